@@ -1,0 +1,55 @@
+cmake_minimum_required(VERSION 3.20)
+project(ilk VERSION 0.1.0 LANGUAGES C)
+
+option(ILK_WERROR "Treat warnings as errors" OFF)
+option(ILK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(ILK_UNIT_TESTS "Build the unit tests, which need cmocka" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+set(CMAKE_C_STANDARD 11)
+set(CMAKE_C_FLAGS_RELEASE "-O2 -g")
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_definitions(_GNU_SOURCE ILK_VERSION="${PROJECT_VERSION}")
+add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes
+                    -Wvla -Wundef -Werror=unused-result)
+if(ILK_WERROR)
+    add_compile_options(-Werror)
+endif()
+if(ILK_SANITIZE)
+    add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer)
+    add_link_options(-fsanitize=address,undefined)
+endif()
+
+find_package(Threads REQUIRED)
+foreach(library deflate mbedcrypto edit)
+    find_library(${library}_LIBRARY ${library} REQUIRED)
+    list(APPEND libraries ${${library}_LIBRARY})
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
+list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/src/cli/main.c)
+add_library(ilk_core STATIC ${sources})
+target_include_directories(ilk_core PUBLIC src)
+target_link_libraries(ilk_core PUBLIC ${libraries} Threads::Threads ${CMAKE_DL_LIBS} m)
+
+add_executable(ilk src/cli/main.c)
+target_link_libraries(ilk PRIVATE ilk_core)
+
+include(GNUInstallDirs)
+install(TARGETS ilk)
+
+if(ILK_UNIT_TESTS)
+    enable_testing()
+    find_library(cmocka_LIBRARY cmocka REQUIRED)
+    file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*_test.c)
+    foreach(source ${unit_tests})
+        get_filename_component(name ${source} NAME_WE)
+        add_executable(${name} ${source})
+        target_link_libraries(${name} PRIVATE ilk_core ${cmocka_LIBRARY})
+        add_test(NAME ${name} COMMAND ${name})
+    endforeach()
+endif()

@@ -1,0 +1,21 @@
+/* Memory that is released all at once. A zeroed Arena is empty and ready. One thread at a time. */
+#pragma once
+
+#include "base/span.h"
+
+typedef struct Arena {
+    struct ArenaBlock *blocks;
+    uint8_t *free;
+    size_t available;
+} Arena;
+
+void arena_deinit(Arena *arena);
+
+/* The result is zeroed, and aligned for pointers and 64-bit numbers. */
+void *arena_allocate(Arena *arena, size_t count, size_t size);
+#define ARENA_NEW(arena, Type, count) ((Type *)arena_allocate(arena, count, sizeof(Type)))
+
+/* A zero byte follows each copy, so text can also be used as a C string. */
+Span arena_copy(Arena *arena, Span bytes);
+const char *arena_string(Arena *arena, Span text);
+const char *arena_format(Arena *arena, const char *format, ...) PRINTF_LIKE(2);

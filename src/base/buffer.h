@@ -1,0 +1,109 @@
+/* A growing run of bytes, for text and for binary formats. A zeroed Buffer is empty and ready. */
+#pragma once
+
+#include "base/span.h"
+
+typedef struct Buffer {
+    uint8_t *data;
+    size_t size;
+    size_t capacity;
+} Buffer;
+
+void buffer_deinit(Buffer *buffer);
+void buffer_grow(Buffer *buffer, size_t extra);
+
+/* Adds `size` bytes for the caller to fill. They move at the next addition. */
+static inline uint8_t *buffer_extend(Buffer *buffer, size_t size)
+{
+    if (size >= buffer->capacity - buffer->size)
+        buffer_grow(buffer, size);
+    buffer->size += size;
+    return buffer->data + buffer->size - size;
+}
+
+static inline Span buffer_span(const Buffer *buffer)
+{
+    return span_make(buffer->data, buffer->size);
+}
+
+/* What was added since the buffer had the size `start`. */
+static inline Span buffer_since(const Buffer *buffer, size_t start)
+{
+    return span_skip(buffer_span(buffer), start);
+}
+
+/* `bytes` must not lie in the buffer. */
+static inline void buffer_add(Buffer *buffer, Span bytes)
+{
+    if (bytes.size)
+        memcpy(buffer_extend(buffer, bytes.size), bytes.data, bytes.size);
+}
+
+static inline void buffer_fill(Buffer *buffer, uint8_t byte, size_t count)
+{
+    memset(buffer_extend(buffer, count), byte, count);
+}
+
+/* Puts `bytes` before the byte at `offset`. */
+void buffer_insert(Buffer *buffer, size_t offset, Span bytes);
+
+/* Text. */
+
+static inline void buffer_text(Buffer *buffer, const char *text)
+{
+    buffer_add(buffer, span_of(text));
+}
+
+static inline void buffer_char(Buffer *buffer, int character)
+{
+    *buffer_extend(buffer, 1) = (uint8_t)character;
+}
+
+void buffer_decimal(Buffer *buffer, int64_t value);
+void buffer_hex(Buffer *buffer, uint64_t value, int least_digits);
+void buffer_hex_upper(Buffer *buffer, uint64_t value, int least_digits);
+void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
+
+/* The contents as a C string, until the buffer next changes. */
+const char *buffer_string(Buffer *buffer);
+
+/* Binary, little-endian. */
+
+static inline void buffer_u8(Buffer *buffer, uint32_t value)
+{
+    *buffer_extend(buffer, 1) = (uint8_t)value;
+}
+
+static inline void buffer_u16(Buffer *buffer, uint32_t value)
+{
+    store_u16(buffer_extend(buffer, 2), (uint16_t)value);
+}
+
+static inline void buffer_u32(Buffer *buffer, uint32_t value)
+{
+    store_u32(buffer_extend(buffer, 4), value);
+}
+
+static inline void buffer_u64(Buffer *buffer, uint64_t value)
+{
+    buffer_u32(buffer, (uint32_t)value);
+    buffer_u32(buffer, (uint32_t)(value >> 32));
+}
+
+/* Pads with zeros. */
+static inline void buffer_align(Buffer *buffer, size_t alignment)
+{
+    buffer_fill(buffer, 0, ALIGN_UP(buffer->size, alignment) - buffer->size);
+}
+
+/* ECMA-335 II.23.2. An unsigned value must not exceed COMPRESSED_MAX, nor a signed one half that.
+ */
+#define COMPRESSED_MAX 0x1FFFFFFF
+void buffer_compressed(Buffer *buffer, uint32_t value);
+void buffer_compressed_signed(Buffer *buffer, int32_t value);
+
+/* Puts a compressed count before the items that it counts, which start at `offset`. */
+void buffer_insert_compressed(Buffer *buffer, size_t offset, uint32_t value);
+
+/* A compressed size, then the bytes. */
+void buffer_counted(Buffer *buffer, Span bytes);

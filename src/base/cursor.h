@@ -1,0 +1,110 @@
+/* The checked cursor through which untrusted bytes are read.
+ *
+ * A read past the end, or of a malformed number, yields zero and sets `failed`, as does every read
+ * after it. So a record is read field by field and checked once, before anything acts on it. */
+#pragma once
+
+#include "base/span.h"
+
+typedef struct Cursor {
+    Span bytes;
+    size_t offset;
+    bool failed;
+} Cursor;
+
+static inline size_t cursor_remaining(const Cursor *cursor)
+{
+    return cursor->bytes.size - cursor->offset;
+}
+
+static inline void cursor_fail(Cursor *cursor)
+{
+    cursor->offset = cursor->bytes.size;
+    cursor->failed = true;
+}
+
+static inline Cursor cursor_over(Span bytes)
+{
+    return (Cursor){.bytes = bytes};
+}
+
+/* Whether every byte was read, and no more. */
+static inline bool cursor_finished(const Cursor *cursor)
+{
+    return !cursor->failed && cursor_remaining(cursor) == 0;
+}
+
+static inline Span cursor_span(Cursor *cursor, uint64_t size)
+{
+    Span part = {0};
+    if (span_slice(cursor->bytes, cursor->offset, size, &part))
+        cursor->offset += size;
+    else
+        cursor_fail(cursor);
+    return part;
+}
+
+static inline Span cursor_rest(Cursor *cursor)
+{
+    return cursor_span(cursor, cursor_remaining(cursor));
+}
+
+static inline void cursor_skip(Cursor *cursor, uint64_t size)
+{
+    cursor_span(cursor, size);
+}
+
+static inline Cursor cursor_at(Span bytes, uint64_t offset)
+{
+    Cursor cursor = cursor_over(bytes);
+    cursor_skip(&cursor, offset);
+    return cursor;
+}
+
+static inline void cursor_align(Cursor *cursor, size_t alignment)
+{
+    cursor_skip(cursor, ALIGN_UP(cursor->offset, alignment) - cursor->offset);
+}
+
+/* The next byte without taking it; zero at the end, which is no failure. */
+static inline uint8_t cursor_peek(const Cursor *cursor)
+{
+    return cursor_remaining(cursor) ? cursor->bytes.data[cursor->offset] : 0;
+}
+
+static inline uint8_t cursor_u8(Cursor *cursor)
+{
+    Span bytes = cursor_span(cursor, 1);
+    return bytes.data ? bytes.data[0] : 0;
+}
+
+static inline uint16_t cursor_u16(Cursor *cursor)
+{
+    Span bytes = cursor_span(cursor, 2);
+    return bytes.data ? load_u16(bytes.data) : 0;
+}
+
+static inline uint32_t cursor_u32(Cursor *cursor)
+{
+    Span bytes = cursor_span(cursor, 4);
+    return bytes.data ? load_u32(bytes.data) : 0;
+}
+
+static inline uint64_t cursor_u64(Cursor *cursor)
+{
+    Span bytes = cursor_span(cursor, 8);
+    return bytes.data ? load_u64(bytes.data) : 0;
+}
+
+/* ECMA-335 II.23.2. */
+uint32_t cursor_compressed(Cursor *cursor);
+int32_t cursor_compressed_signed(Cursor *cursor);
+
+/* A compressed count of items that follow. Fails if fewer bytes than that remain. */
+uint32_t cursor_count(Cursor *cursor);
+
+/* A compressed size, then that many bytes. */
+Span cursor_counted(Cursor *cursor);
+
+/* Bytes up to a zero, which is taken but not returned. */
+Span cursor_terminated(Cursor *cursor);

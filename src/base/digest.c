@@ -1,0 +1,29 @@
+#include "base/digest.h"
+
+#include <mbedtls/md.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+Digest digest_of(DigestKind kind, Span bytes)
+{
+    static const mbedtls_md_type_t types[] = {
+        [DIGEST_SHA1] = MBEDTLS_MD_SHA1,
+        [DIGEST_SHA256] = MBEDTLS_MD_SHA256,
+        [DIGEST_SHA384] = MBEDTLS_MD_SHA384,
+        [DIGEST_SHA512] = MBEDTLS_MD_SHA512,
+    };
+    const mbedtls_md_info_t *algorithm = mbedtls_md_info_from_type(types[kind]);
+    Digest digest = {.size = mbedtls_md_get_size(algorithm)};
+    mbedtls_md(algorithm, bytes.data, bytes.size, digest.bytes);
+    return digest;
+}
+
+Digest digest_fingerprint(Span bytes)
+{
+    XXH128_canonical_t hash;
+    XXH128_canonicalFromHash(&hash, XXH3_128bits(bytes.data, bytes.size));
+    Digest digest = {.size = sizeof hash.digest};
+    memcpy(digest.bytes, hash.digest, sizeof hash.digest);
+    return digest;
+}

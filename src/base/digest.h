@@ -1,0 +1,26 @@
+/* The hashes that PDBs, assemblies and strong names use. */
+#pragma once
+
+#include "base/span.h"
+
+typedef enum DigestKind {
+    DIGEST_SHA1,
+    DIGEST_SHA256,
+    DIGEST_SHA384,
+    DIGEST_SHA512,
+} DigestKind;
+
+typedef struct Digest {
+    uint8_t bytes[64];
+    size_t size;
+} Digest;
+
+Digest digest_of(DigestKind kind, Span bytes);
+
+/* A 128-bit hash for identifiers derived from content. It is fast, and not cryptographic. */
+Digest digest_fingerprint(Span bytes);
+
+static inline Span digest_span(const Digest *digest)
+{
+    return span_make(digest->bytes, digest->size);
+}

@@ -1,0 +1,140 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool system_failure(Error *error, const char *action, const char *path)
+{
+    return FAIL(error, "cannot %s %s: %s", action, path, strerror(errno));
+}
+
+static bool map_descriptor(MappedFile *file, int descriptor, const char *path, Error *error)
+{
+    struct stat status;
+    if (fstat(descriptor, &status) != 0)
+        return system_failure(error, "read", path);
+    if (!S_ISREG(status.st_mode))
+        return FAIL(error, "cannot read %s: it is %s", path,
+                    S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
+    if (status.st_size == 0)
+        return true;
+    void *data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+    if (data == MAP_FAILED)
+        return system_failure(error, "read", path);
+    file->bytes = span_make(data, (size_t)status.st_size);
+    return true;
+}
+
+bool mapped_file_init(MappedFile *file, const char *path, Error *error)
+{
+    *file = (MappedFile){0};
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    if (descriptor < 0)
+        return system_failure(error, "read", path);
+    bool mapped = map_descriptor(file, descriptor, path, error);
+    close(descriptor);
+    return mapped;
+}
+
+void mapped_file_deinit(MappedFile *file)
+{
+    if (file->bytes.size)
+        munmap((void *)file->bytes.data, file->bytes.size);
+    *file = (MappedFile){0};
+}
+
+bool file_exists(const char *path)
+{
+    return access(path, F_OK) == 0;
+}
+
+bool file_same(const char *path, const char *other)
+{
+    struct stat first, second;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
+}
+
+bool folder_create(const char *path, Error *error)
+{
+    return mkdir(path, 0777) == 0 || errno == EEXIST || system_failure(error, "create", path);
+}
+
+/* The temporary file stands beside the file that a symbolic link leads to, and takes its mode. */
+static int open_temporary(Output *output, const struct stat *existing)
+{
+    char resolved[PATH_MAX];
+    const char *target = existing && realpath(output->path, resolved) ? resolved : output->path;
+    output->target = arena_string(&output->arena, span_of(target));
+    const char *temporary = arena_format(&output->arena, "%s.%d.tmp", target, (int)getpid());
+    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW,
+                          existing ? existing->st_mode & 0777 : 0666);
+    if (descriptor >= 0)
+        output->temporary = temporary;
+    return descriptor;
+}
+
+bool output_init(Output *output, const char *path, Error *error)
+{
+    *output = (Output){0};
+    output->path = arena_string(&output->arena, span_of(path ? path : "standard output"));
+    struct stat status;
+    int descriptor;
+    if (!path)
+        descriptor = dup(STDOUT_FILENO);
+    else if (stat(path, &status) != 0)
+        descriptor = open_temporary(output, NULL);
+    else if (S_ISREG(status.st_mode))
+        descriptor = open_temporary(output, &status);
+    else
+        descriptor = open(path, O_WRONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return system_failure(error, "write", output->path);
+    output->descriptor = descriptor;
+    return true;
+}
+
+void output_deinit(Output *output)
+{
+    if (output->descriptor)
+        close(output->descriptor);
+    if (output->temporary)
+        unlink(output->temporary);
+    arena_deinit(&output->arena);
+    *output = (Output){0};
+}
+
+bool output_write(Output *output, Span bytes, Error *error)
+{
+    while (bytes.size) {
+        ssize_t written = write(output->descriptor, bytes.data, bytes.size);
+        if (written >= 0)
+            bytes = span_skip(bytes, (size_t)written);
+        else if (errno != EINTR)
+            return system_failure(error, "write", output->path);
+    }
+    return true;
+}
+
+bool output_commit(Output *output, Error *error)
+{
+    int closed = close(output->descriptor);
+    output->descriptor = 0;
+    if (closed != 0 || (output->temporary && rename(output->temporary, output->target) != 0))
+        return system_failure(error, "write", output->path);
+    output->temporary = NULL;
+    return true;
+}
+
+bool file_write(const char *path, Span bytes, Error *error)
+{
+    CLEANUP(output_deinit) Output output = {0};
+    return output_init(&output, path, error) && output_write(&output, bytes, error) &&
+           output_commit(&output, error);
+}

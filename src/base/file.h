@@ -1,0 +1,40 @@
+/* Reading whole files, and writing them so that a failure never costs the earlier contents. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+typedef struct MappedFile {
+    Span bytes;
+} MappedFile;
+
+/* Only regular files are read, so a path found in input cannot make us wait on a pipe or device. */
+MUST_CHECK bool mapped_file_init(MappedFile *file, const char *path, Error *error);
+void mapped_file_deinit(MappedFile *file);
+
+bool file_exists(const char *path);
+
+/* Whether the two paths name one existing file. */
+bool file_same(const char *path, const char *other);
+
+/* Succeeds if the folder is there already. */
+MUST_CHECK bool folder_create(const char *path, Error *error);
+
+/* A file being written. The bytes go to a temporary file beside the target, which output_commit
+ * renames into place and output_deinit otherwise removes. A device or a pipe is written directly.
+ */
+typedef struct Output {
+    Arena arena;
+    const char *path; /* As the caller named it, for messages. */
+    const char *target;
+    const char *temporary;
+    int descriptor; /* Zero when there is none to close. */
+} Output;
+
+/* A null `path` means standard output. */
+MUST_CHECK bool output_init(Output *output, const char *path, Error *error);
+void output_deinit(Output *output);
+MUST_CHECK bool output_write(Output *output, Span bytes, Error *error);
+MUST_CHECK bool output_commit(Output *output, Error *error);
+
+MUST_CHECK bool file_write(const char *path, Span bytes, Error *error);

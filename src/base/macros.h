@@ -1,0 +1,16 @@
+/* The compiler extensions and small macros that every layer uses. */
+#pragma once
+
+/* Marks a function whose result says whether it failed. Ignoring that does not compile. */
+#define MUST_CHECK __attribute__((warn_unused_result))
+
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+
+/* Calls `release` with the variable's address when the variable leaves its scope. */
+#define CLEANUP(release) __attribute__((cleanup(release)))
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+#define MINIMUM(a, b) ((a) < (b) ? (a) : (b))
+#define MAXIMUM(a, b) ((a) > (b) ? (a) : (b))
+
+#define ALIGN_UP(value, alignment) (((value) + (alignment)-1) / (alignment) * (alignment))

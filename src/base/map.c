@@ -1,0 +1,66 @@
+#include "base/map.h"
+
+#include <stdlib.h>
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+#include "base/memory.h"
+
+void map_deinit(Map *map)
+{
+    free(map->entries);
+    arena_deinit(&map->keys);
+    *map = (Map){0};
+}
+
+static uint32_t hash_of(Span key)
+{
+    return key.size ? (uint32_t)XXH3_64bits(key.data, key.size) : 0;
+}
+
+/* The entry that holds the key, or the free one where it belongs. */
+static MapEntry *probe(const Map *map, Span key, uint32_t hash)
+{
+    for (size_t i = hash;; i++) {
+        MapEntry *entry = &map->entries[i & (map->capacity - 1)];
+        if (!entry->key ||
+            (entry->hash == hash && span_equal(span_make(entry->key, entry->key_size), key)))
+            return entry;
+    }
+}
+
+static void grow(Map *map)
+{
+    size_t capacity = map->capacity ? map->capacity * 2 : 16;
+    MapEntry *entries = memory_allocate(capacity, sizeof *entries);
+    for (size_t i = 0; i < map->capacity; i++) {
+        if (!map->entries[i].key)
+            continue;
+        size_t slot = map->entries[i].hash & (capacity - 1);
+        while (entries[slot].key)
+            slot = (slot + 1) & (capacity - 1);
+        entries[slot] = map->entries[i];
+    }
+    free(map->entries);
+    map->entries = entries;
+    map->capacity = capacity;
+}
+
+MapEntry *map_insert(Map *map, Span key)
+{
+    if (map->count * 3 >= map->capacity * 2)
+        grow(map);
+    uint32_t hash = hash_of(key);
+    MapEntry *entry = probe(map, key, hash);
+    if (!entry->key) {
+        *entry = (MapEntry){arena_copy(&map->keys, key).data, (uint32_t)key.size, hash, 0};
+        map->count++;
+    }
+    return entry;
+}
+
+uint64_t map_get(const Map *map, Span key)
+{
+    return map->count ? probe(map, key, hash_of(key))->value : 0;
+}

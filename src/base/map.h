@@ -1,0 +1,35 @@
+/* A hash table from bytes to a number. A zeroed Map is empty and ready. It copies its keys, and
+ * nothing is ever removed. Any number of threads may read it while none writes. */
+#pragma once
+
+#include "base/arena.h"
+
+typedef struct MapEntry {
+    const uint8_t *key; /* Null in a free entry. Stays where it is until the map is released. */
+    uint32_t key_size;
+    uint32_t hash;
+    uint64_t value;
+} MapEntry;
+
+typedef struct Map {
+    MapEntry *entries;
+    size_t count;
+    size_t capacity;
+    Arena keys;
+} Map;
+
+void map_deinit(Map *map);
+
+/* Finds the key's entry, or adds one with the value 0. The entry moves at the next insertion. */
+MapEntry *map_insert(Map *map, Span key);
+
+/* The key's value, or 0 if it has none. */
+uint64_t map_get(const Map *map, Span key);
+
+static inline void map_put(Map *map, Span key, uint64_t value)
+{
+    map_insert(map, key)->value = value;
+}
+
+/* A variable's own bytes as a key. Its type must have no padding. */
+#define MAP_KEY(variable) span_make(&(variable), sizeof(variable))

@@ -1,0 +1,14 @@
+/* Heap allocation that cannot fail.
+ *
+ * Counts read from input are checked against the input's size before they reach these functions, so
+ * running out of memory is never the input's doing, and it aborts the process. */
+#pragma once
+
+#include <stddef.h>
+
+/* The result is zeroed, and never null. */
+void *memory_allocate(size_t count, size_t size);
+void *memory_resize(void *block, size_t count, size_t size);
+
+/* For CLEANUP, on a variable of any pointer type. */
+void memory_release(void *address_of_pointer);

@@ -1,0 +1,117 @@
+/* A borrowed run of bytes: a file, a blob or a UTF-8 string. It is not terminated. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "base/macros.h"
+
+typedef struct Span {
+    const uint8_t *data;
+    size_t size;
+} Span;
+
+#define SPAN(literal) ((Span){(const uint8_t *)"" literal, sizeof(literal) - 1})
+
+/* The two arguments of printf's "%.*s". */
+#define SPAN_ARGS(span) (int)(span).size, (span).data ? (const char *)(span).data : ""
+
+static inline Span span_make(const void *data, size_t size)
+{
+    return (Span){data, size};
+}
+
+static inline Span span_of(const char *string)
+{
+    return span_make(string, strlen(string));
+}
+
+static inline bool span_equal(Span a, Span b)
+{
+    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+}
+
+static inline bool span_is(Span span, const char *string)
+{
+    return span_equal(span, span_of(string));
+}
+
+/* What follows the first `count` bytes; empty if there are no more than that. */
+static inline Span span_skip(Span span, size_t count)
+{
+    return count < span.size ? span_make(span.data + count, span.size - count) : (Span){0};
+}
+
+/* Takes a part whose bounds come from input. Fails if it does not lie within `span`. */
+MUST_CHECK static inline bool span_slice(Span span, uint64_t offset, uint64_t size, Span *part)
+{
+    if (offset > span.size || size > span.size - offset)
+        return false;
+    *part = span_make(span.data ? span.data + offset : NULL, size);
+    return true;
+}
+
+static inline bool span_starts_with(Span span, Span prefix)
+{
+    return span.size >= prefix.size && span_equal(span_make(span.data, prefix.size), prefix);
+}
+
+static inline bool span_ends_with(Span span, Span suffix)
+{
+    return span.size >= suffix.size && span_equal(span_skip(span, span.size - suffix.size), suffix);
+}
+
+/* The index of the first `byte`, or the span's size if there is none. */
+static inline size_t span_find(Span span, uint8_t byte)
+{
+    const uint8_t *found = span.size ? memchr(span.data, byte, span.size) : NULL;
+    return found ? (size_t)(found - span.data) : span.size;
+}
+
+/* The index of the last `byte`, or the span's size if there is none. */
+static inline size_t span_find_last(Span span, uint8_t byte)
+{
+    for (size_t i = span.size; i > 0; i--)
+        if (span.data[i - 1] == byte)
+            return i - 1;
+    return span.size;
+}
+
+/* Removes and returns what precedes the first `separator`, and removes that too. */
+static inline Span span_split(Span *span, uint8_t separator)
+{
+    Span head = span_make(span->data, span_find(*span, separator));
+    *span = span_skip(*span, head.size + 1);
+    return head;
+}
+
+/* Little-endian integers, at addresses that the caller has checked. */
+
+static inline uint16_t load_u16(const uint8_t *bytes)
+{
+    return (uint16_t)(bytes[0] | bytes[1] << 8);
+}
+
+static inline uint32_t load_u32(const uint8_t *bytes)
+{
+    return load_u16(bytes) | (uint32_t)load_u16(bytes + 2) << 16;
+}
+
+static inline uint64_t load_u64(const uint8_t *bytes)
+{
+    return load_u32(bytes) | (uint64_t)load_u32(bytes + 4) << 32;
+}
+
+static inline void store_u16(uint8_t *bytes, uint16_t value)
+{
+    bytes[0] = (uint8_t)value;
+    bytes[1] = (uint8_t)(value >> 8);
+}
+
+static inline void store_u32(uint8_t *bytes, uint32_t value)
+{
+    store_u16(bytes, (uint16_t)value);
+    store_u16(bytes + 2, (uint16_t)(value >> 16));
+}

@@ -1,0 +1,26 @@
+/* UTF-8, as names and IL text hold it, and UTF-16, as strings in metadata and in the runtime do.
+ * .NET strings may hold lone surrogates, which the C library's converters refuse. */
+#pragma once
+
+#include "base/buffer.h"
+
+/* -1 for any other character. */
+static inline int hex_digit_value(uint8_t character)
+{
+    if (character >= '0' && character <= '9')
+        return character - '0';
+    character |= 'a' - 'A';
+    return character >= 'a' && character <= 'f' ? character - 'a' + 10 : -1;
+}
+
+/* Decodes the first character of a text that is not empty. Returns its size, or 0 if malformed. */
+size_t utf8_decode(Span text, uint32_t *character);
+void utf8_encode(Buffer *text, uint32_t character);
+bool utf8_valid(Span text);
+
+/* Appends little-endian UTF-16. Fails if `text` is not UTF-8. */
+MUST_CHECK bool utf8_to_utf16(Buffer *units, Span text);
+
+/* Appends UTF-8, with U+FFFD for each lone surrogate or odd byte. Returns whether there was none.
+ */
+bool utf16_to_utf8(Buffer *text, Span little_endian_units);
