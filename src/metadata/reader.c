@@ -1,0 +1,264 @@
+#include "metadata/reader.h"
+
+#include "base/cursor.h"
+#include "base/vector.h"
+
+enum {
+    EXTRA_DATA = 0x40 /* In HeapSizes: four undocumented bytes follow the row counts. */
+};
+
+typedef struct Streams {
+    Span tables, pdb;
+} Streams;
+
+static Span *stream_named(Metadata *metadata, Streams *streams, Span name)
+{
+    const struct {
+        const char *name;
+        Span *stream;
+    } known[] = {
+        {"#~", &streams->tables},    {"#-", &streams->tables},
+        {"#Pdb", &streams->pdb},     {"#Strings", &metadata->strings},
+        {"#Blob", &metadata->blobs}, {"#US", &metadata->user_strings},
+        {"#GUID", &metadata->guids},
+    };
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (span_is(name, known[i].name))
+            return known[i].stream;
+    return NULL;
+}
+
+/* ECMA-335 II.24.2.1. */
+static bool read_root(Metadata *metadata, Span bytes, Streams *streams, Error *error)
+{
+    Cursor root = cursor_over(bytes);
+    if (cursor_u32(&root) != METADATA_SIGNATURE)
+        return FAIL(error, "the metadata does not start with \"BSJB\"");
+    cursor_skip(&root, 8);
+    Span padded_version = cursor_span(&root, cursor_u32(&root));
+    metadata->version = span_split(&padded_version, 0);
+    cursor_skip(&root, 2);
+    for (unsigned count = cursor_u16(&root); count > 0 && !root.failed; count--) {
+        uint32_t offset = cursor_u32(&root), size = cursor_u32(&root);
+        Span name = cursor_terminated(&root);
+        cursor_align(&root, 4);
+        Span *stream = stream_named(metadata, streams, name);
+        if (stream && !span_slice(bytes, offset, size, stream))
+            return FAIL(error, "the metadata is cut short: its stream %.*s runs past the end",
+                        SPAN_ARGS(name));
+    }
+    if (root.failed)
+        return FAIL(error, "the metadata is cut short within its list of streams");
+    while (metadata->strings.size && metadata->strings.data[metadata->strings.size - 1])
+        metadata->strings.size--;
+    return streams->tables.size || FAIL(error, "the metadata has no table stream");
+}
+
+static bool read_row_counts(Cursor *cursor, uint64_t present, uint32_t *rows, Error *error)
+{
+    for (unsigned table = 0; table < 64; table++) {
+        if (!(present >> table & 1))
+            continue;
+        if (!schema_table_name(table))
+            return FAIL(error, "the metadata has an unknown table, number 0x%02x", table);
+        rows[table] = cursor_u32(cursor);
+        if (rows[table] > TOKEN_MAX_ROW)
+            return FAIL(error, "the %s table claims %u rows, more than a token can number",
+                        schema_table_name(table), rows[table]);
+    }
+    return !cursor->failed || FAIL(error, "the metadata is cut short within its row counts");
+}
+
+/* A PDB refers to its assembly's tables, and lists their sizes since index widths depend on them.
+ */
+static bool read_pdb_stream(Metadata *metadata, Span stream, uint32_t *rows, Error *error)
+{
+    Cursor cursor = cursor_over(stream);
+    metadata->pdb_id = cursor_span(&cursor, PDB_ID_SIZE);
+    metadata->pdb_entry_point = cursor_u32(&cursor);
+    uint64_t present = cursor_u64(&cursor);
+    return read_row_counts(&cursor, present, rows, error);
+}
+
+static bool place_columns(Metadata *metadata, Cursor *data, const uint32_t *all_rows,
+                          unsigned wide_heaps, Error *error)
+{
+    for (Column first = 0, end = 0; first < COLUMN_COUNT; first = end) {
+        Table table = schema_columns[first].table;
+        unsigned stride = 0;
+        for (; end < COLUMN_COUNT && schema_columns[end].table == table; end++) {
+            metadata->columns[end].width = (uint8_t)schema_column_width(end, all_rows, wide_heaps);
+            stride += metadata->columns[end].width;
+        }
+        Span cells = cursor_span(data, (uint64_t)stride * metadata->rows[table]);
+        if (data->failed)
+            return FAIL(error, "the metadata is cut short: the %u rows of the %s table do not fit",
+                        metadata->rows[table], schema_table_name(table));
+        for (Column column = first; column < end; column++) {
+            ColumnView *view = &metadata->columns[column];
+            *view = (ColumnView){cells.data, metadata->rows[table], (uint8_t)stride, view->width};
+            cells = span_skip(cells, view->width);
+        }
+    }
+    return true;
+}
+
+/* ECMA-335 II.24.2.6. */
+static bool read_tables(Metadata *metadata, const Streams *streams, Error *error)
+{
+    Cursor cursor = cursor_at(streams->tables, 6);
+    unsigned heap_sizes = cursor_u8(&cursor);
+    cursor_skip(&cursor, 1);
+    uint64_t present = cursor_u64(&cursor);
+    cursor_skip(&cursor, 8); /* Which tables claim to be sorted. We look for ourselves. */
+    if (!read_row_counts(&cursor, present, metadata->rows, error))
+        return false;
+    if (heap_sizes & EXTRA_DATA)
+        cursor_skip(&cursor, 4);
+
+    uint32_t all_rows[TABLE_COUNT];
+    memcpy(all_rows, metadata->rows, sizeof all_rows);
+    if (streams->pdb.size && !read_pdb_stream(metadata, streams->pdb, all_rows, error))
+        return false;
+    return place_columns(metadata, &cursor, all_rows, heap_sizes, error);
+}
+
+static bool is_sorted(const Metadata *metadata, Column key)
+{
+    for (uint32_t row = 1; row < metadata->columns[key].rows; row++)
+        if (metadata_number(metadata, key, row) > metadata_number(metadata, key, row + 1))
+            return false;
+    return true;
+}
+
+static int compare_u64(const void *a, const void *b)
+{
+    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
+}
+
+static void index_by_key(Metadata *metadata, Column key)
+{
+    Table table = schema_columns[key].table;
+    CLEANUP(vector_deinit) VECTOR(uint64_t) pairs = {0};
+    ROWS_EACH (row, metadata_all(metadata, table))
+        VECTOR_PUSH(&pairs, (uint64_t)metadata_number(metadata, key, row) << 32 | row);
+    VECTOR_SORT(&pairs, compare_u64);
+    uint32_t *order = ARENA_NEW(&metadata->arena, uint32_t, pairs.count + 1);
+    for (size_t i = 0; i < pairs.count; i++)
+        order[i + 1] = (uint32_t)pairs.items[i];
+    metadata->key_order[table] = order;
+}
+
+bool metadata_init(Metadata *metadata, Span bytes, Error *error)
+{
+    *metadata = (Metadata){0};
+    Streams streams = {0};
+    if (!read_root(metadata, bytes, &streams, error) || !read_tables(metadata, &streams, error))
+        return false;
+    for (Column column = 0; column < COLUMN_COUNT; column++)
+        if (schema_columns[column].is_key && !is_sorted(metadata, column))
+            index_by_key(metadata, column);
+    return true;
+}
+
+void metadata_deinit(Metadata *metadata)
+{
+    arena_deinit(&metadata->arena);
+    *metadata = (Metadata){0};
+}
+
+Span metadata_string(const Metadata *metadata, Column column, uint32_t row)
+{
+    Span rest = span_skip(metadata->strings, metadata_number(metadata, column, row));
+    return span_split(&rest, 0);
+}
+
+bool metadata_blob_at(const Metadata *metadata, uint32_t offset, Span *blob)
+{
+    Cursor cursor = cursor_at(metadata->blobs, offset);
+    *blob = offset ? cursor_counted(&cursor) : (Span){0};
+    return !cursor.failed;
+}
+
+Span metadata_blob(const Metadata *metadata, Column column, uint32_t row)
+{
+    Span blob;
+    return metadata_blob_at(metadata, metadata_number(metadata, column, row), &blob) ? blob
+                                                                                     : (Span){0};
+}
+
+Guid metadata_guid(const Metadata *metadata, Column column, uint32_t row)
+{
+    size_t index = metadata_number(metadata, column, row);
+    return index ? guid_from_bytes(span_skip(metadata->guids, (index - 1) * sizeof(Guid)))
+                 : (Guid){0};
+}
+
+Token metadata_token(const Metadata *metadata, Column column, uint32_t row)
+{
+    const ColumnInfo *info = &schema_columns[column];
+    uint32_t value = metadata_number(metadata, column, row);
+    return info->kind == KIND_CODED ? coded_index_decode(info->target, value)
+                                    : token_make(info->target, MINIMUM(value, TOKEN_MAX_ROW));
+}
+
+bool metadata_user_string(const Metadata *metadata, Token token, Span *units)
+{
+    Cursor cursor = cursor_at(metadata->user_strings, token_row(token));
+    *units = cursor_counted(&cursor);
+    units->size &= ~(size_t)1; /* The odd last byte only says whether the string is plain ASCII. */
+    return token_table(token) == TABLE_USER_STRING && !cursor.failed;
+}
+
+Rows metadata_list(const Metadata *metadata, Column list, uint32_t row)
+{
+    uint32_t limit = metadata->rows[schema_columns[list].target] + 1;
+    uint32_t first = metadata_number(metadata, list, row);
+    uint32_t end =
+        row < metadata->columns[list].rows ? metadata_number(metadata, list, row + 1) : limit;
+    end = MINIMUM(end, limit);
+    return first && first < end ? (Rows){first, end, NULL} : (Rows){0};
+}
+
+/* The first position in `rows` whose cell is at least `value`, or their end. */
+static uint32_t lower_bound(const Metadata *metadata, Column column, Rows rows, uint64_t value)
+{
+    while (rows.next < rows.end) {
+        uint32_t half = rows_count(rows) / 2;
+        if (metadata_number(metadata, column, rows_at(rows, half)) < value)
+            rows.next += half + 1;
+        else
+            rows.end = rows.next + half;
+    }
+    return rows.next;
+}
+
+uint32_t metadata_list_owner(const Metadata *metadata, Column list, uint32_t member)
+{
+    if (!metadata_has(metadata, token_make(schema_columns[list].target, member)))
+        return 0;
+    return lower_bound(metadata, list, metadata_all(metadata, schema_columns[list].table),
+                       member + 1) -
+           1;
+}
+
+Rows metadata_find(const Metadata *metadata, Column key, Token target)
+{
+    const ColumnInfo *info = &schema_columns[key];
+    uint32_t value =
+        info->kind == KIND_CODED ? coded_index_encode(info->target, target) : token_row(target);
+    Rows all = metadata_all(metadata, info->table);
+    all.order = metadata->key_order[info->table];
+    all.next = lower_bound(metadata, key, all, value);
+    uint32_t count = 0;
+    while (count < rows_count(all) && metadata_number(metadata, key, rows_at(all, count)) == value)
+        count++;
+    return (Rows){all.next, all.next + count, all.order};
+}
+
+uint32_t metadata_enclosing_type(const Metadata *metadata, uint32_t type)
+{
+    Token token = token_make(TABLE_TYPE_DEF, type);
+    uint32_t nesting = metadata_find_first(metadata, NESTED_CLASS_NESTED, token);
+    return metadata_number(metadata, NESTED_CLASS_ENCLOSING, nesting);
+}

@@ -1,0 +1,115 @@
+/* A view of the tables and heaps of an assembly or a Portable PDB. It borrows the bytes, and any
+ * number of threads may read it.
+ *
+ * Every accessor is safe on any input: a row or an index that is out of range reads as zero or as
+ * empty. Whoever must not mistake damage for emptiness calls metadata_validate first. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/guid.h"
+#include "metadata/schema.h"
+
+typedef struct ColumnView {
+    const uint8_t *first;
+    uint32_t rows;
+    uint8_t stride, width;
+} ColumnView;
+
+typedef struct Metadata {
+    Span version;
+    Span strings, user_strings, blobs, guids;
+    uint32_t rows[TABLE_COUNT];
+    ColumnView columns[COLUMN_COUNT];
+
+    /* Only in a Portable PDB. */
+    Span pdb_id;
+    Token pdb_entry_point;
+
+    /* The rows in the order of their keys, for each table that is not stored so. */
+    const uint32_t *key_order[TABLE_COUNT];
+    Arena arena;
+} Metadata;
+
+MUST_CHECK bool metadata_init(Metadata *metadata, Span bytes, Error *error);
+void metadata_deinit(Metadata *metadata);
+
+/* Checks that each index in each table leads somewhere. A PDB is checked with its `assembly`; for
+ * an assembly, pass that itself. */
+MUST_CHECK bool metadata_validate(const Metadata *metadata, const Metadata *assembly, Error *error);
+
+static inline bool metadata_has(const Metadata *metadata, Token token)
+{
+    return token_table(token) < TABLE_COUNT &&
+           token_row(token) - 1 < metadata->rows[token_table(token)];
+}
+
+/* The cell as it is stored: a number, or the row that a ROW column names. */
+static inline uint32_t metadata_number(const Metadata *metadata, Column column, uint32_t row)
+{
+    const ColumnView *view = &metadata->columns[column];
+    if (row - 1 >= view->rows)
+        return 0;
+    const uint8_t *cell = view->first + (size_t)(row - 1) * view->stride;
+    return view->width == 2 ? load_u16(cell) : load_u32(cell);
+}
+
+/* A zero byte follows the span, unless it is empty. */
+Span metadata_string(const Metadata *metadata, Column column, uint32_t row);
+Span metadata_blob(const Metadata *metadata, Column column, uint32_t row);
+Guid metadata_guid(const Metadata *metadata, Column column, uint32_t row);
+
+/* What a ROW or CODED column refers to. */
+Token metadata_token(const Metadata *metadata, Column column, uint32_t row);
+
+/* A blob by its offset in the heap, as PDB records name them. */
+MUST_CHECK bool metadata_blob_at(const Metadata *metadata, uint32_t offset, Span *blob);
+
+/* The UTF-16 of an `ldstr` operand. */
+MUST_CHECK bool metadata_user_string(const Metadata *metadata, Token token, Span *units);
+
+/* Some rows of one table. */
+typedef struct Rows {
+    uint32_t next, end;
+    const uint32_t *order;
+} Rows;
+
+static inline uint32_t rows_count(Rows rows)
+{
+    return rows.end - rows.next;
+}
+
+/* Zero if there are not that many. */
+static inline uint32_t rows_at(Rows rows, uint32_t index)
+{
+    if (index >= rows_count(rows))
+        return 0;
+    return rows.order ? rows.order[rows.next + index] : rows.next + index;
+}
+
+/* ROWS_EACH (field, metadata_list(metadata, TYPE_DEF_FIELDS, type)) { … } */
+#define ROWS_EACH(row, rows)                                           \
+    for (Rows row##_left = (rows); row##_left.end; row##_left.end = 0) \
+        for (uint32_t(row); ((row) = rows_at(row##_left, 0)); row##_left.next++)
+
+static inline Rows metadata_all(const Metadata *metadata, Table table)
+{
+    return (Rows){1, metadata->rows[table] + 1, NULL};
+}
+
+/* The run that a LIST column starts. */
+Rows metadata_list(const Metadata *metadata, Column list, uint32_t row);
+
+/* The row whose run holds `member`: with TYPE_DEF_METHODS, a method's type. Zero if none does. */
+uint32_t metadata_list_owner(const Metadata *metadata, Column list, uint32_t member);
+
+/* The rows whose KEY column refers to `target`, in the order in which they are stored. */
+Rows metadata_find(const Metadata *metadata, Column key, Token target);
+
+static inline uint32_t metadata_find_first(const Metadata *metadata, Column key, Token target)
+{
+    return rows_at(metadata_find(metadata, key, target), 0);
+}
+
+/* The TypeDef row that `type` is nested in, or zero. */
+uint32_t metadata_enclosing_type(const Metadata *metadata, uint32_t type);

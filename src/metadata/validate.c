@@ -1,0 +1,64 @@
+/* The one pass that tells damaged tables from sound ones. */
+#include "metadata/reader.h"
+
+static const char *reference_fault(const Metadata *metadata, const Metadata *assembly, Token token)
+{
+    const Metadata *home = token_table(token) >= TABLE_DOCUMENT ? metadata : assembly;
+    return !token || metadata_has(home, token) ? NULL : "refers to a row that does not exist";
+}
+
+static const char *list_fault(const Metadata *metadata, Column column, uint32_t row)
+{
+    uint32_t first = metadata_number(metadata, column, row);
+    if (first > metadata->rows[schema_columns[column].target] + 1)
+        return "starts beyond the table that it lists";
+    return first < metadata_number(metadata, column, row - 1) ? "starts before the previous row's"
+                                                              : NULL;
+}
+
+static const char *cell_fault(const Metadata *metadata, const Metadata *assembly, Column column,
+                              uint32_t row)
+{
+    uint32_t value = metadata_number(metadata, column, row);
+    Span blob;
+    switch (schema_columns[column].kind) {
+    case KIND_STRING:
+        return !value || value < metadata->strings.size ? NULL : "lies outside the string heap";
+    case KIND_GUID:
+        return value <= metadata->guids.size / sizeof(Guid) ? NULL : "lies outside the GUID heap";
+    case KIND_BLOB:
+        return metadata_blob_at(metadata, value, &blob) ? NULL : "lies outside the blob heap";
+    case KIND_LIST:
+        return list_fault(metadata, column, row);
+    case KIND_ROW:
+    case KIND_CODED:
+        return reference_fault(metadata, assembly, metadata_token(metadata, column, row));
+    default:
+        return NULL;
+    }
+}
+
+static bool check_no_indirection(const Metadata *metadata, Error *error)
+{
+    static const Table indirect[] = {TABLE_FIELD_PTR, TABLE_METHOD_PTR, TABLE_PARAM_PTR,
+                                     TABLE_EVENT_PTR, TABLE_PROPERTY_PTR};
+    for (size_t i = 0; i < COUNT_OF(indirect); i++)
+        if (metadata->rows[indirect[i]])
+            return FAIL(error, "the metadata has a %s table, which ilk does not read",
+                        schema_table_name(indirect[i]));
+    return true;
+}
+
+bool metadata_validate(const Metadata *metadata, const Metadata *assembly, Error *error)
+{
+    for (Column column = 0; column < COLUMN_COUNT; column++) {
+        const ColumnInfo *info = &schema_columns[column];
+        for (uint32_t row = 1; row <= metadata->rows[info->table]; row++) {
+            const char *fault = cell_fault(metadata, assembly, column, row);
+            if (fault)
+                return FAIL(error, "the metadata is damaged: in row %u of the %s table, %s %s", row,
+                            schema_table_name(info->table), info->name, fault);
+        }
+    }
+    return check_no_indirection(metadata, error);
+}

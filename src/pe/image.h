@@ -1,0 +1,34 @@
+/* A checked view of a managed PE image in its file layout. It borrows the bytes and owns nothing.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "base/span.h"
+#include "pe/format.h"
+
+typedef struct Image {
+    Span bytes;
+    PeSettings settings;
+    Span section_headers;
+    PeRange directories[PE_DIRECTORY_COUNT];
+    uint32_t entry_point; /* A token, unless CLI_NATIVE_ENTRY_POINT is set. */
+    Span metadata;
+    Span managed_resources;
+    Span strong_name;
+    Span vtable_fixups;
+    Span ready_to_run_header; /* Empty unless the image holds precompiled code. */
+} Image;
+
+MUST_CHECK bool image_init(Image *image, Span bytes, Error *error);
+
+/* The bytes from `rva` to the end of its section's data; empty if the file has none there. */
+Span image_from_rva(const Image *image, uint32_t rva);
+
+/* How much zero-filled memory follows those bytes when the image is loaded. */
+uint32_t image_zeros_after(const Image *image, uint32_t rva);
+
+/* An empty range gives an empty span. */
+MUST_CHECK bool image_range(const Image *image, PeRange range, Span *bytes);
+
+/* The settings of the image without its precompiled code: those of the compiler's own output. */
+PeSettings image_il_only_settings(const Image *image);
