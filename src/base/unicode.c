@@ -1,5 +1,7 @@
 #include "base/unicode.h"
 
+#include <unistd.h>
+
 enum {
     HIGH_SURROGATE = 0xD800,
     LOW_SURROGATE = 0xDC00,
@@ -86,4 +88,20 @@ bool utf16_to_utf8(Buffer *text, Span little_endian_units)
         utf8_encode(text, character);
     }
     return exact;
+}
+
+Span text_without_mark(Span file, Buffer *storage)
+{
+    if (span_starts_with(file, SPAN("\xEF\xBB\xBF")))
+        return span_skip(file, 3);
+    bool big_endian = span_starts_with(file, SPAN("\xFE\xFF"));
+    if (!big_endian && !span_starts_with(file, SPAN("\xFF\xFE")))
+        return file;
+    CLEANUP(buffer_deinit) Buffer swapped = {0};
+    if (big_endian) {
+        swab(file.data, buffer_extend(&swapped, file.size & ~(size_t)1), (ssize_t)file.size);
+        file = buffer_span(&swapped);
+    }
+    utf16_to_utf8(storage, span_skip(file, 2));
+    return buffer_span(storage);
 }

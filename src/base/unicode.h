@@ -24,3 +24,6 @@ MUST_CHECK bool utf8_to_utf16(Buffer *units, Span text);
 /* Appends UTF-8, with U+FFFD for each lone surrogate or odd byte. Returns whether there was none.
  */
 bool utf16_to_utf8(Buffer *text, Span little_endian_units);
+
+/* A text file's contents after its byte order mark. UTF-16 is turned into UTF-8, in `storage`. */
+Span text_without_mark(Span file, Buffer *storage);

@@ -1,0 +1,67 @@
+#include "metadata/module.h"
+
+bool module_init(Module *module, const char *path, Error *error)
+{
+    *module = (Module){.path = path};
+    if (!mapped_file_init(&module->file, path, error))
+        return false;
+    return (image_init(&module->image, module->file.bytes, error) &&
+            metadata_init(&module->metadata, module->image.metadata, error) &&
+            debug_directory_read(&module->debug, &module->image, error)) ||
+           FAIL_WITHIN(error, "%s", path);
+}
+
+void module_deinit(Module *module)
+{
+    metadata_deinit(&module->metadata);
+    mapped_file_deinit(&module->file);
+}
+
+Span module_body_bytes(const Module *module, uint32_t method)
+{
+    uint32_t rva = metadata_number(&module->metadata, METHOD_RVA, method);
+    return rva ? image_from_rva(&module->image, rva) : (Span){0};
+}
+
+Span metadata_call_signature(const Metadata *metadata, Token token)
+{
+    if (token_table(token) == TABLE_METHOD_SPEC)
+        token = metadata_token(metadata, METHOD_SPEC_METHOD, token_row(token));
+    switch (token_table(token)) {
+    case TABLE_METHOD:
+        return metadata_blob(metadata, METHOD_SIGNATURE, token_row(token));
+    case TABLE_MEMBER_REF:
+        return metadata_blob(metadata, MEMBER_REF_SIGNATURE, token_row(token));
+    case TABLE_STAND_ALONE_SIG:
+        return metadata_blob(metadata, STAND_ALONE_SIG_SIGNATURE, token_row(token));
+    default:
+        return (Span){0};
+    }
+}
+
+uint32_t metadata_parameter(const Metadata *metadata, uint32_t method, uint32_t sequence)
+{
+    ROWS_EACH (row, metadata_list(metadata, METHOD_PARAMS, method))
+        if (metadata_number(metadata, PARAM_SEQUENCE, row) == sequence)
+            return row;
+    return 0;
+}
+
+bool metadata_type_is(const Metadata *metadata, Token type, const char *space, const char *name)
+{
+    bool defined = token_table(type) == TABLE_TYPE_DEF;
+    uint32_t row = defined || token_table(type) == TABLE_TYPE_REF ? token_row(type) : 0;
+    return span_is(metadata_string(metadata, defined ? TYPE_DEF_NAME : TYPE_REF_NAME, row), name) &&
+           span_is(
+               metadata_string(metadata, defined ? TYPE_DEF_NAMESPACE : TYPE_REF_NAMESPACE, row),
+               space);
+}
+
+Token metadata_attribute_type(const Metadata *metadata, uint32_t attribute)
+{
+    Token constructor = metadata_token(metadata, CUSTOM_ATTRIBUTE_CONSTRUCTOR, attribute);
+    if (token_table(constructor) == TABLE_MEMBER_REF)
+        return metadata_token(metadata, MEMBER_REF_PARENT, token_row(constructor));
+    return token_make(TABLE_TYPE_DEF,
+                      metadata_list_owner(metadata, TYPE_DEF_METHODS, token_row(constructor)));
+}

@@ -1,0 +1,34 @@
+/* One .dll, .exe or .netmodule: its image, its metadata and what it says of its PDB. */
+#pragma once
+
+#include "base/file.h"
+#include "metadata/reader.h"
+#include "pe/debug_directory.h"
+
+/* A zeroed Module can be released, and so can one whose opening failed. */
+typedef struct Module {
+    const char *path; /* Borrowed. */
+    MappedFile file;
+    Image image;
+    Metadata metadata;
+    DebugDirectory debug;
+} Module;
+
+/* Errors name the path. */
+MUST_CHECK bool module_init(Module *module, const char *path, Error *error);
+void module_deinit(Module *module);
+
+/* The bytes from a method's body onwards. Empty if it has no body. */
+Span module_body_bytes(const Module *module, uint32_t method);
+
+/* The signature behind a MethodDef, MemberRef, MethodSpec or StandAloneSig token. */
+Span metadata_call_signature(const Metadata *metadata, Token token);
+
+/* The Param row with this sequence number, or zero. The return value is number 0. */
+uint32_t metadata_parameter(const Metadata *metadata, uint32_t method, uint32_t sequence);
+
+/* Whether a TypeDef or TypeRef token has this name. */
+bool metadata_type_is(const Metadata *metadata, Token type, const char *space, const char *name);
+
+/* The type whose constructor a CustomAttribute row calls. */
+Token metadata_attribute_type(const Metadata *metadata, uint32_t attribute);

@@ -1,0 +1,122 @@
+#include "symbols/document.h"
+
+#include "base/cursor.h"
+#include "base/deflate.h"
+#include "base/digest.h"
+#include "base/path.h"
+#include "base/unicode.h"
+
+enum {
+    LONGEST_NAME = 1 << 16,
+    SMALLEST_COMPRESSED_SOURCE = 200, /* Where Roslyn starts to compress. */
+};
+
+bool document_name(const Pdb *pdb, uint32_t document, Buffer *name, Error *error)
+{
+    Cursor parts = cursor_over(metadata_blob(&pdb->metadata, DOCUMENT_NAME, document));
+    uint8_t separator = cursor_u8(&parts);
+    size_t start = name->size;
+    while (cursor_remaining(&parts)) {
+        Span part;
+        if (!metadata_blob_at(&pdb->metadata, cursor_compressed(&parts), &part) ||
+            name->size - start > LONGEST_NAME)
+            cursor_fail(&parts);
+        buffer_add(name, part);
+        if (separator && cursor_remaining(&parts))
+            buffer_char(name, separator);
+    }
+    return !parts.failed || FAIL(error, "the name of document %u in the PDB is damaged", document);
+}
+
+bool embedded_source_read(Span record, Buffer *source, Error *error)
+{
+    Cursor cursor = cursor_over(record);
+    uint32_t expanded_size = cursor_u32(&cursor);
+    Span content = cursor_rest(&cursor);
+    if (!expanded_size)
+        buffer_add(source, content);
+    return (!cursor.failed && (!expanded_size || deflate_expand(source, content, expanded_size))) ||
+           FAIL(error, "a source file embedded in the PDB cannot be decompressed");
+}
+
+void embedded_source_write(Span source, Buffer *record)
+{
+    bool compressed = source.size >= SMALLEST_COMPRESSED_SOURCE;
+    buffer_u32(record, compressed ? (uint32_t)source.size : 0);
+    (compressed ? deflate_compress : buffer_add)(record, source);
+}
+
+static bool hash_differs(const Metadata *pdb, uint32_t document, Span bytes)
+{
+    KnownGuid algorithm = known_guid_of(metadata_guid(pdb, DOCUMENT_HASH_ALGORITHM, document));
+    if (algorithm != GUID_SHA1 && algorithm != GUID_SHA256)
+        return false;
+    Digest digest = digest_of(algorithm == GUID_SHA1 ? DIGEST_SHA1 : DIGEST_SHA256, bytes);
+    return !span_equal(digest_span(&digest), metadata_blob(pdb, DOCUMENT_HASH, document));
+}
+
+static bool read_from_disk(const Module *module, const Pdb *pdb, uint32_t document, Buffer *bytes,
+                           Error *error)
+{
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    if (!document_name(pdb, document, &name, error))
+        return false;
+    CLEANUP(arena_deinit) Arena arena = {0};
+    const char *path = buffer_string(&name);
+    const char *beside = path_beside(&arena, module->path, path_name(buffer_span(&name)));
+    CLEANUP(mapped_file_deinit) MappedFile file = {0};
+    if (!mapped_file_init(&file, !file_exists(path) && file_exists(beside) ? beside : path, error))
+        return false;
+    buffer_add(bytes, file.bytes);
+    return true;
+}
+
+/* The C# and VB compilers end a line at each of these. */
+static size_t line_ending_size(Span text)
+{
+    static const char *const endings[] = {"\r\n",     "\n",           "\r",
+                                          "\xC2\x85", "\xE2\x80\xA8", "\xE2\x80\xA9"};
+    for (size_t i = 0; i < COUNT_OF(endings); i++)
+        if (text.data[0] == (uint8_t)endings[i][0] && span_starts_with(text, span_of(endings[i])))
+            return strlen(endings[i]);
+    return 0;
+}
+
+static void split_lines(SourceText *source)
+{
+    for (Span rest = buffer_span(&source->text); rest.size;) {
+        size_t size = 0, ending = 0;
+        while (size < rest.size && !(ending = line_ending_size(span_skip(rest, size))))
+            size++;
+        VECTOR_PUSH(&source->lines, span_make(rest.data, size));
+        rest = span_skip(rest, size + ending);
+    }
+}
+
+bool source_text_init(SourceText *source, const Module *module, const Pdb *pdb, uint32_t document,
+                      Error *error)
+{
+    *source = (SourceText){0};
+    CLEANUP(buffer_deinit) Buffer bytes = {0}, converted = {0};
+    uint32_t record =
+        pdb_find_record(pdb, token_make(TABLE_DOCUMENT, document), GUID_EMBEDDED_SOURCE);
+    if (record ? !embedded_source_read(metadata_blob(&pdb->metadata, CUSTOM_DEBUG_VALUE, record),
+                                       &bytes, error)
+               : !read_from_disk(module, pdb, document, &bytes, error))
+        return false;
+    source->changed = !record && hash_differs(&pdb->metadata, document, buffer_span(&bytes));
+    buffer_add(&source->text, text_without_mark(buffer_span(&bytes), &converted));
+    split_lines(source);
+    return true;
+}
+
+void source_text_deinit(SourceText *source)
+{
+    buffer_deinit(&source->text);
+    vector_deinit(&source->lines);
+}
+
+Span source_text_line(const SourceText *source, uint32_t line)
+{
+    return line - 1 < source->lines.count ? source->lines.items[line - 1] : (Span){0};
+}

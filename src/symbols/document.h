@@ -1,0 +1,27 @@
+/* The source files that a PDB names, and their text. */
+#pragma once
+
+#include "base/vector.h"
+#include "symbols/pdb.h"
+
+/* Appends a document's path. Fails only if the PDB is damaged. */
+MUST_CHECK bool document_name(const Pdb *pdb, uint32_t document, Buffer *name, Error *error);
+
+/* Append the source in a record of the kind GUID_EMBEDDED_SOURCE, and the record for a source. */
+MUST_CHECK bool embedded_source_read(Span record, Buffer *source, Error *error);
+void embedded_source_write(Span source, Buffer *record);
+
+/* A document's text in UTF-8, by line. A zeroed one has no lines. */
+typedef struct SourceText {
+    Buffer text;
+    VECTOR(Span) lines;
+    bool changed; /* It came from disk, and its hash is not the one in the PDB. */
+} SourceText;
+
+/* Takes the text from the PDB, or else from the document's path, or from beside the module. */
+MUST_CHECK bool source_text_init(SourceText *source, const Module *module, const Pdb *pdb,
+                                 uint32_t document, Error *error);
+void source_text_deinit(SourceText *source);
+
+/* Without its line ending. Lines count from 1, and one beyond the last is empty. */
+Span source_text_line(const SourceText *source, uint32_t line);

@@ -1,0 +1,33 @@
+/* Finds and opens the Portable PDB of a module. Its tables are read like any other metadata. */
+#pragma once
+
+#include "metadata/module.h"
+#include "symbols/known_guids.h"
+
+typedef enum PdbPlace {
+    PDB_NONE,    /* The module names no PDB. */
+    PDB_MISSING, /* It names one that is not beside it. */
+    PDB_WINDOWS, /* It names a Windows PDB, which ilk does not read. */
+    PDB_BESIDE,
+    PDB_EMBEDDED,
+} PdbPlace;
+
+/* A zeroed Pdb is one with empty tables, and so is one that is not there or failed to open. */
+typedef struct Pdb {
+    PdbPlace place;
+    Metadata metadata;
+    MappedFile file;
+    Buffer expanded;
+} Pdb;
+
+/* A PDB that is not there is no failure. One that is damaged or is another build's is. */
+MUST_CHECK bool pdb_init(Pdb *pdb, const Module *module, Error *error);
+void pdb_deinit(Pdb *pdb);
+
+static inline bool pdb_is_open(const Pdb *pdb)
+{
+    return pdb->place == PDB_BESIDE || pdb->place == PDB_EMBEDDED;
+}
+
+/* The first CustomDebugInformation row of this kind, or zero. */
+uint32_t pdb_find_record(const Pdb *pdb, Token owner, KnownGuid kind);
