@@ -1,0 +1,45 @@
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/commands.h"
+
+static const struct {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} commands[] = {
+    {"dis", dis_command, "Turn an assembly and its PDB into IL text"},
+    {"asm", asm_command, "Turn IL text into an assembly and its PDB"},
+    {"debug", debug_command, "Run a program under the debugger"},
+};
+
+static int print_help(void)
+{
+    puts("Usage: ilk COMMAND [OPTIONS]\n"
+         "An IL toolchain and debugger for .NET.\n\n"
+         "Commands:");
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        printf("  %-10s  %s\n", commands[i].name, commands[i].summary);
+    puts("\nOptions:\n"
+         "  -h, --help  Show this help; after a command, show that command's\n"
+         "  --version   Show the version\n\n"
+         "Exit status: 0 done, 1 the input is at fault, 2 the call is.");
+    return EXIT_DONE;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2)
+        return report_bad_call("", "expected a command");
+    const char *name = argv[1];
+    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0)
+        return print_help();
+    if (strcmp(name, "--version") == 0) {
+        puts("ilk " ILK_VERSION);
+        return EXIT_DONE;
+    }
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strcmp(name, commands[i].name) == 0)
+            return commands[i].run(argc - 1, argv + 1);
+    return report_bad_call("", "unknown command '%s'", name);
+}

@@ -1,0 +1,43 @@
+/* How the commands word a failure. */
+#include <getopt.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "cli/commands.h"
+
+int report_bad_input(const Error *error)
+{
+    fprintf(stderr, "ilk: error: %s\n", error->message);
+    return EXIT_BAD_INPUT;
+}
+
+int report_bad_call(const char *command, const char *format, ...)
+{
+    const char *space = *command ? " " : "";
+    fprintf(stderr, "ilk%s%s: ", space, command);
+    va_list arguments;
+    va_start(arguments, format);
+    vfprintf(stderr, format, arguments);
+    va_end(arguments);
+    fprintf(stderr, "\nTry 'ilk%s%s --help'.\n", space, command);
+    return EXIT_BAD_CALL;
+}
+
+int report_bad_option(const char *command, int result, char **argv)
+{
+    const char *argument = argv[optind - 1];
+    if (result == ':')
+        return report_bad_call(command, "%s needs a value", argument);
+    if (optopt && strncmp(argument, "--", 2) != 0)
+        return report_bad_call(command, "unknown option -%c", optopt);
+    return report_bad_call(command, "unknown option %s", argument);
+}
+
+static void print_notice(void *context, const char *message)
+{
+    (void)context;
+    fprintf(stderr, "ilk: note: %s\n", message);
+}
+
+const Notices standard_error_notices = {print_notice, NULL};

@@ -1,0 +1,130 @@
+"""What the tests share: the program under test, the real compilers, and a scratch folder."""
+
+import functools
+import json
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+PROGRAMS = ROOT / "tests" / "programs"
+ILK = Path(os.environ.get("ILK", ROOT / "build" / "ilk")).resolve()
+TIME_LIMIT = 300
+
+
+def run(*command, status=0, **options):
+    """Runs a command to its end and checks its exit status, unless `status` is None."""
+    options.setdefault("timeout", TIME_LIMIT)
+    if "input" not in options:
+        options.setdefault("stdin", subprocess.DEVNULL)
+    words = [str(word) for word in command]
+    result = subprocess.run(
+        words, capture_output=True, encoding="utf-8", errors="replace", **options
+    )
+    if status is not None and result.returncode != status:
+        raise AssertionError(
+            f"{' '.join(words)[:500]}\nexited with {result.returncode}, not {status}\n"
+            f"{result.stdout[-4000:]}{result.stderr[-4000:]}"
+        )
+    return result
+
+
+def ilk(*arguments, **options):
+    return run(ILK, *arguments, **options)
+
+
+def dotnet(*arguments, **options):
+    return run("dotnet", *arguments, **options)
+
+
+@functools.cache
+def dotnet_root():
+    return Path(shutil.which("dotnet")).resolve().parent
+
+
+def newest(pattern):
+    """The folder of the installed .NET that matches `pattern` and has the highest version."""
+
+    def version(path):
+        text = str(path).replace("/", ".").replace("-", ".")
+        return [int(part) for part in text.split(".") if part.isdigit()]
+
+    return max(dotnet_root().glob(pattern), key=version)
+
+
+def sdk():
+    return newest("sdk/[0-9]*")
+
+
+def framework():
+    return newest("shared/Microsoft.NETCore.App/*")
+
+
+def reference_pack():
+    return newest("packs/Microsoft.NETCore.App.Ref/*/ref/net*")
+
+
+def write_runtime_config(assembly):
+    wanted = {"name": "Microsoft.NETCore.App", "version": framework().name}
+    config = json.dumps({"runtimeOptions": {"framework": wanted}})
+    Path(assembly).with_suffix(".runtimeconfig.json").write_text(config)
+
+
+def compiler_command(language):
+    """The command for the source extension `language`, with the framework's references."""
+    roslyn = sdk() / "Roslyn" / "bincore"
+    references = [f"-r:{path}" for path in sorted(reference_pack().glob("*.dll"))]
+    if language == ".cs":
+        return [roslyn / "csc.dll", "-nologo", "-deterministic", "-unsafe", *references]
+    if language == ".vb":
+        runtime = f"-vbruntime:{reference_pack() / 'Microsoft.VisualBasic.Core.dll'}"
+        flags = ["-nologo", "-deterministic", "-nostdlib", '-define:_MyType="Empty"']
+        return [roslyn / "vbc.dll", *flags, runtime, *references]
+    flags = ["--nologo", "--deterministic", "--noframework", "--targetprofile:netcore"]
+    core = f"-r:{sdk() / 'FSharp' / 'FSharp.Core.dll'}"
+    return [sdk() / "FSharp" / "fsc.dll", *flags, "--nowin32manifest", core, *references]
+
+
+def compile_program(output, *sources, optimize=False, pdb="portable", target="exe", flags=()):
+    """Compiles C#, VB or F#. `pdb` is "portable", "embedded" or None."""
+    output = Path(output)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    language = Path(sources[0]).suffix
+    dash = "--" if language == ".fs" else "-"
+    settings = [
+        f"out:{output}",
+        f"target:{target}",
+        "optimize+" if optimize else "optimize-",
+        f"debug:{pdb}" if pdb else "debug-",
+    ]
+    dotnet(*compiler_command(language), *[dash + each for each in settings], *flags, *sources)
+    if language == ".fs":
+        shutil.copy(sdk() / "FSharp" / "FSharp.Core.dll", output.parent)
+    if target == "exe":
+        write_runtime_config(output)
+    return output
+
+
+def line_of(path, text):
+    """The number of the only line of a file that holds `text`."""
+    lines = Path(path).read_text(encoding="utf-8").splitlines()
+    found = [number for number, line in enumerate(lines, 1) if text in line]
+    assert len(found) == 1, f"{len(found)} lines of {path} hold {text!r}"
+    return found[0]
+
+
+class TestCase(unittest.TestCase):
+    """Gives each class a folder, `shared`, and each test one of its own, `folder`."""
+
+    maxDiff = None
+
+    @classmethod
+    def setUpClass(cls):
+        cls.shared = Path(tempfile.mkdtemp(prefix="ilk-test-")).resolve()
+        cls.addClassCleanup(shutil.rmtree, cls.shared)
+
+    def setUp(self):
+        self.folder = Path(tempfile.mkdtemp(dir=self.shared))
