@@ -1,4 +1,4 @@
-/* The flag bits that ilk acts on (ECMA-335 II.23.1). Their keywords are in syntax/flags.def. */
+/* The flag bits that ilk acts on (ECMA-335 II.23.1). Their keywords are in syntax/phrases.def. */
 #pragma once
 
 enum {
@@ -11,6 +11,10 @@ enum {
     TYPE_SEALED = 0x100,
     TYPE_RUNTIME_SPECIAL_NAME = 0x800,
     TYPE_HAS_SECURITY = 0x40000,
+};
+
+enum {
+    MEMBER_ACCESS_MASK = 0x7
 };
 
 enum {

@@ -35,6 +35,9 @@ typedef uint32_t Token;
 
 #define TOKEN_MAX_ROW 0xFFFFFFU
 
+/* The first TypeDef, <Module>, holds the global fields and methods. */
+#define GLOBAL_TYPE 0x02000001U
+
 static inline Token token_make(Table table, uint32_t row)
 {
     return row ? (uint32_t)table << 24 | row : 0;

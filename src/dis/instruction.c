@@ -1,0 +1,131 @@
+#include "dis/instruction.h"
+
+#include "syntax/literal.h"
+
+enum {
+    MNEMONIC_WIDTH = 10
+};
+
+void spell_label(Buffer *text, uint32_t offset)
+{
+    buffer_text(text, "IL_");
+    buffer_hex(text, offset, 4);
+}
+
+static void spell_targets(Buffer *text, const Instruction *instruction,
+                          const InstructionStyle *style)
+{
+    for (uint32_t i = 0; i < instruction_target_count(instruction); i++) {
+        int64_t target = instruction_target(instruction, i);
+        if (i)
+            buffer_text(text, ", ");
+        if (target >= 0 &&
+            (!style->labelled || ((size_t)target <= style->code_size && style->labelled[target])))
+            spell_label(text, (uint32_t)target);
+        else
+            buffer_decimal(text, target - instruction->end);
+    }
+}
+
+static void spell_variable(Buffer *text, const Span *names, size_t count, int64_t index)
+{
+    if ((size_t)index < count && names[index].size)
+        spell_simple_name(text, names[index]);
+    else
+        buffer_decimal(text, index);
+}
+
+static void spell_float_operand(Buffer *text, uint64_t bits, unsigned size)
+{
+    if (spell_float(text, bits, size))
+        return;
+    uint8_t bytes[sizeof bits];
+    store_u32(bytes, (uint32_t)bits);
+    store_u32(bytes + 4, (uint32_t)(bits >> 32));
+    spell_bytes(text, span_make(bytes, size));
+}
+
+static bool token_fits(const Metadata *metadata, OperandKind kind, Token token)
+{
+    switch (token_table(token)) {
+    case TABLE_TYPE_DEF:
+    case TABLE_TYPE_REF:
+    case TABLE_TYPE_SPEC:
+        return kind == OPERAND_TYPE || kind == OPERAND_TOKEN;
+    case TABLE_FIELD:
+    case TABLE_METHOD:
+    case TABLE_METHOD_SPEC:
+    case TABLE_MEMBER_REF:
+        return kind == OPERAND_TOKEN ||
+               kind == (member_is_field(metadata, token) ? OPERAND_FIELD : OPERAND_METHOD);
+    default:
+        return kind == OPERAND_SIGNATURE && token_table(token) == TABLE_STAND_ALONE_SIG;
+    }
+}
+
+static void spell_token_operand(Speller *speller, Buffer *text, OperandKind kind, Token token)
+{
+    Span units;
+    if (kind == OPERAND_STRING && metadata_user_string(speller->metadata, token, &units)) {
+        spell_string(text, units);
+    } else if (token_fits(speller->metadata, kind, token)) {
+        (kind == OPERAND_TOKEN ? spell_tagged_token : spell_token)(speller, text, token);
+    } else {
+        buffer_format(text, "mdtoken(0x%08x)", token);
+        speller->failed = true;
+    }
+}
+
+static void spell_operand(Speller *speller, Buffer *text, const Instruction *instruction,
+                          const InstructionStyle *style)
+{
+    OperandKind kind = instruction->info->operand;
+    int64_t operand = instruction->operand;
+    switch (kind) {
+    case OPERAND_INT8:
+    case OPERAND_UINT8:
+        buffer_decimal(text, operand);
+        break;
+    case OPERAND_INT32:
+    case OPERAND_INT64:
+        buffer_text(text, "0x");
+        buffer_hex(text, kind == OPERAND_INT32 ? (uint32_t)operand : (uint64_t)operand, 1);
+        break;
+    case OPERAND_FLOAT32:
+    case OPERAND_FLOAT64:
+        spell_float_operand(text, (uint64_t)operand, operand_size(kind));
+        break;
+    case OPERAND_ARG8:
+    case OPERAND_ARG16:
+        spell_variable(text, style->names.arguments, style->names.argument_count, operand);
+        break;
+    case OPERAND_LOCAL8:
+    case OPERAND_LOCAL16:
+        spell_variable(text, style->names.locals, style->names.local_count, operand);
+        break;
+    case OPERAND_BRANCH8:
+    case OPERAND_BRANCH32:
+        spell_targets(text, instruction, style);
+        break;
+    case OPERAND_SWITCH:
+        buffer_char(text, '(');
+        spell_targets(text, instruction, style);
+        buffer_char(text, ')');
+        break;
+    default:
+        spell_token_operand(speller, text, kind, (Token)operand);
+    }
+}
+
+void spell_instruction(Speller *speller, Buffer *text, const Instruction *instruction,
+                       const InstructionStyle *style)
+{
+    Span mnemonic = instruction->info->mnemonic;
+    spell_label(text, instruction->offset);
+    buffer_text(text, ":  ");
+    buffer_add(text, mnemonic);
+    if (instruction->info->operand == OPERAND_NONE)
+        return;
+    buffer_fill(text, ' ', MNEMONIC_WIDTH - MINIMUM(mnemonic.size, MNEMONIC_WIDTH) + 1);
+    spell_operand(speller, text, instruction, style);
+}

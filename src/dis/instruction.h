@@ -1,0 +1,28 @@
+/* One instruction as text: `IL_0004:  ldloc.s    total`. */
+#pragma once
+
+#include "il/opcode.h"
+#include "syntax/speller.h"
+
+/* The names that operands use, by index. A variable without one goes by its number. */
+typedef struct VariableNames {
+    const Span *arguments; /* Counting `this`. */
+    size_t argument_count;
+    const Span *locals;
+    size_t local_count;
+} VariableNames;
+
+typedef struct InstructionStyle {
+    VariableNames names;
+
+    /* Optional: for each offset up to the code's size, whether the text has a label there. A branch
+     * to any other place is written as a distance. */
+    const bool *labelled;
+    size_t code_size;
+} InstructionStyle;
+
+void spell_label(Buffer *text, uint32_t offset);
+
+/* Prints one line, without its indent or its end. A token that leads nowhere fails the speller. */
+void spell_instruction(Speller *speller, Buffer *text, const Instruction *instruction,
+                       const InstructionStyle *style);

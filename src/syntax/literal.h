@@ -1,0 +1,36 @@
+/* Names, strings, numbers and bytes as ILAsm text that reads back bit for bit. Whatever a value
+ * holds, its text is one line of UTF-8 that cannot end a comment or a quotation. */
+#pragma once
+
+#include "base/buffer.h"
+#include "metadata/signature.h"
+
+/* A name that may hold dots, quoted if it has to be. */
+void spell_name(Buffer *text, Span name);
+
+/* The name of a parameter or a local, where a dot needs quotes too. */
+void spell_simple_name(Buffer *text, Span name);
+
+/* A namespace and a name as one. */
+void spell_full_name(Buffer *text, Span space, Span name);
+
+/* Any bytes, between `quote`s. */
+void spell_quoted(Buffer *text, Span bytes, char quote);
+
+/* Any bytes, for a comment that runs to the end of its line. */
+void spell_comment(Buffer *text, Span bytes);
+
+/* UTF-16, as a quoted string or else as a `bytearray`. */
+void spell_string(Buffer *text, Span units);
+
+/* Pairs of digits with a space after each. */
+void spell_hex_bytes(Buffer *text, Span bytes);
+
+/* The same in parentheses. */
+void spell_bytes(Buffer *text, Span bytes);
+
+/* The shortest decimal for a float of `size` bytes. Fails for infinities and NaNs. */
+MUST_CHECK bool spell_float(Buffer *text, uint64_t bits, unsigned size);
+
+/* As after the `=` of a field: `int32(0x00000005)`. Fails if the value does not fit its type. */
+MUST_CHECK bool spell_constant(Buffer *text, ElementType type, Span value);

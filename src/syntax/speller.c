@@ -1,0 +1,286 @@
+#include "syntax/speller.h"
+
+#include "metadata/flags.h"
+#include "metadata/module.h"
+#include "syntax/literal.h"
+#include "syntax/phrase.h"
+
+enum {
+    /* Type specifications can name each other so that their text doubles at each step. */
+    LONGEST_SPELLING = 1 << 20
+};
+
+void speller_init(Speller *speller, const Metadata *metadata)
+{
+    *speller = (Speller){.metadata = metadata};
+}
+
+void speller_deinit(Speller *speller)
+{
+    arena_deinit(&speller->arena);
+}
+
+static Rows generic_parameters(const Metadata *metadata, Table table, uint32_t row)
+{
+    return row ? metadata_find(metadata, GENERIC_PARAM_OWNER, token_make(table, row)) : (Rows){0};
+}
+
+void speller_enter(Speller *speller, uint32_t type, uint32_t method)
+{
+    speller->type_parameters = generic_parameters(speller->metadata, TABLE_TYPE_DEF, type);
+    speller->method_parameters = generic_parameters(speller->metadata, TABLE_METHOD, method);
+}
+
+static void spell_failure(Speller *speller, Buffer *text)
+{
+    buffer_char(text, '?');
+    speller->failed = true;
+}
+
+/* A second reference with the same name, as to another version, goes by an alias. */
+static void spell_assembly_ref(const Metadata *metadata, Buffer *text, uint32_t row)
+{
+    Span name = metadata_string(metadata, ASSEMBLY_REF_NAME, row);
+    for (uint32_t other = 1; other < row; other++) {
+        if (span_equal(metadata_string(metadata, ASSEMBLY_REF_NAME, other), name)) {
+            spell_quoted(text, name, '\'');
+            text->size--;
+            buffer_format(text, "#%u'", row);
+            return;
+        }
+    }
+    spell_name(text, name);
+}
+
+static void spell_module(Buffer *text, Span name)
+{
+    buffer_text(text, "[.module ");
+    spell_name(text, name);
+    buffer_char(text, ']');
+}
+
+static void spell_type_ref(Speller *speller, Buffer *text, uint32_t row)
+{
+    const Metadata *metadata = speller->metadata;
+    Token scope = metadata_token(metadata, TYPE_REF_SCOPE, row);
+    if (!scope) {
+        buffer_text(text, "[*]");
+    } else if (token_table(scope) == TABLE_ASSEMBLY_REF) {
+        buffer_char(text, '[');
+        spell_token(speller, text, scope);
+        buffer_char(text, ']');
+    } else {
+        spell_token(speller, text, scope);
+        if (token_table(scope) == TABLE_TYPE_REF)
+            buffer_char(text, '/');
+    }
+    spell_full_name(text, metadata_string(metadata, TYPE_REF_NAMESPACE, row),
+                    metadata_string(metadata, TYPE_REF_NAME, row));
+}
+
+static void spell_type_def(Speller *speller, Buffer *text, uint32_t row)
+{
+    const Metadata *metadata = speller->metadata;
+    uint32_t enclosing = metadata_enclosing_type(metadata, row);
+    if (enclosing) {
+        spell_token(speller, text, token_make(TABLE_TYPE_DEF, enclosing));
+        buffer_char(text, '/');
+    }
+    spell_full_name(text, metadata_string(metadata, TYPE_DEF_NAMESPACE, row),
+                    metadata_string(metadata, TYPE_DEF_NAME, row));
+}
+
+static void spell_method_name(Buffer *text, Span name)
+{
+    if (span_is(name, ".ctor") || span_is(name, ".cctor"))
+        buffer_add(text, name);
+    else
+        spell_name(text, name);
+}
+
+/* Members with no access of their own may share a name, so ILAsm adds the token to theirs. */
+void spell_member_name(const Metadata *metadata, Buffer *text, Token member)
+{
+    bool is_field = token_table(member) == TABLE_FIELD;
+    Span name = metadata_string(metadata, is_field ? FIELD_NAME : METHOD_NAME, token_row(member));
+    uint32_t flags =
+        metadata_number(metadata, is_field ? FIELD_FLAGS : METHOD_FLAGS, token_row(member));
+    if (!(flags & MEMBER_ACCESS_MASK)) {
+        CLEANUP(buffer_deinit) Buffer unique = {0};
+        buffer_format(&unique, "%.*s" PRIVATE_SCOPE_MARK "%08X", SPAN_ARGS(name), member);
+        spell_name(text, buffer_span(&unique));
+    } else {
+        (is_field ? spell_name : spell_method_name)(text, name);
+    }
+}
+
+bool member_is_field(const Metadata *metadata, Token member)
+{
+    Cursor signature = cursor_over(metadata_call_signature(metadata, member));
+    return token_table(member) == TABLE_FIELD || cursor_peek(&signature) == SIGNATURE_FIELD;
+}
+
+static Token declaring_type(const Metadata *metadata, Token member)
+{
+    Column list = token_table(member) == TABLE_FIELD ? TYPE_DEF_FIELDS : TYPE_DEF_METHODS;
+    return token_make(TABLE_TYPE_DEF, metadata_list_owner(metadata, list, token_row(member)));
+}
+
+/* `Owner::Name`. A call with variable arguments has the method's definition for its parent. */
+static void spell_qualified_name(Speller *speller, Buffer *text, Token member)
+{
+    const Metadata *metadata = speller->metadata;
+    uint32_t reference = token_table(member) == TABLE_MEMBER_REF ? token_row(member) : 0;
+    Token owner = reference ? metadata_token(metadata, MEMBER_REF_PARENT, reference) : member;
+    Token definition = !reference || token_table(owner) == TABLE_METHOD ? owner : 0;
+    if (definition)
+        owner = declaring_type(metadata, definition);
+    if (owner != GLOBAL_TYPE) {
+        spell_token(speller, text, owner);
+        buffer_text(text, "::");
+    }
+    if (definition)
+        spell_member_name(metadata, text, definition);
+    else
+        (member_is_field(metadata, member) ? spell_name : spell_method_name)(
+            text, metadata_string(metadata, MEMBER_REF_NAME, reference));
+}
+
+/* The variables in a member's signature are those of its own type and method, so go by number. */
+static void spell_foreign(Speller *speller, Buffer *text, Cursor *signature, const uint32_t *count)
+{
+    Rows type_parameters = speller->type_parameters, method_parameters = speller->method_parameters;
+    bool used_context = speller->used_context;
+    speller->type_parameters = speller->method_parameters = (Rows){0};
+    if (count)
+        spell_parameter_types(speller, text, signature, *count);
+    else
+        spell_type(speller, text, signature);
+    speller->type_parameters = type_parameters;
+    speller->method_parameters = method_parameters;
+    speller->used_context = used_context;
+}
+
+static void spell_field(Speller *speller, Buffer *text, Token field)
+{
+    Column column = token_table(field) == TABLE_FIELD ? FIELD_SIGNATURE : MEMBER_REF_SIGNATURE;
+    Cursor signature = cursor_at(metadata_blob(speller->metadata, column, token_row(field)), 1);
+    spell_foreign(speller, text, &signature, NULL);
+    buffer_char(text, ' ');
+    spell_qualified_name(speller, text, field);
+}
+
+static void spell_instantiation(Speller *speller, Buffer *text, uint32_t method_spec)
+{
+    Cursor types =
+        cursor_at(metadata_blob(speller->metadata, METHOD_SPEC_INSTANTIATION, method_spec), 1);
+    buffer_char(text, '<');
+    for (uint32_t i = 0, count = cursor_count(&types); i < count && !types.failed; i++) {
+        if (i)
+            buffer_char(text, ',');
+        spell_type(speller, text, &types);
+    }
+    buffer_char(text, '>');
+    speller->failed |= types.failed;
+}
+
+static void spell_method(Speller *speller, Buffer *text, Token token)
+{
+    uint32_t spec = token_table(token) == TABLE_METHOD_SPEC ? token_row(token) : 0;
+    Token method = spec ? metadata_token(speller->metadata, METHOD_SPEC_METHOD, spec) : token;
+    Cursor signature = cursor_over(metadata_call_signature(speller->metadata, method));
+    MethodHead head = signature_method_head(&signature);
+    spell_all_flags(text, PHRASES_CONVENTION, head.convention & ~(unsigned)SIGNATURE_GENERIC);
+    spell_foreign(speller, text, &signature, NULL);
+    buffer_char(text, ' ');
+    spell_qualified_name(speller, text, method);
+    if (spec)
+        spell_instantiation(speller, text, spec);
+    else if (head.generic_count)
+        buffer_format(text, "<[%u]>", head.generic_count);
+    spell_foreign(speller, text, &signature, &head.parameter_count);
+}
+
+static void spell_call_site(Speller *speller, Buffer *text, Token token)
+{
+    Cursor signature = cursor_over(metadata_call_signature(speller->metadata, token));
+    MethodHead head = signature_method_head(&signature);
+    spell_all_flags(text, PHRASES_CONVENTION, head.convention);
+    spell_type(speller, text, &signature);
+    spell_parameter_types(speller, text, &signature, head.parameter_count);
+}
+
+static void spell_afresh(Speller *speller, Buffer *text, Token token)
+{
+    const Metadata *metadata = speller->metadata;
+    uint32_t row = token_row(token);
+    Cursor signature;
+    switch (token_table(token)) {
+    case TABLE_TYPE_DEF:
+        spell_type_def(speller, text, row);
+        break;
+    case TABLE_TYPE_REF:
+        spell_type_ref(speller, text, row);
+        break;
+    case TABLE_TYPE_SPEC:
+        signature = cursor_over(metadata_blob(metadata, TYPE_SPEC_SIGNATURE, row));
+        spell_type(speller, text, &signature);
+        break;
+    case TABLE_FIELD:
+    case TABLE_METHOD:
+    case TABLE_MEMBER_REF:
+    case TABLE_METHOD_SPEC:
+        (member_is_field(metadata, token) ? spell_field : spell_method)(speller, text, token);
+        break;
+    case TABLE_STAND_ALONE_SIG:
+        spell_call_site(speller, text, token);
+        break;
+    case TABLE_ASSEMBLY_REF:
+        spell_assembly_ref(metadata, text, row);
+        break;
+    case TABLE_MODULE_REF:
+        spell_module(text, metadata_string(metadata, MODULE_REF_NAME, row));
+        break;
+    case TABLE_MODULE:
+        spell_module(text, metadata_string(metadata, MODULE_NAME, row));
+        break;
+    default:
+        spell_failure(speller, text);
+    }
+}
+
+void spell_token(Speller *speller, Buffer *text, Token token)
+{
+    if (!metadata_has(speller->metadata, token) || speller->depth >= SIGNATURE_MAX_DEPTH ||
+        (speller->failed && speller->depth)) {
+        spell_failure(speller, text);
+        return;
+    }
+    Span **spellings = &speller->spellings[token_table(token)];
+    if (!*spellings)
+        *spellings = ARENA_NEW(&speller->arena, Span, speller->metadata->rows[token_table(token)]);
+    Span *kept = &(*spellings)[token_row(token) - 1];
+    if (kept->size) {
+        buffer_add(text, *kept);
+        return;
+    }
+
+    size_t start = text->size;
+    bool outer_used_context = speller->used_context;
+    speller->used_context = false;
+    speller->depth++;
+    spell_afresh(speller, text, token);
+    speller->depth--;
+    speller->failed |= text->size - start > LONGEST_SPELLING;
+    if (!speller->used_context && !speller->failed)
+        *kept = arena_copy(&speller->arena, buffer_since(text, start));
+    speller->used_context |= outer_used_context;
+}
+
+void spell_tagged_token(Speller *speller, Buffer *text, Token token)
+{
+    Table table = token_table(token);
+    if (table != TABLE_TYPE_DEF && table != TABLE_TYPE_REF && table != TABLE_TYPE_SPEC)
+        buffer_text(text, member_is_field(speller->metadata, token) ? "field " : "method ");
+    spell_token(speller, text, token);
+}

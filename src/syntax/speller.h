@@ -1,0 +1,53 @@
+/* Types, signatures and references to members, as ILAsm text on one line.
+ *
+ * A speller keeps each spelling that does not depend on the generic context, so it belongs to one
+ * thread. What cannot be spelled, because it is damaged, prints as `?` and sets `failed`,
+ * which the caller clears before it goes on. */
+#pragma once
+
+#include "base/buffer.h"
+#include "metadata/reader.h"
+#include "metadata/signature.h"
+
+/* With eight hexadecimal digits, it ends the names of `privatescope` members in text. */
+#define PRIVATE_SCOPE_MARK "$PST"
+
+typedef struct Speller {
+    const Metadata *metadata;
+    bool failed;
+
+    /* The GenericParam rows whose names stand for !0… and !!0…. Without them, numbers are used. */
+    Rows type_parameters, method_parameters;
+
+    unsigned depth;
+    bool used_context;
+    Span *spellings[TABLE_COUNT];
+    Arena arena;
+} Speller;
+
+void speller_init(Speller *speller, const Metadata *metadata);
+void speller_deinit(Speller *speller);
+
+/* Sets the generic context to that of a TypeDef row and a MethodDef row. Either may be zero. */
+void speller_enter(Speller *speller, uint32_t type, uint32_t method);
+
+/* The type at the cursor. */
+void spell_type(Speller *speller, Buffer *text, Cursor *signature);
+
+/* A type, a member, an assembly, a module or the signature of a `calli`, as an operand names it. */
+void spell_token(Speller *speller, Buffer *text, Token token);
+
+/* The same, led by `field` or `method` for a member, as `ldtoken` needs it. */
+void spell_tagged_token(Speller *speller, Buffer *text, Token token);
+
+/* `(int32, string)`: the next `count` types. */
+void spell_parameter_types(Speller *speller, Buffer *text, Cursor *signature, uint32_t count);
+
+/* The name of a Field or MethodDef token, as its declaration and references to it have it. */
+void spell_member_name(const Metadata *metadata, Buffer *text, Token member);
+
+/* The name that stands for one of these GenericParam rows. Empty unless it has one of its own. */
+Span generic_parameter_name(const Metadata *metadata, Rows parameters, uint32_t number);
+
+/* Whether a Field, MethodDef, MemberRef or MethodSpec token is a field's. */
+bool member_is_field(const Metadata *metadata, Token member);
