@@ -1,0 +1,29 @@
+/* Carries small messages of one size between threads, in order. It is a pipe, so a receiver can
+ * wait for several at once, and a signal handler may send. */
+#pragma once
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+typedef struct Channel {
+    int receiver, sender; /* Descriptors. Both are zero in a channel that is not open. */
+} Channel;
+
+MUST_CHECK bool channel_init(Channel *channel, Error *error);
+void channel_deinit(Channel *channel);
+
+void channel_send(const Channel *channel, const void *message, size_t size);
+
+/* Waits for the next message. */
+MUST_CHECK bool channel_receive(const Channel *channel, void *message, size_t size);
+
+enum {
+    WAIT_FOREVER = -1,
+    NO_DESCRIPTOR = -1,
+    MOST_WAITED_DESCRIPTORS = 4,
+};
+
+/* The index of the first descriptor that has something to read, or `count` if the time runs out.
+ * NO_DESCRIPTOR never has. */
+size_t wait_readable(const int *descriptors, size_t count, int milliseconds);

@@ -1,0 +1,170 @@
+#include "clr/callbacks.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "clr/com.h"
+#include "clr/event.h"
+
+/* Slots of ICorDebugManagedCallback. ICorDebugManagedCallback2 has fewer. */
+enum {
+    ON_BREAKPOINT = 3,
+    ON_STEP_COMPLETE = 4,
+    ON_BREAK = 5,
+    ON_EXCEPTION = 6,
+    ON_EXIT_PROCESS = 10,
+    ON_LOAD_MODULE = 13,
+    ON_UNLOAD_MODULE = 14,
+    ON_DEBUGGER_ERROR = 17,
+    ON_BREAKPOINT_SET_ERROR = 28,
+    SLOT_COUNT,
+};
+
+/* One of the object's two interfaces. */
+typedef struct Face {
+    ComMethod **methods;
+    struct Callbacks *owner;
+    ComMethod *table[SLOT_COUNT];
+} Face;
+
+typedef struct Callbacks {
+    Face first, second;
+    atomic_uint references;
+    Channel events;
+} Callbacks;
+
+static uint32_t retain(Face *self)
+{
+    return ++self->owner->references;
+}
+
+static uint32_t release(Face *self)
+{
+    Callbacks *callbacks = self->owner;
+    uint32_t remaining = --callbacks->references;
+    if (!remaining) {
+        channel_deinit(&callbacks->events);
+        free(callbacks);
+    }
+    return remaining;
+}
+
+static ComResult query(Face *self, const Guid *id, void **result)
+{
+    *result = NULL;
+    if (guid_equal(*id, com_interface_id(INTERFACE_CALLBACK2)))
+        *result = &self->owner->second;
+    else if (guid_equal(*id, com_interface_id(INTERFACE_CALLBACK)) ||
+             guid_equal(*id, com_interface_id(INTERFACE_UNKNOWN)))
+        *result = &self->owner->first;
+    else
+        return COM_NO_INTERFACE;
+    retain(self);
+    return COM_OK;
+}
+
+static ComResult post(Face *self, ClrEventKind kind, void *thread, void *subject)
+{
+    ClrEvent event = {.kind = kind, .subject = com_retain(subject)};
+    COM_CALL(THREAD_ID, thread, &event.thread);
+    channel_send(&self->owner->events, &event, sizeof event);
+    return COM_OK;
+}
+
+/* The caller removes the arguments, so a handler declares only as many as it reads. */
+static ComResult on_other(Face *self)
+{
+    return post(self, CLR_EVENT_OTHER, NULL, NULL);
+}
+
+static ComResult on_breakpoint(Face *self, void *domain, void *thread, void *breakpoint)
+{
+    (void)domain;
+    return post(self, CLR_EVENT_BREAKPOINT, thread, breakpoint);
+}
+
+static ComResult on_breakpoint_set_error(Face *self, void *domain, void *thread, void *breakpoint)
+{
+    (void)domain;
+    return post(self, CLR_EVENT_BREAKPOINT_REFUSED, thread, breakpoint);
+}
+
+static ComResult on_step_complete(Face *self, void *domain, void *thread, void *stepper)
+{
+    (void)domain;
+    return post(self, CLR_EVENT_STEP_DONE, thread, stepper);
+}
+
+static ComResult on_break(Face *self, void *domain, void *thread)
+{
+    (void)domain;
+    return post(self, CLR_EVENT_BREAK, thread, NULL);
+}
+
+static ComResult on_exception(Face *self, void *domain, void *thread, ComBool unhandled)
+{
+    (void)domain;
+    return post(self, unhandled ? CLR_EVENT_UNHANDLED_EXCEPTION : CLR_EVENT_OTHER, thread, NULL);
+}
+
+static ComResult on_load_module(Face *self, void *domain, void *module)
+{
+    (void)domain;
+    return post(self, CLR_EVENT_MODULE_LOADED, NULL, module);
+}
+
+static ComResult on_unload_module(Face *self, void *domain, void *module)
+{
+    (void)domain;
+    return post(self, CLR_EVENT_MODULE_UNLOADED, NULL, module);
+}
+
+static ComResult on_debugger_error(Face *self)
+{
+    return post(self, CLR_EVENT_FAULT, NULL, NULL);
+}
+
+static ComResult on_exit_process(Face *self)
+{
+    return post(self, CLR_EVENT_DISCONNECTED, NULL, NULL);
+}
+
+static void face_init(Face *face, Callbacks *owner)
+{
+    face->methods = face->table;
+    face->owner = owner;
+    for (size_t slot = 0; slot < SLOT_COUNT; slot++)
+        face->table[slot] = (ComMethod *)on_other;
+    face->table[SLOT_UNKNOWN_QUERY] = (ComMethod *)query;
+    face->table[SLOT_UNKNOWN_RETAIN] = (ComMethod *)retain;
+    face->table[SLOT_UNKNOWN_RELEASE] = (ComMethod *)release;
+}
+
+void *callbacks_create(Error *error)
+{
+    Channel events;
+    if (!channel_init(&events, error))
+        return NULL;
+    Callbacks *callbacks = memory_allocate(1, sizeof *callbacks);
+    callbacks->events = events;
+    atomic_init(&callbacks->references, 1);
+    face_init(&callbacks->first, callbacks);
+    face_init(&callbacks->second, callbacks);
+    ComMethod **table = callbacks->first.table;
+    table[ON_BREAKPOINT] = (ComMethod *)on_breakpoint;
+    table[ON_STEP_COMPLETE] = (ComMethod *)on_step_complete;
+    table[ON_BREAK] = (ComMethod *)on_break;
+    table[ON_EXCEPTION] = (ComMethod *)on_exception;
+    table[ON_EXIT_PROCESS] = (ComMethod *)on_exit_process;
+    table[ON_LOAD_MODULE] = (ComMethod *)on_load_module;
+    table[ON_UNLOAD_MODULE] = (ComMethod *)on_unload_module;
+    table[ON_DEBUGGER_ERROR] = (ComMethod *)on_debugger_error;
+    table[ON_BREAKPOINT_SET_ERROR] = (ComMethod *)on_breakpoint_set_error;
+    return &callbacks->first;
+}
+
+const Channel *callbacks_channel(void *callbacks)
+{
+    return &((Face *)callbacks)->owner->events;
+}

@@ -1,0 +1,11 @@
+/* The COM object that the debugging library calls, on a thread of its own. It turns each call into
+ * a ClrEvent for the control thread, and does nothing else. */
+#pragma once
+
+#include "base/channel.h"
+
+/* Gives a reference to an ICorDebugManagedCallback, or null. */
+void *callbacks_create(Error *error);
+
+/* Where its events arrive. Each holds a reference to its subject. */
+const Channel *callbacks_channel(void *callbacks);

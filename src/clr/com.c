@@ -1,0 +1,79 @@
+#include "clr/com.h"
+
+Guid com_interface_id(ComInterface interface)
+{
+    static const Guid ids[] = {
+#define INTERFACE(id, ...) GUID_INIT(__VA_ARGS__),
+#define METHOD(id, slot, ...)
+#include "clr/cordebug.def"
+    };
+    return ids[interface];
+}
+
+void *com_query(void *object, ComInterface interface)
+{
+    Guid id = com_interface_id(interface);
+    void *result = NULL;
+    return COM_SUCCEEDS(UNKNOWN_QUERY, object, &id, &result) ? result : NULL;
+}
+
+void *com_retain(void *object)
+{
+    COM_CALL(UNKNOWN_RETAIN, object);
+    return object;
+}
+
+void com_release(void *object)
+{
+    COM_CALL(UNKNOWN_RELEASE, object);
+}
+
+void com_release_at(void **object)
+{
+    com_release(*object);
+    *object = NULL;
+}
+
+void *com_next(void *enumerator)
+{
+    void *object = NULL;
+    uint32_t count = 0;
+    return COM_SUCCEEDS(ENUMERATOR_NEXT, enumerator, 1, &object, &count) && count ? object : NULL;
+}
+
+bool com_check(ComResult result, const char *action, Error *error)
+{
+    static const struct {
+        uint32_t code;
+        const char *reason;
+    } reasons[] = {
+        {0x80131301, "the program has ended"},
+        {0x80131302, "the program is running"},
+        {0x8013132E, "another debugger is attached"},
+        {0x80131345, "the JIT keeps no stop there"},
+        {0x8013134F, "the program has ended"},
+        {0x80131C08, "the runtime did not answer in time"},
+    };
+    if (result >= 0)
+        return true;
+    for (size_t i = 0; i < COUNT_OF(reasons); i++)
+        if (reasons[i].code == (uint32_t)result)
+            return FAIL(error, "cannot %s: %s", action, reasons[i].reason);
+    return FAIL(error, "cannot %s: the runtime answered with error 0x%08X", action,
+                (unsigned)result);
+}
+
+void *com_pool_add(ComPool *pool, void *object)
+{
+    if (object)
+        VECTOR_PUSH(pool, object);
+    return object;
+}
+
+void com_pool_deinit(ComPool *pool)
+{
+    VECTOR_EACH (object, pool)
+        com_release(*object);
+    vector_deinit(pool);
+    *pool = (ComPool){0};
+}
