@@ -40,6 +40,8 @@ enum {
     PE_DIRECTORY_COUNT = 16,
 };
 
+#define PE_SECTION_WRITABLE 0x80000000U
+
 enum {
     CLI_IL_ONLY = 0x01,
     CLI_32_BIT_REQUIRED = 0x02,

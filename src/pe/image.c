@@ -9,7 +9,7 @@ enum {
 };
 
 typedef struct Section {
-    uint32_t memory_size, rva, file_size, file_offset;
+    uint32_t memory_size, rva, file_size, file_offset, flags;
 } Section;
 
 static size_t section_count(const Image *image)
@@ -21,7 +21,7 @@ static Section section_at(const Image *image, size_t index)
 {
     const uint8_t *fields = image->section_headers.data + index * PE_SECTION_HEADER_SIZE + 8;
     return (Section){load_u32(fields), load_u32(fields + 4), load_u32(fields + 8),
-                     load_u32(fields + 12)};
+                     load_u32(fields + 12), load_u32(fields + 28)};
 }
 
 static Section section_holding(const Image *image, uint32_t rva)
@@ -49,6 +49,11 @@ uint32_t image_zeros_after(const Image *image, uint32_t rva)
     Section section = section_holding(image, rva);
     uint32_t start = MAXIMUM(section.file_size, rva - section.rva);
     return section.memory_size > start ? section.memory_size - start : 0;
+}
+
+bool image_is_writable(const Image *image, uint32_t rva)
+{
+    return section_holding(image, rva).flags & PE_SECTION_WRITABLE;
 }
 
 bool image_range(const Image *image, PeRange range, Span *bytes)

@@ -27,6 +27,8 @@ Span image_from_rva(const Image *image, uint32_t rva);
 /* How much zero-filled memory follows those bytes when the image is loaded. */
 uint32_t image_zeros_after(const Image *image, uint32_t rva);
 
+bool image_is_writable(const Image *image, uint32_t rva);
+
 /* An empty range gives an empty span. */
 MUST_CHECK bool image_range(const Image *image, PeRange range, Span *bytes);
 

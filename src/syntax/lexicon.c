@@ -51,7 +51,7 @@ static Lexicon the_lexicon;
 static size_t first_slot(Span word)
 {
     uint32_t head =
-        word.size >= 4 ? load_u32(word.data) : word.data[0] | word.data[word.size / 2] << 8U;
+        word.size >= 4 ? load_u32(word.data) : word.data[0] + word.data[word.size / 2] * 256U;
     uint32_t tail = word.size >= 4 ? load_u32(word.data + word.size - 4) : word.data[word.size - 1];
     return (((uint64_t)head << 32 | tail) + word.size) * 0x9E3779B97F4A7C15U >> (64 - SLOT_BITS);
 }
