@@ -1,7 +1,7 @@
 #include "syntax/speller.h"
 
-#include "metadata/flags.h"
 #include "metadata/module.h"
+#include "syntax/defaults.h"
 #include "syntax/literal.h"
 #include "syntax/phrase.h"
 
@@ -92,7 +92,7 @@ static void spell_type_def(Speller *speller, Buffer *text, uint32_t row)
 
 static void spell_method_name(Buffer *text, Span name)
 {
-    if (span_is(name, ".ctor") || span_is(name, ".cctor"))
+    if (is_constructor_name(name))
         buffer_add(text, name);
     else
         spell_name(text, name);

@@ -1,0 +1,69 @@
+#include "dis/attachments.h"
+
+#include <ctype.h>
+
+#include "base/buffer.h"
+#include "base/file.h"
+#include "base/path.h"
+
+enum {
+    LONGEST_NAME = 120
+};
+
+void attachments_deinit(Attachments *attachments)
+{
+    vector_deinit(&attachments->files);
+    map_deinit(&attachments->taken_names);
+    arena_deinit(&attachments->arena);
+}
+
+/* The name comes from the input, so nothing is left in it that could lead out of the folder. */
+static void make_safe(Buffer *name, Span wanted)
+{
+    wanted = span_skip(wanted, wanted.size - MINIMUM(wanted.size, LONGEST_NAME));
+    for (size_t i = 0; i < wanted.size; i++) {
+        uint8_t character = wanted.data[i];
+        bool safe = isalnum(character) || (i > 0 && (character == '.' || character == '-'));
+        buffer_char(name, safe ? character : '_');
+    }
+    if (!wanted.size)
+        buffer_char(name, '_');
+}
+
+/* Case does not count, since the folder may be copied to where it does not. */
+static uint64_t count_uses(Attachments *attachments, Span name)
+{
+    uint8_t folded[LONGEST_NAME];
+    for (size_t i = 0; i < name.size; i++)
+        folded[i] = (uint8_t)tolower(name.data[i]);
+    return ++map_insert(&attachments->taken_names, span_make(folded, name.size))->value;
+}
+
+const char *attachments_add(Attachments *attachments, Span wanted, Span bytes)
+{
+    CLEANUP(buffer_deinit) Buffer safe = {0}, path = {0};
+    make_safe(&safe, wanted);
+    buffer_format(&path, "%.*s.d/", SPAN_ARGS(path_name(span_of(attachments->text_path))));
+    uint64_t uses = count_uses(attachments, buffer_span(&safe));
+    if (uses > 1)
+        buffer_format(&path, "%llu+", (unsigned long long)uses);
+    buffer_add(&path, buffer_span(&safe));
+
+    Attachment file = {arena_string(&attachments->arena, buffer_span(&path)),
+                       arena_copy(&attachments->arena, bytes)};
+    VECTOR_PUSH(&attachments->files, file);
+    return file.name;
+}
+
+bool attachments_write(Attachments *attachments, Error *error)
+{
+    Arena *arena = &attachments->arena;
+    if (attachments->files.count &&
+        !folder_create(arena_format(arena, "%s.d", attachments->text_path), error))
+        return false;
+    VECTOR_EACH (file, &attachments->files)
+        if (!file_write(path_beside(arena, attachments->text_path, span_of(file->name)),
+                        file->bytes, error))
+            return false;
+    return true;
+}

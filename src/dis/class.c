@@ -1,0 +1,159 @@
+/* `.class`, and the global members. */
+#include "dis/parts.h"
+#include "metadata/flags.h"
+#include "syntax/literal.h"
+#include "syntax/phrase.h"
+
+enum {
+    EXTENDS_COLUMN = 7,
+    INTERFACE_COLUMN = 18
+};
+
+static void enter_type(Printer *printer, uint32_t type)
+{
+    printer->type = type;
+    speller_enter(&printer->speller, type, 0);
+}
+
+static void print_class_name(Printer *printer, uint32_t type)
+{
+    spell_full_name(printer->text, metadata_string(printer->metadata, TYPE_DEF_NAMESPACE, type),
+                    metadata_string(printer->metadata, TYPE_DEF_NAME, type));
+}
+
+static Rows interfaces_of(const Printer *printer, Token type)
+{
+    return metadata_find(printer->metadata, INTERFACE_IMPL_CLASS, type);
+}
+
+static void print_supertypes(Printer *printer, Token type)
+{
+    size_t margin = (size_t)printer->indent * 2;
+    Token base = metadata_token(printer->metadata, TYPE_DEF_EXTENDS, token_row(type));
+    if (base) {
+        continue_at(printer, margin + EXTENDS_COLUMN);
+        print(printer, "extends ");
+        print_token(printer, base);
+    }
+    bool first = true;
+    ROWS_EACH (row, interfaces_of(printer, type)) {
+        print(printer, first ? "" : ",");
+        continue_at(printer, margin + (first ? EXTENDS_COLUMN : INTERFACE_COLUMN));
+        print(printer, first ? "implements " : "");
+        print_token(printer, metadata_token(printer->metadata, INTERFACE_IMPL_INTERFACE, row));
+        first = false;
+    }
+    end_line(printer);
+}
+
+static void print_layout(Printer *printer, Token type)
+{
+    ROWS_EACH (row, metadata_find(printer->metadata, CLASS_LAYOUT_PARENT, type)) {
+        start_line(printer, ".pack ");
+        buffer_decimal(printer->text,
+                       metadata_number(printer->metadata, CLASS_LAYOUT_PACKING, row));
+        end_line(printer);
+        start_line(printer, ".size ");
+        buffer_decimal(printer->text, metadata_number(printer->metadata, CLASS_LAYOUT_SIZE, row));
+        end_line(printer);
+    }
+}
+
+static void print_interface_attributes(Printer *printer, Token type)
+{
+    const Metadata *metadata = printer->metadata;
+    ROWS_EACH (row, interfaces_of(printer, type)) {
+        Token owner = token_make(TABLE_INTERFACE_IMPL, row);
+        ROWS_EACH (attribute, metadata_find(metadata, CUSTOM_ATTRIBUTE_PARENT, owner)) {
+            start_line(printer, ".interfaceimpl type ");
+            print_token(printer, metadata_token(metadata, INTERFACE_IMPL_INTERFACE, row));
+            end_line(printer);
+            print_custom_attribute(printer, attribute);
+        }
+    }
+}
+
+static void print_class_head(Printer *printer, Token type)
+{
+    const Metadata *metadata = printer->metadata;
+    uint32_t flags = metadata_number(metadata, TYPE_DEF_FLAGS, token_row(type));
+    start_line(printer, ".class ");
+    uint32_t declared = spell_flags(printer->text, PHRASES_TYPE, flags);
+    print_class_name(printer, token_row(type));
+    print_generic_parameters(printer, type);
+    print_supertypes(printer, type);
+    open_block(printer);
+
+    if (metadata_find_first(metadata, DECL_SECURITY_PARENT, type))
+        declared |= TYPE_HAS_SECURITY;
+    print_flag_notes(printer, flags, declared);
+    if (!metadata_token(metadata, TYPE_DEF_EXTENDS, token_row(type)) && !(flags & TYPE_INTERFACE))
+        print_note(printer, NOTE_NO_BASE);
+    print_layout(printer, type);
+    print_annotations(printer, type);
+    print_security(printer, type);
+    print_generic_attributes(printer, type);
+    print_interface_attributes(printer, type);
+    printer_check(printer, type);
+}
+
+static void print_fields_and_methods(Printer *printer, uint32_t type)
+{
+    enter_type(printer, type);
+    ROWS_EACH (field, metadata_list(printer->metadata, TYPE_DEF_FIELDS, type))
+        print_field(printer, field);
+    ROWS_EACH (method, metadata_list(printer->metadata, TYPE_DEF_METHODS, type))
+        print_method(printer, method);
+}
+
+static void print_events_and_properties(Printer *printer, Token type)
+{
+    const Metadata *metadata = printer->metadata;
+    ROWS_EACH (map, metadata_find(metadata, EVENT_MAP_PARENT, type))
+        ROWS_EACH (event, metadata_list(metadata, EVENT_MAP_EVENTS, map))
+            print_event(printer, event);
+    ROWS_EACH (map, metadata_find(metadata, PROPERTY_MAP_PARENT, type))
+        ROWS_EACH (property, metadata_list(metadata, PROPERTY_MAP_PROPERTIES, map))
+            print_property(printer, property);
+}
+
+/* Whether there is more to <Module> than fields and methods, which stand outside any class. */
+static bool global_type_needs_class(const Printer *printer)
+{
+    static const Column keys[] = {EVENT_MAP_PARENT,    PROPERTY_MAP_PARENT,  INTERFACE_IMPL_CLASS,
+                                  CLASS_LAYOUT_PARENT, DECL_SECURITY_PARENT, METHOD_IMPL_CLASS,
+                                  GENERIC_PARAM_OWNER};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        if (metadata_find_first(printer->metadata, keys[i], GLOBAL_TYPE))
+            return true;
+    uint32_t row = token_row(GLOBAL_TYPE);
+    return has_annotations(printer, GLOBAL_TYPE) || printer->subject->nesting[row].first_child ||
+           metadata_number(printer->metadata, TYPE_DEF_FLAGS, row) ||
+           metadata_token(printer->metadata, TYPE_DEF_EXTENDS, row);
+}
+
+void print_class(Printer *printer, uint32_t type)
+{
+    Token token = token_make(TABLE_TYPE_DEF, type);
+    if (token == GLOBAL_TYPE) {
+        print_fields_and_methods(printer, type);
+        if (!global_type_needs_class(printer))
+            return;
+    }
+    enter_type(printer, type);
+    print_class_head(printer, token);
+    const Nesting *nesting = printer->subject->nesting;
+    for (uint32_t inner = nesting[type].first_child; inner; inner = nesting[inner].next_sibling)
+        print_class(printer, inner);
+    if (token != GLOBAL_TYPE)
+        print_fields_and_methods(printer, type);
+
+    enter_type(printer, type);
+    print_class_overrides(printer);
+    print_events_and_properties(printer, token);
+    close_block(printer);
+    print(printer, " // end of class ");
+    print_class_name(printer, type);
+    print(printer, "\n\n");
+    printer_check(printer, token);
+}

@@ -1,0 +1,154 @@
+/* A method's body: its instructions, with the marks that stand between them. */
+#include "dis/parts.h"
+#include "syntax/defaults.h"
+
+static bool decode(MethodState *method, Span bytes, Error *error)
+{
+    if (!method_body_read(&method->body, bytes, error))
+        return false;
+    size_t size = method->body.code.size;
+    VECTOR_RESERVE(&method->labelled, size + 1);
+    memset(method->labelled.items, false, size);
+    method->labelled.items[size] = true;
+    method->instructions.count = 0;
+    for (Cursor code = cursor_over(method->body.code); cursor_remaining(&code);) {
+        method->labelled.items[code.offset] = true;
+        VECTOR_RESERVE(&method->instructions, method->instructions.count + 1);
+        if (!instruction_decode(&code, &method->instructions.items[method->instructions.count++],
+                                error))
+            return false;
+    }
+    return true;
+}
+
+static bool uses_localloc(const MethodState *method)
+{
+    VECTOR_EACH (instruction, &method->instructions)
+        if (instruction->opcode == OP_LOCALLOC)
+            return true;
+    return false;
+}
+
+static void print_code_header(Printer *printer)
+{
+    MethodState *method = &printer->method;
+    const MethodBody *body = &method->body;
+    start_line(printer, "// Code size       ");
+    buffer_decimal(printer->text, (int64_t)body->code.size);
+    print(printer, " (0x");
+    buffer_hex(printer->text, body->code.size, 1);
+    print(printer, ")\n");
+    start_line(printer, ".maxstack  ");
+    buffer_decimal(printer->text, body->max_stack);
+    end_line(printer);
+    if (stack_meter_measure(&method->meter, body) > body->max_stack)
+        print_note(printer, NOTE_LOW_STACK);
+    if (body->init_locals && !body->locals && uses_localloc(method))
+        print_line(printer, ".zeroinit");
+    print_locals(printer);
+}
+
+static int compare_marks(const void *a, const void *b)
+{
+    const Mark *first = a, *second = b;
+    return first->offset != second->offset ? COMPARE(first->offset, second->offset)
+                                           : COMPARE(first->phase, second->phase);
+}
+
+/* Prints the marks from `next` on that belong at `offset` or before it, and returns the one after.
+ */
+static size_t print_marks(Printer *printer, size_t next, uint32_t offset)
+{
+    const MethodState *method = &printer->method;
+    for (; next < method->marks.count && method->marks.items[next].offset <= offset; next++) {
+        const Mark *mark = &method->marks.items[next];
+        printer->indent += mark->indent_before;
+        Span lines = span_make(method->mark_text.data + mark->start, mark->end - mark->start);
+        while (lines.size) {
+            start_line(printer, "");
+            buffer_add(printer->text, span_split(&lines, '\n'));
+            end_line(printer);
+        }
+        printer->indent += mark->indent_after;
+    }
+    return next;
+}
+
+static bool leads_to(const Instruction *instruction, size_t offset)
+{
+    for (uint32_t i = 0; i < instruction_target_count(instruction); i++)
+        if (instruction_target(instruction, i) == (int64_t)offset)
+            return true;
+    return false;
+}
+
+static void print_instructions(Printer *printer, bool needs_end_label)
+{
+    MethodState *method = &printer->method;
+    InstructionStyle style = {
+        {method->argument_names.items, method->argument_names.count, method->local_names.items,
+         method->local_names.count},
+        method->labelled.items,
+        method->body.code.size,
+    };
+    VECTOR_SORT(&method->marks, compare_marks);
+    size_t next_mark = 0;
+    VECTOR_EACH (instruction, &method->instructions) {
+        next_mark = print_marks(printer, next_mark, instruction->offset);
+        start_line(printer, "");
+        spell_instruction(&printer->speller, printer->text, instruction, &style);
+        end_line(printer);
+        if (instruction->info->flow < FLOW_FORK)
+            continue;
+        needs_end_label |= leads_to(instruction, style.code_size);
+        if (instruction->end < style.code_size)
+            end_line(printer);
+    }
+    print_marks(printer, next_mark, UINT32_MAX);
+    if (needs_end_label) {
+        start_line(printer, "");
+        spell_label(printer->text, (uint32_t)style.code_size);
+        print(printer, ":\n");
+    }
+}
+
+static void print_body(Printer *printer)
+{
+    MethodState *method = &printer->method;
+    method->marks.count = method->mark_text.size = 0;
+    print_code_header(printer);
+    bool in_blocks = mark_handler_blocks(printer);
+    if (printer->subject->prints_pdb) {
+        mark_scopes(printer);
+        mark_state_machine(printer);
+    }
+    mark_lines(printer);
+    print_instructions(printer, !in_blocks);
+    if (!in_blocks)
+        print_handler_clauses(printer);
+    arena_deinit(&method->arena);
+}
+
+void print_code(Printer *printer)
+{
+    const Metadata *metadata = printer->metadata;
+    MethodState *method = &printer->method;
+    uint32_t flags = metadata_number(metadata, METHOD_FLAGS, method->row);
+    uint32_t impl_flags = metadata_number(metadata, METHOD_IMPL_FLAGS, method->row);
+    Span name = metadata_string(metadata, METHOD_NAME, method->row), code = {0};
+    Error error;
+    if (!metadata_number(metadata, METHOD_RVA, method->row)) {
+        if (flags_call_for_a_body(flags, impl_flags))
+            print_note(printer, NOTE_NO_BODY);
+    } else if ((impl_flags & IMPL_CODE_TYPE_MASK) == IMPL_NATIVE) {
+        printer->native_methods++;
+    } else if (decode(method, module_body_bytes(&printer->subject->module, method->row), &error)) {
+        print_body(printer);
+        code = method->body.code;
+    } else {
+        printer_fail(printer, "method %.*s (0x%08x): %s", SPAN_ARGS(name),
+                     token_make(TABLE_METHOD, method->row), error.message);
+    }
+    if (printer->subject->prints_pdb_link)
+        code_layout_add(&printer->layout, method->row, name, code);
+}

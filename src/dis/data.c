@@ -1,0 +1,114 @@
+/* `.data`: the initial values of fields. The image does not say how long one is; its field's type
+ * does. */
+#include <stdlib.h>
+
+#include "dis/parts.h"
+#include "syntax/defaults.h"
+
+typedef struct Extent {
+    uint32_t size; /* Zero if the type is defined elsewhere, or has no stated size. */
+    uint32_t packing;
+} Extent;
+
+static int compare_addresses(const void *a, const void *b)
+{
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}
+
+void index_data(Subject *subject)
+{
+    const Metadata *metadata = &subject->module.metadata;
+    Numbers *addresses = &subject->data_addresses;
+    ROWS_EACH (row, metadata_all(metadata, TABLE_FIELD_RVA))
+        VECTOR_PUSH(addresses, metadata_number(metadata, FIELD_RVA_ADDRESS, row));
+    VECTOR_SORT(addresses, compare_addresses);
+    size_t distinct = 0;
+    VECTOR_EACH (address, addresses)
+        if (!distinct || *address != addresses->items[distinct - 1])
+            addresses->items[distinct++] = *address;
+    addresses->count = distinct;
+}
+
+static size_t index_of(const Numbers *addresses, uint32_t address)
+{
+    const uint32_t *found =
+        bsearch(&address, addresses->items, addresses->count, sizeof address, compare_addresses);
+    return (size_t)(found - addresses->items);
+}
+
+void print_data_label(Printer *printer, uint32_t address)
+{
+    print(printer, "D_");
+    buffer_decimal(printer->text, (int64_t)index_of(&printer->subject->data_addresses, address));
+}
+
+static Extent extent_of_field(const Metadata *metadata, uint32_t field)
+{
+    Cursor signature = cursor_at(metadata_blob(metadata, FIELD_SIGNATURE, field), 1);
+    signature_skip_modifiers(&signature);
+    ElementType element = cursor_u8(&signature);
+    Token type = element == ELEMENT_VALUE_TYPE ? signature_type_token(&signature) : 0;
+    if (token_table(type) != TABLE_TYPE_DEF)
+        return (Extent){element_size(element), 0};
+    uint32_t layout = metadata_find_first(metadata, CLASS_LAYOUT_PARENT, type);
+    return (Extent){metadata_number(metadata, CLASS_LAYOUT_SIZE, layout),
+                    metadata_number(metadata, CLASS_LAYOUT_PACKING, layout)};
+}
+
+/* Data of unknown size is taken to reach to whatever is known to come next. */
+static uint32_t room_at(const Subject *subject, size_t index)
+{
+    const Numbers *addresses = &subject->data_addresses;
+    uint32_t address = addresses->items[index];
+    const Image *image = &subject->module.image;
+    uint64_t room = image_from_rva(image, address).size + image_zeros_after(image, address);
+    if (index + 1 < addresses->count)
+        room = MINIMUM(room, addresses->items[index + 1] - address);
+    return (uint32_t)MINIMUM(room, UINT16_MAX);
+}
+
+static void print_alignment(Printer *printer, uint32_t address, uint32_t packing)
+{
+    bool is_power_of_two = packing && !(packing & (packing - 1));
+    if (is_power_of_two && (packing > DEFAULT_DATA_ALIGNMENT || address % packing))
+        PRINT_NOTE(printer, NOTE_ALIGN, "%u %u", packing, address % packing);
+}
+
+static void print_data_item(Printer *printer, uint32_t address, Extent extent)
+{
+    const Image *image = &printer->subject->module.image;
+    Span bytes = image_from_rva(image, address);
+    bytes.size = MINIMUM(bytes.size, extent.size);
+    size_t zeros = extent.size - bytes.size;
+    if (zeros > image_zeros_after(image, address))
+        printer_fail(printer,
+                     "the %u bytes of field data at RVA 0x%x lie outside the file's sections",
+                     extent.size, address);
+
+    print_alignment(printer, address, extent.packing);
+    bool writable = image_is_writable(image, address) && !image->ready_to_run_header.size;
+    start_line(printer, writable ? ".data " : ".data cil ");
+    print_data_label(printer, address);
+    print(printer, " = bytearray ");
+    print_byte_block(printer, bytes);
+    end_line(printer);
+    if (zeros)
+        buffer_format(printer->text, ".data %sint8[%zu]\n", writable ? "" : "cil ", zeros);
+}
+
+void print_data(Printer *printer)
+{
+    const Metadata *metadata = printer->metadata;
+    const Numbers *addresses = &printer->subject->data_addresses;
+    CLEANUP(arena_deinit) Arena arena = {0};
+    Extent *extents = ARENA_NEW(&arena, Extent, addresses->count);
+    ROWS_EACH (row, metadata_all(metadata, TABLE_FIELD_RVA)) {
+        size_t index = index_of(addresses, metadata_number(metadata, FIELD_RVA_ADDRESS, row));
+        Extent field = extent_of_field(metadata, metadata_number(metadata, FIELD_RVA_FIELD, row));
+        uint32_t size = field.size ? field.size : room_at(printer->subject, index);
+        extents[index].size = MAXIMUM(extents[index].size, size);
+        extents[index].packing = MAXIMUM(extents[index].packing, field.packing);
+    }
+    for (size_t i = 0; i < addresses->count && !printer->failed; i++)
+        print_data_item(printer, addresses->items[i], extents[i]);
+}

@@ -1,0 +1,159 @@
+/* Prints the outermost types on all cores, and streams them out in order. */
+#include "dis/disassemble.h"
+
+#include "base/workers.h"
+#include "dis/parts.h"
+#include "dis/subject.h"
+
+enum {
+    /* Each job takes types until it has about this many members, so that writes are few. */
+    MEMBERS_PER_JOB = 100
+};
+
+typedef struct Piece {
+    Buffer text;
+    const Error *failure;
+} Piece;
+
+typedef struct Run {
+    Subject subject;
+    Output output;
+    Attachments attachments;
+    Numbers first_types; /* Of each job. */
+    VECTOR(Printer) printers;
+    Piece pieces[WORKERS_WINDOW];
+    Buffer text; /* What precedes or follows the types. */
+    Error *error;
+} Run;
+
+static void run_deinit(Run *run)
+{
+    VECTOR_EACH (printer, &run->printers)
+        printer_deinit(printer);
+    for (size_t i = 0; i < COUNT_OF(run->pieces); i++)
+        buffer_deinit(&run->pieces[i].text);
+    buffer_deinit(&run->text);
+    vector_deinit(&run->printers);
+    vector_deinit(&run->first_types);
+    attachments_deinit(&run->attachments);
+    output_deinit(&run->output);
+    subject_deinit(&run->subject);
+}
+
+static size_t weight_of(const Subject *subject, uint32_t type)
+{
+    const Metadata *metadata = &subject->module.metadata;
+    size_t weight = 1 + rows_count(metadata_list(metadata, TYPE_DEF_METHODS, type));
+    for (uint32_t inner = subject->nesting[type].first_child; inner;
+         inner = subject->nesting[inner].next_sibling)
+        weight += weight_of(subject, inner);
+    return weight;
+}
+
+static void plan_jobs(Run *run)
+{
+    const Nesting *nesting = run->subject.nesting;
+    size_t weight = MEMBERS_PER_JOB;
+    for (uint32_t type = nesting[0].first_child; type; type = nesting[type].next_sibling) {
+        if (weight >= MEMBERS_PER_JOB) {
+            VECTOR_PUSH(&run->first_types, type);
+            weight = 0;
+        }
+        weight += weight_of(&run->subject, type);
+    }
+}
+
+static void print_piece(void *context, size_t job, size_t worker)
+{
+    Run *run = context;
+    Printer *printer = &run->printers.items[worker];
+    Piece *piece = &run->pieces[job % WORKERS_WINDOW];
+    uint32_t end = job + 1 < run->first_types.count ? run->first_types.items[job + 1] : 0;
+    piece->text.size = 0;
+    printer->text = &piece->text;
+    for (uint32_t type = run->first_types.items[job]; type != end && !printer->failed;
+         type = run->subject.nesting[type].next_sibling)
+        print_class(printer, type);
+    piece->failure = printer->failed ? &printer->error : NULL;
+}
+
+static bool write_text(Run *run, const Buffer *text, const Error *failure)
+{
+    if (failure)
+        return FAIL(run->error, "%s: %s", run->subject.module.path, failure->message);
+    return output_write(&run->output, buffer_span(text), run->error);
+}
+
+static bool write_piece(void *context, size_t job)
+{
+    Run *run = context;
+    const Piece *piece = &run->pieces[job % WORKERS_WINDOW];
+    return write_text(run, &piece->text, piece->failure);
+}
+
+static void print_opening(Printer *printer)
+{
+    PRINT_NOTE(printer, NOTE_FORMAT, "%d", NOTE_FORMAT_VERSION);
+    print_manifest(printer);
+    print_image_header(printer);
+    print_type_order(printer);
+    print_type_name_splits(printer);
+    if (printer->subject->prints_pdb)
+        print_pdb_header(printer);
+    end_line(printer);
+    printer_check(printer, token_make(TABLE_MODULE, 1));
+}
+
+static void print_closing(Printer *printer)
+{
+    print_attributes_of_references(printer);
+    print_data(printer);
+    if (printer->subject->prints_pdb_link)
+        print_pdb_link(printer, &printer->layout);
+}
+
+/* The last printer is this thread's own. */
+static bool write_part(Run *run, void (*print_part)(Printer *))
+{
+    Printer *printer = VECTOR_LAST(&run->printers);
+    run->text.size = 0;
+    printer->text = &run->text;
+    printer->attachments = run->attachments.text_path ? &run->attachments : NULL;
+    print_part(printer);
+    return write_text(run, &run->text, printer->failed ? &printer->error : NULL);
+}
+
+static bool write_types(Run *run)
+{
+    plan_jobs(run);
+    if (!workers_run(&(Jobs){run->first_types.count, run, print_piece, write_piece}))
+        return false;
+    Printer *totals = VECTOR_LAST(&run->printers);
+    for (const Printer *printer = run->printers.items; printer < totals; printer++) {
+        code_layout_merge(&totals->layout, &printer->layout);
+        totals->native_methods += printer->native_methods;
+        totals->misplaced_marks += printer->misplaced_marks;
+    }
+    return true;
+}
+
+bool disassemble(const DisassembleOptions *options, Error *error)
+{
+    CLEANUP(run_deinit) Run run = {.error = error};
+    if (options->output && file_same(options->input, options->output))
+        return FAIL(error, "the text would replace the assembly itself, %s", options->input);
+    if (!subject_init(&run.subject, options, error) ||
+        !output_init(&run.output, options->output, error))
+        return false;
+    run.attachments.text_path = run.output.temporary ? options->output : NULL;
+    for (size_t count = workers_count() + 1; count > 0; count--) {
+        VECTOR_PUSH(&run.printers, (Printer){0});
+        printer_init(VECTOR_LAST(&run.printers), &run.subject);
+    }
+    if (!write_part(&run, print_opening) || !write_types(&run) ||
+        !write_part(&run, print_closing) || !attachments_write(&run.attachments, error) ||
+        !output_commit(&run.output, error))
+        return false;
+    subject_report_losses(&run.subject, VECTOR_LAST(&run.printers), options->notices);
+    return true;
+}

@@ -1,0 +1,89 @@
+/* `.locals`, with the names that the source gave them. */
+#include "dis/parts.h"
+#include "syntax/literal.h"
+
+enum {
+    LOCALS_COLUMN = 9
+};
+
+/* `V_3` is the name of local 3, and of no other. */
+static bool is_plain_name(Span name)
+{
+    for (size_t i = 2; i < name.size; i++)
+        if (name.data[i] < '0' || name.data[i] > '9')
+            return false;
+    return span_starts_with(name, SPAN("V_"));
+}
+
+/* Sibling scopes may use one name twice. The text has a single scope, so it adds the number. */
+static Span unique_name(MethodState *method, Map *taken, Span name, uint32_t index)
+{
+    while (is_plain_name(name) || map_insert(taken, name)->value++)
+        name = span_of(arena_format(&method->arena, "%.*s_%u", SPAN_ARGS(name), index));
+    return name;
+}
+
+static void name_from_source(Printer *printer)
+{
+    MethodState *method = &printer->method;
+    const Metadata *pdb = &printer->subject->pdb.metadata;
+    CLEANUP(map_deinit) Map taken = {0};
+    ROWS_EACH (scope,
+               metadata_find(pdb, LOCAL_SCOPE_METHOD, token_make(TABLE_METHOD, method->row))) {
+        ROWS_EACH (variable, metadata_list(pdb, LOCAL_SCOPE_VARIABLES, scope)) {
+            uint32_t index = metadata_number(pdb, LOCAL_VARIABLE_INDEX, variable);
+            Span name = metadata_string(pdb, LOCAL_VARIABLE_NAME, variable);
+            if (name.size && index < method->local_names.count &&
+                !method->local_names.items[index].size)
+                method->local_names.items[index] = unique_name(method, &taken, name, index);
+        }
+    }
+}
+
+static void name_locals(Printer *printer, uint32_t count)
+{
+    MethodState *method = &printer->method;
+    while (method->local_names.count < count)
+        VECTOR_PUSH(&method->local_names, (Span){0});
+    name_from_source(printer);
+
+    Buffer *scratch = &method->mark_text;
+    for (uint32_t index = 0; index < count; index++) {
+        if (method->local_names.items[index].size)
+            continue;
+        buffer_text(scratch, "V_");
+        buffer_decimal(scratch, index);
+        method->local_names.items[index] = arena_copy(&method->arena, buffer_span(scratch));
+        scratch->size = 0;
+    }
+}
+
+void print_locals(Printer *printer)
+{
+    MethodState *method = &printer->method;
+    method->local_names.count = 0;
+    if (!method->body.locals)
+        return;
+    Cursor signature = cursor_over(metadata_call_signature(printer->metadata, method->body.locals));
+    printer->speller.failed |= cursor_u8(&signature) != SIGNATURE_LOCALS;
+    uint32_t count = cursor_count(&signature);
+    printer->speller.failed |= signature.failed;
+    name_locals(printer, count);
+
+    start_line(printer, method->body.init_locals ? ".locals init (" : ".locals (");
+    for (uint32_t index = 0; index < count && !signature.failed; index++) {
+        if (index) {
+            print(printer, ",");
+            continue_at(printer, (size_t)printer->indent * 2 + LOCALS_COLUMN);
+        }
+        if (pdb_is_open(&printer->subject->pdb)) {
+            print(printer, "[");
+            buffer_decimal(printer->text, index);
+            print(printer, "] ");
+        }
+        spell_type(&printer->speller, printer->text, &signature);
+        print(printer, " ");
+        spell_simple_name(printer->text, method->local_names.items[index]);
+    }
+    print(printer, ")\n");
+}

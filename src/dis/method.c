@@ -1,0 +1,223 @@
+/* `.method`: all but the code. */
+#include "dis/parts.h"
+#include "syntax/defaults.h"
+#include "syntax/literal.h"
+#include "syntax/phrase.h"
+
+enum {
+    SIGNATURE_COLUMN = 8,
+    FURTHEST_PARAMETER_COLUMN = 100
+};
+
+static uint32_t print_pinvoke(Printer *printer, Token method, uint32_t flags)
+{
+    const Metadata *metadata = printer->metadata;
+    uint32_t row = metadata_find_first(metadata, IMPL_MAP_MEMBER, method);
+    if (!row && !(flags & METHOD_PINVOKE))
+        return 0;
+    print(printer, "pinvokeimpl(");
+    if (row) {
+        uint32_t library = metadata_number(metadata, IMPL_MAP_SCOPE, row);
+        spell_quoted(printer->text, metadata_string(metadata, MODULE_REF_NAME, library), '"');
+        Span name = metadata_string(metadata, IMPL_MAP_NAME, row);
+        if (!span_equal(name, metadata_string(metadata, METHOD_NAME, token_row(method)))) {
+            print(printer, " as ");
+            spell_quoted(printer->text, name, '"');
+        }
+        print(printer, " ");
+        spell_all_flags(printer->text, PHRASES_PINVOKE,
+                        metadata_number(metadata, IMPL_MAP_FLAGS, row));
+        printer->text->size--;
+    }
+    print(printer, ") ");
+    return METHOD_PINVOKE;
+}
+
+/* Prints the flags that have keywords, the type and the marshalling, and a space. */
+static void print_parameter_type(Printer *printer, Cursor *signature, uint32_t row)
+{
+    uint32_t flags = metadata_number(printer->metadata, PARAM_FLAGS, row);
+    size_t start = printer->text->size;
+    for (const Phrase *phrase = phrases_of(PHRASES_PARAM); flags && phrase->words[0]; phrase++)
+        if (flags & phrase->value)
+            buffer_format(printer->text, "[%s]", keyword_spelling(phrase->words[0]));
+    print(printer, printer->text->size > start ? " " : "");
+    spell_type(&printer->speller, printer->text, signature);
+    print(printer, " ");
+    print_marshal(printer, token_make(TABLE_PARAM, row));
+}
+
+/* An operand can name an argument only if none before it has the same name. */
+static void keep_argument_name(MethodState *method, Span name)
+{
+    VECTOR_EACH (earlier, &method->argument_names)
+        if (span_equal(*earlier, name))
+            name = (Span){0};
+    VECTOR_PUSH(&method->argument_names, name);
+}
+
+static void print_parameters(Printer *printer, Cursor *signature, MethodHead head)
+{
+    MethodState *method = &printer->method;
+    method->argument_names.count = 0;
+    if ((head.convention & (SIGNATURE_HAS_THIS | SIGNATURE_EXPLICIT_THIS)) == SIGNATURE_HAS_THIS)
+        keep_argument_name(method, (Span){0});
+    print(printer, "(");
+    size_t column = MINIMUM(current_column(printer), FURTHEST_PARAMETER_COLUMN);
+    for (uint32_t sequence = 1; sequence <= head.parameter_count && !signature->failed;
+         sequence++) {
+        if (sequence > 1) {
+            print(printer, ",");
+            continue_at(printer, column);
+        }
+        uint32_t row = metadata_parameter(printer->metadata, method->row, sequence);
+        print_parameter_type(printer, signature, row);
+        Span name = metadata_string(printer->metadata, PARAM_NAME, row);
+        spell_simple_name(printer->text, name);
+        keep_argument_name(method, name);
+    }
+    print(printer, ") ");
+}
+
+static void print_method_head(Printer *printer, Token token)
+{
+    const Metadata *metadata = printer->metadata;
+    uint32_t row = token_row(token), flags = metadata_number(metadata, METHOD_FLAGS, row);
+    start_line(printer, ".method ");
+    uint32_t declared = spell_flags(printer->text, PHRASES_METHOD, flags);
+    declared |= print_pinvoke(printer, token, flags) |
+                flags_implied_by_method_name(metadata_string(metadata, METHOD_NAME, row));
+    printer->text->size--;
+    continue_at(printer, (size_t)printer->indent * 2 + SIGNATURE_COLUMN);
+
+    Cursor signature = cursor_over(metadata_blob(metadata, METHOD_SIGNATURE, row));
+    MethodHead head = signature_method_head(&signature);
+    spell_all_flags(printer->text, PHRASES_CONVENTION,
+                    head.convention & ~(unsigned)SIGNATURE_GENERIC);
+    print_parameter_type(printer, &signature, metadata_parameter(metadata, row, 0));
+    print(printer, " ");
+    spell_member_name(metadata, printer->text, token);
+    print_generic_parameters(printer, token);
+    print_parameters(printer, &signature, head);
+    spell_all_flags(printer->text, PHRASES_IMPL, metadata_number(metadata, METHOD_IMPL_FLAGS, row));
+    printer->text->size--;
+    end_line(printer);
+
+    open_block(printer);
+    if (metadata_find_first(metadata, DECL_SECURITY_PARENT, token))
+        declared |= METHOD_HAS_SECURITY;
+    print_flag_notes(printer, flags, declared);
+}
+
+static uint32_t declared_parameter_flags(const Metadata *metadata, Token parameter)
+{
+    uint32_t flags = metadata_number(metadata, PARAM_FLAGS, token_row(parameter)), declared = 0;
+    for (const Phrase *phrase = phrases_of(PHRASES_PARAM); phrase->words[0]; phrase++)
+        declared |= flags & phrase->value;
+    if (metadata_find_first(metadata, FIELD_MARSHAL_PARENT, parameter))
+        declared |= PARAM_HAS_MARSHAL;
+    if (metadata_find_first(metadata, CONSTANT_PARENT, parameter))
+        declared |= PARAM_HAS_DEFAULT;
+    return declared;
+}
+
+static void print_parameter_details(Printer *printer, uint32_t row)
+{
+    const Metadata *metadata = printer->metadata;
+    Token token = token_make(TABLE_PARAM, row);
+    uint32_t sequence = metadata_number(metadata, PARAM_SEQUENCE, row);
+    uint32_t flags = metadata_number(metadata, PARAM_FLAGS, row);
+    uint32_t declared = declared_parameter_flags(metadata, token);
+    Span result_name = sequence ? (Span){0} : metadata_string(metadata, PARAM_NAME, row);
+    if (flags == declared && !(flags & PARAM_HAS_DEFAULT) && !result_name.size &&
+        !has_annotations(printer, token))
+        return;
+    start_line(printer, ".param [");
+    buffer_decimal(printer->text, sequence);
+    print(printer, "]");
+    print_constant(printer, token);
+    end_line(printer);
+    if (result_name.size) {
+        start_note(printer, NOTE_NAME);
+        print(printer, " ");
+        spell_quoted(printer->text, result_name, '\'');
+        end_line(printer);
+    }
+    print_flag_notes(printer, flags, declared);
+    print_annotations(printer, token);
+}
+
+static Rows overrides_of_class(const Printer *printer)
+{
+    return metadata_find(printer->metadata, METHOD_IMPL_CLASS,
+                         token_make(TABLE_TYPE_DEF, printer->type));
+}
+
+/* `.override Type::Name` stands for the method of that name with the overriding one's signature. */
+static bool print_short_override(Printer *printer, Token declaration, Token body)
+{
+    const Metadata *metadata = printer->metadata;
+    if (token_table(declaration) != TABLE_MEMBER_REF ||
+        !span_equal(metadata_call_signature(metadata, declaration),
+                    metadata_call_signature(metadata, body)))
+        return false;
+    Token owner = metadata_token(metadata, MEMBER_REF_PARENT, token_row(declaration));
+    if (token_table(owner) != TABLE_TYPE_REF)
+        return false;
+    print_token(printer, owner);
+    print(printer, "::");
+    spell_name(printer->text, metadata_string(metadata, MEMBER_REF_NAME, token_row(declaration)));
+    return true;
+}
+
+static void print_overrides(Printer *printer, Token method)
+{
+    ROWS_EACH (row, overrides_of_class(printer)) {
+        if (metadata_token(printer->metadata, METHOD_IMPL_BODY, row) != method)
+            continue;
+        Token declaration = metadata_token(printer->metadata, METHOD_IMPL_DECLARATION, row);
+        start_line(printer, ".override ");
+        if (!print_short_override(printer, declaration, method))
+            spell_tagged_token(&printer->speller, printer->text, declaration);
+        end_line(printer);
+    }
+}
+
+void print_class_overrides(Printer *printer)
+{
+    const Metadata *metadata = printer->metadata;
+    ROWS_EACH (row, overrides_of_class(printer)) {
+        Token body = metadata_token(metadata, METHOD_IMPL_BODY, row);
+        if (token_table(body) == TABLE_METHOD &&
+            metadata_list_owner(metadata, TYPE_DEF_METHODS, token_row(body)) == printer->type)
+            continue;
+        start_line(printer, ".override method ");
+        print_token(printer, metadata_token(metadata, METHOD_IMPL_DECLARATION, row));
+        print(printer, " with method ");
+        print_token(printer, body);
+        end_line(printer);
+    }
+}
+
+void print_method(Printer *printer, uint32_t method)
+{
+    Token token = token_make(TABLE_METHOD, method);
+    printer->method.row = method;
+    speller_enter(&printer->speller, printer->type, method);
+    print_method_head(printer, token);
+    if (printer->subject->module.image.entry_point == token)
+        print_line(printer, ".entrypoint");
+    print_annotations(printer, token);
+    print_generic_attributes(printer, token);
+    ROWS_EACH (parameter, metadata_list(printer->metadata, METHOD_PARAMS, method))
+        print_parameter_details(printer, parameter);
+    print_security(printer, token);
+    print_overrides(printer, token);
+    print_code(printer);
+
+    close_block(printer);
+    print(printer, " // end of method ");
+    print_member_comment(printer, metadata_string(printer->metadata, METHOD_NAME, method));
+    end_line(printer);
+    printer_check(printer, token);
+}

@@ -1,0 +1,81 @@
+/* The parts of the text, by the file that prints them. */
+#pragma once
+
+#include "dis/printer.h"
+
+/* manifest.c */
+void print_manifest(Printer *printer);
+
+/* image_header.c */
+void print_image_header(Printer *printer);
+
+/* type_order.c */
+MUST_CHECK bool index_nesting(Subject *subject, Error *error);
+void print_type_order(Printer *printer);
+void print_type_name_splits(Printer *printer);
+
+/* class.c */
+void print_class(Printer *printer, uint32_t type);
+
+/* generics.c */
+void print_generic_parameters(Printer *printer, Token owner);
+void print_generic_attributes(Printer *printer, Token owner);
+
+/* attribute.c */
+bool has_annotations(const Printer *printer, Token owner);
+void print_custom_attribute(Printer *printer, uint32_t row);
+
+/* Custom attributes, then the PDB's records. */
+void print_annotations(Printer *printer, Token owner);
+
+/* Returns whether there is any. */
+bool print_security(Printer *printer, Token owner);
+
+void print_attributes_of_references(Printer *printer);
+
+/* member.c. Each of the first two returns whether the owner has one. */
+bool print_marshal(Printer *printer, Token owner);
+bool print_constant(Printer *printer, Token owner);
+void print_member_comment(Printer *printer, Span name);
+void print_field(Printer *printer, uint32_t field);
+void print_event(Printer *printer, uint32_t event);
+void print_property(Printer *printer, uint32_t property);
+
+/* method.c */
+void print_method(Printer *printer, uint32_t method);
+void print_class_overrides(Printer *printer);
+
+/* code.c */
+void print_code(Printer *printer);
+
+/* locals.c */
+void print_locals(Printer *printer);
+
+/* handlers.c. Marks the blocks, if the clauses can be written as such; or else lists the clauses.
+ */
+bool mark_handler_blocks(Printer *printer);
+void print_handler_clauses(Printer *printer);
+
+/* data.c */
+void index_data(Subject *subject);
+void print_data_label(Printer *printer, uint32_t address);
+void print_data(Printer *printer);
+
+/* pdb_header.c */
+MUST_CHECK bool index_documents(Subject *subject, Error *error);
+void print_pdb_header(Printer *printer);
+void print_pdb_link(Printer *printer, const CodeLayout *layout);
+
+/* pdb_records.c. Records take a line each, or follow their owner on its line. */
+void print_records(Printer *printer, Token owner);
+void print_records_inline(Printer *printer, Token owner);
+
+/* pdb_lines.c */
+void mark_lines(Printer *printer);
+
+/* pdb_scopes.c */
+void mark_scopes(Printer *printer);
+
+/* pdb_async.c */
+bool is_positional_record(const Printer *printer, uint32_t record);
+void mark_state_machine(Printer *printer);

@@ -1,0 +1,146 @@
+/* The notes on the PDB as a whole: where it lives, its documents and its import scopes. */
+#include <inttypes.h>
+
+#include "dis/parts.h"
+#include "symbols/imports.h"
+#include "syntax/literal.h"
+
+bool index_documents(Subject *subject, Error *error)
+{
+    const Metadata *pdb = &subject->pdb.metadata;
+    subject->document_names = ARENA_NEW(&subject->arena, Span, pdb->rows[TABLE_DOCUMENT] + 1);
+    CLEANUP(buffer_deinit) Buffer name = {0}, quoted = {0};
+    ROWS_EACH (document, metadata_all(pdb, TABLE_DOCUMENT)) {
+        name.size = quoted.size = 0;
+        if (!document_name(&subject->pdb, document, &name, error))
+            return false;
+        spell_quoted(&quoted, buffer_span(&name), '\'');
+        subject->document_names[document] = arena_copy(&subject->arena, buffer_span(&quoted));
+    }
+    return true;
+}
+
+static void print_quoted(Printer *printer, Span bytes)
+{
+    print(printer, " ");
+    spell_quoted(printer->text, bytes, '\'');
+}
+
+static void print_document(Printer *printer, uint32_t row)
+{
+    start_note(printer, NOTE_DOCUMENT);
+    print(printer, " ");
+    buffer_add(printer->text, printer->subject->document_names[row]);
+    print_guid(printer, metadata_guid(printer->pdb, DOCUMENT_LANGUAGE, row));
+    print_guid(printer, metadata_guid(printer->pdb, DOCUMENT_HASH_ALGORITHM, row));
+    print(printer, " ");
+    spell_bytes(printer->text, metadata_blob(printer->pdb, DOCUMENT_HASH, row));
+    print_records_inline(printer, token_make(TABLE_DOCUMENT, row));
+    end_line(printer);
+}
+
+static void print_imported_name(Printer *printer, Cursor *imports)
+{
+    Span name;
+    if (metadata_blob_at(printer->pdb, cursor_compressed(imports), &name))
+        print_quoted(printer, name);
+    else
+        cursor_fail(imports);
+}
+
+static void print_import(Printer *printer, Cursor *imports)
+{
+    uint32_t number = cursor_compressed(imports);
+    if (!number || number >= IMPORT_KIND_LIMIT) {
+        cursor_fail(imports);
+        return;
+    }
+    const ImportKind *kind = &import_kinds[number];
+    print(printer, kind->word);
+    if (kind->parts & IMPORT_ALIAS)
+        print_imported_name(printer, imports);
+    if (kind->parts & IMPORT_ASSEMBLY) {
+        print(printer, " ");
+        print_token(printer,
+                    token_make(TABLE_ASSEMBLY_REF, cursor_compressed(imports) & TOKEN_MAX_ROW));
+    }
+    if (kind->parts & IMPORT_NAMESPACE)
+        print_imported_name(printer, imports);
+    if (kind->parts & IMPORT_TYPE) {
+        print(printer, " ");
+        print_token(printer, signature_type_token(imports));
+    }
+}
+
+static void print_import_scope(Printer *printer, uint32_t row)
+{
+    start_note(printer, NOTE_IMPORTS);
+    buffer_format(printer->text, " %u", row);
+    uint32_t parent = metadata_number(printer->pdb, IMPORT_SCOPE_PARENT, row);
+    if (parent)
+        buffer_format(printer->text, " in %u", parent);
+    print(printer, " {");
+    Cursor imports = cursor_over(metadata_blob(printer->pdb, IMPORT_SCOPE_IMPORTS, row));
+    while (cursor_remaining(&imports)) {
+        print(printer, imports.offset ? ", " : " ");
+        print_import(printer, &imports);
+    }
+    print(printer, " }");
+    print_records_inline(printer, token_make(TABLE_IMPORT_SCOPE, row));
+    end_line(printer);
+    printer->speller.failed |= imports.failed;
+    printer_check(printer, token_make(TABLE_IMPORT_SCOPE, row));
+}
+
+static void print_pdb_entry_point(Printer *printer)
+{
+    Token entry_point = printer->pdb->pdb_entry_point;
+    Token of_image = printer->subject->module.image.entry_point;
+    if (!token_row(entry_point))
+        entry_point = 0;
+    if (entry_point == (token_table(of_image) == TABLE_METHOD ? of_image : 0))
+        return;
+    start_note(printer, NOTE_PDB_ENTRY_POINT);
+    if (entry_point) {
+        print(printer, " ");
+        print_token(printer, entry_point);
+    }
+    end_line(printer);
+}
+
+void print_pdb_header(Printer *printer)
+{
+    const PdbLink *link = &printer->subject->module.debug.link;
+    start_note(printer, NOTE_PDB);
+    print(printer, printer->subject->pdb.place == PDB_EMBEDDED ? " embedded" : " beside");
+    if (link->present)
+        print_quoted(printer, link->path);
+    if (link->checksum_algorithm.size) {
+        print(printer, " checksum");
+        print_quoted(printer, link->checksum_algorithm);
+    }
+    end_line(printer);
+    print_pdb_entry_point(printer);
+    ROWS_EACH (row, metadata_all(printer->pdb, TABLE_DOCUMENT))
+        print_document(printer, row);
+    ROWS_EACH (row, metadata_all(printer->pdb, TABLE_IMPORT_SCOPE))
+        print_import_scope(printer, row);
+}
+
+void print_pdb_link(Printer *printer, const CodeLayout *layout)
+{
+    const PdbLink *link = &printer->subject->module.debug.link;
+    start_note(printer, NOTE_PDB_LINK);
+    print(printer, link->portable ? " portable" : " windows");
+    print_quoted(printer, link->path);
+    print_guid(printer, link->guid);
+    buffer_format(printer->text, " %u 0x%08x fits 0x%016" PRIx64 " 0x%08x 0x%08x", link->age,
+                  link->stamp, layout->places, layout->names, layout->placed_names);
+    if (link->checksum_algorithm.size) {
+        print(printer, " checksum");
+        print_quoted(printer, link->checksum_algorithm);
+        print(printer, " ");
+        spell_bytes(printer->text, link->checksum);
+    }
+    end_line(printer);
+}

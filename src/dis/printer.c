@@ -1,0 +1,182 @@
+#include "dis/printer.h"
+
+#include <ctype.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "syntax/literal.h"
+
+enum {
+    BYTES_PER_LINE = 16,
+    LEAST_TEXT_BYTES = 3, /* With fewer letters than this, a comment would be noise. */
+};
+
+static CallShape shape_of_call(void *metadata, Token token)
+{
+    return signature_call_shape(metadata_call_signature(metadata, token));
+}
+
+void printer_init(Printer *printer, const Subject *subject)
+{
+    static const Metadata no_tables;
+    const Metadata *metadata = &subject->module.metadata;
+    *printer = (Printer){
+        .subject = subject,
+        .metadata = metadata,
+        .pdb = subject->prints_pdb ? &subject->pdb.metadata : &no_tables,
+        .method.meter = {shape_of_call, (void *)metadata},
+    };
+    speller_init(&printer->speller, metadata);
+}
+
+void printer_deinit(Printer *printer)
+{
+    MethodState *method = &printer->method;
+    method_body_deinit(&method->body);
+    vector_deinit(&method->instructions);
+    vector_deinit(&method->labelled);
+    vector_deinit(&method->argument_names);
+    vector_deinit(&method->local_names);
+    vector_deinit(&method->marks);
+    buffer_deinit(&method->mark_text);
+    vector_deinit(&method->points);
+    stack_meter_deinit(&method->meter);
+    arena_deinit(&method->arena);
+    speller_deinit(&printer->speller);
+}
+
+void printer_fail(Printer *printer, const char *format, ...)
+{
+    if (printer->failed)
+        return;
+    printer->failed = true;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(printer->error.message, sizeof printer->error.message, format, arguments);
+    va_end(arguments);
+}
+
+void printer_check(Printer *printer, Token token)
+{
+    if (printer->speller.failed)
+        printer_fail(printer,
+                     "%s 0x%08x has a damaged signature or refers to a row that does not exist",
+                     schema_table_name(token_table(token)), token);
+}
+
+void continue_at(Printer *printer, size_t column)
+{
+    end_line(printer);
+    buffer_fill(printer->text, ' ', column);
+}
+
+size_t current_column(const Printer *printer)
+{
+    Span text = buffer_span(printer->text);
+    size_t line_end = span_find_last(text, '\n');
+    return line_end == text.size ? text.size : text.size - line_end - 1;
+}
+
+void open_block(Printer *printer)
+{
+    print_line(printer, "{");
+    printer->indent++;
+}
+
+void close_block(Printer *printer)
+{
+    printer->indent--;
+    start_line(printer, "}");
+}
+
+void start_note(Printer *printer, Note note)
+{
+    start_line(printer, NOTE_MARK);
+    print(printer, note_word(note));
+}
+
+void print_note(Printer *printer, Note note)
+{
+    start_note(printer, note);
+    end_line(printer);
+}
+
+void print_flag_notes(Printer *printer, uint32_t flags, uint32_t declared)
+{
+    if (flags & ~declared)
+        PRINT_NOTE(printer, NOTE_SET_FLAGS, "0x%x", flags & ~declared);
+    if (declared & ~flags)
+        PRINT_NOTE(printer, NOTE_CLEAR_FLAGS, "0x%x", declared & ~flags);
+}
+
+static void print_bytes_as_comment(Printer *printer, Span bytes, size_t padding)
+{
+    size_t letters = 0;
+    for (size_t i = 0; i < bytes.size; i++)
+        letters += isalnum(bytes.data[i]) != 0;
+    if (letters < LEAST_TEXT_BYTES)
+        return;
+    buffer_fill(printer->text, ' ', padding);
+    print(printer, "// ");
+    for (size_t i = 0; i < bytes.size; i++)
+        buffer_char(printer->text, isprint(bytes.data[i]) ? bytes.data[i] : '.');
+}
+
+void print_byte_block(Printer *printer, Span bytes)
+{
+    print(printer, "( ");
+    bool one_line = bytes.size <= BYTES_PER_LINE;
+    do {
+        Span line = span_make(bytes.data, MINIMUM(bytes.size, BYTES_PER_LINE));
+        bytes = span_skip(bytes, line.size);
+        if (!one_line)
+            continue_at(printer, (size_t)printer->indent * 2 + 4);
+        spell_hex_bytes(printer->text, line);
+        buffer_char(printer->text, bytes.size ? ' ' : ')');
+        print_bytes_as_comment(printer, line, one_line ? 2 : (BYTES_PER_LINE - line.size) * 3 + 2);
+    } while (bytes.size);
+}
+
+void print_attachment(Printer *printer, Span name, Span bytes)
+{
+    print(printer, " ");
+    if (printer->attachments)
+        spell_quoted(printer->text, span_of(attachments_add(printer->attachments, name, bytes)),
+                     '\'');
+    else
+        spell_bytes(printer->text, bytes);
+}
+
+void print_guid(Printer *printer, Guid guid)
+{
+    KnownGuid known = known_guid_of(guid);
+    if (known != GUID_UNKNOWN) {
+        buffer_format(printer->text, " %s", known_guid_word(known));
+    } else {
+        print(printer, " '");
+        guid_print(printer->text, guid);
+        print(printer, "'");
+    }
+}
+
+/* A mark inside an instruction, or beyond the code, has nowhere to stand in text. */
+MarkScope begin_mark(Printer *printer, uint32_t offset, MarkPhase phase)
+{
+    MethodState *method = &printer->method;
+    if (offset > method->body.code.size || !method->labelled.items[offset])
+        printer->misplaced_marks++;
+    VECTOR_PUSH(&method->marks, (Mark){offset, phase, .start = method->mark_text.size});
+    MarkScope outer = {printer->text, printer->indent};
+    printer->text = &method->mark_text;
+    printer->indent = 0;
+    return outer;
+}
+
+Mark *end_mark(Printer *printer, MarkScope outer)
+{
+    Mark *mark = VECTOR_LAST(&printer->method.marks);
+    mark->end = printer->text->size;
+    printer->text = outer.text;
+    printer->indent = outer.indent;
+    return mark;
+}

@@ -1,0 +1,152 @@
+/* What the parts of the disassembler share.
+ *
+ * A Subject is fixed before printing starts, and all threads read it. A Printer belongs to one
+ * thread. It keeps its first failure and goes on harmlessly, so that is checked once for each job.
+ */
+#pragma once
+
+#include "base/map.h"
+#include "dis/attachments.h"
+#include "dis/instruction.h"
+#include "il/code_layout.h"
+#include "il/stack_depth.h"
+#include "symbols/document.h"
+#include "symbols/sequence_points.h"
+#include "syntax/note.h"
+
+/* The types nested in one, as a list in the order of their rows. Type 0 holds the outermost. */
+typedef struct Nesting {
+    uint32_t first_child, next_sibling;
+} Nesting;
+
+typedef VECTOR(uint32_t) Numbers;
+
+typedef struct Subject {
+    Module module;
+    Pdb pdb;
+    bool prints_pdb;      /* Otherwise the PDB gives only the names of locals. */
+    bool prints_pdb_link; /* The PDB is not at hand, so the text keeps its identity. */
+    Nesting *nesting;     /* By TypeDef row. */
+    Numbers data_addresses;
+    Span *document_names; /* By Document row, quoted. */
+    SourceText *sources;  /* By Document row, if the text shows source lines. */
+    Arena arena;
+} Subject;
+
+/* What stands between two instructions is printed in this order. */
+typedef enum MarkPhase {
+    MARK_ENDING,
+    MARK_BLOCK,
+    MARK_OPENING,
+    MARK_LINE,
+} MarkPhase;
+
+/* Lines that belong before the instruction at an offset. Their text is in `mark_text`. */
+typedef struct Mark {
+    uint32_t offset;
+    MarkPhase phase;
+    int indent_before, indent_after;
+    size_t start, end;
+} Mark;
+
+/* The method being printed. Its memory is used again for the next. */
+typedef struct MethodState {
+    uint32_t row;
+    MethodBody body;
+    VECTOR(Instruction) instructions;
+    VECTOR(bool) labelled;
+    VECTOR(Span) argument_names, local_names;
+    VECTOR(Mark) marks;
+    Buffer mark_text;
+    SequencePoints points;
+    StackMeter meter;
+    Arena arena;
+} MethodState;
+
+typedef struct Printer {
+    const Subject *subject;
+    const Metadata *metadata;
+    const Metadata *pdb; /* Its tables are empty unless the text includes the PDB. */
+    Speller speller;
+    Buffer *text;
+    int indent;
+    Attachments *attachments; /* Null for standard output, and on worker threads. */
+    uint32_t type;
+    MethodState method;
+
+    CodeLayout layout;
+    size_t native_methods, misplaced_marks, unnamed_owners;
+    bool failed;
+    Error error;
+} Printer;
+
+void printer_init(Printer *printer, const Subject *subject);
+void printer_deinit(Printer *printer);
+
+void printer_fail(Printer *printer, const char *format, ...) PRINTF_LIKE(2);
+
+/* Turns a failure of the speller into the printer's, and names the row that was being printed. */
+void printer_check(Printer *printer, Token token);
+
+static inline void print(Printer *printer, const char *text)
+{
+    buffer_text(printer->text, text);
+}
+
+static inline void print_token(Printer *printer, Token token)
+{
+    spell_token(&printer->speller, printer->text, token);
+}
+
+static inline void start_line(Printer *printer, const char *text)
+{
+    buffer_fill(printer->text, ' ', (size_t)printer->indent * 2);
+    print(printer, text);
+}
+
+static inline void end_line(Printer *printer)
+{
+    buffer_char(printer->text, '\n');
+}
+
+static inline void print_line(Printer *printer, const char *text)
+{
+    start_line(printer, text);
+    end_line(printer);
+}
+
+/* Starts a new line at this column. */
+void continue_at(Printer *printer, size_t column);
+size_t current_column(const Printer *printer);
+
+void open_block(Printer *printer);
+
+/* Leaves the line open, for a comment. */
+void close_block(Printer *printer);
+
+void start_note(Printer *printer, Note note);
+void print_note(Printer *printer, Note note);
+
+/* A note whose arguments are all numbers. */
+#define PRINT_NOTE(printer, note, ...) \
+    (start_note(printer, note), buffer_format((printer)->text, " " __VA_ARGS__), end_line(printer))
+
+/* Notes for the bits in which `flags` differ from what the declaration spells or implies. */
+void print_flag_notes(Printer *printer, uint32_t flags, uint32_t declared);
+
+/* `( 01 00 )`, over as many lines as it takes, with any text among the bytes as a comment. */
+void print_byte_block(Printer *printer, Span bytes);
+
+/* ` 'App.il.d/name'`, or the bytes themselves if there is no folder. */
+void print_attachment(Printer *printer, Span name, Span bytes);
+
+void print_guid(Printer *printer, Guid guid);
+
+/* What is printed between these two calls becomes a mark, instead of part of the text. */
+typedef struct MarkScope {
+    Buffer *text;
+    int indent;
+} MarkScope;
+
+MarkScope begin_mark(Printer *printer, uint32_t offset, MarkPhase phase);
+Mark *end_mark(Printer *printer, MarkScope outer);

@@ -1,0 +1,124 @@
+#include "dis/subject.h"
+
+#include "base/path.h"
+#include "dis/parts.h"
+
+static void report_absent_pdb(const Subject *subject, const Notices *notices)
+{
+    const Module *module = &subject->module;
+    Span name = path_name(module->debug.link.path);
+    if (subject->pdb.place == PDB_NONE)
+        notice(notices, "%s has no PDB, so the text has no lines", module->path);
+    else if (subject->pdb.place == PDB_MISSING)
+        notice(notices, "%.*s is not beside %s, so the text has no lines", SPAN_ARGS(name),
+               module->path);
+    else if (subject->pdb.place == PDB_WINDOWS)
+        notice(notices, "%.*s is a Windows PDB, which ilk does not read, so the text has no lines",
+               SPAN_ARGS(name));
+}
+
+static bool open_pdb(Subject *subject, const DisassembleOptions *options, Error *error)
+{
+    if (!pdb_init(&subject->pdb, &subject->module, error)) {
+        if (!options->without_pdb) {
+            Error cause = *error;
+            return FAIL(error, "%s; use --no-lines to go on without it", cause.message);
+        }
+        notice(options->notices, "%s; the locals go by their numbers", error->message);
+    }
+    subject->prints_pdb = !options->without_pdb && pdb_is_open(&subject->pdb);
+    subject->prints_pdb_link =
+        !options->without_pdb && !subject->prints_pdb && subject->module.debug.link.present;
+    if (!options->without_pdb || options->with_source)
+        report_absent_pdb(subject, options->notices);
+    return true;
+}
+
+static void load_sources(Subject *subject, const Notices *notices)
+{
+    const Metadata *pdb = &subject->pdb.metadata;
+    subject->sources = ARENA_NEW(&subject->arena, SourceText, pdb->rows[TABLE_DOCUMENT] + 1);
+    size_t unread = 0;
+    Error first_failure, failure;
+    ROWS_EACH (document, metadata_all(pdb, TABLE_DOCUMENT)) {
+        SourceText *source = &subject->sources[document];
+        if (!source_text_init(source, &subject->module, &subject->pdb, document,
+                              unread ? &failure : &first_failure))
+            unread++;
+        else if (source->changed)
+            notice(notices, "%.*s has changed since it was compiled, so its lines may not match",
+                   SPAN_ARGS(subject->document_names[document]));
+    }
+    if (unread)
+        notice(notices, "the lines of %zu of %u source files are not shown: %s", unread,
+               pdb->rows[TABLE_DOCUMENT], first_failure.message);
+}
+
+static bool index_module(Subject *subject, Error *error)
+{
+    const Metadata *metadata = &subject->module.metadata;
+    if (metadata->rows[TABLE_MODULE] != 1 || metadata->rows[TABLE_ASSEMBLY] > 1)
+        return FAIL(error, "the metadata has %u modules and %u assemblies, where one belongs",
+                    metadata->rows[TABLE_MODULE], metadata->rows[TABLE_ASSEMBLY]);
+    index_data(subject);
+    return metadata_validate(metadata, metadata, error) && index_nesting(subject, error);
+}
+
+bool subject_init(Subject *subject, const DisassembleOptions *options, Error *error)
+{
+    *subject = (Subject){0};
+    if (!module_init(&subject->module, options->input, error))
+        return false;
+    if (!index_module(subject, error))
+        return FAIL_WITHIN(error, "%s", options->input);
+    if (!open_pdb(subject, options, error) || !index_documents(subject, error))
+        return false;
+    if (options->with_source)
+        load_sources(subject, options->notices);
+    return true;
+}
+
+void subject_deinit(Subject *subject)
+{
+    if (subject->sources)
+        ROWS_EACH (document, metadata_all(&subject->pdb.metadata, TABLE_DOCUMENT))
+            source_text_deinit(&subject->sources[document]);
+    vector_deinit(&subject->data_addresses);
+    arena_deinit(&subject->arena);
+    pdb_deinit(&subject->pdb);
+    module_deinit(&subject->module);
+}
+
+static bool any_byte_set(Span bytes)
+{
+    for (size_t i = 0; i < bytes.size; i++)
+        if (bytes.data[i])
+            return true;
+    return false;
+}
+
+void subject_report_losses(const Subject *subject, const Printer *totals, const Notices *notices)
+{
+    const Image *image = &subject->module.image;
+    if (image->ready_to_run_header.size)
+        notice(notices, "the precompiled (ReadyToRun) code is dropped: the text holds IL only");
+    else if (totals->native_methods || !(image->settings.cli_flags & CLI_IL_ONLY))
+        notice(notices, "this is a mixed-mode image: its native code (%zu methods) is dropped",
+               totals->native_methods);
+    if (image->vtable_fixups.size)
+        notice(notices, "the table through which native code calls managed methods is dropped");
+    if (any_byte_set(image->strong_name))
+        notice(notices, "the strong-name signature is dropped: `ilk asm --key` signs again");
+    if (image->directories[PE_DIRECTORY_CERTIFICATES].size)
+        notice(notices, "the Authenticode signature is dropped");
+    if (totals->misplaced_marks)
+        notice(
+            notices,
+            "%zu places in the PDB are not the start of an instruction, and move to the next one",
+            totals->misplaced_marks);
+    if (totals->unnamed_owners)
+        notice(notices,
+               "%zu attributes are dropped: ILAsm cannot name a signature or a permission set as "
+               "their owner",
+               totals->unnamed_owners);
+}

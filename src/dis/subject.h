@@ -1,0 +1,12 @@
+/* Opens what is to be disassembled, and says what the text will lack. */
+#pragma once
+
+#include "dis/disassemble.h"
+#include "dis/printer.h"
+
+/* A zeroed Subject can be released, and so can one whose opening failed. */
+MUST_CHECK bool subject_init(Subject *subject, const DisassembleOptions *options, Error *error);
+void subject_deinit(Subject *subject);
+
+/* `totals` holds the counts of all printers. */
+void subject_report_losses(const Subject *subject, const Printer *totals, const Notices *notices);

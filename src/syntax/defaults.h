@@ -1,0 +1,43 @@
+/* What text means where it says nothing. The assembler applies these, and the disassembler adds a
+ * note wherever the assembly departs from them. */
+#pragma once
+
+#include "base/span.h"
+#include "metadata/flags.h"
+
+#define DEFAULT_METADATA_VERSION "v4.0.30319"
+#define GLOBAL_TYPE_NAME "<Module>"
+
+enum {
+    DEFAULT_DATA_ALIGNMENT = 8 /* In text that has the `//# ilk` line. */
+};
+
+static inline bool is_constructor_name(Span name)
+{
+    return span_is(name, ".ctor") || span_is(name, ".cctor");
+}
+
+static inline uint32_t flags_implied_by_method_name(Span name)
+{
+    return is_constructor_name(name) ? METHOD_SPECIAL_NAME | METHOD_RUNTIME_SPECIAL_NAME : 0;
+}
+
+static inline uint32_t flags_implied_by_field_name(Span name)
+{
+    return span_is(name, "value__") ? FIELD_SPECIAL_NAME | FIELD_RUNTIME_SPECIAL_NAME : 0;
+}
+
+static inline bool flags_call_for_a_body(uint32_t flags, uint32_t impl_flags)
+{
+    return !(flags & (METHOD_ABSTRACT | METHOD_PINVOKE)) &&
+           !(impl_flags & (IMPL_CODE_TYPE_MASK | IMPL_UNMANAGED | IMPL_INTERNAL_CALL));
+}
+
+/* The size of the namespace in a full name: all before the last dot, or before two in a row. */
+static inline size_t default_namespace_size(Span full_name)
+{
+    size_t dot = span_find_last(full_name, '.');
+    if (dot == full_name.size)
+        return 0;
+    return dot > 0 && full_name.data[dot - 1] == '.' ? dot - 1 : dot;
+}

@@ -1,0 +1,19 @@
+/* Notes: the `//#` lines, which say what ILAsm cannot. */
+#pragma once
+
+#include "base/span.h"
+
+#define NOTE_MARK "//# "
+
+enum {
+    NOTE_FORMAT_VERSION = 1
+};
+
+typedef enum Note {
+#define NOTE(id, word) NOTE_##id,
+#include "syntax/notes.def"
+    NOTE_UNKNOWN
+} Note;
+
+const char *note_word(Note note);
+Note note_named(Span word);
