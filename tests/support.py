@@ -14,6 +14,13 @@ PROGRAMS = ROOT / "tests" / "programs"
 ILK = Path(os.environ.get("ILK", ROOT / "build" / "ilk")).resolve()
 TIME_LIMIT = 300
 
+# The judge of a round trip reads both assemblies through System.Reflection.Metadata, so it shares
+# no code with ilk. It is a separate program, and the checks that need it are skipped without it.
+ASMDIFF = shutil.which(os.environ.get("ASMDIFF", "asmdiff")) or shutil.which(
+    ROOT.parent / "shared" / "bin" / "asmdiff"
+)
+NO_ASMDIFF = "asmdiff is not installed: put it on PATH or name it in ASMDIFF"
+
 
 def run(*command, status=0, **options):
     """Runs a command to its end and checks its exit status, unless `status` is None."""
@@ -108,6 +115,27 @@ def compile_program(output, *sources, optimize=False, pdb="portable", target="ex
     return output
 
 
+def disassemble(assembly, folder, *flags):
+    """Writes the text of an assembly into `folder`, under the assembly's name."""
+    text = Path(folder) / Path(assembly).with_suffix(".il").name
+    text.parent.mkdir(parents=True, exist_ok=True)
+    ilk("dis", *flags, assembly, "-o", text)
+    return text
+
+
+def round_trip(assembly, folder, dis_flags=(), asm_flags=(), edit=None):
+    """Takes an assembly to text and back, both in `folder`, and returns the new assembly.
+
+    `edit` is a function from the text to the text that is assembled in its place.
+    """
+    text = disassemble(assembly, folder, *dis_flags)
+    if edit:
+        text.write_text(edit(text.read_text(encoding="utf-8")), encoding="utf-8")
+    rebuilt = Path(folder) / Path(assembly).name
+    ilk("asm", *asm_flags, text, "-o", rebuilt)
+    return rebuilt
+
+
 def line_of(path, text):
     """The number of the only line of a file that holds `text`."""
     lines = Path(path).read_text(encoding="utf-8").splitlines()
@@ -128,3 +156,22 @@ class TestCase(unittest.TestCase):
 
     def setUp(self):
         self.folder = Path(tempfile.mkdtemp(dir=self.shared))
+
+    def assert_no_difference(self, before, after, *flags):
+        """Asks asmdiff about two assemblies or folders. Without it, only this check is skipped."""
+        with self.subTest("asmdiff"):
+            if not ASMDIFF:
+                self.skipTest(NO_ASMDIFF)
+            run(ASMDIFF, *flags, before, after)
+
+    def assert_same_text(self, before, after):
+        """Checks that two assemblies give the same text, and the same files beside it."""
+        folders = [Path(tempfile.mkdtemp(dir=self.shared)) for _ in range(2)]
+        for assembly, folder in zip((before, after), folders):
+            ilk("dis", assembly, "-o", folder / "same.il")
+        run("diff", "--recursive", "--unified", *folders)
+
+    def assert_same_assembly(self, before, after):
+        """Checks that a round trip lost nothing."""
+        self.assert_no_difference(before, after)
+        self.assert_same_text(before, after)
