@@ -49,8 +49,7 @@ void spell_full_name(Buffer *text, Span space, Span name)
     spell_name(text, name);
 }
 
-/* Control characters, line separators, and marks that reorder or hide the text around them. */
-static bool is_invisible(uint32_t character)
+bool character_is_invisible(uint32_t character)
 {
     return character < ' ' || (character >= 0x7F && character <= 0x9F) ||
            (character >= 0x200B && character <= 0x200F) ||
@@ -77,7 +76,7 @@ static void spell_escaped(Buffer *text, Span bytes, char quote)
     for (size_t size; bytes.size; bytes = span_skip(bytes, size)) {
         uint32_t character;
         size = utf8_decode(bytes, &character);
-        if (!size || (is_invisible(character) && (quote || character != '\t'))) {
+        if (!size || (character_is_invisible(character) && (quote || character != '\t'))) {
             spell_escape(text, bytes.data[0]);
             size = 1;
             continue;

@@ -14,6 +14,9 @@ void spell_simple_name(Buffer *text, Span name);
 /* A namespace and a name as one. */
 void spell_full_name(Buffer *text, Span space, Span name);
 
+/* Control characters, line separators, and marks that reorder or hide the text around them. */
+bool character_is_invisible(uint32_t character);
+
 /* Any bytes, between `quote`s. */
 void spell_quoted(Buffer *text, Span bytes, char quote);
 
