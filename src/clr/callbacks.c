@@ -21,6 +21,10 @@ enum {
     SLOT_COUNT,
 };
 
+enum {
+    STEP_REASON_NORMAL = 0
+};
+
 /* One of the object's two interfaces. */
 typedef struct Face {
     ComMethod **methods;
@@ -64,12 +68,17 @@ static ComResult query(Face *self, const Guid *id, void **result)
     return COM_OK;
 }
 
-static ComResult post(Face *self, ClrEventKind kind, void *thread, void *subject)
+static ComResult post_event(Face *self, ClrEvent event, void *thread)
 {
-    ClrEvent event = {.kind = kind, .subject = com_retain(subject)};
+    com_retain(event.subject);
     COM_CALL(THREAD_ID, thread, &event.thread);
     channel_send(&self->owner->events, &event, sizeof event);
     return COM_OK;
+}
+
+static ComResult post(Face *self, ClrEventKind kind, void *thread, void *subject)
+{
+    return post_event(self, (ClrEvent){.kind = kind, .subject = subject}, thread);
 }
 
 /* The caller removes the arguments, so a handler declares only as many as it reads. */
@@ -90,10 +99,13 @@ static ComResult on_breakpoint_set_error(Face *self, void *domain, void *thread,
     return post(self, CLR_EVENT_BREAKPOINT_REFUSED, thread, breakpoint);
 }
 
-static ComResult on_step_complete(Face *self, void *domain, void *thread, void *stepper)
+static ComResult on_step_complete(Face *self, void *domain, void *thread, void *stepper, int reason)
 {
     (void)domain;
-    return post(self, CLR_EVENT_STEP_DONE, thread, stepper);
+    ClrEvent event = {.kind = CLR_EVENT_STEP_DONE,
+                      .changed_frame = reason != STEP_REASON_NORMAL,
+                      .subject = stepper};
+    return post_event(self, event, thread);
 }
 
 static ComResult on_break(Face *self, void *domain, void *thread)

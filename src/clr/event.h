@@ -2,6 +2,8 @@
  * is told to continue. */
 #pragma once
 
+#include <stdbool.h>
+
 #include "clr/handles.h"
 
 typedef enum ClrEventKind {
@@ -20,6 +22,7 @@ typedef enum ClrEventKind {
 typedef struct ClrEvent {
     ClrEventKind kind;
     ClrThreadId thread;
+    bool changed_frame; /* A step has called or returned. */
     union {
         void *subject;
         ClrModule *module;

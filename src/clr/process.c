@@ -62,6 +62,11 @@ void clr_process_destroy(ClrProcess *process)
     free(process);
 }
 
+void clr_process_kill(ClrProcess *process)
+{
+    supervisor_kill(&process->supervisor);
+}
+
 ClrThreadId clr_process_id(const ClrProcess *process)
 {
     return (ClrThreadId)process->supervisor.program_id;

@@ -12,6 +12,9 @@ ClrProcess *clr_process_launch(const char *assembly, const char *const *argument
 /* Kills the process if it still runs. Accepts null. */
 void clr_process_destroy(ClrProcess *process);
 
+/* The exit is then reported as any other is. */
+void clr_process_kill(ClrProcess *process);
+
 /* Also the number of the thread that runs the entry point. */
 ClrThreadId clr_process_id(const ClrProcess *process);
 

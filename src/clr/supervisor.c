@@ -146,6 +146,11 @@ void supervisor_release(const Supervisor *supervisor, const Leftovers *leftovers
     transmit(supervisor->socket, leftovers, sizeof *leftovers);
 }
 
+void supervisor_kill(const Supervisor *supervisor)
+{
+    shutdown(supervisor->socket, SHUT_WR);
+}
+
 ClrExit supervisor_wait(const Supervisor *supervisor)
 {
     int status;

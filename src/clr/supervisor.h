@@ -36,5 +36,8 @@ void supervisor_deinit(Supervisor *supervisor);
 
 void supervisor_release(const Supervisor *supervisor, const Leftovers *leftovers);
 
+/* Has the program killed, and does not wait. */
+void supervisor_kill(const Supervisor *supervisor);
+
 /* Waits for the program's end. Call it once. */
 ClrExit supervisor_wait(const Supervisor *supervisor);

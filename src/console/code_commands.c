@@ -1,0 +1,91 @@
+/* The commands that show source and IL. */
+#include "base/path.h"
+#include "console/command.h"
+#include "debug/disassembly.h"
+#include "debug/names.h"
+
+enum {
+    LISTED_LINES = 10
+};
+
+static void centre(SourceLine *line)
+{
+    line->line -= MINIMUM(line->line - 1, LISTED_LINES / 2);
+}
+
+static bool list_lines(View *view, SourceLine first, uint32_t last, Error *error)
+{
+    const SourceText *source =
+        debug_module_source(first.module, first.document, &view->session->listener.notices, error);
+    if (!source)
+        return false;
+    if (first.line > source->lines.count)
+        return FAIL(error, "%.*s has only %zu lines",
+                    SPAN_ARGS(path_name(debug_module_document_path(first.module, first.document))),
+                    source->lines.count);
+    for (; first.line <= last && first.line <= source->lines.count; first.line++)
+        view_source_line(source, first.line);
+    view->next_listed = first;
+    return true;
+}
+
+static bool list_onwards(View *view, Error *error)
+{
+    SourceLine first = view->next_listed;
+    if (!first.line) {
+        first = place_line(session_current_place(view->session));
+        if (!first.line)
+            return FAIL(error, "this method has no source lines; try 'disassemble'");
+        centre(&first);
+    }
+    return list_lines(view, first, first.line + LISTED_LINES - 1, error);
+}
+
+bool command_list(Interpreter *interpreter, Span text, Error *error)
+{
+    View *view = &interpreter->view;
+    if (!text.size)
+        return list_onwards(view, error);
+    Span start = span_split(&text, ',');
+    if (span_starts_with(text, SPAN(" ")))
+        command_take_word(&text);
+    CLEANUP(arena_deinit) Arena arena = {0};
+    Location location;
+    SourceLine first;
+    if (!session_parse_location(view->session, start, &location, &arena, error) ||
+        !session_find_line(view->session, &location, &first, error))
+        return false;
+    if (!text.size)
+        centre(&first);
+    uint32_t last = first.line + LISTED_LINES - 1;
+    return command_parse_number(text, &last, error) && list_lines(view, first, last, error);
+}
+
+static bool find_disassembled(Session *session, Span text, Place *place, Error *error)
+{
+    *place = session_current_place(session);
+    CLEANUP(arena_deinit) Arena arena = {0};
+    Location location;
+    return !text.size || (session_parse_location(session, text, &location, &arena, error) &&
+                          session_find_place(session, &location, place, error));
+}
+
+bool command_disassemble(Interpreter *interpreter, Span text, Error *error)
+{
+    Session *session = interpreter->view.session;
+    Place place;
+    CLEANUP(disassembly_deinit) Disassembly disassembly = {0};
+    if (!find_disassembled(session, text, &place, error) ||
+        !disassembly_init(&disassembly, place, error))
+        return false;
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    name_method(&name, debug_module_metadata(place.module), place.method);
+    print_line("%s:", buffer_string(&name));
+    const Frame *frame = session_frame(session, session->selected_frame);
+    bool is_current =
+        frame && frame->place.module == place.module && frame->place.method == place.method;
+    VECTOR_EACH (line, &disassembly.lines)
+        print_line("%s %.*s", is_current && il_line_holds(line, frame->place.offset) ? "=>" : "  ",
+                   SPAN_ARGS(line->text));
+    return true;
+}

@@ -1,0 +1,138 @@
+#include "console/console.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdio.h>
+
+#include "base/memory.h"
+#include "console/command.h"
+#include "console/input.h"
+#include "debug/control.h"
+
+typedef struct Console {
+    Control control;
+    Interpreter interpreter;
+
+    /* The command that is handed to the control thread, and its outcome. */
+    Span line;
+    bool succeeded;
+    Error error;
+} Console;
+
+static _Atomic(const Control *) interrupt_target;
+
+static void on_interrupt(int signal_number)
+{
+    (void)signal_number;
+    const Control *control = interrupt_target;
+    if (control)
+        control_interrupt(control);
+}
+
+/* Without SA_RESTART, so that Ctrl-C also drops a line that is being typed. */
+static void forward_interrupts(const Control *control)
+{
+    interrupt_target = control;
+    struct sigaction action = {.sa_handler = control ? on_interrupt : SIG_IGN};
+    sigaction(SIGINT, &action, NULL);
+}
+
+static void execute_line(void *context)
+{
+    Console *console = context;
+    console->succeeded = command_execute(&console->interpreter, console->line, &console->error);
+}
+
+static void execute_extra_step(void *context)
+{
+    Console *console = context;
+    Interpreter *interpreter = &console->interpreter;
+    bool undisturbed = interpreter->view.session->stop.reason == STOP_STEP;
+    uint32_t remaining = undisturbed ? interpreter->extra_steps - 1 : 0;
+    console->line = span_of(interpreter->repeat);
+    if (undisturbed)
+        execute_line(console);
+    interpreter->extra_steps = remaining;
+}
+
+/* Returns when the command is over and the program is at rest. */
+static bool execute(Console *console, Span line)
+{
+    console->line = line;
+    control_call(&console->control, execute_line, console);
+    control_await_rest(&console->control);
+    while (console->succeeded && console->interpreter.extra_steps) {
+        control_call(&console->control, execute_extra_step, console);
+        control_await_rest(&console->control);
+    }
+    return console->succeeded;
+}
+
+/* As in gdb, a script ends at its first failure. It is read as a stream, since it may be a pipe. */
+static bool execute_script(Console *console, const char *path)
+{
+    FILE *script = fopen(path, "re");
+    CLEANUP(memory_release) char *line = NULL;
+    size_t capacity = 0;
+    bool sound = true;
+    for (unsigned number = 1; script && sound && !console->interpreter.wants_quit &&
+                              getline(&line, &capacity, script) > 0;
+         number++)
+        sound =
+            execute(console, span_of(line)) || FAIL_WITHIN(&console->error, "%s:%u", path, number);
+    if (!script || ferror(script))
+        sound = FAIL(&console->error, "cannot read %s: %s", path, strerror(errno));
+    if (script)
+        fclose(script);
+    return sound;
+}
+
+static bool execute_actions(Console *console, const StartupActions *actions)
+{
+    bool all_sound = true;
+    VECTOR_EACH (action, actions) {
+        if (console->interpreter.wants_quit)
+            break;
+        if (!(action->is_script ? execute_script(console, action->text)
+                                : execute(console, span_of(action->text)))) {
+            print_error(&console->error);
+            all_sound = false;
+        }
+    }
+    return all_sound;
+}
+
+static void converse(Console *console, Input *input)
+{
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    while (!console->interpreter.wants_quit && input_read(input, &line)) {
+        if (!line.size && input_is_terminal(input) && console->interpreter.repeat)
+            buffer_text(&line, console->interpreter.repeat);
+        if (!execute(console, buffer_span(&line)))
+            print_error(&console->error);
+    }
+}
+
+bool console_run(const ConsoleOptions *options)
+{
+    CLEANUP(session_deinit) Session session = {0};
+    Console console = {.interpreter = {.view.session = &session, .arguments = options->arguments}};
+    SessionListener listener = view_listener(&console.interpreter.view);
+    if (!session_init(&session, options->program, &listener, &console.error) ||
+        !control_init(&console.control, &session, &console.error)) {
+        print_error(&console.error);
+        control_deinit(&console.control);
+        return false;
+    }
+    CLEANUP(input_deinit) Input input = {0};
+    input_init(&input);
+    forward_interrupts(&console.control);
+    bool all_sound = execute_actions(&console, &options->actions);
+    if (!options->batch)
+        converse(&console, &input);
+    forward_interrupts(NULL);
+    control_deinit(&console.control);
+    arena_deinit(&console.interpreter.arena);
+    return all_sound || !options->batch;
+}

@@ -1,0 +1,26 @@
+/* Reads command lines from standard input, which the debugged program shares. */
+#pragma once
+
+#include <histedit.h>
+#include <termios.h>
+
+#include "base/buffer.h"
+
+typedef struct Input {
+    EditLine *editor; /* Null unless we are on a terminal. */
+    History *history;
+    struct termios own_modes;
+} Input;
+
+void input_init(Input *input);
+
+/* Leaves the terminal as it was found, whatever the program did to it. */
+void input_deinit(Input *input);
+
+/* Prompts, and replaces the contents of `line`. Fails at the end of input. */
+MUST_CHECK bool input_read(Input *input, Buffer *line);
+
+static inline bool input_is_terminal(const Input *input)
+{
+    return input->editor != NULL;
+}

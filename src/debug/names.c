@@ -1,0 +1,175 @@
+#include "debug/names.h"
+
+#include <ctype.h>
+
+enum {
+    DEEPEST_NESTING = 64 /* Damaged metadata can nest a type in itself. */
+};
+
+static Span before(Span text, uint8_t byte)
+{
+    return span_make(text.data, span_find(text, byte));
+}
+
+static bool take_prefix(Span *text, Span prefix)
+{
+    bool present = span_starts_with(*text, prefix);
+    if (present)
+        *text = span_skip(*text, prefix.size);
+    return present;
+}
+
+/* The C# compiler's names read `<SUBJECT>` and then a character for the kind, `__` and a suffix. */
+static bool take_generated(Span *name, char kind, Span *subject)
+{
+    size_t close = span_find_last(*name, '>');
+    Span rest = span_skip(*name, close + 1);
+    const char mark[] = {kind, '_', '_', '\0'};
+    if (!span_starts_with(*name, SPAN("<")) || !take_prefix(&rest, span_of(mark)))
+        return false;
+    *subject = span_make(name->data + 1, close - 1);
+    *name = rest;
+    return true;
+}
+
+static void name_nested_type(Buffer *text, const Metadata *metadata, uint32_t type, unsigned depth)
+{
+    uint32_t enclosing = metadata_enclosing_type(metadata, type);
+    size_t start = text->size;
+    if (enclosing && depth < DEEPEST_NESTING)
+        name_nested_type(text, metadata, enclosing, depth + 1);
+    else
+        buffer_add(text, metadata_string(metadata, TYPE_DEF_NAMESPACE, type));
+    if (text->size > start)
+        buffer_char(text, '.');
+    buffer_add(text, before(metadata_string(metadata, TYPE_DEF_NAME, type), '`'));
+}
+
+void name_type(Buffer *text, const Metadata *metadata, uint32_t type)
+{
+    name_nested_type(text, metadata, type, 0);
+}
+
+/* The first TypeDef row holds the global methods, and goes unnamed. */
+static void name_member(Buffer *text, const Metadata *metadata, uint32_t type, Span name)
+{
+    if (type > 1) {
+        name_type(text, metadata, type);
+        buffer_char(text, '.');
+    }
+    buffer_add(text, name);
+}
+
+void name_method(Buffer *text, const Metadata *metadata, uint32_t method)
+{
+    if (metadata_has(metadata, token_make(TABLE_METHOD, method)))
+        name_member(text, metadata, metadata_list_owner(metadata, TYPE_DEF_METHODS, method),
+                    metadata_string(metadata, METHOD_NAME, method));
+    else
+        buffer_format(text, "<method 0x%08x>", token_make(TABLE_METHOD, method));
+}
+
+void name_method_as_written(Buffer *text, const Metadata *metadata, uint32_t method)
+{
+    Span name = metadata_string(metadata, METHOD_NAME, method), host;
+    if (take_generated(&name, 'g', &host)) {
+        name = before(name, '|');
+    } else if (take_generated(&name, 'b', &host)) {
+        name = SPAN("<lambda>");
+    } else {
+        name_method(text, metadata, method);
+        return;
+    }
+    uint32_t type = metadata_list_owner(metadata, TYPE_DEF_METHODS, method);
+    name_member(text, metadata,
+                type_holds_variables(metadata, type) ? metadata_enclosing_type(metadata, type)
+                                                     : type,
+                host);
+    buffer_char(text, '.');
+    buffer_add(text, name);
+}
+
+static size_t type_arguments_size(Span text)
+{
+    size_t size = 0;
+    for (int depth = 0; size < text.size && (depth || !size); size++)
+        depth += (text.data[size] == '<') - (text.data[size] == '>');
+    return size;
+}
+
+void name_normalize(Buffer *text, Span typed)
+{
+    bool starts_part = true; /* There, a `<` begins a name that a compiler made. */
+    while (typed.size) {
+        if (take_prefix(&typed, SPAN("::")) || take_prefix(&typed, SPAN("/")) ||
+            take_prefix(&typed, SPAN("+")) || take_prefix(&typed, SPAN("."))) {
+            buffer_char(text, '.');
+            starts_part = true;
+        } else if (take_prefix(&typed, SPAN("`"))) {
+            while (typed.size && isdigit(typed.data[0]))
+                typed = span_skip(typed, 1);
+        } else if (typed.data[0] == '<' && !starts_part) {
+            typed = span_skip(typed, type_arguments_size(typed));
+        } else if (!take_prefix(&typed, SPAN("'"))) {
+            starts_part = typed.data[0] == '<';
+            buffer_char(text, typed.data[0]);
+            typed = span_skip(typed, 1);
+        }
+    }
+}
+
+bool name_has_tail(Span name, Span tail)
+{
+    return span_ends_with(name, tail) &&
+           (name.size == tail.size || name.data[name.size - tail.size - 1] == '.');
+}
+
+bool type_holds_variables(const Metadata *metadata, uint32_t type)
+{
+    Span name = metadata_string(metadata, TYPE_DEF_NAME, type), subject;
+    bool csharp =
+        span_starts_with(name, SPAN("<>c")) || take_generated(&name, 'd', &subject) ||
+        (span_starts_with(name, SPAN("<<")) && span_ends_with(before(name, '`'), SPAN(">d")));
+    bool visual_basic = span_starts_with(name, SPAN("_Closure$")) ||
+                        span_starts_with(name, SPAN("VB$StateMachine_"));
+    bool fsharp = span_find(name, '@') < name.size;
+    return csharp || visual_basic || fsharp;
+}
+
+static uint32_t leading_number(Span text)
+{
+    uint32_t number = 0;
+    for (size_t i = 0; i < text.size && isdigit(text.data[i]); i++)
+        number = number * 10 + (text.data[i] - '0');
+    return number;
+}
+
+static bool leads_to_closure(Span name)
+{
+    static const char *const prefixes[] = {"CS$<>8__", "<>8__", "$VB$Closure_", "$VB$NonLocal_"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++)
+        if (span_starts_with(name, span_of(prefixes[i])))
+            return true;
+    return false;
+}
+
+SourceName name_in_source(Span name)
+{
+    Span subject;
+    if (span_is(name, "<>4__this") || span_is(name, "$VB$Me"))
+        return (SourceName){NAME_THIS, SPAN("this"), 0};
+    if (take_generated(&name, '5', &subject))
+        return (SourceName){NAME_HOISTED, subject, leading_number(name) - 1};
+    if (take_generated(&name, 'k', &subject))
+        return (SourceName){NAME_PLAIN, subject, 0};
+    bool hoisted = take_prefix(&name, SPAN("$VB$ResumableLocal_"));
+    if (leads_to_closure(name))
+        return (SourceName){NAME_CLOSURE, name, 0};
+    if (hoisted && !span_starts_with(name, SPAN("$")) && !span_starts_with(name, SPAN("VB$"))) {
+        subject = span_split(&name, '$');
+        return (SourceName){NAME_HOISTED, subject, leading_number(name)};
+    }
+    take_prefix(&name, SPAN("$VB$Local_"));
+    bool internal = !name.size || name.data[0] == '<' || span_find(name, '$') < name.size;
+    return (SourceName){internal ? NAME_INTERNAL : NAME_PLAIN, name, 0};
+}

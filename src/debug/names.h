@@ -1,0 +1,41 @@
+/* The names of types, methods and variables as users know them, where compilers have changed them.
+ * Nested types are joined by dots, and generic ones lose their `1. */
+#pragma once
+
+#include "base/buffer.h"
+#include "metadata/reader.h"
+
+/* Appends `Namespace.Outer.Inner` for a TypeDef row. */
+void name_type(Buffer *text, const Metadata *metadata, uint32_t type);
+
+/* Appends `Namespace.Type.Method` for a MethodDef row, from the names in the metadata. */
+void name_method(Buffer *text, const Metadata *metadata, uint32_t method);
+
+/* The same, but a local function is `Type.Method.Function` and a lambda `Type.Method.<lambda>`. */
+void name_method_as_written(Buffer *text, const Metadata *metadata, uint32_t method);
+
+/* Appends a name that the user typed, without type arguments and with `::`, `/` and `+` as dots. */
+void name_normalize(Buffer *text, Span typed);
+
+/* Whether `tail` is the whole name, or all that follows one of its dots. */
+bool name_has_tail(Span name, Span tail);
+
+/* Whether a compiler made this TypeDef row to hold the variables of a method. */
+bool type_holds_variables(const Metadata *metadata, uint32_t type);
+
+typedef enum NameRole {
+    NAME_PLAIN,
+    NAME_HOISTED,  /* A local that a state machine keeps in a field. */
+    NAME_THIS,     /* The object whose method became a closure or a state machine. */
+    NAME_CLOSURE,  /* It leads to captured variables. */
+    NAME_INTERNAL, /* The compiler's own business. */
+} NameRole;
+
+typedef struct SourceName {
+    NameRole role;
+    Span name;
+    uint32_t scope; /* Of a hoisted local: its index in the PDB's record of their scopes. */
+} SourceName;
+
+/* What the name of a field or a local stands for. A backing field stands for its property. */
+SourceName name_in_source(Span name);

@@ -1,0 +1,53 @@
+/* A place in the code, and what the PDB says of it. */
+#pragma once
+
+#include "clr/stack.h"
+#include "debug/module.h"
+#include "il/body.h"
+#include "symbols/sequence_points.h"
+
+typedef struct Place {
+    DebugModule *module;
+    uint32_t method; /* A MethodDef row. */
+    uint32_t offset;
+} Place;
+
+static inline bool place_equal(Place a, Place b)
+{
+    return a.module == b.module && a.method == b.method && a.offset == b.offset;
+}
+
+typedef struct SourceLine {
+    DebugModule *module;
+    uint32_t document;
+    uint32_t line; /* Zero if there is none. */
+} SourceLine;
+
+/* The method's sequence points. Damaged ones read as none. */
+void place_points(Place place, SequencePoints *points);
+
+MUST_CHECK bool place_body(Place place, MethodBody *body, Error *error);
+
+/* Hidden code counts as part of the line before it. */
+SourceLine place_line(Place place);
+
+/* Whether its lines are those of a language above IL, whose compiler generates names. */
+bool place_has_high_level_source(Place place);
+
+bool place_starts_statement(Place place);
+bool place_starts_instruction(Place place);
+
+/* Appends the code that a step from here passes over: the rest of the line, and hidden code. */
+void place_step_ranges(Place place, IlRanges *ranges);
+
+/* Where the user sees the method begin. An async method or an iterator begins in its MoveNext. */
+Place place_of_entry(DebugModule *module, uint32_t method);
+
+/* For a caller's frame the runtime names the last stop before the call. This gives the call. */
+Place place_of_call(Place place);
+
+/* Appends the name of the method as it was written, if its source is above IL. */
+void place_name_method(Buffer *text, Place place);
+
+/* The async method or iterator whose MoveNext this is, or zero. */
+uint32_t place_kickoff_method(Place place);

@@ -1,0 +1,71 @@
+#include "debug/stepping.h"
+
+static bool has_lines(const DebugModule *module)
+{
+    return pdb_is_open(&module->pdb);
+}
+
+static bool launch(Session *session, const Frame *frame, Error *error)
+{
+    Step *step = &session->step;
+    CLEANUP(vector_deinit) IlRanges ranges = {0};
+    if (has_lines(frame->place.module))
+        place_step_ranges(frame->place, &ranges);
+    else
+        VECTOR_PUSH(&ranges, (IlRange){frame->place.offset, frame->place.offset + 1});
+    step_cancel(session);
+    step->handle =
+        clr_stepper_create(frame->handle, step->kind, &ranges, step->user_code_only, error);
+    return step->handle != NULL;
+}
+
+bool step_begin(Session *session, StepKind kind, Error *error)
+{
+    if (!session_selected_frame(session, error))
+        return false;
+    size_t number = kind == STEP_OUT ? session->selected_frame : 0;
+    if (kind == STEP_OUT && !session_frame(session, number + 1))
+        return FAIL(error, "the outermost frame has no caller to return to");
+    const Frame *frame = session_frame(session, number);
+
+    /* Whoever sets a breakpoint in other people's code wants to step there. Whoever was merely
+     * interrupted in it wants to get back to their own. */
+    bool came_on_purpose =
+        session->stop.reason == STOP_BREAKPOINT || session->stop.reason == STOP_STEP;
+    session->step = (Step){
+        .kind = kind,
+        .user_code_only = frame->place.module->is_user_code || !came_on_purpose,
+
+    };
+    return launch(session, frame, error);
+}
+
+/* A method without lines in a module that has them is the compiler's, and is passed through. */
+static bool is_place_to_stop(const Step *step, const Frame *frame)
+{
+    if (!has_lines(frame->place.module))
+        return true;
+    if (step->kind == STEP_OUT)
+        return place_line(frame->place).line != 0;
+    return frame->exact && place_starts_statement(frame->place);
+}
+
+bool step_is_over(Session *session)
+{
+    Step *step = &session->step;
+    const Frame *frame = session_frame(session, 0);
+    if (!frame || is_place_to_stop(step, frame))
+        return true;
+    step->user_code_only = true;
+    Error error;
+    if (launch(session, frame, &error))
+        return false;
+    notice(&session->listener.notices, "%s", error.message);
+    return true;
+}
+
+void step_cancel(Session *session)
+{
+    clr_stepper_destroy(session->step.handle);
+    session->step.handle = NULL;
+}
