@@ -1,0 +1,34 @@
+#!/usr/bin/env bash
+# Usage: install-dotnet.sh FOLDER
+# Unless the SDK that the tests need is on PATH, installs the distribution's (Ubuntu has one,
+# Debian has none), or else conda-forge's into FOLDER.
+set -euo pipefail
+# shellcheck source=scripts/apt.sh
+. "$(dirname "$0")/apt.sh"
+
+folder=$1
+major=10
+
+has_sdk() {
+    dotnet --list-sdks 2>/dev/null | awk -F . -v major=$major '$1 >= major { found = 1 } END { exit !found }'
+}
+
+from_conda_forge() {
+    local client
+    client=$(command -v micromamba || command -v mamba || command -v conda) || return
+    "$client" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge \
+        "dotnet-sdk=$major.0" || return
+    echo "The .NET SDK is in $folder/lib/dotnet. Add that to PATH to use it outside make."
+}
+
+from_distribution() {
+    command -v apt-get >/dev/null && apt_get update &&
+        apt-cache show "dotnet-sdk-$major.0" >/dev/null 2>&1 &&
+        apt_get install "dotnet-sdk-$major.0"
+}
+
+has_sdk || from_distribution || from_conda_forge || {
+    echo "No .NET $major SDK is on PATH, and apt has none. Install one, or install micromamba," \
+        "mamba or conda so that this script can." >&2
+    exit 1
+}
