@@ -1,0 +1,1 @@
+"""The long runs over real assemblies, which `make sweep` starts."""
