@@ -54,7 +54,7 @@ MapEntry *map_insert(Map *map, Span key)
     uint32_t hash = hash_of(key);
     MapEntry *entry = probe(map, key, hash);
     if (!entry->key) {
-        *entry = (MapEntry){arena_copy(&map->keys, key).data, (uint32_t)key.size, hash, 0};
+        *entry = (MapEntry){arena_copy(&map->keys, key).data, (uint32_t)key.size, hash, {0}};
         map->count++;
     }
     return entry;
@@ -63,4 +63,9 @@ MapEntry *map_insert(Map *map, Span key)
 uint64_t map_get(const Map *map, Span key)
 {
     return map->count ? probe(map, key, hash_of(key))->value : 0;
+}
+
+void *map_get_pointer(const Map *map, Span key)
+{
+    return map->count ? probe(map, key, hash_of(key))->pointer : NULL;
 }

@@ -1,5 +1,5 @@
-/* A hash table from bytes to a number. A zeroed Map is empty and ready. It copies its keys, and
- * nothing is ever removed. Any number of threads may read it while none writes. */
+/* A hash table from bytes to a number or a pointer. A zeroed Map is empty and ready. It copies its
+ * keys, and nothing is ever removed. Any number of threads may read it while none writes. */
 #pragma once
 
 #include "base/arena.h"
@@ -8,7 +8,10 @@ typedef struct MapEntry {
     const uint8_t *key; /* Null in a free entry. Stays where it is until the map is released. */
     uint32_t key_size;
     uint32_t hash;
-    uint64_t value;
+    union {
+        uint64_t value;
+        void *pointer;
+    };
 } MapEntry;
 
 typedef struct Map {
@@ -25,6 +28,9 @@ MapEntry *map_insert(Map *map, Span key);
 
 /* The key's value, or 0 if it has none. */
 uint64_t map_get(const Map *map, Span key);
+
+/* The same for a map that holds pointers. */
+void *map_get_pointer(const Map *map, Span key);
 
 static inline void map_put(Map *map, Span key, uint64_t value)
 {

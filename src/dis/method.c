@@ -60,7 +60,7 @@ static void print_parameters(Printer *printer, Cursor *signature, MethodHead hea
 {
     MethodState *method = &printer->method;
     method->argument_names.count = 0;
-    if ((head.convention & (SIGNATURE_HAS_THIS | SIGNATURE_EXPLICIT_THIS)) == SIGNATURE_HAS_THIS)
+    if (convention_implies_this(head.convention))
         keep_argument_name(method, (Span){0});
     print(printer, "(");
     size_t column = MINIMUM(current_column(printer), FURTHEST_PARAMETER_COLUMN);

@@ -97,7 +97,7 @@ static inline Rows metadata_all(const Metadata *metadata, Table table)
     return (Rows){1, metadata->rows[table] + 1, NULL};
 }
 
-/* The run that a LIST column starts. */
+/* The run that a RUN column starts. */
 Rows metadata_list(const Metadata *metadata, Column list, uint32_t row);
 
 /* The row whose run holds `member`: with TYPE_DEF_METHODS, a method's type. Zero if none does. */

@@ -8,7 +8,7 @@
 #define GUID KIND_GUID, 0
 #define BLOB KIND_BLOB, 0
 #define ROW(table) KIND_ROW, TABLE_##table
-#define LIST(table) KIND_LIST, TABLE_##table
+#define RUN(table) KIND_LIST, TABLE_##table
 #define CODED(index) KIND_CODED, CODED_##index
 
 const ColumnInfo schema_columns[COLUMN_COUNT] = {
@@ -36,6 +36,33 @@ static const struct {
 const char *schema_table_name(Table table)
 {
     return table < TABLE_COUNT ? table_names[table] : NULL;
+}
+
+/* Each table's marker takes the number of its first column, and gives that number back. */
+enum {
+#define TABLE(id, number, name) FIRST_OF_##id, BEFORE_##id = FIRST_OF_##id - 1,
+#define COLUMN(table, id, type) NUMBER_OF_##table##_##id,
+#define KEY COLUMN
+#include "metadata/tables.def"
+};
+
+Column schema_first_column(Table table)
+{
+    static const uint8_t firsts[TABLE_COUNT] = {
+#define TABLE(id, number, name) [number] = FIRST_OF_##id,
+#define COLUMN(table, id, type)
+#define KEY COLUMN
+#include "metadata/tables.def"
+    };
+    return firsts[table];
+}
+
+unsigned schema_column_count(Table table)
+{
+    Column first = schema_first_column(table), end = first;
+    while (end < COLUMN_COUNT && schema_columns[end].table == table)
+        end++;
+    return end - first;
 }
 
 static unsigned tag_bits(CodedIndex index)

@@ -77,6 +77,13 @@ extern const ColumnInfo schema_columns[COLUMN_COUNT];
 /* Null for a number that no table has. */
 const char *schema_table_name(Table table);
 
+enum {
+    MOST_COLUMNS = 9
+};
+
+Column schema_first_column(Table table);
+unsigned schema_column_count(Table table);
+
 /* The bits of the table stream's HeapSizes. */
 enum {
     WIDE_STRINGS = 0x01,

@@ -98,8 +98,7 @@ CallShape signature_call_shape(Span signature)
     Cursor cursor = cursor_over(signature);
     MethodHead head = signature_method_head(&cursor);
     signature_skip_modifiers(&cursor);
-    bool has_this =
-        (head.convention & (SIGNATURE_HAS_THIS | SIGNATURE_EXPLICIT_THIS)) == SIGNATURE_HAS_THIS;
+    bool has_this = convention_implies_this(head.convention);
     return (CallShape){head.parameter_count + has_this, has_this,
                        cursor_peek(&cursor) != ELEMENT_VOID};
 }

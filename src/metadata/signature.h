@@ -60,6 +60,12 @@ enum {
     SIGNATURE_MAX_DEPTH = 256
 };
 
+/* Whether there is a `this` before the parameters that the signature lists. */
+static inline bool convention_implies_this(unsigned convention)
+{
+    return (convention & (SIGNATURE_HAS_THIS | SIGNATURE_EXPLICIT_THIS)) == SIGNATURE_HAS_THIS;
+}
+
 /* What precedes the return type of a method or a property. */
 typedef struct MethodHead {
     uint8_t convention;

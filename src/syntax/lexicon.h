@@ -5,6 +5,7 @@
 
 typedef enum Keyword {
     KEYWORD_NONE,
+    KEYWORD_BEFORE_FIRST = 127, /* The lexer gives punctuation the numbers up to here. */
 #define KEYWORD(id, spelling) KW_##id,
 #define SYNONYM(spelling, id)
 #include "syntax/keywords.def"

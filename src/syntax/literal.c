@@ -129,7 +129,7 @@ void spell_bytes(Buffer *text, Span bytes)
     buffer_char(text, ')');
 }
 
-static double float_from_bits(uint64_t bits, unsigned size)
+double float_from_bits(uint64_t bits, unsigned size)
 {
     union {
         uint32_t bits;

@@ -32,6 +32,9 @@ void spell_hex_bytes(Buffer *text, Span bytes);
 /* The same in parentheses. */
 void spell_bytes(Buffer *text, Span bytes);
 
+/* The value of a float of `size` bytes. */
+double float_from_bits(uint64_t bits, unsigned size);
+
 /* The shortest decimal for a float of `size` bytes. Fails for infinities and NaNs. */
 MUST_CHECK bool spell_float(Buffer *text, uint64_t bits, unsigned size);
 

@@ -1,0 +1,290 @@
+#include "asm/lexer.h"
+
+#include "base/unicode.h"
+#include "syntax/note.h"
+
+static Span span_between(Place start, Place end)
+{
+    return span_make(start, (size_t)(end - start));
+}
+
+static Place line_end(Place next, Place end)
+{
+    return next + span_find(span_between(next, end), '\n');
+}
+
+/* Null if the comment is never closed. */
+static Place block_comment_end(Place next, Place end)
+{
+    for (next += 2; end - next >= 2; next++)
+        if (next[0] == '*' && next[1] == '/')
+            return next + 2;
+    return NULL;
+}
+
+/* After the closing quote, or null. A line may end within quotes only after a backslash. */
+static Place quotation_end(Place next, Place end)
+{
+    for (uint8_t quote = *next++; next < end && *next != '\n'; next++) {
+        if (*next == quote)
+            return next + 1;
+        if (*next == '\\' && end - next > 1)
+            next += end - next > 2 && next[1] == '\r' ? 2 : 1;
+    }
+    return NULL;
+}
+
+static bool starts_note(Place next, Place end)
+{
+    return span_starts_with(span_between(next, end), SPAN(NOTE_MARK));
+}
+
+/* Stops at a note, and at a comment that is never closed. */
+static Place skip_space(Place next, Place end)
+{
+    for (;;) {
+        while (next < end && character_is(*next, CHARACTER_SPACE))
+            next++;
+        if (end - next < 2 || next[0] != '/')
+            return next;
+        Place after = next[1] == '/' && !starts_note(next, end) ? line_end(next, end)
+                      : next[1] == '*'                          ? block_comment_end(next, end)
+                                                                : NULL;
+        if (!after)
+            return next;
+        next = after;
+    }
+}
+
+static void take(Lexer *lexer, Symbol symbol, Place start, Place end)
+{
+    lexer->now.symbol = symbol;
+    lexer->now.text = span_between(start, end);
+    lexer->next = end;
+}
+
+static void take_invalid(Lexer *lexer, Place start, Place end, const char *problem)
+{
+    take(lexer, SYMBOL_INVALID, start, end);
+    lexer->now.problem = problem;
+}
+
+static Place dotted_word_end(Place next, Place end)
+{
+    while (next < end && (character_is(*next, CHARACTER_IN_NAME) || *next == '.'))
+        next++;
+    return next;
+}
+
+/* Some mnemonics end in a dot, but no name does. */
+static void take_word(Lexer *lexer, Place start)
+{
+    Place end = dotted_word_end(start, lexer->end);
+    WordMeaning meaning = lexicon_find(lexer->lexicon, span_between(start, end));
+    if (!meaning && end[-1] == '.') {
+        while (end[-1] == '.')
+            end--;
+        meaning = lexicon_find(lexer->lexicon, span_between(start, end));
+    }
+    take(lexer, meaning ? meaning : SYMBOL_NAME, start, end);
+}
+
+static Place digits_end(Place next, Place end)
+{
+    while (next < end && character_is(*next, CHARACTER_DIGIT))
+        next++;
+    return next;
+}
+
+/* The end of the fraction and the exponent that follow the digits of a number, if any do. */
+static Place float_end(Place next, Place end)
+{
+    if (next < end && *next == '.' && !(end - next > 1 && next[1] == '.'))
+        next = digits_end(next + 1, end);
+    if (end - next > 1 && (*next == 'e' || *next == 'E')) {
+        Place digits = next + 1 + (next[1] == '+' || next[1] == '-');
+        if (digits_end(digits, end) > digits)
+            next = digits_end(digits, end);
+    }
+    return next;
+}
+
+/* As in C, a leading zero makes a number octal. */
+static void take_number(Lexer *lexer, Place start)
+{
+    Place next = start + (*start == '-'), end = lexer->end;
+    unsigned radix = end - next > 1 && next[0] == '0' ? ((next[1] | ' ') == 'x' ? 16 : 8) : 10;
+    Place whole_end = digits_end(next, end);
+    if (radix != 16 && float_end(whole_end, end) > whole_end) {
+        take(lexer, SYMBOL_FLOAT, start, float_end(whole_end, end));
+        return;
+    }
+    Place digits = next += radix == 16 ? 2 : 0;
+    uint64_t value = 0;
+    bool overflowed = false;
+    for (; next < end && (unsigned)hex_digit_value(*next) < radix; next++)
+        overflowed |= __builtin_mul_overflow(value, radix, &value) |
+                      __builtin_add_overflow(value, (unsigned)hex_digit_value(*next), &value);
+    if (next == digits || (next < end && character_is(*next, CHARACTER_IN_NAME))) {
+        take_invalid(lexer, start, dotted_word_end(next, end),
+                     radix == 8 && whole_end > next ? "a number that starts with 0 is octal"
+                                                    : "this is not a number");
+    } else if (overflowed || (*start == '-' && value > (uint64_t)INT64_MAX + 1)) {
+        take_invalid(lexer, start, next, "this number does not fit in 64 bits");
+    } else {
+        take(lexer, SYMBOL_INTEGER, start, next);
+        lexer->now.number = *start == '-' ? 0 - value : value;
+    }
+}
+
+/* A dot may start a directive or a number, or join a quoted name to the next part. */
+static void take_dot(Lexer *lexer, Place start)
+{
+    Span rest = span_between(start, lexer->end);
+    bool joins = start == lexer->next && lexer->now.symbol == SYMBOL_QUOTED_NAME;
+    Place word_end = dotted_word_end(start, lexer->end);
+    WordMeaning directive = joins ? 0 : lexicon_find(lexer->lexicon, span_between(start, word_end));
+    if (directive)
+        take(lexer, directive, start, word_end);
+    else if (span_starts_with(rest, SPAN("...")))
+        take(lexer, SYMBOL_ELLIPSIS, start, start + 3);
+    else if (rest.size > 1 && character_is(start[1], CHARACTER_DIGIT))
+        take_number(lexer, start);
+    else if (start != lexer->next && word_end > start + 1)
+        take_invalid(lexer, start, word_end, "this is not a directive");
+    else
+        take(lexer, '.', start, start + 1);
+}
+
+static void take_quoted(Lexer *lexer, Place start)
+{
+    Place end = quotation_end(start, lexer->end);
+    if (end)
+        take(lexer, *start == '"' ? SYMBOL_STRING : SYMBOL_QUOTED_NAME, start, end);
+    else
+        take_invalid(lexer, start, line_end(start, lexer->end), "the closing quote is missing");
+}
+
+static void take_other(Lexer *lexer, Place start)
+{
+    uint8_t first = *start, second = lexer->end - start > 1 ? start[1] : 0;
+    if (first == '.')
+        take_dot(lexer, start);
+    else if (first == '"' || first == '\'')
+        take_quoted(lexer, start);
+    else if (character_is(first == '-' ? second : first, CHARACTER_DIGIT))
+        take_number(lexer, start);
+    else if (first == ':' && second == ':')
+        take(lexer, SYMBOL_DOUBLE_COLON, start, start + 2);
+    else if (first == '/' && second == '/')
+        take(lexer, SYMBOL_NOTE, start, line_end(start, lexer->end));
+    else if (first == '/' && second == '*')
+        take_invalid(lexer, start, lexer->end, "this comment is never closed");
+    else if (first > ' ' && first < 0x7F)
+        take(lexer, first, start, start + 1);
+    else
+        take_invalid(lexer, start, start + 1, "this control character cannot stand in IL text");
+}
+
+void lexer_advance(Lexer *lexer)
+{
+    lexer->previous_end = lexer->next;
+    Place start = skip_space(lexer->next, lexer->end);
+    if (start == lexer->end)
+        take(lexer, SYMBOL_END, start, start);
+    else if (character_is(*start, CHARACTER_STARTS_NAME))
+        take_word(lexer, start);
+    else
+        take_other(lexer, start);
+}
+
+void lexer_init(Lexer *lexer, Span text)
+{
+    *lexer = (Lexer){lexicon_get(), text.data, text.data + text.size, .previous_end = text.data};
+    lexer_advance(lexer);
+}
+
+void lexer_read_bytes(Lexer *lexer, Buffer *bytes)
+{
+    for (;;) {
+        Place next = skip_space(lexer->next, lexer->end);
+        int high = next < lexer->end ? hex_digit_value(next[0]) : -1;
+        int low = lexer->end - next > 1 ? hex_digit_value(next[1]) : -1;
+        if (high < 0 ||
+            (low < 0 && lexer->end - next > 1 && character_is(next[1], CHARACTER_IN_NAME)))
+            break;
+        buffer_u8(bytes, (uint32_t)(low < 0 ? high : high << 4 | low));
+        lexer->next = next + (low < 0 ? 1 : 2);
+    }
+    lexer_advance(lexer);
+}
+
+/* The next character that could open or close a block, a comment or a quotation. */
+static Place next_delimiter(Place next, Place end)
+{
+    static const bool delimiters[256] = {
+        ['{'] = true, ['}'] = true, ['/'] = true, ['"'] = true, ['\''] = true};
+    while (end - next >= 4 &&
+           !(delimiters[next[0]] | delimiters[next[1]] | delimiters[next[2]] | delimiters[next[3]]))
+        next += 4;
+    while (next < end && !delimiters[*next])
+        next++;
+    return next;
+}
+
+Span lexer_skip_block(Lexer *lexer)
+{
+    Place start = lexer->now.text.data, next = lexer->next, end = lexer->end;
+    for (size_t depth = 1; depth && (next = next_delimiter(next, end)) < end;) {
+        uint8_t second = end - next > 1 ? next[1] : 0;
+        Place after = NULL;
+        if (*next == '{' || *next == '}')
+            depth += *next == '{' ? 1 : (size_t)-1;
+        else if (*next != '/')
+            after = quotation_end(next, end);
+        else if (second == '/' || second == '*')
+            after = second == '/' ? line_end(next, end) : block_comment_end(next, end);
+        next = after ? after : next + 1;
+    }
+    lexer->next = next;
+    lexer_advance(lexer);
+    return span_between(start, next);
+}
+
+static bool is_octal(Span text, size_t index)
+{
+    return index < text.size && text.data[index] >= '0' && text.data[index] <= '7';
+}
+
+/* `text` starts after the backslash. Returns how much of it the escape takes. */
+static size_t unescape(Span text, Buffer *value)
+{
+    static const char letters[] = "abfnrtv", meanings[] = "\a\b\f\n\r\t\v";
+    uint8_t first = text.data[0];
+    size_t size = 1, letter = span_find(span_of(letters), first);
+    if (first <= '3' && is_octal(text, 0) && is_octal(text, 1) && is_octal(text, 2)) {
+        buffer_u8(value,
+                  (uint32_t)((first & 7) << 6 | (text.data[1] & 7) << 3 | (text.data[2] & 7)));
+        size = 3;
+    } else if (first == '\n' || first == '\r') {
+        while (size < text.size && character_is(text.data[size], CHARACTER_SPACE))
+            size++;
+    } else {
+        buffer_u8(value, letters[letter] ? (uint8_t)meanings[letter] : first == '0' ? 0 : first);
+    }
+    return size;
+}
+
+void lexeme_unquote(const Lexeme *lexeme, Buffer *value)
+{
+    for (Span rest = span_make(lexeme->text.data + 1, lexeme->text.size - 2); rest.size;) {
+        buffer_add(value, span_split(&rest, '\\'));
+        if (rest.size)
+            rest = span_skip(rest, unescape(rest, value));
+    }
+}
+
+bool lexer_at_line_start(const Lexer *lexer)
+{
+    return line_end(lexer->previous_end, lexer->now.text.data) < lexer->now.text.data;
+}

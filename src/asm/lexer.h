@@ -1,0 +1,54 @@
+/* Splits IL text into lexemes. A Lexer is a position and no more, so a copy of one looks ahead. */
+#pragma once
+
+#include "asm/source.h"
+#include "syntax/lexicon.h"
+
+/* One of these, a punctuation character, a Keyword, or WORD_FIRST_OPCODE plus an Opcode. */
+typedef unsigned Symbol;
+
+enum {
+    SYMBOL_END,
+    SYMBOL_INVALID, /* `problem` says why. */
+    SYMBOL_NAME,
+    SYMBOL_QUOTED_NAME,
+    SYMBOL_STRING,
+    SYMBOL_INTEGER,
+    SYMBOL_FLOAT,
+    SYMBOL_DOUBLE_COLON,
+    SYMBOL_ELLIPSIS,
+    SYMBOL_NOTE, /* A whole `//#` line. */
+};
+
+typedef struct Lexeme {
+    Symbol symbol;
+    Span text; /* As written, with any quotes. */
+    union {
+        uint64_t number; /* Of an integer, in two's complement. */
+        const char *problem;
+    };
+} Lexeme;
+
+typedef struct Lexer {
+    const Lexicon *lexicon;
+    Place next, end;
+    Place previous_end; /* Of the lexeme before `now`. */
+    Lexeme now;
+} Lexer;
+
+/* Reads the first lexeme. */
+void lexer_init(Lexer *lexer, Span text);
+void lexer_advance(Lexer *lexer);
+
+/* Appends the pairs of hexadecimal digits that follow the current lexeme, then advances. */
+void lexer_read_bytes(Lexer *lexer, Buffer *bytes);
+
+/* From a `{`, passes over the block without splitting it, and returns it with both braces. If it
+ * is never closed, it reaches to the end of the text. */
+Span lexer_skip_block(Lexer *lexer);
+
+/* Appends what a quoted name or a string stands for. */
+void lexeme_unquote(const Lexeme *lexeme, Buffer *value);
+
+/* Whether the current lexeme is the first on its line. */
+bool lexer_at_line_start(const Lexer *lexer);

@@ -1,0 +1,75 @@
+/* Custom attributes, security declarations, and the notes that follow any declaration. */
+#include "asm/grammar.h"
+
+static Attribute *add_attribute(Parser *parser, Declared *owner)
+{
+    Attribute *attribute = PARSER_NEW(parser, Attribute);
+    Extras *extras = extras_of(parser, owner);
+    LIST_APPEND(&extras->attributes, attribute);
+    return attribute;
+}
+
+void parse_custom(Parser *parser, Declared *owner)
+{
+    Attribute *attribute = add_attribute(parser, owner);
+    if (accept(parser, '(')) {
+        attribute->owner = parse_any_reference(parser);
+        expect(parser, ')');
+    }
+    attribute->constructor = parse_method_reference(parser);
+    if (accept(parser, '='))
+        attribute->value =
+            now(parser) == SYMBOL_STRING ? parse_string(parser) : parse_bytes(parser);
+}
+
+bool accept_security(Parser *parser, Declared *owner)
+{
+    if (!accept(parser, KW_DOT_PERMISSIONSET))
+        return false;
+    Attribute *declaration = add_attribute(parser, owner);
+    uint32_t action = 0;
+    if (now(parser) == SYMBOL_INTEGER)
+        action = parse_unsigned(parser, UINT16_MAX);
+    else if (!accept_phrase(parser, PHRASES_SECURITY_ACTION, &action))
+        expected(parser, "a security action, such as `demand`");
+    declaration->action = (uint16_t)action;
+
+    size_t start = parser->scratch.size;
+    if (accept(parser, '='))
+        add_bytes(parser, '(', ')');
+    else
+        add_utf16(parser);
+    declaration->value = keep_scratch(parser, start);
+    return true;
+}
+
+bool parse_owner_note(Parser *parser, Note note, void *owner)
+{
+    switch (note) {
+    case NOTE_CUSTOM:
+        parse_custom(parser, owner);
+        return true;
+    case NOTE_SET_FLAGS:
+        extras_of(parser, owner)->set_flags |= parse_unsigned(parser, UINT32_MAX);
+        return true;
+    case NOTE_CLEAR_FLAGS:
+        extras_of(parser, owner)->clear_flags |= parse_unsigned(parser, UINT32_MAX);
+        return true;
+    case NOTE_RECORD:
+        parse_record(parser, &extras_of(parser, owner)->records);
+        return true;
+    default:
+        return false;
+    }
+}
+
+bool accept_annotation(Parser *parser, Declared *owner)
+{
+    if (accept(parser, KW_DOT_CUSTOM))
+        parse_custom(parser, owner);
+    else if (now(parser) == SYMBOL_NOTE)
+        parse_note(parser, parse_owner_note, owner);
+    else
+        return false;
+    return true;
+}

@@ -1,0 +1,351 @@
+/* What the text declares, in the order in which it does, between parsing and linking.
+ *
+ * Names and bytes point into the text or into a parser's arena. A signature still holds references
+ * (reference.h). While bodies are parsed, each thread writes only to its own methods. */
+#pragma once
+
+#include "asm/reference.h"
+#include "base/list.h"
+#include "il/body.h"
+#include "il/code_layout.h"
+#include "pe/debug_directory.h"
+#include "symbols/sequence_points.h"
+
+/* A security declaration has an action and no constructor. */
+typedef struct Attribute {
+    struct Attribute *next;
+    Reference *constructor;
+    Reference *owner; /* Only in `.custom (owner)`. */
+    uint16_t action;
+    Span value;
+} Attribute;
+
+typedef struct Name {
+    struct Name *next;
+    Span text;
+} Name;
+
+/* Bytes that are written out in the text, or that a file beside it holds. */
+typedef struct Content {
+    Place place; /* Null if there is none. */
+    Span bytes;
+    Span file;
+} Content;
+
+/* Custom debug information. */
+typedef struct Record {
+    struct Record *next;
+    Guid kind;
+    Content value;
+    LIST(Name) documents;
+} Record;
+
+typedef LIST(Record) Records;
+
+typedef struct Constant {
+    ElementType type; /* ELEMENT_END if there is none. */
+    Span value;
+} Constant;
+
+/* What few declarations have, so that the others need no room for it. */
+typedef struct Extras {
+    LIST(Attribute) attributes;
+    Records records;
+    Constant constant;
+    bool has_marshal;
+    Span marshal;
+    uint32_t set_flags, clear_flags;
+} Extras;
+
+/* What all declarations have. */
+typedef struct Declared {
+    Place place;
+    Span name;
+    uint32_t flags;
+    Token token; /* Set by the linker. */
+    Extras *extras;
+} Declared;
+
+/* An interface that a class implements, or a constraint of a generic parameter. */
+typedef struct Supertype {
+    struct Supertype *next;
+    Declared is;
+    Reference *type;
+    bool only_annotated; /* It holds attributes for an entry of the list that is spelled alike. */
+} Supertype;
+
+typedef LIST(Supertype) Supertypes;
+
+typedef struct GenericParameter {
+    struct GenericParameter *next;
+    Declared is;
+    Supertypes constraints;
+} GenericParameter;
+
+typedef LIST(GenericParameter) GenericParameters;
+
+typedef struct Field {
+    struct Field *next;
+    Declared is;
+    Span signature;
+    bool has_offset;
+    uint32_t offset;
+    Span data_label;
+} Field;
+
+typedef struct Parameter {
+    struct Parameter *next;
+    Declared is;
+} Parameter;
+
+typedef struct Override {
+    struct Override *next;
+    Reference *declaration;
+    Reference *body; /* Null within the overriding method. */
+} Override;
+
+typedef LIST(Override) Overrides;
+
+typedef struct Pinvoke {
+    Span library, name;
+    uint32_t flags;
+} Pinvoke;
+
+typedef struct DataItem {
+    struct DataItem *next;
+    Place place;
+    Span label, bytes;
+    bool writable;
+    uint32_t alignment, remainder; /* Its address, divided by the first, leaves the second. */
+} DataItem;
+
+typedef LIST(DataItem) DataItems;
+
+/* A token to be written into the code. */
+typedef struct Fixup {
+    uint32_t offset;
+    Reference *target;
+} Fixup;
+
+typedef struct Handler {
+    Clause clause;
+    Reference *caught;
+} Handler;
+
+typedef struct Line {
+    SequencePoint point;
+    Span file; /* Empty for that of the line before it in the text. */
+} Line;
+
+typedef struct ScopeEntry {
+    struct ScopeEntry *next;
+    Place place;
+    Span name;
+    uint16_t index, flags; /* Of a variable. */
+    Span signature;        /* Of a constant. */
+    Records records;
+} ScopeEntry;
+
+typedef struct Scope {
+    struct Scope *next;
+    Place place;
+    uint32_t start, end;
+    uint32_t imports; /* The number that the text gives them, or zero. */
+    LIST(ScopeEntry) variables, constants;
+    Records records;
+} Scope;
+
+typedef LIST(Scope) Scopes;
+
+/* Two offsets: an await's yield and resumption, or the extent of a hoisted local. */
+typedef struct OffsetPair {
+    uint32_t first, second;
+} OffsetPair;
+
+#define NO_OFFSET UINT32_MAX
+
+#define ARRAY(Type)     \
+    struct {            \
+        Type *items;    \
+        uint32_t count; \
+    }
+
+typedef struct StateMachine {
+    Reference *kickoff;
+    bool is_async, has_hoisted;
+    uint32_t catch_offset;
+    ARRAY(OffsetPair) awaits, hoisted;
+} StateMachine;
+
+typedef struct Code {
+    ARRAY(uint8_t) bytes;
+    ARRAY(Fixup) fixups;
+    ARRAY(Handler) handlers;
+    Reference *locals;
+    uint16_t max_stack;
+    bool init_locals;
+
+    ARRAY(Line) lines; /* From `.line`. */
+    ARRAY(Line)
+    lines_of_text; /* Where each instruction stands, if a PDB of the text may be wanted. */
+    Scopes scopes;
+    StateMachine *state_machine;
+} Code;
+
+typedef struct Method {
+    struct Method *next;
+    Declared is;
+    struct Class *owner;
+    uint32_t impl_flags;
+    Span signature;
+    bool has_this;
+    GenericParameters generics;
+    LIST(Parameter) parameters; /* The result comes first. */
+    Pinvoke *pinvoke;
+    Span file_before; /* Named by a `.line` that precedes the method. */
+    Span body_text;
+    bool head_failed; /* Then its body may name parameters that were not read. */
+
+    /* From the body. */
+    Overrides overrides;
+    DataItems data;
+    Place entry_point;
+    Code *code;
+    CodeLayout layout;
+} Method;
+
+typedef struct Accessor {
+    struct Accessor *next;
+    Place place;
+    uint32_t kind;
+    Reference *method;
+} Accessor;
+
+/* An event or a property. */
+typedef struct Association {
+    struct Association *next;
+    Declared is;
+    Reference *type; /* Of an event. */
+    Span signature;  /* Of a property. */
+    LIST(Accessor) accessors;
+} Association;
+
+typedef LIST(Association) Associations;
+
+typedef struct Class {
+    struct Class *next; /* Among those with the same enclosing class. */
+    Declared is;
+    struct Class *enclosing;
+    Reference *base;
+    bool without_base;
+    Supertypes interfaces;
+    GenericParameters generics;
+    bool has_layout;
+    uint32_t packing, size;
+    LIST(struct Class) nested;
+    LIST(Field) fields;
+    LIST(Method) methods;
+    Associations events, properties;
+    Overrides overrides;
+} Class;
+
+/* The assembly, or one that it refers to. */
+typedef struct Assembly {
+    struct Assembly *next;
+    Declared is;
+    Span alias;
+    uint16_t version[4];
+    Span public_key, hash, culture;
+    uint32_t hash_algorithm;
+} Assembly;
+
+/* A file of the assembly, an exported type or a resource. */
+typedef struct ManifestEntry {
+    struct ManifestEntry *next;
+    Declared is;
+    Table kept_in;     /* TABLE_FILE, TABLE_ASSEMBLY_REF, TABLE_EXPORTED_TYPE, or zero for here. */
+    Reference *keeper; /* The name of that, as an assembly's or a type's. */
+    uint32_t number;   /* A resource's offset in its file, or a type's token there. */
+    Content content;   /* A resource's bytes, or a file's hash. */
+    bool is_entry_point;
+} ManifestEntry;
+
+typedef LIST(ManifestEntry) ManifestEntries;
+
+typedef struct Document {
+    struct Document *next;
+    Span name, hash;
+    Guid language, hash_algorithm;
+    Records records;
+} Document;
+
+typedef struct Import {
+    struct Import *next;
+    uint32_t kind;
+    Span alias, space;
+    Reference *assembly, *type;
+} Import;
+
+typedef struct ImportScope {
+    struct ImportScope *next;
+    Place place;
+    uint32_t number, parent;
+    LIST(Import) imports;
+    Records records;
+} ImportScope;
+
+typedef struct PdbDeclarations {
+    bool is_declared, embedded;
+    Span path, checksum_algorithm;
+    PdbLink link; /* To a PDB that is not in the text. */
+    Place link_place;
+    CodeLayout link_layout;
+    bool has_entry_point;
+    Reference *entry_point;
+    bool has_lines; /* A `.line` stands outside the methods. */
+    Span next_file; /* What the latest of those named, until a method takes it. */
+    Guid language;
+    LIST(Document) documents;
+    LIST(ImportScope) import_scopes;
+    Buffer options, references;
+} PdbDeclarations;
+
+typedef VECTOR(Reference *) References;
+
+typedef struct Program {
+    bool from_disassembler; /* It has the `//# ilk` line. */
+    Declared module;
+    Guid mvid;
+    bool has_mvid;
+    Span metadata_version;
+    PeSettings settings;
+    bool has_characteristics, has_strong_name_size, reproducible;
+    Content win32_resources;
+
+    Assembly *assembly;
+    LIST(Assembly) assembly_refs;
+    LIST(Name) module_refs;
+    ManifestEntries files, exported_types, resources;
+
+    Class outermost; /* Only its `nested`, of which the global class is the first. */
+    Map classes;     /* By enclosing class and name. */
+    VECTOR(Method *) methods;
+    DataItems data;
+    DataItem next_data; /* The alignment that a note asks of it. */
+
+    bool nested_last;
+    References type_order, property_order, event_order;
+    Map namespace_sizes; /* By full name, plus one, where a note gives it. */
+    PdbDeclarations pdb;
+} Program;
+
+void program_init(Program *program, Arena *arena);
+void program_deinit(Program *program);
+
+static inline Class *program_global_class(const Program *program)
+{
+    return program->outermost.nested.first;
+}
+
+/* `enclosing` is null for an outermost class. `key` is room to work in. */
+MapEntry *program_class_entry(Program *program, const Class *enclosing, Span name, Buffer *key);
