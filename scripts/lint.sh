@@ -21,10 +21,11 @@ shell_style() {
     shellcheck .ci/run examples/*.sh scripts/*.sh
 }
 
-# The filter drops clang-tidy's count of the warnings that it hid in system headers.
+# One file a process, since clang-tidy 14 loses track of va_start after its first. The filter
+# drops its count of the warnings that it hid in system headers.
 analysis() {
     find src tests/unit -name '*.c' -print0 |
-        xargs -0 -n 4 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
+        xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
         sed '/^[0-9]* warnings\? generated\.$/d'
 }
 
