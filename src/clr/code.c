@@ -7,11 +7,6 @@ enum {
     JIT_DISABLE_OPTIMIZATION = 3
 };
 
-typedef struct IlMapEntry {
-    int32_t il_offset; /* Negative for the prolog, an epilog and code that stands for no IL. */
-    uint32_t native_start, native_end;
-} IlMapEntry;
-
 void clr_module_path(ClrModule *module, Buffer *path)
 {
     uint32_t length = 0; /* With the terminator. */
@@ -46,24 +41,6 @@ void clr_module_make_debuggable(ClrModule *module)
     COM_LOCAL settings = com_query(module, INTERFACE_MODULE2);
     COM_CALL(MODULE2_SET_JIT_FLAGS, settings, JIT_DISABLE_OPTIMIZATION);
     COM_CALL(MODULE2_SET_MY_CODE, settings, true, 0, NULL);
-}
-
-void clr_method_stops(ClrModule *module, Token method, IlOffsets *offsets)
-{
-    COM_LOCAL function = NULL;
-    COM_LOCAL code = NULL;
-    COM_CALL(MODULE_FUNCTION, module, method, &function);
-    COM_CALL(FUNCTION_NATIVE_CODE, function, &code);
-    uint32_t count = 0;
-    if (!COM_SUCCEEDS(CODE_IL_MAP, code, 0, &count, NULL) || !count)
-        return;
-    CLEANUP(vector_deinit) VECTOR(IlMapEntry) map = {0};
-    VECTOR_RESERVE(&map, count);
-    if (COM_SUCCEEDS(CODE_IL_MAP, code, count, &count, map.items))
-        map.count = MINIMUM(count, map.capacity);
-    VECTOR_EACH (entry, &map)
-        if (entry->il_offset >= 0)
-            VECTOR_PUSH(offsets, (uint32_t)entry->il_offset);
 }
 
 ClrBreakpoint *clr_breakpoint_create(ClrModule *module, Token method, uint32_t offset, Error *error)

@@ -3,7 +3,6 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
-#include "base/vector.h"
 #include "clr/handles.h"
 #include "metadata/schema.h"
 
@@ -17,12 +16,6 @@ MUST_CHECK bool clr_module_read_image(ClrProcess *process, ClrModule *module, Bu
 /* Has the JIT compile the module without optimising, and lets steps that keep to the user's code
  * stop in it. The runtime allows that only during the event that reports the module. */
 void clr_module_make_debuggable(ClrModule *module);
-
-typedef VECTOR(uint32_t) IlOffsets;
-
-/* Appends the offsets at which a method's machine code can stop, in no order. There are none
- * before it is compiled. */
-void clr_method_stops(ClrModule *module, Token method, IlOffsets *offsets);
 
 /* Gives null on a failure. In a method that is not compiled yet, a bad offset fails only later,
  * with CLR_EVENT_BREAKPOINT_REFUSED. */

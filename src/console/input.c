@@ -46,6 +46,16 @@ void input_deinit(Input *input)
     *input = (Input){0};
 }
 
+/* Left to itself, the editor prompts before it takes over the terminal, and loses a Ctrl-D that
+ * comes in between. */
+static bool is_interrupted(Input *input, const char **text)
+{
+    int size;
+    el_set(input->editor, EL_PREP_TERM, 1);
+    *text = el_gets(input->editor, &size);
+    return !*text && size < 0 && errno == EINTR;
+}
+
 /* A .NET program that uses the console turns off echo, and expects to find it so when it goes on.
  * Ctrl-C drops what was typed. */
 static bool edit_line(Input *input, Buffer *line)
@@ -53,9 +63,8 @@ static bool edit_line(Input *input, Buffer *line)
     struct termios program_modes = input->own_modes;
     tcgetattr(STDIN_FILENO, &program_modes);
     tcsetattr(STDIN_FILENO, TCSANOW, &input->own_modes);
-    int size;
     const char *text;
-    while (!(text = el_gets(input->editor, &size)) && size < 0 && errno == EINTR)
+    while (is_interrupted(input, &text))
         putchar('\n');
     tcsetattr(STDIN_FILENO, TCSANOW, &program_modes);
     if (!text)

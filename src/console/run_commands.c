@@ -3,6 +3,7 @@
 
 #include "console/command.h"
 #include "debug/execution.h"
+#include "debug/names.h"
 
 static bool parse_break_location(Session *session, Span *text, Location *location, Arena *arena,
                                  Error *error)
@@ -11,7 +12,12 @@ static bool parse_break_location(Session *session, Span *text, Location *locatio
         const Frame *frame = session_selected_frame(session, error);
         if (!frame)
             return FAIL(error, "break needs a location: FILE:LINE, METHOD or METHOD+IL_OFFSET");
-        *text = span_of(arena_format(arena, "%u", place_line(frame->place).line));
+        CLEANUP(buffer_deinit) Buffer here = {0};
+        name_method(&here, debug_module_metadata(frame->place.module), frame->place.method);
+        buffer_format(&here, "+IL_%04x", frame->last_stop);
+        uint32_t line = place_line(frame->place).line;
+        *text = span_of(line ? arena_format(arena, "%u", line)
+                             : arena_string(arena, buffer_span(&here)));
     }
     return session_parse_location(session, *text, location, arena, error);
 }
@@ -27,7 +33,7 @@ bool command_break(Interpreter *interpreter, Span text, Error *error)
         breakpoints_add(&session->breakpoints, text, &location, &session->modules, error);
     if (!breakpoint)
         return false;
-    view_breakpoint(breakpoint);
+    view_breakpoint(breakpoint, 0);
     breakpoints_arm(&session->breakpoints);
     return true;
 }

@@ -143,28 +143,29 @@ void view_variable(const View *view, Span name, ClrValue *value, ValueDetail det
     print_line("%.*s = %s", SPAN_ARGS(name), buffer_string(&text));
 }
 
-void view_breakpoint(const Breakpoint *breakpoint)
+void view_breakpoint(const Breakpoint *breakpoint, size_t first_site)
 {
-    if (!breakpoint->sites.count) {
+    size_t count = breakpoint->sites.count - first_site;
+    if (!count) {
         print_line("Breakpoint %u (%s) is pending until a module that has it is loaded.",
                    breakpoint->number, breakpoint->text);
         return;
     }
     const Location *wanted = &breakpoint->location;
-    Place first = breakpoint->sites.items[0].place;
+    Place first = breakpoint->sites.items[first_site].place;
     CLEANUP(buffer_deinit) Buffer text = {0};
     view_append_place(&text, first, wanted->kind == LOCATION_OFFSET);
-    if (breakpoint->sites.count > 1)
-        buffer_format(&text, " (%zu places)", breakpoint->sites.count);
+    if (count > 1)
+        buffer_format(&text, " (%zu places)", count);
     if (wanted->kind == LOCATION_LINE && place_line(first).line != wanted->number)
         buffer_format(&text, " (moved from line %u, where no code starts)", wanted->number);
     print_line("Breakpoint %u at %s", breakpoint->number, buffer_string(&text));
 }
 
-static void on_bound(void *context, const Breakpoint *breakpoint)
+static void on_bound(void *context, const Breakpoint *breakpoint, size_t first_site)
 {
     (void)context;
-    view_breakpoint(breakpoint);
+    view_breakpoint(breakpoint, first_site);
 }
 
 static void on_moved(void *context, const Breakpoint *breakpoint, Place from, Place to)

@@ -25,8 +25,8 @@ void view_frame_code(const View *view, const Frame *frame);
 /* `Program.cs:12 in Program.Mix`. */
 void view_append_place(Buffer *text, Place place, bool with_offset);
 
-/* `Breakpoint 1 at …`, or that it is pending. */
-void view_breakpoint(const Breakpoint *breakpoint);
+/* `Breakpoint 1 at …`, for its sites from `first_site` on; or that it is pending. */
+void view_breakpoint(const Breakpoint *breakpoint, size_t first_site);
 
 void view_variable(const View *view, Span name, ClrValue *value, ValueDetail detail);
 void view_source_line(const SourceText *source, uint32_t line);

@@ -33,17 +33,18 @@ void breakpoints_deinit(Breakpoints *breakpoints)
     vector_deinit(&breakpoints->all);
 }
 
-/* A method is sought until one module has it. Outside the user's code a name must include its type,
- * or the framework, which loads first, would take many a name that was meant for a library. */
+/* A method is sought until the user's code has it; a module that is loaded twice has it twice.
+ * In the precompiled framework a name must include its type, or nearly every one would be found. */
 static bool is_sought_in(const Breakpoint *breakpoint, const DebugModule *module)
 {
-    Span name = breakpoint->location.name;
     if (breakpoint->location.kind == LOCATION_LINE)
         return true;
-    if (breakpoint->sites.count)
-        return strcmp(breakpoint->sites.items[0].place.module->module.path, module->module.path) ==
-               0;
-    return module->is_user_code || span_find(span_skip(name, 1), '.') + 1 < name.size;
+    VECTOR_EACH (site, &breakpoint->sites)
+        if (site->place.module->is_user_code)
+            return strcmp(site->place.module->module.path, module->module.path) == 0;
+    Span name = breakpoint->location.name;
+    bool includes_type = span_find(span_skip(name, 1), '.') + 1 < name.size;
+    return includes_type || module->is_user_code || !debug_module_is_precompiled(module);
 }
 
 static bool find_sites(Breakpoint *breakpoint, DebugModule *module, Error *error)
@@ -109,9 +110,11 @@ bool breakpoints_enter_module(Breakpoints *breakpoints, DebugModule *module)
         if (!find_sites(breakpoint, module, &error) && !count_before)
             notice(&breakpoints->notices, "breakpoint %u stays pending: %s", breakpoint->number,
                    error.message);
-        found |= breakpoint->sites.count > count_before;
-        if (module->handle && !count_before && breakpoint->sites.count)
-            breakpoints->listener.bound(breakpoints->listener.context, breakpoint);
+        if (breakpoint->sites.count == count_before)
+            continue;
+        found = true;
+        if (module->handle)
+            breakpoints->listener.bound(breakpoints->listener.context, breakpoint, count_before);
     }
     return found;
 }
@@ -124,34 +127,25 @@ static bool site_arm(Site *site, Error *error)
     return site->handle != NULL;
 }
 
-/* An earlier stop is better than a later one, since the instruction has then yet to run. */
-static bool find_nearest_stop(Place place, uint32_t *nearest)
-{
-    CLEANUP(vector_deinit) IlOffsets stops = {0};
-    clr_method_stops(place.module->handle, token_make(TABLE_METHOD, place.method), &stops);
-    int64_t earlier = -1, later = INT64_MAX;
-    VECTOR_EACH (stop, &stops) {
-        if (*stop <= place.offset)
-            earlier = MAXIMUM(earlier, *stop);
-        else
-            later = MINIMUM(later, *stop);
-    }
-    *nearest = (uint32_t)(earlier >= 0 ? earlier : later);
-    return stops.count && *nearest != place.offset;
-}
-
+/* The runtime gives out no IL map yet when it refuses a breakpoint. But the method is compiled by
+ * then, so each further attempt is answered at once. */
 static void site_move(Breakpoints *breakpoints, const Breakpoint *breakpoint, Site *site,
                       Error *refusal)
 {
-    Site moved = {.place = site->place, .is_tried = true};
-    if (find_nearest_stop(site->place, &moved.place.offset) && site_arm(&moved, refusal)) {
-        Place from = site->place;
-        site_disarm(site);
-        *site = moved;
-        breakpoints->listener.moved(breakpoints->listener.context, breakpoint, from, moved.place);
-    } else {
-        notice(&breakpoints->notices, "breakpoint %u: %s", breakpoint->number, refusal->message);
+    CLEANUP(vector_deinit) IlOffsets substitutes = {0};
+    place_substitutes(site->place, &substitutes);
+    Place from = site->place;
+    site_disarm(site);
+    VECTOR_EACH (offset, &substitutes) {
+        site->place.offset = *offset;
+        if (site_arm(site, refusal)) {
+            breakpoints->listener.moved(breakpoints->listener.context, breakpoint, from,
+                                        site->place);
+            return;
+        }
     }
+    site->place = from;
+    notice(&breakpoints->notices, "breakpoint %u: %s", breakpoint->number, refusal->message);
 }
 
 void breakpoints_arm(Breakpoints *breakpoints)

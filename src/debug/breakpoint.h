@@ -21,8 +21,8 @@ typedef struct Breakpoint {
 } Breakpoint;
 
 typedef struct BreakpointListener {
-    /* It got its first sites when a module was loaded. */
-    void (*bound)(void *context, const Breakpoint *breakpoint);
+    /* A module that was loaded gave it the sites from `first_site` on. */
+    void (*bound)(void *context, const Breakpoint *breakpoint, size_t first_site);
 
     /* The JIT keeps no stop at `from`, so the site went to the nearest one. */
     void (*moved)(void *context, const Breakpoint *breakpoint, Place from, Place to);

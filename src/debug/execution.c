@@ -40,6 +40,7 @@ static bool select_user_frame(Session *session)
 static void report_stop(Session *session)
 {
     step_cancel(session);
+    session->step.left_frame &= session->stop.reason == STOP_STEP;
     session->state = SESSION_STOPPED;
     if (session->stop.reason != STOP_STEP && session->stop.reason != STOP_BREAKPOINT)
         select_user_frame(session);
@@ -95,9 +96,9 @@ static DebugModule *read_loaded_module(Session *session, ClrModule *handle, cons
                module->symbols_problem);
     VECTOR_PUSH(&session->modules, module);
 
-    module->is_user_code = pdb_is_open(&module->pdb);
-    bool precompiled = module->module.image.ready_to_run_header.size > 0;
-    if (breakpoints_enter_module(&session->breakpoints, module) && !precompiled)
+    module->is_user_code = debug_module_is_built_here(module);
+    if (breakpoints_enter_module(&session->breakpoints, module) &&
+        !debug_module_is_precompiled(module))
         module->is_user_code = true;
     return module;
 }

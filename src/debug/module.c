@@ -83,6 +83,14 @@ void debug_module_read_memory(DebugModule *module, ClrProcess *process)
     }
 }
 
+bool debug_module_is_built_here(const DebugModule *module)
+{
+    bool found = module->pdb.place == PDB_BESIDE;
+    for (uint32_t i = 0; i < document_count(module) && !found; i++)
+        found = file_exists((const char *)module->documents[i].path.data);
+    return found;
+}
+
 Span debug_module_document_path(const DebugModule *module, uint32_t document)
 {
     return document - 1 < document_count(module) ? module->documents[document - 1].path : (Span){0};

@@ -36,6 +36,15 @@ static inline const Metadata *debug_module_metadata(const DebugModule *module)
     return &module->module.metadata;
 }
 
+static inline bool debug_module_is_precompiled(const DebugModule *module)
+{
+    return module->module.image.ready_to_run_header.size > 0;
+}
+
+/* Whether its PDB is beside it, or names a source file that exists. Packages, such as FSharp.Core,
+ * often embed a PDB, which does not make them the user's own. */
+bool debug_module_is_built_here(const DebugModule *module);
+
 /* Empty for a row that the PDB's Document table lacks. */
 Span debug_module_document_path(const DebugModule *module, uint32_t document);
 

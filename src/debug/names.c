@@ -76,6 +76,9 @@ void name_method_as_written(Buffer *text, const Metadata *metadata, uint32_t met
         name = before(name, '|');
     } else if (take_generated(&name, 'b', &host)) {
         name = SPAN("<lambda>");
+    } else if (span_starts_with(name, SPAN("_Lambda$"))) {
+        host = SPAN("<lambda>"); /* VB does not name the method that holds it. */
+        name = (Span){0};
     } else {
         name_method(text, metadata, method);
         return;
@@ -85,8 +88,8 @@ void name_method_as_written(Buffer *text, const Metadata *metadata, uint32_t met
                 type_holds_variables(metadata, type) ? metadata_enclosing_type(metadata, type)
                                                      : type,
                 host);
-    buffer_char(text, '.');
-    buffer_add(text, name);
+    if (name.size)
+        buffer_format(text, ".%.*s", SPAN_ARGS(name));
 }
 
 static size_t type_arguments_size(Span text)

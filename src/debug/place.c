@@ -49,43 +49,78 @@ bool place_starts_statement(Place place)
     return point && point->offset == place.offset;
 }
 
-/* Finds the first instruction that starts at the place or after it and that `accept` takes. */
-static bool find_instruction(Place place, bool (*accept)(const Instruction *), uint32_t *offset)
+typedef VECTOR(Instruction) Instructions;
+
+/* As far as they can be decoded. Returns the index of the first at the place or after it. */
+static size_t decode_method(Place place, Instructions *instructions)
 {
     CLEANUP(method_body_deinit) MethodBody body = {0};
     Error ignored;
-    if (!place_body(place, &body, &ignored))
-        return false;
-    Cursor code = cursor_over(body.code);
+    Cursor code = cursor_over(place_body(place, &body, &ignored) ? body.code : (Span){0});
     Instruction instruction;
-    while (cursor_remaining(&code) && instruction_decode(&code, &instruction, &ignored))
-        if (instruction.offset >= place.offset && (!accept || accept(&instruction))) {
-            *offset = instruction.offset;
-            return true;
-        }
-    return false;
+    size_t index = 0;
+    while (cursor_remaining(&code) && instruction_decode(&code, &instruction, &ignored)) {
+        VECTOR_PUSH(instructions, instruction);
+        index += instruction.offset < place.offset;
+    }
+    return index;
 }
 
 bool place_starts_instruction(Place place)
 {
-    uint32_t offset;
-    return find_instruction(place, NULL, &offset) && offset == place.offset;
+    CLEANUP(vector_deinit) Instructions instructions = {0};
+    size_t index = decode_method(place, &instructions);
+    return index < instructions.count && instructions.items[index].offset == place.offset;
 }
 
-static bool calls_or_branches(const Instruction *instruction)
+static bool is_straight(const Instruction *instruction)
 {
-    return instruction->info->flow != FLOW_NEXT && instruction->info->flow != FLOW_PREFIX;
+    return instruction->info->flow == FLOW_NEXT || instruction->info->flow == FLOW_PREFIX;
 }
 
 Place place_of_call(Place place)
 {
-    Place call = place;
-    if (!find_instruction(place, calls_or_branches, &call.offset))
+    CLEANUP(vector_deinit) Instructions instructions = {0};
+    size_t index = decode_method(place, &instructions);
+    while (index < instructions.count && is_straight(&instructions.items[index]))
+        index++;
+    if (index >= instructions.count || instructions.items[index].info->flow != FLOW_CALL)
         return place;
+    Place call = {place.module, place.method, instructions.items[index].offset};
     /* The frame may be in a type initializer that an earlier statement started. */
     bool same_statement =
         !place_has_high_level_source(place) || place_line(call).line == place_line(place).line;
     return same_statement ? call : place;
+}
+
+/* Where the run of code around an offset starts that is only ever entered at its top. */
+static uint32_t block_start(const Instructions *instructions, uint32_t offset)
+{
+    int64_t start = 0;
+    VECTOR_EACH (instruction, instructions) {
+        if (!is_straight(instruction) && instruction->info->flow != FLOW_CALL &&
+            instruction->end <= offset)
+            start = MAXIMUM(start, instruction->end);
+        for (uint32_t i = 0; i < instruction_target_count(instruction); i++)
+            if (instruction_target(instruction, i) <= offset)
+                start = MAXIMUM(start, instruction_target(instruction, i));
+    }
+    return (uint32_t)start;
+}
+
+void place_substitutes(Place place, IlOffsets *offsets)
+{
+    CLEANUP(vector_deinit) Instructions instructions = {0};
+    size_t index = decode_method(place, &instructions), earlier = index;
+    if (index >= instructions.count)
+        return;
+    uint32_t start = block_start(&instructions, place.offset);
+    while (earlier && instructions.items[earlier - 1].offset >= start)
+        VECTOR_PUSH(offsets, instructions.items[--earlier].offset);
+    while (++index < instructions.count)
+        VECTOR_PUSH(offsets, instructions.items[index].offset);
+    while (earlier)
+        VECTOR_PUSH(offsets, instructions.items[--earlier].offset);
 }
 
 void place_step_ranges(Place place, IlRanges *ranges)

@@ -40,6 +40,12 @@ bool place_starts_instruction(Place place);
 /* Appends the code that a step from here passes over: the rest of the line, and hidden code. */
 void place_step_ranges(Place place, IlRanges *ranges);
 
+typedef VECTOR(uint32_t) IlOffsets;
+
+/* Appends the method's other instructions, in the order in which they can stand in for this one as
+ * a place to stop: first those that always run just before it, then those that follow it. */
+void place_substitutes(Place place, IlOffsets *offsets);
+
 /* Where the user sees the method begin. An async method or an iterator begins in its MoveNext. */
 Place place_of_entry(DebugModule *module, uint32_t method);
 

@@ -145,8 +145,10 @@ static void read_frames(Session *session, size_t limit)
             continue;
         Place place = {module, token_row(frame->method), frame->offset};
         size_t number = session->frames.count;
-        VECTOR_PUSH(&session->frames, (Frame){number, frame->handle,
-                                              number ? place_of_call(place) : place, frame->exact});
+        bool is_in_call = number || (!frame->exact && session->step.left_frame);
+        VECTOR_PUSH(&session->frames,
+                    (Frame){number, frame->handle, is_in_call ? place_of_call(place) : place,
+                            frame->offset, frame->exact});
     }
 }
 

@@ -42,7 +42,8 @@ typedef struct Frame {
     size_t number; /* The innermost is 0. */
     ClrFrame *handle;
     Place place;
-    bool exact; /* It stands at the start of that instruction. */
+    uint32_t last_stop; /* The JIT's, which may lie some instructions before the place. */
+    bool is_at_stop;
 } Frame;
 
 /* The step that is under way. */

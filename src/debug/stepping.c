@@ -9,10 +9,9 @@ static bool launch(Session *session, const Frame *frame, Error *error)
 {
     Step *step = &session->step;
     CLEANUP(vector_deinit) IlRanges ranges = {0};
+    VECTOR_PUSH(&ranges, (IlRange){frame->last_stop, frame->place.offset + 1});
     if (has_lines(frame->place.module))
         place_step_ranges(frame->place, &ranges);
-    else
-        VECTOR_PUSH(&ranges, (IlRange){frame->place.offset, frame->place.offset + 1});
     step_cancel(session);
     step->handle =
         clr_stepper_create(frame->handle, step->kind, &ranges, step->user_code_only, error);
@@ -47,7 +46,7 @@ static bool is_place_to_stop(const Step *step, const Frame *frame)
         return true;
     if (step->kind == STEP_OUT)
         return place_line(frame->place).line != 0;
-    return frame->exact && place_starts_statement(frame->place);
+    return frame->is_at_stop && place_starts_statement(frame->place);
 }
 
 bool step_is_over(Session *session)
@@ -56,7 +55,7 @@ bool step_is_over(Session *session)
     const Frame *frame = session_frame(session, 0);
     if (!frame || is_place_to_stop(step, frame))
         return true;
-    step->user_code_only = true;
+    step->user_code_only |= frame->place.module->is_user_code;
     Error error;
     if (launch(session, frame, &error))
         return false;

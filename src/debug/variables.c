@@ -38,6 +38,18 @@ static void add_captured(Collector *collector, Span name, ClrValue *value, bool 
         add(collector, name, value, is_argument);
 }
 
+/* Wherever the compiler keeps it, `this` is listed first. */
+static void add_this(Collector *collector, Span name, ClrValue *value)
+{
+    if (find(collector->variables, name))
+        return;
+    add(collector, name, value, true);
+    Variable *all = collector->variables->all.items,
+             added = *VECTOR_LAST(&collector->variables->all);
+    memmove(all + 1, all, (collector->variables->all.count - 1) * sizeof *all);
+    all[0] = added;
+}
+
 static bool is_kickoff_parameter(Place place, Span name)
 {
     const Metadata *metadata = debug_module_metadata(place.module);
@@ -77,7 +89,7 @@ static void add_field(Collector *collector, Span field, ClrValue *value)
         break;
     case NAME_THIS:
         if (!open_holder(collector, value))
-            add_captured(collector, source.name, value, true);
+            add_this(collector, source.name, value);
         break;
     case NAME_CLOSURE:
         open_holder(collector, value);

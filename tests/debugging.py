@@ -1,0 +1,143 @@
+"""What the debugger's tests share: their programs, and two ways to drive `ilk debug`."""
+
+import atexit
+import functools
+import os
+import re
+import select
+import shutil
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+
+import support
+
+SOURCES = support.PROGRAMS / "debug"
+TIME_LIMIT = 60
+
+
+@functools.cache
+def build_folder():
+    folder = Path(tempfile.mkdtemp(prefix="ilk-debug-")).resolve()
+    atexit.register(shutil.rmtree, folder)
+    return folder
+
+
+@functools.cache
+def program(source, **options):
+    """Compiles a source file once for all tests, into a folder of its own."""
+    folder = Path(tempfile.mkdtemp(dir=build_folder()))
+    if source == "Names.cs":
+        shutil.copytree(library().parent, folder, dirs_exist_ok=True)
+        options["flags"] = [f"-r:{library()}"]
+    output = folder / Path(source).with_suffix(".dll")
+    return support.compile_program(output, SOURCES / source, **options)
+
+
+def library(**options):
+    return program("Library.cs", target="library", **options)
+
+
+def copy_of(assembly, folder):
+    """The assembly in a copy of its folder, for a test that changes it."""
+    shutil.copytree(assembly.parent, folder, dirs_exist_ok=True)
+    return folder / assembly.name
+
+
+def line(source, mark):
+    """The number of the line that ends in `@mark`."""
+    lines = (SOURCES / source).read_text(encoding="utf-8").splitlines()
+    (number,) = [n for n, text in enumerate(lines, 1) if text.endswith(f"@{mark}")]
+    return number
+
+
+def at(source, mark):
+    return f"{source}:{line(source, mark)}"
+
+
+def debug(assembly, *commands, arguments=(), **options):
+    """Runs commands in batch mode."""
+    words = [word for command in commands for word in ("-ex", command)]
+    options.setdefault("timeout", TIME_LIMIT)
+    return support.ilk("debug", "--batch", *words, assembly, *arguments, **options)
+
+
+def shown_lines(result):
+    """The numbers of the source lines that were shown, in order."""
+    return [int(number) for number in re.findall(r"^(\d+)\t", result.stdout, re.M)]
+
+
+def shown_marks(result):
+    return re.findall(r"^\d+\t.*@([\w-]+)$", result.stdout, re.M)
+
+
+def frames(result):
+    return re.findall(r"^#\d.*", result.stdout, re.M)
+
+
+def variables(result):
+    return re.findall(r"^[\w.\[\], ]+ = .*", result.stdout, re.M)
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + TIME_LIMIT
+    while not condition():
+        assert time.monotonic() < deadline, "the condition never came true"
+        time.sleep(0.01)
+
+
+class Conversation:
+    """A debugger at its prompt, in a process group of its own, on pipes or on a terminal."""
+
+    def __init__(self, test, *arguments, terminal=False, **options):
+        command = [support.ILK, "debug", *arguments]
+        if terminal:
+            self.reader, theirs_in = os.openpty()
+            self.writer, theirs_out = os.dup(self.reader), os.dup(theirs_in)
+            command = ["setsid", "--ctty", *command]
+        else:
+            (theirs_in, self.writer), (self.reader, theirs_out) = os.pipe(), os.pipe()
+        self.process = subprocess.Popen(
+            command, stdin=theirs_in, stdout=theirs_out, stderr=theirs_out,
+            start_new_session=not terminal, **options,
+        )
+        os.close(theirs_in)
+        os.close(theirs_out)
+        self.unread = ""
+        test.addCleanup(self.close)
+
+    def close(self):
+        self.process.kill()
+        self.process.wait()
+        os.close(self.reader)
+        os.close(self.writer)
+
+    def type(self, text):
+        os.write(self.writer, text.encode())
+
+    def expect(self, pattern):
+        """Reads up to the end of the next match, and returns that."""
+        while not (match := re.search(pattern, self.unread)):
+            ready = select.select([self.reader], [], [], TIME_LIMIT)[0]
+            more = os.read(self.reader, 65536) if ready else b""
+            assert more, f"expected {pattern!r}, but got only {self.unread!r}"
+            self.unread += more.decode(errors="replace")
+        self.unread = self.unread[match.end():]
+        return match
+
+    def command(self, text):
+        self.expect(r"\(ilk\) ")
+        self.type(text + "\n")
+
+    def status(self):
+        return self.process.wait(TIME_LIMIT)
+
+
+class TestCase(support.TestCase):
+    def assert_says(self, text, *parts):
+        """The parts appear in this order."""
+        rest = text
+        for part in parts:
+            self.assertIn(part, rest, f"\nin the whole:\n{text}")
+            rest = rest.split(part, 1)[1]

@@ -1,0 +1,60 @@
+// Does to its process what its first argument says.
+// A comment that starts with @ names its line for the tests.
+using System;
+using System.Diagnostics;
+using System.Threading;
+
+class Program
+{
+    static void Fail(string reason)
+    {
+        throw new InvalidOperationException(reason); // @throw
+    }
+
+    static void Catch()
+    {
+        try
+        {
+            Fail("caught"); // @try
+        }
+        catch (InvalidOperationException error) // @catch
+        {
+            Console.WriteLine(error.Message);
+        }
+    }
+
+    static void Work(object number)
+    {
+        Thread.Sleep(1); // @work
+    }
+
+    static void Crowd()
+    {
+        var threads = new Thread[8];
+        for (int i = 0; i < threads.Length; i++)
+            (threads[i] = new Thread(Work)).Start(i);
+        foreach (Thread thread in threads)
+            thread.Join();
+    }
+
+    static void Wait()
+    {
+        Console.WriteLine($"pid {Environment.ProcessId}");
+        Thread.Sleep(Timeout.Infinite); // @wait
+    }
+
+    static void Main(string[] args)
+    {
+        switch (args[0])
+        {
+        case "throw": Fail("out of luck"); break;
+        case "catch": Catch(); break;
+        case "crowd": Crowd(); break;
+        case "wait": Wait(); break;
+        case "echo": Console.WriteLine($"read {Console.ReadLine()}"); break;
+        case "complain": Console.Error.WriteLine("complaint"); break;
+        case "break": Debugger.Break(); break; // @break
+        case "die": Process.GetCurrentProcess().Kill(); break;
+        }
+    }
+}
