@@ -141,7 +141,6 @@ bool accept_member(Parser *parser, Context *context)
         program->next_data = (DataItem){0};
     } else if (accept(parser, KW_DOT_LINE)) {
         Span file = parse_line(parser).file;
-        program->pdb.has_lines = true;
         program->pdb.next_file = file.size ? file : program->pdb.next_file;
     } else if (accept(parser, KW_DOT_LANGUAGE)) {
         program->pdb.language = parse_language(parser);

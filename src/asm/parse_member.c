@@ -48,7 +48,8 @@ static void parse_pinvoke(Parser *parser, Method *method)
     bool has_library = now(parser) == SYMBOL_STRING;
     if (has_library)
         pinvoke.library = parse_string(parser);
-    if (has_library && accept(parser, KW_AS))
+    pinvoke.has_name = has_library && accept(parser, KW_AS);
+    if (pinvoke.has_name)
         pinvoke.name = parse_string(parser);
     accept_flags(parser, PHRASES_PINVOKE, &pinvoke.flags);
     expect(parser, ')');

@@ -141,6 +141,7 @@ static void parse_document(Parser *parser, PdbDeclarations *pdb)
 static void parse_import(Parser *parser, ImportScope *scope)
 {
     Import *import = PARSER_NEW(parser, Import);
+    import->place = here(parser);
     for (import->kind = 1; !accept_word(parser, import_kinds[import->kind].word); import->kind++) {
         if (import->kind + 1 == IMPORT_KIND_LIMIT) {
             expected(parser, "a kind of import, such as `namespace`");

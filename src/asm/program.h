@@ -108,6 +108,7 @@ typedef LIST(Override) Overrides;
 
 typedef struct Pinvoke {
     Span library, name;
+    bool has_name;
     uint32_t flags;
 } Pinvoke;
 
@@ -177,6 +178,8 @@ typedef struct StateMachine {
     ARRAY(OffsetPair) awaits, hoisted;
 } StateMachine;
 
+typedef ARRAY(Line) Lines;
+
 typedef struct Code {
     ARRAY(uint8_t) bytes;
     ARRAY(Fixup) fixups;
@@ -185,9 +188,8 @@ typedef struct Code {
     uint16_t max_stack;
     bool init_locals;
 
-    ARRAY(Line) lines; /* From `.line`. */
-    ARRAY(Line)
-    lines_of_text; /* Where each instruction stands, if a PDB of the text may be wanted. */
+    Lines lines;         /* From `.line`. */
+    Lines lines_of_text; /* Where each instruction stands, if a PDB of the text may be wanted. */
     Scopes scopes;
     StateMachine *state_machine;
 } Code;
@@ -211,7 +213,7 @@ typedef struct Method {
     DataItems data;
     Place entry_point;
     Code *code;
-    CodeLayout layout;
+    Guid language;
 } Method;
 
 typedef struct Accessor {
@@ -281,6 +283,7 @@ typedef struct Document {
 
 typedef struct Import {
     struct Import *next;
+    Place place;
     uint32_t kind;
     Span alias, space;
     Reference *assembly, *type;
@@ -302,8 +305,7 @@ typedef struct PdbDeclarations {
     CodeLayout link_layout;
     bool has_entry_point;
     Reference *entry_point;
-    bool has_lines; /* A `.line` stands outside the methods. */
-    Span next_file; /* What the latest of those named, until a method takes it. */
+    Span next_file; /* Named by a `.line` outside the methods, until a method takes it. */
     Guid language;
     LIST(Document) documents;
     LIST(ImportScope) import_scopes;

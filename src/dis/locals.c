@@ -1,24 +1,16 @@
 /* `.locals`, with the names that the source gave them. */
 #include "dis/parts.h"
+#include "syntax/defaults.h"
 #include "syntax/literal.h"
 
 enum {
     LOCALS_COLUMN = 9
 };
 
-/* `V_3` is the name of local 3, and of no other. */
-static bool is_plain_name(Span name)
-{
-    for (size_t i = 2; i < name.size; i++)
-        if (name.data[i] < '0' || name.data[i] > '9')
-            return false;
-    return span_starts_with(name, SPAN("V_"));
-}
-
 /* Sibling scopes may use one name twice. The text has a single scope, so it adds the number. */
 static Span unique_name(MethodState *method, Map *taken, Span name, uint32_t index)
 {
-    while (is_plain_name(name) || map_insert(taken, name)->value++)
+    while (is_numbered_local_name(name) || map_insert(taken, name)->value++)
         name = span_of(arena_format(&method->arena, "%.*s_%u", SPAN_ARGS(name), index));
     return name;
 }
@@ -51,7 +43,7 @@ static void name_locals(Printer *printer, uint32_t count)
     for (uint32_t index = 0; index < count; index++) {
         if (method->local_names.items[index].size)
             continue;
-        buffer_text(scratch, "V_");
+        buffer_text(scratch, NUMBERED_LOCAL_PREFIX);
         buffer_decimal(scratch, index);
         method->local_names.items[index] = arena_copy(&method->arena, buffer_span(scratch));
         scratch->size = 0;

@@ -12,6 +12,18 @@ enum {
     DEFAULT_DATA_ALIGNMENT = 8 /* In text that has the `//# ilk` line. */
 };
 
+#define NUMBERED_LOCAL_PREFIX "V_"
+
+/* Like `V_3`, which is what a local is called if its source gave it no name. */
+static inline bool is_numbered_local_name(Span name)
+{
+    Span number = span_skip(name, strlen(NUMBERED_LOCAL_PREFIX));
+    for (size_t i = 0; i < number.size; i++)
+        if (number.data[i] < '0' || number.data[i] > '9')
+            return false;
+    return number.size && span_starts_with(name, SPAN(NUMBERED_LOCAL_PREFIX));
+}
+
 static inline bool is_constructor_name(Span name)
 {
     return span_is(name, ".ctor") || span_is(name, ".cctor");

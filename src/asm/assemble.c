@@ -1,0 +1,97 @@
+/* The four phases: scan the declarations, parse the bodies on all cores, link, and write. */
+#include "asm/assemble.h"
+
+#include "asm/body_parser.h"
+#include "asm/product.h"
+#include "base/workers.h"
+
+enum {
+    METHODS_PER_JOB = 64
+};
+
+typedef struct Run {
+    Source source;
+    MappedFile key_file;
+    Parser parser; /* Of the declarations. Its diagnostics gather all the others. */
+    Program program;
+    VECTOR(BodyParser) body_parsers;
+    Linker linker;
+    Product product;
+} Run;
+
+static void run_deinit(Run *run)
+{
+    product_deinit(&run->product);
+    linker_deinit(&run->linker);
+    VECTOR_EACH (body, &run->body_parsers)
+        body_parser_deinit(body);
+    vector_deinit(&run->body_parsers);
+    program_deinit(&run->program);
+    parser_deinit(&run->parser);
+    mapped_file_deinit(&run->key_file);
+    source_deinit(&run->source);
+}
+
+static void parse_some_bodies(void *context, size_t job, size_t worker)
+{
+    Run *run = context;
+    size_t end = MINIMUM((job + 1) * METHODS_PER_JOB, run->program.methods.count);
+    for (size_t i = job * METHODS_PER_JOB; i < end; i++)
+        parse_body(&run->body_parsers.items[worker], run->program.methods.items[i]);
+}
+
+static bool parse(Run *run, const AssembleOptions *options)
+{
+    program_init(&run->program, &run->parser.arena);
+    parser_start(&run->parser, run->source.text);
+    parse_program(&run->parser, &run->program);
+
+    if (options->debug)
+        source_index_lines(&run->source);
+    for (size_t count = workers_count(); count > 0; count--)
+        VECTOR_PUSH(&run->body_parsers,
+                    (BodyParser){.program = &run->program,
+                                 .lined_source = options->debug ? &run->source : NULL});
+    size_t jobs = (run->program.methods.count + METHODS_PER_JOB - 1) / METHODS_PER_JOB;
+    bool finished = workers_run(&(Jobs){jobs, run, parse_some_bodies, NULL});
+    VECTOR_EACH (body, &run->body_parsers)
+        VECTOR_EACH (each, &body->parser.diagnostics.list)
+            diagnostics_add(&run->parser.diagnostics, each->place, each->severity, each->message);
+    return finished && !run->parser.diagnostics.errors;
+}
+
+static bool read_key(Run *run, const char *path, StrongNameKey *key, Error *error)
+{
+    return mapped_file_init(&run->key_file, path, error) &&
+           (strong_name_key_read(key, run->key_file.bytes, error) ||
+            FAIL_WITHIN(error, "%s", path));
+}
+
+/* Succeeds too if the only failures are in the diagnostics. */
+static bool build(Run *run, const AssembleOptions *options, Error *error)
+{
+    StrongNameKey key, *given_key = options->key ? &key : NULL;
+    if (!source_init(&run->source, options->input, error) ||
+        (given_key && !read_key(run, options->key, &key, error)))
+        return false;
+    if (!parse(run, options))
+        return true;
+    run->linker =
+        (Linker){options, &run->source, &run->program, .diagnostics = &run->parser.diagnostics};
+    product_prepare(&run->linker, given_key);
+    link_program(&run->linker);
+    return run->parser.diagnostics.errors ||
+           product_build(&run->product, &run->linker, given_key, error);
+}
+
+bool assemble(const AssembleOptions *options, Buffer *report, Error *error)
+{
+    CLEANUP(run_deinit) Run run = {0};
+    bool built = build(&run, options, error);
+    diagnostics_print(&run.parser.diagnostics, &run.source, report);
+    size_t errors = run.parser.diagnostics.errors;
+    if (built && errors)
+        return FAIL(error, "%s has %zu error%s, so nothing was written", options->input, errors,
+                    errors == 1 ? "" : "s");
+    return built && product_save(&run.product, &run.linker, error);
+}

@@ -1,0 +1,132 @@
+/* Parses method bodies into Code. One to a thread; it keeps its memory from one body to the next.
+ *
+ * While a body is read, offsets are those of the code with each branch as it was written. They move
+ * once, at the end, if any short branch has to be widened. */
+#pragma once
+
+#include "asm/grammar.h"
+#include "il/stack_depth.h"
+
+/* A label, or else an offset. */
+typedef struct Target {
+    Span label;
+    Place place;
+    int64_t offset;
+} Target;
+
+typedef struct Label {
+    Span name;
+    uint32_t offset;
+} Label;
+
+typedef struct Jump {
+    Target target;
+    uint32_t operand, instruction_end;
+    bool is_short, widened;
+} Jump;
+
+typedef struct PendingHandler {
+    ClauseKind kind;
+    Target try_start, try_end, filter_start, handler_start, handler_end;
+    Reference *caught;
+} PendingHandler;
+
+typedef struct Local {
+    Span name;
+    uint32_t slot;
+    Scope *block; /* Null if it is declared in no inner block. */
+    bool visible, noted;
+} Local;
+
+typedef struct OpenScope {
+    Scope *scope;
+    uint32_t label;
+} OpenScope;
+
+/* The offsets that two notes with the same number mark. */
+typedef struct NumberedPair {
+    OffsetPair offsets;
+    Place place;
+} NumberedPair;
+
+typedef VECTOR(NumberedPair) NumberedPairs;
+
+/* What starts afresh with each body. */
+typedef struct BodyState {
+    Method *method;
+    Code code;
+    Declared *owner; /* Of the next attribute. */
+    Scope *block;
+    uint32_t size_as_written;
+    bool has_locals, has_max_stack, keeps_low_stack, without_body;
+    bool has_line; /* The next instruction starts `line`. */
+    Line line;
+    StateMachine machine;
+} BodyState;
+
+typedef struct BodyParser {
+    Parser parser;
+    const Program *program;
+    const Source *lined_source; /* Set if each instruction's place in the text is wanted. */
+
+    BodyState is;
+    Buffer bytes;
+    VECTOR(Fixup) fixups;
+    VECTOR(Label) labels;
+    VECTOR(Jump) jumps;
+    VECTOR(uint32_t) widened; /* The offsets of the widened operands, rising. */
+    VECTOR(PendingHandler) handlers;
+    VECTOR(Span) slot_types;
+    VECTOR(Local) locals;
+    VECTOR(Line) lines, lines_of_text;
+    VECTOR(OpenScope) open_scopes;
+    NumberedPairs awaits, hoisted;
+    MethodBody measured;
+    StackMeter meter;
+} BodyParser;
+
+void body_parser_deinit(BodyParser *body);
+
+/* Fills in what the method's body declares. */
+void parse_body(BodyParser *body, Method *method);
+
+static inline uint32_t code_offset(const BodyParser *body)
+{
+    return (uint32_t)body->bytes.size;
+}
+
+/* Copies a vector into the arena, as an ARRAY. */
+#define KEEP_ARRAY(body, array, vector)                                                            \
+    ((array)->count = (uint32_t)(vector)->count,                                                   \
+     (array)->items =                                                                              \
+         (void *)arena_copy(&(body)->parser.arena,                                                 \
+                            span_make((vector)->items, (vector)->count * sizeof *(vector)->items)) \
+             .data)
+
+/* parse_body.c */
+void parse_inner_block(BodyParser *body);
+
+/* parse_instruction.c */
+void parse_instruction(BodyParser *body);
+
+/* parse_handlers.c */
+void parse_try(BodyParser *body);
+
+/* parse_locals.c */
+void parse_locals(BodyParser *body);
+Local *find_local(BodyParser *body, Span name);
+Reference *finish_locals(BodyParser *body);
+
+/* parse_marks.c */
+bool parse_mark_note(BodyParser *body, Note note);
+void note_instruction(BodyParser *body, uint32_t offset, Place start);
+
+/* finish_marks.c */
+void finish_marks(BodyParser *body);
+
+/* branches.c. Resolves the labels, widens what does not reach, and moves the handlers and fixups.
+ */
+void finish_branches(BodyParser *body);
+
+/* Where an offset lies after that. */
+uint32_t final_offset(const BodyParser *body, uint32_t offset);

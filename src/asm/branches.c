@@ -1,0 +1,162 @@
+/* Labels, and the widening of short branches that do not reach. */
+#include "asm/body_parser.h"
+
+enum {
+    WIDENING = 3, /* Bytes. */
+
+    /* In the map of labels; any greater value is an offset plus this. */
+    LABEL_WANTED = 1,
+    LABEL_REPEATED,
+    LABEL_DEFINED,
+};
+
+typedef void TargetVisit(BodyParser *body, Map *labels, Target *target);
+
+static void visit_targets(BodyParser *body, Map *labels, TargetVisit *visit)
+{
+    VECTOR_EACH (jump, &body->jumps)
+        if (jump->target.label.size)
+            visit(body, labels, &jump->target);
+    VECTOR_EACH (handler, &body->handlers) {
+        Target *targets[] = {&handler->try_start, &handler->try_end, &handler->filter_start,
+                             &handler->handler_start, &handler->handler_end};
+        for (size_t i = 0; i < COUNT_OF(targets); i++)
+            if (targets[i]->label.size)
+                visit(body, labels, targets[i]);
+    }
+}
+
+static void want_label(BodyParser *body, Map *labels, Target *target)
+{
+    (void)body;
+    map_put(labels, target->label, LABEL_WANTED);
+}
+
+static void resolve_label(BodyParser *body, Map *labels, Target *target)
+{
+    uint64_t found = map_get(labels, target->label);
+    if (found >= LABEL_DEFINED)
+        target->offset = (int64_t)found - LABEL_DEFINED;
+    else
+        COMPLAIN(&body->parser, target->place, "the method has %s label `%.*s`",
+                 found == LABEL_REPEATED ? "more than one" : "no", SPAN_ARGS(target->label));
+}
+
+/* Most labels are never used, so only the used ones are indexed, and only they must be unique. */
+static void resolve_labels(BodyParser *body)
+{
+    CLEANUP(map_deinit) Map labels = {0};
+    visit_targets(body, &labels, want_label);
+    if (!labels.count)
+        return;
+    VECTOR_EACH (label, &body->labels) {
+        uint64_t state = map_get(&labels, label->name);
+        if (state)
+            map_put(&labels, label->name,
+                    state == LABEL_WANTED ? (uint64_t)label->offset + LABEL_DEFINED
+                                          : LABEL_REPEATED);
+    }
+    visit_targets(body, &labels, resolve_label);
+}
+
+static int64_t moved(const BodyParser *body, int64_t offset)
+{
+    size_t low = 0, high = body->widened.count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (body->widened.items[middle] < offset)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return offset + (int64_t)low * WIDENING;
+}
+
+uint32_t final_offset(const BodyParser *body, uint32_t offset)
+{
+    return offset == NO_OFFSET ? offset : (uint32_t)moved(body, offset);
+}
+
+static int64_t distance_of(const BodyParser *body, const Jump *jump)
+{
+    return moved(body, jump->target.offset) - moved(body, jump->instruction_end);
+}
+
+/* Widening one branch can put others out of reach, so this is repeated until it finds none. */
+static bool widen_some(BodyParser *body)
+{
+    bool found = false;
+    VECTOR_EACH (jump, &body->jumps) {
+        int64_t distance = distance_of(body, jump);
+        if (jump->is_short && !jump->widened && (distance < INT8_MIN || distance > INT8_MAX))
+            jump->widened = found = true;
+    }
+    body->widened.count = 0;
+    VECTOR_EACH (jump, &body->jumps)
+        if (jump->widened)
+            VECTOR_PUSH(&body->widened, jump->operand);
+    return found;
+}
+
+static void make_room(BodyParser *body)
+{
+    size_t end = body->bytes.size;
+    buffer_extend(&body->bytes, body->widened.count * WIDENING);
+    uint8_t *code = body->bytes.data;
+    for (size_t i = body->widened.count; i > 0; i--) {
+        uint32_t operand = body->widened.items[i - 1];
+        memmove(code + operand + i * WIDENING, code + operand, end - operand);
+        code[operand - 1] = (uint8_t)opcode_long_branch(code[operand - 1]);
+        end = operand;
+    }
+    VECTOR_EACH (fixup, &body->fixups)
+        fixup->offset = final_offset(body, fixup->offset);
+}
+
+static void write_distances(BodyParser *body)
+{
+    VECTOR_EACH (jump, &body->jumps) {
+        uint8_t *operand = body->bytes.data + final_offset(body, jump->operand);
+        if (jump->is_short && !jump->widened)
+            *operand = (uint8_t)distance_of(body, jump);
+        else
+            store_u32(operand, (uint32_t)distance_of(body, jump));
+    }
+}
+
+static void finish_extent(BodyParser *body, const Target *start, const Target *end, uint32_t *from,
+                          uint32_t *to)
+{
+    *from = (uint32_t)moved(body, start->offset);
+    *to = (uint32_t)moved(body, end->offset);
+    if (*to < *from && !body->parser.diagnostics.errors)
+        WARN(&body->parser, start->place, "this block ends before it starts");
+}
+
+static void finish_handlers(BodyParser *body)
+{
+    Handler *kept = ARENA_NEW(&body->parser.arena, Handler, body->handlers.count);
+    body->is.code.handlers.items = kept;
+    body->is.code.handlers.count = (uint32_t)body->handlers.count;
+    VECTOR_EACH (pending, &body->handlers) {
+        Clause *clause = &kept->clause;
+        clause->kind = pending->kind;
+        clause->filter_start = (uint32_t)moved(body, pending->filter_start.offset);
+        finish_extent(body, &pending->try_start, &pending->try_end, &clause->try_start,
+                      &clause->try_end);
+        finish_extent(body, &pending->handler_start, &pending->handler_end, &clause->handler_start,
+                      &clause->handler_end);
+        kept++->caught = pending->caught;
+    }
+}
+
+void finish_branches(BodyParser *body)
+{
+    resolve_labels(body);
+    while (widen_some(body))
+        continue;
+    if (body->widened.count)
+        make_room(body);
+    write_distances(body);
+    finish_handlers(body);
+}

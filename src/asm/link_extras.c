@@ -1,0 +1,73 @@
+/* Attributes, security, constants and marshalling: the rows that hang on a declaration. */
+#include "asm/linker.h"
+
+bool has_constant(const Declared *declared)
+{
+    return declared->extras && declared->extras->constant.type != ELEMENT_END;
+}
+
+bool has_marshal(const Declared *declared)
+{
+    return declared->extras && declared->extras->has_marshal;
+}
+
+bool has_security(const Declared *declared)
+{
+    if (declared->extras)
+        LIST_EACH (attribute, &declared->extras->attributes)
+            if (!attribute->constructor)
+                return true;
+    return false;
+}
+
+uint32_t final_flags(const Declared *declared, uint32_t implied)
+{
+    uint32_t flags = declared->flags | implied;
+    return declared->extras ? (flags | declared->extras->set_flags) & ~declared->extras->clear_flags
+                            : flags;
+}
+
+static bool is_overridden_by_option(const Linker *linker, const Attribute *attribute, Token owner)
+{
+    const Reference *type = attribute->constructor->parent;
+    return linker->options->debug && token_table(owner) == TABLE_ASSEMBLY && type &&
+           span_is(type->name, DEBUGGABLE_ATTRIBUTE);
+}
+
+static void link_attribute(Linker *linker, const Attribute *attribute, const Declared *declared)
+{
+    Builder *tables = &linker->tables;
+    Token owner = attribute->owner ? resolve_for(linker, attribute->owner, CUSTOM_ATTRIBUTE_PARENT)
+                                   : declared->token;
+    if (!attribute->constructor) {
+        if (coded_index_allows(CODED_HAS_DECL_SECURITY, token_table(owner)))
+            ADD_ROW(tables, TABLE_DECL_SECURITY, attribute->action, owner,
+                    builder_blob(tables, attribute->value));
+        else
+            LINK_ERROR(linker, declared->place,
+                       "only this assembly, a class or a method can have a permission set");
+    } else if (!is_overridden_by_option(linker, attribute, owner)) {
+        Token constructor =
+            resolve_for(linker, attribute->constructor, CUSTOM_ATTRIBUTE_CONSTRUCTOR);
+        ADD_ROW(tables, TABLE_CUSTOM_ATTRIBUTE, owner, constructor,
+                builder_blob(tables, attribute->value));
+    }
+}
+
+void link_extras(Linker *linker, const Declared *declared)
+{
+    const Extras *extras = declared->extras;
+    if (!extras)
+        return;
+    Builder *tables = &linker->tables;
+    LIST_EACH (attribute, &extras->attributes)
+        link_attribute(linker, attribute, declared);
+    if (has_constant(declared))
+        ADD_ROW(tables, TABLE_CONSTANT, extras->constant.type, declared->token,
+                builder_blob(tables, extras->constant.value));
+    if (has_marshal(declared))
+        ADD_ROW(tables, TABLE_FIELD_MARSHAL, declared->token,
+                builder_blob(tables, extras->marshal));
+    if (extras->records.count)
+        VECTOR_PUSH(&linker->records, (OwnedRecords){declared->token, &extras->records});
+}

@@ -1,0 +1,260 @@
+/* From references by name to tokens. */
+#include "asm/linker.h"
+#include "syntax/defaults.h"
+
+static Token add_assembly_ref(Linker *linker, Span name)
+{
+    Token token = ADD_ROW(&linker->tables, TABLE_ASSEMBLY_REF, 0, 0, 0, 0, 0, 0,
+                          builder_string(&linker->tables, name), 0, 0);
+    map_put(&linker->assembly_refs, name, token);
+    return token;
+}
+
+static bool names_this_assembly(const Linker *linker, const Reference *scope)
+{
+    const Assembly *assembly = linker->program->assembly;
+    return scope->kind == REFERENCE_ASSEMBLY && assembly &&
+           span_equal(assembly->is.name, scope->name) &&
+           !map_get(&linker->assembly_refs, scope->name);
+}
+
+static Token resolve_assembly(Linker *linker, const Reference *assembly)
+{
+    Token token = (Token)map_get(&linker->assembly_refs, assembly->name);
+    if (token)
+        return token;
+    LINK_WARNING(linker, assembly->place,
+                 "there is no `.assembly extern %.*s`, so one is added, with no version",
+                 SPAN_ARGS(assembly->name));
+    return linker->tentative ? 0 : add_assembly_ref(linker, assembly->name);
+}
+
+Token module_ref_token(Linker *linker, Span name)
+{
+    return SHARE_ROW(&linker->tables, TABLE_MODULE_REF, builder_string(&linker->tables, name));
+}
+
+static Class *class_named(Linker *linker, const Class *enclosing, Span name)
+{
+    return program_class_entry(linker->program, enclosing, name, &linker->key)->pointer;
+}
+
+/* Zero if this module is the core library itself. */
+static Token core_library(Linker *linker)
+{
+    static const char *const names[] = {"System.Runtime", "mscorlib", "netstandard",
+                                        "System.Private.CoreLib"};
+    for (size_t i = 0; i < COUNT_OF(names) && !linker->core_library; i++)
+        linker->core_library = (Token)map_get(&linker->assembly_refs, span_of(names[i]));
+    if (!linker->core_library && !class_named(linker, NULL, SPAN("System.Object")))
+        linker->core_library = add_assembly_ref(linker, SPAN("mscorlib"));
+    return linker->core_library;
+}
+
+TypeName add_type_name(Linker *linker, Span full_name)
+{
+    size_t noted = map_get(&linker->program->namespace_sizes, full_name);
+    size_t size = noted ? noted - 1 : default_namespace_size(full_name);
+    TypeName name = {
+        .name = builder_string(&linker->tables, span_skip(full_name, size ? size + 1 : 0))};
+    name.space = builder_string(&linker->tables, span_make(full_name.data, size));
+    return name;
+}
+
+static Token type_ref_token(Linker *linker, Token scope, Span full_name)
+{
+    TypeName name = add_type_name(linker, full_name);
+    return SHARE_ROW(&linker->tables, TABLE_TYPE_REF, scope, name.name, name.space);
+}
+
+static bool is_outermost_here(Linker *linker, const Reference *type)
+{
+    const Reference *parent = type->parent;
+    return !parent || names_this_assembly(linker, parent) ||
+           (parent->kind == REFERENCE_CORE && !core_library(linker));
+}
+
+Class *find_class(Linker *linker, const Reference *type)
+{
+    if (type->kind != REFERENCE_TYPE)
+        return NULL;
+    if (is_outermost_here(linker, type))
+        return class_named(linker, NULL, type->name);
+    const Class *enclosing = find_class(linker, type->parent);
+    return enclosing ? class_named(linker, enclosing, type->name) : NULL;
+}
+
+static Token resolve_type(Linker *linker, const Reference *type)
+{
+    const Class *class = find_class(linker, type);
+    if (class)
+        return class->is.token;
+    Reference *parent = type->parent;
+    if (parent && parent->kind == REFERENCE_NO_SCOPE)
+        return type_ref_token(linker, 0, type->name);
+    bool is_outermost = is_outermost_here(linker, type);
+    Token scope = is_outermost ? 0 : resolve(linker, parent);
+    if (is_outermost)
+        LINK_ERROR(linker, type->place,
+                   "there is no class `%.*s` in this text; one from another assembly needs its "
+                   "`[assembly]` before it",
+                   SPAN_ARGS(type->name));
+    else if (token_table(scope) == TABLE_TYPE_DEF)
+        LINK_ERROR(linker, type->place, "the class `%.*s` has no nested class `%.*s`",
+                   SPAN_ARGS(parent->name), SPAN_ARGS(type->name));
+    else if (scope)
+        return type_ref_token(linker, scope, type->name);
+    return 0;
+}
+
+Token core_type_token(Linker *linker, const char *name)
+{
+    Reference core = {.kind = REFERENCE_CORE};
+    Span path = span_of(name);
+    Reference outer = {REFERENCE_TYPE, .parent = &core, .name = span_split(&path, '/')};
+    Reference inner = {REFERENCE_TYPE, .parent = &outer, .name = path};
+    return resolve_type(linker, path.size ? &inner : &outer);
+}
+
+Span resolve_signature(Linker *linker, Span signature)
+{
+    size_t start = linker->blob.size;
+    for (Reference *type; (type = signature_take(&signature, &linker->blob));) {
+        Token token = resolve_for(linker, type, TYPE_DEF_EXTENDS);
+        buffer_compressed(&linker->blob, coded_index_encode(CODED_TYPE_DEF_OR_REF, token));
+    }
+    Span blob = buffer_since(&linker->blob, start);
+    linker->blob.size = start;
+    return blob;
+}
+
+static uint32_t signature_blob(Linker *linker, const Reference *reference)
+{
+    return builder_blob(&linker->tables, resolve_signature(linker, reference->signature));
+}
+
+MapEntry *member_entry(Linker *linker, Token class, Span name, Span signature)
+{
+    linker->key.size = 0;
+    buffer_u32(&linker->key, class);
+    buffer_counted(&linker->key, name);
+    buffer_add(&linker->key, signature);
+    return map_insert(&linker->members, buffer_span(&linker->key));
+}
+
+/* The definition that a call with variable arguments goes to has the signature without those. */
+static Token find_vararg_method(Linker *linker, Token class, Span name, Span call_site)
+{
+    Cursor cursor = cursor_over(call_site);
+    MethodHead head = signature_method_head(&cursor);
+    if ((head.convention & SIGNATURE_KIND_MASK) != SIGNATURE_VARARG)
+        return 0;
+    CLEANUP(buffer_deinit) Buffer fixed = {0};
+    buffer_u8(&fixed, head.convention);
+    buffer_add(&fixed, signature_skip_type(&cursor));
+    uint32_t count = 0;
+    for (; cursor_remaining(&cursor) && cursor_peek(&cursor) != ELEMENT_SENTINEL; count++)
+        buffer_add(&fixed, signature_skip_type(&cursor));
+    buffer_insert_compressed(&fixed, 1, count);
+    return (Token)member_entry(linker, class, name, buffer_span(&fixed))->value;
+}
+
+/* A reference may rightly name a class for a method that it inherits, hence the mere warning. */
+static void report_missing_member(Linker *linker, const Reference *member)
+{
+    const char *kind = member->kind == REFERENCE_FIELD ? "field" : "method";
+    if (member->parent)
+        LINK_WARNING(linker, member->place,
+                     "the class `%.*s` has no %s `%.*s` with this signature; unless it inherits "
+                     "one, the program will fail here",
+                     SPAN_ARGS(member->parent->name), kind, SPAN_ARGS(member->name));
+    else
+        LINK_ERROR(linker, member->place, "there is no global %s `%.*s` with this signature", kind,
+                   SPAN_ARGS(member->name));
+}
+
+static Token resolve_member(Linker *linker, const Reference *member)
+{
+    Token owner =
+        member->parent ? resolve_for(linker, member->parent, MEMBER_REF_PARENT) : GLOBAL_TYPE;
+    Span signature = resolve_signature(linker, member->signature);
+    if (token_table(owner) == TABLE_TYPE_DEF) {
+        Token definition = (Token)member_entry(linker, owner, member->name, signature)->value;
+        if (definition)
+            return definition;
+        definition = find_vararg_method(linker, owner, member->name, signature);
+        if (definition)
+            owner = definition;
+        else
+            report_missing_member(linker, member);
+    }
+    if (!owner || linker->dangling)
+        return 0;
+    return SHARE_ROW(&linker->tables, TABLE_MEMBER_REF, owner,
+                     builder_string(&linker->tables, member->name),
+                     builder_blob(&linker->tables, signature));
+}
+
+static Token resolve_afresh(Linker *linker, const Reference *reference)
+{
+    Builder *tables = &linker->tables;
+    Token method;
+    switch (reference->kind) {
+    case REFERENCE_ASSEMBLY:
+        return resolve_assembly(linker, reference);
+    case REFERENCE_MODULE:
+        return span_equal(reference->name, linker->program->module.name)
+                   ? token_make(TABLE_MODULE, 1)
+                   : module_ref_token(linker, reference->name);
+    case REFERENCE_CORE:
+        return core_library(linker);
+    case REFERENCE_TYPE:
+        return resolve_type(linker, reference);
+    case REFERENCE_TYPE_SPEC:
+        return SHARE_ROW(tables, TABLE_TYPE_SPEC, signature_blob(linker, reference));
+    case REFERENCE_FIELD:
+    case REFERENCE_METHOD:
+        return resolve_member(linker, reference);
+    case REFERENCE_METHOD_SPEC:
+        method = resolve(linker, reference->parent);
+        return SHARE_ROW(tables, TABLE_METHOD_SPEC, method, signature_blob(linker, reference));
+    case REFERENCE_SIGNATURE:
+        return SHARE_ROW(tables, TABLE_STAND_ALONE_SIG, signature_blob(linker, reference));
+    case REFERENCE_STRING:
+        return builder_user_string(tables, reference->name);
+    case REFERENCE_TOKEN:
+        return load_u32(reference->name.data);
+    default:
+        LINK_ERROR(linker, reference->place, "expected the name of a class after `[*]`");
+        return 0;
+    }
+}
+
+Token resolve(Linker *linker, Reference *reference)
+{
+    if (!reference || reference->token)
+        return reference ? reference->token : 0;
+    Token token = resolve_afresh(linker, reference);
+    reference->token = linker->dangling ? 0 : token;
+    return reference->token;
+}
+
+Token resolve_for(Linker *linker, Reference *reference, Column column)
+{
+    Token token = resolve(linker, reference);
+    const ColumnInfo *info = &schema_columns[column];
+    if (!token || coded_index_allows(info->target, token_table(token)))
+        return token;
+    const char *table = schema_table_name(token_table(token));
+    LINK_ERROR(linker, reference->place, "a reference of the kind %s cannot stand here",
+               table ? table : "unknown");
+    return 0;
+}
+
+Token resolve_if_present(Linker *linker, Reference *reference)
+{
+    linker->tentative = true;
+    Token token = resolve(linker, reference);
+    linker->tentative = linker->dangling = false;
+    return token;
+}

@@ -1,0 +1,65 @@
+#include "asm/linker.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/path.h"
+
+void linker_deinit(Linker *linker)
+{
+    builder_deinit(&linker->tables);
+    vector_deinit(&linker->classes);
+    vector_deinit(&linker->records);
+    Map *maps[] = {&linker->members, &linker->assembly_refs, &linker->data_addresses,
+                   &linker->reported};
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        map_deinit(maps[i]);
+    Buffer *buffers[] = {&linker->code, &linker->writable_data, &linker->resources, &linker->blob,
+                         &linker->key};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        buffer_deinit(buffers[i]);
+    arena_deinit(&linker->arena);
+}
+
+void link_program(Linker *linker)
+{
+    link_imports(linker);
+    number_classes(linker);
+    link_data(linker);
+    link_classes(linker);
+    link_associations(linker);
+    link_generics(linker);
+    link_code(linker);
+    link_manifest(linker);
+}
+
+void link_say(Linker *linker, Place place, Severity severity, const char *format, ...)
+{
+    if (linker->tentative) {
+        linker->dangling = true;
+        return;
+    }
+    Error text;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text.message, sizeof text.message, format, arguments);
+    va_end(arguments);
+    if (!map_insert(&linker->reported, span_of(text.message))->value++)
+        diagnostics_add(linker->diagnostics, place, severity, text.message);
+}
+
+Span link_content(Linker *linker, const Content *content)
+{
+    if (!content->file.size)
+        return content->bytes;
+    CLEANUP(mapped_file_deinit) MappedFile file = {0};
+    Error error;
+    if (!mapped_file_init(&file, path_beside(&linker->arena, linker->source->path, content->file),
+                          &error))
+        LINK_ERROR(linker, content->place, "%s", error.message);
+    else if (file.bytes.size > COMPRESSED_MAX)
+        LINK_ERROR(linker, content->place, "%.*s is too large to embed", SPAN_ARGS(content->file));
+    else
+        return arena_copy(&linker->arena, file.bytes);
+    return (Span){0};
+}

@@ -1,0 +1,116 @@
+/* Turns a Program into rows: numbers the definitions, resolves the references and places the code.
+ *
+ * It works on one thread and in the order of the text, so that the result is always the same.
+ * Errors go to `diagnostics` and the work goes on; a reference that fails has the token 0. */
+#pragma once
+
+#include "asm/assemble.h"
+#include "asm/program.h"
+#include "metadata/builder.h"
+#include "pe/writer.h"
+
+#define DEBUGGABLE_ATTRIBUTE "System.Diagnostics.DebuggableAttribute"
+
+typedef VECTOR(Class *) Classes;
+
+typedef struct OwnedRecords {
+    Token owner;
+    const Records *records;
+} OwnedRecords;
+
+typedef struct Linker {
+    const AssembleOptions *options;
+    Source *source;
+    Program *program;
+    Diagnostics *diagnostics;
+
+    Builder tables;
+    Classes classes; /* In the order of their rows. */
+    Map members;     /* Of the classes defined here, by class, name and signature. */
+    Map assembly_refs, data_addresses, reported;
+    Token core_library;
+    VECTOR(OwnedRecords) records;
+
+    /* While `tentative`, a reference that fails only sets `dangling`. */
+    bool tentative, dangling;
+
+    Token entry_point;
+    uint32_t code_rva;
+    Buffer code, writable_data, resources;
+    CodeLayout layout;
+
+    Buffer blob, key; /* The first is a stack, as signatures nest. */
+    Arena arena;
+} Linker;
+
+void linker_deinit(Linker *linker);
+
+/* Fills the tables and the buffers. */
+void link_program(Linker *linker);
+
+/* Each message is given once, at the first place that calls for it. */
+void link_say(Linker *linker, Place place, Severity severity, const char *format, ...)
+    PRINTF_LIKE(4);
+#define LINK_ERROR(linker, place, ...) link_say(linker, place, SEVERITY_ERROR, __VA_ARGS__)
+#define LINK_WARNING(linker, place, ...) link_say(linker, place, SEVERITY_WARNING, __VA_ARGS__)
+
+/* The bytes, or those of the file beside the text. They last as long as the linker. */
+Span link_content(Linker *linker, const Content *content);
+
+/* link_references.c. A null reference has the token 0. */
+Token resolve(Linker *linker, Reference *reference);
+
+/* The same, with an error unless the column can refer to it. */
+Token resolve_for(Linker *linker, Reference *reference, Column column);
+
+/* Zero, with no message, if it names something of this module that is not there. */
+Token resolve_if_present(Linker *linker, Reference *reference);
+
+/* The blob lasts until the next is made. */
+Span resolve_signature(Linker *linker, Span signature);
+
+Token module_ref_token(Linker *linker, Span name);
+Token core_type_token(Linker *linker, const char *name);
+Class *find_class(Linker *linker, const Reference *type);
+MapEntry *member_entry(Linker *linker, Token class, Span name, Span signature);
+
+typedef struct TypeName {
+    uint32_t name, space;
+} TypeName;
+
+TypeName add_type_name(Linker *linker, Span full_name);
+
+/* link_extras.c. The flags of a declaration, with those that its extras imply. */
+uint32_t final_flags(const Declared *declared, uint32_t implied);
+bool has_constant(const Declared *declared);
+bool has_marshal(const Declared *declared);
+bool has_security(const Declared *declared);
+void link_extras(Linker *linker, const Declared *declared);
+
+/* link_manifest.c */
+void link_imports(Linker *linker);
+void link_manifest(Linker *linker);
+void note_entry_point(Linker *linker, Token token, Place place);
+
+/* link_classes.c */
+void number_classes(Linker *linker);
+
+/* The class that a note on order names, or null after a warning. */
+Class *find_ordered_class(Linker *linker, const Reference *name);
+void link_classes(Linker *linker);
+void link_generics(Linker *linker);
+
+/* link_members.c. The name without the token that tells a member from others declared alike. */
+Span unmarked_name(const Linker *linker, const Declared *member);
+void define_members(Linker *linker, Class *class);
+void link_members(Linker *linker, const Class *class);
+void link_associations(Linker *linker);
+
+/* link_code.c */
+void link_data(Linker *linker);
+uint32_t data_address(Linker *linker, const Field *field);
+void link_code(Linker *linker);
+
+/* link_pdb.c. Fills the PDB's tables, and returns its entry point. */
+Token link_pdb(Linker *linker, Builder *pdb);
+bool program_has_lines(const Program *program);

@@ -1,0 +1,170 @@
+/* One instruction, and its operand. */
+#include "asm/body_parser.h"
+
+static void emit_opcode(BodyParser *body, Opcode opcode)
+{
+    if (opcode_size(opcode) == 2)
+        buffer_u8(&body->bytes, OPCODE_ESCAPE);
+    buffer_u8(&body->bytes, opcode);
+}
+
+static void emit_number(BodyParser *body, uint64_t value, unsigned size)
+{
+    buffer_u64(&body->bytes, value);
+    body->bytes.size -= sizeof value - size;
+}
+
+static uint32_t parse_argument(BodyParser *body)
+{
+    Parser *parser = &body->parser;
+    Place place = here(parser);
+    Span name = parse_name(parser);
+    const Method *method = body->is.method;
+    uint32_t index = method->has_this;
+    for (const Parameter *each = method->parameters.first->next; each; each = each->next, index++)
+        if (span_equal(each->is.name, name))
+            return index;
+    COMPLAIN(parser, place, "the method has no parameter `%.*s`", SPAN_ARGS(name));
+    return 0;
+}
+
+static uint32_t parse_local(BodyParser *body)
+{
+    Parser *parser = &body->parser;
+    Place place = here(parser);
+    Span name = parse_name(parser);
+    const Local *local = find_local(body, name);
+    if (!local)
+        COMPLAIN(parser, place, "the method has no local `%.*s`", SPAN_ARGS(name));
+    return local ? local->slot : 0;
+}
+
+/* A variable that has moved beyond the reach of a short form takes the long one. */
+static void parse_variable_instruction(BodyParser *body, Opcode opcode, OperandKind kind)
+{
+    bool is_argument = kind == OPERAND_ARG8 || kind == OPERAND_ARG16;
+    uint32_t index = now(&body->parser) == SYMBOL_INTEGER
+                         ? parse_unsigned(&body->parser, UINT16_MAX)
+                     : is_argument ? parse_argument(body)
+                                   : parse_local(body);
+    if (index > UINT8_MAX && operand_size(kind) == 1)
+        opcode += OP_LDARG - OP_LDARG_S;
+    emit_opcode(body, opcode);
+    emit_number(body, index, operand_size(opcode_infos[opcode].operand));
+}
+
+static void parse_float_operand(BodyParser *body, unsigned size)
+{
+    Parser *parser = &body->parser;
+    if (now(parser) != '(') {
+        emit_number(body, parse_float(parser, size, false), size);
+        return;
+    }
+    Place place = here(parser);
+    Span bytes = parse_bytes(parser);
+    if (bytes.size != size)
+        COMPLAIN(parser, place, "expected %u bytes, but found %zu", size, bytes.size);
+    buffer_add(&body->bytes, bytes);
+}
+
+/* A number is a distance from the end of the instruction. */
+static void parse_jump(BodyParser *body, unsigned size)
+{
+    Parser *parser = &body->parser;
+    Jump jump = {.target.place = here(parser), .operand = code_offset(body), .is_short = size == 1};
+    if (now(parser) == SYMBOL_INTEGER)
+        jump.target.offset = (int32_t)parse_bits(parser, sizeof(int32_t));
+    else if (at_name(parser))
+        jump.target.label = parse_name(parser);
+    else
+        expected(parser, "a label");
+    VECTOR_PUSH(&body->jumps, jump);
+    emit_number(body, 0, size);
+}
+
+static void parse_switch(BodyParser *body)
+{
+    Parser *parser = &body->parser;
+    uint32_t count_offset = code_offset(body), count = 0;
+    buffer_u32(&body->bytes, 0);
+    expect(parser, '(');
+    while (now(parser) != ')' && now(parser) != SYMBOL_END) {
+        parse_jump(body, sizeof(int32_t));
+        count++;
+        if (!accept(parser, ','))
+            break;
+    }
+    if (!accept(parser, ')'))
+        expected(parser, "`,` or `)`");
+    store_u32(body->bytes.data + count_offset, count);
+}
+
+static Reference *parse_user_string(Parser *parser)
+{
+    Place place = here(parser);
+    size_t start = parser->scratch.size;
+    add_utf16(parser);
+    if ((parser->scratch.size - start) % 2)
+        buffer_u8(&parser->scratch, 0);
+    Span units = buffer_since(&parser->scratch, start);
+    parser->scratch.size = start;
+    return named_reference(parser, REFERENCE_STRING, NULL, units, place);
+}
+
+static Reference *parse_token_operand(Parser *parser, OperandKind kind)
+{
+    switch (kind) {
+    case OPERAND_METHOD:
+        return parse_method_reference(parser);
+    case OPERAND_FIELD:
+        return parse_field_reference(parser);
+    case OPERAND_TYPE:
+        return parse_type_spec(parser);
+    case OPERAND_STRING:
+        return parse_user_string(parser);
+    case OPERAND_SIGNATURE:
+        return parse_call_site(parser);
+    default:
+        return parse_any_reference(parser);
+    }
+}
+
+static void parse_operand(BodyParser *body, OperandKind kind)
+{
+    unsigned size = operand_size(kind);
+    if (operand_is_token(kind)) {
+        Fixup fixup = {code_offset(body), parse_token_operand(&body->parser, kind)};
+        buffer_u32(&body->bytes, (uint32_t)body->fixups.count);
+        VECTOR_PUSH(&body->fixups, fixup);
+    } else if (kind == OPERAND_BRANCH8 || kind == OPERAND_BRANCH32) {
+        parse_jump(body, size);
+    } else if (kind == OPERAND_SWITCH) {
+        parse_switch(body);
+    } else if (kind == OPERAND_FLOAT32 || kind == OPERAND_FLOAT64) {
+        parse_float_operand(body, size);
+    } else if (size) {
+        emit_number(body, parse_bits(&body->parser, size), size);
+    }
+}
+
+void parse_instruction(BodyParser *body)
+{
+    Parser *parser = &body->parser;
+    Opcode opcode = now(parser) - WORD_FIRST_OPCODE;
+    OperandKind kind = opcode_infos[opcode].operand;
+    uint32_t offset = code_offset(body);
+    size_t first_jump = body->jumps.count;
+    Place start = here(parser);
+    advance(parser);
+    if (kind >= OPERAND_ARG8 && kind <= OPERAND_LOCAL16) {
+        parse_variable_instruction(body, opcode, kind);
+    } else {
+        emit_opcode(body, opcode);
+        parse_operand(body, kind);
+    }
+    for (size_t i = first_jump; i < body->jumps.count; i++) {
+        body->jumps.items[i].instruction_end = code_offset(body);
+        body->jumps.items[i].target.offset += code_offset(body);
+    }
+    note_instruction(body, offset, start);
+}

@@ -1,0 +1,83 @@
+/* `.locals`. */
+#include "asm/body_parser.h"
+
+enum {
+    LAST_SLOT = 0xFFFE
+};
+
+static void parse_local(BodyParser *body)
+{
+    Parser *parser = &body->parser;
+    Local local = {
+        .slot = (uint32_t)body->slot_types.count, .block = body->is.block, .visible = true};
+    Place place = here(parser);
+    if (now(parser) == '[' && peek(parser) == SYMBOL_INTEGER) {
+        advance(parser);
+        local.slot = parse_unsigned(parser, LAST_SLOT);
+        expect(parser, ']');
+    }
+    size_t start = parser->scratch.size;
+    add_type(parser);
+    Span type = keep_scratch(parser, start);
+    if (at_name(parser))
+        local.name = parse_name(parser);
+
+    while (body->slot_types.count <= local.slot)
+        VECTOR_PUSH(&body->slot_types, (Span){0});
+    Span *slot_type = &body->slot_types.items[local.slot];
+    if (local.slot > LAST_SLOT)
+        COMPLAIN(parser, place, "a method can have at most %d locals", LAST_SLOT + 1);
+    else if (slot_type->size && !span_equal(*slot_type, type))
+        COMPLAIN(parser, place, "local %u has been declared with another type", local.slot);
+    *slot_type = type;
+    VECTOR_PUSH(&body->locals, local);
+}
+
+void parse_locals(BodyParser *body)
+{
+    Parser *parser = &body->parser;
+    body->is.has_locals = true;
+    body->is.code.init_locals |= accept(parser, KW_INIT);
+    expect(parser, '(');
+    if (accept(parser, ')'))
+        return;
+    do
+        parse_local(body);
+    while (accept(parser, ','));
+    if (!accept(parser, ')'))
+        expected(parser, "`,` or `)`");
+}
+
+Local *find_local(BodyParser *body, Span name)
+{
+    for (size_t i = body->locals.count; i > 0; i--) {
+        Local *local = &body->locals.items[i - 1];
+        if (local->visible && span_equal(local->name, name))
+            return local;
+    }
+    return NULL;
+}
+
+/* A slot that was skipped keeps the others at their numbers, which `ldloc.2` depends on. */
+Reference *finish_locals(BodyParser *body)
+{
+    if (!body->is.has_locals)
+        return NULL;
+    Parser *parser = &body->parser;
+    Buffer *signature = &parser->scratch;
+    signature->size = 0;
+    buffer_u8(signature, SIGNATURE_LOCALS);
+    signature_add_number(signature, (uint32_t)body->slot_types.count);
+    size_t skipped = 0;
+    VECTOR_EACH (type, &body->slot_types) {
+        buffer_add(signature, *type);
+        if (!type->size && !skipped++)
+            WARN(parser, body->is.method->is.place, "local %td is not declared, so it is an int32",
+                 type - body->slot_types.items);
+        if (!type->size)
+            buffer_u8(signature, ELEMENT_I4);
+    }
+    return reference_intern(&parser->references,
+                            (Reference){REFERENCE_SIGNATURE, .signature = buffer_span(signature),
+                                        .place = body->is.method->is.place});
+}

@@ -1,0 +1,260 @@
+#include "asm/product.h"
+
+#include "base/deflate.h"
+#include "base/digest.h"
+#include "base/path.h"
+#include "metadata/flags.h"
+
+/* Stands in the GUID heap until the image's hash is known. */
+static const Guid mvid_placeholder = {{1}};
+
+void product_deinit(Product *product)
+{
+    buffer_deinit(&product->image);
+    buffer_deinit(&product->pdb);
+}
+
+static void apply_key(Linker *linker, const StrongNameKey *key)
+{
+    Program *program = linker->program;
+    if (!program->assembly) {
+        LINK_ERROR(linker, NULL, "only an assembly can be signed, and the text has no `.assembly`");
+        return;
+    }
+    CLEANUP(buffer_deinit) Buffer public_key = {0};
+    strong_name_public_key(key, &public_key);
+    program->assembly->public_key = arena_copy(&linker->arena, buffer_span(&public_key));
+    program->assembly->is.flags |= ASSEMBLY_HAS_PUBLIC_KEY;
+    program->settings.strong_name_size = (uint32_t)key->modulus.size;
+    program->has_strong_name_size = true;
+    if (strong_name_key_can_sign(key))
+        program->settings.cli_flags |= CLI_STRONG_NAME_SIGNED;
+}
+
+void product_prepare(Linker *linker, const StrongNameKey *key)
+{
+    Program *program = linker->program;
+    if (!program->module.name.size)
+        program->module.name = path_name(span_of(linker->options->output));
+    if (!program->has_mvid)
+        program->mvid = mvid_placeholder;
+    if (key)
+        apply_key(linker, key);
+    if (!program->has_strong_name_size && program->assembly && program->assembly->public_key.size)
+        program->settings.strong_name_size = strong_name_size(program->assembly->public_key);
+}
+
+/* As compilers make it: from the content's hash, with the top bit set so that it is no real time.
+ */
+static uint32_t stamp_from(Span hash)
+{
+    return load_u32(hash.data + hash.size - sizeof(uint32_t)) | 0x80000000U;
+}
+
+typedef struct PdbBuild {
+    Builder tables;
+    Buffer bytes, deflated;
+    Digest checksum;
+} PdbBuild;
+
+static void pdb_build_deinit(PdbBuild *build)
+{
+    builder_deinit(&build->tables);
+    buffer_deinit(&build->bytes);
+    buffer_deinit(&build->deflated);
+}
+
+static const char *pdb_path(Linker *linker)
+{
+    return path_with_extension(&linker->arena, linker->options->output, ".pdb");
+}
+
+/* The runtime looks beside the assembly for the last part of this path, so that must be the new
+ * name. */
+static Span path_in_link(Linker *linker)
+{
+    const PdbDeclarations *declared = &linker->program->pdb;
+    if (declared->embedded && declared->path.size)
+        return declared->path;
+    Span folder =
+        span_make(declared->path.data, declared->path.size - path_name(declared->path).size);
+    return span_of(arena_format(&linker->arena, "%.*s%.*s", SPAN_ARGS(folder),
+                                SPAN_ARGS(path_name(span_of(pdb_path(linker))))));
+}
+
+static Digest checksum_of(Linker *linker, Span pdb)
+{
+    static const char *const names[] = {[DIGEST_SHA1] = "SHA1",
+                                        [DIGEST_SHA256] = "SHA256",
+                                        [DIGEST_SHA384] = "SHA384",
+                                        [DIGEST_SHA512] = "SHA512"};
+    Span algorithm = linker->program->pdb.checksum_algorithm;
+    for (DigestKind kind = 0; kind < COUNT_OF(names); kind++)
+        if (span_is(algorithm, names[kind]))
+            return digest_of(kind, pdb);
+    if (algorithm.size)
+        LINK_ERROR(linker, NULL,
+                   "the PDB's checksum cannot be '%.*s': expected 'SHA256', 'SHA384' or 'SHA512'",
+                   SPAN_ARGS(algorithm));
+    return digest_fingerprint(pdb);
+}
+
+/* The checksum is that of the PDB with a zero id, and the id comes from the checksum. */
+static bool build_pdb(Linker *linker, PdbBuild *build, DebugDirectory *debug, Error *error)
+{
+    const PdbDeclarations *declared = &linker->program->pdb;
+    PdbHeader header = {&linker->tables, link_pdb(linker, &build->tables)};
+    MetadataPlaces places;
+    if (!builder_write(&build->tables, SPAN("PDB v1.0"), &header, &build->bytes, &places, error))
+        return false;
+    build->checksum = checksum_of(linker, buffer_span(&build->bytes));
+    Span hash = digest_span(&build->checksum);
+    debug->link = (PdbLink){true,
+                            true,
+                            path_in_link(linker),
+                            guid_from_hash(hash),
+                            1,
+                            stamp_from(hash),
+                            declared->checksum_algorithm,
+                            hash};
+    memcpy(build->bytes.data + places.pdb_id, &debug->link.guid, sizeof(Guid));
+    store_u32(build->bytes.data + places.pdb_id + sizeof(Guid), debug->link.stamp);
+    if (declared->embedded) {
+        deflate_compress(&build->deflated, buffer_span(&build->bytes));
+        debug->embedded_pdb = buffer_span(&build->deflated);
+        debug->embedded_pdb_size = (uint32_t)build->bytes.size;
+    }
+    return true;
+}
+
+static void keep_link_if_it_fits(Linker *linker, DebugDirectory *debug)
+{
+    const PdbDeclarations *declared = &linker->program->pdb;
+    if (!declared->link.present || code_layout_fits(&declared->link_layout, &linker->layout))
+        debug->link = declared->link;
+    else
+        LINK_WARNING(linker, NULL,
+                     "methods or instructions have moved, so %.*s no longer fits, and the link to "
+                     "that PDB is dropped",
+                     SPAN_ARGS(path_name(declared->link.path)));
+}
+
+static PeSettings final_settings(Linker *linker)
+{
+    const Program *program = linker->program;
+    PeSettings settings = program->settings;
+    if (!program->has_characteristics && !linker->entry_point)
+        settings.characteristics |= PE_DLL;
+    if (!settings.is_64_bit && MAXIMUM(settings.image_base, settings.stack_reserve) > UINT32_MAX)
+        LINK_ERROR(
+            linker, NULL,
+            "`.imagebase` and `.stackreserve` must fit in 32 bits, unless `//# machine` says 64");
+    if (linker->entry_point && !program->assembly && !program->from_disassembler)
+        LINK_WARNING(
+            linker, NULL,
+            "the text has no `.assembly NAME {}`, so the runtime will not load the result");
+    return settings;
+}
+
+static void read_win32_resources(Linker *linker, Win32Resources *resources)
+{
+    const Content *content = &linker->program->win32_resources;
+    Error error;
+    if (!win32_resources_from_file(resources, link_content(linker, content), &error))
+        LINK_ERROR(linker, content->place, "%s", error.message);
+}
+
+static bool build_image(Buffer *image, Linker *linker, const DebugDirectory *debug,
+                        const StrongNameKey *key, Error *error)
+{
+    CLEANUP(buffer_deinit) Buffer metadata = {0};
+    MetadataPlaces in_metadata;
+    if (!builder_write(&linker->tables, linker->program->metadata_version, NULL, &metadata,
+                       &in_metadata, error))
+        return false;
+    CLEANUP(vector_deinit) Win32Resources win32_resources = {0};
+    read_win32_resources(linker, &win32_resources);
+    ImageParts parts = {final_settings(linker),
+                        linker->entry_point,
+                        buffer_span(&linker->writable_data),
+                        buffer_span(&linker->code),
+                        buffer_span(&linker->resources),
+                        buffer_span(&metadata),
+                        *debug,
+                        &win32_resources};
+    ImagePlaces places = image_write(&parts, image);
+
+    Digest hash = digest_fingerprint(buffer_span(image));
+    store_u32(image->data + places.time_stamp, stamp_from(digest_span(&hash)));
+    Guid mvid = guid_from_hash(digest_span(&hash));
+    if (!linker->program->has_mvid)
+        memcpy(image->data + places.metadata + in_metadata.first_guid, &mvid, sizeof mvid);
+    return !key || !strong_name_key_can_sign(key) || strong_name_sign(key, image, &places, error);
+}
+
+bool product_build(Product *product, Linker *linker, const StrongNameKey *key, Error *error)
+{
+    const Program *program = linker->program;
+    CLEANUP(pdb_build_deinit) PdbBuild pdb = {0};
+    DebugDirectory debug = {.reproducible = program->reproducible};
+    if (!linker->options->debug && !program->pdb.is_declared && !program_has_lines(program))
+        keep_link_if_it_fits(linker, &debug);
+    else if (!build_pdb(linker, &pdb, &debug, error))
+        return false;
+    if (!build_image(&product->image, linker, &debug, key, error))
+        return false;
+    if (!program->pdb.embedded)
+        buffer_add(&product->pdb, buffer_span(&pdb.bytes));
+    return true;
+}
+
+/* The program was built for the version of System.Runtime that it refers to. If that says nothing,
+ * it runs on the newest runtime that is installed. */
+static const char *runtime_config(Linker *linker)
+{
+    enum {
+        FIRST_UNIFIED_VERSION = 5
+    };
+    unsigned major = 0;
+    LIST_EACH (assembly, &linker->program->assembly_refs)
+        if (span_is(assembly->is.name, "System.Runtime") ||
+            span_is(assembly->is.name, "System.Private.CoreLib"))
+            major = MAXIMUM(major, assembly->version[0]);
+    return arena_format(&linker->arena,
+                        "{\n  \"runtimeOptions\": {\n    \"rollForward\": \"%s\",\n"
+                        "    \"framework\": { \"name\": \"Microsoft.NETCore.App\", \"version\": "
+                        "\"%u.0.0\" }\n  }\n}\n",
+                        major >= FIRST_UNIFIED_VERSION ? "Major" : "LatestMajor",
+                        MAXIMUM(major, FIRST_UNIFIED_VERSION));
+}
+
+static bool stage(Output *output, const char *path, Span bytes, const char *input, Error *error)
+{
+    if (file_same(path, input))
+        return FAIL(error, "the output would replace the text itself, %s", input);
+    return output_init(output, path, error) && output_write(output, bytes, error);
+}
+
+bool product_save(const Product *product, Linker *linker, Error *error)
+{
+    const AssembleOptions *options = linker->options;
+    CLEANUP(output_deinit) Output image = {0};
+    CLEANUP(output_deinit) Output pdb = {0};
+    CLEANUP(output_deinit) Output config = {0};
+    if (!stage(&image, options->output, buffer_span(&product->image), options->input, error))
+        return false;
+
+    /* A device or a pipe has no folder for the other two. */
+    const char *config_path =
+        path_with_extension(&linker->arena, options->output, ".runtimeconfig.json");
+    bool has_pdb = image.temporary && product->pdb.size;
+    bool has_config = image.temporary && linker->entry_point && !file_exists(config_path);
+    if (has_pdb && strcmp(pdb_path(linker), options->output) == 0)
+        return FAIL(error, "the assembly and its PDB cannot both be %s", options->output);
+    return (!has_pdb ||
+            stage(&pdb, pdb_path(linker), buffer_span(&product->pdb), options->input, error)) &&
+           (!has_config ||
+            stage(&config, config_path, span_of(runtime_config(linker)), options->input, error)) &&
+           output_commit(&image, error) && (!has_pdb || output_commit(&pdb, error)) &&
+           (!has_config || output_commit(&config, error));
+}

@@ -1,0 +1,24 @@
+/* The files that come of a linked program. */
+#pragma once
+
+#include "asm/linker.h"
+#include "pe/strong_name.h"
+
+/* A zeroed one is ready. */
+typedef struct Product {
+    Buffer image;
+    Buffer pdb; /* Empty if there is none to put beside the image. */
+} Product;
+
+void product_deinit(Product *product);
+
+/* Settles what the text leaves open and the options override, before linking. `key` may be null. */
+void product_prepare(Linker *linker, const StrongNameKey *key);
+
+/* Errors that have a place in the text go to the linker's diagnostics instead, and are no failure
+ * here. */
+MUST_CHECK bool product_build(Product *product, Linker *linker, const StrongNameKey *key,
+                              Error *error);
+
+/* Each file is renamed into place only when all have been written. */
+MUST_CHECK bool product_save(const Product *product, Linker *linker, Error *error);

@@ -1,0 +1,80 @@
+#include <getopt.h>
+#include <stdio.h>
+
+#include "asm/assemble.h"
+#include "base/path.h"
+#include "cli/commands.h"
+
+static const char help[] =
+    "Usage: ilk asm [OPTIONS] TEXT.il\n"
+    "Turn IL text into an assembly. Text with lines also gives a PDB, and text with an entry\n"
+    "point a runtimeconfig.json, unless there is one.\n\n"
+    "Options:\n"
+    "  -o, --output FILE  Write the assembly to FILE, instead of TEXT.dll\n"
+    "  --debug            Keep the JIT from optimising, and write a PDB. If the text has no\n"
+    "                     .line, the PDB maps the code to the IL text itself.\n"
+    "  --debug=impl       The same, but let the JIT choose its own sequence points\n"
+    "  --debug=opt        Write the PDB, but let the JIT optimise\n"
+    "  --key FILE.snk     Sign with this strong-name key\n"
+    "  -h, --help         Show this help\n";
+
+enum {
+    OPTION_DEBUG = 256,
+    OPTION_KEY
+};
+
+static DebugMode debug_mode(const char *value)
+{
+    return !value                           ? DEBUG_EXPLICIT
+           : strcasecmp(value, "impl") == 0 ? DEBUG_IMPLICIT
+           : strcasecmp(value, "opt") == 0  ? DEBUG_OPTIMISED
+                                            : DEBUG_AS_WRITTEN;
+}
+
+static int run(AssembleOptions options)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    if (!options.output)
+        options.output = path_with_extension(&arena, options.input, ".dll");
+    CLEANUP(buffer_deinit) Buffer report = {0};
+    Error error;
+    bool assembled = assemble(&options, &report, &error);
+    fputs(buffer_string(&report), stderr);
+    return assembled ? EXIT_DONE : report_bad_input(&error);
+}
+
+int asm_command(int argc, char **argv)
+{
+    static const struct option known[] = {
+        {"output", required_argument, NULL, 'o'},
+        {"debug", optional_argument, NULL, OPTION_DEBUG},
+        {"key", required_argument, NULL, OPTION_KEY},
+        {"help", no_argument, NULL, 'h'},
+        {0},
+    };
+    AssembleOptions options = {0};
+    for (int option; (option = getopt_long(argc, argv, ":o:h", known, NULL)) != -1;) {
+        switch (option) {
+        case 'o':
+            options.output = optarg;
+            break;
+        case OPTION_DEBUG:
+            options.debug = debug_mode(optarg);
+            if (!options.debug)
+                return report_bad_call("asm", "--debug takes impl or opt, not '%s'", optarg);
+            break;
+        case OPTION_KEY:
+            options.key = optarg;
+            break;
+        case 'h':
+            fputs(help, stdout);
+            return EXIT_DONE;
+        default:
+            return report_bad_option("asm", option, argv);
+        }
+    }
+    if (argc - optind != 1)
+        return report_bad_call("asm", "expected one file of IL text, but got %d", argc - optind);
+    options.input = argv[optind];
+    return run(options);
+}
