@@ -61,6 +61,8 @@ typedef struct BodyState {
     bool has_locals, has_max_stack, keeps_low_stack, without_body;
     bool has_line; /* The next instruction starts `line`. */
     Line line;
+    bool has_shift; /* The next mark lies `shift` bytes from where it stands. */
+    int64_t shift;
     StateMachine machine;
 } BodyState;
 
@@ -119,6 +121,7 @@ Reference *finish_locals(BodyParser *body);
 
 /* parse_marks.c */
 bool parse_mark_note(BodyParser *body, Note note);
+void parse_line_mark(BodyParser *body);
 void note_instruction(BodyParser *body, uint32_t offset, Place start);
 
 /* finish_marks.c */

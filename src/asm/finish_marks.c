@@ -54,7 +54,7 @@ static void finish_scopes(BodyParser *body)
         add_unnoted_locals(body, end_as_written);
     LIST_EACH (scope, &body->is.code.scopes) {
         scope->start = final_offset(body, scope->start);
-        scope->end = final_offset(body, scope->end);
+        scope->end = MAXIMUM(final_offset(body, scope->end), scope->start);
     }
 }
 

@@ -37,7 +37,7 @@ static void parse_override(Parser *parser, Method *method)
     if (accept(parser, KW_METHOD)) {
         override->declaration = parse_method_reference(parser);
     } else {
-        Reference wanted = {REFERENCE_METHOD, .signature = method->signature,
+        Reference wanted = {REFERENCE_METHOD, .signature = method->signature, .call = method->call,
                             .place = here(parser)};
         wanted.parent = parse_type_spec(parser);
         expect(parser, SYMBOL_DOUBLE_COLON);
@@ -94,10 +94,7 @@ static bool accept_code_directive(BodyParser *body)
 {
     Parser *parser = &body->parser;
     if (accept(parser, KW_DOT_LINE)) {
-        Span earlier_file = body->is.has_line ? body->is.line.file : (Span){0};
-        body->is.line = parse_line(parser);
-        body->is.line.file = body->is.line.file.size ? body->is.line.file : earlier_file;
-        body->is.has_line = true;
+        parse_line_mark(body);
     } else if (accept(parser, KW_DOT_MAXSTACK)) {
         body->is.has_max_stack = true;
         body->is.code.max_stack = (uint16_t)parse_unsigned(parser, UINT16_MAX);

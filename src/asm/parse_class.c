@@ -93,10 +93,10 @@ static void parse_class_override(Parser *parser, Class *class)
     accept(parser, KW_METHOD);
     override->body = parse_method_reference(parser);
     if (!override->declaration)
-        override->declaration =
-            reference_intern(&parser->references,
-                             (Reference){REFERENCE_METHOD, .parent = type, .name = name,
-                                         .signature = override->body->signature, .place = place});
+        override->declaration = reference_intern(
+            &parser->references, (Reference){REFERENCE_METHOD, .parent = type, .name = name,
+                                             .signature = override->body->signature,
+                                             .call = override->body->call, .place = place});
     LIST_APPEND(&class->overrides, override);
 }
 

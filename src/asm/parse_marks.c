@@ -11,15 +11,47 @@ static Line line_of_text(const BodyParser *body, uint32_t offset, Place start)
     return (Line){.point = {offset, 0, line, column, line, MAXIMUM(end_column, column + 1)}};
 }
 
+static uint32_t mark_offset(BodyParser *body)
+{
+    int64_t offset = code_offset(body) + (body->is.has_shift ? body->is.shift : 0);
+    body->is.has_shift = false;
+    return (uint32_t)MINIMUM(MAXIMUM(offset, 0), COMPRESSED_MAX / 2);
+}
+
+/* A PDB has at most one line at an offset, and has them in order. */
+static void add_line(BodyParser *body, uint32_t offset)
+{
+    body->is.line.point.offset = offset;
+    if (!body->lines.count || VECTOR_LAST(&body->lines)->point.offset < offset)
+        VECTOR_PUSH(&body->lines, body->is.line);
+    body->is.has_line = false;
+}
+
+/* If the instructions of the line before were deleted, this one still continues its file. */
+void parse_line_mark(BodyParser *body)
+{
+    Line line = parse_line(&body->parser);
+    if (!line.file.size && body->is.has_line)
+        line.file = body->is.line.file;
+    body->is.line = line;
+    body->is.has_line = true;
+    if (body->is.has_shift)
+        add_line(body, mark_offset(body));
+}
+
 void note_instruction(BodyParser *body, uint32_t offset, Place start)
 {
-    if (body->is.has_line) {
-        body->is.line.point.offset = offset;
-        VECTOR_PUSH(&body->lines, body->is.line);
-        body->is.has_line = false;
-    }
+    body->is.has_shift = false;
+    if (body->is.has_line)
+        add_line(body, offset);
     if (body->lined_source)
         VECTOR_PUSH(&body->lines_of_text, line_of_text(body, offset, start));
+}
+
+static void parse_shift(BodyParser *body)
+{
+    body->is.has_shift = true;
+    body->is.shift = parse_integer(&body->parser, INT32_MIN, UINT32_MAX);
 }
 
 static uint32_t accept_scope_label(Parser *parser)
@@ -31,7 +63,7 @@ static void parse_scope_start(BodyParser *body)
 {
     Parser *parser = &body->parser;
     Scope *scope = PARSER_NEW(parser, Scope);
-    *scope = (Scope){.place = here(parser), .start = code_offset(body)};
+    *scope = (Scope){.place = here(parser), .start = mark_offset(body)};
     OpenScope open = {scope, accept_scope_label(parser)};
     if (accept_word(parser, "imports"))
         scope->imports = parse_unsigned(parser, UINT32_MAX);
@@ -48,7 +80,7 @@ static void parse_scope_end(BodyParser *body)
     for (size_t i = body->open_scopes.count; i > 0; i--) {
         OpenScope *open = &body->open_scopes.items[i - 1];
         if (open->label == label) {
-            open->scope->end = code_offset(body);
+            open->scope->end = mark_offset(body);
             memmove(open, open + 1, (body->open_scopes.count-- - i) * sizeof *open);
             return;
         }
@@ -174,23 +206,23 @@ static bool parse_state_machine_note(BodyParser *body, Note note)
         machine->is_async = true;
         return true;
     case NOTE_ASYNC_CATCH:
-        machine->catch_offset = code_offset(body);
+        machine->catch_offset = mark_offset(body);
         return true;
     case NOTE_YIELD:
-        parse_pair_number(body, &body->awaits)->first = code_offset(body);
+        parse_pair_number(body, &body->awaits)->first = mark_offset(body);
         return true;
     case NOTE_RESUME:
-        parse_pair_number(body, &body->awaits)->second = code_offset(body);
+        parse_pair_number(body, &body->awaits)->second = mark_offset(body);
         return true;
     case NOTE_HOISTED:
         machine->has_hoisted = true;
         extend_pairs(&body->hoisted, parse_unsigned(&body->parser, UINT16_MAX));
         return true;
     case NOTE_HOIST:
-        parse_pair_number(body, &body->hoisted)->first = code_offset(body);
+        parse_pair_number(body, &body->hoisted)->first = mark_offset(body);
         return true;
     case NOTE_END_HOIST:
-        parse_pair_number(body, &body->hoisted)->second = code_offset(body);
+        parse_pair_number(body, &body->hoisted)->second = mark_offset(body);
         return true;
     default:
         return false;
@@ -199,7 +231,9 @@ static bool parse_state_machine_note(BodyParser *body, Note note)
 
 bool parse_mark_note(BodyParser *body, Note note)
 {
-    if (note == NOTE_SCOPE)
+    if (note == NOTE_SHIFT)
+        parse_shift(body);
+    else if (note == NOTE_SCOPE)
         parse_scope_start(body);
     else if (note == NOTE_END_SCOPE)
         parse_scope_end(body);

@@ -119,7 +119,7 @@ static void parse_method_head(Parser *parser, void *declaration)
 
     draft.head.generic_count = method->generics.count;
     draft.head.parameter_count = method->parameters.count - 1;
-    finish_signature(parser, &draft);
+    method->call = finish_signature(parser, &draft);
     method->signature = keep_scratch(parser, draft.start);
 }
 

@@ -200,6 +200,7 @@ typedef struct Method {
     struct Class *owner;
     uint32_t impl_flags;
     Span signature;
+    CallShape call;
     bool has_this;
     GenericParameters generics;
     LIST(Parameter) parameters; /* The result comes first. */

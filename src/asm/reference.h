@@ -29,7 +29,8 @@ typedef struct Reference {
     Token token; /* Zero until the linker has resolved it. */
     struct Reference *parent;
     Span name, signature;
-    CallShape call;
+    CallShape
+        call;    /* Of a method. It follows from the signature, so it is no part of the identity. */
     Place place; /* Where this thread first met it. */
 } Reference;
 

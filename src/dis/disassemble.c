@@ -132,7 +132,6 @@ static bool write_types(Run *run)
     for (const Printer *printer = run->printers.items; printer < totals; printer++) {
         code_layout_merge(&totals->layout, &printer->layout);
         totals->native_methods += printer->native_methods;
-        totals->misplaced_marks += printer->misplaced_marks;
     }
     return true;
 }

@@ -8,22 +8,24 @@ enum {
     LINE_NUMBER_WIDTH = 6,
 };
 
-static void print_source(Printer *printer, const SequencePoint *point)
+static void mark_source(Printer *printer, const SequencePoint *point)
 {
     const SourceText *source = &printer->subject->sources[point->document];
     uint32_t last = MINIMUM(point->end_line, point->line + MOST_SOURCE_LINES - 1);
+    MarkScope outer = begin_mark(printer, point->offset, MARK_SOURCE);
     for (uint32_t line = point->line; line <= last && line <= source->lines.count; line++) {
         buffer_format(printer->text, "//%0*u: ", LINE_NUMBER_WIDTH, line);
         spell_comment(printer->text, source_text_line(source, line));
         end_line(printer);
     }
+    end_mark(printer, outer);
 }
 
-static void print_line_directive(Printer *printer, const SequencePoint *point,
-                                 const SequencePoint *previous)
+static void mark_line(Printer *printer, const SequencePoint *point, const SequencePoint *previous)
 {
     const uint32_t numbers[] = {point->line, point->end_line, point->column, point->end_column};
     static const char *const separators[] = {",", " : ", ",", " "};
+    MarkScope outer = begin_mark(printer, point->offset, MARK_LINE);
     print(printer, ".line ");
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
         buffer_decimal(printer->text, numbers[i]);
@@ -33,6 +35,7 @@ static void print_line_directive(Printer *printer, const SequencePoint *point,
     buffer_add(printer->text,
                same_file ? SPAN("''") : printer->subject->document_names[point->document]);
     end_line(printer);
+    end_mark(printer, outer);
 }
 
 static bool on_same_lines(const SequencePoint *point, const SequencePoint *other)
@@ -54,14 +57,12 @@ void mark_lines(Printer *printer)
 
     const SequencePoint *previous = NULL, *shown = NULL;
     VECTOR_EACH (point, &method->points) {
-        MarkScope outer = begin_mark(printer, point->offset, MARK_LINE);
         if (subject->prints_pdb)
-            print_line_directive(printer, point, previous);
+            mark_line(printer, point, previous);
         if (subject->sources && !sequence_point_is_hidden(point) && !on_same_lines(point, shown)) {
-            print_source(printer, point);
+            mark_source(printer, point);
             shown = point;
         }
-        end_mark(printer, outer);
         previous = point;
     }
 }

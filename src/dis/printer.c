@@ -159,16 +159,29 @@ void print_guid(Printer *printer, Guid guid)
     }
 }
 
-/* A mark inside an instruction, or beyond the code, has nowhere to stand in text. */
+/* A mark inside an instruction, or beyond the code, stands at the next place that text has, with a
+ * note of how far off that is. A line needs an instruction to follow it, so at the end it has one
+ * too. */
+static void print_shift(Printer *printer, uint32_t offset, MarkPhase phase)
+{
+    const MethodState *method = &printer->method;
+    size_t place = MINIMUM(offset, method->body.code.size);
+    while (!method->labelled.items[place])
+        place++;
+    if (place != offset || (phase == MARK_LINE && place == method->body.code.size))
+        PRINT_NOTE(printer, NOTE_SHIFT, "%lld", (long long)offset - (long long)place);
+}
+
 MarkScope begin_mark(Printer *printer, uint32_t offset, MarkPhase phase)
 {
     MethodState *method = &printer->method;
-    if (offset > method->body.code.size || !method->labelled.items[offset])
-        printer->misplaced_marks++;
+
     VECTOR_PUSH(&method->marks, (Mark){offset, phase, .start = method->mark_text.size});
     MarkScope outer = {printer->text, printer->indent};
     printer->text = &method->mark_text;
     printer->indent = 0;
+    if (phase != MARK_SOURCE)
+        print_shift(printer, offset, phase);
     return outer;
 }
 

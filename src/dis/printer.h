@@ -39,6 +39,7 @@ typedef enum MarkPhase {
     MARK_BLOCK,
     MARK_OPENING,
     MARK_LINE,
+    MARK_SOURCE,
 } MarkPhase;
 
 /* Lines that belong before the instruction at an offset. Their text is in `mark_text`. */
@@ -75,7 +76,7 @@ typedef struct Printer {
     MethodState method;
 
     CodeLayout layout;
-    size_t native_methods, misplaced_marks, unnamed_owners;
+    size_t native_methods, unnamed_owners;
     bool failed;
     Error error;
 } Printer;

@@ -111,11 +111,6 @@ void subject_report_losses(const Subject *subject, const Printer *totals, const 
         notice(notices, "the strong-name signature is dropped: `ilk asm --key` signs again");
     if (image->directories[PE_DIRECTORY_CERTIFICATES].size)
         notice(notices, "the Authenticode signature is dropped");
-    if (totals->misplaced_marks)
-        notice(
-            notices,
-            "%zu places in the PDB are not the start of an instruction, and move to the next one",
-            totals->misplaced_marks);
     if (totals->unnamed_owners)
         notice(notices,
                "%zu attributes are dropped: ILAsm cannot name a signature or a permission set as "

@@ -151,11 +151,12 @@ typedef struct Run {
     const Win32Resource *first, *end;
 } Run;
 
-/* Takes the resources at the start of `rest` that belong to one entry of this level. */
+/* Takes the resources at the start of `rest` that belong to one entry of this level. Two
+ * resources with the same path, as some libraries have, each keep a leaf. */
 static Run take_entry(Run *rest, unsigned level)
 {
     Run entry = {rest->first, rest->first + 1};
-    while (entry.end < rest->end &&
+    while (level != WIN32_LANGUAGE && entry.end < rest->end &&
            !compare_ids(&entry.first->path[level], &entry.end->path[level]))
         entry.end++;
     rest->first = entry.end;
