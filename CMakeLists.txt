@@ -22,6 +22,9 @@ if(ILK_SANITIZE)
     add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
+    # The runtime's debugging library throws C++ exceptions, which ASan can follow only if the C++
+    # library is loaded from the start.
+    link_libraries(-Wl,--push-state,--no-as-needed,-l:libstdc++.so.6,--pop-state)
 endif()
 
 find_package(Threads REQUIRED)
