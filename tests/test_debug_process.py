@@ -9,7 +9,7 @@ from debugging import (
     Conversation, TestCase, at, copy_of, debug, frames, library, program, shown_marks, variables,
     wait_until,
 )
-from support import ilk
+from support import ILK, ilk, run
 
 
 def behave(action, *commands, **options):
@@ -44,6 +44,11 @@ class Running(TestCase):
     def test_the_prompt_leaves_the_programs_input_alone(self):
         result = ilk("debug", program("Behaviour.cs"), "echo", input="run\nhello\n")
         self.assertEqual(result.stdout, "(ilk) read hello\nProgram exited with code 0.\n(ilk) \n")
+
+    def test_closed_standard_streams(self):
+        script = '"$0" debug -ex run "$1" complain <&- >&-'
+        result = run("sh", "-c", script, ILK, program("Behaviour.cs"))
+        self.assertEqual(result.stderr, "complaint\n")
 
     def test_an_unhandled_exception_stops_where_it_was_thrown(self):
         result = behave("throw", "run", "print reason", "continue")
@@ -93,12 +98,22 @@ class Lifetime(TestCase):
         self.assertEqual(list(self.temporary.iterdir()), [])
         self.assertEqual(list(Path("/dev/shm").glob(f"sem.clr??{pid:08x}*")), [])
 
-    def test_an_interrupt_pauses_and_the_program_goes_on(self):
+    def test_an_interrupt_pauses_the_program_and_does_not_end_it(self):
         talk, pid, _ = self.start_waiting()
         self.pause(talk)
         talk.command("backtrace")
         talk.expect(r"Program.Main\(")
         self.assertFalse(has_ended(pid))
+
+    def test_an_interrupt_ends_a_step_that_never_would(self):
+        talk = Conversation(self, program("Behaviour.cs"), "spin")
+        for command in [f"break {at('Behaviour.cs', 'spin')}", "run", "next"]:
+            talk.command(command)
+        talk.expect("spinning\n")
+        talk.process.send_signal(signal.SIGINT)
+        talk.expect(r"Program paused.\n#\d+ +Program.Spin\(\)")
+        talk.command("print turns")
+        self.assertGreaterEqual(int(talk.expect(r"turns = (\d+)\n")[1]), 3)
 
     def test_quit_and_kill_leave_nothing_behind(self):
         for command, answer in [("quit", None), ("kill", "Program killed")]:

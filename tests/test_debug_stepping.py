@@ -165,6 +165,9 @@ class Code(TestCase):
                 shown = shown_lines(debug(program("Basic.cs"), command))
                 self.assertEqual(shown, list(range(first, last + 1)))
 
+    def test_list_finds_an_async_main(self):
+        self.assertIn("main-open", shown_marks(debug(program("Lowered.cs"), "list")))
+
     def test_list_refuses_what_is_not_there(self):
         result = debug(program("Basic.cs"), "list 999", "list No.cs:1", "list No", status=1)
         self.assert_says(result.stderr, "has only", "source file named No.cs", "method named No")

@@ -111,6 +111,12 @@ void clr_process_continue(ClrProcess *process)
         COM_CALL(PROCESS_CONTINUE, process->controller, false);
 }
 
+void clr_process_ignore_foreign_exceptions(ClrProcess *process)
+{
+    COM_LOCAL settings = com_query(process->controller, INTERFACE_PROCESS8);
+    COM_CALL(PROCESS8_REPORT_ALL_EXCEPTIONS, settings, false);
+}
+
 void *process_thread(ClrProcess *process, ClrThreadId id)
 {
     void *thread = NULL;

@@ -28,6 +28,10 @@ ClrExit clr_process_take_exit(ClrProcess *process);
 MUST_CHECK bool clr_process_pause(ClrProcess *process, Error *error);
 void clr_process_continue(ClrProcess *process);
 
+/* Spares the process a stop at each exception that is thrown and caught outside the modules that
+ * were made debuggable. It must stand still. */
+void clr_process_ignore_foreign_exceptions(ClrProcess *process);
+
 /* Whether a thread raised further events before the process came to stand still. */
 bool clr_process_has_more_events(ClrProcess *process, ClrThreadId thread);
 

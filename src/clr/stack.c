@@ -60,8 +60,8 @@ ClrValue *clr_frame_local(ClrProcess *process, ClrFrame *frame, uint32_t index)
     return COM_SUCCEEDS(IL_FRAME_LOCAL, frame, index, &value) ? hold(process, value) : NULL;
 }
 
-ClrStepper *clr_stepper_create(ClrFrame *frame, StepKind kind, const IlRanges *ranges,
-                               bool user_code_only, Error *error)
+ClrStepper *clr_stepper_create(ClrFrame *frame, StepKind kind, IlRange range, bool user_code_only,
+                               Error *error)
 {
     COM_LOCAL stepper = NULL;
     if (!com_check(COM_CALL(FRAME_CREATE_STEPPER, frame, &stepper), "step", error))
@@ -70,9 +70,9 @@ ClrStepper *clr_stepper_create(ClrFrame *frame, StepKind kind, const IlRanges *r
     COM_CALL(STEPPER_SET_INTERCEPT_MASK, stepper, INTERCEPT_NONE);
     COM_CALL(STEPPER_SET_UNMAPPED_MASK, stepper, STOP_AT_NOTHING_UNMAPPED);
     COM_CALL(STEPPER2_SET_MY_CODE, settings, user_code_only);
-    ComResult result = kind == STEP_OUT ? COM_CALL(STEPPER_STEP_OUT, stepper)
-                                        : COM_CALL(STEPPER_STEP_RANGE, stepper, kind == STEP_INTO,
-                                                   ranges->items, (uint32_t)ranges->count);
+    ComResult result = kind == STEP_OUT
+                           ? COM_CALL(STEPPER_STEP_OUT, stepper)
+                           : COM_CALL(STEPPER_STEP_RANGE, stepper, kind == STEP_INTO, &range, 1);
     return com_check(result, "step", error) ? com_retain(stepper) : NULL;
 }
 

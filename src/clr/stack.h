@@ -34,13 +34,11 @@ typedef struct IlRange {
     uint32_t start, end;
 } IlRange;
 
-typedef VECTOR(IlRange) IlRanges;
-
-/* Once the process continues, the frame's thread runs until it leaves `ranges`, or for STEP_OUT the
+/* Once the process continues, the frame's thread runs until it leaves `range`, or for STEP_OUT the
  * frame. With `user_code_only` it stops only in modules that were made debuggable. Gives null on a
  * failure. */
-ClrStepper *clr_stepper_create(ClrFrame *frame, StepKind kind, const IlRanges *ranges,
-                               bool user_code_only, Error *error);
+ClrStepper *clr_stepper_create(ClrFrame *frame, StepKind kind, IlRange range, bool user_code_only,
+                               Error *error);
 
 /* Cancels the step if it is still under way. Accepts null. */
 void clr_stepper_destroy(ClrStepper *stepper);

@@ -23,6 +23,21 @@ enum {
     LIBRARY_ATTACH = 1,
 };
 
+/* LeakSanitizer, where it is linked in, asks these two. The runtime's libraries do not free all
+ * that they hold for a process that was killed. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_options(void);
+
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:libmscordbi.so\nleak:libmscordaccore.so\n";
+}
+
+const char *__lsan_default_options(void)
+{
+    return "print_suppressions=0";
+}
+
 static void stream_close(FILE **stream)
 {
     if (*stream)

@@ -1,9 +1,11 @@
 #include "console/console.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/memory.h"
 #include "console/command.h"
@@ -114,8 +116,20 @@ static void converse(Console *console, Input *input)
     }
 }
 
+/* Or else a pipe of ours would take the place of a closed standard stream. */
+static void fill_standard_streams(void)
+{
+    int descriptor;
+    do
+        descriptor = open("/dev/null", O_RDWR);
+    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
+    if (descriptor >= 0)
+        close(descriptor);
+}
+
 bool console_run(const ConsoleOptions *options)
 {
+    fill_standard_streams();
     CLEANUP(session_deinit) Session session = {0};
     Console console = {.interpreter = {.view.session = &session, .arguments = options->arguments}};
     SessionListener listener = view_listener(&console.interpreter.view);

@@ -114,6 +114,8 @@ static void on_module_loaded(Session *session, ClrModule *handle)
         module = read_loaded_module(session, handle, buffer_string(&path));
     if (module->is_user_code)
         clr_module_make_debuggable(handle);
+    if (module == session->program)
+        clr_process_ignore_foreign_exceptions(session->process);
     breakpoints_arm(&session->breakpoints);
 }
 
@@ -149,9 +151,8 @@ static void on_step_done(Session *session, const ClrEvent *event)
 {
     if (event->stepper != session->step.handle || session->stop.reason)
         return;
-    session->step.left_frame |= event->changed_frame;
     look_at_thread(session, event->thread);
-    if (step_is_over(session)) {
+    if (step_is_over(session, event->changed_frame)) {
         session->stop.reason = STOP_STEP;
         session->stop.in_same_frame = !session->step.left_frame;
     }

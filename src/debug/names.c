@@ -163,7 +163,7 @@ SourceName name_in_source(Span name)
         return (SourceName){NAME_THIS, SPAN("this"), 0};
     if (take_generated(&name, '5', &subject))
         return (SourceName){NAME_HOISTED, subject, leading_number(name) - 1};
-    if (take_generated(&name, 'k', &subject))
+    if (take_generated(&name, 'k', &subject) || take_generated(&name, 'i', &subject))
         return (SourceName){NAME_PLAIN, subject, 0};
     bool hoisted = take_prefix(&name, SPAN("$VB$ResumableLocal_"));
     if (leads_to_closure(name))

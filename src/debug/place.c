@@ -41,14 +41,6 @@ bool place_has_high_level_source(Place place)
     return line.line && known_guid_of(language) != GUID_IL;
 }
 
-bool place_starts_statement(Place place)
-{
-    CLEANUP(vector_deinit) SequencePoints points = {0};
-    place_points(place, &points);
-    const SequencePoint *point = nearest_visible(&points, place.offset);
-    return point && point->offset == place.offset;
-}
-
 typedef VECTOR(Instruction) Instructions;
 
 /* As far as they can be decoded. Returns the index of the first at the place or after it. */
@@ -123,25 +115,25 @@ void place_substitutes(Place place, IlOffsets *offsets)
         VECTOR_PUSH(offsets, instructions.items[--earlier].offset);
 }
 
-void place_step_ranges(Place place, IlRanges *ranges)
+Stretch place_stretch(Place place)
 {
     CLEANUP(vector_deinit) SequencePoints points = {0};
     place_points(place, &points);
-    const SequencePoint *current = NULL;
-    VECTOR_EACH (point, &points)
-        if (point->offset <= place.offset)
-            current = point;
-
     CLEANUP(method_body_deinit) MethodBody body = {0};
     Error ignored;
-    uint32_t end = place_body(place, &body, &ignored) ? (uint32_t)body.code.size : 0;
-    if (!points.count || points.items[0].offset)
-        VECTOR_PUSH(ranges, (IlRange){0, points.count ? points.items[0].offset : end});
-    VECTOR_EACH (point, &points)
-        if (sequence_point_is_hidden(point) ||
-            (current && point->line == current->line && point->document == current->document))
-            VECTOR_PUSH(ranges, (IlRange){point->offset,
-                                          point == VECTOR_LAST(&points) ? end : point[1].offset});
+    Stretch stretch = {.range.end =
+                           place_body(place, &body, &ignored) ? (uint32_t)body.code.size : 0};
+    VECTOR_EACH (point, &points) {
+        if (point->offset > place.offset) {
+            stretch.range.end = point->offset;
+            break;
+        }
+        stretch.range.start = point->offset;
+        stretch.line = sequence_point_is_hidden(point)
+                           ? (SourceLine){0}
+                           : (SourceLine){place.module, point->document, point->line};
+    }
+    return stretch;
 }
 
 Place place_of_entry(DebugModule *module, uint32_t method)
@@ -156,6 +148,19 @@ Place place_of_entry(DebugModule *module, uint32_t method)
     const SequencePoint *first = nearest_visible(&points, 0);
     place.offset = first ? first->offset : 0;
     return place;
+}
+
+Place place_of_main(DebugModule *program)
+{
+    Place entry = place_of_entry(program, token_row(program->module.image.entry_point));
+    if (place_line(entry).line)
+        return entry;
+    CLEANUP(vector_deinit) Instructions instructions = {0};
+    size_t index = decode_method(place_of_call(entry), &instructions);
+    Token callee = index < instructions.count ? (Token)instructions.items[index].operand : 0;
+    Place written =
+        token_table(callee) == TABLE_METHOD ? place_of_entry(program, token_row(callee)) : entry;
+    return place_line(written).line ? written : entry;
 }
 
 void place_name_method(Buffer *text, Place place)

@@ -34,11 +34,15 @@ SourceLine place_line(Place place);
 /* Whether its lines are those of a language above IL, whose compiler generates names. */
 bool place_has_high_level_source(Place place);
 
-bool place_starts_statement(Place place);
 bool place_starts_instruction(Place place);
 
-/* Appends the code that a step from here passes over: the rest of the line, and hidden code. */
-void place_step_ranges(Place place, IlRanges *ranges);
+/* The code from one sequence point to the next. */
+typedef struct Stretch {
+    IlRange range;
+    SourceLine line; /* No line, if it is hidden or no point covers it. */
+} Stretch;
+
+Stretch place_stretch(Place place);
 
 typedef VECTOR(uint32_t) IlOffsets;
 
@@ -48,6 +52,9 @@ void place_substitutes(Place place, IlOffsets *offsets);
 
 /* Where the user sees the method begin. An async method or an iterator begins in its MoveNext. */
 Place place_of_entry(DebugModule *module, uint32_t method);
+
+/* The same for the entry point; or, where that only waits for an async Main, for that Main. */
+Place place_of_main(DebugModule *program);
 
 /* For a caller's frame the runtime names the last stop before the call. This gives the call. */
 Place place_of_call(Place place);

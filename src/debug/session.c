@@ -182,17 +182,10 @@ bool session_select_frame(Session *session, size_t number, Error *error)
     return true;
 }
 
-/* The entry point of an async Main only waits for it, and the PDB names the one that was written.
- */
 Place session_current_place(Session *session)
 {
     const Frame *frame = session_frame(session, session->selected_frame);
-    if (frame)
-        return frame->place;
-    DebugModule *program = session->program;
-    Token written = program->pdb.metadata.pdb_entry_point;
-    return place_of_entry(program,
-                          token_row(written ? written : program->module.image.entry_point));
+    return frame ? frame->place : place_of_main(session->program);
 }
 
 bool session_parse_location(Session *session, Span text, Location *location, Arena *arena,

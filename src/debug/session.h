@@ -52,6 +52,7 @@ typedef struct Step {
     StepKind kind;
     bool user_code_only;
 
+    SourceLine line; /* The one that it has to leave. */
     bool left_frame;
 } Step;
 

@@ -5,16 +5,22 @@ static bool has_lines(const DebugModule *module)
     return pdb_is_open(&module->pdb);
 }
 
+/* The runtime cannot pause a thread that it is stepping. So it is given one statement at a time,
+ * and a loop on a single line can still be interrupted. */
 static bool launch(Session *session, const Frame *frame, Error *error)
 {
     Step *step = &session->step;
-    CLEANUP(vector_deinit) IlRanges ranges = {0};
-    VECTOR_PUSH(&ranges, (IlRange){frame->last_stop, frame->place.offset + 1});
-    if (has_lines(frame->place.module))
-        place_step_ranges(frame->place, &ranges);
+    IlRange range = {frame->last_stop, frame->place.offset + 1};
+    if (has_lines(frame->place.module)) {
+        Stretch stretch = place_stretch(frame->place);
+        range = (IlRange){MINIMUM(range.start, stretch.range.start),
+                          MAXIMUM(range.end, stretch.range.end)};
+        if (stretch.line.line)
+            step->line = stretch.line;
+    }
     step_cancel(session);
     step->handle =
-        clr_stepper_create(frame->handle, step->kind, &ranges, step->user_code_only, error);
+        clr_stepper_create(frame->handle, step->kind, range, step->user_code_only, error);
     return step->handle != NULL;
 }
 
@@ -46,12 +52,20 @@ static bool is_place_to_stop(const Step *step, const Frame *frame)
         return true;
     if (step->kind == STEP_OUT)
         return place_line(frame->place).line != 0;
-    return frame->is_at_stop && place_starts_statement(frame->place);
+    Stretch stretch = place_stretch(frame->place);
+    bool starts_statement =
+        stretch.line.line && frame->is_at_stop && frame->place.offset == stretch.range.start;
+    return starts_statement &&
+           (stretch.line.line != step->line.line || stretch.line.document != step->line.document);
 }
 
-bool step_is_over(Session *session)
+bool step_is_over(Session *session, bool changed_frame)
 {
     Step *step = &session->step;
+    if (changed_frame) {
+        step->left_frame = true;
+        step->line = (SourceLine){0};
+    }
     const Frame *frame = session_frame(session, 0);
     if (!frame || is_place_to_stop(step, frame))
         return true;

@@ -9,6 +9,6 @@
 MUST_CHECK bool step_begin(Session *session, StepKind kind, Error *error);
 
 /* After one of the runtime's steps: says whether the user's step is over, or prepares the next. */
-bool step_is_over(Session *session);
+bool step_is_over(Session *session, bool changed_frame);
 
 void step_cancel(Session *session);

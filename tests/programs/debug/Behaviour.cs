@@ -43,6 +43,11 @@ class Program
         Thread.Sleep(Timeout.Infinite); // @wait
     }
 
+    static void Spin()
+    {
+        for (long turns = 0; ; turns++) if (turns == 3) Console.WriteLine("spinning"); // @spin
+    }
+
     static void Main(string[] args)
     {
         switch (args[0])
@@ -51,6 +56,7 @@ class Program
         case "catch": Catch(); break;
         case "crowd": Crowd(); break;
         case "wait": Wait(); break;
+        case "spin": Spin(); break;
         case "echo": Console.WriteLine($"read {Console.ReadLine()}"); break;
         case "complain": Console.Error.WriteLine("complaint"); break;
         case "break": Debugger.Break(); break; // @break

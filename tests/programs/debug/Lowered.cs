@@ -54,8 +54,9 @@ class Program
         Console.WriteLine("after"); // @after-hidden
     }
 
-    static void Main()
-    {
+    static async Task Main()
+    { // @main-open
+        await Task.CompletedTask;
         Task<int> task = new Program().AddLater(10); // @call-async
         Console.WriteLine(task.Result);
         foreach (int square in Squares(2))
