@@ -1,0 +1,184 @@
+"""Debugging a program after it went through text: against its C#, and against the text itself."""
+
+import re
+
+from debugging import (
+    TestCase, at, copy_of, debug, frames, line, program, shown_lines, shown_marks, variables,
+)
+from support import dotnet, ilk
+
+
+class Recipe(TestCase):
+    dis_flags, asm_flags = [], []
+
+    def disassemble(self, source):
+        self.assembly = copy_of(program(source), self.folder)
+        self.il = self.assembly.with_suffix(".il")
+        ilk("dis", *self.dis_flags, self.assembly, "-o", self.il)
+        self.assembly.unlink()
+        self.assembly.with_suffix(".pdb").unlink()
+        return self.il.read_text()
+
+    def assemble(self, text):
+        self.il.write_text(text)
+        ilk("asm", *self.asm_flags, self.il, "-o", self.assembly)
+        return self.assembly
+
+    def round_trip(self, source):
+        return self.assemble(self.disassemble(source))
+
+    def method(self, text, name):
+        """The whole text of a method."""
+        end = text.index("\n", text.index(f"// end of method Program::{name}")) + 1
+        return text[text.rindex("\n", 0, text.rindex(".method ", 0, end)) + 1:end]
+
+    def without(self, text, pattern, replacement=""):
+        edited, count = re.subn(pattern, replacement, text, flags=re.S)
+        self.assertEqual(count, 1, pattern)
+        return edited
+
+    def delete_instructions(self, text):
+        """`sum = product + a` becomes `sum = product`."""
+        mix = self.method(text, "Mix")
+        return text.replace(mix, self.without(mix, r" *IL_0006:[^\n]*\n *IL_0007: +add\n"))
+
+    def delete_method(self, text):
+        """Mix, the first, goes; so the others get new tokens. Main multiplies by itself."""
+        text = text.replace(self.method(text, "Mix"), "")
+        return self.without(text, r"call +int32 Program::Mix\([^)]*\)", "mul")
+
+    def copy_method(self, text):
+        """Main calls Blend, a copy of Mix that stands before it."""
+        mix = self.method(text, "Mix")
+        text = text.replace(mix, mix.replace("Mix", "Blend") + mix)
+        return self.without(text, r"Program::Mix\(", "Program::Blend(")
+
+
+class AgainstTheSource(Recipe):
+    def test_stop_backtrace_locals_step_and_exit_code(self):
+        result = debug(
+            self.round_trip("Basic.cs"), f"break {at('Basic.cs', 'sum')}", "run", "backtrace",
+            "info locals", "step", "print sum", "finish", "next", "continue",
+        )
+        self.assertEqual(
+            frames(result),
+            [
+                f"#0  Program.Mix(a = 6, b = 7) at {at('Basic.cs', 'sum')}",
+                f"#1  Program.Main(args = string[0]) at {at('Basic.cs', 'call')}",
+            ],
+        )
+        self.assertEqual(variables(result), ["product = 42", "sum = 0", "sum = 48"])
+        self.assertEqual(shown_marks(result), ["sum", "return", "call", "write"])
+        self.assertIn("done 59 []\nProgram exited with code 3.\n", result.stdout)
+
+    def test_closures_and_state_machines_debug_as_before(self):
+        marks = ["async-open", "resumed", "yield", "lambda", "captured", "local-function"]
+        commands = [f"break {at('Lowered.cs', mark)}" for mark in marks] + ["run"]
+        commands += ["info args", "info locals", "continue"] * 6 + ["info locals", "step 9"]
+        before = debug(program("Lowered.cs"), *commands)
+        self.assertLessEqual(set(marks), set(shown_marks(before)))
+        self.assertEqual(debug(self.round_trip("Lowered.cs"), *commands).stdout, before.stdout)
+
+    def test_an_exception_names_the_source_line_without_a_debugger(self):
+        result = dotnet(self.round_trip("Behaviour.cs"), "throw", status=None)
+        self.assertIn(f"Behaviour.cs:line {line('Behaviour.cs', 'throw')}\n", result.stderr)
+
+    def test_deleting_instructions(self):
+        assembly = self.assemble(self.delete_instructions(self.disassemble("Basic.cs")))
+        result = debug(assembly, f"break {at('Basic.cs', 'sum')}", "run", "next", "p sum", "c")
+        self.assertEqual(shown_marks(result), ["sum", "return"])
+        self.assert_says(result.stdout, "sum = 42", "total 42", "exited with code 3")
+
+    def test_deleting_a_method(self):
+        assembly = self.assemble(self.delete_method(self.disassemble("Basic.cs")))
+        result = debug(
+            assembly, f"break {at('Basic.cs', 'base-case')}", "run", "frame 3", "p total", "c"
+        )
+        self.assertEqual(shown_marks(result), ["base-case", "after-loop"])
+        self.assert_says(result.stdout, "total = 47", "exited with code 3")
+
+    def test_copying_a_method_under_a_new_name(self):
+        assembly = self.assemble(self.copy_method(self.disassemble("Basic.cs")))
+        place = at("Basic.cs", "sum")
+        result = debug(assembly, f"break {place}", "run", "info locals", "next", "finish", "c")
+        self.assertEqual(shown_marks(result), ["sum", "return", "call"])
+        self.assert_says(
+            result.stdout, "(2 places)", f"Program.Blend(a = 6, b = 7) at {place}", "product = 42",
+            "exited with code 3",
+        )
+
+
+class AgainstTheText(Recipe):
+    dis_flags, asm_flags = ["--no-lines"], ["--debug"]
+
+    def line_in(self, name, instruction):
+        """The number of the line in a method that holds an instruction."""
+        text = self.il.read_text()
+        method = self.method(text, name)
+        (match,) = re.finditer(instruction, method)
+        return text.count("\n", 0, text.index(method) + match.start()) + 1
+
+    def test_stop_backtrace_locals_step_and_exit_code(self):
+        assembly = self.round_trip("Basic.cs")
+        here, call = self.line_in("Mix", "IL_0005:"), self.line_in("Main", "Program::Mix")
+        result = debug(
+            assembly, f"break Basic.il:{here}", "run", "backtrace", "info locals", "step", "finish",
+            "next", "continue",
+        )
+        self.assertEqual(
+            frames(result),
+            [
+                f"#0  Program.Mix(a = 6, b = 7) at Basic.il:{here}",
+                f"#1  Program.Main(args = string[0]) at Basic.il:{call}",
+            ],
+        )
+        self.assertEqual([each.split(" = ")[1] for each in variables(result)], ["42", "0", "0"])
+        self.assertEqual(
+            shown_lines(result),
+            [here, self.line_in("Mix", "IL_0009:"), call, self.line_in("Main", "IL_0008:")],
+        )
+        self.assertRegex(result.stdout, rf"\n{here}\t +IL_0005:  ldloc.0\n")
+        self.assertIn("done 59 []\nProgram exited with code 3.\n", result.stdout)
+
+    def test_a_line_that_the_jit_does_not_map_moves_and_says_so(self):
+        assembly = self.round_trip("Basic.cs")
+        wanted, mapped = self.line_in("Mix", "mul"), self.line_in("Mix", "IL_0001:")
+        result = debug(assembly, f"break Basic.il:{wanted}", "run")
+        self.assertIn(f"Breakpoint 1 moved to Basic.il:{mapped} ", result.stdout)
+        self.assertEqual(shown_lines(result), [mapped])
+
+    def test_an_exception_names_the_text_without_a_debugger(self):
+        result = dotnet(self.round_trip("Behaviour.cs"), "throw", status=None)
+        self.assertIn(f"Behaviour.il:line {self.line_in('Fail', 'IL_0007:')}\n", result.stderr)
+
+    def test_edits_stop_on_the_lines_of_the_edited_text(self):
+        original = self.disassemble("Basic.cs")
+        for edit, name, instruction, output in [
+            (self.delete_instructions, "Mix", "IL_0009:", "total 42"),
+            (self.delete_method, "Factorial", "IL_0001:", "total 42"),
+            (self.copy_method, "Blend", "IL_0005:", "total 48"),
+        ]:
+            with self.subTest(edit.__name__):
+                assembly = self.assemble(edit(original))
+                here = self.line_in(name, instruction)
+                result = debug(assembly, f"break Basic.il:{here}", "run", "delete", "continue")
+                self.assertRegex(result.stdout, rf"1, Program.{name}\(.*\) at Basic.il:{here}\n")
+                self.assert_says(result.stdout, output, "exited with code 3")
+
+    def test_text_written_by_hand(self):
+        self.il, self.assembly = self.folder / "Hello.il", self.folder / "Hello.dll"
+        self.assemble(
+            ".assembly extern System.Runtime {}\n"
+            ".assembly Hello {}\n"
+            ".method static int32 main() {\n"
+            "  .entrypoint\n"
+            "  .locals init (int32 answer)\n"
+            "  ldc.i4.s 42\n"
+            "  stloc answer\n"
+            "  ldloc answer\n"
+            "  ret\n"
+            "}\n"
+        )
+        result = debug(self.assembly, "break main", "run", "next", "print answer", "continue")
+        self.assertEqual(shown_lines(result), [6, 8])
+        self.assert_says(result.stdout, "main() at Hello.il:6", "answer = 42", "code 42")
