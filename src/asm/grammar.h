@@ -58,7 +58,7 @@ uint32_t parse_parameter_flags(Parser *parser);
 typedef struct SignatureDraft {
     size_t start;
     MethodHead head;
-    bool returns;
+    bool returns, has_ellipsis;
 } SignatureDraft;
 
 /* The convention and the result. */

@@ -1,6 +1,7 @@
 /* The order of the classes, their rows, and their generic parameters. */
 #include "asm/linker.h"
 #include "metadata/flags.h"
+#include "syntax/twins.h"
 
 static void give_row(Linker *linker, Class *class)
 {
@@ -64,7 +65,9 @@ static Token resolve_base(Linker *linker, const Class *class)
 static void define_class(Linker *linker, Class *class)
 {
     Builder *tables = &linker->tables;
-    TypeName name = add_type_name(linker, class->is.name);
+    TypeName name = add_type_name(linker, linker->program->from_disassembler
+                                              ? name_without_twin_mark(class->is.name)
+                                              : class->is.name);
     ADD_ROW(tables, TABLE_TYPE_DEF,
             final_flags(&class->is, has_security(&class->is) ? TYPE_HAS_SECURITY : 0), name.name,
             name.space, resolve_base(linker, class), tables->rows[TABLE_FIELD] + 1,

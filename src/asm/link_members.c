@@ -1,18 +1,13 @@
 /* The rows of fields, methods, parameters, events and properties. */
 #include "asm/linker.h"
 #include "metadata/flags.h"
-#include "syntax/speller.h"
+#include "syntax/twins.h"
 
 Span unmarked_name(const Linker *linker, const Declared *member)
 {
-    Span name = member->name, mark = SPAN(PRIVATE_SCOPE_MARK);
-    size_t suffix = mark.size + 2 * sizeof(Token);
     bool may_be_marked =
         !(member->flags & MEMBER_ACCESS_MASK) || linker->program->from_disassembler;
-    if (may_be_marked && name.size >= suffix &&
-        span_starts_with(span_skip(name, name.size - suffix), mark))
-        name.size -= suffix;
-    return name;
+    return may_be_marked ? name_without_twin_mark(member->name) : member->name;
 }
 
 static uint32_t register_member(Linker *linker, const Class *class, Declared *member, Table table,

@@ -147,8 +147,6 @@ static Token find_vararg_method(Linker *linker, Token class, Span name, Span cal
 {
     Cursor cursor = cursor_over(call_site);
     MethodHead head = signature_method_head(&cursor);
-    if ((head.convention & SIGNATURE_KIND_MASK) != SIGNATURE_VARARG)
-        return 0;
     CLEANUP(buffer_deinit) Buffer fixed = {0};
     buffer_u8(&fixed, head.convention);
     buffer_add(&fixed, signature_skip_type(&cursor));
@@ -178,21 +176,25 @@ static Token resolve_member(Linker *linker, const Reference *member)
     Token owner =
         member->parent ? resolve_for(linker, member->parent, MEMBER_REF_PARENT) : GLOBAL_TYPE;
     Span signature = resolve_signature(linker, member->signature);
+    Builder *tables = &linker->tables;
+    bool is_vararg_call = member->kind == REFERENCE_VARARG_CALL;
     if (token_table(owner) == TABLE_TYPE_DEF) {
-        Token definition = (Token)member_entry(linker, owner, member->name, signature)->value;
-        if (definition)
-            return definition;
-        definition = find_vararg_method(linker, owner, member->name, signature);
-        if (definition)
-            owner = definition;
-        else
+        Token definition = is_vararg_call
+                               ? find_vararg_method(linker, owner, member->name, signature)
+                               : (Token)member_entry(linker, owner, member->name, signature)->value;
+        if (!definition)
             report_missing_member(linker, member);
+        else if (is_vararg_call)
+            return SHARE_ROW(tables, TABLE_MEMBER_REF, definition,
+                             *builder_cell(tables, METHOD_NAME, token_row(definition)),
+                             builder_blob(tables, signature));
+        else
+            return definition;
     }
     if (!owner || linker->dangling)
         return 0;
-    return SHARE_ROW(&linker->tables, TABLE_MEMBER_REF, owner,
-                     builder_string(&linker->tables, member->name),
-                     builder_blob(&linker->tables, signature));
+    return SHARE_ROW(tables, TABLE_MEMBER_REF, owner, builder_string(tables, member->name),
+                     builder_blob(tables, signature));
 }
 
 static Token resolve_afresh(Linker *linker, const Reference *reference)
@@ -214,6 +216,7 @@ static Token resolve_afresh(Linker *linker, const Reference *reference)
         return SHARE_ROW(tables, TABLE_TYPE_SPEC, signature_blob(linker, reference));
     case REFERENCE_FIELD:
     case REFERENCE_METHOD:
+    case REFERENCE_VARARG_CALL:
         return resolve_member(linker, reference);
     case REFERENCE_METHOD_SPEC:
         method = resolve(linker, reference->parent);

@@ -1,6 +1,6 @@
 /* `.class`, and the statements within one. */
 #include "asm/grammar.h"
-#include "metadata/flags.h"
+#include "syntax/defaults.h"
 
 /* `value` and `enum` are old ways to name the base class. */
 static void parse_class_flags(Parser *parser, Class *class)
@@ -31,18 +31,6 @@ static void parse_class_head(Parser *parser, void *declaration)
             parse_supertype(parser, &head->interfaces);
         while (accept(parser, ','));
     }
-}
-
-/* Visibility is spelled differently for a nested class, but people mix the two up. */
-static uint32_t with_fitting_visibility(uint32_t flags, bool nested)
-{
-    uint32_t visibility = flags & TYPE_VISIBILITY_MASK,
-             others = flags & ~(uint32_t)TYPE_VISIBILITY_MASK;
-    if (nested && visibility < TYPE_NESTED_PUBLIC)
-        return others | (visibility == TYPE_PUBLIC ? TYPE_NESTED_PUBLIC : TYPE_NESTED_PRIVATE);
-    if (!nested && visibility >= TYPE_NESTED_PUBLIC)
-        return others | (visibility == TYPE_NESTED_PUBLIC ? TYPE_PUBLIC : 0);
-    return flags;
 }
 
 /* A class may be opened again, to add members, or after a declaration that only names it. */

@@ -1,6 +1,7 @@
 /* Fields, the heads of methods, events and properties. */
 #include "asm/grammar.h"
 #include "syntax/defaults.h"
+#include "syntax/twins.h"
 
 static void accept_default(Parser *parser, Declared *owner)
 {
@@ -32,8 +33,8 @@ Field *parse_field(Parser *parser, Class *class)
     field->signature = keep_scratch(parser, start);
     field->is.place = here(parser);
     field->is.name = parse_name(parser);
-    field->is.flags |=
-        flags_implied_by_field_name(field->is.name) | (is_global(parser) ? FIELD_STATIC : 0);
+    field->is.flags |= flags_implied_by_field_name(name_without_twin_mark(field->is.name)) |
+                       (is_global(parser) ? FIELD_STATIC : 0);
     if (accept(parser, KW_AT))
         field->data_label = parse_name(parser);
     accept_default(parser, &field->is);
@@ -112,7 +113,7 @@ static void parse_method_head(Parser *parser, void *declaration)
     add_parameter(parser, method);
     method->is.place = here(parser);
     method->is.name = parse_method_name(parser);
-    method->is.flags |= flags_implied_by_method_name(method->is.name);
+    method->is.flags |= flags_implied_by_method_name(name_without_twin_mark(method->is.name));
     parse_generic_parameters(parser, &method->generics);
     add_parameters(parser, method);
     accept_flags(parser, PHRASES_IMPL, &method->impl_flags);

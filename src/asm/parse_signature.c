@@ -41,6 +41,7 @@ void add_parameter_types(Parser *parser, SignatureDraft *draft)
         return;
     do {
         if (accept(parser, SYMBOL_ELLIPSIS)) {
+            draft->has_ellipsis = true;
             if (now(parser) == ')')
                 break;
             buffer_u8(&parser->scratch, ELEMENT_SENTINEL);
@@ -129,6 +130,8 @@ Reference *parse_method_reference(Parser *parser)
     Span instantiation = parse_method_generics(parser, &draft.head);
     add_parameter_types(parser, &draft);
     wanted.call = finish_signature(parser, &draft);
+    if (draft.has_ellipsis)
+        wanted.kind = REFERENCE_VARARG_CALL;
     Reference *method = intern_with_signature(parser, wanted, draft.start);
     if (!instantiation.size)
         return method;

@@ -18,6 +18,7 @@ typedef enum ReferenceKind {
     REFERENCE_TYPE_SPEC,   /* signature */
     REFERENCE_FIELD,       /* name, signature, and a parent unless it is global */
     REFERENCE_METHOD,      /* the same */
+    REFERENCE_VARARG_CALL, /* the same, for a method with `...` among its parameters */
     REFERENCE_METHOD_SPEC, /* parent, signature */
     REFERENCE_SIGNATURE,   /* signature */
     REFERENCE_STRING,      /* name, in UTF-16 */

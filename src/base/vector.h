@@ -30,7 +30,7 @@ void vector_grow(void *vector, size_t item_size, size_t capacity);
 
 #define VECTOR_LAST(vector) (&(vector)->items[(vector)->count - 1])
 
-#define VECTOR_EACH(item, vector)                                  \
+#define VECTOR_EACH(item, vector)                                \
     for (__typeof__(*(vector)->items) *(item) = (vector)->items; \
          (item) && (item) < (vector)->items + (vector)->count; (item)++)
 

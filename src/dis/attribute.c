@@ -75,24 +75,26 @@ static void print_attribute_with_owner(Printer *printer, uint32_t row, Token own
     printer_check(printer, owner);
 }
 
+/* These have no declaration in the text that a note could follow. */
+static bool is_undeclared(Table table)
+{
+    return table == TABLE_TYPE_REF || table == TABLE_TYPE_SPEC || table == TABLE_MEMBER_REF ||
+           table == TABLE_METHOD_SPEC || table == TABLE_MODULE_REF ||
+           table == TABLE_STAND_ALONE_SIG || table == TABLE_DECL_SECURITY;
+}
+
 void print_attributes_of_references(Printer *printer)
 {
     ROWS_EACH (row, metadata_all(printer->metadata, TABLE_CUSTOM_ATTRIBUTE)) {
         Token owner = metadata_token(printer->metadata, CUSTOM_ATTRIBUTE_PARENT, row);
-        switch (token_table(owner)) {
-        case TABLE_TYPE_REF:
-        case TABLE_TYPE_SPEC:
-        case TABLE_MEMBER_REF:
-        case TABLE_METHOD_SPEC:
-        case TABLE_MODULE_REF:
-            print_attribute_with_owner(printer, row, owner);
-            break;
-        case TABLE_STAND_ALONE_SIG:
-        case TABLE_DECL_SECURITY:
+        if (token_table(owner) == TABLE_STAND_ALONE_SIG ||
+            token_table(owner) == TABLE_DECL_SECURITY)
             printer->unnamed_owners++;
-            break;
-        default:
-            break;
-        }
+        else if (is_undeclared(token_table(owner)))
+            print_attribute_with_owner(printer, row, owner);
+    }
+    ROWS_EACH (row, metadata_all(printer->pdb, TABLE_CUSTOM_DEBUG)) {
+        Table table = token_table(metadata_token(printer->pdb, CUSTOM_DEBUG_PARENT, row));
+        printer->unnamed_owners += is_undeclared(table) || table == TABLE_INTERFACE_IMPL;
     }
 }

@@ -1,7 +1,7 @@
 /* `.class`, and the global members. */
 #include "dis/parts.h"
-#include "metadata/flags.h"
-#include "syntax/literal.h"
+#include "syntax/defaults.h"
+
 #include "syntax/phrase.h"
 
 enum {
@@ -17,8 +17,7 @@ static void enter_type(Printer *printer, uint32_t type)
 
 static void print_class_name(Printer *printer, uint32_t type)
 {
-    spell_full_name(printer->text, metadata_string(printer->metadata, TYPE_DEF_NAMESPACE, type),
-                    metadata_string(printer->metadata, TYPE_DEF_NAME, type));
+    spell_declared_name(&printer->speller, printer->text, token_make(TABLE_TYPE_DEF, type));
 }
 
 static Rows interfaces_of(const Printer *printer, Token type)
@@ -78,7 +77,8 @@ static void print_class_head(Printer *printer, Token type)
     const Metadata *metadata = printer->metadata;
     uint32_t flags = metadata_number(metadata, TYPE_DEF_FLAGS, token_row(type));
     start_line(printer, ".class ");
-    uint32_t declared = spell_flags(printer->text, PHRASES_TYPE, flags);
+    uint32_t declared = with_fitting_visibility(spell_flags(printer->text, PHRASES_TYPE, flags),
+                                                metadata_enclosing_type(metadata, token_row(type)));
     print_class_name(printer, token_row(type));
     print_generic_parameters(printer, type);
     print_supertypes(printer, type);

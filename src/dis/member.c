@@ -46,7 +46,7 @@ void print_field(Printer *printer, uint32_t field)
     Cursor signature = cursor_at(metadata_blob(metadata, FIELD_SIGNATURE, field), 1);
     spell_type(&printer->speller, printer->text, &signature);
     print(printer, " ");
-    spell_member_name(metadata, printer->text, token);
+    spell_declared_name(&printer->speller, printer->text, token);
     uint32_t data = metadata_find_first(metadata, FIELD_RVA_FIELD, token);
     if (data) {
         print(printer, " at ");

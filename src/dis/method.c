@@ -96,7 +96,7 @@ static void print_method_head(Printer *printer, Token token)
                     head.convention & ~(unsigned)SIGNATURE_GENERIC);
     print_parameter_type(printer, &signature, metadata_parameter(metadata, row, 0));
     print(printer, " ");
-    spell_member_name(metadata, printer->text, token);
+    spell_declared_name(&printer->speller, printer->text, token);
     print_generic_parameters(printer, token);
     print_parameters(printer, &signature, head);
     spell_all_flags(printer->text, PHRASES_IMPL, metadata_number(metadata, METHOD_IMPL_FLAGS, row));

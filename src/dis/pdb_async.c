@@ -1,15 +1,10 @@
 /* The records of a state machine's MoveNext, which name places in its code. */
 #include "dis/parts.h"
 
-static KnownGuid kind_of(const Printer *printer, uint32_t record)
-{
-    return known_guid_of(metadata_guid(printer->pdb, CUSTOM_DEBUG_KIND, record));
-}
-
 bool is_positional_record(const Printer *printer, uint32_t record)
 {
     Token owner = metadata_token(printer->pdb, CUSTOM_DEBUG_PARENT, record);
-    KnownGuid kind = kind_of(printer, record);
+    KnownGuid kind = known_guid_of(metadata_guid(printer->pdb, CUSTOM_DEBUG_KIND, record));
     return (kind == GUID_ASYNC_STEPPING || kind == GUID_HOISTED_SCOPES) &&
            token_table(owner) == TABLE_METHOD &&
            metadata_number(printer->metadata, METHOD_RVA, token_row(owner)) &&
@@ -61,6 +56,19 @@ static void mark_hoisted_scopes(Printer *printer, Cursor *record)
     }
 }
 
+static void mark_record(Printer *printer, Token method, KnownGuid kind,
+                        void (*mark)(Printer *, Cursor *))
+{
+    uint32_t row = pdb_find_record(&printer->subject->pdb, method, kind);
+    if (!row)
+        return;
+    Cursor record = cursor_over(metadata_blob(printer->pdb, CUSTOM_DEBUG_VALUE, row));
+    mark(printer, &record);
+    if (record.failed)
+        printer_fail(printer, "method 0x%08x: its %s record in the PDB is damaged", method,
+                     known_guid_word(kind));
+}
+
 void mark_state_machine(Printer *printer)
 {
     Token method = token_make(TABLE_METHOD, printer->method.row);
@@ -70,14 +78,6 @@ void mark_state_machine(Printer *printer)
         print_token(printer, metadata_token(printer->pdb, STATE_MACHINE_KICKOFF, row));
         end_line(printer);
     }
-    ROWS_EACH (row, metadata_find(printer->pdb, CUSTOM_DEBUG_PARENT, method)) {
-        if (!is_positional_record(printer, row))
-            continue;
-        Cursor record = cursor_over(metadata_blob(printer->pdb, CUSTOM_DEBUG_VALUE, row));
-        (kind_of(printer, row) == GUID_ASYNC_STEPPING ? mark_async_stepping
-                                                      : mark_hoisted_scopes)(printer, &record);
-        if (record.failed)
-            printer_fail(printer, "method 0x%08x: its %s record in the PDB is damaged", method,
-                         known_guid_word(kind_of(printer, row)));
-    }
+    mark_record(printer, method, GUID_HOISTED_SCOPES, mark_hoisted_scopes);
+    mark_record(printer, method, GUID_ASYNC_STEPPING, mark_async_stepping);
 }

@@ -116,21 +116,24 @@ static void print_kind_and_value(Printer *printer, Token owner, uint32_t record)
     }
 }
 
-/* The compiler's options and references are long lists, so they take a line for each entry. */
-static bool print_as_list(Printer *printer, Token owner, uint32_t record)
+/* The compiler's options and references are long lists, so they take a line for each entry.
+ * Returns the record that was printed so, or zero. */
+static uint32_t print_as_list(Printer *printer, Token owner, KnownGuid kind,
+                              PrintValue *print_entries)
 {
-    KnownGuid kind = known_guid_of(metadata_guid(printer->pdb, CUSTOM_DEBUG_KIND, record));
+    if (token_table(owner) != TABLE_MODULE || !printer->subject->prints_pdb)
+        return 0;
+    uint32_t record = pdb_find_record(&printer->subject->pdb, owner, kind);
     Span value = metadata_blob(printer->pdb, CUSTOM_DEBUG_VALUE, record);
-    return token_table(owner) == TABLE_MODULE &&
-           (kind == GUID_OPTIONS || kind == GUID_REFERENCES) && value.size &&
-           record == pdb_find_record(&printer->subject->pdb, owner, kind) &&
-           try_printing(printer, kind == GUID_OPTIONS ? print_options : print_references, value);
+    return value.size && try_printing(printer, print_entries, value) ? record : 0;
 }
 
 void print_records(Printer *printer, Token owner)
 {
+    uint32_t options = print_as_list(printer, owner, GUID_OPTIONS, print_options);
+    uint32_t references = print_as_list(printer, owner, GUID_REFERENCES, print_references);
     ROWS_EACH (record, metadata_find(printer->pdb, CUSTOM_DEBUG_PARENT, owner)) {
-        if (is_positional_record(printer, record) || print_as_list(printer, owner, record))
+        if (record == options || record == references || is_positional_record(printer, record))
             continue;
         start_note(printer, NOTE_RECORD);
         print_kind_and_value(printer, owner, record);

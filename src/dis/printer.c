@@ -27,6 +27,7 @@ void printer_init(Printer *printer, const Subject *subject)
         .method.meter = {shape_of_call, (void *)metadata},
     };
     speller_init(&printer->speller, metadata);
+    printer->speller.twins = &subject->twins;
 }
 
 void printer_deinit(Printer *printer)

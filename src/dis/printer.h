@@ -27,6 +27,7 @@ typedef struct Subject {
     bool prints_pdb;      /* Otherwise the PDB gives only the names of locals. */
     bool prints_pdb_link; /* The PDB is not at hand, so the text keeps its identity. */
     Nesting *nesting;     /* By TypeDef row. */
+    Map twins;
     Numbers data_addresses;
     Span *document_names; /* By Document row, quoted. */
     SourceText *sources;  /* By Document row, if the text shows source lines. */

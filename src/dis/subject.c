@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "dis/parts.h"
+#include "syntax/twins.h"
 
 static void report_absent_pdb(const Subject *subject, const Notices *notices)
 {
@@ -61,6 +62,7 @@ static bool index_module(Subject *subject, Error *error)
         return FAIL(error, "the metadata has %u modules and %u assemblies, where one belongs",
                     metadata->rows[TABLE_MODULE], metadata->rows[TABLE_ASSEMBLY]);
     index_data(subject);
+    twins_find(&subject->twins, metadata);
     return metadata_validate(metadata, metadata, error) && index_nesting(subject, error);
 }
 
@@ -83,6 +85,7 @@ void subject_deinit(Subject *subject)
     if (subject->sources)
         ROWS_EACH (document, metadata_all(&subject->pdb.metadata, TABLE_DOCUMENT))
             source_text_deinit(&subject->sources[document]);
+    map_deinit(&subject->twins);
     vector_deinit(&subject->data_addresses);
     arena_deinit(&subject->arena);
     pdb_deinit(&subject->pdb);
@@ -113,7 +116,6 @@ void subject_report_losses(const Subject *subject, const Printer *totals, const 
         notice(notices, "the Authenticode signature is dropped");
     if (totals->unnamed_owners)
         notice(notices,
-               "%zu attributes are dropped: ILAsm cannot name a signature or a permission set as "
-               "their owner",
+               "%zu attributes or PDB records are dropped: the text cannot name their owners",
                totals->unnamed_owners);
 }

@@ -39,6 +39,18 @@ static inline uint32_t flags_implied_by_field_name(Span name)
     return span_is(name, "value__") ? FIELD_SPECIAL_NAME | FIELD_RUNTIME_SPECIAL_NAME : 0;
 }
 
+/* Visibility is spelled differently for a nested class, but people mix the two up. */
+static inline uint32_t with_fitting_visibility(uint32_t flags, bool nested)
+{
+    uint32_t visibility = flags & TYPE_VISIBILITY_MASK,
+             others = flags & ~(uint32_t)TYPE_VISIBILITY_MASK;
+    if (nested && visibility < TYPE_NESTED_PUBLIC)
+        return others | (visibility == TYPE_PUBLIC ? TYPE_NESTED_PUBLIC : TYPE_NESTED_PRIVATE);
+    if (!nested && visibility >= TYPE_NESTED_PUBLIC)
+        return others | (visibility == TYPE_NESTED_PUBLIC ? TYPE_PUBLIC : 0);
+    return flags;
+}
+
 static inline bool flags_call_for_a_body(uint32_t flags, uint32_t impl_flags)
 {
     return !(flags & (METHOD_ABSTRACT | METHOD_PINVOKE)) &&

@@ -4,6 +4,7 @@
 #include "syntax/defaults.h"
 #include "syntax/literal.h"
 #include "syntax/phrase.h"
+#include "syntax/twins.h"
 
 enum {
     /* Type specifications can name each other so that their text doubles at each step. */
@@ -80,38 +81,45 @@ static void spell_type_ref(Speller *speller, Buffer *text, uint32_t row)
 
 static void spell_type_def(Speller *speller, Buffer *text, uint32_t row)
 {
-    const Metadata *metadata = speller->metadata;
-    uint32_t enclosing = metadata_enclosing_type(metadata, row);
+    uint32_t enclosing = metadata_enclosing_type(speller->metadata, row);
     if (enclosing) {
         spell_token(speller, text, token_make(TABLE_TYPE_DEF, enclosing));
         buffer_char(text, '/');
     }
-    spell_full_name(text, metadata_string(metadata, TYPE_DEF_NAMESPACE, row),
-                    metadata_string(metadata, TYPE_DEF_NAME, row));
+    spell_declared_name(speller, text, token_make(TABLE_TYPE_DEF, row));
 }
 
 static void spell_method_name(Buffer *text, Span name)
 {
-    if (is_constructor_name(name))
-        buffer_add(text, name);
-    else
-        spell_name(text, name);
+    (is_constructor_name(name) ? buffer_add : spell_name)(text, name);
 }
 
-/* Members with no access of their own may share a name, so ILAsm adds the token to theirs. */
-void spell_member_name(const Metadata *metadata, Buffer *text, Token member)
+/* Members with no access of their own may share a name, so ILAsm marks them all. */
+static bool needs_twin_mark(const Speller *speller, Token token)
 {
-    bool is_field = token_table(member) == TABLE_FIELD;
-    Span name = metadata_string(metadata, is_field ? FIELD_NAME : METHOD_NAME, token_row(member));
-    uint32_t flags =
-        metadata_number(metadata, is_field ? FIELD_FLAGS : METHOD_FLAGS, token_row(member));
-    if (!(flags & MEMBER_ACCESS_MASK)) {
-        CLEANUP(buffer_deinit) Buffer unique = {0};
-        buffer_format(&unique, "%.*s" PRIVATE_SCOPE_MARK "%08X", SPAN_ARGS(name), member);
-        spell_name(text, buffer_span(&unique));
-    } else {
-        (is_field ? spell_name : spell_method_name)(text, name);
+    Column flags = token_table(token) == TABLE_FIELD ? FIELD_FLAGS : METHOD_FLAGS;
+    return (speller->twins && map_get(speller->twins, MAP_KEY(token))) ||
+           (token_table(token) != TABLE_TYPE_DEF &&
+            !(metadata_number(speller->metadata, flags, token_row(token)) & MEMBER_ACCESS_MASK));
+}
+
+void spell_declared_name(const Speller *speller, Buffer *text, Token definition)
+{
+    Table table = token_table(definition);
+    uint32_t row = token_row(definition);
+    Column column = table == TABLE_TYPE_DEF ? TYPE_DEF_NAME
+                    : table == TABLE_FIELD  ? FIELD_NAME
+                                            : METHOD_NAME;
+    Span name = metadata_string(speller->metadata, column, row);
+    CLEANUP(buffer_deinit) Buffer marked = {0};
+    if (needs_twin_mark(speller, definition)) {
+        buffer_format(&marked, "%.*s" TWIN_MARK "%08X", SPAN_ARGS(name), definition);
+        name = buffer_span(&marked);
     }
+    if (table == TABLE_TYPE_DEF)
+        spell_full_name(text, metadata_string(speller->metadata, TYPE_DEF_NAMESPACE, row), name);
+    else
+        (table == TABLE_FIELD ? spell_name : spell_method_name)(text, name);
 }
 
 bool member_is_field(const Metadata *metadata, Token member)
@@ -140,7 +148,7 @@ static void spell_qualified_name(Speller *speller, Buffer *text, Token member)
         buffer_text(text, "::");
     }
     if (definition)
-        spell_member_name(metadata, text, definition);
+        spell_declared_name(speller, text, definition);
     else
         (member_is_field(metadata, member) ? spell_name : spell_method_name)(
             text, metadata_string(metadata, MEMBER_REF_NAME, reference));
@@ -184,6 +192,18 @@ static void spell_instantiation(Speller *speller, Buffer *text, uint32_t method_
     speller->failed |= types.failed;
 }
 
+/* Without its `...`, a call that passes nothing more would read as the method's definition. */
+static void mark_empty_vararg_call(const Metadata *metadata, Buffer *text, Token method)
+{
+    Token parent = metadata_token(metadata, MEMBER_REF_PARENT,
+                                  token_table(method) == TABLE_MEMBER_REF ? token_row(method) : 0);
+    if (token_table(parent) == TABLE_METHOD &&
+        span_equal(metadata_call_signature(metadata, parent),
+                   metadata_call_signature(metadata, method)))
+        buffer_insert(text, text->size - 1,
+                      text->data[text->size - 2] == '(' ? SPAN("...") : SPAN(", ..."));
+}
+
 static void spell_method(Speller *speller, Buffer *text, Token token)
 {
     uint32_t spec = token_table(token) == TABLE_METHOD_SPEC ? token_row(token) : 0;
@@ -199,6 +219,7 @@ static void spell_method(Speller *speller, Buffer *text, Token token)
     else if (head.generic_count)
         buffer_format(text, "<[%u]>", head.generic_count);
     spell_foreign(speller, text, &signature, &head.parameter_count);
+    mark_empty_vararg_call(speller->metadata, text, method);
 }
 
 static void spell_call_site(Speller *speller, Buffer *text, Token token)

@@ -6,14 +6,13 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/map.h"
 #include "metadata/reader.h"
 #include "metadata/signature.h"
 
-/* With eight hexadecimal digits, it ends the names of `privatescope` members in text. */
-#define PRIVATE_SCOPE_MARK "$PST"
-
 typedef struct Speller {
     const Metadata *metadata;
+    const Map *twins; /* Optional, from twins_find. */
     bool failed;
 
     /* The GenericParam rows whose names stand for !0… and !!0…. Without them, numbers are used. */
@@ -43,8 +42,8 @@ void spell_tagged_token(Speller *speller, Buffer *text, Token token);
 /* `(int32, string)`: the next `count` types. */
 void spell_parameter_types(Speller *speller, Buffer *text, Cursor *signature, uint32_t count);
 
-/* The name of a Field or MethodDef token, as its declaration and references to it have it. */
-void spell_member_name(const Metadata *metadata, Buffer *text, Token member);
+/* The name of a TypeDef, Field or MethodDef token, as its declaration has it. */
+void spell_declared_name(const Speller *speller, Buffer *text, Token definition);
 
 /* The name that stands for one of these GenericParam rows. Empty unless it has one of its own. */
 Span generic_parameter_name(const Metadata *metadata, Rows parameters, uint32_t number);

@@ -1,0 +1,15 @@
+/* Twins: definitions that text cannot tell from another by name, as obfuscators make them. Their
+ * names end in TWIN_MARK and their token there, which is how ILAsm writes `privatescope` members.
+ */
+#pragma once
+
+#include "base/map.h"
+#include "metadata/reader.h"
+
+#define TWIN_MARK "$PST"
+
+/* Adds the token of each type, field and method that an earlier one is declared like. */
+void twins_find(Map *twins, const Metadata *metadata);
+
+/* `name` without the mark and the token at its end, if it has those. */
+Span name_without_twin_mark(Span name);
