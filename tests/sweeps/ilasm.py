@@ -1,3 +1,4 @@
+import subprocess
 import tempfile
 from pathlib import Path
 
@@ -9,7 +10,12 @@ from sweeps.trees import assemblies_under, in_parallel
 def refusal(ilasm, text):
     """Why Microsoft's assembler refuses a text, or None if it accepts it."""
     output = text.with_suffix(".out")
-    result = run(ilasm, "-dll", "-quiet", f"-output={output}", text, status=None, timeout=None)
+    # On some texts it never ends. On the others it needs a small part of this time.
+    limit = 10 + 5 * (text.stat().st_size >> 20)
+    try:
+        result = run(ilasm, "-dll", "-quiet", f"-output={output}", text, status=None, timeout=limit)
+    except subprocess.TimeoutExpired:
+        return f"still running after {limit} s"
     if result.returncode == 0 and output.exists():
         return None
     errors = [line for line in (result.stderr + result.stdout).splitlines() if "error" in line]
