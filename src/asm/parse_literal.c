@@ -8,6 +8,8 @@
 #include "symbols/known_guids.h"
 #include "syntax/literal.h"
 
+#define NOT_UTF8 " is not UTF-8: save the file as UTF-8, or as UTF-16"
+
 /* The newest keywords stay legal as names. */
 static bool is_name(Symbol symbol)
 {
@@ -46,6 +48,8 @@ static Span parse_name_part(Parser *parser)
         expected_name(parser);
         return (Span){0};
     }
+    if (!utf8_valid(name))
+        COMPLAIN(parser, place, "this name" NOT_UTF8);
     if (now(parser) != SYMBOL_QUOTED_NAME) {
         advance(parser);
         return name;
@@ -105,7 +109,7 @@ void add_utf16(Parser *parser)
     if (accept(parser, KW_BYTEARRAY))
         add_bytes(parser, '(', ')');
     else if (!utf8_to_utf16(&parser->scratch, parse_string(parser)))
-        COMPLAIN(parser, place, "this string is not UTF-8: save the file as UTF-8, or as UTF-16");
+        COMPLAIN(parser, place, "this string" NOT_UTF8);
 }
 
 int64_t parse_integer(Parser *parser, int64_t least, int64_t most)

@@ -50,6 +50,12 @@ void utf8_encode(Buffer *text, uint32_t character)
 
 bool utf8_valid(Span text)
 {
+    uint8_t all = 0;
+    for (size_t i = 0; i < text.size; i++)
+        all |= text.data[i];
+    if (all < 0x80)
+        return true;
+
     uint32_t character;
     for (size_t size; text.size; text = span_skip(text, size))
         if (!(size = utf8_decode(text, &character)))

@@ -3,11 +3,13 @@
 #include <stdlib.h>
 
 #include "dis/parts.h"
+#include "pe/writer.h"
 #include "syntax/defaults.h"
 
 typedef struct Extent {
-    uint32_t size; /* Zero if the type is defined elsewhere, or has no stated size. */
-    uint32_t packing;
+    uint32_t size;    /* Zero if the type is defined elsewhere, or has no stated size. */
+    uint32_t packing; /* Of its class. */
+    uint32_t unit;    /* The size of a plain number. */
 } Extent;
 
 static int compare_addresses(const void *a, const void *b)
@@ -49,10 +51,10 @@ static Extent extent_of_field(const Metadata *metadata, uint32_t field)
     ElementType element = cursor_u8(&signature);
     Token type = element == ELEMENT_VALUE_TYPE ? signature_type_token(&signature) : 0;
     if (token_table(type) != TABLE_TYPE_DEF)
-        return (Extent){element_size(element), 0};
+        return (Extent){element_size(element), .unit = element_size(element)};
     uint32_t layout = metadata_find_first(metadata, CLASS_LAYOUT_PARENT, type);
-    return (Extent){metadata_number(metadata, CLASS_LAYOUT_SIZE, layout),
-                    metadata_number(metadata, CLASS_LAYOUT_PACKING, layout)};
+    return (Extent){.size = metadata_number(metadata, CLASS_LAYOUT_SIZE, layout),
+                    .packing = metadata_number(metadata, CLASS_LAYOUT_PACKING, layout)};
 }
 
 /* Data of unknown size is taken to reach to whatever is known to come next. */
@@ -67,14 +69,29 @@ static uint32_t room_at(const Subject *subject, size_t index)
     return (uint32_t)MINIMUM(room, UINT16_MAX);
 }
 
-static void print_alignment(Printer *printer, uint32_t address, uint32_t packing)
+static void print_zeros(Printer *printer, const char *directive, size_t count)
 {
-    bool is_power_of_two = packing && !(packing & (packing - 1));
-    if (is_power_of_two && (packing > DEFAULT_DATA_ALIGNMENT || address % packing))
-        PRINT_NOTE(printer, NOTE_ALIGN, "%u %u", packing, address % packing);
+    if (count)
+        buffer_format(printer->text, "%sint8[%zu]\n", directive, count);
 }
 
-static void print_data_item(Printer *printer, uint32_t address, Extent extent)
+/* The padding is written out, so that the item is aligned even for an assembler that adds none. */
+static void print_alignment(Printer *printer, const char *directive, uint32_t address,
+                            Extent extent, size_t *filled)
+{
+    uint32_t alignment = MAXIMUM(extent.packing, extent.unit);
+    if (!alignment || alignment & (alignment - 1) || alignment > IMAGE_CONTENT_ALIGNMENT)
+        return;
+    uint32_t remainder = extent.packing ? address % alignment : 0;
+    size_t padding = (remainder - *filled) % alignment;
+    print_zeros(printer, directive, padding);
+    *filled += padding;
+    if (remainder || alignment > DEFAULT_DATA_ALIGNMENT)
+        PRINT_NOTE(printer, NOTE_ALIGN, "%u %u", alignment, remainder);
+}
+
+/* `filled` counts the bytes so far of the constant data, and of the writable data. */
+static void print_data_item(Printer *printer, uint32_t address, Extent extent, size_t filled[2])
 {
     const Image *image = &printer->subject->module.image;
     Span bytes = image_from_rva(image, address);
@@ -85,15 +102,16 @@ static void print_data_item(Printer *printer, uint32_t address, Extent extent)
                      "the %u bytes of field data at RVA 0x%x lie outside the file's sections",
                      extent.size, address);
 
-    print_alignment(printer, address, extent.packing);
     bool writable = image_is_writable(image, address) && !image->ready_to_run_header.size;
-    start_line(printer, writable ? ".data " : ".data cil ");
+    const char *directive = writable ? ".data " : ".data cil ";
+    print_alignment(printer, directive, address, extent, &filled[writable]);
+    start_line(printer, directive);
     print_data_label(printer, address);
     print(printer, " = bytearray ");
     print_byte_block(printer, bytes);
     end_line(printer);
-    if (zeros)
-        buffer_format(printer->text, ".data %sint8[%zu]\n", writable ? "" : "cil ", zeros);
+    print_zeros(printer, directive, zeros);
+    filled[writable] += extent.size;
 }
 
 void print_data(Printer *printer)
@@ -108,7 +126,9 @@ void print_data(Printer *printer)
         uint32_t size = field.size ? field.size : room_at(printer->subject, index);
         extents[index].size = MAXIMUM(extents[index].size, size);
         extents[index].packing = MAXIMUM(extents[index].packing, field.packing);
+        extents[index].unit = MAXIMUM(extents[index].unit, field.unit);
     }
+    size_t filled[2] = {0};
     for (size_t i = 0; i < addresses->count && !printer->failed; i++)
-        print_data_item(printer, addresses->items[i], extents[i]);
+        print_data_item(printer, addresses->items[i], extents[i], filled);
 }

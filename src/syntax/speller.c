@@ -198,8 +198,8 @@ static void mark_empty_vararg_call(const Metadata *metadata, Buffer *text, Token
     Token parent = metadata_token(metadata, MEMBER_REF_PARENT,
                                   token_table(method) == TABLE_MEMBER_REF ? token_row(method) : 0);
     if (token_table(parent) == TABLE_METHOD &&
-        span_equal(metadata_call_signature(metadata, parent),
-                   metadata_call_signature(metadata, method)))
+        signature_call_shape(metadata_call_signature(metadata, parent)).arguments ==
+            signature_call_shape(metadata_call_signature(metadata, method)).arguments)
         buffer_insert(text, text->size - 1,
                       text->data[text->size - 2] == '(' ? SPAN("...") : SPAN(", ..."));
 }
