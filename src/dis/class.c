@@ -92,8 +92,9 @@ static void print_class_head(Printer *printer, Token type)
     print_layout(printer, type);
     print_annotations(printer, type);
     print_security(printer, type);
-    print_generic_attributes(printer, type);
+    /* In the other order, Microsoft's assembler never ends. */
     print_interface_attributes(printer, type);
+    print_generic_attributes(printer, type);
     printer_check(printer, type);
 }
 
