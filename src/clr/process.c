@@ -33,31 +33,29 @@ ClrProcess *clr_process_launch(const char *assembly, const char *const *argument
     return NULL;
 }
 
-/* The debugging library may be shut down only after it has seen the process go. */
-static bool await_disconnection(ClrProcess *process)
+bool clr_process_end(ClrProcess *process)
 {
-    while (process->controller && !process->disconnected) {
+    supervisor_deinit(&process->supervisor);
+    while (process->controller && !process->disconnected && !process->stuck) {
         int events = clr_process_event_descriptor(process);
-        if (wait_readable(&events, 1, DISCONNECT_MILLISECONDS) != 0)
-            return false;
-        clr_process_take_event(process);
+        process->stuck = wait_readable(&events, 1, DISCONNECT_MILLISECONDS) != 0;
+        if (!process->stuck)
+            clr_process_take_event(process);
     }
-    return true;
+    return !process->stuck;
 }
 
 void clr_process_destroy(ClrProcess *process)
 {
-    if (!process)
-        return;
-    supervisor_deinit(&process->supervisor);
-    bool disconnected = await_disconnection(process);
-    com_pool_deinit(&process->stop);
-    com_pool_deinit(&process->modules);
-    com_release(process->controller);
-    if (disconnected) {
+    if (clr_process_end(process)) {
+        com_pool_deinit(&process->stop);
+        com_pool_deinit(&process->modules);
+        com_release(process->controller);
         COM_CALL(DEBUGGER_TERMINATE, process->debugger);
         com_release(process->debugger);
     }
+    vector_deinit(&process->stop);
+    vector_deinit(&process->modules);
     com_release(process->callbacks);
     free(process);
 }

@@ -9,7 +9,12 @@
  * its first events precede any managed code. Gives null on a failure. */
 ClrProcess *clr_process_launch(const char *assembly, const char *const *arguments, Error *error);
 
-/* Kills the process if it still runs. Accepts null. */
+/* Kills the process if it still runs, and waits until the debugging library has seen it go. That
+ * fails if the process died in the middle of a request. The library is then stuck for good, and no
+ * handle may be used again, nor even destroyed, apart from this one. */
+MUST_CHECK bool clr_process_end(ClrProcess *process);
+
+/* Ends it too. */
 void clr_process_destroy(ClrProcess *process);
 
 /* The exit is then reported as any other is. */

@@ -10,7 +10,7 @@ struct ClrProcess {
     void *debugger;   /* ICorDebug. */
     void *callbacks;  /* ICorDebugManagedCallback. */
     void *controller; /* ICorDebugProcess. */
-    bool disconnected;
+    bool disconnected, stuck;
     ComPool modules;
     ComPool stop; /* What lasts until the process continues. */
 };

@@ -87,7 +87,7 @@ static DebugModule *read_loaded_module(Session *session, ClrModule *handle, cons
     DebugModule *module = debug_module_create(path);
     module->handle = handle;
     Error error;
-    if (!clr_module_has_file(handle))
+    if (!*path || !clr_module_has_file(handle))
         debug_module_read_memory(module, session->process);
     else if (!debug_module_read_file(module, &error))
         notice(&session->listener.notices, "%s", error.message);

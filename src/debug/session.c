@@ -89,6 +89,10 @@ static bool check_runtime_config(const char *program, Error *error)
 bool session_run(Session *session, const char *const *arguments, Error *error)
 {
     session_kill(session);
+    if (session->library_is_stuck)
+        return FAIL(
+            error,
+            "the last run's end left the runtime's debugging library stuck; start ilk again");
     if (!read_program(session, session->program->module.path, error))
         return false;
     const char *path = session->program->module.path;
@@ -107,6 +111,11 @@ void session_kill(Session *session)
 {
     if (!session->process)
         return;
+    session->library_is_stuck = !clr_process_end(session->process);
+    if (session->library_is_stuck) {
+        session->step.handle = NULL;
+        breakpoints_abandon_handles(&session->breakpoints);
+    }
     step_cancel(session);
     keep_modules(session, 1);
     breakpoints_disarm(&session->breakpoints, session->program);

@@ -64,6 +64,7 @@ typedef struct Session {
     DebugModules modules;
     Breakpoints breakpoints;
     ClrProcess *process;
+    bool library_is_stuck; /* See clr_process_end. */
     Stop stop;
     Step step;
     VECTOR(Frame) frames; /* Of the thread that stopped, as far as they were asked for. */
