@@ -34,7 +34,7 @@ foreach(library deflate mbedcrypto edit)
 endforeach()
 
 file(GLOB sources CONFIGURE_DEPENDS src/*/*.c)
-list(REMOVE_ITEM sources ${PROJECT_SOURCE_DIR}/src/cli/main.c)
+list(FILTER sources EXCLUDE REGEX "main\\.c$")
 add_library(ilk_core STATIC ${sources})
 target_include_directories(ilk_core PUBLIC src)
 target_link_libraries(ilk_core PUBLIC ${libraries} Threads::Threads ${CMAKE_DL_LIBS} m)
@@ -42,8 +42,14 @@ target_link_libraries(ilk_core PUBLIC ${libraries} Threads::Threads ${CMAKE_DL_L
 add_executable(ilk src/cli/main.c)
 target_link_libraries(ilk PRIVATE ilk_core)
 
+# It has Microsoft's name, so it lives in a folder of its own, where it shadows nothing.
+add_executable(ilasm src/cli/ilasm_main.c)
+target_link_libraries(ilasm PRIVATE ilk_core)
+set_target_properties(ilasm PROPERTIES RUNTIME_OUTPUT_DIRECTORY compat)
+
 include(GNUInstallDirs)
 install(TARGETS ilk)
+install(TARGETS ilasm DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ilk/compat)
 
 if(ILK_UNIT_TESTS)
     enable_testing()

@@ -5,17 +5,10 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-LAYERS = [
-    ["cli"],
-    ["console"],
-    ["debug"],
-    ["dis", "asm", "clr"],
-    ["syntax"],
-    ["il", "symbols"],
-    ["metadata"],
-    ["pe"],
-    ["base"],
-]
+# The rows of the table of layers, each of which starts with its folders.
+GUIDE = Path(__file__).resolve().parent.parent / "docs" / "architecture.md"
+ROWS = re.findall(r"^\| (`\w+/`.*?) \|", GUIDE.read_text(encoding="utf-8"), re.M)
+LAYERS = [re.findall(r"`(\w+)/`", row) for row in ROWS]
 ROW_OF = {folder: row for row, folders in enumerate(LAYERS) for folder in folders}
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]*/[^">]*)[">]')
 
@@ -36,7 +29,7 @@ def violations(root: Path) -> Iterator[str]:
     for source in sorted(path for path in root.glob("*/**/*") if path.is_file()):
         own = source.relative_to(root).parts[0]
         if own not in ROW_OF:
-            yield f"{source}: {own}/ has no row in {Path(__file__).name}"
+            yield f"{source}: {own}/ has no row in {GUIDE.name}"
             continue
         for number, folder in included_folders(source, root):
             if folder != own and ROW_OF.get(folder, -1) <= ROW_OF[own]:

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: install-dotnet.sh FOLDER
 # Unless the SDK that the tests need is on PATH, installs the distribution's (Ubuntu has one,
-# Debian has none), or else conda-forge's into FOLDER.
+# Debian has none), or else conda-forge's or Microsoft's into FOLDER.
 set -euo pipefail
 # shellcheck source=scripts/apt.sh
 . "$(dirname "$0")/apt.sh"
@@ -27,8 +27,13 @@ from_distribution() {
         apt_get install "dotnet-sdk-$major.0"
 }
 
-has_sdk || from_distribution || from_conda_forge || {
-    echo "No .NET $major SDK is on PATH, and apt has none. Install one, or install micromamba," \
-        "mamba or conda so that this script can." >&2
+from_microsoft() {
+    command -v curl >/dev/null || apt_get install curl ca-certificates || return
+    curl --fail --silent --show-error --location https://dot.net/v1/dotnet-install.sh |
+        bash -s -- --channel "$major.0" --install-dir "$folder/lib/dotnet"
+}
+
+has_sdk || from_distribution || from_conda_forge || from_microsoft || {
+    echo "No .NET $major SDK is on PATH, and none could be installed. Install one and try again." >&2
     exit 1
 }

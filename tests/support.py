@@ -12,6 +12,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / "tests" / "programs"
 ILK = Path(os.environ.get("ILK", ROOT / "build" / "ilk")).resolve()
+ILASM = ILK.parent / "compat" / "ilasm"
 TIME_LIMIT = 300
 
 # The judge of a round trip reads both assemblies through System.Reflection.Metadata, so it shares

@@ -23,7 +23,7 @@ class Repairs(TextTestCase):
     def test_widening_spreads_and_moves_handlers_and_tokens(self):
         self.assemble_main(
             ".try { br.s near\n back: leave.s far\n" + "nop\n" * 123 + "near: br.s back }\n"
-            "finally { ldstr \"moved\" pop nop nop endfinally }\n far: ldc.i4.5 ret"
+            'finally { ldstr "moved" pop nop nop endfinally }\n far: ldc.i4.5 ret'
         )
         self.assertEqual(self.main()["clauses"], ["Finally 0+138 138+9"])
         dotnet(self.assembly, status=5)
@@ -70,7 +70,7 @@ class EditedNotes(TextTestCase):
         self.assertGreater(len(notes), 40)
         for index in notes:
             with self.subTest(lines[index]):
-                self.assemble("".join(lines[:index] + lines[index + 1:]))
+                self.assemble("".join(lines[:index] + lines[index + 1 :]))
                 ilk("dis", self.assembly)
 
     def test_all_notes_can_be_deleted(self):

@@ -47,7 +47,7 @@ class Errors(TextTestCase):
             "a: a: br a": "more than one label `a`",
             "ldc.i4.s 300": "expected a number from -128 to 255",
             "ldc.i4 09": "a number that starts with 0 is octal",
-            "ldc.i8 0x10000000000000000": "does not fit in 64 bits",
+            "ldc.i8 0x10000000000000000": "expected a number from -9223372036854775808",
             'ldstr "open': "the closing quote is missing",
             "ldc.r4 (00 00)": "expected 4 bytes, but found 2",
             "ldtoken !T": "the class has no generic parameter `T`",

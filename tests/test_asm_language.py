@@ -59,7 +59,7 @@ class HandWritten(TextTestCase):
         self.assemble(
             ".assembly Test {} .namespace N { .class public C {"
             " .field public static literal float64 Bits = float64(3)"
-            " .method public void M(int32, string named) { ldarg A_1 pop ret } } }"
+            " .method public void M(int32, string named) { ldarg.1 pop ret } } }"
             " .class N.C { .field public int32 Reopened }"
         )
         facts = inspect(self.assembly)
@@ -68,8 +68,8 @@ class HandWritten(TextTestCase):
         self.assertEqual([field["name"] for field in facts["fields"]], ["Bits", "Reopened"])
         self.assertEqual(facts["fields"][0]["constant"], "0300000000000000")
         method = named(facts["methods"], "M")
-        self.assertEqual(method["parameters"], ["A_1", "named"])
-        self.assertEqual((method["signature"], method["code"]), ("200201080E", "FE090100262A"))
+        self.assertEqual(method["parameters"], ["A_0", "named"])
+        self.assertEqual((method["signature"], method["code"]), ("200201080E", "03262A"))
 
     def test_inner_block_hides_an_outer_local(self):
         self.assemble_main(
@@ -116,7 +116,7 @@ class RareForms(TextTestCase):
 
     def test_names(self):
         self.assertEqual(self.facts["types"][5:8], ["Odd|Dotted.Name", "|Twin", "|Twin"])
-        self.assertIn("|it's a \\ \"name\"\n*/ // }", self.facts["types"])
+        self.assertIn('|it\'s a \\ "name"\n*/ // }', self.facts["types"])
         fields = [field["name"] for field in self.facts["fields"]]
         self.assertEqual(fields[2:8], ["same", "same", "ldc.i4.0", "Ünï.çödé\u202e", "1st", ""])
         methods = [method["name"] for method in self.facts["methods"]]

@@ -59,8 +59,10 @@ class Text(TextTestCase):
 
     def test_resource_names_stay_in_the_folder(self):
         names = ["../up", "/root", "..", "Same", "same", ""]
-        resources = [f".mresource public '{name}' {{\n//# content (0{number})\n}}"
-                     for number, name in enumerate(names)]
+        resources = [
+            f".mresource public '{name}' {{\n//# content (0{number})\n}}"
+            for number, name in enumerate(names)
+        ]
         self.assemble(".assembly Test {}\n" + "\n".join(resources))
         inner = self.folder / "inner"
         inner.mkdir()
@@ -97,7 +99,7 @@ class BadInput(TextTestCase):
         self.assertIn("not an assembly: the file is empty", self.refusal(b""))
         self.assertIn('not an assembly: it does not start with "MZ"', self.refusal(b"\x7fELF" * 99))
         cli_directory = 0x80 + 24 + 96 + 14 * 8
-        native = self.bytes[:cli_directory] + bytes(8) + self.bytes[cli_directory + 8:]
+        native = self.bytes[:cli_directory] + bytes(8) + self.bytes[cli_directory + 8 :]
         self.assertIn("it is a native image", self.refusal(native))
         self.assertIn("it is a folder", ilk("dis", self.folder, status=1).stderr)
 
@@ -146,7 +148,9 @@ class BadInput(TextTestCase):
         for path in (self.original, self.pdb):
             sound = path.read_bytes()
             for offset in range(0, min(len(sound), 6000), 61):
-                path.write_bytes(sound[:offset] + bytes([sound[offset] ^ 255]) + sound[offset + 1:])
+                path.write_bytes(
+                    sound[:offset] + bytes([sound[offset] ^ 255]) + sound[offset + 1 :]
+                )
                 result = ilk("dis", self.original, status=None)
                 with self.subTest(path.name, offset=offset):
                     self.assertIn(result.returncode, (0, 1))

@@ -2,7 +2,9 @@
 #include "asm/assemble.h"
 
 #include "asm/body_parser.h"
+#include "asm/preprocess.h"
 #include "asm/product.h"
+#include "asm/settings.h"
 #include "base/workers.h"
 
 enum {
@@ -19,15 +21,21 @@ typedef struct Run {
     Product product;
 } Run;
 
-static void run_deinit(Run *run)
+static void forget_parse(Run *run)
 {
-    product_deinit(&run->product);
-    linker_deinit(&run->linker);
     VECTOR_EACH (body, &run->body_parsers)
         body_parser_deinit(body);
     vector_deinit(&run->body_parsers);
     program_deinit(&run->program);
     parser_deinit(&run->parser);
+    run->parser = (Parser){0};
+}
+
+static void run_deinit(Run *run)
+{
+    product_deinit(&run->product);
+    linker_deinit(&run->linker);
+    forget_parse(run);
     mapped_file_deinit(&run->key_file);
     source_deinit(&run->source);
 }
@@ -43,21 +51,49 @@ static void parse_some_bodies(void *context, size_t job, size_t worker)
 static bool parse(Run *run, const AssembleOptions *options)
 {
     program_init(&run->program, &run->parser.arena);
+    run->program.options = options;
+    run->parser.program = &run->program;
     parser_start(&run->parser, run->source.text);
     parse_program(&run->parser, &run->program);
 
-    if (options->debug)
+    if (options_want_pdb(options))
         source_index_lines(&run->source);
     for (size_t count = workers_count(); count > 0; count--)
         VECTOR_PUSH(&run->body_parsers,
-                    (BodyParser){.program = &run->program,
-                                 .lined_source = options->debug ? &run->source : NULL});
+                    (BodyParser){.parser.program = &run->program,
+                                 .lined_source = options_want_pdb(options) ? &run->source : NULL});
     size_t jobs = (run->program.methods.count + METHODS_PER_JOB - 1) / METHODS_PER_JOB;
     bool finished = workers_run(&(Jobs){jobs, run, parse_some_bodies, NULL});
     VECTOR_EACH (body, &run->body_parsers)
         VECTOR_EACH (each, &body->parser.diagnostics.list)
             diagnostics_add(&run->parser.diagnostics, each->place, each->severity, each->message);
     return finished && !run->parser.diagnostics.errors;
+}
+
+/* Most texts need no preprocessing, and any that does is a syntax error without it. So the search
+ * for its directives is spared until then. */
+static bool preprocess_and_parse(Run *run, const AssembleOptions *options)
+{
+    Source *source = &run->source;
+    if (source->files.count == 1) {
+        source->text = source->files.first->text;
+        bool parsed = parse(run, options);
+        if (parsed || !may_need_preprocessing(source->text))
+            return parsed;
+        forget_parse(run);
+    }
+    preprocess(source, options->include_folders, &run->parser.diagnostics);
+    return !run->parser.diagnostics.errors && parse(run, options);
+}
+
+static bool open_inputs(Source *source, const char *const *paths, Error *error)
+{
+    for (; *paths; paths++) {
+        const SourceFile *file = source_open(source, *paths, error);
+        if (!file || !file->text.size)
+            return file && FAIL(error, "%s: the file is empty", *paths);
+    }
+    return true;
 }
 
 static bool read_key(Run *run, const char *path, StrongNameKey *key, Error *error)
@@ -71,14 +107,14 @@ static bool read_key(Run *run, const char *path, StrongNameKey *key, Error *erro
 static bool build(Run *run, const AssembleOptions *options, Error *error)
 {
     StrongNameKey key, *given_key = options->key ? &key : NULL;
-    if (!source_init(&run->source, options->input, error) ||
+    if (!open_inputs(&run->source, options->inputs, error) ||
         (given_key && !read_key(run, options->key, &key, error)))
         return false;
-    if (!parse(run, options))
+    if (!preprocess_and_parse(run, options))
         return true;
     run->linker =
         (Linker){options, &run->source, &run->program, .diagnostics = &run->parser.diagnostics};
-    product_prepare(&run->linker, given_key);
+    settle_program(&run->linker, given_key);
     link_program(&run->linker);
     return run->parser.diagnostics.errors ||
            product_build(&run->product, &run->linker, given_key, error);
@@ -88,10 +124,10 @@ bool assemble(const AssembleOptions *options, Buffer *report, Error *error)
 {
     CLEANUP(run_deinit) Run run = {0};
     bool built = build(&run, options, error);
-    diagnostics_print(&run.parser.diagnostics, &run.source, report);
+    diagnostics_print(&run.parser.diagnostics, &run.source, options->like_ilasm, report);
     size_t errors = run.parser.diagnostics.errors;
     if (built && errors)
-        return FAIL(error, "%s has %zu error%s, so nothing was written", options->input, errors,
+        return FAIL(error, "%s has %zu error%s, so nothing was written", options->inputs[0], errors,
                     errors == 1 ? "" : "s");
     return built && product_save(&run.product, &run.linker, error);
 }

@@ -4,19 +4,57 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
-/* The values of DebuggableAttribute. */
-typedef enum DebugMode {
+/* The usual values of DebuggableAttribute. */
+enum {
     DEBUG_AS_WRITTEN = 0,
     DEBUG_EXPLICIT = 0x101,
     DEBUG_IMPLICIT = 0x103,
     DEBUG_OPTIMISED = 0x003,
-} DebugMode;
+};
 
+typedef enum ImageKind {
+    IMAGE_AS_WRITTEN, /* A library, unless it has an entry point or a note says otherwise. */
+    IMAGE_LIBRARY,
+    IMAGE_PROGRAM,
+} ImageKind;
+
+typedef struct Setting {
+    bool given;
+    uint64_t value;
+} Setting;
+
+/* What the command line says about the image. It counts for more than the text. */
+typedef struct ImageOptions {
+    ImageKind kind;
+    uint16_t machine;
+    bool is_64_bit, prefers_32_bit, without_stub, without_relocations, reproducible;
+    uint16_t dll_characteristics; /* To add. */
+    Setting subsystem, cli_flags, file_alignment, image_base, stack_reserve;
+    Setting subsystem_version, table_version; /* The major number above 16 bits of the minor. */
+    const char *assembly_name, *metadata_version, *win32_resources;
+} ImageOptions;
+
+/* A zeroed one, with its files named, is `ilk asm`. */
 typedef struct AssembleOptions {
-    const char *input, *output;
+    const char *const *inputs;          /* Up to a null. They are read as one text. */
+    const char *const *include_folders; /* Up to a null, or null. */
+    const char *output;
     const char *key; /* A .snk file, or null. */
-    DebugMode debug;
+    uint32_t debug;  /* The value for DebuggableAttribute, which also asks for a PDB. */
+    bool with_pdb;
+
+    /* As Microsoft's assembler: `.maxstack` stays as written, a number that is too large is cut,
+     * `.line` alone gives no PDB, there is no runtimeconfig.json, and messages have their format.
+     */
+    bool like_ilasm;
+    bool without_corrections, without_implied_base, shortens_instructions, folds_bodies;
+    ImageOptions image;
 } AssembleOptions;
+
+static inline bool options_want_pdb(const AssembleOptions *options)
+{
+    return options->debug || options->with_pdb;
+}
 
 /* Warnings and errors about the text are appended to `report`, as lines for the user. */
 MUST_CHECK bool assemble(const AssembleOptions *options, Buffer *report, Error *error);

@@ -58,7 +58,7 @@ typedef struct BodyState {
     Declared *owner; /* Of the next attribute. */
     Scope *block;
     uint32_t size_as_written;
-    bool has_locals, has_max_stack, keeps_low_stack, without_body;
+    bool has_max_stack, keeps_low_stack;
     bool has_line; /* The next instruction starts `line`. */
     Line line;
     bool has_shift; /* The next mark lies `shift` bytes from where it stands. */
@@ -68,7 +68,7 @@ typedef struct BodyState {
 
 typedef struct BodyParser {
     Parser parser;
-    const Program *program;
+
     const Source *lined_source; /* Set if each instruction's place in the text is wanted. */
 
     BodyState is;

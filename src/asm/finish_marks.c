@@ -31,7 +31,7 @@ static void add_unnoted_locals(BodyParser *body, uint32_t end)
 {
     VECTOR_EACH (local, &body->locals) {
         if (local->noted || !local->name.size ||
-            (body->program->pdb.is_declared && is_numbered_local_name(local->name)))
+            (body->parser.program->pdb.is_declared && is_numbered_local_name(local->name)))
             continue;
         if (local->block && !local->block->variables.count)
             insert_scope(&body->is.code.scopes, local->block);
@@ -50,7 +50,7 @@ static void finish_scopes(BodyParser *body)
              "this scope is never closed, so it reaches to the method's end");
         open->scope->end = end_as_written;
     }
-    if (body->lines.count || body->lined_source || body->program->pdb.is_declared)
+    if (body->lines.count || body->lined_source || body->parser.program->pdb.is_declared)
         add_unnoted_locals(body, end_as_written);
     LIST_EACH (scope, &body->is.code.scopes) {
         scope->start = final_offset(body, scope->start);

@@ -27,6 +27,11 @@ uint64_t parse_bits(Parser *parser, unsigned size);
 /* The bits of a float of `size` bytes. */
 uint64_t parse_float(Parser *parser, unsigned size, bool integer_is_bits);
 
+uint64_t convert_float(uint64_t bits, unsigned from_size, unsigned to_size);
+
+/* The bits of a bool, a char or a number. */
+uint64_t parse_number_of_type(Parser *parser, ElementType type);
+
 void add_little_endian(Parser *parser, uint64_t value, unsigned size);
 void add_bytes(Parser *parser, Symbol opening, Symbol closing);
 Span parse_bytes(Parser *parser);
@@ -67,6 +72,7 @@ void add_parameter_types(Parser *parser, SignatureDraft *draft);
 CallShape finish_signature(Parser *parser, const SignatureDraft *draft);
 
 Reference *parse_method_reference(Parser *parser);
+Reference *parse_called_method(Parser *parser, uint8_t implied_convention);
 Reference *parse_field_reference(Parser *parser);
 Reference *parse_call_site(Parser *parser);
 
@@ -91,6 +97,10 @@ bool parse_owner_note(Parser *parser, Note note, void *owner);
 
 /* Takes a `.custom`, or one of those notes. */
 bool accept_annotation(Parser *parser, Declared *owner);
+
+/* parse_verbal.c */
+void add_verbal_attribute(Parser *parser);
+void add_verbal_permission_set(Parser *parser);
 
 /* parse_generics.c */
 void parse_generic_parameters(Parser *parser, GenericParameters *generics);
@@ -133,6 +143,8 @@ void parse_resource(Parser *parser, Program *program);
 
 /* parse_data.c. `item` has its alignment. */
 void parse_data(Parser *parser, DataItems *items, DataItem item);
+void parse_vtable(Parser *parser, Program *program);
+bool accept_native_entry(Parser *parser, Method *method);
 
 /* parse_pdb.c */
 Content parse_content(Parser *parser);

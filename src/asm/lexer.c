@@ -122,17 +122,17 @@ static void take_number(Lexer *lexer, Place start)
     Place digits = next += radix == 16 ? 2 : 0;
     uint64_t value = 0;
     bool overflowed = false;
-    for (; next < end && (unsigned)hex_digit_value(*next) < radix; next++)
-        overflowed |= __builtin_mul_overflow(value, radix, &value) |
-                      __builtin_add_overflow(value, (unsigned)hex_digit_value(*next), &value);
+    for (; next < end && (unsigned)hex_digit_value(*next) < radix; next++) {
+        overflowed |= __builtin_mul_overflow(value, radix, &value);
+        overflowed |= __builtin_add_overflow(value, (unsigned)hex_digit_value(*next), &value);
+    }
     if (next == digits || (next < end && character_is(*next, CHARACTER_IN_NAME))) {
         take_invalid(lexer, start, dotted_word_end(next, end),
                      radix == 8 && whole_end > next ? "a number that starts with 0 is octal"
                                                     : "this is not a number");
-    } else if (overflowed || (*start == '-' && value > (uint64_t)INT64_MAX + 1)) {
-        take_invalid(lexer, start, next, "this number does not fit in 64 bits");
     } else {
         take(lexer, SYMBOL_INTEGER, start, next);
+        lexer->now.overflowed = overflowed || (*start == '-' && value > (uint64_t)INT64_MAX + 1);
         lexer->now.number = *start == '-' ? 0 - value : value;
     }
 }

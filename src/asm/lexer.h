@@ -1,7 +1,7 @@
 /* Splits IL text into lexemes. A Lexer is a position and no more, so a copy of one looks ahead. */
 #pragma once
 
-#include "asm/source.h"
+#include "asm/diagnostics.h"
 #include "syntax/lexicon.h"
 
 /* One of these, a punctuation character, a Keyword, or WORD_FIRST_OPCODE plus an Opcode. */
@@ -22,7 +22,8 @@ enum {
 
 typedef struct Lexeme {
     Symbol symbol;
-    Span text; /* As written, with any quotes. */
+    bool overflowed; /* An integer needs more than 64 bits, and `number` has the low ones. */
+    Span text;       /* As written, with any quotes. */
     union {
         uint64_t number; /* Of an integer, in two's complement. */
         const char *problem;

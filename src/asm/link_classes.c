@@ -56,21 +56,31 @@ static Token resolve_base(Linker *linker, const Class *class)
 {
     if (class->base)
         return resolve_for(linker, class->base, TYPE_DEF_EXTENDS);
-    if (class->without_base || class->is.flags & TYPE_INTERFACE ||
-        span_is(class->is.name, "System.Object"))
+    if (class->without_base || linker->options->without_implied_base ||
+        class->is.flags & TYPE_INTERFACE || span_is(class->is.name, "System.Object"))
         return 0;
     return core_type_token(linker, "System.Object");
+}
+
+static uint32_t implied_class_flags(const Linker *linker, const Class *class)
+{
+    uint32_t flags = has_security(linker, &class->is) ? TYPE_HAS_SECURITY : 0;
+    if (!linker->program->is_exact && class->is.flags & TYPE_INTERFACE)
+        flags |= TYPE_ABSTRACT;
+    if (program_is_corrected(linker->program) && class->base &&
+        span_is(class->base->name, "System.ValueType") && !span_is(class->is.name, "System.Enum"))
+        flags |= TYPE_SEALED;
+    return flags;
 }
 
 static void define_class(Linker *linker, Class *class)
 {
     Builder *tables = &linker->tables;
-    TypeName name = add_type_name(linker, linker->program->from_disassembler
-                                              ? name_without_twin_mark(class->is.name)
-                                              : class->is.name);
-    ADD_ROW(tables, TABLE_TYPE_DEF,
-            final_flags(&class->is, has_security(&class->is) ? TYPE_HAS_SECURITY : 0), name.name,
-            name.space, resolve_base(linker, class), tables->rows[TABLE_FIELD] + 1,
+    TypeName name =
+        add_type_name(linker, linker->program->is_exact ? name_without_twin_mark(class->is.name)
+                                                        : class->is.name);
+    ADD_ROW(tables, TABLE_TYPE_DEF, final_flags(&class->is, implied_class_flags(linker, class)),
+            name.name, name.space, resolve_base(linker, class), tables->rows[TABLE_FIELD] + 1,
             tables->rows[TABLE_METHOD] + 1);
     if (class->enclosing)
         ADD_ROW(tables, TABLE_NESTED_CLASS, class->is.token, class->enclosing->is.token);

@@ -1,53 +1,17 @@
-/* Places field data and method bodies in the image. */
+/* Places the method bodies in the image. */
 #include "asm/linker.h"
-#include "syntax/defaults.h"
 
-/* Compilers align each item so that it can be read as an array of any number. People who write
- * several by hand may rely on one following the other, so there only a note adds padding. */
-static void place_item(Linker *linker, const DataItem *item, Buffer *section, uint32_t rva)
+static size_t place_body(Linker *linker, const MethodBody *body)
 {
-    bool is_compiled = linker->program->from_disassembler && item->label.size;
-    uint32_t alignment = item->alignment ? item->alignment
-                         : is_compiled   ? DEFAULT_DATA_ALIGNMENT
-                                         : 1;
-    while (section->size % alignment != item->remainder)
-        buffer_u8(section, 0);
-    if (item->label.size) {
-        MapEntry *entry = map_insert(&linker->data_addresses, item->label);
-        if (entry->value)
-            LINK_ERROR(linker, item->place, "there is other data with the label `%.*s`",
-                       SPAN_ARGS(item->label));
-        entry->value = rva + section->size;
-    }
-    buffer_add(section, item->bytes);
-}
-
-static void place_items(Linker *linker, bool writable, Buffer *section, uint32_t rva)
-{
-    VECTOR_EACH (method, &linker->program->methods)
-        LIST_EACH (item, &(*method)->data)
-            if (item->writable == writable)
-                place_item(linker, item, section, rva);
-    LIST_EACH (item, &linker->program->data)
-        if (item->writable == writable)
-            place_item(linker, item, section, rva);
-}
-
-void link_data(Linker *linker)
-{
-    const PeSettings *settings = &linker->program->settings;
-    place_items(linker, true, &linker->writable_data, image_writable_data_rva(settings));
-    linker->code_rva = image_code_rva(settings, linker->writable_data.size);
-    place_items(linker, false, &linker->code, linker->code_rva);
-}
-
-uint32_t data_address(Linker *linker, const Field *field)
-{
-    uint32_t address = (uint32_t)map_get(&linker->data_addresses, field->data_label);
-    if (!address)
-        LINK_ERROR(linker, field->is.place, "there is no `.data` with the label `%.*s`",
-                   SPAN_ARGS(field->data_label));
-    return address;
+    size_t end_before = linker->code.size, start = method_body_write(body, &linker->code);
+    if (!linker->options->folds_bodies)
+        return start;
+    MapEntry *equal = map_insert(&linker->bodies, buffer_since(&linker->code, start));
+    if (equal->value)
+        linker->code.size = end_before;
+    else
+        equal->value = start + 1;
+    return equal->value - 1;
 }
 
 static void link_body(Linker *linker, const Method *method, MethodBody *body)
@@ -67,7 +31,7 @@ static void link_body(Linker *linker, const Method *method, MethodBody *body)
         VECTOR_PUSH(&body->clauses, handler->clause);
     }
     *builder_cell(&linker->tables, METHOD_RVA, token_row(method->is.token)) =
-        linker->code_rva + (uint32_t)method_body_write(body, &linker->code);
+        linker->code_rva + (uint32_t)place_body(linker, body);
 }
 
 void link_code(Linker *linker)

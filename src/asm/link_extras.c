@@ -11,11 +11,18 @@ bool has_marshal(const Declared *declared)
     return declared->extras && declared->extras->has_marshal;
 }
 
-bool has_security(const Declared *declared)
+bool attribute_is(const Attribute *attribute, const char *name)
+{
+    return attribute->constructor->parent && span_is(attribute->constructor->parent->name, name);
+}
+
+bool has_security(const Linker *linker, const Declared *declared)
 {
     if (declared->extras)
         LIST_EACH (attribute, &declared->extras->attributes)
-            if (!attribute->constructor)
+            if (!attribute->constructor ||
+                (!linker->program->is_exact &&
+                 attribute_is(attribute, "System.Security.SuppressUnmanagedCodeSecurityAttribute")))
                 return true;
     return false;
 }
@@ -29,9 +36,8 @@ uint32_t final_flags(const Declared *declared, uint32_t implied)
 
 static bool is_overridden_by_option(const Linker *linker, const Attribute *attribute, Token owner)
 {
-    const Reference *type = attribute->constructor->parent;
-    return linker->options->debug && token_table(owner) == TABLE_ASSEMBLY && type &&
-           span_is(type->name, DEBUGGABLE_ATTRIBUTE);
+    return linker->options->debug && token_table(owner) == TABLE_ASSEMBLY &&
+           attribute_is(attribute, DEBUGGABLE_ATTRIBUTE);
 }
 
 static void link_attribute(Linker *linker, const Attribute *attribute, const Declared *declared)
@@ -46,7 +52,8 @@ static void link_attribute(Linker *linker, const Attribute *attribute, const Dec
         else
             LINK_ERROR(linker, declared->place,
                        "only this assembly, a class or a method can have a permission set");
-    } else if (!is_overridden_by_option(linker, attribute, owner)) {
+    } else if (!is_overridden_by_option(linker, attribute, owner) &&
+               (attribute->owner || !apply_pseudo_attribute(linker, attribute, owner))) {
         Token constructor =
             resolve_for(linker, attribute->constructor, CUSTOM_ATTRIBUTE_CONSTRUCTOR);
         ADD_ROW(tables, TABLE_CUSTOM_ATTRIBUTE, owner, constructor,

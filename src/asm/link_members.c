@@ -5,8 +5,7 @@
 
 Span unmarked_name(const Linker *linker, const Declared *member)
 {
-    bool may_be_marked =
-        !(member->flags & MEMBER_ACCESS_MASK) || linker->program->from_disassembler;
+    bool may_be_marked = !(member->flags & MEMBER_ACCESS_MASK) || linker->program->is_exact;
     return may_be_marked ? name_without_twin_mark(member->name) : member->name;
 }
 
@@ -37,7 +36,8 @@ static void define_field(Linker *linker, const Class *class, Field *field)
     if (field->has_offset)
         ADD_ROW(tables, TABLE_FIELD_LAYOUT, field->offset, field->is.token);
     if (field->data_label.size)
-        ADD_ROW(tables, TABLE_FIELD_RVA, data_address(linker, field), field->is.token);
+        ADD_ROW(tables, TABLE_FIELD_RVA, data_address(linker, field->data_label, field->is.place),
+                field->is.token);
 }
 
 static void define_parameters(Linker *linker, const Method *method)
@@ -61,8 +61,8 @@ static void define_method(Linker *linker, const Class *class, Method *method)
         register_member(linker, class, &method->is, TABLE_METHOD, method->signature);
     uint32_t name = builder_string(tables, unmarked_name(linker, &method->is));
     ADD_ROW(tables, TABLE_METHOD, 0, method->impl_flags,
-            final_flags(&method->is, has_security(&method->is) ? METHOD_HAS_SECURITY : 0), name,
-            signature, tables->rows[TABLE_PARAM] + 1);
+            final_flags(&method->is, has_security(linker, &method->is) ? METHOD_HAS_SECURITY : 0),
+            name, signature, tables->rows[TABLE_PARAM] + 1);
     define_parameters(linker, method);
     const Pinvoke *pinvoke = method->pinvoke;
     if (pinvoke) {

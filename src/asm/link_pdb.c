@@ -10,7 +10,7 @@ typedef struct PdbLinker {
     Builder *pdb;
     Map documents, import_scopes;
     Guid language;
-    uint32_t text_document; /* If the lines are those of the IL text. */
+    bool maps_to_text;
     SequencePoints points;
     Buffer blob;
 } PdbLinker;
@@ -62,19 +62,18 @@ static uint32_t document_row(PdbLinker *state, Span name)
               : add_document(state, &(Document){.name = name, .language = state->language}));
 }
 
-static Span text_path(Linker *linker)
+/* Lines of the IL text name its files as the command line did, and the PDB names them from the
+ * root. */
+static void add_text_documents(PdbLinker *state)
 {
-    return span_of(path_absolute(&linker->arena, linker->source->path));
-}
-
-static uint32_t add_text_document(PdbLinker *state)
-{
-    Digest hash = digest_of(DIGEST_SHA256, state->linker->source->file.bytes);
-    return token_row(
-        add_document(state, &(Document){.name = text_path(state->linker),
-                                        .hash = digest_span(&hash),
-                                        .language = known_guid_value(GUID_IL),
-                                        .hash_algorithm = known_guid_value(GUID_SHA256)}));
+    LIST_EACH (file, &state->linker->source->files) {
+        Digest hash = digest_of(DIGEST_SHA256, file->mapped.bytes);
+        Document document = {.name = span_of(path_absolute(&state->linker->arena, file->path)),
+                             .hash = digest_span(&hash),
+                             .language = known_guid_value(GUID_IL),
+                             .hash_algorithm = known_guid_value(GUID_SHA256)};
+        map_put(&state->documents, span_of(file->path), add_document(state, &document));
+    }
 }
 
 static void add_record(PdbLinker *state, Token owner, Guid kind)
@@ -171,8 +170,11 @@ static void assign_documents(PdbLinker *state)
         for (uint32_t i = 0; method->code && i < method->code->lines.count; i++) {
             Line *line = &method->code->lines.items[i];
             if (line->file.size || !document)
-                document =
-                    document_row(state, line->file.size ? line->file : text_path(state->linker));
+                document = document_row(
+                    state, line->file.size
+                               ? line->file
+                               : span_of(path_absolute(&state->linker->arena,
+                                                       state->linker->source->files.first->path)));
             line->point.document = document;
         }
     }
@@ -180,12 +182,12 @@ static void assign_documents(PdbLinker *state)
 
 static void link_lines(PdbLinker *state, const Code *code)
 {
-    const Lines *lines = state->text_document ? &code->lines_of_text : &code->lines;
+    const Lines *lines = state->maps_to_text ? &code->lines_of_text : &code->lines;
     state->points.count = 0;
     for (uint32_t i = 0; i < lines->count; i++) {
         VECTOR_PUSH(&state->points, lines->items[i].point);
-        if (state->text_document)
-            VECTOR_LAST(&state->points)->document = state->text_document;
+        if (state->maps_to_text)
+            VECTOR_LAST(&state->points)->document = document_row(state, lines->items[i].file);
     }
     uint32_t document =
         sequence_points_write(&state->points, code->locals ? code->locals->token : 0, &state->blob);
@@ -297,8 +299,9 @@ Token link_pdb(Linker *linker, Builder *pdb)
         state.language = known_guid_value(GUID_IL);
     LIST_EACH (document, &declared->documents)
         link_records(&state, add_document(&state, document), &document->records);
-    if (linker->options->debug && !program_has_lines(linker->program))
-        state.text_document = add_text_document(&state);
+    state.maps_to_text = options_want_pdb(linker->options) && !program_has_lines(linker->program);
+    if (state.maps_to_text)
+        add_text_documents(&state);
     assign_documents(&state);
     link_import_scopes(&state);
     link_list_record(&state, GUID_OPTIONS, &declared->options);

@@ -2,20 +2,13 @@
 #include "asm/linker.h"
 #include "syntax/defaults.h"
 
-static Token add_assembly_ref(Linker *linker, Span name)
+static Token assembly_ref_token(Linker *linker, Span name)
 {
-    Token token = ADD_ROW(&linker->tables, TABLE_ASSEMBLY_REF, 0, 0, 0, 0, 0, 0,
-                          builder_string(&linker->tables, name), 0, 0);
-    map_put(&linker->assembly_refs, name, token);
-    return token;
-}
-
-static bool names_this_assembly(const Linker *linker, const Reference *scope)
-{
-    const Assembly *assembly = linker->program->assembly;
-    return scope->kind == REFERENCE_ASSEMBLY && assembly &&
-           span_equal(assembly->is.name, scope->name) &&
-           !map_get(&linker->assembly_refs, scope->name);
+    MapEntry *entry = map_insert(&linker->assembly_refs, name);
+    if (!entry->value)
+        entry->value = ADD_ROW(&linker->tables, TABLE_ASSEMBLY_REF, 0, 0, 0, 0, 0, 0,
+                               builder_string(&linker->tables, name), 0, 0);
+    return (Token)entry->value;
 }
 
 static Token resolve_assembly(Linker *linker, const Reference *assembly)
@@ -23,10 +16,12 @@ static Token resolve_assembly(Linker *linker, const Reference *assembly)
     Token token = (Token)map_get(&linker->assembly_refs, assembly->name);
     if (token)
         return token;
-    LINK_WARNING(linker, assembly->place,
-                 "there is no `.assembly extern %.*s`, so one is added, with no version",
-                 SPAN_ARGS(assembly->name));
-    return linker->tentative ? 0 : add_assembly_ref(linker, assembly->name);
+    const Assembly *own = linker->program->assembly;
+    if (!own || !span_equal(own->is.name, assembly->name))
+        LINK_WARNING(linker, assembly->place,
+                     "there is no `.assembly extern %.*s`, so one is added, with no version",
+                     SPAN_ARGS(assembly->name));
+    return linker->tentative ? 0 : assembly_ref_token(linker, assembly->name);
 }
 
 Token module_ref_token(Linker *linker, Span name)
@@ -42,12 +37,14 @@ static Class *class_named(Linker *linker, const Class *enclosing, Span name)
 /* Zero if this module is the core library itself. */
 static Token core_library(Linker *linker)
 {
-    static const char *const names[] = {"System.Runtime", "mscorlib", "netstandard",
-                                        "System.Private.CoreLib"};
+    static const char *const names[] = {"System.Private.CoreLib", "System.Runtime", "mscorlib",
+                                        "netstandard"};
     for (size_t i = 0; i < COUNT_OF(names) && !linker->core_library; i++)
-        linker->core_library = (Token)map_get(&linker->assembly_refs, span_of(names[i]));
+        LIST_EACH (assembly, &linker->program->assembly_refs)
+            if (!linker->core_library && span_is(assembly->is.name, names[i]))
+                linker->core_library = assembly->is.token;
     if (!linker->core_library && !class_named(linker, NULL, SPAN("System.Object")))
-        linker->core_library = add_assembly_ref(linker, SPAN("mscorlib"));
+        linker->core_library = assembly_ref_token(linker, SPAN("mscorlib"));
     return linker->core_library;
 }
 
@@ -70,8 +67,7 @@ static Token type_ref_token(Linker *linker, Token scope, Span full_name)
 static bool is_outermost_here(Linker *linker, const Reference *type)
 {
     const Reference *parent = type->parent;
-    return !parent || names_this_assembly(linker, parent) ||
-           (parent->kind == REFERENCE_CORE && !core_library(linker));
+    return !parent || (parent->kind == REFERENCE_CORE && !core_library(linker));
 }
 
 Class *find_class(Linker *linker, const Reference *type)
@@ -209,6 +205,7 @@ static Token resolve_afresh(Linker *linker, const Reference *reference)
                    ? token_make(TABLE_MODULE, 1)
                    : module_ref_token(linker, reference->name);
     case REFERENCE_CORE:
+        resolve(linker, reference->parent);
         return core_library(linker);
     case REFERENCE_TYPE:
         return resolve_type(linker, reference);

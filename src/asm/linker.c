@@ -3,15 +3,14 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-#include "base/path.h"
-
 void linker_deinit(Linker *linker)
 {
     builder_deinit(&linker->tables);
     vector_deinit(&linker->classes);
     vector_deinit(&linker->records);
+    native_parts_deinit(&linker->native);
     Map *maps[] = {&linker->members, &linker->assembly_refs, &linker->data_addresses,
-                   &linker->reported};
+                   &linker->bodies, &linker->reported};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_deinit(maps[i]);
     Buffer *buffers[] = {&linker->code, &linker->writable_data, &linker->resources, &linker->blob,
@@ -27,6 +26,7 @@ void link_program(Linker *linker)
     number_classes(linker);
     link_data(linker);
     link_classes(linker);
+    link_native(linker);
     link_associations(linker);
     link_generics(linker);
     link_code(linker);
@@ -54,8 +54,9 @@ Span link_content(Linker *linker, const Content *content)
         return content->bytes;
     CLEANUP(mapped_file_deinit) MappedFile file = {0};
     Error error;
-    if (!mapped_file_init(&file, path_beside(&linker->arena, linker->source->path, content->file),
-                          &error))
+    if (!mapped_file_init(
+            &file, source_path_from(linker->source, content->place, content->file, &linker->arena),
+            &error))
         LINK_ERROR(linker, content->place, "%s", error.message);
     else if (file.bytes.size > COMPRESSED_MAX)
         LINK_ERROR(linker, content->place, "%.*s is too large to embed", SPAN_ARGS(content->file));

@@ -27,7 +27,7 @@ typedef struct Linker {
     Builder tables;
     Classes classes; /* In the order of their rows. */
     Map members;     /* Of the classes defined here, by class, name and signature. */
-    Map assembly_refs, data_addresses, reported;
+    Map assembly_refs, data_addresses, bodies, reported;
     Token core_library;
     VECTOR(OwnedRecords) records;
 
@@ -37,6 +37,7 @@ typedef struct Linker {
     Token entry_point;
     uint32_t code_rva;
     Buffer code, writable_data, resources;
+    NativeParts native;
     CodeLayout layout;
 
     Buffer blob, key; /* The first is a stack, as signatures nest. */
@@ -84,8 +85,12 @@ TypeName add_type_name(Linker *linker, Span full_name);
 uint32_t final_flags(const Declared *declared, uint32_t implied);
 bool has_constant(const Declared *declared);
 bool has_marshal(const Declared *declared);
-bool has_security(const Declared *declared);
+bool has_security(const Linker *linker, const Declared *declared);
+bool attribute_is(const Attribute *attribute, const char *type);
 void link_extras(Linker *linker, const Declared *declared);
+
+/* pseudo_attributes.c. Returns whether the attribute has become part of its owner's row. */
+bool apply_pseudo_attribute(Linker *linker, const Attribute *attribute, Token owner);
 
 /* link_manifest.c */
 void link_imports(Linker *linker);
@@ -106,9 +111,21 @@ void define_members(Linker *linker, Class *class);
 void link_members(Linker *linker, const Class *class);
 void link_associations(Linker *linker);
 
-/* link_code.c */
+/* link_data.c */
 void link_data(Linker *linker);
-uint32_t data_address(Linker *linker, const Field *field);
+uint32_t data_address(Linker *linker, Span label, Place place);
+
+/* Null unless that many bytes of data lie there. */
+uint8_t *data_at(Linker *linker, uint32_t rva, size_t size);
+
+/* link_native.c */
+void reserve_export_slots(Linker *linker, uint32_t data_rva);
+void link_native(Linker *linker);
+
+/* The image holds something that the system's loader must act on. */
+void give_up_il_only(Linker *linker);
+
+/* link_code.c */
 void link_code(Linker *linker);
 
 /* link_pdb.c. Fills the PDB's tables, and returns its entry point. */

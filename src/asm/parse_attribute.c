@@ -17,9 +17,16 @@ void parse_custom(Parser *parser, Declared *owner)
         expect(parser, ')');
     }
     attribute->constructor = parse_method_reference(parser);
-    if (accept(parser, '='))
-        attribute->value =
-            now(parser) == SYMBOL_STRING ? parse_string(parser) : parse_bytes(parser);
+    if (!accept(parser, '='))
+        return;
+    size_t start = parser->scratch.size;
+    if (now(parser) == SYMBOL_STRING)
+        buffer_add(&parser->scratch, parse_string(parser));
+    else if (now(parser) == '{')
+        add_verbal_attribute(parser);
+    else
+        add_bytes(parser, '(', ')');
+    attribute->value = keep_scratch(parser, start);
 }
 
 bool accept_security(Parser *parser, Declared *owner)
@@ -35,10 +42,12 @@ bool accept_security(Parser *parser, Declared *owner)
     declaration->action = (uint16_t)action;
 
     size_t start = parser->scratch.size;
-    if (accept(parser, '='))
-        add_bytes(parser, '(', ')');
-    else
+    if (!accept(parser, '='))
         add_utf16(parser);
+    else if (now(parser) == '{')
+        add_verbal_permission_set(parser);
+    else
+        add_bytes(parser, '(', ')');
     declaration->value = keep_scratch(parser, start);
     return true;
 }

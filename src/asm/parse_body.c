@@ -1,6 +1,5 @@
 /* The statements of a method body. */
 #include "asm/body_parser.h"
-#include "syntax/defaults.h"
 
 void body_parser_deinit(BodyParser *body)
 {
@@ -51,9 +50,6 @@ static bool parse_body_note(Parser *parser, Note note, void *state)
 {
     BodyParser *body = state;
     switch (note) {
-    case NOTE_NO_BODY:
-        body->is.without_body = true;
-        return true;
     case NOTE_LOW_STACK:
         body->is.keeps_low_stack = true;
         return true;
@@ -86,7 +82,7 @@ static bool accept_declaration(BodyParser *body)
     else if (accept(parser, KW_DOT_LANGUAGE))
         method->language = parse_language(parser);
     else
-        return accept_security(parser, &method->is);
+        return accept_security(parser, &method->is) || accept_native_entry(parser, method);
     return true;
 }
 
@@ -181,16 +177,9 @@ static void raise_max_stack(BodyParser *body, Code *code)
     code->max_stack = (uint16_t)MAXIMUM(code->max_stack, MINIMUM(depth, UINT16_MAX));
 }
 
-static bool wants_code(BodyParser *body)
+static bool wants_code(const BodyParser *body)
 {
-    const Method *method = body->is.method;
-    if (body->bytes.size || (body->is.has_max_stack && body->program->from_disassembler))
-        return true;
-    if (body->is.without_body || !flags_call_for_a_body(method->is.flags, method->impl_flags))
-        return false;
-    WARN(&body->parser, method->is.place, "the method has no instructions, so it gets a `ret`");
-    buffer_u8(&body->bytes, OP_RET);
-    return true;
+    return body->bytes.size || (body->is.has_max_stack && body->parser.program->is_exact);
 }
 
 static void finish_code(BodyParser *body)
@@ -202,8 +191,13 @@ static void finish_code(BodyParser *body)
     finish_marks(body);
     if (body->parser.diagnostics.errors)
         return;
-    if (!body->is.keeps_low_stack)
+    const Program *program = body->parser.program;
+    if (!body->is.keeps_low_stack && (!program->options->like_ilasm || program->is_exact))
         raise_max_stack(body, code);
+    /* ilasm keeps a `.maxstack` that a tiny header cannot hold by setting this flag. */
+    if (!program->is_exact && code->max_stack < DEFAULT_MAX_STACK && !code->locals &&
+        !code->handlers.count && body->bytes.size <= TINY_MAX_CODE_SIZE)
+        code->init_locals = true;
     code->bytes.items = (uint8_t *)arena_copy(&body->parser.arena, buffer_span(&body->bytes)).data;
     code->bytes.count = code_offset(body);
     KEEP_ARRAY(body, &code->fixups, &body->fixups);

@@ -1,4 +1,4 @@
-/* `.data`. */
+/* `.data`, and the directives that put methods into its slots. */
 #include "asm/grammar.h"
 
 enum {
@@ -24,10 +24,26 @@ static void add_numbers(Parser *parser, ElementType type)
         add_little_endian(parser, bits, size);
 }
 
-static void add_data_value(Parser *parser)
+static void add_pointer(Parser *parser, DataItem *item, size_t start)
+{
+    DataPointer *pointer = PARSER_NEW(parser, DataPointer);
+    pointer->offset = (uint32_t)(parser->scratch.size - start);
+    expect(parser, '(');
+    pointer->label = parse_name(parser);
+    expect(parser, ')');
+    LIST_APPEND(&item->pointers, pointer);
+    const Program *program = parser->program;
+    bool is_64_bit = program->options->image.machine ? program->options->image.is_64_bit
+                                                     : program->settings.is_64_bit;
+    add_little_endian(parser, 0, is_64_bit ? 8 : 4);
+}
+
+static void add_data_value(Parser *parser, DataItem *item, size_t start)
 {
     uint32_t type = ELEMENT_END;
-    if (accept(parser, KW_BYTEARRAY)) {
+    if (accept(parser, '&')) {
+        add_pointer(parser, item, start);
+    } else if (accept(parser, KW_BYTEARRAY)) {
         add_bytes(parser, '(', ')');
     } else if (accept(parser, KW_CHAR)) {
         expect(parser, '*');
@@ -44,7 +60,9 @@ static void add_data_value(Parser *parser)
 
 void parse_data(Parser *parser, DataItems *items, DataItem item)
 {
-    item.writable = !accept(parser, KW_CIL);
+    item.kind = accept(parser, KW_CIL)   ? DATA_CONSTANT
+                : accept(parser, KW_TLS) ? DATA_PER_THREAD
+                                         : DATA_WRITABLE;
     item.place = here(parser);
     if (at_name(parser)) {
         item.label = parse_name(parser);
@@ -53,11 +71,49 @@ void parse_data(Parser *parser, DataItems *items, DataItem item)
     size_t start = parser->scratch.size;
     bool is_list = accept(parser, '{');
     do
-        add_data_value(parser);
+        add_data_value(parser, &item, start);
     while (is_list && accept(parser, ','));
     if (is_list)
         expect(parser, '}');
     item.bytes = keep_scratch(parser, start);
     DataItem *kept = memcpy(PARSER_NEW(parser, DataItem), &item, sizeof item);
     LIST_APPEND(items, kept);
+}
+
+void parse_vtable(Parser *parser, Program *program)
+{
+    Vtable *table = PARSER_NEW(parser, Vtable);
+    expect(parser, '[');
+    table->fixup.count = (uint16_t)parse_unsigned(parser, UINT16_MAX);
+    expect(parser, ']');
+    uint32_t flags = 0;
+    accept_flags(parser, PHRASES_FIXUP, &flags);
+    table->fixup.flags = (uint16_t)(flags & FIXUP_64_BIT ? flags : flags | FIXUP_32_BIT);
+    expect(parser, KW_AT);
+    table->place = here(parser);
+    table->label = parse_name(parser);
+    LIST_APPEND(&program->vtables, table);
+}
+
+bool accept_native_entry(Parser *parser, Method *method)
+{
+    if (now(parser) != KW_DOT_VTENTRY && now(parser) != KW_DOT_EXPORT)
+        return false;
+    NativeEntry *entry = method->native =
+        method->native ? method->native : PARSER_NEW(parser, NativeEntry);
+    entry->place = here(parser);
+    if (accept(parser, KW_DOT_VTENTRY)) {
+        entry->table = (uint32_t)parse_integer(parser, 1, UINT32_MAX);
+        expect(parser, ':');
+        entry->slot = (uint32_t)parse_integer(parser, 1, UINT16_MAX);
+        return true;
+    }
+    advance(parser);
+    entry->is_exported = true;
+    expect(parser, '[');
+    entry->ordinal = parse_unsigned(parser, UINT16_MAX);
+    expect(parser, ']');
+    if (accept(parser, KW_AS))
+        entry->name = parse_name(parser);
+    return true;
 }

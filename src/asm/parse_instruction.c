@@ -1,6 +1,11 @@
 /* One instruction, and its operand. */
 #include "asm/body_parser.h"
 
+enum {
+    LONG_VARIABLE_FORM = OP_LDARG - OP_LDARG_S,
+    NUMBERED_FORMS = 4,
+};
+
 static void emit_opcode(BodyParser *body, Opcode opcode)
 {
     if (opcode_size(opcode) == 2)
@@ -39,6 +44,33 @@ static uint32_t parse_local(BodyParser *body)
     return local ? local->slot : 0;
 }
 
+/* `ldloc.0` and the like, or OP_NOP if the instruction has no such forms. */
+static Opcode first_numbered_form(Opcode short_form)
+{
+    return short_form == OP_LDARG_S   ? OP_LDARG_0
+           : short_form == OP_LDLOC_S ? OP_LDLOC_0
+           : short_form == OP_STLOC_S ? OP_STLOC_0
+                                      : OP_NOP;
+}
+
+static Opcode shortest_variable_form(Opcode opcode, uint32_t index)
+{
+    Opcode short_form = opcode >= OP_LDARG ? opcode - LONG_VARIABLE_FORM : opcode;
+    return index < NUMBERED_FORMS && first_numbered_form(short_form)
+               ? first_numbered_form(short_form) + index
+               : short_form;
+}
+
+static void parse_shortest_integer(BodyParser *body)
+{
+    int32_t value = (int32_t)parse_bits(&body->parser, sizeof value);
+    Opcode opcode = value >= -1 && value <= OP_LDC_I4_8 - OP_LDC_I4_0 ? OP_LDC_I4_0 + value
+                    : value >= INT8_MIN && value <= INT8_MAX          ? OP_LDC_I4_S
+                                                                      : OP_LDC_I4;
+    emit_opcode(body, opcode);
+    emit_number(body, (uint64_t)value, operand_size(opcode_infos[opcode].operand));
+}
+
 /* A variable that has moved beyond the reach of a short form takes the long one. */
 static void parse_variable_instruction(BodyParser *body, Opcode opcode, OperandKind kind)
 {
@@ -47,8 +79,10 @@ static void parse_variable_instruction(BodyParser *body, Opcode opcode, OperandK
                          ? parse_unsigned(&body->parser, UINT16_MAX)
                      : is_argument ? parse_argument(body)
                                    : parse_local(body);
-    if (index > UINT8_MAX && operand_size(kind) == 1)
-        opcode += OP_LDARG - OP_LDARG_S;
+    if (body->parser.program->options->shortens_instructions)
+        opcode = shortest_variable_form(opcode, index);
+    if (index > UINT8_MAX && opcode < OP_LDARG)
+        opcode += LONG_VARIABLE_FORM;
     emit_opcode(body, opcode);
     emit_number(body, index, operand_size(opcode_infos[opcode].operand));
 }
@@ -62,9 +96,12 @@ static void parse_float_operand(BodyParser *body, unsigned size)
     }
     Place place = here(parser);
     Span bytes = parse_bytes(parser);
-    if (bytes.size != size)
+    if (bytes.size == sizeof(float))
+        emit_number(body, convert_float(load_u32(bytes.data), sizeof(float), size), size);
+    else if (bytes.size == sizeof(double))
+        emit_number(body, convert_float(load_u64(bytes.data), sizeof(double), size), size);
+    else
         COMPLAIN(parser, place, "expected %u bytes, but found %zu", size, bytes.size);
-    buffer_add(&body->bytes, bytes);
 }
 
 /* A number is a distance from the end of the instruction. */
@@ -103,7 +140,13 @@ static Reference *parse_user_string(Parser *parser)
 {
     Place place = here(parser);
     size_t start = parser->scratch.size;
-    add_utf16(parser);
+    if (accept(parser, KW_ANSI)) {
+        expect(parser, '(');
+        buffer_add(&parser->scratch, parse_string(parser));
+        expect(parser, ')');
+    } else {
+        add_utf16(parser);
+    }
     if ((parser->scratch.size - start) % 2)
         buffer_u8(&parser->scratch, 0);
     Span units = buffer_since(&parser->scratch, start);
@@ -111,11 +154,13 @@ static Reference *parse_user_string(Parser *parser)
     return named_reference(parser, REFERENCE_STRING, NULL, units, place);
 }
 
-static Reference *parse_token_operand(Parser *parser, OperandKind kind)
+static Reference *parse_token_operand(Parser *parser, Opcode opcode)
 {
-    switch (kind) {
+    bool implies_this =
+        (opcode == OP_NEWOBJ || opcode == OP_CALLVIRT) && program_is_corrected(parser->program);
+    switch (opcode_infos[opcode].operand) {
     case OPERAND_METHOD:
-        return parse_method_reference(parser);
+        return parse_called_method(parser, implies_this ? SIGNATURE_HAS_THIS : 0);
     case OPERAND_FIELD:
         return parse_field_reference(parser);
     case OPERAND_TYPE:
@@ -129,11 +174,12 @@ static Reference *parse_token_operand(Parser *parser, OperandKind kind)
     }
 }
 
-static void parse_operand(BodyParser *body, OperandKind kind)
+static void parse_operand(BodyParser *body, Opcode opcode)
 {
+    OperandKind kind = opcode_infos[opcode].operand;
     unsigned size = operand_size(kind);
     if (operand_is_token(kind)) {
-        Fixup fixup = {code_offset(body), parse_token_operand(&body->parser, kind)};
+        Fixup fixup = {code_offset(body), parse_token_operand(&body->parser, opcode)};
         buffer_u32(&body->bytes, (uint32_t)body->fixups.count);
         VECTOR_PUSH(&body->fixups, fixup);
     } else if (kind == OPERAND_BRANCH8 || kind == OPERAND_BRANCH32) {
@@ -153,14 +199,19 @@ void parse_instruction(BodyParser *body)
     Opcode opcode = now(parser) - WORD_FIRST_OPCODE;
     OperandKind kind = opcode_infos[opcode].operand;
     uint32_t offset = code_offset(body);
+    bool shortens = parser->program->options->shortens_instructions;
     size_t first_jump = body->jumps.count;
     Place start = here(parser);
     advance(parser);
     if (kind >= OPERAND_ARG8 && kind <= OPERAND_LOCAL16) {
         parse_variable_instruction(body, opcode, kind);
+    } else if (shortens && (opcode == OP_LDC_I4 || opcode == OP_LDC_I4_S)) {
+        parse_shortest_integer(body);
     } else {
+        /* A short branch is widened again if it does not reach. */
+        opcode = shortens && kind == OPERAND_BRANCH32 ? opcode_short_branch(opcode) : opcode;
         emit_opcode(body, opcode);
-        parse_operand(body, kind);
+        parse_operand(body, opcode);
     }
     for (size_t i = first_jump; i < body->jumps.count; i++) {
         body->jumps.items[i].instruction_end = code_offset(body);

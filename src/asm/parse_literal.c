@@ -119,7 +119,7 @@ int64_t parse_integer(Parser *parser, int64_t least, int64_t most)
         return MAXIMUM(least, 0);
     }
     int64_t value = (int64_t)parser->lexer.now.number;
-    if (value < least || value > most) {
+    if (value < least || value > most || parser->lexer.now.overflowed) {
         COMPLAIN(parser, here(parser), "expected a number from %" PRId64 " to %" PRId64, least,
                  most);
         value = MAXIMUM(least, 0);
@@ -133,17 +133,29 @@ uint32_t parse_unsigned(Parser *parser, uint32_t most)
     return (uint32_t)parse_integer(parser, 0, most);
 }
 
+static void cut_if_allowed(Parser *parser, uint64_t mask)
+{
+    if (!parser->program->options->like_ilasm)
+        return;
+    WARN(parser, here(parser), "this number is too large, and loses its high bits");
+    parser->lexer.now.number &= mask;
+    parser->lexer.now.overflowed = false;
+}
+
 /* A negative number may also be written as its 32 bits: `ldc.i4.s 0xFFFFFFFF`. */
 uint64_t parse_bits(Parser *parser, unsigned size)
 {
-    if (size == sizeof(uint64_t))
-        return (uint64_t)parse_integer(parser, INT64_MIN, INT64_MAX);
-    int64_t limit = (int64_t)1 << 8 * size;
     Lexeme *number = &parser->lexer.now;
-    if (now(parser) == SYMBOL_INTEGER && number->number <= UINT32_MAX &&
-        (int32_t)number->number >= -limit / 2)
-        number->number = (uint64_t)(int32_t)number->number;
-    return (uint64_t)(parse_integer(parser, -limit / 2, limit - 1) & (limit - 1));
+    uint64_t mask = UINT64_MAX >> 8 * (sizeof mask - size);
+    int64_t least = -(int64_t)(mask / 2) - 1, most = (int64_t)MINIMUM(mask, INT64_MAX);
+    if (now(parser) == SYMBOL_INTEGER) {
+        if (size < sizeof(uint32_t) && number->number <= UINT32_MAX &&
+            (int32_t)number->number >= least)
+            number->number = (uint64_t)(int32_t)number->number;
+        if (number->overflowed || (int64_t)number->number < least || (int64_t)number->number > most)
+            cut_if_allowed(parser, mask);
+    }
+    return (uint64_t)parse_integer(parser, least, most) & mask;
 }
 
 static uint64_t bits_of(double value, unsigned size)
@@ -156,7 +168,7 @@ static uint64_t bits_of(double value, unsigned size)
     return size == sizeof narrow ? narrow : wide;
 }
 
-static uint64_t convert_float(uint64_t bits, unsigned from, unsigned to)
+uint64_t convert_float(uint64_t bits, unsigned from, unsigned to)
 {
     return from == to ? bits : bits_of(float_from_bits(bits, from), to);
 }
@@ -234,7 +246,7 @@ Guid parse_guid(Parser *parser)
     return guid;
 }
 
-static uint64_t parse_number_of_type(Parser *parser, ElementType type)
+uint64_t parse_number_of_type(Parser *parser, ElementType type)
 {
     if (type == ELEMENT_BOOLEAN && now(parser) != SYMBOL_INTEGER) {
         bool value = accept(parser, KW_TRUE);

@@ -36,7 +36,7 @@ static void parse_local(BodyParser *body)
 void parse_locals(BodyParser *body)
 {
     Parser *parser = &body->parser;
-    body->is.has_locals = true;
+
     body->is.code.init_locals |= accept(parser, KW_INIT);
     expect(parser, '(');
     if (accept(parser, ')'))
@@ -48,20 +48,23 @@ void parse_locals(BodyParser *body)
         expected(parser, "`,` or `)`");
 }
 
+/* The innermost block counts, and in it the first local of that name. */
 Local *find_local(BodyParser *body, Span name)
 {
+    Local *found = NULL;
     for (size_t i = body->locals.count; i > 0; i--) {
         Local *local = &body->locals.items[i - 1];
-        if (local->visible && span_equal(local->name, name))
-            return local;
+        if (local->visible && (!found || local->block == found->block) &&
+            span_equal(local->name, name))
+            found = local;
     }
-    return NULL;
+    return found;
 }
 
 /* A slot that was skipped keeps the others at their numbers, which `ldloc.2` depends on. */
 Reference *finish_locals(BodyParser *body)
 {
-    if (!body->is.has_locals)
+    if (!body->slot_types.count)
         return NULL;
     Parser *parser = &body->parser;
     Buffer *signature = &parser->scratch;

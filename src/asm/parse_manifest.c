@@ -3,10 +3,6 @@
 #include "base/unicode.h"
 #include "metadata/flags.h"
 
-enum {
-    HASH_ALGORITHM_SHA1 = 0x8004
-};
-
 static Span parse_assigned_bytes(Parser *parser)
 {
     expect(parser, '=');
@@ -60,7 +56,7 @@ static bool accept_assembly_statement(Parser *parser, void *declaration)
 void parse_assembly(Parser *parser, Program *program)
 {
     Assembly *assembly = PARSER_NEW(parser, Assembly);
-    assembly->hash_algorithm = HASH_ALGORITHM_SHA1;
+
     bool is_reference = accept(parser, KW_EXTERN);
     if (accept(parser, KW_LEGACY))
         expect(parser, KW_LIBRARY);
@@ -71,15 +67,15 @@ void parse_assembly(Parser *parser, Program *program)
         assembly->alias = parse_name(parser);
     if (is_reference)
         LIST_APPEND(&program->assembly_refs, assembly);
-    else if (program->assembly)
-        COMPLAIN(parser, assembly->is.place, "the text has declared its assembly already");
-    else
+    else if (!program->assembly)
         program->assembly = assembly;
+    else if (!span_equal(program->assembly->is.name, assembly->is.name))
+        COMPLAIN(parser, assembly->is.place, "the text has declared its assembly already");
     parse_block(parser, accept_assembly_statement, assembly,
                 "`.ver`, `.publickey`, `.custom` or the like, or `}`");
 }
 
-static ManifestEntry *parse_entry_head(Parser *parser, ManifestEntries *list, PhraseSet flags)
+static ManifestEntry *parse_entry_head(Parser *parser, PhraseSet flags)
 {
     ManifestEntry *entry = PARSER_NEW(parser, ManifestEntry);
     do
@@ -87,13 +83,14 @@ static ManifestEntry *parse_entry_head(Parser *parser, ManifestEntries *list, Ph
     while (accept(parser, KW_PRIVATE));
     entry->is.place = here(parser);
     entry->is.name = parse_name(parser);
-    LIST_APPEND(list, entry);
+
     return entry;
 }
 
 Declared *parse_file(Parser *parser, Program *program)
 {
-    ManifestEntry *file = parse_entry_head(parser, &program->files, PHRASES_FILE);
+    ManifestEntry *file = parse_entry_head(parser, PHRASES_FILE);
+    LIST_APPEND(&program->files, file);
     file->is_entry_point = accept(parser, KW_DOT_ENTRYPOINT);
     if (accept(parser, KW_DOT_HASH))
         file->content.bytes = parse_assigned_bytes(parser);
@@ -135,9 +132,13 @@ static bool accept_exported_type_statement(Parser *parser, void *declaration)
 
 void parse_exported_type(Parser *parser, Program *program)
 {
-    ManifestEntry *type = parse_entry_head(parser, &program->exported_types, PHRASES_EXPORTED);
+    ManifestEntry *type = parse_entry_head(parser, PHRASES_EXPORTED);
     parse_block(parser, accept_exported_type_statement, type,
                 "`.assembly extern`, `.file`, `.class` or `}`");
+    if (type->keeper || program->is_exact)
+        LIST_APPEND(&program->exported_types, type);
+    else
+        WARN(parser, type->is.place, "this does not say where the type is, so it is dropped");
 }
 
 static bool parse_resource_note(Parser *parser, Note note, void *declaration)
@@ -160,7 +161,8 @@ static bool accept_resource_statement(Parser *parser, void *declaration)
 
 void parse_resource(Parser *parser, Program *program)
 {
-    ManifestEntry *resource = parse_entry_head(parser, &program->resources, PHRASES_RESOURCE);
+    ManifestEntry *resource = parse_entry_head(parser, PHRASES_RESOURCE);
+    LIST_APPEND(&program->resources, resource);
     resource->content = (Content){resource->is.place, .file = resource->is.name};
     if (accept(parser, KW_AS)) {
         resource->content.place = here(parser);

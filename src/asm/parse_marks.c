@@ -5,10 +5,12 @@
 static Line line_of_text(const BodyParser *body, uint32_t offset, Place start)
 {
     Position position = source_position(body->lined_source, start);
-    Place end = MINIMUM(body->parser.lexer.previous_end, position.text.data + position.text.size);
+    Position end = source_position(body->lined_source, body->parser.lexer.previous_end - 1);
     uint32_t line = position.line, column = MINIMUM(position.column, LAST_COLUMN - 1);
-    uint32_t end_column = MINIMUM(source_position(body->lined_source, end).column, LAST_COLUMN);
-    return (Line){.point = {offset, 0, line, column, line, MAXIMUM(end_column, column + 1)}};
+    bool on_one_line = end.file == position.file && end.line == line;
+    size_t last_column = on_one_line ? end.column : position.text.size;
+    uint32_t end_column = (uint32_t)MINIMUM(MAXIMUM(last_column, column) + 1, LAST_COLUMN);
+    return (Line){{offset, 0, line, column, line, end_column}, span_of(position.file->path)};
 }
 
 static uint32_t mark_offset(BodyParser *body)

@@ -82,7 +82,7 @@ static void add_parameters(Parser *parser, Method *method)
         if (accept(parser, SYMBOL_ELLIPSIS))
             continue;
         Parameter *parameter = add_parameter(parser, method);
-        uint32_t argument = method->parameters.count - 2 + method->has_this;
+        uint32_t argument = method->parameters.count - 2;
         parameter->is.name = at_name(parser)
                                  ? parse_name(parser)
                                  : span_of(arena_format(&parser->arena, "A_%u", argument));
@@ -107,8 +107,11 @@ static void parse_method_head(Parser *parser, void *declaration)
     *method = (Method){.owner = method->owner};
     parse_method_flags(parser, method);
     SignatureDraft draft = {.start = parser->scratch.size};
-    draft.head.convention = (uint8_t)parse_convention(parser) |
-                            (method->is.flags & METHOD_STATIC ? 0 : SIGNATURE_HAS_THIS);
+    draft.head.convention = (uint8_t)parse_convention(parser);
+    if (!(method->is.flags & METHOD_STATIC))
+        draft.head.convention |= SIGNATURE_HAS_THIS;
+    else if (program_is_corrected(parser->program))
+        draft.head.convention &= (uint8_t) ~(SIGNATURE_HAS_THIS | SIGNATURE_EXPLICIT_THIS);
     method->has_this = convention_implies_this(draft.head.convention);
     add_parameter(parser, method);
     method->is.place = here(parser);

@@ -3,8 +3,7 @@
 #include "pe/writer.h"
 
 enum {
-    LEAST_FILE_ALIGNMENT = 0x200,
-    MOST_FILE_ALIGNMENT = 0x10000,
+
     LARGEST_SIGNATURE = 0x10000,
 };
 
@@ -30,7 +29,7 @@ static void parse_format_version(Parser *parser, Program *program)
         COMPLAIN(parser, place,
                  "this text is in format %u, from a later ilk; this one reads up to %d", version,
                  NOTE_FORMAT_VERSION);
-    program->from_disassembler = true;
+    program->is_exact = true;
 }
 
 static bool parse_image_note(Parser *parser, Note note, Program *program)
@@ -162,6 +161,14 @@ static bool accept_setting(Parser *parser, PeSettings *settings)
     return true;
 }
 
+static void parse_type_list(Parser *parser, Program *program)
+{
+    expect(parser, '{');
+    while (now(parser) != '}' && now(parser) != SYMBOL_END)
+        parse_ordered_class(parser, &program->type_order);
+    expect(parser, '}');
+}
+
 static bool accept_outer_statement(Parser *parser, void *state);
 
 static void parse_namespace(Parser *parser, const Context *outer)
@@ -194,7 +201,7 @@ static bool accept_outer_statement(Parser *parser, void *state)
     } else if (accept(parser, KW_DOT_FILE)) {
         if (accept(parser, KW_ALIGNMENT))
             program->settings.file_alignment =
-                parse_power_of_two(parser, LEAST_FILE_ALIGNMENT, MOST_FILE_ALIGNMENT);
+                parse_power_of_two(parser, PE_LEAST_FILE_ALIGNMENT, PE_MOST_FILE_ALIGNMENT);
         else
             context->owner = parse_file(parser, program);
     } else if (accept(parser, KW_DOT_ASSEMBLY)) {
@@ -205,6 +212,10 @@ static bool accept_outer_statement(Parser *parser, void *state)
         parse_resource(parser, program);
     } else if (accept(parser, KW_DOT_NAMESPACE)) {
         parse_namespace(parser, context);
+    } else if (accept(parser, KW_DOT_VTFIXUP)) {
+        parse_vtable(parser, program);
+    } else if (accept(parser, KW_DOT_TYPELIST)) {
+        parse_type_list(parser, program);
     } else {
         return accept_setting(parser, &program->settings);
     }

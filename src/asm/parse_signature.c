@@ -122,15 +122,22 @@ static Span parse_method_generics(Parser *parser, MethodHead *head)
 
 Reference *parse_method_reference(Parser *parser)
 {
+    return parse_called_method(parser, 0);
+}
+
+Reference *parse_called_method(Parser *parser, uint8_t implied_convention)
+{
     if (now(parser) == KW_MDTOKEN)
         return accept_raw_token(parser);
     Reference wanted = {.kind = REFERENCE_METHOD};
     SignatureDraft draft = begin_signature(parser);
+    draft.head.convention |= implied_convention;
     parse_qualified_name(parser, &wanted);
     Span instantiation = parse_method_generics(parser, &draft.head);
     add_parameter_types(parser, &draft);
     wanted.call = finish_signature(parser, &draft);
-    if (draft.has_ellipsis)
+    bool is_vararg = (draft.head.convention & SIGNATURE_KIND_MASK) == SIGNATURE_VARARG;
+    if (draft.has_ellipsis || (is_vararg && !parser->program->is_exact))
         wanted.kind = REFERENCE_VARARG_CALL;
     Reference *method = intern_with_signature(parser, wanted, draft.start);
     if (!instantiation.size)

@@ -42,13 +42,24 @@ static Reference *parse_scope(Parser *parser)
     return named_reference(parser, kind, NULL, name, place);
 }
 
+/* ilasm takes these from the core library, whatever assembly the text says. */
+static bool is_core_type(const Parser *parser, const Reference *scope, Span name)
+{
+    return !parser->program->is_exact && (!scope || scope->kind != REFERENCE_TYPE) &&
+           (span_is(name, "System.Object") || span_is(name, "System.String") ||
+            span_is(name, "System.ValueType") || span_is(name, "System.Enum"));
+}
+
 static Reference *parse_nested_names(Parser *parser, Reference *scope)
 {
     unsigned depth = parser->depth;
     do {
         Place place = here(parser);
         parser_descend(parser);
-        scope = named_reference(parser, REFERENCE_TYPE, scope, parse_name(parser), place);
+        Span name = parse_name(parser);
+        if (is_core_type(parser, scope, name))
+            scope = named_reference(parser, REFERENCE_CORE, scope, (Span){0}, place);
+        scope = named_reference(parser, REFERENCE_TYPE, scope, name, place);
     } while (accept(parser, '/'));
     parser->depth = depth;
     return scope;
@@ -144,6 +155,13 @@ static void add_function_pointer(Parser *parser)
 static void add_named_type(Parser *parser, ElementType element)
 {
     Reference *type = parse_class_name(parser);
+    bool is_core =
+        element == ELEMENT_CLASS && type && type->parent && type->parent->kind == REFERENCE_CORE;
+    if (is_core && (span_is(type->name, "System.String") || span_is(type->name, "System.Object"))) {
+        buffer_u8(&parser->scratch,
+                  span_is(type->name, "System.String") ? ELEMENT_STRING : ELEMENT_OBJECT);
+        return;
+    }
     buffer_u8(&parser->scratch, element);
     signature_add_reference(&parser->scratch, type);
 }

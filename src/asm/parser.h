@@ -12,6 +12,7 @@
 
 /* One to a thread. A zeroed one is ready for parser_start. */
 typedef struct Parser {
+    const Program *program;
     Lexer lexer;
     bool panicking, in_note;
     Symbol refused; /* The symbol at which the panic began. */

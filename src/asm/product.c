@@ -3,45 +3,11 @@
 #include "base/deflate.h"
 #include "base/digest.h"
 #include "base/path.h"
-#include "metadata/flags.h"
-
-/* Stands in the GUID heap until the image's hash is known. */
-static const Guid mvid_placeholder = {{1}};
 
 void product_deinit(Product *product)
 {
     buffer_deinit(&product->image);
     buffer_deinit(&product->pdb);
-}
-
-static void apply_key(Linker *linker, const StrongNameKey *key)
-{
-    Program *program = linker->program;
-    if (!program->assembly) {
-        LINK_ERROR(linker, NULL, "only an assembly can be signed, and the text has no `.assembly`");
-        return;
-    }
-    CLEANUP(buffer_deinit) Buffer public_key = {0};
-    strong_name_public_key(key, &public_key);
-    program->assembly->public_key = arena_copy(&linker->arena, buffer_span(&public_key));
-    program->assembly->is.flags |= ASSEMBLY_HAS_PUBLIC_KEY;
-    program->settings.strong_name_size = (uint32_t)key->modulus.size;
-    program->has_strong_name_size = true;
-    if (strong_name_key_can_sign(key))
-        program->settings.cli_flags |= CLI_STRONG_NAME_SIGNED;
-}
-
-void product_prepare(Linker *linker, const StrongNameKey *key)
-{
-    Program *program = linker->program;
-    if (!program->module.name.size)
-        program->module.name = path_name(span_of(linker->options->output));
-    if (!program->has_mvid)
-        program->mvid = mvid_placeholder;
-    if (key)
-        apply_key(linker, key);
-    if (!program->has_strong_name_size && program->assembly && program->assembly->public_key.size)
-        program->settings.strong_name_size = strong_name_size(program->assembly->public_key);
 }
 
 /* As compilers make it: from the content's hash, with the top bit set so that it is no real time.
@@ -139,23 +105,6 @@ static void keep_link_if_it_fits(Linker *linker, DebugDirectory *debug)
                      SPAN_ARGS(path_name(declared->link.path)));
 }
 
-static PeSettings final_settings(Linker *linker)
-{
-    const Program *program = linker->program;
-    PeSettings settings = program->settings;
-    if (!program->has_characteristics && !linker->entry_point)
-        settings.characteristics |= PE_DLL;
-    if (!settings.is_64_bit && MAXIMUM(settings.image_base, settings.stack_reserve) > UINT32_MAX)
-        LINK_ERROR(
-            linker, NULL,
-            "`.imagebase` and `.stackreserve` must fit in 32 bits, unless `//# machine` says 64");
-    if (linker->entry_point && !program->assembly && !program->from_disassembler)
-        LINK_WARNING(
-            linker, NULL,
-            "the text has no `.assembly NAME {}`, so the runtime will not load the result");
-    return settings;
-}
-
 static void read_win32_resources(Linker *linker, Win32Resources *resources)
 {
     const Content *content = &linker->program->win32_resources;
@@ -174,14 +123,15 @@ static bool build_image(Buffer *image, Linker *linker, const DebugDirectory *deb
         return false;
     CLEANUP(vector_deinit) Win32Resources win32_resources = {0};
     read_win32_resources(linker, &win32_resources);
-    ImageParts parts = {final_settings(linker),
+    ImageParts parts = {linker->program->settings,
                         linker->entry_point,
                         buffer_span(&linker->writable_data),
                         buffer_span(&linker->code),
                         buffer_span(&linker->resources),
                         buffer_span(&metadata),
                         *debug,
-                        &win32_resources};
+                        &win32_resources,
+                        &linker->native};
     ImagePlaces places = image_write(&parts, image);
 
     Digest hash = digest_fingerprint(buffer_span(image));
@@ -197,7 +147,8 @@ bool product_build(Product *product, Linker *linker, const StrongNameKey *key, E
     const Program *program = linker->program;
     CLEANUP(pdb_build_deinit) PdbBuild pdb = {0};
     DebugDirectory debug = {.reproducible = program->reproducible};
-    if (!linker->options->debug && !program->pdb.is_declared && !program_has_lines(program))
+    if (!options_want_pdb(linker->options) && !program->pdb.is_declared &&
+        (linker->options->like_ilasm || !program_has_lines(program)))
         keep_link_if_it_fits(linker, &debug);
     else if (!build_pdb(linker, &pdb, &debug, error))
         return false;
@@ -228,10 +179,11 @@ static const char *runtime_config(Linker *linker)
                         MAXIMUM(major, FIRST_UNIFIED_VERSION));
 }
 
-static bool stage(Output *output, const char *path, Span bytes, const char *input, Error *error)
+static bool stage(Output *output, const char *path, Span bytes, const Source *source, Error *error)
 {
-    if (file_same(path, input))
-        return FAIL(error, "the output would replace the text itself, %s", input);
+    LIST_EACH (file, &source->files)
+        if (file_same(path, file->path))
+            return FAIL(error, "the output would replace the text itself, %s", file->path);
     return output_init(output, path, error) && output_write(output, bytes, error);
 }
 
@@ -241,20 +193,21 @@ bool product_save(const Product *product, Linker *linker, Error *error)
     CLEANUP(output_deinit) Output image = {0};
     CLEANUP(output_deinit) Output pdb = {0};
     CLEANUP(output_deinit) Output config = {0};
-    if (!stage(&image, options->output, buffer_span(&product->image), options->input, error))
+    if (!stage(&image, options->output, buffer_span(&product->image), linker->source, error))
         return false;
 
     /* A device or a pipe has no folder for the other two. */
     const char *config_path =
         path_with_extension(&linker->arena, options->output, ".runtimeconfig.json");
     bool has_pdb = image.temporary && product->pdb.size;
-    bool has_config = image.temporary && linker->entry_point && !file_exists(config_path);
+    bool has_config =
+        image.temporary && linker->entry_point && !options->like_ilasm && !file_exists(config_path);
     if (has_pdb && strcmp(pdb_path(linker), options->output) == 0)
         return FAIL(error, "the assembly and its PDB cannot both be %s", options->output);
     return (!has_pdb ||
-            stage(&pdb, pdb_path(linker), buffer_span(&product->pdb), options->input, error)) &&
+            stage(&pdb, pdb_path(linker), buffer_span(&product->pdb), linker->source, error)) &&
            (!has_config ||
-            stage(&config, config_path, span_of(runtime_config(linker)), options->input, error)) &&
+            stage(&config, config_path, span_of(runtime_config(linker)), linker->source, error)) &&
            output_commit(&image, error) && (!has_pdb || output_commit(&pdb, error)) &&
            (!has_config || output_commit(&config, error));
 }

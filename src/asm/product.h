@@ -12,9 +12,6 @@ typedef struct Product {
 
 void product_deinit(Product *product);
 
-/* Settles what the text leaves open and the options override, before linking. `key` may be null. */
-void product_prepare(Linker *linker, const StrongNameKey *key);
-
 /* Errors that have a place in the text go to the linker's diagnostics instead, and are no failure
  * here. */
 MUST_CHECK bool product_build(Product *product, Linker *linker, const StrongNameKey *key,

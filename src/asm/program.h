@@ -4,11 +4,13 @@
  * (reference.h). While bodies are parsed, each thread writes only to its own methods. */
 #pragma once
 
+#include "asm/assemble.h"
 #include "asm/reference.h"
 #include "base/list.h"
 #include "il/body.h"
 #include "il/code_layout.h"
 #include "pe/debug_directory.h"
+#include "pe/native.h"
 #include "symbols/sequence_points.h"
 
 /* A security declaration has an action and no constructor. */
@@ -112,15 +114,46 @@ typedef struct Pinvoke {
     uint32_t flags;
 } Pinvoke;
 
+typedef enum DataKind {
+    DATA_WRITABLE,
+    DATA_CONSTANT,
+    DATA_PER_THREAD,
+} DataKind;
+
+/* `&(label)` */
+typedef struct DataPointer {
+    struct DataPointer *next;
+    uint32_t offset;
+    Span label;
+} DataPointer;
+
 typedef struct DataItem {
     struct DataItem *next;
     Place place;
     Span label, bytes;
-    bool writable;
+    DataKind kind;
+    LIST(DataPointer) pointers;
+    uint32_t rva;                  /* Set by the linker. */
     uint32_t alignment, remainder; /* Its address, divided by the first, leaves the second. */
 } DataItem;
 
 typedef LIST(DataItem) DataItems;
+
+typedef struct Vtable {
+    struct Vtable *next;
+    Place place;
+    VtableFixup fixup;
+    Span label;
+} Vtable;
+
+/* A method's `.vtentry` and `.export`. Tables and slots count from 1. */
+typedef struct NativeEntry {
+    Place place;
+    uint32_t table, slot;
+    bool is_exported;
+    uint32_t ordinal;
+    Span name;
+} NativeEntry;
 
 /* A token to be written into the code. */
 typedef struct Fixup {
@@ -213,6 +246,7 @@ typedef struct Method {
     Overrides overrides;
     DataItems data;
     Place entry_point;
+    NativeEntry *native;
     Code *code;
     Guid language;
 } Method;
@@ -316,7 +350,8 @@ typedef struct PdbDeclarations {
 typedef VECTOR(Reference *) References;
 
 typedef struct Program {
-    bool from_disassembler; /* It has the `//# ilk` line. */
+    const AssembleOptions *options;
+    bool is_exact; /* It has the `//# ilk` line, so it means just what it says. */
     Declared module;
     Guid mvid;
     bool has_mvid;
@@ -334,6 +369,7 @@ typedef struct Program {
     Map classes;     /* By enclosing class and name. */
     VECTOR(Method *) methods;
     DataItems data;
+    LIST(Vtable) vtables;
     DataItem next_data; /* The alignment that a note asks of it. */
 
     bool nested_last;
@@ -344,6 +380,12 @@ typedef struct Program {
 
 void program_init(Program *program, Arena *arena);
 void program_deinit(Program *program);
+
+/* Whether to mend the declarations and calls that ilasm mends. */
+static inline bool program_is_corrected(const Program *program)
+{
+    return !program->is_exact && !program->options->without_corrections;
+}
 
 static inline Class *program_global_class(const Program *program)
 {

@@ -5,19 +5,19 @@
  */
 #pragma once
 
-#include "asm/source.h"
+#include "asm/diagnostics.h"
 #include "base/map.h"
 #include "metadata/signature.h"
 
 typedef enum ReferenceKind {
-    REFERENCE_ASSEMBLY,    /* name */
-    REFERENCE_MODULE,      /* name */
-    REFERENCE_CORE,        /* The assembly that defines System.Object. */
-    REFERENCE_NO_SCOPE,    /* `[*]` */
-    REFERENCE_TYPE,        /* name, and as parent any of the above or the enclosing type */
-    REFERENCE_TYPE_SPEC,   /* signature */
-    REFERENCE_FIELD,       /* name, signature, and a parent unless it is global */
-    REFERENCE_METHOD,      /* the same */
+    REFERENCE_ASSEMBLY,  /* name */
+    REFERENCE_MODULE,    /* name */
+    REFERENCE_CORE,      /* The assembly that defines System.Object; parent: what the text said. */
+    REFERENCE_NO_SCOPE,  /* `[*]` */
+    REFERENCE_TYPE,      /* name, and as parent any of the above or the enclosing type */
+    REFERENCE_TYPE_SPEC, /* signature */
+    REFERENCE_FIELD,     /* name, signature, and a parent unless it is global */
+    REFERENCE_METHOD,    /* the same */
     REFERENCE_VARARG_CALL, /* the same, for a method with `...` among its parameters */
     REFERENCE_METHOD_SPEC, /* parent, signature */
     REFERENCE_SIGNATURE,   /* signature */

@@ -1,56 +1,57 @@
-/* The IL text, and the messages about places in it. A place is a pointer into the text. */
+/* The IL text. A place is a pointer into it.
+ *
+ * The text that is parsed is the one input file as it is, or else what the preprocessor has made of
+ * all the files. Then each segment of it knows where it came from. */
 #pragma once
 
 #include "base/buffer.h"
 #include "base/file.h"
+#include "base/list.h"
 #include "base/vector.h"
 
 typedef const uint8_t *Place;
 
-typedef struct Source {
-    const char *path; /* Borrowed. */
-    MappedFile file;
+typedef struct SourceFile {
+    struct SourceFile *next;
+    const char *path;
+    MappedFile mapped;
     Buffer converted;
     Span text;
     VECTOR(Place) line_starts; /* Empty until source_index_lines. */
+} SourceFile;
+
+typedef struct Segment {
+    size_t offset;
+    Place origin;
+    bool is_copy; /* Or else all of it stands for the name at `origin`. */
+} Segment;
+
+/* A zeroed one is ready. */
+typedef struct Source {
+    Span text;
+    LIST(SourceFile) files;
+    Buffer expanded;
+    VECTOR(Segment) segments;
+    Arena arena;
 } Source;
 
-MUST_CHECK bool source_init(Source *source, const char *path, Error *error);
 void source_deinit(Source *source);
+
+/* Adds a file, unless it is there already. Null on failure. */
+MUST_CHECK const SourceFile *source_open(Source *source, const char *path, Error *error);
 
 void source_index_lines(Source *source);
 
 typedef struct Position {
+    const SourceFile *file;
+    Place place;           /* In that file. */
     uint32_t line, column; /* From 1. The column counts characters. */
     Span text;             /* The whole line, without its ending. */
 } Position;
 
-/* The lines must have been indexed. */
+/* For a place in the text or in one of the files. The lines must have been indexed. */
 Position source_position(const Source *source, Place place);
 
-typedef enum Severity {
-    SEVERITY_WARNING,
-    SEVERITY_ERROR
-} Severity;
-
-typedef struct Diagnostic {
-    Place place; /* Null if it concerns the text as a whole. */
-    Severity severity;
-    const char *message;
-} Diagnostic;
-
-/* Each thread collects its own. A zeroed one is ready. */
-typedef struct Diagnostics {
-    VECTOR(Diagnostic) list;
-    size_t errors;
-    Arena arena;
-} Diagnostics;
-
-void diagnostics_deinit(Diagnostics *diagnostics);
-void diagnostics_add(Diagnostics *diagnostics, Place place, Severity severity, const char *message);
-void diagnose(Diagnostics *diagnostics, Place place, Severity severity, const char *format, ...)
-    PRINTF_LIKE(4);
-
-/* Appends them in the order of the text: `file:line:column`, the line, and a caret under the place.
+/* A file that the text names: beside the file that holds `place`, or else from the current folder.
  */
-void diagnostics_print(Diagnostics *diagnostics, Source *source, Buffer *report);
+const char *source_path_from(const Source *source, Place place, Span name, Arena *arena);

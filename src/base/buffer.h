@@ -35,7 +35,7 @@ static inline Span buffer_since(const Buffer *buffer, size_t start)
 /* `bytes` must not lie in the buffer. */
 static inline void buffer_add(Buffer *buffer, Span bytes)
 {
-    if (bytes.size)
+    if (bytes.data && bytes.size)
         memcpy(buffer_extend(buffer, bytes.size), bytes.data, bytes.size);
 }
 

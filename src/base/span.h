@@ -53,6 +53,12 @@ MUST_CHECK static inline bool span_slice(Span span, uint64_t offset, uint64_t si
     return true;
 }
 
+/* Whether `place` is one of the span's bytes, or its end. */
+static inline bool span_reaches(Span span, const uint8_t *place)
+{
+    return span.data && (uintptr_t)place - (uintptr_t)span.data <= span.size;
+}
+
 static inline bool span_starts_with(Span span, Span prefix)
 {
     return span.size >= prefix.size && span_equal(span_make(span.data, prefix.size), prefix);

@@ -31,7 +31,7 @@ size_t utf8_decode(Span text, uint32_t *character)
         return 0;
     uint32_t value = first & (0x7FU >> size);
     for (size_t i = 1; i < size; i++) {
-        if ((text.data[i] & 0xC0) != 0x80)
+        if (!utf8_continues(text.data[i]))
             return 0;
         value = value << 6 | (text.data[i] & 0x3F);
     }

@@ -13,6 +13,11 @@ static inline int hex_digit_value(uint8_t character)
     return character >= 'a' && character <= 'f' ? character - 'a' + 10 : -1;
 }
 
+static inline bool utf8_continues(uint8_t byte)
+{
+    return (byte & 0xC0) == 0x80;
+}
+
 /* Decodes the first character of a text that is not empty. Returns its size, or 0 if malformed. */
 size_t utf8_decode(Span text, uint32_t *character);
 void utf8_encode(Buffer *text, uint32_t character);

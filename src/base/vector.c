@@ -53,3 +53,8 @@ void vector_sort(void *items, size_t count, size_t item_size,
     CLEANUP(memory_release) uint8_t *spare = memory_resize(NULL, count / 2, item_size);
     merge_sort(items, spare, count, item_size, compare);
 }
+
+int compare_u32(const void *a, const void *b)
+{
+    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
+}

@@ -41,5 +41,7 @@ void vector_grow(void *vector, size_t item_size, size_t capacity);
 void vector_sort(void *items, size_t count, size_t item_size,
                  int (*compare)(const void *, const void *));
 
+int compare_u32(const void *a, const void *b);
+
 /* What a comparison function returns for two numbers. */
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))

@@ -6,7 +6,7 @@
 #include "cli/commands.h"
 
 static const char help[] =
-    "Usage: ilk asm [OPTIONS] TEXT.il\n"
+    "Usage: ilk asm [OPTIONS] TEXT.il...\n"
     "Turn IL text into an assembly. Text with lines also gives a PDB, and text with an entry\n"
     "point a runtimeconfig.json, unless there is one.\n\n"
     "Options:\n"
@@ -23,7 +23,7 @@ enum {
     OPTION_KEY
 };
 
-static DebugMode debug_mode(const char *value)
+static uint32_t debug_mode(const char *value)
 {
     return !value                           ? DEBUG_EXPLICIT
            : strcasecmp(value, "impl") == 0 ? DEBUG_IMPLICIT
@@ -35,7 +35,7 @@ static int run(AssembleOptions options)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     if (!options.output)
-        options.output = path_with_extension(&arena, options.input, ".dll");
+        options.output = path_with_extension(&arena, options.inputs[0], ".dll");
     CLEANUP(buffer_deinit) Buffer report = {0};
     Error error;
     bool assembled = assemble(&options, &report, &error);
@@ -73,8 +73,8 @@ int asm_command(int argc, char **argv)
             return report_bad_option("asm", option, argv);
         }
     }
-    if (argc - optind != 1)
-        return report_bad_call("asm", "expected one file of IL text, but got %d", argc - optind);
-    options.input = argv[optind];
+    if (optind == argc)
+        return report_bad_call("asm", "expected a file of IL text");
+    options.inputs = (const char *const *)argv + optind;
     return run(options);
 }

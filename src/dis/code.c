@@ -1,6 +1,6 @@
 /* A method's body: its instructions, with the marks that stand between them. */
 #include "dis/parts.h"
-#include "syntax/defaults.h"
+#include "metadata/flags.h"
 
 static bool decode(MethodState *method, Span bytes, Error *error)
 {
@@ -133,15 +133,12 @@ void print_code(Printer *printer)
 {
     const Metadata *metadata = printer->metadata;
     MethodState *method = &printer->method;
-    uint32_t flags = metadata_number(metadata, METHOD_FLAGS, method->row);
     uint32_t impl_flags = metadata_number(metadata, METHOD_IMPL_FLAGS, method->row);
     Span name = metadata_string(metadata, METHOD_NAME, method->row), code = {0};
     Error error;
-    if (!metadata_number(metadata, METHOD_RVA, method->row)) {
-        if (flags_call_for_a_body(flags, impl_flags))
-            print_note(printer, NOTE_NO_BODY);
-    } else if ((impl_flags & IMPL_CODE_TYPE_MASK) == IMPL_NATIVE) {
-        printer->native_methods++;
+    bool has_body = metadata_number(metadata, METHOD_RVA, method->row);
+    if (!has_body || (impl_flags & IMPL_CODE_TYPE_MASK) == IMPL_NATIVE) {
+        printer->native_methods += has_body;
     } else if (decode(method, module_body_bytes(&printer->subject->module, method->row), &error)) {
         print_body(printer);
         code = method->body.code;

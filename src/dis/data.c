@@ -12,18 +12,15 @@ typedef struct Extent {
     uint32_t unit;    /* The size of a plain number. */
 } Extent;
 
-static int compare_addresses(const void *a, const void *b)
-{
-    return COMPARE(*(const uint32_t *)a, *(const uint32_t *)b);
-}
-
 void index_data(Subject *subject)
 {
     const Metadata *metadata = &subject->module.metadata;
     Numbers *addresses = &subject->data_addresses;
     ROWS_EACH (row, metadata_all(metadata, TABLE_FIELD_RVA))
         VECTOR_PUSH(addresses, metadata_number(metadata, FIELD_RVA_ADDRESS, row));
-    VECTOR_SORT(addresses, compare_addresses);
+    VECTOR_EACH (fixup, &subject->native.fixups)
+        VECTOR_PUSH(addresses, fixup->rva);
+    VECTOR_SORT(addresses, compare_u32);
     size_t distinct = 0;
     VECTOR_EACH (address, addresses)
         if (!distinct || *address != addresses->items[distinct - 1])
@@ -34,7 +31,7 @@ void index_data(Subject *subject)
 static size_t index_of(const Numbers *addresses, uint32_t address)
 {
     const uint32_t *found =
-        bsearch(&address, addresses->items, addresses->count, sizeof address, compare_addresses);
+        bsearch(&address, addresses->items, addresses->count, sizeof address, compare_u32);
     return (size_t)(found - addresses->items);
 }
 
@@ -103,7 +100,10 @@ static void print_data_item(Printer *printer, uint32_t address, Extent extent, s
                      extent.size, address);
 
     bool writable = image_is_writable(image, address) && !image->ready_to_run_header.size;
-    const char *directive = writable ? ".data " : ".data cil ";
+    PeRange per_thread = printer->subject->native.thread_data;
+    const char *directive = address - per_thread.rva < per_thread.size ? ".data tls "
+                            : writable                                 ? ".data "
+                                                                       : ".data cil ";
     print_alignment(printer, directive, address, extent, &filled[writable]);
     start_line(printer, directive);
     print_data_label(printer, address);
@@ -127,6 +127,10 @@ void print_data(Printer *printer)
         extents[index].size = MAXIMUM(extents[index].size, size);
         extents[index].packing = MAXIMUM(extents[index].packing, field.packing);
         extents[index].unit = MAXIMUM(extents[index].unit, field.unit);
+    }
+    VECTOR_EACH (fixup, &printer->subject->native.fixups) {
+        Extent *extent = &extents[index_of(addresses, fixup->rva)];
+        extent->size = MAXIMUM(extent->size, fixup->count * fixup_slot_size(fixup->flags));
     }
     size_t filled[2] = {0};
     for (size_t i = 0; i < addresses->count && !printer->failed; i++)

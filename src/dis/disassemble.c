@@ -96,6 +96,7 @@ static void print_opening(Printer *printer)
     PRINT_NOTE(printer, NOTE_FORMAT, "%d", NOTE_FORMAT_VERSION);
     print_manifest(printer);
     print_image_header(printer);
+    print_vtable_fixups(printer);
     print_type_order(printer);
     print_type_name_splits(printer);
     if (printer->subject->prints_pdb)

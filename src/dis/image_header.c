@@ -13,7 +13,7 @@ static void print_settings(Printer *printer, const PeSettings *settings)
                   ".imagebase 0x%08" PRIx64 "\n.file alignment 0x%08x\n.stackreserve 0x%08" PRIx64
                   "\n.subsystem 0x%04x\n.corflags 0x%08x\n",
                   settings->image_base, settings->file_alignment, settings->stack_reserve,
-                  settings->subsystem, settings->cli_flags);
+                  settings->subsystem, settings->cli_flags & ~(uint32_t)CLI_NATIVE_ENTRY_POINT);
     if (settings->machine != defaults.machine || settings->is_64_bit)
         PRINT_NOTE(printer, NOTE_MACHINE, "0x%04x %d", settings->machine,
                    settings->is_64_bit ? 64 : 32);

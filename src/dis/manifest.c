@@ -228,6 +228,17 @@ static void print_module(Printer *printer, uint32_t row)
     printer_check(printer, token_make(TABLE_MODULE, row));
 }
 
+/* Microsoft's assembler has to be told not to look for System.Object elsewhere. */
+static void print_core_library_mark(Printer *printer)
+{
+    if (printer->metadata->rows[TABLE_ASSEMBLY_REF])
+        return;
+    ROWS_EACH (type, metadata_all(printer->metadata, TABLE_TYPE_DEF))
+        if (metadata_type_is(printer->metadata, token_make(TABLE_TYPE_DEF, type), "System",
+                             "Object"))
+            print_line(printer, ".mscorlib");
+}
+
 void print_manifest(Printer *printer)
 {
     static const struct {
@@ -242,6 +253,7 @@ void print_manifest(Printer *printer)
         {TABLE_MANIFEST_RESOURCE, print_resource},
         {TABLE_MODULE, print_module},
     };
+    print_core_library_mark(printer);
     for (size_t i = 0; i < COUNT_OF(parts); i++)
         ROWS_EACH (row, metadata_all(printer->metadata, parts[i].table))
             parts[i].print_row(printer, row);

@@ -213,6 +213,7 @@ void print_method(Printer *printer, uint32_t method)
         print_parameter_details(printer, parameter);
     print_security(printer, token);
     print_overrides(printer, token);
+    print_native_entry(printer, token);
     print_code(printer);
 
     close_block(printer);

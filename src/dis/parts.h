@@ -56,6 +56,11 @@ void print_locals(Printer *printer);
 bool mark_handler_blocks(Printer *printer);
 void print_handler_clauses(Printer *printer);
 
+/* native.c */
+void index_native_slots(Subject *subject);
+void print_vtable_fixups(Printer *printer);
+void print_native_entry(Printer *printer, Token method);
+
 /* data.c */
 void index_data(Subject *subject);
 void print_data_label(Printer *printer, uint32_t address);

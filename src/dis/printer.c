@@ -24,7 +24,7 @@ void printer_init(Printer *printer, const Subject *subject)
         .subject = subject,
         .metadata = metadata,
         .pdb = subject->prints_pdb ? &subject->pdb.metadata : &no_tables,
-        .method.meter = {shape_of_call, (void *)metadata},
+        .method.meter = {.shape_of = shape_of_call, .context = (void *)metadata},
     };
     speller_init(&printer->speller, metadata);
     printer->speller.twins = &subject->twins;

@@ -10,6 +10,7 @@
 #include "dis/instruction.h"
 #include "il/code_layout.h"
 #include "il/stack_depth.h"
+#include "pe/native.h"
 #include "symbols/document.h"
 #include "symbols/sequence_points.h"
 #include "syntax/note.h"
@@ -28,6 +29,8 @@ typedef struct Subject {
     bool prints_pdb_link; /* The PDB is not at hand, so the text keeps its identity. */
     Nesting *nesting;     /* By TypeDef row. */
     Map twins;
+    NativeParts native;
+    Map native_slots; /* From a method's token to its table, above its slot. */
     Numbers data_addresses;
     Span *document_names; /* By Document row, quoted. */
     SourceText *sources;  /* By Document row, if the text shows source lines. */

@@ -61,6 +61,7 @@ static bool index_module(Subject *subject, Error *error)
     if (metadata->rows[TABLE_MODULE] != 1 || metadata->rows[TABLE_ASSEMBLY] > 1)
         return FAIL(error, "the metadata has %u modules and %u assemblies, where one belongs",
                     metadata->rows[TABLE_MODULE], metadata->rows[TABLE_ASSEMBLY]);
+    index_native_slots(subject);
     index_data(subject);
     twins_find(&subject->twins, metadata);
     return metadata_validate(metadata, metadata, error) && index_nesting(subject, error);
@@ -86,6 +87,8 @@ void subject_deinit(Subject *subject)
         ROWS_EACH (document, metadata_all(&subject->pdb.metadata, TABLE_DOCUMENT))
             source_text_deinit(&subject->sources[document]);
     map_deinit(&subject->twins);
+    map_deinit(&subject->native_slots);
+    native_parts_deinit(&subject->native);
     vector_deinit(&subject->data_addresses);
     arena_deinit(&subject->arena);
     pdb_deinit(&subject->pdb);
@@ -105,11 +108,9 @@ void subject_report_losses(const Subject *subject, const Printer *totals, const 
     const Image *image = &subject->module.image;
     if (image->ready_to_run_header.size)
         notice(notices, "the precompiled (ReadyToRun) code is dropped: the text holds IL only");
-    else if (totals->native_methods || !(image->settings.cli_flags & CLI_IL_ONLY))
+    else if (totals->native_methods || image->settings.cli_flags & CLI_NATIVE_ENTRY_POINT)
         notice(notices, "this is a mixed-mode image: its native code (%zu methods) is dropped",
                totals->native_methods);
-    if (image->vtable_fixups.size)
-        notice(notices, "the table through which native code calls managed methods is dropped");
     if (any_byte_set(image->strong_name))
         notice(notices, "the strong-name signature is dropped: `ilk asm --key` signs again");
     if (image->directories[PE_DIRECTORY_CERTIFICATES].size)

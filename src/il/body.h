@@ -32,9 +32,10 @@ typedef struct MethodBody {
     Clauses clauses;
 } MethodBody;
 
-/* What a tiny header implies, and what IL text without `.maxstack` means. */
 enum {
-    DEFAULT_MAX_STACK = 8
+    DEFAULT_MAX_STACK =
+        8, /* What a tiny header implies, and what text without `.maxstack` means. */
+    TINY_MAX_CODE_SIZE = 63,
 };
 
 void method_body_deinit(MethodBody *body);

@@ -40,6 +40,11 @@ Opcode opcode_long_branch(Opcode short_branch)
     return short_branch == OP_LEAVE_S ? OP_LEAVE : short_branch + (OP_BR - OP_BR_S);
 }
 
+Opcode opcode_short_branch(Opcode long_branch)
+{
+    return long_branch == OP_LEAVE ? OP_LEAVE_S : long_branch - (OP_BR - OP_BR_S);
+}
+
 static int64_t read_operand(Cursor *code, OperandKind kind)
 {
     switch (operand_size(kind)) {

@@ -72,8 +72,9 @@ static inline unsigned opcode_size(Opcode opcode)
     return opcode > UINT8_MAX ? 2 : 1;
 }
 
-/* The form of a short branch that takes four bytes. */
+/* The other form of a branch. */
 Opcode opcode_long_branch(Opcode short_branch);
+Opcode opcode_short_branch(Opcode long_branch);
 
 typedef struct Instruction {
     uint32_t offset, end;

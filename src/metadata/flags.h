@@ -39,11 +39,10 @@ enum {
 
 enum {
     IMPL_CODE_TYPE_MASK = 0x3,
-    IMPL_IL = 0x0,
+
     IMPL_NATIVE = 0x1,
-    IMPL_RUNTIME = 0x3,
-    IMPL_UNMANAGED = 0x4,
-    IMPL_INTERNAL_CALL = 0x1000,
+
+    IMPL_PRESERVE_SIGNATURE = 0x80,
 };
 
 enum {

@@ -97,7 +97,8 @@ static void write_tables(const Builder *builder, const PdbHeader *pdb, Buffer *s
         layout.all_rows[table] = builder->rows[table] + (pdb ? pdb->assembly->rows[table] : 0);
 
     buffer_u32(stream, 0);
-    buffer_u16(stream, 2); /* Version 2.0. */
+    buffer_u8(stream, builder->version ? builder->version >> 16 : 2);
+    buffer_u8(stream, builder->version);
     buffer_u8(stream, layout.wide_heaps);
     buffer_u8(stream, 1);
     buffer_u64(stream, present_tables(builder));

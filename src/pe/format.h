@@ -1,8 +1,7 @@
 /* The constants of the PE format that both its reader and its writer need (ECMA-335 II.25). */
 #pragma once
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/buffer.h"
 
 enum {
     PE_DOS_MAGIC = 0x5A4D,
@@ -12,6 +11,8 @@ enum {
     PE_MAGIC_64 = 0x20B,
     PE_SECTION_HEADER_SIZE = 40,
     PE_CLI_HEADER_SIZE = 72,
+    PE_LEAST_FILE_ALIGNMENT = 0x200,
+    PE_MOST_FILE_ALIGNMENT = 0x10000,
 };
 
 enum {
@@ -24,17 +25,26 @@ enum {
 };
 
 enum {
+    PE_RELOCATIONS_STRIPPED = 0x0001,
     PE_EXECUTABLE = 0x0002,
     PE_LARGE_ADDRESS_AWARE = 0x0020,
     PE_DLL = 0x2000,
 };
 
+/* DLL characteristics. */
 enum {
+    PE_HIGH_ENTROPY = 0x0020,
+    PE_APP_CONTAINER = 0x1000,
+};
+
+enum {
+    PE_DIRECTORY_EXPORTS = 0,
     PE_DIRECTORY_IMPORTS = 1,
     PE_DIRECTORY_RESOURCES = 2,
     PE_DIRECTORY_CERTIFICATES = 4,
     PE_DIRECTORY_RELOCATIONS = 5,
     PE_DIRECTORY_DEBUG = 6,
+    PE_DIRECTORY_THREAD_DATA = 9,
     PE_DIRECTORY_IMPORT_ADDRESSES = 12,
     PE_DIRECTORY_CLI = 14,
     PE_DIRECTORY_COUNT = 16,
@@ -48,6 +58,7 @@ enum {
     CLI_IL_LIBRARY = 0x04,
     CLI_STRONG_NAME_SIGNED = 0x08,
     CLI_NATIVE_ENTRY_POINT = 0x10,
+    CLI_32_BIT_PREFERRED = 0x20000,
 };
 
 typedef struct PeRange {
@@ -67,6 +78,15 @@ typedef struct PeSettings {
     uint32_t cli_flags;
     uint32_t strong_name_size;
 } PeSettings;
+
+static inline void pe_write_address_sized(const PeSettings *settings, Buffer *output,
+                                          uint64_t value)
+{
+    if (settings->is_64_bit)
+        buffer_u64(output, value);
+    else
+        buffer_u32(output, (uint32_t)value);
+}
 
 /* What ILAsm text means where it says nothing. */
 #define PE_DEFAULT_SETTINGS                         \

@@ -3,9 +3,7 @@
 enum {
     LEAST_SECTION_ALIGNMENT = 0x2000,
     PE_HEADER_OFFSET = 0x80,
-    ROOM_FOR_HEADERS = 0x200, /* For three sections. A fourth needs twice this. */
-    CLI_HEADER_OFFSET = 8,    /* In the text section, after the import address table. */
-    RELOCATION_HIGH_LOW = 0x3000,
+    ROOM_FOR_HEADERS = 0x200, /* For three sections. With writable data there may be four. */
 };
 
 typedef enum SectionKind {
@@ -58,12 +56,6 @@ uint32_t image_code_rva(const PeSettings *settings, size_t writable_data_size)
            IMAGE_CONTENT_ALIGNMENT;
 }
 
-/* Only a 32-bit x86 image starts through native code, and only on old versions of Windows. */
-static bool needs_stub(const PeSettings *settings)
-{
-    return settings->machine == PE_MACHINE_I386 && !settings->is_64_bit;
-}
-
 static Section *start_section(Writer *writer, SectionKind kind)
 {
     writer->sections[kind] =
@@ -103,31 +95,8 @@ static void write_range(Buffer *output, PeRange range)
     buffer_u32(output, range.size);
 }
 
-/* ECMA-335 II.25.3.1: the import of the runtime's entry, and a jump through it. */
-static void write_stub(Writer *writer, Section *text)
-{
-    Buffer *bytes = &text->bytes;
-    buffer_align(bytes, 4);
-    uint32_t directory = next_rva_in(text), lookup = directory + 40, hint = lookup + 8,
-             library = hint + 14;
-    uint32_t entry[] = {lookup, 0, 0, library, text->rva, 0, 0, 0, 0, 0, hint, 0};
-    for (size_t i = 0; i < COUNT_OF(entry); i++)
-        buffer_u32(bytes, entry[i]);
-    buffer_add(bytes, writer->settings->characteristics & PE_DLL ? SPAN("\0\0_CorDllMain\0")
-                                                                 : SPAN("\0\0_CorExeMain\0"));
-    buffer_add(bytes, SPAN("mscoree.dll\0"));
-    store_u32(bytes->data, hint);
-    writer->directories[PE_DIRECTORY_IMPORTS] = (PeRange){directory, next_rva_in(text) - directory};
-    writer->directories[PE_DIRECTORY_IMPORT_ADDRESSES] = (PeRange){text->rva, CLI_HEADER_OFFSET};
-
-    buffer_align(bytes, 4);
-    buffer_add(bytes, SPAN("\0\0\xFF\x25")); /* Padding, so that the jump's address is aligned. */
-    writer->stub_rva = next_rva_in(text) - 2;
-    buffer_u32(bytes, (uint32_t)writer->settings->image_base + text->rva);
-}
-
 static void write_cli_header(Writer *writer, Section *text, PeRange metadata, PeRange resources,
-                             PeRange strong_name)
+                             PeRange strong_name, PeRange fixups)
 {
     CLEANUP(buffer_deinit) Buffer header = {0};
     buffer_u32(&header, PE_CLI_HEADER_SIZE);
@@ -137,9 +106,11 @@ static void write_cli_header(Writer *writer, Section *text, PeRange metadata, Pe
     buffer_u32(&header, writer->parts->entry_point);
     write_range(&header, resources);
     write_range(&header, strong_name);
-    memcpy(text->bytes.data + CLI_HEADER_OFFSET, header.data, header.size);
+    write_range(&header, (PeRange){0}); /* Code manager table. */
+    write_range(&header, fixups);
+    memcpy(text->bytes.data + IMPORT_ADDRESSES_ROOM, header.data, header.size);
     writer->directories[PE_DIRECTORY_CLI] =
-        (PeRange){text->rva + CLI_HEADER_OFFSET, PE_CLI_HEADER_SIZE};
+        (PeRange){text->rva + IMPORT_ADDRESSES_ROOM, PE_CLI_HEADER_SIZE};
 }
 
 static void write_text_section(Writer *writer)
@@ -157,11 +128,13 @@ static void write_text_section(Writer *writer)
     writer->places.strong_name = text->file_offset + text->bytes.size;
     buffer_fill(&text->bytes, 0, signature_size);
 
-    write_cli_header(writer, text, metadata, resources, strong_name);
     writer->directories[PE_DIRECTORY_DEBUG] =
         debug_directory_write(&parts->debug, &text->bytes, text->rva, text->file_offset);
-    if (needs_stub(writer->settings))
-        write_stub(writer, text);
+    NativeTarget native = {writer->settings, &text->bytes, text->rva,
+                           .directories = writer->directories};
+    native_parts_write(parts->native, &native);
+    writer->stub_rva = native.entry_point;
+    write_cli_header(writer, text, metadata, resources, strong_name, native.fixups);
     end_section(writer, text);
 }
 
@@ -178,11 +151,9 @@ static void write_sections(Writer *writer)
     writer->directories[PE_DIRECTORY_RESOURCES] = end_section(writer, resources);
 
     Section *relocations = start_section(writer, SECTION_RELOCATIONS);
-    if (writer->stub_rva) {
-        uint32_t address = writer->stub_rva + 2;
-        write_range(&relocations->bytes, (PeRange){address & ~0xFFFU, 12});
-        buffer_u32(&relocations->bytes, RELOCATION_HIGH_LOW | (address & 0xFFF));
-    }
+    if (!(writer->settings->characteristics & PE_RELOCATIONS_STRIPPED))
+        native_parts_write_relocations(writer->parts->native, writer->settings,
+                                       &relocations->bytes);
     writer->directories[PE_DIRECTORY_RELOCATIONS] = end_section(writer, relocations);
 }
 
@@ -200,14 +171,6 @@ static void write_dos_header(Buffer *file)
     buffer_align(file, PE_HEADER_OFFSET);
 }
 
-static void write_address_sized(const Writer *writer, Buffer *file, uint64_t value)
-{
-    if (writer->settings->is_64_bit)
-        buffer_u64(file, value);
-    else
-        buffer_u32(file, (uint32_t)value);
-}
-
 /* ECMA-335 II.25.2.3. */
 static void write_optional_header(const Writer *writer, Buffer *file)
 {
@@ -222,7 +185,7 @@ static void write_optional_header(const Writer *writer, Buffer *file)
     if (!settings->is_64_bit)
         buffer_u32(file, writer->sections[SECTION_RESOURCES].rva);
 
-    write_address_sized(writer, file, settings->image_base);
+    pe_write_address_sized(settings, file, settings->image_base);
     buffer_u32(file, section_alignment(settings));
     buffer_u32(file, settings->file_alignment);
     buffer_u64(file, 4); /* System version 4.0, image version 0.0. */
@@ -237,7 +200,7 @@ static void write_optional_header(const Writer *writer, Buffer *file)
     uint64_t stack_and_heap[] = {settings->stack_reserve, MINIMUM(settings->stack_reserve, 0x1000),
                                  0x100000, 0x1000};
     for (size_t i = 0; i < COUNT_OF(stack_and_heap); i++)
-        write_address_sized(writer, file, stack_and_heap[i]);
+        pe_write_address_sized(settings, file, stack_and_heap[i]);
     buffer_u32(file, 0);
     buffer_u32(file, PE_DIRECTORY_COUNT);
     for (size_t i = 0; i < PE_DIRECTORY_COUNT; i++)
@@ -256,10 +219,12 @@ static void write_section_header(const Writer *writer, SectionKind kind, Buffer 
     buffer_u32(file, section_kinds[kind].flags);
 }
 
-static unsigned count_sections(const ImageParts *parts)
+static unsigned count_sections(const Writer *writer)
 {
-    return 1U + (parts->writable_data.size > 0) + (parts->win32_resources->count > 0) +
-           needs_stub(&parts->settings);
+    unsigned count = 0;
+    for (SectionKind kind = 0; kind < SECTION_KINDS; kind++)
+        count += writer->sections[kind].bytes.size > 0;
+    return count;
 }
 
 static void write_headers(Writer *writer, Buffer *file)
@@ -267,7 +232,7 @@ static void write_headers(Writer *writer, Buffer *file)
     write_dos_header(file);
     buffer_u32(file, PE_SIGNATURE);
     buffer_u16(file, writer->settings->machine);
-    buffer_u16(file, count_sections(writer->parts));
+    buffer_u16(file, count_sections(writer));
     writer->places.time_stamp = file->size;
     buffer_fill(file, 0, 12);
     buffer_u16(file, writer->settings->is_64_bit ? 240 : 224);
@@ -284,7 +249,7 @@ static void write_headers(Writer *writer, Buffer *file)
 ImagePlaces image_write(const ImageParts *parts, Buffer *file)
 {
     Writer writer = {.parts = parts, .settings = &parts->settings};
-    uint32_t room = count_sections(parts) < SECTION_KINDS ? ROOM_FOR_HEADERS : 2 * ROOM_FOR_HEADERS;
+    uint32_t room = parts->writable_data.size ? 2 * ROOM_FOR_HEADERS : ROOM_FOR_HEADERS;
     writer.next_file_offset = writer.headers_size = ALIGN_UP(room, parts->settings.file_alignment);
     writer.next_rva = image_writable_data_rva(&parts->settings);
     write_sections(&writer);

@@ -1,10 +1,11 @@
-/* Lays out an IL-only image.
+/* Lays out an image.
  *
  * Metadata holds the addresses of code and data, so those come first in the image, at addresses
  * that are known before the rest is. */
 #pragma once
 
 #include "pe/debug_directory.h"
+#include "pe/native.h"
 #include "pe/win32_resources.h"
 
 enum {
@@ -23,6 +24,7 @@ typedef struct ImageParts {
     Span metadata;
     DebugDirectory debug;
     Win32Resources *win32_resources;
+    NativeParts *native;
 } ImageParts;
 
 /* Offsets in the file. */

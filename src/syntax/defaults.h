@@ -51,12 +51,6 @@ static inline uint32_t with_fitting_visibility(uint32_t flags, bool nested)
     return flags;
 }
 
-static inline bool flags_call_for_a_body(uint32_t flags, uint32_t impl_flags)
-{
-    return !(flags & (METHOD_ABSTRACT | METHOD_PINVOKE)) &&
-           !(impl_flags & (IMPL_CODE_TYPE_MASK | IMPL_UNMANAGED | IMPL_INTERNAL_CALL));
-}
-
 /* The size of the namespace in a full name: all before the last dot, or before two in a row. */
 static inline size_t default_namespace_size(Span full_name)
 {

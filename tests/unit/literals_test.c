@@ -8,6 +8,8 @@ enum {
     ROUNDS = 50000
 };
 
+static const Program program = {.options = &(const AssembleOptions){0}};
+
 static uint64_t next_random(uint64_t *seed)
 {
     *seed ^= *seed << 13;
@@ -26,7 +28,7 @@ static void assert_name_comes_back(Span name)
     CLEANUP(buffer_deinit) Buffer text = {0};
     spell_name(&text, name);
     assert_int_equal(span_find(buffer_span(&text), '\n'), text.size);
-    CLEANUP(parser_deinit) Parser parser = {0};
+    CLEANUP(parser_deinit) Parser parser = {.program = &program};
     parser_start(&parser, buffer_span(&text));
     assert_span(parse_name(&parser), name);
     assert_all_read(&parser);
@@ -67,7 +69,7 @@ static void constants_come_back(void **state)
         CLEANUP(buffer_deinit) Buffer text = {0};
         assert_true(spell_constant(&text, type, value));
 
-        CLEANUP(parser_deinit) Parser parser = {0};
+        CLEANUP(parser_deinit) Parser parser = {.program = &program};
         parser_start(&parser, buffer_span(&text));
         Constant read = parse_constant(&parser);
         assert_int_equal(read.type, type);
@@ -88,7 +90,7 @@ static void every_phrase_is_read_as_itself(void **state)
                               : set == PHRASES_PINVOKE ? ":"
                                                        : " ",
                               keyword_spelling(*word));
-            CLEANUP(parser_deinit) Parser parser = {0};
+            CLEANUP(parser_deinit) Parser parser = {.program = &program};
             parser_start(&parser, buffer_span(&text));
             uint32_t value = 0;
             assert_true(accept_phrase(&parser, set, &value));

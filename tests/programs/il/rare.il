@@ -116,10 +116,7 @@
   }
   .method public static pinvokeimpl("lib with spaces.so" as "#12" nomangle unicode lasterr thiscall bestfit:off charmaperror:on)
           int32 marshal(error) Native([in][out][opt] int32& marshal(as any) 'in') cil managed preservesig {}
-  .method public static void Bodiless()
-  {
-    //# nobody
-  }
+  .method public static void Bodiless() {}
 }
 
 .class public Constants

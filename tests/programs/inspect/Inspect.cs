@@ -53,6 +53,8 @@ object Method(MethodDefinition method)
         name = Name(method.Name),
         signature = Hex(method.Signature),
         parameters = method.GetParameters().Select(handle => Name(metadata.GetParameter(handle).Name)),
+        implFlags = (int)method.ImplAttributes,
+        address = method.RelativeVirtualAddress,
         maxStack = body?.MaxStack,
         code = body is null ? null : Convert.ToHexString(body.GetILBytes()),
         clauses = body?.ExceptionRegions.Select(clause => $"{clause.Kind} {clause.TryOffset}+{clause.TryLength} {clause.HandlerOffset}+{clause.HandlerLength}"),
@@ -72,6 +74,14 @@ Console.WriteLine(JsonSerializer.Serialize(new
 {
     mvid = metadata.GetGuid(metadata.GetModuleDefinition().Mvid),
     flags = (int)headers.CorHeader.Flags,
+    name = Name(metadata.GetAssemblyDefinition().Name),
+    version = metadata.MetadataVersion,
+    coff = headers.CoffHeader,
+    header = headers.PEHeader,
+    reproducible = image.ReadDebugDirectory().Any(entry => entry.Type == DebugDirectoryEntryType.Reproducible),
+    attributes = metadata.CustomAttributes.Select(metadata.GetCustomAttribute).Select(attribute => $"{attribute.Parent.Kind} {Hex(attribute.Value)}"),
+    permissions = metadata.DeclarativeSecurityAttributes.Select(handle => Hex(metadata.GetDeclarativeSecurityAttribute(handle).PermissionSet)),
+    classes = metadata.TypeDefinitions.Select(metadata.GetTypeDefinition).Select(type => new { name = Name(type.Name), flags = (int)type.Attributes, hasBase = !type.BaseType.IsNil }),
     publicKey = Convert.ToHexString(publicKey),
     signature = Signature(),
     debuggable = metadata.GetAssemblyDefinition().GetCustomAttributes().Select(metadata.GetCustomAttribute).Where(IsDebuggable)
@@ -83,4 +93,4 @@ Console.WriteLine(JsonSerializer.Serialize(new
     properties = metadata.PropertyDefinitions.Select(handle => Name(metadata.GetPropertyDefinition(handle).Name)),
     methods = metadata.MethodDefinitions.Select(metadata.GetMethodDefinition).Select(Method),
     fields = metadata.FieldDefinitions.Select(metadata.GetFieldDefinition).Select(Field),
-}));
+}, new JsonSerializerOptions { IncludeFields = true }));

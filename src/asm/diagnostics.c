@@ -1,0 +1,101 @@
+#include "asm/diagnostics.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/unicode.h"
+
+enum {
+    MOST_SHOWN = 100,    /* Of each severity. */
+    CONTEXT_BYTES = 160, /* On each side of the caret. */
+};
+
+void diagnostics_deinit(Diagnostics *diagnostics)
+{
+    vector_deinit(&diagnostics->list);
+    arena_deinit(&diagnostics->arena);
+}
+
+void diagnostics_add(Diagnostics *diagnostics, Place place, Severity severity, const char *message)
+{
+    VECTOR_PUSH(&diagnostics->list,
+                (Diagnostic){place, severity, arena_string(&diagnostics->arena, span_of(message))});
+    diagnostics->errors += severity == SEVERITY_ERROR;
+}
+
+void diagnose(Diagnostics *diagnostics, Place place, Severity severity, const char *format, ...)
+{
+    Error text;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(text.message, sizeof text.message, format, arguments);
+    va_end(arguments);
+    diagnostics_add(diagnostics, place, severity, text.message);
+}
+
+/* Control characters would act on the terminal. */
+static void print_harmlessly(Buffer *report, Span text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        buffer_char(report, (text.data[i] < ' ' && text.data[i] != '\t') || text.data[i] == 0x7F
+                                ? '?'
+                                : text.data[i]);
+    buffer_char(report, '\n');
+}
+
+static void print_excerpt(Buffer *report, Span line, Place place)
+{
+    size_t before = MINIMUM((size_t)(place - line.data), line.size);
+    size_t start = before - MINIMUM(before, CONTEXT_BYTES),
+           end = MINIMUM(line.size, before + CONTEXT_BYTES);
+    while (start > 0 && start < before && utf8_continues(line.data[start]))
+        start++;
+    while (end > before && end < line.size && utf8_continues(line.data[end]))
+        end--;
+    print_harmlessly(report, span_make(line.data + start, end - start));
+    for (size_t i = start; i < before; i++)
+        if (!utf8_continues(line.data[i]))
+            buffer_char(report, line.data[i] == '\t' ? '\t' : ' ');
+    buffer_text(report, "^\n");
+}
+
+static void print_diagnostic(const Diagnostic *diagnostic, const Source *source, bool like_ilasm,
+                             Buffer *report)
+{
+    Position position =
+        diagnostic->place ? source_position(source, diagnostic->place) : (Position){0};
+    buffer_text(report, (position.file ? position.file : source->files.first)->path);
+    if (diagnostic->place && like_ilasm)
+        buffer_format(report, "(%u)", position.line);
+    else if (diagnostic->place)
+        buffer_format(report, ":%u:%u", position.line, position.column);
+    const char *separator = like_ilasm ? " : " : ": ";
+    buffer_format(report, "%s%s%s", separator,
+                  diagnostic->severity == SEVERITY_ERROR ? "error" : "warning", separator);
+    print_harmlessly(report, span_of(diagnostic->message));
+    if (position.text.data && !like_ilasm)
+        print_excerpt(report, position.text, position.place);
+}
+
+static int compare_places(const void *a, const void *b)
+{
+    return COMPARE((uintptr_t)((const Diagnostic *)a)->place,
+                   (uintptr_t)((const Diagnostic *)b)->place);
+}
+
+void diagnostics_print(Diagnostics *diagnostics, Source *source, bool like_ilasm, Buffer *report)
+{
+    if (diagnostics->list.count)
+        source_index_lines(source);
+    VECTOR_SORT(&diagnostics->list, compare_places);
+    size_t seen[] = {[SEVERITY_WARNING] = 0, [SEVERITY_ERROR] = 0}, hidden = 0;
+    VECTOR_EACH (diagnostic, &diagnostics->list) {
+        if (seen[diagnostic->severity]++ < MOST_SHOWN)
+            print_diagnostic(diagnostic, source, like_ilasm, report);
+        else
+            hidden++;
+    }
+    if (hidden)
+        buffer_format(report, "%s: %zu more messages are not shown\n", source->files.first->path,
+                      hidden);
+}
