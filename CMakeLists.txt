@@ -25,6 +25,10 @@ if(ILK_SANITIZE)
     # The runtime's debugging library throws C++ exceptions, which ASan can follow only if the C++
     # library is loaded from the start.
     link_libraries(-Wl,--push-state,--no-as-needed,-l:libstdc++.so.6,--pop-state)
+else()
+    # The layers call each other's small functions for every instruction.
+    include(CheckIPOSupported)
+    check_ipo_supported(RESULT CMAKE_INTERPROCEDURAL_OPTIMIZATION_RELEASE)
 endif()
 
 find_package(Threads REQUIRED)

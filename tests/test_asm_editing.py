@@ -70,7 +70,7 @@ class EditedNotes(TextTestCase):
         self.assertGreater(len(notes), 40)
         for index in notes:
             with self.subTest(lines[index]):
-                self.assemble("".join(lines[:index] + lines[index + 1 :]))
+                self.assemble("".join(lines[:index] + lines[index + 1:]))
                 ilk("dis", self.assembly)
 
     def test_all_notes_can_be_deleted(self):

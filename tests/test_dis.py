@@ -99,7 +99,7 @@ class BadInput(TextTestCase):
         self.assertIn("not an assembly: the file is empty", self.refusal(b""))
         self.assertIn('not an assembly: it does not start with "MZ"', self.refusal(b"\x7fELF" * 99))
         cli_directory = 0x80 + 24 + 96 + 14 * 8
-        native = self.bytes[:cli_directory] + bytes(8) + self.bytes[cli_directory + 8 :]
+        native = self.bytes[:cli_directory] + bytes(8) + self.bytes[cli_directory + 8:]
         self.assertIn("it is a native image", self.refusal(native))
         self.assertIn("it is a folder", ilk("dis", self.folder, status=1).stderr)
 
@@ -149,7 +149,7 @@ class BadInput(TextTestCase):
             sound = path.read_bytes()
             for offset in range(0, min(len(sound), 6000), 61):
                 path.write_bytes(
-                    sound[:offset] + bytes([sound[offset] ^ 255]) + sound[offset + 1 :]
+                    sound[:offset] + bytes([sound[offset] ^ 255]) + sound[offset + 1:]
                 )
                 result = ilk("dis", self.original, status=None)
                 with self.subTest(path.name, offset=offset):

@@ -71,6 +71,8 @@ typedef struct BodyParser {
 
     const Source *lined_source; /* Set if each instruction's place in the text is wanted. */
 
+    Map known_operands[3]; /* Fields, methods, and methods for which `instance` is implied. */
+
     BodyState is;
     Buffer bytes;
     VECTOR(Fixup) fixups;

@@ -204,6 +204,18 @@ void lexer_init(Lexer *lexer, Span text)
     lexer_advance(lexer);
 }
 
+Span lexer_rest_of_line(const Lexer *lexer)
+{
+    Place start = lexer->now.text.data, end = line_end(start, lexer->end);
+    return span_between(start, end > start && end[-1] == '\r' ? end - 1 : end);
+}
+
+void lexer_skip_to(Lexer *lexer, Place place)
+{
+    lexer->next = place;
+    lexer_advance(lexer);
+}
+
 void lexer_read_bytes(Lexer *lexer, Buffer *bytes)
 {
     for (;;) {
@@ -246,8 +258,7 @@ Span lexer_skip_block(Lexer *lexer)
             after = second == '/' ? line_end(next, end) : block_comment_end(next, end);
         next = after ? after : next + 1;
     }
-    lexer->next = next;
-    lexer_advance(lexer);
+    lexer_skip_to(lexer, next);
     return span_between(start, next);
 }
 

@@ -41,6 +41,12 @@ typedef struct Lexer {
 void lexer_init(Lexer *lexer, Span text);
 void lexer_advance(Lexer *lexer);
 
+/* From the current lexeme to the end of its line, without the line's ending. */
+Span lexer_rest_of_line(const Lexer *lexer);
+
+/* Reads the first lexeme from `place` on. */
+void lexer_skip_to(Lexer *lexer, Place place);
+
 /* Appends the pairs of hexadecimal digits that follow the current lexeme, then advances. */
 void lexer_read_bytes(Lexer *lexer, Buffer *bytes);
 

@@ -10,6 +10,8 @@ void body_parser_deinit(BodyParser *body)
                        &body->lines_of_text, &body->open_scopes, &body->awaits, &body->hoisted};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
         vector_deinit(vectors[i]);
+    for (size_t i = 0; i < COUNT_OF(body->known_operands); i++)
+        map_deinit(&body->known_operands[i]);
     method_body_deinit(&body->measured);
     stack_meter_deinit(&body->meter);
 }

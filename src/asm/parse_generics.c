@@ -52,10 +52,10 @@ void parse_generic_head(Parser *parser, void (*rule)(Parser *, void *), void *de
     size_t messages = parser->diagnostics.list.count;
     *scope = NULL;
     parser->probing = true;
-    parser->used_generics = false;
+    parser->used_context = false;
     rule(parser, declaration);
     parser->probing = false;
-    if (parser->used_generics && parser->diagnostics.list.count == messages) {
+    if (parser->used_context && parser->diagnostics.list.count == messages) {
         GenericParameters found = *generics;
         *scope = &found;
         parser->lexer = start;

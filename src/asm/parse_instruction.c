@@ -154,13 +154,16 @@ static Reference *parse_user_string(Parser *parser)
     return named_reference(parser, REFERENCE_STRING, NULL, units, place);
 }
 
+static bool implies_this(const Parser *parser, Opcode opcode)
+{
+    return (opcode == OP_NEWOBJ || opcode == OP_CALLVIRT) && program_is_corrected(parser->program);
+}
+
 static Reference *parse_token_operand(Parser *parser, Opcode opcode)
 {
-    bool implies_this =
-        (opcode == OP_NEWOBJ || opcode == OP_CALLVIRT) && program_is_corrected(parser->program);
     switch (opcode_infos[opcode].operand) {
     case OPERAND_METHOD:
-        return parse_called_method(parser, implies_this ? SIGNATURE_HAS_THIS : 0);
+        return parse_called_method(parser, implies_this(parser, opcode) ? SIGNATURE_HAS_THIS : 0);
     case OPERAND_FIELD:
         return parse_field_reference(parser);
     case OPERAND_TYPE:
@@ -174,12 +177,37 @@ static Reference *parse_token_operand(Parser *parser, Opcode opcode)
     }
 }
 
+/* The same few members are named again and again, so an operand that fills the rest of its line is
+ * remembered by its text. One whose meaning depends on where it stands is not. */
+static Reference *parse_member_operand(BodyParser *body, Opcode opcode)
+{
+    Parser *parser = &body->parser;
+    Span line = lexer_rest_of_line(&parser->lexer);
+    Map *known = &body->known_operands[opcode_infos[opcode].operand == OPERAND_FIELD
+                                           ? 0
+                                           : 1 + implies_this(parser, opcode)];
+    Reference *member = map_get_pointer(known, line);
+    if (member) {
+        lexer_skip_to(&parser->lexer, line.data + line.size);
+        return member;
+    }
+    size_t messages = parser->diagnostics.list.count;
+    parser->used_context = false;
+    member = parse_token_operand(parser, opcode);
+    if (!parser->used_context && parser->diagnostics.list.count == messages &&
+        parser->lexer.previous_end == line.data + line.size)
+        map_insert(known, line)->pointer = member;
+    return member;
+}
+
 static void parse_operand(BodyParser *body, Opcode opcode)
 {
     OperandKind kind = opcode_infos[opcode].operand;
     unsigned size = operand_size(kind);
     if (operand_is_token(kind)) {
-        Fixup fixup = {code_offset(body), parse_token_operand(&body->parser, opcode)};
+        bool is_member = kind == OPERAND_METHOD || kind == OPERAND_FIELD;
+        Fixup fixup = {code_offset(body), is_member ? parse_member_operand(body, opcode)
+                                                    : parse_token_operand(&body->parser, opcode)};
         buffer_u32(&body->bytes, (uint32_t)body->fixups.count);
         VECTOR_PUSH(&body->fixups, fixup);
     } else if (kind == OPERAND_BRANCH8 || kind == OPERAND_BRANCH32) {

@@ -76,6 +76,7 @@ static Reference *reference_to(Parser *parser, const Class *class)
 static Reference *parse_relative_class(Parser *parser)
 {
     const Class *class = parser->class;
+    parser->used_context = true;
     Reference *found = !class                         ? NULL
                        : now(parser) == KW_DOT_THIS   ? reference_to(parser, class)
                        : now(parser) == KW_DOT_NESTER ? reference_to(parser, class->enclosing)
@@ -125,7 +126,7 @@ static uint32_t parse_generic_number(Parser *parser, bool of_method)
     Place place = here(parser);
     Span name = parse_name(parser);
     const GenericParameters *generics = of_method ? parser->method_generics : parser->type_generics;
-    parser->used_generics = true;
+    parser->used_context = true;
     uint32_t number = 0;
     for (const GenericParameter *each = generics ? generics->first : NULL; each;
          each = each->next, number++)

@@ -26,8 +26,8 @@ typedef struct Parser {
     /* What `.this` and the names of generic parameters stand for. */
     const Class *class;
     const GenericParameters *type_generics, *method_generics;
-    bool probing;       /* A generic name may not be declared yet… */
-    bool used_generics; /* …and this says that there was one. */
+    bool probing;      /* A generic name may not be declared yet. */
+    bool used_context; /* Set when one of those names is read. */
 } Parser;
 
 void parser_start(Parser *parser, Span text);

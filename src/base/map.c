@@ -33,7 +33,9 @@ static MapEntry *probe(const Map *map, Span key, uint32_t hash)
 static void grow(Map *map)
 {
     size_t capacity = map->capacity ? map->capacity * 2 : 16;
-    MapEntry *entries = memory_allocate(capacity, sizeof *entries);
+    /* Cleared by writing: a fresh page that is read first would fault twice. */
+    MapEntry *entries =
+        memset(memory_resize(NULL, capacity, sizeof *entries), 0, capacity * sizeof *entries);
     for (size_t i = 0; i < map->capacity; i++) {
         if (!map->entries[i].key)
             continue;
