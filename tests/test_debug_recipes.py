@@ -27,9 +27,9 @@ class Recipe(TestCase):
     def round_trip(self, source):
         return self.assemble(self.disassemble(source))
 
-    def method(self, text, name):
+    def method(self, text, name, owner="Program"):
         """The whole text of a method."""
-        end = text.index("\n", text.index(f"// end of method Program::{name}")) + 1
+        end = text.index("\n", text.index(f"// end of method {owner}::{name}")) + 1
         return text[text.rindex("\n", 0, text.rindex(".method ", 0, end)) + 1:end]
 
     def without(self, text, pattern, replacement=""):
@@ -106,6 +106,24 @@ class AgainstTheSource(Recipe):
             result.stdout, "(2 places)", f"Program.Blend(a = 6, b = 7) at {place}", "product = 42",
             "exited with code 3",
         )
+
+    def test_copying_a_state_machine_s_method_keeps_the_stop_in_the_original(self):
+        text = self.disassemble("Lowered.cs")
+        move_next = self.method(text, "MoveNext", owner=re.search(r"'<AddLater>d__\d+'", text)[0])
+        copy = self.without(move_next, r" *\.override[^\n]*\n").replace("MoveNext", "Copy")
+        assembly = self.assemble(text.replace(move_next, move_next + copy))
+        self.assertEqual(shown_marks(debug(assembly, "break AddLater", "run")), ["async-open"])
+
+    def test_stepping_in_an_added_method_that_has_no_lines(self):
+        text = self.disassemble("Basic.cs")
+        mix = self.method(text, "Mix")
+        added = """.method static int32 Blend(int32 a, int32 b) {
+            ldarg.0  starg.s b  ldc.i4.1  starg.s a  ldarg.0  ldarg.1  add  ret
+        }
+        """
+        text = self.without(text.replace(mix, added + mix), r"Program::Mix\(", "Program::Blend(")
+        result = debug(self.assemble(text), "break Blend", "run", "next", "step", "next 2")
+        self.assert_says(result.stdout, "IL_0000:", "IL_0003:", "IL_0006:", "Program.Main(")
 
 
 class AgainstTheText(Recipe):

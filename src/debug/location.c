@@ -220,13 +220,17 @@ static bool resolve_method(const Location *location, DebugModule *module, Places
     CLEANUP(vector_deinit) Methods methods = {0};
     if (!find_methods(debug_module_metadata(module), location->name, &methods, error))
         return false;
-    size_t count_before = places->count;
+    CLEANUP(vector_deinit) Places candidates = {0};
     VECTOR_EACH (method, &methods) {
-        Place place = location->kind == LOCATION_OFFSET ? (Place){module, *method, location->number}
-                                                        : place_of_entry(module, *method);
-        if (place_starts_instruction(place))
-            VECTOR_PUSH(places, place);
+        if (location->kind == LOCATION_OFFSET)
+            VECTOR_PUSH(&candidates, (Place){module, *method, location->number});
+        else
+            place_entries(module, *method, &candidates);
     }
+    size_t count_before = places->count;
+    VECTOR_EACH (place, &candidates)
+        if (place_starts_instruction(*place))
+            VECTOR_PUSH(places, *place);
     if (!methods.count || places->count > count_before)
         return true;
     if (location->kind == LOCATION_OFFSET)

@@ -16,8 +16,6 @@ typedef struct Location {
     uint32_t number; /* The line or the offset. */
 } Location;
 
-typedef VECTOR(Place) Places;
-
 /* The location's name goes into `arena`. A bare line number leaves it empty. */
 MUST_CHECK bool location_parse(Location *location, Span text, Arena *arena, Error *error);
 

@@ -26,6 +26,13 @@ static const SequencePoint *nearest_visible(const SequencePoints *points, uint32
     return found;
 }
 
+bool place_has_points(Place place)
+{
+    CLEANUP(vector_deinit) SequencePoints points = {0};
+    place_points(place, &points);
+    return points.count > 0;
+}
+
 SourceLine place_line(Place place)
 {
     CLEANUP(vector_deinit) SequencePoints points = {0};
@@ -136,18 +143,32 @@ Stretch place_stretch(Place place)
     return stretch;
 }
 
-Place place_of_entry(DebugModule *module, uint32_t method)
+static Place first_statement(DebugModule *module, uint32_t method)
+{
+    CLEANUP(vector_deinit) SequencePoints points = {0};
+    place_points((Place){module, method, 0}, &points);
+    const SequencePoint *first = nearest_visible(&points, 0);
+    return (Place){module, method, first ? first->offset : 0};
+}
+
+void place_entries(DebugModule *module, uint32_t method, Places *places)
 {
     const Metadata *pdb = &module->pdb.metadata;
-    Place place = {module, method, 0};
+    size_t count_before = places->count;
     ROWS_EACH (row, metadata_all(pdb, TABLE_STATE_MACHINE))
-        if (metadata_number(pdb, STATE_MACHINE_KICKOFF, row) == method)
-            place.method = metadata_number(pdb, STATE_MACHINE_MOVE_NEXT, row);
-    CLEANUP(vector_deinit) SequencePoints points = {0};
-    place_points(place, &points);
-    const SequencePoint *first = nearest_visible(&points, 0);
-    place.offset = first ? first->offset : 0;
-    return place;
+        if (metadata_number(pdb, STATE_MACHINE_KICKOFF, row) == method) {
+            uint32_t move_next = metadata_number(pdb, STATE_MACHINE_MOVE_NEXT, row);
+            VECTOR_PUSH(places, first_statement(module, move_next));
+        }
+    if (places->count == count_before)
+        VECTOR_PUSH(places, first_statement(module, method));
+}
+
+static Place place_of_entry(DebugModule *module, uint32_t method)
+{
+    CLEANUP(vector_deinit) Places entries = {0};
+    place_entries(module, method, &entries);
+    return entries.items[0];
 }
 
 Place place_of_main(DebugModule *program)

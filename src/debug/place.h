@@ -12,6 +12,8 @@ typedef struct Place {
     uint32_t offset;
 } Place;
 
+typedef VECTOR(Place) Places;
+
 static inline bool place_equal(Place a, Place b)
 {
     return a.module == b.module && a.method == b.method && a.offset == b.offset;
@@ -27,6 +29,8 @@ typedef struct SourceLine {
 void place_points(Place place, SequencePoints *points);
 
 MUST_CHECK bool place_body(Place place, MethodBody *body, Error *error);
+
+bool place_has_points(Place place);
 
 /* Hidden code counts as part of the line before it. */
 SourceLine place_line(Place place);
@@ -50,10 +54,11 @@ typedef VECTOR(uint32_t) IlOffsets;
  * a place to stop: first those that always run just before it, then those that follow it. */
 void place_substitutes(Place place, IlOffsets *offsets);
 
-/* Where the user sees the method begin. An async method or an iterator begins in its MoveNext. */
-Place place_of_entry(DebugModule *module, uint32_t method);
+/* Appends where the user sees the method begin. An async method or an iterator begins in its
+ * MoveNext, and in each copy that an edit has made of that. */
+void place_entries(DebugModule *module, uint32_t method, Places *places);
 
-/* The same for the entry point; or, where that only waits for an async Main, for that Main. */
+/* Where the entry point begins; or, where that only waits for an async Main, that Main. */
 Place place_of_main(DebugModule *program);
 
 /* For a caller's frame the runtime names the last stop before the call. This gives the call. */

@@ -51,6 +51,7 @@ typedef struct Step {
     ClrStepper *handle; /* Null if there is none. */
     StepKind kind;
     bool user_code_only;
+    bool by_instruction; /* It began in a method without lines, and is still there. */
 
     SourceLine line; /* The one that it has to leave. */
     bool left_frame;

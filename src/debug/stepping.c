@@ -1,8 +1,8 @@
 #include "debug/stepping.h"
 
-static bool has_lines(const DebugModule *module)
+static bool goes_by_lines(const Step *step, const Frame *frame)
 {
-    return pdb_is_open(&module->pdb);
+    return pdb_is_open(&frame->place.module->pdb) && !step->by_instruction;
 }
 
 /* The runtime cannot pause a thread that it is stepping. So it is given one statement at a time,
@@ -11,7 +11,7 @@ static bool launch(Session *session, const Frame *frame, Error *error)
 {
     Step *step = &session->step;
     IlRange range = {frame->last_stop, frame->place.offset + 1};
-    if (has_lines(frame->place.module)) {
+    if (goes_by_lines(step, frame)) {
         Stretch stretch = place_stretch(frame->place);
         range = (IlRange){MINIMUM(range.start, stretch.range.start),
                           MAXIMUM(range.end, stretch.range.end)};
@@ -40,15 +40,16 @@ bool step_begin(Session *session, StepKind kind, Error *error)
     session->step = (Step){
         .kind = kind,
         .user_code_only = frame->place.module->is_user_code || !came_on_purpose,
-
+        .by_instruction = came_on_purpose && !place_has_points(frame->place),
     };
     return launch(session, frame, error);
 }
 
-/* A method without lines in a module that has them is the compiler's, and is passed through. */
+/* A method without lines in a module that has them is the compiler's, and is passed through,
+ * unless the user has stopped in it: then it may be one that they added to the text. */
 static bool is_place_to_stop(const Step *step, const Frame *frame)
 {
-    if (!has_lines(frame->place.module))
+    if (!goes_by_lines(step, frame))
         return true;
     if (step->kind == STEP_OUT)
         return place_line(frame->place).line != 0;
@@ -64,6 +65,7 @@ bool step_is_over(Session *session, bool changed_frame)
     Step *step = &session->step;
     if (changed_frame) {
         step->left_frame = true;
+        step->by_instruction = false;
         step->line = (SourceLine){0};
     }
     const Frame *frame = session_frame(session, 0);
