@@ -73,8 +73,18 @@ class Lines(TestCase):
         self.assertEqual(len(hits(result)), 2)
         self.assertIn("exited with code 3", result.stdout)
 
+    def test_a_file_s_name_may_be_quoted(self):
+        number = line("Basic.cs", "sum")
+        result = debug(program("Basic.cs"), f'b "Basic.cs":{number}', f"b 'Basic.cs:{number}'")
+        self.assertEqual(result.stdout.count(f"at Basic.cs:{number} in Program.Mix\n"), 2)
+
 
 class Methods(TestCase):
+    def test_top_level_statements_go_by_the_name_main(self):
+        result = debug(program("Renamed.cs"), "break Main", "break Program.Main", "run")
+        self.assertEqual(result.stdout.count("at Renamed.cs:2 in Program.<Main>$\n"), 2)
+        self.assertEqual(hits(result), [("1", "Program.<Main>$(args = string[0])")])
+
     def test_overloads_generics_and_constructors(self):
         names = ["Square.Area", "Shapes.Box<T>.Lid.Open", "Box`1/Lid::.ctor"]
         result = debug(program("Names.cs"), *[f"break {n}" for n in names], "run", *["c"] * 6)

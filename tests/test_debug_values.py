@@ -109,3 +109,12 @@ class Scopes(TestCase):
     def test_a_local_function(self):
         result = values_at("Lowered.cs", "local-function", "info args", "info locals")
         self.assertEqual(variables(result), ["extra = 2", "outer = 40"])
+
+    def test_a_file_local_type_and_the_parameter_of_its_primary_constructor(self):
+        result = debug(
+            program("Renamed.cs"), "break Counter.Twice", "break '<Renamed>F0A__Counter'::Twice",
+            "run", "print start", "print this",
+        )
+        self.assertEqual(result.stdout.count(" in Counter.Twice\n"), 2)
+        self.assertIn("Counter.Twice(this = Counter {...}) at ", result.stdout)
+        self.assertEqual(variables(result), ["start = 3", "this = Counter {start = 3}"])

@@ -26,8 +26,16 @@ bool parse_number(Span text, unsigned base, uint32_t *number)
     return text.size > 0;
 }
 
+static Span without_quotes(Span text)
+{
+    bool quoted = text.size >= 2 && (text.data[0] == '"' || text.data[0] == '\'') &&
+                  text.data[text.size - 1] == text.data[0];
+    return quoted ? span_make(text.data + 1, text.size - 2) : text;
+}
+
 static bool parse_line(Location *location, Span file, Span line, Arena *arena, Error *error)
 {
+    file = without_quotes(file);
     while (span_starts_with(file, SPAN("./")))
         file = span_skip(file, 2);
     *location = (Location){LOCATION_LINE, arena_copy(arena, file), 0};
@@ -60,6 +68,7 @@ static bool parse_method(Location *location, Span text, Arena *arena, Error *err
 
 bool location_parse(Location *location, Span text, Arena *arena, Error *error)
 {
+    text = without_quotes(text);
     size_t colon = span_find_last(text, ':');
     if (colon < text.size && !(colon && text.data[colon - 1] == ':'))
         return parse_line(location, span_make(text.data, colon), span_skip(text, colon + 1), arena,
@@ -185,8 +194,13 @@ static bool method_matches(const Metadata *metadata, uint32_t method, Span tail,
     name_method(name, metadata, method);
     if (name_has_tail(buffer_span(name), tail))
         return true;
-    name->size = 0;
-    name_method_as_written(name, metadata, method);
+    if (span_is(own, "<Main>$")) { /* It holds C#'s top-level statements. */
+        name->size -= own.size;
+        buffer_text(name, "Main");
+    } else {
+        name->size = 0;
+        name_method_as_written(name, metadata, method);
+    }
     return name_has_tail(buffer_span(name), tail);
 }
 

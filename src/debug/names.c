@@ -32,6 +32,21 @@ static bool take_generated(Span *name, char kind, Span *subject)
     return true;
 }
 
+/* C# makes `file class Box` unique as `<FILE>F`, a hash of the path, and `__Box`. */
+static Span without_file_mark(Span name)
+{
+    Span rest = span_skip(name, span_find(name, '>') + 1);
+    if (!span_starts_with(name, SPAN("<")) || !take_prefix(&rest, SPAN("F")))
+        return name;
+    rest = span_skip(rest, span_find(rest, '_'));
+    return take_prefix(&rest, SPAN("__")) ? rest : name;
+}
+
+Span name_of_type_alone(const Metadata *metadata, uint32_t type)
+{
+    return before(without_file_mark(metadata_string(metadata, TYPE_DEF_NAME, type)), '`');
+}
+
 static void name_nested_type(Buffer *text, const Metadata *metadata, uint32_t type, unsigned depth)
 {
     uint32_t enclosing = metadata_enclosing_type(metadata, type);
@@ -42,7 +57,7 @@ static void name_nested_type(Buffer *text, const Metadata *metadata, uint32_t ty
         buffer_add(text, metadata_string(metadata, TYPE_DEF_NAMESPACE, type));
     if (text->size > start)
         buffer_char(text, '.');
-    buffer_add(text, before(metadata_string(metadata, TYPE_DEF_NAME, type), '`'));
+    buffer_add(text, name_of_type_alone(metadata, type));
 }
 
 void name_type(Buffer *text, const Metadata *metadata, uint32_t type)
@@ -113,6 +128,8 @@ void name_normalize(Buffer *text, Span typed)
                 typed = span_skip(typed, 1);
         } else if (typed.data[0] == '<' && !starts_part) {
             typed = span_skip(typed, type_arguments_size(typed));
+        } else if (without_file_mark(typed).size < typed.size) {
+            typed = without_file_mark(typed);
         } else if (!take_prefix(&typed, SPAN("'"))) {
             starts_part = typed.data[0] == '<';
             buffer_char(text, typed.data[0]);
@@ -156,6 +173,7 @@ static bool leads_to_closure(Span name)
     return false;
 }
 
+/* `<size>P` is the field that keeps a primary constructor's parameter. */
 SourceName name_in_source(Span name)
 {
     Span subject;
@@ -165,6 +183,8 @@ SourceName name_in_source(Span name)
         return (SourceName){NAME_HOISTED, subject, leading_number(name) - 1};
     if (take_generated(&name, 'k', &subject) || take_generated(&name, 'i', &subject))
         return (SourceName){NAME_PLAIN, subject, 0};
+    if (span_starts_with(name, SPAN("<")) && span_ends_with(name, SPAN(">P")))
+        return (SourceName){NAME_PLAIN, span_make(name.data + 1, name.size - 3), 0};
     bool hoisted = take_prefix(&name, SPAN("$VB$ResumableLocal_"));
     if (leads_to_closure(name))
         return (SourceName){NAME_CLOSURE, name, 0};

@@ -5,6 +5,9 @@
 #include "base/buffer.h"
 #include "metadata/reader.h"
 
+/* A TypeDef row's name, without its namespace or the types around it. */
+Span name_of_type_alone(const Metadata *metadata, uint32_t type);
+
 /* Appends `Namespace.Outer.Inner` for a TypeDef row. */
 void name_type(Buffer *text, const Metadata *metadata, uint32_t type);
 

@@ -54,8 +54,7 @@ static void spell_definition(Buffer *text, TypeDefinition type, bool brief)
     if (!type.row) {
         buffer_char(text, '?');
     } else if (brief) {
-        Span name = metadata_string(type.metadata, TYPE_DEF_NAME, type.row);
-        buffer_add(text, span_split(&name, '`'));
+        buffer_add(text, name_of_type_alone(type.metadata, type.row));
     } else {
         name_type(text, type.metadata, type.row);
     }
