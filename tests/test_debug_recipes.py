@@ -114,6 +114,11 @@ class AgainstTheSource(Recipe):
         assembly = self.assemble(text.replace(move_next, move_next + copy))
         self.assertEqual(shown_marks(debug(assembly, "break AddLater", "run")), ["async-open"])
 
+    def test_a_quoted_name_may_hold_spaces(self):
+        text = self.disassemble("Basic.cs").replace("Mix(", "'mix (twice)'(")
+        result = debug(self.assemble(text), "break Program.'mix (twice)'", "run")
+        self.assertIn("Breakpoint 1, Program.mix (twice)(a = 6, b = 7)", result.stdout)
+
     def test_stepping_in_an_added_method_that_has_no_lines(self):
         text = self.disassemble("Basic.cs")
         mix = self.method(text, "Mix")

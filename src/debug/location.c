@@ -60,18 +60,19 @@ static bool parse_method(Location *location, Span text, Arena *arena, Error *err
     CLEANUP(buffer_deinit) Buffer name = {0};
     name_normalize(&name, text);
     location->name = arena_copy(arena, buffer_span(&name));
+    bool quoted = span_find(text, '\'') < text.size;
     bool well_formed = name.size && !span_ends_with(location->name, SPAN(".")) &&
-                       !strpbrk((const char *)location->name.data, "( ");
+                       (quoted || !strpbrk((const char *)location->name.data, "( "));
     return well_formed || FAIL(error, "expected FILE:LINE, METHOD or METHOD+IL_OFFSET, not '%.*s'",
                                SPAN_ARGS(text));
 }
 
 bool location_parse(Location *location, Span text, Arena *arena, Error *error)
 {
-    text = without_quotes(text);
-    size_t colon = span_find_last(text, ':');
-    if (colon < text.size && !(colon && text.data[colon - 1] == ':'))
-        return parse_line(location, span_make(text.data, colon), span_skip(text, colon + 1), arena,
+    Span bare = without_quotes(text);
+    size_t colon = span_find_last(bare, ':');
+    if (colon < bare.size && !(colon && bare.data[colon - 1] == ':'))
+        return parse_line(location, span_make(bare.data, colon), span_skip(bare, colon + 1), arena,
                           error);
     if (text.size && isdigit(text.data[0]))
         return parse_line(location, (Span){0}, text, arena, error);
