@@ -46,14 +46,16 @@ target_link_libraries(ilk_core PUBLIC ${libraries} Threads::Threads ${CMAKE_DL_L
 add_executable(ilk src/cli/main.c)
 target_link_libraries(ilk PRIVATE ilk_core)
 
-# It has Microsoft's name, so it lives in a folder of its own, where it shadows nothing.
-add_executable(ilasm src/cli/ilasm_main.c)
-target_link_libraries(ilasm PRIVATE ilk_core)
-set_target_properties(ilasm PROPERTIES RUNTIME_OUTPUT_DIRECTORY compat)
-
 include(GNUInstallDirs)
 install(TARGETS ilk)
-install(TARGETS ilasm DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ilk/compat)
+
+# These have Microsoft's names, so they live in a folder of their own, where they shadow nothing.
+foreach(tool ilasm ildasm)
+    add_executable(${tool} src/cli/${tool}_main.c)
+    target_link_libraries(${tool} PRIVATE ilk_core)
+    set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY compat)
+    install(TARGETS ${tool} DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ilk/compat)
+endforeach()
 
 if(ILK_UNIT_TESTS)
     enable_testing()

@@ -13,6 +13,7 @@ ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / "tests" / "programs"
 ILK = Path(os.environ.get("ILK", ROOT / "build" / "ilk")).resolve()
 ILASM = ILK.parent / "compat" / "ilasm"
+ILDASM = ILK.parent / "compat" / "ildasm"
 TIME_LIMIT = 300
 
 # The judge of a round trip reads both assemblies through System.Reflection.Metadata, so it shares

@@ -34,6 +34,12 @@ class Repairs(TextTestCase):
         self.assemble_main(f".locals init ({fillers}int32 far) {code}")
         dotnet(self.assembly, status=6)
 
+    def test_constant_that_outgrows_its_short_form(self):
+        self.assemble(
+            "//# ilk 1\n.assembly Test {} .method static void Main() { ldc.i4.s 200 ret }"
+        )
+        self.assertEqual(self.main()["code"], "20C80000002A")
+
     def test_max_stack_is_raised_and_never_lowered(self):
         for written, expected in ((1, 3), (20, 20)):
             self.assemble_main(f".maxstack {written} ldc.i4.1 ldc.i4.2 ldc.i4.3 add add ret")
@@ -97,6 +103,23 @@ class EditedNotes(TextTestCase):
         said = self.assemble(re.sub(method, "", self.whole, flags=re.S))
         self.assertIn("`get_Unused` with this signature, so the accessor is dropped", said)
         self.assertEqual(dotnet(self.assembly).stdout, SMALL_OUTPUT)
+
+    def test_copied_state_machine_is_warned_of(self):
+        method = re.search(r"\.method [^{]*MoveNext\(\).*?end of method \S+\n", self.whole, re.S)[0]
+        copy = method.replace(" MoveNext()", " Copy()")
+        said = self.assemble(self.whole.replace(method, copy + method))
+        self.assertIn("two methods have this `kickoff`", said)
+        self.assertIn("overrides `MoveNext` too", said)
+        kept = re.findall(
+            r"(?s)//# kickoff.*?end of method \S+::(\w+)", self.disassembled(self.assembly)
+        )
+        self.assertEqual(kept, ["MoveNext"])
+
+    def test_files_are_found_only_beside_the_text(self):
+        (self.folder / "moved").mkdir()
+        self.text.rename(self.folder / "moved" / "Test.il")
+        said = ilk("asm", "moved/Test.il", cwd=self.folder, status=1).stderr
+        self.assertIn("cannot read moved/Test.il.d/win32.res", said)
 
     def test_added_local_is_in_the_pdb(self):
         self.assemble(self.replaced(self.whole, "int32 total,", "int32 total, [20] string mine,"))

@@ -3,6 +3,7 @@
 import os
 import re
 import shutil
+import struct
 
 from inspection import SMALL, TextTestCase, inspect
 from support import compile_program, framework, ilk, line_of
@@ -107,11 +108,36 @@ class BadInput(TextTestCase):
         for size in (2, 0x50, 0x100, 0x300, len(self.bytes) - 1):
             self.assertIn("the file is cut short", self.refusal(self.bytes[:size]))
 
-    def test_damaged_metadata_and_code(self):
+    def test_damaged_metadata(self):
         self.assertIn('"BSJB"', self.refusal(self.bytes.replace(b"BSJB", b"XXXX")))
-        multiply = b"\x02\x03\x5a\x0a"
-        said = self.refusal(self.bytes.replace(multiply, b"\x02\x03\xf5\x0a"))
-        self.assertIn("method Mix (0x06000001): IL_0003: 0xf5 is not an opcode", said)
+
+    def test_byte_that_is_no_opcode_travels_as_itself(self):
+        self.original.write_bytes(self.bytes.replace(b"\x02\x03\x5a\x0a", b"\x02\x03\xf5\x0a"))
+        result = ilk("dis", self.original)
+        self.assertIn("1 bytes of code are not instructions", result.stderr)
+        self.assemble(result.stdout)
+        self.assertEqual(inspect(self.assembly)["methods"][0]["code"][:10], "000203F50A")
+
+    def test_reference_that_leads_nowhere_is_an_error_only_if_it_is_used(self):
+        text = (
+            ".assembly extern Only {} .assembly Test {} .class interface C { %s }\n//# pdb embedded"
+        )
+        unused = text % "" + "\n//# imports 1 { type [Only]Gone, namespace 'Kept' }"
+        for source, status in ((unused, 0), (text % ".field class [Only]Gone f", 1)):
+            self.assemble(source)
+            image = self.assembly.read_bytes()
+            # The first TypeRef follows the Module row, which ends in its MVID and two empty GUIDs.
+            row = re.search(rb"\x01\0\0\0\0\0\x06\0", image).end() - 2
+            self.assembly.write_bytes(image[:row] + b"\x26" + image[row + 1:])
+            result = ilk("dis", self.assembly, status=status)
+            self.assertIn("does not exist" if status else "1 imports in the PDB", result.stderr)
+            self.assertEqual("{ namespace 'Kept' }" in result.stdout, not status)
+
+    def test_field_at_address_zero_has_no_data(self):
+        self.assemble(".assembly Test {} .field public static int32 f at D .data D = int32(1)")
+        row = struct.pack("<IH", inspect(self.assembly)["fields"][0]["address"], 1)
+        self.assembly.write_bytes(self.assembly.read_bytes().replace(row, bytes(4) + row[4:]))
+        self.assertIn(" int32 f\n//# flags 0x100\n", ilk("dis", self.assembly).stdout)
 
     def test_pdb_of_another_build(self):
         other = compile_program(self.shared / "other" / "Small.dll", SMALL, optimize=True)

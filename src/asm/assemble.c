@@ -89,7 +89,7 @@ static bool preprocess_and_parse(Run *run, const AssembleOptions *options)
 static bool open_inputs(Source *source, const char *const *paths, Error *error)
 {
     for (; *paths; paths++) {
-        const SourceFile *file = source_open(source, *paths, error);
+        const SourceFile *file = source_open(source, *paths, true, error);
         if (!file || !file->text.size)
             return file && FAIL(error, "%s: the file is empty", *paths);
     }

@@ -1,5 +1,6 @@
 /* The module, the assembly, and what they import and export. */
 #include "asm/linker.h"
+#include "metadata/serialised.h"
 
 enum {
     RESOURCE_ALIGNMENT = 8
@@ -48,9 +49,9 @@ static void add_debuggable_attribute(Linker *linker, Token assembly)
             SHARE_ROW(tables, TABLE_MEMBER_REF, type, builder_string(tables, SPAN(".ctor")),
                       builder_blob(tables, buffer_span(&signature)));
 
-    buffer_u16(&value, 1); /* The prologue, the one argument, and no named ones. */
+    buffer_u16(&value, SERIALISED_PROLOGUE);
     buffer_u32(&value, linker->options->debug);
-    buffer_u16(&value, 0);
+    buffer_u16(&value, 0); /* No named arguments. */
     ADD_ROW(tables, TABLE_CUSTOM_ATTRIBUTE, assembly, constructor,
             builder_blob(tables, buffer_span(&value)));
 }

@@ -47,9 +47,10 @@ static void define_parameters(Linker *linker, const Method *method)
         Declared *declared = &parameter->is;
         uint32_t implied = (has_marshal(declared) ? PARAM_HAS_MARSHAL : 0) |
                            (has_constant(declared) ? PARAM_HAS_DEFAULT : 0);
-        if (declared->name.size || declared->flags || declared->extras)
+        Span name = parameter->is_unnamed ? (Span){0} : declared->name;
+        if (name.size || declared->flags || declared->extras)
             declared->token = ADD_ROW(&linker->tables, TABLE_PARAM, final_flags(declared, implied),
-                                      sequence, builder_string(&linker->tables, declared->name));
+                                      sequence, builder_string(&linker->tables, name));
         sequence++;
     }
 }
@@ -88,8 +89,16 @@ static void link_overrides(Linker *linker, const Class *class, const Overrides *
     LIST_EACH (override, overrides) {
         Token body =
             override->body ? resolve_for(linker, override->body, METHOD_IMPL_BODY) : method;
-        ADD_ROW(&linker->tables, TABLE_METHOD_IMPL, class->is.token, body,
-                resolve_for(linker, override->declaration, METHOD_IMPL_DECLARATION));
+        const Token overridden[] = {
+            class->is.token, resolve_for(linker, override->declaration, METHOD_IMPL_DECLARATION)};
+        MapEntry *earlier = map_insert(&linker->overrides, MAP_KEY(overridden));
+        if (earlier->value && earlier->value != body && overridden[1])
+            LINK_WARNING(
+                linker, override->place,
+                "another method of `%.*s` overrides `%.*s` too, so the class will not load",
+                SPAN_ARGS(class->is.name), SPAN_ARGS(override->declaration->name));
+        earlier->value = body;
+        ADD_ROW(&linker->tables, TABLE_METHOD_IMPL, class->is.token, body, overridden[1]);
     }
 }
 

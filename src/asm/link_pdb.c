@@ -8,7 +8,7 @@
 typedef struct PdbLinker {
     Linker *linker;
     Builder *pdb;
-    Map documents, import_scopes;
+    Map documents, import_scopes, kickoffs;
     Guid language;
     bool maps_to_text;
     SequencePoints points;
@@ -18,6 +18,7 @@ typedef struct PdbLinker {
 static void pdb_linker_deinit(PdbLinker *state)
 {
     map_deinit(&state->documents);
+    map_deinit(&state->kickoffs);
     map_deinit(&state->import_scopes);
     vector_deinit(&state->points);
     buffer_deinit(&state->blob);
@@ -228,19 +229,28 @@ static void link_scope(PdbLinker *state, Token method, const Scope *scope)
         link_local_constant(state, constant);
 }
 
-static void link_kickoff(PdbLinker *state, Token method, Reference *kickoff)
+/* A method kicks off only one state machine. Of a MoveNext and a copy of it, that is the former. */
+static void link_kickoff(PdbLinker *state, const Method *method, const StateMachine *machine)
 {
-    Token token = resolve_if_present(state->linker, kickoff);
-    if (token_table(token) == TABLE_METHOD)
-        ADD_ROW(state->pdb, TABLE_STATE_MACHINE, method, token);
-    else
-        warn_dropped(state, kickoff->place, "`kickoff`");
+    Token kickoff = resolve_if_present(state->linker, machine->kickoff);
+    if (token_table(kickoff) != TABLE_METHOD) {
+        warn_dropped(state, machine->kickoff_place, "`kickoff`");
+        return;
+    }
+    MapEntry *row = map_insert(&state->kickoffs, MAP_KEY(kickoff));
+    if (!row->value) {
+        row->value = token_row(ADD_ROW(state->pdb, TABLE_STATE_MACHINE, method->is.token, kickoff));
+        return;
+    }
+    if (span_is(method->is.name, "MoveNext"))
+        *builder_cell(state->pdb, STATE_MACHINE_MOVE_NEXT, (uint32_t)row->value) = method->is.token;
+    diagnose(state->linker->diagnostics, machine->kickoff_place, SEVERITY_WARNING,
+             "two methods have this `kickoff`, so only one keeps it: MoveNext, or else the first");
 }
 
 static void link_state_machine(PdbLinker *state, Token method, const StateMachine *machine)
 {
-    if (machine->kickoff)
-        link_kickoff(state, method, machine->kickoff);
+
     if (machine->has_hoisted) {
         for (const OffsetPair *pair = machine->hoisted.items;
              pair < machine->hoisted.items + machine->hoisted.count; pair++) {
@@ -268,6 +278,8 @@ static void link_method(PdbLinker *state, const Method *method)
     link_lines(state, code);
     LIST_EACH (scope, &code->scopes)
         link_scope(state, method->is.token, scope);
+    if (code->state_machine && code->state_machine->kickoff)
+        link_kickoff(state, method, code->state_machine);
     if (code->state_machine)
         link_state_machine(state, method->is.token, code->state_machine);
 }

@@ -9,8 +9,8 @@ void linker_deinit(Linker *linker)
     vector_deinit(&linker->classes);
     vector_deinit(&linker->records);
     native_parts_deinit(&linker->native);
-    Map *maps[] = {&linker->members, &linker->assembly_refs, &linker->data_addresses,
-                   &linker->bodies, &linker->reported};
+    Map *maps[] = {&linker->members,   &linker->assembly_refs, &linker->data_addresses,
+                   &linker->overrides, &linker->bodies,        &linker->reported};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_deinit(maps[i]);
     Buffer *buffers[] = {&linker->code, &linker->writable_data, &linker->resources, &linker->blob,
@@ -54,9 +54,10 @@ Span link_content(Linker *linker, const Content *content)
         return content->bytes;
     CLEANUP(mapped_file_deinit) MappedFile file = {0};
     Error error;
-    if (!mapped_file_init(
-            &file, source_path_from(linker->source, content->place, content->file, &linker->arena),
-            &error))
+    if (!mapped_file_init(&file,
+                          source_path_from(linker->source, content->place, content->file,
+                                           !linker->program->is_exact, &linker->arena),
+                          &error))
         LINK_ERROR(linker, content->place, "%s", error.message);
     else if (file.bytes.size > COMPRESSED_MAX)
         LINK_ERROR(linker, content->place, "%.*s is too large to embed", SPAN_ARGS(content->file));

@@ -27,7 +27,7 @@ typedef struct Linker {
     Builder tables;
     Classes classes; /* In the order of their rows. */
     Map members;     /* Of the classes defined here, by class, name and signature. */
-    Map assembly_refs, data_addresses, bodies, reported;
+    Map assembly_refs, data_addresses, overrides, bodies, reported;
     Token core_library;
     VECTOR(OwnedRecords) records;
 

@@ -35,6 +35,7 @@ static Declared *parse_parameter_details(BodyParser *body)
 static void parse_override(Parser *parser, Method *method)
 {
     Override *override = PARSER_NEW(parser, Override);
+    override->place = here(parser);
     if (accept(parser, KW_METHOD)) {
         override->declaration = parse_method_reference(parser);
     } else {
@@ -48,12 +49,29 @@ static void parse_override(Parser *parser, Method *method)
     LIST_APPEND(&method->overrides, override);
 }
 
+static void parse_unnamed(Parser *parser, const Method *method)
+{
+    Place place = here(parser);
+    Span name = parse_name(parser);
+    LIST_EACH (parameter, &method->parameters) {
+        if (span_equal(parameter->is.name, name)) {
+            parameter->is_unnamed = true;
+            return;
+        }
+    }
+    WARN(parser, place, "the method has no parameter `%.*s`, so the line is ignored",
+         SPAN_ARGS(name));
+}
+
 static bool parse_body_note(Parser *parser, Note note, void *state)
 {
     BodyParser *body = state;
     switch (note) {
     case NOTE_LOW_STACK:
         body->is.keeps_low_stack = true;
+        return true;
+    case NOTE_UNNAMED:
+        parse_unnamed(parser, body->is.method);
         return true;
     case NOTE_NAME:
         if (body->is.owner != &body->is.method->parameters.first->is)

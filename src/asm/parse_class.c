@@ -67,9 +67,9 @@ static Class *declare(Parser *parser, const Context *outer, Class *head)
 static void parse_class_override(Parser *parser, Class *class)
 {
     Override *override = PARSER_NEW(parser, Override);
+    override->place = here(parser);
     Reference *type = NULL;
     Span name = {0};
-    Place place = here(parser);
     if (accept(parser, KW_METHOD)) {
         override->declaration = parse_method_reference(parser);
     } else {
@@ -81,10 +81,11 @@ static void parse_class_override(Parser *parser, Class *class)
     accept(parser, KW_METHOD);
     override->body = parse_method_reference(parser);
     if (!override->declaration)
-        override->declaration = reference_intern(
-            &parser->references, (Reference){REFERENCE_METHOD, .parent = type, .name = name,
-                                             .signature = override->body->signature,
-                                             .call = override->body->call, .place = place});
+        override->declaration =
+            reference_intern(&parser->references,
+                             (Reference){REFERENCE_METHOD, .parent = type, .name = name,
+                                         .signature = override->body->signature,
+                                         .call = override->body->call, .place = override->place});
     LIST_APPEND(&class->overrides, override);
 }
 

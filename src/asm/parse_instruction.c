@@ -221,6 +221,15 @@ static void parse_operand(BodyParser *body, Opcode opcode)
     }
 }
 
+/* `dis` writes this operand with its sign, so in its text 200 cannot be meant as the bits of -56.
+ */
+static bool has_outgrown_short_form(const Parser *parser, Opcode opcode)
+{
+    int64_t value = (int64_t)parser->lexer.now.number;
+    return opcode == OP_LDC_I4_S && parser->program->is_exact && now(parser) == SYMBOL_INTEGER &&
+           (value < INT8_MIN || value > INT8_MAX);
+}
+
 void parse_instruction(BodyParser *body)
 {
     Parser *parser = &body->parser;
@@ -233,7 +242,8 @@ void parse_instruction(BodyParser *body)
     advance(parser);
     if (kind >= OPERAND_ARG8 && kind <= OPERAND_LOCAL16) {
         parse_variable_instruction(body, opcode, kind);
-    } else if (shortens && (opcode == OP_LDC_I4 || opcode == OP_LDC_I4_S)) {
+    } else if ((shortens && (opcode == OP_LDC_I4 || opcode == OP_LDC_I4_S)) ||
+               has_outgrown_short_form(parser, opcode)) {
         parse_shortest_integer(body);
     } else {
         /* A short branch is widened again if it does not reach. */

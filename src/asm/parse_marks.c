@@ -202,6 +202,7 @@ static bool parse_state_machine_note(BodyParser *body, Note note)
     StateMachine *machine = &body->is.machine;
     switch (note) {
     case NOTE_KICKOFF:
+        machine->kickoff_place = here(&body->parser);
         machine->kickoff = parse_method_reference(&body->parser);
         return true;
     case NOTE_ASYNC:

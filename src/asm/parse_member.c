@@ -83,9 +83,10 @@ static void add_parameters(Parser *parser, Method *method)
             continue;
         Parameter *parameter = add_parameter(parser, method);
         uint32_t argument = method->parameters.count - 2;
-        parameter->is.name = at_name(parser)
-                                 ? parse_name(parser)
-                                 : span_of(arena_format(&parser->arena, "A_%u", argument));
+        parameter->is.name =
+            at_name(parser)
+                ? parse_name(parser)
+                : span_of(arena_format(&parser->arena, INVENTED_PARAMETER_PREFIX "%u", argument));
     } while (accept(parser, ','));
     if (!accept(parser, ')'))
         expected(parser, "`,` or `)`");

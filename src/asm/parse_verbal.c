@@ -1,15 +1,9 @@
 /* The values of attributes and permission sets, written out in words (ECMA-335 II.21, II.23.3). */
 #include "asm/grammar.h"
 #include "metadata/flags.h"
+#include "metadata/serialised.h"
 
 enum {
-    PROLOGUE = 1,
-    SERIALISED_TYPE = 0x50,
-    SERIALISED_OBJECT = 0x51,
-    SERIALISED_FIELD = 0x53,
-    SERIALISED_PROPERTY = 0x54,
-    SERIALISED_ENUM = 0x55,
-    NULL_STRING = 0xFF,
     MOST_ELEMENTS = 1 << 24,
 };
 
@@ -19,15 +13,13 @@ static void spell_assembly_identity(const Parser *parser, Buffer *text, Span ali
     while (assembly && !span_equal(assembly->alias, alias))
         assembly = assembly->next;
     assembly = assembly ? assembly : &(Assembly){.is.name = alias};
-    const uint16_t *version = assembly->version;
-    Span culture = assembly->culture.size ? assembly->culture : SPAN("neutral");
-    buffer_format(text, ", %.*s, Version=%u.%u.%u.%u, Culture=%.*s", SPAN_ARGS(assembly->is.name),
-                  version[0], version[1], version[2], version[3], SPAN_ARGS(culture));
-    if (assembly->public_key.size && !(assembly->is.flags & ASSEMBLY_HAS_PUBLIC_KEY)) {
-        buffer_text(text, ", Publickeytoken=");
-        for (size_t i = 0; i < assembly->public_key.size; i++)
-            buffer_hex(text, assembly->public_key.data[i], 2);
-    }
+    AssemblyIdentity identity = {.name = assembly->is.name, .culture = assembly->culture};
+    memcpy(identity.version, assembly->version, sizeof identity.version);
+    if (!(assembly->is.flags & ASSEMBLY_HAS_PUBLIC_KEY))
+        identity.key_token = assembly->public_key;
+    /* The compilers' spelling, or ilasm's. */
+    serialise_assembly(text, &identity,
+                       parser->program->is_exact ? "PublicKeyToken" : "Publickeytoken");
 }
 
 /* Returns the scope of the outermost type. */
@@ -77,7 +69,7 @@ static void add_element(Parser *parser, uint32_t type)
     else if (element_size(type))
         add_little_endian(parser, parse_number_of_type(parser, type), element_size(type));
     else if (accept(parser, KW_NULLREF))
-        buffer_u8(&parser->scratch, NULL_STRING);
+        buffer_u8(&parser->scratch, SERIALISED_NULL);
     else if (type == SERIALISED_TYPE)
         add_type_name(parser);
     else
@@ -94,7 +86,7 @@ static void add_array(Parser *parser, uint32_t type)
     for (; now(parser) != ')' && now(parser) != SYMBOL_END; count--)
         add_element(parser, type);
     for (; count > 0 && type != SERIALISED_OBJECT; count--)
-        buffer_fill(&parser->scratch, element_size(type) ? 0 : NULL_STRING,
+        buffer_fill(&parser->scratch, element_size(type) ? 0 : SERIALISED_NULL,
                     MAXIMUM(element_size(type), 1));
 }
 
@@ -160,7 +152,7 @@ static uint32_t add_named_arguments(Parser *parser)
 void add_verbal_attribute(Parser *parser)
 {
     expect(parser, '{');
-    buffer_u16(&parser->scratch, PROLOGUE);
+    buffer_u16(&parser->scratch, SERIALISED_PROLOGUE);
     while (now(parser) != '}' && now(parser) != SYMBOL_END && !at_named_argument(parser))
         add_value(parser, false);
     size_t count_offset = parser->scratch.size;

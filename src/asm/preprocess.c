@@ -148,7 +148,7 @@ static void read_file(Preprocessor *state, const SourceFile *file);
 
 static const char *find_included(Preprocessor *state, Place place, Span name)
 {
-    const char *path = source_path_from(state->source, place, name, &state->arena);
+    const char *path = source_path_from(state->source, place, name, true, &state->arena);
     for (const char *const *folder = state->folders; !file_exists(path) && folder && *folder;
          folder++) {
         const char *candidate = arena_format(&state->arena, "%s/%.*s", *folder, SPAN_ARGS(name));
@@ -169,7 +169,7 @@ static void read_include(Preprocessor *state, Lexer *lexer)
     lexer_advance(lexer);
     Error error;
     const SourceFile *file =
-        source_open(state->source, find_included(state, place, buffer_span(&name)), &error);
+        source_open(state->source, find_included(state, place, buffer_span(&name)), false, &error);
     if (!file)
         COMPLAIN(state, place, "%s", error.message);
     else if (state->depth >= DEEPEST_NESTING || state->source->expanded.size > LARGEST_TEXT)

@@ -179,12 +179,17 @@ static const char *runtime_config(Linker *linker)
                         MAXIMUM(major, FIRST_UNIFIED_VERSION));
 }
 
-static bool stage(Output *output, const char *path, Span bytes, const Source *source, Error *error)
+static bool open_output(Output *output, const char *path, const Source *source, Error *error)
 {
     LIST_EACH (file, &source->files)
         if (file_same(path, file->path))
             return FAIL(error, "the output would replace the text itself, %s", file->path);
-    return output_init(output, path, error) && output_write(output, bytes, error);
+    return output_init(output, path, error);
+}
+
+static bool stage(Output *output, const char *path, Span bytes, const Source *source, Error *error)
+{
+    return open_output(output, path, source, error) && output_write(output, bytes, error);
 }
 
 bool product_save(const Product *product, Linker *linker, Error *error)
@@ -193,7 +198,7 @@ bool product_save(const Product *product, Linker *linker, Error *error)
     CLEANUP(output_deinit) Output image = {0};
     CLEANUP(output_deinit) Output pdb = {0};
     CLEANUP(output_deinit) Output config = {0};
-    if (!stage(&image, options->output, buffer_span(&product->image), linker->source, error))
+    if (!open_output(&image, options->output, linker->source, error))
         return false;
 
     /* A device or a pipe has no folder for the other two. */
@@ -202,9 +207,14 @@ bool product_save(const Product *product, Linker *linker, Error *error)
     bool has_pdb = image.temporary && product->pdb.size;
     bool has_config =
         image.temporary && linker->entry_point && !options->like_ilasm && !file_exists(config_path);
+    if (product->pdb.size && !has_pdb && strcmp(options->output, STANDARD_STREAM) == 0)
+        return FAIL(
+            error,
+            "a PDB cannot go beside standard output: write to a file, or say `//# pdb embedded`");
     if (has_pdb && strcmp(pdb_path(linker), options->output) == 0)
         return FAIL(error, "the assembly and its PDB cannot both be %s", options->output);
-    return (!has_pdb ||
+    return output_write(&image, buffer_span(&product->image), error) &&
+           (!has_pdb ||
             stage(&pdb, pdb_path(linker), buffer_span(&product->pdb), linker->source, error)) &&
            (!has_config ||
             stage(&config, config_path, span_of(runtime_config(linker)), linker->source, error)) &&

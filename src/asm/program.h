@@ -98,10 +98,12 @@ typedef struct Field {
 typedef struct Parameter {
     struct Parameter *next;
     Declared is;
+    bool is_unnamed; /* Its name is only the text's. */
 } Parameter;
 
 typedef struct Override {
     struct Override *next;
+    Place place;
     Reference *declaration;
     Reference *body; /* Null within the overriding method. */
 } Override;
@@ -206,6 +208,7 @@ typedef struct OffsetPair {
 
 typedef struct StateMachine {
     Reference *kickoff;
+    Place kickoff_place;
     bool is_async, has_hoisted;
     uint32_t catch_offset;
     ARRAY(OffsetPair) awaits, hoisted;

@@ -19,9 +19,9 @@ void source_deinit(Source *source)
     arena_deinit(&source->arena);
 }
 
-static bool read_text(SourceFile *file, Error *error)
+static bool read_text(SourceFile *file, bool is_input, Error *error)
 {
-    if (!mapped_file_init(&file->mapped, file->path, error))
+    if (!(is_input ? mapped_file_init_input : mapped_file_init)(&file->mapped, file->path, error))
         return false;
     file->text = text_without_mark(file->mapped.bytes, &file->converted);
     Span head = span_make(file->text.data, MINIMUM(file->text.size, BYTES_CHECKED_FOR_TEXT));
@@ -32,7 +32,7 @@ static bool read_text(SourceFile *file, Error *error)
                     : "it is binary, or UTF-16 without a byte order mark");
 }
 
-const SourceFile *source_open(Source *source, const char *path, Error *error)
+const SourceFile *source_open(Source *source, const char *path, bool is_input, Error *error)
 {
     LIST_EACH (file, &source->files)
         if (file_same(file->path, path))
@@ -40,7 +40,7 @@ const SourceFile *source_open(Source *source, const char *path, Error *error)
     SourceFile *file = ARENA_NEW(&source->arena, SourceFile, 1);
     file->path = arena_string(&source->arena, span_of(path));
     LIST_APPEND(&source->files, file);
-    return read_text(file, error) ? file : NULL;
+    return read_text(file, is_input, error) ? file : NULL;
 }
 
 void source_index_lines(Source *source)
@@ -90,11 +90,12 @@ Position source_position(const Source *source, Place place)
     return position;
 }
 
-const char *source_path_from(const Source *source, Place place, Span name, Arena *arena)
+const char *source_path_from(const Source *source, Place place, Span name, bool or_current,
+                             Arena *arena)
 {
     const SourceFile *file =
         place ? file_holding(source, origin_of(source, place)) : source->files.first;
     const char *beside = path_beside(arena, file->path, name);
     const char *as_written = arena_string(arena, name);
-    return !file_exists(beside) && file_exists(as_written) ? as_written : beside;
+    return or_current && !file_exists(beside) && file_exists(as_written) ? as_written : beside;
 }

@@ -37,8 +37,9 @@ typedef struct Source {
 
 void source_deinit(Source *source);
 
-/* Adds a file, unless it is there already. Null on failure. */
-MUST_CHECK const SourceFile *source_open(Source *source, const char *path, Error *error);
+/* Adds a file, unless it is there already. Only an input may be a pipe. Null on failure. */
+MUST_CHECK const SourceFile *source_open(Source *source, const char *path, bool is_input,
+                                         Error *error);
 
 void source_index_lines(Source *source);
 
@@ -52,6 +53,7 @@ typedef struct Position {
 /* For a place in the text or in one of the files. The lines must have been indexed. */
 Position source_position(const Source *source, Place place);
 
-/* A file that the text names: beside the file that holds `place`, or else from the current folder.
- */
-const char *source_path_from(const Source *source, Place place, Span name, Arena *arena);
+/* A file that the text names: beside the file that holds `place`, or else, if that is allowed,
+ * from the current folder. */
+const char *source_path_from(const Source *source, Place place, Span name, bool or_current,
+                             Arena *arena);

@@ -73,6 +73,12 @@ void buffer_format(Buffer *buffer, const char *format, ...)
     buffer->size--;
 }
 
+Span buffer_last_line(const Buffer *buffer)
+{
+    size_t line_end = span_find_last(buffer_span(buffer), '\n');
+    return buffer_since(buffer, line_end == buffer->size ? 0 : line_end + 1);
+}
+
 const char *buffer_string(Buffer *buffer)
 {
     buffer_char(buffer, 0);
@@ -80,7 +86,7 @@ const char *buffer_string(Buffer *buffer)
     return (const char *)buffer->data;
 }
 
-static size_t compressed_size(uint32_t value)
+size_t compressed_size(uint32_t value)
 {
     return value < 0x80 ? 1 : value < 0x4000 ? 2 : 4;
 }

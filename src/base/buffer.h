@@ -64,6 +64,9 @@ void buffer_hex(Buffer *buffer, uint64_t value, int least_digits);
 void buffer_hex_upper(Buffer *buffer, uint64_t value, int least_digits);
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 
+/* What follows the last line's end. */
+Span buffer_last_line(const Buffer *buffer);
+
 /* The contents as a C string, until the buffer next changes. */
 const char *buffer_string(Buffer *buffer);
 
@@ -99,6 +102,7 @@ static inline void buffer_align(Buffer *buffer, size_t alignment)
 /* ECMA-335 II.23.2. An unsigned value must not exceed COMPRESSED_MAX, nor a signed one half that.
  */
 #define COMPRESSED_MAX 0x1FFFFFFF
+size_t compressed_size(uint32_t value);
 void buffer_compressed(Buffer *buffer, uint32_t value);
 void buffer_compressed_signed(Buffer *buffer, int32_t value);
 

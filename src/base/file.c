@@ -42,10 +42,42 @@ bool mapped_file_init(MappedFile *file, const char *path, Error *error)
     return mapped;
 }
 
+static bool read_to_end(MappedFile *file, int descriptor, const char *path, Error *error)
+{
+    enum {
+        CHUNK_SIZE = 1 << 16
+    };
+    for (ssize_t size = 1; size != 0;) {
+        size = read(descriptor, buffer_extend(&file->copy, CHUNK_SIZE), CHUNK_SIZE);
+        file->copy.size -= CHUNK_SIZE - (size_t)MAXIMUM(size, 0);
+        if (size < 0 && errno != EINTR)
+            return system_failure(error, "read", path);
+    }
+    file->bytes = buffer_span(&file->copy);
+    return true;
+}
+
+bool mapped_file_init_input(MappedFile *file, const char *path, Error *error)
+{
+    *file = (MappedFile){0};
+    struct stat status;
+    if (strcmp(path, STANDARD_STREAM) == 0)
+        return read_to_end(file, STDIN_FILENO, "standard input", error);
+    if (stat(path, &status) != 0 || !S_ISFIFO(status.st_mode))
+        return mapped_file_init(file, path, error);
+    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0)
+        return system_failure(error, "read", path);
+    bool whole = read_to_end(file, descriptor, path, error);
+    close(descriptor);
+    return whole;
+}
+
 void mapped_file_deinit(MappedFile *file)
 {
-    if (file->bytes.size)
+    if (file->bytes.size && !file->copy.data)
         munmap((void *)file->bytes.data, file->bytes.size);
+    buffer_deinit(&file->copy);
     *file = (MappedFile){0};
 }
 
@@ -83,6 +115,8 @@ static int open_temporary(Output *output, const struct stat *existing)
 bool output_init(Output *output, const char *path, Error *error)
 {
     *output = (Output){0};
+    if (path && strcmp(path, STANDARD_STREAM) == 0)
+        path = NULL;
     output->path = arena_string(&output->arena, span_of(path ? path : "standard output"));
     struct stat status;
     int descriptor;

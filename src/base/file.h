@@ -2,14 +2,22 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/buffer.h"
 #include "base/error.h"
+
+/* As the path of an input or an output, standard input or output. */
+#define STANDARD_STREAM "-"
 
 typedef struct MappedFile {
     Span bytes;
+    Buffer copy; /* Holds the bytes of a pipe. */
 } MappedFile;
 
 /* Only regular files are read, so a path found in input cannot make us wait on a pipe or device. */
 MUST_CHECK bool mapped_file_init(MappedFile *file, const char *path, Error *error);
+
+/* The same for a path that the user gave, which may also be a pipe or STANDARD_STREAM. */
+MUST_CHECK bool mapped_file_init_input(MappedFile *file, const char *path, Error *error);
 void mapped_file_deinit(MappedFile *file);
 
 bool file_exists(const char *path);

@@ -1,4 +1,5 @@
-/* A borrowed run of bytes: a file, a blob or a UTF-8 string. It is not terminated. */
+/* A borrowed run of bytes: a file, a blob or a UTF-8 string. It is not terminated, and its
+ * `data` is null only if it is empty. */
 #pragma once
 
 #include <stdbool.h>
@@ -30,7 +31,14 @@ static inline Span span_of(const char *string)
 
 static inline bool span_equal(Span a, Span b)
 {
-    return a.size == b.size && (a.size == 0 || memcmp(a.data, b.data, a.size) == 0);
+    return a.size == b.size && (!a.data || !b.data || memcmp(a.data, b.data, a.size) == 0);
+}
+
+/* As strcmp. */
+static inline int span_compare(Span a, Span b)
+{
+    int order = a.size && b.size ? memcmp(a.data, b.data, MINIMUM(a.size, b.size)) : 0;
+    return order ? order : (a.size > b.size) - (a.size < b.size);
 }
 
 static inline bool span_is(Span span, const char *string)
@@ -108,6 +116,15 @@ static inline uint32_t load_u32(const uint8_t *bytes)
 static inline uint64_t load_u64(const uint8_t *bytes)
 {
     return load_u32(bytes) | (uint64_t)load_u32(bytes + 4) << 32;
+}
+
+/* Of up to eight bytes. */
+static inline uint64_t load_little_endian(Span bytes)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < bytes.size; i++)
+        value |= (uint64_t)bytes.data[i] << 8 * i;
+    return value;
 }
 
 static inline void store_u16(uint8_t *bytes, uint16_t value)

@@ -98,7 +98,7 @@ bool utf16_to_utf8(Buffer *text, Span little_endian_units)
 
 Span text_without_mark(Span file, Buffer *storage)
 {
-    if (span_starts_with(file, SPAN("\xEF\xBB\xBF")))
+    if (span_starts_with(file, SPAN(BYTE_ORDER_MARK)))
         return span_skip(file, 3);
     bool big_endian = span_starts_with(file, SPAN("\xFE\xFF"));
     if (!big_endian && !span_starts_with(file, SPAN("\xFF\xFE")))

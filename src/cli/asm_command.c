@@ -2,13 +2,14 @@
 #include <stdio.h>
 
 #include "asm/assemble.h"
+#include "base/file.h"
 #include "base/path.h"
 #include "cli/commands.h"
 
 static const char help[] =
     "Usage: ilk asm [OPTIONS] TEXT.il...\n"
     "Turn IL text into an assembly. Text with lines also gives a PDB, and text with an entry\n"
-    "point a runtimeconfig.json, unless there is one.\n\n"
+    "point a runtimeconfig.json, unless there is one. A TEXT or a FILE of - is a pipe.\n\n"
     "Options:\n"
     "  -o, --output FILE  Write the assembly to FILE, instead of TEXT.dll\n"
     "  --debug            Keep the JIT from optimising, and write a PDB. If the text has no\n"
@@ -75,6 +76,8 @@ int asm_command(int argc, char **argv)
     }
     if (optind == argc)
         return report_bad_call("asm", "expected a file of IL text");
+    if (!options.output && strcmp(argv[optind], STANDARD_STREAM) == 0)
+        return report_bad_call("asm", "text from standard input needs -o");
     options.inputs = (const char *const *)argv + optind;
     return run(options);
 }

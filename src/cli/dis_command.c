@@ -1,23 +1,55 @@
 #include <getopt.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 #include "dis/disassemble.h"
 
 static const char help[] =
     "Usage: ilk dis [OPTIONS] ASSEMBLY\n"
-    "Turn an assembly and its PDB into IL text, from which `ilk asm` rebuilds both.\n\n"
+    "Turn an assembly and its PDB into IL text, from which `ilk asm` rebuilds both.\n"
+    "An ASSEMBLY of - is standard input.\n\n"
     "Options:\n"
     "  -o, --output FILE  Write the text to FILE, and resources and embedded sources to the\n"
     "                     folder FILE.d. Without it, all goes to standard output.\n"
     "  --no-lines         Leave the PDB out, apart from the names of locals\n"
     "  --source           Show the source lines as comments\n"
+    "  --type NAME        Show only the types whose names end so, such as List or Outer/Inner\n"
+    "  --method NAME      Show only the methods of this name; Type::Method names the type too\n"
+    "  --diffable         Sort the text, and leave out offsets and all else that makes two builds\n"
+    "                     differ for no reason\n"
+    "  --color WHEN       Colour the text: always, never, or auto, which is on a terminal unless\n"
+    "                     NO_COLOR is set\n"
     "  -h, --help         Show this help\n";
 
 enum {
     OPTION_NO_LINES = 256,
-    OPTION_SOURCE
+    OPTION_SOURCE,
+    OPTION_TYPE,
+    OPTION_METHOD,
+    OPTION_DIFFABLE,
+    OPTION_COLOUR,
 };
+
+static bool choose_colour(const char *when, DisassembleOptions *options)
+{
+    const char *refusal = getenv("NO_COLOR");
+    bool suits = !options->output && isatty(STDOUT_FILENO) && !(refusal && *refusal);
+    bool always = strcmp(when, "always") == 0, automatic = strcmp(when, "auto") == 0;
+    options->markup = always || (automatic && suits) ? MARKUP_TERMINAL : MARKUP_NONE;
+    return always || automatic || strcmp(when, "never") == 0;
+}
+
+static void select_method(char *name, Selection *selection)
+{
+    char *colons = strstr(name, "::");
+    selection->method = colons ? colons + 2 : name;
+    if (colons) {
+        *colons = '\0';
+        selection->type = name;
+    }
+}
 
 int dis_command(int argc, char **argv)
 {
@@ -25,10 +57,15 @@ int dis_command(int argc, char **argv)
         {"output", required_argument, NULL, 'o'},
         {"no-lines", no_argument, NULL, OPTION_NO_LINES},
         {"source", no_argument, NULL, OPTION_SOURCE},
+        {"type", required_argument, NULL, OPTION_TYPE},
+        {"method", required_argument, NULL, OPTION_METHOD},
+        {"diffable", no_argument, NULL, OPTION_DIFFABLE},
+        {"color", required_argument, NULL, OPTION_COLOUR},
         {"help", no_argument, NULL, 'h'},
         {0},
     };
     DisassembleOptions options = {.notices = &standard_error_notices};
+    const char *colour = "auto";
     for (int option; (option = getopt_long(argc, argv, ":o:h", known, NULL)) != -1;) {
         switch (option) {
         case 'o':
@@ -40,6 +77,18 @@ int dis_command(int argc, char **argv)
         case OPTION_SOURCE:
             options.with_source = true;
             break;
+        case OPTION_TYPE:
+            options.selection.type = optarg;
+            break;
+        case OPTION_METHOD:
+            select_method(optarg, &options.selection);
+            break;
+        case OPTION_DIFFABLE:
+            options.diffable = options.without_pdb = true;
+            break;
+        case OPTION_COLOUR:
+            colour = optarg;
+            break;
         case 'h':
             fputs(help, stdout);
             return EXIT_DONE;
@@ -49,6 +98,8 @@ int dis_command(int argc, char **argv)
     }
     if (argc - optind != 1)
         return report_bad_call("dis", "expected one assembly, but got %d", argc - optind);
+    if (!choose_colour(colour, &options))
+        return report_bad_call("dis", "--color takes always, never or auto, not '%s'", colour);
     options.input = argv[optind];
     Error error;
     return disassemble(&options, &error) ? EXIT_DONE : report_bad_input(&error);

@@ -1,26 +1,75 @@
 #include "cli/slash_flags.h"
 
-#include <string.h>
+#include <stdio.h>
 #include <strings.h>
 
 #include "base/file.h"
 
 enum {
-    SIGNIFICANT_LETTERS = 3
+    SIGNIFICANT_LETTERS = 3,
+    HELP_COLUMN = 24,
 };
 
-bool slash_flag_parse(const char *argument, SlashFlag *flag)
+/* A slash leads a flag only where no such file exists, and where the name has no further slash or
+ * dot, as the path of a missing file would. */
+static bool is_flag(const char *argument)
 {
-    size_t name_end = strcspn(argument, "=:");
-    if (argument[0] != '-' &&
-        (argument[0] != '/' || file_exists(argument) || strcspn(argument + 1, "/.") + 1 < name_end))
-        return false;
-    *flag = (SlashFlag){argument + 1, argument[name_end] ? argument + name_end + 1 : NULL};
+    return argument[0] == '-' || (argument[0] == '/' && !file_exists(argument) &&
+                                  strcspn(argument + 1, "/.") + 1 >= strcspn(argument, "=:"));
+}
+
+bool slash_word_is(const char *given, const char *name)
+{
+    const char *bar = strchr(name, '|');
+    return strncasecmp(given, name, bar ? (size_t)(bar - name) : SIGNIFICANT_LETTERS) == 0;
+}
+
+bool slash_call_init(SlashCall *call, const SlashFlag *flags, size_t count, char **arguments,
+                     Error *error)
+{
+    *call = (SlashCall){0};
+    for (int position = 1; *arguments; arguments++, position++) {
+        const char *argument = strcmp(*arguments, "--help") == 0 ? "-?" : *arguments;
+        if (!is_flag(argument)) {
+            VECTOR_PUSH(&call->files, argument);
+            continue;
+        }
+        size_t flag = 0;
+        while (flag < count && !slash_word_is(argument + 1, flags[flag].name))
+            flag++;
+        if (flag == count)
+            return FAIL(error, "unknown flag %s", argument);
+        const char *separator = argument + strcspn(argument, "=:");
+        if (separator[0] && separator[1])
+            VECTOR_PUSH(&call->values[flag], separator + 1);
+        else if (flags[flag].value[0] == '=')
+            return FAIL(error, "%s needs a value: -%s%s", argument, flags[flag].name,
+                        flags[flag].value);
+        call->position[flag] = position;
+    }
     return true;
 }
 
-bool slash_flag_is(const SlashFlag *flag, const char *name)
+void slash_call_deinit(SlashCall *call)
 {
-    const char *bar = strchr(name, '|');
-    return strncasecmp(flag->name, name, bar ? (size_t)(bar - name) : SIGNIFICANT_LETTERS) == 0;
+    for (size_t i = 0; i < MOST_SLASH_FLAGS; i++)
+        vector_deinit(&call->values[i]);
+    vector_deinit(&call->files);
+}
+
+const char *slash_call_value(const SlashCall *call, size_t flag)
+{
+    return call->values[flag].count ? *VECTOR_LAST(&call->values[flag]) : NULL;
+}
+
+void slash_flags_print(const SlashFlag *flags, size_t count)
+{
+    puts("A flag starts with - or /, three letters of it are enough, and its value follows = or "
+         ":.\n");
+    for (const SlashFlag *flag = flags; flag < flags + count; flag++) {
+        int width = printf("  -%.*s%s", (int)strcspn(flag->name, "|"), flag->name, flag->value);
+        bool fits = width < HELP_COLUMN;
+        printf("%s%*s%s\n", fits ? "" : "\n", fits ? HELP_COLUMN - width : HELP_COLUMN, "",
+               flag->help);
+    }
 }

@@ -11,13 +11,15 @@ bool has_annotations(const Printer *printer, Token owner)
 
 static void print_constructor_and_value(Printer *printer, uint32_t row, bool on_one_line)
 {
-    print_token(printer, metadata_token(printer->metadata, CUSTOM_ATTRIBUTE_CONSTRUCTOR, row));
+    Token constructor = metadata_token(printer->metadata, CUSTOM_ATTRIBUTE_CONSTRUCTOR, row);
+    print_token(printer, constructor);
     Span value = metadata_blob(printer->metadata, CUSTOM_ATTRIBUTE_VALUE, row);
     if (value.size) {
         print(printer, " = ");
         if (on_one_line)
             spell_bytes(printer->text, value);
-        else
+        else if (!printer->options->with_verbal_attributes ||
+                 !print_verbal_attribute(printer, constructor, value))
             print_byte_block(printer, value);
     }
     end_line(printer);
@@ -33,6 +35,8 @@ static bool is_debuggable_attribute(const Metadata *metadata, uint32_t row)
 
 void print_custom_attribute(Printer *printer, uint32_t row)
 {
+    if (printer->options->without_attributes)
+        return;
     bool hidden = is_debuggable_attribute(printer->metadata, row);
     if (hidden)
         start_note(printer, NOTE_CUSTOM);
@@ -58,8 +62,9 @@ bool print_security(Printer *printer, Token owner)
         if (!spell_item(printer->text, PHRASES_SECURITY_ACTION, action))
             buffer_decimal(printer->text, action);
         print(printer, " = ");
-        print_byte_block(printer,
-                         metadata_blob(printer->metadata, DECL_SECURITY_PERMISSION_SET, row));
+        Span set = metadata_blob(printer->metadata, DECL_SECURITY_PERMISSION_SET, row);
+        if (!print_verbal_permission_set(printer, set))
+            print_byte_block(printer, set);
         end_line(printer);
     }
     return rows_count(declarations);
@@ -90,7 +95,7 @@ void print_attributes_of_references(Printer *printer)
         if (token_table(owner) == TABLE_STAND_ALONE_SIG ||
             token_table(owner) == TABLE_DECL_SECURITY)
             printer->unnamed_owners++;
-        else if (is_undeclared(token_table(owner)))
+        else if (is_undeclared(token_table(owner)) && !printer->options->without_attributes)
             print_attribute_with_owner(printer, row, owner);
     }
     ROWS_EACH (row, metadata_all(printer->pdb, TABLE_CUSTOM_DEBUG)) {

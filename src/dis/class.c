@@ -61,7 +61,8 @@ static void print_layout(Printer *printer, Token type)
 static void print_interface_attributes(Printer *printer, Token type)
 {
     const Metadata *metadata = printer->metadata;
-    ROWS_EACH (row, interfaces_of(printer, type)) {
+    ROWS_EACH (row,
+               printer->options->without_attributes ? (Rows){0} : interfaces_of(printer, type)) {
         Token owner = token_make(TABLE_INTERFACE_IMPL, row);
         ROWS_EACH (attribute, metadata_find(metadata, CUSTOM_ATTRIBUTE_PARENT, owner)) {
             start_line(printer, ".interfaceimpl type ");
@@ -72,17 +73,39 @@ static void print_interface_attributes(Printer *printer, Token type)
     }
 }
 
-static void print_class_head(Printer *printer, Token type)
+/* Returns the flags that the head declares. */
+static uint32_t open_class(Printer *printer, Token type)
 {
     const Metadata *metadata = printer->metadata;
-    uint32_t flags = metadata_number(metadata, TYPE_DEF_FLAGS, token_row(type));
-    start_line(printer, ".class ");
-    uint32_t declared = with_fitting_visibility(spell_flags(printer->text, PHRASES_TYPE, flags),
-                                                metadata_enclosing_type(metadata, token_row(type)));
+    start_declaration(printer, ".class", type);
+    uint32_t spelled = spell_flags(printer->text, PHRASES_TYPE,
+                                   metadata_number(metadata, TYPE_DEF_FLAGS, token_row(type)));
     print_class_name(printer, token_row(type));
     print_generic_parameters(printer, type);
     print_supertypes(printer, type);
     open_block(printer);
+    return with_fitting_visibility(spelled, metadata_enclosing_type(metadata, token_row(type)));
+}
+
+void print_forward_classes(Printer *printer, uint32_t outer)
+{
+    const Nesting *nesting = printer->subject->nesting;
+    for (uint32_t type = nesting[outer].first_child; type; type = nesting[type].next_sibling) {
+        if (token_make(TABLE_TYPE_DEF, type) == GLOBAL_TYPE || !class_is_printed(printer, type))
+            continue;
+        enter_type(printer, type);
+        open_class(printer, token_make(TABLE_TYPE_DEF, type));
+        print_forward_classes(printer, type);
+        close_block(printer);
+        end_line(printer);
+    }
+}
+
+static void print_class_head(Printer *printer, Token type)
+{
+    const Metadata *metadata = printer->metadata;
+    uint32_t flags = metadata_number(metadata, TYPE_DEF_FLAGS, token_row(type)),
+             declared = open_class(printer, type);
 
     if (metadata_find_first(metadata, DECL_SECURITY_PARENT, type))
         declared |= TYPE_HAS_SECURITY;
@@ -101,21 +124,32 @@ static void print_class_head(Printer *printer, Token type)
 static void print_fields_and_methods(Printer *printer, uint32_t type)
 {
     enter_type(printer, type);
-    ROWS_EACH (field, metadata_list(printer->metadata, TYPE_DEF_FIELDS, type))
-        print_field(printer, field);
-    ROWS_EACH (method, metadata_list(printer->metadata, TYPE_DEF_METHODS, type))
-        print_method(printer, method);
+    ROWS_EACH (field,
+               in_print_order(printer, metadata_list(printer->metadata, TYPE_DEF_FIELDS, type),
+                              FIELD_NAME))
+        if (member_is_selected(printer, token_make(TABLE_FIELD, field)))
+            print_field(printer, field);
+    ROWS_EACH (method,
+               in_print_order(printer, metadata_list(printer->metadata, TYPE_DEF_METHODS, type),
+                              METHOD_NAME))
+        if (member_is_selected(printer, token_make(TABLE_METHOD, method)))
+            print_method(printer, method);
 }
 
 static void print_events_and_properties(Printer *printer, Token type)
 {
     const Metadata *metadata = printer->metadata;
     ROWS_EACH (map, metadata_find(metadata, EVENT_MAP_PARENT, type))
-        ROWS_EACH (event, metadata_list(metadata, EVENT_MAP_EVENTS, map))
-            print_event(printer, event);
+        ROWS_EACH (event, in_print_order(printer, metadata_list(metadata, EVENT_MAP_EVENTS, map),
+                                         EVENT_NAME))
+            if (member_is_selected(printer, token_make(TABLE_EVENT, event)))
+                print_event(printer, event);
     ROWS_EACH (map, metadata_find(metadata, PROPERTY_MAP_PARENT, type))
-        ROWS_EACH (property, metadata_list(metadata, PROPERTY_MAP_PROPERTIES, map))
-            print_property(printer, property);
+        ROWS_EACH (property,
+                   in_print_order(printer, metadata_list(metadata, PROPERTY_MAP_PROPERTIES, map),
+                                  PROPERTY_NAME))
+            if (member_is_selected(printer, token_make(TABLE_PROPERTY, property)))
+                print_property(printer, property);
 }
 
 /* Whether there is more to <Module> than fields and methods, which stand outside any class. */
@@ -136,9 +170,12 @@ static bool global_type_needs_class(const Printer *printer)
 void print_class(Printer *printer, uint32_t type)
 {
     Token token = token_make(TABLE_TYPE_DEF, type);
+    if (token != GLOBAL_TYPE && !class_is_printed(printer, type))
+        return;
+    printer->classes += token != GLOBAL_TYPE || class_is_printed(printer, type);
     if (token == GLOBAL_TYPE) {
         print_fields_and_methods(printer, type);
-        if (!global_type_needs_class(printer))
+        if (!global_type_needs_class(printer) || !class_is_printed(printer, type))
             return;
     }
     enter_type(printer, type);

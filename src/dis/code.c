@@ -2,8 +2,25 @@
 #include "dis/parts.h"
 #include "metadata/flags.h"
 
-static bool decode(MethodState *method, Span bytes, Error *error)
+/* A byte that starts no instruction is written as itself. */
+static Instruction decode_next(Printer *printer, Cursor *code)
 {
+    static const OpcodeInfo raw_byte = {{(const uint8_t *)".emitbyte", sizeof ".emitbyte" - 1},
+                                        .operand = OPERAND_UINT8};
+    uint32_t offset = (uint32_t)code->offset;
+    Instruction instruction;
+    Error undecodable;
+    if (instruction_decode(code, &instruction, &undecodable))
+        return instruction;
+    printer->raw_bytes++;
+    *code = cursor_at(code->bytes, offset);
+    uint8_t byte = cursor_u8(code);
+    return (Instruction){offset, offset + 1, .info = &raw_byte, .operand = byte};
+}
+
+static bool decode(Printer *printer, Span bytes, Error *error)
+{
+    MethodState *method = &printer->method;
     if (!method_body_read(&method->body, bytes, error))
         return false;
     size_t size = method->body.code.size;
@@ -13,10 +30,7 @@ static bool decode(MethodState *method, Span bytes, Error *error)
     method->instructions.count = 0;
     for (Cursor code = cursor_over(method->body.code); cursor_remaining(&code);) {
         method->labelled.items[code.offset] = true;
-        VECTOR_RESERVE(&method->instructions, method->instructions.count + 1);
-        if (!instruction_decode(&code, &method->instructions.items[method->instructions.count++],
-                                error))
-            return false;
+        VECTOR_PUSH(&method->instructions, decode_next(printer, &code));
     }
     return true;
 }
@@ -29,15 +43,27 @@ static bool uses_localloc(const MethodState *method)
     return false;
 }
 
+static void print_code_size(Printer *printer)
+{
+    size_t size = printer->method.body.code.size;
+    if (printer->options->with_bytes) {
+        start_line(printer, "// Method begins at RVA ");
+        buffer_format(printer->text, "0x%x\n",
+                      metadata_number(printer->metadata, METHOD_RVA, printer->method.row));
+    }
+    start_line(printer, "// Code size       ");
+    buffer_decimal(printer->text, (int64_t)size);
+    print(printer, " (0x");
+    buffer_hex(printer->text, size, 1);
+    print(printer, ")\n");
+}
+
 static void print_code_header(Printer *printer)
 {
     MethodState *method = &printer->method;
     const MethodBody *body = &method->body;
-    start_line(printer, "// Code size       ");
-    buffer_decimal(printer->text, (int64_t)body->code.size);
-    print(printer, " (0x");
-    buffer_hex(printer->text, body->code.size, 1);
-    print(printer, ")\n");
+    if (!printer->options->diffable)
+        print_code_size(printer);
     start_line(printer, ".maxstack  ");
     buffer_decimal(printer->text, body->max_stack);
     end_line(printer);
@@ -85,31 +111,59 @@ static bool leads_to(const Instruction *instruction, size_t offset)
 static void print_instructions(Printer *printer, bool needs_end_label)
 {
     MethodState *method = &printer->method;
-    InstructionStyle style = {
-        {method->argument_names.items, method->argument_names.count, method->local_names.items,
-         method->local_names.count},
-        method->labelled.items,
-        method->body.code.size,
-    };
+    const InstructionStyle *style = &method->style;
     VECTOR_SORT(&method->marks, compare_marks);
     size_t next_mark = 0;
     VECTOR_EACH (instruction, &method->instructions) {
         next_mark = print_marks(printer, next_mark, instruction->offset);
         start_line(printer, "");
-        spell_instruction(&printer->speller, printer->text, instruction, &style);
+        spell_instruction(&printer->speller, printer->text, instruction, style);
         end_line(printer);
         if (instruction->info->flow < FLOW_FORK)
             continue;
-        needs_end_label |= leads_to(instruction, style.code_size);
-        if (instruction->end < style.code_size)
+        needs_end_label |= leads_to(instruction, style->code_size);
+        if (instruction->end < style->code_size)
             end_line(printer);
     }
     print_marks(printer, next_mark, UINT32_MAX);
-    if (needs_end_label) {
+    if (style->label_numbers ? style->label_numbers[style->code_size] : needs_end_label) {
         start_line(printer, "");
-        spell_label(printer->text, (uint32_t)style.code_size);
+        spell_label(printer->text, (uint32_t)style->code_size, style);
         print(printer, ":\n");
     }
+}
+
+/* Numbers the offsets that something refers to, in their order. */
+static const uint32_t *number_labels(MethodState *method, bool for_clauses)
+{
+    size_t size = method->body.code.size;
+    uint32_t *numbers = ARENA_NEW(&method->arena, uint32_t, size + 1), count = 0;
+    VECTOR_EACH (instruction, &method->instructions)
+        for (uint32_t i = 0; i < instruction_target_count(instruction); i++)
+            if ((uint64_t)instruction_target(instruction, i) <= size)
+                numbers[instruction_target(instruction, i)] = true;
+    VECTOR_EACH (clause, &method->body.clauses) {
+        const uint32_t offsets[] = {clause->try_start, clause->try_end, clause->filter_start,
+                                    clause->handler_start, clause->handler_end};
+        for (size_t i = 0; for_clauses && i < COUNT_OF(offsets); i++)
+            numbers[MINIMUM(offsets[i], size)] = true;
+    }
+    for (size_t offset = 0; offset <= size; offset++)
+        numbers[offset] = numbers[offset] ? ++count : 0;
+    return numbers;
+}
+
+static void choose_style(Printer *printer, bool in_blocks)
+{
+    MethodState *method = &printer->method;
+    method->style = (InstructionStyle){
+        {method->argument_names.items, method->argument_names.count, method->local_names.items,
+         method->local_names.count},
+        method->labelled.items,
+        method->body.code.size,
+        printer->options->diffable ? number_labels(method, !in_blocks) : NULL,
+        printer->options->with_bytes,
+    };
 }
 
 static void print_body(Printer *printer)
@@ -117,7 +171,9 @@ static void print_body(Printer *printer)
     MethodState *method = &printer->method;
     method->marks.count = method->mark_text.size = 0;
     print_code_header(printer);
-    bool in_blocks = mark_handler_blocks(printer);
+    bool in_blocks = !method->body.clauses.count ||
+                     (!printer->options->with_raw_handlers && mark_handler_blocks(printer));
+    choose_style(printer, in_blocks);
     if (printer->subject->prints_pdb) {
         mark_scopes(printer);
         mark_state_machine(printer);
@@ -126,7 +182,6 @@ static void print_body(Printer *printer)
     print_instructions(printer, !in_blocks);
     if (!in_blocks)
         print_handler_clauses(printer);
-    arena_deinit(&method->arena);
 }
 
 void print_code(Printer *printer)
@@ -139,7 +194,7 @@ void print_code(Printer *printer)
     bool has_body = metadata_number(metadata, METHOD_RVA, method->row);
     if (!has_body || (impl_flags & IMPL_CODE_TYPE_MASK) == IMPL_NATIVE) {
         printer->native_methods += has_body;
-    } else if (decode(method, module_body_bytes(&printer->subject->module, method->row), &error)) {
+    } else if (decode(printer, module_body_bytes(&printer->subject->module, method->row), &error)) {
         print_body(printer);
         code = method->body.code;
     } else {

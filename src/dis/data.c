@@ -12,12 +12,14 @@ typedef struct Extent {
     uint32_t unit;    /* The size of a plain number. */
 } Extent;
 
+/* The C++ compiler gives `__ImageBase` the address zero, which is no data. */
 void index_data(Subject *subject)
 {
     const Metadata *metadata = &subject->module.metadata;
     Numbers *addresses = &subject->data_addresses;
     ROWS_EACH (row, metadata_all(metadata, TABLE_FIELD_RVA))
-        VECTOR_PUSH(addresses, metadata_number(metadata, FIELD_RVA_ADDRESS, row));
+        if (metadata_number(metadata, FIELD_RVA_ADDRESS, row))
+            VECTOR_PUSH(addresses, metadata_number(metadata, FIELD_RVA_ADDRESS, row));
     VECTOR_EACH (fixup, &subject->native.fixups)
         VECTOR_PUSH(addresses, fixup->rva);
     VECTOR_SORT(addresses, compare_u32);
@@ -28,6 +30,12 @@ void index_data(Subject *subject)
     addresses->count = distinct;
 }
 
+uint32_t field_data_address(const Metadata *metadata, uint32_t field)
+{
+    uint32_t row = metadata_find_first(metadata, FIELD_RVA_FIELD, token_make(TABLE_FIELD, field));
+    return metadata_number(metadata, FIELD_RVA_ADDRESS, row);
+}
+
 static size_t index_of(const Numbers *addresses, uint32_t address)
 {
     const uint32_t *found =
@@ -35,10 +43,33 @@ static size_t index_of(const Numbers *addresses, uint32_t address)
     return (size_t)(found - addresses->items);
 }
 
+/* Labels count up by address; or, in text for comparing, by the names of the fields. */
+void label_data(Subject *subject)
+{
+    const Metadata *metadata = &subject->module.metadata;
+    size_t count = subject->data_addresses.count;
+    uint32_t *labels = subject->data_labels = ARENA_NEW(&subject->arena, uint32_t, count),
+             given = 0;
+    memset(labels, UINT8_MAX, count * sizeof *labels);
+    Rows all_fields = metadata_all(metadata, TABLE_FIELD);
+    ROWS_EACH (field, subject->options->diffable
+                          ? sort_rows(metadata, all_fields, FIELD_NAME, &subject->arena)
+                          : (Rows){0}) {
+        uint32_t address = field_data_address(metadata, field);
+        uint32_t *label = address ? &labels[index_of(&subject->data_addresses, address)] : NULL;
+        if (label && *label == UINT32_MAX)
+            *label = given++;
+    }
+    for (size_t i = 0; i < count; i++)
+        labels[i] = labels[i] == UINT32_MAX ? given++ : labels[i];
+}
+
 void print_data_label(Printer *printer, uint32_t address)
 {
     print(printer, "D_");
-    buffer_decimal(printer->text, (int64_t)index_of(&printer->subject->data_addresses, address));
+    buffer_decimal(
+        printer->text,
+        printer->subject->data_labels[index_of(&printer->subject->data_addresses, address)]);
 }
 
 static Extent extent_of_field(const Metadata *metadata, uint32_t field)
@@ -80,11 +111,21 @@ static void print_alignment(Printer *printer, const char *directive, uint32_t ad
     if (!alignment || alignment & (alignment - 1) || alignment > IMAGE_CONTENT_ALIGNMENT)
         return;
     uint32_t remainder = extent.packing ? address % alignment : 0;
-    size_t padding = (remainder - *filled) % alignment;
+    size_t padding = like_ildasm(printer) ? 0 : (remainder - *filled) % alignment;
     print_zeros(printer, directive, padding);
     *filled += padding;
     if (remainder || alignment > DEFAULT_DATA_ALIGNMENT)
         PRINT_NOTE(printer, NOTE_ALIGN, "%u %u", alignment, remainder);
+}
+
+/* ildasm instead keeps the small gap that the original has between two items, under a label. */
+static void print_gap(Printer *printer, const char *directive, uint32_t address, uint32_t size)
+{
+    const Numbers *addresses = &printer->subject->data_addresses;
+    size_t index = index_of(addresses, address);
+    uint32_t gap = index + 1 < addresses->count ? addresses->items[index + 1] - address - size : 0;
+    if (gap && gap < DEFAULT_DATA_ALIGNMENT)
+        buffer_format(printer->text, "%sI_%08X = int8[%u]\n", directive, address + size, gap);
 }
 
 /* `filled` counts the bytes so far of the constant data, and of the writable data. */
@@ -111,6 +152,8 @@ static void print_data_item(Printer *printer, uint32_t address, Extent extent, s
     print_byte_block(printer, bytes);
     end_line(printer);
     print_zeros(printer, directive, zeros);
+    if (like_ildasm(printer))
+        print_gap(printer, directive, address, extent.size);
     filled[writable] += extent.size;
 }
 
@@ -121,7 +164,10 @@ void print_data(Printer *printer)
     CLEANUP(arena_deinit) Arena arena = {0};
     Extent *extents = ARENA_NEW(&arena, Extent, addresses->count);
     ROWS_EACH (row, metadata_all(metadata, TABLE_FIELD_RVA)) {
-        size_t index = index_of(addresses, metadata_number(metadata, FIELD_RVA_ADDRESS, row));
+        uint32_t address = metadata_number(metadata, FIELD_RVA_ADDRESS, row);
+        if (!address)
+            continue;
+        size_t index = index_of(addresses, address);
         Extent field = extent_of_field(metadata, metadata_number(metadata, FIELD_RVA_FIELD, row));
         uint32_t size = field.size ? field.size : room_at(printer->subject, index);
         extents[index].size = MAXIMUM(extents[index].size, size);
@@ -133,6 +179,9 @@ void print_data(Printer *printer)
         extent->size = MAXIMUM(extent->size, fixup->count * fixup_slot_size(fixup->flags));
     }
     size_t filled[2] = {0};
+    size_t *by_label = ARENA_NEW(&arena, size_t, addresses->count);
+    for (size_t i = 0; i < addresses->count; i++)
+        by_label[printer->subject->data_labels[i]] = i;
     for (size_t i = 0; i < addresses->count && !printer->failed; i++)
-        print_data_item(printer, addresses->items[i], extents[i], filled);
+        print_data_item(printer, addresses->items[by_label[i]], extents[by_label[i]], filled);
 }

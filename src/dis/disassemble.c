@@ -1,6 +1,8 @@
 /* Prints the outermost types on all cores, and streams them out in order. */
 #include "dis/disassemble.h"
 
+#include "base/path.h"
+#include "base/unicode.h"
 #include "base/workers.h"
 #include "dis/parts.h"
 #include "dis/subject.h"
@@ -22,7 +24,8 @@ typedef struct Run {
     Numbers first_types; /* Of each job. */
     VECTOR(Printer) printers;
     Piece pieces[WORKERS_WINDOW];
-    Buffer text; /* What precedes or follows the types. */
+    Buffer dressed, encoded; /* The steps between a piece and the file. */
+    Buffer text;             /* What precedes or follows the types. */
     Error *error;
 } Run;
 
@@ -33,6 +36,8 @@ static void run_deinit(Run *run)
     for (size_t i = 0; i < COUNT_OF(run->pieces); i++)
         buffer_deinit(&run->pieces[i].text);
     buffer_deinit(&run->text);
+    buffer_deinit(&run->dressed);
+    buffer_deinit(&run->encoded);
     vector_deinit(&run->printers);
     vector_deinit(&run->first_types);
     attachments_deinit(&run->attachments);
@@ -77,11 +82,25 @@ static void print_piece(void *context, size_t job, size_t worker)
     piece->failure = printer->failed ? &printer->error : NULL;
 }
 
+/* Empties `dressed`, if that is where the text is. */
+static bool write_encoded(Run *run, Span text)
+{
+    run->encoded.size = run->dressed.size = 0;
+    if (run->subject.options->encoding != ENCODING_UTF16)
+        return output_write(&run->output, text, run->error);
+    return utf8_to_utf16(&run->encoded, text)
+               ? output_write(&run->output, buffer_span(&run->encoded), run->error)
+               : FAIL(run->error, "the text cannot be written as UTF-16");
+}
+
 static bool write_text(Run *run, const Buffer *text, const Error *failure)
 {
     if (failure)
         return FAIL(run->error, "%s: %s", run->subject.module.path, failure->message);
-    return output_write(&run->output, buffer_span(text), run->error);
+    Markup markup = run->subject.options->markup;
+    if (markup)
+        markup_text(markup, &run->dressed, buffer_span(text));
+    return write_encoded(run, buffer_span(markup ? &run->dressed : text));
 }
 
 static bool write_piece(void *context, size_t job)
@@ -91,22 +110,42 @@ static bool write_piece(void *context, size_t job)
     return write_text(run, &piece->text, piece->failure);
 }
 
-static void print_opening(Printer *printer)
+static void print_header(Printer *printer)
 {
     PRINT_NOTE(printer, NOTE_FORMAT, "%d", NOTE_FORMAT_VERSION);
+    if (printer->options->with_type_list)
+        print_type_list(printer);
     print_manifest(printer);
     print_image_header(printer);
     print_vtable_fixups(printer);
-    print_type_order(printer);
+    if (!printer->options->diffable)
+        print_type_order(printer);
     print_type_name_splits(printer);
     if (printer->subject->prints_pdb)
         print_pdb_header(printer);
+}
+
+static void print_opening(Printer *printer)
+{
+    if (selects_by_name(printer->options))
+        print_line(printer, "// This is part of an assembly, and cannot be assembled.");
+    else
+        print_header(printer);
+    print_reports(printer);
+    if (printer->options->with_forward_classes)
+        print_forward_classes(printer, 0);
     end_line(printer);
     printer_check(printer, token_make(TABLE_MODULE, 1));
 }
 
 static void print_closing(Printer *printer)
 {
+    if (selects_by_name(printer->options)) {
+        if (!printer->classes)
+            printer_fail(printer, "no %s has the name that was asked for",
+                         printer->options->selection.method ? "method" : "type");
+        return;
+    }
     print_attributes_of_references(printer);
     print_data(printer);
     if (printer->subject->prints_pdb_link)
@@ -132,9 +171,24 @@ static bool write_types(Run *run)
     Printer *totals = VECTOR_LAST(&run->printers);
     for (const Printer *printer = run->printers.items; printer < totals; printer++) {
         code_layout_merge(&totals->layout, &printer->layout);
+        totals->raw_bytes += printer->raw_bytes;
+        totals->classes += printer->classes;
         totals->native_methods += printer->native_methods;
     }
     return true;
+}
+
+static bool write_all(Run *run)
+{
+    const DisassembleOptions *options = run->subject.options;
+    if (options->encoding != ENCODING_UTF8)
+        buffer_text(&run->dressed, BYTE_ORDER_MARK);
+    markup_begin(options->markup, &run->dressed, path_name(span_of(options->input)));
+    if (!write_encoded(run, buffer_span(&run->dressed)) || !write_part(run, print_opening) ||
+        !write_types(run) || !write_part(run, print_closing))
+        return false;
+    markup_end(options->markup, &run->dressed);
+    return write_encoded(run, buffer_span(&run->dressed));
 }
 
 bool disassemble(const DisassembleOptions *options, Error *error)
@@ -150,10 +204,10 @@ bool disassemble(const DisassembleOptions *options, Error *error)
         VECTOR_PUSH(&run.printers, (Printer){0});
         printer_init(VECTOR_LAST(&run.printers), &run.subject);
     }
-    if (!write_part(&run, print_opening) || !write_types(&run) ||
-        !write_part(&run, print_closing) || !attachments_write(&run.attachments, error) ||
+    if (!write_all(&run) || !attachments_write(&run.attachments, error) ||
         !output_commit(&run.output, error))
         return false;
-    subject_report_losses(&run.subject, VECTOR_LAST(&run.printers), options->notices);
+    if (!selects_by_name(options))
+        subject_report_losses(&run.subject, VECTOR_LAST(&run.printers), options->notices);
     return true;
 }

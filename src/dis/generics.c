@@ -24,7 +24,8 @@ static void print_generic_parameter(Printer *printer, uint32_t row)
                     metadata_token(printer->metadata, CONSTRAINT_TYPE, rows_at(constraints, i)));
     }
     print(printer, rows_count(constraints) ? ") " : "");
-    spell_name(printer->text, metadata_string(printer->metadata, GENERIC_PARAM_NAME, row));
+    speller_name(&printer->speller, printer->text,
+                 metadata_string(printer->metadata, GENERIC_PARAM_NAME, row));
 }
 
 void print_generic_parameters(Printer *printer, Token owner)
@@ -48,7 +49,7 @@ static void start_param_line(Printer *printer, const char *directive, Rows param
     start_line(printer, directive);
     Span name = generic_parameter_name(printer->metadata, parameters, number);
     if (name.size)
-        spell_name(printer->text, name);
+        speller_name(&printer->speller, printer->text, name);
     else
         buffer_format(printer->text, "[%u]", number + 1);
 }

@@ -130,7 +130,7 @@ static void print_place(Printer *printer, const char *before, uint32_t offset, b
 {
     print(printer, before);
     if (by_label)
-        spell_label(printer->text, offset);
+        spell_label(printer->text, offset, &printer->method.style);
     else
         buffer_decimal(printer->text, offset);
 }

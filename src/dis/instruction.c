@@ -1,13 +1,19 @@
 #include "dis/instruction.h"
 
+#include "syntax/ildasm_literal.h"
 #include "syntax/literal.h"
 
 enum {
     MNEMONIC_WIDTH = 10
 };
 
-void spell_label(Buffer *text, uint32_t offset)
+void spell_label(Buffer *text, uint32_t offset, const InstructionStyle *style)
 {
+    if (style->label_numbers) {
+        buffer_text(text, "L");
+        buffer_decimal(text, style->label_numbers[offset]);
+        return;
+    }
     buffer_text(text, "IL_");
     buffer_hex(text, offset, 4);
 }
@@ -21,23 +27,24 @@ static void spell_targets(Buffer *text, const Instruction *instruction,
             buffer_text(text, ", ");
         if (target >= 0 &&
             (!style->labelled || ((size_t)target <= style->code_size && style->labelled[target])))
-            spell_label(text, (uint32_t)target);
+            spell_label(text, (uint32_t)target, style);
         else
             buffer_decimal(text, target - instruction->end);
     }
 }
 
-static void spell_variable(Buffer *text, const Span *names, size_t count, int64_t index)
+static void spell_variable(const Speller *speller, Buffer *text, const Span *names, size_t count,
+                           int64_t index)
 {
     if ((size_t)index < count && names[index].size)
-        spell_simple_name(text, names[index]);
+        speller_simple_name(speller, text, names[index]);
     else
         buffer_decimal(text, index);
 }
 
-static void spell_float_operand(Buffer *text, uint64_t bits, unsigned size)
+static void spell_float_operand(const Speller *speller, Buffer *text, uint64_t bits, unsigned size)
 {
-    if (spell_float(text, bits, size))
+    if ((speller->dialect.like_ildasm ? ildasm_float_operand : spell_float)(text, bits, size))
         return;
     uint8_t bytes[sizeof bits];
     store_u32(bytes, (uint32_t)bits);
@@ -67,7 +74,7 @@ static void spell_token_operand(Speller *speller, Buffer *text, OperandKind kind
 {
     Span units;
     if (kind == OPERAND_STRING && metadata_user_string(speller->metadata, token, &units)) {
-        spell_string(text, units);
+        speller_string(speller, text, units);
     } else if (token_fits(speller->metadata, kind, token)) {
         (kind == OPERAND_TOKEN ? spell_tagged_token : spell_token)(speller, text, token);
     } else {
@@ -93,15 +100,15 @@ static void spell_operand(Speller *speller, Buffer *text, const Instruction *ins
         break;
     case OPERAND_FLOAT32:
     case OPERAND_FLOAT64:
-        spell_float_operand(text, (uint64_t)operand, operand_size(kind));
+        spell_float_operand(speller, text, (uint64_t)operand, operand_size(kind));
         break;
     case OPERAND_ARG8:
     case OPERAND_ARG16:
-        spell_variable(text, style->names.arguments, style->names.argument_count, operand);
+        spell_variable(speller, text, style->names.arguments, style->names.argument_count, operand);
         break;
     case OPERAND_LOCAL8:
     case OPERAND_LOCAL16:
-        spell_variable(text, style->names.locals, style->names.local_count, operand);
+        spell_variable(speller, text, style->names.locals, style->names.local_count, operand);
         break;
     case OPERAND_BRANCH8:
     case OPERAND_BRANCH32:
@@ -117,12 +124,40 @@ static void spell_operand(Speller *speller, Buffer *text, const Instruction *ins
     }
 }
 
+/* A numbered label takes a line of its own, so that it is all that differs where it comes or goes.
+ */
+static void spell_own_label(Buffer *text, uint32_t offset, const InstructionStyle *style)
+{
+    if (style->label_numbers && !style->label_numbers[offset])
+        return;
+    size_t indent = style->label_numbers ? buffer_last_line(text).size : 2;
+    spell_label(text, offset, style);
+    buffer_text(text, style->label_numbers ? ":\n" : ":");
+    buffer_fill(text, ' ', indent);
+}
+
+static void spell_encoding(Buffer *text, const Instruction *instruction)
+{
+    OperandKind kind = instruction->info->operand;
+    uint64_t operand = (uint64_t)instruction->operand;
+    unsigned size = operand_size(kind), opcode = instruction->opcode;
+    buffer_format(text, opcode > UINT8_MAX ? "/* FE%02X | " : "/* %02X   | ", opcode & UINT8_MAX);
+    size_t start = text->size;
+    if (operand_is_token(kind))
+        buffer_format(text, "(%02X)%06X", token_table((Token)operand), token_row((Token)operand));
+    else if (size)
+        buffer_hex_upper(text, operand & UINT64_MAX >> 8 * (sizeof operand - size), 2 * (int)size);
+    buffer_fill(text, ' ', 2 * sizeof operand - (text->size - start));
+    buffer_text(text, " */ ");
+}
+
 void spell_instruction(Speller *speller, Buffer *text, const Instruction *instruction,
                        const InstructionStyle *style)
 {
     Span mnemonic = instruction->info->mnemonic;
-    spell_label(text, instruction->offset);
-    buffer_text(text, ":  ");
+    spell_own_label(text, instruction->offset, style);
+    if (style->with_bytes)
+        spell_encoding(text, instruction);
     buffer_add(text, mnemonic);
     if (instruction->info->operand == OPERAND_NONE)
         return;

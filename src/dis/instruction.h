@@ -19,9 +19,14 @@ typedef struct InstructionStyle {
      * to any other place is written as a distance. */
     const bool *labelled;
     size_t code_size;
+
+    /* Optional, with `labelled`: for each offset, the number of its label, or zero if nothing uses
+     * it. */
+    const uint32_t *label_numbers;
+    bool with_bytes;
 } InstructionStyle;
 
-void spell_label(Buffer *text, uint32_t offset);
+void spell_label(Buffer *text, uint32_t offset, const InstructionStyle *style);
 
 /* Prints one line, without its indent or its end. A token that leads nowhere fails the speller. */
 void spell_instruction(Speller *speller, Buffer *text, const Instruction *instruction,

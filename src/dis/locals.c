@@ -7,6 +7,12 @@ enum {
     LOCALS_COLUMN = 9
 };
 
+static bool has_source_names(const Printer *printer)
+{
+    return like_ildasm(printer) ? printer->subject->prints_pdb
+                                : pdb_is_open(&printer->subject->pdb);
+}
+
 /* Sibling scopes may use one name twice. The text has a single scope, so it adds the number. */
 static Span unique_name(MethodState *method, Map *taken, Span name, uint32_t index)
 {
@@ -37,7 +43,8 @@ static void name_locals(Printer *printer, uint32_t count)
     MethodState *method = &printer->method;
     while (method->local_names.count < count)
         VECTOR_PUSH(&method->local_names, (Span){0});
-    name_from_source(printer);
+    if (has_source_names(printer))
+        name_from_source(printer);
 
     Buffer *scratch = &method->mark_text;
     for (uint32_t index = 0; index < count; index++) {
@@ -68,14 +75,14 @@ void print_locals(Printer *printer)
             print(printer, ",");
             continue_at(printer, (size_t)printer->indent * 2 + LOCALS_COLUMN);
         }
-        if (pdb_is_open(&printer->subject->pdb)) {
+        if (has_source_names(printer) && !printer->options->diffable) {
             print(printer, "[");
             buffer_decimal(printer->text, index);
             print(printer, "] ");
         }
         spell_type(&printer->speller, printer->text, &signature);
         print(printer, " ");
-        spell_simple_name(printer->text, method->local_names.items[index]);
+        speller_simple_name(&printer->speller, printer->text, method->local_names.items[index]);
     }
     print(printer, ")\n");
 }

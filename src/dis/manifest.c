@@ -6,7 +6,7 @@
 
 static void print_name_cell(Printer *printer, Column column, uint32_t row)
 {
-    spell_name(printer->text, metadata_string(printer->metadata, column, row));
+    speller_name(&printer->speller, printer->text, metadata_string(printer->metadata, column, row));
 }
 
 static void print_bytes_line(Printer *printer, const char *directive, Span bytes)
@@ -42,25 +42,23 @@ static void end_block(Printer *printer, Token owner)
     printer_check(printer, owner);
 }
 
-static void print_alias(Printer *printer, uint32_t row, size_t name_start)
+static void print_alias(Printer *printer, uint32_t row)
 {
-    size_t name_size = printer->text->size - name_start;
+    if (!assembly_ref_has_alias(printer->metadata, row))
+        return;
     print(printer, " as ");
-    size_t alias_start = printer->text->size;
     print_token(printer, token_make(TABLE_ASSEMBLY_REF, row));
-    if (printer->text->size - alias_start == name_size)
-        printer->text->size = name_start + name_size;
 }
 
 static void print_assembly_ref(Printer *printer, uint32_t row)
 {
     const Metadata *metadata = printer->metadata;
     uint32_t flags = metadata_number(metadata, ASSEMBLY_REF_FLAGS, row);
-    start_line(printer, ".assembly extern ");
+    start_declaration(printer, ".assembly extern", token_make(TABLE_ASSEMBLY_REF, row));
     uint32_t declared = spell_flags(printer->text, PHRASES_ASSEMBLY, flags);
-    size_t name_start = printer->text->size;
+
     print_name_cell(printer, ASSEMBLY_REF_NAME, row);
-    print_alias(printer, row, name_start);
+    print_alias(printer, row);
     end_line(printer);
     open_block(printer);
 
@@ -79,7 +77,7 @@ static void print_assembly(Printer *printer, uint32_t row)
     const Metadata *metadata = printer->metadata;
     Token token = token_make(TABLE_ASSEMBLY, row);
     uint32_t flags = metadata_number(metadata, ASSEMBLY_FLAGS, row);
-    start_line(printer, ".assembly ");
+    start_declaration(printer, ".assembly", token);
     uint32_t declared = spell_flags(printer->text, PHRASES_ASSEMBLY, flags);
     print_name_cell(printer, ASSEMBLY_NAME, row);
     end_line(printer);
@@ -90,9 +88,11 @@ static void print_assembly(Printer *printer, uint32_t row)
     print_annotations(printer, token);
     print_security(printer, token);
     print_bytes_line(printer, ".publickey", key);
-    start_line(printer, ".hash algorithm ");
-    buffer_format(printer->text, "0x%08x\n",
-                  metadata_number(metadata, ASSEMBLY_HASH_ALGORITHM, row));
+    uint32_t algorithm = metadata_number(metadata, ASSEMBLY_HASH_ALGORITHM, row);
+    if (algorithm) {
+        start_line(printer, ".hash algorithm ");
+        buffer_format(printer->text, "0x%08x\n", algorithm);
+    }
     print_version_and_culture(printer, ASSEMBLY_MAJOR, ASSEMBLY_CULTURE, row);
     end_block(printer, token);
 }
@@ -116,8 +116,9 @@ static void print_file(Printer *printer, uint32_t row)
 
 static void print_exported_name(Printer *printer, uint32_t row)
 {
-    spell_full_name(printer->text, metadata_string(printer->metadata, EXPORTED_TYPE_NAMESPACE, row),
-                    metadata_string(printer->metadata, EXPORTED_TYPE_NAME, row));
+    speller_full_name(&printer->speller, printer->text,
+                      metadata_string(printer->metadata, EXPORTED_TYPE_NAMESPACE, row),
+                      metadata_string(printer->metadata, EXPORTED_TYPE_NAME, row));
 }
 
 static void print_exported_path(Printer *printer, uint32_t row, unsigned depth)
@@ -151,7 +152,7 @@ static void print_exported_type(Printer *printer, uint32_t row)
 {
     const Metadata *metadata = printer->metadata;
     uint32_t flags = metadata_number(metadata, EXPORTED_TYPE_FLAGS, row);
-    start_line(printer, ".class extern ");
+    start_declaration(printer, ".class extern", token_make(TABLE_EXPORTED_TYPE, row));
     uint32_t declared = spell_flags(printer->text, PHRASES_EXPORTED, flags);
     print_exported_name(printer, row);
     end_line(printer);
@@ -185,9 +186,9 @@ static void print_resource(Printer *printer, uint32_t row)
     Token place = metadata_token(metadata, MANIFEST_RESOURCE_IMPLEMENTATION, row);
     uint32_t flags = metadata_number(metadata, MANIFEST_RESOURCE_FLAGS, row);
     uint32_t offset = metadata_number(metadata, MANIFEST_RESOURCE_OFFSET, row);
-    start_line(printer, ".mresource ");
+    start_declaration(printer, ".mresource", token_make(TABLE_MANIFEST_RESOURCE, row));
     uint32_t declared = spell_flags(printer->text, PHRASES_RESOURCE, flags);
-    spell_name(printer->text, name);
+    speller_name(&printer->speller, printer->text, name);
     if (!place && printer->attachments) {
         print(printer, " as");
         print_attachment(printer, name, embedded_resource(printer, name, offset));
@@ -221,9 +222,11 @@ static void print_module(Printer *printer, uint32_t row)
     start_line(printer, ".module ");
     print_name_cell(printer, MODULE_NAME, row);
     end_line(printer);
-    start_note(printer, NOTE_MVID);
-    print_guid(printer, metadata_guid(printer->metadata, MODULE_MVID, row));
-    end_line(printer);
+    if (!printer->options->diffable) {
+        start_note(printer, NOTE_MVID);
+        print_guid(printer, metadata_guid(printer->metadata, MODULE_MVID, row));
+        end_line(printer);
+    }
     print_annotations(printer, token_make(TABLE_MODULE, row));
     printer_check(printer, token_make(TABLE_MODULE, row));
 }
@@ -242,19 +245,21 @@ static void print_core_library_mark(Printer *printer)
 void print_manifest(Printer *printer)
 {
     static const struct {
-        Table table;
+        Column name;
         void (*print_row)(Printer *printer, uint32_t row);
     } parts[] = {
-        {TABLE_MODULE_REF, print_module_ref},
-        {TABLE_ASSEMBLY_REF, print_assembly_ref},
-        {TABLE_ASSEMBLY, print_assembly},
-        {TABLE_FILE, print_file},
-        {TABLE_EXPORTED_TYPE, print_exported_type},
-        {TABLE_MANIFEST_RESOURCE, print_resource},
-        {TABLE_MODULE, print_module},
+        {MODULE_REF_NAME, print_module_ref},
+        {ASSEMBLY_REF_NAME, print_assembly_ref},
+        {ASSEMBLY_NAME, print_assembly},
+        {FILE_NAME, print_file},
+        {EXPORTED_TYPE_NAME, print_exported_type},
+        {MANIFEST_RESOURCE_NAME, print_resource},
+        {MODULE_NAME, print_module},
     };
     print_core_library_mark(printer);
-    for (size_t i = 0; i < COUNT_OF(parts); i++)
-        ROWS_EACH (row, metadata_all(printer->metadata, parts[i].table))
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        Rows all = metadata_all(printer->metadata, schema_columns[parts[i].name].table);
+        ROWS_EACH (row, in_print_order(printer, all, parts[i].name))
             parts[i].print_row(printer, row);
+    }
 }

@@ -23,7 +23,8 @@ bool print_constant(Printer *printer, Token owner)
         return false;
     print(printer, " = ");
     ElementType type = metadata_number(printer->metadata, CONSTANT_TYPE, row) & UINT8_MAX;
-    if (!spell_constant(printer->text, type, metadata_blob(printer->metadata, CONSTANT_VALUE, row)))
+    if (!spell_constant(printer->text, type, metadata_blob(printer->metadata, CONSTANT_VALUE, row),
+                        like_ildasm(printer)))
         printer_fail(printer, "the constant of %s 0x%08x does not fit its type",
                      schema_table_name(token_table(owner)), owner);
     return true;
@@ -33,7 +34,7 @@ void print_field(Printer *printer, uint32_t field)
 {
     const Metadata *metadata = printer->metadata;
     Token token = token_make(TABLE_FIELD, field);
-    start_line(printer, ".field ");
+    start_declaration(printer, ".field", token);
     uint32_t layout = metadata_find_first(metadata, FIELD_LAYOUT_FIELD, token);
     if (layout)
         buffer_format(printer->text, "[%u] ",
@@ -47,10 +48,10 @@ void print_field(Printer *printer, uint32_t field)
     spell_type(&printer->speller, printer->text, &signature);
     print(printer, " ");
     spell_declared_name(&printer->speller, printer->text, token);
-    uint32_t data = metadata_find_first(metadata, FIELD_RVA_FIELD, token);
-    if (data) {
+    uint32_t address = field_data_address(metadata, field);
+    if (address) {
         print(printer, " at ");
-        print_data_label(printer, metadata_number(metadata, FIELD_RVA_ADDRESS, data));
+        print_data_label(printer, address);
         declared |= FIELD_HAS_RVA;
     }
     declared |= print_constant(printer, token) ? FIELD_HAS_DEFAULT : 0;
@@ -69,7 +70,8 @@ static void print_accessors(Printer *printer, Token owner)
                         metadata_number(metadata, METHOD_SEMANTICS_KIND, row)))
             printer_fail(printer, "an accessor of 0x%08x is of no known kind", owner);
         print(printer, " ");
-        print_token(printer, metadata_token(metadata, METHOD_SEMANTICS_METHOD, row));
+        spell_own_method(&printer->speller, printer->text,
+                         metadata_token(metadata, METHOD_SEMANTICS_METHOD, row));
         end_line(printer);
     }
 }
@@ -92,17 +94,18 @@ static void print_association_block(Printer *printer, Token owner, Span name, ui
 void print_member_comment(Printer *printer, Span name)
 {
     if (token_make(TABLE_TYPE_DEF, printer->type) != GLOBAL_TYPE) {
-        spell_name(printer->text, metadata_string(printer->metadata, TYPE_DEF_NAME, printer->type));
+        speller_name(&printer->speller, printer->text,
+                     metadata_string(printer->metadata, TYPE_DEF_NAME, printer->type));
         print(printer, "::");
     }
-    (is_constructor_name(name) ? buffer_add : spell_name)(printer->text, name);
+    spell_comment(printer->text, name);
     end_line(printer);
 }
 
 void print_event(Printer *printer, uint32_t event)
 {
     uint32_t flags = metadata_number(printer->metadata, EVENT_FLAGS, event);
-    start_line(printer, ".event ");
+    start_declaration(printer, ".event", token_make(TABLE_EVENT, event));
     uint32_t declared = spell_flags(printer->text, PHRASES_ASSOCIATION, flags);
     Token type = metadata_token(printer->metadata, EVENT_TYPE, event);
     if (type) {
@@ -110,7 +113,7 @@ void print_event(Printer *printer, uint32_t event)
         print(printer, " ");
     }
     Span name = metadata_string(printer->metadata, EVENT_NAME, event);
-    spell_name(printer->text, name);
+    speller_name(&printer->speller, printer->text, name);
     print_association_block(printer, token_make(TABLE_EVENT, event), name, flags, declared);
 }
 
@@ -118,16 +121,17 @@ void print_property(Printer *printer, uint32_t property)
 {
     Token token = token_make(TABLE_PROPERTY, property);
     uint32_t flags = metadata_number(printer->metadata, PROPERTY_FLAGS, property);
-    start_line(printer, ".property ");
+    start_declaration(printer, ".property", token);
     uint32_t declared = spell_flags(printer->text, PHRASES_ASSOCIATION, flags);
     Cursor signature = cursor_over(metadata_blob(printer->metadata, PROPERTY_SIGNATURE, property));
     MethodHead head = signature_method_head(&signature);
     spell_all_flags(printer->text, PHRASES_CONVENTION,
                     head.convention & ~(unsigned)SIGNATURE_PROPERTY);
+    print(printer, like_ildasm(printer) ? "callconv(8) " : "");
     spell_type(&printer->speller, printer->text, &signature);
     print(printer, " ");
     Span name = metadata_string(printer->metadata, PROPERTY_NAME, property);
-    spell_name(printer->text, name);
+    speller_name(&printer->speller, printer->text, name);
     spell_parameter_types(&printer->speller, printer->text, &signature, head.parameter_count);
     declared |= print_constant(printer, token) ? PROPERTY_HAS_DEFAULT : 0;
     print_association_block(printer, token, name, flags, declared);

@@ -59,11 +59,11 @@ static void keep_argument_name(MethodState *method, Span name)
 static void print_parameters(Printer *printer, Cursor *signature, MethodHead head)
 {
     MethodState *method = &printer->method;
-    method->argument_names.count = 0;
+    method->argument_names.count = method->invented_names.count = 0;
     if (convention_implies_this(head.convention))
         keep_argument_name(method, (Span){0});
     print(printer, "(");
-    size_t column = MINIMUM(current_column(printer), FURTHEST_PARAMETER_COLUMN);
+    size_t column = MINIMUM(buffer_last_line(printer->text).size, FURTHEST_PARAMETER_COLUMN);
     for (uint32_t sequence = 1; sequence <= head.parameter_count && !signature->failed;
          sequence++) {
         if (sequence > 1) {
@@ -73,7 +73,12 @@ static void print_parameters(Printer *printer, Cursor *signature, MethodHead hea
         uint32_t row = metadata_parameter(printer->metadata, method->row, sequence);
         print_parameter_type(printer, signature, row);
         Span name = metadata_string(printer->metadata, PARAM_NAME, row);
-        spell_simple_name(printer->text, name);
+        if (!name.size && like_ildasm(printer)) {
+            name = span_of(arena_format(&method->arena, INVENTED_PARAMETER_PREFIX "%zu",
+                                        method->argument_names.count));
+            VECTOR_PUSH(&method->invented_names, name);
+        }
+        speller_simple_name(&printer->speller, printer->text, name);
         keep_argument_name(method, name);
     }
     print(printer, ") ");
@@ -83,7 +88,7 @@ static void print_method_head(Printer *printer, Token token)
 {
     const Metadata *metadata = printer->metadata;
     uint32_t row = token_row(token), flags = metadata_number(metadata, METHOD_FLAGS, row);
-    start_line(printer, ".method ");
+    start_declaration(printer, ".method", token);
     uint32_t declared = spell_flags(printer->text, PHRASES_METHOD, flags);
     declared |= print_pinvoke(printer, token, flags) |
                 flags_implied_by_method_name(metadata_string(metadata, METHOD_NAME, row));
@@ -107,6 +112,8 @@ static void print_method_head(Printer *printer, Token token)
     if (metadata_find_first(metadata, DECL_SECURITY_PARENT, token))
         declared |= METHOD_HAS_SECURITY;
     print_flag_notes(printer, flags, declared);
+    VECTOR_EACH (name, &printer->method.invented_names)
+        PRINT_NOTE(printer, NOTE_UNNAMED, "%.*s", SPAN_ARGS(*name));
 }
 
 static uint32_t declared_parameter_flags(const Metadata *metadata, Token parameter)
@@ -157,16 +164,22 @@ static Rows overrides_of_class(const Printer *printer)
 static bool print_short_override(Printer *printer, Token declaration, Token body)
 {
     const Metadata *metadata = printer->metadata;
-    if (token_table(declaration) != TABLE_MEMBER_REF ||
+    bool is_defined = token_table(declaration) == TABLE_METHOD;
+    Token owner = is_defined
+                      ? token_make(TABLE_TYPE_DEF, metadata_list_owner(metadata, TYPE_DEF_METHODS,
+                                                                       token_row(declaration)))
+                      : metadata_token(metadata, MEMBER_REF_PARENT, token_row(declaration));
+    if ((token_table(owner) != TABLE_TYPE_REF && token_table(owner) != TABLE_TYPE_DEF) ||
         !span_equal(metadata_call_signature(metadata, declaration),
                     metadata_call_signature(metadata, body)))
         return false;
-    Token owner = metadata_token(metadata, MEMBER_REF_PARENT, token_row(declaration));
-    if (token_table(owner) != TABLE_TYPE_REF)
-        return false;
     print_token(printer, owner);
     print(printer, "::");
-    spell_name(printer->text, metadata_string(metadata, MEMBER_REF_NAME, token_row(declaration)));
+    if (is_defined)
+        spell_declared_name(&printer->speller, printer->text, declaration);
+    else
+        speller_name(&printer->speller, printer->text,
+                     metadata_string(metadata, MEMBER_REF_NAME, token_row(declaration)));
     return true;
 }
 
@@ -214,11 +227,13 @@ void print_method(Printer *printer, uint32_t method)
     print_security(printer, token);
     print_overrides(printer, token);
     print_native_entry(printer, token);
-    print_code(printer);
+    if (!printer->options->without_code)
+        print_code(printer);
 
     close_block(printer);
     print(printer, " // end of method ");
     print_member_comment(printer, metadata_string(printer->metadata, METHOD_NAME, method));
     end_line(printer);
     printer_check(printer, token);
+    arena_deinit(&printer->method.arena);
 }

@@ -44,7 +44,7 @@ void print_native_entry(Printer *printer, Token method)
             continue;
         start_line(printer, ".export ");
         buffer_format(printer->text, "[%u] as ", export->ordinal);
-        spell_simple_name(printer->text, export->name);
+        speller_simple_name(&printer->speller, printer->text, export->name);
         end_line(printer);
     }
 }

@@ -12,9 +12,27 @@ void print_image_header(Printer *printer);
 /* type_order.c */
 MUST_CHECK bool index_nesting(Subject *subject, Error *error);
 void print_type_order(Printer *printer);
+void print_type_list(Printer *printer);
 void print_type_name_splits(Printer *printer);
 
+/* selection.c */
+bool selects_by_name(const DisassembleOptions *options);
+bool class_is_printed(Printer *printer, uint32_t type);
+bool member_is_selected(Printer *printer, Token member);
+
+/* By their names, and by the whole of their spelling where names can be alike. */
+Rows sort_rows(const Metadata *metadata, Rows rows, Column name, Arena *arena);
+Rows in_print_order(Printer *printer, Rows rows, Column name);
+
+/* reports.c */
+void print_reports(Printer *printer);
+
+/* verbal.c. Each prints nothing unless it can print the whole value. */
+bool print_verbal_attribute(Printer *printer, Token constructor, Span blob);
+bool print_verbal_permission_set(Printer *printer, Span blob);
+
 /* class.c */
+void print_forward_classes(Printer *printer, uint32_t outer);
 void print_class(Printer *printer, uint32_t type);
 
 /* generics.c */
@@ -63,6 +81,8 @@ void print_native_entry(Printer *printer, Token method);
 
 /* data.c */
 void index_data(Subject *subject);
+uint32_t field_data_address(const Metadata *metadata, uint32_t field);
+void label_data(Subject *subject);
 void print_data_label(Printer *printer, uint32_t address);
 void print_data(Printer *printer);
 

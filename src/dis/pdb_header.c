@@ -74,6 +74,7 @@ static void print_import(Printer *printer, Cursor *imports)
 
 static void print_import_scope(Printer *printer, uint32_t row)
 {
+    printer_check(printer, token_make(TABLE_MODULE, 1));
     start_note(printer, NOTE_IMPORTS);
     buffer_format(printer->text, " %u", row);
     uint32_t parent = metadata_number(printer->pdb, IMPORT_SCOPE_PARENT, row);
@@ -81,9 +82,15 @@ static void print_import_scope(Printer *printer, uint32_t row)
         buffer_format(printer->text, " in %u", parent);
     print(printer, " {");
     Cursor imports = cursor_over(metadata_blob(printer->pdb, IMPORT_SCOPE_IMPORTS, row));
-    while (cursor_remaining(&imports)) {
-        print(printer, imports.offset ? ", " : " ");
+    for (size_t opened = printer->text->size; cursor_remaining(&imports);) {
+        size_t start = printer->text->size;
+        print(printer, start > opened ? ", " : " ");
         print_import(printer, &imports);
+        if (printer->speller.failed) {
+            printer->speller.failed = false;
+            printer->text->size = start;
+            printer->dangling_imports++;
+        }
     }
     print(printer, " }");
     print_records_inline(printer, token_make(TABLE_IMPORT_SCOPE, row));

@@ -40,7 +40,7 @@ static void print_modifiers(Printer *printer, Cursor *signature)
 
 static bool print_number(Printer *printer, ElementType type, Cursor *signature)
 {
-    if (!spell_constant(printer->text, type, cursor_span(signature, element_size(type))))
+    if (!spell_constant(printer->text, type, cursor_span(signature, element_size(type)), false))
         return false;
     if (cursor_remaining(signature)) {
         print(printer, " enum ");

@@ -22,11 +22,13 @@ void printer_init(Printer *printer, const Subject *subject)
     const Metadata *metadata = &subject->module.metadata;
     *printer = (Printer){
         .subject = subject,
+        .options = subject->options,
         .metadata = metadata,
         .pdb = subject->prints_pdb ? &subject->pdb.metadata : &no_tables,
         .method.meter = {.shape_of = shape_of_call, .context = (void *)metadata},
     };
     speller_init(&printer->speller, metadata);
+    printer->speller.dialect = subject->options->dialect;
     printer->speller.twins = &subject->twins;
 }
 
@@ -37,6 +39,7 @@ void printer_deinit(Printer *printer)
     vector_deinit(&method->instructions);
     vector_deinit(&method->labelled);
     vector_deinit(&method->argument_names);
+    vector_deinit(&method->invented_names);
     vector_deinit(&method->local_names);
     vector_deinit(&method->marks);
     buffer_deinit(&method->mark_text);
@@ -65,17 +68,18 @@ void printer_check(Printer *printer, Token token)
                      schema_table_name(token_table(token)), token);
 }
 
+void start_declaration(Printer *printer, const char *directive, Token token)
+{
+    start_line(printer, directive);
+    print(printer, printer->speller.dialect.shows_tokens ? " " : "");
+    speller_token_comment(&printer->speller, printer->text, token);
+    print(printer, " ");
+}
+
 void continue_at(Printer *printer, size_t column)
 {
     end_line(printer);
     buffer_fill(printer->text, ' ', column);
-}
-
-size_t current_column(const Printer *printer)
-{
-    Span text = buffer_span(printer->text);
-    size_t line_end = span_find_last(text, '\n');
-    return line_end == text.size ? text.size : text.size - line_end - 1;
 }
 
 void open_block(Printer *printer)

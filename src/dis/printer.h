@@ -7,6 +7,7 @@
 
 #include "base/map.h"
 #include "dis/attachments.h"
+#include "dis/disassemble.h"
 #include "dis/instruction.h"
 #include "il/code_layout.h"
 #include "il/stack_depth.h"
@@ -23,6 +24,7 @@ typedef struct Nesting {
 typedef VECTOR(uint32_t) Numbers;
 
 typedef struct Subject {
+    const DisassembleOptions *options;
     Module module;
     Pdb pdb;
     bool prints_pdb;      /* Otherwise the PDB gives only the names of locals. */
@@ -32,8 +34,9 @@ typedef struct Subject {
     NativeParts native;
     Map native_slots; /* From a method's token to its table, above its slot. */
     Numbers data_addresses;
-    Span *document_names; /* By Document row, quoted. */
-    SourceText *sources;  /* By Document row, if the text shows source lines. */
+    uint32_t *data_labels; /* The number in the label of each of those. */
+    Span *document_names;  /* By Document row, quoted. */
+    SourceText *sources;   /* By Document row, if the text shows source lines. */
     Arena arena;
 } Subject;
 
@@ -60,7 +63,8 @@ typedef struct MethodState {
     MethodBody body;
     VECTOR(Instruction) instructions;
     VECTOR(bool) labelled;
-    VECTOR(Span) argument_names, local_names;
+    InstructionStyle style;
+    VECTOR(Span) argument_names, invented_names, local_names;
     VECTOR(Mark) marks;
     Buffer mark_text;
     SequencePoints points;
@@ -70,6 +74,7 @@ typedef struct MethodState {
 
 typedef struct Printer {
     const Subject *subject;
+    const DisassembleOptions *options;
     const Metadata *metadata;
     const Metadata *pdb; /* Its tables are empty unless the text includes the PDB. */
     Speller speller;
@@ -80,7 +85,7 @@ typedef struct Printer {
     MethodState method;
 
     CodeLayout layout;
-    size_t native_methods, unnamed_owners;
+    size_t classes, native_methods, raw_bytes, unnamed_owners, dangling_imports;
     bool failed;
     Error error;
 } Printer;
@@ -96,6 +101,11 @@ void printer_check(Printer *printer, Token token);
 static inline void print(Printer *printer, const char *text)
 {
     buffer_text(printer->text, text);
+}
+
+static inline bool like_ildasm(const Printer *printer)
+{
+    return printer->options->dialect.like_ildasm;
 }
 
 static inline void print_token(Printer *printer, Token token)
@@ -120,9 +130,11 @@ static inline void print_line(Printer *printer, const char *text)
     end_line(printer);
 }
 
+/* Starts a line with a directive, the token if those are shown, and a space. */
+void start_declaration(Printer *printer, const char *directive, Token token);
+
 /* Starts a new line at this column. */
 void continue_at(Printer *printer, size_t column);
-size_t current_column(const Printer *printer);
 
 void open_block(Printer *printer);
 
@@ -132,7 +144,7 @@ void close_block(Printer *printer);
 void start_note(Printer *printer, Note note);
 void print_note(Printer *printer, Note note);
 
-/* A note whose arguments are all numbers. */
+/* A note whose arguments need no quoting. */
 #define PRINT_NOTE(printer, note, ...) \
     (start_note(printer, note), buffer_format((printer)->text, " " __VA_ARGS__), end_line(printer))
 

@@ -20,10 +20,13 @@ static void report_absent_pdb(const Subject *subject, const Notices *notices)
 
 static bool open_pdb(Subject *subject, const DisassembleOptions *options, Error *error)
 {
+    if (options->dialect.like_ildasm && options->without_pdb && !options->with_source)
+        return true;
     if (!pdb_init(&subject->pdb, &subject->module, error)) {
         if (!options->without_pdb) {
             Error cause = *error;
-            return FAIL(error, "%s; use --no-lines to go on without it", cause.message);
+            return FAIL(error, "%s; %s to go on without it", cause.message,
+                        options->dialect.like_ildasm ? "leave out -LINENUM" : "use --no-lines");
         }
         notice(options->notices, "%s; the locals go by their numbers", error->message);
     }
@@ -63,13 +66,14 @@ static bool index_module(Subject *subject, Error *error)
                     metadata->rows[TABLE_MODULE], metadata->rows[TABLE_ASSEMBLY]);
     index_native_slots(subject);
     index_data(subject);
+    label_data(subject);
     twins_find(&subject->twins, metadata);
     return metadata_validate(metadata, metadata, error) && index_nesting(subject, error);
 }
 
 bool subject_init(Subject *subject, const DisassembleOptions *options, Error *error)
 {
-    *subject = (Subject){0};
+    *subject = (Subject){.options = options};
     if (!module_init(&subject->module, options->input, error))
         return false;
     if (!index_module(subject, error))
@@ -115,6 +119,14 @@ void subject_report_losses(const Subject *subject, const Printer *totals, const 
         notice(notices, "the strong-name signature is dropped: `ilk asm --key` signs again");
     if (image->directories[PE_DIRECTORY_CERTIFICATES].size)
         notice(notices, "the Authenticode signature is dropped");
+    if (totals->raw_bytes)
+        notice(notices, "%zu bytes of code are not instructions, and are written with .emitbyte",
+               totals->raw_bytes);
+    if (totals->dangling_imports)
+        notice(notices,
+               "%zu imports in the PDB name types or assemblies that the metadata does not have, "
+               "and are dropped",
+               totals->dangling_imports);
     if (totals->unnamed_owners)
         notice(notices,
                "%zu attributes or PDB records are dropped: the text cannot name their owners",

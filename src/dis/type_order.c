@@ -17,9 +17,14 @@ bool index_nesting(Subject *subject, Error *error)
     const Metadata *metadata = &subject->module.metadata;
     uint32_t count = metadata->rows[TABLE_TYPE_DEF];
     subject->nesting = ARENA_NEW(&subject->arena, Nesting, count + 1);
-    for (uint32_t type = count; type > 0; type--) {
+    Rows types = metadata_all(metadata, TABLE_TYPE_DEF);
+    ROWS_EACH (type, types)
         if (!check_depth(metadata, type, error))
             return false;
+    if (subject->options->diffable)
+        types = sort_rows(metadata, types, TYPE_DEF_NAME, &subject->arena);
+    while (count > 0) {
+        uint32_t type = rows_at(types, --count);
         Nesting *outer = &subject->nesting[metadata_enclosing_type(metadata, type)];
         subject->nesting[type].next_sibling = outer->first_child;
         outer->first_child = type;
@@ -78,6 +83,19 @@ void print_type_order(Printer *printer)
     }
     print_map_order(printer, NOTE_PROPERTY_ORDER, PROPERTY_MAP_PARENT);
     print_map_order(printer, NOTE_EVENT_ORDER, EVENT_MAP_PARENT);
+}
+
+void print_type_list(Printer *printer)
+{
+    print_line(printer, ".typelist");
+    open_block(printer);
+    for (uint32_t type = 2; type <= printer->metadata->rows[TABLE_TYPE_DEF]; type++) {
+        start_line(printer, "");
+        print_token(printer, token_make(TABLE_TYPE_DEF, type));
+        end_line(printer);
+    }
+    close_block(printer);
+    end_line(printer);
 }
 
 static void print_name_split(Printer *printer, Span space, Span name, Map *noted)

@@ -3,7 +3,7 @@
 bool module_init(Module *module, const char *path, Error *error)
 {
     *module = (Module){.path = path};
-    if (!mapped_file_init(&module->file, path, error))
+    if (!mapped_file_init_input(&module->file, path, error))
         return false;
     return (image_init(&module->image, module->file.bytes, error) &&
             metadata_init(&module->metadata, module->image.metadata, error) &&

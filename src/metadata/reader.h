@@ -34,8 +34,8 @@ typedef struct Metadata {
 MUST_CHECK bool metadata_init(Metadata *metadata, Span bytes, Error *error);
 void metadata_deinit(Metadata *metadata);
 
-/* Checks that each index in each table leads somewhere. A PDB is checked with its `assembly`; for
- * an assembly, pass that itself. */
+/* Checks that each index in each table leads somewhere, apart from the parents of references. A PDB
+ * is checked with its `assembly`; for an assembly, pass that itself. */
 MUST_CHECK bool metadata_validate(const Metadata *metadata, const Metadata *assembly, Error *error);
 
 static inline bool metadata_has(const Metadata *metadata, Token token)

@@ -16,6 +16,12 @@ static const char *list_fault(const Metadata *metadata, Column column, uint32_t 
                                                               : NULL;
 }
 
+/* Tools that merge assemblies leave references behind that lead nowhere, and that nothing uses. */
+static bool is_checked_on_use(Column column)
+{
+    return column == TYPE_REF_SCOPE || column == MEMBER_REF_PARENT || column == METHOD_SPEC_METHOD;
+}
+
 static const char *cell_fault(const Metadata *metadata, const Metadata *assembly, Column column,
                               uint32_t row)
 {
@@ -32,7 +38,9 @@ static const char *cell_fault(const Metadata *metadata, const Metadata *assembly
         return list_fault(metadata, column, row);
     case KIND_ROW:
     case KIND_CODED:
-        return reference_fault(metadata, assembly, metadata_token(metadata, column, row));
+        return is_checked_on_use(column)
+                   ? NULL
+                   : reference_fault(metadata, assembly, metadata_token(metadata, column, row));
     default:
         return NULL;
     }

@@ -8,36 +8,34 @@ enum {
     READY_TO_RUN_PLATFORM_NEUTRAL = 1,
 };
 
-typedef struct Section {
-    uint32_t memory_size, rva, file_size, file_offset, flags;
-} Section;
-
-static size_t section_count(const Image *image)
+size_t image_section_count(const Image *image)
 {
     return image->section_headers.size / PE_SECTION_HEADER_SIZE;
 }
 
-static Section section_at(const Image *image, size_t index)
+ImageSection image_section(const Image *image, size_t index)
 {
     const uint8_t *fields = image->section_headers.data + index * PE_SECTION_HEADER_SIZE + 8;
-    return (Section){load_u32(fields), load_u32(fields + 4), load_u32(fields + 8),
-                     load_u32(fields + 12), load_u32(fields + 28)};
+    Span padded_name = span_make(fields - 8, 8);
+    return (ImageSection){span_split(&padded_name, 0), load_u32(fields),
+                          load_u32(fields + 4),        load_u32(fields + 8),
+                          load_u32(fields + 12),       load_u32(fields + 28)};
 }
 
-static Section section_holding(const Image *image, uint32_t rva)
+static ImageSection section_holding(const Image *image, uint32_t rva)
 {
-    for (size_t i = 0; i < section_count(image); i++) {
-        Section section = section_at(image, i);
+    for (size_t i = 0; i < image_section_count(image); i++) {
+        ImageSection section = image_section(image, i);
         if (rva >= section.rva &&
             rva - section.rva < MAXIMUM(section.memory_size, section.file_size))
             return section;
     }
-    return (Section){.rva = rva};
+    return (ImageSection){.rva = rva};
 }
 
 Span image_from_rva(const Image *image, uint32_t rva)
 {
-    Section section = section_holding(image, rva);
+    ImageSection section = section_holding(image, rva);
     Span data;
     if (!span_slice(image->bytes, section.file_offset, section.file_size, &data))
         return (Span){0};
@@ -46,7 +44,7 @@ Span image_from_rva(const Image *image, uint32_t rva)
 
 uint32_t image_zeros_after(const Image *image, uint32_t rva)
 {
-    Section section = section_holding(image, rva);
+    ImageSection section = section_holding(image, rva);
     uint32_t start = MAXIMUM(section.file_size, rva - section.rva);
     return section.memory_size > start ? section.memory_size - start : 0;
 }
@@ -78,7 +76,7 @@ static bool read_optional_header(Image *image, Span bytes, Error *error)
 
     cursor_skip(&header, wide ? 22 : 26); /* Linker version, sizes, entry point, bases. */
     settings->image_base = wide ? cursor_u64(&header) : cursor_u32(&header);
-    cursor_skip(&header, 4); /* Section alignment. */
+    cursor_skip(&header, 4); /* ImageSection alignment. */
     settings->file_alignment = cursor_u32(&header);
     cursor_skip(&header, 8); /* System and image versions. */
     settings->subsystem_major = cursor_u16(&header);
@@ -97,8 +95,8 @@ static bool read_optional_header(Image *image, Span bytes, Error *error)
 static bool check_section_bounds(const Image *image, Error *error)
 {
     uint64_t end = 0;
-    for (size_t i = 0; i < section_count(image); i++) {
-        Section section = section_at(image, i);
+    for (size_t i = 0; i < image_section_count(image); i++) {
+        ImageSection section = image_section(image, i);
         if (section.file_size)
             end = MAXIMUM(end, (uint64_t)section.file_offset + section.file_size);
     }

@@ -21,6 +21,14 @@ typedef struct Image {
 
 MUST_CHECK bool image_init(Image *image, Span bytes, Error *error);
 
+typedef struct ImageSection {
+    Span name;
+    uint32_t memory_size, rva, file_size, file_offset, flags;
+} ImageSection;
+
+size_t image_section_count(const Image *image);
+ImageSection image_section(const Image *image, size_t index);
+
 /* The bytes from `rva` to the end of its section's data; empty if the file has none there. */
 Span image_from_rva(const Image *image, uint32_t rva);
 

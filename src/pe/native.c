@@ -144,11 +144,7 @@ static void write_fixups(const NativeParts *parts, NativeTarget *target)
 
 static int compare_names(const void *a, const void *b)
 {
-    Span first = ((const Export *)a)->name, second = ((const Export *)b)->name;
-    int order = first.size && second.size
-                    ? memcmp(first.data, second.data, MINIMUM(first.size, second.size))
-                    : 0;
-    return order ? order : COMPARE(first.size, second.size);
+    return span_compare(((const Export *)a)->name, ((const Export *)b)->name);
 }
 
 static uint32_t write_name(const NativeTarget *target, Span name)

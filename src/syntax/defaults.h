@@ -12,6 +12,7 @@ enum {
     DEFAULT_DATA_ALIGNMENT = 8 /* In text that has the `//# ilk` line. */
 };
 
+#define INVENTED_PARAMETER_PREFIX "A_"
 #define NUMBERED_LOCAL_PREFIX "V_"
 
 /* Like `V_3`, which is what a local is called if its source gave it no name. */

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/unicode.h"
+#include "syntax/ildasm_literal.h"
 #include "syntax/phrase.h"
 
 static bool needs_quotes(Span name, bool dots_allowed)
@@ -40,15 +41,6 @@ void spell_simple_name(Buffer *text, Span name)
     spell_any_name(text, name, false);
 }
 
-void spell_full_name(Buffer *text, Span space, Span name)
-{
-    if (space.size) {
-        spell_name(text, space);
-        buffer_char(text, '.');
-    }
-    spell_name(text, name);
-}
-
 bool character_is_invisible(uint32_t character)
 {
     return character < ' ' || (character >= 0x7F && character <= 0x9F) ||
@@ -73,7 +65,7 @@ static void spell_escape(Buffer *text, uint8_t byte)
 /* A `quote` of zero leaves backslashes and tabs as they are. */
 static void spell_escaped(Buffer *text, Span bytes, char quote)
 {
-    for (size_t size; bytes.size; bytes = span_skip(bytes, size)) {
+    for (size_t size; bytes.data && bytes.size; bytes = span_skip(bytes, size)) {
         uint32_t character;
         size = utf8_decode(bytes, &character);
         if (!size || (character_is_invisible(character) && (quote || character != '\t'))) {
@@ -163,33 +155,34 @@ bool spell_float(Buffer *text, uint64_t bits, unsigned size)
     return true;
 }
 
-static bool spell_number_constant(Buffer *text, ElementType type, Span value)
+static bool spell_number_constant(Buffer *text, ElementType type, Span value, bool like_ildasm)
 {
     unsigned size = element_size(type);
     if (!size || value.size != size || !spell_item(text, PHRASES_ELEMENT, type))
         return false;
-    uint64_t bits = 0;
-    for (unsigned i = 0; i < size; i++)
-        bits |= (uint64_t)value.data[i] << 8 * i;
+    uint64_t bits = load_little_endian(value);
 
     buffer_char(text, '(');
     if (type == ELEMENT_BOOLEAN && bits <= 1) {
         buffer_text(text, bits ? "true" : "false");
-    } else if ((type != ELEMENT_R4 && type != ELEMENT_R8) || !spell_float(text, bits, size)) {
+    } else if ((type != ELEMENT_R4 && type != ELEMENT_R8) ||
+               !(like_ildasm ? ildasm_float_constant : spell_float)(text, bits, size)) {
         buffer_text(text, "0x");
-        buffer_hex_upper(text, bits, 2 * (int)size);
+        buffer_hex_upper(text, bits,
+                         like_ildasm && size == sizeof bits && type != ELEMENT_R8 ? 1
+                                                                                  : 2 * (int)size);
     }
     buffer_char(text, ')');
     return true;
 }
 
-bool spell_constant(Buffer *text, ElementType type, Span value)
+bool spell_constant(Buffer *text, ElementType type, Span value, bool like_ildasm)
 {
     if (type == ELEMENT_STRING)
-        spell_string(text, value);
+        (like_ildasm ? ildasm_string : spell_string)(text, value);
     else if (type == ELEMENT_CLASS && span_equal(value, SPAN("\0\0\0\0")))
         buffer_text(text, "nullref");
     else
-        return spell_number_constant(text, type, value);
+        return spell_number_constant(text, type, value, like_ildasm);
     return true;
 }

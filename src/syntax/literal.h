@@ -11,9 +11,6 @@ void spell_name(Buffer *text, Span name);
 /* The name of a parameter or a local, where a dot needs quotes too. */
 void spell_simple_name(Buffer *text, Span name);
 
-/* A namespace and a name as one. */
-void spell_full_name(Buffer *text, Span space, Span name);
-
 /* Control characters, line separators, and marks that reorder or hide the text around them. */
 bool character_is_invisible(uint32_t character);
 
@@ -39,4 +36,4 @@ double float_from_bits(uint64_t bits, unsigned size);
 MUST_CHECK bool spell_float(Buffer *text, uint64_t bits, unsigned size);
 
 /* As after the `=` of a field: `int32(0x00000005)`. Fails if the value does not fit its type. */
-MUST_CHECK bool spell_constant(Buffer *text, ElementType type, Span value);
+MUST_CHECK bool spell_constant(Buffer *text, ElementType type, Span value, bool like_ildasm);

@@ -24,7 +24,7 @@ static void spell_variable(Speller *speller, Buffer *text, bool of_method, uint3
     speller->used_context = true;
     buffer_text(text, of_method ? "!!" : "!");
     if (name.size)
-        spell_name(text, name);
+        speller_name(speller, text, name);
     else
         buffer_decimal(text, number);
 }

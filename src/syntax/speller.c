@@ -2,6 +2,7 @@
 
 #include "metadata/module.h"
 #include "syntax/defaults.h"
+#include "syntax/ildasm_literal.h"
 #include "syntax/literal.h"
 #include "syntax/phrase.h"
 #include "syntax/twins.h"
@@ -32,31 +33,70 @@ void speller_enter(Speller *speller, uint32_t type, uint32_t method)
     speller->method_parameters = generic_parameters(speller->metadata, TABLE_METHOD, method);
 }
 
+void speller_name(const Speller *speller, Buffer *text, Span name)
+{
+    if (speller->dialect.quotes_all_names)
+        spell_quoted(text, name, '\'');
+    else
+        spell_name(text, name);
+}
+
+void speller_simple_name(const Speller *speller, Buffer *text, Span name)
+{
+    if (speller->dialect.quotes_all_names)
+        spell_quoted(text, name, '\'');
+    else
+        spell_simple_name(text, name);
+}
+
+void speller_full_name(const Speller *speller, Buffer *text, Span space, Span name)
+{
+    if (space.size) {
+        speller_name(speller, text, space);
+        buffer_char(text, '.');
+    }
+    speller_name(speller, text, name);
+}
+
+void speller_string(const Speller *speller, Buffer *text, Span units)
+{
+    (speller->dialect.like_ildasm ? ildasm_string : spell_string)(text, units);
+}
+
+void speller_token_comment(const Speller *speller, Buffer *text, Token token)
+{
+    if (speller->dialect.shows_tokens)
+        buffer_format(text, "/*%08X*/", token);
+}
+
 static void spell_failure(Speller *speller, Buffer *text)
 {
     buffer_char(text, '?');
     speller->failed = true;
 }
 
-/* A second reference with the same name, as to another version, goes by an alias. */
-static void spell_assembly_ref(const Metadata *metadata, Buffer *text, uint32_t row)
+bool assembly_ref_has_alias(const Metadata *metadata, uint32_t row)
 {
     Span name = metadata_string(metadata, ASSEMBLY_REF_NAME, row);
-    for (uint32_t other = 1; other < row; other++) {
-        if (span_equal(metadata_string(metadata, ASSEMBLY_REF_NAME, other), name)) {
-            spell_quoted(text, name, '\'');
-            text->size--;
-            buffer_format(text, "#%u'", row);
-            return;
-        }
-    }
-    spell_name(text, name);
+    for (uint32_t other = 1; other < row; other++)
+        if (span_equal(metadata_string(metadata, ASSEMBLY_REF_NAME, other), name))
+            return true;
+    return false;
 }
 
-static void spell_module(Buffer *text, Span name)
+static void spell_assembly_ref(const Speller *speller, Buffer *text, uint32_t row)
+{
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    buffer_add(&name, metadata_string(speller->metadata, ASSEMBLY_REF_NAME, row));
+    if (assembly_ref_has_alias(speller->metadata, row))
+        buffer_format(&name, "#%u", row);
+    speller_name(speller, text, buffer_span(&name));
+}
+
+static void spell_module(const Speller *speller, Buffer *text, Span name)
 {
     buffer_text(text, "[.module ");
-    spell_name(text, name);
+    speller_name(speller, text, name);
     buffer_char(text, ']');
 }
 
@@ -75,8 +115,8 @@ static void spell_type_ref(Speller *speller, Buffer *text, uint32_t row)
         if (token_table(scope) == TABLE_TYPE_REF)
             buffer_char(text, '/');
     }
-    spell_full_name(text, metadata_string(metadata, TYPE_REF_NAMESPACE, row),
-                    metadata_string(metadata, TYPE_REF_NAME, row));
+    speller_full_name(speller, text, metadata_string(metadata, TYPE_REF_NAMESPACE, row),
+                      metadata_string(metadata, TYPE_REF_NAME, row));
 }
 
 static void spell_type_def(Speller *speller, Buffer *text, uint32_t row)
@@ -89,9 +129,12 @@ static void spell_type_def(Speller *speller, Buffer *text, uint32_t row)
     spell_declared_name(speller, text, token_make(TABLE_TYPE_DEF, row));
 }
 
-static void spell_method_name(Buffer *text, Span name)
+static void spell_method_name(const Speller *speller, Buffer *text, Span name)
 {
-    (is_constructor_name(name) ? buffer_add : spell_name)(text, name);
+    if (is_constructor_name(name))
+        buffer_add(text, name);
+    else
+        speller_name(speller, text, name);
 }
 
 /* Members with no access of their own may share a name, so ILAsm marks them all. */
@@ -117,9 +160,10 @@ void spell_declared_name(const Speller *speller, Buffer *text, Token definition)
         name = buffer_span(&marked);
     }
     if (table == TABLE_TYPE_DEF)
-        spell_full_name(text, metadata_string(speller->metadata, TYPE_DEF_NAMESPACE, row), name);
+        speller_full_name(speller, text,
+                          metadata_string(speller->metadata, TYPE_DEF_NAMESPACE, row), name);
     else
-        (table == TABLE_FIELD ? spell_name : spell_method_name)(text, name);
+        (table == TABLE_FIELD ? speller_name : spell_method_name)(speller, text, name);
 }
 
 bool member_is_field(const Metadata *metadata, Token member)
@@ -150,30 +194,62 @@ static void spell_qualified_name(Speller *speller, Buffer *text, Token member)
     if (definition)
         spell_declared_name(speller, text, definition);
     else
-        (member_is_field(metadata, member) ? spell_name : spell_method_name)(
-            text, metadata_string(metadata, MEMBER_REF_NAME, reference));
+        (member_is_field(metadata, member) ? speller_name : spell_method_name)(
+            speller, text, metadata_string(metadata, MEMBER_REF_NAME, reference));
 }
 
-/* The variables in a member's signature are those of its own type and method, so go by number. */
-static void spell_foreign(Speller *speller, Buffer *text, Cursor *signature, const uint32_t *count)
+typedef struct Context {
+    Rows type, method;
+} Context;
+
+static Context swap_context(Speller *speller, Context next)
 {
-    Rows type_parameters = speller->type_parameters, method_parameters = speller->method_parameters;
+    Context previous = {speller->type_parameters, speller->method_parameters};
+    speller->type_parameters = next.type;
+    speller->method_parameters = next.method;
+    return previous;
+}
+
+static bool belongs_to_generic_instance(const Metadata *metadata, Token member)
+{
+    Token owner = metadata_token(metadata, MEMBER_REF_PARENT,
+                                 token_table(member) == TABLE_MEMBER_REF ? token_row(member) : 0);
+    Cursor type =
+        cursor_over(metadata_blob(metadata, TYPE_SPEC_SIGNATURE,
+                                  token_table(owner) == TABLE_TYPE_SPEC ? token_row(owner) : 0));
+    return cursor_peek(&type) == ELEMENT_GENERIC_INSTANCE;
+}
+
+/* The variables in a member's signature are those of its own type and method, so go by number.
+ * ildasm gives them the names of the code around the reference, unless the type is a generic
+ * instance. */
+static Context context_of_signature(const Speller *speller, Token member)
+{
+    if (!speller->dialect.like_ildasm)
+        return (Context){0};
+    bool is_foreign = belongs_to_generic_instance(speller->metadata, member);
+    return (Context){is_foreign ? (Rows){0} : speller->type_parameters, speller->method_parameters};
+}
+
+/* A type, or `count` of them in parentheses. */
+static void spell_part_of(Speller *speller, Buffer *text, Token member, Cursor *signature,
+                          const uint32_t *count)
+{
+    Context outer = swap_context(speller, context_of_signature(speller, member));
     bool used_context = speller->used_context;
-    speller->type_parameters = speller->method_parameters = (Rows){0};
     if (count)
         spell_parameter_types(speller, text, signature, *count);
     else
         spell_type(speller, text, signature);
-    speller->type_parameters = type_parameters;
-    speller->method_parameters = method_parameters;
-    speller->used_context = used_context;
+    swap_context(speller, outer);
+    speller->used_context = used_context || (speller->dialect.like_ildasm && speller->used_context);
 }
 
 static void spell_field(Speller *speller, Buffer *text, Token field)
 {
     Column column = token_table(field) == TABLE_FIELD ? FIELD_SIGNATURE : MEMBER_REF_SIGNATURE;
     Cursor signature = cursor_at(metadata_blob(speller->metadata, column, token_row(field)), 1);
-    spell_foreign(speller, text, &signature, NULL);
+    spell_part_of(speller, text, field, &signature, NULL);
     buffer_char(text, ' ');
     spell_qualified_name(speller, text, field);
 }
@@ -208,18 +284,37 @@ static void spell_method(Speller *speller, Buffer *text, Token token)
 {
     uint32_t spec = token_table(token) == TABLE_METHOD_SPEC ? token_row(token) : 0;
     Token method = spec ? metadata_token(speller->metadata, METHOD_SPEC_METHOD, spec) : token;
+    Context outer = {speller->type_parameters, speller->method_parameters};
+    if (spec && speller->dialect.like_ildasm)
+        speller->method_parameters = (Rows){0};
     Cursor signature = cursor_over(metadata_call_signature(speller->metadata, method));
     MethodHead head = signature_method_head(&signature);
     spell_all_flags(text, PHRASES_CONVENTION, head.convention & ~(unsigned)SIGNATURE_GENERIC);
-    spell_foreign(speller, text, &signature, NULL);
+    spell_part_of(speller, text, method, &signature, NULL);
     buffer_char(text, ' ');
     spell_qualified_name(speller, text, method);
+    if (speller->dialect.like_ildasm)
+        swap_context(speller, context_of_signature(speller, method));
     if (spec)
         spell_instantiation(speller, text, spec);
     else if (head.generic_count)
         buffer_format(text, "<[%u]>", head.generic_count);
-    spell_foreign(speller, text, &signature, &head.parameter_count);
+    spell_part_of(speller, text, method, &signature, &head.parameter_count);
     mark_empty_vararg_call(speller->metadata, text, method);
+    swap_context(speller, outer);
+}
+
+void spell_own_method(Speller *speller, Buffer *text, Token method)
+{
+    Cursor signature = cursor_over(metadata_call_signature(speller->metadata, method));
+    MethodHead head = signature_method_head(&signature);
+    spell_all_flags(text, PHRASES_CONVENTION, head.convention & ~(unsigned)SIGNATURE_GENERIC);
+    spell_type(speller, text, &signature);
+    buffer_char(text, ' ');
+    spell_qualified_name(speller, text, method);
+    if (head.generic_count)
+        buffer_format(text, "<[%u]>", head.generic_count);
+    spell_parameter_types(speller, text, &signature, head.parameter_count);
 }
 
 static void spell_call_site(Speller *speller, Buffer *text, Token token)
@@ -257,13 +352,13 @@ static void spell_afresh(Speller *speller, Buffer *text, Token token)
         spell_call_site(speller, text, token);
         break;
     case TABLE_ASSEMBLY_REF:
-        spell_assembly_ref(metadata, text, row);
+        spell_assembly_ref(speller, text, row);
         break;
     case TABLE_MODULE_REF:
-        spell_module(text, metadata_string(metadata, MODULE_REF_NAME, row));
+        spell_module(speller, text, metadata_string(metadata, MODULE_REF_NAME, row));
         break;
     case TABLE_MODULE:
-        spell_module(text, metadata_string(metadata, MODULE_NAME, row));
+        spell_module(speller, text, metadata_string(metadata, MODULE_NAME, row));
         break;
     default:
         spell_failure(speller, text);
@@ -291,6 +386,7 @@ void spell_token(Speller *speller, Buffer *text, Token token)
     speller->used_context = false;
     speller->depth++;
     spell_afresh(speller, text, token);
+    speller_token_comment(speller, text, token);
     speller->depth--;
     speller->failed |= text->size - start > LONGEST_SPELLING;
     if (!speller->used_context && !speller->failed)

@@ -10,7 +10,15 @@
 #include "metadata/reader.h"
 #include "metadata/signature.h"
 
+/* A zeroed one is ilk's own. */
+typedef struct Dialect {
+    bool like_ildasm; /* Token for token. */
+    bool quotes_all_names;
+    bool shows_tokens;
+} Dialect;
+
 typedef struct Speller {
+    Dialect dialect;
     const Metadata *metadata;
     const Map *twins; /* Optional, from twins_find. */
     bool failed;
@@ -30,6 +38,15 @@ void speller_deinit(Speller *speller);
 /* Sets the generic context to that of a TypeDef row and a MethodDef row. Either may be zero. */
 void speller_enter(Speller *speller, uint32_t type, uint32_t method);
 
+/* As spell_name, spell_simple_name and spell_string, in the speller's dialect. */
+void speller_name(const Speller *speller, Buffer *text, Span name);
+void speller_simple_name(const Speller *speller, Buffer *text, Span name);
+void speller_full_name(const Speller *speller, Buffer *text, Span space, Span name);
+void speller_string(const Speller *speller, Buffer *text, Span units);
+
+/* The token as a comment, if the dialect shows those. */
+void speller_token_comment(const Speller *speller, Buffer *text, Token token);
+
 /* The type at the cursor. */
 void spell_type(Speller *speller, Buffer *text, Cursor *signature);
 
@@ -39,6 +56,9 @@ void spell_token(Speller *speller, Buffer *text, Token token);
 /* The same, led by `field` or `method` for a member, as `ldtoken` needs it. */
 void spell_tagged_token(Speller *speller, Buffer *text, Token token);
 
+/* A method of the context's own type, with that type's names for its variables. */
+void spell_own_method(Speller *speller, Buffer *text, Token method);
+
 /* `(int32, string)`: the next `count` types. */
 void spell_parameter_types(Speller *speller, Buffer *text, Cursor *signature, uint32_t count);
 
@@ -47,6 +67,9 @@ void spell_declared_name(const Speller *speller, Buffer *text, Token definition)
 
 /* The name that stands for one of these GenericParam rows. Empty unless it has one of its own. */
 Span generic_parameter_name(const Metadata *metadata, Rows parameters, uint32_t number);
+
+/* A second reference with the same name, as to another version, goes by an alias. */
+bool assembly_ref_has_alias(const Metadata *metadata, uint32_t row);
 
 /* Whether a Field, MethodDef, MemberRef or MethodSpec token is a field's. */
 bool member_is_field(const Metadata *metadata, Token member);

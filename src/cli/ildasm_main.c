@@ -1,0 +1,156 @@
+/* Microsoft's command line for the disassembler. It exits with 0 or 1, as theirs does. */
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/arena.h"
+#include "cli/slash_flags.h"
+#include "dis/disassemble.h"
+
+typedef enum FlagId {
+#define FLAG(id, name, value, help) FLAG_##id,
+#include "cli/ildasm_flags.def"
+    FLAG_COUNT
+} FlagId;
+
+static const SlashFlag flags[FLAG_COUNT] = {
+#define FLAG(id, name, value, help) {name, value, help},
+#include "cli/ildasm_flags.def"
+};
+
+/* In the order of the values of a member's access. */
+static const char *const visibilities[] = {"PSC", "PRI", "FAA", "ASM", "FAM", "FOA", "PUB"};
+
+static bool read_visibilities(const char *list, unsigned *bits, Error *error)
+{
+    for (const char *word = list; *word; word += strcspn(word, "+"), word += *word == '+') {
+        size_t access = 0;
+        while (access < COUNT_OF(visibilities) && !slash_word_is(word, visibilities[access]))
+            access++;
+        if (access == COUNT_OF(visibilities))
+            return FAIL(error, "-VISIBILITY takes%s, not '%s'", flags[FLAG_VISIBILITY].value, list);
+        *bits |= 1U << access;
+    }
+    return true;
+}
+
+/* `Class::Method(void(int32))`. */
+static void read_item(const char *item, Selection *selection, Arena *arena)
+{
+    const char *colons = strstr(item, "::");
+    selection->type =
+        arena_string(arena, colons ? span_make(item, (size_t)(colons - item)) : span_of(item));
+    if (!colons)
+        return;
+    Span rest = span_of(colons + 2);
+    selection->type = *selection->type ? selection->type : NULL;
+    selection->method = arena_string(arena, span_split(&rest, '('));
+    if (rest.size)
+        selection->signature = arena_string(arena, span_make(rest.data, rest.size - 1));
+}
+
+static bool read_selection(const SlashCall *call, Selection *selection, Arena *arena, Error *error)
+{
+    if (call->position[FLAG_ITEM])
+        read_item(slash_call_value(call, FLAG_ITEM), selection, arena);
+    VECTOR_EACH (list, &call->values[FLAG_VISIBILITY])
+        if (!read_visibilities(*list, &selection->visibilities, error))
+            return false;
+    return !call->position[FLAG_PUBLIC_ONLY] ||
+           read_visibilities("PUB", &selection->visibilities, error);
+}
+
+/* The metadata is always validated, and the rows show the references too. */
+static bool read_metadata_reports(const SlashCall *call, unsigned *reports, Error *error)
+{
+    static const struct {
+        const char *name;
+        unsigned reports;
+    } kinds[] = {{"RAW", REPORT_ROWS},
+                 {"HEX", REPORT_ROWS},
+                 {"UNREX", REPORT_ROWS},
+                 {"SCHEMA", REPORT_SCHEMA},
+                 {"HEAPS", REPORT_HEAPS},
+                 {"CSV", REPORT_ROW_COUNTS},
+                 {"MDHEADER", REPORT_ROW_COUNTS},
+                 {"VALIDATE", REPORT_ROW_COUNTS}};
+    if (call->position[FLAG_METADATA] && !call->values[FLAG_METADATA].count)
+        *reports |= REPORT_ROWS;
+    VECTOR_EACH (value, &call->values[FLAG_METADATA]) {
+        size_t kind = 0;
+        while (kind < COUNT_OF(kinds) && !slash_word_is(*value, kinds[kind].name))
+            kind++;
+        if (kind == COUNT_OF(kinds))
+            return FAIL(error, "-METADATA takes %s, not '%s'", flags[FLAG_METADATA].value, *value);
+        *reports |= kinds[kind].reports;
+    }
+    return true;
+}
+
+static void print_notice(void *context, const char *message)
+{
+    (void)context;
+    fprintf(stderr, "ildasm : note : %s\n", message);
+}
+
+static DisassembleOptions plain_options(const SlashCall *call)
+{
+    static const Notices notices = {print_notice, NULL};
+    const int *given = call->position;
+    const char *output = slash_call_value(call, FLAG_OUTPUT);
+    bool all = given[FLAG_ALL], plain_file = output && !given[FLAG_HTML] && !given[FLAG_RTF];
+    return (DisassembleOptions){
+        .input = call->files.items[0],
+        .output = output,
+        .without_pdb = !given[FLAG_LINES],
+        .with_source = given[FLAG_SOURCE],
+        .with_bytes = all || given[FLAG_BYTES],
+        .with_type_list = given[FLAG_TYPE_LIST],
+        .with_forward_classes = given[FLAG_FORWARD],
+        .with_raw_handlers = given[FLAG_RAW_HANDLERS],
+        .with_verbal_attributes = given[FLAG_VERBAL],
+        .without_attributes = given[FLAG_NO_ATTRIBUTES],
+        .without_code = given[FLAG_NO_CODE],
+        .reports = (all || given[FLAG_HEADERS] ? REPORT_HEADERS : 0) |
+                   (all || given[FLAG_STATISTICS] ? REPORT_STATISTICS : 0) |
+                   (all || given[FLAG_CLASS_LIST] ? REPORT_CLASSES : 0),
+        .dialect = {true, given[FLAG_QUOTE_ALL], all || given[FLAG_TOKENS]},
+        .markup = given[FLAG_HTML] > given[FLAG_RTF] ? MARKUP_HTML
+                  : given[FLAG_RTF]                  ? MARKUP_RTF
+                                                     : MARKUP_NONE,
+        .encoding = !plain_file                              ? ENCODING_UTF8
+                    : given[FLAG_UNICODE] > given[FLAG_UTF8] ? ENCODING_UTF16
+                    : given[FLAG_UTF8]                       ? ENCODING_UTF8_WITH_MARK
+                                                             : ENCODING_UTF8,
+        .notices = &notices,
+    };
+}
+
+static bool run(const SlashCall *call, Error *error)
+{
+    for (FlagId id = FLAG_PROJECT; id <= FLAG_OBJECT_FILE; id++)
+        if (call->position[id])
+            return FAIL(error, "-%s: %s", flags[id].name, flags[id].help);
+    if (call->files.count > 1)
+        return FAIL(error, "expected one assembly, but got %zu", call->files.count);
+    CLEANUP(arena_deinit) Arena arena = {0};
+    DisassembleOptions options = plain_options(call);
+    return read_selection(call, &options.selection, &arena, error) &&
+           read_metadata_reports(call, &options.reports, error) && disassemble(&options, error);
+}
+
+int main(int argc, char **argv)
+{
+    CLEANUP(slash_call_deinit) SlashCall call;
+    Error error;
+    bool understood = slash_call_init(&call, flags, FLAG_COUNT, argv + (argc > 0), &error);
+    if (understood && (call.position[FLAG_HELP] || !call.files.count)) {
+        puts("Usage: ildasm [FLAGS] ASSEMBLY\nilk's disassembler, with Microsoft's command line "
+             "and text.");
+        slash_flags_print(flags, FLAG_COUNT);
+        return call.position[FLAG_HELP] ? EXIT_SUCCESS : EXIT_FAILURE;
+    }
+    if (understood && run(&call, &error))
+        return EXIT_SUCCESS;
+    fprintf(stderr, "ildasm : error : %s\n", error.message);
+    return EXIT_FAILURE;
+}

@@ -1,0 +1,19 @@
+/* Dresses IL text for a terminal, a browser or a word processor. Whatever the text holds stays
+ * text. */
+#pragma once
+
+#include "base/buffer.h"
+
+typedef enum Markup {
+    MARKUP_NONE,
+    MARKUP_TERMINAL,
+    MARKUP_HTML,
+    MARKUP_RTF,
+} Markup;
+
+void markup_begin(Markup markup, Buffer *output, Span title);
+
+/* `text` is whole lines. */
+void markup_text(Markup markup, Buffer *output, Span text);
+
+void markup_end(Markup markup, Buffer *output);
