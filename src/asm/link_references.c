@@ -64,17 +64,17 @@ static Token type_ref_token(Linker *linker, Token scope, Span full_name)
     return SHARE_ROW(&linker->tables, TABLE_TYPE_REF, scope, name.name, name.space);
 }
 
-static bool is_outermost_here(Linker *linker, const Reference *type)
+/* The core library is the text itself where it refers to no other. */
+static bool is_this_text(Linker *linker, const Reference *scope)
 {
-    const Reference *parent = type->parent;
-    return !parent || (parent->kind == REFERENCE_CORE && !core_library(linker));
+    return scope->kind == REFERENCE_CORE && !core_library(linker);
 }
 
 Class *find_class(Linker *linker, const Reference *type)
 {
     if (type->kind != REFERENCE_TYPE)
         return NULL;
-    if (is_outermost_here(linker, type))
+    if (!type->parent || is_this_text(linker, type->parent))
         return class_named(linker, NULL, type->name);
     const Class *enclosing = find_class(linker, type->parent);
     return enclosing ? class_named(linker, enclosing, type->name) : NULL;
@@ -88,14 +88,15 @@ static Token resolve_type(Linker *linker, const Reference *type)
     Reference *parent = type->parent;
     if (parent && parent->kind == REFERENCE_NO_SCOPE)
         return type_ref_token(linker, 0, type->name);
-    bool is_outermost = is_outermost_here(linker, type);
-    Token scope = is_outermost ? 0 : resolve(linker, parent);
-    if (is_outermost)
+    if (!parent || is_this_text(linker, parent)) {
         LINK_ERROR(linker, type->place,
                    "there is no class `%.*s` in this text; one from another assembly needs its "
                    "`[assembly]` before it",
                    SPAN_ARGS(type->name));
-    else if (token_table(scope) == TABLE_TYPE_DEF)
+        return 0;
+    }
+    Token scope = resolve(linker, parent);
+    if (token_table(scope) == TABLE_TYPE_DEF)
         LINK_ERROR(linker, type->place, "the class `%.*s` has no nested class `%.*s`",
                    SPAN_ARGS(parent->name), SPAN_ARGS(type->name));
     else if (scope)

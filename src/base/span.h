@@ -29,6 +29,12 @@ static inline Span span_of(const char *string)
     return span_make(string, strlen(string));
 }
 
+/* The byte at `index`, or 0 past the end. */
+static inline uint8_t span_at(Span span, size_t index)
+{
+    return span.data && index < span.size ? span.data[index] : 0;
+}
+
 static inline bool span_equal(Span a, Span b)
 {
     return a.size == b.size && (!a.data || !b.data || memcmp(a.data, b.data, a.size) == 0);
@@ -80,7 +86,7 @@ static inline bool span_ends_with(Span span, Span suffix)
 /* The index of the first `byte`, or the span's size if there is none. */
 static inline size_t span_find(Span span, uint8_t byte)
 {
-    const uint8_t *found = span.size ? memchr(span.data, byte, span.size) : NULL;
+    const uint8_t *found = span.data ? memchr(span.data, byte, span.size) : NULL;
     return found ? (size_t)(found - span.data) : span.size;
 }
 
@@ -123,8 +129,15 @@ static inline uint64_t load_little_endian(Span bytes)
 {
     uint64_t value = 0;
     for (size_t i = 0; i < bytes.size; i++)
-        value |= (uint64_t)bytes.data[i] << 8 * i;
+        value |= (uint64_t)span_at(bytes, i) << 8 * i;
     return value;
+}
+
+/* The signed value of the low `size` bytes of `bits`. */
+static inline int64_t sign_extend(uint64_t bits, unsigned size)
+{
+    unsigned unused_bits = (64 - 8 * size) % 64;
+    return (int64_t)(bits << unused_bits) >> unused_bits;
 }
 
 static inline void store_u16(uint8_t *bytes, uint16_t value)

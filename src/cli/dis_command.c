@@ -32,8 +32,10 @@ enum {
     OPTION_COLOUR,
 };
 
+/* `when` is null if the option was not given. */
 static bool choose_colour(const char *when, DisassembleOptions *options)
 {
+    when = when ? when : "auto";
     const char *refusal = getenv("NO_COLOR");
     bool suits = !options->output && isatty(STDOUT_FILENO) && !(refusal && *refusal);
     bool always = strcmp(when, "always") == 0, automatic = strcmp(when, "auto") == 0;
@@ -65,7 +67,7 @@ int dis_command(int argc, char **argv)
         {0},
     };
     DisassembleOptions options = {.notices = &standard_error_notices};
-    const char *colour = "auto";
+    const char *colour = NULL;
     for (int option; (option = getopt_long(argc, argv, ":o:h", known, NULL)) != -1;) {
         switch (option) {
         case 'o':

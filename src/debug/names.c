@@ -193,6 +193,6 @@ SourceName name_in_source(Span name)
         return (SourceName){NAME_HOISTED, subject, leading_number(name)};
     }
     take_prefix(&name, SPAN("$VB$Local_"));
-    bool internal = !name.size || name.data[0] == '<' || span_find(name, '$') < name.size;
+    bool internal = !name.size || span_at(name, 0) == '<' || span_find(name, '$') < name.size;
     return (SourceName){internal ? NAME_INTERNAL : NAME_PLAIN, name, 0};
 }

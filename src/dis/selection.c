@@ -29,8 +29,8 @@ static bool ends_in(Span name, Span tail)
 {
     if (!span_ends_with(name, tail))
         return false;
-    return name.size == tail.size || name.data[name.size - tail.size - 1] == '.' ||
-           name.data[name.size - tail.size - 1] == '/';
+    uint8_t before = span_at(name, name.size - tail.size - 1);
+    return name.size == tail.size || before == '.' || before == '/';
 }
 
 /* The count of a generic type's parameters may be left out: "List" selects List`1. */

@@ -79,9 +79,8 @@ static void print_type_word(Printer *printer, Cursor *value, uint8_t element)
         cursor_fail(value);
 }
 
-static void print_number(Printer *printer, Cursor *value, ElementType type)
+static void print_number(Printer *printer, Cursor *value, ElementType type, unsigned size)
 {
-    unsigned size = element_size(type), unused_bits = 64 - 8 * size;
     uint64_t bits = load_little_endian(cursor_span(value, size));
     bool is_float = type == ELEMENT_R4 || type == ELEMENT_R8;
     bool is_signed =
@@ -89,7 +88,7 @@ static void print_number(Printer *printer, Cursor *value, ElementType type)
     if (type == ELEMENT_BOOLEAN && bits <= 1)
         print(printer, bits ? "true" : "false");
     else if (is_signed)
-        buffer_decimal(printer->text, (int64_t)(bits << unused_bits) >> unused_bits);
+        buffer_decimal(printer->text, sign_extend(bits, size));
     else if (!is_float || !spell_float(printer->text, bits, size))
         buffer_format(printer->text, is_float || type == ELEMENT_CHAR ? "0x%04llX" : "%llu",
                       (unsigned long long)bits);
@@ -106,13 +105,14 @@ static ValueType read_value_type(Cursor *value)
 
 static void print_element(Printer *printer, Cursor *value, uint8_t element, unsigned depth)
 {
+    unsigned size = element_size(element);
     if (element == SERIALISED_OBJECT) {
         ValueType boxed = read_value_type(value);
         if (boxed.element == SERIALISED_OBJECT && !boxed.is_array)
             cursor_fail(value);
         print_value(printer, value, boxed, depth + 1);
-    } else if (element_size(element)) {
-        print_number(printer, value, element);
+    } else if (size) {
+        print_number(printer, value, element, size);
     } else if (cursor_peek(value) == SERIALISED_NULL) {
         cursor_u8(value);
         print(printer, "nullref");
