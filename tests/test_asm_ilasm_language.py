@@ -99,6 +99,16 @@ class Words(TextTestCase):
         ]
         self.assertEqual(inspect(self.assembly)["attributes"], ["TypeDefinition " + "".join(parts)])
 
+    def test_assembly_without_a_version_has_the_same_one_in_words(self):
+        self.assemble(
+            ".assembly extern Other {} .assembly Test {"
+            " .custom instance void [Other]A::.ctor(class [Other]Type) = { type([Other]T) } }"
+        )
+        name = counted("T, Other, Version=0.0.0.0, Culture=neutral")
+        self.assertEqual(
+            inspect(self.assembly)["attributes"], [f"AssemblyDefinition 0100{name}0000"]
+        )
+
     def test_permission_set_in_words(self):
         words = "{class 'P' = {property bool 'B' = bool(true)}}"
         self.assemble(HEAD + f".class C {{ .permissionset demand = {words} }}")

@@ -3,6 +3,7 @@ using System;
 using System.IO;
 using System.Linq;
 using System.Reflection.Metadata;
+using System.Reflection.Metadata.Ecma335;
 using System.Reflection.PortableExecutable;
 using System.Security.Cryptography;
 using System.Text.Json;
@@ -53,6 +54,7 @@ object Method(MethodDefinition method)
         name = Name(method.Name),
         signature = Hex(method.Signature),
         parameters = method.GetParameters().Select(handle => Name(metadata.GetParameter(handle).Name)),
+        marshal = method.GetParameters().Select(handle => Hex(metadata.GetParameter(handle).GetMarshallingDescriptor())),
         implFlags = (int)method.ImplAttributes,
         address = method.RelativeVirtualAddress,
         maxStack = body?.MaxStack,
@@ -68,6 +70,8 @@ object Field(FieldDefinition field) => new
     marshal = Hex(field.GetMarshallingDescriptor()),
     constant = field.GetDefaultValue().IsNil ? null : Hex(metadata.GetConstant(field.GetDefaultValue()).Value),
     address = field.GetRelativeVirtualAddress(),
+    data = field.GetRelativeVirtualAddress() == 0 ? null
+        : Convert.ToHexString([.. image.GetSectionData(field.GetRelativeVirtualAddress()).GetContent().Take(16)]),
 };
 
 Console.WriteLine(JsonSerializer.Serialize(new
@@ -80,6 +84,8 @@ Console.WriteLine(JsonSerializer.Serialize(new
     header = headers.PEHeader,
     reproducible = image.ReadDebugDirectory().Any(entry => entry.Type == DebugDirectoryEntryType.Reproducible),
     attributes = metadata.CustomAttributes.Select(metadata.GetCustomAttribute).Select(attribute => $"{attribute.Parent.Kind} {Hex(attribute.Value)}"),
+    owners = metadata.CustomAttributes.Select(handle => $"{MetadataTokens.GetToken(metadata.GetCustomAttribute(handle).Parent):X8}"),
+    constraints = metadata.GetTableRowCount(TableIndex.GenericParamConstraint),
     permissions = metadata.DeclarativeSecurityAttributes.Select(handle => Hex(metadata.GetDeclarativeSecurityAttribute(handle).PermissionSet)),
     classes = metadata.TypeDefinitions.Select(metadata.GetTypeDefinition).Select(type => new { name = Name(type.Name), flags = (int)type.Attributes, hasBase = !type.BaseType.IsNil }),
     publicKey = Convert.ToHexString(publicKey),
