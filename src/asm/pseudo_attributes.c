@@ -10,17 +10,17 @@ static const struct {
     Table owner;
     uint32_t flags;
 } flag_attributes[] = {
-    {"System.SerializableAttribute", TABLE_TYPE_DEF, 0x2000},
-    {INTEROP "ComImportAttribute", TABLE_TYPE_DEF, 0x1000},
-    {"System.NonSerializedAttribute", TABLE_FIELD, 0x80},
-    {INTEROP "InAttribute", TABLE_PARAM, 0x1},
-    {INTEROP "OutAttribute", TABLE_PARAM, 0x2},
-    {INTEROP "OptionalAttribute", TABLE_PARAM, 0x10},
-    {COMPILER "SpecialNameAttribute", TABLE_TYPE_DEF, 0x400},
+    {"System.SerializableAttribute", TABLE_TYPE_DEF, TYPE_SERIALIZABLE},
+    {INTEROP "ComImportAttribute", TABLE_TYPE_DEF, TYPE_IMPORT},
+    {"System.NonSerializedAttribute", TABLE_FIELD, FIELD_NOT_SERIALIZED},
+    {INTEROP "InAttribute", TABLE_PARAM, PARAM_IN},
+    {INTEROP "OutAttribute", TABLE_PARAM, PARAM_OUT},
+    {INTEROP "OptionalAttribute", TABLE_PARAM, PARAM_OPTIONAL},
+    {COMPILER "SpecialNameAttribute", TABLE_TYPE_DEF, TYPE_SPECIAL_NAME},
     {COMPILER "SpecialNameAttribute", TABLE_METHOD, METHOD_SPECIAL_NAME},
     {COMPILER "SpecialNameAttribute", TABLE_FIELD, FIELD_SPECIAL_NAME},
-    {COMPILER "SpecialNameAttribute", TABLE_PROPERTY, 0x200},
-    {COMPILER "SpecialNameAttribute", TABLE_EVENT, 0x200},
+    {COMPILER "SpecialNameAttribute", TABLE_PROPERTY, PROPERTY_SPECIAL_NAME},
+    {COMPILER "SpecialNameAttribute", TABLE_EVENT, EVENT_SPECIAL_NAME},
 };
 
 static Column flags_column(Table owner)
