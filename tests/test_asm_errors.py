@@ -45,6 +45,10 @@ class Errors(TextTestCase):
             "ldarg who": "the method has no parameter `who`",
             "ldloc what": "the method has no local `what`",
             "a: a: br a": "more than one label `a`",
+            "a.b: ret": "a name with a dot needs 'quotes' here",
+            ".locals (int32 a.b)": "a name with a dot needs 'quotes' here",
+            "call vararg void A::B(... int32)": "expected `,`, but found `int32`",
+            "ldsfld int32 A::.ctor": "expected a name",
             "ldc.i4.s 300": "expected a number from -128 to 255",
             "ldc.i4 09": "a number that starts with 0 is octal",
             "ldc.i8 0x10000000000000000": "expected a number from -9223372036854775808",
@@ -84,6 +88,8 @@ class Errors(TextTestCase):
             "//# win32resources 'Test.il'": "not a .res file",
             ".class extern T { .file gone }": "there is no `.file gone`",
             ".file alignment 0x300": "expected a power of two",
+            ".assembly Test { .publickeytoken = (00) }": "but found `.publickeytoken`",
+            ".assembly extern Other { .hash algorithm 1 }": "but found `algorithm`",
             ".assembly Again {}": "declared its assembly already",
         }
         for text, message in cases.items():

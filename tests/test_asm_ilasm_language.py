@@ -65,6 +65,8 @@ class Preprocessor(TextTestCase):
             '#define LOOP "LOOP"\nLOOP': "`LOOP` is defined by itself",
             "#ifdef OPEN": "expected an `#endif`",
             "#else": "this `#else` belongs to no `#ifdef`",
+            '#define TWO "a" "b"': 'but found `"b"`',
+            '#define OPEN "a" + b': "expected a string",
             ".typedef int32": "expected `as` and a name",
         }
         for text, message in cases.items():
@@ -118,6 +120,22 @@ class Words(TextTestCase):
         self.assemble(HEAD + ".custom instance void [System.Runtime]A::.ctor() = (01 00 00 00)")
         self.assertEqual(inspect(self.assembly)["attributes"], ["ModuleDefinition 01000000"])
 
+    def test_attribute_behind_an_instruction_is_its_operands(self):
+        mark = ".custom instance void [System.Runtime]A::.ctor()"
+        text = (
+            f"{HEAD} .field static int32 f .method static void M(int32 p) {{"
+            f' {mark} ldsfld int32 f ldstr "" {mark} .param [1] {mark} }}'
+        )
+        for note, second in (("", "04000001"), ("//# ilk 1\n", "06000001")):
+            self.assemble(note + text)
+            owners = inspect(self.assembly)["owners"]
+            self.assertCountEqual(owners, ["06000001", second, "08000001"])
+
+    def test_known_attribute_with_a_malformed_value_is_kept(self):
+        guid = "[System.Runtime]System.Runtime.InteropServices.GuidAttribute::.ctor(string)"
+        self.assemble(HEAD + f".class C {{ .custom instance void {guid} = (01 00 24 00 00) }}")
+        self.assertEqual(inspect(self.assembly)["attributes"], ["TypeDefinition 0100240000"])
+
     def test_signalling_nan_stays_one(self):
         self.assemble_main("ldc.r4 float32(0x7FA03458) ret")
         self.assertEqual(named(inspect(self.assembly)["methods"], "Main")["code"], "225834A07F2A")
@@ -152,6 +170,13 @@ class Corrections(TextTestCase):
             " callvirt int32 System.String::get_Length() ret"
         )
         dotnet(self.assembly, status=4)
+
+    def test_implementation_flags_are_names_too(self):
+        self.assemble_main(
+            ".locals init (int32 il, native int native) ldc.i4.6 stloc il br managed"
+            " ldloc native box native int pop managed: ldloc il ret"
+        )
+        dotnet(self.assembly, status=6)
 
     def test_typelist_orders_the_classes(self):
         self.assemble(HEAD + ".typelist { B A } .class A {} .class B {}")

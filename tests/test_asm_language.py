@@ -88,6 +88,10 @@ class HandWritten(TextTestCase):
         self.assemble(re.sub("//#.*", "", self.disassembled(self.assembly)))
         self.assertEqual(named(inspect(self.assembly)["fields"], "large")["address"] % 8, 0)
 
+    def test_more_generic_parameters_than_can_be_numbered(self):
+        self.assemble(f".assembly Test {{}} .class C<{'T,' * 0x10000}Last> {{}}")
+        self.assert_same_assembly(self.assembly, round_trip(self.assembly, self.folder / "again"))
+
     def test_mvid_follows_the_content(self):
         mvids = []
         for number in (1, 1, 2):

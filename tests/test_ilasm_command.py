@@ -52,6 +52,8 @@ class Ilasm(TextTestCase):
         self.text.write_text(PROGRAM.replace("ldc.i4 100", "ldc.i4.s 0x164"))
         main = named(self.built()["methods"], "Main")
         self.assertEqual((main["maxStack"], main["code"][-8:]), (1, "1F64582A"))
+        self.text.write_text(PROGRAM.replace("ldc.i4 100", "ldc.i4 0x100000000"))
+        self.assertIn("expected a number from", self.ilasm("Test.il", status=1).stderr)
 
     def test_debug_flags(self):
         cases = {

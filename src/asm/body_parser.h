@@ -55,7 +55,8 @@ typedef VECTOR(NumberedPair) NumberedPairs;
 typedef struct BodyState {
     Method *method;
     Code code;
-    Declared *owner; /* Of the next attribute. */
+    Declared *owner;         /* Of the next attribute. */
+    Reference *last_operand; /* A type or member, to which ilasm gives that attribute instead. */
     Scope *block;
     uint32_t size_as_written;
     bool has_max_stack, keeps_low_stack;

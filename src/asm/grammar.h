@@ -9,6 +9,10 @@ bool at_name(const Parser *parser);
 Span parse_name(Parser *parser);
 Span parse_method_name(Parser *parser);
 
+/* The name of a label, a parameter or a local, which has no dots unless it is quoted. */
+Span parse_identifier(Parser *parser);
+void check_identifier(Parser *parser, const Lexeme *name);
+
 /* In double quotes, with any further parts after `+`. */
 Span parse_string(Parser *parser);
 
@@ -90,6 +94,8 @@ void accept_marshal(Parser *parser, Declared *owner);
 
 /* parse_attribute.c. `parse_custom` starts after the directive. */
 void parse_custom(Parser *parser, Declared *owner);
+/* The attribute is listed with `keeper`, but belongs to `owner` unless that is null. */
+void parse_custom_of(Parser *parser, Declared *keeper, Reference *owner);
 bool accept_security(Parser *parser, Declared *owner);
 
 /* The notes that may follow any declaration. `owner` is a Declared. */

@@ -11,7 +11,13 @@ static Attribute *add_attribute(Parser *parser, Declared *owner)
 
 void parse_custom(Parser *parser, Declared *owner)
 {
-    Attribute *attribute = add_attribute(parser, owner);
+    parse_custom_of(parser, owner, NULL);
+}
+
+void parse_custom_of(Parser *parser, Declared *keeper, Reference *owner)
+{
+    Attribute *attribute = add_attribute(parser, keeper);
+    attribute->owner = owner;
     if (accept(parser, '(')) {
         attribute->owner = parse_any_reference(parser);
         expect(parser, ')');

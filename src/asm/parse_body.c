@@ -18,6 +18,7 @@ void body_parser_deinit(BodyParser *body)
 
 static Declared *parse_parameter_details(BodyParser *body)
 {
+    body->is.last_operand = NULL;
     Parser *parser = &body->parser;
     Method *method = body->is.method;
     if (!accept(parser, '['))
@@ -90,7 +91,8 @@ static bool accept_declaration(BodyParser *body)
     Method *method = body->is.method;
     Place place = here(parser);
     if (accept(parser, KW_DOT_CUSTOM))
-        parse_custom(parser, body->is.owner);
+        parse_custom_of(parser, body->is.owner,
+                        parser->program->is_exact ? NULL : body->is.last_operand);
     else if (accept(parser, KW_DOT_PARAM))
         body->is.owner = parse_parameter_details(body);
     else if (accept(parser, KW_DOT_OVERRIDE))
@@ -139,6 +141,7 @@ static void parse_label(BodyParser *body)
         expected(parser, "an instruction, a directive, or a label with its `:`");
         return;
     }
+    check_identifier(parser, &before.now);
     VECTOR_PUSH(&body->labels, label);
 }
 

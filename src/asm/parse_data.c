@@ -29,7 +29,7 @@ static void add_pointer(Parser *parser, DataItem *item, size_t start)
     DataPointer *pointer = PARSER_NEW(parser, DataPointer);
     pointer->offset = (uint32_t)(parser->scratch.size - start);
     expect(parser, '(');
-    pointer->label = parse_name(parser);
+    pointer->label = parse_identifier(parser);
     expect(parser, ')');
     LIST_APPEND(&item->pointers, pointer);
     const Program *program = parser->program;
@@ -65,7 +65,7 @@ void parse_data(Parser *parser, DataItems *items, DataItem item)
                                          : DATA_WRITABLE;
     item.place = here(parser);
     if (at_name(parser)) {
-        item.label = parse_name(parser);
+        item.label = parse_identifier(parser);
         expect(parser, '=');
     }
     size_t start = parser->scratch.size;
@@ -91,7 +91,7 @@ void parse_vtable(Parser *parser, Program *program)
     table->fixup.flags = (uint16_t)(flags & FIXUP_64_BIT ? flags : flags | FIXUP_32_BIT);
     expect(parser, KW_AT);
     table->place = here(parser);
-    table->label = parse_name(parser);
+    table->label = parse_identifier(parser);
     LIST_APPEND(&program->vtables, table);
 }
 
@@ -114,6 +114,6 @@ bool accept_native_entry(Parser *parser, Method *method)
     entry->ordinal = parse_unsigned(parser, UINT16_MAX);
     expect(parser, ']');
     if (accept(parser, KW_AS))
-        entry->name = parse_name(parser);
+        entry->name = parse_identifier(parser);
     return true;
 }

@@ -8,7 +8,7 @@ static Target parse_target(Parser *parser)
     if (now(parser) == SYMBOL_INTEGER)
         target.offset = parse_unsigned(parser, INT32_MAX);
     else if (at_name(parser))
-        target.label = parse_name(parser);
+        target.label = parse_identifier(parser);
     else
         expected(parser, "`{` or a label");
     return target;

@@ -23,7 +23,7 @@ static uint32_t parse_argument(BodyParser *body)
 {
     Parser *parser = &body->parser;
     Place place = here(parser);
-    Span name = parse_name(parser);
+    Span name = parse_identifier(parser);
     const Method *method = body->is.method;
     uint32_t index = method->has_this;
     for (const Parameter *each = method->parameters.first->next; each; each = each->next, index++)
@@ -37,7 +37,7 @@ static uint32_t parse_local(BodyParser *body)
 {
     Parser *parser = &body->parser;
     Place place = here(parser);
-    Span name = parse_name(parser);
+    Span name = parse_identifier(parser);
     const Local *local = find_local(body, name);
     if (!local)
         COMPLAIN(parser, place, "the method has no local `%.*s`", SPAN_ARGS(name));
@@ -112,7 +112,7 @@ static void parse_jump(BodyParser *body, unsigned size)
     if (now(parser) == SYMBOL_INTEGER)
         jump.target.offset = (int32_t)parse_bits(parser, sizeof(int32_t));
     else if (at_name(parser))
-        jump.target.label = parse_name(parser);
+        jump.target.label = parse_identifier(parser);
     else
         expected(parser, "a label");
     VECTOR_PUSH(&body->jumps, jump);
@@ -210,6 +210,8 @@ static void parse_operand(BodyParser *body, Opcode opcode)
                                                     : parse_token_operand(&body->parser, opcode)};
         buffer_u32(&body->bytes, (uint32_t)body->fixups.count);
         VECTOR_PUSH(&body->fixups, fixup);
+        if (kind != OPERAND_STRING && kind != OPERAND_SIGNATURE)
+            body->is.last_operand = fixup.target;
     } else if (kind == OPERAND_BRANCH8 || kind == OPERAND_BRANCH32) {
         parse_jump(body, size);
     } else if (kind == OPERAND_SWITCH) {

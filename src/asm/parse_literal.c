@@ -10,16 +10,35 @@
 
 #define NOT_UTF8 " is not UTF-8: save the file as UTF-8, or as UTF-16"
 
-/* The newest keywords stay legal as names. */
-static bool is_name(Symbol symbol)
-{
-    return symbol == SYMBOL_NAME || symbol == SYMBOL_QUOTED_NAME || symbol == KW_ASYNC ||
-           symbol == KW_EXTENDED;
-}
-
+/* The keywords of a method's implementation flags are legal as names, and so is the newest one. */
 bool at_name(const Parser *parser)
 {
-    return is_name(now(parser));
+    switch (now(parser)) {
+    case SYMBOL_NAME:
+    case SYMBOL_QUOTED_NAME:
+    case KW_AGGRESSIVEINLINING:
+    case KW_AGGRESSIVEOPTIMIZATION:
+    case KW_ASYNC:
+    case KW_CIL:
+    case KW_EXTENDED:
+    case KW_FORWARDREF:
+    case KW_INTERNALCALL:
+    case KW_MANAGED:
+    case KW_NOINLINING:
+    case KW_NOOPTIMIZATION:
+    case KW_OPTIL:
+    case KW_PRESERVESIG:
+    case KW_RUNTIME:
+    case KW_SYNCHRONIZED:
+    case KW_UNMANAGED:
+        return true;
+    case KW_NATIVE: {
+        Symbol next = peek(parser);
+        return next != KW_INT && next != KW_UINT && next != KW_UNSIGNED;
+    }
+    default:
+        return false;
+    }
 }
 
 static Span take_unquoted(Parser *parser)
@@ -73,6 +92,18 @@ Span parse_name(Parser *parser)
         buffer_add(&parser->scratch, part);
     }
     return keep_scratch(parser, start);
+}
+
+void check_identifier(Parser *parser, const Lexeme *name)
+{
+    if (name->symbol == SYMBOL_NAME && span_find(name->text, '.') < name->text.size)
+        COMPLAIN(parser, name->text.data, "a name with a dot needs 'quotes' here");
+}
+
+Span parse_identifier(Parser *parser)
+{
+    check_identifier(parser, &parser->lexer.now);
+    return parse_name_part(parser);
 }
 
 Span parse_method_name(Parser *parser)
@@ -133,9 +164,12 @@ uint32_t parse_unsigned(Parser *parser, uint32_t most)
     return (uint32_t)parse_integer(parser, 0, most);
 }
 
+/* ilasm cuts any number, except that one of more than 32 bits must be meant for 64. */
 static void cut_if_allowed(Parser *parser, uint64_t mask)
 {
-    if (!parser->program->options->like_ilasm)
+    int64_t value = (int64_t)parser->lexer.now.number;
+    bool is_wide = value > UINT32_MAX || value < -(int64_t)UINT32_MAX;
+    if (!parser->program->options->like_ilasm || (is_wide && mask != UINT64_MAX))
         return;
     WARN(parser, here(parser), "this number is too large, and loses its high bits");
     parser->lexer.now.number &= mask;

@@ -20,7 +20,7 @@ static void parse_local(BodyParser *body)
     add_type(parser);
     Span type = keep_scratch(parser, start);
     if (at_name(parser))
-        local.name = parse_name(parser);
+        local.name = parse_identifier(parser);
 
     while (body->slot_types.count <= local.slot)
         VECTOR_PUSH(&body->slot_types, (Span){0});

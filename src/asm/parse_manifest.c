@@ -29,27 +29,41 @@ static Span parse_culture(Parser *parser)
     return span_split(&terminated, 0);
 }
 
-static bool accept_assembly_statement(Parser *parser, void *declaration)
+static bool accept_identity_statement(Parser *parser, Assembly *assembly)
 {
-    Assembly *assembly = declaration;
     if (accept(parser, KW_DOT_VER)) {
         parse_version(parser, assembly);
     } else if (accept(parser, KW_DOT_PUBLICKEY)) {
         assembly->public_key = parse_assigned_bytes(parser);
         assembly->is.flags |= ASSEMBLY_HAS_PUBLIC_KEY;
-    } else if (accept(parser, KW_DOT_PUBLICKEYTOKEN)) {
-        assembly->public_key = parse_assigned_bytes(parser);
     } else if (accept(parser, KW_DOT_LOCALE)) {
         assembly->culture = parse_culture(parser);
-    } else if (accept(parser, KW_DOT_HASH)) {
-        if (accept(parser, KW_ALGORITHM))
-            assembly->hash_algorithm = parse_unsigned(parser, UINT32_MAX);
-        else
-            assembly->hash = parse_assigned_bytes(parser);
     } else {
-        return accept(parser, KW_AUTO) || accept_annotation(parser, &assembly->is) ||
-               accept_security(parser, &assembly->is);
+        return accept_annotation(parser, &assembly->is);
     }
+    return true;
+}
+
+static bool accept_assembly_statement(Parser *parser, void *declaration)
+{
+    Assembly *assembly = declaration;
+    if (!accept(parser, KW_DOT_HASH))
+        return accept_identity_statement(parser, assembly) ||
+               accept_security(parser, &assembly->is);
+    expect(parser, KW_ALGORITHM);
+    assembly->hash_algorithm = parse_unsigned(parser, UINT32_MAX);
+    return true;
+}
+
+static bool accept_assembly_ref_statement(Parser *parser, void *declaration)
+{
+    Assembly *assembly = declaration;
+    if (accept(parser, KW_DOT_PUBLICKEYTOKEN))
+        assembly->public_key = parse_assigned_bytes(parser);
+    else if (accept(parser, KW_DOT_HASH))
+        assembly->hash = parse_assigned_bytes(parser);
+    else
+        return accept(parser, KW_AUTO) || accept_identity_statement(parser, assembly);
     return true;
 }
 
@@ -71,8 +85,8 @@ void parse_assembly(Parser *parser, Program *program)
         program->assembly = assembly;
     else if (!span_equal(program->assembly->is.name, assembly->is.name))
         COMPLAIN(parser, assembly->is.place, "the text has declared its assembly already");
-    parse_block(parser, accept_assembly_statement, assembly,
-                "`.ver`, `.publickey`, `.custom` or the like, or `}`");
+    parse_block(parser, is_reference ? accept_assembly_ref_statement : accept_assembly_statement,
+                assembly, "`.ver`, `.publickey`, `.custom` or the like, or `}`");
 }
 
 static ManifestEntry *parse_entry_head(Parser *parser, PhraseSet flags)

@@ -36,7 +36,7 @@ Field *parse_field(Parser *parser, Class *class)
     field->is.flags |= flags_implied_by_field_name(name_without_twin_mark(field->is.name)) |
                        (is_global(parser) ? FIELD_STATIC : 0);
     if (accept(parser, KW_AT))
-        field->data_label = parse_name(parser);
+        field->data_label = parse_identifier(parser);
     accept_default(parser, &field->is);
     LIST_APPEND(&class->fields, field);
     return field;
@@ -85,7 +85,7 @@ static void add_parameters(Parser *parser, Method *method)
         uint32_t argument = method->parameters.count - 2;
         parameter->is.name =
             at_name(parser)
-                ? parse_name(parser)
+                ? parse_identifier(parser)
                 : span_of(arena_format(&parser->arena, INVENTED_PARAMETER_PREFIX "%u", argument));
     } while (accept(parser, ','));
     if (!accept(parser, ')'))

@@ -45,13 +45,13 @@ void add_parameter_types(Parser *parser, SignatureDraft *draft)
             if (now(parser) == ')')
                 break;
             buffer_u8(&parser->scratch, ELEMENT_SENTINEL);
-            accept(parser, ',');
+            expect(parser, ',');
         }
         parse_parameter_flags(parser);
         add_type(parser);
         accept_marshal(parser, NULL);
         if (at_name(parser))
-            advance(parser);
+            parse_identifier(parser);
         draft->head.parameter_count++;
     } while (accept(parser, ','));
     if (!accept(parser, ')'))
@@ -81,18 +81,18 @@ static Reference *intern_with_signature(Parser *parser, Reference wanted, size_t
 
 /* `Owner::Name`, or a global's `Name`. A bare name is known to be a class's only by what follows.
  */
-static void parse_qualified_name(Parser *parser, Reference *member)
+static void parse_qualified_name(Parser *parser, Reference *member, Span (*parse_last)(Parser *))
 {
     member->place = here(parser);
     if (now(parser) == KW_DOT_CTOR || now(parser) == KW_DOT_CCTOR) {
-        member->name = parse_method_name(parser);
+        member->name = parse_last(parser);
         return;
     }
     Reference *owner = parse_type_spec(parser);
     if (accept(parser, SYMBOL_DOUBLE_COLON)) {
         member->parent = owner;
         member->place = here(parser);
-        member->name = parse_method_name(parser);
+        member->name = parse_last(parser);
     } else if (owner && owner->kind == REFERENCE_TYPE && !owner->parent) {
         member->name = owner->name;
     } else {
@@ -132,7 +132,7 @@ Reference *parse_called_method(Parser *parser, uint8_t implied_convention)
     Reference wanted = {.kind = REFERENCE_METHOD};
     SignatureDraft draft = begin_signature(parser);
     draft.head.convention |= implied_convention;
-    parse_qualified_name(parser, &wanted);
+    parse_qualified_name(parser, &wanted, parse_method_name);
     Span instantiation = parse_method_generics(parser, &draft.head);
     add_parameter_types(parser, &draft);
     wanted.call = finish_signature(parser, &draft);
@@ -156,7 +156,7 @@ Reference *parse_field_reference(Parser *parser)
     size_t start = parser->scratch.size;
     buffer_u8(&parser->scratch, SIGNATURE_FIELD);
     add_type(parser);
-    parse_qualified_name(parser, &wanted);
+    parse_qualified_name(parser, &wanted, parse_name);
     return intern_with_signature(parser, wanted, start);
 }
 

@@ -114,8 +114,11 @@ static void read_define(Preprocessor *state, Lexer *lexer)
     while (lexer->now.symbol == SYMBOL_STRING) {
         lexeme_unquote(&lexer->now, &text);
         lexer_advance(lexer);
-        if (lexer->now.symbol == '+')
-            lexer_advance(lexer);
+        if (lexer->now.symbol != '+')
+            break;
+        lexer_advance(lexer);
+        if (lexer->now.symbol != SYMBOL_STRING)
+            COMPLAIN(state, lexer->now.text.data, "expected a string in double quotes");
     }
     define(state, name, buffer_span(&text), false);
 }

@@ -33,7 +33,8 @@ void print_generic_parameters(Printer *printer, Token owner)
     Rows parameters = metadata_find(printer->metadata, GENERIC_PARAM_OWNER, owner);
     for (uint32_t i = 0; i < rows_count(parameters); i++) {
         uint32_t row = rows_at(parameters, i);
-        if (metadata_number(printer->metadata, GENERIC_PARAM_NUMBER, row) != i)
+        /* The column wraps. ilasm writes more parameters than it can number, to test the loader. */
+        if (metadata_number(printer->metadata, GENERIC_PARAM_NUMBER, row) != (uint16_t)i)
             printer_fail(printer, "the generic parameters of 0x%08x are not numbered in order",
                          owner);
         print(printer, i ? "," : "<");
