@@ -1,16 +1,19 @@
-"""Runs the sweeps that are named, or all of them."""
+"""Runs the sweeps that are named, or else all that have their input."""
 
+import os
 import sys
 import tempfile
 from pathlib import Path
 
-from sweeps import compiler, ilasm, installed, packages
+from sweeps import compiler, corpus, ilasm, ildasm, installed, packages
 
 SWEEPS = {
     "installed": installed.sweep,
     "packages": packages.sweep,
     "compiler": compiler.sweep,
     "ilasm": ilasm.sweep,
+    "ildasm": ildasm.sweep,
+    "corpus": corpus.sweep,
 }
 
 
@@ -19,7 +22,8 @@ def main(names):
         print(f"The sweeps are: {', '.join(SWEEPS)}", file=sys.stderr)
         return 2
     failed = False
-    for name in names or SWEEPS:
+    usual = [name for name in SWEEPS if name != "corpus" or "IL_CORPUS" in os.environ]
+    for name in names or usual:
         print(f"== {name}: {SWEEPS[name].__doc__}", flush=True)
         with tempfile.TemporaryDirectory(prefix="ilk-sweep-") as work:
             failures = SWEEPS[name](Path(work).resolve())
