@@ -6,7 +6,7 @@ from pathlib import Path
 
 from support import ILASM, run, write_runtime_config
 from sweeps import judge, microsoft
-from sweeps.trees import assemblies_under, in_parallel, rebuild_tree
+from sweeps.trees import assemblies_under, check_tree, in_parallel
 
 PASSED = 100
 TIME_LIMIT = 60
@@ -47,11 +47,6 @@ def assemble_all(corpus, theirs, ours):
     return [f"{text} is refused" for text, outcome in zip(texts, outcomes) if outcome is False]
 
 
-def compare_all(theirs, ours):
-    found = judge.differences(theirs, ours, "mvid,token,order,header")
-    return microsoft.unexplained(found)
-
-
 def passes(assembly):
     write_runtime_config(assembly)
     return status_of("dotnet", assembly, cwd=assembly.parent, env=LIMITED_HEAP) == PASSED
@@ -67,10 +62,6 @@ def run_all(theirs, ours):
     return [f"{name} passes only as theirs" for name, outcome in zip(others, lost) if outcome]
 
 
-def round_trip_all(ours, again):
-    return [*rebuild_tree(ours, again), *map(str, judge.differences(ours, again))]
-
-
 def sweep(work):
     """The .il files under IL_CORPUS assemble and run as with Microsoft's ilasm, and round-trip."""
     if "IL_CORPUS" not in os.environ:
@@ -79,7 +70,7 @@ def sweep(work):
     theirs, ours = work / "theirs", work / "ours"
     return [
         *assemble_all(corpus, theirs, ours),
-        *compare_all(theirs, ours),
+        *microsoft.unexplained(judge.differences(theirs, ours, microsoft.ASSEMBLERS_CHOOSE)),
         *run_all(theirs, ours),
-        *round_trip_all(ours, work / "again"),
+        *check_tree(ours, work / "again"),
     ]

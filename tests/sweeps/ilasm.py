@@ -7,6 +7,13 @@ from sweeps import microsoft
 from sweeps.trees import assemblies_under, in_parallel
 
 
+def text_of(ildasm, assembly, folder):
+    folder.mkdir()
+    text = folder / "text.il"
+    run(ildasm, "-utf8", f"-out={text}", assembly, timeout=None)
+    return text
+
+
 def refusal(ilasm, text):
     """Why Microsoft's assembler refuses a text, or None if it accepts it."""
     output = text.with_suffix(".out")
@@ -28,8 +35,7 @@ def refusals(ilasm, ildasm, assembly, work):
         ours = refusal(ilasm, disassemble(assembly, Path(folder) / "ours"))
         if not ours:
             return None, None
-        text = Path(folder) / "theirs.il"
-        run(ildasm, "-utf8", f"-out={text}", assembly, timeout=None)
+        text = text_of(ildasm, assembly, Path(folder) / "theirs")
         # Unrepaired, nearly every text of theirs is refused, which would excuse any of ours.
         microsoft.repair(text)
         return ours, refusal(ilasm, text)

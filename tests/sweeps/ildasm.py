@@ -6,7 +6,7 @@ from pathlib import Path
 
 from support import ILASM, ILDASM, framework, run
 from sweeps import judge, microsoft
-from sweeps.ilasm import refusal
+from sweeps.ilasm import refusal, text_of
 from sweeps.trees import assemblies_under, in_parallel
 
 TOKEN = re.compile(rb"""//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[\w.$@`?]+|\S""")
@@ -36,13 +36,6 @@ def token_differences(theirs, ours):
     listing = run("diff", "--text", write_tokens(theirs), write_tokens(ours), status=None).stdout
     hunks = re.split(r"^\d.*\n", listing, flags=re.MULTILINE)[1:]
     return [hunk for hunk in hunks if not DEPARTURES.fullmatch(hunk)]
-
-
-def text_of(ildasm, assembly, folder):
-    folder.mkdir()
-    text = folder / "text.il"
-    run(ildasm, "-utf8", f"-out={text}", assembly, timeout=None)
-    return text
 
 
 def assemble_with_theirs(ilasm, text, output):
@@ -83,6 +76,6 @@ def sweep(work):
     print(f"{outcomes.count([])} of {len(assemblies)} texts have the same tokens")
     return [
         *sum(outcomes, []),
-        *compare(work / "theirs-theirs", work / "theirs-ours", "mvid,token,order,header"),
+        *compare(work / "theirs-theirs", work / "theirs-ours", microsoft.ASSEMBLERS_CHOOSE),
         *compare(work / "original", work / "ours-theirs", THEIRS_CANNOT_KEEP),
     ]

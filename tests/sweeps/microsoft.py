@@ -7,6 +7,8 @@ from sweeps import nuget
 
 VERSION = "10.0.12"
 QUIET_BIT = 1 << 22
+# What a text leaves to its assembler, in the words of asmdiff's --ignore.
+ASSEMBLERS_CHOOSE = "mvid,token,order,header"
 
 
 def tool(name):
