@@ -6,7 +6,7 @@ set -euo pipefail
 . "$(dirname "$0")/apt.sh"
 
 declare -A groups=(
-    [build]="cmake gcc libc6-dev libdeflate-dev libedit-dev libmbedtls-dev libxxhash-dev"
+    [build]="cmake gcc libc6-dev libdeflate-dev libedit-dev libjansson-dev libmbedtls-dev libxxhash-dev"
     [test]="libcmocka-dev python3"
     [lint]="clang-format clang-tidy flake8 shellcheck"
     [sanitize]="clang libclang-rt-dev"

@@ -223,7 +223,7 @@ class Commands(TestCase):
 
     def test_help(self):
         self.assertIn("Usage: ilk debug", ilk("debug", "--help").stdout)
-        self.assert_says(debug(program("Basic.cs"), "help").stdout, "break ", "finish ", "quit ")
+        self.assert_says(debug(program("Basic.cs"), "help").stdout, "finish ", "break ", "quit ")
         self.assertRegex(debug(program("Basic.cs"), "help bt").stdout, r"\Abacktrace .*\n\Z")
 
     def test_bad_calls(self):

@@ -46,7 +46,7 @@ class Values(TestCase):
                 f"point = {point}",
                 "boxed = 42",
                 f'dog = Dog {{Name = "Rex", Friend = Dog {{...}}, Home = {point}}}',
-                f'pair = KeyValuePair<string, Point> {{key = "k", value = {point}}}',
+                f'pair = ["k", {point}]',
                 "distance = 30",
             ],
         )
@@ -65,14 +65,14 @@ class Values(TestCase):
     def test_paths_that_lead_nowhere(self):
         faults = {
             "nobody": "there is no variable named nobody here",
-            "dog.Tail": "dog has no field named Tail",
+            "dog.Tail": "dog has no member named Tail",
             "numbers[3]": "the index 3 is outside numbers",
             "numbers[-1]": "the index -1 is outside numbers",
             "grid[1]": "grid takes 2 numbers in brackets",
             "point[0]": "point is not an array",
             "jagged[1][0]": "jagged[1] is null",
-            "distance + 1": "expected a name with any .FIELD and [INDEX] after it",
-            "": "print needs the name of a variable",
+            "distance +": "expected a value at the end",
+            "": "expected an expression",
         }
         result = values_at("Values.cs", "objects", *[f"print {path}" for path in faults], status=1)
         self.assert_says(result.stderr, *faults.values())

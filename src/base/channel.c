@@ -3,8 +3,10 @@
 #include <assert.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <poll.h>
 #include <string.h>
+#include <time.h>
 #include <unistd.h>
 
 bool channel_init(Channel *channel, Error *error)
@@ -55,4 +57,17 @@ size_t wait_readable(const int *descriptors, size_t count, int milliseconds)
     while (ready < count && !watched[ready].revents)
         ready++;
     return ready;
+}
+
+Deadline deadline_in(uint32_t milliseconds)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (Deadline){(int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000 + milliseconds};
+}
+
+int deadline_remaining(Deadline deadline)
+{
+    int64_t remaining = deadline.milliseconds - deadline_in(0).milliseconds;
+    return (int)MAXIMUM(MINIMUM(remaining, INT_MAX), 0);
 }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <stddef.h>
+#include <stdint.h>
 
 #include "base/error.h"
 
@@ -21,9 +22,24 @@ MUST_CHECK bool channel_receive(const Channel *channel, void *message, size_t si
 enum {
     WAIT_FOREVER = -1,
     NO_DESCRIPTOR = -1,
-    MOST_WAITED_DESCRIPTORS = 4,
+    MOST_WAITED_DESCRIPTORS = 8,
 };
 
 /* The index of the first descriptor that has something to read, or `count` if the time runs out.
  * NO_DESCRIPTOR never has. */
 size_t wait_readable(const int *descriptors, size_t count, int milliseconds);
+
+static inline bool is_readable(int descriptor)
+{
+    return wait_readable(&descriptor, 1, 0) == 0;
+}
+
+/* A moment to come, on a clock that nobody can set. */
+typedef struct Deadline {
+    int64_t milliseconds;
+} Deadline;
+
+Deadline deadline_in(uint32_t milliseconds);
+
+/* In milliseconds; zero once it has passed. */
+int deadline_remaining(Deadline deadline);

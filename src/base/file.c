@@ -9,6 +9,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/stream.h"
+
 static bool system_failure(Error *error, const char *action, const char *path)
 {
     return FAIL(error, "cannot %s %s: %s", action, path, strerror(errno));
@@ -44,17 +46,10 @@ bool mapped_file_init(MappedFile *file, const char *path, Error *error)
 
 static bool read_to_end(MappedFile *file, int descriptor, const char *path, Error *error)
 {
-    enum {
-        CHUNK_SIZE = 1 << 16
-    };
-    for (ssize_t size = 1; size != 0;) {
-        size = read(descriptor, buffer_extend(&file->copy, CHUNK_SIZE), CHUNK_SIZE);
-        file->copy.size -= CHUNK_SIZE - (size_t)MAXIMUM(size, 0);
-        if (size < 0 && errno != EINTR)
-            return system_failure(error, "read", path);
-    }
+    while (stream_read(descriptor, &file->copy))
+        continue;
     file->bytes = buffer_span(&file->copy);
-    return true;
+    return !errno || system_failure(error, "read", path);
 }
 
 bool mapped_file_init_input(MappedFile *file, const char *path, Error *error)
@@ -79,6 +74,17 @@ void mapped_file_deinit(MappedFile *file)
         munmap((void *)file->bytes.data, file->bytes.size);
     buffer_deinit(&file->copy);
     *file = (MappedFile){0};
+}
+
+void mapped_file_snapshot(MappedFile *file)
+{
+    Span bytes = file->bytes;
+    if (!bytes.data || file->copy.data)
+        return;
+    void *copy = mmap(NULL, bytes.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (copy != MAP_FAILED)
+        mremap(memcpy(copy, bytes.data, bytes.size), bytes.size, bytes.size,
+               MREMAP_FIXED | MREMAP_MAYMOVE, bytes.data);
 }
 
 bool file_exists(const char *path)
@@ -146,14 +152,7 @@ void output_deinit(Output *output)
 
 bool output_write(Output *output, Span bytes, Error *error)
 {
-    while (bytes.size) {
-        ssize_t written = write(output->descriptor, bytes.data, bytes.size);
-        if (written >= 0)
-            bytes = span_skip(bytes, (size_t)written);
-        else if (errno != EINTR)
-            return system_failure(error, "write", output->path);
-    }
-    return true;
+    return stream_write(output->descriptor, bytes) || system_failure(error, "write", output->path);
 }
 
 bool output_commit(Output *output, Error *error)

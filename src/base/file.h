@@ -20,6 +20,10 @@ MUST_CHECK bool mapped_file_init(MappedFile *file, const char *path, Error *erro
 MUST_CHECK bool mapped_file_init_input(MappedFile *file, const char *path, Error *error);
 void mapped_file_deinit(MappedFile *file);
 
+/* Makes the bytes independent of the file, at the same address. Without this, reading a file that
+ * another program has since cut short is a fault. */
+void mapped_file_snapshot(MappedFile *file);
+
 bool file_exists(const char *path);
 
 /* Whether the two paths name one existing file. */

@@ -36,3 +36,9 @@ const char *path_absolute(Arena *arena, const char *path)
     char resolved[PATH_MAX];
     return arena_string(arena, span_of(realpath(path, resolved) ? resolved : path));
 }
+
+const char *path_from_root(Arena *arena, const char *path)
+{
+    return *path == '/' ? arena_string(arena, span_of(path))
+                        : arena_format(arena, "%s/%s", path_absolute(arena, "."), path);
+}

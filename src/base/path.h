@@ -18,3 +18,6 @@ const char *path_beside(Arena *arena, const char *path, Span name);
 
 /* An existing file's path from the root, without links. Any other path comes back as it is. */
 const char *path_absolute(Arena *arena, const char *path);
+
+/* The same with its links kept, and for any path: it stays right in another current folder. */
+const char *path_from_root(Arena *arena, const char *path);

@@ -2,6 +2,7 @@
  * `data` is null only if it is empty. */
 #pragma once
 
+#include <ctype.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -105,6 +106,32 @@ static inline Span span_split(Span *span, uint8_t separator)
     Span head = span_make(span->data, span_find(*span, separator));
     *span = span_skip(*span, head.size + 1);
     return head;
+}
+
+/* Removes `prefix` if the span starts with it, and says whether it did. */
+static inline bool span_take(Span *span, Span prefix)
+{
+    bool present = span_starts_with(*span, prefix);
+    if (present)
+        *span = span_skip(*span, prefix.size);
+    return present;
+}
+
+/* The index of the first `part`, or the span's size if there is none. */
+static inline size_t span_search(Span span, Span part)
+{
+    const uint8_t *found = span.data ? memmem(span.data, span.size, part.data, part.size) : NULL;
+    return found ? (size_t)(found - span.data) : span.size;
+}
+
+/* Without the white space around it. */
+static inline Span span_trim(Span text)
+{
+    while (isspace(span_at(text, 0)))
+        text = span_skip(text, 1);
+    while (isspace(span_at(text, text.size - 1)))
+        text.size--;
+    return text;
 }
 
 /* Little-endian integers, at addresses that the caller has checked. */

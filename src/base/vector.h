@@ -34,6 +34,16 @@ void vector_grow(void *vector, size_t item_size, size_t capacity);
     for (__typeof__(*(vector)->items) *(item) = (vector)->items; \
          (item) && (item) < (vector)->items + (vector)->count; (item)++)
 
+/* Removes the items for which `condition` holds, and keeps the order of the rest. */
+#define VECTOR_REMOVE_IF(item, vector, condition)         \
+    do {                                                  \
+        size_t item##_kept = 0;                           \
+        VECTOR_EACH (item, vector)                        \
+            if (!(condition))                             \
+                (vector)->items[item##_kept++] = *(item); \
+        (vector)->count = item##_kept;                    \
+    } while (0)
+
 #define VECTOR_SORT(vector, compare) \
     vector_sort((vector)->items, (vector)->count, sizeof *(vector)->items, compare)
 

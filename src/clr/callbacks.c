@@ -4,21 +4,32 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/unicode.h"
 #include "clr/com.h"
 #include "clr/event.h"
 
-/* Slots of ICorDebugManagedCallback. ICorDebugManagedCallback2 has fewer. */
+/* Slots of ICorDebugManagedCallback. */
 enum {
     ON_BREAKPOINT = 3,
     ON_STEP_COMPLETE = 4,
     ON_BREAK = 5,
-    ON_EXCEPTION = 6,
+    ON_EVAL_COMPLETE = 7,
+    ON_EVAL_EXCEPTION = 8,
     ON_EXIT_PROCESS = 10,
+    ON_CREATE_THREAD = 11,
+    ON_EXIT_THREAD = 12,
     ON_LOAD_MODULE = 13,
     ON_UNLOAD_MODULE = 14,
+    ON_LOAD_CLASS = 15,
     ON_DEBUGGER_ERROR = 17,
+    ON_LOG_MESSAGE = 18,
     ON_BREAKPOINT_SET_ERROR = 28,
     SLOT_COUNT,
+};
+
+/* ICorDebugManagedCallback2 has fewer. */
+enum {
+    ON_EXCEPTION = 7
 };
 
 enum {
@@ -87,6 +98,19 @@ static ComResult on_other(Face *self)
     return post(self, CLR_EVENT_OTHER, NULL, NULL);
 }
 
+#define THREAD_HANDLER(name, kind)                                \
+    static ComResult name(Face *self, void *domain, void *thread) \
+    {                                                             \
+        (void)domain;                                             \
+        return post(self, kind, thread, NULL);                    \
+    }
+
+THREAD_HANDLER(on_break, CLR_EVENT_BREAK)
+THREAD_HANDLER(on_eval_complete, CLR_EVENT_CALL_RETURNED)
+THREAD_HANDLER(on_eval_exception, CLR_EVENT_CALL_THREW)
+THREAD_HANDLER(on_create_thread, CLR_EVENT_THREAD_STARTED)
+THREAD_HANDLER(on_exit_thread, CLR_EVENT_THREAD_ENDED)
+
 static ComResult on_breakpoint(Face *self, void *domain, void *thread, void *breakpoint)
 {
     (void)domain;
@@ -108,16 +132,42 @@ static ComResult on_step_complete(Face *self, void *domain, void *thread, void *
     return post_event(self, event, thread);
 }
 
-static ComResult on_break(Face *self, void *domain, void *thread)
+static ComResult on_exception(Face *self, void *domain, void *thread, void *frame, uint32_t offset,
+                              ExceptionPhase phase)
 {
     (void)domain;
-    return post(self, CLR_EVENT_BREAK, thread, NULL);
+    (void)offset;
+    COM_LOCAL function = NULL;
+    COM_LOCAL module = NULL;
+    ClrEvent event = {.kind = CLR_EVENT_EXCEPTION, .phase = phase};
+    if (phase == EXCEPTION_HANDLER_FOUND && COM_SUCCEEDS(FRAME_FUNCTION, frame, &function) &&
+        COM_SUCCEEDS(FUNCTION_MODULE, function, &module))
+        COM_CALL(FUNCTION_TOKEN, function, &event.method);
+    event.subject = module;
+    return post_event(self, event, thread);
 }
 
-static ComResult on_exception(Face *self, void *domain, void *thread, ComBool unhandled)
+static ComResult on_log_message(Face *self, void *domain, void *thread, int32_t level,
+                                const uint16_t *category, const uint16_t *message)
 {
     (void)domain;
-    return post(self, unhandled ? CLR_EVENT_UNHANDLED_EXCEPTION : CLR_EVENT_OTHER, thread, NULL);
+    (void)level;
+    (void)category;
+    size_t length = 0;
+    while (message && message[length])
+        length++;
+    Buffer text = {0};
+    utf16_to_utf8(&text, span_make(message, length * sizeof *message));
+    return post_event(self, (ClrEvent){.kind = CLR_EVENT_LOG, .text = buffer_span(&text)}, thread);
+}
+
+/* The runtime reports classes only for modules that are being emitted. */
+static ComResult on_load_class(Face *self, void *domain, void *loaded)
+{
+    (void)domain;
+    COM_LOCAL module = NULL;
+    COM_CALL(CLASS_MODULE, loaded, &module);
+    return post(self, CLR_EVENT_MODULE_GREW, NULL, module);
 }
 
 static ComResult on_load_module(Face *self, void *domain, void *module)
@@ -167,12 +217,18 @@ void *callbacks_create(Error *error)
     table[ON_BREAKPOINT] = (ComMethod *)on_breakpoint;
     table[ON_STEP_COMPLETE] = (ComMethod *)on_step_complete;
     table[ON_BREAK] = (ComMethod *)on_break;
-    table[ON_EXCEPTION] = (ComMethod *)on_exception;
+    table[ON_EVAL_COMPLETE] = (ComMethod *)on_eval_complete;
+    table[ON_EVAL_EXCEPTION] = (ComMethod *)on_eval_exception;
+    table[ON_CREATE_THREAD] = (ComMethod *)on_create_thread;
+    table[ON_EXIT_THREAD] = (ComMethod *)on_exit_thread;
+    table[ON_LOAD_CLASS] = (ComMethod *)on_load_class;
+    table[ON_LOG_MESSAGE] = (ComMethod *)on_log_message;
     table[ON_EXIT_PROCESS] = (ComMethod *)on_exit_process;
     table[ON_LOAD_MODULE] = (ComMethod *)on_load_module;
     table[ON_UNLOAD_MODULE] = (ComMethod *)on_unload_module;
     table[ON_DEBUGGER_ERROR] = (ComMethod *)on_debugger_error;
     table[ON_BREAKPOINT_SET_ERROR] = (ComMethod *)on_breakpoint_set_error;
+    callbacks->second.table[ON_EXCEPTION] = (ComMethod *)on_exception;
     return &callbacks->first;
 }
 

@@ -7,5 +7,5 @@
 /* Gives a reference to an ICorDebugManagedCallback, or null. */
 void *callbacks_create(Error *error);
 
-/* Where its events arrive. Each holds a reference to its subject. */
+/* Where its events arrive. Each holds a reference to its subject, and its text is to be freed. */
 const Channel *callbacks_channel(void *callbacks);

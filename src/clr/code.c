@@ -4,7 +4,10 @@
 #include "clr/process_private.h"
 
 enum {
-    JIT_DISABLE_OPTIMIZATION = 3
+    JIT_DISABLE_OPTIMIZATION = 3,
+    FAT_HEADER_SIZE = 12,
+    MEMORY_PAGE_SIZE = 4096,
+    LARGEST_HANDLER_TABLE = 1 << 16, /* Room for thousands of clauses. */
 };
 
 void clr_module_path(ClrModule *module, Buffer *path)
@@ -18,42 +21,120 @@ void clr_module_path(ClrModule *module, Buffer *path)
         utf16_to_utf8(path, span_make(units.data, units.size - sizeof(uint16_t)));
 }
 
-bool clr_module_has_file(ClrModule *module)
+ModuleOrigin clr_module_origin(ClrModule *module)
 {
-    ComBool in_memory = false;
-    return COM_SUCCEEDS(MODULE_IS_IN_MEMORY, module, &in_memory) && !in_memory;
+    ComBool is_emitted = false, in_memory = true;
+    COM_CALL(MODULE_IS_EMITTED, module, &is_emitted);
+    COM_CALL(MODULE_IS_IN_MEMORY, module, &in_memory);
+    return is_emitted ? MODULE_EMITTED : in_memory ? MODULE_FROM_MEMORY : MODULE_FROM_FILE;
+}
+
+static bool read_memory(ClrProcess *process, uint64_t address, uint32_t size, Buffer *bytes)
+{
+    size_t read = 0;
+    COM_CALL(PROCESS_READ_MEMORY, process->controller, address, size, buffer_extend(bytes, size),
+             &read);
+    if (read != size)
+        bytes->size -= size;
+    return read == size;
 }
 
 bool clr_module_read_image(ClrProcess *process, ClrModule *module, Buffer *image)
 {
     uint64_t address = 0;
     uint32_t size = 0;
-    size_t read = 0;
     return COM_SUCCEEDS(MODULE_ADDRESS, module, &address) && address &&
-           COM_SUCCEEDS(MODULE_SIZE, module, &size) &&
-           COM_SUCCEEDS(PROCESS_READ_MEMORY, process->controller, address, size,
-                        buffer_extend(image, size), &read) &&
-           read == size;
+           COM_SUCCEEDS(MODULE_SIZE, module, &size) && read_memory(process, address, size, image);
+}
+
+bool clr_module_read_metadata(ClrModule *module, Buffer *metadata)
+{
+    Guid id = com_interface_id(INTERFACE_TABLES2);
+    COM_LOCAL tables = NULL;
+    const void *bytes = NULL;
+    uint32_t size = 0;
+    if (!COM_SUCCEEDS(MODULE_METADATA, module, &id, &tables) ||
+        !COM_SUCCEEDS(TABLES2_STORAGE, tables, &bytes, &size))
+        return false;
+    buffer_add(metadata, span_make(bytes, size));
+    return true;
+}
+
+/* Gives a reference to an ICorDebugCode. */
+static ComResult il_code(ClrModule *module, Token method, void **code)
+{
+    COM_LOCAL function = NULL;
+    ComResult result = COM_CALL(MODULE_FUNCTION, module, method, &function);
+    return result < 0 ? result : COM_CALL(FUNCTION_IL_CODE, function, code);
+}
+
+/* The runtime names only the code. A fat header before it holds the code's size after four bytes,
+ * and says in bit 3 of its first byte that handlers follow; a tiny header is one byte. */
+bool clr_module_read_body(ClrProcess *process, ClrModule *module, Token method, Buffer *body)
+{
+    COM_LOCAL code = NULL;
+    uint64_t address = 0;
+    uint32_t size = 0;
+    if (il_code(module, method, &code) < 0 || !COM_SUCCEEDS(CODE_ADDRESS, code, &address) ||
+        !COM_SUCCEEDS(CODE_SIZE, code, &size) || !address)
+        return false;
+    size_t start = body->size;
+    if (!read_memory(process, address - FAT_HEADER_SIZE, FAT_HEADER_SIZE + size, body) ||
+        (body->data[start] & 3) != 3 || load_u32(body->data + start + 4) != size) {
+        body->size = start;
+        return read_memory(process, address - 1, 1 + size, body);
+    }
+    uint64_t end = address + size + (body->data[start] & 8 ? LARGEST_HANDLER_TABLE : 0);
+    for (address += size; address < end; address += size) {
+        size = MEMORY_PAGE_SIZE - address % MEMORY_PAGE_SIZE;
+        if (!read_memory(process, address, size, body))
+            break;
+    }
+    return true;
 }
 
 void clr_module_make_debuggable(ClrModule *module)
 {
     COM_LOCAL settings = com_query(module, INTERFACE_MODULE2);
     COM_CALL(MODULE2_SET_JIT_FLAGS, settings, JIT_DISABLE_OPTIMIZATION);
-    COM_CALL(MODULE2_SET_MY_CODE, settings, true, 0, NULL);
+}
+
+bool clr_module_mark_as_user_code(ClrModule *module)
+{
+    COM_LOCAL settings = com_query(module, INTERFACE_MODULE2);
+    return COM_SUCCEEDS(MODULE2_SET_MY_CODE, settings, true, 0, NULL);
+}
+
+void clr_method_mark_as_foreign(ClrModule *module, Token method)
+{
+    COM_LOCAL function = NULL;
+    COM_CALL(MODULE_FUNCTION, module, method, &function);
+    COM_LOCAL settings = com_query(function, INTERFACE_FUNCTION2);
+    COM_CALL(FUNCTION2_SET_MY_CODE, settings, false);
 }
 
 ClrBreakpoint *clr_breakpoint_create(ClrModule *module, Token method, uint32_t offset, Error *error)
 {
-    COM_LOCAL function = NULL;
     COM_LOCAL code = NULL;
     void *breakpoint = NULL;
-    ComResult result = COM_CALL(MODULE_FUNCTION, module, method, &function);
-    if (result >= 0)
-        result = COM_CALL(FUNCTION_IL_CODE, function, &code);
+    ComResult result = il_code(module, method, &code);
     if (result >= 0)
         result = COM_CALL(CODE_CREATE_BREAKPOINT, code, offset, &breakpoint);
     return com_check(result, "set the breakpoint", error) ? breakpoint : NULL;
+}
+
+ClrBreakpoint *clr_breakpoint_after_call(const ClrFrame *frame, uint32_t offset)
+{
+    COM_LOCAL native_frame = com_query(frame_object(frame), INTERFACE_NATIVE_FRAME);
+    COM_LOCAL code = NULL;
+    COM_CALL(FRAME_CODE, native_frame, &code);
+    COM_LOCAL calls = com_query(code, INTERFACE_CODE3);
+    uint32_t count = 0, native_offset = 0;
+    void *breakpoint = NULL;
+    return COM_SUCCEEDS(CODE3_RETURN_OFFSETS, calls, offset, 1, &count, &native_offset) && count &&
+                   COM_SUCCEEDS(CODE_CREATE_BREAKPOINT, code, native_offset, &breakpoint)
+               ? breakpoint
+               : NULL;
 }
 
 void clr_breakpoint_destroy(ClrBreakpoint *breakpoint)

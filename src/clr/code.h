@@ -6,21 +6,43 @@
 #include "clr/handles.h"
 #include "metadata/schema.h"
 
+typedef enum ModuleOrigin {
+    MODULE_FROM_FILE,
+    MODULE_FROM_MEMORY, /* It was loaded from bytes, or from within a single-file app. */
+    MODULE_EMITTED,     /* It has no image, and gains types as the program runs. */
+} ModuleOrigin;
+
+ModuleOrigin clr_module_origin(ClrModule *module);
+
 /* Appends the path of the module's file; or, if it has none, whatever the runtime calls it. */
 void clr_module_path(ClrModule *module, Buffer *path);
-bool clr_module_has_file(ClrModule *module);
 
-/* Appends the image of a module that was loaded from bytes. One that is emitted has none. */
+/* Appends the image of a module that was loaded from bytes. */
 MUST_CHECK bool clr_module_read_image(ClrProcess *process, ClrModule *module, Buffer *image);
 
-/* Has the JIT compile the module without optimising, and lets steps that keep to the user's code
- * stop in it. The runtime allows that only during the event that reports the module. */
+/* Append what an emitted module has so far: its metadata, in which the methods' addresses mean
+ * nothing; and the bytes from a method's header on, which may reach beyond its body. */
+MUST_CHECK bool clr_module_read_metadata(ClrModule *module, Buffer *metadata);
+MUST_CHECK bool clr_module_read_body(ClrProcess *process, ClrModule *module, Token method,
+                                     Buffer *body);
+
+/* Has the JIT compile the module without optimising. The runtime allows that only during the event
+ * that reports the module, and not after an attach. */
 void clr_module_make_debuggable(ClrModule *module);
+
+/* Lets steps that keep to the user's code stop in the module. That fails if it is optimised. */
+MUST_CHECK bool clr_module_mark_as_user_code(ClrModule *module);
+
+/* Makes an exception to that. */
+void clr_method_mark_as_foreign(ClrModule *module, Token method);
 
 /* Gives null on a failure. In a method that is not compiled yet, a bad offset fails only later,
  * with CLR_EVENT_BREAKPOINT_REFUSED. */
 ClrBreakpoint *clr_breakpoint_create(ClrModule *module, Token method, uint32_t offset,
                                      Error *error);
+
+/* One that is hit when the call at `offset` in the frame's code has returned; or null. */
+ClrBreakpoint *clr_breakpoint_after_call(const ClrFrame *frame, uint32_t offset);
 
 /* Accepts null. */
 void clr_breakpoint_destroy(ClrBreakpoint *breakpoint);

@@ -49,10 +49,25 @@ bool com_check(ComResult result, const char *action, Error *error)
     } reasons[] = {
         {0x80131301, "the program has ended"},
         {0x80131302, "the program is running"},
+        {COM_UNAVAILABLE, "the optimiser has not kept the variable"},
+        {0x8013130E, "that is inside a finally block"},
+        {0x8013130F, "that is outside this finally block"},
+        {0x80131310, "that is inside a catch block"},
+        {0x80131312, "the runtime does not allow it from here"},
+        {0x80131313, "the thread is not at a place where that is safe"},
+        {0x8013131C, "that would enter or leave a filter"},
+        {0x8013131E, "that is outside this finally block"},
+        {0x8013131F, "that is outside this catch block"},
         {0x8013132E, "another debugger is attached"},
+        {0x80131333, "the thread is throwing an exception"},
         {0x80131345, "the JIT keeps no stop there"},
         {0x8013134F, "the program has ended"},
-        {0x80131C08, "the runtime did not answer in time"},
+        {COM_NO_ANSWER, "the runtime did not answer in time"},
+        {0x80131C22, "the thread's stack has overflowed"},
+        {0x80131C23, "the thread is not at a place where that is safe"},
+        {0x80131C24, "the thread is not at a place where that is safe"},
+        {0x80131C25, "the thread is in native code"},
+        {0x80131C26, "the thread is in optimised code"},
     };
     if (result >= 0)
         return true;

@@ -14,6 +14,8 @@ typedef void ComMethod(void);
 
 #define COM_OK 0
 #define COM_NO_INTERFACE ((ComResult)0x80004002)
+#define COM_NO_ANSWER ((ComResult)0x80131C08)
+#define COM_UNAVAILABLE ((ComResult)0x80131304) /* The optimiser has not kept a variable. */
 
 typedef enum ComInterface {
 #define INTERFACE(id, ...) INTERFACE_##id,

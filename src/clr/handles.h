@@ -2,7 +2,10 @@
  * to one breakpoint or one stepper. */
 #pragma once
 
+#include <stdbool.h>
 #include <stdint.h>
+
+#include "base/vector.h"
 
 typedef struct ClrProcess ClrProcess;
 
@@ -12,16 +15,22 @@ typedef struct ClrModule ClrModule;
 /* Valid until they are destroyed, which must precede the process's destruction. */
 typedef struct ClrBreakpoint ClrBreakpoint;
 typedef struct ClrStepper ClrStepper;
+typedef struct ClrKept ClrKept;
 
-/* Valid until the process next continues. */
+/* Valid until clr_process_forget_stop. They outlast a call of the program's code, although the
+ * runtime's own objects do not: each knows how to find its object again. */
 typedef struct ClrFrame ClrFrame;
 typedef struct ClrValue ClrValue;
 typedef struct ClrType ClrType;
+
+typedef VECTOR(ClrValue *) ClrValues;
+typedef VECTOR(ClrType *) ClrTypes;
 
 /* The operating system's number for a thread. */
 typedef uint32_t ClrThreadId;
 
 typedef struct ClrExit {
     int code;
-    int signal; /* The one that ended the program, or zero. */
+    int signal;      /* The one that ended the program, or zero. */
+    bool is_unknown; /* Only a process's parent learns how it ended. */
 } ClrExit;

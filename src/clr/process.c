@@ -2,117 +2,127 @@
 
 #include <stdlib.h>
 
-#include "base/memory.h"
+#include "base/channel.h"
+#include "base/stream.h"
 #include "clr/callbacks.h"
-#include "clr/startup.h"
 
+/* In the order in which they are served. */
 enum {
-    DISCONNECT_MILLISECONDS = 5000
+    SOURCE_OUTPUT,
+    SOURCE_ERROR_OUTPUT,
+    SOURCE_EXIT,
+    SOURCE_FOLLOWER,
+    SOURCE_CALLBACKS,
 };
 
-static bool attach(ClrProcess *process, Error *error)
+void clr_process_descriptors(const ClrProcess *process, int descriptors[CLR_DESCRIPTOR_COUNT])
 {
-    pid_t id = process->supervisor.program_id;
-    process->callbacks = callbacks_create(error);
-    return process->callbacks && debugging_library_open(id, &process->debugger, error) &&
-           com_check(COM_CALL(DEBUGGER_SET_HANDLER, process->debugger, process->callbacks),
-                     "listen to the runtime", error) &&
-           com_check(COM_CALL(DEBUGGER_ATTACH, process->debugger, (uint32_t)id, false,
-                              &process->controller),
-                     "attach to the program", error);
+    descriptors[SOURCE_OUTPUT] = process->outputs[0];
+    descriptors[SOURCE_ERROR_OUTPUT] = process->outputs[1];
+    descriptors[SOURCE_EXIT] =
+        process->supervisor.own_id ? process->supervisor.socket : NO_DESCRIPTOR;
+    descriptors[SOURCE_FOLLOWER] =
+        process->follower ? follower_descriptor(process->follower) : NO_DESCRIPTOR;
+    descriptors[SOURCE_CALLBACKS] =
+        process->callbacks ? callbacks_channel(process->callbacks)->receiver : NO_DESCRIPTOR;
 }
 
-ClrProcess *clr_process_launch(const char *assembly, const char *const *arguments, Error *error)
+static ClrEvent take_output(ClrProcess *process, int *pipe, ClrEventKind kind)
 {
-    ClrProcess *process = memory_allocate(1, sizeof *process);
-    CLEANUP(startup_deinit) Startup startup = {0};
-    if (startup_init(&startup, &process->supervisor, assembly, arguments, error) &&
-        attach(process, error))
-        return process;
-    clr_process_destroy(process);
-    return NULL;
+    if (stream_read(*pipe, &process->text))
+        return (ClrEvent){.kind = kind};
+    stream_close(pipe);
+    return (ClrEvent){0};
 }
 
-bool clr_process_end(ClrProcess *process)
-{
-    supervisor_deinit(&process->supervisor);
-    while (process->controller && !process->disconnected && !process->stuck) {
-        int events = clr_process_event_descriptor(process);
-        process->stuck = wait_readable(&events, 1, DISCONNECT_MILLISECONDS) != 0;
-        if (!process->stuck)
-            clr_process_take_event(process);
-    }
-    return !process->stuck;
-}
-
-void clr_process_destroy(ClrProcess *process)
-{
-    if (clr_process_end(process)) {
-        com_pool_deinit(&process->stop);
-        com_pool_deinit(&process->modules);
-        com_release(process->controller);
-        COM_CALL(DEBUGGER_TERMINATE, process->debugger);
-        com_release(process->debugger);
-    }
-    vector_deinit(&process->stop);
-    vector_deinit(&process->modules);
-    com_release(process->callbacks);
-    free(process);
-}
-
-void clr_process_kill(ClrProcess *process)
-{
-    supervisor_kill(&process->supervisor);
-}
-
-ClrThreadId clr_process_id(const ClrProcess *process)
-{
-    return (ClrThreadId)process->supervisor.program_id;
-}
-
-int clr_process_event_descriptor(const ClrProcess *process)
-{
-    return callbacks_channel(process->callbacks)->receiver;
-}
-
-ClrEvent clr_process_take_event(ClrProcess *process)
+static ClrEvent take_callback(ClrProcess *process)
 {
     ClrEvent event;
     if (!channel_receive(callbacks_channel(process->callbacks), &event, sizeof event))
         event = (ClrEvent){.kind = CLR_EVENT_DISCONNECTED};
+    buffer_add(&process->text, event.text);
+    free((void *)event.text.data);
     com_pool_add(event.kind == CLR_EVENT_MODULE_LOADED ? &process->modules : &process->stop,
                  event.subject);
     process->disconnected |= event.kind == CLR_EVENT_DISCONNECTED;
+    if (event.kind == CLR_EVENT_DISCONNECTED && !process->supervisor.own_id)
+        return (ClrEvent){.kind = CLR_EVENT_EXITED, .exit.is_unknown = true};
     return event;
 }
 
-int clr_process_exit_descriptor(const ClrProcess *process)
+static ClrEvent take_from(ClrProcess *process, size_t source)
 {
-    return process->supervisor.socket;
+    switch (source) {
+    case SOURCE_OUTPUT:
+        return take_output(process, &process->outputs[0], CLR_EVENT_OUTPUT);
+    case SOURCE_ERROR_OUTPUT:
+        return take_output(process, &process->outputs[1], CLR_EVENT_ERROR_OUTPUT);
+    case SOURCE_EXIT:
+        return (ClrEvent){.kind = CLR_EVENT_EXITED, .exit = supervisor_wait(&process->supervisor)};
+    case SOURCE_FOLLOWER:
+        return process_follow(process);
+    case SOURCE_CALLBACKS:
+        return take_callback(process);
+    default:
+        return (ClrEvent){0};
+    }
 }
 
-ClrExit clr_process_take_exit(ClrProcess *process)
+ClrEvent clr_process_take_event(ClrProcess *process)
 {
-    return supervisor_wait(&process->supervisor);
+    int descriptors[CLR_DESCRIPTOR_COUNT];
+    clr_process_descriptors(process, descriptors);
+    process->text.size = 0;
+    ClrEvent event = take_from(process, wait_readable(descriptors, COUNT_OF(descriptors), 0));
+    event.text = buffer_span(&process->text);
+    return event;
+}
+
+static ComResult stop(void *controller)
+{
+    return COM_CALL(PROCESS_STOP, controller, 0);
 }
 
 bool clr_process_pause(ClrProcess *process, Error *error)
 {
-    return com_check(COM_CALL(PROCESS_STOP, process->controller, 0), "pause the program", error);
+    if (!process->debugger)
+        return FAIL(error, "the command has not reached your code yet");
+    return com_check(process_guard(process, stop, process->controller), "pause the program", error);
 }
 
-/* This fails only if the process has died, which the supervisor reports. */
+/* This fails only if the process has died, which is reported by itself. */
 void clr_process_continue(ClrProcess *process)
 {
-    com_pool_deinit(&process->stop);
+    process->epoch++;
     if (!process->disconnected)
         COM_CALL(PROCESS_CONTINUE, process->controller, false);
 }
 
-void clr_process_ignore_foreign_exceptions(ClrProcess *process)
+bool clr_process_has_more_events(ClrProcess *process)
 {
+    ComBool queued = false;
+    COM_CALL(PROCESS_HAS_QUEUED_CALLBACKS, process->controller, NULL, &queued);
+    return queued;
+}
+
+void clr_process_forget_stop(ClrProcess *process)
+{
+    VECTOR_EACH (handle, &process->handles)
+        COM_CALL(HANDLE_DISPOSE, *handle);
+    com_pool_deinit(&process->handles);
+    com_pool_deinit(&process->stop);
+    arena_deinit(&process->stop_arena);
+}
+
+void clr_process_choose_events(ClrProcess *process, bool all_exceptions)
+{
+    if (process->has_chosen_events && process->reports_all_exceptions == all_exceptions)
+        return;
+    process->has_chosen_events = true;
+    process->reports_all_exceptions = all_exceptions;
     COM_LOCAL settings = com_query(process->controller, INTERFACE_PROCESS8);
-    COM_CALL(PROCESS8_REPORT_ALL_EXCEPTIONS, settings, false);
+    COM_CALL(PROCESS8_REPORT_ALL_EXCEPTIONS, settings, all_exceptions);
+    COM_CALL(PROCESS_ENABLE_LOG, process->controller, true);
 }
 
 void *process_thread(ClrProcess *process, ClrThreadId id)
@@ -120,23 +130,4 @@ void *process_thread(ClrProcess *process, ClrThreadId id)
     void *thread = NULL;
     COM_CALL(PROCESS_THREAD, process->controller, id, &thread);
     return hold(process, thread);
-}
-
-bool clr_process_has_more_events(ClrProcess *process, ClrThreadId thread)
-{
-    ComBool queued = false;
-    COM_CALL(PROCESS_HAS_QUEUED_CALLBACKS, process->controller, process_thread(process, thread),
-             &queued);
-    return queued;
-}
-
-void clr_process_threads(ClrProcess *process, ClrThreadIds *threads)
-{
-    COM_LOCAL all = NULL;
-    COM_CALL(PROCESS_THREADS, process->controller, &all);
-    for (void *thread; (thread = hold(process, com_next(all)));) {
-        ClrThreadId id = 0;
-        if (COM_SUCCEEDS(THREAD_ID, thread, &id) && id)
-            VECTOR_PUSH(threads, id);
-    }
 }

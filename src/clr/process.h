@@ -1,44 +1,31 @@
-/* A .NET process under the debugger. One thread makes every call on it and on its handles. */
+/* Running and halting a .NET process. One thread makes every call on it and on its handles. */
 #pragma once
 
 #include "base/error.h"
-#include "base/vector.h"
 #include "clr/event.h"
 
-/* Runs an assembly with `arguments`, which end with a null. The process is running on return, and
- * its first events precede any managed code. Gives null on a failure. */
-ClrProcess *clr_process_launch(const char *assembly, const char *const *arguments, Error *error);
+enum {
+    CLR_DESCRIPTOR_COUNT = 5
+};
 
-/* Kills the process if it still runs, and waits until the debugging library has seen it go. That
- * fails if the process died in the middle of a request. The library is then stuck for good, and no
- * handle may be used again, nor even destroyed, apart from this one. */
-MUST_CHECK bool clr_process_end(ClrProcess *process);
+/* When any of these descriptors is readable, there may be an event. */
+void clr_process_descriptors(const ClrProcess *process, int descriptors[CLR_DESCRIPTOR_COUNT]);
 
-/* Ends it too. */
-void clr_process_destroy(ClrProcess *process);
-
-/* The exit is then reported as any other is. */
-void clr_process_kill(ClrProcess *process);
-
-/* Also the number of the thread that runs the entry point. */
-ClrThreadId clr_process_id(const ClrProcess *process);
-
-/* When one of these descriptors is readable, the function after it answers without waiting. */
-int clr_process_event_descriptor(const ClrProcess *process);
+/* Does not wait. Output comes before the events that followed it. */
 ClrEvent clr_process_take_event(ClrProcess *process);
-int clr_process_exit_descriptor(const ClrProcess *process);
-ClrExit clr_process_take_exit(ClrProcess *process);
 
-/* Stops are counted: the process runs once each event and each pause has had its continue. */
+/* Halts are counted: the process runs once each pause, and each event that halts, has had its
+ * continue. */
 MUST_CHECK bool clr_process_pause(ClrProcess *process, Error *error);
 void clr_process_continue(ClrProcess *process);
 
-/* Spares the process a stop at each exception that is thrown and caught outside the modules that
- * were made debuggable. It must stand still. */
-void clr_process_ignore_foreign_exceptions(ClrProcess *process);
+/* Whether more events arose before the process came to stand still. If so, a continue brings the
+ * next of them, and no thread runs. */
+bool clr_process_has_more_events(ClrProcess *process);
 
-/* Whether a thread raised further events before the process came to stand still. */
-bool clr_process_has_more_events(ClrProcess *process, ClrThreadId thread);
+/* Releases the frames, values and types, and the subjects of events. */
+void clr_process_forget_stop(ClrProcess *process);
 
-typedef VECTOR(ClrThreadId) ClrThreadIds;
-void clr_process_threads(ClrProcess *process, ClrThreadIds *threads);
+/* Turns on the events for Debug.WriteLine, and says whether an exception that is thrown and caught
+ * outside the user's code is worth its events. The process must stand still. */
+void clr_process_choose_events(ClrProcess *process, bool all_exceptions);

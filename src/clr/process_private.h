@@ -1,21 +1,37 @@
-/* The inside of a ClrProcess, for this folder alone. */
+/* The insides of the handles, for this folder alone. */
 #pragma once
 
 #include "clr/com.h"
+#include "clr/follower.h"
 #include "clr/process.h"
 #include "clr/supervisor.h"
 
 struct ClrProcess {
-    Supervisor supervisor;
+    pid_t id;
+    const char *executable;
+    Supervisor supervisor; /* Zeroed unless we launched it. */
+    Follower *follower;
+    int outputs[2];   /* The pipes that capture its standard output and error. */
     void *debugger;   /* ICorDebug. */
     void *callbacks;  /* ICorDebugManagedCallback. */
     void *controller; /* ICorDebugProcess. */
+    void *evaluation; /* The ICorDebugEval of the call that is under way. */
     bool disconnected, stuck;
+    bool has_chosen_events, reports_all_exceptions;
+    Buffer text; /* Of the last event. */
     ComPool modules;
-    ComPool stop; /* What lasts until the process continues. */
+    Arena arena;
+
+    /* Frames and values fetch their objects again once this has changed. */
+    unsigned epoch;
+
+    /* What lasts until the stop is forgotten. */
+    Arena stop_arena;
+    ComPool stop;
+    ComPool handles; /* Each keeps an object from the garbage collector. */
 };
 
-/* Takes over a reference, which may be null, and keeps it until the process continues. */
+/* Takes over a reference, which may be null, and keeps it until the stop is forgotten. */
 static inline void *hold(ClrProcess *process, void *object)
 {
     return com_pool_add(&process->stop, object);
@@ -23,3 +39,47 @@ static inline void *hold(ClrProcess *process, void *object)
 
 /* The ICorDebugThread, held; or null. */
 void *process_thread(ClrProcess *process, ClrThreadId id);
+
+/* Makes a call that waits for the process, with a time limit. After that the process is lost: one
+ * that we launched is killed, and either kind is reported to have exited. */
+ComResult process_guard(ClrProcess *process, ComResult (*call)(void *object), void *object);
+
+/* Takes what the command's descendants have sent, and attaches if the user's is among them. */
+ClrEvent process_follow(ClrProcess *process);
+
+struct ClrFrame {
+    ClrProcess *process;
+    struct Stack *stack;
+    size_t index;
+};
+
+/* The ICorDebugILFrame; or null. */
+void *frame_object(const ClrFrame *frame);
+
+struct ClrValue {
+    ClrProcess *process;
+
+    /* Gives a reference to the ICorDebugValue, from some of the fields below; or null. */
+    void *(*fetch)(const ClrValue *value);
+    ClrValue *parent;
+    const ClrFrame *frame;
+    void *owner;
+    uint64_t index;
+    uint32_t element;
+
+    unsigned epoch;
+    void *object;
+    void *target; /* What it comes to, once references and boxes have been followed. */
+};
+
+ClrValue *value_create(ClrValue recipe);
+
+/* For an ICorDebugValue that stays valid while the process runs. Takes over the reference. */
+ClrValue *value_adopt(ClrProcess *process, void *object);
+
+/* These give an ICorDebugValue that the value holds, or null. They accept null. */
+void *value_object(ClrValue *value);
+void *value_target(ClrValue *value);
+
+/* The variable itself: a by-ref is followed, but a reference to an object is not. */
+void *value_variable(ClrValue *value);

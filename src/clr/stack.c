@@ -8,63 +8,192 @@ enum {
     STOP_AT_NOTHING_UNMAPPED = 0,
 };
 
-static bool describe_frame(ClrProcess *process, void *walk, ClrFrameInfo *info)
+/* A walk of one thread's stack, which goes only as far as is asked, since a deep one is slow. It
+ * starts again when the process has run. */
+typedef struct Stack {
+    ClrThreadId thread;
+    unsigned epoch;
+    uint64_t top;  /* The innermost frame's address. A call that we left behind lies below it. */
+    void *walk;    /* Null at the end. */
+    void **frames; /* The ICorDebugILFrames so far. */
+    size_t count, capacity;
+} Stack;
+
+static void start_walk(ClrProcess *process, Stack *stack)
 {
-    COM_LOCAL frame = NULL;
+    COM_LOCAL walkable = com_query(process_thread(process, stack->thread), INTERFACE_THREAD3);
+    stack->walk = NULL;
+    COM_CALL(THREAD3_CREATE_WALK, walkable, &stack->walk);
+    hold(process, stack->walk);
+    stack->epoch = process->epoch;
+    stack->count = 0;
+}
+
+static void add_frame(ClrProcess *process, Stack *stack, void *frame)
+{
+    if (stack->count == stack->capacity) {
+        stack->capacity = 2 * stack->capacity + 1;
+        void **frames = ARENA_NEW(&process->stop_arena, void *, stack->capacity);
+        for (size_t i = 0; i < stack->count; i++)
+            frames[i] = stack->frames[i];
+        stack->frames = frames;
+    }
+    stack->frames[stack->count++] = frame;
+}
+
+static uint64_t address_of(void *frame)
+{
+    uint64_t innermost_address, address = 0;
+    COM_CALL(FRAME_STACK_RANGE, frame, &innermost_address, &address);
+    return address;
+}
+
+/* The walk stays on the last frame that it gave, because moving on is most of its cost. */
+static void walk_to_next_frame(ClrProcess *process, Stack *stack)
+{
+    for (bool moves = stack->count; stack->walk; moves = true) {
+        if (moves && COM_CALL(WALK_NEXT, stack->walk) != COM_OK) {
+            stack->walk = NULL;
+            return;
+        }
+        COM_LOCAL frame = NULL;
+        COM_CALL(WALK_FRAME, stack->walk, &frame);
+        void *il_frame = hold(process, com_query(frame, INTERFACE_IL_FRAME));
+        if (il_frame && address_of(il_frame) >= stack->top) {
+            stack->top = stack->top ? stack->top : address_of(il_frame);
+            add_frame(process, stack, il_frame);
+            return;
+        }
+    }
+}
+
+void *frame_object(const ClrFrame *frame)
+{
+    if (!frame)
+        return NULL;
+    Stack *stack = frame->stack;
+    if (stack->epoch != frame->process->epoch)
+        start_walk(frame->process, stack);
+    while (stack->walk && stack->count <= frame->index)
+        walk_to_next_frame(frame->process, stack);
+    return frame->index < stack->count ? stack->frames[frame->index] : NULL;
+}
+
+static bool describe_frame(void *frame, ClrFrameInfo *info)
+{
     COM_LOCAL function = NULL;
     COM_LOCAL module = NULL;
     uint32_t mapping = 0;
-    COM_CALL(WALK_FRAME, walk, &frame);
-    *info = (ClrFrameInfo){.handle = hold(process, com_query(frame, INTERFACE_IL_FRAME))};
-    if (!COM_SUCCEEDS(FRAME_FUNCTION, info->handle, &function) ||
+    if (!COM_SUCCEEDS(FRAME_FUNCTION, frame, &function) ||
         !COM_SUCCEEDS(FUNCTION_MODULE, function, &module) ||
         !COM_SUCCEEDS(FUNCTION_TOKEN, function, &info->method) ||
-        !COM_SUCCEEDS(IL_FRAME_OFFSET, info->handle, &info->offset, &mapping))
+        !COM_SUCCEEDS(IL_FRAME_OFFSET, frame, &info->offset, &mapping))
         return false;
+    info->address = address_of(frame);
     info->module = module;
     info->exact = mapping == MAPPING_EXACT;
     return true;
 }
 
-void clr_thread_frames(ClrProcess *process, ClrThreadId thread, size_t limit, ClrFrames *frames)
+bool clr_thread_frame(ClrProcess *process, ClrThreadId thread, const ClrFrame *inner,
+                      ClrFrameInfo *info)
 {
-    COM_LOCAL walkable = com_query(process_thread(process, thread), INTERFACE_THREAD3);
-    COM_LOCAL walk = NULL;
-    ComResult result = COM_CALL(THREAD3_CREATE_WALK, walkable, &walk);
-    while (result == COM_OK) {
-        ClrFrameInfo info;
-        if (describe_frame(process, walk, &info))
-            VECTOR_PUSH(frames, info);
-        if (frames->count >= limit)
-            break;
-        result = COM_CALL(WALK_NEXT, walk);
-    }
+    ClrFrame *frame = ARENA_NEW(&process->stop_arena, ClrFrame, 1);
+    *frame = inner ? (ClrFrame){process, inner->stack, inner->index + 1}
+                   : (ClrFrame){process, ARENA_NEW(&process->stop_arena, Stack, 1), 0};
+    frame->stack->thread = thread;
+    *info = (ClrFrameInfo){.handle = frame};
+    while (frame_object(frame) && !describe_frame(frame_object(frame), info))
+        frame->index++;
+    return frame_object(frame);
+}
+
+static void *fetch_thread_object(const ClrValue *value)
+{
+    void *thread = process_thread(value->process, (ClrThreadId)value->index), *object = NULL;
+    return COM_SUCCEEDS(THREAD_OBJECT, thread, &object) ? object : NULL;
+}
+
+ClrValue *clr_thread_object(ClrProcess *process, ClrThreadId thread)
+{
+    return value_create((ClrValue){process, fetch_thread_object, .index = thread});
+}
+
+static void *fetch_exception(const ClrValue *value)
+{
+    void *thread = process_thread(value->process, (ClrThreadId)value->index), *object = NULL;
+    return COM_SUCCEEDS(THREAD_EXCEPTION, thread, &object) ? object : NULL;
 }
 
 ClrValue *clr_thread_exception(ClrProcess *process, ClrThreadId thread)
 {
-    void *stopped = process_thread(process, thread), *value = NULL;
-    COM_CALL(THREAD_EXCEPTION, stopped, &value);
-    return hold(process, value);
+    return value_create((ClrValue){process, fetch_exception, .index = thread});
 }
 
-ClrValue *clr_frame_argument(ClrProcess *process, ClrFrame *frame, uint32_t index)
+static void *fetch_argument(const ClrValue *value)
 {
-    void *value = NULL;
-    return COM_SUCCEEDS(IL_FRAME_ARGUMENT, frame, index, &value) ? hold(process, value) : NULL;
+    void *frame = frame_object(value->frame), *object = NULL;
+    return COM_SUCCEEDS(IL_FRAME_ARGUMENT, frame, (uint32_t)value->index, &object) ? object : NULL;
 }
 
-ClrValue *clr_frame_local(ClrProcess *process, ClrFrame *frame, uint32_t index)
+ClrValue *clr_frame_argument(const ClrFrame *frame, uint32_t index)
 {
-    void *value = NULL;
-    return COM_SUCCEEDS(IL_FRAME_LOCAL, frame, index, &value) ? hold(process, value) : NULL;
+    return value_create((ClrValue){frame->process, fetch_argument, .frame = frame, .index = index});
 }
 
-ClrStepper *clr_stepper_create(ClrFrame *frame, StepKind kind, IlRange range, bool user_code_only,
-                               Error *error)
+static void *fetch_local(const ClrValue *value)
 {
+    void *frame = frame_object(value->frame), *object = NULL;
+    return COM_SUCCEEDS(IL_FRAME_LOCAL, frame, (uint32_t)value->index, &object) ? object : NULL;
+}
+
+ClrValue *clr_frame_local(const ClrFrame *frame, uint32_t index)
+{
+    return value_create((ClrValue){frame->process, fetch_local, .frame = frame, .index = index});
+}
+
+static void *fetch_returned(const ClrValue *value)
+{
+    COM_LOCAL frame = com_query(frame_object(value->frame), INTERFACE_IL_FRAME3);
+    void *object = NULL;
+    return COM_SUCCEEDS(IL_FRAME3_RETURNED, frame, (uint32_t)value->index, &object) ? object : NULL;
+}
+
+ClrValue *clr_frame_returned(const ClrFrame *frame, uint32_t offset)
+{
+    return value_create((ClrValue){frame->process, fetch_returned, .frame = frame, .index = offset});
+}
+
+void clr_frame_type_arguments(const ClrFrame *frame, ClrTypes *arguments)
+{
+    COM_LOCAL generic = com_query(frame_object(frame), INTERFACE_IL_FRAME2);
+    COM_LOCAL all = NULL;
+    COM_CALL(IL_FRAME2_TYPE_ARGUMENTS, generic, &all);
+    for (ClrType *argument; (argument = hold(frame->process, com_next(all)));)
+        VECTOR_PUSH(arguments, argument);
+}
+
+/* The runtime answers some bad targets with a code for success, other than the plain one. */
+bool clr_frame_jump(const ClrFrame *frame, uint32_t offset, Error *error)
+{
+    const char *action = "set the next statement";
+    void *object = frame_object(frame);
+    ComResult result = COM_CALL(IL_FRAME_CAN_SET_OFFSET, object, offset);
+    if (result > COM_OK)
+        return FAIL(error, "cannot %s: the evaluation stack is not empty here or there", action);
+    if (!com_check(result, action, error) ||
+        !com_check(COM_CALL(IL_FRAME_SET_OFFSET, object, offset), action, error))
+        return false;
+    frame->process->epoch++;
+    return true;
+}
+
+ClrStepper *clr_stepper_create(const ClrFrame *frame, StepKind kind, IlRange range,
+                               bool user_code_only, Error *error)
+{
+    void *object = frame_object(frame);
     COM_LOCAL stepper = NULL;
-    if (!com_check(COM_CALL(FRAME_CREATE_STEPPER, frame, &stepper), "step", error))
+    if (!com_check(COM_CALL(FRAME_CREATE_STEPPER, object, &stepper), "step", error))
         return NULL;
     COM_LOCAL settings = com_query(stepper, INTERFACE_STEPPER2);
     COM_CALL(STEPPER_SET_INTERCEPT_MASK, stepper, INTERCEPT_NONE);

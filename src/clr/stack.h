@@ -2,7 +2,6 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/vector.h"
 #include "clr/handles.h"
 #include "metadata/schema.h"
 
@@ -11,18 +10,31 @@ typedef struct ClrFrameInfo {
     ClrModule *module;
     Token method;
     uint32_t offset;
-    bool exact; /* It stands at the start of that instruction, and not somewhere after it. */
+    bool exact;       /* It stands at the start of that instruction, and not somewhere after it. */
+    uint64_t address; /* On the stack. It tells apart the frames of a recursion. */
 } ClrFrameInfo;
 
-typedef VECTOR(ClrFrameInfo) ClrFrames;
+/* The frame that called `inner`, or for null the innermost. Only methods that have metadata
+ * appear. Fails beyond the last. */
+MUST_CHECK bool clr_thread_frame(ClrProcess *process, ClrThreadId thread, const ClrFrame *inner,
+                                 ClrFrameInfo *info);
 
-/* Appends at most `limit` frames, innermost first. Only methods that have metadata appear. */
-void clr_thread_frames(ClrProcess *process, ClrThreadId thread, size_t limit, ClrFrames *frames);
-
-/* These give null where there is no value to be had. `this` is argument 0. */
+/* The thread's System.Threading.Thread, and the exception that it is throwing or handling. */
+ClrValue *clr_thread_object(ClrProcess *process, ClrThreadId thread);
 ClrValue *clr_thread_exception(ClrProcess *process, ClrThreadId thread);
-ClrValue *clr_frame_argument(ClrProcess *process, ClrFrame *frame, uint32_t index);
-ClrValue *clr_frame_local(ClrProcess *process, ClrFrame *frame, uint32_t index);
+
+/* `this` is argument 0. */
+ClrValue *clr_frame_argument(const ClrFrame *frame, uint32_t index);
+ClrValue *clr_frame_local(const ClrFrame *frame, uint32_t index);
+
+/* What the call at `offset` gave. The frame must stand at that call's clr_breakpoint_after_call. */
+ClrValue *clr_frame_returned(const ClrFrame *frame, uint32_t offset);
+
+/* Appends the type arguments of the method's type, and then its own. */
+void clr_frame_type_arguments(const ClrFrame *frame, ClrTypes *arguments);
+
+/* Makes the innermost frame go on at another offset. */
+MUST_CHECK bool clr_frame_jump(const ClrFrame *frame, uint32_t offset, Error *error);
 
 typedef enum StepKind {
     STEP_INTO,
@@ -35,10 +47,10 @@ typedef struct IlRange {
 } IlRange;
 
 /* Once the process continues, the frame's thread runs until it leaves `range`, or for STEP_OUT the
- * frame. With `user_code_only` it stops only in modules that were made debuggable. Gives null on a
+ * frame. With `user_code_only` it stops only in modules that were marked so. Gives null on a
  * failure. */
-ClrStepper *clr_stepper_create(ClrFrame *frame, StepKind kind, IlRange range, bool user_code_only,
-                               Error *error);
+ClrStepper *clr_stepper_create(const ClrFrame *frame, StepKind kind, IlRange range,
+                               bool user_code_only, Error *error);
 
 /* Cancels the step if it is still under way. Accepts null. */
 void clr_stepper_destroy(ClrStepper *stepper);

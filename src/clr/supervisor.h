@@ -6,20 +6,19 @@
  * removes the files that a killed runtime leaves. */
 #pragma once
 
-#include <limits.h>
-#include <sys/types.h>
-
 #include "base/error.h"
+#include "base/stream.h"
 #include "clr/handles.h"
+#include "clr/procfs.h"
 
-enum {
-    MOST_LEFTOVERS = 5
-};
-
-/* Paths to remove once the program has ended. */
-typedef struct Leftovers {
-    char paths[MOST_LEFTOVERS][PATH_MAX];
-} Leftovers;
+typedef struct Command {
+    const char *path;
+    const char *const *arguments, *const *environment; /* Up to a null. */
+    const char *folder;                                /* Null for the current one. */
+    const int *streams;                                /* Null for our own. */
+    const char *temporary_folder;
+    const Listener *listener; /* Removed with the rest; or null. */
+} Command;
 
 /* A zeroed one can be released. */
 typedef struct Supervisor {
@@ -27,17 +26,22 @@ typedef struct Supervisor {
     int socket; /* Becomes readable when the program has ended. */
 } Supervisor;
 
-/* Creates the program's process, which waits for supervisor_release before it runs `command`. That
- * is a path and its arguments, up to a null. */
-MUST_CHECK bool supervisor_init(Supervisor *supervisor, const char *const *command, Error *error);
+/* Creates the program's process, which waits for supervisor_start before it runs the command. */
+MUST_CHECK bool supervisor_init(Supervisor *supervisor, const Command *command, Error *error);
 
 /* Kills the program if it still runs, and returns when both processes are gone. */
 void supervisor_deinit(Supervisor *supervisor);
 
-void supervisor_release(const Supervisor *supervisor, const Leftovers *leftovers);
+void supervisor_start(const Supervisor *supervisor);
+
+/* Has a .NET process below the program end with it, and its files removed too. */
+void supervisor_adopt(const Supervisor *supervisor, ProcessKey descendant);
 
 /* Has the program killed, and does not wait. */
 void supervisor_kill(const Supervisor *supervisor);
+
+/* Lets the program outlive the debugger, and zeroes the supervisor. */
+void supervisor_let_go(Supervisor *supervisor);
 
 /* Waits for the program's end. Call it once. */
 ClrExit supervisor_wait(const Supervisor *supervisor);

@@ -1,149 +1,342 @@
 #include "clr/value.h"
 
+#include <stdlib.h>
+
+#include "base/memory.h"
 #include "clr/process_private.h"
 
-static ClrType *exact_type(ClrProcess *process, void *value)
+enum {
+    HANDLE_STRONG = 1
+};
+
+/* Finding the runtime's objects. */
+
+ClrValue *value_create(ClrValue recipe)
 {
-    COM_LOCAL typed = com_query(value, INTERFACE_VALUE2);
-    void *type = NULL;
-    COM_CALL(VALUE2_EXACT_TYPE, typed, &type);
-    return hold(process, type);
+    ClrValue *value = ARENA_NEW(&recipe.process->stop_arena, ClrValue, 1);
+    *value = recipe;
+    return value;
 }
 
-static ClrContent reference_content(ClrProcess *process, void *reference, ElementType element)
+static void *fetch_adopted(const ClrValue *value)
+{
+    return com_retain(value->owner);
+}
+
+ClrValue *value_adopt(ClrProcess *process, void *object)
+{
+    return value_create((ClrValue){process, fetch_adopted, .owner = hold(process, object)});
+}
+
+void *value_object(ClrValue *value)
+{
+    if (value && value->epoch != value->process->epoch) {
+        value->object = hold(value->process, value->fetch(value));
+        value->target = NULL;
+        value->epoch = value->process->epoch;
+    }
+    return value ? value->object : NULL;
+}
+
+static ElementType element_of(void *object)
+{
+    uint32_t element = ELEMENT_END;
+    COM_CALL(VALUE_ELEMENT_TYPE, object, &element);
+    return element;
+}
+
+static bool is_pointer(void *object)
+{
+    return element_of(object) == ELEMENT_POINTER || element_of(object) == ELEMENT_FUNCTION_POINTER;
+}
+
+/* Fails unless the object is a reference, a by-ref or a pointer. */
+static bool read_reference(void *object, uint64_t *address)
+{
+    COM_LOCAL reference = com_query(object, INTERFACE_REFERENCE);
+    return COM_SUCCEEDS(REFERENCE_ADDRESS, reference, address);
+}
+
+/* What a reference leads to; or the object itself, if it is none, is null or is a pointer. */
+static void *follow(ClrProcess *process, void *object)
 {
     uint64_t address = 0;
-    if (!COM_SUCCEEDS(REFERENCE_ADDRESS, reference, &address))
-        return (ClrContent){0};
-    if (element == ELEMENT_POINTER || element == ELEMENT_FUNCTION_POINTER)
-        return (ClrContent){.kind = VALUE_SCALAR, .element = ELEMENT_POINTER, .bits = address};
-    if (!address)
-        return (ClrContent){.kind = VALUE_NULL};
+    if (!read_reference(object, &address) || !address || is_pointer(object))
+        return object;
+    COM_LOCAL reference = com_query(object, INTERFACE_REFERENCE);
     void *target = NULL;
     COM_CALL(REFERENCE_FOLLOW, reference, &target);
-    return clr_value_content(process, hold(process, target));
+    return hold(process, target);
 }
 
-static ClrContent scalar_content(void *value, ElementType element)
+void *value_variable(ClrValue *value)
 {
-    COM_LOCAL plain = com_query(value, INTERFACE_PLAIN_VALUE);
-    ClrContent content = {.kind = VALUE_SCALAR, .element = element};
-    uint32_t size = 0;
-    bool read = COM_SUCCEEDS(VALUE_SIZE, value, &size) && size <= sizeof content.bits &&
-                COM_SUCCEEDS(PLAIN_VALUE_READ, plain, &content.bits);
-    return read ? content : (ClrContent){0};
+    void *object = value_object(value);
+    return element_of(object) == ELEMENT_BY_REF ? follow(value->process, object) : object;
 }
 
-static ClrContent direct_content(ClrProcess *process, void *value, ElementType element)
+void *value_target(ClrValue *value)
 {
-    ClrContent content = {0};
-    if ((content.handle = hold(process, com_query(value, INTERFACE_STRING)))) {
-        content.kind = VALUE_STRING;
-        COM_CALL(STRING_LENGTH, content.handle, &content.length);
-    } else if ((content.handle = hold(process, com_query(value, INTERFACE_ARRAY)))) {
-        content.kind = VALUE_ARRAY;
-        content.type = exact_type(process, value);
-        COM_CALL(ARRAY_COUNT, content.handle, &content.length);
-    } else if ((content.handle = hold(process, com_query(value, INTERFACE_OBJECT)))) {
-        content.kind = VALUE_OBJECT;
-        content.type = exact_type(process, value);
-    } else {
-        content = scalar_content(value, element);
+    if (!value_object(value))
+        return NULL;
+    if (!value->target) {
+        value->target = follow(value->process, value_variable(value));
+        COM_LOCAL box = com_query(value->target, INTERFACE_BOX);
+        void *boxed = NULL;
+        if (box) {
+            COM_CALL(BOX_CONTENT, box, &boxed);
+            value->target = hold(value->process, com_query(boxed, INTERFACE_VALUE));
+            com_release(boxed);
+        }
     }
+    return value->target;
+}
+
+/* Reading. */
+
+static uint32_t size_of(void *object)
+{
+    uint32_t size = 0;
+    COM_CALL(VALUE_SIZE, object, &size);
+    return size;
+}
+
+static ClrShape read_content(void *target, ClrContent *content)
+{
+    uint64_t address = 0;
+    if (read_reference(target, &address)) {
+        memcpy(content->bytes, &address, sizeof address);
+        return is_pointer(target) ? CLR_PLAIN : CLR_NULL;
+    }
+    COM_LOCAL string = com_query(target, INTERFACE_STRING);
+    if (COM_SUCCEEDS(STRING_LENGTH, string, &content->length))
+        return CLR_STRING;
+    COM_LOCAL array = com_query(target, INTERFACE_ARRAY);
+    if (COM_SUCCEEDS(ARRAY_COUNT, array, &content->length))
+        return CLR_ARRAY;
+    if (element_of(target) == ELEMENT_CLASS || element_of(target) == ELEMENT_OBJECT)
+        return CLR_OBJECT;
+    COM_LOCAL plain = com_query(target, INTERFACE_PLAIN_VALUE);
+    return plain && (size_of(target) > sizeof content->bytes ||
+                     COM_SUCCEEDS(PLAIN_VALUE_READ, plain, content->bytes))
+               ? CLR_PLAIN
+               : CLR_UNAVAILABLE;
+}
+
+ClrContent clr_value_content(ClrValue *value)
+{
+    void *target = value_target(value), *type = NULL;
+    COM_LOCAL typed = com_query(target, INTERFACE_VALUE2);
+    if (!COM_SUCCEEDS(VALUE2_EXACT_TYPE, typed, &type))
+        return (ClrContent){0};
+    ClrContent content = {.type = hold(value->process, type)};
+    content.shape = read_content(target, &content);
     return content;
 }
 
-ClrContent clr_value_content(ClrProcess *process, ClrValue *value)
+uint64_t clr_value_address(ClrValue *value)
 {
-    uint32_t element = ELEMENT_END;
-    if (!COM_SUCCEEDS(VALUE_ELEMENT_TYPE, value, &element))
-        return (ClrContent){0};
-    COM_LOCAL reference = com_query(value, INTERFACE_REFERENCE);
-    if (reference)
-        return reference_content(process, reference, element);
-    COM_LOCAL box = com_query(value, INTERFACE_BOX);
-    if (!box)
-        return direct_content(process, value, element);
-    void *boxed = NULL;
-    COM_CALL(BOX_CONTENT, box, &boxed);
-    return clr_value_content(process, hold(process, boxed));
+    void *variable = value_variable(value);
+    uint64_t address = 0;
+    if (!read_reference(variable, &address))
+        COM_CALL(VALUE_ADDRESS, variable, &address);
+    return address;
 }
 
-void clr_string_read(const ClrContent *string, uint32_t count, Buffer *units)
+void clr_string_read(ClrValue *string, uint32_t count, Buffer *units)
 {
+    COM_LOCAL object = com_query(value_target(string), INTERFACE_STRING);
     size_t start = units->size;
     uint32_t length = 0;
     buffer_fill(units, 0, count * sizeof(uint16_t));
     if (count)
-        COM_CALL(STRING_READ, string->handle, count, &length, units->data + start);
+        COM_CALL(STRING_READ, object, count, &length, units->data + start);
 }
 
-ArrayShape clr_array_shape(const ClrContent *array)
+ArrayShape clr_array_shape(ClrValue *array)
 {
+    COM_LOCAL object = com_query(value_target(array), INTERFACE_ARRAY);
     ArrayShape shape = {0};
-    if (!COM_SUCCEEDS(ARRAY_RANK, array->handle, &shape.rank) || shape.rank > MOST_DIMENSIONS ||
-        !COM_SUCCEEDS(ARRAY_DIMENSIONS, array->handle, shape.rank, shape.sizes))
-        return (ArrayShape){.rank = 1, .sizes = {array->length}};
+    if (!COM_SUCCEEDS(ARRAY_RANK, object, &shape.rank) || shape.rank > MOST_DIMENSIONS ||
+        !COM_SUCCEEDS(ARRAY_DIMENSIONS, object, shape.rank, shape.sizes))
+        return (ArrayShape){.rank = 1};
     /* This fails for an array that has no bounds of its own, and those start at 0. */
-    COM_CALL(ARRAY_LOWER_BOUNDS, array->handle, shape.rank, shape.lower_bounds);
+    COM_CALL(ARRAY_LOWER_BOUNDS, object, shape.rank, shape.lower_bounds);
     return shape;
 }
 
-ClrValue *clr_array_element(ClrProcess *process, const ClrContent *array, uint32_t position)
+/* The parts of a value. */
+
+static ClrValue *part_of(ClrValue *parent, void *(*fetch)(const ClrValue *), void *owner,
+                         uint64_t index)
 {
-    void *value = NULL;
-    return COM_SUCCEEDS(ARRAY_ELEMENT, array->handle, position, &value) ? hold(process, value)
-                                                                        : NULL;
+    return parent ? value_create((ClrValue){parent->process, fetch, parent, .owner = owner,
+                                            .index = index})
+                  : NULL;
 }
 
-ClrValue *clr_object_field(ClrProcess *process, const ClrContent *object, ClrType *owner,
-                           Token field)
+static void *fetch_element(const ClrValue *value)
 {
+    COM_LOCAL array = com_query(value_target(value->parent), INTERFACE_ARRAY);
+    void *object = NULL;
+    return COM_SUCCEEDS(ARRAY_ELEMENT, array, (uint32_t)value->index, &object) ? object : NULL;
+}
+
+ClrValue *clr_array_element(ClrValue *array, uint32_t position)
+{
+    return part_of(array, fetch_element, NULL, position);
+}
+
+/* Following a pointer also makes the runtime read it again. Gives a reference, or null. */
+static void *follow_to(ClrProcess *process, void *pointer, uint64_t target)
+{
+    uint64_t address = 0;
+    size_t written = 0;
+    void *object = NULL;
+    if (COM_SUCCEEDS(VALUE_ADDRESS, pointer, &address) && address &&
+        COM_SUCCEEDS(PROCESS_WRITE_MEMORY, process->controller, address, sizeof target, &target,
+                     &written))
+        COM_CALL(REFERENCE_FOLLOW, pointer, &object);
+    return object;
+}
+
+/* The runtime makes a value of any type only by following a pointer that is in the process. So the
+ * pointer is moved to the item for that moment, and put back. */
+static void *fetch_neighbour(const ClrValue *value)
+{
+    COM_LOCAL pointer = com_query(value_object(value->parent), INTERFACE_REFERENCE);
+    COM_LOCAL first = NULL;
+    uint64_t address = 0, ignored;
+    if (!COM_SUCCEEDS(REFERENCE_FOLLOW, pointer, &first) || !read_reference(pointer, &address))
+        return NULL;
+    if (!value->index)
+        return com_retain(first);
+    uint64_t size = read_reference(first, &ignored) ? sizeof address : size_of(first);
+    void *item = follow_to(value->process, pointer, address + value->index * size);
+    com_release(follow_to(value->process, pointer, address));
+    return item;
+}
+
+ClrValue *clr_pointer_element(ClrValue *pointer, int64_t index)
+{
+    return part_of(pointer, fetch_neighbour, NULL, (uint64_t)index);
+}
+
+static void *fetch_field(const ClrValue *value)
+{
+    COM_LOCAL parent = com_query(value_target(value->parent), INTERFACE_OBJECT);
     COM_LOCAL definition = NULL;
-    void *value = NULL;
-    bool read = COM_SUCCEEDS(TYPE_CLASS, owner, &definition) &&
-                COM_SUCCEEDS(OBJECT_FIELD, object->handle, definition, field, &value);
-    return read ? hold(process, value) : NULL;
+    void *object = NULL;
+    return COM_SUCCEEDS(MODULE_CLASS, value->owner, (Token)(value->index >> 32), &definition) &&
+                   COM_SUCCEEDS(OBJECT_FIELD, parent, definition, (Token)value->index, &object)
+               ? object
+               : NULL;
 }
 
-ClrValue *clr_static_field(ClrProcess *process, ClrModule *module, Token type, Token field,
-                           ClrFrame *frame)
+ClrValue *clr_object_field(ClrValue *object, ClrModule *module, Token owner, Token field)
 {
-    COM_LOCAL definition = NULL;
-    void *value = NULL;
-    bool read = COM_SUCCEEDS(MODULE_CLASS, module, type, &definition) &&
-                COM_SUCCEEDS(CLASS_STATIC_FIELD, definition, field, frame, &value);
-    return read ? hold(process, value) : NULL;
+    return part_of(object, fetch_field, module, (uint64_t)owner << 32 | field);
 }
 
-ClrTypeInfo clr_type_info(ClrType *type)
+static void *fetch_static(const ClrValue *value)
 {
-    uint32_t element = ELEMENT_END;
-    COM_CALL(TYPE_ELEMENT_TYPE, type, &element);
-    ClrTypeInfo info = {.element = element};
-    if (element == ELEMENT_ARRAY || element == ELEMENT_VECTOR)
-        COM_CALL(TYPE_RANK, type, &info.rank);
-    if (element == ELEMENT_CLASS || element == ELEMENT_VALUE_TYPE) {
-        COM_LOCAL definition = NULL;
-        COM_LOCAL module = NULL;
-        COM_CALL(TYPE_CLASS, type, &definition);
-        COM_CALL(CLASS_MODULE, definition, &module);
-        COM_CALL(CLASS_TOKEN, definition, &info.definition);
-        info.module = module;
-    }
-    return info;
+    void *frame = frame_object(value->frame), *object = NULL;
+    return COM_SUCCEEDS(TYPE_STATIC_FIELD, value->owner, (Token)value->index, frame, &object)
+               ? object
+               : NULL;
 }
 
-ClrType *clr_type_base(ClrProcess *process, ClrType *type)
+ClrValue *clr_static_field(ClrProcess *process, ClrType *owner, Token field, const ClrFrame *frame)
 {
-    void *base = NULL;
-    return COM_SUCCEEDS(TYPE_BASE, type, &base) ? hold(process, base) : NULL;
+    return value_create(
+        (ClrValue){process, fetch_static, .frame = frame, .owner = owner, .index = field});
 }
 
-void clr_type_arguments(ClrProcess *process, ClrType *type, ClrTypes *arguments)
+/* Writing. Other values may hold copies of what changes, so all are fetched again. */
+
+static bool finish_writing(ClrValue *value, ComResult result, Error *error)
 {
-    COM_LOCAL all = NULL;
-    COM_CALL(TYPE_ARGUMENTS, type, &all);
-    for (ClrType *argument; (argument = hold(process, com_next(all)));)
-        VECTOR_PUSH(arguments, argument);
+    if (!value_object(value))
+        return FAIL(error, "cannot set a value that is unavailable");
+    value->process->epoch++;
+    return com_check(result, "set the value", error);
+}
+
+static ComResult write_bytes(void *object, Span bytes)
+{
+    COM_LOCAL plain = com_query(object, INTERFACE_PLAIN_VALUE);
+    return size_of(object) <= bytes.size ? COM_CALL(PLAIN_VALUE_WRITE, plain, bytes.data)
+                                         : COM_NO_INTERFACE;
+}
+
+bool clr_value_write(ClrValue *value, const uint8_t bytes[CLR_SMALL_SIZE], Error *error)
+{
+    void *target = value_target(value);
+    COM_LOCAL pointer = is_pointer(target) ? com_query(target, INTERFACE_REFERENCE) : NULL;
+    return finish_writing(value,
+                          pointer ? COM_CALL(REFERENCE_SET_ADDRESS, pointer, load_u64(bytes))
+                                  : write_bytes(target, span_make(bytes, CLR_SMALL_SIZE)),
+                          error);
+}
+
+bool clr_value_copy(ClrValue *value, ClrValue *source, Error *error)
+{
+    COM_LOCAL plain = com_query(value_target(source), INTERFACE_PLAIN_VALUE);
+    CLEANUP(buffer_deinit) Buffer bytes = {0};
+    buffer_fill(&bytes, 0, size_of(value_target(source)));
+    ComResult result = COM_CALL(PLAIN_VALUE_READ, plain, bytes.data);
+    return finish_writing(
+        value, result < 0 ? result : write_bytes(value_target(value), buffer_span(&bytes)), error);
+}
+
+bool clr_value_is_reference(ClrValue *value)
+{
+    uint64_t address;
+    return read_reference(value_variable(value), &address) && !is_pointer(value_variable(value));
+}
+
+bool clr_value_refer(ClrValue *variable, ClrValue *object, Error *error)
+{
+    if (object && !clr_value_is_reference(object))
+        return FAIL(error, "the new value is unavailable");
+    uint64_t address = clr_value_address(object);
+    COM_LOCAL reference = com_query(value_variable(variable), INTERFACE_REFERENCE);
+    return finish_writing(variable, COM_CALL(REFERENCE_SET_ADDRESS, reference, address), error);
+}
+
+/* Keeping. */
+
+struct ClrKept {
+    ClrContent content;
+    void *handle;
+};
+
+ClrKept *clr_kept_create(ClrValue *value)
+{
+    ClrKept kept = {clr_value_content(value), NULL};
+    if (kept.content.shape == CLR_UNAVAILABLE)
+        return NULL;
+    COM_LOCAL object =
+        com_query(follow(value->process, value_variable(value)), INTERFACE_HEAP_VALUE2);
+    if (object ? !COM_SUCCEEDS(HEAP_VALUE2_CREATE_HANDLE, object, HANDLE_STRONG, &kept.handle)
+               : size_of(value_target(value)) > CLR_SMALL_SIZE)
+        return NULL;
+    com_retain(kept.content.type);
+    return memcpy(memory_allocate(1, sizeof kept), &kept, sizeof kept);
+}
+
+void clr_kept_destroy(ClrKept *kept)
+{
+    if (!kept)
+        return;
+    COM_CALL(HANDLE_DISPOSE, kept->handle);
+    com_release(kept->handle);
+    com_release(kept->content.type);
+    free(kept);
+}
+
+ClrValue *clr_kept_value(ClrProcess *process, const ClrKept *kept, ClrContent *content)
+{
+    *content = kept->content;
+    return kept->handle ? value_adopt(process, com_retain(kept->handle)) : NULL;
 }

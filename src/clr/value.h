@@ -1,35 +1,40 @@
-/* The values and types in a stopped process. Reading them runs none of the program's code. Every
- * function accepts null handles, and gives null for what it cannot read. */
+/* The values in a stopped process. Reading and writing them runs none of the program's code. Every
+ * function accepts null, and what cannot be read is unavailable. */
 #pragma once
 
 #include "base/buffer.h"
-#include "base/vector.h"
+#include "base/error.h"
 #include "clr/handles.h"
 #include "metadata/signature.h"
 
-typedef enum ValueKind {
-    VALUE_UNAVAILABLE,
-    VALUE_NULL,
-    VALUE_SCALAR, /* A bool, a char, a number or an unmanaged pointer. */
-    VALUE_STRING,
-    VALUE_ARRAY,
-    VALUE_OBJECT, /* Of a class or a value type. */
-} ValueKind;
+typedef enum ClrShape {
+    CLR_UNAVAILABLE,
+    CLR_NULL,
+    CLR_PLAIN, /* A bool, a char, a number, an unmanaged pointer, or any struct. */
+    CLR_STRING,
+    CLR_ARRAY,
+    CLR_OBJECT,
+} ClrShape;
+
+enum {
+    CLR_SMALL_SIZE = 16
+};
 
 /* What a value comes to, once references, by-refs and boxes have been followed. */
 typedef struct ClrContent {
-    ValueKind kind;
-    ClrValue *handle;
-    ClrType *type;       /* Of an array or an object. */
-    ElementType element; /* Of a scalar, */
-    uint64_t bits;       /* and its bits, extended with zeros. */
-    uint32_t length;     /* A string's UTF-16 units; an array's elements, over all dimensions. */
+    ClrShape shape;
+    ClrType *type;
+    uint32_t length; /* A string's UTF-16 units; an array's elements, over all dimensions. */
+    uint8_t bytes[CLR_SMALL_SIZE]; /* Of a plain value that fits, and zeros after it. */
 } ClrContent;
 
-ClrContent clr_value_content(ClrProcess *process, ClrValue *value);
+ClrContent clr_value_content(ClrValue *value);
+
+/* Where that content is now, or zero. Any call of the program's code may move an object. */
+uint64_t clr_value_address(ClrValue *value);
 
 /* Appends the first `count` UTF-16 units, which must not exceed its length. */
-void clr_string_read(const ClrContent *string, uint32_t count, Buffer *units);
+void clr_string_read(ClrValue *string, uint32_t count, Buffer *units);
 
 enum {
     MOST_DIMENSIONS = 32
@@ -41,29 +46,35 @@ typedef struct ArrayShape {
     int32_t lower_bounds[MOST_DIMENSIONS];
 } ArrayShape;
 
-ArrayShape clr_array_shape(const ClrContent *array);
+ArrayShape clr_array_shape(ClrValue *array);
 
 /* `position` counts from 0 through all dimensions, the last one fastest. */
-ClrValue *clr_array_element(ClrProcess *process, const ClrContent *array, uint32_t position);
+ClrValue *clr_array_element(ClrValue *array, uint32_t position);
+
+/* The item that lies `index` items after the one to which a by-ref or a pointer leads. */
+ClrValue *clr_pointer_element(ClrValue *pointer, int64_t index);
 
 /* `owner` is the type that declares the field: the object's own, or one of its bases. */
-ClrValue *clr_object_field(ClrProcess *process, const ClrContent *object, ClrType *owner,
-                           Token field);
+ClrValue *clr_object_field(ClrValue *object, ClrModule *module, Token owner, Token field);
 
-/* The frame says whose thread-static field is meant. */
-ClrValue *clr_static_field(ClrProcess *process, ClrModule *module, Token type, Token field,
-                           ClrFrame *frame);
+/* The frame, which may be null, says whose thread-static field is meant. */
+ClrValue *clr_static_field(ClrProcess *process, ClrType *owner, Token field, const ClrFrame *frame);
 
-typedef struct ClrTypeInfo {
-    ElementType element;
-    ClrModule *module; /* Of a class or a value type, */
-    Token definition;  /* with its TypeDef. */
-    uint32_t rank;     /* Of an array. */
-} ClrTypeInfo;
+/* Overwrites a plain value, or the content of a box, with as many of the bytes as it has. */
+MUST_CHECK bool clr_value_write(ClrValue *value, const uint8_t bytes[CLR_SMALL_SIZE], Error *error);
 
-ClrTypeInfo clr_type_info(ClrType *type);
-ClrType *clr_type_base(ClrProcess *process, ClrType *type);
+/* The same from a plain value of its type, of any size. */
+MUST_CHECK bool clr_value_copy(ClrValue *value, ClrValue *source, Error *error);
 
-/* Appends the generic arguments; or the one type that an array holds or a pointer leads to. */
-typedef VECTOR(ClrType *) ClrTypes;
-void clr_type_arguments(ClrProcess *process, ClrType *type, ClrTypes *arguments);
+/* Makes a variable refer to an object, or to null. */
+MUST_CHECK bool clr_value_refer(ClrValue *variable, ClrValue *object, Error *error);
+
+/* Whether the value is a reference to an object, as one to a box is, and not the thing itself. */
+bool clr_value_is_reference(ClrValue *value);
+
+/* Keeps an object or a small plain value while the program runs. Gives null for anything else. */
+ClrKept *clr_kept_create(ClrValue *value);
+void clr_kept_destroy(ClrKept *kept);
+
+/* Gives the object; or for anything else null, and its content. */
+ClrValue *clr_kept_value(ClrProcess *process, const ClrKept *kept, ClrContent *content);

@@ -1,7 +1,8 @@
-/* The commands that show source and IL. */
+/* The commands that show or save source and IL. */
 #include "base/path.h"
 #include "console/command.h"
 #include "debug/disassembly.h"
+#include "debug/loading.h"
 #include "debug/names.h"
 
 enum {
@@ -33,7 +34,10 @@ static bool list_onwards(View *view, Error *error)
 {
     SourceLine first = view->next_listed;
     if (!first.line) {
-        first = place_line(session_current_place(view->session));
+        Place place = session_current_place(view->session);
+        if (!place.module)
+            return FAIL(error, "there is no current source file; say FILE:LINE");
+        first = place_line(place);
         if (!first.line)
             return FAIL(error, "this method has no source lines; try 'disassemble'");
         centre(&first);
@@ -66,8 +70,10 @@ static bool find_disassembled(Session *session, Span text, Place *place, Error *
     *place = session_current_place(session);
     CLEANUP(arena_deinit) Arena arena = {0};
     Location location;
-    return !text.size || (session_parse_location(session, text, &location, &arena, error) &&
-                          session_find_place(session, &location, place, error));
+    if (!text.size)
+        return place->module || FAIL(error, "there is no current method; name one");
+    return session_parse_location(session, text, &location, &arena, error) &&
+           session_find_place(session, &location, place, error);
 }
 
 bool command_disassemble(Interpreter *interpreter, Span text, Error *error)
@@ -83,9 +89,23 @@ bool command_disassemble(Interpreter *interpreter, Span text, Error *error)
     print_line("%s:", buffer_string(&name));
     const Frame *frame = session_frame(session, session->selected_frame);
     bool is_current =
-        frame && frame->place.module == place.module && frame->place.method == place.method;
+        frame && place_same_method(frame->place, place);
     VECTOR_EACH (line, &disassembly.lines)
         print_line("%s %.*s", is_current && il_line_holds(line, frame->place.offset) ? "=>" : "  ",
                    SPAN_ARGS(line->text));
+    return true;
+}
+
+bool command_save_module(Interpreter *interpreter, Span text, Error *error)
+{
+    Session *session = interpreter->view.session;
+    const char **words = command_split_words(&session->arena, text, error);
+    if (!words)
+        return false;
+    if (!words[0] || !words[1] || words[2])
+        return FAIL(error, "expected a module's name or number, and a file; 'info modules' lists them");
+    if (!session_save_module(session, span_of(words[0]), words[1], error))
+        return false;
+    print_line("Wrote %s.", words[1]);
     return true;
 }

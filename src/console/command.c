@@ -1,26 +1,33 @@
 #include "console/command.h"
 
-#include <ctype.h>
+typedef enum Completion {
+    COMPLETE_NOTHING,
+    COMPLETE_COMMAND_NAME,
+    COMPLETE_LOCATION,
+    COMPLETE_EXPRESSION,
+    COMPLETE_SUBJECT,
+    COMPLETE_SETTING,
+} Completion;
 
 typedef struct Command {
     const char *name, *short_name, *arguments;
+    Completion completion;
     bool repeats;
     const char *summary;
     bool (*execute)(Interpreter *interpreter, Span text, Error *error);
 } Command;
 
 static const Command commands[] = {
-#define COMMAND(name, ...) {#name, __VA_ARGS__, command_##name},
+#define COMMAND(id, name, short_name, arguments, completion, ...) \
+    {name, short_name, arguments, COMPLETE_##completion, __VA_ARGS__, command_##id},
 #include "console/commands.def"
 };
 
-static Span trim(Span text)
+void interpreter_deinit(Interpreter *interpreter)
 {
-    while (text.size && isspace(text.data[0]))
-        text = span_skip(text, 1);
-    while (text.size && isspace(text.data[text.size - 1]))
-        text.size--;
-    return text;
+    vector_deinit(&interpreter->environment);
+    buffer_deinit(&interpreter->expanded);
+    arena_deinit(&interpreter->arena);
 }
 
 Span command_take_word(Span *text)
@@ -28,8 +35,38 @@ Span command_take_word(Span *text)
     Span word = {text->data, 0};
     while (word.size < text->size && !isspace(word.data[word.size]))
         word.size++;
-    *text = trim(span_skip(*text, word.size));
+    *text = span_trim(span_skip(*text, word.size));
     return word;
+}
+
+static bool take_quoted_word(Cursor *line, Buffer *word, Error *error)
+{
+    uint8_t quote = 0;
+    while (cursor_remaining(line) && (quote || !isspace(cursor_peek(line)))) {
+        uint8_t character = cursor_u8(line);
+        if (character == '\\' && quote != '\'' && cursor_remaining(line))
+            buffer_char(word, cursor_u8(line));
+        else if (quote ? character == quote : character == '"' || character == '\'')
+            quote = quote ? 0 : character;
+        else
+            buffer_char(word, character);
+    }
+    while (isspace(cursor_peek(line)))
+        cursor_u8(line);
+    return !quote || FAIL(error, "the arguments lack a closing %c", quote);
+}
+
+const char **command_split_words(Arena *arena, Span text, Error *error)
+{
+    const char **words = ARENA_NEW(arena, const char *, text.size + 1);
+    size_t count = 0;
+    for (Cursor line = cursor_over(text); cursor_remaining(&line);) {
+        CLEANUP(buffer_deinit) Buffer word = {0};
+        if (!take_quoted_word(&line, &word, error))
+            return NULL;
+        words[count++] = arena_string(arena, buffer_span(&word));
+    }
+    return words;
 }
 
 bool command_parse_number(Span text, uint32_t *number, Error *error)
@@ -40,26 +77,19 @@ bool command_parse_number(Span text, uint32_t *number, Error *error)
 
 static const Command *find_command(Span word, Error *error)
 {
-    const Command *found = NULL;
-    size_t count = 0;
-    for (const Command *command = commands; command < commands + COUNT_OF(commands); command++) {
-        if (span_is(word, command->short_name))
-            return command;
-        if (span_starts_with(span_of(command->name), word)) {
-            found = command;
-            count++;
-        }
-    }
-    if (count == 1)
-        return found;
-    error_format(error, "%s command '%.*s'; try 'help'", count ? "ambiguous" : "unknown",
-                 SPAN_ARGS(word));
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (word.size && span_is(word, commands[i].short_name))
+            return &commands[i];
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (span_starts_with(span_of(commands[i].name), word))
+            return &commands[i];
+    error_format(error, "unknown command '%.*s'; try 'help'", SPAN_ARGS(word));
     return NULL;
 }
 
 bool command_execute(Interpreter *interpreter, Span line, Error *error)
 {
-    line = trim(line);
+    line = span_trim(line);
     interpreter->repeat = NULL;
     interpreter->extra_steps = 0;
     if (!line.size || line.data[0] == '#')
@@ -73,9 +103,50 @@ bool command_execute(Interpreter *interpreter, Span line, Error *error)
     return command->execute(interpreter, line, error);
 }
 
+static void offer(Words *words, const char *word, Span start)
+{
+    if (span_starts_with(span_of(word), start))
+        VECTOR_PUSH(words, span_of(word));
+}
+
+static const Subcommand *subcommands_of(const Command *command)
+{
+    return command->completion == COMPLETE_SUBJECT   ? info_subjects
+           : command->completion == COMPLETE_SETTING ? set_settings
+                                                     : NULL;
+}
+
+static size_t complete_expression(Session *session, Span text, Words *words)
+{
+    Context context = context_of_frame(session, session_frame(session, session->selected_frame));
+    return session->state == SESSION_STOPPED ? evaluate_completions(&context, text, words) : 0;
+}
+
+size_t command_complete(Interpreter *interpreter, Span line, Words *words)
+{
+    Session *session = interpreter->view.session;
+    Span start = span_skip(line, span_find(line, ' ') < line.size ? span_find_last(line, ' ') + 1 : 0);
+    Span before = span_trim(span_make(line.data, line.size - start.size));
+    Error ignored;
+    const Command *command = before.size ? find_command(command_take_word(&before), &ignored) : NULL;
+    if (!command || command->completion == COMPLETE_COMMAND_NAME) {
+        for (size_t i = 0; i < COUNT_OF(commands); i++)
+            offer(words, commands[i].name, start);
+        return start.size;
+    }
+    for (const Subcommand *each = subcommands_of(command); each && each->name && !before.size; each++)
+        offer(words, each->name, start);
+    if (words->count || command->completion == COMPLETE_NOTHING || command->completion == COMPLETE_SUBJECT)
+        return start.size;
+    if (command->completion != COMPLETE_LOCATION || before.size)
+        return complete_expression(session, line, words);
+    location_completions(&session->modules, start, &session->arena, words);
+    return start.size;
+}
+
 static void print_summary(const Command *command)
 {
-    int width = 30 - (int)strlen(command->name);
+    int width = 34 - (int)strlen(command->name);
     print_line("%s %-*s%-7s%s", command->name, width, command->arguments, command->short_name,
                command->summary);
 }
@@ -85,9 +156,13 @@ bool command_help(Interpreter *interpreter, Span text, Error *error)
     (void)interpreter;
     if (text.size) {
         const Command *command = find_command(text, error);
-        if (command)
-            print_summary(command);
-        return command != NULL;
+        if (!command)
+            return false;
+        print_summary(command);
+        for (const Subcommand *each = subcommands_of(command); each && each->name; each++)
+            print_line("    %s %s%s%s", command->name, each->name, *each->arguments ? " " : "",
+                       each->arguments);
+        return true;
     }
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         print_summary(&commands[i]);

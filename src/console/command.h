@@ -2,28 +2,58 @@
 #pragma once
 
 #include "console/view.h"
+#include "debug/expression/evaluate.h"
 
 typedef struct Interpreter {
     View view;
-    const char *const *arguments; /* The program's, up to a null. */
+    VECTOR(const char *) environment; /* The target's, which the user can add to. */
     Arena arena;
     bool wants_quit;
+
+    /* Where a bare `expand` goes on. */
+    Buffer expanded;
+    uint32_t next_item;
 
     /* What the last command asks of the reader of lines. */
     const char *repeat;   /* The command that an empty line stands for; or null. */
     uint32_t extra_steps; /* How often to repeat it at once, while steps end undisturbed. */
 } Interpreter;
 
+void interpreter_deinit(Interpreter *interpreter);
+
+/* NAME=VALUE sets a variable for the next run, and NAME removes it. */
+void interpreter_change_environment(Interpreter *interpreter, Span change);
+
 /* A blank line and a line that starts with # do nothing. */
 MUST_CHECK bool command_execute(Interpreter *interpreter, Span line, Error *error);
 
+/* Appends the words that could end a line, and returns how many bytes of one it has already. */
+size_t command_complete(Interpreter *interpreter, Span line, Words *words);
+
 /* `text` is what follows the command's name, without the spaces around it. */
-#define COMMAND(name, ...) \
-    MUST_CHECK bool command_##name(Interpreter *interpreter, Span text, Error *error);
+#define COMMAND(id, ...) MUST_CHECK bool command_##id(Interpreter *interpreter, Span text, Error *error);
 #include "console/commands.def"
+
+/* A word that follows `info` or `set`. Each table ends with a null name. */
+typedef struct Subcommand {
+    const char *name, *arguments;
+    bool (*execute)(Interpreter *interpreter, Span text, Error *error);
+} Subcommand;
+
+extern const Subcommand info_subjects[], set_settings[];
+
+/* The parts of `info` that lie with their kin. */
+MUST_CHECK bool info_locals(Interpreter *interpreter, Span text, Error *error);
+MUST_CHECK bool info_arguments(Interpreter *interpreter, Span text, Error *error);
+MUST_CHECK bool info_breakpoints(Interpreter *interpreter, Span text, Error *error);
+MUST_CHECK bool info_threads(Interpreter *interpreter, Span text, Error *error);
 
 /* Removes and returns the first word, and removes the spaces after it. */
 Span command_take_word(Span *text);
+
+/* Splits a text as a shell would: quotes and backslashes keep spaces in a word. A null follows the
+ * last. Gives null on a failure. */
+const char **command_split_words(Arena *arena, Span text, Error *error);
 
 /* An empty text leaves `number` as it is. */
 MUST_CHECK bool command_parse_number(Span text, uint32_t *number, Error *error);

@@ -1,16 +1,16 @@
 #include "console/console.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "base/memory.h"
+#include "base/stream.h"
 #include "console/command.h"
 #include "console/input.h"
 #include "debug/control.h"
+#include "debug/lifetime.h"
 
 typedef struct Console {
     Control control;
@@ -20,6 +20,7 @@ typedef struct Console {
     Span line;
     bool succeeded;
     Error error;
+    Completions *completions;
 } Console;
 
 static _Atomic(const Control *) interrupt_target;
@@ -105,6 +106,24 @@ static bool execute_actions(Console *console, const StartupActions *actions)
     return all_sound;
 }
 
+static void complete_line(void *context)
+{
+    Console *console = context;
+    Completions *completions = console->completions;
+    CLEANUP(vector_deinit) Words words = {0};
+    completions->typed = command_complete(&console->interpreter, console->line, &words);
+    VECTOR_EACH (word, &words)
+        VECTOR_PUSH(&completions->words, arena_copy(&completions->arena, *word));
+}
+
+static void complete(void *context, Span line, Completions *completions)
+{
+    Console *console = context;
+    console->line = line;
+    console->completions = completions;
+    control_call(&console->control, complete_line, console);
+}
+
 static void converse(Console *console, Input *input)
 {
     CLEANUP(buffer_deinit) Buffer line = {0};
@@ -116,37 +135,50 @@ static void converse(Console *console, Input *input)
     }
 }
 
-/* Or else a pipe of ours would take the place of a closed standard stream. */
-static void fill_standard_streams(void)
+static bool prepare_session(Console *console, const ConsoleOptions *options)
 {
-    int descriptor;
-    do
-        descriptor = open("/dev/null", O_RDWR);
-    while (descriptor >= 0 && descriptor <= STDERR_FILENO);
-    if (descriptor >= 0)
-        close(descriptor);
+    Session *session = console->interpreter.view.session;
+    session->target = options->target;
+    session->settings.just_my_code = !options->steps_into_all_code;
+    VECTOR_EACH (change, &options->environment)
+        interpreter_change_environment(&console->interpreter, span_of(*change));
+    VECTOR_EACH (rule, &options->path_rules) {
+        Span to = span_of(*rule), from = span_split(&to, '=');
+        path_map_add(&session->settings.path_map, from, to);
+    }
+    if ((session->target.path && !session_load(session, &console->error)) ||
+        !control_init(&console->control, session, &console->error))
+        return false;
+    forward_interrupts(&console->control);
+    const char *attach = arena_format(&console->interpreter.arena, "attach %u", options->process_id);
+    return !options->process_id || execute(console, span_of(attach));
+}
+
+static bool serve_user(Console *console, const ConsoleOptions *options)
+{
+    CLEANUP(input_deinit) Input input = {0};
+    input_init(&input, complete, console);
+    if (!prepare_session(console, options)) {
+        print_error(&console->error);
+        return false;
+    }
+    bool all_sound = execute_actions(console, &options->actions);
+    if (!options->batch)
+        converse(console, &input);
+    return all_sound || !options->batch;
 }
 
 bool console_run(const ConsoleOptions *options)
 {
-    fill_standard_streams();
-    CLEANUP(session_deinit) Session session = {0};
-    Console console = {.interpreter = {.view.session = &session, .arguments = options->arguments}};
+    streams_fill_standard();
+    Session session;
+    Console console = {.interpreter.view.session = &session};
     SessionListener listener = view_listener(&console.interpreter.view);
-    if (!session_init(&session, options->program, &listener, &console.error) ||
-        !control_init(&console.control, &session, &console.error)) {
-        print_error(&console.error);
-        control_deinit(&console.control);
-        return false;
-    }
-    CLEANUP(input_deinit) Input input = {0};
-    input_init(&input);
-    forward_interrupts(&console.control);
-    bool all_sound = execute_actions(&console, &options->actions);
-    if (!options->batch)
-        converse(&console, &input);
+    session_init(&session, &listener);
+    bool is_sound = serve_user(&console, options);
     forward_interrupts(NULL);
     control_deinit(&console.control);
-    arena_deinit(&console.interpreter.arena);
-    return all_sound || !options->batch;
+    session_deinit(&session);
+    interpreter_deinit(&console.interpreter);
+    return is_sound;
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/vector.h"
+#include "debug/settings.h"
 
 /* One -ex or -x. */
 typedef struct StartupAction {
@@ -14,12 +14,18 @@ typedef struct StartupAction {
 typedef VECTOR(StartupAction) StartupActions;
 
 typedef struct ConsoleOptions {
-    const char *program;
-    const char *const *arguments; /* Up to a null. */
+    Target target;       /* Without its environment. It has no path if there is none. */
+    uint32_t process_id; /* To attach to; or zero. */
+    VECTOR(const char *) environment;
+    VECTOR(const char *) path_rules; /* FROM=TO. */
+    bool steps_into_all_code;
     StartupActions actions;
     bool batch; /* End after the actions, without a prompt. */
 } ConsoleOptions;
 
-/* Prints its own errors. Returns false if the program cannot be read, or if in batch mode any
+/* Prints its own errors. Returns false if the program cannot be read or attached to, or if in batch mode any
  * command failed. */
 MUST_CHECK bool console_run(const ConsoleOptions *options);
+
+/* Prints the processes that can be attached to. */
+void console_list_processes(void);

@@ -4,15 +4,31 @@
 #include <histedit.h>
 #include <termios.h>
 
+#include "base/arena.h"
 #include "base/buffer.h"
+#include "base/vector.h"
+
+/* The words that could end a line, each of which starts with the line's last `typed` bytes. */
+typedef struct Completions {
+    VECTOR(Span) words;
+    size_t typed;
+    Arena arena;
+} Completions;
+
+typedef void Completer(void *context, Span line, Completions *completions);
 
 typedef struct Input {
     EditLine *editor; /* Null unless we are on a terminal. */
     History *history;
+    const char *history_file; /* Null without a home folder. */
     struct termios own_modes;
+    Completer *complete;
+    void *context;
+    Arena arena;
 } Input;
 
-void input_init(Input *input);
+/* The Tab key calls `complete`. */
+void input_init(Input *input, Completer *complete, void *context);
 
 /* Leaves the terminal as it was found, whatever the program did to it. */
 void input_deinit(Input *input);

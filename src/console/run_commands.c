@@ -1,92 +1,33 @@
-/* The commands that run the program and say where it is to stop. */
-#include <ctype.h>
-
+/* The commands that start, move and end the program. */
 #include "console/command.h"
 #include "debug/execution.h"
-#include "debug/names.h"
+#include "debug/lifetime.h"
 
-static bool parse_break_location(Session *session, Span *text, Location *location, Arena *arena,
-                                 Error *error)
+/* The lines of a module that is gone cannot be listed on. */
+static Session *session_to_replace(Interpreter *interpreter)
 {
-    if (!text->size) {
-        const Frame *frame = session_selected_frame(session, error);
-        if (!frame)
-            return FAIL(error, "break needs a location: FILE:LINE, METHOD or METHOD+IL_OFFSET");
-        CLEANUP(buffer_deinit) Buffer here = {0};
-        name_method(&here, debug_module_metadata(frame->place.module), frame->place.method);
-        buffer_format(&here, "+IL_%04x", frame->last_stop);
-        uint32_t line = place_line(frame->place).line;
-        *text = span_of(line ? arena_format(arena, "%u", line)
-                             : arena_string(arena, buffer_span(&here)));
-    }
-    return session_parse_location(session, *text, location, arena, error);
-}
-
-bool command_break(Interpreter *interpreter, Span text, Error *error)
-{
-    Session *session = interpreter->view.session;
-    CLEANUP(arena_deinit) Arena arena = {0};
-    Location location;
-    if (!parse_break_location(session, &text, &location, &arena, error))
-        return false;
-    const Breakpoint *breakpoint =
-        breakpoints_add(&session->breakpoints, text, &location, &session->modules, error);
-    if (!breakpoint)
-        return false;
-    view_breakpoint(breakpoint, 0);
-    breakpoints_arm(&session->breakpoints);
-    return true;
-}
-
-bool command_delete(Interpreter *interpreter, Span text, Error *error)
-{
-    Breakpoints *breakpoints = &interpreter->view.session->breakpoints;
-    if (!text.size)
-        breakpoints_delete_all(breakpoints);
-    for (uint32_t number = 0; text.size;)
-        if (!command_parse_number(command_take_word(&text), &number, error) ||
-            !breakpoints_delete(breakpoints, number, error))
-            return false;
-    return true;
-}
-
-/* Takes a word as a shell would: quotes and backslashes keep spaces in it. */
-static bool take_quoted_word(Cursor *line, Buffer *word, Error *error)
-{
-    uint8_t quote = 0;
-    while (cursor_remaining(line) && (quote || !isspace(cursor_peek(line)))) {
-        uint8_t character = cursor_u8(line);
-        if (character == '\\' && quote != '\'' && cursor_remaining(line))
-            buffer_char(word, cursor_u8(line));
-        else if (quote ? character == quote : character == '"' || character == '\'')
-            quote = quote ? 0 : character;
-        else
-            buffer_char(word, character);
-    }
-    while (isspace(cursor_peek(line)))
-        cursor_u8(line);
-    return !quote || FAIL(error, "the arguments lack a closing %c", quote);
-}
-
-static bool set_arguments(Interpreter *interpreter, Span text, Error *error)
-{
-    const char **arguments = ARENA_NEW(&interpreter->arena, const char *, text.size + 1);
-    size_t count = 0;
-    for (Cursor line = cursor_over(text); cursor_remaining(&line);) {
-        CLEANUP(buffer_deinit) Buffer word = {0};
-        if (!take_quoted_word(&line, &word, error))
-            return false;
-        arguments[count++] = arena_string(&interpreter->arena, buffer_span(&word));
-    }
-    interpreter->arguments = arguments;
-    return true;
+    interpreter->view.next_listed = (SourceLine){0};
+    return interpreter->view.session;
 }
 
 bool command_run(Interpreter *interpreter, Span text, Error *error)
 {
-    interpreter->view.next_listed = (SourceLine){0};
-    return (!text.size || set_arguments(interpreter, text, error)) &&
-           session_run(interpreter->view.session, interpreter->arguments, error);
+    Session *session = session_to_replace(interpreter);
+    const char **arguments = command_split_words(&interpreter->arena, text, error);
+    if (arguments && text.size)
+        session->target.arguments = arguments;
+    return arguments && session_run(session, error);
+}
+
+bool command_restart(Interpreter *interpreter, Span text, Error *error)
+{
+    return command_run(interpreter, text, error);
+}
+
+bool command_start(Interpreter *interpreter, Span text, Error *error)
+{
+    return command_run(interpreter, text, error) &&
+           session_stop_at_entry(interpreter->view.session, error);
 }
 
 bool command_continue(Interpreter *interpreter, Span text, Error *error)
@@ -103,7 +44,7 @@ static bool step_repeatedly(Interpreter *interpreter, StepKind kind, Span text, 
     if (!count)
         return true;
     interpreter->extra_steps = count - 1;
-    return session_step(interpreter->view.session, kind, error);
+    return session_step(interpreter->view.session, kind, STEP_BY_LINE, error);
 }
 
 bool command_step(Interpreter *interpreter, Span text, Error *error)
@@ -121,13 +62,67 @@ bool command_finish(Interpreter *interpreter, Span text, Error *error)
     return step_repeatedly(interpreter, STEP_OUT, text, error);
 }
 
+static bool parse_destination(Session *session, Span text, Location *location, Error *error)
+{
+    return session_require_stop(session, error) &&
+           session_parse_location(session, text, location, &session->arena, error);
+}
+
+bool command_until(Interpreter *interpreter, Span text, Error *error)
+{
+    Session *session = interpreter->view.session;
+    Location location;
+    return parse_destination(session, text, &location, error) &&
+           session_run_to(session, &location, error);
+}
+
+bool command_advance(Interpreter *interpreter, Span text, Error *error)
+{
+    return command_until(interpreter, text, error);
+}
+
+bool command_jump(Interpreter *interpreter, Span text, Error *error)
+{
+    Session *session = interpreter->view.session;
+    Location location;
+    Place place;
+    if (!parse_destination(session, text, &location, error) ||
+        !session_find_jump(session, &location, &place, error) || !session_jump(session, place, error))
+        return false;
+    view_selection(&interpreter->view);
+    return true;
+}
+
 bool command_kill(Interpreter *interpreter, Span text, Error *error)
 {
     (void)text;
-    if (!session_require_stop(interpreter->view.session, error))
+    Session *session = session_to_replace(interpreter);
+    if (!session_require_stop(session, error))
         return false;
-    interpreter->view.next_listed = (SourceLine){0};
-    session_kill(interpreter->view.session);
+    session_kill(session);
     print_line("Program killed.");
+    return true;
+}
+
+bool command_attach(Interpreter *interpreter, Span text, Error *error)
+{
+    Session *session = session_to_replace(interpreter);
+    uint32_t id;
+    if (!parse_number(text, 10, &id))
+        return FAIL(error, "expected a process's id; 'info processes' lists them");
+    if (!session_attach(session, id, error))
+        return false;
+    print_line("Attached to process %u.", id);
+    interpreter->view.last_thread = session->selected_thread;
+    view_selection(&interpreter->view);
+    return true;
+}
+
+bool command_detach(Interpreter *interpreter, Span text, Error *error)
+{
+    (void)text;
+    if (!session_detach(session_to_replace(interpreter), error))
+        return false;
+    print_line("Detached.");
     return true;
 }

@@ -1,113 +1,101 @@
 #include "console/view.h"
 
-#include <stdarg.h>
-#include <stdio.h>
-
-#include "base/memory.h"
 #include "base/path.h"
 #include "debug/disassembly.h"
-#include "debug/variables.h"
-#include "syntax/literal.h"
+#include "debug/value/invoke.h"
+#include "debug/value/variables.h"
 
-static void write_line(FILE *stream, const char *prefix, const char *text)
+static void append_line(Buffer *line, SourceLine source)
+{
+    line_add(line, STYLE_FILE, path_name(debug_module_document_path(source.module, source.document)));
+    line_format(line, ":%u", source.line);
+}
+
+static void append_method(Buffer *line, Place place)
+{
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    place_name_method(&name, place);
+    line_add(line, STYLE_METHOD, buffer_span(&name));
+}
+
+void view_append_place(Buffer *line, Place place, bool with_offset)
+{
+    SourceLine source = place_line(place);
+    if (source.line) {
+        append_line(line, source);
+        line_format(line, " in ");
+    }
+    append_method(line, place);
+    if (with_offset || !source.line)
+        line_format(line, "+IL_%04x", place.offset);
+    if (!source.line) {
+        line_format(line, " in ");
+        line_add(line, STYLE_FILE, debug_module_name(place.module));
+    }
+}
+
+static void append_variable(Buffer *line, const Context *context, Span name, const Value *value,
+                            ValueStyle style)
+{
+    CLEANUP(buffer_deinit) Buffer text = {0};
+    buffer_text(&text, " = ");
+    value_spell(context, &text, value, style);
+    line_add(line, STYLE_VARIABLE, name);
+    line_add(line, STYLE_PLAIN, buffer_span(&text));
+}
+
+void view_variable(const Context *context, Span name, const Value *value, ValueStyle style)
 {
     CLEANUP(buffer_deinit) Buffer line = {0};
-    buffer_text(&line, prefix);
-    spell_comment(&line, span_of(text));
-    buffer_char(&line, '\n');
-    fwrite(line.data, 1, line.size, stream);
-    fflush(stream);
+    append_variable(&line, context, name, value, style);
+    line_print(&line);
 }
 
-void print_line(const char *format, ...)
-{
-    CLEANUP(memory_release) char *text = NULL;
-    va_list arguments;
-    va_start(arguments, format);
-    if (vasprintf(&text, format, arguments) < 0)
-        text = NULL;
-    va_end(arguments);
-    write_line(stdout, "", text ? text : format);
-}
-
-void print_error(const Error *error)
-{
-    write_line(stderr, "ilk: error: ", error->message);
-}
-
-static void print_notice(void *context, const char *message)
-{
-    (void)context;
-    write_line(stderr, "ilk: note: ", message);
-}
-
-static void append_line(Buffer *text, SourceLine line)
-{
-    buffer_add(text, path_name(debug_module_document_path(line.module, line.document)));
-    buffer_format(text, ":%u", line.line);
-}
-
-static void append_module(Buffer *text, const DebugModule *module)
-{
-    Span name = path_name(span_of(module->module.path));
-    buffer_add(text,
-               name.size ? name : metadata_string(debug_module_metadata(module), MODULE_NAME, 1));
-}
-
-void view_append_place(Buffer *text, Place place, bool with_offset)
-{
-    SourceLine line = place_line(place);
-    if (line.line) {
-        append_line(text, line);
-        buffer_text(text, " in ");
-    }
-    place_name_method(text, place);
-    if (with_offset || !line.line)
-        buffer_format(text, "+IL_%04x", place.offset);
-    if (!line.line) {
-        buffer_text(text, " in ");
-        append_module(text, place.module);
-    }
-}
-
-static void append_arguments(const View *view, Buffer *text, const Frame *frame)
+static void append_arguments(const View *view, Buffer *line, const Frame *frame)
 {
     CLEANUP(variables_deinit) Variables variables = {0};
     variables_init(&variables, view->session, frame);
+    Context context = context_of_frame(view->session, frame);
     const char *separator = "";
     VECTOR_EACH (variable, &variables.all)
         if (variable->is_argument) {
-            buffer_format(text, "%s%.*s = ", separator, SPAN_ARGS(variable->name));
-            value_spell(view->session, text, variable->value, DETAIL_BRIEF);
+            Value value = variable_value(view->session, variable);
+            line_format(line, "%s", separator);
+            append_variable(line, &context, variable->name, &value, (ValueStyle){.detail = DETAIL_BRIEF});
             separator = ", ";
         }
 }
 
-static void append_call(const View *view, Buffer *text, const Frame *frame)
+void view_append_call(const View *view, Buffer *line, const Frame *frame)
 {
-    place_name_method(text, frame->place);
-    buffer_char(text, '(');
-    append_arguments(view, text, frame);
-    buffer_text(text, ") at ");
-    SourceLine line = place_line(frame->place);
-    if (line.line) {
-        append_line(text, line);
+    append_method(line, frame->place);
+    line_format(line, "(");
+    append_arguments(view, line, frame);
+    line_format(line, ") at ");
+    SourceLine source = place_line(frame->place);
+    if (source.line) {
+        append_line(line, source);
     } else {
-        buffer_format(text, "IL_%04x in ", frame->place.offset);
-        append_module(text, frame->place.module);
+        line_format(line, "IL_%04x in ", frame->place.offset);
+        line_add(line, STYLE_FILE, debug_module_name(frame->place.module));
     }
 }
 
 void view_frame(const View *view, const Frame *frame)
 {
-    CLEANUP(buffer_deinit) Buffer call = {0};
-    append_call(view, &call, frame);
-    print_line("#%-2zu %s", frame->number, buffer_string(&call));
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    line_format(&line, "#%-2zu ", frame->number);
+    view_append_call(view, &line, frame);
+    line_print(&line);
 }
 
 void view_source_line(const SourceText *source, uint32_t line)
 {
-    print_line("%u\t%.*s", line, SPAN_ARGS(source_text_line(source, line)));
+    CLEANUP(buffer_deinit) Buffer number = {0}, text = {0};
+    buffer_decimal(&number, line);
+    line_add(&text, STYLE_MARGIN, buffer_span(&number));
+    line_format(&text, "\t%.*s", SPAN_ARGS(source_text_line(source, line)));
+    line_print(&text);
 }
 
 static void view_instruction(Place place)
@@ -136,30 +124,62 @@ void view_frame_code(const View *view, const Frame *frame)
         print_line("%u\t(%s)", line.line, error.message);
 }
 
-void view_variable(const View *view, Span name, ClrValue *value, ValueDetail detail)
+void view_selection(View *view)
 {
-    CLEANUP(buffer_deinit) Buffer text = {0};
-    value_spell(view->session, &text, value, detail);
-    print_line("%.*s = %s", SPAN_ARGS(name), buffer_string(&text));
+    const Frame *frame = session_frame(view->session, view->session->selected_frame);
+    view->next_listed = (SourceLine){0};
+    if (!frame) {
+        print_line("It is not in managed code.");
+        return;
+    }
+    view_frame(view, frame);
+    view_frame_code(view, frame);
 }
+
+void view_append_thread(const View *view, Buffer *line, ClrThreadId id)
+{
+    const Thread *thread = session_thread(view->session, id);
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    session_name_thread(view->session, id, &name);
+    line_format(line, "Thread %u (%u)", thread ? thread->number : 0, id);
+    if (name.size)
+        line_format(line, " \"%s\"", buffer_string(&name));
+}
+
+bool view_returned(const View *view)
+{
+    Session *session = view->session;
+    Context context = context_of_frame(session, NULL);
+    VECTOR_EACH (returned, &session->step.returns.values) {
+        Value value = value_of_kept(session, returned->value);
+        CLEANUP(buffer_deinit) Buffer text = {0};
+        value_spell(&context, &text, &value, (ValueStyle){.detail = DETAIL_NORMAL});
+        print_line("%s returned %.*s", returned->callee, SPAN_ARGS(buffer_span(&text)));
+    }
+    return session->step.returns.values.count;
+}
+
+/* Breakpoints. */
 
 void view_breakpoint(const Breakpoint *breakpoint, size_t first_site)
 {
+    const char *title = breakpoint->is_temporary ? "Temporary breakpoint" : "Breakpoint";
     size_t count = breakpoint->sites.count - first_site;
     if (!count) {
-        print_line("Breakpoint %u (%s) is pending until a module that has it is loaded.",
+        print_line("%s %u (%s) is pending until a module that has it is loaded.", title,
                    breakpoint->number, breakpoint->text);
         return;
     }
     const Location *wanted = &breakpoint->location;
     Place first = breakpoint->sites.items[first_site].place;
-    CLEANUP(buffer_deinit) Buffer text = {0};
-    view_append_place(&text, first, wanted->kind == LOCATION_OFFSET);
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    line_format(&line, "%s %u at ", title, breakpoint->number);
+    view_append_place(&line, first, wanted->kind == LOCATION_OFFSET);
     if (count > 1)
-        buffer_format(&text, " (%zu places)", count);
+        line_format(&line, " (%zu places)", count);
     if (wanted->kind == LOCATION_LINE && place_line(first).line != wanted->number)
-        buffer_format(&text, " (moved from line %u, where no code starts)", wanted->number);
-    print_line("Breakpoint %u at %s", breakpoint->number, buffer_string(&text));
+        line_format(&line, " (moved from line %u, where no code starts)", wanted->number);
+    line_print(&line);
 }
 
 static void on_bound(void *context, const Breakpoint *breakpoint, size_t first_site)
@@ -171,58 +191,97 @@ static void on_bound(void *context, const Breakpoint *breakpoint, size_t first_s
 static void on_moved(void *context, const Breakpoint *breakpoint, Place from, Place to)
 {
     (void)context;
-    if (breakpoint->location.kind != LOCATION_OFFSET &&
-        place_line(from).line == place_line(to).line)
+    if (breakpoint->location.kind != LOCATION_OFFSET && place_line(from).line == place_line(to).line)
         return;
-    CLEANUP(buffer_deinit) Buffer text = {0};
-    view_append_place(&text, to, true);
-    print_line("Breakpoint %u moved to %s: the JIT keeps no stop at IL_%04x.", breakpoint->number,
-               buffer_string(&text), from.offset);
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    line_format(&line, "Breakpoint %u moved to ", breakpoint->number);
+    view_append_place(&line, to, true);
+    line_format(&line, ": the JIT keeps no stop at IL_%04x.", from.offset);
+    line_print(&line);
 }
 
-static void announce_interruption(const View *view, StopReason reason)
+/* The program. */
+
+static void announce_thread(View *view, ClrThreadId thread)
 {
-    CLEANUP(buffer_deinit) Buffer exception = {0};
-    if (reason == STOP_EXCEPTION) {
-        exception_spell(view->session, &exception);
-        print_line("Unhandled exception: %s", buffer_string(&exception));
-    } else {
-        print_line(reason == STOP_PAUSE ? "Program paused." : "Program asked for a break.");
+    if (thread == view->last_thread)
+        return;
+    view->last_thread = thread;
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    line_format(&line, "[");
+    view_append_thread(view, &line, thread);
+    line_format(&line, "]");
+    line_print(&line);
+}
+
+static void announce_interruption(const View *view, const Stop *stop)
+{
+    if (!stop_is_exception(stop)) {
+        print_line(stop->reason == STOP_PAUSE ? "Program paused." : "Program asked for a break.");
+        return;
     }
+    CLEANUP(buffer_deinit) Buffer text = {0};
+    Value exception = value_of_exception(view->session);
+    exception_spell(view->session, &text, &exception);
+    if (stop->reason == STOP_UNHANDLED)
+        print_line("Unhandled exception: %s", buffer_string(&text));
+    else
+        print_line("Catchpoint %u, exception %s: %s", stop->breakpoint,
+                   stop->reason == STOP_THROWN ? "thrown" : "unhandled in your code",
+                   buffer_string(&text));
 }
 
 static void on_stopped(void *context, const Stop *stop)
 {
     View *view = context;
     view->next_listed = (SourceLine){0};
-    bool interrupted = stop->reason != STOP_STEP && stop->reason != STOP_BREAKPOINT;
-    if (interrupted)
-        announce_interruption(view, stop->reason);
+    announce_thread(view, stop->thread);
+    bool is_interrupted = stop->reason > STOP_ENTRY && stop->reason != STOP_BREAKPOINT;
+    if (is_interrupted)
+        announce_interruption(view, stop);
     const Frame *frame = session_frame(view->session, view->session->selected_frame);
-    if (!frame) {
-        print_line("It is not in managed code.");
+    if (is_interrupted || !frame) {
+        view_selection(view);
         return;
     }
     CLEANUP(buffer_deinit) Buffer heading = {0};
-    if (interrupted) {
-        view_frame(view, frame);
-    } else if (!stop->in_same_frame) {
-        if (stop->reason == STOP_BREAKPOINT)
-            buffer_format(&heading, "Breakpoint %u, ", stop->breakpoint);
-        append_call(view, &heading, frame);
-        print_line("%s", buffer_string(&heading));
+    if (stop->reason == STOP_BREAKPOINT)
+        line_format(&heading, "Breakpoint %u, ", stop->breakpoint);
+    if (!stop->in_same_frame) {
+        view_append_call(view, &heading, frame);
+        line_print(&heading);
     }
     view_frame_code(view, frame);
+    if (view->session->step.kind == STEP_OUT)
+        view_returned(view);
 }
 
 static void on_exited(void *context, ClrExit exit)
 {
     View *view = context;
     view->next_listed = (SourceLine){0};
-    if (exit.signal)
+    if (exit.is_unknown)
+        print_line("Program exited.");
+    else if (exit.signal)
         print_line("Program ended by signal %d (%s).", exit.signal, strsignal(exit.signal));
     else
         print_line("Program exited with code %d.", exit.code);
+}
+
+static void on_output(void *context, OutputKind kind, Span text)
+{
+    (void)context;
+    (void)kind;
+    do {
+        Span line = span_split(&text, '\n');
+        print_line("%.*s", SPAN_ARGS(line));
+    } while (text.size);
+}
+
+static void on_connected(void *context, uint32_t process_id)
+{
+    View *view = context;
+    view->last_thread = process_id;
 }
 
 SessionListener view_listener(View *view)
@@ -230,8 +289,10 @@ SessionListener view_listener(View *view)
     return (SessionListener){
         .stopped = on_stopped,
         .exited = on_exited,
+        .output = on_output,
+        .connected = on_connected,
         .context = view,
         .breakpoints = {.bound = on_bound, .moved = on_moved},
-        .notices = {.report = print_notice},
+        .notices = printed_notices,
     };
 }

@@ -5,10 +5,71 @@
 #include "base/memory.h"
 #include "clr/code.h"
 
+bool hit_rule_parse(HitRule *rule, Span text, Error *error)
+{
+    text = span_trim(text);
+    Span relation = span_make(text.data, 0);
+    while (relation.size < text.size && strchr("=<>%", text.data[relation.size]))
+        relation.size++;
+    uint32_t count = 0;
+    *rule = EVERY_HIT;
+    bool is_sound = parse_number(span_trim(span_skip(text, relation.size)), 10, &count);
+    if (span_is(relation, "") || span_is(relation, "=") || span_is(relation, "=="))
+        rule->first = rule->last = count;
+    else if (span_is(relation, ">=") || (span_is(relation, ">") && count < UINT32_MAX))
+        rule->first = count + span_is(relation, ">");
+    else if (span_is(relation, "<=") || (span_is(relation, "<") && count))
+        rule->last = count - span_is(relation, "<");
+    else if (span_is(relation, "%") && count)
+        rule->step = count;
+    else
+        is_sound = false;
+    if (!text.size)
+        *rule = EVERY_HIT;
+    return is_sound || !text.size ||
+           FAIL(error, "expected a hit count such as 5, >=5, <5 or %%5, not '%.*s'",
+                SPAN_ARGS(text));
+}
+
+bool breakpoint_count_hit(Breakpoint *breakpoint)
+{
+    const HitRule *rule = &breakpoint->rule;
+    uint32_t hit = breakpoint->hits += breakpoint->hits < UINT32_MAX;
+    return hit >= rule->first && hit <= rule->last && hit % rule->step == 0;
+}
+
+void breakpoint_set_condition(Breakpoint *breakpoint, Span condition)
+{
+    breakpoint->condition = arena_string(&breakpoint->arena, span_trim(condition));
+}
+
+void breakpoint_set_message(Breakpoint *breakpoint, Span message)
+{
+    breakpoint->message = arena_string(&breakpoint->arena, message);
+}
+
 static void site_disarm(Site *site)
 {
     clr_breakpoint_destroy(site->handle);
     site->handle = NULL;
+    site->is_tried = false;
+}
+
+void breakpoint_enable(Breakpoint *breakpoint, bool is_enabled)
+{
+    breakpoint->is_enabled = is_enabled;
+    if (!is_enabled)
+        VECTOR_EACH (site, &breakpoint->sites)
+            site_disarm(site);
+}
+
+static Breakpoint *breakpoint_create(BreakpointKind kind, Span text)
+{
+    Breakpoint *breakpoint = memory_allocate(1, sizeof *breakpoint);
+    *breakpoint = (Breakpoint){
+        .kind = kind, .is_enabled = true, .condition = "", .message = "", .rule = EVERY_HIT};
+    breakpoint->text = arena_string(&breakpoint->arena, text);
+    return breakpoint;
 }
 
 static void breakpoint_destroy(Breakpoint *breakpoint)
@@ -37,8 +98,8 @@ void breakpoints_deinit(Breakpoints *breakpoints)
  * In the precompiled framework a name must include its type, or nearly every one would be found. */
 static bool is_sought_in(const Breakpoint *breakpoint, const DebugModule *module)
 {
-    if (breakpoint->location.kind == LOCATION_LINE)
-        return true;
+    if (breakpoint->kind != BREAK_AT_CODE || !location_names_method(&breakpoint->location))
+        return breakpoint->kind == BREAK_AT_CODE;
     VECTOR_EACH (site, &breakpoint->sites)
         if (site->place.module->is_user_code)
             return strcmp(site->place.module->module.path, module->module.path) == 0;
@@ -47,14 +108,32 @@ static bool is_sought_in(const Breakpoint *breakpoint, const DebugModule *module
     return includes_type || module->is_user_code || !debug_module_is_precompiled(module);
 }
 
+bool breakpoints_seek_methods(const Breakpoints *breakpoints, const DebugModule *module)
+{
+    VECTOR_EACH (breakpoint, &breakpoints->all)
+        if (location_names_method(&(*breakpoint)->location) && is_sought_in(*breakpoint, module))
+            return true;
+    return false;
+}
+
+static bool has_site_in_method(const Breakpoint *breakpoint, size_t site_count, Place place)
+{
+    for (size_t i = 0; i < site_count; i++)
+        if (place_same_method(breakpoint->sites.items[i].place, place))
+            return true;
+    return false;
+}
+
 static bool find_sites(Breakpoint *breakpoint, DebugModule *module, Error *error)
 {
     CLEANUP(vector_deinit) Places places = {0};
     if (is_sought_in(breakpoint, module) &&
         !location_resolve(&breakpoint->location, module, &places, error))
         return false;
+    size_t count_before = breakpoint->sites.count;
     VECTOR_EACH (place, &places)
-        VECTOR_PUSH(&breakpoint->sites, (Site){.place = *place});
+        if (!has_site_in_method(breakpoint, count_before, *place))
+            VECTOR_PUSH(&breakpoint->sites, (Site){.place = *place});
     breakpoint->was_bound |= places.count > 0;
     return true;
 }
@@ -70,34 +149,62 @@ static bool find_first_sites(Breakpoint *breakpoint, const DebugModules *modules
     return sound || breakpoint->sites.count;
 }
 
-Breakpoint *breakpoints_add(Breakpoints *breakpoints, Span text, const Location *location,
-                            const DebugModules *modules, Error *error)
+static Breakpoint *add_at_code(Breakpoints *breakpoints, Span text, const Location *location,
+                               const DebugModules *modules, Error *error)
 {
-    Breakpoint *breakpoint = memory_allocate(1, sizeof *breakpoint);
-    breakpoint->text = arena_string(&breakpoint->arena, text);
-    breakpoint->location = *location;
-    breakpoint->location.name = arena_copy(&breakpoint->arena, location->name);
+    Breakpoint *breakpoint = breakpoint_create(BREAK_AT_CODE, text);
+    breakpoint->location = location_copy(location, &breakpoint->arena);
     if (!find_first_sites(breakpoint, modules, error)) {
         breakpoint_destroy(breakpoint);
         return NULL;
     }
+    VECTOR_PUSH(&breakpoints->all, breakpoint);
+    return breakpoint;
+}
+
+Breakpoint *breakpoints_add(Breakpoints *breakpoints, Span text, const Location *location,
+                            const DebugModules *modules, Error *error)
+{
+    Breakpoint *breakpoint = add_at_code(breakpoints, text, location, modules, error);
+    if (breakpoint)
+        breakpoint->number = ++breakpoints->last_number;
+    return breakpoint;
+}
+
+bool breakpoints_add_goal(Breakpoints *breakpoints, const Location *location,
+                          const DebugModules *modules, Error *error)
+{
+    return add_at_code(breakpoints, (Span){0}, location, modules, error);
+}
+
+Breakpoint *breakpoints_add_catch(Breakpoints *breakpoints, BreakpointKind kind, Span types)
+{
+    Breakpoint *breakpoint = breakpoint_create(kind, types);
     breakpoint->number = ++breakpoints->last_number;
     VECTOR_PUSH(&breakpoints->all, breakpoint);
     return breakpoint;
 }
 
-bool breakpoints_delete(Breakpoints *breakpoints, unsigned number, Error *error)
+Breakpoint *breakpoints_find(const Breakpoints *breakpoints, unsigned number, Error *error)
 {
-    size_t count = breakpoints->all.count;
-    breakpoints->all.count = 0;
-    for (size_t i = 0; i < count; i++) {
-        Breakpoint *breakpoint = breakpoints->all.items[i];
-        if (breakpoint->number == number)
-            breakpoint_destroy(breakpoint);
-        else
-            breakpoints->all.items[breakpoints->all.count++] = breakpoint;
-    }
-    return breakpoints->all.count < count || FAIL(error, "there is no breakpoint %u", number);
+    VECTOR_EACH (breakpoint, &breakpoints->all)
+        if (number && (*breakpoint)->number == number)
+            return *breakpoint;
+    error_format(error, "there is no breakpoint %u", number);
+    return NULL;
+}
+
+void breakpoints_delete(Breakpoints *breakpoints, Breakpoint *breakpoint)
+{
+    VECTOR_REMOVE_IF(each, &breakpoints->all, *each == breakpoint);
+    breakpoint_destroy(breakpoint);
+}
+
+void breakpoints_delete_goals(Breakpoints *breakpoints)
+{
+    for (size_t i = breakpoints->all.count; i-- > 0;)
+        if (!breakpoints->all.items[i]->number)
+            breakpoints_delete(breakpoints, breakpoints->all.items[i]);
 }
 
 bool breakpoints_enter_module(Breakpoints *breakpoints, DebugModule *module)
@@ -107,13 +214,14 @@ bool breakpoints_enter_module(Breakpoints *breakpoints, DebugModule *module)
         Breakpoint *breakpoint = *each;
         size_t count_before = breakpoint->sites.count;
         Error error;
-        if (!find_sites(breakpoint, module, &error) && !count_before)
+        if (!find_sites(breakpoint, module, &error) && !count_before &&
+            module->origin != MODULE_EMITTED)
             notice(&breakpoints->notices, "breakpoint %u stays pending: %s", breakpoint->number,
                    error.message);
         if (breakpoint->sites.count == count_before)
             continue;
         found = true;
-        if (module->handle)
+        if (module->handle && breakpoint->number)
             breakpoints->listener.bound(breakpoints->listener.context, breakpoint, count_before);
     }
     return found;
@@ -136,11 +244,13 @@ static void site_move(Breakpoints *breakpoints, const Breakpoint *breakpoint, Si
     place_substitutes(site->place, &substitutes);
     Place from = site->place;
     site_disarm(site);
+    site->is_tried = true;
     VECTOR_EACH (offset, &substitutes) {
         site->place.offset = *offset;
         if (site_arm(site, refusal)) {
-            breakpoints->listener.moved(breakpoints->listener.context, breakpoint, from,
-                                        site->place);
+            if (breakpoint->number)
+                breakpoints->listener.moved(breakpoints->listener.context, breakpoint, from,
+                                            site->place);
             return;
         }
     }
@@ -153,7 +263,7 @@ void breakpoints_arm(Breakpoints *breakpoints)
     Error error;
     VECTOR_EACH (breakpoint, &breakpoints->all)
         VECTOR_EACH (site, &(*breakpoint)->sites)
-            if (site->place.module->handle && !site->is_tried) {
+            if ((*breakpoint)->is_enabled && site->place.module->handle && !site->is_tried) {
                 site->is_tried = true;
                 if (!site_arm(site, &error))
                     site_move(breakpoints, *breakpoint, site, &error);
@@ -173,11 +283,10 @@ void breakpoints_leave_module(Breakpoints *breakpoints, const DebugModule *modul
     breakpoints_disarm(breakpoints, module);
     VECTOR_EACH (each, &breakpoints->all) {
         Breakpoint *breakpoint = *each;
-        size_t kept = 0;
-        VECTOR_EACH (site, &breakpoint->sites)
-            if (site->place.module != module)
-                breakpoint->sites.items[kept++] = *site;
-        breakpoint->sites.count = kept;
+        bool was_set = breakpoint->sites.count && module->handle;
+        VECTOR_REMOVE_IF(site, &breakpoint->sites, site->place.module == module);
+        if (was_set && !breakpoint->sites.count && breakpoints->listener.unbound)
+            breakpoints->listener.unbound(breakpoints->listener.context, breakpoint);
     }
 }
 
@@ -199,11 +308,10 @@ static Site *find_site(Breakpoints *breakpoints, const ClrBreakpoint *handle, Br
     return NULL;
 }
 
-Breakpoint *breakpoints_on_hit(Breakpoints *breakpoints, const ClrBreakpoint *handle)
+Breakpoint *breakpoints_with_handle(Breakpoints *breakpoints, const ClrBreakpoint *handle)
 {
     Breakpoint *breakpoint = NULL;
-    if (find_site(breakpoints, handle, &breakpoint))
-        breakpoint->hits++;
+    find_site(breakpoints, handle, &breakpoint);
     return breakpoint;
 }
 

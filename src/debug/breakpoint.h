@@ -10,15 +10,46 @@ typedef struct Site {
     ClrBreakpoint *handle; /* Null unless it is set. */
 } Site;
 
+typedef enum BreakpointKind {
+    BREAK_AT_CODE,
+    BREAK_ON_THROW,
+    BREAK_ON_USER_UNHANDLED, /* An exception leaves the user's code, and other code catches it. */
+} BreakpointKind;
+
+/* The hits that count as such: those from `first` to `last` that are multiples of `step`. */
+typedef struct HitRule {
+    uint32_t first, last, step;
+} HitRule;
+
+#define EVERY_HIT ((HitRule){1, UINT32_MAX, 1})
+
+/* `5` or `==5`, `>5`, `>=5`, `<5`, `<=5`, `%5`; or nothing, for every hit. */
+MUST_CHECK bool hit_rule_parse(HitRule *rule, Span text, Error *error);
+
 typedef struct Breakpoint {
-    unsigned number;
-    const char *text; /* As the user typed it. */
+    unsigned number; /* Zero for a goal: a place to run to, which any stop removes. */
+    BreakpointKind kind;
+    const char *text; /* As the user typed it: the location, or the types of exception. */
     Location location;
     VECTOR(Site) sites;
     bool was_bound; /* It has had a site. */
-    unsigned hits;
+    bool is_enabled;
+    bool is_temporary;     /* Its first stop deletes it. */
+    const char *condition; /* Or empty. */
+    const char *message;   /* Or empty. It is shown in place of a stop. */
+    HitRule rule;
+    uint32_t hits; /* At which the condition held. */
     Arena arena;
 } Breakpoint;
+
+void breakpoint_set_condition(Breakpoint *breakpoint, Span condition);
+void breakpoint_set_message(Breakpoint *breakpoint, Span message);
+
+/* The process must stand still, and breakpoints_arm must follow. */
+void breakpoint_enable(Breakpoint *breakpoint, bool is_enabled);
+
+/* Says whether the rule takes this hit. */
+bool breakpoint_count_hit(Breakpoint *breakpoint);
 
 typedef struct BreakpointListener {
     /* A module that was loaded gave it the sites from `first_site` on. */
@@ -26,6 +57,9 @@ typedef struct BreakpointListener {
 
     /* The JIT keeps no stop at `from`, so the site went to the nearest one. */
     void (*moved)(void *context, const Breakpoint *breakpoint, Place from, Place to);
+
+    /* Optional: its last site went with a module. */
+    void (*unbound)(void *context, const Breakpoint *breakpoint);
 
     void *context;
 } BreakpointListener;
@@ -42,10 +76,21 @@ void breakpoints_deinit(Breakpoints *breakpoints);
 /* Finds its sites in `modules`; breakpoints_arm then sets them. Gives null on a failure. */
 Breakpoint *breakpoints_add(Breakpoints *breakpoints, Span text, const Location *location,
                             const DebugModules *modules, Error *error);
-MUST_CHECK bool breakpoints_delete(Breakpoints *breakpoints, unsigned number, Error *error);
+MUST_CHECK bool breakpoints_add_goal(Breakpoints *breakpoints, const Location *location,
+                                     const DebugModules *modules, Error *error);
+Breakpoint *breakpoints_add_catch(Breakpoints *breakpoints, BreakpointKind kind, Span types);
+
+/* Gives null on a failure. */
+Breakpoint *breakpoints_find(const Breakpoints *breakpoints, unsigned number, Error *error);
+
+void breakpoints_delete(Breakpoints *breakpoints, Breakpoint *breakpoint);
+void breakpoints_delete_goals(Breakpoints *breakpoints);
 void breakpoints_delete_all(Breakpoints *breakpoints);
 
-/* Finds every breakpoint's sites in a new module, and returns whether there are any. */
+/* Whether any would be sought among the methods of this module. */
+bool breakpoints_seek_methods(const Breakpoints *breakpoints, const DebugModule *module);
+
+/* Finds every breakpoint's sites in a module that is new or has grown, and returns whether there are any. */
 bool breakpoints_enter_module(Breakpoints *breakpoints, DebugModule *module);
 
 /* Sets the sites whose modules are loaded. The process must stand still. */
@@ -59,5 +104,5 @@ void breakpoints_leave_module(Breakpoints *breakpoints, const DebugModule *modul
 void breakpoints_abandon_handles(Breakpoints *breakpoints);
 
 /* The runtime's events. One for a breakpoint that was deleted meanwhile gives null. */
-Breakpoint *breakpoints_on_hit(Breakpoints *breakpoints, const ClrBreakpoint *handle);
+Breakpoint *breakpoints_with_handle(Breakpoints *breakpoints, const ClrBreakpoint *handle);
 void breakpoints_on_refusal(Breakpoints *breakpoints, const ClrBreakpoint *handle);

@@ -3,13 +3,15 @@
 #include <errno.h>
 #include <semaphore.h>
 #include <signal.h>
+#include <stdatomic.h>
+#include <unistd.h>
 
 #include "debug/execution.h"
+#include "debug/lifetime.h"
 
 typedef enum RequestKind {
     REQUEST_CALL,
     REQUEST_AWAIT_REST,
-    REQUEST_INTERRUPT,
     REQUEST_END,
 } RequestKind;
 
@@ -17,28 +19,46 @@ typedef struct Request {
     RequestKind kind;
     void (*task)(void *context);
     void *context;
-    sem_t *done;
+    sem_t *done; /* Null if nobody waits. */
 } Request;
 
 typedef VECTOR(Request) Requests;
 
+/* An interruption is one of these, or the number of a signal that is to end us. */
+enum {
+    INTERRUPTION_CANCEL = -1,
+    INTERRUPTION_PAUSE = -2,
+};
+
 /* In the order of precedence. A program that floods us with events can still be interrupted. */
 enum {
-    SOURCE_EXIT,
+    SOURCE_INTERRUPTION,
     SOURCE_REQUEST,
-    SOURCE_EVENT,
-    SOURCE_COUNT,
+    SOURCE_PROCESS,
 };
 
 static size_t await_message(const Control *control)
 {
-    const Session *session = control->session;
-    int sources[SOURCE_COUNT] = {NO_DESCRIPTOR, control->requests.receiver, NO_DESCRIPTOR};
-    if (session->state != SESSION_IDLE)
-        sources[SOURCE_EXIT] = clr_process_exit_descriptor(session->process);
-    if (session->state == SESSION_RUNNING)
-        sources[SOURCE_EVENT] = clr_process_event_descriptor(session->process);
-    return wait_readable(sources, SOURCE_COUNT, WAIT_FOREVER);
+    const ClrProcess *process = control->session->process;
+    int sources[SOURCE_PROCESS + CLR_DESCRIPTOR_COUNT] = {control->interruptions.receiver,
+                                                          control->requests.receiver};
+    if (process)
+        clr_process_descriptors(process, sources + SOURCE_PROCESS);
+    return wait_readable(sources, process ? COUNT_OF(sources) : SOURCE_PROCESS, WAIT_FOREVER);
+}
+
+static void take_interruption(Control *control)
+{
+    int interruption = INTERRUPTION_CANCEL;
+    if (!channel_receive(&control->interruptions, &interruption, sizeof interruption))
+        return;
+    if (interruption == INTERRUPTION_PAUSE)
+        session_pause(control->session);
+    if (interruption > 0) {
+        session_leave(control->session);
+        signal(interruption, SIG_DFL);
+        kill(getpid(), interruption);
+    }
 }
 
 /* Returns whether to go on. */
@@ -50,13 +70,12 @@ static bool take_request(Control *control, Requests *awaiting_rest)
     switch (request.kind) {
     case REQUEST_CALL:
         request.task(request.context);
-        sem_post(request.done);
+        session_settle_exit(control->session);
+        if (request.done)
+            sem_post(request.done);
         break;
     case REQUEST_AWAIT_REST:
         VECTOR_PUSH(awaiting_rest, request);
-        break;
-    case REQUEST_INTERRUPT:
-        session_pause(control->session);
         break;
     case REQUEST_END:
         return false;
@@ -70,17 +89,55 @@ static void *serve(void *argument)
     CLEANUP(vector_deinit) Requests awaiting_rest = {0};
     for (bool serving = true; serving;) {
         size_t source = await_message(control);
-        if (source == SOURCE_EXIT)
-            session_take_exit(control->session);
-        else if (source == SOURCE_EVENT)
-            session_take_event(control->session);
+        if (source == SOURCE_INTERRUPTION)
+            take_interruption(control);
         else if (source == SOURCE_REQUEST)
             serving = take_request(control, &awaiting_rest);
+        else
+            session_serve_event(control->session);
+        session_settle_exit(control->session);
         while (awaiting_rest.count && control->session->state != SESSION_RUNNING)
             sem_post(awaiting_rest.items[--awaiting_rest.count].done);
     }
-    session_kill(control->session);
+    session_leave(control->session);
     return NULL;
+}
+
+static void interrupt(const Control *control, int interruption)
+{
+    channel_send(&control->interruptions, &interruption, sizeof interruption);
+}
+
+static _Atomic(const Control *) signalled_control;
+
+/* The same signal again ends us at once, in case the runtime does not let go. */
+static void on_fatal_signal(int number)
+{
+    const Control *control = signalled_control;
+    if (control)
+        interrupt(control, number);
+    else
+        raise(number);
+}
+
+void control_end_at_signal(int number)
+{
+    struct sigaction action = {.sa_handler = on_fatal_signal, .sa_flags = SA_RESTART | SA_RESETHAND};
+    struct sigaction before;
+    if (sigaction(number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+        sigaction(number, &action, NULL);
+}
+
+static void catch_fatal_signals(const Control *control)
+{
+    static const int numbers[] = {SIGHUP,  SIGQUIT, SIGTERM,   SIGUSR1, SIGUSR2, SIGALRM,  SIGXCPU,
+                                  SIGXFSZ, SIGIO,   SIGVTALRM, SIGPROF, SIGPWR,  SIGSTKFLT};
+    signalled_control = control;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        control_end_at_signal(numbers[i]);
+    for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
+        control_end_at_signal(number);
+    signal(SIGPIPE, SIG_IGN);
 }
 
 /* Signals from the terminal are the face's business. The threads that the debugging library starts
@@ -88,8 +145,10 @@ static void *serve(void *argument)
 bool control_init(Control *control, Session *session, Error *error)
 {
     *control = (Control){.session = session};
-    if (!channel_init(&control->requests, error))
+    if (!channel_init(&control->requests, error) || !channel_init(&control->interruptions, error))
         return false;
+    session->interruptions = control->interruptions.receiver;
+    catch_fatal_signals(control);
     sigset_t terminal, before;
     sigemptyset(&terminal);
     sigaddset(&terminal, SIGINT);
@@ -112,7 +171,9 @@ void control_deinit(Control *control)
         send_request(control, (Request){.kind = REQUEST_END});
         pthread_join(control->thread, NULL);
     }
+    signalled_control = NULL;
     channel_deinit(&control->requests);
+    channel_deinit(&control->interruptions);
     *control = (Control){0};
 }
 
@@ -132,12 +193,22 @@ void control_call(Control *control, void (*task)(void *context), void *context)
     send_and_wait(control, (Request){.kind = REQUEST_CALL, .task = task, .context = context});
 }
 
+void control_post(Control *control, void (*task)(void *context), void *context)
+{
+    send_request(control, (Request){.kind = REQUEST_CALL, .task = task, .context = context});
+}
+
 void control_await_rest(Control *control)
 {
     send_and_wait(control, (Request){.kind = REQUEST_AWAIT_REST});
 }
 
+void control_cancel(const Control *control)
+{
+    interrupt(control, INTERRUPTION_CANCEL);
+}
+
 void control_interrupt(const Control *control)
 {
-    send_request(control, (Request){.kind = REQUEST_INTERRUPT});
+    interrupt(control, INTERRUPTION_PAUSE);
 }

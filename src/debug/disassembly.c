@@ -10,7 +10,7 @@ bool disassembly_init(Disassembly *disassembly, Place place, Error *error)
     if (!place_body(place, &body, error))
         return FAIL_WITHIN(error, "cannot disassemble the method");
     CLEANUP(slots_deinit) Slots slots = {0};
-    slots_init(&slots, place);
+    slots_init(&slots, place, &disassembly->arena);
     InstructionStyle style = {.names = {slots.arguments.items, slots.arguments.count,
                                         slots.locals.items, slots.locals.count}};
     const Metadata *metadata = debug_module_metadata(place.module);

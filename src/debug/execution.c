@@ -1,129 +1,21 @@
 #include "debug/execution.h"
 
-#include "clr/code.h"
-#include "debug/stepping.h"
-
-static void resume(Session *session)
-{
-    session_forget_frames(session);
-    if (session->state == SESSION_STOPPED || !session->stop.reason)
-        session->stop = (Stop){0};
-    session->state = SESSION_RUNNING;
-    clr_process_continue(session->process);
-}
-
-bool session_continue(Session *session, Error *error)
-{
-    if (!session_require_stop(session, error))
-        return false;
-    resume(session);
-    return true;
-}
-
-bool session_step(Session *session, StepKind kind, Error *error)
-{
-    return step_begin(session, kind, error) && session_continue(session, error);
-}
-
-/* Selects the innermost frame of the user's code, and says whether there is one. */
-static bool select_user_frame(Session *session)
-{
-    const Frame *frame;
-    for (size_t number = 0; (frame = session_frame(session, number)); number++)
-        if (frame->place.module->is_user_code) {
-            session->selected_frame = number;
-            return true;
-        }
-    return false;
-}
+#include "debug/events.h"
+#include "debug/lifetime.h"
+#include "debug/loading.h"
+#include "debug/triggers.h"
 
 static void report_stop(Session *session)
 {
-    step_cancel(session);
+    step_cancel(&session->step);
+    breakpoints_delete_goals(&session->breakpoints);
     session->step.left_frame &= session->stop.reason == STOP_STEP;
     session->state = SESSION_STOPPED;
-    if (session->stop.reason != STOP_STEP && session->stop.reason != STOP_BREAKPOINT)
-        select_user_frame(session);
+    session_update_modules(session);
+    session_select_thread(session, session->stop.thread);
+    if (session->stop.reason == STOP_BREAK || stop_is_exception(&session->stop))
+        session_select_user_frame(session);
     session->listener.stopped(session->listener.context, &session->stop);
-}
-
-static void look_at_thread(Session *session, ClrThreadId thread)
-{
-    session_forget_frames(session);
-    session->stop.thread = thread;
-}
-
-/* The main thread, unless only another is in the user's code. */
-static void choose_paused_thread(Session *session)
-{
-    ClrThreadId main_thread = clr_process_id(session->process);
-    CLEANUP(vector_deinit) ClrThreadIds threads = {0};
-    VECTOR_PUSH(&threads, main_thread);
-    clr_process_threads(session->process, &threads);
-    VECTOR_EACH (thread, &threads) {
-        look_at_thread(session, *thread);
-        if (select_user_frame(session))
-            return;
-    }
-    look_at_thread(session, main_thread);
-}
-
-void session_pause(Session *session)
-{
-    if (session->state != SESSION_RUNNING || session->stop.reason)
-        return;
-    Error error;
-    if (!clr_process_pause(session->process, &error)) {
-        notice(&session->listener.notices, "%s", error.message);
-        return;
-    }
-    session->stop = (Stop){.reason = STOP_PAUSE};
-    choose_paused_thread(session);
-    report_stop(session);
-}
-
-static DebugModule *read_loaded_module(Session *session, ClrModule *handle, const char *path)
-{
-    DebugModule *module = debug_module_create(path);
-    module->handle = handle;
-    Error error;
-    if (!*path || !clr_module_has_file(handle))
-        debug_module_read_memory(module, session->process);
-    else if (!debug_module_read_file(module, &error))
-        notice(&session->listener.notices, "%s", error.message);
-    if (*module->symbols_problem)
-        notice(&session->listener.notices, "%s has no source lines: %s", path,
-               module->symbols_problem);
-    VECTOR_PUSH(&session->modules, module);
-
-    module->is_user_code = debug_module_is_built_here(module);
-    if (breakpoints_enter_module(&session->breakpoints, module) &&
-        !debug_module_is_precompiled(module))
-        module->is_user_code = true;
-    return module;
-}
-
-static void on_module_loaded(Session *session, ClrModule *handle)
-{
-    CLEANUP(buffer_deinit) Buffer path = {0};
-    clr_module_path(handle, &path);
-    DebugModule *module = session->program;
-    if (!module->handle && file_same(buffer_string(&path), module->module.path))
-        module->handle = handle;
-    else
-        module = read_loaded_module(session, handle, buffer_string(&path));
-    if (module->is_user_code)
-        clr_module_make_debuggable(handle);
-    if (module == session->program)
-        clr_process_ignore_foreign_exceptions(session->process);
-    breakpoints_arm(&session->breakpoints);
-}
-
-static void on_module_unloaded(Session *session, const ClrModule *handle)
-{
-    DebugModule *module = debug_modules_find(&session->modules, handle);
-    if (module && module != session->program)
-        session_drop_module(session, module);
 }
 
 /* One place can raise several events: a step's end and any number of breakpoints. The weightiest
@@ -132,85 +24,199 @@ static void propose_stop(Session *session, Stop stop)
 {
     const Stop *earlier = &session->stop;
     if (stop.reason > earlier->reason ||
-        (stop.reason == earlier->reason && stop.breakpoint < earlier->breakpoint)) {
+        (stop.reason == earlier->reason && stop.breakpoint < earlier->breakpoint))
         session->stop = stop;
-        look_at_thread(session, stop.thread);
-    }
 }
 
-static void on_breakpoint(Session *session, const ClrEvent *event)
-{
-    const Breakpoint *breakpoint = breakpoints_on_hit(&session->breakpoints, event->breakpoint);
-    if (breakpoint)
-        propose_stop(session, (Stop){.reason = STOP_BREAKPOINT,
-                                     .thread = event->thread,
-                                     .breakpoint = breakpoint->number});
-}
-
-static void on_step_done(Session *session, const ClrEvent *event)
-{
-    if (event->stepper != session->step.handle || session->stop.reason)
-        return;
-    look_at_thread(session, event->thread);
-    if (step_is_over(session, event->changed_frame)) {
-        session->stop.reason = STOP_STEP;
-        session->stop.in_same_frame = !session->step.left_frame;
-    }
-}
-
-static void handle_event(Session *session, const ClrEvent *event)
+static Stop judge_event(Session *session, const ClrEvent *event)
 {
     switch (event->kind) {
-    case CLR_EVENT_MODULE_LOADED:
-        on_module_loaded(session, event->module);
-        break;
-    case CLR_EVENT_MODULE_UNLOADED:
-        on_module_unloaded(session, event->module);
-        break;
     case CLR_EVENT_BREAKPOINT:
-        on_breakpoint(session, event);
-        break;
-    case CLR_EVENT_BREAKPOINT_REFUSED:
-        breakpoints_on_refusal(&session->breakpoints, event->breakpoint);
-        break;
-    case CLR_EVENT_STEP_DONE:
-        on_step_done(session, event);
-        break;
+        return trigger_breakpoint(session, event);
+    case CLR_EVENT_EXCEPTION:
+        return trigger_exception(session, event);
     case CLR_EVENT_BREAK:
-        propose_stop(session, (Stop){.reason = STOP_BREAK, .thread = event->thread});
-        break;
-    case CLR_EVENT_UNHANDLED_EXCEPTION:
-        propose_stop(session, (Stop){.reason = STOP_EXCEPTION, .thread = event->thread});
-        break;
+        return (Stop){.reason = STOP_BREAK, .thread = event->thread};
     default:
-        break;
+        return (Stop){0};
     }
 }
 
-void session_take_event(Session *session)
+/* Takes the pending events of the thread that has waited longest. */
+static void judge_next_thread(Session *session)
 {
-    ClrEvent event = clr_process_take_event(session->process);
-    if (event.kind == CLR_EVENT_FAULT) {
-        notice(&session->listener.notices, "the runtime's debugging library has lost the program");
-        clr_process_kill(session->process);
+    ClrThreadId thread = session->pending.items[0].thread;
+    CLEANUP(vector_deinit) ClrEvents events = {0};
+    VECTOR_EACH (event, &session->pending)
+        if (event->thread == thread)
+            VECTOR_PUSH(&events, *event);
+    VECTOR_REMOVE_IF(event, &session->pending, event->thread == thread);
+    session_select_thread(session, thread);
+    if (step_is_over(session, events.items, events.count))
+        propose_stop(session, (Stop){.reason = STOP_STEP,
+                                     .thread = thread,
+                                     .in_same_frame = !session->step.left_frame});
+    VECTOR_EACH (event, &events)
+        propose_stop(session, judge_event(session, event));
+}
+
+/* The process stands still, and has no more events to tell. */
+static void proceed(Session *session)
+{
+    session->stop = (Stop){0};
+    session->state = SESSION_RUNNING;
+    while (session->pending.count && !session->stop.reason && !session->has_exited)
+        judge_next_thread(session);
+    if (session->has_exited)
+        return;
+    if (session->stop.reason) {
+        report_stop(session);
         return;
     }
-    handle_event(session, &event);
-    if (session->stop.reason &&
-        !clr_process_has_more_events(session->process, session->stop.thread))
-        report_stop(session);
-    else
-        resume(session);
+    session_choose_events(session);
+    session_forget_stop(session);
+    clr_process_forget_stop(session->process);
+    clr_process_continue(session->process);
 }
 
-void session_take_exit(Session *session)
+/* A runtime that has gone from under a command leaves that command running. */
+static void on_disconnected(Session *session)
 {
-    ClrExit exit = clr_process_take_exit(session->process);
-    VECTOR_EACH (breakpoint, &session->breakpoints.all)
-        if (!(*breakpoint)->was_bound)
-            notice(&session->listener.notices,
-                   "breakpoint %u was never set: no module that was loaded has %s",
-                   (*breakpoint)->number, (*breakpoint)->text);
-    session_kill(session);
-    session->listener.exited(session->listener.context, exit);
+    if (!clr_process_is_followed(session->process))
+        return;
+    session_forget_runtime(session);
+    session->state = SESSION_RUNNING;
+}
+
+/* An event can come just after a pause. It then waits among the pending ones. */
+void session_serve_event(Session *session)
+{
+    ClrEvent event = session_take_event(session);
+    if (event.kind == CLR_EVENT_DISCONNECTED)
+        on_disconnected(session);
+    if (event.kind == CLR_EVENT_CALL_RETURNED || event.kind == CLR_EVENT_CALL_THREW)
+        session->is_in_call = false;
+    if (!clr_event_halts(&event))
+        return;
+    if (session->state == SESSION_STOPPED || clr_process_has_more_events(session->process))
+        clr_process_continue(session->process);
+    else
+        proceed(session);
+}
+
+bool session_continue(Session *session, Error *error)
+{
+    if (!session_require_stop(session, error))
+        return false;
+    step_deinit(&session->step);
+    proceed(session);
+    return true;
+}
+
+bool session_step(Session *session, StepKind kind, StepUnit unit, Error *error)
+{
+    if (!step_begin(session, kind, unit, error))
+        return false;
+    proceed(session);
+    return true;
+}
+
+bool session_run_to(Session *session, const Location *location, Error *error)
+{
+    Place known;
+    if (!session_require_stop(session, error) ||
+        !session_find_place(session, location, &known, error) ||
+        !breakpoints_add_goal(&session->breakpoints, location, &session->modules, error))
+        return false;
+    breakpoints_arm(&session->breakpoints);
+    return session_continue(session, error);
+}
+
+bool session_find_jump(Session *session, const Location *location, Place *place, Error *error)
+{
+    CLEANUP(vector_deinit) Places places = {0};
+    if (!session_selected_frame(session, error))
+        return false;
+    Place here = session_frame(session, 0)->place;
+    if (!location_resolve(location, here.module, &places, error))
+        return false;
+    VECTOR_EACH (each, &places)
+        if (each->method == here.method) {
+            *place = *each;
+            return true;
+        }
+    return FAIL(error, "the next statement must be in the method that is running");
+}
+
+bool session_jump(Session *session, Place place, Error *error)
+{
+    if (!session_selected_frame(session, error))
+        return false;
+    const Frame *frame = session_frame(session, 0);
+    if (!place_same_method(frame->place, place))
+        return FAIL(error, "the next statement must be in the method that is running");
+    if (!clr_frame_jump(frame->handle, place.offset, error))
+        return false;
+    session->step.left_frame = false;
+    session_forget_frames(session);
+    return true;
+}
+
+/* The main thread, unless only another is in the user's code. */
+static void choose_paused_thread(Session *session)
+{
+    ClrThreadId main_thread = clr_process_id(session->process);
+    session_select_thread(session, main_thread);
+    for (size_t i = 0; !session_select_user_frame(session); i++) {
+        if (i == session->threads.count) {
+            bool has_main = session_thread(session, main_thread) || !i;
+            session_select_thread(session, has_main ? main_thread : session->threads.items[0].id);
+            return;
+        }
+        session_select_thread(session, session->threads.items[i].id);
+    }
+}
+
+void session_stop_as_paused(Session *session)
+{
+    step_cancel(&session->step);
+    breakpoints_delete_goals(&session->breakpoints);
+    session->step.left_frame = false;
+    session->state = SESSION_STOPPED;
+    session_update_modules(session);
+    choose_paused_thread(session);
+    session->stop = (Stop){.reason = STOP_PAUSE, .thread = session->selected_thread};
+}
+
+void session_pause(Session *session)
+{
+    if (session->state != SESSION_RUNNING || session->has_exited)
+        return;
+    Error error;
+    if (!clr_process_pause(session->process, &error)) {
+        notice(&session->listener.notices, "%s", error.message);
+        return;
+    }
+    session_stop_as_paused(session);
+    session->listener.stopped(session->listener.context, &session->stop);
+}
+
+Hold session_hold(Session *session)
+{
+    Error ignored;
+    bool is_held =
+        session->state == SESSION_RUNNING && clr_process_pause(session->process, &ignored);
+    if (is_held)
+        session_update_modules(session);
+    return (Hold){is_held ? session : NULL};
+}
+
+void hold_release(Hold *hold)
+{
+    if (hold->session) {
+        session_choose_events(hold->session);
+        session_forget_frames(hold->session);
+        clr_process_continue(hold->session->process);
+    }
+    hold->session = NULL;
 }

@@ -3,13 +3,33 @@
 
 #include "debug/session.h"
 
+/* Another thread may have come to a breakpoint together with the last, so the listener may hear of
+ * the next stop before these return. */
 MUST_CHECK bool session_continue(Session *session, Error *error);
-MUST_CHECK bool session_step(Session *session, StepKind kind, Error *error);
+MUST_CHECK bool session_step(Session *session, StepKind kind, StepUnit unit, Error *error);
+MUST_CHECK bool session_run_to(Session *session, const Location *location, Error *error);
+
+/* The place in the selected thread's innermost frame that a location names. */
+MUST_CHECK bool session_find_jump(Session *session, const Location *location, Place *place,
+                                  Error *error);
+
+/* Makes that the next statement. The program stays stopped. */
+MUST_CHECK bool session_jump(Session *session, Place place, Error *error);
 
 /* Does nothing unless the program is running. */
 void session_pause(Session *session);
 
-/* For the control thread, once the process's descriptor for each is readable. Events are taken only
- * while the program is running: one that comes just after a pause waits for the next continue. */
-void session_take_event(Session *session);
-void session_take_exit(Session *session);
+/* Takes a process that stands still for one that the user has paused. */
+void session_stop_as_paused(Session *session);
+
+/* Makes a running program stand still, unseen, for as long as it takes to look at its threads or to
+ * change its breakpoints. A zeroed hold can be released. */
+typedef struct Hold {
+    Session *session;
+} Hold;
+
+Hold session_hold(Session *session);
+void hold_release(Hold *hold);
+
+/* For the control thread, when one of the process's descriptors is readable. */
+void session_serve_event(Session *session);

@@ -1,20 +1,37 @@
-/* What a user types to name code: FILE:LINE, METHOD or METHOD+IL_0004. A file goes by any tail of
+/* What a user types to name code: FILE:LINE, METHOD, METHOD(int, string) or METHOD+IL_0004. A file goes by any tail of
  * its path, and a method by any tail of its full name. */
 #pragma once
 
 #include "debug/place.h"
 
+typedef VECTOR(Span) Words;
+
 typedef enum LocationKind {
     LOCATION_LINE,
     LOCATION_METHOD,
     LOCATION_OFFSET,
+    LOCATION_PLACE, /* One instruction in one build of a module. */
+    LOCATION_ENTRY, /* Where the program begins. */
 } LocationKind;
 
 typedef struct Location {
     LocationKind kind;
     Span name;       /* Of the file or the method. */
     uint32_t number; /* The line or the offset. */
+    uint32_t column; /* Picks one of a line's statements; or zero. */
+    Span parameters; /* Picks one of a method's overloads: the text in its parentheses, if any. */
+    bool has_parameters;
+    Guid build; /* Of a place: its module's MVID, */
+    uint32_t method; /* and its method. */
 } Location;
+
+static inline bool location_names_method(const Location *location)
+{
+    return location->kind == LOCATION_METHOD || location->kind == LOCATION_OFFSET;
+}
+
+Location location_of_place(Place place);
+Location location_copy(const Location *location, Arena *arena);
 
 /* The location's name goes into `arena`. A bare line number leaves it empty. */
 MUST_CHECK bool location_parse(Location *location, Span text, Arena *arena, Error *error);
@@ -22,11 +39,11 @@ MUST_CHECK bool location_parse(Location *location, Span text, Arena *arena, Erro
 /* Digits in base 10 or 16, and nothing else. */
 MUST_CHECK bool parse_number(Span text, unsigned base, uint32_t *number);
 
-/* Whether a path from a PDB, which may come from Windows, ends in `tail`. */
-bool path_has_tail(Span path, Span tail);
-
 /* Appends the places that the location names in a module, which may be none: one in each overload,
  * or in each method that has code on the line. A line without code stands for the next with some.
  * Fails if it names something there in which nothing can stop, or methods of different names. */
 MUST_CHECK bool location_resolve(const Location *location, DebugModule *module, Places *places,
                                  Error *error);
+
+/* Appends the names of the user's files and methods that start so. They may go into `arena`. */
+void location_completions(const DebugModules *modules, Span start, Arena *arena, Words *words);

@@ -4,18 +4,18 @@
 
 #include "base/memory.h"
 #include "base/path.h"
-#include "clr/code.h"
 
 static uint32_t document_count(const DebugModule *module)
 {
     return module->pdb.metadata.rows[TABLE_DOCUMENT];
 }
 
-DebugModule *debug_module_create(const char *path)
+DebugModule *debug_module_create(const char *path, const PathMap *path_map)
 {
     DebugModule *module = memory_allocate(1, sizeof *module);
     module->module.path = arena_string(&module->arena, span_of(path));
     module->symbols_problem = "";
+    module->path_map = path_map;
     return module;
 }
 
@@ -23,15 +23,18 @@ static void forget_tables(DebugModule *module)
 {
     module_deinit(&module->module);
     module->module = (Module){.path = module->module.path};
+    map_deinit(&module->types);
+    module->types = (Map){0};
 }
 
 void debug_module_destroy(DebugModule *module)
 {
-    for (uint32_t i = 0; i < document_count(module); i++)
-        source_text_deinit(&module->documents[i].source);
+    debug_module_forget_sources(module);
     pdb_deinit(&module->pdb);
-    module_deinit(&module->module);
+    forget_tables(module);
     buffer_deinit(&module->image);
+    buffer_deinit(&module->bodies);
+    vector_deinit(&module->body_addresses);
     arena_deinit(&module->arena);
     free(module);
 }
@@ -56,8 +59,11 @@ static void read_symbols(DebugModule *module)
         module->pdb = (Pdb){0};
         module->symbols_problem = arena_string(&module->arena, span_of(error.message));
     }
+    mapped_file_snapshot(&module->pdb.file);
 }
 
+/* A build may overwrite any of the program's files. Only the framework's are safe from that, and
+ * worth not copying. */
 bool debug_module_read_file(DebugModule *module, Error *error)
 {
     if (!module_init(&module->module, module->module.path, error)) {
@@ -65,47 +71,134 @@ bool debug_module_read_file(DebugModule *module, Error *error)
         return false;
     }
     read_symbols(module);
+    if (!debug_module_is_precompiled(module) || module->pdb.place == PDB_BESIDE)
+        mapped_file_snapshot(&module->module.file);
     return true;
 }
 
-void debug_module_read_memory(DebugModule *module, ClrProcess *process)
+bool debug_module_read_image(DebugModule *module, Error *error)
 {
-    Module *view = &module->module;
-    Error ignored;
-    if (clr_module_read_image(process, module->handle, &module->image) &&
-        image_init(&view->image, buffer_span(&module->image), &ignored) &&
-        metadata_init(&view->metadata, view->image.metadata, &ignored) &&
-        debug_directory_read(&view->debug, &view->image, &ignored)) {
-        if (view->debug.embedded_pdb.size)
-            read_symbols(module);
-    } else {
+    forget_tables(module);
+    if (!module_read(&module->module, buffer_span(&module->image), error)) {
         forget_tables(module);
+        return false;
+    }
+    if (module->module.debug.embedded_pdb.size || *module->module.path == '/')
+        read_symbols(module);
+    return true;
+}
+
+Span debug_module_name(const DebugModule *module)
+{
+    Span name = path_name(span_of(module->module.path));
+    const Metadata *metadata = debug_module_metadata(module);
+    if (module->origin == MODULE_EMITTED && metadata->rows[TABLE_ASSEMBLY])
+        return metadata_string(metadata, ASSEMBLY_NAME, 1);
+    return name.size ? name : metadata_string(metadata, MODULE_NAME, 1);
+}
+
+const char *debug_module_why_no_lines(const DebugModule *module)
+{
+    if (*module->symbols_problem)
+        return module->symbols_problem;
+    switch (module->pdb.place) {
+    case PDB_NONE:
+        return "it was built without a PDB";
+    case PDB_MISSING:
+        return "its PDB is not beside it";
+    case PDB_WINDOWS:
+        return "its PDB is a Windows PDB, not a Portable one";
+    default:
+        return "";
     }
 }
 
-bool debug_module_is_built_here(const DebugModule *module)
+bool debug_module_is_built_here(DebugModule *module)
 {
     bool found = module->pdb.place == PDB_BESIDE;
-    for (uint32_t i = 0; i < document_count(module) && !found; i++)
-        found = file_exists((const char *)module->documents[i].path.data);
+    for (uint32_t row = 1; row <= document_count(module) && !found; row++)
+        found = file_exists(debug_module_document_file(module, row));
     return found;
+}
+
+static Span type_key(Buffer *key, uint32_t enclosing, Span space, Span name)
+{
+    key->size = 0;
+    buffer_u32(key, enclosing);
+    buffer_counted(key, space);
+    buffer_add(key, name);
+    return buffer_span(key);
+}
+
+uint32_t debug_module_find_type(DebugModule *module, uint32_t enclosing, Span space, Span name)
+{
+    const Metadata *metadata = debug_module_metadata(module);
+    CLEANUP(buffer_deinit) Buffer key = {0};
+    if (!module->types.count)
+        ROWS_EACH (row, metadata_all(metadata, TABLE_TYPE_DEF))
+            map_put(&module->types,
+                    type_key(&key, metadata_enclosing_type(metadata, row),
+                             metadata_string(metadata, TYPE_DEF_NAMESPACE, row),
+                             metadata_string(metadata, TYPE_DEF_NAME, row)),
+                    row);
+    return (uint32_t)map_get(&module->types, type_key(&key, enclosing, space, name));
+}
+
+static Document *find_document(const DebugModule *module, uint32_t document)
+{
+    return document - 1 < document_count(module) ? &module->documents[document - 1] : NULL;
 }
 
 Span debug_module_document_path(const DebugModule *module, uint32_t document)
 {
-    return document - 1 < document_count(module) ? module->documents[document - 1].path : (Span){0};
+    const Document *entry = find_document(module, document);
+    return entry ? entry->path : (Span){0};
+}
+
+const char *debug_module_document_file(DebugModule *module, uint32_t document)
+{
+    Document *entry = find_document(module, document);
+    if (entry && !entry->file)
+        entry->file = document_file(&module->arena, &module->module,
+                                    path_map_apply(module->path_map, &module->arena, entry->path));
+    return entry ? entry->file : "";
+}
+
+bool debug_module_document_is(DebugModule *module, uint32_t document, Span path)
+{
+    Document *entry = find_document(module, document);
+    if (!entry || !path_has_tail(entry->path, path_name(path)))
+        return false;
+    const char *file = debug_module_document_file(module, document);
+    if (path_has_tail(entry->path, path) || path_has_tail(span_of(file), path))
+        return true;
+    CLEANUP(arena_deinit) Arena arena = {0};
+    const char *given = path_from_root(&arena, arena_string(&arena, path));
+    if (!file_same(given, file) && !document_matches(&module->pdb, document, given))
+        return false;
+    entry->file = arena_string(&module->arena, span_of(given));
+    return true;
+}
+
+void debug_module_forget_sources(DebugModule *module)
+{
+    for (uint32_t i = 0; i < document_count(module); i++) {
+        source_text_deinit(&module->documents[i].source);
+        module->documents[i] = (Document){.path = module->documents[i].path};
+    }
 }
 
 const SourceText *debug_module_source(DebugModule *module, uint32_t document,
                                       const Notices *notices, Error *error)
 {
-    if (document - 1 >= document_count(module)) {
+    Document *entry = find_document(module, document);
+    if (!entry) {
         error_format(error, "the PDB of %s has no document %u", module->module.path, document);
         return NULL;
     }
-    Document *entry = &module->documents[document - 1];
     if (!entry->is_read) {
-        if (!source_text_init(&entry->source, &module->module, &module->pdb, document, error))
+        if (!source_text_init(&entry->source, &module->pdb, document,
+                              debug_module_document_file(module, document), error))
             return NULL;
         entry->is_read = true;
         if (entry->source.changed)
@@ -113,12 +206,4 @@ const SourceText *debug_module_source(DebugModule *module, uint32_t document,
                    SPAN_ARGS(path_name(entry->path)));
     }
     return &entry->source;
-}
-
-DebugModule *debug_modules_find(const DebugModules *modules, const ClrModule *handle)
-{
-    VECTOR_EACH (module, modules)
-        if (handle && (*module)->handle == handle)
-            return *module;
-    return NULL;
 }

@@ -1,35 +1,47 @@
 /* A module of the debugged program, with its symbols and its sources. */
 #pragma once
 
-#include "clr/handles.h"
+#include "base/map.h"
+#include "clr/code.h"
+#include "debug/settings.h"
 #include "symbols/document.h"
 
 typedef struct Document {
-    Span path;
+    Span path;        /* As in the PDB. */
+    const char *file; /* Where it is on this machine; null until that is asked. */
     bool is_read;
     SourceText source;
 } Document;
 
 /* One that could not be read has empty tables, so its methods merely have no names. */
 typedef struct DebugModule {
+    unsigned id;       /* No other module of the session has had it. */
     ClrModule *handle; /* Null while the runtime does not have it loaded. */
+    ModuleOrigin origin;
     bool is_user_code; /* Steps stop in it, and the JIT does not optimise it. */
     Module module;
     Pdb pdb;
     const char *symbols_problem; /* Why the PDB that it names is not in use; or empty. */
     Document *documents;
+    const PathMap *path_map;
+    Map types;    /* By name; empty until one is sought. */
     Buffer image; /* Of a module that has no file. */
+
+    /* Of one that is being emitted. */
+    bool is_outdated;
+    Buffer bodies;
+    VECTOR(uint32_t) body_addresses;
     Arena arena;
 } DebugModule;
 
 typedef VECTOR(DebugModule *) DebugModules;
 
-DebugModule *debug_module_create(const char *path);
+DebugModule *debug_module_create(const char *path, const PathMap *path_map);
 void debug_module_destroy(DebugModule *module);
 
-/* Read the module from its file, or from the memory of the process that has loaded it. */
+/* Read the module from its file, or from its `image`. */
 MUST_CHECK bool debug_module_read_file(DebugModule *module, Error *error);
-void debug_module_read_memory(DebugModule *module, ClrProcess *process);
+MUST_CHECK bool debug_module_read_image(DebugModule *module, Error *error);
 
 static inline const Metadata *debug_module_metadata(const DebugModule *module)
 {
@@ -41,17 +53,33 @@ static inline bool debug_module_is_precompiled(const DebugModule *module)
     return module->module.image.ready_to_run_header.size > 0;
 }
 
+/* Its file's name; or what it calls itself, if it has no file. */
+Span debug_module_name(const DebugModule *module);
+
+/* Why it has no source lines, or an empty text. */
+const char *debug_module_why_no_lines(const DebugModule *module);
+
 /* Whether its PDB is beside it, or names a source file that exists. Packages, such as FSharp.Core,
  * often embed a PDB, which does not make them the user's own. */
-bool debug_module_is_built_here(const DebugModule *module);
+bool debug_module_is_built_here(DebugModule *module);
 
-/* Empty for a row that the PDB's Document table lacks. */
+/* The TypeDef row with this name, as in List`1, or zero. `enclosing` is zero for one that is not
+ * nested. */
+uint32_t debug_module_find_type(DebugModule *module, uint32_t enclosing, Span space, Span name);
+
+/* Both are empty for a row that the PDB's Document table lacks. */
 Span debug_module_document_path(const DebugModule *module, uint32_t document);
+const char *debug_module_document_file(DebugModule *module, uint32_t document);
+
+/* Whether a path that the user gave names the document: it is a tail of the document's path or
+ * file, or it leads to that file, or to one of the same name and contents. That is then its file.
+ */
+bool debug_module_document_is(DebugModule *module, uint32_t document, Span path);
+
+/* After the path map has changed. */
+void debug_module_forget_sources(DebugModule *module);
 
 /* Reads the text on first use, and then says if it differs from what was compiled. Gives null on a
  * failure. */
 const SourceText *debug_module_source(DebugModule *module, uint32_t document,
                                       const Notices *notices, Error *error);
-
-/* Null if it is not among them. */
-DebugModule *debug_modules_find(const DebugModules *modules, const ClrModule *handle);

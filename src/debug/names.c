@@ -1,6 +1,6 @@
 #include "debug/names.h"
 
-#include <ctype.h>
+#include "metadata/signature.h"
 
 enum {
     DEEPEST_NESTING = 64 /* Damaged metadata can nest a type in itself. */
@@ -11,21 +11,13 @@ static Span before(Span text, uint8_t byte)
     return span_make(text.data, span_find(text, byte));
 }
 
-static bool take_prefix(Span *text, Span prefix)
-{
-    bool present = span_starts_with(*text, prefix);
-    if (present)
-        *text = span_skip(*text, prefix.size);
-    return present;
-}
-
 /* The C# compiler's names read `<SUBJECT>` and then a character for the kind, `__` and a suffix. */
 static bool take_generated(Span *name, char kind, Span *subject)
 {
     size_t close = span_find_last(*name, '>');
     Span rest = span_skip(*name, close + 1);
     const char mark[] = {kind, '_', '_', '\0'};
-    if (!span_starts_with(*name, SPAN("<")) || !take_prefix(&rest, span_of(mark)))
+    if (!span_starts_with(*name, SPAN("<")) || !span_take(&rest, span_of(mark)))
         return false;
     *subject = span_make(name->data + 1, close - 1);
     *name = rest;
@@ -36,10 +28,10 @@ static bool take_generated(Span *name, char kind, Span *subject)
 static Span without_file_mark(Span name)
 {
     Span rest = span_skip(name, span_find(name, '>') + 1);
-    if (!span_starts_with(name, SPAN("<")) || !take_prefix(&rest, SPAN("F")))
+    if (!span_starts_with(name, SPAN("<")) || !span_take(&rest, SPAN("F")))
         return name;
     rest = span_skip(rest, span_find(rest, '_'));
-    return take_prefix(&rest, SPAN("__")) ? rest : name;
+    return span_take(&rest, SPAN("__")) ? rest : name;
 }
 
 Span name_of_type_alone(const Metadata *metadata, uint32_t type)
@@ -63,6 +55,59 @@ static void name_nested_type(Buffer *text, const Metadata *metadata, uint32_t ty
 void name_type(Buffer *text, const Metadata *metadata, uint32_t type)
 {
     name_nested_type(text, metadata, type, 0);
+}
+
+Span name_of_token_alone(const Metadata *metadata, Token type)
+{
+    return token_table(type) == TABLE_TYPE_REF
+               ? before(metadata_string(metadata, TYPE_REF_NAME, token_row(type)), '`')
+               : name_of_type_alone(metadata, token_row(type));
+}
+
+static void name_type_reference(Buffer *text, const Metadata *metadata, Token type, unsigned depth)
+{
+    Token scope = metadata_token(metadata, TYPE_REF_SCOPE, token_row(type));
+    size_t start = text->size;
+    if (token_table(scope) == TABLE_TYPE_REF && depth < DEEPEST_NESTING)
+        name_type_reference(text, metadata, scope, depth + 1);
+    else
+        buffer_add(text, metadata_string(metadata, TYPE_REF_NAMESPACE, token_row(type)));
+    if (text->size > start)
+        buffer_char(text, '.');
+    buffer_add(text, name_of_token_alone(metadata, type));
+}
+
+void name_type_token(Buffer *text, const Metadata *metadata, Token type)
+{
+    if (token_table(type) == TABLE_TYPE_REF)
+        name_type_reference(text, metadata, type, 0);
+    else
+        name_type(text, metadata, token_row(type));
+}
+
+/* Zero for a TypeSpec that is not an instance of a generic type. */
+static Token without_instantiation(const Metadata *metadata, Token type)
+{
+    if (token_table(type) != TABLE_TYPE_SPEC)
+        return type;
+    Cursor signature = cursor_over(metadata_blob(metadata, TYPE_SPEC_SIGNATURE, token_row(type)));
+    bool is_instance = cursor_u8(&signature) == ELEMENT_GENERIC_INSTANCE;
+    cursor_u8(&signature);
+    return is_instance ? signature_type_token(&signature) : 0;
+}
+
+void name_callee(Buffer *text, const Metadata *metadata, Token callee)
+{
+    if (token_table(callee) == TABLE_METHOD_SPEC)
+        callee = metadata_token(metadata, METHOD_SPEC_METHOD, token_row(callee));
+    if (token_table(callee) == TABLE_METHOD) {
+        name_method_as_written(text, metadata, token_row(callee));
+        return;
+    }
+    Token owner = metadata_token(metadata, MEMBER_REF_PARENT, token_row(callee));
+    name_type_token(text, metadata, without_instantiation(metadata, owner));
+    buffer_char(text, '.');
+    buffer_add(text, metadata_string(metadata, MEMBER_REF_NAME, token_row(callee)));
 }
 
 /* The first TypeDef row holds the global methods, and goes unnamed. */
@@ -119,18 +164,18 @@ void name_normalize(Buffer *text, Span typed)
 {
     bool starts_part = true; /* There, a `<` begins a name that a compiler made. */
     while (typed.size) {
-        if (take_prefix(&typed, SPAN("::")) || take_prefix(&typed, SPAN("/")) ||
-            take_prefix(&typed, SPAN("+")) || take_prefix(&typed, SPAN("."))) {
+        if (span_take(&typed, SPAN("::")) || span_take(&typed, SPAN("/")) ||
+            span_take(&typed, SPAN("+")) || span_take(&typed, SPAN("."))) {
             buffer_char(text, '.');
             starts_part = true;
-        } else if (take_prefix(&typed, SPAN("`"))) {
+        } else if (span_take(&typed, SPAN("`"))) {
             while (typed.size && isdigit(typed.data[0]))
                 typed = span_skip(typed, 1);
         } else if (typed.data[0] == '<' && !starts_part) {
             typed = span_skip(typed, type_arguments_size(typed));
         } else if (without_file_mark(typed).size < typed.size) {
             typed = without_file_mark(typed);
-        } else if (!take_prefix(&typed, SPAN("'"))) {
+        } else if (!span_take(&typed, SPAN("'"))) {
             starts_part = typed.data[0] == '<';
             buffer_char(text, typed.data[0]);
             typed = span_skip(typed, 1);
@@ -173,7 +218,8 @@ static bool leads_to_closure(Span name)
     return false;
 }
 
-/* `<size>P` is the field that keeps a primary constructor's parameter. */
+/* `<size>P` is the field that keeps a primary constructor's parameter, and `Size@` is the one
+ * behind a property of an F# record. */
 SourceName name_in_source(Span name)
 {
     Span subject;
@@ -185,14 +231,16 @@ SourceName name_in_source(Span name)
         return (SourceName){NAME_PLAIN, subject, 0};
     if (span_starts_with(name, SPAN("<")) && span_ends_with(name, SPAN(">P")))
         return (SourceName){NAME_PLAIN, span_make(name.data + 1, name.size - 3), 0};
-    bool hoisted = take_prefix(&name, SPAN("$VB$ResumableLocal_"));
+    if (span_ends_with(name, SPAN("@")))
+        return (SourceName){NAME_PLAIN, span_make(name.data, name.size - 1), 0};
+    bool hoisted = span_take(&name, SPAN("$VB$ResumableLocal_"));
     if (leads_to_closure(name))
         return (SourceName){NAME_CLOSURE, name, 0};
     if (hoisted && !span_starts_with(name, SPAN("$")) && !span_starts_with(name, SPAN("VB$"))) {
         subject = span_split(&name, '$');
         return (SourceName){NAME_HOISTED, subject, leading_number(name)};
     }
-    take_prefix(&name, SPAN("$VB$Local_"));
+    span_take(&name, SPAN("$VB$Local_"));
     bool internal = !name.size || span_at(name, 0) == '<' || span_find(name, '$') < name.size;
     return (SourceName){internal ? NAME_INTERNAL : NAME_PLAIN, name, 0};
 }

@@ -11,6 +11,13 @@ Span name_of_type_alone(const Metadata *metadata, uint32_t type);
 /* Appends `Namespace.Outer.Inner` for a TypeDef row. */
 void name_type(Buffer *text, const Metadata *metadata, uint32_t type);
 
+/* The same two for a TypeDef or TypeRef token. */
+Span name_of_token_alone(const Metadata *metadata, Token type);
+void name_type_token(Buffer *text, const Metadata *metadata, Token type);
+
+/* Appends `Namespace.Type.Method` for what a call names, without any type arguments. */
+void name_callee(Buffer *text, const Metadata *metadata, Token callee);
+
 /* Appends `Namespace.Type.Method` for a MethodDef row, from the names in the metadata. */
 void name_method(Buffer *text, const Metadata *metadata, uint32_t method);
 

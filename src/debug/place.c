@@ -1,7 +1,6 @@
 #include "debug/place.h"
 
 #include "debug/names.h"
-#include "il/opcode.h"
 
 void place_points(Place place, SequencePoints *points)
 {
@@ -33,25 +32,35 @@ bool place_has_points(Place place)
     return points.count > 0;
 }
 
+static SourceLine line_of_point(DebugModule *module, const SequencePoint *point)
+{
+    if (!point || sequence_point_is_hidden(point))
+        return (SourceLine){0};
+    return (SourceLine){module,        point->document, point->line,
+                        point->column, point->end_line, point->end_column};
+}
+
 SourceLine place_line(Place place)
 {
     CLEANUP(vector_deinit) SequencePoints points = {0};
     place_points(place, &points);
-    const SequencePoint *point = nearest_visible(&points, place.offset);
-    return point ? (SourceLine){place.module, point->document, point->line} : (SourceLine){0};
+    return line_of_point(place.module, nearest_visible(&points, place.offset));
+}
+
+KnownGuid place_language(Place place)
+{
+    SourceLine line = place_line(place);
+    return line.line ? known_guid_of(metadata_guid(&place.module->pdb.metadata, DOCUMENT_LANGUAGE,
+                                                   line.document))
+                     : GUID_IL;
 }
 
 bool place_has_high_level_source(Place place)
 {
-    SourceLine line = place_line(place);
-    Guid language = metadata_guid(&place.module->pdb.metadata, DOCUMENT_LANGUAGE, line.document);
-    return line.line && known_guid_of(language) != GUID_IL;
+    return place_language(place) != GUID_IL;
 }
 
-typedef VECTOR(Instruction) Instructions;
-
-/* As far as they can be decoded. Returns the index of the first at the place or after it. */
-static size_t decode_method(Place place, Instructions *instructions)
+size_t place_instructions(Place place, Instructions *instructions)
 {
     CLEANUP(method_body_deinit) MethodBody body = {0};
     Error ignored;
@@ -68,7 +77,7 @@ static size_t decode_method(Place place, Instructions *instructions)
 bool place_starts_instruction(Place place)
 {
     CLEANUP(vector_deinit) Instructions instructions = {0};
-    size_t index = decode_method(place, &instructions);
+    size_t index = place_instructions(place, &instructions);
     return index < instructions.count && instructions.items[index].offset == place.offset;
 }
 
@@ -80,7 +89,7 @@ static bool is_straight(const Instruction *instruction)
 Place place_of_call(Place place)
 {
     CLEANUP(vector_deinit) Instructions instructions = {0};
-    size_t index = decode_method(place, &instructions);
+    size_t index = place_instructions(place, &instructions);
     while (index < instructions.count && is_straight(&instructions.items[index]))
         index++;
     if (index >= instructions.count || instructions.items[index].info->flow != FLOW_CALL)
@@ -110,7 +119,7 @@ static uint32_t block_start(const Instructions *instructions, uint32_t offset)
 void place_substitutes(Place place, IlOffsets *offsets)
 {
     CLEANUP(vector_deinit) Instructions instructions = {0};
-    size_t index = decode_method(place, &instructions), earlier = index;
+    size_t index = place_instructions(place, &instructions), earlier = index;
     if (index >= instructions.count)
         return;
     uint32_t start = block_start(&instructions, place.offset);
@@ -136,9 +145,7 @@ Stretch place_stretch(Place place)
             break;
         }
         stretch.range.start = point->offset;
-        stretch.line = sequence_point_is_hidden(point)
-                           ? (SourceLine){0}
-                           : (SourceLine){place.module, point->document, point->line};
+        stretch.line = line_of_point(place.module, point);
     }
     return stretch;
 }
@@ -177,7 +184,7 @@ Place place_of_main(DebugModule *program)
     if (place_line(entry).line)
         return entry;
     CLEANUP(vector_deinit) Instructions instructions = {0};
-    size_t index = decode_method(place_of_call(entry), &instructions);
+    size_t index = place_instructions(place_of_call(entry), &instructions);
     Token callee = index < instructions.count ? (Token)instructions.items[index].operand : 0;
     Place written =
         token_table(callee) == TABLE_METHOD ? place_of_entry(program, token_row(callee)) : entry;

@@ -4,6 +4,7 @@
 #include "clr/stack.h"
 #include "debug/module.h"
 #include "il/body.h"
+#include "il/opcode.h"
 #include "symbols/sequence_points.h"
 
 typedef struct Place {
@@ -14,15 +15,16 @@ typedef struct Place {
 
 typedef VECTOR(Place) Places;
 
-static inline bool place_equal(Place a, Place b)
+static inline bool place_same_method(Place a, Place b)
 {
-    return a.module == b.module && a.method == b.method && a.offset == b.offset;
+    return a.module == b.module && a.method == b.method;
 }
 
 typedef struct SourceLine {
     DebugModule *module;
     uint32_t document;
     uint32_t line; /* Zero if there is none. */
+    uint32_t column, end_line, end_column; /* Of a statement. */
 } SourceLine;
 
 /* The method's sequence points. Damaged ones read as none. */
@@ -38,6 +40,8 @@ SourceLine place_line(Place place);
 /* Whether its lines are those of a language above IL, whose compiler generates names. */
 bool place_has_high_level_source(Place place);
 
+KnownGuid place_language(Place place);
+
 bool place_starts_instruction(Place place);
 
 /* The code from one sequence point to the next. */
@@ -47,6 +51,12 @@ typedef struct Stretch {
 } Stretch;
 
 Stretch place_stretch(Place place);
+
+typedef VECTOR(Instruction) Instructions;
+
+/* Appends the method's instructions as far as they can be decoded. Returns the index of the first
+ * at the place or after it. */
+size_t place_instructions(Place place, Instructions *instructions);
 
 typedef VECTOR(uint32_t) IlOffsets;
 

@@ -4,16 +4,24 @@
  * Functions that set the program running return at once; the listener hears how that ends. */
 #pragma once
 
+#include "base/channel.h"
 #include "clr/process.h"
 #include "debug/breakpoint.h"
+#include "debug/stepping.h"
+#include "debug/threads.h"
 
+/* Of several reasons at one place, the last here is given. */
 typedef enum StopReason {
     STOP_NONE,
     STOP_STEP,
+    STOP_ARRIVAL, /* At the place that it was to run to. */
+    STOP_ENTRY,
     STOP_PAUSE,
     STOP_BREAK, /* The program asked for it. */
     STOP_BREAKPOINT,
-    STOP_EXCEPTION, /* An unhandled one. */
+    STOP_THROWN,
+    STOP_USER_UNHANDLED,
+    STOP_UNHANDLED,
 } StopReason;
 
 typedef struct Stop {
@@ -23,9 +31,28 @@ typedef struct Stop {
     bool in_same_frame; /* As the step began in. */
 } Stop;
 
+static inline bool stop_is_exception(const Stop *stop)
+{
+    return stop->reason >= STOP_THROWN;
+}
+
+typedef enum OutputKind {
+    OUTPUT_STANDARD,
+    OUTPUT_ERROR,
+    OUTPUT_LOG,        /* From Debug.WriteLine. */
+    OUTPUT_BREAKPOINT, /* A breakpoint's message, without a line's end. */
+} OutputKind;
+
 typedef struct SessionListener {
     void (*stopped)(void *context, const Stop *stop);
     void (*exited)(void *context, ClrExit exit);
+    void (*output)(void *context, OutputKind kind, Span text);
+
+    /* These three are optional. */
+    void (*connected)(void *context, uint32_t process_id);
+    void (*thread_changed)(void *context, ClrThreadId thread, bool is_alive);
+    void (*module_changed)(void *context, const DebugModule *module, bool is_loaded);
+
     void *context;
     BreakpointListener breakpoints;
     Notices notices;
@@ -37,66 +64,56 @@ typedef enum SessionState {
     SESSION_STOPPED,
 } SessionState;
 
-/* Valid until the program runs again. */
-typedef struct Frame {
-    size_t number; /* The innermost is 0. */
-    ClrFrame *handle;
-    Place place;
-    uint32_t last_stop; /* The JIT's, which may lie some instructions before the place. */
-    bool is_at_stop;
-} Frame;
+typedef VECTOR(ClrEvent) ClrEvents;
 
-/* The step that is under way. */
-typedef struct Step {
-    ClrStepper *handle; /* Null if there is none. */
-    StepKind kind;
-    bool user_code_only;
-    bool by_instruction; /* It began in a method without lines, and is still there. */
-
-    SourceLine line; /* The one that it has to leave. */
-    bool left_frame;
-} Step;
-
-/* Faces read the fields, and change them only through functions. */
-typedef struct Session {
+/* Faces read the fields, and change only `target` and `settings` other than through functions. */
+struct Session {
     SessionListener listener;
+    Target target;
+    Settings settings;
     SessionState state;
-    DebugModule *program; /* The first of the modules, and there even while idle. */
-    DebugModules modules;
-    Breakpoints breakpoints;
     ClrProcess *process;
     bool library_is_stuck; /* See clr_process_end. */
-    Stop stop;
+    int interruptions;     /* A descriptor that is readable while the user wants us to give up. */
+
+    DebugModules modules;
+    DebugModule *program; /* The one with the entry point, or null. It is read before a run. */
+    unsigned last_module_id;
+    bool lacks_user_marks; /* The runtime does not know all of the user's code as such. */
+
+    VECTOR(Thread) threads;
+    unsigned last_thread_number;
+    Breakpoints breakpoints;
     Step step;
-    VECTOR(Frame) frames; /* Of the thread that stopped, as far as they were asked for. */
-    bool has_all_frames;
+
+    /* Events of threads that stand still, and have not been looked at. */
+    ClrEvents pending;
+    bool has_exited; /* It is reported once nothing is looking at the process any more. */
+    ClrExit exit;
+
+    /* What lasts until the program runs again. */
+    Stop stop;
+    ClrThreadId selected_thread;
     size_t selected_frame;
-} Session;
+    bool has_slow_code; /* A call that was to show a value ran out of time. */
+    DebugModules unloaded;
+    VECTOR(Buffer) old_images;
+    Arena arena;
 
-/* Reads the program's file. A session whose initialisation failed can be released. */
-MUST_CHECK bool session_init(Session *session, const char *path, const SessionListener *listener,
-                             Error *error);
+    bool is_in_call; /* Only a call that could not be ended leaves this set. */
+};
+
+void session_init(Session *session, const SessionListener *listener);
 void session_deinit(Session *session);
-
-/* Starts the program afresh, from its file as it is now. `arguments` end with a null. */
-MUST_CHECK bool session_run(Session *session, const char *const *arguments, Error *error);
-
-/* Ends the process, if there is one, without a word to the listener. */
-void session_kill(Session *session);
-
-void session_drop_module(Session *session, DebugModule *module);
 
 /* Fails, with a message for the user, unless the program is stopped. */
 MUST_CHECK bool session_require_stop(const Session *session, Error *error);
 
-/* Frames of the thread that stopped. These give null if there is no such frame. A later call may
- * move the frames that an earlier one gave. */
-const Frame *session_frame(Session *session, size_t number);
-const Frame *session_selected_frame(Session *session, Error *error);
-MUST_CHECK bool session_select_frame(Session *session, size_t number, Error *error);
-void session_forget_frames(Session *session);
+/* Releases what lasts until the program runs again. */
+void session_forget_stop(Session *session);
 
-/* The selected frame's place, or else the program's entry point. */
+/* The selected frame's place, or else the program's entry point. It has no module if there is
+ * neither. */
 Place session_current_place(Session *session);
 
 /* Parses a location, in which a bare line number is one of the current file. */

@@ -5,7 +5,7 @@
 
 static Span numbered(Slots *slots, char letter, size_t index)
 {
-    return span_of(arena_format(&slots->arena, "%c_%zu", letter, index));
+    return span_of(arena_format(slots->arena, "%c_%zu", letter, index));
 }
 
 static void read_arguments(Slots *slots, const Metadata *metadata, uint32_t method)
@@ -22,20 +22,21 @@ static void read_arguments(Slots *slots, const Metadata *metadata, uint32_t meth
     }
 }
 
-static uint32_t count_locals(Place place)
+static uint32_t count_locals(Slots *slots, Place place)
 {
     CLEANUP(method_body_deinit) MethodBody body = {0};
     Error ignored;
     if (!place_body(place, &body, &ignored))
         return 0;
-    Cursor signature =
+    Cursor *signature = &slots->local_types;
+    *signature =
         cursor_over(metadata_call_signature(debug_module_metadata(place.module), body.locals));
-    return cursor_u8(&signature) == SIGNATURE_LOCALS ? cursor_count(&signature) : 0;
+    return cursor_u8(signature) == SIGNATURE_LOCALS ? cursor_count(signature) : 0;
 }
 
 static void read_locals(Slots *slots, Place place)
 {
-    for (uint32_t count = count_locals(place); slots->locals.count < count;)
+    for (uint32_t count = count_locals(slots, place); slots->locals.count < count;)
         VECTOR_PUSH(&slots->locals, numbered(slots, 'V', slots->locals.count));
     const Metadata *pdb = &place.module->pdb.metadata;
     CLEANUP(map_deinit) Map uses = {0};
@@ -49,9 +50,9 @@ static void read_locals(Slots *slots, Place place)
         }
 }
 
-void slots_init(Slots *slots, Place place)
+void slots_init(Slots *slots, Place place, Arena *arena)
 {
-    *slots = (Slots){0};
+    *slots = (Slots){.arena = arena};
     read_arguments(slots, debug_module_metadata(place.module), place.method);
     read_locals(slots, place);
 }
@@ -60,5 +61,4 @@ void slots_deinit(Slots *slots)
 {
     vector_deinit(&slots->arguments);
     vector_deinit(&slots->locals);
-    arena_deinit(&slots->arena);
 }

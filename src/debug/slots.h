@@ -8,10 +8,11 @@ typedef struct Slots {
     VECTOR(Span) arguments; /* `this` comes first, if there is one. */
     VECTOR(Span) locals;
     bool has_this;
-    Arena arena;
+    Cursor local_types; /* At the first of them, in their signature. */
+    Arena *arena;
 } Slots;
 
 /* What has no name gets the one that IL text gives it: A_1, V_0. So does a local whose name an
- * earlier one has. */
-void slots_init(Slots *slots, Place place);
+ * earlier one has. Those names go into `arena`. */
+void slots_init(Slots *slots, Place place, Arena *arena);
 void slots_deinit(Slots *slots);

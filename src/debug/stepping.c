@@ -1,77 +1,120 @@
 #include "debug/stepping.h"
 
+#include "debug/user_code.h"
+
 static bool goes_by_lines(const Step *step, const Frame *frame)
 {
     return pdb_is_open(&frame->place.module->pdb) && !step->by_instruction;
 }
 
+/* A step that begins in a method with such an attribute can go on there. */
+static bool is_passed_through(const Session *session, const Frame *frame)
+{
+    const Step *step = &session->step;
+    if (step->user_code_only && !frame->place.module->is_user_code)
+        return true;
+    return step->left_frame && place_is_stepped_through(session, frame->place);
+}
+
 /* The runtime cannot pause a thread that it is stepping. So it is given one statement at a time,
  * and a loop on a single line can still be interrupted. */
+static IlRange range_to_leave(Step *step, const Frame *frame)
+{
+    IlRange range = {frame->last_stop, frame->place.offset + 1};
+    if (!goes_by_lines(step, frame))
+        return range;
+    Stretch stretch = place_stretch(frame->place);
+    if (stretch.line.line)
+        step->line = stretch.line;
+    return (IlRange){MINIMUM(range.start, stretch.range.start),
+                     MAXIMUM(range.end, stretch.range.end)};
+}
+
+static void stop_stepper(Step *step)
+{
+    clr_stepper_destroy(step->handle);
+    step->handle = NULL;
+}
+
 static bool launch(Session *session, const Frame *frame, Error *error)
 {
     Step *step = &session->step;
-    IlRange range = {frame->last_stop, frame->place.offset + 1};
-    if (goes_by_lines(step, frame)) {
-        Stretch stretch = place_stretch(frame->place);
-        range = (IlRange){MINIMUM(range.start, stretch.range.start),
-                          MAXIMUM(range.end, stretch.range.end)};
-        if (stretch.line.line)
-            step->line = stretch.line;
-    }
-    step_cancel(session);
-    step->handle =
-        clr_stepper_create(frame->handle, step->kind, range, step->user_code_only, error);
+    stop_stepper(step);
+    step->thread = frame->thread;
+    IlRange range = range_to_leave(step, frame);
+    awaits_watch(&step->awaits, session, frame);
+    if (step->kind == STEP_OUT && step->awaits.completion &&
+        awaits_are_in(&step->awaits, frame))
+        return true;
+    bool runtime_filters = step->user_code_only && !session->lacks_user_marks;
+    StepKind kind = step->kind;
+    if (step->user_code_only && !runtime_filters && !frame->place.module->is_user_code)
+        kind = STEP_OUT;
+    if (kind != STEP_OUT && !step->left_frame)
+        returns_watch(&step->returns, frame, range);
+    step->handle = clr_stepper_create(frame->handle, kind, range, runtime_filters, error);
     return step->handle != NULL;
 }
 
-bool step_begin(Session *session, StepKind kind, Error *error)
+bool step_begin(Session *session, StepKind kind, StepUnit unit, Error *error)
 {
     if (!session_selected_frame(session, error))
         return false;
     size_t number = kind == STEP_OUT ? session->selected_frame : 0;
-    if (kind == STEP_OUT && !session_frame(session, number + 1))
+    const Frame *frame = session_frame(session, number), *caller = NULL;
+    if (kind == STEP_OUT && !(caller = session_frame(session, number + 1)) && unit == STEP_BY_LINE)
         return FAIL(error, "the outermost frame has no caller to return to");
-    const Frame *frame = session_frame(session, number);
 
     /* Whoever sets a breakpoint in other people's code wants to step there. Whoever was merely
      * interrupted in it wants to get back to their own. */
-    bool came_on_purpose =
-        session->stop.reason == STOP_BREAKPOINT || session->stop.reason == STOP_STEP;
+    StopReason reason = session->stop.reason;
+    bool came_on_purpose = reason == STOP_BREAKPOINT || reason <= STOP_ENTRY;
+    step_deinit(&session->step);
     session->step = (Step){
         .kind = kind,
-        .user_code_only = frame->place.module->is_user_code || !came_on_purpose,
+        .unit = unit,
+        .user_code_only = session->settings.just_my_code &&
+                          (frame->place.module->is_user_code || !came_on_purpose),
         .by_instruction = came_on_purpose && !place_has_points(frame->place),
     };
-    return launch(session, frame, error);
+    if (caller)
+        returns_watch(&session->step.returns, caller,
+                      (IlRange){caller->place.offset, caller->place.offset + 1});
+    if (launch(session, frame, error))
+        return true;
+    step_cancel(&session->step);
+    return false;
 }
 
 /* A method without lines in a module that has them is the compiler's, and is passed through,
  * unless the user has stopped in it: then it may be one that they added to the text. */
-static bool is_place_to_stop(const Step *step, const Frame *frame)
+static bool is_place_to_stop(const Session *session, const Frame *frame)
 {
+    const Step *step = &session->step;
+    if (is_passed_through(session, frame))
+        return false;
     if (!goes_by_lines(step, frame))
         return true;
     if (step->kind == STEP_OUT)
         return place_line(frame->place).line != 0;
     Stretch stretch = place_stretch(frame->place);
-    bool starts_statement =
-        stretch.line.line && frame->is_at_stop && frame->place.offset == stretch.range.start;
+    if (!stretch.line.line)
+        return false;
+    bool starts_statement = frame->is_at_stop && frame->place.offset == stretch.range.start;
+    if (step->unit == STEP_BY_STATEMENT)
+        return starts_statement || !step->line.line;
     return starts_statement &&
            (stretch.line.line != step->line.line || stretch.line.document != step->line.document);
 }
 
-bool step_is_over(Session *session, bool changed_frame)
+/* Says whether the step ends here. */
+static bool go_on(Session *session, bool may_stop)
 {
     Step *step = &session->step;
-    if (changed_frame) {
-        step->left_frame = true;
-        step->by_instruction = false;
-        step->line = (SourceLine){0};
-    }
     const Frame *frame = session_frame(session, 0);
-    if (!frame || is_place_to_stop(step, frame))
+    if (!frame || (may_stop && is_place_to_stop(session, frame)))
         return true;
-    step->user_code_only |= frame->place.module->is_user_code;
+    step->user_code_only |= session->settings.just_my_code && frame->place.module->is_user_code;
     Error error;
     if (launch(session, frame, &error))
         return false;
@@ -79,8 +122,89 @@ bool step_is_over(Session *session, bool changed_frame)
     return true;
 }
 
-void step_cancel(Session *session)
+/* The frames are read again, since one that has been returned to is shown at its call. */
+static void leave_frame(Session *session)
 {
-    clr_stepper_destroy(session->step.handle);
-    session->step.handle = NULL;
+    Step *step = &session->step;
+    session_forget_frames(session);
+    step->left_frame = true;
+    step->by_instruction = false;
+    step->line = (SourceLine){0};
+}
+
+static bool on_stepper_done(Session *session, const ClrEvent *event)
+{
+    Step *step = &session->step;
+    stop_stepper(step);
+    if (event->changed_frame)
+        leave_frame(session);
+    /* An async method that has been resumed returns to whatever resumed it, not to its caller. */
+    const Frame *frame = session_frame(session, 0);
+    if (step->awaits.completion && frame && frame->address > step->awaits.frame_address &&
+        event->changed_frame)
+        return false;
+    return go_on(session, true);
+}
+
+static bool on_await(Session *session, AwaitNews news)
+{
+    Step *step = &session->step;
+    stop_stepper(step);
+    returns_stop_watching(&step->returns);
+    if (news == AWAIT_SUSPENDS)
+        return false;
+    if (news == AWAIT_COMPLETED) {
+        leave_frame(session);
+        step->kind = STEP_OUT;
+        step->user_code_only = true;
+    }
+    return go_on(session, false);
+}
+
+bool step_is_over(Session *session, const ClrEvent *events, size_t count)
+{
+    Step *step = &session->step;
+    const ClrEvent *done = NULL;
+    AwaitNews news = AWAIT_NOTHING;
+    for (const ClrEvent *event = events; event < events + count; event++) {
+        if (event->kind == CLR_EVENT_STEP_DONE && event->stepper == step->handle)
+            done = event;
+        if (event->kind != CLR_EVENT_BREAKPOINT)
+            continue;
+        returns_on_breakpoint(&step->returns, session, event->breakpoint);
+        if (!news)
+            news = awaits_on_breakpoint(&step->awaits, session, event->breakpoint);
+    }
+    return news ? on_await(session, news) : done && on_stepper_done(session, done);
+}
+
+void step_cancel(Step *step)
+{
+    stop_stepper(step);
+    awaits_deinit(&step->awaits);
+    returns_stop_watching(&step->returns);
+}
+
+void step_deinit(Step *step)
+{
+    step_cancel(step);
+    returns_deinit(&step->returns);
+    *step = (Step){0};
+}
+
+void step_leave_module(Step *step, const DebugModule *module)
+{
+    if (step->awaits.method.module == module)
+        awaits_deinit(&step->awaits);
+    returns_deinit(&step->returns);
+}
+
+void step_abandon_handles(Step *step)
+{
+    step->handle = NULL;
+    VECTOR_EACH (point, &step->awaits.points)
+        point->yield = NULL;
+    step->awaits.resume = step->awaits.completion = NULL;
+    step->awaits.task = NULL;
+    step->returns.watches.count = step->returns.values.count = 0;
 }

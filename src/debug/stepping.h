@@ -1,14 +1,44 @@
-/* Steps by source line, made of as many of the runtime's steps as it takes. In a module without
- * lines, a step goes to the next instruction at which the JIT keeps a stop. */
+/* The user's steps, each made of as many of the runtime's as it takes. In a module without lines, a
+ * step goes to the next instruction at which the JIT keeps a stop. */
 #pragma once
 
-#include "debug/session.h"
+#include "clr/event.h"
+#include "debug/awaits.h"
+#include "debug/returns.h"
+
+typedef enum StepUnit {
+    STEP_BY_LINE,      /* As in gdb. */
+    STEP_BY_STATEMENT, /* As in editors. A return ends it too. */
+} StepUnit;
+
+/* The step that is under way. A zeroed one is none. */
+typedef struct Step {
+    ClrStepper *handle; /* Null while it waits for a breakpoint of its own. */
+    ClrThreadId thread;
+    StepKind kind;
+    StepUnit unit;
+    bool user_code_only;
+    bool by_instruction; /* It began in a method without lines, and is still there. */
+
+    SourceLine line; /* The one that it has to leave. */
+    bool left_frame;
+    Awaits awaits;
+    Returns returns;
+} Step;
 
 /* Prepares a step, which happens once the process continues. STEP_OUT leaves the selected frame,
  * and the others move the innermost one. */
-MUST_CHECK bool step_begin(Session *session, StepKind kind, Error *error);
+MUST_CHECK bool step_begin(Session *session, StepKind kind, StepUnit unit, Error *error);
 
-/* After one of the runtime's steps: says whether the user's step is over, or prepares the next. */
-bool step_is_over(Session *session, bool changed_frame);
+/* Given the selected thread's events, says whether the step is over, or prepares its next part. */
+bool step_is_over(Session *session, const ClrEvent *events, size_t count);
 
-void step_cancel(Session *session);
+/* What calls have returned outlasts the first of these. */
+void step_cancel(Step *step);
+void step_deinit(Step *step);
+
+/* Cancels a step that has to do with a module that is going away. */
+void step_leave_module(Step *step, const DebugModule *module);
+
+/* Forgets what it has in the process, without a word to the runtime. */
+void step_abandon_handles(Step *step);

@@ -39,36 +39,24 @@ static void print_document(Printer *printer, uint32_t row)
     end_line(printer);
 }
 
-static void print_imported_name(Printer *printer, Cursor *imports)
-{
-    Span name;
-    if (metadata_blob_at(printer->pdb, cursor_compressed(imports), &name))
-        print_quoted(printer, name);
-    else
-        cursor_fail(imports);
-}
-
 static void print_import(Printer *printer, Cursor *imports)
 {
-    uint32_t number = cursor_compressed(imports);
-    if (!number || number >= IMPORT_KIND_LIMIT) {
-        cursor_fail(imports);
+    ImportEntry import = import_read(imports, printer->pdb);
+    if (imports->failed)
         return;
-    }
-    const ImportKind *kind = &import_kinds[number];
+    const ImportKind *kind = &import_kinds[import.kind];
     print(printer, kind->word);
     if (kind->parts & IMPORT_ALIAS)
-        print_imported_name(printer, imports);
+        print_quoted(printer, import.alias);
     if (kind->parts & IMPORT_ASSEMBLY) {
         print(printer, " ");
-        print_token(printer,
-                    token_make(TABLE_ASSEMBLY_REF, cursor_compressed(imports) & TOKEN_MAX_ROW));
+        print_token(printer, import.assembly);
     }
     if (kind->parts & IMPORT_NAMESPACE)
-        print_imported_name(printer, imports);
+        print_quoted(printer, import.space);
     if (kind->parts & IMPORT_TYPE) {
         print(printer, " ");
-        print_token(printer, signature_type_token(imports));
+        print_token(printer, import.type);
     }
 }
 

@@ -46,7 +46,10 @@ static void load_sources(Subject *subject, const Notices *notices)
     Error first_failure, failure;
     ROWS_EACH (document, metadata_all(pdb, TABLE_DOCUMENT)) {
         SourceText *source = &subject->sources[document];
-        if (!source_text_init(source, &subject->module, &subject->pdb, document,
+        const char *file =
+            document_file(&subject->arena, &subject->module,
+                          arena_string(&subject->arena, subject->document_names[document]));
+        if (!source_text_init(source, &subject->pdb, document, file,
                               unread ? &failure : &first_failure))
             unread++;
         else if (source->changed)

@@ -3,12 +3,15 @@
 bool module_init(Module *module, const char *path, Error *error)
 {
     *module = (Module){.path = path};
-    if (!mapped_file_init_input(&module->file, path, error))
-        return false;
-    return (image_init(&module->image, module->file.bytes, error) &&
-            metadata_init(&module->metadata, module->image.metadata, error) &&
-            debug_directory_read(&module->debug, &module->image, error)) ||
-           FAIL_WITHIN(error, "%s", path);
+    return mapped_file_init_input(&module->file, path, error) &&
+           (module_read(module, module->file.bytes, error) || FAIL_WITHIN(error, "%s", path));
+}
+
+bool module_read(Module *module, Span bytes, Error *error)
+{
+    return image_init(&module->image, bytes, error) &&
+           metadata_init(&module->metadata, module->image.metadata, error) &&
+           debug_directory_read(&module->debug, &module->image, error);
 }
 
 void module_deinit(Module *module)
@@ -64,4 +67,14 @@ Token metadata_attribute_type(const Metadata *metadata, uint32_t attribute)
         return metadata_token(metadata, MEMBER_REF_PARENT, token_row(constructor));
     return token_make(TABLE_TYPE_DEF,
                       metadata_list_owner(metadata, TYPE_DEF_METHODS, token_row(constructor)));
+}
+
+uint32_t metadata_find_attribute(const Metadata *metadata, Token owner, const char *space,
+                                 const char *name)
+{
+    if (owner)
+        ROWS_EACH (row, metadata_find(metadata, CUSTOM_ATTRIBUTE_PARENT, owner))
+            if (metadata_type_is(metadata, metadata_attribute_type(metadata, row), space, name))
+                return row;
+    return 0;
 }

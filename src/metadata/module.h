@@ -16,6 +16,9 @@ typedef struct Module {
 
 /* Errors name the path. */
 MUST_CHECK bool module_init(Module *module, const char *path, Error *error);
+
+/* Reads an image that is in memory, and borrows it. */
+MUST_CHECK bool module_read(Module *module, Span bytes, Error *error);
 void module_deinit(Module *module);
 
 /* The bytes from a method's body onwards. Empty if it has no body. */
@@ -32,3 +35,7 @@ bool metadata_type_is(const Metadata *metadata, Token type, const char *space, c
 
 /* The type whose constructor a CustomAttribute row calls. */
 Token metadata_attribute_type(const Metadata *metadata, uint32_t attribute);
+
+/* The owner's first CustomAttribute row of the type with this name, or zero. */
+uint32_t metadata_find_attribute(const Metadata *metadata, Token owner, const char *space,
+                                 const char *name);

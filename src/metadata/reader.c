@@ -149,6 +149,21 @@ static void index_by_key(Metadata *metadata, Column key)
     metadata->key_order[table] = order;
 }
 
+static void index_runs(Metadata *metadata, Column pointers)
+{
+    Table table = schema_columns[pointers].target;
+    uint32_t count = metadata->rows[table];
+    uint32_t *order = ARENA_NEW(&metadata->arena, uint32_t, count + 1);
+    uint32_t *positions = ARENA_NEW(&metadata->arena, uint32_t, count + 1);
+    for (uint32_t position = 1; position <= count; position++) {
+        uint32_t row = metadata_number(metadata, pointers, position);
+        order[position] = row <= count ? row : 0;
+        positions[order[position]] = position;
+    }
+    metadata->run_order[table] = order;
+    metadata->run_position[table] = positions;
+}
+
 bool metadata_init(Metadata *metadata, Span bytes, Error *error)
 {
     *metadata = (Metadata){0};
@@ -158,6 +173,11 @@ bool metadata_init(Metadata *metadata, Span bytes, Error *error)
     for (Column column = 0; column < COLUMN_COUNT; column++)
         if (schema_columns[column].is_key && !is_sorted(metadata, column))
             index_by_key(metadata, column);
+    static const Column pointers[] = {FIELD_PTR_FIELD, METHOD_PTR_METHOD, PARAM_PTR_PARAM,
+                                      EVENT_PTR_EVENT, PROPERTY_PTR_PROPERTY};
+    for (size_t i = 0; i < COUNT_OF(pointers); i++)
+        if (metadata->columns[pointers[i]].rows)
+            index_runs(metadata, pointers[i]);
     return true;
 }
 
@@ -212,12 +232,13 @@ bool metadata_user_string(const Metadata *metadata, Token token, Span *units)
 
 Rows metadata_list(const Metadata *metadata, Column list, uint32_t row)
 {
-    uint32_t limit = metadata->rows[schema_columns[list].target] + 1;
+    Table members = schema_columns[list].target;
+    uint32_t limit = metadata->rows[members] + 1;
     uint32_t first = metadata_number(metadata, list, row);
     uint32_t end =
         row < metadata->columns[list].rows ? metadata_number(metadata, list, row + 1) : limit;
     end = MINIMUM(end, limit);
-    return first && first < end ? (Rows){first, end, NULL} : (Rows){0};
+    return first && first < end ? (Rows){first, end, metadata->run_order[members]} : (Rows){0};
 }
 
 /* The first position in `rows` whose cell is at least `value`, or their end. */
@@ -235,8 +256,11 @@ static uint32_t lower_bound(const Metadata *metadata, Column column, Rows rows, 
 
 uint32_t metadata_list_owner(const Metadata *metadata, Column list, uint32_t member)
 {
-    if (!metadata_has(metadata, token_make(schema_columns[list].target, member)))
+    Table members = schema_columns[list].target;
+    if (!metadata_has(metadata, token_make(members, member)))
         return 0;
+    if (metadata->run_position[members])
+        member = metadata->run_position[members][member];
     return lower_bound(metadata, list, metadata_all(metadata, schema_columns[list].table),
                        member + 1) -
            1;

@@ -28,6 +28,10 @@ typedef struct Metadata {
 
     /* The rows in the order of their keys, for each table that is not stored so. */
     const uint32_t *key_order[TABLE_COUNT];
+
+    /* For each table whose runs go through a table of pointers, as in a module that was emitted:
+     * the row at each position of the runs, and the position of each row. */
+    const uint32_t *run_order[TABLE_COUNT], *run_position[TABLE_COUNT];
     Arena arena;
 } Metadata;
 

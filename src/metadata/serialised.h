@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/cursor.h"
 
 enum {
     SERIALISED_PROLOGUE = 1,
@@ -13,6 +14,21 @@ enum {
     SERIALISED_ENUM = 0x55,
     SERIALISED_NULL = 0xFF,
 };
+
+/* A cursor at the first argument in an attribute's value. */
+static inline Cursor serialised_arguments(Span value)
+{
+    return cursor_at(value, sizeof(uint16_t));
+}
+
+/* A null string reads as an empty one. */
+static inline Span serialised_string(Cursor *value)
+{
+    if (cursor_peek(value) != SERIALISED_NULL)
+        return cursor_counted(value);
+    cursor_u8(value);
+    return (Span){0};
+}
 
 typedef struct AssemblyIdentity {
     Span name, culture, key_token;

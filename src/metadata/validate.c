@@ -46,14 +46,15 @@ static const char *cell_fault(const Metadata *metadata, const Metadata *assembly
     }
 }
 
-static bool check_no_indirection(const Metadata *metadata, Error *error)
+/* A table of pointers must lead to each row of its target once. */
+static bool check_indirection(const Metadata *metadata, Error *error)
 {
-    static const Table indirect[] = {TABLE_FIELD_PTR, TABLE_METHOD_PTR, TABLE_PARAM_PTR,
-                                     TABLE_EVENT_PTR, TABLE_PROPERTY_PTR};
-    for (size_t i = 0; i < COUNT_OF(indirect); i++)
-        if (metadata->rows[indirect[i]])
-            return FAIL(error, "the metadata has a %s table, which ilk does not read",
-                        schema_table_name(indirect[i]));
+    for (Table table = 0; table < TABLE_COUNT; table++)
+        if (metadata->run_position[table])
+            ROWS_EACH (row, metadata_all(metadata, table))
+                if (!metadata->run_position[table][row])
+                    return FAIL(error, "no pointer leads to row %u of the %s table", row,
+                                schema_table_name(table));
     return true;
 }
 
@@ -68,5 +69,5 @@ bool metadata_validate(const Metadata *metadata, const Metadata *assembly, Error
                             schema_table_name(info->table), info->name, fault);
         }
     }
-    return check_no_indirection(metadata, error);
+    return check_indirection(metadata, error);
 }

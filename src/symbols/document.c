@@ -55,20 +55,38 @@ static bool hash_differs(const Metadata *pdb, uint32_t document, Span bytes)
     return !span_equal(digest_span(&digest), metadata_blob(pdb, DOCUMENT_HASH, document));
 }
 
-static bool read_from_disk(const Module *module, const Pdb *pdb, uint32_t document, Buffer *bytes,
-                           Error *error)
+const char *document_file(Arena *arena, const Module *module, const char *path)
 {
-    CLEANUP(buffer_deinit) Buffer name = {0};
-    if (!document_name(pdb, document, &name, error))
-        return false;
-    CLEANUP(arena_deinit) Arena arena = {0};
-    const char *path = buffer_string(&name);
-    const char *beside = path_beside(&arena, module->path, path_name(buffer_span(&name)));
+    const char *beside = path_beside(arena, module->path, path_name(span_of(path)));
+    return !file_exists(path) && file_exists(beside) ? beside : path;
+}
+
+static bool read_from_disk(const char *path, Buffer *bytes, Error *error)
+{
     CLEANUP(mapped_file_deinit) MappedFile file = {0};
-    if (!mapped_file_init(&file, !file_exists(path) && file_exists(beside) ? beside : path, error))
+    if (!mapped_file_init(&file, path, error))
         return false;
     buffer_add(bytes, file.bytes);
     return true;
+}
+
+bool document_matches(const Pdb *pdb, uint32_t document, const char *file)
+{
+    CLEANUP(buffer_deinit) Buffer bytes = {0};
+    Error ignored;
+    return metadata_blob(&pdb->metadata, DOCUMENT_HASH, document).size &&
+           read_from_disk(file, &bytes, &ignored) &&
+           !hash_differs(&pdb->metadata, document, buffer_span(&bytes));
+}
+
+static uint32_t embedded_record(const Pdb *pdb, uint32_t document)
+{
+    return pdb_find_record(pdb, token_make(TABLE_DOCUMENT, document), GUID_EMBEDDED_SOURCE);
+}
+
+bool document_is_embedded(const Pdb *pdb, uint32_t document)
+{
+    return embedded_record(pdb, document);
 }
 
 /* The C# and VB compilers end a line at each of these. */
@@ -93,16 +111,15 @@ static void split_lines(SourceText *source)
     }
 }
 
-bool source_text_init(SourceText *source, const Module *module, const Pdb *pdb, uint32_t document,
+bool source_text_init(SourceText *source, const Pdb *pdb, uint32_t document, const char *file,
                       Error *error)
 {
     *source = (SourceText){0};
     CLEANUP(buffer_deinit) Buffer bytes = {0}, converted = {0};
-    uint32_t record =
-        pdb_find_record(pdb, token_make(TABLE_DOCUMENT, document), GUID_EMBEDDED_SOURCE);
+    uint32_t record = embedded_record(pdb, document);
     if (record ? !embedded_source_read(metadata_blob(&pdb->metadata, CUSTOM_DEBUG_VALUE, record),
                                        &bytes, error)
-               : !read_from_disk(module, pdb, document, &bytes, error))
+               : !read_from_disk(file, &bytes, error))
         return false;
     source->changed = !record && hash_differs(&pdb->metadata, document, buffer_span(&bytes));
     buffer_add(&source->text, text_without_mark(buffer_span(&bytes), &converted));

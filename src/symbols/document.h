@@ -18,9 +18,17 @@ typedef struct SourceText {
     bool changed; /* It came from disk, and its hash is not the one in the PDB. */
 } SourceText;
 
-/* Takes the text from the PDB, or else from the document's path, or from beside the module. */
-MUST_CHECK bool source_text_init(SourceText *source, const Module *module, const Pdb *pdb,
-                                 uint32_t document, Error *error);
+/* Where a document's file is: at `path`, or else beside the module. */
+const char *document_file(Arena *arena, const Module *module, const char *path);
+
+/* Whether a file can be read, and its hash is the one in the PDB. */
+bool document_matches(const Pdb *pdb, uint32_t document, const char *file);
+
+bool document_is_embedded(const Pdb *pdb, uint32_t document);
+
+/* Takes the text from the PDB, or else from `file`. */
+MUST_CHECK bool source_text_init(SourceText *source, const Pdb *pdb, uint32_t document,
+                                 const char *file, Error *error);
 void source_text_deinit(SourceText *source);
 
 /* Without its line ending. Lines count from 1, and one beyond the last is empty. */

@@ -1,6 +1,9 @@
 /* The entries of an import scope (Portable PDB, "Imports Blob"). */
 #pragma once
 
+#include "base/cursor.h"
+#include "metadata/reader.h"
+
 /* An entry is its kind, then those of these parts that the kind has, in this order. */
 enum {
     IMPORT_ALIAS = 1,     /* A blob. */
@@ -20,3 +23,12 @@ enum {
 
 /* By the number of the kind, from 1. */
 extern const ImportKind import_kinds[IMPORT_KIND_LIMIT];
+
+typedef struct ImportEntry {
+    unsigned kind;
+    Span alias, space;
+    Token assembly, type;
+} ImportEntry;
+
+/* Reads the next entry of a scope's blob. The parts that its kind lacks are empty. */
+ImportEntry import_read(Cursor *imports, const Metadata *pdb);

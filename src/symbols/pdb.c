@@ -81,3 +81,8 @@ uint32_t pdb_find_record(const Pdb *pdb, Token owner, KnownGuid kind)
             return row;
     return 0;
 }
+
+Span pdb_record(const Pdb *pdb, Token owner, KnownGuid kind)
+{
+    return metadata_blob(&pdb->metadata, CUSTOM_DEBUG_VALUE, pdb_find_record(pdb, owner, kind));
+}

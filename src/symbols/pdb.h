@@ -31,3 +31,6 @@ static inline bool pdb_is_open(const Pdb *pdb)
 
 /* The first CustomDebugInformation row of this kind, or zero. */
 uint32_t pdb_find_record(const Pdb *pdb, Token owner, KnownGuid kind);
+
+/* That record's value; empty if there is none. */
+Span pdb_record(const Pdb *pdb, Token owner, KnownGuid kind);

@@ -1,0 +1,23 @@
+/* The environment in which a program is launched, and finding programs in it. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/vector.h"
+
+/* Each item is NAME=VALUE, and a null follows the last. It borrows them. */
+typedef VECTOR(const char *) Environment;
+
+/* Our own, with `changes` made. Those end with a null, and may be null. */
+void environment_init(Environment *environment, const char *const *changes);
+
+/* NAME=VALUE sets a variable, and NAME removes it. */
+void environment_change(Environment *environment, const char *change);
+
+/* Null if it is not set. */
+const char *environment_get(const Environment *environment, const char *name);
+
+MUST_CHECK bool environment_allows_debugging(const Environment *environment, Error *error);
+
+/* The path of a program as a shell would find it, or null. `dotnet` may also be in DOTNET_ROOT. */
+const char *environment_find(const Environment *environment, Arena *arena, const char *name);

@@ -1,0 +1,324 @@
+#include "clr/lifetime.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/channel.h"
+#include "base/file.h"
+#include "base/memory.h"
+#include "base/path.h"
+#include "clr/callbacks.h"
+#include "clr/library.h"
+#include "clr/process_private.h"
+#include "clr/startup.h"
+
+enum {
+    DISCONNECT_MILLISECONDS = 5000
+};
+
+static ClrProcess *process_create(void)
+{
+    ClrProcess *process = memory_allocate(1, sizeof *process);
+    *process = (ClrProcess){.executable = "", .outputs = {-1, -1}, .epoch = 1};
+    return process;
+}
+
+static const char *temporary_folder_of(Arena *arena, pid_t id)
+{
+    const char *folder = temporary_folder(process_variable(arena, id, "TMPDIR"));
+    return *folder == '/' ? folder : arena_format(arena, "/proc/%d/cwd/%s", (int)id, folder);
+}
+
+/* The debugging library seeks a runtime's pipes in our temporary folder, so links there lead it to
+ * those of a process that has another. They are needed only while it connects. */
+static bool connect_through_links(ClrProcess *process, Error *error)
+{
+    const char *theirs = temporary_folder_of(&process->arena, process->id);
+    char links[2][PATH_MAX], pipe[PATH_MAX];
+    bool is_linked[2];
+    for (Endpoint end = ENDPOINT_PIPE_IN; end <= ENDPOINT_PIPE_OUT; end++) {
+        endpoint_path(pipe, end, process_key(process->id), theirs);
+        endpoint_path(links[end], end, process_key(process->id),
+                      temporary_folder(getenv("TMPDIR")));
+        is_linked[end] = symlink(pipe, links[end]) == 0;
+    }
+    ComResult result = COM_CALL(DEBUGGER_ATTACH, process->debugger, (uint32_t)process->id, false,
+                                &process->controller);
+    for (Endpoint end = ENDPOINT_PIPE_IN; end <= ENDPOINT_PIPE_OUT; end++)
+        if (is_linked[end])
+            unlink(links[end]);
+    return com_check(result, "attach to the program", error);
+}
+
+static bool connect_debugger(ClrProcess *process, pid_t id, Error *error)
+{
+    const char *executable = process_executable(&process->arena, id);
+    process->id = id;
+    process->executable = executable ? executable : "";
+    process->callbacks = callbacks_create(error);
+    return process->callbacks && debugging_library_open(id, &process->debugger, error) &&
+           com_check(COM_CALL(DEBUGGER_SET_HANDLER, process->debugger, process->callbacks),
+                     "listen to the runtime", error) &&
+           connect_through_links(process, error);
+}
+
+/* Launching. */
+
+static void streams_close(int (*streams)[STANDARD_STREAM_COUNT])
+{
+    for (size_t i = 0; i < STANDARD_STREAM_COUNT; i++)
+        stream_close(&(*streams)[i]);
+}
+
+static bool open_captures(ClrProcess *process, int streams[STANDARD_STREAM_COUNT], Error *error)
+{
+    streams[0] = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    for (size_t i = 0; i < COUNT_OF(process->outputs); i++) {
+        Channel pipe;
+        if (!channel_init(&pipe, error))
+            return false;
+        process->outputs[i] = pipe.receiver;
+        streams[i + 1] = pipe.sender;
+    }
+    return true;
+}
+
+static const char **command_line(Arena *arena, const ClrLaunch *launch)
+{
+    size_t count = 0, first = launch->hosting == CLR_HOSTED_BY_DOTNET;
+    while (launch->command[count])
+        count++;
+    const char **words = ARENA_NEW(arena, const char *, first + count + 1);
+    words[0] = "dotnet";
+    memcpy(words + first, launch->command, count * sizeof *words);
+    if (launch->hosting != CLR_HOSTED_BELOW)
+        words[first] = path_from_root(arena, words[first]);
+    return words;
+}
+
+static bool create_program(ClrProcess *process, const ClrLaunch *launch, Error *error)
+{
+    CLEANUP(vector_deinit) Environment environment = {0};
+    environment_init(&environment, launch->environment);
+    if (!environment_allows_debugging(&environment, error))
+        return false;
+    if (launch->folder && !file_exists(arena_format(&process->arena, "%s/.", launch->folder)))
+        return FAIL(error, "there is no folder %s to run in", launch->folder);
+    const char **words = command_line(&process->arena, launch);
+    const char *path = environment_find(&environment, &process->arena, words[0]);
+    if (!path)
+        return strchr(words[0], '/') ? FAIL(error, "%s: %s", words[0], strerror(errno))
+                                     : FAIL(error, "cannot find %s on PATH", words[0]);
+    if (launch->hosting == CLR_HOSTED_BELOW &&
+        !(process->follower = follower_create(&environment, &process->arena, error)))
+        return false;
+    CLEANUP(streams_close) int captures[STANDARD_STREAM_COUNT] = {0};
+    Command command = {path,
+                       words,
+                       environment.items,
+                       launch->folder,
+                       launch->captures_output ? captures : launch->streams,
+                       temporary_folder(environment_get(&environment, "TMPDIR")),
+                       process->follower ? follower_listener(process->follower) : NULL};
+    return (!launch->captures_output || open_captures(process, captures, error)) &&
+           supervisor_init(&process->supervisor, &command, error);
+}
+
+/* What the host wrote says why, and nobody else will show it if it was captured. */
+static bool explain_no_runtime(ClrProcess *process, Error *error)
+{
+    if (wait_readable(&process->supervisor.socket, 1, DISCONNECT_MILLISECONDS) != 0)
+        return FAIL(error, "the runtime did not accept a debugger in time");
+    ClrExit end = supervisor_wait(&process->supervisor);
+    while (is_readable(process->outputs[1]) && stream_read(process->outputs[1], &process->text))
+        continue;
+    return FAIL(error, "it ended with %s %d before its runtime accepted a debugger%s%.*s",
+                end.signal ? "signal" : "code", end.signal ? end.signal : end.code,
+                process->text.size ? ": " : "", SPAN_ARGS(span_trim(buffer_span(&process->text))));
+}
+
+static bool start_program(ClrProcess *process, Error *error)
+{
+    pid_t id = process->supervisor.program_id;
+    CLEANUP(startup_deinit) Startup startup = {0};
+    if (!process->follower && !startup_init(&startup, id, error))
+        return false;
+    supervisor_start(&process->supervisor);
+    return process->follower || (startup_await(&startup) ? connect_debugger(process, id, error)
+                                                         : explain_no_runtime(process, error));
+}
+
+ClrProcess *clr_process_launch(const ClrLaunch *launch, Error *error)
+{
+    ClrProcess *process = process_create();
+    if (create_program(process, launch, error) && start_program(process, error))
+        return process;
+    clr_process_destroy(process);
+    return NULL;
+}
+
+static bool catch_descendant(ClrProcess *process, pid_t id, Error *error)
+{
+    CLEANUP(startup_deinit) Startup startup = {0};
+    bool is_prepared = process->id ? FAIL(error, "ilk is debugging process %d", (int)process->id)
+                                   : startup_init(&startup, id, error);
+    follower_release(process->follower);
+    return is_prepared &&
+           (startup_await(&startup) || FAIL(error, "its runtime did not accept a debugger")) &&
+           connect_debugger(process, id, error);
+}
+
+ClrEvent process_follow(ClrProcess *process)
+{
+    pid_t id = follower_take(process->follower);
+    if (!id)
+        return (ClrEvent){0};
+    supervisor_adopt(&process->supervisor, process_key(id));
+    Error error;
+    if (!process_runs_user_code(id, id == process->supervisor.program_id)) {
+        follower_release(process->follower);
+    } else if (!catch_descendant(process, id, &error)) {
+        buffer_format(&process->text, "process %d runs without the debugger: %s", (int)id,
+                      error.message);
+        return (ClrEvent){.kind = CLR_EVENT_NOTICE};
+    }
+    return (ClrEvent){0};
+}
+
+/* Attaching. */
+
+static bool accepts_debugger(Arena *arena, pid_t id)
+{
+    char pipe[PATH_MAX];
+    endpoint_path(pipe, ENDPOINT_PIPE_IN, process_key(id), temporary_folder_of(arena, id));
+    return access(pipe, W_OK) == 0;
+}
+
+static bool check_attachable(Arena *arena, pid_t id, Error *error)
+{
+    if (id <= 0 || kill(id, 0) != 0)
+        return FAIL(error, "%s",
+                    id > 0 && errno == EPERM ? "it is another user's" : "there is no such process");
+    uint64_t address;
+    return accepts_debugger(arena, id) ||
+           FAIL(error, "%s",
+                process_mapped_file(arena, id, "/libcoreclr.so", &address)
+                    ? "its runtime does not accept debuggers; is DOTNET_EnableDiagnostics 0?"
+                    : "it has no .NET runtime loaded");
+}
+
+ClrProcess *clr_process_attach(uint32_t id, Error *error)
+{
+    ClrProcess *process = process_create();
+    if (check_attachable(&process->arena, (pid_t)id, error) &&
+        connect_debugger(process, (pid_t)id, error))
+        return process;
+    error_prefix(error, "cannot debug process %u", id);
+    clr_process_destroy(process);
+    return NULL;
+}
+
+void clr_list_candidates(Arena *arena, ClrCandidates *candidates)
+{
+    DIR *processes = opendir("/proc");
+    for (const struct dirent *entry; processes && (entry = readdir(processes));) {
+        pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (id <= 0 || !accepts_debugger(arena, id))
+            continue;
+        CLEANUP(buffer_deinit) Buffer command = {0};
+        for (Span words = process_file(arena, id, "cmdline"); words.size;) {
+            buffer_text(&command, command.size ? " " : "");
+            buffer_add(&command, span_split(&words, '\0'));
+        }
+        VECTOR_PUSH(candidates,
+                    (ClrCandidate){(uint32_t)id, arena_string(arena, buffer_span(&command))});
+    }
+    if (processes)
+        closedir(processes);
+}
+
+bool clr_process_was_launched(const ClrProcess *process)
+{
+    return process->supervisor.own_id;
+}
+
+bool clr_process_is_followed(const ClrProcess *process)
+{
+    return process->follower;
+}
+
+ClrThreadId clr_process_id(const ClrProcess *process)
+{
+    return (ClrThreadId)process->id;
+}
+
+const char *clr_process_executable(const ClrProcess *process)
+{
+    return process->executable;
+}
+
+/* Ending. */
+
+void clr_process_kill(ClrProcess *process)
+{
+    if (process->supervisor.own_id)
+        supervisor_kill(&process->supervisor);
+    else if (process->id && !process->disconnected)
+        kill(process->id, SIGKILL);
+}
+
+bool clr_process_end(ClrProcess *process)
+{
+    supervisor_deinit(&process->supervisor);
+    follower_destroy(process->follower);
+    process->follower = NULL;
+    stream_close(&process->outputs[0]);
+    stream_close(&process->outputs[1]);
+    while (process->controller && !process->disconnected && !process->stuck) {
+        int events = callbacks_channel(process->callbacks)->receiver;
+        process->stuck = wait_readable(&events, 1, DISCONNECT_MILLISECONDS) != 0;
+        clr_process_take_event(process);
+    }
+    return !process->stuck;
+}
+
+static ComResult detach(void *controller)
+{
+    return COM_CALL(PROCESS_DETACH, controller);
+}
+
+bool clr_process_detach(ClrProcess *process, Error *error)
+{
+    clr_process_forget_stop(process);
+    if (!com_check(process_guard(process, detach, process->controller), "detach", error))
+        return false;
+    supervisor_let_go(&process->supervisor);
+    process->disconnected = true;
+    while (is_readable(callbacks_channel(process->callbacks)->receiver))
+        clr_process_take_event(process);
+    return true;
+}
+
+void clr_process_destroy(ClrProcess *process)
+{
+    if (clr_process_end(process)) {
+        clr_process_forget_stop(process);
+        com_pool_deinit(&process->modules);
+        com_release(process->evaluation);
+        com_release(process->controller);
+        COM_CALL(DEBUGGER_TERMINATE, process->debugger);
+        com_release(process->debugger);
+    }
+    vector_deinit(&process->stop);
+    vector_deinit(&process->handles);
+    vector_deinit(&process->modules);
+    com_release(process->callbacks);
+    buffer_deinit(&process->text);
+    arena_deinit(&process->stop_arena);
+    arena_deinit(&process->arena);
+    free(process);
+}

@@ -1,0 +1,65 @@
+/* How a .NET process comes under the debugger, and how it leaves. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/stream.h"
+#include "clr/handles.h"
+
+typedef enum ClrHosting {
+    CLR_HOSTED_BY_DOTNET, /* The command is an assembly and its arguments. */
+    CLR_HOSTED_BY_ITSELF, /* It is an executable that loads the runtime. */
+    CLR_HOSTED_BELOW,     /* It starts, at some depth, the process that runs the user's code. */
+} ClrHosting;
+
+typedef struct ClrLaunch {
+    const char *const *command; /* Up to a null. */
+    ClrHosting hosting;
+    const char *folder; /* Null for the current one. */
+
+    /* Changes to our own environment, up to a null: NAME=VALUE, or NAME to remove it. */
+    const char *const *environment;
+
+    bool captures_output; /* It then arrives as events, and standard input is empty. */
+    const int *streams;   /* Or else the standard streams, or null for our own. */
+} ClrLaunch;
+
+/* The process is running on return, and its first events precede any managed code. These give null
+ * on a failure. */
+ClrProcess *clr_process_launch(const ClrLaunch *launch, Error *error);
+
+/* The first events report the threads and modules that are there already. */
+ClrProcess *clr_process_attach(uint32_t id, Error *error);
+
+bool clr_process_was_launched(const ClrProcess *process);
+bool clr_process_is_followed(const ClrProcess *process);
+
+/* Zero until a command has reached the user's code. Also the number of the main thread. */
+ClrThreadId clr_process_id(const ClrProcess *process);
+
+/* The executable that the process runs. */
+const char *clr_process_executable(const ClrProcess *process);
+
+/* The exit is then reported as any other is. */
+void clr_process_kill(ClrProcess *process);
+
+/* Kills a process that we launched, and waits until the debugging library has seen it go. That
+ * fails if the process died in the middle of a request, or was attached to and lives on. The library is then stuck for good, and no
+ * handle may be used again, nor even destroyed, apart from this one. */
+MUST_CHECK bool clr_process_end(ClrProcess *process);
+
+/* Lets it run on alone. It must stand still, with no breakpoint, stepper or kept value. */
+MUST_CHECK bool clr_process_detach(ClrProcess *process, Error *error);
+
+/* Ends it too, unless it was detached. */
+void clr_process_destroy(ClrProcess *process);
+
+typedef struct ClrCandidate {
+    uint32_t id;
+    const char *command;
+} ClrCandidate;
+
+typedef VECTOR(ClrCandidate) ClrCandidates;
+
+/* Appends the processes whose runtimes accept a debugger from this user. */
+void clr_list_candidates(Arena *arena, ClrCandidates *candidates);

@@ -1,0 +1,93 @@
+#include "clr/procfs.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/stream.h"
+
+enum {
+    START_TIME_FIELD = 22 /* Of /proc/ID/stat. */
+};
+
+static int open_process_file(pid_t id, const char *name)
+{
+    char path[64];
+    snprintf(path, sizeof path, "/proc/%d/%s", (int)id, name);
+    return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+/* The fields are counted from the end of the second, a name in parentheses that may itself hold any
+ * character. */
+ProcessKey process_key(pid_t id)
+{
+    CLEANUP(stream_close) int file = open_process_file(id, "stat");
+    char line[1024] = {0};
+    const char *name_end = read(file, line, sizeof line - 1) > 0 ? strrchr(line, ')') : NULL;
+    Span fields = span_of(name_end ? name_end : "");
+    for (int field = 2; field < START_TIME_FIELD; field++)
+        span_split(&fields, ' ');
+    return (ProcessKey){id, fields.data ? strtoull((const char *)fields.data, NULL, 10) : 0};
+}
+
+void endpoint_path(char path[PATH_MAX], Endpoint endpoint, ProcessKey key, const char *folder)
+{
+    static const char *const parts[ENDPOINT_COUNT][2] = {
+        [ENDPOINT_PIPE_IN] = {"clr-debug-pipe", "in"},
+        [ENDPOINT_PIPE_OUT] = {"clr-debug-pipe", "out"},
+        [ENDPOINT_DIAGNOSTICS] = {"dotnet-diagnostic", "socket"},
+        [ENDPOINT_STARTED] = {"clrst"},
+        [ENDPOINT_PROCEED] = {"clrco"},
+    };
+    const char *kind = parts[endpoint][0], *end = parts[endpoint][1];
+    if (end)
+        snprintf(path, PATH_MAX, "%s/%s-%d-%llu-%s", folder, kind, (int)key.id, key.start_time,
+                 end);
+    else
+        snprintf(path, PATH_MAX, SEMAPHORE_FILE_PREFIX "%s%08x%016llx", kind, (unsigned)key.id,
+                 key.start_time);
+}
+
+const char *temporary_folder(const char *setting)
+{
+    return setting && *setting ? setting : P_tmpdir;
+}
+
+Span process_file(Arena *arena, pid_t id, const char *name)
+{
+    CLEANUP(stream_close) int file = open_process_file(id, name);
+    CLEANUP(buffer_deinit) Buffer contents = {0};
+    while (stream_read(file, &contents))
+        continue;
+    return arena_copy(arena, buffer_span(&contents));
+}
+
+const char *process_executable(Arena *arena, pid_t id)
+{
+    char target[PATH_MAX];
+    ssize_t size = readlink(arena_format(arena, "/proc/%d/exe", (int)id), target, sizeof target);
+    return size > 0 ? arena_string(arena, span_make(target, (size_t)size)) : NULL;
+}
+
+const char *process_variable(Arena *arena, pid_t id, const char *name)
+{
+    for (Span variables = process_file(arena, id, "environ"); variables.size;) {
+        Span variable = span_split(&variables, '\0');
+        if (span_is(span_split(&variable, '='), name))
+            return arena_string(arena, variable);
+    }
+    return NULL;
+}
+
+const char *process_mapped_file(Arena *arena, pid_t id, const char *tail, uint64_t *address)
+{
+    for (Span maps = process_file(arena, id, "maps"); maps.size;) {
+        Span line = span_split(&maps, '\n');
+        if (span_ends_with(line, span_of(tail))) {
+            *address = strtoull((const char *)line.data, NULL, 16);
+            return arena_string(arena, span_skip(line, span_find(line, '/')));
+        }
+    }
+    return NULL;
+}

@@ -1,0 +1,43 @@
+/* What /proc says of a process, and the files by which its runtime is reached. */
+#pragma once
+
+#include <limits.h>
+#include <sys/types.h>
+
+#include "base/arena.h"
+
+/* The runtime tells apart processes with one id by when they started. */
+typedef struct ProcessKey {
+    pid_t id;
+    unsigned long long start_time; /* Zero if there is no such process. */
+} ProcessKey;
+
+/* It makes only system calls, as does endpoint_path, so the supervisor may call them. */
+ProcessKey process_key(pid_t id);
+
+typedef enum Endpoint {
+    ENDPOINT_PIPE_IN,
+    ENDPOINT_PIPE_OUT,
+    ENDPOINT_DIAGNOSTICS,
+    ENDPOINT_STARTED, /* The C library keeps a named semaphore in a file. */
+    ENDPOINT_PROCEED,
+    ENDPOINT_COUNT,
+} Endpoint;
+
+#define SEMAPHORE_FILE_PREFIX "/dev/shm/sem."
+
+/* `folder` is the process's temporary folder. */
+void endpoint_path(char path[PATH_MAX], Endpoint endpoint, ProcessKey key, const char *folder);
+
+/* The folder that a value of TMPDIR stands for, which may be null. */
+const char *temporary_folder(const char *setting);
+
+/* The contents of /proc/ID/NAME; empty if they cannot be read. */
+Span process_file(Arena *arena, pid_t id, const char *name);
+
+/* These give null where there is none. */
+const char *process_executable(Arena *arena, pid_t id);
+const char *process_variable(Arena *arena, pid_t id, const char *name);
+
+/* The path of the first mapped file whose path ends in `tail`, and its address. */
+const char *process_mapped_file(Arena *arena, pid_t id, const char *tail, uint64_t *address);

@@ -1,0 +1,93 @@
+#include "console/output.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "syntax/literal.h"
+
+static bool takes_colour(FILE *stream)
+{
+    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    return (!refusal || !*refusal) && terminal && strcmp(terminal, "dumb") != 0 &&
+           isatty(fileno(stream));
+}
+
+static void add_styled(FILE *stream, Buffer *line, Style style, Span text)
+{
+    static const int codes[] = {[STYLE_FILE] = 32,   [STYLE_METHOD] = 33, [STYLE_VARIABLE] = 36,
+                                [STYLE_MARGIN] = 2, [STYLE_ERROR] = 31};
+    bool is_coloured = style && takes_colour(stream);
+    if (is_coloured)
+        buffer_format(line, "\x1B[%dm", codes[style]);
+    spell_comment(line, text);
+    buffer_text(line, is_coloured ? "\x1B[m" : "");
+}
+
+void line_add(Buffer *line, Style style, Span text)
+{
+    add_styled(stdout, line, style, text);
+}
+
+__attribute__((format(printf, 2, 0))) static void add_formatted(Buffer *line, const char *format,
+                                                                va_list arguments)
+{
+    CLEANUP(memory_release) char *text = NULL;
+    if (vasprintf(&text, format, arguments) < 0)
+        text = NULL;
+    line_add(line, STYLE_PLAIN, span_of(text ? text : format));
+}
+
+void line_format(Buffer *line, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(line, format, arguments);
+    va_end(arguments);
+}
+
+static void write_line(FILE *stream, Buffer *line)
+{
+    buffer_char(line, '\n');
+    fwrite(line->data, 1, line->size, stream);
+    fflush(stream);
+    line->size = 0;
+}
+
+void line_print(Buffer *line)
+{
+    write_line(stdout, line);
+}
+
+void print_line(const char *format, ...)
+{
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(&line, format, arguments);
+    va_end(arguments);
+    line_print(&line);
+}
+
+static void print_labelled(Style style, const char *label, const char *message)
+{
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    add_styled(stderr, &line, style, span_of(label));
+    add_styled(stderr, &line, STYLE_PLAIN, span_of(message));
+    write_line(stderr, &line);
+}
+
+void print_error(const Error *error)
+{
+    print_labelled(STYLE_ERROR, "ilk: error: ", error->message);
+}
+
+static void print_notice(void *context, const char *message)
+{
+    (void)context;
+    print_labelled(STYLE_MARGIN, "ilk: note: ", message);
+}
+
+const Notices printed_notices = {print_notice, NULL};

@@ -1,0 +1,118 @@
+/* `set`, for variables and for settings. */
+#include "console/command.h"
+
+static Settings *settings_of(Interpreter *interpreter)
+{
+    return &interpreter->view.session->settings;
+}
+
+static bool parse_switch(Span text, bool *is_on, Error *error)
+{
+    if (!span_is(text, "on") && !span_is(text, "off"))
+        return FAIL(error, "expected 'on' or 'off'");
+    *is_on = span_is(text, "on");
+    return true;
+}
+
+static bool set_just_my_code(Interpreter *interpreter, Span text, Error *error)
+{
+    return parse_switch(text, &settings_of(interpreter)->just_my_code, error);
+}
+
+static bool set_calls_to_show(Interpreter *interpreter, Span text, Error *error)
+{
+    return parse_switch(text, &settings_of(interpreter)->calls_to_show, error);
+}
+
+static bool set_time_limit(Interpreter *interpreter, Span text, Error *error)
+{
+    uint32_t milliseconds;
+    if (!parse_number(text, 10, &milliseconds) || !milliseconds)
+        return FAIL(error, "expected a number of milliseconds");
+    settings_of(interpreter)->call_milliseconds = milliseconds;
+    return true;
+}
+
+static bool set_substitute_path(Interpreter *interpreter, Span text, Error *error)
+{
+    Session *session = interpreter->view.session;
+    size_t split = span_starts_with(text, SPAN("\"")) ? span_find(span_skip(text, 1), '"') + 2 : 0;
+    Span from = split ? span_make(text.data + 1, split - 2) : command_take_word(&text);
+    Span to = span_trim(span_skip(text, split));
+    if (span_take(&to, SPAN("\"")))
+        to = span_split(&to, '"');
+    if (!from.size || !to.size)
+        return FAIL(error, "expected the folder in the PDB, and the folder here");
+    path_map_add(&session->settings.path_map, from, to);
+    VECTOR_EACH (module, &session->modules)
+        debug_module_forget_sources(*module);
+    return true;
+}
+
+static bool set_arguments(Interpreter *interpreter, Span text, Error *error)
+{
+    const char **arguments = command_split_words(&interpreter->arena, text, error);
+    if (arguments)
+        interpreter->view.session->target.arguments = arguments;
+    return arguments;
+}
+
+static bool set_folder(Interpreter *interpreter, Span text, Error *error)
+{
+    (void)error;
+    interpreter->view.session->target.folder = text.size ? arena_string(&interpreter->arena, text) : NULL;
+    return true;
+}
+
+void interpreter_change_environment(Interpreter *interpreter, Span change)
+{
+    VECTOR_REMOVE_IF(each, &interpreter->environment, !*each);
+    VECTOR_PUSH(&interpreter->environment, arena_string(&interpreter->arena, change));
+    VECTOR_PUSH(&interpreter->environment, NULL);
+    interpreter->view.session->target.environment = interpreter->environment.items;
+}
+
+static bool set_environment(Interpreter *interpreter, Span text, Error *error)
+{
+    Span value = text, name = span_trim(span_split(&value, '='));
+    if (!name.size || span_find(name, ' ') < name.size)
+        return FAIL(error, "expected NAME=VALUE, or a NAME to remove");
+    interpreter_change_environment(
+        interpreter, name.size == text.size ? name
+                                            : span_of(arena_format(&interpreter->arena, "%.*s=%.*s",
+                                                                   SPAN_ARGS(name), SPAN_ARGS(span_trim(value)))));
+    return true;
+}
+
+static bool set_variable(Interpreter *interpreter, Span text, Error *error)
+{
+    Session *session = interpreter->view.session;
+    if (span_find(text, '=') == text.size)
+        return FAIL(error, "expected NAME = VALUE, or a setting; 'help set' lists them");
+    Context context = context_of_frame(session, session_frame(session, session->selected_frame));
+    Value value;
+    return session_require_stop(session, error) && evaluate(&context, text, &value, error);
+}
+
+const Subcommand set_settings[] = {
+    {"variable", "NAME = VALUE", set_variable},
+    {"args", "[ARGUMENT...]", set_arguments},
+    {"cwd", "[FOLDER]", set_folder},
+    {"environment", "NAME[=VALUE]", set_environment},
+    {"substitute-path", "FROM TO", set_substitute_path},
+    {"just-my-code", "on|off", set_just_my_code},
+    {"calls-to-show", "on|off", set_calls_to_show},
+    {"time-limit", "MILLISECONDS", set_time_limit},
+    {0},
+};
+
+/* Three letters of a setting will do. What is assigned to is a variable, whatever its name. */
+bool command_set(Interpreter *interpreter, Span text, Error *error)
+{
+    Span rest = text, word = command_take_word(&rest);
+    bool assigns = span_at(rest, 0) == '=' || (span_at(rest, 1) == '=' && strchr("+-*/%&|^", rest.data[0]));
+    for (const Subcommand *setting = set_settings; setting->name && !assigns; setting++)
+        if (word.size >= 3 && span_starts_with(span_of(setting->name), word))
+            return setting->execute(interpreter, rest, error);
+    return set_variable(interpreter, text, error);
+}

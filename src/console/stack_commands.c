@@ -1,0 +1,120 @@
+/* The commands that show and select threads and frames. */
+#include "console/command.h"
+
+bool command_backtrace(Interpreter *interpreter, Span text, Error *error)
+{
+    Session *session = interpreter->view.session;
+    uint32_t count = UINT32_MAX;
+    if (!command_parse_number(text, &count, error) || !session_selected_frame(session, error))
+        return false;
+    const Frame *frame;
+    for (size_t number = 0; number < count && (frame = session_frame(session, number)); number++)
+        view_frame(&interpreter->view, frame);
+    if (session_frame(session, count))
+        print_line("(More frames follow.)");
+    return true;
+}
+
+static bool select_frame(View *view, size_t number, Error *error)
+{
+    if (!session_select_frame(view->session, number, error))
+        return false;
+    view_selection(view);
+    return true;
+}
+
+bool command_frame(Interpreter *interpreter, Span text, Error *error)
+{
+    uint32_t number = (uint32_t)interpreter->view.session->selected_frame;
+    return command_parse_number(text, &number, error) &&
+           select_frame(&interpreter->view, number, error);
+}
+
+bool command_up(Interpreter *interpreter, Span text, Error *error)
+{
+    uint32_t count = 1;
+    return command_parse_number(text, &count, error) &&
+           select_frame(&interpreter->view, interpreter->view.session->selected_frame + count,
+                        error);
+}
+
+bool command_down(Interpreter *interpreter, Span text, Error *error)
+{
+    const Session *session = interpreter->view.session;
+    uint32_t count = 1;
+    if (!command_parse_number(text, &count, error) || !session_require_stop(session, error))
+        return false;
+    if (count > session->selected_frame)
+        return FAIL(error, "there is no frame below frame 0");
+    return select_frame(&interpreter->view, session->selected_frame - count, error);
+}
+
+bool info_threads(Interpreter *interpreter, Span text, Error *error)
+{
+    (void)text;
+    Session *session = interpreter->view.session;
+    if (!session_require_stop(session, error))
+        return false;
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    VECTOR_EACH (thread, &session->threads) {
+        const Frame *frame = session_user_frame(session, thread->id);
+        frame = frame ? frame : session_thread_frame(session, thread->id, 0);
+        line_format(&line, thread->id == session->selected_thread ? "* " : "  ");
+        view_append_thread(&interpreter->view, &line, thread->id);
+        line_format(&line, frame ? " in " : " is not in managed code");
+        if (frame)
+            view_append_call(&interpreter->view, &line, frame);
+        line_print(&line);
+    }
+    return true;
+}
+
+static void enter_thread(View *view, ClrThreadId id)
+{
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    session_select_thread(view->session, id);
+    session_select_user_frame(view->session);
+    view->last_thread = id;
+    view_append_thread(view, &line, id);
+    line_print(&line);
+}
+
+/* A failure in one thread is shown, and the rest have their turn. */
+static bool apply_to_all(Interpreter *interpreter, Span command)
+{
+    Session *session = interpreter->view.session;
+    ClrThreadId selected = session->selected_thread;
+    size_t selected_frame = session->selected_frame;
+    for (size_t i = 0; session->state == SESSION_STOPPED && i < session->threads.count; i++) {
+        Error error;
+        enter_thread(&interpreter->view, session->threads.items[i].id);
+        if (!command_execute(interpreter, command, &error))
+            print_line("(%s)", error.message);
+    }
+    if (session->state == SESSION_STOPPED) {
+        session_select_thread(session, interpreter->view.last_thread = selected);
+        session->selected_frame = selected_frame;
+    }
+    return true;
+}
+
+bool command_thread(Interpreter *interpreter, Span text, Error *error)
+{
+    Session *session = interpreter->view.session;
+    if (!session_require_stop(session, error))
+        return false;
+    if (span_take(&text, SPAN("apply all ")))
+        return span_search(text, SPAN("apply all ")) == text.size
+                   ? apply_to_all(interpreter, text)
+                   : FAIL(error, "'apply all' cannot be applied to all");
+    uint32_t number = session->selected_thread;
+    if (!command_parse_number(text, &number, error))
+        return false;
+    VECTOR_EACH (thread, &session->threads)
+        if (thread->number == number || thread->id == number) {
+            enter_thread(&interpreter->view, thread->id);
+            view_selection(&interpreter->view);
+            return true;
+        }
+    return FAIL(error, "there is no thread %u; 'info threads' lists them", number);
+}

@@ -1,0 +1,125 @@
+/* The commands that show variables and expressions. */
+#include "console/command.h"
+#include "debug/expression/template.h"
+#include "debug/value/children.h"
+#include "debug/value/variables.h"
+
+enum {
+    ITEMS_IN_A_PAGE = 20
+};
+
+static bool show_variables(Session *session, bool arguments, Error *error)
+{
+    const Frame *frame = session_selected_frame(session, error);
+    if (!frame)
+        return false;
+    CLEANUP(variables_deinit) Variables variables = {0};
+    variables_init(&variables, session, frame);
+    Context context = context_of_frame(session, frame);
+    bool any = false;
+    VECTOR_EACH (variable, &variables.all)
+        if (variable->is_argument == arguments) {
+            Value value = variable_value(session, variable);
+            view_variable(&context, variable->name, &value, (ValueStyle){.detail = DETAIL_NORMAL});
+            any = true;
+        }
+    if (!any)
+        print_line(arguments ? "No arguments." : "No locals.");
+    return true;
+}
+
+bool info_locals(Interpreter *interpreter, Span text, Error *error)
+{
+    (void)text;
+    return show_variables(interpreter->view.session, false, error);
+}
+
+bool info_arguments(Interpreter *interpreter, Span text, Error *error)
+{
+    (void)text;
+    return show_variables(interpreter->view.session, true, error);
+}
+
+static bool evaluate_here(Session *session, Span text, Context *context, Value *value, Error *error)
+{
+    if (!text.size)
+        return FAIL(error, "expected an expression, such as the name of a variable");
+    *context = context_of_frame(session, session_frame(session, session->selected_frame));
+    return session_require_stop(session, error) && evaluate(context, text, value, error);
+}
+
+bool command_print(Interpreter *interpreter, Span text, Error *error)
+{
+    ValueStyle style = style_take(&text, (ValueStyle){.detail = DETAIL_FULL});
+    Context context;
+    Value value;
+    if (!evaluate_here(interpreter->view.session, text, &context, &value, error))
+        return false;
+    if (value.kind != VALUE_VOID)
+        view_variable(&context, text, &value, style);
+    return true;
+}
+
+bool command_whatis(Interpreter *interpreter, Span text, Error *error)
+{
+    Context context;
+    Value value;
+    if (!evaluate_here(interpreter->view.session, text, &context, &value, error))
+        return false;
+    CLEANUP(buffer_deinit) Buffer type = {0};
+    value_spell_type(&type, &value);
+    print_line("type = %s", buffer_string(&type));
+    return true;
+}
+
+static void show_child(const Context *context, const Child *child, int indent)
+{
+    CLEANUP(buffer_deinit) Buffer line = {0}, text = {0};
+    child_spell(context, &text, child, (ValueStyle){.detail = DETAIL_ROW});
+    line_format(&line, "%*s", indent, "");
+    line_add(&line, STYLE_VARIABLE, span_of(child->name));
+    line_format(&line, child->view ? ":%s" : " = %s", buffer_string(&text));
+    line_print(&line);
+}
+
+/* The raw view is shown only on request. */
+static void show_members(const Context *context, const Child *parent, int indent)
+{
+    CLEANUP(vector_deinit) Children members = {0};
+    child_members(context, parent, &members);
+    VECTOR_EACH (member, &members) {
+        if (member->view != VIEW_RAW)
+            show_child(context, member, indent);
+        if (member->view == VIEW_STATICS)
+            show_members(context, member, indent + 2);
+    }
+}
+
+/* Without an expression it shows the next page of the last. */
+bool command_expand(Interpreter *interpreter, Span text, Error *error)
+{
+    if (text.size) {
+        interpreter->expanded.size = interpreter->next_item = 0;
+        buffer_add(&interpreter->expanded, text);
+    }
+    Span expression = buffer_span(&interpreter->expanded);
+    Child parent = {.view = style_take(&expression, (ValueStyle){0}).is_raw ? VIEW_RAW : VIEW_NORMAL};
+    Context context;
+    if (!evaluate_here(interpreter->view.session, expression, &context, &parent.value, error))
+        return false;
+    if (!child_is_expandable(&parent))
+        return FAIL(error, "%.*s has no members or items", SPAN_ARGS(expression));
+    Items items = child_items(&context, &parent);
+    if (text.size)
+        show_members(&context, &parent, 0);
+    else if (interpreter->next_item >= items.count)
+        return FAIL(error, "%.*s has no more items", SPAN_ARGS(expression));
+    uint32_t *next = &interpreter->next_item;
+    for (unsigned shown = 0; shown < ITEMS_IN_A_PAGE && *next < items.count; shown++) {
+        Child item = child_item(&context, &parent, &items, (*next)++);
+        show_child(&context, &item, 0);
+    }
+    if (*next < items.count)
+        print_line("(%u more; 'expand' goes on.)", items.count - *next);
+    return true;
+}

@@ -1,0 +1,264 @@
+#include "debug/expression/evaluate.h"
+
+#include "debug/expression/conversion.h"
+#include "debug/expression/meaning.h"
+#include "debug/expression/number.h"
+#include "debug/expression/operators.h"
+#include "debug/value/access.h"
+
+bool value_of(Evaluator *evaluator, const Node *node, Value *value)
+{
+    Meaning meaning;
+    if (!meaning_of(evaluator, node, &meaning))
+        return false;
+    if (meaning.kind == MEANS_NAMESPACE)
+        return fail_unknown(evaluator, node, "variable");
+    *value = meaning.kind == MEANS_SKIPPED ? (Value){.kind = VALUE_NULL} : meaning.value;
+    return meaning.kind != MEANS_TYPE ||
+           FAIL(evaluator->error, "%.*s is a type, not a value", SPAN_ARGS(node->text));
+}
+
+bool operand_of(Evaluator *evaluator, const Node *node, Value *value)
+{
+    return value_of(evaluator, node, value) &&
+           (value->kind == VALUE_NULL || check_owner(evaluator, node, &(Meaning){.value = *value}));
+}
+
+bool type_of(Evaluator *evaluator, const Node *node, const Type **type)
+{
+    Meaning meaning;
+    if (!meaning_as_type(evaluator, node, &meaning))
+        return false;
+    *type = meaning.type;
+    return meaning.kind == MEANS_TYPE ||
+           FAIL(evaluator->error, "there is no type named %.*s here", SPAN_ARGS(node->text));
+}
+
+static bool truth_of(Evaluator *evaluator, const Node *node, bool *holds)
+{
+    Value value;
+    if (!operand_of(evaluator, node, &value) ||
+        !value_convert(evaluator->context, &value, type_primitive(ELEMENT_BOOLEAN), evaluator->error))
+        return false;
+    *holds = value.bits;
+    return true;
+}
+
+static bool meaning_of_literal(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    (void)evaluator;
+    meaning->value = node->literal;
+    return true;
+}
+
+static bool meaning_of_guard(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    if (!value_of(evaluator, node->left, &meaning->value))
+        return false;
+    if (meaning->value.kind == VALUE_NULL)
+        meaning->kind = MEANS_SKIPPED;
+    if (type_nullable_of(meaning->value.declared))
+        meaning->value.declared = NULL;
+    return true;
+}
+
+static bool meaning_of_group(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    return value_of(evaluator, node->left, &meaning->value);
+}
+
+static bool meaning_of_unary(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    Value operand;
+    return operand_of(evaluator, node->left, &operand) &&
+           operate_unary(evaluator->context, node->operation, operand, &meaning->value,
+                         evaluator->error);
+}
+
+/* The type of the branch that is not taken counts too, where it can be had without a call. */
+static bool widen_to_match(Evaluator *evaluator, const Node *other_branch, Value *value)
+{
+    Context quiet = context_limited(evaluator->context, CALLS_NONE);
+    Error ignored;
+    Evaluator probe = {&quiet, evaluator->session, evaluator->scope, NULL, &ignored};
+    Value other;
+    if (!value_is_number(value) || !value_of(&probe, other_branch, &other) ||
+        !value_is_number(&other) || element_widens(other.element, value->element) ||
+        !number_widens(value, other.element))
+        return true;
+    return number_convert(value, other.element, value, evaluator->error);
+}
+
+static bool apply_binary(Evaluator *evaluator, const Node *node, Value left, Value *result)
+{
+    Value right;
+    if (node->operation != OPERATOR_COALESCE)
+        return operand_of(evaluator, node->right, &right) &&
+               operate_binary(evaluator->context, node->operation, left, right, result,
+                              evaluator->error);
+    if (left.kind == VALUE_NULL)
+        return value_of(evaluator, node->right, result);
+    *result = left;
+    result->declared = NULL;
+    return widen_to_match(evaluator, node->right, result);
+}
+
+static bool meaning_of_binary(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    Value left;
+    bool holds;
+    if (node->operation != OPERATOR_AND_ALSO && node->operation != OPERATOR_OR_ELSE)
+        return operand_of(evaluator, node->left, &left) &&
+               apply_binary(evaluator, node, left, &meaning->value);
+    if (!truth_of(evaluator, node->left, &holds) ||
+        (holds == (node->operation == OPERATOR_AND_ALSO) && !truth_of(evaluator, node->right, &holds)))
+        return false;
+    meaning->value = value_scalar(ELEMENT_BOOLEAN, holds);
+    return true;
+}
+
+static bool meaning_of_conditional(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    bool holds;
+    if (!truth_of(evaluator, node->left, &holds) ||
+        !value_of(evaluator, holds ? node->right : node->third, &meaning->value) ||
+        !widen_to_match(evaluator, holds ? node->third : node->right, &meaning->value))
+        return false;
+    meaning->value.is_constant = false;
+    return true;
+}
+
+/* `small += 1` casts its result back, as it does in C#. */
+static bool store(const Context *context, const Value *target, Value *value, bool is_cast,
+                  Error *error)
+{
+    const Type *type = value_static_type(target);
+    return (!type || (is_cast ? value_cast : value_convert)(context, value, type, error)) &&
+           value_assign(context, target, value, error);
+}
+
+static bool meaning_of_assign(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    Evaluator setting = *evaluator;
+    setting.target = node->operation ? NULL : node->left;
+    Value target, *value = &meaning->value;
+    return value_of(&setting, node->left, &target) &&
+           (node->operation ? apply_binary(evaluator, node, target, value)
+                            : operand_of(evaluator, node->right, value)) &&
+           store(evaluator->context, &target, value, node->operation, evaluator->error);
+}
+
+static bool meaning_of_cast(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    const Type *type;
+    return type_of(evaluator, node->right, &type) &&
+           operand_of(evaluator, node->left, &meaning->value) &&
+           value_cast(evaluator->context, &meaning->value, type, evaluator->error);
+}
+
+static bool is_instance(Session *session, const Value *value, const Type *type)
+{
+    return type_is_a(session, value->type, type_nullable_of(type) ? type_nullable_of(type) : type);
+}
+
+/* A constant of another type does not match, and is no error. */
+static bool meaning_of_is(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    Value value, equality;
+    Meaning pattern;
+    Error ignored;
+    if (!operand_of(evaluator, node->left, &value))
+        return false;
+    bool is_type = meaning_as_type(evaluator, node->right, &pattern) && pattern.kind == MEANS_TYPE;
+    if (!is_type && !operand_of(evaluator, node->right, &pattern.value))
+        return false;
+    bool matches = is_type ? is_instance(evaluator->session, &value, pattern.type)
+                           : operate_binary(evaluator->context, OPERATOR_EQUAL, value, pattern.value,
+                                            &equality, &ignored) &&
+                                 equality.bits;
+    meaning->value = value_scalar(ELEMENT_BOOLEAN, matches != (node->operation == OPERATOR_NOT));
+    return true;
+}
+
+static bool meaning_of_as(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    const Type *type;
+    if (!type_of(evaluator, node->right, &type) || !operand_of(evaluator, node->left, &meaning->value))
+        return false;
+    if (!is_instance(evaluator->session, &meaning->value, type))
+        meaning->value = (Value){.kind = VALUE_NULL};
+    meaning->value.declared = type;
+    meaning->value.variable = NULL;
+    return true;
+}
+
+static bool meaning_of_typeof(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    const Type *type;
+    return type_of(evaluator, node->left, &type) &&
+           (node->kind == NODE_TYPEOF ? value_of_type : value_default)(
+               evaluator->context, type, &meaning->value, evaluator->error);
+}
+
+static bool meaning_of_derived_type(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    Session *session = evaluator->session;
+    TypeList inner = type_list_create(&session->arena, 1);
+    if (!type_of(evaluator, node->left, inner.items))
+        return false;
+    *meaning = (Meaning){MEANS_TYPE, .type = inner.items[0]};
+    if (node->kind == NODE_ARRAY_TYPE)
+        meaning->type = type_around(&session->arena, node->rank > 1 ? ELEMENT_ARRAY : ELEMENT_VECTOR,
+                                    meaning->type, node->rank);
+    else if (type_is_value(meaning->type))
+        meaning->type = scope_find_type_in(evaluator->scope, SPAN("System"), SPAN("Nullable"), inner);
+    return meaning->type || FAIL(evaluator->error, "the core library is not loaded");
+}
+
+bool meaning_of(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    static bool (*const handlers[NODE_KIND_COUNT])(Evaluator *, const Node *, Meaning *) = {
+        [NODE_LITERAL] = meaning_of_literal,
+        [NODE_NAME] = meaning_of_name,
+        [NODE_MEMBER] = meaning_of_member,
+        [NODE_CALL] = meaning_of_call,
+        [NODE_INDEX] = meaning_of_index,
+        [NODE_GUARD] = meaning_of_guard,
+        [NODE_GROUP] = meaning_of_group,
+        [NODE_UNARY] = meaning_of_unary,
+        [NODE_BINARY] = meaning_of_binary,
+        [NODE_CONDITIONAL] = meaning_of_conditional,
+        [NODE_ASSIGN] = meaning_of_assign,
+        [NODE_CAST] = meaning_of_cast,
+        [NODE_IS] = meaning_of_is,
+        [NODE_AS] = meaning_of_as,
+        [NODE_TYPEOF] = meaning_of_typeof,
+        [NODE_DEFAULT] = meaning_of_typeof,
+        [NODE_NEW] = meaning_of_new,
+        [NODE_NEW_ARRAY] = meaning_of_new_array,
+        [NODE_ARRAY_TYPE] = meaning_of_derived_type,
+        [NODE_NULLABLE_TYPE] = meaning_of_derived_type,
+    };
+    *meaning = (Meaning){0};
+    return handlers[node->kind](evaluator, node, meaning);
+}
+
+/* IL and F# allow variables whose names no expression could hold. */
+bool evaluate(const Context *context, Span text, Value *value, Error *error)
+{
+    CLEANUP(scope_deinit) Scope scope = {0};
+    scope_init(&scope, context);
+    const Variable *variable = variables_find(&scope.variables, span_trim(text));
+    if (variable) {
+        *value = variable_value(context->session, variable);
+        return true;
+    }
+    const Node *tree = expression_parse(context->session, text, error);
+    Evaluator evaluator = {context, context->session, &scope, NULL, error};
+    return tree && value_of(&evaluator, tree, value);
+}
+
+bool evaluate_into(const Context *context, const Value *target, Span text, Value *value, Error *error)
+{
+    return evaluate(context, text, value, error) && store(context, target, value, false, error);
+}

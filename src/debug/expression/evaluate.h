@@ -1,0 +1,15 @@
+/* The values of expressions in C#'s syntax. */
+#pragma once
+
+#include "debug/value/context.h"
+
+/* The value is unavailable if the expression is right but the runtime cannot give it. */
+MUST_CHECK bool evaluate(const Context *context, Span text, Value *value, Error *error);
+
+/* Sets a variable, an element or a property to the value of an expression, which it gives too. */
+MUST_CHECK bool evaluate_into(const Context *context, const Value *target, Span text, Value *value,
+                              Error *error);
+
+/* Appends the names that could end the text, without running any code, and returns how many bytes
+ * of such a name the text has already. */
+size_t evaluate_completions(const Context *context, Span text, Words *words);

@@ -1,0 +1,12 @@
+/* C#'s operators on values: its own, and those that types define. */
+#pragma once
+
+#include "debug/expression/syntax.h"
+#include "debug/value/context.h"
+
+MUST_CHECK bool operate_unary(const Context *context, Operator operation, Value operand,
+                              Value *result, Error *error);
+
+/* Not for those that may leave their right side unevaluated. */
+MUST_CHECK bool operate_binary(const Context *context, Operator operation, Value left, Value right,
+                               Value *result, Error *error);

@@ -1,0 +1,76 @@
+/* An expression in C#'s syntax, as a tree. A type is an expression too, since only the program can
+ * say which a name is. */
+#pragma once
+
+#include "base/list.h"
+#include "debug/value/value.h"
+
+typedef enum Operator {
+    OPERATOR_NONE,
+#define UNARY(id, ...) OPERATOR_##id,
+#define BINARY UNARY
+#include "debug/expression/operators.def"
+    OPERATOR_COUNT
+} Operator;
+
+typedef struct OperatorInfo {
+    const char *text, *method;
+    int precedence; /* Zero for a unary one. */
+} OperatorInfo;
+
+extern const OperatorInfo operator_infos[OPERATOR_COUNT];
+
+static inline bool operator_compares(Operator operation)
+{
+    return operator_infos[operation].precedence == operator_infos[OPERATOR_EQUAL].precedence ||
+           operator_infos[operation].precedence == operator_infos[OPERATOR_LESS].precedence;
+}
+
+static inline bool operator_shifts(Operator operation)
+{
+    return operator_infos[operation].precedence == operator_infos[OPERATOR_SHIFT_LEFT].precedence;
+}
+
+typedef enum NodeKind {
+    NODE_LITERAL,
+    NODE_NAME,          /* name<list> */
+    NODE_MEMBER,        /* left.name<list> */
+    NODE_CALL,          /* left(list) */
+    NODE_INDEX,         /* left[list] */
+    NODE_GUARD,         /* left? before a dot or a bracket */
+    NODE_GROUP,         /* (left) */
+    NODE_UNARY,         /* operation left */
+    NODE_BINARY,        /* left operation right */
+    NODE_CONDITIONAL,   /* left ? right : third */
+    NODE_ASSIGN,        /* left operation= right */
+    NODE_CAST,          /* (right)left */
+    NODE_IS,            /* left is right; the operation is OPERATOR_NOT for `is not` */
+    NODE_AS,            /* left as right */
+    NODE_TYPEOF,        /* typeof(left) */
+    NODE_DEFAULT,       /* default(left) */
+    NODE_NEW,           /* new left(list) */
+    NODE_NEW_ARRAY,     /* new left[right] {list}, where left or right may be missing */
+    NODE_ARRAY_TYPE,    /* left[], of this rank */
+    NODE_NULLABLE_TYPE, /* left? */
+    NODE_KIND_COUNT
+} NodeKind;
+
+typedef struct Node {
+    NodeKind kind;
+    Span text; /* All of it, for messages. */
+    Span name;
+    Operator operation;
+    uint32_t rank;
+    Value literal;
+    const struct Node *left, *right, *third;
+    LIST(struct Node) list;
+    struct Node *next;
+} Node;
+
+/* The tree borrows the text, and lasts until the program runs again. Gives null on a failure. */
+const Node *expression_parse(Session *session, Span text, Error *error);
+
+/* Removes a number, a character or a string from the start of the text. Whether there is one is
+ * asked first. */
+bool literal_starts(Span text);
+MUST_CHECK bool literal_take(Session *session, Span *text, Value *value, Error *error);

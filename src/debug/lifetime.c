@@ -1,0 +1,180 @@
+#include "debug/lifetime.h"
+
+#include "base/path.h"
+#include "debug/events.h"
+#include "debug/execution.h"
+#include "debug/loading.h"
+
+enum {
+    ATTACH_MILLISECONDS = 30000
+};
+
+bool session_load(Session *session, Error *error)
+{
+    ClrHosting hosting;
+    return session_read_program(session, &hosting, error);
+}
+
+/* Without one, dotnet takes the program for a self-contained one and complains of other things. */
+static bool check_runtime_config(Arena *arena, const char *program, Error *error)
+{
+    const char *path =
+        path_with_extension(arena, path_absolute(arena, program), ".runtimeconfig.json");
+    return file_exists(path) || FAIL(error, "%s is missing, which says what runtime it needs", path);
+}
+
+static bool make_room(Session *session, Error *error)
+{
+    session_leave(session);
+    VECTOR_EACH (breakpoint, &session->breakpoints.all)
+        (*breakpoint)->hits = 0;
+    return !session->library_is_stuck ||
+           FAIL(error,
+                "the last run's end left the runtime's debugging library stuck; start ilk again");
+}
+
+static ClrProcess *launch(const Target *target, ClrHosting hosting, Error *error)
+{
+    CLEANUP(vector_deinit) VECTOR(const char *) command = {0};
+    VECTOR_PUSH(&command, target->path);
+    for (const char *const *argument = target->arguments; argument && *argument; argument++)
+        VECTOR_PUSH(&command, *argument);
+    VECTOR_PUSH(&command, NULL);
+    ClrLaunch settings = {command.items,       hosting,
+                          target->folder,      target->environment,
+                          target->captures_output, target->streams};
+    return clr_process_launch(&settings, error);
+}
+
+bool session_run(Session *session, Error *error)
+{
+    const Target *target = &session->target;
+    if (!target->path)
+        return FAIL(error, "there is no program to run");
+    ClrHosting hosting;
+    if (!make_room(session, error) || !session_read_program(session, &hosting, error))
+        return false;
+    if (hosting != CLR_HOSTED_BY_DOTNET || check_runtime_config(&session->arena, target->path, error))
+        session->process = launch(target, hosting, error);
+    if (!session->process)
+        return FAIL_WITHIN(error, "cannot run %s", target->path);
+    session->state = SESSION_RUNNING;
+    return !target->stops_at_entry || session_stop_at_entry(session, error);
+}
+
+bool session_stop_at_entry(Session *session, Error *error)
+{
+    return breakpoints_add_goal(&session->breakpoints, &(Location){.kind = LOCATION_ENTRY},
+                                &session->modules, error);
+}
+
+/* The runtime does not say when it has reported all that is there. But it makes those reports in
+ * one go, and modules are among them. */
+static bool take_first_events(Session *session, Error *error)
+{
+    Deadline deadline = deadline_in(ATTACH_MILLISECONDS);
+    while (!session->has_exited && session_await_event(session, NO_DESCRIPTOR, deadline)) {
+        ClrEvent event = session_take_event(session);
+        if (!clr_event_halts(&event))
+            continue;
+        if (session->modules.count && !clr_process_has_more_events(session->process))
+            return true;
+        clr_process_continue(session->process);
+    }
+    return FAIL(error, "the process %s", session->has_exited ? "has ended" : "does not answer");
+}
+
+bool session_attach(Session *session, uint32_t process_id, Error *error)
+{
+    if (!make_room(session, error))
+        return false;
+    session->process = clr_process_attach(process_id, error);
+    if (!session->process)
+        return false;
+    session_drop_modules(session, NULL);
+    session->state = SESSION_RUNNING;
+    if (!take_first_events(session, error)) {
+        session_leave(session);
+        return false;
+    }
+    session_stop_as_paused(session);
+    return true;
+}
+
+void session_forget_runtime(Session *session)
+{
+    step_deinit(&session->step);
+    breakpoints_delete_goals(&session->breakpoints);
+    bool is_read_ahead = session->target.path && clr_process_was_launched(session->process);
+    session_drop_modules(session, is_read_ahead ? session->program : NULL);
+    while (session->threads.count)
+        session_remove_thread(session, VECTOR_LAST(&session->threads)->id);
+    session->last_thread_number = 0;
+    session->pending.count = 0;
+    session->lacks_user_marks = session->is_in_call = false;
+    session_forget_stop(session);
+}
+
+/* Kills only a process that we launched, or that was asked to die. */
+static void end_process(Session *session)
+{
+    session->library_is_stuck = !clr_process_end(session->process);
+    if (session->library_is_stuck) {
+        step_abandon_handles(&session->step);
+        breakpoints_abandon_handles(&session->breakpoints);
+    }
+    session_forget_runtime(session);
+    clr_process_destroy(session->process);
+    session->process = NULL;
+    session->state = SESSION_IDLE;
+    session->has_exited = false;
+}
+
+void session_kill(Session *session)
+{
+    if (!session->process)
+        return;
+    clr_process_kill(session->process);
+    end_process(session);
+}
+
+bool session_detach(Session *session, Error *error)
+{
+    if (!session->process)
+        return session_require_stop(session, error);
+    if (clr_process_is_followed(session->process))
+        return FAIL(error, "cannot detach from a command, whose new processes would wait for ilk");
+    if (session->is_in_call)
+        return FAIL(error, "cannot detach while a thread is in a call that could not be ended");
+    if (!clr_process_pause(session->process, error))
+        return false;
+    session_forget_runtime(session);
+    bool is_detached = clr_process_detach(session->process, error);
+    end_process(session);
+    return is_detached;
+}
+
+void session_leave(Session *session)
+{
+    Error error;
+    if (session->process && !session->has_exited && !clr_process_was_launched(session->process) &&
+        !session_detach(session, &error))
+        notice(&session->listener.notices, "%s", error.message);
+    if (session->process)
+        end_process(session);
+}
+
+void session_settle_exit(Session *session)
+{
+    if (!session->has_exited)
+        return;
+    VECTOR_EACH (each, &session->breakpoints.all) {
+        const Breakpoint *breakpoint = *each;
+        if (breakpoint->kind == BREAK_AT_CODE && breakpoint->number && !breakpoint->was_bound)
+            notice(&session->listener.notices,
+                   "breakpoint %u was never set: no module that was loaded has %s",
+                   breakpoint->number, breakpoint->text);
+    }
+    end_process(session);
+    session->listener.exited(session->listener.context, session->exit);
+}

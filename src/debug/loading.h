@@ -1,0 +1,24 @@
+/* How modules join a session and leave it. */
+#pragma once
+
+#include "clr/lifetime.h"
+#include "debug/session.h"
+
+/* Reads the target's main assembly afresh, where its file shows one, and says how it is run. */
+MUST_CHECK bool session_read_program(Session *session, ClrHosting *hosting, Error *error);
+
+/* The runtime's events. */
+void session_on_module_loaded(Session *session, ClrModule *handle);
+void session_on_module_grew(Session *session, const ClrModule *handle);
+void session_on_module_unloaded(Session *session, const ClrModule *handle);
+
+/* Drops every module but `kept`, which may be null. */
+void session_drop_modules(Session *session, DebugModule *kept);
+
+/* These give null if there is no such module. One that is being emitted is brought up to date. */
+DebugModule *session_module(Session *session, const ClrModule *handle);
+DebugModule *session_module_numbered(Session *session, unsigned id);
+void session_update_modules(Session *session);
+
+/* Writes a module's image to a file. `name` is any tail of its path, with or without ".dll". */
+MUST_CHECK bool session_save_module(Session *session, Span name, const char *path, Error *error);

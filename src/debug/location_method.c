@@ -1,0 +1,114 @@
+/* Finds methods by their names and parameters. */
+#include "debug/location_parts.h"
+#include "debug/names.h"
+#include "debug/value/type_text.h"
+
+enum {
+    MOST_CANDIDATES_NAMED = 8
+};
+
+typedef VECTOR(uint32_t) Methods;
+
+/* Leaves the name that matched in `name`. */
+static bool method_matches(const Metadata *metadata, uint32_t method, Span tail, Buffer *name)
+{
+    /* Most methods fail on their own name, which saves building the full one. */
+    Span own = metadata_string(metadata, METHOD_NAME, method);
+    if (!span_starts_with(own, SPAN("<")) && !span_ends_with(tail, own) &&
+        !span_ends_with(own, tail))
+        return false;
+    name->size = 0;
+    name_method(name, metadata, method);
+    if (name_has_tail(buffer_span(name), tail))
+        return true;
+    if (span_is(own, "<Main>$")) { /* It holds C#'s top-level statements. */
+        name->size -= own.size;
+        buffer_text(name, "Main");
+    } else {
+        name->size = 0;
+        name_method_as_written(name, metadata, method);
+    }
+    return name_has_tail(buffer_span(name), tail);
+}
+
+/* A tail that is some method's whole name means that method, or it could never be named. */
+static bool find_methods(const Metadata *metadata, Span tail, Methods *methods, Error *error)
+{
+    CLEANUP(buffer_deinit) Buffer name = {0}, candidates = {0};
+    CLEANUP(map_deinit) Map seen = {0};
+    CLEANUP(vector_deinit) Methods whole = {0};
+    ROWS_EACH (method, metadata_all(metadata, TABLE_METHOD)) {
+        if (!method_matches(metadata, method, tail, &name))
+            continue;
+        VECTOR_PUSH(methods, method);
+        if (name.size == tail.size)
+            VECTOR_PUSH(&whole, method);
+        if (!map_insert(&seen, buffer_span(&name))->value++ && seen.count <= MOST_CANDIDATES_NAMED)
+            buffer_format(&candidates, "%s%s", seen.count > 1 ? ", " : "", buffer_string(&name));
+    }
+    if (whole.count)
+        methods->count = 0;
+    VECTOR_EACH (method, &whole)
+        VECTOR_PUSH(methods, *method);
+    return whole.count || seen.count <= 1 ||
+           FAIL(error, "%.*s is ambiguous: it could be %s%s", SPAN_ARGS(tail),
+                buffer_string(&candidates), seen.count > MOST_CANDIDATES_NAMED ? " or more" : "");
+}
+
+/* Removes the text up to the first comma that is not within brackets. */
+static Span take_parameter(Span *list)
+{
+    size_t size = 0;
+    for (int depth = 0; size < list->size && (depth || list->data[size] != ','); size++)
+        depth += !!strchr("<[(", list->data[size]) - !!strchr(">])", list->data[size]);
+    Span parameter = span_trim(span_make(list->data, size));
+    *list = span_skip(*list, size + 1);
+    if (span_take(&parameter, SPAN("ref ")) || span_take(&parameter, SPAN("out ")) ||
+        span_take(&parameter, SPAN("in ")))
+        return span_trim(parameter);
+    return parameter;
+}
+
+static bool has_parameters(DebugModule *module, uint32_t method, Span list)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    Generics generics = generics_by_name(&arena, module, method);
+    Signature signature = signature_of_method(&arena, module, method, &generics);
+    list = span_trim(list);
+    for (uint32_t i = 0; i < signature.parameters.count; i++)
+        if (!type_is_spelled(type_without_by_ref(signature.parameters.items[i]),
+                             take_parameter(&list)))
+            return false;
+    return !list.size;
+}
+
+bool resolve_method(const Location *location, DebugModule *module, Places *places,
+                           Error *error)
+{
+    CLEANUP(vector_deinit) Methods methods = {0};
+    if (!find_methods(debug_module_metadata(module), location->name, &methods, error))
+        return false;
+    if (location->has_parameters && methods.count) {
+        VECTOR_REMOVE_IF(method, &methods, !has_parameters(module, *method, location->parameters));
+        if (!methods.count)
+            return FAIL(error, "no overload of %.*s takes (%.*s)", SPAN_ARGS(location->name),
+                        SPAN_ARGS(location->parameters));
+    }
+    CLEANUP(vector_deinit) Places candidates = {0};
+    VECTOR_EACH (method, &methods) {
+        if (location->kind == LOCATION_OFFSET)
+            VECTOR_PUSH(&candidates, (Place){module, *method, location->number});
+        else
+            place_entries(module, *method, &candidates);
+    }
+    size_t count_before = places->count;
+    VECTOR_EACH (place, &candidates)
+        if (place_starts_instruction(*place))
+            VECTOR_PUSH(places, *place);
+    if (!methods.count || places->count > count_before)
+        return true;
+    if (location->kind == LOCATION_OFFSET)
+        return FAIL(error, "no instruction of %.*s starts at IL_%04x", SPAN_ARGS(location->name),
+                    location->number);
+    return FAIL(error, "%.*s has no IL to stop in", SPAN_ARGS(location->name));
+}

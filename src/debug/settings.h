@@ -1,0 +1,48 @@
+/* What a face decides for a session: what to run, and how to debug it. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/vector.h"
+
+/* Everything here is borrowed, and must last until the next run. */
+typedef struct Target {
+    const char *path;             /* An assembly, an apphost or a single-file app; or null. */
+    const char *const *arguments; /* Up to a null. */
+    bool may_be_command;          /* The path may also name a program that starts one of those. */
+    bool stops_at_entry;
+
+    /* See ClrLaunch. */
+    const char *folder;
+    const char *const *environment;
+    bool captures_output;
+    const int *streams;
+} Target;
+
+typedef struct PathRule {
+    Span from, to;
+} PathRule;
+
+/* From where sources were when they were compiled, to where they are now. */
+typedef struct PathMap {
+    VECTOR(PathRule) rules;
+    Arena arena;
+} PathMap;
+
+void path_map_deinit(PathMap *map);
+void path_map_add(PathMap *map, Span from, Span to);
+
+/* Applies the rule with the longest `from` that the path starts with, if there is one. */
+const char *path_map_apply(const PathMap *map, Arena *arena, Span path);
+
+/* Whether a path from a PDB, which may come from Windows, ends in `tail`. */
+bool path_has_tail(Span path, Span tail);
+
+typedef struct Settings {
+    bool just_my_code;
+    bool calls_to_show;         /* Properties, ToString and proxies may run to show a value. */
+    uint32_t call_milliseconds; /* The limit for all the calls of one evaluation. */
+    PathMap path_map;
+} Settings;
+
+#define DEFAULT_SETTINGS \
+    ((Settings){.just_my_code = true, .calls_to_show = true, .call_milliseconds = 5000})

@@ -1,0 +1,136 @@
+#include "debug/threads.h"
+
+#include "clr/lifetime.h"
+#include "debug/loading.h"
+#include "debug/user_code.h"
+#include "debug/value/value.h"
+
+static void report(const Session *session, ClrThreadId id, bool is_alive)
+{
+    if (session->listener.thread_changed)
+        session->listener.thread_changed(session->listener.context, id, is_alive);
+}
+
+/* An attach can report a thread twice, and one that has yet to start has no id. */
+void session_add_thread(Session *session, ClrThreadId id)
+{
+    if (!id || session_thread(session, id))
+        return;
+    VECTOR_PUSH(&session->threads, (Thread){.id = id, .number = ++session->last_thread_number});
+    report(session, id, true);
+}
+
+void session_remove_thread(Session *session, ClrThreadId id)
+{
+    Thread *ended = session_thread(session, id);
+    if (!ended)
+        return;
+    vector_deinit(&ended->frames);
+    VECTOR_REMOVE_IF(thread, &session->threads, thread->id == id);
+    report(session, id, false);
+}
+
+Thread *session_thread(Session *session, ClrThreadId id)
+{
+    VECTOR_EACH (thread, &session->threads)
+        if (thread->id == id)
+            return thread;
+    return NULL;
+}
+
+void session_name_thread(Session *session, ClrThreadId id, Buffer *name)
+{
+    Value thread = value_read(session, clr_thread_object(session->process, id), NULL);
+    Value given = value_field(session, &thread, "_name");
+    if (given.kind == VALUE_STRING && given.length)
+        value_append_string(name, &given);
+    else if (id == clr_process_id(session->process))
+        buffer_text(name, "Main Thread");
+}
+
+void session_select_thread(Session *session, ClrThreadId id)
+{
+    session->selected_thread = id;
+    session->selected_frame = 0;
+}
+
+static bool read_next_frame(Session *session, Thread *thread)
+{
+    size_t number = thread->frames.count;
+    ClrFrameInfo info = {.handle = number ? (*VECTOR_LAST(&thread->frames))->handle : NULL};
+    DebugModule *module = NULL;
+    while (!module) {
+        if (!clr_thread_frame(session->process, thread->id, info.handle, &info))
+            return false;
+        module = session_module(session, info.module);
+    }
+    Place place = {module, token_row(info.method), info.offset};
+    bool has_returned = thread->id == session->step.thread && session->step.left_frame;
+    Frame *frame = ARENA_NEW(&session->arena, Frame, 1);
+    *frame = (Frame){.thread = thread->id,
+                     .number = number,
+                     .handle = info.handle,
+                     .address = info.address,
+                     .place = number || (!info.exact && has_returned) ? place_of_call(place) : place,
+                     .last_stop = info.offset,
+                     .is_at_stop = info.exact};
+    VECTOR_PUSH(&thread->frames, frame);
+    return true;
+}
+
+const Frame *session_thread_frame(Session *session, ClrThreadId id, size_t number)
+{
+    Thread *thread = session_thread(session, id);
+    while (thread && number >= thread->frames.count && !thread->has_all_frames)
+        thread->has_all_frames = !read_next_frame(session, thread);
+    return thread && number < thread->frames.count ? thread->frames.items[number] : NULL;
+}
+
+const Frame *session_frame(Session *session, size_t number)
+{
+    return session_thread_frame(session, session->selected_thread, number);
+}
+
+const Frame *session_selected_frame(Session *session, Error *error)
+{
+    return session_select_frame(session, session->selected_frame, error)
+               ? session_frame(session, session->selected_frame)
+               : NULL;
+}
+
+bool session_select_frame(Session *session, size_t number, Error *error)
+{
+    if (!session_require_stop(session, error))
+        return false;
+    if (!session_frame(session, 0))
+        return FAIL(error, "the thread is not in managed code");
+    if (!session_frame(session, number))
+        return FAIL(error, "there is no frame %zu", number);
+    session->selected_frame = number;
+    return true;
+}
+
+const Frame *session_user_frame(Session *session, ClrThreadId id)
+{
+    const Frame *frame = session_thread_frame(session, id, 0);
+    while (frame && !place_is_user_code(session, frame->place))
+        frame = session_thread_frame(session, id, frame->number + 1);
+    return frame;
+}
+
+bool session_select_user_frame(Session *session)
+{
+    const Frame *frame = session_user_frame(session, session->selected_thread);
+    if (frame)
+        session->selected_frame = frame->number;
+    return frame;
+}
+
+void session_forget_frames(Session *session)
+{
+    VECTOR_EACH (thread, &session->threads) {
+        thread->frames.count = 0;
+        thread->has_all_frames = false;
+    }
+    session->selected_frame = 0;
+}

@@ -1,0 +1,145 @@
+#include "debug/triggers.h"
+
+#include "debug/expression/evaluate.h"
+#include "debug/expression/template.h"
+#include "debug/loading.h"
+#include "debug/names.h"
+#include "debug/user_code.h"
+
+/* A condition that cannot be evaluated stops the program, so that the user can mend it. */
+static bool condition_holds(const Context *context, const Breakpoint *breakpoint, bool *has_failed)
+{
+    Value value;
+    Error error;
+    *has_failed =
+        !evaluate(context, span_of(breakpoint->condition), &value, &error) ||
+        !(value_is(&value, ELEMENT_BOOLEAN) || FAIL(&error, "it is neither true nor false"));
+    if (*has_failed && !context->session->has_exited)
+        notice(&context->session->listener.notices, "the condition of breakpoint %u failed: %s",
+               breakpoint->number, error.message);
+    return !*has_failed && value.bits;
+}
+
+static void log_message(const Context *context, const Breakpoint *breakpoint)
+{
+    const SessionListener *listener = &context->session->listener;
+    CLEANUP(buffer_deinit) Buffer text = {0};
+    template_expand_message(context, &text, span_of(breakpoint->message));
+    listener->output(listener->context, OUTPUT_BREAKPOINT, buffer_span(&text));
+}
+
+static bool wants_stop(Session *session, Breakpoint *breakpoint)
+{
+    if (!breakpoint->is_enabled)
+        return false;
+    Context context = context_of_frame(session, NULL);
+    if (*breakpoint->condition || *breakpoint->message)
+        context.frame = session_frame(session, session->selected_frame);
+    bool has_failed = false;
+    if (*breakpoint->condition && !condition_holds(&context, breakpoint, &has_failed))
+        return has_failed;
+    if (!breakpoint_count_hit(breakpoint))
+        return false;
+    if (*breakpoint->message)
+        log_message(&context, breakpoint);
+    return !*breakpoint->message;
+}
+
+static Stop stop_for(Session *session, Breakpoint *breakpoint, StopReason reason)
+{
+    if (!wants_stop(session, breakpoint))
+        return (Stop){0};
+    Stop stop = {reason, session->selected_thread, breakpoint->number, false};
+    if (breakpoint->is_temporary)
+        breakpoints_delete(&session->breakpoints, breakpoint);
+    return stop;
+}
+
+Stop trigger_breakpoint(Session *session, const ClrEvent *event)
+{
+    Breakpoint *breakpoint = breakpoints_with_handle(&session->breakpoints, event->breakpoint);
+    if (!breakpoint)
+        return (Stop){0};
+    StopReason goal = breakpoint->location.kind == LOCATION_ENTRY ? STOP_ENTRY : STOP_ARRIVAL;
+    return stop_for(session, breakpoint, breakpoint->number ? STOP_BREAKPOINT : goal);
+}
+
+/* Exceptions. */
+
+static bool is_or_derives_from(Session *session, const Type *type, Span name)
+{
+    TYPE_AND_BASES (each, session, type) {
+        CLEANUP(buffer_deinit) Buffer full_name = {0};
+        Definition definition = type_definition(session, each);
+        if (definition.row)
+            name_type(&full_name, definition.metadata, definition.row);
+        if (name_has_tail(buffer_span(&full_name), name))
+            return true;
+    }
+    return false;
+}
+
+/* Names are parted by commas or spaces. Those after a `!` are the ones to leave out. */
+static bool filter_admits(Session *session, const char *filter, const Type *type)
+{
+    bool is_excluding = false, has_wanted = false, is_wanted = false;
+    for (; *(filter += strspn(filter, ", ")); filter += strcspn(filter, ", ")) {
+        Span name = span_make(filter, strcspn(filter, ", "));
+        is_excluding |= span_take(&name, SPAN("!"));
+        bool matches = name.size && is_or_derives_from(session, type, name);
+        if (is_excluding && matches)
+            return false;
+        has_wanted |= !is_excluding;
+        is_wanted |= matches;
+    }
+    return is_wanted || !has_wanted;
+}
+
+static Stop stop_at_exception(Session *session, BreakpointKind kind, StopReason reason)
+{
+    for (size_t i = 0; i < session->breakpoints.all.count; i++) {
+        Breakpoint *breakpoint = session->breakpoints.all.items[i];
+        if (breakpoint->kind != kind ||
+            !filter_admits(session, breakpoint->text, value_of_exception(session).type))
+            continue;
+        session_select_user_frame(session);
+        Stop stop = stop_for(session, breakpoint, reason);
+        if (stop.reason)
+            return stop;
+    }
+    return (Stop){0};
+}
+
+static bool is_handled_elsewhere(Session *session, const ClrEvent *event)
+{
+    DebugModule *module = session_module(session, event->module);
+    return module && !place_is_user_code(session, (Place){module, token_row(event->method), 0});
+}
+
+/* Where the runtime cannot say that an exception has reached the user's code, a throw in that code
+ * has to do. */
+static bool reaches_user_code(Session *session, const ClrEvent *event)
+{
+    if (!session->lacks_user_marks)
+        return event->phase == EXCEPTION_REACHED_USER_CODE;
+    const Frame *frame = event->phase == EXCEPTION_THROWN ? session_frame(session, 0) : NULL;
+    return frame && place_is_user_code(session, frame->place);
+}
+
+Stop trigger_exception(Session *session, const ClrEvent *event)
+{
+    if (event->phase == EXCEPTION_UNHANDLED)
+        return (Stop){.reason = STOP_UNHANDLED, .thread = event->thread};
+    Thread *thread = session_thread(session, event->thread);
+    if (!thread)
+        return (Stop){0};
+    bool met_user_code = thread->exception_met_user_code;
+    bool meets_user_code = reaches_user_code(session, event);
+    thread->exception_met_user_code = meets_user_code;
+    if (session->settings.just_my_code ? meets_user_code : event->phase == EXCEPTION_THROWN)
+        return stop_at_exception(session, BREAK_ON_THROW, STOP_THROWN);
+    if (event->phase == EXCEPTION_HANDLER_FOUND && met_user_code &&
+        is_handled_elsewhere(session, event))
+        return stop_at_exception(session, BREAK_ON_USER_UNHANDLED, STOP_USER_UNHANDLED);
+    return (Stop){0};
+}

@@ -1,0 +1,179 @@
+#include "debug/value/children.h"
+
+#include "debug/expression/template.h"
+#include "debug/names.h"
+#include "debug/value/access.h"
+#include "debug/value/attributes.h"
+
+enum {
+    DEEPEST_HIDDEN_ROOT = 4
+};
+
+bool child_is_expandable(const Child *child)
+{
+    const Value *value = &child->value;
+    return !child->problem &&
+           (value->kind == VALUE_OBJECT || (value->kind == VALUE_ARRAY && value->length));
+}
+
+Items child_items(const Context *context, const Child *child)
+{
+    Context showing = context_limited(context, CALLS_TO_SHOW);
+    return child->view == VIEW_NORMAL ? items_of(&showing, &child->value) : (Items){0};
+}
+
+Child child_item(const Context *context, const Child *parent, Items *items, uint32_t index)
+{
+    Session *session = context->session;
+    Context showing = context_limited(context, CALLS_TO_SHOW);
+    Item item = items_at(session, items, index);
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    Span own_name = items->is_indexable ? (Span){0} : display_of_type(session, item.value.type).name;
+    if (item.key.kind) {
+        buffer_char(&name, '[');
+        value_spell(&showing, &name, &item.key, (ValueStyle){.detail = DETAIL_ROW});
+        buffer_char(&name, ']');
+    } else if (own_name.size) {
+        template_expand_for(&showing, &name, &item.value, own_name);
+    } else {
+        items_spell_index(&name, items, index);
+    }
+    Child child = {arena_string(&session->arena, buffer_span(&name)), .value = item.value};
+    bool is_literal = !item.key.kind || item.key.kind == VALUE_STRING ||
+                      (item.key.kind == VALUE_SCALAR && type_keyword(item.key.type));
+    if (parent->path && items->is_indexable && is_literal)
+        child.path = arena_format(&session->arena, "%s%s", parent->path, child.name);
+    return child;
+}
+
+typedef struct Lister {
+    Context context;
+    Children *children;
+    Map names; /* Of the members so far. One of a derived type hides the rest of its name. */
+    unsigned depth;
+} Lister;
+
+static Child named_child(Session *session, const char *owner_path, Span name)
+{
+    return (Child){.name = arena_string(&session->arena, name),
+                   .path = owner_path
+                               ? arena_format(&session->arena, "%s.%.*s", owner_path, SPAN_ARGS(name))
+                               : NULL};
+}
+
+/* A field that a compiler made goes by the name of what it keeps, or is left out. */
+static Span name_to_show(const Member *member)
+{
+    if (member->kind == MEMBER_PROPERTY)
+        return member_is_indexer(member) || span_find(member->name, '.') < member->name.size
+                   ? (Span){0}
+                   : member->name;
+    SourceName source = name_in_source(member->name);
+    return source.role == NAME_INTERNAL ? (Span){0} : source.name;
+}
+
+static void add_members(Lister *lister, const Child *parent, bool only_public);
+
+static void add_member(Lister *lister, const Child *parent, const Member *member, Span name)
+{
+    Session *session = lister->context.session;
+    Browsing browsing = browsing_of_member(member);
+    bool is_record_plumbing = span_is(name, "EqualityContract") && member_is_generated(member);
+    if (browsing == BROWSE_NEVER || is_record_plumbing || map_insert(&lister->names, name)->value++)
+        return;
+    Child child = named_child(session, parent->path, name);
+    child.is_property = member->kind == MEMBER_PROPERTY;
+    child.display = display_of_member(member);
+    child.owner = parent->value;
+    Error error;
+    if (!member_get(&lister->context, &parent->value, member, &child.value, &error)) {
+        child.problem = arena_string(&session->arena, span_of(error.message));
+        child.value = (Value){.declared = member_type(session, member)};
+    }
+    if (browsing != BROWSE_ROOT_HIDDEN || child.problem || parent->view == VIEW_RAW) {
+        VECTOR_PUSH(lister->children, child);
+    } else if (!items_in_fields(session, &child.value).kind && lister->depth < DEEPEST_HIDDEN_ROOT) {
+        lister->depth++;
+        add_members(lister, &child, false);
+        lister->depth--;
+    }
+}
+
+static void add_members(Lister *lister, const Child *parent, bool only_public)
+{
+    CLEANUP(vector_deinit) Members members = {0};
+    members_all(lister->context.session, parent->value.type, MEMBER_FIELD | MEMBER_PROPERTY,
+                (Span){0}, &members);
+    VECTOR_EACH (member, &members) {
+        Span name = name_to_show(member);
+        if (name.size && member_is_static(member) == (parent->view == VIEW_STATICS) &&
+            (!only_public || member_is_public(member)))
+            add_member(lister, parent, member, name);
+    }
+}
+
+static void add_view(Lister *lister, const Child *parent, const char *name, NodeView view)
+{
+    VECTOR_PUSH(lister->children,
+                (Child){.name = name, .path = parent->path, .value = parent->value, .view = view});
+}
+
+static void add_tuple_elements(Lister *lister, const Child *parent)
+{
+    Session *session = lister->context.session;
+    const Type *tuple = parent->value.type;
+    for (uint32_t i = 0; i < type_tuple_size(tuple); i++) {
+        Span name = tuple->names && tuple->names[i].size
+                        ? tuple->names[i]
+                        : span_of(arena_format(&session->arena, "Item%u", i + 1));
+        Child child = named_child(session, parent->path, name);
+        child.value = value_tuple_element(session, &parent->value, i);
+        VECTOR_PUSH(lister->children, child);
+    }
+}
+
+static bool has_statics(Session *session, const Type *type)
+{
+    CLEANUP(vector_deinit) Members members = {0};
+    members_all(session, type, MEMBER_FIELD | MEMBER_PROPERTY, (Span){0}, &members);
+    VECTOR_EACH (member, &members)
+        if (member_is_static(member) && name_to_show(member).size)
+            return true;
+    return false;
+}
+
+static void add_all(Lister *lister, const Child *parent)
+{
+    Session *session = lister->context.session;
+    Child proxy = {0};
+    if (parent->view == VIEW_NORMAL && type_tuple_size(parent->value.type)) {
+        add_tuple_elements(lister, parent);
+    } else if (parent->view == VIEW_NORMAL && (items_in_fields(session, &parent->value).kind ||
+                                               value_proxy(&lister->context, &parent->value, &proxy.value))) {
+        add_members(lister, &proxy, true);
+        add_view(lister, parent, "Raw View", VIEW_RAW);
+    } else {
+        add_members(lister, parent, false);
+        if (parent->view != VIEW_STATICS && has_statics(session, parent->value.type))
+            add_view(lister, parent, "Static members", VIEW_STATICS);
+    }
+}
+
+void child_members(const Context *context, const Child *parent, Children *members)
+{
+    Lister lister = {context_limited(context, CALLS_TO_SHOW), .children = members};
+    if (parent->value.kind == VALUE_OBJECT)
+        add_all(&lister, parent);
+    map_deinit(&lister.names);
+}
+
+void child_spell(const Context *context, Buffer *text, const Child *child, ValueStyle style)
+{
+    Context showing = context_limited(context, CALLS_TO_SHOW);
+    if (child->problem)
+        buffer_format(text, "<%s>", child->problem);
+    else if (child->display.size)
+        template_expand_for(&showing, text, &child->owner, child->display);
+    else if (child->view == VIEW_NORMAL)
+        value_spell(&showing, text, &child->value, style);
+}

@@ -1,0 +1,38 @@
+/* A value as a tree: what lies under it, as a debugger's user expects to see that. */
+#pragma once
+
+#include "debug/value/items.h"
+#include "debug/value/text.h"
+
+typedef enum NodeView {
+    VIEW_NORMAL,
+    VIEW_RAW,     /* Its own members, whatever proxy or items it has. */
+    VIEW_STATICS, /* Its type's static members. */
+} NodeView;
+
+/* Its texts last until the program runs again. */
+typedef struct Child {
+    const char *name;
+    const char *path; /* An expression for it; or null. */
+    Value value;
+    const char *problem; /* Why there is no value; or null. */
+    Span display;        /* The template of its member's own DebuggerDisplay. */
+    Value owner;         /* The object for that template. */
+    NodeView view;
+    bool is_property;
+} Child;
+
+typedef VECTOR(Child) Children;
+
+/* Whether it can have members or items. */
+bool child_is_expandable(const Child *child);
+
+/* Its items, which are too many to list with its members. */
+Items child_items(const Context *context, const Child *child);
+Child child_item(const Context *context, const Child *parent, Items *items, uint32_t index);
+
+/* Appends its fields and properties, and then the other views of it. */
+void child_members(const Context *context, const Child *parent, Children *members);
+
+/* Appends its value on one line; a view has none. */
+void child_spell(const Context *context, Buffer *text, const Child *child, ValueStyle style);

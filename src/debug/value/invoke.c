@@ -1,0 +1,199 @@
+#include "debug/value/invoke.h"
+
+#include "debug/calls.h"
+#include "debug/value/type_text.h"
+
+enum {
+    SHOWING_MILLISECONDS = 1000
+};
+
+static void call_deinit(ClrCall *call)
+{
+    vector_deinit(&call->type_arguments);
+    vector_deinit(&call->arguments);
+}
+
+static void add_type_arguments(Session *session, ClrCall *call, TypeList types)
+{
+    for (uint32_t i = 0; i < types.count; i++)
+        VECTOR_PUSH(&call->type_arguments, type_to_runtime(session, types.items[i]));
+}
+
+void exception_spell(Session *session, Buffer *text, const Value *exception)
+{
+    type_spell(text, exception->type, false);
+    Value message = value_field(session, exception, "_message");
+    if (message.kind == VALUE_STRING) {
+        buffer_text(text, ": ");
+        value_append_string(text, &message);
+    }
+}
+
+static bool check_policy(const Context *context, Error *error)
+{
+    const Session *session = context->session;
+    if (context->calls == CALLS_NONE ||
+        (context->calls == CALLS_TO_SHOW && !session->settings.calls_to_show))
+        return FAIL(error, "that would run the program's code");
+    return context->calls == CALLS_ASKED || !session->has_slow_code ||
+           FAIL(error, "not evaluated, since other code took too long");
+}
+
+static bool perform(const Context *context, const ClrCall *call, const Type *declared,
+                    Value *result, Error *error)
+{
+    Session *session = context->session;
+    if (!check_policy(context, error))
+        return false;
+    bool is_asked = context->calls == CALLS_ASKED;
+    uint32_t milliseconds = MINIMUM(session->settings.call_milliseconds, SHOWING_MILLISECONDS);
+    ClrValue *handle = NULL;
+    CallOutcome outcome = session_call(
+        session, call, is_asked ? context->deadline : deadline_in(milliseconds), &handle, error);
+    session->has_slow_code |= outcome == CALL_TIMED_OUT && !is_asked;
+    if (outcome != CALL_RETURNED && outcome != CALL_THREW)
+        return false;
+    *result = value_read(session, handle, outcome == CALL_RETURNED ? declared : NULL);
+    result->variable = NULL;
+    if (outcome == CALL_RETURNED)
+        return true;
+    CLEANUP(buffer_deinit) Buffer exception = {0};
+    exception_spell(session, &exception, result);
+    return FAIL(error, "the program threw %s", buffer_string(&exception));
+}
+
+bool value_new_blank(const Context *context, const Type *type, Value *result, Error *error)
+{
+    Session *session = context->session;
+    Definition definition = type_definition(session, type);
+    if (!definition.row || type_is_by_ref_like(session, type))
+        return FAIL(error, "cannot make a %s", type_text(&session->arena, type));
+    CLEANUP(call_deinit) ClrCall call = {CLR_CALL_NEW_BLANK, definition.module->handle,
+                                         .token = definition_token(definition)};
+    add_type_arguments(session, &call, type->arguments);
+    return perform(context, &call, type, result, error);
+}
+
+bool value_new_array(const Context *context, const Type *element, uint32_t length, Value *result,
+                     Error *error)
+{
+    CLEANUP(call_deinit) ClrCall call = {CLR_CALL_NEW_ARRAY, .length = length};
+    add_type_arguments(context->session, &call, (TypeList){&element, 1});
+    return perform(context, &call, NULL, result, error);
+}
+
+bool value_to_reference(const Context *context, const Value *value, ClrValue **reference,
+                        Error *error)
+{
+    *reference = value->kind == VALUE_NULL ? NULL : value->handle;
+    if (value->kind == VALUE_NULL || clr_value_is_reference(value->handle))
+        return true;
+    if (value->kind < VALUE_NULL)
+        return FAIL(error, "a value that it needs is unavailable");
+    Value made = {0};
+    bool is_made =
+        value->kind == VALUE_STRING
+            ? perform(context, &(ClrCall){CLR_CALL_NEW_STRING, .units = value->units}, NULL, &made,
+                      error)
+            : value_new_blank(context, value->type, &made, error) &&
+                  (value->kind == VALUE_SCALAR ? value_write_scalar(made.handle, value, error)
+                                               : clr_value_copy(made.handle, value->handle, error));
+    *reference = made.handle;
+    return is_made;
+}
+
+/* The runtime makes literals only of the types that have one size everywhere. */
+static ClrValue *literal_of(Session *session, const Value *scalar)
+{
+    return clr_literal(session->process, session->selected_thread,
+                       element_size(scalar->element) ? scalar->element : ELEMENT_U8, scalar->bits);
+}
+
+static bool add_argument(const Context *context, ClrCall *call, const Value *value,
+                         const Type *parameter, Error *error)
+{
+    Session *session = context->session;
+    ClrValue *argument = value->kind == VALUE_NULL ? NULL : value->handle;
+    if (type_is_by_ref_like(session, type_without_by_ref(parameter)))
+        return FAIL(error, "the runtime cannot pass a %s to a call from a debugger",
+                    type_text(&session->arena, type_without_by_ref(parameter)));
+    if (parameter->element == ELEMENT_BY_REF && value->variable)
+        argument = value->variable;
+    else if (type_is_value(parameter) && !type_nullable_of(parameter) &&
+             value->kind == VALUE_SCALAR && value->element != ELEMENT_DECIMAL)
+        argument = literal_of(session, value);
+    else if ((!argument || !type_is_value(parameter) || type_nullable_of(parameter)) &&
+             !value_to_reference(context, value, &argument, error))
+        return false;
+    VECTOR_PUSH(&call->arguments,
+                argument ? argument
+                         : clr_literal(session->process, session->selected_thread, ELEMENT_CLASS, 0));
+    return true;
+}
+
+/* A struct's own method gets the struct where it is, and so may change it. */
+static bool add_self(const Context *context, ClrCall *call, const Value *self, const Type *owner,
+                     Error *error)
+{
+    bool stays_in_place = self->kind == VALUE_OBJECT && type_is_value(owner);
+    return add_argument(context, call, self,
+                        stays_in_place ? owner : type_primitive(ELEMENT_OBJECT), error);
+}
+
+bool invoke(const Context *context, const Method *method, const Value *self, const Value *arguments,
+            Value *result, Error *error)
+{
+    Session *session = context->session;
+    const Member *member = &method->member;
+    const Signature *signature = &method->signature;
+    bool constructs = !self && !member_is_static(member);
+    const Type *declared = constructs ? member->owner : signature->result;
+    if (type_is_by_ref_like(session, declared))
+        return FAIL(error, "the runtime cannot return a %s from a call by a debugger",
+                    type_text(&session->arena, declared));
+    CLEANUP(call_deinit) ClrCall call = {constructs ? CLR_CALL_CONSTRUCTOR : CLR_CALL_METHOD,
+                                         member->module->handle, .token = member_token(member)};
+    add_type_arguments(session, &call, member->owner->arguments);
+    add_type_arguments(session, &call, method->type_arguments);
+    if (!check_policy(context, error) || (self && !add_self(context, &call, self, member->owner, error)))
+        return false;
+    for (uint32_t i = 0; i < signature->parameters.count; i++)
+        if (!add_argument(context, &call, &arguments[i], signature->parameters.items[i], error))
+            return false;
+    if (!perform(context, &call, declared, result, error))
+        return false;
+    if (declared->element == ELEMENT_VOID)
+        *result = (Value){VALUE_VOID, .type = declared};
+    return true;
+}
+
+bool invoke_named(const Context *context, const Value *self, const char *name, Value *result,
+                  Error *error)
+{
+    Method method;
+    Value object = *self;
+    return method_find(context->session, self->type, name, "", &method, error) &&
+           invoke(context, &method, &object, NULL, result, error);
+}
+
+/* The runtime turns a type into an object only as the type of another object. An array can be made
+ * of nearly any, and runs none of its code. */
+bool value_of_type(const Context *context, const Type *type, Value *result, Error *error)
+{
+    Value array, array_type;
+    return value_new_array(context, type, 0, &array, error) &&
+           invoke_named(context, &array, "GetType", &array_type, error) &&
+           invoke_named(context, &array_type, "GetElementType", result, error);
+}
+
+bool type_initialise(const Context *context, const Type *type, Error *error)
+{
+    Session *session = context->session;
+    const Type *helpers = type_core(session, "System.Runtime.CompilerServices", "RuntimeHelpers");
+    Method run;
+    Value object, handle, ignored;
+    return method_find(session, helpers, "RunClassConstructor", "RuntimeTypeHandle", &run, error) &&
+           value_of_type(context, type, &object, error) &&
+           invoke_named(context, &object, "get_TypeHandle", &handle, error) &&
+           invoke(context, &run, NULL, &handle, &ignored, error);
+}

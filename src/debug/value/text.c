@@ -1,0 +1,363 @@
+#include "debug/value/text.h"
+
+#include "debug/expression/template.h"
+#include "debug/names.h"
+#include "debug/value/attributes.h"
+#include "debug/value/invoke.h"
+#include "debug/value/items.h"
+#include "debug/value/scalar_text.h"
+#include "debug/value/type_text.h"
+#include "metadata/flags.h"
+
+/* How much of a value is shown. */
+typedef struct Limits {
+    uint32_t characters; /* Of each string. */
+    unsigned items;      /* Fields and elements, in all. */
+    unsigned depth;      /* To which structs and arrays are opened. */
+    unsigned class_depth;
+    bool asks_proxies; /* For the items of a collection. */
+} Limits;
+
+static const Limits limits_for[] = {
+    [DETAIL_BRIEF] = {60, 0, 0, 0, false},          [DETAIL_ROW] = {4000, 8, 2, 1, false},
+    [DETAIL_NORMAL] = {200, 30, 3, 1, true},        [DETAIL_FULL] = {4000, 200, 4, 2, true},
+    [DETAIL_COPY] = {UINT32_MAX, 1000, 4, 2, true},
+};
+
+typedef struct Printer {
+    Context context;
+    Session *session;
+    Buffer *text;
+    Limits limits;
+    bool in_hexadecimal;
+    unsigned depth;
+} Printer;
+
+static void print_value(Printer *printer, const Value *value);
+
+/* Scalars and strings. */
+
+static bool is_flags_enum(Definition type)
+{
+    return metadata_find_attribute(type.metadata, definition_token(type), "System",
+                                   "FlagsAttribute");
+}
+
+/* Names the member with this value; or with a separator, the members that make it up. As in .NET,
+ * the larger ones are taken first, and a later one is taken to be larger. */
+static bool spell_members(Session *session, Buffer *text, const Value *value, const char *separator)
+{
+    CLEANUP(vector_deinit) Members members = {0};
+    members_declared(session, value->type, MEMBER_FIELD, (Span){0}, &members);
+    size_t start = text->size;
+    uint64_t unnamed = value->bits;
+    for (size_t i = 0; i < members.count; i++) {
+        const Member *member = &members.items[separator ? members.count - 1 - i : i];
+        if (!(member->flags & FIELD_LITERAL))
+            continue;
+        uint64_t bits = value_of_field(session, value, member).bits;
+        if (separator ? !bits || bits & ~unnamed : bits != value->bits)
+            continue;
+        if (separator && text->size > start)
+            buffer_insert(text, start, span_of(separator));
+        buffer_insert(text, start, member->name);
+        if (!(unnamed &= ~bits))
+            return true;
+    }
+    text->size = start;
+    return false;
+}
+
+bool enum_spell(Session *session, Buffer *text, const Value *value, const char *separator)
+{
+    Definition type = value->type->module ? type_definition(session, value->type) : (Definition){0};
+    return type.row && (spell_members(session, text, value, NULL) ||
+                        (is_flags_enum(type) && spell_members(session, text, value, separator)));
+}
+
+static void print_scalar(Printer *printer, const Value *value)
+{
+    if (value->element == ELEMENT_DECIMAL)
+        decimal_spell(printer->text, value->decimal);
+    else if (!enum_spell(printer->session, printer->text, value, " | "))
+        (printer->in_hexadecimal ? scalar_spell_hexadecimal : scalar_spell)(
+            printer->text, value->element, value->bits);
+}
+
+static void print_string(Printer *printer, const Value *string, char quote)
+{
+    CLEANUP(buffer_deinit) Buffer units = {0};
+    value_append_units(&units, string, printer->limits.characters);
+    characters_spell(printer->text, buffer_span(&units), quote);
+    if (string->length > printer->limits.characters)
+        buffer_format(printer->text, "... (%u characters)", string->length);
+}
+
+/* Lists. */
+
+/* Starts the item at `index` of a list, or ends the list with an ellipsis if there is no room. */
+static bool begin_item(Printer *printer, size_t index)
+{
+    if (index)
+        buffer_text(printer->text, ", ");
+    if (!printer->limits.items) {
+        buffer_text(printer->text, "...");
+        return false;
+    }
+    return true;
+}
+
+static void print_inner(Printer *printer, Value value)
+{
+    printer->limits.items -= printer->limits.items > 0;
+    printer->depth++;
+    print_value(printer, &value);
+    printer->depth--;
+}
+
+static void print_item(Printer *printer, Items *items, uint32_t index)
+{
+    Item item = items_at(printer->session, items, index);
+    Span name = items->is_indexable ? (Span){0} : display_of_type(printer->session, item.value.type).name;
+    if (item.key.kind) {
+        buffer_char(printer->text, '[');
+        printer->limits.items++;
+        print_inner(printer, item.key);
+        buffer_text(printer->text, "] = ");
+    } else if (name.size) {
+        template_expand_for(&printer->context, printer->text, &item.value, name);
+        buffer_text(printer->text, " = ");
+    }
+    print_inner(printer, item.value);
+}
+
+static void print_dimension(Printer *printer, Items *items, uint32_t dimension, uint32_t *position)
+{
+    const ArrayShape *shape = &items->shape;
+    uint32_t size = shape->rank > 1 ? shape->sizes[dimension] : items->count;
+    buffer_char(printer->text, '{');
+    for (uint32_t i = 0; i < size && begin_item(printer, i); i++) {
+        if (dimension + 1 < shape->rank)
+            print_dimension(printer, items, dimension + 1, position);
+        else
+            print_item(printer, items, (*position)++);
+    }
+    buffer_char(printer->text, '}');
+}
+
+static void print_items(Printer *printer, Items *items)
+{
+    uint32_t position = 0;
+    if (items->count && printer->depth < printer->limits.depth) {
+        buffer_char(printer->text, ' ');
+        print_dimension(printer, items, 0, &position);
+    }
+}
+
+/* As `new` has it: the sizes come before any brackets of the element type. */
+static void print_array(Printer *printer, const Value *array)
+{
+    Items items = items_in_fields(printer->session, array);
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    type_spell(&name, type_inner(array->type), true);
+    size_t stem = name.size;
+    while (stem && strchr("[,]", name.data[stem - 1]))
+        stem--;
+    buffer_add(printer->text, span_make(name.data, stem));
+    for (uint32_t i = 0; i < items.shape.rank; i++)
+        buffer_format(printer->text, "%s%u", i ? ", " : "[", items.shape.sizes[i]);
+    buffer_char(printer->text, ']');
+    buffer_add(printer->text, buffer_since(&name, stem));
+    print_items(printer, &items);
+}
+
+/* Objects. Each of these says whether the object is of its kind. */
+
+static bool print_tuple(Printer *printer, const Value *tuple)
+{
+    uint32_t size = type_tuple_size(tuple->type);
+    if (!size)
+        return false;
+    buffer_char(printer->text, '(');
+    for (uint32_t i = 0; i < size && begin_item(printer, i); i++) {
+        if (tuple->type->names && tuple->type->names[i].size)
+            buffer_format(printer->text, "%.*s: ", SPAN_ARGS(tuple->type->names[i]));
+        print_inner(printer, value_tuple_element(printer->session, tuple, i));
+    }
+    buffer_char(printer->text, ')');
+    return true;
+}
+
+static bool print_pair(Printer *printer, const Value *pair)
+{
+    if (!type_is(pair->type, "System.Collections.Generic", "KeyValuePair`2") ||
+        !printer->limits.items)
+        return false;
+    buffer_char(printer->text, '[');
+    print_inner(printer, value_field(printer->session, pair, "key"));
+    buffer_text(printer->text, ", ");
+    print_inner(printer, value_field(printer->session, pair, "value"));
+    buffer_char(printer->text, ']');
+    return true;
+}
+
+/* The framework's own displays for its collections give only the count. */
+static bool print_collection(Printer *printer, const Value *collection)
+{
+    const Type *shown_by = display_of_type(printer->session, collection->type).owner;
+    Definition definition = type_definition(printer->session, shown_by);
+    if (definition.row && definition.module->is_user_code)
+        return false;
+    Items items = printer->limits.asks_proxies && printer->depth < printer->limits.class_depth
+                      ? items_of(&printer->context, collection)
+                      : items_in_fields(printer->session, collection);
+    if (!items.kind)
+        return false;
+    type_spell(printer->text, collection->type, true);
+    buffer_format(printer->text, " (%s = %u)", items.kind == ITEMS_OF_SPAN ? "Length" : "Count",
+                  items.count);
+    print_items(printer, &items);
+    return true;
+}
+
+static bool print_exception(Printer *printer, const Value *object)
+{
+    if (!type_find_base(printer->session, object->type, "System", "Exception"))
+        return false;
+    Value message = value_field(printer->session, object, "_message");
+    type_spell(printer->text, object->type, true);
+    if (message.kind == VALUE_STRING) {
+        buffer_text(printer->text, ": ");
+        print_string(printer, &message, 0);
+    }
+    return true;
+}
+
+static bool print_display(Printer *printer, const Value *object)
+{
+    Display display = display_of_type(printer->session, object->type);
+    if (!display.owner)
+        return false;
+    size_t start = printer->text->size;
+    bool is_whole = template_expand_for(&printer->context, printer->text, object, display.value);
+    bool had_its_chance = printer->context.calls != CALLS_NONE &&
+                          type_definition(printer->session, display.owner).module->is_user_code;
+    if (!is_whole && !had_its_chance)
+        printer->text->size = start;
+    return is_whole || had_its_chance;
+}
+
+/* The ToString that a compiler gives a record says no more than its fields do. */
+static bool print_own_text(Printer *printer, const Value *object)
+{
+    Method method;
+    Value text;
+    Error ignored;
+    if (printer->context.calls == CALLS_NONE ||
+        !method_find(printer->session, object->type, "ToString", "", &method, &ignored) ||
+        method.member.owner->element == ELEMENT_OBJECT ||
+        type_is(method.member.owner, "System", "ValueType") || member_is_generated(&method.member) ||
+        !member_is_virtual(&method.member) ||
+        !invoke(&printer->context, &method, object, NULL, &text, &ignored) ||
+        text.kind != VALUE_STRING)
+        return false;
+    buffer_char(printer->text, '{');
+    print_string(printer, &text, 0);
+    buffer_char(printer->text, '}');
+    return true;
+}
+
+/* Those of its bases come first. */
+static void collect_fields(Session *session, const Type *type, Members *fields)
+{
+    CLEANUP(vector_deinit) Types types = {0};
+    TYPE_AND_BASES (each, session, type)
+        VECTOR_PUSH(&types, each);
+    while (types.count)
+        members_declared(session, types.items[--types.count], MEMBER_FIELD, (Span){0}, fields);
+    /* Compilers hide the field behind a property, which we show in that property's place. */
+    VECTOR_REMOVE_IF(field, fields,
+                     member_is_static(field) || (browsing_of_member(field) == BROWSE_NEVER &&
+                                                 !member_is_generated(field)));
+}
+
+static bool print_fields(Printer *printer, const Value *object)
+{
+    type_spell(printer->text, object->type, true);
+    if (printer->depth >=
+        (type_is_value(object->type) ? printer->limits.depth : printer->limits.class_depth)) {
+        buffer_text(printer->text, " {...}");
+        return true;
+    }
+    CLEANUP(vector_deinit) Members fields = {0};
+    collect_fields(printer->session, object->type, &fields);
+    buffer_text(printer->text, " {");
+    for (size_t i = 0; i < fields.count && begin_item(printer, i); i++) {
+        const Member *field = &fields.items[i];
+        SourceName source = name_in_source(field->name);
+        buffer_add(printer->text, source.role == NAME_PLAIN ? source.name : field->name);
+        buffer_text(printer->text, " = ");
+        print_inner(printer, value_of_field(printer->session, object, field));
+    }
+    buffer_char(printer->text, '}');
+    return true;
+}
+
+static void print_object(Printer *printer, const Value *object)
+{
+    static bool (*const ways[])(Printer *, const Value *) = {
+        print_tuple,     print_pair,     print_collection, print_display,
+        print_exception, print_own_text, print_fields};
+    for (size_t i = 0; !ways[i](printer, object); i++)
+        continue;
+}
+
+static void print_value(Printer *printer, const Value *value)
+{
+    static const char *const words[] = {
+        [VALUE_UNAVAILABLE] = "<unavailable>", [VALUE_VOID] = "void", [VALUE_NULL] = "null"};
+    switch (value->kind) {
+    case VALUE_SCALAR:
+        print_scalar(printer, value);
+        break;
+    case VALUE_STRING:
+        print_string(printer, value, '"');
+        break;
+    case VALUE_ARRAY:
+        print_array(printer, value);
+        break;
+    case VALUE_OBJECT:
+        print_object(printer, value);
+        break;
+    default:
+        buffer_text(printer->text, words[value->kind]);
+    }
+}
+
+void value_spell(const Context *context, Buffer *text, const Value *value, ValueStyle style)
+{
+    CallPolicy calls = style.detail == DETAIL_BRIEF ? CALLS_NONE : CALLS_TO_SHOW;
+    Printer printer = {context_limited(context, calls), context->session, text,
+                       limits_for[style.detail], style.in_hexadecimal, 0};
+    uint16_t unit = (uint16_t)value->bits;
+    if (style.without_quotes && value->kind == VALUE_STRING)
+        print_string(&printer, value, 0);
+    else if (style.without_quotes && value_is(value, ELEMENT_CHAR))
+        characters_spell(text, span_make(&unit, sizeof unit), 0);
+    else if (style.is_raw && value->kind == VALUE_OBJECT)
+        print_fields(&printer, value);
+    else
+        print_value(&printer, value);
+}
+
+void value_spell_type(Buffer *text, const Value *value)
+{
+    const Type *declared = value_static_type(value);
+    if (declared)
+        type_spell(text, declared, false);
+    if (value->type && !type_equal(value->type, declared) && !type_nullable_of(declared)) {
+        buffer_text(text, " {");
+        type_spell(text, value->type, false);
+        buffer_char(text, '}');
+    }
+}

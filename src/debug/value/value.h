@@ -1,0 +1,83 @@
+/* A value of the program, or one that the debugger has worked out. It lasts until the program runs
+ * again, and nothing here runs the program's code. */
+#pragma once
+
+#include "clr/value.h"
+#include "debug/value/decimal.h"
+#include "debug/value/member.h"
+
+typedef enum ValueKind {
+    VALUE_UNAVAILABLE,
+    VALUE_VOID,
+    VALUE_NULL,
+    VALUE_SCALAR, /* A bool, a char, a number, an enum or an unmanaged pointer. */
+    VALUE_STRING,
+    VALUE_ARRAY,
+    VALUE_OBJECT, /* Of a class or a struct. */
+} ValueKind;
+
+/* Boxes, by-refs and nullables have been opened. */
+typedef struct Value {
+    ValueKind kind;
+    const Type *type;     /* What it is. */
+    const Type *declared; /* What the code takes it for; or null, if that is the same. */
+
+    ClrValue *handle;            /* Where it is; null if the process does not have it. */
+    ClrValue *variable;          /* What an assignment changes, */
+    const struct Setter *setter; /* or else calls. */
+
+    ElementType element; /* Of a scalar. An enum has that of its numbers. */
+    uint64_t bits;       /* Extended by the sign, if it has one. */
+    Decimal decimal;
+    bool is_constant;
+
+    uint32_t length; /* A string's UTF-16 units; an array's elements, over all dimensions. */
+    Span units;      /* Of a string without a handle. */
+} Value;
+
+static inline bool value_is(const Value *value, ElementType element)
+{
+    return value->kind == VALUE_SCALAR && value->type->element == element;
+}
+
+static inline const Type *value_static_type(const Value *value)
+{
+    return value->declared ? value->declared : value->type;
+}
+
+bool element_is_signed(ElementType element);
+
+/* The bits are cut to the element's size. */
+Value value_scalar(ElementType element, uint64_t bits);
+Value value_real(ElementType element, double real);
+Value value_decimal(Decimal decimal);
+Value value_string(Session *session, Span units);
+Value value_of_text(Session *session, Span utf8);
+
+/* The same number as a member of an enum; any other type leaves it as it is. */
+Value value_as_enum(Session *session, Value number, const Type *type);
+
+/* A constant from its bytes; and that of a field or a parameter, which is unavailable if it has none. */
+Value value_of_constant(Session *session, ElementType element, Span bytes, const Type *declared);
+Value value_of_declared_constant(Session *session, const Metadata *metadata, Token owner, const Type *declared);
+
+/* Reads a variable, whose declared type may be null. */
+Value value_read(Session *session, ClrValue *variable, const Type *declared);
+Value value_of_kept(Session *session, const ClrKept *kept);
+
+/* The selected thread's. */
+Value value_of_exception(Session *session);
+
+/* The object is ignored for a static field. The second is unavailable if there is no such field. */
+Value value_of_field(Session *session, const Value *object, const Member *field);
+Value value_field(Session *session, const Value *object, const char *name);
+
+/* `position` counts from 0 through all dimensions. */
+Value value_element(Session *session, const Value *array, uint32_t position);
+Value value_tuple_element(Session *session, const Value *tuple, uint32_t index);
+
+/* Append a string: its first `count` UTF-16 units, or all of it as UTF-8. */
+void value_append_units(Buffer *units, const Value *string, uint32_t count);
+void value_append_string(Buffer *text, const Value *string);
+
+MUST_CHECK bool value_write_scalar(ClrValue *variable, const Value *scalar, Error *error);

@@ -1,0 +1,287 @@
+#include "debug/value/variables.h"
+
+#include "debug/names.h"
+#include "metadata/flags.h"
+
+enum {
+    DEEPEST_CLOSURE = 32
+};
+
+typedef struct Collector {
+    Variables *variables;
+    Session *session;
+    const Frame *frame;
+    unsigned depth;
+} Collector;
+
+static void add(Collector *collector, Span name, Value value, bool is_argument)
+{
+    VECTOR_PUSH(&collector->variables->all, (Variable){name, value, is_argument});
+}
+
+static Variable *find(const Variables *variables, Span name)
+{
+    for (size_t i = variables->all.count; i-- > 0;)
+        if (span_equal(variables->all.items[i].name, name))
+            return &variables->all.items[i];
+    return NULL;
+}
+
+/* Once a parameter is captured, the closure's copy is the one that the code uses. */
+static void add_captured(Collector *collector, Span name, Value value, bool is_argument)
+{
+    Variable *earlier = find(collector->variables, name);
+    if (earlier)
+        earlier->value = value;
+    else
+        add(collector, name, value, is_argument);
+}
+
+/* Wherever the compiler keeps it, `this` is listed first. */
+static void add_this(Collector *collector, Span name, Value value)
+{
+    if (find(collector->variables, name))
+        return;
+    add(collector, name, value, true);
+    Variable *all = collector->variables->all.items,
+             added = *VECTOR_LAST(&collector->variables->all);
+    memmove(all + 1, all, (collector->variables->all.count - 1) * sizeof *all);
+    all[0] = added;
+}
+
+static bool is_kickoff_parameter(Place place, Span name)
+{
+    const Metadata *metadata = debug_module_metadata(place.module);
+    uint32_t kickoff = place_kickoff_method(place);
+    if (kickoff)
+        ROWS_EACH (row, metadata_list(metadata, METHOD_PARAMS, kickoff))
+            if (span_equal(metadata_string(metadata, PARAM_NAME, row), name))
+                return true;
+    return false;
+}
+
+/* The record is a start and a length for each hoisted local. */
+static bool hoisted_in_scope(Place place, uint32_t index)
+{
+    Span record =
+        pdb_record(&place.module->pdb, token_make(TABLE_METHOD, place.method), GUID_HOISTED_SCOPES);
+    Cursor scope = cursor_at(record, (uint64_t)index * 2 * sizeof(uint32_t));
+    uint32_t start = cursor_u32(&scope), length = cursor_u32(&scope);
+    return !record.size || (place.offset >= start && place.offset - start < length);
+}
+
+static bool open_holder(Collector *collector, Value value);
+
+static void add_field(Collector *collector, Span field, Value value)
+{
+    Place place = collector->frame->place;
+    SourceName source = name_in_source(field);
+    switch (source.role) {
+    case NAME_PLAIN:
+        add_captured(collector, source.name, value, is_kickoff_parameter(place, source.name));
+        break;
+    case NAME_HOISTED:
+        if (hoisted_in_scope(place, source.scope))
+            add(collector, source.name, value, false);
+        break;
+    case NAME_THIS:
+        if (!open_holder(collector, value))
+            add_this(collector, source.name, value);
+        break;
+    case NAME_CLOSURE:
+        open_holder(collector, value);
+        break;
+    case NAME_INTERNAL:
+        break;
+    }
+}
+
+/* If the value is a closure or a state machine, adds the variables in it and returns true. */
+static bool open_holder(Collector *collector, Value value)
+{
+    Session *session = collector->session;
+    Value holder = value.kind ? value : value_read(session, value.variable, NULL);
+    Definition type = type_definition(session, holder.type);
+    if (!type.row || !type_holds_variables(type.metadata, type.row) ||
+        collector->depth == DEEPEST_CLOSURE)
+        return false;
+    CLEANUP(vector_deinit) Members fields = {0};
+    members_declared(session, holder.type, MEMBER_FIELD, (Span){0}, &fields);
+    collector->depth++;
+    VECTOR_EACH (field, &fields)
+        if (!member_is_static(field))
+            add_field(collector, field->name, value_of_field(session, &holder, field));
+    collector->depth--;
+    return true;
+}
+
+/* A closure comes as `this`, or to a local function as a parameter without a name. */
+static bool may_be_holder(const Slots *slots, uint32_t index)
+{
+    return (!index && slots->has_this) ||
+           span_starts_with(slots->arguments.items[index], SPAN("A_"));
+}
+
+static Value unread(ClrValue *variable, const Type *declared)
+{
+    return (Value){.variable = variable, .declared = declared};
+}
+
+static void add_arguments(Collector *collector, bool as_in_source)
+{
+    const Slots *slots = &collector->variables->slots;
+    Arena *arena = &collector->session->arena;
+    Place place = collector->frame->place;
+    const Metadata *metadata = debug_module_metadata(place.module);
+    TypeList types =
+        signature_of_method(arena, place.module, place.method, &collector->variables->generics)
+            .parameters;
+    for (uint32_t i = 0; i < slots->arguments.count; i++) {
+        uint32_t index = i - slots->has_this;
+        Value value = unread(clr_frame_argument(collector->frame->handle, i), NULL);
+        if (index < types.count)
+            value.declared = type_with_declared_names(
+                arena, types.items[index], metadata,
+                token_make(TABLE_PARAM, metadata_parameter(metadata, place.method, index + 1)));
+        if (!as_in_source || !may_be_holder(slots, i) || !open_holder(collector, value))
+            add(collector, slots->arguments.items[i], value, true);
+    }
+}
+
+static Value unread_local(const Variables *variables, const Frame *frame, uint32_t index)
+{
+    TypeList types = variables->local_types;
+    return unread(clr_frame_local(frame->handle, index),
+                  index < types.count ? types.items[index] : NULL);
+}
+
+/* Portable PDB, "LocalConstantSig Blob". Only a decimal or a date is a struct with a value. */
+static Value read_constant(Collector *collector, Cursor signature)
+{
+    Session *session = collector->session;
+    DebugModule *module = collector->frame->place.module;
+    const Generics *generics = &collector->variables->generics;
+    signature_skip_modifiers(&signature);
+    ElementType element = cursor_u8(&signature);
+    Span bytes = element == ELEMENT_STRING ? cursor_rest(&signature)
+                                           : cursor_span(&signature, element_size(element));
+    const Type *type =
+        cursor_remaining(&signature)
+            ? type_from_token(&session->arena, module, signature_type_token(&signature), generics)
+            : type_primitive(element);
+    if (element != ELEMENT_VALUE_TYPE)
+        return value_of_constant(session, element, bytes, type);
+    uint8_t sign_and_scale = cursor_u8(&signature);
+    Decimal number = {cursor_u64(&signature), sign_and_scale & 0x7F, sign_and_scale >> 7};
+    number.digits |= (DecimalDigits)cursor_u32(&signature) << 64;
+    return signature.failed ? (Value){.declared = type} : value_decimal(number);
+}
+
+static void add_constants(Collector *collector, const Metadata *pdb, uint32_t scope)
+{
+    ROWS_EACH (row, metadata_list(pdb, LOCAL_SCOPE_CONSTANTS, scope))
+        add(collector, metadata_string(pdb, LOCAL_CONSTANT_NAME, row),
+            read_constant(collector, cursor_over(metadata_blob(pdb, LOCAL_CONSTANT_SIGNATURE, row))),
+            false);
+}
+
+static void add_scope(Collector *collector, const Metadata *pdb, uint32_t scope)
+{
+    ROWS_EACH (row, metadata_list(pdb, LOCAL_SCOPE_VARIABLES, scope)) {
+        Value value = unread_local(collector->variables, collector->frame,
+                                   metadata_number(pdb, LOCAL_VARIABLE_INDEX, row));
+        value.declared = type_with_recorded_names(
+            &collector->session->arena, value.declared,
+            pdb_record(&collector->frame->place.module->pdb, token_make(TABLE_LOCAL_VARIABLE, row),
+                       GUID_TUPLE_NAMES));
+        SourceName source = name_in_source(metadata_string(pdb, LOCAL_VARIABLE_NAME, row));
+        bool hidden = metadata_number(pdb, LOCAL_VARIABLE_FLAGS, row) & LOCAL_VARIABLE_HIDDEN;
+        if (source.role == NAME_CLOSURE) {
+            open_holder(collector, value);
+        } else if (source.role == NAME_PLAIN && !hidden) {
+            /* F# repeats what a closure has captured as locals. */
+            Variable *earlier = find(collector->variables, source.name);
+            if (earlier && !earlier->is_argument)
+                earlier->value = value;
+            else
+                add(collector, source.name, value, false);
+        }
+    }
+    add_constants(collector, pdb, scope);
+}
+
+/* The PDB lists an outer scope before those within it. */
+static void add_locals_in_scope(Collector *collector)
+{
+    Place place = collector->frame->place;
+    const Metadata *pdb = &place.module->pdb.metadata;
+    ROWS_EACH (scope,
+               metadata_find(pdb, LOCAL_SCOPE_METHOD, token_make(TABLE_METHOD, place.method))) {
+        uint32_t start = metadata_number(pdb, LOCAL_SCOPE_START, scope);
+        if (place.offset >= start &&
+            place.offset - start < metadata_number(pdb, LOCAL_SCOPE_LENGTH, scope))
+            add_scope(collector, pdb, scope);
+    }
+}
+
+static Generics generics_of_frame(Session *session, const Frame *frame)
+{
+    CLEANUP(vector_deinit) ClrTypes arguments = {0};
+    Generics generics = generics_by_name(&session->arena, frame->place.module, frame->place.method);
+    uint32_t of_type = generics.of_type.count;
+    if (of_type || generics.of_method.count)
+        clr_frame_type_arguments(frame->handle, &arguments);
+    if (arguments.count == of_type + generics.of_method.count)
+        for (size_t i = 0; i < arguments.count; i++)
+            *(i < of_type ? &generics.of_type.items[i] : &generics.of_method.items[i - of_type]) =
+                type_from_runtime(session, arguments.items[i]);
+    return generics;
+}
+
+static TypeList read_local_types(const Variables *variables, Arena *arena, DebugModule *module)
+{
+    Cursor signature = variables->slots.local_types;
+    TypeList types = type_list_create(arena, (uint32_t)variables->slots.locals.count);
+    for (uint32_t i = 0; i < types.count; i++)
+        types.items[i] = type_from_signature(arena, module, &signature, &variables->generics);
+    return types;
+}
+
+void variables_init(Variables *variables, Session *session, const Frame *frame)
+{
+    *variables = (Variables){0};
+    slots_init(&variables->slots, frame->place, &session->arena);
+    variables->generics = generics_of_frame(session, frame);
+    variables->local_types = read_local_types(variables, &session->arena, frame->place.module);
+    Collector collector = {variables, session, frame, 0};
+    bool as_in_source = place_has_high_level_source(frame->place);
+    add_arguments(&collector, as_in_source);
+    if (as_in_source)
+        add_locals_in_scope(&collector);
+    else
+        for (uint32_t i = 0; i < variables->slots.locals.count; i++)
+            add(&collector, variables->slots.locals.items[i], unread_local(variables, frame, i), false);
+}
+
+void variables_deinit(Variables *variables)
+{
+    vector_deinit(&variables->all);
+    slots_deinit(&variables->slots);
+}
+
+const Variable *variables_find(const Variables *variables, Span name)
+{
+    return find(variables, name);
+}
+
+Value variable_value(Session *session, const Variable *variable)
+{
+    const Value *value = &variable->value;
+    return value->variable ? value_read(session, value->variable, value->declared) : *value;
+}
+
+Value variables_local(const Variables *variables, Session *session, const Frame *frame,
+                      uint32_t index)
+{
+    return variable_value(session, &(Variable){.value = unread_local(variables, frame, index)});
+}

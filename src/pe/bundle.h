@@ -1,0 +1,30 @@
+/* The executables that .NET publishes: an apphost, which runs the assembly beside it; and a
+ * single-file app, which is an apphost with the files appended and a manifest of them. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/vector.h"
+
+typedef struct BundledFile {
+    Span name;   /* A relative path. */
+    Span stored;
+    uint64_t size;
+    bool is_deflated;
+} BundledFile;
+
+typedef VECTOR(BundledFile) BundledFiles;
+
+bool is_apphost(Span executable);
+
+/* Appends the files, which borrow from the executable. A plain apphost has none. */
+MUST_CHECK bool bundle_read(Span executable, BundledFiles *files, Error *error);
+
+/* Null if there is none of that name. */
+const BundledFile *bundle_find(const BundledFiles *files, Span name);
+
+/* The name of the assembly that the app starts with, without ".dll". */
+Span bundle_main_stem(const BundledFiles *files);
+
+/* Appends the file's contents. */
+MUST_CHECK bool bundled_file_read(const BundledFile *file, Buffer *contents, Error *error);
