@@ -42,3 +42,8 @@ const char *path_from_root(Arena *arena, const char *path)
     return *path == '/' ? arena_string(arena, span_of(path))
                         : arena_format(arena, "%s/%s", path_absolute(arena, "."), path);
 }
+
+const char *path_of_own_executable(Arena *arena)
+{
+    return path_absolute(arena, "/proc/self/exe");
+}

@@ -21,3 +21,5 @@ const char *path_absolute(Arena *arena, const char *path);
 
 /* The same with its links kept, and for any path: it stays right in another current folder. */
 const char *path_from_root(Arena *arena, const char *path);
+
+const char *path_of_own_executable(Arena *arena);

@@ -100,13 +100,15 @@ int debug_command(int argc, char **argv)
         {0},
     };
     CLEANUP(options_deinit) ConsoleOptions options = {0};
-    for (int option; (option = getopt_long_only(argc, argv, "+:e:x:p:h", long_options, NULL)) != -1;) {
+    for (int option;
+         (option = getopt_long_only(argc, argv, "+:e:x:p:h", long_options, NULL)) != -1;) {
         int status = take_option(&options, option, argv);
         if (status != GO_ON)
             return status;
     }
     if (optind == argc && !options.process_id)
-        return report_bad_call("debug", "expected an assembly to run, a command after --, or -p PID");
+        return report_bad_call("debug",
+                               "expected an assembly to run, a command after --, or -p PID");
     if (optind < argc && options.process_id)
         return report_bad_call("debug", "expected either a program or -p PID");
     options.target.path = argv[optind];

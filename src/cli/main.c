@@ -11,6 +11,7 @@ static const struct {
     {"dis", dis_command, "Turn an assembly and its PDB into IL text"},
     {"asm", asm_command, "Turn IL text into an assembly and its PDB"},
     {"debug", debug_command, "Run a program under the debugger"},
+    {"dap", dap_command, "Serve that debugger to an editor, on standard input and output"},
 };
 
 static int print_help(void)
@@ -41,5 +42,9 @@ int main(int argc, char **argv)
     for (size_t i = 0; i < COUNT_OF(commands); i++)
         if (strcmp(name, commands[i].name) == 0)
             return commands[i].run(argc - 1, argv + 1);
+    /* An editor that is set up for netcoredbg passes this, among that debugger's other flags. */
+    for (int i = 1; i < argc && *name == '-'; i++)
+        if (strcmp(argv[i], "--interpreter=vscode") == 0)
+            return dap_command(argc, argv);
     return report_bad_call("", "unknown command '%s'", name);
 }

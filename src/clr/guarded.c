@@ -1,6 +1,6 @@
-/* The debugging library waits for the process without a time limit, and some processes never answer:
- * a thread can spin where the runtime cannot suspend it. So those calls are made on a thread that
- * we can walk away from. */
+/* The debugging library waits for the process without a time limit, and some processes never
+ * answer: a thread can spin where the runtime cannot suspend it. So those calls are made on a
+ * thread that we can walk away from. */
 #include <errno.h>
 #include <pthread.h>
 #include <semaphore.h>

@@ -161,7 +161,8 @@ static void *fetch_returned(const ClrValue *value)
 
 ClrValue *clr_frame_returned(const ClrFrame *frame, uint32_t offset)
 {
-    return value_create((ClrValue){frame->process, fetch_returned, .frame = frame, .index = offset});
+    return value_create(
+        (ClrValue){frame->process, fetch_returned, .frame = frame, .index = offset});
 }
 
 void clr_frame_type_arguments(const ClrFrame *frame, ClrTypes *arguments)

@@ -170,8 +170,8 @@ ArrayShape clr_array_shape(ClrValue *array)
 static ClrValue *part_of(ClrValue *parent, void *(*fetch)(const ClrValue *), void *owner,
                          uint64_t index)
 {
-    return parent ? value_create((ClrValue){parent->process, fetch, parent, .owner = owner,
-                                            .index = index})
+    return parent ? value_create(
+                        (ClrValue){parent->process, fetch, parent, .owner = owner, .index = index})
                   : NULL;
 }
 

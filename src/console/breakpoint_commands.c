@@ -61,7 +61,8 @@ static Span take_condition(Span *text)
 static bool add_breakpoint(Session *session, Span text, bool is_temporary, Error *error)
 {
     Span condition = take_condition(&text);
-    Breakpoint *breakpoint = check_condition(session, condition, error) ? add_at(session, text, error) : NULL;
+    Breakpoint *breakpoint =
+        check_condition(session, condition, error) ? add_at(session, text, error) : NULL;
     if (!breakpoint)
         return false;
     breakpoint->is_temporary = is_temporary;
@@ -85,7 +86,8 @@ static Span take_location(Span *text)
 {
     size_t size = 0;
     bool is_quoted = false;
-    for (int depth = 0; size < text->size && (depth || is_quoted || !isspace(text->data[size])); size++) {
+    for (int depth = 0; size < text->size && (depth || is_quoted || !isspace(text->data[size]));
+         size++) {
         is_quoted ^= text->data[size] == '"' || text->data[size] == '\'';
         depth += (text->data[size] == '(') - (text->data[size] == ')');
     }
@@ -123,7 +125,8 @@ bool command_catch(Interpreter *interpreter, Span text, Error *error)
     if (!check_condition(interpreter->view.session, condition, error))
         return false;
     Breakpoint *breakpoint = breakpoints_add_catch(
-        breakpoints_of(interpreter), span_is(when, "throw") ? BREAK_ON_THROW : BREAK_ON_USER_UNHANDLED, text);
+        breakpoints_of(interpreter),
+        span_is(when, "throw") ? BREAK_ON_THROW : BREAK_ON_USER_UNHANDLED, text);
     breakpoint_set_condition(breakpoint, condition);
     CLEANUP(buffer_deinit) Buffer line = {0};
     line_format(&line, "Catchpoint %u for ", breakpoint->number);

@@ -1,5 +1,6 @@
 /* The commands that show or save source and IL. */
 #include "base/path.h"
+#include "base/shell_words.h"
 #include "console/command.h"
 #include "debug/disassembly.h"
 #include "debug/loading.h"
@@ -88,8 +89,7 @@ bool command_disassemble(Interpreter *interpreter, Span text, Error *error)
     name_method(&name, debug_module_metadata(place.module), place.method);
     print_line("%s:", buffer_string(&name));
     const Frame *frame = session_frame(session, session->selected_frame);
-    bool is_current =
-        frame && place_same_method(frame->place, place);
+    bool is_current = frame && place_same_method(frame->place, place);
     VECTOR_EACH (line, &disassembly.lines)
         print_line("%s %.*s", is_current && il_line_holds(line, frame->place.offset) ? "=>" : "  ",
                    SPAN_ARGS(line->text));
@@ -99,11 +99,12 @@ bool command_disassemble(Interpreter *interpreter, Span text, Error *error)
 bool command_save_module(Interpreter *interpreter, Span text, Error *error)
 {
     Session *session = interpreter->view.session;
-    const char **words = command_split_words(&session->arena, text, error);
+    const char **words = shell_words(&session->arena, text, error);
     if (!words)
         return false;
     if (!words[0] || !words[1] || words[2])
-        return FAIL(error, "expected a module's name or number, and a file; 'info modules' lists them");
+        return FAIL(error,
+                    "expected a module's name or number, and a file; 'info modules' lists them");
     if (!session_save_module(session, span_of(words[0]), words[1], error))
         return false;
     print_line("Wrote %s.", words[1]);

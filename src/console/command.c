@@ -39,36 +39,6 @@ Span command_take_word(Span *text)
     return word;
 }
 
-static bool take_quoted_word(Cursor *line, Buffer *word, Error *error)
-{
-    uint8_t quote = 0;
-    while (cursor_remaining(line) && (quote || !isspace(cursor_peek(line)))) {
-        uint8_t character = cursor_u8(line);
-        if (character == '\\' && quote != '\'' && cursor_remaining(line))
-            buffer_char(word, cursor_u8(line));
-        else if (quote ? character == quote : character == '"' || character == '\'')
-            quote = quote ? 0 : character;
-        else
-            buffer_char(word, character);
-    }
-    while (isspace(cursor_peek(line)))
-        cursor_u8(line);
-    return !quote || FAIL(error, "the arguments lack a closing %c", quote);
-}
-
-const char **command_split_words(Arena *arena, Span text, Error *error)
-{
-    const char **words = ARENA_NEW(arena, const char *, text.size + 1);
-    size_t count = 0;
-    for (Cursor line = cursor_over(text); cursor_remaining(&line);) {
-        CLEANUP(buffer_deinit) Buffer word = {0};
-        if (!take_quoted_word(&line, &word, error))
-            return NULL;
-        words[count++] = arena_string(arena, buffer_span(&word));
-    }
-    return words;
-}
-
 bool command_parse_number(Span text, uint32_t *number, Error *error)
 {
     return !text.size || parse_number(text, 10, number) ||
@@ -125,18 +95,22 @@ static size_t complete_expression(Session *session, Span text, Words *words)
 size_t command_complete(Interpreter *interpreter, Span line, Words *words)
 {
     Session *session = interpreter->view.session;
-    Span start = span_skip(line, span_find(line, ' ') < line.size ? span_find_last(line, ' ') + 1 : 0);
+    Span start =
+        span_skip(line, span_find(line, ' ') < line.size ? span_find_last(line, ' ') + 1 : 0);
     Span before = span_trim(span_make(line.data, line.size - start.size));
     Error ignored;
-    const Command *command = before.size ? find_command(command_take_word(&before), &ignored) : NULL;
+    const Command *command =
+        before.size ? find_command(command_take_word(&before), &ignored) : NULL;
     if (!command || command->completion == COMPLETE_COMMAND_NAME) {
         for (size_t i = 0; i < COUNT_OF(commands); i++)
             offer(words, commands[i].name, start);
         return start.size;
     }
-    for (const Subcommand *each = subcommands_of(command); each && each->name && !before.size; each++)
+    for (const Subcommand *each = subcommands_of(command); each && each->name && !before.size;
+         each++)
         offer(words, each->name, start);
-    if (words->count || command->completion == COMPLETE_NOTHING || command->completion == COMPLETE_SUBJECT)
+    if (words->count || command->completion == COMPLETE_NOTHING ||
+        command->completion == COMPLETE_SUBJECT)
         return start.size;
     if (command->completion != COMPLETE_LOCATION || before.size)
         return complete_expression(session, line, words);

@@ -31,7 +31,8 @@ MUST_CHECK bool command_execute(Interpreter *interpreter, Span line, Error *erro
 size_t command_complete(Interpreter *interpreter, Span line, Words *words);
 
 /* `text` is what follows the command's name, without the spaces around it. */
-#define COMMAND(id, ...) MUST_CHECK bool command_##id(Interpreter *interpreter, Span text, Error *error);
+#define COMMAND(id, ...) \
+    MUST_CHECK bool command_##id(Interpreter *interpreter, Span text, Error *error);
 #include "console/commands.def"
 
 /* A word that follows `info` or `set`. Each table ends with a null name. */
@@ -50,10 +51,6 @@ MUST_CHECK bool info_threads(Interpreter *interpreter, Span text, Error *error);
 
 /* Removes and returns the first word, and removes the spaces after it. */
 Span command_take_word(Span *text);
-
-/* Splits a text as a shell would: quotes and backslashes keep spaces in a word. A null follows the
- * last. Gives null on a failure. */
-const char **command_split_words(Arena *arena, Span text, Error *error);
 
 /* An empty text leaves `number` as it is. */
 MUST_CHECK bool command_parse_number(Span text, uint32_t *number, Error *error);

@@ -150,7 +150,8 @@ static bool prepare_session(Console *console, const ConsoleOptions *options)
         !control_init(&console->control, session, &console->error))
         return false;
     forward_interrupts(&console->control);
-    const char *attach = arena_format(&console->interpreter.arena, "attach %u", options->process_id);
+    const char *attach =
+        arena_format(&console->interpreter.arena, "attach %u", options->process_id);
     return !options->process_id || execute(console, span_of(attach));
 }
 

@@ -23,8 +23,8 @@ typedef struct ConsoleOptions {
     bool batch; /* End after the actions, without a prompt. */
 } ConsoleOptions;
 
-/* Prints its own errors. Returns false if the program cannot be read or attached to, or if in batch mode any
- * command failed. */
+/* Prints its own errors. Returns false if the program cannot be read or attached to, or if in batch
+ * mode any command failed. */
 MUST_CHECK bool console_run(const ConsoleOptions *options);
 
 /* Prints the processes that can be attached to. */

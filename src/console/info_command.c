@@ -17,8 +17,8 @@ static bool info_modules(Interpreter *interpreter, Span text, Error *error)
 {
     (void)text;
     (void)error;
-    static const char *const origins[] = {[MODULE_FROM_MEMORY] = "(loaded from bytes)",
-                                          [MODULE_EMITTED] = "(emitted)"};
+    static const char *const origins[] = {
+        [MODULE_FROM_MEMORY] = "(loaded from bytes)", [MODULE_EMITTED] = "(emitted)"};
     CLEANUP(buffer_deinit) Buffer line = {0};
     VECTOR_EACH (each, &interpreter->view.session->modules) {
         const DebugModule *module = *each;
@@ -26,7 +26,8 @@ static bool info_modules(Interpreter *interpreter, Span text, Error *error)
         line_add(&line, STYLE_FILE, debug_module_name(module));
         line_format(&line, "  %s, %s  %s", module->is_user_code ? "your code" : "other code",
                     pdb_is_open(&module->pdb) ? "symbols" : "no symbols",
-                    *module->module.path || !module->origin ? module->module.path : origins[module->origin]);
+                    *module->module.path || !module->origin ? module->module.path
+                                                            : origins[module->origin]);
         line_print(&line);
     }
     return true;
@@ -51,10 +52,10 @@ static bool info_processes(Interpreter *interpreter, Span text, Error *error)
 }
 
 const Subcommand info_subjects[] = {
-    {"locals", "", info_locals},       {"args", "", info_arguments},
+    {"locals", "", info_locals},           {"args", "", info_arguments},
     {"breakpoints", "", info_breakpoints}, {"threads", "", info_threads},
-    {"modules", "", info_modules},     {"returned", "", info_returned},
-    {"processes", "", info_processes}, {0},
+    {"modules", "", info_modules},         {"returned", "", info_returned},
+    {"processes", "", info_processes},     {0},
 };
 
 bool command_info(Interpreter *interpreter, Span text, Error *error)
@@ -66,7 +67,10 @@ bool command_info(Interpreter *interpreter, Span text, Error *error)
             return text.size && !*subject->arguments
                        ? FAIL(error, "info %s takes no arguments", subject->name)
                        : subject->execute(interpreter, text, error);
-        buffer_format(&choices, "%s'info %s'", !choices.size ? "" : subject[1].name ? ", " : " or ",
+        buffer_format(&choices, "%s'info %s'",
+                      !choices.size     ? ""
+                      : subject[1].name ? ", "
+                                        : " or ",
                       subject->name);
     }
     return FAIL(error, "expected %s", buffer_string(&choices));

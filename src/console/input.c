@@ -46,7 +46,8 @@ static unsigned char apply_completions(EditLine *editor, Completions *completion
     while (!span_starts_with(*VECTOR_LAST(&completions->words), shared))
         shared.size--;
     if (shared.size > completions->typed)
-        el_insertstr(editor, arena_string(&completions->arena, span_skip(shared, completions->typed)));
+        el_insertstr(editor,
+                     arena_string(&completions->arena, span_skip(shared, completions->typed)));
     else if (completions->words.count > 1)
         list_words(completions);
     return CC_REDISPLAY;

@@ -17,8 +17,11 @@ static bool takes_colour(FILE *stream)
 
 static void add_styled(FILE *stream, Buffer *line, Style style, Span text)
 {
-    static const int codes[] = {[STYLE_FILE] = 32,   [STYLE_METHOD] = 33, [STYLE_VARIABLE] = 36,
-                                [STYLE_MARGIN] = 2, [STYLE_ERROR] = 31};
+    static const int codes[] = {[STYLE_FILE] = 32,
+                                [STYLE_METHOD] = 33,
+                                [STYLE_VARIABLE] = 36,
+                                [STYLE_MARGIN] = 2,
+                                [STYLE_ERROR] = 31};
     bool is_coloured = style && takes_colour(stream);
     if (is_coloured)
         buffer_format(line, "\x1B[%dm", codes[style]);

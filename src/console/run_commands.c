@@ -1,4 +1,5 @@
 /* The commands that start, move and end the program. */
+#include "base/shell_words.h"
 #include "console/command.h"
 #include "debug/execution.h"
 #include "debug/lifetime.h"
@@ -13,7 +14,7 @@ static Session *session_to_replace(Interpreter *interpreter)
 bool command_run(Interpreter *interpreter, Span text, Error *error)
 {
     Session *session = session_to_replace(interpreter);
-    const char **arguments = command_split_words(&interpreter->arena, text, error);
+    const char **arguments = shell_words(&interpreter->arena, text, error);
     if (arguments && text.size)
         session->target.arguments = arguments;
     return arguments && session_run(session, error);
@@ -87,7 +88,8 @@ bool command_jump(Interpreter *interpreter, Span text, Error *error)
     Location location;
     Place place;
     if (!parse_destination(session, text, &location, error) ||
-        !session_find_jump(session, &location, &place, error) || !session_jump(session, place, error))
+        !session_find_jump(session, &location, &place, error) ||
+        !session_jump(session, place, error))
         return false;
     view_selection(&interpreter->view);
     return true;

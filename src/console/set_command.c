@@ -1,4 +1,5 @@
 /* `set`, for variables and for settings. */
+#include "base/shell_words.h"
 #include "console/command.h"
 
 static Settings *settings_of(Interpreter *interpreter)
@@ -51,7 +52,7 @@ static bool set_substitute_path(Interpreter *interpreter, Span text, Error *erro
 
 static bool set_arguments(Interpreter *interpreter, Span text, Error *error)
 {
-    const char **arguments = command_split_words(&interpreter->arena, text, error);
+    const char **arguments = shell_words(&interpreter->arena, text, error);
     if (arguments)
         interpreter->view.session->target.arguments = arguments;
     return arguments;
@@ -60,7 +61,8 @@ static bool set_arguments(Interpreter *interpreter, Span text, Error *error)
 static bool set_folder(Interpreter *interpreter, Span text, Error *error)
 {
     (void)error;
-    interpreter->view.session->target.folder = text.size ? arena_string(&interpreter->arena, text) : NULL;
+    interpreter->view.session->target.folder =
+        text.size ? arena_string(&interpreter->arena, text) : NULL;
     return true;
 }
 
@@ -78,9 +80,10 @@ static bool set_environment(Interpreter *interpreter, Span text, Error *error)
     if (!name.size || span_find(name, ' ') < name.size)
         return FAIL(error, "expected NAME=VALUE, or a NAME to remove");
     interpreter_change_environment(
-        interpreter, name.size == text.size ? name
-                                            : span_of(arena_format(&interpreter->arena, "%.*s=%.*s",
-                                                                   SPAN_ARGS(name), SPAN_ARGS(span_trim(value)))));
+        interpreter, name.size == text.size
+                         ? name
+                         : span_of(arena_format(&interpreter->arena, "%.*s=%.*s", SPAN_ARGS(name),
+                                                SPAN_ARGS(span_trim(value)))));
     return true;
 }
 
@@ -110,7 +113,8 @@ const Subcommand set_settings[] = {
 bool command_set(Interpreter *interpreter, Span text, Error *error)
 {
     Span rest = text, word = command_take_word(&rest);
-    bool assigns = span_at(rest, 0) == '=' || (span_at(rest, 1) == '=' && strchr("+-*/%&|^", rest.data[0]));
+    bool assigns =
+        span_at(rest, 0) == '=' || (span_at(rest, 1) == '=' && strchr("+-*/%&|^", rest.data[0]));
     for (const Subcommand *setting = set_settings; setting->name && !assigns; setting++)
         if (word.size >= 3 && span_starts_with(span_of(setting->name), word))
             return setting->execute(interpreter, rest, error);

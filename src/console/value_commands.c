@@ -103,7 +103,8 @@ bool command_expand(Interpreter *interpreter, Span text, Error *error)
         buffer_add(&interpreter->expanded, text);
     }
     Span expression = buffer_span(&interpreter->expanded);
-    Child parent = {.view = style_take(&expression, (ValueStyle){0}).is_raw ? VIEW_RAW : VIEW_NORMAL};
+    Child parent = {.view =
+                        style_take(&expression, (ValueStyle){0}).is_raw ? VIEW_RAW : VIEW_NORMAL};
     Context context;
     if (!evaluate_here(interpreter->view.session, expression, &context, &parent.value, error))
         return false;

@@ -7,7 +7,8 @@
 
 static void append_line(Buffer *line, SourceLine source)
 {
-    line_add(line, STYLE_FILE, path_name(debug_module_document_path(source.module, source.document)));
+    line_add(line, STYLE_FILE,
+             path_name(debug_module_document_path(source.module, source.document)));
     line_format(line, ":%u", source.line);
 }
 
@@ -61,7 +62,8 @@ static void append_arguments(const View *view, Buffer *line, const Frame *frame)
         if (variable->is_argument) {
             Value value = variable_value(view->session, variable);
             line_format(line, "%s", separator);
-            append_variable(line, &context, variable->name, &value, (ValueStyle){.detail = DETAIL_BRIEF});
+            append_variable(line, &context, variable->name, &value,
+                            (ValueStyle){.detail = DETAIL_BRIEF});
             separator = ", ";
         }
 }
@@ -191,7 +193,8 @@ static void on_bound(void *context, const Breakpoint *breakpoint, size_t first_s
 static void on_moved(void *context, const Breakpoint *breakpoint, Place from, Place to)
 {
     (void)context;
-    if (breakpoint->location.kind != LOCATION_OFFSET && place_line(from).line == place_line(to).line)
+    if (breakpoint->location.kind != LOCATION_OFFSET &&
+        place_line(from).line == place_line(to).line)
         return;
     CLEANUP(buffer_deinit) Buffer line = {0};
     line_format(&line, "Breakpoint %u moved to ", breakpoint->number);
@@ -236,7 +239,7 @@ static void on_stopped(void *context, const Stop *stop)
     View *view = context;
     view->next_listed = (SourceLine){0};
     announce_thread(view, stop->thread);
-    bool is_interrupted = stop->reason > STOP_ENTRY && stop->reason != STOP_BREAKPOINT;
+    bool is_interrupted = !stop_was_sought(stop);
     if (is_interrupted)
         announce_interruption(view, stop);
     const Frame *frame = session_frame(view->session, view->session->selected_frame);

@@ -6,7 +6,7 @@
 
 typedef struct View {
     Session *session;
-    SourceLine next_listed; /* Where a bare `list` goes on; or no line, to start at the frame. */
+    SourceLine next_listed;  /* Where a bare `list` goes on; or no line, to start at the frame. */
     ClrThreadId last_thread; /* The one that was last shown, or at first the main one. */
 } View;
 

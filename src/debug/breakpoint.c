@@ -281,13 +281,8 @@ void breakpoints_disarm(Breakpoints *breakpoints, const DebugModule *module)
 void breakpoints_leave_module(Breakpoints *breakpoints, const DebugModule *module)
 {
     breakpoints_disarm(breakpoints, module);
-    VECTOR_EACH (each, &breakpoints->all) {
-        Breakpoint *breakpoint = *each;
-        bool was_set = breakpoint->sites.count && module->handle;
-        VECTOR_REMOVE_IF(site, &breakpoint->sites, site->place.module == module);
-        if (was_set && !breakpoint->sites.count && breakpoints->listener.unbound)
-            breakpoints->listener.unbound(breakpoints->listener.context, breakpoint);
-    }
+    VECTOR_EACH (breakpoint, &breakpoints->all)
+        VECTOR_REMOVE_IF(site, &(*breakpoint)->sites, site->place.module == module);
 }
 
 void breakpoints_abandon_handles(Breakpoints *breakpoints)

@@ -58,9 +58,6 @@ typedef struct BreakpointListener {
     /* The JIT keeps no stop at `from`, so the site went to the nearest one. */
     void (*moved)(void *context, const Breakpoint *breakpoint, Place from, Place to);
 
-    /* Optional: its last site went with a module. */
-    void (*unbound)(void *context, const Breakpoint *breakpoint);
-
     void *context;
 } BreakpointListener;
 
@@ -90,7 +87,8 @@ void breakpoints_delete_all(Breakpoints *breakpoints);
 /* Whether any would be sought among the methods of this module. */
 bool breakpoints_seek_methods(const Breakpoints *breakpoints, const DebugModule *module);
 
-/* Finds every breakpoint's sites in a module that is new or has grown, and returns whether there are any. */
+/* Finds every breakpoint's sites in a module that is new or has grown, and returns whether there
+ * are any. */
 bool breakpoints_enter_module(Breakpoints *breakpoints, DebugModule *module);
 
 /* Sets the sites whose modules are loaded. The process must stand still. */

@@ -52,8 +52,9 @@ static void take_interruption(Control *control)
     int interruption = INTERRUPTION_CANCEL;
     if (!channel_receive(&control->interruptions, &interruption, sizeof interruption))
         return;
-    if (interruption == INTERRUPTION_PAUSE)
-        session_pause(control->session);
+    Error error;
+    if (interruption == INTERRUPTION_PAUSE && !session_pause(control->session, &error))
+        notice(&control->session->listener.notices, "%s", error.message);
     if (interruption > 0) {
         session_leave(control->session);
         signal(interruption, SIG_DFL);
@@ -122,7 +123,8 @@ static void on_fatal_signal(int number)
 
 void control_end_at_signal(int number)
 {
-    struct sigaction action = {.sa_handler = on_fatal_signal, .sa_flags = SA_RESTART | SA_RESETHAND};
+    struct sigaction action = {.sa_handler = on_fatal_signal,
+                               .sa_flags = SA_RESTART | SA_RESETHAND};
     struct sigaction before;
     if (sigaction(number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
         sigaction(number, &action, NULL);

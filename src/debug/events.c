@@ -18,16 +18,16 @@ void session_choose_events(Session *session)
     VECTOR_EACH (breakpoint, &session->breakpoints.all)
         stops_at_exceptions |= (*breakpoint)->kind != BREAK_AT_CODE;
     if (session->program && session->program->handle)
-        clr_process_choose_events(session->process,
-                                  stops_at_exceptions && (!session->settings.just_my_code ||
-                                                          session->lacks_user_marks));
+        clr_process_choose_events(
+            session->process,
+            stops_at_exceptions && (!session->settings.just_my_code || session->lacks_user_marks));
 }
 
 static void on_module_loaded(Session *session, ClrModule *module)
 {
     const SessionListener *listener = &session->listener;
-    bool is_first = !session->modules.count || (session->modules.count == 1 && session->program &&
-                                                !session->program->handle);
+    bool is_first = !session->modules.count ||
+                    (session->modules.count == 1 && session->program && !session->program->handle);
     if (is_first && listener->connected)
         listener->connected(listener->context, clr_process_id(session->process));
     session_on_module_loaded(session, module);

@@ -13,7 +13,7 @@ static void report_stop(Session *session)
     session->state = SESSION_STOPPED;
     session_update_modules(session);
     session_select_thread(session, session->stop.thread);
-    if (session->stop.reason == STOP_BREAK || stop_is_exception(&session->stop))
+    if (!stop_was_sought(&session->stop))
         session_select_user_frame(session);
     session->listener.stopped(session->listener.context, &session->stop);
 }
@@ -65,6 +65,8 @@ static void proceed(Session *session)
 {
     session->stop = (Stop){0};
     session->state = SESSION_RUNNING;
+    if (session->settings.never_stops)
+        session->pending.count = 0;
     while (session->pending.count && !session->stop.reason && !session->has_exited)
         judge_next_thread(session);
     if (session->has_exited)
@@ -188,17 +190,15 @@ void session_stop_as_paused(Session *session)
     session->stop = (Stop){.reason = STOP_PAUSE, .thread = session->selected_thread};
 }
 
-void session_pause(Session *session)
+bool session_pause(Session *session, Error *error)
 {
     if (session->state != SESSION_RUNNING || session->has_exited)
-        return;
-    Error error;
-    if (!clr_process_pause(session->process, &error)) {
-        notice(&session->listener.notices, "%s", error.message);
-        return;
-    }
+        return true;
+    if (!clr_process_pause(session->process, error))
+        return false;
     session_stop_as_paused(session);
     session->listener.stopped(session->listener.context, &session->stop);
+    return true;
 }
 
 Hold session_hold(Session *session)

@@ -17,7 +17,7 @@ MUST_CHECK bool session_find_jump(Session *session, const Location *location, Pl
 MUST_CHECK bool session_jump(Session *session, Place place, Error *error);
 
 /* Does nothing unless the program is running. */
-void session_pause(Session *session);
+MUST_CHECK bool session_pause(Session *session, Error *error);
 
 /* Takes a process that stands still for one that the user has paused. */
 void session_stop_as_paused(Session *session);

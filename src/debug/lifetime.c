@@ -20,7 +20,8 @@ static bool check_runtime_config(Arena *arena, const char *program, Error *error
 {
     const char *path =
         path_with_extension(arena, path_absolute(arena, program), ".runtimeconfig.json");
-    return file_exists(path) || FAIL(error, "%s is missing, which says what runtime it needs", path);
+    return file_exists(path) ||
+           FAIL(error, "%s is missing, which says what runtime it needs", path);
 }
 
 static bool make_room(Session *session, Error *error)
@@ -40,8 +41,8 @@ static ClrProcess *launch(const Target *target, ClrHosting hosting, Error *error
     for (const char *const *argument = target->arguments; argument && *argument; argument++)
         VECTOR_PUSH(&command, *argument);
     VECTOR_PUSH(&command, NULL);
-    ClrLaunch settings = {command.items,       hosting,
-                          target->folder,      target->environment,
+    ClrLaunch settings = {command.items,           hosting,
+                          target->folder,          target->environment,
                           target->captures_output, target->streams};
     return clr_process_launch(&settings, error);
 }
@@ -54,7 +55,8 @@ bool session_run(Session *session, Error *error)
     ClrHosting hosting;
     if (!make_room(session, error) || !session_read_program(session, &hosting, error))
         return false;
-    if (hosting != CLR_HOSTED_BY_DOTNET || check_runtime_config(&session->arena, target->path, error))
+    if (hosting != CLR_HOSTED_BY_DOTNET ||
+        check_runtime_config(&session->arena, target->path, error))
         session->process = launch(target, hosting, error);
     if (!session->process)
         return FAIL_WITHIN(error, "cannot run %s", target->path);

@@ -140,8 +140,8 @@ static DebugModule *read_loaded(Session *session, ClrModule *handle, const char 
         return module;
     if (origin == MODULE_FROM_FILE)
         notice(&session->listener.notices, "%s", error.message);
-    module = debug_module_create(origin == MODULE_FROM_FILE ? path : "",
-                                 &session->settings.path_map);
+    module =
+        debug_module_create(origin == MODULE_FROM_FILE ? path : "", &session->settings.path_map);
     module->origin = origin;
     module->is_outdated = origin == MODULE_EMITTED;
     module->is_user_code =
@@ -174,8 +174,8 @@ static DebugModule *take_in(Session *session, ClrModule *handle, const char *pat
         session->program = module;
     module->is_user_code |= debug_module_is_built_here(module);
     bool has_breakpoint = breakpoints_enter_module(&session->breakpoints, module);
-    bool is_main = module == session->program &&
-                   !span_is(path_stem(debug_module_name(module)), "testhost");
+    bool is_main =
+        module == session->program && !span_is(path_stem(debug_module_name(module)), "testhost");
     module->is_user_code |= is_main || (has_breakpoint && !debug_module_is_precompiled(module));
     return module;
 }
@@ -259,8 +259,8 @@ void session_on_module_unloaded(Session *session, const ClrModule *handle)
     if (!module)
         return;
     step_leave_module(&session->step, module);
-    report(session, module, false);
     drop_module(session, module);
+    report(session, module, false);
 }
 
 void session_drop_modules(Session *session, DebugModule *kept)
@@ -268,6 +268,7 @@ void session_drop_modules(Session *session, DebugModule *kept)
     for (size_t i = session->modules.count; i-- > 0;)
         if (session->modules.items[i] != kept)
             drop_module(session, session->modules.items[i]);
+    session->last_module_id = kept ? kept->id : 0;
     if (kept) {
         breakpoints_disarm(&session->breakpoints, kept);
         kept->handle = NULL;
@@ -282,13 +283,11 @@ DebugModule *session_module(Session *session, const ClrModule *handle)
     return module;
 }
 
-DebugModule *session_module_numbered(Session *session, unsigned id)
+DebugModule *session_module_of_build(Session *session, Guid build)
 {
     VECTOR_EACH (module, &session->modules)
-        if ((*module)->id == id) {
-            update(session, *module);
+        if (guid_equal(debug_module_build(*module), build))
             return *module;
-        }
     return NULL;
 }
 
@@ -319,7 +318,6 @@ bool session_save_module(Session *session, Span name, const char *path, Error *e
     }
     if (!found)
         return FAIL(error, "no loaded module is named %.*s", SPAN_ARGS(name));
-    return found->module.image.bytes.size
-               ? file_write(path, found->module.image.bytes, error)
-               : FAIL(error, "%.*s could not be read", SPAN_ARGS(name));
+    return found->module.image.bytes.size ? file_write(path, found->module.image.bytes, error)
+                                          : FAIL(error, "%.*s could not be read", SPAN_ARGS(name));
 }

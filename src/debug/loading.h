@@ -15,9 +15,11 @@ void session_on_module_unloaded(Session *session, const ClrModule *handle);
 /* Drops every module but `kept`, which may be null. */
 void session_drop_modules(Session *session, DebugModule *kept);
 
-/* These give null if there is no such module. One that is being emitted is brought up to date. */
+/* Null if there is no such module, as with the next. */
+DebugModule *session_module_of_build(Session *session, Guid build);
+
+/* A module that is being emitted is brought up to date, so the process must stand still. */
 DebugModule *session_module(Session *session, const ClrModule *handle);
-DebugModule *session_module_numbered(Session *session, unsigned id);
 void session_update_modules(Session *session);
 
 /* Writes a module's image to a file. `name` is any tail of its path, with or without ".dll". */

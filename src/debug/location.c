@@ -80,23 +80,17 @@ bool location_parse(Location *location, Span text, Arena *arena, Error *error)
                (parse_number(span_skip(bare, colon + 1), 10, &location->column) ||
                 FAIL(error, "expected a column's number after the line's"));
     if (colon < bare.size && !(colon && bare.data[colon - 1] == ':'))
-        return parse_line(location, before, span_skip(bare, colon + 1), arena,
-                          error);
+        return parse_line(location, before, span_skip(bare, colon + 1), arena, error);
     if (text.size && isdigit(text.data[0]))
         return parse_line(location, (Span){0}, text, arena, error);
     return parse_method(location, text, arena, error);
-}
-
-static Guid build_of(const DebugModule *module)
-{
-    return metadata_guid(debug_module_metadata(module), MODULE_MVID, 1);
 }
 
 Location location_of_place(Place place)
 {
     return (Location){.kind = LOCATION_PLACE,
                       .number = place.offset,
-                      .build = build_of(place.module),
+                      .build = debug_module_build(place.module),
                       .method = place.method};
 }
 
@@ -114,7 +108,7 @@ bool location_resolve(const Location *location, DebugModule *module, Places *pla
     case LOCATION_LINE:
         return resolve_line(location, module, places, error);
     case LOCATION_PLACE:
-        if (guid_equal(location->build, build_of(module)))
+        if (guid_equal(location->build, debug_module_build(module)))
             VECTOR_PUSH(places, (Place){module, location->method, location->number});
         return true;
     case LOCATION_ENTRY:

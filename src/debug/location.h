@@ -1,5 +1,5 @@
-/* What a user types to name code: FILE:LINE, METHOD, METHOD(int, string) or METHOD+IL_0004. A file goes by any tail of
- * its path, and a method by any tail of its full name. */
+/* What a user types to name code: FILE:LINE, METHOD, METHOD(int, string) or METHOD+IL_0004. A file
+ * goes by any tail of its path, and a method by any tail of its full name. */
 #pragma once
 
 #include "debug/place.h"
@@ -21,7 +21,7 @@ typedef struct Location {
     uint32_t column; /* Picks one of a line's statements; or zero. */
     Span parameters; /* Picks one of a method's overloads: the text in its parentheses, if any. */
     bool has_parameters;
-    Guid build; /* Of a place: its module's MVID, */
+    Guid build;      /* Of a place: its module's MVID, */
     uint32_t method; /* and its method. */
 } Location;
 

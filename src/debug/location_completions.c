@@ -22,7 +22,8 @@ static void offer_module(Completer *completer, const DebugModule *module)
     CLEANUP(buffer_deinit) Buffer name = {0};
     ROWS_EACH (document, metadata_all(&module->pdb.metadata, TABLE_DOCUMENT)) {
         name.size = 0;
-        buffer_format(&name, "%.*s:", SPAN_ARGS(path_name(debug_module_document_path(module, document))));
+        buffer_format(&name,
+                      "%.*s:", SPAN_ARGS(path_name(debug_module_document_path(module, document))));
         offer(completer, buffer_span(&name));
     }
     ROWS_EACH (method, metadata_all(debug_module_metadata(module), TABLE_METHOD)) {

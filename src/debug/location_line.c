@@ -77,8 +77,7 @@ static void resolve_in_document(DebugModule *module, uint32_t document, const Lo
         }
 }
 
-bool resolve_line(const Location *location, DebugModule *module, Places *places,
-                         Error *error)
+bool resolve_line(const Location *location, DebugModule *module, Places *places, Error *error)
 {
     size_t count_before = places->count;
     bool has_file = false;

@@ -82,8 +82,7 @@ static bool has_parameters(DebugModule *module, uint32_t method, Span list)
     return !list.size;
 }
 
-bool resolve_method(const Location *location, DebugModule *module, Places *places,
-                           Error *error)
+bool resolve_method(const Location *location, DebugModule *module, Places *places, Error *error)
 {
     CLEANUP(vector_deinit) Methods methods = {0};
     if (!find_methods(debug_module_metadata(module), location->name, &methods, error))

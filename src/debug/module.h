@@ -15,7 +15,7 @@ typedef struct Document {
 
 /* One that could not be read has empty tables, so its methods merely have no names. */
 typedef struct DebugModule {
-    unsigned id;       /* No other module of the session has had it. */
+    unsigned id;       /* No other module of the run has had it. */
     ClrModule *handle; /* Null while the runtime does not have it loaded. */
     ModuleOrigin origin;
     bool is_user_code; /* Steps stop in it, and the JIT does not optimise it. */
@@ -51,6 +51,12 @@ static inline const Metadata *debug_module_metadata(const DebugModule *module)
 static inline bool debug_module_is_precompiled(const DebugModule *module)
 {
     return module->module.image.ready_to_run_header.size > 0;
+}
+
+/* Its MVID, which is the same in each run. */
+static inline Guid debug_module_build(const DebugModule *module)
+{
+    return metadata_guid(debug_module_metadata(module), MODULE_MVID, 1);
 }
 
 /* Its file's name; or what it calls itself, if it has no file. */

@@ -23,7 +23,7 @@ static inline bool place_same_method(Place a, Place b)
 typedef struct SourceLine {
     DebugModule *module;
     uint32_t document;
-    uint32_t line; /* Zero if there is none. */
+    uint32_t line;                         /* Zero if there is none. */
     uint32_t column, end_line, end_column; /* Of a statement. */
 } SourceLine;
 

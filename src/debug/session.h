@@ -36,6 +36,12 @@ static inline bool stop_is_exception(const Stop *stop)
     return stop->reason >= STOP_THROWN;
 }
 
+/* Whether the user chose the place, as opposed to finding the program there. */
+static inline bool stop_was_sought(const Stop *stop)
+{
+    return stop->reason <= STOP_ENTRY || stop->reason == STOP_BREAKPOINT;
+}
+
 typedef enum OutputKind {
     OUTPUT_STANDARD,
     OUTPUT_ERROR,

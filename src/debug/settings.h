@@ -39,6 +39,7 @@ bool path_has_tail(Span path, Span tail);
 
 typedef struct Settings {
     bool just_my_code;
+    bool never_stops;
     bool calls_to_show;         /* Properties, ToString and proxies may run to show a value. */
     uint32_t call_milliseconds; /* The limit for all the calls of one evaluation. */
     PathMap path_map;

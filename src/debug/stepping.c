@@ -43,8 +43,7 @@ static bool launch(Session *session, const Frame *frame, Error *error)
     step->thread = frame->thread;
     IlRange range = range_to_leave(step, frame);
     awaits_watch(&step->awaits, session, frame);
-    if (step->kind == STEP_OUT && step->awaits.completion &&
-        awaits_are_in(&step->awaits, frame))
+    if (step->kind == STEP_OUT && step->awaits.completion && awaits_are_in(&step->awaits, frame))
         return true;
     bool runtime_filters = step->user_code_only && !session->lacks_user_marks;
     StepKind kind = step->kind;
@@ -67,8 +66,7 @@ bool step_begin(Session *session, StepKind kind, StepUnit unit, Error *error)
 
     /* Whoever sets a breakpoint in other people's code wants to step there. Whoever was merely
      * interrupted in it wants to get back to their own. */
-    StopReason reason = session->stop.reason;
-    bool came_on_purpose = reason == STOP_BREAKPOINT || reason <= STOP_ENTRY;
+    bool came_on_purpose = stop_was_sought(&session->stop) && frame->thread == session->stop.thread;
     step_deinit(&session->step);
     session->step = (Step){
         .kind = kind,

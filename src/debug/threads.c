@@ -67,13 +67,14 @@ static bool read_next_frame(Session *session, Thread *thread)
     Place place = {module, token_row(info.method), info.offset};
     bool has_returned = thread->id == session->step.thread && session->step.left_frame;
     Frame *frame = ARENA_NEW(&session->arena, Frame, 1);
-    *frame = (Frame){.thread = thread->id,
-                     .number = number,
-                     .handle = info.handle,
-                     .address = info.address,
-                     .place = number || (!info.exact && has_returned) ? place_of_call(place) : place,
-                     .last_stop = info.offset,
-                     .is_at_stop = info.exact};
+    *frame =
+        (Frame){.thread = thread->id,
+                .number = number,
+                .handle = info.handle,
+                .address = info.address,
+                .place = number || (!info.exact && has_returned) ? place_of_call(place) : place,
+                .last_stop = info.offset,
+                .is_at_stop = info.exact};
     VECTOR_PUSH(&thread->frames, frame);
     return true;
 }

@@ -7,7 +7,7 @@
 #include "base/vector.h"
 
 typedef struct BundledFile {
-    Span name;   /* A relative path. */
+    Span name; /* A relative path. */
     Span stored;
     uint64_t size;
     bool is_deflated;

@@ -16,7 +16,8 @@ static bool argument_of(Evaluator *evaluator, const Node *node, const Value *ind
     Items items = items_in_fields(evaluator->session, indexed);
     Value length = value_scalar(ELEMENT_I4, items.kind ? items.count : indexed->length);
     return (items.kind || indexed->kind == VALUE_STRING ||
-            value_get_member(evaluator->context, indexed, SPAN("Count"), &length, evaluator->error)) &&
+            value_get_member(evaluator->context, indexed, SPAN("Count"), &length,
+                             evaluator->error)) &&
            operand_of(evaluator, node->left, value) &&
            operate_binary(evaluator->context, OPERATOR_SUBTRACT, length, *value, value,
                           evaluator->error);
@@ -26,7 +27,8 @@ static bool argument_of(Evaluator *evaluator, const Node *node, const Value *ind
 static bool arguments_of(Evaluator *evaluator, const Node *node, const Value *indexed,
                          Arguments *arguments)
 {
-    *arguments = (Arguments){.items = ARENA_NEW(&evaluator->session->arena, Value, node->list.count + 2) + 1};
+    *arguments = (Arguments){
+        .items = ARENA_NEW(&evaluator->session->arena, Value, node->list.count + 2) + 1};
     LIST_EACH (argument, &node->list)
         if (!argument_of(evaluator, argument, indexed, &arguments->items[arguments->count++]))
             return false;
@@ -37,7 +39,8 @@ static bool call_best(Evaluator *evaluator, Span name, const Members *methods, c
                       const Arguments *arguments, Value *result)
 {
     Choice choice;
-    return overload_require(evaluator->session, name, methods, arguments, &choice, evaluator->error) &&
+    return overload_require(evaluator->session, name, methods, arguments, &choice,
+                            evaluator->error) &&
            overload_call(evaluator->context, &choice, self, arguments, result, evaluator->error);
 }
 
@@ -88,8 +91,9 @@ static bool call_by_name(Evaluator *evaluator, const Node *callee, const Argumen
     VECTOR_EACH (type, &scope->enclosing)
         if (!methods.count)
             find_statics(evaluator->session, *type, callee->name, &methods);
-    return methods.count ? call_best(evaluator, callee->name, &methods, &scope->self, arguments, result)
-                         : call_delegate(evaluator, callee, arguments, result);
+    return methods.count
+               ? call_best(evaluator, callee->name, &methods, &scope->self, arguments, result)
+               : call_delegate(evaluator, callee, arguments, result);
 }
 
 static bool call_on_value(Evaluator *evaluator, const Node *callee, const Meaning *owner,
@@ -111,7 +115,8 @@ static bool call_on_value(Evaluator *evaluator, const Node *callee, const Meanin
         return false;
     if (methods.count || extensions.count)
         return call_best(evaluator, callee->name, &methods, &owner->value, arguments, result);
-    return member_find(session, owner->value.type, MEMBER_FIELD | MEMBER_PROPERTY, callee->name, &holder)
+    return member_find(session, owner->value.type, MEMBER_FIELD | MEMBER_PROPERTY, callee->name,
+                       &holder)
                ? call_delegate(evaluator, callee, arguments, result)
                : FAIL(evaluator->error, "%.*s has no method named %.*s",
                       SPAN_ARGS(callee->left->text), SPAN_ARGS(callee->name));
@@ -154,7 +159,8 @@ bool meaning_of_call(Evaluator *evaluator, const Node *node, Meaning *meaning)
 static bool are_integers(const Arguments *arguments, uint32_t count)
 {
     for (uint32_t i = 0; i < arguments->count; i++)
-        if (!value_is_number(&arguments->items[i]) || !element_is_integer(arguments->items[i].element))
+        if (!value_is_number(&arguments->items[i]) ||
+            !element_is_integer(arguments->items[i].element))
             return false;
     return arguments->count == count;
 }
@@ -176,8 +182,8 @@ static bool find_position(Evaluator *evaluator, const Node *node, const ArraySha
     return true;
 }
 
-static bool index_in_place(Evaluator *evaluator, const Node *node, const Value *indexed, Items *items,
-                           const Arguments *indexes, Value *result)
+static bool index_in_place(Evaluator *evaluator, const Node *node, const Value *indexed,
+                           Items *items, const Arguments *indexes, Value *result)
 {
     ArrayShape shape = {.rank = 1, .sizes = {items->kind ? items->count : indexed->length}};
     uint32_t position;
@@ -199,7 +205,8 @@ static void find_indexers(Session *session, const Type *type, Members *propertie
     members_all(session, type, MEMBER_PROPERTY, (Span){0}, properties);
     Member getter;
     VECTOR_REMOVE_IF(property, properties,
-                     !member_is_indexer(property) || span_find(property->name, '.') < property->name.size ||
+                     !member_is_indexer(property) ||
+                         span_find(property->name, '.') < property->name.size ||
                          !member_accessor(property, SEMANTICS_GETTER, &getter));
     VECTOR_EACH (property, properties)
         if (member_accessor(property, SEMANTICS_GETTER, &getter))
@@ -219,7 +226,8 @@ static bool call_indexer(Evaluator *evaluator, const Node *node, const Value *in
                     SPAN_ARGS(node->left->text));
     Choice choice;
     const Value *values;
-    if (!overload_require(session, SPAN("the indexer"), &getters, indexes, &choice, evaluator->error) ||
+    if (!overload_require(session, SPAN("the indexer"), &getters, indexes, &choice,
+                          evaluator->error) ||
         !(values = overload_bind(evaluator->context, &choice, indexes, evaluator->error)))
         return false;
     Value target = property_target(session, indexed, &properties.items[choice.index], values);
@@ -244,9 +252,9 @@ bool meaning_of_index(Evaluator *evaluator, const Node *node, Meaning *meaning)
         !arguments_of(evaluator, node, &indexed, &indexes))
         return false;
     if (indexed.element == ELEMENT_POINTER && are_integers(&indexes, 1)) {
-        meaning->value = value_read(
-            session, clr_pointer_element(indexed.handle, (int64_t)indexes.items[0].bits),
-            type_inner(indexed.type));
+        meaning->value =
+            value_read(session, clr_pointer_element(indexed.handle, (int64_t)indexes.items[0].bits),
+                       type_inner(indexed.type));
         return true;
     }
     Items items = items_in_fields(session, &indexed);
@@ -289,10 +297,11 @@ bool meaning_of_new_array(Evaluator *evaluator, const Node *node, Meaning *meani
     if (!element)
         return FAIL(evaluator->error, "the type of the array's elements is not clear");
     if (items.count || !node->right)
-        return array_of_values(evaluator->context, element, items.items, items.count, &meaning->value,
-                               evaluator->error);
+        return array_of_values(evaluator->context, element, items.items, items.count,
+                               &meaning->value, evaluator->error);
     return operand_of(evaluator, node->right, &length) &&
-           value_convert(evaluator->context, &length, type_primitive(ELEMENT_I4), evaluator->error) &&
+           value_convert(evaluator->context, &length, type_primitive(ELEMENT_I4),
+                         evaluator->error) &&
            value_new_array(evaluator->context, element, (uint32_t)length.bits, &meaning->value,
                            evaluator->error);
 }

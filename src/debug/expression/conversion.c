@@ -17,10 +17,12 @@ bool type_converts(Session *session, const Type *from, const Type *to)
         return type_converts(session, without_nullable(from), type_nullable_of(to));
     if (element_is_number(from->element) && element_is_number(to->element))
         return element_widens(from->element, to->element);
-    return type_is_value(to) ? type_equal(from, to) : type_is_a(session, without_nullable(from), to);
+    return type_is_value(to) ? type_equal(from, to)
+                             : type_is_a(session, without_nullable(from), to);
 }
 
-static bool converts_by_itself(Session *session, const Value *value, const Type *from, const Type *to)
+static bool converts_by_itself(Session *session, const Value *value, const Type *from,
+                               const Type *to)
 {
     const Type *plain = without_nullable(to);
     if (value->is_constant && value_is_number(value) && type_equal(from, value->type) &&
@@ -74,7 +76,8 @@ static bool convert_scalar(Session *session, Value *value, const Type *to, Error
     return true;
 }
 
-static bool convert(const Context *context, Value *value, const Type *to, bool is_cast, Error *error)
+static bool convert(const Context *context, Value *value, const Type *to, bool is_cast,
+                    Error *error)
 {
     Session *session = context->session;
     const Type *from = value->type, *plain = without_nullable(to);

@@ -13,4 +13,5 @@ bool value_converts(Session *session, const Value *value, const Type *to);
 MUST_CHECK bool value_convert(const Context *context, Value *value, const Type *to, Error *error);
 MUST_CHECK bool value_cast(const Context *context, Value *value, const Type *to, Error *error);
 
-MUST_CHECK bool value_default(const Context *context, const Type *type, Value *result, Error *error);
+MUST_CHECK bool value_default(const Context *context, const Type *type, Value *result,
+                              Error *error);

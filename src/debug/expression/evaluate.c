@@ -38,7 +38,8 @@ static bool truth_of(Evaluator *evaluator, const Node *node, bool *holds)
 {
     Value value;
     if (!operand_of(evaluator, node, &value) ||
-        !value_convert(evaluator->context, &value, type_primitive(ELEMENT_BOOLEAN), evaluator->error))
+        !value_convert(evaluator->context, &value, type_primitive(ELEMENT_BOOLEAN),
+                       evaluator->error))
         return false;
     *holds = value.bits;
     return true;
@@ -111,7 +112,8 @@ static bool meaning_of_binary(Evaluator *evaluator, const Node *node, Meaning *m
         return operand_of(evaluator, node->left, &left) &&
                apply_binary(evaluator, node, left, &meaning->value);
     if (!truth_of(evaluator, node->left, &holds) ||
-        (holds == (node->operation == OPERATOR_AND_ALSO) && !truth_of(evaluator, node->right, &holds)))
+        (holds == (node->operation == OPERATOR_AND_ALSO) &&
+         !truth_of(evaluator, node->right, &holds)))
         return false;
     meaning->value = value_scalar(ELEMENT_BOOLEAN, holds);
     return true;
@@ -173,8 +175,8 @@ static bool meaning_of_is(Evaluator *evaluator, const Node *node, Meaning *meani
     if (!is_type && !operand_of(evaluator, node->right, &pattern.value))
         return false;
     bool matches = is_type ? is_instance(evaluator->session, &value, pattern.type)
-                           : operate_binary(evaluator->context, OPERATOR_EQUAL, value, pattern.value,
-                                            &equality, &ignored) &&
+                           : operate_binary(evaluator->context, OPERATOR_EQUAL, value,
+                                            pattern.value, &equality, &ignored) &&
                                  equality.bits;
     meaning->value = value_scalar(ELEMENT_BOOLEAN, matches != (node->operation == OPERATOR_NOT));
     return true;
@@ -183,7 +185,8 @@ static bool meaning_of_is(Evaluator *evaluator, const Node *node, Meaning *meani
 static bool meaning_of_as(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     const Type *type;
-    if (!type_of(evaluator, node->right, &type) || !operand_of(evaluator, node->left, &meaning->value))
+    if (!type_of(evaluator, node->right, &type) ||
+        !operand_of(evaluator, node->left, &meaning->value))
         return false;
     if (!is_instance(evaluator->session, &meaning->value, type))
         meaning->value = (Value){.kind = VALUE_NULL};
@@ -208,10 +211,12 @@ static bool meaning_of_derived_type(Evaluator *evaluator, const Node *node, Mean
         return false;
     *meaning = (Meaning){MEANS_TYPE, .type = inner.items[0]};
     if (node->kind == NODE_ARRAY_TYPE)
-        meaning->type = type_around(&session->arena, node->rank > 1 ? ELEMENT_ARRAY : ELEMENT_VECTOR,
-                                    meaning->type, node->rank);
+        meaning->type =
+            type_around(&session->arena, node->rank > 1 ? ELEMENT_ARRAY : ELEMENT_VECTOR,
+                        meaning->type, node->rank);
     else if (type_is_value(meaning->type))
-        meaning->type = scope_find_type_in(evaluator->scope, SPAN("System"), SPAN("Nullable"), inner);
+        meaning->type =
+            scope_find_type_in(evaluator->scope, SPAN("System"), SPAN("Nullable"), inner);
     return meaning->type || FAIL(evaluator->error, "the core library is not loaded");
 }
 
@@ -258,7 +263,17 @@ bool evaluate(const Context *context, Span text, Value *value, Error *error)
     return tree && value_of(&evaluator, tree, value);
 }
 
-bool evaluate_into(const Context *context, const Value *target, Span text, Value *value, Error *error)
+bool evaluate_into(const Context *context, const Value *target, Span text, Value *value,
+                   Error *error)
 {
     return evaluate(context, text, value, error) && store(context, target, value, false, error);
+}
+
+const char *expression_as_operand(Session *session, Span text)
+{
+    Error ignored;
+    const Node *tree = expression_parse(session, text, &ignored);
+    bool binds_tightly = tree && tree->kind <= NODE_GROUP;
+    return arena_format(&session->arena, binds_tightly ? "%.*s" : "(%.*s)",
+                        SPAN_ARGS(span_trim(text)));
 }

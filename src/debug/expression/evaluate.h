@@ -10,6 +10,9 @@ MUST_CHECK bool evaluate(const Context *context, Span text, Value *value, Error 
 MUST_CHECK bool evaluate_into(const Context *context, const Value *target, Span text, Value *value,
                               Error *error);
 
+/* The text, in parentheses if it needs them before a dot or a bracket. */
+const char *expression_as_operand(Session *session, Span text);
+
 /* Appends the names that could end the text, without running any code, and returns how many bytes
  * of such a name the text has already. */
 size_t evaluate_completions(const Context *context, Span text, Words *words);

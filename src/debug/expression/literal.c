@@ -19,7 +19,8 @@ static bool is_digit(uint8_t character, unsigned base)
 
 static void take_digits(Span *text, unsigned base, Buffer *digits)
 {
-    for (; is_digit(span_at(*text, 0), base) || span_at(*text, 0) == '_'; *text = span_skip(*text, 1))
+    for (; is_digit(span_at(*text, 0), base) || span_at(*text, 0) == '_';
+         *text = span_skip(*text, 1))
         if (text->data[0] != '_')
             buffer_char(digits, text->data[0]);
 }

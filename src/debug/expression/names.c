@@ -6,7 +6,8 @@
 bool fail_unknown(Evaluator *evaluator, const Node *node, const char *kind)
 {
     if (node->kind == NODE_NAME)
-        return FAIL(evaluator->error, "there is no %s named %.*s here", kind, SPAN_ARGS(node->text));
+        return FAIL(evaluator->error, "there is no %s named %.*s here", kind,
+                    SPAN_ARGS(node->text));
     return FAIL(evaluator->error, "there is no variable or type named %.*s here, and no type %.*s",
                 SPAN_ARGS(node->left->text), SPAN_ARGS(node->text));
 }
@@ -22,12 +23,14 @@ bool type_arguments_of(Evaluator *evaluator, const Node *name, TypeList *types)
 }
 
 /* A namespace may be named from within those that are imported or around the code. */
-static const Type *type_in_namespace(Evaluator *evaluator, Span space, Span name, TypeList arguments)
+static const Type *type_in_namespace(Evaluator *evaluator, Span space, Span name,
+                                     TypeList arguments)
 {
     const Type *found = NULL;
     VECTOR_EACH (outer, &evaluator->scope->spaces) {
-        const char *whole = arena_format(&evaluator->session->arena, "%.*s%s%.*s", SPAN_ARGS(*outer),
-                                         outer->size ? "." : "", SPAN_ARGS(space));
+        const char *whole =
+            arena_format(&evaluator->session->arena, "%.*s%s%.*s", SPAN_ARGS(*outer),
+                         outer->size ? "." : "", SPAN_ARGS(space));
         if (!found)
             found = scope_find_type_in(evaluator->scope, span_of(whole), name, arguments);
     }
@@ -136,9 +139,11 @@ static bool find_intrinsic(Session *session, const Value *object, Span name, Val
         *value = *object;
         value->declared = NULL;
         value->variable = NULL;
-    } else if ((object->kind == VALUE_STRING || object->kind == VALUE_ARRAY) && span_is(name, "Length")) {
+    } else if ((object->kind == VALUE_STRING || object->kind == VALUE_ARRAY) &&
+               span_is(name, "Length")) {
         *value = value_scalar(ELEMENT_I4, object->length);
-    } else if (span_is(name, "Count") && type_is(type, "System.Collections.Generic", "Dictionary`2")) {
+    } else if (span_is(name, "Count") &&
+               type_is(type, "System.Collections.Generic", "Dictionary`2")) {
         *value = value_scalar(ELEMENT_I4, items_in_fields(session, object).count);
     } else {
         for (uint32_t i = 0; i < type_tuple_size(type); i++)
@@ -180,7 +185,8 @@ bool meaning_of_member(Evaluator *evaluator, const Node *node, Meaning *meaning)
     }
     if (owner.kind == MEANS_VALUE)
         return member_of_value(evaluator, node, &owner, meaning);
-    if (owner.kind == MEANS_TYPE && find_static(evaluator->session, owner.type, node->name, &member))
+    if (owner.kind == MEANS_TYPE &&
+        find_static(evaluator->session, owner.type, node->name, &member))
         return use_member(evaluator, node, &(Value){0}, &member, meaning);
     return type_or_namespace(evaluator, node, &owner, meaning);
 }

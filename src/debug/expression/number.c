@@ -87,8 +87,8 @@ static Value saturate(double real, ElementType to)
 static bool to_decimal(const Value *number, Decimal *result)
 {
     if (is_real(number->element))
-        return decimal_from_real(real_of(number),
-                                 number->element == ELEMENT_R4 ? FLOAT_DIGITS : DOUBLE_DIGITS, result);
+        return decimal_from_real(
+            real_of(number), number->element == ELEMENT_R4 ? FLOAT_DIGITS : DOUBLE_DIGITS, result);
     __int128 whole = integer_of(number);
     *result = (Decimal){(DecimalDigits)(whole < 0 ? -whole : whole), 0, whole < 0};
     return true;
@@ -99,8 +99,8 @@ bool number_convert(const Value *number, ElementType to, Value *result, Error *e
     Value converted = *number;
     bool fits = true;
     if (number->element == to) {
-        converted = to == ELEMENT_DECIMAL ? value_decimal(number->decimal)
-                                          : value_scalar(to, number->bits);
+        converted =
+            to == ELEMENT_DECIMAL ? value_decimal(number->decimal) : value_scalar(to, number->bits);
     } else if (to == ELEMENT_DECIMAL) {
         converted = value_decimal((Decimal){0});
         fits = to_decimal(number, &converted.decimal);
@@ -112,8 +112,8 @@ bool number_convert(const Value *number, ElementType to, Value *result, Error *e
         converted = value_scalar(to, (uint64_t)whole);
         fits = integer_of(&converted) == whole;
     } else {
-        converted =
-            is_real(number->element) ? saturate(real_of(number), to) : value_scalar(to, number->bits);
+        converted = is_real(number->element) ? saturate(real_of(number), to)
+                                             : value_scalar(to, number->bits);
     }
     converted.is_constant = number->is_constant;
     *result = converted;
@@ -125,8 +125,9 @@ bool number_convert(const Value *number, ElementType to, Value *result, Error *e
 /* The first type that C# has operators for and that both widen to; or ELEMENT_END. */
 static ElementType promotion(const Value *left, const Value *right)
 {
-    static const ElementType types[] = {ELEMENT_I4, ELEMENT_U4, ELEMENT_I,  ELEMENT_U,      ELEMENT_I8,
-                                        ELEMENT_U8, ELEMENT_R4, ELEMENT_R8, ELEMENT_DECIMAL};
+    static const ElementType types[] = {ELEMENT_I4, ELEMENT_U4, ELEMENT_I,
+                                        ELEMENT_U,  ELEMENT_I8, ELEMENT_U8,
+                                        ELEMENT_R4, ELEMENT_R8, ELEMENT_DECIMAL};
     bool are_integers = element_is_integer(left->element) && element_is_integer(right->element);
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (number_widens(left, types[i]) && number_widens(right, types[i]))
@@ -137,9 +138,9 @@ static ElementType promotion(const Value *left, const Value *right)
 /* The least int and the least long can be written only as a larger number, negated. */
 static ElementType type_of_negation(const Value *number)
 {
-    bool is_least = number->is_constant && number->bits == (number->element == ELEMENT_U4
-                                                                ? UINT64_C(1) << 31
-                                                                : UINT64_C(1) << 63);
+    bool is_least =
+        number->is_constant &&
+        number->bits == (number->element == ELEMENT_U4 ? UINT64_C(1) << 31 : UINT64_C(1) << 63);
     if (number->element == ELEMENT_U4)
         return is_least ? ELEMENT_I4 : ELEMENT_I8;
     if (number->element == ELEMENT_U8 || number->element == ELEMENT_U)
@@ -163,8 +164,9 @@ bool number_unary(Operator operation, const Value *number, Value *result, Error 
     else if (operation == OPERATOR_NEGATE && type == ELEMENT_DECIMAL)
         result->decimal.is_negative ^= true;
     else if (operation == OPERATOR_NEGATE)
-        result->bits = (is_real(type) ? value_real(type, -real_of(result))
-                                      : value_scalar(type, -result->bits)).bits;
+        result->bits =
+            (is_real(type) ? value_real(type, -real_of(result)) : value_scalar(type, -result->bits))
+                .bits;
     return true;
 }
 
@@ -203,9 +205,10 @@ static Value shift(Operator operation, const Value *number, uint64_t count)
     count %= width;
     if (operation == OPERATOR_SHIFT_LEFT)
         return value_scalar(number->element, number->bits << count);
-    return value_scalar(number->element, operation == OPERATOR_SHIFT_RIGHT
-                                             ? (uint64_t)(integer_of(number) >> count)
-                                             : (number->bits & UINT64_MAX >> (64 - width)) >> count);
+    return value_scalar(number->element,
+                        operation == OPERATOR_SHIFT_RIGHT
+                            ? (uint64_t)(integer_of(number) >> count)
+                            : (number->bits & UINT64_MAX >> (64 - width)) >> count);
 }
 
 static bool integer_arithmetic(Operator operation, const Value *left, const Value *right,
@@ -235,17 +238,22 @@ static bool integer_arithmetic(Operator operation, const Value *left, const Valu
 static Value real_arithmetic(Operator operation, const Value *left, const Value *right)
 {
     double a = real_of(left), b = real_of(right);
-    const double results[OPERATOR_COUNT] = {
-        [OPERATOR_ADD] = a + b,    [OPERATOR_SUBTRACT] = a - b,      [OPERATOR_MULTIPLY] = a * b,
-        [OPERATOR_DIVIDE] = a / b, [OPERATOR_REMAINDER] = fmod(a, b)};
+    const double results[OPERATOR_COUNT] = {[OPERATOR_ADD] = a + b,
+                                            [OPERATOR_SUBTRACT] = a - b,
+                                            [OPERATOR_MULTIPLY] = a * b,
+                                            [OPERATOR_DIVIDE] = a / b,
+                                            [OPERATOR_REMAINDER] = fmod(a, b)};
     return value_real(left->element, results[operation]);
 }
 
-static bool decimal_arithmetic(Operator operation, Decimal a, Decimal b, Value *result, Error *error)
+static bool decimal_arithmetic(Operator operation, Decimal a, Decimal b, Value *result,
+                               Error *error)
 {
     static bool (*const functions[OPERATOR_COUNT])(Decimal, Decimal, Decimal *) = {
-        [OPERATOR_ADD] = decimal_add,           [OPERATOR_SUBTRACT] = decimal_add,
-        [OPERATOR_MULTIPLY] = decimal_multiply, [OPERATOR_DIVIDE] = decimal_divide,
+        [OPERATOR_ADD] = decimal_add,
+        [OPERATOR_SUBTRACT] = decimal_add,
+        [OPERATOR_MULTIPLY] = decimal_multiply,
+        [OPERATOR_DIVIDE] = decimal_divide,
         [OPERATOR_REMAINDER] = decimal_remainder};
     b.is_negative ^= operation == OPERATOR_SUBTRACT;
     *result = value_decimal(a);

@@ -23,8 +23,8 @@ static bool tests_equality(Operator operation)
 }
 
 /* The result stays unavailable unless an operand's type defines the operator for them. */
-static bool call_defined(const Context *context, Operator operation, Value *operands, uint32_t count,
-                         Value *result, Error *error)
+static bool call_defined(const Context *context, Operator operation, Value *operands,
+                         uint32_t count, Value *result, Error *error)
 {
     CLEANUP(vector_deinit) Members methods = {0};
     for (uint32_t i = 0; i < count && *operator_infos[operation].method; i++)
@@ -49,7 +49,8 @@ bool operate_unary(const Context *context, Operator operation, Value operand, Va
     *result = (Value){0};
     bool is_sound = true;
     if (operation == OPERATOR_DEREFERENCE && operand.element == ELEMENT_POINTER) {
-        *result = value_read(session, clr_pointer_element(operand.handle, 0), type_inner(operand.type));
+        *result =
+            value_read(session, clr_pointer_element(operand.handle, 0), type_inner(operand.type));
         return true;
     }
     if (is_empty_nullable(&operand)) {
@@ -59,8 +60,9 @@ bool operate_unary(const Context *context, Operator operation, Value operand, Va
     } else if (operation == OPERATOR_COMPLEMENT && is_enum(&operand)) {
         *result = value_as_enum(session, (Value){.bits = ~operand.bits}, operand.type);
     } else {
-        is_sound = value_is_number(&operand) ? number_unary(operation, &operand, result, error)
-                                             : call_defined(context, operation, &operand, 1, result, error);
+        is_sound = value_is_number(&operand)
+                       ? number_unary(operation, &operand, result, error)
+                       : call_defined(context, operation, &operand, 1, result, error);
     }
     return is_sound && (result->kind || FAIL(error, "the operator %s does not take a %s",
                                              operator_infos[operation].text,
@@ -83,7 +85,8 @@ static bool append_as_text(const Context *context, Buffer *units, const Value *v
         else if (!enum_spell(session, &spelling, value, ", "))
             scalar_spell(&spelling, value->element, value->bits);
         text = value_of_text(session, buffer_span(&spelling));
-    } else if (value->kind > VALUE_STRING && !invoke_named(context, value, "ToString", &text, error)) {
+    } else if (value->kind > VALUE_STRING &&
+               !invoke_named(context, value, "ToString", &text, error)) {
         return false;
     }
     if (text.kind == VALUE_STRING)
@@ -91,11 +94,12 @@ static bool append_as_text(const Context *context, Buffer *units, const Value *v
     return true;
 }
 
-static bool concatenate(const Context *context, const Value *left, const Value *right, Value *result,
-                        Error *error)
+static bool concatenate(const Context *context, const Value *left, const Value *right,
+                        Value *result, Error *error)
 {
     CLEANUP(buffer_deinit) Buffer units = {0};
-    if (!append_as_text(context, &units, left, error) || !append_as_text(context, &units, right, error))
+    if (!append_as_text(context, &units, left, error) ||
+        !append_as_text(context, &units, right, error))
         return false;
     *result = value_string(context->session, buffer_span(&units));
     return true;
@@ -120,7 +124,8 @@ static bool strings_equal(const Value *left, const Value *right)
 /* A bool? that is null decides nothing, so the other side may. */
 static Value with_null(Operator operation, const Value *left, const Value *right)
 {
-    const Value *null = left->kind == VALUE_NULL ? left : right, *other = null == left ? right : left;
+    const Value *null = left->kind == VALUE_NULL ? left : right,
+                *other = null == left ? right : left;
     if (tests_equality(operation))
         return truth(comparison_holds(operation, other->kind != VALUE_NULL));
     if (null->declared && !is_empty_nullable(null))
@@ -136,7 +141,8 @@ static Value with_null(Operator operation, const Value *left, const Value *right
 static bool with_enum(Session *session, Operator operation, Value left, Value right, Value *result,
                       Error *error)
 {
-    const Value *member = is_enum(&left) ? &left : &right, *other = member == &left ? &right : &left;
+    const Value *member = is_enum(&left) ? &left : &right,
+                *other = member == &left ? &right : &left;
     const Type *type = member->type;
     bool are_alike = type_equal(type, other->type);
     bool is_integer = value_is_number(other) && element_is_integer(other->element);
@@ -146,7 +152,8 @@ static bool with_enum(Session *session, Operator operation, Value left, Value ri
     bool measures = are_alike && operation == OPERATOR_SUBTRACT;
     if (!moves && !measures && !(combines && (are_alike || (is_integer && !other->bits))))
         return true;
-    Value a = value_scalar(member->element, left.bits), b = value_scalar(member->element, right.bits);
+    Value a = value_scalar(member->element, left.bits),
+          b = value_scalar(member->element, right.bits);
     if (!number_binary(operation, &a, &b, result, error))
         return false;
     if (result->kind && !operator_compares(operation))
@@ -157,15 +164,17 @@ static bool with_enum(Session *session, Operator operation, Value left, Value ri
 
 static Value with_bits(Operator operation, const Value *left, const Value *right)
 {
-    if (tests_equality(operation) || (operation == OPERATOR_XOR && left->element == ELEMENT_BOOLEAN))
+    if (tests_equality(operation) ||
+        (operation == OPERATOR_XOR && left->element == ELEMENT_BOOLEAN))
         return truth((left->bits == right->bits) == (operation == OPERATOR_EQUAL));
     if (left->element == ELEMENT_BOOLEAN && (operation == OPERATOR_AND || operation == OPERATOR_OR))
-        return truth(operation == OPERATOR_AND ? left->bits & right->bits : left->bits | right->bits);
+        return truth(operation == OPERATOR_AND ? left->bits & right->bits
+                                               : left->bits | right->bits);
     return (Value){0};
 }
 
-static bool with_scalars(Session *session, Operator operation, const Value *left, const Value *right,
-                         Value *result, Error *error)
+static bool with_scalars(Session *session, Operator operation, const Value *left,
+                         const Value *right, Value *result, Error *error)
 {
     if (is_enum(left) || is_enum(right))
         return with_enum(session, operation, *left, *right, result, error);
@@ -193,10 +202,10 @@ static bool compare_objects(const Context *context, Operator operation, const Va
 {
     if (type_tuple_size(left->type) && type_tuple_size(left->type) == type_tuple_size(right->type))
         return compare_tuples(context, operation, left, right, result, error);
-    bool are_equal = left->kind == VALUE_STRING && right->kind == VALUE_STRING
-                         ? strings_equal(left, right)
-                         : left->handle && clr_value_address(left->handle) ==
-                                               clr_value_address(right->handle);
+    bool are_equal =
+        left->kind == VALUE_STRING && right->kind == VALUE_STRING
+            ? strings_equal(left, right)
+            : left->handle && clr_value_address(left->handle) == clr_value_address(right->handle);
     if (!type_is_value(value_static_type(left)) && !type_is_value(value_static_type(right)))
         *result = truth(are_equal == (operation == OPERATOR_EQUAL));
     return true;

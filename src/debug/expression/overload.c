@@ -145,7 +145,8 @@ static bool wins_tie(const Choice *a, const Choice *b)
     return a->index < b->index;
 }
 
-static bool is_better(Session *session, const Choice *a, const Choice *b, const Arguments *arguments)
+static bool is_better(Session *session, const Choice *a, const Choice *b,
+                      const Arguments *arguments)
 {
     bool is_ever_better = false, are_alike = true;
     for (uint32_t i = 0; i < arguments->count; i++) {
@@ -197,7 +198,8 @@ static Fit choose(Session *session, const Members *methods, const Arguments *arg
     VECTOR_EACH (candidate, &choices) {
         bool is_best = true;
         VECTOR_EACH (other, &choices)
-            is_best = is_best && (other == candidate || is_better(session, candidate, other, arguments));
+            is_best =
+                is_best && (other == candidate || is_better(session, candidate, other, arguments));
         if (is_best) {
             *choice = *candidate;
             return FIT_ONE;
@@ -289,7 +291,7 @@ bool overload_call(const Context *context, const Choice *choice, const Value *se
                    const Arguments *arguments, Value *result, Error *error)
 {
     const Value *values = overload_bind(context, choice, arguments, error);
-    return values && invoke(context, &choice->method,
-                            member_is_static(&choice->method.member) ? NULL : self, values, result,
-                            error);
+    return values &&
+           invoke(context, &choice->method, member_is_static(&choice->method.member) ? NULL : self,
+                  values, result, error);
 }

@@ -236,8 +236,9 @@ static Node *parse_primary(Parser *parser)
     if (word.size && !parser->failed)
         advance(parser, word.size);
     if (is_constant) {
-        node->literal = span_is(word, "null") ? (Value){.kind = VALUE_NULL}
-                                              : value_scalar(ELEMENT_BOOLEAN, span_is(word, "true"));
+        node->literal = span_is(word, "null")
+                            ? (Value){.kind = VALUE_NULL}
+                            : value_scalar(ELEMENT_BOOLEAN, span_is(word, "true"));
         return end(parser, node);
     }
     if (span_is(word, "new")) {
@@ -328,8 +329,8 @@ static Node *parse_type_test(Parser *parser, NodeKind kind, const Node *left)
     if (kind == NODE_IS && take_word(parser, "not"))
         node->operation = OPERATOR_NOT;
     Span word = peek_name(parser);
-    bool is_constant = !word.size || span_is(word, "null") || span_is(word, "true") ||
-                       span_is(word, "false");
+    bool is_constant =
+        !word.size || span_is(word, "null") || span_is(word, "true") || span_is(word, "false");
     node->right = kind == NODE_IS && is_constant ? parse_unary(parser) : parse_type(parser, false);
     return end(parser, node);
 }

@@ -23,7 +23,8 @@ static void add_enclosing(Scope *scope, Definition type, TypeList arguments)
     Span space = {0};
     for (unsigned depth = 0; type.row && depth < DEEPEST_NESTING; depth++) {
         arguments.count = MINIMUM(arguments.count, definition_arity(type));
-        VECTOR_PUSH(&scope->enclosing, type_of_definition(scope->context->session, type, arguments));
+        VECTOR_PUSH(&scope->enclosing,
+                    type_of_definition(scope->context->session, type, arguments));
         space = metadata_string(type.metadata, TYPE_DEF_NAMESPACE, type.row);
         type.row = metadata_enclosing_type(type.metadata, type.row);
     }
@@ -117,10 +118,12 @@ bool scope_find_variable(const Scope *scope, Span name, Value *value)
     uint32_t index;
     if (variable)
         *value = variable_value(session, variable);
-    else if (scope->self.kind && (span_is(name, "this") || (scope->ignores_case && span_is(name, "Me"))))
+    else if (scope->self.kind &&
+             (span_is(name, "this") || (scope->ignores_case && span_is(name, "Me"))))
         *value = scope->self;
     else if (span_is(name, "$exception"))
-        *value = value_of_exception(session).kind ? value_of_exception(session) : (Value){.kind = VALUE_NULL};
+        *value = value_of_exception(session).kind ? value_of_exception(session)
+                                                  : (Value){.kind = VALUE_NULL};
     else if (span_is(name, "$return") && returns->values.count)
         *value = value_of_kept(session, VECTOR_LAST(&returns->values)->value);
     else if (span_take(&name, SPAN("V_")) && parse_number(name, 10, &index) &&
@@ -151,8 +154,8 @@ static void load_referenced(const Scope *scope, Span space, Span name)
             !span_equal(metadata_string(metadata, TYPE_REF_NAME, row), name) ||
             !span_equal(metadata_string(metadata, TYPE_REF_NAMESPACE, row), space))
             continue;
-        Value wanted = value_of_text(session, metadata_string(metadata, ASSEMBLY_REF_NAME,
-                                                              token_row(assembly)));
+        Value wanted = value_of_text(
+            session, metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(assembly)));
         Method load;
         Error ignored;
         if (!method_find(session, type_core(session, "System.Reflection", "Assembly"), "Load",
@@ -186,13 +189,15 @@ const Type *scope_find_nested_type(const Scope *scope, const Type *outer, Span n
         uint32_t inherited = each->arguments.count;
         TypeList all = type_list_create(&session->arena, inherited + arguments.count);
         for (uint32_t i = 0; i < all.count; i++)
-            all.items[i] = i < inherited ? each->arguments.items[i] : arguments.items[i - inherited];
+            all.items[i] =
+                i < inherited ? each->arguments.items[i] : arguments.items[i - inherited];
         return type_of_definition(session, found, all);
     }
     return NULL;
 }
 
-static const Type *find_parameter(const Metadata *metadata, Token owner, TypeList arguments, Span name)
+static const Type *find_parameter(const Metadata *metadata, Token owner, TypeList arguments,
+                                  Span name)
 {
     Rows parameters = metadata_find(metadata, GENERIC_PARAM_OWNER, owner);
     for (uint32_t i = 0; i < arguments.count; i++)
@@ -211,7 +216,8 @@ static const Type *find_plain_name(const Scope *scope, Span name)
                                scope->variables.generics.of_method, name);
     const Type *own = scope->enclosing.count ? scope->enclosing.items[0] : NULL;
     if (!found && own && own->module)
-        found = find_parameter(debug_module_metadata(own->module), own->token, own->arguments, name);
+        found =
+            find_parameter(debug_module_metadata(own->module), own->token, own->arguments, name);
     VECTOR_EACH (alias, &scope->aliases)
         if (!found && span_equal(alias->alias, name))
             found = type_from_token(&session->arena, scope->module, alias->type, &(Generics){0});

@@ -10,10 +10,10 @@ typedef struct Scope {
     const Context *context;
     DebugModule *module; /* Null where there is neither a frame nor an object. */
     Variables variables;
-    Value self;           /* Unavailable if there is no `this`. */
-    bool ignores_case;    /* As VB does. */
-    Types enclosing;      /* The method's type and those around it, and then `using static` ones. */
-    VECTOR(Span) spaces;  /* The namespaces to look in, the innermost first. */
+    Value self;          /* Unavailable if there is no `this`. */
+    bool ignores_case;   /* As VB does. */
+    Types enclosing;     /* The method's type and those around it, and then `using static` ones. */
+    VECTOR(Span) spaces; /* The namespaces to look in, the innermost first. */
     VECTOR(ImportEntry) aliases;
 } Scope;
 

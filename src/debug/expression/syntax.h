@@ -33,12 +33,14 @@ static inline bool operator_shifts(Operator operation)
 
 typedef enum NodeKind {
     NODE_LITERAL,
-    NODE_NAME,          /* name<list> */
-    NODE_MEMBER,        /* left.name<list> */
-    NODE_CALL,          /* left(list) */
-    NODE_INDEX,         /* left[list] */
-    NODE_GUARD,         /* left? before a dot or a bracket */
-    NODE_GROUP,         /* (left) */
+    NODE_NAME,   /* name<list> */
+    NODE_MEMBER, /* left.name<list> */
+    NODE_CALL,   /* left(list) */
+    NODE_INDEX,  /* left[list] */
+    NODE_GUARD,  /* left? before a dot or a bracket */
+    NODE_GROUP,  /* (left) */
+
+    /* These bind less tightly than a dot. */
     NODE_UNARY,         /* operation left */
     NODE_BINARY,        /* left operation right */
     NODE_CONDITIONAL,   /* left ? right : third */

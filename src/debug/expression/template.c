@@ -9,7 +9,8 @@ enum {
 /* The rest of Visual Studio's are understood, and change nothing. */
 ValueStyle style_take(Span *expression, ValueStyle style)
 {
-    static const char *const known[] = {"nq", "h", "x", "d", "raw", "nse", "ac", "hidden", "results"};
+    static const char *const known[] = {"nq",  "h",  "x",      "d",      "raw",
+                                        "nse", "ac", "hidden", "results"};
     for (;;) {
         size_t comma = span_find_last(*expression, ',');
         Span word = span_trim(span_skip(*expression, comma + 1));
@@ -44,7 +45,8 @@ static Span take_expression(Span *template)
     return expression;
 }
 
-static bool expand_expression(const Context *context, Buffer *text, Span expression, ValueStyle style)
+static bool expand_expression(const Context *context, Buffer *text, Span expression,
+                              ValueStyle style)
 {
     style = style_take(&expression, style);
     Value value;

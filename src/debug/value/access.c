@@ -48,8 +48,9 @@ static bool find_returned_field(Session *session, const Member *getter, Member *
     if (!is_reference)
         return field->module == getter->module && member_token(field) == token;
     Token parent = metadata_token(metadata, MEMBER_REF_PARENT, token_row(token));
-    return type_equal(field->owner, type_from_token(&session->arena, getter->module, parent,
-                                                    &(Generics){.of_type = getter->owner->arguments}));
+    return type_equal(field->owner,
+                      type_from_token(&session->arena, getter->module, parent,
+                                      &(Generics){.of_type = getter->owner->arguments}));
 }
 
 /* A static field has no place until its type is loaded, and is blank until that is initialised. */
@@ -58,7 +59,8 @@ static bool get_field(const Context *context, const Value *object, const Member 
 {
     Session *session = context->session;
     *result = value_of_field(session, object, field);
-    bool may_be_blank = result->kind <= VALUE_NULL || (result->kind == VALUE_SCALAR && !result->bits);
+    bool may_be_blank =
+        result->kind <= VALUE_NULL || (result->kind == VALUE_SCALAR && !result->bits);
     Member initialiser;
     if (!member_is_static(field) || !result->variable || !may_be_blank ||
         (result->kind &&

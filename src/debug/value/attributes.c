@@ -53,10 +53,9 @@ static Definition find_serialised(Session *session, DebugModule *near, Span text
     text = span_split(&text, '[');
     Span outer = span_split(&text, '+');
     size_t dot = span_find_last(outer, '.');
-    Definition found =
-        dot < outer.size
-            ? definition_find(session, near, span_make(outer.data, dot), span_skip(outer, dot + 1))
-            : definition_find(session, near, (Span){0}, outer);
+    Definition found = dot < outer.size ? definition_find(session, near, span_make(outer.data, dot),
+                                                          span_skip(outer, dot + 1))
+                                        : definition_find(session, near, (Span){0}, outer);
     while (text.size)
         found = definition_nested(found, span_split(&text, '+'));
     return found;
@@ -69,7 +68,8 @@ const Type *proxy_of_type(Session *session, const Type *type)
         Cursor arguments = type_arguments_of(definition, "DebuggerTypeProxyAttribute");
         if (arguments.failed)
             continue;
-        Definition proxy = find_serialised(session, definition.module, serialised_string(&arguments));
+        Definition proxy =
+            find_serialised(session, definition.module, serialised_string(&arguments));
         uint32_t arity = definition_arity(proxy);
         return !arity || arity == each->arguments.count
                    ? type_of_definition(session, proxy, (TypeList){each->arguments.items, arity})

@@ -59,7 +59,8 @@ static Definition resolve(Session *session, const Metadata *metadata, uint32_t r
     Span name = metadata_string(metadata, TYPE_REF_NAME, row);
     if (token_table(scope) == TABLE_TYPE_REF)
         return depth < DEEPEST_NESTING
-                   ? definition_nested(resolve(session, metadata, token_row(scope), depth + 1), name)
+                   ? definition_nested(resolve(session, metadata, token_row(scope), depth + 1),
+                                       name)
                    : (Definition){0};
     Span assembly = metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(scope));
     return definition_find(session, module_of_assembly(session, assembly),
@@ -97,10 +98,10 @@ static bool extends(Definition definition, const char *system_name)
 
 static ElementType element_of(Definition definition)
 {
-    bool is_value = extends(definition, "Enum") ||
-                    (extends(definition, "ValueType") &&
-                     !metadata_type_is(definition.metadata, definition_token(definition), "System",
-                                       "Enum"));
+    bool is_value =
+        extends(definition, "Enum") ||
+        (extends(definition, "ValueType") &&
+         !metadata_type_is(definition.metadata, definition_token(definition), "System", "Enum"));
     return is_value ? ELEMENT_VALUE_TYPE : ELEMENT_CLASS;
 }
 
@@ -108,8 +109,9 @@ const Type *type_of_definition(Session *session, Definition definition, TypeList
 {
     if (!definition.row)
         return NULL;
-    return type_named(&session->arena, (Type){element_of(definition), definition.module,
-                                              definition_token(definition), .arguments = arguments});
+    return type_named(&session->arena,
+                      (Type){element_of(definition), definition.module,
+                             definition_token(definition), .arguments = arguments});
 }
 
 const Type *type_core(Session *session, const char *space, const char *name)
@@ -208,8 +210,8 @@ static bool is_a(Session *session, const Type *type, const Type *other, unsigned
 
 static bool is_reference_to_a(Session *session, const Type *type, const Type *other, unsigned depth)
 {
-    return type_equal(type, other) ||
-           (!type_is_value(type) && depth < DEEPEST_NESTING && is_a(session, type, other, depth + 1));
+    return type_equal(type, other) || (!type_is_value(type) && depth < DEEPEST_NESTING &&
+                                       is_a(session, type, other, depth + 1));
 }
 
 static bool matches_by_variance(Session *session, const Type *type, const Type *other,

@@ -39,8 +39,8 @@ enum {
     DEEPEST_INHERITANCE = 256 /* Damaged metadata can derive a type from itself. */
 };
 
-#define TYPE_AND_BASES(each, session, type)                                            \
-    for (unsigned each##_depth = 1; each##_depth; each##_depth = 0)                    \
+#define TYPE_AND_BASES(each, session, type)                                               \
+    for (unsigned each##_depth = 1; each##_depth; each##_depth = 0)                       \
         for (const Type *(each) = (type); (each) && each##_depth++ < DEEPEST_INHERITANCE; \
              (each) = type_base(session, each))
 

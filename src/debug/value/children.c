@@ -4,10 +4,36 @@
 #include "debug/names.h"
 #include "debug/value/access.h"
 #include "debug/value/attributes.h"
+#include "debug/value/variables.h"
 
 enum {
     DEEPEST_HIDDEN_ROOT = 4
 };
+
+static void add_news(Session *session, const Frame *frame, Children *children)
+{
+    if (stop_is_exception(&session->stop))
+        VECTOR_PUSH(children,
+                    (Child){"$exception", "$exception", .value = value_of_exception(session)});
+    if (!frame->number)
+        VECTOR_EACH (returned, &session->step.returns.values)
+            VECTOR_PUSH(children,
+                        (Child){arena_format(&session->arena, "%s returned", returned->callee),
+                                .value = value_of_kept(session, returned->value)});
+}
+
+void frame_children(Session *session, const Frame *frame, Children *children)
+{
+    if (frame->thread == session->stop.thread)
+        add_news(session, frame, children);
+    CLEANUP(variables_deinit) Variables variables = {0};
+    variables_init(&variables, session, frame);
+    VECTOR_EACH (variable, &variables.all) {
+        const char *name = arena_string(&session->arena, variable->name);
+        if (variables_find(&variables, variable->name) == variable)
+            VECTOR_PUSH(children, (Child){name, name, .value = variable_value(session, variable)});
+    }
+}
 
 bool child_is_expandable(const Child *child)
 {
@@ -28,7 +54,8 @@ Child child_item(const Context *context, const Child *parent, Items *items, uint
     Context showing = context_limited(context, CALLS_TO_SHOW);
     Item item = items_at(session, items, index);
     CLEANUP(buffer_deinit) Buffer name = {0};
-    Span own_name = items->is_indexable ? (Span){0} : display_of_type(session, item.value.type).name;
+    Span own_name =
+        items->is_indexable ? (Span){0} : display_of_type(session, item.value.type).name;
     if (item.key.kind) {
         buffer_char(&name, '[');
         value_spell(&showing, &name, &item.key, (ValueStyle){.detail = DETAIL_ROW});
@@ -55,10 +82,10 @@ typedef struct Lister {
 
 static Child named_child(Session *session, const char *owner_path, Span name)
 {
-    return (Child){.name = arena_string(&session->arena, name),
-                   .path = owner_path
-                               ? arena_format(&session->arena, "%s.%.*s", owner_path, SPAN_ARGS(name))
-                               : NULL};
+    return (Child){
+        .name = arena_string(&session->arena, name),
+        .path = owner_path ? arena_format(&session->arena, "%s.%.*s", owner_path, SPAN_ARGS(name))
+                           : NULL};
 }
 
 /* A field that a compiler made goes by the name of what it keeps, or is left out. */
@@ -92,7 +119,8 @@ static void add_member(Lister *lister, const Child *parent, const Member *member
     }
     if (browsing != BROWSE_ROOT_HIDDEN || child.problem || parent->view == VIEW_RAW) {
         VECTOR_PUSH(lister->children, child);
-    } else if (!items_in_fields(session, &child.value).kind && lister->depth < DEEPEST_HIDDEN_ROOT) {
+    } else if (!items_in_fields(session, &child.value).kind &&
+               lister->depth < DEEPEST_HIDDEN_ROOT) {
         lister->depth++;
         add_members(lister, &child, false);
         lister->depth--;
@@ -148,8 +176,9 @@ static void add_all(Lister *lister, const Child *parent)
     Child proxy = {0};
     if (parent->view == VIEW_NORMAL && type_tuple_size(parent->value.type)) {
         add_tuple_elements(lister, parent);
-    } else if (parent->view == VIEW_NORMAL && (items_in_fields(session, &parent->value).kind ||
-                                               value_proxy(&lister->context, &parent->value, &proxy.value))) {
+    } else if (parent->view == VIEW_NORMAL &&
+               (items_in_fields(session, &parent->value).kind ||
+                value_proxy(&lister->context, &parent->value, &proxy.value))) {
         add_members(lister, &proxy, true);
         add_view(lister, parent, "Raw View", VIEW_RAW);
     } else {

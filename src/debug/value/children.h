@@ -24,6 +24,10 @@ typedef struct Child {
 
 typedef VECTOR(Child) Children;
 
+/* Appends what a frame has to show: the exception or the results of calls that stopped it, its
+ * arguments and its locals. */
+void frame_children(Session *session, const Frame *frame, Children *children);
+
 /* Whether it can have members or items. */
 bool child_is_expandable(const Child *child);
 

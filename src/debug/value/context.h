@@ -5,7 +5,8 @@
 
 typedef enum CallPolicy {
     CALLS_NONE,
-    CALLS_TO_SHOW, /* Nobody asked for them, so each gets little time, and one slow call ends them. */
+    CALLS_TO_SHOW, /* Nobody asked for them, so each gets little time, and one slow call ends them.
+                    */
     CALLS_ASKED,
 } CallPolicy;
 

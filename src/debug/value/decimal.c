@@ -90,7 +90,8 @@ static void append_digit(Wide *wide, int digit)
     wide->digits[0] = digit;
 }
 
-/* Drops the lowest digits, and rounds a half to the even neighbour. Fails if the rest do not fit. */
+/* Drops the lowest digits, and rounds a half to the even neighbour. Fails if the rest do not fit.
+ */
 static bool round_off(const Wide *wide, int dropped, DecimalDigits *digits)
 {
     *digits = 0;
@@ -118,7 +119,8 @@ static bool narrow(const Wide *wide, Decimal *result)
 
 static void drop_last_zeros(Decimal *number, int least_scale)
 {
-    for (; (int)number->scale > MAXIMUM(least_scale, 0) && number->digits % 10 == 0; number->scale--)
+    for (; (int)number->scale > MAXIMUM(least_scale, 0) && number->digits % 10 == 0;
+         number->scale--)
         number->digits /= 10;
 }
 
@@ -225,7 +227,8 @@ bool decimal_divide(Decimal a, Decimal b, Decimal *result)
         return false;
     Wide whole = widen(a, a.scale);
     remainder = divide(&whole, &divisor);
-    drop_last_zeros(result, compare_sizes(&remainder, &(Wide){0}) ? 0 : (int)a.scale - (int)b.scale);
+    drop_last_zeros(result,
+                    compare_sizes(&remainder, &(Wide){0}) ? 0 : (int)a.scale - (int)b.scale);
     return true;
 }
 

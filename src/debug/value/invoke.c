@@ -68,8 +68,9 @@ bool value_new_blank(const Context *context, const Type *type, Value *result, Er
     Definition definition = type_definition(session, type);
     if (!definition.row || type_is_by_ref_like(session, type))
         return FAIL(error, "cannot make a %s", type_text(&session->arena, type));
-    CLEANUP(call_deinit) ClrCall call = {CLR_CALL_NEW_BLANK, definition.module->handle,
-                                         .token = definition_token(definition)};
+    CLEANUP(call_deinit)
+    ClrCall call = {CLR_CALL_NEW_BLANK, definition.module->handle,
+                    .token = definition_token(definition)};
     add_type_arguments(session, &call, type->arguments);
     return perform(context, &call, type, result, error);
 }
@@ -125,9 +126,9 @@ static bool add_argument(const Context *context, ClrCall *call, const Value *val
     else if ((!argument || !type_is_value(parameter) || type_nullable_of(parameter)) &&
              !value_to_reference(context, value, &argument, error))
         return false;
-    VECTOR_PUSH(&call->arguments,
-                argument ? argument
-                         : clr_literal(session->process, session->selected_thread, ELEMENT_CLASS, 0));
+    VECTOR_PUSH(&call->arguments, argument ? argument
+                                           : clr_literal(session->process, session->selected_thread,
+                                                         ELEMENT_CLASS, 0));
     return true;
 }
 
@@ -151,11 +152,13 @@ bool invoke(const Context *context, const Method *method, const Value *self, con
     if (type_is_by_ref_like(session, declared))
         return FAIL(error, "the runtime cannot return a %s from a call by a debugger",
                     type_text(&session->arena, declared));
-    CLEANUP(call_deinit) ClrCall call = {constructs ? CLR_CALL_CONSTRUCTOR : CLR_CALL_METHOD,
-                                         member->module->handle, .token = member_token(member)};
+    CLEANUP(call_deinit)
+    ClrCall call = {constructs ? CLR_CALL_CONSTRUCTOR : CLR_CALL_METHOD, member->module->handle,
+                    .token = member_token(member)};
     add_type_arguments(session, &call, member->owner->arguments);
     add_type_arguments(session, &call, method->type_arguments);
-    if (!check_policy(context, error) || (self && !add_self(context, &call, self, member->owner, error)))
+    if (!check_policy(context, error) ||
+        (self && !add_self(context, &call, self, member->owner, error)))
         return false;
     for (uint32_t i = 0; i < signature->parameters.count; i++)
         if (!add_argument(context, &call, &arguments[i], signature->parameters.items[i], error))

@@ -86,8 +86,8 @@ Items items_of(const Context *context, const Value *collection)
         return items;
     const Type *proxy = proxy_of_type(session, collection->type);
     CLEANUP(vector_deinit) Members members = {0};
-    members_all(session, proxy ? proxy : collection->type, MEMBER_FIELD | MEMBER_PROPERTY, (Span){0},
-                &members);
+    members_all(session, proxy ? proxy : collection->type, MEMBER_FIELD | MEMBER_PROPERTY,
+                (Span){0}, &members);
     VECTOR_EACH (member, &members) {
         Value owner = *collection, hidden;
         Error ignored;

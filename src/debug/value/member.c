@@ -53,10 +53,12 @@ void members_declared(Session *session, const Type *type, unsigned kinds, Span n
     uint32_t map = metadata_find_first(metadata, PROPERTY_MAP_PARENT, definition_token(definition));
     if (kinds & MEMBER_PROPERTY && map)
         add_rows((Member){MEMBER_PROPERTY, .owner = type, .module = definition.module},
-                 metadata_list(metadata, PROPERTY_MAP_PROPERTIES, map), PROPERTY_NAME, name, members);
+                 metadata_list(metadata, PROPERTY_MAP_PROPERTIES, map), PROPERTY_NAME, name,
+                 members);
     if (kinds & MEMBER_FIELD)
         add_rows((Member){MEMBER_FIELD, .owner = type, .module = definition.module},
-                 metadata_list(metadata, TYPE_DEF_FIELDS, definition.row), FIELD_NAME, name, members);
+                 metadata_list(metadata, TYPE_DEF_FIELDS, definition.row), FIELD_NAME, name,
+                 members);
     if (kinds & MEMBER_METHOD)
         add_rows((Member){MEMBER_METHOD, .owner = type, .module = definition.module},
                  metadata_list(metadata, TYPE_DEF_METHODS, definition.row), METHOD_NAME, name,

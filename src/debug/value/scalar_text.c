@@ -61,7 +61,8 @@ void scalar_spell(Buffer *text, ElementType element, uint64_t bits)
 
 void scalar_spell_hexadecimal(Buffer *text, ElementType element, uint64_t bits)
 {
-    if ((element < ELEMENT_I1 || element > ELEMENT_U8) && element != ELEMENT_I && element != ELEMENT_U) {
+    if ((element < ELEMENT_I1 || element > ELEMENT_U8) && element != ELEMENT_I &&
+        element != ELEMENT_U) {
         scalar_spell(text, element, bits);
         return;
     }

@@ -29,7 +29,7 @@ typedef struct Printer {
     Session *session;
     Buffer *text;
     Limits limits;
-    bool in_hexadecimal;
+    bool in_hexadecimal, is_raw;
     unsigned depth;
 } Printer;
 
@@ -80,8 +80,8 @@ static void print_scalar(Printer *printer, const Value *value)
     if (value->element == ELEMENT_DECIMAL)
         decimal_spell(printer->text, value->decimal);
     else if (!enum_spell(printer->session, printer->text, value, " | "))
-        (printer->in_hexadecimal ? scalar_spell_hexadecimal : scalar_spell)(
-            printer->text, value->element, value->bits);
+        (printer->in_hexadecimal ? scalar_spell_hexadecimal
+                                 : scalar_spell)(printer->text, value->element, value->bits);
 }
 
 static void print_string(Printer *printer, const Value *string, char quote)
@@ -118,7 +118,8 @@ static void print_inner(Printer *printer, Value value)
 static void print_item(Printer *printer, Items *items, uint32_t index)
 {
     Item item = items_at(printer->session, items, index);
-    Span name = items->is_indexable ? (Span){0} : display_of_type(printer->session, item.value.type).name;
+    Span name =
+        items->is_indexable ? (Span){0} : display_of_type(printer->session, item.value.type).name;
     if (item.key.kind) {
         buffer_char(printer->text, '[');
         printer->limits.items++;
@@ -256,8 +257,8 @@ static bool print_own_text(Printer *printer, const Value *object)
     if (printer->context.calls == CALLS_NONE ||
         !method_find(printer->session, object->type, "ToString", "", &method, &ignored) ||
         method.member.owner->element == ELEMENT_OBJECT ||
-        type_is(method.member.owner, "System", "ValueType") || member_is_generated(&method.member) ||
-        !member_is_virtual(&method.member) ||
+        type_is(method.member.owner, "System", "ValueType") ||
+        member_is_generated(&method.member) || !member_is_virtual(&method.member) ||
         !invoke(&printer->context, &method, object, NULL, &text, &ignored) ||
         text.kind != VALUE_STRING)
         return false;
@@ -284,8 +285,10 @@ static void collect_fields(Session *session, const Type *type, Members *fields)
 static bool print_fields(Printer *printer, const Value *object)
 {
     type_spell(printer->text, object->type, true);
-    if (printer->depth >=
-        (type_is_value(object->type) ? printer->limits.depth : printer->limits.class_depth)) {
+    unsigned deepest =
+        type_is_value(object->type) ? printer->limits.depth : printer->limits.class_depth;
+    if (printer->depth >= deepest ||
+        (!printer->is_raw && proxy_of_type(printer->session, object->type))) {
         buffer_text(printer->text, " {...}");
         return true;
     }
@@ -337,8 +340,13 @@ static void print_value(Printer *printer, const Value *value)
 void value_spell(const Context *context, Buffer *text, const Value *value, ValueStyle style)
 {
     CallPolicy calls = style.detail == DETAIL_BRIEF ? CALLS_NONE : CALLS_TO_SHOW;
-    Printer printer = {context_limited(context, calls), context->session, text,
-                       limits_for[style.detail], style.in_hexadecimal, 0};
+    Printer printer = {context_limited(context, calls),
+                       context->session,
+                       text,
+                       limits_for[style.detail],
+                       style.in_hexadecimal,
+                       style.is_raw,
+                       0};
     uint16_t unit = (uint16_t)value->bits;
     if (style.without_quotes && value->kind == VALUE_STRING)
         print_string(&printer, value, 0);

@@ -78,9 +78,9 @@ static TypeList variables_of(Arena *arena, DebugModule *module, Token owner, Ele
     Rows rows = metadata_find(debug_module_metadata(module), GENERIC_PARAM_OWNER, owner);
     TypeList list = type_list_create(arena, rows_count(rows));
     for (uint32_t i = 0; i < list.count; i++)
-        list.items[i] = keep(arena, (Type){element, module,
-                                           token_make(TABLE_GENERIC_PARAM, rows_at(rows, i)),
-                                           .number = i});
+        list.items[i] =
+            keep(arena, (Type){element, module, token_make(TABLE_GENERIC_PARAM, rows_at(rows, i)),
+                               .number = i});
     return list;
 }
 
@@ -185,7 +185,8 @@ Signature signature_read(Arena *arena, DebugModule *module, Span blob, const Gen
 {
     Cursor cursor = cursor_over(blob);
     MethodHead head = signature_method_head(&cursor);
-    TypeList all = read_types(&(Reader){arena, module, generics}, &cursor, head.parameter_count + 1);
+    TypeList all =
+        read_types(&(Reader){arena, module, generics}, &cursor, head.parameter_count + 1);
     return (Signature){all.items[0], {all.items + 1, head.parameter_count}, head.generic_count};
 }
 
@@ -291,7 +292,8 @@ const Type *type_with_recorded_names(Arena *arena, const Type *type, Span record
 const Type *type_with_declared_names(Arena *arena, const Type *type, const Metadata *metadata,
                                      Token owner)
 {
-    uint32_t row = metadata_find_attribute(metadata, owner, "System.Runtime.CompilerServices", "TupleElementNamesAttribute");
+    uint32_t row = metadata_find_attribute(metadata, owner, "System.Runtime.CompilerServices",
+                                           "TupleElementNamesAttribute");
     Cursor list = serialised_arguments(metadata_blob(metadata, CUSTOM_ATTRIBUTE_VALUE, row));
     cursor_u32(&list); /* Their count. */
     return take_names(arena, type, &list, serialised_string);

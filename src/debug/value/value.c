@@ -68,7 +68,8 @@ Value value_of_constant(Session *session, ElementType element, Span bytes, const
         value = value_string(session, bytes);
     } else if (element_size(element)) {
         bytes.size = MINIMUM(bytes.size, element_size(element));
-        bool is_native = declared && (declared->element == ELEMENT_I || declared->element == ELEMENT_U);
+        bool is_native =
+            declared && (declared->element == ELEMENT_I || declared->element == ELEMENT_U);
         value = value_scalar(element, load_little_endian(bytes));
         value = is_native ? value_scalar(declared->element, value.bits)
                           : value_as_enum(session, value, declared);

@@ -57,9 +57,11 @@ Value value_of_text(Session *session, Span utf8);
 /* The same number as a member of an enum; any other type leaves it as it is. */
 Value value_as_enum(Session *session, Value number, const Type *type);
 
-/* A constant from its bytes; and that of a field or a parameter, which is unavailable if it has none. */
+/* A constant from its bytes; and that of a field or a parameter, which is unavailable if it has
+ * none. */
 Value value_of_constant(Session *session, ElementType element, Span bytes, const Type *declared);
-Value value_of_declared_constant(Session *session, const Metadata *metadata, Token owner, const Type *declared);
+Value value_of_declared_constant(Session *session, const Metadata *metadata, Token owner,
+                                 const Type *declared);
 
 /* Reads a variable, whose declared type may be null. */
 Value value_read(Session *session, ClrValue *variable, const Type *declared);

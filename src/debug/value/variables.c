@@ -181,7 +181,8 @@ static void add_constants(Collector *collector, const Metadata *pdb, uint32_t sc
 {
     ROWS_EACH (row, metadata_list(pdb, LOCAL_SCOPE_CONSTANTS, scope))
         add(collector, metadata_string(pdb, LOCAL_CONSTANT_NAME, row),
-            read_constant(collector, cursor_over(metadata_blob(pdb, LOCAL_CONSTANT_SIGNATURE, row))),
+            read_constant(collector,
+                          cursor_over(metadata_blob(pdb, LOCAL_CONSTANT_SIGNATURE, row))),
             false);
 }
 
@@ -190,10 +191,10 @@ static void add_scope(Collector *collector, const Metadata *pdb, uint32_t scope)
     ROWS_EACH (row, metadata_list(pdb, LOCAL_SCOPE_VARIABLES, scope)) {
         Value value = unread_local(collector->variables, collector->frame,
                                    metadata_number(pdb, LOCAL_VARIABLE_INDEX, row));
-        value.declared = type_with_recorded_names(
-            &collector->session->arena, value.declared,
-            pdb_record(&collector->frame->place.module->pdb, token_make(TABLE_LOCAL_VARIABLE, row),
-                       GUID_TUPLE_NAMES));
+        value.declared = type_with_recorded_names(&collector->session->arena, value.declared,
+                                                  pdb_record(&collector->frame->place.module->pdb,
+                                                             token_make(TABLE_LOCAL_VARIABLE, row),
+                                                             GUID_TUPLE_NAMES));
         SourceName source = name_in_source(metadata_string(pdb, LOCAL_VARIABLE_NAME, row));
         bool hidden = metadata_number(pdb, LOCAL_VARIABLE_FLAGS, row) & LOCAL_VARIABLE_HIDDEN;
         if (source.role == NAME_CLOSURE) {
@@ -260,7 +261,8 @@ void variables_init(Variables *variables, Session *session, const Frame *frame)
         add_locals_in_scope(&collector);
     else
         for (uint32_t i = 0; i < variables->slots.locals.count; i++)
-            add(&collector, variables->slots.locals.items[i], unread_local(variables, frame, i), false);
+            add(&collector, variables->slots.locals.items[i], unread_local(variables, frame, i),
+                false);
 }
 
 void variables_deinit(Variables *variables)

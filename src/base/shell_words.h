@@ -1,0 +1,8 @@
+/* A line of arguments, split as a shell would: quotes and backslashes keep spaces in a word. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+
+/* A null follows the last word. Gives null on a failure. */
+const char **shell_words(Arena *arena, Span text, Error *error);

@@ -1,0 +1,112 @@
+/* The adapter's state, and what its parts share. One thread reads requests and hands them to the
+ * control thread, which does everything else, and alone writes to the client. */
+#pragma once
+
+#include <stdatomic.h>
+
+#include "base/stream.h"
+#include "dap/json.h"
+#include "debug/control.h"
+#include "debug/value/children.h"
+
+/* The names that other .NET debuggers have for them. */
+#define FILTER_THROWN "all"
+#define FILTER_USER_UNHANDLED "user-unhandled"
+
+/* The origin of a source whose hash is not the one in the PDB. */
+#define ORIGIN_CHANGED "changed since it was compiled"
+
+/* What the client has a number for, until the program runs again. */
+typedef enum ReferenceKind {
+    REFERENCE_FRAME = 1 << 0, /* Also its scope. */
+    REFERENCE_VALUE = 1 << 1,
+    REFERENCE_PLACE = 1 << 2, /* To go to. */
+} ReferenceKind;
+
+typedef struct Reference {
+    ReferenceKind kind;
+    const Frame *frame; /* Null for a value that was evaluated outside any. */
+    Child child;
+    Items items;
+    uint32_t first_item; /* Of a node that stands for the rest of a long list. */
+    Place place;
+} Reference;
+
+/* A text that the client has to ask us for: a method's IL, or a source file from a PDB. */
+typedef struct ServedSource {
+    Guid build;
+    uint32_t method, document; /* One of them. */
+} ServedSource;
+
+/* One of the client's breakpoints, and what it was last told of it. */
+typedef struct ClientBreakpoint {
+    unsigned number;
+    json_t *group;   /* The source that it is in, or the request that set it. */
+    json_t *request; /* What the client said of it. */
+    json_t *reported;
+} ClientBreakpoint;
+
+typedef struct Adapter {
+    Session session;
+    Control control;
+    int output;
+    int last_sequence;
+    json_t
+        *held_events; /* Those that a request causes follow its response. Null between requests. */
+
+    /* The only two fields that the reading thread touches: the numbers of requests. */
+    _Atomic json_int_t current, cancelled;
+
+    /* From `initialize`. */
+    uint32_t first_line, first_column;
+    bool client_has_terminal;
+
+    json_t *launch; /* The arguments of `launch` or `attach`, which the target borrows. */
+    Arena launch_arena;
+    uint32_t process_id;       /* To attach to. */
+    const char *terminal_kind; /* Null to capture the program's output. */
+    int terminal, terminal_streams[STANDARD_STREAM_COUNT];
+    bool is_named, is_configured, has_started, has_terminated;
+
+    Buffer unfinished_output[2]; /* The start of a character, for standard output and error. */
+    VECTOR(ClientBreakpoint) breakpoints;
+    VECTOR(ServedSource) sources;
+    VECTOR(Reference *) references;
+    uint32_t references_before; /* Those of earlier stops, whose numbers are not used again. */
+} Adapter;
+
+/* Each fills in the body of its response. */
+#define REQUEST(id, name)                                                                 \
+    MUST_CHECK bool request_##id(Adapter *adapter, const json_t *arguments, json_t *body, \
+                                 Error *error);
+#include "dap/requests.def"
+
+/* Messages (adapter.c). These take over the reference to the body, which may be null. */
+void send_event(Adapter *adapter, const char *name, json_t *body);
+void send_event_now(Adapter *adapter, const char *name, json_t *body);
+void send_request(Adapter *adapter, const char *command, json_t *arguments);
+
+/* What happens to the program (events.c). */
+SessionListener events_listener(Adapter *adapter);
+void report_stop(Adapter *adapter, const char *reason, ClrThreadId thread);
+void report_end(Adapter *adapter);
+
+/* References (references.c). Finding one also selects its thread, and gives null on a failure. */
+uint32_t reference_add(Adapter *adapter, Reference reference);
+Reference *reference_find(Adapter *adapter, uint32_t number, unsigned kinds, Error *error);
+void references_forget(Adapter *adapter);
+MUST_CHECK bool select_thread(Adapter *adapter, const json_t *arguments, Error *error);
+
+/* Sources (sources.c). The first sets `source`, `line` and the like for a place. */
+void describe_place(Adapter *adapter, json_t *object, Place place);
+MUST_CHECK bool read_location(Adapter *adapter, const json_t *source, const json_t *position,
+                              Location *location, Error *error);
+json_t *describe_module(const DebugModule *module);
+
+/* Tells the client of its breakpoints that have changed (breakpoint_requests.c). */
+void breakpoints_report_changes(Adapter *adapter);
+void client_breakpoints_deinit(Adapter *adapter);
+
+/* The editor's terminal (terminal.c). */
+MUST_CHECK bool terminal_borrow(Adapter *adapter, Error *error);
+void terminal_return(Adapter *adapter);

@@ -1,0 +1,233 @@
+/* The client sets a group of breakpoints at a time, in place of the group's last ones. Those that
+ * it repeats unchanged keep their numbers and their counts of hits. */
+#include "dap/adapter.h"
+#include "debug/execution.h"
+
+/* Gives null on a failure. */
+typedef Breakpoint *BreakpointMaker(Adapter *adapter, const json_t *group, const json_t *wanted,
+                                    Error *error);
+
+static Breakpoint *breakpoint_of(Adapter *adapter, const ClientBreakpoint *known)
+{
+    Error ignored;
+    return breakpoints_find(&adapter->session.breakpoints, known->number, &ignored);
+}
+
+static json_t *describe(Adapter *adapter, const Breakpoint *breakpoint)
+{
+    bool is_set = breakpoint->kind != BREAK_AT_CODE || breakpoint->sites.count;
+    json_t *described =
+        json_pack("{s:I, s:b}", "id", (json_int_t)breakpoint->number, "verified", is_set);
+    if (breakpoint->sites.count) {
+        describe_place(adapter, described, breakpoint->sites.items[0].place);
+    } else if (!is_set) {
+        json_put_string(described, "reason", "pending");
+        json_put_string(described, "message", "No module that is loaded has this code yet.");
+        if (breakpoint->location.kind == LOCATION_LINE)
+            json_put_number(described, "line",
+                            breakpoint->location.number - 1 + adapter->first_line);
+    }
+    const char *origin =
+        json_string_value(json_object_get(json_object_get(described, "source"), "origin"));
+    if (origin && strcmp(origin, ORIGIN_CHANGED) == 0)
+        json_put_string(described, "message", "The source file has " ORIGIN_CHANGED ".");
+    /* An editor would keep the column, and ask for that one statement from then on. */
+    if (!breakpoint->location.column) {
+        json_object_del(described, "column");
+        json_object_del(described, "endColumn");
+    }
+    return described;
+}
+
+/* Gives a reference to the description, which is remembered as the one that the client has. */
+static json_t *describe_anew(Adapter *adapter, ClientBreakpoint *known)
+{
+    json_decref(known->reported);
+    known->reported = describe(adapter, breakpoint_of(adapter, known));
+    return json_incref(known->reported);
+}
+
+void breakpoints_report_changes(Adapter *adapter)
+{
+    VECTOR_EACH (known, &adapter->breakpoints) {
+        json_t *before = json_incref(known->reported), *now = describe_anew(adapter, known);
+        if (before && !json_equal(before, now))
+            send_event(adapter, "breakpoint",
+                       json_pack("{s:s, s:O}", "reason", "changed", "breakpoint", now));
+        json_decref(before);
+        json_decref(now);
+    }
+}
+
+static void forget(Adapter *adapter, ClientBreakpoint *known)
+{
+    breakpoints_delete(&adapter->session.breakpoints, breakpoint_of(adapter, known));
+    json_decref(known->group);
+    json_decref(known->request);
+    json_decref(known->reported);
+    *known = (ClientBreakpoint){0};
+}
+
+void client_breakpoints_deinit(Adapter *adapter)
+{
+    VECTOR_EACH (known, &adapter->breakpoints)
+        forget(adapter, known);
+    vector_deinit(&adapter->breakpoints);
+}
+
+static bool is_among(const json_t *item, const json_t *list)
+{
+    JSON_EACH (each, list)
+        if (json_equal(each, item))
+            return true;
+    return false;
+}
+
+static ClientBreakpoint *find_or_make(Adapter *adapter, json_t *group, json_t *wanted,
+                                      BreakpointMaker *make, Error *error)
+{
+    VECTOR_EACH (known, &adapter->breakpoints)
+        if (json_equal(known->group, group) && json_equal(known->request, wanted))
+            return known;
+    const Breakpoint *breakpoint = make(adapter, group, wanted, error);
+    if (!breakpoint)
+        return NULL;
+    VECTOR_PUSH(&adapter->breakpoints, (ClientBreakpoint){breakpoint->number, json_incref(group),
+                                                          json_incref(wanted), NULL});
+    return VECTOR_LAST(&adapter->breakpoints);
+}
+
+static json_t *describe_refusal(Adapter *adapter, const Error *error)
+{
+    return json_pack("{s:I, s:b, s:s, s:o}", "id",
+                     (json_int_t)++adapter->session.breakpoints.last_number, "verified", false,
+                     "reason", "failed", "message", json_of_text(span_of(error->message)));
+}
+
+/* Takes over the reference to the group. */
+static void replace_group(Adapter *adapter, json_t *group, const json_t *all_wanted,
+                          BreakpointMaker *make, json_t *body)
+{
+    CLEANUP(hold_release) Hold hold = session_hold(&adapter->session);
+    VECTOR_EACH (known, &adapter->breakpoints)
+        if (json_equal(known->group, group) && !is_among(known->request, all_wanted))
+            forget(adapter, known);
+    VECTOR_REMOVE_IF(known, &adapter->breakpoints, !known->number);
+    json_t *answers = json_put_list(body, "breakpoints");
+    JSON_EACH (wanted, all_wanted) {
+        Error error;
+        ClientBreakpoint *known = find_or_make(adapter, group, wanted, make, &error);
+        json_array_append_new(answers, known ? describe_anew(adapter, known)
+                                             : describe_refusal(adapter, &error));
+    }
+    breakpoints_arm(&adapter->session.breakpoints);
+    json_decref(group);
+}
+
+static Breakpoint *make_at(Adapter *adapter, const char *text, const Location *location,
+                           const json_t *wanted, Error *error)
+{
+    Session *session = &adapter->session;
+    const char *condition = "", *hits = "", *message = "";
+    HitRule rule;
+    if (!READ_FIELDS(wanted, error, OPTIONAL("condition", &condition),
+                     OPTIONAL("hitCondition", &hits), OPTIONAL("logMessage", &message)) ||
+        !hit_rule_parse(&rule, span_of(hits), error))
+        return NULL;
+    Breakpoint *breakpoint =
+        breakpoints_add(&session->breakpoints, span_of(text), location, &session->modules, error);
+    if (!breakpoint)
+        return NULL;
+    breakpoint->rule = rule;
+    breakpoint_set_condition(breakpoint, span_of(condition));
+    breakpoint_set_message(breakpoint, span_of(message));
+    return breakpoint;
+}
+
+static Breakpoint *make_in_source(Adapter *adapter, const json_t *source, const json_t *wanted,
+                                  Error *error)
+{
+    Location location;
+    if (!read_location(adapter, source, wanted, &location, error))
+        return NULL;
+    const char *text =
+        arena_format(&adapter->session.arena, "%.*s:%u", SPAN_ARGS(location.name), location.number);
+    return make_at(adapter, text, &location, wanted, error);
+}
+
+bool request_set_breakpoints(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    json_t *source;
+    JsonList wanted = {0}, lines = {0};
+    const char *path = "";
+    uint32_t served = 0;
+    if (!READ_FIELDS(arguments, error, REQUIRED("source", &source),
+                     OPTIONAL("breakpoints", &wanted), OPTIONAL("lines", &lines)) ||
+        !READ_FIELDS(source, error, OPTIONAL("path", &path), OPTIONAL("sourceReference", &served)))
+        return false;
+    json_t *all_wanted = wanted.items ? json_incref(wanted.items) : json_array();
+    if (!wanted.items)
+        JSON_EACH (line, lines.items)
+            json_put(json_add_object(all_wanted), "line", json_incref(line));
+    json_t *group =
+        json_pack("{s:s, s:I}", "path", served ? "" : path, "sourceReference", (json_int_t)served);
+    replace_group(adapter, group, all_wanted, make_in_source, body);
+    json_decref(all_wanted);
+    return true;
+}
+
+static Breakpoint *make_by_name(Adapter *adapter, const json_t *group, const json_t *wanted,
+                                Error *error)
+{
+    (void)group;
+    Session *session = &adapter->session;
+    const char *name;
+    Location location;
+    return READ_FIELDS(wanted, error, REQUIRED("name", &name)) &&
+                   session_parse_location(session, span_trim(span_of(name)), &location,
+                                          &session->arena, error)
+               ? make_at(adapter, name, &location, wanted, error)
+               : NULL;
+}
+
+bool request_set_function_breakpoints(Adapter *adapter, const json_t *arguments, json_t *body,
+                                      Error *error)
+{
+    JsonList wanted;
+    if (!READ_FIELDS(arguments, error, REQUIRED("breakpoints", &wanted)))
+        return false;
+    replace_group(adapter, json_string("functions"), wanted.items, make_by_name, body);
+    return true;
+}
+
+static Breakpoint *make_catch(Adapter *adapter, const json_t *group, const json_t *wanted,
+                              Error *error)
+{
+    (void)group;
+    const char *filter, *types = "";
+    if (!READ_FIELDS(wanted, error, REQUIRED("filterId", &filter), OPTIONAL("condition", &types)))
+        return NULL;
+    bool is_thrown = strcmp(filter, FILTER_THROWN) == 0;
+    if (is_thrown || strcmp(filter, FILTER_USER_UNHANDLED) == 0)
+        return breakpoints_add_catch(&adapter->session.breakpoints,
+                                     is_thrown ? BREAK_ON_THROW : BREAK_ON_USER_UNHANDLED,
+                                     span_of(types));
+    error_format(error, "there is no exception filter named '%s'", filter);
+    return NULL;
+}
+
+bool request_set_exception_breakpoints(Adapter *adapter, const json_t *arguments, json_t *body,
+                                       Error *error)
+{
+    JsonList filters = {0}, options = {0};
+    if (!READ_FIELDS(arguments, error, OPTIONAL("filters", &filters),
+                     OPTIONAL("filterOptions", &options)))
+        return false;
+    json_t *wanted = json_array();
+    JSON_EACH (filter, filters.items)
+        json_put(json_add_object(wanted), "filterId", json_incref(filter));
+    json_array_extend(wanted, options.items);
+    replace_group(adapter, json_string("exceptions"), wanted, make_catch, body);
+    json_decref(wanted);
+    return true;
+}

@@ -1,0 +1,117 @@
+#include "dap/launch_settings.h"
+
+#include <unistd.h>
+
+#include "base/path.h"
+#include "base/shell_words.h"
+
+static bool read_path_map(PathMap *map, json_t *rules, Error *error)
+{
+    const char *from;
+    const json_t *to;
+    map->rules.count = 0;
+    json_object_foreach (rules, from, to) {
+        if (!json_is_string(to))
+            return FAIL(error, "each value in 'sourceFileMap' must be a string");
+        path_map_add(map, span_of(from), span_of(json_string_value(to)));
+    }
+    return true;
+}
+
+/* What both requests have. The rest is read from the copy, which the target can borrow from. */
+static bool read_common(Adapter *adapter, const json_t *arguments, Error *error)
+{
+    Settings *settings = &adapter->session.settings;
+    json_t *rules = NULL;
+    adapter->session.target = (Target){0};
+    adapter->process_id = 0;
+    json_decref(adapter->launch);
+    adapter->launch = json_deep_copy(arguments);
+    return READ_FIELDS(adapter->launch, error, OPTIONAL("justMyCode", &settings->just_my_code),
+                       OPTIONAL("noDebug", &settings->never_stops),
+                       OPTIONAL("callsToShow", &settings->calls_to_show),
+                       OPTIONAL("timeLimit", &settings->call_milliseconds),
+                       OPTIONAL("sourceFileMap", &rules)) &&
+           read_path_map(&settings->path_map, rules, error);
+}
+
+/* A list of strings, or one string to be split. */
+static bool read_arguments(Arena *arena, const json_t *given, Target *target, Error *error)
+{
+    if (json_is_string(given))
+        return (target->arguments = shell_words(arena, span_of(json_string_value(given)), error));
+    const char **words = ARENA_NEW(arena, const char *, json_array_size(given) + 1);
+    target->arguments = words;
+    bool is_sound = !given || json_is_null(given) || json_is_array(given);
+    JSON_EACH (word, given)
+        is_sound &= (*words++ = json_string_value(word)) != NULL;
+    return is_sound || FAIL(error, "'args' must be a string or an array of strings");
+}
+
+static bool read_environment(Arena *arena, json_t *variables, Target *target, Error *error)
+{
+    const char **changes = ARENA_NEW(arena, const char *, json_object_size(variables) + 1);
+    target->environment = changes;
+    const char *name;
+    const json_t *value;
+    json_object_foreach (variables, name, value) {
+        if (!json_is_string(value) && !json_is_null(value))
+            return FAIL(error, "'%s' in 'env' must be a string or null", name);
+        *changes++ = json_is_null(value)
+                         ? name
+                         : arena_format(arena, "%s=%s", name, json_string_value(value));
+    }
+    return true;
+}
+
+static bool read_console(Adapter *adapter, const char *console, Error *error)
+{
+    bool is_internal = strcmp(console, "internalConsole") == 0;
+    bool is_integrated = strcmp(console, "integratedTerminal") == 0;
+    if (!is_internal && !is_integrated && strcmp(console, "externalTerminal") != 0)
+        return FAIL(error,
+                    "'console' must be internalConsole, integratedTerminal or externalTerminal");
+    if (!is_internal && !adapter->client_has_terminal)
+        notice(&adapter->session.listener.notices,
+               "this editor offers no terminal, so the program's output comes here");
+    adapter->terminal_kind = is_internal || !adapter->client_has_terminal ? NULL
+                             : is_integrated                              ? "integrated"
+                                                                          : "external";
+    adapter->session.target.captures_output = !adapter->terminal_kind;
+    adapter->session.target.streams = adapter->terminal_streams;
+    return true;
+}
+
+bool settings_read_launch(Adapter *adapter, const json_t *arguments, Error *error)
+{
+    Target *target = &adapter->session.target;
+    Arena *arena = &adapter->launch_arena;
+    const char *program, *folder = "", *console = "internalConsole";
+    json_t *variables = NULL;
+    if (!read_common(adapter, arguments, error) ||
+        !READ_FIELDS(adapter->launch, error, REQUIRED("program", &program),
+                     OPTIONAL("cwd", &folder), OPTIONAL("env", &variables),
+                     OPTIONAL("stopAtEntry", &target->stops_at_entry),
+                     OPTIONAL("console", &console)))
+        return false;
+    if (*folder && !file_exists(folder))
+        return FAIL(error, "there is no folder %s to run in", folder);
+    const char *in_folder =
+        path_beside(arena, arena_format(arena, "%s/", folder), span_of(program));
+    target->folder = *folder ? folder : NULL;
+    target->path = *folder && file_exists(in_folder) ? in_folder : program;
+    target->may_be_command = !strchr(target->path, '/') || access(target->path, X_OK) == 0;
+    return read_arguments(arena, json_object_get(adapter->launch, "args"), target, error) &&
+           read_environment(arena, variables, target, error) &&
+           read_console(adapter, console, error);
+}
+
+/* An editor's picker of processes gives the id as a string. */
+bool settings_read_attach(Adapter *adapter, const json_t *arguments, Error *error)
+{
+    if (!read_common(adapter, arguments, error))
+        return false;
+    const char *text = json_string_value(json_object_get(arguments, "processId"));
+    return (text && parse_number(span_trim(span_of(text)), 10, &adapter->process_id)) ||
+           READ_FIELDS(arguments, error, REQUIRED("processId", &adapter->process_id));
+}

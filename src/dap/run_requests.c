@@ -1,0 +1,87 @@
+/* The requests that move the program. */
+#include "dap/adapter.h"
+#include "debug/execution.h"
+
+bool request_continue(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    (void)arguments;
+    json_put_flag(body, "allThreadsContinued", true);
+    return session_continue(&adapter->session, error);
+}
+
+static bool step(Adapter *adapter, const json_t *arguments, StepKind kind, Error *error)
+{
+    Session *session = &adapter->session;
+    const char *granularity = "statement";
+    if (!READ_FIELDS(arguments, error, OPTIONAL("granularity", &granularity)) ||
+        !select_thread(adapter, arguments, error))
+        return false;
+    if (kind == STEP_OUT && !stop_was_sought(&session->stop))
+        session_select_user_frame(session);
+    return session_step(session, kind,
+                        strcmp(granularity, "line") == 0 ? STEP_BY_LINE : STEP_BY_STATEMENT, error);
+}
+
+bool request_next(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    (void)body;
+    return step(adapter, arguments, STEP_OVER, error);
+}
+
+bool request_step_in(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    (void)body;
+    return step(adapter, arguments, STEP_INTO, error);
+}
+
+bool request_step_out(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    (void)body;
+    return step(adapter, arguments, STEP_OUT, error);
+}
+
+bool request_pause(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    (void)arguments;
+    (void)body;
+    Session *session = &adapter->session;
+    return session->state == SESSION_RUNNING ? session_pause(session, error)
+                                             : session_require_stop(session, error);
+}
+
+/* A line elsewhere than in the method that is running has no targets. */
+bool request_goto_targets(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    Session *session = &adapter->session;
+    json_t *source, *targets = json_put_list(body, "targets");
+    Location location;
+    Place place;
+    if (!READ_FIELDS(arguments, error, REQUIRED("source", &source)) ||
+        !read_location(adapter, source, arguments, &location, error) ||
+        !session_require_stop(session, error))
+        return false;
+    session_select_thread(session, session->stop.thread);
+    if (!session_find_jump(session, &location, &place, error))
+        return true;
+    json_t *target = json_add_object(targets);
+    describe_place(adapter, target, place);
+    json_object_del(target, "source");
+    json_put_number(target, "id",
+                    reference_add(adapter, (Reference){REFERENCE_PLACE, .place = place}));
+    json_put_string(target, "label", arena_format(&session->arena, "IL_%04x", place.offset));
+    return true;
+}
+
+bool request_goto(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    (void)body;
+    uint32_t number;
+    const Reference *target = READ_FIELDS(arguments, error, REQUIRED("targetId", &number))
+                                  ? reference_find(adapter, number, REFERENCE_PLACE, error)
+                                  : NULL;
+    if (!target || !select_thread(adapter, arguments, error) ||
+        !session_jump(&adapter->session, target->place, error))
+        return false;
+    report_stop(adapter, "goto", adapter->session.selected_thread);
+    return true;
+}

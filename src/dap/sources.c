@@ -1,0 +1,201 @@
+/* Places in the code as the client knows them: lines of a file, or of a text that we serve. */
+#include "base/path.h"
+#include "dap/adapter.h"
+#include "debug/disassembly.h"
+#include "debug/loading.h"
+#include "debug/names.h"
+#include "debug/value/type_text.h"
+#include "syntax/literal.h"
+
+enum {
+    FIRST_IL_LINE = 2 /* A comment with the method's name comes first. */
+};
+
+static uint32_t serve(Adapter *adapter, ServedSource source)
+{
+    for (size_t i = 0; i < adapter->sources.count; i++)
+        if (memcmp(&adapter->sources.items[i], &source, sizeof source) == 0)
+            return (uint32_t)i + 1;
+    VECTOR_PUSH(&adapter->sources, source);
+    return (uint32_t)adapter->sources.count;
+}
+
+/* A file on disk is preferred to the copy in the PDB, unless it has changed. */
+static json_t *describe_document(Adapter *adapter, DebugModule *module, uint32_t document)
+{
+    const char *file = debug_module_document_file(module, document);
+    json_t *source = json_object();
+    json_put_text(source, "name", path_name(span_of(file)));
+    Error ignored;
+    if (document_is_embedded(&module->pdb, document) &&
+        !document_matches(&module->pdb, document, file)) {
+        json_put_number(source, "sourceReference",
+                        serve(adapter, (ServedSource){debug_module_build(module), 0, document}));
+        json_put_string(source, "origin", "embedded in the PDB");
+        return source;
+    }
+    const SourceText *text =
+        debug_module_source(module, document, &adapter->session.listener.notices, &ignored);
+    json_put_string(source, "path", text ? path_from_root(&adapter->session.arena, file) : file);
+    if (text && text->changed)
+        json_put_string(source, "origin", ORIGIN_CHANGED);
+    return source;
+}
+
+static void describe_il(Adapter *adapter, json_t *object, Place place)
+{
+    CLEANUP(vector_deinit) Instructions instructions = {0};
+    size_t index = place_instructions(place, &instructions);
+    if (!instructions.count)
+        return;
+    index -= index == instructions.count || instructions.items[index].offset > place.offset;
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    name_method(&name, debug_module_metadata(place.module), place.method);
+    buffer_text(&name, ".il");
+    json_t *source = json_object();
+    json_put_text(source, "name", buffer_span(&name));
+    json_put_number(
+        source, "sourceReference",
+        serve(adapter, (ServedSource){debug_module_build(place.module), place.method, 0}));
+    json_put_text(source, "origin", debug_module_name(place.module));
+    json_put(object, "source", source);
+    json_put_number(object, "line", (int64_t)index + FIRST_IL_LINE - 1 + adapter->first_line);
+    json_put_number(object, "column", adapter->first_column);
+}
+
+void describe_place(Adapter *adapter, json_t *object, Place place)
+{
+    SourceLine line = place_line(place);
+    if (!line.line) {
+        describe_il(adapter, object, place);
+        return;
+    }
+    json_put(object, "source", describe_document(adapter, line.module, line.document));
+    json_put_number(object, "line", line.line - 1 + adapter->first_line);
+    json_put_number(object, "column", MAXIMUM(line.column, 1) - 1 + adapter->first_column);
+    json_put_number(object, "endLine", line.end_line - 1 + adapter->first_line);
+    json_put_number(object, "endColumn", MAXIMUM(line.end_column, 1) - 1 + adapter->first_column);
+}
+
+/* Gives null on a failure. */
+static DebugModule *find_served(Adapter *adapter, uint32_t number, ServedSource *source,
+                                Error *error)
+{
+    if (number - 1 >= adapter->sources.count) {
+        error_format(error, "there is no source with the number %u", number);
+        return NULL;
+    }
+    *source = adapter->sources.items[number - 1];
+    DebugModule *module = session_module_of_build(&adapter->session, source->build);
+    if (!module)
+        error_format(error, "the module of that source is not loaded");
+    return module;
+}
+
+static bool locate_il(Place method, uint32_t line, Location *location, Error *error)
+{
+    CLEANUP(vector_deinit) Instructions instructions = {0};
+    place_instructions(method, &instructions);
+    uint32_t index = MAXIMUM(line, FIRST_IL_LINE) - FIRST_IL_LINE;
+    if (index >= instructions.count)
+        return FAIL(error, "there is no instruction at that line");
+    method.offset = instructions.items[index].offset;
+    *location = location_of_place(method);
+    return true;
+}
+
+bool read_location(Adapter *adapter, const json_t *source, const json_t *position,
+                   Location *location, Error *error)
+{
+    const char *path = "";
+    uint32_t served_number = 0, line, column = UINT32_MAX;
+    if (!READ_FIELDS(source, error, OPTIONAL("path", &path),
+                     OPTIONAL("sourceReference", &served_number)) ||
+        !READ_FIELDS(position, error, REQUIRED("line", &line), OPTIONAL("column", &column)))
+        return false;
+    *location = (Location){.kind = LOCATION_LINE,
+                           .name = span_of(path),
+                           .number = line + 1 - adapter->first_line,
+                           .column = column == UINT32_MAX ? 0 : column + 1 - adapter->first_column};
+    if (!location->number)
+        return FAIL(error, "lines count from %u", adapter->first_line);
+    if (!served_number)
+        return *path || FAIL(error, "a source needs a path or a sourceReference");
+    ServedSource served;
+    DebugModule *module = find_served(adapter, served_number, &served, error);
+    if (module && served.method)
+        return locate_il((Place){module, served.method, 0}, location->number, location, error);
+    if (module)
+        location->name = debug_module_document_path(module, served.document);
+    return module;
+}
+
+static bool write_il(Buffer *text, Place method, Error *error)
+{
+    CLEANUP(disassembly_deinit) Disassembly disassembly = {0};
+    if (!disassembly_init(&disassembly, method, error))
+        return false;
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    name_method(&name, debug_module_metadata(method.module), method.method);
+    parameters_spell(&name, method);
+    buffer_text(text, "// ");
+    spell_comment(text, buffer_span(&name));
+    VECTOR_EACH (line, &disassembly.lines)
+        buffer_format(text, "\n%.*s", SPAN_ARGS(line->text));
+    buffer_char(text, '\n');
+    return true;
+}
+
+bool request_source(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    uint32_t number = 0;
+    json_t *named = NULL;
+    if (!READ_FIELDS(arguments, error, OPTIONAL("sourceReference", &number),
+                     OPTIONAL("source", &named)) ||
+        !READ_FIELDS(named, error, OPTIONAL("sourceReference", &number)))
+        return false;
+    if (!number)
+        return FAIL(
+            error,
+            "the source file is not on disk or in the PDB; sourceFileMap can say where it is");
+    ServedSource served;
+    DebugModule *module = find_served(adapter, number, &served, error);
+    CLEANUP(buffer_deinit) Buffer il = {0};
+    const SourceText *source = NULL;
+    if (!module ||
+        (served.method
+             ? !write_il(&il, (Place){module, served.method, 0}, error)
+             : !(source = debug_module_source(module, served.document,
+                                              &adapter->session.listener.notices, error))))
+        return false;
+    json_put_text(body, "content", buffer_span(source ? &source->text : &il));
+    return true;
+}
+
+json_t *describe_module(const DebugModule *module)
+{
+    json_t *described = json_object();
+    json_put_number(described, "id", module->id);
+    json_put_text(described, "name", debug_module_name(module));
+    if (*module->module.path)
+        json_put_string(described, "path", module->module.path);
+    json_put_flag(described, "isUserCode", module->is_user_code);
+    json_put_string(described, "symbolStatus",
+                    pdb_is_open(&module->pdb) ? "Symbols loaded."
+                                              : debug_module_why_no_lines(module));
+    return described;
+}
+
+bool request_modules(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    uint32_t start = 0, count = 0;
+    if (!READ_FIELDS(arguments, error, OPTIONAL("startModule", &start),
+                     OPTIONAL("moduleCount", &count)))
+        return false;
+    const DebugModules *modules = &adapter->session.modules;
+    json_t *list = json_put_list(body, "modules");
+    for (size_t i = start; i < modules->count && (!count || i - start < count); i++)
+        json_array_append_new(list, describe_module(modules->items[i]));
+    json_put_number(body, "totalModules", (int64_t)modules->count);
+    return true;
+}

@@ -1,0 +1,134 @@
+/* The requests for threads, their frames and their exceptions. */
+#include "dap/adapter.h"
+#include "debug/execution.h"
+#include "debug/user_code.h"
+#include "debug/value/access.h"
+#include "debug/value/type_text.h"
+
+enum {
+    FRAMES_COUNTED_AHEAD = 200,
+    DEEPEST_INNER_EXCEPTION = 8,
+};
+
+bool request_threads(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    (void)arguments;
+    (void)error;
+    Session *session = &adapter->session;
+    CLEANUP(hold_release) Hold hold = session_hold(session);
+    json_t *threads = json_put_list(body, "threads");
+    VECTOR_EACH (thread, &session->threads) {
+        CLEANUP(buffer_deinit) Buffer name = {0};
+        session_name_thread(session, thread->id, &name);
+        if (!name.size)
+            buffer_format(&name, "Thread %u", thread->id);
+        json_t *described = json_add_object(threads);
+        json_put_number(described, "id", thread->id);
+        json_put_text(described, "name", buffer_span(&name));
+    }
+    return true;
+}
+
+/* An editor opens the first frame that has a source. So other people's code has one only where the
+ * user has asked for that code. */
+static void describe_frame(Adapter *adapter, json_t *described, const Frame *frame)
+{
+    const Session *session = &adapter->session;
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    place_name_method(&name, frame->place);
+    parameters_spell(&name, frame->place);
+    json_put_number(described, "id",
+                    reference_add(adapter, (Reference){REFERENCE_FRAME, .frame = frame}));
+    json_put_text(described, "name", buffer_span(&name));
+    json_put_number(described, "moduleId", frame->place.module->id);
+    json_put_number(described, "line", 0);
+    json_put_number(described, "column", 0);
+    bool is_users = place_is_user_code(session, frame->place);
+    bool is_sought =
+        !frame->number && frame->thread == session->stop.thread && stop_was_sought(&session->stop);
+    if (is_users || is_sought || place_line(frame->place).line ||
+        (!session->settings.just_my_code && stop_was_sought(&session->stop)))
+        describe_place(adapter, described, frame->place);
+    if (!is_users && !is_sought)
+        json_put_string(described, "presentationHint", "subtle");
+}
+
+/* A deep stack is walked only some way beyond where the client looks, so its total can grow. */
+bool request_stack_trace(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    Session *session = &adapter->session;
+    uint32_t start = 0, levels = 0;
+    if (!READ_FIELDS(arguments, error, OPTIONAL("startFrame", &start),
+                     OPTIONAL("levels", &levels)) ||
+        !select_thread(adapter, arguments, error))
+        return false;
+    json_t *frames = json_put_list(body, "stackFrames");
+    const Frame *frame = session_frame(session, start);
+    for (; frame && (!levels || frame->number - start < levels);
+         frame = session_frame(session, frame->number + 1))
+        describe_frame(adapter, json_add_object(frames), frame);
+    session_frame(session, (size_t)start + levels + FRAMES_COUNTED_AHEAD);
+    json_put_number(body, "totalFrames",
+                    (int64_t)session_thread(session, session->selected_thread)->frames.count);
+    return true;
+}
+
+/* The property's value where it can be had, or else the field's. */
+static void put_string_member(const Context *context, json_t *object, const char *name,
+                              const Value *exception, Span property, const char *field)
+{
+    Value text;
+    Error ignored;
+    if (!value_get_member(context, exception, property, &text, &ignored))
+        text = value_field(context->session, exception, field);
+    CLEANUP(buffer_deinit) Buffer utf8 = {0};
+    if (text.kind != VALUE_STRING)
+        return;
+    value_append_string(&utf8, &text);
+    json_put_text(object, name, buffer_span(&utf8));
+}
+
+static json_t *describe_exception(const Context *context, const Value *exception, const char *path,
+                                  unsigned depth)
+{
+    json_t *details = json_object();
+    for (int brief = 0; brief <= 1; brief++) {
+        CLEANUP(buffer_deinit) Buffer name = {0};
+        type_spell(&name, exception->type, brief);
+        json_put_text(details, brief ? "typeName" : "fullTypeName", buffer_span(&name));
+    }
+    json_put_string(details, "evaluateName", path);
+    put_string_member(context, details, "message", exception, SPAN("Message"), "_message");
+    put_string_member(context, details, "stackTrace", exception, SPAN("StackTrace"),
+                      "_stackTraceString");
+    Value inner = value_field(context->session, exception, "_innerException");
+    if (inner.kind == VALUE_OBJECT && depth < DEEPEST_INNER_EXCEPTION)
+        json_array_append_new(
+            json_put_list(details, "innerException"),
+            describe_exception(context, &inner,
+                               arena_format(&context->session->arena, "%s.InnerException", path),
+                               depth + 1));
+    return details;
+}
+
+bool request_exception_info(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    Session *session = &adapter->session;
+    if (!select_thread(adapter, arguments, error))
+        return false;
+    Value exception = value_of_exception(session);
+    if (exception.kind != VALUE_OBJECT)
+        return FAIL(error, "the thread has no exception");
+    Context asked = context_of_frame(session, NULL),
+            context = context_limited(&asked, CALLS_TO_SHOW);
+    json_t *details = describe_exception(&context, &exception, "$exception", 0);
+    StopReason reason = session->stop.reason;
+    json_put(body, "exceptionId", json_incref(json_object_get(details, "fullTypeName")));
+    json_put(body, "description", json_incref(json_object_get(details, "message")));
+    json_put_string(body, "breakMode",
+                    reason == STOP_UNHANDLED        ? "unhandled"
+                    : reason == STOP_USER_UNHANDLED ? "userUnhandled"
+                                                    : "always");
+    json_put(body, "details", details);
+    return true;
+}

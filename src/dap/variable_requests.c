@@ -1,0 +1,267 @@
+/* The requests for scopes, variables and expressions. */
+#include "base/unicode.h"
+#include "dap/adapter.h"
+#include "debug/expression/evaluate.h"
+#include "debug/expression/template.h"
+
+enum {
+    MOST_UNPAGED_ITEMS =
+        1000 /* For a client that asks for all. The rest are under one more node. */
+};
+
+static bool read_style(const json_t *arguments, ValueStyle *style, Error *error)
+{
+    json_t *format = NULL;
+    *style = (ValueStyle){.detail = DETAIL_ROW};
+    return READ_FIELDS(arguments, error, OPTIONAL("format", &format)) &&
+           READ_FIELDS(format, error, OPTIONAL("hex", &style->in_hexadecimal));
+}
+
+/* `text_name` is the member that gets the value's text. */
+static void describe_value(Adapter *adapter, const Context *context, json_t *described,
+                           const char *text_name, const Child *child, ValueStyle style)
+{
+    CLEANUP(buffer_deinit) Buffer text = {0}, type = {0};
+    child_spell(context, &text, child, style);
+    json_put_text(described, text_name, buffer_span(&text));
+    value_spell_type(&type, &child->value);
+    if (type.size)
+        json_put_text(described, "type", buffer_span(&type));
+    json_put_number(described, "variablesReference", 0);
+    if (!child_is_expandable(child))
+        return;
+    Reference reference = {REFERENCE_VALUE, context->frame, *child,
+                           .items = child_items(context, child)};
+    json_put_number(described, "variablesReference", reference_add(adapter, reference));
+    if (reference.items.kind)
+        json_put_number(described, "indexedVariables", reference.items.count);
+}
+
+static void add_variable(Adapter *adapter, const Context *context, json_t *list, const Child *child,
+                         ValueStyle style)
+{
+    json_t *described = json_add_object(list);
+    json_put_string(described, "name", child->name);
+    describe_value(adapter, context, described, "value", child, style);
+    if (child->path && !child->view)
+        json_put_string(described, "evaluateName", child->path);
+    json_t *hint = json_pack("{s:s}", "kind",
+                             child->view          ? "virtual"
+                             : child->is_property ? "property"
+                                                  : "data");
+    if (child->view || (!child->value.variable && !child->value.setter))
+        json_put(hint, "attributes", json_pack("[s]", "readOnly"));
+    json_put(described, "presentationHint", hint);
+}
+
+bool request_scopes(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    uint32_t frame;
+    if (!READ_FIELDS(arguments, error, REQUIRED("frameId", &frame)) ||
+        !reference_find(adapter, frame, REFERENCE_FRAME, error))
+        return false;
+    json_put(body, "scopes",
+             json_pack("[{s:s, s:s, s:I, s:b}]", "name", "Locals", "presentationHint", "locals",
+                       "variablesReference", (json_int_t)frame, "expensive", false));
+    return true;
+}
+
+static Reference *find_container(Adapter *adapter, const json_t *arguments, Context *context,
+                                 Error *error)
+{
+    uint32_t number;
+    Reference *container =
+        READ_FIELDS(arguments, error, REQUIRED("variablesReference", &number))
+            ? reference_find(adapter, number, REFERENCE_FRAME | REFERENCE_VALUE, error)
+            : NULL;
+    if (container)
+        *context = context_of_frame(&adapter->session, container->frame);
+    return container;
+}
+
+static void list_named(const Context *context, const Reference *container, Children *children)
+{
+    if (container->kind == REFERENCE_FRAME)
+        frame_children(context->session, container->frame, children);
+    else if (!container->first_item)
+        child_members(context, &container->child, children);
+}
+
+static void add_rest(Adapter *adapter, json_t *list, Reference rest, uint32_t first_item)
+{
+    rest.first_item = first_item;
+    json_t *described = json_add_object(list);
+    json_put_string(described, "name", "[More]");
+    json_put_string(
+        described, "value",
+        arena_format(&adapter->session.arena, "%u items", rest.items.count - first_item));
+    json_put_number(described, "variablesReference", reference_add(adapter, rest));
+}
+
+/* The items come first, and then the members, and `start` and `count` run through both. */
+bool request_variables(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    Context context;
+    ValueStyle style;
+    const char *filter = "";
+    uint32_t start = 0, count = 0;
+    Reference *container = find_container(adapter, arguments, &context, error);
+    if (!container || !read_style(arguments, &style, error) ||
+        !READ_FIELDS(arguments, error, OPTIONAL("filter", &filter), OPTIONAL("start", &start),
+                     OPTIONAL("count", &count)))
+        return false;
+    json_t *list = json_put_list(body, "variables");
+    uint64_t item_count = strcmp(filter, "named") == 0 ? 0 : container->items.count;
+    uint64_t next = (uint64_t)container->first_item + start;
+    uint64_t end = count ? next + count : UINT64_MAX;
+    for (uint64_t last = MINIMUM(item_count, count ? end : next + MOST_UNPAGED_ITEMS); next < last;
+         next++) {
+        if (is_readable(adapter->session.interruptions))
+            return FAIL(error, "cancelled");
+        Child item = child_item(&context, &container->child, &container->items, (uint32_t)next);
+        add_variable(adapter, &context, list, &item, style);
+    }
+    if (!count && next < item_count)
+        add_rest(adapter, list, *container, (uint32_t)next);
+    CLEANUP(vector_deinit) Children members = {0};
+    if (strcmp(filter, "indexed") != 0 && end > item_count)
+        list_named(&context, container, &members);
+    for (uint64_t i = MAXIMUM(next, item_count) - item_count;
+         i < MINIMUM(members.count, end - item_count); i++)
+        add_variable(adapter, &context, list, &members.items[i], style);
+    return true;
+}
+
+/* An item whose name is its index is found at once, and any other by looking through them. */
+static bool find_child(const Context *context, Reference *container, const char *name, Child *found)
+{
+    Span inside = span_skip(span_of(name), 1);
+    uint32_t guess;
+    if (*name == '[' && parse_number(span_split(&inside, ']'), 10, &guess) &&
+        guess < container->items.count) {
+        *found = child_item(context, &container->child, &container->items, guess);
+        if (strcmp(found->name, name) == 0)
+            return true;
+    }
+    for (uint32_t i = 0;
+         *name == '[' && i < container->items.count && deadline_remaining(context->deadline); i++) {
+        *found = child_item(context, &container->child, &container->items, i);
+        if (strcmp(found->name, name) == 0)
+            return true;
+    }
+    CLEANUP(vector_deinit) Children members = {0};
+    list_named(context, container, &members);
+    VECTOR_EACH (member, &members)
+        if (strcmp(member->name, name) == 0 && !member->view) {
+            *found = *member;
+            return true;
+        }
+    return false;
+}
+
+bool request_set_variable(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    Context context;
+    ValueStyle style;
+    const char *name, *text;
+    Child child;
+    Value assigned;
+    Reference *container = find_container(adapter, arguments, &context, error);
+    if (!container || !read_style(arguments, &style, error) ||
+        !READ_FIELDS(arguments, error, REQUIRED("name", &name), REQUIRED("value", &text)))
+        return false;
+    if (!find_child(&context, container, name, &child))
+        return FAIL(error, "there is no variable named %s there", name);
+    if (!evaluate_into(&context, &child.value, span_of(text), &assigned, error))
+        return false;
+    /* A setter may have made something else of the value. */
+    if (!find_child(&context, container, name, &child))
+        child.value = assigned;
+    describe_value(adapter, &context, body, "value", &child, style);
+    return true;
+}
+
+/* Without a frame, the one that the stop is shown at is meant. */
+static bool find_context(Adapter *adapter, const json_t *arguments, Context *context, Error *error)
+{
+    Session *session = &adapter->session;
+    uint32_t number = 0;
+    if (!READ_FIELDS(arguments, error, OPTIONAL("frameId", &number)) ||
+        !session_require_stop(session, error))
+        return false;
+    const Reference *frame =
+        number ? reference_find(adapter, number, REFERENCE_FRAME, error) : NULL;
+    if (!number) {
+        session_select_thread(session, session->stop.thread);
+        session_select_user_frame(session);
+    }
+    *context = context_of_frame(session, frame ? frame->frame
+                                               : session_frame(session, session->selected_frame));
+    return frame || !number;
+}
+
+static bool answer_with_value(Adapter *adapter, const Context *context, Span expression,
+                              ValueStyle style, json_t *body, const char *text_name, Error *error)
+{
+    style = style_take(&expression, style);
+    Child result = {.path = expression_as_operand(context->session, expression)};
+    if (!evaluate(context, expression, &result.value, error))
+        return false;
+    describe_value(adapter, context, body, text_name, &result, style);
+    return true;
+}
+
+/* A hover must change nothing, and a copy must be whole. */
+bool request_evaluate(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    Context context;
+    ValueStyle style;
+    const char *expression, *purpose = "";
+    if (!READ_FIELDS(arguments, error, REQUIRED("expression", &expression),
+                     OPTIONAL("context", &purpose)) ||
+        !read_style(arguments, &style, error) || !find_context(adapter, arguments, &context, error))
+        return false;
+    if (strcmp(purpose, "hover") == 0)
+        context = context_limited(&context, CALLS_TO_SHOW);
+    if (strcmp(purpose, "clipboard") == 0)
+        style.detail = DETAIL_COPY;
+    return answer_with_value(adapter, &context, span_of(expression), style, body, "result", error);
+}
+
+bool request_set_expression(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    Context context;
+    ValueStyle style;
+    const char *expression, *text;
+    Value assigned;
+    return READ_FIELDS(arguments, error, REQUIRED("expression", &expression),
+                       REQUIRED("value", &text)) &&
+           read_style(arguments, &style, error) &&
+           find_context(adapter, arguments, &context, error) &&
+           evaluate(&context,
+                    span_of(arena_format(&adapter->session.arena, "%s = %s", expression, text)),
+                    &assigned, error) &&
+           answer_with_value(adapter, &context, span_of(expression), style, body, "value", error);
+}
+
+/* The column counts UTF-16 units. */
+bool request_completions(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    Context context;
+    const char *text;
+    uint32_t column;
+    CLEANUP(buffer_deinit) Buffer units = {0}, before = {0};
+    if (!READ_FIELDS(arguments, error, REQUIRED("text", &text), REQUIRED("column", &column)) ||
+        !find_context(adapter, arguments, &context, error))
+        return false;
+    if (utf8_to_utf16(&units, span_of(text)))
+        utf16_to_utf8(&before,
+                      span_make(units.data,
+                                MINIMUM(units.size, (size_t)2 * (column - adapter->first_column))));
+    CLEANUP(vector_deinit) Words words = {0};
+    evaluate_completions(&context, buffer_span(&before), &words);
+    json_t *targets = json_put_list(body, "targets");
+    VECTOR_EACH (word, &words)
+        json_put_text(json_add_object(targets), "label", *word);
+    return true;
+}
