@@ -8,6 +8,12 @@ JOBS ?= $(shell nproc)
 # Where an SDK goes on a machine that has none.
 PRIVATE_SDK := $(CURDIR)/build/dotnet
 
+# The last thing that the installation of the npm packages writes.
+EDITOR_TOOLS := editors/node_modules/.cache/dap-schema.json
+
+# The python3 on PATH may be one that does not see the distribution's packages.
+PYTHON ?= $(shell python3 -c 'import jsonschema' 2>/dev/null && echo python3 || echo /usr/bin/python3)
+
 export DESTDIR
 export ILK := $(abspath $(BUILD))/ilk
 export PATH := $(PRIVATE_SDK)/lib/dotnet:$(PATH)
@@ -17,7 +23,7 @@ export DOTNET_CLI_TELEMETRY_OPTOUT := 1
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all configure dependencies demo test lint sweep bench install clean help
+.PHONY: all configure toolchain dependencies demo test lint sweep bench install clean help
 
 all: configure ## Build build/ilk
 	cmake --build $(BUILD) --parallel $(JOBS)
@@ -25,18 +31,24 @@ all: configure ## Build build/ilk
 configure:
 	cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 
-dependencies: ## Install the missing system packages, and a .NET SDK if there is none
+toolchain:
 	scripts/install-packages.sh build test
 	scripts/install-dotnet.sh $(PRIVATE_SDK)
 
-demo: dependencies all ## Take an example to text and back, and debug it both ways
+$(EDITOR_TOOLS): editors/package-lock.json editors/tools/protocol-schema.js
+	scripts/install-editor-tools.sh
+
+dependencies: toolchain $(EDITOR_TOOLS) ## Install what the tests lack: packages, a .NET SDK, older runtimes
+	scripts/install-runtimes.sh $(CURDIR)/build/runtimes 8 9
+
+demo: toolchain all ## Take an example to text and back, and debug it both ways
 	examples/demo.sh $(BUILD)/demo
 
 test lint: override CMAKE_FLAGS += -DILK_UNIT_TESTS=ON
 
 test: dependencies all ## Run every test, or the Python tests named in TESTS
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
-	python3 tests/run.py $(TESTS)
+	$(PYTHON) tests/run.py $(TESTS)
 
 lint: ## Check layout, layers and static analysis
 	scripts/install-packages.sh build test lint
@@ -44,10 +56,10 @@ lint: ## Check layout, layers and static analysis
 	scripts/lint.sh $(BUILD)
 
 sweep: dependencies all ## Run the long sweeps, or those named in SWEEPS
-	python3 -m sweeps $(SWEEPS)
+	$(PYTHON) -m sweeps $(SWEEPS)
 
 bench: dependencies all ## Time ilk beside Microsoft's ildasm and ilasm
-	python3 bench/compare.py
+	$(PYTHON) bench/compare.py
 
 install: all ## Install under DESTDIR and PREFIX
 	cmake --install $(BUILD) --prefix $(PREFIX)

@@ -7,7 +7,8 @@ set -euo pipefail
 
 declare -A groups=(
     [build]="cmake gcc libc6-dev libdeflate-dev libedit-dev libjansson-dev libmbedtls-dev libxxhash-dev"
-    [test]="libcmocka-dev python3"
+    [test]="libcmocka-dev python3 python3-jsonschema"
+    [node]="nodejs npm"
     [lint]="clang-format clang-tidy flake8 shellcheck"
     [sanitize]="clang libclang-rt-dev"
 )
