@@ -31,6 +31,8 @@ def program(source, **options):
     if source == "Names.cs":
         shutil.copytree(library().parent, folder, dirs_exist_ok=True)
         options["flags"] = [f"-r:{library()}"]
+    if source == "Flow.cs":
+        options["flags"] = ["-define:DEBUG"]
     output = folder / Path(source).with_suffix(".dll")
     return support.compile_program(output, SOURCES / source, **options)
 
@@ -63,6 +65,11 @@ def debug(assembly, *commands, arguments=(), **options):
     return support.ilk("debug", "--batch", *words, assembly, *arguments, **options)
 
 
+def debug_at(source, mark, *commands, **options):
+    """Runs a program to a line, and then the commands."""
+    return debug(program(source), f"break {at(source, mark)}", "run", *commands, **options)
+
+
 def shown_lines(result):
     """The numbers of the source lines that were shown, in order."""
     return [int(number) for number in re.findall(r"^(\d+)\t", result.stdout, re.M)]
@@ -85,6 +92,40 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(0.01)
+
+
+def process_status(pid):
+    """The fields of /proc/PID/stat from the state on; none if the process is gone."""
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()
+    except (FileNotFoundError, ProcessLookupError):
+        return []
+
+
+def has_ended(pid):
+    return process_status(pid)[:1] in ([], ["Z"])
+
+
+class Running:
+    """A program that runs by itself, and has written its first line."""
+
+    def __init__(self, test, *command, **options):
+        self.process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, **options
+        )
+        self.pid = self.process.pid
+        test.addCleanup(self.close)
+        self.first_line = self.process.stdout.readline()
+
+    def close(self):
+        self.process.kill()
+        self.process.communicate()
+
+    def answer(self, question):
+        """The line that the program writes for one that it reads."""
+        print(question, file=self.process.stdin, flush=True)
+        assert select.select([self.process.stdout], [], [], TIME_LIMIT)[0], "it does not answer"
+        return self.process.stdout.readline().rstrip("\n")
 
 
 class Conversation:

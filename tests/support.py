@@ -24,19 +24,21 @@ ASMDIFF = shutil.which(os.environ.get("ASMDIFF", "asmdiff")) or shutil.which(
 NO_ASMDIFF = "asmdiff is not installed: put it on PATH or name it in ASMDIFF"
 
 
-def run(*command, status=0, **options):
-    """Runs a command to its end and checks its exit status, unless `status` is None."""
+def run(*command, status=0, merge=False, **options):
+    """Runs a command to its end and checks its exit status, unless `status` is None.
+
+    With `merge`, what it writes to standard error keeps its place in standard output.
+    """
     options.setdefault("timeout", TIME_LIMIT)
     if "input" not in options:
         options.setdefault("stdin", subprocess.DEVNULL)
     words = [str(word) for word in command]
-    result = subprocess.run(
-        words, capture_output=True, encoding="utf-8", errors="replace", **options
-    )
+    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT if merge else subprocess.PIPE}
+    result = subprocess.run(words, encoding="utf-8", errors="replace", **streams, **options)
     if status is not None and result.returncode != status:
         raise AssertionError(
             f"{' '.join(words)[:500]}\nexited with {result.returncode}, not {status}\n"
-            f"{result.stdout[-4000:]}{result.stderr[-4000:]}"
+            f"{result.stdout[-4000:]}{(result.stderr or '')[-4000:]}"
         )
     return result
 
@@ -76,16 +78,16 @@ def reference_pack():
     return newest("packs/Microsoft.NETCore.App.Ref/*/ref/net*")
 
 
-def write_runtime_config(assembly):
-    wanted = {"name": "Microsoft.NETCore.App", "version": framework().name}
+def write_runtime_config(assembly, runtime=None):
+    wanted = {"name": (runtime or framework()).parent.name, "version": (runtime or framework()).name}
     config = json.dumps({"runtimeOptions": {"framework": wanted}})
     Path(assembly).with_suffix(".runtimeconfig.json").write_text(config)
 
 
-def compiler_command(language):
+def compiler_command(language, libraries=None):
     """The command for the source extension `language`, with the framework's references."""
     roslyn = sdk() / "Roslyn" / "bincore"
-    references = [f"-r:{path}" for path in sorted(reference_pack().glob("*.dll"))]
+    references = [f"-r:{path}" for path in sorted((libraries or reference_pack()).glob("*.dll"))]
     if language == ".cs":
         return [roslyn / "csc.dll", "-nologo", "-deterministic", "-unsafe", *references]
     if language == ".vb":
@@ -97,8 +99,11 @@ def compiler_command(language):
     return [sdk() / "FSharp" / "fsc.dll", *flags, "--nowin32manifest", core, *references]
 
 
-def compile_program(output, *sources, optimize=False, pdb="portable", target="exe", flags=()):
-    """Compiles C#, VB or F#. `pdb` is "portable", "embedded" or None."""
+def compile_program(output, *sources, optimize=False, pdb="portable", target="exe", flags=(), runtime=None):
+    """Compiles C#, VB or F#. `pdb` is "portable", "embedded" or None.
+
+    `runtime` is the folder of another version of the framework, to compile against and to run on.
+    """
     output = Path(output)
     output.parent.mkdir(parents=True, exist_ok=True)
     language = Path(sources[0]).suffix
@@ -109,11 +114,11 @@ def compile_program(output, *sources, optimize=False, pdb="portable", target="ex
         "optimize+" if optimize else "optimize-",
         f"debug:{pdb}" if pdb else "debug-",
     ]
-    dotnet(*compiler_command(language), *[dash + each for each in settings], *flags, *sources)
+    dotnet(*compiler_command(language, runtime), *[dash + each for each in settings], *flags, *sources)
     if language == ".fs":
         shutil.copy(sdk() / "FSharp" / "FSharp.Core.dll", output.parent)
     if target == "exe":
-        write_runtime_config(output)
+        write_runtime_config(output, runtime)
     return output
 
 

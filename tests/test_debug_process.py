@@ -1,31 +1,20 @@
 """The command line, the prompt, and the life of the debugged process."""
 
 import os
+import re
 import signal
 import termios
 from pathlib import Path
 
 from debugging import (
-    Conversation, TestCase, at, copy_of, debug, frames, library, program, shown_marks, variables,
-    wait_until,
+    Conversation, TestCase, at, copy_of, debug, frames, has_ended, library, process_status, program,
+    shown_marks, variables, wait_until,
 )
 from support import ILK, ilk, run
 
 
 def behave(action, *commands, **options):
     return debug(program("Behaviour.cs"), *commands, arguments=[action], **options)
-
-
-def process_status(pid):
-    """The fields of /proc/PID/stat from the state on; none if the process is gone."""
-    try:
-        return Path(f"/proc/{pid}/stat").read_text().rsplit(")", 1)[1].split()
-    except (FileNotFoundError, ProcessLookupError):
-        return []
-
-
-def has_ended(pid):
-    return process_status(pid)[:1] in ([], ["Z"])
 
 
 class Running(TestCase):
@@ -153,8 +142,33 @@ class Lifetime(TestCase):
 
 
 class Terminal(TestCase):
-    def start(self, *arguments):
-        return Conversation(self, *arguments, terminal=True, env={**os.environ, "TERM": "xterm"})
+    def start(self, *arguments, **variables):
+        environment = {**os.environ, "TERM": "xterm", "HOME": str(self.folder), "NO_COLOR": "1"}
+        return Conversation(self, *arguments, terminal=True, env={**environment, **variables})
+
+    def test_tab_completes_commands_locations_and_names(self):
+        talk = self.start(program("Values.cs"))
+        for typed, answer in [
+            ("tbr\t Dog.Fe\t", r"Temporary breakpoint 1 at Values.cs:\d+ in Dog.Fetch"),
+            ("b Val\t3\t5", "Breakpoint 2 at Values.cs:3"),
+            ("del\t 2\nrun", "Breakpoint 1, Dog.Fetch"),
+            ("p dist\t + this.Fri\t.Ho\t.X", r"distance \+ this.Friend.Home.X = 31"),
+            ("i thr\t", "Main Thread"),
+            ("p Home.\tY", r"Equals +GetHashCode.* X +Y(.|\n)*Home.Y = 2"),
+        ]:
+            talk.command(typed)
+            talk.expect(answer)
+
+    def test_history_outlasts_the_debugger(self):
+        for typed in ["help finish", "\x10"]:
+            talk = self.start(program("Basic.cs"))
+            talk.command(typed)
+            talk.expect("Run until the selected frame returns")
+
+    def test_colour_is_for_terminals_that_want_it(self):
+        for refusal, shown in [("", "at \x1b[32mBasic.cs\x1b[m:"), ("1", "at Basic.cs:")]:
+            talk = self.start("-ex", "break Mix", program("Basic.cs"), NO_COLOR=refusal)
+            talk.expect(re.escape(shown))
 
     def test_repeating_history_and_control_keys(self):
         talk = self.start("-ex", "break Mix", "-ex", "run", program("Basic.cs"))
@@ -220,6 +234,12 @@ class Commands(TestCase):
         commands = ["c", "s", "n", "finish", "bt", "frame", "up", "down", "i locals", "p a", "kill"]
         result = debug(program("Basic.cs"), *commands, status=1)
         self.assertEqual(result.stderr, "ilk: error: the program is not being run\n" * 11)
+
+    def test_a_beginning_stands_for_the_first_command_that_has_it(self):
+        meanings = {"ba": "backtrace", "co": "continue", "de": "delete", "dis": "disassemble",
+                    "st": "step", "li": "list", "u": "up", "r": "run", "he": "help", "det": "detach"}
+        result = debug(program("Basic.cs"), *[f"help {start}" for start in meanings])
+        self.assertEqual(re.findall(r"^\w+", result.stdout, re.M), list(meanings.values()))
 
     def test_help(self):
         self.assertIn("Usage: ilk debug", ilk("debug", "--help").stdout)

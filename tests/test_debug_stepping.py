@@ -118,6 +118,43 @@ class Languages(TestCase):
         self.assertNotIn("Microsoft.FSharp", result.stdout)
         self.assertIn("exited with code 5", result.stdout)
 
+    def test_visual_basic_values(self):
+        result = walk("Richer.vb", "values", "info locals", "print ACCOUNT.Balance * Rate", "step 2", "p Me.Owner")
+        self.assertEqual(
+            variables(result),
+            [
+                'pair = (Id: 1, Name: "one")', 'names = List<string> (Count = 2) {"a", "b"}',
+                "grid = int[2, 1] {{0}, {0}}", "maybe = null", "day = Monday",
+                'account = Account {Owner = "Ann", Balance = 12.5}', "Rate = 0.5", 'Me.Owner = "Ann"',
+            ],
+        )
+        self.assertIn("Rate = 6.25\n", result.stdout)
+
+    def test_visual_basic_awaits_and_yields(self):
+        awaiting = walk("Richer.vb", "before", "next 5")
+        self.assertEqual(shown_marks(awaiting), ["before", "delay", "result", "outer", "got"])
+        yielding = walk("Richer.vb", "one", "step 3")
+        self.assertEqual(shown_marks(yielding), ["one", "body", "next", "two"])
+
+    def test_fsharp_values(self):
+        result = walk("Richer.fs", "values", "set total' = person.Age + limit", "info locals", "continue")
+        self.assert_says(
+            result.stdout,
+            'person = Person {Name = "Ann", Age = 30}\nshape = Circle 1.5\n'
+            "items = FSharpList<int> (Count = 3) {1, 2, 3}\nsome = Some(x)\n"
+            'pair = (1, "one")\ntable = FSharpMap<string, decimal> (Count = 1) {["k"] = 2.5}\n'
+            "total' = 42\n",
+            "exited with code 45",
+        )
+
+    def test_fsharp_tasks_workflows_and_sequences(self):
+        task = walk("Richer.fs", "before", "delete", "next 2", "info locals", "backtrace 1")
+        self.assertEqual(shown_marks(task), ["before", "delay", "after"])
+        self.assertEqual(variables(task), ["before = 201"])  # Not the run that overtakes it.
+        self.assertIn("#0  Program.later(", task.stdout)
+        self.assertEqual(shown_marks(walk("Richer.fs", "start", "next 2")), ["start", "sleep", "woken"])
+        self.assertEqual(shown_marks(walk("Richer.fs", "one", "step 3")), ["one", "body", "loop", "two"])
+
 
 class Frames(TestCase):
     def test_backtrace(self):

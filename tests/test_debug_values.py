@@ -1,16 +1,12 @@
 """How variables are found and shown."""
 
-from debugging import TestCase, at, debug, program, variables
-
-
-def values_at(source, mark, *commands, status=0):
-    return debug(program(source), f"break {at(source, mark)}", "run", *commands, status=status)
+from debugging import TestCase, debug, debug_at, program, variables
 
 
 class Values(TestCase):
     def test_primitives_and_enums(self):
         self.assertEqual(
-            variables(values_at("Values.cs", "primitives", "info locals")),
+            variables(debug_at("Values.cs", "primitives", "info locals")),
             [
                 "yes = true", "letter = 'x'", r"newline = '\n'", "tiny = -8", "octet = 200",
                 "small = -300", "port = 65535", "big = 4000000000",
@@ -23,7 +19,7 @@ class Values(TestCase):
 
     def test_strings_are_escaped_and_cut(self):
         self.assertEqual(
-            variables(values_at("Values.cs", "strings", "info locals", "print endless")),
+            variables(debug_at("Values.cs", "strings", "info locals", "print endless")),
             [
                 'plain = "héllo \U0001F600"',
                 'empty = ""',
@@ -37,7 +33,7 @@ class Values(TestCase):
     def test_arrays_and_objects(self):
         point = "Point {X = 1, Y = 2}"
         self.assertEqual(
-            variables(values_at("Values.cs", "objects", "info locals")),
+            variables(debug_at("Values.cs", "objects", "info locals")),
             [
                 "numbers = int[3] {1, 2, 3}",
                 "grid = int[2, 3] {{1, 2, 3}, {4, 5, 6}}",
@@ -54,10 +50,10 @@ class Values(TestCase):
     def test_paths_reach_fields_and_elements(self):
         expected = ["grid[1, 2] = 6", 'jagged[0][0] = "a"', "dog.Friend.Home.Y = 2"]
         commands = [f"print {each.split(' = ')[0]}" for each in expected]
-        self.assertEqual(variables(values_at("Values.cs", "objects", *commands)), expected)
+        self.assertEqual(variables(debug_at("Values.cs", "objects", *commands)), expected)
 
     def test_by_refs_and_the_members_of_this(self):
-        result = values_at("Values.cs", "fetch", "p distance", "p Name", "p this.Home.X", "p Count")
+        result = debug_at("Values.cs", "fetch", "p distance", "p Name", "p this.Home.X", "p Count")
         self.assertEqual(
             variables(result), ["distance = 30", 'Name = "Rex"', "this.Home.X = 1", "Count = 11"]
         )
@@ -74,15 +70,15 @@ class Values(TestCase):
             "distance +": "expected a value at the end",
             "": "expected an expression",
         }
-        result = values_at("Values.cs", "objects", *[f"print {path}" for path in faults], status=1)
+        result = debug_at("Values.cs", "objects", *[f"print {path}" for path in faults], status=1)
         self.assert_says(result.stderr, *faults.values())
 
 
 class Scopes(TestCase):
     def test_only_locals_in_scope_are_shown(self):
-        inside = values_at("Basic.cs", "loop", "info locals")
+        inside = debug_at("Basic.cs", "loop", "info locals")
         self.assertEqual(variables(inside), ["total = 48", "i = 0", "square = 0"])
-        after = values_at("Basic.cs", "after-loop", "info locals", "print V_0")
+        after = debug_at("Basic.cs", "after-loop", "info locals", "print V_0")
         self.assertEqual(variables(after), ["total = 53", "V_0 = 53"])
 
     def test_a_method_without_variables(self):
@@ -90,24 +86,24 @@ class Scopes(TestCase):
         self.assertIn("No locals.\nNo arguments.\n", result.stdout)
 
     def test_an_async_method_after_its_await(self):
-        result = values_at("Lowered.cs", "resumed", "info args", "info locals", "print seed")
+        result = debug_at("Lowered.cs", "resumed", "info args", "info locals", "print seed")
         self.assertEqual(
             variables(result),
             ["this = Program {seed = 4}", "amount = 10", "before = 15", "seed = 4"],
         )
 
     def test_an_iterator(self):
-        result = values_at("Lowered.cs", "yield", "continue", "info args", "info locals")
+        result = debug_at("Lowered.cs", "yield", "continue", "info args", "info locals")
         self.assertEqual(variables(result), ["count = 2", "i = 2"])
 
     def test_captured_variables_inside_and_outside_a_lambda(self):
-        inside = values_at("Lowered.cs", "lambda", "info args", "info locals")
+        inside = debug_at("Lowered.cs", "lambda", "info args", "info locals")
         self.assertEqual(variables(inside), ["item = 5", "total = 0", "factor = 3"])
-        outside = values_at("Lowered.cs", "captured", "info args", "print total")
+        outside = debug_at("Lowered.cs", "captured", "info args", "print total")
         self.assertEqual(variables(outside), ["factor = 3", "total = 15"])
 
     def test_a_local_function(self):
-        result = values_at("Lowered.cs", "local-function", "info args", "info locals")
+        result = debug_at("Lowered.cs", "local-function", "info args", "info locals")
         self.assertEqual(variables(result), ["extra = 2", "outer = 40"])
 
     def test_a_file_local_type_and_the_parameter_of_its_primary_constructor(self):

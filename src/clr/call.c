@@ -35,6 +35,7 @@ static ComResult start_method(void *evaluation, const ClrCall *call)
     VECTOR_EACH (argument, &call->arguments)
         if (!com_pool_add(&arguments, value_variable(*argument)))
             return COM_UNAVAILABLE;
+    VECTOR_RESERVE(&arguments, 1); /* A constructor is refused without a list, even an empty one. */
     COM_LOCAL function = NULL;
     ComResult result = COM_CALL(MODULE_FUNCTION, call->module, call->token, &function);
     if (result < 0)
@@ -58,16 +59,12 @@ static ComResult start_blank(void *evaluation, const ClrCall *call)
 
 static ComResult start(void *evaluation, const ClrCall *call)
 {
-    const uint32_t lower_bound = 0;
     switch (call->kind) {
     case CLR_CALL_NEW_BLANK:
         return start_blank(evaluation, call);
-    case CLR_CALL_NEW_ARRAY:
-        return COM_CALL(EVALUATION2_NEW_ARRAY, evaluation, call->type_arguments.items[0], 1,
-                        &call->length, &lower_bound);
     case CLR_CALL_NEW_STRING:
         return COM_CALL(EVALUATION2_NEW_STRING, evaluation,
-                        call->units.size ? (const void *)call->units.data : &lower_bound,
+                        call->units.size ? (const void *)call->units.data : u"",
                         (uint32_t)(call->units.size / sizeof(uint16_t)));
     default:
         return start_method(evaluation, call);

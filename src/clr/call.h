@@ -6,8 +6,7 @@
 typedef enum ClrCallKind {
     CLR_CALL_METHOD,
     CLR_CALL_CONSTRUCTOR, /* On a new object. */
-    CLR_CALL_NEW_BLANK,   /* A zeroed object or box, of a type whose statics are initialised. */
-    CLR_CALL_NEW_ARRAY,   /* Of the one type argument. */
+    CLR_CALL_NEW_BLANK,   /* A zeroed object or box. */
     CLR_CALL_NEW_STRING,
 } ClrCallKind;
 
@@ -17,7 +16,6 @@ typedef struct ClrCall {
     Token token;             /* Of the method; or for a blank object, of the type. */
     ClrTypes type_arguments; /* The type's, and then the method's. */
     ClrValues arguments;     /* `this` comes first. */
-    uint32_t length;         /* Of the array. */
     Span units;              /* Of the string. */
 } ClrCall;
 

@@ -234,7 +234,8 @@ void clr_list_candidates(Arena *arena, ClrCandidates *candidates)
             buffer_text(&command, command.size ? " " : "");
             buffer_add(&command, span_split(&words, '\0'));
         }
-        VECTOR_PUSH(candidates,
+        if (command.size) /* Or else it has died. */
+            VECTOR_PUSH(candidates,
                     (ClrCandidate){(uint32_t)id, arena_string(arena, buffer_span(&command))});
     }
     if (processes)

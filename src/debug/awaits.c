@@ -29,13 +29,6 @@ bool awaits_are_in(const Awaits *awaits, const Frame *frame)
            awaits->frame_address == frame->address;
 }
 
-static ClrBreakpoint *break_at(Place method, uint32_t offset)
-{
-    Error ignored;
-    return clr_breakpoint_create(method.module->handle, token_make(TABLE_METHOD, method.method),
-                                 offset, &ignored);
-}
-
 static Value builder_of(Session *session, const Frame *frame)
 {
     Value machine = value_read(session, clr_frame_argument(frame->handle, 0), NULL);
@@ -92,7 +85,7 @@ static void watch_completion(Awaits *awaits, Session *session)
         return;
     flags.bits |= TASK_NOTIFIES_DEBUGGER;
     if (value_write_scalar(flags.variable, &flags, &ignored))
-        awaits->completion = break_at((Place){notify.module, notify.row, 0}, 0);
+        awaits->completion = place_break((Place){notify.module, notify.row, 0});
 }
 
 static bool was_resumed(Session *session, const Frame *frame)
@@ -117,9 +110,10 @@ void awaits_watch(Awaits *awaits, Session *session, const Frame *frame)
     awaits_deinit(awaits);
     *awaits = (Awaits){.method = method, .frame_address = frame->address};
     for (Cursor points = cursor_at(record, sizeof(uint32_t)); cursor_remaining(&points);) {
-        uint32_t yield = cursor_u32(&points), resume = cursor_u32(&points);
+        Place yield = {method.module, method.method, cursor_u32(&points)};
+        Place resume = {method.module, method.method, cursor_u32(&points)};
         cursor_compressed(&points);
-        VECTOR_PUSH(&awaits->points, (AwaitPoint){break_at(method, yield), resume});
+        VECTOR_PUSH(&awaits->points, (AwaitPoint){place_break(yield), resume});
     }
     if (was_resumed(session, frame) && gives_its_task(session, frame)) {
         awaits->task = clr_kept_create(task_of(session, frame).handle);
@@ -127,14 +121,14 @@ void awaits_watch(Awaits *awaits, Session *session, const Frame *frame)
     }
 }
 
-static AwaitNews on_yield(Awaits *awaits, Session *session, const Frame *frame, uint32_t resume)
+static AwaitNews on_yield(Awaits *awaits, Session *session, const Frame *frame, Place resume)
 {
     if (!awaits->task)
         awaits->task = clr_kept_create(task_of(session, frame).handle);
     if (gives_its_task(session, frame))
         watch_completion(awaits, session);
     if (session->step.kind != STEP_OUT || !awaits->completion)
-        awaits->resume = break_at(awaits->method, resume);
+        awaits->resume = place_break(resume);
     awaits->frame_address = 0;
     return AWAIT_SUSPENDS;
 }
@@ -175,6 +169,6 @@ AwaitNews awaits_on_breakpoint(Awaits *awaits, Session *session, const ClrBreakp
         return on_completion(awaits, session, frame);
     VECTOR_EACH (point, &awaits->points)
         if (handle == point->yield && awaits_are_in(awaits, frame))
-            return on_yield(awaits, session, frame, point->resume_offset);
+            return on_yield(awaits, session, frame, point->resume);
     return AWAIT_NOTHING;
 }

@@ -10,7 +10,7 @@
 
 typedef struct AwaitPoint {
     ClrBreakpoint *yield;
-    uint32_t resume_offset;
+    Place resume;
 } AwaitPoint;
 
 /* A zeroed one watches nothing. */

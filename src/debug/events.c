@@ -17,7 +17,7 @@ void session_choose_events(Session *session)
     bool stops_at_exceptions = false;
     VECTOR_EACH (breakpoint, &session->breakpoints.all)
         stops_at_exceptions |= (*breakpoint)->kind != BREAK_AT_CODE;
-    if (session->program && session->program->handle)
+    if (session->threads.count)
         clr_process_choose_events(
             session->process,
             stops_at_exceptions && (!session->settings.just_my_code || session->lacks_user_marks));

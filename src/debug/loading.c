@@ -115,17 +115,21 @@ bool session_read_program(Session *session, ClrHosting *hosting, Error *error)
 
 /* Modules that the runtime loads. */
 
-static DebugModule *read_from_bundle(Session *session, const char *path)
+/* The runtime knows a bundled module only by its assembly's name. */
+static Span bundled_name(Session *session, const char *name)
+{
+    return span_of(arena_format(&session->arena, "%s.dll", name));
+}
+
+static DebugModule *read_from_bundle(Session *session, const char *name)
 {
     const char *app = clr_process_executable(session->process);
     CLEANUP(executable_deinit) Executable executable = {0};
     Error ignored;
-    if (!executable_init(&executable, app, &ignored))
-        return NULL;
-    VECTOR_EACH (file, &executable.bundled)
-        if (path_has_tail(span_of(path), file->name))
-            return read_bundled(session, app, file, &ignored);
-    return NULL;
+    const BundledFile *file = executable_init(&executable, app, &ignored)
+                                  ? bundle_find(&executable.bundled, bundled_name(session, name))
+                                  : NULL;
+    return file ? read_bundled(session, app, file, &ignored) : NULL;
 }
 
 /* What cannot be read becomes a module without tables. */
@@ -134,7 +138,7 @@ static DebugModule *read_loaded(Session *session, ClrModule *handle, const char 
     ModuleOrigin origin = clr_module_origin(handle);
     Error error;
     DebugModule *module = origin == MODULE_FROM_FILE ? read_file(session, path, &error) : NULL;
-    if (!module && origin != MODULE_EMITTED)
+    if (origin == MODULE_FROM_MEMORY)
         module = read_from_bundle(session, path);
     if (module)
         return module;
@@ -152,14 +156,14 @@ static DebugModule *read_loaded(Session *session, ClrModule *handle, const char 
     return module;
 }
 
-static bool is_awaited_program(const Session *session, const char *path)
+static bool is_awaited_program(Session *session, const char *path)
 {
     const DebugModule *program = session->program;
     if (!program || program->handle)
         return false;
     return program->origin == MODULE_FROM_FILE
                ? file_same(path, program->module.path)
-               : path_has_tail(span_of(path), debug_module_name(program));
+               : span_equal(bundled_name(session, path), debug_module_name(program));
 }
 
 static DebugModule *take_in(Session *session, ClrModule *handle, const char *path)

@@ -1,5 +1,6 @@
 #include "debug/names.h"
 
+#include "metadata/module.h"
 #include "metadata/signature.h"
 
 enum {
@@ -96,16 +97,26 @@ static Token without_instantiation(const Metadata *metadata, Token type)
     return is_instance ? signature_type_token(&signature) : 0;
 }
 
+static Token without_method_arguments(const Metadata *metadata, Token callee)
+{
+    return token_table(callee) == TABLE_METHOD_SPEC
+               ? metadata_token(metadata, METHOD_SPEC_METHOD, token_row(callee))
+               : callee;
+}
+
+Token type_of_callee(const Metadata *metadata, Token callee)
+{
+    return without_instantiation(metadata, metadata_method_owner(metadata, without_method_arguments(metadata, callee)));
+}
+
 void name_callee(Buffer *text, const Metadata *metadata, Token callee)
 {
-    if (token_table(callee) == TABLE_METHOD_SPEC)
-        callee = metadata_token(metadata, METHOD_SPEC_METHOD, token_row(callee));
+    callee = without_method_arguments(metadata, callee);
     if (token_table(callee) == TABLE_METHOD) {
         name_method_as_written(text, metadata, token_row(callee));
         return;
     }
-    Token owner = metadata_token(metadata, MEMBER_REF_PARENT, token_row(callee));
-    name_type_token(text, metadata, without_instantiation(metadata, owner));
+    name_type_token(text, metadata, type_of_callee(metadata, callee));
     buffer_char(text, '.');
     buffer_add(text, metadata_string(metadata, MEMBER_REF_NAME, token_row(callee)));
 }
@@ -201,6 +212,30 @@ bool type_holds_variables(const Metadata *metadata, uint32_t type)
     return csharp || visual_basic || fsharp;
 }
 
+#define FSHARP_BUILDER "builder@"
+
+bool type_is_computation_part(const Metadata *metadata, uint32_t type)
+{
+    ROWS_EACH (field, metadata_list(metadata, TYPE_DEF_FIELDS, type))
+        if (span_is(metadata_string(metadata, FIELD_NAME, field), FSHARP_BUILDER))
+            return true;
+    return false;
+}
+
+/* Such a type is named after the function and the line, as in `scale@12`. */
+bool name_fsharp_closure(Buffer *text, const Metadata *metadata, uint32_t method)
+{
+    uint32_t type = metadata_list_owner(metadata, TYPE_DEF_METHODS, method);
+    Span name = metadata_string(metadata, TYPE_DEF_NAME, type);
+    if (span_find(name, '@') == name.size)
+        return false;
+    name_member(text, metadata, metadata_enclosing_type(metadata, type), before(name, '@'));
+    if (span_is(metadata_string(metadata, METHOD_NAME, method), "Invoke") &&
+        !type_is_computation_part(metadata, type))
+        buffer_text(text, ".<lambda>");
+    return true;
+}
+
 static uint32_t leading_number(Span text)
 {
     uint32_t number = 0;
@@ -232,7 +267,8 @@ SourceName name_in_source(Span name)
     if (span_starts_with(name, SPAN("<")) && span_ends_with(name, SPAN(">P")))
         return (SourceName){NAME_PLAIN, span_make(name.data + 1, name.size - 3), 0};
     if (span_ends_with(name, SPAN("@")))
-        return (SourceName){NAME_PLAIN, span_make(name.data, name.size - 1), 0};
+        return (SourceName){span_is(name, FSHARP_BUILDER) ? NAME_INTERNAL : NAME_PLAIN,
+                            span_make(name.data, name.size - 1), 0};
     bool hoisted = span_take(&name, SPAN("$VB$ResumableLocal_"));
     if (leads_to_closure(name))
         return (SourceName){NAME_CLOSURE, name, 0};

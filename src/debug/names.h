@@ -15,6 +15,9 @@ void name_type(Buffer *text, const Metadata *metadata, uint32_t type);
 Span name_of_token_alone(const Metadata *metadata, Token type);
 void name_type_token(Buffer *text, const Metadata *metadata, Token type);
 
+/* The TypeDef or TypeRef that has the method which a call names; or zero. */
+Token type_of_callee(const Metadata *metadata, Token callee);
+
 /* Appends `Namespace.Type.Method` for what a call names, without any type arguments. */
 void name_callee(Buffer *text, const Metadata *metadata, Token callee);
 
@@ -32,6 +35,13 @@ bool name_has_tail(Span name, Span tail);
 
 /* Whether a compiler made this TypeDef row to hold the variables of a method. */
 bool type_holds_variables(const Metadata *metadata, uint32_t type);
+
+/* Whether it is a closure for a part of an F# computation expression. */
+bool type_is_computation_part(const Metadata *metadata, uint32_t type);
+
+/* Appends `Module.function` for a method of a closure that F# made for a computation expression or
+ * a sequence, and adds `.<lambda>` for any other closure. Fails if the method is in none. */
+MUST_CHECK bool name_fsharp_closure(Buffer *text, const Metadata *metadata, uint32_t method);
 
 typedef enum NameRole {
     NAME_PLAIN,

@@ -32,6 +32,12 @@ bool place_has_points(Place place)
     return points.count > 0;
 }
 
+ClrBreakpoint *place_break(Place place)
+{
+    Error ignored;
+    return clr_breakpoint_create(place.module->handle, token_make(TABLE_METHOD, place.method), place.offset, &ignored);
+}
+
 static SourceLine line_of_point(DebugModule *module, const SequencePoint *point)
 {
     if (!point || sequence_point_is_hidden(point))
@@ -195,6 +201,8 @@ void place_name_method(Buffer *text, Place place)
 {
     const Metadata *metadata = debug_module_metadata(place.module);
     uint32_t kickoff = place_kickoff_method(place);
+    if (place_language(place) == GUID_FSHARP && name_fsharp_closure(text, metadata, place.method))
+        return;
     if (place_has_high_level_source(place))
         name_method_as_written(text, metadata, kickoff ? kickoff : place.method);
     else

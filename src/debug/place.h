@@ -34,6 +34,9 @@ MUST_CHECK bool place_body(Place place, MethodBody *body, Error *error);
 
 bool place_has_points(Place place);
 
+/* A breakpoint of the debugger's own; or null. */
+ClrBreakpoint *place_break(Place place);
+
 /* Hidden code counts as part of the line before it. */
 SourceLine place_line(Place place);
 

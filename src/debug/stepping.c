@@ -49,8 +49,10 @@ static bool launch(Session *session, const Frame *frame, Error *error)
     StepKind kind = step->kind;
     if (step->user_code_only && !runtime_filters && !frame->place.module->is_user_code)
         kind = STEP_OUT;
-    if (kind != STEP_OUT && !step->left_frame)
+    if (kind != STEP_OUT && !step->left_frame) {
         returns_watch(&step->returns, frame, range);
+        continuations_watch(&step->continuations, frame, range);
+    }
     step->handle = clr_stepper_create(frame->handle, kind, range, runtime_filters, error);
     return step->handle != NULL;
 }
@@ -130,17 +132,29 @@ static void leave_frame(Session *session)
     step->line = (SourceLine){0};
 }
 
+/* Asynchronous code returns to whatever ran it last, and that is not where the user's code goes on.
+ */
+static bool goes_on_elsewhere(const Step *step, const Frame *frame)
+{
+    return frame && ((step->awaits.completion && frame->address > step->awaits.frame_address) ||
+                     (continuations_are_pending(&step->continuations) &&
+                      frame->address > step->continuations.frame_address));
+}
+
 static bool on_stepper_done(Session *session, const ClrEvent *event)
 {
     Step *step = &session->step;
     stop_stepper(step);
     if (event->changed_frame)
         leave_frame(session);
-    /* An async method that has been resumed returns to whatever resumed it, not to its caller. */
-    const Frame *frame = session_frame(session, 0);
-    if (step->awaits.completion && frame && frame->address > step->awaits.frame_address &&
-        event->changed_frame)
-        return false;
+    return !(event->changed_frame && goes_on_elsewhere(step, session_frame(session, 0))) &&
+           go_on(session, true);
+}
+
+static bool on_continuation(Session *session)
+{
+    step_cancel(&session->step);
+    leave_frame(session);
     return go_on(session, true);
 }
 
@@ -170,6 +184,8 @@ bool step_is_over(Session *session, const ClrEvent *events, size_t count)
         if (event->kind != CLR_EVENT_BREAKPOINT)
             continue;
         returns_on_breakpoint(&step->returns, session, event->breakpoint);
+        if (continuations_on_breakpoint(&step->continuations, session, event->breakpoint))
+            return on_continuation(session);
         if (!news)
             news = awaits_on_breakpoint(&step->awaits, session, event->breakpoint);
     }
@@ -180,6 +196,7 @@ void step_cancel(Step *step)
 {
     stop_stepper(step);
     awaits_deinit(&step->awaits);
+    continuations_deinit(&step->continuations);
     returns_stop_watching(&step->returns);
 }
 
@@ -194,6 +211,8 @@ void step_leave_module(Step *step, const DebugModule *module)
 {
     if (step->awaits.method.module == module)
         awaits_deinit(&step->awaits);
+    if (step->continuations.all.count && step->continuations.all.items[0].body.module == module)
+        continuations_deinit(&step->continuations);
     returns_deinit(&step->returns);
 }
 
@@ -204,5 +223,5 @@ void step_abandon_handles(Step *step)
         point->yield = NULL;
     step->awaits.resume = step->awaits.completion = NULL;
     step->awaits.task = NULL;
-    step->returns.watches.count = step->returns.values.count = 0;
+    step->continuations.all.count = step->returns.watches.count = step->returns.values.count = 0;
 }

@@ -4,6 +4,7 @@
 
 #include "clr/event.h"
 #include "debug/awaits.h"
+#include "debug/continuations.h"
 #include "debug/returns.h"
 
 typedef enum StepUnit {
@@ -23,6 +24,7 @@ typedef struct Step {
     SourceLine line; /* The one that it has to leave. */
     bool left_frame;
     Awaits awaits;
+    Continuations continuations;
     Returns returns;
 } Step;
 

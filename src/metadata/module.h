@@ -33,6 +33,9 @@ uint32_t metadata_parameter(const Metadata *metadata, uint32_t method, uint32_t 
 /* Whether a TypeDef or TypeRef token has this name. */
 bool metadata_type_is(const Metadata *metadata, Token type, const char *space, const char *name);
 
+/* The type, or for a MemberRef whatever its parent is, that has a MethodDef or a MemberRef. */
+Token metadata_method_owner(const Metadata *metadata, Token method);
+
 /* The type whose constructor a CustomAttribute row calls. */
 Token metadata_attribute_type(const Metadata *metadata, uint32_t attribute);
 

@@ -96,6 +96,16 @@ static bool call_by_name(Evaluator *evaluator, const Node *callee, const Argumen
                : call_delegate(evaluator, callee, arguments, result);
 }
 
+/* A nullable has been opened, so its own method is done here. */
+static bool get_value_or_default(Evaluator *evaluator, const Value *nullable, const Arguments *arguments,
+                                 Value *result)
+{
+    const Type *inner = type_nullable_of(nullable->declared);
+    *result = nullable->kind != VALUE_NULL || !arguments->count ? *nullable : arguments->items[0];
+    return result->kind == VALUE_NULL ? value_default(evaluator->context, inner, result, evaluator->error)
+                                      : value_cast(evaluator->context, result, inner, evaluator->error);
+}
+
 static bool call_on_value(Evaluator *evaluator, const Node *callee, const Meaning *owner,
                           Arguments *arguments, Value *result)
 {
@@ -103,6 +113,8 @@ static bool call_on_value(Evaluator *evaluator, const Node *callee, const Meanin
     CLEANUP(vector_deinit) Members methods = {0}, extensions = {0};
     Choice choice;
     Member holder;
+    if (type_nullable_of(owner->value.declared) && span_is(callee->name, "GetValueOrDefault"))
+        return get_value_or_default(evaluator, &owner->value, arguments, result);
     find_methods(session, &owner->value, callee->name, arguments, &methods);
     if (!overload_choose(session, &methods, arguments, &choice)) {
         Arguments all = {arguments->items - 1, arguments->count + 1, arguments->types};
@@ -275,7 +287,9 @@ bool meaning_of_new(Evaluator *evaluator, const Node *node, Meaning *meaning)
     Choice ignored;
     if (!type_of(evaluator, node->left, &type) || !arguments_of(evaluator, node, NULL, &arguments))
         return false;
-    members_declared(evaluator->session, type, MEMBER_METHOD, SPAN(".ctor"), &constructors);
+    /* The runtime makes a string through static methods that stand in for its constructors. */
+    members_declared(evaluator->session, type, MEMBER_METHOD,
+                     type->element == ELEMENT_STRING ? SPAN("Ctor") : SPAN(".ctor"), &constructors);
     if (type_is_value(type) && !arguments.count &&
         !overload_choose(evaluator->session, &constructors, &arguments, &ignored))
         return value_default(evaluator->context, type, &meaning->value, evaluator->error);

@@ -6,6 +6,7 @@
 
 enum {
     WIDE_DIGIT_COUNT = 96, /* Room for a product, or for a number scaled to any other's. */
+    SCALE_OF_NOTHING = 47, /* Beyond it, no digit of a 64-bit product is left. */
     SCALE_BYTE = 2,
     SIGN_BYTE = 3,
     SIGN_BIT = 0x80,
@@ -187,6 +188,7 @@ bool decimal_add(Decimal a, Decimal b, Decimal *result)
     return narrow(larger, result);
 }
 
+/* The runtime drops the scale of some products that come to zero. */
 bool decimal_multiply(Decimal a, Decimal b, Decimal *result)
 {
     Wide first = widen(a, a.scale), second = widen(b, b.scale);
@@ -196,6 +198,9 @@ bool decimal_multiply(Decimal a, Decimal b, Decimal *result)
         for (int j = 0; j < WIDE_DIGIT_COUNT / 2; j++)
             product.digits[i + j] += first.digits[i] * second.digits[j];
     carry(&product);
+    bool are_short = (a.digits | b.digits) <= UINT32_MAX;
+    if (are_short ? product.scale > SCALE_OF_NOTHING : !a.digits || !b.digits)
+        product = (Wide){0};
     return narrow(&product, result);
 }
 

@@ -75,12 +75,21 @@ bool value_new_blank(const Context *context, const Type *type, Value *result, Er
     return perform(context, &call, type, result, error);
 }
 
+/* The runtime's own way for debuggers makes no arrays of structs. */
 bool value_new_array(const Context *context, const Type *element, uint32_t length, Value *result,
                      Error *error)
 {
-    CLEANUP(call_deinit) ClrCall call = {CLR_CALL_NEW_ARRAY, .length = length};
-    add_type_arguments(context->session, &call, (TypeList){&element, 1});
-    return perform(context, &call, NULL, result, error);
+    Session *session = context->session;
+    Member allocate;
+    if (!member_find(session, type_core(session, "System", "GC"), MEMBER_METHOD, SPAN("AllocateArray"), &allocate))
+        return FAIL(error, "the core library cannot make an array");
+    TypeList types = type_list_create(&session->arena, 1);
+    types.items[0] = element;
+    Method method = method_instantiate(session, &allocate, types);
+    const Value arguments[] = {value_scalar(ELEMENT_I4, length), value_scalar(ELEMENT_BOOLEAN, false)};
+    return method.signature.parameters.count == COUNT_OF(arguments)
+               ? invoke(context, &method, NULL, arguments, result, error)
+               : FAIL(error, "the core library cannot make an array");
 }
 
 bool value_to_reference(const Context *context, const Value *value, ClrValue **reference,

@@ -23,7 +23,7 @@ static void spell_real(Buffer *text, uint64_t bits, unsigned size)
         snprintf(digits, sizeof digits, "%.*E", count++, real);
     while (size == sizeof(float) ? strtof(digits, NULL) != real : strtod(digits, NULL) != real);
     int exponent = (int)strtol(strchr(digits, 'E') + 1, NULL, 10);
-    if (exponent < -4 || exponent >= MAXIMUM(count, size == sizeof(float) ? 7 : 15))
+    if (exponent < -4 || exponent >= (size == sizeof(float) ? 9 : 17))
         buffer_text(text, digits);
     else
         buffer_format(text, "%.*f", MAXIMUM(count - 1 - exponent, 0), strtod(digits, NULL));

@@ -189,6 +189,20 @@ static bool print_tuple(Printer *printer, const Value *tuple)
     return true;
 }
 
+/* System.Tuple, which is F#'s. */
+static bool print_tuple_object(Printer *printer, const Value *tuple)
+{
+    Arena *arena = &printer->session->arena;
+    uint32_t size = tuple->type->arguments.count;
+    if (size > TUPLE_REST || !type_is(tuple->type, "System", arena_format(arena, "Tuple`%u", size)))
+        return false;
+    buffer_char(printer->text, '(');
+    for (uint32_t i = 0; i < size && begin_item(printer, i); i++)
+        print_inner(printer, value_field(printer->session, tuple, arena_format(arena, "m_Item%u", i + 1)));
+    buffer_char(printer->text, ')');
+    return true;
+}
+
 static bool print_pair(Printer *printer, const Value *pair)
 {
     if (!type_is(pair->type, "System.Collections.Generic", "KeyValuePair`2") ||
@@ -298,6 +312,8 @@ static bool print_fields(Printer *printer, const Value *object)
     for (size_t i = 0; i < fields.count && begin_item(printer, i); i++) {
         const Member *field = &fields.items[i];
         SourceName source = name_in_source(field->name);
+        if (member_is_generated(field)) /* VB's name for the field behind a property. */
+            span_take(&source.name, SPAN("_"));
         buffer_add(printer->text, source.role == NAME_PLAIN ? source.name : field->name);
         buffer_text(printer->text, " = ");
         print_inner(printer, value_of_field(printer->session, object, field));
@@ -309,7 +325,7 @@ static bool print_fields(Printer *printer, const Value *object)
 static void print_object(Printer *printer, const Value *object)
 {
     static bool (*const ways[])(Printer *, const Value *) = {
-        print_tuple,     print_pair,     print_collection, print_display,
+        print_tuple, print_tuple_object,     print_pair,     print_collection, print_display,
         print_exception, print_own_text, print_fields};
     for (size_t i = 0; !ways[i](printer, object); i++)
         continue;

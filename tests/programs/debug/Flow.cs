@@ -117,7 +117,7 @@ static class Program
         try { throw new ArgumentNullException("second"); } catch (Exception) { } // @argument
         Plumbing.Shield(() => throw new TimeoutException("third")); // @shielded
         Task.Run(() => { throw new NotSupportedException("fourth"); }).ContinueWith(_ => { }).Wait(); // @task
-        Type.GetType("No.Such, Assembly", throwOnError: false);
+        Task.Factory.StartNew(Convert.ToByte, 999).ContinueWith(_ => { }).Wait();
     }
 
     static int Pick(int x) => 1;

@@ -1,0 +1,89 @@
+"""Programs that the SDK builds and publishes, and those that we did not write."""
+
+import os
+
+from debugging import SOURCES, TestCase, at, debug, frames, shown_marks, variables
+from support import compile_program, compiler_command, dotnet, framework, ilk, newest, write_runtime_config
+
+TEST_PACKAGES = {"Microsoft.NET.Test.Sdk": "18.0.1", "xunit": "2.9.3", "xunit.runner.visualstudio": "3.1.5"}
+
+
+def write_project(folder, source, packages=None):
+    references = [f'<PackageReference Include="{n}" Version="{v}"/>' for n, v in (packages or {}).items()]
+    major = framework().name.split(".")[0]
+    (folder / "App.csproj").write_text(
+        f"""<Project Sdk="Microsoft.NET.Sdk">
+              <PropertyGroup>
+                <OutputType>Exe</OutputType>
+                <TargetFramework>net{major}.0</TargetFramework>
+                <NuGetAudit>false</NuGetAudit>
+                <EnableSingleFileAnalyzer>false</EnableSingleFileAnalyzer>
+              </PropertyGroup>
+              <ItemGroup><Compile Include="{SOURCES / source}"/>{"".join(references)}</ItemGroup>
+            </Project>"""
+    )
+
+
+def follow(folder, commands, *command):
+    words = [word for each in commands for word in ("-ex", each)]
+    return ilk("debug", "--batch", *words, "--", *command, cwd=folder)
+
+
+class FromTheSdk(TestCase):
+    def assert_debugs(self, app):
+        result = debug(app, f"break {at('Basic.cs', 'sum')}", "run", "p Math.Max(a, product)", "c", arguments="x")
+        self.assert_says(result.stdout, "@sum", "= 42\n", "[x]", "exited with code 3")
+
+    def test_dotnet_run_and_the_apphost_that_it_builds(self):
+        write_project(self.folder, "Basic.cs")
+        result = follow(self.folder, ["start", "next", "break Mix", "c", "c"], "dotnet", "run", "--", "x")
+        self.assert_says(result.stdout, "Program.Main(args = string[1])", "Mix(a = 6", "[x]", "code 3")
+        (apphost,) = self.folder.glob("bin/Debug/*/App")
+        self.assert_debugs(apphost)
+
+    def test_published_apps(self):
+        write_project(self.folder, "Basic.cs")
+        single, compressed = "-p:PublishSingleFile=true", "-p:EnableCompressionInSingleFile=true"
+        for name, flags in {
+            "contained": ["--self-contained"],
+            "single": ["--self-contained=false", single],
+            "both": ["--self-contained", single, compressed],
+        }.items():
+            with self.subTest(name):
+                output = self.folder / "bin" / name
+                dotnet("publish", "--disable-build-servers", "--ucr", "-o", output, *flags, cwd=self.folder)
+                self.assert_debugs(output / "App")
+
+    def test_an_xunit_test_under_dotnet_test(self):
+        write_project(self.folder, "Sums.cs", TEST_PACKAGES)
+        commands = [f"break {at('Sums.cs', 'sum')}", "run", "next", "set sum += 1", "continue"]
+        result = follow(self.folder, commands, "dotnet", "test")
+        self.assertEqual(shown_marks(result), ["sum", "assert"])
+        self.assert_says(result.stdout, "a = 2, b = 3", "Passed!", "exited with code 0")
+
+
+class NotOurs(TestCase):
+    def test_the_csharp_compiler_while_it_compiles(self):
+        compiler, *flags = compiler_command(".cs")
+        output = self.folder / "Basic.dll"
+        result = debug(
+            compiler, "tbreak CSharpCompiler.CreateCompilation", "run", "backtrace",
+            "print Arguments.SourceFiles", "finish", "next", "continue",
+            arguments=[*flags, f"-out:{output}", SOURCES / "Basic.cs"],
+            env={**os.environ, "DOTNET_ReadyToRun": "0"},
+        )
+        self.assertIn("CommonCompiler.RunCore(", frames(result)[1])
+        self.assertIn(str(SOURCES / "Basic.cs"), variables(result)[0])
+        self.assert_says(result.stdout, "CreateCompilation returned CSharpCompilation", "code 0")
+        self.assertTrue(output.exists())
+
+    def test_an_asp_net_core_request(self):
+        references = newest("packs/Microsoft.AspNetCore.App.Ref/*/ref/net*").glob("*.dll")
+        app = compile_program(self.folder / "Web.dll", SOURCES / "Web.cs", flags=[f"-r:{r}" for r in references])
+        write_runtime_config(app, newest("shared/Microsoft.AspNetCore.App/*"))
+        result = debug(
+            app, f"break {at('Web.cs', 'resumed')}", "run", "print request.Path.Value",
+            'print request.Query["unit"][0]', "next", "set doubled += 1", "continue", cwd=self.folder,
+        )
+        self.assertEqual(shown_marks(result), ["resumed", "result"])
+        self.assert_says(result.stdout, '= "/double/21"', '= "cm"', "answer 43", "exited with code 0")
