@@ -23,7 +23,7 @@ export DOTNET_CLI_TELEMETRY_OPTOUT := 1
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all configure toolchain dependencies demo test lint sweep bench install clean help
+.PHONY: all configure toolchain dependencies demo test lint vsix sweep bench install clean help
 
 all: configure ## Build build/ilk
 	cmake --build $(BUILD) --parallel $(JOBS)
@@ -50,10 +50,13 @@ test: dependencies all ## Run every test, or the Python tests named in TESTS
 	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
 	$(PYTHON) tests/run.py $(TESTS)
 
-lint: ## Check layout, layers and static analysis
+lint: $(EDITOR_TOOLS) ## Check layout, layers and static analysis
 	scripts/install-packages.sh build test lint
 	$(MAKE) configure CMAKE_FLAGS='$(CMAKE_FLAGS)'
 	scripts/lint.sh $(BUILD)
+
+vsix: $(EDITOR_TOOLS) ## Pack the VS Code extension as build/ilk.vsix
+	node editors/tools/pack.js $(BUILD)/ilk.vsix
 
 sweep: dependencies all ## Run the long sweeps, or those named in SWEEPS
 	$(PYTHON) -m sweeps $(SWEEPS)

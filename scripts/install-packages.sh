@@ -9,7 +9,7 @@ declare -A groups=(
     [build]="cmake gcc libc6-dev libdeflate-dev libedit-dev libjansson-dev libmbedtls-dev libxxhash-dev"
     [test]="libcmocka-dev python3 python3-jsonschema"
     [node]="nodejs npm"
-    [lint]="clang-format clang-tidy flake8 shellcheck"
+    [lint]="clang-format clang-tidy flake8 lua-check shellcheck"
     [sanitize]="clang libclang-rt-dev"
 )
 

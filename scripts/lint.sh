@@ -21,6 +21,18 @@ shell_style() {
     shellcheck .ci/run examples/*.sh scripts/*.sh
 }
 
+javascript_style() {
+    (cd editors && npx --no -- eslint . && npx --no -- prettier --log-level=warn --check '**/*.js')
+}
+
+javascript_types() {
+    (cd editors && npx --no -- tsc)
+}
+
+lua_style() {
+    luacheck --quiet --std=luajit --globals=vim --max-line-length=100 editors/{drivers,nvim}/*.lua
+}
+
 # One file a process, since clang-tidy 14 loses track of va_start after its first. The filter
 # drops its count of the warnings that it hid in system headers.
 analysis() {
@@ -30,7 +42,8 @@ analysis() {
 }
 
 failed=()
-for check in layout layers python_style shell_style analysis; do
+for check in layout layers python_style shell_style javascript_style javascript_types lua_style \
+    analysis; do
     echo "lint: $check"
     "$check" || failed+=("$check")
 done
