@@ -40,6 +40,8 @@ def drive(script, *arguments, **options):
 @functools.cache
 def extension():
     """The folder that an editor gets when it unpacks the .vsix."""
+    if int(support.run("node", "--print", "parseInt(process.versions.node)").stdout) < 20:
+        raise unittest.SkipTest("packing the extension needs Node.js 20 or later")
     folder = debugging.build_folder() / "vsix"
     support.run("node", EDITORS / "tools" / "pack.js", folder / "ilk.vsix")
     with zipfile.ZipFile(folder / "ilk.vsix") as archive:

@@ -5,8 +5,14 @@
 const fs = require("node:fs");
 const os = require("node:os");
 const path = require("node:path");
-const { createVSIX } = require("@vscode/vsce");
 const grammar = require("./grammar");
+
+// On an older one, vsce fails as it loads, and does not say why.
+if (parseInt(process.versions.node) < 20) {
+  console.error(`Packing the extension needs Node.js 20 or later, not ${process.version}.`);
+  process.exit(1);
+}
+const { createVSIX } = require("@vscode/vsce");
 
 /** @param {string} output */
 async function pack(output) {
