@@ -61,8 +61,9 @@ vsix: $(EDITOR_TOOLS) ## Pack the VS Code extension as build/ilk.vsix
 sweep: dependencies all ## Run the long sweeps, or those named in SWEEPS
 	$(PYTHON) -m sweeps $(SWEEPS)
 
-bench: dependencies all ## Time ilk beside Microsoft's ildasm and ilasm
+bench: dependencies all ## Time ilk beside Microsoft's ildasm and ilasm, and time the debugger
 	$(PYTHON) bench/compare.py
+	$(PYTHON) bench/debugger.py
 
 install: all ## Install under DESTDIR and PREFIX
 	cmake --install $(BUILD) --prefix $(PREFIX)

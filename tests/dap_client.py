@@ -17,7 +17,8 @@ class Refused(Exception):
 
 
 class Client:
-    def __init__(self, test, *flags, **capabilities):
+    def __init__(self, test, *flags, checks_schema=True, **capabilities):
+        self.checks_schema = checks_schema
         self.process = subprocess.Popen(
             [support.ILK, *(flags or ["dap"])], stdin=subprocess.PIPE, stdout=subprocess.PIPE
         )
@@ -74,7 +75,8 @@ class Client:
             except queue.Empty:
                 message = None
             assert message, f"expected {wanted}, but got only {self.unread[-20:]}"
-            dap_schema.check(message)
+            if self.checks_schema:
+                dap_schema.check(message)
             self.log.append(message)
             self.unread.append(message)
         self.unread.remove(found[0])

@@ -58,11 +58,23 @@ def at(source, mark):
     return f"{source}:{line(source, mark)}"
 
 
-def debug(assembly, *commands, arguments=(), **options):
+def as_options(commands):
+    return [word for command in commands for word in ("-ex", command)]
+
+
+def debug(assembly, *commands, flags=(), arguments=(), **options):
     """Runs commands in batch mode."""
-    words = [word for command in commands for word in ("-ex", command)]
     options.setdefault("timeout", TIME_LIMIT)
-    return support.ilk("debug", "--batch", *words, assembly, *arguments, **options)
+    words = ["debug", "--batch", *as_options(commands), *flags, assembly, *arguments]
+    return support.ilk(*words, **options)
+
+
+def debug_attached(pid, *commands, **options):
+    return debug(pid, *commands, flags=["-p"], **options)
+
+
+def debug_command(command, *commands, **options):
+    return debug(command[0], *commands, flags=["--"], arguments=command[1:], **options)
 
 
 def debug_at(source, mark, *commands, **options):
@@ -119,7 +131,9 @@ class Running:
 
     def close(self):
         self.process.kill()
-        self.process.communicate()
+        self.process.wait()
+        self.process.stdin.close()
+        self.process.stdout.close()
 
     def answer(self, question):
         """The line that the program writes for one that it reads."""

@@ -96,6 +96,7 @@ class Attributes(TestCase):
                 r"named = {a name\u001b[2J}",
                 "span = {01:30:00}",
                 "failure = FormatException: bad form",
+                "action = Func<int, int> {Abs}",
             ],
         )
 

@@ -77,10 +77,7 @@ class YourCode(TestCase):
         self.assertIn("Plumbing.Pass(", result.stdout)
 
     def test_without_it_a_step_enters_the_framework(self):
-        result = ilk(
-            "debug", "--batch", "--no-just-my-code", "-ex", f"break {place('body')}", "-ex", "run",
-            "-ex", "step", program("Flow.cs"),
-        )
+        result = flow_at("body", "step", flags=["--no-just-my-code"])
         self.assertRegex(result.stdout, r"System.Console.WriteLine\(.* at IL_0000 in System.Console")
 
     def test_a_breakpoint_in_a_marked_method_still_stops(self):
@@ -114,7 +111,7 @@ class Moving(TestCase):
 
     def test_start_stops_at_the_first_line(self):
         self.assertEqual(shown_marks(flow("start", "restart")), ["main"])
-        result = ilk("debug", "--batch", "--stop-at-entry", "-ex", "r", "-ex", "r", program("Flow.cs"))
+        result = flow("run", "run", flags=["--stop-at-entry"])
         self.assertEqual(shown_marks(result), ["main", "main"])
 
 
@@ -260,6 +257,5 @@ class Sources(TestCase):
         self.assertEqual(shown_marks(debug(assembly, *commands)), [])
         mapped = debug(assembly, *commands, f"set substitute-path c:/BUILD/src {SOURCES}", "frame")
         self.assertEqual(shown_marks(mapped), ["sum"])
-        words = [word for command in commands for word in ("-ex", command)]
-        by_flag = ilk("debug", "--batch", "--source-map", f"C:\\build\\src={SOURCES}", *words, assembly)
+        by_flag = debug(assembly, *commands, flags=["--source-map", f"C:\\build\\src={SOURCES}"])
         self.assertEqual(shown_marks(by_flag), ["sum"])

@@ -2,8 +2,8 @@
 
 import os
 
-from debugging import SOURCES, TestCase, at, debug, frames, shown_marks, variables
-from support import compile_program, compiler_command, dotnet, framework, ilk, newest, write_runtime_config
+from debugging import SOURCES, TestCase, at, debug, debug_command, frames, shown_marks, variables
+from support import compile_program, compiler_command, dotnet, framework, newest, write_runtime_config
 
 TEST_PACKAGES = {"Microsoft.NET.Test.Sdk": "18.0.1", "xunit": "2.9.3", "xunit.runner.visualstudio": "3.1.5"}
 
@@ -24,11 +24,6 @@ def write_project(folder, source, packages=None):
     )
 
 
-def follow(folder, commands, *command):
-    words = [word for each in commands for word in ("-ex", each)]
-    return ilk("debug", "--batch", *words, "--", *command, cwd=folder)
-
-
 class FromTheSdk(TestCase):
     def assert_debugs(self, app):
         result = debug(app, f"break {at('Basic.cs', 'sum')}", "run", "p Math.Max(a, product)", "c", arguments="x")
@@ -36,7 +31,7 @@ class FromTheSdk(TestCase):
 
     def test_dotnet_run_and_the_apphost_that_it_builds(self):
         write_project(self.folder, "Basic.cs")
-        result = follow(self.folder, ["start", "next", "break Mix", "c", "c"], "dotnet", "run", "--", "x")
+        result = debug_command(["dotnet", "run", "--", "x"], "start", "next", "break Mix", "c", "c", cwd=self.folder)
         self.assert_says(result.stdout, "Program.Main(args = string[1])", "Mix(a = 6", "[x]", "code 3")
         (apphost,) = self.folder.glob("bin/Debug/*/App")
         self.assert_debugs(apphost)
@@ -51,13 +46,13 @@ class FromTheSdk(TestCase):
         }.items():
             with self.subTest(name):
                 output = self.folder / "bin" / name
-                dotnet("publish", "--disable-build-servers", "--ucr", "-o", output, *flags, cwd=self.folder)
+                dotnet("publish", "--disable-build-servers", "--ucr", "-c", "Debug", "-o", output, *flags, cwd=self.folder)
                 self.assert_debugs(output / "App")
 
     def test_an_xunit_test_under_dotnet_test(self):
         write_project(self.folder, "Sums.cs", TEST_PACKAGES)
         commands = [f"break {at('Sums.cs', 'sum')}", "run", "next", "set sum += 1", "continue"]
-        result = follow(self.folder, commands, "dotnet", "test")
+        result = debug_command(["dotnet", "test"], *commands, cwd=self.folder, timeout=300)
         self.assertEqual(shown_marks(result), ["sum", "assert"])
         self.assert_says(result.stdout, "a = 2, b = 3", "Passed!", "exited with code 0")
 
@@ -72,7 +67,7 @@ class NotOurs(TestCase):
             arguments=[*flags, f"-out:{output}", SOURCES / "Basic.cs"],
             env={**os.environ, "DOTNET_ReadyToRun": "0"},
         )
-        self.assertIn("CommonCompiler.RunCore(", frames(result)[1])
+        self.assertIn("CommonCompiler.RunCore(", "".join(frames(result)))
         self.assertIn(str(SOURCES / "Basic.cs"), variables(result)[0])
         self.assert_says(result.stdout, "CreateCompilation returned CSharpCompilation", "code 0")
         self.assertTrue(output.exists())

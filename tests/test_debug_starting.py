@@ -5,7 +5,7 @@ import signal
 from pathlib import Path
 
 from debugging import (
-    SOURCES, Conversation, Running, TestCase, at, copy_of, debug, has_ended, program, shown_marks,
+    SOURCES, Conversation, Running, TestCase, as_options, at, copy_of, debug, debug_attached, debug_command, has_ended, program, shown_marks,
     variables, wait_until,
 )
 from support import ROOT, compile_program, ilk
@@ -15,7 +15,7 @@ class Settings(TestCase):
     def test_folder_and_environment(self):
         flags = ["--cwd", self.folder, "--env", "GIVEN=a=b", "--env", "TAKEN"]
         relative = Path(os.path.relpath(program("Server.cs")))
-        result = ilk("debug", "--batch", *flags, "-ex", "run", relative, env={**os.environ, "TAKEN": "!"})
+        result = debug(relative, "run", flags=flags, env={**os.environ, "TAKEN": "!"})
         self.assertRegex(result.stdout, rf"in {self.folder} on \d+ with a=b\n")
 
     def test_the_same_at_the_prompt(self):
@@ -45,8 +45,7 @@ class Settings(TestCase):
 class Commands(TestCase):
     def test_a_script_is_followed_and_gives_the_exit_code(self):
         script = f"echo before; dotnet {program('Basic.cs')}; dotnet {program('Basic.cs')}; exit 9"
-        commands = ["-ex", "break Mix", "-ex", "run", "-ex", "print a", "-ex", "continue"]
-        result = ilk("debug", "--batch", *commands, "--", "sh", "-c", script)
+        result = debug_command(["sh", "-c", script], "break Mix", "run", "print a", "continue")
         self.assert_says(result.stdout, "before", "a = 6", "total", "total", "exited with code 9")
         self.assertIn("runs without the debugger", result.stderr)
 
@@ -59,8 +58,8 @@ class Commands(TestCase):
         wait_until(lambda: has_ended(pid) and not any(self.folder.iterdir()))
 
     def test_commands_that_lead_to_no_program(self):
-        self.assertIn("exited with code 0", ilk("debug", "--batch", "-ex", "r", "--", "true").stdout)
-        result = ilk("debug", "--batch", "-ex", "list", "-ex", "run", "--", "no-such", status=1)
+        self.assertIn("exited with code 0", debug_command(["true"], "run").stdout)
+        result = debug_command(["no-such"], "list", "run", status=1)
         self.assert_says(result.stderr, "no current source file", "cannot find no-such on PATH")
 
 
@@ -69,7 +68,7 @@ class Attaching(TestCase):
         return Running(self, "dotnet", assembly or program("Server.cs"), *arguments, **options)
 
     def attach(self, server, *commands):
-        talk = Conversation(self, "-p", str(server.pid), *[w for c in commands for w in ("-ex", c)])
+        talk = Conversation(self, "-p", str(server.pid), *as_options(commands), cwd=self.folder)
         talk.expect(f"Attached to process {server.pid}.\n#\\d+ +Program.")
         return talk
 
@@ -100,8 +99,7 @@ class Attaching(TestCase):
     def test_threads_have_their_names_and_stacks(self):
         server = self.start("2")
         commands = ["info threads", "thread apply all print worker", "thread 1", "thread 99"]
-        words = [word for command in commands for word in ("-ex", command)]
-        result = ilk("debug", "--batch", "-p", server.pid, *words, status=1)
+        result = debug_attached(server.pid, *commands, status=1)
         self.assertRegex(result.stdout, rf'\* Thread 1 \({server.pid}\) "Main Thread" in Program.Main')
         self.assertRegex(result.stdout, r'Thread \d \(\d+\) "busy\\0331" in Program.\w+\(worker = 1\)')
         self.assertEqual(sorted(variables(result)), ["worker = 0", "worker = 1"])
@@ -113,7 +111,7 @@ class Attaching(TestCase):
 
     def test_it_runs_on_after_any_signal_that_can_be_caught(self):
         server = self.start("2")
-        for number in [signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGRTMIN]:
+        for number in [signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGRTMIN, signal.SIGQUIT]:
             with self.subTest(number):
                 talk = self.attach(server, "break Turn", "continue")
                 talk.expect("Breakpoint 1,")
@@ -175,7 +173,7 @@ class OlderRuntimes(TestCase):
         self.assertIn("the evaluation ran out of time", values.stderr)
 
         server = Running(self, root / "dotnet", built["Server.cs"], "2", env=environment)
-        attached = ilk("debug", "--batch", "-p", server.pid, "-ex", "break Turn", "-ex", "continue")
+        attached = debug_attached(server.pid, "break Turn", "continue")
         self.assertIn("Breakpoint 1, Program.Turn(", attached.stdout)
         self.assertEqual(server.answer("on"), "ON")
 

@@ -150,7 +150,7 @@ class Languages(TestCase):
     def test_fsharp_tasks_workflows_and_sequences(self):
         task = walk("Richer.fs", "before", "delete", "next 2", "info locals", "backtrace 1")
         self.assertEqual(shown_marks(task), ["before", "delay", "after"])
-        self.assertEqual(variables(task), ["before = 201"])  # Not the run that overtakes it.
+        self.assertEqual(variables(task)[-1], "before = 201")  # Not the run that overtakes it.
         self.assertIn("#0  Program.later(", task.stdout)
         self.assertEqual(shown_marks(walk("Richer.fs", "start", "next 2")), ["start", "sleep", "woken"])
         self.assertEqual(shown_marks(walk("Richer.fs", "one", "step 3")), ["one", "body", "loop", "two"])

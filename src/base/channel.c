@@ -71,3 +71,14 @@ int deadline_remaining(Deadline deadline)
     int64_t remaining = deadline.milliseconds - deadline_in(0).milliseconds;
     return (int)MAXIMUM(MINIMUM(remaining, INT_MAX), 0);
 }
+
+bool semaphore_await(sem_t *semaphore, uint32_t milliseconds)
+{
+    int64_t end = deadline_in(milliseconds).milliseconds;
+    struct timespec limit = {end / 1000, end % 1000 * 1000000};
+    int failure;
+    do
+        failure = sem_clockwait(semaphore, CLOCK_MONOTONIC, &limit);
+    while (failure && errno == EINTR);
+    return !failure;
+}

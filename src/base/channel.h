@@ -2,6 +2,7 @@
  * wait for several at once, and a signal handler may send. */
 #pragma once
 
+#include <semaphore.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -43,3 +44,6 @@ Deadline deadline_in(uint32_t milliseconds);
 
 /* In milliseconds; zero once it has passed. */
 int deadline_remaining(Deadline deadline);
+
+/* Says whether it was posted in time. */
+bool semaphore_await(sem_t *semaphore, uint32_t milliseconds);

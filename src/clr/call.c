@@ -94,9 +94,7 @@ bool clr_call_begin(ClrProcess *process, ClrThreadId thread_id, const ClrCall *c
 
 bool clr_call_is_blocked(const ClrProcess *process, ClrThreadId thread)
 {
-    CLEANUP(arena_deinit) Arena arena = {0};
-    Span status = process_file(&arena, process->id, arena_format(&arena, "task/%u/stat", thread));
-    return span_starts_with(span_skip(status, span_find_last(status, ')')), SPAN(") S"));
+    return thread_state(process->id, (pid_t)thread) == 'S';
 }
 
 void clr_call_release_others(ClrProcess *process)
@@ -110,14 +108,9 @@ void clr_call_hold_thread(ClrProcess *process, ClrThreadId thread)
     COM_CALL(THREAD_SET_STATE, object, THREAD_SUSPEND);
 }
 
-static ComResult abort_evaluation(void *evaluation)
-{
-    return COM_CALL(EVALUATION_ABORT, evaluation);
-}
-
 void clr_call_abort(ClrProcess *process)
 {
-    process_guard(process, abort_evaluation, process->evaluation);
+    COM_CALL(EVALUATION_ABORT, process->evaluation);
 }
 
 /* An object comes back in a handle, and so does a struct, in a box. */
@@ -126,7 +119,7 @@ ClrValue *clr_call_end(ClrProcess *process)
     void *evaluation = hold(process, process->evaluation), *result = NULL;
     process->evaluation = NULL;
     clr_call_release_others(process);
-    if (process->stuck || COM_CALL(EVALUATION_RESULT, evaluation, &result) != COM_OK)
+    if (COM_CALL(EVALUATION_RESULT, evaluation, &result) != COM_OK)
         return NULL;
     com_pool_add(&process->handles, com_query(result, INTERFACE_HANDLE));
     return value_adopt(process, result);

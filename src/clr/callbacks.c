@@ -232,6 +232,12 @@ void *callbacks_create(Error *error)
     return &callbacks->first;
 }
 
+void callbacks_release(void *callbacks)
+{
+    if (callbacks)
+        release(callbacks);
+}
+
 const Channel *callbacks_channel(void *callbacks)
 {
     return &((Face *)callbacks)->owner->events;

@@ -7,5 +7,8 @@
 /* Gives a reference to an ICorDebugManagedCallback, or null. */
 void *callbacks_create(Error *error);
 
+/* Gives up that reference. Accepts null. */
+void callbacks_release(void *callbacks);
+
 /* Where its events arrive. Each holds a reference to its subject, and its text is to be freed. */
 const Channel *callbacks_channel(void *callbacks);

@@ -1,5 +1,16 @@
 #include "clr/com.h"
 
+ComResult com_invoke(void *object, unsigned slot, const uintptr_t arguments[CALL_WORD_COUNT - 1])
+{
+    if (!object)
+        return library_is_lost() ? COM_NO_ANSWER : COM_NO_INTERFACE;
+    uintptr_t words[CALL_WORD_COUNT] = {(uintptr_t)object};
+    memcpy(words + 1, arguments, sizeof words - sizeof *words);
+    ComResult result;
+    return contained_call((*(WordMethod *const **)object)[slot], words, &result) ? result
+                                                                                 : COM_NO_ANSWER;
+}
+
 Guid com_interface_id(ComInterface interface)
 {
     static const Guid ids[] = {
@@ -62,7 +73,7 @@ bool com_check(ComResult result, const char *action, Error *error)
         {0x80131333, "the thread is throwing an exception"},
         {0x80131345, "the JIT keeps no stop there"},
         {0x8013134F, "the program has ended"},
-        {COM_NO_ANSWER, "the runtime did not answer in time"},
+        {COM_NO_ANSWER, "the runtime does not answer"},
         {0x80131C22, "the thread's stack has overflowed"},
         {0x80131C23, "the thread is not at a place where that is safe"},
         {0x80131C24, "the thread is not at a place where that is safe"},

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/guid.h"
 #include "base/vector.h"
+#include "clr/containment.h"
 
 typedef int32_t ComResult; /* Negative for a failure. */
 typedef int32_t ComBool;
@@ -31,18 +32,19 @@ typedef enum ComInterface {
     typedef ComResult Method_##id(__VA_ARGS__);
 #include "clr/cordebug.def"
 
-static inline ComMethod *com_method(void *object, unsigned slot)
-{
-    return (*(ComMethod *const **)object)[slot];
-}
+/* See containment.h. */
+ComResult com_invoke(void *object, unsigned slot, const uintptr_t arguments[CALL_WORD_COUNT - 1]);
 
-#define COM_OBJECT_OF(object, ...) (object)
+#define COM_INVOKE(slot, object, a, b, c, d, e, ...)                                               \
+    com_invoke(object, slot,                                                                       \
+               (const uintptr_t[]){(uintptr_t)(a), (uintptr_t)(b), (uintptr_t)(c), (uintptr_t)(d), \
+                                   (uintptr_t)(e)})
 
-/* COM_CALL(THREAD_ID, thread, &id). A null object fails, so a chain of calls needs one check. */
-#define COM_CALL(id, ...)                                                                     \
-    (COM_OBJECT_OF(__VA_ARGS__, 0)                                                            \
-         ? ((Method_##id *)com_method(COM_OBJECT_OF(__VA_ARGS__, 0), SLOT_##id))(__VA_ARGS__) \
-         : COM_NO_INTERFACE)
+/* COM_CALL(THREAD_ID, thread, &id). A null object fails, so a chain of calls needs one check. The
+ * `sizeof` has the compiler check the arguments' types. */
+#define COM_CALL(id, ...)                              \
+    ((void)sizeof(((Method_##id *)NULL)(__VA_ARGS__)), \
+     COM_INVOKE(SLOT_##id, __VA_ARGS__, 0, 0, 0, 0, 0, 0))
 
 #define COM_SUCCEEDS(...) (COM_CALL(__VA_ARGS__) >= 0)
 

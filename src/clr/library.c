@@ -147,10 +147,15 @@ bool debugging_library_open(pid_t process, void **debugger, Error *error)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     uint64_t runtime_address = 0;
+    if (library_is_lost())
+        return FAIL(
+            error,
+            "the last run's end left the runtime's debugging library stuck; start ilk again");
     const char *path = find_library(&arena, process, &runtime_address, error);
     void *library = path ? load_library(path, error) : NULL;
     if (!library)
         return false;
+    containment_begin();
     ComResult (*create)(int, uint32_t, uint64_t, void **) =
         dlsym(library, "CoreCLRCreateCordbObject");
     if (!create)

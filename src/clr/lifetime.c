@@ -1,6 +1,5 @@
 #include "clr/lifetime.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -60,7 +59,10 @@ static bool connect_debugger(ClrProcess *process, pid_t id, Error *error)
     process->id = id;
     process->executable = executable ? executable : "";
     process->callbacks = callbacks_create(error);
-    return process->callbacks && debugging_library_open(id, &process->debugger, error) &&
+    if (process->callbacks)
+        process->watchdog = watchdog_create(process_key(id), clr_process_was_launched(process),
+                                            callbacks_channel(process->callbacks), error);
+    return process->watchdog && debugging_library_open(id, &process->debugger, error) &&
            com_check(COM_CALL(DEBUGGER_SET_HANDLER, process->debugger, process->callbacks),
                      "listen to the runtime", error) &&
            connect_through_links(process, error);
@@ -224,22 +226,19 @@ ClrProcess *clr_process_attach(uint32_t id, Error *error)
 
 void clr_list_candidates(Arena *arena, ClrCandidates *candidates)
 {
-    DIR *processes = opendir("/proc");
-    for (const struct dirent *entry; processes && (entry = readdir(processes));) {
-        pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (id <= 0 || !accepts_debugger(arena, id))
-            continue;
+    CLEANUP(vector_deinit) ProcessIds processes = {0};
+    process_list_all(&processes);
+    VECTOR_EACH (id, &processes) {
         CLEANUP(buffer_deinit) Buffer command = {0};
-        for (Span words = process_file(arena, id, "cmdline"); words.size;) {
+        Span words = accepts_debugger(arena, *id) ? process_file(arena, *id, "cmdline") : (Span){0};
+        while (words.size) {
             buffer_text(&command, command.size ? " " : "");
             buffer_add(&command, span_split(&words, '\0'));
         }
-        if (command.size) /* Or else it has died. */
+        if (command.size) /* One that has died has none. */
             VECTOR_PUSH(candidates,
-                    (ClrCandidate){(uint32_t)id, arena_string(arena, buffer_span(&command))});
+                        (ClrCandidate){(uint32_t)*id, arena_string(arena, buffer_span(&command))});
     }
-    if (processes)
-        closedir(processes);
 }
 
 bool clr_process_was_launched(const ClrProcess *process)
@@ -272,30 +271,24 @@ void clr_process_kill(ClrProcess *process)
         kill(process->id, SIGKILL);
 }
 
-bool clr_process_end(ClrProcess *process)
+void clr_process_end(ClrProcess *process)
 {
     supervisor_deinit(&process->supervisor);
     follower_destroy(process->follower);
     process->follower = NULL;
     stream_close(&process->outputs[0]);
     stream_close(&process->outputs[1]);
-    while (process->controller && !process->disconnected && !process->stuck) {
-        int events = callbacks_channel(process->callbacks)->receiver;
-        process->stuck = wait_readable(&events, 1, DISCONNECT_MILLISECONDS) != 0;
+    while (process->controller && !process->disconnected &&
+           wait_readable(&callbacks_channel(process->callbacks)->receiver, 1,
+                         DISCONNECT_MILLISECONDS) == 0)
         clr_process_take_event(process);
-    }
-    return !process->stuck;
-}
-
-static ComResult detach(void *controller)
-{
-    return COM_CALL(PROCESS_DETACH, controller);
+    process->disconnected = true;
 }
 
 bool clr_process_detach(ClrProcess *process, Error *error)
 {
     clr_process_forget_stop(process);
-    if (!com_check(process_guard(process, detach, process->controller), "detach", error))
+    if (!com_check(COM_CALL(PROCESS_DETACH, process->controller), "detach", error))
         return false;
     supervisor_let_go(&process->supervisor);
     process->disconnected = true;
@@ -306,18 +299,15 @@ bool clr_process_detach(ClrProcess *process, Error *error)
 
 void clr_process_destroy(ClrProcess *process)
 {
-    if (clr_process_end(process)) {
-        clr_process_forget_stop(process);
-        com_pool_deinit(&process->modules);
-        com_release(process->evaluation);
-        com_release(process->controller);
-        COM_CALL(DEBUGGER_TERMINATE, process->debugger);
-        com_release(process->debugger);
-    }
-    vector_deinit(&process->stop);
-    vector_deinit(&process->handles);
-    vector_deinit(&process->modules);
-    com_release(process->callbacks);
+    clr_process_end(process);
+    clr_process_forget_stop(process);
+    com_pool_deinit(&process->modules);
+    com_release(process->evaluation);
+    com_release(process->controller);
+    COM_CALL(DEBUGGER_TERMINATE, process->debugger);
+    com_release(process->debugger);
+    watchdog_destroy(process->watchdog);
+    callbacks_release(process->callbacks);
     buffer_deinit(&process->text);
     arena_deinit(&process->stop_arena);
     arena_deinit(&process->arena);

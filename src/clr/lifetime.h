@@ -43,11 +43,8 @@ const char *clr_process_executable(const ClrProcess *process);
 /* The exit is then reported as any other is. */
 void clr_process_kill(ClrProcess *process);
 
-/* Kills a process that we launched, and waits until the debugging library has seen it go. That
- * fails if the process died in the middle of a request, or was attached to and lives on. The
- * library is then stuck for good, and no handle may be used again, nor even destroyed, apart from
- * this one. */
-MUST_CHECK bool clr_process_end(ClrProcess *process);
+/* Kills a process that we launched, and waits until the debugging library has seen it go. */
+void clr_process_end(ClrProcess *process);
 
 /* Lets it run on alone. It must stand still, with no breakpoint, stepper or kept value. */
 MUST_CHECK bool clr_process_detach(ClrProcess *process, Error *error);

@@ -10,9 +10,9 @@
 enum {
     SOURCE_OUTPUT,
     SOURCE_ERROR_OUTPUT,
-    SOURCE_EXIT,
     SOURCE_FOLLOWER,
     SOURCE_CALLBACKS,
+    SOURCE_EXIT,
 };
 
 void clr_process_descriptors(const ClrProcess *process, int descriptors[CLR_DESCRIPTOR_COUNT])
@@ -78,16 +78,11 @@ ClrEvent clr_process_take_event(ClrProcess *process)
     return event;
 }
 
-static ComResult stop(void *controller)
-{
-    return COM_CALL(PROCESS_STOP, controller, 0);
-}
-
 bool clr_process_pause(ClrProcess *process, Error *error)
 {
-    if (!process->debugger)
+    if (!process->controller)
         return FAIL(error, "the command has not reached your code yet");
-    return com_check(process_guard(process, stop, process->controller), "pause the program", error);
+    return com_check(COM_CALL(PROCESS_STOP, process->controller, 0), "pause the program", error);
 }
 
 /* This fails only if the process has died, which is reported by itself. */

@@ -5,18 +5,20 @@
 #include "clr/follower.h"
 #include "clr/process.h"
 #include "clr/supervisor.h"
+#include "clr/watchdog.h"
 
 struct ClrProcess {
     pid_t id;
     const char *executable;
     Supervisor supervisor; /* Zeroed unless we launched it. */
     Follower *follower;
+    Watchdog *watchdog;
     int outputs[2];   /* The pipes that capture its standard output and error. */
     void *debugger;   /* ICorDebug. */
     void *callbacks;  /* ICorDebugManagedCallback. */
     void *controller; /* ICorDebugProcess. */
     void *evaluation; /* The ICorDebugEval of the call that is under way. */
-    bool disconnected, stuck;
+    bool disconnected;
     bool has_chosen_events, reports_all_exceptions;
     Buffer text; /* Of the last event. */
     ComPool modules;
@@ -39,10 +41,6 @@ static inline void *hold(ClrProcess *process, void *object)
 
 /* The ICorDebugThread, held; or null. */
 void *process_thread(ClrProcess *process, ClrThreadId id);
-
-/* Makes a call that waits for the process, with a time limit. After that the process is lost: one
- * that we launched is killed, and either kind is reported to have exited. */
-ComResult process_guard(ClrProcess *process, ComResult (*call)(void *object), void *object);
 
 /* Takes what the command's descendants have sent, and attaches if the user's is among them. */
 ClrEvent process_follow(ClrProcess *process);

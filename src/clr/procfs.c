@@ -1,5 +1,6 @@
 #include "clr/procfs.h"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -90,4 +91,33 @@ const char *process_mapped_file(Arena *arena, pid_t id, const char *tail, uint64
         }
     }
     return NULL;
+}
+
+static void list_numbers(const char *path, ProcessIds *ids)
+{
+    DIR *folder = opendir(path);
+    if (!folder)
+        return;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (isdigit((unsigned char)entry->d_name[0]))
+            VECTOR_PUSH(ids, (pid_t)strtol(entry->d_name, NULL, 10));
+    closedir(folder);
+}
+
+void process_list_all(ProcessIds *processes)
+{
+    list_numbers("/proc", processes);
+}
+
+void process_list_threads(pid_t id, ProcessIds *threads)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    list_numbers(arena_format(&arena, "/proc/%d/task", (int)id), threads);
+}
+
+char thread_state(pid_t id, pid_t thread)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    Span status = process_file(&arena, id, arena_format(&arena, "task/%d/stat", (int)thread));
+    return (char)span_at(status, span_find_last(status, ')') + 2);
 }

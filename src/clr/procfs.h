@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "base/arena.h"
+#include "base/vector.h"
 
 /* The runtime tells apart processes with one id by when they started. */
 typedef struct ProcessKey {
@@ -41,3 +42,10 @@ const char *process_variable(Arena *arena, pid_t id, const char *name);
 
 /* The path of the first mapped file whose path ends in `tail`, and its address. */
 const char *process_mapped_file(Arena *arena, pid_t id, const char *tail, uint64_t *address);
+
+typedef VECTOR(pid_t) ProcessIds;
+void process_list_all(ProcessIds *processes);
+void process_list_threads(pid_t id, ProcessIds *threads);
+
+/* The kernel's letter: R for running, S for asleep. Zero if there is no such thread. */
+char thread_state(pid_t id, pid_t thread);

@@ -3,13 +3,13 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <sys/stat.h>
-#include <time.h>
 #include <unistd.h>
 
+#include "base/channel.h"
+
 enum {
-    STARTUP_SECONDS = 60,
-    CHECKS_PER_SECOND = 50,
-    NANOSECONDS_PER_SECOND = 1000000000,
+    STARTUP_MILLISECONDS = 60000,
+    CHECK_MILLISECONDS = 20,
 };
 
 static bool create_semaphore(sem_t **semaphore, Endpoint endpoint, ProcessKey process, Error *error)
@@ -51,20 +51,10 @@ void startup_deinit(Startup *startup)
     *startup = (Startup){0};
 }
 
-static bool posted_soon(sem_t *semaphore)
-{
-    struct timespec limit;
-    clock_gettime(CLOCK_REALTIME, &limit);
-    limit.tv_nsec += NANOSECONDS_PER_SECOND / CHECKS_PER_SECOND;
-    limit.tv_sec += limit.tv_nsec / NANOSECONDS_PER_SECOND;
-    limit.tv_nsec %= NANOSECONDS_PER_SECOND;
-    return sem_timedwait(semaphore, &limit) == 0;
-}
-
 bool startup_await(const Startup *startup)
 {
-    for (int check = 0; check < STARTUP_SECONDS * CHECKS_PER_SECOND; check++) {
-        if (posted_soon(startup->started))
+    for (Deadline deadline = deadline_in(STARTUP_MILLISECONDS); deadline_remaining(deadline);) {
+        if (semaphore_await(startup->started, CHECK_MILLISECONDS))
             return true;
         if (process_key(startup->process.id).start_time != startup->process.start_time)
             break;

@@ -34,8 +34,9 @@ static json_t *describe_document(Adapter *adapter, DebugModule *module, uint32_t
         json_put_string(source, "origin", "embedded in the PDB");
         return source;
     }
-    const SourceText *text =
-        debug_module_source(module, document, &adapter->session.listener.notices, &ignored);
+    /* The program is read again when it runs, and that is soon enough to hear of a change. */
+    const Notices *notices = module->handle ? &adapter->session.listener.notices : NULL;
+    const SourceText *text = debug_module_source(module, document, notices, &ignored);
     json_put_string(source, "path", text ? path_from_root(&adapter->session.arena, file) : file);
     if (text && text->changed)
         json_put_string(source, "origin", ORIGIN_CHANGED);

@@ -285,13 +285,6 @@ void breakpoints_leave_module(Breakpoints *breakpoints, const DebugModule *modul
         VECTOR_REMOVE_IF(site, &(*breakpoint)->sites, site->place.module == module);
 }
 
-void breakpoints_abandon_handles(Breakpoints *breakpoints)
-{
-    VECTOR_EACH (breakpoint, &breakpoints->all)
-        VECTOR_EACH (site, &(*breakpoint)->sites)
-            site->handle = NULL;
-}
-
 static Site *find_site(Breakpoints *breakpoints, const ClrBreakpoint *handle, Breakpoint **owner)
 {
     VECTOR_EACH (breakpoint, &breakpoints->all)

@@ -98,9 +98,6 @@ void breakpoints_arm(Breakpoints *breakpoints);
 void breakpoints_disarm(Breakpoints *breakpoints, const DebugModule *module);
 void breakpoints_leave_module(Breakpoints *breakpoints, const DebugModule *module);
 
-/* Forgets that the sites are set, without a word to the runtime. */
-void breakpoints_abandon_handles(Breakpoints *breakpoints);
-
 /* The runtime's events. One for a breakpoint that was deleted meanwhile gives null. */
 Breakpoint *breakpoints_with_handle(Breakpoints *breakpoints, const ClrBreakpoint *handle);
 void breakpoints_on_refusal(Breakpoints *breakpoints, const ClrBreakpoint *handle);

@@ -48,14 +48,16 @@ void continuations_watch(Continuations *continuations, const Frame *frame, IlRan
 {
     Place place = frame->place;
     const Metadata *metadata = debug_module_metadata(place.module);
-    if (!type_is_computation_part(metadata, metadata_list_owner(metadata, TYPE_DEF_METHODS, place.method)))
+    if (!type_is_computation_part(metadata,
+                                  metadata_list_owner(metadata, TYPE_DEF_METHODS, place.method)))
         return;
     continuations->frame_address = frame->address;
     CLEANUP(vector_deinit) Instructions instructions = {0};
     place_instructions(place, &instructions);
     VECTOR_EACH (each, &instructions)
         if (each->opcode == OP_NEWOBJ && each->offset >= range.start && each->offset < range.end)
-            watch_closure(continuations, place.module, type_of_callee(metadata, (Token)each->operand));
+            watch_closure(continuations, place.module,
+                          type_of_callee(metadata, (Token)each->operand));
 }
 
 bool continuations_are_pending(const Continuations *continuations)
@@ -77,7 +79,8 @@ bool continuations_on_breakpoint(Continuations *continuations, Session *session,
                                  const ClrBreakpoint *handle)
 {
     VECTOR_EACH (each, &continuations->all) {
-        const Frame *frame = handle == each->made || handle == each->called ? session_frame(session, 0) : NULL;
+        const Frame *frame =
+            handle == each->made || handle == each->called ? session_frame(session, 0) : NULL;
         if (!frame)
             continue;
         ClrValue *self = clr_frame_argument(frame->handle, 0);

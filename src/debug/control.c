@@ -111,7 +111,7 @@ static void interrupt(const Control *control, int interruption)
 
 static _Atomic(const Control *) signalled_control;
 
-/* The same signal again ends us at once, in case the runtime does not let go. */
+/* The same signal again ends us at once. So a real fault, which recurs, still does. */
 static void on_fatal_signal(int number)
 {
     const Control *control = signalled_control;
@@ -126,14 +126,15 @@ void control_end_at_signal(int number)
     struct sigaction action = {.sa_handler = on_fatal_signal,
                                .sa_flags = SA_RESTART | SA_RESETHAND};
     struct sigaction before;
-    if (sigaction(number, NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+    if (sigaction(number, NULL, &before) == 0 && before.sa_handler == SIG_DFL)
         sigaction(number, &action, NULL);
 }
 
 static void catch_fatal_signals(const Control *control)
 {
-    static const int numbers[] = {SIGHUP,  SIGQUIT, SIGTERM,   SIGUSR1, SIGUSR2, SIGALRM,  SIGXCPU,
-                                  SIGXFSZ, SIGIO,   SIGVTALRM, SIGPROF, SIGPWR,  SIGSTKFLT};
+    static const int numbers[] = {SIGHUP,  SIGQUIT,   SIGILL,  SIGTRAP, SIGABRT, SIGBUS,    SIGFPE,
+                                  SIGUSR1, SIGSEGV,   SIGUSR2, SIGALRM, SIGTERM, SIGSTKFLT, SIGXCPU,
+                                  SIGXFSZ, SIGVTALRM, SIGPROF, SIGIO,   SIGPWR,  SIGSYS};
     signalled_control = control;
     for (size_t i = 0; i < COUNT_OF(numbers); i++)
         control_end_at_signal(numbers[i]);

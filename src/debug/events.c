@@ -84,7 +84,8 @@ ClrEvent session_take_event(Session *session)
         notice(&listener->notices, "%.*s", SPAN_ARGS(event.text));
         break;
     case CLR_EVENT_FAULT:
-        notice(&listener->notices, "the runtime's debugging library has lost the program");
+        notice(&listener->notices,
+               "the runtime no longer answers, so the program cannot be debugged any further");
         if (clr_process_was_launched(session->process))
             clr_process_kill(session->process);
         break;

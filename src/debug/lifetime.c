@@ -24,14 +24,11 @@ static bool check_runtime_config(Arena *arena, const char *program, Error *error
            FAIL(error, "%s is missing, which says what runtime it needs", path);
 }
 
-static bool make_room(Session *session, Error *error)
+static void make_room(Session *session)
 {
     session_leave(session);
     VECTOR_EACH (breakpoint, &session->breakpoints.all)
         (*breakpoint)->hits = 0;
-    return !session->library_is_stuck ||
-           FAIL(error,
-                "the last run's end left the runtime's debugging library stuck; start ilk again");
 }
 
 static ClrProcess *launch(const Target *target, ClrHosting hosting, Error *error)
@@ -53,7 +50,8 @@ bool session_run(Session *session, Error *error)
     if (!target->path)
         return FAIL(error, "there is no program to run");
     ClrHosting hosting;
-    if (!make_room(session, error) || !session_read_program(session, &hosting, error))
+    make_room(session);
+    if (!session_read_program(session, &hosting, error))
         return false;
     if (hosting != CLR_HOSTED_BY_DOTNET ||
         check_runtime_config(&session->arena, target->path, error))
@@ -88,8 +86,7 @@ static bool take_first_events(Session *session, Error *error)
 
 bool session_attach(Session *session, uint32_t process_id, Error *error)
 {
-    if (!make_room(session, error))
-        return false;
+    make_room(session);
     session->process = clr_process_attach(process_id, error);
     if (!session->process)
         return false;
@@ -111,7 +108,7 @@ void session_forget_runtime(Session *session)
     session_drop_modules(session, is_read_ahead ? session->program : NULL);
     while (session->threads.count)
         session_remove_thread(session, VECTOR_LAST(&session->threads)->id);
-    session->last_thread_number = 0;
+    session->other_threads = 0;
     session->pending.count = 0;
     session->lacks_user_marks = session->is_in_call = false;
     session_forget_stop(session);
@@ -120,11 +117,7 @@ void session_forget_runtime(Session *session)
 /* Kills only a process that we launched, or that was asked to die. */
 static void end_process(Session *session)
 {
-    session->library_is_stuck = !clr_process_end(session->process);
-    if (session->library_is_stuck) {
-        step_abandon_handles(&session->step);
-        breakpoints_abandon_handles(&session->breakpoints);
-    }
+    clr_process_end(session->process);
     session_forget_runtime(session);
     clr_process_destroy(session->process);
     session->process = NULL;

@@ -201,7 +201,7 @@ const SourceText *debug_module_source(DebugModule *module, uint32_t document,
                               debug_module_document_file(module, document), error))
             return NULL;
         entry->is_read = true;
-        if (entry->source.changed)
+        if (entry->source.changed && notices)
             notice(notices, "%.*s has changed since it was compiled",
                    SPAN_ARGS(path_name(entry->path)));
     }

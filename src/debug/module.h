@@ -85,7 +85,7 @@ bool debug_module_document_is(DebugModule *module, uint32_t document, Span path)
 /* After the path map has changed. */
 void debug_module_forget_sources(DebugModule *module);
 
-/* Reads the text on first use, and then says if it differs from what was compiled. Gives null on a
- * failure. */
+/* Reads the text on first use, and then tells `notices`, which may be null, if it differs from what
+ * was compiled. Gives null on a failure. */
 const SourceText *debug_module_source(DebugModule *module, uint32_t document,
                                       const Notices *notices, Error *error);

@@ -106,7 +106,8 @@ static Token without_method_arguments(const Metadata *metadata, Token callee)
 
 Token type_of_callee(const Metadata *metadata, Token callee)
 {
-    return without_instantiation(metadata, metadata_method_owner(metadata, without_method_arguments(metadata, callee)));
+    return without_instantiation(
+        metadata, metadata_method_owner(metadata, without_method_arguments(metadata, callee)));
 }
 
 void name_callee(Buffer *text, const Metadata *metadata, Token callee)

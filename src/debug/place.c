@@ -35,7 +35,8 @@ bool place_has_points(Place place)
 ClrBreakpoint *place_break(Place place)
 {
     Error ignored;
-    return clr_breakpoint_create(place.module->handle, token_make(TABLE_METHOD, place.method), place.offset, &ignored);
+    return clr_breakpoint_create(place.module->handle, token_make(TABLE_METHOD, place.method),
+                                 place.offset, &ignored);
 }
 
 static SourceLine line_of_point(DebugModule *module, const SequencePoint *point)

@@ -79,8 +79,7 @@ struct Session {
     Settings settings;
     SessionState state;
     ClrProcess *process;
-    bool library_is_stuck; /* See clr_process_end. */
-    int interruptions;     /* A descriptor that is readable while the user wants us to give up. */
+    int interruptions; /* A descriptor that is readable while the user wants us to give up. */
 
     DebugModules modules;
     DebugModule *program; /* The one with the entry point, or null. It is read before a run. */
@@ -88,7 +87,7 @@ struct Session {
     bool lacks_user_marks; /* The runtime does not know all of the user's code as such. */
 
     VECTOR(Thread) threads;
-    unsigned last_thread_number;
+    unsigned other_threads; /* How many there have been, besides the main one. */
     Breakpoints breakpoints;
     Step step;
 

@@ -42,6 +42,10 @@ static bool launch(Session *session, const Frame *frame, Error *error)
     stop_stepper(step);
     step->thread = frame->thread;
     IlRange range = range_to_leave(step, frame);
+    if (!step->left_frame) {
+        step->origin = frame->address;
+        step->origin_place = frame->place;
+    }
     awaits_watch(&step->awaits, session, frame);
     if (step->kind == STEP_OUT && step->awaits.completion && awaits_are_in(&step->awaits, frame))
         return true;
@@ -102,7 +106,7 @@ static bool is_place_to_stop(const Session *session, const Frame *frame)
         return false;
     bool starts_statement = frame->is_at_stop && frame->place.offset == stretch.range.start;
     if (step->unit == STEP_BY_STATEMENT)
-        return starts_statement || !step->line.line;
+        return starts_statement || (step->has_returned && !step->line.line);
     return starts_statement &&
            (stretch.line.line != step->line.line || stretch.line.document != step->line.document);
 }
@@ -145,10 +149,19 @@ static bool on_stepper_done(Session *session, const ClrEvent *event)
 {
     Step *step = &session->step;
     stop_stepper(step);
-    if (event->changed_frame)
-        leave_frame(session);
-    return !(event->changed_frame && goes_on_elsewhere(step, session_frame(session, 0))) &&
-           go_on(session, true);
+    if (!event->changed_frame)
+        return go_on(session, true);
+    leave_frame(session);
+    const Frame *frame = session_frame(session, 0);
+    step->has_returned |= frame && frame->address > step->origin;
+    if (frame && !step->has_returned && frame->address == step->origin && frame->last_stop &&
+        place_same_method(frame->place, step->origin_place)) {
+        /* It has only passed through a method that the statement called. */
+        step->left_frame = false;
+        step->line = place_line(step->origin_place);
+        session_forget_frames(session);
+    }
+    return !goes_on_elsewhere(step, session_frame(session, 0)) && go_on(session, true);
 }
 
 static bool on_continuation(Session *session)
@@ -214,14 +227,4 @@ void step_leave_module(Step *step, const DebugModule *module)
     if (step->continuations.all.count && step->continuations.all.items[0].body.module == module)
         continuations_deinit(&step->continuations);
     returns_deinit(&step->returns);
-}
-
-void step_abandon_handles(Step *step)
-{
-    step->handle = NULL;
-    VECTOR_EACH (point, &step->awaits.points)
-        point->yield = NULL;
-    step->awaits.resume = step->awaits.completion = NULL;
-    step->awaits.task = NULL;
-    step->continuations.all.count = step->returns.watches.count = step->returns.values.count = 0;
 }

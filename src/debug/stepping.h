@@ -23,6 +23,9 @@ typedef struct Step {
 
     SourceLine line; /* The one that it has to leave. */
     bool left_frame;
+    uint64_t origin;    /* The address of the frame that it began in, */
+    Place origin_place; /* and its place there. */
+    bool has_returned;  /* From that frame. */
     Awaits awaits;
     Continuations continuations;
     Returns returns;
@@ -41,6 +44,3 @@ void step_deinit(Step *step);
 
 /* Cancels a step that has to do with a module that is going away. */
 void step_leave_module(Step *step, const DebugModule *module);
-
-/* Forgets what it has in the process, without a word to the runtime. */
-void step_abandon_handles(Step *step);

@@ -11,12 +11,21 @@ static void report(const Session *session, ClrThreadId id, bool is_alive)
         session->listener.thread_changed(session->listener.context, id, is_alive);
 }
 
+static int compare_numbers(const void *a, const void *b)
+{
+    return COMPARE(((const Thread *)a)->number, ((const Thread *)b)->number);
+}
+
 /* An attach can report a thread twice, and one that has yet to start has no id. */
 void session_add_thread(Session *session, ClrThreadId id)
 {
     if (!id || session_thread(session, id))
         return;
-    VECTOR_PUSH(&session->threads, (Thread){.id = id, .number = ++session->last_thread_number});
+    bool is_main = id == clr_process_id(session->process);
+    VECTOR_PUSH(&session->threads,
+                (Thread){.id = id, .number = is_main ? 1 : ++session->other_threads + 1});
+    if (is_main)
+        VECTOR_SORT(&session->threads, compare_numbers);
     report(session, id, true);
 }
 

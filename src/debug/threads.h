@@ -18,7 +18,7 @@ typedef struct Frame {
 
 typedef struct Thread {
     ClrThreadId id;
-    unsigned number;              /* Counts from 1, in the order in which they started. */
+    unsigned number;              /* The main thread is 1, and the rest count on as they start. */
     bool exception_met_user_code; /* The one for which a handler is being sought. */
     VECTOR(const Frame *) frames; /* As far as they were asked for. */
     bool has_all_frames;

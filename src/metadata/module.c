@@ -64,12 +64,14 @@ Token metadata_method_owner(const Metadata *metadata, Token method)
 {
     if (token_table(method) == TABLE_MEMBER_REF)
         return metadata_token(metadata, MEMBER_REF_PARENT, token_row(method));
-    return token_make(TABLE_TYPE_DEF, metadata_list_owner(metadata, TYPE_DEF_METHODS, token_row(method)));
+    return token_make(TABLE_TYPE_DEF,
+                      metadata_list_owner(metadata, TYPE_DEF_METHODS, token_row(method)));
 }
 
 Token metadata_attribute_type(const Metadata *metadata, uint32_t attribute)
 {
-    return metadata_method_owner(metadata, metadata_token(metadata, CUSTOM_ATTRIBUTE_CONSTRUCTOR, attribute));
+    return metadata_method_owner(metadata,
+                                 metadata_token(metadata, CUSTOM_ATTRIBUTE_CONSTRUCTOR, attribute));
 }
 
 uint32_t metadata_find_attribute(const Metadata *metadata, Token owner, const char *space,

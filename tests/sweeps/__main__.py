@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from sweeps import compiler, corpus, ilasm, ildasm, installed, packages
+from sweeps import compiler, corpus, endurance, ilasm, ildasm, installed, packages
 
 SWEEPS = {
     "installed": installed.sweep,
@@ -14,6 +14,7 @@ SWEEPS = {
     "ilasm": ilasm.sweep,
     "ildasm": ildasm.sweep,
     "corpus": corpus.sweep,
+    "endurance": endurance.sweep,
 }
 
 

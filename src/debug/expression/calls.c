@@ -97,13 +97,14 @@ static bool call_by_name(Evaluator *evaluator, const Node *callee, const Argumen
 }
 
 /* A nullable has been opened, so its own method is done here. */
-static bool get_value_or_default(Evaluator *evaluator, const Value *nullable, const Arguments *arguments,
-                                 Value *result)
+static bool get_value_or_default(Evaluator *evaluator, const Value *nullable,
+                                 const Arguments *arguments, Value *result)
 {
     const Type *inner = type_nullable_of(nullable->declared);
     *result = nullable->kind != VALUE_NULL || !arguments->count ? *nullable : arguments->items[0];
-    return result->kind == VALUE_NULL ? value_default(evaluator->context, inner, result, evaluator->error)
-                                      : value_cast(evaluator->context, result, inner, evaluator->error);
+    return result->kind == VALUE_NULL
+               ? value_default(evaluator->context, inner, result, evaluator->error)
+               : value_cast(evaluator->context, result, inner, evaluator->error);
 }
 
 static bool call_on_value(Evaluator *evaluator, const Node *callee, const Meaning *owner,

@@ -89,14 +89,14 @@ static Child named_child(Session *session, const char *owner_path, Span name)
 }
 
 /* A field that a compiler made goes by the name of what it keeps, or is left out. */
-static Span name_to_show(const Member *member)
+static Span name_to_show(const Member *member, bool is_raw)
 {
     if (member->kind == MEMBER_PROPERTY)
         return member_is_indexer(member) || span_find(member->name, '.') < member->name.size
                    ? (Span){0}
                    : member->name;
     SourceName source = name_in_source(member->name);
-    return source.role == NAME_INTERNAL ? (Span){0} : source.name;
+    return source.role == NAME_INTERNAL ? (is_raw ? member->name : (Span){0}) : source.name;
 }
 
 static void add_members(Lister *lister, const Child *parent, bool only_public);
@@ -133,7 +133,7 @@ static void add_members(Lister *lister, const Child *parent, bool only_public)
     members_all(lister->context.session, parent->value.type, MEMBER_FIELD | MEMBER_PROPERTY,
                 (Span){0}, &members);
     VECTOR_EACH (member, &members) {
-        Span name = name_to_show(member);
+        Span name = name_to_show(member, parent->view == VIEW_RAW);
         if (name.size && member_is_static(member) == (parent->view == VIEW_STATICS) &&
             (!only_public || member_is_public(member)))
             add_member(lister, parent, member, name);
@@ -165,7 +165,7 @@ static bool has_statics(Session *session, const Type *type)
     CLEANUP(vector_deinit) Members members = {0};
     members_all(session, type, MEMBER_FIELD | MEMBER_PROPERTY, (Span){0}, &members);
     VECTOR_EACH (member, &members)
-        if (member_is_static(member) && name_to_show(member).size)
+        if (member_is_static(member) && name_to_show(member, false).size)
             return true;
     return false;
 }

@@ -81,12 +81,14 @@ bool value_new_array(const Context *context, const Type *element, uint32_t lengt
 {
     Session *session = context->session;
     Member allocate;
-    if (!member_find(session, type_core(session, "System", "GC"), MEMBER_METHOD, SPAN("AllocateArray"), &allocate))
+    if (!member_find(session, type_core(session, "System", "GC"), MEMBER_METHOD,
+                     SPAN("AllocateArray"), &allocate))
         return FAIL(error, "the core library cannot make an array");
     TypeList types = type_list_create(&session->arena, 1);
     types.items[0] = element;
     Method method = method_instantiate(session, &allocate, types);
-    const Value arguments[] = {value_scalar(ELEMENT_I4, length), value_scalar(ELEMENT_BOOLEAN, false)};
+    const Value arguments[] = {value_scalar(ELEMENT_I4, length),
+                               value_scalar(ELEMENT_BOOLEAN, false)};
     return method.signature.parameters.count == COUNT_OF(arguments)
                ? invoke(context, &method, NULL, arguments, result, error)
                : FAIL(error, "the core library cannot make an array");

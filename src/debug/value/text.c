@@ -2,8 +2,8 @@
 
 #include "debug/expression/template.h"
 #include "debug/names.h"
+#include "debug/value/access.h"
 #include "debug/value/attributes.h"
-#include "debug/value/invoke.h"
 #include "debug/value/items.h"
 #include "debug/value/scalar_text.h"
 #include "debug/value/type_text.h"
@@ -198,7 +198,8 @@ static bool print_tuple_object(Printer *printer, const Value *tuple)
         return false;
     buffer_char(printer->text, '(');
     for (uint32_t i = 0; i < size && begin_item(printer, i); i++)
-        print_inner(printer, value_field(printer->session, tuple, arena_format(arena, "m_Item%u", i + 1)));
+        print_inner(printer,
+                    value_field(printer->session, tuple, arena_format(arena, "m_Item%u", i + 1)));
     buffer_char(printer->text, ')');
     return true;
 }
@@ -248,6 +249,23 @@ static bool print_exception(Printer *printer, const Value *object)
     return true;
 }
 
+static bool print_delegate(Printer *printer, const Value *object)
+{
+    if (!type_find_base(printer->session, object->type, "System", "Delegate"))
+        return false;
+    Value method, name;
+    Error ignored;
+    type_spell(printer->text, object->type, true);
+    buffer_text(printer->text, " {");
+    if (value_get_member(&printer->context, object, SPAN("Method"), &method, &ignored) &&
+        value_get_member(&printer->context, &method, SPAN("Name"), &name, &ignored))
+        print_string(printer, &name, 0);
+    else
+        buffer_text(printer->text, "...");
+    buffer_char(printer->text, '}');
+    return true;
+}
+
 static bool print_display(Printer *printer, const Value *object)
 {
     Display display = display_of_type(printer->session, object->type);
@@ -282,18 +300,24 @@ static bool print_own_text(Printer *printer, const Value *object)
     return true;
 }
 
-/* Those of its bases come first. */
-static void collect_fields(Session *session, const Type *type, Members *fields)
+/* Compilers hide the field behind a property, which we show in that property's place. */
+static bool is_hidden(const Member *field)
 {
+    return name_in_source(field->name).role == NAME_INTERNAL ||
+           (browsing_of_member(field) == BROWSE_NEVER && !member_is_generated(field));
+}
+
+/* Those of its bases come first. */
+static void collect_fields(const Printer *printer, const Type *type, Members *fields)
+{
+    Session *session = printer->session;
     CLEANUP(vector_deinit) Types types = {0};
     TYPE_AND_BASES (each, session, type)
         VECTOR_PUSH(&types, each);
     while (types.count)
         members_declared(session, types.items[--types.count], MEMBER_FIELD, (Span){0}, fields);
-    /* Compilers hide the field behind a property, which we show in that property's place. */
     VECTOR_REMOVE_IF(field, fields,
-                     member_is_static(field) || (browsing_of_member(field) == BROWSE_NEVER &&
-                                                 !member_is_generated(field)));
+                     member_is_static(field) || (!printer->is_raw && is_hidden(field)));
 }
 
 static bool print_fields(Printer *printer, const Value *object)
@@ -307,7 +331,7 @@ static bool print_fields(Printer *printer, const Value *object)
         return true;
     }
     CLEANUP(vector_deinit) Members fields = {0};
-    collect_fields(printer->session, object->type, &fields);
+    collect_fields(printer, object->type, &fields);
     buffer_text(printer->text, " {");
     for (size_t i = 0; i < fields.count && begin_item(printer, i); i++) {
         const Member *field = &fields.items[i];
@@ -325,8 +349,8 @@ static bool print_fields(Printer *printer, const Value *object)
 static void print_object(Printer *printer, const Value *object)
 {
     static bool (*const ways[])(Printer *, const Value *) = {
-        print_tuple, print_tuple_object,     print_pair,     print_collection, print_display,
-        print_exception, print_own_text, print_fields};
+        print_tuple,     print_tuple_object, print_pair,     print_collection, print_display,
+        print_exception, print_delegate,     print_own_text, print_fields};
     for (size_t i = 0; !ways[i](printer, object); i++)
         continue;
 }

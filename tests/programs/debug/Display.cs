@@ -147,6 +147,7 @@ static class Program
         var named = new Named();
         var span = TimeSpan.FromMinutes(90);
         var failure = new FormatException("bad form");
+        Func<int, int> action = Math.Abs;
         return; // @attributes
     }
 

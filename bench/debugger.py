@@ -1,0 +1,89 @@
+"""Times the debugger beside the same work without it, or on less. README.md gives the method."""
+
+import argparse
+import statistics
+import subprocess
+import time
+import unittest
+from collections.abc import Callable
+
+from dap_client import Client
+from debugging import as_options, at, program
+from support import ILK, dotnet
+
+PAGE = 100
+
+
+def timed(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def race(title: str, base: Callable[[], float], ours: Callable[[], float], runs: int) -> None:
+    """Prints a row of the table. The two take turns, and the first round is not counted."""
+    rounds = [(base(), ours()) for _ in range(1 + runs)][1:]
+    before, after = (statistics.median(times) * 1000 for times in zip(*rounds))
+    print(f"| {title} | {before:.1f} ms | {after:.1f} ms | {after / before:.2f} |", flush=True)
+
+
+def time_to_breakpoint() -> float:
+    """From starting `ilk debug` until it has shown the line."""
+    commands = as_options([f"break {at('Basic.cs', 'sum')}", "run"])
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [ILK, "debug", "--batch", *commands, program("Basic.cs")], stdout=subprocess.PIPE
+    ) as debugger:
+        assert debugger.stdout and any(b"@sum" in line for line in debugger.stdout)
+        return time.perf_counter() - start
+
+
+def time_to_stopped_event(case: unittest.TestCase) -> float:
+    """From starting `ilk dap` until it has reported the stop."""
+    start = time.perf_counter()
+    client = Client(case, checks_schema=False)
+    client.set_breakpoints("Basic.cs", "sum")
+    client.launch(program("Basic.cs"))
+    client.stopped()
+    elapsed = time.perf_counter() - start
+    client.close()
+    return elapsed
+
+
+def race_pages(case: unittest.TestCase, runs: int) -> None:
+    client = Client(case, checks_schema=False)
+    client.set_breakpoints("Display.cs", "large")
+    client.launch(program("Display.cs"))
+    client.stopped()
+
+    def expand(name: str) -> None:
+        page = client.values(client.evaluate(name), filter="indexed", start=0, count=PAGE)
+        assert page[f"[{PAGE - 1}]"] == str(PAGE - 1)
+
+    race(
+        "First page of a list: 100 items, and 1,000,000",
+        lambda: timed(lambda: expand("hundred")),
+        lambda: timed(lambda: expand("million")),
+        runs,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--runs", type=int, default=21)
+    runs = parser.parse_args().runs
+    case = unittest.TestCase()
+    assembly = program("Basic.cs")
+
+    def plain_run() -> float:
+        return timed(lambda: dotnet(assembly, status=3, timeout=None))
+
+    print("| What | Base | Measured | Ratio |\n|---|---|---|---|")
+    race("A plain run, and `ilk debug` to its breakpoint", plain_run, time_to_breakpoint, runs)
+    race("The same for `ilk dap`", plain_run, lambda: time_to_stopped_event(case), runs)
+    race_pages(case, runs)
+    case.doCleanups()
+
+
+if __name__ == "__main__":
+    main()

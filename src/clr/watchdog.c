@@ -1,0 +1,117 @@
+#include "clr/watchdog.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "clr/containment.h"
+#include "clr/event.h"
+
+/* Time is counted in ticks, so none passes while the whole job is suspended. */
+enum {
+    TICK_MILLISECONDS = 50,
+    TICKS_TO_ANSWER = 12000 / TICK_MILLISECONDS, /* Longer than the library waits to attach. */
+    TICKS_TO_NOTICE_DEATH = 1000 / TICK_MILLISECONDS,
+};
+
+struct Watchdog {
+    ProcessKey process;
+    bool may_kill;
+    const Channel *events;
+    pthread_t thread;
+    sem_t dismissed;
+
+    uint64_t call;
+    unsigned call_ticks, dead_ticks;
+    bool has_given_up, has_disconnected;
+};
+
+/* .NET 8 does not interrupt a thread for a debugger, so it never stops one that is in a loop
+ * without calls. Later versions send this signal, which the runtime takes only from its own
+ * process. */
+static void nudge_busy_threads(pid_t process)
+{
+    CLEANUP(vector_deinit) ProcessIds threads = {0};
+    process_list_threads(process, &threads);
+    siginfo_t activation = {.si_signo = SIGRTMIN, .si_code = SI_QUEUE};
+    activation.si_pid = process;
+    VECTOR_EACH (thread, &threads)
+        if (thread_state(process, *thread) == 'R')
+            syscall(SYS_rt_tgsigqueueinfo, process, *thread, activation.si_signo, &activation);
+}
+
+static bool is_dead(ProcessKey process)
+{
+    return process_key(process.id).start_time != process.start_time ||
+           thread_state(process.id, process.id) == 'Z';
+}
+
+static void report_once(Watchdog *watchdog, bool *is_reported, ClrEventKind kind)
+{
+    if (!*is_reported)
+        channel_send(watchdog->events, &(ClrEvent){.kind = kind}, sizeof(ClrEvent));
+    *is_reported = true;
+}
+
+static void give_up(Watchdog *watchdog)
+{
+    report_once(watchdog, &watchdog->has_given_up, CLR_EVENT_FAULT);
+    if (watchdog->may_kill)
+        kill(watchdog->process.id, SIGKILL);
+    else if (watchdog->call)
+        contained_call_abandon();
+    else
+        report_once(watchdog, &watchdog->has_disconnected, CLR_EVENT_DISCONNECTED);
+}
+
+static void tick(Watchdog *watchdog)
+{
+    uint64_t call = contained_call_number();
+    watchdog->call_ticks = call && call == watchdog->call ? watchdog->call_ticks + 1 : 0;
+    watchdog->call = call;
+    if (is_dead(watchdog->process)) {
+        if (++watchdog->dead_ticks < TICKS_TO_NOTICE_DEATH && !library_is_lost())
+            return;
+        if (watchdog->call_ticks >= TICKS_TO_NOTICE_DEATH)
+            contained_call_abandon();
+        report_once(watchdog, &watchdog->has_disconnected, CLR_EVENT_DISCONNECTED);
+    } else if (library_is_lost() || watchdog->call_ticks >= TICKS_TO_ANSWER) {
+        give_up(watchdog);
+    } else if (watchdog->call_ticks) {
+        nudge_busy_threads(watchdog->process.id);
+    }
+}
+
+static void *keep_watch(void *argument)
+{
+    Watchdog *watchdog = argument;
+    while (!semaphore_await(&watchdog->dismissed, TICK_MILLISECONDS))
+        tick(watchdog);
+    return NULL;
+}
+
+Watchdog *watchdog_create(ProcessKey process, bool may_kill, const Channel *events, Error *error)
+{
+    Watchdog *watchdog = memory_allocate(1, sizeof *watchdog);
+    *watchdog = (Watchdog){process, may_kill, .events = events};
+    sem_init(&watchdog->dismissed, 0, 0);
+    int failure = pthread_create(&watchdog->thread, NULL, keep_watch, watchdog);
+    if (!failure)
+        return watchdog;
+    error_format(error, "cannot start a thread: %s", strerror(failure));
+    free(watchdog);
+    return NULL;
+}
+
+void watchdog_destroy(Watchdog *watchdog)
+{
+    if (!watchdog)
+        return;
+    sem_post(&watchdog->dismissed);
+    pthread_join(watchdog->thread, NULL);
+    sem_destroy(&watchdog->dismissed);
+    free(watchdog);
+}

@@ -1,0 +1,17 @@
+/* A thread that sees to it that we never wait for a process for ever.
+ *
+ * Some never answer: a thread can spin where the runtime cannot suspend it. One that we launched is
+ * then killed, which as a rule ends our call. Failing that, the call is abandoned. */
+#pragma once
+
+#include "base/channel.h"
+#include "clr/procfs.h"
+
+typedef struct Watchdog Watchdog;
+
+/* What the library can no longer report goes to `events`: CLR_EVENT_FAULT if a process that lives
+ * is given up, and CLR_EVENT_DISCONNECTED. Gives null on a failure. */
+Watchdog *watchdog_create(ProcessKey process, bool may_kill, const Channel *events, Error *error);
+
+/* Accepts null. */
+void watchdog_destroy(Watchdog *watchdog);

@@ -1,0 +1,100 @@
+"""Many debugging runs in a row, which must neither hang nor leave anything behind."""
+
+import os
+import random
+import signal
+import subprocess
+import time
+import unittest
+from pathlib import Path
+
+from dap_client import Client, Refused
+from debugging import TIME_LIMIT, Running, at, debug, debug_attached, has_ended, program, shown_marks
+
+LAUNCHES = 200
+ATTACHES = 50
+BUSY_THREADS = 50
+KILLS = 100
+
+
+def leftovers(work: Path) -> list[str]:
+    """The files in the temporary folder, and the processes that were given it."""
+    found = [f"a file is left: {path.name}" for path in work.iterdir()]
+    for process in Path("/proc").glob("[0-9]*"):
+        try:
+            is_ours = f"TMPDIR={work}\0".encode() in (process / "environ").read_bytes()
+        except OSError:
+            continue
+        if is_ours:
+            found.append(f"process {process.name} is left")
+    return found
+
+
+def launch_again_and_again() -> list[str]:
+    """Each run has a debugger of its own; and then one debugger makes them all."""
+    commands = [f"break {at('Basic.cs', 'sum')}", "run", "next", "print Math.Abs(sum)", "continue"]
+    results = [debug(program("Basic.cs"), *commands) for _ in range(LAUNCHES)]
+    results.append(debug(program("Basic.cs"), commands[0], *commands[1:] * LAUNCHES, timeout=600))
+    marks = [mark for result in results for mark in shown_marks(result)]
+    exits = sum(result.stdout.count("exited with code 3") for result in results)
+    print(f"{exits} of {2 * LAUNCHES} launches stopped, stepped and exited")
+    return [] if marks == ["sum", "return"] * exits and exits == 2 * LAUNCHES else ["a launch failed"]
+
+
+def attach_again_and_again(case: unittest.TestCase) -> list[str]:
+    server = Running(case, "dotnet", program("Server.cs"), str(BUSY_THREADS))
+    commands = ["info threads", "break Turn", "continue", "next", "print worker.ToString()", "detach"]
+    answered = 0
+    for number in range(ATTACHES):
+        output = debug_attached(server.pid, *commands).stdout
+        answered += output.count('"busy') >= BUSY_THREADS and server.answer(number) == str(number)
+    server.process.stdin.close()
+    status = server.process.wait(TIME_LIMIT)
+    print(f"{answered} of {ATTACHES} attaches left the program answering; it exited with {status}")
+    return [] if (answered, status) == (ATTACHES, 0) else ["an attach failed"]
+
+
+def kill_while_in_use(case: unittest.TestCase) -> list[str]:
+    """The program dies at a random moment while requests stream in. Each must get its answer."""
+    chance, slowest = random.Random(1), 0.0
+    for _ in range(KILLS):
+        client = Client(case)
+        client.set_breakpoints("Flow.cs", "start")
+        client.launch(program("Flow.cs"))
+        client.stopped()
+        pid = client.event("process")["systemProcessId"]
+        requests = [
+            ("stackTrace", {"threadId": client.thread}), ("evaluate", {"expression": "Word(Leaf(2))"}),
+            ("threads", {}), ("next", {"threadId": client.thread}),
+        ]
+        sent = [client.send(command, **arguments) for command, arguments in requests * 10]
+        time.sleep(chance.uniform(0, 0.02))
+        start = time.monotonic()
+        if not has_ended(pid):
+            os.kill(pid, signal.SIGKILL)
+        for sequence in sent:
+            try:
+                client.response(sequence)
+            except Refused:
+                pass
+        client.exit_code()
+        client.close()
+        slowest = max(slowest, time.monotonic() - start)
+    print(f"{KILLS} killed programs were reported, the slowest after {slowest:.1f} s")
+    return []
+
+
+def sweep(work: Path) -> list[str]:
+    """Launches, attaches and killed programs, again and again."""
+    for source in ["Basic.cs", "Server.cs", "Flow.cs"]:
+        program(source)
+    case = unittest.TestCase()
+    earlier, os.environ["TMPDIR"] = os.environ.get("TMPDIR", "/tmp"), str(work)
+    try:
+        failures = launch_again_and_again() + attach_again_and_again(case) + kill_while_in_use(case)
+        return failures + leftovers(work)
+    except (AssertionError, subprocess.TimeoutExpired) as failure:
+        return [str(failure)]
+    finally:
+        os.environ["TMPDIR"] = earlier
+        case.doCleanups()
