@@ -99,13 +99,17 @@ class Client:
         return [message["body"] for message in self.log if message.get("event") == name]
 
     def output(self, category):
-        return "".join(each["output"] for each in self.events("output") if each["category"] == category)
+        return "".join(
+            each["output"] for each in self.events("output") if each["category"] == category
+        )
 
     # What an editor does.
 
     def set_breakpoints(self, source, *marks, **options):
         wanted = [{"line": line(source, mark), **options} for mark in marks]
-        answer = self.request("setBreakpoints", source={"path": SOURCES / source}, breakpoints=wanted)
+        answer = self.request(
+            "setBreakpoints", source={"path": SOURCES / source}, breakpoints=wanted
+        )
         return answer["breakpoints"]
 
     def launch(self, assembly, **settings):
@@ -150,7 +154,9 @@ class Client:
         return {name: variable["value"] for name, variable in children.items()}
 
     def evaluate(self, expression, frame=0, **arguments):
-        return self.request("evaluate", expression=expression, frameId=self.frames()[frame]["id"], **arguments)
+        return self.request(
+            "evaluate", expression=expression, frameId=self.frames()[frame]["id"], **arguments
+        )
 
 
 def mark_of(frame):

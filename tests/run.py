@@ -18,7 +18,7 @@ def distinct_tests(outcomes):
 
 
 def run_one(name):
-    """The report, the numbers that passed, failed and were skipped, and the reasons for skipping."""
+    """The report, how many passed, failed and were skipped, and why they were skipped."""
     report = io.StringIO()
     suite = unittest.defaultTestLoader.loadTestsFromName(name)
     result = unittest.TextTestRunner(stream=report, verbosity=2).run(suite)

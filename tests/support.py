@@ -79,7 +79,10 @@ def reference_pack():
 
 
 def write_runtime_config(assembly, runtime=None):
-    wanted = {"name": (runtime or framework()).parent.name, "version": (runtime or framework()).name}
+    wanted = {
+        "name": (runtime or framework()).parent.name,
+        "version": (runtime or framework()).name,
+    }
     config = json.dumps({"runtimeOptions": {"framework": wanted}})
     Path(assembly).with_suffix(".runtimeconfig.json").write_text(config)
 
@@ -99,7 +102,9 @@ def compiler_command(language, libraries=None):
     return [sdk() / "FSharp" / "fsc.dll", *flags, "--nowin32manifest", core, *references]
 
 
-def compile_program(output, *sources, optimize=False, pdb="portable", target="exe", flags=(), runtime=None):
+def compile_program(
+    output, *sources, optimize=False, pdb="portable", target="exe", flags=(), runtime=None
+):
     """Compiles C#, VB or F#. `pdb` is "portable", "embedded" or None.
 
     `runtime` is the folder of another version of the framework, to compile against and to run on.
@@ -114,7 +119,9 @@ def compile_program(output, *sources, optimize=False, pdb="portable", target="ex
         "optimize+" if optimize else "optimize-",
         f"debug:{pdb}" if pdb else "debug-",
     ]
-    dotnet(*compiler_command(language, runtime), *[dash + each for each in settings], *flags, *sources)
+    dotnet(
+        *compiler_command(language, runtime), *[dash + each for each in settings], *flags, *sources
+    )
     if language == ".fs":
         shutil.copy(sdk() / "FSharp" / "FSharp.Core.dll", output.parent)
     if target == "exe":

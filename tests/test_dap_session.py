@@ -1,4 +1,4 @@
-"""`ilk dap`: starting and ending, breakpoints, moving, and what the adapter does with bad requests."""
+"""`ilk dap`: starting and ending, breakpoints, moving, sources and bad requests."""
 
 import json
 import os
@@ -15,10 +15,14 @@ class Starting(TestCase):
         client = Client(self)
         client.request("launch", program=program("Basic.cs"), args=["é", "two words"])
         (breakpoint,) = client.set_breakpoints("Basic.cs", "sum")
-        self.assertEqual((breakpoint["verified"], breakpoint["line"]), (True, line("Basic.cs", "sum")))
+        self.assertEqual(
+            (breakpoint["verified"], breakpoint["line"]), (True, line("Basic.cs", "sum"))
+        )
         client.request("configurationDone")
         stop = client.stopped()
-        self.assertEqual((stop["reason"], stop["hitBreakpointIds"]), ("breakpoint", [breakpoint["id"]]))
+        self.assertEqual(
+            (stop["reason"], stop["hitBreakpointIds"]), ("breakpoint", [breakpoint["id"]])
+        )
         names = [frame["name"] for frame in client.frames()]
         self.assertEqual(names, ["Program.Mix(int a, int b)", "Program.Main(string[] args)"])
         self.assertEqual(client.values(), {"a": "6", "b": "7", "product": "42", "sum": "0"})
@@ -34,9 +38,13 @@ class Starting(TestCase):
     def test_folder_environment_and_entry(self):
         assembly = copy_of(program("Server.cs"), self.folder)
         client = Client(self)
-        client.launch(assembly.name, cwd=self.folder, env={"GIVEN": "it", "HOME": None}, stopAtEntry=True)
+        client.launch(
+            assembly.name, cwd=self.folder, env={"GIVEN": "it", "HOME": None}, stopAtEntry=True
+        )
         self.assertEqual(client.stopped()["reason"], "entry")
-        self.assertEqual(client.evaluate('Environment.GetEnvironmentVariable("HOME")')["result"], "null")
+        self.assertEqual(
+            client.evaluate('Environment.GetEnvironmentVariable("HOME")')["result"], "null"
+        )
         client.finish()
         self.assertRegex(client.output("stdout"), rf"in {self.folder} on \d+ with it\n")
 
@@ -45,7 +53,10 @@ class Starting(TestCase):
         (breakpoint,) = client.set_breakpoints("Basic.cs", "sum")
         client.launch("sh", args=["-c", f"dotnet {program('Basic.cs')}"])
         client.stopped()
-        self.assertEqual((breakpoint["verified"], client.events("breakpoint")[0]["breakpoint"]["verified"]), (False, True))
+        self.assertEqual(
+            (breakpoint["verified"], client.events("breakpoint")[0]["breakpoint"]["verified"]),
+            (False, True),
+        )
         self.assertEqual(client.finish(), 3)
 
     def test_no_debug_never_stops(self):
@@ -56,12 +67,22 @@ class Starting(TestCase):
 
     def test_the_editors_terminal(self):
         client = Client(self, supportsRunInTerminalRequest=True)
-        client.request("launch", program=program("Behaviour.cs"), args=["echo"], console="integratedTerminal")
+        client.request(
+            "launch", program=program("Behaviour.cs"), args=["echo"], console="integratedTerminal"
+        )
         starting = client.send("configurationDone")
         request = client.take(type="request", command="runInTerminal")
         self.assertEqual(request["arguments"]["kind"], "integrated")
-        client.post(type="response", request_seq=request["seq"], command="runInTerminal", success=True, body={})
-        terminal = subprocess.run(request["arguments"]["args"], input=b"hi\n", capture_output=True, check=True)
+        client.post(
+            type="response",
+            request_seq=request["seq"],
+            command="runInTerminal",
+            success=True,
+            body={},
+        )
+        terminal = subprocess.run(
+            request["arguments"]["args"], input=b"hi\n", capture_output=True, check=True
+        )
         client.response(starting)
         self.assertEqual((terminal.stdout, client.exit_code()), (b"read hi\n", 0))
 
@@ -70,7 +91,9 @@ class Starting(TestCase):
         client.request("configurationDone")
         starting = client.send("launch", program=program("Basic.cs"), console="externalTerminal")
         request = client.take(type="request", command="runInTerminal")
-        client.post(type="response", request_seq=request["seq"], command="runInTerminal", success=False)
+        client.post(
+            type="response", request_seq=request["seq"], command="runInTerminal", success=False
+        )
         self.assertRaisesRegex(Refused, "did not open a terminal", client.response, starting)
 
     def test_restart_keeps_the_breakpoints(self):
@@ -93,7 +116,9 @@ class Starting(TestCase):
             client.stopped()
             self.assertEqual(client.values()["question"], f'"{word}"')
             client.request("disconnect")
-            self.assertEqual((client.process.wait(), server.process.stdout.readline()), (0, f"{word.upper()}\n"))
+            self.assertEqual(
+                (client.process.wait(), server.process.stdout.readline()), (0, f"{word.upper()}\n")
+            )
 
 
 class Ending(TestCase):
@@ -146,8 +171,12 @@ class Breakpoints(TestCase):
             {"line": 9999},
         ]
         client.request("launch", program=program("Flow.cs"))
-        answer = client.request("setBreakpoints", source={"path": SOURCES / "Flow.cs"}, breakpoints=wanted)
-        self.assertEqual([each["verified"] for each in answer["breakpoints"]], [True, True, False, False])
+        answer = client.request(
+            "setBreakpoints", source={"path": SOURCES / "Flow.cs"}, breakpoints=wanted
+        )
+        self.assertEqual(
+            [each["verified"] for each in answer["breakpoints"]], [True, True, False, False]
+        )
         client.request("configurationDone")
         client.stopped()
         self.assertEqual((client.values()["i"], client.finish()), ("4", 0))
@@ -159,7 +188,9 @@ class Breakpoints(TestCase):
         self.assertEqual(client.set_breakpoints("Basic.cs", "loop")[0]["id"], kept["id"])
         client.launch(program("Basic.cs"))
         client.stopped()
-        self.assertEqual((mark_of(client.frames()[0]), client.set_breakpoints("Basic.cs")), ("loop", []))
+        self.assertEqual(
+            (mark_of(client.frames()[0]), client.set_breakpoints("Basic.cs")), ("loop", [])
+        )
         self.assertEqual(client.finish(), 3)
 
     def test_one_that_is_set_while_it_runs_stops_it(self):
@@ -176,12 +207,17 @@ class Breakpoints(TestCase):
     def test_one_in_a_library_is_pending_until_that_loads(self):
         client = Client(self)
         client.request("launch", program=program("Loader.cs"), args=["unload", library()])
-        (pending,) = client.request("setFunctionBreakpoints", breakpoints=[{"name": "Library.Twice"}])["breakpoints"]
+        (pending,) = client.request(
+            "setFunctionBreakpoints", breakpoints=[{"name": "Library.Twice"}]
+        )["breakpoints"]
         self.assertEqual((pending["verified"], pending["reason"]), (False, "pending"))
         client.request("configurationDone")
         client.stopped()
         changed = client.event("breakpoint")["breakpoint"]
-        self.assertEqual((changed["id"], changed["verified"], changed["source"]["name"]), (pending["id"], True, "Library.cs"))
+        self.assertEqual(
+            (changed["id"], changed["verified"], changed["source"]["name"]),
+            (pending["id"], True, "Library.cs"),
+        )
 
     def test_exceptions(self):
         client = Client(self)
@@ -192,17 +228,25 @@ class Breakpoints(TestCase):
         info = client.request("exceptionInfo", threadId=client.thread)
         self.assertEqual(
             (info["exceptionId"], info["breakMode"], info["description"]),
-            ("System.ArgumentNullException", "always", "Value cannot be null. (Parameter 'second')"),
+            (
+                "System.ArgumentNullException",
+                "always",
+                "Value cannot be null. (Parameter 'second')",
+            ),
         )
         self.assertIn("$exception", client.values())
         self.assertEqual(mark_of(client.move("continue")), "shielded")
-        self.assertEqual(client.request("exceptionInfo", threadId=client.thread)["breakMode"], "userUnhandled")
+        self.assertEqual(
+            client.request("exceptionInfo", threadId=client.thread)["breakMode"], "userUnhandled"
+        )
 
     def test_an_unhandled_exception(self):
         client = Client(self)
         client.launch(program("Behaviour.cs"), args=["throw"])
         self.assertEqual(client.stopped()["text"], "System.InvalidOperationException: out of luck")
-        self.assertEqual(client.request("exceptionInfo", threadId=client.thread)["breakMode"], "unhandled")
+        self.assertEqual(
+            client.request("exceptionInfo", threadId=client.thread)["breakMode"], "unhandled"
+        )
         self.assertEqual(client.finish(), 128 + signal.SIGABRT)
 
 
@@ -210,7 +254,9 @@ class Moving(TestCase):
     def test_steps_go_by_statement_and_show_what_was_returned(self):
         client = self.stop_at("Flow.cs", "nested")
         moves = ["stepIn", "next", "stepOut"]
-        self.assertEqual([mark_of(client.move(each)) for each in moves], ["leaf", "double", "nested"])
+        self.assertEqual(
+            [mark_of(client.move(each)) for each in moves], ["leaf", "double", "nested"]
+        )
         self.assertEqual(client.values()["Program.Leaf returned"], "2")
         client = self.stop_at("Flow.cs", "start")
         self.assertEqual([client.move("next")["column"] for _ in range(2)], [14, 25])
@@ -218,7 +264,9 @@ class Moving(TestCase):
     def test_an_async_method_has_its_own_name_and_is_followed(self):
         client = self.stop_at("Flow.cs", "delay")
         frame = client.move("next")
-        self.assertEqual((frame["name"], mark_of(frame)), ("Program.Fetch(int id, int delay)", "after"))
+        self.assertEqual(
+            (frame["name"], mark_of(frame)), ("Program.Fetch(int id, int delay)", "after")
+        )
         self.assertEqual(mark_of(client.move("stepOut")), "first")
 
     def test_just_my_code_can_be_turned_off(self):
@@ -230,8 +278,13 @@ class Moving(TestCase):
     def test_goto(self):
         client = self.stop_at("Flow.cs", "total")
         source = {"path": SOURCES / "Flow.cs"}
-        self.assertEqual(client.request("gotoTargets", source=source, line=line("Flow.cs", "leaf"))["targets"], [])
-        (target,) = client.request("gotoTargets", source=source, line=line("Flow.cs", "try"))["targets"]
+        self.assertEqual(
+            client.request("gotoTargets", source=source, line=line("Flow.cs", "leaf"))["targets"],
+            [],
+        )
+        (target,) = client.request("gotoTargets", source=source, line=line("Flow.cs", "try"))[
+            "targets"
+        ]
         self.assertEqual(mark_of(client.move("goto", targetId=target["id"])), "try")
 
     def test_pause_finds_the_users_frame_under_the_frameworks(self):
@@ -240,12 +293,16 @@ class Moving(TestCase):
         client.event("output")
         client.move("pause")
         shown = [frame for frame in client.frames() if "source" in frame]
-        self.assertEqual([frame["name"] for frame in shown], ["Program.Wait()", "Program.Main(string[] args)"])
+        self.assertEqual(
+            [frame["name"] for frame in shown], ["Program.Wait()", "Program.Main(string[] args)"]
+        )
 
     def test_lines_can_count_from_zero(self):
         client = Client(self, linesStartAt1=False, columnsStartAt1=False)
         number = line("Basic.cs", "sum") - 1
-        client.request("setBreakpoints", source={"path": SOURCES / "Basic.cs"}, breakpoints=[{"line": number}])
+        client.request(
+            "setBreakpoints", source={"path": SOURCES / "Basic.cs"}, breakpoints=[{"line": number}]
+        )
         client.launch(program("Basic.cs"))
         client.stopped()
         self.assertEqual([client.frames()[0][each] for each in ["line", "column"]], [number, 8])
@@ -276,9 +333,13 @@ class Sources(TestCase):
 
     def test_one_that_is_embedded_is_served(self):
         client, frame = self.stop_in_mix(self.compile(f"-pathmap:{SOURCES}=/elsewhere", "-embed"))
-        text = client.request("source", sourceReference=frame["source"]["sourceReference"])["content"]
+        text = client.request("source", sourceReference=frame["source"]["sourceReference"])[
+            "content"
+        ]
         self.assertEqual(text, (SOURCES / "Basic.cs").read_text())
-        client.request("setBreakpoints", source=frame["source"], breakpoints=[{"line": frame["line"] + 2}])
+        client.request(
+            "setBreakpoints", source=frame["source"], breakpoints=[{"line": frame["line"] + 2}]
+        )
         self.assertEqual(client.move("continue")["line"], frame["line"] + 2)
 
     def test_one_that_has_changed_is_reported(self):
@@ -292,8 +353,12 @@ class Sources(TestCase):
 
     def test_without_a_pdb_the_il_is_the_source(self):
         client, frame = self.stop_in_mix(program("Basic.cs", pdb=None))
-        lines = client.request("source", source=frame["source"], sourceReference=0)["content"].splitlines()
-        self.assertEqual((frame["source"]["name"], lines[frame["line"] - 1]), ("Program.Mix.il", "IL_0000:  nop"))
+        lines = client.request("source", source=frame["source"], sourceReference=0)[
+            "content"
+        ].splitlines()
+        self.assertEqual(
+            (frame["source"]["name"], lines[frame["line"] - 1]), ("Program.Mix.il", "IL_0000:  nop")
+        )
         self.assertEqual(lines[client.move("next")["line"] - 1], "IL_0001:  ldarg.0")
         wanted = lines.index("IL_0005:  ldloc.0") + 1
         client.request("setBreakpoints", source=frame["source"], breakpoints=[{"line": wanted}])
@@ -331,14 +396,28 @@ class BadRequests(TestCase):
     def test_messages_that_are_not_requests(self):
         client = Client(self)
         nested = b"[" * 100000
-        for body in [b"{", b"[]", b"", b"\xff", nested, b'{"seq": -1}', b'{"seq": 1e99, "type": 3}']:
+        for body in [
+            b"{",
+            b"[]",
+            b"",
+            b"\xff",
+            nested,
+            b'{"seq": -1}',
+            b'{"seq": 1e99, "type": 3}',
+        ]:
             client.write_body(body)
             self.assertFalse(client.take(type="response", command="")["success"])
-        for header in [b"Content-Length: many\r\n\r\n", b"Content-Length: 4000000000\r\n\r\n", b"x\r\n\r\n"]:
+        for header in [
+            b"Content-Length: many\r\n\r\n",
+            b"Content-Length: 4000000000\r\n\r\n",
+            b"x\r\n\r\n",
+        ]:
             client.write(header)
             self.assertIn("Content-Length", client.take(type="response", command="")["message"])
         body = json.dumps({"seq": 50, "type": "request", "command": "threads"}).encode()
-        client.write(b"stray bytes content-length: %d\r\nContent-Type: x\r\n\r\n%s" % (len(body), body))
+        client.write(
+            b"stray bytes content-length: %d\r\nContent-Type: x\r\n\r\n%s" % (len(body), body)
+        )
         self.assertEqual(client.response(50), {"threads": []})
 
     def test_programs_that_cannot_be_started(self):
@@ -353,6 +432,8 @@ class BadRequests(TestCase):
             ({"program": program("Basic.cs"), "console": "moon"}, "'console' must be"),
         ]:
             self.assertRaisesRegex(Refused, reason, client.request, "launch", **settings)
-        self.assertRaisesRegex(Refused, "no such process", client.request, "attach", processId=2**22 + 1)
+        self.assertRaisesRegex(
+            Refused, "no such process", client.request, "attach", processId=2**22 + 1
+        )
         client.launch(program("Basic.cs"))
         self.assertEqual(client.exit_code(), 3)

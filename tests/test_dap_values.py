@@ -19,17 +19,27 @@ class Variables(TestCase):
         self.assertEqual(client.values(raw)["_size"], "3")
 
     def test_each_path_evaluates_to_its_value(self):
-        for source, mark in [("Display.cs", "collections"), ("Display.cs", "tuples"), ("Values.cs", "objects")]:
+        for source, mark in [
+            ("Display.cs", "collections"),
+            ("Display.cs", "tuples"),
+            ("Values.cs", "objects"),
+        ]:
             client = self.stop_at(source, mark)
             level, checked = [client.scope()], 0
             for _ in range(3):
                 level = [
-                    child for parent in level if parent["variablesReference"]
-                    for child in client.children(parent, count=3 if "indexedVariables" in parent else 0).values()
+                    child
+                    for parent in level
+                    if parent["variablesReference"]
+                    for child in client.children(
+                        parent, count=3 if "indexedVariables" in parent else 0
+                    ).values()
                     if "evaluateName" in child
                 ]
                 for child in level:
-                    self.assertEqual(client.evaluate(child["evaluateName"])["result"], child["value"])
+                    self.assertEqual(
+                        client.evaluate(child["evaluateName"])["result"], child["value"]
+                    )
                     checked += 1
             self.assertGreater(checked, 20)
 
@@ -60,16 +70,27 @@ class Variables(TestCase):
         scope = client.scope()
         variables = client.children(scope)
         for parent, name, value, shown in [
-            (scope, "number", "number + 4", "5"), (scope, "text", '"new"', '"new"'),
-            (variables["array"], "[1]", "3", "3"), (variables["settable"], "Size", "2", "20"),
+            (scope, "number", "number + 4", "5"),
+            (scope, "text", '"new"', '"new"'),
+            (variables["array"], "[1]", "3", "3"),
+            (variables["settable"], "Size", "2", "20"),
             (variables["size"], "Width", "6", "6"),
         ]:
             number = parent["variablesReference"]
-            answer = client.request("setVariable", variablesReference=number, name=name, value=value)
+            answer = client.request(
+                "setVariable", variablesReference=number, name=name, value=value
+            )
             self.assertEqual(answer["value"], shown)
-        self.assertEqual(client.request("setExpression", expression='table["k"]', value="1")["value"], "1")
+        self.assertEqual(
+            client.request("setExpression", expression='table["k"]', value="1")["value"], "1"
+        )
         with self.assertRaisesRegex(Refused, "cannot convert string to int"):
-            client.request("setVariable", variablesReference=scope["variablesReference"], name="number", value='""')
+            client.request(
+                "setVariable",
+                variablesReference=scope["variablesReference"],
+                name="number",
+                value='""',
+            )
         client.finish()
         self.assert_says(client.output("stdout"), "0 5 250 new 1", "Width = 6", "3 20  1 3\n")
 
@@ -77,25 +98,40 @@ class Variables(TestCase):
 class Expressions(TestCase):
     def test_in_any_frame_with_children(self):
         client = self.stop_at("Values.cs", "fetch")
-        self.assertEqual(client.evaluate("distance + Home.X"), {"result": "31", "type": "int", "variablesReference": 0})
+        self.assertEqual(
+            client.evaluate("distance + Home.X"),
+            {"result": "31", "type": "int", "variablesReference": 0},
+        )
         home = client.children(client.evaluate("(Dog)dog", frame=1))["Home"]
         self.assertEqual(home["evaluateName"], "((Dog)dog).Home")
 
     def test_a_hover_changes_nothing_and_a_copy_is_whole(self):
         client = self.stop_at("Values.cs", "strings")
-        self.assertRaisesRegex(Refused, "would change", client.evaluate, "empty = plain", context="hover")
-        self.assertEqual(client.evaluate("endless", context="clipboard")["result"], f'"{"a" * 100000}"')
+        self.assertRaisesRegex(
+            Refused, "would change", client.evaluate, "empty = plain", context="hover"
+        )
+        self.assertEqual(
+            client.evaluate("endless", context="clipboard")["result"], f'"{"a" * 100000}"'
+        )
         self.assertEqual(client.values()["hostile"], r'"\u001b[2J\t\"\\\0\u009b\ud800"')
 
     def test_completions(self):
         client = self.stop_at("Values.cs", "fetch")
-        for text, expected in [("1 + dist", ["distance"]), ("Friend.Ho", ["Home"]), ("Dog.Co", ["Count"])]:
-            targets = client.request("completions", text=text + " + 1", column=len(text) + 1)["targets"]
+        for text, expected in [
+            ("1 + dist", ["distance"]),
+            ("Friend.Ho", ["Home"]),
+            ("Dog.Co", ["Count"]),
+        ]:
+            targets = client.request("completions", text=text + " + 1", column=len(text) + 1)[
+                "targets"
+            ]
             self.assertEqual([target["label"] for target in targets], expected)
 
     def test_an_evaluation_is_cancelled_or_runs_out_of_time(self):
         client = self.stop_at("Expressions.cs", "ready", timeLimit=600000)
-        endless = client.send("evaluate", expression='Console.Error.WriteAsync("!").IsCompleted ? Spin() : 0')
+        endless = client.send(
+            "evaluate", expression='Console.Error.WriteAsync("!").IsCompleted ? Spin() : 0'
+        )
         client.take(type="event", event="output", body={"category": "stderr", "output": "!"})
         client.request("cancel", requestId=endless)
         self.assertRaisesRegex(Refused, "^cancelled$", client.response, endless)

@@ -43,14 +43,18 @@ class Collections(TestCase):
 
     def test_a_large_one_comes_in_pages(self):
         lines = shown("large", "expand million", "expand", "print million[999999]")
-        self.assertEqual(lines[19:22], ["[19] = 19", "(999980 more; 'expand' goes on.)", "[20] = 20"])
+        self.assertEqual(
+            lines[19:22], ["[19] = 19", "(999980 more; 'expand' goes on.)", "[20] = 20"]
+        )
         self.assertEqual(lines[-1], "million[999999] = 999999")
 
 
 class Language(TestCase):
     def test_tuples_have_their_names_and_records_their_fields(self):
         self.assertEqual(
-            shown("tuples", "info args", "info locals", "print pairs[0].Tag + many.I", "whatis nested"),
+            shown(
+                "tuples", "info args", "info locals", "print pairs[0].Tag + many.I", "whatis nested"
+            ),
             [
                 'argument = (Key: "k", true)',
                 'nested = (Left: 1, Right: (Word: "w", 2.5))',
@@ -68,15 +72,23 @@ class Language(TestCase):
         self.assertEqual(
             shown("constants", "info locals"),
             [
-                "answer = 42", 'text = "fixed"', "nothing = null", "price = -1.25", "day = Friday",
+                "answer = 42",
+                'text = "fixed"',
+                "nothing = null",
+                "price = -1.25",
+                "day = Friday",
                 "large = 1E+21",
             ],
         )
 
     def test_statics_of_generic_types_and_of_types_that_have_not_been_used(self):
         expected = [
-            "Counter<int>.Total = 1", "Counter<string>.Total = 2", 'Counter<string>.Last = "last"',
-            "Counter<long>.Total = 0", 'Untouched.Greeting = "hello"', "Untouched.Rate = 0.25",
+            "Counter<int>.Total = 1",
+            "Counter<string>.Total = 2",
+            'Counter<string>.Last = "last"',
+            "Counter<long>.Total = 0",
+            'Untouched.Greeting = "hello"',
+            "Untouched.Rate = 0.25",
         ]
         commands = [f"print {each.split(' = ')[0]}" for each in expected]
         self.assertEqual(shown("constants", *commands), expected)
@@ -92,7 +104,8 @@ class Attributes(TestCase):
                 "broken = <there is no variable named Missing here>",
                 "mirror = ...",
                 'shelf = Shelf<string> (Count = 2) {"cup", "mug"}',
-                "secretive = Secretive {Shown = 1, Inner = Size {Width = 4, Height = 5}, Exact = 1000}",
+                "secretive = Secretive "
+                "{Shown = 1, Inner = Size {Width = 4, Height = 5}, Exact = 1000}",
                 r"named = {a name\u001b[2J}",
                 "span = {01:30:00}",
                 "failure = FormatException: bad form",
@@ -112,8 +125,13 @@ class Attributes(TestCase):
             [
                 "Twice = 2",
                 "Faulty = <the program threw System.InvalidOperationException: not now>",
-                "Shown = 1", "Width = 4", "Height = 5", "Exact = about 1",
-                "Static members:", "  Ratio = 1.5", "  Made = 3",
+                "Shown = 1",
+                "Width = 4",
+                "Height = 5",
+                "Exact = about 1",
+                "Static members:",
+                "  Ratio = 1.5",
+                "  Made = 3",
             ],
         )
 
@@ -127,10 +145,20 @@ class Attributes(TestCase):
 class Setting(TestCase):
     def test_the_program_sees_each_kind_of_change(self):
         changes = [
-            "argument = 5", "variable number += 4", "small += 10", 'text = "new" + 1',
-            "money = 2.50m * 2", "maybe = 7", "thing = size", "day = DayOfWeek.Sunday",
-            "size = other", "array[^1] = 3", "settable.Size = 2", 'settable.Label = "L"',
-            'table["k"] = 1', "Secretive.Made = 9",
+            "argument = 5",
+            "variable number += 4",
+            "small += 10",
+            'text = "new" + 1',
+            "money = 2.50m * 2",
+            "maybe = 7",
+            "thing = size",
+            "day = DayOfWeek.Sunday",
+            "size = other",
+            "array[^1] = 3",
+            "settable.Size = 2",
+            'settable.Label = "L"',
+            'table["k"] = 1',
+            "Secretive.Made = 9",
         ]
         self.assertEqual(
             shown("setting", *[f"set {change}" for change in changes], "continue")[1:3],

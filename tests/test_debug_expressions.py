@@ -11,57 +11,65 @@ from support import compile_program, dotnet, ilk
 LITERALS = r"""
     2147483647 | 2147483648 | 4294967296 | 9223372036854775808 | -2147483648 | 1u | 1L | 1UL
     -9223372036854775808 | 0xFF_FF | 0b101 | 1_000 | 1.5 | .5f | 1e3 | 2E-7 | 1d | 1.50m | 1e2m
-    'x' | '\n' == 10 | '\u00e9' | "a\tb\\\"\x41".Length | @"c:\""d" == "c:\\\"d" | "é😀".Length | null
+    'x' | '\n' == 10 | '\u00e9' | "a\tb\\\"\x41".Length | @"c:\""d" == "c:\\\"d" | "é😀".Length
+    null
 """
 OPERATORS = r"""
     1 + 2 * 3 - 4 / 3 % 2 | (1 + 2) * 3 | 7 & 3 ^ 8 | 1 << 33 | -8 >> 1 | -8 >>> 28 | ~u1 | -u4
     +letter | !yes | - -two | 1 < 2 == yes | two>1&&two<3 | !yes && Fail() > 0 | yes ^ yes | u8 + 1
-    u4 + 1 | u4 - -1 | native * 2 | native + u4 | native + i1 | two / 4.0 | 1 / 0.0 | 0.0 / 0 == 0.0 / 0
-    two / zero | money / zero | (two < 3) != (two > 3) | two - (two) - 1 | yes ? 1 : 2.5
-    !yes ? "a" : two > 1 ? "b" : "c" | some + 1 | none + 1 | none < 1 | none == null | -none
-    unknown & false | unknown & true | some ?? 0.5 | none ?? 7 | missing ?? text | none ?? none ?? 3
-    text + 1 + 2 | 1 + 2 + text | text + null + 'c' + yes + 1.5 + money + access + price | missing + 1
-    text + 1e15 + 1e16 + 1e17 + 1e-5 + 0.0001 + 1e8f + 1e9f + 1.2345678901234568e17 | text == "abc" | text != missing
-    access == Access.Read | access & ~Access.Run | (access & Access.Write) != 0 | Access.Read + 1
-    Access.Run - Access.Read | access > Access.Run | shape == face | shape != nothing | pair == pair
-    price + price | -price | price + 1 | day.AddDays(2) - day | day < DateTime.MaxValue
+    u4 + 1 | u4 - -1 | native * 2 | native + u4 | native + i1 | two / 4.0 | 1 / 0.0
+    0.0 / 0 == 0.0 / 0 | two / zero | money / zero | (two < 3) != (two > 3) | two - (two) - 1
+    yes ? 1 : 2.5 | !yes ? "a" : two > 1 ? "b" : "c" | some + 1 | none + 1 | none < 1 | none == null
+    -none | unknown & false | unknown & true | some ?? 0.5 | none ?? 7 | missing ?? text
+    none ?? none ?? 3 | text + 1 + 2 | 1 + 2 + text
+    text + null + 'c' + yes + 1.5 + money + access + price | missing + 1
+    text + 1e15 + 1e16 + 1e17 + 1e-5 + 0.0001 + 1e8f + 1e9f + 1.2345678901234568e17 | text == "abc"
+    text != missing | access == Access.Read | access & ~Access.Run | (access & Access.Write) != 0
+    Access.Read + 1 | Access.Run - Access.Read | access > Access.Run | shape == face
+    shape != nothing | pair == pair | price + price | -price | price + 1 | day.AddDays(2) - day
+    day < DateTime.MaxValue
 """
 CONVERSIONS = r"""
     (byte)i4 | (char)98 | (int)r8 | (uint)i1 | (long)u8 | (float)i8 | (decimal)r8 | (decimal)r4
-    (int)money | (double)money | (byte)-money | (int)(r8 * 1e30) | (Access)3 | (int)access | (int?)two
-    (int)some | (int)none | (int)boxed | (string)word | (Circle)nothing | (string)boxed | (int)-r8
-    (double)price | (Money)3 | (object)two | (System.Int64)two | ((Circle)shape).Tag | shape.Tag
-    boxed is int | boxed is long | word is string | shape is IShape | nothing is Shape | boxed is 5
-    missing is null | text is not null | numbers is IList<int> | list is IEnumerable<object>
-    numbers is int[] | grid is int[,] | some is int | access is Access.Run | boxed is int ? 1 : 2
-    word as string | boxed as string | boxed as int? | (shape as Circle).Area | default(long)
-    typeof(int) | typeof(List<string[]>) | typeof(int?) | typeof(TItem) | typeof(Table) | default(Money)
-    typeof(Access) | typeof(Math) | new[] { price, price }[1] | new Access[two].Length
-    shape.GetType() == typeof(Circle) | typeof(Text.StringBuilder).Name
+    (int)money | (double)money | (byte)-money | (int)(r8 * 1e30) | (Access)3 | (int)access
+    (int?)two | (int)some | (int)none | (int)boxed | (string)word | (Circle)nothing | (string)boxed
+    (int)-r8 | (double)price | (Money)3 | (object)two | (System.Int64)two | ((Circle)shape).Tag
+    shape.Tag | boxed is int | boxed is long | word is string | shape is IShape | nothing is Shape
+    boxed is 5 | missing is null | text is not null | numbers is IList<int>
+    list is IEnumerable<object> | numbers is int[] | grid is int[,] | some is int
+    access is Access.Run | boxed is int ? 1 : 2 | word as string | boxed as string | boxed as int?
+    (shape as Circle).Area | default(long) | typeof(int) | typeof(List<string[]>) | typeof(int?)
+    typeof(TItem) | typeof(Table) | default(Money) | typeof(Access) | typeof(Math)
+    new[] { price, price }[1] | new Access[two].Length | shape.GetType() == typeof(Circle)
+    typeof(Text.StringBuilder).Name
 """
 MEMBERS = r"""
-    field + this.field | Property | Limit | greeting.Length | Program.greeting | item | PI | int.MaxValue
-    Shapes.Program.Limit | global::System.String.Empty | Round.Circle.Inner<byte>.Name | decimal.MinValue
-    Environment.NewLine.Length | DayOfWeek.Friday | shape.Area | face.Area | some.Value | none.HasValue
-    none.Value | pair.Name + pair.Item1 | numbers[two] | numbers[^1] | numbers[3] | numbers.Length
-    grid[1, 0] | grid.Rank | text[1] | list[1][0] | table["k"] | table["q"] | table.Count | list.Count
-    ((Circle)shape)[1, "ab"] | nothing?.Tag | nothing?.Next.Tag.Length | shape?.Next?.Tag | missing?[0]
-    numbers?[0] | nothing.Tag | nothing?.Kind(1) | text!.Length | some?.ToString() | day.Year
+    field + this.field | Property | Limit | greeting.Length | Program.greeting | item | PI
+    int.MaxValue | Shapes.Program.Limit | global::System.String.Empty
+    Round.Circle.Inner<byte>.Name | decimal.MinValue | Environment.NewLine.Length | DayOfWeek.Friday
+    shape.Area | face.Area | some.Value | none.HasValue | none.Value | pair.Name + pair.Item1
+    numbers[two] | numbers[^1] | numbers[3] | numbers.Length | grid[1, 0] | grid.Rank | text[1]
+    list[1][0] | table["k"] | table["q"] | table.Count | list.Count | ((Circle)shape)[1, "ab"]
+    nothing?.Tag | nothing?.Next.Tag.Length | shape?.Next?.Tag | missing?[0] | numbers?[0]
+    nothing.Tag | nothing?.Kind(1) | text!.Length | some?.ToString() | day.Year
 """
 CALLS = r"""
     Take(1) | Take(u1) | Take(u4) | Take(r4) | Take(letter) | Take(text) | Take(money) | Take(boxed)
     Take(shape) | Take((Circle)shape) | Take(nothing) | Take(list) | Take(missing) | Take(some)
     Maybe(3) | Maybe(null) | Maybe(some) | Optional(1) | Optional(1, "z", 0, 2) | Sum() | Sum(1, u1)
-    Sum(numbers) | Second(1, 2.5) | Second<object>(1, "b") | Second(price, price) | Second(access, access)
-    shape.Kind(1L) | shape.Kind(1) | face.Describe() | Max(two, u4) | Math.Round(money / 4, 1) | Abs(-r8)
-    string.Join("-", numbers) | string.Format("{0}{1}{2}{3}", 1, 'b', null, money) | two.ToString("x4")
-    text.Substring(1).ToUpper() | text.IndexOf('c') | text.Equals("ABC", StringComparison.OrdinalIgnoreCase)
-    access.HasFlag(Access.Run) | access.ToString() | money.CompareTo(3) | price.ToString() | 5.Doubled()
-    nothing.IsMissing() | numbers.Max() | list.Last() | list.Skip(1).First() | numbers.Contains(2)
-    table.ContainsKey("k") | square(7) | Fail() | int.Parse("12") + 1 | new Circle(1).Area | new Money(4)
-    new DateTime(2000, 1, 2).DayOfWeek | new List<int>(numbers).Count | new[] { 1, 2.5 }[0] | new int[3].Length
-    new string[] { "a", null }.Length | new Text.StringBuilder().Append(two).Append(text).ToString()
-    some.GetValueOrDefault() | none.GetValueOrDefault(4) | Elsewhere() | new string('z', two)
+    Sum(numbers) | Second(1, 2.5) | Second<object>(1, "b") | Second(price, price)
+    Second(access, access) | shape.Kind(1L) | shape.Kind(1) | face.Describe() | Max(two, u4)
+    Math.Round(money / 4, 1) | Abs(-r8) | string.Join("-", numbers)
+    string.Format("{0}{1}{2}{3}", 1, 'b', null, money) | two.ToString("x4")
+    text.Substring(1).ToUpper() | text.IndexOf('c')
+    text.Equals("ABC", StringComparison.OrdinalIgnoreCase) | access.HasFlag(Access.Run)
+    access.ToString() | money.CompareTo(3) | price.ToString() | 5.Doubled() | nothing.IsMissing()
+    numbers.Max() | list.Last() | list.Skip(1).First() | numbers.Contains(2)
+    table.ContainsKey("k") | square(7) | Fail() | int.Parse("12") + 1 | new Circle(1).Area
+    new Money(4) | new DateTime(2000, 1, 2).DayOfWeek | new List<int>(numbers).Count
+    new[] { 1, 2.5 }[0] | new int[3].Length | new string[] { "a", null }.Length
+    new Text.StringBuilder().Append(two).Append(text).ToString() | some.GetValueOrDefault()
+    none.GetValueOrDefault(4) | Elsewhere() | new string('z', two)
 """
 NUMBERS = "i1 u1 i2 u2 letter i4 u4 i8 u8 r4 r8 money yes".split()
 BINARY = "+ - * / % & | ^ << >> == < >=".split()
@@ -123,18 +131,25 @@ def evaluate(*commands, **options):
 class Effects(TestCase):
     def test_calls_can_change_variables(self):
         result = evaluate(
-            "p Swap(ref two, ref zero)", "p zero", "p price.Add(1)", "p price.Amount",
-            'p table.TryGetValue("k", out two)', "p two",
+            "p Swap(ref two, ref zero)",
+            "p zero",
+            "p price.Add(1)",
+            "p price.Amount",
+            'p table.TryGetValue("k", out two)',
+            "p two",
         )
         self.assertEqual(
-            [each.split(" = ")[1] for each in result.stdout.splitlines()[-4:]], ["2", "3.5", "true", "9"]
+            [each.split(" = ")[1] for each in result.stdout.splitlines()[-4:]],
+            ["2", "3.5", "true", "9"],
         )
 
     def test_pointers(self):
         self.assert_says(evaluate("p *pointer", "p pointer[1]").stdout, "r = 7\n", "[1] = 8\n")
 
     def test_values_survive_a_collection_in_the_middle(self):
-        result = evaluate('p Second(new Circle(1), GC.GetTotalMemory(true) > 0 ? shape : null).Area')
+        result = evaluate(
+            "p Second(new Circle(1), GC.GetTotalMemory(true) > 0 ? shape : null).Area"
+        )
         self.assertIn(".Area = 12\n", result.stdout)
 
     def test_specifiers_and_types(self):
@@ -142,8 +157,11 @@ class Effects(TestCase):
         self.assertEqual(
             variables(result),
             [
-                "u1 = 0xc8", "text = abc", "price = Money {Amount = 2.5}",
-                "type = Shapes.Round.Shape {Shapes.Round.Circle}", "type = uint",
+                "u1 = 0xc8",
+                "text = abc",
+                "price = Money {Amount = 2.5}",
+                "type = Shapes.Round.Shape {Shapes.Round.Circle}",
+                "type = uint",
             ],
         )
 
@@ -208,17 +226,26 @@ class Faults(TestCase):
         talk.expect('= "int"')
 
     def test_a_call_that_cannot_be_ended_leaves_the_frames_readable(self):
-        result = evaluate("set time-limit 200", "p Sleep()", "p two", "p Take(two)", "bt 1", status=1)
+        result = evaluate(
+            "set time-limit 200", "p Sleep()", "p two", "p Take(two)", "bt 1", status=1
+        )
         self.assert_says(result.stderr, "the call cannot be ended", "an earlier call has not ended")
-        self.assert_says(result.stdout, "two = 2", f"Expressions.cs:{line('Expressions.cs', 'ready')}")
+        self.assert_says(
+            result.stdout, "two = 2", f"Expressions.cs:{line('Expressions.cs', 'ready')}"
+        )
 
     def test_a_program_that_ends_in_a_call(self):
-        for call, ending in [("Leave()", "exited with code 7"), ("Overflow()", "ended by signal 6")]:
+        for call, ending in [
+            ("Leave()", "exited with code 7"),
+            ("Overflow()", "ended by signal 6"),
+        ]:
             with self.subTest(call):
                 result = evaluate(f"print 1 + {call}", "run", "print two", status=1)
                 self.assertIn("the program ended during the evaluation", result.stderr)
                 self.assert_says(result.stdout, ending, "two = 2")
 
     def test_a_breakpoint_within_a_call_is_passed_over(self):
-        result = evaluate("break Second", "catch throw", "p Second(1, 2)", "p Fail()", "bt 1", status=1)
+        result = evaluate(
+            "break Second", "catch throw", "p Second(1, 2)", "p Fail()", "bt 1", status=1
+        )
         self.assertIn("Second(1, 2) = 2\n#0  Shapes.Program.Run(", result.stdout)

@@ -25,7 +25,9 @@ class Awaits(TestCase):
                 assembly = program("Flow.cs", optimize=optimize)
                 result = debug(assembly, f"break {place('before')}", "run", "delete", "next 6")
                 marks = [mark for mark in shown_marks(result) if mark != "fetched"]
-                self.assertEqual(marks[:6], ["before", "delay", "after", "yield", "result", "first"])
+                self.assertEqual(
+                    marks[:6], ["before", "delay", "after", "yield", "result", "first"]
+                )
 
     def test_a_step_passes_over_awaits_of_each_kind(self):
         self.assertEqual(
@@ -37,8 +39,12 @@ class Awaits(TestCase):
         for optimize in [False, True]:
             with self.subTest(optimize=optimize):
                 assembly = program("Flow.cs", optimize=optimize)
-                result = debug(assembly, f"break {place('delay')} if id == 2", "run", "next", "p id")
-                self.assertEqual((shown_marks(result), variables(result)), (["delay", "after"], ["id = 2"]))
+                result = debug(
+                    assembly, f"break {place('delay')} if id == 2", "run", "next", "p id"
+                )
+                self.assertEqual(
+                    (shown_marks(result), variables(result)), (["delay", "after"], ["id = 2"])
+                )
 
     def test_finish_waits_for_the_result(self):
         for mark, caller, returned in [
@@ -52,7 +58,9 @@ class Awaits(TestCase):
                 self.assertIn(returned, result.stdout)
 
     def test_an_async_iterator(self):
-        self.assertEqual(shown_marks(flow_at("stream", "next", "step 2"))[:3], ["stream", "produce", "item"])
+        self.assertEqual(
+            shown_marks(flow_at("stream", "next", "step 2"))[:3], ["stream", "produce", "item"]
+        )
 
     def test_an_iterator_and_its_loop_take_turns(self):
         self.assertEqual(
@@ -68,7 +76,15 @@ class YourCode(TestCase):
     def test_marked_methods_are_passed_through_but_not_what_they_call(self):
         self.assertEqual(
             self.stepped(),
-            ["call-hidden", "call-through", "leaf", "double", "call-plumbing", "call-plumbing", "nested"],
+            [
+                "call-hidden",
+                "call-through",
+                "leaf",
+                "double",
+                "call-plumbing",
+                "call-plumbing",
+                "nested",
+            ],
         )
 
     def test_without_just_my_code_only_two_of_the_attributes_count(self):
@@ -78,16 +94,22 @@ class YourCode(TestCase):
 
     def test_without_it_a_step_enters_the_framework(self):
         result = flow_at("body", "step", flags=["--no-just-my-code"])
-        self.assertRegex(result.stdout, r"System.Console.WriteLine\(.* at IL_0000 in System.Console")
+        self.assertRegex(
+            result.stdout, r"System.Console.WriteLine\(.* at IL_0000 in System.Console"
+        )
 
     def test_a_breakpoint_in_a_marked_method_still_stops(self):
-        self.assertEqual(shown_marks(flow_at("hidden", "print x", "finish")), ["hidden", "call-hidden"])
+        self.assertEqual(
+            shown_marks(flow_at("hidden", "print x", "finish")), ["hidden", "call-hidden"]
+        )
 
 
 class Moving(TestCase):
     def test_what_calls_returned(self):
         result = flow_at("nested", "next", "info returned", "print $return.Length")
-        self.assert_says(result.stdout, "Program.Leaf returned 2\n", 'Program.Word returned "ww"\n', "= 4\n")
+        self.assert_says(
+            result.stdout, "Program.Leaf returned 2\n", 'Program.Word returned "ww"\n', "= 4\n"
+        )
         self.assertIn('Program.Word returned "ww"', flow_at("word-body", "finish").stdout)
 
     def test_until_runs_to_a_line_once(self):
@@ -123,16 +145,26 @@ class Rules(TestCase):
         return [int(each.removeprefix("i = ")) for each in variables(result)]
 
     def test_conditions(self):
-        self.assertEqual(self.stops(f"break {place('add')} if i % 4 == 1 && total > 0", count=2), [5, 9])
-        self.assertEqual(self.stops(f"break {place('add')}", "condition 1 Leaf(i) == 6", count=1), [3])
+        self.assertEqual(
+            self.stops(f"break {place('add')} if i % 4 == 1 && total > 0", count=2), [5, 9]
+        )
+        self.assertEqual(
+            self.stops(f"break {place('add')}", "condition 1 Leaf(i) == 6", count=1), [3]
+        )
 
     def test_counts_of_hits(self):
         for rule, expected in [
-            ("hits 1 3", [2]), ("hits 1 >= 9", [8, 9]), ("hits 1 >9", [9]), ("hits 1 <3", [0, 1]),
-            ("hits 1 %4", [3, 7]), ("ignore 1 8", [8, 9]),
+            ("hits 1 3", [2]),
+            ("hits 1 >= 9", [8, 9]),
+            ("hits 1 >9", [9]),
+            ("hits 1 <3", [0, 1]),
+            ("hits 1 %4", [3, 7]),
+            ("ignore 1 8", [8, 9]),
         ]:
             with self.subTest(rule):
-                self.assertEqual(self.stops(f"break {place('add')}", rule, count=len(expected)), expected)
+                self.assertEqual(
+                    self.stops(f"break {place('add')}", rule, count=len(expected)), expected
+                )
 
     def test_only_hits_at_which_the_condition_holds_count(self):
         self.assertEqual(self.stops(f"break {place('add')} if i > 4", "hits 1 2", count=1), [6])
@@ -142,14 +174,25 @@ class Rules(TestCase):
 
     def test_disabling_and_enabling(self):
         result = flow(
-            f"break {place('add')}", f"break {place('start')}", "disable", "enable 2", "run",
-            "info breakpoints", "enable 1", "continue", "disable 1", "continue",
+            f"break {place('add')}",
+            f"break {place('start')}",
+            "disable",
+            "enable 2",
+            "run",
+            "info breakpoints",
+            "enable 1",
+            "continue",
+            "disable 1",
+            "continue",
         )
         self.assertEqual(shown_marks(result), ["start", "add"])
         self.assert_says(result.stdout, ", disabled, hit 0 times", "exited with code 0")
 
     def test_a_condition_that_fails_stops_and_says_why(self):
-        for condition, reason in [("absent > 1", "no variable named absent"), ("i", "neither true nor")]:
+        for condition, reason in [
+            ("absent > 1", "no variable named absent"),
+            ("i", "neither true nor"),
+        ]:
             result = flow(f"break {place('add')} if {condition}", "run")
             self.assert_says(result.stderr, "the condition of breakpoint 1 failed", reason)
             self.assertEqual(shown_marks(result), ["add"])
@@ -167,11 +210,18 @@ class Rules(TestCase):
         self.assertIn("cleaning\\033[2J up\ntotal 90\n", flow("run").stdout)
 
     def test_overloads_by_their_parameters(self):
-        names = ["Pick(System.String, List<int>)", "Pick(T[], ref int)", "Main.<lambda>", "Pick(long)"]
+        names = [
+            "Pick(System.String, List<int>)",
+            "Pick(T[], ref int)",
+            "Main.<lambda>",
+            "Pick(long)",
+        ]
         result = flow(*[f"break {name}" for name in names], "run", "c", "c", status=1)
         self.assertIn("no overload of Pick takes (long)", result.stderr)
-        self.assertEqual(re.findall(r"^Breakpoint (\d), \S+\(x = (\S)", result.stdout, re.M),
-                         [("1", '"'), ("2", "s"), ("3", "1")])
+        self.assertEqual(
+            re.findall(r"^Breakpoint (\d), \S+\(x = (\S)", result.stdout, re.M),
+            [("1", '"'), ("2", "s"), ("3", "1")],
+        )
 
     def test_a_column_picks_a_statement(self):
         result = flow(f"break {place('picks')}:101", "run")
@@ -179,10 +229,14 @@ class Rules(TestCase):
 
     def test_rules_that_make_no_sense(self):
         faults = {
-            "break Leaf if 1 +": "expected a value", "hits 1 often": "expected a hit count",
-            "hits 1 %0": "expected a hit count", "condition 9 true": "there is no breakpoint 9",
-            "log Leaf": "needs a location and a message", "catch fire": "expected 'catch throw'",
-            "enable x": "expected a number", "set just-my-code maybe": "expected 'on' or 'off'",
+            "break Leaf if 1 +": "expected a value",
+            "hits 1 often": "expected a hit count",
+            "hits 1 %0": "expected a hit count",
+            "condition 9 true": "there is no breakpoint 9",
+            "log Leaf": "needs a location and a message",
+            "catch fire": "expected 'catch throw'",
+            "enable x": "expected a number",
+            "set just-my-code maybe": "expected 'on' or 'off'",
         }
         self.assert_says(flow("break Leaf", *faults, status=1).stderr, *faults.values())
 
@@ -194,11 +248,19 @@ class Exceptions(TestCase):
         return shown_marks(result)
 
     def test_thrown(self):
-        self.assertEqual(self.stops("catch throw"), ["format", "parse", "argument", "shielded", "task"])
+        self.assertEqual(
+            self.stops("catch throw"), ["format", "parse", "argument", "shielded", "task"]
+        )
 
     def test_by_type(self):
-        self.assertEqual(self.stops("catch throw System.ArgumentException, TimeoutException"), ["argument", "shielded"])
-        self.assertEqual(self.stops("catch throw !FormatException NotSupportedException"), ["argument", "shielded"])
+        self.assertEqual(
+            self.stops("catch throw System.ArgumentException, TimeoutException"),
+            ["argument", "shielded"],
+        )
+        self.assertEqual(
+            self.stops("catch throw !FormatException NotSupportedException"),
+            ["argument", "shielded"],
+        )
         self.assertEqual(self.stops('catch throw if $exception.Message == "first"'), ["format"])
 
     def test_unhandled_in_your_code(self):
@@ -216,10 +278,16 @@ class Exceptions(TestCase):
 
 class WithoutAFile(TestCase):
     def test_an_emitted_method_is_broken_into_and_stepped_as_il(self):
-        result = debug(program("Emitter.cs"), "break Maths.Triple", "run", "next", "info locals", "finish")
+        result = debug(
+            program("Emitter.cs"), "break Maths.Triple", "run", "next", "info locals", "finish"
+        )
         self.assert_says(
-            result.stdout, "is pending", "Maths.Triple(amount = 5) at IL_0000 in Made\n",
-            "IL_0004:  leave", "V_0 = 15", "@triple",
+            result.stdout,
+            "is pending",
+            "Maths.Triple(amount = 5) at IL_0000 in Made\n",
+            "IL_0004:  leave",
+            "V_0 = 15",
+            "@triple",
         )
 
     def test_a_step_enters_it(self):

@@ -237,7 +237,8 @@ class Commands(TestCase):
 
     def test_a_beginning_stands_for_the_first_command_that_has_it(self):
         meanings = {"ba": "backtrace", "co": "continue", "de": "delete", "dis": "disassemble",
-                    "st": "step", "li": "list", "u": "up", "r": "run", "he": "help", "det": "detach"}
+                    "st": "step", "li": "list", "u": "up", "r": "run", "he": "help",
+                    "det": "detach"}
         result = debug(program("Basic.cs"), *[f"help {start}" for start in meanings])
         self.assertEqual(re.findall(r"^\w+", result.stdout, re.M), list(meanings.values()))
 

@@ -3,13 +3,26 @@
 import os
 
 from debugging import SOURCES, TestCase, at, debug, debug_command, frames, shown_marks, variables
-from support import compile_program, compiler_command, dotnet, framework, newest, write_runtime_config
+from support import (
+    compile_program,
+    compiler_command,
+    dotnet,
+    framework,
+    newest,
+    write_runtime_config,
+)
 
-TEST_PACKAGES = {"Microsoft.NET.Test.Sdk": "18.0.1", "xunit": "2.9.3", "xunit.runner.visualstudio": "3.1.5"}
+TEST_PACKAGES = {
+    "Microsoft.NET.Test.Sdk": "18.0.1",
+    "xunit": "2.9.3",
+    "xunit.runner.visualstudio": "3.1.5",
+}
 
 
 def write_project(folder, source, packages=None):
-    references = [f'<PackageReference Include="{n}" Version="{v}"/>' for n, v in (packages or {}).items()]
+    references = [
+        f'<PackageReference Include="{n}" Version="{v}"/>' for n, v in (packages or {}).items()
+    ]
     major = framework().name.split(".")[0]
     (folder / "App.csproj").write_text(
         f"""<Project Sdk="Microsoft.NET.Sdk">
@@ -26,13 +39,24 @@ def write_project(folder, source, packages=None):
 
 class FromTheSdk(TestCase):
     def assert_debugs(self, app):
-        result = debug(app, f"break {at('Basic.cs', 'sum')}", "run", "p Math.Max(a, product)", "c", arguments="x")
+        result = debug(
+            app,
+            f"break {at('Basic.cs', 'sum')}",
+            "run",
+            "p Math.Max(a, product)",
+            "c",
+            arguments="x",
+        )
         self.assert_says(result.stdout, "@sum", "= 42\n", "[x]", "exited with code 3")
 
     def test_dotnet_run_and_the_apphost_that_it_builds(self):
         write_project(self.folder, "Basic.cs")
-        result = debug_command(["dotnet", "run", "--", "x"], "start", "next", "break Mix", "c", "c", cwd=self.folder)
-        self.assert_says(result.stdout, "Program.Main(args = string[1])", "Mix(a = 6", "[x]", "code 3")
+        result = debug_command(
+            ["dotnet", "run", "--", "x"], "start", "next", "break Mix", "c", "c", cwd=self.folder
+        )
+        self.assert_says(
+            result.stdout, "Program.Main(args = string[1])", "Mix(a = 6", "[x]", "code 3"
+        )
         (apphost,) = self.folder.glob("bin/Debug/*/App")
         self.assert_debugs(apphost)
 
@@ -46,7 +70,17 @@ class FromTheSdk(TestCase):
         }.items():
             with self.subTest(name):
                 output = self.folder / "bin" / name
-                dotnet("publish", "--disable-build-servers", "--ucr", "-c", "Debug", "-o", output, *flags, cwd=self.folder)
+                dotnet(
+                    "publish",
+                    "--disable-build-servers",
+                    "--ucr",
+                    "-c",
+                    "Debug",
+                    "-o",
+                    output,
+                    *flags,
+                    cwd=self.folder,
+                )
                 self.assert_debugs(output / "App")
 
     def test_an_xunit_test_under_dotnet_test(self):
@@ -62,8 +96,14 @@ class NotOurs(TestCase):
         compiler, *flags = compiler_command(".cs")
         output = self.folder / "Basic.dll"
         result = debug(
-            compiler, "tbreak CSharpCompiler.CreateCompilation", "run", "backtrace",
-            "print Arguments.SourceFiles", "finish", "next", "continue",
+            compiler,
+            "tbreak CSharpCompiler.CreateCompilation",
+            "run",
+            "backtrace",
+            "print Arguments.SourceFiles",
+            "finish",
+            "next",
+            "continue",
             arguments=[*flags, f"-out:{output}", SOURCES / "Basic.cs"],
             env={**os.environ, "DOTNET_ReadyToRun": "0"},
         )
@@ -74,11 +114,22 @@ class NotOurs(TestCase):
 
     def test_an_asp_net_core_request(self):
         references = newest("packs/Microsoft.AspNetCore.App.Ref/*/ref/net*").glob("*.dll")
-        app = compile_program(self.folder / "Web.dll", SOURCES / "Web.cs", flags=[f"-r:{r}" for r in references])
+        app = compile_program(
+            self.folder / "Web.dll", SOURCES / "Web.cs", flags=[f"-r:{r}" for r in references]
+        )
         write_runtime_config(app, newest("shared/Microsoft.AspNetCore.App/*"))
         result = debug(
-            app, f"break {at('Web.cs', 'resumed')}", "run", "print request.Path.Value",
-            'print request.Query["unit"][0]', "next", "set doubled += 1", "continue", cwd=self.folder,
+            app,
+            f"break {at('Web.cs', 'resumed')}",
+            "run",
+            "print request.Path.Value",
+            'print request.Query["unit"][0]',
+            "next",
+            "set doubled += 1",
+            "continue",
+            cwd=self.folder,
         )
         self.assertEqual(shown_marks(result), ["resumed", "result"])
-        self.assert_says(result.stdout, '= "/double/21"', '= "cm"', "answer 43", "exited with code 0")
+        self.assert_says(
+            result.stdout, '= "/double/21"', '= "cm"', "answer 43", "exited with code 0"
+        )

@@ -16,7 +16,8 @@ class Alike(TestCase):
         self.assertNotEqual(original.read_bytes(), rebuilt.read_bytes())
         # Which thread of a pool runs a continuation is not up to the program.
         before, after = [
-            re.sub(r"(?m)^\[Thread .*\n", "", debug(each, *commands).stdout) for each in (original, rebuilt)
+            re.sub(r"(?m)^\[Thread .*\n", "", debug(each, *commands).stdout)
+            for each in (original, rebuilt)
         ]
         self.assertEqual(before, after)
         self.assertGreaterEqual(before.count("#0 "), least_stops)
@@ -29,7 +30,11 @@ class Alike(TestCase):
     def test_values(self):
         marks = ["collections", "tuples", "constants", "attributes"]
         commands = [f"break {at('Display.cs', mark)}" for mark in marks] + ["run", *LOOK]
-        self.compare("Display.cs", commands + ["continue", *LOOK, "print Enumerable.Range(1, 4).Sum()"] * 3, 4)
+        self.compare(
+            "Display.cs",
+            commands + ["continue", *LOOK, "print Enumerable.Range(1, 4).Sum()"] * 3,
+            4,
+        )
 
     def test_visual_basic(self):
         self.compare("Richer.vb", ["start", *["step", *LOOK] * 17], 17)

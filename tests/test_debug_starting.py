@@ -5,8 +5,21 @@ import signal
 from pathlib import Path
 
 from debugging import (
-    SOURCES, Conversation, Running, TestCase, as_options, at, copy_of, debug, debug_attached, debug_command, has_ended, program, shown_marks,
-    variables, wait_until,
+    SOURCES,
+    Conversation,
+    Running,
+    TestCase,
+    as_options,
+    at,
+    copy_of,
+    debug,
+    debug_attached,
+    debug_command,
+    has_ended,
+    program,
+    shown_marks,
+    variables,
+    wait_until,
 )
 from support import ROOT, compile_program, ilk
 
@@ -25,7 +38,9 @@ class Settings(TestCase):
         self.assertIn("there is no folder /absent to run in", result.stderr)
 
     def test_a_program_with_a_temporary_folder_of_its_own(self):
-        result = debug(program("Basic.cs"), f"set env TMPDIR={self.folder}", "break Mix", "run", "kill")
+        result = debug(
+            program("Basic.cs"), f"set env TMPDIR={self.folder}", "break Mix", "run", "kill"
+        )
         self.assertEqual((shown_marks(result), list(self.folder.iterdir())), (["mix-open"], []))
 
     def test_files_that_are_rebuilt_under_it(self):
@@ -79,7 +94,9 @@ class Attaching(TestCase):
             talk.command("continue")
             print(word, file=server.process.stdin, flush=True)
             for command, answer in [
-                ("next", "@answered"), ('set answer += "!"', ""), ("detach", "Detached"),
+                ("next", "@answered"),
+                ('set answer += "!"', ""),
+                ("detach", "Detached"),
                 (f"attach {server.pid}", "Attached"),
             ]:
                 talk.command(command)
@@ -100,8 +117,12 @@ class Attaching(TestCase):
         server = self.start("2")
         commands = ["info threads", "thread apply all print worker", "thread 1", "thread 99"]
         result = debug_attached(server.pid, *commands, status=1)
-        self.assertRegex(result.stdout, rf'\* Thread 1 \({server.pid}\) "Main Thread" in Program.Main')
-        self.assertRegex(result.stdout, r'Thread \d \(\d+\) "busy\\0331" in Program.\w+\(worker = 1\)')
+        self.assertRegex(
+            result.stdout, rf'\* Thread 1 \({server.pid}\) "Main Thread" in Program.Main'
+        )
+        self.assertRegex(
+            result.stdout, r'Thread \d \(\d+\) "busy\\0331" in Program.\w+\(worker = 1\)'
+        )
         self.assertEqual(sorted(variables(result)), ["worker = 0", "worker = 1"])
         self.assertIn("there is no thread 99", result.stderr)
 
@@ -111,7 +132,13 @@ class Attaching(TestCase):
 
     def test_it_runs_on_after_any_signal_that_can_be_caught(self):
         server = self.start("2")
-        for number in [signal.SIGTERM, signal.SIGHUP, signal.SIGUSR1, signal.SIGRTMIN, signal.SIGQUIT]:
+        for number in [
+            signal.SIGTERM,
+            signal.SIGHUP,
+            signal.SIGUSR1,
+            signal.SIGRTMIN,
+            signal.SIGQUIT,
+        ]:
             with self.subTest(number):
                 talk = self.attach(server, "break Turn", "continue")
                 talk.expect("Breakpoint 1,")
@@ -133,7 +160,8 @@ class Attaching(TestCase):
         closed = self.start(env={**os.environ, "DOTNET_EnableDiagnostics": "0"})
         other = Running(self, "sh", "-c", "echo; read line")
         for pid, reason in [
-            (closed.pid, "does not accept debuggers"), (other.pid, "no .NET runtime"),
+            (closed.pid, "does not accept debuggers"),
+            (other.pid, "no .NET runtime"),
             (2**22 + 1, "there is no such process"),
         ]:
             self.assertIn(reason, ilk("debug", "-p", pid, status=1).stderr)
@@ -148,7 +176,9 @@ class OlderRuntimes(TestCase):
     def smoke(self, major):
         root = ROOT / "build" / "runtimes" / str(major) / "lib" / "dotnet"
         if not root.exists():
-            self.skipTest(f".NET {major} is not installed: `make dependencies` needs a conda client")
+            self.skipTest(
+                f".NET {major} is not installed: `make dependencies` needs a conda client"
+            )
         (framework,) = root.glob("shared/Microsoft.NETCore.App/*")
         environment = {**os.environ, "PATH": f"{root}:{os.environ['PATH']}"}
         environment["DOTNET_SYSTEM_GLOBALIZATION_INVARIANT"] = "1"
@@ -158,18 +188,41 @@ class OlderRuntimes(TestCase):
             compile_program(built[source], SOURCES / source, runtime=framework)
 
         flow = debug(
-            built["Flow.cs"], f"break {at('Flow.cs', 'delay')} if id == 2", "catch unhandled", "run",
-            "next", "finish", "continue", "print $exception.Message", env=environment,
+            built["Flow.cs"],
+            f"break {at('Flow.cs', 'delay')} if id == 2",
+            "catch unhandled",
+            "run",
+            "next",
+            "finish",
+            "continue",
+            "print $exception.Message",
+            env=environment,
         )
         self.assertEqual(shown_marks(flow), ["delay", "after", "sum", "shielded"])
         self.assert_says(flow.stdout, "Program.Fetch returned 21", '= "third"')
 
         values = debug(
-            built["Expressions.cs"], f"break {at('Expressions.cs', 'ready')}", "run", "set time-limit 300",
-            "p table", "p Environment.Version.Major", "p Take(list) + money * 2", "p Spin()", "p two",
-            "continue", env=environment, status=1,
+            built["Expressions.cs"],
+            f"break {at('Expressions.cs', 'ready')}",
+            "run",
+            "set time-limit 300",
+            "p table",
+            "p Environment.Version.Major",
+            "p Take(list) + money * 2",
+            "p Spin()",
+            "p two",
+            "continue",
+            env=environment,
+            status=1,
         )
-        self.assert_says(values.stdout, '{["k"] = 9}', f"= {major}\n", '"List of String21.00"', "two = 2", "code 0")
+        self.assert_says(
+            values.stdout,
+            '{["k"] = 9}',
+            f"= {major}\n",
+            '"List of String21.00"',
+            "two = 2",
+            "code 0",
+        )
         self.assertIn("the evaluation ran out of time", values.stderr)
 
         server = Running(self, root / "dotnet", built["Server.cs"], "2", env=environment)

@@ -119,13 +119,16 @@ class Languages(TestCase):
         self.assertIn("exited with code 5", result.stdout)
 
     def test_visual_basic_values(self):
-        result = walk("Richer.vb", "values", "info locals", "print ACCOUNT.Balance * Rate", "step 2", "p Me.Owner")
+        result = walk(
+            "Richer.vb", "values", "info locals", "p ACCOUNT.Balance * Rate", "step 2", "p Me.Owner"
+        )
         self.assertEqual(
             variables(result),
             [
                 'pair = (Id: 1, Name: "one")', 'names = List<string> (Count = 2) {"a", "b"}',
                 "grid = int[2, 1] {{0}, {0}}", "maybe = null", "day = Monday",
-                'account = Account {Owner = "Ann", Balance = 12.5}', "Rate = 0.5", 'Me.Owner = "Ann"',
+                'account = Account {Owner = "Ann", Balance = 12.5}', "Rate = 0.5",
+                'Me.Owner = "Ann"',
             ],
         )
         self.assertIn("Rate = 6.25\n", result.stdout)
@@ -137,7 +140,7 @@ class Languages(TestCase):
         self.assertEqual(shown_marks(yielding), ["one", "body", "next", "two"])
 
     def test_fsharp_values(self):
-        result = walk("Richer.fs", "values", "set total' = person.Age + limit", "info locals", "continue")
+        result = walk("Richer.fs", "values", "set total' = person.Age + limit", "info locals", "c")
         self.assert_says(
             result.stdout,
             'person = Person {Name = "Ann", Age = 30}\nshape = Circle 1.5\n'
@@ -152,8 +155,9 @@ class Languages(TestCase):
         self.assertEqual(shown_marks(task), ["before", "delay", "after"])
         self.assertEqual(variables(task)[-1], "before = 201")  # Not the run that overtakes it.
         self.assertIn("#0  Program.later(", task.stdout)
-        self.assertEqual(shown_marks(walk("Richer.fs", "start", "next 2")), ["start", "sleep", "woken"])
-        self.assertEqual(shown_marks(walk("Richer.fs", "one", "step 3")), ["one", "body", "loop", "two"])
+        workflow, sequence = walk("Richer.fs", "start", "next 2"), walk("Richer.fs", "one", "s 3")
+        self.assertEqual(shown_marks(workflow), ["start", "sleep", "woken"])
+        self.assertEqual(shown_marks(sequence), ["one", "body", "loop", "two"])
 
 
 class Frames(TestCase):

@@ -9,7 +9,16 @@ import unittest
 from pathlib import Path
 
 from dap_client import Client, Refused
-from debugging import TIME_LIMIT, Running, at, debug, debug_attached, has_ended, program, shown_marks
+from debugging import (
+    TIME_LIMIT,
+    Running,
+    at,
+    debug,
+    debug_attached,
+    has_ended,
+    program,
+    shown_marks,
+)
 
 LAUNCHES = 200
 ATTACHES = 50
@@ -38,12 +47,21 @@ def launch_again_and_again() -> list[str]:
     marks = [mark for result in results for mark in shown_marks(result)]
     exits = sum(result.stdout.count("exited with code 3") for result in results)
     print(f"{exits} of {2 * LAUNCHES} launches stopped, stepped and exited")
-    return [] if marks == ["sum", "return"] * exits and exits == 2 * LAUNCHES else ["a launch failed"]
+    return (
+        [] if marks == ["sum", "return"] * exits and exits == 2 * LAUNCHES else ["a launch failed"]
+    )
 
 
 def attach_again_and_again(case: unittest.TestCase) -> list[str]:
     server = Running(case, "dotnet", program("Server.cs"), str(BUSY_THREADS))
-    commands = ["info threads", "break Turn", "continue", "next", "print worker.ToString()", "detach"]
+    commands = [
+        "info threads",
+        "break Turn",
+        "continue",
+        "next",
+        "print worker.ToString()",
+        "detach",
+    ]
     answered = 0
     for number in range(ATTACHES):
         output = debug_attached(server.pid, *commands).stdout
@@ -64,8 +82,10 @@ def kill_while_in_use(case: unittest.TestCase) -> list[str]:
         client.stopped()
         pid = client.event("process")["systemProcessId"]
         requests = [
-            ("stackTrace", {"threadId": client.thread}), ("evaluate", {"expression": "Word(Leaf(2))"}),
-            ("threads", {}), ("next", {"threadId": client.thread}),
+            ("stackTrace", {"threadId": client.thread}),
+            ("evaluate", {"expression": "Word(Leaf(2))"}),
+            ("threads", {}),
+            ("next", {"threadId": client.thread}),
         ]
         sent = [client.send(command, **arguments) for command, arguments in requests * 10]
         time.sleep(chance.uniform(0, 0.02))
