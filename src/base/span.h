@@ -95,7 +95,7 @@ static inline size_t span_find(Span span, uint8_t byte)
 static inline size_t span_find_last(Span span, uint8_t byte)
 {
     for (size_t i = span.size; i > 0; i--)
-        if (span.data[i - 1] == byte)
+        if (span_at(span, i - 1) == byte)
             return i - 1;
     return span.size;
 }

@@ -59,8 +59,8 @@ static bool find_methods(const Metadata *metadata, Span tail, Methods *methods, 
 static Span take_parameter(Span *list)
 {
     size_t size = 0;
-    for (int depth = 0; size < list->size && (depth || list->data[size] != ','); size++)
-        depth += !!strchr("<[(", list->data[size]) - !!strchr(">])", list->data[size]);
+    for (int depth = 0; size < list->size && (depth || span_at(*list, size) != ','); size++)
+        depth += !!strchr("<[(", span_at(*list, size)) - !!strchr(">])", span_at(*list, size));
     Span parameter = span_trim(span_make(list->data, size));
     *list = span_skip(*list, size + 1);
     if (span_take(&parameter, SPAN("ref ")) || span_take(&parameter, SPAN("out ")) ||

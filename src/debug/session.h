@@ -77,8 +77,8 @@ struct Session {
     SessionListener listener;
     Target target;
     Settings settings;
-    SessionState state;
     ClrProcess *process;
+    SessionState state;
     int interruptions; /* A descriptor that is readable while the user wants us to give up. */
 
     DebugModules modules;
@@ -100,10 +100,10 @@ struct Session {
     Stop stop;
     ClrThreadId selected_thread;
     size_t selected_frame;
-    bool has_slow_code; /* A call that was to show a value ran out of time. */
     DebugModules unloaded;
     VECTOR(Buffer) old_images;
     Arena arena;
+    bool has_slow_code; /* A call that was to show a value ran out of time. */
 
     bool is_in_call; /* Only a call that could not be ended leaves this set. */
 };

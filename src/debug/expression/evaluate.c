@@ -11,9 +11,9 @@ bool value_of(Evaluator *evaluator, const Node *node, Value *value)
     Meaning meaning;
     if (!meaning_of(evaluator, node, &meaning))
         return false;
+    *value = meaning.kind == MEANS_SKIPPED ? (Value){.kind = VALUE_NULL} : meaning.value;
     if (meaning.kind == MEANS_NAMESPACE)
         return fail_unknown(evaluator, node, "variable");
-    *value = meaning.kind == MEANS_SKIPPED ? (Value){.kind = VALUE_NULL} : meaning.value;
     return meaning.kind != MEANS_TYPE ||
            FAIL(evaluator->error, "%.*s is a type, not a value", SPAN_ARGS(node->text));
 }

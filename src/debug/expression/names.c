@@ -146,7 +146,7 @@ static bool find_intrinsic(Session *session, const Value *object, Span name, Val
                type_is(type, "System.Collections.Generic", "Dictionary`2")) {
         *value = value_scalar(ELEMENT_I4, items_in_fields(session, object).count);
     } else {
-        for (uint32_t i = 0; i < type_tuple_size(type); i++)
+        for (uint32_t i = 0; type && i < type_tuple_size(type); i++)
             if ((type->names && span_equal(type->names[i], name)) ||
                 span_is(name, arena_format(&session->arena, "Item%u", i + 1))) {
                 *value = value_tuple_element(session, object, i);

@@ -1,5 +1,7 @@
 #include "debug/value/invoke.h"
 
+#include <assert.h>
+
 #include "debug/calls.h"
 #include "debug/value/type_text.h"
 
@@ -186,8 +188,10 @@ bool invoke_named(const Context *context, const Value *self, const char *name, V
 {
     Method method;
     Value object = *self;
-    return method_find(context->session, self->type, name, "", &method, error) &&
-           invoke(context, &method, &object, NULL, result, error);
+    if (!method_find(context->session, self->type, name, "", &method, error))
+        return false;
+    assert(!method.signature.parameters.count);
+    return invoke(context, &method, &object, NULL, result, error);
 }
 
 /* The runtime turns a type into an object only as the type of another object. An array can be made
