@@ -85,6 +85,10 @@ class Methods(TestCase):
         self.assertEqual(result.stdout.count("at Renamed.cs:2 in Program.<Main>$\n"), 2)
         self.assertEqual(hits(result), [("1", "Program.<Main>$(args = string[0])")])
 
+    def test_properties_and_constructors_by_their_names_in_the_source(self):
+        result = debug(program("Names.cs"), "b Circle.Radius", "b Lid.Lid", "run", "c", "c")
+        self.assertEqual(shown_marks(result), ["getter", "setter", "constructor"])
+
     def test_overloads_generics_and_constructors(self):
         names = ["Square.Area", "Shapes.Box<T>.Lid.Open", "Box`1/Lid::.ctor"]
         result = debug(program("Names.cs"), *[f"break {n}" for n in names], "run", *["c"] * 6)
@@ -200,6 +204,14 @@ class Modules(TestCase):
         self.assertEqual(shown_marks(result), ["twice"])
         self.assertEqual(variables(result), ["value = 21"])
 
+    def test_a_library_and_its_pdb_loaded_from_bytes(self):
+        result = debug(
+            program("Loader.cs"), f"break {at('Library.cs', 'twice')}", "run", "print value",
+            arguments=["symbols", library(), library().with_suffix(".pdb")],
+        )
+        self.assertEqual(shown_marks(result), ["twice"])
+        self.assertEqual(variables(result), ["value = 21"])
+
     def test_a_library_that_is_unloaded_and_loaded_again(self):
         result = debug(
             program("Loader.cs"), "break Twice", "run", "c", "c", "c",
@@ -210,7 +222,7 @@ class Modules(TestCase):
 
     def test_emitted_code_on_the_stack(self):
         result = debug(program("Loader.cs"), "break CalledBack", "run emit", "bt", "finish")
-        self.assertIn("<method 0x06000001>", frames(result)[1])
+        self.assertIn("Caller.Call() at IL_0005 in Emitted", frames(result)[1])
         self.assertEqual(shown_marks(result), ["invoke"])
 
     def test_a_program_that_is_rebuilt_between_runs(self):

@@ -266,6 +266,11 @@ class Exceptions(TestCase):
     def test_unhandled_in_your_code(self):
         self.assertEqual(self.stops("catch unhandled"), ["shielded", "task"])
 
+    def test_one_that_escapes_async_main_or_async_void_stops_while_its_frame_is_there(self):
+        result = debug(program("Doomed.cs"), "run", "print local", "run void", "print local")
+        self.assertEqual(shown_marks(result), ["awaited", "forgotten"])
+        self.assertEqual(variables(result), ["local = 7", "local = 8"])
+
     def test_those_that_never_reach_your_code_stop_only_without_just_my_code(self):
         self.assertEqual(self.stops("catch throw OverflowException"), [])
         result = flow("set just-my-code off", "catch throw OverflowException", "run")

@@ -23,6 +23,7 @@ enum {
     ON_LOAD_CLASS = 15,
     ON_DEBUGGER_ERROR = 17,
     ON_LOG_MESSAGE = 18,
+    ON_UPDATE_MODULE_SYMBOLS = 26,
     ON_BREAKPOINT_SET_ERROR = 28,
     SLOT_COUNT,
 };
@@ -136,10 +137,9 @@ static ComResult on_exception(Face *self, void *domain, void *thread, void *fram
                               ExceptionPhase phase)
 {
     (void)domain;
-    (void)offset;
     COM_LOCAL function = NULL;
     COM_LOCAL module = NULL;
-    ClrEvent event = {.kind = CLR_EVENT_EXCEPTION, .phase = phase};
+    ClrEvent event = {.kind = CLR_EVENT_EXCEPTION, .phase = phase, .offset = offset};
     if (phase == EXCEPTION_HANDLER_FOUND && COM_SUCCEEDS(FRAME_FUNCTION, frame, &function) &&
         COM_SUCCEEDS(FUNCTION_MODULE, function, &module))
         COM_CALL(FUNCTION_TOKEN, function, &event.method);
@@ -174,6 +174,19 @@ static ComResult on_load_module(Face *self, void *domain, void *module)
 {
     (void)domain;
     return post(self, CLR_EVENT_MODULE_LOADED, NULL, module);
+}
+
+static ComResult on_update_module_symbols(Face *self, void *domain, void *module, void *stream)
+{
+    (void)domain;
+    Buffer pdb = {0};
+    uint8_t piece[4096];
+    for (uint32_t size = 0; COM_SUCCEEDS(STREAM_READ, stream, piece, sizeof piece, &size) && size;
+         size = 0)
+        buffer_add(&pdb, span_make(piece, size));
+    ClrEvent event = {
+        .kind = CLR_EVENT_MODULE_SYMBOLS, .text = buffer_span(&pdb), .subject = module};
+    return post_event(self, event, NULL);
 }
 
 static ComResult on_unload_module(Face *self, void *domain, void *module)
@@ -225,6 +238,7 @@ void *callbacks_create(Error *error)
     table[ON_LOG_MESSAGE] = (ComMethod *)on_log_message;
     table[ON_EXIT_PROCESS] = (ComMethod *)on_exit_process;
     table[ON_LOAD_MODULE] = (ComMethod *)on_load_module;
+    table[ON_UPDATE_MODULE_SYMBOLS] = (ComMethod *)on_update_module_symbols;
     table[ON_UNLOAD_MODULE] = (ComMethod *)on_unload_module;
     table[ON_DEBUGGER_ERROR] = (ComMethod *)on_debugger_error;
     table[ON_BREAKPOINT_SET_ERROR] = (ComMethod *)on_breakpoint_set_error;

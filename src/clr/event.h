@@ -17,7 +17,8 @@ typedef enum ClrEventKind {
     /* After each of the rest, the whole process stands still until it is told to continue. */
     CLR_EVENT_OTHER,
     CLR_EVENT_MODULE_LOADED,
-    CLR_EVENT_MODULE_GREW, /* It is being emitted, and has a new type. */
+    CLR_EVENT_MODULE_GREW,    /* It is being emitted, and has a new type. */
+    CLR_EVENT_MODULE_SYMBOLS, /* It was loaded from bytes, and the text is its PDB. */
     CLR_EVENT_MODULE_UNLOADED,
     CLR_EVENT_THREAD_STARTED,
     CLR_EVENT_THREAD_ENDED,
@@ -44,8 +45,9 @@ typedef struct ClrEvent {
     ClrThreadId thread;
     bool changed_frame; /* A step has called or returned. */
     ExceptionPhase phase;
-    Token method; /* With `module`, the one that has the exception's handler; or zero. */
-    Span text;    /* Valid until the next event is taken. */
+    Token method;    /* With `module`, the one that has the exception's handler; or zero. */
+    uint32_t offset; /* Of that handler. */
+    Span text;       /* Valid until the next event is taken. */
     ClrExit exit;
     union {
         void *subject;

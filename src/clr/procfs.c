@@ -86,7 +86,7 @@ const char *process_mapped_file(Arena *arena, pid_t id, const char *tail, uint64
     for (Span maps = process_file(arena, id, "maps"); maps.size;) {
         Span line = span_split(&maps, '\n');
         if (span_ends_with(line, span_of(tail))) {
-            *address = strtoull((const char *)line.data, NULL, 16);
+            *address = strtoull(arena_string(arena, line), NULL, 16);
             return arena_string(arena, span_skip(line, span_find(line, '/')));
         }
     }

@@ -72,7 +72,7 @@ static void *follow(ClrProcess *process, void *object)
 void *value_variable(ClrValue *value)
 {
     void *object = value_object(value);
-    return element_of(object) == ELEMENT_BY_REF ? follow(value->process, object) : object;
+    return object && element_of(object) == ELEMENT_BY_REF ? follow(value->process, object) : object;
 }
 
 void *value_target(ClrValue *value)

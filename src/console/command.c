@@ -33,7 +33,7 @@ void interpreter_deinit(Interpreter *interpreter)
 Span command_take_word(Span *text)
 {
     Span word = {text->data, 0};
-    while (word.size < text->size && !isspace(word.data[word.size]))
+    while (word.size < text->size && !isspace(span_at(*text, word.size)))
         word.size++;
     *text = span_trim(span_skip(*text, word.size));
     return word;

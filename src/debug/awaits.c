@@ -99,12 +99,30 @@ static bool was_resumed(Session *session, const Frame *frame)
     return true;
 }
 
-/* The record is the offset of a handler, then for each await two offsets and a method. */
+/* It is a handler's offset plus one, or zero; then for each await two offsets and a method. */
+static Span stepping_record(Place place)
+{
+    return pdb_record(&place.module->pdb, token_make(TABLE_METHOD, place.method),
+                      GUID_ASYNC_STEPPING);
+}
+
+bool place_is_in_fatal_handler(Place place)
+{
+    Cursor record = cursor_over(stepping_record(place));
+    uint32_t handler = cursor_u32(&record) - 1;
+    CLEANUP(method_body_deinit) MethodBody body = {0};
+    Error ignored;
+    if (place_body(place, &body, &ignored))
+        VECTOR_EACH (clause, &body.clauses)
+            if (handler >= clause->handler_start && handler < clause->handler_end)
+                return place.offset >= clause->handler_start && place.offset < clause->handler_end;
+    return false;
+}
+
 void awaits_watch(Awaits *awaits, Session *session, const Frame *frame)
 {
     Place method = frame->place;
-    Span record = pdb_record(&method.module->pdb, token_make(TABLE_METHOD, method.method),
-                             GUID_ASYNC_STEPPING);
+    Span record = stepping_record(method);
     if (!record.size || awaits_are_in(awaits, frame))
         return;
     awaits_deinit(awaits);

@@ -28,6 +28,10 @@ void awaits_deinit(Awaits *awaits);
 void awaits_watch(Awaits *awaits, Session *session, const Frame *frame);
 bool awaits_are_in(const Awaits *awaits, const Frame *frame);
 
+/* Whether the place is in the handler that the compiler wraps around an `async void` method or an
+ * async Main. It throws the exception again elsewhere, where nothing can catch it. */
+bool place_is_in_fatal_handler(Place place);
+
 typedef enum AwaitNews {
     AWAIT_NOTHING,
     AWAIT_SUSPENDS,

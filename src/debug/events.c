@@ -42,6 +42,9 @@ static void keep_house(Session *session, const ClrEvent *event)
     case CLR_EVENT_MODULE_GREW:
         session_on_module_grew(session, event->module);
         break;
+    case CLR_EVENT_MODULE_SYMBOLS:
+        session_on_module_symbols(session, event->module, event->text);
+        break;
     case CLR_EVENT_MODULE_UNLOADED:
         session_on_module_unloaded(session, event->module);
         break;

@@ -247,6 +247,19 @@ void session_on_module_grew(Session *session, const ClrModule *handle)
     breakpoints_arm(&session->breakpoints);
 }
 
+void session_on_module_symbols(Session *session, const ClrModule *handle, Span pdb)
+{
+    DebugModule *module = find_module(session, handle);
+    if (!module || module->origin != MODULE_FROM_MEMORY || pdb_is_open(&module->pdb))
+        return;
+    debug_module_take_symbols(module, pdb);
+    if (*module->symbols_problem)
+        notice(&session->listener.notices, "%.*s has no source lines: %s",
+               SPAN_ARGS(debug_module_name(module)), module->symbols_problem);
+    breakpoints_enter_module(&session->breakpoints, module);
+    breakpoints_arm(&session->breakpoints);
+}
+
 static void drop_module(Session *session, DebugModule *module)
 {
     VECTOR_REMOVE_IF(each, &session->modules, *each == module);

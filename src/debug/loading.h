@@ -10,6 +10,7 @@ MUST_CHECK bool session_read_program(Session *session, ClrHosting *hosting, Erro
 /* The runtime's events. */
 void session_on_module_loaded(Session *session, ClrModule *handle);
 void session_on_module_grew(Session *session, const ClrModule *handle);
+void session_on_module_symbols(Session *session, const ClrModule *handle, Span pdb);
 void session_on_module_unloaded(Session *session, const ClrModule *handle);
 
 /* Drops every module but `kept`, which may be null. */

@@ -2,6 +2,7 @@
 #include "debug/location_parts.h"
 #include "debug/names.h"
 #include "debug/value/type_text.h"
+#include "metadata/flags.h"
 
 enum {
     MOST_CANDIDATES_NAMED = 8
@@ -9,21 +10,36 @@ enum {
 
 typedef VECTOR(uint32_t) Methods;
 
+/* What the source calls a method that has another name in the metadata; or nothing. */
+static Span name_in_language(const Metadata *metadata, uint32_t method, Span own)
+{
+    if (span_is(own, "<Main>$")) /* It holds C#'s top-level statements. */
+        return SPAN("Main");
+    bool is_special = metadata_number(metadata, METHOD_FLAGS, method) & METHOD_SPECIAL_NAME;
+    if (is_special && span_is(own, ".ctor"))
+        return name_of_type_alone(metadata,
+                                  metadata_list_owner(metadata, TYPE_DEF_METHODS, method));
+    return is_special && (span_take(&own, SPAN("get_")) || span_take(&own, SPAN("set_")))
+               ? own
+               : (Span){0};
+}
+
 /* Leaves the name that matched in `name`. */
 static bool method_matches(const Metadata *metadata, uint32_t method, Span tail, Buffer *name)
 {
     /* Most methods fail on their own name, which saves building the full one. */
     Span own = metadata_string(metadata, METHOD_NAME, method);
+    Span other = name_in_language(metadata, method, own);
     if (!span_starts_with(own, SPAN("<")) && !span_ends_with(tail, own) &&
-        !span_ends_with(own, tail))
+        !span_ends_with(own, tail) && !(other.size && span_ends_with(tail, other)))
         return false;
     name->size = 0;
     name_method(name, metadata, method);
     if (name_has_tail(buffer_span(name), tail))
         return true;
-    if (span_is(own, "<Main>$")) { /* It holds C#'s top-level statements. */
+    if (other.size) {
         name->size -= own.size;
-        buffer_text(name, "Main");
+        buffer_add(name, other);
     } else {
         name->size = 0;
         name_method_as_written(name, metadata, method);

@@ -51,15 +51,26 @@ static bool read_document_paths(DebugModule *module, Error *error)
     return true;
 }
 
+static void settle_symbols(DebugModule *module, bool is_read, Error *error)
+{
+    if (is_read && read_document_paths(module, error))
+        return;
+    pdb_deinit(&module->pdb);
+    module->pdb = (Pdb){0};
+    module->symbols_problem = arena_string(&module->arena, span_of(error->message));
+}
+
 static void read_symbols(DebugModule *module)
 {
     Error error;
-    if (!pdb_init(&module->pdb, &module->module, &error) || !read_document_paths(module, &error)) {
-        pdb_deinit(&module->pdb);
-        module->pdb = (Pdb){0};
-        module->symbols_problem = arena_string(&module->arena, span_of(error.message));
-    }
+    settle_symbols(module, pdb_init(&module->pdb, &module->module, &error), &error);
     mapped_file_snapshot(&module->pdb.file);
+}
+
+void debug_module_take_symbols(DebugModule *module, Span pdb)
+{
+    Error error;
+    settle_symbols(module, pdb_init_from_bytes(&module->pdb, &module->module, pdb, &error), &error);
 }
 
 /* A build may overwrite any of the program's files. Only the framework's are safe from that, and

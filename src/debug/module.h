@@ -43,6 +43,9 @@ void debug_module_destroy(DebugModule *module);
 MUST_CHECK bool debug_module_read_file(DebugModule *module, Error *error);
 MUST_CHECK bool debug_module_read_image(DebugModule *module, Error *error);
 
+/* Gives a module that has no PDB one from memory. A bad one becomes its `symbols_problem`. */
+void debug_module_take_symbols(DebugModule *module, Span pdb);
+
 static inline const Metadata *debug_module_metadata(const DebugModule *module)
 {
     return &module->module.metadata;

@@ -65,6 +65,8 @@ bool step_begin(Session *session, StepKind kind, StepUnit unit, Error *error)
 {
     if (!session_selected_frame(session, error))
         return false;
+    if (session->is_in_call)
+        return FAIL(error, "cannot step while the thread is in a call that could not be ended");
     size_t number = kind == STEP_OUT ? session->selected_frame : 0;
     const Frame *frame = session_frame(session, number), *caller = NULL;
     if (kind == STEP_OUT && !(caller = session_frame(session, number + 1)) && unit == STEP_BY_LINE)

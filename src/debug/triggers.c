@@ -110,10 +110,15 @@ static Stop stop_at_exception(Session *session, BreakpointKind kind, StopReason 
     return (Stop){0};
 }
 
-static bool is_handled_elsewhere(Session *session, const ClrEvent *event)
+static Stop stop_before_handler(Session *session, const ClrEvent *event, bool met_user_code)
 {
-    DebugModule *module = session_module(session, event->module);
-    return module && !place_is_user_code(session, (Place){module, token_row(event->method), 0});
+    Place handler = {session_module(session, event->module), token_row(event->method),
+                     event->offset};
+    if (handler.module && handler.module->is_user_code && place_is_in_fatal_handler(handler))
+        return (Stop){.reason = STOP_USER_UNHANDLED, .thread = event->thread};
+    if (handler.module && met_user_code && !place_is_user_code(session, handler))
+        return stop_at_exception(session, BREAK_ON_USER_UNHANDLED, STOP_USER_UNHANDLED);
+    return (Stop){0};
 }
 
 /* Where the runtime cannot say that an exception has reached the user's code, a throw in that code
@@ -138,8 +143,7 @@ Stop trigger_exception(Session *session, const ClrEvent *event)
     thread->exception_met_user_code = meets_user_code;
     if (session->settings.just_my_code ? meets_user_code : event->phase == EXCEPTION_THROWN)
         return stop_at_exception(session, BREAK_ON_THROW, STOP_THROWN);
-    if (event->phase == EXCEPTION_HANDLER_FOUND && met_user_code &&
-        is_handled_elsewhere(session, event))
-        return stop_at_exception(session, BREAK_ON_USER_UNHANDLED, STOP_USER_UNHANDLED);
+    if (event->phase == EXCEPTION_HANDLER_FOUND)
+        return stop_before_handler(session, event, met_user_code);
     return (Stop){0};
 }

@@ -65,6 +65,13 @@ bool pdb_init(Pdb *pdb, const Module *module, Error *error)
     return sound;
 }
 
+bool pdb_init_from_bytes(Pdb *pdb, const Module *module, Span bytes, Error *error)
+{
+    *pdb = (Pdb){.place = PDB_GIVEN};
+    buffer_add(&pdb->expanded, bytes);
+    return read_tables(pdb, buffer_span(&pdb->expanded), module, error);
+}
+
 void pdb_deinit(Pdb *pdb)
 {
     metadata_deinit(&pdb->metadata);

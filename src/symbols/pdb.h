@@ -10,6 +10,7 @@ typedef enum PdbPlace {
     PDB_WINDOWS, /* It names a Windows PDB, which ilk does not read. */
     PDB_BESIDE,
     PDB_EMBEDDED,
+    PDB_GIVEN, /* It came as bytes. */
 } PdbPlace;
 
 /* A zeroed Pdb is one with empty tables, and so is one that is not there or failed to open. */
@@ -22,11 +23,12 @@ typedef struct Pdb {
 
 /* A PDB that is not there is no failure. One that is damaged or is another build's is. */
 MUST_CHECK bool pdb_init(Pdb *pdb, const Module *module, Error *error);
+MUST_CHECK bool pdb_init_from_bytes(Pdb *pdb, const Module *module, Span bytes, Error *error);
 void pdb_deinit(Pdb *pdb);
 
 static inline bool pdb_is_open(const Pdb *pdb)
 {
-    return pdb->place == PDB_BESIDE || pdb->place == PDB_EMBEDDED;
+    return pdb->place >= PDB_BESIDE;
 }
 
 /* The first CustomDebugInformation row of this kind, or zero. */

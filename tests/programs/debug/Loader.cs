@@ -39,6 +39,8 @@ public class Program
     {
         if (args[0] == "bytes")
             CallTwice(Assembly.Load(File.ReadAllBytes(args[1])));
+        if (args[0] == "symbols")
+            CallTwice(Assembly.Load(File.ReadAllBytes(args[1]), File.ReadAllBytes(args[2])));
         if (args[0] == "emit")
             Emit();
         for (int i = 0; args[0] == "unload" && i < 3; i++)

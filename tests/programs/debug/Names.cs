@@ -4,6 +4,12 @@ namespace Shapes
 {
     class Circle
     {
+        public static int Radius
+        {
+            get => 1; // @getter
+            set { } // @setter
+        }
+
         public static int Area(int radius) => 3 * radius * radius; // @circle
     }
 
@@ -31,6 +37,7 @@ namespace Shapes
     {
         static void Main()
         {
+            Circle.Radius = Circle.Radius;
             Circle.Area(1);
             Square.Area(2);
             Square.Area(3, 4);
