@@ -148,7 +148,8 @@ class Methods(TestCase):
             ("Names.cs:9999", "Names.cs has no code at line 9999 or after it"),
             ("Names.cs:0", "expected a line number"),
             ("Names.cs:x", "expected a line number"),
-            ("Main(int)", "expected FILE:LINE, METHOD or METHOD+IL_OFFSET"),
+            ("Main(int)", "no overload of Main takes (int)"),
+            ("Main(int", "expected FILE:LINE, METHOD or METHOD+IL_OFFSET"),
             ("", "break needs a location"),
         ]:
             with self.subTest(location):

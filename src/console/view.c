@@ -228,6 +228,8 @@ static void announce_interruption(const View *view, const Stop *stop)
     exception_spell(view->session, &text, &exception);
     if (stop->reason == STOP_UNHANDLED)
         print_line("Unhandled exception: %s", buffer_string(&text));
+    else if (!stop->breakpoint)
+        print_line("Exception unhandled in your code: %s", buffer_string(&text));
     else
         print_line("Catchpoint %u, exception %s: %s", stop->breakpoint,
                    stop->reason == STOP_THROWN ? "thrown" : "unhandled in your code",
