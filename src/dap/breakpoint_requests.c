@@ -108,7 +108,7 @@ static json_t *describe_refusal(Adapter *adapter, const Error *error)
 static void replace_group(Adapter *adapter, json_t *group, const json_t *all_wanted,
                           BreakpointMaker *make, json_t *body)
 {
-    CLEANUP(hold_release) Hold hold = session_hold(&adapter->session);
+    HOLD_UNTIL_SCOPE_ENDS(&adapter->session);
     VECTOR_EACH (known, &adapter->breakpoints)
         if (json_equal(known->group, group) && !is_among(known->request, all_wanted))
             forget(adapter, known);

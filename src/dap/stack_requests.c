@@ -15,7 +15,7 @@ bool request_threads(Adapter *adapter, const json_t *arguments, json_t *body, Er
     (void)arguments;
     (void)error;
     Session *session = &adapter->session;
-    CLEANUP(hold_release) Hold hold = session_hold(session);
+    HOLD_UNTIL_SCOPE_ENDS(session);
     json_t *threads = json_put_list(body, "threads");
     VECTOR_EACH (thread, &session->threads) {
         CLEANUP(buffer_deinit) Buffer name = {0};
