@@ -32,7 +32,7 @@ else()
 endif()
 
 find_package(Threads REQUIRED)
-foreach(library deflate mbedcrypto edit jansson)
+foreach(library deflate mbedcrypto edit jansson ncursesw Zydis)
     find_library(${library}_LIBRARY ${library} REQUIRED)
     list(APPEND libraries ${${library}_LIBRARY})
 endforeach()

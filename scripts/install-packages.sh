@@ -6,8 +6,9 @@ set -euo pipefail
 . "$(dirname "$0")/apt.sh"
 
 declare -A groups=(
-    [build]="cmake gcc libc6-dev libdeflate-dev libedit-dev libjansson-dev libmbedtls-dev libxxhash-dev"
-    [test]="libcmocka-dev python3 python3-jsonschema"
+    [build]="cmake gcc libc6-dev libdeflate-dev libedit-dev libjansson-dev libmbedtls-dev
+             libncurses-dev libxxhash-dev libzydis-dev"
+    [test]="libcmocka-dev python3 python3-jsonschema tmux"
     [node]="nodejs npm"
     [lint]="clang-format clang-tidy flake8 lua-check shellcheck"
     [sanitize]="clang libclang-rt-dev"
@@ -15,7 +16,7 @@ declare -A groups=(
 
 wanted=()
 for group in "$@"; do
-    read -ra packages <<<"${groups[$group]}"
+    read -ra packages <<<"${groups[$group]//$'\n'/ }"
     wanted+=("${packages[@]}")
 done
 

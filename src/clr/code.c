@@ -29,7 +29,7 @@ ModuleOrigin clr_module_origin(ClrModule *module)
     return is_emitted ? MODULE_EMITTED : in_memory ? MODULE_FROM_MEMORY : MODULE_FROM_FILE;
 }
 
-static bool read_memory(ClrProcess *process, uint64_t address, uint32_t size, Buffer *bytes)
+bool process_read_memory(ClrProcess *process, uint64_t address, uint32_t size, Buffer *bytes)
 {
     size_t read = 0;
     COM_CALL(PROCESS_READ_MEMORY, process->controller, address, size, buffer_extend(bytes, size),
@@ -44,7 +44,8 @@ bool clr_module_read_image(ClrProcess *process, ClrModule *module, Buffer *image
     uint64_t address = 0;
     uint32_t size = 0;
     return COM_SUCCEEDS(MODULE_ADDRESS, module, &address) && address &&
-           COM_SUCCEEDS(MODULE_SIZE, module, &size) && read_memory(process, address, size, image);
+           COM_SUCCEEDS(MODULE_SIZE, module, &size) &&
+           process_read_memory(process, address, size, image);
 }
 
 bool clr_module_read_metadata(ClrModule *module, Buffer *metadata)
@@ -79,15 +80,15 @@ bool clr_module_read_body(ClrProcess *process, ClrModule *module, Token method, 
         !COM_SUCCEEDS(CODE_SIZE, code, &size) || !address)
         return false;
     size_t start = body->size;
-    if (!read_memory(process, address - FAT_HEADER_SIZE, FAT_HEADER_SIZE + size, body) ||
+    if (!process_read_memory(process, address - FAT_HEADER_SIZE, FAT_HEADER_SIZE + size, body) ||
         (body->data[start] & 3) != 3 || load_u32(body->data + start + 4) != size) {
         body->size = start;
-        return read_memory(process, address - 1, 1 + size, body);
+        return process_read_memory(process, address - 1, 1 + size, body);
     }
     uint64_t end = address + size + (body->data[start] & 8 ? LARGEST_HANDLER_TABLE : 0);
     for (address += size; address < end; address += size) {
         size = MEMORY_PAGE_SIZE - address % MEMORY_PAGE_SIZE;
-        if (!read_memory(process, address, size, body))
+        if (!process_read_memory(process, address, size, body))
             break;
     }
     return true;

@@ -42,6 +42,10 @@ static inline void *hold(ClrProcess *process, void *object)
 /* The ICorDebugThread, held; or null. */
 void *process_thread(ClrProcess *process, ClrThreadId id);
 
+/* Appends the bytes as they are without breakpoints. */
+MUST_CHECK bool process_read_memory(ClrProcess *process, uint64_t address, uint32_t size,
+                                    Buffer *bytes);
+
 /* Takes what the command's descendants have sent, and attaches if the user's is among them. */
 ClrEvent process_follow(ClrProcess *process);
 

@@ -1,10 +1,8 @@
-/* The commands that show or save source and IL. */
+/* The commands that show source and save modules. */
 #include "base/path.h"
 #include "base/shell_words.h"
 #include "console/command.h"
-#include "debug/disassembly.h"
 #include "debug/loading.h"
-#include "debug/names.h"
 
 enum {
     LISTED_LINES = 10
@@ -64,36 +62,6 @@ bool command_list(Interpreter *interpreter, Span text, Error *error)
         centre(&first);
     uint32_t last = first.line + LISTED_LINES - 1;
     return command_parse_number(text, &last, error) && list_lines(view, first, last, error);
-}
-
-static bool find_disassembled(Session *session, Span text, Place *place, Error *error)
-{
-    *place = session_current_place(session);
-    CLEANUP(arena_deinit) Arena arena = {0};
-    Location location;
-    if (!text.size)
-        return place->module || FAIL(error, "there is no current method; name one");
-    return session_parse_location(session, text, &location, &arena, error) &&
-           session_find_place(session, &location, place, error);
-}
-
-bool command_disassemble(Interpreter *interpreter, Span text, Error *error)
-{
-    Session *session = interpreter->view.session;
-    Place place;
-    CLEANUP(disassembly_deinit) Disassembly disassembly = {0};
-    if (!find_disassembled(session, text, &place, error) ||
-        !disassembly_init(&disassembly, place, error))
-        return false;
-    CLEANUP(buffer_deinit) Buffer name = {0};
-    name_method(&name, debug_module_metadata(place.module), place.method);
-    print_line("%s:", buffer_string(&name));
-    const Frame *frame = session_frame(session, session->selected_frame);
-    bool is_current = frame && place_same_method(frame->place, place);
-    VECTOR_EACH (line, &disassembly.lines)
-        print_line("%s %.*s", is_current && il_line_holds(line, frame->place.offset) ? "=>" : "  ",
-                   SPAN_ARGS(line->text));
-    return true;
 }
 
 bool command_save_module(Interpreter *interpreter, Span text, Error *error)

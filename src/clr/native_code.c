@@ -1,0 +1,57 @@
+#include "clr/native_code.h"
+
+#include "clr/process_private.h"
+
+/* Code without a map, such as some that is precompiled, is left with an empty one. */
+static void read_map(void *compiled, NativeMap *map)
+{
+    uint32_t count = 0, total = 0;
+    if (!COM_SUCCEEDS(CODE_NATIVE_MAP, compiled, 0, &count, NULL) || !count)
+        return;
+    VECTOR_RESERVE(map, count);
+    if (COM_SUCCEEDS(CODE_NATIVE_MAP, compiled, count, &total, map->items))
+        map->count = MINIMUM(count, total);
+}
+
+/* `compiled` is an ICorDebugCode, or null. */
+static bool read_code(ClrProcess *process, void *compiled, NativeCode *code, Error *error)
+{
+    *code = (NativeCode){0};
+    uint32_t size = 0;
+    if (!COM_SUCCEEDS(CODE_ADDRESS, compiled, &code->address) ||
+        !COM_SUCCEEDS(CODE_SIZE, compiled, &size))
+        return FAIL(error, "the method has no machine code yet");
+    read_map(compiled, &code->map);
+    return process_read_memory(process, code->address, size, &code->bytes) ||
+           FAIL(error, "cannot read the method's machine code");
+}
+
+bool clr_frame_native_code(const ClrFrame *frame, NativeCode *code, Error *error)
+{
+    COM_LOCAL native_frame = com_query(frame_object(frame), INTERFACE_NATIVE_FRAME);
+    COM_LOCAL compiled = NULL;
+    COM_CALL(FRAME_CODE, native_frame, &compiled);
+    return read_code(frame->process, compiled, code, error);
+}
+
+bool clr_frame_native_offset(const ClrFrame *frame, uint32_t *offset)
+{
+    COM_LOCAL native_frame = com_query(frame_object(frame), INTERFACE_NATIVE_FRAME);
+    return COM_SUCCEEDS(NATIVE_FRAME_OFFSET, native_frame, offset);
+}
+
+bool clr_method_native_code(ClrProcess *process, ClrModule *module, Token method, NativeCode *code,
+                            Error *error)
+{
+    COM_LOCAL function = NULL;
+    COM_LOCAL compiled = NULL;
+    COM_CALL(MODULE_FUNCTION, module, method, &function);
+    COM_CALL(FUNCTION_NATIVE_CODE, function, &compiled);
+    return read_code(process, compiled, code, error);
+}
+
+void native_code_deinit(NativeCode *code)
+{
+    buffer_deinit(&code->bytes);
+    vector_deinit(&code->map);
+}

@@ -1,0 +1,42 @@
+/* The machine code that the JIT or crossgen2 made of a method, in a stopped process. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "clr/handles.h"
+#include "metadata/schema.h"
+
+/* What stands in place of an IL offset for machine code that comes from no instruction. */
+#define NATIVE_UNMAPPED ((uint32_t)-1)
+#define NATIVE_PROLOG ((uint32_t)-2)
+#define NATIVE_EPILOG ((uint32_t)-3)
+
+static inline bool native_is_il_offset(uint32_t il_offset)
+{
+    return il_offset < NATIVE_EPILOG;
+}
+
+/* The machine code from `start` up to `end` begins to carry out the IL at an offset. The runtime
+ * fills these in, so the layout is its COR_DEBUG_IL_TO_NATIVE_MAP. */
+typedef struct NativeRange {
+    uint32_t il_offset, start, end;
+} NativeRange;
+
+typedef VECTOR(NativeRange) NativeMap;
+
+/* A zeroed one can be released. */
+typedef struct NativeCode {
+    uint64_t address;
+    Buffer bytes;  /* As they are without breakpoints. */
+    NativeMap map; /* In no order. An IL offset may recur, and a range may be empty. */
+} NativeCode;
+
+/* The code that the frame runs, and how far into it the frame's next instruction lies. */
+MUST_CHECK bool clr_frame_native_code(const ClrFrame *frame, NativeCode *code, Error *error);
+MUST_CHECK bool clr_frame_native_offset(const ClrFrame *frame, uint32_t *offset);
+
+/* Of a method that was compiled more than once, this gives any one version. */
+MUST_CHECK bool clr_method_native_code(ClrProcess *process, ClrModule *module, Token method,
+                                       NativeCode *code, Error *error);
+
+void native_code_deinit(NativeCode *code);

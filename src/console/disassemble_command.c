@@ -1,0 +1,131 @@
+/* The command that shows a method's IL, its machine code, or the two interleaved. */
+#include <inttypes.h>
+#include <stdio.h>
+
+#include "console/command.h"
+#include "debug/disassembly.h"
+#include "debug/machine_code.h"
+#include "debug/names.h"
+
+typedef struct Listing {
+    Session *session;
+    Place method;
+    const Frame *frame; /* The selected one, if it is in that method. */
+    Disassembly il;
+    MachineCode machine;
+    SourceLine last_source; /* The one that was last shown. */
+} Listing;
+
+static void listing_deinit(Listing *listing)
+{
+    disassembly_deinit(&listing->il);
+    machine_code_deinit(&listing->machine);
+}
+
+static bool find_method(Listing *listing, Span text, Error *error)
+{
+    Session *session = listing->session;
+    CLEANUP(arena_deinit) Arena arena = {0};
+    Location location;
+    listing->method = session_current_place(session);
+    if (text.size && !(session_parse_location(session, text, &location, &arena, error) &&
+                       session_find_place(session, &location, &listing->method, error)))
+        return false;
+    const Frame *frame = session_frame(session, session->selected_frame);
+    listing->frame = frame && place_same_method(frame->place, listing->method) ? frame : NULL;
+    return listing->method.module || FAIL(error, "there is no current method; name one");
+}
+
+static void print_heading(const Listing *listing)
+{
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    name_method(&name, debug_module_metadata(listing->method.module), listing->method.method);
+    print_line("%s:", buffer_string(&name));
+    if (listing->machine.is_rewritten)
+        print_line("This is the rewritten code, which keeps the evaluation stack in locals.");
+}
+
+static const char *marker(bool is_current)
+{
+    return is_current ? "=>" : "  ";
+}
+
+static void print_il_line(const Listing *listing, const IlLine *line)
+{
+    const Frame *frame = listing->frame;
+    print_line("%s %.*s", marker(frame && il_line_holds(line, frame->place.offset)),
+               SPAN_ARGS(line->text));
+}
+
+static void print_machine_line(const Listing *listing, const MachineLine *line, int indent)
+{
+    const MachineCode *code = &listing->machine;
+    int padding = snprintf(NULL, 0, "%u", VECTOR_LAST(&code->lines)->offset) -
+                  snprintf(NULL, 0, "%u", line->offset);
+    print_line("%s %*s0x%" PRIx64 " <+%u>:  %*s%.*s", marker(line == code->current), indent, "",
+               code->address + line->offset, line->offset, padding, "", SPAN_ARGS(line->text));
+}
+
+/* A line of IL text would only repeat the instruction. */
+static void print_new_source(Listing *listing, uint32_t offset)
+{
+    Place place = {listing->method.module, listing->method.method, offset};
+    SourceLine line = place_line(place), last = listing->last_source;
+    if ((line.line == last.line && line.document == last.document) ||
+        !place_has_high_level_source(place))
+        return;
+    listing->last_source = line;
+    Error ignored;
+    const SourceText *source = debug_module_source(line.module, line.document,
+                                                   &listing->session->listener.notices, &ignored);
+    if (source)
+        view_source_line(source, line.line);
+}
+
+static void print_origin(Listing *listing, IlRange il)
+{
+    if (!native_is_il_offset(il.start))
+        print_line("   (%s)", il.start == NATIVE_PROLOG   ? "prolog"
+                              : il.start == NATIVE_EPILOG ? "epilog"
+                                                          : "no IL");
+    VECTOR_EACH (line, &listing->il.lines)
+        if (il.start <= line->offset && line->offset < il.end) {
+            print_new_source(listing, line->offset);
+            print_il_line(listing, line);
+        }
+}
+
+static void print_interleaved(Listing *listing)
+{
+    VECTOR_EACH (line, &listing->machine.lines) {
+        if (line == listing->machine.lines.items || line->il.start != line[-1].il.start)
+            print_origin(listing, line->il);
+        print_machine_line(listing, line, 4);
+    }
+}
+
+bool command_disassemble(Interpreter *interpreter, Span text, Error *error)
+{
+    /* An absolute path starts with a slash too. */
+    Span rest = text, flag = command_take_word(&rest);
+    bool has_machine_code = span_at(flag, 0) == '/' && span_find(flag, ':') == flag.size;
+    bool has_il = !span_is(flag, "/n");
+    if (has_machine_code && has_il && !span_is(flag, "/m"))
+        return FAIL(error, "expected /n or /m, not '%.*s'", SPAN_ARGS(flag));
+    CLEANUP(listing_deinit) Listing listing = {.session = interpreter->view.session};
+    if (!find_method(&listing, has_machine_code ? rest : text, error) ||
+        (has_il && !disassembly_init(&listing.il, listing.method, error)) ||
+        (has_machine_code &&
+         !machine_code_init(&listing.machine, listing.session, listing.method, error)))
+        return false;
+    print_heading(&listing);
+    if (!has_machine_code)
+        VECTOR_EACH (line, &listing.il.lines)
+            print_il_line(&listing, line);
+    else if (has_il)
+        print_interleaved(&listing);
+    else
+        VECTOR_EACH (line, &listing.machine.lines)
+            print_machine_line(&listing, line, 0);
+    return true;
+}

@@ -1,0 +1,28 @@
+/* A method's machine code as lines of text, each with the IL that it comes from. */
+#pragma once
+
+#include "clr/native_code.h"
+#include "debug/session.h"
+
+typedef struct MachineLine {
+    uint32_t offset, end;
+
+    /* From one offset that the compiler has mapped up to the next. Where there is no such IL, both
+     * are NATIVE_PROLOG, NATIVE_EPILOG or NATIVE_UNMAPPED. */
+    IlRange il;
+    Span text; /* `mov eax, [rbp-0x3c]` */
+} MachineLine;
+
+typedef struct MachineCode {
+    uint64_t address;
+    VECTOR(MachineLine) lines;
+    const MachineLine *current; /* The frame's next instruction, or a caller's call; or null. */
+    bool is_rewritten;          /* It was compiled from the debugger's own version of the IL. */
+    Arena arena;
+} MachineCode;
+
+/* Takes the method that holds `place`: the code that the selected frame runs, if it is in that
+ * method, or else that which any frame does, or else any that was compiled. Only the selected frame
+ * gives it a current line. It can be released after a failure too. */
+MUST_CHECK bool machine_code_init(MachineCode *code, Session *session, Place place, Error *error);
+void machine_code_deinit(MachineCode *code);

@@ -1,0 +1,61 @@
+#include "native/x64.h"
+
+#include <Zydis/Zydis.h>
+
+enum {
+    LONGEST_TEXT = 256
+};
+
+typedef struct Decoded {
+    ZydisDecodedInstruction instruction;
+    ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
+} Decoded;
+
+static bool decode(Span bytes, Decoded *decoded)
+{
+    ZydisDecoder decoder;
+    ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+    return ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, bytes.data, bytes.size,
+                                               &decoded->instruction, decoded->operands));
+}
+
+static bool spell_inner_branch(Buffer *text, const Decoded *decoded, uint32_t offset, size_t size)
+{
+    const ZydisDecodedOperand *operand = &decoded->operands[0];
+    ZyanU64 target;
+    if (!decoded->instruction.operand_count_visible ||
+        operand->type != ZYDIS_OPERAND_TYPE_IMMEDIATE || !operand->imm.is_relative ||
+        ZYAN_FAILED(ZydisCalcAbsoluteAddress(&decoded->instruction, operand, offset, &target)) ||
+        target >= size)
+        return false;
+    buffer_format(text, "%s <+%u>", ZydisMnemonicGetString(decoded->instruction.mnemonic),
+                  (unsigned)target);
+    return true;
+}
+
+static bool spell_plainly(Buffer *text, const Decoded *decoded, uint64_t address)
+{
+    ZydisFormatter formatter;
+    ZydisFormatterInit(&formatter, ZYDIS_FORMATTER_STYLE_INTEL);
+    ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_HEX_UPPERCASE, ZYAN_FALSE);
+    ZydisFormatterSetProperty(&formatter, ZYDIS_FORMATTER_PROP_ADDR_PADDING_ABSOLUTE,
+                              ZYDIS_PADDING_DISABLED);
+    char spelled[LONGEST_TEXT];
+    if (ZYAN_FAILED(ZydisFormatterFormatInstruction(
+            &formatter, &decoded->instruction, decoded->operands,
+            decoded->instruction.operand_count_visible, spelled, sizeof spelled, address, NULL)))
+        return false;
+    buffer_text(text, spelled);
+    return true;
+}
+
+uint32_t x64_spell_instruction(Buffer *text, Span code, uint64_t address, uint32_t offset)
+{
+    Decoded decoded;
+    if (decode(span_skip(code, offset), &decoded) &&
+        (spell_inner_branch(text, &decoded, offset, code.size) ||
+         spell_plainly(text, &decoded, address + offset)))
+        return decoded.instruction.length;
+    buffer_format(text, "db 0x%02x", span_at(code, offset));
+    return 1;
+}
