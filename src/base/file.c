@@ -1,5 +1,6 @@
 #include "base/file.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -102,6 +103,28 @@ bool file_same(const char *path, const char *other)
 bool folder_create(const char *path, Error *error)
 {
     return mkdir(path, 0777) == 0 || errno == EEXIST || system_failure(error, "create", path);
+}
+
+static int compare_paths(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+bool folder_list(const char *folder, Arena *arena, Paths *paths)
+{
+    DIR *listing = opendir(folder);
+    if (!listing)
+        return false;
+    size_t first = paths->count;
+    const char *separator = span_ends_with(span_of(folder), SPAN("/")) ? "" : "/";
+    for (const struct dirent *entry; (entry = readdir(listing));)
+        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
+            VECTOR_PUSH(paths, arena_format(arena, "%s%s%s", folder, separator, entry->d_name));
+    closedir(listing);
+    if (paths->count > first)
+        vector_sort(paths->items + first, paths->count - first, sizeof *paths->items,
+                    compare_paths);
+    return true;
 }
 
 /* The temporary file stands beside the file that a symbolic link leads to, and takes its mode. */

@@ -4,6 +4,7 @@
 #include "base/arena.h"
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/vector.h"
 
 /* As the path of an input or an output, standard input or output. */
 #define STANDARD_STREAM "-"
@@ -31,6 +32,11 @@ bool file_same(const char *path, const char *other);
 
 /* Succeeds if the folder is there already. */
 MUST_CHECK bool folder_create(const char *path, Error *error);
+
+typedef VECTOR(const char *) Paths;
+
+/* Appends the path of each entry, in the order of their names. False if it cannot be read. */
+bool folder_list(const char *folder, Arena *arena, Paths *paths);
 
 /* A file being written. The bytes go to a temporary file beside the target, which output_commit
  * renames into place and output_deinit otherwise removes. A device or a pipe is written directly.

@@ -2,6 +2,7 @@
 
 #include <limits.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 Span path_name(Span path)
 {
@@ -41,6 +42,17 @@ const char *path_from_root(Arena *arena, const char *path)
 {
     return *path == '/' ? arena_string(arena, span_of(path))
                         : arena_format(arena, "%s/%s", path_absolute(arena, "."), path);
+}
+
+const char *path_of_program(Arena *arena, Span folders, const char *name)
+{
+    while (folders.size) {
+        Span folder = span_split(&folders, ':');
+        const char *path = arena_format(arena, "%.*s/%s", SPAN_ARGS(folder), name);
+        if (folder.size && access(path, X_OK) == 0)
+            return path_from_root(arena, path);
+    }
+    return NULL;
 }
 
 const char *path_of_own_executable(Arena *arena)

@@ -22,4 +22,7 @@ const char *path_absolute(Arena *arena, const char *path);
 /* The same with its links kept, and for any path: it stays right in another current folder. */
 const char *path_from_root(Arena *arena, const char *path);
 
+/* A program in the first of some folders, listed as in PATH, that has it; or null. */
+const char *path_of_program(Arena *arena, Span folders, const char *name);
+
 const char *path_of_own_executable(Arena *arena);

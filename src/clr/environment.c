@@ -54,20 +54,12 @@ bool environment_allows_debugging(const Environment *environment, Error *error)
     return true;
 }
 
-static const char *program_in(Arena *arena, Span folder, const char *name)
-{
-    const char *path = arena_format(arena, "%.*s/%s", SPAN_ARGS(folder), name);
-    return folder.size && access(path, X_OK) == 0 ? path_from_root(arena, path) : NULL;
-}
-
 const char *environment_find(const Environment *environment, Arena *arena, const char *name)
 {
     if (strchr(name, '/'))
         return access(name, X_OK) == 0 ? path_from_root(arena, name) : NULL;
-    const char *found = NULL;
-    for (Span folders = value_of(environment, "PATH"); folders.size && !found;)
-        found = program_in(arena, span_split(&folders, ':'), name);
+    const char *found = path_of_program(arena, value_of(environment, "PATH"), name);
     if (!found && strcmp(name, "dotnet") == 0)
-        found = program_in(arena, value_of(environment, "DOTNET_ROOT"), name);
+        found = path_of_program(arena, value_of(environment, "DOTNET_ROOT"), name);
     return found;
 }

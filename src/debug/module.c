@@ -23,8 +23,7 @@ static void forget_tables(DebugModule *module)
 {
     module_deinit(&module->module);
     module->module = (Module){.path = module->module.path};
-    map_deinit(&module->types);
-    module->types = (Map){0};
+    type_index_deinit(&module->types);
 }
 
 void debug_module_destroy(DebugModule *module)
@@ -132,27 +131,10 @@ bool debug_module_is_built_here(DebugModule *module)
     return found;
 }
 
-static Span type_key(Buffer *key, uint32_t enclosing, Span space, Span name)
-{
-    key->size = 0;
-    buffer_u32(key, enclosing);
-    buffer_counted(key, space);
-    buffer_add(key, name);
-    return buffer_span(key);
-}
-
 uint32_t debug_module_find_type(DebugModule *module, uint32_t enclosing, Span space, Span name)
 {
-    const Metadata *metadata = debug_module_metadata(module);
-    CLEANUP(buffer_deinit) Buffer key = {0};
-    if (!module->types.count)
-        ROWS_EACH (row, metadata_all(metadata, TABLE_TYPE_DEF))
-            map_put(&module->types,
-                    type_key(&key, metadata_enclosing_type(metadata, row),
-                             metadata_string(metadata, TYPE_DEF_NAMESPACE, row),
-                             metadata_string(metadata, TYPE_DEF_NAME, row)),
-                    row);
-    return (uint32_t)map_get(&module->types, type_key(&key, enclosing, space, name));
+    return type_index_defined(&module->types, debug_module_metadata(module), enclosing, space,
+                              name);
 }
 
 static Document *find_document(const DebugModule *module, uint32_t document)

@@ -1,9 +1,9 @@
 /* A module of the debugged program, with its symbols and its sources. */
 #pragma once
 
-#include "base/map.h"
 #include "clr/code.h"
 #include "debug/settings.h"
+#include "metadata/type_index.h"
 #include "symbols/document.h"
 
 typedef struct Document {
@@ -24,7 +24,7 @@ typedef struct DebugModule {
     const char *symbols_problem; /* Why the PDB that it names is not in use; or empty. */
     Document *documents;
     const PathMap *path_map;
-    Map types;    /* By name; empty until one is sought. */
+    TypeIndex types;
     Buffer image; /* Of a module that has no file. */
 
     /* Of one that is being emitted. */

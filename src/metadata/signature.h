@@ -66,6 +66,11 @@ static inline bool convention_implies_this(unsigned convention)
     return (convention & (SIGNATURE_HAS_THIS | SIGNATURE_EXPLICIT_THIS)) == SIGNATURE_HAS_THIS;
 }
 
+static inline bool signature_is_field(Span signature)
+{
+    return (span_at(signature, 0) & SIGNATURE_KIND_MASK) == SIGNATURE_FIELD;
+}
+
 /* What precedes the return type of a method or a property. */
 typedef struct MethodHead {
     uint8_t convention;
@@ -87,6 +92,9 @@ void signature_skip_modifiers(Cursor *signature);
 
 /* The size of a bool, a char or a number of fixed width; zero for any other type. */
 unsigned element_size(ElementType type);
+
+/* The name in the namespace System of a type that has an element of its own; or null. */
+const char *element_type_name(ElementType type);
 
 /* What a call takes from the evaluation stack, `this` included, and whether it leaves a value. */
 typedef struct CallShape {

@@ -1,0 +1,51 @@
+/* The assemblies that a module refers to, found by their names. Each is opened once, when it is
+ * first sought. Places are searched in the order in which they were added.
+ *
+ * A References belongs to one thread. It remembers each Metadata that it is shown by its address,
+ * so those must neither go nor change while it is in use. */
+#pragma once
+
+#include "metadata/module.h"
+#include "metadata/type_index.h"
+
+typedef struct References References;
+
+References *references_create(void);
+
+/* For another thread or another input. It has the same places and loans, and nothing open. */
+References *references_copy(const References *references);
+void references_destroy(References *references);
+
+/* For CLEANUP. */
+void references_release(References **references);
+
+/* Adds what the user named with -r: a FILE, a DIR or an @LIST. */
+MUST_CHECK bool references_add(References *references, const char *source, Error *error);
+
+/* Adds the places that an input implies: its folder, its deps.json, its shared frameworks. */
+void references_add_input(References *references, const char *path);
+
+/* Adds just the folder that holds `path`. */
+void references_add_folder_of(References *references, const char *path);
+
+/* Adds an assembly that is open already, and borrows it. It comes before any file. */
+void references_lend(References *references, const Metadata *metadata);
+
+/* Null if there is none of that name. As in the runtime, case does not matter. */
+const Metadata *references_find(References *references, Span name);
+
+/* The same for a module of an assembly of several files, by its file's name. */
+const Metadata *references_find_module(References *references, Span file_name);
+
+/* The names under which something may be found, in order; empty after the last. */
+Span references_name_at(const References *references, size_t index);
+
+/* What resolve.c has learnt of one module. */
+typedef struct ModuleCache {
+    TypeIndex types;
+    struct Resolved *type_refs, *member_refs;
+    Arena arena;
+} ModuleCache;
+
+/* Zeroed at first. It lasts as long as `references`. */
+ModuleCache *references_cache(References *references, const Metadata *metadata);
