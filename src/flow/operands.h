@@ -16,6 +16,10 @@ typedef struct Callee {
 MUST_CHECK bool operand_callee(Typing *typing, Token method, Callee *callee);
 MUST_CHECK bool operand_field(Typing *typing, Token field, Span *type);
 
+/* The types of a list of `count` at the cursor, which fails if they are damaged. */
+const Span *operand_types(Typing *typing, Cursor *signature, uint32_t count,
+                          const TypeArguments *arguments);
+
 typedef enum VariableAccess {
     ACCESS_NONE,
     ACCESS_LOAD,

@@ -31,7 +31,6 @@ typedef struct StackType {
      * what the stack holds. It is empty for a handle whose type the module does not name. */
     Span signature;
     const char *handle_name; /* That type's name in the namespace System. */
-    bool is_constant;        /* An int32 from `ldc`, which the JIT always widens by its sign. */
 } StackType;
 
 /* It belongs to one thread, and its types last as long as it does. */
@@ -48,6 +47,10 @@ void stack_types_deinit(StackTypes *types);
 typedef struct TypeArguments {
     Span of_type, of_method;
 } TypeArguments;
+
+enum {
+    LARGEST_INSTANTIATION = 1 << 20 /* In bytes. Each argument can be used many times. */
+};
 
 /* Appends the type at the cursor, without modifiers and with the arguments in place. */
 void signature_instantiate(Buffer *type, Cursor *signature, const TypeArguments *arguments);
@@ -66,8 +69,10 @@ const StackType *stack_type_around(StackTypes *types, ElementType element, Span 
 const StackType *stack_type_boxed(StackTypes *types, Span signature);
 
 const StackType *stack_type_null(void);
-const StackType *stack_type_constant(void);
 const StackType *stack_type_handle(StackTypes *types, const char *name);
+
+/* The TypeDef or TypeRef of a class or a value type, generic or not; or zero. */
+Token signature_named_type(Span signature);
 
 /* The type of a slot where two paths meet; null if the JIT cannot join them. */
 const StackType *stack_type_join(StackTypes *types, const StackType *a, const StackType *b);

@@ -23,7 +23,8 @@ typedef struct TypedInstruction {
     const StackSlot *after;  /* What it leaves. */
     uint32_t pops;
     bool is_reachable; /* Otherwise it has no stacks. */
-    bool is_entry;     /* A branch leads here, or a block or a handler starts or ends here. */
+    bool has_fault;
+    bool is_entry; /* A branch leads here, or a block or a handler starts or ends here. */
 } TypedInstruction;
 
 typedef enum FlowFaultKind {

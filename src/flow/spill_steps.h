@@ -1,0 +1,7 @@
+/* The instructions between which nothing may be stored. */
+#pragma once
+
+#include "flow/typing.h"
+
+/* The last instruction of the step that begins with `first`; most often that itself. */
+const TypedInstruction *spill_step_end(const Typing *typing, const TypedInstruction *first);
