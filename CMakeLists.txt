@@ -38,7 +38,7 @@ foreach(library deflate mbedcrypto edit jansson ncursesw Zydis)
 endforeach()
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "main\\.c$")
+list(FILTER sources EXCLUDE REGEX "main\\.c$|/src/agent/[^/]*$")
 add_library(ilk_core STATIC ${sources})
 target_include_directories(ilk_core PUBLIC src)
 target_link_libraries(ilk_core PUBLIC ${libraries} Threads::Threads ${CMAKE_DL_LIBS} m)
@@ -48,6 +48,18 @@ target_link_libraries(ilk PRIVATE ilk_core)
 
 include(GNUInstallDirs)
 install(TARGETS ilk)
+
+# The debugged program loads this, so it needs only the C library, and never a sanitizer's.
+file(GLOB agent_sources CONFIGURE_DEPENDS src/agent/*.c)
+add_library(ilk-agent MODULE ${agent_sources})
+target_include_directories(ilk-agent PRIVATE src)
+target_compile_options(ilk-agent PRIVATE -fvisibility=hidden -fno-sanitize=all)
+set_target_properties(ilk-agent PROPERTIES LINK_OPTIONS "" LINK_LIBRARIES Threads::Threads)
+add_dependencies(ilk ilk-agent)
+install(TARGETS ilk-agent DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ilk)
+file(RELATIVE_PATH agent_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/ilk)
+set_source_files_properties(src/clr/agent.c PROPERTIES COMPILE_DEFINITIONS
+                            "AGENT_NAME=\"libilk-agent.so\";AGENT_FOLDER=\"${agent_folder}\"")
 
 # These have Microsoft's names, so they live in a folder of their own, where they shadow nothing.
 foreach(tool ilasm ildasm)

@@ -6,6 +6,7 @@ import os
 import re
 import select
 import shutil
+import signal
 import subprocess
 import tempfile
 import time
@@ -91,6 +92,11 @@ def shown_marks(result):
     return re.findall(r"^\d+\t.*@([\w-]+)$", result.stdout, re.M)
 
 
+def without_threads(result):
+    """The output, less the lines that say which thread stopped."""
+    return re.sub(r"(?m)^\[Thread .*\n", "", result.stdout)
+
+
 def frames(result):
     return re.findall(r"^#\d.*", result.stdout, re.M)
 
@@ -142,6 +148,11 @@ class Running:
         return self.process.stdout.readline().rstrip("\n")
 
 
+def heed_hangups():
+    """A run of the tests under nohup would hand down a SIGHUP that is ignored."""
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+
+
 class Conversation:
     """A debugger at its prompt, in a process group of its own, on pipes or on a terminal."""
 
@@ -155,7 +166,7 @@ class Conversation:
             (theirs_in, self.writer), (self.reader, theirs_out) = os.pipe(), os.pipe()
         self.process = subprocess.Popen(
             command, stdin=theirs_in, stdout=theirs_out, stderr=theirs_out,
-            start_new_session=not terminal, **options,
+            start_new_session=not terminal, preexec_fn=heed_hangups, **options,
         )
         os.close(theirs_in)
         os.close(theirs_out)

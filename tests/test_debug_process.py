@@ -154,7 +154,7 @@ class Terminal(TestCase):
             ("del\t 2\nrun", "Breakpoint 1, Dog.Fetch"),
             ("p dist\t + this.Fri\t.Ho\t.X", r"distance \+ this.Friend.Home.X = 31"),
             ("i thr\t", "Main Thread"),
-            ("p Home.\tY", r"Equals +GetHashCode.* X +Y(.|\n)*Home.Y = 2"),
+            ("p Home.\tY", r"Equals +Finalize +GetHashCode.* X +Y(.|\n)*Home.Y = 2"),
         ]:
             talk.command(typed)
             talk.expect(answer)

@@ -98,14 +98,15 @@ class NotOurs(TestCase):
         result = debug(
             compiler,
             "tbreak CSharpCompiler.CreateCompilation",
+            "tbreak CommonCompiler.RunCore.compileAndReport",
             "run",
+            "continue",
             "backtrace",
             "print Arguments.SourceFiles",
             "finish",
             "next",
             "continue",
             arguments=[*flags, f"-out:{output}", SOURCES / "Basic.cs"],
-            env={**os.environ, "DOTNET_ReadyToRun": "0"},
         )
         self.assertIn("CommonCompiler.RunCore(", "".join(frames(result)))
         self.assertIn(str(SOURCES / "Basic.cs"), variables(result)[0])

@@ -4,6 +4,7 @@ import re
 
 from debugging import (
     TestCase, at, copy_of, debug, frames, line, program, shown_lines, shown_marks, variables,
+    without_threads,
 )
 from support import dotnet, ilk
 
@@ -77,7 +78,8 @@ class AgainstTheSource(Recipe):
         commands += ["info args", "info locals", "continue"] * 6 + ["info locals", "step 9"]
         before = debug(program("Lowered.cs"), *commands)
         self.assertLessEqual(set(marks), set(shown_marks(before)))
-        self.assertEqual(debug(self.round_trip("Lowered.cs"), *commands).stdout, before.stdout)
+        after = debug(self.round_trip("Lowered.cs"), *commands)
+        self.assertEqual(without_threads(after), without_threads(before))
 
     def test_an_exception_names_the_source_line_without_a_debugger(self):
         result = dotnet(self.round_trip("Behaviour.cs"), "throw", status=None)

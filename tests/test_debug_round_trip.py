@@ -1,8 +1,6 @@
 """A program and its round trip are debugged alike."""
 
-import re
-
-from debugging import TestCase, at, copy_of, debug, program
+from debugging import TestCase, at, copy_of, debug, program, without_threads
 from support import round_trip
 
 LOOK = ["backtrace 1", "info args", "info locals", "info returned"]
@@ -16,7 +14,7 @@ class Alike(TestCase):
         self.assertNotEqual(original.read_bytes(), rebuilt.read_bytes())
         # Which thread of a pool runs a continuation is not up to the program.
         before, after = [
-            re.sub(r"(?m)^\[Thread .*\n", "", debug(each, *commands).stdout)
+            without_threads(debug(each, *commands))
             for each in (original, rebuilt)
         ]
         self.assertEqual(before, after)

@@ -22,6 +22,8 @@ static const char help[] =
     "  --stop-at-entry       Stop each run at its first line\n"
     "  --source-map FROM=TO  Find in TO the sources that were compiled in FROM\n"
     "  --no-just-my-code     Step into all code, and stop at exceptions in it\n"
+    "  --exact=WHERE         Stop at every IL instruction, with its stack: in methods that have a\n"
+    "                        breakpoint or are entered by stepi (auto), in all your code, or off\n"
     "  -h, --help            Show this help\n\n"
     "At the prompt, 'help' lists the commands. For example:\n"
     "  ilk debug --batch -ex 'break Program.cs:12' -ex run -ex 'info locals' App.dll";
@@ -34,6 +36,7 @@ enum {
     OPTION_STOP_AT_ENTRY,
     OPTION_SOURCE_MAP,
     OPTION_ALL_CODE,
+    OPTION_EXACT,
     GO_ON = -1, /* In place of an exit status. */
 };
 
@@ -46,6 +49,7 @@ static void options_deinit(ConsoleOptions *options)
 
 static int take_option(ConsoleOptions *options, int option, char **argv)
 {
+    Error error;
     switch (option) {
     case 'e':
     case 'x':
@@ -73,6 +77,10 @@ static int take_option(ConsoleOptions *options, int option, char **argv)
     case OPTION_ALL_CODE:
         options->steps_into_all_code = true;
         return GO_ON;
+    case OPTION_EXACT:
+        return exact_mode_parse(span_of(optarg), &options->exact, &error)
+                   ? GO_ON
+                   : report_bad_call("debug", "--exact: %s", error.message);
     case OPTION_LIST:
         console_list_processes();
         return EXIT_DONE;
@@ -96,6 +104,7 @@ int debug_command(int argc, char **argv)
         {"stop-at-entry", no_argument, NULL, OPTION_STOP_AT_ENTRY},
         {"source-map", required_argument, NULL, OPTION_SOURCE_MAP},
         {"no-just-my-code", no_argument, NULL, OPTION_ALL_CODE},
+        {"exact", required_argument, NULL, OPTION_EXACT},
         {"help", no_argument, NULL, 'h'},
         {0},
     };

@@ -102,6 +102,11 @@ void clr_call_release_others(ClrProcess *process)
     COM_CALL(PROCESS_SET_THREADS_STATE, process->controller, THREAD_RUN, NULL);
 }
 
+void clr_call_hold_all(ClrProcess *process)
+{
+    COM_CALL(PROCESS_SET_THREADS_STATE, process->controller, THREAD_SUSPEND, NULL);
+}
+
 void clr_call_hold_thread(ClrProcess *process, ClrThreadId thread)
 {
     void *object = process_thread(process, thread);

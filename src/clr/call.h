@@ -30,9 +30,10 @@ MUST_CHECK bool clr_call_begin(ClrProcess *process, ClrThreadId thread, const Cl
 /* Whether the thread is asleep in the kernel, perhaps waiting for one that is held. */
 bool clr_call_is_blocked(const ClrProcess *process, ClrThreadId thread);
 
-/* These three need the process to stand still. The runtime ends a call by throwing an exception in
+/* These four need the process to stand still. The runtime ends a call by throwing an exception in
  * it, which it cannot do in a wait or in a `finally` block. */
 void clr_call_release_others(ClrProcess *process);
+void clr_call_hold_all(ClrProcess *process);
 void clr_call_hold_thread(ClrProcess *process, ClrThreadId thread);
 void clr_call_abort(ClrProcess *process);
 

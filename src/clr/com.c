@@ -73,6 +73,7 @@ bool com_check(ComResult result, const char *action, Error *error)
         {0x80131333, "the thread is throwing an exception"},
         {0x80131345, "the JIT keeps no stop there"},
         {0x8013134F, "the program has ended"},
+        {0x8013136A, "another profiler holds the runtime's only place for one"},
         {COM_NO_ANSWER, "the runtime does not answer"},
         {0x80131C22, "the thread's stack has overflowed"},
         {0x80131C23, "the thread is not at a place where that is safe"},

@@ -11,12 +11,12 @@
 #include "base/map.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "clr/diagnostics.h"
 #include "clr/procfs.h"
 
 /* From the runtime's "Diagnostic IPC Protocol". A runtime opens each connection with a magic word,
  * a GUID for itself and its process's id. It takes one command there, and then connects again. */
 #define GREETING_MAGIC SPAN("ADVR_V1\0")
-#define RESUME_COMMAND SPAN("DOTNET_IPC_V1\0\x14\0\x04\x01\0\0")
 
 enum {
     GREETING_SIZE = 34
@@ -119,7 +119,9 @@ pid_t follower_take(Follower *follower)
 
 void follower_release(Follower *follower)
 {
-    send(follower->waiting, RESUME_COMMAND.data, RESUME_COMMAND.size, MSG_NOSIGNAL);
+    CLEANUP(buffer_deinit) Buffer command = {0};
+    diagnostics_write_command(&command, DIAGNOSTICS_RESUME_RUNTIME, (Span){0});
+    send(follower->waiting, command.data, command.size, MSG_NOSIGNAL);
 }
 
 /* In `dotnet [exec] [--OPTION VALUE]... App.dll`. A command of the SDK gives an empty name. */

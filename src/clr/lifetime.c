@@ -26,17 +26,11 @@ static ClrProcess *process_create(void)
     return process;
 }
 
-static const char *temporary_folder_of(Arena *arena, pid_t id)
-{
-    const char *folder = temporary_folder(process_variable(arena, id, "TMPDIR"));
-    return *folder == '/' ? folder : arena_format(arena, "/proc/%d/cwd/%s", (int)id, folder);
-}
-
 /* The debugging library seeks a runtime's pipes in our temporary folder, so links there lead it to
  * those of a process that has another. They are needed only while it connects. */
 static bool connect_through_links(ClrProcess *process, Error *error)
 {
-    const char *theirs = temporary_folder_of(&process->arena, process->id);
+    const char *theirs = process_temporary_folder(&process->arena, process->id);
     char links[2][PATH_MAX], pipe[PATH_MAX];
     bool is_linked[2];
     for (Endpoint end = ENDPOINT_PIPE_IN; end <= ENDPOINT_PIPE_OUT; end++) {
@@ -196,7 +190,7 @@ ClrEvent process_follow(ClrProcess *process)
 static bool accepts_debugger(Arena *arena, pid_t id)
 {
     char pipe[PATH_MAX];
-    endpoint_path(pipe, ENDPOINT_PIPE_IN, process_key(id), temporary_folder_of(arena, id));
+    endpoint_path(pipe, ENDPOINT_PIPE_IN, process_key(id), process_temporary_folder(arena, id));
     return access(pipe, W_OK) == 0;
 }
 
@@ -276,6 +270,7 @@ void clr_process_end(ClrProcess *process)
     supervisor_deinit(&process->supervisor);
     follower_destroy(process->follower);
     process->follower = NULL;
+    stream_close(&process->agent);
     stream_close(&process->outputs[0]);
     stream_close(&process->outputs[1]);
     while (process->controller && !process->disconnected &&

@@ -18,6 +18,8 @@ struct ClrProcess {
     void *callbacks;  /* ICorDebugManagedCallback. */
     void *controller; /* ICorDebugProcess. */
     void *evaluation; /* The ICorDebugEval of the call that is under way. */
+    int agent;        /* The connection to it. */
+    bool agent_owes_answer;
     bool disconnected;
     bool has_chosen_events, reports_all_exceptions;
     Buffer text; /* Of the last event. */
@@ -53,10 +55,16 @@ struct ClrFrame {
     ClrProcess *process;
     struct Stack *stack;
     size_t index;
+    uint64_t *homes; /* The addresses of its locals, once rewritten.c has sought them. */
+    uint32_t home_count;
 };
 
 /* The ICorDebugILFrame; or null. */
 void *frame_object(const ClrFrame *frame);
+ClrThreadId frame_thread(const ClrFrame *frame);
+
+/* Where an ICorDebugFrame is on its stack. */
+uint64_t frame_address(void *object);
 
 struct ClrValue {
     ClrProcess *process;
@@ -68,6 +76,7 @@ struct ClrValue {
     void *owner;
     uint64_t index;
     uint32_t element;
+    Span signature;
 
     unsigned epoch;
     void *object;

@@ -81,6 +81,12 @@ const char *process_variable(Arena *arena, pid_t id, const char *name)
     return NULL;
 }
 
+const char *process_temporary_folder(Arena *arena, pid_t id)
+{
+    const char *folder = temporary_folder(process_variable(arena, id, "TMPDIR"));
+    return *folder == '/' ? folder : arena_format(arena, "/proc/%d/cwd/%s", (int)id, folder);
+}
+
 const char *process_mapped_file(Arena *arena, pid_t id, const char *tail, uint64_t *address)
 {
     for (Span maps = process_file(arena, id, "maps"); maps.size;) {

@@ -33,6 +33,9 @@ void endpoint_path(char path[PATH_MAX], Endpoint endpoint, ProcessKey key, const
 /* The folder that a value of TMPDIR stands for, which may be null. */
 const char *temporary_folder(const char *setting);
 
+/* That of a process, as we can reach it. */
+const char *process_temporary_folder(Arena *arena, pid_t id);
+
 /* The contents of /proc/ID/NAME; empty if they cannot be read. */
 Span process_file(Arena *arena, pid_t id, const char *name);
 

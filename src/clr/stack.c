@@ -41,10 +41,10 @@ static void add_frame(ClrProcess *process, Stack *stack, void *frame)
     stack->frames[stack->count++] = frame;
 }
 
-static uint64_t address_of(void *frame)
+uint64_t frame_address(void *object)
 {
     uint64_t innermost_address, address = 0;
-    COM_CALL(FRAME_STACK_RANGE, frame, &innermost_address, &address);
+    COM_CALL(FRAME_STACK_RANGE, object, &innermost_address, &address);
     return address;
 }
 
@@ -59,8 +59,8 @@ static void walk_to_next_frame(ClrProcess *process, Stack *stack)
         COM_LOCAL frame = NULL;
         COM_CALL(WALK_FRAME, stack->walk, &frame);
         void *il_frame = hold(process, com_query(frame, INTERFACE_IL_FRAME));
-        if (il_frame && address_of(il_frame) >= stack->top) {
-            stack->top = stack->top ? stack->top : address_of(il_frame);
+        if (il_frame && frame_address(il_frame) >= stack->top) {
+            stack->top = stack->top ? stack->top : frame_address(il_frame);
             add_frame(process, stack, il_frame);
             return;
         }
@@ -79,6 +79,11 @@ void *frame_object(const ClrFrame *frame)
     return frame->index < stack->count ? stack->frames[frame->index] : NULL;
 }
 
+ClrThreadId frame_thread(const ClrFrame *frame)
+{
+    return frame->stack->thread;
+}
+
 static bool describe_frame(void *frame, ClrFrameInfo *info)
 {
     COM_LOCAL function = NULL;
@@ -89,7 +94,7 @@ static bool describe_frame(void *frame, ClrFrameInfo *info)
         !COM_SUCCEEDS(FUNCTION_TOKEN, function, &info->method) ||
         !COM_SUCCEEDS(IL_FRAME_OFFSET, frame, &info->offset, &mapping))
         return false;
-    info->address = address_of(frame);
+    info->address = frame_address(frame);
     info->module = module;
     info->exact = mapping == MAPPING_EXACT;
     return true;
@@ -99,13 +104,21 @@ bool clr_thread_frame(ClrProcess *process, ClrThreadId thread, const ClrFrame *i
                       ClrFrameInfo *info)
 {
     ClrFrame *frame = ARENA_NEW(&process->stop_arena, ClrFrame, 1);
-    *frame = inner ? (ClrFrame){process, inner->stack, inner->index + 1}
-                   : (ClrFrame){process, ARENA_NEW(&process->stop_arena, Stack, 1), 0};
+    *frame = inner ? (ClrFrame){process, inner->stack, .index = inner->index + 1}
+                   : (ClrFrame){process, ARENA_NEW(&process->stop_arena, Stack, 1), .index = 0};
     frame->stack->thread = thread;
     *info = (ClrFrameInfo){.handle = frame};
     while (frame_object(frame) && !describe_frame(frame_object(frame), info))
         frame->index++;
     return frame_object(frame);
+}
+
+/* A frame's range leaves out the return address, and may leave out the saved frame pointer. */
+bool clr_frame_has_gap(const ClrFrame *callee, const ClrFrame *caller)
+{
+    uint64_t caller_top = 0, ignored;
+    COM_CALL(FRAME_STACK_RANGE, frame_object(caller), &caller_top, &ignored);
+    return caller_top - frame_address(frame_object(callee)) > 2 * sizeof(uint64_t);
 }
 
 static void *fetch_thread_object(const ClrValue *value)

@@ -19,6 +19,9 @@ typedef struct ClrFrameInfo {
 MUST_CHECK bool clr_thread_frame(ClrProcess *process, ClrThreadId thread, const ClrFrame *inner,
                                  ClrFrameInfo *info);
 
+/* Whether anything without metadata, such as a stub or native code, lies between the two. */
+bool clr_frame_has_gap(const ClrFrame *callee, const ClrFrame *caller);
+
 /* The thread's System.Threading.Thread, and the exception that it is throwing or handling. */
 ClrValue *clr_thread_object(ClrProcess *process, ClrThreadId thread);
 ClrValue *clr_thread_exception(ClrProcess *process, ClrThreadId thread);

@@ -46,6 +46,7 @@ extern const Subcommand info_subjects[], set_settings[];
 /* The parts of `info` that lie with their kin. */
 MUST_CHECK bool info_locals(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_arguments(Interpreter *interpreter, Span text, Error *error);
+MUST_CHECK bool info_stack(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_breakpoints(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_threads(Interpreter *interpreter, Span text, Error *error);
 

@@ -140,6 +140,7 @@ static bool prepare_session(Console *console, const ConsoleOptions *options)
     Session *session = console->interpreter.view.session;
     session->target = options->target;
     session->settings.just_my_code = !options->steps_into_all_code;
+    session->settings.exact = options->exact;
     VECTOR_EACH (change, &options->environment)
         interpreter_change_environment(&console->interpreter, span_of(*change));
     VECTOR_EACH (rule, &options->path_rules) {

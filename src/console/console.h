@@ -19,6 +19,7 @@ typedef struct ConsoleOptions {
     VECTOR(const char *) environment;
     VECTOR(const char *) path_rules; /* FROM=TO. */
     bool steps_into_all_code;
+    ExactMode exact;
     StartupActions actions;
     bool batch; /* End after the actions, without a prompt. */
 } ConsoleOptions;

@@ -52,10 +52,15 @@ static bool info_processes(Interpreter *interpreter, Span text, Error *error)
 }
 
 const Subcommand info_subjects[] = {
-    {"locals", "", info_locals},           {"args", "", info_arguments},
-    {"breakpoints", "", info_breakpoints}, {"threads", "", info_threads},
-    {"modules", "", info_modules},         {"returned", "", info_returned},
-    {"processes", "", info_processes},     {0},
+    {"locals", "", info_locals},
+    {"args", "", info_arguments},
+    {"breakpoints", "", info_breakpoints},
+    {"threads", "", info_threads},
+    {"modules", "", info_modules},
+    {"returned", "", info_returned},
+    {"processes", "", info_processes},
+    {"stack", "", info_stack},
+    {0},
 };
 
 bool command_info(Interpreter *interpreter, Span text, Error *error)

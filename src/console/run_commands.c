@@ -2,6 +2,7 @@
 #include "base/shell_words.h"
 #include "console/command.h"
 #include "debug/execution.h"
+#include "debug/jump.h"
 #include "debug/lifetime.h"
 
 /* The lines of a module that is gone cannot be listed on. */
@@ -37,7 +38,8 @@ bool command_continue(Interpreter *interpreter, Span text, Error *error)
     return session_continue(interpreter->view.session, error);
 }
 
-static bool step_repeatedly(Interpreter *interpreter, StepKind kind, Span text, Error *error)
+static bool step_repeatedly(Interpreter *interpreter, StepKind kind, StepUnit unit, Span text,
+                            Error *error)
 {
     uint32_t count = 1;
     if (!command_parse_number(text, &count, error))
@@ -45,22 +47,32 @@ static bool step_repeatedly(Interpreter *interpreter, StepKind kind, Span text, 
     if (!count)
         return true;
     interpreter->extra_steps = count - 1;
-    return session_step(interpreter->view.session, kind, STEP_BY_LINE, error);
+    return session_step(interpreter->view.session, kind, unit, error);
 }
 
 bool command_step(Interpreter *interpreter, Span text, Error *error)
 {
-    return step_repeatedly(interpreter, STEP_INTO, text, error);
+    return step_repeatedly(interpreter, STEP_INTO, STEP_BY_LINE, text, error);
 }
 
 bool command_next(Interpreter *interpreter, Span text, Error *error)
 {
-    return step_repeatedly(interpreter, STEP_OVER, text, error);
+    return step_repeatedly(interpreter, STEP_OVER, STEP_BY_LINE, text, error);
+}
+
+bool command_stepi(Interpreter *interpreter, Span text, Error *error)
+{
+    return step_repeatedly(interpreter, STEP_INTO, STEP_BY_INSTRUCTION, text, error);
+}
+
+bool command_nexti(Interpreter *interpreter, Span text, Error *error)
+{
+    return step_repeatedly(interpreter, STEP_OVER, STEP_BY_INSTRUCTION, text, error);
 }
 
 bool command_finish(Interpreter *interpreter, Span text, Error *error)
 {
-    return step_repeatedly(interpreter, STEP_OUT, text, error);
+    return step_repeatedly(interpreter, STEP_OUT, STEP_BY_LINE, text, error);
 }
 
 static bool parse_destination(Session *session, Span text, Location *location, Error *error)

@@ -25,6 +25,11 @@ static bool set_calls_to_show(Interpreter *interpreter, Span text, Error *error)
     return parse_switch(text, &settings_of(interpreter)->calls_to_show, error);
 }
 
+static bool set_exact(Interpreter *interpreter, Span text, Error *error)
+{
+    return exact_mode_parse(text, &settings_of(interpreter)->exact, error);
+}
+
 static bool set_time_limit(Interpreter *interpreter, Span text, Error *error)
 {
     uint32_t milliseconds;
@@ -106,6 +111,7 @@ const Subcommand set_settings[] = {
     {"just-my-code", "on|off", set_just_my_code},
     {"calls-to-show", "on|off", set_calls_to_show},
     {"time-limit", "MILLISECONDS", set_time_limit},
+    {"exact", "auto|all|off", set_exact},
     {0},
 };
 

@@ -1,5 +1,6 @@
 /* The commands that show and select threads and frames. */
 #include "console/command.h"
+#include "debug/value/evaluation_stack.h"
 
 bool command_backtrace(Interpreter *interpreter, Span text, Error *error)
 {
@@ -47,6 +48,27 @@ bool command_down(Interpreter *interpreter, Span text, Error *error)
     if (count > session->selected_frame)
         return FAIL(error, "there is no frame below frame 0");
     return select_frame(&interpreter->view, session->selected_frame - count, error);
+}
+
+bool info_stack(Interpreter *interpreter, Span text, Error *error)
+{
+    (void)text;
+    Session *session = interpreter->view.session;
+    const Frame *frame = session_selected_frame(session, error);
+    CLEANUP(vector_deinit) Children slots = {0};
+    if (!frame || !frame_stack_slots(session, frame, &slots, error))
+        return false;
+    Context context = context_of_frame(session, frame);
+    VECTOR_EACH (slot, &slots) {
+        CLEANUP(buffer_deinit) Buffer line = {0}, value = {0};
+        slot_spell(&context, &value, slot, DETAIL_NORMAL);
+        line_add(&line, STYLE_VARIABLE, span_of(slot->name));
+        line_format(&line, " = %s", buffer_string(&value));
+        line_print(&line);
+    }
+    if (!slots.count)
+        print_line("The evaluation stack is empty.");
+    return true;
 }
 
 bool info_threads(Interpreter *interpreter, Span text, Error *error)

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "debug/disassembly.h"
+#include "debug/rewriting.h"
 #include "debug/value/invoke.h"
 #include "debug/value/variables.h"
 
@@ -190,7 +191,8 @@ static void on_bound(void *context, const Breakpoint *breakpoint, size_t first_s
     view_breakpoint(breakpoint, first_site);
 }
 
-static void on_moved(void *context, const Breakpoint *breakpoint, Place from, Place to)
+static void on_moved(void *context, const Breakpoint *breakpoint, Place from, Place to,
+                     const char *reason)
 {
     (void)context;
     if (breakpoint->location.kind != LOCATION_OFFSET &&
@@ -199,7 +201,7 @@ static void on_moved(void *context, const Breakpoint *breakpoint, Place from, Pl
     CLEANUP(buffer_deinit) Buffer line = {0};
     line_format(&line, "Breakpoint %u moved to ", breakpoint->number);
     view_append_place(&line, to, true);
-    line_format(&line, ": the JIT keeps no stop at IL_%04x.", from.offset);
+    line_format(&line, ": the JIT keeps no stop at IL_%04x, and %s.", from.offset, reason);
     line_print(&line);
 }
 
@@ -236,6 +238,18 @@ static void announce_interruption(const View *view, const Stop *stop)
                    buffer_string(&text));
 }
 
+/* Why a frame moves by more than one instruction is said once. */
+static void view_instruction_step(View *view, const Frame *frame, const Stop *stop)
+{
+    if (place_has_high_level_source(frame->place))
+        view_instruction(frame->place);
+    bool was_said = stop->in_same_frame && view->inexact_frame == frame->address;
+    if (!frame->is_exact && !was_said)
+        print_line("(This frame stops only where the JIT allows: %s.)",
+                   frame_why_inexact(view->session, frame));
+    view->inexact_frame = frame->is_exact ? 0 : frame->address;
+}
+
 static void on_stopped(void *context, const Stop *stop)
 {
     View *view = context;
@@ -257,6 +271,8 @@ static void on_stopped(void *context, const Stop *stop)
         line_print(&heading);
     }
     view_frame_code(view, frame);
+    if (stop->reason == STOP_STEP && view->session->step.unit == STEP_BY_INSTRUCTION)
+        view_instruction_step(view, frame, stop);
     if (view->session->step.kind == STEP_OUT)
         view_returned(view);
 }

@@ -137,8 +137,10 @@ static void on_bound(void *context, const Breakpoint *breakpoint, size_t first_s
     breakpoints_report_changes(context);
 }
 
-static void on_moved(void *context, const Breakpoint *breakpoint, Place from, Place to)
+static void on_moved(void *context, const Breakpoint *breakpoint, Place from, Place to,
+                     const char *reason)
 {
+    (void)reason;
     (void)from;
     (void)to;
     on_bound(context, breakpoint, 0);

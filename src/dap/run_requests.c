@@ -1,6 +1,7 @@
 /* The requests that move the program. */
 #include "dap/adapter.h"
 #include "debug/execution.h"
+#include "debug/jump.h"
 
 bool request_continue(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
 {

@@ -48,13 +48,6 @@ void breakpoint_set_message(Breakpoint *breakpoint, Span message)
     breakpoint->message = arena_string(&breakpoint->arena, message);
 }
 
-static void site_disarm(Site *site)
-{
-    clr_breakpoint_destroy(site->handle);
-    site->handle = NULL;
-    site->is_tried = false;
-}
-
 void breakpoint_enable(Breakpoint *breakpoint, bool is_enabled)
 {
     breakpoint->is_enabled = is_enabled;
@@ -227,46 +220,42 @@ bool breakpoints_enter_module(Breakpoints *breakpoints, DebugModule *module)
     return found;
 }
 
-static bool site_arm(Site *site, Error *error)
+/* Null if the method's new code has a stop there. */
+static const char *why_no_stop(Exact *exact, Place place)
 {
-    Place place = site->place;
-    site->handle = clr_breakpoint_create(
-        place.module->handle, token_make(TABLE_METHOD, place.method), place.offset, error);
-    return site->handle != NULL;
+    const char *obstacle = exact_obstacle(exact, place);
+    if (obstacle)
+        return obstacle;
+    const Rewrite *rewrite = exact_rewrite(exact, place);
+    if (spill_has_stop(&rewrite->spill, place.offset))
+        return NULL;
+    const TypedInstruction *typed = typing_at(&rewrite->typing, place.offset);
+    return typed && typed->is_reachable ? "it is one step with the instruction before it"
+                                        : "nothing leads there";
 }
 
-/* The runtime gives out no IL map yet when it refuses a breakpoint. But the method is compiled by
- * then, so each further attempt is answered at once. */
-static void site_move(Breakpoints *breakpoints, const Breakpoint *breakpoint, Site *site,
-                      Error *refusal)
+static void on_refusal(Breakpoints *breakpoints, const Breakpoint *breakpoint, Site *site)
 {
-    CLEANUP(vector_deinit) IlOffsets substitutes = {0};
-    place_substitutes(site->place, &substitutes);
+    const char *reason = why_no_stop(breakpoints->exact, site->place);
     Place from = site->place;
-    site_disarm(site);
-    site->is_tried = true;
-    VECTOR_EACH (offset, &substitutes) {
-        site->place.offset = *offset;
-        if (site_arm(site, refusal)) {
-            if (breakpoint->number)
-                breakpoints->listener.moved(breakpoints->listener.context, breakpoint, from,
-                                            site->place);
-            return;
-        }
-    }
-    site->place = from;
-    notice(&breakpoints->notices, "breakpoint %u: %s", breakpoint->number, refusal->message);
+    Error error;
+    if (!reason)
+        site_await_new_code(site);
+    else if (!site_move(site, &error))
+        notice(&breakpoints->notices, "breakpoint %u: %s", breakpoint->number, error.message);
+    else if (breakpoint->number)
+        breakpoints->listener.moved(breakpoints->listener.context, breakpoint, from, site->place,
+                                    reason);
 }
 
 void breakpoints_arm(Breakpoints *breakpoints)
 {
-    Error error;
     VECTOR_EACH (breakpoint, &breakpoints->all)
         VECTOR_EACH (site, &(*breakpoint)->sites)
             if ((*breakpoint)->is_enabled && site->place.module->handle && !site->is_tried) {
-                site->is_tried = true;
-                if (!site_arm(site, &error))
-                    site_move(breakpoints, *breakpoint, site, &error);
+                exact_want(breakpoints->exact, site->place);
+                if (!site_arm(site))
+                    on_refusal(breakpoints, *breakpoint, site);
             }
 }
 
@@ -285,29 +274,22 @@ void breakpoints_leave_module(Breakpoints *breakpoints, const DebugModule *modul
         VECTOR_REMOVE_IF(site, &(*breakpoint)->sites, site->place.module == module);
 }
 
-static Site *find_site(Breakpoints *breakpoints, const ClrBreakpoint *handle, Breakpoint **owner)
+Breakpoint *breakpoints_with_handle(Breakpoints *breakpoints, const ClrBreakpoint *handle,
+                                    Site **site)
 {
     VECTOR_EACH (breakpoint, &breakpoints->all)
-        VECTOR_EACH (site, &(*breakpoint)->sites)
-            if (site->handle == handle) {
-                *owner = *breakpoint;
-                return site;
+        VECTOR_EACH (each, &(*breakpoint)->sites)
+            if (site_has(each, handle)) {
+                *site = each;
+                return *breakpoint;
             }
     return NULL;
 }
 
-Breakpoint *breakpoints_with_handle(Breakpoints *breakpoints, const ClrBreakpoint *handle)
-{
-    Breakpoint *breakpoint = NULL;
-    find_site(breakpoints, handle, &breakpoint);
-    return breakpoint;
-}
-
 void breakpoints_on_refusal(Breakpoints *breakpoints, const ClrBreakpoint *handle)
 {
-    Breakpoint *breakpoint = NULL;
-    Site *site = find_site(breakpoints, handle, &breakpoint);
-    Error refusal = {"the JIT keeps no stop there"};
-    if (site)
-        site_move(breakpoints, breakpoint, site, &refusal);
+    Site *site = NULL;
+    const Breakpoint *breakpoint = breakpoints_with_handle(breakpoints, handle, &site);
+    if (breakpoint && handle == site->handle)
+        on_refusal(breakpoints, breakpoint, site);
 }

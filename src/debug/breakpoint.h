@@ -3,12 +3,7 @@
 #pragma once
 
 #include "debug/location.h"
-
-typedef struct Site {
-    Place place;
-    bool is_tried;         /* The runtime has been asked to set it. */
-    ClrBreakpoint *handle; /* Null unless it is set. */
-} Site;
+#include "debug/site.h"
 
 typedef enum BreakpointKind {
     BREAK_AT_CODE,
@@ -55,8 +50,9 @@ typedef struct BreakpointListener {
     /* A module that was loaded gave it the sites from `first_site` on. */
     void (*bound)(void *context, const Breakpoint *breakpoint, size_t first_site);
 
-    /* The JIT keeps no stop at `from`, so the site went to the nearest one. */
-    void (*moved)(void *context, const Breakpoint *breakpoint, Place from, Place to);
+    /* There is no stop at `from`, for a reason, so the site went to the nearest one. */
+    void (*moved)(void *context, const Breakpoint *breakpoint, Place from, Place to,
+                  const char *reason);
 
     void *context;
 } BreakpointListener;
@@ -64,6 +60,7 @@ typedef struct BreakpointListener {
 typedef struct Breakpoints {
     VECTOR(Breakpoint *) all;
     unsigned last_number;
+    Exact *exact;
     BreakpointListener listener;
     Notices notices;
 } Breakpoints;
@@ -99,5 +96,6 @@ void breakpoints_disarm(Breakpoints *breakpoints, const DebugModule *module);
 void breakpoints_leave_module(Breakpoints *breakpoints, const DebugModule *module);
 
 /* The runtime's events. One for a breakpoint that was deleted meanwhile gives null. */
-Breakpoint *breakpoints_with_handle(Breakpoints *breakpoints, const ClrBreakpoint *handle);
+Breakpoint *breakpoints_with_handle(Breakpoints *breakpoints, const ClrBreakpoint *handle,
+                                    Site **site);
 void breakpoints_on_refusal(Breakpoints *breakpoints, const ClrBreakpoint *handle);

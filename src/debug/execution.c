@@ -3,6 +3,7 @@
 #include "debug/events.h"
 #include "debug/lifetime.h"
 #include "debug/loading.h"
+#include "debug/rewriting.h"
 #include "debug/triggers.h"
 
 static void report_stop(Session *session)
@@ -67,8 +68,12 @@ static void proceed(Session *session)
     session->state = SESSION_RUNNING;
     if (session->settings.never_stops)
         session->pending.count = 0;
-    while (session->pending.count && !session->stop.reason && !session->has_exited)
-        judge_next_thread(session);
+    do {
+        while (session->pending.count && !session->stop.reason && !session->has_exited)
+            judge_next_thread(session);
+        if (!session->stop.reason)
+            session_rewrite_methods(session);
+    } while (session->pending.count && !session->stop.reason && !session->has_exited);
     if (session->has_exited)
         return;
     if (session->stop.reason) {
@@ -134,36 +139,6 @@ bool session_run_to(Session *session, const Location *location, Error *error)
     return session_continue(session, error);
 }
 
-bool session_find_jump(Session *session, const Location *location, Place *place, Error *error)
-{
-    CLEANUP(vector_deinit) Places places = {0};
-    if (!session_selected_frame(session, error))
-        return false;
-    Place here = session_frame(session, 0)->place;
-    if (!location_resolve(location, here.module, &places, error))
-        return false;
-    VECTOR_EACH (each, &places)
-        if (each->method == here.method) {
-            *place = *each;
-            return true;
-        }
-    return FAIL(error, "the next statement must be in the method that is running");
-}
-
-bool session_jump(Session *session, Place place, Error *error)
-{
-    if (!session_selected_frame(session, error))
-        return false;
-    const Frame *frame = session_frame(session, 0);
-    if (!place_same_method(frame->place, place))
-        return FAIL(error, "the next statement must be in the method that is running");
-    if (!clr_frame_jump(frame->handle, place.offset, error))
-        return false;
-    session->step.left_frame = false;
-    session_forget_frames(session);
-    return true;
-}
-
 /* The main thread, unless only another is in the user's code. */
 static void choose_paused_thread(Session *session)
 {
@@ -214,6 +189,7 @@ Hold session_hold(Session *session)
 void hold_release(Hold *hold)
 {
     if (hold->session) {
+        session_rewrite_methods(hold->session);
         session_choose_events(hold->session);
         session_forget_frames(hold->session);
         clr_process_continue(hold->session->process);

@@ -9,13 +9,6 @@ MUST_CHECK bool session_continue(Session *session, Error *error);
 MUST_CHECK bool session_step(Session *session, StepKind kind, StepUnit unit, Error *error);
 MUST_CHECK bool session_run_to(Session *session, const Location *location, Error *error);
 
-/* The place in the selected thread's innermost frame that a location names. */
-MUST_CHECK bool session_find_jump(Session *session, const Location *location, Place *place,
-                                  Error *error);
-
-/* Makes that the next statement. The program stays stopped. */
-MUST_CHECK bool session_jump(Session *session, Place place, Error *error);
-
 /* Does nothing unless the program is running. */
 MUST_CHECK bool session_pause(Session *session, Error *error);
 

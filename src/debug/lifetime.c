@@ -104,6 +104,7 @@ void session_forget_runtime(Session *session)
 {
     step_deinit(&session->step);
     breakpoints_delete_goals(&session->breakpoints);
+    exact_reset(&session->exact);
     bool is_read_ahead = session->target.path && clr_process_was_launched(session->process);
     session_drop_modules(session, is_read_ahead ? session->program : NULL);
     while (session->threads.count)

@@ -211,6 +211,8 @@ void session_on_module_loaded(Session *session, ClrModule *handle)
     else
         module = take_in(session, handle, buffer_string(&path));
     user_code_declare(session, module);
+    exact_enter_module(&session->exact, module,
+                       module->is_user_code || !session->settings.just_my_code);
     report(session, session_module(session, handle), true);
     breakpoints_arm(&session->breakpoints);
 }
@@ -256,6 +258,7 @@ void session_on_module_symbols(Session *session, const ClrModule *handle, Span p
     if (*module->symbols_problem)
         notice(&session->listener.notices, "%.*s has no source lines: %s",
                SPAN_ARGS(debug_module_name(module)), module->symbols_problem);
+    exact_enter_module(&session->exact, module, false);
     breakpoints_enter_module(&session->breakpoints, module);
     breakpoints_arm(&session->breakpoints);
 }
@@ -277,6 +280,7 @@ void session_on_module_unloaded(Session *session, const ClrModule *handle)
         return;
     step_leave_module(&session->step, module);
     drop_module(session, module);
+    exact_leave_module(&session->exact, module);
     report(session, module, false);
 }
 

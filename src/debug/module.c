@@ -194,9 +194,11 @@ const SourceText *debug_module_source(DebugModule *module, uint32_t document,
                               debug_module_document_file(module, document), error))
             return NULL;
         entry->is_read = true;
-        if (entry->source.changed && notices)
-            notice(notices, "%.*s has changed since it was compiled",
-                   SPAN_ARGS(path_name(entry->path)));
+    }
+    if (entry->source.changed && notices && !entry->was_change_told) {
+        entry->was_change_told = true;
+        notice(notices, "%.*s has changed since it was compiled",
+               SPAN_ARGS(path_name(entry->path)));
     }
     return &entry->source;
 }

@@ -9,7 +9,7 @@
 typedef struct Document {
     Span path;        /* As in the PDB. */
     const char *file; /* Where it is on this machine; null until that is asked. */
-    bool is_read;
+    bool is_read, was_change_told;
     SourceText source;
 } Document;
 
@@ -88,7 +88,7 @@ bool debug_module_document_is(DebugModule *module, uint32_t document, Span path)
 /* After the path map has changed. */
 void debug_module_forget_sources(DebugModule *module);
 
-/* Reads the text on first use, and then tells `notices`, which may be null, if it differs from what
+/* Reads the text on first use, and tells `notices`, which may be null, once if it differs from what
  * was compiled. Gives null on a failure. */
 const SourceText *debug_module_source(DebugModule *module, uint32_t document,
                                       const Notices *notices, Error *error);

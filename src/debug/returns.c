@@ -1,6 +1,8 @@
 #include "debug/returns.h"
 
 #include "debug/names.h"
+#include "debug/value/evaluation_stack.h"
+#include "flow/operands.h"
 
 enum {
     MOST_VALUES = 100 /* A loop within one line may make any number of calls. */
@@ -8,8 +10,10 @@ enum {
 
 void returns_stop_watching(Returns *returns)
 {
-    VECTOR_EACH (watch, &returns->watches)
+    VECTOR_EACH (watch, &returns->watches) {
         clr_breakpoint_destroy(watch->handle);
+        clr_breakpoint_destroy(watch->before);
+    }
     returns->watches.count = 0;
 }
 
@@ -31,23 +35,39 @@ static bool returns_a_value(const Metadata *metadata, const Instruction *instruc
                .returns;
 }
 
+/* `start` is the call's first prefix, or else the call. */
+static CallWatch watch_call(const Frame *frame, Place start, const Instruction *call)
+{
+    CallWatch watch = {.call = {start.module, start.method, call->offset},
+                       .callee = (Token)call->operand,
+                       .frame_address = frame->address};
+    const TypedInstruction *next = frame->is_exact ? frame_next_step(frame, start.offset) : NULL;
+    bool is_under_way = start.offset == frame->place.offset;
+    if (next && next->is_entry && !is_under_way)
+        watch.before = place_break(start);
+    watch.was_made = !watch.before;
+    if (next)
+        watch.handle = place_break((Place){start.module, start.method, next->instruction.offset});
+    else if (!frame->is_rewritten)
+        watch.handle = clr_breakpoint_after_call(frame->handle, call->offset);
+    return watch;
+}
+
 void returns_watch(Returns *returns, const Frame *frame, IlRange range)
 {
     returns_stop_watching(returns);
     Place place = frame->place;
     CLEANUP(vector_deinit) Instructions instructions = {0};
     place_instructions(place, &instructions);
+    bool follows_prefix = false;
     VECTOR_EACH (instruction, &instructions) {
-        place.offset = instruction->offset;
-        if (place.offset < range.start || place.offset >= range.end ||
-            returns->values.count >= MOST_VALUES ||
-            !returns_a_value(debug_module_metadata(place.module), instruction) ||
-            (place_has_points(place) && !place_stretch(place).line.line))
-            continue;
-        CallWatch watch = {clr_breakpoint_after_call(frame->handle, place.offset), place,
-                           (Token)instruction->operand, frame->address};
-        if (watch.handle)
-            VECTOR_PUSH(&returns->watches, watch);
+        place.offset = follows_prefix && frame->is_exact ? place.offset : instruction->offset;
+        follows_prefix = instruction->info->flow == FLOW_PREFIX;
+        if (place.offset >= range.start && place.offset < range.end &&
+            returns->values.count < MOST_VALUES &&
+            returns_a_value(debug_module_metadata(place.module), instruction) &&
+            (!place_has_points(place) || place_stretch(place).line.line))
+            VECTOR_PUSH(&returns->watches, watch_call(frame, place, instruction));
     }
 }
 
@@ -58,15 +78,29 @@ void returns_add(Returns *returns, Span callee, ClrValue *value)
         VECTOR_PUSH(&returns->values, (Returned){arena_string(&returns->arena, callee), kept});
 }
 
+static ClrValue *result_of(Session *session, const Frame *frame, const CallWatch *watch)
+{
+    Callee callee;
+    if (!frame->is_exact)
+        return clr_frame_returned(frame->handle, watch->call.offset);
+    return operand_callee(&frame->rewrite->typing, watch->callee, &callee)
+               ? frame_stack_top(session, frame, callee.result)
+               : NULL;
+}
+
 void returns_on_breakpoint(Returns *returns, Session *session, const ClrBreakpoint *handle)
 {
     VECTOR_EACH (watch, &returns->watches) {
-        const Frame *frame = watch->handle == handle ? session_frame(session, 0) : NULL;
+        const Frame *frame =
+            watch->handle == handle || watch->before == handle ? session_frame(session, 0) : NULL;
         if (!frame || frame->address != watch->frame_address)
+            continue;
+        bool has_returned = watch->handle == handle && watch->was_made;
+        watch->was_made = !watch->before || watch->before == handle;
+        if (!has_returned)
             continue;
         CLEANUP(buffer_deinit) Buffer name = {0};
         name_callee(&name, debug_module_metadata(watch->call.module), watch->callee);
-        returns_add(returns, buffer_span(&name),
-                    clr_frame_returned(frame->handle, watch->call.offset));
+        returns_add(returns, buffer_span(&name), result_of(session, frame, watch));
     }
 }

@@ -1,5 +1,6 @@
 /* What the calls in a step have returned. The runtime can say so only at the machine instruction
- * after a call, so each call gets a breakpoint there. */
+ * after a call, so each call gets a breakpoint there. In an exact frame the result is on the stack
+ * at the next IL instruction. */
 #pragma once
 
 #include "clr/value.h"
@@ -10,6 +11,8 @@ typedef struct CallWatch {
     Place call;
     Token callee;
     uint64_t frame_address;
+    ClrBreakpoint *before; /* At the call, where other paths lead to `handle` too. */
+    bool was_made;
 } CallWatch;
 
 typedef struct Returned {

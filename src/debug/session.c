@@ -9,7 +9,10 @@ void session_init(Session *session, const SessionListener *listener)
         .listener = *listener,
         .settings = DEFAULT_SETTINGS,
         .interruptions = NO_DESCRIPTOR,
-        .breakpoints = {.listener = listener->breakpoints, .notices = listener->notices},
+        .exact = {&session->settings.exact, &session->modules},
+        .breakpoints = {.exact = &session->exact,
+                        .listener = listener->breakpoints,
+                        .notices = listener->notices},
     };
 }
 
@@ -20,6 +23,7 @@ void session_deinit(Session *session)
     session_forget_stop(session);
     breakpoints_deinit(&session->breakpoints);
     step_deinit(&session->step);
+    exact_reset(&session->exact);
     path_map_deinit(&session->settings.path_map);
     vector_deinit(&session->modules);
     vector_deinit(&session->unloaded);

@@ -88,6 +88,7 @@ struct Session {
 
     VECTOR(Thread) threads;
     unsigned other_threads; /* How many there have been, besides the main one. */
+    Exact exact;
     Breakpoints breakpoints;
     Step step;
 

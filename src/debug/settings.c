@@ -59,3 +59,15 @@ const char *path_map_apply(const PathMap *map, Arena *arena, Span path)
         buffer_char(&mapped, is_separator(path.data[i]) ? '/' : path.data[i]);
     return arena_string(arena, buffer_span(&mapped));
 }
+
+bool exact_mode_parse(Span text, ExactMode *mode, Error *error)
+{
+    static const char *const names[] = {
+        [EXACT_AUTO] = "auto", [EXACT_ALL] = "all", [EXACT_OFF] = "off"};
+    for (ExactMode each = 0; each < COUNT_OF(names); each++)
+        if (span_is(text, names[each])) {
+            *mode = each;
+            return true;
+        }
+    return FAIL(error, "expected auto, all or off, not '%.*s'", SPAN_ARGS(text));
+}

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/error.h"
 #include "base/vector.h"
 
 /* Everything here is borrowed, and must last until the next run. */
@@ -37,7 +38,17 @@ const char *path_map_apply(const PathMap *map, Arena *arena, Span path);
 /* Whether a path from a PDB, which may come from Windows, ends in `tail`. */
 bool path_has_tail(Span path, Span tail);
 
+/* Which methods are rewritten, so that they stop at every instruction and show their stack. */
+typedef enum ExactMode {
+    EXACT_AUTO, /* Those with a breakpoint, entered by an instruction's step, or written in IL. */
+    EXACT_ALL,  /* All of the user's code too. */
+    EXACT_OFF,
+} ExactMode;
+
+MUST_CHECK bool exact_mode_parse(Span text, ExactMode *mode, Error *error);
+
 typedef struct Settings {
+    ExactMode exact;
     bool just_my_code;
     bool never_stops;
     bool calls_to_show;         /* Properties, ToString and proxies may run to show a value. */

@@ -1,10 +1,12 @@
 #include "debug/stepping.h"
 
+#include "debug/callees.h"
 #include "debug/user_code.h"
 
 static bool goes_by_lines(const Step *step, const Frame *frame)
 {
-    return pdb_is_open(&frame->place.module->pdb) && !step->by_instruction;
+    return pdb_is_open(&frame->place.module->pdb) && !step->by_instruction &&
+           step->unit != STEP_BY_INSTRUCTION;
 }
 
 /* A step that begins in a method with such an attribute can go on there. */
@@ -46,17 +48,20 @@ static bool launch(Session *session, const Frame *frame, Error *error)
         step->origin = frame->address;
         step->origin_place = frame->place;
     }
-    awaits_watch(&step->awaits, session, frame);
+    if (step->unit != STEP_BY_INSTRUCTION)
+        awaits_watch(&step->awaits, session, frame);
     if (step->kind == STEP_OUT && step->awaits.completion && awaits_are_in(&step->awaits, frame))
         return true;
     bool runtime_filters = step->user_code_only && !session->lacks_user_marks;
     StepKind kind = step->kind;
     if (step->user_code_only && !runtime_filters && !frame->place.module->is_user_code)
         kind = STEP_OUT;
-    if (kind != STEP_OUT && !step->left_frame) {
+    if (kind != STEP_OUT && !step->left_frame && step->unit != STEP_BY_INSTRUCTION) {
         returns_watch(&step->returns, frame, range);
         continuations_watch(&step->continuations, frame, range);
     }
+    if (kind == STEP_INTO && !goes_by_lines(step, frame))
+        callee_prepare(session, frame);
     step->handle = clr_stepper_create(frame->handle, kind, range, runtime_filters, error);
     return step->handle != NULL;
 }
@@ -100,7 +105,7 @@ static bool is_place_to_stop(const Session *session, const Frame *frame)
     if (is_passed_through(session, frame))
         return false;
     if (!goes_by_lines(step, frame))
-        return true;
+        return !frame->is_exact || frame->is_at_stop || step->kind == STEP_OUT;
     if (step->kind == STEP_OUT)
         return place_line(frame->place).line != 0;
     Stretch stretch = place_stretch(frame->place);
@@ -113,13 +118,31 @@ static bool is_place_to_stop(const Session *session, const Frame *frame)
            (stretch.line.line != step->line.line || stretch.line.document != step->line.document);
 }
 
+/* A return lands before the result is on the stack, so the step goes on to the next instruction,
+ * unless that would show another statement for nothing. Says whether it does. */
+static bool finish_call(Step *step, const Frame *frame)
+{
+    const TypedInstruction *next = frame->is_exact && frame->is_after_call
+                                       ? frame_next_step(frame, frame->place.offset)
+                                       : NULL;
+    if (!next || (!next->before && place_has_high_level_source(frame->place) &&
+                  next->instruction.offset >= place_stretch(frame->place).range.end))
+        return false;
+    Error ignored;
+    IlRange call = {frame->place.offset, next->instruction.offset};
+    step->handle = clr_stepper_create(frame->handle, STEP_OVER, call, false, &ignored);
+    return step->is_ending = step->handle;
+}
+
 /* Says whether the step ends here. */
 static bool go_on(Session *session, bool may_stop)
 {
     Step *step = &session->step;
     const Frame *frame = session_frame(session, 0);
-    if (!frame || (may_stop && is_place_to_stop(session, frame)))
+    if (!frame || step->is_ending)
         return true;
+    if (may_stop && is_place_to_stop(session, frame))
+        return !finish_call(step, frame);
     step->user_code_only |= session->settings.just_my_code && frame->place.module->is_user_code;
     Error error;
     if (launch(session, frame, &error))
@@ -147,12 +170,25 @@ static bool goes_on_elsewhere(const Step *step, const Frame *frame)
                       frame->address > step->continuations.frame_address));
 }
 
+static bool enters_by_instruction(Session *session)
+{
+    const Step *step = &session->step;
+    const Frame *callee = session_frame(session, 0), *caller = session_frame(session, 1);
+    return caller && step->kind == STEP_INTO && !step->left_frame &&
+           caller->address == step->origin &&
+           (step->unit == STEP_BY_INSTRUCTION || !pdb_is_open(&callee->place.module->pdb)) &&
+           !is_passed_through(session, callee);
+}
+
 static bool on_stepper_done(Session *session, const ClrEvent *event)
 {
     Step *step = &session->step;
     stop_stepper(step);
     if (!event->changed_frame)
         return go_on(session, true);
+    if (enters_by_instruction(session) &&
+        callee_retry(session, session_frame(session, 0), session_frame(session, 1)))
+        return go_on(session, false);
     leave_frame(session);
     const Frame *frame = session_frame(session, 0);
     step->has_returned |= frame && frame->address > step->origin;

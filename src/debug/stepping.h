@@ -1,5 +1,5 @@
 /* The user's steps, each made of as many of the runtime's as it takes. In a module without lines, a
- * step goes to the next instruction at which the JIT keeps a stop. */
+ * step goes to the next instruction; or, unless the frame is exact, to the next with a stop. */
 #pragma once
 
 #include "clr/event.h"
@@ -10,6 +10,7 @@
 typedef enum StepUnit {
     STEP_BY_LINE,      /* As in gdb. */
     STEP_BY_STATEMENT, /* As in editors. A return ends it too. */
+    STEP_BY_INSTRUCTION,
 } StepUnit;
 
 /* The step that is under way. A zeroed one is none. */
@@ -26,6 +27,7 @@ typedef struct Step {
     uint64_t origin;    /* The address of the frame that it began in, */
     Place origin_place; /* and its place there. */
     bool has_returned;  /* From that frame. */
+    bool is_ending;     /* It only has to get past the end of a call. */
     Awaits awaits;
     Continuations continuations;
     Returns returns;

@@ -1,9 +1,11 @@
 #include "debug/threads.h"
 
 #include "clr/lifetime.h"
+#include "clr/rewritten.h"
 #include "debug/loading.h"
 #include "debug/user_code.h"
 #include "debug/value/value.h"
+#include "flow/spill_steps.h"
 
 static void report(const Session *session, ClrThreadId id, bool is_alive)
 {
@@ -63,6 +65,24 @@ void session_select_thread(Session *session, ClrThreadId id)
     session->selected_frame = 0;
 }
 
+const TypedInstruction *frame_next_step(const Frame *frame, uint32_t offset)
+{
+    const Typing *typing = &frame->rewrite->typing;
+    const TypedInstruction *first = typing_at(typing, offset);
+    const TypedInstruction *last =
+        first && first->is_reachable ? spill_step_end(typing, first) : NULL;
+    return last && last->instruction.info->flow <= FLOW_FORK ? last + 1 : NULL;
+}
+
+static void recognise_code(Session *session, Frame *frame)
+{
+    uint32_t size = clr_frame_rewritten_size(frame->handle);
+    Rewrite *rewrite = size ? exact_rewrite(&session->exact, frame->place) : NULL;
+    frame->is_rewritten = size;
+    frame->is_exact = rewrite && !rewrite->refusal && rewrite->spill.code_size == size;
+    frame->rewrite = frame->is_exact ? rewrite : NULL;
+}
+
 static bool read_next_frame(Session *session, Thread *thread)
 {
     size_t number = thread->frames.count;
@@ -73,17 +93,19 @@ static bool read_next_frame(Session *session, Thread *thread)
             return false;
         module = session_module(session, info.module);
     }
-    Place place = {module, token_row(info.method), info.offset};
     bool has_returned = thread->id == session->step.thread && session->step.left_frame;
     Frame *frame = ARENA_NEW(&session->arena, Frame, 1);
-    *frame =
-        (Frame){.thread = thread->id,
-                .number = number,
-                .handle = info.handle,
-                .address = info.address,
-                .place = number || (!info.exact && has_returned) ? place_of_call(place) : place,
-                .last_stop = info.offset,
-                .is_at_stop = info.exact};
+    *frame = (Frame){.thread = thread->id,
+                     .number = number,
+                     .handle = info.handle,
+                     .address = info.address,
+                     .place = {module, token_row(info.method), info.offset},
+                     .last_stop = info.offset,
+                     .is_at_stop = info.exact,
+                     .is_after_call = !number && !info.exact && has_returned};
+    recognise_code(session, frame);
+    if (!frame->is_exact && (number || frame->is_after_call))
+        frame->place = place_of_call(frame->place);
     VECTOR_PUSH(&thread->frames, frame);
     return true;
 }

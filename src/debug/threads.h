@@ -1,7 +1,7 @@
 /* The program's threads and their frames, and which of them the user is looking at. */
 #pragma once
 
-#include "debug/place.h"
+#include "debug/exact.h"
 
 typedef struct Session Session;
 
@@ -14,7 +14,14 @@ typedef struct Frame {
     Place place;
     uint32_t last_stop; /* The JIT's, which may lie some instructions before the place. */
     bool is_at_stop;
+    bool is_after_call; /* The call at its place has just returned. */
+    bool is_rewritten;  /* Its code was compiled from another body than the method's own, */
+    bool is_exact;      /* and that is ours: */
+    Rewrite *rewrite;
 } Frame;
+
+/* In an exact frame, the instruction with a stop that follows the one at `offset`; or null. */
+const TypedInstruction *frame_next_step(const Frame *frame, uint32_t offset);
 
 typedef struct Thread {
     ClrThreadId id;

@@ -4,6 +4,7 @@
 #include "debug/expression/template.h"
 #include "debug/loading.h"
 #include "debug/names.h"
+#include "debug/rewriting.h"
 #include "debug/user_code.h"
 
 /* A condition that cannot be evaluated stops the program, so that the user can mend it. */
@@ -55,10 +56,30 @@ static Stop stop_for(Session *session, Breakpoint *breakpoint, StopReason reason
     return stop;
 }
 
+/* For the two that a site has while it waits for its method's new code. */
+static bool counts_in_place(Session *session, const Breakpoint *breakpoint, Site *site,
+                            const ClrBreakpoint *handle)
+{
+    const Frame *frame = session_frame(session, 0);
+    if (frame && frame->is_exact)
+        site_on_new_code(site);
+    if (!frame || frame->is_exact || handle != site->stand_in)
+        return false;
+    const BreakpointListener *listener = &session->breakpoints.listener;
+    if (breakpoint->number && !site->was_stood_in_for)
+        listener->moved(listener->context, breakpoint, site->place, frame->place,
+                        frame_why_inexact(session, frame));
+    site->was_stood_in_for = true;
+    return true;
+}
+
 Stop trigger_breakpoint(Session *session, const ClrEvent *event)
 {
-    Breakpoint *breakpoint = breakpoints_with_handle(&session->breakpoints, event->breakpoint);
-    if (!breakpoint)
+    Site *site = NULL;
+    Breakpoint *breakpoint =
+        breakpoints_with_handle(&session->breakpoints, event->breakpoint, &site);
+    if (!breakpoint || (event->breakpoint != site->handle &&
+                        !counts_in_place(session, breakpoint, site, event->breakpoint)))
         return (Stop){0};
     StopReason goal = breakpoint->location.kind == LOCATION_ENTRY ? STOP_ENTRY : STOP_ARRIVAL;
     return stop_for(session, breakpoint, breakpoint->number ? STOP_BREAKPOINT : goal);

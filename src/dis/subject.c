@@ -46,11 +46,12 @@ static void load_sources(Subject *subject, const Notices *notices)
     Error first_failure, failure;
     ROWS_EACH (document, metadata_all(pdb, TABLE_DOCUMENT)) {
         SourceText *source = &subject->sources[document];
-        const char *file =
-            document_file(&subject->arena, &subject->module,
-                          arena_string(&subject->arena, subject->document_names[document]));
-        if (!source_text_init(source, &subject->pdb, document, file,
-                              unread ? &failure : &first_failure))
+        Error *error = unread ? &failure : &first_failure;
+        CLEANUP(buffer_deinit) Buffer path = {0};
+        if (!document_name(&subject->pdb, document, &path, error) ||
+            !source_text_init(
+                source, &subject->pdb, document,
+                document_file(&subject->arena, &subject->module, buffer_string(&path)), error))
             unread++;
         else if (source->changed)
             notice(notices, "%.*s has changed since it was compiled, so its lines may not match",

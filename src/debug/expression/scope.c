@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "debug/value/evaluation_stack.h"
 #include "debug/value/invoke.h"
 
 enum {
@@ -110,6 +111,19 @@ static const Variable *find_variable(const Scope *scope, Span name)
     return found;
 }
 
+static bool find_slot(const Context *context, Span name, Value *value)
+{
+    CLEANUP(vector_deinit) Children slots = {0};
+    uint32_t index;
+    Error ignored;
+    if (!context->frame || !span_take(&name, SPAN("$")) || !parse_number(name, 10, &index) ||
+        !frame_stack_slots(context->session, context->frame, &slots, &ignored) ||
+        index >= slots.count)
+        return false;
+    *value = slots.items[index].value;
+    return true;
+}
+
 bool scope_find_variable(const Scope *scope, Span name, Value *value)
 {
     Session *session = scope->context->session;
@@ -130,7 +144,7 @@ bool scope_find_variable(const Scope *scope, Span name, Value *value)
              index < scope->variables.slots.locals.count)
         *value = variables_local(&scope->variables, session, scope->context->frame, index);
     else
-        return false;
+        return find_slot(scope->context, name, value);
     return true;
 }
 

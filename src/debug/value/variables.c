@@ -1,6 +1,7 @@
 #include "debug/value/variables.h"
 
 #include "debug/names.h"
+#include "debug/value/locals.h"
 #include "metadata/flags.h"
 
 enum {
@@ -148,11 +149,14 @@ static void add_arguments(Collector *collector, bool as_in_source)
     }
 }
 
-static Value unread_local(const Variables *variables, const Frame *frame, uint32_t index)
+static Value unread_local(const Variables *variables, Session *session, const Frame *frame,
+                          uint32_t index)
 {
-    TypeList types = variables->local_types;
-    return unread(clr_frame_local(frame->handle, index),
-                  index < types.count ? types.items[index] : NULL);
+    if (index >= variables->local_types.count)
+        return (Value){0};
+    return unread(frame_local_as(session, frame, index, variables->local_signatures[index],
+                                 &variables->generics),
+                  variables->local_types.items[index]);
 }
 
 /* Portable PDB, "LocalConstantSig Blob". Only a decimal or a date is a struct with a value. */
@@ -189,7 +193,7 @@ static void add_constants(Collector *collector, const Metadata *pdb, uint32_t sc
 static void add_scope(Collector *collector, const Metadata *pdb, uint32_t scope)
 {
     ROWS_EACH (row, metadata_list(pdb, LOCAL_SCOPE_VARIABLES, scope)) {
-        Value value = unread_local(collector->variables, collector->frame,
+        Value value = unread_local(collector->variables, collector->session, collector->frame,
                                    metadata_number(pdb, LOCAL_VARIABLE_INDEX, row));
         value.declared = type_with_recorded_names(&collector->session->arena, value.declared,
                                                   pdb_record(&collector->frame->place.module->pdb,
@@ -225,35 +229,24 @@ static void add_locals_in_scope(Collector *collector)
     }
 }
 
-static Generics generics_of_frame(Session *session, const Frame *frame)
+static void read_local_types(Variables *variables, Arena *arena, DebugModule *module)
 {
-    CLEANUP(vector_deinit) ClrTypes arguments = {0};
-    Generics generics = generics_by_name(&session->arena, frame->place.module, frame->place.method);
-    uint32_t of_type = generics.of_type.count;
-    if (of_type || generics.of_method.count)
-        clr_frame_type_arguments(frame->handle, &arguments);
-    if (arguments.count == of_type + generics.of_method.count)
-        for (size_t i = 0; i < arguments.count; i++)
-            *(i < of_type ? &generics.of_type.items[i] : &generics.of_method.items[i - of_type]) =
-                type_from_runtime(session, arguments.items[i]);
-    return generics;
-}
-
-static TypeList read_local_types(const Variables *variables, Arena *arena, DebugModule *module)
-{
-    Cursor signature = variables->slots.local_types;
-    TypeList types = type_list_create(arena, (uint32_t)variables->slots.locals.count);
-    for (uint32_t i = 0; i < types.count; i++)
-        types.items[i] = type_from_signature(arena, module, &signature, &variables->generics);
-    return types;
+    Cursor all = variables->slots.local_types;
+    variables->local_types = type_list_create(arena, (uint32_t)variables->slots.locals.count);
+    variables->local_signatures = ARENA_NEW(arena, Span, variables->local_types.count);
+    for (uint32_t i = 0; i < variables->local_types.count; i++) {
+        Cursor one = cursor_over(variables->local_signatures[i] = signature_skip_type(&all));
+        variables->local_types.items[i] =
+            type_from_signature(arena, module, &one, &variables->generics);
+    }
 }
 
 void variables_init(Variables *variables, Session *session, const Frame *frame)
 {
     *variables = (Variables){0};
     slots_init(&variables->slots, frame->place, &session->arena);
-    variables->generics = generics_of_frame(session, frame);
-    variables->local_types = read_local_types(variables, &session->arena, frame->place.module);
+    variables->generics = frame_generics(session, frame);
+    read_local_types(variables, &session->arena, frame->place.module);
     Collector collector = {variables, session, frame, 0};
     bool as_in_source = place_has_high_level_source(frame->place);
     add_arguments(&collector, as_in_source);
@@ -261,8 +254,8 @@ void variables_init(Variables *variables, Session *session, const Frame *frame)
         add_locals_in_scope(&collector);
     else
         for (uint32_t i = 0; i < variables->slots.locals.count; i++)
-            add(&collector, variables->slots.locals.items[i], unread_local(variables, frame, i),
-                false);
+            add(&collector, variables->slots.locals.items[i],
+                unread_local(variables, session, frame, i), false);
 }
 
 void variables_deinit(Variables *variables)
@@ -285,5 +278,6 @@ Value variable_value(Session *session, const Variable *variable)
 Value variables_local(const Variables *variables, Session *session, const Frame *frame,
                       uint32_t index)
 {
-    return variable_value(session, &(Variable){.value = unread_local(variables, frame, index)});
+    return variable_value(session,
+                          &(Variable){.value = unread_local(variables, session, frame, index)});
 }

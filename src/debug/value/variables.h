@@ -18,6 +18,7 @@ typedef struct Variables {
     Slots slots;
     Generics generics; /* The frame's. */
     TypeList local_types;
+    Span *local_signatures;
 } Variables;
 
 void variables_init(Variables *variables, Session *session, const Frame *frame);

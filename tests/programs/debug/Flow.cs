@@ -38,7 +38,7 @@ static class Program
 
     static async IAsyncEnumerable<int> Stream()
     {
-        await Task.Delay(1); // @stream
+        await Task.Yield(); // @stream
         yield return 5; // @produce
     }
 

@@ -1,0 +1,166 @@
+#include "agent/bodies.h"
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    MODULE_IS_COLLECTIBLE = 0x8,
+    OPEN_FOR_WRITING = 0x1,
+    DEBUGGABLE_CODE = 0x3,
+    FAT_HEADER_SIZE = 12,
+    LOCALS_IN_HEADER = 8,
+};
+
+/* The methods of one request, in the order of their tokens, and as the runtime wants them listed.
+ */
+typedef struct Batch {
+    struct Batch *next;
+    uint32_t count;
+    uint8_t *bytes;
+    AgentMethod **methods;
+    ModuleId *modules;
+    uint32_t *tokens;
+} Batch;
+
+static Batch *batches;
+static pthread_rwlock_t batches_lock = PTHREAD_RWLOCK_INITIALIZER;
+
+static void batch_destroy(Batch *batch)
+{
+    free(batch->bytes);
+    free(batch->methods);
+    free(batch->modules);
+    free(batch->tokens);
+    free(batch);
+}
+
+static int compare_methods(const void *a, const void *b)
+{
+    uint32_t first = (*(AgentMethod *const *)a)->token, second = (*(AgentMethod *const *)b)->token;
+    return (first > second) - (first < second);
+}
+
+static bool batch_read(Batch *batch, ModuleId module, uint32_t size)
+{
+    batch->methods = calloc(batch->count, sizeof(AgentMethod *));
+    batch->modules = calloc(batch->count, sizeof *batch->modules);
+    batch->tokens = calloc(batch->count, sizeof *batch->tokens);
+    if (!batch->methods || !batch->modules || !batch->tokens)
+        return false;
+    for (uint64_t i = 0, offset = 0; i < batch->count; i++) {
+        AgentMethod *method = (AgentMethod *)(batch->bytes + offset);
+        if (size - offset < sizeof *method || size - offset < agent_method_size(method) ||
+            method->body_size < FAT_HEADER_SIZE)
+            return false;
+        batch->methods[i] = method;
+        batch->modules[i] = module;
+        batch->tokens[i] = method->token;
+        offset += agent_method_size(method);
+    }
+    qsort(batch->methods, batch->count, sizeof(AgentMethod *), compare_methods);
+    return true;
+}
+
+/* The runtime would take a request for a collectible module, and silently do nothing. */
+static Result find_module(void *info, uint64_t wanted, ModuleId *module)
+{
+    void *modules = NULL;
+    if (CALL(ALL_MODULES, info, &modules) < 0)
+        return AGENT_NO_MODULE;
+    Result result = AGENT_NO_MODULE;
+    for (uint32_t count = 0;
+         result == AGENT_NO_MODULE && CALL(NEXT_MODULE, modules, 1, module, &count) == RESULT_OK;) {
+        uint64_t address = 0;
+        uint32_t flags = 0;
+        CALL(MODULE_INFO, info, *module, &address, 0, NULL, NULL, NULL, &flags);
+        if (address && address == wanted)
+            result = flags & MODULE_IS_COLLECTIBLE ? AGENT_COLLECTIBLE : RESULT_OK;
+    }
+    CALL(RELEASE, modules);
+    return result;
+}
+
+Result bodies_replace(void *info, const AgentRequest *request, uint8_t *methods)
+{
+    Batch *batch = calloc(1, sizeof *batch);
+    if (!batch) {
+        free(methods);
+        return RESULT_FAILED;
+    }
+    *batch = (Batch){.next = batches, .count = request->method_count, .bytes = methods};
+    ModuleId module = 0;
+    Result result = find_module(info, request->module_address, &module);
+    if (result < 0 || !batch_read(batch, module, request->size)) {
+        batch_destroy(batch);
+        return result < 0 ? result : RESULT_FAILED;
+    }
+    pthread_rwlock_wrlock(&batches_lock);
+    batches = batch;
+    pthread_rwlock_unlock(&batches_lock);
+    return CALL(REQUEST_REJIT, info, batch->count, batch->modules, batch->tokens);
+}
+
+void bodies_revert(void *info)
+{
+    while (batches) {
+        Batch *batch = batches;
+        CALL(REQUEST_REVERT, info, batch->count, batch->modules, batch->tokens, NULL);
+        pthread_rwlock_wrlock(&batches_lock);
+        batches = batch->next;
+        pthread_rwlock_unlock(&batches_lock);
+        batch_destroy(batch);
+    }
+}
+
+/* A copy, since no lock may be held while the runtime is called: a debugger can halt us there. */
+static AgentMethod *copy_method(ModuleId module, uint32_t token)
+{
+    const AgentMethod *key = &(AgentMethod){.token = token};
+    AgentMethod **found = NULL, *copy = NULL;
+    pthread_rwlock_rdlock(&batches_lock);
+    for (const Batch *batch = batches; batch && !found; batch = batch->next)
+        if (batch->modules[0] == module)
+            found =
+                bsearch(&key, batch->methods, batch->count, sizeof(AgentMethod *), compare_methods);
+    if (found && (copy = malloc(agent_method_size(*found))))
+        memcpy(copy, *found, agent_method_size(*found));
+    pthread_rwlock_unlock(&batches_lock);
+    return copy;
+}
+
+static Result define_signature(void *info, ModuleId module, const uint8_t *signature, uint32_t size,
+                               uint32_t *token)
+{
+    static const InterfaceId emitter_id = {
+        0xBA3FEE4C, 0xECB9, 0x4E41, {0x83, 0xB7, 0x18, 0x3F, 0xA4, 0x1C, 0xD8, 0x59}};
+    void *emitter = NULL;
+    Result result = CALL(MODULE_METADATA, info, module, OPEN_FOR_WRITING, &emitter_id, &emitter);
+    if (result < 0)
+        return result;
+    result = CALL(TOKEN_OF_SIGNATURE, emitter, signature, size, token);
+    CALL(RELEASE, emitter);
+    return result;
+}
+
+Result bodies_supply(void *info, ModuleId module, uint32_t token, void *control)
+{
+    AgentMethod *method = copy_method(module, token);
+    if (!method)
+        return RESULT_FAILED;
+    AgentPoint *points = (AgentPoint *)(method + 1);
+    uint8_t *body = (uint8_t *)(points + method->point_count);
+    uint32_t locals = 0;
+    Result result =
+        define_signature(info, module, body + method->body_size, method->locals_size, &locals);
+    memcpy(body + LOCALS_IN_HEADER, &locals, sizeof locals);
+    if (result >= 0)
+        result = CALL(SET_BODY, control, method->body_size, body);
+    if (result >= 0) {
+        CALL(SET_MAP, control, method->point_count, points);
+        CALL(SET_CODE_FLAGS, control, DEBUGGABLE_CODE);
+    }
+    free(method);
+    return result;
+}

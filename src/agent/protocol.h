@@ -1,0 +1,42 @@
+/* What the debugger and its agent say to each other. The agent stays in a process for good, so it
+ * may be that of another release of ilk: a change here needs a new AGENT_SOCKET_FORMAT.
+ *
+ * The debugger sends an AgentRequest and then its methods, each an AgentMethod followed by its
+ * points, its body and its locals, padded to four bytes. The answer is a 32-bit HRESULT. When the
+ * connection closes, every method gets its own code back. */
+#pragma once
+
+#include <stdint.h>
+
+/* The socket has no file. Its name is a zero byte and this, with the process's id and start time.
+ * The debugger hands it to the agent when that is loaded. */
+#define AGENT_SOCKET_FORMAT "ilk-agent-1-%d-%llu"
+
+#define AGENT_NO_MODULE ((int32_t)0x80070490)
+#define AGENT_COLLECTIBLE ((int32_t)0x80070032)
+
+typedef struct AgentRequest {
+    uint64_t module_address;
+    uint32_t method_count;
+    uint32_t size; /* Of the methods. */
+} AgentRequest;
+
+typedef struct AgentMethod {
+    uint32_t token;
+    uint32_t point_count;
+    uint32_t body_size; /* It has a fat header, in which the agent puts the token of the locals. */
+    uint32_t locals_size;
+} AgentMethod;
+
+/* The runtime's COR_IL_MAP. */
+typedef struct AgentPoint {
+    uint32_t original, rewritten;
+    int32_t is_accurate;
+} AgentPoint;
+
+static inline uint64_t agent_method_size(const AgentMethod *method)
+{
+    uint64_t size = sizeof *method + (uint64_t)method->point_count * sizeof(AgentPoint) +
+                    method->body_size + method->locals_size;
+    return (size + 3) / 4 * 4;
+}

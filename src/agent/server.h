@@ -1,0 +1,10 @@
+/* The agent's thread, which serves one debugger after another. */
+#pragma once
+
+#include "agent/runtime.h"
+
+/* `name` is the socket's, without the zero byte that leads it. */
+Result server_start(void *info, const char *name, size_t name_size);
+
+/* After this the runtime is not called any more. */
+void server_retire(void);

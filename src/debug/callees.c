@@ -1,0 +1,64 @@
+#include "debug/callees.h"
+
+#include "clr/rewritten.h"
+#include "debug/loading.h"
+#include "debug/rewriting.h"
+#include "metadata/flags.h"
+
+/* With the prefixes that it has, the first instruction that is no prefix; or one with no `info`. */
+static Instruction instruction_at(Place place, bool *is_tail_call)
+{
+    CLEANUP(vector_deinit) Instructions code = {0};
+    size_t index = place_instructions(place, &code);
+    for (; index < code.count && code.items[index].info->flow == FLOW_PREFIX; index++)
+        *is_tail_call |= code.items[index].opcode == OP_TAIL;
+    return index < code.count ? code.items[index] : (Instruction){0};
+}
+
+void callee_prepare(Session *session, const Frame *frame)
+{
+    bool is_tail_call = false;
+    Instruction call =
+        instruction_at(frame->is_exact ? frame->place : place_of_call(frame->place), &is_tail_call);
+    if (!call.info || call.info->flow != FLOW_CALL || call.opcode == OP_CALLI ||
+        session->settings.exact == EXACT_OFF || frame->place.module->origin == MODULE_EMITTED)
+        return;
+    Resolved method =
+        resolve_member(exact_references(&session->exact),
+                       debug_module_metadata(frame->place.module), (Token)call.operand);
+    DebugModule *module =
+        method.row
+            ? session_module_of_build(session, metadata_guid(method.metadata, MODULE_MVID, 1))
+            : NULL;
+    if (module && module->handle && (module->is_user_code || !session->step.user_code_only))
+        exact_want(&session->exact, (Place){module, method.row, 0});
+}
+
+/* A constructor's object exists already, and a synchronized method has taken its lock. */
+static bool can_repeat_call(const Frame *callee, const Frame *caller)
+{
+    bool is_tail_call = false;
+    Instruction call = instruction_at(caller->place, &is_tail_call);
+    const Metadata *metadata = debug_module_metadata(callee->place.module);
+    return call.info && call.info->flow == FLOW_CALL && call.opcode != OP_NEWOBJ && !is_tail_call &&
+           !(metadata_number(metadata, METHOD_IMPL_FLAGS, callee->place.method) &
+             IMPL_SYNCHRONIZED) &&
+           !span_is(metadata_string(metadata, METHOD_NAME, callee->place.method), ".cctor") &&
+           !clr_frame_has_gap(callee->handle, caller->handle);
+}
+
+bool callee_retry(Session *session, const Frame *callee, const Frame *caller)
+{
+    Exact *exact = &session->exact;
+    if (callee->is_rewritten || callee->place.offset || exact_obstacle(exact, callee->place) ||
+        exact_is_wanted(exact, callee->place))
+        return false;
+    exact_want(exact, callee->place);
+    Error ignored;
+    if (!caller->is_exact || !can_repeat_call(callee, caller) ||
+        !clr_rewritten_resume_at(caller->handle, caller->place.offset, &ignored))
+        return false;
+    session_refresh_threads(session);
+    session_forget_frames(session);
+    return true;
+}

@@ -1,0 +1,12 @@
+/* Having a method rewritten in time, when a step by instruction enters it. */
+#pragma once
+
+#include "debug/session.h"
+
+/* Before the step: queues the method that the frame's next call names. */
+void callee_prepare(Session *session, const Frame *frame);
+
+/* After it, where the callee turns out to be another, as with a virtual call or a delegate. That
+ * has done nothing yet, and its caller still has the arguments; so it is rewritten, and the thread
+ * is taken back to the call. Says whether that was done. */
+bool callee_retry(Session *session, const Frame *callee, const Frame *caller);

@@ -1,0 +1,117 @@
+#include "debug/rewriting.h"
+
+#include "clr/agent.h"
+#include "clr/call.h"
+#include "debug/events.h"
+
+enum {
+    PATIENCE_MILLISECONDS = 2000 /* A thread that we hold may have a lock that the agent needs. */
+};
+
+typedef VECTOR(ClrBodies) Parcels;
+
+static void parcels_deinit(Parcels *parcels)
+{
+    VECTOR_EACH (bodies, parcels)
+        clr_bodies_deinit(bodies);
+    vector_deinit(parcels);
+}
+
+static void add_spill(ClrBodies *bodies, uint32_t method, const Spill *spill)
+{
+    clr_bodies_add(bodies, token_make(TABLE_METHOD, method), buffer_span(&spill->body),
+                   buffer_span(&spill->locals), &spill->points.items->original,
+                   (uint32_t)spill->points.count);
+}
+
+static void add_module(Exact *exact, ClrBodies *bodies, DebugModule *module)
+{
+    CLEANUP(typing_deinit) Typing typing = exact_typing(exact, module);
+    ROWS_EACH (method, metadata_all(debug_module_metadata(module), TABLE_METHOD)) {
+        CLEANUP(spill_deinit) Spill spill = {0};
+        Error ignored;
+        if (exact_spill(&typing, (Place){module, method, 0}, &spill, &ignored))
+            add_spill(bodies, method, &spill);
+    }
+}
+
+static ClrBodies pack(Exact *exact, Place place)
+{
+    ClrBodies bodies;
+    clr_bodies_init(&bodies, place.module->handle);
+    if (place.method)
+        add_spill(&bodies, place.method, &exact_rewrite(exact, place)->spill);
+    else
+        add_module(exact, &bodies, place.module);
+    return bodies;
+}
+
+/* A thread that starts meanwhile is held as the others are. */
+static bool await_agent(void *context, int descriptor)
+{
+    Session *session = context;
+    Deadline deadline = deadline_in(PATIENCE_MILLISECONDS);
+    while (!session->has_exited && session_await_event(session, descriptor, deadline)) {
+        ClrEvent event = session_take_event(session);
+        if (clr_event_halts(&event)) {
+            clr_call_hold_all(session->process);
+            clr_process_continue(session->process);
+        }
+    }
+    return is_readable(descriptor);
+}
+
+static void send_parcels(Session *session, const Places *places, const Parcels *parcels)
+{
+    Exact *exact = &session->exact;
+    ClrWaiter waiter = {await_agent, session};
+    Error error;
+    if (!clr_agent_connect(session->process, &waiter, &error)) {
+        exact->refusal = arena_string(&exact->arena, span_of(error.message));
+        return;
+    }
+    for (size_t i = 0; i < parcels->count; i++)
+        if (parcels->items[i].count &&
+            !clr_agent_replace(session->process, &parcels->items[i], &waiter, &error))
+            exact_refuse_module(exact, places->items[i].module, error.message);
+}
+
+void session_refresh_threads(Session *session)
+{
+    CLEANUP(vector_deinit) Places places = {0};
+    CLEANUP(parcels_deinit) Parcels parcels = {0};
+    VECTOR_EACH (place, &session->exact.queue) {
+        VECTOR_PUSH(&places, *place);
+        VECTOR_PUSH(&parcels, pack(&session->exact, *place));
+    }
+    session->exact.queue.count = 0;
+    clr_call_hold_all(session->process);
+    clr_process_continue(session->process);
+    if (places.count)
+        send_parcels(session, &places, &parcels);
+    Error ignored;
+    if (clr_process_pause(session->process, &ignored))
+        clr_call_release_others(session->process);
+}
+
+/* The runtime takes no agent before it has started, which it has once it loads a second module. */
+void session_rewrite_methods(Session *session)
+{
+    size_t loaded = 0;
+    VECTOR_EACH (module, &session->modules)
+        loaded += (*module)->handle != NULL;
+    while (session->exact.queue.count && loaded > 1 && !session->has_exited)
+        session_refresh_threads(session);
+}
+
+const char *frame_why_inexact(Session *session, const Frame *frame)
+{
+    const char *obstacle = exact_obstacle(&session->exact, frame->place);
+    if (frame->is_rewritten)
+        return "another profiler has rewritten it";
+    if (obstacle)
+        return obstacle;
+    return exact_is_wanted(&session->exact, frame->place)
+               ? "it was already running when it was rewritten"
+               : "it was already running, and had no breakpoint when it was called";
+}

@@ -1,0 +1,14 @@
+/* Getting rewritten methods into the process. */
+#pragma once
+
+#include "debug/session.h"
+
+/* Sends what is queued. The process must stand still, and does so again afterwards, with none of
+ * its threads having moved. A failure is kept as the reason why a frame is not exact. */
+void session_rewrite_methods(Session *session);
+
+/* The same, and also has the runtime notice a thread that was moved. */
+void session_refresh_threads(Session *session);
+
+/* Why a frame cannot stop at every instruction, as a clause that ends a sentence. */
+const char *frame_why_inexact(Session *session, const Frame *frame);

@@ -1,0 +1,32 @@
+/* One place where a breakpoint is set. The process must stand still for all of this. */
+#pragma once
+
+#include "debug/exact.h"
+
+typedef struct Site {
+    Place place;
+    ClrBreakpoint *handle; /* Null unless it is set. */
+
+    /* The runtime refuses a place that none of the method's code has a stop at, and compiles the
+     * rewritten code only at the next call. The gate is at that call's start. The stand-in is at
+     * the nearest stop of the old code, for frames that go on running that. */
+    ClrBreakpoint *gate, *stand_in;
+
+    bool is_tried; /* The runtime has been asked to set it. */
+    bool was_stood_in_for;
+} Site;
+
+MUST_CHECK bool site_arm(Site *site);
+void site_disarm(Site *site);
+
+/* After a refusal: goes to the nearest stop for good; or keeps its place, and waits. */
+MUST_CHECK bool site_move(Site *site, Error *error);
+void site_await_new_code(Site *site);
+
+/* When a frame is seen to run that. */
+void site_on_new_code(Site *site);
+
+static inline bool site_has(const Site *site, const ClrBreakpoint *handle)
+{
+    return handle == site->handle || handle == site->gate || handle == site->stand_in;
+}
