@@ -8,7 +8,7 @@ from support import TestCase, ilk
 class CommandLine(TestCase):
     def test_every_command_has_help(self):
         commands = re.findall(r"^  ([a-z]+)  ", ilk("--help").stdout, re.M)
-        self.assertEqual(commands, ["dis", "asm", "debug", "dap"])
+        self.assertEqual(commands, ["dis", "asm", "debug", "trace", "dap"])
         for command in commands:
             self.assertIn(f"Usage: ilk {command} ", ilk(command, "--help").stdout)
 

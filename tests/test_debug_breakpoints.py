@@ -125,7 +125,8 @@ class Methods(TestCase):
 
     def test_other_offsets_move_both_before_and_after_the_method_is_compiled(self):
         result = debug(
-            program("Basic.cs"), "break Mix+IL_0003", "run", "break Mix+IL_0007", "continue"
+            program("Basic.cs"), "break Mix+IL_0003", "run", "break Mix+IL_0007", "continue",
+            flags=["--exact=off"],
         )
         self.assert_says(
             result.stdout,
@@ -222,7 +223,7 @@ class Modules(TestCase):
         self.assertIn("exited with code 0", result.stdout)
 
     def test_emitted_code_on_the_stack(self):
-        result = debug(program("Loader.cs"), "break CalledBack", "run emit", "bt", "finish")
+        result = debug(program("Loader.cs"), "break CalledBack", "run emit", "bt", "finish 2")
         self.assertIn("Caller.Call() at IL_0005 in Emitted", frames(result)[1])
         self.assertEqual(shown_marks(result), ["invoke"])
 

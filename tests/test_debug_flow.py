@@ -59,7 +59,8 @@ class Awaits(TestCase):
 
     def test_an_async_iterator(self):
         self.assertEqual(
-            shown_marks(flow_at("stream", "next", "step 2"))[:3], ["stream", "produce", "item"]
+            shown_marks(flow_at("stream", "next", "step 2")),
+            ["stream", "produce", "foreach", "item"],
         )
 
     def test_an_iterator_and_its_loop_take_turns(self):

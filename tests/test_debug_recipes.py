@@ -129,8 +129,8 @@ class AgainstTheSource(Recipe):
         }
         """
         text = self.without(text.replace(mix, added + mix), r"Program::Mix\(", "Program::Blend(")
-        result = debug(self.assemble(text), "break Blend", "run", "next", "step", "next 2")
-        self.assert_says(result.stdout, "IL_0000:", "IL_0003:", "IL_0006:", "Program.Main(")
+        result = debug(self.assemble(text), "break Blend", "run", "next", "step", "next 6")
+        self.assert_says(result.stdout, "IL_0000:", "IL_0001:", "IL_0006:", "Program.Main(")
 
 
 class AgainstTheText(Recipe):
@@ -160,7 +160,7 @@ class AgainstTheText(Recipe):
         self.assertEqual([each.split(" = ")[1] for each in variables(result)], ["42", "0", "0"])
         self.assertEqual(
             shown_lines(result),
-            [here, self.line_in("Mix", "IL_0009:"), call, self.line_in("Main", "IL_0008:")],
+            [here, here + 1, call + 1, call + 2],
         )
         self.assertRegex(result.stdout, rf"\n{here}\t +IL_0005:  ldloc.0\n")
         self.assertIn("done 59 []\nProgram exited with code 3.\n", result.stdout)
@@ -168,7 +168,7 @@ class AgainstTheText(Recipe):
     def test_a_line_that_the_jit_does_not_map_moves_and_says_so(self):
         assembly = self.round_trip("Basic.cs")
         wanted, mapped = self.line_in("Mix", "mul"), self.line_in("Mix", "IL_0001:")
-        result = debug(assembly, f"break Basic.il:{wanted}", "run")
+        result = debug(assembly, f"break Basic.il:{wanted}", "run", flags=["--exact=off"])
         self.assertIn(f"Breakpoint 1 moved to Basic.il:{mapped} ", result.stdout)
         self.assertEqual(shown_lines(result), [mapped])
 
@@ -204,6 +204,6 @@ class AgainstTheText(Recipe):
             "  ret\n"
             "}\n"
         )
-        result = debug(self.assembly, "break main", "run", "next", "print answer", "continue")
-        self.assertEqual(shown_lines(result), [6, 8])
+        result = debug(self.assembly, "break main", "run", "next 2", "print answer", "continue")
+        self.assertEqual(shown_lines(result), [6, 7, 8])
         self.assert_says(result.stdout, "main() at Hello.il:6", "answer = 42", "code 42")

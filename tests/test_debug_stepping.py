@@ -82,7 +82,7 @@ class Stepping(TestCase):
     def test_a_program_without_a_pdb_steps_through_il(self):
         result = debug(
             program("Basic.cs", pdb=None), "break Main", "run", "step 4", "info locals", "bt",
-            "finish", "next", "list", status=1,
+            "finish", "next", "list", status=1, flags=["--exact=off"],
         )
         self.assert_says(result.stderr, "built without a PDB", "try 'disassemble'")
         self.assertEqual(

@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "debug/disassembly.h"
-#include "debug/rewriting.h"
 #include "debug/value/invoke.h"
 #include "debug/value/variables.h"
 
@@ -238,18 +237,6 @@ static void announce_interruption(const View *view, const Stop *stop)
                    buffer_string(&text));
 }
 
-/* Why a frame moves by more than one instruction is said once. */
-static void view_instruction_step(View *view, const Frame *frame, const Stop *stop)
-{
-    if (place_has_high_level_source(frame->place))
-        view_instruction(frame->place);
-    bool was_said = stop->in_same_frame && view->inexact_frame == frame->address;
-    if (!frame->is_exact && !was_said)
-        print_line("(This frame stops only where the JIT allows: %s.)",
-                   frame_why_inexact(view->session, frame));
-    view->inexact_frame = frame->is_exact ? 0 : frame->address;
-}
-
 static void on_stopped(void *context, const Stop *stop)
 {
     View *view = context;
@@ -271,8 +258,9 @@ static void on_stopped(void *context, const Stop *stop)
         line_print(&heading);
     }
     view_frame_code(view, frame);
-    if (stop->reason == STOP_STEP && view->session->step.unit == STEP_BY_INSTRUCTION)
-        view_instruction_step(view, frame, stop);
+    if (stop->reason == STOP_STEP && view->session->step.unit == STEP_BY_INSTRUCTION &&
+        place_has_high_level_source(frame->place))
+        view_instruction(frame->place);
     if (view->session->step.kind == STEP_OUT)
         view_returned(view);
 }

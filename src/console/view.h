@@ -8,7 +8,6 @@ typedef struct View {
     Session *session;
     SourceLine next_listed;  /* Where a bare `list` goes on; or no line, to start at the frame. */
     ClrThreadId last_thread; /* The one that was last shown, or at first the main one. */
-    uint64_t inexact_frame;  /* The address of the last that was said to be so. */
 } View;
 
 SessionListener view_listener(View *view);

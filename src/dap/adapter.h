@@ -21,6 +21,7 @@ typedef enum ReferenceKind {
     REFERENCE_FRAME = 1 << 0, /* Also its scope. */
     REFERENCE_VALUE = 1 << 1,
     REFERENCE_PLACE = 1 << 2, /* To go to. */
+    REFERENCE_STACK = 1 << 3, /* A frame's evaluation stack. */
 } ReferenceKind;
 
 typedef struct Reference {
@@ -102,6 +103,16 @@ void describe_place(Adapter *adapter, json_t *object, Place place);
 MUST_CHECK bool read_location(Adapter *adapter, const json_t *source, const json_t *position,
                               Location *location, Error *error);
 json_t *describe_module(const DebugModule *module);
+
+/* The number of a text that we serve, and the reverse, which gives null on a failure. */
+uint32_t source_number(Adapter *adapter, ServedSource source);
+DebugModule *find_served(Adapter *adapter, uint32_t number, ServedSource *source, Error *error);
+
+/* Addresses of IL instructions (instructions.c). The second adds the object's `offset` to the
+ * address in its member `name`. */
+void put_address(Adapter *adapter, json_t *object, const char *name, Place place);
+MUST_CHECK bool read_address(Adapter *adapter, const json_t *object, const char *name,
+                             Place *method, int64_t *offset, Error *error);
 
 /* Tells the client of its breakpoints that have changed (breakpoint_requests.c). */
 void breakpoints_report_changes(Adapter *adapter);

@@ -20,6 +20,7 @@ static json_t *describe(Adapter *adapter, const Breakpoint *breakpoint)
         json_pack("{s:I, s:b}", "id", (json_int_t)breakpoint->number, "verified", is_set);
     if (breakpoint->sites.count) {
         describe_place(adapter, described, breakpoint->sites.items[0].place);
+        put_address(adapter, described, "instructionReference", breakpoint->sites.items[0].place);
     } else if (!is_set) {
         json_put_string(described, "reason", "pending");
         json_put_string(described, "message", "No module that is loaded has this code yet.");
@@ -197,6 +198,34 @@ bool request_set_function_breakpoints(Adapter *adapter, const json_t *arguments,
     if (!READ_FIELDS(arguments, error, REQUIRED("breakpoints", &wanted)))
         return false;
     replace_group(adapter, json_string("functions"), wanted.items, make_by_name, body);
+    return true;
+}
+
+static Breakpoint *make_at_address(Adapter *adapter, const json_t *group, const json_t *wanted,
+                                   Error *error)
+{
+    (void)group;
+    Place place;
+    int64_t offset;
+    if (!read_address(adapter, wanted, "instructionReference", &place, &offset, error))
+        return NULL;
+    place.offset = (uint32_t)offset;
+    if (offset != place.offset || !place_starts_instruction(place)) {
+        error_format(error, "no instruction starts at that address");
+        return NULL;
+    }
+    Location location = location_of_place(place);
+    return make_at(adapter, arena_format(&adapter->session.arena, "IL_%04x", place.offset),
+                   &location, wanted, error);
+}
+
+bool request_set_instruction_breakpoints(Adapter *adapter, const json_t *arguments, json_t *body,
+                                         Error *error)
+{
+    JsonList wanted;
+    if (!READ_FIELDS(arguments, error, REQUIRED("breakpoints", &wanted)))
+        return false;
+    replace_group(adapter, json_string("instructions"), wanted.items, make_at_address, body);
     return true;
 }
 

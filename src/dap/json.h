@@ -1,13 +1,12 @@
-/* Reading a request's arguments, and putting any bytes into a reply. */
+/* Reading a request's arguments. */
 #pragma once
 
-#include <jansson.h>
-
 #include "base/error.h"
-#include "base/span.h"
+#include "base/json.h"
 
 typedef enum FieldKind {
     FIELD_IS_NUMBER, /* Not negative. */
+    FIELD_IS_SIGNED,
     FIELD_IS_FLAG,
     FIELD_IS_TEXT,
     FIELD_IS_OBJECT,
@@ -28,7 +27,8 @@ typedef struct JsonList {
 
 #define FIELD_KIND_OF(place) \
     _Generic(place, uint32_t *         \
-             : FIELD_IS_NUMBER, bool * \
+             : FIELD_IS_NUMBER, int32_t * \
+             : FIELD_IS_SIGNED, bool * \
              : FIELD_IS_FLAG, const char ** \
              : FIELD_IS_TEXT, json_t ** \
              : FIELD_IS_OBJECT, JsonList * \
@@ -46,17 +46,3 @@ MUST_CHECK bool json_read_fields(const json_t *object, const JsonField *fields, 
 #define JSON_EACH(item, list)                                              \
     for (size_t item##_index = 0, item##_go = 1; item##_go; item##_go = 0) \
         for (json_t * (item); ((item) = json_array_get(list, item##_index)); item##_index++)
-
-/* Bytes that are not UTF-8 become U+FFFD. */
-json_t *json_of_text(Span text);
-
-/* Each sets a member of an object. The first takes over the reference, and accepts null. */
-void json_put(json_t *object, const char *name, json_t *value);
-void json_put_text(json_t *object, const char *name, Span text);
-void json_put_string(json_t *object, const char *name, const char *text);
-void json_put_number(json_t *object, const char *name, int64_t number);
-void json_put_flag(json_t *object, const char *name, bool flag);
-
-/* These add an empty one, and lend it. */
-json_t *json_put_list(json_t *object, const char *name);
-json_t *json_add_object(json_t *list);

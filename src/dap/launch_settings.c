@@ -23,6 +23,7 @@ static bool read_common(Adapter *adapter, const json_t *arguments, Error *error)
 {
     Settings *settings = &adapter->session.settings;
     json_t *rules = NULL;
+    const char *exact = "auto";
     adapter->session.target = (Target){0};
     adapter->process_id = 0;
     json_decref(adapter->launch);
@@ -31,7 +32,10 @@ static bool read_common(Adapter *adapter, const json_t *arguments, Error *error)
                        OPTIONAL("noDebug", &settings->never_stops),
                        OPTIONAL("callsToShow", &settings->calls_to_show),
                        OPTIONAL("timeLimit", &settings->call_milliseconds),
-                       OPTIONAL("sourceFileMap", &rules)) &&
+                       OPTIONAL("sourceFileMap", &rules), OPTIONAL("exact", &exact)) &&
+           (exact_mode_parse(span_of(settings->never_stops ? "off" : exact), &settings->exact,
+                             error) ||
+            FAIL_WITHIN(error, "'exact'")) &&
            read_path_map(&settings->path_map, rules, error);
 }
 

@@ -19,8 +19,10 @@ static bool step(Adapter *adapter, const json_t *arguments, StepKind kind, Error
         return false;
     if (kind == STEP_OUT && !stop_was_sought(&session->stop))
         session_select_user_frame(session);
-    return session_step(session, kind,
-                        strcmp(granularity, "line") == 0 ? STEP_BY_LINE : STEP_BY_STATEMENT, error);
+    StepUnit unit = strcmp(granularity, "instruction") == 0 ? STEP_BY_INSTRUCTION
+                    : strcmp(granularity, "line") == 0      ? STEP_BY_LINE
+                                                            : STEP_BY_STATEMENT;
+    return session_step(session, kind, unit, error);
 }
 
 bool request_next(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)

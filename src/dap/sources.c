@@ -11,7 +11,7 @@ enum {
     FIRST_IL_LINE = 2 /* A comment with the method's name comes first. */
 };
 
-static uint32_t serve(Adapter *adapter, ServedSource source)
+uint32_t source_number(Adapter *adapter, ServedSource source)
 {
     for (size_t i = 0; i < adapter->sources.count; i++)
         if (memcmp(&adapter->sources.items[i], &source, sizeof source) == 0)
@@ -29,8 +29,9 @@ static json_t *describe_document(Adapter *adapter, DebugModule *module, uint32_t
     Error ignored;
     if (document_is_embedded(&module->pdb, document) &&
         !document_matches(&module->pdb, document, file)) {
-        json_put_number(source, "sourceReference",
-                        serve(adapter, (ServedSource){debug_module_build(module), 0, document}));
+        json_put_number(
+            source, "sourceReference",
+            source_number(adapter, (ServedSource){debug_module_build(module), 0, document}));
         json_put_string(source, "origin", "embedded in the PDB");
         return source;
     }
@@ -57,7 +58,7 @@ static void describe_il(Adapter *adapter, json_t *object, Place place)
     json_put_text(source, "name", buffer_span(&name));
     json_put_number(
         source, "sourceReference",
-        serve(adapter, (ServedSource){debug_module_build(place.module), place.method, 0}));
+        source_number(adapter, (ServedSource){debug_module_build(place.module), place.method, 0}));
     json_put_text(source, "origin", debug_module_name(place.module));
     json_put(object, "source", source);
     json_put_number(object, "line", (int64_t)index + FIRST_IL_LINE - 1 + adapter->first_line);
@@ -78,9 +79,7 @@ void describe_place(Adapter *adapter, json_t *object, Place place)
     json_put_number(object, "endColumn", MAXIMUM(line.end_column, 1) - 1 + adapter->first_column);
 }
 
-/* Gives null on a failure. */
-static DebugModule *find_served(Adapter *adapter, uint32_t number, ServedSource *source,
-                                Error *error)
+DebugModule *find_served(Adapter *adapter, uint32_t number, ServedSource *source, Error *error)
 {
     if (number - 1 >= adapter->sources.count) {
         error_format(error, "there is no source with the number %u", number);

@@ -43,6 +43,7 @@ static void describe_frame(Adapter *adapter, json_t *described, const Frame *fra
     json_put_number(described, "moduleId", frame->place.module->id);
     json_put_number(described, "line", 0);
     json_put_number(described, "column", 0);
+    put_address(adapter, described, "instructionPointerReference", frame->place);
     bool is_users = place_is_user_code(session, frame->place);
     bool is_sought =
         !frame->number && frame->thread == session->stop.thread && stop_was_sought(&session->stop);

@@ -3,6 +3,7 @@
 #include "dap/adapter.h"
 #include "debug/expression/evaluate.h"
 #include "debug/expression/template.h"
+#include "debug/value/evaluation_stack.h"
 
 enum {
     MOST_UNPAGED_ITEMS =
@@ -54,15 +55,28 @@ static void add_variable(Adapter *adapter, const Context *context, json_t *list,
     json_put(described, "presentationHint", hint);
 }
 
+static json_t *add_scope(json_t *scopes, const char *name, uint32_t reference)
+{
+    json_t *scope = json_add_object(scopes);
+    json_put_string(scope, "name", name);
+    json_put_number(scope, "variablesReference", reference);
+    json_put_flag(scope, "expensive", false);
+    return scope;
+}
+
 bool request_scopes(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
 {
-    uint32_t frame;
-    if (!READ_FIELDS(arguments, error, REQUIRED("frameId", &frame)) ||
-        !reference_find(adapter, frame, REFERENCE_FRAME, error))
+    uint32_t number;
+    const Reference *reference = READ_FIELDS(arguments, error, REQUIRED("frameId", &number))
+                                     ? reference_find(adapter, number, REFERENCE_FRAME, error)
+                                     : NULL;
+    if (!reference)
         return false;
-    json_put(body, "scopes",
-             json_pack("[{s:s, s:s, s:I, s:b}]", "name", "Locals", "presentationHint", "locals",
-                       "variablesReference", (json_int_t)frame, "expensive", false));
+    json_t *scopes = json_put_list(body, "scopes");
+    json_put_string(add_scope(scopes, "Locals", number), "presentationHint", "locals");
+    if (reference->frame->is_exact)
+        add_scope(scopes, "Evaluation stack",
+                  reference_add(adapter, (Reference){REFERENCE_STACK, .frame = reference->frame}));
     return true;
 }
 
@@ -72,7 +86,8 @@ static Reference *find_container(Adapter *adapter, const json_t *arguments, Cont
     uint32_t number;
     Reference *container =
         READ_FIELDS(arguments, error, REQUIRED("variablesReference", &number))
-            ? reference_find(adapter, number, REFERENCE_FRAME | REFERENCE_VALUE, error)
+            ? reference_find(adapter, number, REFERENCE_FRAME | REFERENCE_VALUE | REFERENCE_STACK,
+                             error)
             : NULL;
     if (container)
         *context = context_of_frame(&adapter->session, container->frame);
@@ -83,6 +98,8 @@ static void list_named(const Context *context, const Reference *container, Child
 {
     if (container->kind == REFERENCE_FRAME)
         frame_children(context->session, container->frame, children);
+    else if (container->kind == REFERENCE_STACK)
+        frame_list_slots(context->session, container->frame, children);
     else if (!container->first_item)
         child_members(context, &container->child, children);
 }

@@ -215,7 +215,7 @@ bool breakpoints_enter_module(Breakpoints *breakpoints, DebugModule *module)
             continue;
         found = true;
         if (module->handle && breakpoint->number)
-            breakpoints->listener.bound(breakpoints->listener.context, breakpoint, count_before);
+            TELL(&breakpoints->listener, bound, breakpoint, count_before);
     }
     return found;
 }
@@ -244,8 +244,7 @@ static void on_refusal(Breakpoints *breakpoints, const Breakpoint *breakpoint, S
     else if (!site_move(site, &error))
         notice(&breakpoints->notices, "breakpoint %u: %s", breakpoint->number, error.message);
     else if (breakpoint->number)
-        breakpoints->listener.moved(breakpoints->listener.context, breakpoint, from, site->place,
-                                    reason);
+        TELL(&breakpoints->listener, moved, breakpoint, from, site->place, reason);
 }
 
 void breakpoints_arm(Breakpoints *breakpoints)

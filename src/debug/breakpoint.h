@@ -46,6 +46,10 @@ void breakpoint_enable(Breakpoint *breakpoint, bool is_enabled);
 /* Says whether the rule takes this hit. */
 bool breakpoint_count_hit(Breakpoint *breakpoint);
 
+/* Calls one of a listener's functions, each of which may be null. */
+#define TELL(listener, news, ...) \
+    ((listener)->news ? (listener)->news((listener)->context, __VA_ARGS__) : (void)0)
+
 typedef struct BreakpointListener {
     /* A module that was loaded gave it the sites from `first_site` on. */
     void (*bound)(void *context, const Breakpoint *breakpoint, size_t first_site);

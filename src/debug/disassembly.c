@@ -26,7 +26,10 @@ bool disassembly_init(Disassembly *disassembly, Place place, Error *error)
             return false;
         spell_instruction(&speller, &text, &instruction, &style);
         Span kept = arena_copy(&disassembly->arena, buffer_span(&text));
-        VECTOR_PUSH(&disassembly->lines, (IlLine){instruction.offset, instruction.end, kept});
+        VECTOR_PUSH(&disassembly->lines,
+                    (IlLine){instruction.offset, instruction.end, kept, instruction.info->mnemonic,
+                             span_make(body.code.data + instruction.offset,
+                                       instruction.end - instruction.offset)});
     }
     return true;
 }

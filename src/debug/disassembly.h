@@ -6,6 +6,7 @@
 typedef struct IlLine {
     uint32_t offset, end;
     Span text; /* `IL_0004:  ldloc.s    total` */
+    Span mnemonic, bytes;
 } IlLine;
 
 typedef struct Disassembly {

@@ -28,8 +28,8 @@ static void on_module_loaded(Session *session, ClrModule *module)
     const SessionListener *listener = &session->listener;
     bool is_first = !session->modules.count ||
                     (session->modules.count == 1 && session->program && !session->program->handle);
-    if (is_first && listener->connected)
-        listener->connected(listener->context, clr_process_id(session->process));
+    if (is_first)
+        TELL(listener, connected, clr_process_id(session->process));
     session_on_module_loaded(session, module);
 }
 
@@ -75,13 +75,13 @@ ClrEvent session_take_event(Session *session)
     ClrEvent event = clr_process_take_event(session->process);
     switch (event.kind) {
     case CLR_EVENT_OUTPUT:
-        listener->output(listener->context, OUTPUT_STANDARD, event.text);
+        TELL(listener, output, OUTPUT_STANDARD, event.text);
         break;
     case CLR_EVENT_ERROR_OUTPUT:
-        listener->output(listener->context, OUTPUT_ERROR, event.text);
+        TELL(listener, output, OUTPUT_ERROR, event.text);
         break;
     case CLR_EVENT_LOG:
-        listener->output(listener->context, OUTPUT_LOG, event.text);
+        TELL(listener, output, OUTPUT_LOG, event.text);
         break;
     case CLR_EVENT_NOTICE:
         notice(&listener->notices, "%.*s", SPAN_ARGS(event.text));

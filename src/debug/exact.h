@@ -20,6 +20,8 @@ typedef struct Exact {
     Places queue;        /* What is wanted, and has not been sent. */
     const char *refusal; /* Why nothing can be rewritten in this process; or null. */
 
+    Place last_explained; /* The method that was last said not to be exact. */
+
     References *references;
     unsigned last_lent; /* The id of the last module that `references` was given. */
     Map by_method;

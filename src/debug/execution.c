@@ -16,7 +16,9 @@ static void report_stop(Session *session)
     session_select_thread(session, session->stop.thread);
     if (!stop_was_sought(&session->stop))
         session_select_user_frame(session);
-    session->listener.stopped(session->listener.context, &session->stop);
+    if (session->stop.reason == STOP_STEP && session->step.unit == STEP_BY_INSTRUCTION)
+        session_explain_inexact(session);
+    TELL(&session->listener, stopped, &session->stop);
 }
 
 /* One place can raise several events: a step's end and any number of breakpoints. The weightiest
@@ -172,7 +174,7 @@ bool session_pause(Session *session, Error *error)
     if (!clr_process_pause(session->process, error))
         return false;
     session_stop_as_paused(session);
-    session->listener.stopped(session->listener.context, &session->stop);
+    TELL(&session->listener, stopped, &session->stop);
     return true;
 }
 

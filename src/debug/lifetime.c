@@ -172,5 +172,5 @@ void session_settle_exit(Session *session)
                    breakpoint->number, breakpoint->text);
     }
     end_process(session);
-    session->listener.exited(session->listener.context, session->exit);
+    TELL(&session->listener, exited, session->exit);
 }

@@ -186,8 +186,7 @@ static DebugModule *take_in(Session *session, ClrModule *handle, const char *pat
 
 static void report(const Session *session, const DebugModule *module, bool is_loaded)
 {
-    if (session->listener.module_changed)
-        session->listener.module_changed(session->listener.context, module, is_loaded);
+    TELL(&session->listener, module_changed, module, is_loaded);
 }
 
 static DebugModule *find_module(const Session *session, const ClrModule *handle)

@@ -21,8 +21,9 @@ typedef struct Location {
     uint32_t column; /* Picks one of a line's statements; or zero. */
     Span parameters; /* Picks one of a method's overloads: the text in its parentheses, if any. */
     bool has_parameters;
-    Guid build;      /* Of a place: its module's MVID, */
-    uint32_t method; /* and its method. */
+    bool is_everywhere; /* At every instruction of the methods. */
+    Guid build;         /* Of a place: its module's MVID, */
+    uint32_t method;    /* and its method. */
 } Location;
 
 static inline bool location_names_method(const Location *location)

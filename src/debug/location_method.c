@@ -98,6 +98,16 @@ static bool has_parameters(DebugModule *module, uint32_t method, Span list)
     return !list.size;
 }
 
+/* What follows a prefix is one step with that. */
+static void add_every_instruction(Places *places, Place method)
+{
+    CLEANUP(vector_deinit) Instructions instructions = {0};
+    place_instructions(method, &instructions);
+    VECTOR_EACH (each, &instructions)
+        if (each == instructions.items || each[-1].info->flow != FLOW_PREFIX)
+            VECTOR_PUSH(places, (Place){method.module, method.method, each->offset});
+}
+
 bool resolve_method(const Location *location, DebugModule *module, Places *places, Error *error)
 {
     CLEANUP(vector_deinit) Methods methods = {0};
@@ -118,7 +128,9 @@ bool resolve_method(const Location *location, DebugModule *module, Places *place
     }
     size_t count_before = places->count;
     VECTOR_EACH (place, &candidates)
-        if (place_starts_instruction(*place))
+        if (location->is_everywhere)
+            add_every_instruction(places, *place);
+        else if (place_starts_instruction(*place))
             VECTOR_PUSH(places, *place);
     if (!methods.count || places->count > count_before)
         return true;

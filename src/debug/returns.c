@@ -41,7 +41,7 @@ static CallWatch watch_call(const Frame *frame, Place start, const Instruction *
     CallWatch watch = {.call = {start.module, start.method, call->offset},
                        .callee = (Token)call->operand,
                        .frame_address = frame->address};
-    const TypedInstruction *next = frame->is_exact ? frame_next_step(frame, start.offset) : NULL;
+    const TypedInstruction *next = frame_next_step(frame, start.offset);
     bool is_under_way = start.offset == frame->place.offset;
     if (next && next->is_entry && !is_under_way)
         watch.before = place_break(start);

@@ -68,6 +68,9 @@ static void send_parcels(Session *session, const Places *places, const Parcels *
     Error error;
     if (!clr_agent_connect(session->process, &waiter, &error)) {
         exact->refusal = arena_string(&exact->arena, span_of(error.message));
+        if (!session->has_exited)
+            notice(&session->listener.notices, "the program stops only where the JIT allows: %s",
+                   exact->refusal);
         return;
     }
     for (size_t i = 0; i < parcels->count; i++)
@@ -114,4 +117,16 @@ const char *frame_why_inexact(Session *session, const Frame *frame)
     return exact_is_wanted(&session->exact, frame->place)
                ? "it was already running when it was rewritten"
                : "it was already running, and had no breakpoint when it was called";
+}
+
+void session_explain_inexact(Session *session)
+{
+    const Frame *frame = session_frame(session, session->selected_frame);
+    if (!frame || frame->is_exact || place_same_method(frame->place, session->exact.last_explained))
+        return;
+    session->exact.last_explained = frame->place;
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    place_name_method(&name, frame->place);
+    notice(&session->listener.notices, "%s stops only where the JIT allows: %s",
+           buffer_string(&name), frame_why_inexact(session, frame));
 }

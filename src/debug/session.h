@@ -53,8 +53,6 @@ typedef struct SessionListener {
     void (*stopped)(void *context, const Stop *stop);
     void (*exited)(void *context, ClrExit exit);
     void (*output)(void *context, OutputKind kind, Span text);
-
-    /* These three are optional. */
     void (*connected)(void *context, uint32_t process_id);
     void (*thread_changed)(void *context, ClrThreadId thread, bool is_alive);
     void (*module_changed)(void *context, const DebugModule *module, bool is_loaded);

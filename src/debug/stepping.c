@@ -122,9 +122,8 @@ static bool is_place_to_stop(const Session *session, const Frame *frame)
  * unless that would show another statement for nothing. Says whether it does. */
 static bool finish_call(Step *step, const Frame *frame)
 {
-    const TypedInstruction *next = frame->is_exact && frame->is_after_call
-                                       ? frame_next_step(frame, frame->place.offset)
-                                       : NULL;
+    const TypedInstruction *next =
+        frame->is_after_call ? frame_next_step(frame, frame->place.offset) : NULL;
     if (!next || (!next->before && place_has_high_level_source(frame->place) &&
                   next->instruction.offset >= place_stretch(frame->place).range.end))
         return false;

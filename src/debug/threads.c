@@ -9,8 +9,7 @@
 
 static void report(const Session *session, ClrThreadId id, bool is_alive)
 {
-    if (session->listener.thread_changed)
-        session->listener.thread_changed(session->listener.context, id, is_alive);
+    TELL(&session->listener, thread_changed, id, is_alive);
 }
 
 static int compare_numbers(const void *a, const void *b)
@@ -65,13 +64,23 @@ void session_select_thread(Session *session, ClrThreadId id)
     session->selected_frame = 0;
 }
 
+static const TypedInstruction *last_in_step(const Frame *frame, uint32_t offset)
+{
+    const TypedInstruction *first =
+        frame->is_exact ? typing_at(&frame->rewrite->typing, offset) : NULL;
+    return first && first->is_reachable ? spill_step_end(&frame->rewrite->typing, first) : NULL;
+}
+
 const TypedInstruction *frame_next_step(const Frame *frame, uint32_t offset)
 {
-    const Typing *typing = &frame->rewrite->typing;
-    const TypedInstruction *first = typing_at(typing, offset);
-    const TypedInstruction *last =
-        first && first->is_reachable ? spill_step_end(typing, first) : NULL;
+    const TypedInstruction *last = last_in_step(frame, offset);
     return last && last->instruction.info->flow <= FLOW_FORK ? last + 1 : NULL;
+}
+
+uint32_t frame_last_in_step(const Frame *frame)
+{
+    const TypedInstruction *last = last_in_step(frame, frame->place.offset);
+    return last ? last->instruction.offset : frame->place.offset;
 }
 
 static void recognise_code(Session *session, Frame *frame)

@@ -20,8 +20,11 @@ typedef struct Frame {
     Rewrite *rewrite;
 } Frame;
 
-/* In an exact frame, the instruction with a stop that follows the one at `offset`; or null. */
+/* The instruction with a stop that follows the one at `offset`; null unless the frame is exact. */
 const TypedInstruction *frame_next_step(const Frame *frame, uint32_t offset);
+
+/* The offset of the last instruction that is one step with the frame's. */
+uint32_t frame_last_in_step(const Frame *frame);
 
 typedef struct Thread {
     ClrThreadId id;

@@ -26,7 +26,7 @@ static void log_message(const Context *context, const Breakpoint *breakpoint)
     const SessionListener *listener = &context->session->listener;
     CLEANUP(buffer_deinit) Buffer text = {0};
     template_expand_message(context, &text, span_of(breakpoint->message));
-    listener->output(listener->context, OUTPUT_BREAKPOINT, buffer_span(&text));
+    TELL(listener, output, OUTPUT_BREAKPOINT, buffer_span(&text));
 }
 
 static bool wants_stop(Session *session, Breakpoint *breakpoint)
@@ -67,8 +67,8 @@ static bool counts_in_place(Session *session, const Breakpoint *breakpoint, Site
         return false;
     const BreakpointListener *listener = &session->breakpoints.listener;
     if (breakpoint->number && !site->was_stood_in_for)
-        listener->moved(listener->context, breakpoint, site->place, frame->place,
-                        frame_why_inexact(session, frame));
+        TELL(listener, moved, breakpoint, site->place, frame->place,
+             frame_why_inexact(session, frame));
     site->was_stood_in_for = true;
     return true;
 }

@@ -115,10 +115,9 @@ static bool find_slot(const Context *context, Span name, Value *value)
 {
     CLEANUP(vector_deinit) Children slots = {0};
     uint32_t index;
-    Error ignored;
-    if (!context->frame || !span_take(&name, SPAN("$")) || !parse_number(name, 10, &index) ||
-        !frame_stack_slots(context->session, context->frame, &slots, &ignored) ||
-        index >= slots.count)
+    if (context->frame && span_take(&name, SPAN("$")))
+        frame_list_slots(context->session, context->frame, &slots);
+    if (!parse_number(name, 10, &index) || index >= slots.count)
         return false;
     *value = slots.items[index].value;
     return true;

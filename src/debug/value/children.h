@@ -20,6 +20,7 @@ typedef struct Child {
     Value owner;         /* The object for that template. */
     NodeView view;
     bool is_property;
+    bool is_address; /* Of a slot: the stack holds a by-ref to the value. */
 } Child;
 
 typedef VECTOR(Child) Children;
