@@ -5,6 +5,9 @@
 enum {
     MAPPING_EXACT = 0x10,
     INTERCEPT_NONE = 0,
+    INTERCEPT_FILTERS = 2,
+    STACK_POINTER = 1,
+    FRAME_POINTER = 2,
     STOP_AT_NOTHING_UNMAPPED = 0,
 };
 
@@ -113,12 +116,23 @@ bool clr_thread_frame(ClrProcess *process, ClrThreadId thread, const ClrFrame *i
     return frame_object(frame);
 }
 
-/* A frame's range leaves out the return address, and may leave out the saved frame pointer. */
+static uint64_t register_of(const ClrFrame *frame, unsigned number)
+{
+    COM_LOCAL native_frame = com_query(frame_object(frame), INTERFACE_NATIVE_FRAME);
+    COM_LOCAL registers = NULL;
+    uint64_t value = 0;
+    COM_CALL(NATIVE_FRAME_REGISTERS, native_frame, &registers);
+    COM_CALL(REGISTERS_READ, registers, (uint64_t)1 << number, 1, &value);
+    return value;
+}
+
+/* Below the caller's stack lies the return address; and then its frame pointer, to which that of
+ * the callee points, unless the callee has no frame. */
 bool clr_frame_has_gap(const ClrFrame *callee, const ClrFrame *caller)
 {
-    uint64_t caller_top = 0, ignored;
-    COM_CALL(FRAME_STACK_RANGE, frame_object(caller), &caller_top, &ignored);
-    return caller_top - frame_address(frame_object(callee)) > 2 * sizeof(uint64_t);
+    uint64_t top = register_of(caller, STACK_POINTER);
+    return register_of(callee, FRAME_POINTER) != top - 2 * sizeof top &&
+           register_of(callee, STACK_POINTER) != top - sizeof top;
 }
 
 static void *fetch_thread_object(const ClrValue *value)
@@ -202,17 +216,18 @@ bool clr_frame_jump(const ClrFrame *frame, uint32_t offset, Error *error)
     return true;
 }
 
-ClrStepper *clr_stepper_create(const ClrFrame *frame, StepKind kind, IlRange range,
-                               bool user_code_only, Error *error)
+ClrStepper *clr_stepper_create(const ClrFrame *frame, StepKind kind, IlRange range, StepScope scope,
+                               Error *error)
 {
     void *object = frame_object(frame);
     COM_LOCAL stepper = NULL;
     if (!com_check(COM_CALL(FRAME_CREATE_STEPPER, object, &stepper), "step", error))
         return NULL;
     COM_LOCAL settings = com_query(stepper, INTERFACE_STEPPER2);
-    COM_CALL(STEPPER_SET_INTERCEPT_MASK, stepper, INTERCEPT_NONE);
+    COM_CALL(STEPPER_SET_INTERCEPT_MASK, stepper,
+             scope.with_filters ? INTERCEPT_FILTERS : INTERCEPT_NONE);
     COM_CALL(STEPPER_SET_UNMAPPED_MASK, stepper, STOP_AT_NOTHING_UNMAPPED);
-    COM_CALL(STEPPER2_SET_MY_CODE, settings, user_code_only);
+    COM_CALL(STEPPER2_SET_MY_CODE, settings, scope.user_code_only);
     ComResult result = kind == STEP_OUT
                            ? COM_CALL(STEPPER_STEP_OUT, stepper)
                            : COM_CALL(STEPPER_STEP_RANGE, stepper, kind == STEP_INTO, &range, 1);

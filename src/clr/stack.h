@@ -49,11 +49,15 @@ typedef struct IlRange {
     uint32_t start, end;
 } IlRange;
 
+typedef struct StepScope {
+    bool user_code_only; /* It stops only in modules that were marked so. */
+    bool with_filters;   /* It stops in those that an exception runs. */
+} StepScope;
+
 /* Once the process continues, the frame's thread runs until it leaves `range`, or for STEP_OUT the
- * frame. With `user_code_only` it stops only in modules that were marked so. Gives null on a
- * failure. */
-ClrStepper *clr_stepper_create(const ClrFrame *frame, StepKind kind, IlRange range,
-                               bool user_code_only, Error *error);
+ * frame. Gives null on a failure. */
+ClrStepper *clr_stepper_create(const ClrFrame *frame, StepKind kind, IlRange range, StepScope scope,
+                               Error *error);
 
 /* Cancels the step if it is still under way. Accepts null. */
 void clr_stepper_destroy(ClrStepper *stepper);

@@ -153,7 +153,7 @@ bool view_returned(const View *view)
     Session *session = view->session;
     Context context = context_of_frame(session, NULL);
     VECTOR_EACH (returned, &session->step.returns.values) {
-        Value value = value_of_kept(session, returned->value);
+        Value value = returned_value(session, returned);
         CLEANUP(buffer_deinit) Buffer text = {0};
         value_spell(&context, &text, &value, (ValueStyle){.detail = DETAIL_NORMAL});
         print_line("%s returned %.*s", returned->callee, SPAN_ARGS(buffer_span(&text)));

@@ -75,17 +75,42 @@ void returns_add(Returns *returns, Span callee, ClrValue *value)
 {
     ClrKept *kept = returns->values.count < MOST_VALUES ? clr_kept_create(value) : NULL;
     if (kept)
-        VECTOR_PUSH(&returns->values, (Returned){arena_string(&returns->arena, callee), kept});
+        VECTOR_PUSH(&returns->values,
+                    (Returned){arena_string(&returns->arena, callee), .value = kept});
 }
 
-static ClrValue *result_of(Session *session, const Frame *frame, const CallWatch *watch)
+static ClrValue *result_on_stack(Session *session, const Frame *frame, Token call)
 {
     Callee callee;
-    if (!frame->is_exact)
-        return clr_frame_returned(frame->handle, watch->call.offset);
-    return operand_callee(&frame->rewrite->typing, watch->callee, &callee)
+    return frame->is_exact && operand_callee(&frame->rewrite->typing, call, &callee)
                ? frame_stack_top(session, frame, callee.result)
                : NULL;
+}
+
+static void add_result(Returns *returns, Session *session, const Frame *frame,
+                       const CallWatch *watch)
+{
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    name_callee(&name, debug_module_metadata(watch->call.module), watch->callee);
+    ClrValue *result = frame->is_exact ? result_on_stack(session, frame, watch->callee)
+                                       : clr_frame_returned(frame->handle, watch->call.offset);
+    Value value = value_read(session, result, NULL);
+    bool is_struct = value.kind == VALUE_OBJECT && type_is_value(value.type);
+    VECTOR_PUSH(&returns->values, (Returned){arena_string(&returns->arena, buffer_span(&name)),
+                                             is_struct ? NULL : clr_kept_create(result),
+                                             frame->place, frame->address, watch->callee});
+}
+
+Value returned_value(Session *session, const Returned *returned)
+{
+    if (returned->value)
+        return value_of_kept(session, returned->value);
+    const Frame *frame = session_thread_frame(session, session->step.thread, 0);
+    bool is_there = frame && frame->address == returned->frame_address &&
+                    place_same_method(frame->place, returned->place) &&
+                    frame->place.offset == returned->place.offset;
+    return is_there ? value_read(session, result_on_stack(session, frame, returned->call), NULL)
+                    : (Value){0};
 }
 
 void returns_on_breakpoint(Returns *returns, Session *session, const ClrBreakpoint *handle)
@@ -97,10 +122,7 @@ void returns_on_breakpoint(Returns *returns, Session *session, const ClrBreakpoi
             continue;
         bool has_returned = watch->handle == handle && watch->was_made;
         watch->was_made = !watch->before || watch->before == handle;
-        if (!has_returned)
-            continue;
-        CLEANUP(buffer_deinit) Buffer name = {0};
-        name_callee(&name, debug_module_metadata(watch->call.module), watch->callee);
-        returns_add(returns, buffer_span(&name), result_of(session, frame, watch));
+        if (has_returned && returns->values.count < MOST_VALUES)
+            add_result(returns, session, frame, watch);
     }
 }

@@ -18,6 +18,11 @@ typedef struct CallWatch {
 typedef struct Returned {
     const char *callee;
     ClrKept *value;
+
+    /* A struct cannot be kept. It can be read for as long as it lies on this frame's stack. */
+    Place place;
+    uint64_t frame_address;
+    Token call;
 } Returned;
 
 /* A zeroed one is empty and ready. */
@@ -37,3 +42,6 @@ void returns_stop_watching(Returns *returns);
 void returns_on_breakpoint(Returns *returns, Session *session, const ClrBreakpoint *handle);
 
 void returns_add(Returns *returns, Span callee, ClrValue *value);
+
+struct Value;
+struct Value returned_value(Session *session, const Returned *returned);

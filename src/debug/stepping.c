@@ -62,7 +62,9 @@ static bool launch(Session *session, const Frame *frame, Error *error)
     }
     if (kind == STEP_INTO && !goes_by_lines(step, frame))
         callee_prepare(session, frame);
-    step->handle = clr_stepper_create(frame->handle, kind, range, runtime_filters, error);
+    step->handle =
+        clr_stepper_create(frame->handle, kind, range,
+                           (StepScope){runtime_filters, !goes_by_lines(step, frame)}, error);
     return step->handle != NULL;
 }
 
@@ -129,7 +131,7 @@ static bool finish_call(Step *step, const Frame *frame)
         return false;
     Error ignored;
     IlRange call = {frame->place.offset, next->instruction.offset};
-    step->handle = clr_stepper_create(frame->handle, STEP_OVER, call, false, &ignored);
+    step->handle = clr_stepper_create(frame->handle, STEP_OVER, call, (StepScope){0}, &ignored);
     return step->is_ending = step->handle;
 }
 

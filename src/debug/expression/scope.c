@@ -138,7 +138,7 @@ bool scope_find_variable(const Scope *scope, Span name, Value *value)
         *value = value_of_exception(session).kind ? value_of_exception(session)
                                                   : (Value){.kind = VALUE_NULL};
     else if (span_is(name, "$return") && returns->values.count)
-        *value = value_of_kept(session, VECTOR_LAST(&returns->values)->value);
+        *value = returned_value(session, VECTOR_LAST(&returns->values));
     else if (span_take(&name, SPAN("V_")) && parse_number(name, 10, &index) &&
              index < scope->variables.slots.locals.count)
         *value = variables_local(&scope->variables, session, scope->context->frame, index);

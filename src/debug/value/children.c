@@ -19,7 +19,7 @@ static void add_news(Session *session, const Frame *frame, Children *children)
         VECTOR_EACH (returned, &session->step.returns.values)
             VECTOR_PUSH(children,
                         (Child){arena_format(&session->arena, "%s returned", returned->callee),
-                                .value = value_of_kept(session, returned->value)});
+                                .value = returned_value(session, returned)});
 }
 
 void frame_children(Session *session, const Frame *frame, Children *children)
