@@ -43,12 +43,8 @@ Typing exact_typing(Exact *exact, const DebugModule *module)
 bool exact_spill(Typing *typing, Place place, Spill *spill, Error *error)
 {
     Span body = module_body_bytes(&place.module->module, place.method);
-    if (!body.size)
-        return FAIL(error, "it has no IL");
-    if (!typing_run(typing, place.method, body))
-        return FAIL(error, "its IL is invalid at IL_%04x: %s", typing->faults.items[0].offset,
-                    typing->faults.items[0].message);
-    return spill_init(spill, typing, error);
+    return body.size ? spill_method(spill, typing, place.method, body, error)
+                     : FAIL(error, "it has no IL");
 }
 
 static Rewrite **entry_of(Exact *exact, const DebugModule *module, uint32_t method)

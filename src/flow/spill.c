@@ -2,7 +2,6 @@
 
 #include "flow/spill_locals.h"
 #include "flow/spill_steps.h"
-#include "metadata/flags.h"
 
 /* What the new code has at one of the old instructions. */
 typedef struct Landing {
@@ -346,11 +345,11 @@ static void move_clause(const Spiller *spiller, Clause *clause)
         *bounds[i] = landing_at(spiller, *bounds[i])->start;
 }
 
-bool spill_init(Spill *spill, const Typing *typing, Error *error)
+bool spill_method(Spill *spill, Typing *typing, uint32_t method, Span bytes, Error *error)
 {
-    *spill = (Spill){0};
-    if (metadata_number(typing->types.metadata, METHOD_IMPL_FLAGS, typing->method) & IMPL_ASYNC)
-        return FAIL(error, "the runtime itself makes it asynchronous");
+    if (!typing_run(typing, method, bytes))
+        return FAIL(error, "its IL is invalid at IL_%04x: %s", typing->faults.items[0].offset,
+                    typing->faults.items[0].message);
     CLEANUP(spiller_deinit) Spiller spiller = {typing, spill, .max_stack = 1};
     spill_locals_init(&spiller.locals, spill, typing);
     spiller.landings = ARENA_NEW(&spiller.arena, Landing, typing->code.count + 1);

@@ -24,8 +24,10 @@ typedef struct Spill {
     Map slots;
 } Spill;
 
-/* The typing must have no faults. It can be released after a failure too. */
-MUST_CHECK bool spill_init(Spill *spill, const Typing *typing, Error *error);
+/* Types a MethodDef row's body, and fills in a zeroed spill. That can be released after a failure
+ * too. */
+MUST_CHECK bool spill_method(Spill *spill, Typing *typing, uint32_t method, Span bytes,
+                             Error *error);
 void spill_deinit(Spill *spill);
 
 /* The number of the local that holds a slot. */

@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from sweeps import compiler, corpus, endurance, ilasm, ildasm, installed, packages
+from sweeps import compiler, corpus, endurance, ilasm, ildasm, installed, packages, spilled
 
 SWEEPS = {
     "installed": installed.sweep,
@@ -14,6 +14,8 @@ SWEEPS = {
     "ilasm": ilasm.sweep,
     "ildasm": ildasm.sweep,
     "corpus": corpus.sweep,
+    "spilled-compilers": spilled.sweep_compilers,
+    "spilled-corpus": spilled.sweep_corpus,
     "endurance": endurance.sweep,
 }
 
@@ -23,7 +25,7 @@ def main(names):
         print(f"The sweeps are: {', '.join(SWEEPS)}", file=sys.stderr)
         return 2
     failed = False
-    usual = [name for name in SWEEPS if name != "corpus" or "IL_CORPUS" in os.environ]
+    usual = [name for name in SWEEPS if "corpus" not in name or "IL_CORPUS" in os.environ]
     for name in names or usual:
         print(f"== {name}: {SWEEPS[name].__doc__}", flush=True)
         with tempfile.TemporaryDirectory(prefix="ilk-sweep-") as work:
