@@ -23,7 +23,7 @@ export DOTNET_CLI_TELEMETRY_OPTOUT := 1
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all configure toolchain dependencies demo test lint vsix sweep bench install clean help
+.PHONY: all configure toolchain dependencies demo test lint vsix sweep bench picture install clean help
 
 all: configure ## Build build/ilk
 	cmake --build $(BUILD) --parallel $(JOBS)
@@ -64,6 +64,9 @@ sweep: dependencies all ## Run the long sweeps, or those named in SWEEPS
 bench: dependencies all ## Time ilk beside Microsoft's ildasm and ilasm, and time the debugger
 	$(PYTHON) bench/compare.py
 	$(PYTHON) bench/debugger.py
+
+picture: toolchain all ## Capture the full-screen view for the README
+	$(PYTHON) scripts/draw_tui_picture.py
 
 install: all ## Install under DESTDIR and PREFIX
 	cmake --install $(BUILD) --prefix $(PREFIX)

@@ -52,6 +52,13 @@ class MachineCode(debugging.TestCase):
         self.assertEqual([], current_instructions(result))
         self.assertIn("no machine code yet", result.stderr)
 
+    def test_rewritten_code_is_called_so(self):
+        commands = ["disassemble /n", "finish", "disassemble /m Mix"]
+        commands += [f"until {at('Basic.cs', 'exit')}", "disassemble /n Factorial"]
+        for exact, count in ("auto", 2), ("off", 0):
+            result = debug_at("Basic.cs", "sum", *commands, flags=[f"--exact={exact}"])
+            self.assertEqual(count, result.stdout.count("This is the rewritten code"), exact)
+
     def test_precompiled_code_has_it_too(self):
         result = debug_at("Basic.cs", "after-loop", "disassemble /m Console.get_Out")
         self.assert_says(result.stdout, "Console.get_Out:", "(prolog)", "IL_0000:", "ret")

@@ -1,5 +1,6 @@
 #include <getopt.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include "cli/commands.h"
 #include "console/console.h"
@@ -15,6 +16,7 @@ static const char help[] =
     "  -ex COMMAND           Carry out a command first; may be given many times\n"
     "  -x SCRIPT             Carry out the commands in a file, up to the first that fails\n"
     "  --batch               End after those instead of prompting; fail if any of them did\n"
+    "  --tui                 Show source, IL and machine code on the full screen\n"
     "  -p, --pid PID         Attach to a process\n"
     "  --list                List the processes that can be attached to\n"
     "  --cwd FOLDER          Run the program there\n"
@@ -30,6 +32,7 @@ static const char help[] =
 
 enum {
     OPTION_BATCH = 256,
+    OPTION_TUI,
     OPTION_LIST,
     OPTION_CWD,
     OPTION_ENV,
@@ -61,6 +64,9 @@ static int take_option(ConsoleOptions *options, int option, char **argv)
                    : report_bad_call("debug", "expected a process's id, not '%s'", optarg);
     case OPTION_BATCH:
         options->batch = true;
+        return GO_ON;
+    case OPTION_TUI:
+        options->is_full_screen = true;
         return GO_ON;
     case OPTION_CWD:
         options->target.folder = optarg;
@@ -97,6 +103,7 @@ int debug_command(int argc, char **argv)
     static const struct option long_options[] = {
         {"ex", required_argument, NULL, 'e'},
         {"batch", no_argument, NULL, OPTION_BATCH},
+        {"tui", no_argument, NULL, OPTION_TUI},
         {"pid", required_argument, NULL, 'p'},
         {"list", no_argument, NULL, OPTION_LIST},
         {"cwd", required_argument, NULL, OPTION_CWD},
@@ -120,6 +127,10 @@ int debug_command(int argc, char **argv)
                                "expected an assembly to run, a command after --, or -p PID");
     if (optind < argc && options.process_id)
         return report_bad_call("debug", "expected either a program or -p PID");
+    if (options.is_full_screen && options.batch)
+        return report_bad_call("debug", "expected either --tui or --batch");
+    if (options.is_full_screen && !(isatty(STDIN_FILENO) && isatty(STDOUT_FILENO)))
+        return report_bad_call("debug", "--tui needs a terminal for standard input and output");
     options.target.path = argv[optind];
     options.target.arguments = (const char *const *)argv + optind + (optind < argc);
     options.target.may_be_command = strcmp(argv[optind - 1], "--") == 0;

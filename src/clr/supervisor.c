@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/channel.h"
+#include "base/signals.h"
 
 enum {
     EXIT_CANNOT_RUN = 127, /* As in shells. */
@@ -186,19 +187,6 @@ static _Noreturn void supervise(const Command *command, int debugger)
     remove_leftovers(&watch, command);
     transmit(debugger, &status, sizeof status);
     _exit(0);
-}
-
-/* The child starts with every signal blocked and stays so: it must outlast whatever ends the
- * debugger, and must not run the debugger's handlers. */
-static pid_t fork_deaf(void)
-{
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    pid_t child = fork();
-    if (child != 0)
-        pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return child;
 }
 
 bool supervisor_init(Supervisor *supervisor, const Command *command, Error *error)

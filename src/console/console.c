@@ -9,6 +9,7 @@
 #include "base/stream.h"
 #include "console/command.h"
 #include "console/input.h"
+#include "console/tui/tui.h"
 #include "debug/control.h"
 #include "debug/lifetime.h"
 
@@ -124,21 +125,19 @@ static void complete(void *context, Span line, Completions *completions)
     control_call(&console->control, complete_line, console);
 }
 
-static void converse(Console *console, Input *input)
+static void execute_typed(Console *console, Buffer *line, bool may_repeat)
 {
-    CLEANUP(buffer_deinit) Buffer line = {0};
-    while (!console->interpreter.wants_quit && input_read(input, &line)) {
-        if (!line.size && input_is_terminal(input) && console->interpreter.repeat)
-            buffer_text(&line, console->interpreter.repeat);
-        if (!execute(console, buffer_span(&line)))
-            print_error(&console->error);
-    }
+    if (!line->size && may_repeat && console->interpreter.repeat)
+        buffer_text(line, console->interpreter.repeat);
+    if (!execute(console, buffer_span(line)))
+        print_error(&console->error);
 }
 
 static bool prepare_session(Console *console, const ConsoleOptions *options)
 {
     Session *session = console->interpreter.view.session;
     session->target = options->target;
+    session->target.captures_output = options->is_full_screen;
     session->settings.just_my_code = !options->steps_into_all_code;
     session->settings.exact = options->exact;
     VECTOR_EACH (change, &options->environment)
@@ -156,7 +155,7 @@ static bool prepare_session(Console *console, const ConsoleOptions *options)
     return !options->process_id || execute(console, span_of(attach));
 }
 
-static bool serve_user(Console *console, const ConsoleOptions *options)
+static bool serve_prompt(Console *console, const ConsoleOptions *options)
 {
     CLEANUP(input_deinit) Input input = {0};
     input_init(&input, complete, console);
@@ -165,9 +164,25 @@ static bool serve_user(Console *console, const ConsoleOptions *options)
         return false;
     }
     bool all_sound = execute_actions(console, &options->actions);
-    if (!options->batch)
-        converse(console, &input);
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    while (!options->batch && !console->interpreter.wants_quit && input_read(&input, &line))
+        execute_typed(console, &line, input_is_terminal(&input));
     return all_sound || !options->batch;
+}
+
+static bool serve_full_screen(Console *console, const ConsoleOptions *options)
+{
+    CLEANUP(tui_deinit) Tui tui = {0};
+    if (!prepare_session(console, options) ||
+        !tui_init(&tui, &console->control, &console->interpreter.view, &console->error)) {
+        print_error(&console->error);
+        return false;
+    }
+    execute_actions(console, &options->actions);
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    while (!console->interpreter.wants_quit && tui_read(&tui, complete, console, &line))
+        execute_typed(console, &line, true);
+    return true;
 }
 
 bool console_run(const ConsoleOptions *options)
@@ -177,7 +192,8 @@ bool console_run(const ConsoleOptions *options)
     Console console = {.interpreter.view.session = &session};
     SessionListener listener = view_listener(&console.interpreter.view);
     session_init(&session, &listener);
-    bool is_sound = serve_user(&console, options);
+    bool is_sound = options->is_full_screen ? serve_full_screen(&console, options)
+                                            : serve_prompt(&console, options);
     forward_interrupts(NULL);
     control_deinit(&console.control);
     session_deinit(&session);

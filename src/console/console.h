@@ -21,6 +21,7 @@ typedef struct ConsoleOptions {
     bool steps_into_all_code;
     ExactMode exact;
     StartupActions actions;
+    bool is_full_screen;
     bool batch; /* End after the actions, without a prompt. */
 } ConsoleOptions;
 

@@ -1,6 +1,5 @@
 /* The command that shows a method's IL, its machine code, or the two interleaved. */
 #include <inttypes.h>
-#include <stdio.h>
 
 #include "console/command.h"
 #include "debug/disassembly.h"
@@ -60,8 +59,7 @@ static void print_il_line(const Listing *listing, const IlLine *line)
 static void print_machine_line(const Listing *listing, const MachineLine *line, int indent)
 {
     const MachineCode *code = &listing->machine;
-    int padding = snprintf(NULL, 0, "%u", VECTOR_LAST(&code->lines)->offset) -
-                  snprintf(NULL, 0, "%u", line->offset);
+    int padding = decimal_width(VECTOR_LAST(&code->lines)->offset) - decimal_width(line->offset);
     print_line("%s %*s0x%" PRIx64 " <+%u>:  %*s%.*s", marker(line == code->current), indent, "",
                code->address + line->offset, line->offset, padding, "", SPAN_ARGS(line->text));
 }
@@ -89,7 +87,7 @@ static void print_origin(Listing *listing, IlRange il)
                               : il.start == NATIVE_EPILOG ? "epilog"
                                                           : "no IL");
     VECTOR_EACH (line, &listing->il.lines)
-        if (il.start <= line->offset && line->offset < il.end) {
+        if (il_range_holds(il, line->offset)) {
             print_new_source(listing, line->offset);
             print_il_line(listing, line);
         }
@@ -98,7 +96,7 @@ static void print_origin(Listing *listing, IlRange il)
 static void print_interleaved(Listing *listing)
 {
     VECTOR_EACH (line, &listing->machine.lines) {
-        if (line == listing->machine.lines.items || line->il.start != line[-1].il.start)
+        if (machine_line_starts_run(&listing->machine, line))
             print_origin(listing, line->il);
         print_machine_line(listing, line, 4);
     }

@@ -1,30 +1,17 @@
 /* Reads command lines from standard input, which the debugged program shares. */
 #pragma once
 
-#include <histedit.h>
 #include <termios.h>
 
-#include "base/arena.h"
-#include "base/buffer.h"
-#include "base/vector.h"
-
-/* The words that could end a line, each of which starts with the line's last `typed` bytes. */
-typedef struct Completions {
-    VECTOR(Span) words;
-    size_t typed;
-    Arena arena;
-} Completions;
-
-typedef void Completer(void *context, Span line, Completions *completions);
+#include "console/completions.h"
+#include "console/past_lines.h"
 
 typedef struct Input {
     EditLine *editor; /* Null unless we are on a terminal. */
-    History *history;
-    const char *history_file; /* Null without a home folder. */
+    PastLines past;
     struct termios own_modes;
     Completer *complete;
     void *context;
-    Arena arena;
 } Input;
 
 /* The Tab key calls `complete`. */

@@ -8,6 +8,13 @@
 #include "base/memory.h"
 #include "syntax/literal.h"
 
+static Diversion current_diversion;
+
+void output_divert(Diversion diversion)
+{
+    current_diversion = diversion;
+}
+
 static bool takes_colour(FILE *stream)
 {
     const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
@@ -51,11 +58,20 @@ void line_format(Buffer *line, const char *format, ...)
     va_end(arguments);
 }
 
+int decimal_width(uint32_t number)
+{
+    return snprintf(NULL, 0, "%u", number);
+}
+
 static void write_line(FILE *stream, Buffer *line)
 {
-    buffer_char(line, '\n');
-    fwrite(line->data, 1, line->size, stream);
-    fflush(stream);
+    if (current_diversion.take_line) {
+        current_diversion.take_line(current_diversion.context, buffer_span(line));
+    } else {
+        buffer_char(line, '\n');
+        fwrite(line->data, 1, line->size, stream);
+        fflush(stream);
+    }
     line->size = 0;
 }
 
@@ -72,6 +88,12 @@ void print_line(const char *format, ...)
     add_formatted(&line, format, arguments);
     va_end(arguments);
     line_print(&line);
+}
+
+void print_captured(Span bytes)
+{
+    if (current_diversion.take_captured)
+        current_diversion.take_captured(current_diversion.context, bytes);
 }
 
 static void print_labelled(Style style, const char *label, const char *message)

@@ -5,6 +5,8 @@
 #include "base/buffer.h"
 #include "base/error.h"
 
+#define PROMPT "(ilk) "
+
 typedef enum Style {
     STYLE_PLAIN,
     STYLE_FILE,
@@ -18,10 +20,27 @@ typedef enum Style {
 void line_add(Buffer *line, Style style, Span text);
 void line_format(Buffer *line, const char *format, ...) PRINTF_LIKE(2);
 
+/* For lining up numbers. */
+int decimal_width(uint32_t number);
+
 /* Each prints one line, and flushes it so that it keeps its place among the program's own output.
  */
 void line_print(Buffer *line);
 void print_line(const char *format, ...) PRINTF_LIKE(1);
 void print_error(const Error *error);
+
+/* Passes on a piece of the program's own output, which is captured only while there is a diversion.
+ */
+void print_captured(Span bytes);
+
+/* Takes what would be printed, on whichever thread prints it. */
+typedef struct Diversion {
+    void (*take_line)(void *context, Span line); /* In colour, and without its end. */
+    void (*take_captured)(void *context, Span bytes);
+    void *context;
+} Diversion;
+
+/* A zeroed one ends the diversion. No other thread may be printing. */
+void output_divert(Diversion diversion);
 
 extern const Notices printed_notices;

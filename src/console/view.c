@@ -280,7 +280,10 @@ static void on_exited(void *context, ClrExit exit)
 static void on_output(void *context, OutputKind kind, Span text)
 {
     (void)context;
-    (void)kind;
+    if (kind == OUTPUT_STANDARD || kind == OUTPUT_ERROR) {
+        print_captured(text);
+        return;
+    }
     do {
         Span line = span_split(&text, '\n');
         print_line("%.*s", SPAN_ARGS(line));

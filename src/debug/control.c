@@ -6,6 +6,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "base/signals.h"
 #include "debug/execution.h"
 #include "debug/lifetime.h"
 
@@ -57,6 +58,8 @@ static void take_interruption(Control *control)
         notice(&control->session->listener.notices, "%s", error.message);
     if (interruption > 0) {
         session_leave(control->session);
+        if (control->farewell)
+            control->farewell(control->farewell_context);
         signal(interruption, SIG_DFL);
         kill(getpid(), interruption);
     }
@@ -152,15 +155,8 @@ bool control_init(Control *control, Session *session, Error *error)
         return false;
     session->interruptions = control->interruptions.receiver;
     catch_fatal_signals(control);
-    sigset_t terminal, before;
-    sigemptyset(&terminal);
-    sigaddset(&terminal, SIGINT);
-    sigaddset(&terminal, SIGWINCH);
-    pthread_sigmask(SIG_BLOCK, &terminal, &before);
-    int failure = pthread_create(&control->thread, NULL, serve, control);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    control->is_started = !failure;
-    return !failure || FAIL(error, "cannot start a thread: %s", strerror(failure));
+    control->is_started = thread_start_aside(&control->thread, serve, control, error);
+    return control->is_started;
 }
 
 static void send_request(const Control *control, Request request)

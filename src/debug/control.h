@@ -12,6 +12,10 @@ typedef struct Control {
     Channel interruptions; /* These overtake requests, and end an evaluation. */
     pthread_t thread;
     bool is_started;
+
+    /* Optional, and the control thread's own. It is called last when a signal ends the process. */
+    void (*farewell)(void *context);
+    void *farewell_context;
 } Control;
 
 /* Takes charge of the session until control_deinit, which also leaves its program. So does any

@@ -18,7 +18,12 @@ typedef struct Disassembly {
 MUST_CHECK bool disassembly_init(Disassembly *disassembly, Place place, Error *error);
 void disassembly_deinit(Disassembly *disassembly);
 
+static inline bool il_range_holds(IlRange range, uint32_t offset)
+{
+    return range.start <= offset && offset < range.end;
+}
+
 static inline bool il_line_holds(const IlLine *line, uint32_t offset)
 {
-    return line->offset <= offset && offset < line->end;
+    return il_range_holds((IlRange){line->offset, line->end}, offset);
 }

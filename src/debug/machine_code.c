@@ -61,6 +61,25 @@ static void map_lines(MachineCode *code, NativeMap *map)
     }
 }
 
+static bool maps_offset(const NativeMap *map, uint32_t il_offset)
+{
+    VECTOR_EACH (range, map)
+        if (range->il_offset == il_offset)
+            return true;
+    return false;
+}
+
+/* The runtime says which IL was compiled only of a frame. But ours has a stop at every step. */
+static bool looks_rewritten(Exact *exact, Place place, const NativeMap *map)
+{
+    if (!exact_is_wanted(exact, place) || exact_rewrite(exact, place)->refusal)
+        return false;
+    VECTOR_EACH (point, &exact_rewrite(exact, place)->spill.points)
+        if (point->original != SPILL_UNMAPPED && !maps_offset(map, point->original))
+            return false;
+    return true;
+}
+
 /* A caller's next instruction lies just after its call. */
 static void find_current_line(MachineCode *code, const Frame *frame)
 {
@@ -87,6 +106,8 @@ bool machine_code_init(MachineCode *code, Session *session, Place place, Error *
                                          token_make(TABLE_METHOD, place.method), &native, error)))
         return false;
     code->address = native.address;
+    code->is_rewritten =
+        frame ? frame->is_exact : looks_rewritten(&session->exact, place, &native.map);
     add_lines(code, &native);
     map_lines(code, &native.map);
     if (is_selected)

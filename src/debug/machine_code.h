@@ -26,3 +26,9 @@ typedef struct MachineCode {
  * gives it a current line. It can be released after a failure too. */
 MUST_CHECK bool machine_code_init(MachineCode *code, Session *session, Place place, Error *error);
 void machine_code_deinit(MachineCode *code);
+
+/* Whether it comes from other IL than the line before it. */
+static inline bool machine_line_starts_run(const MachineCode *code, const MachineLine *line)
+{
+    return line == code->lines.items || line->il.start != line[-1].il.start;
+}

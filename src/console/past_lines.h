@@ -1,0 +1,21 @@
+/* The commands that the user has typed, in this run of ilk and in earlier ones. */
+#pragma once
+
+#include <histedit.h>
+
+#include "base/buffer.h"
+
+/* A zeroed one can be released. */
+typedef struct PastLines {
+    History *history;
+    Buffer file; /* Empty without a home folder. */
+} PastLines;
+
+void past_lines_init(PastLines *past);
+void past_lines_deinit(PastLines *past);
+
+/* Saves it too, unless it is empty or repeats the last. */
+void past_lines_add(PastLines *past, const char *line);
+
+/* The last line has the age 1. Gives null beyond the first. */
+const char *past_lines_at(const PastLines *past, size_t age);

@@ -1,0 +1,192 @@
+#include "console/tui/display.h"
+
+#include "console/output.h"
+
+enum {
+    SIDEWAYS_COLUMNS = 8,
+    FAR = 1 << 24, /* Beyond the end of any page. */
+};
+
+static int clamp(int value, int least, int most)
+{
+    return MAXIMUM(least, MINIMUM(value, most));
+}
+
+void display_init(Display *display)
+{
+    *display = (Display){.scene = scene_create()};
+    editor_init(&display->editor);
+}
+
+void display_deinit(Display *display)
+{
+    scene_destroy(display->scene);
+    transcript_deinit(&display->transcript);
+    editor_deinit(&display->editor);
+}
+
+void display_set_scene(Display *display, Scene *scene)
+{
+    scene_destroy(display->scene);
+    display->scene = scene;
+    for (Pane pane = 0; pane < PANE_COUNT && !display->keeps_cursors; pane++)
+        display->viewports[pane].cursor = (int)scene->pages[pane].home;
+    display->keeps_cursors = false;
+}
+
+Pane display_focus(const Display *display)
+{
+    const Page *pages = display->scene->pages;
+    bool lacks_source = !pages[PANE_SOURCE].rows.count && pages[PANE_IL].rows.count;
+    return display->chosen == PANE_SOURCE && lacks_source ? PANE_IL : display->chosen;
+}
+
+/* Keeps a third of the view on each side of the cursor. One that has left it returns to its middle.
+ */
+static void scroll_to_cursor(Viewport *viewport, int rows, int height)
+{
+    int cursor = viewport->cursor = clamp(viewport->cursor, 0, rows - 1);
+    int context = height / 3, top = viewport->top;
+    if (cursor < top || cursor >= top + height)
+        top = cursor - height / 2;
+    top = clamp(top, cursor + context + 1 - height, cursor - context);
+    viewport->top = clamp(top, 0, rows - height);
+}
+
+void display_arrange(Display *display, int height, int width)
+{
+    display->layout = layout_make(height, width, display->scene, display_focus(display));
+    for (Pane pane = 0; pane < PANE_OUTPUT; pane++)
+        scroll_to_cursor(&display->viewports[pane], (int)display->scene->pages[pane].rows.count,
+                         area_below_title(display->layout.panes[pane]).height);
+}
+
+/* In rows, downwards. */
+static int distance_of(Key key, int page)
+{
+    switch (key) {
+    case PRESS_UP:
+        return -1;
+    case PRESS_DOWN:
+        return 1;
+    case PRESS_PAGE_UP:
+        return -page;
+    case PRESS_PAGE_DOWN:
+        return page;
+    case PRESS_HOME:
+        return -FAR;
+    case PRESS_END:
+        return FAR;
+    default:
+        return 0;
+    }
+}
+
+/* How far the output reaches is known only when it is drawn. */
+static bool scroll_pane(Display *display, Pane pane, Key key)
+{
+    Viewport *viewport = &display->viewports[pane];
+    int page = MAXIMUM(area_below_title(display->layout.panes[pane]).height, 1);
+    int distance = distance_of(key, page), last = (int)display->scene->pages[pane].rows.count - 1;
+    int sideways = (key == PRESS_RIGHT) - (key == PRESS_LEFT);
+    if (pane == PANE_OUTPUT)
+        viewport->top = clamp(viewport->top - distance, 0, FAR);
+    else
+        viewport->cursor = clamp(viewport->cursor + distance, 0, last);
+    viewport->left = clamp(viewport->left + sideways * SIDEWAYS_COLUMNS, 0, FAR);
+    return distance || sideways;
+}
+
+static void move_focus(Display *display, bool is_forwards)
+{
+    Pane before = display->chosen = display_focus(display);
+    while (display_focus(display) == before)
+        display->chosen = (display->chosen + (is_forwards ? 1 : PANE_COUNT - 1)) % PANE_COUNT;
+}
+
+bool display_move(Display *display, Key key)
+{
+    if (display->mode != MODE_KEYS)
+        return (key == PRESS_PAGE_UP || key == PRESS_PAGE_DOWN) &&
+               scroll_pane(display, PANE_OUTPUT, key);
+    if (key != PRESS_TAB && key != PRESS_BACK_TAB)
+        return scroll_pane(display, display_focus(display), key);
+    move_focus(display, key == PRESS_TAB);
+    return true;
+}
+
+static Wish issue(Display *display, Span command)
+{
+    CLEANUP(buffer_deinit) Buffer echo = {0};
+    line_add(&echo, STYLE_MARGIN, SPAN(PROMPT));
+    line_add(&echo, STYLE_PLAIN, command);
+    transcript_add_line(&display->transcript, buffer_span(&echo));
+    display->viewports[PANE_OUTPUT].top = 0;
+    return WISH_COMMAND;
+}
+
+/* In a pane whose rows are not places, the key acts on the source line. */
+static void toggle_breakpoint(Display *display, Buffer *command)
+{
+    Pane pane = display_focus(display);
+    if (pane != PANE_IL)
+        pane = display->scene->pages[PANE_SOURCE].rows.count ? PANE_SOURCE : PANE_IL;
+    const Page *page = &display->scene->pages[pane];
+    size_t cursor = (size_t)display->viewports[pane].cursor;
+    Row row = cursor < page->rows.count ? page->rows.items[cursor] : (Row){0};
+    if (row.breakpoint)
+        buffer_format(command, "delete %u", row.breakpoint);
+    else
+        buffer_format(command, "break %.*s", SPAN_ARGS(row.location));
+    display->keeps_cursors = true;
+}
+
+static Wish take_single_key(Display *display, Key key, Buffer *line)
+{
+    static const char *const commands[] = {
+#define KEY(character, command) [character] = (command),
+#include "console/tui/keys.def"
+    };
+    if (key == ':' || key == PRESS_ENTER)
+        display->mode = key == ':' ? MODE_ONE_COMMAND : MODE_COMMANDS;
+    else if (key == 'b')
+        toggle_breakpoint(display, line);
+    else if (key < COUNT_OF(commands) && commands[key])
+        buffer_text(line, commands[key]);
+    return line->size ? issue(display, buffer_span(line)) : WISH_NOTHING;
+}
+
+void display_leave_prompt(Display *display)
+{
+    editor_clear(&display->editor);
+    display->mode = MODE_KEYS;
+}
+
+static Wish enter_line(Display *display, Buffer *line)
+{
+    bool stays = display->mode == MODE_COMMANDS;
+    buffer_add(line, buffer_span(&display->editor.text));
+    past_lines_add(&display->editor.past, buffer_string(line));
+    editor_clear(&display->editor);
+    display->mode = stays ? MODE_COMMANDS : MODE_KEYS;
+    return line->size || stays ? issue(display, buffer_span(line)) : WISH_NOTHING;
+}
+
+Wish display_take_key(Display *display, Key key, Buffer *line)
+{
+    if (display_move(display, key))
+        return WISH_NOTHING;
+    if (display->mode == MODE_KEYS)
+        return take_single_key(display, key, line);
+    if (key == PRESS_ENTER)
+        return enter_line(display, line);
+    if (key == PRESS_TAB) {
+        buffer_add(line, editor_before_cursor(&display->editor));
+        return WISH_COMPLETION;
+    }
+    if (key == PRESS_ESCAPE)
+        display_leave_prompt(display);
+    else
+        editor_take_key(&display->editor, key);
+    return WISH_NOTHING;
+}

@@ -1,0 +1,56 @@
+/* What the full-screen view shows, and what keys do to that. It knows nothing of threads. */
+#pragma once
+
+#include "console/tui/editor.h"
+#include "console/tui/layout.h"
+#include "console/tui/transcript.h"
+
+typedef enum Mode {
+    MODE_KEYS,
+    MODE_ONE_COMMAND, /* The prompt has the keys until a line is entered, */
+    MODE_COMMANDS,    /* or until Escape. */
+} Mode;
+
+/* The part of a page that is in view. The output has only a `top`, which counts up from its end. */
+typedef struct Viewport {
+    int top, left, cursor;
+} Viewport;
+
+typedef struct Display {
+    Scene *scene;
+    Transcript transcript;
+    Editor editor;
+    Mode mode;
+    Layout layout;
+    Viewport viewports[PANE_COUNT];
+    Pane chosen;        /* See display_focus. */
+    bool keeps_cursors; /* The next scene differs only by a breakpoint. */
+    bool is_running;    /* A command is taking its time. */
+} Display;
+
+void display_init(Display *display);
+void display_deinit(Display *display);
+
+/* Takes it over. */
+void display_set_scene(Display *display, Scene *scene);
+
+/* The pane that scrolls: the chosen one, but the IL in place of source that is missing. */
+Pane display_focus(const Display *display);
+
+/* Lays out the panes, and scrolls each to its cursor. */
+void display_arrange(Display *display, int height, int width);
+void display_draw(Display *display);
+
+/* Says whether the key is one that only moves the view, and has done that. */
+bool display_move(Display *display, Key key);
+
+typedef enum Wish {
+    WISH_NOTHING,
+    WISH_COMMAND,
+    WISH_COMPLETION,
+} Wish;
+
+/* Appends to `line` what is to be carried out or completed. */
+Wish display_take_key(Display *display, Key key, Buffer *line);
+
+void display_leave_prompt(Display *display);

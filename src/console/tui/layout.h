@@ -1,0 +1,22 @@
+/* Where the panes go on a terminal of a given size. */
+#pragma once
+
+#include "console/tui/scene.h"
+
+typedef struct Area {
+    int top, left, height, width;
+} Area;
+
+/* An area without height is not shown. */
+typedef struct Layout {
+    Area panes[PANE_COUNT]; /* Each starts with its title. A rule lies between two. */
+    Area prompt, help;
+} Layout;
+
+/* Where room runs out, panes are dropped: empty ones first, and never the one with the focus. */
+Layout layout_make(int height, int width, const Scene *scene, Pane focus);
+
+static inline Area area_below_title(Area pane)
+{
+    return (Area){pane.top + 1, pane.left, MAXIMUM(pane.height - 1, 0), pane.width};
+}

@@ -1,0 +1,173 @@
+#include "console/tui/screen.h"
+
+#include <signal.h>
+#include <unistd.h>
+
+#include "base/signals.h"
+#include "console/tui/glyphs.h"
+
+enum {
+    PATIENCE_MILLISECONDS = 200,
+    FLOOD_MILLISECONDS = 30, /* For how long news is taken before it is shown. */
+};
+
+static void start_waiting(Screen *screen)
+{
+    screen->is_waiting = true;
+    screen->patience = deadline_in(PATIENCE_MILLISECONDS);
+}
+
+static void send_request(Screen *screen, Request request)
+{
+    channel_send(&screen->requests, &request, sizeof request);
+    start_waiting(screen);
+}
+
+/* Returns whether to go on. */
+static bool take_news(Screen *screen)
+{
+    News news;
+    if (!channel_receive(&screen->news, &news, sizeof news))
+        return false;
+    Display *display = &screen->display;
+    Span text = buffer_span(&news.text);
+    if (news.kind == NEWS_LINE)
+        transcript_add_line(&display->transcript, text);
+    else if (news.kind == NEWS_CAPTURED)
+        transcript_add_captured(&display->transcript, text);
+    else if (news.kind == NEWS_SCENE)
+        display_set_scene(display, news.scene);
+    else if (news.kind == NEWS_COMPLETION && display->mode != MODE_KEYS)
+        editor_insert(&display->editor, text);
+    screen->is_waiting &= news.kind < NEWS_SCENE;
+    buffer_deinit(&news.text);
+    return news.kind != NEWS_END;
+}
+
+static bool take_all_news(Screen *screen)
+{
+    Deadline deadline = deadline_in(FLOOD_MILLISECONDS);
+    while (deadline_remaining(deadline) && is_readable(screen->news.receiver))
+        if (!take_news(screen))
+            return false;
+    return true;
+}
+
+/* SIGINT is what pauses the program at the plain prompt too. */
+static void interrupt(Screen *screen)
+{
+    screen->early_keys.count = 0;
+    if (screen->is_waiting)
+        kill(getpid(), SIGINT);
+    else
+        display_leave_prompt(&screen->display);
+}
+
+/* Curses gives back the terminal for as long as SIGTSTP has us stopped. */
+static void read_keys(Screen *screen)
+{
+    for (Key key; terminal_take_key(&key);) {
+        if (key == CONTROL('C'))
+            interrupt(screen);
+        else if (key == CONTROL('Z'))
+            raise(SIGTSTP);
+        else if (key == CONTROL('L'))
+            clearok(curscr, true);
+        else if (!screen->display.is_running || !display_move(&screen->display, key))
+            VECTOR_PUSH(&screen->early_keys, key);
+    }
+}
+
+static void act_on_keys(Screen *screen)
+{
+    size_t taken = 0;
+    while (taken < screen->early_keys.count && !screen->is_waiting) {
+        Buffer line = {0};
+        Wish wish = display_take_key(&screen->display, screen->early_keys.items[taken++], &line);
+        if (wish)
+            send_request(screen, (Request){wish, line});
+        else
+            buffer_deinit(&line);
+    }
+    VECTOR_REMOVE_IF(key, &screen->early_keys, key < screen->early_keys.items + taken);
+}
+
+/* SIGHUP ends ilk before this matters, unless it is ignored. */
+static void notice_hang_up(Screen *screen)
+{
+    if (screen->has_hung_up || !terminal_has_hung_up())
+        return;
+    screen->has_hung_up = true;
+    interrupt(screen);
+    send_request(screen, (Request){0});
+}
+
+static void show(Screen *screen)
+{
+    int height, width;
+    terminal_measure(&screen->terminal, &height, &width);
+    screen->display.is_running = screen->is_waiting && !deadline_remaining(screen->patience);
+    display_arrange(&screen->display, height, width);
+    display_draw(&screen->display);
+}
+
+static void await_change(const Screen *screen)
+{
+    int sources[] = {screen->news.receiver, screen->terminal.resizes,
+                     screen->has_hung_up ? NO_DESCRIPTOR : STDIN_FILENO};
+    bool is_patient = screen->is_waiting && !screen->display.is_running;
+    wait_readable(sources, COUNT_OF(sources),
+                  is_patient ? deadline_remaining(screen->patience) : WAIT_FOREVER);
+}
+
+static void *serve(void *argument)
+{
+    Screen *screen = argument;
+    while (take_all_news(screen)) {
+        read_keys(screen);
+        notice_hang_up(screen);
+        act_on_keys(screen);
+        show(screen);
+        await_change(screen);
+    }
+    return NULL;
+}
+
+bool screen_init(Screen *screen, Error *error)
+{
+    *screen = (Screen){0};
+    display_init(&screen->display);
+    start_waiting(screen);
+    if (!channel_init(&screen->news, error) || !channel_init(&screen->requests, error) ||
+        !terminal_init(&screen->terminal, error))
+        return false;
+    glyphs_prepare_colours();
+    screen->is_started = thread_start_aside(&screen->thread, serve, screen, error);
+    if (!screen->is_started)
+        screen_close(screen);
+    return screen->is_started;
+}
+
+void screen_close(Screen *screen)
+{
+    if (screen->is_started) {
+        screen_tell(screen, (News){.kind = NEWS_END});
+        pthread_join(screen->thread, NULL);
+    }
+    screen->is_started = false;
+    terminal_deinit(&screen->terminal);
+}
+
+void screen_deinit(Screen *screen)
+{
+    screen_close(screen);
+    display_deinit(&screen->display);
+    vector_deinit(&screen->early_keys);
+    channel_deinit(&screen->news);
+    channel_deinit(&screen->requests);
+}
+
+void screen_tell(const Screen *screen, News news)
+{
+    channel_send(&screen->news, &news, sizeof news);
+}

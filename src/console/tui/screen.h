@@ -1,0 +1,53 @@
+/* The thread that draws and reads keys. It waits for no other, so the view follows the program's
+ * output and the terminal's size whatever the debugger is doing. */
+#pragma once
+
+#include <pthread.h>
+
+#include "console/tui/display.h"
+#include "console/tui/terminal.h"
+
+typedef enum NewsKind {
+    NEWS_LINE,
+    NEWS_CAPTURED,
+
+    /* The screen makes no request until one of these two has answered the last, or come first. */
+    NEWS_SCENE,
+    NEWS_COMPLETION,
+
+    NEWS_END,
+} NewsKind;
+
+/* In both directions, the receiver takes over what a message holds. */
+typedef struct News {
+    NewsKind kind;
+    Buffer text;
+    Scene *scene;
+} News;
+
+typedef struct Request {
+    Wish wish; /* WISH_NOTHING once the terminal is gone. */
+    Buffer line;
+} Request;
+
+/* Other threads use only the channels. A zeroed one can be released. */
+typedef struct Screen {
+    Channel news, requests;
+    pthread_t thread;
+    bool is_started;
+
+    Terminal terminal;
+    Display display;
+    bool is_waiting;        /* For an answer. */
+    Deadline patience;      /* After which it says that the program is running. */
+    VECTOR(Key) early_keys; /* Pressed while it was waiting. */
+    bool has_hung_up;
+} Screen;
+
+MUST_CHECK bool screen_init(Screen *screen, Error *error);
+void screen_deinit(Screen *screen);
+
+/* Ends the thread and gives back the terminal, but leaves the channels open. */
+void screen_close(Screen *screen);
+
+void screen_tell(const Screen *screen, News news);

@@ -1,0 +1,71 @@
+/* What a frame holds, and the frames around it. */
+#include "console/tui/pages.h"
+#include "debug/value/evaluation_stack.h"
+
+enum {
+    /* On each side of the selected one, since a deep stack is slow to walk. */
+    MOST_FRAMES = 30
+};
+
+static void add_value_row(Scene *scene, Pane pane, const char *name, Span value)
+{
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    line_add(&line, STYLE_VARIABLE, span_of(name));
+    line_format(&line, " = %.*s", SPAN_ARGS(value));
+    page_add_row(scene, pane, &line, (Row){0});
+}
+
+static void add_stack_page(Scene *scene, const Context *context)
+{
+    CLEANUP(vector_deinit) Children slots = {0};
+    Error why_not;
+    bool is_known = frame_stack_slots(context->session, context->frame, &slots, &why_not);
+    page_set_remark(scene, PANE_STACK, is_known ? "empty" : why_not.message);
+    VECTOR_EACH (slot, &slots) {
+        CLEANUP(buffer_deinit) Buffer value = {0};
+        slot_spell(context, &value, slot, DETAIL_NORMAL);
+        add_value_row(scene, PANE_STACK, slot->name, buffer_span(&value));
+    }
+    scene->pages[PANE_STACK].home = MAXIMUM(slots.count, 1) - 1;
+}
+
+static void add_locals_page(Scene *scene, const Context *context)
+{
+    CLEANUP(vector_deinit) Children variables = {0};
+    frame_children(context->session, context->frame, &variables);
+    VECTOR_EACH (variable, &variables) {
+        CLEANUP(buffer_deinit) Buffer value = {0};
+        child_spell(context, &value, variable, (ValueStyle){.detail = DETAIL_NORMAL});
+        add_value_row(scene, PANE_LOCALS, variable->name, buffer_span(&value));
+    }
+}
+
+static void add_calls_page(Scene *scene, const View *view, size_t selected)
+{
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    view_append_thread(view, &line, view->session->selected_thread);
+    scene->pages[PANE_CALLS].subject = arena_string(&scene->arena, buffer_span(&line));
+    line.size = 0;
+    const Frame *frame;
+    for (size_t number = selected - MINIMUM(selected, MOST_FRAMES);
+         (frame = session_frame(view->session, number)) && number <= selected + MOST_FRAMES;
+         number++) {
+        line_format(&line, "#%zu ", number);
+        view_append_call(view, &line, frame);
+        page_add_row(scene, PANE_CALLS, &line,
+                     (Row){.emphasis = number == selected ? EMPHASIS_CURRENT : EMPHASIS_NONE});
+    }
+    if (frame) {
+        line_add(&line, STYLE_MARGIN, SPAN("(More frames follow.)"));
+        page_add_row(scene, PANE_CALLS, &line, (Row){0});
+    }
+}
+
+void add_state_pages(Scene *scene, const View *view, const Frame *frame)
+{
+    Context context = context_of_frame(view->session, frame);
+    context.calls = CALLS_NONE;
+    add_stack_page(scene, &context);
+    add_locals_page(scene, &context);
+    add_calls_page(scene, view, frame->number);
+}

@@ -1,0 +1,27 @@
+/* The terminal of standard input and output, while curses has it. One thread at a time. */
+#pragma once
+
+#include "console/tui/guardian.h"
+#include "console/tui/key.h"
+
+/* A zeroed one can be released. */
+typedef struct Terminal {
+    struct screen *curses;
+    int resizes; /* A descriptor that is readable when the size may have changed. */
+    Guardian guardian;
+} Terminal;
+
+/* Every other thread must have SIGWINCH blocked. Keys such as Ctrl-C raise no signals after this.
+ */
+MUST_CHECK bool terminal_init(Terminal *terminal, Error *error);
+
+/* Leaves it as it was found. */
+void terminal_deinit(Terminal *terminal);
+
+/* Has curses take on the size that it has now. */
+void terminal_measure(const Terminal *terminal, int *height, int *width);
+
+/* Does not wait. */
+MUST_CHECK bool terminal_take_key(Key *key);
+
+bool terminal_has_hung_up(void);

@@ -1,0 +1,91 @@
+#include "console/tui/tui.h"
+
+#include "console/output.h"
+
+static void tell_text(const Screen *screen, NewsKind kind, Span text)
+{
+    News news = {.kind = kind};
+    buffer_add(&news.text, text);
+    screen_tell(screen, news);
+}
+
+static void take_line(void *screen, Span line)
+{
+    tell_text(screen, NEWS_LINE, line);
+}
+
+static void take_captured(void *screen, Span bytes)
+{
+    tell_text(screen, NEWS_CAPTURED, bytes);
+}
+
+/* These four run on the control thread. */
+
+static void make_scene(void *context)
+{
+    Tui *tui = context;
+    tui->scene = scene_create();
+    scene_fill(tui->scene, tui->view);
+}
+
+static void close_screen(void *screen)
+{
+    screen_close(screen);
+}
+
+static void connect_screen(void *context)
+{
+    Tui *tui = context;
+    output_divert((Diversion){take_line, take_captured, &tui->screen});
+    tui->control->farewell = close_screen;
+    tui->control->farewell_context = &tui->screen;
+}
+
+static void disconnect_screen(void *context)
+{
+    Tui *tui = context;
+    output_divert((Diversion){0});
+    tui->control->farewell = NULL;
+    screen_close(&tui->screen);
+}
+
+bool tui_init(Tui *tui, Control *control, const View *view, Error *error)
+{
+    *tui = (Tui){.control = control, .view = view};
+    if (!screen_init(&tui->screen, error))
+        return false;
+    control_call(control, connect_screen, tui);
+    return true;
+}
+
+void tui_deinit(Tui *tui)
+{
+    if (tui->control)
+        control_call(tui->control, disconnect_screen, tui);
+    screen_deinit(&tui->screen);
+}
+
+/* Types what all the words go on with; and if that is nothing, lists them. */
+static void answer_completion(const Tui *tui, Completer *complete, void *context, Span line)
+{
+    CLEANUP(completions_deinit) Completions completions = {0};
+    complete(context, line, &completions);
+    Span rest = completions_shared_rest(&completions);
+    if (!rest.size && completions.words.count > 1)
+        completions_print(&completions);
+    tell_text(&tui->screen, NEWS_COMPLETION, rest);
+}
+
+bool tui_read(Tui *tui, Completer *complete, void *context, Buffer *line)
+{
+    control_call(tui->control, make_scene, tui);
+    screen_tell(&tui->screen, (News){.kind = NEWS_SCENE, .scene = tui->scene});
+    for (Request request; channel_receive(&tui->screen.requests, &request, sizeof request);) {
+        buffer_deinit(line);
+        *line = request.line;
+        if (request.wish != WISH_COMPLETION)
+            return request.wish == WISH_COMMAND;
+        answer_completion(tui, complete, context, buffer_span(line));
+    }
+    return false;
+}

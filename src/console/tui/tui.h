@@ -1,0 +1,23 @@
+/* The full-screen view. To the console it is another way to read command lines, and it takes what
+ * the commands print. There is one at a time. */
+#pragma once
+
+#include "console/completions.h"
+#include "console/tui/screen.h"
+#include "debug/control.h"
+
+/* A zeroed one can be released. */
+typedef struct Tui {
+    Control *control;
+    const View *view;
+    Screen screen;
+    Scene *scene; /* On its way from the control thread to the screen. */
+} Tui;
+
+/* The control thread must be running until tui_deinit has returned. */
+MUST_CHECK bool tui_init(Tui *tui, Control *control, const View *view, Error *error);
+void tui_deinit(Tui *tui);
+
+/* Shows the session as it is now, and replaces `line` by the next command. Fails once the terminal
+ * is gone. */
+MUST_CHECK bool tui_read(Tui *tui, Completer *complete, void *context, Buffer *line);
