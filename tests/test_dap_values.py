@@ -23,6 +23,7 @@ class Variables(TestCase):
             ("Display.cs", "collections"),
             ("Display.cs", "tuples"),
             ("Values.cs", "objects"),
+            ("Members.cs", "objects"),
         ]:
             client = self.stop_at(source, mark)
             level, checked = [client.scope()], 0

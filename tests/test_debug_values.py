@@ -1,6 +1,6 @@
 """How variables are found and shown."""
 
-from debugging import TestCase, debug, debug_at, program, variables
+from debugging import TestCase, at, debug, debug_at, program, variables
 
 
 class Values(TestCase):
@@ -74,7 +74,62 @@ class Values(TestCase):
         self.assert_says(result.stderr, *faults.values())
 
 
+class Members(TestCase):
+    def test_hidden_inherited_and_inline_ones(self):
+        commands = ["x declared", "p declared", "x tagged", "p numbers", "p words"]
+        commands += ["p numbers[^1] + words[2].ToUpper()", "p perThread", "p lambda", "p function"]
+        output = debug_at("Members.cs", "objects", *commands, "x doubled").stdout
+        self.assertEqual(
+            output.split("@objects\n")[1].splitlines()[:14],
+            [
+                'Hidden = "derived"', 'Overridden = "derived"', "Field = 2",
+                'Hidden (Base) = "base"', "Field (Base) = 1",
+                "declared = Derived {Field (Base) = 1, Field = 2}",
+                'Tag = "t"', "[0] = 5",
+                "numbers = Three<short> (Length = 3) {0, -4, 5}",
+                'words = Three<string> (Length = 3) {null, null, "last"}',
+                'numbers[^1] + words[2].ToUpper() = "5LAST"',
+                "perThread = 0",
+                "lambda = Func<int> {Objects.<lambda>}",
+                "function = Func<int> {Objects.Local}",
+            ],
+        )
+        self.assertIn("_enumerator = Enumerator<int> {_list = null, ", output)
+
+    def test_a_ref_can_be_set_only_once_it_is_bound(self):
+        changes = ["set alias = 8", "print Increase(ref alias)"]
+        result = debug_at(
+            "Members.cs", "objects", *changes, "next", *changes, "print actual.Field", status=1
+        )
+        self.assertEqual(result.stderr.count("that ref does not refer to a variable yet"), 2)
+        self.assertIn("actual.Field = 9\n", result.stdout)
+
+
 class Scopes(TestCase):
+    def test_the_variables_of_a_query(self):
+        within = f"break {at('Members.cs', 'within-query')}"
+        result = debug_at("Members.cs", "query", "info args", within, "continue", "info locals")
+        self.assertEqual(variables(result), ["n = 3", "square = 9", "cube = 27"] * 2)
+        self.assertNotIn("Transparent", result.stdout)
+
+    def test_visual_basic_has_static_locals_and_ignores_case(self):
+        def until(mark):
+            return [f"tbreak {at('Statics.vb', mark)}", "continue"]
+
+        result = debug_at(
+            "Statics.vb", "constructor", "info locals",
+            *until("shared"), "p runs", "p total", "set GAUGE.owner = gauge.OWNER.toupper()",
+            *until("instance"), "p CALLS", "p me.reading", "p owner",
+            *until("query"), "info args",
+        )
+        self.assertEqual(
+            variables(result),
+            [
+                "made = 5", "runs = 1", "total = 4", "CALLS = 14",
+                "me.reading = 7", 'owner = "ANN"', "n = 3", "square = 9", "cube = 27",
+            ],
+        )
+
     def test_only_locals_in_scope_are_shown(self):
         inside = debug_at("Basic.cs", "loop", "info locals")
         self.assertEqual(variables(inside), ["total = 48", "i = 0", "square = 0"])

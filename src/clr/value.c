@@ -222,6 +222,36 @@ ClrValue *clr_pointer_element(ClrValue *pointer, int64_t index)
     return part_of(pointer, fetch_neighbour, NULL, (uint64_t)index);
 }
 
+static ClrValue *object_at(ClrProcess *process, uint64_t address)
+{
+    COM_LOCAL heap = com_query(process->controller, INTERFACE_PROCESS5);
+    COM_LOCAL object = NULL;
+    COM_CALL(PROCESS5_OBJECT, heap, address, &object);
+    COM_LOCAL keeper = com_query(object, INTERFACE_HEAP_VALUE2);
+    void *handle = NULL;
+    return COM_SUCCEEDS(HEAP_VALUE2_CREATE_HANDLE, keeper, HANDLE_STRONG, &handle)
+               ? value_adopt(process, com_retain(com_pool_add(&process->handles, handle)))
+               : NULL;
+}
+
+ClrValue *clr_inline_element(ClrValue *first, uint32_t index, ClrContent *content)
+{
+    bool is_reference = clr_value_is_reference(first);
+    uint64_t address = 0;
+    uint32_t size = is_reference ? sizeof address : size_of(value_object(first));
+    size_t count = 0;
+    *content = is_reference ? (ClrContent){.shape = CLR_NULL} : clr_value_content(first);
+    if (size > CLR_SMALL_SIZE || !COM_SUCCEEDS(VALUE_ADDRESS, value_object(first), &address) ||
+        !COM_SUCCEEDS(PROCESS_READ_MEMORY, first->process->controller,
+                      address + (uint64_t)index * size, size, content->bytes, &count))
+        *content = (ClrContent){0};
+    if (!is_reference || !load_u64(content->bytes))
+        return NULL;
+    ClrValue *object = object_at(first->process, load_u64(content->bytes));
+    *content = clr_value_content(object);
+    return object;
+}
+
 static void *fetch_field(const ClrValue *value)
 {
     COM_LOCAL parent = com_query(value_target(value->parent), INTERFACE_OBJECT);
@@ -293,6 +323,13 @@ bool clr_value_is_reference(ClrValue *value)
 {
     uint64_t address;
     return read_reference(value_variable(value), &address) && !is_pointer(value_variable(value));
+}
+
+bool clr_value_is_null_by_ref(ClrValue *value)
+{
+    uint64_t address;
+    return element_of(value_object(value)) == ELEMENT_BY_REF &&
+           read_reference(value_object(value), &address) && !address;
 }
 
 bool clr_value_refer(ClrValue *variable, ClrValue *object, Error *error)

@@ -54,6 +54,10 @@ ClrValue *clr_array_element(ClrValue *array, uint32_t position);
 /* The item that lies `index` items after the one to which a by-ref or a pointer leads. */
 ClrValue *clr_pointer_element(ClrValue *pointer, int64_t index);
 
+/* The runtime knows only the first item of an inline array, so this copies a later one. It gives
+ * the object that the item refers to; or for anything else null, and its content. */
+ClrValue *clr_inline_element(ClrValue *first, uint32_t index, ClrContent *content);
+
 /* `owner` is the type that declares the field: the object's own, or one of its bases. */
 ClrValue *clr_object_field(ClrValue *object, ClrModule *module, Token owner, Token field);
 
@@ -71,6 +75,9 @@ MUST_CHECK bool clr_value_refer(ClrValue *variable, ClrValue *object, Error *err
 
 /* Whether the value is a reference to an object, as one to a box is, and not the thing itself. */
 bool clr_value_is_reference(ClrValue *value);
+
+/* Whether it is a by-ref that leads to no variable, as a `ref` local is until it is assigned. */
+bool clr_value_is_null_by_ref(ClrValue *value);
 
 /* Keeps an object or a small plain value while the program runs. Gives null for anything else. */
 ClrKept *clr_kept_create(ClrValue *value);

@@ -13,7 +13,7 @@ typedef VECTOR(uint32_t) Methods;
 /* What the source calls a method that has another name in the metadata; or nothing. */
 static Span name_in_language(const Metadata *metadata, uint32_t method, Span own)
 {
-    if (span_is(own, "<Main>$")) /* It holds C#'s top-level statements. */
+    if (span_is(own, TOP_LEVEL_METHOD))
         return SPAN("Main");
     bool is_special = metadata_number(metadata, METHOD_FLAGS, method) & METHOD_SPECIAL_NAME;
     if (is_special && span_is(own, ".ctor"))

@@ -141,17 +141,22 @@ void name_method(Buffer *text, const Metadata *metadata, uint32_t method)
         buffer_format(text, "<method 0x%08x>", token_make(TABLE_METHOD, method));
 }
 
+MethodName name_of_method_in_source(Span name)
+{
+    Span host;
+    if (take_generated(&name, 'g', &host))
+        return (MethodName){host, before(name, '|')};
+    if (take_generated(&name, 'b', &host))
+        return (MethodName){host, SPAN("<lambda>")};
+    /* VB does not name the method that holds a lambda. */
+    return (MethodName){.host = span_starts_with(name, SPAN("_Lambda$")) ? SPAN("<lambda>") : name};
+}
+
 void name_method_as_written(Buffer *text, const Metadata *metadata, uint32_t method)
 {
-    Span name = metadata_string(metadata, METHOD_NAME, method), host;
-    if (take_generated(&name, 'g', &host)) {
-        name = before(name, '|');
-    } else if (take_generated(&name, 'b', &host)) {
-        name = SPAN("<lambda>");
-    } else if (span_starts_with(name, SPAN("_Lambda$"))) {
-        host = SPAN("<lambda>"); /* VB does not name the method that holds it. */
-        name = (Span){0};
-    } else {
+    Span name = metadata_string(metadata, METHOD_NAME, method);
+    MethodName source = name_of_method_in_source(name);
+    if (span_equal(source.host, name)) {
         name_method(text, metadata, method);
         return;
     }
@@ -159,9 +164,9 @@ void name_method_as_written(Buffer *text, const Metadata *metadata, uint32_t met
     name_member(text, metadata,
                 type_holds_variables(metadata, type) ? metadata_enclosing_type(metadata, type)
                                                      : type,
-                host);
-    if (name.size)
-        buffer_format(text, ".%.*s", SPAN_ARGS(name));
+                source.host);
+    if (source.inner.size)
+        buffer_format(text, ".%.*s", SPAN_ARGS(source.inner));
 }
 
 static size_t type_arguments_size(Span text)

@@ -27,6 +27,16 @@ void name_method(Buffer *text, const Metadata *metadata, uint32_t method);
 /* The same, but a local function is `Type.Method.Function` and a lambda `Type.Method.<lambda>`. */
 void name_method_as_written(Buffer *text, const Metadata *metadata, uint32_t method);
 
+/* The method that holds C#'s top-level statements. */
+#define TOP_LEVEL_METHOD "<Main>$"
+
+/* The last parts of such a name. `inner` is empty, `<lambda>`, or the name of a local function. */
+typedef struct MethodName {
+    Span host, inner;
+} MethodName;
+
+MethodName name_of_method_in_source(Span name);
+
 /* Appends a name that the user typed, without type arguments and with `::`, `/` and `+` as dots. */
 void name_normalize(Buffer *text, Span typed);
 

@@ -160,6 +160,7 @@ bool meaning_of_call(Evaluator *evaluator, const Node *node, Meaning *meaning)
         return call_delegate(evaluator, callee, &arguments, &meaning->value);
     if (!type_arguments_of(evaluator, callee, &arguments.types))
         return false;
+    callee = name_as_declared(evaluator, callee, callee->kind == NODE_NAME ? NULL : &owner);
     if (callee->kind == NODE_NAME)
         return call_by_name(evaluator, callee, &arguments, &meaning->value);
     return owner.kind == MEANS_VALUE
@@ -272,7 +273,7 @@ bool meaning_of_index(Evaluator *evaluator, const Node *node, Meaning *meaning)
     }
     Items items = items_in_fields(session, &indexed);
     bool is_direct = indexed.kind == VALUE_ARRAY || indexed.kind == VALUE_STRING ||
-                     items.kind == ITEMS_OF_SPAN ||
+                     items_are_like_a_span(&items) ||
                      type_is(indexed.type, "System.Collections.Generic", "List`1");
     return is_direct ? index_in_place(evaluator, node, &indexed, &items, &indexes, &meaning->value)
                      : call_indexer(evaluator, node, &indexed, &indexes, &meaning->value);

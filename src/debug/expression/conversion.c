@@ -116,16 +116,3 @@ bool value_cast(const Context *context, Value *value, const Type *to, Error *err
     value->setter = NULL;
     return convert(context, value, to, true, error);
 }
-
-bool value_default(const Context *context, const Type *type, Value *result, Error *error)
-{
-    if (!type_is_value(type) || type_nullable_of(type))
-        *result = (Value){VALUE_NULL, .declared = type};
-    else if (type_keyword(type))
-        *result = value_scalar(type->element, 0);
-    else if (type_enum_element(context->session, type))
-        *result = value_as_enum(context->session, (Value){0}, type);
-    else
-        return value_new_blank(context, type, result, error);
-    return true;
-}

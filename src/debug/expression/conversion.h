@@ -12,6 +12,3 @@ bool value_converts(Session *session, const Value *value, const Type *to);
 /* The first goes by what the value really is, so it needs no cast down. */
 MUST_CHECK bool value_convert(const Context *context, Value *value, const Type *to, Error *error);
 MUST_CHECK bool value_cast(const Context *context, Value *value, const Type *to, Error *error);
-
-MUST_CHECK bool value_default(const Context *context, const Type *type, Value *result,
-                              Error *error);

@@ -39,7 +39,12 @@ MUST_CHECK bool meaning_of_name(Evaluator *evaluator, const Node *node, Meaning 
 MUST_CHECK bool meaning_of_member(Evaluator *evaluator, const Node *node, Meaning *meaning);
 MUST_CHECK bool type_arguments_of(Evaluator *evaluator, const Node *name, TypeList *types);
 
-/* The same for a node that can only be a type or a namespace, whatever variable has its name. */
+/* The node, or in VB a copy with the name as its member has it. `owner` is null for a name alone.
+ */
+const Node *name_as_declared(Evaluator *evaluator, const Node *node, const Meaning *owner);
+
+/* The same as meaning_of for a node that can only be a type or a namespace, whatever variable has
+ * its name. */
 MUST_CHECK bool meaning_as_type(Evaluator *evaluator, const Node *node, Meaning *meaning);
 
 /* Fails, with a message, unless it is a type or a value that has members. */

@@ -73,16 +73,29 @@ bool meaning_as_type(Evaluator *evaluator, const Node *node, Meaning *meaning)
            type_or_namespace(evaluator, node, &owner, meaning);
 }
 
-/* The declared type's member is meant, where another of its name hides it. But an override is the
- * same member, and its getter may be one that needs no call. */
+const Node *name_as_declared(Evaluator *evaluator, const Node *node, const Meaning *owner)
+{
+    const Scope *scope = evaluator->scope;
+    const Value *object = owner ? &owner->value : &scope->self;
+    Span name = node->name;
+    bool is_found = scope_respell_member(scope, object->declared, &name) ||
+                    scope_respell_member(scope, object->type, &name) ||
+                    (owner && scope_respell_member(scope, owner->type, &name));
+    VECTOR_EACH (type, &scope->enclosing)
+        is_found = is_found || (!owner && scope_respell_member(scope, *type, &name));
+    if (span_equal(name, node->name))
+        return node;
+    Node *copy = ARENA_NEW(&evaluator->session->arena, Node, 1);
+    *copy = *node;
+    copy->name = name;
+    if (evaluator->target == node)
+        evaluator->target = copy;
+    return copy;
+}
+
 static bool find_member(Session *session, const Value *object, Span name, Member *member)
 {
-    unsigned kinds = MEMBER_FIELD | MEMBER_PROPERTY;
-    bool is_declared = !type_nullable_of(object->declared) &&
-                       member_find(session, object->declared, kinds, name, member);
-    if (is_declared && !member_is_virtual(member))
-        return true;
-    return member_find(session, object->type, kinds, name, member) || is_declared;
+    return member_resolve(session, object->declared, object->type, name, member);
 }
 
 static bool use_member(Evaluator *evaluator, const Node *node, const Value *object,
@@ -110,6 +123,7 @@ bool meaning_of_name(Evaluator *evaluator, const Node *node, Meaning *meaning)
         return type_or_namespace(evaluator, node, NULL, meaning);
     if (scope_find_variable(scope, node->name, &meaning->value))
         return true;
+    node = name_as_declared(evaluator, node, NULL);
     if (find_member(evaluator->session, &scope->self, node->name, &member))
         return use_member(evaluator, node, &scope->self, &member, meaning);
     VECTOR_EACH (type, &scope->enclosing)
@@ -183,6 +197,7 @@ bool meaning_of_member(Evaluator *evaluator, const Node *node, Meaning *meaning)
         *meaning = owner;
         return true;
     }
+    node = name_as_declared(evaluator, node, &owner);
     if (owner.kind == MEANS_VALUE)
         return member_of_value(evaluator, node, &owner, meaning);
     if (owner.kind == MEANS_TYPE &&

@@ -164,11 +164,6 @@ static bool is_better(Session *session, const Choice *a, const Choice *b,
 typedef VECTOR(Choice) Choices;
 
 /* An override only stands for the method that it overrides, and so hides no overload of a base. */
-static bool hides_bases(const Member *method)
-{
-    return !member_is_virtual(method) || method->flags & METHOD_NEW_SLOT;
-}
-
 static void collect_applicable(Session *session, const Members *methods, const Arguments *arguments,
                                Choices *choices)
 {
@@ -185,7 +180,7 @@ static void collect_applicable(Session *session, const Members *methods, const A
             VECTOR_PUSH(choices, expanded);
         else
             continue;
-        if (!hider && hides_bases(member))
+        if (!hider && !member_is_override(member))
             hider = member->owner;
     }
 }

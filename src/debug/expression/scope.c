@@ -101,12 +101,16 @@ void scope_deinit(Scope *scope)
 
 /* Variables. */
 
+static bool equal_in_any_case(Span a, Span b)
+{
+    return a.size == b.size && strncasecmp((const char *)a.data, (const char *)b.data, a.size) == 0;
+}
+
 static const Variable *find_variable(const Scope *scope, Span name)
 {
     const Variable *found = variables_find(&scope->variables, name);
     VECTOR_EACH (each, &scope->variables.all)
-        if (!found && scope->ignores_case && each->name.size == name.size &&
-            strncasecmp((const char *)each->name.data, (const char *)name.data, name.size) == 0)
+        if (!found && scope->ignores_case && equal_in_any_case(each->name, name))
             found = each;
     return found;
 }
@@ -131,8 +135,8 @@ bool scope_find_variable(const Scope *scope, Span name, Value *value)
     uint32_t index;
     if (variable)
         *value = variable_value(session, variable);
-    else if (scope->self.kind &&
-             (span_is(name, "this") || (scope->ignores_case && span_is(name, "Me"))))
+    else if (scope->self.kind && (span_is(name, "this") ||
+                                  (scope->ignores_case && equal_in_any_case(name, SPAN("Me")))))
         *value = scope->self;
     else if (span_is(name, "$exception"))
         *value = value_of_exception(session).kind ? value_of_exception(session)
@@ -145,6 +149,23 @@ bool scope_find_variable(const Scope *scope, Span name, Value *value)
     else
         return find_slot(scope->context, name, value);
     return true;
+}
+
+/* Members. */
+
+bool scope_respell_member(const Scope *scope, const Type *type, Span *name)
+{
+    CLEANUP(vector_deinit) Members members = {0};
+    if (scope->ignores_case)
+        members_all(scope->context->session, type, MEMBER_FIELD | MEMBER_PROPERTY | MEMBER_METHOD,
+                    (Span){0}, &members);
+    const Member *found = NULL;
+    VECTOR_EACH (member, &members)
+        if (found ? span_equal(member->name, *name) : equal_in_any_case(member->name, *name))
+            found = member;
+    if (found)
+        *name = found->name;
+    return found;
 }
 
 /* Types. */

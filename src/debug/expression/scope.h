@@ -23,6 +23,9 @@ void scope_deinit(Scope *scope);
 /* Also `this`, `$exception`, `$return`, and a local by its number, as in V_0. */
 MUST_CHECK bool scope_find_variable(const Scope *scope, Span name, Value *value);
 
+/* Where case is ignored and the type has such a member, gives the name that member's case. */
+bool scope_respell_member(const Scope *scope, const Type *type, Span *name);
+
 /* These give null if there is none. The first also knows keywords and type parameters. */
 const Type *scope_find_type(const Scope *scope, Span name, TypeList arguments);
 const Type *scope_find_type_in(const Scope *scope, Span space, Span name, TypeList arguments);

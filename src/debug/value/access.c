@@ -1,5 +1,6 @@
 #include "debug/value/access.h"
 
+#include "debug/value/attributes.h"
 #include "debug/value/type_text.h"
 #include "metadata/flags.h"
 
@@ -54,22 +55,44 @@ static bool find_returned_field(Session *session, const Member *getter, Member *
 }
 
 /* A static field has no place until its type is loaded, and is blank until that is initialised. */
-static bool get_field(const Context *context, const Value *object, const Member *field,
-                      Value *result, Error *error)
+static bool get_static(const Context *context, const Member *field, Value *result, Error *error)
 {
     Session *session = context->session;
-    *result = value_of_field(session, object, field);
+    *result = value_of_field(session, NULL, field);
     bool may_be_blank =
         result->kind <= VALUE_NULL || (result->kind == VALUE_SCALAR && !result->bits);
     Member initialiser;
-    if (!member_is_static(field) || !result->variable || !may_be_blank ||
+    if (!result->variable || !may_be_blank ||
         (result->kind &&
          (context->calls != CALLS_ASKED ||
           !member_find(session, field->owner, MEMBER_METHOD, SPAN(".cctor"), &initialiser))))
         return true;
     bool is_initialised = type_initialise(context, field->owner, error);
-    *result = value_of_field(session, object, field);
+    *result = value_of_field(session, NULL, field);
+    /* A thread gets a place for its own copy only when it first uses that. */
+    if (is_initialised && !result->kind && member_is_thread_static(field))
+        return value_default(context, result->declared, result, error);
     return is_initialised || result->kind;
+}
+
+/* Precompiled code can use a struct that the runtime has not loaded far enough to show. */
+Value field_get(const Context *context, const Value *object, const Member *field)
+{
+    Value value = value_of_field(context->session, object, field);
+    Error ignored;
+    return !value.kind && type_is_value(value.declared) &&
+                   type_load(context, value.declared, &ignored)
+               ? value_of_field(context->session, object, field)
+               : value;
+}
+
+static bool get_field(const Context *context, const Value *object, const Member *field,
+                      Value *result, Error *error)
+{
+    if (member_is_static(field))
+        return get_static(context, field, result, error);
+    *result = field_get(context, object, field);
+    return true;
 }
 
 Value property_target(Session *session, const Value *object, const Member *property,
@@ -159,6 +182,8 @@ bool value_assign(const Context *context, const Value *target, const Value *sour
     }
     if (!target->variable)
         return FAIL(error, "only a variable, an element or a property with a setter can be set");
+    if (!value_check_bound(target, error))
+        return false;
     if (type_nullable_of(target->declared))
         return assign_nullable(context, target, source, error);
     ClrValue *reference;

@@ -17,6 +17,9 @@ MUST_CHECK bool member_get(const Context *context, const Value *object, const Me
 MUST_CHECK bool value_get_member(const Context *context, const Value *object, Span name,
                                  Value *result, Error *error);
 
+/* An instance field, which is unavailable at worst. */
+Value field_get(const Context *context, const Value *object, const Member *field);
+
 /* A target for value_assign, without getting the property. It has no setter if that has none. */
 Value property_target(Session *session, const Value *object, const Member *property,
                       const Value *indexes);

@@ -2,6 +2,8 @@
 
 #include "metadata/serialised.h"
 
+#define COMPILER_SERVICES "System.Runtime.CompilerServices"
+
 /* Fails at once if the owner has no such attribute. */
 static Cursor arguments_of(const Metadata *metadata, Token owner, const char *name)
 {
@@ -61,21 +63,43 @@ static Definition find_serialised(Session *session, DebugModule *near, Span text
     return found;
 }
 
+static Cursor proxy_arguments_of(Definition definition)
+{
+    return type_arguments_of(definition, "DebuggerTypeProxyAttribute");
+}
+
+const Type *proxy_owner(Session *session, const Type *type)
+{
+    TYPE_AND_BASES (each, session, type)
+        if (!proxy_arguments_of(type_definition(session, each)).failed)
+            return each;
+    return NULL;
+}
+
 const Type *proxy_of_type(Session *session, const Type *type)
 {
-    TYPE_AND_BASES (each, session, type) {
-        Definition definition = type_definition(session, each);
-        Cursor arguments = type_arguments_of(definition, "DebuggerTypeProxyAttribute");
-        if (arguments.failed)
-            continue;
-        Definition proxy =
-            find_serialised(session, definition.module, serialised_string(&arguments));
-        uint32_t arity = definition_arity(proxy);
-        return !arity || arity == each->arguments.count
-                   ? type_of_definition(session, proxy, (TypeList){each->arguments.items, arity})
-                   : NULL;
-    }
-    return NULL;
+    const Type *owner = proxy_owner(session, type);
+    if (!owner)
+        return NULL;
+    Definition definition = type_definition(session, owner);
+    Cursor arguments = proxy_arguments_of(definition);
+    Definition proxy = find_serialised(session, definition.module, serialised_string(&arguments));
+    uint32_t arity = definition_arity(proxy);
+    return !arity || arity == owner->arguments.count
+               ? type_of_definition(session, proxy, (TypeList){owner->arguments.items, arity})
+               : NULL;
+}
+
+uint32_t inline_length_of_type(Session *session, const Type *type)
+{
+    Definition definition = type_is_value(type) ? type_definition(session, type) : (Definition){0};
+    if (!definition.row)
+        return 0;
+    uint32_t row = metadata_find_attribute(definition.metadata, definition_token(definition),
+                                           COMPILER_SERVICES, "InlineArrayAttribute");
+    Cursor arguments =
+        serialised_arguments(metadata_blob(definition.metadata, CUSTOM_ATTRIBUTE_VALUE, row));
+    return cursor_u32(&arguments);
 }
 
 Browsing browsing_of_member(const Member *member)
@@ -89,5 +113,11 @@ Browsing browsing_of_member(const Member *member)
 bool member_is_generated(const Member *member)
 {
     return metadata_find_attribute(debug_module_metadata(member->module), member_token(member),
-                                   "System.Runtime.CompilerServices", "CompilerGeneratedAttribute");
+                                   COMPILER_SERVICES, "CompilerGeneratedAttribute");
+}
+
+bool member_is_thread_static(const Member *field)
+{
+    return metadata_find_attribute(debug_module_metadata(field->module), member_token(field),
+                                   "System", "ThreadStaticAttribute");
 }

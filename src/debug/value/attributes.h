@@ -15,6 +15,12 @@ Span display_of_member(const Member *member);
 /* The type that a DebuggerTypeProxy names, with the type's own arguments; or null. */
 const Type *proxy_of_type(Session *session, const Type *type);
 
+/* The type itself or the base that has that attribute; or null. */
+const Type *proxy_owner(Session *session, const Type *type);
+
+/* Zero unless it is an InlineArray. */
+uint32_t inline_length_of_type(Session *session, const Type *type);
+
 /* The numbers of DebuggerBrowsableState. */
 typedef enum Browsing {
     BROWSE_NEVER = 0,
@@ -25,3 +31,4 @@ typedef enum Browsing {
 Browsing browsing_of_member(const Member *member);
 
 bool member_is_generated(const Member *member);
+bool member_is_thread_static(const Member *field);

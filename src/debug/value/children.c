@@ -4,6 +4,7 @@
 #include "debug/names.h"
 #include "debug/value/access.h"
 #include "debug/value/attributes.h"
+#include "debug/value/type_text.h"
 #include "debug/value/variables.h"
 
 enum {
@@ -76,7 +77,7 @@ Child child_item(const Context *context, const Child *parent, Items *items, uint
 typedef struct Lister {
     Context context;
     Children *children;
-    Map names; /* Of the members so far. One of a derived type hides the rest of its name. */
+    Map latest; /* For each name, the last Member so far that has it. */
     unsigned depth;
 } Lister;
 
@@ -99,6 +100,51 @@ static Span name_to_show(const Member *member, bool is_raw)
     return source.role == NAME_INTERNAL ? (is_raw ? member->name : (Span){0}) : source.name;
 }
 
+typedef enum Standing {
+    STANDS_ALONE,
+    STANDS_HIDDEN,   /* By a derived type's member of its name. */
+    STANDS_REPEATED, /* It was listed as its override, or as the property that it is behind. */
+} Standing;
+
+static Standing note_member(Lister *lister, const Member *member, Span name)
+{
+    MapEntry *entry = map_insert(&lister->latest, name);
+    const Member *earlier = entry->pointer;
+    if (earlier && type_equal(earlier->owner, member->owner))
+        return STANDS_REPEATED;
+    Member *kept = ARENA_NEW(&lister->context.session->arena, Member, 1);
+    *kept = *member;
+    entry->pointer = kept;
+    return !earlier ? STANDS_ALONE : member_is_override(earlier) ? STANDS_REPEATED : STANDS_HIDDEN;
+}
+
+/* The parent's path, with a cast if the name would mean another member without one. */
+static const char *path_to_owner(Session *session, const Child *parent, const Member *member,
+                                 Span name)
+{
+    Member meant;
+    if (!parent->path ||
+        (member_resolve(session, parent->value.declared, parent->value.type, name, &meant) &&
+         type_equal(meant.owner, member->owner)))
+        return parent->path;
+    CLEANUP(buffer_deinit) Buffer owner = {0};
+    type_spell(&owner, member->owner, false);
+    return arena_format(&session->arena, "((%s)%s)", buffer_string(&owner), parent->path);
+}
+
+static Child member_child(Session *session, const Child *parent, const Member *member, Span name,
+                          Standing standing)
+{
+    Child child = named_child(session, path_to_owner(session, parent, member, name), name);
+    if (standing == STANDS_HIDDEN)
+        child.name = arena_format(&session->arena, "%s (%s)", child.name,
+                                  type_text(&session->arena, member->owner));
+    child.is_property = member->kind == MEMBER_PROPERTY;
+    child.display = display_of_member(member);
+    child.owner = parent->value;
+    return child;
+}
+
 static void add_members(Lister *lister, const Child *parent, bool only_public);
 
 static void add_member(Lister *lister, const Child *parent, const Member *member, Span name)
@@ -106,12 +152,12 @@ static void add_member(Lister *lister, const Child *parent, const Member *member
     Session *session = lister->context.session;
     Browsing browsing = browsing_of_member(member);
     bool is_record_plumbing = span_is(name, "EqualityContract") && member_is_generated(member);
-    if (browsing == BROWSE_NEVER || is_record_plumbing || map_insert(&lister->names, name)->value++)
+    if (browsing == BROWSE_NEVER || is_record_plumbing)
         return;
-    Child child = named_child(session, parent->path, name);
-    child.is_property = member->kind == MEMBER_PROPERTY;
-    child.display = display_of_member(member);
-    child.owner = parent->value;
+    Standing standing = note_member(lister, member, name);
+    if (standing == STANDS_REPEATED)
+        return;
+    Child child = member_child(session, parent, member, name, standing);
     Error error;
     if (!member_get(&lister->context, &parent->value, member, &child.value, &error)) {
         child.problem = arena_string(&session->arena, span_of(error.message));
@@ -127,16 +173,33 @@ static void add_member(Lister *lister, const Child *parent, const Member *member
     }
 }
 
-static void add_members(Lister *lister, const Child *parent, bool only_public)
+static void add_declared(Lister *lister, const Child *parent, const Type *owner, bool only_public)
 {
     CLEANUP(vector_deinit) Members members = {0};
-    members_all(lister->context.session, parent->value.type, MEMBER_FIELD | MEMBER_PROPERTY,
-                (Span){0}, &members);
+    members_declared(lister->context.session, owner, MEMBER_FIELD | MEMBER_PROPERTY, (Span){0},
+                     &members);
     VECTOR_EACH (member, &members) {
         Span name = name_to_show(member, parent->view == VIEW_RAW);
         if (name.size && member_is_static(member) == (parent->view == VIEW_STATICS) &&
             (!only_public || member_is_public(member)))
             add_member(lister, parent, member, name);
+    }
+}
+
+static void add_members(Lister *lister, const Child *parent, bool only_public)
+{
+    TYPE_AND_BASES (owner, lister->context.session, parent->value.type)
+        add_declared(lister, parent, owner, only_public);
+}
+
+/* A proxy knows nothing of what the types that derive from its own have added. */
+static void add_members_beyond_proxy(Lister *lister, const Child *parent)
+{
+    const Type *covered = proxy_owner(lister->context.session, parent->value.type);
+    TYPE_AND_BASES (owner, lister->context.session, parent->value.type) {
+        if (!covered || type_equal(owner, covered))
+            return;
+        add_declared(lister, parent, owner, false);
     }
 }
 
@@ -179,6 +242,7 @@ static void add_all(Lister *lister, const Child *parent)
     } else if (parent->view == VIEW_NORMAL &&
                (items_in_fields(session, &parent->value).kind ||
                 value_proxy(&lister->context, &parent->value, &proxy.value))) {
+        add_members_beyond_proxy(lister, parent);
         add_members(lister, &proxy, true);
         add_view(lister, parent, "Raw View", VIEW_RAW);
     } else {
@@ -193,7 +257,7 @@ void child_members(const Context *context, const Child *parent, Children *member
     Lister lister = {context_limited(context, CALLS_TO_SHOW), .children = members};
     if (parent->value.kind == VALUE_OBJECT)
         add_all(&lister, parent);
-    map_deinit(&lister.names);
+    map_deinit(&lister.latest);
 }
 
 void child_spell(const Context *context, Buffer *text, const Child *child, ValueStyle style)

@@ -77,6 +77,19 @@ bool value_new_blank(const Context *context, const Type *type, Value *result, Er
     return perform(context, &call, type, result, error);
 }
 
+bool value_default(const Context *context, const Type *type, Value *result, Error *error)
+{
+    if (!type_is_value(type) || type_nullable_of(type))
+        *result = (Value){VALUE_NULL, .declared = type};
+    else if (type_keyword(type))
+        *result = value_scalar(type->element, 0);
+    else if (type_enum_element(context->session, type))
+        *result = value_as_enum(context->session, (Value){0}, type);
+    else
+        return value_new_blank(context, type, result, error);
+    return true;
+}
+
 /* The runtime's own way for debuggers makes no arrays of structs. */
 bool value_new_array(const Context *context, const Type *element, uint32_t length, Value *result,
                      Error *error)
@@ -131,6 +144,8 @@ static bool add_argument(const Context *context, ClrCall *call, const Value *val
     if (type_is_by_ref_like(session, type_without_by_ref(parameter)))
         return FAIL(error, "the runtime cannot pass a %s to a call from a debugger",
                     type_text(&session->arena, type_without_by_ref(parameter)));
+    if (!value_check_bound(value, error))
+        return false;
     if (parameter->element == ELEMENT_BY_REF && value->variable)
         argument = value->variable;
     else if (type_is_value(parameter) && !type_nullable_of(parameter) &&
@@ -202,6 +217,12 @@ bool value_of_type(const Context *context, const Type *type, Value *result, Erro
     return value_new_array(context, type, 0, &array, error) &&
            invoke_named(context, &array, "GetType", &array_type, error) &&
            invoke_named(context, &array_type, "GetElementType", result, error);
+}
+
+bool type_load(const Context *context, const Type *type, Error *error)
+{
+    Value ignored;
+    return value_new_array(context, type, 0, &ignored, error);
 }
 
 bool type_initialise(const Context *context, const Type *type, Error *error)

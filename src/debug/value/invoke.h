@@ -18,9 +18,15 @@ MUST_CHECK bool value_new_blank(const Context *context, const Type *type, Value 
 MUST_CHECK bool value_new_array(const Context *context, const Type *element, uint32_t length,
                                 Value *result, Error *error);
 
+MUST_CHECK bool value_default(const Context *context, const Type *type, Value *result,
+                              Error *error);
+
 /* The System.Type for a type. */
 MUST_CHECK bool value_of_type(const Context *context, const Type *type, Value *result,
                               Error *error);
+
+/* Has the runtime load the type in full, which runs none of its code. */
+MUST_CHECK bool type_load(const Context *context, const Type *type, Error *error);
 
 /* Loads the type and runs its initialiser, unless that has happened. */
 MUST_CHECK bool type_initialise(const Context *context, const Type *type, Error *error);

@@ -33,6 +33,17 @@ static Items items_of_span(Session *session, const Value *span)
                    .is_indexable = true};
 }
 
+static Items items_inline(Session *session, const Value *array, uint32_t length)
+{
+    CLEANUP(vector_deinit) Members fields = {0};
+    members_declared(session, array->type, MEMBER_FIELD, (Span){0}, &fields);
+    VECTOR_EACH (field, &fields)
+        if (!member_is_static(field))
+            return (Items){ITEMS_INLINE, length, value_of_field(session, array, field),
+                           .is_indexable = true};
+    return (Items){0};
+}
+
 static bool asks_for_its_own_view(Session *session, const Type *type)
 {
     const Type *proxy = proxy_of_type(session, type);
@@ -43,6 +54,9 @@ Items items_in_fields(Session *session, const Value *collection)
 {
     if (collection->kind != VALUE_OBJECT)
         return items_of_array(*collection, UINT32_MAX);
+    uint32_t inline_length = inline_length_of_type(session, collection->type);
+    if (inline_length)
+        return items_inline(session, collection, inline_length);
     TYPE_AND_BASES (type, session, collection->type) {
         Value base = *collection;
         base.type = type;
@@ -121,6 +135,8 @@ Item items_at(Session *session, Items *items, uint32_t index)
     const Value *source = &items->source;
     if (items->kind == ITEMS_OF_ARRAY)
         return (Item){.value = value_element(session, source, index)};
+    if (items->kind == ITEMS_INLINE)
+        return (Item){.value = value_inline_element(session, source, index)};
     if (items->kind == ITEMS_OF_SPAN)
         return (Item){.value = value_read(session, clr_pointer_element(source->variable, index),
                                           source->declared)};

@@ -9,6 +9,7 @@ typedef enum ItemsKind {
     ITEMS_NONE,
     ITEMS_OF_ARRAY,
     ITEMS_OF_SPAN,
+    ITEMS_INLINE,
     ITEMS_OF_SET,
     ITEMS_OF_DICTIONARY,
 } ItemsKind;
@@ -17,7 +18,7 @@ typedef enum ItemsKind {
 typedef struct Items {
     ItemsKind kind;
     uint32_t count;
-    Value source; /* The array, the hash table's entries, or the span's first item. */
+    Value source; /* The array, the hash table's entries, or else the first item. */
     ArrayShape shape;
     bool is_indexable; /* The collection's own indexer reaches them. */
 
@@ -30,6 +31,12 @@ typedef struct Item {
     Value value;
     Value key; /* Unavailable, except in a dictionary. */
 } Item;
+
+/* Whether the collection has a Length rather than a Count, and no indexer that can be called. */
+static inline bool items_are_like_a_span(const Items *items)
+{
+    return items->kind == ITEMS_OF_SPAN || items->kind == ITEMS_INLINE;
+}
 
 Items items_in_fields(Session *session, const Value *collection);
 

@@ -91,6 +91,33 @@ bool member_find(Session *session, const Type *type, unsigned kinds, Span name, 
     return false;
 }
 
+/* An override is the same member, and its getter may be one that needs no call. */
+static Member last_override(Session *session, const Type *actual, const Member *property)
+{
+    CLEANUP(vector_deinit) Members namesakes = {0};
+    members_all(session, actual, MEMBER_PROPERTY, property->name, &namesakes);
+    const Member *last = NULL;
+    VECTOR_EACH (each, &namesakes) {
+        last = last ? last : each;
+        if (type_equal(each->owner, property->owner) || type_is_interface(session, property->owner))
+            return *last;
+        if (!member_is_override(each))
+            last = NULL;
+    }
+    return *property;
+}
+
+bool member_resolve(Session *session, const Type *declared, const Type *actual, Span name,
+                    Member *member)
+{
+    unsigned kinds = MEMBER_FIELD | MEMBER_PROPERTY;
+    if (type_nullable_of(declared) || !member_find(session, declared, kinds, name, member))
+        return member_find(session, actual, kinds, name, member);
+    if (member_is_virtual(member))
+        *member = last_override(session, actual, member);
+    return true;
+}
+
 Token member_token(const Member *member)
 {
     return token_make(member->kind == MEMBER_FIELD      ? TABLE_FIELD
@@ -112,6 +139,11 @@ bool member_is_public(const Member *member)
 bool member_is_virtual(const Member *member)
 {
     return member->kind != MEMBER_FIELD && member->flags & METHOD_VIRTUAL;
+}
+
+bool member_is_override(const Member *member)
+{
+    return member_is_virtual(member) && !(member->flags & METHOD_NEW_SLOT);
 }
 
 static Span property_signature(const Member *property)

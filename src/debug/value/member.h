@@ -30,10 +30,16 @@ void members_all(Session *session, const Type *type, unsigned kinds, Span name, 
 /* The first of those that takes no arguments, or for a method any. */
 bool member_find(Session *session, const Type *type, unsigned kinds, Span name, Member *member);
 
+/* The field or property that `object.name` means, for an object of this declared type, which may be
+ * null. If that has none, the one of what the object really is. */
+bool member_resolve(Session *session, const Type *declared, const Type *actual, Span name,
+                    Member *member);
+
 Token member_token(const Member *member);
 bool member_is_static(const Member *member);
 bool member_is_public(const Member *member);
 bool member_is_virtual(const Member *member);
+bool member_is_override(const Member *member);
 bool member_is_indexer(const Member *member);
 
 /* The type of a field or a property. */

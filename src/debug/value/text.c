@@ -230,7 +230,7 @@ static bool print_collection(Printer *printer, const Value *collection)
     if (!items.kind)
         return false;
     type_spell(printer->text, collection->type, true);
-    buffer_format(printer->text, " (%s = %u)", items.kind == ITEMS_OF_SPAN ? "Length" : "Count",
+    buffer_format(printer->text, " (%s = %u)", items_are_like_a_span(&items) ? "Length" : "Count",
                   items.count);
     print_items(printer, &items);
     return true;
@@ -249,6 +249,20 @@ static bool print_exception(Printer *printer, const Value *object)
     return true;
 }
 
+static void print_method_name(Printer *printer, const Value *name)
+{
+    CLEANUP(buffer_deinit) Buffer text = {0};
+    value_append_string(&text, name);
+    MethodName source = name_of_method_in_source(buffer_span(&text));
+    if (span_is(source.host, TOP_LEVEL_METHOD))
+        source.host = SPAN("Main");
+    Value written = value_of_text(
+        printer->session,
+        span_of(arena_format(&printer->session->arena, "%.*s%s%.*s", SPAN_ARGS(source.host),
+                             source.inner.size ? "." : "", SPAN_ARGS(source.inner))));
+    print_string(printer, &written, 0);
+}
+
 static bool print_delegate(Printer *printer, const Value *object)
 {
     if (!type_find_base(printer->session, object->type, "System", "Delegate"))
@@ -259,7 +273,7 @@ static bool print_delegate(Printer *printer, const Value *object)
     buffer_text(printer->text, " {");
     if (value_get_member(&printer->context, object, SPAN("Method"), &method, &ignored) &&
         value_get_member(&printer->context, &method, SPAN("Name"), &name, &ignored))
-        print_string(printer, &name, 0);
+        print_method_name(printer, &name);
     else
         buffer_text(printer->text, "...");
     buffer_char(printer->text, '}');
@@ -320,6 +334,28 @@ static void collect_fields(const Printer *printer, const Type *type, Members *fi
                      member_is_static(field) || (!printer->is_raw && is_hidden(field)));
 }
 
+static Span name_of_field(const Member *field)
+{
+    SourceName source = name_in_source(field->name);
+    if (member_is_generated(field)) /* VB's name for the field behind a property. */
+        span_take(&source.name, SPAN("_"));
+    return source.role == NAME_PLAIN ? source.name : field->name;
+}
+
+/* One that a derived type hides is told apart by its own type. */
+static void print_field_name(Printer *printer, const Members *fields, size_t index)
+{
+    const Member *field = &fields->items[index];
+    Span name = name_of_field(field);
+    buffer_add(printer->text, name);
+    for (const Member *later = field + 1; later < fields->items + fields->count; later++)
+        if (later->owner != field->owner && span_equal(name_of_field(later), name)) {
+            buffer_format(printer->text, " (%s)",
+                          type_text(&printer->session->arena, field->owner));
+            return;
+        }
+}
+
 static bool print_fields(Printer *printer, const Value *object)
 {
     type_spell(printer->text, object->type, true);
@@ -334,13 +370,9 @@ static bool print_fields(Printer *printer, const Value *object)
     collect_fields(printer, object->type, &fields);
     buffer_text(printer->text, " {");
     for (size_t i = 0; i < fields.count && begin_item(printer, i); i++) {
-        const Member *field = &fields.items[i];
-        SourceName source = name_in_source(field->name);
-        if (member_is_generated(field)) /* VB's name for the field behind a property. */
-            span_take(&source.name, SPAN("_"));
-        buffer_add(printer->text, source.role == NAME_PLAIN ? source.name : field->name);
+        print_field_name(printer, &fields, i);
         buffer_text(printer->text, " = ");
-        print_inner(printer, value_of_field(printer->session, object, field));
+        print_inner(printer, field_get(&printer->context, object, &fields.items[i]));
     }
     buffer_char(printer->text, '}');
     return true;

@@ -130,12 +130,19 @@ Value value_read(Session *session, ClrValue *variable, const Type *declared)
     return value;
 }
 
+/* Without a handle, the fields of a struct cannot be reached. */
+static Value value_of_copy(Session *session, const ClrContent *content, ClrValue *handle,
+                           const Type *declared)
+{
+    Value value = value_of_content(session, content, handle, declared);
+    return value.kind == VALUE_OBJECT && !handle ? (Value){.declared = value.type} : value;
+}
+
 Value value_of_kept(Session *session, const ClrKept *kept)
 {
     ClrContent content;
     ClrValue *handle = clr_kept_value(session->process, kept, &content);
-    Value value = value_of_content(session, &content, handle, NULL);
-    return value.kind == VALUE_OBJECT && !handle ? (Value){.declared = value.type} : value;
+    return value_of_copy(session, &content, handle, NULL);
 }
 
 Value value_of_exception(Session *session)
@@ -211,6 +218,15 @@ Value value_tuple_element(Session *session, const Value *tuple, uint32_t index)
     return value_tuple_element(session, &rest, index - TUPLE_REST);
 }
 
+Value value_inline_element(Session *session, const Value *first, uint32_t index)
+{
+    if (!index)
+        return *first;
+    ClrContent content;
+    ClrValue *handle = clr_inline_element(first->variable, index, &content);
+    return value_of_copy(session, &content, handle, first->declared);
+}
+
 void value_append_units(Buffer *units, const Value *string, uint32_t count)
 {
     count = MINIMUM(count, string->length);
@@ -225,6 +241,12 @@ void value_append_string(Buffer *text, const Value *string)
     CLEANUP(buffer_deinit) Buffer units = {0};
     value_append_units(&units, string, string->length);
     utf16_to_utf8(text, buffer_span(&units));
+}
+
+bool value_check_bound(const Value *value, Error *error)
+{
+    return !clr_value_is_null_by_ref(value->variable) ||
+           FAIL(error, "that ref does not refer to a variable yet");
 }
 
 bool value_write_scalar(ClrValue *variable, const Value *scalar, Error *error)

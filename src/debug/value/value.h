@@ -78,8 +78,14 @@ Value value_field(Session *session, const Value *object, const char *name);
 Value value_element(Session *session, const Value *array, uint32_t position);
 Value value_tuple_element(Session *session, const Value *tuple, uint32_t index);
 
+/* An item of an inline array. Those after the first are copies, and a struct is unavailable. */
+Value value_inline_element(Session *session, const Value *first, uint32_t index);
+
 /* Append a string: its first `count` UTF-16 units, or all of it as UTF-8. */
 void value_append_units(Buffer *units, const Value *string, uint32_t count);
 void value_append_string(Buffer *text, const Value *string);
+
+/* Fails for a `ref` that leads to no variable. */
+MUST_CHECK bool value_check_bound(const Value *value, Error *error);
 
 MUST_CHECK bool value_write_scalar(ClrValue *variable, const Value *scalar, Error *error);

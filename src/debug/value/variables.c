@@ -71,6 +71,32 @@ static bool hoisted_in_scope(Place place, uint32_t index)
     return !record.size || (place.offset >= start && place.offset - start < length);
 }
 
+/* Once a query has several variables, its lambdas get them in an anonymous object. */
+static bool holds_query_variables(Span name)
+{
+    return span_starts_with(name, SPAN("<>h__TransparentIdentifier")) ||
+           span_starts_with(name, SPAN("$VB$It"));
+}
+
+static void add_query_variables(Collector *collector, Value value, bool are_arguments)
+{
+    Session *session = collector->session;
+    Value holder = variable_value(session, &(Variable){.value = value});
+    CLEANUP(vector_deinit) Members fields = {0};
+    if (collector->depth < DEEPEST_CLOSURE)
+        members_declared(session, value_static_type(&holder), MEMBER_FIELD, (Span){0}, &fields);
+    collector->depth++;
+    VECTOR_EACH (field, &fields) {
+        Span name = name_in_source(field->name).name;
+        span_take(&name, SPAN("$")); /* VB marks each field of an anonymous type so. */
+        if (holds_query_variables(name))
+            add_query_variables(collector, value_of_field(session, &holder, field), are_arguments);
+        else
+            add_captured(collector, name, value_of_field(session, &holder, field), are_arguments);
+    }
+    collector->depth--;
+}
+
 static bool open_holder(Collector *collector, Value value);
 
 static void add_field(Collector *collector, Span field, Value value)
@@ -93,6 +119,8 @@ static void add_field(Collector *collector, Span field, Value value)
         open_holder(collector, value);
         break;
     case NAME_INTERNAL:
+        if (holds_query_variables(source.name))
+            add_query_variables(collector, value, false);
         break;
     }
 }
@@ -144,7 +172,9 @@ static void add_arguments(Collector *collector, bool as_in_source)
             value.declared = type_with_declared_names(
                 arena, types.items[index], metadata,
                 token_make(TABLE_PARAM, metadata_parameter(metadata, place.method, index + 1)));
-        if (!as_in_source || !may_be_holder(slots, i) || !open_holder(collector, value))
+        if (as_in_source && holds_query_variables(slots->arguments.items[i]))
+            add_query_variables(collector, value, true);
+        else if (!as_in_source || !may_be_holder(slots, i) || !open_holder(collector, value))
             add(collector, slots->arguments.items[i], value, true);
     }
 }
@@ -229,6 +259,38 @@ static void add_locals_in_scope(Collector *collector)
     }
 }
 
+/* VB keeps a Static local in a field, whose name is this and then the local's. */
+static void spell_static_prefix(Buffer *prefix, const Metadata *metadata, uint32_t method)
+{
+    Span name = metadata_string(metadata, METHOD_NAME, method);
+    Span signature = metadata_blob(metadata, METHOD_SIGNATURE, method);
+    buffer_format(prefix, "$STATIC$%.*s$", SPAN_ARGS(name));
+    for (size_t i = 0; i < signature.size; i++)
+        buffer_hex_upper(prefix, signature.data[i], 1);
+    buffer_char(prefix, '$');
+}
+
+static void add_static_locals(Collector *collector)
+{
+    Session *session = collector->session;
+    Place place = collector->frame->place;
+    const Metadata *metadata = debug_module_metadata(place.module);
+    Definition type = {place.module, metadata,
+                       metadata_list_owner(metadata, TYPE_DEF_METHODS, place.method)};
+    CLEANUP(buffer_deinit) Buffer prefix = {0};
+    spell_static_prefix(&prefix, metadata, place.method);
+    CLEANUP(vector_deinit) Members fields = {0};
+    members_declared(session,
+                     type_of_definition(session, type, collector->variables->generics.of_type),
+                     MEMBER_FIELD, (Span){0}, &fields);
+    Value self = {.handle = clr_frame_argument(collector->frame->handle, 0)};
+    VECTOR_EACH (field, &fields) {
+        Span name = field->name;
+        if (span_take(&name, buffer_span(&prefix)) && !span_ends_with(name, SPAN("$Init")))
+            add(collector, name, value_of_field(session, &self, field), false);
+    }
+}
+
 static void read_local_types(Variables *variables, Arena *arena, DebugModule *module)
 {
     Cursor all = variables->slots.local_types;
@@ -250,6 +312,8 @@ void variables_init(Variables *variables, Session *session, const Frame *frame)
     Collector collector = {variables, session, frame, 0};
     bool as_in_source = place_has_high_level_source(frame->place);
     add_arguments(&collector, as_in_source);
+    if (place_language(frame->place) == GUID_VISUAL_BASIC)
+        add_static_locals(&collector);
     if (as_in_source)
         add_locals_in_scope(&collector);
     else
