@@ -72,6 +72,15 @@ class Variables(TestCase):
         variables = client.children(scope)
         for parent, name, value, shown in [
             (scope, "number", "number + 4", "5"),
+            (scope, "argument", "0xfffffffe", "-2"),
+            (scope, "argument", "0", "0"),
+            (scope, "money", "-1.0000000000000000000010", "-1.0000000000000000000010"),
+            (scope, "money", "1", "1"),
+            (scope, "targets", "32768", "32768"),
+            (scope, "targets", "Class | Method", "Class | Method"),
+            (scope, "ratio", "-Infinity", "-Infinity"),
+            (scope, "ratio", "1.5", "1.5"),
+            (scope, "bounds", "(Low: 3, High: (Friday, 0.1))", "(Low: 3, High: (Friday, 0.1))"),
             (scope, "text", '"new"', '"new"'),
             (variables["array"], "[1]", "3", "3"),
             (variables["settable"], "Size", "2", "20"),
@@ -92,8 +101,10 @@ class Variables(TestCase):
                 name="number",
                 value='""',
             )
+        self.assertRaisesRegex(Refused, "double to float", client.evaluate, "ratio = 2.5")
         client.finish()
         self.assert_says(client.output("stdout"), "0 5 250 new 1", "Width = 6", "3 20  1 3\n")
+        self.assertIn("Class, Method 1.5 (3, (Friday, 0.1))\n", client.output("stdout"))
 
 
 class Expressions(TestCase):

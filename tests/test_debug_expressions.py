@@ -71,6 +71,39 @@ CALLS = r"""
     new Text.StringBuilder().Append(two).Append(text).ToString() | some.GetValueOrDefault()
     none.GetValueOrDefault(4) | Elsewhere() | new string('z', two)
 """
+KEYWORDS = r"""
+    nameof(two) | nameof(shape.Next.Tag) | nameof(List<int>) | sizeof(char) | sizeof(decimal)
+    sizeof(Access) | sizeof(nint) | checked(i4 + i4) | checked(i4 + two) | checked(u4 * u4)
+    checked(u8 * u8) | checked(zero - u4) | checked(u8 - u8 - 1) | checked((byte)i2)
+    checked((sbyte)i1) | checked((int)(r8 * 1e30)) | checked((uint)r8) | checked((int)r8)
+    checked(-(zero + int.MinValue)) | checked(unchecked(i4 * i4) + 1) | checked(u1 += 100)
+"""
+STRINGS_AND_TUPLES = r"""
+    $"" | $" a {two} {text}{missing} " | $"{{{price}}}\t{access}".Length | $"{r8:F3}|{two,4}|"
+    $"{u1,-5:x}|" | $"{(yes ? "y" : $"{two}")}" | $@"\""{day:yyyy\-MM}" | $"{list[1] + "}"}"
+    (1, text) | (two, (price, 2.5)).Item2 | (Id: 3, two).two | (1, "one") == pair
+    (1, 2, 3, 4, 5, 6, 7, 8, text) | Second((1, 2), (3L, 4.5)) | (((byte, long))(i4, two)).Item1
+    (some, shape).shape.Area | typeof((int, string)) | text[1..3] | text[..^1] | text[two..]
+    text[..] | text[two..1] | text[..4] | numbers[1..].Sum() | numbers[^2..^1][0] | list[1..][0]
+"""
+PATTERNS = r"""
+    two is > 1 | two is >= 1 and < 2 | two is 1 or 2 | two is not (1 or 3) | boxed is 5L
+    two is 2 or 3 and 4 | boxed is int and > 4 | boxed is > 4L | word is "word" or null
+    some is not null and not 0 | letter is >= 'a' and <= 'z' | r8 is < -2.5 | u1 is (byte)200
+    access is not Access.Read | shape is Circle or null | two is < Limit && yes | yes is true
+    r8 * zero / zero is double.NaN | r8 is double.NaN | none is < 1
+"""
+OTHER_CALLS = r"""
+    level + 1 | 2.5 * level | -level | level == 3 | level < level | Optional(z: Access.Read, x: 1)
+    Optional(1, w: 2) | Second(b: 1, a: 2.5) | text.Substring(length: 1, startIndex: 2)
+    numbers.Contains(value: 2) | Triple(two)
+"""
+# Each change is undone, since the program has not yet made its own when the debugger is asked.
+STEPS = r"""
+    two++ + two-- | ++two * --two | $"{letter++}{letter--}" | (++access, --access) | none++
+    (numbers[0]--, numbers[0]++) | (++table["k"], --table["k"]) | (money++, money--) | (u8--, u8++)
+    (level++.Height, level--.Height, level.Height)
+"""
 NUMBERS = "i1 u1 i2 u2 letter i4 u4 i8 u8 r4 r8 money yes".split()
 BINARY = "+ - * / % & | ^ << >> == < >=".split()
 
@@ -108,6 +141,7 @@ class AsTheCompilerHasIt(TestCase):
 
     def test_each_kind_of_expression(self):
         tables = [LITERALS, OPERATORS, CONVERSIONS, MEMBERS, CALLS]
+        tables += [KEYWORDS, STRINGS_AND_TUPLES, PATTERNS, OTHER_CALLS, STEPS]
         self.compare([(case, case) for table in tables for case in split(table)])
 
     def test_each_operator_on_each_pair_of_types(self):
@@ -177,8 +211,38 @@ class Faults(TestCase):
             r'"\q"': "an escape that starts with a backslash is malformed",
             "99999999999999999999": "the number is too large",
             "1.5u": "the number is malformed",
-            "two++": "expected a value",
-            "list.Select(x => x)": "expected an expression without a lambda",
+            "1++": "only a variable, an element or a property with a setter can be set",
+            "text++": "the operator ++ does not take a string",
+            '$"{two"': "expected '}'",
+            '$"{two}': 'a closing " is missing',
+            "text[1..9]": "the range 1..9 is outside text",
+            "checked(i4 * i4)": "the result overflows",
+            "Optional(1, x: 2)": "no overload of Optional takes (int, x: int)",
+            "list.Select(x => x)": "lambdas are not supported",
+            "list.Select((string x, int i) => x)": "lambdas are not supported",
+            "from x in list select x": "queries are not supported",
+            "boxed is int n": "declaration patterns are not supported",
+            "text is { Length: 3 }": "property patterns are not supported",
+            "pair is (1, _)": "positional patterns are not supported",
+            "numbers is [3, ..]": "list patterns are not supported",
+            "int.TryParse(text, out var n)": "after 'out' are not supported",
+            "new Shape { Tag = text }": "initialisers are not supported",
+            "new List<int>() { 1 }": "initialisers are not supported",
+            "new { two }": "without a type are not supported",
+            "new int[1, 2]": "several dimensions are not supported",
+            "Sum([1, 2])": "collection expressions are not supported",
+            "typeof(List<>)": "without their arguments are not supported",
+            "sizeof(Money)": "sizeof is not supported beyond primitives and enums",
+            "two switch { _ => 1 }": "expressions are not supported",
+            "(two, zero) = (1, 2)": "deconstructions are not supported",
+            "base.ToString()": "uses of 'base' are not supported",
+            "WithField(1)": "local functions that capture variables are not supported",
+            "(int*)native": "pointer types are not supported",
+            "int more = 3": "declarations are not supported",
+            "1..2": "1..2 is not supported outside the brackets of an index",
+            "two is " + "(not " * 5000: "the expression is too long",
+            '$"{' * 5000: "the expression is too long",
+            "checked(" * 5000: "the expression is too long",
             "(" * 5000 + "1": "the expression is too long",
             "1" + "+1" * 5000: "the expression is too long",
             "a<" * 5000: "the expression is too long",

@@ -158,8 +158,14 @@ class Scopes(TestCase):
         self.assertEqual(variables(outside), ["factor = 3", "total = 15"])
 
     def test_a_local_function(self):
-        result = debug_at("Lowered.cs", "local-function", "info args", "info locals")
+        result = debug_at(
+            "Lowered.cs", "local-function", "info args", "info locals", "p Inner(1)", status=1
+        )
         self.assertEqual(variables(result), ["extra = 2", "outer = 40"])
+        self.assertIn("local functions that capture variables are not supported", result.stderr)
+
+    def test_a_local_function_that_uses_only_this_can_be_called(self):
+        self.assertIn("Times(5) = 10\n", debug_at("Members.cs", "twice", "p Times(5)").stdout)
 
     def test_a_file_local_type_and_the_parameter_of_its_primary_constructor(self):
         result = debug(

@@ -236,6 +236,9 @@ static ClrValue *object_at(ClrProcess *process, uint64_t address)
 
 ClrValue *clr_inline_element(ClrValue *first, uint32_t index, ClrContent *content)
 {
+    *content = (ClrContent){0};
+    if (!first)
+        return NULL;
     bool is_reference = clr_value_is_reference(first);
     uint64_t address = 0;
     uint32_t size = is_reference ? sizeof address : size_of(value_object(first));

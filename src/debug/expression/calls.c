@@ -1,42 +1,24 @@
-/* The expressions that take arguments: calls, indexing and `new`. */
+/* The expressions that take arguments: calls and `new`. */
 #include "debug/expression/conversion.h"
 #include "debug/expression/meaning.h"
-#include "debug/expression/number.h"
-#include "debug/expression/operators.h"
-#include "debug/expression/overload.h"
-#include "debug/value/access.h"
-#include "debug/value/items.h"
-#include "metadata/flags.h"
+#include "debug/value/invoke.h"
 
-/* `^1` counts from the end of `indexed`, which is null where nothing is being indexed. */
-static bool argument_of(Evaluator *evaluator, const Node *node, const Value *indexed, Value *value)
+bool arguments_of(Evaluator *evaluator, const Node *node, const Value *indexed,
+                  Arguments *arguments)
 {
-    if (!indexed || node->kind != NODE_UNARY || node->operation != OPERATOR_FROM_END)
-        return operand_of(evaluator, node, value);
-    Items items = items_in_fields(evaluator->session, indexed);
-    Value length = value_scalar(ELEMENT_I4, items.kind ? items.count : indexed->length);
-    return (items.kind || indexed->kind == VALUE_STRING ||
-            value_get_member(evaluator->context, indexed, SPAN("Count"), &length,
-                             evaluator->error)) &&
-           operand_of(evaluator, node->left, value) &&
-           operate_binary(evaluator->context, OPERATOR_SUBTRACT, length, *value, value,
-                          evaluator->error);
-}
-
-/* There is room for one more before the first. */
-static bool arguments_of(Evaluator *evaluator, const Node *node, const Value *indexed,
-                         Arguments *arguments)
-{
-    *arguments = (Arguments){
-        .items = ARENA_NEW(&evaluator->session->arena, Value, node->list.count + 2) + 1};
-    LIST_EACH (argument, &node->list)
-        if (!argument_of(evaluator, argument, indexed, &arguments->items[arguments->count++]))
+    Arena *arena = &evaluator->session->arena;
+    *arguments = (Arguments){.items = ARENA_NEW(arena, Value, node->list.count + 2) + 1,
+                             .labels = ARENA_NEW(arena, Span, node->list.count + 2) + 1};
+    LIST_EACH (argument, &node->list) {
+        arguments->labels[arguments->count] = argument->label;
+        if (!index_of(evaluator, argument, indexed, &arguments->items[arguments->count++]))
             return false;
+    }
     return true;
 }
 
-static bool call_best(Evaluator *evaluator, Span name, const Members *methods, const Value *self,
-                      const Arguments *arguments, Value *result)
+bool call_best(Evaluator *evaluator, Span name, const Members *methods, const Value *self,
+               const Arguments *arguments, Value *result)
 {
     Choice choice;
     return overload_require(evaluator->session, name, methods, arguments, &choice,
@@ -87,6 +69,9 @@ static bool call_by_name(Evaluator *evaluator, const Node *callee, const Argumen
     CLEANUP(vector_deinit) Members methods = {0};
     if (scope_find_variable(scope, callee->name, result))
         return call_delegate(evaluator, callee, arguments, result);
+    find_local_functions(scope, callee->name, &methods);
+    if (methods.count)
+        return call_local_function(evaluator, callee, &methods, arguments, result);
     find_methods(evaluator->session, &scope->self, callee->name, arguments, &methods);
     VECTOR_EACH (type, &scope->enclosing)
         if (!methods.count)
@@ -118,7 +103,8 @@ static bool call_on_value(Evaluator *evaluator, const Node *callee, const Meanin
         return get_value_or_default(evaluator, &owner->value, arguments, result);
     find_methods(session, &owner->value, callee->name, arguments, &methods);
     if (!overload_choose(session, &methods, arguments, &choice)) {
-        Arguments all = {arguments->items - 1, arguments->count + 1, arguments->types};
+        Arguments all = {arguments->items - 1, arguments->count + 1, arguments->types,
+                         arguments->labels - 1};
         all.items[0] = owner->value;
         scope_find_extensions(evaluator->scope, callee->name, &extensions);
         if (overload_choose(session, &extensions, &all, &choice))
@@ -166,117 +152,6 @@ bool meaning_of_call(Evaluator *evaluator, const Node *node, Meaning *meaning)
     return owner.kind == MEANS_VALUE
                ? call_on_value(evaluator, callee, &owner, &arguments, &meaning->value)
                : call_on_type(evaluator, callee, &owner, &arguments, &meaning->value);
-}
-
-/* Indexing. */
-
-static bool are_integers(const Arguments *arguments, uint32_t count)
-{
-    for (uint32_t i = 0; i < arguments->count; i++)
-        if (!value_is_number(&arguments->items[i]) ||
-            !element_is_integer(arguments->items[i].element))
-            return false;
-    return arguments->count == count;
-}
-
-static bool find_position(Evaluator *evaluator, const Node *node, const ArrayShape *shape,
-                          const Arguments *indexes, uint32_t *position)
-{
-    if (!are_integers(indexes, shape->rank))
-        return FAIL(evaluator->error, "%.*s takes %u number%s in brackets",
-                    SPAN_ARGS(node->left->text), shape->rank, shape->rank == 1 ? "" : "s");
-    *position = 0;
-    for (uint32_t i = 0; i < shape->rank; i++) {
-        uint64_t index = indexes->items[i].bits - (uint64_t)(int64_t)shape->lower_bounds[i];
-        if (index >= shape->sizes[i])
-            return FAIL(evaluator->error, "the index %lld is outside %.*s",
-                        (long long)indexes->items[i].bits, SPAN_ARGS(node->left->text));
-        *position = *position * shape->sizes[i] + (uint32_t)index;
-    }
-    return true;
-}
-
-static bool index_in_place(Evaluator *evaluator, const Node *node, const Value *indexed,
-                           Items *items, const Arguments *indexes, Value *result)
-{
-    ArrayShape shape = {.rank = 1, .sizes = {items->kind ? items->count : indexed->length}};
-    uint32_t position;
-    if (!find_position(evaluator, node, indexed->kind == VALUE_ARRAY ? &items->shape : &shape,
-                       indexes, &position))
-        return false;
-    if (items->kind) {
-        *result = items_at(evaluator->session, items, position).value;
-        return true;
-    }
-    CLEANUP(buffer_deinit) Buffer units = {0};
-    value_append_units(&units, indexed, position + 1);
-    *result = value_scalar(ELEMENT_CHAR, load_little_endian(buffer_since(&units, units.size - 2)));
-    return true;
-}
-
-static void find_indexers(Session *session, const Type *type, Members *properties, Members *getters)
-{
-    members_all(session, type, MEMBER_PROPERTY, (Span){0}, properties);
-    Member getter;
-    VECTOR_REMOVE_IF(property, properties,
-                     !member_is_indexer(property) ||
-                         span_find(property->name, '.') < property->name.size ||
-                         !member_accessor(property, SEMANTICS_GETTER, &getter));
-    VECTOR_EACH (property, properties)
-        if (member_accessor(property, SEMANTICS_GETTER, &getter))
-            VECTOR_PUSH(getters, getter);
-}
-
-static bool call_indexer(Evaluator *evaluator, const Node *node, const Value *indexed,
-                         const Arguments *indexes, Value *result)
-{
-    Session *session = evaluator->session;
-    CLEANUP(vector_deinit) Members properties = {0}, getters = {0};
-    find_indexers(session, indexed->declared, &properties, &getters);
-    if (!getters.count)
-        find_indexers(session, indexed->type, &properties, &getters);
-    if (!getters.count)
-        return FAIL(evaluator->error, "%.*s is not an array, and has no indexer",
-                    SPAN_ARGS(node->left->text));
-    Choice choice;
-    const Value *values;
-    if (!overload_require(session, SPAN("the indexer"), &getters, indexes, &choice,
-                          evaluator->error) ||
-        !(values = overload_bind(evaluator->context, &choice, indexes, evaluator->error)))
-        return false;
-    Value target = property_target(session, indexed, &properties.items[choice.index], values);
-    *result = target;
-    if ((node != evaluator->target || !target.setter) &&
-        !invoke(evaluator->context, &choice.method, indexed, values, result, evaluator->error))
-        return false;
-    result->setter = target.setter;
-    return true;
-}
-
-bool meaning_of_index(Evaluator *evaluator, const Node *node, Meaning *meaning)
-{
-    Session *session = evaluator->session;
-    Arguments indexes;
-    if (!meaning_of(evaluator, node->left, meaning))
-        return false;
-    if (meaning->kind == MEANS_SKIPPED)
-        return true;
-    Value indexed = meaning->value;
-    if (!check_owner(evaluator, node->left, meaning) ||
-        !arguments_of(evaluator, node, &indexed, &indexes))
-        return false;
-    if (indexed.element == ELEMENT_POINTER && are_integers(&indexes, 1)) {
-        meaning->value =
-            value_read(session, clr_pointer_element(indexed.handle, (int64_t)indexes.items[0].bits),
-                       type_inner(indexed.type));
-        return true;
-    }
-    Items items = items_in_fields(session, &indexed);
-    bool is_direct = indexed.kind == VALUE_ARRAY || indexed.kind == VALUE_STRING ||
-                     items_are_like_a_span(&items) ||
-                     type_is(indexed.type, "System.Collections.Generic", "List`1");
-    return is_direct ? index_in_place(evaluator, node, &indexed, &items, &indexes, &meaning->value)
-                     : call_indexer(evaluator, node, &indexed, &indexes, &meaning->value);
 }
 
 /* New objects. */

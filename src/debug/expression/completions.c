@@ -69,7 +69,7 @@ static void offer_after_dot(Completer *completer, const Scope *scope, Span befor
     Error ignored;
     before.size -= span_ends_with(before, SPAN("?"));
     const Node *tree = expression_parse(session, last_chain(before), &ignored);
-    Evaluator evaluator = {scope->context, session, scope, NULL, &ignored};
+    Evaluator evaluator = {scope->context, session, scope, .error = &ignored};
     Meaning owner;
     if (tree && meaning_of(&evaluator, tree, &owner))
         offer_members(completer, session,

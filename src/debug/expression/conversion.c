@@ -1,12 +1,20 @@
 #include "debug/expression/conversion.h"
 
 #include "debug/expression/number.h"
-#include "debug/value/invoke.h"
+#include "debug/value/access.h"
 #include "debug/value/type_text.h"
 
-static const Type *without_nullable(const Type *type)
+static bool are_tuples_alike(const Type *a, const Type *b)
 {
-    return type_nullable_of(type) ? type_nullable_of(type) : type;
+    return type_tuple_size(a) && type_tuple_size(a) == type_tuple_size(b);
+}
+
+static bool elements_convert(Session *session, const Type *from, const Type *to)
+{
+    for (uint32_t i = 0; i < type_tuple_size(from); i++)
+        if (!type_converts(session, type_tuple_element(from, i), type_tuple_element(to, i)))
+            return false;
+    return true;
 }
 
 bool type_converts(Session *session, const Type *from, const Type *to)
@@ -14,17 +22,19 @@ bool type_converts(Session *session, const Type *from, const Type *to)
     if (!from)
         return !type_is_value(to) || type_nullable_of(to);
     if (type_nullable_of(to))
-        return type_converts(session, without_nullable(from), type_nullable_of(to));
+        return type_converts(session, type_without_nullable(from), type_nullable_of(to));
     if (element_is_number(from->element) && element_is_number(to->element))
         return element_widens(from->element, to->element);
+    if (are_tuples_alike(from, to))
+        return elements_convert(session, from, to);
     return type_is_value(to) ? type_equal(from, to)
-                             : type_is_a(session, without_nullable(from), to);
+                             : type_is_a(session, type_without_nullable(from), to);
 }
 
 static bool converts_by_itself(Session *session, const Value *value, const Type *from,
                                const Type *to)
 {
-    const Type *plain = without_nullable(to);
+    const Type *plain = type_without_nullable(to);
     if (value->is_constant && value_is_number(value) && type_equal(from, value->type) &&
         (number_widens(value, plain->element) ||
          (element_is_integer(value->element) && !value->bits && type_enum_element(session, plain))))
@@ -37,7 +47,7 @@ static bool find_operator(Session *session, const Value *value, const Type *from
                           bool is_cast, Method *best)
 {
     CLEANUP(vector_deinit) Members members = {0};
-    const Type *const owners[] = {without_nullable(from), without_nullable(to)};
+    const Type *const owners[] = {type_without_nullable(from), type_without_nullable(to)};
     for (size_t i = 0; i < COUNT_OF(owners); i++)
         for (int explicitly = 0; explicitly <= is_cast && !type_keyword(owners[i]); explicitly++)
             members_all(session, owners[i], MEMBER_METHOD,
@@ -50,7 +60,7 @@ static bool find_operator(Session *session, const Value *value, const Type *from
         if (method.signature.parameters.count != 1 || type_is_by_ref_like(session, given) ||
             !converts_by_itself(session, value, from, taken) || !type_converts(session, given, to))
             continue;
-        int score = 1 + type_equal(from, taken) + type_equal(given, without_nullable(to));
+        int score = 1 + type_equal(from, taken) + type_equal(given, type_without_nullable(to));
         if (score > best_score) {
             best_score = score;
             *best = method;
@@ -76,11 +86,24 @@ static bool convert_scalar(Session *session, Value *value, const Type *to, Error
     return true;
 }
 
+static bool convert_tuple(const Context *context, Value *tuple, const Type *to, bool is_cast,
+                          Error *error)
+{
+    uint32_t size = type_tuple_size(to);
+    Value *elements = ARENA_NEW(&context->session->arena, Value, size);
+    for (uint32_t i = 0; i < size; i++) {
+        elements[i] = value_tuple_element(context->session, tuple, i);
+        if (is_cast && !value_cast(context, &elements[i], type_tuple_element(to, i), error))
+            return false;
+    }
+    return tuple_of_values(context, to, elements, tuple, error);
+}
+
 static bool convert(const Context *context, Value *value, const Type *to, bool is_cast,
                     Error *error)
 {
     Session *session = context->session;
-    const Type *from = value->type, *plain = without_nullable(to);
+    const Type *from = value->type, *plain = type_without_nullable(to);
     if (value->kind < VALUE_NULL)
         return FAIL(error, value->kind ? "there is no value" : "the value is unavailable");
     bool is_implicit = converts_by_itself(session, value, from, to);
@@ -89,6 +112,9 @@ static bool convert(const Context *context, Value *value, const Type *to, bool i
     Method method;
     if (is_numeric && (is_implicit || is_cast)) {
         if (!type_equal(from, plain) && !convert_scalar(session, value, plain, error))
+            return false;
+    } else if (are_tuples_alike(from, plain) && !type_equal(from, plain)) {
+        if (!convert_tuple(context, value, plain, is_cast, error))
             return false;
     } else if (!is_implicit) {
         if (!find_operator(session, value, from, to, is_cast, &method))
@@ -115,4 +141,34 @@ bool value_cast(const Context *context, Value *value, const Type *to, Error *err
     value->variable = NULL;
     value->setter = NULL;
     return convert(context, value, to, true, error);
+}
+
+const Type *primitive_for_operators(Session *session, const Value *object)
+{
+    CLEANUP(vector_deinit) Members members = {0};
+    if (object->kind == VALUE_OBJECT)
+        members_all(session, object->type, MEMBER_METHOD, SPAN("op_Implicit"), &members);
+    const Type *best = NULL;
+    VECTOR_EACH (member, &members) {
+        const Type *given = method_instantiate(session, member, (TypeList){0}).signature.result;
+        if (type_keyword(given) && (!best || type_converts(session, given, best)))
+            best = given;
+    }
+    return best;
+}
+
+bool tuple_of_values(const Context *context, const Type *type, const Value *values, Value *tuple,
+                     Error *error)
+{
+    if (!value_new_blank(context, type, tuple, error))
+        return false;
+    for (uint32_t i = 0; i < type_tuple_size(type); i++) {
+        Value element = values[i];
+        if (!value_convert(context, &element, type_tuple_element(type, i), error))
+            return false;
+        Value slot = value_tuple_element(context->session, tuple, i);
+        if (!value_assign(context, &slot, &element, error))
+            return false;
+    }
+    return true;
 }

@@ -68,12 +68,43 @@ static bool meaning_of_group(Evaluator *evaluator, const Node *node, Meaning *me
     return value_of(evaluator, node->left, &meaning->value);
 }
 
+static bool check_overflow(Evaluator *evaluator, bool overflows)
+{
+    return !evaluator->is_checked || !overflows || FAIL(evaluator->error, "the result overflows");
+}
+
+bool apply_operator(Evaluator *evaluator, Operator operation, const Value *left, const Value *right,
+                    Value *result)
+{
+    return operate_binary(evaluator->context, operation, *left, *right, result, evaluator->error) &&
+           check_overflow(evaluator, number_has_wrapped(operation, left, right, result));
+}
+
+bool apply_cast(Evaluator *evaluator, Value *value, const Type *type)
+{
+    Value original = *value;
+    return value_cast(evaluator->context, value, type, evaluator->error) &&
+           check_overflow(evaluator, !number_fits(&original, value->element));
+}
+
+static bool meaning_of_checked(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    Evaluator inner = *evaluator;
+    inner.is_checked = node->kind == NODE_CHECKED;
+    return value_of(&inner, node->left, &meaning->value);
+}
+
 static bool meaning_of_unary(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
-    Value operand;
+    Value operand, zero = value_scalar(ELEMENT_I4, 0);
+    if (node->operation == OPERATOR_FROM_END)
+        return meaning_of_range(evaluator, node, meaning);
     return operand_of(evaluator, node->left, &operand) &&
            operate_unary(evaluator->context, node->operation, operand, &meaning->value,
-                         evaluator->error);
+                         evaluator->error) &&
+           (node->operation != OPERATOR_NEGATE ||
+            check_overflow(evaluator, number_has_wrapped(OPERATOR_SUBTRACT, &zero, &operand,
+                                                         &meaning->value)));
 }
 
 /* The type of the branch that is not taken counts too, where it can be had without a call. */
@@ -81,7 +112,7 @@ static bool widen_to_match(Evaluator *evaluator, const Node *other_branch, Value
 {
     Context quiet = context_limited(evaluator->context, CALLS_NONE);
     Error ignored;
-    Evaluator probe = {&quiet, evaluator->session, evaluator->scope, NULL, &ignored};
+    Evaluator probe = {&quiet, evaluator->session, evaluator->scope, .error = &ignored};
     Value other;
     if (!value_is_number(value) || !value_of(&probe, other_branch, &other) ||
         !value_is_number(&other) || element_widens(other.element, value->element) ||
@@ -90,13 +121,12 @@ static bool widen_to_match(Evaluator *evaluator, const Node *other_branch, Value
     return number_convert(value, other.element, value, evaluator->error);
 }
 
-static bool apply_binary(Evaluator *evaluator, const Node *node, Value left, Value *result)
+bool apply_binary(Evaluator *evaluator, const Node *node, Value left, Value *result)
 {
     Value right;
     if (node->operation != OPERATOR_COALESCE)
         return operand_of(evaluator, node->right, &right) &&
-               operate_binary(evaluator->context, node->operation, left, right, result,
-                              evaluator->error);
+               apply_operator(evaluator, node->operation, &left, &right, result);
     if (left.kind == VALUE_NULL)
         return value_of(evaluator, node->right, result);
     *result = left;
@@ -130,69 +160,12 @@ static bool meaning_of_conditional(Evaluator *evaluator, const Node *node, Meani
     return true;
 }
 
-/* `small += 1` casts its result back, as it does in C#. */
-static bool store(const Context *context, const Value *target, Value *value, bool is_cast,
-                  Error *error)
-{
-    const Type *type = value_static_type(target);
-    return (!type || (is_cast ? value_cast : value_convert)(context, value, type, error)) &&
-           value_assign(context, target, value, error);
-}
-
-static bool meaning_of_assign(Evaluator *evaluator, const Node *node, Meaning *meaning)
-{
-    Evaluator setting = *evaluator;
-    setting.target = node->operation ? NULL : node->left;
-    Value target, *value = &meaning->value;
-    return value_of(&setting, node->left, &target) &&
-           (node->operation ? apply_binary(evaluator, node, target, value)
-                            : operand_of(evaluator, node->right, value)) &&
-           store(evaluator->context, &target, value, node->operation, evaluator->error);
-}
-
 static bool meaning_of_cast(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     const Type *type;
     return type_of(evaluator, node->right, &type) &&
            operand_of(evaluator, node->left, &meaning->value) &&
-           value_cast(evaluator->context, &meaning->value, type, evaluator->error);
-}
-
-static bool is_instance(Session *session, const Value *value, const Type *type)
-{
-    return type_is_a(session, value->type, type_nullable_of(type) ? type_nullable_of(type) : type);
-}
-
-/* A constant of another type does not match, and is no error. */
-static bool meaning_of_is(Evaluator *evaluator, const Node *node, Meaning *meaning)
-{
-    Value value, equality;
-    Meaning pattern;
-    Error ignored;
-    if (!operand_of(evaluator, node->left, &value))
-        return false;
-    bool is_type = meaning_as_type(evaluator, node->right, &pattern) && pattern.kind == MEANS_TYPE;
-    if (!is_type && !operand_of(evaluator, node->right, &pattern.value))
-        return false;
-    bool matches = is_type ? is_instance(evaluator->session, &value, pattern.type)
-                           : operate_binary(evaluator->context, OPERATOR_EQUAL, value,
-                                            pattern.value, &equality, &ignored) &&
-                                 equality.bits;
-    meaning->value = value_scalar(ELEMENT_BOOLEAN, matches != (node->operation == OPERATOR_NOT));
-    return true;
-}
-
-static bool meaning_of_as(Evaluator *evaluator, const Node *node, Meaning *meaning)
-{
-    const Type *type;
-    if (!type_of(evaluator, node->right, &type) ||
-        !operand_of(evaluator, node->left, &meaning->value))
-        return false;
-    if (!is_instance(evaluator->session, &meaning->value, type))
-        meaning->value = (Value){.kind = VALUE_NULL};
-    meaning->value.declared = type;
-    meaning->value.variable = NULL;
-    return true;
+           apply_cast(evaluator, &meaning->value, type);
 }
 
 static bool meaning_of_typeof(Evaluator *evaluator, const Node *node, Meaning *meaning)
@@ -201,6 +174,21 @@ static bool meaning_of_typeof(Evaluator *evaluator, const Node *node, Meaning *m
     return type_of(evaluator, node->left, &type) &&
            (node->kind == NODE_TYPEOF ? value_of_type : value_default)(
                evaluator->context, type, &meaning->value, evaluator->error);
+}
+
+static bool meaning_of_sizeof(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    const Type *type;
+    if (!type_of(evaluator, node->left, &type))
+        return false;
+    ElementType of_enum = type_enum_element(evaluator->session, type);
+    ElementType element = of_enum ? of_enum : type->element;
+    uint32_t size = element == ELEMENT_DECIMAL                     ? DECIMAL_SIZE
+                    : element == ELEMENT_I || element == ELEMENT_U ? sizeof(void *)
+                                                                   : element_size(element);
+    meaning->value = value_scalar(ELEMENT_I4, size);
+    meaning->value.is_constant = true;
+    return size || FAIL(evaluator->error, "sizeof is not supported beyond primitives and enums");
 }
 
 static bool meaning_of_derived_type(Evaluator *evaluator, const Node *node, Meaning *meaning)
@@ -229,20 +217,30 @@ bool meaning_of(Evaluator *evaluator, const Node *node, Meaning *meaning)
         [NODE_CALL] = meaning_of_call,
         [NODE_INDEX] = meaning_of_index,
         [NODE_GUARD] = meaning_of_guard,
+        [NODE_TUPLE] = meaning_of_tuple,
+        [NODE_TEXT] = meaning_of_text,
+        [NODE_HOLE] = meaning_of_hole,
         [NODE_GROUP] = meaning_of_group,
         [NODE_UNARY] = meaning_of_unary,
         [NODE_BINARY] = meaning_of_binary,
         [NODE_CONDITIONAL] = meaning_of_conditional,
         [NODE_ASSIGN] = meaning_of_assign,
+        [NODE_PREFIX] = meaning_of_step,
+        [NODE_POSTFIX] = meaning_of_step,
+        [NODE_RANGE] = meaning_of_range,
         [NODE_CAST] = meaning_of_cast,
         [NODE_IS] = meaning_of_is,
         [NODE_AS] = meaning_of_as,
         [NODE_TYPEOF] = meaning_of_typeof,
         [NODE_DEFAULT] = meaning_of_typeof,
+        [NODE_SIZEOF] = meaning_of_sizeof,
+        [NODE_CHECKED] = meaning_of_checked,
+        [NODE_UNCHECKED] = meaning_of_checked,
         [NODE_NEW] = meaning_of_new,
         [NODE_NEW_ARRAY] = meaning_of_new_array,
         [NODE_ARRAY_TYPE] = meaning_of_derived_type,
         [NODE_NULLABLE_TYPE] = meaning_of_derived_type,
+        [NODE_TUPLE_TYPE] = meaning_of_tuple_type,
     };
     *meaning = (Meaning){0};
     return handlers[node->kind](evaluator, node, meaning);
@@ -259,14 +257,19 @@ bool evaluate(const Context *context, Span text, Value *value, Error *error)
         return true;
     }
     const Node *tree = expression_parse(context->session, text, error);
-    Evaluator evaluator = {context, context->session, &scope, NULL, error};
+    Evaluator evaluator = {context, context->session, &scope, .error = error};
     return tree && value_of(&evaluator, tree, value);
 }
 
 bool evaluate_into(const Context *context, const Value *target, Span text, Value *value,
                    Error *error)
 {
-    return evaluate(context, text, value, error) && store(context, target, value, false, error);
+    CLEANUP(scope_deinit) Scope scope = {0};
+    scope_init(&scope, context);
+    const Node *tree = expression_parse(context->session, text, error);
+    Evaluator evaluator = {context, context->session, &scope, .error = error};
+    return tree && value_as_displayed(&evaluator, tree, value_static_type(target), value) &&
+           apply_assignment(&evaluator, target, value, false);
 }
 
 const char *expression_as_operand(Session *session, Span text)

@@ -6,7 +6,8 @@
 /* The value is unavailable if the expression is right but the runtime cannot give it. */
 MUST_CHECK bool evaluate(const Context *context, Span text, Value *value, Error *error);
 
-/* Sets a variable, an element or a property to the value of an expression, which it gives too. */
+/* Sets a variable, an element or a property, and gives the new value. The text is an expression, or
+ * an edit of how the old value is shown. */
 MUST_CHECK bool evaluate_into(const Context *context, const Value *target, Span text, Value *value,
                               Error *error);
 

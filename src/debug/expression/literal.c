@@ -117,24 +117,44 @@ static bool take_escape(Span *text, Buffer *units, Error *error)
            FAIL(error, "an escape that starts with a backslash is malformed");
 }
 
+/* `closer` is what is missing if the text has ended. */
+static bool take_character(Span *text, bool is_verbatim, char closer, Buffer *units, Error *error)
+{
+    uint32_t character;
+    size_t size = text->size ? utf8_decode(*text, &character) : 0;
+    if (!size)
+        return text->size ? FAIL(error, "the text is not UTF-8")
+                          : FAIL(error, "a closing %c is missing", closer);
+    *text = span_skip(*text, size);
+    if (character == '\\' && !is_verbatim)
+        return take_escape(text, units, error);
+    add_character(units, character);
+    return true;
+}
+
 static bool take_quoted(Span *text, Buffer *units, Error *error)
 {
     bool is_verbatim = span_take(text, SPAN("@"));
     Span quote = span_make(text->data, 1);
     *text = span_skip(*text, 1);
-    while (!span_take(text, quote) || (is_verbatim && span_starts_with(*text, quote))) {
-        uint32_t character;
-        size_t size = text->size ? utf8_decode(*text, &character) : 0;
-        if (!size)
-            return text->size ? FAIL(error, "the text is not UTF-8")
-                              : FAIL(error, "a closing %.*s is missing", SPAN_ARGS(quote));
-        *text = span_skip(*text, size);
-        if (character != '\\' || is_verbatim)
-            add_character(units, character);
-        else if (!take_escape(text, units, error))
+    while (!span_take(text, quote) || (is_verbatim && span_starts_with(*text, quote)))
+        if (!take_character(text, is_verbatim, (char)quote.data[0], units, error))
+            return false;
+    return true;
+}
+
+bool literal_take_part(Span *text, bool is_verbatim, bool in_hole, Buffer *units, Error *error)
+{
+    for (;;) {
+        uint8_t next = span_at(*text, 0);
+        if (next == '{' || next == '}' || next == '"') {
+            if (in_hole || span_at(*text, 1) != next || (next == '"' && !is_verbatim))
+                return true;
+            *text = span_skip(*text, 1);
+        }
+        if (!take_character(text, is_verbatim, in_hole ? '}' : '"', units, error))
             return false;
     }
-    return true;
 }
 
 bool literal_take(Session *session, Span *text, Value *value, Error *error)

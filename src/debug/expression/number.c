@@ -289,3 +289,33 @@ bool number_binary(Operator operation, const Value *left, const Value *right, Va
     result->is_constant = a.is_constant && b.is_constant;
     return is_sound;
 }
+
+/* Overflow. */
+
+static bool is_integer(const Value *value)
+{
+    return value->kind == VALUE_SCALAR && element_is_integer(value->element);
+}
+
+bool number_fits(const Value *number, ElementType to)
+{
+    if (!element_is_integer(to) || !(is_integer(number) || is_real(number->element)))
+        return true;
+    if (is_real(number->element) && !(fabs(real_of(number)) < 0x1p64))
+        return false;
+    __int128 whole = is_integer(number) ? integer_of(number) : (__int128)real_of(number);
+    Value converted = value_scalar(to, (uint64_t)whole);
+    return integer_of(&converted) == whole;
+}
+
+bool number_has_wrapped(Operator operation, const Value *left, const Value *right,
+                        const Value *result)
+{
+    if (!is_integer(left) || !is_integer(right) || !is_integer(result))
+        return false;
+    __int128 a = integer_of(left), b = integer_of(right), exact = integer_of(result);
+    if (operation == OPERATOR_ADD || operation == OPERATOR_SUBTRACT)
+        exact = operation == OPERATOR_ADD ? a + b : a - b;
+    return (operation == OPERATOR_MULTIPLY && __builtin_mul_overflow(a, b, &exact)) ||
+           exact != integer_of(result);
+}

@@ -26,5 +26,11 @@ MUST_CHECK bool number_unary(Operator operation, const Value *number, Value *res
 MUST_CHECK bool number_binary(Operator operation, const Value *left, const Value *right,
                               Value *result, Error *error);
 
+/* For `checked`: whether a cast keeps the whole part of a number, and whether the result of an
+ * operator has wrapped around. Both pass whatever is not about integers. */
+bool number_fits(const Value *number, ElementType to);
+bool number_has_wrapped(Operator operation, const Value *left, const Value *right,
+                        const Value *result);
+
 /* `order` is as strcmp's. */
 bool comparison_holds(Operator comparison, int order);

@@ -1,5 +1,6 @@
 #include "debug/expression/operators.h"
 
+#include "debug/expression/conversion.h"
 #include "debug/expression/number.h"
 #include "debug/expression/overload.h"
 #include "debug/value/invoke.h"
@@ -64,13 +65,18 @@ bool operate_unary(const Context *context, Operator operation, Value operand, Va
                        ? number_unary(operation, &operand, result, error)
                        : call_defined(context, operation, &operand, 1, result, error);
     }
+    const Type *primitive =
+        is_sound && !result->kind ? primitive_for_operators(session, &operand) : NULL;
+    if (primitive)
+        return value_convert(context, &operand, primitive, error) &&
+               operate_unary(context, operation, operand, result, error);
     return is_sound && (result->kind || FAIL(error, "the operator %s does not take a %s",
                                              operator_infos[operation].text,
                                              type_text(&session->arena, operand.type)));
 }
 
 /* Only a number's own ToString knows the program's culture, but the usual one does without. */
-static bool append_as_text(const Context *context, Buffer *units, const Value *value, Error *error)
+bool append_as_text(const Context *context, Buffer *units, const Value *value, Error *error)
 {
     Session *session = context->session;
     Value text = *value;
@@ -211,6 +217,24 @@ static bool compare_objects(const Context *context, Operator operation, const Va
     return true;
 }
 
+/* The result stays unavailable unless an operand is an object that converts to a primitive.
+ * Objects of classes are still equal only if they are the same. */
+static bool with_conversions(const Context *context, Operator operation, const Value operands[2],
+                             Value *result, Error *error)
+{
+    Value converted[] = {operands[0], operands[1]};
+    const Type *types[] = {primitive_for_operators(context->session, &operands[0]),
+                           primitive_for_operators(context->session, &operands[1])};
+    bool tests_identity = tests_equality(operation) && operands[0].kind == operands[1].kind &&
+                          !type_is_value(operands[0].type);
+    if (tests_identity || (!types[0] && !types[1]))
+        return true;
+    for (size_t i = 0; i < COUNT_OF(converted); i++)
+        if (types[i] && !value_convert(context, &converted[i], types[i], error))
+            return false;
+    return operate_binary(context, operation, converted[0], converted[1], result, error);
+}
+
 static bool operate(const Context *context, Operator operation, Value operands[2], Value *result,
                     Error *error)
 {
@@ -224,9 +248,13 @@ static bool operate(const Context *context, Operator operation, Value operands[2
         return true;
     if (operation == OPERATOR_ADD && (is_string(left) || is_string(right)))
         return concatenate(context, left, right, result, error);
-    if (has_null)
+    if (has_null) {
         *result = with_null(operation, left, right);
-    return has_null || !tests_equality(operation) ||
+        return true;
+    }
+    if (!with_conversions(context, operation, operands, result, error))
+        return false;
+    return result->kind || !tests_equality(operation) ||
            compare_objects(context, operation, left, right, result, error);
 }
 

@@ -10,3 +10,7 @@ MUST_CHECK bool operate_unary(const Context *context, Operator operation, Value 
 /* Not for those that may leave their right side unevaluated. */
 MUST_CHECK bool operate_binary(const Context *context, Operator operation, Value left, Value right,
                                Value *result, Error *error);
+
+/* Appends the UTF-16 that the value adds to a string. */
+MUST_CHECK bool append_as_text(const Context *context, Buffer *units, const Value *value,
+                               Error *error);

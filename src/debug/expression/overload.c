@@ -40,8 +40,48 @@ static uint32_t fixed_count(const Choice *choice)
 static const Type *parameter_for(const Choice *choice, uint32_t index)
 {
     TypeList parameters = choice->method.signature.parameters;
-    return index < fixed_count(choice) ? parameters.items[index]
-                                       : type_inner(parameters.items[parameters.count - 1]);
+    uint32_t position = choice->positions[index];
+    return position < fixed_count(choice) ? parameters.items[position]
+                                          : type_inner(parameters.items[parameters.count - 1]);
+}
+
+/* The index of the first argument that goes to a parameter; or their count. */
+static uint32_t argument_for(const Choice *choice, uint32_t count, uint32_t position)
+{
+    uint32_t index = 0;
+    while (index < count && choice->positions[index] != position)
+        index++;
+    return index;
+}
+
+/* The number of parameters, if none has that name. */
+static uint32_t position_of_name(const Method *method, Span name)
+{
+    uint32_t position = 0;
+    while (position < method->signature.parameters.count &&
+           !span_equal(
+               metadata_string(metadata_of(method), PARAM_NAME, parameter_row(method, position)),
+               name))
+        position++;
+    return position;
+}
+
+static bool place_arguments(Session *session, Choice *choice, const Arguments *arguments)
+{
+    uint32_t *positions = ARENA_NEW(&session->arena, uint32_t, arguments->count + 1);
+    choice->positions = positions;
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        bool is_named = arguments->labels && arguments->labels[i].size;
+        positions[i] = is_named ? position_of_name(&choice->method, arguments->labels[i]) : i;
+        if (argument_for(choice, i, positions[i]) < i ||
+            (positions[i] >= fixed_count(choice) && (is_named || !choice->is_expanded)))
+            return false;
+    }
+    for (uint32_t i = 0; i < fixed_count(choice); i++)
+        if (argument_for(choice, arguments->count, i) == arguments->count &&
+            !is_optional(&choice->method, i))
+            return false;
+    return true;
 }
 
 /* Inference. */
@@ -102,12 +142,7 @@ static bool instantiate(Session *session, Choice *choice, const Arguments *argum
 
 static bool is_applicable(Session *session, Choice *choice, const Arguments *arguments)
 {
-    if (!choice->is_expanded && arguments->count > fixed_count(choice))
-        return false;
-    for (uint32_t i = arguments->count; i < fixed_count(choice); i++)
-        if (!is_optional(&choice->method, i))
-            return false;
-    if (!instantiate(session, choice, arguments))
+    if (!place_arguments(session, choice, arguments) || !instantiate(session, choice, arguments))
         return false;
     for (uint32_t i = 0; i < arguments->count; i++) {
         const Type *parameter = parameter_for(choice, i);
@@ -172,8 +207,9 @@ static void collect_applicable(Session *session, const Members *methods, const A
         const Member *member = &methods->items[i];
         if (hider && !type_equal(hider, member->owner) && type_is_a(session, hider, member->owner))
             continue;
-        Choice normal = {method_instantiate(session, member, (TypeList){0}), i, false};
-        Choice expanded = {normal.method, i, true};
+        Choice normal = {method_instantiate(session, member, (TypeList){0}), i,
+                         .is_expanded = false};
+        Choice expanded = {normal.method, i, .is_expanded = true};
         if (is_applicable(session, &normal, arguments))
             VECTOR_PUSH(choices, normal);
         else if (takes_params(&expanded.method) && is_applicable(session, &expanded, arguments))
@@ -228,6 +264,8 @@ bool overload_require(Session *session, Span name, const Members *methods,
     CLEANUP(buffer_deinit) Buffer types = {0};
     for (uint32_t i = 0; i < arguments->count; i++) {
         buffer_text(&types, i ? ", " : "");
+        if (arguments->labels && arguments->labels[i].size)
+            buffer_format(&types, "%.*s: ", SPAN_ARGS(arguments->labels[i]));
         type_spell(&types, value_static_type(&arguments->items[i]), true);
     }
     return FAIL(error, "%s overload of %.*s takes (%s)", fit ? "more than one" : "no",
@@ -264,20 +302,23 @@ static bool default_argument(const Context *context, const Method *method, uint3
 Value *overload_bind(const Context *context, const Choice *choice, const Arguments *arguments,
                      Error *error)
 {
+    TypeList parameters = choice->method.signature.parameters;
     uint32_t fixed = fixed_count(choice), given = MINIMUM(arguments->count, fixed);
     Value *values = ARENA_NEW(&context->session->arena, Value, fixed + 1);
     for (uint32_t i = 0; i < fixed; i++) {
-        const Type *parameter = parameter_for(choice, i);
-        if (i < given)
-            values[i] = arguments->items[i];
-        if (!(i < given ? parameter->element == ELEMENT_BY_REF ||
-                              value_convert(context, &values[i], parameter, error)
-                        : default_argument(context, &choice->method, i, &values[i], error)))
+        const Type *parameter = parameters.items[i];
+        uint32_t index = argument_for(choice, arguments->count, i);
+        if (index < arguments->count)
+            values[i] = arguments->items[index];
+        if (!(index < arguments->count
+                  ? parameter->element == ELEMENT_BY_REF ||
+                        value_convert(context, &values[i], parameter, error)
+                  : default_argument(context, &choice->method, i, &values[i], error)))
             return NULL;
     }
-    return !choice->is_expanded ||
-                   array_of_values(context, parameter_for(choice, fixed), arguments->items + given,
-                                   arguments->count - given, &values[fixed], error)
+    return !choice->is_expanded || array_of_values(context, type_inner(parameters.items[fixed]),
+                                                   arguments->items + given,
+                                                   arguments->count - given, &values[fixed], error)
                ? values
                : NULL;
 }

@@ -7,13 +7,15 @@ typedef struct Arguments {
     Value *items;
     uint32_t count;
     TypeList types; /* The type arguments that were written. */
+    Span *labels;   /* The name of each one's parameter, where it has one; or null. */
 } Arguments;
 
 /* A method, and how the arguments are to fill its parameters. */
 typedef struct Choice {
     Method method;
-    uint32_t index;   /* Among the candidates. */
-    bool is_expanded; /* The last arguments go into its `params` array. */
+    uint32_t index;            /* Among the candidates. */
+    bool is_expanded;          /* The last arguments go into its `params` array. */
+    const uint32_t *positions; /* For each argument, the index of its parameter. */
 } Choice;
 
 typedef enum Fit {

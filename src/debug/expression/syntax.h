@@ -38,6 +38,9 @@ typedef enum NodeKind {
     NODE_CALL,   /* left(list) */
     NODE_INDEX,  /* left[list] */
     NODE_GUARD,  /* left? before a dot or a bracket */
+    NODE_TUPLE,  /* (list) */
+    NODE_TEXT,   /* $"list", of literals and holes */
+    NODE_HOLE,   /* {left literal}, where that is an alignment and a format, or empty */
     NODE_GROUP,  /* (left) */
 
     /* These bind less tightly than a dot. */
@@ -45,15 +48,23 @@ typedef enum NodeKind {
     NODE_BINARY,        /* left operation right */
     NODE_CONDITIONAL,   /* left ? right : third */
     NODE_ASSIGN,        /* left operation= right */
+    NODE_PREFIX,        /* operation left, for ++ and -- */
+    NODE_POSTFIX,       /* left operation */
+    NODE_RANGE,         /* left..right, where either may be missing */
     NODE_CAST,          /* (right)left */
-    NODE_IS,            /* left is right; the operation is OPERATOR_NOT for `is not` */
+    NODE_IS,            /* left is right, which is a pattern */
+    NODE_PATTERN,       /* operation left; or left operation right, for `and` and `or` */
     NODE_AS,            /* left as right */
     NODE_TYPEOF,        /* typeof(left) */
     NODE_DEFAULT,       /* default(left) */
+    NODE_SIZEOF,        /* sizeof(left) */
+    NODE_CHECKED,       /* checked(left) */
+    NODE_UNCHECKED,     /* unchecked(left) */
     NODE_NEW,           /* new left(list) */
     NODE_NEW_ARRAY,     /* new left[right] {list}, where left or right may be missing */
     NODE_ARRAY_TYPE,    /* left[], of this rank */
     NODE_NULLABLE_TYPE, /* left? */
+    NODE_TUPLE_TYPE,    /* (list) */
     NODE_KIND_COUNT
 } NodeKind;
 
@@ -61,6 +72,7 @@ typedef struct Node {
     NodeKind kind;
     Span text; /* All of it, for messages. */
     Span name;
+    Span label; /* Of an argument or a tuple's element, as in `label: value`. */
     Operator operation;
     uint32_t rank;
     Value literal;
@@ -76,3 +88,8 @@ const Node *expression_parse(Session *session, Span text, Error *error);
  * asked first. */
 bool literal_starts(Span text);
 MUST_CHECK bool literal_take(Session *session, Span *text, Value *value, Error *error);
+
+/* Removes the characters of an interpolated string that come before its next hole or its end; or
+ * with `in_hole`, those before the hole's end. */
+MUST_CHECK bool literal_take_part(Span *text, bool is_verbatim, bool in_hole, Buffer *units,
+                                  Error *error);

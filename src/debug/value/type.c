@@ -263,6 +263,13 @@ uint32_t type_tuple_size(const Type *type)
     return rest ? TUPLE_REST + rest : 0;
 }
 
+const Type *type_tuple_element(const Type *tuple, uint32_t index)
+{
+    for (; index >= TUPLE_REST; index -= TUPLE_REST)
+        tuple = tuple->arguments.items[TUPLE_REST];
+    return tuple->arguments.items[index];
+}
+
 /* The list has the names of each tuple in turn, an outer one before those within it. */
 static const Type *take_names(Arena *arena, const Type *type, Cursor *list,
                               Span (*take_name)(Cursor *))

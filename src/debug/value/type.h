@@ -93,12 +93,19 @@ static inline const Type *type_without_by_ref(const Type *type)
 /* The T of a Nullable<T>; or null. */
 const Type *type_nullable_of(const Type *type);
 
+/* That T, or else the type itself. */
+static inline const Type *type_without_nullable(const Type *type)
+{
+    return type_nullable_of(type) ? type_nullable_of(type) : type;
+}
+
 enum {
     TUPLE_REST = 7 /* The index of the argument that holds a long tuple's other elements. */
 };
 
 /* Zero unless it is a tuple. */
 uint32_t type_tuple_size(const Type *type);
+const Type *type_tuple_element(const Type *tuple, uint32_t index);
 
 /* Gives its tuples the names that the compiler listed for a variable of this type: in a PDB's
  * record, or else in an attribute of the owner. */

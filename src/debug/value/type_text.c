@@ -4,12 +4,9 @@
 
 static void spell_tuple(Buffer *text, const Type *tuple, bool brief)
 {
-    const Type *part = tuple;
     for (uint32_t i = 0, size = type_tuple_size(tuple); i < size; i++) {
-        if (i && i % TUPLE_REST == 0)
-            part = part->arguments.items[TUPLE_REST];
         buffer_text(text, i ? ", " : "(");
-        type_spell(text, part->arguments.items[i % TUPLE_REST], brief);
+        type_spell(text, type_tuple_element(tuple, i), brief);
         if (tuple->names && tuple->names[i].size)
             buffer_format(text, " %.*s", SPAN_ARGS(tuple->names[i]));
     }

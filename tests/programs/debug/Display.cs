@@ -178,9 +178,13 @@ static class Program
         int[] array = [0, 0];
         var settable = new Settable();
         var table = new Dictionary<string, int>();
+        AttributeTargets targets = 0;
+        float ratio = 0;
+        (byte Low, (DayOfWeek?, float) High) bounds = default;
         Console.WriteLine("ready"); // @setting
         Console.WriteLine($"{argument} {number} {small} {text} {money} {maybe} {thing} {day} {size}");
         Console.WriteLine($"{array[1]} {settable.Size} {settable.Label} {table.Count} {Secretive.Made}");
+        Console.WriteLine($"{targets} {ratio} {bounds}");
     }
 
     static void Main()

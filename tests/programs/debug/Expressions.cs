@@ -55,6 +55,15 @@ namespace Shapes
         public override string ToString() => $"${Amount}";
     }
 
+    struct Level(short height)
+    {
+        public short Height = height;
+        public static implicit operator long(Level level) => level.Height;
+        public static implicit operator int(Level level) => level.Height;
+        public static Level operator ++(Level level) => new((short)(level.Height + 10));
+        public static Level operator --(Level level) => new((short)(level.Height - 10));
+    }
+
     class Program
     {
         const int Limit = 12;
@@ -109,10 +118,13 @@ namespace Shapes
             IShape face = shape;
             Access access = Access.Read | Access.Run;
             Money price = new(2.5m);
+            Level level = new(3);
             DateTime day = new(2020, 2, 28);
             (int Id, string Name) pair = (1, "one");
             Func<int, int> square = x => x * x;
             int* pointer = stackalloc int[] { 7, 8 };
+            static int Triple(int x) => 3 * x;
+            int WithField(int x) => x + field;
             Case(() => (item, i1, u1, i2, u2, letter, i4, two, zero, u4, i8, u8, r4, r8, money, native));
             Console.WriteLine("ready"); // @ready
             /* CASES */

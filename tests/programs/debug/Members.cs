@@ -17,6 +17,12 @@ class Derived : Base
     public new int Field = 2;
     public new string Hidden => "derived";
     public override string Overridden => "derived";
+
+    public int Twice()
+    {
+        int Times(int factor) => factor * Field;
+        return Times(2); // @twice
+    }
 }
 
 class Tagged : List<int>
@@ -49,7 +55,7 @@ static class Program
         int Local() => 1;
         Func<int> lambda = () => 1, function = Local;
         ref int alias = ref actual.Field; // @objects
-        Console.WriteLine(alias); // @bound
+        Console.WriteLine(alias + actual.Twice());
     }
 
     static void Main()
