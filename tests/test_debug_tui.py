@@ -159,6 +159,17 @@ class Program(TestCase):
         view.expect(r'string wide = "\?\?\?', "Source")
         self.quit(view)
 
+    def test_an_attached_one_pauses_and_outlives_the_view(self):
+        running = debugging.Running(self, "dotnet", program("Behaviour.cs"), "wait")
+        view = self.start("-p", running.pid)
+        view.expect(rf"=>{line('Behaviour.cs', 'wait')} ", "Source")
+        view.press("c")
+        view.expect("^Running")
+        view.press("C-c")
+        view.expect("^Program paused", "Output")
+        self.quit(view)
+        self.assertIsNone(running.process.poll())
+
     def test_a_flood_can_be_resized_and_paused(self):
         view = self.start("-ex", "run", program("Noisy.cs"), "flood")
         view.expect(r"^flood \d{5}(?s:.*)^Running")

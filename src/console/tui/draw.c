@@ -66,7 +66,7 @@ static void draw_page(const Page *page, Area area, Viewport viewport, bool has_f
     CLEANUP(vector_deinit) Glyphs remark = {0};
     if (!page->rows.count)
         glyphs_add(&remark, page->remark);
-    glyphs_fold(&remark, area.width);
+    glyphs_fold(&remark, area.width, true);
     draw_folded(&remark, area, 0);
 }
 
@@ -78,7 +78,7 @@ static int fold_line(const Transcript *transcript, size_t age, int width, Glyphs
         return 0;
     glyphs->count = 0;
     glyphs_add(glyphs, buffer_span(&line));
-    glyphs_fold(glyphs, width);
+    glyphs_fold(glyphs, width, false);
     return MAXIMUM(glyphs_width(glyphs) - 1, 0) / width + 1;
 }
 

@@ -30,7 +30,7 @@ static attr_t look_of_code(Span digits)
 {
     int code = 0;
     for (size_t i = 0; i < digits.size; i++)
-        code = 10 * code + hex_digit_value(digits.data[i]);
+        code = 10 * code + hex_digit_value(span_at(digits, i));
     if (code >= CODE_FIRST_COLOUR)
         return (attr_t)COLOR_PAIR(pair_of_colour(code - CODE_FIRST_COLOUR));
     return code == CODE_DIM ? A_DIM : A_NORMAL;
@@ -90,17 +90,27 @@ int glyphs_draw(const Glyphs *glyphs, int first, int width, attr_t look)
     return filled;
 }
 
-void glyphs_fold(Glyphs *glyphs, int width)
+/* Zero unless a word starts at this glyph, and follows another. */
+static int word_width(const Glyphs *glyphs, size_t index)
+{
+    int width = 0;
+    if (index && glyphs->items[index - 1].character == ' ')
+        for (; index < glyphs->count && glyphs->items[index].character != ' '; index++)
+            width += glyphs->items[index].width;
+    return width;
+}
+
+void glyphs_fold(Glyphs *glyphs, int width, bool is_prose)
 {
     Glyphs folded = {0};
     int column = 0;
-    VECTOR_EACH (glyph, glyphs) {
-        if (column % width + glyph->width > width) {
+    for (size_t i = 0; i < glyphs->count; i++) {
+        Glyph glyph = glyphs->items[i];
+        int word = is_prose ? word_width(glyphs, i) : 0, needed = MAXIMUM(word, glyph.width);
+        for (; column % width && column % width + needed > width; column++)
             VECTOR_PUSH(&folded, (Glyph){' ', 1, A_NORMAL});
-            column++;
-        }
-        VECTOR_PUSH(&folded, *glyph);
-        column += glyph->width;
+        VECTOR_PUSH(&folded, glyph);
+        column += glyph.width;
     }
     vector_deinit(glyphs);
     *glyphs = folded;

@@ -26,5 +26,6 @@ int glyphs_width(const Glyphs *glyphs);
  * how many columns it has filled. */
 int glyphs_draw(const Glyphs *glyphs, int first, int width, attr_t look);
 
-/* Pads them, so that no wide one straddles the end of a row of this width. */
-void glyphs_fold(Glyphs *glyphs, int width);
+/* Pads them, so that no wide one straddles the end of a row of this width; nor, for prose, a word.
+ */
+void glyphs_fold(Glyphs *glyphs, int width, bool is_prose);

@@ -88,12 +88,19 @@ void terminal_measure(const Terminal *terminal, int *height, int *width)
 static Key key_of_code(wint_t code)
 {
     static const Key keys[KEY_MAX] = {
-        [KEY_ENTER] = PRESS_ENTER,   [KEY_BACKSPACE] = PRESS_BACKSPACE,
-        [KEY_BTAB] = PRESS_BACK_TAB, [KEY_DC] = PRESS_DELETE,
-        [KEY_UP] = PRESS_UP,         [KEY_DOWN] = PRESS_DOWN,
-        [KEY_LEFT] = PRESS_LEFT,     [KEY_RIGHT] = PRESS_RIGHT,
-        [KEY_PPAGE] = PRESS_PAGE_UP, [KEY_NPAGE] = PRESS_PAGE_DOWN,
-        [KEY_HOME] = PRESS_HOME,     [KEY_END] = PRESS_END,
+        [KEY_SUSPEND] = CONTROL('Z'),
+        [KEY_ENTER] = PRESS_ENTER,
+        [KEY_BACKSPACE] = PRESS_BACKSPACE,
+        [KEY_BTAB] = PRESS_BACK_TAB,
+        [KEY_DC] = PRESS_DELETE,
+        [KEY_UP] = PRESS_UP,
+        [KEY_DOWN] = PRESS_DOWN,
+        [KEY_LEFT] = PRESS_LEFT,
+        [KEY_RIGHT] = PRESS_RIGHT,
+        [KEY_PPAGE] = PRESS_PAGE_UP,
+        [KEY_NPAGE] = PRESS_PAGE_DOWN,
+        [KEY_HOME] = PRESS_HOME,
+        [KEY_END] = PRESS_END,
     };
     return code < COUNT_OF(keys) && keys[code] ? keys[code] : PRESS_OTHER;
 }
