@@ -101,6 +101,8 @@ class Keys(TestCase):
         view.press("c")
         view.expect("^total 48\ndone 59 .*\nProgram exited with code 3", "Output")
         view.expect("not being run", "Call stack")
+        view.press("b", "r")
+        view.expect(rf"^\*=>{line('Basic.cs', 'main-open')} ", "Source")
         self.quit(view)
 
     def test_instruction_steps_show_the_evaluation_stack(self):

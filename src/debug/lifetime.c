@@ -100,12 +100,12 @@ bool session_attach(Session *session, uint32_t process_id, Error *error)
     return true;
 }
 
-void session_forget_runtime(Session *session)
+static void forget_runtime(Session *session, bool was_launched)
 {
     step_deinit(&session->step);
     breakpoints_delete_goals(&session->breakpoints);
     exact_reset(&session->exact);
-    bool is_read_ahead = session->target.path && clr_process_was_launched(session->process);
+    bool is_read_ahead = session->target.path && was_launched;
     session_drop_modules(session, is_read_ahead ? session->program : NULL);
     while (session->threads.count)
         session_remove_thread(session, VECTOR_LAST(&session->threads)->id);
@@ -115,11 +115,17 @@ void session_forget_runtime(Session *session)
     session_forget_stop(session);
 }
 
+void session_forget_runtime(Session *session)
+{
+    forget_runtime(session, clr_process_was_launched(session->process));
+}
+
 /* Kills only a process that we launched, or that was asked to die. */
 static void end_process(Session *session)
 {
+    bool was_launched = clr_process_was_launched(session->process);
     clr_process_end(session->process);
-    session_forget_runtime(session);
+    forget_runtime(session, was_launched);
     clr_process_destroy(session->process);
     session->process = NULL;
     session->state = SESSION_IDLE;
