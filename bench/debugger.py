@@ -12,6 +12,7 @@ from debugging import as_options, at, program
 from support import ILK, dotnet
 
 PAGE = 100
+STEPS = 50
 
 
 def timed(work: Callable[[], object]) -> float:
@@ -24,7 +25,7 @@ def race(title: str, base: Callable[[], float], ours: Callable[[], float], runs:
     """Prints a row of the table. The two take turns, and the first round is not counted."""
     rounds = [(base(), ours()) for _ in range(1 + runs)][1:]
     before, after = (statistics.median(times) * 1000 for times in zip(*rounds))
-    print(f"| {title} | {before:.1f} ms | {after:.1f} ms | {after / before:.2f} |", flush=True)
+    print(f"| {title} | {before:.2f} ms | {after:.2f} ms | {after / before:.2f} |", flush=True)
 
 
 def time_to_breakpoint() -> float:
@@ -68,6 +69,27 @@ def race_pages(case: unittest.TestCase, runs: int) -> None:
     )
 
 
+def race_steps(case: unittest.TestCase, runs: int) -> None:
+    """The source step is in code that is not rewritten, where it is at its fastest."""
+
+    def stepper(exact: str, granularity: str) -> Callable[[], float]:
+        client = Client(case, checks_schema=False)
+        client.set_breakpoints("Behaviour.cs", "spin")
+        client.launch(program("Behaviour.cs"), args=["spin"], exact=exact)
+        client.stopped()
+        client.set_breakpoints("Behaviour.cs")
+
+        def steps() -> None:
+            for _ in range(STEPS):
+                client.request("next", threadId=client.thread, granularity=granularity)
+                assert client.stopped()["reason"] == "step"
+
+        return lambda: timed(steps) / STEPS
+
+    title = "A source step, and an IL step"
+    race(title, stepper("off", "statement"), stepper("auto", "instruction"), runs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=21)
@@ -82,6 +104,7 @@ def main() -> None:
     race("A plain run, and `ilk debug` to its breakpoint", plain_run, time_to_breakpoint, runs)
     race("The same for `ilk dap`", plain_run, lambda: time_to_stopped_event(case), runs)
     race_pages(case, runs)
+    race_steps(case, runs)
     case.doCleanups()
 
 

@@ -10,7 +10,7 @@ class CommandLine(TestCase):
         commands = re.findall(r"^  ([a-z]+)  ", ilk("--help").stdout, re.M)
         self.assertEqual(commands, ["dis", "asm", "debug", "trace", "dap"])
         for command in commands:
-            self.assertIn(f"Usage: ilk {command} ", ilk(command, "--help").stdout)
+            self.assertRegex(ilk(command, "--help").stdout, rf"^Usage: ilk {command}\s")
 
     def test_version(self):
         self.assertRegex(ilk("--version").stdout, r"\Ailk \d+\.\d+\.\d+\n\Z")

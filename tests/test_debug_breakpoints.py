@@ -223,8 +223,8 @@ class Modules(TestCase):
         self.assertIn("exited with code 0", result.stdout)
 
     def test_emitted_code_on_the_stack(self):
-        result = debug(program("Loader.cs"), "break CalledBack", "run emit", "bt", "finish 2")
-        self.assertIn("Caller.Call() at IL_0005 in Emitted", frames(result)[1])
+        result = debug(program("Loader.cs"), "break CalledBack", "run emit", "bt", "finish", "finish")
+        self.assertIn("Caller.Call() at IL_0000 in Emitted", frames(result)[1])
         self.assertEqual(shown_marks(result), ["invoke"])
 
     def test_a_program_that_is_rebuilt_between_runs(self):

@@ -1,6 +1,5 @@
 """Programs that the SDK builds and publishes, and those that we did not write."""
 
-import os
 
 from debugging import SOURCES, TestCase, at, debug, debug_command, frames, shown_marks, variables
 from support import (

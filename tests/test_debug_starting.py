@@ -107,11 +107,21 @@ class Attaching(TestCase):
 
     def test_an_optimised_program_can_be_stepped(self):
         server = self.start(assembly=program("Server.cs", optimize=True))
-        talk = self.attach(server, "break Answer", "continue")
+        talk = self.attach(server, "set exact off", "break Answer", "continue")
         print("one", file=server.process.stdin, flush=True)
         talk.expect(r'Answer\(question = "one"\)')
         talk.command("step")
         talk.expect(r"Program.Main\(")
+
+    def test_a_breakpoint_gives_it_back_its_statements(self):
+        server = self.start(assembly=program("Server.cs", optimize=True))
+        self.assertEqual(server.answer("first"), "FIRST")
+        talk = self.attach(server, "break Answer", "continue")
+        print("one", file=server.process.stdin, flush=True)
+        talk.command("next")
+        talk.expect("@answered")
+        talk.command("info stack")
+        talk.expect(r'\$0 = \(string\) "ONE"')
 
     def test_threads_have_their_names_and_stacks(self):
         server = self.start("2")

@@ -79,6 +79,10 @@ class Stepping(TestCase):
         self.assertEqual(shown_marks(result), ["call", "product"])
         self.assertEqual(variables(result), ["a = 6", "b = 7"])
 
+    def test_a_caller_is_at_its_call_though_nothing_follows_that_in_the_statement(self):
+        result = debug(program("Behaviour.cs", optimize=True), "break Fail", "run catch", "bt 2")
+        self.assertIn(at("Behaviour.cs", "try"), frames(result)[1])
+
     def test_a_program_without_a_pdb_steps_through_il(self):
         result = debug(
             program("Basic.cs", pdb=None), "break Main", "run", "step 4", "info locals", "bt",

@@ -40,6 +40,22 @@ bool clr_frame_native_offset(const ClrFrame *frame, uint32_t *offset)
     return COM_SUCCEEDS(NATIVE_FRAME_OFFSET, native_frame, offset);
 }
 
+bool clr_frame_offset_before(const ClrFrame *frame, uint32_t *il_offset)
+{
+    COM_LOCAL native_frame = com_query(frame_object(frame), INTERFACE_NATIVE_FRAME);
+    COM_LOCAL compiled = NULL;
+    CLEANUP(vector_deinit) NativeMap map = {0};
+    uint32_t next = 0;
+    if (COM_SUCCEEDS(FRAME_CODE, native_frame, &compiled) && clr_frame_native_offset(frame, &next))
+        read_map(compiled, &map);
+    VECTOR_EACH (range, &map)
+        if (range->start < next && next <= range->end && native_is_il_offset(range->il_offset)) {
+            *il_offset = range->il_offset;
+            return true;
+        }
+    return false;
+}
+
 bool clr_method_native_code(ClrProcess *process, ClrModule *module, Token method, NativeCode *code,
                             Error *error)
 {

@@ -9,7 +9,7 @@ void session_init(Session *session, const SessionListener *listener)
         .listener = *listener,
         .settings = DEFAULT_SETTINGS,
         .interruptions = NO_DESCRIPTOR,
-        .exact = {&session->settings.exact, &session->modules},
+        .exact = {.mode = &session->settings.exact, .modules = &session->modules},
         .breakpoints = {.exact = &session->exact,
                         .listener = listener->breakpoints,
                         .notices = listener->notices},

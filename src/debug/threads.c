@@ -1,6 +1,7 @@
 #include "debug/threads.h"
 
 #include "clr/lifetime.h"
+#include "clr/native_code.h"
 #include "clr/rewritten.h"
 #include "debug/loading.h"
 #include "debug/user_code.h"
@@ -102,6 +103,9 @@ static bool read_next_frame(Session *session, Thread *thread)
             return false;
         module = session_module(session, info.module);
     }
+    /* A call can be the last thing before a stop, which the runtime then names. */
+    if (number && info.exact && clr_frame_offset_before(info.handle, &info.offset))
+        info.exact = false;
     bool has_returned = thread->id == session->step.thread && session->step.left_frame;
     Frame *frame = ARENA_NEW(&session->arena, Frame, 1);
     *frame = (Frame){.thread = thread->id,

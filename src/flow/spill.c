@@ -124,8 +124,8 @@ static SpillStep step_from(Spiller *spiller, const TypedInstruction *first)
     return step;
 }
 
-/* Beside a wider number, the JIT extends a constant by its sign, but under an unsigned instruction
- * a variable by zeros. */
+/* Beside a wider number, the JIT extends a constant by its sign, but in an unsigned comparison or
+ * division a variable by zeros. */
 static bool needs_widening(const Spiller *spiller, SpillStep step, const StackSlot *slot)
 {
     const TypedInstruction *user = step.first;
@@ -134,6 +134,7 @@ static bool needs_widening(const Spiller *spiller, SpillStep step, const StackSl
     Span mnemonic = user->instruction.info->mnemonic;
     const StackSlot *other = slot == user->before ? slot->below : user->before;
     return span_search(mnemonic, SPAN(".un")) < mnemonic.size &&
+           span_search(mnemonic, SPAN(".ovf")) == mnemonic.size &&
            user->instruction.opcode != OP_SHR_UN && other->type->kind > STACK_INT32 &&
            other->type->kind <= STACK_BY_REF;
 }
@@ -260,7 +261,9 @@ static void emit_step(Spiller *spiller, SpillStep step)
                                                                           : last->end);
     if (flow == FLOW_EXIT)
         return;
-    if (flow == FLOW_FORK) {
+    if (spill_step_is_tail_call(step.first)) { /* Other paths lead to its `ret` too. */
+        emit(spiller, OP_RET);
+    } else if (flow == FLOW_FORK) {
         emit_fork(spiller, step);
     } else if (flow == FLOW_LEAVE) {
         clear_operands(spiller, (SpillStep){step.first, step.last, 0});

@@ -61,14 +61,21 @@ static bool leaves_nameless_type(const TypedInstruction *first, const TypedInstr
     return false;
 }
 
+bool spill_step_is_tail_call(const TypedInstruction *first)
+{
+    bool is_tail_call = false;
+    for (; first->instruction.info->flow == FLOW_PREFIX; first++)
+        is_tail_call |= is(first, OP_TAIL);
+    return is_tail_call && first->instruction.info->flow == FLOW_CALL && is(first + 1, OP_RET);
+}
+
 const TypedInstruction *spill_step_end(const Typing *typing, const TypedInstruction *first)
 {
     const TypedInstruction *last = first;
-    bool is_tail_call = false;
-    for (; last->instruction.info->flow == FLOW_PREFIX; last++)
-        is_tail_call |= is(last, OP_TAIL);
+    while (last->instruction.info->flow == FLOW_PREFIX)
+        last++;
     const TypedInstruction *next = successor(typing, last);
-    if (is_tail_call && is(next, OP_RET))
+    if (spill_step_is_tail_call(first) && next)
         return next;
     /* Through a float64 in between, it would be rounded twice. */
     if (is(last, OP_CONV_R_UN) && is(next, OP_CONV_R4))

@@ -45,12 +45,18 @@ def outcome(assembly, exact):
     """How the program ends under the debugger, which passes every stop."""
     try:
         result = debug(
-            assembly, "run", *["continue"] * 5, flags=[f"--exact={exact}"], status=None,
-            cwd=assembly.parent, env=corpus.LIMITED_HEAP, timeout=corpus.TIME_LIMIT,
+            assembly,
+            "run",
+            *["continue"] * 5,
+            flags=[f"--exact={exact}"],
+            status=None,
+            cwd=assembly.parent,
+            env=corpus.LIMITED_HEAP,
+            timeout=corpus.TIME_LIMIT,
         )
     except subprocess.TimeoutExpired:
         return "no end"
-    return result.stdout[result.stdout.rfind("Program e"):].strip()[:80]
+    return result.stdout[result.stdout.rfind("Program e") :].strip()[:80]
 
 
 def compare(text, assembly):
@@ -71,7 +77,7 @@ def sweep_corpus(work):
     if "IL_CORPUS" not in os.environ:
         return ["Set IL_CORPUS to a folder of .il files, such as src/tests of dotnet/runtime"]
     root = Path(os.environ["IL_CORPUS"]).resolve()
-    texts = [text for text in sorted(root.rglob("*.il")) if b".entrypoint" in text.read_bytes()]
+    texts = sorted(root.rglob("*.il"))
     results = in_parallel(
         lambda text: compare(text, work / text.relative_to(root).with_suffix(".dll")), texts
     )
