@@ -193,7 +193,7 @@ class OlderRuntimes(TestCase):
         environment = {**os.environ, "PATH": f"{root}:{os.environ['PATH']}"}
         environment["DOTNET_SYSTEM_GLOBALIZATION_INVARIANT"] = "1"
         built = {}
-        for source in ["Flow.cs", "Expressions.cs", "Server.cs"]:
+        for source in ["Flow.cs", "Expressions.cs", "Server.cs", "Basic.cs"]:
             built[source] = self.folder / Path(source).with_suffix(".dll")
             compile_program(built[source], SOURCES / source, runtime=framework)
 
@@ -234,6 +234,10 @@ class OlderRuntimes(TestCase):
             "code 0",
         )
         self.assertIn("the evaluation ran out of time", values.stderr)
+
+        commands = ["break Mix", "run", "stepi 3", "set $1 = 10", "info stack", "continue"]
+        exact = debug(built["Basic.cs"], *commands, env=environment)
+        self.assert_says(exact.stdout, "$0 = (int) 6\n$1 = (int) 10\n", "total 66")
 
         server = Running(self, root / "dotnet", built["Server.cs"], "2", env=environment)
         attached = debug_attached(server.pid, "break Turn", "continue")
