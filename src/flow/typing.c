@@ -74,11 +74,24 @@ static Span type_of_this(Typing *typing)
     return arena_copy(&typing->arena, buffer_span(&type));
 }
 
-/* The code of a method that the runtime makes asynchronous returns the result of its task. */
+static bool is_task(const Metadata *metadata, Span type)
+{
+    static const char *const names[] = {"Task", "Task`1", "ValueTask", "ValueTask`1"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (metadata_type_is(metadata, signature_named_type(type), "System.Threading.Tasks",
+                             names[i]))
+            return true;
+    return false;
+}
+
+/* The code of a method that the runtime makes asynchronous returns the result of its task. The core
+ * library has some that declare that result instead. */
 static Span returned_type(const Typing *typing, Span declared)
 {
     static const uint8_t nothing = ELEMENT_VOID;
-    if (!(metadata_number(typing->types.metadata, METHOD_IMPL_FLAGS, typing->method) & IMPL_ASYNC))
+    const Metadata *metadata = typing->types.metadata;
+    if (!(metadata_number(metadata, METHOD_IMPL_FLAGS, typing->method) & IMPL_ASYNC) ||
+        !is_task(metadata, declared))
         return declared;
     Cursor task = cursor_over(declared);
     if (cursor_u8(&task) != ELEMENT_GENERIC_INSTANCE)
