@@ -5,6 +5,7 @@
 #include "asm/preprocess.h"
 #include "asm/product.h"
 #include "asm/settings.h"
+#include "asm/text_check.h"
 #include "base/workers.h"
 
 enum {
@@ -56,12 +57,13 @@ static bool parse(Run *run, const AssembleOptions *options)
     parser_start(&run->parser, run->source.text);
     parse_program(&run->parser, &run->program);
 
-    if (options_want_pdb(options))
+    bool needs_lines = options_want_pdb(options) || options->check;
+    if (needs_lines)
         source_index_lines(&run->source);
     for (size_t count = workers_count(); count > 0; count--)
         VECTOR_PUSH(&run->body_parsers,
                     (BodyParser){.parser.program = &run->program,
-                                 .lined_source = options_want_pdb(options) ? &run->source : NULL});
+                                 .lined_source = needs_lines ? &run->source : NULL});
     size_t jobs = (run->program.methods.count + METHODS_PER_JOB - 1) / METHODS_PER_JOB;
     bool finished = workers_run(&(Jobs){jobs, run, parse_some_bodies, NULL});
     VECTOR_EACH (body, &run->body_parsers)
@@ -129,5 +131,6 @@ bool assemble(const AssembleOptions *options, Buffer *report, Error *error)
     if (built && errors)
         return FAIL(error, "%s has %zu error%s, so nothing was written", options->inputs[0], errors,
                     errors == 1 ? "" : "s");
-    return built && product_save(&run.product, &run.linker, error);
+    return built && product_save(&run.product, &run.linker, error) &&
+           (!options->check || check_product(&run.product, &run.linker, options->check, error));
 }

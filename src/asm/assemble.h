@@ -3,6 +3,7 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "flow/check.h"
 
 /* The usual values of DebuggableAttribute. */
 enum {
@@ -42,6 +43,10 @@ typedef struct AssembleOptions {
     const char *key; /* A .snk file, or null. */
     uint32_t debug;  /* The value for DebuggableAttribute, which also asks for a PDB. */
     bool with_pdb;
+
+    /* Optional. An empty `.assembly extern` is sought there, and then around the output. */
+    const References *references;
+    CheckReport *check; /* Optional, and needs `references`. It receives a check of the result. */
 
     /* As Microsoft's assembler: `.maxstack` stays as written, a number that is too large is cut,
      * `.line` alone gives no PDB, there is no runtimeconfig.json, and messages have their format.

@@ -159,7 +159,7 @@ static void link_associations_of(Linker *linker, const Class *class, Table table
         link_association(linker, class, association, table);
 }
 
-static void link_in_order(Linker *linker, const References *order, Table table)
+static void link_in_order(Linker *linker, const ReferenceList *order, Table table)
 {
     VECTOR_EACH (name, order) {
         const Class *class = find_ordered_class(linker, *name);

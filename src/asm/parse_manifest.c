@@ -11,6 +11,7 @@ static Span parse_assigned_bytes(Parser *parser)
 
 static void parse_version(Parser *parser, Assembly *assembly)
 {
+    assembly->has_version = true;
     for (size_t i = 0; i < COUNT_OF(assembly->version); i++) {
         if (i)
             expect(parser, ':');

@@ -80,7 +80,7 @@ static void parse_global_type_name(Parser *parser, Program *program)
     program_class_entry(program, NULL, global->is.name, &parser->references.key)->pointer = global;
 }
 
-static void parse_ordered_class(Parser *parser, References *order)
+static void parse_ordered_class(Parser *parser, ReferenceList *order)
 {
     Reference *class = parse_class_name(parser);
     VECTOR_PUSH(order, class);

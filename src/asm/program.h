@@ -225,7 +225,7 @@ typedef struct Code {
     bool init_locals;
 
     Lines lines;         /* From `.line`. */
-    Lines lines_of_text; /* Where each instruction stands, if a PDB of the text may be wanted. */
+    Lines lines_of_text; /* Where each instruction stands, if a PDB or a check may need that. */
     Scopes scopes;
     StateMachine *state_machine;
 } Code;
@@ -295,6 +295,7 @@ typedef struct Assembly {
     Declared is;
     Span alias;
     uint16_t version[4];
+    bool has_version;
     Span public_key, hash, culture;
     uint32_t hash_algorithm;
 } Assembly;
@@ -350,7 +351,7 @@ typedef struct PdbDeclarations {
     Buffer options, references;
 } PdbDeclarations;
 
-typedef VECTOR(Reference *) References;
+typedef VECTOR(Reference *) ReferenceList;
 
 typedef struct Program {
     const AssembleOptions *options;
@@ -376,7 +377,7 @@ typedef struct Program {
     DataItem next_data; /* The alignment that a note asks of it. */
 
     bool nested_last;
-    References type_order, property_order, event_order;
+    ReferenceList type_order, property_order, event_order;
     Map namespace_sizes; /* By full name, plus one, where a note gives it. */
     PdbDeclarations pdb;
 } Program;

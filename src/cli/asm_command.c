@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "cli/commands.h"
+#include "cli/findings.h"
 
 static const char help[] =
     "Usage: ilk asm [OPTIONS] TEXT.il...\n"
@@ -17,11 +18,13 @@ static const char help[] =
     "  --debug=impl       The same, but let the JIT choose its own sequence points\n"
     "  --debug=opt        Write the PDB, but let the JIT optimise\n"
     "  --key FILE.snk     Sign with this strong-name key\n"
-    "  -h, --help         Show this help\n";
+    "  --check            Run `ilk check` on the result, and report by the text's "
+    "lines\n" REFERENCE_HELP "  -h, --help         Show this help\n";
 
 enum {
     OPTION_DEBUG = 256,
-    OPTION_KEY
+    OPTION_KEY,
+    OPTION_CHECK,
 };
 
 static uint32_t debug_mode(const char *value)
@@ -41,7 +44,13 @@ static int run(AssembleOptions options)
     Error error;
     bool assembled = assemble(&options, &report, &error);
     fputs(buffer_string(&report), stderr);
-    return assembled ? EXIT_DONE : report_bad_input(&error);
+    if (!assembled)
+        return report_bad_input(&error);
+    if (!options.check)
+        return EXIT_DONE;
+    CLEANUP(findings_deinit) Findings findings = {.stream = stderr};
+    findings_add(&findings, options.output, options.check);
+    return findings_finish(&findings);
 }
 
 int asm_command(int argc, char **argv)
@@ -50,11 +59,16 @@ int asm_command(int argc, char **argv)
         {"output", required_argument, NULL, 'o'},
         {"debug", optional_argument, NULL, OPTION_DEBUG},
         {"key", required_argument, NULL, OPTION_KEY},
+        {"check", no_argument, NULL, OPTION_CHECK},
+        {"reference", required_argument, NULL, 'r'},
         {"help", no_argument, NULL, 'h'},
         {0},
     };
-    AssembleOptions options = {0};
-    for (int option; (option = getopt_long(argc, argv, ":o:h", known, NULL)) != -1;) {
+    CLEANUP(references_release) References *references = references_create();
+    CLEANUP(check_report_deinit) CheckReport check = {0};
+    AssembleOptions options = {.references = references};
+    Error error;
+    for (int option; (option = getopt_long(argc, argv, ":o:r:h", known, NULL)) != -1;) {
         switch (option) {
         case 'o':
             options.output = optarg;
@@ -66,6 +80,13 @@ int asm_command(int argc, char **argv)
             break;
         case OPTION_KEY:
             options.key = optarg;
+            break;
+        case OPTION_CHECK:
+            options.check = &check;
+            break;
+        case 'r':
+            if (!references_add(references, optarg, &error))
+                return report_bad_input(&error);
             break;
         case 'h':
             fputs(help, stdout);
@@ -79,5 +100,6 @@ int asm_command(int argc, char **argv)
     if (!options.output && strcmp(argv[optind], STANDARD_STREAM) == 0)
         return report_bad_call("asm", "text from standard input needs -o");
     options.inputs = (const char *const *)argv + optind;
+    references_add_folder_of(references, options.inputs[0]);
     return run(options);
 }

@@ -12,9 +12,13 @@ enum {
 
 int dis_command(int argc, char **argv);
 int asm_command(int argc, char **argv);
+int check_command(int argc, char **argv);
 int debug_command(int argc, char **argv);
 int trace_command(int argc, char **argv);
 int dap_command(int argc, char **argv);
+
+#define REFERENCE_HELP \
+    "  -r, --reference R  Look for assemblies first in R: a FILE, a DIR, or an @LIST of those\n"
 
 /* These write to standard error, and return the exit status. */
 int report_bad_input(const Error *error);

@@ -15,6 +15,8 @@ static const char help[] =
     "                     folder FILE.d. Without it, all goes to standard output.\n"
     "  --no-lines         Leave the PDB out, apart from the names of locals\n"
     "  --source           Show the source lines as comments\n"
+    "  --stack            Show the types on the stack before each instruction, as "
+    "comments\n" REFERENCE_HELP
     "  --type NAME        Show only the types whose names end so, such as List or Outer/Inner\n"
     "  --method NAME      Show only the methods of this name; Type::Method names the type too\n"
     "  --diffable         Sort the text, and leave out offsets and all else that makes two builds\n"
@@ -26,6 +28,7 @@ static const char help[] =
 enum {
     OPTION_NO_LINES = 256,
     OPTION_SOURCE,
+    OPTION_STACK,
     OPTION_TYPE,
     OPTION_METHOD,
     OPTION_DIFFABLE,
@@ -59,6 +62,8 @@ int dis_command(int argc, char **argv)
         {"output", required_argument, NULL, 'o'},
         {"no-lines", no_argument, NULL, OPTION_NO_LINES},
         {"source", no_argument, NULL, OPTION_SOURCE},
+        {"stack", no_argument, NULL, OPTION_STACK},
+        {"reference", required_argument, NULL, 'r'},
         {"type", required_argument, NULL, OPTION_TYPE},
         {"method", required_argument, NULL, OPTION_METHOD},
         {"diffable", no_argument, NULL, OPTION_DIFFABLE},
@@ -66,9 +71,11 @@ int dis_command(int argc, char **argv)
         {"help", no_argument, NULL, 'h'},
         {0},
     };
-    DisassembleOptions options = {.notices = &standard_error_notices};
+    CLEANUP(references_release) References *references = references_create();
+    DisassembleOptions options = {.references = references, .notices = &standard_error_notices};
+    Error error;
     const char *colour = NULL;
-    for (int option; (option = getopt_long(argc, argv, ":o:h", known, NULL)) != -1;) {
+    for (int option; (option = getopt_long(argc, argv, ":o:r:h", known, NULL)) != -1;) {
         switch (option) {
         case 'o':
             options.output = optarg;
@@ -78,6 +85,13 @@ int dis_command(int argc, char **argv)
             break;
         case OPTION_SOURCE:
             options.with_source = true;
+            break;
+        case OPTION_STACK:
+            options.with_stack = true;
+            break;
+        case 'r':
+            if (!references_add(references, optarg, &error))
+                return report_bad_input(&error);
             break;
         case OPTION_TYPE:
             options.selection.type = optarg;
@@ -103,6 +117,5 @@ int dis_command(int argc, char **argv)
     if (!choose_colour(colour, &options))
         return report_bad_call("dis", "--color takes always, never or auto, not '%s'", colour);
     options.input = argv[optind];
-    Error error;
     return disassemble(&options, &error) ? EXIT_DONE : report_bad_input(&error);
 }

@@ -10,6 +10,7 @@ static const struct {
 } commands[] = {
     {"dis", dis_command, "Turn an assembly and its PDB into IL text"},
     {"asm", asm_command, "Turn IL text into an assembly and its PDB"},
+    {"check", check_command, "Find invalid IL, and references that do not resolve"},
     {"debug", debug_command, "Run a program under the debugger"},
     {"trace", trace_command, "Print each IL instruction of a method as it runs, with the stack"},
     {"dap", dap_command, "Serve that debugger to an editor, on standard input and output"},

@@ -22,8 +22,9 @@ bool disassembly_init(Disassembly *disassembly, Place place, Error *error)
     CLEANUP(buffer_deinit) Buffer text = {0};
     for (Cursor code = cursor_over(body.code); cursor_remaining(&code); text.size = 0) {
         Instruction instruction;
+        size_t offset = code.offset;
         if (!instruction_decode(&code, &instruction, error))
-            return false;
+            return FAIL_WITHIN(error, "IL_%04zx", offset);
         spell_instruction(&speller, &text, &instruction, &style);
         Span kept = arena_copy(&disassembly->arena, buffer_span(&text));
         VECTOR_PUSH(&disassembly->lines,

@@ -15,16 +15,6 @@ bool place_body(Place place, MethodBody *body, Error *error)
     return bytes.size ? method_body_read(body, bytes, error) : FAIL(error, "it has no IL");
 }
 
-/* The last visible point at or before the offset; or else the first one after it; or null. */
-static const SequencePoint *nearest_visible(const SequencePoints *points, uint32_t offset)
-{
-    const SequencePoint *found = NULL;
-    VECTOR_EACH (point, points)
-        if (!sequence_point_is_hidden(point) && (!found || point->offset <= offset))
-            found = point;
-    return found;
-}
-
 bool place_has_points(Place place)
 {
     CLEANUP(vector_deinit) SequencePoints points = {0};
@@ -51,7 +41,7 @@ SourceLine place_line(Place place)
 {
     CLEANUP(vector_deinit) SequencePoints points = {0};
     place_points(place, &points);
-    return line_of_point(place.module, nearest_visible(&points, place.offset));
+    return line_of_point(place.module, sequence_points_nearest(&points, place.offset));
 }
 
 KnownGuid place_language(Place place)
@@ -161,7 +151,7 @@ static Place first_statement(DebugModule *module, uint32_t method)
 {
     CLEANUP(vector_deinit) SequencePoints points = {0};
     place_points((Place){module, method, 0}, &points);
-    const SequencePoint *first = nearest_visible(&points, 0);
+    const SequencePoint *first = sequence_points_nearest(&points, 0);
     return (Place){module, method, first ? first->offset : 0};
 }
 

@@ -1,6 +1,11 @@
 /* A method's body: its instructions, with the marks that stand between them. */
 #include "dis/parts.h"
+#include "flow/stack_text.h"
 #include "metadata/flags.h"
+
+enum {
+    STACK_COMMENT_COLUMN = 48
+};
 
 /* A byte that starts no instruction is written as itself. */
 static Instruction decode_next(Printer *printer, Cursor *code)
@@ -23,6 +28,8 @@ static bool decode(Printer *printer, Span bytes, Error *error)
     MethodState *method = &printer->method;
     if (!method_body_read(&method->body, bytes, error))
         return false;
+    if (printer->options->with_stack)
+        typing_run(&method->typing, method->row, bytes);
     size_t size = method->body.code.size;
     VECTOR_RESERVE(&method->labelled, size + 1);
     memset(method->labelled.items, false, size);
@@ -108,6 +115,20 @@ static bool leads_to(const Instruction *instruction, size_t offset)
     return false;
 }
 
+/* A fault in the code keeps what follows it from being typed. */
+static void print_stack(Printer *printer, uint32_t offset)
+{
+    const Typing *typing = &printer->method.typing;
+    const TypedInstruction *typed = typing_at(typing, offset);
+    size_t column = buffer_last_line(printer->text).size;
+    buffer_fill(printer->text, ' ', STACK_COMMENT_COLUMN - MINIMUM(column, STACK_COMMENT_COLUMN));
+    print(printer, " // ");
+    if (typed && typed->is_reachable)
+        spell_stack(&printer->speller, printer->text, typed->before);
+    else
+        print(printer, typing->faults.count ? "not typed" : "unreachable");
+}
+
 static void print_instructions(Printer *printer, bool needs_end_label)
 {
     MethodState *method = &printer->method;
@@ -118,6 +139,8 @@ static void print_instructions(Printer *printer, bool needs_end_label)
         next_mark = print_marks(printer, next_mark, instruction->offset);
         start_line(printer, "");
         spell_instruction(&printer->speller, printer->text, instruction, style);
+        if (printer->options->with_stack)
+            print_stack(printer, instruction->offset);
         end_line(printer);
         if (instruction->info->flow < FLOW_FORK)
             continue;

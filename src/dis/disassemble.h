@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "metadata/references.h"
 #include "syntax/markup.h"
 #include "syntax/speller.h"
 
@@ -39,7 +40,8 @@ typedef struct DisassembleOptions {
      * with ".d" added; on standard output they are part of the text. */
     const char *output;
 
-    bool without_pdb, with_source;
+    bool without_pdb, with_source, with_stack;
+    const References *references; /* For `with_stack`: the places that are searched first. */
     bool diffable; /* Sorted, and without what changes from build to build. It needs `without_pdb`.
                     */
     bool with_bytes, with_type_list, with_forward_classes, with_raw_handlers,

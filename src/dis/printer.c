@@ -30,6 +30,9 @@ void printer_init(Printer *printer, const Subject *subject)
     speller_init(&printer->speller, metadata);
     printer->speller.dialect = subject->options->dialect;
     printer->speller.twins = &subject->twins;
+    if (subject->options->with_stack)
+        printer->method.typing.types = (StackTypes){
+            metadata, .references = references_for(subject->options->references, &subject->module)};
 }
 
 void printer_deinit(Printer *printer)
@@ -45,6 +48,8 @@ void printer_deinit(Printer *printer)
     buffer_deinit(&method->mark_text);
     vector_deinit(&method->points);
     stack_meter_deinit(&method->meter);
+    references_destroy(method->typing.types.references);
+    typing_deinit(&method->typing);
     arena_deinit(&method->arena);
     speller_deinit(&printer->speller);
 }

@@ -9,6 +9,7 @@
 #include "dis/attachments.h"
 #include "dis/disassemble.h"
 #include "dis/instruction.h"
+#include "flow/typing.h"
 #include "il/code_layout.h"
 #include "il/stack_depth.h"
 #include "pe/native.h"
@@ -69,6 +70,7 @@ typedef struct MethodState {
     Buffer mark_text;
     SequencePoints points;
     StackMeter meter;
+    Typing typing; /* If the text shows the stack. Its references are its own. */
     Arena arena;
 } MethodState;
 

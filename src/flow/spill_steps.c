@@ -28,13 +28,8 @@ static bool variable_allows_ref_struct(const Typing *typing, Span signature)
 
 static bool may_be_ref_struct(const Typing *typing, const StackType *type)
 {
-    if (type->kind != STACK_VALUE)
-        return type->kind == STACK_VARIABLE && variable_allows_ref_struct(typing, type->signature);
-    Resolved definition = resolve_type(typing->types.references, typing->types.metadata,
-                                       signature_named_type(type->signature));
-    return definition.row &&
-           metadata_find_attribute(definition.metadata, token_make(TABLE_TYPE_DEF, definition.row),
-                                   "System.Runtime.CompilerServices", "IsByRefLikeAttribute");
+    return type->kind == STACK_VARIABLE ? variable_allows_ref_struct(typing, type->signature)
+                                        : stack_type_is_ref_struct(&typing->types, type);
 }
 
 /* A ref struct cannot be boxed, so the JIT must see what is done with the box, and leave it out. */

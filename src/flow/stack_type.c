@@ -2,10 +2,6 @@
 
 #include "metadata/flags.h"
 
-enum {
-    DEEPEST_BASE = 256 /* Damaged metadata can derive a type from itself. */
-};
-
 void stack_types_deinit(StackTypes *types)
 {
     map_deinit(&types->by_signature);
@@ -48,20 +44,9 @@ static bool is_value_type(Resolved type)
 /* A signature must name these types of the core library by their elements (II.23.2.16). */
 static ElementType own_element(Resolved type)
 {
-    static const char *const names[] = {
-        [ELEMENT_VOID] = "Void",     [ELEMENT_BOOLEAN] = "Boolean",
-        [ELEMENT_CHAR] = "Char",     [ELEMENT_I1] = "SByte",
-        [ELEMENT_U1] = "Byte",       [ELEMENT_I2] = "Int16",
-        [ELEMENT_U2] = "UInt16",     [ELEMENT_I4] = "Int32",
-        [ELEMENT_U4] = "UInt32",     [ELEMENT_I8] = "Int64",
-        [ELEMENT_U8] = "UInt64",     [ELEMENT_R4] = "Single",
-        [ELEMENT_R8] = "Double",     [ELEMENT_STRING] = "String",
-        [ELEMENT_I] = "IntPtr",      [ELEMENT_U] = "UIntPtr",
-        [ELEMENT_OBJECT] = "Object", [ELEMENT_TYPED_BY_REF] = "TypedReference",
-    };
     bool is_core = !type.metadata->rows[TABLE_ASSEMBLY_REF];
-    for (ElementType element = 0; is_core && element < COUNT_OF(names); element++)
-        if (names[element] && is_named(type, names[element]))
+    for (ElementType element = 0; is_core && element <= ELEMENT_OBJECT; element++)
+        if (element_type_name(element) && is_named(type, element_type_name(element)))
             return element;
     return ELEMENT_END;
 }
@@ -248,12 +233,20 @@ const StackType *stack_type_handle(StackTypes *types, const char *name)
     return type;
 }
 
-/* Joins. */
-
 static Resolved definition_of(const StackTypes *types, const StackType *type)
 {
     return resolve_type(types->references, types->metadata, signature_named_type(type->signature));
 }
+
+bool stack_type_is_ref_struct(const StackTypes *types, const StackType *type)
+{
+    Resolved definition = type->kind == STACK_VALUE ? definition_of(types, type) : (Resolved){0};
+    return definition.row &&
+           metadata_find_attribute(definition.metadata, token_make(TABLE_TYPE_DEF, definition.row),
+                                   "System.Runtime.CompilerServices", "IsByRefLikeAttribute");
+}
+
+/* Joins. */
 
 static bool same_definition(Resolved a, Resolved b)
 {

@@ -74,5 +74,7 @@ const StackType *stack_type_handle(StackTypes *types, const char *name);
 /* The TypeDef or TypeRef of a class or a value type, generic or not; or zero. */
 Token signature_named_type(Span signature);
 
+bool stack_type_is_ref_struct(const StackTypes *types, const StackType *type);
+
 /* The type of a slot where two paths meet; null if the JIT cannot join them. */
 const StackType *stack_type_join(StackTypes *types, const StackType *a, const StackType *b);

@@ -71,14 +71,14 @@ bool instruction_decode(Cursor *code, Instruction *instruction, Error *error)
     if (value == OPCODE_ESCAPE)
         value = 0x100 | cursor_u8(code);
     if (value >= OPCODE_LIMIT || !opcode_infos[value].mnemonic.size)
-        return FAIL(error, "IL_%04x: 0x%s%02x is not an opcode", offset,
-                    value > UINT8_MAX ? "fe" : "", value & UINT8_MAX);
+        return FAIL(error, "0x%s%02x is not an opcode", value > UINT8_MAX ? "fe" : "",
+                    value & UINT8_MAX);
 
     const OpcodeInfo *info = &opcode_infos[value];
     int64_t operand = read_operand(code, info->operand);
     Span distances = cursor_span(code, info->operand == OPERAND_SWITCH ? (uint64_t)operand * 4 : 0);
     *instruction = (Instruction){offset, (uint32_t)code->offset, value, info, operand, distances};
-    return !code->failed || FAIL(error, "IL_%04x: the code ends within an instruction", offset);
+    return !code->failed || FAIL(error, "the code ends within an instruction");
 }
 
 uint32_t instruction_target_count(const Instruction *instruction)

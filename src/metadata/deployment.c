@@ -140,12 +140,13 @@ static void add_framework(const char *versions_folder, Version wanted, Arena *ar
 }
 
 /* Returns the version that is asked for, or zero. */
-static Version add_requested(const char *shared, const json_t *request, Arena *arena,
-                             Paths *folders)
+static Version add_requested(const char *shared, const json_t *options, const json_t *request,
+                             Arena *arena, Paths *folders)
 {
     if (!*text_at(request, "name"))
         return 0;
-    Version wanted = version_of(span_of(text_at(request, "version")));
+    bool wants_newest = strcasecmp(text_at(options, "rollForward"), "LatestMajor") == 0;
+    Version wanted = wants_newest ? UINT64_MAX : version_of(span_of(text_at(request, "version")));
     add_framework(arena_format(arena, "%s/%s", shared, text_at(request, "name")), wanted, arena,
                   folders);
     return wanted;
@@ -159,9 +160,10 @@ void deployment_frameworks(const char *program, Arena *arena, Paths *folders)
     json_auto_t *root = read_companion(program, ".runtimeconfig.json", arena);
     const json_t *options = json_object_get(root, "runtimeOptions");
     const json_t *requests = json_object_get(options, "frameworks");
-    Version wanted = add_requested(shared, json_object_get(options, "framework"), arena, folders);
+    Version wanted =
+        add_requested(shared, options, json_object_get(options, "framework"), arena, folders);
     for (size_t i = 0; i < json_array_size(requests); i++)
-        wanted = add_requested(shared, json_array_get(requests, i), arena, folders);
+        wanted = add_requested(shared, options, json_array_get(requests, i), arena, folders);
     add_framework(arena_format(arena, "%s/" BASE_FRAMEWORK, shared), wanted, arena, folders);
 
     CLEANUP(vector_deinit) Paths frameworks = {0};

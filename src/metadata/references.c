@@ -17,7 +17,6 @@ typedef struct Candidate {
 
 struct References {
     VECTOR(Candidate *) candidates;
-    VECTOR(const Metadata *) loans;
     VECTOR(ModuleCache *) caches;
     Map candidate_by_name, loan_by_name, cache_by_address;
     Buffer key;
@@ -47,7 +46,6 @@ void references_destroy(References *references)
         arena_deinit(&(*cache)->arena);
     }
     vector_deinit(&references->candidates);
-    vector_deinit(&references->loans);
     vector_deinit(&references->caches);
     map_deinit(&references->candidate_by_name);
     map_deinit(&references->loan_by_name);
@@ -87,16 +85,6 @@ static void add_candidate(References *references, Span name, const char *path)
     else
         entry->pointer = candidate;
     VECTOR_PUSH(&references->candidates, candidate);
-}
-
-References *references_copy(const References *references)
-{
-    References *copy = references_create();
-    VECTOR_EACH (candidate, &references->candidates)
-        add_candidate(copy, (*candidate)->name, (*candidate)->path);
-    VECTOR_EACH (loan, &references->loans)
-        references_lend(copy, *loan);
-    return copy;
 }
 
 static void add_files(References *references, const Paths *paths)
@@ -187,10 +175,18 @@ void references_lend(References *references, const Metadata *metadata)
         return;
     Span name = folded(references, metadata_string(metadata, ASSEMBLY_NAME, 1));
     MapEntry *entry = map_insert(&references->loan_by_name, name);
-    if (!entry->pointer) {
+    if (!entry->pointer)
         entry->pointer = (void *)metadata;
-        VECTOR_PUSH(&references->loans, metadata);
-    }
+}
+
+References *references_for(const References *given, const Module *input)
+{
+    References *references = references_create();
+    references_lend(references, &input->metadata);
+    VECTOR_EACH (candidate, &given->candidates)
+        add_candidate(references, (*candidate)->name, (*candidate)->path);
+    references_add_input(references, input->path);
+    return references;
 }
 
 /* Searching. */

@@ -12,8 +12,9 @@ typedef struct References References;
 
 References *references_create(void);
 
-/* For another thread or another input. It has the same places and loans, and nothing open. */
-References *references_copy(const References *references);
+/* A new one for an input: the module itself, the places in `given`, then those that its path
+ * implies. It only reads `given`, so threads can share that. */
+References *references_for(const References *given, const Module *input);
 void references_destroy(References *references);
 
 /* For CLEANUP. */

@@ -2,10 +2,8 @@
 
 #include "metadata/signature_match.h"
 
-/* Damaged files can make a circle of each of these. */
 enum {
-    MOST_FORWARDS = 64,
-    MOST_ANCESTORS = 256,
+    MOST_FORWARDS = 64 /* They can make a circle. */
 };
 
 static Resolved resolved(const Metadata *metadata, uint32_t row)
@@ -40,7 +38,9 @@ const Metadata *resolve_scope(References *references, const Metadata *metadata, 
 
 /* Types. */
 
-static Resolved outermost_type(References *references, const Metadata *home, Span space, Span name)
+/* If the type is not found, `lost` may receive the assembly that the last forwarder names. */
+static Resolved follow_forwards(References *references, const Metadata *home, Span space, Span name,
+                                Span *lost)
 {
     for (int forwards = 0; home && forwards < MOST_FORWARDS; forwards++) {
         TypeIndex *types = &references_cache(references, home)->types;
@@ -48,10 +48,29 @@ static Resolved outermost_type(References *references, const Metadata *home, Spa
         uint32_t exported = row ? 0 : type_index_exported(types, home, space, name);
         if (!exported)
             return resolved(home, row);
-        home = resolve_scope(references, home,
-                             metadata_token(home, EXPORTED_TYPE_IMPLEMENTATION, exported));
+        Token scope = metadata_token(home, EXPORTED_TYPE_IMPLEMENTATION, exported);
+        const Metadata *next = resolve_scope(references, home, scope);
+        if (!next && token_table(scope) == TABLE_ASSEMBLY_REF)
+            *lost = metadata_string(home, ASSEMBLY_REF_NAME, token_row(scope));
+        home = next;
     }
     return (Resolved){0};
+}
+
+Resolved resolve_type_in(References *references, const Metadata *home, Span space, Span name)
+{
+    Span ignored;
+    return follow_forwards(references, home, space, name, &ignored);
+}
+
+Span resolve_lost_forward(References *references, const Metadata *metadata, uint32_t type)
+{
+    Span lost = {0};
+    Token scope = metadata_token(metadata, TYPE_REF_SCOPE, type);
+    follow_forwards(references, resolve_scope(references, metadata, scope),
+                    metadata_string(metadata, TYPE_REF_NAMESPACE, type),
+                    metadata_string(metadata, TYPE_REF_NAME, type), &lost);
+    return lost;
 }
 
 static Resolved nested_type(References *references, Resolved outer, Span space, Span name)
@@ -84,7 +103,7 @@ static Resolved type_ref(References *references, const Metadata *metadata, uint3
             references, type_ref(references, metadata, token_row(scope), depth + 1), space, name);
     else
         *known =
-            outermost_type(references, resolve_scope(references, metadata, scope), space, name);
+            resolve_type_in(references, resolve_scope(references, metadata, scope), space, name);
     return *known;
 }
 
@@ -125,8 +144,8 @@ Resolved resolve_core_type(References *references, const char *name)
                                             "System.Private.CoreLib"};
     Resolved type = {0};
     for (size_t i = 0; i < COUNT_OF(libraries) && !type.row; i++)
-        type = outermost_type(references, references_find(references, span_of(libraries[i])),
-                              SPAN("System"), span_of(name));
+        type = resolve_type_in(references, references_find(references, span_of(libraries[i])),
+                               SPAN("System"), span_of(name));
     return type;
 }
 
@@ -181,7 +200,7 @@ static uint32_t own_member(References *references, Resolved type, const Substitu
 static Resolved find_member(References *references, Resolved type, const MemberSought *sought)
 {
     bool is_inherited = sought->is_method && !span_is(sought->name, ".ctor");
-    Substitution chain[MOST_ANCESTORS];
+    Substitution chain[DEEPEST_BASE];
     const Substitution *substitution = NULL;
     for (size_t i = 0; type.row && i < COUNT_OF(chain); i++) {
         uint32_t row = own_member(references, type, substitution, sought);

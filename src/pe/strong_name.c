@@ -53,6 +53,15 @@ void strong_name_public_key(const StrongNameKey *key, Buffer *blob)
     buffer_add(blob, key->modulus);
 }
 
+Span strong_name_token(Span public_key, Arena *arena)
+{
+    Digest hash = digest_of(DIGEST_SHA1, public_key);
+    uint8_t token[8];
+    for (size_t i = 0; i < sizeof token; i++)
+        token[i] = hash.bytes[hash.size - 1 - i];
+    return arena_copy(arena, span_make(token, sizeof token));
+}
+
 uint32_t strong_name_size(Span public_key)
 {
     size_t modulus_size = span_skip(public_key, ASSEMBLY_KEY_HEADER_SIZE + BLOB_HEADER_SIZE).size;

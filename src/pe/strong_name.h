@@ -1,6 +1,7 @@
 /* Strong names: the RSA key of a .snk file, and the signature of an image (ECMA-335 II.6.2.1.3). */
 #pragma once
 
+#include "base/arena.h"
 #include "pe/writer.h"
 
 /* The numbers are little-endian, and borrowed from the file. */
@@ -18,6 +19,9 @@ static inline bool strong_name_key_can_sign(const StrongNameKey *key)
 
 /* Appends the public key as the Assembly table holds it. */
 void strong_name_public_key(const StrongNameKey *key, Buffer *blob);
+
+/* The eight bytes that stand for a public key in a reference. */
+Span strong_name_token(Span public_key, Arena *arena);
 
 /* The room that the signature takes in an assembly with this public key. */
 uint32_t strong_name_size(Span public_key);

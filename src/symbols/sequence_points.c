@@ -106,3 +106,12 @@ uint32_t sequence_points_write(const SequencePoints *points, Token locals, Buffe
     }
     return document;
 }
+
+const SequencePoint *sequence_points_nearest(const SequencePoints *points, uint32_t offset)
+{
+    const SequencePoint *found = NULL;
+    VECTOR_EACH (point, points)
+        if (!sequence_point_is_hidden(point) && (!found || point->offset <= offset))
+            found = point;
+    return found;
+}

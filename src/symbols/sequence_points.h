@@ -30,6 +30,9 @@ static inline bool sequence_point_is_hidden(const SequencePoint *point)
 MUST_CHECK bool sequence_points_read(SequencePoints *points, const Metadata *pdb, uint32_t method,
                                      Error *error);
 
+/* The last visible point at or before the offset; or else the first one after it; or null. */
+const SequencePoint *sequence_points_nearest(const SequencePoints *points, uint32_t offset);
+
 /* Appends the blob for points whose offsets rise, and whose ends follow their starts. Returns the
  * value for the method's Document column. */
 uint32_t sequence_points_write(const SequencePoints *points, Token locals, Buffer *blob);

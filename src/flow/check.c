@@ -1,0 +1,146 @@
+#include "flow/check.h"
+
+#include "flow/checker.h"
+#include "metadata/flags.h"
+#include "symbols/document.h"
+#include "symbols/sequence_points.h"
+
+const char *finding_kind_name(FindingKind kind)
+{
+    static const char *const names[] = {
+#define FINDING(id, name) [FINDING_##id] = (name),
+#include "flow/findings.def"
+    };
+    return names[kind];
+}
+
+void check_report_deinit(CheckReport *report)
+{
+    vector_deinit(&report->findings);
+    vector_deinit(&report->omissions);
+    arena_deinit(&report->arena);
+}
+
+void check_report_omit(CheckReport *report, const char *reason, size_t methods)
+{
+    VECTOR_EACH (omission, &report->omissions)
+        if (strcmp(omission->reason, reason) == 0) {
+            omission->methods += methods;
+            return;
+        }
+    VECTOR_PUSH(&report->omissions,
+                (Omission){arena_string(&report->arena, span_of(reason)), methods});
+}
+
+static void checker_deinit(Checker *checker)
+{
+    typing_deinit(&checker->typing);
+    speller_deinit(&checker->speller);
+    map_deinit(&checker->problems);
+    references_destroy(checker->references);
+    arena_deinit(&checker->arena);
+}
+
+static void report_fault(Checker *checker, const FlowFault *fault)
+{
+    static const FindingKind kinds[] = {
+        [FLOW_UNDECODABLE] = FINDING_CODE,   [FLOW_BAD_TOKEN] = FINDING_CODE,
+        [FLOW_BAD_VARIABLE] = FINDING_CODE,  [FLOW_BAD_TARGET] = FINDING_BRANCH,
+        [FLOW_BAD_CLAUSE] = FINDING_HANDLER, [FLOW_UNDERFLOW] = FINDING_UNDERFLOW,
+        [FLOW_BAD_JOIN] = FINDING_JOIN,      [FLOW_FALLS_OFF] = FINDING_FALLS_OFF,
+    };
+    Finding *finding = checker_report(checker, kinds[fault->kind], fault->offset, fault->message);
+    if (fault->kind == FLOW_BAD_JOIN) {
+        finding->stack = checker_spell_stack(checker, fault->stack);
+        finding->other_stack = checker_spell_stack(checker, fault->other);
+    }
+}
+
+static void check_method(Checker *checker, uint32_t method, Span body)
+{
+    const Metadata *metadata = checker->metadata;
+    Typing *typing = &checker->typing;
+    speller_enter(&checker->speller, metadata_list_owner(metadata, TYPE_DEF_METHODS, method),
+                  method);
+    typing_run(typing, method, body);
+    VECTOR_EACH (fault, &typing->faults)
+        report_fault(checker, fault);
+    check_references(checker);
+    /* The typing follows no path unless the code has a sound shape. */
+    if (typing->code.count && typing->code.items[0].is_reachable) {
+        check_regions(checker);
+        check_instructions(checker);
+        check_operands(checker);
+    }
+}
+
+static void check_methods(Checker *checker, const Module *module)
+{
+    const Metadata *metadata = checker->metadata;
+    ROWS_EACH (method, metadata_all(metadata, TABLE_METHOD)) {
+        if (!metadata_number(metadata, METHOD_RVA, method))
+            continue;
+        bool is_il = !(metadata_number(metadata, METHOD_IMPL_FLAGS, method) & IMPL_CODE_TYPE_MASK);
+        checker->omission = is_il ? NULL : "the code is not IL";
+        if (is_il)
+            check_method(checker, method, module_body_bytes(module, method));
+        if (checker->omission)
+            check_report_omit(checker->report, checker->omission, 1);
+        else
+            checker->report->checked++;
+    }
+}
+
+static int compare_findings(const void *a, const void *b)
+{
+    const Finding *first = a, *second = b;
+    return first->method != second->method ? COMPARE(first->method, second->method)
+                                           : COMPARE(first->offset, second->offset);
+}
+
+bool check_module(const Module *module, const References *given, CheckReport *report, Error *error)
+{
+    const Metadata *metadata = &module->metadata;
+    if (!metadata_validate(metadata, metadata, error))
+        return FAIL_WITHIN(error, "%s", module->path);
+    References *references = references_for(given, module);
+    CLEANUP(checker_deinit)
+    Checker checker = {metadata, references, report, .typing.types = {metadata, references}};
+    speller_init(&checker.speller, metadata);
+    check_methods(&checker, module);
+    checker.typing.method = 0;
+    speller_enter(&checker.speller, 0, 0);
+    check_other_references(&checker);
+    VECTOR_SORT(&report->findings, compare_findings);
+    return true;
+}
+
+static void find_line(const Module *module, const Pdb *pdb, Finding *finding, Arena *arena)
+{
+    CLEANUP(vector_deinit) SequencePoints points = {0};
+    CLEANUP(buffer_deinit) Buffer path = {0};
+    Error ignored;
+    if (!finding->method ||
+        !sequence_points_read(&points, &pdb->metadata, finding->method, &ignored))
+        return;
+    const SequencePoint *point = sequence_points_nearest(&points, finding->offset);
+    if (!point || !document_name(pdb, point->document, &path, &ignored))
+        return;
+    finding->file = document_file(arena, module, arena_string(arena, buffer_span(&path)));
+    finding->line = point->line;
+    finding->column = point->column;
+}
+
+bool check_file(const char *path, const References *given, CheckReport *report, Error *error)
+{
+    CLEANUP(module_deinit) Module module = {0};
+    CLEANUP(pdb_deinit) Pdb pdb = {0};
+    if (!module_init(&module, path, error) || !check_module(&module, given, report, error))
+        return false;
+    /* A PDB that is damaged or is another build's costs only the lines. */
+    Error ignored;
+    if (report->findings.count && pdb_init(&pdb, &module, &ignored))
+        VECTOR_EACH (finding, &report->findings)
+            find_line(&module, &pdb, finding, &report->arena);
+    return true;
+}
