@@ -37,7 +37,8 @@ References *exact_references(Exact *exact)
 
 Typing exact_typing(Exact *exact, const DebugModule *module)
 {
-    return (Typing){.types = {debug_module_metadata(module), exact_references(exact)}};
+    return (Typing){
+        .types = {debug_module_metadata(module), .references = exact_references(exact)}};
 }
 
 bool exact_spill(Typing *typing, Place place, Spill *spill, Error *error)
