@@ -105,7 +105,8 @@ bool check_module(const Module *module, const References *given, CheckReport *re
         return FAIL_WITHIN(error, "%s", module->path);
     References *references = references_for(given, module);
     CLEANUP(checker_deinit)
-    Checker checker = {metadata, references, report, .typing.types = {metadata, references}};
+    Checker checker = {metadata, references, report,
+                       .typing.types = {metadata, .references = references}};
     speller_init(&checker.speller, metadata);
     check_methods(&checker, module);
     checker.typing.method = 0;
