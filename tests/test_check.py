@@ -163,6 +163,12 @@ class Reports(TestCase):
             "0 methods checked, 1 skipped, 0 findings\n    1 skipped because the code is not IL\n",
         )
 
+    def test_damaged_type_signature(self):
+        self.assemble(".assembly Test {} .method static void M() { ldtoken int32[][] pop ret }")
+        path = self.folder / "Test.dll"
+        path.write_bytes(path.read_bytes().replace(b"\x1d\x1d\x08", b"\x1d\x1d\x17"))
+        self.assertIn("the type 0x1b000001 is damaged", ilk("check", path, status=1).stdout)
+
     def test_unreadable_input_does_not_stop_the_others(self):
         self.assemble(BROKEN)
         result = ilk("check", "Test.il", "Test.dll", cwd=self.folder, status=1)

@@ -250,7 +250,10 @@ static void check_type_token(const Use *use, Token type)
     }
     Cursor signature =
         cursor_over(metadata_blob(use->checker->metadata, TYPE_SPEC_SIGNATURE, token_row(type)));
-    check_type(use, &signature, 0);
+    if (stack_types_signature(&use->checker->typing.types, type).size)
+        check_type(use, &signature, 0);
+    else
+        MISUSE(use, "the signature of the type 0x%08x is damaged", type);
 }
 
 /* Members. */
