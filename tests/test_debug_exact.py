@@ -60,6 +60,14 @@ class Stops(TestCase):
         self.assertEqual(slots(result), ["$0 = (nint) -2", "$1 = (double) 0.25"])
         self.assertIn(f"exited with code {alone}.", result.stdout)
 
+    def test_invalid_il_fails_as_it_does_alone(self):
+        text, assembly = self.folder / "Bad.il", self.folder / "Bad.dll"
+        source = (SOURCES / "Stack.il").read_text()
+        text.write_text(source.replace("stloc.0 // @store", "dup stloc.0"))
+        ilk("asm", "--debug", text, "-o", assembly)
+        self.assertIn("InvalidProgramException", dotnet(assembly, status=None).stderr)
+        self.assertIn("InvalidProgramException", debug(assembly, "run").stdout)
+
     def test_where_nothing_can_stop_it_says_why(self):
         result = debug(
             written_by_hand(),
@@ -259,6 +267,15 @@ class Agent(TestCase):
         }
         result = debug(program("Basic.cs"), "break Mix+IL_0003", "run", "continue", env=environment)
         self.assert_goes_on(result, "another profiler holds")
+
+    def test_when_the_runtime_does_not_allow_it(self):
+        for name, value, reason in [
+            ("DOTNET_EnableDiagnostics_IPC", "0", "no diagnostics socket"),
+            ("DOTNET_MODIFIABLE_ASSEMBLIES", "debug", "open to hot reload"),
+        ]:
+            commands = ["break Mix+IL_0003", "run", "stepi", "continue"]
+            result = debug(program("Basic.cs"), *commands, env={**os.environ, name: value})
+            self.assert_goes_on(result, reason)
 
     def test_when_it_is_missing(self):
         alone = shutil.copy(ILK, self.folder)

@@ -25,6 +25,8 @@ typedef struct Batch {
 } Batch;
 
 static Batch *batches;
+static _Thread_local uint32_t failure_count;
+static _Thread_local Result last_failure;
 static pthread_rwlock_t batches_lock = PTHREAD_RWLOCK_INITIALIZER;
 
 static void batch_destroy(Batch *batch)
@@ -99,7 +101,15 @@ Result bodies_replace(void *info, const AgentRequest *request, uint8_t *methods)
     pthread_rwlock_wrlock(&batches_lock);
     batches = batch;
     pthread_rwlock_unlock(&batches_lock);
-    return CALL(REQUEST_REJIT, info, batch->count, batch->modules, batch->tokens);
+    failure_count = 0;
+    result = CALL(REQUEST_REJIT, info, batch->count, batch->modules, batch->tokens);
+    return failure_count >= batch->count ? last_failure : result;
+}
+
+void bodies_note_failure(Result failure)
+{
+    failure_count++;
+    last_failure = failure;
 }
 
 void bodies_revert(void *info)

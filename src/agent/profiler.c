@@ -13,6 +13,7 @@ enum {
     ON_SHUTDOWN = 4,
     ON_ATTACH = 80,
     ON_REJIT_PARAMETERS = 84,
+    ON_REJIT_ERROR = 86,
     SLOT_COUNT = 89,
 };
 
@@ -67,6 +68,17 @@ static Result on_rejit_parameters(void *self, ModuleId module, uint32_t token, v
     return bodies_supply(info, module, token, control);
 }
 
+static Result on_rejit_error(void *self, ModuleId module, uint32_t token, uintptr_t function,
+                             Result failure)
+{
+    (void)self;
+    (void)module;
+    (void)token;
+    (void)function;
+    bodies_note_failure(failure);
+    return RESULT_OK;
+}
+
 __attribute__((visibility("default"))) Result
 DllGetClassObject(const InterfaceId *class, const InterfaceId *id, void **result);
 
@@ -80,5 +92,6 @@ Result DllGetClassObject(const InterfaceId *class, const InterfaceId *id, void *
     profiler_methods[ON_SHUTDOWN] = (Method *)on_shutdown;
     profiler_methods[ON_ATTACH] = (Method *)on_attach;
     profiler_methods[ON_REJIT_PARAMETERS] = (Method *)on_rejit_parameters;
+    profiler_methods[ON_REJIT_ERROR] = (Method *)on_rejit_error;
     return query(&factory, id, result);
 }

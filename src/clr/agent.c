@@ -143,5 +143,8 @@ bool clr_agent_replace(ClrProcess *process, const ClrBodies *bodies, const ClrWa
         return true;
     if (answer == AGENT_COLLECTIBLE)
         return FAIL(error, "its module can be unloaded, and the runtime rewrites no such module");
+    if (answer == COM_OPEN_TO_EDITS)
+        return FAIL(error,
+                    "its module is open to hot reload, and the runtime rewrites no such module");
     return com_check(answer, "rewrite it", error);
 }

@@ -16,6 +16,7 @@ typedef void ComMethod(void);
 #define COM_OK 0
 #define COM_NO_INTERFACE ((ComResult)0x80004002)
 #define COM_NO_ANSWER ((ComResult)0x80131C08)
+#define COM_OPEN_TO_EDITS ((ComResult)0x8013138A)
 #define COM_UNAVAILABLE ((ComResult)0x80131304) /* The optimiser has not kept a variable. */
 
 typedef enum ComInterface {

@@ -116,6 +116,27 @@ bool check_module(const Module *module, const References *given, CheckReport *re
     return true;
 }
 
+bool check_structure(Typing *typing, uint32_t method, Span body, Error *error)
+{
+    if (!typing_run(typing, method, body))
+        return FAIL(error, "IL_%04x: %s", typing->faults.items[0].offset,
+                    typing->faults.items[0].message);
+    CLEANUP(check_report_deinit) CheckReport report = {0};
+    Checker checker = {typing->types.metadata, typing->types.references, &report,
+                       .typing = *typing};
+    speller_init(&checker.speller, checker.metadata);
+    check_regions(&checker);
+    check_instructions(&checker);
+    *typing = checker.typing;
+    checker.typing = (Typing){0};
+    checker.references = NULL;
+    checker_deinit(&checker);
+    VECTOR_EACH (finding, &report.findings)
+        if (finding->kind != FINDING_MEMBER && finding->kind != FINDING_OPERAND)
+            return FAIL(error, "IL_%04x: %s", finding->offset, finding->message);
+    return true;
+}
+
 static void find_line(const Module *module, const Pdb *pdb, Finding *finding, Arena *arena)
 {
     CLEANUP(vector_deinit) SequencePoints points = {0};

@@ -2,7 +2,7 @@
  * not resolve. It is no verifier: unsafe code that the JIT accepts is sound. */
 #pragma once
 
-#include "metadata/references.h"
+#include "flow/typing.h"
 
 typedef enum FindingKind {
 #define FINDING(id, name) FINDING_##id,
@@ -54,3 +54,7 @@ MUST_CHECK bool check_module(const Module *module, const References *given, Chec
 /* The same for a file, with the lines of its PDB. */
 MUST_CHECK bool check_file(const char *path, const References *given, CheckReport *report,
                            Error *error);
+
+/* Types one method, and fails at the first fault in the use of the stack, of branches, of handlers
+ * or of prefixes. The JIT refuses those, where a wrong operand or reference may well pass. */
+MUST_CHECK bool check_structure(Typing *typing, uint32_t method, Span body, Error *error);

@@ -1,5 +1,6 @@
 #include "flow/spill.h"
 
+#include "flow/check.h"
 #include "flow/spill_locals.h"
 #include "flow/spill_steps.h"
 
@@ -350,9 +351,9 @@ static void move_clause(const Spiller *spiller, Clause *clause)
 
 bool spill_method(Spill *spill, Typing *typing, uint32_t method, Span bytes, Error *error)
 {
-    if (!typing_run(typing, method, bytes))
-        return FAIL(error, "its IL is invalid at IL_%04x: %s", typing->faults.items[0].offset,
-                    typing->faults.items[0].message);
+    /* The new code could be valid where the old is not, and so hide the fault. */
+    if (!check_structure(typing, method, bytes, error))
+        return FAIL_WITHIN(error, "its IL is invalid");
     CLEANUP(spiller_deinit) Spiller spiller = {typing, spill, .max_stack = 1};
     spill_locals_init(&spiller.locals, spill, typing);
     spiller.landings = ARENA_NEW(&spiller.arena, Landing, typing->code.count + 1);
