@@ -223,7 +223,7 @@ class Modules(TestCase):
         self.assertIn("exited with code 0", result.stdout)
 
     def test_emitted_code_on_the_stack(self):
-        result = debug(program("Loader.cs"), "break CalledBack", "run emit", "bt", "finish", "finish")
+        result = debug(program("Loader.cs"), "break CalledBack", "run emit", "bt", "fin", "fin")
         self.assertIn("Caller.Call() at IL_0000 in Emitted", frames(result)[1])
         self.assertEqual(shown_marks(result), ["invoke"])
 

@@ -137,6 +137,16 @@ class Stops(TestCase):
             dotnet(program("Exact.cs", optimize=True), status=7).stdout[-12:], result.stdout
         )
 
+    def test_the_setting_can_change_in_a_run(self):
+        commands = ["break Handlers", "run", "delete", "set exact all", "break Square.Area"]
+        result = exact(*commands, "continue", "up", "info stack", flags=["--exact=off"])
+        self.assertEqual(slots(result)[0], "$0 = (int) 100")
+
+    def test_a_method_that_is_called_often_stays_exact(self):
+        server = Running(self, "dotnet", program("Server.cs", optimize=True), "1")
+        result = debug_attached(server.pid, "b Turn+IL_0005", "hits 1 1000", "continue", "i stack")
+        self.assertRegex(slots(result)[0], r"\(ref long\)")
+
     def test_an_exception_names_the_same_lines(self):
         alone = dotnet(program("Behaviour.cs"), "throw", status=None).stderr
         result = debug(program("Behaviour.cs"), "run throw", "continue", flags=["--exact=all"])

@@ -271,6 +271,8 @@ class Exceptions(TestCase):
         result = debug(program("Doomed.cs"), "run", "print local", "run void", "print local")
         self.assertEqual(shown_marks(result), ["awaited", "forgotten"])
         self.assertEqual(variables(result), ["local = 7", "local = 8"])
+        exact = debug(program("Doomed.cs"), "run", "run void", flags=["--exact=all"])
+        self.assertEqual(shown_marks(exact), ["awaited", "forgotten"])
 
     def test_those_that_never_reach_your_code_stop_only_without_just_my_code(self):
         self.assertEqual(self.stops("catch throw OverflowException"), [])

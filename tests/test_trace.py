@@ -181,7 +181,7 @@ class EveryInstruction(TestCase):
     def test_steps_go_the_same_way_through_handlers(self):
         assembly = program("Exact.cs", optimize=False)
         offsets = [each["offset"] for each in trace(assembly, "Handlers")]
-        second = offsets[offsets.index(0, 1) + 1 :]
+        second = offsets[offsets.index(0, 1):][1:]
         result = debug(assembly, "break Handlers if divisor == 0", "run", f"nexti {len(second)}")
         stepped = re.findall(r"^IL_(\w+):", result.stdout, re.M)
         self.assertEqual([int(each, 16) for each in stepped], second)

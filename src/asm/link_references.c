@@ -80,7 +80,7 @@ Class *find_class(Linker *linker, const Reference *type)
     return enclosing ? class_named(linker, enclosing, type->name) : NULL;
 }
 
-static Token resolve_type(Linker *linker, const Reference *type)
+static Token link_type(Linker *linker, const Reference *type)
 {
     const Class *class = find_class(linker, type);
     if (class)
@@ -110,7 +110,7 @@ Token core_type_token(Linker *linker, const char *name)
     Span path = span_of(name);
     Reference outer = {REFERENCE_TYPE, .parent = &core, .name = span_split(&path, '/')};
     Reference inner = {REFERENCE_TYPE, .parent = &outer, .name = path};
-    return resolve_type(linker, path.size ? &inner : &outer);
+    return link_type(linker, path.size ? &inner : &outer);
 }
 
 Span resolve_signature(Linker *linker, Span signature)
@@ -168,7 +168,7 @@ static void report_missing_member(Linker *linker, const Reference *member)
                    SPAN_ARGS(member->name));
 }
 
-static Token resolve_member(Linker *linker, const Reference *member)
+static Token link_member(Linker *linker, const Reference *member)
 {
     Token owner =
         member->parent ? resolve_for(linker, member->parent, MEMBER_REF_PARENT) : GLOBAL_TYPE;
@@ -209,13 +209,13 @@ static Token resolve_afresh(Linker *linker, const Reference *reference)
         resolve(linker, reference->parent);
         return core_library(linker);
     case REFERENCE_TYPE:
-        return resolve_type(linker, reference);
+        return link_type(linker, reference);
     case REFERENCE_TYPE_SPEC:
         return SHARE_ROW(tables, TABLE_TYPE_SPEC, signature_blob(linker, reference));
     case REFERENCE_FIELD:
     case REFERENCE_METHOD:
     case REFERENCE_VARARG_CALL:
-        return resolve_member(linker, reference);
+        return link_member(linker, reference);
     case REFERENCE_METHOD_SPEC:
         method = resolve(linker, reference->parent);
         return SHARE_ROW(tables, TABLE_METHOD_SPEC, method, signature_blob(linker, reference));

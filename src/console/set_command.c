@@ -1,6 +1,7 @@
 /* `set`, for variables and for settings. */
 #include "base/shell_words.h"
 #include "console/command.h"
+#include "debug/rewriting.h"
 
 static Settings *settings_of(Interpreter *interpreter)
 {
@@ -27,7 +28,11 @@ static bool set_calls_to_show(Interpreter *interpreter, Span text, Error *error)
 
 static bool set_exact(Interpreter *interpreter, Span text, Error *error)
 {
-    return exact_mode_parse(text, &settings_of(interpreter)->exact, error);
+    ExactMode mode;
+    if (!exact_mode_parse(text, &mode, error))
+        return false;
+    session_set_exact(interpreter->view.session, mode);
+    return true;
 }
 
 static bool set_time_limit(Interpreter *interpreter, Span text, Error *error)

@@ -188,13 +188,19 @@ Hold session_hold(Session *session)
     return (Hold){is_held ? session : NULL};
 }
 
+/* Rewriting takes the events that came just before the pause. */
 void hold_release(Hold *hold)
 {
-    if (hold->session) {
-        session_rewrite_methods(hold->session);
-        session_choose_events(hold->session);
-        session_forget_frames(hold->session);
-        clr_process_continue(hold->session->process);
-    }
+    Session *session = hold->session;
     hold->session = NULL;
+    if (!session)
+        return;
+    session_rewrite_methods(session);
+    session_forget_frames(session);
+    if (session->pending.count) {
+        proceed(session);
+        return;
+    }
+    session_choose_events(session);
+    clr_process_continue(session->process);
 }

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "debug/emitted.h"
+#include "debug/rewriting.h"
 #include "debug/user_code.h"
 #include "pe/bundle.h"
 
@@ -210,8 +211,7 @@ void session_on_module_loaded(Session *session, ClrModule *handle)
     else
         module = take_in(session, handle, buffer_string(&path));
     user_code_declare(session, module);
-    exact_enter_module(&session->exact, module,
-                       module->is_user_code || !session->settings.just_my_code);
+    session_queue_module(session, module);
     report(session, session_module(session, handle), true);
     breakpoints_arm(&session->breakpoints);
 }
@@ -257,7 +257,7 @@ void session_on_module_symbols(Session *session, const ClrModule *handle, Span p
     if (*module->symbols_problem)
         notice(&session->listener.notices, "%.*s has no source lines: %s",
                SPAN_ARGS(debug_module_name(module)), module->symbols_problem);
-    exact_enter_module(&session->exact, module, false);
+    session_queue_module(session, module);
     breakpoints_enter_module(&session->breakpoints, module);
     breakpoints_arm(&session->breakpoints);
 }

@@ -75,7 +75,7 @@ static bool looks_rewritten(Exact *exact, Place place, const NativeMap *map)
     if (!exact_is_wanted(exact, place) || exact_rewrite(exact, place)->refusal)
         return false;
     VECTOR_EACH (point, &exact_rewrite(exact, place)->spill.points)
-        if (point->original != SPILL_UNMAPPED && !maps_offset(map, point->original))
+        if (point->original != SPILL_PROLOG && !maps_offset(map, point->original))
             return false;
     return true;
 }

@@ -8,6 +8,24 @@ enum {
     PATIENCE_MILLISECONDS = 2000 /* A thread that we hold may have a lock that the agent needs. */
 };
 
+void session_queue_module(Session *session, DebugModule *module)
+{
+    exact_enter_module(&session->exact, module,
+                       module->is_user_code || !session->settings.just_my_code);
+}
+
+void session_set_exact(Session *session, ExactMode mode)
+{
+    session->settings.exact = mode;
+    VECTOR_EACH (module, &session->modules)
+        if ((*module)->handle)
+            session_queue_module(session, *module);
+    VECTOR_EACH (breakpoint, &session->breakpoints.all)
+        VECTOR_EACH (site, &(*breakpoint)->sites)
+            if (site->is_tried)
+                exact_want(&session->exact, site->place);
+}
+
 typedef VECTOR(ClrBodies) Parcels;
 
 static void parcels_deinit(Parcels *parcels)

@@ -3,6 +3,10 @@
 
 #include "debug/session.h"
 
+/* Queues what the mode asks for of a module that is loaded; or, after a change of mode, of all. */
+void session_queue_module(Session *session, DebugModule *module);
+void session_set_exact(Session *session, ExactMode mode);
+
 /* Sends what is queued. The process must stand still, and does so again afterwards, with none of
  * its threads having moved. A failure is kept as the reason why a frame is not exact. */
 void session_rewrite_methods(Session *session);

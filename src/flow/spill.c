@@ -290,7 +290,7 @@ static const TypedInstruction *emit_reachable(Spiller *spiller, const TypedInstr
 {
     Landing *landing = landing_of(spiller, typed);
     if (landing->receives_exception) {
-        add_point(spiller, SPILL_UNMAPPED);
+        add_point(spiller, SPILL_PROLOG);
         emit_slot(spiller, OP_STLOC, typed->before);
     }
     if (typed->is_entry || typed[-1].instruction.info->flow == FLOW_FORK)

@@ -5,8 +5,8 @@
 
 #include "flow/typing.h"
 
-/* As an original offset: code that belongs to no instruction. */
-#define SPILL_UNMAPPED UINT32_MAX
+/* As an original offset, the runtime's mark for a prolog: where a handler stores its exception. */
+#define SPILL_PROLOG ((uint32_t)-2)
 
 /* Where the code for an instruction starts. */
 typedef struct SpillPoint {

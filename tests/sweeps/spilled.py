@@ -56,7 +56,7 @@ def outcome(assembly, exact):
         )
     except subprocess.TimeoutExpired:
         return "no end"
-    return result.stdout[result.stdout.rfind("Program e") :].strip()[:80]
+    return result.stdout[result.stdout.rfind("Program e"):].strip()[:80]
 
 
 def compare(text, assembly):

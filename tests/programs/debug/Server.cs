@@ -1,12 +1,14 @@
 // Answers each line that it reads, beside as many busy threads as its argument says.
 // A comment that starts with @ names its line for the tests.
 using System;
+using System.Runtime.CompilerServices;
 using System.Threading;
 
 static class Program
 {
     static long turns;
 
+    [MethodImpl(MethodImplOptions.NoInlining)]
     static void Turn(int worker)
     {
         Interlocked.Increment(ref turns); // @turn
