@@ -46,6 +46,16 @@ FORK = "ldsfld int32 Base::shared; brtrue"
 # name: (body, kind, part of the message)
 REFUSED = {
     "underflow": ("ldc.i4.0; > add; ret", "underflow", "add takes 2 values, but the stack has 1"),
+    "generic_class_without_arguments": (
+        "> newobj instance void [System.Runtime]System.Lazy`1::.ctor(); pop; ret",
+        "member",
+        "needs generic arguments",
+    ),
+    "address_as_generic_argument": (
+        "> newobj instance void class [System.Runtime]System.Lazy`1<int32&>::.ctor(); pop; ret",
+        "reference",
+        "cannot have an address or void",
+    ),
     "missing_argument": (
         "ldc.i4.0; > call void Base::Take(int32, string); ret",
         "underflow",
@@ -307,6 +317,11 @@ REFUSED = {
 
 # The JIT compiles these, although the specification gives them no meaning.
 MEANINGLESS = {
+    "generic_method_without_arguments": (
+        "> call void Base::Generic<[1]>(); ret",
+        "member",
+        "needs generic arguments",
+    ),
     "integer_plus_float": ("ldc.i4.0; ldc.r8 1; > add; pop; ret", "operand", "int32 and float64"),
     "string_plus_integer": ('ldstr ""; ldc.i4.1; > add; pop; ret', "operand", "string and int32"),
     "bits_of_floats": ("ldc.r8 1; dup; > and; pop; ret", "operand", "float64 and float64"),

@@ -148,9 +148,10 @@ class Running:
         return self.process.stdout.readline().rstrip("\n")
 
 
-def heed_hangups():
-    """A run of the tests under nohup would hand down a SIGHUP that is ignored."""
-    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+def heed_signals():
+    """A run of the tests under nohup, or in the background, hands these down as ignored."""
+    for number in [signal.SIGHUP, signal.SIGQUIT]:
+        signal.signal(number, signal.SIG_DFL)
 
 
 class Conversation:
@@ -166,7 +167,7 @@ class Conversation:
             (theirs_in, self.writer), (self.reader, theirs_out) = os.pipe(), os.pipe()
         self.process = subprocess.Popen(
             command, stdin=theirs_in, stdout=theirs_out, stderr=theirs_out,
-            start_new_session=not terminal, preexec_fn=heed_hangups, **options,
+            start_new_session=not terminal, preexec_fn=heed_signals, **options,
         )
         os.close(theirs_in)
         os.close(theirs_out)

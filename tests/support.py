@@ -16,6 +16,9 @@ ILASM = ILK.parent / "compat" / "ilasm"
 ILDASM = ILK.parent / "compat" / "ildasm"
 TIME_LIMIT = 300
 
+# Starting a compiler takes longer than most tests. Its server ends by itself once it is idle.
+COMPILER_SERVER = ["-shared:ilk-tests", "-keepalive:20"]
+
 # The judge of a round trip reads both assemblies through System.Reflection.Metadata, so it shares
 # no code with ilk. It is a separate program, and the checks that need it are skipped without it.
 ASMDIFF = shutil.which(os.environ.get("ASMDIFF", "asmdiff")) or shutil.which(
@@ -119,6 +122,8 @@ def compile_program(
         "optimize+" if optimize else "optimize-",
         f"debug:{pdb}" if pdb else "debug-",
     ]
+    if language != ".fs":
+        flags = [*COMPILER_SERVER, *flags]
     dotnet(
         *compiler_command(language, runtime), *[dash + each for each in settings], *flags, *sources
     )

@@ -151,6 +151,12 @@ class Reports(TestCase):
         said = ilk("check", edited, status=1).stdout
         self.assertTrue(said.startswith(f"{source}:{line_of(source, '12345')}:3: error: App::Main"))
 
+    def test_a_method_without_a_body(self):
+        text = self.folder / "Empty.il"
+        text.write_text(".assembly Empty {} .class P { .method static void Nothing() {} }")
+        result = ilk("asm", "--check", text, status=1, merge=True)
+        self.assertRegex(result.stdout, "P::Nothing.*has no body")
+
     def test_native_method_is_counted_as_skipped(self):
         self.assemble(".assembly Test {} .method static void M() cil managed { ret }")
         image = bytearray((self.folder / "Test.dll").read_bytes())

@@ -173,6 +173,12 @@ class Slots(TestCase):
         self.assert_says(result.stdout, "X = 1", 'Name = "p"', " 3.25 43\n", "= 12\n", "11 3 3\n")
         self.assertIn("no variable named $3", result.stderr)
 
+    def test_a_typed_reference_is_no_object(self):
+        commands = ["break Typed", "run", "stepi 2", "info stack", "set $0 = null", "continue"]
+        result = exact(*commands, status=1)
+        self.assertRegex(slots(result)[0], r"^\$0 = \(System.TypedReference\) TypedReference {")
+        self.assertIn("exited with code 7", result.stdout)
+
     def test_a_reference_is_set(self):
         result = exact("break References+IL_000a", "run", 'set $0 = "longer text"', "continue")
         self.assertIn("\n19 3 3\n", result.stdout)
@@ -199,6 +205,15 @@ class Steps(TestCase):
         self.assertEqual(slots(result), ["$0 = (int) 3"])
         self.assertIn("15 129 True\n", result.stdout)
         self.assertEqual(result.stderr, "")
+
+    def test_stepi_enters_what_other_code_calls_back(self):
+        result = exact("break CallsBack", "run", "stepi 28")
+        self.assertEqual(" ".join(instructions(result)).count("ldarg.0 ldc.i4.3 mul ret"), 2)
+
+    def test_a_frame_that_a_source_step_entered_says_why_it_skips(self):
+        result = exact("break Calls", "run", "step", "stepi")
+        self.assertIn("Square.Area stops only where the JIT allows", result.stderr)
+        self.assertEqual(instructions(result), ["add"])
 
     def test_nexti_passes_over_them(self):
         result = exact("break Calls", "run", "nexti 4", "info stack")

@@ -229,6 +229,10 @@ class Command(TestCase):
         self.assertEqual(methods(), {"Program.Main"})
         self.assertLessEqual({"Program.Main", "Program.Mix"}, methods("--callees"))
 
+    def test_the_callee_of_a_tail_call(self):
+        steps = trace(program("Languages.fs", optimize=True), "scaleAll", "--callees")
+        self.assertIn("mul", [each["opcode"] for each in steps])
+
     def test_a_crash_keeps_its_trace_and_its_status(self):
         alone = dotnet(program("Behaviour.cs"), "throw", status=None)
         result = ilk(
@@ -240,6 +244,16 @@ class Command(TestCase):
             status=128 - alone.returncode,
         )
         self.assert_says(result.stderr, "throw  ", alone.stderr)
+
+    def test_a_long_method_of_the_framework_from_before_main(self):
+        result = ilk("trace", "--method", "Dictionary.TryInsert", program("Display.cs"))
+        self.assertEqual(result.stdout, dotnet(program("Display.cs")).stdout)
+        self.assertRegex(result.stderr, r"TryInsert\+IL_\w+:  ret +// \[\(int\) 1\]")
+
+    def test_a_method_that_the_jit_expands_gets_a_warning(self):
+        flags = ["--method", "Unsafe.NullRef", "--limit", "1"]
+        result = ilk("trace", *flags, program("Basic.cs"), status=3)
+        self.assertIn("the JIT may expand Unsafe.NullRef in place", result.stderr)
 
     def test_faults(self):
         output, basic = self.folder / "trace", program("Basic.cs")

@@ -50,10 +50,11 @@ int trace_command(int argc, char **argv)
         {0},
     };
     TraceOptions options = {0};
+    unsigned method_count = 0;
     for (int option; (option = getopt_long(argc, argv, "+:o:h", known, NULL)) != -1;) {
         switch (option) {
         case OPTION_METHOD:
-            if (options.method)
+            if (method_count++)
                 return report_bad_call("trace", "--method can be given only once");
             options.method = optarg;
             break;

@@ -5,6 +5,10 @@
 #include "base/memory.h"
 #include "clr/code.h"
 
+enum {
+    MANY_SITES = 32
+};
+
 bool hit_rule_parse(HitRule *rule, Span text, Error *error)
 {
     text = span_trim(text);
@@ -220,15 +224,17 @@ bool breakpoints_enter_module(Breakpoints *breakpoints, DebugModule *module)
     return found;
 }
 
-/* Null if the method's new code has a stop there. */
+/* Null if the method is not to have new code. */
+static const Rewrite *rewrite_of(Exact *exact, Place place)
+{
+    return exact_obstacle(exact, place) ? NULL : exact_rewrite(exact, place);
+}
+
 static const char *why_no_stop(Exact *exact, Place place)
 {
-    const char *obstacle = exact_obstacle(exact, place);
-    if (obstacle)
-        return obstacle;
-    const Rewrite *rewrite = exact_rewrite(exact, place);
-    if (spill_has_stop(&rewrite->spill, place.offset))
-        return NULL;
+    const Rewrite *rewrite = rewrite_of(exact, place);
+    if (!rewrite)
+        return exact_obstacle(exact, place);
     const TypedInstruction *typed = typing_at(&rewrite->typing, place.offset);
     return typed && typed->is_reachable ? "it is one step with the instruction before it"
                                         : "nothing leads there";
@@ -236,26 +242,54 @@ static const char *why_no_stop(Exact *exact, Place place)
 
 static void on_refusal(Breakpoints *breakpoints, const Breakpoint *breakpoint, Site *site)
 {
-    const char *reason = why_no_stop(breakpoints->exact, site->place);
+    const Rewrite *rewrite = rewrite_of(breakpoints->exact, site->place);
+    const Spill *spill = rewrite ? &rewrite->spill : NULL;
     Place from = site->place;
     Error error;
-    if (!reason)
-        site_await_new_code(site);
-    else if (!site_move(site, &error))
+    if (spill && spill_has_stop(spill, from.offset))
+        site_await_new_code(site, spill);
+    else if (!site_move(site, spill, &error))
         notice(&breakpoints->notices, "breakpoint %u: %s", breakpoint->number, error.message);
     else if (breakpoint->number)
-        TELL(&breakpoints->listener, moved, breakpoint, from, site->place, reason);
+        TELL(&breakpoints->listener, moved, breakpoint, from, site->place,
+             why_no_stop(breakpoints->exact, from));
+}
+
+static void arm(Breakpoints *breakpoints, const Breakpoint *breakpoint, Site *site)
+{
+    const Rewrite *rewrite = rewrite_of(breakpoints->exact, site->place);
+    exact_want(breakpoints->exact, site->place);
+    if ((rewrite && !spill_has_stop(&rewrite->spill, site->place.offset)) || !site_arm(site))
+        on_refusal(breakpoints, breakpoint, site);
+    if (site == breakpoint->sites.items && place_is_intrinsic(site->place))
+        notice(&breakpoints->notices,
+               "the JIT may expand %s in place of a call, and then nothing stops in it",
+               *breakpoint->text ? breakpoint->text : "that method");
 }
 
 void breakpoints_arm(Breakpoints *breakpoints)
 {
     VECTOR_EACH (breakpoint, &breakpoints->all)
         VECTOR_EACH (site, &(*breakpoint)->sites)
-            if ((*breakpoint)->is_enabled && site->place.module->handle && !site->is_tried) {
-                exact_want(breakpoints->exact, site->place);
-                if (!site_arm(site))
-                    on_refusal(breakpoints, *breakpoint, site);
-            }
+            if ((*breakpoint)->is_enabled && site->place.module->handle && !site->is_tried)
+                arm(breakpoints, *breakpoint, site);
+}
+
+/* Each compilation of a method adds as many to the table as that method has. */
+void breakpoints_make_room(Breakpoints *breakpoints)
+{
+    const Site *last = NULL;
+    size_t count = 0;
+    VECTOR_EACH (breakpoint, &breakpoints->all)
+        VECTOR_EACH (site, &(*breakpoint)->sites) {
+            size_t held = !!site->handle + !!site->gate + !!site->stand_in;
+            last = held ? site : last;
+            count += held;
+        }
+    if (!last || count < MANY_SITES || count <= breakpoints->room)
+        return;
+    breakpoints->room = count + count / 2;
+    site_make_room(last, 2 * breakpoints->room);
 }
 
 void breakpoints_disarm(Breakpoints *breakpoints, const DebugModule *module)

@@ -65,6 +65,7 @@ typedef struct Breakpoints {
     VECTOR(Breakpoint *) all;
     unsigned last_number;
     Exact *exact;
+    size_t room; /* For how many the runtime's table was last made to grow. */
     BreakpointListener listener;
     Notices notices;
 } Breakpoints;
@@ -94,6 +95,9 @@ bool breakpoints_enter_module(Breakpoints *breakpoints, DebugModule *module);
 
 /* Sets the sites whose modules are loaded. The process must stand still. */
 void breakpoints_arm(Breakpoints *breakpoints);
+
+/* Before the process runs; see site_make_room. */
+void breakpoints_make_room(Breakpoints *breakpoints);
 
 /* Takes the sites in a module out of the process; and, for the second, forgets them too. */
 void breakpoints_disarm(Breakpoints *breakpoints, const DebugModule *module);

@@ -15,23 +15,38 @@ static Instruction instruction_at(Place place, bool *is_tail_call)
     return index < code.count ? code.items[index] : (Instruction){0};
 }
 
+/* It has no module if it is not known. */
+static Place named_method(Session *session, DebugModule *caller, const Instruction *call)
+{
+    if (call->opcode == OP_CALLI || caller->origin == MODULE_EMITTED)
+        return (Place){0};
+    Resolved method = resolve_member(exact_references(&session->exact),
+                                     debug_module_metadata(caller), (Token)call->operand);
+    DebugModule *module =
+        method.row
+            ? session_module_of_build(session, metadata_guid(method.metadata, MODULE_MVID, 1))
+            : NULL;
+    return (Place){module && module->handle ? module : NULL, method.row, 0};
+}
+
 void callee_prepare(Session *session, const Frame *frame)
 {
     bool is_tail_call = false;
     Instruction call =
         instruction_at(frame->is_exact ? frame->place : place_of_call(frame->place), &is_tail_call);
-    if (!call.info || call.info->flow != FLOW_CALL || call.opcode == OP_CALLI ||
-        session->settings.exact == EXACT_OFF || frame->place.module->origin == MODULE_EMITTED)
+    if (!call.info || call.info->flow != FLOW_CALL || session->settings.exact == EXACT_OFF)
         return;
-    Resolved method =
-        resolve_member(exact_references(&session->exact),
-                       debug_module_metadata(frame->place.module), (Token)call.operand);
-    DebugModule *module =
-        method.row
-            ? session_module_of_build(session, metadata_guid(method.metadata, MODULE_MVID, 1))
-            : NULL;
-    if (module && module->handle && (module->is_user_code || !session->step.user_code_only))
-        exact_want(&session->exact, (Place){module, method.row, 0});
+    Place callee = named_method(session, frame->place.module, &call);
+    bool is_entered =
+        callee.module && (callee.module->is_user_code || !session->step.user_code_only);
+    if (is_entered)
+        exact_want(&session->exact, callee);
+    bool is_certain = call.opcode != OP_CALLVIRT && call.opcode != OP_CALLI;
+    if (is_entered && (is_certain || (frame->is_exact && !is_tail_call)))
+        return;
+    VECTOR_EACH (module, &session->modules)
+        if ((*module)->is_user_code && (*module)->handle)
+            exact_want(&session->exact, (Place){*module, 0, 0});
 }
 
 /* A constructor's object exists already, and a synchronized method has taken its lock. */

@@ -3,7 +3,8 @@
 
 #include "debug/session.h"
 
-/* Before the step: queues the method that the frame's next call names. */
+/* Before the step: queues the method that the frame's next call names. Where the step may come to
+ * any method and cannot be taken back, as when other code calls back, that is all the user's. */
 void callee_prepare(Session *session, const Frame *frame);
 
 /* After it, where the callee turns out to be another, as with a virtual call or a delegate. That

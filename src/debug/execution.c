@@ -17,7 +17,7 @@ static void report_stop(Session *session)
     if (!stop_was_sought(&session->stop))
         session_select_user_frame(session);
     if (session->stop.reason == STOP_STEP && session->step.unit == STEP_BY_INSTRUCTION)
-        session_explain_inexact(session);
+        session_explain_inexact(session, session_frame(session, 0));
     TELL(&session->listener, stopped, &session->stop);
 }
 
@@ -82,6 +82,7 @@ static void proceed(Session *session)
         report_stop(session);
         return;
     }
+    breakpoints_make_room(&session->breakpoints);
     session_choose_events(session);
     session_forget_stop(session);
     clr_process_forget_stop(session->process);
@@ -126,6 +127,8 @@ bool session_step(Session *session, StepKind kind, StepUnit unit, Error *error)
 {
     if (!step_begin(session, kind, unit, error))
         return false;
+    if (unit == STEP_BY_INSTRUCTION && kind != STEP_OUT)
+        session_explain_inexact(session, session_frame(session, 0));
     proceed(session);
     return true;
 }

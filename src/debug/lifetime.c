@@ -105,6 +105,7 @@ static void forget_runtime(Session *session, bool was_launched)
     step_deinit(&session->step);
     breakpoints_delete_goals(&session->breakpoints);
     exact_reset(&session->exact);
+    session->breakpoints.room = 0;
     bool is_read_ahead = session->target.path && was_launched;
     session_drop_modules(session, is_read_ahead ? session->program : NULL);
     while (session->threads.count)

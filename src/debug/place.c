@@ -78,6 +78,13 @@ bool place_starts_instruction(Place place)
     return index < instructions.count && instructions.items[index].offset == place.offset;
 }
 
+bool place_is_intrinsic(Place place)
+{
+    return metadata_find_attribute(debug_module_metadata(place.module),
+                                   token_make(TABLE_METHOD, place.method),
+                                   "System.Runtime.CompilerServices", "IntrinsicAttribute");
+}
+
 static bool is_straight(const Instruction *instruction)
 {
     return instruction->info->flow == FLOW_NEXT || instruction->info->flow == FLOW_PREFIX;

@@ -47,6 +47,9 @@ KnownGuid place_language(Place place);
 
 bool place_starts_instruction(Place place);
 
+/* Whether the JIT knows the method, and may make its own code for a call of it. */
+bool place_is_intrinsic(Place place);
+
 /* The code from one sequence point to the next. */
 typedef struct Stretch {
     IlRange range;

@@ -137,9 +137,8 @@ const char *frame_why_inexact(Session *session, const Frame *frame)
                : "it was already running, and had no breakpoint when it was called";
 }
 
-void session_explain_inexact(Session *session)
+void session_explain_inexact(Session *session, const Frame *frame)
 {
-    const Frame *frame = session_frame(session, session->selected_frame);
     if (!frame || frame->is_exact || place_same_method(frame->place, session->exact.last_explained))
         return;
     session->exact.last_explained = frame->place;

@@ -17,5 +17,5 @@ void session_refresh_threads(Session *session);
 /* Why a frame cannot stop at every instruction, as a clause that ends a sentence. */
 const char *frame_why_inexact(Session *session, const Frame *frame);
 
-/* Tells the user that of the selected frame, if it applies and was not the last thing told. */
-void session_explain_inexact(Session *session);
+/* Tells the user that of a frame, if it applies and was not the last thing told. */
+void session_explain_inexact(Session *session, const Frame *frame);

@@ -17,12 +17,14 @@ void site_disarm(Site *site)
 
 /* The runtime gives out no IL map yet when it refuses a breakpoint. But the method is compiled by
  * then, so each further attempt is answered at once. */
-static ClrBreakpoint *break_nearby(Place *place, Error *error)
+static ClrBreakpoint *break_nearby(Place *place, const Spill *spill, Error *error)
 {
     CLEANUP(vector_deinit) IlOffsets substitutes = {0};
     place_substitutes(*place, &substitutes);
     error_format(error, "the JIT keeps no stop there");
     VECTOR_EACH (offset, &substitutes) {
+        if (spill && !spill_has_stop(spill, *offset))
+            continue;
         ClrBreakpoint *handle = clr_breakpoint_create(
             place->module->handle, token_make(TABLE_METHOD, place->method), *offset, error);
         if (handle) {
@@ -33,22 +35,22 @@ static ClrBreakpoint *break_nearby(Place *place, Error *error)
     return NULL;
 }
 
-bool site_move(Site *site, Error *error)
+bool site_move(Site *site, const Spill *spill, Error *error)
 {
     site_disarm(site);
     site->is_tried = true;
-    site->handle = break_nearby(&site->place, error);
+    site->handle = break_nearby(&site->place, spill, error);
     return site->handle;
 }
 
-void site_await_new_code(Site *site)
+void site_await_new_code(Site *site, const Spill *spill)
 {
     Place nearby = site->place;
     Error ignored;
     site_disarm(site);
     site->is_tried = true;
     site->gate = place_break((Place){nearby.module, nearby.method, 0});
-    site->stand_in = break_nearby(&nearby, &ignored);
+    site->stand_in = break_nearby(&nearby, spill, &ignored);
 }
 
 void site_on_new_code(Site *site)
@@ -57,4 +59,13 @@ void site_on_new_code(Site *site)
         return;
     clr_breakpoint_destroy(site->gate);
     site->gate = NULL;
+}
+
+void site_make_room(const Site *site, size_t count)
+{
+    CLEANUP(vector_deinit) VECTOR(ClrBreakpoint *) spare = {0};
+    while (spare.count < count)
+        VECTOR_PUSH(&spare, place_break((Place){site->place.module, site->place.method, 0}));
+    VECTOR_EACH (each, &spare)
+        clr_breakpoint_destroy(*each);
 }

@@ -19,9 +19,14 @@ typedef struct Site {
 MUST_CHECK bool site_arm(Site *site);
 void site_disarm(Site *site);
 
-/* After a refusal: goes to the nearest stop for good; or keeps its place, and waits. */
-MUST_CHECK bool site_move(Site *site, Error *error);
-void site_await_new_code(Site *site);
+/* After a refusal: goes to the nearest stop for good; or keeps its place, and waits. `spill` is the
+ * method's new code, or for the first null if it has none. */
+MUST_CHECK bool site_move(Site *site, const Spill *spill, Error *error);
+void site_await_new_code(Site *site, const Spill *spill);
+
+/* The runtime can crash if its table of breakpoints has to grow while it compiles a method in which
+ * one is refused. The table never shrinks, so this makes room in it beforehand. */
+void site_make_room(const Site *site, size_t count);
 
 /* When a frame is seen to run that. */
 void site_on_new_code(Site *site);

@@ -107,7 +107,8 @@ static bool is_place_to_stop(const Session *session, const Frame *frame)
     if (is_passed_through(session, frame))
         return false;
     if (!goes_by_lines(step, frame))
-        return !frame->is_exact || frame->is_at_stop || step->kind == STEP_OUT;
+        return frame->is_at_stop || step->kind == STEP_OUT ||
+               (!frame->is_exact && step->unit != STEP_BY_INSTRUCTION);
     if (step->kind == STEP_OUT)
         return place_line(frame->place).line != 0;
     Stretch stretch = place_stretch(frame->place);

@@ -3,6 +3,7 @@
 #include "debug/execution.h"
 #include "debug/lifetime.h"
 #include "debug/rewriting.h"
+#include "flow/spill_steps.h"
 
 /* To show a value by running code would change what the program does. */
 bool trace_begin(Trace *trace, Span method, Error *error)
@@ -32,6 +33,8 @@ static bool is_traced(const Trace *trace, Place place)
 static bool is_within_traced_call(const Trace *trace)
 {
     const Frame *frame = session_frame(trace->session, 0);
+    if (frame && trace->session->stop.reason == STOP_STEP && frame->address < trace->tail_caller)
+        return true;
     while (frame && !is_traced(trace, frame->place))
         frame = session_frame(trace->session, frame->number + 1);
     return frame;
@@ -43,8 +46,18 @@ const Frame *trace_frame(const Trace *trace)
     const Frame *frame = stop_was_sought(&session->stop) ? session_frame(session, 0) : NULL;
     if (!frame || !frame->is_at_stop || !is_within_traced_call(trace))
         return NULL;
-    session_explain_inexact(session);
+    session_explain_inexact(session, frame);
     return frame;
+}
+
+static void note_tail_call(Trace *trace)
+{
+    const Frame *frame = session_frame(trace->session, 0),
+                *caller = session_frame(trace->session, 1);
+    const TypedInstruction *next =
+        caller && frame->is_exact ? typing_at(&frame->rewrite->typing, frame->place.offset) : NULL;
+    if (next && spill_step_is_tail_call(next))
+        trace->tail_caller = MAXIMUM(trace->tail_caller, caller->address);
 }
 
 bool trace_go_on(Trace *trace, bool is_over, Error *error)
@@ -54,6 +67,10 @@ bool trace_go_on(Trace *trace, bool is_over, Error *error)
         breakpoint_enable(trace->breakpoint, false);
     bool steps = trace->with_callees && !is_over && session->stop.reason != STOP_UNHANDLED &&
                  is_within_traced_call(trace);
+    if (steps)
+        note_tail_call(trace);
+    else
+        trace->tail_caller = 0;
     return steps ? session_step(session, STEP_INTO, STEP_BY_INSTRUCTION, error)
                  : session_continue(session, error);
 }

@@ -7,6 +7,9 @@ typedef struct Trace {
     Session *session;
     bool with_callees; /* Those in the user's code. */
     Breakpoint *breakpoint;
+
+    /* After a traced method has made a tail call, the address of its caller's frame; or zero. */
+    uint64_t tail_caller;
 } Trace;
 
 /* Starts the session's target. `method` is named as for a breakpoint. */

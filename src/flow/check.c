@@ -74,12 +74,32 @@ static void check_method(Checker *checker, uint32_t method, Span body)
     }
 }
 
+/* The runtime supplies the code of any other method that has none. */
+static void check_bodiless(Checker *checker, uint32_t method)
+{
+    const Metadata *metadata = checker->metadata;
+    Token token = token_make(TABLE_METHOD, method);
+    uint32_t type = token_row(metadata_method_owner(metadata, token));
+    if (metadata_number(metadata, METHOD_FLAGS, method) & (METHOD_ABSTRACT | METHOD_PINVOKE) ||
+        metadata_number(metadata, METHOD_IMPL_FLAGS, method) &
+            (IMPL_CODE_TYPE_MASK | IMPL_INTERNAL_CALL) ||
+        metadata_number(metadata, TYPE_DEF_FLAGS, type) & TYPE_IMPORT ||
+        metadata_find_attribute(metadata, token, "System.Runtime.CompilerServices",
+                                "UnsafeAccessorAttribute"))
+        return;
+    checker->typing.method = method;
+    checker->typing.code.count = 0;
+    checker_report(checker, FINDING_FALLS_OFF, 0, "the method has no body, and is not abstract");
+}
+
 static void check_methods(Checker *checker, const Module *module)
 {
     const Metadata *metadata = checker->metadata;
     ROWS_EACH (method, metadata_all(metadata, TABLE_METHOD)) {
-        if (!metadata_number(metadata, METHOD_RVA, method))
+        if (!metadata_number(metadata, METHOD_RVA, method)) {
+            check_bodiless(checker, method);
             continue;
+        }
         bool is_il = !(metadata_number(metadata, METHOD_IMPL_FLAGS, method) & IMPL_CODE_TYPE_MASK);
         checker->omission = is_il ? NULL : "the code is not IL";
         if (is_il)

@@ -101,11 +101,31 @@ static bool has_own_signature(Checker *checker, Token method)
            (span_at(own.result, 0) == ELEMENT_VOID) == (span_at(other.result, 0) == ELEMENT_VOID);
 }
 
+/* A generic class may go by its bare name only in its own code. */
+static bool lacks_generic_arguments(Checker *checker, Token token, Resolved method)
+{
+    const Metadata *metadata = checker->metadata;
+    if (token_table(token) == TABLE_METHOD_SPEC)
+        token = metadata_token(metadata, METHOD_SPEC_METHOD, token_row(token));
+    else if (span_at(metadata_blob(method.metadata, METHOD_SIGNATURE, method.row), 0) &
+             SIGNATURE_GENERIC)
+        return true;
+    Token owner = metadata_method_owner(metadata, token);
+    if (token_table(owner) == TABLE_TYPE_SPEC ||
+        owner == metadata_method_owner(metadata, token_make(TABLE_METHOD, checker->typing.method)))
+        return false;
+    Resolved type = resolve_type(checker->references, metadata, owner);
+    return type.row && metadata_find_first(type.metadata, GENERIC_PARAM_OWNER,
+                                           token_make(TABLE_TYPE_DEF, type.row));
+}
+
 /* What keeps the instruction from taking its method; or null. */
 static const char *method_fault(Checker *checker, const TypedInstruction *typed, Resolved method)
 {
     uint32_t flags = metadata_number(method.metadata, METHOD_FLAGS, method.row);
     Opcode opcode = typed->instruction.opcode;
+    if (lacks_generic_arguments(checker, (Token)typed->instruction.operand, method))
+        return "needs generic arguments";
     if (opcode == OP_CALLVIRT || opcode == OP_LDVIRTFTN)
         return flags & METHOD_STATIC ? "is static" : NULL;
     if (opcode == OP_NEWOBJ) {

@@ -178,7 +178,13 @@ static void check_instance(const Use *use, Cursor *signature, unsigned depth)
         check_arity(use, generic,
                     arity_of(definition.metadata, token_make(TABLE_TYPE_DEF, definition.row)),
                     count);
-    check_types(use, signature, count, depth);
+    for (; count && !signature->failed; count--) {
+        ElementType argument = cursor_peek(signature);
+        if (argument == ELEMENT_BY_REF || argument == ELEMENT_POINTER || argument == ELEMENT_VOID)
+            MISUSE(use, "%s cannot have an address or void for a generic argument",
+                   checker_spell_token(use->checker, generic));
+        check_type(use, signature, depth + 1);
+    }
 }
 
 static void check_variable(const Use *use, bool is_of_method, uint32_t number)

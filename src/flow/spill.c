@@ -84,6 +84,12 @@ static void emit_jump(Spiller *spiller, Opcode opcode, const TypedInstruction *t
     VECTOR_PUSH(&spiller->jumps, (Jump){here(spiller) - sizeof(uint32_t), here(spiller), target});
 }
 
+static void copy_instructions(Spiller *spiller, const TypedInstruction *first, uint32_t end)
+{
+    uint32_t start = first->instruction.offset;
+    buffer_add(&spiller->code, span_make(spiller->typing->body.code.data + start, end - start));
+}
+
 /* Slots. */
 
 /* A stale local would keep its object alive. */
@@ -140,6 +146,14 @@ static bool needs_widening(const Spiller *spiller, SpillStep step, const StackSl
            other->type->kind <= STACK_BY_REF;
 }
 
+/* Unless the JIT sees the `ldftn`, it leaves the delegate to slow code that a step would enter. */
+static bool makes_delegate(const TypedInstruction *typed)
+{
+    return typed->instruction.opcode == OP_NEWOBJ && !typed->is_entry &&
+           typed[-1].instruction.opcode == OP_LDFTN && !typed[-1].is_entry &&
+           typed[-2].instruction.info->flow != FLOW_PREFIX;
+}
+
 static void load_operands(Spiller *spiller, SpillStep step)
 {
     for (const StackSlot *slot = step.first->before; stack_depth(slot) > step.floor;
@@ -147,7 +161,10 @@ static void load_operands(Spiller *spiller, SpillStep step)
         VECTOR_PUSH(&spiller->slots, slot);
     while (spiller->slots.count) {
         const StackSlot *slot = spiller->slots.items[--spiller->slots.count];
-        emit_slot(spiller, OP_LDLOC, slot);
+        if (slot == step.first->before && makes_delegate(step.first))
+            copy_instructions(spiller, step.first - 1, step.first->instruction.offset);
+        else
+            emit_slot(spiller, OP_LDLOC, slot);
         if (needs_widening(spiller, step, slot))
             emit(spiller, OP_CONV_I);
     }
@@ -171,7 +188,7 @@ static void clear_operands(Spiller *spiller, SpillStep step)
     const StackSlot *result = step.last->after;
     for (const StackSlot *slot = step.first->before; stack_depth(slot) > step.floor;
          slot = slot->below) {
-        while (stack_depth(result) > slot->depth)
+        while (result && result->depth > slot->depth)
             result = result->below;
         if (!result || !share_local(spiller, slot, result))
             clear(spiller, slot);
@@ -243,12 +260,6 @@ static void emit_fork(Spiller *spiller, SpillStep step)
         spiller->code.size = without_detours;
         spiller->jumps.items[around_detours] = spiller->jumps.items[--spiller->jumps.count];
     }
-}
-
-static void copy_instructions(Spiller *spiller, const TypedInstruction *first, uint32_t end)
-{
-    uint32_t start = first->instruction.offset;
-    buffer_add(&spiller->code, span_make(spiller->typing->body.code.data + start, end - start));
 }
 
 static void emit_step(Spiller *spiller, SpillStep step)

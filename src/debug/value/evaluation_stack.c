@@ -20,8 +20,7 @@ static Child read_slot(Session *session, const Frame *frame, const Generics *gen
                        const StackSlot *slot)
 {
     Span signature = slot->type->signature;
-    Cursor cursor = cursor_over(signature);
-    const Type *type = type_from_signature(&session->arena, frame->place.module, &cursor, generics);
+    const Type *type = frame_type(session, frame, signature, generics);
     ClrValue *variable = frame_local_as(session, frame, spill_local(&frame->rewrite->spill, slot),
                                         signature, generics);
     const char *name = arena_format(&session->arena, "$%u", slot->depth - 1);

@@ -31,26 +31,37 @@ static Span stand_ins(Buffer *list, TypeList arguments)
     return buffer_span(list);
 }
 
+const Type *frame_type(Session *session, const Frame *frame, Span signature,
+                       const Generics *generics)
+{
+    Cursor cursor = cursor_over(signature);
+    return cursor_peek(&cursor) == ELEMENT_TYPED_BY_REF
+               ? type_core(session, "System", "TypedReference")
+               : type_from_signature(&session->arena, frame->place.module, &cursor, generics);
+}
+
 ClrValue *frame_local_as(Session *session, const Frame *frame, uint32_t index, Span signature,
                          const Generics *generics)
 {
     if (!frame->is_rewritten)
         return clr_frame_local(frame->handle, index);
-    Cursor cursor = cursor_over(signature);
-    const Type *type = type_from_signature(&session->arena, frame->place.module, &cursor, generics);
+    const Type *type = frame_type(session, frame, signature, generics);
+    if (!type)
+        return NULL;
     const Type *held = type_without_by_ref(type);
     CLEANUP(buffer_deinit) Buffer closed = {0}, of_type = {0}, of_method = {0};
     if (held == type && !type_is_value(type) && type->element != ELEMENT_POINTER) {
         buffer_u8(&closed, ELEMENT_OBJECT);
     } else {
-        cursor = cursor_over(signature);
+        Cursor cursor = cursor_over(signature);
         signature_instantiate(&closed, &cursor,
                               &(TypeArguments){stand_ins(&of_type, generics->of_type),
                                                stand_ins(&of_method, generics->of_method)});
     }
-    bool is_generic = generics->of_type.count || generics->of_method.count;
+    bool needs_exact_type = generics->of_type.count || generics->of_method.count ||
+                            span_at(signature, 0) == ELEMENT_TYPED_BY_REF;
     bool is_struct = held->element == ELEMENT_VALUE_TYPE || held->element == ELEMENT_DECIMAL;
-    return clr_rewritten_local(frame->handle, index,
-                               arena_copy(&session->arena, buffer_span(&closed)),
-                               is_generic && is_struct ? type_to_runtime(session, held) : NULL);
+    return clr_rewritten_local(
+        frame->handle, index, arena_copy(&session->arena, buffer_span(&closed)),
+        needs_exact_type && is_struct ? type_to_runtime(session, held) : NULL);
 }

@@ -291,16 +291,17 @@ static void add_static_locals(Collector *collector)
     }
 }
 
-static void read_local_types(Variables *variables, Arena *arena, DebugModule *module)
+static void read_local_types(Variables *variables, Session *session, const Frame *frame)
 {
     Cursor all = variables->slots.local_types;
-    variables->local_types = type_list_create(arena, (uint32_t)variables->slots.locals.count);
-    variables->local_signatures = ARENA_NEW(arena, Span, variables->local_types.count);
-    for (uint32_t i = 0; i < variables->local_types.count; i++) {
-        Cursor one = cursor_over(variables->local_signatures[i] = signature_skip_type(&all));
-        variables->local_types.items[i] =
-            type_from_signature(arena, module, &one, &variables->generics);
+    TypeList types = type_list_create(&session->arena, (uint32_t)variables->slots.locals.count);
+    variables->local_signatures = ARENA_NEW(&session->arena, Span, types.count);
+    for (uint32_t i = 0; i < types.count; i++) {
+        variables->local_signatures[i] = signature_skip_type(&all);
+        types.items[i] =
+            frame_type(session, frame, variables->local_signatures[i], &variables->generics);
     }
+    variables->local_types = types;
 }
 
 void variables_init(Variables *variables, Session *session, const Frame *frame)
@@ -308,7 +309,7 @@ void variables_init(Variables *variables, Session *session, const Frame *frame)
     *variables = (Variables){0};
     slots_init(&variables->slots, frame->place, &session->arena);
     variables->generics = frame_generics(session, frame);
-    read_local_types(variables, &session->arena, frame->place.module);
+    read_local_types(variables, session, frame);
     Collector collector = {variables, session, frame, 0};
     bool as_in_source = place_has_high_level_source(frame->place);
     add_arguments(&collector, as_in_source);

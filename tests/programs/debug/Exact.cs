@@ -82,6 +82,10 @@ class Program
         return 100 + shape.Area(2) + twice(4) + new Square().Side; // @calls
     }
 
+    static int CallsBack() => Array.ConvertAll([1, 2], Triple)[1];
+    static int Triple(int number) => number * 3;
+    static int Typed(int number) => __refvalue(__makeref(number), int);
+
     static WeakReference Forgotten() => new WeakReference(new object());
 
     static bool Collects()
@@ -103,6 +107,6 @@ class Program
         Console.WriteLine($"{IsThere(new ReadOnlySpan<char>())} {Handlers(5)} {Handlers(0)} {Loops(4)}");
         Console.WriteLine($"{Later(10).Result} {Calls(new Square(), x => x + x)} {Collects()}");
         var points = new List<Point> { point };
-        return points.Count + 6;
+        return points.Count + Typed(CallsBack());
     }
 }

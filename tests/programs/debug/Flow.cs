@@ -38,7 +38,7 @@ static class Program
 
     static async IAsyncEnumerable<int> Stream()
     {
-        await Task.Yield(); // @stream
+        await Task.Delay(200); // @stream
         yield return 5; // @produce
     }
 
