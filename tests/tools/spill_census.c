@@ -9,7 +9,8 @@ static unsigned spill_module(const Module *module)
     const Metadata *metadata = &module->metadata;
     CLEANUP(references_release) References *references = references_create();
     references_add_input(references, module->path);
-    CLEANUP(typing_deinit) Typing typing = {.types = {metadata, references}};
+    CLEANUP(typing_deinit)
+    Typing typing = {.types = {.metadata = metadata, .references = references}};
     unsigned spilled = 0;
     ROWS_EACH (method, metadata_all(metadata, TABLE_METHOD)) {
         Span body = module_body_bytes(module, method);
