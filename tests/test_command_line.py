@@ -8,7 +8,7 @@ from support import TestCase, ilk
 class CommandLine(TestCase):
     def test_every_command_has_help(self):
         commands = re.findall(r"^  ([a-z]+)  ", ilk("--help").stdout, re.M)
-        self.assertEqual(commands, ["dis", "asm", "check", "debug", "trace", "dap"])
+        self.assertEqual(commands, ["dis", "asm", "check", "debug", "trace", "dap", "ngen"])
         for command in commands:
             self.assertRegex(ilk(command, "--help").stdout, rf"^Usage: ilk {command}\s")
 
@@ -19,6 +19,8 @@ class CommandLine(TestCase):
         cases = {
             (): "expected a command",
             ("disassemble",): "unknown command 'disassemble'",
+            ("ngen",): "ilk ngen: expected a command",
+            ("ngen", "update"): "ilk ngen: unknown command 'update'",
             ("dis",): "expected one assembly, but got 0",
             ("dis", "a.dll", "b.dll"): "expected one assembly, but got 2",
             ("dis", "--lines", "a.dll"): "unknown option --lines",

@@ -16,6 +16,21 @@ int check_command(int argc, char **argv);
 int debug_command(int argc, char **argv);
 int trace_command(int argc, char **argv);
 int dap_command(int argc, char **argv);
+int ngen_command(int argc, char **argv);
+
+/* A row of a table of commands, which a zeroed row ends. */
+typedef struct Command {
+    const char *name;
+    int (*run)(int argc, char **argv);
+    const char *summary;
+} Command;
+
+/* Null if there is none of that name. */
+const Command *commands_find(const Command *commands, const char *name);
+void commands_print(const Command *commands);
+
+/* For the word that stands in a command's place. */
+bool asks_for_help(const char *word);
 
 #define REFERENCE_HELP \
     "  -r, --reference R  Look for assemblies first in R: a FILE, a DIR, or an @LIST of those\n"

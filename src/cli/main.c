@@ -3,26 +3,22 @@
 
 #include "cli/commands.h"
 
-static const struct {
-    const char *name;
-    int (*run)(int argc, char **argv);
-    const char *summary;
-} commands[] = {
+static const Command commands[] = {
     {"dis", dis_command, "Turn an assembly and its PDB into IL text"},
     {"asm", asm_command, "Turn IL text into an assembly and its PDB"},
     {"check", check_command, "Find invalid IL, and references that do not resolve"},
     {"debug", debug_command, "Run a program under the debugger"},
     {"trace", trace_command, "Print each IL instruction of a method as it runs, with the stack"},
     {"dap", dap_command, "Serve that debugger to an editor, on standard input and output"},
+    {"ngen", ngen_command, "Precompile an assembly, undo that, or show what an image holds"},
+    {0},
 };
 
 static int print_help(void)
 {
     puts("Usage: ilk COMMAND [OPTIONS]\n"
-         "An IL toolchain and debugger for .NET.\n\n"
-         "Commands:");
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        printf("  %-10s  %s\n", commands[i].name, commands[i].summary);
+         "An IL toolchain and debugger for .NET.\n");
+    commands_print(commands);
     puts("\nOptions:\n"
          "  -h, --help  Show this help; after a command, show that command's\n"
          "  --version   Show the version\n\n"
@@ -35,15 +31,15 @@ int main(int argc, char **argv)
     if (argc < 2)
         return report_bad_call("", "expected a command");
     const char *name = argv[1];
-    if (strcmp(name, "--help") == 0 || strcmp(name, "-h") == 0 || strcmp(name, "help") == 0)
+    if (asks_for_help(name))
         return print_help();
     if (strcmp(name, "--version") == 0) {
         puts("ilk " ILK_VERSION);
         return EXIT_DONE;
     }
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (strcmp(name, commands[i].name) == 0)
-            return commands[i].run(argc - 1, argv + 1);
+    const Command *command = commands_find(commands, name);
+    if (command)
+        return command->run(argc - 1, argv + 1);
     /* An editor that is set up for netcoredbg passes this, among that debugger's other flags. */
     for (int i = 1; i < argc && *name == '-'; i++)
         if (strcmp(argv[i], "--interpreter=vscode") == 0)

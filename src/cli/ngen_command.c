@@ -1,0 +1,29 @@
+/* `ilk ngen`, which has commands of its own. */
+#include <stdio.h>
+
+#include "cli/commands.h"
+
+static const Command commands[] = {
+    {0},
+};
+
+static int print_help(void)
+{
+    puts("Usage: ilk ngen COMMAND [OPTIONS]\n"
+         "Work with precompiled (ReadyToRun) code.\n");
+    commands_print(commands);
+    puts("\nOptions:\n"
+         "  -h, --help  Show this help; after a command, show that command's");
+    return EXIT_DONE;
+}
+
+int ngen_command(int argc, char **argv)
+{
+    if (argc < 2)
+        return report_bad_call("ngen", "expected a command");
+    if (asks_for_help(argv[1]))
+        return print_help();
+    const Command *command = commands_find(commands, argv[1]);
+    return command ? command->run(argc - 1, argv + 1)
+                   : report_bad_call("ngen", "unknown command '%s'", argv[1]);
+}

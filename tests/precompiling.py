@@ -1,0 +1,55 @@
+"""Microsoft's crossgen2, for the tests that need precompiled code."""
+
+import functools
+import os
+import tempfile
+from pathlib import Path
+
+from support import dotnet, framework, run
+
+PACKAGE = "Microsoft.NETCore.App.Crossgen2.linux-x64"
+CACHE = Path(os.environ.get("NUGET_PACKAGES") or Path.home() / ".nuget" / "packages")
+PROJECT = """<Project Sdk="Microsoft.NET.Sdk">
+  <PropertyGroup>
+    <TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>
+  </PropertyGroup>
+  <ItemGroup><PackageReference Include="{}" Version="{}.*" ExcludeAssets="all" /></ItemGroup>
+</Project>
+"""
+
+
+def major_of(runtime=None):
+    """The major version of a framework's folder, or else of the installed .NET."""
+    return int((runtime or framework()).name.partition(".")[0])
+
+
+def cached_packages(major):
+    """NuGet writes this file last, so a package that has it is whole."""
+    marks = CACHE.glob(f"{PACKAGE.lower()}/{major}.*/.nupkg.metadata")
+    return sorted(mark.parent for mark in marks)
+
+
+@functools.cache
+def crossgen(major=None):
+    """The executable for a major version of .NET, restored into the user's NuGet cache."""
+    major = major or major_of()
+    if not cached_packages(major):
+        with tempfile.TemporaryDirectory(prefix="ilk-nuget-") as folder:
+            project = Path(folder) / "Fetch.csproj"
+            project.write_text(PROJECT.format(PACKAGE, major))
+            dotnet("restore", project, "--disable-build-servers")
+    return cached_packages(major)[-1] / "tools" / "crossgen2"
+
+
+def precompile(assembly, output, *flags, runtime=None):
+    """Runs crossgen2 and returns `output`, which may be the assembly itself.
+
+    It refers to the assembly's neighbours and to `runtime`, a framework's folder. Further inputs,
+    as for a composite image, go among the flags.
+    """
+    assembly, output = Path(assembly), Path(output)
+    output.parent.mkdir(parents=True, exist_ok=True)
+    written = output.with_suffix(".tmp") if output == assembly else output
+    references = ["-r", (runtime or framework()) / "*.dll", "-r", assembly.parent / "*.dll"]
+    run(crossgen(major_of(runtime)), assembly, *flags, "-o", written, *references)
+    return written.replace(output)
