@@ -3,18 +3,18 @@
 #include <stdio.h>
 #include <string.h>
 
-const Command *commands_find(const Command *commands, const char *name)
+const Subcommand *commands_find(const Subcommand *commands, const char *name)
 {
-    for (const Command *each = commands; each->name; each++)
+    for (const Subcommand *each = commands; each->name; each++)
         if (strcmp(each->name, name) == 0)
             return each;
     return NULL;
 }
 
-void commands_print(const Command *commands)
+void commands_print(const Subcommand *commands)
 {
     puts("Commands:");
-    for (const Command *each = commands; each->name; each++)
+    for (const Subcommand *each = commands; each->name; each++)
         printf("  %-10s  %s\n", each->name, each->summary);
 }
 

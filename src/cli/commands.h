@@ -19,15 +19,15 @@ int dap_command(int argc, char **argv);
 int ngen_command(int argc, char **argv);
 
 /* A row of a table of commands, which a zeroed row ends. */
-typedef struct Command {
+typedef struct Subcommand {
     const char *name;
     int (*run)(int argc, char **argv);
     const char *summary;
-} Command;
+} Subcommand;
 
 /* Null if there is none of that name. */
-const Command *commands_find(const Command *commands, const char *name);
-void commands_print(const Command *commands);
+const Subcommand *commands_find(const Subcommand *commands, const char *name);
+void commands_print(const Subcommand *commands);
 
 /* For the word that stands in a command's place. */
 bool asks_for_help(const char *word);

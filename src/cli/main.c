@@ -3,7 +3,7 @@
 
 #include "cli/commands.h"
 
-static const Command commands[] = {
+static const Subcommand commands[] = {
     {"dis", dis_command, "Turn an assembly and its PDB into IL text"},
     {"asm", asm_command, "Turn IL text into an assembly and its PDB"},
     {"check", check_command, "Find invalid IL, and references that do not resolve"},
@@ -37,7 +37,7 @@ int main(int argc, char **argv)
         puts("ilk " ILK_VERSION);
         return EXIT_DONE;
     }
-    const Command *command = commands_find(commands, name);
+    const Subcommand *command = commands_find(commands, name);
     if (command)
         return command->run(argc - 1, argv + 1);
     /* An editor that is set up for netcoredbg passes this, among that debugger's other flags. */

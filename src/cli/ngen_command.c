@@ -3,7 +3,7 @@
 
 #include "cli/commands.h"
 
-static const Command commands[] = {
+static const Subcommand commands[] = {
     {0},
 };
 
@@ -23,7 +23,7 @@ int ngen_command(int argc, char **argv)
         return report_bad_call("ngen", "expected a command");
     if (asks_for_help(argv[1]))
         return print_help();
-    const Command *command = commands_find(commands, argv[1]);
+    const Subcommand *command = commands_find(commands, argv[1]);
     return command ? command->run(argc - 1, argv + 1)
                    : report_bad_call("ngen", "unknown command '%s'", argv[1]);
 }
