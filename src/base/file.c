@@ -12,7 +12,7 @@
 
 #include "base/stream.h"
 
-static bool system_failure(Error *error, const char *action, const char *path)
+bool file_failure(Error *error, const char *action, const char *path)
 {
     return FAIL(error, "cannot %s %s: %s", action, path, strerror(errno));
 }
@@ -21,7 +21,7 @@ static bool map_descriptor(MappedFile *file, int descriptor, const char *path, E
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
-        return system_failure(error, "read", path);
+        return file_failure(error, "read", path);
     if (!S_ISREG(status.st_mode))
         return FAIL(error, "cannot read %s: it is %s", path,
                     S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
@@ -29,7 +29,7 @@ static bool map_descriptor(MappedFile *file, int descriptor, const char *path, E
         return true;
     void *data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
     if (data == MAP_FAILED)
-        return system_failure(error, "read", path);
+        return file_failure(error, "read", path);
     file->bytes = span_make(data, (size_t)status.st_size);
     return true;
 }
@@ -39,7 +39,7 @@ bool mapped_file_init(MappedFile *file, const char *path, Error *error)
     *file = (MappedFile){0};
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (descriptor < 0)
-        return system_failure(error, "read", path);
+        return file_failure(error, "read", path);
     bool mapped = map_descriptor(file, descriptor, path, error);
     close(descriptor);
     return mapped;
@@ -50,7 +50,7 @@ static bool read_to_end(MappedFile *file, int descriptor, const char *path, Erro
     while (stream_read(descriptor, &file->copy))
         continue;
     file->bytes = buffer_span(&file->copy);
-    return !errno || system_failure(error, "read", path);
+    return !errno || file_failure(error, "read", path);
 }
 
 bool mapped_file_init_input(MappedFile *file, const char *path, Error *error)
@@ -63,7 +63,7 @@ bool mapped_file_init_input(MappedFile *file, const char *path, Error *error)
         return mapped_file_init(file, path, error);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
     if (descriptor < 0)
-        return system_failure(error, "read", path);
+        return file_failure(error, "read", path);
     bool whole = read_to_end(file, descriptor, path, error);
     close(descriptor);
     return whole;
@@ -100,12 +100,17 @@ bool file_same(const char *path, const char *other)
            first.st_ino == second.st_ino;
 }
 
-bool folder_create(const char *path, Error *error)
+bool file_remove(const char *path, Error *error)
 {
-    return mkdir(path, 0777) == 0 || errno == EEXIST || system_failure(error, "create", path);
+    return unlink(path) == 0 || errno == ENOENT || file_failure(error, "remove", path);
 }
 
-static int compare_paths(const void *a, const void *b)
+bool folder_create(const char *path, Error *error)
+{
+    return mkdir(path, 0777) == 0 || errno == EEXIST || file_failure(error, "create", path);
+}
+
+int compare_paths(const void *a, const void *b)
 {
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
@@ -158,7 +163,7 @@ bool output_init(Output *output, const char *path, Error *error)
     else
         descriptor = open(path, O_WRONLY | O_CLOEXEC);
     if (descriptor < 0)
-        return system_failure(error, "write", output->path);
+        return file_failure(error, "write", output->path);
     output->descriptor = descriptor;
     return true;
 }
@@ -175,7 +180,7 @@ void output_deinit(Output *output)
 
 bool output_write(Output *output, Span bytes, Error *error)
 {
-    return stream_write(output->descriptor, bytes) || system_failure(error, "write", output->path);
+    return stream_write(output->descriptor, bytes) || file_failure(error, "write", output->path);
 }
 
 bool output_commit(Output *output, Error *error)
@@ -183,7 +188,7 @@ bool output_commit(Output *output, Error *error)
     int closed = close(output->descriptor);
     output->descriptor = 0;
     if (closed != 0 || (output->temporary && rename(output->temporary, output->target) != 0))
-        return system_failure(error, "write", output->path);
+        return file_failure(error, "write", output->path);
     output->temporary = NULL;
     return true;
 }

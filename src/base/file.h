@@ -9,6 +9,9 @@
 /* As the path of an input or an output, standard input or output. */
 #define STANDARD_STREAM "-"
 
+/* Says "cannot ACTION PATH" with the cause that errno names, and returns false. */
+bool file_failure(Error *error, const char *action, const char *path);
+
 typedef struct MappedFile {
     Span bytes;
     Buffer copy; /* Holds the bytes of a pipe. */
@@ -30,10 +33,16 @@ bool file_exists(const char *path);
 /* Whether the two paths name one existing file. */
 bool file_same(const char *path, const char *other);
 
+/* Succeeds if it is gone already. */
+MUST_CHECK bool file_remove(const char *path, Error *error);
+
 /* Succeeds if the folder is there already. */
 MUST_CHECK bool folder_create(const char *path, Error *error);
 
 typedef VECTOR(const char *) Paths;
+
+/* For VECTOR_SORT. */
+int compare_paths(const void *a, const void *b);
 
 /* Appends the path of each entry, in the order of their names. False if it cannot be read. */
 bool folder_list(const char *folder, Arena *arena, Paths *paths);

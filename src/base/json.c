@@ -2,6 +2,50 @@
 
 #include "base/unicode.h"
 
+/* The size of the comment that `text` starts with; zero if there is none, or it has no end. */
+static size_t comment_size(Span text)
+{
+    if (span_starts_with(text, SPAN("//")))
+        return span_find(text, '\n');
+    if (!span_take(&text, SPAN("/*")))
+        return 0;
+    size_t inside = span_search(text, SPAN("*/"));
+    return inside < text.size ? inside + strlen("/**/") : 0;
+}
+
+/* With its quotes. */
+static size_t string_size(Span text)
+{
+    size_t size = 1;
+    while (size < text.size && span_at(text, size) != '"')
+        size += span_at(text, size) == '\\' ? 2 : 1;
+    return MINIMUM(size + 1, text.size);
+}
+
+/* Comments become white space, so that lines keep their numbers. */
+static void add_without_comments(Buffer *plain, Span text)
+{
+    while (text.size) {
+        size_t comment = comment_size(text);
+        size_t size = span_at(text, 0) == '"' ? string_size(text) : MAXIMUM(comment, 1);
+        for (size_t i = 0; i < size; i++)
+            buffer_char(plain, comment && span_at(text, i) != '\n' ? ' ' : span_at(text, i));
+        text = span_skip(text, size);
+    }
+}
+
+json_t *json_read_lenient(Span text, Error *error)
+{
+    CLEANUP(buffer_deinit) Buffer plain = {0};
+    span_take(&text, SPAN("\xEF\xBB\xBF"));
+    add_without_comments(&plain, text);
+    json_error_t failure;
+    json_t *value = json_loads(buffer_string(&plain), JSON_DISABLE_EOF_CHECK, &failure);
+    if (!value)
+        error_format(error, "line %d is not JSON: %s", failure.line, failure.text);
+    return value;
+}
+
 json_t *json_of_text(Span text)
 {
     CLEANUP(buffer_deinit) Buffer clean = {0};

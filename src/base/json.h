@@ -1,9 +1,14 @@
-/* Putting any bytes into JSON. */
+/* Putting any bytes into JSON, and reading the JSON that people write. */
 #pragma once
 
 #include <jansson.h>
 
+#include "base/error.h"
 #include "base/span.h"
+
+/* Passes over a byte order mark, comments, and whatever follows the value, as the `dotnet` host
+ * does. Gives null on a failure. */
+json_t *json_read_lenient(Span text, Error *error);
 
 /* Bytes that are not UTF-8 become U+FFFD. */
 json_t *json_of_text(Span text);

@@ -25,6 +25,12 @@ const char *path_with_extension(Arena *arena, const char *path, const char *exte
     return arena_format(arena, "%.*s%s", SPAN_ARGS(whole), extension);
 }
 
+const char *path_folder(Arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? arena_string(arena, span_make(path, (size_t)MAXIMUM(slash - path, 1))) : ".";
+}
+
 const char *path_beside(Arena *arena, const char *path, Span name)
 {
     const char *slash = strrchr(path, '/');
@@ -42,6 +48,15 @@ const char *path_from_root(Arena *arena, const char *path)
 {
     return *path == '/' ? arena_string(arena, span_of(path))
                         : arena_format(arena, "%s/%s", path_absolute(arena, "."), path);
+}
+
+const char *path_for_display(const char *path)
+{
+    char current[PATH_MAX];
+    Span rest = span_of(path);
+    bool is_below = getcwd(current, sizeof current) && span_take(&rest, span_of(current)) &&
+                    span_take(&rest, SPAN("/")) && rest.size;
+    return is_below ? (const char *)rest.data : path;
 }
 
 const char *path_of_program(Arena *arena, Span folders, const char *name)

@@ -1,7 +1,7 @@
 #include "base/signals.h"
 
-#include <signal.h>
 #include <string.h>
+#include <sys/signalfd.h>
 #include <unistd.h>
 
 bool thread_start_aside(pthread_t *thread, void *(*run)(void *), void *argument, Error *error)
@@ -25,4 +25,37 @@ pid_t fork_deaf(void)
     if (child != 0)
         pthread_sigmask(SIG_SETMASK, &before, NULL);
     return child;
+}
+
+/* One that is ignored, as under nohup, would wait too once it was blocked. */
+static sigset_t ending_signals(void)
+{
+    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        struct sigaction action;
+        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&signals, numbers[i]);
+    }
+    return signals;
+}
+
+void held_signals_init(HeldSignals *held)
+{
+    sigset_t signals = ending_signals();
+    held->is_holding = pthread_sigmask(SIG_BLOCK, &signals, &held->before) == 0;
+}
+
+void held_signals_deinit(HeldSignals *held)
+{
+    if (held->is_holding)
+        pthread_sigmask(SIG_SETMASK, &held->before, NULL);
+    held->is_holding = false;
+}
+
+int held_signals_descriptor(void)
+{
+    sigset_t signals = ending_signals();
+    return signalfd(-1, &signals, SFD_CLOEXEC);
 }

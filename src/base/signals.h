@@ -1,7 +1,8 @@
-/* Starting threads and processes that certain signals must not reach. */
+/* Keeping certain signals from threads, from processes, and from work that must be tidied up. */
 #pragma once
 
 #include <pthread.h>
+#include <signal.h>
 #include <sys/types.h>
 
 #include "base/error.h"
@@ -13,3 +14,17 @@ MUST_CHECK bool thread_start_aside(pthread_t *thread, void *(*run)(void *), void
 /* As fork, but the child starts with every signal blocked: it outlasts whatever ends its parent,
  * and does not run its parent's handlers. */
 pid_t fork_deaf(void);
+
+/* While one of these exists, SIGINT, SIGTERM and SIGHUP wait. A zeroed one can be released. */
+typedef struct HeldSignals {
+    bool is_holding;
+    sigset_t before;
+} HeldSignals;
+
+void held_signals_init(HeldSignals *held);
+
+/* A signal that has waited takes effect here. */
+void held_signals_deinit(HeldSignals *held);
+
+/* A new descriptor, which is readable while such a signal waits. */
+int held_signals_descriptor(void);
