@@ -1,9 +1,10 @@
 #include "metadata/deployment.h"
 
-#include <jansson.h>
 #include <stdlib.h>
 
+#include "base/json.h"
 #include "base/path.h"
+#include "metadata/version.h"
 
 /* Every other framework builds on this one. */
 #define BASE_FRAMEWORK "Microsoft.NETCore.App"
@@ -20,43 +21,44 @@ static const char *text_at(const json_t *object, const char *key)
     return text ? text : "";
 }
 
-static json_t *read_companion(const char *program, const char *extension, Arena *arena)
+static json_t *read_json(const char *path, Error *error)
 {
     CLEANUP(mapped_file_deinit) MappedFile file = {0};
-    Error ignored;
-    if (!mapped_file_init(&file, path_with_extension(arena, program, extension), &ignored))
+    if (!mapped_file_init(&file, path, error))
         return NULL;
-    Span text = file.bytes;
-    span_take(&text, SPAN("\xEF\xBB\xBF"));
-    return json_loadb((const char *)text.data, text.size, 0, NULL);
+    json_t *root = json_read_lenient(file.bytes, error);
+    if (!root)
+        error_prefix(error, "%s", path);
+    return root;
+}
+
+static json_t *read_companion(const char *program, const char *extension, Arena *arena)
+{
+    Error ignored;
+    return read_json(path_with_extension(arena, program, extension), &ignored);
 }
 
 /* Packages. */
 
-typedef struct Package {
-    const char *program;
-    const char *folder; /* In NuGet's cache. */
-    Arena *arena;
-    Paths *files;
-} Package;
-
-static const char *package_folder(const json_t *library, Arena *arena)
+const char *deployment_package_cache(Arena *arena)
 {
     Span cache = variable("NUGET_PACKAGES"), home = variable("HOME");
-    const char *path = text_at(library, "path");
-    return cache.size ? arena_format(arena, "%.*s/%s", SPAN_ARGS(cache), path)
-                      : arena_format(arena, "%.*s/.nuget/packages/%s", SPAN_ARGS(home), path);
+    return cache.size ? arena_string(arena, cache)
+                      : arena_format(arena, "%.*s/.nuget/packages", SPAN_ARGS(home));
 }
 
-static void add_asset(const Package *package, const char *asset)
-{
-    VECTOR_PUSH(package->files, path_beside(package->arena, package->program, span_of(asset)));
-    VECTOR_PUSH(package->files, arena_format(package->arena, "%s/%s", package->folder, asset));
-}
+typedef struct AssetSearch {
+    const char *program;
+    Arena *arena;
+    Paths *files;
+
+    /* `library` is the entry of a package or a project, and `asset` a path within that. */
+    void (*add)(const struct AssetSearch *search, const json_t *library, const char *asset);
+} AssetSearch;
 
 /* What is made for this platform comes before what is made for all, and the more exact the sooner.
  */
-static void add_package(const Package *package, json_t *target)
+static void search_library(const AssetSearch *search, const json_t *library, json_t *target)
 {
     static const char *const platforms[] = {"linux-x64", "linux", "unix-x64", "unix", "any"};
     const char *asset;
@@ -65,105 +67,152 @@ static void add_package(const Package *package, json_t *target)
         json_object_foreach (json_object_get(target, "runtimeTargets"), asset, properties)
             if (strcmp(text_at(properties, "rid"), platforms[i]) == 0 &&
                 strcmp(text_at(properties, "assetType"), "runtime") == 0)
-                add_asset(package, asset);
+                search->add(search, library, asset);
     }
     json_object_foreach (json_object_get(target, "runtime"), asset, properties)
-        add_asset(package, asset);
+        search->add(search, library, asset);
+}
+
+/* False if there is no deps.json. */
+static bool search_assets(const AssetSearch *search)
+{
+    json_auto_t *root = read_companion(search->program, ".deps.json", search->arena);
+    const char *chosen = text_at(json_object_get(root, "runtimeTarget"), "name");
+    const char *name;
+    json_t *target;
+    json_object_foreach (json_object_get(json_object_get(root, "targets"), chosen), name, target)
+        search_library(search, json_object_get(json_object_get(root, "libraries"), name), target);
+    return root;
+}
+
+static void add_places(const AssetSearch *search, const json_t *library, const char *asset)
+{
+    Arena *arena = search->arena;
+    VECTOR_PUSH(search->files, path_beside(arena, search->program, span_of(asset)));
+    VECTOR_PUSH(search->files, arena_format(arena, "%s/%s/%s", deployment_package_cache(arena),
+                                            text_at(library, "path"), asset));
 }
 
 void deployment_assets(const char *program, Arena *arena, Paths *files)
 {
-    json_auto_t *root = read_companion(program, ".deps.json", arena);
-    const char *chosen = text_at(json_object_get(root, "runtimeTarget"), "name");
-    const char *name;
-    json_t *target;
-    json_object_foreach (json_object_get(json_object_get(root, "targets"), chosen), name, target) {
-        const json_t *library = json_object_get(json_object_get(root, "libraries"), name);
-        add_package(&(Package){program, package_folder(library, arena), arena, files}, target);
-    }
+    search_assets(&(AssetSearch){program, arena, files, add_places});
+}
+
+/* Only an asset for some platform keeps its folders when it is copied to the program. */
+static void add_own_copy(const AssetSearch *search, const json_t *library, const char *asset)
+{
+    const char *path = path_beside(search->arena, search->program, span_of(asset));
+    if (!file_exists(path))
+        path = path_beside(search->arena, search->program, path_name(span_of(asset)));
+    if (file_exists(path) && strcmp(text_at(library, "type"), "runtimepack") != 0)
+        VECTOR_PUSH(search->files, path);
+}
+
+void deployment_libraries(const char *program, Arena *arena, Paths *files)
+{
+    CLEANUP(vector_deinit) Paths found = {0};
+    if (!search_assets(&(AssetSearch){program, arena, &found, add_own_copy}))
+        folder_list(path_folder(arena, program), arena, &found);
+    VECTOR_EACH (path, &found)
+        if (span_ends_with(span_of(*path), SPAN(".dll")) && !file_same(*path, program))
+            VECTOR_PUSH(files, *path);
 }
 
 /* Frameworks. */
 
+const char *deployment_host(Arena *arena)
+{
+    const char *host = path_of_program(arena, variable("DOTNET_ROOT"), "dotnet");
+    return host ? host : path_of_program(arena, variable("PATH"), "dotnet");
+}
+
 /* The folder that has one for each framework; or null. */
 static const char *shared_folder(Arena *arena)
 {
-    const char *host = path_of_program(arena, variable("DOTNET_ROOT"), "dotnet");
-    if (!host)
-        host = path_of_program(arena, variable("PATH"), "dotnet");
+    const char *host = deployment_host(arena);
     return host ? path_beside(arena, path_absolute(arena, host), SPAN("shared")) : NULL;
-}
-
-/* From the top: major, minor and patch, 16 bits each; then 1 unless it is a preview. */
-typedef uint64_t Version;
-
-static Version version_of(Span text)
-{
-    Version version = 0;
-    bool is_release = span_find(text, '-') == text.size;
-    for (int part = 0; part < 3; part++) {
-        uint16_t number = 0;
-        for (; isdigit(span_at(text, 0)); text = span_skip(text, 1))
-            number = (uint16_t)(number * 10 + span_at(text, 0) - '0');
-        span_take(&text, SPAN("."));
-        version = (version | number) << 16;
-    }
-    return version | is_release;
-}
-
-static uint32_t major_and_minor(Version version)
-{
-    return (uint32_t)(version >> 32);
 }
 
 /* The host rolls forward as little as it must, and then takes the latest patch. With no version
  * wanted, or none that is high enough, the newest is best. */
 static bool is_better(Version version, Version best, Version wanted)
 {
-    bool both_serve = wanted && major_and_minor(MINIMUM(version, best)) >= major_and_minor(wanted);
-    if (both_serve && major_and_minor(version) != major_and_minor(best))
+    bool both_serve = wanted && version_major_and_minor(MINIMUM(version, best)) >=
+                                    version_major_and_minor(wanted);
+    if (both_serve && version_major_and_minor(version) != version_major_and_minor(best))
         return version < best;
     return version > best;
 }
 
-static void add_framework(const char *versions_folder, Version wanted, Arena *arena, Paths *folders)
+/* Null if there is no version at all. */
+static const char *best_version(const char *versions_folder, Version wanted, Arena *arena)
 {
     CLEANUP(vector_deinit) Paths installed = {0};
     folder_list(versions_folder, arena, &installed);
     const char *best = NULL;
     VECTOR_EACH (each, &installed)
-        if (!best || is_better(version_of(path_name(span_of(*each))),
-                               version_of(path_name(span_of(best))), wanted))
+        if (!best || is_better(version_of_folder(*each), version_of_folder(best), wanted))
             best = *each;
+    return best;
+}
+
+static void add_framework(const char *versions_folder, Version wanted, Arena *arena, Paths *folders)
+{
+    const char *best = best_version(versions_folder, wanted, arena);
     if (best)
         VECTOR_PUSH(folders, best);
 }
 
-/* Returns the version that is asked for, or zero. */
-static Version add_requested(const char *shared, const json_t *options, const json_t *request,
-                             Arena *arena, Paths *folders)
+/* The frameworks that the options ask for, one by one; null after the last. */
+static const json_t *request_at(const json_t *options, size_t index)
 {
-    if (!*text_at(request, "name"))
-        return 0;
-    bool wants_newest = strcasecmp(text_at(options, "rollForward"), "LatestMajor") == 0;
-    Version wanted = wants_newest ? UINT64_MAX : version_of(span_of(text_at(request, "version")));
-    add_framework(arena_format(arena, "%s/%s", shared, text_at(request, "name")), wanted, arena,
-                  folders);
-    return wanted;
+    const json_t *single = json_object_get(options, "framework");
+    if (single && index-- == 0)
+        return single;
+    return json_array_get(json_object_get(options, "frameworks"), index);
+}
+
+/* The first of those that lie beside the program; null unless it is self-contained. */
+static const json_t *included_framework(const json_t *options)
+{
+    return json_array_get(json_object_get(options, "includedFrameworks"), 0);
+}
+
+static bool rolls_forward_to(const json_t *options, const json_t *request, const char *policy)
+{
+    const char *chosen = getenv("DOTNET_ROLL_FORWARD");
+    if (!chosen || !*chosen)
+        chosen = text_at(*text_at(request, "rollForward") ? request : options, "rollForward");
+    return strcasecmp(chosen, policy) == 0;
+}
+
+static Version version_named(const json_t *request)
+{
+    return version_of(span_of(text_at(request, "version")));
+}
+
+static Version version_wanted(const json_t *options, const json_t *request)
+{
+    return rolls_forward_to(options, request, "LatestMajor") ? UINT64_MAX : version_named(request);
+}
+
+static const char *versions_of(const json_t *request, const char *shared, Arena *arena)
+{
+    return arena_format(arena, "%s/%s", shared, text_at(request, "name"));
 }
 
 void deployment_frameworks(const char *program, Arena *arena, Paths *folders)
 {
     const char *shared = shared_folder(arena);
-    if (!shared)
+    json_auto_t *root = read_companion(program, RUNTIME_CONFIG, arena);
+    const json_t *options = json_object_get(root, "runtimeOptions"), *request;
+    if (!shared || included_framework(options))
         return;
-    json_auto_t *root = read_companion(program, ".runtimeconfig.json", arena);
-    const json_t *options = json_object_get(root, "runtimeOptions");
-    const json_t *requests = json_object_get(options, "frameworks");
-    Version wanted =
-        add_requested(shared, options, json_object_get(options, "framework"), arena, folders);
-    for (size_t i = 0; i < json_array_size(requests); i++)
-        wanted = add_requested(shared, options, json_array_get(requests, i), arena, folders);
+    Version wanted = 0;
+    for (size_t i = 0; (request = request_at(options, i)); i++) {
+        wanted = version_wanted(options, request);
+        add_framework(versions_of(request, shared, arena), wanted, arena, folders);
+    }
     add_framework(arena_format(arena, "%s/" BASE_FRAMEWORK, shared), wanted, arena, folders);
 
     CLEANUP(vector_deinit) Paths frameworks = {0};
@@ -171,4 +220,39 @@ void deployment_frameworks(const char *program, Arena *arena, Paths *folders)
         folder_list(shared, arena, &frameworks);
     VECTOR_EACH (each, &frameworks)
         add_framework(*each, 0, arena, folders);
+}
+
+/* The major version that the host would take for a request; zero if none will do. */
+static uint32_t installed_major(const json_t *options, const json_t *request, Arena *arena)
+{
+    const char *shared = shared_folder(arena);
+    if (!shared)
+        return 0;
+    const char *best =
+        best_version(versions_of(request, shared, arena), version_wanted(options, request), arena);
+    uint32_t found = best ? version_major(version_of_folder(best)) : 0;
+    uint32_t named = version_major(version_named(request));
+    bool may_be_later = rolls_forward_to(options, request, "Major") ||
+                        rolls_forward_to(options, request, "LatestMajor");
+    return found == named || (found > named && may_be_later) ? found : 0;
+}
+
+bool deployment_major_version(const char *program, uint32_t *major, Error *error)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    const char *path = path_with_extension(&arena, program, RUNTIME_CONFIG);
+    json_auto_t *root = read_json(path, error);
+    if (!root)
+        return false;
+    const json_t *options = json_object_get(root, "runtimeOptions"), *request;
+    *major = version_major(version_named(included_framework(options)));
+    for (size_t i = 0; (request = request_at(options, i)); i++) {
+        *major = installed_major(options, request, &arena);
+        if (!*major)
+            return FAIL(error,
+                        "%s asks for %s %s, which is not installed; DOTNET_ROOT can name the "
+                        "folder of a .NET that has it",
+                        path, text_at(request, "name"), text_at(request, "version"));
+    }
+    return *major || FAIL(error, "%s names no framework with its version", path);
 }

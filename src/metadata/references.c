@@ -152,8 +152,7 @@ bool references_add(References *references, const char *source, Error *error)
 
 void references_add_folder_of(References *references, const char *path)
 {
-    const char *folder = path_beside(&references->arena, path, (Span){0});
-    add_folder(references, *folder ? folder : ".");
+    add_folder(references, path_folder(&references->arena, path));
 }
 
 void references_add_input(References *references, const char *path)
@@ -229,6 +228,13 @@ Span references_name_at(const References *references, size_t index)
 {
     return index < references->candidates.count ? references->candidates.items[index]->name
                                                 : (Span){0};
+}
+
+void references_list_files(const References *references, Paths *files)
+{
+    VECTOR_EACH (candidate, &references->candidates)
+        if (file_exists((*candidate)->path))
+            VECTOR_PUSH(files, (*candidate)->path);
 }
 
 ModuleCache *references_cache(References *references, const Metadata *metadata)

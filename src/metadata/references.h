@@ -41,6 +41,9 @@ const Metadata *references_find_module(References *references, Span file_name);
 /* The names under which something may be found, in order; empty after the last. */
 Span references_name_at(const References *references, size_t index);
 
+/* Appends the files in which something may be found, in order. It lends the paths. */
+void references_list_files(const References *references, Paths *files);
+
 /* What resolve.c has learnt of one module. */
 typedef struct ModuleCache {
     TypeIndex types;

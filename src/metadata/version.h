@@ -1,0 +1,23 @@
+/* The versions of frameworks and packages, as numbers that compare in the right order. */
+#pragma once
+
+#include "base/span.h"
+
+/* From the top: major, minor and patch, 16 bits each; then 1 unless it is a preview. */
+typedef uint64_t Version;
+
+/* Reads "8.0.15" or "9.0.0-rc.1". A part that is missing is zero. */
+Version version_of(Span text);
+
+/* For a folder that is named after its version. */
+Version version_of_folder(const char *path);
+
+static inline uint32_t version_major(Version version)
+{
+    return (uint32_t)(version >> 48);
+}
+
+static inline uint32_t version_major_and_minor(Version version)
+{
+    return (uint32_t)(version >> 32);
+}
