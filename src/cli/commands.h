@@ -17,6 +17,8 @@ int debug_command(int argc, char **argv);
 int trace_command(int argc, char **argv);
 int dap_command(int argc, char **argv);
 int ngen_command(int argc, char **argv);
+int ngen_install_command(int argc, char **argv);
+int ngen_uninstall_command(int argc, char **argv);
 
 /* A row of a table of commands, which a zeroed row ends. */
 typedef struct Subcommand {

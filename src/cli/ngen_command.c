@@ -4,6 +4,8 @@
 #include "cli/commands.h"
 
 static const Subcommand commands[] = {
+    {"install", ngen_install_command, "Precompile an assembly in place, and keep the original"},
+    {"uninstall", ngen_uninstall_command, "Put the original back"},
     {0},
 };
 

@@ -1,0 +1,53 @@
+#include "cli/ngen/assembly.h"
+
+static uint32_t find_attribute(const Metadata *metadata, const char *space, const char *name)
+{
+    return metadata_find_attribute(metadata, token_make(TABLE_ASSEMBLY, 1), space, name);
+}
+
+static bool has_code(const Metadata *metadata)
+{
+    ROWS_EACH (method, metadata_all(metadata, TABLE_METHOD))
+        if (metadata_number(metadata, METHOD_RVA, method))
+            return true;
+    return false;
+}
+
+/* An assembly for any CPU is marked as x86, and one that only prefers 32 bits has both flags. */
+static bool runs_on_x64(const PeSettings *settings)
+{
+    uint32_t width = settings->cli_flags & (CLI_32_BIT_REQUIRED | CLI_32_BIT_PREFERRED);
+    return settings->machine == PE_MACHINE_AMD64 ||
+           (settings->machine == PE_MACHINE_I386 && width != CLI_32_BIT_REQUIRED);
+}
+
+bool assembly_check_compilable(const Module *module, Error *error)
+{
+    const Metadata *metadata = &module->metadata;
+    if (module->image.ready_to_run_header.size)
+        return FAIL(error, "it is precompiled already, and no original is kept for it");
+    if (!metadata_validate(metadata, metadata, error))
+        return false;
+    if (!metadata->rows[TABLE_ASSEMBLY])
+        return FAIL(error, "it is a module with no manifest, not an assembly");
+    if (find_attribute(metadata, "System.Runtime.CompilerServices", "ReferenceAssemblyAttribute"))
+        return FAIL(error, "it is a reference assembly, which never runs");
+    if (!(module->image.settings.cli_flags & CLI_IL_ONLY))
+        return FAIL(error, "it is a mixed-mode assembly, with native code of its own");
+    if (!runs_on_x64(&module->image.settings))
+        return FAIL(error, "it is built for another CPU than x64");
+    return has_code(metadata) || FAIL(error, "it has no code");
+}
+
+/* After the prolog, either constructor's arguments start with a byte for tracking and one for
+ * disabling optimisation. The runtime heeds the second only if the first is set. */
+bool assembly_wants_debuggable_code(const Module *module, const char **reason)
+{
+    uint32_t row = find_attribute(&module->metadata, "System.Diagnostics", "DebuggableAttribute");
+    Span value = metadata_blob(&module->metadata, CUSTOM_ATTRIBUTE_VALUE, row);
+    bool is_debuggable = span_at(value, 2) & 1 && span_at(value, 3);
+    *reason = is_debuggable ? "its DebuggableAttribute disables optimisation"
+              : row         ? "its DebuggableAttribute allows optimisation"
+                            : "it has no DebuggableAttribute";
+    return is_debuggable;
+}

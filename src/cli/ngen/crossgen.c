@@ -1,0 +1,90 @@
+#include "cli/ngen/crossgen.h"
+
+#include "base/path.h"
+#include "cli/ngen/package.h"
+#include "cli/ngen/tool.h"
+#include "metadata/deployment.h"
+#include "metadata/version.h"
+
+static bool run(const Crossgen *crossgen, const Paths *arguments, Buffer *output, Error *error)
+{
+    CLEANUP(vector_deinit) Paths words = {0};
+    if (crossgen->host)
+        VECTOR_PUSH(&words, crossgen->host);
+    VECTOR_PUSH(&words, crossgen->program);
+    VECTOR_EACH (argument, arguments)
+        VECTOR_PUSH(&words, *argument);
+    VECTOR_PUSH(&words, NULL);
+    return tool_run(words.items, ".", output, error);
+}
+
+/* `place` is the program, its folder or its package. It is native in some, and a .dll in others. */
+static const char *program_at(const char *place, Arena *arena)
+{
+    static const char *const names[] = {"tools/crossgen2", "tools/crossgen2.dll", "crossgen2",
+                                        "crossgen2.dll"};
+    if (!file_exists(arena_format(arena, "%s/", place)))
+        return file_exists(place) ? place : NULL;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *path = arena_format(arena, "%s/%s", place, names[i]);
+        if (file_exists(path))
+            return path;
+    }
+    return NULL;
+}
+
+static bool locate(Crossgen *crossgen, const char *place, Arena *arena, Error *error)
+{
+    crossgen->program = program_at(path_from_root(arena, place), arena);
+    if (!crossgen->program)
+        return FAIL(error, "there is no crossgen2 at %s", place);
+    if (!span_ends_with(span_of(crossgen->program), SPAN(".dll")))
+        return true;
+    crossgen->host = deployment_host(arena);
+    return crossgen->host || FAIL(error, "there is no dotnet in DOTNET_ROOT or on PATH to run it");
+}
+
+/* The runtime would pass over another version's code without a word. */
+static bool check_version(const Crossgen *crossgen, Error *error)
+{
+    const char *flag = "--version";
+    CLEANUP(buffer_deinit) Buffer output = {0};
+    if (!run(crossgen, &(Paths){.items = &flag, .count = 1}, &output, error))
+        return false;
+    uint32_t major = version_major(version_of(span_trim(buffer_span(&output))));
+    if (!major)
+        return FAIL(error, "%s does not give its version as crossgen2 does", crossgen->program);
+    return major == crossgen->major_version ||
+           FAIL(error, "%s is for .NET %u, but the app runs on .NET %u", crossgen->program, major,
+                crossgen->major_version);
+}
+
+bool crossgen_find(Crossgen *crossgen, uint32_t major_version, const NgenRequest *request,
+                   Staging *staging, Error *error)
+{
+    *crossgen = (Crossgen){.major_version = major_version};
+    if (request->crossgen)
+        return (locate(crossgen, request->crossgen, &staging->arena, error) &&
+                check_version(crossgen, error)) ||
+               FAIL_WITHIN(error, "--crossgen");
+    const char *package = package_folder(major_version, staging, request->notices, error);
+    return package && locate(crossgen, package, &staging->arena, error);
+}
+
+static void add_option(Paths *arguments, const char *name, const char *value)
+{
+    VECTOR_PUSH(arguments, name);
+    VECTOR_PUSH(arguments, value);
+}
+
+bool crossgen_compile(const Crossgen *crossgen, const CrossgenJob *job, Error *error)
+{
+    CLEANUP(vector_deinit) Paths arguments = {0};
+    VECTOR_PUSH(&arguments, job->input);
+    VECTOR_PUSH(&arguments, job->is_debuggable ? "--Od" : "-O");
+    add_option(&arguments, "-o", job->output);
+    VECTOR_EACH (reference, &job->references)
+        add_option(&arguments, "-r", *reference);
+    CLEANUP(buffer_deinit) Buffer output = {0};
+    return run(crossgen, &arguments, &output, error);
+}

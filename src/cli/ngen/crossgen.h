@@ -1,0 +1,25 @@
+/* Microsoft's compiler for ReadyToRun images. */
+#pragma once
+
+#include "base/staging.h"
+#include "cli/ngen/ngen.h"
+
+/* A zeroed one is for no version. Its paths belong to the Staging that it was found with. */
+typedef struct Crossgen {
+    uint32_t major_version;
+    const char *host; /* Runs the program, if that is a .dll; or else null. */
+    const char *program;
+} Crossgen;
+
+/* Takes the one that the request names, or else NuGet's. */
+MUST_CHECK bool crossgen_find(Crossgen *crossgen, uint32_t major_version,
+                              const NgenRequest *request, Staging *staging, Error *error);
+
+/* Its paths are from the root. */
+typedef struct CrossgenJob {
+    const char *input, *output;
+    Paths references; /* Of those with one name, the first counts. */
+    bool is_debuggable;
+} CrossgenJob;
+
+MUST_CHECK bool crossgen_compile(const Crossgen *crossgen, const CrossgenJob *job, Error *error);

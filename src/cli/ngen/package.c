@@ -1,0 +1,115 @@
+#include "cli/ngen/package.h"
+
+#include <stdlib.h>
+
+#include "base/path.h"
+#include "cli/ngen/tool.h"
+#include "metadata/deployment.h"
+#include "metadata/version.h"
+
+/* NuGet ignores the case of a name, and its cache has this one. */
+#define PACKAGE "microsoft.netcore.app.crossgen2.linux-x64"
+
+/* It lies below the app's folder for the sake of NuGet.Config, and must take nothing else from the
+ * folders above. A PackageDownload cannot float, and NuGet allows a reference to a package of this
+ * type only if that takes none of its assets. */
+#define PROJECT                                                                              \
+    "<Project>\n"                                                                            \
+    "  <PropertyGroup>\n"                                                                    \
+    "    <ImportDirectoryBuildProps>false</ImportDirectoryBuildProps>\n"                     \
+    "    <ImportDirectoryBuildTargets>false</ImportDirectoryBuildTargets>\n"                 \
+    "    <ImportDirectoryPackagesProps>false</ImportDirectoryPackagesProps>\n"               \
+    "  </PropertyGroup>\n"                                                                   \
+    "  <Import Project='Sdk.props' Sdk='Microsoft.NET.Sdk' />\n"                             \
+    "  <PropertyGroup>\n"                                                                    \
+    "    <TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>\n" \
+    "    <DisableImplicitFrameworkReferences>true</DisableImplicitFrameworkReferences>\n"    \
+    "    <NuGetAudit>false</NuGetAudit>\n"                                                   \
+    "  </PropertyGroup>\n"                                                                   \
+    "  <ItemGroup>\n"                                                                        \
+    "    <PackageReference Include='" PACKAGE "' Version='%u.*-*' ExcludeAssets='all' />\n"  \
+    "  </ItemGroup>\n"                                                                       \
+    "  <Import Project='Sdk.targets' Sdk='Microsoft.NET.Sdk' />\n"                           \
+    "</Project>\n"
+
+/* NuGet writes .nupkg.metadata last, so a package without that is not whole. */
+static const char *find_in(const char *cache, uint32_t major, Arena *arena)
+{
+    CLEANUP(vector_deinit) Paths versions = {0};
+    folder_list(arena_format(arena, "%s/" PACKAGE, cache), arena, &versions);
+    const char *best = NULL;
+    VECTOR_EACH (each, &versions) {
+        Version version = version_of_folder(*each);
+        if (version_major(version) == major && (!best || version > version_of_folder(best)) &&
+            file_exists(arena_format(arena, "%s/.nupkg.metadata", *each)))
+            best = *each;
+    }
+    return best;
+}
+
+/* DOTNET_ROOT may name a .NET that has only the app's runtime. */
+static const char *sdk_host(Arena *arena, Error *error)
+{
+    const char *folders = getenv("PATH");
+    const char *hosts[] = {deployment_host(arena),
+                           path_of_program(arena, span_of(folders ? folders : ""), "dotnet")};
+    for (size_t i = 0; i < COUNT_OF(hosts); i++)
+        if (hosts[i] &&
+            file_exists(path_beside(arena, path_absolute(arena, hosts[i]), SPAN("sdk"))))
+            return hosts[i];
+    error_format(error, "there is no .NET SDK in DOTNET_ROOT or on PATH");
+    return NULL;
+}
+
+/* The cache as NuGet.Config has it. The answer is a line of the form "global-packages: PATH". */
+static const char *configured_cache(const char *host, Staging *staging, Error *error)
+{
+    const char *words[] = {
+        host, "nuget", "locals", "global-packages", "--list", "--force-english-output", NULL};
+    CLEANUP(buffer_deinit) Buffer output = {0};
+    if (!tool_run(words, staging->folder, &output, error))
+        return NULL;
+    Span label = SPAN("global-packages: "), text = buffer_span(&output);
+    text = span_skip(text, span_search(text, label) + label.size);
+    return arena_string(&staging->arena, span_split(&text, '\n'));
+}
+
+static bool restore(const char *host, uint32_t major, Staging *staging, Error *error)
+{
+    Span text = span_of(arena_format(&staging->arena, PROJECT, major));
+    const char *project = staging_write(staging, "crossgen.csproj", text, error);
+    const char *words[] = {
+        host, "restore", "crossgen.csproj", "--disable-build-servers", "-m:1", "-noAutoResponse",
+        NULL};
+    CLEANUP(buffer_deinit) Buffer output = {0};
+    return project && tool_run(words, staging->scratch, &output, error);
+}
+
+static const char *ask_sdk(uint32_t major, Staging *staging, const Notices *notices, Error *error)
+{
+    const char *host = sdk_host(&staging->arena, error);
+    const char *cache = host ? configured_cache(host, staging, error) : NULL;
+    const char *folder = cache ? find_in(cache, major, &staging->arena) : NULL;
+    if (folder || !cache)
+        return folder;
+    notice(notices, "getting crossgen2 for .NET %u with dotnet restore", major);
+    if (!restore(host, major, staging, error))
+        return NULL;
+    folder = find_in(cache, major, &staging->arena);
+    if (!folder)
+        error_format(error, "dotnet restore did not put it in %s", cache);
+    return folder;
+}
+
+const char *package_folder(uint32_t major, Staging *staging, const Notices *notices, Error *error)
+{
+    const char *folder = find_in(deployment_package_cache(&staging->arena), major, &staging->arena);
+    if (!folder)
+        folder = ask_sdk(major, staging, notices, error);
+    if (!folder)
+        error_prefix(error,
+                     "cannot get crossgen2 for .NET %u from NuGet; --crossgen PATH takes a copy of "
+                     "the package " PACKAGE,
+                     major);
+    return folder;
+}

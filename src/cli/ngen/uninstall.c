@@ -1,0 +1,109 @@
+#include "base/path.h"
+#include "cli/ngen/batch.h"
+#include "metadata/module.h"
+
+/* What is to be done about one subject. */
+typedef struct Step {
+    NgenResult result;
+    const char *kept;
+    const char *staged; /* The original's bytes, if they are to be restored. */
+} Step;
+
+/* Adds an assembly that is gone, as after `dotnet clean`, if its original is still there. */
+static bool add_if_orphaned(Batch *batch, const char *path)
+{
+    const char *kept = original_path(&batch->arena, path);
+    if (file_exists(path) || !file_exists(kept))
+        return false;
+    const char *whole = path_with_extension(&batch->arena, path_absolute(&batch->arena, kept), "");
+    batch_add_file(batch, whole, NULL, NULL);
+    return true;
+}
+
+static void add_orphans_beside(Batch *batch, const char *path)
+{
+    CLEANUP(vector_deinit) Paths entries = {0};
+    folder_list(path_folder(&batch->arena, path), &batch->arena, &entries);
+    VECTOR_EACH (entry, &entries)
+        if (span_ends_with(span_of(*entry), SPAN(ORIGINAL_SUFFIX)))
+            add_if_orphaned(batch, path_with_extension(&batch->arena, *entry, ""));
+}
+
+static bool add_subjects(Batch *batch, const NgenRequest *request, Error *error)
+{
+    VECTOR_EACH (path, &request->paths) {
+        if (!add_if_orphaned(batch, *path) && !batch_add(batch, request, *path, error))
+            return false;
+        if (request->with_dependencies)
+            add_orphans_beside(batch, path_absolute(&batch->arena, *path));
+    }
+    return true;
+}
+
+/* An install that dies between its two renames leaves the original in both places. */
+static bool is_own_original(const Subject *subject, const char *kept)
+{
+    CLEANUP(original_deinit) Original original = {0};
+    Error ignored;
+    return original_init(&original, kept, &ignored) &&
+           span_equal(original.assembly, subject->file.bytes);
+}
+
+/* A damaged file may be a build that is half written, so its original is neither used nor lost. */
+static bool plan_for_other_file(const Subject *subject, Step *step, Error *error)
+{
+    bool is_kept = file_exists(step->kept);
+    step->result =
+        is_kept && !is_own_original(subject, step->kept) ? NGEN_SUPERSEDED : NGEN_NOT_INSTALLED;
+    if (!is_kept && !subject->given)
+        return true;
+    CLEANUP(module_deinit) Module module = {0};
+    if (module_read(&module, subject->file.bytes, error) &&
+        (is_kept || !module.image.ready_to_run_header.size ||
+         FAIL(error, "it was precompiled by another tool, or its " ORIGINAL_SUFFIX " is gone")))
+        return true;
+    return FAIL_WITHIN(error, "%s", path_for_display(subject->path));
+}
+
+static bool plan(Subject *subject, Step *step, Error *error)
+{
+    *step = (Step){.result = NGEN_SUPERSEDED,
+                   .kept = original_path(&subject->staging->arena, subject->path)};
+    if (!file_exists(subject->path))
+        return true;
+    if (!subject_read(subject, error))
+        return false;
+    if (!subject->is_installed)
+        return plan_for_other_file(subject, step, error);
+    step->result = NGEN_RESTORED;
+    step->staged = subject_stage(subject, ".restored", subject->original.assembly, error);
+    return step->staged;
+}
+
+static bool carry_out(const Subject *subject, const Step *step, Error *error)
+{
+    if (step->staged &&
+        !(subject_check_unchanged(subject, error) &&
+          staging_place(subject->staging, step->staged, subject->path, subject->path, error)))
+        return false;
+    return !file_exists(step->kept) || file_remove(step->kept, error);
+}
+
+bool ngen_uninstall(const NgenRequest *request, NgenReport *report, Error *error)
+{
+    CLEANUP(batch_deinit) Batch batch = {0};
+    if (!add_subjects(&batch, request, error) || !batch_hold(&batch, error))
+        return false;
+    Step *steps = ARENA_NEW(&batch.arena, Step, batch.subjects.count);
+    for (size_t i = 0; i < batch.subjects.count; i++)
+        if (!plan(&batch.subjects.items[i], &steps[i], error))
+            return false;
+    for (size_t i = 0; i < batch.subjects.count; i++) {
+        const Subject *subject = &batch.subjects.items[i];
+        if (!carry_out(subject, &steps[i], error))
+            return false;
+        if (subject->given || steps[i].result != NGEN_NOT_INSTALLED)
+            ngen_report_add(report, subject, (NgenOutcome){.result = steps[i].result});
+    }
+    return true;
+}
