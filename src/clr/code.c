@@ -6,7 +6,6 @@
 enum {
     JIT_DISABLE_OPTIMIZATION = 3,
     FAT_HEADER_SIZE = 12,
-    MEMORY_PAGE_SIZE = 4096,
     LARGEST_HANDLER_TABLE = 1 << 16, /* Room for thousands of clauses. */
 };
 
@@ -29,23 +28,19 @@ ModuleOrigin clr_module_origin(ClrModule *module)
     return is_emitted ? MODULE_EMITTED : in_memory ? MODULE_FROM_MEMORY : MODULE_FROM_FILE;
 }
 
-bool process_read_memory(ClrProcess *process, uint64_t address, uint32_t size, Buffer *bytes)
+ClrRange clr_module_range(ClrModule *module)
 {
-    size_t read = 0;
-    COM_CALL(PROCESS_READ_MEMORY, process->controller, address, size, buffer_extend(bytes, size),
-             &read);
-    if (read != size)
-        bytes->size -= size;
-    return read == size;
+    uint64_t address = 0;
+    uint32_t size = 0;
+    COM_CALL(MODULE_ADDRESS, module, &address);
+    COM_CALL(MODULE_SIZE, module, &size);
+    return (ClrRange){address, address ? size : 0};
 }
 
 bool clr_module_read_image(ClrProcess *process, ClrModule *module, Buffer *image)
 {
-    uint64_t address = 0;
-    uint32_t size = 0;
-    return COM_SUCCEEDS(MODULE_ADDRESS, module, &address) && address &&
-           COM_SUCCEEDS(MODULE_SIZE, module, &size) &&
-           process_read_memory(process, address, size, image);
+    ClrRange range = clr_module_range(module);
+    return range.size && clr_read_memory(process, range.start, (uint32_t)range.size, image);
 }
 
 bool clr_module_read_metadata(ClrModule *module, Buffer *metadata)
@@ -80,17 +75,13 @@ bool clr_module_read_body(ClrProcess *process, ClrModule *module, Token method, 
         !COM_SUCCEEDS(CODE_SIZE, code, &size) || !address)
         return false;
     size_t start = body->size;
-    if (!process_read_memory(process, address - FAT_HEADER_SIZE, FAT_HEADER_SIZE + size, body) ||
+    if (!clr_read_memory(process, address - FAT_HEADER_SIZE, FAT_HEADER_SIZE + size, body) ||
         (body->data[start] & 3) != 3 || load_u32(body->data + start + 4) != size) {
         body->size = start;
-        return process_read_memory(process, address - 1, 1 + size, body);
+        return clr_read_memory(process, address - 1, 1 + size, body);
     }
-    uint64_t end = address + size + (body->data[start] & 8 ? LARGEST_HANDLER_TABLE : 0);
-    for (address += size; address < end; address += size) {
-        size = MEMORY_PAGE_SIZE - address % MEMORY_PAGE_SIZE;
-        if (!process_read_memory(process, address, size, body))
-            break;
-    }
+    if (body->data[start] & 8)
+        clr_read_readable(process, address + size, LARGEST_HANDLER_TABLE, body);
     return true;
 }
 
@@ -98,6 +89,36 @@ void clr_module_make_debuggable(ClrModule *module)
 {
     COM_LOCAL settings = com_query(module, INTERFACE_MODULE2);
     COM_CALL(MODULE2_SET_JIT_FLAGS, settings, JIT_DISABLE_OPTIMIZATION);
+}
+
+bool clr_module_is_debuggable(ClrModule *module)
+{
+    COM_LOCAL settings = com_query(module, INTERFACE_MODULE2);
+    uint32_t flags = 0;
+    COM_CALL(MODULE2_JIT_FLAGS, settings, &flags);
+    return (flags & JIT_DISABLE_OPTIMIZATION) == JIT_DISABLE_OPTIMIZATION;
+}
+
+/* Gives a reference, or null. */
+static void *method_as(ClrModule *module, Token method, ComInterface interface)
+{
+    COM_LOCAL function = NULL;
+    COM_CALL(MODULE_FUNCTION, module, method, &function);
+    return com_query(function, interface);
+}
+
+bool clr_method_deoptimize(ClrModule *module, Token method, Error *error)
+{
+    COM_LOCAL settings = method_as(module, method, INTERFACE_FUNCTION5);
+    return com_check(COM_CALL(FUNCTION5_DEOPTIMIZE, settings), "deoptimise it", error);
+}
+
+bool clr_method_is_deoptimized(ClrModule *module, Token method)
+{
+    COM_LOCAL settings = method_as(module, method, INTERFACE_FUNCTION5);
+    ComBool is_deoptimized = false;
+    COM_CALL(FUNCTION5_IS_DEOPTIMIZED, settings, &is_deoptimized);
+    return is_deoptimized;
 }
 
 bool clr_module_mark_as_user_code(ClrModule *module)
@@ -108,9 +129,7 @@ bool clr_module_mark_as_user_code(ClrModule *module)
 
 void clr_method_mark_as_foreign(ClrModule *module, Token method)
 {
-    COM_LOCAL function = NULL;
-    COM_CALL(MODULE_FUNCTION, module, method, &function);
-    COM_LOCAL settings = com_query(function, INTERFACE_FUNCTION2);
+    COM_LOCAL settings = method_as(module, method, INTERFACE_FUNCTION2);
     COM_CALL(FUNCTION2_SET_MY_CODE, settings, false);
 }
 
@@ -126,9 +145,7 @@ ClrBreakpoint *clr_breakpoint_create(ClrModule *module, Token method, uint32_t o
 
 ClrBreakpoint *clr_breakpoint_after_call(const ClrFrame *frame, uint32_t offset)
 {
-    COM_LOCAL native_frame = com_query(frame_object(frame), INTERFACE_NATIVE_FRAME);
-    COM_LOCAL code = NULL;
-    COM_CALL(FRAME_CODE, native_frame, &code);
+    COM_LOCAL code = frame_machine_code(frame);
     COM_LOCAL calls = com_query(code, INTERFACE_CODE3);
     uint32_t count = 0, native_offset = 0;
     void *breakpoint = NULL;
@@ -136,6 +153,31 @@ ClrBreakpoint *clr_breakpoint_after_call(const ClrFrame *frame, uint32_t offset)
                    COM_SUCCEEDS(CODE_CREATE_BREAKPOINT, code, native_offset, &breakpoint)
                ? breakpoint
                : NULL;
+}
+
+static ClrBreakpoint *break_in(void *code, uint64_t address)
+{
+    uint64_t start = 0;
+    uint32_t size = 0;
+    void *breakpoint = NULL;
+    return COM_SUCCEEDS(CODE_ADDRESS, code, &start) && COM_SUCCEEDS(CODE_SIZE, code, &size) &&
+                   address - start < size &&
+                   COM_SUCCEEDS(CODE_CREATE_BREAKPOINT, code, (uint32_t)(address - start),
+                                &breakpoint)
+               ? breakpoint
+               : NULL;
+}
+
+ClrBreakpoint *clr_breakpoint_in_frame(const ClrFrame *frame, uint64_t address)
+{
+    COM_LOCAL code = frame_machine_code(frame);
+    return break_in(code, address);
+}
+
+ClrBreakpoint *clr_breakpoint_in_method(ClrModule *module, Token method, uint64_t address)
+{
+    COM_LOCAL code = method_machine_code(module, method);
+    return break_in(code, address);
 }
 
 void clr_breakpoint_destroy(ClrBreakpoint *breakpoint)

@@ -36,16 +36,16 @@ typedef enum ComInterface {
 /* See containment.h. */
 ComResult com_invoke(void *object, unsigned slot, const uintptr_t arguments[CALL_WORD_COUNT - 1]);
 
-#define COM_INVOKE(slot, object, a, b, c, d, e, ...)                                               \
+#define COM_INVOKE(slot, object, a, b, c, d, e, f, ...)                                            \
     com_invoke(object, slot,                                                                       \
                (const uintptr_t[]){(uintptr_t)(a), (uintptr_t)(b), (uintptr_t)(c), (uintptr_t)(d), \
-                                   (uintptr_t)(e)})
+                                   (uintptr_t)(e), (uintptr_t)(f)})
 
 /* COM_CALL(THREAD_ID, thread, &id). A null object fails, so a chain of calls needs one check. The
  * `sizeof` has the compiler check the arguments' types. */
 #define COM_CALL(id, ...)                              \
     ((void)sizeof(((Method_##id *)NULL)(__VA_ARGS__)), \
-     COM_INVOKE(SLOT_##id, __VA_ARGS__, 0, 0, 0, 0, 0, 0))
+     COM_INVOKE(SLOT_##id, __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0))
 
 #define COM_SUCCEEDS(...) (COM_CALL(__VA_ARGS__) >= 0)
 

@@ -45,7 +45,7 @@ bool contained_call(WordMethod *method, const uintptr_t words[CALL_WORD_COUNT], 
     call_edges += is_counted && !outer;
     way_out = &here;
     if (sigsetjmp(here, 0) == 0)
-        *result = method(words[0], words[1], words[2], words[3], words[4], words[5]);
+        *result = method(words[0], words[1], words[2], words[3], words[4], words[5], words[6]);
     else
         is_lost = true;
     way_out = outer;

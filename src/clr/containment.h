@@ -9,11 +9,12 @@
 #include <stdint.h>
 
 enum {
-    CALL_WORD_COUNT = 6
+    CALL_WORD_COUNT = 7
 };
 
-/* All the library's methods take integers and pointers, and the caller passes them in registers. */
-typedef int32_t WordMethod(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t);
+/* All the library's methods take integers and pointers, and ignore any that they do not need. */
+typedef int32_t WordMethod(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t,
+                           uintptr_t);
 
 /* Starts to catch faults, and to count the calls of this thread. */
 void containment_begin(void);

@@ -36,6 +36,14 @@ const char *environment_get(const Environment *environment, const char *name)
     return NULL;
 }
 
+void environment_extend(Environment *environment, Arena *arena, const char *addition)
+{
+    Span name = span_make(addition, strcspn(addition, "="));
+    const char *others = environment_get(environment, arena_string(arena, name));
+    environment_change(environment,
+                       others ? arena_format(arena, "%s;%s", addition, others) : addition);
+}
+
 static Span value_of(const Environment *environment, const char *name)
 {
     const char *value = environment_get(environment, name);

@@ -14,6 +14,9 @@ void environment_init(Environment *environment, const char *const *changes);
 /* NAME=VALUE sets a variable, and NAME removes it. */
 void environment_change(Environment *environment, const char *change);
 
+/* NAME=ITEMS adds to a list that is parted by semicolons. */
+void environment_extend(Environment *environment, Arena *arena, const char *addition);
+
 /* Null if it is not set. */
 const char *environment_get(const Environment *environment, const char *name);
 

@@ -46,10 +46,8 @@ Follower *follower_create(Environment *environment, Arena *arena, Error *error)
         return NULL;
     }
     watch(follower, follower->listener.socket);
-    const char *others = environment_get(environment, "DOTNET_DiagnosticPorts");
-    environment_change(environment,
-                       arena_format(arena, "DOTNET_DiagnosticPorts=%s%s%s", follower->listener.path,
-                                    others ? ";" : "", others ? others : ""));
+    environment_extend(environment, arena,
+                       arena_format(arena, "DOTNET_DiagnosticPorts=%s", follower->listener.path));
     /* A build's servers would outlive us, and start processes that wait for us in vain. */
     environment_change(environment, "MSBUILDDISABLENODEREUSE=1");
     environment_change(environment, "DOTNET_CLI_USE_MSBUILD_SERVER=0");

@@ -29,6 +29,15 @@ typedef VECTOR(ClrType *) ClrTypes;
 /* The operating system's number for a thread. */
 typedef uint32_t ClrThreadId;
 
+typedef struct ClrRange {
+    uint64_t start, size;
+} ClrRange;
+
+static inline bool clr_range_holds(ClrRange range, uint64_t address)
+{
+    return address - range.start < range.size;
+}
+
 typedef struct ClrExit {
     int code;
     int signal;      /* The one that ended the program, or zero. */

@@ -143,15 +143,14 @@ static void *load_library(const char *path, Error *error)
     return library;
 }
 
-bool debugging_library_open(pid_t process, void **debugger, Error *error)
+bool debugging_library_open(pid_t process, void **debugger, uint64_t *runtime_address, Error *error)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
-    uint64_t runtime_address = 0;
     if (library_is_lost())
         return FAIL(
             error,
             "the last run's end left the runtime's debugging library stuck; start ilk again");
-    const char *path = find_library(&arena, process, &runtime_address, error);
+    const char *path = find_library(&arena, process, runtime_address, error);
     void *library = path ? load_library(path, error) : NULL;
     if (!library)
         return false;
@@ -161,10 +160,16 @@ bool debugging_library_open(pid_t process, void **debugger, Error *error)
     if (!create)
         return FAIL(error, "%s lacks CoreCLRCreateCordbObject", path);
     COM_LOCAL object = NULL;
-    if (!com_check(create(DEBUGGER_VERSION, (uint32_t)process, runtime_address, &object),
+    if (!com_check(create(DEBUGGER_VERSION, (uint32_t)process, *runtime_address, &object),
                    "create the runtime's debugger", error))
         return false;
     *debugger = com_query(object, INTERFACE_DEBUGGER);
     return com_check(COM_CALL(DEBUGGER_INITIALIZE, *debugger), "start the runtime's debugger",
                      error);
+}
+
+void *debugging_library_symbol(const char *name)
+{
+    void *library = dlopen(LIBRARY, RTLD_NOW | RTLD_NOLOAD);
+    return library ? dlsym(library, name) : NULL;
 }

@@ -56,7 +56,8 @@ static bool connect_debugger(ClrProcess *process, pid_t id, Error *error)
     if (process->callbacks)
         process->watchdog = watchdog_create(process_key(id), clr_process_was_launched(process),
                                             callbacks_channel(process->callbacks), error);
-    return process->watchdog && debugging_library_open(id, &process->debugger, error) &&
+    return process->watchdog &&
+           debugging_library_open(id, &process->debugger, &process->runtime_address, error) &&
            com_check(COM_CALL(DEBUGGER_SET_HANDLER, process->debugger, process->callbacks),
                      "listen to the runtime", error) &&
            connect_through_links(process, error);
@@ -100,6 +101,8 @@ static bool create_program(ClrProcess *process, const ClrLaunch *launch, Error *
 {
     CLEANUP(vector_deinit) Environment environment = {0};
     environment_init(&environment, launch->environment);
+    for (const char *const *addition = launch->additions; addition && *addition; addition++)
+        environment_extend(&environment, &process->arena, *addition);
     if (!environment_allows_debugging(&environment, error))
         return false;
     if (launch->folder && !file_exists(arena_format(&process->arena, "%s/.", launch->folder)))
@@ -112,6 +115,8 @@ static bool create_program(ClrProcess *process, const ClrLaunch *launch, Error *
     if (launch->hosting == CLR_HOSTED_BELOW &&
         !(process->follower = follower_create(&environment, &process->arena, error)))
         return false;
+    if (!process->follower)
+        image_log_request(&process->image_log, &environment, &process->arena);
     CLEANUP(streams_close) int captures[STANDARD_STREAM_COUNT] = {0};
     Command command = {path,
                        words,
@@ -119,7 +124,8 @@ static bool create_program(ClrProcess *process, const ClrLaunch *launch, Error *
                        launch->folder,
                        launch->captures_output ? captures : launch->streams,
                        temporary_folder(environment_get(&environment, "TMPDIR")),
-                       process->follower ? follower_listener(process->follower) : NULL};
+                       process->follower ? follower_listener(process->follower) : NULL,
+                       &process->image_log};
     return (!launch->captures_output || open_captures(process, captures, error)) &&
            supervisor_init(&process->supervisor, &command, error);
 }
@@ -255,6 +261,11 @@ const char *clr_process_executable(const ClrProcess *process)
     return process->executable;
 }
 
+const char *clr_process_variable(const ClrProcess *process, Arena *arena, const char *name)
+{
+    return process_variable(arena, process->id, name);
+}
+
 /* Ending. */
 
 void clr_process_kill(ClrProcess *process)
@@ -297,6 +308,8 @@ void clr_process_destroy(ClrProcess *process)
     clr_process_end(process);
     clr_process_forget_stop(process);
     com_pool_deinit(&process->modules);
+    data_access_deinit(&process->data);
+    image_log_deinit(&process->image_log);
     com_release(process->evaluation);
     com_release(process->controller);
     COM_CALL(DEBUGGER_TERMINATE, process->debugger);

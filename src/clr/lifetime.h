@@ -20,6 +20,9 @@ typedef struct ClrLaunch {
     /* Changes to our own environment, up to a null: NAME=VALUE, or NAME to remove it. */
     const char *const *environment;
 
+    /* Then these: each NAME=ITEMS adds to a list that is parted by semicolons. */
+    const char *const *additions;
+
     bool captures_output; /* It then arrives as events, and standard input is empty. */
     const int *streams;   /* Or else the standard streams, or null for our own. */
 } ClrLaunch;
@@ -39,6 +42,9 @@ ClrThreadId clr_process_id(const ClrProcess *process);
 
 /* The executable that the process runs. */
 const char *clr_process_executable(const ClrProcess *process);
+
+/* A variable of the environment that it was started in; or null. */
+const char *clr_process_variable(const ClrProcess *process, Arena *arena, const char *name);
 
 /* The exit is then reported as any other is. */
 void clr_process_kill(ClrProcess *process);

@@ -22,15 +22,38 @@ static bool read_code(ClrProcess *process, void *compiled, NativeCode *code, Err
         !COM_SUCCEEDS(CODE_SIZE, compiled, &size))
         return FAIL(error, "the method has no machine code yet");
     read_map(compiled, &code->map);
-    return process_read_memory(process, code->address, size, &code->bytes) ||
+    return clr_read_memory(process, code->address, size, &code->bytes) ||
            FAIL(error, "cannot read the method's machine code");
+}
+
+void *frame_machine_code(const ClrFrame *frame)
+{
+    COM_LOCAL native_frame = com_query(frame_object(frame), INTERFACE_NATIVE_FRAME);
+    void *compiled = NULL;
+    COM_CALL(FRAME_CODE, native_frame, &compiled);
+    return compiled;
+}
+
+void *method_machine_code(ClrModule *module, Token method)
+{
+    COM_LOCAL function = NULL;
+    void *compiled = NULL;
+    COM_CALL(MODULE_FUNCTION, module, method, &function);
+    COM_CALL(FUNCTION_NATIVE_CODE, function, &compiled);
+    return compiled;
+}
+
+uint64_t clr_frame_code_address(const ClrFrame *frame)
+{
+    COM_LOCAL compiled = frame_machine_code(frame);
+    uint64_t address = 0;
+    COM_CALL(CODE_ADDRESS, compiled, &address);
+    return address;
 }
 
 bool clr_frame_native_code(const ClrFrame *frame, NativeCode *code, Error *error)
 {
-    COM_LOCAL native_frame = com_query(frame_object(frame), INTERFACE_NATIVE_FRAME);
-    COM_LOCAL compiled = NULL;
-    COM_CALL(FRAME_CODE, native_frame, &compiled);
+    COM_LOCAL compiled = frame_machine_code(frame);
     return read_code(frame->process, compiled, code, error);
 }
 
@@ -42,11 +65,10 @@ bool clr_frame_native_offset(const ClrFrame *frame, uint32_t *offset)
 
 bool clr_frame_offset_before(const ClrFrame *frame, uint32_t *il_offset)
 {
-    COM_LOCAL native_frame = com_query(frame_object(frame), INTERFACE_NATIVE_FRAME);
-    COM_LOCAL compiled = NULL;
+    COM_LOCAL compiled = frame_machine_code(frame);
     CLEANUP(vector_deinit) NativeMap map = {0};
     uint32_t next = 0;
-    if (COM_SUCCEEDS(FRAME_CODE, native_frame, &compiled) && clr_frame_native_offset(frame, &next))
+    if (clr_frame_native_offset(frame, &next))
         read_map(compiled, &map);
     VECTOR_EACH (range, &map)
         if (range->start < next && next <= range->end && native_is_il_offset(range->il_offset)) {
@@ -59,10 +81,7 @@ bool clr_frame_offset_before(const ClrFrame *frame, uint32_t *il_offset)
 bool clr_method_native_code(ClrProcess *process, ClrModule *module, Token method, NativeCode *code,
                             Error *error)
 {
-    COM_LOCAL function = NULL;
-    COM_LOCAL compiled = NULL;
-    COM_CALL(MODULE_FUNCTION, module, method, &function);
-    COM_CALL(FUNCTION_NATIVE_CODE, function, &compiled);
+    COM_LOCAL compiled = method_machine_code(module, method);
     return read_code(process, compiled, code, error);
 }
 

@@ -35,6 +35,9 @@ typedef struct NativeCode {
 MUST_CHECK bool clr_frame_native_code(const ClrFrame *frame, NativeCode *code, Error *error);
 MUST_CHECK bool clr_frame_native_offset(const ClrFrame *frame, uint32_t *offset);
 
+/* Where that code starts; or zero. */
+uint64_t clr_frame_code_address(const ClrFrame *frame);
+
 /* The IL offset of the machine code that ends where the frame will go on. */
 MUST_CHECK bool clr_frame_offset_before(const ClrFrame *frame, uint32_t *il_offset);
 

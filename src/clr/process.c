@@ -44,6 +44,8 @@ static ClrEvent take_callback(ClrProcess *process)
     free((void *)event.text.data);
     com_pool_add(event.kind == CLR_EVENT_MODULE_LOADED ? &process->modules : &process->stop,
                  event.subject);
+    if (event.kind == CLR_EVENT_MODULE_LOADED)
+        image_log_open(&process->image_log, process->id);
     process->disconnected |= event.kind == CLR_EVENT_DISCONNECTED;
     if (event.kind == CLR_EVENT_DISCONNECTED && !process->supervisor.own_id)
         return (ClrEvent){.kind = CLR_EVENT_EXITED, .exit.is_unknown = true};
@@ -125,4 +127,9 @@ void *process_thread(ClrProcess *process, ClrThreadId id)
     void *thread = NULL;
     COM_CALL(PROCESS_THREAD, process->controller, id, &thread);
     return hold(process, thread);
+}
+
+Span clr_process_image_verdict(ClrProcess *process, const char *path)
+{
+    return image_log_verdict(&process->image_log, path);
 }

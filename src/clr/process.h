@@ -29,3 +29,6 @@ void clr_process_forget_stop(ClrProcess *process);
 /* Turns on the events for Debug.WriteLine, and says whether an exception that is thrown and caught
  * outside the user's code is worth its events. The process must stand still. */
 void clr_process_choose_events(ClrProcess *process, bool all_exceptions);
+
+/* See image_log_verdict. */
+Span clr_process_image_verdict(ClrProcess *process, const char *path);

@@ -2,7 +2,10 @@
 #pragma once
 
 #include "clr/com.h"
+#include "clr/data_access.h"
 #include "clr/follower.h"
+#include "clr/image_log.h"
+#include "clr/memory.h"
 #include "clr/process.h"
 #include "clr/supervisor.h"
 #include "clr/watchdog.h"
@@ -19,6 +22,9 @@ struct ClrProcess {
     void *controller; /* ICorDebugProcess. */
     void *evaluation; /* The ICorDebugEval of the call that is under way. */
     int agent;        /* The connection to it. */
+    uint64_t runtime_address;
+    DataAccess data;
+    ImageLog image_log;
     bool agent_owes_answer;
     bool disconnected;
     bool has_chosen_events, reports_all_exceptions;
@@ -44,10 +50,6 @@ static inline void *hold(ClrProcess *process, void *object)
 /* The ICorDebugThread, held; or null. */
 void *process_thread(ClrProcess *process, ClrThreadId id);
 
-/* Appends the bytes as they are without breakpoints. */
-MUST_CHECK bool process_read_memory(ClrProcess *process, uint64_t address, uint32_t size,
-                                    Buffer *bytes);
-
 /* Takes what the command's descendants have sent, and attaches if the user's is among them. */
 ClrEvent process_follow(ClrProcess *process);
 
@@ -65,6 +67,33 @@ ClrThreadId frame_thread(const ClrFrame *frame);
 
 /* Where an ICorDebugFrame is on its stack. */
 uint64_t frame_address(void *object);
+
+/* The runtime's CONTEXT for x86-64. */
+typedef struct ThreadContext {
+    _Alignas(16) uint8_t before_parts[48];
+    uint32_t parts;
+    uint8_t before_flags[16];
+    uint32_t flags;
+    uint8_t before_registers[48];
+    uint64_t registers[16], instruction;
+    uint8_t before_vectors[160];
+    uint64_t vectors[16][2];
+    uint8_t rest[560];
+} ThreadContext;
+
+enum {
+    CONTEXT_CONTROL_AND_INTEGERS = 0x100003,
+    CONTEXT_VECTORS = 0x100008,
+};
+
+/* The registers as they are in a frame. */
+MUST_CHECK bool frame_context(const ClrFrame *frame, uint32_t parts, ThreadContext *context);
+
+/* Gives a reference to the ICorDebugCode of the machine code that a frame runs; or null. */
+void *frame_machine_code(const ClrFrame *frame);
+
+/* The same for any one version of a method's. */
+void *method_machine_code(ClrModule *module, Token method);
 
 struct ClrValue {
     ClrProcess *process;

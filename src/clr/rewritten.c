@@ -37,10 +37,9 @@ static uint64_t address_of_home(void *home, void *registers)
 /* In debuggable code each local has one home, on the stack. */
 static void find_homes(ClrFrame *frame, void *native_frame)
 {
-    COM_LOCAL code = NULL;
+    COM_LOCAL code = frame_machine_code(frame);
     COM_LOCAL registers = NULL;
     COM_LOCAL homes = NULL;
-    COM_CALL(FRAME_CODE, native_frame, &code);
     COM_CALL(NATIVE_FRAME_REGISTERS, native_frame, &registers);
     COM_LOCAL described = com_query(code, INTERFACE_CODE4);
     COM_CALL(CODE4_HOMES, described, &homes);
@@ -123,36 +122,6 @@ ClrValue *clr_rewritten_local(const ClrFrame *frame, uint32_t index, Span signat
 
 /* Moving the thread. */
 
-/* The runtime's CONTEXT for x86-64. */
-typedef struct ThreadContext {
-    _Alignas(16) uint8_t before_flags[48];
-    uint32_t flags;
-    uint8_t before_registers[68];
-    uint64_t registers[16], instruction;
-    uint8_t rest[976];
-} ThreadContext;
-
-enum {
-    CONTEXT_CONTROL_AND_INTEGERS = 0x100003
-};
-
-static bool unwind_to(const ClrFrame *frame, ThreadContext *context)
-{
-    uint64_t wanted = frame_address(frame_object(frame));
-    COM_LOCAL walkable =
-        com_query(process_thread(frame->process, frame_thread(frame)), INTERFACE_THREAD3);
-    COM_LOCAL walk = NULL;
-    COM_CALL(THREAD3_CREATE_WALK, walkable, &walk);
-    do {
-        COM_LOCAL each = NULL;
-        uint32_t size = 0;
-        if (COM_SUCCEEDS(WALK_FRAME, walk, &each) && frame_address(each) == wanted)
-            return COM_SUCCEEDS(WALK_CONTEXT, walk, CONTEXT_CONTROL_AND_INTEGERS, sizeof *context,
-                                &size, context);
-    } while (COM_CALL(WALK_NEXT, walk) == COM_OK);
-    return false;
-}
-
 /* Zero if no machine code starts there. */
 static uint64_t address_of_offset(const ClrFrame *frame, uint32_t offset)
 {
@@ -170,9 +139,9 @@ bool clr_rewritten_resume_at(const ClrFrame *frame, uint32_t offset, Error *erro
 {
     const char *action = "set the next statement";
     void *process = frame->process->controller;
-    ThreadContext unwound = {0}, context = {.flags = CONTEXT_CONTROL_AND_INTEGERS};
+    ThreadContext unwound = {0}, context = {.parts = CONTEXT_CONTROL_AND_INTEGERS};
     uint64_t address = address_of_offset(frame, offset);
-    if (!address || !unwind_to(frame, &unwound))
+    if (!address || !frame_context(frame, CONTEXT_CONTROL_AND_INTEGERS, &unwound))
         return FAIL(error, "cannot %s: the JIT keeps no stop there", action);
     if (!com_check(
             COM_CALL(PROCESS_READ_CONTEXT, process, frame_thread(frame), sizeof context, &context),

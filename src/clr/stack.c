@@ -4,21 +4,28 @@
 
 enum {
     MAPPING_EXACT = 0x10,
+    FRAME_IS_NATIVE = 1,
     INTERCEPT_NONE = 0,
     INTERCEPT_FILTERS = 2,
     STACK_POINTER = 1,
     FRAME_POINTER = 2,
     STOP_AT_NOTHING_UNMAPPED = 0,
+    STOP_AT_ALL_MANAGED_CODE = 0xF,
 };
+
+typedef struct Walked {
+    void *frame; /* ICorDebugILFrame. */
+    ClrNativeCall native_call;
+} Walked;
 
 /* A walk of one thread's stack, which goes only as far as is asked, since a deep one is slow. It
  * starts again when the process has run. */
 typedef struct Stack {
     ClrThreadId thread;
     unsigned epoch;
-    uint64_t top;  /* The innermost frame's address. A call that we left behind lies below it. */
-    void *walk;    /* Null at the end. */
-    void **frames; /* The ICorDebugILFrames so far. */
+    uint64_t top;   /* The innermost frame's address. A call that we left behind lies below it. */
+    void *walk;     /* Null at the end. */
+    Walked *frames; /* So far. */
     size_t count, capacity;
 } Stack;
 
@@ -32,11 +39,11 @@ static void start_walk(ClrProcess *process, Stack *stack)
     stack->count = 0;
 }
 
-static void add_frame(ClrProcess *process, Stack *stack, void *frame)
+static void add_frame(ClrProcess *process, Stack *stack, Walked frame)
 {
     if (stack->count == stack->capacity) {
         stack->capacity = 2 * stack->capacity + 1;
-        void **frames = ARENA_NEW(&process->stop_arena, void *, stack->capacity);
+        Walked *frames = ARENA_NEW(&process->stop_arena, Walked, stack->capacity);
         for (size_t i = 0; i < stack->count; i++)
             frames[i] = stack->frames[i];
         stack->frames = frames;
@@ -51,20 +58,35 @@ uint64_t frame_address(void *object)
     return address;
 }
 
+static bool read_context(void *walk, uint32_t parts, ThreadContext *context)
+{
+    uint32_t size = 0;
+    return COM_SUCCEEDS(WALK_CONTEXT, walk, parts, sizeof *context, &size, context);
+}
+
+static ClrNativeCall native_call_at(void *walk)
+{
+    ThreadContext context = {0};
+    bool is_known = read_context(walk, CONTEXT_CONTROL_AND_INTEGERS, &context);
+    return (ClrNativeCall){true, is_known ? context.instruction : 0};
+}
+
 /* The walk stays on the last frame that it gave, because moving on is most of its cost. */
 static void walk_to_next_frame(ClrProcess *process, Stack *stack)
 {
+    ClrNativeCall native_call = {0};
     for (bool moves = stack->count; stack->walk; moves = true) {
         if (moves && COM_CALL(WALK_NEXT, stack->walk) != COM_OK) {
             stack->walk = NULL;
             return;
         }
         COM_LOCAL frame = NULL;
-        COM_CALL(WALK_FRAME, stack->walk, &frame);
+        if (COM_CALL(WALK_FRAME, stack->walk, &frame) == FRAME_IS_NATIVE && !native_call.is_made)
+            native_call = native_call_at(stack->walk);
         void *il_frame = hold(process, com_query(frame, INTERFACE_IL_FRAME));
         if (il_frame && frame_address(il_frame) >= stack->top) {
             stack->top = stack->top ? stack->top : frame_address(il_frame);
-            add_frame(process, stack, il_frame);
+            add_frame(process, stack, (Walked){il_frame, native_call});
             return;
         }
     }
@@ -79,7 +101,7 @@ void *frame_object(const ClrFrame *frame)
         start_walk(frame->process, stack);
     while (stack->walk && stack->count <= frame->index)
         walk_to_next_frame(frame->process, stack);
-    return frame->index < stack->count ? stack->frames[frame->index] : NULL;
+    return frame->index < stack->count ? stack->frames[frame->index].frame : NULL;
 }
 
 ClrThreadId frame_thread(const ClrFrame *frame)
@@ -113,7 +135,25 @@ bool clr_thread_frame(ClrProcess *process, ClrThreadId thread, const ClrFrame *i
     *info = (ClrFrameInfo){.handle = frame};
     while (frame_object(frame) && !describe_frame(frame_object(frame), info))
         frame->index++;
-    return frame_object(frame);
+    if (!frame_object(frame))
+        return false;
+    info->native_call = frame->stack->frames[frame->index].native_call;
+    return true;
+}
+
+bool frame_context(const ClrFrame *frame, uint32_t parts, ThreadContext *context)
+{
+    uint64_t wanted = frame_address(frame_object(frame));
+    COM_LOCAL walkable =
+        com_query(process_thread(frame->process, frame_thread(frame)), INTERFACE_THREAD3);
+    COM_LOCAL walk = NULL;
+    COM_CALL(THREAD3_CREATE_WALK, walkable, &walk);
+    do {
+        COM_LOCAL each = NULL;
+        if (COM_SUCCEEDS(WALK_FRAME, walk, &each) && frame_address(each) == wanted)
+            return read_context(walk, parts, context);
+    } while (COM_CALL(WALK_NEXT, walk) == COM_OK);
+    return false;
 }
 
 static uint64_t register_of(const ClrFrame *frame, unsigned number)
@@ -226,7 +266,9 @@ ClrStepper *clr_stepper_create(const ClrFrame *frame, StepKind kind, IlRange ran
     COM_LOCAL settings = com_query(stepper, INTERFACE_STEPPER2);
     COM_CALL(STEPPER_SET_INTERCEPT_MASK, stepper,
              scope.with_filters ? INTERCEPT_FILTERS : INTERCEPT_NONE);
-    COM_CALL(STEPPER_SET_UNMAPPED_MASK, stepper, STOP_AT_NOTHING_UNMAPPED);
+    COM_CALL(STEPPER_SET_UNMAPPED_MASK, stepper,
+             scope.in_machine_code ? STOP_AT_ALL_MANAGED_CODE : STOP_AT_NOTHING_UNMAPPED);
+    COM_CALL(STEPPER_SET_RANGE_IS_IL, stepper, !scope.in_machine_code);
     COM_CALL(STEPPER2_SET_MY_CODE, settings, scope.user_code_only);
     ComResult result = kind == STEP_OUT
                            ? COM_CALL(STEPPER_STEP_OUT, stepper)

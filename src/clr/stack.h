@@ -5,6 +5,12 @@
 #include "clr/handles.h"
 #include "metadata/schema.h"
 
+/* Between a frame and the one that it has called, or below the innermost. */
+typedef struct ClrNativeCall {
+    bool is_made;
+    uint64_t address; /* Where the native code stands; or zero. */
+} ClrNativeCall;
+
 typedef struct ClrFrameInfo {
     ClrFrame *handle;
     ClrModule *module;
@@ -12,6 +18,7 @@ typedef struct ClrFrameInfo {
     uint32_t offset;
     bool exact;       /* It stands at the start of that instruction, and not somewhere after it. */
     uint64_t address; /* On the stack. It tells apart the frames of a recursion. */
+    ClrNativeCall native_call;
 } ClrFrameInfo;
 
 /* The frame that called `inner`, or for null the innermost. Only methods that have metadata
@@ -50,8 +57,9 @@ typedef struct IlRange {
 } IlRange;
 
 typedef struct StepScope {
-    bool user_code_only; /* It stops only in modules that were marked so. */
-    bool with_filters;   /* It stops in those that an exception runs. */
+    bool user_code_only;  /* It stops only in modules that were marked so. */
+    bool with_filters;    /* It stops in those that an exception runs. */
+    bool in_machine_code; /* The range is of that, and the step may stop at any instruction. */
 } StepScope;
 
 /* Once the process continues, the frame's thread runs until it leaves `range`, or for STEP_OUT the

@@ -153,6 +153,7 @@ static void remove_leftovers(const Watch *watch, const Command *command)
             if (!is_alive(watch->wards[i]))
                 unlink(path);
         }
+    image_log_remove(command->image_log, watch->wards[0].id);
     if (command->listener) {
         unlink(command->listener->path);
         rmdir(command->listener->folder);

@@ -9,6 +9,7 @@
 #include "base/error.h"
 #include "base/stream.h"
 #include "clr/handles.h"
+#include "clr/image_log.h"
 #include "clr/procfs.h"
 
 typedef struct Command {
@@ -17,7 +18,8 @@ typedef struct Command {
     const char *folder;                                /* Null for the current one. */
     const int *streams;                                /* Null for our own. */
     const char *temporary_folder;
-    const Listener *listener; /* Removed with the rest; or null. */
+    const Listener *listener;  /* Removed with the rest; or null. */
+    const ImageLog *image_log; /* The same. */
 } Command;
 
 /* A zeroed one can be released. */

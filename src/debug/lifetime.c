@@ -38,9 +38,12 @@ static ClrProcess *launch(const Target *target, ClrHosting hosting, Error *error
     for (const char *const *argument = target->arguments; argument && *argument; argument++)
         VECTOR_PUSH(&command, *argument);
     VECTOR_PUSH(&command, NULL);
-    ClrLaunch settings = {command.items,           hosting,
-                          target->folder,          target->environment,
-                          target->captures_output, target->streams};
+    ClrLaunch settings = {.command = command.items,
+                          .hosting = hosting,
+                          .folder = target->folder,
+                          .environment = target->environment,
+                          .captures_output = target->captures_output,
+                          .streams = target->streams};
     return clr_process_launch(&settings, error);
 }
 

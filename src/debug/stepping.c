@@ -62,9 +62,9 @@ static bool launch(Session *session, const Frame *frame, Error *error)
     }
     if (kind == STEP_INTO && !goes_by_lines(step, frame))
         callee_prepare(session, frame);
-    step->handle =
-        clr_stepper_create(frame->handle, kind, range,
-                           (StepScope){runtime_filters, !goes_by_lines(step, frame)}, error);
+    step->handle = clr_stepper_create(
+        frame->handle, kind, range,
+        (StepScope){runtime_filters, .with_filters = !goes_by_lines(step, frame)}, error);
     return step->handle != NULL;
 }
 
