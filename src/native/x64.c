@@ -49,13 +49,55 @@ static bool spell_plainly(Buffer *text, const Decoded *decoded, uint64_t address
     return true;
 }
 
-uint32_t x64_spell_instruction(Buffer *text, Span code, uint64_t address, uint32_t offset)
+static bool is_relative(const ZydisDecodedOperand *operand)
+{
+    return (operand->type == ZYDIS_OPERAND_TYPE_IMMEDIATE && operand->imm.is_relative) ||
+           (operand->type == ZYDIS_OPERAND_TYPE_MEMORY && operand->mem.base == ZYDIS_REGISTER_RIP);
+}
+
+static void add_comment(Buffer *text, const X64Namer *namer, uint64_t target, bool is_cell)
+{
+    size_t start = text->size;
+    namer->name(namer->context, text, target, is_cell);
+    if (text->size > start)
+        buffer_insert(text, start, SPAN("  ; "));
+}
+
+static void name_operands(Buffer *text, const Decoded *decoded, uint64_t address,
+                          const X64Namer *namer)
+{
+    for (unsigned i = 0; i < decoded->instruction.operand_count_visible; i++) {
+        const ZydisDecodedOperand *operand = &decoded->operands[i];
+        ZyanU64 target;
+        if (is_relative(operand) && ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(
+                                        &decoded->instruction, operand, address, &target)))
+            add_comment(text, namer, target, operand->type == ZYDIS_OPERAND_TYPE_MEMORY);
+    }
+}
+
+static bool spell_decoded(Buffer *text, const Decoded *decoded, uint64_t address,
+                          const X64Namer *namer)
+{
+    if (!spell_plainly(text, decoded, address))
+        return false;
+    if (namer)
+        name_operands(text, decoded, address, namer);
+    return true;
+}
+
+uint32_t x64_spell_named(Buffer *text, Span code, uint64_t address, uint32_t offset,
+                         const X64Namer *namer)
 {
     Decoded decoded;
     if (decode(span_skip(code, offset), &decoded) &&
         (spell_inner_branch(text, &decoded, offset, code.size) ||
-         spell_plainly(text, &decoded, address + offset)))
+         spell_decoded(text, &decoded, address + offset, namer)))
         return decoded.instruction.length;
     buffer_format(text, "db 0x%02x", span_at(code, offset));
     return 1;
+}
+
+uint32_t x64_spell_instruction(Buffer *text, Span code, uint64_t address, uint32_t offset)
+{
+    return x64_spell_named(text, code, address, offset, NULL);
 }

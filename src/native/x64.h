@@ -7,3 +7,15 @@
  * size. A branch within the method names its target by offset, as in `jnz <+42>`. A byte that
  * starts no instruction is spelled as data. */
 uint32_t x64_spell_instruction(Buffer *text, Span code, uint64_t address, uint32_t offset);
+
+/* Names what an instruction refers to outside its method. */
+typedef struct X64Namer {
+    /* Appends the name, or nothing. `is_cell` is false for the target of a direct call or jump, and
+     * true for an operand in memory, such as the cell that `call [rip+8]` goes through. */
+    void (*name)(void *context, Buffer *text, uint64_t address, bool is_cell);
+    void *context;
+} X64Namer;
+
+/* The same, and then any name as a comment: `call [0x30f48]  ; Program.Add`. */
+uint32_t x64_spell_named(Buffer *text, Span code, uint64_t address, uint32_t offset,
+                         const X64Namer *namer);

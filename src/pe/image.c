@@ -172,24 +172,36 @@ bool image_init(Image *image, Span bytes, Error *error)
     return read_pe_headers(image, error) && read_cli_header(image, error);
 }
 
-/* A ReadyToRun image for a system other than Windows has that system's mask in its machine. */
-static uint16_t unmasked_machine(uint16_t machine)
+static const char *cpu_name(uint16_t machine)
 {
-    static const uint16_t masks[] = {0x7B79, 0x4644, 0xADC4, 0x1993, 0x1992};
-    for (size_t i = 0; i < COUNT_OF(masks); i++) {
-        switch (machine ^ masks[i]) {
-        case PE_MACHINE_I386:
-        case PE_MACHINE_ARM:
-        case PE_MACHINE_AMD64:
-        case PE_MACHINE_ARM64:
-        case PE_MACHINE_RISCV64:
-        case PE_MACHINE_LOONGARCH64:
-            return machine ^ masks[i];
-        default:
-            break;
-        }
+    static const struct {
+        uint16_t machine;
+        const char *name;
+    } cpus[] = {
+        {PE_MACHINE_I386, "x86"},        {PE_MACHINE_ARM, "arm"},
+        {PE_MACHINE_AMD64, "x64"},       {PE_MACHINE_ARM64, "arm64"},
+        {PE_MACHINE_RISCV64, "riscv64"}, {PE_MACHINE_LOONGARCH64, "loongarch64"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cpus); i++)
+        if (cpus[i].machine == machine)
+            return cpus[i].name;
+    return NULL;
+}
+
+/* A ReadyToRun image has its system's mask in its machine. */
+ImageTarget image_target(const Image *image)
+{
+    static const struct {
+        uint16_t mask;
+        const char *name;
+    } systems[] = {{0, "windows"},      {0x7B79, "linux"},  {0x4644, "osx"},
+                   {0xADC4, "freebsd"}, {0x1993, "netbsd"}, {0x1992, "solaris"}};
+    for (size_t i = 0; i < COUNT_OF(systems); i++) {
+        uint16_t machine = image->settings.machine ^ systems[i].mask;
+        if (cpu_name(machine))
+            return (ImageTarget){machine, systems[i].name, cpu_name(machine)};
     }
-    return machine;
+    return (ImageTarget){image->settings.machine, "unknown", "unknown"};
 }
 
 PeSettings image_il_only_settings(const Image *image)
@@ -197,7 +209,7 @@ PeSettings image_il_only_settings(const Image *image)
     PeSettings settings = image->settings, defaults = PE_DEFAULT_SETTINGS;
     if (!image->ready_to_run_header.size)
         return settings;
-    settings.machine = unmasked_machine(settings.machine);
+    settings.machine = image_target(image).machine;
     if (load_u32(image->ready_to_run_header.data + READY_TO_RUN_FLAGS_OFFSET) &
         READY_TO_RUN_PLATFORM_NEUTRAL) {
         settings.machine = PE_MACHINE_I386;

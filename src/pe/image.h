@@ -40,5 +40,13 @@ bool image_is_writable(const Image *image, uint32_t rva);
 /* An empty range gives an empty span. */
 MUST_CHECK bool image_range(const Image *image, PeRange range, Span *bytes);
 
+/* What a ReadyToRun image's code runs on, in the words of crossgen2's options. */
+typedef struct ImageTarget {
+    uint16_t machine;
+    const char *system, *cpu;
+} ImageTarget;
+
+ImageTarget image_target(const Image *image);
+
 /* The settings of the image without its precompiled code: those of the compiler's own output. */
 PeSettings image_il_only_settings(const Image *image);
