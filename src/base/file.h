@@ -29,6 +29,7 @@ void mapped_file_deinit(MappedFile *file);
 void mapped_file_snapshot(MappedFile *file);
 
 bool file_exists(const char *path);
+bool file_is_regular(const char *path);
 
 /* Whether the two paths name one existing file. */
 bool file_same(const char *path, const char *other);

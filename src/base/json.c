@@ -40,7 +40,8 @@ json_t *json_read_lenient(Span text, Error *error)
     span_take(&text, SPAN("\xEF\xBB\xBF"));
     add_without_comments(&plain, text);
     json_error_t failure;
-    json_t *value = json_loads(buffer_string(&plain), JSON_DISABLE_EOF_CHECK, &failure);
+    size_t flags = JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL;
+    json_t *value = json_loads(buffer_string(&plain), flags, &failure);
     if (!value)
         error_format(error, "line %d is not JSON: %s", failure.line, failure.text);
     return value;

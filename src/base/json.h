@@ -7,7 +7,7 @@
 #include "base/span.h"
 
 /* Passes over a byte order mark, comments, and whatever follows the value, as the `dotnet` host
- * does. Gives null on a failure. */
+ * does. Every number is a real, so that none is too big. Gives null on a failure. */
 json_t *json_read_lenient(Span text, Error *error);
 
 /* Bytes that are not UTF-8 become U+FFFD. */

@@ -6,6 +6,8 @@
 #include "base/path.h"
 #include "metadata/version.h"
 
+#define DEPENDENCIES ".deps.json"
+
 /* Every other framework builds on this one. */
 #define BASE_FRAMEWORK "Microsoft.NETCore.App"
 
@@ -73,11 +75,17 @@ static void search_library(const AssetSearch *search, const json_t *library, jso
         search->add(search, library, asset);
 }
 
+/* As in ".NETCoreApp,Version=v8.0/linux-x64", where the platform is optional. */
+static const char *chosen_target(const json_t *dependencies)
+{
+    return text_at(json_object_get(dependencies, "runtimeTarget"), "name");
+}
+
 /* False if there is no deps.json. */
 static bool search_assets(const AssetSearch *search)
 {
-    json_auto_t *root = read_companion(search->program, ".deps.json", search->arena);
-    const char *chosen = text_at(json_object_get(root, "runtimeTarget"), "name");
+    json_auto_t *root = read_companion(search->program, DEPENDENCIES, search->arena);
+    const char *chosen = chosen_target(root);
     const char *name;
     json_t *target;
     json_object_foreach (json_object_get(json_object_get(root, "targets"), chosen), name, target)
@@ -114,8 +122,17 @@ void deployment_libraries(const char *program, Arena *arena, Paths *files)
     if (!search_assets(&(AssetSearch){program, arena, &found, add_own_copy}))
         folder_list(path_folder(arena, program), arena, &found);
     VECTOR_EACH (path, &found)
-        if (span_ends_with(span_of(*path), SPAN(".dll")) && !file_same(*path, program))
+        if (span_ends_with(span_of(*path), SPAN(".dll")) && file_is_regular(*path) &&
+            !file_same(*path, program))
             VECTOR_PUSH(files, *path);
+}
+
+Span deployment_platform(const char *program, Arena *arena)
+{
+    json_auto_t *root = read_companion(program, DEPENDENCIES, arena);
+    Span target = span_of(arena_string(arena, span_of(chosen_target(root))));
+    span_split(&target, '/');
+    return target;
 }
 
 /* Frameworks. */
@@ -247,6 +264,8 @@ bool deployment_major_version(const char *program, uint32_t *major, Error *error
     const json_t *options = json_object_get(root, "runtimeOptions"), *request;
     *major = version_major(version_named(included_framework(options)));
     for (size_t i = 0; (request = request_at(options, i)); i++) {
+        if (!*text_at(request, "name") || !version_major(version_named(request)))
+            return FAIL(error, "%s has a framework without a name or a version", path);
         *major = installed_major(options, request, &arena);
         if (!*major)
             return FAIL(error,

@@ -19,6 +19,9 @@ void deployment_assets(const char *program, Arena *arena, Paths *files);
  * deps.json, less satellites and a runtime of its own; without that, every .dll beside it. */
 void deployment_libraries(const char *program, Arena *arena, Paths *files);
 
+/* The runtime identifier that it was built for, such as "win-x64"; empty if it is portable. */
+Span deployment_platform(const char *program, Arena *arena);
+
 /* Appends the folders of the shared frameworks that its runtimeconfig.json asks for; without that,
  * the newest version of each one that is installed. A self-contained program has none. */
 void deployment_frameworks(const char *program, Arena *arena, Paths *folders);

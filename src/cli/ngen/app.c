@@ -65,3 +65,23 @@ const char *app_of(Arena *arena, const char *given, const char *assembly, Error 
     error_prefix(error, "%s", given);
     return NULL;
 }
+
+/* Linux has a name for each distribution, so the other systems are the shorter list. */
+static bool is_linux_x64(Span platform)
+{
+    static const char *const others[] = {"win", "osx", "maccatalyst", "ios", "freebsd"};
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        if (span_starts_with(platform, span_of(others[i])))
+            return false;
+    return span_find(platform, '-') == platform.size || span_ends_with(platform, SPAN("-x64"));
+}
+
+bool app_runtime(Arena *arena, const char *app, uint32_t *major_version, Error *error)
+{
+    const char *path = path_for_display(app);
+    Span platform = deployment_platform(path, arena);
+    if (!is_linux_x64(platform))
+        return FAIL(error, "%s is built for %.*s, where code for linux-x64 would not load", path,
+                    SPAN_ARGS(platform));
+    return deployment_major_version(path, major_version, error);
+}

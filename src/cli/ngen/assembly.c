@@ -1,5 +1,7 @@
 #include "cli/ngen/assembly.h"
 
+#include "native/r2r.h"
+
 static uint32_t find_attribute(const Metadata *metadata, const char *space, const char *name)
 {
     return metadata_find_attribute(metadata, token_make(TABLE_ASSEMBLY, 1), space, name);
@@ -21,12 +23,27 @@ static bool runs_on_x64(const PeSettings *settings)
            (settings->machine == PE_MACHINE_I386 && width != CLI_32_BIT_REQUIRED);
 }
 
+bool assembly_check_not_precompiled(const Module *module, Error *error)
+{
+    if (!module->image.ready_to_run_header.size)
+        return true;
+    CLEANUP(r2r_deinit) R2rImage image = {0};
+    if (!r2r_init(&image, module->image.bytes, error) || !r2r_check(&image, error))
+        return false;
+    CLEANUP(buffer_deinit) Buffer version = {0};
+    if (r2r_runtime_version(&image))
+        buffer_format(&version, ".NET %u", r2r_runtime_version(&image));
+    else
+        buffer_format(&version, "ReadyToRun version %u.%u", image.major, image.minor);
+    return FAIL(error, "it is already precompiled for %s on %s-%s, and no original is kept for it",
+                buffer_string(&version), image.target.system, image.target.cpu);
+}
+
 bool assembly_check_compilable(const Module *module, Error *error)
 {
     const Metadata *metadata = &module->metadata;
-    if (module->image.ready_to_run_header.size)
-        return FAIL(error, "it is precompiled already, and no original is kept for it");
-    if (!metadata_validate(metadata, metadata, error))
+    if (!assembly_check_not_precompiled(module, error) ||
+        !metadata_validate(metadata, metadata, error))
         return false;
     if (!metadata->rows[TABLE_ASSEMBLY])
         return FAIL(error, "it is a module with no manifest, not an assembly");
@@ -35,7 +52,7 @@ bool assembly_check_compilable(const Module *module, Error *error)
     if (!(module->image.settings.cli_flags & CLI_IL_ONLY))
         return FAIL(error, "it is a mixed-mode assembly, with native code of its own");
     if (!runs_on_x64(&module->image.settings))
-        return FAIL(error, "it is built for another CPU than x64");
+        return FAIL(error, "it is built for %s, not x64", image_target(&module->image).cpu);
     return has_code(metadata) || FAIL(error, "it has no code");
 }
 

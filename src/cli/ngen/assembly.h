@@ -3,6 +3,9 @@
 
 #include "metadata/module.h"
 
+/* For one that has no original: a failure names the runtime, system and CPU of its code. */
+MUST_CHECK bool assembly_check_not_precompiled(const Module *module, Error *error);
+
 /* Fails, with the reason, unless it is whole and has IL that could run as x64 code. */
 MUST_CHECK bool assembly_check_compilable(const Module *module, Error *error);
 

@@ -23,11 +23,11 @@ static const char *program_at(const char *place, Arena *arena)
 {
     static const char *const names[] = {"tools/crossgen2", "tools/crossgen2.dll", "crossgen2",
                                         "crossgen2.dll"};
-    if (!file_exists(arena_format(arena, "%s/", place)))
-        return file_exists(place) ? place : NULL;
+    if (file_is_regular(place))
+        return place;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const char *path = arena_format(arena, "%s/%s", place, names[i]);
-        if (file_exists(path))
+        if (file_is_regular(path))
             return path;
     }
     return NULL;

@@ -3,7 +3,6 @@
 #include "cli/ngen/assembly.h"
 #include "cli/ngen/batch.h"
 #include "cli/ngen/crossgen.h"
-#include "metadata/deployment.h"
 #include "metadata/references.h"
 
 /* What is to be done about one subject. */
@@ -48,8 +47,7 @@ static bool plan(Subject *subject, NgenChoice choice, NgenOutcome *outcome, Erro
     }
     if (!subject->app)
         subject->app = app_of(arena, subject->given, subject->path, error);
-    if (!subject->app || !deployment_major_version(path_for_display(subject->app),
-                                                   &outcome->recipe.major_version, error))
+    if (!subject->app || !app_runtime(arena, subject->app, &outcome->recipe.major_version, error))
         return false;
     choose_code(&module, choice, outcome);
     outcome->result = is_up_to_date(subject, outcome->recipe) ? NGEN_UP_TO_DATE : NGEN_PRECOMPILED;

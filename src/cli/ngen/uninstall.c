@@ -1,6 +1,6 @@
 #include "base/path.h"
+#include "cli/ngen/assembly.h"
 #include "cli/ngen/batch.h"
-#include "metadata/module.h"
 
 /* What is to be done about one subject. */
 typedef struct Step {
@@ -49,20 +49,38 @@ static bool is_own_original(const Subject *subject, const char *kept)
            span_equal(original.assembly, subject->file.bytes);
 }
 
-/* A damaged file may be a build that is half written, so its original is neither used nor lost. */
+static bool is_same_build(const Module *module, Span assembly)
+{
+    CLEANUP(module_deinit) Module other = {0};
+    Error ignored;
+    return module_read(&other, assembly, &ignored) &&
+           guid_equal(metadata_guid(&module->metadata, MODULE_MVID, 1),
+                      metadata_guid(&other.metadata, MODULE_MVID, 1));
+}
+
+/* An original is stale only beside a whole assembly that is not an image of it. A damaged file may
+ * be a build that is half written, and an altered image may have been signed. */
+static bool check_nothing_is_lost(const Subject *subject, bool is_kept, Error *error)
+{
+    CLEANUP(module_deinit) Module module = {0};
+    if (!module_read(&module, subject->file.bytes, error))
+        return false;
+    if (!is_kept)
+        return assembly_check_not_precompiled(&module, error);
+    return !module.image.ready_to_run_header.size ||
+           !is_same_build(&module, subject->original.assembly) ||
+           FAIL(error,
+                "it has been altered since it was precompiled, so it and its " ORIGINAL_SUFFIX
+                " stay as they are");
+}
+
 static bool plan_for_other_file(const Subject *subject, Step *step, Error *error)
 {
     bool is_kept = file_exists(step->kept);
     step->result =
         is_kept && !is_own_original(subject, step->kept) ? NGEN_SUPERSEDED : NGEN_NOT_INSTALLED;
-    if (!is_kept && !subject->given)
-        return true;
-    CLEANUP(module_deinit) Module module = {0};
-    if (module_read(&module, subject->file.bytes, error) &&
-        (is_kept || !module.image.ready_to_run_header.size ||
-         FAIL(error, "it was precompiled by another tool, or its " ORIGINAL_SUFFIX " is gone")))
-        return true;
-    return FAIL_WITHIN(error, "%s", path_for_display(subject->path));
+    return (!is_kept && !subject->given) || check_nothing_is_lost(subject, is_kept, error) ||
+           FAIL_WITHIN(error, "%s", path_for_display(subject->path));
 }
 
 static bool plan(Subject *subject, Step *step, Error *error)
