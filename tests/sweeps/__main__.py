@@ -5,7 +5,17 @@ import sys
 import tempfile
 from pathlib import Path
 
-from sweeps import compiler, corpus, endurance, ilasm, ildasm, installed, packages, spilled
+from sweeps import (
+    compiler,
+    corpus,
+    endurance,
+    ilasm,
+    ildasm,
+    installed,
+    killed_install,
+    packages,
+    spilled,
+)
 
 SWEEPS = {
     "installed": installed.sweep,
@@ -17,6 +27,7 @@ SWEEPS = {
     "spilled-compilers": spilled.sweep_compilers,
     "spilled-corpus": spilled.sweep_corpus,
     "endurance": endurance.sweep,
+    "killed-install": killed_install.sweep,
 }
 
 
