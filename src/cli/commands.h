@@ -19,6 +19,7 @@ int dap_command(int argc, char **argv);
 int ngen_command(int argc, char **argv);
 int ngen_install_command(int argc, char **argv);
 int ngen_uninstall_command(int argc, char **argv);
+int ngen_display_command(int argc, char **argv);
 
 /* A row of a table of commands, which a zeroed row ends. */
 typedef struct Subcommand {
@@ -34,6 +35,7 @@ void commands_print(const Subcommand *commands);
 /* For the word that stands in a command's place. */
 bool asks_for_help(const char *word);
 
+#define BUNDLED_HELP "  --bundled NAME     Read this assembly out of a single-file app\n"
 #define REFERENCE_HELP \
     "  -r, --reference R  Look for assemblies first in R: a FILE, a DIR, or an @LIST of those\n"
 

@@ -9,10 +9,10 @@
 static const char help[] =
     "Usage: ilk dis [OPTIONS] ASSEMBLY\n"
     "Turn an assembly and its PDB into IL text, from which `ilk asm` rebuilds both.\n"
-    "An ASSEMBLY of - is standard input.\n\n"
+    "An ASSEMBLY of - is standard input. Of a single-file app, the files are listed.\n\n"
     "Options:\n"
     "  -o, --output FILE  Write the text to FILE, and resources and embedded sources to the\n"
-    "                     folder FILE.d. Without it, all goes to standard output.\n"
+    "                     folder FILE.d. Without it, all goes to standard output.\n" BUNDLED_HELP
     "  --no-lines         Leave the PDB out, apart from the names of locals\n"
     "  --source           Show the source lines as comments\n"
     "  --stack            Show the types on the stack before each instruction, as "
@@ -27,6 +27,7 @@ static const char help[] =
 
 enum {
     OPTION_NO_LINES = 256,
+    OPTION_BUNDLED,
     OPTION_SOURCE,
     OPTION_STACK,
     OPTION_TYPE,
@@ -60,6 +61,7 @@ int dis_command(int argc, char **argv)
 {
     static const struct option known[] = {
         {"output", required_argument, NULL, 'o'},
+        {"bundled", required_argument, NULL, OPTION_BUNDLED},
         {"no-lines", no_argument, NULL, OPTION_NO_LINES},
         {"source", no_argument, NULL, OPTION_SOURCE},
         {"stack", no_argument, NULL, OPTION_STACK},
@@ -79,6 +81,9 @@ int dis_command(int argc, char **argv)
         switch (option) {
         case 'o':
             options.output = optarg;
+            break;
+        case OPTION_BUNDLED:
+            options.bundled = optarg;
             break;
         case OPTION_NO_LINES:
             options.without_pdb = true;

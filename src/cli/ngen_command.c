@@ -6,6 +6,7 @@
 static const Subcommand commands[] = {
     {"install", ngen_install_command, "Precompile an assembly in place, and keep the original"},
     {"uninstall", ngen_uninstall_command, "Put the original back"},
+    {"display", ngen_display_command, "Show what a precompiled image holds"},
     {0},
 };
 

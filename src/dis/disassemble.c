@@ -18,6 +18,7 @@ typedef struct Piece {
 } Piece;
 
 typedef struct Run {
+    InputFile input;
     Subject subject;
     Output output;
     Attachments attachments;
@@ -43,6 +44,7 @@ static void run_deinit(Run *run)
     attachments_deinit(&run->attachments);
     output_deinit(&run->output);
     subject_deinit(&run->subject);
+    input_file_deinit(&run->input);
 }
 
 static size_t weight_of(const Subject *subject, uint32_t type)
@@ -183,7 +185,7 @@ static bool write_all(Run *run)
     const DisassembleOptions *options = run->subject.options;
     if (options->encoding != ENCODING_UTF8)
         buffer_text(&run->dressed, BYTE_ORDER_MARK);
-    markup_begin(options->markup, &run->dressed, path_name(span_of(options->input)));
+    markup_begin(options->markup, &run->dressed, path_name(span_of(run->input.path)));
     if (!write_encoded(run, buffer_span(&run->dressed)) || !write_part(run, print_opening) ||
         !write_types(run) || !write_part(run, print_closing))
         return false;
@@ -191,12 +193,27 @@ static bool write_all(Run *run)
     return write_encoded(run, buffer_span(&run->dressed));
 }
 
+static bool list_bundled(Run *run, const DisassembleOptions *options)
+{
+    if (options->output || selects_by_name(options) || options->dialect.like_ildasm)
+        return FAIL(run->error,
+                    "%s is a single-file app: `ilk dis` lists its files, and reads the one that "
+                    "--bundled names",
+                    options->input);
+    input_file_list_bundled(&run->input, &run->text);
+    return file_write(NULL, buffer_span(&run->text), run->error);
+}
+
 bool disassemble(const DisassembleOptions *options, Error *error)
 {
     CLEANUP(run_deinit) Run run = {.error = error};
     if (options->output && file_same(options->input, options->output))
         return FAIL(error, "the text would replace the assembly itself, %s", options->input);
-    if (!subject_init(&run.subject, options, error) ||
+    if (!input_file_init(&run.input, options->input, options->bundled, error))
+        return false;
+    if (run.input.is_whole_app)
+        return list_bundled(&run, options);
+    if (!subject_init(&run.subject, &run.input, options, error) ||
         !output_init(&run.output, options->output, error))
         return false;
     run.attachments.text_path = run.output.temporary ? options->output : NULL;

@@ -35,6 +35,8 @@ typedef enum TextEncoding {
 /* A zeroed one, with its files named, is `ilk dis`. */
 typedef struct DisassembleOptions {
     const char *input;
+    const char
+        *bundled; /* An assembly in `input`, a single-file app. Without it those are listed. */
 
     /* Null for standard output. Resources and embedded sources go to a folder named like the text
      * with ".d" added; on standard output they are part of the text. */

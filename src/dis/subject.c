@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "dis/parts.h"
+#include "native/r2r.h"
 #include "syntax/twins.h"
 
 static void report_absent_pdb(const Subject *subject, const Notices *notices)
@@ -75,13 +76,23 @@ static bool index_module(Subject *subject, Error *error)
     return metadata_validate(metadata, metadata, error) && index_nesting(subject, error);
 }
 
-bool subject_init(Subject *subject, const DisassembleOptions *options, Error *error)
+/* Its metadata only numbers the assemblies that its code came from. */
+static bool refuse_composite(Span bytes, Error *error)
 {
-    *subject = (Subject){.options = options};
-    if (!module_init(&subject->module, options->input, error))
-        return false;
-    if (!index_module(subject, error))
-        return FAIL_WITHIN(error, "%s", options->input);
+    CLEANUP(r2r_deinit) R2rImage image = {0};
+    Error ignored;
+    return !r2r_init(&image, bytes, &ignored) || !r2r_component_count(&image) ||
+           FAIL(error, "it is a composite ReadyToRun image, whose IL is in its components; "
+                       "`ilk ngen display` names those");
+}
+
+bool subject_init(Subject *subject, const InputFile *input, const DisassembleOptions *options,
+                  Error *error)
+{
+    *subject = (Subject){.options = options, .module.path = input->path};
+    if (!module_read(&subject->module, input->bytes, error) ||
+        !refuse_composite(input->bytes, error) || !index_module(subject, error))
+        return FAIL_WITHIN(error, "%s", input->path);
     if (!open_pdb(subject, options, error) || !index_documents(subject, error))
         return false;
     if (options->with_source)

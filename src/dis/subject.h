@@ -2,10 +2,12 @@
 #pragma once
 
 #include "dis/disassemble.h"
+#include "dis/input_file.h"
 #include "dis/printer.h"
 
-/* A zeroed Subject can be released, and so can one whose opening failed. */
-MUST_CHECK bool subject_init(Subject *subject, const DisassembleOptions *options, Error *error);
+/* A zeroed Subject can be released, and so can one whose opening failed. It borrows the input. */
+MUST_CHECK bool subject_init(Subject *subject, const InputFile *input,
+                             const DisassembleOptions *options, Error *error);
 void subject_deinit(Subject *subject);
 
 /* `totals` holds the counts of all printers. */

@@ -95,6 +95,13 @@ bool r2r_check(const R2rImage *image, Error *error)
     return !image->damaged || FAIL(error, "the ReadyToRun %s is damaged", image->damaged);
 }
 
+const char *r2r_kind(const R2rImage *image)
+{
+    return r2r_component_count(image) ? "composite"
+           : image->owner.size        ? "component"
+                                      : "precompiled";
+}
+
 uint32_t r2r_component_count(const R2rImage *image)
 {
     return (uint32_t)(image->sections[R2R_COMPONENTS].size / COMPONENT_SIZE);

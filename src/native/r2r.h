@@ -101,6 +101,9 @@ MUST_CHECK bool r2r_check(const R2rImage *image, Error *error);
 /* The major version of the .NET that runs this version of the format; or zero. */
 unsigned r2r_runtime_version(const R2rImage *image);
 
+/* "composite", "component", or "precompiled" for any other. */
+const char *r2r_kind(const R2rImage *image);
+
 /* Zero unless the image is a composite. */
 uint32_t r2r_component_count(const R2rImage *image);
 
@@ -164,6 +167,7 @@ void r2r_bounds(R2rImage *image, const R2rCode *code, R2rBounds *bounds);
 
 /* Names are safe to print. Whatever lies in an assembly that is not found goes by its token. */
 typedef enum R2rNameStyle {
+    R2R_BARE_NAME,  /* `Space.Box.Put` */
     R2R_SHORT_NAME, /* `Space.Box<int32>.Put` */
     R2R_FULL_NAME,  /* `Space.Box<int32>.Put(T)` */
 } R2rNameStyle;

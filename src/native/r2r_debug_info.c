@@ -9,26 +9,22 @@ enum {
     PUSH_RBP = 0x55,
 };
 
-typedef struct DebugInfo {
-    Span bounds, variables;
-} DebugInfo;
-
 /* Methods with equal records share one, and all but the first say how far back it lies. */
-static DebugInfo find_debug_info(R2rImage *image, const R2rCode *code)
+static Span find_bounds(R2rImage *image, const R2rCode *code)
 {
     R2rArray array = r2r_array(image->sections[R2R_DEBUG_INFO]);
-    DebugInfo info = {0};
+    Span bounds = {0};
     R2rBits bits = {0};
     if (r2r_array_get(&array, code->function, &bits.cursor)) {
         size_t start = bits.cursor.offset, back = r2r_unsigned(&bits.cursor);
         if (back)
             bits.cursor = cursor_at(array.bytes, start - back);
-        uint32_t bounds_size = r2r_nibbles(&bits), variables_size = r2r_nibbles(&bits);
-        info.bounds = cursor_span(&bits.cursor, bounds_size);
-        info.variables = cursor_span(&bits.cursor, variables_size);
+        uint32_t size = r2r_nibbles(&bits);
+        r2r_nibbles(&bits); /* The size of the variables' homes, which follow. */
+        bounds = cursor_span(&bits.cursor, size);
     }
     r2r_note_damage(image, R2R_DEBUG_INFO, array.failed || bits.cursor.failed);
-    return info;
+    return bounds;
 }
 
 static void add_bound(R2rBounds *bounds, const R2rBits *bits, R2rBound bound)
@@ -66,7 +62,7 @@ static void read_packed_bounds(R2rBits *bits, R2rBounds *bounds)
 
 void r2r_bounds(R2rImage *image, const R2rCode *code, R2rBounds *bounds)
 {
-    R2rBits bits = {.cursor = cursor_over(find_debug_info(image, code).bounds)};
+    R2rBits bits = {.cursor = cursor_over(find_bounds(image, code))};
     if (!cursor_remaining(&bits.cursor))
         return;
     (image->major >= VERSION_WITH_PACKED_BOUNDS ? read_packed_bounds : read_nibble_bounds)(&bits,

@@ -36,7 +36,7 @@ R2rArray r2r_array(Span section)
     Cursor cursor = cursor_over(section);
     uint32_t header = section.size ? r2r_unsigned(&cursor) : 0;
     R2rArray array = {cursor_rest(&cursor), header >> 2, 1U << (header & 3), cursor.failed};
-    array.failed |= array.count / BLOCK_SIZE * array.offset_size > array.bytes.size;
+    array.failed |= array.count / BLOCK_SIZE > array.bytes.size / array.offset_size;
     return array;
 }
 

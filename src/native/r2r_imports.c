@@ -196,8 +196,10 @@ static bool name_place_in_code(R2rImage *image, Buffer *text, uint32_t rva)
         return false;
     r2r_name_code(image, text, code, R2R_SHORT_NAME);
     uint32_t offset = rva - code->rva;
-    if (offset >= code->size)
-        offset = code->size + rva - code->cold_rva;
+    if (offset >= code->size) {
+        buffer_text(text, " (cold part)");
+        offset = rva - code->cold_rva;
+    }
     if (offset)
         buffer_format(text, "+%u", offset);
     return true;

@@ -49,7 +49,7 @@ static bool step_in(Namer *namer)
 static void name_by_number(Namer *namer, uint32_t module, Token token)
 {
     buffer_char(namer->text, '[');
-    spell_comment(namer->text, namer->image ? r2r_module_name(namer->image, module) : (Span){0});
+    spell_printable(namer->text, namer->image ? r2r_module_name(namer->image, module) : (Span){0});
     buffer_format(namer->text, "]0x%08x", token);
 }
 
@@ -72,10 +72,10 @@ static void name_plain_type(Namer *namer, R2rScope scope, const Metadata *metada
     }
     Span space =
         metadata_string(metadata, is_defined ? TYPE_DEF_NAMESPACE : TYPE_REF_NAMESPACE, row);
-    spell_comment(namer->text, space);
+    spell_printable(namer->text, space);
     buffer_text(namer->text, space.size ? "." : "");
     Span name = metadata_string(metadata, is_defined ? TYPE_DEF_NAME : TYPE_REF_NAME, row);
-    spell_comment(namer->text, without_arity(namer, name));
+    spell_printable(namer->text, without_arity(namer, name));
 }
 
 static void name_type_token(Namer *namer, R2rScope scope, Token type)
@@ -112,7 +112,7 @@ static void name_variable(Namer *namer, bool of_method, uint32_t number)
 {
     uint32_t row = rows_at(of_method ? namer->method_parameters : namer->type_parameters, number);
     if (row)
-        spell_comment(namer->text, metadata_string(namer->metadata, GENERIC_PARAM_NAME, row));
+        spell_printable(namer->text, metadata_string(namer->metadata, GENERIC_PARAM_NAME, row));
     else
         buffer_format(namer->text, "%s%u", of_method ? "!!" : "!", number);
 }
@@ -277,17 +277,29 @@ static void name_signature(Namer *namer, R2rMethod method)
     name_types(namer, &signature, (R2rScope){method.module, method.module}, count, "()");
 }
 
+static void name_bare(Namer *namer, R2rMethod method)
+{
+    name_type_token(namer, (R2rScope){method.module, method.module},
+                    owner_of(namer->metadata, method.token));
+    buffer_char(namer->text, '.');
+    spell_printable(namer->text, name_alone(namer->metadata, method.token));
+}
+
 void r2r_name_member(R2rImage *image, Buffer *text, const R2rMember *member, R2rNameStyle style)
 {
     R2rMethod definition = member->definition;
     Namer namer = namer_for(image, text);
     namer.metadata = metadata_of(&namer, definition.module);
     bool is_found = namer.metadata && metadata_has(namer.metadata, definition.token);
+    if (is_found && style == R2R_BARE_NAME) {
+        name_bare(&namer, definition);
+        return;
+    }
     if (is_found) {
         enter_member(&namer, definition.token);
         name_owner(&namer, member);
         buffer_char(text, '.');
-        spell_comment(text, name_alone(namer.metadata, definition.token));
+        spell_printable(text, name_alone(namer.metadata, definition.token));
     } else {
         name_by_number(&namer, definition.module, definition.token);
     }

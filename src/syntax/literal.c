@@ -91,6 +91,15 @@ void spell_comment(Buffer *text, Span bytes)
     spell_escaped(text, bytes, 0);
 }
 
+void spell_printable(Buffer *text, Span bytes)
+{
+    while (span_find(bytes, '\t') < bytes.size) {
+        spell_comment(text, span_split(&bytes, '\t'));
+        buffer_text(text, "\\t");
+    }
+    spell_comment(text, bytes);
+}
+
 void spell_string(Buffer *text, Span units)
 {
     CLEANUP(buffer_deinit) Buffer converted = {0};

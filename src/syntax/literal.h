@@ -20,6 +20,9 @@ void spell_quoted(Buffer *text, Span bytes, char quote);
 /* Any bytes, for a comment that runs to the end of its line. */
 void spell_comment(Buffer *text, Span bytes);
 
+/* The same for a name among other text, where a tab is escaped too. */
+void spell_printable(Buffer *text, Span bytes);
+
 /* UTF-16, as a quoted string or else as a `bytearray`. */
 void spell_string(Buffer *text, Span units);
 
