@@ -2,6 +2,7 @@
 
 import functools
 import os
+import re
 import tempfile
 from pathlib import Path
 
@@ -53,3 +54,10 @@ def precompile(assembly, output, *flags, runtime=None):
     references = ["-r", (runtime or framework()) / "*.dll", "-r", assembly.parent / "*.dll"]
     run(crossgen(major_of(runtime)), assembly, *flags, "-o", written, *references)
     return written.replace(output)
+
+
+def mapped_methods(image):
+    """What crossgen2's --map lists beside an image: each method's mangled name, by RVA and size."""
+    text = Path(image).with_suffix(".map").read_text(encoding="utf-8")
+    found = re.findall(r"^(0x\w+) \| (0x\w+) \|.*\| (\S+) +\(MethodWithGCInfo\)$", text, re.M)
+    return {(int(rva, 16), int(size, 16)): name for rva, size, name in found}

@@ -11,6 +11,7 @@ from sweeps import (
     endurance,
     ilasm,
     ildasm,
+    images,
     installed,
     killed_install,
     packages,
@@ -27,6 +28,7 @@ SWEEPS = {
     "spilled-compilers": spilled.sweep_compilers,
     "spilled-corpus": spilled.sweep_corpus,
     "endurance": endurance.sweep,
+    "images": images.sweep,
     "killed-install": killed_install.sweep,
 }
 
