@@ -16,7 +16,9 @@
 #include "clr/startup.h"
 
 enum {
-    DISCONNECT_MILLISECONDS = 5000
+    DISCONNECT_MILLISECONDS = 5000,
+    NEW_PIPES_MILLISECONDS = 1000,
+    PIPES_CHECK_MICROSECONDS = 5000,
 };
 
 static ClrProcess *process_create(void)
@@ -206,9 +208,14 @@ static bool check_attachable(Arena *arena, pid_t id, Error *error)
         return FAIL(error, "%s",
                     id > 0 && errno == EPERM ? "it is another user's" : "there is no such process");
     uint64_t address;
+    bool has_runtime = process_mapped_file(arena, id, "/libcoreclr.so", &address);
+    /* A runtime makes its pipes anew after each debugger. */
+    for (Deadline deadline = deadline_in(NEW_PIPES_MILLISECONDS);
+         has_runtime && !accepts_debugger(arena, id) && deadline_remaining(deadline);)
+        usleep(PIPES_CHECK_MICROSECONDS);
     return accepts_debugger(arena, id) ||
            FAIL(error, "%s",
-                process_mapped_file(arena, id, "/libcoreclr.so", &address)
+                has_runtime
                     ? "its runtime does not accept debuggers; is DOTNET_EnableDiagnostics 0?"
                     : "it has no .NET runtime loaded");
 }

@@ -10,6 +10,8 @@
 enum {
     STARTUP_MILLISECONDS = 60000,
     CHECK_MILLISECONDS = 20,
+    HELPER_MILLISECONDS = 2000,
+    HELPER_CHECK_MICROSECONDS = 200,
 };
 
 static bool create_semaphore(sem_t **semaphore, Endpoint endpoint, ProcessKey process, Error *error)
@@ -51,11 +53,36 @@ void startup_deinit(Startup *startup)
     *startup = (Startup){0};
 }
 
+static bool helper_is_waiting(pid_t process)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    CLEANUP(vector_deinit) ProcessIds threads = {0};
+    process_list_threads(process, &threads);
+    VECTOR_EACH (thread, &threads)
+        if (span_is(
+                process_file(&arena, process, arena_format(&arena, "task/%d/comm", (int)*thread)),
+                ".NET Debugger\n"))
+            return thread_state(process, *thread) == 'S';
+    return !threads.count;
+}
+
+/* The runtime calls for a debugger before its helper thread has got going. If one connects that
+ * early, as it can on a busy machine, the main thread takes on the helper's work, and they
+ * deadlock. */
+static void await_helper(pid_t process)
+{
+    for (Deadline deadline = deadline_in(HELPER_MILLISECONDS);
+         !helper_is_waiting(process) && deadline_remaining(deadline);)
+        usleep(HELPER_CHECK_MICROSECONDS);
+}
+
 bool startup_await(const Startup *startup)
 {
     for (Deadline deadline = deadline_in(STARTUP_MILLISECONDS); deadline_remaining(deadline);) {
-        if (semaphore_await(startup->started, CHECK_MILLISECONDS))
+        if (semaphore_await(startup->started, CHECK_MILLISECONDS)) {
+            await_helper(startup->process.id);
             return true;
+        }
         if (process_key(startup->process.id).start_time != startup->process.start_time)
             break;
     }

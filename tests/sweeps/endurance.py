@@ -6,6 +6,7 @@ import signal
 import subprocess
 import time
 import unittest
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from dap_client import Client, Refused
@@ -21,6 +22,7 @@ from debugging import (
 )
 
 LAUNCHES = 200
+RESTARTS = 2000
 ATTACHES = 50
 BUSY_THREADS = 50
 KILLS = 100
@@ -50,6 +52,17 @@ def launch_again_and_again() -> list[str]:
     return (
         [] if marks == ["sum", "return"] * exits and exits == 2 * LAUNCHES else ["a launch failed"]
     )
+
+
+def restart_on_a_busy_machine() -> list[str]:
+    """A debugger that has run before connects soonest, and a busy runtime is the least ready."""
+    commands = [f"break {at('Basic.cs', 'sum')}", *["run"] * 10]
+    app = program("Basic.cs")
+    with ThreadPoolExecutor(2 * len(os.sched_getaffinity(0))) as pool:
+        results = pool.map(lambda _: debug(app, *commands), range(RESTARTS // 10))
+        stops = sum(len(shown_marks(result)) for result in results)
+    print(f"{stops} of {RESTARTS} restarts on a busy machine stopped")
+    return [] if stops == RESTARTS else ["a restart failed"]
 
 
 def attach_again_and_again(case: unittest.TestCase) -> list[str]:
@@ -111,7 +124,8 @@ def sweep(work: Path) -> list[str]:
     case = unittest.TestCase()
     earlier, os.environ["TMPDIR"] = os.environ.get("TMPDIR", "/tmp"), str(work)
     try:
-        failures = launch_again_and_again() + attach_again_and_again(case) + kill_while_in_use(case)
+        failures = launch_again_and_again() + restart_on_a_busy_machine()
+        failures += attach_again_and_again(case) + kill_while_in_use(case)
         return failures + leftovers(work)
     except (AssertionError, subprocess.TimeoutExpired) as failure:
         return [str(failure)]
