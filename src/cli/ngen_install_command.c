@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "cli/commands.h"
-#include "cli/ngen/ngen.h"
+#include "ngen/ngen.h"
 
 #define COMMON_HELP                                             \
     "  --with-dependencies  Take the app's own libraries too\n" \

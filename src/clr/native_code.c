@@ -2,6 +2,15 @@
 
 #include "clr/process_private.h"
 
+uint32_t native_map_stop_after(const NativeMap *map, uint32_t il_offset)
+{
+    uint32_t next = NATIVE_EPILOG;
+    VECTOR_EACH (range, map)
+        if (il_offset < range->il_offset && range->il_offset < next)
+            next = range->il_offset;
+    return next;
+}
+
 /* Code without a map, such as some that is precompiled, is left with an empty one. */
 static void read_map(void *compiled, NativeMap *map)
 {
@@ -76,6 +85,14 @@ bool clr_frame_offset_before(const ClrFrame *frame, uint32_t *il_offset)
             return true;
         }
     return false;
+}
+
+uint32_t clr_frame_stop_after(const ClrFrame *frame, uint32_t il_offset)
+{
+    COM_LOCAL compiled = frame_machine_code(frame);
+    CLEANUP(vector_deinit) NativeMap map = {0};
+    read_map(compiled, &map);
+    return native_map_stop_after(&map, il_offset);
 }
 
 bool clr_method_native_code(ClrProcess *process, ClrModule *module, Token method, NativeCode *code,

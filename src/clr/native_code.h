@@ -5,16 +5,7 @@
 #include "base/error.h"
 #include "clr/handles.h"
 #include "metadata/schema.h"
-
-/* What stands in place of an IL offset for machine code that comes from no instruction. */
-#define NATIVE_UNMAPPED ((uint32_t)-1)
-#define NATIVE_PROLOG ((uint32_t)-2)
-#define NATIVE_EPILOG ((uint32_t)-3)
-
-static inline bool native_is_il_offset(uint32_t il_offset)
-{
-    return il_offset < NATIVE_EPILOG;
-}
+#include "native/il_offset.h"
 
 /* The machine code from `start` up to `end` begins to carry out the IL at an offset. The runtime
  * fills these in, so the layout is its COR_DEBUG_IL_TO_NATIVE_MAP. */
@@ -23,6 +14,9 @@ typedef struct NativeRange {
 } NativeRange;
 
 typedef VECTOR(NativeRange) NativeMap;
+
+/* The first IL offset beyond this one that has an entry; or NATIVE_EPILOG. */
+uint32_t native_map_stop_after(const NativeMap *map, uint32_t il_offset);
 
 /* A zeroed one can be released. */
 typedef struct NativeCode {
@@ -40,6 +34,9 @@ uint64_t clr_frame_code_address(const ClrFrame *frame);
 
 /* The IL offset of the machine code that ends where the frame will go on. */
 MUST_CHECK bool clr_frame_offset_before(const ClrFrame *frame, uint32_t *il_offset);
+
+/* See native_map_stop_after. */
+uint32_t clr_frame_stop_after(const ClrFrame *frame, uint32_t il_offset);
 
 /* Of a method that was compiled more than once, this gives any one version. */
 MUST_CHECK bool clr_method_native_code(ClrProcess *process, ClrModule *module, Token method,

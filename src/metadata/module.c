@@ -83,3 +83,18 @@ uint32_t metadata_find_attribute(const Metadata *metadata, Token owner, const ch
                 return row;
     return 0;
 }
+
+uint32_t metadata_debuggable_attribute(const Metadata *metadata)
+{
+    return metadata_find_attribute(metadata, token_make(TABLE_ASSEMBLY, 1), "System.Diagnostics",
+                                   "DebuggableAttribute");
+}
+
+/* With either constructor, the first byte of the arguments is for tracking and the second for
+ * disabling optimisation. The runtime heeds the second only if the first is set. */
+bool metadata_disables_optimization(const Metadata *metadata)
+{
+    Span value =
+        metadata_blob(metadata, CUSTOM_ATTRIBUTE_VALUE, metadata_debuggable_attribute(metadata));
+    return span_at(value, 2) & 1 && span_at(value, 3);
+}

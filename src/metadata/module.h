@@ -42,3 +42,7 @@ Token metadata_attribute_type(const Metadata *metadata, uint32_t attribute);
 /* The owner's first CustomAttribute row of the type with this name, or zero. */
 uint32_t metadata_find_attribute(const Metadata *metadata, Token owner, const char *space,
                                  const char *name);
+
+/* The assembly's DebuggableAttribute, or zero; and whether that asks for debuggable code. */
+uint32_t metadata_debuggable_attribute(const Metadata *metadata);
+bool metadata_disables_optimization(const Metadata *metadata);

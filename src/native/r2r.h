@@ -12,6 +12,7 @@
 #include "base/buffer.h"
 #include "base/vector.h"
 #include "metadata/reader.h"
+#include "native/il_offset.h"
 #include "pe/image.h"
 
 enum {
@@ -156,11 +157,6 @@ typedef struct R2rBound {
 } R2rBound;
 
 typedef VECTOR(R2rBound) R2rBounds;
-
-/* In place of an IL offset. */
-#define R2R_UNMAPPED ((uint32_t)-1)
-#define R2R_PROLOG ((uint32_t)-2)
-#define R2R_EPILOG ((uint32_t)-3)
 
 /* Appends them in the order of their offsets. */
 void r2r_bounds(R2rImage *image, const R2rCode *code, R2rBounds *bounds);

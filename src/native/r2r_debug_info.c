@@ -29,7 +29,7 @@ static Span find_bounds(R2rImage *image, const R2rCode *code)
 
 static void add_bound(R2rBounds *bounds, const R2rBits *bits, R2rBound bound)
 {
-    bound.il_offset += R2R_EPILOG;
+    bound.il_offset += NATIVE_EPILOG;
     if (!bits->cursor.failed)
         VECTOR_PUSH(bounds, bound);
 }

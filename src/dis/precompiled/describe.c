@@ -1,12 +1,9 @@
 /* The report on an image: its header, then its methods. */
 #include "dis/precompiled/shown.h"
 #include "metadata/deployment.h"
+#include "metadata/flags.h"
 
 #define THIS_MACHINE "linux-x64"
-
-enum {
-    AGGRESSIVE_OPTIMIZATION = 0x200
-};
 
 static void put_printable(Shown *shown, json_t *object, const char *name, Span text)
 {
@@ -172,7 +169,7 @@ static bool put_codes(Shown *shown, json_t *report, Error *error)
 static const char *why_left(const Metadata *metadata, uint32_t row)
 {
     Token method = token_make(TABLE_METHOD, row);
-    if (metadata_number(metadata, METHOD_IMPL_FLAGS, row) & AGGRESSIVE_OPTIMIZATION)
+    if (metadata_number(metadata, METHOD_IMPL_FLAGS, row) & IMPL_AGGRESSIVE_OPTIMIZATION)
         return "marked AggressiveOptimization";
     if (metadata_find_first(metadata, GENERIC_PARAM_OWNER, method) ||
         metadata_find_first(metadata, GENERIC_PARAM_OWNER, metadata_method_owner(metadata, method)))

@@ -86,7 +86,7 @@ static void start_run(Listing *listing, const char *origin, uint32_t il_offset)
 {
     json_t *run = json_add_object(listing->runs);
     json_put_string(run, "origin", origin);
-    if (il_offset < R2R_EPILOG)
+    if (il_offset < NATIVE_EPILOG)
         json_put_number(run, "ilOffset", il_offset);
     add_il(listing, json_put_list(run, "il"), il_offset);
     listing->machine = json_put_list(run, "machine");
@@ -94,10 +94,10 @@ static void start_run(Listing *listing, const char *origin, uint32_t il_offset)
 
 static const char *origin_of(uint32_t il_offset)
 {
-    return il_offset == R2R_PROLOG     ? "prolog"
-           : il_offset == R2R_EPILOG   ? "epilog"
-           : il_offset == R2R_UNMAPPED ? "no IL"
-                                       : "IL";
+    return il_offset == NATIVE_PROLOG     ? "prolog"
+           : il_offset == NATIVE_EPILOG   ? "epilog"
+           : il_offset == NATIVE_UNMAPPED ? "no IL"
+                                          : "IL";
 }
 
 static void start_runs_up_to(Listing *listing, uint32_t offset)
@@ -108,7 +108,7 @@ static void start_runs_up_to(Listing *listing, uint32_t offset)
         if (!i || bounds[i].il_offset != bounds[i - 1].il_offset)
             start_run(listing, origin_of(bounds[i].il_offset), bounds[i].il_offset);
     if (!listing->machine)
-        start_run(listing, origin_of(R2R_UNMAPPED), R2R_UNMAPPED);
+        start_run(listing, origin_of(NATIVE_UNMAPPED), NATIVE_UNMAPPED);
 }
 
 static void name_target(void *image, Buffer *text, uint64_t address, bool is_cell)

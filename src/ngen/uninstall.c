@@ -1,6 +1,6 @@
 #include "base/path.h"
-#include "cli/ngen/assembly.h"
-#include "cli/ngen/batch.h"
+#include "ngen/assembly.h"
+#include "ngen/batch.h"
 
 /* What is to be done about one subject. */
 typedef struct Step {

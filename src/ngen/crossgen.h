@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/staging.h"
-#include "cli/ngen/ngen.h"
+#include "ngen/ngen.h"
 
 /* A zeroed one is for no version. Its paths belong to the Staging that it was found with. */
 typedef struct Crossgen {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/digest.h"
-#include "cli/ngen/ngen.h"
+#include "ngen/ngen.h"
 
 #define ORIGINAL_SUFFIX ".ilk-original"
 

@@ -1,11 +1,11 @@
-#include "cli/ngen/package.h"
+#include "ngen/package.h"
 
 #include <stdlib.h>
 
 #include "base/path.h"
-#include "cli/ngen/tool.h"
 #include "metadata/deployment.h"
 #include "metadata/version.h"
+#include "ngen/tool.h"
 
 /* NuGet ignores the case of a name, and its cache has this one. */
 #define PACKAGE "microsoft.netcore.app.crossgen2.linux-x64"

@@ -3,7 +3,7 @@
 
 #include "base/signals.h"
 #include "base/staging.h"
-#include "cli/ngen/original.h"
+#include "ngen/original.h"
 
 typedef struct Subject {
     const char *path;  /* From the root, without links. */

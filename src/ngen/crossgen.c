@@ -1,10 +1,10 @@
-#include "cli/ngen/crossgen.h"
+#include "ngen/crossgen.h"
 
 #include "base/path.h"
-#include "cli/ngen/package.h"
-#include "cli/ngen/tool.h"
 #include "metadata/deployment.h"
 #include "metadata/version.h"
+#include "ngen/package.h"
+#include "ngen/tool.h"
 
 static bool run(const Crossgen *crossgen, const Paths *arguments, Buffer *output, Error *error)
 {

@@ -1,11 +1,6 @@
-#include "cli/ngen/assembly.h"
+#include "ngen/assembly.h"
 
 #include "native/r2r.h"
-
-static uint32_t find_attribute(const Metadata *metadata, const char *space, const char *name)
-{
-    return metadata_find_attribute(metadata, token_make(TABLE_ASSEMBLY, 1), space, name);
-}
 
 static bool has_code(const Metadata *metadata)
 {
@@ -47,7 +42,8 @@ bool assembly_check_compilable(const Module *module, Error *error)
         return false;
     if (!metadata->rows[TABLE_ASSEMBLY])
         return FAIL(error, "it is a module with no manifest, not an assembly");
-    if (find_attribute(metadata, "System.Runtime.CompilerServices", "ReferenceAssemblyAttribute"))
+    if (metadata_find_attribute(metadata, token_make(TABLE_ASSEMBLY, 1),
+                                "System.Runtime.CompilerServices", "ReferenceAssemblyAttribute"))
         return FAIL(error, "it is a reference assembly, which never runs");
     if (!(module->image.settings.cli_flags & CLI_IL_ONLY))
         return FAIL(error, "it is a mixed-mode assembly, with native code of its own");
@@ -56,13 +52,10 @@ bool assembly_check_compilable(const Module *module, Error *error)
     return has_code(metadata) || FAIL(error, "it has no code");
 }
 
-/* After the prolog, either constructor's arguments start with a byte for tracking and one for
- * disabling optimisation. The runtime heeds the second only if the first is set. */
 bool assembly_wants_debuggable_code(const Module *module, const char **reason)
 {
-    uint32_t row = find_attribute(&module->metadata, "System.Diagnostics", "DebuggableAttribute");
-    Span value = metadata_blob(&module->metadata, CUSTOM_ATTRIBUTE_VALUE, row);
-    bool is_debuggable = span_at(value, 2) & 1 && span_at(value, 3);
+    uint32_t row = metadata_debuggable_attribute(&module->metadata);
+    bool is_debuggable = metadata_disables_optimization(&module->metadata);
     *reason = is_debuggable ? "its DebuggableAttribute disables optimisation"
               : row         ? "its DebuggableAttribute allows optimisation"
                             : "it has no DebuggableAttribute";

@@ -1,4 +1,4 @@
-#include "cli/ngen/original.h"
+#include "ngen/original.h"
 
 #include "base/cursor.h"
 

@@ -1,8 +1,8 @@
-#include "cli/ngen/batch.h"
+#include "ngen/batch.h"
 
 #include "base/path.h"
-#include "cli/ngen/app.h"
 #include "metadata/deployment.h"
+#include "ngen/app.h"
 #include "pe/image.h"
 
 void batch_deinit(Batch *batch)

@@ -1,9 +1,9 @@
 #include "base/path.h"
-#include "cli/ngen/app.h"
-#include "cli/ngen/assembly.h"
-#include "cli/ngen/batch.h"
-#include "cli/ngen/crossgen.h"
 #include "metadata/references.h"
+#include "ngen/app.h"
+#include "ngen/assembly.h"
+#include "ngen/batch.h"
+#include "ngen/crossgen.h"
 
 /* What is to be done about one subject. */
 typedef struct Step {

@@ -1,4 +1,4 @@
-#include "cli/ngen/app.h"
+#include "ngen/app.h"
 
 #include "base/path.h"
 #include "metadata/deployment.h"

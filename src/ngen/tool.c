@@ -1,4 +1,4 @@
-#include "cli/ngen/tool.h"
+#include "ngen/tool.h"
 
 #include "base/process.h"
 

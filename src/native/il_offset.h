@@ -1,0 +1,15 @@
+/* The IL offsets in a map of machine code, which are the same in an image and in the runtime. */
+#pragma once
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* What stands in place of an IL offset for machine code that comes from no instruction. */
+#define NATIVE_UNMAPPED ((uint32_t)-1)
+#define NATIVE_PROLOG ((uint32_t)-2)
+#define NATIVE_EPILOG ((uint32_t)-3)
+
+static inline bool native_is_il_offset(uint32_t il_offset)
+{
+    return il_offset < NATIVE_EPILOG;
+}
