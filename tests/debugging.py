@@ -16,6 +16,7 @@ import support
 
 SOURCES = support.PROGRAMS / "debug"
 TIME_LIMIT = 60
+MARK = re.compile(r" \[((?:jit|precompiled|unknown), (?:optimised|debuggable|unknown))\]")
 
 
 @functools.cache
@@ -48,6 +49,25 @@ def copy_of(assembly, folder):
     return folder / assembly.name
 
 
+def write_project(folder, source, packages=None):
+    references = [
+        f'<PackageReference Include="{n}" Version="{v}"/>' for n, v in (packages or {}).items()
+    ]
+    major = support.framework().name.split(".")[0]
+    (folder / "App.csproj").write_text(
+        f"""<Project Sdk="Microsoft.NET.Sdk">
+              <PropertyGroup>
+                <OutputType>Exe</OutputType>
+                <TargetFramework>net{major}.0</TargetFramework>
+                <AllowUnsafeBlocks>true</AllowUnsafeBlocks>
+                <NuGetAudit>false</NuGetAudit>
+                <EnableSingleFileAnalyzer>false</EnableSingleFileAnalyzer>
+              </PropertyGroup>
+              <ItemGroup><Compile Include="{SOURCES / source}"/>{"".join(references)}</ItemGroup>
+            </Project>"""
+    )
+
+
 def line(source, mark):
     """The number of the line that ends in `@mark`."""
     lines = (SOURCES / source).read_text(encoding="utf-8").splitlines()
@@ -63,11 +83,14 @@ def as_options(commands):
     return [word for command in commands for word in ("-ex", command)]
 
 
-def debug(assembly, *commands, flags=(), arguments=(), **options):
-    """Runs commands in batch mode."""
+def debug(assembly, *commands, flags=(), arguments=(), marks=False, **options):
+    """Runs commands in batch mode. Each frame's kind of code is left out, unless `marks` is set."""
     options.setdefault("timeout", TIME_LIMIT)
     words = ["debug", "--batch", *as_options(commands), *flags, assembly, *arguments]
-    return support.ilk(*words, **options)
+    result = support.ilk(*words, **options)
+    if not marks:
+        result.stdout = MARK.sub("", result.stdout)
+    return result
 
 
 def debug_attached(pid, *commands, **options):

@@ -25,9 +25,9 @@ def uninstall(*arguments, **options):
     return ilk("ngen", "uninstall", *arguments, **options)
 
 
-def observed(app, *questions, host="dotnet", **options):
+def observed(app, *questions, **options):
     """The words in which the running app says what code it has."""
-    return run(host, app, *questions, **options).stdout.split()
+    return run("dotnet", app, *questions, **options).stdout.split()
 
 
 def contents(folder):

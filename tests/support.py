@@ -77,6 +77,16 @@ def framework():
     return newest("shared/Microsoft.NETCore.App/*")
 
 
+def older_runtime(test, major):
+    """Its framework's folder, and an environment that runs programs on it."""
+    root = ROOT / "build" / "runtimes" / str(major) / "lib" / "dotnet"
+    if not root.exists():
+        test.skipTest(f".NET {major} is not installed: `make dependencies` needs a conda client")
+    (folder,) = root.glob("shared/Microsoft.NETCore.App/*")
+    changes = {"PATH": f"{root}:{os.environ['PATH']}", "DOTNET_ROOT": str(root)}
+    return folder, {**os.environ, **changes, "DOTNET_SYSTEM_GLOBALIZATION_INVARIANT": "1"}
+
+
 def reference_pack():
     return newest("packs/Microsoft.NETCore.App.Ref/*/ref/net*")
 

@@ -9,6 +9,8 @@ from dap_client import Client, Refused, TestCase, mark_of
 from debugging import SOURCES, Running, copy_of, has_ended, library, line, program, wait_until
 from support import compile_program
 
+PLAIN = "[jit, debuggable]"
+
 
 class Starting(TestCase):
     def test_a_whole_run(self):
@@ -24,7 +26,9 @@ class Starting(TestCase):
             (stop["reason"], stop["hitBreakpointIds"]), ("breakpoint", [breakpoint["id"]])
         )
         names = [frame["name"] for frame in client.frames()]
-        self.assertEqual(names, ["Program.Mix(int a, int b)", "Program.Main(string[] args)"])
+        self.assertEqual(
+            names, [f"Program.Mix(int a, int b) {PLAIN}", f"Program.Main(string[] args) {PLAIN}"]
+        )
         self.assertEqual(client.values(), {"a": "6", "b": "7", "product": "42", "sum": "0"})
         self.assertEqual(client.finish(), 3)
         self.assertEqual(client.output("stdout"), "total 48\ndone 59 [é|two words]\n")
@@ -265,7 +269,7 @@ class Moving(TestCase):
         client = self.stop_at("Flow.cs", "delay")
         frame = client.move("next")
         self.assertEqual(
-            (frame["name"], mark_of(frame)), ("Program.Fetch(int id, int delay)", "after")
+            (frame["name"], mark_of(frame)), (f"Program.Fetch(int id, int delay) {PLAIN}", "after")
         )
         self.assertEqual(mark_of(client.move("stepOut")), "first")
 
@@ -294,7 +298,8 @@ class Moving(TestCase):
         client.move("pause")
         shown = [frame for frame in client.frames() if "source" in frame]
         self.assertEqual(
-            [frame["name"] for frame in shown], ["Program.Wait()", "Program.Main(string[] args)"]
+            [frame["name"] for frame in shown],
+            [f"Program.Wait() {PLAIN}", f"Program.Main(string[] args) {PLAIN}"],
         )
 
     def test_lines_can_count_from_zero(self):
@@ -368,7 +373,10 @@ class Sources(TestCase):
         client = self.stop_at("Basic.cs", "sum")
         modules = client.request("modules")["modules"]
         self.assertEqual([each["name"] for each in modules if each["isUserCode"]], ["Basic.dll"])
-        self.assertCountEqual(modules, [each["module"] for each in client.events("module")])
+        told = {each["module"]["id"]: each["module"] for each in client.events("module")}
+        self.assertCountEqual(told, [module["id"] for module in modules])
+        for module in modules:
+            self.assertLessEqual(told[module["id"]].items(), module.items())
 
 
 class BadRequests(TestCase):

@@ -1,12 +1,21 @@
 """Programs that the SDK builds and publishes, and those that we did not write."""
 
 
-from debugging import SOURCES, TestCase, at, debug, debug_command, frames, shown_marks, variables
+from debugging import (
+    SOURCES,
+    TestCase,
+    at,
+    debug,
+    debug_command,
+    frames,
+    shown_marks,
+    variables,
+    write_project,
+)
 from support import (
     compile_program,
     compiler_command,
     dotnet,
-    framework,
     newest,
     write_runtime_config,
 )
@@ -16,24 +25,6 @@ TEST_PACKAGES = {
     "xunit": "2.9.3",
     "xunit.runner.visualstudio": "3.1.5",
 }
-
-
-def write_project(folder, source, packages=None):
-    references = [
-        f'<PackageReference Include="{n}" Version="{v}"/>' for n, v in (packages or {}).items()
-    ]
-    major = framework().name.split(".")[0]
-    (folder / "App.csproj").write_text(
-        f"""<Project Sdk="Microsoft.NET.Sdk">
-              <PropertyGroup>
-                <OutputType>Exe</OutputType>
-                <TargetFramework>net{major}.0</TargetFramework>
-                <NuGetAudit>false</NuGetAudit>
-                <EnableSingleFileAnalyzer>false</EnableSingleFileAnalyzer>
-              </PropertyGroup>
-              <ItemGroup><Compile Include="{SOURCES / source}"/>{"".join(references)}</ItemGroup>
-            </Project>"""
-    )
 
 
 class FromTheSdk(TestCase):

@@ -21,7 +21,7 @@ from debugging import (
     variables,
     wait_until,
 )
-from support import ROOT, compile_program, ilk
+from support import compile_program, ilk, older_runtime
 
 
 class Settings(TestCase):
@@ -184,14 +184,7 @@ class Attaching(TestCase):
 
 class OlderRuntimes(TestCase):
     def smoke(self, major):
-        root = ROOT / "build" / "runtimes" / str(major) / "lib" / "dotnet"
-        if not root.exists():
-            self.skipTest(
-                f".NET {major} is not installed: `make dependencies` needs a conda client"
-            )
-        (framework,) = root.glob("shared/Microsoft.NETCore.App/*")
-        environment = {**os.environ, "PATH": f"{root}:{os.environ['PATH']}"}
-        environment["DOTNET_SYSTEM_GLOBALIZATION_INVARIANT"] = "1"
+        framework, environment = older_runtime(self, major)
         built = {}
         for source in ["Flow.cs", "Expressions.cs", "Server.cs", "Basic.cs"]:
             built[source] = self.folder / Path(source).with_suffix(".dll")
@@ -239,7 +232,7 @@ class OlderRuntimes(TestCase):
         exact = debug(built["Basic.cs"], *commands, env=environment)
         self.assert_says(exact.stdout, "$0 = (int) 6\n$1 = (int) 10\n", "total 66")
 
-        server = Running(self, root / "dotnet", built["Server.cs"], "2", env=environment)
+        server = Running(self, "dotnet", built["Server.cs"], "2", env=environment)
         attached = debug_attached(server.pid, "break Turn", "continue")
         self.assertIn("Breakpoint 1, Program.Turn(", attached.stdout)
         self.assertEqual(server.answer("on"), "ON")

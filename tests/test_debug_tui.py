@@ -37,7 +37,10 @@ class Panes(TestCase):
         view.expect("Machine code: rewritten", "Machine code")
         view.expect("^empty", "Evaluation stack")
         view.expect(r"a = 6\n +b = 7\n +product = 42\n +sum = 0", "Locals")
-        view.expect(r"=>#0 Program.Mix\(a = 6, b = 7\) at Basic.cs:9\n +#1 Program.M", "Call stack")
+        view.expect(
+            r"=>#0 Program.Mix\(a = 6, b = 7\) at Basic.cs:9 \[jit, deb.*\n +#1 Program.M",
+            "Call stack",
+        )
         screen = view.expect(r"^Breakpoint 1, Program.Mix", "Output")
         self.assertEqual([*CODE, *STATE, "Output"], list(panes(screen)))
         view.expect("s step  n next  i stepi  o nexti  f finish  c continue .* q quit")

@@ -20,6 +20,7 @@ from support import (
     dotnet,
     framework,
     line_of,
+    older_runtime,
     reference_pack,
 )
 
@@ -186,29 +187,22 @@ class Installing(InstallCase):
         self.assertIn(f"for .NET {major_of()},", install(self.app).stdout)
         self.assertEqual(observed(self.app), APP_ONLY)
 
-    def older_runtime(self, major):
-        root = ROOT / "build" / "runtimes" / str(major) / "lib" / "dotnet"
-        if not root.exists():
-            self.skipTest(
-                f".NET {major} is not installed: `make dependencies` needs a conda client"
-            )
-        (runtime,) = root.glob("shared/Microsoft.NETCore.App/*")
+    def install_on(self, major):
+        runtime, environment = older_runtime(self, major)
         app = build_app(self.folder / "older", runtime=runtime)
-        environment = {**os.environ, "DOTNET_ROOT": str(root)}
-        environment["DOTNET_SYSTEM_GLOBALIZATION_INVARIANT"] = "1"
         result = install("--with-dependencies", app, env=environment)
         self.assertIn(f"for .NET {major},", result.stdout)
-        self.assertEqual(observed(app, host=root / "dotnet", env=environment), BOTH)
+        self.assertEqual(observed(app, env=environment), BOTH)
         message = f"is for .NET {major}, but the app runs on .NET {major_of()}"
         self.assert_refused(install, message, "--crossgen", crossgen(major), self.app)
         shutil.copy(app, self.app)
         self.assert_refused(install, f"already precompiled for .NET {major} on linux-x64")
 
     def test_dotnet_8(self):
-        self.older_runtime(8)
+        self.install_on(8)
 
     def test_dotnet_9(self):
-        self.older_runtime(9)
+        self.install_on(9)
 
 
 class Originals(InstallCase):

@@ -60,17 +60,22 @@ void buffer_hex_upper(Buffer *buffer, uint64_t value, int least_digits)
     add_hex(buffer, value, least_digits, "0123456789ABCDEF");
 }
 
+void buffer_format_list(Buffer *buffer, const char *format, va_list arguments)
+{
+    va_list counted;
+    va_copy(counted, arguments);
+    size_t size = (size_t)vsnprintf(NULL, 0, format, counted);
+    va_end(counted);
+    vsnprintf((char *)buffer_extend(buffer, size + 1), size + 1, format, arguments);
+    buffer->size--;
+}
+
 void buffer_format(Buffer *buffer, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, arguments);
+    buffer_format_list(buffer, format, arguments);
     va_end(arguments);
-
-    va_start(arguments, format);
-    vsnprintf((char *)buffer_extend(buffer, size + 1), size + 1, format, arguments);
-    va_end(arguments);
-    buffer->size--;
 }
 
 Span buffer_last_line(const Buffer *buffer)

@@ -1,6 +1,8 @@
 /* A growing run of bytes, for text and for binary formats. A zeroed Buffer is empty and ready. */
 #pragma once
 
+#include <stdarg.h>
+
 #include "base/span.h"
 
 typedef struct Buffer {
@@ -63,6 +65,8 @@ void buffer_decimal(Buffer *buffer, int64_t value);
 void buffer_hex(Buffer *buffer, uint64_t value, int least_digits);
 void buffer_hex_upper(Buffer *buffer, uint64_t value, int least_digits);
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
+void buffer_format_list(Buffer *buffer, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 /* What follows the last line's end. */
 Span buffer_last_line(const Buffer *buffer);

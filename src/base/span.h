@@ -41,6 +41,15 @@ static inline bool span_equal(Span a, Span b)
     return a.size == b.size && (!a.data || !b.data || memcmp(a.data, b.data, a.size) == 0);
 }
 
+/* Only for ASCII letters. */
+static inline bool span_equal_in_any_case(Span a, Span b)
+{
+    size_t same = 0;
+    while (same < a.size && tolower(span_at(a, same)) == tolower(span_at(b, same)))
+        same++;
+    return same == a.size && same == b.size;
+}
+
 /* As strcmp. */
 static inline int span_compare(Span a, Span b)
 {

@@ -26,6 +26,10 @@ static const char help[] =
     "  --no-just-my-code     Step into all code, and stop at exceptions in it\n"
     "  --exact=WHERE         Stop at every IL instruction, with its stack: in methods that have a\n"
     "                        breakpoint or are entered by stepi (auto), in all your code, or off\n"
+    "  --no-precompiled[=MODULES]\n"
+    "                        Have the JIT compile all code, or that of these assemblies: A,B\n"
+    "  --no-optimize[=MODULES]\n"
+    "                        Keep the JIT from optimising it\n"
     "  -h, --help            Show this help\n\n"
     "At the prompt, 'help' lists the commands. For example:\n"
     "  ilk debug --batch -ex 'break Program.cs:12' -ex run -ex 'info locals' App.dll";
@@ -40,6 +44,8 @@ enum {
     OPTION_SOURCE_MAP,
     OPTION_ALL_CODE,
     OPTION_EXACT,
+    OPTION_NO_PRECOMPILED,
+    OPTION_NO_OPTIMIZE,
     GO_ON = -1, /* In place of an exit status. */
 };
 
@@ -87,6 +93,12 @@ static int take_option(ConsoleOptions *options, int option, char **argv)
         return exact_mode_parse(span_of(optarg), &options->exact, &error)
                    ? GO_ON
                    : report_bad_call("debug", "--exact: %s", error.message);
+    case OPTION_NO_PRECOMPILED:
+        options->no_precompiled = optarg ? optarg : "";
+        return GO_ON;
+    case OPTION_NO_OPTIMIZE:
+        options->no_optimize = optarg ? optarg : "";
+        return GO_ON;
     case OPTION_LIST:
         console_list_processes();
         return EXIT_DONE;
@@ -112,6 +124,8 @@ int debug_command(int argc, char **argv)
         {"source-map", required_argument, NULL, OPTION_SOURCE_MAP},
         {"no-just-my-code", no_argument, NULL, OPTION_ALL_CODE},
         {"exact", required_argument, NULL, OPTION_EXACT},
+        {"no-precompiled", optional_argument, NULL, OPTION_NO_PRECOMPILED},
+        {"no-optimize", optional_argument, NULL, OPTION_NO_OPTIMIZE},
         {"help", no_argument, NULL, 'h'},
         {0},
     };

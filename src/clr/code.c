@@ -85,10 +85,10 @@ bool clr_module_read_body(ClrProcess *process, ClrModule *module, Token method, 
     return true;
 }
 
-void clr_module_make_debuggable(ClrModule *module)
+bool clr_module_make_debuggable(ClrModule *module)
 {
     COM_LOCAL settings = com_query(module, INTERFACE_MODULE2);
-    COM_CALL(MODULE2_SET_JIT_FLAGS, settings, JIT_DISABLE_OPTIMIZATION);
+    return COM_SUCCEEDS(MODULE2_SET_JIT_FLAGS, settings, JIT_DISABLE_OPTIMIZATION);
 }
 
 bool clr_module_is_debuggable(ClrModule *module)

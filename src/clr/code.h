@@ -31,7 +31,7 @@ MUST_CHECK bool clr_module_read_body(ClrProcess *process, ClrModule *module, Tok
 
 /* Has the JIT compile the module without optimising. The runtime allows that only during the event
  * that reports the module, and not after an attach. */
-void clr_module_make_debuggable(ClrModule *module);
+MUST_CHECK bool clr_module_make_debuggable(ClrModule *module);
 
 /* Whether that, or its DebuggableAttribute, keeps the JIT from optimising it. */
 bool clr_module_is_debuggable(ClrModule *module);

@@ -2,8 +2,8 @@
  * to one breakpoint or one stepper. */
 #pragma once
 
+#include <inttypes.h>
 #include <stdbool.h>
-#include <stdint.h>
 
 #include "base/vector.h"
 
@@ -32,6 +32,9 @@ typedef uint32_t ClrThreadId;
 typedef struct ClrRange {
     uint64_t start, size;
 } ClrRange;
+
+#define RANGE_FORMAT "0x%" PRIx64 "-0x%" PRIx64
+#define RANGE_ARGS(range) (range).start, (range).start + (range).size
 
 static inline bool clr_range_holds(ClrRange range, uint64_t address)
 {

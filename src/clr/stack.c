@@ -5,6 +5,8 @@
 enum {
     MAPPING_EXACT = 0x10,
     FRAME_IS_NATIVE = 1,
+    INTERNAL_CALL_TO_NATIVE = 1,
+    MOST_INTERNAL_FRAMES = 256,
     INTERCEPT_NONE = 0,
     INTERCEPT_FILTERS = 2,
     STACK_POINTER = 1,
@@ -173,6 +175,24 @@ bool clr_frame_has_gap(const ClrFrame *callee, const ClrFrame *caller)
     uint64_t top = register_of(caller, STACK_POINTER);
     return register_of(callee, FRAME_POINTER) != top - 2 * sizeof top &&
            register_of(callee, STACK_POINTER) != top - sizeof top;
+}
+
+/* A walk starts at managed code. That the thread has left it shows only in the marks which the
+ * runtime keeps on the stack, the innermost first. A call's mark lies in the frame that made it. */
+bool clr_frame_is_in_native_call(const ClrFrame *innermost)
+{
+    COM_LOCAL thread =
+        com_query(process_thread(innermost->process, frame_thread(innermost)), INTERFACE_THREAD3);
+    void *marks[MOST_INTERNAL_FRAMES] = {0};
+    uint32_t count = 0, kind = 0;
+    uint64_t mark = 0;
+    COM_CALL(THREAD3_INTERNAL_FRAMES, thread, MOST_INTERNAL_FRAMES, &count, marks);
+    COM_LOCAL first = com_query(marks[0], INTERFACE_INTERNAL_FRAME);
+    COM_CALL(INTERNAL_FRAME_KIND, first, &kind);
+    COM_CALL(INTERNAL_FRAME2_ADDRESS, marks[0], &mark);
+    for (size_t i = 0; i < COUNT_OF(marks); i++)
+        com_release(marks[i]);
+    return kind == INTERNAL_CALL_TO_NATIVE && mark < register_of(innermost, FRAME_POINTER);
 }
 
 static void *fetch_thread_object(const ClrValue *value)

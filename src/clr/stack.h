@@ -26,6 +26,8 @@ typedef struct ClrFrameInfo {
 MUST_CHECK bool clr_thread_frame(ClrProcess *process, ClrThreadId thread, const ClrFrame *inner,
                                  ClrFrameInfo *info);
 
+bool clr_frame_is_in_native_call(const ClrFrame *innermost);
+
 /* Whether anything without metadata, such as a stub or native code, lies between the two. */
 bool clr_frame_has_gap(const ClrFrame *callee, const ClrFrame *caller);
 

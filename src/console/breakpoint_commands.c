@@ -1,5 +1,6 @@
 /* The commands that say where and when the program is to stop. */
 #include "console/command.h"
+#include "debug/arming.h"
 #include "debug/expression/syntax.h"
 #include "debug/names.h"
 
@@ -36,7 +37,7 @@ static Breakpoint *add_at(Session *session, Span text, Error *error)
 static void announce(Session *session, const Breakpoint *breakpoint)
 {
     view_breakpoint(breakpoint, 0);
-    breakpoints_arm(&session->breakpoints);
+    session_arm_breakpoints(session);
 }
 
 /* Only its syntax can be checked before there is a frame. */
@@ -185,7 +186,7 @@ static bool set_enabled(Interpreter *interpreter, Span text, bool is_enabled, Er
     bool is_sound = true;
     while (text.size && (is_sound = (breakpoint = take_breakpoint(interpreter, &text, error))))
         breakpoint_enable(breakpoint, is_enabled);
-    breakpoints_arm(breakpoints_of(interpreter));
+    session_arm_breakpoints(interpreter->view.session);
     return is_sound;
 }
 

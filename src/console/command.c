@@ -57,6 +57,16 @@ static const Command *find_command(Span word, Error *error)
     return NULL;
 }
 
+/* As in gdb, a format may follow the name without a space, and with one `x` examines memory. */
+static const Command *take_command(Span *line, Error *error)
+{
+    Span rest = *line, word = command_take_word(&rest);
+    word.size = span_find(word, '/') ? span_find(word, '/') : word.size;
+    *line = span_trim(span_skip(*line, word.size));
+    return find_command(span_is(word, "x") && span_at(*line, 0) == '/' ? SPAN("examine") : word,
+                        error);
+}
+
 bool command_execute(Interpreter *interpreter, Span line, Error *error)
 {
     line = span_trim(line);
@@ -64,7 +74,7 @@ bool command_execute(Interpreter *interpreter, Span line, Error *error)
     interpreter->extra_steps = 0;
     if (!line.size || line.data[0] == '#')
         return true;
-    const Command *command = find_command(command_take_word(&line), error);
+    const Command *command = take_command(&line, error);
     if (!command)
         return false;
     if (line.size && !*command->arguments)

@@ -4,6 +4,13 @@
 #include "console/view.h"
 #include "debug/expression/evaluate.h"
 
+/* With gdb's letters. A zeroed one has none yet. */
+typedef struct Examination {
+    uint64_t address;
+    uint32_t count;
+    char format, unit;
+} Examination;
+
 typedef struct Interpreter {
     View view;
     VECTOR(const char *) environment; /* The target's, which the user can add to. */
@@ -13,6 +20,8 @@ typedef struct Interpreter {
     /* Where a bare `expand` goes on. */
     Buffer expanded;
     uint32_t next_item;
+
+    Examination examination; /* And a bare `examine`. */
 
     /* What the last command asks of the reader of lines. */
     const char *repeat;   /* The command that an empty line stands for; or null. */
@@ -49,6 +58,9 @@ MUST_CHECK bool info_arguments(Interpreter *interpreter, Span text, Error *error
 MUST_CHECK bool info_stack(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_breakpoints(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_threads(Interpreter *interpreter, Span text, Error *error);
+MUST_CHECK bool info_modules(Interpreter *interpreter, Span text, Error *error);
+MUST_CHECK bool info_address(Interpreter *interpreter, Span text, Error *error);
+MUST_CHECK bool info_registers(Interpreter *interpreter, Span text, Error *error);
 
 /* Removes and returns the first word, and removes the spaces after it. */
 Span command_take_word(Span *text);

@@ -140,6 +140,8 @@ static bool prepare_session(Console *console, const ConsoleOptions *options)
     session->target.captures_output = options->is_full_screen;
     session->settings.just_my_code = !options->steps_into_all_code;
     session->settings.exact = options->exact;
+    session->settings.no_precompiled = options->no_precompiled;
+    session->settings.no_optimize = options->no_optimize;
     VECTOR_EACH (change, &options->environment)
         interpreter_change_environment(&console->interpreter, span_of(*change));
     VECTOR_EACH (rule, &options->path_rules) {

@@ -20,6 +20,7 @@ typedef struct ConsoleOptions {
     VECTOR(const char *) path_rules; /* FROM=TO. */
     bool steps_into_all_code;
     ExactMode exact;
+    ModuleList no_precompiled, no_optimize;
     StartupActions actions;
     bool is_full_screen;
     bool batch; /* End after the actions, without a prompt. */

@@ -1,6 +1,4 @@
 /* The command that shows a method's IL, its machine code, or the two interleaved. */
-#include <inttypes.h>
-
 #include "console/command.h"
 #include "debug/disassembly.h"
 #include "debug/machine_code.h"
@@ -9,6 +7,7 @@
 typedef struct Listing {
     Session *session;
     Place method;
+    uint64_t address;   /* Picks one version of its machine code; or zero. */
     const Frame *frame; /* The selected one, if it is in that method. */
     Disassembly il;
     MachineCode machine;
@@ -25,14 +24,22 @@ static bool find_method(Listing *listing, Span text, Error *error)
 {
     Session *session = listing->session;
     CLEANUP(arena_deinit) Arena arena = {0};
-    Location location;
+    Location location = {0};
     listing->method = session_current_place(session);
     if (text.size && !(session_parse_location(session, text, &location, &arena, error) &&
                        session_find_place(session, &location, &listing->method, error)))
         return false;
+    listing->address = location.address;
     const Frame *frame = session_frame(session, session->selected_frame);
     listing->frame = frame && place_same_method(frame->place, listing->method) ? frame : NULL;
     return listing->method.module || FAIL(error, "there is no current method; name one");
+}
+
+static bool read_machine_code(Listing *listing, Error *error)
+{
+    return listing->address
+               ? machine_code_init_at(&listing->machine, listing->session, listing->address, error)
+               : machine_code_init(&listing->machine, listing->session, listing->method, error);
 }
 
 static void print_heading(const Listing *listing)
@@ -44,24 +51,11 @@ static void print_heading(const Listing *listing)
         print_line("This is the rewritten code, which keeps the evaluation stack in locals.");
 }
 
-static const char *marker(bool is_current)
-{
-    return is_current ? "=>" : "  ";
-}
-
 static void print_il_line(const Listing *listing, const IlLine *line)
 {
     const Frame *frame = listing->frame;
-    print_line("%s %.*s", marker(frame && il_line_holds(line, frame->place.offset)),
+    print_line("%s %.*s", view_marker(frame && il_line_holds(line, frame->place.offset)),
                SPAN_ARGS(line->text));
-}
-
-static void print_machine_line(const Listing *listing, const MachineLine *line, int indent)
-{
-    const MachineCode *code = &listing->machine;
-    int padding = decimal_width(VECTOR_LAST(&code->lines)->offset) - decimal_width(line->offset);
-    print_line("%s %*s0x%" PRIx64 " <+%u>:  %*s%.*s", marker(line == code->current), indent, "",
-               code->address + line->offset, line->offset, padding, "", SPAN_ARGS(line->text));
 }
 
 /* A line of IL text would only repeat the instruction. */
@@ -98,7 +92,7 @@ static void print_interleaved(Listing *listing)
     VECTOR_EACH (line, &listing->machine.lines) {
         if (machine_line_starts_run(&listing->machine, line))
             print_origin(listing, line->il);
-        print_machine_line(listing, line, 4);
+        view_machine_line(&listing->machine, line, 4);
     }
 }
 
@@ -113,8 +107,7 @@ bool command_disassemble(Interpreter *interpreter, Span text, Error *error)
     CLEANUP(listing_deinit) Listing listing = {.session = interpreter->view.session};
     if (!find_method(&listing, has_machine_code ? rest : text, error) ||
         (has_il && !disassembly_init(&listing.il, listing.method, error)) ||
-        (has_machine_code &&
-         !machine_code_init(&listing.machine, listing.session, listing.method, error)))
+        (has_machine_code && !read_machine_code(&listing, error)))
         return false;
     print_heading(&listing);
     if (!has_machine_code)
@@ -124,6 +117,6 @@ bool command_disassemble(Interpreter *interpreter, Span text, Error *error)
         print_interleaved(&listing);
     else
         VECTOR_EACH (line, &listing.machine.lines)
-            print_machine_line(&listing, line, 0);
+            view_machine_line(&listing.machine, line, 0);
     return true;
 }

@@ -13,26 +13,6 @@ static bool info_returned(Interpreter *interpreter, Span text, Error *error)
     return true;
 }
 
-static bool info_modules(Interpreter *interpreter, Span text, Error *error)
-{
-    (void)text;
-    (void)error;
-    static const char *const origins[] = {
-        [MODULE_FROM_MEMORY] = "(loaded from bytes)", [MODULE_EMITTED] = "(emitted)"};
-    CLEANUP(buffer_deinit) Buffer line = {0};
-    VECTOR_EACH (each, &interpreter->view.session->modules) {
-        const DebugModule *module = *each;
-        line_format(&line, "%-3u ", module->id);
-        line_add(&line, STYLE_FILE, debug_module_name(module));
-        line_format(&line, "  %s, %s  %s", module->is_user_code ? "your code" : "other code",
-                    pdb_is_open(&module->pdb) ? "symbols" : "no symbols",
-                    *module->module.path || !module->origin ? module->module.path
-                                                            : origins[module->origin]);
-        line_print(&line);
-    }
-    return true;
-}
-
 void console_list_processes(void)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
@@ -56,10 +36,12 @@ const Subcommand info_subjects[] = {
     {"args", "", info_arguments},
     {"breakpoints", "", info_breakpoints},
     {"threads", "", info_threads},
-    {"modules", "", info_modules},
+    {"modules", "[--native]", info_modules},
     {"returned", "", info_returned},
     {"processes", "", info_processes},
     {"stack", "", info_stack},
+    {"registers", "[NAME...]", info_registers},
+    {"address", "ADDRESS|METHOD", info_address},
     {0},
 };
 

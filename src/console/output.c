@@ -104,6 +104,14 @@ static void print_labelled(Style style, const char *label, const char *message)
     write_line(stderr, &line);
 }
 
+void print_lines(Span text)
+{
+    do {
+        Span line = span_split(&text, '\n');
+        print_line("%.*s", SPAN_ARGS(line));
+    } while (text.size);
+}
+
 void print_error(const Error *error)
 {
     print_labelled(STYLE_ERROR, "ilk: error: ", error->message);

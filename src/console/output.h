@@ -29,6 +29,9 @@ void line_print(Buffer *line);
 void print_line(const char *format, ...) PRINTF_LIKE(1);
 void print_error(const Error *error);
 
+/* At least one, and the last need not have an end. */
+void print_lines(Span text);
+
 /* Passes on a piece of the program's own output, which is captured only while there is a diversion.
  */
 void print_captured(Span bytes);

@@ -70,6 +70,16 @@ bool command_nexti(Interpreter *interpreter, Span text, Error *error)
     return step_repeatedly(interpreter, STEP_OVER, STEP_BY_INSTRUCTION, text, error);
 }
 
+bool command_stepn(Interpreter *interpreter, Span text, Error *error)
+{
+    return step_repeatedly(interpreter, STEP_INTO, STEP_BY_MACHINE_INSTRUCTION, text, error);
+}
+
+bool command_nextn(Interpreter *interpreter, Span text, Error *error)
+{
+    return step_repeatedly(interpreter, STEP_OVER, STEP_BY_MACHINE_INSTRUCTION, text, error);
+}
+
 bool command_finish(Interpreter *interpreter, Span text, Error *error)
 {
     return step_repeatedly(interpreter, STEP_OUT, STEP_BY_LINE, text, error);

@@ -35,6 +35,26 @@ static bool set_exact(Interpreter *interpreter, Span text, Error *error)
     return true;
 }
 
+static bool parse_modules(Interpreter *interpreter, Span text, ModuleList *list, Error *error)
+{
+    if (!text.size)
+        return FAIL(error, "expected 'on', 'off', or the names of modules");
+    *list = span_is(text, "off")  ? NULL
+            : span_is(text, "on") ? ""
+                                  : arena_string(&interpreter->arena, text);
+    return true;
+}
+
+static bool set_no_precompiled(Interpreter *interpreter, Span text, Error *error)
+{
+    return parse_modules(interpreter, text, &settings_of(interpreter)->no_precompiled, error);
+}
+
+static bool set_no_optimize(Interpreter *interpreter, Span text, Error *error)
+{
+    return parse_modules(interpreter, text, &settings_of(interpreter)->no_optimize, error);
+}
+
 static bool set_time_limit(Interpreter *interpreter, Span text, Error *error)
 {
     uint32_t milliseconds;
@@ -117,6 +137,8 @@ const Subcommand set_settings[] = {
     {"calls-to-show", "on|off", set_calls_to_show},
     {"time-limit", "MILLISECONDS", set_time_limit},
     {"exact", "auto|all|off", set_exact},
+    {"no-precompiled", "on|off|MODULES", set_no_precompiled},
+    {"no-optimize", "on|off|MODULES", set_no_optimize},
     {0},
 };
 

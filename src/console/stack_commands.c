@@ -1,6 +1,14 @@
 /* The commands that show and select threads and frames. */
 #include "console/command.h"
+#include "debug/address.h"
 #include "debug/value/evaluation_stack.h"
+
+static void show_native_call(Session *session, const Frame *frame)
+{
+    CLEANUP(buffer_deinit) Buffer text = {0};
+    frame_spell_native_call(&text, session, frame);
+    print_line("    %s", buffer_string(&text));
+}
 
 bool command_backtrace(Interpreter *interpreter, Span text, Error *error)
 {
@@ -9,8 +17,11 @@ bool command_backtrace(Interpreter *interpreter, Span text, Error *error)
     if (!command_parse_number(text, &count, error) || !session_selected_frame(session, error))
         return false;
     const Frame *frame;
-    for (size_t number = 0; number < count && (frame = session_frame(session, number)); number++)
+    for (size_t number = 0; number < count && (frame = session_frame(session, number)); number++) {
+        if (frame->native_call.is_made)
+            show_native_call(session, frame);
         view_frame(&interpreter->view, frame);
+    }
     if (session_frame(session, count))
         print_line("(More frames follow.)");
     return true;

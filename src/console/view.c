@@ -1,6 +1,9 @@
 #include "console/view.h"
 
+#include <inttypes.h>
+
 #include "base/path.h"
+#include "debug/code_kind.h"
 #include "debug/disassembly.h"
 #include "debug/value/invoke.h"
 #include "debug/value/variables.h"
@@ -81,6 +84,9 @@ void view_append_call(const View *view, Buffer *line, const Frame *frame)
         line_format(line, "IL_%04x in ", frame->place.offset);
         line_add(line, STYLE_FILE, debug_module_name(frame->place.module));
     }
+    CLEANUP(buffer_deinit) Buffer mark = {0};
+    frame_spell_mark(&mark, view->session, frame);
+    line_add(line, STYLE_MARGIN, buffer_span(&mark));
 }
 
 void view_frame(const View *view, const Frame *frame)
@@ -108,6 +114,31 @@ static void view_instruction(Place place)
         VECTOR_EACH (line, &disassembly.lines)
             if (il_line_holds(line, place.offset))
                 print_line("%.*s", SPAN_ARGS(line->text));
+}
+
+void view_machine_line(const MachineCode *code, const MachineLine *line, int indent)
+{
+    int padding = decimal_width(VECTOR_LAST(&code->lines)->offset) - decimal_width(line->offset);
+    print_line("%s %*s0x%" PRIx64 " <+%u>:  %*s%.*s", view_marker(line == code->current), indent,
+               "", code->address + line->offset, line->offset, padding, "", SPAN_ARGS(line->text));
+}
+
+static void view_machine_instruction(Session *session, const Frame *frame)
+{
+    CLEANUP(machine_code_deinit) MachineCode code = {0};
+    Error ignored;
+    if (machine_code_init(&code, session, frame->place, &ignored) && code.current)
+        view_machine_line(&code, code.current, 0);
+}
+
+static bool is_at_machine_level(const Session *session, const Stop *stop)
+{
+    Error ignored;
+    const Breakpoint *breakpoint =
+        breakpoints_find(&session->breakpoints, stop->breakpoint, &ignored);
+    return breakpoint
+               ? breakpoint->location.address != 0
+               : stop->reason == STOP_STEP && session->step.unit == STEP_BY_MACHINE_INSTRUCTION;
 }
 
 void view_frame_code(const View *view, const Frame *frame)
@@ -176,6 +207,8 @@ void view_breakpoint(const Breakpoint *breakpoint, size_t first_site)
     Place first = breakpoint->sites.items[first_site].place;
     CLEANUP(buffer_deinit) Buffer line = {0};
     line_format(&line, "%s %u at ", title, breakpoint->number);
+    if (wanted->address)
+        line_format(&line, "0x%" PRIx64 ", ", wanted->address);
     view_append_place(&line, first, wanted->kind == LOCATION_OFFSET);
     if (count > 1)
         line_format(&line, " (%zu places)", count);
@@ -261,6 +294,8 @@ static void on_stopped(void *context, const Stop *stop)
     if (stop->reason == STOP_STEP && view->session->step.unit == STEP_BY_INSTRUCTION &&
         place_has_high_level_source(frame->place))
         view_instruction(frame->place);
+    if (is_at_machine_level(view->session, stop))
+        view_machine_instruction(view->session, frame);
     if (view->session->step.kind == STEP_OUT)
         view_returned(view);
 }
@@ -280,14 +315,10 @@ static void on_exited(void *context, ClrExit exit)
 static void on_output(void *context, OutputKind kind, Span text)
 {
     (void)context;
-    if (kind == OUTPUT_STANDARD || kind == OUTPUT_ERROR) {
+    if (kind == OUTPUT_STANDARD || kind == OUTPUT_ERROR)
         print_captured(text);
-        return;
-    }
-    do {
-        Span line = span_split(&text, '\n');
-        print_line("%.*s", SPAN_ARGS(line));
-    } while (text.size);
+    else
+        print_lines(text);
 }
 
 static void on_connected(void *context, uint32_t process_id)

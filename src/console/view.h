@@ -2,6 +2,7 @@
 #pragma once
 
 #include "console/output.h"
+#include "debug/machine_code.h"
 #include "debug/value/text.h"
 
 typedef struct View {
@@ -12,7 +13,7 @@ typedef struct View {
 
 SessionListener view_listener(View *view);
 
-/* `#0  Program.Mix(a = 6, b = 7) at Program.cs:12`. */
+/* `#0  Program.Mix(a = 6, b = 7) at Program.cs:12 [jit, debuggable]`. */
 void view_frame(const View *view, const Frame *frame);
 void view_append_call(const View *view, Buffer *line, const Frame *frame);
 
@@ -33,6 +34,14 @@ void view_breakpoint(const Breakpoint *breakpoint, size_t first_site);
 
 void view_variable(const Context *context, Span name, const Value *value, ValueStyle style);
 void view_source_line(const SourceText *source, uint32_t line);
+
+static inline const char *view_marker(bool is_current)
+{
+    return is_current ? "=>" : "  ";
+}
+
+/* `=> 0x7f12 <+4>:  mov eax, 1`. */
+void view_machine_line(const MachineCode *code, const MachineLine *line, int indent);
 
 /* What the calls in the last step gave. Says whether there were any. */
 bool view_returned(const View *view);

@@ -22,6 +22,7 @@ typedef enum ReferenceKind {
     REFERENCE_VALUE = 1 << 1,
     REFERENCE_PLACE = 1 << 2, /* To go to. */
     REFERENCE_STACK = 1 << 3, /* A frame's evaluation stack. */
+    REFERENCE_REGISTERS = 1 << 4,
 } ReferenceKind;
 
 typedef struct Reference {
@@ -60,13 +61,14 @@ typedef struct Adapter {
 
     /* From `initialize`. */
     uint32_t first_line, first_column;
-    bool client_has_terminal;
+    bool client_has_terminal, client_reads_memory;
 
     json_t *launch; /* The arguments of `launch` or `attach`, which the target borrows. */
     Arena launch_arena;
     uint32_t process_id;       /* To attach to. */
     const char *terminal_kind; /* Null to capture the program's output. */
     int terminal, terminal_streams[STANDARD_STREAM_COUNT];
+    bool shows_machine_code; /* In place of IL, as its instructions. */
     bool is_named, is_configured, has_started, has_terminated;
 
     Buffer unfinished_output[2]; /* The start of a character, for standard output and error. */
@@ -108,11 +110,17 @@ json_t *describe_module(const DebugModule *module);
 uint32_t source_number(Adapter *adapter, ServedSource source);
 DebugModule *find_served(Adapter *adapter, uint32_t number, ServedSource *source, Error *error);
 
-/* Addresses of IL instructions (instructions.c). The second adds the object's `offset` to the
+/* Addresses of instructions (instructions.c), of the kind that the client is shown. */
+void put_address(Adapter *adapter, json_t *object, const char *name, Place place,
+                 uint64_t machine_address);
+MUST_CHECK bool locate_instruction(Adapter *adapter, uint64_t address, Location *location,
+                                   Error *error);
+
+/* Addresses in the process (memory_requests.c). The second adds the object's `offset` to the
  * address in its member `name`. */
-void put_address(Adapter *adapter, json_t *object, const char *name, Place place);
-MUST_CHECK bool read_address(Adapter *adapter, const json_t *object, const char *name,
-                             Place *method, int64_t *offset, Error *error);
+void put_memory_address(Adapter *adapter, json_t *object, const char *name, uint64_t address);
+MUST_CHECK bool read_memory_address(const json_t *object, const char *name, uint64_t *address,
+                                    Error *error);
 
 /* Tells the client of its breakpoints that have changed (breakpoint_requests.c). */
 void breakpoints_report_changes(Adapter *adapter);

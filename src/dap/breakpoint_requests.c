@@ -1,6 +1,7 @@
 /* The client sets a group of breakpoints at a time, in place of the group's last ones. Those that
  * it repeats unchanged keep their numbers and their counts of hits. */
 #include "dap/adapter.h"
+#include "debug/arming.h"
 #include "debug/execution.h"
 
 /* Gives null on a failure. */
@@ -20,7 +21,8 @@ static json_t *describe(Adapter *adapter, const Breakpoint *breakpoint)
         json_pack("{s:I, s:b}", "id", (json_int_t)breakpoint->number, "verified", is_set);
     if (breakpoint->sites.count) {
         describe_place(adapter, described, breakpoint->sites.items[0].place);
-        put_address(adapter, described, "instructionReference", breakpoint->sites.items[0].place);
+        put_address(adapter, described, "instructionReference", breakpoint->sites.items[0].place,
+                    breakpoint->location.address);
     } else if (!is_set) {
         json_put_string(described, "reason", "pending");
         json_put_string(described, "message", "No module that is loaded has this code yet.");
@@ -121,7 +123,7 @@ static void replace_group(Adapter *adapter, json_t *group, const json_t *all_wan
         json_array_append_new(answers, known ? describe_anew(adapter, known)
                                              : describe_refusal(adapter, &error));
     }
-    breakpoints_arm(&adapter->session.breakpoints);
+    session_arm_breakpoints(&adapter->session);
     json_decref(group);
 }
 
@@ -205,17 +207,12 @@ static Breakpoint *make_at_address(Adapter *adapter, const json_t *group, const 
                                    Error *error)
 {
     (void)group;
-    Place place;
-    int64_t offset;
-    if (!read_address(adapter, wanted, "instructionReference", &place, &offset, error))
+    uint64_t address;
+    Location location;
+    if (!read_memory_address(wanted, "instructionReference", &address, error) ||
+        !locate_instruction(adapter, address, &location, error))
         return NULL;
-    place.offset = (uint32_t)offset;
-    if (offset != place.offset || !place_starts_instruction(place)) {
-        error_format(error, "no instruction starts at that address");
-        return NULL;
-    }
-    Location location = location_of_place(place);
-    return make_at(adapter, arena_format(&adapter->session.arena, "IL_%04x", place.offset),
+    return make_at(adapter, arena_format(&adapter->session.arena, "IL_%04x", location.number),
                    &location, wanted, error);
 }
 

@@ -18,12 +18,47 @@ static bool read_path_map(PathMap *map, json_t *rules, Error *error)
     return true;
 }
 
+/* True for all, or their names: in an array, or in one string as at the prompt. */
+static bool read_module_list(Adapter *adapter, const char *name, ModuleList *list, Error *error)
+{
+    const json_t *given = json_object_get(adapter->launch, name);
+    CLEANUP(buffer_deinit) Buffer names = {0};
+    bool is_sound = !given || json_is_null(given) || json_is_boolean(given) ||
+                    json_is_string(given) || json_is_array(given);
+    if (json_is_string(given))
+        buffer_text(&names, json_string_value(given));
+    JSON_EACH (each, given)
+        if ((is_sound &= json_is_string(each)))
+            buffer_format(&names, "%s,", json_string_value(each));
+    *list = names.size || json_is_true(given)
+                ? arena_string(&adapter->launch_arena, buffer_span(&names))
+                : NULL;
+    return is_sound ||
+           FAIL(error, "'%s' must be true, false or an array of assemblies' names", name);
+}
+
+static bool read_code_settings(Adapter *adapter, Error *error)
+{
+    Settings *settings = &adapter->session.settings;
+    const char *exact = "auto", *disassembly = "il";
+    if (!READ_FIELDS(adapter->launch, error, OPTIONAL("exact", &exact),
+                     OPTIONAL("disassembly", &disassembly)))
+        return false;
+    adapter->shows_machine_code = strcmp(disassembly, "machine") == 0;
+    if (!adapter->shows_machine_code && strcmp(disassembly, "il") != 0)
+        return FAIL(error, "'disassembly' must be il or machine");
+    return (exact_mode_parse(span_of(settings->never_stops ? "off" : exact), &settings->exact,
+                             error) ||
+            FAIL_WITHIN(error, "'exact'")) &&
+           read_module_list(adapter, "noPrecompiled", &settings->no_precompiled, error) &&
+           read_module_list(adapter, "noOptimize", &settings->no_optimize, error);
+}
+
 /* What both requests have. The rest is read from the copy, which the target can borrow from. */
 static bool read_common(Adapter *adapter, const json_t *arguments, Error *error)
 {
     Settings *settings = &adapter->session.settings;
     json_t *rules = NULL;
-    const char *exact = "auto";
     adapter->session.target = (Target){0};
     adapter->process_id = 0;
     json_decref(adapter->launch);
@@ -32,11 +67,8 @@ static bool read_common(Adapter *adapter, const json_t *arguments, Error *error)
                        OPTIONAL("noDebug", &settings->never_stops),
                        OPTIONAL("callsToShow", &settings->calls_to_show),
                        OPTIONAL("timeLimit", &settings->call_milliseconds),
-                       OPTIONAL("sourceFileMap", &rules), OPTIONAL("exact", &exact)) &&
-           (exact_mode_parse(span_of(settings->never_stops ? "off" : exact), &settings->exact,
-                             error) ||
-            FAIL_WITHIN(error, "'exact'")) &&
-           read_path_map(&settings->path_map, rules, error);
+                       OPTIONAL("sourceFileMap", &rules)) &&
+           read_code_settings(adapter, error) && read_path_map(&settings->path_map, rules, error);
 }
 
 /* A list of strings, or one string to be split. */

@@ -33,6 +33,7 @@ bool request_initialize(Adapter *adapter, const json_t *arguments, json_t *body,
                                                "supportsGotoTargetsRequest",
                                                "supportsSteppingGranularity",
                                                "supportsDisassembleRequest",
+                                               "supportsReadMemoryRequest",
                                                "supportsInstructionBreakpoints",
                                                "supportsDelayedStackTraceLoading",
                                                "supportsModulesRequest",
@@ -44,6 +45,7 @@ bool request_initialize(Adapter *adapter, const json_t *arguments, json_t *body,
     if (!READ_FIELDS(arguments, error, OPTIONAL("linesStartAt1", &lines_start_at_1),
                      OPTIONAL("columnsStartAt1", &columns_start_at_1),
                      OPTIONAL("pathFormat", &path_format),
+                     OPTIONAL("supportsMemoryReferences", &adapter->client_reads_memory),
                      OPTIONAL("supportsRunInTerminalRequest", &adapter->client_has_terminal)))
         return false;
     if (strcmp(path_format, "path") != 0)

@@ -19,7 +19,10 @@ static bool step(Adapter *adapter, const json_t *arguments, StepKind kind, Error
         return false;
     if (kind == STEP_OUT && !stop_was_sought(&session->stop))
         session_select_user_frame(session);
-    StepUnit unit = strcmp(granularity, "instruction") == 0 ? STEP_BY_INSTRUCTION
+    StepUnit instruction = adapter->shows_machine_code && kind != STEP_OUT
+                               ? STEP_BY_MACHINE_INSTRUCTION
+                               : STEP_BY_INSTRUCTION;
+    StepUnit unit = strcmp(granularity, "instruction") == 0 ? instruction
                     : strcmp(granularity, "line") == 0      ? STEP_BY_LINE
                                                             : STEP_BY_STATEMENT;
     return session_step(session, kind, unit, error);

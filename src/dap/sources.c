@@ -1,7 +1,9 @@
 /* Places in the code as the client knows them: lines of a file, or of a text that we serve. */
 #include "base/path.h"
 #include "dap/adapter.h"
+#include "debug/code_kind.h"
 #include "debug/disassembly.h"
+#include "debug/execution.h"
 #include "debug/loading.h"
 #include "debug/names.h"
 #include "debug/value/type_text.h"
@@ -186,16 +188,34 @@ json_t *describe_module(const DebugModule *module)
     return described;
 }
 
+/* This takes too long for the event of each module. */
+static json_t *describe_module_fully(Session *session, const DebugModule *module)
+{
+    json_t *described = describe_module(module);
+    if (!module->handle)
+        return described;
+    ClrRange range = clr_module_range(module->handle);
+    CodeKind kind = code_kind_of_module(session, module);
+    if (range.size)
+        json_put_string(described, "addressRange",
+                        arena_format(&session->arena, RANGE_FORMAT, RANGE_ARGS(range)));
+    if (kind.optimisation)
+        json_put_flag(described, "isOptimized", kind.optimisation == OPTIMISATION_ON);
+    json_put_flag(described, "isPrecompiled", !kind.is_jit);
+    return described;
+}
+
 bool request_modules(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
 {
     uint32_t start = 0, count = 0;
     if (!READ_FIELDS(arguments, error, OPTIONAL("startModule", &start),
                      OPTIONAL("moduleCount", &count)))
         return false;
+    HOLD_UNTIL_SCOPE_ENDS(&adapter->session);
     const DebugModules *modules = &adapter->session.modules;
     json_t *list = json_put_list(body, "modules");
     for (size_t i = start; i < modules->count && (!count || i - start < count); i++)
-        json_array_append_new(list, describe_module(modules->items[i]));
+        json_array_append_new(list, describe_module_fully(&adapter->session, modules->items[i]));
     json_put_number(body, "totalModules", (int64_t)modules->count);
     return true;
 }

@@ -1,5 +1,7 @@
 /* The requests for threads, their frames and their exceptions. */
 #include "dap/adapter.h"
+#include "debug/address.h"
+#include "debug/code_kind.h"
 #include "debug/execution.h"
 #include "debug/user_code.h"
 #include "debug/value/access.h"
@@ -33,17 +35,19 @@ bool request_threads(Adapter *adapter, const json_t *arguments, json_t *body, Er
  * user has asked for that code. */
 static void describe_frame(Adapter *adapter, json_t *described, const Frame *frame)
 {
-    const Session *session = &adapter->session;
+    Session *session = &adapter->session;
     CLEANUP(buffer_deinit) Buffer name = {0};
     place_name_method(&name, frame->place);
     parameters_spell(&name, frame->place);
+    frame_spell_mark(&name, session, frame);
     json_put_number(described, "id",
                     reference_add(adapter, (Reference){REFERENCE_FRAME, .frame = frame}));
     json_put_text(described, "name", buffer_span(&name));
     json_put_number(described, "moduleId", frame->place.module->id);
     json_put_number(described, "line", 0);
     json_put_number(described, "column", 0);
-    put_address(adapter, described, "instructionPointerReference", frame->place);
+    put_address(adapter, described, "instructionPointerReference", frame->place,
+                adapter->shows_machine_code ? frame_instruction_address(frame) : 0);
     bool is_users = place_is_user_code(session, frame->place);
     bool is_sought =
         !frame->number && frame->thread == session->stop.thread && stop_was_sought(&session->stop);
@@ -52,6 +56,19 @@ static void describe_frame(Adapter *adapter, json_t *described, const Frame *fra
         describe_place(adapter, described, frame->place);
     if (!is_users && !is_sought)
         json_put_string(described, "presentationHint", "subtle");
+}
+
+/* Its number stands for the frame that made the call. */
+static void describe_native_call(Adapter *adapter, json_t *described, const Frame *frame)
+{
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    frame_spell_native_call(&name, &adapter->session, frame);
+    json_put_number(described, "id",
+                    reference_add(adapter, (Reference){REFERENCE_FRAME, .frame = frame}));
+    json_put_text(described, "name", buffer_span(&name));
+    json_put_number(described, "line", 0);
+    json_put_number(described, "column", 0);
+    json_put_string(described, "presentationHint", "label");
 }
 
 /* A deep stack is walked only some way beyond where the client looks, so its total can grow. */
@@ -64,13 +81,16 @@ bool request_stack_trace(Adapter *adapter, const json_t *arguments, json_t *body
         !select_thread(adapter, arguments, error))
         return false;
     json_t *frames = json_put_list(body, "stackFrames");
-    const Frame *frame = session_frame(session, start);
-    for (; frame && (!levels || frame->number - start < levels);
-         frame = session_frame(session, frame->number + 1))
-        describe_frame(adapter, json_add_object(frames), frame);
-    session_frame(session, (size_t)start + levels + FRAMES_COUNTED_AHEAD);
-    json_put_number(body, "totalFrames",
-                    (int64_t)session_thread(session, session->selected_thread)->frames.count);
+    uint64_t row = 0, end = levels ? (uint64_t)start + levels : UINT32_MAX;
+    const Frame *frame;
+    for (size_t number = 0;
+         row <= end + FRAMES_COUNTED_AHEAD && (frame = session_frame(session, number)); number++) {
+        if (frame->native_call.is_made && row++ >= start && row <= end)
+            describe_native_call(adapter, json_add_object(frames), frame);
+        if (row++ >= start && row <= end)
+            describe_frame(adapter, json_add_object(frames), frame);
+    }
+    json_put_number(body, "totalFrames", (int64_t)row);
     return true;
 }
 

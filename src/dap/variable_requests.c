@@ -1,9 +1,12 @@
 /* The requests for scopes, variables and expressions. */
 #include "base/unicode.h"
 #include "dap/adapter.h"
+#include "debug/execution.h"
 #include "debug/expression/evaluate.h"
 #include "debug/expression/template.h"
 #include "debug/value/evaluation_stack.h"
+#include "debug/value/registers.h"
+#include "debug/why.h"
 
 enum {
     MOST_UNPAGED_ITEMS =
@@ -28,6 +31,9 @@ static void describe_value(Adapter *adapter, const Context *context, json_t *des
     value_spell_type(&type, &child->value);
     if (type.size)
         json_put_text(described, "type", buffer_span(&type));
+    uint64_t address = adapter->client_reads_memory ? clr_value_address(child->value.handle) : 0;
+    if (address)
+        put_memory_address(adapter, described, "memoryReference", address);
     json_put_number(described, "variablesReference", 0);
     if (!child_is_expandable(child))
         return;
@@ -77,6 +83,10 @@ bool request_scopes(Adapter *adapter, const json_t *arguments, json_t *body, Err
     if (reference->frame->is_exact)
         add_scope(scopes, "Evaluation stack",
                   reference_add(adapter, (Reference){REFERENCE_STACK, .frame = reference->frame}));
+    json_t *registers = add_scope(
+        scopes, "Registers",
+        reference_add(adapter, (Reference){REFERENCE_REGISTERS, .frame = reference->frame}));
+    json_put_string(registers, "presentationHint", "registers");
     return true;
 }
 
@@ -84,11 +94,12 @@ static Reference *find_container(Adapter *adapter, const json_t *arguments, Cont
                                  Error *error)
 {
     uint32_t number;
-    Reference *container =
-        READ_FIELDS(arguments, error, REQUIRED("variablesReference", &number))
-            ? reference_find(adapter, number, REFERENCE_FRAME | REFERENCE_VALUE | REFERENCE_STACK,
-                             error)
-            : NULL;
+    Reference *container = READ_FIELDS(arguments, error, REQUIRED("variablesReference", &number))
+                               ? reference_find(adapter, number,
+                                                REFERENCE_FRAME | REFERENCE_VALUE |
+                                                    REFERENCE_STACK | REFERENCE_REGISTERS,
+                                                error)
+                               : NULL;
     if (container)
         *context = context_of_frame(&adapter->session, container->frame);
     return container;
@@ -100,8 +111,23 @@ static void list_named(const Context *context, const Reference *container, Child
         frame_children(context->session, container->frame, children);
     else if (container->kind == REFERENCE_STACK)
         frame_list_slots(context->session, container->frame, children);
-    else if (!container->first_item)
+    else if (container->kind == REFERENCE_VALUE && !container->first_item)
         child_members(context, &container->child, children);
+}
+
+static void list_registers(Adapter *adapter, json_t *list, const Frame *frame)
+{
+    CLEANUP(vector_deinit) RegisterTexts texts = {0};
+    frame_spell_registers(&adapter->session, frame, &texts);
+    VECTOR_EACH (text, &texts) {
+        json_array_append_new(list, json_pack("{s:s, s:s, s:s+, s:i, s:{s:[s]}}", "name",
+                                              text->name, "value", text->bits, "evaluateName", "$",
+                                              text->name, "variablesReference", 0,
+                                              "presentationHint", "attributes", "readOnly"));
+        if (!text->is_vector)
+            json_put_string(json_array_get(list, json_array_size(list) - 1), "memoryReference",
+                            text->bits);
+    }
 }
 
 static void add_rest(Adapter *adapter, json_t *list, Reference rest, uint32_t first_item)
@@ -128,6 +154,8 @@ bool request_variables(Adapter *adapter, const json_t *arguments, json_t *body, 
                      OPTIONAL("count", &count)))
         return false;
     json_t *list = json_put_list(body, "variables");
+    if (container->kind == REFERENCE_REGISTERS)
+        list_registers(adapter, list, container->frame);
     uint64_t item_count = strcmp(filter, "named") == 0 ? 0 : container->items.count;
     uint64_t next = (uint64_t)container->first_item + start;
     uint64_t end = count ? next + count : UINT64_MAX;
@@ -228,6 +256,35 @@ static bool answer_with_value(Adapter *adapter, const Context *context, Span exp
     return true;
 }
 
+typedef bool ConsoleCommand(Session *session, Span subject, Buffer *lines, Error *error);
+
+/* Removes its name from the text. No expression is a name, a space and another name. */
+static ConsoleCommand *take_command(Span *text)
+{
+    Span rest = *text, word = span_split(&rest, ' ');
+    ConsoleCommand *command = span_is(word, "why")          ? session_explain
+                              : span_is(word, "deoptimize") ? session_deoptimize
+                                                            : NULL;
+    rest = span_trim(rest);
+    if (!command || !isalnum(span_at(rest, 0)) || span_starts_with(rest, SPAN("is ")) ||
+        span_starts_with(rest, SPAN("as ")))
+        return NULL;
+    *text = rest;
+    return command;
+}
+
+static bool answer_command(Adapter *adapter, ConsoleCommand *command, Span subject, json_t *body,
+                           Error *error)
+{
+    HOLD_UNTIL_SCOPE_ENDS(&adapter->session);
+    CLEANUP(buffer_deinit) Buffer lines = {0};
+    if (!command(&adapter->session, subject, &lines, error))
+        return false;
+    json_put_text(body, "result", span_trim(buffer_span(&lines)));
+    json_put_number(body, "variablesReference", 0);
+    return true;
+}
+
 /* A hover must change nothing, and a copy must be whole. */
 bool request_evaluate(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
 {
@@ -236,7 +293,13 @@ bool request_evaluate(Adapter *adapter, const json_t *arguments, json_t *body, E
     const char *expression, *purpose = "";
     if (!READ_FIELDS(arguments, error, REQUIRED("expression", &expression),
                      OPTIONAL("context", &purpose)) ||
-        !read_style(arguments, &style, error) || !find_context(adapter, arguments, &context, error))
+        !read_style(arguments, &style, error))
+        return false;
+    Span subject = span_trim(span_of(expression));
+    ConsoleCommand *command = strcmp(purpose, "repl") == 0 ? take_command(&subject) : NULL;
+    if (command)
+        return answer_command(adapter, command, subject, body, error);
+    if (!find_context(adapter, arguments, &context, error))
         return false;
     if (strcmp(purpose, "hover") == 0)
         context = context_limited(&context, CALLS_TO_SHOW);

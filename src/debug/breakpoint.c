@@ -91,8 +91,7 @@ void breakpoints_deinit(Breakpoints *breakpoints)
     vector_deinit(&breakpoints->all);
 }
 
-/* A method is sought until the user's code has it; a module that is loaded twice has it twice.
- * In the precompiled framework a name must include its type, or nearly every one would be found. */
+/* A method is sought until the user's code has it; a module that is loaded twice has it twice. */
 static bool is_sought_in(const Breakpoint *breakpoint, const DebugModule *module)
 {
     if (breakpoint->kind != BREAK_AT_CODE || !location_names_method(&breakpoint->location))
@@ -100,9 +99,7 @@ static bool is_sought_in(const Breakpoint *breakpoint, const DebugModule *module
     VECTOR_EACH (site, &breakpoint->sites)
         if (site->place.module->is_user_code)
             return strcmp(site->place.module->module.path, module->module.path) == 0;
-    Span name = breakpoint->location.name;
-    bool includes_type = span_find(span_skip(name, 1), '.') + 1 < name.size;
-    return includes_type || module->is_user_code || !debug_module_is_precompiled(module);
+    return location_is_sought_in(&breakpoint->location, module);
 }
 
 bool breakpoints_seek_methods(const Breakpoints *breakpoints, const DebugModule *module)
@@ -130,7 +127,8 @@ static bool find_sites(Breakpoint *breakpoint, DebugModule *module, Error *error
     size_t count_before = breakpoint->sites.count;
     VECTOR_EACH (place, &places)
         if (!has_site_in_method(breakpoint, count_before, *place))
-            VECTOR_PUSH(&breakpoint->sites, (Site){.place = *place});
+            VECTOR_PUSH(&breakpoint->sites,
+                        (Site){.place = *place, .address = breakpoint->location.address});
     breakpoint->was_bound |= places.count > 0;
     return true;
 }
@@ -204,6 +202,18 @@ void breakpoints_delete_goals(Breakpoints *breakpoints)
             breakpoints_delete(breakpoints, breakpoints->all.items[i]);
 }
 
+void breakpoints_forget_addresses(Breakpoints *breakpoints)
+{
+    VECTOR_EACH (each, &breakpoints->all) {
+        Breakpoint *breakpoint = *each;
+        if (!breakpoint->location.address)
+            continue;
+        breakpoint_enable(breakpoint, false);
+        breakpoint->sites.count = 0;
+        breakpoint->location.method = 0;
+    }
+}
+
 bool breakpoints_enter_module(Breakpoints *breakpoints, DebugModule *module)
 {
     bool found = false;
@@ -257,6 +267,10 @@ static void on_refusal(Breakpoints *breakpoints, const Breakpoint *breakpoint, S
 
 static void arm(Breakpoints *breakpoints, const Breakpoint *breakpoint, Site *site)
 {
+    if (site->address) {
+        site_arm_at_address(site);
+        return;
+    }
     const Rewrite *rewrite = rewrite_of(breakpoints->exact, site->place);
     exact_want(breakpoints->exact, site->place);
     if ((rewrite && !spill_has_stop(&rewrite->spill, site->place.offset)) || !site_arm(site))

@@ -40,7 +40,7 @@ typedef struct Breakpoint {
 void breakpoint_set_condition(Breakpoint *breakpoint, Span condition);
 void breakpoint_set_message(Breakpoint *breakpoint, Span message);
 
-/* The process must stand still, and breakpoints_arm must follow. */
+/* The process must stand still, and session_arm_breakpoints must follow. */
 void breakpoint_enable(Breakpoint *breakpoint, bool is_enabled);
 
 /* Says whether the rule takes this hit. */
@@ -72,7 +72,7 @@ typedef struct Breakpoints {
 
 void breakpoints_deinit(Breakpoints *breakpoints);
 
-/* Finds its sites in `modules`; breakpoints_arm then sets them. Gives null on a failure. */
+/* Finds its sites in `modules`; session_arm_breakpoints then sets them. Gives null on a failure. */
 Breakpoint *breakpoints_add(Breakpoints *breakpoints, Span text, const Location *location,
                             const DebugModules *modules, Error *error);
 MUST_CHECK bool breakpoints_add_goal(Breakpoints *breakpoints, const Location *location,
@@ -86,6 +86,9 @@ void breakpoints_delete(Breakpoints *breakpoints, Breakpoint *breakpoint);
 void breakpoints_delete_goals(Breakpoints *breakpoints);
 void breakpoints_delete_all(Breakpoints *breakpoints);
 
+/* Those at an address mean nothing in another process, and are never set again. */
+void breakpoints_forget_addresses(Breakpoints *breakpoints);
+
 /* Whether any would be sought among the methods of this module. */
 bool breakpoints_seek_methods(const Breakpoints *breakpoints, const DebugModule *module);
 
@@ -93,7 +96,7 @@ bool breakpoints_seek_methods(const Breakpoints *breakpoints, const DebugModule 
  * are any. */
 bool breakpoints_enter_module(Breakpoints *breakpoints, DebugModule *module);
 
-/* Sets the sites whose modules are loaded. The process must stand still. */
+/* For arming.h. */
 void breakpoints_arm(Breakpoints *breakpoints);
 
 /* Before the process runs; see site_make_room. */

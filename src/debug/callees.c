@@ -15,8 +15,7 @@ static Instruction instruction_at(Place place, bool *is_tail_call)
     return index < code.count ? code.items[index] : (Instruction){0};
 }
 
-/* It has no module if it is not known. */
-static Place named_method(Session *session, DebugModule *caller, const Instruction *call)
+Place callee_named(Session *session, DebugModule *caller, const Instruction *call)
 {
     if (call->opcode == OP_CALLI || caller->origin == MODULE_EMITTED)
         return (Place){0};
@@ -36,7 +35,7 @@ void callee_prepare(Session *session, const Frame *frame)
         instruction_at(frame->is_exact ? frame->place : place_of_call(frame->place), &is_tail_call);
     if (!call.info || call.info->flow != FLOW_CALL || session->settings.exact == EXACT_OFF)
         return;
-    Place callee = named_method(session, frame->place.module, &call);
+    Place callee = callee_named(session, frame->place.module, &call);
     bool is_entered =
         callee.module && (callee.module->is_user_code || !session->step.user_code_only);
     if (is_entered)
@@ -56,8 +55,7 @@ static bool can_repeat_call(const Frame *callee, const Frame *caller)
     Instruction call = instruction_at(caller->place, &is_tail_call);
     const Metadata *metadata = debug_module_metadata(callee->place.module);
     return call.info && call.info->flow == FLOW_CALL && call.opcode != OP_NEWOBJ && !is_tail_call &&
-           !(metadata_number(metadata, METHOD_IMPL_FLAGS, callee->place.method) &
-             IMPL_SYNCHRONIZED) &&
+           !place_has_flag(callee->place, IMPL_SYNCHRONIZED) &&
            !span_is(metadata_string(metadata, METHOD_NAME, callee->place.method), ".cctor") &&
            !clr_frame_has_gap(callee->handle, caller->handle);
 }
@@ -65,8 +63,8 @@ static bool can_repeat_call(const Frame *callee, const Frame *caller)
 bool callee_retry(Session *session, const Frame *callee, const Frame *caller)
 {
     Exact *exact = &session->exact;
-    if (callee->is_rewritten || callee->place.offset || exact_obstacle(exact, callee->place) ||
-        exact_is_wanted(exact, callee->place))
+    if ((callee->is_rewritten && !callee->is_deoptimised) || callee->place.offset ||
+        exact_obstacle(exact, callee->place) || exact_is_wanted(exact, callee->place))
         return false;
     exact_want(exact, callee->place);
     Error ignored;

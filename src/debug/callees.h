@@ -3,6 +3,9 @@
 
 #include "debug/session.h"
 
+/* The method that a call names. It has no module if that is not known, or not loaded. */
+Place callee_named(Session *session, DebugModule *caller, const Instruction *call);
+
 /* Before the step: queues the method that the frame's next call names. Where the step may come to
  * any method and cannot be taken back, as when other code calls back, that is all the user's. */
 void callee_prepare(Session *session, const Frame *frame);

@@ -10,6 +10,7 @@ void exact_reset(Exact *exact)
         references_destroy(exact->references);
     vector_deinit(&exact->rewrites);
     vector_deinit(&exact->queue);
+    vector_deinit(&exact->sent);
     map_deinit(&exact->by_method);
     arena_deinit(&exact->arena);
     *exact = (Exact){.mode = exact->mode, .modules = exact->modules};
@@ -99,6 +100,12 @@ void exact_want(Exact *exact, Place place)
     VECTOR_PUSH(&exact->queue, place);
 }
 
+void exact_want_again(Exact *exact, Place place)
+{
+    if (!places_have_method(&exact->queue, place))
+        VECTOR_PUSH(&exact->queue, place);
+}
+
 static bool has_il_for_source(const DebugModule *module)
 {
     const Metadata *pdb = &module->pdb.metadata;
@@ -118,6 +125,7 @@ void exact_enter_module(Exact *exact, DebugModule *module, bool counts_as_users)
 void exact_leave_module(Exact *exact, const DebugModule *module)
 {
     VECTOR_REMOVE_IF(place, &exact->queue, place->module == module);
+    VECTOR_REMOVE_IF(place, &exact->sent, place->module == module);
     if (module->id > exact->last_lent)
         return;
     references_destroy(exact->references);

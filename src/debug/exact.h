@@ -17,7 +17,8 @@ typedef struct Rewrite {
 typedef struct Exact {
     const ExactMode *mode;
     const DebugModules *modules;
-    Places queue;        /* What is wanted, and has not been sent. */
+    Places queue; /* What is wanted, and has not been sent. */
+    Places sent;
     const char *refusal; /* Why nothing can be rewritten in this process; or null. */
 
     Place last_explained; /* The method that was last said not to be exact. */
@@ -49,6 +50,9 @@ const char *exact_obstacle(Exact *exact, Place place);
 /* Queues the method, if it can be rewritten and has not been. */
 void exact_want(Exact *exact, Place place);
 bool exact_is_wanted(Exact *exact, Place place);
+
+/* Queues what was sent, after the runtime has replaced it. */
+void exact_want_again(Exact *exact, Place place);
 
 /* Queues all of a new module, if the mode asks for that. */
 void exact_enter_module(Exact *exact, DebugModule *module, bool counts_as_users);

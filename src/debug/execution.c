@@ -1,5 +1,6 @@
 #include "debug/execution.h"
 
+#include "debug/arming.h"
 #include "debug/events.h"
 #include "debug/lifetime.h"
 #include "debug/loading.h"
@@ -140,7 +141,7 @@ bool session_run_to(Session *session, const Location *location, Error *error)
         !session_find_place(session, location, &known, error) ||
         !breakpoints_add_goal(&session->breakpoints, location, &session->modules, error))
         return false;
-    breakpoints_arm(&session->breakpoints);
+    session_arm_breakpoints(session);
     return session_continue(session, error);
 }
 

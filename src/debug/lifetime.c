@@ -4,6 +4,8 @@
 #include "debug/events.h"
 #include "debug/execution.h"
 #include "debug/loading.h"
+#include "debug/switches.h"
+#include "metadata/deployment.h"
 
 enum {
     ATTACH_MILLISECONDS = 30000
@@ -18,8 +20,7 @@ bool session_load(Session *session, Error *error)
 /* Without one, dotnet takes the program for a self-contained one and complains of other things. */
 static bool check_runtime_config(Arena *arena, const char *program, Error *error)
 {
-    const char *path =
-        path_with_extension(arena, path_absolute(arena, program), ".runtimeconfig.json");
+    const char *path = path_with_extension(arena, path_absolute(arena, program), RUNTIME_CONFIG);
     return file_exists(path) ||
            FAIL(error, "%s is missing, which says what runtime it needs", path);
 }
@@ -31,8 +32,11 @@ static void make_room(Session *session)
         (*breakpoint)->hits = 0;
 }
 
-static ClrProcess *launch(const Target *target, ClrHosting hosting, Error *error)
+static ClrProcess *launch(Session *session, ClrHosting hosting, Error *error)
 {
+    const Target *target = &session->target;
+    const char *additions[] = {
+        switch_for_no_precompiled(&session->arena, session->settings.no_precompiled), NULL};
     CLEANUP(vector_deinit) VECTOR(const char *) command = {0};
     VECTOR_PUSH(&command, target->path);
     for (const char *const *argument = target->arguments; argument && *argument; argument++)
@@ -42,6 +46,7 @@ static ClrProcess *launch(const Target *target, ClrHosting hosting, Error *error
                           .hosting = hosting,
                           .folder = target->folder,
                           .environment = target->environment,
+                          .additions = additions,
                           .captures_output = target->captures_output,
                           .streams = target->streams};
     return clr_process_launch(&settings, error);
@@ -58,7 +63,7 @@ bool session_run(Session *session, Error *error)
         return false;
     if (hosting != CLR_HOSTED_BY_DOTNET ||
         check_runtime_config(&session->arena, target->path, error))
-        session->process = launch(target, hosting, error);
+        session->process = launch(session, hosting, error);
     if (!session->process)
         return FAIL_WITHIN(error, "cannot run %s", target->path);
     session->state = SESSION_RUNNING;
@@ -99,6 +104,10 @@ bool session_attach(Session *session, uint32_t process_id, Error *error)
         session_leave(session);
         return false;
     }
+    if (session->settings.no_precompiled || session->settings.no_optimize)
+        notice(&session->listener.notices,
+               "it is too late for --no-precompiled and --no-optimize in the modules that are "
+               "loaded; try 'deoptimize METHOD'");
     session_stop_as_paused(session);
     return true;
 }
@@ -107,7 +116,10 @@ static void forget_runtime(Session *session, bool was_launched)
 {
     step_deinit(&session->step);
     breakpoints_delete_goals(&session->breakpoints);
+    breakpoints_forget_addresses(&session->breakpoints);
     exact_reset(&session->exact);
+    map_deinit(&session->guarded);
+    session->guarded = (Map){0};
     session->breakpoints.room = 0;
     bool is_read_ahead = session->target.path && was_launched;
     session_drop_modules(session, is_read_ahead ? session->program : NULL);

@@ -1,6 +1,8 @@
 #include "debug/loading.h"
 
 #include "base/path.h"
+#include "debug/arming.h"
+#include "debug/deoptimizing.h"
 #include "debug/emitted.h"
 #include "debug/rewriting.h"
 #include "debug/user_code.h"
@@ -210,10 +212,12 @@ void session_on_module_loaded(Session *session, ClrModule *handle)
         module->handle = handle;
     else
         module = take_in(session, handle, buffer_string(&path));
+    module->load_number = ++session->last_load_number;
     user_code_declare(session, module);
+    deoptimizing_enter_module(session, module);
     session_queue_module(session, module);
     report(session, session_module(session, handle), true);
-    breakpoints_arm(&session->breakpoints);
+    session_arm_breakpoints(session);
 }
 
 /* Names from the last image may be in use until the program runs again, so its bytes stay. */
@@ -245,7 +249,7 @@ void session_on_module_grew(Session *session, const ClrModule *handle)
         return;
     update(session, module);
     breakpoints_enter_module(&session->breakpoints, module);
-    breakpoints_arm(&session->breakpoints);
+    session_arm_breakpoints(session);
 }
 
 void session_on_module_symbols(Session *session, const ClrModule *handle, Span pdb)
@@ -259,13 +263,15 @@ void session_on_module_symbols(Session *session, const ClrModule *handle, Span p
                SPAN_ARGS(debug_module_name(module)), module->symbols_problem);
     session_queue_module(session, module);
     breakpoints_enter_module(&session->breakpoints, module);
-    breakpoints_arm(&session->breakpoints);
+    session_arm_breakpoints(session);
 }
 
 static void drop_module(Session *session, DebugModule *module)
 {
     VECTOR_REMOVE_IF(each, &session->modules, *each == module);
     breakpoints_leave_module(&session->breakpoints, module);
+    deoptimizing_leave_module(&session->deoptimizations, module);
+    images_forget(&session->images);
     module->handle = NULL;
     if (module == session->program)
         session->program = NULL;
@@ -291,6 +297,7 @@ void session_drop_modules(Session *session, DebugModule *kept)
     session->last_module_id = kept ? kept->id : 0;
     if (kept) {
         breakpoints_disarm(&session->breakpoints, kept);
+        deoptimizing_leave_module(&session->deoptimizations, kept);
         kept->handle = NULL;
     }
 }
@@ -326,18 +333,54 @@ static bool is_named(const DebugModule *module, Span name)
            (parse_number(name, 10, &id) && id == module->id);
 }
 
-bool session_save_module(Session *session, Span name, const char *path, Error *error)
+DebugModule *session_find_module(Session *session, Span name, Error *error)
 {
     session_update_modules(session);
-    const DebugModule *found = NULL;
+    DebugModule *found = NULL;
     VECTOR_EACH (module, &session->modules) {
-        if (found && is_named(*module, name))
-            return FAIL(error, "modules %u and %u are both named %.*s; give the number", found->id,
-                        (*module)->id, SPAN_ARGS(name));
+        if (found && is_named(*module, name)) {
+            error_format(error, "modules %u and %u are both named %.*s; give the number", found->id,
+                         (*module)->id, SPAN_ARGS(name));
+            return NULL;
+        }
         found = is_named(*module, name) ? *module : found;
     }
     if (!found)
-        return FAIL(error, "no loaded module is named %.*s", SPAN_ARGS(name));
-    return found->module.image.bytes.size ? file_write(path, found->module.image.bytes, error)
-                                          : FAIL(error, "%.*s could not be read", SPAN_ARGS(name));
+        error_format(error, "no loaded module is named %.*s", SPAN_ARGS(name));
+    return found;
+}
+
+DebugModule *session_module_at(Session *session, uint64_t address)
+{
+    VECTOR_EACH (module, &session->modules)
+        if ((*module)->handle && clr_range_holds(clr_module_range((*module)->handle), address))
+            return *module;
+    return NULL;
+}
+
+bool session_save_module(Session *session, Span name, const char *path, Error *error)
+{
+    const DebugModule *module = session_find_module(session, name, error);
+    return module && (module->module.image.bytes.size
+                          ? file_write(path, module->module.image.bytes, error)
+                          : FAIL(error, "%.*s could not be read", SPAN_ARGS(name)));
+}
+
+bool session_read_app_file(Session *session, const char *path, MappedFile *file)
+{
+    CLEANUP(executable_deinit) Executable app = {0};
+    Error ignored;
+    const BundledFile *bundled =
+        executable_init(&app, clr_process_executable(session->process), &ignored)
+            ? bundle_find(&app.bundled, path_name(span_of(path)))
+            : NULL;
+    *file = (MappedFile){0};
+    if (bundled ? !bundled_file_read(bundled, &file->copy, &ignored)
+                : !mapped_file_init(file, path, &ignored))
+        return false;
+    if (bundled)
+        file->bytes = buffer_span(&file->copy);
+    else
+        mapped_file_snapshot(file);
+    return true;
 }

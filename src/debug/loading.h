@@ -23,5 +23,15 @@ DebugModule *session_module_of_build(Session *session, Guid build);
 DebugModule *session_module(Session *session, const ClrModule *handle);
 void session_update_modules(Session *session);
 
-/* Writes a module's image to a file. `name` is any tail of its path, with or without ".dll". */
+/* By any tail of its path, with or without ".dll", or by its number. Gives null on a failure. */
+DebugModule *session_find_module(Session *session, Span name, Error *error);
+
+/* The one whose image lies there; or null. */
+DebugModule *session_module_at(Session *session, uint64_t address);
+
+/* Reads a file of the running program's, from its bundle if that has one of this name. It can be
+ * released after a failure too. */
+MUST_CHECK bool session_read_app_file(Session *session, const char *path, MappedFile *file);
+
+/* Writes a module's image to a file. */
 MUST_CHECK bool session_save_module(Session *session, Span name, const char *path, Error *error);

@@ -102,13 +102,20 @@ Location location_copy(const Location *location, Arena *arena)
     return copy;
 }
 
+bool location_is_sought_in(const Location *location, const DebugModule *module)
+{
+    bool includes_type = span_find(span_skip(location->name, 1), '.') + 1 < location->name.size;
+    return !location_names_method(location) || includes_type || module->is_user_code ||
+           !debug_module_is_precompiled(module);
+}
+
 bool location_resolve(const Location *location, DebugModule *module, Places *places, Error *error)
 {
     switch (location->kind) {
     case LOCATION_LINE:
         return resolve_line(location, module, places, error);
     case LOCATION_PLACE:
-        if (guid_equal(location->build, debug_module_build(module)))
+        if (location->method && guid_equal(location->build, debug_module_build(module)))
             VECTOR_PUSH(places, (Place){module, location->method, location->number});
         return true;
     case LOCATION_ENTRY:

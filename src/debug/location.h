@@ -23,7 +23,8 @@ typedef struct Location {
     bool has_parameters;
     bool is_everywhere; /* At every instruction of the methods. */
     Guid build;         /* Of a place: its module's MVID, */
-    uint32_t method;    /* and its method. */
+    uint32_t method;    /* its method, */
+    uint64_t address;   /* and perhaps one machine instruction of that, in this process. */
 } Location;
 
 static inline bool location_names_method(const Location *location)
@@ -39,6 +40,10 @@ MUST_CHECK bool location_parse(Location *location, Span text, Arena *arena, Erro
 
 /* Digits in base 10 or 16, and nothing else. */
 MUST_CHECK bool parse_number(Span text, unsigned base, uint32_t *number);
+
+/* In the precompiled framework a method's name must include its type, or nearly every one would be
+ * found. */
+bool location_is_sought_in(const Location *location, const DebugModule *module);
 
 /* Appends the places that the location names in a module, which may be none: one in each overload,
  * or in each method that has code on the line. A line without code stands for the next with some.

@@ -1,23 +1,10 @@
 #include "debug/machine_code.h"
 
+#include <inttypes.h>
+
+#include "debug/address.h"
+#include "debug/precompiled.h"
 #include "native/x64.h"
-
-static const Frame *find_in_thread(Session *session, ClrThreadId thread, Place place)
-{
-    const Frame *frame = session_thread_frame(session, thread, 0);
-    while (frame && !place_same_method(frame->place, place))
-        frame = session_thread_frame(session, thread, frame->number + 1);
-    return frame;
-}
-
-static const Frame *find_frame(Session *session, Place place)
-{
-    const Frame *frame = find_in_thread(session, session->selected_thread, place);
-    VECTOR_EACH (thread, &session->threads)
-        if (!frame)
-            frame = find_in_thread(session, thread->id, place);
-    return frame;
-}
 
 static int compare_starts(const void *a, const void *b)
 {
@@ -26,23 +13,38 @@ static int compare_starts(const void *a, const void *b)
 
 static IlRange il_range_from(const NativeMap *map, uint32_t start)
 {
-    IlRange range = {start, native_is_il_offset(start) ? NATIVE_EPILOG : start};
-    VECTOR_EACH (other, map)
-        if (range.start < other->il_offset && other->il_offset < range.end)
-            range.end = other->il_offset;
-    return range;
+    return (IlRange){start, native_is_il_offset(start) ? native_map_stop_after(map, start) : start};
 }
 
-static void add_lines(MachineCode *code, const NativeCode *native)
+typedef struct Surroundings {
+    Session *session;
+    LoadedImage loaded; /* If the code is precompiled. */
+} Surroundings;
+
+/* An image knows what a cell stands for even before the runtime has filled it in. */
+static void name_target(void *context, Buffer *text, uint64_t address, bool is_cell)
 {
-    Span bytes = buffer_span(&native->bytes);
+    const Surroundings *around = context;
+    uint64_t rva = address - around->loaded.address;
+    if (around->loaded.image && rva <= UINT32_MAX &&
+        r2r_name_address(around->loaded.image, text, (uint32_t)rva))
+        return;
+    (is_cell ? address_name_cell : address_name)(text, around->session, address);
+}
+
+static void add_lines(MachineCode *code, Session *session, const NativeCode *native)
+{
+    Span bytes = arena_copy(&code->arena, buffer_span(&native->bytes));
+    Surroundings around = {session, precompiled_image_at(session, code->method, native->address)};
     CLEANUP(buffer_deinit) Buffer text = {0};
     for (uint32_t offset = 0, end; offset < bytes.size; offset = end, text.size = 0) {
-        end = offset + x64_spell_instruction(&text, bytes, native->address, offset);
+        end = offset + x64_spell_named(&text, bytes, native->address, offset,
+                                       &(X64Namer){name_target, &around});
         VECTOR_PUSH(&code->lines, (MachineLine){offset,
                                                 end,
                                                 {NATIVE_UNMAPPED, NATIVE_UNMAPPED},
-                                                arena_copy(&code->arena, buffer_span(&text))});
+                                                arena_copy(&code->arena, buffer_span(&text)),
+                                                span_make(bytes.data + offset, end - offset)});
     }
 }
 
@@ -80,39 +82,78 @@ static bool looks_rewritten(Exact *exact, Place place, const NativeMap *map)
     return true;
 }
 
-/* A caller's next instruction lies just after its call. */
-static void find_current_line(MachineCode *code, const Frame *frame)
+/* Without a frame it takes the version that the debugging library has in mind. */
+static bool read_native(Session *session, Place method, const Frame *frame, NativeCode *native,
+                        Error *error)
 {
-    uint32_t offset;
-    if (!clr_frame_native_offset(frame->handle, &offset))
-        return;
-    offset -= frame->number > 0;
-    VECTOR_EACH (line, &code->lines)
-        if (line->offset <= offset && offset < line->end)
-            code->current = line;
+    return frame ? clr_frame_native_code(frame->handle, native, error)
+                 : clr_method_native_code(session->process, method.module->handle,
+                                          place_token(method), native, error);
+}
+
+/* A caller's next instruction lies just after its call. */
+static void fill(MachineCode *code, Session *session, const Frame *frame, NativeCode *native)
+{
+    code->address = native->address;
+    code->is_rewritten =
+        frame ? frame->is_exact : looks_rewritten(&session->exact, code->method, &native->map);
+    add_lines(code, session, native);
+    map_lines(code, &native->map);
+    if (frame && frame == session_frame(session, session->selected_frame))
+        code->current =
+            machine_code_line_at(code, frame_instruction_address(frame) - (frame->number > 0));
 }
 
 bool machine_code_init(MachineCode *code, Session *session, Place place, Error *error)
 {
-    *code = (MachineCode){0};
+    *code = (MachineCode){.method = place};
     if (!session_require_stop(session, error))
         return FAIL_WITHIN(error, "there is no machine code to show");
-    const Frame *selected = session_frame(session, session->selected_frame);
-    bool is_selected = selected && place_same_method(selected->place, place);
-    const Frame *frame = is_selected ? selected : find_frame(session, place);
+    const Frame *frame = session_frame_of_method(session, place);
     CLEANUP(native_code_deinit) NativeCode native = {0};
-    if (!(frame ? clr_frame_native_code(frame->handle, &native, error)
-                : clr_method_native_code(session->process, place.module->handle,
-                                         token_make(TABLE_METHOD, place.method), &native, error)))
+    if (!read_native(session, place, frame, &native, error))
         return false;
-    code->address = native.address;
-    code->is_rewritten =
-        frame ? frame->is_exact : looks_rewritten(&session->exact, place, &native.map);
-    add_lines(code, &native);
-    map_lines(code, &native.map);
-    if (is_selected)
-        find_current_line(code, frame);
+    fill(code, session, frame, &native);
     return true;
+}
+
+/* A version that the debugging library cannot reach has no map. */
+bool machine_code_init_at(MachineCode *code, Session *session, uint64_t address, Error *error)
+{
+    *code = (MachineCode){0};
+    Compiled compiled;
+    if (!session->process)
+        return session_require_stop(session, error);
+    if (!address_find_method(session, address, &code->method, &compiled) || !compiled.range.size)
+        return FAIL(error, "0x%" PRIx64 " is not in the code of a managed method", address);
+    const Frame *frame = session_frame_of_code(session, compiled.range.start);
+    CLEANUP(native_code_deinit) NativeCode native = {0};
+    if (!read_native(session, code->method, frame, &native, error) ||
+        native.address != compiled.range.start) {
+        native.address = compiled.range.start;
+        native.bytes.size = native.map.count = 0;
+        clr_read_readable(session->process, native.address, (uint32_t)compiled.range.size,
+                          &native.bytes);
+    }
+    fill(code, session, frame, &native);
+    return true;
+}
+
+const MachineLine *machine_code_line_at(const MachineCode *code, uint64_t address)
+{
+    VECTOR_EACH (line, &code->lines)
+        if (address - code->address - line->offset < line->end - line->offset)
+            return line;
+    return NULL;
+}
+
+/* An epilog goes with what precedes it, and a prolog with the first instruction. */
+Place machine_line_place(const MachineCode *code, const MachineLine *line)
+{
+    while (line > code->lines.items && !native_is_il_offset(line->il.start))
+        line--;
+    return (Place){code->method.module, code->method.method,
+                   native_is_il_offset(line->il.start) ? line->il.start : 0};
 }
 
 void machine_code_deinit(MachineCode *code)

@@ -103,7 +103,7 @@ Span debug_module_name(const DebugModule *module)
     Span name = path_name(span_of(module->module.path));
     const Metadata *metadata = debug_module_metadata(module);
     if (module->origin == MODULE_EMITTED && metadata->rows[TABLE_ASSEMBLY])
-        return metadata_string(metadata, ASSEMBLY_NAME, 1);
+        return debug_module_assembly(module);
     return name.size ? name : metadata_string(metadata, MODULE_NAME, 1);
 }
 

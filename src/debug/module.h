@@ -13,12 +13,22 @@ typedef struct Document {
     SourceText source;
 } Document;
 
+/* Why the debugger has told the JIT not to optimise a module. */
+typedef enum Unoptimised {
+    UNOPTIMISED_NOT,
+    UNOPTIMISED_ON_REQUEST,
+    UNOPTIMISED_AS_USER_CODE,
+    UNOPTIMISED_AS_ALL_CODE, /* Just My Code is off. */
+} Unoptimised;
+
 /* One that could not be read has empty tables, so its methods merely have no names. */
 typedef struct DebugModule {
     unsigned id;       /* No other module of the run has had it. */
     ClrModule *handle; /* Null while the runtime does not have it loaded. */
     ModuleOrigin origin;
-    bool is_user_code; /* Steps stop in it, and the JIT does not optimise it. */
+    unsigned load_number; /* It counts on in the order in which the runtime reports them. */
+    bool is_user_code;    /* Steps stop in it. */
+    Unoptimised unoptimised;
     Module module;
     Pdb pdb;
     const char *symbols_problem; /* Why the PDB that it names is not in use; or empty. */
@@ -64,6 +74,11 @@ static inline Guid debug_module_build(const DebugModule *module)
 
 /* Its file's name; or what it calls itself, if it has no file. */
 Span debug_module_name(const DebugModule *module);
+
+static inline Span debug_module_assembly(const DebugModule *module)
+{
+    return metadata_string(debug_module_metadata(module), ASSEMBLY_NAME, 1);
+}
 
 /* Why it has no source lines, or an empty text. */
 const char *debug_module_why_no_lines(const DebugModule *module);

@@ -110,6 +110,14 @@ Token type_of_callee(const Metadata *metadata, Token callee)
         metadata, metadata_method_owner(metadata, without_method_arguments(metadata, callee)));
 }
 
+Span name_of_callee_alone(const Metadata *metadata, Token callee)
+{
+    callee = without_method_arguments(metadata, callee);
+    return metadata_string(metadata,
+                           token_table(callee) == TABLE_METHOD ? METHOD_NAME : MEMBER_REF_NAME,
+                           token_row(callee));
+}
+
 void name_callee(Buffer *text, const Metadata *metadata, Token callee)
 {
     callee = without_method_arguments(metadata, callee);

@@ -18,6 +18,8 @@ void name_type_token(Buffer *text, const Metadata *metadata, Token type);
 /* The TypeDef or TypeRef that has the method which a call names; or zero. */
 Token type_of_callee(const Metadata *metadata, Token callee);
 
+Span name_of_callee_alone(const Metadata *metadata, Token callee);
+
 /* Appends `Namespace.Type.Method` for what a call names, without any type arguments. */
 void name_callee(Buffer *text, const Metadata *metadata, Token callee);
 

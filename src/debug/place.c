@@ -1,6 +1,11 @@
 #include "debug/place.h"
 
 #include "debug/names.h"
+#include "metadata/flags.h"
+
+enum {
+    MOST_METHODS_NAMED = 8
+};
 
 void place_points(Place place, SequencePoints *points)
 {
@@ -78,6 +83,25 @@ bool place_starts_instruction(Place place)
     return index < instructions.count && instructions.items[index].offset == place.offset;
 }
 
+bool place_has_flag(Place place, uint32_t flags)
+{
+    return metadata_number(debug_module_metadata(place.module), METHOD_IMPL_FLAGS, place.method) &
+           flags;
+}
+
+bool place_is_virtual(Place place)
+{
+    return metadata_number(debug_module_metadata(place.module), METHOD_FLAGS, place.method) &
+           METHOD_VIRTUAL;
+}
+
+size_t place_code_size(Place place)
+{
+    CLEANUP(method_body_deinit) MethodBody body = {0};
+    Error ignored;
+    return place_body(place, &body, &ignored) ? body.code.size : 0;
+}
+
 bool place_is_intrinsic(Place place)
 {
     return metadata_find_attribute(debug_module_metadata(place.module),
@@ -103,6 +127,25 @@ Place place_of_call(Place place)
     bool same_statement =
         !place_has_high_level_source(place) || place_line(call).line == place_line(place).line;
     return same_statement ? call : place;
+}
+
+bool place_find_call(Place *place, uint32_t end, Span callee)
+{
+    const Metadata *metadata = debug_module_metadata(place->module);
+    CLEANUP(vector_deinit) Instructions code = {0};
+    uint32_t count = 0, offset = 0;
+    for (size_t i = place_instructions(*place, &code); i < code.count && code.items[i].offset < end;
+         i++)
+        if (instruction_calls_name(metadata, &code.items[i], callee) && !count++)
+            offset = code.items[i].offset;
+    place->offset = count == 1 ? offset : place->offset;
+    return count == 1;
+}
+
+bool instruction_calls_name(const Metadata *metadata, const Instruction *instruction, Span callee)
+{
+    return instruction->info->flow == FLOW_CALL && instruction->opcode != OP_CALLI &&
+           span_equal(name_of_callee_alone(metadata, (Token)instruction->operand), callee);
 }
 
 /* Where the run of code around an offset starts that is only ever entered at its top. */
@@ -213,4 +256,27 @@ uint32_t place_kickoff_method(Place place)
     Token move_next = token_make(TABLE_METHOD, place.method);
     return metadata_number(pdb, STATE_MACHINE_KICKOFF,
                            metadata_find_first(pdb, STATE_MACHINE_MOVE_NEXT, move_next));
+}
+
+bool places_have_method(const Places *places, Place method)
+{
+    VECTOR_EACH (place, places)
+        if (place_same_method(*place, method))
+            return true;
+    return false;
+}
+
+void places_name_methods(Buffer *text, const Places *places)
+{
+    CLEANUP(map_deinit) Map seen = {0};
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    VECTOR_EACH (place, places) {
+        name.size = 0;
+        place_name_method(&name, *place);
+        if (map_insert(&seen, buffer_span(&name))->value++ || seen.count > MOST_METHODS_NAMED)
+            continue;
+        buffer_format(text, "%s%s", seen.count > 1 ? ", " : "", buffer_string(&name));
+    }
+    if (seen.count > MOST_METHODS_NAMED)
+        buffer_format(text, " and %zu more", seen.count - MOST_METHODS_NAMED);
 }

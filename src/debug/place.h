@@ -20,6 +20,19 @@ static inline bool place_same_method(Place a, Place b)
     return a.module == b.module && a.method == b.method;
 }
 
+/* The method's name in the metadata, without its type's. */
+static inline Span place_own_name(Place place)
+{
+    return metadata_string(debug_module_metadata(place.module), METHOD_NAME, place.method);
+}
+
+bool places_have_method(const Places *places, Place method);
+
+static inline Token place_token(Place place)
+{
+    return token_make(TABLE_METHOD, place.method);
+}
+
 typedef struct SourceLine {
     DebugModule *module;
     uint32_t document;
@@ -47,6 +60,14 @@ KnownGuid place_language(Place place);
 
 bool place_starts_instruction(Place place);
 
+/* Whether the method has any of these implementation flags. */
+bool place_has_flag(Place place, uint32_t flags);
+
+bool place_is_virtual(Place place);
+
+/* Zero if it has no IL. */
+size_t place_code_size(Place place);
+
 /* Whether the JIT knows the method, and may make its own code for a call of it. */
 bool place_is_intrinsic(Place place);
 
@@ -64,6 +85,8 @@ typedef VECTOR(Instruction) Instructions;
  * at the place or after it. */
 size_t place_instructions(Place place, Instructions *instructions);
 
+bool instruction_calls_name(const Metadata *metadata, const Instruction *instruction, Span callee);
+
 typedef VECTOR(uint32_t) IlOffsets;
 
 /* Appends the method's other instructions, in the order in which they can stand in for this one as
@@ -80,8 +103,15 @@ Place place_of_main(DebugModule *program);
 /* For a caller's frame the runtime names the last stop before the call. This gives the call. */
 Place place_of_call(Place place);
 
+/* Where stops are far apart, the callee's name tells more. This moves the place to the call of that
+ * name before the offset `end`, if there is exactly one. */
+bool place_find_call(Place *place, uint32_t end, Span callee);
+
 /* Appends the name of the method as it was written, if its source is above IL. */
 void place_name_method(Buffer *text, Place place);
+
+/* Appends `A, B, C`, with each name once, and only a count of those beyond the first few. */
+void places_name_methods(Buffer *text, const Places *places);
 
 /* The async method or iterator whose MoveNext this is, or zero. */
 uint32_t place_kickoff_method(Place place);

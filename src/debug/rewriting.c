@@ -2,6 +2,7 @@
 
 #include "clr/agent.h"
 #include "clr/call.h"
+#include "debug/arming.h"
 #include "debug/events.h"
 
 enum {
@@ -22,8 +23,9 @@ void session_set_exact(Session *session, ExactMode mode)
             session_queue_module(session, *module);
     VECTOR_EACH (breakpoint, &session->breakpoints.all)
         VECTOR_EACH (site, &(*breakpoint)->sites)
-            if (site->is_tried)
+            if (site->is_tried && !site->address)
                 exact_want(&session->exact, site->place);
+    session_guard_again(session);
 }
 
 typedef VECTOR(ClrBodies) Parcels;
@@ -103,6 +105,8 @@ void session_refresh_threads(Session *session)
     CLEANUP(parcels_deinit) Parcels parcels = {0};
     VECTOR_EACH (place, &session->exact.queue) {
         VECTOR_PUSH(&places, *place);
+        if (!places_have_method(&session->exact.sent, *place))
+            VECTOR_PUSH(&session->exact.sent, *place);
         VECTOR_PUSH(&parcels, pack(&session->exact, *place));
     }
     session->exact.queue.count = 0;
@@ -128,7 +132,7 @@ void session_rewrite_methods(Session *session)
 const char *frame_why_inexact(Session *session, const Frame *frame)
 {
     const char *obstacle = exact_obstacle(&session->exact, frame->place);
-    if (frame->is_rewritten)
+    if (frame->is_rewritten && !frame->is_deoptimised)
         return "another profiler has rewritten it";
     if (obstacle)
         return obstacle;

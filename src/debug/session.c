@@ -1,5 +1,6 @@
 #include "debug/session.h"
 
+#include "debug/address.h"
 #include "debug/lifetime.h"
 #include "debug/loading.h"
 
@@ -22,12 +23,14 @@ void session_deinit(Session *session)
     session_drop_modules(session, NULL);
     session_forget_stop(session);
     breakpoints_deinit(&session->breakpoints);
+    deoptimizations_deinit(&session->deoptimizations);
     step_deinit(&session->step);
     exact_reset(&session->exact);
     path_map_deinit(&session->settings.path_map);
     vector_deinit(&session->modules);
     vector_deinit(&session->unloaded);
     vector_deinit(&session->old_images);
+    vector_deinit(&session->mappings);
     vector_deinit(&session->threads);
     vector_deinit(&session->pending);
 }
@@ -47,7 +50,7 @@ void session_forget_stop(Session *session)
     session->unloaded.count = 0;
     VECTOR_EACH (image, &session->old_images)
         buffer_deinit(image);
-    session->old_images.count = 0;
+    session->old_images.count = session->mappings.count = 0;
     arena_deinit(&session->arena);
     session->stop = (Stop){0};
     session->selected_thread = 0;
@@ -65,6 +68,10 @@ Place session_current_place(Session *session)
 bool session_parse_location(Session *session, Span text, Location *location, Arena *arena,
                             Error *error)
 {
+    uint64_t address;
+    if (span_take(&text, SPAN("*")))
+        return address_evaluate(session, text, &address, error) &&
+               address_locate(session, address, location, error);
     if (!location_parse(location, text, arena, error))
         return false;
     if (location->kind != LOCATION_LINE || location->name.size)

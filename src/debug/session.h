@@ -5,8 +5,11 @@
 #pragma once
 
 #include "base/channel.h"
+#include "clr/memory.h"
 #include "clr/process.h"
 #include "debug/breakpoint.h"
+#include "debug/deoptimizing.h"
+#include "debug/images.h"
 #include "debug/stepping.h"
 #include "debug/threads.h"
 
@@ -80,14 +83,18 @@ struct Session {
     int interruptions; /* A descriptor that is readable while the user wants us to give up. */
 
     DebugModules modules;
+    Images images;
     DebugModule *program; /* The one with the entry point, or null. It is read before a run. */
-    unsigned last_module_id;
+    unsigned last_module_id, last_load_number;
     bool lacks_user_marks; /* The runtime does not know all of the user's code as such. */
 
     VECTOR(Thread) threads;
     unsigned other_threads; /* How many there have been, besides the main one. */
     Exact exact;
     Breakpoints breakpoints;
+    Map guarded; /* For each method with a breakpoint, the last load that its inliners were sought
+                    in. */
+    Deoptimizations deoptimizations;
     Step step;
 
     /* Events of threads that stand still, and have not been looked at. */
@@ -101,6 +108,7 @@ struct Session {
     size_t selected_frame;
     DebugModules unloaded;
     VECTOR(Buffer) old_images;
+    Mappings mappings; /* Empty until they are asked for. */
     Arena arena;
     bool has_slow_code; /* A call that was to show a value ran out of time. */
 
@@ -120,7 +128,8 @@ void session_forget_stop(Session *session);
  * neither. */
 Place session_current_place(Session *session);
 
-/* Parses a location, in which a bare line number is one of the current file. */
+/* Parses a location, in which a bare line number is one of the current file, and `*ADDRESS` is a
+ * machine instruction. */
 MUST_CHECK bool session_parse_location(Session *session, Span text, Location *location,
                                        Arena *arena, Error *error);
 

@@ -71,3 +71,20 @@ bool exact_mode_parse(Span text, ExactMode *mode, Error *error)
         }
     return FAIL(error, "expected auto, all or off, not '%.*s'", SPAN_ARGS(text));
 }
+
+Span module_list_take(Span *list)
+{
+    Span name =
+        span_trim(span_split(list, span_find(*list, ',') < span_find(*list, ';') ? ',' : ';'));
+    return span_ends_with(name, SPAN(".dll")) ? span_make(name.data, name.size - strlen(".dll"))
+                                              : name;
+}
+
+/* The runtime ignores case in the names of assemblies. */
+bool module_list_has(ModuleList list, Span assembly)
+{
+    for (Span rest = span_of(list ? list : ""); rest.size;)
+        if (span_equal_in_any_case(module_list_take(&rest), assembly))
+            return true;
+    return list && !*list;
+}

@@ -47,8 +47,17 @@ typedef enum ExactMode {
 
 MUST_CHECK bool exact_mode_parse(Span text, ExactMode *mode, Error *error);
 
+/* Names of assemblies, parted by commas or semicolons. It is borrowed. Null stands for none, and an
+ * empty one for all. */
+typedef const char *ModuleList;
+
+/* Removes the first name, and gives it without any ".dll". */
+Span module_list_take(Span *list);
+bool module_list_has(ModuleList list, Span assembly);
+
 typedef struct Settings {
     ExactMode exact;
+    ModuleList no_precompiled, no_optimize;
     bool just_my_code;
     bool never_stops;
     bool calls_to_show;         /* Properties, ToString and proxies may run to show a value. */

@@ -5,6 +5,7 @@
 
 typedef struct Site {
     Place place;
+    uint64_t address;      /* Of the one machine instruction that it is at; or zero. */
     ClrBreakpoint *handle; /* Null unless it is set. */
 
     /* The runtime refuses a place that none of the method's code has a stop at, and compiles the
@@ -18,6 +19,11 @@ typedef struct Site {
 
 MUST_CHECK bool site_arm(Site *site);
 void site_disarm(Site *site);
+
+/* For one with an address. If that code is out of reach, the first leaves it a gate; the second
+ * does nothing unless the frame runs that code. */
+void site_arm_at_address(Site *site);
+void site_arm_in_frame(Site *site, const ClrFrame *frame);
 
 /* After a refusal: goes to the nearest stop for good; or keeps its place, and waits. `spill` is the
  * method's new code, or for the first null if it has none. */

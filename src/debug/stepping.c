@@ -1,5 +1,6 @@
 #include "debug/stepping.h"
 
+#include "clr/native_code.h"
 #include "debug/callees.h"
 #include "debug/user_code.h"
 
@@ -36,6 +37,19 @@ static void stop_stepper(Step *step)
 {
     clr_stepper_destroy(step->handle);
     step->handle = NULL;
+}
+
+static bool launch_in_machine_code(Step *step, const Frame *frame, Error *error)
+{
+    uint32_t offset;
+    if (!clr_frame_native_offset(frame->handle, &offset))
+        return FAIL(error, "cannot find the frame's machine code");
+    step->thread = frame->thread;
+    step->is_ending = true;
+    step->handle =
+        clr_stepper_create(frame->handle, step->kind, (IlRange){offset, offset + 1},
+                           (StepScope){.with_filters = true, .in_machine_code = true}, error);
+    return step->handle != NULL;
 }
 
 static bool launch(Session *session, const Frame *frame, Error *error)
@@ -93,7 +107,8 @@ bool step_begin(Session *session, StepKind kind, StepUnit unit, Error *error)
     if (caller)
         returns_watch(&session->step.returns, caller,
                       (IlRange){caller->place.offset, caller->place.offset + 1});
-    if (launch(session, frame, error))
+    if (unit == STEP_BY_MACHINE_INSTRUCTION ? launch_in_machine_code(&session->step, frame, error)
+                                            : launch(session, frame, error))
         return true;
     step_cancel(&session->step);
     return false;
@@ -188,7 +203,7 @@ static bool on_stepper_done(Session *session, const ClrEvent *event)
     stop_stepper(step);
     if (!event->changed_frame)
         return go_on(session, true);
-    if (enters_by_instruction(session) &&
+    if (!step->is_ending && enters_by_instruction(session) &&
         callee_retry(session, session_frame(session, 0), session_frame(session, 1)))
         return go_on(session, false);
     leave_frame(session);

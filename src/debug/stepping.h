@@ -11,6 +11,7 @@ typedef enum StepUnit {
     STEP_BY_LINE,      /* As in gdb. */
     STEP_BY_STATEMENT, /* As in editors. A return ends it too. */
     STEP_BY_INSTRUCTION,
+    STEP_BY_MACHINE_INSTRUCTION,
 } StepUnit;
 
 /* The step that is under way. A zeroed one is none. */
@@ -27,7 +28,7 @@ typedef struct Step {
     uint64_t origin;    /* The address of the frame that it began in, */
     Place origin_place; /* and its place there. */
     bool has_returned;  /* From that frame. */
-    bool is_ending;     /* It only has to get past the end of a call. */
+    bool is_ending;     /* It ends with the runtime's step, wherever that does. */
     Awaits awaits;
     Continuations continuations;
     Returns returns;

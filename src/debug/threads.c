@@ -90,7 +90,32 @@ static void recognise_code(Session *session, Frame *frame)
     Rewrite *rewrite = size ? exact_rewrite(&session->exact, frame->place) : NULL;
     frame->is_rewritten = size;
     frame->is_exact = rewrite && !rewrite->refusal && rewrite->spill.code_size == size;
+    frame->is_deoptimised = size && !frame->is_exact && size == place_code_size(frame->place);
     frame->rewrite = frame->is_exact ? rewrite : NULL;
+}
+
+uint64_t frame_instruction_address(const Frame *frame)
+{
+    uint32_t offset;
+    return clr_frame_native_offset(frame->handle, &offset)
+               ? clr_frame_code_address(frame->handle) + offset
+               : 0;
+}
+
+/* The thread that has an event is in the runtime only to report that. */
+static bool is_reporting(const Session *session, const Frame *frame)
+{
+    bool is_being_judged = session->state == SESSION_RUNNING;
+    return !frame->number && (is_being_judged || (frame->thread == session->stop.thread &&
+                                                  session->stop.reason != STOP_PAUSE));
+}
+
+static void move_to_call(Frame *frame, const Frame *callee)
+{
+    if (!callee ||
+        !place_find_call(&frame->place, clr_frame_stop_after(frame->handle, frame->last_stop),
+                         place_own_name(callee->place)))
+        frame->place = place_of_call(frame->place);
 }
 
 static bool read_next_frame(Session *session, Thread *thread)
@@ -116,9 +141,13 @@ static bool read_next_frame(Session *session, Thread *thread)
                      .last_stop = info.offset,
                      .is_at_stop = info.exact,
                      .is_after_call = !number && !info.exact && has_returned};
+    if (!is_reporting(session, frame)) {
+        frame->native_call = info.native_call;
+        frame->native_call.is_made |= !number && clr_frame_is_in_native_call(info.handle);
+    }
     recognise_code(session, frame);
     if (!frame->is_exact && (number || frame->is_after_call))
-        frame->place = place_of_call(frame->place);
+        move_to_call(frame, number ? *VECTOR_LAST(&thread->frames) : NULL);
     VECTOR_PUSH(&thread->frames, frame);
     return true;
 }
@@ -134,6 +163,46 @@ const Frame *session_thread_frame(Session *session, ClrThreadId id, size_t numbe
 const Frame *session_frame(Session *session, size_t number)
 {
     return session_thread_frame(session, session->selected_thread, number);
+}
+
+typedef struct Sought {
+    Place method;
+    uint64_t code_start;
+} Sought;
+
+static bool is_sought(const Frame *frame, Sought sought)
+{
+    return sought.method.module ? place_same_method(frame->place, sought.method)
+                                : clr_frame_code_address(frame->handle) == sought.code_start;
+}
+
+static const Frame *find_in_thread(Session *session, ClrThreadId thread, Sought sought)
+{
+    const Frame *frame = session_thread_frame(session, thread, 0);
+    while (frame && !is_sought(frame, sought))
+        frame = session_thread_frame(session, thread, frame->number + 1);
+    return frame;
+}
+
+static const Frame *find_frame(Session *session, Sought sought)
+{
+    const Frame *frame = session_frame(session, session->selected_frame);
+    if (!frame || !is_sought(frame, sought))
+        frame = find_in_thread(session, session->selected_thread, sought);
+    VECTOR_EACH (thread, &session->threads)
+        if (!frame)
+            frame = find_in_thread(session, thread->id, sought);
+    return frame;
+}
+
+const Frame *session_frame_of_method(Session *session, Place method)
+{
+    return find_frame(session, (Sought){.method = method});
+}
+
+const Frame *session_frame_of_code(Session *session, uint64_t start)
+{
+    return find_frame(session, (Sought){.code_start = start});
 }
 
 const Frame *session_selected_frame(Session *session, Error *error)

@@ -14,11 +14,16 @@ typedef struct Frame {
     Place place;
     uint32_t last_stop; /* The JIT's, which may lie some instructions before the place. */
     bool is_at_stop;
-    bool is_after_call; /* The call at its place has just returned. */
-    bool is_rewritten;  /* Its code was compiled from another body than the method's own, */
-    bool is_exact;      /* and that is ours: */
+    bool is_after_call;  /* The call at its place has just returned. */
+    bool is_rewritten;   /* Its code was compiled on request, from a body that may be */
+    bool is_deoptimised; /* the method's own, */
+    bool is_exact;       /* or ours: */
     Rewrite *rewrite;
+    ClrNativeCall native_call; /* What it has called, if that is not the next frame in. */
 } Frame;
+
+/* Where its next machine instruction lies; or zero. */
+uint64_t frame_instruction_address(const Frame *frame);
 
 /* The instruction with a stop that follows the one at `offset`; null unless the frame is exact. */
 const TypedInstruction *frame_next_step(const Frame *frame, uint32_t offset);
@@ -49,6 +54,11 @@ void session_select_thread(Session *session, ClrThreadId id);
 /* These give null if there is no such frame. The second looks at the selected thread. */
 const Frame *session_thread_frame(Session *session, ClrThreadId id, size_t number);
 const Frame *session_frame(Session *session, size_t number);
+
+/* A frame of a method, or one whose machine code starts at an address; or null. The selected frame
+ * is tried first, then the rest of its thread, and then the other threads. */
+const Frame *session_frame_of_method(Session *session, Place method);
+const Frame *session_frame_of_code(Session *session, uint64_t start);
 
 const Frame *session_selected_frame(Session *session, Error *error);
 MUST_CHECK bool session_select_frame(Session *session, size_t number, Error *error);

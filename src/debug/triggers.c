@@ -56,11 +56,16 @@ static Stop stop_for(Session *session, Breakpoint *breakpoint, StopReason reason
     return stop;
 }
 
-/* For the two that a site has while it waits for its method's new code. */
+/* For the two that a site has while it waits for its method's new code, or for a frame of its own.
+ */
 static bool counts_in_place(Session *session, const Breakpoint *breakpoint, Site *site,
                             const ClrBreakpoint *handle)
 {
     const Frame *frame = session_frame(session, 0);
+    if (frame && site->address) {
+        site_arm_in_frame(site, frame->handle);
+        return frame_instruction_address(frame) == site->address;
+    }
     if (frame && frame->is_exact)
         site_on_new_code(site);
     if (!frame || frame->is_exact || handle != site->stand_in)

@@ -1,6 +1,7 @@
 #include "debug/user_code.h"
 
 #include "debug/names.h"
+#include "debug/precompiled.h"
 
 static bool keeps_debugger_out(const Session *session, const Metadata *metadata, uint32_t attribute)
 {
@@ -62,14 +63,42 @@ static void exclude_marked_methods(const Session *session, const DebugModule *mo
     }
 }
 
-void user_code_declare(Session *session, const DebugModule *module)
+static Unoptimised why_unoptimised(const Settings *settings, const DebugModule *module)
 {
-    if (module->is_user_code ||
-        (!session->settings.just_my_code && !debug_module_is_precompiled(module)))
-        clr_module_make_debuggable(module->handle);
+    if (module_list_has(settings->no_optimize, debug_module_assembly(module)))
+        return UNOPTIMISED_ON_REQUEST;
+    if (settings->exact == EXACT_OFF)
+        return UNOPTIMISED_NOT;
+    if (module->is_user_code)
+        return UNOPTIMISED_AS_USER_CODE;
+    return settings->just_my_code || debug_module_is_precompiled(module) ? UNOPTIMISED_NOT
+                                                                         : UNOPTIMISED_AS_ALL_CODE;
+}
+
+/* The runtime ignores the request for a module that was there before we attached. */
+static void keep_from_optimising(Session *session, DebugModule *module)
+{
+    module->unoptimised = why_unoptimised(&session->settings, module);
+    if (module->unoptimised && !clr_module_make_debuggable(module->handle))
+        module->unoptimised = UNOPTIMISED_NOT;
+    Span name = debug_module_assembly(module);
+    if (module->unoptimised == UNOPTIMISED_ON_REQUEST &&
+        (module->is_user_code || *session->settings.no_optimize) &&
+        precompiled_is_used(session, module) &&
+        precompiled_optimisation(session, module) != OPTIMISATION_OFF)
+        notice(
+            &session->listener.notices,
+            "--no-optimize affects only what the JIT compiles of %.*s; add --no-precompiled=%.*s",
+            SPAN_ARGS(name), SPAN_ARGS(name));
+}
+
+/* Precompiled code lacks the probes by which the runtime stops a step in code that is marked. */
+void user_code_declare(Session *session, DebugModule *module)
+{
+    keep_from_optimising(session, module);
     if (!module->is_user_code)
         return;
-    if (clr_module_mark_as_user_code(module->handle))
+    if (!precompiled_is_used(session, module) && clr_module_mark_as_user_code(module->handle))
         exclude_marked_methods(session, module);
     else
         session->lacks_user_marks = true;

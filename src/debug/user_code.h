@@ -9,5 +9,6 @@ bool place_is_user_code(const Session *session, Place place);
 /* Whether an attribute asks that steps pass through the method, whoever's it is. */
 bool place_is_stepped_through(const Session *session, Place place);
 
-/* Tells the runtime, during the event that reports the module. */
-void user_code_declare(Session *session, const DebugModule *module);
+/* Tells the runtime that, and whether to optimise the module, during the event that reports the
+ * module. */
+void user_code_declare(Session *session, DebugModule *module);

@@ -105,7 +105,8 @@ static bool convert(const Context *context, Value *value, const Type *to, bool i
     Session *session = context->session;
     const Type *from = value->type, *plain = type_without_nullable(to);
     if (value->kind < VALUE_NULL)
-        return FAIL(error, value->kind ? "there is no value" : "the value is unavailable");
+        return value->kind ? FAIL(error, "there is no value")
+                           : FAIL(error, "the value is %s", value_state_word(value));
     bool is_implicit = converts_by_itself(session, value, from, to);
     bool is_numeric = value->kind == VALUE_SCALAR && value->element != ELEMENT_BOOLEAN &&
                       (element_is_number(plain->element) || type_enum_element(session, plain));

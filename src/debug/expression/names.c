@@ -134,12 +134,11 @@ bool meaning_of_name(Evaluator *evaluator, const Node *node, Meaning *meaning)
 
 bool check_owner(Evaluator *evaluator, const Node *node, const Meaning *owner)
 {
-    static const char *const states[] = {
-        [VALUE_UNAVAILABLE] = "unavailable", [VALUE_VOID] = "void", [VALUE_NULL] = "null"};
     if (owner->kind == MEANS_NAMESPACE)
         return fail_unknown(evaluator, node, "variable");
     return owner->kind == MEANS_TYPE || owner->value.kind > VALUE_NULL ||
-           FAIL(evaluator->error, "%.*s is %s", SPAN_ARGS(node->text), states[owner->value.kind]);
+           FAIL(evaluator->error, "%.*s is %s", SPAN_ARGS(node->text),
+                value_state_word(&owner->value));
 }
 
 /* The members that need no call, and those that are not in the metadata as they are written. */

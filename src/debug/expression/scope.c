@@ -1,9 +1,8 @@
 #include "debug/expression/scope.h"
 
-#include <strings.h>
-
 #include "debug/value/evaluation_stack.h"
 #include "debug/value/invoke.h"
+#include "debug/value/registers.h"
 
 enum {
     DEEPEST_NESTING = 64
@@ -101,16 +100,11 @@ void scope_deinit(Scope *scope)
 
 /* Variables. */
 
-static bool equal_in_any_case(Span a, Span b)
-{
-    return a.size == b.size && strncasecmp((const char *)a.data, (const char *)b.data, a.size) == 0;
-}
-
 static const Variable *find_variable(const Scope *scope, Span name)
 {
     const Variable *found = variables_find(&scope->variables, name);
     VECTOR_EACH (each, &scope->variables.all)
-        if (!found && scope->ignores_case && equal_in_any_case(each->name, name))
+        if (!found && scope->ignores_case && span_equal_in_any_case(each->name, name))
             found = each;
     return found;
 }
@@ -127,6 +121,19 @@ static bool find_slot(const Context *context, Span name, Value *value)
     return true;
 }
 
+static bool find_register(const Context *context, Span name, Value *value)
+{
+    CLEANUP(vector_deinit) Children registers = {0};
+    if (context->frame && span_take(&name, SPAN("$")))
+        frame_list_registers(context->session, context->frame, &registers);
+    VECTOR_EACH (each, &registers)
+        if (span_is(name, each->name)) {
+            *value = each->value;
+            return true;
+        }
+    return false;
+}
+
 bool scope_find_variable(const Scope *scope, Span name, Value *value)
 {
     Session *session = scope->context->session;
@@ -135,8 +142,9 @@ bool scope_find_variable(const Scope *scope, Span name, Value *value)
     uint32_t index;
     if (variable)
         *value = variable_value(session, variable);
-    else if (scope->self.kind && (span_is(name, "this") ||
-                                  (scope->ignores_case && equal_in_any_case(name, SPAN("Me")))))
+    else if (scope->self.kind &&
+             (span_is(name, "this") ||
+              (scope->ignores_case && span_equal_in_any_case(name, SPAN("Me")))))
         *value = scope->self;
     else if (span_is(name, "$exception"))
         *value = value_of_exception(session).kind ? value_of_exception(session)
@@ -147,7 +155,7 @@ bool scope_find_variable(const Scope *scope, Span name, Value *value)
              index < scope->variables.slots.locals.count)
         *value = variables_local(&scope->variables, session, scope->context->frame, index);
     else
-        return find_slot(scope->context, name, value);
+        return find_slot(scope->context, name, value) || find_register(scope->context, name, value);
     return true;
 }
 
@@ -161,7 +169,7 @@ bool scope_respell_member(const Scope *scope, const Type *type, Span *name)
                     (Span){0}, &members);
     const Member *found = NULL;
     VECTOR_EACH (member, &members)
-        if (found ? span_equal(member->name, *name) : equal_in_any_case(member->name, *name))
+        if (found ? span_equal(member->name, *name) : span_equal_in_any_case(member->name, *name))
             found = member;
     if (found)
         *name = found->name;

@@ -389,8 +389,6 @@ static void print_object(Printer *printer, const Value *object)
 
 static void print_value(Printer *printer, const Value *value)
 {
-    static const char *const words[] = {
-        [VALUE_UNAVAILABLE] = "<unavailable>", [VALUE_VOID] = "void", [VALUE_NULL] = "null"};
     switch (value->kind) {
     case VALUE_SCALAR:
         print_scalar(printer, value);
@@ -405,7 +403,7 @@ static void print_value(Printer *printer, const Value *value)
         print_object(printer, value);
         break;
     default:
-        buffer_text(printer->text, words[value->kind]);
+        buffer_format(printer->text, value->kind ? "%s" : "<%s>", value_state_word(value));
     }
 }
 

@@ -122,6 +122,13 @@ static Value value_of_content(Session *session, const ClrContent *content, ClrVa
     return type_nullable_of(type) ? open_nullable(session, &value) : value;
 }
 
+const char *value_state_word(const Value *value)
+{
+    static const char *const words[] = {
+        [VALUE_UNAVAILABLE] = "unavailable", [VALUE_VOID] = "void", [VALUE_NULL] = "null"};
+    return !value->kind && value->is_optimised_away ? "optimised away" : words[value->kind];
+}
+
 Value value_read(Session *session, ClrValue *variable, const Type *declared)
 {
     ClrContent content = clr_value_content(variable);

@@ -30,6 +30,7 @@ typedef struct Value {
     uint64_t bits;       /* Extended by the sign, if it has one. */
     Decimal decimal;
     bool is_constant;
+    bool is_optimised_away; /* Why it is unavailable. */
 
     uint32_t length; /* A string's UTF-16 units; an array's elements, over all dimensions. */
     Span units;      /* Of a string without a handle. */
@@ -44,6 +45,9 @@ static inline const Type *value_static_type(const Value *value)
 {
     return value->declared ? value->declared : value->type;
 }
+
+/* For one that is unavailable, void or null. */
+const char *value_state_word(const Value *value);
 
 bool element_is_signed(ElementType element);
 

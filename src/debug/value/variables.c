@@ -1,5 +1,6 @@
 #include "debug/value/variables.h"
 
+#include "debug/code_kind.h"
 #include "debug/names.h"
 #include "debug/value/locals.h"
 #include "metadata/flags.h"
@@ -17,7 +18,7 @@ typedef struct Collector {
 
 static void add(Collector *collector, Span name, Value value, bool is_argument)
 {
-    VECTOR_PUSH(&collector->variables->all, (Variable){name, value, is_argument});
+    VECTOR_PUSH(&collector->variables->all, (Variable){name, value, is_argument, collector->frame});
 }
 
 static Variable *find(const Variables *variables, Span name)
@@ -337,12 +338,17 @@ const Variable *variables_find(const Variables *variables, Span name)
 Value variable_value(Session *session, const Variable *variable)
 {
     const Value *value = &variable->value;
-    return value->variable ? value_read(session, value->variable, value->declared) : *value;
+    Value read = value->variable ? value_read(session, value->variable, value->declared) : *value;
+    read.is_optimised_away =
+        !read.kind && variable->frame &&
+        code_kind_of_frame(session, variable->frame).optimisation == OPTIMISATION_ON;
+    return read;
 }
 
 Value variables_local(const Variables *variables, Session *session, const Frame *frame,
                       uint32_t index)
 {
-    return variable_value(session,
-                          &(Variable){.value = unread_local(variables, session, frame, index)});
+    return variable_value(
+        session,
+        &(Variable){.value = unread_local(variables, session, frame, index), .frame = frame});
 }

@@ -10,6 +10,7 @@ typedef struct Variable {
     Span name;
     Value value; /* Until variable_value has read it, only its variable and declared type. */
     bool is_argument;
+    const Frame *frame;
 } Variable;
 
 /* Valid until the program runs again. */

@@ -1,8 +1,6 @@
-/* The commands that show source and save modules. */
+/* The command that shows source. */
 #include "base/path.h"
-#include "base/shell_words.h"
 #include "console/command.h"
-#include "debug/loading.h"
 
 enum {
     LISTED_LINES = 10
@@ -62,19 +60,4 @@ bool command_list(Interpreter *interpreter, Span text, Error *error)
         centre(&first);
     uint32_t last = first.line + LISTED_LINES - 1;
     return command_parse_number(text, &last, error) && list_lines(view, first, last, error);
-}
-
-bool command_save_module(Interpreter *interpreter, Span text, Error *error)
-{
-    Session *session = interpreter->view.session;
-    const char **words = shell_words(&session->arena, text, error);
-    if (!words)
-        return false;
-    if (!words[0] || !words[1] || words[2])
-        return FAIL(error,
-                    "expected a module's name or number, and a file; 'info modules' lists them");
-    if (!session_save_module(session, span_of(words[0]), words[1], error))
-        return false;
-    print_line("Wrote %s.", words[1]);
-    return true;
 }

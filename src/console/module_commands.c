@@ -1,0 +1,92 @@
+/* The commands about modules, and about the kind of code that they run. */
+#include "base/shell_words.h"
+#include "console/command.h"
+#include "debug/address.h"
+#include "debug/code_kind.h"
+#include "debug/loading.h"
+#include "debug/why.h"
+
+static void append_range(Buffer *line, ClrRange range)
+{
+    if (range.size)
+        line_format(line, RANGE_FORMAT "  ", RANGE_ARGS(range));
+}
+
+static void show_module(Session *session, DebugModule *module)
+{
+    static const char *const origins[] = {
+        [MODULE_FROM_MEMORY] = "(loaded from bytes)", [MODULE_EMITTED] = "(emitted)"};
+    CLEANUP(buffer_deinit) Buffer line = {0}, kind = {0};
+    line_format(&line, "%-3u ", module->id);
+    line_add(&line, STYLE_FILE, debug_module_name(module));
+    if (module->handle) {
+        buffer_text(&kind, ", ");
+        code_kind_spell(&kind, code_kind_of_module(session, module));
+    }
+    line_format(&line, "  %s, %s%s  ", module->is_user_code ? "your code" : "other code",
+                pdb_is_open(&module->pdb) ? "symbols" : "no symbols", buffer_string(&kind));
+    append_range(&line, module->handle ? clr_module_range(module->handle) : (ClrRange){0});
+    line_format(&line, "%s",
+                *module->module.path || !module->origin ? module->module.path
+                                                        : origins[module->origin]);
+    line_print(&line);
+}
+
+static bool show_native_modules(Session *session, Error *error)
+{
+    if (!session_require_stop(session, error))
+        return false;
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    VECTOR_EACH (mapping, session_mappings(session))
+        if (clr_mapping_is_native(session->process, mapping)) {
+            append_range(&line, mapping->range);
+            line_add(&line, STYLE_FILE, span_of(mapping->name));
+            line_print(&line);
+        }
+    return true;
+}
+
+bool info_modules(Interpreter *interpreter, Span text, Error *error)
+{
+    Session *session = interpreter->view.session;
+    if (text.size)
+        return span_is(text, "--native")
+                   ? show_native_modules(session, error)
+                   : FAIL(error, "expected 'info modules' or 'info modules --native'");
+    VECTOR_EACH (module, &session->modules)
+        show_module(session, *module);
+    return true;
+}
+
+bool command_save_module(Interpreter *interpreter, Span text, Error *error)
+{
+    Session *session = interpreter->view.session;
+    const char **words = shell_words(&session->arena, text, error);
+    if (!words)
+        return false;
+    if (!words[0] || !words[1] || words[2])
+        return FAIL(error,
+                    "expected a module's name or number, and a file; 'info modules' lists them");
+    if (!session_save_module(session, span_of(words[0]), words[1], error))
+        return false;
+    print_line("Wrote %s.", words[1]);
+    return true;
+}
+
+bool command_why(Interpreter *interpreter, Span text, Error *error)
+{
+    CLEANUP(buffer_deinit) Buffer lines = {0};
+    if (!session_explain(interpreter->view.session, text, &lines, error))
+        return false;
+    print_lines(buffer_span(&lines));
+    return true;
+}
+
+bool command_deoptimize(Interpreter *interpreter, Span text, Error *error)
+{
+    CLEANUP(buffer_deinit) Buffer lines = {0};
+    if (!session_deoptimize(interpreter->view.session, text, &lines, error))
+        return false;
+    print_lines(buffer_span(&lines));
+    return true;
+}

@@ -1,0 +1,111 @@
+#include "debug/switches.h"
+
+#include <stdlib.h>
+
+#include "base/json.h"
+#include "base/path.h"
+#include "debug/loading.h"
+#include "metadata/deployment.h"
+
+#define EXCLUSIONS "ReadyToRunExcludeList"
+
+static const struct {
+    const char *variable, *property;
+    bool is_on_by_default;
+} switches[] = {
+    [SWITCH_PRECOMPILED] = {"ReadyToRun", NULL, true},
+    [SWITCH_TIERS] = {"TieredCompilation", "System.Runtime.TieredCompilation", true},
+    [SWITCH_QUICK_JIT] = {"TC_QuickJit", "System.Runtime.TieredCompilation.QuickJit", true},
+    [SWITCH_QUICK_LOOPS] = {"TC_QuickJitForLoops",
+                            "System.Runtime.TieredCompilation.QuickJitForLoops", true},
+    [SWITCH_MIN_OPTS] = {"JITMinOpts", NULL, false},
+};
+
+/* Gives the value, or null. The runtime looks under the older prefix only if the newer is absent.
+ */
+static const char *read_variable(Session *session, const char *name, Switch *found)
+{
+    static const char *const prefixes[] = {"DOTNET_", "COMPlus_"};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        const char *full_name = arena_format(&session->arena, "%s%s", prefixes[i], name);
+        const char *value = clr_process_variable(session->process, &session->arena, full_name);
+        if (value && *value) {
+            found->setting = arena_format(&session->arena, "%s=%s", full_name, value);
+            found->place = "the environment";
+            return value;
+        }
+    }
+    return NULL;
+}
+
+/* The host hands each property on as text, and to the runtime all but "true" is false. */
+static void read_property(Session *session, const char *name, Switch *found)
+{
+    const char *path =
+        path_with_extension(&session->arena, session->program->module.path, RUNTIME_CONFIG);
+    CLEANUP(mapped_file_deinit) MappedFile file = {0};
+    Error ignored;
+    json_t *config = session_read_app_file(session, path, &file)
+                         ? json_read_lenient(file.bytes, &ignored)
+                         : NULL;
+    const json_t *value = json_object_get(
+        json_object_get(json_object_get(config, "runtimeOptions"), "configProperties"), name);
+    if (value) {
+        bool is_on = json_is_true(value) ||
+                     (json_is_string(value) && strcmp(json_string_value(value), "true") == 0);
+        *found =
+            (Switch){is_on, arena_format(&session->arena, "%s=%s", name, is_on ? "true" : "false"),
+                     arena_string(&session->arena, path_name(span_of(path)))};
+    }
+    json_decref(config);
+}
+
+/* A variable holds a hexadecimal number. One that does not is as good as absent. */
+Switch switch_read(Session *session, SwitchName name)
+{
+    Switch found = {0};
+    const char *value = read_variable(session, switches[name].variable, &found);
+    char *end = NULL;
+    found.is_on = value && strtoul(value, &end, 16);
+    if (end == value)
+        found = (Switch){.is_on = switches[name].is_on_by_default};
+    if (!found.setting && switches[name].property && session->program)
+        read_property(session, switches[name].property, &found);
+    return found;
+}
+
+/* The runtime parts the names by semicolons and spaces. */
+Switch switch_of_exclusion(Session *session, const DebugModule *module)
+{
+    Switch found = {0};
+    for (const char *names = read_variable(session, EXCLUSIONS, &found);
+         names && *(names += strspn(names, "; ")); names += strcspn(names, "; "))
+        found.is_on |= span_equal_in_any_case(span_make(names, strcspn(names, "; ")),
+                                              debug_module_assembly(module));
+    return found;
+}
+
+const char *switch_for_no_precompiled(Arena *arena, ModuleList modules)
+{
+    if (!modules || !*modules)
+        return modules ? arena_format(arena, "DOTNET_%s=0", switches[SWITCH_PRECOMPILED].variable)
+                       : NULL;
+    CLEANUP(buffer_deinit) Buffer names = {0};
+    for (Span rest = span_of(modules); rest.size;) {
+        Span name = module_list_take(&rest);
+        buffer_format(&names, "%s%.*s", names.size ? ";" : "", SPAN_ARGS(name));
+    }
+    return arena_format(arena, "DOTNET_" EXCLUSIONS "=%s", buffer_string(&names));
+}
+
+void switches_list_idle(Session *session, const DebugModule *module, Words *settings)
+{
+    static const char *const variables[] = {"ReadyToRun_ExcludeList", "ZapDisable"};
+    Switch found;
+    for (size_t i = 0; i < COUNT_OF(variables); i++)
+        if (read_variable(session, variables[i], &found))
+            VECTOR_PUSH(settings, span_of(found.setting));
+    const char *ini = path_with_extension(&session->arena, module->module.path, ".ini");
+    if (*module->module.path && file_exists(ini))
+        VECTOR_PUSH(settings, path_name(span_of(ini)));
+}
