@@ -48,15 +48,19 @@ static Mapping parse_mapping(Arena *arena, Span line)
         {start, end - start}, arena_string(arena, span_trim(line)), span_at(permissions, 2) == 'x'};
 }
 
+static bool continues(const Mapping *last, const Mapping *next)
+{
+    return *next->name && strcmp(last->name, next->name) == 0 &&
+           next->range.start == last->range.start + last->range.size;
+}
+
 void clr_list_mappings(const ClrProcess *process, Arena *arena, Mappings *mappings)
 {
     for (Span maps = process_file(arena, process->id, "maps"); maps.size;) {
         Mapping next = parse_mapping(arena, span_split(&maps, '\n'));
-        Mapping *last = mappings->count ? VECTOR_LAST(mappings) : NULL;
-        if (last && *next.name && strcmp(last->name, next.name) == 0 &&
-            next.range.start == last->range.start + last->range.size) {
-            last->range.size += next.range.size;
-            last->has_code |= next.has_code;
+        if (mappings->count && continues(VECTOR_LAST(mappings), &next)) {
+            VECTOR_LAST(mappings)->range.size += next.range.size;
+            VECTOR_LAST(mappings)->has_code |= next.has_code;
         } else {
             VECTOR_PUSH(mappings, next);
         }
