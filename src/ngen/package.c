@@ -47,16 +47,19 @@ static const char *find_in(const char *cache, uint32_t major, Arena *arena)
     return best;
 }
 
-/* DOTNET_ROOT may name a .NET that has only the app's runtime. */
+static bool has_sdk(Arena *arena, const char *host)
+{
+    return host && file_exists(path_beside(arena, path_absolute(arena, host), SPAN("sdk")));
+}
+
+/* The .NET that comes first may have only the app's runtime. */
 static const char *sdk_host(Arena *arena, Error *error)
 {
-    const char *folders = getenv("PATH");
-    const char *hosts[] = {deployment_host(arena),
-                           path_of_program(arena, span_of(folders ? folders : ""), "dotnet")};
-    for (size_t i = 0; i < COUNT_OF(hosts); i++)
-        if (hosts[i] &&
-            file_exists(path_beside(arena, path_absolute(arena, hosts[i]), SPAN("sdk"))))
-            return hosts[i];
+    const char *path = getenv("PATH"), *host = deployment_host(arena);
+    for (Span folders = span_of(path ? path : ""); folders.size && !has_sdk(arena, host);)
+        host = path_of_program(arena, span_split(&folders, ':'), "dotnet");
+    if (has_sdk(arena, host))
+        return host;
     error_format(error, "there is no .NET SDK in DOTNET_ROOT or on PATH");
     return NULL;
 }
