@@ -2,7 +2,7 @@
 #include "console/command.h"
 #include "debug/arming.h"
 #include "debug/expression/syntax.h"
-#include "debug/names.h"
+#include "symbols/names.h"
 
 static Breakpoints *breakpoints_of(Interpreter *interpreter)
 {

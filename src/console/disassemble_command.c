@@ -2,7 +2,7 @@
 #include "console/command.h"
 #include "debug/disassembly.h"
 #include "debug/machine_code.h"
-#include "debug/names.h"
+#include "symbols/names.h"
 
 typedef struct Listing {
     Session *session;

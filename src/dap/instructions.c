@@ -6,7 +6,7 @@
 #include "debug/address.h"
 #include "debug/disassembly.h"
 #include "debug/machine_code.h"
-#include "debug/names.h"
+#include "symbols/names.h"
 
 enum {
     MOST_INSTRUCTIONS = 100000 /* In one reply. */

@@ -5,8 +5,8 @@
 #include "debug/disassembly.h"
 #include "debug/execution.h"
 #include "debug/loading.h"
-#include "debug/names.h"
 #include "debug/value/type_text.h"
+#include "symbols/names.h"
 #include "syntax/literal.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "debug/continuations.h"
 
-#include "debug/names.h"
 #include "debug/session.h"
+#include "symbols/names.h"
 
 void continuations_deinit(Continuations *continuations)
 {

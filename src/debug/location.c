@@ -2,7 +2,7 @@
 
 #include "base/path.h"
 #include "base/unicode.h"
-#include "debug/names.h"
+#include "symbols/names.h"
 
 bool parse_number(Span text, unsigned base, uint32_t *number)
 {

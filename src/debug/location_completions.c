@@ -1,7 +1,7 @@
 /* The locations that a user may be about to type. */
 #include "base/path.h"
 #include "debug/location.h"
-#include "debug/names.h"
+#include "symbols/names.h"
 
 typedef struct Completer {
     Span start;

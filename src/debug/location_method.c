@@ -1,8 +1,8 @@
 /* Finds methods by their names and parameters. */
 #include "debug/location_parts.h"
-#include "debug/names.h"
 #include "debug/value/type_text.h"
 #include "metadata/flags.h"
+#include "symbols/names.h"
 
 enum {
     MOST_CANDIDATES_NAMED = 8

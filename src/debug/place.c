@@ -1,7 +1,7 @@
 #include "debug/place.h"
 
-#include "debug/names.h"
 #include "metadata/flags.h"
+#include "symbols/names.h"
 
 enum {
     MOST_METHODS_NAMED = 8

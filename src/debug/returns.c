@@ -1,8 +1,8 @@
 #include "debug/returns.h"
 
-#include "debug/names.h"
 #include "debug/value/evaluation_stack.h"
 #include "flow/operands.h"
+#include "symbols/names.h"
 
 enum {
     MOST_VALUES = 100 /* A loop within one line may make any number of calls. */

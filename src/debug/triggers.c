@@ -3,9 +3,9 @@
 #include "debug/expression/evaluate.h"
 #include "debug/expression/template.h"
 #include "debug/loading.h"
-#include "debug/names.h"
 #include "debug/rewriting.h"
 #include "debug/user_code.h"
+#include "symbols/names.h"
 
 /* A condition that cannot be evaluated stops the program, so that the user can mend it. */
 static bool condition_holds(const Context *context, const Breakpoint *breakpoint, bool *has_failed)

@@ -1,7 +1,7 @@
 #include "debug/user_code.h"
 
-#include "debug/names.h"
 #include "debug/precompiled.h"
+#include "symbols/names.h"
 
 static bool keeps_debugger_out(const Session *session, const Metadata *metadata, uint32_t attribute)
 {

@@ -3,7 +3,7 @@
 #include "console/tui/pages.h"
 #include "debug/disassembly.h"
 #include "debug/machine_code.h"
-#include "debug/names.h"
+#include "symbols/names.h"
 
 enum {
     /* On each side of the place. The IL text of an assembly can have millions. */

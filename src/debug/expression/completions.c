@@ -1,8 +1,8 @@
 /* The names that can follow a dot, or stand alone. */
 #include "debug/expression/evaluate.h"
 #include "debug/expression/meaning.h"
-#include "debug/names.h"
 #include "metadata/flags.h"
+#include "symbols/names.h"
 
 typedef struct Completer {
     Span start; /* Of the name, as far as it is typed. */

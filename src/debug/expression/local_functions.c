@@ -1,6 +1,6 @@
 /* Finding and calling C#'s local functions, which the compiler has made into methods. */
 #include "debug/expression/meaning.h"
-#include "debug/names.h"
+#include "symbols/names.h"
 
 static bool is_local_function(const Member *method, Span host, Span name)
 {

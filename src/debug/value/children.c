@@ -1,11 +1,11 @@
 #include "debug/value/children.h"
 
 #include "debug/expression/template.h"
-#include "debug/names.h"
 #include "debug/value/access.h"
 #include "debug/value/attributes.h"
 #include "debug/value/type_text.h"
 #include "debug/value/variables.h"
+#include "symbols/names.h"
 
 enum {
     DEEPEST_HIDDEN_ROOT = 4

@@ -1,8 +1,8 @@
 #include "debug/value/member.h"
 
-#include "debug/names.h"
 #include "debug/value/type_text.h"
 #include "metadata/flags.h"
+#include "symbols/names.h"
 
 static const Metadata *metadata_of(const Member *member)
 {

@@ -1,13 +1,13 @@
 #include "debug/value/text.h"
 
 #include "debug/expression/template.h"
-#include "debug/names.h"
 #include "debug/value/access.h"
 #include "debug/value/attributes.h"
 #include "debug/value/items.h"
 #include "debug/value/scalar_text.h"
 #include "debug/value/type_text.h"
 #include "metadata/flags.h"
+#include "symbols/names.h"
 
 /* How much of a value is shown. */
 typedef struct Limits {

@@ -1,7 +1,7 @@
 #include "debug/value/type.h"
 
-#include "debug/names.h"
 #include "metadata/serialised.h"
+#include "symbols/names.h"
 
 static const struct {
     Type type;

@@ -1,6 +1,6 @@
 #include "debug/value/type_text.h"
 
-#include "debug/names.h"
+#include "symbols/names.h"
 
 static void spell_tuple(Buffer *text, const Type *tuple, bool brief)
 {

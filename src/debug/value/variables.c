@@ -1,9 +1,9 @@
 #include "debug/value/variables.h"
 
 #include "debug/code_kind.h"
-#include "debug/names.h"
 #include "debug/value/locals.h"
 #include "metadata/flags.h"
+#include "symbols/names.h"
 
 enum {
     DEEPEST_CLOSURE = 32

@@ -1,4 +1,4 @@
-#include "debug/names.h"
+#include "symbols/names.h"
 
 #include "metadata/module.h"
 #include "metadata/signature.h"
