@@ -202,6 +202,14 @@ class Rules(TestCase):
         result = flow_at("call-through", "break Leaf if Pick(x) == 9", "next")
         self.assertEqual(shown_marks(result), ["call-through", "call-plumbing"])
 
+    def test_a_step_goes_on_after_a_call_for_a_breakpoint_amid_its_line(self):
+        listing = flow_at("call-through", "disassemble").stdout
+        offset = re.search(r"(IL_\w+):\s+call .*Through", listing)[1]
+        log = f"log Marked+{offset} got {{Word(3)}}"
+        result = flow(log, f"break {place('call-through')}", "run", "next")
+        self.assertEqual(shown_marks(result), ["call-through", "call-plumbing"])
+        self.assertEqual(result.stdout.count("got www"), 1)
+
     def test_messages(self):
         result = flow(f"log {place('add')} {{{{i}}}}={{i}} {{Word(2)}} {{no}}", "hits 1 <3", "run")
         failure = "<there is no variable named no here>"

@@ -86,6 +86,7 @@ static bool check_callable(const Session *session, Deadline deadline, Error *err
 CallOutcome session_call(Session *session, const ClrCall *call, Deadline deadline,
                          ClrValue **result, Error *error)
 {
+    step_set_aside(session);
     if (!check_callable(session, deadline, error) ||
         !clr_call_begin(session->process, session->selected_thread, call, error))
         return CALL_FAILED;

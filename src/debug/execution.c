@@ -62,6 +62,8 @@ static void judge_next_thread(Session *session)
                                      .in_same_frame = !session->step.left_frame});
     VECTOR_EACH (event, &events)
         propose_stop(session, judge_event(session, event));
+    if (!session->stop.reason)
+        step_take_up(session);
 }
 
 /* The process stands still, and has no more events to tell. */

@@ -37,6 +37,7 @@ static void stop_stepper(Step *step)
 {
     clr_stepper_destroy(step->handle);
     step->handle = NULL;
+    step->is_set_aside = false;
 }
 
 static bool launch_in_machine_code(Step *step, const Frame *frame, Error *error)
@@ -57,6 +58,7 @@ static bool launch(Session *session, const Frame *frame, Error *error)
     Step *step = &session->step;
     stop_stepper(step);
     step->thread = frame->thread;
+    step->frame = frame->address;
     IlRange range = range_to_leave(step, frame);
     if (!step->left_frame) {
         step->origin = frame->address;
@@ -258,6 +260,24 @@ bool step_is_over(Session *session, const ClrEvent *events, size_t count)
             news = awaits_on_breakpoint(&step->awaits, session, event->breakpoint);
     }
     return news ? on_await(session, news) : done && on_stepper_done(session, done);
+}
+
+void step_set_aside(Session *session)
+{
+    Step *step = &session->step;
+    if (!step->handle || step->is_ending || step->thread != session->selected_thread)
+        return;
+    const Frame *frame = session_frame(session, 0);
+    if (frame && frame->address == step->frame) {
+        stop_stepper(step);
+        step->is_set_aside = true;
+    }
+}
+
+void step_take_up(Session *session)
+{
+    if (session->step.is_set_aside && !session->has_exited)
+        go_on(session, false);
 }
 
 void step_cancel(Step *step)

@@ -18,6 +18,8 @@ typedef enum StepUnit {
 typedef struct Step {
     ClrStepper *handle; /* Null while it waits for a breakpoint of its own. */
     ClrThreadId thread;
+    uint64_t frame;    /* The address of the one that the runtime is stepping in. */
+    bool is_set_aside; /* For a call. */
     StepKind kind;
     StepUnit unit;
     bool user_code_only;
@@ -40,6 +42,12 @@ MUST_CHECK bool step_begin(Session *session, StepKind kind, StepUnit unit, Error
 
 /* Given the selected thread's events, says whether the step is over, or prepares its next part. */
 bool step_is_over(Session *session, const ClrEvent *events, size_t count);
+
+/* The runtime may go on single-stepping into a call that we make from the frame it is stepping in,
+ * and then deadlocks on a lock of its own. So its step is ended before a call, and begun anew
+ * after. */
+void step_set_aside(Session *session);
+void step_take_up(Session *session);
 
 /* What calls have returned outlasts the first of these. */
 void step_cancel(Step *step);

@@ -23,6 +23,7 @@ from debugging import (
 
 LAUNCHES = 200
 RESTARTS = 2000
+AWAITS = 600
 ATTACHES = 50
 BUSY_THREADS = 50
 KILLS = 100
@@ -63,6 +64,17 @@ def restart_on_a_busy_machine() -> list[str]:
         stops = sum(len(shown_marks(result)) for result in results)
     print(f"{stops} of {RESTARTS} restarts on a busy machine stopped")
     return [] if stops == RESTARTS else ["a restart failed"]
+
+
+def step_over_awaits_on_a_busy_machine() -> list[str]:
+    """Such a step calls the program's code, just as the thread pool is starting its threads."""
+    commands = [f"break {at('Flow.cs', 'before')}", "run", "delete", "next 2"]
+    app = program("Flow.cs", optimize=True)
+    with ThreadPoolExecutor(3 * len(os.sched_getaffinity(0))) as pool:
+        results = pool.map(lambda _: debug(app, *commands), range(AWAITS))
+        steps = sum(shown_marks(result) == ["before", "delay", "after"] for result in results)
+    print(f"{steps} of {AWAITS} steps over an await ended after it")
+    return [] if steps == AWAITS else ["a step over an await failed"]
 
 
 def attach_again_and_again(case: unittest.TestCase) -> list[str]:
@@ -125,6 +137,7 @@ def sweep(work: Path) -> list[str]:
     earlier, os.environ["TMPDIR"] = os.environ.get("TMPDIR", "/tmp"), str(work)
     try:
         failures = launch_again_and_again() + restart_on_a_busy_machine()
+        failures += step_over_awaits_on_a_busy_machine()
         failures += attach_again_and_again(case) + kill_while_in_use(case)
         return failures + leftovers(work)
     except (AssertionError, subprocess.TimeoutExpired) as failure:
