@@ -278,6 +278,11 @@ class Faults(TestCase):
         self.assertEqual(result.stderr, "ilk: error: the evaluation ran out of time\n")
         self.assert_says(result.stdout, '= "int"', "exited with code 0")
 
+    def test_one_endless_call_after_another(self):
+        result = evaluate("set time-limit 50", *["p Spin()"] * 3, "continue", status=1)
+        self.assertEqual(result.stderr, "ilk: error: the evaluation ran out of time\n" * 3)
+        self.assertIn("exited with code 0", result.stdout)
+
     def test_an_interrupt_cancels_a_call(self):
         talk = Conversation(self, program("Expressions.cs"))
         for command in [f"break {at('Expressions.cs', 'ready')}", "run", "set time-limit 600000"]:

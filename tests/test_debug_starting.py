@@ -213,6 +213,7 @@ class OlderRuntimes(TestCase):
             "p Environment.Version.Major",
             "p Take(list) + money * 2",
             "p Spin()",
+            "p Spin()",
             "p two",
             "continue",
             env=environment,

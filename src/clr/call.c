@@ -118,6 +118,11 @@ void clr_call_abort(ClrProcess *process)
     COM_CALL(EVALUATION_ABORT, process->evaluation);
 }
 
+void clr_call_settle_thread(const ClrProcess *process, ClrThreadId thread)
+{
+    thread_nudge(process->id, (pid_t)thread);
+}
+
 /* An object comes back in a handle, and so does a struct, in a box. */
 ClrValue *clr_call_end(ClrProcess *process)
 {

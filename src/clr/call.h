@@ -37,5 +37,8 @@ void clr_call_hold_all(ClrProcess *process);
 void clr_call_hold_thread(ClrProcess *process, ClrThreadId thread);
 void clr_call_abort(ClrProcess *process);
 
+/* Has the runtime take note that it is no longer interrupting the thread. */
+void clr_call_settle_thread(const ClrProcess *process, ClrThreadId thread);
+
 /* Lets the other threads go again. Gives what the call returned or threw, or null. */
 ClrValue *clr_call_end(ClrProcess *process);

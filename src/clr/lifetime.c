@@ -58,11 +58,17 @@ static bool connect_debugger(ClrProcess *process, pid_t id, Error *error)
     if (process->callbacks)
         process->watchdog = watchdog_create(process_key(id), clr_process_was_launched(process),
                                             callbacks_channel(process->callbacks), error);
-    return process->watchdog &&
-           debugging_library_open(id, &process->debugger, &process->runtime_address, error) &&
-           com_check(COM_CALL(DEBUGGER_SET_HANDLER, process->debugger, process->callbacks),
-                     "listen to the runtime", error) &&
-           connect_through_links(process, error);
+    if (!process->watchdog ||
+        !debugging_library_open(id, &process->debugger, &process->runtime_address, error) ||
+        !com_check(COM_CALL(DEBUGGER_SET_HANDLER, process->debugger, process->callbacks),
+                   "listen to the runtime", error) ||
+        !connect_through_links(process, error))
+        return false;
+    COM_LOCAL versioned = com_query(process->controller, INTERFACE_PROCESS2);
+    uint32_t version[4];
+    if (COM_SUCCEEDS(PROCESS2_VERSION, versioned, version))
+        watchdog_note_version(process->watchdog, version[0]);
+    return true;
 }
 
 /* Launching. */

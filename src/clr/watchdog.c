@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -17,30 +18,40 @@ enum {
     TICKS_TO_NOTICE_DEATH = 1000 / TICK_MILLISECONDS,
 };
 
+enum {
+    LAST_VERSION_TO_NUDGE = 8
+};
+
 struct Watchdog {
     ProcessKey process;
     bool may_kill;
     const Channel *events;
     pthread_t thread;
     sem_t dismissed;
+    atomic_bool nudges;
 
     uint64_t call;
     unsigned call_ticks, dead_ticks;
     bool has_given_up, has_disconnected;
 };
 
+/* The runtime takes the signal only from its own process. */
+void thread_nudge(pid_t process, pid_t thread)
+{
+    siginfo_t activation = {.si_signo = SIGRTMIN, .si_code = SI_QUEUE};
+    activation.si_pid = process;
+    syscall(SYS_rt_tgsigqueueinfo, process, thread, activation.si_signo, &activation);
+}
+
 /* .NET 8 does not interrupt a thread for a debugger, so it never stops one that is in a loop
- * without calls. Later versions send this signal, which the runtime takes only from its own
- * process. */
+ * without calls. Later versions do it themselves. */
 static void nudge_busy_threads(pid_t process)
 {
     CLEANUP(vector_deinit) ProcessIds threads = {0};
     process_list_threads(process, &threads);
-    siginfo_t activation = {.si_signo = SIGRTMIN, .si_code = SI_QUEUE};
-    activation.si_pid = process;
     VECTOR_EACH (thread, &threads)
         if (thread_state(process, *thread) == 'R')
-            syscall(SYS_rt_tgsigqueueinfo, process, *thread, activation.si_signo, &activation);
+            thread_nudge(process, *thread);
 }
 
 static bool is_dead(ProcessKey process)
@@ -80,7 +91,7 @@ static void tick(Watchdog *watchdog)
         report_once(watchdog, &watchdog->has_disconnected, CLR_EVENT_DISCONNECTED);
     } else if (library_is_lost() || watchdog->call_ticks >= TICKS_TO_ANSWER) {
         give_up(watchdog);
-    } else if (watchdog->call_ticks) {
+    } else if (watchdog->call_ticks && watchdog->nudges) {
         nudge_busy_threads(watchdog->process.id);
     }
 }
@@ -104,6 +115,11 @@ Watchdog *watchdog_create(ProcessKey process, bool may_kill, const Channel *even
     error_format(error, "cannot start a thread: %s", strerror(failure));
     free(watchdog);
     return NULL;
+}
+
+void watchdog_note_version(Watchdog *watchdog, uint32_t major)
+{
+    watchdog->nudges = major <= LAST_VERSION_TO_NUDGE;
 }
 
 void watchdog_destroy(Watchdog *watchdog)

@@ -13,5 +13,12 @@ typedef struct Watchdog Watchdog;
  * is given up, and CLR_EVENT_DISCONNECTED. Gives null on a failure. */
 Watchdog *watchdog_create(ProcessKey process, bool may_kill, const Channel *events, Error *error);
 
+/* An old runtime needs help to stop its threads. */
+void watchdog_note_version(Watchdog *watchdog, uint32_t major);
+
 /* Accepts null. */
 void watchdog_destroy(Watchdog *watchdog);
+
+/* Sends the signal with which the runtime interrupts its threads. .NET 9 crashes if the thread is
+ * not a managed one. */
+void thread_nudge(pid_t process, pid_t thread);

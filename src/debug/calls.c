@@ -2,10 +2,13 @@
 
 #include "clr/lifetime.h"
 #include "debug/events.h"
+#include "debug/value/catalog.h"
+#include "debug/value/member.h"
 
 enum {
     PATIENCE_MILLISECONDS = 200, /* With a call that waits while the other threads are held. */
     ABORT_MILLISECONDS = 1500,
+    REPAIR_MILLISECONDS = 5000,
 };
 
 static bool ends_call(ClrEventKind kind)
@@ -72,6 +75,30 @@ static void leave_in_call(Session *session, Error *error)
     session->is_in_call = true;
 }
 
+/* The runtime may throw the exception that aborts a call from within its handler of a signal. It
+ * then takes the signal to be still on its way, and leaves it blocked, so nothing could interrupt
+ * the thread again. A fault unblocks it, so the thread reads address zero, where that is caught. */
+static void unblock_interruptions(Session *session)
+{
+    const Type *marshal = type_core(session, "System.Runtime.InteropServices", "Marshal");
+    Method read;
+    Error ignored;
+    if (!method_find(session, marshal, "ReadByte", "IntPtr", &read, &ignored))
+        return;
+    ClrValue *zero = clr_literal(session->process, session->selected_thread, ELEMENT_U8, 0);
+    ClrCall call = {CLR_CALL_METHOD, read.member.module->handle, member_token(&read.member),
+                    .arguments = {.items = &zero, .count = 1}};
+    if (!clr_call_begin(session->process, session->selected_thread, &call, &ignored))
+        return;
+    clr_call_settle_thread(session->process, session->selected_thread);
+    clr_process_continue(session->process);
+    ClrEventKind end = await_end(session, NO_DESCRIPTOR, deadline_in(REPAIR_MILLISECONDS));
+    if (!end)
+        leave_in_call(session, &ignored);
+    else if (ends_call(end))
+        clr_call_end(session->process);
+}
+
 static bool check_callable(const Session *session, Deadline deadline, Error *error)
 {
     if (session->has_exited)
@@ -108,6 +135,7 @@ CallOutcome session_call(Session *session, const ClrCall *call, Deadline deadlin
     *result = clr_call_end(session->process);
     if (!is_aborted)
         return end == CLR_EVENT_CALL_THREW ? CALL_THREW : CALL_RETURNED;
+    unblock_interruptions(session);
     bool is_cancelled = is_readable(session->interruptions);
     error_format(error, "the evaluation %s", is_cancelled ? "was cancelled" : "ran out of time");
     return is_cancelled ? CALL_FAILED : CALL_TIMED_OUT;
