@@ -2,6 +2,7 @@
 #include "asm/assemble.h"
 
 #include "asm/body_parser.h"
+#include "asm/merge.h"
 #include "asm/preprocess.h"
 #include "asm/product.h"
 #include "asm/settings.h"
@@ -19,7 +20,6 @@ typedef struct Run {
     Program program;
     VECTOR(BodyParser) body_parsers;
     Linker linker;
-    Product product;
 } Run;
 
 static void forget_parse(Run *run)
@@ -34,7 +34,6 @@ static void forget_parse(Run *run)
 
 static void run_deinit(Run *run)
 {
-    product_deinit(&run->product);
     linker_deinit(&run->linker);
     forget_parse(run);
     mapped_file_deinit(&run->key_file);
@@ -49,15 +48,21 @@ static void parse_some_bodies(void *context, size_t job, size_t worker)
         parse_body(&run->body_parsers.items[worker], run->program.methods.items[i]);
 }
 
-static bool parse(Run *run, const AssembleOptions *options)
+static void parse_declarations(Run *run, Span text)
 {
-    program_init(&run->program, &run->parser.arena);
-    run->program.options = options;
-    run->parser.program = &run->program;
-    parser_start(&run->parser, run->source.text);
+    if (!run->parser.program) {
+        program_init(&run->program, &run->parser.arena);
+        run->program.options = run->linker.options;
+        run->parser.program = &run->program;
+    }
+    parser_start(&run->parser, text);
     parse_program(&run->parser, &run->program);
+}
 
-    bool needs_lines = options_want_pdb(options) || options->check;
+static bool parse_bodies(Run *run)
+{
+    const AssembleOptions *options = run->linker.options;
+    bool needs_lines = options_want_pdb(options) || options->check || options->weave;
     if (needs_lines)
         source_index_lines(&run->source);
     for (size_t count = workers_count(); count > 0; count--)
@@ -74,18 +79,34 @@ static bool parse(Run *run, const AssembleOptions *options)
 
 /* Most texts need no preprocessing, and any that does is a syntax error without it. So the search
  * for its directives is spared until then. */
-static bool preprocess_and_parse(Run *run, const AssembleOptions *options)
+static bool parse_inputs(Run *run)
 {
     Source *source = &run->source;
     if (source->files.count == 1) {
         source->text = source->files.first->text;
-        bool parsed = parse(run, options);
+        parse_declarations(run, source->text);
+        bool parsed = parse_bodies(run);
         if (parsed || !may_need_preprocessing(source->text))
             return parsed;
         forget_parse(run);
     }
-    preprocess(source, options->include_folders, &run->parser.diagnostics);
-    return !run->parser.diagnostics.errors && parse(run, options);
+    preprocess(source, 0, run->linker.options->include_folders, &run->parser.diagnostics);
+    if (run->parser.diagnostics.errors)
+        return false;
+    parse_declarations(run, source->text);
+    return parse_bodies(run);
+}
+
+static bool parse_weave(Run *run, const Weave *weave)
+{
+    parse_declarations(run, weave->module_text);
+    assign_splices(&run->linker);
+    preprocess(&run->source, 1 + weave->sources.count, NULL, &run->parser.diagnostics);
+    if (run->parser.diagnostics.errors)
+        return false;
+    if (weave->linked.count)
+        parse_linked_files(&run->parser, &run->program, &run->source);
+    return parse_bodies(run);
 }
 
 static bool open_inputs(Source *source, const char *const *paths, Error *error)
@@ -106,31 +127,56 @@ static bool read_key(Run *run, const char *path, StrongNameKey *key, Error *erro
 }
 
 /* Succeeds too if the only failures are in the diagnostics. */
-static bool build(Run *run, const AssembleOptions *options, Error *error)
+static bool build(Run *run, const AssembleOptions *options, Product *product, Error *error)
 {
     StrongNameKey key, *given_key = options->key ? &key : NULL;
-    if (!open_inputs(&run->source, options->inputs, error) ||
+    const Weave *weave = options->weave;
+    if (!(weave ? open_woven_files(&run->source, options, error)
+                : open_inputs(&run->source, options->inputs, error)) ||
         (given_key && !read_key(run, options->key, &key, error)))
         return false;
-    if (!preprocess_and_parse(run, options))
-        return true;
     run->linker =
         (Linker){options, &run->source, &run->program, .diagnostics = &run->parser.diagnostics};
+    if (!(weave ? parse_weave(run, weave) : parse_inputs(run)))
+        return true;
+    if (options->declares_for)
+        reduce_to_declarations(&run->linker);
     settle_program(&run->linker, given_key);
     link_program(&run->linker);
-    return run->parser.diagnostics.errors ||
-           product_build(&run->product, &run->linker, given_key, error);
+    return run->parser.diagnostics.errors || product_build(product, &run->linker, given_key, error);
+}
+
+static MessageForm form_of_messages(const AssembleOptions *options)
+{
+    return options->weave || options->declares_for ? FORM_OF_COMPILERS
+           : options->like_ilasm                   ? FORM_OF_ILASM
+                                                   : FORM_WITH_EXCERPT;
+}
+
+static bool build_and_report(Run *run, const AssembleOptions *options, Product *product,
+                             Buffer *report, Error *error)
+{
+    bool built = build(run, options, product, error);
+    diagnostics_print(&run->parser.diagnostics, &run->source, form_of_messages(options), report);
+    size_t errors = run->parser.diagnostics.errors;
+    if (built && errors)
+        return FAIL(error, "%s has %zu error%s, so nothing was written", options->inputs[0], errors,
+                    errors == 1 ? "" : "s");
+    return built;
 }
 
 bool assemble(const AssembleOptions *options, Buffer *report, Error *error)
 {
     CLEANUP(run_deinit) Run run = {0};
-    bool built = build(&run, options, error);
-    diagnostics_print(&run.parser.diagnostics, &run.source, options->like_ilasm, report);
-    size_t errors = run.parser.diagnostics.errors;
-    if (built && errors)
-        return FAIL(error, "%s has %zu error%s, so nothing was written", options->inputs[0], errors,
-                    errors == 1 ? "" : "s");
-    return built && product_save(&run.product, &run.linker, error) &&
-           (!options->check || check_product(&run.product, &run.linker, options->check, error));
+    CLEANUP(product_deinit) Product product = {0};
+    return build_and_report(&run, options, &product, report, error) &&
+           product_save(&product, &run.linker, error) &&
+           (!options->check || check_product(&product, &run.linker, options->check, error));
+}
+
+bool assemble_in_memory(const AssembleOptions *options, Product *product, Buffer *report,
+                        Error *error)
+{
+    CLEANUP(run_deinit) Run run = {0};
+    return build_and_report(&run, options, product, report, error);
 }

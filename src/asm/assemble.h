@@ -1,6 +1,7 @@
 /* IL text, to a module and its PDB. */
 #pragma once
 
+#include "asm/weave.h"
 #include "base/buffer.h"
 #include "base/error.h"
 #include "flow/check.h"
@@ -11,6 +12,7 @@ enum {
     DEBUG_EXPLICIT = 0x101,
     DEBUG_IMPLICIT = 0x103,
     DEBUG_OPTIMISED = 0x003,
+    DEBUG_RELEASE = 0x002, /* What compilers give an optimised build. */
 };
 
 typedef enum ImageKind {
@@ -43,6 +45,11 @@ typedef struct AssembleOptions {
     const char *key; /* A .snk file, or null. */
     uint32_t debug;  /* The value for DebuggableAttribute, which also asks for a PDB. */
     bool with_pdb;
+    const Weave *weave; /* If set, the one input names its module. It needs `references`. */
+
+    /* If set, the result only declares the types to a compiler that builds the assembly of this
+     * name, into which they are then linked. */
+    const char *declares_for;
 
     /* Optional. An empty `.assembly extern` is sought there, and then around the output. */
     const References *references;
@@ -63,3 +70,15 @@ static inline bool options_want_pdb(const AssembleOptions *options)
 
 /* Warnings and errors about the text are appended to `report`, as lines for the user. */
 MUST_CHECK bool assemble(const AssembleOptions *options, Buffer *report, Error *error);
+
+/* A zeroed one is ready. */
+typedef struct Product {
+    Buffer image;
+    Buffer pdb; /* Empty if there is none to put beside the image. */
+} Product;
+
+void product_deinit(Product *product);
+
+/* The same, but no file is written. */
+MUST_CHECK bool assemble_in_memory(const AssembleOptions *options, Product *product, Buffer *report,
+                                   Error *error);

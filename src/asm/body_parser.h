@@ -23,12 +23,14 @@ typedef struct Jump {
     Target target;
     uint32_t operand, instruction_end;
     bool is_short, widened;
+    uint32_t resumes_at; /* If not zero, the index of the block that is its target. */
 } Jump;
 
 typedef struct PendingHandler {
     ClauseKind kind;
     Target try_start, try_end, filter_start, handler_start, handler_end;
     Reference *caught;
+    bool is_spliced;
 } PendingHandler;
 
 typedef struct Local {
@@ -51,6 +53,20 @@ typedef struct NumberedPair {
 
 typedef VECTOR(NumberedPair) NumberedPairs;
 
+/* How much of each list the body had, before some part of it. */
+typedef struct BodyCounts {
+    size_t labels, jumps, handlers;
+} BodyCounts;
+
+/* The block that is being read into a compiled method. */
+typedef struct OpenSplice {
+    const Splice *splice; /* Null outside a block. */
+    uint32_t first_slot;  /* Of the locals that it declares. */
+    bool is_expanding;    /* The text is what a name stands for. */
+    bool has_ended;       /* Its last instruction does not go on to a next. */
+    Place last;           /* That instruction. */
+} OpenSplice;
+
 /* What starts afresh with each body. */
 typedef struct BodyState {
     Method *method;
@@ -65,6 +81,8 @@ typedef struct BodyState {
     bool has_shift; /* The next mark lies `shift` bytes from where it stands. */
     int64_t shift;
     StateMachine machine;
+    OpenSplice open;
+    uint32_t spliced_size; /* Of the blocks so far. */
 } BodyState;
 
 typedef struct BodyParser {
@@ -86,6 +104,7 @@ typedef struct BodyParser {
     VECTOR(Line) lines, lines_of_text;
     VECTOR(OpenScope) open_scopes;
     NumberedPairs awaits, hoisted;
+    VECTOR(OffsetPair) spliced; /* The extent of each block so far. */
     MethodBody measured;
     StackMeter meter;
 } BodyParser;
@@ -111,8 +130,14 @@ static inline uint32_t code_offset(const BodyParser *body)
 /* parse_body.c */
 void parse_inner_block(BodyParser *body);
 
+/* The same for statements that stand elsewhere, without braces. */
+void parse_inserted_text(BodyParser *body, Span text);
+
 /* parse_instruction.c */
 void parse_instruction(BodyParser *body);
+
+/* Emits a branch to an offset that is yet to be set. */
+Jump *emit_branch(BodyParser *body);
 
 /* parse_handlers.c */
 void parse_try(BodyParser *body);
@@ -127,12 +152,24 @@ bool parse_mark_note(BodyParser *body, Note note);
 void parse_line_mark(BodyParser *body);
 void note_instruction(BodyParser *body, uint32_t offset, Place start);
 
+/* splices.c. The first reads the blocks that belong before the next instruction. The second, once
+ * labels are resolved, moves what must start after a block. */
+void parse_due_splices(BodyParser *body);
+void finish_splices(BodyParser *body);
+
+/* splice_names.c. In a block, takes an operand that names something as the source does, and emits
+ * the whole instruction. */
+bool accept_source_operand(BodyParser *body, Opcode opcode, Place start);
+
 /* finish_marks.c */
 void finish_marks(BodyParser *body);
 
 /* branches.c. Resolves the labels, widens what does not reach, and moves the handlers and fixups.
  */
 void finish_branches(BodyParser *body);
+
+/* Resolves the labels of the part that follows `before` among themselves, and forgets them. */
+void resolve_own_labels(BodyParser *body, BodyCounts before);
 
 /* Where an offset lies after that. */
 uint32_t final_offset(const BodyParser *body, uint32_t offset);

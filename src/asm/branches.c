@@ -12,12 +12,13 @@ enum {
 
 typedef void TargetVisit(BodyParser *body, Map *labels, Target *target);
 
-static void visit_targets(BodyParser *body, Map *labels, TargetVisit *visit)
+static void visit_targets(BodyParser *body, BodyCounts before, Map *labels, TargetVisit *visit)
 {
-    VECTOR_EACH (jump, &body->jumps)
-        if (jump->target.label.size)
-            visit(body, labels, &jump->target);
-    VECTOR_EACH (handler, &body->handlers) {
+    for (size_t i = before.jumps; i < body->jumps.count; i++)
+        if (body->jumps.items[i].target.label.size)
+            visit(body, labels, &body->jumps.items[i].target);
+    for (size_t index = before.handlers; index < body->handlers.count; index++) {
+        PendingHandler *handler = &body->handlers.items[index];
         Target *targets[] = {&handler->try_start, &handler->try_end, &handler->filter_start,
                              &handler->handler_start, &handler->handler_end};
         for (size_t i = 0; i < COUNT_OF(targets); i++)
@@ -38,25 +39,27 @@ static void resolve_label(BodyParser *body, Map *labels, Target *target)
     if (found >= LABEL_DEFINED)
         target->offset = (int64_t)found - LABEL_DEFINED;
     else
-        COMPLAIN(&body->parser, target->place, "the method has %s label `%.*s`",
+        COMPLAIN(&body->parser, target->place, "the %s has %s label `%.*s`",
+                 body->is.open.splice ? "block" : "method",
                  found == LABEL_REPEATED ? "more than one" : "no", SPAN_ARGS(target->label));
+    target->label = (Span){0};
 }
 
 /* Most labels are never used, so only the used ones are indexed, and only they must be unique. */
-static void resolve_labels(BodyParser *body)
+void resolve_own_labels(BodyParser *body, BodyCounts before)
 {
     CLEANUP(map_deinit) Map labels = {0};
-    visit_targets(body, &labels, want_label);
-    if (!labels.count)
-        return;
-    VECTOR_EACH (label, &body->labels) {
+    visit_targets(body, before, &labels, want_label);
+    for (size_t i = before.labels; labels.count && i < body->labels.count; i++) {
+        const Label *label = &body->labels.items[i];
         uint64_t state = map_get(&labels, label->name);
         if (state)
             map_put(&labels, label->name,
                     state == LABEL_WANTED ? (uint64_t)label->offset + LABEL_DEFINED
                                           : LABEL_REPEATED);
     }
-    visit_targets(body, &labels, resolve_label);
+    visit_targets(body, before, &labels, resolve_label);
+    body->labels.count = before.labels;
 }
 
 static int64_t moved(const BodyParser *body, int64_t offset)
@@ -152,7 +155,8 @@ static void finish_handlers(BodyParser *body)
 
 void finish_branches(BodyParser *body)
 {
-    resolve_labels(body);
+    resolve_own_labels(body, (BodyCounts){0});
+    finish_splices(body);
     while (widen_some(body))
         continue;
     if (body->widened.count)

@@ -3,6 +3,7 @@
 #include <stdarg.h>
 #include <stdio.h>
 
+#include "asm/weave.h"
 #include "base/unicode.h"
 
 enum {
@@ -59,19 +60,42 @@ static void print_excerpt(Buffer *report, Span line, Place place)
     buffer_text(report, "^\n");
 }
 
-static void print_diagnostic(const Diagnostic *diagnostic, const Source *source, bool like_ilasm,
+static const char *severity_name(Severity severity)
+{
+    return severity == SEVERITY_ERROR ? "error" : "warning";
+}
+
+void print_like_compilers(Buffer *report, const char *path, uint32_t line, uint32_t column,
+                          Severity severity, const char *code, const char *message)
+{
+    CLEANUP(buffer_deinit) Buffer text = {0};
+    buffer_text(&text, path);
+    if (line)
+        buffer_format(&text, "(%u,%u)", line, column);
+    buffer_format(&text, ": %s %s: %s", severity_name(severity), code, message);
+    print_harmlessly(report, buffer_span(&text));
+}
+
+static void print_diagnostic(const Diagnostic *diagnostic, const Source *source, MessageForm form,
                              Buffer *report)
 {
     Position position =
         diagnostic->place ? source_position(source, diagnostic->place) : (Position){0};
-    buffer_text(report, (position.file ? position.file : source->files.first)->path);
+    const SourceFile *file = position.file ? position.file : source->files.first;
+    if (form == FORM_OF_COMPILERS) {
+        print_like_compilers(report, file->path, file->is_generated ? 0 : position.line,
+                             position.column, diagnostic->severity, CODE_OF_TEXT,
+                             diagnostic->message);
+        return;
+    }
+    bool like_ilasm = form == FORM_OF_ILASM;
+    buffer_text(report, file->path);
     if (diagnostic->place && like_ilasm)
         buffer_format(report, "(%u)", position.line);
     else if (diagnostic->place)
         buffer_format(report, ":%u:%u", position.line, position.column);
     const char *separator = like_ilasm ? " : " : ": ";
-    buffer_format(report, "%s%s%s", separator,
-                  diagnostic->severity == SEVERITY_ERROR ? "error" : "warning", separator);
+    buffer_format(report, "%s%s%s", separator, severity_name(diagnostic->severity), separator);
     print_harmlessly(report, span_of(diagnostic->message));
     if (position.text.data && !like_ilasm)
         print_excerpt(report, position.text, position.place);
@@ -83,7 +107,7 @@ static int compare_places(const void *a, const void *b)
                    (uintptr_t)((const Diagnostic *)b)->place);
 }
 
-void diagnostics_print(Diagnostics *diagnostics, Source *source, bool like_ilasm, Buffer *report)
+void diagnostics_print(Diagnostics *diagnostics, Source *source, MessageForm form, Buffer *report)
 {
     if (diagnostics->list.count)
         source_index_lines(source);
@@ -91,7 +115,7 @@ void diagnostics_print(Diagnostics *diagnostics, Source *source, bool like_ilasm
     size_t seen[] = {[SEVERITY_WARNING] = 0, [SEVERITY_ERROR] = 0}, hidden = 0;
     VECTOR_EACH (diagnostic, &diagnostics->list) {
         if (seen[diagnostic->severity]++ < MOST_SHOWN)
-            print_diagnostic(diagnostic, source, like_ilasm, report);
+            print_diagnostic(diagnostic, source, form, report);
         else
             hidden++;
     }

@@ -26,6 +26,15 @@ void diagnostics_add(Diagnostics *diagnostics, Place place, Severity severity, c
 void diagnose(Diagnostics *diagnostics, Place place, Severity severity, const char *format, ...)
     PRINTF_LIKE(4);
 
-/* Appends them in the order of the text: `file:line:column`, the line, and a caret under the place;
- * or `file(line) : error : …` alone, which is what MSBuild reads from ilasm. */
-void diagnostics_print(Diagnostics *diagnostics, Source *source, bool like_ilasm, Buffer *report);
+typedef enum MessageForm {
+    FORM_WITH_EXCERPT, /* `file:line:column: error: …`, the line, and a caret under the place. */
+    FORM_OF_ILASM,     /* `file(line) : error : …` */
+    FORM_OF_COMPILERS, /* `file(line,column): error CODE: …` */
+} MessageForm;
+
+/* Appends them in the order of the text. */
+void diagnostics_print(Diagnostics *diagnostics, Source *source, MessageForm form, Buffer *report);
+
+/* Appends one message in the form of compilers. It is about the whole file if `line` is zero. */
+void print_like_compilers(Buffer *report, const char *path, uint32_t line, uint32_t column,
+                          Severity severity, const char *code, const char *message);

@@ -53,6 +53,9 @@ Reference *parse_class_name(Parser *parser);
 Reference *parse_type_spec(Parser *parser);
 Reference *core_type(Parser *parser, const char *name);
 
+/* `T` without a `!`, as a block within source code may have it. */
+bool at_bare_generic(const Parser *parser);
+
 /* Returns whether the type is `void`. */
 bool add_type(Parser *parser);
 

@@ -65,9 +65,9 @@ static Token resolve_base(Linker *linker, const Class *class)
 static uint32_t implied_class_flags(const Linker *linker, const Class *class)
 {
     uint32_t flags = has_security(linker, &class->is) ? TYPE_HAS_SECURITY : 0;
-    if (!linker->program->is_exact && class->is.flags & TYPE_INTERFACE)
+    if (!is_exact_at(linker->program, class->is.place) && class->is.flags & TYPE_INTERFACE)
         flags |= TYPE_ABSTRACT;
-    if (program_is_corrected(linker->program) && class->base &&
+    if (is_corrected_at(linker->program, class->is.place) && class->base &&
         span_is(class->base->name, "System.ValueType") && !span_is(class->is.name, "System.Enum"))
         flags |= TYPE_SEALED;
     return flags;
@@ -76,9 +76,9 @@ static uint32_t implied_class_flags(const Linker *linker, const Class *class)
 static void define_class(Linker *linker, Class *class)
 {
     Builder *tables = &linker->tables;
-    TypeName name =
-        add_type_name(linker, linker->program->is_exact ? name_without_twin_mark(class->is.name)
-                                                        : class->is.name);
+    TypeName name = add_type_name(linker, is_exact_at(linker->program, class->is.place)
+                                              ? name_without_twin_mark(class->is.name)
+                                              : class->is.name);
     ADD_ROW(tables, TABLE_TYPE_DEF, final_flags(&class->is, implied_class_flags(linker, class)),
             name.name, name.space, resolve_base(linker, class), tables->rows[TABLE_FIELD] + 1,
             tables->rows[TABLE_METHOD] + 1);

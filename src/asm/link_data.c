@@ -25,7 +25,7 @@ static uint32_t writable_rva(const Linker *linker)
 static void place_item(Linker *linker, DataItem *item)
 {
     Buffer *section = item->kind == DATA_CONSTANT ? &linker->code : &linker->writable_data;
-    bool is_compiled = linker->program->is_exact && item->label.size;
+    bool is_compiled = is_exact_at(linker->program, item->place) && item->label.size;
     uint32_t alignment = item->alignment ? item->alignment
                          : is_compiled   ? DEFAULT_DATA_ALIGNMENT
                                          : 1;

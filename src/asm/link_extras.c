@@ -21,7 +21,7 @@ bool has_security(const Linker *linker, const Declared *declared)
     if (declared->extras)
         LIST_EACH (attribute, &declared->extras->attributes)
             if (!attribute->constructor ||
-                (!linker->program->is_exact &&
+                (!is_exact_at(linker->program, declared->place) &&
                  attribute_is(attribute, "System.Security.SuppressUnmanagedCodeSecurityAttribute")))
                 return true;
     return false;
@@ -53,7 +53,8 @@ static void link_attribute(Linker *linker, const Attribute *attribute, const Dec
             LINK_ERROR(linker, declared->place,
                        "only this assembly, a class or a method can have a permission set");
     } else if (!is_overridden_by_option(linker, attribute, owner) &&
-               (attribute->owner || !apply_pseudo_attribute(linker, attribute, owner))) {
+               (attribute->owner || is_exact_at(linker->program, declared->place) ||
+                !apply_pseudo_attribute(linker, attribute, owner))) {
         Token constructor =
             resolve_for(linker, attribute->constructor, CUSTOM_ATTRIBUTE_CONSTRUCTOR);
         ADD_ROW(tables, TABLE_CUSTOM_ATTRIBUTE, owner, constructor,

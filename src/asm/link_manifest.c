@@ -6,26 +6,6 @@ enum {
     RESOURCE_ALIGNMENT = 8
 };
 
-void link_imports(Linker *linker)
-{
-    Builder *tables = &linker->tables;
-    LIST_EACH (assembly, &linker->program->assembly_refs) {
-        MapEntry *entry = map_insert(&linker->assembly_refs, assembly->alias);
-        if (!entry->value) {
-            const uint16_t *version = assembly->version;
-            uint32_t key = builder_blob(tables, assembly->public_key),
-                     name = builder_string(tables, assembly->is.name);
-            entry->value = ADD_ROW(tables, TABLE_ASSEMBLY_REF, version[0], version[1], version[2],
-                                   version[3], final_flags(&assembly->is, 0), key, name,
-                                   builder_string(tables, assembly->culture),
-                                   builder_blob(tables, assembly->hash));
-        }
-        assembly->is.token = (Token)entry->value;
-    }
-    LIST_EACH (module, &linker->program->module_refs)
-        module_ref_token(linker, module->text);
-}
-
 void note_entry_point(Linker *linker, Token token, Place place)
 {
     if (linker->entry_point)

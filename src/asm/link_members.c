@@ -5,7 +5,8 @@
 
 Span unmarked_name(const Linker *linker, const Declared *member)
 {
-    bool may_be_marked = !(member->flags & MEMBER_ACCESS_MASK) || linker->program->is_exact;
+    bool may_be_marked =
+        !(member->flags & MEMBER_ACCESS_MASK) || is_exact_at(linker->program, member->place);
     return may_be_marked ? name_without_twin_mark(member->name) : member->name;
 }
 

@@ -65,7 +65,7 @@ static void link_entry(Linker *linker, const Method *method)
 void give_up_il_only(Linker *linker)
 {
     PeSettings *settings = &linker->program->settings;
-    if (!linker->program->is_exact)
+    if (!linker->program->has_format_note)
         settings->cli_flags = (settings->cli_flags & ~(uint32_t)CLI_IL_ONLY) |
                               (settings->machine == PE_MACHINE_I386 ? CLI_32_BIT_REQUIRED : 0);
 }

@@ -2,28 +2,6 @@
 #include "asm/linker.h"
 #include "syntax/defaults.h"
 
-static Token assembly_ref_token(Linker *linker, Span name)
-{
-    MapEntry *entry = map_insert(&linker->assembly_refs, name);
-    if (!entry->value)
-        entry->value = ADD_ROW(&linker->tables, TABLE_ASSEMBLY_REF, 0, 0, 0, 0, 0, 0,
-                               builder_string(&linker->tables, name), 0, 0);
-    return (Token)entry->value;
-}
-
-static Token resolve_assembly(Linker *linker, const Reference *assembly)
-{
-    Token token = (Token)map_get(&linker->assembly_refs, assembly->name);
-    if (token)
-        return token;
-    const Assembly *own = linker->program->assembly;
-    if (!own || !span_equal(own->is.name, assembly->name))
-        LINK_WARNING(linker, assembly->place,
-                     "there is no `.assembly extern %.*s`, so one is added, with no version",
-                     SPAN_ARGS(assembly->name));
-    return linker->tentative ? 0 : assembly_ref_token(linker, assembly->name);
-}
-
 Token module_ref_token(Linker *linker, Span name)
 {
     return SHARE_ROW(&linker->tables, TABLE_MODULE_REF, builder_string(&linker->tables, name));
@@ -32,20 +10,6 @@ Token module_ref_token(Linker *linker, Span name)
 static Class *class_named(Linker *linker, const Class *enclosing, Span name)
 {
     return program_class_entry(linker->program, enclosing, name, &linker->key)->pointer;
-}
-
-/* Zero if this module is the core library itself. */
-static Token core_library(Linker *linker)
-{
-    static const char *const names[] = {"System.Private.CoreLib", "System.Runtime", "mscorlib",
-                                        "netstandard"};
-    for (size_t i = 0; i < COUNT_OF(names) && !linker->core_library; i++)
-        LIST_EACH (assembly, &linker->program->assembly_refs)
-            if (!linker->core_library && span_is(assembly->is.name, names[i]))
-                linker->core_library = assembly->is.token;
-    if (!linker->core_library && !class_named(linker, NULL, SPAN("System.Object")))
-        linker->core_library = assembly_ref_token(linker, SPAN("mscorlib"));
-    return linker->core_library;
 }
 
 TypeName add_type_name(Linker *linker, Span full_name)
@@ -67,7 +31,8 @@ static Token type_ref_token(Linker *linker, Token scope, Span full_name)
 /* The core library is the text itself where it refers to no other. */
 static bool is_this_text(Linker *linker, const Reference *scope)
 {
-    return scope->kind == REFERENCE_CORE && !core_library(linker);
+    return (scope->kind == REFERENCE_CORE && !core_library(linker)) ||
+           (scope->kind == REFERENCE_ASSEMBLY && is_merged(linker, scope->name));
 }
 
 Class *find_class(Linker *linker, const Reference *type)
@@ -90,9 +55,9 @@ static Token link_type(Linker *linker, const Reference *type)
         return type_ref_token(linker, 0, type->name);
     if (!parent || is_this_text(linker, parent)) {
         LINK_ERROR(linker, type->place,
-                   "there is no class `%.*s` in this text; one from another assembly needs its "
+                   "there is no class `%.*s` in this %s; one from another assembly needs its "
                    "`[assembly]` before it",
-                   SPAN_ARGS(type->name));
+                   SPAN_ARGS(type->name), linker->options->weave ? "assembly" : "text");
         return 0;
     }
     Token scope = resolve(linker, parent);
@@ -158,6 +123,8 @@ static Token find_vararg_method(Linker *linker, Token class, Span name, Span cal
 static void report_missing_member(Linker *linker, const Reference *member)
 {
     const char *kind = member->kind == REFERENCE_FIELD ? "field" : "method";
+    if (member->parent && linker->options->weave && !linker->tentative)
+        return; /* The check of the result knows what is inherited. */
     if (member->parent)
         LINK_WARNING(linker, member->place,
                      "the class `%.*s` has no %s `%.*s` with this signature; unless it inherits "

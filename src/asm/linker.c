@@ -6,6 +6,7 @@
 void linker_deinit(Linker *linker)
 {
     builder_deinit(&linker->tables);
+    references_release(&linker->references);
     vector_deinit(&linker->classes);
     vector_deinit(&linker->records);
     native_parts_deinit(&linker->native);
@@ -56,7 +57,8 @@ Span link_content(Linker *linker, const Content *content)
     Error error;
     if (!mapped_file_init(&file,
                           source_path_from(linker->source, content->place, content->file,
-                                           !linker->program->is_exact, &linker->arena),
+                                           !is_exact_at(linker->program, content->place),
+                                           &linker->arena),
                           &error))
         LINK_ERROR(linker, content->place, "%s", error.message);
     else if (file.bytes.size > COMPRESSED_MAX)

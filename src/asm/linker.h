@@ -29,6 +29,7 @@ typedef struct Linker {
     Map members;     /* Of the classes defined here, by class, name and signature. */
     Map assembly_refs, data_addresses, overrides, bodies, reported;
     Token core_library;
+    References *references; /* Null until an assembly is sought. */
     VECTOR(OwnedRecords) records;
 
     /* While `tentative`, a reference that fails only sets `dangling`. */
@@ -92,8 +93,17 @@ void link_extras(Linker *linker, const Declared *declared);
 /* pseudo_attributes.c. Returns whether the attribute has become part of its owner's row. */
 bool apply_pseudo_attribute(Linker *linker, const Attribute *attribute, Token owner);
 
-/* link_manifest.c */
+/* link_assemblies.c */
 void link_imports(Linker *linker);
+Token resolve_assembly(Linker *linker, const Reference *assembly);
+
+/* Zero if this module is the core library itself. */
+Token core_library(Linker *linker);
+
+/* Whether what the text seeks in the assembly of this name is now among its own classes. */
+bool is_merged(const Linker *linker, Span assembly);
+
+/* link_manifest.c */
 void link_manifest(Linker *linker);
 void note_entry_point(Linker *linker, Token token, Place place);
 

@@ -7,7 +7,8 @@ void body_parser_deinit(BodyParser *body)
     buffer_deinit(&body->bytes);
     void *vectors[] = {&body->fixups,        &body->labels,      &body->jumps,  &body->widened,
                        &body->handlers,      &body->slot_types,  &body->locals, &body->lines,
-                       &body->lines_of_text, &body->open_scopes, &body->awaits, &body->hoisted};
+                       &body->lines_of_text, &body->open_scopes, &body->awaits, &body->hoisted,
+                       &body->spliced};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
         vector_deinit(vectors[i]);
     for (size_t i = 0; i < COUNT_OF(body->known_operands); i++)
@@ -92,7 +93,7 @@ static bool accept_declaration(BodyParser *body)
     Place place = here(parser);
     if (accept(parser, KW_DOT_CUSTOM))
         parse_custom_of(parser, body->is.owner,
-                        parser->program->is_exact ? NULL : body->is.last_operand);
+                        is_exact_here(parser) ? NULL : body->is.last_operand);
     else if (accept(parser, KW_DOT_PARAM))
         body->is.owner = parse_parameter_details(body);
     else if (accept(parser, KW_DOT_OVERRIDE))
@@ -167,18 +168,38 @@ static void parse_statement_block(BodyParser *body)
                 "an instruction, a directive, a label or `}`");
 }
 
+static void parse_to_end(BodyParser *body)
+{
+    parse_statements(&body->parser, accept_body_statement, body,
+                     "an instruction, a directive or a label");
+}
+
 /* The names of the locals that a block declares end with it. */
-void parse_inner_block(BodyParser *body)
+static void parse_as_block(BodyParser *body, void (*rule)(BodyParser *))
 {
     Scope *outer = body->is.block, *block = PARSER_NEW(&body->parser, Scope);
     size_t outer_locals = body->locals.count;
     block->start = code_offset(body);
+    block->imports = body->open_scopes.count ? VECTOR_LAST(&body->open_scopes)->scope->imports : 0;
     body->is.block = block;
-    parse_statement_block(body);
+    rule(body);
     body->is.block = outer;
     block->end = code_offset(body);
     for (size_t i = outer_locals; i < body->locals.count; i++)
         body->locals.items[i].visible = false;
+}
+
+void parse_inner_block(BodyParser *body)
+{
+    parse_as_block(body, parse_statement_block);
+}
+
+void parse_inserted_text(BodyParser *body, Span text)
+{
+    Lexer outer = body->parser.lexer;
+    parser_start(&body->parser, text);
+    parse_as_block(body, parse_to_end);
+    body->parser.lexer = outer;
 }
 
 /* Until the linker writes a token, its place in the code holds the number of its fixup. */
@@ -202,7 +223,7 @@ static void raise_max_stack(BodyParser *body, Code *code)
 
 static bool wants_code(const BodyParser *body)
 {
-    return body->bytes.size || (body->is.has_max_stack && body->parser.program->is_exact);
+    return body->bytes.size || (body->is.has_max_stack && is_exact_here(&body->parser));
 }
 
 static void finish_code(BodyParser *body)
@@ -215,10 +236,11 @@ static void finish_code(BodyParser *body)
     if (body->parser.diagnostics.errors)
         return;
     const Program *program = body->parser.program;
-    if (!body->is.keeps_low_stack && (!program->options->like_ilasm || program->is_exact))
+    bool is_exact = is_exact_here(&body->parser);
+    if (!body->is.keeps_low_stack && (!program->options->like_ilasm || is_exact))
         raise_max_stack(body, code);
     /* ilasm keeps a `.maxstack` that a tiny header cannot hold by setting this flag. */
-    if (!program->is_exact && code->max_stack < DEFAULT_MAX_STACK && !code->locals &&
+    if (!is_exact && code->max_stack < DEFAULT_MAX_STACK && !code->locals &&
         !code->handlers.count && body->bytes.size <= TINY_MAX_CODE_SIZE)
         code->init_locals = true;
     code->bytes.items = (uint8_t *)arena_copy(&body->parser.arena, buffer_span(&body->bytes)).data;
@@ -236,7 +258,7 @@ void parse_body(BodyParser *body, Method *method)
     body->bytes.size = body->fixups.count = body->labels.count = body->jumps.count = 0;
     body->widened.count = body->handlers.count = body->slot_types.count = body->locals.count = 0;
     body->lines.count = body->lines_of_text.count = body->open_scopes.count = 0;
-    body->awaits.count = body->hoisted.count = 0;
+    body->awaits.count = body->hoisted.count = body->spliced.count = 0;
 
     Parser *parser = &body->parser;
     parser->class = method->owner;

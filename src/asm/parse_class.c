@@ -54,9 +54,13 @@ static Class *declare(Parser *parser, const Context *outer, Class *head)
     Program *program = outer->program;
     MapEntry *entry =
         program_class_entry(program, head->enclosing, head->is.name, &parser->references.key);
-    if (entry->pointer) {
-        reopen(entry->pointer, head);
-        return entry->pointer;
+    Class *earlier = entry->pointer;
+    if (earlier && is_woven_at(program, head->is.place) && !is_woven_at(program, earlier->is.place))
+        COMPLAIN(parser, head->is.place, "the assembly has a class `%.*s` already",
+                 SPAN_ARGS(head->is.name));
+    if (earlier) {
+        reopen(earlier, head);
+        return earlier;
     }
     entry->pointer = head;
     head->is.flags = with_fitting_visibility(head->is.flags, head->enclosing);

@@ -156,7 +156,8 @@ static Reference *parse_user_string(Parser *parser)
 
 static bool implies_this(const Parser *parser, Opcode opcode)
 {
-    return (opcode == OP_NEWOBJ || opcode == OP_CALLVIRT) && program_is_corrected(parser->program);
+    return (opcode == OP_NEWOBJ || opcode == OP_CALLVIRT) &&
+           is_corrected_at(parser->program, here(parser));
 }
 
 static Reference *parse_token_operand(Parser *parser, Opcode opcode)
@@ -228,20 +229,26 @@ static void parse_operand(BodyParser *body, Opcode opcode)
 static bool has_outgrown_short_form(const Parser *parser, Opcode opcode)
 {
     int64_t value = (int64_t)parser->lexer.now.number;
-    return opcode == OP_LDC_I4_S && parser->program->is_exact && now(parser) == SYMBOL_INTEGER &&
+    return opcode == OP_LDC_I4_S && is_exact_here(parser) && now(parser) == SYMBOL_INTEGER &&
            (value < INT8_MIN || value > INT8_MAX);
 }
 
-void parse_instruction(BodyParser *body)
+Jump *emit_branch(BodyParser *body)
+{
+    emit_opcode(body, OP_BR_S);
+    uint32_t operand = code_offset(body);
+    emit_number(body, 0, 1);
+    VECTOR_PUSH(&body->jumps,
+                (Jump){.operand = operand, .instruction_end = operand + 1, .is_short = true});
+    return VECTOR_LAST(&body->jumps);
+}
+
+static void parse_after_mnemonic(BodyParser *body, Opcode opcode)
 {
     Parser *parser = &body->parser;
-    Opcode opcode = now(parser) - WORD_FIRST_OPCODE;
     OperandKind kind = opcode_infos[opcode].operand;
-    uint32_t offset = code_offset(body);
     bool shortens = parser->program->options->shortens_instructions;
     size_t first_jump = body->jumps.count;
-    Place start = here(parser);
-    advance(parser);
     if (kind >= OPERAND_ARG8 && kind <= OPERAND_LOCAL16) {
         parse_variable_instruction(body, opcode, kind);
     } else if ((shortens && (opcode == OP_LDC_I4 || opcode == OP_LDC_I4_S)) ||
@@ -257,5 +264,23 @@ void parse_instruction(BodyParser *body)
         body->jumps.items[i].instruction_end = code_offset(body);
         body->jumps.items[i].target.offset += code_offset(body);
     }
+}
+
+void parse_instruction(BodyParser *body)
+{
+    Parser *parser = &body->parser;
+    if (body->is.method->splices.count)
+        parse_due_splices(body);
+    Opcode opcode = now(parser) - WORD_FIRST_OPCODE;
+    uint32_t offset = code_offset(body);
+    Place start = here(parser);
+    advance(parser);
+    OpenSplice *open = &body->is.open;
+    if (!open->splice || open->is_expanding || !accept_source_operand(body, opcode, start))
+        parse_after_mnemonic(body, opcode);
+    if (open->is_expanding)
+        return;
+    open->last = start;
+    open->has_ended = opcode_infos[opcode].flow > FLOW_FORK;
     note_instruction(body, offset, start);
 }

@@ -68,6 +68,14 @@ static bool accept_assembly_ref_statement(Parser *parser, void *declaration)
     return true;
 }
 
+/* The compiler may have been given a linked file as an assembly of its own. */
+static void merge_assembly(Parser *parser, Program *program, Span name)
+{
+    Name *merged = PARSER_NEW(parser, Name);
+    merged->text = name;
+    LIST_APPEND(&program->merged_assemblies, merged);
+}
+
 void parse_assembly(Parser *parser, Program *program)
 {
     Assembly *assembly = PARSER_NEW(parser, Assembly);
@@ -82,9 +90,12 @@ void parse_assembly(Parser *parser, Program *program)
         assembly->alias = parse_name(parser);
     if (is_reference)
         LIST_APPEND(&program->assembly_refs, assembly);
+    else if (is_woven_at(program, assembly->is.place))
+        merge_assembly(parser, program, assembly->is.name);
     else if (!program->assembly)
         program->assembly = assembly;
-    else if (!span_equal(program->assembly->is.name, assembly->is.name))
+    else if (!span_equal(program->assembly->is.name, assembly->is.name) &&
+             !program->options->declares_for)
         COMPLAIN(parser, assembly->is.place, "the text has declared its assembly already");
     parse_block(parser, is_reference ? accept_assembly_ref_statement : accept_assembly_statement,
                 assembly, "`.ver`, `.publickey`, `.custom` or the like, or `}`");
@@ -150,7 +161,7 @@ void parse_exported_type(Parser *parser, Program *program)
     ManifestEntry *type = parse_entry_head(parser, PHRASES_EXPORTED);
     parse_block(parser, accept_exported_type_statement, type,
                 "`.assembly extern`, `.file`, `.class` or `}`");
-    if (type->keeper || program->is_exact)
+    if (type->keeper || is_exact_at(program, type->is.place))
         LIST_APPEND(&program->exported_types, type);
     else
         WARN(parser, type->is.place, "this does not say where the type is, so it is dropped");

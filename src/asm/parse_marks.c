@@ -10,7 +10,9 @@ static Line line_of_text(const BodyParser *body, uint32_t offset, Place start)
     bool on_one_line = end.file == position.file && end.line == line;
     size_t last_column = on_one_line ? end.column : position.text.size;
     uint32_t end_column = (uint32_t)MINIMUM(MAXIMUM(last_column, column) + 1, LAST_COLUMN);
-    return (Line){{offset, 0, line, column, line, end_column}, span_of(position.file->path)};
+    const SourceFile *file = position.file;
+    return (Line){{offset, 0, line, column, line, end_column},
+                  span_of(file->document ? file->document : file->path)};
 }
 
 static uint32_t mark_offset(BodyParser *body)
@@ -44,9 +46,14 @@ void parse_line_mark(BodyParser *body)
 void note_instruction(BodyParser *body, uint32_t offset, Place start)
 {
     body->is.has_shift = false;
+    const Program *program = body->parser.program;
+    if (is_woven_at(program, start)) {
+        body->is.line = line_of_text(body, offset, start);
+        body->is.has_line = true;
+    }
     if (body->is.has_line)
         add_line(body, offset);
-    if (body->lined_source)
+    if (body->lined_source && !program->options->weave)
         VECTOR_PUSH(&body->lines_of_text, line_of_text(body, offset, start));
 }
 

@@ -111,7 +111,7 @@ static void parse_method_head(Parser *parser, void *declaration)
     draft.head.convention = (uint8_t)parse_convention(parser);
     if (!(method->is.flags & METHOD_STATIC))
         draft.head.convention |= SIGNATURE_HAS_THIS;
-    else if (program_is_corrected(parser->program))
+    else if (is_corrected_at(parser->program, here(parser)))
         draft.head.convention &= (uint8_t) ~(SIGNATURE_HAS_THIS | SIGNATURE_EXPLICIT_THIS);
     method->has_this = convention_implies_this(draft.head.convention);
     add_parameter(parser, method);

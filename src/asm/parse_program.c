@@ -29,7 +29,7 @@ static void parse_format_version(Parser *parser, Program *program)
         COMPLAIN(parser, place,
                  "this text is in format %u, from a later ilk; this one reads up to %d", version,
                  NOTE_FORMAT_VERSION);
-    program->is_exact = true;
+    program->has_format_note = true;
 }
 
 static bool parse_image_note(Parser *parser, Note note, Program *program)

@@ -137,7 +137,7 @@ Reference *parse_called_method(Parser *parser, uint8_t implied_convention)
     add_parameter_types(parser, &draft);
     wanted.call = finish_signature(parser, &draft);
     bool is_vararg = (draft.head.convention & SIGNATURE_KIND_MASK) == SIGNATURE_VARARG;
-    if (draft.has_ellipsis || (is_vararg && !parser->program->is_exact))
+    if (draft.has_ellipsis || (is_vararg && !is_exact_here(parser)))
         wanted.kind = REFERENCE_VARARG_CALL;
     Reference *method = intern_with_signature(parser, wanted, draft.start);
     if (!instantiation.size)

@@ -45,7 +45,7 @@ static Reference *parse_scope(Parser *parser)
 /* ilasm takes these from the core library, whatever assembly the text says. */
 static bool is_core_type(const Parser *parser, const Reference *scope, Span name)
 {
-    return !parser->program->is_exact && (!scope || scope->kind != REFERENCE_TYPE) &&
+    return !is_exact_here(parser) && (!scope || scope->kind != REFERENCE_TYPE) &&
            (span_is(name, "System.Object") || span_is(name, "System.String") ||
             span_is(name, "System.ValueType") || span_is(name, "System.Enum"));
 }
@@ -102,13 +102,37 @@ Reference *parse_class_name(Parser *parser)
     return parse_nested_names(parser, now(parser) == '[' ? parse_scope(parser) : NULL);
 }
 
+static bool find_generic(const Parser *parser, bool of_method, Span name, uint32_t *number)
+{
+    const GenericParameters *generics = of_method ? parser->method_generics : parser->type_generics;
+    uint32_t index = 0;
+    for (const GenericParameter *each = generics ? generics->first : NULL; each;
+         each = each->next, index++) {
+        if (span_equal(each->is.name, name)) {
+            *number = index;
+            return true;
+        }
+    }
+    return false;
+}
+
+bool at_bare_generic(const Parser *parser)
+{
+    uint32_t number;
+    Span name = parser->lexer.now.text;
+    return parser->has_source_generics && now(parser) == SYMBOL_NAME &&
+           (find_generic(parser, true, name, &number) ||
+            find_generic(parser, false, name, &number));
+}
+
 Reference *parse_type_spec(Parser *parser)
 {
     if (now(parser) == '[') {
         Reference *scope = parse_scope(parser);
         return at_name(parser) ? parse_nested_names(parser, scope) : scope;
     }
-    if (at_name(parser) || at_relative_class(parser) || now(parser) == KW_MDTOKEN)
+    if ((at_name(parser) && !at_bare_generic(parser)) || at_relative_class(parser) ||
+        now(parser) == KW_MDTOKEN)
         return parse_class_name(parser);
     Place place = here(parser);
     size_t start = parser->scratch.size;
@@ -119,23 +143,25 @@ Reference *parse_type_spec(Parser *parser)
     return reference_intern(&parser->references, spec);
 }
 
-static uint32_t parse_generic_number(Parser *parser, bool of_method)
+static void add_generic_variable(Parser *parser, bool of_method)
 {
-    if (now(parser) == SYMBOL_INTEGER)
-        return parse_unsigned(parser, UINT16_MAX);
-    Place place = here(parser);
-    Span name = parse_name(parser);
-    const GenericParameters *generics = of_method ? parser->method_generics : parser->type_generics;
-    parser->used_context = true;
     uint32_t number = 0;
-    for (const GenericParameter *each = generics ? generics->first : NULL; each;
-         each = each->next, number++)
-        if (span_equal(each->is.name, name))
-            return number;
-    if (!parser->probing)
-        COMPLAIN(parser, place, "the %s has no generic parameter `%.*s`",
-                 of_method ? "method" : "class", SPAN_ARGS(name));
-    return 0;
+    if (now(parser) == SYMBOL_INTEGER) {
+        number = parse_unsigned(parser, UINT16_MAX);
+    } else {
+        Place place = here(parser);
+        Span name = parse_name(parser);
+        parser->used_context = true;
+        /* A compiler moves a method's parameters to the class of its closure or state machine. */
+        if (parser->has_source_generics && !find_generic(parser, of_method, name, &number) &&
+            find_generic(parser, !of_method, name, &number))
+            of_method = !of_method;
+        if (!find_generic(parser, of_method, name, &number) && !parser->probing)
+            COMPLAIN(parser, place, "the %s has no generic parameter `%.*s`",
+                     of_method ? "method" : "class", SPAN_ARGS(name));
+    }
+    buffer_u8(&parser->scratch, of_method ? ELEMENT_METHOD_VARIABLE : ELEMENT_TYPE_VARIABLE);
+    signature_add_number(&parser->scratch, number);
 }
 
 static void add_function_pointer(Parser *parser)
@@ -176,9 +202,9 @@ static bool add_base_type(Parser *parser)
                (accept(parser, KW_VALUE) && (expect(parser, KW_CLASS), true))) {
         add_named_type(parser, ELEMENT_VALUE_TYPE);
     } else if (accept(parser, '!')) {
-        bool of_method = accept(parser, '!');
-        buffer_u8(&parser->scratch, of_method ? ELEMENT_METHOD_VARIABLE : ELEMENT_TYPE_VARIABLE);
-        signature_add_number(&parser->scratch, parse_generic_number(parser, of_method));
+        add_generic_variable(parser, accept(parser, '!'));
+    } else if (at_bare_generic(parser)) {
+        add_generic_variable(parser, true);
     } else if (accept(parser, KW_METHOD)) {
         add_function_pointer(parser);
     } else if (accept_phrase(parser, PHRASES_ELEMENT, &element)) {

@@ -19,7 +19,7 @@ static void spell_assembly_identity(const Parser *parser, Buffer *text, Span ali
         identity.key_token = assembly->public_key;
     /* The compilers' spelling, or ilasm's. */
     serialise_assembly(text, &identity,
-                       parser->program->is_exact ? "PublicKeyToken" : "Publickeytoken");
+                       is_exact_here(parser) ? "PublicKeyToken" : "Publickeytoken");
 }
 
 /* Returns the scope of the outermost type. */

@@ -26,8 +26,9 @@ typedef struct Parser {
     /* What `.this` and the names of generic parameters stand for. */
     const Class *class;
     const GenericParameters *type_generics, *method_generics;
-    bool probing;      /* A generic name may not be declared yet. */
-    bool used_context; /* Set when one of those names is read. */
+    bool has_source_generics; /* Its name alone says which one is meant. */
+    bool probing;             /* A generic name may not be declared yet. */
+    bool used_context;        /* Set when one of those names is read. */
 } Parser;
 
 void parser_start(Parser *parser, Span text);
@@ -43,6 +44,11 @@ static inline Symbol now(const Parser *parser)
 static inline Place here(const Parser *parser)
 {
     return parser->lexer.now.text.data;
+}
+
+static inline bool is_exact_here(const Parser *parser)
+{
+    return is_exact_at(parser->program, here(parser));
 }
 
 static inline void advance(Parser *parser)

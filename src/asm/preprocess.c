@@ -255,12 +255,13 @@ static void read_file(Preprocessor *state, const SourceFile *file)
     state->depth--;
 }
 
-void preprocess(Source *source, const char *const *folders, Diagnostics *diagnostics)
+void preprocess(Source *source, size_t first, const char *const *folders, Diagnostics *diagnostics)
 {
     Preprocessor state = {source, folders, .diagnostics = diagnostics};
     const SourceFile *file = source->files.first;
-    for (uint32_t inputs = source->files.count; inputs > 0; inputs--, file = file->next)
-        read_file(&state, file);
+    for (size_t index = 0, inputs = source->files.count; index < inputs; index++, file = file->next)
+        if (index >= first)
+            read_file(&state, file);
     if (state.conditions.count && !diagnostics->errors)
         COMPLAIN(&state, VECTOR_LAST(&state.conditions)->place, "expected an `#endif` for this");
     source->text = buffer_span(&source->expanded);

@@ -6,6 +6,6 @@
 /* Whether the text may hold any of those. It may only be a comment that does. */
 bool may_need_preprocessing(Span text);
 
-/* Makes the source's text of its files, in order. `folders`, ending in null, are searched for
- * includes. */
-void preprocess(Source *source, const char *const *folders, Diagnostics *diagnostics);
+/* Makes the source's text of its files, in order from the index `first`. `folders`, ending in null,
+ * are searched for includes. */
+void preprocess(Source *source, size_t first, const char *const *folders, Diagnostics *diagnostics);

@@ -142,13 +142,20 @@ static bool build_image(Buffer *image, Linker *linker, const DebugDirectory *deb
     return !key || !strong_name_key_can_sign(key) || strong_name_sign(key, image, &places, error);
 }
 
+static bool needs_pdb(const AssembleOptions *options, const Program *program)
+{
+    if (options->weave || options->declares_for)
+        return options->weave && !options->weave->without_pdb;
+    return options_want_pdb(options) || program->pdb.is_declared ||
+           (!options->like_ilasm && program_has_lines(program));
+}
+
 bool product_build(Product *product, Linker *linker, const StrongNameKey *key, Error *error)
 {
     const Program *program = linker->program;
     CLEANUP(pdb_build_deinit) PdbBuild pdb = {0};
     DebugDirectory debug = {.reproducible = program->reproducible};
-    if (!options_want_pdb(linker->options) && !program->pdb.is_declared &&
-        (linker->options->like_ilasm || !program_has_lines(program)))
+    if (!needs_pdb(linker->options, program))
         keep_link_if_it_fits(linker, &debug);
     else if (!build_pdb(linker, &pdb, &debug, error))
         return false;

@@ -4,14 +4,6 @@
 #include "asm/linker.h"
 #include "pe/strong_name.h"
 
-/* A zeroed one is ready. */
-typedef struct Product {
-    Buffer image;
-    Buffer pdb; /* Empty if there is none to put beside the image. */
-} Product;
-
-void product_deinit(Product *product);
-
 /* Errors that have a place in the text go to the linker's diagnostics instead, and are no failure
  * here. */
 MUST_CHECK bool product_build(Product *product, Linker *linker, const StrongNameKey *key,

@@ -27,6 +27,8 @@ typedef struct Name {
     Span text;
 } Name;
 
+typedef LIST(Name) NameList;
+
 /* Bytes that are written out in the text, or that a file beside it holds. */
 typedef struct Content {
     Place place; /* Null if there is none. */
@@ -244,6 +246,7 @@ typedef struct Method {
     Span file_before; /* Named by a `.line` that precedes the method. */
     Span body_text;
     bool head_failed; /* Then its body may name parameters that were not read. */
+    ARRAY(const Splice) splices;
 
     /* From the body. */
     Overrides overrides;
@@ -355,7 +358,8 @@ typedef VECTOR(Reference *) ReferenceList;
 
 typedef struct Program {
     const AssembleOptions *options;
-    bool is_exact; /* It has the `//# ilk` line, so it means just what it says. */
+    bool has_format_note;
+    NameList merged_assemblies; /* References to these are to the program's own classes. */
     Declared module;
     Guid mvid;
     bool has_mvid;
@@ -385,10 +389,23 @@ typedef struct Program {
 void program_init(Program *program, Arena *arena);
 void program_deinit(Program *program);
 
-/* Whether to mend the declarations and calls that ilasm mends. */
-static inline bool program_is_corrected(const Program *program)
+/* Whether the text there is being added to a compiled module. */
+static inline bool is_woven_at(const Program *program, Place place)
 {
-    return !program->is_exact && !program->options->without_corrections;
+    return program->options->weave && place &&
+           !span_reaches(program->options->weave->module_text, place);
+}
+
+/* Text with the `//# ilk` line means just what it says. */
+static inline bool is_exact_at(const Program *program, Place place)
+{
+    return program->has_format_note && !is_woven_at(program, place);
+}
+
+/* Whether to mend the declarations and calls that ilasm mends. */
+static inline bool is_corrected_at(const Program *program, Place place)
+{
+    return !is_exact_at(program, place) && !program->options->without_corrections;
 }
 
 static inline Class *program_global_class(const Program *program)

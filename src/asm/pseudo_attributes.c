@@ -38,8 +38,6 @@ static uint32_t first_argument(const Attribute *attribute, bool whole)
 
 bool apply_pseudo_attribute(Linker *linker, const Attribute *attribute, Token owner)
 {
-    if (linker->program->is_exact)
-        return false;
     Builder *tables = &linker->tables;
     Table table = token_table(owner);
     for (size_t i = 0; i < COUNT_OF(flag_attributes); i++) {

@@ -67,7 +67,7 @@ static void settle_kind(Linker *linker, ImageKind kind)
     bool runs = has_entry_point(program);
     if (kind == IMAGE_PROGRAM && !runs)
         LINK_ERROR(linker, NULL, "a program needs an `.entrypoint`; use -DLL for a library");
-    if (runs && !program->assembly && !program->is_exact)
+    if (runs && !program->assembly && !program->has_format_note)
         LINK_WARNING(
             linker, NULL,
             "the text has no `.assembly NAME {}`, so the runtime will not load the result");
@@ -102,30 +102,6 @@ static void apply_metadata_options(Linker *linker, const ImageOptions *options)
     linker->tables.version = (uint32_t)options->table_version.value;
 }
 
-static void take_identity(Linker *linker, Assembly *reference, const Metadata *found)
-{
-    for (size_t i = 0; i < COUNT_OF(reference->version); i++)
-        reference->version[i] = (uint16_t)metadata_number(found, ASSEMBLY_MAJOR + i, 1);
-    Span key = metadata_blob(found, ASSEMBLY_PUBLIC_KEY, 1);
-    if (key.size)
-        reference->public_key = strong_name_token(key, &linker->arena);
-}
-
-static void fill_empty_references(Linker *linker)
-{
-    CLEANUP(references_release) References *references = NULL;
-    LIST_EACH (reference, &linker->program->assembly_refs) {
-        if (reference->has_version || reference->public_key.size)
-            continue;
-        if (!references)
-            references = references_for(linker->options->references,
-                                        &(Module){.path = linker->options->output});
-        const Metadata *found = references_find(references, reference->is.name);
-        if (found)
-            take_identity(linker, reference, found);
-    }
-}
-
 void settle_program(Linker *linker, const StrongNameKey *key)
 {
     Program *program = linker->program;
@@ -138,8 +114,6 @@ void settle_program(Linker *linker, const StrongNameKey *key)
     apply_image_options(&program->settings, options);
     settle_kind(linker, options->kind);
     fit_addresses(linker, &program->settings);
-    if (linker->options->references)
-        fill_empty_references(linker);
     if (key)
         apply_key(linker, key);
     if (!program->has_strong_name_size && program->assembly && program->assembly->public_key.size)

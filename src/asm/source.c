@@ -32,14 +32,20 @@ static bool read_text(SourceFile *file, bool is_input, Error *error)
                     : "it is binary, or UTF-16 without a byte order mark");
 }
 
-const SourceFile *source_open(Source *source, const char *path, bool is_input, Error *error)
+SourceFile *source_add(Source *source, const char *path, Span text)
+{
+    SourceFile *file = ARENA_NEW(&source->arena, SourceFile, 1);
+    *file = (SourceFile){.path = arena_string(&source->arena, span_of(path)), .text = text};
+    LIST_APPEND(&source->files, file);
+    return file;
+}
+
+SourceFile *source_open(Source *source, const char *path, bool is_input, Error *error)
 {
     LIST_EACH (file, &source->files)
         if (file_same(file->path, path))
             return file;
-    SourceFile *file = ARENA_NEW(&source->arena, SourceFile, 1);
-    file->path = arena_string(&source->arena, span_of(path));
-    LIST_APPEND(&source->files, file);
+    SourceFile *file = source_add(source, path, (Span){0});
     return read_text(file, is_input, error) ? file : NULL;
 }
 

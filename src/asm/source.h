@@ -14,6 +14,8 @@ typedef const uint8_t *Place;
 typedef struct SourceFile {
     struct SourceFile *next;
     const char *path;
+    const char *document; /* Its name in the PDB, if it is woven into a module. */
+    bool is_generated;    /* It is that module's text, whose lines the user never sees. */
     MappedFile mapped;
     Buffer converted;
     Span text;
@@ -38,8 +40,10 @@ typedef struct Source {
 void source_deinit(Source *source);
 
 /* Adds a file, unless it is there already. Only an input may be a pipe. Null on failure. */
-MUST_CHECK const SourceFile *source_open(Source *source, const char *path, bool is_input,
-                                         Error *error);
+MUST_CHECK SourceFile *source_open(Source *source, const char *path, bool is_input, Error *error);
+
+/* Adds a file whose text is at hand, and borrows that. */
+SourceFile *source_add(Source *source, const char *path, Span text);
 
 void source_index_lines(Source *source);
 

@@ -11,6 +11,7 @@
 #include <unistd.h>
 
 #include "base/stream.h"
+#include "base/unicode.h"
 
 bool file_failure(Error *error, const char *action, const char *path)
 {
@@ -86,6 +87,21 @@ void mapped_file_snapshot(MappedFile *file)
     if (copy != MAP_FAILED)
         mremap(memcpy(copy, bytes.data, bytes.size), bytes.size, bytes.size,
                MREMAP_FIXED | MREMAP_MAYMOVE, bytes.data);
+}
+
+bool file_read_lines(const char *path, Arena *arena, Paths *lines, Error *error)
+{
+    CLEANUP(mapped_file_deinit) MappedFile file = {0};
+    CLEANUP(buffer_deinit) Buffer converted = {0};
+    if (!mapped_file_init_input(&file, path, error))
+        return false;
+    for (Span rest = text_without_mark(file.bytes, &converted); rest.size;) {
+        Span line = span_split(&rest, '\n');
+        line.size -= span_ends_with(line, SPAN("\r"));
+        if (line.size)
+            VECTOR_PUSH(lines, arena_string(arena, line));
+    }
+    return true;
 }
 
 bool file_exists(const char *path)

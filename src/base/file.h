@@ -48,6 +48,10 @@ int compare_paths(const void *a, const void *b);
 /* Appends the path of each entry, in the order of their names. False if it cannot be read. */
 bool folder_list(const char *folder, Arena *arena, Paths *paths);
 
+/* Appends each line of a text file that the user gave, without its ending. Empty ones are left out.
+ */
+MUST_CHECK bool file_read_lines(const char *path, Arena *arena, Paths *lines, Error *error);
+
 /* A file being written. The bytes go to a temporary file beside the target, which output_commit
  * renames into place and output_deinit otherwise removes. A device or a pipe is written directly.
  */

@@ -252,10 +252,7 @@ void place_name_method(Buffer *text, Place place)
 
 uint32_t place_kickoff_method(Place place)
 {
-    const Metadata *pdb = &place.module->pdb.metadata;
-    Token move_next = token_make(TABLE_METHOD, place.method);
-    return metadata_number(pdb, STATE_MACHINE_KICKOFF,
-                           metadata_find_first(pdb, STATE_MACHINE_MOVE_NEXT, move_next));
+    return pdb_kickoff_method(&place.module->pdb, place.method);
 }
 
 bool places_have_method(const Places *places, Place method)

@@ -1,9 +1,8 @@
 /* What a face decides for a session: what to run, and how to debug it. */
 #pragma once
 
-#include "base/arena.h"
 #include "base/error.h"
-#include "base/vector.h"
+#include "symbols/path_map.h"
 
 /* Everything here is borrowed, and must last until the next run. */
 typedef struct Target {
@@ -18,25 +17,6 @@ typedef struct Target {
     bool captures_output;
     const int *streams;
 } Target;
-
-typedef struct PathRule {
-    Span from, to;
-} PathRule;
-
-/* From where sources were when they were compiled, to where they are now. */
-typedef struct PathMap {
-    VECTOR(PathRule) rules;
-    Arena arena;
-} PathMap;
-
-void path_map_deinit(PathMap *map);
-void path_map_add(PathMap *map, Span from, Span to);
-
-/* Applies the rule with the longest `from` that the path starts with, if there is one. */
-const char *path_map_apply(const PathMap *map, Arena *arena, Span path);
-
-/* Whether a path from a PDB, which may come from Windows, ends in `tail`. */
-bool path_has_tail(Span path, Span tail);
 
 /* Which methods are rewritten, so that they stop at every instruction and show their stack. */
 typedef enum ExactMode {

@@ -88,6 +88,10 @@ static void print_piece(void *context, size_t job, size_t worker)
 static bool write_encoded(Run *run, Span text)
 {
     run->encoded.size = run->dressed.size = 0;
+    if (run->subject.options->in_memory) {
+        buffer_add(run->subject.options->in_memory, text);
+        return true;
+    }
     if (run->subject.options->encoding != ENCODING_UTF16)
         return output_write(&run->output, text, run->error);
     return utf8_to_utf16(&run->encoded, text)
@@ -224,7 +228,7 @@ bool disassemble(const DisassembleOptions *options, Error *error)
     if (!write_all(&run) || !attachments_write(&run.attachments, error) ||
         !output_commit(&run.output, error))
         return false;
-    if (!selects_by_name(options))
+    if (!selects_by_name(options) && !options->in_memory)
         subject_report_losses(&run.subject, VECTOR_LAST(&run.printers), options->notices);
     return true;
 }

@@ -1,6 +1,7 @@
 /* A module and its PDB, to IL text. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/error.h"
 #include "metadata/references.h"
 #include "syntax/markup.h"
@@ -41,6 +42,7 @@ typedef struct DisassembleOptions {
     /* Null for standard output. Resources and embedded sources go to a folder named like the text
      * with ".d" added; on standard output they are part of the text. */
     const char *output;
+    Buffer *in_memory; /* If set, it stands for standard output, and no loss is reported. */
 
     bool without_pdb, with_source, with_stack;
     const References *references; /* For `with_stack`: the places that are searched first. */

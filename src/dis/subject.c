@@ -114,14 +114,6 @@ void subject_deinit(Subject *subject)
     module_deinit(&subject->module);
 }
 
-static bool any_byte_set(Span bytes)
-{
-    for (size_t i = 0; i < bytes.size; i++)
-        if (bytes.data[i])
-            return true;
-    return false;
-}
-
 void subject_report_losses(const Subject *subject, const Printer *totals, const Notices *notices)
 {
     const Image *image = &subject->module.image;
@@ -130,7 +122,7 @@ void subject_report_losses(const Subject *subject, const Printer *totals, const 
     else if (totals->native_methods || image->settings.cli_flags & CLI_NATIVE_ENTRY_POINT)
         notice(notices, "this is a mixed-mode image: its native code (%zu methods) is dropped",
                totals->native_methods);
-    if (any_byte_set(image->strong_name))
+    if (image_is_signed(image))
         notice(notices, "the strong-name signature is dropped: `ilk asm --key` signs again");
     if (image->directories[PE_DIRECTORY_CERTIFICATES].size)
         notice(notices, "the Authenticode signature is dropped");

@@ -95,6 +95,25 @@ Span stack_types_signature(StackTypes *types, Token type)
     return *signature;
 }
 
+Span stack_types_this(StackTypes *types, Token type)
+{
+    uint32_t arity = rows_count(metadata_find(types->metadata, GENERIC_PARAM_OWNER, type));
+    Span definition = stack_types_signature(types, type);
+    CLEANUP(buffer_deinit) Buffer bytes = {0};
+    if (stack_type_of(types, definition)->kind != STACK_OBJECT)
+        buffer_u8(&bytes, ELEMENT_BY_REF);
+    if (arity)
+        buffer_u8(&bytes, ELEMENT_GENERIC_INSTANCE);
+    buffer_add(&bytes, definition);
+    if (arity)
+        buffer_compressed(&bytes, arity);
+    for (uint32_t i = 0; i < arity; i++) {
+        buffer_u8(&bytes, ELEMENT_TYPE_VARIABLE);
+        buffer_compressed(&bytes, i);
+    }
+    return arena_copy(&types->arena, buffer_span(&bytes));
+}
+
 /* Types on the stack. */
 
 /* The number that the stack holds for an element; or ELEMENT_END. */

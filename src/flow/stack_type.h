@@ -58,6 +58,9 @@ void signature_instantiate(Buffer *type, Cursor *signature, const TypeArguments 
 /* The signature of a TypeDef, TypeRef or TypeSpec token; empty if it does not resolve. */
 Span stack_types_signature(StackTypes *types, Token type);
 
+/* The type of `this` in a TypeDef's methods. A generic one has its variables for arguments. */
+Span stack_types_this(StackTypes *types, Token type);
+
 /* What the stack holds of a variable of this type. */
 const StackType *stack_type_of(StackTypes *types, Span signature);
 const StackType *stack_type_of_element(StackTypes *types, ElementType element);

@@ -52,26 +52,10 @@ TypedInstruction *typing_at(const Typing *typing, int64_t offset)
 
 /* The method's variables. */
 
-/* A generic type, as its own code sees it, has its variables for arguments. */
 static Span type_of_this(Typing *typing)
 {
-    StackTypes *types = &typing->types;
-    Token owner = metadata_method_owner(types->metadata, token_make(TABLE_METHOD, typing->method));
-    uint32_t arity = rows_count(metadata_find(types->metadata, GENERIC_PARAM_OWNER, owner));
-    Span definition = stack_types_signature(types, owner);
-    CLEANUP(buffer_deinit) Buffer type = {0};
-    if (stack_type_of(types, definition)->kind != STACK_OBJECT)
-        buffer_u8(&type, ELEMENT_BY_REF);
-    if (arity)
-        buffer_u8(&type, ELEMENT_GENERIC_INSTANCE);
-    buffer_add(&type, definition);
-    if (arity)
-        buffer_compressed(&type, arity);
-    for (uint32_t i = 0; i < arity; i++) {
-        buffer_u8(&type, ELEMENT_TYPE_VARIABLE);
-        buffer_compressed(&type, i);
-    }
-    return arena_copy(&typing->arena, buffer_span(&type));
+    Token method = token_make(TABLE_METHOD, typing->method);
+    return stack_types_this(&typing->types, metadata_method_owner(typing->types.metadata, method));
 }
 
 static bool is_task(const Metadata *metadata, Span type)

@@ -132,11 +132,11 @@ static bool add_file_or_folder(References *references, const char *path, Error *
 
 static bool add_list(References *references, const char *path, Error *error)
 {
-    CLEANUP(mapped_file_deinit) MappedFile list = {0};
-    if (!mapped_file_init_input(&list, path, error))
+    CLEANUP(vector_deinit) Paths lines = {0};
+    if (!file_read_lines(path, &references->arena, &lines, error))
         return false;
-    for (Span rest = list.bytes; rest.size;) {
-        Span line = span_trim(span_split(&rest, '\n'));
+    VECTOR_EACH (text, &lines) {
+        Span line = span_trim(span_of(*text));
         if (line.size && span_at(line, 0) != '#' &&
             !add_file_or_folder(references, arena_string(&references->arena, line), error))
             return FAIL_WITHIN(error, "%s", path);

@@ -221,3 +221,11 @@ PeSettings image_il_only_settings(const Image *image)
     settings.stack_reserve = defaults.stack_reserve;
     return settings;
 }
+
+bool image_is_signed(const Image *image)
+{
+    for (size_t i = 0; i < image->strong_name.size; i++)
+        if (image->strong_name.data[i])
+            return true;
+    return false;
+}

@@ -50,3 +50,6 @@ ImageTarget image_target(const Image *image);
 
 /* The settings of the image without its precompiled code: those of the compiler's own output. */
 PeSettings image_il_only_settings(const Image *image);
+
+/* Whether the room for a strong-name signature holds one. */
+bool image_is_signed(const Image *image);

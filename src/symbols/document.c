@@ -89,13 +89,13 @@ bool document_is_embedded(const Pdb *pdb, uint32_t document)
     return embedded_record(pdb, document);
 }
 
-/* The C# and VB compilers end a line at each of these. */
-static size_t line_ending_size(Span text)
+size_t source_line_ending_size(Span text)
 {
     static const char *const endings[] = {"\r\n",     "\n",           "\r",
                                           "\xC2\x85", "\xE2\x80\xA8", "\xE2\x80\xA9"};
     for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (text.data[0] == (uint8_t)endings[i][0] && span_starts_with(text, span_of(endings[i])))
+        if (span_at(text, 0) == (uint8_t)endings[i][0] &&
+            span_starts_with(text, span_of(endings[i])))
             return strlen(endings[i]);
     return 0;
 }
@@ -104,7 +104,7 @@ static void split_lines(SourceText *source)
 {
     for (Span rest = buffer_span(&source->text); rest.size;) {
         size_t size = 0, ending = 0;
-        while (size < rest.size && !(ending = line_ending_size(span_skip(rest, size))))
+        while (size < rest.size && !(ending = source_line_ending_size(span_skip(rest, size))))
             size++;
         VECTOR_PUSH(&source->lines, span_make(rest.data, size));
         rest = span_skip(rest, size + ending);

@@ -267,30 +267,46 @@ static bool leads_to_closure(Span name)
     return false;
 }
 
+static SourceName unhoisted(NameRole role, Span name)
+{
+    return (SourceName){.role = role, .name = name};
+}
+
+/* VB ends the name of what it hoists in `$` and a number. */
+static SourceName hoisted_by_basic(Span name)
+{
+    size_t last = span_find_last(name, '$');
+    uint32_t scope = leading_number(span_skip(name, last + 1));
+    if (leads_to_closure(name))
+        return (SourceName){NAME_CLOSURE, name, true, scope};
+    if (span_starts_with(name, SPAN("$")) || span_starts_with(name, SPAN("VB$")))
+        return unhoisted(NAME_INTERNAL, name);
+    return (SourceName){NAME_HOISTED, before(name, '$'), true, scope};
+}
+
 /* `<size>P` is the field that keeps a primary constructor's parameter, and `Size@` is the one
  * behind a property of an F# record. */
 SourceName name_in_source(Span name)
 {
-    Span subject;
+    Span subject, rest = name;
     if (span_is(name, "<>4__this") || span_is(name, "$VB$Me"))
-        return (SourceName){NAME_THIS, SPAN("this"), 0};
-    if (take_generated(&name, '5', &subject))
-        return (SourceName){NAME_HOISTED, subject, leading_number(name) - 1};
+        return unhoisted(NAME_THIS, SPAN("this"));
+    if (take_generated(&rest, '5', &subject))
+        return (SourceName){NAME_HOISTED, subject, true, leading_number(rest) - 1};
+    if (take_generated(&rest, '8', &subject) && leading_number(rest))
+        return (SourceName){NAME_CLOSURE, name, true, leading_number(rest) - 1};
     if (take_generated(&name, 'k', &subject) || take_generated(&name, 'i', &subject))
-        return (SourceName){NAME_PLAIN, subject, 0};
+        return unhoisted(NAME_PLAIN, subject);
     if (span_starts_with(name, SPAN("<")) && span_ends_with(name, SPAN(">P")))
-        return (SourceName){NAME_PLAIN, span_make(name.data + 1, name.size - 3), 0};
+        return unhoisted(NAME_PLAIN, span_make(name.data + 1, name.size - 3));
     if (span_ends_with(name, SPAN("@")))
-        return (SourceName){span_is(name, FSHARP_BUILDER) ? NAME_INTERNAL : NAME_PLAIN,
-                            span_make(name.data, name.size - 1), 0};
-    bool hoisted = span_take(&name, SPAN("$VB$ResumableLocal_"));
+        return unhoisted(span_is(name, FSHARP_BUILDER) ? NAME_INTERNAL : NAME_PLAIN,
+                         span_make(name.data, name.size - 1));
+    if (span_take(&name, SPAN("$VB$ResumableLocal_")))
+        return hoisted_by_basic(name);
     if (leads_to_closure(name))
-        return (SourceName){NAME_CLOSURE, name, 0};
-    if (hoisted && !span_starts_with(name, SPAN("$")) && !span_starts_with(name, SPAN("VB$"))) {
-        subject = span_split(&name, '$');
-        return (SourceName){NAME_HOISTED, subject, leading_number(name)};
-    }
+        return unhoisted(NAME_CLOSURE, name);
     span_take(&name, SPAN("$VB$Local_"));
     bool internal = !name.size || span_at(name, 0) == '<' || span_find(name, '$') < name.size;
-    return (SourceName){internal ? NAME_INTERNAL : NAME_PLAIN, name, 0};
+    return unhoisted(internal ? NAME_INTERNAL : NAME_PLAIN, name);
 }

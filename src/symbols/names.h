@@ -66,7 +66,8 @@ typedef enum NameRole {
 typedef struct SourceName {
     NameRole role;
     Span name;
-    uint32_t scope; /* Of a hoisted local: its index in the PDB's record of their scopes. */
+    bool is_hoisted; /* So is the closure that a state machine makes for its own locals. */
+    uint32_t scope;  /* Then, its index in the PDB's record of their scopes. */
 } SourceName;
 
 /* What the name of a field or a local stands for. A backing field stands for its property. */

@@ -1,5 +1,6 @@
 #include "symbols/pdb.h"
 
+#include "base/cursor.h"
 #include "base/deflate.h"
 #include "base/path.h"
 
@@ -92,4 +93,20 @@ uint32_t pdb_find_record(const Pdb *pdb, Token owner, KnownGuid kind)
 Span pdb_record(const Pdb *pdb, Token owner, KnownGuid kind)
 {
     return metadata_blob(&pdb->metadata, CUSTOM_DEBUG_VALUE, pdb_find_record(pdb, owner, kind));
+}
+
+uint32_t pdb_kickoff_method(const Pdb *pdb, uint32_t method)
+{
+    Token move_next = token_make(TABLE_METHOD, method);
+    return metadata_number(&pdb->metadata, STATE_MACHINE_KICKOFF,
+                           metadata_find_first(&pdb->metadata, STATE_MACHINE_MOVE_NEXT, move_next));
+}
+
+/* The record is a start and a length for each hoisted local. */
+HoistedExtent pdb_hoisted_extent(const Pdb *pdb, uint32_t method, uint32_t index)
+{
+    Span record = pdb_record(pdb, token_make(TABLE_METHOD, method), GUID_HOISTED_SCOPES);
+    Cursor scope = cursor_at(record, (uint64_t)index * 2 * sizeof(uint32_t));
+    uint32_t start = cursor_u32(&scope), length = cursor_u32(&scope);
+    return (HoistedExtent){start, record.size ? start + length : UINT32_MAX};
 }

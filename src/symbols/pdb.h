@@ -36,3 +36,13 @@ uint32_t pdb_find_record(const Pdb *pdb, Token owner, KnownGuid kind);
 
 /* That record's value; empty if there is none. */
 Span pdb_record(const Pdb *pdb, Token owner, KnownGuid kind);
+
+/* The method that a state machine's MoveNext stands for; or zero. */
+uint32_t pdb_kickoff_method(const Pdb *pdb, uint32_t method);
+
+typedef struct HoistedExtent {
+    uint32_t start, end;
+} HoistedExtent;
+
+/* Where in MoveNext a hoisted local is in scope: everywhere, if the PDB does not say. */
+HoistedExtent pdb_hoisted_extent(const Pdb *pdb, uint32_t method, uint32_t index);

@@ -62,14 +62,10 @@ static bool is_kickoff_parameter(Place place, Span name)
     return false;
 }
 
-/* The record is a start and a length for each hoisted local. */
 static bool hoisted_in_scope(Place place, uint32_t index)
 {
-    Span record =
-        pdb_record(&place.module->pdb, token_make(TABLE_METHOD, place.method), GUID_HOISTED_SCOPES);
-    Cursor scope = cursor_at(record, (uint64_t)index * 2 * sizeof(uint32_t));
-    uint32_t start = cursor_u32(&scope), length = cursor_u32(&scope);
-    return !record.size || (place.offset >= start && place.offset - start < length);
+    HoistedExtent extent = pdb_hoisted_extent(&place.module->pdb, place.method, index);
+    return extent.start <= place.offset && place.offset < extent.end;
 }
 
 /* Once a query has several variables, its lambdas get them in an anonymous object. */

@@ -1,0 +1,17 @@
+/* Joining the parts of a Weave to the module's own text. */
+#pragma once
+
+#include "asm/linker.h"
+#include "asm/parser.h"
+
+/* Adds the module's text, the source files and the linked files, in that order. */
+MUST_CHECK bool open_woven_files(Source *source, const AssembleOptions *options, Error *error);
+
+/* Hands each method its splices. The program must still be just the module. */
+void assign_splices(Linker *linker);
+
+/* Adds the declarations in the preprocessed text, which is that of the linked files. */
+void parse_linked_files(Parser *parser, Program *program, Source *source);
+
+/* Leaves what a compiler needs to know of files that will be linked. */
+void reduce_to_declarations(Linker *linker);
