@@ -13,6 +13,7 @@ enum {
 int dis_command(int argc, char **argv);
 int asm_command(int argc, char **argv);
 int check_command(int argc, char **argv);
+int inline_command(int argc, char **argv);
 int debug_command(int argc, char **argv);
 int trace_command(int argc, char **argv);
 int dap_command(int argc, char **argv);

@@ -11,6 +11,7 @@ static const Subcommand commands[] = {
     {"trace", trace_command, "Print each IL instruction of a method as it runs, with the stack"},
     {"dap", dap_command, "Serve that debugger to an editor, on standard input and output"},
     {"ngen", ngen_command, "Precompile an assembly, undo that, or show what an image holds"},
+    {"inline", inline_command, "Weave in the #if IL blocks of an assembly's source files"},
     {0},
 };
 

@@ -1,0 +1,59 @@
+/* The assembly that blocks are woven into, and its methods beside their source. */
+#pragma once
+
+#include "flow/typing.h"
+#include "inline/host.h"
+#include "symbols/document.h"
+#include "symbols/sequence_points.h"
+#include "syntax/speller.h"
+
+/* A zeroed one can be released. It must not move. */
+typedef struct Compiled {
+    Module module;
+    Pdb pdb;
+    References *references;
+    Map twins;
+    Speller speller;
+} Compiled;
+
+/* It need not have a PDB. */
+MUST_CHECK bool compiled_init(Compiled *compiled, const char *path, const References *given,
+                              Error *error);
+void compiled_deinit(Compiled *compiled);
+
+/* A sequence point, by positions in a file. One of another file has none. */
+typedef struct Point {
+    uint32_t method, offset;
+    uint32_t start, end;
+    bool is_hidden;
+} Point;
+
+typedef VECTOR(Point) Points;
+
+/* A source file, and the code that came of it. */
+typedef struct Host {
+    const Compiled *compiled;
+    uint32_t document;
+    const char *document_name;
+    SourceText source;
+    HostFile file;
+    Points points; /* The visible ones: by start, then the widest first, then by offset. */
+} Host;
+
+void host_deinit(Host *host);
+
+Point host_convert_point(const Host *host, uint32_t method, const SequencePoint *point);
+
+/* Fills in the points of hosts, which are indexed by document. Most are null. */
+MUST_CHECK bool hosts_find_points(const Compiled *compiled, Host *const *hosts, Error *error);
+
+/* The first point that starts at a position or after it; or null. `method` may be zero for any. */
+const Point *host_point_from(const Host *host, uint32_t position, uint32_t method);
+
+/* The same for one that starts with a word. */
+const Point *host_point_of(const Host *host, uint32_t word, uint32_t method);
+
+static inline uint32_t host_word_of(const Host *host, const Point *point)
+{
+    return host_word_at(&host->file, point->start);
+}

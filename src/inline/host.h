@@ -1,0 +1,68 @@
+/* A source file that may hold blocks of IL, and the words that its compiler saw around them.
+ *
+ * A block is a branch of an `#if` that the compiler passed over, and would have taken if IL were
+ * defined. It replaces the branch that was taken. Positions are offsets in the text. */
+#pragma once
+
+#include "base/buffer.h"
+#include "inline/conditions.h"
+
+/* A name, a literal or one other character. */
+typedef struct HostWord {
+    uint32_t start, end;
+    uint32_t parent;  /* The bracket that is open here, or zero. A closing one is within its own. */
+    uint32_t partner; /* Of a bracket. */
+    bool starts_line;
+} HostWord;
+
+typedef struct Block {
+    uint32_t directive; /* Its `#`. */
+    uint32_t start, end;
+    uint32_t gap, resume; /* The first word after the `#if`, and the first after the `#endif`. */
+} Block;
+
+/* Start with the first three fields set. It borrows them. */
+typedef struct HostFile {
+    const char *path;
+    Language language;
+    Span text;
+
+    VECTOR(uint32_t) lines; /* Where each starts. */
+    VECTOR(HostWord) words; /* The first and the last are empty. */
+    VECTOR(Block) blocks;
+    Buffer masked; /* The text with just its blocks left, and each line ending in '\n'. */
+    bool is_utf8;  /* Otherwise compilers take each byte for a character. */
+
+    const char *fault; /* Why its blocks cannot be woven; or null. */
+    uint32_t fault_position;
+} HostFile;
+
+void host_file_deinit(HostFile *file);
+
+/* A quick test, which no file with a block fails. */
+bool host_may_have_blocks(Span text);
+
+/* `defined` are the compiler's symbols, as symbols_define takes them; or null if they are not
+ * known. */
+void host_file_scan(HostFile *file, const char *defined);
+
+/* Lines and columns count from 1, and columns count UTF-16 units, as in a PDB. */
+uint32_t host_position(const HostFile *file, uint32_t line, uint32_t column);
+uint32_t host_line(const HostFile *file, uint32_t position);
+uint32_t host_column(const HostFile *file, uint32_t position);
+
+/* The block that a position is in, or whose directive it is on; or null. */
+const Block *host_block_at(const HostFile *file, uint32_t position);
+
+/* The first word that ends after a position. */
+uint32_t host_word_at(const HostFile *file, uint32_t position);
+
+/* An index beyond the words stands for the last. */
+const HostWord *host_word(const HostFile *file, uint32_t index);
+
+/* Whether a word is among some that are separated by spaces. */
+bool host_word_is(const HostFile *file, uint32_t index, const char *choices);
+
+/* The first word of the line that a word is on. What is between brackets before it counts as one
+ * line. */
+uint32_t host_line_head(const HostFile *file, uint32_t index);

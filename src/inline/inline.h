@@ -1,0 +1,41 @@
+/* Weaving the `#if IL` blocks of an assembly's source files into it, and linking files of IL.
+ *
+ * Faults that have a place in a file are appended to `report`, in the form of compilers. */
+#pragma once
+
+#include "metadata/references.h"
+#include "symbols/path_map.h"
+
+typedef struct InlineRequest {
+    const char *input;
+    const char *output; /* Null to work in place. */
+    const char *key;    /* A .snk file, or null. */
+    const References *references;
+    Paths linked;
+    const char *defined; /* The compiler's symbols; or null for those in the PDB. */
+    PathMap to_disk, to_pdb;
+    bool optimises, without_pdb;
+} InlineRequest;
+
+void inline_request_deinit(InlineRequest *request);
+
+/* Takes what compilers take for -pathmap: `ON_DISK=IN_PDB,…`, with a literal sign doubled. */
+MUST_CHECK bool inline_request_map_paths(InlineRequest *request, Span rules, Error *error);
+
+typedef struct InlineOutcome {
+    size_t blocks, linked; /* Those that went in this time. */
+    bool was_woven;
+} InlineOutcome;
+
+/* On a failure nothing is written. */
+MUST_CHECK bool inline_weave(const InlineRequest *request, InlineOutcome *outcome, Buffer *report,
+                             Error *error);
+
+/* Whether a source file has a block, before it is compiled. */
+MUST_CHECK bool inline_scan(const InlineRequest *request, const char *path, bool *has_blocks,
+                            Error *error);
+
+/* Writes to `output` what a compiler needs to know of the linked files, while it builds the
+ * assembly of this name. */
+MUST_CHECK bool inline_declare(const InlineRequest *request, const char *assembly, Buffer *report,
+                               Error *error);
