@@ -27,3 +27,35 @@ def weave(*arguments, **options):
 
 def printed(assembly):
     return dotnet(assembly).stdout.splitlines()
+
+
+# What each program of names prints once it is woven.
+VALUES = {
+    "Names.cs": [
+        "local 42",
+        "arguments 12 5000000000",
+        "struct 1",
+        "fields 8 base 6 2",
+        "generics Byte String",
+        "body 16",
+        "replaced 7",
+        "own 120",
+        "assembly a&lt;b",
+        "loop 33",
+        "handlers thrown 11",
+        "captured 23",
+        "function 11",
+        "closed x",
+        "iterator xx",
+        "async 9",
+    ],
+    "Names.vb": ["local 42", "field 3", "captured 10", "async 9"],
+    "Names.fs": ["local 42", "generics 16", "captured 15"],
+}
+
+
+def at(name, mark):
+    """The place of the line that ends in `@mark`."""
+    lines = (SOURCES / name).read_text().splitlines()
+    (number,) = [n for n, text in enumerate(lines, 1) if text.endswith(f"@{mark}")]
+    return f"{name}:{number}"

@@ -11,9 +11,24 @@ void host_file_deinit(HostFile *file)
     buffer_deinit(&file->masked);
 }
 
-static uint32_t units_of_byte(const HostFile *file, uint8_t byte)
+/* How many bytes before this one the character starts that it is part of. */
+static uint32_t bytes_into_character(Span text, uint32_t position)
 {
-    return !file->is_utf8 ? 1 : byte >= 0xF0 ? 2 : !utf8_continues(byte);
+    static const uint8_t least_leads[] = {0xC2, 0xE0, 0xF0}, greatest_lead = 0xF4;
+    for (uint32_t back = 1; back <= MINIMUM(position, COUNT_OF(least_leads)) &&
+                            utf8_continues(span_at(text, position - back + 1));
+         back++)
+        if (span_at(text, position - back) >= least_leads[back - 1])
+            return span_at(text, position - back) <= greatest_lead ? back : 0;
+    return 0;
+}
+
+/* Compilers take what is not UTF-8 for a character too. */
+static uint32_t units_at(const HostFile *file, uint32_t position)
+{
+    if (bytes_into_character(file->text, position))
+        return 0;
+    return bytes_into_character(file->text, position + 3) == 3 ? 2 : 1;
 }
 
 uint32_t host_position(const HostFile *file, uint32_t line, uint32_t column)
@@ -22,7 +37,7 @@ uint32_t host_position(const HostFile *file, uint32_t line, uint32_t column)
         return (uint32_t)file->text.size;
     uint32_t position = file->lines.items[line - 1];
     for (uint32_t reached = 1; position < file->text.size; position++) {
-        uint32_t units = units_of_byte(file, file->text.data[position]);
+        uint32_t units = units_at(file, position);
         if (units && reached >= column)
             break;
         reached += units;
@@ -47,7 +62,7 @@ uint32_t host_column(const HostFile *file, uint32_t position)
 {
     uint32_t column = 1;
     for (uint32_t at = file->lines.items[host_line(file, position) - 1]; at < position; at++)
-        column += units_of_byte(file, span_at(file->text, at));
+        column += units_at(file, at);
     return column;
 }
 

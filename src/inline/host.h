@@ -31,7 +31,6 @@ typedef struct HostFile {
     VECTOR(HostWord) words; /* The first and the last are empty. */
     VECTOR(Block) blocks;
     Buffer masked; /* The text with just its blocks left, and each line ending in '\n'. */
-    bool is_utf8;  /* Otherwise compilers take each byte for a character. */
 
     const char *fault; /* Why its blocks cannot be woven; or null. */
     uint32_t fault_position;

@@ -1,6 +1,5 @@
 /* Reads a source file's directives twice over: as its compiler did, and as if IL were defined. */
 #include "base/macros.h"
-#include "base/unicode.h"
 #include "inline/host.h"
 
 /* Which of the two readings take in some lines. */
@@ -223,7 +222,6 @@ void host_file_scan(HostFile *file, const char *defined)
     CLEANUP(scanner_deinit)
     Scanner scanner = {file, .symbols = {.language = file->language, .is_complete = defined}};
     symbols_define(&scanner.symbols, span_of(defined ? defined : ""));
-    file->is_utf8 = utf8_valid(file->text);
     index_lines(file);
     VECTOR_PUSH(&file->words, (HostWord){0});
     VECTOR_PUSH(&scanner.groups, (Group){.now = {true, true}});
