@@ -61,13 +61,20 @@ file(RELATIVE_PATH agent_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FUL
 set_source_files_properties(src/clr/agent.c PROPERTIES COMPILE_DEFINITIONS
                             "AGENT_NAME=\"libilk-agent.so\";AGENT_FOLDER=\"${agent_folder}\"")
 
+# The tarball and the NuGet packages have their libraries beside the agent. Only the old kind of
+# search path counts for the libraries that those need in turn.
+target_link_options(ilk_core INTERFACE -Wl,--disable-new-dtags)
+set_target_properties(ilk PROPERTIES INSTALL_RPATH $ORIGIN/${agent_folder})
+
 # These have Microsoft's names, so they live in a folder of their own, where they shadow nothing.
 foreach(tool ilasm ildasm)
     add_executable(${tool} src/cli/${tool}_main.c)
     target_link_libraries(${tool} PRIVATE ilk_core)
-    set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY compat)
+    set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY compat INSTALL_RPATH $ORIGIN/..)
     install(TARGETS ${tool} DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ilk/compat)
 endforeach()
+
+include(packaging/packaging.cmake)
 
 if(ILK_UNIT_TESTS)
     enable_testing()

@@ -23,7 +23,7 @@ export DOTNET_CLI_TELEMETRY_OPTOUT := 1
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all configure toolchain dependencies demo test lint vsix sweep bench picture install clean help
+.PHONY: all configure toolchain dependencies demo test lint vsix package sweep bench picture install clean help
 
 all: configure ## Build build/ilk
 	cmake --build $(BUILD) --parallel $(JOBS)
@@ -32,7 +32,7 @@ configure:
 	cmake -S . -B $(BUILD) --log-level=WARNING $(CMAKE_FLAGS)
 
 toolchain:
-	scripts/install-packages.sh build test
+	scripts/install-packages.sh build test package
 	scripts/install-dotnet.sh $(PRIVATE_SDK)
 
 $(EDITOR_TOOLS): editors/package-lock.json editors/tools/protocol-schema.js
@@ -58,6 +58,10 @@ lint: $(EDITOR_TOOLS) ## Check layout, layers and static analysis
 vsix: $(EDITOR_TOOLS) ## Pack the VS Code extension as build/ilk.vsix
 	node editors/tools/pack.js $(BUILD)/ilk.vsix
 
+package: toolchain all vsix ## Write every package to build/packages
+	packaging/package.sh $(BUILD) $(BUILD)/packages
+	cp $(BUILD)/ilk.vsix $(BUILD)/packages
+
 sweep: dependencies all ## Run the long sweeps, or those named in SWEEPS
 	$(PYTHON) -m sweeps $(SWEEPS)
 
@@ -69,7 +73,7 @@ picture: toolchain all ## Capture the full-screen view for the README
 	$(PYTHON) scripts/draw_tui_picture.py
 
 install: all ## Install under DESTDIR and PREFIX
-	cmake --install $(BUILD) --prefix $(PREFIX)
+	cmake --install $(BUILD) --prefix "$(PREFIX)"
 
 clean: ## Remove all that was built
 	rm -rf $(BUILD)

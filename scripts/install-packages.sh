@@ -6,9 +6,10 @@ set -euo pipefail
 . "$(dirname "$0")/apt.sh"
 
 declare -A groups=(
-    [build]="cmake gcc libc6-dev libdeflate-dev libedit-dev libjansson-dev libmbedtls-dev
-             libncurses-dev libxxhash-dev libzydis-dev"
-    [test]="libcmocka-dev python3 python3-jsonschema tmux"
+    [build]="cmake gcc help2man libc6-dev libdeflate-dev libedit-dev libjansson-dev
+             libmbedtls-dev libncurses-dev libxxhash-dev libzydis-dev"
+    [test]="libcmocka-dev python3 python3-jsonschema tmux zsh"
+    [package]="dpkg-dev file"
     [node]="nodejs npm"
     [lint]="clang-format clang-tidy flake8 lua-check shellcheck"
     [sanitize]="clang libclang-rt-dev"

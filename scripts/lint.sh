@@ -18,7 +18,7 @@ python_style() {
 }
 
 shell_style() {
-    shellcheck .ci/run examples/*.sh scripts/*.sh
+    shellcheck .ci/run examples/*.sh packaging/*.sh packaging/completion/*.bash scripts/*.sh
 }
 
 javascript_style() {

@@ -16,6 +16,11 @@ import support
 
 SOURCES = support.PROGRAMS / "debug"
 TIME_LIMIT = 60
+TEST_PACKAGES = {
+    "Microsoft.NET.Test.Sdk": "18.0.1",
+    "xunit": "2.9.3",
+    "xunit.runner.visualstudio": "3.1.5",
+}
 MARK = re.compile(r" \[((?:jit|precompiled|unknown), (?:optimised|debuggable|unknown))\]")
 
 

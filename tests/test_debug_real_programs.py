@@ -2,6 +2,7 @@
 
 
 from debugging import (
+    TEST_PACKAGES,
     SOURCES,
     TestCase,
     at,
@@ -19,12 +20,6 @@ from support import (
     newest,
     write_runtime_config,
 )
-
-TEST_PACKAGES = {
-    "Microsoft.NET.Test.Sdk": "18.0.1",
-    "xunit": "2.9.3",
-    "xunit.runner.visualstudio": "3.1.5",
-}
 
 
 class FromTheSdk(TestCase):

@@ -9,6 +9,7 @@ from sweeps import (
     compiler,
     corpus,
     endurance,
+    from_source,
     ilasm,
     ildasm,
     images,
@@ -30,6 +31,7 @@ SWEEPS = {
     "endurance": endurance.sweep,
     "images": images.sweep,
     "killed-install": killed_install.sweep,
+    "from-source": from_source.sweep,
 }
 
 

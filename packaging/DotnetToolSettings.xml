@@ -1,0 +1,6 @@
+<?xml version="1.0" encoding="utf-8"?>
+<DotNetCliTool Version="2">
+  <Commands>
+    <Command Name="ilk" EntryPoint="bin/ilk" Runner="executable" />
+  </Commands>
+</DotNetCliTool>

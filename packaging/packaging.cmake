@@ -1,0 +1,35 @@
+# What is installed beside the programs, and the settings of the Debian package.
+
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+install(FILES README.md TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+install(FILES packaging/completion/ilk.bash RENAME ilk
+        DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
+
+# Debian's zsh has one folder for what packages bring, and another for the rest.
+install(CODE [[
+    set(folder site-functions)
+    if(CMAKE_INSTALL_PREFIX MATCHES "/usr$")
+        set(folder vendor-completions)
+    endif()
+]])
+install(FILES packaging/completion/_ilk DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/\${folder}")
+
+find_program(HELP2MAN help2man)
+if(HELP2MAN)
+    add_custom_command(OUTPUT man1/ilk.1 DEPENDS ilk ilasm ildasm packaging/write-man-pages.sh VERBATIM
+                       COMMAND ${PROJECT_SOURCE_DIR}/packaging/write-man-pages.sh
+                               ${PROJECT_BINARY_DIR} man1)
+    add_custom_target(man ALL DEPENDS man1/ilk.1)
+    install(DIRECTORY ${PROJECT_BINARY_DIR}/man1 TYPE MAN)
+endif()
+
+set(CPACK_GENERATOR DEB)
+set(CPACK_STRIP_FILES ON)
+set(CPACK_PACKAGE_CONTACT "The ilk authors")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "IL assembler, disassembler and debugger for .NET")
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION
+    "It takes an assembly and its PDB to IL text and back, and debugs at each IL instruction.")
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+include(CPack)
