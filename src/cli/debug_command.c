@@ -8,8 +8,8 @@
 
 static const char help[] =
     "Usage: ilk debug [OPTIONS] PROGRAM [ARGUMENT...]\n"
-    "       ilk debug [OPTIONS] -- COMMAND [ARGUMENT...]\n"
-    "       ilk debug [OPTIONS] -p PID\n"
+    "  or:  ilk debug [OPTIONS] -- COMMAND [ARGUMENT...]\n"
+    "  or:  ilk debug [OPTIONS] -p PID\n"
     "Run a .NET program under the debugger, or attach to one. PROGRAM is a .dll or the executable\n"
     "of an app. COMMAND, such as 'dotnet test', is followed to the process that runs your code.\n\n"
     "Options:\n"
