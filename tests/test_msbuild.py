@@ -62,7 +62,7 @@ class Builds(support.TestCase):
             self.assertEqual(printed(assembly), VALUES[name])
             stopped = debug(assembly, f"break {at(name, 'one')}", "run", "why App")
             self.assertEqual(shown_marks(stopped), ["one"])
-            is_debuggable = "disables optimisation" in stopped.stdout
+            is_debuggable = "DebuggableAttribute of App.dll keeps the JIT from" in stopped.stdout
             self.assertEqual(is_debuggable, configuration == "Debug", stopped.stdout)
         self.assert_second_build_does_nothing("-c", "Release")
 
@@ -140,3 +140,5 @@ class Builds(support.TestCase):
             self.assertEqual(printed(self.built("Release")), [answer])
             self.assertIn("<Main>$", ilk("ngen", "display", self.built("Release")).stdout)
             self.assert_second_build_does_nothing("-c", "Release")
+        self.dotnet("clean", "-c", "Release")
+        self.assertEqual(list(self.project.glob("bin/*/*/*")), [])
