@@ -118,6 +118,13 @@ class Files(support.TestCase):
         self.assertIn("wove 2 blocks", weave(assembly).stdout)
         self.assertEqual(printed(assembly), ["1011a"])
 
+    def test_an_empty_block_counts_as_woven(self):
+        for rest in ["", "// nothing\n#else\ngröße = 2;\n"]:
+            assembly = compile_text(self.folder / "A.cs", SMALL % f"#if IL\n{rest}#endif\n")
+            weave(assembly, "--optimize")
+            self.assertIn("already woven", weave(assembly).stdout)
+            self.assertEqual(printed(assembly), ["1a"])
+
     def test_an_embedded_pdb_stays_embedded(self):
         assembly = compile_text(self.folder / "A.cs", PLAIN, pdb="embedded")
         weave(assembly)

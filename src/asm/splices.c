@@ -10,6 +10,13 @@ static bool has_label_at_end(const BodyParser *body, BodyCounts before)
            VECTOR_LAST(&body->labels)->offset == code_offset(body);
 }
 
+/* Even a block without instructions shows in the PDB, so that it is known to be woven. */
+static void mark_empty_block(BodyParser *body, const Splice *splice)
+{
+    note_instruction(body, code_offset(body), splice->text.data);
+    buffer_char(&body->bytes, OP_NOP);
+}
+
 /* Returns whether the code can run on past the block's end. */
 static bool parse_splice_text(BodyParser *body, const Splice *splice)
 {
@@ -18,7 +25,10 @@ static bool parse_splice_text(BodyParser *body, const Splice *splice)
                                  .first_slot = (uint32_t)body->slot_types.count,
                                  .last = splice->text.data};
     body->parser.has_source_generics = true;
+    uint32_t start = code_offset(body);
     parse_inserted_text(body, splice->text);
+    if (splice->text.size && code_offset(body) == start)
+        mark_empty_block(body, splice);
     bool goes_on = !body->is.open.has_ended || has_label_at_end(body, before);
     resolve_own_labels(body, before);
     for (size_t i = before.handlers; i < body->handlers.count; i++)
@@ -58,15 +68,6 @@ static void extend_scopes_over(BodyParser *body, OffsetPair extent)
             move_past(&pair->offsets.second, extent);
 }
 
-/* Even a block without instructions shows in the PDB, so that it is known to be woven. */
-static void skip_replaced_code(BodyParser *body, const Splice *splice, uint32_t start)
-{
-    bool is_empty = code_offset(body) == start;
-    emit_branch(body)->resumes_at = (uint32_t)body->spliced.count + splice->resume;
-    if (is_empty)
-        note_instruction(body, start, splice->text.data);
-}
-
 /* The file that a `.line` without one would continue. */
 static Span current_file(const BodyParser *body)
 {
@@ -83,7 +84,7 @@ static void parse_splice(BodyParser *body, const Splice *splice)
     following.file = current_file(body);
     OffsetPair extent = {code_offset(body), 0};
     if (parse_splice_text(body, splice) && splice->exit == SPLICE_SKIPS)
-        skip_replaced_code(body, splice, extent.first);
+        emit_branch(body)->resumes_at = (uint32_t)body->spliced.count + splice->resume;
     extent.second = code_offset(body);
     if (splice->ends_scopes)
         extend_scopes_over(body, extent);

@@ -52,12 +52,17 @@ static const Point *statement_around(const HostMethod *method, const Point *inne
 }
 
 /* A state machine tests its state as it starts, and again in each try block that it may go back
- * into. The tests lead to a row of jumps, of which all but the first go back. */
+ * into. The tests lead to a row of jumps. The first goes on, perhaps by way of another, and the
+ * rest go back. */
 static bool resumes(const HostMethod *method, const Instruction *instruction)
 {
     if (!method->kickoff || instruction->info->flow != FLOW_JUMP ||
         !always_jumps(method_instruction_before(method, instruction->offset)))
         return false;
+    VECTOR_EACH (branch, &method->branches)
+        if (branch->target == instruction->offset && branch->kind == BRANCH_PLAIN &&
+            method_jump_before(method, branch->end))
+            return false;
     const Point *covering = NULL;
     VECTOR_EACH (point, &method->points)
         if (point->offset <= instruction->offset)

@@ -97,8 +97,8 @@ static bool place_at_end_of_guarded(Anchor *anchor, const HostMethod *method, co
     }
     const Instruction *last = method_instruction_before(method, end);
     VECTOR_EACH (clause, clauses)
-        if (last && clause->handler_end == last->offset && previous->offset < last->offset &&
-            previous->offset >= clause->handler_start)
+        if (last && clause->kind != CLAUSE_FINALLY && clause->handler_end == last->offset &&
+            previous->offset < last->offset && previous->offset >= clause->handler_start)
             end = clause->handler_end;
     if (!anchor_at_exit(anchor, method, end, error))
         return false;
@@ -170,7 +170,8 @@ static bool place(Anchor *anchor, const HostMethod *method, const Block *block, 
     uint32_t word = next_statement(file, gap, word_of_point);
     if (host_word_is(file, word, "Else ElseIf") || is_end_of(file, word, "If"))
         return place_at_end_of_branch(anchor, method, previous, gap, error);
-    if (!next || (word != word_of_point && !host_word_is(file, word, "Dim Static Using")))
+    if (!next ||
+        (word != word_of_point && !host_word_is(file, word, "Dim Static Using ReDim Erase")))
         return FAIL(error, NEVER_REACHED);
     if (host_word_is(file, word, "Catch Finally") || is_end_of(file, word, "Try Using SyncLock"))
         return place_at_end_of_guarded(anchor, method, previous, next, error);

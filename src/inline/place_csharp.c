@@ -88,6 +88,33 @@ static const Point *first_to_run(const HostMethod *method, uint32_t gap, uint32_
     return NULL;
 }
 
+/* Whether a point is in a `switch` after the gap, though it is the first to run. */
+static bool passes_over_switch(const HostMethod *method, uint32_t gap, const Point *first)
+{
+    const HostFile *file = method->file;
+    uint32_t bracket = host_word(file, host_word_of(method->host, first))->parent;
+    while (bracket >= gap && !opens_switch(file, bracket))
+        bracket = host_word(file, bracket)->parent;
+    return bracket >= gap;
+}
+
+/* Such a `switch` has captured variables, and the hidden point that makes their closure has
+ * replaced its own. */
+static bool place_before_closure(Anchor *anchor, const HostMethod *method, const Point *first,
+                                 Error *error)
+{
+    for (const Point *point = first; point-- > method->points.items && point->is_hidden;) {
+        const TypedInstruction *typed = typing_at(&method->typing, point->offset);
+        if (typed && typed->instruction.opcode == OP_LDARG_0)
+            typed = typing_at(&method->typing, typed->instruction.end);
+        if (typed && typed->instruction.opcode == OP_NEWOBJ) {
+            anchor_before(anchor, method, point->offset);
+            return true;
+        }
+    }
+    return FAIL(error, "the `switch` has no place in the code; put an empty `;` after the block");
+}
+
 /* The last `using` declaration among the statements that `end` ends. */
 static const Point *last_resource(const HostMethod *method, uint32_t end)
 {
@@ -148,6 +175,8 @@ static bool place(Anchor *anchor, const HostMethod *method, const Block *block, 
     const Point *first = first_to_run(method, gap, end);
     if (!first)
         return place_at_end(anchor, method, end, error);
+    if (passes_over_switch(method, gap, first))
+        return place_before_closure(anchor, method, first, error);
     anchor_before(anchor, method, first->offset);
     return true;
 }

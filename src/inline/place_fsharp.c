@@ -34,6 +34,18 @@ static const Point *statement_before(const Host *host, uint32_t gap, uint32_t co
                : NULL;
 }
 
+/* The definition of a value that takes several steps has no point but those of the steps. */
+static const Point *statement_at(const Host *host, uint32_t word, uint32_t method)
+{
+    const HostFile *file = &host->file;
+    const Point *point = host_point_of(host, word, method);
+    uint32_t equals = word + 2 + host_word_is(file, word + 1, "mutable");
+    if (point || !host_word_is(file, word, "let") || !host_word_is(file, equals, "=") ||
+        !host_word_is(file, equals + 1, "if match try let"))
+        return point;
+    return host_point_of(host, equals + 1, method);
+}
+
 static const Point *find_statement(const Host *host, const Block *block, uint32_t gap,
                                    uint32_t method, Error *error)
 {
@@ -42,13 +54,12 @@ static const Point *find_statement(const Host *host, const Block *block, uint32_
     uint32_t column = above <= column_of_word(file, gap) ? 0 : column_of_block(file, block);
     bool may_precede = !column || (column > 1 && column == column_of_word(file, gap));
     const Point *point = may_precede && !host_word_is(file, gap, "elif with finally")
-                             ? host_point_of(host, gap, method)
+                             ? statement_at(host, gap, method)
                              : NULL;
     point = point ? point : statement_before(host, gap, column ? column : above, method);
     if (!point)
-        error_format(error,
-                     "the block's place is not clear; put it before a statement such as `()`, "
-                     "and indent its `#if` as that is");
+        error_format(error, "the block's place is not clear; put it between statements such as "
+                            "`()`, and indent its `#if` as they are");
     return point;
 }
 

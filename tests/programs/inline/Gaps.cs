@@ -118,6 +118,12 @@ class Cases
             default: Gap(); return;
         }
         Gap();
+        switch ((n, field))
+        {
+            case (var low, _) when low < 2: Gap(); Say(new Func<int>(() => low)()); break;
+            case (5, _): Gap(); break;
+        }
+        Gap();
     }
 
     public void Handlers(int n)
@@ -208,6 +214,8 @@ class Cases
         finally { Gap(); await Task.Yield(); Gap(); }
         Gap();
         while (await Task.FromResult(n > 2)) { Gap(); n -= 2; await Task.Yield(); Gap(); }
+        Gap();
+        switch (n) { case 1: Gap(); int kept = n; Say(new Func<int>(() => kept)()); break; }
         Gap();
         await using (new Resource()) { Gap(); if (n == 2) return; Gap(); }
         Gap();

@@ -35,7 +35,11 @@ let branches n =
         say "more"
         Gap()
     Gap()
-    twice + 1
+    let sign = if n > 0 then 1 else 0
+    Gap()
+    let share = try 10 / n with _ -> 0
+    Gap()
+    twice + sign + share
 
 let loops n =
     Gap()

@@ -214,6 +214,20 @@ done:
             Gap()
         End Using
         Gap()
+        Try
+            Using first As New IO.StringReader(""), second As New IO.StringReader("")
+                Gap()
+                Say(10 \ n)
+                Gap()
+            End Using
+            Gap()
+        Catch
+            Dim items(1) As Integer
+            Gap()
+            ReDim items(2)
+            Gap()
+            Erase items
+        End Try
         SyncLock GetType(Log)
             Gap()
             Say("locked")
@@ -242,6 +256,11 @@ done:
         Gap()
         Await Task.Yield()
         Gap()
+        Using reader As New IO.StringReader("")
+            Gap()
+            Await Task.Yield()
+            Gap()
+        End Using
         If n = 1 Then
             Gap()
             Await Task.Yield()
