@@ -174,7 +174,7 @@ void symbols_undefine(DefinedSymbols *symbols, Span name)
 
 static bool holds(Reader *reader)
 {
-    bool result = read_level(reader, LEVEL_EITHER).number;
+    bool result = read_level(reader, LEVEL_EITHER).number != 0;
     accept(reader, "Then");
     reader->is_unsure |= reader->word.size;
     return result;

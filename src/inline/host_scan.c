@@ -33,8 +33,8 @@ static void scanner_deinit(Scanner *scanner)
 bool host_may_have_blocks(Span text)
 {
     for (Span rest = text; (rest = span_skip(rest, span_find(rest, '#') + 1)).size;)
-        for (; rest.size && rest.data[0] != '\n'; rest = span_skip(rest, 1))
-            if (!isalnum(rest.data[0]) && toupper(span_at(rest, 1)) == 'I' &&
+        for (; rest.size && span_at(rest, 0) != '\n'; rest = span_skip(rest, 1))
+            if (!isalnum(span_at(rest, 0)) && toupper(span_at(rest, 1)) == 'I' &&
                 toupper(span_at(rest, 2)) == 'L' && !isalnum(span_at(rest, 3)))
                 return true;
     return false;
@@ -187,7 +187,7 @@ static void scan_code(Scanner *scanner)
     scanner->starts_line = true;
     for (Span rest; (rest = span_skip(scanner->file->text, scanner->position)).size &&
                     !language_line_ending_size(language, rest);) {
-        size_t size = isspace(rest.data[0]) ? 1 : language_comment_size(language, rest);
+        size_t size = isspace(span_at(rest, 0)) ? 1 : language_comment_size(language, rest);
         if (!size) {
             size = language_literal_size(language, rest);
             size = size ? size : MAXIMUM(language_name_size(language, rest), 1);

@@ -141,9 +141,9 @@ static Span skip_interpolated_code(Quoting outer, Span text)
         size_t size = string_size((Quoting){language, .depth = outer.depth + 1}, text);
         size = size ? size : character_size(language, text);
         size = size ? size : language_comment_size(language, text);
-        if (!size && memchr("([{", text.data[0], 3))
+        if (!size && language_finds(language, span_make(text.data, 1), "( [ {"))
             depth++;
-        else if (!size && depth && memchr(")]}", text.data[0], 3))
+        else if (!size && depth && language_finds(language, span_make(text.data, 1), ") ] }"))
             depth--;
         text = span_skip(text, MAXIMUM(size, 1));
     }

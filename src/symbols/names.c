@@ -253,8 +253,8 @@ bool name_fsharp_closure(Buffer *text, const Metadata *metadata, uint32_t method
 static uint32_t leading_number(Span text)
 {
     uint32_t number = 0;
-    for (size_t i = 0; i < text.size && isdigit(text.data[i]); i++)
-        number = number * 10 + (text.data[i] - '0');
+    for (size_t i = 0; isdigit(span_at(text, i)); i++)
+        number = number * 10 + (span_at(text, i) - '0');
     return number;
 }
 
