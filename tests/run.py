@@ -11,6 +11,9 @@ import unittest
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
+# These start first, so that no core is idle at the end.
+SLOWEST = {"test_msbuild", "test_trace"}
+
 
 def distinct_tests(outcomes):
     """The tests behind a list of outcomes, where each subtest has an entry of its own."""
@@ -32,6 +35,7 @@ def run_one(name):
 
 def main(names):
     names = names or sorted(path.stem for path in Path(__file__).parent.glob("test_*.py"))
+    names.sort(key=lambda name: name not in SLOWEST)
     totals, reasons = (0, 0, 0), set()
     with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         for done in as_completed([pool.submit(run_one, name) for name in names]):
