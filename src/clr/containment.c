@@ -5,11 +5,16 @@
 #include <signal.h>
 #include <stdatomic.h>
 
+#include "base/macros.h"
+
 /* Signals belong to the whole process, and so does the library. */
 static atomic_bool is_lost;
 static _Atomic uint64_t call_edges; /* It is odd during a call on the counted thread. */
 static pthread_t counted_thread;
-static struct sigaction earlier_fault_action;
+
+/* A call of a method of an object that is being destroyed aborts. */
+static const int faults[] = {SIGSEGV, SIGABRT};
+static struct sigaction earlier_actions[NSIG];
 
 static _Thread_local sigjmp_buf *way_out;
 static _Thread_local bool is_counted;
@@ -20,10 +25,10 @@ static void on_fault(int number, siginfo_t *details, void *context)
     (void)context;
     if (way_out)
         siglongjmp(*way_out, 1);
-    if (details->si_code == SI_TKILL)
+    if (number == SIGSEGV && details->si_code == SI_TKILL)
         return; /* The call that was to be abandoned has just returned. */
-    sigaction(number, &earlier_fault_action, NULL);
-    if (details->si_code == SI_USER)
+    sigaction(number, &earlier_actions[number], NULL);
+    if (number == SIGABRT || details->si_code == SI_USER)
         raise(number);
 }
 
@@ -31,8 +36,9 @@ void containment_begin(void)
 {
     struct sigaction action = {.sa_sigaction = on_fault, .sa_flags = SA_SIGINFO | SA_NODEFER};
     struct sigaction before;
-    if (sigaction(SIGSEGV, &action, &before) == 0 && before.sa_sigaction != on_fault)
-        earlier_fault_action = before;
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        if (sigaction(faults[i], &action, &before) == 0 && before.sa_sigaction != on_fault)
+            earlier_actions[faults[i]] = before;
     counted_thread = pthread_self();
     is_counted = true;
 }
