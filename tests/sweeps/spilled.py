@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from itertools import compress
 from pathlib import Path
 
 from compiled_programs import SOURCES, library
@@ -61,8 +62,6 @@ def outcome(assembly, exact):
 
 def compare(text, assembly):
     """Whether it is a test that passes; and how it differs when spilled, if it does."""
-    if not corpus.assemble(ILASM, text, assembly):
-        return False, None
     write_runtime_config(assembly)
     passed = f"Program exited with code {corpus.PASSED}."
     if outcome(assembly, "all") == passed:
@@ -77,10 +76,13 @@ def sweep_corpus(work):
     if "IL_CORPUS" not in os.environ:
         return ["Set IL_CORPUS to a folder of .il files, such as src/tests of dotnet/runtime"]
     root = Path(os.environ["IL_CORPUS"]).resolve()
-    texts = sorted(root.rglob("*.il"))
-    results = in_parallel(
-        lambda text: compare(text, work / text.relative_to(root).with_suffix(".dll")), texts
-    )
+    jobs = [
+        (text, work / text.relative_to(root).with_suffix(".dll"))
+        for text in sorted(root.rglob("*.il"))
+    ]
+    # All are assembled before any runs, since some use their neighbours.
+    assembled = in_parallel(lambda job: corpus.assemble(ILASM, *job), jobs)
+    results = in_parallel(lambda job: compare(*job), list(compress(jobs, assembled)))
     failures = [failure for _, failure in results if failure]
     total = sum(passes for passes, _ in results)
     print(f"{total - len(failures)} of {total} programs pass when spilled")
