@@ -4,12 +4,14 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/channel.h"
 #include "base/file.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "base/stream.h"
 #include "clr/callbacks.h"
 #include "clr/library.h"
 #include "clr/process_private.h"
@@ -24,7 +26,7 @@ enum {
 static ClrProcess *process_create(void)
 {
     ClrProcess *process = memory_allocate(1, sizeof *process);
-    *process = (ClrProcess){.executable = "", .outputs = {-1, -1}, .epoch = 1};
+    *process = (ClrProcess){.executable = "", .outputs = {-1, -1}, .old_pipe = -1, .epoch = 1};
     return process;
 }
 
@@ -304,11 +306,32 @@ void clr_process_end(ClrProcess *process)
     process->disconnected = true;
 }
 
+static void pin_pipe(ClrProcess *process)
+{
+    char pipe[PATH_MAX];
+    endpoint_path(pipe, ENDPOINT_PIPE_IN, process_key(process->id),
+                  process_temporary_folder(&process->arena, process->id));
+    process->old_pipe = open(pipe, O_PATH | O_CLOEXEC);
+}
+
+/* Until the runtime has removed the pipes that we used, the next debugger would knock at those. */
+static void await_removal_of_pipe(ClrProcess *process)
+{
+    struct stat status;
+    for (Deadline deadline = deadline_in(NEW_PIPES_MILLISECONDS);
+         fstat(process->old_pipe, &status) == 0 && status.st_nlink && deadline_remaining(deadline);)
+        usleep(PIPES_CHECK_MICROSECONDS);
+    stream_close(&process->old_pipe);
+}
+
 bool clr_process_detach(ClrProcess *process, Error *error)
 {
     clr_process_forget_stop(process);
-    if (!com_check(COM_CALL(PROCESS_DETACH, process->controller), "detach", error))
+    pin_pipe(process);
+    if (!com_check(COM_CALL(PROCESS_DETACH, process->controller), "detach", error)) {
+        stream_close(&process->old_pipe);
         return false;
+    }
     supervisor_let_go(&process->supervisor);
     process->disconnected = true;
     while (is_readable(callbacks_channel(process->callbacks)->receiver))
@@ -328,6 +351,7 @@ void clr_process_destroy(ClrProcess *process)
     COM_CALL(DEBUGGER_TERMINATE, process->debugger);
     com_release(process->debugger);
     watchdog_destroy(process->watchdog);
+    await_removal_of_pipe(process);
     callbacks_release(process->callbacks);
     buffer_deinit(&process->text);
     arena_deinit(&process->stop_arena);

@@ -16,6 +16,7 @@ struct ClrProcess {
     Supervisor supervisor; /* Zeroed unless we launched it. */
     Follower *follower;
     Watchdog *watchdog;
+    int old_pipe;     /* After a detach, one that the runtime is about to replace; or -1. */
     int outputs[2];   /* The pipes that capture its standard output and error. */
     void *debugger;   /* ICorDebug. */
     void *callbacks;  /* ICorDebugManagedCallback. */
