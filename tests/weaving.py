@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from debugging import line
 from support import PROGRAMS, compile_program, dotnet, ilk
 
 SOURCES = PROGRAMS / "inline"
@@ -10,7 +11,7 @@ SOURCES = PROGRAMS / "inline"
 def block(language, *instructions, indent=""):
     """The lines of a block, for the source extension `language`."""
     first, last = ("#If IL Then", "#End If") if language == ".vb" else ("#if IL", "#endif")
-    return "".join(f"{indent}{line}\n" for line in (first, *instructions, last))
+    return "".join(f"{indent}{text}\n" for text in (first, *instructions, last))
 
 
 def compile_text(source, text, **options):
@@ -56,6 +57,4 @@ VALUES = {
 
 def at(name, mark):
     """The place of the line that ends in `@mark`."""
-    lines = (SOURCES / name).read_text().splitlines()
-    (number,) = [n for n, text in enumerate(lines, 1) if text.endswith(f"@{mark}")]
-    return f"{name}:{number}"
+    return f"{name}:{line(SOURCES / name, mark)}"
