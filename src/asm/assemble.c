@@ -5,6 +5,7 @@
 #include "asm/merge.h"
 #include "asm/preprocess.h"
 #include "asm/product.h"
+#include "asm/saving.h"
 #include "asm/settings.h"
 #include "asm/text_check.h"
 #include "base/workers.h"

@@ -9,5 +9,4 @@
 MUST_CHECK bool product_build(Product *product, Linker *linker, const StrongNameKey *key,
                               Error *error);
 
-/* Each file is renamed into place only when all have been written. */
-MUST_CHECK bool product_save(const Product *product, Linker *linker, Error *error);
+const char *product_pdb_path(Linker *linker);
