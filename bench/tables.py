@@ -1,0 +1,20 @@
+"""Markdown tables, printed a row at a time."""
+
+
+def row(*cells: str) -> None:
+    print("|", " | ".join(cells), "|", flush=True)
+
+
+def header(*titles: str) -> None:
+    row(*titles)
+    print("|---" * len(titles) + "|")
+
+
+def duration(seconds: float) -> str:
+    if seconds >= 1:
+        return f"{seconds:.2f} s"
+    return f"{seconds * 1000:.{0 if seconds >= 0.1 else 1}f} ms"
+
+
+def megabytes(size: float) -> str:
+    return f"{size / 1e6:,.{0 if size >= 1e7 else 1}f} MB"
