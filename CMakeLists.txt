@@ -4,6 +4,7 @@ project(ilk VERSION 0.1.0 LANGUAGES C)
 option(ILK_WERROR "Treat warnings as errors" OFF)
 option(ILK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(ILK_UNIT_TESTS "Build the unit tests, which need cmocka" OFF)
+option(ILK_FUZZ "Build the libFuzzer program, with clang; implies ILK_SANITIZE" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
@@ -18,7 +19,7 @@ add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmiss
 if(ILK_WERROR)
     add_compile_options(-Werror)
 endif()
-if(ILK_SANITIZE)
+if(ILK_SANITIZE OR ILK_FUZZ)
     add_compile_options(-O1 -fsanitize=address,undefined -fno-sanitize-recover=all
                         -fno-omit-frame-pointer)
     add_link_options(-fsanitize=address,undefined)
@@ -75,6 +76,7 @@ foreach(tool ilasm ildasm)
 endforeach()
 
 include(packaging/packaging.cmake)
+include(tests/fuzz/fuzz.cmake)
 
 if(ILK_UNIT_TESTS)
     enable_testing()

@@ -6,7 +6,7 @@ build=$(realpath "$1")
 cd "$(dirname "$0")/.." || exit
 
 layout() {
-    find src tests/unit tests/tools -name '*.[ch]' -print0 | xargs -0 clang-format --dry-run --Werror
+    find src tests/fuzz tests/unit tests/tools -name '*.[ch]' -print0 | xargs -0 clang-format --dry-run --Werror
 }
 
 layers() {
@@ -36,7 +36,7 @@ lua_style() {
 # One file a process, since clang-tidy 14 loses track of va_start after its first. The filter
 # drops its count of the warnings that it hid in system headers.
 analysis() {
-    find src tests/unit tests/tools -name '*.c' -print0 |
+    find src tests/fuzz tests/unit tests/tools -name '*.c' -print0 |
         xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
         sed '/^[0-9]* warnings\? generated\.$/d'
 }

@@ -10,6 +10,7 @@ from sweeps import (
     corpus,
     endurance,
     from_source,
+    fuzz,
     ilasm,
     ildasm,
     images,
@@ -32,6 +33,7 @@ SWEEPS = {
     "images": images.sweep,
     "killed-install": killed_install.sweep,
     "from-source": from_source.sweep,
+    "fuzz": fuzz.sweep,
 }
 
 

@@ -1,0 +1,33 @@
+/* The target `text`: the assembler, in each of its modes. */
+#include "asm/assemble.h"
+#include "harness.h"
+#include "inputs.h"
+#include "sandbox.h"
+
+static const AssembleOptions *const modes[] = {
+    &(AssembleOptions){0},
+    &(AssembleOptions){.debug = DEBUG_EXPLICIT},
+    &(AssembleOptions){
+        .like_ilasm = true, .with_pdb = true, .shortens_instructions = true, .folds_bodies = true},
+    &(AssembleOptions){.like_ilasm = true,
+                       .without_corrections = true,
+                       .without_implied_base = true,
+                       .image = {.kind = IMAGE_PROGRAM, .is_64_bit = true}},
+};
+
+void fuzz_text(Span input)
+{
+    const char *inputs[] = {scratch_write(TEXT_NAME, input), NULL};
+    VARIANTS_EACH (mode, COUNT_OF(modes)) {
+        CLEANUP(references_release) References *references = fixture_references();
+        CLEANUP(check_report_deinit) CheckReport check = {0};
+        CLEANUP(buffer_deinit) Buffer report = {0};
+        AssembleOptions options = *modes[mode];
+        options.inputs = inputs;
+        options.output = scratch_path(IMAGE_NAME);
+        options.references = references;
+        options.check = options.debug ? &check : NULL;
+        Error error = {0};
+        explained(assemble(&options, &report, &error), &error);
+    }
+}

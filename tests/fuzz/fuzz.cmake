@@ -1,0 +1,20 @@
+# The fuzz targets, in two programs: ilk-fuzz has libFuzzer, and ilk-replay needs no special compiler.
+
+file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.c)
+list(FILTER fuzz_sources EXCLUDE REGEX "_main\\.c$")
+add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL ${fuzz_sources})
+target_link_libraries(fuzz_targets PUBLIC ilk_core)
+
+# sandbox.c stands between ilk and these functions of the C library.
+foreach(function open opendir mkdir mmap munmap)
+    target_link_options(fuzz_targets INTERFACE -Wl,--wrap=${function})
+endforeach()
+
+add_executable(ilk-fuzz EXCLUDE_FROM_ALL tests/fuzz/libfuzzer_main.c)
+target_link_libraries(ilk-fuzz PRIVATE fuzz_targets)
+target_link_options(ilk-fuzz PRIVATE -fsanitize=fuzzer)
+if(ILK_FUZZ)
+    target_compile_options(ilk_core PRIVATE -fsanitize=fuzzer-no-link)
+    target_link_options(ilk_core INTERFACE -fsanitize=fuzzer-no-link)
+    set_target_properties(ilk-fuzz PROPERTIES EXCLUDE_FROM_ALL OFF)
+endif()

@@ -1,0 +1,12 @@
+/* Puts an input where ilk finds it, in the scratch folder. */
+#pragma once
+
+#include "base/span.h"
+
+#define IMAGE_NAME "App.dll"
+#define PDB_NAME "App.pdb"
+#define TEXT_NAME "App.il"
+
+/* Writes a PDB beside the image among the fixtures that it was made for, or else beside any of
+ * them, and gives it the id that this image asks for. Returns the image's path. */
+const char *write_pdb_and_its_image(Span pdb);

@@ -1,0 +1,73 @@
+/* The target `round-trip`: whatever `dis` accepts reassembles, and gives the same text again. The
+ * input is an image, or a PDB, or a text from which an image is made first. */
+#include "asm/assemble.h"
+#include "dis/disassemble.h"
+#include "harness.h"
+#include "inputs.h"
+#include "sandbox.h"
+
+enum {
+    LONGEST_EXCERPT = 300
+};
+
+static bool to_text(const char *image, Buffer *text, Error *error)
+{
+    DisassembleOptions options = {.input = image, .in_memory = text, .notices = &ignored_notices};
+    return explained(disassemble(&options, error), error);
+}
+
+static bool to_image(const char *text, const char *image, Buffer *report, Error *error)
+{
+    AssembleOptions options = {.inputs = (const char *[]){text, NULL}, .output = image};
+    return explained(assemble(&options, report, error), error);
+}
+
+/* Null if the input is a text that does not assemble. */
+static const char *write_image(Span input)
+{
+    if (span_starts_with(input, SPAN("MZ")))
+        return scratch_write(IMAGE_NAME, input);
+    if (span_starts_with(input, SPAN("BSJB")))
+        return write_pdb_and_its_image(input);
+    CLEANUP(buffer_deinit) Buffer report = {0};
+    Error error = {0};
+    const char *image = scratch_path(IMAGE_NAME);
+    return to_image(scratch_write(TEXT_NAME, input), image, &report, &error) ? image : NULL;
+}
+
+static Span excerpt(Span line)
+{
+    return span_make(line.data, MINIMUM(line.size, LONGEST_EXCERPT));
+}
+
+static _Noreturn void report_difference(Span first, Span second)
+{
+    scratch_write("second.il", second);
+    size_t number = 0;
+    Span before, after;
+    do {
+        number++;
+        before = span_split(&first, '\n');
+        after = span_split(&second, '\n');
+    } while (span_equal(before, after) && (first.size || second.size));
+    finding("first.il and second.il differ at line %zu:\n- %.*s\n+ %.*s", number,
+            SPAN_ARGS(excerpt(before)), SPAN_ARGS(excerpt(after)));
+}
+
+void fuzz_round_trip(Span input)
+{
+    CLEANUP(buffer_deinit) Buffer first = {0}, second = {0}, report = {0};
+    Error error = {0};
+    const char *image = write_image(input);
+    /* Of a single-file app there is only a list, on standard output. */
+    if (!image || !to_text(image, &first, &error) || !first.size)
+        return;
+    const char *text = scratch_write("first.il", buffer_span(&first));
+    const char *rebuilt = scratch_path("again/" IMAGE_NAME);
+    if (!folder_create(scratch_path("again"), &error) || !to_image(text, rebuilt, &report, &error))
+        finding("the text does not assemble: %s%s", buffer_string(&report), error.message);
+    if (!to_text(rebuilt, &second, &error))
+        finding("the rebuilt image is refused: %s", error.message);
+    if (!span_equal(buffer_span(&first), buffer_span(&second)))
+        report_difference(buffer_span(&first), buffer_span(&second));
+}
