@@ -14,13 +14,20 @@ typedef struct Buffer {
 void buffer_deinit(Buffer *buffer);
 void buffer_grow(Buffer *buffer, size_t extra);
 
-/* Adds `size` bytes for the caller to fill. They move at the next addition. */
-static inline uint8_t *buffer_extend(Buffer *buffer, size_t size)
+/* The place after the last byte, from which `size` more can be written. */
+ALWAYS_INLINE uint8_t *buffer_room(Buffer *buffer, size_t size)
 {
-    if (size >= buffer->capacity - buffer->size)
+    if (__builtin_expect(size >= buffer->capacity - buffer->size, false))
         buffer_grow(buffer, size);
+    return buffer->data + buffer->size;
+}
+
+/* Adds `size` bytes for the caller to fill. They move at the next addition. */
+ALWAYS_INLINE uint8_t *buffer_extend(Buffer *buffer, size_t size)
+{
+    uint8_t *bytes = buffer_room(buffer, size);
     buffer->size += size;
-    return buffer->data + buffer->size - size;
+    return bytes;
 }
 
 static inline Span buffer_span(const Buffer *buffer)
@@ -35,7 +42,7 @@ static inline Span buffer_since(const Buffer *buffer, size_t start)
 }
 
 /* `bytes` must not lie in the buffer. */
-static inline void buffer_add(Buffer *buffer, Span bytes)
+ALWAYS_INLINE void buffer_add(Buffer *buffer, Span bytes)
 {
     if (bytes.data && bytes.size)
         memcpy(buffer_extend(buffer, bytes.size), bytes.data, bytes.size);
@@ -51,7 +58,7 @@ void buffer_insert(Buffer *buffer, size_t offset, Span bytes);
 
 /* Text. */
 
-static inline void buffer_text(Buffer *buffer, const char *text)
+ALWAYS_INLINE void buffer_text(Buffer *buffer, const char *text)
 {
     buffer_add(buffer, span_of(text));
 }
@@ -59,6 +66,18 @@ static inline void buffer_text(Buffer *buffer, const char *text)
 static inline void buffer_char(Buffer *buffer, int character)
 {
     *buffer_extend(buffer, 1) = (uint8_t)character;
+}
+
+/* Writing a fixed number is one or two vector stores, where any other number is a call. */
+static inline void buffer_spaces(Buffer *buffer, size_t count)
+{
+    enum {
+        AT_ONCE = 32
+    };
+    uint8_t *spaces = memset(buffer_room(buffer, count + AT_ONCE), ' ', AT_ONCE);
+    if (count > AT_ONCE)
+        memset(spaces, ' ', count);
+    buffer->size += count;
 }
 
 void buffer_decimal(Buffer *buffer, int64_t value);

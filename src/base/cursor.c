@@ -1,10 +1,8 @@
 #include "base/cursor.h"
 
-uint32_t cursor_compressed(Cursor *cursor)
+uint32_t cursor_compressed_rest(Cursor *cursor, uint32_t first_byte)
 {
-    uint32_t value = cursor_u8(cursor);
-    if (value < 0x80)
-        return value;
+    uint32_t value = first_byte;
     if (value >= 0xE0) {
         cursor_fail(cursor);
         return 0;

@@ -96,8 +96,25 @@ static inline uint64_t cursor_u64(Cursor *cursor)
     return bytes.data ? load_u64(bytes.data) : 0;
 }
 
+/* Of up to eight bytes. */
+static inline uint64_t cursor_little_endian(Cursor *cursor, unsigned size)
+{
+    if (cursor_remaining(cursor) < sizeof(uint64_t))
+        return load_little_endian(cursor_span(cursor, size));
+    uint64_t bits = load_u64(cursor->bytes.data + cursor->offset);
+    cursor->offset += size;
+    return bits & ~(UINT64_MAX << 4 * size << 4 * size);
+}
+
+uint32_t cursor_compressed_rest(Cursor *cursor, uint32_t first_byte);
+
 /* ECMA-335 II.23.2. */
-uint32_t cursor_compressed(Cursor *cursor);
+static inline uint32_t cursor_compressed(Cursor *cursor)
+{
+    uint32_t first = cursor_u8(cursor);
+    return first < 0x80 ? first : cursor_compressed_rest(cursor, first);
+}
+
 int32_t cursor_compressed_signed(Cursor *cursor);
 
 /* A compressed count of items that follow. Fails if fewer bytes than that remain. */

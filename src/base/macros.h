@@ -4,6 +4,9 @@
 /* Marks a function whose result says whether it failed. Ignoring that does not compile. */
 #define MUST_CHECK __attribute__((warn_unused_result))
 
+/* For what pays only if it is inlined, since its argument is then mostly a constant. */
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
+
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 /* Calls `release` with the variable's address when the variable leaves its scope. */

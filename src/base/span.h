@@ -25,7 +25,7 @@ static inline Span span_make(const void *data, size_t size)
     return (Span){data, size};
 }
 
-static inline Span span_of(const char *string)
+ALWAYS_INLINE Span span_of(const char *string)
 {
     return span_make(string, strlen(string));
 }
@@ -103,10 +103,8 @@ static inline size_t span_find(Span span, uint8_t byte)
 /* The index of the last `byte`, or the span's size if there is none. */
 static inline size_t span_find_last(Span span, uint8_t byte)
 {
-    for (size_t i = span.size; i > 0; i--)
-        if (span_at(span, i - 1) == byte)
-            return i - 1;
-    return span.size;
+    const uint8_t *found = span.data ? memrchr(span.data, byte, span.size) : NULL;
+    return found ? (size_t)(found - span.data) : span.size;
 }
 
 /* Removes and returns what precedes the first `separator`, and removes that too. */

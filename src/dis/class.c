@@ -1,4 +1,4 @@
-/* `.class`, and the global members. */
+/* `.class`: all but its members. */
 #include "dis/parts.h"
 #include "syntax/defaults.h"
 
@@ -9,7 +9,7 @@ enum {
     INTERFACE_COLUMN = 18
 };
 
-static void enter_type(Printer *printer, uint32_t type)
+void enter_type(Printer *printer, uint32_t type)
 {
     printer->type = type;
     speller_enter(&printer->speller, type, 0);
@@ -101,16 +101,17 @@ void print_forward_classes(Printer *printer, uint32_t outer)
     }
 }
 
-static void print_class_head(Printer *printer, Token type)
+void print_class_head(Printer *printer, uint32_t row)
 {
+    Token type = token_make(TABLE_TYPE_DEF, row);
     const Metadata *metadata = printer->metadata;
-    uint32_t flags = metadata_number(metadata, TYPE_DEF_FLAGS, token_row(type)),
+    uint32_t flags = metadata_number(metadata, TYPE_DEF_FLAGS, row),
              declared = open_class(printer, type);
 
     if (metadata_find_first(metadata, DECL_SECURITY_PARENT, type))
         declared |= TYPE_HAS_SECURITY;
     print_flag_notes(printer, flags, declared);
-    if (!metadata_token(metadata, TYPE_DEF_EXTENDS, token_row(type)) && !(flags & TYPE_INTERFACE))
+    if (!metadata_token(metadata, TYPE_DEF_EXTENDS, row) && !(flags & TYPE_INTERFACE))
         print_note(printer, NOTE_NO_BASE);
     print_layout(printer, type);
     print_annotations(printer, type);
@@ -121,39 +122,7 @@ static void print_class_head(Printer *printer, Token type)
     printer_check(printer, type);
 }
 
-static void print_fields_and_methods(Printer *printer, uint32_t type)
-{
-    enter_type(printer, type);
-    ROWS_EACH (field,
-               in_print_order(printer, metadata_list(printer->metadata, TYPE_DEF_FIELDS, type),
-                              FIELD_NAME))
-        if (member_is_selected(printer, token_make(TABLE_FIELD, field)))
-            print_field(printer, field);
-    ROWS_EACH (method,
-               in_print_order(printer, metadata_list(printer->metadata, TYPE_DEF_METHODS, type),
-                              METHOD_NAME))
-        if (member_is_selected(printer, token_make(TABLE_METHOD, method)))
-            print_method(printer, method);
-}
-
-static void print_events_and_properties(Printer *printer, Token type)
-{
-    const Metadata *metadata = printer->metadata;
-    ROWS_EACH (map, metadata_find(metadata, EVENT_MAP_PARENT, type))
-        ROWS_EACH (event, in_print_order(printer, metadata_list(metadata, EVENT_MAP_EVENTS, map),
-                                         EVENT_NAME))
-            if (member_is_selected(printer, token_make(TABLE_EVENT, event)))
-                print_event(printer, event);
-    ROWS_EACH (map, metadata_find(metadata, PROPERTY_MAP_PARENT, type))
-        ROWS_EACH (property,
-                   in_print_order(printer, metadata_list(metadata, PROPERTY_MAP_PROPERTIES, map),
-                                  PROPERTY_NAME))
-            if (member_is_selected(printer, token_make(TABLE_PROPERTY, property)))
-                print_property(printer, property);
-}
-
-/* Whether there is more to <Module> than fields and methods, which stand outside any class. */
-static bool global_type_needs_class(const Printer *printer)
+bool global_type_needs_class(const Printer *printer)
 {
     static const Column keys[] = {EVENT_MAP_PARENT,    PROPERTY_MAP_PARENT,  INTERFACE_IMPL_CLASS,
                                   CLASS_LAYOUT_PARENT, DECL_SECURITY_PARENT, METHOD_IMPL_CLASS,
@@ -167,31 +136,11 @@ static bool global_type_needs_class(const Printer *printer)
            metadata_token(printer->metadata, TYPE_DEF_EXTENDS, row);
 }
 
-void print_class(Printer *printer, uint32_t type)
+void print_class_end(Printer *printer, uint32_t type)
 {
-    Token token = token_make(TABLE_TYPE_DEF, type);
-    if (token != GLOBAL_TYPE && !class_is_printed(printer, type))
-        return;
-    printer->classes += token != GLOBAL_TYPE || class_is_printed(printer, type);
-    if (token == GLOBAL_TYPE) {
-        print_fields_and_methods(printer, type);
-        if (!global_type_needs_class(printer) || !class_is_printed(printer, type))
-            return;
-    }
-    enter_type(printer, type);
-    print_class_head(printer, token);
-    const Nesting *nesting = printer->subject->nesting;
-    for (uint32_t inner = nesting[type].first_child; inner; inner = nesting[inner].next_sibling)
-        print_class(printer, inner);
-    if (token != GLOBAL_TYPE)
-        print_fields_and_methods(printer, type);
-
-    enter_type(printer, type);
-    print_class_overrides(printer);
-    print_events_and_properties(printer, token);
     close_block(printer);
     print(printer, " // end of class ");
     print_class_name(printer, type);
     print(printer, "\n\n");
-    printer_check(printer, token);
+    printer_check(printer, token_make(TABLE_TYPE_DEF, type));
 }

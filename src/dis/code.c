@@ -10,8 +10,7 @@ enum {
 /* A byte that starts no instruction is written as itself. */
 static Instruction decode_next(Printer *printer, Cursor *code)
 {
-    static const OpcodeInfo raw_byte = {{(const uint8_t *)".emitbyte", sizeof ".emitbyte" - 1},
-                                        .operand = OPERAND_UINT8};
+    static const OpcodeInfo raw_byte = {PADDED_MNEMONIC(".emitbyte"), .operand = OPERAND_UINT8};
     uint32_t offset = (uint32_t)code->offset;
     Instruction instruction;
     Error undecodable;
@@ -121,7 +120,7 @@ static void print_stack(Printer *printer, uint32_t offset)
     const Typing *typing = &printer->method.typing;
     const TypedInstruction *typed = typing_at(typing, offset);
     size_t column = buffer_last_line(printer->text).size;
-    buffer_fill(printer->text, ' ', STACK_COMMENT_COLUMN - MINIMUM(column, STACK_COMMENT_COLUMN));
+    buffer_spaces(printer->text, STACK_COMMENT_COLUMN - MINIMUM(column, STACK_COMMENT_COLUMN));
     print(printer, " // ");
     if (typed && typed->is_reachable)
         spell_stack(&printer->speller, printer->text, typed->before);
@@ -136,7 +135,8 @@ static void print_instructions(Printer *printer, bool needs_end_label)
     VECTOR_SORT(&method->marks, compare_marks);
     size_t next_mark = 0;
     VECTOR_EACH (instruction, &method->instructions) {
-        next_mark = print_marks(printer, next_mark, instruction->offset);
+        if (next_mark < method->marks.count)
+            next_mark = print_marks(printer, next_mark, instruction->offset);
         start_line(printer, "");
         spell_instruction(&printer->speller, printer->text, instruction, style);
         if (printer->options->with_stack)

@@ -1,20 +1,19 @@
-/* Prints the outermost types on all cores, and streams them out in order. */
+/* Prints the classes on all cores, and streams them out in order. */
 #include "dis/disassemble.h"
+
+#include <stdatomic.h>
 
 #include "base/path.h"
 #include "base/unicode.h"
 #include "base/workers.h"
 #include "dis/parts.h"
+#include "dis/plan.h"
 #include "dis/subject.h"
-
-enum {
-    /* Each job takes types until it has about this many members, so that writes are few. */
-    MEMBERS_PER_JOB = 100
-};
 
 typedef struct Piece {
     Buffer text;
     const Error *failure;
+    atomic_bool is_taken;
 } Piece;
 
 typedef struct Run {
@@ -22,9 +21,9 @@ typedef struct Run {
     Subject subject;
     Output output;
     Attachments attachments;
-    Numbers first_types; /* Of each job. */
+    Plan plan;
     VECTOR(Printer) printers;
-    Piece pieces[WORKERS_WINDOW];
+    Piece pieces[WORKERS_WINDOW], *waiting[WORKERS_WINDOW];
     Buffer dressed, encoded; /* The steps between a piece and the file. */
     Buffer text;             /* What precedes or follows the types. */
     Error *error;
@@ -40,47 +39,34 @@ static void run_deinit(Run *run)
     buffer_deinit(&run->dressed);
     buffer_deinit(&run->encoded);
     vector_deinit(&run->printers);
-    vector_deinit(&run->first_types);
+    plan_deinit(&run->plan);
     attachments_deinit(&run->attachments);
     output_deinit(&run->output);
     subject_deinit(&run->subject);
     input_file_deinit(&run->input);
 }
 
-static size_t weight_of(const Subject *subject, uint32_t type)
+/* The first that is free, so that few are ever used, and their memory is warm. */
+static Piece *take_piece(Run *run)
 {
-    const Metadata *metadata = &subject->module.metadata;
-    size_t weight = 1 + rows_count(metadata_list(metadata, TYPE_DEF_METHODS, type));
-    for (uint32_t inner = subject->nesting[type].first_child; inner;
-         inner = subject->nesting[inner].next_sibling)
-        weight += weight_of(subject, inner);
-    return weight;
-}
-
-static void plan_jobs(Run *run)
-{
-    const Nesting *nesting = run->subject.nesting;
-    size_t weight = MEMBERS_PER_JOB;
-    for (uint32_t type = nesting[0].first_child; type; type = nesting[type].next_sibling) {
-        if (weight >= MEMBERS_PER_JOB) {
-            VECTOR_PUSH(&run->first_types, type);
-            weight = 0;
-        }
-        weight += weight_of(&run->subject, type);
-    }
+    Piece *piece = run->pieces;
+    while (atomic_exchange(&piece->is_taken, true))
+        piece = piece + 1 < run->pieces + COUNT_OF(run->pieces) ? piece + 1 : run->pieces;
+    piece->text.size = 0;
+    return piece;
 }
 
 static void print_piece(void *context, size_t job, size_t worker)
 {
     Run *run = context;
     Printer *printer = &run->printers.items[worker];
-    Piece *piece = &run->pieces[job % WORKERS_WINDOW];
-    uint32_t end = job + 1 < run->first_types.count ? run->first_types.items[job + 1] : 0;
-    piece->text.size = 0;
-    printer->text = &piece->text;
-    for (uint32_t type = run->first_types.items[job]; type != end && !printer->failed;
-         type = run->subject.nesting[type].next_sibling)
-        print_class(printer, type);
+    Piece *piece = run->waiting[job % WORKERS_WINDOW] = take_piece(run);
+    /* Pieces lie side by side, and threads that wrote to them there would share a cache line. */
+    Buffer text = piece->text;
+    printer->text = &text;
+    print_job(printer, &run->plan, job);
+    printer->text = NULL;
+    piece->text = text;
     piece->failure = printer->failed ? &printer->error : NULL;
 }
 
@@ -112,8 +98,10 @@ static bool write_text(Run *run, const Buffer *text, const Error *failure)
 static bool write_piece(void *context, size_t job)
 {
     Run *run = context;
-    const Piece *piece = &run->pieces[job % WORKERS_WINDOW];
-    return write_text(run, &piece->text, piece->failure);
+    Piece *piece = run->waiting[job % WORKERS_WINDOW];
+    bool written = write_text(run, &piece->text, piece->failure);
+    atomic_store(&piece->is_taken, false);
+    return written;
 }
 
 static void print_header(Printer *printer)
@@ -171,14 +159,13 @@ static bool write_part(Run *run, void (*print_part)(Printer *))
 
 static bool write_types(Run *run)
 {
-    plan_jobs(run);
-    if (!workers_run(&(Jobs){run->first_types.count, run, print_piece, write_piece}))
-        return false;
     Printer *totals = VECTOR_LAST(&run->printers);
+    plan_init(&run->plan, totals);
+    if (!workers_run(&(Jobs){run->plan.first_steps.count, run, print_piece, write_piece}))
+        return false;
     for (const Printer *printer = run->printers.items; printer < totals; printer++) {
         code_layout_merge(&totals->layout, &printer->layout);
         totals->raw_bytes += printer->raw_bytes;
-        totals->classes += printer->classes;
         totals->native_methods += printer->native_methods;
     }
     return true;

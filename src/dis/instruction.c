@@ -7,15 +7,24 @@ enum {
     MNEMONIC_WIDTH = 10
 };
 
+ALWAYS_INLINE void spell_offset_label(Buffer *text, uint32_t offset)
+{
+    buffer_text(text, "IL_");
+    if (offset > UINT16_MAX)
+        buffer_hex(text, offset >> 16, 1);
+    uint8_t *digits = buffer_extend(text, 4);
+    for (unsigned i = 0; i < 4; i++)
+        digits[i] = (uint8_t) "0123456789abcdef"[offset >> (12 - 4 * i) & 15];
+}
+
 void spell_label(Buffer *text, uint32_t offset, const InstructionStyle *style)
 {
     if (style->label_numbers) {
         buffer_text(text, "L");
         buffer_decimal(text, style->label_numbers[offset]);
-        return;
+    } else {
+        spell_offset_label(text, offset);
     }
-    buffer_text(text, "IL_");
-    buffer_hex(text, offset, 4);
 }
 
 static void spell_targets(Buffer *text, const Instruction *instruction,
@@ -128,12 +137,15 @@ static void spell_operand(Speller *speller, Buffer *text, const Instruction *ins
  */
 static void spell_own_label(Buffer *text, uint32_t offset, const InstructionStyle *style)
 {
-    if (style->label_numbers && !style->label_numbers[offset])
-        return;
-    size_t indent = style->label_numbers ? buffer_last_line(text).size : 2;
-    spell_label(text, offset, style);
-    buffer_text(text, style->label_numbers ? ":\n" : ":");
-    buffer_fill(text, ' ', indent);
+    if (!style->label_numbers) {
+        spell_offset_label(text, offset);
+        buffer_text(text, ":  ");
+    } else if (style->label_numbers[offset]) {
+        size_t indent = buffer_last_line(text).size;
+        spell_label(text, offset, style);
+        buffer_text(text, ":\n");
+        buffer_spaces(text, indent);
+    }
 }
 
 static void spell_encoding(Buffer *text, const Instruction *instruction)
@@ -147,7 +159,7 @@ static void spell_encoding(Buffer *text, const Instruction *instruction)
         buffer_format(text, "(%02X)%06X", token_table((Token)operand), token_row((Token)operand));
     else if (size)
         buffer_hex_upper(text, operand & UINT64_MAX >> 8 * (sizeof operand - size), 2 * (int)size);
-    buffer_fill(text, ' ', 2 * sizeof operand - (text->size - start));
+    buffer_spaces(text, 2 * sizeof operand - (text->size - start));
     buffer_text(text, " */ ");
 }
 
@@ -158,9 +170,11 @@ void spell_instruction(Speller *speller, Buffer *text, const Instruction *instru
     spell_own_label(text, instruction->offset, style);
     if (style->with_bytes)
         spell_encoding(text, instruction);
-    buffer_add(text, mnemonic);
-    if (instruction->info->operand == OPERAND_NONE)
+    memcpy(buffer_room(text, sizeof MNEMONIC_PADDING), mnemonic.data, strlen(MNEMONIC_PADDING));
+    if (instruction->info->operand == OPERAND_NONE) {
+        text->size += mnemonic.size;
         return;
-    buffer_fill(text, ' ', MNEMONIC_WIDTH - MINIMUM(mnemonic.size, MNEMONIC_WIDTH) + 1);
+    }
+    text->size += MAXIMUM(mnemonic.size, MNEMONIC_WIDTH) + 1;
     spell_operand(speller, text, instruction, style);
 }

@@ -154,12 +154,6 @@ static void print_parameter_details(Printer *printer, uint32_t row)
     print_annotations(printer, token);
 }
 
-static Rows overrides_of_class(const Printer *printer)
-{
-    return metadata_find(printer->metadata, METHOD_IMPL_CLASS,
-                         token_make(TABLE_TYPE_DEF, printer->type));
-}
-
 /* `.override Type::Name` stands for the method of that name with the overriding one's signature. */
 static bool print_short_override(Printer *printer, Token declaration, Token body)
 {
@@ -185,8 +179,8 @@ static bool print_short_override(Printer *printer, Token declaration, Token body
 
 static void print_overrides(Printer *printer, Token method)
 {
-    ROWS_EACH (row, overrides_of_class(printer)) {
-        if (metadata_token(printer->metadata, METHOD_IMPL_BODY, row) != method)
+    ROWS_EACH (row, metadata_search(printer->metadata, &printer->subject->overrides, method)) {
+        if (metadata_number(printer->metadata, METHOD_IMPL_CLASS, row) != printer->type)
             continue;
         Token declaration = metadata_token(printer->metadata, METHOD_IMPL_DECLARATION, row);
         start_line(printer, ".override ");
@@ -196,13 +190,13 @@ static void print_overrides(Printer *printer, Token method)
     }
 }
 
-void print_class_overrides(Printer *printer)
+void print_class_overrides(Printer *printer, uint32_t type)
 {
     const Metadata *metadata = printer->metadata;
-    ROWS_EACH (row, overrides_of_class(printer)) {
+    ROWS_EACH (row, metadata_find(metadata, METHOD_IMPL_CLASS, token_make(TABLE_TYPE_DEF, type))) {
         Token body = metadata_token(metadata, METHOD_IMPL_BODY, row);
         if (token_table(body) == TABLE_METHOD &&
-            metadata_list_owner(metadata, TYPE_DEF_METHODS, token_row(body)) == printer->type)
+            metadata_list_owner(metadata, TYPE_DEF_METHODS, token_row(body)) == type)
             continue;
         start_line(printer, ".override method ");
         print_token(printer, metadata_token(metadata, METHOD_IMPL_DECLARATION, row));

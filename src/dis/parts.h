@@ -33,7 +33,11 @@ bool print_verbal_permission_set(Printer *printer, Span blob);
 
 /* class.c */
 void print_forward_classes(Printer *printer, uint32_t outer);
-void print_class(Printer *printer, uint32_t type);
+void enter_type(Printer *printer, uint32_t type);
+void print_class_head(Printer *printer, uint32_t row);
+void print_class_end(Printer *printer, uint32_t type);
+/* Whether there is more to <Module> than fields and methods, which stand outside any class. */
+bool global_type_needs_class(const Printer *printer);
 
 /* generics.c */
 void print_generic_parameters(Printer *printer, Token owner);
@@ -61,7 +65,7 @@ void print_property(Printer *printer, uint32_t property);
 
 /* method.c */
 void print_method(Printer *printer, uint32_t method);
-void print_class_overrides(Printer *printer);
+void print_class_overrides(Printer *printer, uint32_t type);
 
 /* code.c */
 void print_code(Printer *printer);

@@ -84,7 +84,7 @@ void start_declaration(Printer *printer, const char *directive, Token token)
 void continue_at(Printer *printer, size_t column)
 {
     end_line(printer);
-    buffer_fill(printer->text, ' ', column);
+    buffer_spaces(printer->text, column);
 }
 
 void open_block(Printer *printer)
@@ -126,7 +126,7 @@ static void print_bytes_as_comment(Printer *printer, Span bytes, size_t padding)
         letters += isalnum(bytes.data[i]) != 0;
     if (letters < LEAST_TEXT_BYTES)
         return;
-    buffer_fill(printer->text, ' ', padding);
+    buffer_spaces(printer->text, padding);
     print(printer, "// ");
     for (size_t i = 0; i < bytes.size; i++)
         buffer_char(printer->text, isprint(bytes.data[i]) ? bytes.data[i] : '.');

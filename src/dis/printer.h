@@ -32,6 +32,7 @@ typedef struct Subject {
     bool prints_pdb_link; /* The PDB is not at hand, so the text keeps its identity. */
     Nesting *nesting;     /* By TypeDef row. */
     Map twins;
+    ColumnIndex overrides; /* MethodImpl rows, by the method that overrides. */
     NativeParts native;
     Map native_slots; /* From a method's token to its table, above its slot. */
     Numbers data_addresses;
@@ -100,7 +101,7 @@ void printer_fail(Printer *printer, const char *format, ...) PRINTF_LIKE(2);
 /* Turns a failure of the speller into the printer's, and names the row that was being printed. */
 void printer_check(Printer *printer, Token token);
 
-static inline void print(Printer *printer, const char *text)
+ALWAYS_INLINE void print(Printer *printer, const char *text)
 {
     buffer_text(printer->text, text);
 }
@@ -115,9 +116,9 @@ static inline void print_token(Printer *printer, Token token)
     spell_token(&printer->speller, printer->text, token);
 }
 
-static inline void start_line(Printer *printer, const char *text)
+ALWAYS_INLINE void start_line(Printer *printer, const char *text)
 {
-    buffer_fill(printer->text, ' ', (size_t)printer->indent * 2);
+    buffer_spaces(printer->text, (size_t)printer->indent * 2);
     print(printer, text);
 }
 
@@ -126,7 +127,7 @@ static inline void end_line(Printer *printer)
     buffer_char(printer->text, '\n');
 }
 
-static inline void print_line(Printer *printer, const char *text)
+ALWAYS_INLINE void print_line(Printer *printer, const char *text)
 {
     start_line(printer, text);
     end_line(printer);

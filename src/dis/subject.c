@@ -72,6 +72,7 @@ static bool index_module(Subject *subject, Error *error)
     index_native_slots(subject);
     index_data(subject);
     label_data(subject);
+    subject->overrides = metadata_index(metadata, METHOD_IMPL_BODY, &subject->arena);
     twins_find(&subject->twins, metadata);
     return metadata_validate(metadata, metadata, error) && index_nesting(subject, error);
 }

@@ -63,7 +63,7 @@ static void print_order_note(Printer *printer, Note note, uint32_t type)
 static void print_map_order(Printer *printer, Note note, Column parent)
 {
     Table map = schema_columns[parent].table;
-    if (printer->metadata->key_order[map])
+    if (printer->metadata->keys[map].order)
         ROWS_EACH (row, metadata_all(printer->metadata, map))
             print_order_note(printer, note, metadata_number(printer->metadata, parent, row));
 }

@@ -3,37 +3,11 @@
 #define VARIES STACK_VARIES
 
 const OpcodeInfo opcode_infos[OPCODE_LIMIT] = {
-#define OPCODE(id, value, mnemonic, operand, pops, pushes, flow)    \
-    [value] = {{(const uint8_t *)(mnemonic), sizeof(mnemonic) - 1}, \
-               OPERAND_##operand,                                   \
-               pops,                                                \
-               pushes,                                              \
-               FLOW_##flow},
+#define OPCODE(id, value, mnemonic, operand, pops, pushes, flow) \
+    [value] = {PADDED_MNEMONIC(mnemonic), OPERAND_##operand, pops, pushes, FLOW_##flow},
 #define ALIAS(mnemonic, id)
 #include "il/opcodes.def"
 };
-
-unsigned operand_size(OperandKind kind)
-{
-    switch (kind) {
-    case OPERAND_NONE:
-        return 0;
-    case OPERAND_INT8:
-    case OPERAND_UINT8:
-    case OPERAND_ARG8:
-    case OPERAND_LOCAL8:
-    case OPERAND_BRANCH8:
-        return 1;
-    case OPERAND_ARG16:
-    case OPERAND_LOCAL16:
-        return 2;
-    case OPERAND_INT64:
-    case OPERAND_FLOAT64:
-        return 8;
-    default:
-        return 4;
-    }
-}
 
 Opcode opcode_long_branch(Opcode short_branch)
 {
@@ -45,23 +19,16 @@ Opcode opcode_short_branch(Opcode long_branch)
     return long_branch == OP_LEAVE ? OP_LEAVE_S : long_branch - (OP_BR - OP_BR_S);
 }
 
+/* No branch depends on the kind, which a processor could not foresee. */
 static int64_t read_operand(Cursor *code, OperandKind kind)
 {
-    switch (operand_size(kind)) {
-    case 1:
-        return kind == OPERAND_INT8 || kind == OPERAND_BRANCH8 ? (int64_t)(int8_t)cursor_u8(code)
-                                                               : cursor_u8(code);
-    case 2:
-        return cursor_u16(code);
-    case 4:
-        return kind == OPERAND_INT32 || kind == OPERAND_BRANCH32
-                   ? (int64_t)(int32_t)cursor_u32(code)
-                   : cursor_u32(code);
-    case 8:
-        return (int64_t)cursor_u64(code);
-    default:
-        return 0;
-    }
+    enum {
+        SIGNED_KINDS =
+            1 << OPERAND_INT8 | 1 << OPERAND_INT32 | 1 << OPERAND_BRANCH8 | 1 << OPERAND_BRANCH32
+    };
+    unsigned size = operand_size(kind);
+    uint64_t bits = cursor_little_endian(code, size);
+    return SIGNED_KINDS >> kind & 1 ? sign_extend(bits, size) : (int64_t)bits;
 }
 
 bool instruction_decode(Cursor *code, Instruction *instruction, Error *error)
@@ -76,7 +43,8 @@ bool instruction_decode(Cursor *code, Instruction *instruction, Error *error)
 
     const OpcodeInfo *info = &opcode_infos[value];
     int64_t operand = read_operand(code, info->operand);
-    Span distances = cursor_span(code, info->operand == OPERAND_SWITCH ? (uint64_t)operand * 4 : 0);
+    Span distances =
+        info->operand == OPERAND_SWITCH ? cursor_span(code, (uint64_t)operand * 4) : (Span){0};
     *instruction = (Instruction){offset, (uint32_t)code->offset, value, info, operand, distances};
     return !code->failed || FAIL(error, "the code ends within an instruction");
 }

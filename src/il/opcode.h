@@ -50,6 +50,13 @@ typedef enum Flow {
     FLOW_EXIT,  /* Out of the method, the filter or the handler. */
 } Flow;
 
+/* Spaces follow each mnemonic, so that this many bytes of it can be copied at once. */
+#define MNEMONIC_PADDING "                "
+#define PADDED_MNEMONIC(text)                                    \
+    {                                                            \
+        (const uint8_t *)text MNEMONIC_PADDING, sizeof(text) - 1 \
+    }
+
 typedef struct OpcodeInfo {
     Span mnemonic; /* Empty for a value that is no opcode. */
     OperandKind operand;
@@ -60,7 +67,16 @@ typedef struct OpcodeInfo {
 extern const OpcodeInfo opcode_infos[OPCODE_LIMIT];
 
 /* For a switch, the size of its count alone. */
-unsigned operand_size(OperandKind kind);
+static inline unsigned operand_size(OperandKind kind)
+{
+    static const uint8_t sizes[OPERAND_METHOD + 1] = {
+        [OPERAND_INT8] = 1,    [OPERAND_UINT8] = 1,    [OPERAND_ARG8] = 1,    [OPERAND_LOCAL8] = 1,
+        [OPERAND_BRANCH8] = 1, [OPERAND_ARG16] = 2,    [OPERAND_LOCAL16] = 2, [OPERAND_INT32] = 4,
+        [OPERAND_FLOAT32] = 4, [OPERAND_BRANCH32] = 4, [OPERAND_SWITCH] = 4,  [OPERAND_METHOD] = 4,
+        [OPERAND_INT64] = 8,   [OPERAND_FLOAT64] = 8,
+    };
+    return sizes[MINIMUM(kind, OPERAND_METHOD)];
+}
 
 static inline bool operand_is_token(OperandKind kind)
 {

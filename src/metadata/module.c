@@ -44,7 +44,12 @@ Span metadata_call_signature(const Metadata *metadata, Token token)
 
 uint32_t metadata_parameter(const Metadata *metadata, uint32_t method, uint32_t sequence)
 {
-    ROWS_EACH (row, metadata_list(metadata, METHOD_PARAMS, method))
+    Rows rows = metadata_list(metadata, METHOD_PARAMS, method);
+    uint32_t first = metadata_number(metadata, PARAM_SEQUENCE, rows_at(rows, 0));
+    uint32_t likely = rows_at(rows, sequence - first);
+    if (likely && metadata_number(metadata, PARAM_SEQUENCE, likely) == sequence)
+        return likely;
+    ROWS_EACH (row, rows)
         if (metadata_number(metadata, PARAM_SEQUENCE, row) == sequence)
             return row;
     return 0;

@@ -123,32 +123,6 @@ static bool read_tables(Metadata *metadata, const Streams *streams, Error *error
     return place_columns(metadata, &cursor, all_rows, heap_sizes, error);
 }
 
-static bool is_sorted(const Metadata *metadata, Column key)
-{
-    for (uint32_t row = 1; row < metadata->columns[key].rows; row++)
-        if (metadata_number(metadata, key, row) > metadata_number(metadata, key, row + 1))
-            return false;
-    return true;
-}
-
-static int compare_u64(const void *a, const void *b)
-{
-    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
-static void index_by_key(Metadata *metadata, Column key)
-{
-    Table table = schema_columns[key].table;
-    CLEANUP(vector_deinit) VECTOR(uint64_t) pairs = {0};
-    ROWS_EACH (row, metadata_all(metadata, table))
-        VECTOR_PUSH(&pairs, (uint64_t)metadata_number(metadata, key, row) << 32 | row);
-    VECTOR_SORT(&pairs, compare_u64);
-    uint32_t *order = ARENA_NEW(&metadata->arena, uint32_t, pairs.count + 1);
-    for (size_t i = 0; i < pairs.count; i++)
-        order[i + 1] = (uint32_t)pairs.items[i];
-    metadata->key_order[table] = order;
-}
-
 static void index_runs(Metadata *metadata, Column pointers)
 {
     Table table = schema_columns[pointers].target;
@@ -171,8 +145,9 @@ bool metadata_init(Metadata *metadata, Span bytes, Error *error)
     if (!read_root(metadata, bytes, &streams, error) || !read_tables(metadata, &streams, error))
         return false;
     for (Column column = 0; column < COLUMN_COUNT; column++)
-        if (schema_columns[column].is_key && !is_sorted(metadata, column))
-            index_by_key(metadata, column);
+        if (schema_columns[column].is_key)
+            metadata->keys[schema_columns[column].table] =
+                metadata_index(metadata, column, &metadata->arena);
     static const Column pointers[] = {FIELD_PTR_FIELD, METHOD_PTR_METHOD, PARAM_PTR_PARAM,
                                       EVENT_PTR_EVENT, PROPERTY_PTR_PROPERTY};
     for (size_t i = 0; i < COUNT_OF(pointers); i++)
@@ -189,8 +164,9 @@ void metadata_deinit(Metadata *metadata)
 
 Span metadata_string(const Metadata *metadata, Column column, uint32_t row)
 {
+    /* The heap ends in a zero: read_root has cut it so. */
     Span rest = span_skip(metadata->strings, metadata_number(metadata, column, row));
-    return span_split(&rest, 0);
+    return rest.size ? span_of((const char *)rest.data) : rest;
 }
 
 bool metadata_blob_at(const Metadata *metadata, uint32_t offset, Span *blob)
@@ -239,50 +215,4 @@ Rows metadata_list(const Metadata *metadata, Column list, uint32_t row)
         row < metadata->columns[list].rows ? metadata_number(metadata, list, row + 1) : limit;
     end = MINIMUM(end, limit);
     return first && first < end ? (Rows){first, end, metadata->run_order[members]} : (Rows){0};
-}
-
-/* The first position in `rows` whose cell is at least `value`, or their end. */
-static uint32_t lower_bound(const Metadata *metadata, Column column, Rows rows, uint64_t value)
-{
-    while (rows.next < rows.end) {
-        uint32_t half = rows_count(rows) / 2;
-        if (metadata_number(metadata, column, rows_at(rows, half)) < value)
-            rows.next += half + 1;
-        else
-            rows.end = rows.next + half;
-    }
-    return rows.next;
-}
-
-uint32_t metadata_list_owner(const Metadata *metadata, Column list, uint32_t member)
-{
-    Table members = schema_columns[list].target;
-    if (!metadata_has(metadata, token_make(members, member)))
-        return 0;
-    if (metadata->run_position[members])
-        member = metadata->run_position[members][member];
-    return lower_bound(metadata, list, metadata_all(metadata, schema_columns[list].table),
-                       member + 1) -
-           1;
-}
-
-Rows metadata_find(const Metadata *metadata, Column key, Token target)
-{
-    const ColumnInfo *info = &schema_columns[key];
-    uint32_t value =
-        info->kind == KIND_CODED ? coded_index_encode(info->target, target) : token_row(target);
-    Rows all = metadata_all(metadata, info->table);
-    all.order = metadata->key_order[info->table];
-    all.next = lower_bound(metadata, key, all, value);
-    uint32_t count = 0;
-    while (count < rows_count(all) && metadata_number(metadata, key, rows_at(all, count)) == value)
-        count++;
-    return (Rows){all.next, all.next + count, all.order};
-}
-
-uint32_t metadata_enclosing_type(const Metadata *metadata, uint32_t type)
-{
-    Token token = token_make(TABLE_TYPE_DEF, type);
-    uint32_t nesting = metadata_find_first(metadata, NESTED_CLASS_NESTED, token);
-    return metadata_number(metadata, NESTED_CLASS_ENCLOSING, nesting);
 }

@@ -16,6 +16,16 @@ typedef struct ColumnView {
     uint8_t stride, width;
 } ColumnView;
 
+/* Finds the rows that have a value in one column. */
+typedef struct ColumnIndex {
+    Column column;
+    const uint32_t *order; /* The rows by their values; null if they are stored so. */
+    /* The values that are equal but for their lowest `shift` bits form a bucket. This has the
+     * first position of each, and the end of the last. */
+    const uint32_t *bucket_starts;
+    uint32_t bucket_count, shift;
+} ColumnIndex;
+
 typedef struct Metadata {
     Span version;
     Span strings, user_strings, blobs, guids;
@@ -26,8 +36,7 @@ typedef struct Metadata {
     Span pdb_id;
     Token pdb_entry_point;
 
-    /* The rows in the order of their keys, for each table that is not stored so. */
-    const uint32_t *key_order[TABLE_COUNT];
+    ColumnIndex keys[TABLE_COUNT];
 
     /* For each table whose runs go through a table of pointers, as in a module that was emitted:
      * the row at each position of the runs, and the position of each row. */
@@ -107,8 +116,17 @@ Rows metadata_list(const Metadata *metadata, Column list, uint32_t row);
 /* The row whose run holds `member`: with TYPE_DEF_METHODS, a method's type. Zero if none does. */
 uint32_t metadata_list_owner(const Metadata *metadata, Column list, uint32_t member);
 
-/* The rows whose KEY column refers to `target`, in the order in which they are stored. */
-Rows metadata_find(const Metadata *metadata, Column key, Token target);
+/* For a ROW or CODED column. */
+ColumnIndex metadata_index(const Metadata *metadata, Column column, Arena *arena);
+
+/* The rows whose column refers to `target`, in the order in which they are stored. */
+Rows metadata_search(const Metadata *metadata, const ColumnIndex *index, Token target);
+
+/* The same for a KEY column, which has an index already. */
+static inline Rows metadata_find(const Metadata *metadata, Column key, Token target)
+{
+    return metadata_search(metadata, &metadata->keys[schema_columns[key].table], target);
+}
 
 static inline uint32_t metadata_find_first(const Metadata *metadata, Column key, Token target)
 {

@@ -62,10 +62,23 @@ static void spell_escape(Buffer *text, uint8_t byte)
             buffer_char(text, '0' + (byte >> shift & 7));
 }
 
+static size_t plain_size(Span bytes, char quote)
+{
+    size_t size = 0;
+    while (size < bytes.size && bytes.data[size] >= ' ' && bytes.data[size] <= '~' &&
+           bytes.data[size] != '\\' && bytes.data[size] != (uint8_t)quote)
+        size++;
+    return size;
+}
+
 /* A `quote` of zero leaves backslashes and tabs as they are. */
 static void spell_escaped(Buffer *text, Span bytes, char quote)
 {
     for (size_t size; bytes.data && bytes.size; bytes = span_skip(bytes, size)) {
+        if ((size = plain_size(bytes, quote))) {
+            buffer_add(text, span_make(bytes.data, size));
+            continue;
+        }
         uint32_t character;
         size = utf8_decode(bytes, &character);
         if (!size || (character_is_invisible(character) && (quote || character != '\t'))) {

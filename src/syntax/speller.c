@@ -168,8 +168,9 @@ void spell_declared_name(const Speller *speller, Buffer *text, Token definition)
 
 bool member_is_field(const Metadata *metadata, Token member)
 {
-    Cursor signature = cursor_over(metadata_call_signature(metadata, member));
-    return token_table(member) == TABLE_FIELD || cursor_peek(&signature) == SIGNATURE_FIELD;
+    if (token_table(member) != TABLE_MEMBER_REF)
+        return token_table(member) == TABLE_FIELD;
+    return span_at(metadata_call_signature(metadata, member), 0) == SIGNATURE_FIELD;
 }
 
 static Token declaring_type(const Metadata *metadata, Token member)
