@@ -55,6 +55,7 @@ static void parse_declarations(Run *run, Span text)
         program_init(&run->program, &run->parser.arena);
         run->program.options = run->linker.options;
         run->parser.program = &run->program;
+        run->parser.source = &run->source;
     }
     parser_start(&run->parser, text);
     parse_program(&run->parser, &run->program);
@@ -67,9 +68,10 @@ static bool parse_bodies(Run *run)
     if (needs_lines)
         source_index_lines(&run->source);
     for (size_t count = workers_count(); count > 0; count--)
-        VECTOR_PUSH(&run->body_parsers,
-                    (BodyParser){.parser.program = &run->program,
-                                 .lined_source = needs_lines ? &run->source : NULL});
+        VECTOR_PUSH(
+            &run->body_parsers,
+            (BodyParser){.parser = {&run->program, &run->source, .held = run->source.text.data},
+                         .lined_source = needs_lines ? &run->source : NULL});
     size_t jobs = (run->program.methods.count + METHODS_PER_JOB - 1) / METHODS_PER_JOB;
     bool finished = workers_run(&(Jobs){jobs, run, parse_some_bodies, NULL});
     VECTOR_EACH (body, &run->body_parsers)

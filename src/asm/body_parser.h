@@ -22,6 +22,7 @@ typedef struct Label {
 typedef struct Jump {
     Target target;
     uint32_t operand, instruction_end;
+    int64_t distance; /* While it is short: with the branches that have been widened so far. */
     bool is_short, widened;
     uint32_t resumes_at; /* If not zero, the index of the block that is its target. */
 } Jump;
@@ -36,7 +37,8 @@ typedef struct PendingHandler {
 typedef struct Local {
     Span name;
     uint32_t slot;
-    Scope *block; /* Null if it is declared in no inner block. */
+    uint32_t hides; /* What its name stood for before it, as in `visible_locals`. */
+    Scope *block;   /* Null if it is declared in no inner block. */
     bool visible, noted;
 } Local;
 
@@ -73,7 +75,7 @@ typedef struct BodyState {
     Code code;
     Declared *owner;         /* Of the next attribute. */
     Reference *last_operand; /* A type or member, to which ilasm gives that attribute instead. */
-    Scope *block;
+    Scope *block, *inserted_scope;
     uint32_t size_as_written;
     bool has_max_stack, keeps_low_stack;
     bool has_line; /* The next instruction starts `line`. */
@@ -90,10 +92,13 @@ typedef struct BodyParser {
 
     const Source *lined_source; /* Set if each instruction's place in the text is wanted. */
 
-    Map known_operands[3]; /* Fields, methods, and methods for which `instance` is implied. */
+    Map known_operands; /* By the fingerprint of their text. */
 
     BodyState is;
     Buffer bytes;
+    Map wanted_labels;
+    Map visible_locals; /* From a name to its place in `locals`, counted from 1. */
+    Map arguments;      /* The same for parameters, once one is named. */
     VECTOR(Fixup) fixups;
     VECTOR(Label) labels;
     VECTOR(Jump) jumps;
@@ -145,6 +150,8 @@ void parse_try(BodyParser *body);
 /* parse_locals.c */
 void parse_locals(BodyParser *body);
 Local *find_local(BodyParser *body, Span name);
+/* Ends the names of the locals from this index on. */
+void hide_locals(BodyParser *body, size_t first);
 Reference *finish_locals(BodyParser *body);
 
 /* parse_marks.c */

@@ -2,7 +2,9 @@
 #include "asm/body_parser.h"
 
 enum {
-    WIDENING = 3, /* Bytes. */
+    /* In bytes. */
+    WIDENING = 3,
+    SHORT_REACH = 128,
 
     /* In the map of labels; any greater value is an offset plus this. */
     LABEL_WANTED = 1,
@@ -48,17 +50,18 @@ static void resolve_label(BodyParser *body, Map *labels, Target *target)
 /* Most labels are never used, so only the used ones are indexed, and only they must be unique. */
 void resolve_own_labels(BodyParser *body, BodyCounts before)
 {
-    CLEANUP(map_deinit) Map labels = {0};
-    visit_targets(body, before, &labels, want_label);
-    for (size_t i = before.labels; labels.count && i < body->labels.count; i++) {
+    Map *labels = &body->wanted_labels;
+    map_clear(labels);
+    visit_targets(body, before, labels, want_label);
+    for (size_t i = before.labels; labels->count && i < body->labels.count; i++) {
         const Label *label = &body->labels.items[i];
-        uint64_t state = map_get(&labels, label->name);
+        uint64_t state = map_get(labels, label->name);
         if (state)
-            map_put(&labels, label->name,
+            map_put(labels, label->name,
                     state == LABEL_WANTED ? (uint64_t)label->offset + LABEL_DEFINED
                                           : LABEL_REPEATED);
     }
-    visit_targets(body, before, &labels, resolve_label);
+    visit_targets(body, before, labels, resolve_label);
     body->labels.count = before.labels;
 }
 
@@ -80,25 +83,46 @@ uint32_t final_offset(const BodyParser *body, uint32_t offset)
     return offset == NO_OFFSET ? offset : (uint32_t)moved(body, offset);
 }
 
-static int64_t distance_of(const BodyParser *body, const Jump *jump)
+typedef VECTOR(Jump *) Jumps;
+
+static void widen_if_short_of_target(Jump *jump, Jumps *pending)
 {
-    return moved(body, jump->target.offset) - moved(body, jump->instruction_end);
+    if (jump->is_short && !jump->widened &&
+        (jump->distance < INT8_MIN || jump->distance > INT8_MAX)) {
+        jump->widened = true;
+        VECTOR_PUSH(pending, jump);
+    }
 }
 
-/* Widening one branch can put others out of reach, so this is repeated until it finds none. */
-static bool widen_some(BodyParser *body)
+static void stretch(Jump *jump, uint32_t widened_operand, Jumps *pending)
 {
-    bool found = false;
+    jump->distance += WIDENING * ((widened_operand < jump->target.offset) -
+                                  (widened_operand < jump->instruction_end));
+    widen_if_short_of_target(jump, pending);
+}
+
+/* Widening one branch can put others out of reach, but only short ones, and those lie near it. */
+static void stretch_around(BodyParser *body, Jump *widened, Jumps *pending)
+{
+    Jump *first = widened, *end = body->jumps.items + body->jumps.count;
+    while (first > body->jumps.items && widened->operand - first[-1].operand <= SHORT_REACH)
+        first--;
+    for (Jump *jump = first; jump < end && jump->operand <= widened->operand + SHORT_REACH; jump++)
+        stretch(jump, widened->operand, pending);
+}
+
+static void widen_branches(BodyParser *body)
+{
+    CLEANUP(vector_deinit) Jumps pending = {0};
     VECTOR_EACH (jump, &body->jumps) {
-        int64_t distance = distance_of(body, jump);
-        if (jump->is_short && !jump->widened && (distance < INT8_MIN || distance > INT8_MAX))
-            jump->widened = found = true;
+        jump->distance = jump->target.offset - jump->instruction_end;
+        widen_if_short_of_target(jump, &pending);
     }
-    body->widened.count = 0;
+    while (pending.count)
+        stretch_around(body, pending.items[--pending.count], &pending);
     VECTOR_EACH (jump, &body->jumps)
         if (jump->widened)
             VECTOR_PUSH(&body->widened, jump->operand);
-    return found;
 }
 
 static void make_room(BodyParser *body)
@@ -120,10 +144,11 @@ static void write_distances(BodyParser *body)
 {
     VECTOR_EACH (jump, &body->jumps) {
         uint8_t *operand = body->bytes.data + final_offset(body, jump->operand);
+        int64_t distance = moved(body, jump->target.offset) - moved(body, jump->instruction_end);
         if (jump->is_short && !jump->widened)
-            *operand = (uint8_t)distance_of(body, jump);
+            *operand = (uint8_t)distance;
         else
-            store_u32(operand, (uint32_t)distance_of(body, jump));
+            store_u32(operand, (uint32_t)distance);
     }
 }
 
@@ -157,8 +182,7 @@ void finish_branches(BodyParser *body)
 {
     resolve_own_labels(body, (BodyCounts){0});
     finish_splices(body);
-    while (widen_some(body))
-        continue;
+    widen_branches(body);
     if (body->widened.count)
         make_room(body);
     write_distances(body);

@@ -97,8 +97,9 @@ static void print_diagnostic(const Diagnostic *diagnostic, const Source *source,
     const char *separator = like_ilasm ? " : " : ": ";
     buffer_format(report, "%s%s%s", separator, severity_name(diagnostic->severity), separator);
     print_harmlessly(report, span_of(diagnostic->message));
-    if (position.text.data && !like_ilasm)
-        print_excerpt(report, position.text, position.place);
+    Span line = position.file && !like_ilasm ? position_line(&position) : (Span){0};
+    if (line.data)
+        print_excerpt(report, line, position.place);
 }
 
 static int compare_places(const void *a, const void *b)
@@ -109,8 +110,9 @@ static int compare_places(const void *a, const void *b)
 
 void diagnostics_print(Diagnostics *diagnostics, Source *source, MessageForm form, Buffer *report)
 {
-    if (diagnostics->list.count)
-        source_index_lines(source);
+    VECTOR_EACH (diagnostic, &diagnostics->list)
+        if (diagnostic->place)
+            source_index_lines(source);
     VECTOR_SORT(&diagnostics->list, compare_places);
     size_t seen[] = {[SEVERITY_WARNING] = 0, [SEVERITY_ERROR] = 0}, hidden = 0;
     VECTOR_EACH (diagnostic, &diagnostics->list) {

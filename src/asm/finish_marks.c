@@ -2,12 +2,21 @@
 #include "asm/body_parser.h"
 #include "syntax/defaults.h"
 
-static void insert_scope(Scopes *scopes, Scope *scope)
+static bool comes_before(const Scope *scope, const Scope *other)
 {
-    Scope **link = &scopes->first;
-    while (*link && ((*link)->start < scope->start ||
-                     ((*link)->start == scope->start && (*link)->end >= scope->end)))
+    return scope->start < other->start ||
+           (scope->start == other->start && scope->end >= other->end);
+}
+
+/* Blocks come mostly in order, so the search starts at the one that was inserted last. */
+static void insert_scope(BodyParser *body, Scope *scope)
+{
+    Scopes *scopes = &body->is.code.scopes;
+    Scope *recent = body->is.inserted_scope;
+    Scope **link = recent && comes_before(recent, scope) ? &recent->next : &scopes->first;
+    while (*link && comes_before(*link, scope))
         link = &(*link)->next;
+    body->is.inserted_scope = scope;
     scope->next = *link;
     *link = scope;
     scopes->last = scope->next ? scopes->last : scope;
@@ -20,7 +29,7 @@ static Scope *whole_method_scope(BodyParser *body, uint32_t end)
     if (!scopes->first || scopes->first->start || scopes->first->end < end) {
         Scope *scope = PARSER_NEW(&body->parser, Scope);
         scope->end = end;
-        insert_scope(scopes, scope);
+        insert_scope(body, scope);
     }
     return scopes->first;
 }
@@ -34,10 +43,11 @@ static void add_unnoted_locals(BodyParser *body, uint32_t end)
             (body->parser.program->pdb.is_declared && is_numbered_local_name(local->name)))
             continue;
         if (local->block && !local->block->variables.count)
-            insert_scope(&body->is.code.scopes, local->block);
+            insert_scope(body, local->block);
         Scope *scope = local->block ? local->block : whole_method_scope(body, end);
         ScopeEntry *variable = PARSER_NEW(&body->parser, ScopeEntry);
-        *variable = (ScopeEntry){.name = local->name, .index = (uint16_t)local->slot};
+        *variable =
+            (ScopeEntry){.name = keep(&body->parser, local->name), .index = (uint16_t)local->slot};
         LIST_APPEND(&scope->variables, variable);
     }
 }

@@ -1,7 +1,12 @@
 #include "asm/lexer.h"
 
+#include "asm/scan.h"
 #include "base/unicode.h"
 #include "syntax/note.h"
+
+enum {
+    LONGEST_STATEMENT = 8192
+};
 
 static Span span_between(Place start, Place end)
 {
@@ -40,11 +45,10 @@ static bool starts_note(Place next, Place end)
 }
 
 /* Stops at a note, and at a comment that is never closed. */
-static Place skip_space(Place next, Place end)
+static Place skip_comments(Place next, Place end)
 {
     for (;;) {
-        while (next < end && character_is(*next, CHARACTER_SPACE))
-            next++;
+        next = scan_spaces(next, end);
         if (end - next < 2 || next[0] != '/')
             return next;
         Place after = next[1] == '/' && !starts_note(next, end) ? line_end(next, end)
@@ -54,6 +58,12 @@ static Place skip_space(Place next, Place end)
             return next;
         next = after;
     }
+}
+
+ALWAYS_INLINE Place skip_space(Place next, Place end)
+{
+    next = scan_spaces(next, end);
+    return next < end && *next == '/' ? skip_comments(next, end) : next;
 }
 
 static void take(Lexer *lexer, Symbol symbol, Place start, Place end)
@@ -69,17 +79,10 @@ static void take_invalid(Lexer *lexer, Place start, Place end, const char *probl
     lexer->now.problem = problem;
 }
 
-static Place dotted_word_end(Place next, Place end)
-{
-    while (next < end && (character_is(*next, CHARACTER_IN_NAME) || *next == '.'))
-        next++;
-    return next;
-}
-
 /* Some mnemonics end in a dot, but no name does. */
 static void take_word(Lexer *lexer, Place start)
 {
-    Place end = dotted_word_end(start, lexer->end);
+    Place end = scan_word(start, lexer->end);
     WordMeaning meaning = lexicon_find(lexer->lexicon, span_between(start, end));
     if (!meaning && end[-1] == '.') {
         while (end[-1] == '.')
@@ -127,7 +130,7 @@ static void take_number(Lexer *lexer, Place start)
         overflowed |= __builtin_add_overflow(value, (unsigned)hex_digit_value(*next), &value);
     }
     if (next == digits || (next < end && character_is(*next, CHARACTER_IN_NAME))) {
-        take_invalid(lexer, start, dotted_word_end(next, end),
+        take_invalid(lexer, start, scan_word(next, end),
                      radix == 8 && whole_end > next ? "a number that starts with 0 is octal"
                                                     : "this is not a number");
     } else {
@@ -142,7 +145,7 @@ static void take_dot(Lexer *lexer, Place start)
 {
     Span rest = span_between(start, lexer->end);
     bool joins = start == lexer->next && lexer->now.symbol == SYMBOL_QUOTED_NAME;
-    Place word_end = dotted_word_end(start, lexer->end);
+    Place word_end = scan_word(start, lexer->end);
     WordMeaning directive = joins ? 0 : lexicon_find(lexer->lexicon, span_between(start, word_end));
     if (directive)
         take(lexer, directive, start, word_end);
@@ -204,10 +207,30 @@ void lexer_init(Lexer *lexer, Span text)
     lexer_advance(lexer);
 }
 
-Span lexer_rest_of_line(const Lexer *lexer)
+Span lexer_rest_of_statement(const Lexer *lexer)
 {
-    Place start = lexer->now.text.data, end = line_end(start, lexer->end);
-    return span_between(start, end > start && end[-1] == '\r' ? end - 1 : end);
+    Place start = lexer->now.text.data, end = start;
+    Place limit = start + MINIMUM(lexer->end - start, LONGEST_STATEMENT);
+    for (Place next = start; next < limit && (next == start || end[-1] == ','); next++) {
+        end = next = line_end(next, limit);
+        while (end > start && character_is(end[-1], CHARACTER_SPACE))
+            end--;
+    }
+    return span_between(start, limit < lexer->end && line_end(end, limit) == limit ? start : end);
+}
+
+bool lexer_take_label(Lexer *lexer)
+{
+    Span name = lexer->now.text;
+    Place colon = lexer->next;
+    if (lexer->now.symbol != SYMBOL_NAME || lexer->end - colon < 2 || colon[0] != ':' ||
+        colon[1] == ':')
+        return false;
+    for (size_t i = 0; i < name.size; i++)
+        if (name.data[i] == '.' || name.data[i] >= 0x80)
+            return false;
+    lexer_skip_to(lexer, colon + 1);
+    return true;
 }
 
 void lexer_skip_to(Lexer *lexer, Place place)
@@ -231,23 +254,10 @@ void lexer_read_bytes(Lexer *lexer, Buffer *bytes)
     lexer_advance(lexer);
 }
 
-/* The next character that could open or close a block, a comment or a quotation. */
-static Place next_delimiter(Place next, Place end)
-{
-    static const bool delimiters[256] = {
-        ['{'] = true, ['}'] = true, ['/'] = true, ['"'] = true, ['\''] = true};
-    while (end - next >= 4 &&
-           !(delimiters[next[0]] | delimiters[next[1]] | delimiters[next[2]] | delimiters[next[3]]))
-        next += 4;
-    while (next < end && !delimiters[*next])
-        next++;
-    return next;
-}
-
 Span lexer_skip_block(Lexer *lexer)
 {
     Place start = lexer->now.text.data, next = lexer->next, end = lexer->end;
-    for (size_t depth = 1; depth && (next = next_delimiter(next, end)) < end;) {
+    for (size_t depth = 1; depth && (next = scan_plain(next, end)) < end;) {
         uint8_t second = end - next > 1 ? next[1] : 0;
         Place after = NULL;
         if (*next == '{' || *next == '}')

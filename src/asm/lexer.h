@@ -41,8 +41,12 @@ typedef struct Lexer {
 void lexer_init(Lexer *lexer, Span text);
 void lexer_advance(Lexer *lexer);
 
-/* From the current lexeme to the end of its line, without the line's ending. */
-Span lexer_rest_of_line(const Lexer *lexer);
+/* From the current lexeme to the end of its line, and through those that a final comma joins to it,
+ * without the space after it. Empty if that is very far, as in a text that is all one line. */
+Span lexer_rest_of_statement(const Lexer *lexer);
+
+/* Takes a name and the colon after it, if it is as plain as most labels are. */
+bool lexer_take_label(Lexer *lexer);
 
 /* Reads the first lexeme from `place` on. */
 void lexer_skip_to(Lexer *lexer, Place place);

@@ -11,8 +11,10 @@ void body_parser_deinit(BodyParser *body)
                        &body->spliced};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
         vector_deinit(vectors[i]);
-    for (size_t i = 0; i < COUNT_OF(body->known_operands); i++)
-        map_deinit(&body->known_operands[i]);
+    Map *maps[] = {&body->known_operands, &body->wanted_labels, &body->visible_locals,
+                   &body->arguments};
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        map_deinit(maps[i]);
     method_body_deinit(&body->measured);
     stack_meter_deinit(&body->meter);
 }
@@ -131,18 +133,24 @@ static bool accept_code_directive(BodyParser *body)
     return true;
 }
 
-static void parse_label(BodyParser *body)
+static Span parse_any_label(Parser *parser)
 {
-    Parser *parser = &body->parser;
     Lexer before = parser->lexer;
-    Label label = {parse_name(parser), code_offset(body)};
+    Span name = parse_name(parser);
     if (!accept(parser, ':')) {
         parser->lexer = before;
         parser->panicking = false;
         expected(parser, "an instruction, a directive, or a label with its `:`");
-        return;
     }
     check_identifier(parser, &before.now);
+    return name;
+}
+
+static void parse_label(BodyParser *body)
+{
+    Label label = {body->parser.lexer.now.text, code_offset(body)};
+    if (!lexer_take_label(&body->parser.lexer))
+        label.name = parse_any_label(&body->parser);
     VECTOR_PUSH(&body->labels, label);
 }
 
@@ -185,8 +193,7 @@ static void parse_as_block(BodyParser *body, void (*rule)(BodyParser *))
     rule(body);
     body->is.block = outer;
     block->end = code_offset(body);
-    for (size_t i = outer_locals; i < body->locals.count; i++)
-        body->locals.items[i].visible = false;
+    hide_locals(body, outer_locals);
 }
 
 void parse_inner_block(BodyParser *body)
@@ -259,6 +266,8 @@ void parse_body(BodyParser *body, Method *method)
     body->widened.count = body->handlers.count = body->slot_types.count = body->locals.count = 0;
     body->lines.count = body->lines_of_text.count = body->open_scopes.count = 0;
     body->awaits.count = body->hoisted.count = body->spliced.count = 0;
+    map_clear(&body->visible_locals);
+    map_clear(&body->arguments);
 
     Parser *parser = &body->parser;
     parser->class = method->owner;

@@ -22,7 +22,7 @@ static void parse_class_head(Parser *parser, void *declaration)
     *head = (Class){.enclosing = head->enclosing};
     parse_class_flags(parser, head);
     head->is.place = here(parser);
-    head->is.name = parse_name(parser);
+    head->is.name = keep(parser, parse_name(parser));
     parse_generic_parameters(parser, &head->generics);
     if (accept(parser, KW_EXTENDS))
         head->base = parse_type_spec(parser);

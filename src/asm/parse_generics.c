@@ -28,7 +28,7 @@ static void parse_generic_parameter(Parser *parser, GenericParameter *parameter)
         expect(parser, ')');
     }
     parameter->is.place = here(parser);
-    parameter->is.name = parse_name(parser);
+    parameter->is.name = keep(parser, parse_name(parser));
 }
 
 void parse_generic_parameters(Parser *parser, GenericParameters *generics)

@@ -1,5 +1,6 @@
 /* One instruction, and its operand. */
 #include "asm/body_parser.h"
+#include "base/digest.h"
 
 enum {
     LONG_VARIABLE_FORM = OP_LDARG - OP_LDARG_S,
@@ -19,18 +20,29 @@ static void emit_number(BodyParser *body, uint64_t value, unsigned size)
     body->bytes.size -= sizeof value - size;
 }
 
+/* Of two with one name, the first counts. */
+static void index_arguments(BodyParser *body)
+{
+    const Method *method = body->is.method;
+    uint32_t index = method->has_this;
+    for (const Parameter *each = method->parameters.first->next; each; each = each->next) {
+        MapEntry *entry = map_insert(&body->arguments, each->is.name);
+        index++;
+        entry->value = entry->value ? entry->value : index;
+    }
+}
+
 static uint32_t parse_argument(BodyParser *body)
 {
     Parser *parser = &body->parser;
     Place place = here(parser);
     Span name = parse_identifier(parser);
-    const Method *method = body->is.method;
-    uint32_t index = method->has_this;
-    for (const Parameter *each = method->parameters.first->next; each; each = each->next, index++)
-        if (span_equal(each->is.name, name))
-            return index;
-    COMPLAIN(parser, place, "the method has no parameter `%.*s`", SPAN_ARGS(name));
-    return 0;
+    if (!body->arguments.count)
+        index_arguments(body);
+    uint32_t found = (uint32_t)map_get(&body->arguments, name);
+    if (!found)
+        COMPLAIN(parser, place, "the method has no parameter `%.*s`", SPAN_ARGS(name));
+    return found ? found - 1 : 0;
 }
 
 static uint32_t parse_local(BodyParser *body)
@@ -178,27 +190,27 @@ static Reference *parse_token_operand(Parser *parser, Opcode opcode)
     }
 }
 
-/* The same few members are named again and again, so an operand that fills the rest of its line is
- * remembered by its text. One whose meaning depends on where it stands is not. */
-static Reference *parse_member_operand(BodyParser *body, Opcode opcode)
+/* The same few members are named again and again, so an operand that fills the rest of
+ * its statement is remembered by its text. One whose meaning depends on where it stands is not. */
+static Reference *parse_remembered_operand(BodyParser *body, Opcode opcode)
 {
     Parser *parser = &body->parser;
-    Span line = lexer_rest_of_line(&parser->lexer);
-    Map *known = &body->known_operands[opcode_infos[opcode].operand == OPERAND_FIELD
-                                           ? 0
-                                           : 1 + implies_this(parser, opcode)];
-    Reference *member = map_get_pointer(known, line);
-    if (member) {
-        lexer_skip_to(&parser->lexer, line.data + line.size);
-        return member;
+    Span text = lexer_rest_of_statement(&parser->lexer);
+    unsigned reading = opcode_infos[opcode].operand << 2 | is_exact_here(parser) << 1 |
+                       implies_this(parser, opcode);
+    Fingerprint key = fingerprint_of(text, reading);
+    Reference *known = map_get_pointer(&body->known_operands, MAP_KEY(key));
+    if (known) {
+        lexer_skip_to(&parser->lexer, text.data + text.size);
+        return known;
     }
     size_t messages = parser->diagnostics.list.count;
     parser->used_context = false;
-    member = parse_token_operand(parser, opcode);
-    if (!parser->used_context && parser->diagnostics.list.count == messages &&
-        parser->lexer.previous_end == line.data + line.size)
-        map_insert(known, line)->pointer = member;
-    return member;
+    known = parse_token_operand(parser, opcode);
+    if (!parser->used_context && !parser->panicking && parser->diagnostics.list.count == messages &&
+        parser->lexer.previous_end == text.data + text.size)
+        map_insert(&body->known_operands, MAP_KEY(key))->pointer = known;
+    return known;
 }
 
 static void parse_operand(BodyParser *body, Opcode opcode)
@@ -207,7 +219,7 @@ static void parse_operand(BodyParser *body, Opcode opcode)
     unsigned size = operand_size(kind);
     if (operand_is_token(kind)) {
         bool is_member = kind == OPERAND_METHOD || kind == OPERAND_FIELD;
-        Fixup fixup = {code_offset(body), is_member ? parse_member_operand(body, opcode)
+        Fixup fixup = {code_offset(body), is_member ? parse_remembered_operand(body, opcode)
                                                     : parse_token_operand(&body->parser, opcode)};
         buffer_u32(&body->bytes, (uint32_t)body->fixups.count);
         VECTOR_PUSH(&body->fixups, fixup);

@@ -5,6 +5,16 @@ enum {
     LAST_SLOT = 0xFFFE
 };
 
+/* The innermost block counts, and in it the first local of a name. */
+static void declare_local(BodyParser *body, Local local)
+{
+    MapEntry *name = map_insert(&body->visible_locals, local.name);
+    local.hides = (uint32_t)name->value;
+    if (!local.hides || body->locals.items[local.hides - 1].block != local.block)
+        name->value = body->locals.count + 1;
+    VECTOR_PUSH(&body->locals, local);
+}
+
 static void parse_local(BodyParser *body)
 {
     Parser *parser = &body->parser;
@@ -30,7 +40,7 @@ static void parse_local(BodyParser *body)
     else if (slot_type->size && !span_equal(*slot_type, type))
         COMPLAIN(parser, place, "local %u has been declared with another type", local.slot);
     *slot_type = type;
-    VECTOR_PUSH(&body->locals, local);
+    declare_local(body, local);
 }
 
 void parse_locals(BodyParser *body)
@@ -48,17 +58,20 @@ void parse_locals(BodyParser *body)
         expected(parser, "`,` or `)`");
 }
 
-/* The innermost block counts, and in it the first local of that name. */
 Local *find_local(BodyParser *body, Span name)
 {
-    Local *found = NULL;
-    for (size_t i = body->locals.count; i > 0; i--) {
+    uint64_t found = map_get(&body->visible_locals, name);
+    return found ? &body->locals.items[found - 1] : NULL;
+}
+
+void hide_locals(BodyParser *body, size_t first)
+{
+    for (size_t i = body->locals.count; i > first; i--) {
         Local *local = &body->locals.items[i - 1];
-        if (local->visible && (!found || local->block == found->block) &&
-            span_equal(local->name, name))
-            found = local;
+        if (local->visible)
+            map_put(&body->visible_locals, local->name, local->hides);
+        local->visible = false;
     }
-    return found;
 }
 
 /* A slot that was skipped keeps the others at their numbers, which `ldloc.2` depends on. */

@@ -8,7 +8,7 @@ static Line line_of_text(const BodyParser *body, uint32_t offset, Place start)
     Position end = source_position(body->lined_source, body->parser.lexer.previous_end - 1);
     uint32_t line = position.line, column = MINIMUM(position.column, LAST_COLUMN - 1);
     bool on_one_line = end.file == position.file && end.line == line;
-    size_t last_column = on_one_line ? end.column : position.text.size;
+    size_t last_column = on_one_line ? end.column : position_line(&position).size;
     uint32_t end_column = (uint32_t)MINIMUM(MAXIMUM(last_column, column) + 1, LAST_COLUMN);
     const SourceFile *file = position.file;
     return (Line){{offset, 0, line, column, line, end_column},
@@ -117,6 +117,7 @@ static void parse_variable(BodyParser *body)
     Span declared = variable->name = by_number ? (Span){0} : parse_name(parser);
     if (accept(parser, KW_AS))
         variable->name = parse_name(parser);
+    variable->name = keep(parser, variable->name);
     uint32_t flags = accept_word(parser, "hidden") ? LOCAL_VARIABLE_HIDDEN : 0;
     accept_flags(parser, PHRASES_PARAM, &flags);
     variable->flags = (uint16_t)flags;
@@ -175,7 +176,7 @@ static void parse_local_constant(BodyParser *body)
     Parser *parser = &body->parser;
     ScopeEntry *constant = PARSER_NEW(parser, ScopeEntry);
     constant->place = here(parser);
-    constant->name = parse_name(parser);
+    constant->name = keep(parser, parse_name(parser));
     expect(parser, '=');
     size_t start = parser->scratch.size;
     while (now(parser) == KW_MODREQ || now(parser) == KW_MODOPT)

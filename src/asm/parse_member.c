@@ -32,11 +32,11 @@ Field *parse_field(Parser *parser, Class *class)
     add_type(parser);
     field->signature = keep_scratch(parser, start);
     field->is.place = here(parser);
-    field->is.name = parse_name(parser);
+    field->is.name = keep(parser, parse_name(parser));
     field->is.flags |= flags_implied_by_field_name(name_without_twin_mark(field->is.name)) |
                        (is_global(parser) ? FIELD_STATIC : 0);
     if (accept(parser, KW_AT))
-        field->data_label = parse_identifier(parser);
+        field->data_label = keep(parser, parse_identifier(parser));
     accept_default(parser, &field->is);
     LIST_APPEND(&class->fields, field);
     return field;
@@ -85,7 +85,7 @@ static void add_parameters(Parser *parser, Method *method)
         uint32_t argument = method->parameters.count - 2;
         parameter->is.name =
             at_name(parser)
-                ? parse_identifier(parser)
+                ? keep(parser, parse_identifier(parser))
                 : span_of(arena_format(&parser->arena, INVENTED_PARAMETER_PREFIX "%u", argument));
     } while (accept(parser, ','));
     if (!accept(parser, ')'))
@@ -116,7 +116,7 @@ static void parse_method_head(Parser *parser, void *declaration)
     method->has_this = convention_implies_this(draft.head.convention);
     add_parameter(parser, method);
     method->is.place = here(parser);
-    method->is.name = parse_method_name(parser);
+    method->is.name = keep(parser, parse_method_name(parser));
     method->is.flags |= flags_implied_by_method_name(name_without_twin_mark(method->is.name));
     parse_generic_parameters(parser, &method->generics);
     add_parameters(parser, method);
@@ -164,7 +164,7 @@ void parse_event(Parser *parser, Class *class)
     if (!at_name(parser) || peek(parser) != '{')
         event->type = parse_type_spec(parser);
     event->is.place = here(parser);
-    event->is.name = parse_name(parser);
+    event->is.name = keep(parser, parse_name(parser));
     parse_block(parser, accept_accessor, event, "`.addon`, `.removeon`, `.fire`, `.other` or `}`");
     LIST_APPEND(&class->events, event);
 }
@@ -176,7 +176,7 @@ void parse_property(Parser *parser, Class *class)
     SignatureDraft draft = begin_signature(parser);
     draft.head.convention |= SIGNATURE_PROPERTY;
     property->is.place = here(parser);
-    property->is.name = parse_name(parser);
+    property->is.name = keep(parser, parse_name(parser));
     add_parameter_types(parser, &draft);
     finish_signature(parser, &draft);
     property->signature = keep_scratch(parser, draft.start);

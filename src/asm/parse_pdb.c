@@ -30,7 +30,7 @@ static void parse_record_list(Parser *parser, Record *record)
     while (now(parser) != '}' && now(parser) != SYMBOL_END) {
         if (known_guid_of(record->kind) == GUID_TYPE_DOCUMENTS) {
             Name *document = PARSER_NEW(parser, Name);
-            document->text = parse_quoted(parser);
+            document->text = keep(parser, parse_quoted(parser));
             LIST_APPEND(&record->documents, document);
         } else {
             add_terminated(parser, &parser->scratch);
@@ -71,7 +71,7 @@ Line parse_line(Parser *parser)
     point->column = accept(parser, ':') ? parse_unsigned(parser, LAST_COLUMN - 1) : 1;
     point->end_column = accept(parser, ',') ? parse_unsigned(parser, LAST_COLUMN) : point->column;
     if (now(parser) == SYMBOL_QUOTED_NAME || now(parser) == SYMBOL_STRING)
-        line.file = parse_quoted(parser);
+        line.file = keep(parser, parse_quoted(parser));
 
     bool one_line = point->line == point->end_line;
     if (sequence_point_is_hidden(point))

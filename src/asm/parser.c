@@ -1,7 +1,8 @@
 #include "asm/parser.h"
 
 enum {
-    LONGEST_QUOTE = 60
+    LONGEST_QUOTE = 60,
+    MOST_TEXT_HELD = 4 << 20,
 };
 
 void parser_start(Parser *parser, Span text)
@@ -113,6 +114,17 @@ void parser_descend(Parser *parser)
     panic(parser);
 }
 
+static void let_go(Parser *parser)
+{
+    Place read = parser->lexer.previous_end;
+    if (!parser->held)
+        parser->held = read;
+    if ((uintptr_t)read - (uintptr_t)parser->held > MOST_TEXT_HELD) {
+        source_let_go(parser->source, parser->held, read);
+        parser->held = read;
+    }
+}
+
 static void parse_until(Parser *parser, Symbol closing, Statement *statement, void *context,
                         const char *wanted)
 {
@@ -123,6 +135,8 @@ static void parse_until(Parser *parser, Symbol closing, Statement *statement, vo
             expected(parser, wanted);
         parser_recover(parser, start);
         parser->scratch.size = scratch_size;
+        if (parser->source)
+            let_go(parser);
     }
 }
 
@@ -168,7 +182,7 @@ void parse_note(Parser *parser, NoteHandler *handle, void *context)
 
 Span keep_scratch(Parser *parser, size_t start)
 {
-    Span kept = arena_copy(&parser->arena, buffer_since(&parser->scratch, start));
+    Span kept = keep(parser, buffer_since(&parser->scratch, start));
     parser->scratch.size = start;
     return kept;
 }

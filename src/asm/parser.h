@@ -13,6 +13,8 @@
 /* One to a thread. A zeroed one is ready for parser_start. */
 typedef struct Parser {
     const Program *program;
+    const Source *source; /* Optional. It is told what has been read. */
+    Place held;           /* The start of what it has not been told of. */
     Lexer lexer;
     bool panicking, in_note;
     Symbol refused; /* The symbol at which the panic began. */
@@ -102,6 +104,12 @@ void parse_statements(Parser *parser, Statement *statement, void *context, const
  * here. */
 typedef bool NoteHandler(Parser *parser, Note note, void *context);
 void parse_note(Parser *parser, NoteHandler *handle, void *context);
+
+/* A large text is let go as it is read, so what the linker needs of it is copied. */
+static inline Span keep(Parser *parser, Span text)
+{
+    return arena_copy(&parser->arena, text);
+}
 
 /* Moves what was added to the scratch since `start` into the arena. */
 Span keep_scratch(Parser *parser, size_t start);

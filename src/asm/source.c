@@ -1,16 +1,24 @@
 #include "asm/source.h"
 
+#include "base/cursor.h"
+#include "base/pages.h"
 #include "base/path.h"
 #include "base/unicode.h"
 
 enum {
-    BYTES_CHECKED_FOR_TEXT = 256
+    BYTES_CHECKED_FOR_TEXT = 256,
+    MILESTONE_DISTANCE = 256,
 };
+
+/* The position of every so many bytes. */
+typedef struct Milestone {
+    uint32_t line, column;
+} Milestone;
 
 void source_deinit(Source *source)
 {
     LIST_EACH (file, &source->files) {
-        vector_deinit(&file->line_starts);
+        vector_deinit(&file->milestones);
         buffer_deinit(&file->converted);
         mapped_file_deinit(&file->mapped);
     }
@@ -49,11 +57,38 @@ SourceFile *source_open(Source *source, const char *path, bool is_input, Error *
     return read_text(file, is_input, error) ? file : NULL;
 }
 
+static Milestone pass_over(Milestone from, Span text)
+{
+    for (size_t end; (end = span_find(text, '\n')) < text.size; text = span_skip(text, end + 1))
+        from = (Milestone){from.line + 1, 1};
+    for (size_t i = 0; i < text.size; i++)
+        from.column += !utf8_continues(text.data[i]);
+    return from;
+}
+
+static void index_file(SourceFile *file)
+{
+    VECTOR_PUSH(&file->milestones, (Milestone){1, 1});
+    for (Cursor text = cursor_over(file->text); cursor_remaining(&text) >= MILESTONE_DISTANCE;) {
+        Milestone next =
+            pass_over(*VECTOR_LAST(&file->milestones), cursor_span(&text, MILESTONE_DISTANCE));
+        VECTOR_PUSH(&file->milestones, next);
+    }
+}
+
 void source_index_lines(Source *source)
 {
     LIST_EACH (file, &source->files)
-        for (Span rest = file->line_starts.count ? (Span){0} : file->text; rest.size;)
-            VECTOR_PUSH(&file->line_starts, span_split(&rest, '\n').data);
+        if (!file->milestones.count)
+            index_file(file);
+}
+
+void source_let_go(const Source *source, Place start, Place end)
+{
+    const MappedFile *file = &source->files.first->mapped;
+    if (!file->copy.data && span_reaches(file->bytes, start) && span_reaches(file->bytes, end) &&
+        start < end)
+        pages_let_go(span_make(start, (size_t)(end - start)));
 }
 
 static Place origin_of(const Source *source, Place place)
@@ -81,19 +116,21 @@ Position source_position(const Source *source, Place place)
 {
     place = origin_of(source, place);
     const SourceFile *file = file_holding(source, place);
-    size_t low = 0, high = file->line_starts.count;
-    while (high - low > 1) {
-        size_t middle = low + (high - low) / 2;
-        *(file->line_starts.items[middle] <= place ? &low : &high) = middle;
-    }
-    Place start = file->line_starts.items[low];
-    Span rest = span_skip(file->text, (size_t)(start - file->text.data));
-    Position position = {file, place, (uint32_t)low + 1, 1, span_split(&rest, '\n')};
-    if (span_ends_with(position.text, SPAN("\r")))
-        position.text.size--;
-    for (Place next = start; next < place && next < start + position.text.size; next++)
-        position.column += !utf8_continues(*next);
-    return position;
+    size_t offset = MINIMUM((size_t)(place - file->text.data), file->text.size);
+    size_t beyond = offset % MILESTONE_DISTANCE;
+    Milestone found = pass_over(file->milestones.items[offset / MILESTONE_DISTANCE],
+                                span_make(file->text.data + offset - beyond, beyond));
+    return (Position){file, file->text.data + offset, found.line, found.column};
+}
+
+Span position_line(const Position *position)
+{
+    Span text = position->file->text, before = {text.data, (size_t)(position->place - text.data)};
+    size_t line_end = span_find_last(before, '\n');
+    Span rest = span_skip(text, line_end < before.size ? line_end + 1 : 0);
+    Span line = span_split(&rest, '\n');
+    line.size -= span_ends_with(line, SPAN("\r"));
+    return line;
 }
 
 const char *source_path_from(const Source *source, Place place, Span name, bool or_current,

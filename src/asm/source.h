@@ -19,7 +19,7 @@ typedef struct SourceFile {
     MappedFile mapped;
     Buffer converted;
     Span text;
-    VECTOR(Place) line_starts; /* Empty until source_index_lines. */
+    VECTOR(struct Milestone) milestones; /* Empty until source_index_lines. */
 } SourceFile;
 
 typedef struct Segment {
@@ -51,11 +51,17 @@ typedef struct Position {
     const SourceFile *file;
     Place place;           /* In that file. */
     uint32_t line, column; /* From 1. The column counts characters. */
-    Span text;             /* The whole line, without its ending. */
 } Position;
 
 /* For a place in the text or in one of the files. The lines must have been indexed. */
 Position source_position(const Source *source, Place place);
+
+/* The whole line, without its ending. */
+Span position_line(const Position *position);
+
+/* Says that this part of the text has been read, so that it need not stay in memory. Reading it
+ * again is allowed, and slower. */
+void source_let_go(const Source *source, Place start, Place end);
 
 /* A file that the text names: beside the file that holds `place`, or else, if that is allowed,
  * from the current folder. */

@@ -27,6 +27,17 @@ void arena_deinit(Arena *arena)
     *arena = (Arena){0};
 }
 
+void arena_clear(Arena *arena)
+{
+    ArenaBlock *block = arena->blocks;
+    if (!block || block->next) {
+        arena_deinit(arena);
+        return;
+    }
+    memset(block->bytes, 0, block->size - arena->available);
+    *arena = (Arena){.blocks = block, .free = block->bytes, .available = block->size};
+}
+
 static void add_block(Arena *arena, size_t needed)
 {
     size_t size = arena->blocks ? arena->blocks->size * 2 : FIRST_BLOCK_SIZE;

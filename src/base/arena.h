@@ -11,6 +11,9 @@ typedef struct Arena {
 
 void arena_deinit(Arena *arena);
 
+/* Releases all that was allocated. If that was little, the memory is kept for what follows. */
+void arena_clear(Arena *arena);
+
 /* The result is zeroed, and aligned for pointers and 64-bit numbers. */
 void *arena_allocate(Arena *arena, size_t count, size_t size);
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_allocate(arena, count, sizeof(Type)))

@@ -19,6 +19,12 @@ Digest digest_of(DigestKind kind, Span bytes)
     return digest;
 }
 
+Fingerprint fingerprint_of(Span bytes, uint64_t seed)
+{
+    XXH128_hash_t hash = XXH3_128bits_withSeed(bytes.data, bytes.size, seed);
+    return (Fingerprint){hash.low64, hash.high64};
+}
+
 Digest digest_fingerprint(Span bytes)
 {
     XXH128_canonical_t hash;

@@ -24,3 +24,10 @@ static inline Span digest_span(const Digest *digest)
 {
     return span_make(digest->bytes, digest->size);
 }
+
+/* The same as a key in memory, where it stands for a text that need not be kept. */
+typedef struct Fingerprint {
+    uint64_t low, high;
+} Fingerprint;
+
+Fingerprint fingerprint_of(Span bytes, uint64_t seed);

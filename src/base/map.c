@@ -14,6 +14,20 @@ void map_deinit(Map *map)
     *map = (Map){0};
 }
 
+void map_clear(Map *map)
+{
+    enum {
+        LARGEST_KEPT = 64
+    };
+    if (map->capacity > LARGEST_KEPT) {
+        map_deinit(map);
+    } else if (map->count) {
+        memset(map->entries, 0, map->capacity * sizeof *map->entries);
+        arena_clear(&map->keys);
+        map->count = 0;
+    }
+}
+
 static uint32_t hash_of(Span key)
 {
     return key.size ? (uint32_t)XXH3_64bits(key.data, key.size) : 0;

@@ -1,5 +1,5 @@
 /* A hash table from bytes to a number or a pointer. A zeroed Map is empty and ready. It copies its
- * keys, and nothing is ever removed. Any number of threads may read it while none writes. */
+ * keys, and no single one is ever removed. Any number of threads may read it while none writes. */
 #pragma once
 
 #include "base/arena.h"
@@ -22,6 +22,9 @@ typedef struct Map {
 } Map;
 
 void map_deinit(Map *map);
+
+/* Removes every key. A small map keeps its memory. */
+void map_clear(Map *map);
 
 /* Finds the key's entry, or adds one with the value 0. The entry moves at the next insertion. */
 MapEntry *map_insert(Map *map, Span key);

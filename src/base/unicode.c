@@ -50,10 +50,13 @@ void utf8_encode(Buffer *text, uint32_t character)
 
 bool utf8_valid(Span text)
 {
-    uint8_t all = 0;
-    for (size_t i = 0; i < text.size; i++)
-        all |= text.data[i];
-    if (all < 0x80)
+    uint64_t all = 0;
+    size_t checked = 0;
+    for (; text.size - checked >= sizeof all; checked += sizeof all)
+        all |= load_u64(text.data + checked);
+    for (; checked < text.size; checked++)
+        all |= text.data[checked];
+    if (!(all & 0x8080808080808080U))
         return true;
 
     uint32_t character;

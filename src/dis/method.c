@@ -229,5 +229,5 @@ void print_method(Printer *printer, uint32_t method)
     print_member_comment(printer, metadata_string(printer->metadata, METHOD_NAME, method));
     end_line(printer);
     printer_check(printer, token);
-    arena_deinit(&printer->method.arena);
+    arena_clear(&printer->method.arena);
 }

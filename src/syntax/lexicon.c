@@ -40,20 +40,27 @@ enum {
 
 /* The lexer looks up every word of the text, so this is sparser and cheaper to hash than a Map. */
 struct Lexicon {
+    uint16_t slots[1 << SLOT_BITS]; /* Indexes of `entries`, counted from 1. */
     struct {
-        uint16_t word;
-        uint16_t size; /* Zero in a free slot. */
-    } slots[1 << SLOT_BITS];
+        uint64_t ends;
+        uint32_t size;
+        WordMeaning meaning;
+    } entries[COUNT_OF(words)];
 };
 
 static Lexicon the_lexicon;
 
-static size_t first_slot(Span word)
+/* With its size, these bytes tell a word of up to eight from any other. */
+static uint64_t ends_of(Span word)
 {
-    uint32_t head =
-        word.size >= 4 ? load_u32(word.data) : word.data[0] + word.data[word.size / 2] * 256U;
-    uint32_t tail = word.size >= 4 ? load_u32(word.data + word.size - 4) : word.data[word.size - 1];
-    return (((uint64_t)head << 32 | tail) + word.size) * 0x9E3779B97F4A7C15U >> (64 - SLOT_BITS);
+    if (word.size >= 4)
+        return (uint64_t)load_u32(word.data) << 32 | load_u32(word.data + word.size - 4);
+    return word.data[0] << 16 | word.data[word.size / 2] << 8 | word.data[word.size - 1];
+}
+
+static size_t first_slot(uint64_t ends, size_t size)
+{
+    return (ends + size) * 0x9E3779B97F4A7C15U >> (64 - SLOT_BITS);
 }
 
 static size_t next_slot(size_t slot)
@@ -65,11 +72,13 @@ static void build_lexicon(void)
 {
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         Span spelling = span_of(words[i].spelling);
-        size_t slot = first_slot(spelling);
-        while (the_lexicon.slots[slot].size)
+        size_t slot = first_slot(ends_of(spelling), spelling.size);
+        while (the_lexicon.slots[slot])
             slot = next_slot(slot);
-        the_lexicon.slots[slot].word = (uint16_t)i;
-        the_lexicon.slots[slot].size = (uint16_t)spelling.size;
+        the_lexicon.slots[slot] = (uint16_t)(i + 1);
+        the_lexicon.entries[i].ends = ends_of(spelling);
+        the_lexicon.entries[i].size = (uint32_t)spelling.size;
+        the_lexicon.entries[i].meaning = words[i].meaning;
     }
 }
 
@@ -84,11 +93,12 @@ WordMeaning lexicon_find(const Lexicon *lexicon, Span word)
 {
     if (!word.size || word.size > LONGEST_WORD)
         return 0;
-    for (size_t slot = first_slot(word); lexicon->slots[slot].size; slot = next_slot(slot)) {
-        const Word *candidate = &words[lexicon->slots[slot].word];
-        if (lexicon->slots[slot].size == word.size &&
-            memcmp(candidate->spelling, word.data, word.size) == 0)
-            return candidate->meaning;
+    uint64_t ends = ends_of(word);
+    for (size_t slot = first_slot(ends, word.size); lexicon->slots[slot]; slot = next_slot(slot)) {
+        size_t index = lexicon->slots[slot] - 1U;
+        if (lexicon->entries[index].ends == ends && lexicon->entries[index].size == word.size &&
+            (word.size <= sizeof ends || memcmp(words[index].spelling, word.data, word.size) == 0))
+            return lexicon->entries[index].meaning;
     }
     return 0;
 }

@@ -1,0 +1,8 @@
+/* Advice to the system about memory. It changes no result, only what that costs. */
+#pragma once
+
+#include "base/span.h"
+
+/* For part of a file that is mapped to be read, and for no other memory: the process stops holding
+ * those pages, and reads them from the system's cache if it needs them again. */
+void pages_let_go(Span mapped);
