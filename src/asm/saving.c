@@ -23,45 +23,41 @@ static const char *runtime_config(Linker *linker)
                         MAXIMUM(major, FIRST_UNIFIED_VERSION));
 }
 
-static bool open_output(Output *output, const char *path, const Source *source, Error *error)
+/* A device or a pipe has no folder for the other two files. */
+static bool save(const Product *product, const char *path, const char *config, Error *error)
 {
-    LIST_EACH (file, &source->files)
-        if (file_same(path, file->path))
-            return FAIL(error, "the output would replace the text itself, %s", file->path);
-    return output_init(output, path, error);
+    CLEANUP(output_deinit) Output image = {0};
+    if (!output_init(&image, path, error) ||
+        !output_write(&image, buffer_span(&product->image), error))
+        return false;
+    const char *pdb_path = path_with_extension(&image.arena, path, ".pdb");
+    const char *config_path = path_with_extension(&image.arena, path, ".runtimeconfig.json");
+    if (image.temporary && product->pdb.size) {
+        if (strcmp(pdb_path, path) == 0)
+            return FAIL(error, "the assembly and its PDB cannot both be %s", path);
+        output_attach(&image, pdb_path, LINK_IS_FOLLOWED, buffer_span(&product->pdb));
+    }
+    if (image.temporary && config && !file_exists(config_path))
+        output_attach(&image, config_path, LINK_IS_FOLLOWED, span_of(config));
+    return output_commit(&image, error);
 }
 
-static bool stage(Output *output, const char *path, Span bytes, const Source *source, Error *error)
+bool product_save_as(const Product *product, const char *path, Error *error)
 {
-    return open_output(output, path, source, error) && output_write(output, bytes, error);
+    return save(product, path, NULL, error);
 }
 
 bool product_save(const Product *product, Linker *linker, Error *error)
 {
     const AssembleOptions *options = linker->options;
-    CLEANUP(output_deinit) Output image = {0};
-    CLEANUP(output_deinit) Output pdb = {0};
-    CLEANUP(output_deinit) Output config = {0};
-    if (!open_output(&image, options->output, linker->source, error))
-        return false;
-
-    /* A device or a pipe has no folder for the other two. */
-    const char *config_path =
-        path_with_extension(&linker->arena, options->output, ".runtimeconfig.json");
-    bool has_pdb = image.temporary && product->pdb.size;
-    bool has_config =
-        image.temporary && linker->entry_point && !options->like_ilasm && !file_exists(config_path);
-    if (product->pdb.size && !has_pdb && strcmp(options->output, STANDARD_STREAM) == 0)
+    LIST_EACH (file, &linker->source->files)
+        if (file_same(options->output, file->path) ||
+            (product->pdb.size && file_same(product_pdb_path(linker), file->path)))
+            return FAIL(error, "the output would replace the text itself, %s", file->path);
+    if (product->pdb.size && strcmp(options->output, STANDARD_STREAM) == 0)
         return FAIL(
             error,
             "a PDB cannot go beside standard output: write to a file, or say `//# pdb embedded`");
-    if (has_pdb && strcmp(product_pdb_path(linker), options->output) == 0)
-        return FAIL(error, "the assembly and its PDB cannot both be %s", options->output);
-    return output_write(&image, buffer_span(&product->image), error) &&
-           (!has_pdb || stage(&pdb, product_pdb_path(linker), buffer_span(&product->pdb),
-                              linker->source, error)) &&
-           (!has_config ||
-            stage(&config, config_path, span_of(runtime_config(linker)), linker->source, error)) &&
-           output_commit(&image, error) && (!has_pdb || output_commit(&pdb, error)) &&
-           (!has_config || output_commit(&config, error));
+    bool needs_config = linker->entry_point && !options->like_ilasm;
+    return save(product, options->output, needs_config ? runtime_config(linker) : NULL, error);
 }

@@ -3,5 +3,8 @@
 
 #include "asm/linker.h"
 
-/* Each file is renamed into place only when all have been written. */
+/* The assembly and its PDB are both replaced, or neither is. */
+MUST_CHECK bool product_save_as(const Product *product, const char *path, Error *error);
+
+/* The same where the linker's options say, with a runtimeconfig.json if it needs one. */
 MUST_CHECK bool product_save(const Product *product, Linker *linker, Error *error);

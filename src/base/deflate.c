@@ -1,7 +1,8 @@
 #include "base/deflate.h"
 
 #include <libdeflate.h>
-#include <stdlib.h>
+
+#include "base/memory.h"
 
 enum {
     COMPRESSION_LEVEL = 6,
@@ -12,7 +13,7 @@ void deflate_compress(Buffer *output, Span bytes)
 {
     struct libdeflate_compressor *compressor = libdeflate_alloc_compressor(COMPRESSION_LEVEL);
     if (!compressor)
-        abort();
+        memory_exhausted();
     size_t room = libdeflate_deflate_compress_bound(compressor, bytes.size);
     uint8_t *stream = buffer_extend(output, room);
     size_t size = libdeflate_deflate_compress(compressor, bytes.data, bytes.size, stream, room);
@@ -26,7 +27,7 @@ bool deflate_expand(Buffer *output, Span stream, size_t size)
         return false;
     struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
     if (!decompressor)
-        abort();
+        memory_exhausted();
     enum libdeflate_result result = libdeflate_deflate_decompress(
         decompressor, stream.data, stream.size, buffer_extend(output, size), size, NULL);
     libdeflate_free_decompressor(decompressor);

@@ -3,19 +3,66 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdio.h>
+#include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/memory.h"
 #include "base/stream.h"
 #include "base/unicode.h"
 
 bool file_failure(Error *error, const char *action, const char *path)
 {
     return FAIL(error, "cannot %s %s: %s", action, path, strerror(errno));
+}
+
+/* It lives on the heap, since a MappedFile may be moved. */
+typedef struct Mapping {
+    struct Mapping *next, **link;
+    Span bytes;
+    char path[];
+} Mapping;
+
+static Mapping *mappings;
+static pthread_mutex_t mappings_lock = PTHREAD_MUTEX_INITIALIZER;
+
+static Mapping *mapping_create(Span bytes, const char *path)
+{
+    size_t size = strlen(path) + 1;
+    Mapping *mapping = memory_allocate(1, sizeof *mapping + size);
+    memcpy(mapping->path, path, size);
+    mapping->bytes = bytes;
+    pthread_mutex_lock(&mappings_lock);
+    mapping->link = &mappings;
+    mapping->next = mappings;
+    if (mappings)
+        mappings->link = &mapping->next;
+    mappings = mapping;
+    pthread_mutex_unlock(&mappings_lock);
+    return mapping;
+}
+
+static void mapping_destroy(Mapping *mapping)
+{
+    pthread_mutex_lock(&mappings_lock);
+    *mapping->link = mapping->next;
+    if (mapping->next)
+        mapping->next->link = mapping->link;
+    pthread_mutex_unlock(&mappings_lock);
+    munmap((void *)mapping->bytes.data, mapping->bytes.size);
+    free(mapping);
+}
+
+const char *mapped_file_path_at(const void *address)
+{
+    pthread_mutex_lock(&mappings_lock);
+    const Mapping *mapping = mappings;
+    while (mapping && !span_reaches(mapping->bytes, address))
+        mapping = mapping->next;
+    pthread_mutex_unlock(&mappings_lock);
+    return mapping ? mapping->path : NULL;
 }
 
 static bool map_descriptor(MappedFile *file, int descriptor, const char *path, Error *error)
@@ -32,6 +79,7 @@ static bool map_descriptor(MappedFile *file, int descriptor, const char *path, E
     if (data == MAP_FAILED)
         return file_failure(error, "read", path);
     file->bytes = span_make(data, (size_t)status.st_size);
+    file->mapping = mapping_create(file->bytes, path);
     return true;
 }
 
@@ -72,8 +120,8 @@ bool mapped_file_init_input(MappedFile *file, const char *path, Error *error)
 
 void mapped_file_deinit(MappedFile *file)
 {
-    if (file->bytes.size && !file->copy.data)
-        munmap((void *)file->bytes.data, file->bytes.size);
+    if (file->mapping)
+        mapping_destroy(file->mapping);
     buffer_deinit(&file->copy);
     *file = (MappedFile){0};
 }
@@ -152,72 +200,4 @@ bool folder_list(const char *folder, Arena *arena, Paths *paths)
         vector_sort(paths->items + first, paths->count - first, sizeof *paths->items,
                     compare_paths);
     return true;
-}
-
-/* The temporary file stands beside the file that a symbolic link leads to, and takes its mode. */
-static int open_temporary(Output *output, const struct stat *existing)
-{
-    char resolved[PATH_MAX];
-    const char *target = existing && realpath(output->path, resolved) ? resolved : output->path;
-    output->target = arena_string(&output->arena, span_of(target));
-    const char *temporary = arena_format(&output->arena, "%s.%d.tmp", target, (int)getpid());
-    int descriptor = open(temporary, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC | O_NOFOLLOW,
-                          existing ? existing->st_mode & 0777 : 0666);
-    if (descriptor >= 0)
-        output->temporary = temporary;
-    return descriptor;
-}
-
-bool output_init(Output *output, const char *path, Error *error)
-{
-    *output = (Output){0};
-    if (path && strcmp(path, STANDARD_STREAM) == 0)
-        path = NULL;
-    output->path = arena_string(&output->arena, span_of(path ? path : "standard output"));
-    struct stat status;
-    int descriptor;
-    if (!path)
-        descriptor = dup(STDOUT_FILENO);
-    else if (stat(path, &status) != 0)
-        descriptor = open_temporary(output, NULL);
-    else if (S_ISREG(status.st_mode))
-        descriptor = open_temporary(output, &status);
-    else
-        descriptor = open(path, O_WRONLY | O_CLOEXEC);
-    if (descriptor < 0)
-        return file_failure(error, "write", output->path);
-    output->descriptor = descriptor;
-    return true;
-}
-
-void output_deinit(Output *output)
-{
-    if (output->descriptor)
-        close(output->descriptor);
-    if (output->temporary)
-        unlink(output->temporary);
-    arena_deinit(&output->arena);
-    *output = (Output){0};
-}
-
-bool output_write(Output *output, Span bytes, Error *error)
-{
-    return stream_write(output->descriptor, bytes) || file_failure(error, "write", output->path);
-}
-
-bool output_commit(Output *output, Error *error)
-{
-    int closed = close(output->descriptor);
-    output->descriptor = 0;
-    if (closed != 0 || (output->temporary && rename(output->temporary, output->target) != 0))
-        return file_failure(error, "write", output->path);
-    output->temporary = NULL;
-    return true;
-}
-
-bool file_write(const char *path, Span bytes, Error *error)
-{
-    CLEANUP(output_deinit) Output output = {0};
-    return output_init(&output, path, error) && output_write(&output, bytes, error) &&
-           output_commit(&output, error);
 }

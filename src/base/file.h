@@ -15,6 +15,7 @@ bool file_failure(Error *error, const char *action, const char *path);
 typedef struct MappedFile {
     Span bytes;
     Buffer copy; /* Holds the bytes of a pipe. */
+    struct Mapping *mapping;
 } MappedFile;
 
 /* Only regular files are read, so a path found in input cannot make us wait on a pipe or device. */
@@ -27,6 +28,9 @@ void mapped_file_deinit(MappedFile *file);
 /* Makes the bytes independent of the file, at the same address. Without this, reading a file that
  * another program has since cut short is a fault. */
 void mapped_file_snapshot(MappedFile *file);
+
+/* For the handler of that fault: the file that is mapped at an address, or null. */
+const char *mapped_file_path_at(const void *address);
 
 bool file_exists(const char *path);
 bool file_is_regular(const char *path);
@@ -53,20 +57,34 @@ bool folder_list(const char *folder, Arena *arena, Paths *paths);
 MUST_CHECK bool file_read_lines(const char *path, Arena *arena, Paths *lines, Error *error);
 
 /* A file being written. The bytes go to a temporary file beside the target, which output_commit
- * renames into place and output_deinit otherwise removes. A device or a pipe is written directly.
- */
+ * puts in place and output_deinit otherwise drops. A device or a pipe is written directly. */
 typedef struct Output {
     Arena arena;
-    const char *path; /* As the caller named it, for messages. */
-    const char *target;
-    const char *temporary;
-    int descriptor; /* Zero when there is none to close. */
+    const char *path;      /* As the caller named it, for messages. */
+    const char *temporary; /* Null if it is written directly. */
+    int descriptor;        /* Zero when there is none to close. */
+    struct Replacements *replacements;
 } Output;
 
 /* A null `path` means standard output. */
 MUST_CHECK bool output_init(Output *output, const char *path, Error *error);
 void output_deinit(Output *output);
 MUST_CHECK bool output_write(Output *output, Span bytes, Error *error);
+
+/* What becomes of a symbolic link that stands where a file is to be written. */
+typedef enum AtLink {
+    LINK_IS_FOLLOWED,
+    LINK_IS_REPLACED,
+} AtLink;
+
+/* Adds a file that is replaced together with an output that has a temporary file. Its folder is
+ * created if need be. The bytes wait on the disk, and a failure is told by output_commit. */
+void output_attach(Output *output, const char *path, AtLink at_link, Span bytes);
+
+/* Replaces the output and all that is attached to it, or else none of them. */
 MUST_CHECK bool output_commit(Output *output, Error *error);
+
+/* Removes the temporary files of a process that is about to end. It is safe in a signal handler. */
+void outputs_abandon(void);
 
 MUST_CHECK bool file_write(const char *path, Span bytes, Error *error);

@@ -1,7 +1,7 @@
 /* Heap allocation that cannot fail.
  *
  * Counts read from input are checked against the input's size before they reach these functions, so
- * running out of memory is never the input's doing, and it aborts the process. */
+ * running out of memory is never the input's doing, and it ends the process. */
 #pragma once
 
 #include <stddef.h>
@@ -12,3 +12,13 @@ void *memory_resize(void *block, size_t count, size_t size);
 
 /* For CLEANUP, on a variable of any pointer type. */
 void memory_release(void *address_of_pointer);
+
+/* For any allocation that has failed. It calls the function given below, or else aborts. */
+_Noreturn void memory_exhausted(void);
+void memory_when_exhausted(void (*end)(void));
+
+/* The bytes of address space that the process may use, or SIZE_MAX. */
+size_t memory_limit(void);
+
+/* Keeps threads from using up such a limit with heaps of their own. Call it before they start. */
+void memory_fit_limit(void);

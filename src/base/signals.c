@@ -1,7 +1,11 @@
 #include "base/signals.h"
 
+#include <errno.h>
+#include <sched.h>
+#include <stddef.h>
 #include <string.h>
 #include <sys/signalfd.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 bool thread_start_aside(pthread_t *thread, void *(*run)(void *), void *argument, Error *error)
@@ -16,15 +20,54 @@ bool thread_start_aside(pthread_t *thread, void *(*run)(void *), void *argument,
     return !failure || FAIL(error, "cannot start a thread: %s", strerror(failure));
 }
 
-pid_t fork_deaf(void)
+/* Gives the mask that there was. */
+static sigset_t block_all_signals(void)
 {
     sigset_t all, before;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &before);
+    return before;
+}
+
+pid_t fork_deaf(void)
+{
+    sigset_t before = block_all_signals();
     pid_t child = fork();
     if (child != 0)
         pthread_sigmask(SIG_SETMASK, &before, NULL);
     return child;
+}
+
+typedef struct Shelter {
+    int (*work)(void *);
+    void *argument;
+    _Alignas(max_align_t) char stack[1 << 16];
+} Shelter;
+
+static int enter_shelter(void *argument)
+{
+    const Shelter *shelter = argument;
+    setpgid(0, 0);
+    return shelter->work(shelter->argument);
+}
+
+/* The child sends no signal when it ends, so no one else who waits for children sees it. Where no
+ * process can be had, the work is done here, and only SIGKILL can stop it. */
+int run_sheltered(int (*work)(void *), void *argument)
+{
+    Shelter shelter;
+    shelter.work = work;
+    shelter.argument = argument;
+    sigset_t before = block_all_signals();
+    pid_t child = clone(enter_shelter, shelter.stack + sizeof shelter.stack, CLONE_VM | CLONE_VFORK,
+                        &shelter);
+    int status;
+    int result = child < 0 ? work(argument)
+                 : waitpid(child, &status, __WALL) == child && WIFEXITED(status)
+                     ? WEXITSTATUS(status)
+                     : EINTR;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    return result;
 }
 
 /* One that is ignored, as under nohup, would wait too once it was blocked. */

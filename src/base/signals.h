@@ -15,6 +15,12 @@ MUST_CHECK bool thread_start_aside(pthread_t *thread, void *(*run)(void *), void
  * and does not run its parent's handlers. */
 pid_t fork_deaf(void);
 
+/* Runs a function to its end, and gives its result, from 0 to 255. That goes on even if this
+ * process or its group is killed meanwhile, since it is done by another process that shares the
+ * memory. So it must be brief, need little stack, and neither allocate nor take a lock. EINTR means
+ * that the other process was killed. */
+int run_sheltered(int (*work)(void *), void *argument);
+
 /* While one of these exists, SIGINT, SIGTERM and SIGHUP wait. A zeroed one can be released. */
 typedef struct HeldSignals {
     bool is_holding;

@@ -43,7 +43,7 @@ static int run(AssembleOptions options)
     CLEANUP(buffer_deinit) Buffer report = {0};
     Error error;
     bool assembled = assemble(&options, &report, &error);
-    fputs(buffer_string(&report), stderr);
+    report_lines(&report);
     if (!assembled)
         return report_bad_input(&error);
     if (!options.check)

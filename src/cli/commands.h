@@ -2,6 +2,7 @@
  * status. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/error.h"
 
 enum {
@@ -40,11 +41,16 @@ bool asks_for_help(const char *word);
 #define REFERENCE_HELP \
     "  -r, --reference R  Look for assemblies first in R: a FILE, a DIR, or an @LIST of those\n"
 
+#define ERROR_PREFIX "ilk: error: "
+
 /* These write to standard error, and return the exit status. */
 int report_bad_input(const Error *error);
 int report_bad_call(const char *command, const char *format, ...) PRINTF_LIKE(2);
 
 /* For getopt_long's '?' and ':', when the option string starts with ':' or "+:". */
 int report_bad_option(const char *command, int result, char **argv);
+
+/* It needs no memory, so it cannot fail a command whose work is done. */
+void report_lines(const Buffer *lines);
 
 extern const Notices standard_error_notices;

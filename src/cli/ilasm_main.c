@@ -9,6 +9,8 @@
 #include "base/file.h"
 #include "base/path.h"
 #include "base/vector.h"
+#include "cli/commands.h"
+#include "cli/endings.h"
 #include "cli/slash_flags.h"
 #include "pe/format.h"
 
@@ -178,7 +180,7 @@ static bool run(SlashCall *call, Error *error)
     double start = seconds_now();
     CLEANUP(buffer_deinit) Buffer report = {0};
     bool assembled = assemble(&options, &report, error);
-    fputs(buffer_string(&report), stderr);
+    report_lines(&report);
     if (assembled && call->position[FLAG_CLOCK])
         printf("Total run %.0f ms\n", (seconds_now() - start) * 1000);
     if (assembled && !call->position[FLAG_QUIET])
@@ -189,6 +191,9 @@ static bool run(SlashCall *call, Error *error)
 
 int main(int argc, char **argv)
 {
+    static const char prefix[] = "ilasm : error : ";
+    end_cleanly_without_memory(prefix);
+    end_cleanly_at_signals();
     CLEANUP(slash_call_deinit) SlashCall call;
     Error error;
     bool understood = slash_call_init(&call, flags, FLAG_COUNT, argv + (argc > 0), &error);
@@ -199,6 +204,6 @@ int main(int argc, char **argv)
     }
     if (understood && run(&call, &error))
         return EXIT_SUCCESS;
-    fprintf(stderr, "ilasm : error : %s\n", error.message);
+    fprintf(stderr, "%s%s\n", prefix, error.message);
     return EXIT_FAILURE;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
+#include "cli/endings.h"
 #include "cli/slash_flags.h"
 #include "dis/disassemble.h"
 
@@ -140,6 +141,9 @@ static bool run(const SlashCall *call, Error *error)
 
 int main(int argc, char **argv)
 {
+    static const char prefix[] = "ildasm : error : ";
+    end_cleanly_without_memory(prefix);
+    end_cleanly_at_signals();
     CLEANUP(slash_call_deinit) SlashCall call;
     Error error;
     bool understood = slash_call_init(&call, flags, FLAG_COUNT, argv + (argc > 0), &error);
@@ -151,6 +155,6 @@ int main(int argc, char **argv)
     }
     if (understood && run(&call, &error))
         return EXIT_SUCCESS;
-    fprintf(stderr, "ildasm : error : %s\n", error.message);
+    fprintf(stderr, "%s%s\n", prefix, error.message);
     return EXIT_FAILURE;
 }

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "cli/endings.h"
 
 static const Subcommand commands[] = {
     {"dis", dis_command, "Turn an assembly and its PDB into IL text"},
@@ -27,20 +28,31 @@ static int print_help(void)
     return EXIT_DONE;
 }
 
+/* The debugger has its own answers to signals, and to a stream that fails. */
+static int run_command(const Subcommand *command, int argc, char **argv)
+{
+    if (command->run == debug_command || command->run == trace_command ||
+        command->run == dap_command)
+        return command->run(argc, argv);
+    end_cleanly_at_signals();
+    return end_with_output_flushed(command->run(argc, argv));
+}
+
 int main(int argc, char **argv)
 {
+    end_cleanly_without_memory(ERROR_PREFIX);
     if (argc < 2)
         return report_bad_call("", "expected a command");
     const char *name = argv[1];
     if (asks_for_help(name))
-        return print_help();
+        return end_with_output_flushed(print_help());
     if (strcmp(name, "--version") == 0) {
         puts("ilk " ILK_VERSION);
-        return EXIT_DONE;
+        return end_with_output_flushed(EXIT_DONE);
     }
     const Subcommand *command = commands_find(commands, name);
     if (command)
-        return command->run(argc - 1, argv + 1);
+        return run_command(command, argc - 1, argv + 1);
     /* An editor that is set up for netcoredbg passes this, among that debugger's other flags. */
     for (int i = 1; i < argc && *name == '-'; i++)
         if (strcmp(argv[i], "--interpreter=vscode") == 0)

@@ -8,7 +8,7 @@
 
 int report_bad_input(const Error *error)
 {
-    fprintf(stderr, "ilk: error: %s\n", error->message);
+    fprintf(stderr, ERROR_PREFIX "%s\n", error->message);
     return EXIT_BAD_INPUT;
 }
 
@@ -32,6 +32,12 @@ int report_bad_option(const char *command, int result, char **argv)
     if (optopt && strncmp(argument, "--", 2) != 0)
         return report_bad_call(command, "unknown option -%c", optopt);
     return report_bad_call(command, "unknown option %s", argument);
+}
+
+void report_lines(const Buffer *lines)
+{
+    if (lines->size)
+        fwrite(lines->data, 1, lines->size, stderr);
 }
 
 static void print_notice(void *context, const char *message)

@@ -2,8 +2,6 @@
 
 #include <ctype.h>
 
-#include "base/buffer.h"
-#include "base/file.h"
 #include "base/path.h"
 
 enum {
@@ -12,7 +10,6 @@ enum {
 
 void attachments_deinit(Attachments *attachments)
 {
-    vector_deinit(&attachments->files);
     map_deinit(&attachments->taken_names);
     arena_deinit(&attachments->arena);
 }
@@ -42,28 +39,16 @@ static uint64_t count_uses(Attachments *attachments, Span name)
 const char *attachments_add(Attachments *attachments, Span wanted, Span bytes)
 {
     CLEANUP(buffer_deinit) Buffer safe = {0}, path = {0};
+    const char *text_path = attachments->text->path;
     make_safe(&safe, wanted);
-    buffer_format(&path, "%.*s.d/", SPAN_ARGS(path_name(span_of(attachments->text_path))));
+    buffer_format(&path, "%.*s.d/", SPAN_ARGS(path_name(span_of(text_path))));
     uint64_t uses = count_uses(attachments, buffer_span(&safe));
     if (uses > 1)
         buffer_format(&path, "%llu+", (unsigned long long)uses);
     buffer_add(&path, buffer_span(&safe));
 
-    Attachment file = {arena_string(&attachments->arena, buffer_span(&path)),
-                       arena_copy(&attachments->arena, bytes)};
-    VECTOR_PUSH(&attachments->files, file);
-    return file.name;
-}
-
-bool attachments_write(Attachments *attachments, Error *error)
-{
-    Arena *arena = &attachments->arena;
-    if (attachments->files.count &&
-        !folder_create(arena_format(arena, "%s.d", attachments->text_path), error))
-        return false;
-    VECTOR_EACH (file, &attachments->files)
-        if (!file_write(path_beside(arena, attachments->text_path, span_of(file->name)),
-                        file->bytes, error))
-            return false;
-    return true;
+    const char *name = arena_string(&attachments->arena, buffer_span(&path));
+    output_attach(attachments->text, path_beside(&attachments->arena, text_path, span_of(name)),
+                  LINK_IS_REPLACED, bytes);
+    return name;
 }

@@ -152,7 +152,7 @@ static bool write_part(Run *run, void (*print_part)(Printer *))
     Printer *printer = VECTOR_LAST(&run->printers);
     run->text.size = 0;
     printer->text = &run->text;
-    printer->attachments = run->attachments.text_path ? &run->attachments : NULL;
+    printer->attachments = run->attachments.text ? &run->attachments : NULL;
     print_part(printer);
     return write_text(run, &run->text, printer->failed ? &printer->error : NULL);
 }
@@ -207,13 +207,12 @@ bool disassemble(const DisassembleOptions *options, Error *error)
     if (!subject_init(&run.subject, &run.input, options, error) ||
         !output_init(&run.output, options->output, error))
         return false;
-    run.attachments.text_path = run.output.temporary ? options->output : NULL;
+    run.attachments.text = run.output.temporary ? &run.output : NULL;
     for (size_t count = workers_count() + 1; count > 0; count--) {
         VECTOR_PUSH(&run.printers, (Printer){0});
         printer_init(VECTOR_LAST(&run.printers), &run.subject);
     }
-    if (!write_all(&run) || !attachments_write(&run.attachments, error) ||
-        !output_commit(&run.output, error))
+    if (!write_all(&run) || !output_commit(&run.output, error))
         return false;
     if (!selects_by_name(options) && !options->in_memory)
         subject_report_losses(&run.subject, VECTOR_LAST(&run.printers), options->notices);

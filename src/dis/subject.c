@@ -1,6 +1,7 @@
 #include "dis/subject.h"
 
 #include "base/path.h"
+#include "dis/losses.h"
 #include "dis/parts.h"
 #include "native/r2r.h"
 #include "syntax/twins.h"
@@ -118,15 +119,11 @@ void subject_deinit(Subject *subject)
 void subject_report_losses(const Subject *subject, const Printer *totals, const Notices *notices)
 {
     const Image *image = &subject->module.image;
-    if (image->ready_to_run_header.size)
-        notice(notices, "the precompiled (ReadyToRun) code is dropped: the text holds IL only");
-    else if (totals->native_methods || image->settings.cli_flags & CLI_NATIVE_ENTRY_POINT)
+    report_image_losses(image, "`ilk asm --key`", notices);
+    if (!image->ready_to_run_header.size &&
+        (totals->native_methods || image->settings.cli_flags & CLI_NATIVE_ENTRY_POINT))
         notice(notices, "this is a mixed-mode image: its native code (%zu methods) is dropped",
                totals->native_methods);
-    if (image_is_signed(image))
-        notice(notices, "the strong-name signature is dropped: `ilk asm --key` signs again");
-    if (image->directories[PE_DIRECTORY_CERTIFICATES].size)
-        notice(notices, "the Authenticode signature is dropped");
     if (totals->raw_bytes)
         notice(notices, "%zu bytes of code are not instructions, and are written with .emitbyte",
                totals->raw_bytes);

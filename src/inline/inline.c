@@ -1,6 +1,7 @@
 /* The assembly goes to text and back, and the assembler reads each block at its place. */
-#include "base/path.h"
+#include "asm/saving.h"
 #include "dis/disassemble.h"
+#include "dis/losses.h"
 #include "inline/weaver.h"
 #include "pe/strong_name.h"
 
@@ -57,38 +58,11 @@ static bool plan_blocks(Weaver *weaver, InlineOutcome *outcome)
     return false;
 }
 
-static void warn(Weaver *weaver, const char *message)
+static void warn(void *context, const char *message)
 {
+    Weaver *weaver = context;
     print_like_compilers(weaver->report, weaver->request->input, 0, 0, SEVERITY_WARNING,
                          CODE_OF_BUILD, message);
-}
-
-static void report_losses(Weaver *weaver)
-{
-    const Image *image = &weaver->compiled.module.image;
-    if (image->ready_to_run_header.size)
-        warn(weaver, "the precompiled (ReadyToRun) code is dropped");
-    if (image_is_signed(image) && !weaver->request->key)
-        warn(weaver, "the strong-name signature is dropped; --key signs again");
-    if (image->directories[PE_DIRECTORY_CERTIFICATES].size)
-        warn(weaver, "the Authenticode signature is dropped");
-}
-
-static bool save(Weaver *weaver, const Product *product, const char *path, Error *error)
-{
-    CLEANUP(output_deinit) Output image = {0};
-    CLEANUP(output_deinit) Output pdb = {0};
-    const char *pdb_path = path_with_extension(&weaver->arena, path, ".pdb");
-    if (!output_init(&image, path, error) ||
-        !output_write(&image, buffer_span(&product->image), error))
-        return false;
-    if (!product->pdb.size || !image.temporary)
-        return output_commit(&image, error);
-    if (strcmp(pdb_path, path) == 0)
-        return FAIL(error, "the assembly and its PDB cannot both be %s", path);
-    return output_init(&pdb, pdb_path, error) &&
-           output_write(&pdb, buffer_span(&product->pdb), error) && output_commit(&image, error) &&
-           output_commit(&pdb, error);
 }
 
 /* The PDB is made even where none is wanted, since it has the lines of what the check finds. */
@@ -112,8 +86,9 @@ static bool rebuild(Weaver *weaver, Error *error)
     weaver->weave.without_pdb = request->without_pdb;
     if (request->without_pdb && !assemble_in_memory(&options, &bare, &repeated, error))
         return false;
-    report_losses(weaver);
-    return save(weaver, request->without_pdb ? &bare : &checked, options.output, error);
+    report_image_losses(&weaver->compiled.module.image, request->key ? NULL : "--key",
+                        &(Notices){warn, weaver});
+    return product_save_as(request->without_pdb ? &bare : &checked, options.output, error);
 }
 
 static bool run(Weaver *weaver, InlineOutcome *outcome, Error *error)

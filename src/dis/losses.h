@@ -1,0 +1,7 @@
+/* What of an image does not come back from text. */
+#pragma once
+
+#include "pe/image.h"
+
+/* `signer` is the option that would sign the result, or null if that is done. */
+void report_image_losses(const Image *image, const char *signer, const Notices *notices);
