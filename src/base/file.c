@@ -163,6 +163,24 @@ bool file_is_regular(const char *path)
     return stat(path, &status) == 0 && S_ISREG(status.st_mode);
 }
 
+bool file_is_folder(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool file_is_link(const char *path)
+{
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+}
+
+size_t file_size(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 ? (size_t)status.st_size : 0;
+}
+
 bool file_same(const char *path, const char *other)
 {
     struct stat first, second;
@@ -178,6 +196,18 @@ bool file_remove(const char *path, Error *error)
 bool folder_create(const char *path, Error *error)
 {
     return mkdir(path, 0777) == 0 || errno == EEXIST || file_failure(error, "create", path);
+}
+
+bool folder_create_all(const char *path, Error *error)
+{
+    if (file_is_folder(path))
+        return true;
+    CLEANUP(arena_deinit) Arena arena = {0};
+    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));)
+        if (!folder_create(arena_string(&arena, span_make(path, (size_t)(slash - path))), error))
+            return false;
+    return folder_create(path, error) &&
+           (file_is_folder(path) || FAIL(error, "cannot write in %s: it is not a folder", path));
 }
 
 int compare_paths(const void *a, const void *b)

@@ -34,6 +34,11 @@ const char *mapped_file_path_at(const void *address);
 
 bool file_exists(const char *path);
 bool file_is_regular(const char *path);
+bool file_is_folder(const char *path);
+bool file_is_link(const char *path);
+
+/* Zero if there is no such file. */
+size_t file_size(const char *path);
 
 /* Whether the two paths name one existing file. */
 bool file_same(const char *path, const char *other);
@@ -43,6 +48,9 @@ MUST_CHECK bool file_remove(const char *path, Error *error);
 
 /* Succeeds if the folder is there already. */
 MUST_CHECK bool folder_create(const char *path, Error *error);
+
+/* The same for a folder and each that leads to it. */
+MUST_CHECK bool folder_create_all(const char *path, Error *error);
 
 typedef VECTOR(const char *) Paths;
 

@@ -4,13 +4,18 @@
 #include "asm/assemble.h"
 #include "base/file.h"
 #include "base/path.h"
+#include "base/workers.h"
 #include "cli/commands.h"
 #include "cli/findings.h"
+#include "cli/folder_names.h"
+#include "cli/folder_run.h"
 
 static const char help[] =
     "Usage: ilk asm [OPTIONS] TEXT.il...\n"
+    "  or:  ilk asm [OPTIONS] FOLDER [-o FOLDER]\n"
     "Turn IL text into an assembly. Text with lines also gives a PDB, and text with an entry\n"
-    "point a runtimeconfig.json, unless there is one. A TEXT or a FILE of - is a pipe.\n\n"
+    "point a runtimeconfig.json, unless there is one. A TEXT or a FILE of - is a pipe.\n"
+    "Of a FOLDER and those below it, each App.il gives App.dll, and each App.exe.il App.exe.\n\n"
     "Options:\n"
     "  -o, --output FILE  Write the assembly to FILE, instead of TEXT.dll\n"
     "  --debug            Keep the JIT from optimising, and write a PDB. If the text has no\n"
@@ -51,6 +56,50 @@ static int run(AssembleOptions options)
     CLEANUP(findings_deinit) Findings findings = {.stream = stderr};
     findings_add(&findings, options.output, options.check);
     return findings_finish(&findings);
+}
+
+/* Listing a folder for each of its texts would cost the square of their number. */
+typedef struct Surroundings {
+    const char *folder;
+    References *references;
+} Surroundings;
+
+typedef struct FolderAssembly {
+    const AssembleOptions *options;
+    Surroundings latest[MOST_WORKERS];
+} FolderAssembly;
+
+static bool assemble_task(void *context, const FolderTask *task, FolderResult *result)
+{
+    FolderAssembly *run = context;
+    AssembleOptions options = *run->options;
+    Surroundings *around = &run->latest[result->worker];
+    if (around->folder != task->folder) {
+        references_destroy(around->references);
+        *around = (Surroundings){task->folder, references_copy(options.references)};
+        references_add_folder_of(around->references, task->input);
+    }
+    options.references = around->references;
+    options.inputs = (const char *[]){task->input, NULL};
+    options.output = task->output;
+    return assemble(&options, &result->lines, &result->error);
+}
+
+static int assemble_folder(const AssembleOptions *options)
+{
+    const char *input = options->inputs[0], *output = options->output ? options->output : input;
+    if (options->inputs[1])
+        return report_bad_call("asm", "%s is a folder, so it must be the only input", input);
+    if (strcmp(output, STANDARD_STREAM) == 0)
+        return report_bad_call("asm", "%s is a folder, so -o must name one", input);
+    if (options->check)
+        return report_bad_call("asm", "--check takes one assembly: run `ilk check` on the results");
+    FolderAssembly run = {.options = options};
+    FolderRequest request = {input, output, ".il files", name_of_assembly};
+    int status = folder_run(&request, assemble_task, &run);
+    for (size_t i = 0; i < COUNT_OF(run.latest); i++)
+        references_destroy(run.latest[i].references);
+    return status;
 }
 
 int asm_command(int argc, char **argv)
@@ -100,6 +149,8 @@ int asm_command(int argc, char **argv)
     if (!options.output && strcmp(argv[optind], STANDARD_STREAM) == 0)
         return report_bad_call("asm", "text from standard input needs -o");
     options.inputs = (const char *const *)argv + optind;
+    if (names_a_folder(options.inputs[0]))
+        return assemble_folder(&options);
     references_add_folder_of(references, options.inputs[0]);
     return run(options);
 }

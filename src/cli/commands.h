@@ -42,6 +42,7 @@ bool asks_for_help(const char *word);
     "  -r, --reference R  Look for assemblies first in R: a FILE, a DIR, or an @LIST of those\n"
 
 #define ERROR_PREFIX "ilk: error: "
+#define NOTE_PREFIX "ilk: note: "
 
 /* These write to standard error, and return the exit status. */
 int report_bad_input(const Error *error);

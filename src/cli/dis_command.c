@@ -4,12 +4,16 @@
 #include <unistd.h>
 
 #include "cli/commands.h"
+#include "cli/folder_names.h"
+#include "cli/folder_run.h"
 #include "dis/disassemble.h"
 
 static const char help[] =
     "Usage: ilk dis [OPTIONS] ASSEMBLY\n"
+    "  or:  ilk dis [OPTIONS] FOLDER -o FOLDER\n"
     "Turn an assembly and its PDB into IL text, from which `ilk asm` rebuilds both.\n"
-    "An ASSEMBLY of - is standard input. Of a single-file app, the files are listed.\n\n"
+    "An ASSEMBLY of - is standard input. Of a single-file app, the files are listed.\n"
+    "Of a FOLDER and those below it, each App.dll gives App.il, and each App.exe App.exe.il.\n\n"
     "Options:\n"
     "  -o, --output FILE  Write the text to FILE, and resources and embedded sources to the\n"
     "                     folder FILE.d. Without it, all goes to standard output.\n" BUNDLED_HELP
@@ -55,6 +59,25 @@ static void select_method(char *name, Selection *selection)
         *colons = '\0';
         selection->type = name;
     }
+}
+
+static bool disassemble_task(void *context, const FolderTask *task, FolderResult *result)
+{
+    DisassembleOptions options = *(const DisassembleOptions *)context;
+    options.input = task->input;
+    options.output = task->output;
+    options.notices = &result->notices;
+    return disassemble(&options, &result->error);
+}
+
+static int disassemble_folder(DisassembleOptions *options)
+{
+    if (!options->output || strcmp(options->output, STANDARD_STREAM) == 0)
+        return report_bad_call("dis", "%s is a folder, so -o must name one", options->input);
+    if (options->bundled || options->selection.type || options->selection.method)
+        return report_bad_call("dis", "--bundled, --type and --method take one file, not a folder");
+    FolderRequest request = {options->input, options->output, "assemblies", name_of_text};
+    return folder_run(&request, disassemble_task, options);
 }
 
 int dis_command(int argc, char **argv)
@@ -122,5 +145,7 @@ int dis_command(int argc, char **argv)
     if (!choose_colour(colour, &options))
         return report_bad_call("dis", "--color takes always, never or auto, not '%s'", colour);
     options.input = argv[optind];
+    if (names_a_folder(options.input))
+        return disassemble_folder(&options);
     return disassemble(&options, &error) ? EXIT_DONE : report_bad_input(&error);
 }

@@ -43,7 +43,7 @@ void report_lines(const Buffer *lines)
 static void print_notice(void *context, const char *message)
 {
     (void)context;
-    fprintf(stderr, "ilk: note: %s\n", message);
+    fprintf(stderr, NOTE_PREFIX "%s\n", message);
 }
 
 const Notices standard_error_notices = {print_notice, NULL};

@@ -92,6 +92,19 @@ static const char *kind_of_assembly(Span bytes)
     return r2r_kind(&image);
 }
 
+bool file_holds_no_il(const char *path)
+{
+    CLEANUP(mapped_file_deinit) MappedFile file = {0};
+    CLEANUP(r2r_deinit) R2rImage precompiled = {0};
+    Image image;
+    Error error;
+    if (!mapped_file_init(&file, path, &error))
+        return false;
+    if (!image_init(&image, file.bytes, &error))
+        return span_starts_with(span_of(error.message), SPAN("not an assembly"));
+    return r2r_init(&precompiled, file.bytes, &error) && r2r_component_count(&precompiled);
+}
+
 const char *bundled_file_kind(const BundledFile *file)
 {
     CLEANUP(buffer_deinit) Buffer contents = {0};

@@ -27,6 +27,10 @@ void input_file_deinit(InputFile *input);
 /* Reads a file that lies with the input, in its app or else in its folder. The input keeps it. */
 MUST_CHECK bool input_file_read_neighbour(InputFile *input, Span name, Span *bytes);
 
+/* Whether it is known to hold no IL: it is no image, or a native or a composite one. A file that is
+ * damaged or cannot be read is not known to. */
+bool file_holds_no_il(const char *path);
+
 /* What a bundled file is: "IL", "precompiled", "composite", "component", "damaged" or "other". */
 const char *bundled_file_kind(const BundledFile *file);
 

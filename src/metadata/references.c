@@ -178,12 +178,18 @@ void references_lend(References *references, const Metadata *metadata)
         entry->pointer = (void *)metadata;
 }
 
-References *references_for(const References *given, const Module *input)
+References *references_copy(const References *given)
 {
     References *references = references_create();
-    references_lend(references, &input->metadata);
     VECTOR_EACH (candidate, &given->candidates)
         add_candidate(references, (*candidate)->name, (*candidate)->path);
+    return references;
+}
+
+References *references_for(const References *given, const Module *input)
+{
+    References *references = references_copy(given);
+    references_lend(references, &input->metadata);
     references_add_input(references, input->path);
     return references;
 }

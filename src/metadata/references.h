@@ -12,6 +12,9 @@ typedef struct References References;
 
 References *references_create(void);
 
+/* A new one with the same places. */
+References *references_copy(const References *given);
+
 /* A new one for an input: the module itself, the places in `given`, then those that its path
  * implies. It only reads `given`, so threads can share that. */
 References *references_for(const References *given, const Module *input);
