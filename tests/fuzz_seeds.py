@@ -4,12 +4,17 @@ Usage: fuzz_seeds.py FOLDER
 It gets `seeds/TARGET/`, `dictionaries/TARGET`, and the `fixtures/` that the targets read.
 """
 
+import json
 import re
 import shutil
 import sys
 from pathlib import Path
 
-from support import PROGRAMS, ROOT, compile_program, ilk, reference_pack
+import bundles
+import check_cases
+import test_debug_expressions as expressions
+from precompiling import precompile
+from support import PROGRAMS, ROOT, compile_program, framework, ilk, reference_pack
 
 TARGETS = re.findall(r'TARGET\("(.+)"', (ROOT / "tests" / "fuzz" / "targets.def").read_text())
 SOURCES = PROGRAMS / "round_trip"
@@ -24,8 +29,18 @@ global using Numbers = System.Collections.Generic.List<int>;
 [assembly: System.Runtime.CompilerServices.InternalsVisibleTo("App")]
 """
 
+# With no process there are no variables, so these stand for the ones in the tests' expressions.
+CONSTANTS = {
+    **{"i1": "(sbyte)-1", "u1": "(byte)200", "i2": "(short)-3", "u2": "(ushort)4", "i4": "-5"},
+    **{"u4": "6u", "i8": "-7L", "u8": "8UL", "r4": "1.5f", "r8": "-2.5", "money": "1.50m"},
+    **{"two": "2", "zero": "0", "yes": "true", "letter": "'x'", "text": '"abc"', "missing": "null"},
+    **{"some": "((int?)3)", "none": "((int?)null)", "boxed": "((object)5)", "native": "(nint)9"},
+    **{"access": "System.DayOfWeek.Friday", "Access": "System.DayOfWeek", "List": "System.Span"},
+}
+
 # The fuzzers get less done with each byte more.
 LARGEST_SEED = 40_000
+CASES_IN_A_SEED = 6
 
 
 def words_of(*definitions):
@@ -45,6 +60,20 @@ def text_words():
 
 def image_words():
     return "#~ #- #Strings #US #Blob #GUID #Pdb #JTD BSJB RSDS MPDB <Module> .ctor value__".split()
+
+
+def expression_words():
+    words = """is as not and or new typeof default sizeof checked unchecked nameof null true false
+        global:: int uint long ulong nint decimal double float char string object bool System.
+        .MaxValue .MinValue .Length ?. ?[ .. $" @" {0,5:x} ,nq ,h \\u 1e28m 0x +IL_"""
+    return words.split() + words_of("debug/expression/operators.def")
+
+
+def dap_words():
+    sources = "".join(path.read_text() for path in sorted(ROOT.glob("src/dap/*.c")))
+    fields = re.findall(r'(?:REQUIRED|OPTIONAL)\((".*?")', sources)
+    values = ["null", "true", "[]", "{}", "-1", "2147483647", "4294967295", "\\u0000", "PROGRAM"]
+    return [*words_of("dap/requests.def"), *[f"{name}:" for name in set(fields)], *values]
 
 
 def pieces_of(text):
@@ -82,16 +111,16 @@ class Seeds:
         self.write(self.dictionary(target), "".join(f'"{word}"\n' for word in escaped))
 
     def add_assembly(self, name, assembly):
-        self.add(["image", "round-trip"], f"{name}.dll", assembly.read_bytes())
+        self.add(["image", "round-trip", "check"], f"{name}.dll", assembly.read_bytes())
         for index, text in enumerate(pieces_of(ilk("dis", assembly).stdout)):
             self.add(["text"], f"{name}.{index}.il", text)
         pdb = assembly.with_suffix(".pdb")
         if pdb.exists():
-            self.add(["pdb", "round-trip"], f"{name}.pdb", pdb.read_bytes())
+            self.add(["pdb", "round-trip", "check"], f"{name}.pdb", pdb.read_bytes())
             self.write(self.fixtures / "images" / f"{name}.dll", assembly.read_bytes())
 
     def add_text(self, source):
-        self.add(["text", "round-trip"], source.name, source.read_bytes())
+        self.add(["text", "round-trip", "check"], source.name, source.read_bytes())
         text = self.write(self.work / source.stem / "App.il", source.read_bytes())
         ilk("asm", text.name, cwd=text.parent)
         self.add_assembly(source.stem, text.with_suffix(".dll"))
@@ -103,18 +132,83 @@ class Seeds:
         compile_program(output, *sources, flags=flags, target=target, **settings)
         self.add_assembly(name, output)
 
+    def add_precompiled(self, name, assembly, *flags):
+        image = precompile(assembly, self.work / "precompiled" / name / assembly.name, *flags)
+        self.add(["precompiled"], f"{name}.dll", image.read_bytes())
+        return image
+
+    def add_bundle(self, name, store, *files):
+        stored = {path.name: store(path.read_bytes()) for path in files}
+        stored["App.runtimeconfig.json"] = bundles.plain(b"{}")
+        self.add(["precompiled"], name, bundles.bundle(stored))
+
+    def add_check_cases(self):
+        faulty = check_cases.REFUSED | check_cases.MEANINGLESS
+        bodies = [*{name: case[0] for name, case in faulty.items()}.items()]
+        bodies += check_cases.ACCEPTED.items()
+        for start in range(0, len(bodies), CASES_IN_A_SEED):
+            text, _ = check_cases.program(dict(bodies[start:start + CASES_IN_A_SEED]))
+            self.add(["check"], f"cases{start}.il", text)
+        self.add(["check"], "deployment.json", (PROGRAMS / "fuzz" / "deployment.json").read_bytes())
+
+    def add_expressions(self):
+        name = "System.Private.CoreLib.dll"
+        (self.fixtures / name).unlink(missing_ok=True)
+        (self.fixtures / name).symlink_to(framework() / name)
+        tables = "LITERALS OPERATORS CONVERSIONS KEYWORDS STRINGS_AND_TUPLES PATTERNS MEMBERS CALLS"
+        cases = expressions.split("".join(getattr(expressions, each) for each in tables.split()))
+        for index, case in enumerate([*cases, "A.cs:3:4", "A.B(int)+IL_0f", ">=3", "{1,h} {{"]):
+            text = re.sub(r"\w+", lambda word: CONSTANTS.get(word[0], word[0]), case)
+            self.add(["expression"], str(index), text)
+
+    def add_sessions(self):
+        shutil.copytree(self.work / "symbols", self.fixtures / "program", dirs_exist_ok=True)
+        for source in sorted(PROGRAMS.glob("fuzz/*.jsonl")):
+            messages = [
+                json.dumps({"seq": number, "type": "request", **json.loads(line)})
+                for number, line in enumerate(source.read_text().splitlines(), 1)
+            ]
+            self.add(["dap"], source.name, "\n".join(messages))
+            framed = [f"Content-Length: {len(each)}\r\n\r\n{each}" for each in messages[:2]]
+            self.add(["dap"], f"{source.stem}.framed", "".join(framed))
+
+    def add_dictionaries(self):
+        for target in ["image", "pdb", "precompiled"]:
+            self.add_dictionary(target, image_words())
+        for target in ["text", "round-trip", "check"]:
+            self.add_dictionary(target, text_words())
+        self.add_dictionary("expression", expression_words())
+        self.add_dictionary("dap", dap_words())
+
     def add_quick(self):
         """All that needs no compiler."""
         for name in [f"System.{each}.dll" for each in LIBRARIES]:
             self.write(self.libraries / name, (reference_pack() / name).read_bytes())
         for source in [*sorted(PROGRAMS.glob("il/*.il")), PROGRAMS / "debug" / "Stack.il"]:
             self.add_text(source)
-        self.add_dictionary("text", text_words())
-        self.add_dictionary("round-trip", text_words() + image_words())
-        for target in ["image", "pdb"]:
-            self.add_dictionary(target, image_words())
+        image = self.add_precompiled("Stack", self.work / "Stack" / "App.dll", "-O")
+        self.add_bundle("deflated", bundles.deflated, image)
+        self.add_check_cases()
+        self.add_expressions()
+        self.add_sessions()
 
-    def add_slow(self):
+    def add_images(self):
+        library, app = self.work / "images" / "Library.dll", self.work / "images" / "App.dll"
+        settings = {"optimize": True, "pdb": None}
+        compile_program(library, PROGRAMS / "images" / "Library.cs", target="library", **settings)
+        compile_program(app, PROGRAMS / "images" / "App.cs", flags=[f"-r:{library}"], **settings)
+        self.add_precompiled("debuggable", app, "--Od")
+        self.add_precompiled("cold", app, "-O", "--hot-cold-splitting")
+        self.add_precompiled("arm64", library, "-O", "--targetarch", "arm64")
+        self.add_precompiled("bubble", app, "-O", "--inputbubble", "--inputbubbleref", library)
+        self.add_precompiled("guarded", app, "-O", "--opt-cross-module", "*")
+        composite = self.fixtures / "composite" / "App.r2r.dll"
+        precompile(app, composite, library, "--composite", "-O")
+        for path in composite.parent.iterdir():
+            self.add(["precompiled"], f"composite-{path.name}", path.read_bytes())
+        self.add_bundle("plain", bundles.plain, composite.with_name("Library.dll"), composite)
+
+    def add_languages(self):
         library, whole = self.work / "Library.dll", self.work / "Whole.dll"
         prelude = self.write(self.work / "Prelude.cs", PRELUDE)
         parts = [each for each in sorted(SOURCES.glob("csharp/*.cs")) if each.stem != "Program"]
@@ -140,7 +234,9 @@ class Seeds:
 
     def add_all(self):
         self.add_quick()
-        self.add_slow()
+        self.add_languages()
+        self.add_images()
+        self.add_dictionaries()
         shutil.rmtree(self.work)
 
 

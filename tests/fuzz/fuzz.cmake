@@ -6,7 +6,7 @@ add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL ${fuzz_sources})
 target_link_libraries(fuzz_targets PUBLIC ilk_core)
 
 # sandbox.c stands between ilk and these functions of the C library.
-foreach(function open opendir mkdir mmap munmap)
+foreach(function open opendir mkdir mmap munmap fork clone kill socket mkdtemp)
     target_link_options(fuzz_targets INTERFACE -Wl,--wrap=${function})
 endforeach()
 
@@ -17,4 +17,15 @@ if(ILK_FUZZ)
     target_compile_options(ilk_core PRIVATE -fsanitize=fuzzer-no-link)
     target_link_options(ilk_core INTERFACE -fsanitize=fuzzer-no-link)
     set_target_properties(ilk-fuzz PROPERTIES EXCLUDE_FROM_ALL OFF)
+endif()
+
+# Linking all of ilk once more with optimisation takes far longer than the replay does. Such a build
+# only compiles the targets.
+string(TOUPPER CMAKE_INTERPROCEDURAL_OPTIMIZATION_${CMAKE_BUILD_TYPE} optimises_at_link)
+if(ILK_UNIT_TESTS)
+    set_target_properties(fuzz_targets PROPERTIES EXCLUDE_FROM_ALL OFF)
+    if(NOT ${optimises_at_link})
+        add_executable(ilk-replay tests/fuzz/replay_main.c)
+        target_link_libraries(ilk-replay PRIVATE fuzz_targets)
+    endif()
 endif()

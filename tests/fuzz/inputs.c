@@ -1,5 +1,6 @@
 #include "inputs.h"
 
+#include "asm/assemble.h"
 #include "harness.h"
 #include "sandbox.h"
 
@@ -50,4 +51,22 @@ const char *write_pdb_and_its_image(Span pdb)
     }
     scratch_write(PDB_NAME, buffer_span(&fitted));
     return scratch_write(IMAGE_NAME, image->file.bytes);
+}
+
+bool text_to_image(const char *text, const char *image, Buffer *report, Error *error)
+{
+    AssembleOptions options = {.inputs = (const char *[]){text, NULL}, .output = image};
+    return explained(assemble(&options, report, error), error);
+}
+
+const char *write_image(Span input)
+{
+    if (span_starts_with(input, SPAN("MZ")))
+        return scratch_write(IMAGE_NAME, input);
+    if (span_starts_with(input, SPAN("BSJB")))
+        return write_pdb_and_its_image(input);
+    CLEANUP(buffer_deinit) Buffer report = {0};
+    Error error = {0};
+    const char *image = scratch_path(IMAGE_NAME);
+    return text_to_image(scratch_write(TEXT_NAME, input), image, &report, &error) ? image : NULL;
 }

@@ -1,7 +1,8 @@
 /* Puts an input where ilk finds it, in the scratch folder. */
 #pragma once
 
-#include "base/span.h"
+#include "base/buffer.h"
+#include "base/error.h"
 
 #define IMAGE_NAME "App.dll"
 #define PDB_NAME "App.pdb"
@@ -10,3 +11,9 @@
 /* Writes a PDB beside the image among the fixtures that it was made for, or else beside any of
  * them, and gives it the id that this image asks for. Returns the image's path. */
 const char *write_pdb_and_its_image(Span pdb);
+
+/* Takes an image, or a PDB, or a text from which an image is made. Returns the image's path; or
+ * null if the text does not assemble. */
+const char *write_image(Span input);
+
+bool text_to_image(const char *text, const char *image, Buffer *report, Error *error);

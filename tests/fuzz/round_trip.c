@@ -1,6 +1,5 @@
 /* The target `round-trip`: whatever `dis` accepts reassembles, and gives the same text again. The
  * input is an image, or a PDB, or a text from which an image is made first. */
-#include "asm/assemble.h"
 #include "dis/disassemble.h"
 #include "harness.h"
 #include "inputs.h"
@@ -14,25 +13,6 @@ static bool to_text(const char *image, Buffer *text, Error *error)
 {
     DisassembleOptions options = {.input = image, .in_memory = text, .notices = &ignored_notices};
     return explained(disassemble(&options, error), error);
-}
-
-static bool to_image(const char *text, const char *image, Buffer *report, Error *error)
-{
-    AssembleOptions options = {.inputs = (const char *[]){text, NULL}, .output = image};
-    return explained(assemble(&options, report, error), error);
-}
-
-/* Null if the input is a text that does not assemble. */
-static const char *write_image(Span input)
-{
-    if (span_starts_with(input, SPAN("MZ")))
-        return scratch_write(IMAGE_NAME, input);
-    if (span_starts_with(input, SPAN("BSJB")))
-        return write_pdb_and_its_image(input);
-    CLEANUP(buffer_deinit) Buffer report = {0};
-    Error error = {0};
-    const char *image = scratch_path(IMAGE_NAME);
-    return to_image(scratch_write(TEXT_NAME, input), image, &report, &error) ? image : NULL;
 }
 
 static Span excerpt(Span line)
@@ -64,7 +44,8 @@ void fuzz_round_trip(Span input)
         return;
     const char *text = scratch_write("first.il", buffer_span(&first));
     const char *rebuilt = scratch_path("again/" IMAGE_NAME);
-    if (!folder_create(scratch_path("again"), &error) || !to_image(text, rebuilt, &report, &error))
+    if (!folder_create(scratch_path("again"), &error) ||
+        !text_to_image(text, rebuilt, &report, &error))
         finding("the text does not assemble: %s%s", buffer_string(&report), error.message);
     if (!to_text(rebuilt, &second, &error))
         finding("the rebuilt image is refused: %s", error.message);

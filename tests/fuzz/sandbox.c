@@ -4,12 +4,16 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <ftw.h>
+#include <sched.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/stream.h"
 #include "harness.h"
 
 enum {
@@ -71,12 +75,13 @@ const char *scratch_path(const char *name)
     return arena_format(&sandbox.arena, "%s/%s", sandbox.scratch, name);
 }
 
+/* Not file_write, whose care for an earlier file would cost more than many a run. */
 const char *scratch_write(const char *name, Span bytes)
 {
     const char *path = scratch_path(name);
-    Error error;
-    if (!file_write(path, bytes, &error))
-        finding("%s", error.message);
+    CLEANUP(stream_close) int file = open(path, O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
+    if (file < 0 || !stream_write(file, bytes))
+        finding("cannot write %s: %s", path, strerror(errno));
     return path;
 }
 
@@ -93,9 +98,14 @@ static bool lies_in(const char *folder, const char *path)
     return true;
 }
 
+static bool may_write(const char *path)
+{
+    return !sandbox.is_entered || lies_in(sandbox.scratch, path) || strcmp(path, "/dev/null") == 0;
+}
+
 static bool may_read(const char *path)
 {
-    if (!sandbox.is_entered || lies_in(sandbox.scratch, path) || lies_in(sandbox.fixtures, path))
+    if (may_write(path) || lies_in(sandbox.fixtures, path))
         return true;
     errno = ENOENT;
     return false;
@@ -103,7 +113,7 @@ static bool may_read(const char *path)
 
 static void check_write(const char *path)
 {
-    if (sandbox.is_entered && !lies_in(sandbox.scratch, path))
+    if (!may_write(path))
         finding("a write to %s, which is outside the output folder", path);
 }
 
@@ -133,6 +143,45 @@ int __wrap_mkdir(const char *path, mode_t mode)
 {
     check_write(path);
     return __real_mkdir(path, mode);
+}
+
+/* Other processes, and what is made to talk to them. */
+
+static bool refuses(void)
+{
+    if (sandbox.is_entered)
+        errno = EPERM;
+    return sandbox.is_entered;
+}
+
+WRAPS(fork);
+pid_t __wrap_fork(void)
+{
+    return refuses() ? -1 : __real_fork();
+}
+
+WRAPS(clone);
+int __wrap_clone(int (*start)(void *), void *stack, int flags, void *argument, ...)
+{
+    return refuses() ? -1 : __real_clone(start, stack, flags, argument);
+}
+
+WRAPS(kill);
+int __wrap_kill(pid_t process, int number)
+{
+    return refuses() ? -1 : __real_kill(process, number);
+}
+
+WRAPS(socket);
+int __wrap_socket(int domain, int type, int protocol)
+{
+    return refuses() ? -1 : __real_socket(domain, type, protocol);
+}
+
+WRAPS(mkdtemp);
+char *__wrap_mkdtemp(char *pattern)
+{
+    return !lies_in(sandbox.scratch, pattern) && refuses() ? NULL : __real_mkdtemp(pattern);
 }
 
 /* Mappings. ASan does not know where in its last page a file ends. */

@@ -1,6 +1,7 @@
 /* While a target runs, ilk can read only the fixtures and a scratch folder, whatever its input
  * names. To write anywhere but in that folder is a finding. Under ASan, so is a read beyond the end
- * of a mapped file. The linker leads the calls here (fuzz.cmake). */
+ * of a mapped file. No process can be started or signalled, and so none attached to, and no socket
+ * can be opened. The linker leads the calls here (fuzz.cmake). */
 #pragma once
 
 #include "base/arena.h"
