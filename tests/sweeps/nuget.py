@@ -18,6 +18,9 @@ PROJECT = """<Project Sdk="Microsoft.NET.Sdk">
 def fetch(versions):
     """Takes a version by package name, and returns a folder by package name."""
     folders = {name: CACHE / name.lower() / version for name, version in versions.items()}
+    # NuGet writes this file last.
+    if all((folder / ".nupkg.metadata").exists() for folder in folders.values()):
+        return folders
     # Unlike a reference, a download brings no dependencies and takes any target framework.
     downloads = [f'<PackageDownload Include="{n}" Version="[{v}]" />' for n, v in versions.items()]
     with tempfile.TemporaryDirectory(prefix="ilk-nuget-") as folder:
