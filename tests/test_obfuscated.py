@@ -1,0 +1,136 @@
+"""Assemblies that are mangled as obfuscators do it come back from text, and run as before.
+
+The ways to mangle one are the public methods in programs/obfuscated/mangler, a class a group.
+"""
+
+import json
+import shutil
+
+from support import ASMDIFF, NO_ASMDIFF, PROGRAMS, TestCase, compile_program, dotnet, ilk, run
+from sweeps import nuget
+from sweeps.judge import differences
+
+SOURCES = PROGRAMS / "obfuscated"
+OUTPUT = "raised\nlowered\n30 -2 32 28\n<162\n16\n6\n612\n13\narithmetic\nfinally\n"
+
+# System.Reflection.Metadata cannot read these, so the text and the runtime are their only judges.
+BEYOND_ASMDIFF = {
+    "FatHeaderOfFourWords",
+    "SectionOfUnknownKind",
+    "TruncatedOpcode",
+    "TruncatedOperand",
+    "TruncatedSwitch",
+}
+
+
+def compile_plain(folder):
+    flags = []
+    for name in ("one", "two"):
+        (folder / name).write_text(name)
+        flags.append(f"-resource:{folder / name}")
+    source = SOURCES / "Plain.cs"
+    return compile_program(folder / "Plain.dll", source, pdb=None, optimize=True, flags=flags)
+
+
+def compile_mangler(folder):
+    dnlib = nuget.fetch({"dnlib": "4.5.0"})["dnlib"] / "lib" / "net6.0" / "dnlib.dll"
+    shutil.copy(dnlib, folder)
+    sources = sorted((SOURCES / "mangler").glob("*.cs"))
+    return compile_program(folder / "Mangler.dll", *sources, flags=[f"-r:{dnlib}"])
+
+
+class Obfuscated(TestCase):
+    """A case is a path such as Names/Keywords.dll, under each of the folders of the class."""
+
+    @classmethod
+    def setUpClass(cls):
+        super().setUpClass()
+        cls.mangled, cls.rebuilt = cls.shared / "mangled", cls.shared / "rebuilt"
+        mangler = compile_mangler(cls.shared)
+        dotnet(mangler, "mangle", compile_plain(cls.shared), cls.mangled)
+        cls.cases = sorted(path.relative_to(cls.mangled) for path in cls.mangled.glob("*/*.dll"))
+        cls.round_trips = {case: cls.rebuild(case) for case in cls.cases}
+        paths = [*cls.mangled.rglob("*.dll"), *cls.rebuilt.rglob("*.dll")]
+        cls.observed = dict(zip(paths, json.loads(dotnet(mangler, "observe", *paths).stdout)))
+
+    @classmethod
+    def text(cls, case, which="first"):
+        path = cls.shared / which / case.with_suffix("") / "Plain.il"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        return path
+
+    @classmethod
+    def rebuild(cls, case):
+        """Returns how `dis` and `asm` ended. A failure is for the case's own test to report."""
+        (cls.rebuilt / case).parent.mkdir(parents=True, exist_ok=True)
+        steps = [
+            ("dis", cls.mangled / case, "-o", cls.text(case)),
+            ("asm", cls.text(case), "-o", cls.rebuilt / case),
+            ("dis", cls.rebuilt / case, "-o", cls.text(case, "second")),
+        ]
+        return [ilk(*step, status=None) for step in steps]
+
+    def check_case(self, case):
+        before = self.observed[self.mangled / case]
+        self.assertEqual(before["output"], OUTPUT, "the runtime does not run the mangled program")
+        for step in self.round_trips[case]:
+            self.assertEqual(step.returncode, 0, step.stderr)
+        self.assertEqual(self.observed[self.rebuilt / case], before)
+        self.assertIn(b'ldstr      "arithmetic"', self.text(case).read_bytes())
+        run("diff", "--recursive", self.text(case).parent, self.text(case, "second").parent)
+
+    def check_group(self, group, check_more=None):
+        cases = [case for case in self.cases if case.parent.name == group]
+        self.assertTrue(cases)
+        for case in cases:
+            with self.subTest(case.stem):
+                self.check_case(case)
+                if check_more:
+                    check_more(case)
+
+    def test_each_way_gives_another_file(self):
+        files = list(self.mangled.rglob("*.dll"))
+        self.assertEqual(len({path.read_bytes() for path in files}), len(files))
+
+    def test_duplicate_names(self):
+        self.check_group("Duplicates")
+
+    def test_empty_and_unprintable_names(self):
+        self.check_group("Names")
+
+    def test_tables_and_streams(self):
+        self.check_group("Layout")
+
+    def test_junk_in_dead_code(self):
+        def runs(case):
+            self.assertEqual(self.observed[self.rebuilt / case]["spare_result"], "7")
+
+        self.check_group("DeadCode", runs)
+
+    def test_code_that_the_jit_refuses(self):
+        self.check_group("InvalidCode")
+
+    def test_handlers(self):
+        self.check_group("Handlers")
+
+    def test_method_that_cannot_be_decoded(self):
+        def warns(case):
+            self.assertRegex(self.round_trips[case][0].stderr, r"ilk: (note|warning): .*\bbytes\b")
+
+        self.check_group("Undecodable", warns)
+
+    def test_rows_that_nothing_leads_to(self):
+        self.check_group("Strays")
+
+    def test_junk_that_is_never_loaded(self):
+        self.check_group("Junk")
+
+    def test_asmdiff_finds_no_difference(self):
+        if not ASMDIFF:
+            self.skipTest(NO_ASMDIFF)
+        for case in (case for case in self.cases if case.stem not in BEYOND_ASMDIFF):
+            expected = "Unmangled.dll" if case.parent.name in ("Layout", "Strays") else case
+            (self.folder / case).parent.mkdir(exist_ok=True)
+            shutil.copy(self.mangled / expected, self.folder / case)
+        found = differences(self.folder, self.rebuilt)
+        self.assertFalse(found, "\n".join(map(str, found)))
