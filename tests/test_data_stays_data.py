@@ -118,6 +118,14 @@ class Writing(TextTestCase):
         self.plant(lambda place: place.hardlink_to(self.precious))
         self.assert_stays_inside(status=None)
 
+    def test_link_in_the_place_of_a_resource(self):
+        self.plant(lambda place: place.symlink_to(self.precious))
+        self.assert_stays_inside(status=None)
+
+    def test_pipe_in_the_place_of_a_resource(self):
+        self.plant(os.mkfifo)
+        self.assert_stays_inside(status=None)
+
 
 DIRECTIVES = (".class Injected {}", "//# flags 0x100", '#include "absent"')
 BREAKS = ("\n", "\r", "\r\n", "\v", "\f", "\x1a", "\x85", "\u2028", "\u2029", "*/", "'", '"', "\\")
