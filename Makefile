@@ -65,9 +65,11 @@ package: toolchain all vsix ## Write every package to build/packages
 sweep: dependencies all ## Run the long sweeps, or those named in SWEEPS
 	$(PYTHON) -m sweeps $(SWEEPS)
 
-bench: dependencies all ## Time ilk beside Microsoft's ildasm and ilasm, and time the debugger
+bench: dependencies all ## Measure ilk beside other tools, the debugger, and how costs grow
+	scripts/install-packages.sh bench
 	$(PYTHON) bench/compare.py
 	$(PYTHON) bench/debugger.py
+	$(PYTHON) bench/scaling.py
 
 picture: toolchain all ## Capture the full-screen view for the README
 	$(PYTHON) scripts/draw_tui_picture.py

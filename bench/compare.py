@@ -1,83 +1,52 @@
-"""Times ilk beside Microsoft's ildasm and ilasm. README.md gives the method."""
+"""Measures ilk beside other tools, on the same inputs. docs/speed.md gives the method."""
 
 import argparse
-import os
-import resource
-import statistics
 import tempfile
-import time
 from pathlib import Path
-from typing import NamedTuple
 
-from support import ILK, run, sdk
+import inputs
+import peers
+from measuring import Command
+from races import CORES, Races
+from racing import hold
 from sweeps import microsoft
+from tables import amount
 
-Command = list[str | Path]
-
-
-class Time(NamedTuple):
-    wall: float
-    processor: float
+RACES = ["to-text", "from-text", "round-trip"]
 
 
-def processor_seconds() -> float:
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def measure(command: Command) -> Time:
-    wall, processor = time.perf_counter(), processor_seconds()
-    run(*command, timeout=None)
-    return Time(time.perf_counter() - wall, processor_seconds() - processor)
-
-
-def median(times: list[Time]) -> Time:
-    return Time(*map(statistics.median, zip(*times)))
-
-
-def cell(times: list[Time]) -> str:
-    return f"{median(times).wall:.2f} s ({min(times).wall:.2f} to {max(times).wall:.2f})"
-
-
-def race(title: str, theirs: Command, ours: Command, runs: int) -> None:
-    """Prints a row of the table. The tools take turns, so a change of load falls on both."""
-    rounds = [(measure(theirs), measure(ours)) for _ in range(1 + runs)]
-    their_times, our_times = map(list, zip(*rounds[1:]))
-    ratios = [f"{a / b:.1f}" for a, b in zip(median(their_times), median(our_times))]
-    print("|", " | ".join([title, cell(their_times), cell(our_times), *ratios]), "|", flush=True)
-
-
-def compare(assembly: Path, work: Path, runs: int) -> None:
-    ildasm, ilasm = microsoft.tool("ILDAsm"), microsoft.tool("ILAsm")
-    theirs, ours = work / "theirs.il", work / "ours.il"
-    cores = len(os.sched_getaffinity(0))
-    print(f"{assembly.name}, {assembly.stat().st_size:,} bytes; {cores} cores; {runs} runs\n")
-    print(f"| Direction | Microsoft {microsoft.VERSION} | ilk | Ratio | Ratio of processor time |")
-    print("|---|---|---|---|---|")
-    race(
-        "Assembly to text",
-        [ildasm, "-utf8", f"-out={theirs}", assembly],
-        [ILK, "dis", assembly, "-o", ours],
-        runs,
-    )
-    microsoft.repair(theirs)
-    race(
-        "Text to assembly",
-        [ilasm, "-dll", "-quiet", f"-output={work / 'theirs.dll'}", theirs],
-        [ILK, "asm", ours, "-o", work / "ours.dll"],
-        runs,
-    )
-    print(f"\nText: Microsoft's {theirs.stat().st_size:,} bytes, ilk's {ours.stat().st_size:,}")
+def compare(name: str, work: Path, cecil: Command, arguments: argparse.Namespace) -> None:
+    given = inputs.named(name)
+    races = Races(given.find(work), work)
+    chosen = arguments.race or (["round-trip"] if given.round_trip_only else RACES)
+    size = sum(each.stat().st_size for each in races.assemblies)
+    many = f"{len(races.assemblies)} assemblies of " if races.source.is_dir() else ""
+    title = "/".join(races.source.parts[-2:]) if many else races.source.name
+    print(f"### {title}\n\nThe input is {many}{amount(size)}.")
+    if chosen != ["round-trip"]:
+        theirs, ours = map(amount, races.write_texts())
+        print(f"Microsoft's text is {theirs}, and that of `ilk dis` {ours}.")
+    print()
+    makers = dict(zip(RACES, [races.to_text, races.from_text, lambda: races.round_trip(cecil)]))
+    for race in chosen:
+        hold(makers[race](), arguments.runs or given.runs, arguments.seconds)
 
 
 def main() -> None:
-    roslyn = sdk() / "Roslyn" / "bincore" / "Microsoft.CodeAnalysis.CSharp.dll"
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("assembly", nargs="?", type=Path, default=roslyn)
-    parser.add_argument("--runs", type=int, default=5, help="timed runs of each tool")
+    names = ", ".join(inputs.INPUTS)
+    parser.add_argument("inputs", nargs="*", help=f"{names}, or an assembly's or a folder's path")
+    parser.add_argument("--race", action="append", choices=RACES, help="only this one")
+    parser.add_argument("--runs", type=int, help="of each tool, instead of each input's number")
+    parser.add_argument("--seconds", type=float, default=12, help="after which a tool runs no more")
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory(prefix="ilk-bench-") as work:
-        compare(arguments.assembly, Path(work), arguments.runs)
+    print(f"On {CORES} cores, with Microsoft's tools {microsoft.VERSION},", end=" ")
+    print(f"ilspycmd {peers.ILSPY_VERSION} and Mono.Cecil {peers.CECIL_VERSION}.\n")
+    with tempfile.TemporaryDirectory(prefix="ilk-bench-") as tools:
+        cecil = peers.cecil(Path(tools))
+        for name in arguments.inputs or inputs.INPUTS:
+            with tempfile.TemporaryDirectory(prefix="ilk-bench-") as work:
+                compare(name, Path(work), cecil, arguments)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Times the debugger beside the same work without it, or on less. README.md gives the method."""
+"""Times the debugger beside the same work without it, or on less. See docs/speed.md."""
 
 import argparse
 import statistics

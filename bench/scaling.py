@@ -9,7 +9,7 @@ from pathlib import Path
 from axes import AXES
 from measuring import Command, Cost, measure, summarise
 from support import ILK
-from tables import duration, header, megabytes, row
+from tables import amount, duration, header, row
 
 FACTOR = 10
 MOST_GROWTH = 12
@@ -45,7 +45,7 @@ def growth_cells(small: Cost, large: Cost, by_processor: bool) -> list[str]:
     peaks = [small.peak_bytes, large.peak_bytes]
     return [
         growth_cell(*map(duration, times), times[1] / times[0]),
-        growth_cell(*map(megabytes, peaks), peaks[1] / peaks[0]),
+        growth_cell(*map(amount, peaks), peaks[1] / peaks[0]),
     ]
 
 

@@ -16,5 +16,7 @@ def duration(seconds: float) -> str:
     return f"{seconds * 1000:.{0 if seconds >= 0.1 else 1}f} ms"
 
 
-def megabytes(size: float) -> str:
+def amount(size: float) -> str:
+    if size < 1e5:
+        return f"{size / 1e3:.0f} KB"
     return f"{size / 1e6:,.{0 if size >= 1e7 else 1}f} MB"

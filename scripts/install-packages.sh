@@ -10,6 +10,7 @@ declare -A groups=(
              libmbedtls-dev libncurses-dev libxxhash-dev libzydis-dev"
     [test]="libcmocka-dev python3 python3-jsonschema tmux zsh"
     [package]="dpkg-dev file"
+    [bench]="time"
     [node]="nodejs npm"
     [lint]="clang-format clang-tidy flake8 lua-check shellcheck"
     [sanitize]="clang libclang-rt-dev"
