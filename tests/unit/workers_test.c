@@ -85,7 +85,7 @@ static void spend(void *context, size_t job, size_t worker)
 {
     (void)worker;
     Spending *spending = context;
-    size_t own = cost(NULL, job), all = spending->now += own;
+    size_t own = cost(NULL, job), all = atomic_fetch_add(&spending->now, own) + own;
     spending->overdrafts += all > BUDGET && all != own;
     usleep(100);
     spending->now -= own;
