@@ -393,6 +393,7 @@ class BadRequests(TestCase):
             ("variables", {"variablesReference": 2**40}, "at this stop"),
             ("evaluate", {"expression": "{\ud800"}, "expected a value"),
             ("setBreakpoints", {"source": []}, "'source' must be an object"),
+            ("setBreakpoints", {"source": {}, "lines": [1] * 4097}, "at most 4096 breakpoints"),
             ("source", {"sourceReference": 9}, "no source with the number 9"),
             ("exceptionInfo", {"threadId": client.thread}, "has no exception"),
             ("launch", {"program": "x.dll"}, "being debugged already"),

@@ -183,6 +183,7 @@ static void adapter_deinit(Adapter *adapter)
 bool dap_serve(Error *error)
 {
     streams_fill_standard();
+    CLEANUP(wire_reader_deinit)
     WireReader reader = {.descriptor = stream_take_standard(STDIN_FILENO)};
     CLEANUP(adapter_deinit)
     Adapter adapter = {
@@ -194,6 +195,5 @@ bool dap_serve(Error *error)
     control_end_at_signal(SIGINT);
     while (forward_message(&adapter, &reader))
         continue;
-    buffer_deinit(&reader.bytes);
     return true;
 }

@@ -4,6 +4,10 @@
 #include "debug/arming.h"
 #include "debug/execution.h"
 
+enum {
+    MOST_BREAKPOINTS = 4096 /* In one request, where each is compared with all the others. */
+};
+
 /* Gives null on a failure. */
 typedef Breakpoint *BreakpointMaker(Adapter *adapter, const json_t *group, const json_t *wanted,
                                     Error *error);
@@ -108,9 +112,12 @@ static json_t *describe_refusal(Adapter *adapter, const Error *error)
 }
 
 /* Takes over the reference to the group. */
-static void replace_group(Adapter *adapter, json_t *group, const json_t *all_wanted,
-                          BreakpointMaker *make, json_t *body)
+static bool replace_group(Adapter *adapter, json_t *given_group, const json_t *all_wanted,
+                          BreakpointMaker *make, json_t *body, Error *error)
 {
+    json_auto_t *group = given_group;
+    if (json_array_size(all_wanted) > MOST_BREAKPOINTS)
+        return FAIL(error, "at most %d breakpoints can be set at once", MOST_BREAKPOINTS);
     HOLD_UNTIL_SCOPE_ENDS(&adapter->session);
     VECTOR_EACH (known, &adapter->breakpoints)
         if (json_equal(known->group, group) && !is_among(known->request, all_wanted))
@@ -118,13 +125,13 @@ static void replace_group(Adapter *adapter, json_t *group, const json_t *all_wan
     VECTOR_REMOVE_IF(known, &adapter->breakpoints, !known->number);
     json_t *answers = json_put_list(body, "breakpoints");
     JSON_EACH (wanted, all_wanted) {
-        Error error;
-        ClientBreakpoint *known = find_or_make(adapter, group, wanted, make, &error);
+        Error refusal;
+        ClientBreakpoint *known = find_or_make(adapter, group, wanted, make, &refusal);
         json_array_append_new(answers, known ? describe_anew(adapter, known)
-                                             : describe_refusal(adapter, &error));
+                                             : describe_refusal(adapter, &refusal));
     }
     session_arm_breakpoints(&adapter->session);
-    json_decref(group);
+    return true;
 }
 
 static Breakpoint *make_at(Adapter *adapter, const char *text, const Location *location,
@@ -168,15 +175,13 @@ bool request_set_breakpoints(Adapter *adapter, const json_t *arguments, json_t *
                      OPTIONAL("breakpoints", &wanted), OPTIONAL("lines", &lines)) ||
         !READ_FIELDS(source, error, OPTIONAL("path", &path), OPTIONAL("sourceReference", &served)))
         return false;
-    json_t *all_wanted = wanted.items ? json_incref(wanted.items) : json_array();
+    json_auto_t *all_wanted = wanted.items ? json_incref(wanted.items) : json_array();
     if (!wanted.items)
         JSON_EACH (line, lines.items)
             json_put(json_add_object(all_wanted), "line", json_incref(line));
     json_t *group =
         json_pack("{s:s, s:I}", "path", served ? "" : path, "sourceReference", (json_int_t)served);
-    replace_group(adapter, group, all_wanted, make_in_source, body);
-    json_decref(all_wanted);
-    return true;
+    return replace_group(adapter, group, all_wanted, make_in_source, body, error);
 }
 
 static Breakpoint *make_by_name(Adapter *adapter, const json_t *group, const json_t *wanted,
@@ -199,8 +204,8 @@ bool request_set_function_breakpoints(Adapter *adapter, const json_t *arguments,
     JsonList wanted;
     if (!READ_FIELDS(arguments, error, REQUIRED("breakpoints", &wanted)))
         return false;
-    replace_group(adapter, json_string("functions"), wanted.items, make_by_name, body);
-    return true;
+    return replace_group(adapter, json_string("functions"), wanted.items, make_by_name, body,
+                         error);
 }
 
 static Breakpoint *make_at_address(Adapter *adapter, const json_t *group, const json_t *wanted,
@@ -222,8 +227,8 @@ bool request_set_instruction_breakpoints(Adapter *adapter, const json_t *argumen
     JsonList wanted;
     if (!READ_FIELDS(arguments, error, REQUIRED("breakpoints", &wanted)))
         return false;
-    replace_group(adapter, json_string("instructions"), wanted.items, make_at_address, body);
-    return true;
+    return replace_group(adapter, json_string("instructions"), wanted.items, make_at_address, body,
+                         error);
 }
 
 static Breakpoint *make_catch(Adapter *adapter, const json_t *group, const json_t *wanted,
@@ -249,11 +254,9 @@ bool request_set_exception_breakpoints(Adapter *adapter, const json_t *arguments
     if (!READ_FIELDS(arguments, error, OPTIONAL("filters", &filters),
                      OPTIONAL("filterOptions", &options)))
         return false;
-    json_t *wanted = json_array();
+    json_auto_t *wanted = json_array();
     JSON_EACH (filter, filters.items)
         json_put(json_add_object(wanted), "filterId", json_incref(filter));
     json_array_extend(wanted, options.items);
-    replace_group(adapter, json_string("exceptions"), wanted, make_catch, body);
-    json_decref(wanted);
-    return true;
+    return replace_group(adapter, json_string("exceptions"), wanted, make_catch, body, error);
 }

@@ -13,6 +13,12 @@ enum {
     ESCAPE_SIZE = sizeof "\\u0000" - 1,
 };
 
+void wire_reader_deinit(WireReader *reader)
+{
+    stream_close(&reader->descriptor);
+    buffer_deinit(&reader->bytes);
+}
+
 static void discard(WireReader *reader, size_t size)
 {
     memmove(reader->bytes.data, reader->bytes.data + size, reader->bytes.size - size);

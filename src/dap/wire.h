@@ -11,6 +11,9 @@ typedef struct WireReader {
     Buffer bytes; /* Read, and not yet taken. */
 } WireReader;
 
+/* Closes the descriptor. */
+void wire_reader_deinit(WireReader *reader);
+
 typedef enum WireOutcome {
     WIRE_MESSAGE,
     WIRE_MALFORMED, /* It has been passed over. */

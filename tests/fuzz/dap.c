@@ -43,12 +43,6 @@ static void redirect(int standard, const char *path)
         finding("cannot open %s", path);
 }
 
-static void reader_deinit(WireReader *reader)
-{
-    stream_close(&reader->descriptor);
-    buffer_deinit(&reader->bytes);
-}
-
 static bool has(const json_t *message, const char *name, const char *value)
 {
     const char *text = json_string_value(json_object_get(message, name));
@@ -58,7 +52,7 @@ static bool has(const json_t *message, const char *name, const char *value)
 /* What is malformed is answered too. */
 static size_t count_requests(const char *path)
 {
-    CLEANUP(reader_deinit) WireReader reader = {.descriptor = open(path, O_RDONLY)};
+    CLEANUP(wire_reader_deinit) WireReader reader = {.descriptor = open(path, O_RDONLY)};
     size_t count = 0;
     Error ignored;
     json_t *message;
@@ -75,7 +69,7 @@ static size_t count_requests(const char *path)
 
 static size_t count_answers(const char *path)
 {
-    CLEANUP(reader_deinit) WireReader reader = {.descriptor = open(path, O_RDONLY)};
+    CLEANUP(wire_reader_deinit) WireReader reader = {.descriptor = open(path, O_RDONLY)};
     size_t count = 0;
     Error error;
     for (json_int_t number = 1;; number++) {

@@ -24,6 +24,7 @@ static struct {
     const char *fixtures;
     char scratch[sizeof "/dev/shm/ilk-fuzz-XXXXXX"];
     bool is_entered;
+    int first_free_descriptor;
     Arena arena;
 } sandbox = {.scratch = "/dev/shm/ilk-fuzz-XXXXXX"};
 
@@ -53,14 +54,23 @@ void sandbox_init(const char *fixtures)
     fprintf(stderr, "The scratch folder is %s\n", sandbox.scratch);
 }
 
+static int first_free_descriptor(void)
+{
+    CLEANUP(stream_close) int descriptor = dup(STDERR_FILENO);
+    return descriptor;
+}
+
 void sandbox_enter(void)
 {
+    sandbox.first_free_descriptor = first_free_descriptor();
     sandbox.is_entered = true;
 }
 
 void sandbox_leave(void)
 {
     sandbox.is_entered = false;
+    if (first_free_descriptor() > sandbox.first_free_descriptor)
+        finding("a descriptor was left open");
     empty_scratch();
     arena_deinit(&sandbox.arena);
 }
