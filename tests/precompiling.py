@@ -3,6 +3,7 @@
 import functools
 import os
 import re
+import struct
 import tempfile
 from pathlib import Path
 
@@ -61,3 +62,18 @@ def mapped_methods(image):
     text = Path(image).with_suffix(".map").read_text(encoding="utf-8")
     found = re.findall(r"^(0x\w+) \| (0x\w+) \|.*\| (\S+) +\(MethodWithGCInfo\)$", text, re.M)
     return {(int(rva, 16), int(size, 16)): name for rva, size, name in found}
+
+
+def section_of(data, number):
+    """Where a ReadyToRun section's row in the header and its bytes lie in a file."""
+    header = data.index(b"RTR\0")
+    (count,) = struct.unpack_from("<I", data, header + 12)
+    rows = [header + 16 + 12 * index for index in range(count)]
+    (row,) = [row for row in rows if struct.unpack_from("<I", data, row) == (number,)]
+    rva, size = struct.unpack_from("<II", data, row + 4)
+    (pe,) = struct.unpack_from("<I", data, 0x3C)
+    sections, optional = struct.unpack_from("<H12xH", data, pe + 6)
+    for index in range(sections):
+        start, length, offset = struct.unpack_from("<III", data, pe + 36 + optional + 40 * index)
+        if start <= rva < start + length:
+            return row, slice(offset + rva - start, offset + rva - start + size)

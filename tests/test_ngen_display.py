@@ -6,7 +6,7 @@ import re
 import shutil
 import struct
 
-from precompiling import major_of, mapped_methods, precompile
+from precompiling import major_of, mapped_methods, precompile, section_of
 from support import (
     ILDASM,
     PROGRAMS,
@@ -66,21 +66,6 @@ def build(folder, runtime=None):
         folder / "App.dll", SOURCES / "App.cs", flags=[f"-r:{library}"], **settings
     )
     return app, library
-
-
-def section_of(data, number):
-    """Where a ReadyToRun section's row in the header and its bytes lie in a file."""
-    header = data.index(b"RTR\0")
-    (count,) = struct.unpack_from("<I", data, header + 12)
-    rows = [header + 16 + 12 * index for index in range(count)]
-    (row,) = [row for row in rows if struct.unpack_from("<I", data, row) == (number,)]
-    rva, size = struct.unpack_from("<II", data, row + 4)
-    (pe,) = struct.unpack_from("<I", data, 0x3C)
-    sections, optional = struct.unpack_from("<H12xH", data, pe + 6)
-    for index in range(sections):
-        start, length, offset = struct.unpack_from("<III", data, pe + 36 + optional + 40 * index)
-        if start <= rva < start + length:
-            return row, slice(offset + rva - start, offset + rva - start + size)
 
 
 class Display(TestCase):

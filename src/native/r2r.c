@@ -7,6 +7,11 @@ enum {
     NEWEST_VERSION = 16,
     COMPONENT_SIZE = 16,
     COMPONENT_HEADER_OFFSET = 8,
+
+    /* Of what is searched again and again. Images have a few tens of sections, and a few groups. */
+    MOST_SECTIONS = 256,
+    MOST_IMPORT_GROUPS = 256,
+    MOST_COMPONENTS = 4096,
 };
 
 static const struct {
@@ -25,7 +30,10 @@ void r2r_note_damage(R2rImage *image, R2rSection section, bool is_damaged)
 
 static void read_sections(R2rImage *image, Cursor *header, Span sections[R2R_SECTION_COUNT])
 {
-    for (uint32_t left = cursor_u32(header); left > 0 && !header->failed; left--) {
+    uint32_t count = cursor_u32(header);
+    if (count > MOST_SECTIONS)
+        cursor_fail(header);
+    while (count-- > 0 && !header->failed) {
         uint32_t number = cursor_u32(header), rva = cursor_u32(header), size = cursor_u32(header);
         for (R2rSection section = 0; section < R2R_SECTION_COUNT; section++)
             if (known_sections[section].number == number)
@@ -72,7 +80,13 @@ bool r2r_init(R2rImage *image, Span bytes, Error *error)
         return true;
     }
     if (header.failed)
-        return FAIL(error, "the ReadyToRun header is too short for the sections that it counts");
+        return FAIL(error, "the ReadyToRun header counts more sections than it has, or than %d",
+                    MOST_SECTIONS);
+    if (r2r_component_count(image) > MOST_COMPONENTS)
+        return FAIL(error, "a composite image may have at most %d components", MOST_COMPONENTS);
+    r2r_note_damage(image, R2R_IMPORTS,
+                    image->sections[R2R_IMPORTS].size >
+                        (size_t)MOST_IMPORT_GROUPS * R2R_IMPORT_GROUP_SIZE);
     return r2r_check(image, error);
 }
 
@@ -81,6 +95,8 @@ void r2r_deinit(R2rImage *image)
     metadata_deinit(&image->own.metadata);
     metadata_deinit(&image->manifest.metadata);
     vector_deinit(&image->codes);
+    vector_deinit(&image->with_cold_parts);
+    map_deinit(&image->guards);
     vector_deinit(&image->inlinings);
 }
 
@@ -119,7 +135,7 @@ bool r2r_component_matches(const R2rImage *image, uint32_t component, const Meta
     return span_starts_with(recorded, span_make(&build, sizeof build));
 }
 
-Span r2r_component_section(R2rImage *image, uint32_t component, R2rSection section)
+Span r2r_component_section(R2rImage *image, uint32_t component, R2rSection section, size_t *taken)
 {
     Cursor entry = cursor_at(image->sections[R2R_COMPONENTS],
                              (uint64_t)component * COMPONENT_SIZE + COMPONENT_HEADER_OFFSET);
@@ -128,7 +144,9 @@ Span r2r_component_section(R2rImage *image, uint32_t component, R2rSection secti
     bool is_within = image_range(&image->pe, (PeRange){rva, size}, &bytes);
     Cursor header = cursor_at(bytes, sizeof image->flags);
     read_sections(image, &header, sections);
-    r2r_note_damage(image, R2R_COMPONENTS, !is_within || header.failed);
+    *taken += sections[section].size;
+    r2r_note_damage(image, R2R_COMPONENTS,
+                    !is_within || header.failed || *taken > image->pe.bytes.size);
     return image->damaged ? (Span){0} : sections[section];
 }
 

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/map.h"
 #include "base/vector.h"
 #include "metadata/reader.h"
 #include "native/il_offset.h"
@@ -87,6 +88,9 @@ typedef struct R2rImage {
     R2rLazyMetadata own, manifest;
     bool has_codes, has_inlinings, has_quality;
     R2rCodes codes;
+    VECTOR(const R2rCode *) with_cold_parts;
+    Map guards; /* From the index of a cell, to its R2rMethod. */
+    size_t guard_bytes;
     R2rInlinings inlinings;
     R2rQuality quality;
 } R2rImage;

@@ -1,4 +1,6 @@
 /* Which methods have code, and where. */
+#include <stdlib.h>
+
 #include "native/r2r_parts.h"
 
 enum {
@@ -22,8 +24,9 @@ static uint32_t function_count(const R2rImage *image)
     return (uint32_t)(image->sections[R2R_FUNCTIONS].size / function_size(image));
 }
 
-/* The extent of the functions from `first` up to `end`, which lie together. */
-static PeRange extent_of(R2rImage *image, uint32_t first, uint32_t end)
+/* The extent of the functions from `first` up to `end`, which lie together. They must not start
+ * before `floor`, which moves to their end. */
+static PeRange extent_of(R2rImage *image, uint32_t first, uint32_t end, uint64_t *floor)
 {
     Span functions = image->sections[R2R_FUNCTIONS];
     Cursor head = cursor_at(functions, first * function_size(image)),
@@ -32,8 +35,9 @@ static PeRange extent_of(R2rImage *image, uint32_t first, uint32_t end)
     range.rva &= image->target.machine == PE_MACHINE_ARM ? ~1U : ~0U; /* The Thumb bit. */
     range.size = functions_have_ends(image) ? cursor_u32(&tail) - range.rva : 0;
     Span bytes = image_from_rva(&image->pe, range.rva);
-    bool is_sound =
-        first < end && !head.failed && !tail.failed && bytes.size && range.size <= bytes.size;
+    bool is_sound = first < end && !head.failed && !tail.failed && bytes.size &&
+                    range.size <= bytes.size && range.rva >= *floor;
+    *floor = is_sound ? (uint64_t)range.rva + range.size : *floor;
     r2r_note_damage(image, R2R_FUNCTIONS, !is_sound);
     return is_sound ? range : (PeRange){0};
 }
@@ -83,18 +87,21 @@ static void measure_codes(R2rImage *image)
 {
     Span map = image->sections[R2R_COLD_PARTS];
     uint32_t hot_end = first_cold_function(image, map);
+    uint64_t hot_floor = 0, cold_floor = 0;
     VECTOR_EACH (code, &image->codes) {
-        PeRange range = extent_of(image, code->function,
-                                  code == VECTOR_LAST(&image->codes) ? hot_end : code[1].function);
+        PeRange range =
+            extent_of(image, code->function,
+                      code == VECTOR_LAST(&image->codes) ? hot_end : code[1].function, &hot_floor);
         code->rva = range.rva;
         code->size = range.size;
         if (map.size < COLD_PART_SIZE || load_u32(map.data + sizeof(uint32_t)) != code->function)
             continue;
         uint32_t first = first_cold_function(image, map);
         map = span_skip(map, COLD_PART_SIZE);
-        range = extent_of(image, first, first_cold_function(image, map));
+        range = extent_of(image, first, first_cold_function(image, map), &cold_floor);
         code->cold_rva = range.rva;
         code->cold_size = range.size;
+        VECTOR_PUSH(&image->with_cold_parts, code);
     }
     r2r_note_damage(image, R2R_COLD_PARTS, map.size);
 }
@@ -110,8 +117,10 @@ const R2rCodes *r2r_codes(R2rImage *image)
         return &image->codes;
     image->has_codes = true;
     read_methods(image, 0, image->sections[R2R_METHODS]);
+    size_t taken = 0;
     for (uint32_t i = 0; i < r2r_component_count(image); i++)
-        read_methods(image, r2r_component_module(i), r2r_component_section(image, i, R2R_METHODS));
+        read_methods(image, r2r_component_module(i),
+                     r2r_component_section(image, i, R2R_METHODS, &taken));
     read_instances(image);
     VECTOR_SORT(&image->codes, compare_functions);
     measure_codes(image);
@@ -126,22 +135,33 @@ void r2r_codes_of(R2rImage *image, const Metadata *metadata, uint32_t row, R2rCo
             VECTOR_PUSH(codes, *code);
 }
 
+static int compare_with_range(uint32_t rva, uint32_t start, uint32_t size)
+{
+    return rva < start ? -1 : rva - start >= size;
+}
+
+static int compare_with_code(const void *rva, const void *item)
+{
+    const R2rCode *code = item;
+    return compare_with_range(*(const uint32_t *)rva, code->rva, code->size);
+}
+
+static int compare_with_cold_part(const void *rva, const void *item)
+{
+    const R2rCode *code = *(const R2rCode *const *)item;
+    return compare_with_range(*(const uint32_t *)rva, code->cold_rva, code->cold_size);
+}
+
 const R2rCode *r2r_code_at(R2rImage *image, uint32_t rva)
 {
     const R2rCodes *codes = r2r_codes(image);
-    size_t low = 0, high = codes->count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (codes->items[middle].rva <= rva)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    if (low && rva - codes->items[low - 1].rva < codes->items[low - 1].size)
-        return &codes->items[low - 1];
-    if (image->sections[R2R_COLD_PARTS].size)
-        VECTOR_EACH (code, codes)
-            if (rva - code->cold_rva < code->cold_size)
-                return code;
-    return NULL;
+    if (!codes->count)
+        return NULL;
+    const R2rCode *code =
+        bsearch(&rva, codes->items, codes->count, sizeof *code, compare_with_code);
+    if (code || !image->with_cold_parts.count)
+        return code;
+    const R2rCode **cold = bsearch(&rva, image->with_cold_parts.items, image->with_cold_parts.count,
+                                   sizeof *cold, compare_with_cold_part);
+    return cold ? *cold : NULL;
 }

@@ -71,10 +71,11 @@ void r2r_bounds(R2rImage *image, const R2rCode *code, R2rBounds *bounds)
 }
 
 /* The JIT marks calls only in debuggable code, so that a debugger can show what they return. */
-static bool marks_calls(R2rImage *image, const R2rCode *code)
+static bool marks_calls(R2rImage *image, const R2rCode *code, size_t *bounds_read)
 {
     CLEANUP(vector_deinit) R2rBounds bounds = {0};
     r2r_bounds(image, code, &bounds);
+    *bounds_read += bounds.count;
     VECTOR_EACH (bound, &bounds)
         if (bound->is_call)
             return true;
@@ -94,8 +95,9 @@ static R2rQuality find_quality(R2rImage *image)
     if (r2r_entries_next(&inlinees, &first))
         return R2R_OPTIMISED;
     const R2rCodes *codes = r2r_codes(image);
+    size_t bounds_read = 0; /* Any number of methods can share one long record. */
     VECTOR_EACH (code, codes) {
-        if (marks_calls(image, code))
+        if (bounds_read <= image->pe.bytes.size && marks_calls(image, code, &bounds_read))
             return R2R_DEBUGGABLE;
         if (lacks_frame(image, code))
             return R2R_OPTIMISED;

@@ -74,7 +74,7 @@ static bool holds_guards(const R2rImage *image, const Imports *imports)
 }
 
 /* The signature holds the IL that was compiled, the types in that, and then the method. */
-bool r2r_guarded_method(R2rImage *image, uint32_t index, R2rMethod *method)
+static bool read_guard(R2rImage *image, uint32_t index, R2rMethod *method)
 {
     Cursor table = cursor_over(image->sections[R2R_IMPORTS]);
     for (Imports imports; next_imports(&table, &imports);) {
@@ -87,9 +87,23 @@ bool r2r_guarded_method(R2rImage *image, uint32_t index, R2rMethod *method)
         for (uint32_t left = cursor_count(&signature); left > 0 && !signature.failed; left--)
             r2r_skip_type(&signature);
         *method = r2r_read_member(&signature, scope, TABLE_METHOD).definition;
+        image->guard_bytes += signature.offset;
         return !signature.failed && (uint64_t)index * imports.cell_size < imports.size;
     }
     return false;
+}
+
+/* Each is read once. No two share bytes, so they cannot add up to more than the image. */
+bool r2r_guarded_method(R2rImage *image, uint32_t index, R2rMethod *method)
+{
+    uint64_t known = map_get(&image->guards, MAP_KEY(index));
+    *method = (R2rMethod){(uint32_t)(known >> 32), (Token)known};
+    if (known)
+        return true;
+    if (image->guard_bytes > image->pe.bytes.size || !read_guard(image, index, method))
+        return false;
+    map_put(&image->guards, MAP_KEY(index), (uint64_t)method->module << 32 | method->token);
+    return true;
 }
 
 static void name_helper(Buffer *text, uint32_t number)

@@ -96,8 +96,9 @@ const R2rInlinings *r2r_inlinings(R2rImage *image)
     image->has_inlinings = true;
     r2r_note_damage(image, R2R_INLINING,
                     !read_table(image, image->sections[R2R_INLINING], 0, read_image_entry));
+    size_t taken = 0;
     for (uint32_t i = 0; i < r2r_component_count(image); i++) {
-        Span section = r2r_component_section(image, i, R2R_COMPONENT_INLINING);
+        Span section = r2r_component_section(image, i, R2R_COMPONENT_INLINING, &taken);
         r2r_note_damage(image, R2R_COMPONENT_INLINING,
                         !read_table(image, section, r2r_component_module(i), read_component_entry));
     }

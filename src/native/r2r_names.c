@@ -6,6 +6,7 @@
 
 enum {
     LONGEST_NAME = 1 << 14, /* Type specifications can name each other so that it doubles. */
+    MOST_STEPS = 1 << 14,   /* Some add nothing to it. */
     MOST_DIMENSIONS = 32,
 };
 
@@ -14,7 +15,7 @@ typedef struct Namer {
     const Metadata *metadata;
     Buffer *text;
     size_t start;
-    unsigned depth;
+    unsigned depth, steps;
     bool is_cut_off;
 
     /* The GenericParam rows of `metadata` whose names stand for !0… and !!0…. */
@@ -37,8 +38,8 @@ static const Metadata *metadata_of(const Namer *namer, uint32_t module)
 /* Each success must be followed by a step back out. */
 static bool step_in(Namer *namer)
 {
-    if (!namer->is_cut_off &&
-        (namer->depth >= SIGNATURE_MAX_DEPTH || namer->text->size - namer->start > LONGEST_NAME)) {
+    if (!namer->is_cut_off && (namer->depth >= SIGNATURE_MAX_DEPTH || ++namer->steps > MOST_STEPS ||
+                               namer->text->size - namer->start > LONGEST_NAME)) {
         buffer_text(namer->text, "...");
         namer->is_cut_off = true;
     }
@@ -46,10 +47,16 @@ static bool step_in(Namer *namer)
     return !namer->is_cut_off;
 }
 
+static void add_word(const Namer *namer, Span word)
+{
+    spell_printable(namer->text, span_make(word.data, MINIMUM(word.size, LONGEST_NAME)));
+    buffer_text(namer->text, word.size > LONGEST_NAME ? "..." : "");
+}
+
 static void name_by_number(Namer *namer, uint32_t module, Token token)
 {
     buffer_char(namer->text, '[');
-    spell_printable(namer->text, namer->image ? r2r_module_name(namer->image, module) : (Span){0});
+    add_word(namer, namer->image ? r2r_module_name(namer->image, module) : (Span){0});
     buffer_format(namer->text, "]0x%08x", token);
 }
 
@@ -72,10 +79,10 @@ static void name_plain_type(Namer *namer, R2rScope scope, const Metadata *metada
     }
     Span space =
         metadata_string(metadata, is_defined ? TYPE_DEF_NAMESPACE : TYPE_REF_NAMESPACE, row);
-    spell_printable(namer->text, space);
+    add_word(namer, space);
     buffer_text(namer->text, space.size ? "." : "");
     Span name = metadata_string(metadata, is_defined ? TYPE_DEF_NAME : TYPE_REF_NAME, row);
-    spell_printable(namer->text, without_arity(namer, name));
+    add_word(namer, without_arity(namer, name));
 }
 
 static void name_type_token(Namer *namer, R2rScope scope, Token type)
@@ -112,7 +119,7 @@ static void name_variable(Namer *namer, bool of_method, uint32_t number)
 {
     uint32_t row = rows_at(of_method ? namer->method_parameters : namer->type_parameters, number);
     if (row)
-        spell_printable(namer->text, metadata_string(namer->metadata, GENERIC_PARAM_NAME, row));
+        add_word(namer, metadata_string(namer->metadata, GENERIC_PARAM_NAME, row));
     else
         buffer_format(namer->text, "%s%u", of_method ? "!!" : "!", number);
 }
@@ -210,11 +217,14 @@ void r2r_name_type(R2rImage *image, Buffer *text, Cursor *signature, R2rScope sc
 static void name_parameters_of(Namer *namer, bool of_method)
 {
     uint32_t count = rows_count(of_method ? namer->method_parameters : namer->type_parameters);
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count && !namer->is_cut_off; i++) {
         buffer_text(namer->text, i ? ", " : "<");
+        if (!step_in(namer))
+            break;
         name_variable(namer, of_method, i);
+        namer->depth--;
     }
-    buffer_text(namer->text, count ? ">" : "");
+    buffer_text(namer->text, count && !namer->is_cut_off ? ">" : "");
 }
 
 static Token owner_of(const Metadata *metadata, Token member)
@@ -282,7 +292,7 @@ static void name_bare(Namer *namer, R2rMethod method)
     name_type_token(namer, (R2rScope){method.module, method.module},
                     owner_of(namer->metadata, method.token));
     buffer_char(namer->text, '.');
-    spell_printable(namer->text, name_alone(namer->metadata, method.token));
+    add_word(namer, name_alone(namer->metadata, method.token));
 }
 
 void r2r_name_member(R2rImage *image, Buffer *text, const R2rMember *member, R2rNameStyle style)
@@ -299,7 +309,7 @@ void r2r_name_member(R2rImage *image, Buffer *text, const R2rMember *member, R2r
         enter_member(&namer, definition.token);
         name_owner(&namer, member);
         buffer_char(text, '.');
-        spell_printable(text, name_alone(namer.metadata, definition.token));
+        add_word(&namer, name_alone(namer.metadata, definition.token));
     } else {
         name_by_number(&namer, definition.module, definition.token);
     }

@@ -7,13 +7,19 @@
 
 #define R2R_CORE_LIBRARY SPAN("System.Private.CoreLib")
 
+enum {
+    R2R_IMPORT_GROUP_SIZE = 20
+};
+
 /* r2r.c */
 
 /* Remembers the first section that is found damaged. */
 void r2r_note_damage(R2rImage *image, R2rSection section, bool is_damaged);
 
-/* A section of the header that a composite has for each component. */
-Span r2r_component_section(R2rImage *image, uint32_t component, R2rSection section);
+/* A section of the header that a composite has for each component. Its size is added to `taken`.
+ * No two share bytes, so it is damage if they add up to more than the image, which bounds the work.
+ */
+Span r2r_component_section(R2rImage *image, uint32_t component, R2rSection section, size_t *taken);
 
 /* r2r_signature.c. The signatures are ECMA-335's, but their tokens may be of any module. */
 

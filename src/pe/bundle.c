@@ -13,6 +13,7 @@ enum {
     VERSION_WITH_PLACES = 2, /* Of deps.json and runtimeconfig.json, and flags. */
     PLACES_SIZE = 5 * sizeof(uint64_t),
     VERSION_WITH_COMPRESSION = 6,
+    LARGEST_DEFLATED_FILE = 1 << 29, /* Once it is expanded, which is in memory. */
 };
 
 bool is_apphost(Span executable)
@@ -53,9 +54,14 @@ bool bundle_read(Span executable, BundledFiles *files, Error *error)
     uint32_t count = cursor_u32(&manifest);
     read_text(&manifest); /* The bundle's id. */
     cursor_skip(&manifest, version >= VERSION_WITH_PLACES ? PLACES_SIZE : 0);
-    while (count-- > 0 && !manifest.failed)
+    /* No two files share bytes. If they could, a small app would take any time to list. */
+    uint64_t stored = 0;
+    while (count-- > 0 && !manifest.failed && stored <= executable.size) {
         VECTOR_PUSH(files, read_entry(&manifest, version));
-    return !manifest.failed || FAIL(error, "the manifest of its bundled files is damaged");
+        stored += VECTOR_LAST(files)->stored.size;
+    }
+    return (!manifest.failed && stored <= executable.size) ||
+           FAIL(error, "the manifest of its bundled files is damaged");
 }
 
 const BundledFile *bundle_find(const BundledFiles *files, Span name)
@@ -77,6 +83,9 @@ Span bundle_main_stem(const BundledFiles *files)
 
 bool bundled_file_read(const BundledFile *file, Buffer *contents, Error *error)
 {
+    if (file->is_deflated && file->size > LARGEST_DEFLATED_FILE)
+        return FAIL(error, "the bundled %.*s would take more than %d MB once it is decompressed",
+                    SPAN_ARGS(file->name), LARGEST_DEFLATED_FILE >> 20);
     if (!file->is_deflated)
         buffer_add(contents, file->stored);
     return !file->is_deflated || deflate_expand(contents, file->stored, file->size) ||
