@@ -5,6 +5,11 @@
 #include "symbols/document.h"
 #include "symbols/sequence_points.h"
 
+enum {
+    EFFORT_FOR_SUGGESTIONS = 1 << 29,
+    EFFORT_FOR_LINES = 1 << 29,
+};
+
 const char *finding_kind_name(FindingKind kind)
 {
     static const char *const names[] = {
@@ -18,18 +23,19 @@ void check_report_deinit(CheckReport *report)
 {
     vector_deinit(&report->findings);
     vector_deinit(&report->omissions);
+    map_deinit(&report->omission_by_reason);
     arena_deinit(&report->arena);
 }
 
 void check_report_omit(CheckReport *report, const char *reason, size_t methods)
 {
-    VECTOR_EACH (omission, &report->omissions)
-        if (strcmp(omission->reason, reason) == 0) {
-            omission->methods += methods;
-            return;
-        }
-    VECTOR_PUSH(&report->omissions,
-                (Omission){arena_string(&report->arena, span_of(reason)), methods});
+    MapEntry *entry = map_insert(&report->omission_by_reason, span_of(reason));
+    if (!entry->value) {
+        VECTOR_PUSH(&report->omissions,
+                    (Omission){arena_string(&report->arena, span_of(reason)), 0});
+        entry->value = report->omissions.count;
+    }
+    report->omissions.items[entry->value - 1].methods += methods;
 }
 
 static void checker_deinit(Checker *checker)
@@ -50,7 +56,7 @@ static void report_fault(Checker *checker, const FlowFault *fault)
         [FLOW_BAD_JOIN] = FINDING_JOIN,      [FLOW_FALLS_OFF] = FINDING_FALLS_OFF,
     };
     Finding *finding = checker_report(checker, kinds[fault->kind], fault->offset, fault->message);
-    if (fault->kind == FLOW_BAD_JOIN) {
+    if (finding && fault->kind == FLOW_BAD_JOIN) {
         finding->stack = checker_spell_stack(checker, fault->stack);
         finding->other_stack = checker_spell_stack(checker, fault->other);
     }
@@ -62,7 +68,10 @@ static void check_method(Checker *checker, uint32_t method, Span body)
     Typing *typing = &checker->typing;
     speller_enter(&checker->speller, metadata_list_owner(metadata, TYPE_DEF_METHODS, method),
                   method);
-    typing_run(typing, method, body);
+    if (!typing_run(typing, method, body) && typing->faults.items->kind == FLOW_TOO_COMPLEX) {
+        checker->omission = TOO_COMPLEX;
+        return;
+    }
     VECTOR_EACH (fault, &typing->faults)
         report_fault(checker, fault);
     check_references(checker);
@@ -96,6 +105,8 @@ static void check_methods(Checker *checker, const Module *module)
 {
     const Metadata *metadata = checker->metadata;
     ROWS_EACH (method, metadata_all(metadata, TABLE_METHOD)) {
+        if (!effort_is_left(checker_effort(checker)))
+            return;
         if (!metadata_number(metadata, METHOD_RVA, method)) {
             check_bodiless(checker, method);
             continue;
@@ -126,12 +137,18 @@ bool check_module(const Module *module, const References *given, CheckReport *re
     References *references = references_for(given, module);
     CLEANUP(checker_deinit)
     Checker checker = {metadata, references, report,
-                       .typing.types = {metadata, .references = references}};
+                       .typing.types = {metadata, .references = references},
+                       .suggesting.allowed = EFFORT_FOR_SUGGESTIONS};
     speller_init(&checker.speller, metadata);
     check_methods(&checker, module);
     checker.typing.method = 0;
     speller_enter(&checker.speller, 0, 0);
     check_other_references(&checker);
+    if (!effort_is_left(checker_effort(&checker)))
+        return FAIL(error,
+                    "%s: it is too complex to be checked: that would take far more work than any "
+                    "compiler's output of its size",
+                    module->path);
     VECTOR_SORT(&report->findings, compare_findings);
     return true;
 }
@@ -151,26 +168,46 @@ bool check_structure(Typing *typing, uint32_t method, Span body, Error *error)
     checker.typing = (Typing){0};
     checker.references = NULL;
     checker_deinit(&checker);
+    if (!effort_is_left(stack_types_effort(&typing->types)))
+        return FAIL(error, TOO_COMPLEX);
     VECTOR_EACH (finding, &report.findings)
         if (finding->kind != FINDING_MEMBER && finding->kind != FINDING_OPERAND)
             return FAIL(error, "IL_%04x: %s", finding->offset, finding->message);
     return true;
 }
 
-static void find_line(const Module *module, const Pdb *pdb, Finding *finding, Arena *arena)
+static const char *file_of(const Module *module, const Pdb *pdb, uint32_t document, Arena *arena)
 {
-    CLEANUP(vector_deinit) SequencePoints points = {0};
     CLEANUP(buffer_deinit) Buffer path = {0};
     Error ignored;
-    if (!finding->method ||
-        !sequence_points_read(&points, &pdb->metadata, finding->method, &ignored))
-        return;
-    const SequencePoint *point = sequence_points_nearest(&points, finding->offset);
-    if (!point || !document_name(pdb, point->document, &path, &ignored))
-        return;
-    finding->file = document_file(arena, module, arena_string(arena, buffer_span(&path)));
-    finding->line = point->line;
-    finding->column = point->column;
+    return document_name(pdb, document, &path, &ignored)
+               ? document_file(arena, module, arena_string(arena, buffer_span(&path)))
+               : NULL;
+}
+
+/* The findings are in the order of their methods. When the effort is spent, the rest get no line.
+ */
+static void find_lines(const Module *module, const Pdb *pdb, CheckReport *report)
+{
+    CLEANUP(vector_deinit) SequencePoints points = {0};
+    Effort effort = {.allowed = EFFORT_FOR_LINES};
+    uint32_t method = 0;
+    Error ignored;
+    VECTOR_EACH (finding, &report->findings) {
+        if (finding->method != method &&
+            !sequence_points_read(&points, &pdb->metadata, finding->method, &ignored))
+            points.count = 0;
+        method = finding->method;
+        const SequencePoint *point = sequence_points_nearest(&points, finding->offset);
+        finding->file = point ? file_of(module, pdb, point->document, &report->arena) : NULL;
+        if (finding->file) {
+            finding->line = point->line;
+            finding->column = point->column;
+        }
+        size_t kept = finding->file ? strlen(finding->file) : 0;
+        if (!effort_spend(&effort, points.count + EFFORT_OF_KEEPING * kept))
+            return;
+    }
 }
 
 bool check_file(const char *path, const References *given, CheckReport *report, Error *error)
@@ -182,7 +219,6 @@ bool check_file(const char *path, const References *given, CheckReport *report, 
     /* A PDB that is damaged or is another build's costs only the lines. */
     Error ignored;
     if (report->findings.count && pdb_init(&pdb, &module, &ignored))
-        VECTOR_EACH (finding, &report->findings)
-            find_line(&module, &pdb, finding, &report->arena);
+        find_lines(&module, &pdb, report);
     return true;
 }

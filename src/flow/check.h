@@ -39,6 +39,7 @@ typedef struct Omission {
 typedef struct CheckReport {
     VECTOR(Finding) findings; /* By method, then by offset. */
     VECTOR(Omission) omissions;
+    Map omission_by_reason; /* Its place among those, from 1. */
     size_t checked;
     Arena arena;
 } CheckReport;
@@ -47,7 +48,7 @@ void check_report_deinit(CheckReport *report);
 void check_report_omit(CheckReport *report, const char *reason, size_t methods);
 
 /* Searches the places in `given`, then those that the module's path implies. Its findings have no
- * lines. Fails only if the tables are damaged. */
+ * lines. Fails only if the tables are damaged, or the module is too complex for its size. */
 MUST_CHECK bool check_module(const Module *module, const References *given, CheckReport *report,
                              Error *error);
 

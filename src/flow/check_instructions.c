@@ -226,6 +226,8 @@ void check_instructions(Checker *checker)
 {
     const TypedInstruction *prefixes = checker->typing.code.items;
     VECTOR_EACH (typed, &checker->typing.code) {
+        if (!effort_is_left(checker_effort(checker)))
+            return;
         if (typed->instruction.info->flow == FLOW_PREFIX)
             continue;
         for (; prefixes < typed; prefixes++)

@@ -278,6 +278,8 @@ static void check_call(Checker *checker, const TypedInstruction *call)
 void check_operands(Checker *checker)
 {
     VECTOR_EACH (typed, &checker->typing.code) {
+        if (!effort_is_left(checker_effort(checker)))
+            return;
         if (!typed->is_reachable || typed->has_fault || !typed->pops)
             continue;
         if (typed->instruction.info->flow == FLOW_CALL) {

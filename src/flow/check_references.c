@@ -43,6 +43,7 @@ static Problem *problem_of(Checker *checker, Span key)
 /* For a fault in how a reference is used, which its message alone tells from others. */
 static void raise_misuse(const Use *use, const char *message)
 {
+    effort_spend(checker_effort(use->checker), EFFORT_OF_KEEPING * strlen(message));
     Problem *problem = problem_of(use->checker, span_of(message));
     problem->message = message;
     raise_problem(use, problem);
@@ -67,7 +68,7 @@ static void raise_missing_scope(const Use *use, Token scope)
     if (!problem->message) {
         const char *what = token_table(scope) == TABLE_MODULE_REF ? "module" : "assembly";
         CLEANUP(buffer_deinit) Buffer nearest = {0};
-        suggest_scope(checker->references, checker->metadata, scope, &nearest);
+        suggest_scope(checker, scope, &nearest);
         problem->message = describe(checker, what, scope, "is not found", buffer_span(&nearest));
         problem->omission = describe(checker, what, scope, "is not found", (Span){0});
         problem->is_assembly = true;
@@ -80,7 +81,8 @@ static void raise_missing_scope(const Use *use, Token scope)
 /* Of a nested type that does not resolve, the outermost enclosing one that does not either. */
 static Token first_missing(Checker *checker, Token type)
 {
-    for (int depth = 0; depth < SIGNATURE_MAX_DEPTH; depth++) {
+    for (int depth = 0; depth < SIGNATURE_MAX_DEPTH && effort_step(checker_effort(checker));
+         depth++) {
         Token scope = metadata_token(checker->metadata, TYPE_REF_SCOPE, token_row(type));
         if (token_table(scope) != TABLE_TYPE_REF ||
             resolve_type(checker->references, checker->metadata, scope).row)
@@ -109,7 +111,7 @@ static void raise_missing_type(const Use *use, Token type)
             spell_name(&fault, lost);
             buffer_text(&fault, ", which is not found");
         } else {
-            suggest_type(checker->references, checker->metadata, token_row(type), &nearest);
+            suggest_type(checker, token_row(type), &nearest);
         }
         problem->message =
             describe(checker, "type", type, buffer_string(&fault), buffer_span(&nearest));
@@ -197,9 +199,11 @@ static void check_variable(const Use *use, bool is_of_method, uint32_t number)
 /* The runtime does not load the types of modifiers. */
 static void check_type(const Use *use, Cursor *signature, unsigned depth)
 {
-    if (depth > SIGNATURE_MAX_DEPTH)
-        cursor_fail(signature);
+    size_t start = signature->offset;
     signature_skip_modifiers(signature);
+    if (depth > SIGNATURE_MAX_DEPTH ||
+        !effort_spend(checker_effort(use->checker), EFFORT_OF_STEP + signature->offset - start))
+        cursor_fail(signature);
     Cursor whole = *signature;
     ElementType element = cursor_u8(signature);
     switch (element) {
@@ -226,7 +230,7 @@ static void check_type(const Use *use, Cursor *signature, unsigned depth)
         break;
     case ELEMENT_ARRAY:
         check_types(use, signature, 1, depth);
-        signature_skip_type(&whole);
+        effort_spend(checker_effort(use->checker), signature_skip_type(&whole).size);
         *signature = whole;
         break;
     default:
@@ -299,7 +303,7 @@ static void raise_missing_member(const Use *use, Token member, Resolved owner)
     Problem *problem = problem_of(checker, MAP_KEY(member));
     if (!problem->message) {
         CLEANUP(buffer_deinit) Buffer nearest = {0};
-        suggest_member(checker->references, &checker->speller, member, owner, &nearest);
+        suggest_member(checker, member, owner, &nearest);
         problem->message =
             describe(checker, member_is_field(checker->metadata, member) ? "field" : "method",
                      member, "does not exist", buffer_span(&nearest));
@@ -362,7 +366,7 @@ static void check_token(const Use *use, Token token)
 {
     const Metadata *metadata = use->checker->metadata;
     Table table = token_table(token);
-    if (!metadata_has(metadata, token))
+    if (!metadata_has(metadata, token) || !effort_step(checker_effort(use->checker)))
         return;
     if (coded_index_allows(CODED_TYPE_DEF_OR_REF, table))
         check_type_token(use, token);
@@ -390,7 +394,7 @@ void check_references(Checker *checker)
     }
     VECTOR_EACH (clause, &typing->body.clauses) {
         use.offset = clause->handler_start;
-        if (clause->kind == CLAUSE_CATCH)
+        if (clause->kind == CLAUSE_CATCH && effort_step(checker_effort(checker)))
             check_type_token(&use, clause->caught);
     }
 }
@@ -441,9 +445,10 @@ void check_other_references(Checker *checker)
 {
     Use use = unbounded(&(Use){.checker = checker});
     ROWS_EACH (type, metadata_all(checker->metadata, TABLE_TYPE_REF))
-        check_version(&use, metadata_token(checker->metadata, TYPE_REF_SCOPE, type));
+        if (effort_step(checker_effort(checker)))
+            check_version(&use, metadata_token(checker->metadata, TYPE_REF_SCOPE, type));
     check_table(&use, TYPE_REF_SCOPE);
     check_table(&use, MEMBER_REF_PARENT);
     ROWS_EACH (field, metadata_all(checker->metadata, TABLE_FIELD))
-        check_member(&use, token_make(TABLE_FIELD, field));
+        check_token(&use, token_make(TABLE_FIELD, field));
 }

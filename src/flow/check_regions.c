@@ -30,6 +30,12 @@ static bool holds(const Region *region, int64_t offset)
     return offset >= region->start && offset < region->end;
 }
 
+/* Regions may nest as deeply as the method is long, and each instruction may ask for them all. */
+static const Region *outer_of(Checker *checker, const Region *region)
+{
+    return effort_spend(checker_effort(checker), 1) ? region->outer : NULL;
+}
+
 static bool is_shared_try(const Region *a, const Region *b)
 {
     return b && a->kind == REGION_TRY && b->kind == REGION_TRY && a->start == b->start &&
@@ -119,7 +125,7 @@ static void check_surroundings(Checker *checker, const Region *region)
 }
 
 /* The innermost region around an offset; or null. */
-static const Region *region_at(const Regions *regions, int64_t offset)
+static const Region *region_at(Checker *checker, const Regions *regions, int64_t offset)
 {
     size_t low = 0, high = regions->count;
     while (low < high) {
@@ -131,7 +137,7 @@ static const Region *region_at(const Regions *regions, int64_t offset)
     }
     const Region *region = low ? &regions->items[low - 1] : NULL;
     while (region && !holds(region, offset))
-        region = region->outer;
+        region = outer_of(checker, region);
     return region;
 }
 
@@ -154,7 +160,8 @@ static const char *proper_exit(RegionKind kind)
 static bool check_exits(Checker *checker, const Edge *edge)
 {
     bool leaves = edge->from->instruction.info->flow == FLOW_LEAVE;
-    for (const Region *left = edge->region; left && !holds(left, edge->target); left = left->outer)
+    for (const Region *left = edge->region; left && !holds(left, edge->target);
+         left = outer_of(checker, left))
         if (!leaves || (left->kind != REGION_TRY && left->kind != REGION_CATCH)) {
             REPORT(checker, FINDING_BRANCH, edge->from, "%s out of a %s, which only %s may do",
                    edge->verb, region_names[left->kind], proper_exit(left->kind));
@@ -164,9 +171,9 @@ static bool check_exits(Checker *checker, const Edge *edge)
 }
 
 /* A catch handler may leave to any place in its own try block. */
-static bool resumes(const Edge *edge, const Region *entered)
+static bool resumes(Checker *checker, const Edge *edge, const Region *entered)
 {
-    for (const Region *left = edge->region; left; left = left->outer)
+    for (const Region *left = edge->region; left; left = outer_of(checker, left))
         if (left->kind == REGION_CATCH && left->clause->try_start == entered->start &&
             left->clause->try_end == entered->end)
             return true;
@@ -177,10 +184,11 @@ static void check_edge(Checker *checker, const Regions *regions, const Edge *edg
 {
     if (!check_exits(checker, edge))
         return;
-    for (const Region *entered = region_at(regions, edge->target);
-         entered && !holds(entered, edge->from->instruction.offset); entered = entered->outer) {
+    for (const Region *entered = region_at(checker, regions, edge->target);
+         entered && !holds(entered, edge->from->instruction.offset);
+         entered = outer_of(checker, entered)) {
         bool is_try = entered->kind == REGION_TRY;
-        if (is_try && (entered->start == edge->target || resumes(edge, entered)))
+        if (is_try && (entered->start == edge->target || resumes(checker, edge, entered)))
             continue;
         REPORT(checker, FINDING_BRANCH, edge->from, "%s into %sa %s", edge->verb,
                is_try ? "the middle of " : "", region_names[entered->kind]);
@@ -217,17 +225,17 @@ static void check_bounds(Checker *checker, const Region *region)
 
 /* Instructions that belong in some regions only. */
 
-static const Region *handler_around(const Region *region)
+static const Region *handler_around(Checker *checker, const Region *region)
 {
     while (region && region->kind == REGION_TRY)
-        region = region->outer;
+        region = outer_of(checker, region);
     return region;
 }
 
-static bool is_within_catch(const Region *region)
+static bool is_within_catch(Checker *checker, const Region *region)
 {
     while (region && region->kind != REGION_CATCH)
-        region = region->outer;
+        region = outer_of(checker, region);
     return region;
 }
 
@@ -242,10 +250,10 @@ static void check_place(Checker *checker, const TypedInstruction *typed, const R
         forbidding = region;
         break;
     case OP_LOCALLOC:
-        forbidding = handler_around(region);
+        forbidding = handler_around(checker, region);
         break;
     case OP_RETHROW:
-        home = is_within_catch(region) ? NULL : "in a catch handler";
+        home = is_within_catch(checker, region) ? NULL : "in a catch handler";
         break;
     case OP_ENDFINALLY:
         if (!region || (region->kind != REGION_FINALLY && region->kind != REGION_FAULT))
@@ -278,7 +286,7 @@ void check_regions(Checker *checker)
         check_bounds(checker, region);
     }
     VECTOR_EACH (typed, &checker->typing.code) {
-        const Region *region = region_at(&regions, typed->instruction.offset);
+        const Region *region = region_at(checker, &regions, typed->instruction.offset);
         check_place(checker, typed, region);
         if (regions.count)
             check_edges(checker, &regions, typed, region);

@@ -9,8 +9,9 @@ enum {
     MOST_PREFIXES = 8
 };
 
-static const char *keep(Arena *arena, Buffer *text)
+static const char *keep(Checker *checker, Arena *arena, Buffer *text)
 {
+    effort_spend(checker_effort(checker), EFFORT_OF_KEEPING * text->size);
     const char *kept = arena_string(arena, buffer_span(text));
     text->size = 0;
     return kept;
@@ -18,15 +19,17 @@ static const char *keep(Arena *arena, Buffer *text)
 
 SpelledStack checker_spell_stack(Checker *checker, const StackSlot *stack)
 {
+    if (!effort_is_left(checker_effort(checker)))
+        return (SpelledStack){0};
     Arena *arena = &checker->report->arena;
     CLEANUP(buffer_deinit) Buffer text = {0};
     uint32_t shown = MINIMUM(stack_depth(stack), MOST_SLOTS_SHOWN);
     const char **slots = ARENA_NEW(arena, const char *, shown);
     spell_stack(&checker->speller, &text, stack);
-    SpelledStack spelled = {keep(arena, &text), slots, shown};
+    SpelledStack spelled = {keep(checker, arena, &text), slots, shown};
     for (; shown && stack; stack = stack->below) {
         spell_stack_type(&checker->speller, &text, stack->type);
-        slots[--shown] = keep(arena, &text);
+        slots[--shown] = keep(checker, arena, &text);
     }
     return spelled;
 }
@@ -34,16 +37,18 @@ SpelledStack checker_spell_stack(Checker *checker, const StackSlot *stack)
 const char *checker_spell_token(Checker *checker, Token token)
 {
     CLEANUP(buffer_deinit) Buffer text = {0};
-    spell_token(&checker->speller, &text, token);
+    if (effort_is_left(checker_effort(checker)))
+        spell_token(&checker->speller, &text, token);
     checker->speller.failed = false;
-    return keep(&checker->arena, &text);
+    return keep(checker, &checker->arena, &text);
 }
 
 const char *checker_spell_type(Checker *checker, const StackType *type)
 {
     CLEANUP(buffer_deinit) Buffer text = {0};
-    spell_stack_type(&checker->speller, &text, type);
-    return keep(&checker->arena, &text);
+    if (effort_is_left(checker_effort(checker)))
+        spell_stack_type(&checker->speller, &text, type);
+    return keep(checker, &checker->arena, &text);
 }
 
 static const char *method_name(Checker *checker)
@@ -55,12 +60,15 @@ static const char *method_name(Checker *checker)
         buffer_format(&text, "%s::", checker_spell_token(checker, owner));
     Span name = metadata_string(checker->metadata, METHOD_NAME, token_row(method));
     (is_constructor_name(name) ? buffer_add : spell_name)(&text, name);
-    return keep(&checker->report->arena, &text);
+    return keep(checker, &checker->report->arena, &text);
 }
 
 Finding *checker_report(Checker *checker, FindingKind kind, uint32_t offset, const char *message)
 {
     CheckReport *report = checker->report;
+    if (!effort_spend(checker_effort(checker),
+                      EFFORT_OF_KEEPING * (sizeof(Finding) + strlen(message))))
+        return NULL;
     Finding finding = {kind, arena_string(&report->arena, span_of(message)),
                        .method = checker->typing.method, .offset = offset};
     if (finding.method) {

@@ -13,10 +13,18 @@ typedef struct Checker {
     Speller speller;
     const char *omission; /* Why the method cannot be checked in full; or null. */
     Map problems;         /* From the token of a broken reference, to what is wrong with it. */
+    Effort suggesting;    /* Apart from the rest, as it costs only the suggestions. */
     Arena arena;
 } Checker;
 
-/* Adds a finding at an offset of the method. It moves at the next one. */
+/* Once that is spent, what the passes report is thrown away, so they may stop anywhere. */
+static inline Effort *checker_effort(const Checker *checker)
+{
+    return stack_types_effort(&checker->typing.types);
+}
+
+/* Adds a finding at an offset of the method. It moves at the next one. Null if no effort is left.
+ */
 Finding *checker_report(Checker *checker, FindingKind kind, uint32_t offset, const char *message);
 
 #define REPORT_AT(checker, kind, offset, ...) \

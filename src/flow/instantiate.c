@@ -38,7 +38,7 @@ static void copy_variable(const Copier *copier, ElementType element)
     while (index-- && !types.failed)
         signature_skip_type(&types);
     signature_instantiate(copier->type, &types, &(TypeArguments){0});
-    if (types.failed)
+    if (types.failed || (arguments->effort && !effort_spend(arguments->effort, types.offset)))
         cursor_fail(copier->signature);
 }
 

@@ -4,10 +4,15 @@ const Span *operand_types(Typing *typing, Cursor *signature, uint32_t count,
                           const TypeArguments *arguments)
 {
     Span *types = ARENA_NEW(&typing->arena, Span, count);
+    TypeArguments bounded = *arguments;
+    bounded.effort = stack_types_effort(&typing->types);
+    effort_spend(bounded.effort, count * sizeof *types + signature->bytes.size);
     CLEANUP(buffer_deinit) Buffer type = {0};
     for (uint32_t i = 0; i < count && !signature->failed; i++, type.size = 0) {
-        signature_instantiate(&type, signature, arguments);
+        signature_instantiate(&type, signature, &bounded);
         types[i] = arena_copy(&typing->arena, buffer_span(&type));
+        if (!effort_spend(bounded.effort, type.size))
+            cursor_fail(signature);
     }
     return types;
 }

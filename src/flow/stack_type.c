@@ -9,6 +9,12 @@ void stack_types_deinit(StackTypes *types)
     arena_deinit(&types->arena);
 }
 
+static Span keep(StackTypes *types, Span signature)
+{
+    effort_spend(stack_types_effort(types), EFFORT_OF_KEEPING * signature.size);
+    return arena_copy(&types->arena, signature);
+}
+
 Token signature_named_type(Span signature)
 {
     Cursor cursor = cursor_at(signature, span_at(signature, 0) == ELEMENT_GENERIC_INSTANCE);
@@ -51,9 +57,10 @@ static ElementType own_element(Resolved type)
     return ELEMENT_END;
 }
 
-static ElementType enum_element(Resolved type)
+static ElementType enum_element(const StackTypes *types, Resolved type)
 {
     ROWS_EACH (field, metadata_list(type.metadata, TYPE_DEF_FIELDS, type.row)) {
+        effort_step(stack_types_effort(types));
         if (metadata_number(type.metadata, FIELD_FLAGS, field) & FIELD_STATIC)
             continue;
         Cursor signature = cursor_at(metadata_blob(type.metadata, FIELD_SIGNATURE, field), 1);
@@ -68,6 +75,7 @@ static void append_signature(const StackTypes *types, Buffer *signature, Token t
     if (token_table(type) == TABLE_TYPE_SPEC) {
         Cursor blob =
             cursor_over(metadata_blob(types->metadata, TYPE_SPEC_SIGNATURE, token_row(type)));
+        effort_spend(stack_types_effort(types), blob.bytes.size);
         signature_instantiate(signature, &blob, &(TypeArguments){0});
         signature->size = blob.failed ? 0 : signature->size;
         return;
@@ -90,7 +98,7 @@ Span stack_types_signature(StackTypes *types, Token type)
     if (coded_index_allows(CODED_TYPE_DEF_OR_REF, token_table(type)))
         append_signature(types, &bytes, type);
     Span *signature = ARENA_NEW(&types->arena, Span, 1);
-    *signature = arena_copy(&types->arena, buffer_span(&bytes));
+    *signature = keep(types, buffer_span(&bytes));
     map_insert(&types->by_token, MAP_KEY(type))->pointer = signature;
     return *signature;
 }
@@ -111,7 +119,7 @@ Span stack_types_this(StackTypes *types, Token type)
         buffer_u8(&bytes, ELEMENT_TYPE_VARIABLE);
         buffer_compressed(&bytes, i);
     }
-    return arena_copy(&types->arena, buffer_span(&bytes));
+    return keep(types, buffer_span(&bytes));
 }
 
 /* Types on the stack. */
@@ -172,7 +180,7 @@ static ElementType element_behind(const StackTypes *types, Span signature)
     if (!type.row)
         return ELEMENT_END;
     if (is_enum(type))
-        return stacked_number(enum_element(type));
+        return stacked_number(enum_element(types, type));
     return own_element(type) ? own_element(type) : ELEMENT_VALUE_TYPE;
 }
 
@@ -185,12 +193,13 @@ static const StackType *create_type(StackTypes *types, Span signature)
     if (number && number != span_at(signature, 0))
         return stack_type_of_element(types, number);
     StackType *type = ARENA_NEW(&types->arena, StackType, 1);
-    *type = (StackType){kind_of_element(element), arena_copy(&types->arena, signature), NULL};
+    *type = (StackType){kind_of_element(element), keep(types, signature), NULL};
     return type;
 }
 
 const StackType *stack_type_of(StackTypes *types, Span signature)
 {
+    effort_spend(stack_types_effort(types), signature.size);
     const StackType *type = map_get_pointer(&types->by_signature, signature);
     if (!type) {
         type = create_type(types, signature);
@@ -257,12 +266,18 @@ static Resolved definition_of(const StackTypes *types, const StackType *type)
     return resolve_type(types->references, types->metadata, signature_named_type(type->signature));
 }
 
+static bool has_compiler_attribute(const StackTypes *types, Resolved type, const char *name)
+{
+    Token owner = token_make(TABLE_TYPE_DEF, type.row);
+    size_t count = rows_count(metadata_find(type.metadata, CUSTOM_ATTRIBUTE_PARENT, owner));
+    effort_spend(stack_types_effort(types), count * EFFORT_OF_STEP);
+    return metadata_find_attribute(type.metadata, owner, "System.Runtime.CompilerServices", name);
+}
+
 bool stack_type_is_ref_struct(const StackTypes *types, const StackType *type)
 {
     Resolved definition = type->kind == STACK_VALUE ? definition_of(types, type) : (Resolved){0};
-    return definition.row &&
-           metadata_find_attribute(definition.metadata, token_make(TABLE_TYPE_DEF, definition.row),
-                                   "System.Runtime.CompilerServices", "IsByRefLikeAttribute");
+    return definition.row && has_compiler_attribute(types, definition, "IsByRefLikeAttribute");
 }
 
 /* Joins. */
@@ -274,6 +289,7 @@ static bool same_definition(Resolved a, Resolved b)
 
 static Resolved base_of(const StackTypes *types, Resolved type)
 {
+    effort_step(stack_types_effort(types));
     return resolve_type(types->references, type.metadata, base_token(type));
 }
 

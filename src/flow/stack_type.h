@@ -43,9 +43,15 @@ typedef struct StackTypes {
 
 void stack_types_deinit(StackTypes *types);
 
+static inline Effort *stack_types_effort(const StackTypes *types)
+{
+    return references_effort(types->references);
+}
+
 /* What stands for !0… and !!0…: each is a count followed by that many types, or is empty. */
 typedef struct TypeArguments {
     Span of_type, of_method;
+    Effort *effort; /* Optional, for the search of those lists. */
 } TypeArguments;
 
 enum {

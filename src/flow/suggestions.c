@@ -6,15 +6,30 @@
 #include "metadata/flags.h"
 #include "syntax/literal.h"
 
-void suggest_scope(References *references, const Metadata *metadata, Token scope, Buffer *text)
+enum {
+    EFFORT_OF_LOOKUP = 1 << 10
+};
+
+/* Beyond any that is near, and small enough to be added to. */
+#define FAR (UINT_MAX / 4)
+
+static unsigned distance_between(Effort *effort, Span a, Span b)
 {
-    if (token_table(scope) != TABLE_ASSEMBLY_REF)
+    uint64_t cells = MINIMUM(a.size, UINT8_MAX) * MINIMUM(b.size, UINT8_MAX);
+    return effort_spend(effort, EFFORT_OF_STEP + cells + b.size) ? spelling_distance(a, b) : FAR;
+}
+
+void suggest_scope(Checker *checker, Token scope, Buffer *text)
+{
+    References *references = checker->references;
+    const Metadata *metadata = checker->metadata;
+    if (token_table(scope) != TABLE_ASSEMBLY_REF || !effort_is_left(&checker->suggesting))
         return;
     Span written = metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(scope));
     Span best = {0}, name;
     unsigned least = UINT_MAX;
     for (size_t i = 0; (name = references_name_at(references, i)).size; i++) {
-        unsigned distance = spelling_distance(written, name);
+        unsigned distance = distance_between(&checker->suggesting, written, name);
         if (distance < least && references_find(references, name)) {
             least = distance;
             best = name;
@@ -33,15 +48,16 @@ typedef struct TypeName {
 typedef struct TypeSearch {
     TypeName written, best;
     unsigned least;
+    Effort *effort;
 } TypeSearch;
 
 /* The right name in a wrong namespace counts as one slip, however long that is. */
 static void consider_type(TypeSearch *search, TypeName candidate)
 {
-    unsigned in_name = spelling_distance(search->written.name, candidate.name);
+    unsigned in_name = distance_between(search->effort, search->written.name, candidate.name);
     if (in_name >= search->least || !spelling_is_near(search->written.name, in_name))
         return;
-    unsigned in_space = spelling_distance(search->written.space, candidate.space);
+    unsigned in_space = distance_between(search->effort, search->written.space, candidate.space);
     unsigned distance = in_name + MINIMUM(in_space, SPELLING_EDIT_COST + 1);
     if (distance && distance < search->least &&
         (!in_name || spelling_is_near(candidate.space, in_space))) {
@@ -54,12 +70,13 @@ static void consider_type(TypeSearch *search, TypeName candidate)
 static void search_types(TypeSearch *search, const Metadata *home, uint32_t enclosing)
 {
     ROWS_EACH (row, metadata_all(home, TABLE_TYPE_DEF))
-        if (metadata_enclosing_type(home, row) == enclosing)
+        if (effort_step(search->effort) && metadata_enclosing_type(home, row) == enclosing)
             consider_type(search, (TypeName){metadata_string(home, TYPE_DEF_NAMESPACE, row),
                                              metadata_string(home, TYPE_DEF_NAME, row)});
     ROWS_EACH (row, enclosing ? (Rows){0} : metadata_all(home, TABLE_EXPORTED_TYPE))
-        if (token_table(metadata_token(home, EXPORTED_TYPE_IMPLEMENTATION, row)) !=
-            TABLE_EXPORTED_TYPE)
+        if (effort_step(search->effort) &&
+            token_table(metadata_token(home, EXPORTED_TYPE_IMPLEMENTATION, row)) !=
+                TABLE_EXPORTED_TYPE)
             consider_type(search, (TypeName){metadata_string(home, EXPORTED_TYPE_NAMESPACE, row),
                                              metadata_string(home, EXPORTED_TYPE_NAME, row)});
 }
@@ -78,12 +95,19 @@ static int fitness(References *references, Span assembly, TypeName type)
 }
 
 /* Empty if no assembly has the type. */
-static Span other_home(References *references, TypeName type)
+static Span other_home(Checker *checker, TypeName type)
 {
+    References *references = checker->references;
     Span best = {0}, name;
     int most = 0;
     for (size_t i = 0; (name = references_name_at(references, i)).size; i++) {
-        int fit = fitness(references, name, type);
+        Effort before = *checker_effort(checker);
+        int fit = effort_spend(&checker->suggesting, EFFORT_OF_LOOKUP)
+                      ? fitness(references, name, type)
+                      : 0;
+        /* A suggestion must not cost the check itself. */
+        effort_spend(&checker->suggesting, checker_effort(checker)->spent - before.spent);
+        *checker_effort(checker) = before;
         if (fit > most) {
             most = fit;
             best = name;
@@ -92,16 +116,20 @@ static Span other_home(References *references, TypeName type)
     return best;
 }
 
-void suggest_type(References *references, const Metadata *metadata, uint32_t type, Buffer *text)
+void suggest_type(Checker *checker, uint32_t type, Buffer *text)
 {
+    References *references = checker->references;
+    const Metadata *metadata = checker->metadata;
+    if (!effort_is_left(&checker->suggesting))
+        return;
     Token scope = metadata_token(metadata, TYPE_REF_SCOPE, type);
     TypeName written = {metadata_string(metadata, TYPE_REF_NAMESPACE, type),
                         metadata_string(metadata, TYPE_REF_NAME, type)};
     bool is_nested = token_table(scope) == TABLE_TYPE_REF;
     Resolved home = is_nested ? resolve_type(references, metadata, scope)
                               : (Resolved){resolve_scope(references, metadata, scope), 0};
-    Span assembly = is_nested ? (Span){0} : other_home(references, written);
-    TypeSearch search = {.written = written, .least = UINT_MAX};
+    Span assembly = is_nested ? (Span){0} : other_home(checker, written);
+    TypeSearch search = {.written = written, .least = UINT_MAX, .effort = &checker->suggesting};
     if (assembly.size) {
         search.best = written;
         buffer_char(text, '[');
@@ -121,6 +149,7 @@ typedef struct MemberSearch {
     Span name;
     Buffer written, candidate, *best;
     unsigned least_in_name, least_in_whole;
+    Effort *effort;
 } MemberSearch;
 
 static void member_search_deinit(MemberSearch *search)
@@ -147,21 +176,22 @@ static void spell_without_scopes(Speller *speller, Buffer *text, Token member)
 }
 
 /* The parameters count twice, as they choose among overloads. */
-static unsigned member_distance(Span a, Span b)
+static unsigned member_distance(Effort *effort, Span a, Span b)
 {
-    return spelling_distance(a, b) +
-           spelling_distance(span_skip(a, span_find(a, '(')), span_skip(b, span_find(b, '(')));
+    return distance_between(effort, a, b) + distance_between(effort,
+                                                             span_skip(a, span_find(a, '(')),
+                                                             span_skip(b, span_find(b, '(')));
 }
 
 /* The nearest name wins, and among its overloads the nearest signature. */
 static void consider_member(MemberSearch *search, Speller *speller, Token member, Span name)
 {
-    unsigned in_name = spelling_distance(search->name, name);
+    unsigned in_name = distance_between(search->effort, search->name, name);
     if (in_name > search->least_in_name || !spelling_is_near(search->name, in_name))
         return;
     spell_without_scopes(speller, &search->candidate, member);
-    unsigned in_whole =
-        member_distance(buffer_span(&search->written), buffer_span(&search->candidate));
+    unsigned in_whole = member_distance(search->effort, buffer_span(&search->written),
+                                        buffer_span(&search->candidate));
     if (in_name == search->least_in_name && in_whole >= search->least_in_whole)
         return;
     search->least_in_name = in_name;
@@ -174,16 +204,22 @@ static void search_members(MemberSearch *search, Resolved type)
 {
     Column list = search->is_field ? TYPE_DEF_FIELDS : TYPE_DEF_METHODS;
     Column name = search->is_field ? FIELD_NAME : METHOD_NAME;
+    /* A speller makes room for every row of each table that it meets. */
+    effort_spend(search->effort,
+                 type.metadata->rows[TABLE_METHOD] + type.metadata->rows[TABLE_FIELD]);
     CLEANUP(speller_deinit) Speller speller;
     speller_init(&speller, type.metadata);
     ROWS_EACH (row, metadata_list(type.metadata, list, type.row))
-        consider_member(search, &speller, token_make(schema_columns[name].table, row),
-                        metadata_string(type.metadata, name, row));
+        if (effort_step(search->effort))
+            consider_member(search, &speller, token_make(schema_columns[name].table, row),
+                            metadata_string(type.metadata, name, row));
 }
 
-void suggest_member(References *references, Speller *speller, Token member, Resolved owner,
-                    Buffer *text)
+void suggest_member(Checker *checker, Token member, Resolved owner, Buffer *text)
 {
+    Speller *speller = &checker->speller;
+    if (!effort_is_left(&checker->suggesting))
+        return;
     CLEANUP(buffer_deinit) Buffer best = {0};
     CLEANUP(member_search_deinit)
     MemberSearch search = {
@@ -191,12 +227,13 @@ void suggest_member(References *references, Speller *speller, Token member, Reso
         .name = metadata_string(speller->metadata, MEMBER_REF_NAME, token_row(member)),
         .best = &best,
         .least_in_name = UINT_MAX,
+        .effort = &checker->suggesting,
     };
     spell_without_scopes(speller, &search.written, member);
     int generations = span_is(search.name, ".ctor") ? 1 : DEEPEST_BASE;
-    for (; owner.row && generations > 0; generations--) {
+    for (; owner.row && generations > 0 && effort_is_left(search.effort); generations--) {
         search_members(&search, owner);
-        owner = resolve_type(references, owner.metadata,
+        owner = resolve_type(checker->references, owner.metadata,
                              metadata_token(owner.metadata, TYPE_DEF_EXTENDS, owner.row));
     }
     buffer_add(text, buffer_span(&best));

@@ -4,8 +4,28 @@
 #include "flow/operands.h"
 #include "metadata/flags.h"
 
-/* The instructions from which the stacks have to be worked out anew. */
-typedef VECTOR(TypedInstruction *) Work;
+enum {
+    EFFORT_FOR_METHOD = 1 << 28
+};
+
+typedef struct Work {
+    VECTOR(TypedInstruction *) paths; /* From where the stacks have to be worked out anew. */
+    VECTOR(uint32_t) handlers;        /* The clauses whose try blocks have just been reached. */
+
+    /* Lists of the clauses whose try blocks start at each instruction. Those count from 1. */
+    uint32_t *first_clause, *next_clause;
+} Work;
+
+static void work_deinit(Work *work)
+{
+    vector_deinit(&work->paths);
+    vector_deinit(&work->handlers);
+}
+
+static Effort *effort_of(const Typing *typing)
+{
+    return stack_types_effort(&typing->types);
+}
 
 void typing_deinit(Typing *typing)
 {
@@ -122,7 +142,10 @@ static void decode(Typing *typing, Span body)
         REPORT(typing, FLOW_UNDECODABLE, 0, NULL, "%s", error.message);
         return;
     }
-    for (Cursor code = cursor_over(typing->body.code); cursor_remaining(&code);) {
+    effort_spend(effort_of(typing),
+                 typing->body.code.size + typing->body.clauses.count * sizeof(Clause));
+    for (Cursor code = cursor_over(typing->body.code);
+         cursor_remaining(&code) && effort_step(effort_of(typing));) {
         uint32_t offset = (uint32_t)code.offset;
         TypedInstruction typed = {0};
         if (!instruction_decode(&code, &typed.instruction, &error)) {
@@ -184,7 +207,7 @@ static bool join_stacks(Typing *typing, const StackSlot *known, const StackSlot 
         return false;
     for (; known && other && known != other; known = known->below, other = other->below) {
         const StackType *type = stack_type_join(&typing->types, known->type, other->type);
-        if (!type)
+        if (!type || !effort_spend(effort_of(typing), sizeof *known))
             return false;
         widens |= type != known->type;
         VECTOR_PUSH(&types, type);
@@ -198,6 +221,7 @@ static bool join_stacks(Typing *typing, const StackSlot *known, const StackSlot 
 static void enter(Typing *typing, Work *work, TypedInstruction *target, const StackSlot *stack)
 {
     const StackSlot *joined = stack;
+    effort_step(effort_of(typing));
     if (target->is_reachable && !join_stacks(typing, target->before, stack, &joined))
         report(typing, (FlowFault){FLOW_BAD_JOIN, target->instruction.offset, target->before, stack,
                                    stack_depth(stack) == stack_depth(target->before)
@@ -205,9 +229,13 @@ static void enter(Typing *typing, Work *work, TypedInstruction *target, const St
                                        : "two paths meet here with stacks of different depths"});
     if (target->is_reachable && joined == target->before)
         return;
+    if (!target->is_reachable && work->first_clause)
+        for (uint32_t clause = work->first_clause[target - typing->code.items]; clause;
+             clause = work->next_clause[clause - 1])
+            VECTOR_PUSH(&work->handlers, clause - 1);
     target->is_reachable = true;
     target->before = joined;
-    VECTOR_PUSH(work, target);
+    VECTOR_PUSH(&work->paths, target);
 }
 
 static bool apply(Typing *typing, TypedInstruction *typed)
@@ -232,7 +260,7 @@ static bool apply(Typing *typing, TypedInstruction *typed)
 /* Goes straight on until other paths can join in. */
 static void follow(Typing *typing, Work *work, TypedInstruction *typed)
 {
-    for (; apply(typing, typed); typed++) {
+    for (; effort_spend(effort_of(typing), sizeof(StackSlot)) && apply(typing, typed); typed++) {
         const Instruction *instruction = &typed->instruction;
         for (uint32_t i = 0; i < instruction_target_count(instruction); i++)
             enter(typing, work, typing_at(typing, instruction_target(instruction, i)),
@@ -265,25 +293,39 @@ static void enter_handler(Typing *typing, Work *work, const Clause *clause)
         enter(typing, work, typing_at(typing, clause->filter_start), stack);
 }
 
-/* As for the JIT, a handler can be reached only if its try block can. */
-static void follow_all(Typing *typing)
+static void list_clauses(Typing *typing, Work *work)
 {
-    CLEANUP(vector_deinit) Work work = {0};
-    enter(typing, &work, typing->code.items, NULL);
-    while (work.count) {
-        while (work.count)
-            follow(typing, &work, work.items[--work.count]);
-        VECTOR_EACH (clause, &typing->body.clauses)
-            if (typing_at(typing, clause->try_start)->is_reachable)
-                enter_handler(typing, &work, clause);
+    const Clauses *clauses = &typing->body.clauses;
+    if (!clauses->count)
+        return;
+    work->first_clause = ARENA_NEW(&typing->arena, uint32_t, typing->code.count);
+    work->next_clause = ARENA_NEW(&typing->arena, uint32_t, clauses->count);
+    for (uint32_t i = 0; i < clauses->count; i++) {
+        const TypedInstruction *start = typing_at(typing, clauses->items[i].try_start);
+        uint32_t *first = &work->first_clause[start - typing->code.items];
+        work->next_clause[i] = *first;
+        *first = i + 1;
     }
 }
 
-bool typing_run(Typing *typing, uint32_t method, Span body)
+/* As for the JIT, a handler can be reached only if its try block can. */
+static void follow_all(Typing *typing)
 {
-    arena_deinit(&typing->arena);
-    typing->method = method;
-    typing->arguments.count = typing->locals.count = typing->code.count = typing->faults.count = 0;
+    CLEANUP(work_deinit) Work work = {0};
+    list_clauses(typing, &work);
+    enter(typing, &work, typing->code.items, NULL);
+    while (work.paths.count) {
+        while (work.paths.count)
+            follow(typing, &work, work.paths.items[--work.paths.count]);
+        VECTOR_SORT(&work.handlers, compare_u32);
+        for (size_t i = 0; i < work.handlers.count; i++)
+            enter_handler(typing, &work, &typing->body.clauses.items[work.handlers.items[i]]);
+        work.handlers.count = 0;
+    }
+}
+
+static void type_method(Typing *typing, Span body)
+{
     decode(typing, body);
     if (!typing->faults.count && !(read_arguments(typing) && read_locals(typing)))
         REPORT(typing, FLOW_BAD_TOKEN, 0, NULL,
@@ -292,5 +334,23 @@ bool typing_run(Typing *typing, uint32_t method, Span body)
         mark_entries(typing);
     if (!typing->faults.count)
         follow_all(typing);
+}
+
+/* One method may take only a part of the effort, as all that it needs is in memory at once. */
+bool typing_run(Typing *typing, uint32_t method, Span body)
+{
+    arena_deinit(&typing->arena);
+    typing->method = method;
+    typing->arguments.count = typing->locals.count = typing->code.count = typing->faults.count = 0;
+    Effort *effort = effort_of(typing);
+    uint64_t allowed_in_all = effort->allowed;
+    effort->allowed = MINIMUM(allowed_in_all, effort->spent + EFFORT_FOR_METHOD);
+    if (effort_is_left(effort))
+        type_method(typing, body);
+    if (!effort_is_left(effort)) {
+        typing->code.count = typing->faults.count = 0;
+        REPORT(typing, FLOW_TOO_COMPLEX, 0, NULL, TOO_COMPLEX);
+    }
+    effort->allowed = allowed_in_all;
     return !typing->faults.count;
 }

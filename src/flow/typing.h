@@ -37,7 +37,10 @@ typedef enum FlowFaultKind {
     FLOW_UNDERFLOW,
     FLOW_BAD_JOIN,
     FLOW_FALLS_OFF,
+    FLOW_TOO_COMPLEX, /* It is then the only one, and there is no code. */
 } FlowFaultKind;
+
+#define TOO_COMPLEX "the code is too complex to be followed"
 
 /* What keeps a path from being typed any further. */
 typedef struct FlowFault {

@@ -2,15 +2,21 @@
 
 #include <stdlib.h>
 
+#include "base/digest.h"
 #include "base/memory.h"
 #include "base/path.h"
 #include "metadata/deployment.h"
+
+enum {
+    EFFORT_FOR_ANY_INPUT = 1 << 26,
+    EFFORT_FOR_EACH_BYTE = 256,
+};
 
 /* A file that may hold the assembly of some name. */
 typedef struct Candidate {
     Span name;
     const char *path;
-    struct Candidate *next; /* With the same name. */
+    struct Candidate *next, *last; /* With the same name. Only the first knows the last. */
     bool is_tried;
     Module *module; /* Null unless it could be read. */
 } Candidate;
@@ -18,14 +24,17 @@ typedef struct Candidate {
 struct References {
     VECTOR(Candidate *) candidates;
     VECTOR(ModuleCache *) caches;
-    Map candidate_by_name, loan_by_name, cache_by_address;
+    Map known_candidates, candidate_by_name, loan_by_name, cache_by_address;
     Buffer key;
+    Effort effort;
     Arena arena;
 };
 
 References *references_create(void)
 {
-    return memory_allocate(1, sizeof(References));
+    References *references = memory_allocate(1, sizeof *references);
+    references->effort.allowed = UINT64_MAX;
+    return references;
 }
 
 static void close_module(Module *module)
@@ -43,10 +52,12 @@ void references_destroy(References *references)
         close_module((*candidate)->module);
     VECTOR_EACH (cache, &references->caches) {
         type_index_deinit(&(*cache)->types);
+        member_index_deinit(&(*cache)->members);
         arena_deinit(&(*cache)->arena);
     }
     vector_deinit(&references->candidates);
     vector_deinit(&references->caches);
+    map_deinit(&references->known_candidates);
     map_deinit(&references->candidate_by_name);
     map_deinit(&references->loan_by_name);
     map_deinit(&references->cache_by_address);
@@ -64,6 +75,7 @@ void references_release(References **references)
 
 static Span folded(References *references, Span name)
 {
+    effort_spend(&references->effort, name.size);
     references->key.size = 0;
     for (size_t i = 0; i < name.size; i++)
         buffer_char(&references->key, tolower(span_at(name, i)));
@@ -72,18 +84,18 @@ static Span folded(References *references, Span name)
 
 static void add_candidate(References *references, Span name, const char *path)
 {
-    MapEntry *entry = map_insert(&references->candidate_by_name, folded(references, name));
-    Candidate *last = NULL;
-    for (Candidate *each = entry->pointer; each; last = each, each = each->next)
-        if (strcmp(each->path, path) == 0)
-            return;
+    Span key = folded(references, name);
+    Fingerprint pair = fingerprint_of(span_of(path), fingerprint_of(key, 0).low);
+    if (map_insert(&references->known_candidates, MAP_KEY(pair))->value++)
+        return;
     Candidate *candidate = ARENA_NEW(&references->arena, Candidate, 1);
     candidate->name = arena_copy(&references->arena, name);
     candidate->path = arena_string(&references->arena, span_of(path));
-    if (last)
-        last->next = candidate;
-    else
-        entry->pointer = candidate;
+    MapEntry *entry = map_insert(&references->candidate_by_name, key);
+    Candidate *first = entry->pointer = entry->pointer ? entry->pointer : candidate;
+    if (first->last)
+        first->last->next = candidate;
+    first->last = candidate;
     VECTOR_PUSH(&references->candidates, candidate);
 }
 
@@ -191,6 +203,8 @@ References *references_for(const References *given, const Module *input)
     References *references = references_copy(given);
     references_lend(references, &input->metadata);
     references_add_input(references, input->path);
+    references->effort = (Effort){.allowed = EFFORT_FOR_ANY_INPUT + (uint64_t)EFFORT_FOR_EACH_BYTE *
+                                                                        input->image.bytes.size};
     return references;
 }
 
@@ -210,6 +224,7 @@ static const Metadata *find_file(References *references, Span stem, Column colum
     Candidate *each = map_get_pointer(&references->candidate_by_name, folded(references, stem));
     for (; each; each = each->next) {
         Error ignored;
+        effort_step(&references->effort);
         if (!each->is_tried)
             each->module = open_module(each->path, &ignored);
         each->is_tried = true;
@@ -241,6 +256,16 @@ void references_list_files(const References *references, Paths *files)
     VECTOR_EACH (candidate, &references->candidates)
         if (file_exists((*candidate)->path))
             VECTOR_PUSH(files, (*candidate)->path);
+}
+
+size_t references_version(const References *references)
+{
+    return 1 + references->candidates.count + references->loan_by_name.count;
+}
+
+Effort *references_effort(References *references)
+{
+    return &references->effort;
 }
 
 ModuleCache *references_cache(References *references, const Metadata *metadata)

@@ -5,6 +5,7 @@
  * so those must neither go nor change while it is in use. */
 #pragma once
 
+#include "metadata/member_index.h"
 #include "metadata/module.h"
 #include "metadata/type_index.h"
 
@@ -47,10 +48,19 @@ Span references_name_at(const References *references, size_t index);
 /* Appends the files in which something may be found, in order. It lends the paths. */
 void references_list_files(const References *references, Paths *files);
 
+/* Never zero. It changes when a place is added, after which more may be found. */
+size_t references_version(const References *references);
+
+/* What resolving and the typing of methods draw on. It has a bound only in one that was made for
+ * an input, and that goes by the input's size. */
+Effort *references_effort(References *references);
+
 /* What resolve.c has learnt of one module. */
 typedef struct ModuleCache {
     TypeIndex types;
+    MemberIndex members;
     struct Resolved *type_refs, *member_refs;
+    size_t *type_ref_searches; /* The version in which each was last sought. */
     Arena arena;
 } ModuleCache;
 

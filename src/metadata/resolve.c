@@ -43,6 +43,7 @@ static Resolved follow_forwards(References *references, const Metadata *home, Sp
                                 Span *lost)
 {
     for (int forwards = 0; home && forwards < MOST_FORWARDS; forwards++) {
+        effort_spend(references_effort(references), EFFORT_OF_STEP + space.size + name.size);
         TypeIndex *types = &references_cache(references, home)->types;
         uint32_t row = type_index_defined(types, home, 0, space, name);
         uint32_t exported = row ? 0 : type_index_exported(types, home, space, name);
@@ -82,22 +83,26 @@ static Resolved nested_type(References *references, Resolved outer, Span space, 
                     type_index_defined(types, outer.metadata, outer.row, space, name));
 }
 
-/* Failures are not remembered, as a place may be added later. */
+/* A failure is remembered only until a place is added. */
 static Resolved type_ref(References *references, const Metadata *metadata, uint32_t row,
                          unsigned depth)
 {
     if (!metadata_has(metadata, token_make(TABLE_TYPE_REF, row)) || depth > SIGNATURE_MAX_DEPTH)
         return (Resolved){0};
     ModuleCache *cache = references_cache(references, metadata);
-    if (!cache->type_refs)
+    if (!cache->type_refs) {
         cache->type_refs = ARENA_NEW(&cache->arena, Resolved, metadata->rows[TABLE_TYPE_REF]);
+        cache->type_ref_searches = ARENA_NEW(&cache->arena, size_t, metadata->rows[TABLE_TYPE_REF]);
+    }
     Resolved *known = &cache->type_refs[row - 1];
-    if (known->row)
+    if (known->row || cache->type_ref_searches[row - 1] == references_version(references))
         return *known;
+    cache->type_ref_searches[row - 1] = references_version(references);
 
     Token scope = metadata_token(metadata, TYPE_REF_SCOPE, row);
     Span space = metadata_string(metadata, TYPE_REF_NAMESPACE, row);
     Span name = metadata_string(metadata, TYPE_REF_NAME, row);
+    effort_spend(references_effort(references), EFFORT_OF_STEP + space.size + name.size);
     if (token_table(scope) == TABLE_TYPE_REF)
         *known = nested_type(
             references, type_ref(references, metadata, token_row(scope), depth + 1), space, name);
@@ -166,15 +171,6 @@ Resolved resolve_member_parent(References *references, const Metadata *metadata,
 
 /* Members. */
 
-typedef struct MemberTable {
-    Column list, name, signature;
-} MemberTable;
-
-static const MemberTable member_tables[] = {
-    [false] = {TYPE_DEF_FIELDS, FIELD_NAME, FIELD_SIGNATURE},
-    [true] = {TYPE_DEF_METHODS, METHOD_NAME, METHOD_SIGNATURE},
-};
-
 typedef struct MemberSought {
     bool is_method;
     Span name;
@@ -184,14 +180,16 @@ typedef struct MemberSought {
 static uint32_t own_member(References *references, Resolved type, const Substitution *substitution,
                            const MemberSought *sought)
 {
-    const MemberTable *table = &member_tables[sought->is_method];
-    ROWS_EACH (row, metadata_list(type.metadata, table->list, type.row)) {
-        if (!span_equal(metadata_string(type.metadata, table->name, row), sought->name))
-            continue;
-        Span bytes = metadata_blob(type.metadata, table->signature, row);
+    Column signature = sought->is_method ? METHOD_SIGNATURE : FIELD_SIGNATURE;
+    Effort *effort = references_effort(references);
+    const Namesake *each =
+        member_index_find(&references_cache(references, type.metadata)->members, type.metadata,
+                          schema_columns[signature].table, type.row, sought->name, effort);
+    for (; each && effort_step(effort); each = each->next) {
+        Span bytes = metadata_blob(type.metadata, signature, each->row);
         if (signatures_match(references, sought->signature,
                              (ScopedSignature){type.metadata, bytes, substitution}))
-            return row;
+            return each->row;
     }
     return 0;
 }

@@ -32,5 +32,6 @@ Resolved resolve_core_type(References *references, const char *name);
  * System.Array, which lacks the methods that the runtime makes up, such as Get. */
 Resolved resolve_member_parent(References *references, const Metadata *metadata, Token parent);
 
-/* A Field, MethodDef, MemberRef or MethodSpec, by name and signature, in its type or a base. */
+/* A Field, MethodDef, MemberRef or MethodSpec, by name and signature, in its type or a base. It
+ * finds no MemberRef once the effort is spent. */
 Resolved resolve_member(References *references, const Metadata *metadata, Token member);

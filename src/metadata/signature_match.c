@@ -80,10 +80,11 @@ static bool numbers_match(Side *a, Side *b)
     return cursor_compressed(&a->cursor) == cursor_compressed(&b->cursor);
 }
 
-static bool number_lists_match(Side *a, Side *b)
+static bool number_lists_match(Match *match, Side *a, Side *b)
 {
     uint32_t count = cursor_count(&a->cursor);
-    bool same = count == cursor_count(&b->cursor);
+    bool same = count == cursor_count(&b->cursor) &&
+                effort_spend(references_effort(match->references), count);
     while (same && count-- > 0)
         same = numbers_match(a, b);
     return same;
@@ -116,6 +117,7 @@ static bool elements_match(Match *match, Side *a, Side *b)
 {
     if (b->substitution && cursor_peek(&b->cursor) == ELEMENT_TYPE_VARIABLE) {
         Side argument = take_argument(b);
+        effort_spend(references_effort(match->references), argument.cursor.offset);
         return types_match(match, a, &argument);
     }
     uint8_t element = cursor_u8(&a->cursor);
@@ -138,8 +140,8 @@ static bool elements_match(Match *match, Side *a, Side *b)
     case ELEMENT_METHOD_VARIABLE:
         return numbers_match(a, b);
     case ELEMENT_ARRAY: /* Its rank, its sizes and its lower bounds. */
-        return types_match(match, a, b) && numbers_match(a, b) && number_lists_match(a, b) &&
-               number_lists_match(a, b);
+        return types_match(match, a, b) && numbers_match(a, b) && number_lists_match(match, a, b) &&
+               number_lists_match(match, a, b);
     case ELEMENT_GENERIC_INSTANCE:
         return types_match(match, a, b) && type_lists_match(match, a, b);
     case ELEMENT_FUNCTION_POINTER:
@@ -151,7 +153,8 @@ static bool elements_match(Match *match, Side *a, Side *b)
 
 static bool types_match(Match *match, Side *a, Side *b)
 {
-    if (match->depth > SIGNATURE_MAX_DEPTH || ++match->steps > MOST_STEPS)
+    if (match->depth > SIGNATURE_MAX_DEPTH || ++match->steps > MOST_STEPS ||
+        !effort_step(references_effort(match->references)))
         return false;
     match->depth++;
     bool same = elements_match(match, a, b);

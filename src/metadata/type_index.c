@@ -1,6 +1,6 @@
 #include "metadata/type_index.h"
 
-#include "base/buffer.h"
+#include "base/digest.h"
 
 void type_index_deinit(TypeIndex *index)
 {
@@ -8,27 +8,30 @@ void type_index_deinit(TypeIndex *index)
     map_deinit(&index->exported);
 }
 
-static Span type_key(Buffer *key, uint32_t enclosing, Span space, Span name)
+/* The names themselves would not do: any number of rows can share one that is as long as the file.
+ */
+static Fingerprint type_key(uint32_t enclosing, Span space, Span name)
 {
-    key->size = 0;
-    buffer_u32(key, enclosing);
-    buffer_counted(key, space);
-    buffer_add(key, name);
-    return buffer_span(key);
+    return fingerprint_of(name, fingerprint_of(space, enclosing).low);
+}
+
+static uint32_t find_type(const Map *types, uint32_t enclosing, Span space, Span name)
+{
+    Fingerprint key = type_key(enclosing, space, name);
+    return (uint32_t)map_get(types, MAP_KEY(key));
 }
 
 uint32_t type_index_defined(TypeIndex *index, const Metadata *metadata, uint32_t enclosing,
                             Span space, Span name)
 {
-    CLEANUP(buffer_deinit) Buffer key = {0};
     if (!index->defined.count)
-        ROWS_EACH (row, metadata_all(metadata, TABLE_TYPE_DEF))
-            map_put(&index->defined,
-                    type_key(&key, metadata_enclosing_type(metadata, row),
-                             metadata_string(metadata, TYPE_DEF_NAMESPACE, row),
-                             metadata_string(metadata, TYPE_DEF_NAME, row)),
-                    row);
-    return (uint32_t)map_get(&index->defined, type_key(&key, enclosing, space, name));
+        ROWS_EACH (row, metadata_all(metadata, TABLE_TYPE_DEF)) {
+            Fingerprint key = type_key(metadata_enclosing_type(metadata, row),
+                                       metadata_string(metadata, TYPE_DEF_NAMESPACE, row),
+                                       metadata_string(metadata, TYPE_DEF_NAME, row));
+            map_put(&index->defined, MAP_KEY(key), row);
+        }
+    return find_type(&index->defined, enclosing, space, name);
 }
 
 static uint32_t enclosing_export(const Metadata *metadata, uint32_t row)
@@ -39,13 +42,12 @@ static uint32_t enclosing_export(const Metadata *metadata, uint32_t row)
 
 uint32_t type_index_exported(TypeIndex *index, const Metadata *metadata, Span space, Span name)
 {
-    CLEANUP(buffer_deinit) Buffer key = {0};
     if (!index->exported.count)
-        ROWS_EACH (row, metadata_all(metadata, TABLE_EXPORTED_TYPE))
-            map_put(&index->exported,
-                    type_key(&key, enclosing_export(metadata, row),
-                             metadata_string(metadata, EXPORTED_TYPE_NAMESPACE, row),
-                             metadata_string(metadata, EXPORTED_TYPE_NAME, row)),
-                    row);
-    return (uint32_t)map_get(&index->exported, type_key(&key, 0, space, name));
+        ROWS_EACH (row, metadata_all(metadata, TABLE_EXPORTED_TYPE)) {
+            Fingerprint key = type_key(enclosing_export(metadata, row),
+                                       metadata_string(metadata, EXPORTED_TYPE_NAMESPACE, row),
+                                       metadata_string(metadata, EXPORTED_TYPE_NAME, row));
+            map_put(&index->exported, MAP_KEY(key), row);
+        }
+    return find_type(&index->exported, 0, space, name);
 }

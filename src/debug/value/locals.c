@@ -54,9 +54,10 @@ ClrValue *frame_local_as(Session *session, const Frame *frame, uint32_t index, S
         buffer_u8(&closed, ELEMENT_OBJECT);
     } else {
         Cursor cursor = cursor_over(signature);
-        signature_instantiate(&closed, &cursor,
-                              &(TypeArguments){stand_ins(&of_type, generics->of_type),
-                                               stand_ins(&of_method, generics->of_method)});
+        signature_instantiate(
+            &closed, &cursor,
+            &(TypeArguments){.of_type = stand_ins(&of_type, generics->of_type),
+                             .of_method = stand_ins(&of_method, generics->of_method)});
     }
     bool needs_exact_type = generics->of_type.count || generics->of_method.count ||
                             span_at(signature, 0) == ELEMENT_TYPED_BY_REF;
