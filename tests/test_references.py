@@ -117,6 +117,28 @@ class Searching(TestCase):
             self.write_json(".runtimeconfig.json", {"runtimeOptions": options})
             self.assertEqual(self.version_found(), expected)
 
+    def test_json_that_is_made_to_take_long(self):
+        self.install("1.0.0")
+        self.library("cache/lib/0/Lib.dll", 2)
+        for path, count, expected in [("lib", 100_000, 2), ("./" * 300 + "lib", 1, 10)]:
+            dependencies = {
+                "targets": {"": {"A": {"runtime": {f"{n}/Lib.dll": {} for n in range(count)}}}},
+                "libraries": {"A": {"path": path}},
+            }
+            self.write_json(".deps.json", dependencies)
+            with self.app.with_suffix(".deps.json").open("a") as file:
+                file.write("/* " * 1_000_000)
+            self.assertEqual(self.version_found(), expected)
+
+    def test_only_the_first_frameworks_count(self):
+        self.install("1.0.0", "2.0.0")
+        other = {"name": "Other", "version": "2.0.0"}
+        wanted = {"name": "Microsoft.NETCore.App", "version": "1.0.0"}
+        for others, expected in [(63, 10), (64, 20)]:
+            options = {"frameworks": [other] * others + [wanted]}
+            self.write_json(".runtimeconfig.json", {"runtimeOptions": options})
+            self.assertEqual(self.version_found(), expected)
+
     def test_damaged_neighbours_are_passed_over(self):
         self.assemble(APP, self.app)
         for name in "App.deps.json", "App.runtimeconfig.json", "System.Runtime.dll":

@@ -2,15 +2,16 @@
 
 #include "base/unicode.h"
 
-/* The size of the comment that `text` starts with; zero if there is none, or it has no end. */
+/* The size of the comment that `text` starts with; zero if there is none. One without an end takes
+ * the rest, or else each of many would search it. */
 static size_t comment_size(Span text)
 {
     if (span_starts_with(text, SPAN("//")))
         return span_find(text, '\n');
-    if (!span_take(&text, SPAN("/*")))
+    if (!span_starts_with(text, SPAN("/*")))
         return 0;
-    size_t inside = span_search(text, SPAN("*/"));
-    return inside < text.size ? inside + strlen("/**/") : 0;
+    size_t inside = span_search(span_skip(text, strlen("/*")), SPAN("*/"));
+    return MINIMUM(inside + strlen("/**/"), text.size);
 }
 
 /* With its quotes. */

@@ -11,6 +11,13 @@
 /* Every other framework builds on this one. */
 #define BASE_FRAMEWORK "Microsoft.NETCore.App"
 
+/* What is beyond these names nothing. A package's path is repeated for each of its assets, and each
+ * framework has its folders listed. */
+enum {
+    LONGEST_PACKAGE_PATH = 512,
+    MOST_FRAMEWORKS = 64,
+};
+
 static Span variable(const char *name)
 {
     const char *value = getenv(name);
@@ -97,8 +104,9 @@ static void add_places(const AssetSearch *search, const json_t *library, const c
 {
     Arena *arena = search->arena;
     VECTOR_PUSH(search->files, path_beside(arena, search->program, span_of(asset)));
-    VECTOR_PUSH(search->files, arena_format(arena, "%s/%s/%s", deployment_package_cache(arena),
-                                            text_at(library, "path"), asset));
+    if (json_string_length(json_object_get(library, "path")) <= LONGEST_PACKAGE_PATH)
+        VECTOR_PUSH(search->files, arena_format(arena, "%s/%s/%s", deployment_package_cache(arena),
+                                                text_at(library, "path"), asset));
 }
 
 void deployment_assets(const char *program, Arena *arena, Paths *files)
@@ -183,6 +191,8 @@ static void add_framework(const char *versions_folder, Version wanted, Arena *ar
 /* The frameworks that the options ask for, one by one; null after the last. */
 static const json_t *request_at(const json_t *options, size_t index)
 {
+    if (index >= MOST_FRAMEWORKS)
+        return NULL;
     const json_t *single = json_object_get(options, "framework");
     if (single && index-- == 0)
         return single;
