@@ -186,6 +186,17 @@ class Breakpoints(TestCase):
         self.assertEqual((client.values()["i"], client.finish()), ("4", 0))
         self.assertEqual(client.output("console"), "total is 45\ncleaning\x1b[2J up\n")
 
+    def test_a_message_and_a_location_that_are_too_long(self):
+        client = Client(self)
+        client.request("launch", program=program("Flow.cs"))
+        answer = client.request("setFunctionBreakpoints", breakpoints=[{"name": "M" * 16385}])
+        self.assertEqual(answer["breakpoints"][0]["message"], "the location is too long")
+        client.set_breakpoints("Flow.cs", "try", logMessage="{7}" * 1001)
+        client.request("configurationDone")
+        self.assertEqual(client.exit_code(), 0)
+        expected = "7" * 1000 + "<a text may have at most 1000 expressions>\n"
+        self.assertIn(expected, client.output("console"))
+
     def test_they_are_replaced_as_a_set(self):
         client = Client(self)
         _, kept = client.set_breakpoints("Basic.cs", "sum", "loop")

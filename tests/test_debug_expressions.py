@@ -245,6 +245,7 @@ class Faults(TestCase):
             "checked(" * 5000: "the expression is too long",
             "(" * 5000 + "1": "the expression is too long",
             "1" + "+1" * 5000: "the expression is too long",
+            "a" * 100_000 + ".b" * 200: "the expression is too long",
             "a<" * 5000: "the expression is too long",
             "Nowhere.Thing": "there is no variable or type named Nowhere here",
             "Circle": "Circle is a type, not a value",

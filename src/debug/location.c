@@ -4,11 +4,15 @@
 #include "base/unicode.h"
 #include "symbols/names.h"
 
+enum {
+    LONGEST_LOCATION = 1 << 14
+};
+
 bool parse_number(Span text, unsigned base, uint32_t *number)
 {
     uint64_t value = 0;
     for (size_t i = 0; i < text.size; i++) {
-        int digit = hex_digit_value(text.data[i]);
+        int digit = hex_digit_value(span_at(text, i));
         if (digit < 0 || (unsigned)digit >= base)
             return false;
         value = value * base + (unsigned)digit;
@@ -43,7 +47,7 @@ static bool parse_method(Location *location, Span text, Arena *arena, Error *err
     *location = (Location){.kind = LOCATION_METHOD};
     size_t plus = span_find_last(text, '+');
     Span label = span_skip(text, plus + 1);
-    if (span_starts_with(label, SPAN("IL_")) || (label.size && isdigit(label.data[0]))) {
+    if (span_starts_with(label, SPAN("IL_")) || isdigit(span_at(label, 0))) {
         if (!span_starts_with(label, SPAN("IL_")) ||
             !parse_number(span_skip(label, 3), 16, &location->number))
             return FAIL(error, "expected an offset such as IL_001f, not '%.*s'", SPAN_ARGS(label));
@@ -69,6 +73,8 @@ static bool parse_method(Location *location, Span text, Arena *arena, Error *err
 
 bool location_parse(Location *location, Span text, Arena *arena, Error *error)
 {
+    if (text.size > LONGEST_LOCATION)
+        return FAIL(error, "the location is too long");
     Span bare = without_quotes(text);
     size_t colon = span_find_last(bare, ':');
     Span before = span_make(bare.data, colon);

@@ -10,6 +10,10 @@ const OperatorInfo operator_infos[OPERATOR_COUNT] = {
 
 enum {
     LONGEST_TEXT = 1 << 20,
+    MOST_NODES = 1000, /* That bounds the depth of the tree, and so of every recursion. */
+
+    /* A long text may have fewer, as each node can make a name or a string of all of it. */
+    MOST_NODES_TIMES_BYTES = 1 << 24,
 };
 
 static bool sees_step(const Parser *parser)
@@ -158,7 +162,8 @@ const Node *expression_parse(Session *session, Span text, Error *error)
         error_format(error, "the expression is too long");
         return NULL;
     }
-    Parser parser = {session, span_trim(text), .error = error};
+    size_t most_nodes = MINIMUM(MOST_NODES, MOST_NODES_TIMES_BYTES / MAXIMUM(text.size, 1));
+    Parser parser = {session, span_trim(text), .most_nodes = (unsigned)most_nodes, .error = error};
     const Node *tree = rule_expression(&parser);
     scan_take(&parser, ";");
     if (scan_sees_identifier(&parser) && type_of_keyword(tree->name))

@@ -8,7 +8,7 @@ typedef struct Parser {
     Session *session;
     Span rest;           /* From the next token on. */
     const uint8_t *done; /* The end of the last. */
-    unsigned nodes;
+    unsigned nodes, most_nodes;
     bool failed;
     Error *error;
 } Parser;

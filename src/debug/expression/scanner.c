@@ -1,10 +1,6 @@
 /* The tokens of an expression, and the nodes that the parser makes of them. */
 #include "debug/expression/parser.h"
 
-enum {
-    MOST_NODES = 1000 /* That bounds the depth of the tree, and so of every recursion. */
-};
-
 void scan_stop(Parser *parser)
 {
     parser->failed = true;
@@ -102,7 +98,7 @@ Operator scan_take_operator(Parser *parser, int least_precedence)
 
 Node *node_begin(Parser *parser, NodeKind kind, const Node *left)
 {
-    if (++parser->nodes > MOST_NODES && !parser->failed) {
+    if (++parser->nodes > parser->most_nodes && !parser->failed) {
         scan_stop(parser);
         error_format(parser->error, "the expression is too long");
     }
@@ -120,7 +116,7 @@ Node *node_end(const Parser *parser, Node *node)
 
 bool scan_take_back_unless(Parser *parser, const Parser *before, bool was_right)
 {
-    if (parser->nodes > MOST_NODES || (was_right && !parser->failed))
+    if (parser->nodes > parser->most_nodes || (was_right && !parser->failed))
         return true;
     unsigned nodes = parser->nodes;
     *parser = *before;

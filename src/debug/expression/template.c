@@ -3,7 +3,8 @@
 #include "debug/expression/evaluate.h"
 
 enum {
-    DEEPEST_DISPLAY = 3
+    DEEPEST_DISPLAY = 3,
+    MOST_EXPRESSIONS = 1000, /* What each needs stays in memory until the program runs again. */
 };
 
 /* The rest of Visual Studio's are understood, and change nothing. */
@@ -59,17 +60,25 @@ static bool expand_expression(const Context *context, Buffer *text, Span express
     return true;
 }
 
+static bool fail_too_many(Buffer *text)
+{
+    buffer_format(text, "<a text may have at most %d expressions>", MOST_EXPRESSIONS);
+    return false;
+}
+
 static bool expand(const Context *context, Buffer *text, Span template, ValueStyle style)
 {
     bool is_whole = true;
-    while (template.size) {
+    for (size_t expressions = 0; template.size;) {
         uint8_t first = template.data[0], second = span_at(template, 1);
         bool is_escaped = (second == '{' || second == '}') && (first == '\\' || first == second);
         template = span_skip(template, 1 + is_escaped);
         if (is_escaped || first != '{')
             buffer_char(text, is_escaped ? second : first);
-        else
+        else if (++expressions <= MOST_EXPRESSIONS)
             is_whole &= expand_expression(context, text, take_expression(&template), style);
+        else
+            return fail_too_many(text);
     }
     return is_whole;
 }
