@@ -51,21 +51,21 @@ class Limits(TestCase):
 
     def test_what_is_sound_when_small_is_refused_when_it_would_take_too_long(self):
         for make, too_many in [
-            (large_instantiations, 400),
-            (joins_of_deep_stacks, 5000),
-            (leaves_from_deep_blocks, 20000),
+            (large_instantiations, 100),
+            (joins_of_deep_stacks, 2000),
+            (leaves_from_deep_blocks, 15000),
         ]:
             with self.subTest(make.__name__):
                 self.assertIn(" 0 skipped, 0 findings", self.check(make(10), 0))
                 self.assertIn(REFUSAL, self.check(make(too_many), 1))
 
     def test_dis_shows_such_code_without_its_stacks(self):
-        text = ilk("dis", "--stack", self.assemble(joins_of_deep_stacks(5000))).stdout
+        text = ilk("dis", "--stack", self.assemble(joins_of_deep_stacks(2000))).stdout
         self.assertRegex(text, r"throw +// not typed\n")
 
     def test_in_a_large_module_it_costs_only_its_own_method(self):
-        ballast = ".data D = int8 [4000000]\n.field static int8 Ballast at D\n"
-        said = self.check(ballast + joins_of_deep_stacks(5000) + method("pop ret", "Other"), 1)
+        ballast = ".data D = int8 [1000000]\n.field static int8 Ballast at D\n"
+        said = self.check(ballast + large_instantiations(400) + method("pop ret", "Other"), 1)
         self.assertIn(SKIPPED, said)
         self.assertIn("Other, IL_0000: pop takes 1 value", said)
 
@@ -88,8 +88,14 @@ class Limits(TestCase):
         said = self.check(f".class Many<T> {{ {members} }}\n{method(calls + 'ret')}", 0)
         self.assertEqual(said, f"{count + 1} methods checked, 0 skipped, 0 findings\n")
 
+    def test_a_small_module_that_names_a_very_large_type(self):
+        fields = repeated(".field public static int32 F#\n", 200_000)
+        library = f".assembly Lib {{}}\n.class public Large {{ {fields} }}"
+        ilk("asm", "-", "-o", self.folder / "Lib.dll", input=library)
+        self.check(".assembly extern Lib {}" + method("ldsfld int32 [Lib]Large::F7 pop ret"), 0)
+
     def test_suggestions_end_before_the_findings_do(self):
-        count, stem = 150, "Name" * 60
+        count, stem = 60, "Name" * 60
         members = repeated(f".field public static int32 F#{stem}\n", count)
         loads = repeated(f"ldsfld int32 class Many<int32>::G#{stem} pop\n", count)
         assembly = self.assemble(f".class Many<T> {{ {members} }}\n{method(loads + 'ret')}")

@@ -6,8 +6,8 @@
 #include "symbols/sequence_points.h"
 
 enum {
-    EFFORT_FOR_SUGGESTIONS = 1 << 29,
-    EFFORT_FOR_LINES = 1 << 29,
+    EFFORT_FOR_SUGGESTIONS = 1 << 27,
+    EFFORT_FOR_LINES = 1 << 28,
 };
 
 const char *finding_kind_name(FindingKind kind)

@@ -5,7 +5,7 @@
 #include "metadata/flags.h"
 
 enum {
-    EFFORT_FOR_METHOD = 1 << 28
+    EFFORT_FOR_METHOD = 1 << 27
 };
 
 typedef struct Work {

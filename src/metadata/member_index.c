@@ -2,11 +2,24 @@
 
 #include "base/digest.h"
 
+enum {
+    LONGEST_USUAL_NAME = 1024
+};
+
 void member_index_deinit(MemberIndex *index)
 {
     map_deinit(&index->by_name);
     map_deinit(&index->indexed_types);
     arena_deinit(&index->arena);
+}
+
+/* A small input may well name a large type, so indexing is free unless the metadata is made to take
+ * long: with types that share their members, or members that share a long name. */
+static size_t cost_of_member(MemberIndex *index, const Metadata *metadata, Span name)
+{
+    bool is_shared = ++index->members > metadata->rows[TABLE_FIELD] + metadata->rows[TABLE_METHOD];
+    return (is_shared ? EFFORT_OF_KEEPING * sizeof(MapEntry) : 0) +
+           (name.size > LONGEST_USUAL_NAME ? name.size : 0);
 }
 
 /* `owner` is the table, and the row of the type. */
@@ -18,7 +31,7 @@ static void add_members(MemberIndex *index, const Metadata *metadata, Token owne
     for (uint32_t left = rows_count(rows); left > 0; left--) {
         uint32_t row = rows_at(rows, left - 1);
         Span name = metadata_string(metadata, are_fields ? FIELD_NAME : METHOD_NAME, row);
-        effort_spend(effort, name.size + EFFORT_OF_KEEPING * sizeof(MapEntry));
+        effort_spend(effort, cost_of_member(index, metadata, name));
         Fingerprint key = fingerprint_of(name, owner);
         MapEntry *entry = map_insert(&index->by_name, MAP_KEY(key));
         Namesake *first = ARENA_NEW(&index->arena, Namesake, 1);

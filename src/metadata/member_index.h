@@ -8,6 +8,7 @@
 
 typedef struct MemberIndex {
     Map by_name, indexed_types;
+    size_t members;
     Arena arena;
 } MemberIndex;
 

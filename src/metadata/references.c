@@ -8,7 +8,7 @@
 #include "metadata/deployment.h"
 
 enum {
-    EFFORT_FOR_ANY_INPUT = 1 << 26,
+    EFFORT_FOR_ANY_INPUT = 1 << 24,
     EFFORT_FOR_EACH_BYTE = 256,
 };
 
