@@ -122,6 +122,11 @@ class Writing(TextTestCase):
         self.plant(lambda place: place.symlink_to(self.precious))
         self.assert_stays_inside(status=None)
 
+    def test_link_in_the_place_of_the_folder(self):
+        self.plant(lambda place: place.parent.rmdir())
+        self.attachments.symlink_to(self.folder)
+        self.assert_stays_inside(status=None)
+
     def test_pipe_in_the_place_of_a_resource(self):
         self.plant(os.mkfifo)
         self.assert_stays_inside(status=None)
@@ -236,6 +241,42 @@ class Messages(TextTestCase):
         self.assertIn("forged", said)
         self.assertNotRegex(said, CONTROLS)
         self.assertNotIn("\nforged", said)
+
+    def test_absent_pdb(self):
+        self.assemble(program(pdb="a" * 40 + "/Test.pdb"))
+        name = ESCAPE.encode().ljust(41, b"a")
+        image = self.assembly.read_bytes().replace(b"a" * 40 + b"/", name)
+        self.assembly.write_bytes(image)
+        self.assembly.with_suffix(".pdb").unlink()
+        self.assert_harmless(ilk("dis", self.assembly, "-o", self.text))
+
+    def test_absent_source(self):
+        self.assemble(program(document=f"{ESCAPE}.cs"))
+        self.assert_harmless(ilk("dis", "--source", self.assembly, "-o", self.text))
+        self.assert_harmless(run(ILDASM, "-source", self.assembly, f"-out={self.text}"))
+
+    def test_inline(self):
+        self.assemble(program(document=f"{ESCAPE}.cs"))
+        self.assert_harmless(ilk("inline", self.assembly, status=1))
+
+    def test_check(self):
+        name = quoted(ESCAPE)
+        declarations = f"""
+            .assembly extern {name} {{}}
+            .class {name} {{ .method static void {name}(int32 {name}) {{ ldarg.0 ret }} }}
+        """
+        body = f"""
+            call void [{name}]{name}::{name}()
+            call void [System.Runtime]{name}::{name}()
+            call void [System.Runtime]System.Object::{name}()
+        """
+        self.assemble(program(declarations, body, document=ESCAPE))
+        self.assert_harmless(ilk("check", self.assembly, status=1))
+
+    def test_assembler(self):
+        raw = ESCAPE.replace("\n", "")
+        self.text.write_text(program(body=f"br {quoted(ESCAPE)} // {raw}"), encoding="utf-8")
+        self.assert_harmless(ilk("asm", self.text, status=1))
 
     def test_debugger(self):
         name = quoted(ESCAPE)

@@ -118,20 +118,24 @@ class BadInput(TextTestCase):
         self.assemble(result.stdout)
         self.assertEqual(inspect(self.assembly)["methods"][0]["code"][:10], "000203F50A")
 
-    def test_reference_that_leads_nowhere_is_an_error_only_if_it_is_used(self):
+    def test_reference_that_leads_nowhere_is_dropped_or_marked(self):
         text = (
             ".assembly extern Only {} .assembly Test {} .class interface C { %s }\n//# pdb embedded"
         )
         unused = text % "" + "\n//# imports 1 { type [Only]Gone, namespace 'Kept' }"
-        for source, status in ((unused, 0), (text % ".field class [Only]Gone f", 1)):
+        cases = [
+            (unused, "1 imports in the PDB", "{ namespace 'Kept' }"),
+            (text % ".field class [Only]Gone f", "1 references lead nowhere", "class mdtoken(0) "),
+        ]
+        for source, note, line in cases:
             self.assemble(source)
             image = self.assembly.read_bytes()
             # The first TypeRef follows the Module row, which ends in its MVID and two empty GUIDs.
             row = re.search(rb"\x01\0\0\0\0\0\x06\0", image).end() - 2
             self.assembly.write_bytes(image[:row] + b"\x26" + image[row + 1:])
-            result = ilk("dis", self.assembly, status=status)
-            self.assertIn("does not exist" if status else "1 imports in the PDB", result.stderr)
-            self.assertEqual("{ namespace 'Kept' }" in result.stdout, not status)
+            result = ilk("dis", self.assembly)
+            self.assertIn(note, result.stderr)
+            self.assertIn(line, result.stdout)
 
     def test_field_at_address_zero_has_no_data(self):
         self.assemble(".assembly Test {} .field public static int32 f at D .data D = int32(1)")

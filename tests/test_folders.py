@@ -171,10 +171,12 @@ class Failures(FolderTest):
         said = ilk("asm", self.texts, "-o", text, status=1).stderr
         self.assertEqual(said, f"ilk: error: cannot write in {text}: it is not a folder\n")
 
+    def test_folder_has_no_text_for_standard_output(self):
+        for flags in ((), ("-o", "-")):
+            self.assertIn("so -o must name one", ilk("dis", self.folder, *flags, status=1).stderr)
+
     def test_wrong_calls(self):
         cases = {
-            ("dis", "."): "so -o must name one",
-            ("dis", ".", "-o", "-"): "so -o must name one",
             ("dis", ".", "-o", "x", "--type", "T"): "take one file",
             ("asm", ".", "-o", "-"): "so -o must name one",
             ("asm", ".", "A.il"): "the only input",

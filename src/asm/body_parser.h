@@ -31,6 +31,7 @@ typedef struct PendingHandler {
     ClauseKind kind;
     Target try_start, try_end, filter_start, handler_start, handler_end;
     Reference *caught;
+    uint32_t other_flags;
     bool is_spliced;
 } PendingHandler;
 
@@ -77,7 +78,7 @@ typedef struct BodyState {
     Reference *last_operand; /* A type or member, to which ilasm gives that attribute instead. */
     Scope *block, *inserted_scope;
     uint32_t size_as_written;
-    bool has_max_stack, keeps_low_stack;
+    bool has_max_stack, keeps_low_stack, has_locals;
     bool has_line; /* The next instruction starts `line`. */
     Line line;
     bool has_shift; /* The next mark lies `shift` bytes from where it stands. */
@@ -146,6 +147,9 @@ Jump *emit_branch(BodyParser *body);
 
 /* parse_handlers.c */
 void parse_try(BodyParser *body);
+
+/* parse_junk.c */
+bool parse_junk_note(BodyParser *body, Note note);
 
 /* parse_locals.c */
 void parse_locals(BodyParser *body);

@@ -169,6 +169,7 @@ static void finish_handlers(BodyParser *body)
     VECTOR_EACH (pending, &body->handlers) {
         Clause *clause = &kept->clause;
         clause->kind = pending->kind;
+        clause->other_flags = pending->other_flags;
         clause->filter_start = (uint32_t)moved(body, pending->filter_start.offset);
         finish_extent(body, &pending->try_start, &pending->try_end, &clause->try_start,
                       &clause->try_end);

@@ -5,6 +5,7 @@
 
 #include "asm/weave.h"
 #include "base/unicode.h"
+#include "syntax/literal.h"
 
 enum {
     MOST_SHOWN = 100,    /* Of each severity. */
@@ -37,10 +38,12 @@ void diagnose(Diagnostics *diagnostics, Place place, Severity severity, const ch
 /* Control characters would act on the terminal. */
 static void print_harmlessly(Buffer *report, Span text)
 {
-    for (size_t i = 0; i < text.size; i++)
-        buffer_char(report, (text.data[i] < ' ' && text.data[i] != '\t') || text.data[i] == 0x7F
-                                ? '?'
-                                : text.data[i]);
+    for (size_t size; text.size; text = span_skip(text, MAXIMUM(size, 1))) {
+        uint32_t character;
+        size = utf8_decode(text, &character);
+        bool is_harmless = size && (!character_is_invisible(character) || character == '\t');
+        buffer_add(report, is_harmless ? span_make(text.data, size) : SPAN("?"));
+    }
     buffer_char(report, '\n');
 }
 

@@ -37,6 +37,8 @@ uint64_t convert_float(uint64_t bits, unsigned from_size, unsigned to_size);
 uint64_t parse_number_of_type(Parser *parser, ElementType type);
 
 void add_little_endian(Parser *parser, uint64_t value, unsigned size);
+/* A few characters can ask for any number, so there is a limit on all of them together. */
+void add_repeated(Parser *parser, uint64_t value, unsigned size, size_t count);
 void add_bytes(Parser *parser, Symbol opening, Symbol closing);
 Span parse_bytes(Parser *parser);
 Guid parse_guid(Parser *parser);

@@ -1,7 +1,6 @@
 /* The order of the classes, their rows, and their generic parameters. */
 #include "asm/linker.h"
 #include "metadata/flags.h"
-#include "syntax/twins.h"
 
 static void give_row(Linker *linker, Class *class)
 {
@@ -76,9 +75,8 @@ static uint32_t implied_class_flags(const Linker *linker, const Class *class)
 static void define_class(Linker *linker, Class *class)
 {
     Builder *tables = &linker->tables;
-    TypeName name = add_type_name(linker, is_exact_at(linker->program, class->is.place)
-                                              ? name_without_twin_mark(class->is.name)
-                                              : class->is.name);
+    TypeName name =
+        add_type_name(linker, class->is.name, is_exact_at(linker->program, class->is.place));
     ADD_ROW(tables, TABLE_TYPE_DEF, final_flags(&class->is, implied_class_flags(linker, class)),
             name.name, name.space, resolve_base(linker, class), tables->rows[TABLE_FIELD] + 1,
             tables->rows[TABLE_METHOD] + 1);

@@ -34,6 +34,16 @@ static void link_body(Linker *linker, const Method *method, MethodBody *body)
         linker->code_rva + (uint32_t)place_body(linker, body);
 }
 
+/* Zeros follow it, so that whatever follows those is not taken for the rest of its header. */
+static void link_raw_body(Linker *linker, const Method *method)
+{
+    buffer_align(&linker->code, sizeof(uint32_t));
+    *builder_cell(&linker->tables, METHOD_RVA, token_row(method->is.token)) =
+        linker->code_rva + (uint32_t)linker->code.size;
+    buffer_add(&linker->code, method->raw_body);
+    buffer_u64(&linker->code, 0);
+}
+
 void link_code(Linker *linker)
 {
     CLEANUP(method_body_deinit) MethodBody body = {0};
@@ -41,6 +51,8 @@ void link_code(Linker *linker)
         const Method *method = *each;
         if (method->code)
             link_body(linker, method, &body);
+        else if (method->raw_body.data)
+            link_raw_body(linker, method);
         if (linker->program->pdb.link.present)
             code_layout_add(&linker->layout, token_row(method->is.token),
                             unmarked_name(linker, &method->is),

@@ -3,7 +3,7 @@
 
 bool has_constant(const Declared *declared)
 {
-    return declared->extras && declared->extras->constant.type != ELEMENT_END;
+    return declared->extras && declared->extras->constant.value.data;
 }
 
 bool has_marshal(const Declared *declared)
@@ -62,6 +62,21 @@ static void link_attribute(Linker *linker, const Attribute *attribute, const Dec
     }
 }
 
+static void link_cell(Linker *linker, const Cell *cell, Token owner)
+{
+    Table table = token_table(owner);
+    Column column = schema_first_column(table), end = column + schema_column_count(table);
+    while (column < end &&
+           !span_equal_in_any_case(span_of(schema_columns[column].name), cell->column))
+        column++;
+    ColumnKind kind = column < end && owner ? schema_columns[column].kind : KIND_ROW;
+    if (cell->bytes.data ? kind == KIND_BLOB : kind == KIND_U16 || kind == KIND_U32)
+        *builder_cell(&linker->tables, column, token_row(owner)) =
+            cell->bytes.data ? builder_blob(&linker->tables, cell->bytes) : cell->number;
+    else
+        LINK_WARNING(linker, cell->place, "this row has no such cell, so the line is ignored");
+}
+
 void link_extras(Linker *linker, const Declared *declared)
 {
     const Extras *extras = declared->extras;
@@ -70,7 +85,10 @@ void link_extras(Linker *linker, const Declared *declared)
     Builder *tables = &linker->tables;
     LIST_EACH (attribute, &extras->attributes)
         link_attribute(linker, attribute, declared);
-    if (has_constant(declared))
+    LIST_EACH (cell, &extras->cells)
+        link_cell(linker, cell, declared->token);
+    if (has_constant(declared) &&
+        coded_index_allows(CODED_HAS_CONSTANT, token_table(declared->token)))
         ADD_ROW(tables, TABLE_CONSTANT, extras->constant.type, declared->token,
                 builder_blob(tables, extras->constant.value));
     if (has_marshal(declared))

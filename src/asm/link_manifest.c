@@ -87,7 +87,7 @@ static void link_exported_types(Linker *linker)
     LIST_EACH (type, &linker->program->exported_types)
         type->is.token = token_make(TABLE_EXPORTED_TYPE, ++row);
     LIST_EACH (type, &linker->program->exported_types) {
-        TypeName name = add_type_name(linker, type->is.name);
+        TypeName name = add_type_name(linker, type->is.name, false);
         ADD_ROW(&linker->tables, TABLE_EXPORTED_TYPE, final_flags(&type->is, 0), type->number,
                 name.name, name.space, resolve_keeper(linker, type));
         link_extras(linker, &type->is);

@@ -49,11 +49,14 @@ static void define_parameters(Linker *linker, const Method *method)
         uint32_t implied = (has_marshal(declared) ? PARAM_HAS_MARSHAL : 0) |
                            (has_constant(declared) ? PARAM_HAS_DEFAULT : 0);
         Span name = parameter->is_unnamed ? (Span){0} : declared->name;
-        if (name.size || declared->flags || declared->extras)
+        if (name.size || declared->flags || declared->extras || method->extra_parameters.count)
             declared->token = ADD_ROW(&linker->tables, TABLE_PARAM, final_flags(declared, implied),
                                       sequence, builder_string(&linker->tables, name));
         sequence++;
     }
+    LIST_EACH (extra, &method->extra_parameters)
+        ADD_ROW(&linker->tables, TABLE_PARAM, extra->is.flags, extra->sequence,
+                builder_string(&linker->tables, extra->is.name));
 }
 
 static void define_method(Linker *linker, const Class *class, Method *method)
@@ -62,7 +65,7 @@ static void define_method(Linker *linker, const Class *class, Method *method)
     uint32_t signature =
         register_member(linker, class, &method->is, TABLE_METHOD, method->signature);
     uint32_t name = builder_string(tables, unmarked_name(linker, &method->is));
-    ADD_ROW(tables, TABLE_METHOD, 0, method->impl_flags,
+    ADD_ROW(tables, TABLE_METHOD, method->raw_address, method->impl_flags,
             final_flags(&method->is, has_security(linker, &method->is) ? METHOD_HAS_SECURITY : 0),
             name, signature, tables->rows[TABLE_PARAM] + 1);
     define_parameters(linker, method);

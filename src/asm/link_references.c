@@ -1,6 +1,7 @@
 /* From references by name to tokens. */
 #include "asm/linker.h"
 #include "syntax/defaults.h"
+#include "syntax/twins.h"
 
 Token module_ref_token(Linker *linker, Span name)
 {
@@ -12,19 +13,20 @@ static Class *class_named(Linker *linker, const Class *enclosing, Span name)
     return program_class_entry(linker->program, enclosing, name, &linker->key)->pointer;
 }
 
-TypeName add_type_name(Linker *linker, Span full_name)
+TypeName add_type_name(Linker *linker, Span full_name, bool may_be_marked)
 {
     size_t noted = map_get(&linker->program->namespace_sizes, full_name);
     size_t size = noted ? noted - 1 : default_namespace_size(full_name);
-    TypeName name = {
-        .name = builder_string(&linker->tables, span_skip(full_name, size ? size + 1 : 0))};
+    Span last = span_skip(full_name, size ? size + 1 : 0);
+    TypeName name = {.name = builder_string(&linker->tables,
+                                            may_be_marked ? name_without_twin_mark(last) : last)};
     name.space = builder_string(&linker->tables, span_make(full_name.data, size));
     return name;
 }
 
 static Token type_ref_token(Linker *linker, Token scope, Span full_name)
 {
-    TypeName name = add_type_name(linker, full_name);
+    TypeName name = add_type_name(linker, full_name, false);
     return SHARE_ROW(&linker->tables, TABLE_TYPE_REF, scope, name.name, name.space);
 }
 

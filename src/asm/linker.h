@@ -80,7 +80,7 @@ typedef struct TypeName {
     uint32_t name, space;
 } TypeName;
 
-TypeName add_type_name(Linker *linker, Span full_name);
+TypeName add_type_name(Linker *linker, Span full_name, bool may_be_marked);
 
 /* link_extras.c. The flags of a declaration, with those that its extras imply. */
 uint32_t final_flags(const Declared *declared, uint32_t implied);

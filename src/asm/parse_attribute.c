@@ -58,6 +58,25 @@ bool accept_security(Parser *parser, Declared *owner)
     return true;
 }
 
+static void parse_cell(Parser *parser, Extras *extras)
+{
+    Cell *cell = PARSER_NEW(parser, Cell);
+    cell->place = here(parser);
+    cell->column = parser->lexer.now.text;
+    advance(parser);
+    if (now(parser) == '(')
+        cell->bytes = parse_bytes(parser);
+    else
+        cell->number = parse_unsigned(parser, UINT32_MAX);
+    LIST_APPEND(&extras->cells, cell);
+}
+
+static void parse_raw_constant(Parser *parser, Constant *constant)
+{
+    constant->type = parse_unsigned(parser, UINT8_MAX);
+    constant->value = parse_bytes(parser);
+}
+
 bool parse_owner_note(Parser *parser, Note note, void *owner)
 {
     switch (note) {
@@ -69,6 +88,12 @@ bool parse_owner_note(Parser *parser, Note note, void *owner)
         return true;
     case NOTE_CLEAR_FLAGS:
         extras_of(parser, owner)->clear_flags |= parse_unsigned(parser, UINT32_MAX);
+        return true;
+    case NOTE_CELL:
+        parse_cell(parser, extras_of(parser, owner));
+        return true;
+    case NOTE_RAW_CONSTANT:
+        parse_raw_constant(parser, &extras_of(parser, owner)->constant);
         return true;
     case NOTE_RECORD:
         parse_record(parser, &extras_of(parser, owner)->records);

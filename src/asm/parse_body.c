@@ -83,7 +83,8 @@ static bool parse_body_note(Parser *parser, Note note, void *state)
         body->is.owner->name = parse_name(parser);
         return true;
     default:
-        return parse_mark_note(body, note) || parse_owner_note(parser, note, body->is.owner);
+        return parse_mark_note(body, note) || parse_junk_note(body, note) ||
+               parse_owner_note(parser, note, body->is.owner);
     }
 }
 

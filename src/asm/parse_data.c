@@ -1,9 +1,6 @@
 /* `.data`, and the directives that put methods into its slots. */
 #include "asm/grammar.h"
-
-enum {
-    LARGEST_ITEM = 1 << 28
-};
+#include "syntax/defaults.h"
 
 /* `int32(5)`, and after either that or a bare `int32`, a count: `[10]`. */
 static void add_numbers(Parser *parser, ElementType type)
@@ -17,11 +14,10 @@ static void add_numbers(Parser *parser, ElementType type)
     }
     uint32_t count = 1;
     if (accept(parser, '[')) {
-        count = parse_unsigned(parser, LARGEST_ITEM / size);
+        count = parse_unsigned(parser, LARGEST_DATA / size);
         expect(parser, ']');
     }
-    while (count-- > 0)
-        add_little_endian(parser, bits, size);
+    add_repeated(parser, bits, size, count);
 }
 
 static void add_pointer(Parser *parser, DataItem *item, size_t start)

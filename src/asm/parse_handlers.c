@@ -6,7 +6,7 @@ static Target parse_target(Parser *parser)
 {
     Target target = {.place = here(parser)};
     if (now(parser) == SYMBOL_INTEGER)
-        target.offset = parse_unsigned(parser, INT32_MAX);
+        target.offset = parse_unsigned(parser, UINT32_MAX);
     else if (at_name(parser))
         target.label = parse_identifier(parser);
     else

@@ -174,6 +174,8 @@ static bool implies_this(const Parser *parser, Opcode opcode)
 
 static Reference *parse_token_operand(Parser *parser, Opcode opcode)
 {
+    if (now(parser) == KW_MDTOKEN)
+        return accept_raw_token(parser);
     switch (opcode_infos[opcode].operand) {
     case OPERAND_METHOD:
         return parse_called_method(parser, implies_this(parser, opcode) ? SIGNATURE_HAS_THIS : 0);

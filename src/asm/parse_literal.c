@@ -6,6 +6,7 @@
 #include "asm/grammar.h"
 #include "base/unicode.h"
 #include "symbols/known_guids.h"
+#include "syntax/defaults.h"
 #include "syntax/literal.h"
 
 #define NOT_UTF8 " is not UTF-8: save the file as UTF-8, or as UTF-16"
@@ -243,6 +244,19 @@ void add_little_endian(Parser *parser, uint64_t value, unsigned size)
 {
     buffer_u64(&parser->scratch, value);
     parser->scratch.size -= sizeof value - size;
+}
+
+void add_repeated(Parser *parser, uint64_t value, unsigned size, size_t count)
+{
+    size_t start = parser->scratch.size, total = size * count;
+    if (count > 1 && atomic_fetch_add(parser->program->repeated, total) + total > LARGEST_DATA) {
+        COMPLAIN(parser, parser->lexer.previous_end - 1,
+                 "the text repeats values to more than %d MB in all", LARGEST_DATA >> 20);
+        return;
+    }
+    buffer_fill(&parser->scratch, 0, total);
+    for (size_t i = 0; value && i < total; i++)
+        parser->scratch.data[start + i] = (uint8_t)(value >> 8 * (i % size));
 }
 
 void add_bytes(Parser *parser, Symbol opening, Symbol closing)

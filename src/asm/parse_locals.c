@@ -1,8 +1,9 @@
 /* `.locals`. */
 #include "asm/body_parser.h"
+#include "syntax/soundness.h"
 
 enum {
-    LAST_SLOT = 0xFFFE
+    LAST_SLOT = MOST_LOCALS - 1
 };
 
 /* The innermost block counts, and in it the first local of a name. */
@@ -47,6 +48,7 @@ void parse_locals(BodyParser *body)
 {
     Parser *parser = &body->parser;
 
+    body->is.has_locals |= is_exact_here(parser);
     body->is.code.init_locals |= accept(parser, KW_INIT);
     expect(parser, '(');
     if (accept(parser, ')'))
@@ -77,8 +79,8 @@ void hide_locals(BodyParser *body, size_t first)
 /* A slot that was skipped keeps the others at their numbers, which `ldloc.2` depends on. */
 Reference *finish_locals(BodyParser *body)
 {
-    if (!body->slot_types.count)
-        return NULL;
+    if (!body->slot_types.count && !body->is.has_locals)
+        return body->is.code.locals;
     Parser *parser = &body->parser;
     Buffer *signature = &parser->scratch;
     signature->size = 0;

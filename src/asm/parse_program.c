@@ -2,11 +2,6 @@
 #include "asm/grammar.h"
 #include "pe/writer.h"
 
-enum {
-
-    LARGEST_SIGNATURE = 0x10000,
-};
-
 static uint32_t parse_power_of_two(Parser *parser, uint32_t least, uint32_t most)
 {
     Place place = here(parser);
@@ -51,7 +46,7 @@ static bool parse_image_note(Parser *parser, Note note, Program *program)
         return true;
     case NOTE_STRONG_NAME:
         program->has_strong_name_size = true;
-        settings->strong_name_size = parse_unsigned(parser, LARGEST_SIGNATURE);
+        settings->strong_name_size = parse_unsigned(parser, PE_LARGEST_STRONG_NAME);
         return true;
     case NOTE_REPRODUCIBLE:
         program->reproducible = true;
@@ -101,6 +96,9 @@ static bool parse_metadata_note(Parser *parser, Note note, Program *program)
         return true;
     case NOTE_NESTED_LAST:
         program->nested_last = true;
+        return true;
+    case NOTE_DELETED_ROWS:
+        program->has_deleted_rows = true;
         return true;
     case NOTE_TYPE_ORDER:
         parse_ordered_class(parser, &program->type_order);

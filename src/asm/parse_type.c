@@ -52,16 +52,15 @@ static bool is_core_type(const Parser *parser, const Reference *scope, Span name
 
 static Reference *parse_nested_names(Parser *parser, Reference *scope)
 {
-    unsigned depth = parser->depth;
+    unsigned depth = 0;
     do {
         Place place = here(parser);
-        parser_descend(parser);
+        parser_descend(parser, &depth);
         Span name = parse_name(parser);
         if (is_core_type(parser, scope, name))
             scope = named_reference(parser, REFERENCE_CORE, scope, (Span){0}, place);
         scope = named_reference(parser, REFERENCE_TYPE, scope, name, place);
     } while (accept(parser, '/'));
-    parser->depth = depth;
     return scope;
 }
 
@@ -339,14 +338,14 @@ static ElementType add_suffix(Parser *parser, size_t start)
 bool add_type(Parser *parser)
 {
     size_t start = parser->scratch.size;
-    unsigned depth = parser->depth;
-    parser_descend(parser);
+    unsigned suffixes = 0;
+    parser_descend(parser, &parser->depth);
     bool is_void = add_base_type(parser);
     for (ElementType prefix; (prefix = add_suffix(parser, start)) != ELEMENT_END;
-         parser_descend(parser)) {
+         parser_descend(parser, &suffixes)) {
         signature_insert_byte(&parser->scratch, start, prefix);
         is_void &= prefix == ELEMENT_REQUIRED_MODIFIER || prefix == ELEMENT_OPTIONAL_MODIFIER;
     }
-    parser->depth = depth;
+    parser->depth--;
     return is_void;
 }

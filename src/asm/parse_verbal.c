@@ -85,9 +85,9 @@ static void add_array(Parser *parser, uint32_t type)
     expect(parser, '(');
     for (; now(parser) != ')' && now(parser) != SYMBOL_END; count--)
         add_element(parser, type);
-    for (; count > 0 && type != SERIALISED_OBJECT; count--)
-        buffer_fill(&parser->scratch, element_size(type) ? 0 : SERIALISED_NULL,
-                    MAXIMUM(element_size(type), 1));
+    if (count > 0 && type != SERIALISED_OBJECT)
+        add_repeated(parser, element_size(type) ? 0 : SERIALISED_NULL,
+                     MAXIMUM(element_size(type), 1), (size_t)count);
 }
 
 static void add_value(Parser *parser, bool with_type)
@@ -96,7 +96,7 @@ static void add_value(Parser *parser, bool with_type)
         add_bytes(parser, '(', ')');
         return;
     }
-    parser_descend(parser);
+    parser_descend(parser, &parser->depth);
     uint32_t type = parse_value_type(parser);
     bool is_array = accept(parser, '[');
     if (with_type && is_array)

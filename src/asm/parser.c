@@ -106,9 +106,9 @@ bool parser_reach_block(Parser *parser)
     return now(parser) == '{';
 }
 
-void parser_descend(Parser *parser)
+void parser_descend(Parser *parser, unsigned *depth)
 {
-    if (++parser->depth <= SIGNATURE_MAX_DEPTH)
+    if (++*depth <= SIGNATURE_MAX_DEPTH)
         return;
     COMPLAIN(parser, here(parser), "this is nested more than %d deep", SIGNATURE_MAX_DEPTH);
     panic(parser);
@@ -145,12 +145,12 @@ void parse_block(Parser *parser, Statement *statement, void *context, const char
     if (!parser_reach_block(parser))
         return;
     Place opening = here(parser);
-    parser_descend(parser);
+    parser_descend(parser, &parser->block_depth);
     advance(parser);
     parse_until(parser, '}', statement, context, wanted);
     if (!accept(parser, '}'))
         COMPLAIN(parser, opening, "expected a `}` to close this block");
-    parser->depth--;
+    parser->block_depth--;
 }
 
 void parse_statements(Parser *parser, Statement *statement, void *context, const char *wanted)

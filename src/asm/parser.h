@@ -21,9 +21,9 @@ typedef struct Parser {
     Diagnostics diagnostics;
     Arena arena;
     ReferencePool references;
-    Buffer scratch; /* A stack: each rule leaves what was there before it. */
-    unsigned depth;
-    bool star_ends_type; /* In the result of a function pointer, `*(` is no pointer. */
+    Buffer scratch;              /* A stack: each rule leaves what was there before it. */
+    unsigned block_depth, depth; /* The second is that of types and values. */
+    bool star_ends_type;         /* In the result of a function pointer, `*(` is no pointer. */
 
     /* What `.this` and the names of generic parameters stand for. */
     const Class *class;
@@ -89,8 +89,8 @@ void parser_recover(Parser *parser, Place start);
  */
 bool parser_reach_block(Parser *parser);
 
-/* Guards a rule that may nest. Each call is paired with `parser->depth--`. */
-void parser_descend(Parser *parser);
+/* Guards a rule that may nest, by counting it in `depth`. */
+void parser_descend(Parser *parser, unsigned *depth);
 
 /* Parses statements up to the `}` that matches the current `{`. `statement` returns false if it
  * does not know the current symbol, which is then an error that names what is `wanted`. */

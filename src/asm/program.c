@@ -5,7 +5,8 @@
 void program_init(Program *program, Arena *arena)
 {
     *program = (Program){.metadata_version = SPAN(DEFAULT_METADATA_VERSION),
-                         .settings = PE_DEFAULT_SETTINGS};
+                         .settings = PE_DEFAULT_SETTINGS,
+                         .repeated = ARENA_NEW(arena, atomic_size_t, 1)};
     Class *global = ARENA_NEW(arena, Class, 1);
     *global = (Class){.is.name = SPAN(GLOBAL_TYPE_NAME), .without_base = true};
     LIST_APPEND(&program->outermost.nested, global);

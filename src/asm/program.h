@@ -4,6 +4,8 @@
  * (reference.h). While bodies are parsed, each thread writes only to its own methods. */
 #pragma once
 
+#include <stdatomic.h>
+
 #include "asm/assemble.h"
 #include "asm/reference.h"
 #include "base/list.h"
@@ -47,14 +49,23 @@ typedef struct Record {
 typedef LIST(Record) Records;
 
 typedef struct Constant {
-    ElementType type; /* ELEMENT_END if there is none. */
-    Span value;
+    ElementType type;
+    Span value; /* Its address is null if there is none. */
 } Constant;
+
+/* A column of a declaration's own row, which a note sets. */
+typedef struct Cell {
+    struct Cell *next;
+    Place place;
+    Span column, bytes; /* The address of the bytes is null for a number. */
+    uint32_t number;
+} Cell;
 
 /* What few declarations have, so that the others need no room for it. */
 typedef struct Extras {
     LIST(Attribute) attributes;
     Records records;
+    LIST(Cell) cells;
     Constant constant;
     bool has_marshal;
     Span marshal;
@@ -100,7 +111,8 @@ typedef struct Field {
 typedef struct Parameter {
     struct Parameter *next;
     Declared is;
-    bool is_unnamed; /* Its name is only the text's. */
+    bool is_unnamed;   /* Its name is only the text's. */
+    uint16_t sequence; /* Of one that is not in the signature. */
 } Parameter;
 
 typedef struct Override {
@@ -250,6 +262,9 @@ typedef struct Method {
 
     /* From the body. */
     Overrides overrides;
+    LIST(Parameter) extra_parameters;
+    Span raw_body; /* Its address is null if there is none. */
+    uint32_t raw_address;
     DataItems data;
     Place entry_point;
     NativeEntry *native;
@@ -358,7 +373,8 @@ typedef VECTOR(Reference *) ReferenceList;
 
 typedef struct Program {
     const AssembleOptions *options;
-    bool has_format_note;
+    bool has_format_note, has_deleted_rows;
+    atomic_size_t *repeated; /* The bytes that counts in brackets have asked for, on any thread. */
     NameList merged_assemblies; /* References to these are to the program's own classes. */
     Declared module;
     Guid mvid;

@@ -99,6 +99,7 @@ static void apply_metadata_options(Linker *linker, const ImageOptions *options)
         program->win32_resources =
             (Content){.file = span_of(path_absolute(&linker->arena, options->win32_resources))};
     program->reproducible |= options->reproducible;
+    linker->tables.has_deleted_rows = program->has_deleted_rows;
     linker->tables.version = (uint32_t)options->table_version.value;
 }
 
@@ -106,7 +107,7 @@ void settle_program(Linker *linker, const StrongNameKey *key)
 {
     Program *program = linker->program;
     const ImageOptions *options = &linker->options->image;
-    if (!program->module.name.size)
+    if (!program->module.name.data)
         program->module.name = path_name(span_of(linker->options->output));
     if (!program->has_mvid)
         program->mvid = mvid_placeholder;

@@ -65,14 +65,20 @@ const char *mapped_file_path_at(const void *address)
     return mapping ? mapping->path : NULL;
 }
 
+static bool check_regular(const struct stat *status, const char *path, Error *error)
+{
+    return S_ISREG(status->st_mode) ||
+           FAIL(error, "cannot read %s: it is %s", path,
+                S_ISDIR(status->st_mode) ? "a folder" : "not a regular file");
+}
+
 static bool map_descriptor(MappedFile *file, int descriptor, const char *path, Error *error)
 {
     struct stat status;
     if (fstat(descriptor, &status) != 0)
         return file_failure(error, "read", path);
-    if (!S_ISREG(status.st_mode))
-        return FAIL(error, "cannot read %s: it is %s", path,
-                    S_ISDIR(status.st_mode) ? "a folder" : "not a regular file");
+    if (!check_regular(&status, path, error))
+        return false;
     if (status.st_size == 0)
         return true;
     void *data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
@@ -86,6 +92,10 @@ static bool map_descriptor(MappedFile *file, int descriptor, const char *path, E
 bool mapped_file_init(MappedFile *file, const char *path, Error *error)
 {
     *file = (MappedFile){0};
+    /* Merely to open a device can set it going. */
+    struct stat status;
+    if (stat(path, &status) == 0 && !check_regular(&status, path, error))
+        return false;
     int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
     if (descriptor < 0)
         return file_failure(error, "read", path);

@@ -82,7 +82,7 @@ MUST_CHECK bool output_write(Output *output, Span bytes, Error *error);
 /* What becomes of a symbolic link that stands where a file is to be written. */
 typedef enum AtLink {
     LINK_IS_FOLLOWED,
-    LINK_IS_REPLACED,
+    LINK_IS_REPLACED, /* And one in the place of its folder is refused. */
 } AtLink;
 
 /* Adds a file that is replaced together with an output that has a temporary file. Its folder is

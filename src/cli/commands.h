@@ -2,6 +2,8 @@
  * status. */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/buffer.h"
 #include "base/error.h"
 
@@ -50,6 +52,9 @@ int report_bad_call(const char *command, const char *format, ...) PRINTF_LIKE(2)
 
 /* For getopt_long's '?' and ':', when the option string starts with ':' or "+:". */
 int report_bad_option(const char *command, int result, char **argv);
+
+/* Prints one line that may hold names from a file, which must not act on the terminal. */
+void print_harmlessly(FILE *stream, const char *format, ...) PRINTF_LIKE(2);
 
 /* It needs no memory, so it cannot fail a command whose work is done. */
 void report_lines(const Buffer *lines);

@@ -72,8 +72,11 @@ static bool disassemble_task(void *context, const FolderTask *task, FolderResult
 
 static int disassemble_folder(DisassembleOptions *options)
 {
-    if (!options->output || strcmp(options->output, STANDARD_STREAM) == 0)
-        return report_bad_call("dis", "%s is a folder, so -o must name one", options->input);
+    if (!options->output || strcmp(options->output, STANDARD_STREAM) == 0) {
+        Error error;
+        error_format(&error, "cannot read %s: it is a folder, so -o must name one", options->input);
+        return report_bad_input(&error);
+    }
     if (options->bundled || options->selection.type || options->selection.method)
         return report_bad_call("dis", "--bundled, --type and --method take one file, not a folder");
     FolderRequest request = {options->input, options->output, "assemblies", name_of_text};

@@ -19,13 +19,14 @@ void findings_use_json(Findings *findings)
 
 static void print_finding(FILE *stream, const char *assembly, const Finding *finding)
 {
+    CLEANUP(buffer_deinit) Buffer place = {0};
     if (finding->file)
-        fprintf(stream, "%s:%u:%u: error: ", finding->file, finding->line, finding->column);
+        buffer_format(&place, "%s:%u:%u: error: ", finding->file, finding->line, finding->column);
     else
-        fprintf(stream, "%s: error: ", assembly);
+        buffer_format(&place, "%s: error: ", assembly);
     if (finding->method)
-        fprintf(stream, "%s, IL_%04x: ", finding->method_name, finding->offset);
-    fprintf(stream, "%s\n", finding->message);
+        buffer_format(&place, "%s, IL_%04x: ", finding->method_name, finding->offset);
+    print_harmlessly(stream, "%s%s", buffer_string(&place), finding->message);
     if (finding->stack.text)
         fprintf(stream, "    stack: %s\n", finding->stack.text);
     if (finding->other_stack.text)

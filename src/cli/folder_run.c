@@ -4,6 +4,7 @@
 #include "base/workers.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
+#include "syntax/literal.h"
 
 enum {
     /* The memory that a task takes goes with the size of its input. */
@@ -33,10 +34,14 @@ bool names_a_folder(const char *path)
 static void add_line(Slot *slot, const char *prefix, const char *message)
 {
     const char *input = slot->task->input;
-    if (strstr(message, input))
-        buffer_format(&slot->result.lines, "%s%s\n", prefix, message);
-    else
-        buffer_format(&slot->result.lines, "%s%s: %s\n", prefix, input, message);
+    Buffer *lines = &slot->result.lines;
+    buffer_text(lines, prefix);
+    if (!strstr(message, input)) {
+        spell_comment(lines, span_of(input));
+        buffer_text(lines, ": ");
+    }
+    spell_comment(lines, span_of(message));
+    buffer_char(lines, '\n');
 }
 
 static void add_notice(void *slot, const char *message)

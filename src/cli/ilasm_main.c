@@ -204,6 +204,6 @@ int main(int argc, char **argv)
     }
     if (understood && run(&call, &error))
         return EXIT_SUCCESS;
-    fprintf(stderr, "%s%s\n", prefix, error.message);
+    print_harmlessly(stderr, "%s%s", prefix, error.message);
     return EXIT_FAILURE;
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
+#include "cli/commands.h"
 #include "cli/endings.h"
 #include "cli/slash_flags.h"
 #include "dis/disassemble.h"
@@ -90,7 +91,7 @@ static bool read_metadata_reports(const SlashCall *call, unsigned *reports, Erro
 static void print_notice(void *context, const char *message)
 {
     (void)context;
-    fprintf(stderr, "ildasm : note : %s\n", message);
+    print_harmlessly(stderr, "ildasm : note : %s", message);
 }
 
 static DisassembleOptions plain_options(const SlashCall *call)
@@ -155,6 +156,6 @@ int main(int argc, char **argv)
     }
     if (understood && run(&call, &error))
         return EXIT_SUCCESS;
-    fprintf(stderr, "%s%s\n", prefix, error.message);
+    print_harmlessly(stderr, "%s%s", prefix, error.message);
     return EXIT_FAILURE;
 }

@@ -5,10 +5,22 @@
 #include <string.h>
 
 #include "cli/commands.h"
+#include "syntax/literal.h"
+
+void print_harmlessly(FILE *stream, const char *format, ...)
+{
+    CLEANUP(buffer_deinit) Buffer raw = {0}, line = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_format_list(&raw, format, arguments);
+    va_end(arguments);
+    spell_comment(&line, buffer_span(&raw));
+    fprintf(stream, "%s\n", buffer_string(&line));
+}
 
 int report_bad_input(const Error *error)
 {
-    fprintf(stderr, ERROR_PREFIX "%s\n", error->message);
+    print_harmlessly(stderr, ERROR_PREFIX "%s", error->message);
     return EXIT_BAD_INPUT;
 }
 
@@ -43,7 +55,7 @@ void report_lines(const Buffer *lines)
 static void print_notice(void *context, const char *message)
 {
     (void)context;
-    fprintf(stderr, NOTE_PREFIX "%s\n", message);
+    print_harmlessly(stderr, NOTE_PREFIX "%s", message);
 }
 
 const Notices standard_error_notices = {print_notice, NULL};

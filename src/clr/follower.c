@@ -126,8 +126,9 @@ void follower_release(Follower *follower)
 static Span assembly_argument(Span arguments)
 {
     span_split(&arguments, '\0');
-    span_take(&arguments, SPAN("exec\0"));
     Span word = span_split(&arguments, '\0');
+    if (span_is(word, "exec"))
+        word = span_split(&arguments, '\0');
     for (; span_starts_with(word, SPAN("--")); word = span_split(&arguments, '\0'))
         span_split(&arguments, '\0');
     return span_ends_with(word, SPAN(".dll")) || span_ends_with(word, SPAN(".exe")) ? word

@@ -50,5 +50,6 @@ const char *attachments_add(Attachments *attachments, Span wanted, Span bytes)
     const char *name = arena_string(&attachments->arena, buffer_span(&path));
     output_attach(attachments->text, path_beside(&attachments->arena, text_path, span_of(name)),
                   LINK_IS_REPLACED, bytes);
+    attachments->size += bytes.size;
     return name;
 }

@@ -7,6 +7,7 @@
 /* A zeroed one with `text` set is ready. The files appear when that is committed. */
 typedef struct Attachments {
     Output *text;
+    size_t size; /* Of all so far. */
     Map taken_names;
     Arena arena;
 } Attachments;

@@ -12,7 +12,7 @@ bool has_annotations(const Printer *printer, Token owner)
 static void print_constructor_and_value(Printer *printer, uint32_t row, bool on_one_line)
 {
     Token constructor = metadata_token(printer->metadata, CUSTOM_ATTRIBUTE_CONSTRUCTOR, row);
-    print_token(printer, constructor);
+    print_method_token(printer, constructor);
     Span value = metadata_blob(printer->metadata, CUSTOM_ATTRIBUTE_VALUE, row);
     if (value.size) {
         print(printer, " = ");
@@ -26,18 +26,22 @@ static void print_constructor_and_value(Printer *printer, uint32_t row, bool on_
 }
 
 /* Microsoft's assembler adds a DebuggableAttribute of its own, so it must not see this one. */
-static bool is_debuggable_attribute(const Metadata *metadata, uint32_t row)
+static bool is_debuggable_attribute(Printer *printer, uint32_t row)
 {
+    const Metadata *metadata = printer->metadata;
+    Token constructor = metadata_token(metadata, CUSTOM_ATTRIBUTE_CONSTRUCTOR, row);
     return token_table(metadata_token(metadata, CUSTOM_ATTRIBUTE_PARENT, row)) == TABLE_ASSEMBLY &&
            metadata_type_is(metadata, metadata_attribute_type(metadata, row), "System.Diagnostics",
-                            "DebuggableAttribute");
+                            "DebuggableAttribute") &&
+           speller_can_spell(&printer->speller, constructor) &&
+           !member_is_field(metadata, constructor);
 }
 
 void print_custom_attribute(Printer *printer, uint32_t row)
 {
-    if (printer->options->without_attributes)
+    if (printer->options->without_attributes || !printer_has_room(printer))
         return;
-    bool hidden = is_debuggable_attribute(printer->metadata, row);
+    bool hidden = is_debuggable_attribute(printer, row);
     if (hidden)
         start_note(printer, NOTE_CUSTOM);
     else
@@ -57,6 +61,8 @@ bool print_security(Printer *printer, Token owner)
 {
     Rows declarations = metadata_find(printer->metadata, DECL_SECURITY_PARENT, owner);
     ROWS_EACH (row, declarations) {
+        if (!printer_has_room(printer))
+            break;
         uint32_t action = metadata_number(printer->metadata, DECL_SECURITY_ACTION, row);
         start_line(printer, ".permissionset ");
         if (!spell_item(printer->text, PHRASES_SECURITY_ACTION, action))
@@ -70,14 +76,13 @@ bool print_security(Printer *printer, Token owner)
     return rows_count(declarations);
 }
 
-static void print_attribute_with_owner(Printer *printer, uint32_t row, Token owner)
+static void print_attribute_with_owner(Printer *printer, uint32_t row, Span owner)
 {
     start_line(printer, ".custom (");
-    (token_table(owner) == TABLE_MODULE_REF ? spell_token : spell_tagged_token)(
-        &printer->speller, printer->text, owner);
+    buffer_add(printer->text, owner);
     print(printer, ") ");
     print_constructor_and_value(printer, row, false);
-    printer_check(printer, owner);
+    printer_check(printer, token_make(TABLE_CUSTOM_ATTRIBUTE, row));
 }
 
 /* These have no declaration in the text that a note could follow. */
@@ -88,18 +93,52 @@ static bool is_undeclared(Table table)
            table == TABLE_STAND_ALONE_SIG || table == TABLE_DECL_SECURITY;
 }
 
+typedef struct OwnedAttribute {
+    Span owner;
+    uint32_t row;
+} OwnedAttribute;
+
+static int compare_owners(const void *a, const void *b)
+{
+    return span_compare(((const OwnedAttribute *)a)->owner, ((const OwnedAttribute *)b)->owner);
+}
+
+/* Empty if the text cannot name it. */
+static Span spell_owner(Printer *printer, Token owner, Buffer *text)
+{
+    Table table = token_table(owner);
+    text->size = 0;
+    if (table != TABLE_STAND_ALONE_SIG && table != TABLE_DECL_SECURITY &&
+        speller_can_spell(&printer->speller, owner))
+        (table == TABLE_MODULE_REF ? spell_token : spell_tagged_token)(&printer->speller, text,
+                                                                       owner);
+    return buffer_span(text);
+}
+
+/* References are numbered anew by the assembler, so these go by their owners' names. */
 void print_attributes_of_references(Printer *printer)
 {
+    CLEANUP(vector_deinit) VECTOR(OwnedAttribute) attributes = {0};
+    CLEANUP(map_deinit) Map owners = {0};
+    CLEANUP(buffer_deinit) Buffer name = {0};
     ROWS_EACH (row, metadata_all(printer->metadata, TABLE_CUSTOM_ATTRIBUTE)) {
         Token owner = metadata_token(printer->metadata, CUSTOM_ATTRIBUTE_PARENT, row);
-        if (token_table(owner) == TABLE_STAND_ALONE_SIG ||
-            token_table(owner) == TABLE_DECL_SECURITY)
-            printer->unnamed_owners++;
-        else if (is_undeclared(token_table(owner)) && !printer->options->without_attributes)
-            print_attribute_with_owner(printer, row, owner);
+        if (!is_undeclared(token_table(owner)) || printer->options->without_attributes)
+            continue;
+        if (spell_owner(printer, owner, &name).size)
+            VECTOR_PUSH(
+                &attributes,
+                (OwnedAttribute){{map_insert(&owners, buffer_span(&name))->key, name.size}, row});
+        else
+            printer->losses[LOSS_OWNERS]++;
     }
+    VECTOR_SORT(&attributes, compare_owners);
+    VECTOR_EACH (attribute, &attributes)
+        if (printer_has_room(printer))
+            print_attribute_with_owner(printer, attribute->row, attribute->owner);
+
     ROWS_EACH (row, metadata_all(printer->pdb, TABLE_CUSTOM_DEBUG)) {
         Table table = token_table(metadata_token(printer->pdb, CUSTOM_DEBUG_PARENT, row));
-        printer->unnamed_owners += is_undeclared(table) || table == TABLE_INTERFACE_IMPL;
+        printer->losses[LOSS_OWNERS] += is_undeclared(table) || table == TABLE_INTERFACE_IMPL;
     }
 }

@@ -25,10 +25,16 @@ static Rows interfaces_of(const Printer *printer, Token type)
     return metadata_find(printer->metadata, INTERFACE_IMPL_CLASS, type);
 }
 
+Token sound_type_cell(Printer *printer, Column column, uint32_t row)
+{
+    Token type = metadata_token(printer->metadata, column, row);
+    return speller_can_spell(&printer->speller, type) ? type : 0;
+}
+
 static void print_supertypes(Printer *printer, Token type)
 {
     size_t margin = (size_t)printer->indent * 2;
-    Token base = metadata_token(printer->metadata, TYPE_DEF_EXTENDS, token_row(type));
+    Token base = sound_type_cell(printer, TYPE_DEF_EXTENDS, token_row(type));
     if (base) {
         continue_at(printer, margin + EXTENDS_COLUMN);
         print(printer, "extends ");
@@ -47,7 +53,8 @@ static void print_supertypes(Printer *printer, Token type)
 
 static void print_layout(Printer *printer, Token type)
 {
-    ROWS_EACH (row, metadata_find(printer->metadata, CLASS_LAYOUT_PARENT, type)) {
+    uint32_t row = metadata_find_first(printer->metadata, CLASS_LAYOUT_PARENT, type);
+    if (row) {
         start_line(printer, ".pack ");
         buffer_decimal(printer->text,
                        metadata_number(printer->metadata, CLASS_LAYOUT_PACKING, row));
@@ -111,7 +118,7 @@ void print_class_head(Printer *printer, uint32_t row)
     if (metadata_find_first(metadata, DECL_SECURITY_PARENT, type))
         declared |= TYPE_HAS_SECURITY;
     print_flag_notes(printer, flags, declared);
-    if (!metadata_token(metadata, TYPE_DEF_EXTENDS, row) && !(flags & TYPE_INTERFACE))
+    if (!sound_type_cell(printer, TYPE_DEF_EXTENDS, row) && !(flags & TYPE_INTERFACE))
         print_note(printer, NOTE_NO_BASE);
     print_layout(printer, type);
     print_annotations(printer, type);
@@ -122,7 +129,7 @@ void print_class_head(Printer *printer, uint32_t row)
     printer_check(printer, type);
 }
 
-bool global_type_needs_class(const Printer *printer)
+bool global_type_needs_class(Printer *printer)
 {
     static const Column keys[] = {EVENT_MAP_PARENT,    PROPERTY_MAP_PARENT,  INTERFACE_IMPL_CLASS,
                                   CLASS_LAYOUT_PARENT, DECL_SECURITY_PARENT, METHOD_IMPL_CLASS,
@@ -133,7 +140,7 @@ bool global_type_needs_class(const Printer *printer)
     uint32_t row = token_row(GLOBAL_TYPE);
     return has_annotations(printer, GLOBAL_TYPE) || printer->subject->nesting[row].first_child ||
            metadata_number(printer->metadata, TYPE_DEF_FLAGS, row) ||
-           metadata_token(printer->metadata, TYPE_DEF_EXTENDS, row);
+           sound_type_cell(printer, TYPE_DEF_EXTENDS, row);
 }
 
 void print_class_end(Printer *printer, uint32_t type)

@@ -2,6 +2,7 @@
 #include "dis/parts.h"
 #include "flow/stack_text.h"
 #include "metadata/flags.h"
+#include "syntax/literal.h"
 
 enum {
     STACK_COMMENT_COLUMN = 48
@@ -16,17 +17,20 @@ static Instruction decode_next(Printer *printer, Cursor *code)
     Error undecodable;
     if (instruction_decode(code, &instruction, &undecodable))
         return instruction;
-    printer->raw_bytes++;
+    printer->losses[LOSS_RAW_BYTES]++;
+    printer->method.has_junk = true;
     *code = cursor_at(code->bytes, offset);
     uint8_t byte = cursor_u8(code);
     return (Instruction){offset, offset + 1, .info = &raw_byte, .operand = byte};
 }
 
-static bool decode(Printer *printer, Span bytes, Error *error)
+static bool decode(Printer *printer, Span bytes)
 {
     MethodState *method = &printer->method;
-    if (!method_body_read(&method->body, bytes, error))
+    Error unreadable;
+    if (!method_body_read(&method->body, bytes, &unreadable))
         return false;
+    method->has_junk = false;
     if (printer->options->with_stack)
         typing_run(&method->typing, method->row, bytes);
     size_t size = method->body.code.size;
@@ -45,6 +49,26 @@ static bool uses_localloc(const MethodState *method)
 {
     VECTOR_EACH (instruction, &method->instructions)
         if (instruction->opcode == OP_LOCALLOC)
+            return true;
+    return false;
+}
+
+static bool is_within_instruction(const MethodState *method, int64_t offset)
+{
+    return (uint64_t)offset < method->body.code.size && !method->labelled.items[offset];
+}
+
+/* The assembler could not measure such a path as we do, since it has no tokens yet. */
+static bool enters_an_instruction(const MethodState *method)
+{
+    VECTOR_EACH (instruction, &method->instructions)
+        if (instruction->info->flow >= FLOW_FORK)
+            for (uint32_t i = 0; i < instruction_target_count(instruction); i++)
+                if (is_within_instruction(method, instruction_target(instruction, i)))
+                    return true;
+    VECTOR_EACH (clause, &method->body.clauses)
+        if (is_within_instruction(method, clause->handler_start) ||
+            is_within_instruction(method, clause->filter_start))
             return true;
     return false;
 }
@@ -73,7 +97,8 @@ static void print_code_header(Printer *printer)
     start_line(printer, ".maxstack  ");
     buffer_decimal(printer->text, body->max_stack);
     end_line(printer);
-    if (stack_meter_measure(&method->meter, body) > body->max_stack)
+    if (method->has_junk || enters_an_instruction(method) ||
+        stack_meter_measure(&method->meter, body) > body->max_stack)
         print_note(printer, NOTE_LOW_STACK);
     if (body->init_locals && !body->locals && uses_localloc(method))
         print_line(printer, ".zeroinit");
@@ -135,6 +160,8 @@ static void print_instructions(Printer *printer, bool needs_end_label)
     VECTOR_SORT(&method->marks, compare_marks);
     size_t next_mark = 0;
     VECTOR_EACH (instruction, &method->instructions) {
+        if (!printer_has_room(printer))
+            return;
         if (next_mark < method->marks.count)
             next_mark = print_marks(printer, next_mark, instruction->offset);
         start_line(printer, "");
@@ -202,9 +229,32 @@ static void print_body(Printer *printer)
         mark_state_machine(printer);
     }
     mark_lines(printer);
+    if (speller_is_full(&printer->speller, &method->mark_text))
+        printer_fail(printer, TOO_MUCH_TEXT);
     print_instructions(printer, !in_blocks);
     if (!in_blocks)
         print_handler_clauses(printer);
+}
+
+/* It is taken to reach to whatever is known to come next. The assembler adds zeros of its own. */
+static void print_raw_body(Printer *printer, Span bytes)
+{
+    uint32_t address = metadata_number(printer->metadata, METHOD_RVA, printer->method.row);
+    printer->losses[LOSS_RAW_BODIES]++;
+    if (!bytes.size) {
+        PRINT_NOTE(printer, NOTE_RAW_BODY, "0x%x", MAXIMUM(address, FAR_BEYOND_ANY_FILE));
+        return;
+    }
+    uint32_t room = room_at(printer->subject, address);
+    CLEANUP(buffer_deinit) Buffer kept = {0};
+    buffer_add(&kept, span_make(bytes.data, MINIMUM(bytes.size, room)));
+    method_body_keep_unreadable(&kept);
+    while (kept.size && !kept.data[kept.size - 1])
+        kept.size--;
+    start_note(printer, NOTE_RAW_BODY);
+    print(printer, " ");
+    spell_bytes(printer->text, buffer_span(&kept));
+    end_line(printer);
 }
 
 void print_code(Printer *printer)
@@ -212,18 +262,17 @@ void print_code(Printer *printer)
     const Metadata *metadata = printer->metadata;
     MethodState *method = &printer->method;
     uint32_t impl_flags = metadata_number(metadata, METHOD_IMPL_FLAGS, method->row);
-    Span name = metadata_string(metadata, METHOD_NAME, method->row), code = {0};
-    Error error;
+    Span bytes = module_body_bytes(&printer->subject->module, method->row), code = {0};
     bool has_body = metadata_number(metadata, METHOD_RVA, method->row);
     if (!has_body || (impl_flags & IMPL_CODE_TYPE_MASK) == IMPL_NATIVE) {
         printer->native_methods += has_body;
-    } else if (decode(printer, module_body_bytes(&printer->subject->module, method->row), &error)) {
+    } else if (decode(printer, bytes)) {
         print_body(printer);
         code = method->body.code;
     } else {
-        printer_fail(printer, "method %.*s (0x%08x): %s", SPAN_ARGS(name),
-                     token_make(TABLE_METHOD, method->row), error.message);
+        print_raw_body(printer, bytes);
     }
     if (printer->subject->prints_pdb_link)
-        code_layout_add(&printer->layout, method->row, name, code);
+        code_layout_add(&printer->layout, method->row,
+                        metadata_string(metadata, METHOD_NAME, method->row), code);
 }

@@ -12,14 +12,62 @@ typedef struct Extent {
     uint32_t unit;    /* The size of a plain number. */
 } Extent;
 
+static Extent extent_of_field(const Metadata *metadata, uint32_t field)
+{
+    Cursor signature = cursor_at(metadata_blob(metadata, FIELD_SIGNATURE, field), 1);
+    signature_skip_modifiers(&signature);
+    ElementType element = cursor_u8(&signature);
+    Token type = element == ELEMENT_VALUE_TYPE ? signature_type_token(&signature) : 0;
+    if (token_table(type) != TABLE_TYPE_DEF)
+        return (Extent){element_size(element), .unit = element_size(element)};
+    uint32_t layout = metadata_find_first(metadata, CLASS_LAYOUT_PARENT, type);
+    return (Extent){.size = metadata_number(metadata, CLASS_LAYOUT_SIZE, layout),
+                    .packing = metadata_number(metadata, CLASS_LAYOUT_PACKING, layout)};
+}
+
+uint32_t stored_data_address(const Metadata *metadata, uint32_t field)
+{
+    uint32_t row = metadata_find_first(metadata, FIELD_RVA_FIELD, token_make(TABLE_FIELD, field));
+    return metadata_number(metadata, FIELD_RVA_ADDRESS, row);
+}
+
+static bool lies_within(const Image *image, uint32_t address, uint32_t size)
+{
+    return address && size <= LARGEST_DATA &&
+           MAXIMUM(size, 1) <=
+               (uint64_t)image_from_rva(image, address).size + image_zeros_after(image, address);
+}
+
 /* The C++ compiler gives `__ImageBase` the address zero, which is no data. */
+uint32_t field_data_address(const Subject *subject, uint32_t field)
+{
+    const Module *module = &subject->module;
+    uint32_t address = stored_data_address(&module->metadata, field);
+    return address && lies_within(&module->image, address,
+                                  extent_of_field(&module->metadata, field).size)
+               ? address
+               : 0;
+}
+
+/* Zero for a row that is no field's own. */
+static uint32_t field_of_row(const Metadata *metadata, uint32_t row)
+{
+    Token field = metadata_token(metadata, FIELD_RVA_FIELD, row);
+    return metadata_has(metadata, field) ? token_row(field) : 0;
+}
+
+static uint32_t size_of_fixup(const VtableFixup *fixup)
+{
+    return fixup->count * fixup_slot_size(fixup->flags);
+}
+
 void index_data(Subject *subject)
 {
     const Metadata *metadata = &subject->module.metadata;
     Numbers *addresses = &subject->data_addresses;
     ROWS_EACH (row, metadata_all(metadata, TABLE_FIELD_RVA))
-        if (metadata_number(metadata, FIELD_RVA_ADDRESS, row))
-            VECTOR_PUSH(addresses, metadata_number(metadata, FIELD_RVA_ADDRESS, row));
+        if (field_data_address(subject, field_of_row(metadata, row)))
+            VECTOR_PUSH(addresses, field_data_address(subject, field_of_row(metadata, row)));
     VECTOR_EACH (fixup, &subject->native.fixups)
         VECTOR_PUSH(addresses, fixup->rva);
     VECTOR_SORT(addresses, compare_u32);
@@ -28,12 +76,6 @@ void index_data(Subject *subject)
         if (!distinct || *address != addresses->items[distinct - 1])
             addresses->items[distinct++] = *address;
     addresses->count = distinct;
-}
-
-uint32_t field_data_address(const Metadata *metadata, uint32_t field)
-{
-    uint32_t row = metadata_find_first(metadata, FIELD_RVA_FIELD, token_make(TABLE_FIELD, field));
-    return metadata_number(metadata, FIELD_RVA_ADDRESS, row);
 }
 
 static size_t index_of(const Numbers *addresses, uint32_t address)
@@ -55,7 +97,7 @@ void label_data(Subject *subject)
     ROWS_EACH (field, subject->options->diffable
                           ? sort_rows(metadata, all_fields, FIELD_NAME, &subject->arena)
                           : (Rows){0}) {
-        uint32_t address = field_data_address(metadata, field);
+        uint32_t address = field_data_address(subject, field);
         uint32_t *label = address ? &labels[index_of(&subject->data_addresses, address)] : NULL;
         if (label && *label == UINT32_MAX)
             *label = given++;
@@ -70,31 +112,6 @@ void print_data_label(Printer *printer, uint32_t address)
     buffer_decimal(
         printer->text,
         printer->subject->data_labels[index_of(&printer->subject->data_addresses, address)]);
-}
-
-static Extent extent_of_field(const Metadata *metadata, uint32_t field)
-{
-    Cursor signature = cursor_at(metadata_blob(metadata, FIELD_SIGNATURE, field), 1);
-    signature_skip_modifiers(&signature);
-    ElementType element = cursor_u8(&signature);
-    Token type = element == ELEMENT_VALUE_TYPE ? signature_type_token(&signature) : 0;
-    if (token_table(type) != TABLE_TYPE_DEF)
-        return (Extent){element_size(element), .unit = element_size(element)};
-    uint32_t layout = metadata_find_first(metadata, CLASS_LAYOUT_PARENT, type);
-    return (Extent){.size = metadata_number(metadata, CLASS_LAYOUT_SIZE, layout),
-                    .packing = metadata_number(metadata, CLASS_LAYOUT_PACKING, layout)};
-}
-
-/* Data of unknown size is taken to reach to whatever is known to come next. */
-static uint32_t room_at(const Subject *subject, size_t index)
-{
-    const Numbers *addresses = &subject->data_addresses;
-    uint32_t address = addresses->items[index];
-    const Image *image = &subject->module.image;
-    uint64_t room = image_from_rva(image, address).size + image_zeros_after(image, address);
-    if (index + 1 < addresses->count)
-        room = MINIMUM(room, addresses->items[index + 1] - address);
-    return (uint32_t)MINIMUM(room, UINT16_MAX);
 }
 
 static void print_zeros(Printer *printer, const char *directive, size_t count)
@@ -135,10 +152,11 @@ static void print_data_item(Printer *printer, uint32_t address, Extent extent, s
     Span bytes = image_from_rva(image, address);
     bytes.size = MINIMUM(bytes.size, extent.size);
     size_t zeros = extent.size - bytes.size;
-    if (zeros > image_zeros_after(image, address))
-        printer_fail(printer,
-                     "the %u bytes of field data at RVA 0x%x lie outside the file's sections",
+    if (!lies_within(image, address, extent.size))
+        printer_fail(printer, "the %u bytes of data at RVA 0x%x lie outside the file's sections",
                      extent.size, address);
+    if (filled[0] + filled[1] + extent.size > LARGEST_DATA)
+        printer_fail(printer, "the fields have more than %d MB of data", LARGEST_DATA >> 20);
 
     bool writable = image_is_writable(image, address) && !image->ready_to_run_header.size;
     PeRange per_thread = printer->subject->native.thread_data;
@@ -164,19 +182,19 @@ void print_data(Printer *printer)
     CLEANUP(arena_deinit) Arena arena = {0};
     Extent *extents = ARENA_NEW(&arena, Extent, addresses->count);
     ROWS_EACH (row, metadata_all(metadata, TABLE_FIELD_RVA)) {
-        uint32_t address = metadata_number(metadata, FIELD_RVA_ADDRESS, row);
+        uint32_t address = field_data_address(printer->subject, field_of_row(metadata, row));
         if (!address)
             continue;
         size_t index = index_of(addresses, address);
-        Extent field = extent_of_field(metadata, metadata_number(metadata, FIELD_RVA_FIELD, row));
-        uint32_t size = field.size ? field.size : room_at(printer->subject, index);
+        Extent field = extent_of_field(metadata, field_of_row(metadata, row));
+        uint32_t size = field.size ? field.size : room_at(printer->subject, address);
         extents[index].size = MAXIMUM(extents[index].size, size);
         extents[index].packing = MAXIMUM(extents[index].packing, field.packing);
         extents[index].unit = MAXIMUM(extents[index].unit, field.unit);
     }
     VECTOR_EACH (fixup, &printer->subject->native.fixups) {
         Extent *extent = &extents[index_of(addresses, fixup->rva)];
-        extent->size = MAXIMUM(extent->size, fixup->count * fixup_slot_size(fixup->flags));
+        extent->size = MAXIMUM(extent->size, size_of_fixup(fixup));
     }
     size_t filled[2] = {0};
     size_t *by_label = ARENA_NEW(&arena, size_t, addresses->count);

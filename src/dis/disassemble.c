@@ -26,6 +26,7 @@ typedef struct Run {
     Piece pieces[WORKERS_WINDOW], *waiting[WORKERS_WINDOW];
     Buffer dressed, encoded; /* The steps between a piece and the file. */
     Buffer text;             /* What precedes or follows the types. */
+    size_t written;
     Error *error;
 } Run;
 
@@ -87,8 +88,10 @@ static bool write_encoded(Run *run, Span text)
 
 static bool write_text(Run *run, const Buffer *text, const Error *failure)
 {
-    if (failure)
-        return FAIL(run->error, "%s: %s", run->subject.module.path, failure->message);
+    run->written += text->size;
+    if (failure || run->written > run->subject.most_text)
+        return FAIL(run->error, "%s: %s", run->subject.module.path,
+                    failure ? failure->message : TOO_MUCH_TEXT);
     Markup markup = run->subject.options->markup;
     if (markup)
         markup_text(markup, &run->dressed, buffer_span(text));
@@ -114,7 +117,8 @@ static void print_header(Printer *printer)
     print_vtable_fixups(printer);
     if (!printer->options->diffable)
         print_type_order(printer);
-    print_type_name_splits(printer);
+    if (printer->metadata->has_deleted_rows)
+        print_note(printer, NOTE_DELETED_ROWS);
     if (printer->subject->prints_pdb)
         print_pdb_header(printer);
 }
@@ -141,6 +145,7 @@ static void print_closing(Printer *printer)
         return;
     }
     print_attributes_of_references(printer);
+    print_type_name_splits(printer);
     print_data(printer);
     if (printer->subject->prints_pdb_link)
         print_pdb_link(printer, &printer->layout);
@@ -163,11 +168,8 @@ static bool write_types(Run *run)
     plan_init(&run->plan, totals);
     if (!workers_run(&(Jobs){run->plan.first_steps.count, run, print_piece, write_piece}))
         return false;
-    for (const Printer *printer = run->printers.items; printer < totals; printer++) {
-        code_layout_merge(&totals->layout, &printer->layout);
-        totals->raw_bytes += printer->raw_bytes;
-        totals->native_methods += printer->native_methods;
-    }
+    for (const Printer *printer = run->printers.items; printer < totals; printer++)
+        printer_add_counts(totals, printer);
     return true;
 }
 
@@ -208,10 +210,10 @@ bool disassemble(const DisassembleOptions *options, Error *error)
         !output_init(&run.output, options->output, error))
         return false;
     run.attachments.text = run.output.temporary ? &run.output : NULL;
-    for (size_t count = workers_count() + 1; count > 0; count--) {
+    for (size_t count = workers_count() + 1; count > 0; count--)
         VECTOR_PUSH(&run.printers, (Printer){0});
-        printer_init(VECTOR_LAST(&run.printers), &run.subject);
-    }
+    VECTOR_EACH (printer, &run.printers)
+        printer_init(printer, &run.subject);
     if (!write_all(&run) || !output_commit(&run.output, error))
         return false;
     if (!selects_by_name(options) && !options->in_memory)

@@ -32,13 +32,8 @@ void print_generic_parameters(Printer *printer, Token owner)
 {
     Rows parameters = metadata_find(printer->metadata, GENERIC_PARAM_OWNER, owner);
     for (uint32_t i = 0; i < rows_count(parameters); i++) {
-        uint32_t row = rows_at(parameters, i);
-        /* The column wraps. ilasm writes more parameters than it can number, to test the loader. */
-        if (metadata_number(printer->metadata, GENERIC_PARAM_NUMBER, row) != (uint16_t)i)
-            printer_fail(printer, "the generic parameters of 0x%08x are not numbered in order",
-                         owner);
         print(printer, i ? "," : "<");
-        print_generic_parameter(printer, row);
+        print_generic_parameter(printer, rows_at(parameters, i));
     }
     print(printer, rows_count(parameters) ? ">" : "");
 }
@@ -68,10 +63,17 @@ void print_generic_attributes(Printer *printer, Token owner)
     Rows parameters = metadata_find(printer->metadata, GENERIC_PARAM_OWNER, owner);
     for (uint32_t i = 0; i < rows_count(parameters); i++) {
         Token parameter = token_make(TABLE_GENERIC_PARAM, rows_at(parameters, i));
-        if (has_annotations(printer, parameter)) {
+        /* The column wraps. ilasm writes more parameters than it can number, to test the loader.
+         */
+        uint32_t number =
+            metadata_number(printer->metadata, GENERIC_PARAM_NUMBER, token_row(parameter));
+        bool is_misnumbered = number != (uint16_t)i;
+        if (is_misnumbered || has_annotations(printer, parameter)) {
             start_param_line(printer, ".param type ", parameters, i);
             print_indented_annotations(printer, parameter);
         }
+        if (is_misnumbered)
+            print_cell_note(printer, GENERIC_PARAM_NUMBER, number);
         ROWS_EACH (constraint, constraints_of(printer, token_row(parameter))) {
             if (!has_annotations(printer, token_make(TABLE_CONSTRAINT, constraint)))
                 continue;

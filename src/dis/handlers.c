@@ -30,7 +30,7 @@ static void print_clause_kind(Printer *printer, const Clause *clause)
     switch (clause->kind) {
     case CLAUSE_CATCH:
         print(printer, "catch ");
-        print_token(printer, clause->caught);
+        spell_token_operand(&printer->speller, printer->text, OPERAND_TYPE, clause->caught);
         break;
     case CLAUSE_FILTER:
         print(printer, "filter");
@@ -41,9 +41,6 @@ static void print_clause_kind(Printer *printer, const Clause *clause)
     case CLAUSE_FAULT:
         print(printer, "fault");
         break;
-    default:
-        printer_fail(printer, "method 0x%08x has an exception clause of the unknown kind %u",
-                     token_make(TABLE_METHOD, printer->method.row), clause->kind);
     }
 }
 
@@ -88,7 +85,7 @@ static bool walk_try(BlockWalk *walk)
     do {
         const Clause *clause = next_clause(walk);
         if (!clause || clause->try_start != last->try_start || clause->try_end != last->try_end ||
-            clause->handler_end != end)
+            clause->handler_end != end || clause->other_flags)
             return false;
         walk->clauses_left--;
         if (!walk_handler(walk, clause, &end))
@@ -113,9 +110,11 @@ static bool walk_region(BlockWalk *walk, uint32_t start, uint32_t end)
 bool mark_handler_blocks(Printer *printer)
 {
     MethodState *method = &printer->method;
+    size_t unsound = printer->speller.unsound_references;
     BlockWalk walk = {printer, method->body.clauses.count, 0};
     if (!walk_region(&walk, 0, (uint32_t)method->body.code.size) || walk.clauses_left) {
         method->marks.count = 0;
+        printer->speller.unsound_references = unsound;
         return false;
     }
     for (size_t low = 0, high = method->marks.count; low + 1 < high; low++, high--) {
@@ -154,5 +153,7 @@ void print_handler_clauses(Printer *printer)
                         is_labelled(&printer->method, clause->filter_start));
         print_extent(printer, " handler ", clause->handler_start, clause->handler_end);
         end_line(printer);
+        if (clause->other_flags)
+            PRINT_NOTE(printer, NOTE_CLAUSE_FLAGS, "0x%x", clause->other_flags);
     }
 }

@@ -31,9 +31,16 @@ static void print_win32_resources(Printer *printer)
     CLEANUP(vector_deinit) Win32Resources resources = {0};
     Error error;
     if (!win32_resources_from_image(&resources, &printer->subject->module.image, &error))
-        printer_fail(printer, "%s", error.message);
-    if (!resources.count)
+        printer->losses[LOSS_WIN32_RESOURCES]++;
+    size_t size = 0;
+    VECTOR_EACH (resource, &resources)
+        size += resource->data.size + resource->path[WIN32_TYPE].name.size +
+                resource->path[WIN32_NAME].name.size;
+    if (size > printer->subject->most_text)
+        printer_fail(printer, TOO_MUCH_TEXT);
+    if (!resources.count || printer->losses[LOSS_WIN32_RESOURCES] || printer->failed)
         return;
+    win32_resources_sort(&resources);
     CLEANUP(buffer_deinit) Buffer file = {0};
     win32_resources_to_file(&resources, &file);
     start_note(printer, NOTE_WIN32_RESOURCES);
@@ -45,6 +52,9 @@ void print_image_header(Printer *printer)
 {
     const Module *module = &printer->subject->module;
     PeSettings settings = image_il_only_settings(&module->image);
+    if (!pe_file_alignment_is_valid(settings.file_alignment))
+        settings.file_alignment = PE_DEFAULT_SETTINGS.file_alignment;
+    settings.strong_name_size = MINIMUM(settings.strong_name_size, PE_LARGEST_STRONG_NAME);
     print_settings(printer, &settings);
     if (!span_is(module->metadata.version, DEFAULT_METADATA_VERSION)) {
         start_note(printer, NOTE_METADATA_VERSION);

@@ -79,16 +79,35 @@ static bool token_fits(const Metadata *metadata, OperandKind kind, Token token)
     }
 }
 
-static void spell_token_operand(Speller *speller, Buffer *text, OperandKind kind, Token token)
+/* The assembler numbers references and strings anew, so a token that is of the right table but
+ * wrong is given a number that none will have. */
+static Token lasting_token(const Metadata *metadata, OperandKind kind, Token token)
+{
+    Table table = kind == OPERAND_STRING ? TABLE_USER_STRING : token_table(token);
+    bool is_renumbered = table == TABLE_TYPE_REF || table == TABLE_TYPE_SPEC ||
+                         table == TABLE_MEMBER_REF || table == TABLE_METHOD_SPEC ||
+                         table == TABLE_STAND_ALONE_SIG || table == TABLE_USER_STRING;
+    size_t count = table == TABLE_USER_STRING ? metadata->user_strings.size
+                   : is_renumbered            ? metadata->rows[table]
+                                              : 0;
+    bool is_far = token_row(token) > MAXIMUM(2 * count, INT16_MAX);
+    return is_renumbered && token_row(token) && !is_far ? token | TOKEN_MAX_ROW : token;
+}
+
+void spell_token_operand(Speller *speller, Buffer *text, OperandKind kind, Token token)
 {
     Span units;
-    if (kind == OPERAND_STRING && metadata_user_string(speller->metadata, token, &units)) {
+    /* The runtime does not look at a string token's table. */
+    Token string = (Token)TABLE_USER_STRING << 24 | token_row(token);
+    if (kind == OPERAND_STRING && metadata_user_string(speller->metadata, string, &units)) {
         speller_string(speller, text, units);
-    } else if (token_fits(speller->metadata, kind, token)) {
+    } else if (token_fits(speller->metadata, kind, token) &&
+               (!speller->makes_sound || speller_can_spell(speller, token))) {
         (kind == OPERAND_TOKEN ? spell_tagged_token : spell_token)(speller, text, token);
     } else {
-        buffer_format(text, "mdtoken(0x%08x)", token);
-        speller->failed = true;
+        buffer_format(text, "mdtoken(0x%08x)",
+                      speller->makes_sound ? lasting_token(speller->metadata, kind, token) : token);
+        speller->unsound_references++;
     }
 }
 

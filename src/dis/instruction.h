@@ -28,6 +28,9 @@ typedef struct InstructionStyle {
 
 void spell_label(Buffer *text, uint32_t offset, const InstructionStyle *style);
 
-/* Prints one line, without its indent or its end. A token that leads nowhere fails the speller. */
+/* One that leads nowhere, or to the wrong kind of thing, is written with `mdtoken`. */
+void spell_token_operand(Speller *speller, Buffer *text, OperandKind kind, Token token);
+
+/* Prints one line, without its indent or its end. */
 void spell_instruction(Speller *speller, Buffer *text, const Instruction *instruction,
                        const InstructionStyle *style);

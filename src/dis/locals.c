@@ -2,6 +2,7 @@
 #include "dis/parts.h"
 #include "syntax/defaults.h"
 #include "syntax/literal.h"
+#include "syntax/soundness.h"
 
 enum {
     LOCALS_COLUMN = 9
@@ -14,9 +15,9 @@ static bool has_source_names(const Printer *printer)
 }
 
 /* Sibling scopes may use one name twice. The text has a single scope, so it adds the number. */
-static Span unique_name(MethodState *method, Map *taken, Span name, uint32_t index)
+static Span unique_name(MethodState *method, Span name, uint32_t index)
 {
-    while (is_numbered_local_name(name) || map_insert(taken, name)->value++)
+    while (is_numbered_local_name(name) || map_insert(&method->taken_names, name)->value++)
         name = span_of(arena_format(&method->arena, "%.*s_%u", SPAN_ARGS(name), index));
     return name;
 }
@@ -25,7 +26,7 @@ static void name_from_source(Printer *printer)
 {
     MethodState *method = &printer->method;
     const Metadata *pdb = &printer->subject->pdb.metadata;
-    CLEANUP(map_deinit) Map taken = {0};
+    map_clear(&method->taken_names);
     ROWS_EACH (scope,
                metadata_find(pdb, LOCAL_SCOPE_METHOD, token_make(TABLE_METHOD, method->row))) {
         ROWS_EACH (variable, metadata_list(pdb, LOCAL_SCOPE_VARIABLES, scope)) {
@@ -33,7 +34,7 @@ static void name_from_source(Printer *printer)
             Span name = metadata_string(pdb, LOCAL_VARIABLE_NAME, variable);
             if (name.size && index < method->local_names.count &&
                 !method->local_names.items[index].size)
-                method->local_names.items[index] = unique_name(method, &taken, name, index);
+                method->local_names.items[index] = unique_name(method, name, index);
         }
     }
 }
@@ -57,6 +58,22 @@ static void name_locals(Printer *printer, uint32_t count)
     }
 }
 
+static void print_raw_locals(Printer *printer, Span signature)
+{
+    const MethodBody *body = &printer->method.body;
+    printer->losses[LOSS_RAW_SIGNATURES]++;
+    if (body->init_locals)
+        print_line(printer, ".zeroinit");
+    start_note(printer, NOTE_RAW_LOCALS);
+    print(printer, " ");
+    if (token_table(body->locals) == TABLE_STAND_ALONE_SIG &&
+        metadata_has(printer->metadata, body->locals))
+        spell_bytes(printer->text, signature);
+    else
+        spell_token_operand(&printer->speller, printer->text, OPERAND_SIGNATURE, body->locals);
+    end_line(printer);
+}
+
 void print_locals(Printer *printer)
 {
     MethodState *method = &printer->method;
@@ -64,9 +81,12 @@ void print_locals(Printer *printer)
     if (!method->body.locals)
         return;
     Cursor signature = cursor_over(metadata_call_signature(printer->metadata, method->body.locals));
-    printer->speller.failed |= cursor_u8(&signature) != SIGNATURE_LOCALS;
+    if (!locals_are_sound(printer->metadata, method->body.locals)) {
+        print_raw_locals(printer, signature.bytes);
+        return;
+    }
+    cursor_skip(&signature, 1);
     uint32_t count = cursor_count(&signature);
-    printer->speller.failed |= signature.failed;
     name_locals(printer, count);
 
     start_line(printer, method->body.init_locals ? ".locals init (" : ".locals (");

@@ -9,3 +9,14 @@ void report_image_losses(const Image *image, const char *signer, const Notices *
     if (image->directories[PE_DIRECTORY_CERTIFICATES].size)
         notice(notices, "the Authenticode signature is dropped");
 }
+
+void report_counted_losses(const size_t counts[LOSS_COUNT], const Notices *notices)
+{
+    static const char *const messages[LOSS_COUNT] = {
+#define LOSS(id, message) message,
+#include "dis/losses.def"
+    };
+    for (Loss loss = 0; loss < LOSS_COUNT; loss++)
+        if (counts[loss])
+            notice(notices, "%zu %s", counts[loss], messages[loss]);
+}

@@ -5,3 +5,11 @@
 
 /* `signer` is the option that would sign the result, or null if that is done. */
 void report_image_losses(const Image *image, const char *signer, const Notices *notices);
+
+typedef enum Loss {
+#define LOSS(id, message) LOSS_##id,
+#include "dis/losses.def"
+    LOSS_COUNT
+} Loss;
+
+void report_counted_losses(const size_t counts[LOSS_COUNT], const Notices *notices);

@@ -3,6 +3,7 @@
 #include "metadata/flags.h"
 #include "syntax/literal.h"
 #include "syntax/phrase.h"
+#include "syntax/soundness.h"
 
 static void print_name_cell(Printer *printer, Column column, uint32_t row)
 {
@@ -44,7 +45,7 @@ static void end_block(Printer *printer, Token owner)
 
 static void print_alias(Printer *printer, uint32_t row)
 {
-    if (!assembly_ref_has_alias(printer->metadata, row))
+    if (!speller_has_twin(&printer->speller, token_make(TABLE_ASSEMBLY_REF, row)))
         return;
     print(printer, " as ");
     print_token(printer, token_make(TABLE_ASSEMBLY_REF, row));
@@ -124,8 +125,8 @@ static void print_exported_name(Printer *printer, uint32_t row)
 static void print_exported_path(Printer *printer, uint32_t row, unsigned depth)
 {
     Token outer = metadata_token(printer->metadata, EXPORTED_TYPE_IMPLEMENTATION, row);
-    if (depth > SIGNATURE_MAX_DEPTH) {
-        printer_fail(printer, "exported type %u is nested in itself", row);
+    if (depth >= DEEPEST_CLASS_NESTING) {
+        printer_fail(printer, "exported type %u is nested in itself, or too deeply", row);
     } else if (token_table(outer) == TABLE_EXPORTED_TYPE) {
         print_exported_path(printer, token_row(outer), depth + 1);
         print(printer, "/");
@@ -169,14 +170,11 @@ static void print_exported_type(Printer *printer, uint32_t row)
     end_block(printer, token_make(TABLE_EXPORTED_TYPE, row));
 }
 
-static Span embedded_resource(Printer *printer, Span name, uint32_t offset)
+static bool read_resource(const Image *image, uint32_t offset, Span *bytes)
 {
-    Cursor area = cursor_at(printer->subject->module.image.managed_resources, offset);
-    Span bytes = cursor_span(&area, cursor_u32(&area));
-    if (area.failed)
-        printer_fail(printer, "the resource '%.*s' lies outside the resource area",
-                     SPAN_ARGS(name));
-    return bytes;
+    Cursor area = cursor_at(image->managed_resources, offset);
+    *bytes = cursor_span(&area, cursor_u32(&area));
+    return !area.failed;
 }
 
 static void print_resource(Printer *printer, uint32_t row)
@@ -186,12 +184,16 @@ static void print_resource(Printer *printer, uint32_t row)
     Token place = metadata_token(metadata, MANIFEST_RESOURCE_IMPLEMENTATION, row);
     uint32_t flags = metadata_number(metadata, MANIFEST_RESOURCE_FLAGS, row);
     uint32_t offset = metadata_number(metadata, MANIFEST_RESOURCE_OFFSET, row);
+    Span bytes;
+    bool is_lost = !read_resource(&printer->subject->module.image, offset, &bytes) && !place;
+    if (token_table(place) == TABLE_EXPORTED_TYPE)
+        printer_fail(printer, "resource %u is said to lie in a type", row);
     start_declaration(printer, ".mresource", token_make(TABLE_MANIFEST_RESOURCE, row));
     uint32_t declared = spell_flags(printer->text, PHRASES_RESOURCE, flags);
     speller_name(&printer->speller, printer->text, name);
     if (!place && printer->attachments) {
         print(printer, " as");
-        print_attachment(printer, name, embedded_resource(printer, name, offset));
+        print_attachment(printer, name, bytes);
     }
     end_line(printer);
     open_block(printer);
@@ -204,14 +206,20 @@ static void print_resource(Printer *printer, uint32_t row)
         end_line(printer);
     } else if (!printer->attachments) {
         start_note(printer, NOTE_CONTENT);
-        print_attachment(printer, name, embedded_resource(printer, name, offset));
+        print_attachment(printer, name, bytes);
         end_line(printer);
     }
+    if (is_lost)
+        print_cell_note(printer, MANIFEST_RESOURCE_OFFSET, MAXIMUM(offset, FAR_BEYOND_ANY_FILE));
+    printer->losses[LOSS_DATA] += is_lost;
     end_block(printer, token_make(TABLE_MANIFEST_RESOURCE, row));
 }
 
 static void print_module_ref(Printer *printer, uint32_t row)
 {
+    Span name = metadata_string(printer->metadata, MODULE_REF_NAME, row);
+    if (map_insert(&printer->method.taken_names, name)->value++)
+        return;
     start_line(printer, ".module extern ");
     print_name_cell(printer, MODULE_REF_NAME, row);
     end_line(printer);
@@ -259,7 +267,13 @@ void print_manifest(Printer *printer)
     print_core_library_mark(printer);
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         Rows all = metadata_all(printer->metadata, schema_columns[parts[i].name].table);
+        /* The runtime reads only the first of these. */
+        if (parts[i].name == MODULE_NAME || parts[i].name == ASSEMBLY_NAME) {
+            printer->losses[LOSS_ROWS] += MAXIMUM(all.end, 2) - 2;
+            all.end = MINIMUM(all.end, 2);
+        }
         ROWS_EACH (row, in_print_order(printer, all, parts[i].name))
-            parts[i].print_row(printer, row);
+            if (printer_has_room(printer))
+                parts[i].print_row(printer, row);
     }
 }

@@ -21,13 +21,29 @@ bool print_constant(Printer *printer, Token owner)
     uint32_t row = metadata_find_first(printer->metadata, CONSTANT_PARENT, owner);
     if (!row)
         return false;
+    size_t start = printer->text->size;
     print(printer, " = ");
     ElementType type = metadata_number(printer->metadata, CONSTANT_TYPE, row) & UINT8_MAX;
-    if (!spell_constant(printer->text, type, metadata_blob(printer->metadata, CONSTANT_VALUE, row),
-                        like_ildasm(printer)))
-        printer_fail(printer, "the constant of %s 0x%08x does not fit its type",
-                     schema_table_name(token_table(owner)), owner);
+    Span value = metadata_blob(printer->metadata, CONSTANT_VALUE, row);
+    printer->unfit_constant =
+        spell_constant(printer->text, type, value, like_ildasm(printer)) ? 0 : row;
+    if (printer->unfit_constant)
+        printer->text->size = start;
     return true;
+}
+
+void print_constant_note(Printer *printer)
+{
+    uint32_t row = printer->unfit_constant;
+    if (!row)
+        return;
+    printer->unfit_constant = 0;
+    printer->losses[LOSS_RAW_SIGNATURES]++;
+    start_note(printer, NOTE_RAW_CONSTANT);
+    buffer_format(printer->text, " 0x%02x ",
+                  metadata_number(printer->metadata, CONSTANT_TYPE, row) & UINT8_MAX);
+    spell_bytes(printer->text, metadata_blob(printer->metadata, CONSTANT_VALUE, row));
+    end_line(printer);
 }
 
 void print_field(Printer *printer, uint32_t field)
@@ -41,14 +57,16 @@ void print_field(Printer *printer, uint32_t field)
                       metadata_number(metadata, FIELD_LAYOUT_OFFSET, layout));
     uint32_t flags = metadata_number(metadata, FIELD_FLAGS, field);
     uint32_t declared = spell_flags(printer->text, PHRASES_FIELD, flags) |
-                        flags_implied_by_field_name(metadata_string(metadata, FIELD_NAME, field));
+                        flags_implied_by_field_name(metadata_string(metadata, FIELD_NAME, field)) |
+                        (is_in_global_type(printer) ? FIELD_STATIC : 0);
     declared |= print_marshal(printer, token) ? FIELD_HAS_MARSHAL : 0;
 
-    Cursor signature = cursor_at(metadata_blob(metadata, FIELD_SIGNATURE, field), 1);
+    Cursor signature = cursor_at(speller_signature(&printer->speller, token), 1);
     spell_type(&printer->speller, printer->text, &signature);
     print(printer, " ");
     spell_declared_name(&printer->speller, printer->text, token);
-    uint32_t address = field_data_address(metadata, field);
+    uint32_t address = field_data_address(printer->subject, field);
+    printer->losses[LOSS_DATA] += !address && stored_data_address(metadata, field);
     if (address) {
         print(printer, " at ");
         print_data_label(printer, address);
@@ -57,6 +75,8 @@ void print_field(Printer *printer, uint32_t field)
     declared |= print_constant(printer, token) ? FIELD_HAS_DEFAULT : 0;
     end_line(printer);
     print_flag_notes(printer, flags, declared);
+    print_signature_note(printer, FIELD_SIGNATURE, field);
+    print_constant_note(printer);
     print_annotations(printer, token);
     printer_check(printer, token);
 }
@@ -65,14 +85,19 @@ static void print_accessors(Printer *printer, Token owner)
 {
     const Metadata *metadata = printer->metadata;
     ROWS_EACH (row, metadata_find(metadata, METHOD_SEMANTICS_ASSOCIATION, owner)) {
+        Token method = metadata_token(metadata, METHOD_SEMANTICS_METHOD, row);
+        size_t start = printer->text->size;
         start_line(printer, "");
-        if (!spell_item(printer->text, PHRASES_ACCESSOR,
-                        metadata_number(metadata, METHOD_SEMANTICS_KIND, row)))
-            printer_fail(printer, "an accessor of 0x%08x is of no known kind", owner);
-        print(printer, " ");
-        spell_own_method(&printer->speller, printer->text,
-                         metadata_token(metadata, METHOD_SEMANTICS_METHOD, row));
-        end_line(printer);
+        if (metadata_has(metadata, method) &&
+            spell_item(printer->text, PHRASES_ACCESSOR,
+                       metadata_number(metadata, METHOD_SEMANTICS_KIND, row))) {
+            print(printer, " ");
+            spell_own_method(&printer->speller, printer->text, method);
+            end_line(printer);
+        } else {
+            printer->text->size = start;
+            printer->losses[LOSS_ROWS]++;
+        }
     }
 }
 
@@ -82,6 +107,9 @@ static void print_association_block(Printer *printer, Token owner, Span name, ui
     end_line(printer);
     open_block(printer);
     print_flag_notes(printer, flags, declared);
+    if (token_table(owner) == TABLE_PROPERTY)
+        print_signature_note(printer, PROPERTY_SIGNATURE, token_row(owner));
+    print_constant_note(printer);
     print_annotations(printer, owner);
     print_accessors(printer, owner);
     close_block(printer);
@@ -93,7 +121,7 @@ static void print_association_block(Printer *printer, Token owner, Span name, ui
 
 void print_member_comment(Printer *printer, Span name)
 {
-    if (token_make(TABLE_TYPE_DEF, printer->type) != GLOBAL_TYPE) {
+    if (!is_in_global_type(printer)) {
         speller_name(&printer->speller, printer->text,
                      metadata_string(printer->metadata, TYPE_DEF_NAME, printer->type));
         print(printer, "::");
@@ -107,7 +135,7 @@ void print_event(Printer *printer, uint32_t event)
     uint32_t flags = metadata_number(printer->metadata, EVENT_FLAGS, event);
     start_declaration(printer, ".event", token_make(TABLE_EVENT, event));
     uint32_t declared = spell_flags(printer->text, PHRASES_ASSOCIATION, flags);
-    Token type = metadata_token(printer->metadata, EVENT_TYPE, event);
+    Token type = sound_type_cell(printer, EVENT_TYPE, event);
     if (type) {
         print_token(printer, type);
         print(printer, " ");
@@ -123,7 +151,7 @@ void print_property(Printer *printer, uint32_t property)
     uint32_t flags = metadata_number(printer->metadata, PROPERTY_FLAGS, property);
     start_declaration(printer, ".property", token);
     uint32_t declared = spell_flags(printer->text, PHRASES_ASSOCIATION, flags);
-    Cursor signature = cursor_over(metadata_blob(printer->metadata, PROPERTY_SIGNATURE, property));
+    Cursor signature = cursor_over(speller_signature(&printer->speller, token));
     MethodHead head = signature_method_head(&signature);
     spell_all_flags(printer->text, PHRASES_CONVENTION,
                     head.convention & ~(unsigned)SIGNATURE_PROPERTY);

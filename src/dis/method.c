@@ -50,16 +50,28 @@ static void print_parameter_type(Printer *printer, Cursor *signature, uint32_t r
 /* An operand can name an argument only if none before it has the same name. */
 static void keep_argument_name(MethodState *method, Span name)
 {
-    VECTOR_EACH (earlier, &method->argument_names)
-        if (span_equal(*earlier, name))
-            name = (Span){0};
-    VECTOR_PUSH(&method->argument_names, name);
+    bool is_taken = name.size && map_insert(&method->taken_names, name)->value++;
+    VECTOR_PUSH(&method->argument_names, is_taken ? (Span){0} : name);
+}
+
+/* Of two rows with one number, the first counts. */
+static void index_parameters(Printer *printer, uint32_t count)
+{
+    Numbers *rows = &printer->method.parameters;
+    for (rows->count = 0; rows->count <= count;)
+        VECTOR_PUSH(rows, 0);
+    ROWS_EACH (row, metadata_list(printer->metadata, METHOD_PARAMS, printer->method.row)) {
+        uint32_t sequence = metadata_number(printer->metadata, PARAM_SEQUENCE, row);
+        if (sequence <= count && !rows->items[sequence])
+            rows->items[sequence] = row;
+    }
 }
 
 static void print_parameters(Printer *printer, Cursor *signature, MethodHead head)
 {
     MethodState *method = &printer->method;
     method->argument_names.count = method->invented_names.count = 0;
+    map_clear(&method->taken_names);
     if (convention_implies_this(head.convention))
         keep_argument_name(method, (Span){0});
     print(printer, "(");
@@ -70,7 +82,7 @@ static void print_parameters(Printer *printer, Cursor *signature, MethodHead hea
             print(printer, ",");
             continue_at(printer, column);
         }
-        uint32_t row = metadata_parameter(printer->metadata, method->row, sequence);
+        uint32_t row = method->parameters.items[sequence];
         print_parameter_type(printer, signature, row);
         Span name = metadata_string(printer->metadata, PARAM_NAME, row);
         if (!name.size && like_ildasm(printer)) {
@@ -95,11 +107,12 @@ static void print_method_head(Printer *printer, Token token)
     printer->text->size--;
     continue_at(printer, (size_t)printer->indent * 2 + SIGNATURE_COLUMN);
 
-    Cursor signature = cursor_over(metadata_blob(metadata, METHOD_SIGNATURE, row));
+    Cursor signature = cursor_over(speller_signature(&printer->speller, token));
     MethodHead head = signature_method_head(&signature);
+    index_parameters(printer, head.parameter_count);
     spell_all_flags(printer->text, PHRASES_CONVENTION,
                     head.convention & ~(unsigned)SIGNATURE_GENERIC);
-    print_parameter_type(printer, &signature, metadata_parameter(metadata, row, 0));
+    print_parameter_type(printer, &signature, printer->method.parameters.items[0]);
     print(printer, " ");
     spell_declared_name(&printer->speller, printer->text, token);
     print_generic_parameters(printer, token);
@@ -111,7 +124,8 @@ static void print_method_head(Printer *printer, Token token)
     open_block(printer);
     if (metadata_find_first(metadata, DECL_SECURITY_PARENT, token))
         declared |= METHOD_HAS_SECURITY;
-    print_flag_notes(printer, flags, declared);
+    print_flag_notes(printer, flags, declared | (is_in_global_type(printer) ? METHOD_STATIC : 0));
+    print_signature_note(printer, METHOD_SIGNATURE, row);
     VECTOR_EACH (name, &printer->method.invented_names)
         PRINT_NOTE(printer, NOTE_UNNAMED, "%.*s", SPAN_ARGS(*name));
 }
@@ -136,7 +150,7 @@ static void print_parameter_details(Printer *printer, uint32_t row)
     uint32_t flags = metadata_number(metadata, PARAM_FLAGS, row);
     uint32_t declared = declared_parameter_flags(metadata, token);
     Span result_name = sequence ? (Span){0} : metadata_string(metadata, PARAM_NAME, row);
-    if (flags == declared && !(flags & PARAM_HAS_DEFAULT) && !result_name.size &&
+    if (flags == declared && !(declared & PARAM_HAS_DEFAULT) && !result_name.size &&
         !has_annotations(printer, token))
         return;
     start_line(printer, ".param [");
@@ -151,7 +165,32 @@ static void print_parameter_details(Printer *printer, uint32_t row)
         end_line(printer);
     }
     print_flag_notes(printer, flags, declared);
+    print_constant_note(printer);
     print_annotations(printer, token);
+}
+
+static void print_extra_parameter(Printer *printer, uint32_t row)
+{
+    const Metadata *metadata = printer->metadata;
+    start_note(printer, NOTE_EXTRA_PARAMETER);
+    buffer_format(printer->text, " %u 0x%x ", metadata_number(metadata, PARAM_SEQUENCE, row),
+                  metadata_number(metadata, PARAM_FLAGS, row));
+    spell_quoted(printer->text, metadata_string(metadata, PARAM_NAME, row), '\'');
+    end_line(printer);
+    printer->losses[LOSS_OWNERS] += has_annotations(printer, token_make(TABLE_PARAM, row));
+}
+
+static void print_parameter_rows(Printer *printer)
+{
+    const Numbers *rows = &printer->method.parameters;
+    VECTOR_EACH (row, rows)
+        if (*row && printer_has_room(printer))
+            print_parameter_details(printer, *row);
+    ROWS_EACH (row, metadata_list(printer->metadata, METHOD_PARAMS, printer->method.row)) {
+        uint32_t sequence = metadata_number(printer->metadata, PARAM_SEQUENCE, row);
+        if ((sequence >= rows->count || rows->items[sequence] != row) && printer_has_room(printer))
+            print_extra_parameter(printer, row);
+    }
 }
 
 /* `.override Type::Name` stands for the method of that name with the overriding one's signature. */
@@ -164,8 +203,9 @@ static bool print_short_override(Printer *printer, Token declaration, Token body
                                                                        token_row(declaration)))
                       : metadata_token(metadata, MEMBER_REF_PARENT, token_row(declaration));
     if ((token_table(owner) != TABLE_TYPE_REF && token_table(owner) != TABLE_TYPE_DEF) ||
-        !span_equal(metadata_call_signature(metadata, declaration),
-                    metadata_call_signature(metadata, body)))
+        !speller_can_spell(&printer->speller, declaration) ||
+        !span_equal(speller_signature(&printer->speller, declaration),
+                    speller_signature(&printer->speller, body)))
         return false;
     print_token(printer, owner);
     print(printer, "::");
@@ -184,8 +224,10 @@ static void print_overrides(Printer *printer, Token method)
             continue;
         Token declaration = metadata_token(printer->metadata, METHOD_IMPL_DECLARATION, row);
         start_line(printer, ".override ");
-        if (!print_short_override(printer, declaration, method))
-            spell_tagged_token(&printer->speller, printer->text, declaration);
+        if (!print_short_override(printer, declaration, method)) {
+            print(printer, "method ");
+            print_method_token(printer, declaration);
+        }
         end_line(printer);
     }
 }
@@ -199,9 +241,9 @@ void print_class_overrides(Printer *printer, uint32_t type)
             metadata_list_owner(metadata, TYPE_DEF_METHODS, token_row(body)) == type)
             continue;
         start_line(printer, ".override method ");
-        print_token(printer, metadata_token(metadata, METHOD_IMPL_DECLARATION, row));
+        print_method_token(printer, metadata_token(metadata, METHOD_IMPL_DECLARATION, row));
         print(printer, " with method ");
-        print_token(printer, body);
+        print_method_token(printer, body);
         end_line(printer);
     }
 }
@@ -216,8 +258,7 @@ void print_method(Printer *printer, uint32_t method)
         print_line(printer, ".entrypoint");
     print_annotations(printer, token);
     print_generic_attributes(printer, token);
-    ROWS_EACH (parameter, metadata_list(printer->metadata, METHOD_PARAMS, method))
-        print_parameter_details(printer, parameter);
+    print_parameter_rows(printer);
     print_security(printer, token);
     print_overrides(printer, token);
     print_native_entry(printer, token);

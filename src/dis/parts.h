@@ -13,6 +13,8 @@ void print_image_header(Printer *printer);
 MUST_CHECK bool index_nesting(Subject *subject, Error *error);
 void print_type_order(Printer *printer);
 void print_type_list(Printer *printer);
+
+/* type_names.c. Only once all the references that the text has have been spelled. */
 void print_type_name_splits(Printer *printer);
 
 /* selection.c */
@@ -33,11 +35,13 @@ bool print_verbal_permission_set(Printer *printer, Span blob);
 
 /* class.c */
 void print_forward_classes(Printer *printer, uint32_t outer);
+/* Zero too for one that leads nowhere, which the text has no other way to say. */
+Token sound_type_cell(Printer *printer, Column column, uint32_t row);
 void enter_type(Printer *printer, uint32_t type);
 void print_class_head(Printer *printer, uint32_t row);
 void print_class_end(Printer *printer, uint32_t type);
 /* Whether there is more to <Module> than fields and methods, which stand outside any class. */
-bool global_type_needs_class(const Printer *printer);
+bool global_type_needs_class(Printer *printer);
 
 /* generics.c */
 void print_generic_parameters(Printer *printer, Token owner);
@@ -58,6 +62,8 @@ void print_attributes_of_references(Printer *printer);
 /* member.c. Each of the first two returns whether the owner has one. */
 bool print_marshal(Printer *printer, Token owner);
 bool print_constant(Printer *printer, Token owner);
+/* For the last constant, if its value did not fit its type. */
+void print_constant_note(Printer *printer);
 void print_member_comment(Printer *printer, Span name);
 void print_field(Printer *printer, uint32_t field);
 void print_event(Printer *printer, uint32_t event);
@@ -83,9 +89,18 @@ void index_native_slots(Subject *subject);
 void print_vtable_fixups(Printer *printer);
 void print_native_entry(Printer *printer, Token method);
 
+/* landmarks.c */
+enum {
+    LONGEST_GUESS = 1 << 16
+};
+void index_landmarks(Subject *subject);
+uint32_t room_at(const Subject *subject, uint32_t address);
+
 /* data.c */
 void index_data(Subject *subject);
-uint32_t field_data_address(const Metadata *metadata, uint32_t field);
+uint32_t stored_data_address(const Metadata *metadata, uint32_t field);
+/* Zero too if the data does not lie within the image. */
+uint32_t field_data_address(const Subject *subject, uint32_t field);
 void label_data(Subject *subject);
 void print_data_label(Printer *printer, uint32_t address);
 void print_data(Printer *printer);

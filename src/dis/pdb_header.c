@@ -10,12 +10,15 @@ bool index_documents(Subject *subject, Error *error)
     const Metadata *pdb = &subject->pdb.metadata;
     subject->document_names = ARENA_NEW(&subject->arena, Span, pdb->rows[TABLE_DOCUMENT] + 1);
     CLEANUP(buffer_deinit) Buffer name = {0}, quoted = {0};
+    size_t size = 0;
     ROWS_EACH (document, metadata_all(pdb, TABLE_DOCUMENT)) {
         name.size = quoted.size = 0;
         if (!document_name(&subject->pdb, document, &name, error))
             return false;
         spell_quoted(&quoted, buffer_span(&name), '\'');
         subject->document_names[document] = arena_copy(&subject->arena, buffer_span(&quoted));
+        if ((size += quoted.size) > subject->most_text)
+            return FAIL(error, TOO_MUCH_TEXT);
     }
     return true;
 }
@@ -39,12 +42,16 @@ static void print_document(Printer *printer, uint32_t row)
     end_line(printer);
 }
 
-static void print_import(Printer *printer, Cursor *imports)
+/* Returns whether all that it names is there. */
+static bool print_import(Printer *printer, Cursor *imports)
 {
     ImportEntry import = import_read(imports, printer->pdb);
     if (imports->failed)
-        return;
+        return false;
     const ImportKind *kind = &import_kinds[import.kind];
+    if ((kind->parts & IMPORT_ASSEMBLY && !speller_can_spell(&printer->speller, import.assembly)) ||
+        (kind->parts & IMPORT_TYPE && !speller_can_spell(&printer->speller, import.type)))
+        return false;
     print(printer, kind->word);
     if (kind->parts & IMPORT_ALIAS)
         print_quoted(printer, import.alias);
@@ -58,6 +65,7 @@ static void print_import(Printer *printer, Cursor *imports)
         print(printer, " ");
         print_token(printer, import.type);
     }
+    return true;
 }
 
 static void print_import_scope(Printer *printer, uint32_t row)
@@ -70,14 +78,13 @@ static void print_import_scope(Printer *printer, uint32_t row)
         buffer_format(printer->text, " in %u", parent);
     print(printer, " {");
     Cursor imports = cursor_over(metadata_blob(printer->pdb, IMPORT_SCOPE_IMPORTS, row));
-    for (size_t opened = printer->text->size; cursor_remaining(&imports);) {
+    for (size_t opened = printer->text->size;
+         cursor_remaining(&imports) && printer_has_room(printer);) {
         size_t start = printer->text->size;
         print(printer, start > opened ? ", " : " ");
-        print_import(printer, &imports);
-        if (printer->speller.failed) {
-            printer->speller.failed = false;
+        if (!print_import(printer, &imports)) {
             printer->text->size = start;
-            printer->dangling_imports++;
+            printer->losses[LOSS_IMPORTS]++;
         }
     }
     print(printer, " }");
@@ -91,9 +98,12 @@ static void print_pdb_entry_point(Printer *printer)
 {
     Token entry_point = printer->pdb->pdb_entry_point;
     Token of_image = printer->subject->module.image.entry_point;
-    if (!token_row(entry_point))
+    if (token_table(entry_point) != TABLE_METHOD || !metadata_has(printer->metadata, entry_point))
         entry_point = 0;
-    if (entry_point == (token_table(of_image) == TABLE_METHOD ? of_image : 0))
+    if (entry_point ==
+        (token_table(of_image) == TABLE_METHOD && metadata_has(printer->metadata, of_image)
+             ? of_image
+             : 0))
         return;
     start_note(printer, NOTE_PDB_ENTRY_POINT);
     if (entry_point) {

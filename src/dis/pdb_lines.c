@@ -57,6 +57,8 @@ void mark_lines(Printer *printer)
 
     const SequencePoint *previous = NULL, *shown = NULL;
     VECTOR_EACH (point, &method->points) {
+        if (speller_is_full(&printer->speller, &method->mark_text))
+            break;
         if (subject->prints_pdb)
             mark_line(printer, point, previous);
         if (subject->sources && !sequence_point_is_hidden(point) && !on_same_lines(point, shown)) {

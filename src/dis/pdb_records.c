@@ -31,7 +31,7 @@ static void print_name_list(Printer *printer, Cursor *value)
 static void print_document_list(Printer *printer, Cursor *value)
 {
     print(printer, " {");
-    while (cursor_remaining(value)) {
+    while (cursor_remaining(value) && printer_has_room(printer)) {
         print(printer, value->offset ? ", " : " ");
         Token document = token_make(TABLE_DOCUMENT, cursor_compressed(value) & TOKEN_MAX_ROW);
         if (metadata_has(printer->pdb, document))
@@ -107,6 +107,8 @@ static bool print_readable_value(Printer *printer, Token owner, KnownGuid kind, 
 
 static void print_kind_and_value(Printer *printer, Token owner, uint32_t record)
 {
+    if (!printer_has_room(printer))
+        return;
     Guid kind = metadata_guid(printer->pdb, CUSTOM_DEBUG_KIND, record);
     Span value = metadata_blob(printer->pdb, CUSTOM_DEBUG_VALUE, record);
     print_guid(printer, kind);

@@ -122,9 +122,11 @@ static void mark_scope_start(Printer *printer, uint32_t scope, uint32_t label)
     print_records_inline(printer, token_make(TABLE_LOCAL_SCOPE, scope));
     print(printer, " {\n");
     ROWS_EACH (variable, metadata_list(printer->pdb, LOCAL_SCOPE_VARIABLES, scope))
-        print_variable(printer, variable);
+        if (printer_has_room(printer))
+            print_variable(printer, variable);
     ROWS_EACH (constant, metadata_list(printer->pdb, LOCAL_SCOPE_CONSTANTS, scope))
-        print_local_constant(printer, constant);
+        if (printer_has_room(printer))
+            print_local_constant(printer, constant);
     end_mark(printer, outer);
 }
 

@@ -107,8 +107,9 @@ static void print_step(Printer *printer, const Step *step)
     printer->indent = step->indent;
     enter_type(printer, step->type);
     ROWS_EACH (row, step->rows)
-        if (step->table == TABLE_TYPE_DEF ||
-            member_is_selected(printer, token_make(step->table, row)))
+        if (printer_has_room(printer) &&
+            (step->table == TABLE_TYPE_DEF ||
+             member_is_selected(printer, token_make(step->table, row))))
             step->print_row(printer, row);
 }
 

@@ -1,4 +1,5 @@
 #include "dis/printer.h"
+#include "syntax/soundness.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -11,9 +12,12 @@ enum {
     LEAST_TEXT_BYTES = 3, /* With fewer letters than this, a comment would be noise. */
 };
 
-static CallShape shape_of_call(void *metadata, Token token)
+static CallShape shape_of_call(void *state, Token token)
 {
-    return signature_call_shape(metadata_call_signature(metadata, token));
+    Speller *speller = state;
+    return signature_call_shape(speller_can_spell(speller, token)
+                                    ? metadata_call_signature(speller->metadata, token)
+                                    : (Span){0});
 }
 
 void printer_init(Printer *printer, const Subject *subject)
@@ -25,11 +29,13 @@ void printer_init(Printer *printer, const Subject *subject)
         .options = subject->options,
         .metadata = metadata,
         .pdb = subject->prints_pdb ? &subject->pdb.metadata : &no_tables,
-        .method.meter = {.shape_of = shape_of_call, .context = (void *)metadata},
+        .method.meter = {.shape_of = shape_of_call, .context = &printer->speller},
     };
     speller_init(&printer->speller, metadata);
     printer->speller.dialect = subject->options->dialect;
     printer->speller.twins = &subject->twins;
+    printer->speller.makes_sound = true;
+    printer->speller.most_text = subject->most_text;
     if (subject->options->with_stack)
         printer->method.typing.types = (StackTypes){
             metadata, .references = references_for(subject->options->references, &subject->module)};
@@ -41,6 +47,8 @@ void printer_deinit(Printer *printer)
     method_body_deinit(&method->body);
     vector_deinit(&method->instructions);
     vector_deinit(&method->labelled);
+    vector_deinit(&method->parameters);
+    map_deinit(&method->taken_names);
     vector_deinit(&method->argument_names);
     vector_deinit(&method->invented_names);
     vector_deinit(&method->local_names);
@@ -65,12 +73,27 @@ void printer_fail(Printer *printer, const char *format, ...)
     va_end(arguments);
 }
 
+void printer_add_counts(Printer *totals, const Printer *other)
+{
+    code_layout_merge(&totals->layout, &other->layout);
+    totals->native_methods += other->native_methods;
+    for (Loss loss = 0; loss < LOSS_COUNT; loss++)
+        totals->losses[loss] += other->losses[loss];
+    totals->speller.unsound_references += other->speller.unsound_references;
+
+    CLEANUP(buffer_deinit) Buffer unused = {0};
+    ROWS_EACH (row, metadata_all(totals->metadata, TABLE_TYPE_REF)) {
+        unused.size = 0;
+        if (speller_has_spelled(&other->speller, token_make(TABLE_TYPE_REF, row)))
+            spell_token(&totals->speller, &unused, token_make(TABLE_TYPE_REF, row));
+    }
+}
+
 void printer_check(Printer *printer, Token token)
 {
-    if (printer->speller.failed)
-        printer_fail(printer,
-                     "%s 0x%08x has a damaged signature or refers to a row that does not exist",
-                     schema_table_name(token_table(token)), token);
+    if (printer_has_room(printer) && printer->speller.failed)
+        printer_fail(printer, "%s 0x%08x is damaged, or names a type of more than %d characters",
+                     schema_table_name(token_table(token)), token, LONGEST_SPELLING);
 }
 
 void start_declaration(Printer *printer, const char *directive, Token token)
@@ -119,6 +142,31 @@ void print_flag_notes(Printer *printer, uint32_t flags, uint32_t declared)
         PRINT_NOTE(printer, NOTE_CLEAR_FLAGS, "0x%x", declared & ~flags);
 }
 
+static void start_cell_note(Printer *printer, Column column)
+{
+    start_note(printer, NOTE_CELL);
+    print(printer, " ");
+    for (const char *letter = schema_columns[column].name; *letter; letter++)
+        buffer_char(printer->text, tolower(*letter));
+    print(printer, " ");
+}
+
+void print_cell_note(Printer *printer, Column column, uint32_t value)
+{
+    start_cell_note(printer, column);
+    buffer_format(printer->text, "0x%x\n", value);
+}
+
+void print_signature_note(Printer *printer, Column signature, uint32_t row)
+{
+    if (declaration_is_sound(printer->metadata, token_make(schema_columns[signature].table, row)))
+        return;
+    printer->losses[LOSS_RAW_SIGNATURES]++;
+    start_cell_note(printer, signature);
+    spell_bytes(printer->text, metadata_blob(printer->metadata, signature, row));
+    end_line(printer);
+}
+
 static void print_bytes_as_comment(Printer *printer, Span bytes, size_t padding)
 {
     size_t letters = 0;
@@ -144,12 +192,16 @@ void print_byte_block(Printer *printer, Span bytes)
         spell_hex_bytes(printer->text, line);
         buffer_char(printer->text, bytes.size ? ' ' : ')');
         print_bytes_as_comment(printer, line, one_line ? 2 : (BYTES_PER_LINE - line.size) * 3 + 2);
-    } while (bytes.size);
+    } while (bytes.size && printer_has_room(printer));
 }
 
 void print_attachment(Printer *printer, Span name, Span bytes)
 {
     print(printer, " ");
+    if (printer->attachments && printer->attachments->size > printer->subject->most_text)
+        printer_fail(printer, TOO_MUCH_TEXT);
+    if (!printer_has_room(printer))
+        return;
     if (printer->attachments)
         spell_quoted(printer->text, span_of(attachments_add(printer->attachments, name, bytes)),
                      '\'');

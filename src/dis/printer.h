@@ -9,6 +9,7 @@
 #include "dis/attachments.h"
 #include "dis/disassemble.h"
 #include "dis/instruction.h"
+#include "dis/losses.h"
 #include "flow/typing.h"
 #include "il/code_layout.h"
 #include "il/stack_depth.h"
@@ -24,6 +25,14 @@ typedef struct Nesting {
 
 typedef VECTOR(uint32_t) Numbers;
 
+enum {
+    LEAST_TEXT_LIMIT = 64 << 20,
+    MOST_TEXT_PER_BYTE = 256,
+    /* What lies outside the file must do so whatever the size of the new one. */
+    FAR_BEYOND_ANY_FILE = 0x7FFF0000,
+};
+#define TOO_MUCH_TEXT "the text would be hundreds of times the file's size, as no compiler's is"
+
 typedef struct Subject {
     const DisassembleOptions *options;
     Module module;
@@ -31,10 +40,13 @@ typedef struct Subject {
     bool prints_pdb;      /* Otherwise the PDB gives only the names of locals. */
     bool prints_pdb_link; /* The PDB is not at hand, so the text keeps its identity. */
     Nesting *nesting;     /* By TypeDef row. */
+    Junk junk;
+    size_t most_text;
     Map twins;
     ColumnIndex overrides; /* MethodImpl rows, by the method that overrides. */
     NativeParts native;
-    Map native_slots; /* From a method's token to its table, above its slot. */
+    Map native_slots;  /* From a method's token to its table, above its slot. */
+    Numbers landmarks; /* Each address at which something is known to start, rising. */
     Numbers data_addresses;
     uint32_t *data_labels; /* The number in the label of each of those. */
     Span *document_names;  /* By Document row, quoted. */
@@ -66,6 +78,9 @@ typedef struct MethodState {
     VECTOR(Instruction) instructions;
     VECTOR(bool) labelled;
     InstructionStyle style;
+    bool has_junk;      /* Then no one can tell how deep its stack gets. */
+    Numbers parameters; /* The Param row of each sequence number, or zero. */
+    Map taken_names;
     VECTOR(Span) argument_names, invented_names, local_names;
     VECTOR(Mark) marks;
     Buffer mark_text;
@@ -85,18 +100,32 @@ typedef struct Printer {
     int indent;
     Attachments *attachments; /* Null for standard output, and on worker threads. */
     uint32_t type;
+    uint32_t unfit_constant; /* A row that waits for its note. */
     MethodState method;
 
     CodeLayout layout;
-    size_t classes, native_methods, raw_bytes, unnamed_owners, dangling_imports;
+    size_t classes, native_methods, losses[LOSS_COUNT];
     bool failed;
     Error error;
 } Printer;
 
+/* It must then stay where it is. */
 void printer_init(Printer *printer, const Subject *subject);
 void printer_deinit(Printer *printer);
 
 void printer_fail(Printer *printer, const char *format, ...) PRINTF_LIKE(2);
+
+/* Adds what another printer has counted, and the references to types that it has spelled. */
+void printer_add_counts(Printer *totals, const Printer *other);
+
+/* Rows can share a long name or value so that the text outgrows any disk. A loop over them asks
+ * this, which fails the printer once the text is too large, and is false after any failure. */
+static inline bool printer_has_room(Printer *printer)
+{
+    if (speller_is_full(&printer->speller, printer->text))
+        printer_fail(printer, TOO_MUCH_TEXT);
+    return !printer->failed;
+}
 
 /* Turns a failure of the speller into the printer's, and names the row that was being printed. */
 void printer_check(Printer *printer, Token token);
@@ -111,9 +140,20 @@ static inline bool like_ildasm(const Printer *printer)
     return printer->options->dialect.like_ildasm;
 }
 
+static inline bool is_in_global_type(const Printer *printer)
+{
+    return token_make(TABLE_TYPE_DEF, printer->type) == GLOBAL_TYPE;
+}
+
 static inline void print_token(Printer *printer, Token token)
 {
     spell_token(&printer->speller, printer->text, token);
+}
+
+/* Where only a method can stand, a field leads nowhere. */
+static inline void print_method_token(Printer *printer, Token method)
+{
+    print_token(printer, member_is_field(printer->metadata, method) ? 0 : method);
 }
 
 ALWAYS_INLINE void start_line(Printer *printer, const char *text)
@@ -153,6 +193,10 @@ void print_note(Printer *printer, Note note);
 
 /* Notes for the bits in which `flags` differ from what the declaration spells or implies. */
 void print_flag_notes(Printer *printer, uint32_t flags, uint32_t declared);
+
+/* Notes that set a cell of the row that was just declared to what the declaration cannot say. */
+void print_cell_note(Printer *printer, Column column, uint32_t value);
+void print_signature_note(Printer *printer, Column signature, uint32_t row);
 
 /* `( 01 00 )`, over as many lines as it takes, with any text among the bytes as a comment. */
 void print_byte_block(Printer *printer, Span bytes);

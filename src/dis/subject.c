@@ -44,13 +44,15 @@ static void load_sources(Subject *subject, const Notices *notices)
 {
     const Metadata *pdb = &subject->pdb.metadata;
     subject->sources = ARENA_NEW(&subject->arena, SourceText, pdb->rows[TABLE_DOCUMENT] + 1);
-    size_t unread = 0;
+    size_t unread = 0, size = 0;
     Error first_failure, failure;
     ROWS_EACH (document, metadata_all(pdb, TABLE_DOCUMENT)) {
         SourceText *source = &subject->sources[document];
         Error *error = unread ? &failure : &first_failure;
         CLEANUP(buffer_deinit) Buffer path = {0};
-        if (!document_name(&subject->pdb, document, &path, error) ||
+        size += source[-1].text.size;
+        if ((size > subject->most_text && !FAIL(error, TOO_MUCH_TEXT)) ||
+            !document_name(&subject->pdb, document, &path, error) ||
             !source_text_init(
                 source, &subject->pdb, document,
                 document_file(&subject->arena, &subject->module, buffer_string(&path)), error))
@@ -67,15 +69,15 @@ static void load_sources(Subject *subject, const Notices *notices)
 static bool index_module(Subject *subject, Error *error)
 {
     const Metadata *metadata = &subject->module.metadata;
-    if (metadata->rows[TABLE_MODULE] != 1 || metadata->rows[TABLE_ASSEMBLY] > 1)
-        return FAIL(error, "the metadata has %u modules and %u assemblies, where one belongs",
-                    metadata->rows[TABLE_MODULE], metadata->rows[TABLE_ASSEMBLY]);
+    if (!metadata_survey(metadata, &subject->junk, error) || !index_nesting(subject, error))
+        return false;
     index_native_slots(subject);
     index_data(subject);
+    index_landmarks(subject);
     label_data(subject);
     subject->overrides = metadata_index(metadata, METHOD_IMPL_BODY, &subject->arena);
     twins_find(&subject->twins, metadata);
-    return metadata_validate(metadata, metadata, error) && index_nesting(subject, error);
+    return true;
 }
 
 /* Its metadata only numbers the assemblies that its code came from. */
@@ -95,8 +97,12 @@ bool subject_init(Subject *subject, const InputFile *input, const DisassembleOpt
     if (!module_read(&subject->module, input->bytes, error) ||
         !refuse_composite(input->bytes, error) || !index_module(subject, error))
         return FAIL_WITHIN(error, "%s", input->path);
-    if (!open_pdb(subject, options, error) || !index_documents(subject, error))
+    if (!open_pdb(subject, options, error))
         return false;
+    size_t size = input->bytes.size + subject->pdb.file.bytes.size + subject->pdb.expanded.size;
+    subject->most_text = LEAST_TEXT_LIMIT + MOST_TEXT_PER_BYTE * size;
+    if (!index_documents(subject, error))
+        return FAIL_WITHIN(error, "%s", input->path);
     if (options->with_source)
         load_sources(subject, options->notices);
     return true;
@@ -111,9 +117,21 @@ void subject_deinit(Subject *subject)
     map_deinit(&subject->native_slots);
     native_parts_deinit(&subject->native);
     vector_deinit(&subject->data_addresses);
+    vector_deinit(&subject->landmarks);
     arena_deinit(&subject->arena);
     pdb_deinit(&subject->pdb);
     module_deinit(&subject->module);
+}
+
+static void report_junk(const Subject *subject, const Notices *notices)
+{
+    if (subject->module.debug.is_damaged)
+        notice(notices, "the debug directory is damaged, and is dropped");
+    if (subject->junk.cells)
+        notice(notices,
+               "%zu cells of the metadata lead nowhere, and are left empty or dropped with their "
+               "rows; the first: %s",
+               subject->junk.cells, subject->junk.first.message);
 }
 
 void subject_report_losses(const Subject *subject, const Printer *totals, const Notices *notices)
@@ -124,16 +142,9 @@ void subject_report_losses(const Subject *subject, const Printer *totals, const 
         (totals->native_methods || image->settings.cli_flags & CLI_NATIVE_ENTRY_POINT))
         notice(notices, "this is a mixed-mode image: its native code (%zu methods) is dropped",
                totals->native_methods);
-    if (totals->raw_bytes)
-        notice(notices, "%zu bytes of code are not instructions, and are written with .emitbyte",
-               totals->raw_bytes);
-    if (totals->dangling_imports)
-        notice(notices,
-               "%zu imports in the PDB name types or assemblies that the metadata does not have, "
-               "and are dropped",
-               totals->dangling_imports);
-    if (totals->unnamed_owners)
-        notice(notices,
-               "%zu attributes or PDB records are dropped: the text cannot name their owners",
-               totals->unnamed_owners);
+    report_junk(subject, notices);
+    size_t counts[LOSS_COUNT];
+    memcpy(counts, totals->losses, sizeof counts);
+    counts[LOSS_REFERENCES] = totals->speller.unsound_references;
+    report_counted_losses(counts, notices);
 }

@@ -1,12 +1,13 @@
-/* How types nest, and the notes that keep their tokens and names where ILAsm would change them. */
+/* How types nest, and the notes that keep their tokens where ILAsm would change them. */
+#include "base/memory.h"
 #include "dis/parts.h"
 #include "syntax/defaults.h"
-#include "syntax/literal.h"
+#include "syntax/soundness.h"
 
 static bool check_depth(const Metadata *metadata, uint32_t type, Error *error)
 {
     uint32_t outer = type;
-    for (unsigned depth = 0; outer && depth < SIGNATURE_MAX_DEPTH / 2; depth++)
+    for (unsigned depth = 0; outer && depth < DEEPEST_CLASS_NESTING; depth++)
         outer = metadata_enclosing_type(metadata, outer);
     return !outer || FAIL(error, "TypeDef 0x%08x is nested in itself, or too deeply",
                           token_make(TABLE_TYPE_DEF, type));
@@ -17,6 +18,8 @@ bool index_nesting(Subject *subject, Error *error)
     const Metadata *metadata = &subject->module.metadata;
     uint32_t count = metadata->rows[TABLE_TYPE_DEF];
     subject->nesting = ARENA_NEW(&subject->arena, Nesting, count + 1);
+    if (metadata_enclosing_type(metadata, token_row(GLOBAL_TYPE)))
+        return FAIL(error, "the metadata is damaged: the global type is nested in another");
     Rows types = metadata_all(metadata, TABLE_TYPE_DEF);
     ROWS_EACH (type, types)
         if (!check_depth(metadata, type, error))
@@ -60,12 +63,24 @@ static void print_order_note(Printer *printer, Note note, uint32_t type)
     end_line(printer);
 }
 
-static void print_map_order(Printer *printer, Note note, Column parent)
+static void print_map_order(Printer *printer, Note note, Column parent, Column list)
 {
-    Table map = schema_columns[parent].table;
-    if (printer->metadata->keys[map].order)
-        ROWS_EACH (row, metadata_all(printer->metadata, map))
-            print_order_note(printer, note, metadata_number(printer->metadata, parent, row));
+    const Metadata *metadata = printer->metadata;
+    CLEANUP(vector_deinit) Numbers types = {0};
+    CLEANUP(memory_release)
+    bool *is_listed = memory_allocate(metadata->rows[TABLE_TYPE_DEF] + 1, 1);
+    bool is_sorted = true;
+    ROWS_EACH (row, metadata_all(metadata, schema_columns[parent].table)) {
+        Token type = metadata_token(metadata, parent, row);
+        if (!metadata_has(metadata, type) || is_listed[token_row(type)] ||
+            !rows_count(metadata_list(metadata, list, row)))
+            continue;
+        is_listed[token_row(type)] = true;
+        is_sorted &= !types.count || *VECTOR_LAST(&types) < token_row(type);
+        VECTOR_PUSH(&types, token_row(type));
+    }
+    for (size_t i = 0; !is_sorted && i < types.count; i++)
+        print_order_note(printer, note, types.items[i]);
 }
 
 void print_type_order(Printer *printer)
@@ -81,8 +96,8 @@ void print_type_order(Printer *printer)
             for (uint32_t type = 2; type <= count; type++)
                 print_order_note(printer, NOTE_TYPE_ORDER, type);
     }
-    print_map_order(printer, NOTE_PROPERTY_ORDER, PROPERTY_MAP_PARENT);
-    print_map_order(printer, NOTE_EVENT_ORDER, EVENT_MAP_PARENT);
+    print_map_order(printer, NOTE_PROPERTY_ORDER, PROPERTY_MAP_PARENT, PROPERTY_MAP_PROPERTIES);
+    print_map_order(printer, NOTE_EVENT_ORDER, EVENT_MAP_PARENT, EVENT_MAP_EVENTS);
 }
 
 void print_type_list(Printer *printer)
@@ -96,34 +111,4 @@ void print_type_list(Printer *printer)
     }
     close_block(printer);
     end_line(printer);
-}
-
-static void print_name_split(Printer *printer, Span space, Span name, Map *noted)
-{
-    if (span_find(name, '.') == name.size && !span_ends_with(space, SPAN(".")))
-        return;
-    CLEANUP(buffer_deinit) Buffer full = {0};
-    buffer_format(&full, "%.*s%s%.*s", SPAN_ARGS(space), space.size ? "." : "", SPAN_ARGS(name));
-    if (default_namespace_size(buffer_span(&full)) == space.size ||
-        map_insert(noted, buffer_span(&full))->value++)
-        return;
-    start_note(printer, NOTE_TYPE_NAME);
-    print(printer, " ");
-    spell_quoted(printer->text, space, '\'');
-    print(printer, " ");
-    spell_quoted(printer->text, name, '\'');
-    end_line(printer);
-}
-
-void print_type_name_splits(Printer *printer)
-{
-    static const Column columns[][2] = {{TYPE_DEF_NAMESPACE, TYPE_DEF_NAME},
-                                        {TYPE_REF_NAMESPACE, TYPE_REF_NAME},
-                                        {EXPORTED_TYPE_NAMESPACE, EXPORTED_TYPE_NAME}};
-    const Metadata *metadata = printer->metadata;
-    CLEANUP(map_deinit) Map noted = {0};
-    for (size_t i = 0; i < COUNT_OF(columns); i++)
-        ROWS_EACH (row, metadata_all(metadata, schema_columns[columns[i][0]].table))
-            print_name_split(printer, metadata_string(metadata, columns[i][0], row),
-                             metadata_string(metadata, columns[i][1], row), &noted);
 }

@@ -31,7 +31,10 @@ static void read_extent(Cursor *cursor, bool fat, uint32_t *start, uint32_t *end
 
 static Clause read_clause(Cursor *cursor, bool fat)
 {
-    Clause clause = {.kind = fat ? cursor_u32(cursor) : cursor_u16(cursor)};
+    uint32_t flags = fat ? cursor_u32(cursor) : cursor_u16(cursor);
+    uint32_t kinds = flags & (CLAUSE_FILTER | CLAUSE_FINALLY | CLAUSE_FAULT);
+    Clause clause = {.kind = kinds & -kinds}; /* The lowest bit counts. */
+    clause.other_flags = flags ^ clause.kind;
     read_extent(cursor, fat, &clause.try_start, &clause.try_end);
     read_extent(cursor, fat, &clause.handler_start, &clause.handler_end);
     uint32_t last = cursor_u32(cursor);
@@ -89,6 +92,17 @@ bool method_body_read(MethodBody *body, Span bytes, Error *error)
     return !cursor.failed || FAIL(error, "the body runs past the end of its section");
 }
 
+void method_body_keep_unreadable(Buffer *bytes)
+{
+    enum {
+        HOPELESS_CODE_SIZE = 1 << 23
+    };
+    Cursor header = cursor_over(buffer_span(bytes));
+    bool is_fat = (cursor_u32(&header) & FORMAT_MASK) == FORMAT_FAT;
+    if (bytes->size && !(is_fat && cursor_u32(&header) >= HOPELESS_CODE_SIZE))
+        bytes->data[0] &= (uint8_t)~FORMAT_TINY;
+}
+
 static bool extent_is_small(uint32_t start, uint32_t end)
 {
     return start <= UINT16_MAX && end - start <= UINT8_MAX;
@@ -97,7 +111,8 @@ static bool extent_is_small(uint32_t start, uint32_t end)
 static bool clauses_are_small(const Clauses *clauses)
 {
     VECTOR_EACH (clause, clauses)
-        if (!extent_is_small(clause->try_start, clause->try_end) ||
+        if (clause->other_flags > UINT16_MAX ||
+            !extent_is_small(clause->try_start, clause->try_end) ||
             !extent_is_small(clause->handler_start, clause->handler_end))
             return false;
     return SECTION_HEADER_SIZE + clauses->count * SMALL_CLAUSE_SIZE <= UINT8_MAX;
@@ -117,7 +132,7 @@ static void write_clauses(const Clauses *clauses, Buffer *output)
     buffer_align(output, 4);
     buffer_u32(output, (uint32_t)size << 8 | SECTION_CLAUSES | (fat ? SECTION_FAT : 0));
     VECTOR_EACH (clause, clauses) {
-        (fat ? buffer_u32 : buffer_u16)(output, clause->kind);
+        (fat ? buffer_u32 : buffer_u16)(output, clause->kind | clause->other_flags);
         write_extent(output, fat, clause->try_start, clause->try_end);
         write_extent(output, fat, clause->handler_start, clause->handler_end);
         buffer_u32(output, clause->kind == CLAUSE_FILTER ? clause->filter_start : clause->caught);

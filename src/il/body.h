@@ -19,6 +19,7 @@ typedef struct Clause {
     uint32_t handler_start, handler_end;
     uint32_t filter_start; /* Of a filter. */
     Token caught;          /* By a catch. */
+    uint32_t other_flags;  /* What the file has beside the kind. The JIT ignores them. */
 } Clause;
 
 typedef VECTOR(Clause) Clauses;
@@ -42,6 +43,9 @@ void method_body_deinit(MethodBody *body);
 
 /* `bytes` start at the header, and may go on beyond the body. */
 MUST_CHECK bool method_body_read(MethodBody *body, Span bytes, Error *error);
+
+/* Makes the bytes of a body that could not be read into ones that cannot wherever they lie. */
+void method_body_keep_unreadable(Buffer *bytes);
 
 /* Appends the body in its smallest form and returns where it starts, which is after any padding.
  * The buffer's own start must lie at a multiple of four. */

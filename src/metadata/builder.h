@@ -23,8 +23,9 @@ typedef struct Builder {
     Heap strings, user_strings, blobs, guids;
     Map shared_rows;
     bool user_strings_overflowed;
-    uint32_t version; /* Of the table stream: the major number above 16 bits of the minor. Zero
-                         is 2.0. */
+    bool has_deleted_rows; /* The runtime heeds that only in tables that are called uncompressed. */
+    uint32_t version;      /* Of the table stream: the major number above 16 bits of the minor. Zero
+                              is 2.0. */
 } Builder;
 
 void builder_deinit(Builder *builder);

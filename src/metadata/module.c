@@ -9,9 +9,10 @@ bool module_init(Module *module, const char *path, Error *error)
 
 bool module_read(Module *module, Span bytes, Error *error)
 {
-    return image_init(&module->image, bytes, error) &&
-           metadata_init(&module->metadata, module->image.metadata, error) &&
-           debug_directory_read(&module->debug, &module->image, error);
+    if (!image_init(&module->image, bytes, error))
+        return false;
+    module->debug = debug_directory_read(&module->image);
+    return metadata_init(&module->metadata, module->image.metadata, error);
 }
 
 void module_deinit(Module *module)

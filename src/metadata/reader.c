@@ -3,27 +3,54 @@
 #include "base/cursor.h"
 #include "base/vector.h"
 
-enum {
-    EXTRA_DATA = 0x40 /* In HeapSizes: four undocumented bytes follow the row counts. */
-};
-
+/* Obfuscators add streams with the names of the real ones. Which of them counts depends on which of
+ * its two readers the runtime takes. */
 typedef struct Streams {
-    Span tables, pdb;
+    bool of_pdb, uncompressed;
+    Span tables, uncompressed_tables, pdb, minimal_delta;
 } Streams;
 
+typedef struct StreamHeader {
+    uint32_t offset, size;
+    Span name;
+} StreamHeader;
+
+static StreamHeader read_stream_header(Cursor *root)
+{
+    StreamHeader header = {.offset = cursor_u32(root)};
+    header.size = cursor_u32(root);
+    header.name = cursor_terminated(root);
+    cursor_align(root, 4);
+    return header;
+}
+
+static bool is_uncompressed(Cursor root, unsigned count)
+{
+    while (count-- > 0 && !root.failed) {
+        Span name = read_stream_header(&root).name;
+        if (span_is(name, "#-") || span_is(name, "#Schema"))
+            return true;
+    }
+    return false;
+}
+
+/* The reader of compressed tables takes the last of a name. The other takes the first, and ignores
+ * case. */
 static Span *stream_named(Metadata *metadata, Streams *streams, Span name)
 {
     const struct {
         const char *name;
         Span *stream;
     } known[] = {
-        {"#~", &streams->tables},    {"#-", &streams->tables},
+        {"#~", &streams->tables},    {"#-", &streams->uncompressed_tables},
         {"#Pdb", &streams->pdb},     {"#Strings", &metadata->strings},
         {"#Blob", &metadata->blobs}, {"#US", &metadata->user_strings},
-        {"#GUID", &metadata->guids},
+        {"#GUID", &metadata->guids}, {"#JTD", &streams->minimal_delta},
     };
     for (size_t i = 0; i < COUNT_OF(known); i++)
-        if (span_is(name, known[i].name))
+        if (streams->uncompressed
+                ? span_equal_in_any_case(name, span_of(known[i].name)) && !known[i].stream->data
+                : span_is(name, known[i].name))
             return known[i].stream;
     return NULL;
 }
@@ -38,30 +65,37 @@ static bool read_root(Metadata *metadata, Span bytes, Streams *streams, Error *e
     Span padded_version = cursor_span(&root, cursor_u32(&root));
     metadata->version = span_split(&padded_version, 0);
     cursor_skip(&root, 2);
-    for (unsigned count = cursor_u16(&root); count > 0 && !root.failed; count--) {
-        uint32_t offset = cursor_u32(&root), size = cursor_u32(&root);
-        Span name = cursor_terminated(&root);
-        cursor_align(&root, 4);
-        Span *stream = stream_named(metadata, streams, name);
-        if (stream && !span_slice(bytes, offset, size, stream))
+    unsigned count = cursor_u16(&root);
+    streams->uncompressed = is_uncompressed(root, count);
+    while (count-- > 0 && !root.failed) {
+        StreamHeader header = read_stream_header(&root);
+        Span *stream = stream_named(metadata, streams, header.name);
+        if (stream && !span_slice(bytes, header.offset, header.size, stream))
             return FAIL(error, "the metadata is cut short: its stream %.*s runs past the end",
-                        SPAN_ARGS(name));
+                        SPAN_ARGS(header.name));
     }
     if (root.failed)
         return FAIL(error, "the metadata is cut short within its list of streams");
     while (metadata->strings.size && metadata->strings.data[metadata->strings.size - 1])
         metadata->strings.size--;
+    if (!streams->tables.data)
+        streams->tables = streams->uncompressed_tables;
     return streams->tables.size || FAIL(error, "the metadata has no table stream");
 }
 
-static bool read_row_counts(Cursor *cursor, uint64_t present, uint32_t *rows, Error *error)
+/* The runtime passes over the count of a table that it does not know, which is any of a PDB's. */
+static bool read_row_counts(Cursor *cursor, uint64_t present, bool of_pdb, uint32_t *rows,
+                            Error *error)
 {
     for (unsigned table = 0; table < 64; table++) {
         if (!(present >> table & 1))
             continue;
+        uint32_t count = cursor_u32(cursor);
+        if (!of_pdb && table > TABLE_CONSTRAINT)
+            continue;
         if (!schema_table_name(table))
             return FAIL(error, "the metadata has an unknown table, number 0x%02x", table);
-        rows[table] = cursor_u32(cursor);
+        rows[table] = count;
         if (rows[table] > TOKEN_MAX_ROW)
             return FAIL(error, "the %s table claims %u rows, more than a token can number",
                         schema_table_name(table), rows[table]);
@@ -77,7 +111,7 @@ static bool read_pdb_stream(Metadata *metadata, Span stream, uint32_t *rows, Err
     metadata->pdb_id = cursor_span(&cursor, PDB_ID_SIZE);
     metadata->pdb_entry_point = cursor_u32(&cursor);
     uint64_t present = cursor_u64(&cursor);
-    return read_row_counts(&cursor, present, rows, error);
+    return read_row_counts(&cursor, present, true, rows, error);
 }
 
 static bool place_columns(Metadata *metadata, Cursor *data, const uint32_t *all_rows,
@@ -111,14 +145,20 @@ static bool read_tables(Metadata *metadata, const Streams *streams, Error *error
     cursor_skip(&cursor, 1);
     uint64_t present = cursor_u64(&cursor);
     cursor_skip(&cursor, 8); /* Which tables claim to be sorted. We look for ourselves. */
-    if (!read_row_counts(&cursor, present, metadata->rows, error))
+    if (!read_row_counts(&cursor, present, streams->of_pdb, metadata->rows, error))
         return false;
-    if (heap_sizes & EXTRA_DATA)
+    if (heap_sizes & HAS_EXTRA_DATA)
         cursor_skip(&cursor, 4);
+    metadata->has_deleted_rows = streams->uncompressed && heap_sizes & HAS_DELETED_ROWS;
 
     uint32_t all_rows[TABLE_COUNT];
     memcpy(all_rows, metadata->rows, sizeof all_rows);
-    if (streams->pdb.size && !read_pdb_stream(metadata, streams->pdb, all_rows, error))
+    if (streams->uncompressed && streams->minimal_delta.data) {
+        memset(all_rows, UINT8_MAX, sizeof all_rows); /* Every index is wide. */
+        heap_sizes = WIDE_STRINGS | WIDE_GUIDS | WIDE_BLOBS;
+    }
+    if (streams->of_pdb && streams->pdb.size &&
+        !read_pdb_stream(metadata, streams->pdb, all_rows, error))
         return false;
     return place_columns(metadata, &cursor, all_rows, heap_sizes, error);
 }
@@ -138,10 +178,10 @@ static void index_runs(Metadata *metadata, Column pointers)
     metadata->run_position[table] = positions;
 }
 
-bool metadata_init(Metadata *metadata, Span bytes, Error *error)
+static bool read_metadata(Metadata *metadata, Span bytes, bool of_pdb, Error *error)
 {
     *metadata = (Metadata){0};
-    Streams streams = {0};
+    Streams streams = {.of_pdb = of_pdb};
     if (!read_root(metadata, bytes, &streams, error) || !read_tables(metadata, &streams, error))
         return false;
     for (Column column = 0; column < COLUMN_COUNT; column++)
@@ -156,6 +196,16 @@ bool metadata_init(Metadata *metadata, Span bytes, Error *error)
     return true;
 }
 
+bool metadata_init(Metadata *metadata, Span bytes, Error *error)
+{
+    return read_metadata(metadata, bytes, false, error);
+}
+
+bool metadata_init_pdb(Metadata *metadata, Span bytes, Error *error)
+{
+    return read_metadata(metadata, bytes, true, error);
+}
+
 void metadata_deinit(Metadata *metadata)
 {
     arena_deinit(&metadata->arena);
@@ -165,8 +215,9 @@ void metadata_deinit(Metadata *metadata)
 Span metadata_string(const Metadata *metadata, Column column, uint32_t row)
 {
     /* The heap ends in a zero: read_root has cut it so. */
-    Span rest = span_skip(metadata->strings, metadata_number(metadata, column, row));
-    return rest.size ? span_of((const char *)rest.data) : rest;
+    uint32_t offset = metadata_number(metadata, column, row);
+    Span rest = span_skip(metadata->strings, offset);
+    return offset && rest.size ? span_of((const char *)rest.data) : (Span){0};
 }
 
 bool metadata_blob_at(const Metadata *metadata, uint32_t offset, Span *blob)

@@ -2,7 +2,8 @@
  * number of threads may read it.
  *
  * Every accessor is safe on any input: a row or an index that is out of range reads as zero or as
- * empty. Whoever must not mistake damage for emptiness calls metadata_validate first. */
+ * empty. Whoever must not mistake damage for emptiness calls metadata_validate
+ * or metadata_survey first. */
 #pragma once
 
 #include "base/arena.h"
@@ -31,6 +32,7 @@ typedef struct Metadata {
     Span strings, user_strings, blobs, guids;
     uint32_t rows[TABLE_COUNT];
     ColumnView columns[COLUMN_COUNT];
+    bool has_deleted_rows; /* The runtime passes over the members that are named `_Deleted`. */
 
     /* Only in a Portable PDB. */
     Span pdb_id;
@@ -45,11 +47,22 @@ typedef struct Metadata {
 } Metadata;
 
 MUST_CHECK bool metadata_init(Metadata *metadata, Span bytes, Error *error);
+MUST_CHECK bool metadata_init_pdb(Metadata *metadata, Span bytes, Error *error);
 void metadata_deinit(Metadata *metadata);
 
 /* Checks that each index in each table leads somewhere, apart from the parents of references. A PDB
  * is checked with its `assembly`; for an assembly, pass that itself. */
 MUST_CHECK bool metadata_validate(const Metadata *metadata, const Metadata *assembly, Error *error);
+
+/* The cells of an assembly that lead nowhere, and do no harm while the runtime does not need them.
+ */
+typedef struct Junk {
+    size_t cells;
+    Error first;
+} Junk;
+
+/* As metadata_validate, but fails only if it cannot be told what belongs to what. */
+MUST_CHECK bool metadata_survey(const Metadata *metadata, Junk *junk, Error *error);
 
 static inline bool metadata_has(const Metadata *metadata, Token token)
 {
@@ -112,6 +125,13 @@ static inline Rows metadata_all(const Metadata *metadata, Table table)
 
 /* The run that a RUN column starts. */
 Rows metadata_list(const Metadata *metadata, Column list, uint32_t row);
+
+/* The token that a field or a method has once no table of pointers lies between it and its type. */
+static inline Token metadata_direct_token(const Metadata *metadata, Token member)
+{
+    const uint32_t *positions = metadata->run_position[token_table(member)];
+    return positions ? token_make(token_table(member), positions[token_row(member)]) : member;
+}
 
 /* The row whose run holds `member`: with TYPE_DEF_METHODS, a method's type. Zero if none does. */
 uint32_t metadata_list_owner(const Metadata *metadata, Column list, uint32_t member);

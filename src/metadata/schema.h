@@ -89,6 +89,8 @@ enum {
     WIDE_STRINGS = 0x01,
     WIDE_GUIDS = 0x02,
     WIDE_BLOBS = 0x04,
+    HAS_EXTRA_DATA = 0x40, /* Four undocumented bytes follow the row counts. */
+    HAS_DELETED_ROWS = 0x80,
 };
 
 /* Two or four bytes, in metadata with these row counts and HeapSizes. */

@@ -58,16 +58,61 @@ static bool check_indirection(const Metadata *metadata, Error *error)
     return true;
 }
 
-bool metadata_validate(const Metadata *metadata, const Metadata *assembly, Error *error)
+/* Without these, a member has no owner or a type no home. */
+static bool is_structural(Column column)
+{
+    const ColumnInfo *info = &schema_columns[column];
+    return info->kind == KIND_LIST || column == NESTED_CLASS_ENCLOSING ||
+           column == IMPL_MAP_SCOPE || column == EXPORTED_TYPE_IMPLEMENTATION ||
+           column == MANIFEST_RESOURCE_IMPLEMENTATION;
+}
+
+/* `junk` is null if no fault is tolerated. */
+static bool check_cells(const Metadata *metadata, const Metadata *assembly, Junk *junk,
+                        Error *error)
 {
     for (Column column = 0; column < COLUMN_COUNT; column++) {
         const ColumnInfo *info = &schema_columns[column];
-        for (uint32_t row = 1; row <= metadata->rows[info->table]; row++) {
+        bool can_fail = info->kind != KIND_U16 && info->kind != KIND_U32;
+        for (uint32_t row = 1; can_fail && row <= metadata->rows[info->table]; row++) {
             const char *fault = cell_fault(metadata, assembly, column, row);
-            if (fault)
-                return FAIL(error, "the metadata is damaged: in row %u of the %s table, %s %s", row,
-                            schema_table_name(info->table), info->name, fault);
+            if (!fault)
+                continue;
+            bool is_fatal = !junk || is_structural(column);
+            if (is_fatal || !junk->cells++)
+                error_format(is_fatal ? error : &junk->first, "in row %u of the %s table, %s %s",
+                             row, schema_table_name(info->table), info->name, fault);
+            if (is_fatal)
+                return FAIL_WITHIN(error, "the metadata is damaged");
         }
     }
     return check_indirection(metadata, error);
+}
+
+bool metadata_validate(const Metadata *metadata, const Metadata *assembly, Error *error)
+{
+    return check_cells(metadata, assembly, NULL, error);
+}
+
+/* The runs are known to follow each other. */
+static bool check_ownership(const Metadata *metadata, Column list, Error *error)
+{
+    Table members = schema_columns[list].target;
+    uint32_t owned = 0;
+    ROWS_EACH (type, metadata_all(metadata, TABLE_TYPE_DEF))
+        owned += rows_count(metadata_list(metadata, list, type));
+    return owned == metadata->rows[members] ||
+           FAIL(error, "the metadata is damaged: %u rows of the %s table belong to no type",
+                metadata->rows[members] - owned, schema_table_name(members));
+}
+
+bool metadata_survey(const Metadata *metadata, Junk *junk, Error *error)
+{
+    junk->cells = 0;
+    if (!metadata->rows[TABLE_MODULE] || !metadata->rows[TABLE_TYPE_DEF])
+        return FAIL(error, "the metadata is damaged: it has no %s",
+                    metadata->rows[TABLE_MODULE] ? "types, not even the global one" : "module");
+    return check_cells(metadata, metadata, junk, error) &&
+           check_ownership(metadata, TYPE_DEF_FIELDS, error) &&
+           check_ownership(metadata, TYPE_DEF_METHODS, error);
 }

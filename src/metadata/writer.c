@@ -99,7 +99,7 @@ static void write_tables(const Builder *builder, const PdbHeader *pdb, Buffer *s
     buffer_u32(stream, 0);
     buffer_u8(stream, builder->version ? builder->version >> 16 : 2);
     buffer_u8(stream, builder->version);
-    buffer_u8(stream, layout.wide_heaps);
+    buffer_u8(stream, layout.wide_heaps | (builder->has_deleted_rows ? HAS_DELETED_ROWS : 0));
     buffer_u8(stream, 1);
     buffer_u64(stream, present_tables(builder));
     buffer_u64(stream, sorted_tables(pdb));
@@ -178,7 +178,7 @@ bool builder_write(const Builder *builder, Span version, const PdbHeader *pdb, B
         write_pdb_stream(pdb, &pdb_stream);
     Stream streams[MOST_STREAMS] = {
         {"#Pdb", buffer_span(&pdb_stream), .place = &places->pdb_id},
-        {"#~", buffer_span(&tables), .place = NULL},
+        {builder->has_deleted_rows ? "#-" : "#~", buffer_span(&tables), .place = NULL},
         {"#Strings", heap_bytes(&builder->strings), .place = NULL},
         {"#US", heap_bytes(&builder->user_strings), .place = NULL},
         {"#GUID", buffer_span(&builder->guids.bytes), .place = &places->first_guid},

@@ -68,20 +68,25 @@ static bool read_entry(DebugDirectory *directory, const Entry *entry)
     return !data.failed;
 }
 
-bool debug_directory_read(DebugDirectory *directory, const Image *image, Error *error)
+static bool read_entries(DebugDirectory *directory, const Image *image)
 {
-    *directory = (DebugDirectory){0};
     Span table;
     if (!image_range(image, image->directories[PE_DIRECTORY_DEBUG], &table))
-        return FAIL(error, "the debug directory lies outside the file's sections");
+        return false;
     for (; table.size >= ENTRY_SIZE; table = span_skip(table, ENTRY_SIZE)) {
         const uint8_t *fields = table.data;
         Entry entry = {load_u32(fields + 4), load_u32(fields + 8), load_u32(fields + 12), {0}};
         if (!span_slice(image->bytes, load_u32(fields + 24), load_u32(fields + 16), &entry.data) ||
             !read_entry(directory, &entry))
-            return FAIL(error, "the debug directory's entry of type %u is damaged", entry.type);
+            return false;
     }
     return true;
+}
+
+DebugDirectory debug_directory_read(const Image *image)
+{
+    DebugDirectory directory = {0};
+    return read_entries(&directory, image) ? directory : (DebugDirectory){.is_damaged = true};
 }
 
 typedef struct Writer {

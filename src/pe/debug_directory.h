@@ -20,12 +20,13 @@ typedef struct PdbLink {
 typedef struct DebugDirectory {
     PdbLink link;
     bool reproducible;
+    bool is_damaged;   /* And so taken for empty: the runtime does not need it. */
     Span embedded_pdb; /* Deflated. Empty if there is none. */
     uint32_t embedded_pdb_size;
 } DebugDirectory;
 
 /* The result borrows from the image. Entries that describe precompiled code are passed over. */
-MUST_CHECK bool debug_directory_read(DebugDirectory *directory, const Image *image, Error *error);
+DebugDirectory debug_directory_read(const Image *image);
 
 /* Appends the entries and their data to a section that starts at the given address and file offset.
  * Returns where the entries lie. */

@@ -13,7 +13,14 @@ enum {
     PE_CLI_HEADER_SIZE = 72,
     PE_LEAST_FILE_ALIGNMENT = 0x200,
     PE_MOST_FILE_ALIGNMENT = 0x10000,
+    PE_LARGEST_STRONG_NAME = 0x10000,
 };
+
+static inline bool pe_file_alignment_is_valid(uint64_t alignment)
+{
+    return alignment >= PE_LEAST_FILE_ALIGNMENT && alignment <= PE_MOST_FILE_ALIGNMENT &&
+           !(alignment & (alignment - 1));
+}
 
 enum {
     PE_MACHINE_I386 = 0x14C,

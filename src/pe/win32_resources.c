@@ -25,7 +25,9 @@ static bool read_leaf(TreeReader *reader, uint32_t offset)
     Cursor leaf = cursor_at(reader->tree, offset);
     PeRange range = {.rva = cursor_u32(&leaf)};
     range.size = cursor_u32(&leaf);
-    if (leaf.failed || !image_range(reader->image, range, &reader->current.data))
+    const Win32Id *path = reader->current.path;
+    if (leaf.failed || !image_range(reader->image, range, &reader->current.data) ||
+        path[WIN32_LANGUAGE].name.size || !(path[WIN32_TYPE].name.size || path[WIN32_TYPE].number))
         return false;
     VECTOR_PUSH(reader->resources, reader->current);
     return true;
@@ -39,7 +41,10 @@ static bool read_tree_id(Span tree, uint32_t word, Win32Id *id)
     }
     Cursor name = cursor_at(tree, word & ~HIGH_BIT);
     *id = (Win32Id){.name = cursor_span(&name, (uint64_t)cursor_u16(&name) * 2)};
-    return id->name.size;
+    for (size_t i = 0; i < id->name.size; i += 2)
+        if (!load_u16(id->name.data + i))
+            return false;
+    return id->name.size && load_u16(id->name.data) != FILE_NUMBER_MARK;
 }
 
 static bool read_directory(TreeReader *reader, uint32_t offset, unsigned level)
@@ -147,6 +152,11 @@ static int compare_resources(const void *a, const void *b)
     return order;
 }
 
+void win32_resources_sort(Win32Resources *resources)
+{
+    VECTOR_SORT(resources, compare_resources);
+}
+
 typedef struct Run {
     const Win32Resource *first, *end;
 } Run;
@@ -212,7 +222,7 @@ void win32_resources_to_section(Win32Resources *resources, Buffer *section, uint
 {
     if (!resources->count)
         return;
-    VECTOR_SORT(resources, compare_resources);
+    win32_resources_sort(resources);
     write_directory(section, rva, (Run){resources->items, resources->items + resources->count},
                     WIN32_TYPE);
 }

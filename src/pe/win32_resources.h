@@ -34,3 +34,6 @@ void win32_resources_to_file(const Win32Resources *resources, Buffer *file);
 
 /* Fills an empty section that will lie at `rva`. Sorts the resources, as the tree must be. */
 void win32_resources_to_section(Win32Resources *resources, Buffer *section, uint32_t rva);
+
+/* As a section has them. */
+void win32_resources_sort(Win32Resources *resources);

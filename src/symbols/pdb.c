@@ -16,7 +16,7 @@ static bool read_tables(Pdb *pdb, Span bytes, const Module *module, Error *error
     if (span_starts_with(bytes, SPAN("Microsoft C/C++ MSF")))
         return FAIL(error, "it is a Windows PDB, and %s was built with a Portable one",
                     module->path);
-    if (!metadata_init(&pdb->metadata, bytes, error))
+    if (!metadata_init_pdb(&pdb->metadata, bytes, error))
         return FAIL_WITHIN(error, "not a sound Portable PDB");
     if (!pdb->metadata.pdb_id.size)
         return FAIL(error, "not a Portable PDB: it has no #Pdb stream");

@@ -9,7 +9,8 @@
 #define GLOBAL_TYPE_NAME "<Module>"
 
 enum {
-    DEFAULT_DATA_ALIGNMENT = 8 /* In text that has the `//# ilk` line. */
+    DEFAULT_DATA_ALIGNMENT = 8, /* In text that has the `//# ilk` line. */
+    LARGEST_DATA = 1 << 28,     /* Of all `.data` together. */
 };
 
 #define INVENTED_PARAMETER_PREFIX "A_"

@@ -1,11 +1,8 @@
 /* The types within signatures (ECMA-335 II.23.2.12), as text. */
 #include "syntax/literal.h"
 #include "syntax/phrase.h"
+#include "syntax/soundness.h"
 #include "syntax/speller.h"
-
-enum {
-    MOST_DIMENSIONS = 1024
-};
 
 Span generic_parameter_name(const Metadata *metadata, Rows parameters, uint32_t number)
 {
@@ -165,7 +162,7 @@ static void spell_element(Speller *speller, Buffer *text, Cursor *signature)
 
 void spell_type(Speller *speller, Buffer *text, Cursor *signature)
 {
-    if (++speller->depth > SIGNATURE_MAX_DEPTH)
+    if (++speller->depth > DEEPEST_SPELLING || speller_is_full(speller, text))
         cursor_fail(signature);
     else
         spell_element(speller, text, signature);

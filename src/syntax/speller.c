@@ -5,12 +5,8 @@
 #include "syntax/ildasm_literal.h"
 #include "syntax/literal.h"
 #include "syntax/phrase.h"
+#include "syntax/soundness.h"
 #include "syntax/twins.h"
-
-enum {
-    /* Type specifications can name each other so that their text doubles at each step. */
-    LONGEST_SPELLING = 1 << 20
-};
 
 void speller_init(Speller *speller, const Metadata *metadata)
 {
@@ -35,6 +31,8 @@ void speller_enter(Speller *speller, uint32_t type, uint32_t method)
 
 void speller_name(const Speller *speller, Buffer *text, Span name)
 {
+    if (speller_is_full(speller, text))
+        return;
     if (speller->dialect.quotes_all_names)
         spell_quoted(text, name, '\'');
     else
@@ -43,6 +41,8 @@ void speller_name(const Speller *speller, Buffer *text, Span name)
 
 void speller_simple_name(const Speller *speller, Buffer *text, Span name)
 {
+    if (speller_is_full(speller, text))
+        return;
     if (speller->dialect.quotes_all_names)
         spell_quoted(text, name, '\'');
     else
@@ -75,20 +75,27 @@ static void spell_failure(Speller *speller, Buffer *text)
     speller->failed = true;
 }
 
-bool assembly_ref_has_alias(const Metadata *metadata, uint32_t row)
+bool speller_has_twin(const Speller *speller, Token token)
 {
-    Span name = metadata_string(metadata, ASSEMBLY_REF_NAME, row);
-    for (uint32_t other = 1; other < row; other++)
-        if (span_equal(metadata_string(metadata, ASSEMBLY_REF_NAME, other), name))
-            return true;
-    return false;
+    return speller->twins && map_get(speller->twins, MAP_KEY(token));
+}
+
+Span speller_signature(Speller *speller, Token token)
+{
+    Table table = token_table(token);
+    if (speller->makes_sound &&
+        (table == TABLE_FIELD || table == TABLE_METHOD || table == TABLE_PROPERTY))
+        return sound_signature(speller->metadata, token, &speller->arena);
+    return table == TABLE_FIELD
+               ? metadata_blob(speller->metadata, FIELD_SIGNATURE, token_row(token))
+               : metadata_call_signature(speller->metadata, token);
 }
 
 static void spell_assembly_ref(const Speller *speller, Buffer *text, uint32_t row)
 {
     CLEANUP(buffer_deinit) Buffer name = {0};
     buffer_add(&name, metadata_string(speller->metadata, ASSEMBLY_REF_NAME, row));
-    if (assembly_ref_has_alias(speller->metadata, row))
+    if (speller_has_twin(speller, token_make(TABLE_ASSEMBLY_REF, row)))
         buffer_format(&name, "#%u", row);
     speller_name(speller, text, buffer_span(&name));
 }
@@ -141,7 +148,7 @@ static void spell_method_name(const Speller *speller, Buffer *text, Span name)
 static bool needs_twin_mark(const Speller *speller, Token token)
 {
     Column flags = token_table(token) == TABLE_FIELD ? FIELD_FLAGS : METHOD_FLAGS;
-    return (speller->twins && map_get(speller->twins, MAP_KEY(token))) ||
+    return speller_has_twin(speller, token) ||
            (token_table(token) != TABLE_TYPE_DEF &&
             !(metadata_number(speller->metadata, flags, token_row(token)) & MEMBER_ACCESS_MASK));
 }
@@ -156,7 +163,8 @@ void spell_declared_name(const Speller *speller, Buffer *text, Token definition)
     Span name = metadata_string(speller->metadata, column, row);
     CLEANUP(buffer_deinit) Buffer marked = {0};
     if (needs_twin_mark(speller, definition)) {
-        buffer_format(&marked, "%.*s" TWIN_MARK "%08X", SPAN_ARGS(name), definition);
+        buffer_format(&marked, TWIN_FORMAT, SPAN_ARGS(name),
+                      metadata_direct_token(speller->metadata, definition));
         name = buffer_span(&marked);
     }
     if (table == TABLE_TYPE_DEF)
@@ -179,6 +187,21 @@ static Token declaring_type(const Metadata *metadata, Token member)
     return token_make(TABLE_TYPE_DEF, metadata_list_owner(metadata, list, token_row(member)));
 }
 
+/* Without its owner, a global member that is not there would be taken for a slip of the pen. */
+static bool names_global_member(const Metadata *metadata, uint32_t reference)
+{
+    Span name = metadata_string(metadata, MEMBER_REF_NAME, reference);
+    Span signature = metadata_blob(metadata, MEMBER_REF_SIGNATURE, reference);
+    bool is_field = signature_is_field(signature);
+    ROWS_EACH (row, metadata_list(metadata, is_field ? TYPE_DEF_FIELDS : TYPE_DEF_METHODS,
+                                  token_row(GLOBAL_TYPE)))
+        if (span_equal(metadata_string(metadata, is_field ? FIELD_NAME : METHOD_NAME, row), name) &&
+            span_equal(metadata_blob(metadata, is_field ? FIELD_SIGNATURE : METHOD_SIGNATURE, row),
+                       signature))
+            return true;
+    return false;
+}
+
 /* `Owner::Name`. A call with variable arguments has the method's definition for its parent. */
 static void spell_qualified_name(Speller *speller, Buffer *text, Token member)
 {
@@ -188,7 +211,7 @@ static void spell_qualified_name(Speller *speller, Buffer *text, Token member)
     Token definition = !reference || token_table(owner) == TABLE_METHOD ? owner : 0;
     if (definition)
         owner = declaring_type(metadata, definition);
-    if (owner != GLOBAL_TYPE) {
+    if (owner != GLOBAL_TYPE || (!definition && !names_global_member(metadata, reference))) {
         spell_token(speller, text, owner);
         buffer_text(text, "::");
     }
@@ -248,8 +271,7 @@ static void spell_part_of(Speller *speller, Buffer *text, Token member, Cursor *
 
 static void spell_field(Speller *speller, Buffer *text, Token field)
 {
-    Column column = token_table(field) == TABLE_FIELD ? FIELD_SIGNATURE : MEMBER_REF_SIGNATURE;
-    Cursor signature = cursor_at(metadata_blob(speller->metadata, column, token_row(field)), 1);
+    Cursor signature = cursor_at(speller_signature(speller, field), 1);
     spell_part_of(speller, text, field, &signature, NULL);
     buffer_char(text, ' ');
     spell_qualified_name(speller, text, field);
@@ -288,7 +310,7 @@ static void spell_method(Speller *speller, Buffer *text, Token token)
     Context outer = {speller->type_parameters, speller->method_parameters};
     if (spec && speller->dialect.like_ildasm)
         speller->method_parameters = (Rows){0};
-    Cursor signature = cursor_over(metadata_call_signature(speller->metadata, method));
+    Cursor signature = cursor_over(speller_signature(speller, method));
     MethodHead head = signature_method_head(&signature);
     spell_all_flags(text, PHRASES_CONVENTION, head.convention & ~(unsigned)SIGNATURE_GENERIC);
     spell_part_of(speller, text, method, &signature, NULL);
@@ -307,11 +329,16 @@ static void spell_method(Speller *speller, Buffer *text, Token token)
 
 void spell_own_method(Speller *speller, Buffer *text, Token method)
 {
-    Cursor signature = cursor_over(metadata_call_signature(speller->metadata, method));
+    Cursor signature = cursor_over(speller_signature(speller, method));
     MethodHead head = signature_method_head(&signature);
     spell_all_flags(text, PHRASES_CONVENTION, head.convention & ~(unsigned)SIGNATURE_GENERIC);
     spell_type(speller, text, &signature);
     buffer_char(text, ' ');
+    /* With no owner, it would be taken for one of the context's own type. */
+    if (declaring_type(speller->metadata, method) == GLOBAL_TYPE) {
+        spell_token(speller, text, GLOBAL_TYPE);
+        buffer_text(text, "::");
+    }
     spell_qualified_name(speller, text, method);
     if (head.generic_count)
         buffer_format(text, "<[%u]>", head.generic_count);
@@ -366,23 +393,10 @@ static void spell_afresh(Speller *speller, Buffer *text, Token token)
     }
 }
 
-void spell_token(Speller *speller, Buffer *text, Token token)
+/* One that holds a stand-in is not kept, so that each of those is counted. */
+static void spell_and_keep(Speller *speller, Buffer *text, Token token, Span *kept)
 {
-    if (!metadata_has(speller->metadata, token) || speller->depth >= SIGNATURE_MAX_DEPTH ||
-        (speller->failed && speller->depth)) {
-        spell_failure(speller, text);
-        return;
-    }
-    Span **spellings = &speller->spellings[token_table(token)];
-    if (!*spellings)
-        *spellings = ARENA_NEW(&speller->arena, Span, speller->metadata->rows[token_table(token)]);
-    Span *kept = &(*spellings)[token_row(token) - 1];
-    if (kept->size) {
-        buffer_add(text, *kept);
-        return;
-    }
-
-    size_t start = text->size;
+    size_t start = text->size, unsound = speller->unsound_references;
     bool outer_used_context = speller->used_context;
     speller->used_context = false;
     speller->depth++;
@@ -390,15 +404,56 @@ void spell_token(Speller *speller, Buffer *text, Token token)
     speller_token_comment(speller, text, token);
     speller->depth--;
     speller->failed |= text->size - start > LONGEST_SPELLING;
-    if (!speller->used_context && !speller->failed)
+    if (!speller->used_context && !speller->failed && speller->unsound_references == unsound)
         *kept = arena_copy(&speller->arena, buffer_since(text, start));
     speller->used_context |= outer_used_context;
+}
+
+static Span *kept_spelling(Speller *speller, Token token)
+{
+    Span **spellings = &speller->spellings[token_table(token)];
+    if (!*spellings)
+        *spellings = ARENA_NEW(&speller->arena, Span, speller->metadata->rows[token_table(token)]);
+    return &(*spellings)[token_row(token) - 1];
+}
+
+bool speller_has_spelled(const Speller *speller, Token token)
+{
+    const Span *spellings = speller->spellings[token_table(token)];
+    return spellings && spellings[token_row(token) - 1].size;
+}
+
+/* An empty spelling with an address says that the token is known to be sound. */
+bool speller_can_spell(Speller *speller, Token token)
+{
+    if (!metadata_has(speller->metadata, token))
+        return false;
+    Span *kept = kept_spelling(speller, token);
+    if (!kept->data && (!speller->makes_sound || reference_is_sound(speller->metadata, token)))
+        *kept = SPAN("");
+    return kept->data;
+}
+
+void spell_token(Speller *speller, Buffer *text, Token token)
+{
+    bool can_spell = speller_can_spell(speller, token);
+    if (!can_spell && speller->makes_sound) {
+        buffer_text(text, "mdtoken(0)");
+        speller->unsound_references++;
+    } else if (!can_spell || speller->depth >= DEEPEST_SPELLING ||
+               (speller->failed && speller->depth) || speller_is_full(speller, text)) {
+        spell_failure(speller, text);
+    } else if (kept_spelling(speller, token)->size) {
+        buffer_add(text, *kept_spelling(speller, token));
+    } else {
+        spell_and_keep(speller, text, token, kept_spelling(speller, token));
+    }
 }
 
 void spell_tagged_token(Speller *speller, Buffer *text, Token token)
 {
     Table table = token_table(token);
-    if (table != TABLE_TYPE_DEF && table != TABLE_TYPE_REF && table != TABLE_TYPE_SPEC)
+    if (!coded_index_allows(CODED_TYPE_DEF_OR_REF, table))
         buffer_text(text, member_is_field(speller->metadata, token) ? "field " : "method ");
     spell_token(speller, text, token);
 }

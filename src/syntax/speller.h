@@ -21,7 +21,13 @@ typedef struct Speller {
     Dialect dialect;
     const Metadata *metadata;
     const Map *twins; /* Optional, from twins_find. */
+    size_t most_text; /* Optional. It fails once a buffer holds more than this. */
     bool failed;
+
+    /* If set, what is unsound is no failure. A reference is spelled `mdtoken(0)` and counted, and a
+     * member has a signature that stands in for its own. */
+    bool makes_sound;
+    size_t unsound_references;
 
     /* The GenericParam rows whose names stand for !0… and !!0…. Without them, numbers are used. */
     Rows type_parameters, method_parameters;
@@ -31,6 +37,18 @@ typedef struct Speller {
     Span *spellings[TABLE_COUNT];
     Arena arena;
 } Speller;
+
+enum {
+    /* Enough for any sound type, whose specifications and names count here as well. */
+    DEEPEST_SPELLING = 3 * SIGNATURE_MAX_DEPTH,
+    /* Type specifications can name each other so that their text doubles at each step. */
+    LONGEST_SPELLING = 1 << 20,
+};
+
+static inline bool speller_is_full(const Speller *speller, const Buffer *text)
+{
+    return speller->most_text && text->size > speller->most_text;
+}
 
 void speller_init(Speller *speller, const Metadata *metadata);
 void speller_deinit(Speller *speller);
@@ -46,6 +64,14 @@ void speller_string(const Speller *speller, Buffer *text, Span units);
 
 /* The token as a comment, if the dialect shows those. */
 void speller_token_comment(const Speller *speller, Buffer *text, Token token);
+
+/* That of a member or a call site, as it is spelled. */
+Span speller_signature(Speller *speller, Token token);
+
+/* Whether a token has been spelled, of those that are the same in any context. */
+bool speller_has_spelled(const Speller *speller, Token token);
+
+bool speller_can_spell(Speller *speller, Token token);
 
 /* The type at the cursor. */
 void spell_type(Speller *speller, Buffer *text, Cursor *signature);
@@ -68,8 +94,8 @@ void spell_declared_name(const Speller *speller, Buffer *text, Token definition)
 /* The name that stands for one of these GenericParam rows. Empty unless it has one of its own. */
 Span generic_parameter_name(const Metadata *metadata, Rows parameters, uint32_t number);
 
-/* A second reference with the same name, as to another version, goes by an alias. */
-bool assembly_ref_has_alias(const Metadata *metadata, uint32_t row);
+/* An assembly that has one goes by an alias. */
+bool speller_has_twin(const Speller *speller, Token token);
 
 /* Whether a Field, MethodDef, MemberRef or MethodSpec token is a field's. */
 bool member_is_field(const Metadata *metadata, Token member);

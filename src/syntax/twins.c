@@ -1,6 +1,6 @@
 #include "syntax/twins.h"
 
-#include "base/buffer.h"
+#include "syntax/speller.h"
 
 Span name_without_twin_mark(Span name)
 {
@@ -14,44 +14,101 @@ Span name_without_twin_mark(Span name)
 typedef struct Search {
     const Metadata *metadata;
     Map *twins;
+    Map names, seen;
+    Speller speller;
     Buffer identity;
 } Search;
 
-/* A name that happens to end like a twin's gets a mark too, or it would lose its own ending. */
-static void check(Search *search, Map *seen, Token token, Span name)
+static void mark(Search *search, Token token)
 {
-    if (map_insert(seen, buffer_span(&search->identity))->value++ ||
-        name_without_twin_mark(name).size < name.size)
-        map_put(search->twins, MAP_KEY(token), true);
+    map_put(search->twins, MAP_KEY(token), true);
+}
+
+/* A name that happens to end like a twin's gets a mark too, or it would lose its own ending. */
+static void mark_if_it_looks_marked(Search *search, Token token, Span name)
+{
+    if (name_without_twin_mark(name).size < name.size)
+        mark(search, token);
+}
+
+static void mark_if_seen(Search *search, Token token)
+{
+    if (map_insert(&search->seen, buffer_span(&search->identity))->value++)
+        mark(search, token);
     search->identity.size = 0;
 }
 
-static void check_members(Search *search, uint32_t type, Column list, Column name_column,
-                          Column signature)
+/* An alias ends in `#` and a number, so a name with that sign could be taken for one. */
+static void find_among_assemblies(Search *search)
 {
-    CLEANUP(map_deinit) Map seen = {0};
-    ROWS_EACH (row, metadata_list(search->metadata, list, type)) {
+    ROWS_EACH (row, metadata_all(search->metadata, TABLE_ASSEMBLY_REF)) {
+        Span name = metadata_string(search->metadata, ASSEMBLY_REF_NAME, row);
+        if (map_insert(&search->names, name)->value++ || span_find(name, '#') < name.size)
+            mark(search, token_make(TABLE_ASSEMBLY_REF, row));
+    }
+}
+
+static void find_among_types(Search *search)
+{
+    const Metadata *metadata = search->metadata;
+    ROWS_EACH (row, metadata_all(metadata, TABLE_TYPE_DEF)) {
+        Span space = metadata_string(metadata, TYPE_DEF_NAMESPACE, row),
+             name = metadata_string(metadata, TYPE_DEF_NAME, row);
+        buffer_u32(&search->identity, metadata_enclosing_type(metadata, row));
+        buffer_add(&search->identity, space);
+        buffer_text(&search->identity, space.size ? "." : "");
+        buffer_add(&search->identity, name);
+        mark_if_seen(search, token_make(TABLE_TYPE_DEF, row));
+        mark_if_it_looks_marked(search, token_make(TABLE_TYPE_DEF, row), name);
+    }
+}
+
+/* Signatures that differ as bytes may be spelled alike, as when two references name one type. */
+static void add_spelled_signature(Search *search, Token member)
+{
+    Cursor signature = cursor_over(speller_signature(&search->speller, member));
+    MethodHead head = token_table(member) == TABLE_FIELD
+                          ? (MethodHead){.convention = cursor_u8(&signature)}
+                          : signature_method_head(&signature);
+    buffer_u8(&search->identity, head.convention);
+    buffer_u32(&search->identity, head.generic_count);
+    spell_parameter_types(&search->speller, &search->identity, &signature,
+                          head.parameter_count + 1);
+}
+
+static void find_among_members(Search *search, Rows members, Column name_column)
+{
+    map_clear(&search->names);
+    map_clear(&search->seen);
+    ROWS_EACH (row, members)
+        map_insert(&search->names, metadata_string(search->metadata, name_column, row))->value++;
+    ROWS_EACH (row, members) {
+        Token member = token_make(schema_columns[name_column].table, row);
         Span name = metadata_string(search->metadata, name_column, row);
+        mark_if_it_looks_marked(search, member, name);
+        if (search->names.count == rows_count(members) || map_get(&search->names, name) == 1)
+            continue;
         buffer_counted(&search->identity, name);
-        buffer_add(&search->identity, metadata_blob(search->metadata, signature, row));
-        check(search, &seen, token_make(schema_columns[name_column].table, row), name);
+        add_spelled_signature(search, member);
+        mark_if_seen(search, member);
     }
 }
 
 void twins_find(Map *twins, const Metadata *metadata)
 {
-    Search search = {metadata, twins, {0}};
-    CLEANUP(map_deinit) Map seen = {0};
+    Search search = {.metadata = metadata, .twins = twins};
+    speller_init(&search.speller, metadata);
+    search.speller.twins = twins;
+    search.speller.makes_sound = true;
+    search.speller.most_text = LONGEST_SPELLING;
+    find_among_assemblies(&search);
+    find_among_types(&search);
     ROWS_EACH (type, metadata_all(metadata, TABLE_TYPE_DEF)) {
-        Span space = metadata_string(metadata, TYPE_DEF_NAMESPACE, type),
-             name = metadata_string(metadata, TYPE_DEF_NAME, type);
-        buffer_u32(&search.identity, metadata_enclosing_type(metadata, type));
-        buffer_add(&search.identity, space);
-        buffer_text(&search.identity, space.size ? "." : "");
-        buffer_add(&search.identity, name);
-        check(&search, &seen, token_make(TABLE_TYPE_DEF, type), name);
-        check_members(&search, type, TYPE_DEF_FIELDS, FIELD_NAME, FIELD_SIGNATURE);
-        check_members(&search, type, TYPE_DEF_METHODS, METHOD_NAME, METHOD_SIGNATURE);
+        find_among_members(&search, metadata_list(metadata, TYPE_DEF_FIELDS, type), FIELD_NAME);
+        find_among_members(&search, metadata_list(metadata, TYPE_DEF_METHODS, type), METHOD_NAME);
     }
+    map_deinit(&search.names);
+    map_deinit(&search.seen);
+    speller_deinit(&search.speller);
     buffer_deinit(&search.identity);
 }

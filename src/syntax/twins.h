@@ -7,8 +7,10 @@
 #include "metadata/reader.h"
 
 #define TWIN_MARK "$PST"
+#define TWIN_FORMAT "%.*s" TWIN_MARK "%08X"
 
-/* Adds the token of each type, field and method that an earlier one is declared like. */
+/* Adds the token of each type, field, method and assembly reference that an earlier one is declared
+ * like. */
 void twins_find(Map *twins, const Metadata *metadata);
 
 /* `name` without the mark and the token at its end, if it has those. */

@@ -35,7 +35,7 @@ static Span id_of(Span pdb)
 {
     CLEANUP(metadata_deinit) Metadata metadata = {0};
     Error ignored;
-    return metadata_init(&metadata, pdb, &ignored) ? metadata.pdb_id : (Span){0};
+    return metadata_init_pdb(&metadata, pdb, &ignored) ? metadata.pdb_id : (Span){0};
 }
 
 const char *write_pdb_and_its_image(Span pdb)

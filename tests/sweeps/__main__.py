@@ -8,6 +8,7 @@ from pathlib import Path
 from sweeps import (
     compiler,
     corpus,
+    damaged,
     endurance,
     from_source,
     fuzz,
@@ -33,6 +34,7 @@ SWEEPS = {
     "images": images.sweep,
     "killed-install": killed_install.sweep,
     "from-source": from_source.sweep,
+    "damaged": damaged.sweep,
     "fuzz": fuzz.sweep,
 }
 

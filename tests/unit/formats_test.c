@@ -16,7 +16,8 @@ static void written_init(Written *written, const Builder *builder, const PdbHead
     MetadataPlaces places;
     Error error;
     assert_true(builder_write(builder, SPAN("v1"), pdb, &written->bytes, &places, &error));
-    assert_true(metadata_init(&written->metadata, buffer_span(&written->bytes), &error));
+    assert_true((pdb ? metadata_init_pdb : metadata_init)(&written->metadata,
+                                                          buffer_span(&written->bytes), &error));
 }
 
 static void written_deinit(Written *written)

@@ -8,6 +8,16 @@ static class DeadCode
 
     public static void MissingVariables(Mangler m) => m.SpareCode("1D 2A  0E FF  FE 0C FF FF  2A");
 
+    public static void TokensOfNoRow(Mangler m) => m.SpareCode("1D 2A  28 FFFFFF0A  7E FFFF0004  8C FFFF0001  29 FFFF0011  2A");
+
+    public static void NilTokens(Mangler m) => m.SpareCode("1D 2A  28 00000000  D0 00000002  7E 00000004  2A");
+
+    public static void TokensOfNoTable(Mangler m) => m.SpareCode("1D 2A  28 EFBEADDE  D0 FFFFFFFF  2A");
+
+    public static void TokensOfAnotherKind(Mangler m) => m.SpareCode("1D 2A  28 02000002  7E 01000006  8C 01000004  2A");
+
+    public static void StringOutsideTheHeap(Mangler m) => m.SpareCode("1D 2A  72 FFFFFF70  72 FFFF0006  2A");
+
     public static void FatHeaderOfFourWords(Mangler m) => m.SpareBody("0340 0800 02000000 00000000 EFBEADDE  1D 2A");
 
     public static void SectionOfUnknownKind(Mangler m) => m.SpareBody("0B30 0800 02000000 00000000  1D 2A 0000  02080000 EFBEADDE");
@@ -49,6 +59,16 @@ static class Handlers
     public static void InsideInstructions(Mangler m) => m.SpareCode(Blocks, new Clause(Clause.Filter, 2, 5, 8, 11, 5));
 
     public static void FilterAfterItsHandler(Mangler m) => m.SpareCode(Blocks, new Clause(Clause.Filter, 0, 3, 3, 6, 9));
+
+    public static void BeyondTheCode(Mangler m) => m.SpareCode(Blocks, new Clause(Clause.Finally, 0, 1000, 0x7FFFFFF0, 0x80000010));
+
+    public static void LengthsThatWrap(Mangler m) => m.SpareCode(Blocks, new Clause(Clause.Finally, 6, 3, 0xFFFFFFFF, 9));
+
+    public static void UnknownKind(Mangler m) => m.SpareCode(Blocks, new Clause(0x100, 0, 9, 9, 15));
+
+    public static void KindWithExtraBits(Mangler m) => m.SpareCode("DE01 DC  1D 2A", new Clause(Clause.Finally | 0x100, 0, 2, 2, 3));
+
+    public static void CatchOfNoType(Mangler m) => m.SpareCode("DE03  26 DE00  1D 2A", new Clause(Clause.Catch, 0, 2, 2, 5, 0x01FFFFFF));
 }
 
 // The JIT refuses these, though the fault is in code that would never run.
@@ -73,4 +93,24 @@ static class Undecodable
     public static void TruncatedOpcode(Mangler m) => m.SpareCode("1D 2A  FE");
 
     public static void TruncatedSwitch(Mangler m) => m.SpareCode("1D 2A  45 FFFFFFFF 00000000");
+
+    public static void Encrypted(Mangler m)
+    {
+        var noise = new byte[200];
+        new System.Random(1).NextBytes(noise);
+        m.SpareCode(System.Convert.ToHexString(noise));
+    }
+
+    public static void HeaderOfNoFormat(Mangler m) => m.SpareBody("00 1D 2A");
+
+    public static void CodeBeyondTheSection(Mangler m) => m.SpareBody("0330 0800 FFFFFF7F 00000000  1D 2A");
+
+    public static void ClausesBeyondTheSection(Mangler m) => m.SpareBody("0B30 0800 02000000 00000000  1D 2A 0000  41FFFFFF");
+
+    public static void LocalsOfNoRow(Mangler m) => m.SpareCodeWithLocals("1D 2A", 0x1100FFFF);
+
+    public static void LocalsOfAnotherTable(Mangler m) => m.SpareCodeWithLocals("1D 2A", 0x02000002);
+
+    public static void AddressOutsideTheImage(Mangler m) =>
+        m.Cell(Table.Method, metadata => metadata.GetRid(m.Method("Spare", "Code")), "RVA", 0x7FFF0000);
 }

@@ -8,6 +8,12 @@ static class Duplicates
 {
     public static void Types(Mangler m) => m.Type("Strip").Name = "Square";
 
+    public static void TypesSplitAtAnotherDot(Mangler m)
+    {
+        var (square, strip) = (m.Type("Square"), m.Type("Strip"));
+        (square.Namespace, square.Name, strip.Namespace, strip.Name) = ("a.b", "c", "a", "b.c");
+    }
+
     public static void GlobalType(Mangler m) => m.Type("Strip").Name = m.Type("Counter").Name = "<Module>";
 
     public static void NestedTypes(Mangler m) => m.Type("Right").Name = "Left";
@@ -22,6 +28,22 @@ static class Duplicates
     {
         foreach (var method in new[] { m.Method("Program", "Twice"), m.Method("Program", "Thrice") })
             (method.Name, method.Access) = ("a", MethodAttributes.PrivateScope);
+    }
+
+    public static void MethodsThatDifferInEqualReferences(Mangler m)
+    {
+        foreach (var name in new[] { "Twice", "Thrice" })
+        {
+            var method = m.Method("Program", name);
+            var modifier = m.Module.CorLibTypes.GetTypeRef("System", m.Again("Uri"));
+            (method.Name, method.ReturnType) = ("a", new CModOptSig(modifier, method.ReturnType));
+        }
+    }
+
+    public static void MethodsThatDifferInTrailingBytes(Mangler m)
+    {
+        var thrice = m.Method("Program", "Thrice");
+        (thrice.Name, thrice.MethodSig.ExtraData) = ("Twice", [0xFF]);
     }
 
     public static void Constructors(Mangler m)
@@ -46,6 +68,8 @@ static class Duplicates
 
     public static void Parameters(Mangler m) => Same(AllMethods(m.Module).SelectMany(method => method.ParamDefs), each => each.Name = "a");
 
+    public static void ParameterRows(Mangler m) => m.Method("Counter", "Raise").ParamDefs.Add(new ParamDefUser("again", 1));
+
     public static void GenericParameters(Mangler m) =>
         Same(m.Type("Pair`2").GenericParameters.Concat(m.Method("Pair`2", "Join").GenericParameters), each => each.Name = "T");
 
@@ -68,6 +92,19 @@ static class Duplicates
             var assembly = new AssemblyRefUser(Scope(call)) { Name = m.Again(Scope(call).Name) };
             call.Class = new TypeRefUser(m.Module, "System", "Console", assembly);
         });
+
+    public static void AssemblyReferenceNamedLikeAnAlias(Mangler m)
+    {
+        AssemblyReferences(m);
+        m.Rows((tables, metadata) =>
+        {
+            for (var row = tables.AssemblyRefTable.Rows; row > 0; row--)
+                tables.AssemblyRefTable.Create(new(0, 0, 0, 0, 0, 0, metadata.StringsHeap.Add($"System.Console#{row}"), 0, 0));
+        });
+    }
+
+    public static void ModuleReferences(Mangler m) =>
+        m.Rows((tables, _) => tables.ModuleRefTable.Create(tables.ModuleRefTable[1]));
 
     static AssemblyRef Scope(MemberRef member) => (AssemblyRef)((TypeRef)member.Class).ResolutionScope;
 

@@ -13,18 +13,53 @@ static class Junk
 
     public static void AssemblyReferenceWithNoName(Mangler m) => m.Rows((tables, _) => tables.AssemblyRefTable.Create(new(0, 0, 0, 0, 0, 0, 0, 0, 0)));
 
+    public static void AttributeWithNoConstructor(Mangler m) =>
+        m.Rows((tables, metadata) => tables.CustomAttributeTable[UnusedAttribute(m, metadata)] =
+            new(tables.CustomAttributeTable[UnusedAttribute(m, metadata)].Parent, 0xFFF8 | 3, 0));
+
     public static void AttributeWithInvalidValue(Mangler m) => Blob(m, Table.CustomAttribute, metadata => UnusedAttribute(m, metadata), "Value", "FF FF FF");
+
+    public static void AttributeValueOutsideTheHeap(Mangler m) => m.Cell(Table.CustomAttribute, metadata => UnusedAttribute(m, metadata), "Value", Far);
+
+    public static void InvalidMethodSignature(Mangler m) => Blob(m, Table.Method, metadata => metadata.GetRid(UnusedMethod(m)), "Signature", "20 7F FF");
+
+    public static void InvalidFieldSignature(Mangler m) => Blob(m, Table.Field, metadata => metadata.GetRid(m.Type("Unused").Fields[0]), "Signature", "06 FF");
+
+    public static void InvalidPropertySignature(Mangler m) =>
+        Blob(m, Table.Property, metadata => metadata.GetRid(m.Type("Counter").Properties[0]), "Type", "FF");
 
     public static void SignatureWithTrailingBytes(Mangler m) => m.Method("Program", "Twice").MethodSig.ExtraData = [0xDE, 0xAD];
 
     public static void InvalidMarshalling(Mangler m) => UnusedMethod(m).ParamDefs[0].MarshalType = new RawMarshalType([0x2A, 0xFF, 0xFF]);
 
+    public static void InvalidConstant(Mangler m) => m.Cell(Table.Constant, _ => 1, "Type", 0x55);
+
     public static void InvalidPermissionSet(Mangler m) =>
         m.Rows((tables, metadata) => tables.DeclSecurityTable.Create(new(0x7FFF, metadata.GetRid(m.Type("Unused")) << 2, metadata.BlobHeap.Add([0x2E, 0xFF]))));
 
+    public static void NameOutsideTheHeap(Mangler m) => m.Cell(Table.Param, _ => 1, "Name", Far);
+
+    public static void ParameterBeyondTheSignature(Mangler m) => m.Method("Program", "Twice").ParamDefs.Add(new ParamDefUser("beyond", 9));
+
+    public static void GenericParameterOutOfSequence(Mangler m) => UnusedMethod(m).GenericParameters[0].Number = 5;
+
+    public static void GenericCountThatDisagrees(Mangler m) => UnusedMethod(m).MethodSig.GenParamCount = 3;
+
+    public static void InstanceMethodWithStaticSignature(Mangler m) => UnusedMethod(m).MethodSig.HasThis = false;
+
     public static void VariablesOfNoGeneric(Mangler m) => m.Type("Unused").Fields[0].FieldType = new GenericMVar(9);
 
+    public static void BaseOfNoRow(Mangler m) => m.Cell(Table.TypeDef, metadata => metadata.GetRid(m.Type("Unused")), "Extends", 0xFFFD);
+
     public static void OwnBase(Mangler m) => m.Type("Unused").BaseType = m.Type("Unused");
+
+    // The runtime passes over such a member only if the tables' header says that there are some.
+    public static void DeletedMembers(Mangler m)
+    {
+        m.Tables.HasDeletedRows = true;
+        var flags = MethodAttributes.Static | MethodAttributes.SpecialName | MethodAttributes.RTSpecialName;
+        m.Type("Program").Methods.Add(new MethodDefUser("_Deleted", m.Module.EntryPoint.MethodSig, flags));
+    }
 
     public static void NestedVisibilityAtTheTop(Mangler m) => m.Type("Unused").Visibility = TypeAttributes.NestedPrivate;
 
@@ -71,6 +106,29 @@ static class Junk
             if (instruction.Operand == twice)
                 instruction.Operand = new MemberRefUser(m.Module, twice.Name, twice.MethodSig, owner);
     }
+
+    // The runtime reads a string at the token's offset, whatever its table.
+    public static void StringsOfAnotherTable(Mangler m) =>
+        m.Bytes((image, metadata) =>
+        {
+            var method = m.Method("Program", "Handlers");
+            var code = (int)metadata.GetMethodBody(method).FileOffset + 12;
+            method.Body.UpdateInstructionOffsets();
+            foreach (var load in method.Body.Instructions.Where(each => each.OpCode == OpCodes.Ldstr))
+                image[code + load.Offset + 4] = 0x06;
+        });
+
+    public static void DataOutsideTheImage(Mangler m)
+    {
+        m.Rows((tables, metadata) => tables.FieldRVATable.Create(new(0, metadata.GetRid(m.Type("Unused").Fields[0]))));
+        m.Cell(Table.FieldRVA, metadata => (uint)metadata.TablesHeap.FieldRVATable.Rows, "RVA", 0x7FFF0000);
+    }
+
+    public static void ResourceOutsideItsArea(Mangler m) => m.Cell(Table.ManifestResource, _ => 2, "Offset", 0x7FFF7FFF);
+
+    public static void InvalidDebugDirectory(Mangler m) => Directory(m, 6);
+
+    public static void InvalidWin32Resources(Mangler m) => Directory(m, 2);
 
     public static void FewerDirectories(Mangler m) => m.Options.PEHeadersOptions.NumberOfRvaAndSizes = 15;
 

@@ -45,6 +45,13 @@ static class Layout
 
     public static void ExtraDataUncompressed(Mangler m) => (m.Tables.ExtraData, m.Tables.UseENC) = (0xDEADBEEF, true);
 
+    // With this stream, every index takes four bytes.
+    public static void MinimalDeltaMark(Mangler m)
+    {
+        (m.Tables.UseENC, m.Tables.ForceBigColumns) = (true, true);
+        Append(m, "#JTD");
+    }
+
     public static void MinimalDeltaMarkThatIsIgnored(Mangler m) => Append(m, "#JTD");
 
     public static void UnsortedTables(Mangler m) =>
@@ -66,10 +73,50 @@ static class Layout
             metadata.BlobHeap.Add(new byte[70_000]);
         });
 
+    public static void ObsoleteTables(Mangler m) =>
+        m.Rows((tables, _) =>
+        {
+            tables.AssemblyOSTable.Create(new(1, 2, 3));
+            tables.AssemblyProcessorTable.Create(new(1));
+            tables.AssemblyRefOSTable.Create(new(1, 2, 3, 0x7FFF));
+            tables.AssemblyRefProcessorTable.Create(new(1, 0x7FFF));
+        });
+
+    // The runtime skips the row count of a table that it does not know. The extra data makes room for one.
+    public static void UnknownTable(Mangler m)
+    {
+        m.Tables.ExtraData = 0x7FFFFFFF;
+        m.Bytes((image, metadata) =>
+        {
+            var header = (int)metadata.TablesHeap.FileOffset;
+            image[header + 6] &= 0xBF;
+            image[header + 15] |= 0x80;
+        });
+    }
+
     public static void ExtraStreams(Mangler m) => Append(m, "#Junk", "#\u001b\n", "#strings", "#Strings ", new string('n', 30));
+
+    public static void PdbStream(Mangler m) => Append(m, "#Pdb");
 
     // Of two heaps with one name, the runtime takes the last if the tables are compressed...
     public static void DecoyHeapsFirst(Mangler m) => m.Streams(heaps => heaps.InsertRange(0, Heaps.Select(name => new Decoy(name))));
+
+    // ...and otherwise the first, whatever the case of its letters.
+    public static void DecoyHeapsLastUncompressed(Mangler m)
+    {
+        Uncompressed(m);
+        Append(m, Heaps);
+    }
+
+    public static void StreamNamesInOtherCase(Mangler m)
+    {
+        Uncompressed(m);
+        m.Replace("#Strings", "#sTRINGS");
+        m.Replace("#Blob", "#BLOB");
+    }
+
+    // This stream makes it read compressed tables as it does uncompressed ones.
+    public static void DecoyHeapsLastWithSchema(Mangler m) => Append(m, [.. Heaps, "#Schema"]);
 
     public static void StreamsInReverse(Mangler m) => m.Streams(heaps => heaps.Reverse());
 

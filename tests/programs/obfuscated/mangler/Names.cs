@@ -14,6 +14,8 @@ static class Names
             m.Type(name).Name = "";
     }
 
+    public static void EmptyModule(Mangler m) => m.Module.Name = "";
+
     public static void EmptyGlobalType(Mangler m) => m.Module.GlobalType.Name = "";
 
     public static void EmptyResource(Mangler m) => m.Module.Resources[0].Name = "";
