@@ -87,16 +87,27 @@ static void define_class(Linker *linker, Class *class)
     define_members(linker, class);
 }
 
+/* The row that an annotation is for. Where a type is listed twice, each gets one in its turn. */
+static Token take_listed(const Supertypes *list, const Supertype *annotation)
+{
+    Supertype *found = NULL;
+    for (Supertype *listed = list->first; listed != annotation && (!found || found->is_taken);
+         listed = listed->next)
+        if (listed->type->token == annotation->type->token && listed->is.token &&
+            (!found || !listed->only_annotated))
+            found = listed;
+    if (found)
+        found->is_taken = true;
+    return found ? found->is.token : 0;
+}
+
 /* Rows of InterfaceImpl and of GenericParamConstraint are alike: an owner, then a type. */
 static void link_supertypes(Linker *linker, Token owner, const Supertypes *list, Column type_column)
 {
     LIST_EACH (supertype, list) {
         Token type = resolve_for(linker, supertype->type, type_column);
-        for (Supertype *listed = list->first;
-             supertype->only_annotated && listed != supertype && !supertype->is.token;
-             listed = listed->next)
-            if (listed->type->token == type)
-                supertype->is.token = listed->is.token;
+        if (supertype->only_annotated)
+            supertype->is.token = take_listed(list, supertype);
         if (!supertype->is.token && supertype->only_annotated &&
             type_column == INTERFACE_IMPL_INTERFACE) {
             LINK_WARNING(

@@ -170,7 +170,9 @@ static void assign_documents(PdbLinker *state)
             document = document_row(state, method->file_before);
         for (uint32_t i = 0; method->code && i < method->code->lines.count; i++) {
             Line *line = &method->code->lines.items[i];
-            if (line->file.size || !document)
+            if (line->in_nameless_file && map_get(&state->documents, line->file))
+                document = document_row(state, line->file);
+            else if (line->file.size || !document)
                 document = document_row(
                     state, line->file.size
                                ? line->file

@@ -12,14 +12,14 @@ static Line line_of_text(const BodyParser *body, uint32_t offset, Place start)
     uint32_t end_column = (uint32_t)MINIMUM(MAXIMUM(last_column, column) + 1, LAST_COLUMN);
     const SourceFile *file = position.file;
     return (Line){{offset, 0, line, column, line, end_column},
-                  span_of(file->document ? file->document : file->path)};
+                  .file = span_of(file->document ? file->document : file->path)};
 }
 
 static uint32_t mark_offset(BodyParser *body)
 {
     int64_t offset = code_offset(body) + (body->is.has_shift ? body->is.shift : 0);
     body->is.has_shift = false;
-    return (uint32_t)MINIMUM(MAXIMUM(offset, 0), COMPRESSED_MAX / 2);
+    return (uint32_t)MINIMUM(MAXIMUM(offset, 0), FURTHEST_MARK);
 }
 
 /* A PDB has at most one line at an offset, and has them in order. */
@@ -35,8 +35,10 @@ static void add_line(BodyParser *body, uint32_t offset)
 void parse_line_mark(BodyParser *body)
 {
     Line line = parse_line(&body->parser);
-    if (!line.file.size && body->is.has_line)
+    if (!line.file.size && !line.in_nameless_file && body->is.has_line) {
         line.file = body->is.line.file;
+        line.in_nameless_file = body->is.line.in_nameless_file;
+    }
     body->is.line = line;
     body->is.has_line = true;
     if (body->is.has_shift)

@@ -70,6 +70,7 @@ Line parse_line(Parser *parser)
         point->end_line = parse_unsigned(parser, LAST_LINE);
     point->column = accept(parser, ':') ? parse_unsigned(parser, LAST_COLUMN - 1) : 1;
     point->end_column = accept(parser, ',') ? parse_unsigned(parser, LAST_COLUMN) : point->column;
+    line.in_nameless_file = span_is(parser->lexer.now.text, "\"\"");
     if (now(parser) == SYMBOL_QUOTED_NAME || now(parser) == SYMBOL_STRING)
         line.file = keep(parser, parse_quoted(parser));
 

@@ -87,6 +87,7 @@ typedef struct Supertype {
     Declared is;
     Reference *type;
     bool only_annotated; /* It holds attributes for an entry of the list that is spelled alike. */
+    bool is_taken;       /* One of those has been given to it. */
 } Supertype;
 
 typedef LIST(Supertype) Supertypes;
@@ -184,7 +185,8 @@ typedef struct Handler {
 
 typedef struct Line {
     SequencePoint point;
-    Span file; /* Empty for that of the line before it in the text. */
+    Span file;             /* Empty for that of the line before it in the text. */
+    bool in_nameless_file; /* It says `""`, which counts if a document has no name. */
 } Line;
 
 typedef struct ScopeEntry {

@@ -24,6 +24,14 @@ static Instruction decode_next(Printer *printer, Cursor *code)
     return (Instruction){offset, offset + 1, .info = &raw_byte, .operand = byte};
 }
 
+static bool calls_junk(Printer *printer, const Instruction *instruction)
+{
+    const OpcodeInfo *info = instruction->info;
+    Token callee = (Token)instruction->operand;
+    return info->flow == FLOW_CALL && !(speller_can_spell(&printer->speller, callee) &&
+                                        token_fits(printer->metadata, info->operand, callee));
+}
+
 static bool decode(Printer *printer, Span bytes)
 {
     MethodState *method = &printer->method;
@@ -41,6 +49,7 @@ static bool decode(Printer *printer, Span bytes)
     for (Cursor code = cursor_over(method->body.code); cursor_remaining(&code);) {
         method->labelled.items[code.offset] = true;
         VECTOR_PUSH(&method->instructions, decode_next(printer, &code));
+        method->has_junk |= calls_junk(printer, VECTOR_LAST(&method->instructions));
     }
     return true;
 }

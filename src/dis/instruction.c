@@ -61,7 +61,7 @@ static void spell_float_operand(const Speller *speller, Buffer *text, uint64_t b
     spell_bytes(text, span_make(bytes, size));
 }
 
-static bool token_fits(const Metadata *metadata, OperandKind kind, Token token)
+bool token_fits(const Metadata *metadata, OperandKind kind, Token token)
 {
     switch (token_table(token)) {
     case TABLE_TYPE_DEF:

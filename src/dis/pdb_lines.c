@@ -31,9 +31,11 @@ static void mark_line(Printer *printer, const SequencePoint *point, const Sequen
         buffer_decimal(printer->text, numbers[i]);
         print(printer, separators[i]);
     }
-    bool same_file = previous && previous->document == point->document;
-    buffer_add(printer->text,
-               same_file ? SPAN("''") : printer->subject->document_names[point->document]);
+    const Span *names = printer->subject->document_names, name = names[point->document];
+    if (previous && span_equal(names[previous->document], name))
+        print(printer, "''");
+    else
+        buffer_add(printer->text, span_is(name, "''") ? SPAN("\"\"") : name);
     end_line(printer);
     end_mark(printer, outer);
 }

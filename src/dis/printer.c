@@ -1,4 +1,5 @@
 #include "dis/printer.h"
+#include "syntax/defaults.h"
 #include "syntax/soundness.h"
 
 #include <ctype.h>
@@ -12,12 +13,9 @@ enum {
     LEAST_TEXT_BYTES = 3, /* With fewer letters than this, a comment would be noise. */
 };
 
-static CallShape shape_of_call(void *state, Token token)
+static CallShape shape_of_call(void *speller, Token token)
 {
-    Speller *speller = state;
-    return signature_call_shape(speller_can_spell(speller, token)
-                                    ? metadata_call_signature(speller->metadata, token)
-                                    : (Span){0});
+    return speller_call_shape(speller, token);
 }
 
 void printer_init(Printer *printer, const Subject *subject)
@@ -238,6 +236,9 @@ MarkScope begin_mark(Printer *printer, uint32_t offset, MarkPhase phase)
 {
     MethodState *method = &printer->method;
 
+    if (offset > FURTHEST_MARK)
+        printer_fail(printer, "method 0x%08x: the PDB is damaged: it has the offset 0x%x",
+                     token_make(TABLE_METHOD, method->row), offset);
     VECTOR_PUSH(&method->marks, (Mark){offset, phase, .start = method->mark_text.size});
     MarkScope outer = {printer->text, printer->indent};
     printer->text = &method->mark_text;

@@ -10,6 +10,7 @@
 
 enum {
     DEFAULT_DATA_ALIGNMENT = 8, /* In text that has the `//# ilk` line. */
+    FURTHEST_MARK = 1 << 28,    /* The offset in a method of a line, a scope or the like. */
     LARGEST_DATA = 1 << 28,     /* Of all `.data` together. */
 };
 

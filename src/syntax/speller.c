@@ -393,8 +393,54 @@ static void spell_afresh(Speller *speller, Buffer *text, Token token)
     }
 }
 
+/* What has been worked out about a token. */
+typedef struct Known {
+    const uint8_t *text; /* Null unless its spelling is kept. */
+    uint32_t arguments;
+    uint32_t size : 24;
+    bool is_sound : 1, has_shape : 1, has_this : 1, returns : 1;
+} Known;
+
+/* Null for a token that cannot be spelled. */
+ALWAYS_INLINE Known *known_of(Speller *speller, Token token)
+{
+    if (!metadata_has(speller->metadata, token))
+        return NULL;
+    Known **table = &speller->known[token_table(token)];
+    if (!*table)
+        *table = ARENA_NEW(&speller->arena, Known, speller->metadata->rows[token_table(token)]);
+    Known *known = &(*table)[token_row(token) - 1];
+    if (!known->is_sound)
+        known->is_sound = !speller->makes_sound || reference_is_sound(speller->metadata, token);
+    return known->is_sound ? known : NULL;
+}
+
+bool speller_can_spell(Speller *speller, Token token)
+{
+    return known_of(speller, token);
+}
+
+bool speller_has_spelled(const Speller *speller, Token token)
+{
+    const Known *table = speller->known[token_table(token)];
+    return table && table[token_row(token) - 1].text;
+}
+
+CallShape speller_call_shape(Speller *speller, Token token)
+{
+    Known *known = known_of(speller, token);
+    if (!known)
+        return (CallShape){0};
+    if (!known->has_shape) {
+        CallShape shape = signature_call_shape(speller_signature(speller, token));
+        *known = (Known){known->text, shape.arguments, known->size,  true,
+                         true,        shape.has_this,  shape.returns};
+    }
+    return (CallShape){known->arguments, known->has_this, known->returns};
+}
+
 /* One that holds a stand-in is not kept, so that each of those is counted. */
-static void spell_and_keep(Speller *speller, Buffer *text, Token token, Span *kept)
+static void spell_and_keep(Speller *speller, Buffer *text, Token token, Known *known)
 {
     size_t start = text->size, unsound = speller->unsound_references;
     bool outer_used_context = speller->used_context;
@@ -404,49 +450,26 @@ static void spell_and_keep(Speller *speller, Buffer *text, Token token, Span *ke
     speller_token_comment(speller, text, token);
     speller->depth--;
     speller->failed |= text->size - start > LONGEST_SPELLING;
-    if (!speller->used_context && !speller->failed && speller->unsound_references == unsound)
-        *kept = arena_copy(&speller->arena, buffer_since(text, start));
+    if (!speller->used_context && !speller->failed && speller->unsound_references == unsound) {
+        known->text = arena_copy(&speller->arena, buffer_since(text, start)).data;
+        known->size = (uint32_t)(text->size - start);
+    }
     speller->used_context |= outer_used_context;
-}
-
-static Span *kept_spelling(Speller *speller, Token token)
-{
-    Span **spellings = &speller->spellings[token_table(token)];
-    if (!*spellings)
-        *spellings = ARENA_NEW(&speller->arena, Span, speller->metadata->rows[token_table(token)]);
-    return &(*spellings)[token_row(token) - 1];
-}
-
-bool speller_has_spelled(const Speller *speller, Token token)
-{
-    const Span *spellings = speller->spellings[token_table(token)];
-    return spellings && spellings[token_row(token) - 1].size;
-}
-
-/* An empty spelling with an address says that the token is known to be sound. */
-bool speller_can_spell(Speller *speller, Token token)
-{
-    if (!metadata_has(speller->metadata, token))
-        return false;
-    Span *kept = kept_spelling(speller, token);
-    if (!kept->data && (!speller->makes_sound || reference_is_sound(speller->metadata, token)))
-        *kept = SPAN("");
-    return kept->data;
 }
 
 void spell_token(Speller *speller, Buffer *text, Token token)
 {
-    bool can_spell = speller_can_spell(speller, token);
-    if (!can_spell && speller->makes_sound) {
+    Known *known = known_of(speller, token);
+    if (!known && speller->makes_sound) {
         buffer_text(text, "mdtoken(0)");
         speller->unsound_references++;
-    } else if (!can_spell || speller->depth >= DEEPEST_SPELLING ||
+    } else if (!known || speller->depth >= DEEPEST_SPELLING ||
                (speller->failed && speller->depth) || speller_is_full(speller, text)) {
         spell_failure(speller, text);
-    } else if (kept_spelling(speller, token)->size) {
-        buffer_add(text, *kept_spelling(speller, token));
+    } else if (known->text) {
+        buffer_add(text, span_make(known->text, known->size));
     } else {
-        spell_and_keep(speller, text, token, kept_spelling(speller, token));
+        spell_and_keep(speller, text, token, known);
     }
 }
 

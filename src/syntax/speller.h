@@ -34,7 +34,7 @@ typedef struct Speller {
 
     unsigned depth;
     bool used_context;
-    Span *spellings[TABLE_COUNT];
+    struct Known *known[TABLE_COUNT];
     Arena arena;
 } Speller;
 
@@ -72,6 +72,9 @@ Span speller_signature(Speller *speller, Token token);
 bool speller_has_spelled(const Speller *speller, Token token);
 
 bool speller_can_spell(Speller *speller, Token token);
+
+/* That of a call as it is spelled, and so as the assembler will measure it. */
+CallShape speller_call_shape(Speller *speller, Token token);
 
 /* The type at the cursor. */
 void spell_type(Speller *speller, Buffer *text, Cursor *signature);

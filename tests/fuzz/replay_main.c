@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "cells.h"
 #include "harness.h"
 #include "sandbox.h"
 
@@ -16,9 +17,10 @@ enum {
 
 typedef VECTOR(Span) Inputs;
 
+static unsigned short state[3];
+
 static size_t below(size_t limit)
 {
-    static unsigned short state[3];
     return limit ? (size_t)nrand48(state) % limit : 0;
 }
 
@@ -71,7 +73,8 @@ static void run_changed(const Inputs *all)
     CLEANUP(buffer_deinit) Buffer input = {0};
     buffer_add(&input, all->items[below(all->count)]);
     for (size_t edits = 1 + below(MOST_EDITS); edits > 0; edits--)
-        edit(&input, all);
+        if (below(2) || !change_a_cell(input.data, input.size, state))
+            edit(&input, all);
     run(buffer_span(&input));
 }
 
