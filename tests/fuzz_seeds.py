@@ -38,6 +38,8 @@ CONSTANTS = {
     **{"access": "System.DayOfWeek.Friday", "Access": "System.DayOfWeek", "List": "System.Span"},
 }
 
+OTHER_TYPED_TEXTS = ["A.cs:3:4", "A.B(int)+IL_0f", ">=3", "{1,h} {{", "Monday | Friday", "NaN"]
+
 # The fuzzers get less done with each byte more.
 LARGEST_SEED = 40_000
 CASES_IN_A_SEED = 6
@@ -149,7 +151,8 @@ class Seeds:
         for start in range(0, len(bodies), CASES_IN_A_SEED):
             text, _ = check_cases.program(dict(bodies[start:start + CASES_IN_A_SEED]))
             self.add(["check"], f"cases{start}.il", text)
-        self.add(["check"], "deployment.json", (PROGRAMS / "fuzz" / "deployment.json").read_bytes())
+        for name in ["joins.il", "deployment.json"]:
+            self.add(["check"], name, (PROGRAMS / "fuzz" / name).read_bytes())
 
     def add_expressions(self):
         name = "System.Private.CoreLib.dll"
@@ -157,7 +160,7 @@ class Seeds:
         (self.fixtures / name).symlink_to(framework() / name)
         tables = "LITERALS OPERATORS CONVERSIONS KEYWORDS STRINGS_AND_TUPLES PATTERNS MEMBERS CALLS"
         cases = expressions.split("".join(getattr(expressions, each) for each in tables.split()))
-        for index, case in enumerate([*cases, "A.cs:3:4", "A.B(int)+IL_0f", ">=3", "{1,h} {{"]):
+        for index, case in enumerate(cases + OTHER_TYPED_TEXTS):
             text = re.sub(r"\w+", lambda word: CONSTANTS.get(word[0], word[0]), case)
             self.add(["expression"], str(index), text)
 
@@ -197,7 +200,9 @@ class Seeds:
         settings = {"optimize": True, "pdb": None}
         compile_program(library, PROGRAMS / "images" / "Library.cs", target="library", **settings)
         compile_program(app, PROGRAMS / "images" / "App.cs", flags=[f"-r:{library}"], **settings)
-        self.add_precompiled("debuggable", app, "--Od")
+        newest = self.add_precompiled("debuggable", app, "--Od").read_bytes()
+        # Older versions have another form of debug information.
+        self.add(["precompiled"], "older.dll", re.sub(b"(?s)RTR\0.", b"RTR\0\x09", newest, 1))
         self.add_precompiled("cold", app, "-O", "--hot-cold-splitting")
         self.add_precompiled("arm64", library, "-O", "--targetarch", "arm64")
         self.add_precompiled("bubble", app, "-O", "--inputbubble", "--inputbubbleref", library)

@@ -18,6 +18,20 @@ static void show_value(const Context *context, Span text)
     value_spell_type(&shown, &value);
 }
 
+/* Setting it fails at the last step, as it has no place. */
+static void set_variable(const Context *context, Span text)
+{
+    const Type *types[] = {type_primitive(ELEMENT_U1), type_primitive(ELEMENT_I8),
+                           type_primitive(ELEMENT_R4), type_primitive(ELEMENT_DECIMAL),
+                           type_core(context->session, "System", "DayOfWeek")};
+    VARIANTS_EACH (type, COUNT_OF(types)) {
+        Value value;
+        Error error = {0};
+        explained(evaluate_into(context, &(Value){.declared = types[type]}, text, &value, &error),
+                  &error);
+    }
+}
+
 static void use_otherwise(const Context *context, Span text)
 {
     CLEANUP(buffer_deinit) Buffer message = {0};
@@ -55,6 +69,7 @@ void fuzz_expression(Span input)
     VECTOR_PUSH(&session.modules, core_library());
     Context asked = context_of_frame(&session, NULL), context = context_limited(&asked, CALLS_NONE);
     show_value(&context, input);
+    set_variable(&context, input);
     use_otherwise(&context, input);
     session.modules.count = 0;
     session.process = NULL;
