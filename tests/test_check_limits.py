@@ -17,14 +17,16 @@ def repeated(text, count):
     return "".join(text.replace("#", str(n)).replace("@", str(n + 1)) for n in range(count))
 
 
+WIDE_CLASS = f".class Wide<{repeated('T#,', 1999)}Last> {{}}"
+WIDE = f"class Wide<{','.join(['int32'] * 2000)}>"
+
+
 def large_instantiations(count):
     """Each `ldftn` has 200 parameters of a type with 2,000 arguments."""
-    wide = f"class Wide<{','.join(['int32'] * 2000)}>"
     parameters = ",".join(["!0"] * 200)
     return (
-        f".class Wide<{repeated('T#,', 1999)}Last> {{}}\n"
-        f".class Holder<T> {{ .method static void Take({parameters}) {{ ret }} }}\n"
-        f".typedef method void class Holder<{wide}>::Take({parameters}) as Large\n"
+        f"{WIDE_CLASS}\n.class Holder<T> {{ .method static void Take({parameters}) {{ ret }} }}\n"
+        f".typedef method void class Holder<{WIDE}>::Take({parameters}) as Large\n"
     ) + method(repeated("ldftn Large pop\n", count) + "ret")
 
 
@@ -65,7 +67,8 @@ class Limits(TestCase):
 
     def test_in_a_large_module_it_costs_only_its_own_method(self):
         ballast = ".data D = int8 [1000000]\n.field static int8 Ballast at D\n"
-        said = self.check(ballast + large_instantiations(400) + method("pop ret", "Other"), 1)
+        costly = method(f".locals ({WIDE}) {'ldloc.0 pop ' * 70000} ret")
+        said = self.check(ballast + WIDE_CLASS + costly + method("pop ret", "Other"), 1)
         self.assertIn(SKIPPED, said)
         self.assertIn("Other, IL_0000: pop takes 1 value", said)
 
