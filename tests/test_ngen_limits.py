@@ -7,7 +7,8 @@ from bundles import Stored, bundle, deflated
 from precompiling import precompile, section_of
 from support import TestCase, ilk
 
-IMPORTS, FUNCTIONS, COMPONENT_INLINING, COMPONENTS = 101, 102, 114, 115
+IMPORTS, FUNCTIONS, COMPONENT_INLINING, COMPONENTS, INLINING = 101, 102, 114, 115, 119
+COMPONENT_MODULE = 2
 LONG_NAME = "N" * 20000
 TEXT = f""".assembly extern System.Runtime {{}}
 .assembly Library {{}}
@@ -35,6 +36,13 @@ def replace_section(data, number, payload):
     struct.pack_into("<II", data, row + 4, append(data, payload), len(payload))
 
 
+def inlining_table(count):
+    """One entry, which has the first method inlined again and again into the second."""
+    numbers = [count + 2, 1 << 2, COMPONENT_MODULE, 2 << 1]
+    entry = b"".join(struct.pack("<BI", 0x0F, number) for number in numbers) + bytes(count - 1)
+    return bytes([0, 2, 4, 0, 2]) + entry
+
+
 class Limits(TestCase):
     @classmethod
     def setUpClass(cls):
@@ -57,6 +65,17 @@ class Limits(TestCase):
         methods = json.loads(self.display(self.data, "--json", status=0))["methods"]
         expected = ["Tools.One()", f"Tools.{LONG_NAME[:16384]}...()"]
         self.assertEqual([each["name"] for each in methods], expected)
+
+    def test_a_long_name_that_recurs_is_cut_short_in_the_end(self):
+        append(self.data, bytes(40_000))
+        replace_section(self.data, INLINING, inlining_table(2000))
+        (inlined,) = json.loads(self.display(self.data, "--json", status=0))["inlined"]
+        sizes = [each["name"].count("N") for each in inlined["into"]]
+        self.assertEqual((len(sizes), sizes[0], sizes[-1]), (2000, 16384, 512))
+
+    def test_more_inlining_than_the_image_has_room_for(self):
+        replace_section(self.data, INLINING, inlining_table(2000))
+        self.assertIn("inlining table is damaged", self.display(self.data))
 
     def test_too_many_sections(self):
         struct.pack_into("<I", self.data, self.data.index(b"RTR\0") + 12, 257)

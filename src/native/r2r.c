@@ -12,6 +12,9 @@ enum {
     MOST_SECTIONS = 256,
     MOST_IMPORT_GROUPS = 256,
     MOST_COMPONENTS = 4096,
+
+    EFFORT_FOR_LONG_NAMES = 1 << 24, /* And one for each byte of the image. */
+    LONGEST_ASSEMBLY_NAME = 255,     /* It is a file's name too. */
 };
 
 static const struct {
@@ -62,7 +65,7 @@ static bool is_known_version(const R2rImage *image)
 
 bool r2r_init(R2rImage *image, Span bytes, Error *error)
 {
-    *image = (R2rImage){0};
+    *image = (R2rImage){.long_names.allowed = EFFORT_FOR_LONG_NAMES + bytes.size};
     if (!image_init(&image->pe, bytes, error))
         return false;
     if (!image->pe.ready_to_run_header.size)
@@ -180,7 +183,7 @@ static uint32_t manifest_module(R2rImage *image)
     return r2r_component_count(image) ? 1 : own_metadata(image)->rows[TABLE_ASSEMBLY_REF] + 1;
 }
 
-Span r2r_module_name(R2rImage *image, uint32_t module)
+static Span whole_module_name(R2rImage *image, uint32_t module)
 {
     if (!module)
         return r2r_component_count(image) ? R2R_CORE_LIBRARY
@@ -188,6 +191,16 @@ Span r2r_module_name(R2rImage *image, uint32_t module)
     uint32_t border = manifest_module(image);
     return module < border ? metadata_string(own_metadata(image), ASSEMBLY_REF_NAME, module)
                            : metadata_string(manifest(image), ASSEMBLY_REF_NAME, module - border);
+}
+
+Span r2r_assembly_name(Span name)
+{
+    return span_make(name.data, MINIMUM(name.size, LONGEST_ASSEMBLY_NAME));
+}
+
+Span r2r_module_name(R2rImage *image, uint32_t module)
+{
+    return r2r_assembly_name(whole_module_name(image, module));
 }
 
 const Metadata *r2r_module_metadata(R2rImage *image, uint32_t module)

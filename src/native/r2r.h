@@ -10,6 +10,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/effort.h"
 #include "base/map.h"
 #include "base/vector.h"
 #include "metadata/reader.h"
@@ -91,6 +92,7 @@ typedef struct R2rImage {
     VECTOR(const R2rCode *) with_cold_parts;
     Map guards; /* From the index of a cell, to its R2rMethod. */
     size_t guard_bytes;
+    Effort long_names;
     R2rInlinings inlinings;
     R2rQuality quality;
 } R2rImage;

@@ -31,11 +31,11 @@ Span r2r_method_assembly(R2rImage *image, R2rMethod method)
     const Metadata *metadata = r2r_module_metadata(image, method.module);
     Token scope = metadata ? scope_of_reference(metadata, method.token) : 0;
     if (token_table(scope) == TABLE_ASSEMBLY_REF)
-        return metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(scope));
+        return r2r_assembly_name(metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(scope)));
     if (token_table(scope) != TABLE_MODULE_REF)
         return (Span){0};
-    return assembly_of_module_ref(image,
-                                  metadata_string(metadata, MODULE_REF_NAME, token_row(scope)));
+    return assembly_of_module_ref(
+        image, r2r_assembly_name(metadata_string(metadata, MODULE_REF_NAME, token_row(scope))));
 }
 
 static bool is_in(R2rImage *image, R2rMethod method, const Metadata *metadata)

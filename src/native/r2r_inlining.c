@@ -5,6 +5,9 @@ enum {
     INLINEE_IS_GUARDED = 1,
     HAS_GUARDED_INLINERS = 2,
     ROW_HAS_MODULE = 1,
+
+    /* A pair can take one byte of the table, but real images have over a hundred for each. */
+    LEAST_BYTES_FOR_PAIR = 16,
 };
 
 typedef struct Entry {
@@ -40,6 +43,8 @@ static R2rMethod guarded_method(Entry *entry, uint32_t index)
 
 static void add_inliner(Entry *entry, R2rMethod inliner)
 {
+    if (entry->image->inlinings.count >= entry->image->pe.bytes.size / LEAST_BYTES_FOR_PAIR)
+        cursor_fail(entry->cursor);
     if (!entry->cursor->failed)
         VECTOR_PUSH(&entry->image->inlinings, (R2rInlining){entry->inlinee, inliner});
 }

@@ -5,8 +5,11 @@
 #include "syntax/phrase.h"
 
 enum {
-    LONGEST_NAME = 1 << 14, /* Type specifications can name each other so that it doubles. */
-    MOST_STEPS = 1 << 14,   /* Some add nothing to it. */
+    /* In bytes, and in steps, some of which add nothing. Type specifications can name each other so
+     * that a name doubles, and any number of methods can have that name. So once an image has spent
+     * its effort on long names, the rest are cut short. */
+    LONGEST_NAME = 1 << 14,
+    USUAL_NAME = 512,
     MOST_DIMENSIONS = 32,
 };
 
@@ -35,11 +38,29 @@ static const Metadata *metadata_of(const Namer *namer, uint32_t module)
     return namer->image ? r2r_module_metadata(namer->image, module) : namer->metadata;
 }
 
+static size_t longest_name(const Namer *namer)
+{
+    return !namer->image || effort_is_left(&namer->image->long_names) ? LONGEST_NAME : USUAL_NAME;
+}
+
+static size_t size_so_far(const Namer *namer)
+{
+    return MAXIMUM(namer->text->size - namer->start, namer->steps);
+}
+
+static void pay_if_long(const Namer *namer, size_t added)
+{
+    if (namer->image && size_so_far(namer) > USUAL_NAME)
+        effort_spend(&namer->image->long_names, added);
+}
+
 /* Each success must be followed by a step back out. */
 static bool step_in(Namer *namer)
 {
-    if (!namer->is_cut_off && (namer->depth >= SIGNATURE_MAX_DEPTH || ++namer->steps > MOST_STEPS ||
-                               namer->text->size - namer->start > LONGEST_NAME)) {
+    namer->steps++;
+    pay_if_long(namer, EFFORT_OF_STEP);
+    if (!namer->is_cut_off &&
+        (namer->depth >= SIGNATURE_MAX_DEPTH || size_so_far(namer) > longest_name(namer))) {
         buffer_text(namer->text, "...");
         namer->is_cut_off = true;
     }
@@ -49,8 +70,10 @@ static bool step_in(Namer *namer)
 
 static void add_word(const Namer *namer, Span word)
 {
-    spell_printable(namer->text, span_make(word.data, MINIMUM(word.size, LONGEST_NAME)));
-    buffer_text(namer->text, word.size > LONGEST_NAME ? "..." : "");
+    size_t shown = MINIMUM(word.size, longest_name(namer));
+    spell_printable(namer->text, span_make(word.data, shown));
+    buffer_text(namer->text, shown < word.size ? "..." : "");
+    pay_if_long(namer, shown);
 }
 
 static void name_by_number(Namer *namer, uint32_t module, Token token)

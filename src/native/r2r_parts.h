@@ -16,6 +16,9 @@ enum {
 /* Remembers the first section that is found damaged. */
 void r2r_note_damage(R2rImage *image, R2rSection section, bool is_damaged);
 
+/* Cuts a name that no assembly can have, as it is repeated for each method. */
+Span r2r_assembly_name(Span name);
+
 /* A section of the header that a composite has for each component. Its size is added to `taken`.
  * No two share bytes, so it is damage if they add up to more than the image, which bounds the work.
  */
