@@ -87,12 +87,19 @@ void define_members(Linker *linker, Class *class)
         define_method(linker, class, method);
 }
 
+static bool is_method_of(const Class *class, Token method)
+{
+    return class->methods.count && method - class->methods.first->is.token < class->methods.count;
+}
+
 static void link_overrides(Linker *linker, const Class *class, const Overrides *overrides,
                            Token method)
 {
     LIST_EACH (override, overrides) {
         Token body =
             override->body ? resolve_for(linker, override->body, METHOD_IMPL_BODY) : method;
+        if (override->body && is_method_of(class, body))
+            body = resolve_by_reference(linker, override->body, METHOD_IMPL_BODY);
         const Token overridden[] = {
             class->is.token, resolve_for(linker, override->declaration, METHOD_IMPL_DECLARATION)};
         MapEntry *earlier = map_insert(&linker->overrides, MAP_KEY(overridden));

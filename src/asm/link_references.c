@@ -106,18 +106,10 @@ MapEntry *member_entry(Linker *linker, Token class, Span name, Span signature)
     return map_insert(&linker->members, buffer_span(&linker->key));
 }
 
-/* The definition that a call with variable arguments goes to has the signature without those. */
 static Token find_vararg_method(Linker *linker, Token class, Span name, Span call_site)
 {
-    Cursor cursor = cursor_over(call_site);
-    MethodHead head = signature_method_head(&cursor);
     CLEANUP(buffer_deinit) Buffer fixed = {0};
-    buffer_u8(&fixed, head.convention);
-    buffer_add(&fixed, signature_skip_type(&cursor));
-    uint32_t count = 0;
-    for (; cursor_remaining(&cursor) && cursor_peek(&cursor) != ELEMENT_SENTINEL; count++)
-        buffer_add(&fixed, signature_skip_type(&cursor));
-    buffer_insert_compressed(&fixed, 1, count);
+    signature_fixed_part(call_site, &fixed);
     return (Token)member_entry(linker, class, name, buffer_span(&fixed))->value;
 }
 
@@ -219,6 +211,23 @@ Token resolve_for(Linker *linker, Reference *reference, Column column)
     LINK_ERROR(linker, reference->place, "a reference of the kind %s cannot stand here",
                table ? table : "unknown");
     return 0;
+}
+
+Token resolve_by_reference(Linker *linker, Reference *reference, Column column)
+{
+    Token token = resolve_for(linker, reference, column);
+    Table table = token_table(token);
+    if (!token || reference->kind == REFERENCE_TOKEN ||
+        !is_exact_at(linker->program, reference->place))
+        return token;
+    if (table == TABLE_MODULE)
+        return module_ref_token(linker, reference->name);
+    if (table != TABLE_METHOD && table != TABLE_FIELD)
+        return token;
+    Token owner = reference->parent ? reference->parent->token : GLOBAL_TYPE;
+    uint32_t signature = signature_blob(linker, reference);
+    return SHARE_ROW(&linker->tables, TABLE_MEMBER_REF, owner,
+                     builder_string(&linker->tables, reference->name), signature);
 }
 
 Token resolve_if_present(Linker *linker, Reference *reference)

@@ -65,6 +65,10 @@ Token resolve(Linker *linker, Reference *reference);
 /* The same, with an error unless the column can refer to it. */
 Token resolve_for(Linker *linker, Reference *reference, Column column);
 
+/* The same where `dis` names something only if the row had a reference to it, not its definition.
+ */
+Token resolve_by_reference(Linker *linker, Reference *reference, Column column);
+
 /* Zero, with no message, if it names something of this module that is not there. */
 Token resolve_if_present(Linker *linker, Reference *reference);
 

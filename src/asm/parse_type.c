@@ -55,7 +55,7 @@ static Reference *parse_nested_names(Parser *parser, Reference *scope)
     unsigned depth = 0;
     do {
         Place place = here(parser);
-        parser_descend(parser, &depth);
+        parser_descend(parser, &depth, SIGNATURE_MAX_DEPTH);
         Span name = parse_name(parser);
         if (is_core_type(parser, scope, name))
             scope = named_reference(parser, REFERENCE_CORE, scope, (Span){0}, place);
@@ -339,10 +339,11 @@ bool add_type(Parser *parser)
 {
     size_t start = parser->scratch.size;
     unsigned suffixes = 0;
-    parser_descend(parser, &parser->depth);
+    /* A type may be as deep as any, and so may one in its modifiers. */
+    parser_descend(parser, &parser->depth, 2 * SIGNATURE_MAX_DEPTH);
     bool is_void = add_base_type(parser);
     for (ElementType prefix; (prefix = add_suffix(parser, start)) != ELEMENT_END;
-         parser_descend(parser, &suffixes)) {
+         parser_descend(parser, &suffixes, SIGNATURE_MAX_DEPTH)) {
         signature_insert_byte(&parser->scratch, start, prefix);
         is_void &= prefix == ELEMENT_REQUIRED_MODIFIER || prefix == ELEMENT_OPTIONAL_MODIFIER;
     }

@@ -96,7 +96,7 @@ static void add_value(Parser *parser, bool with_type)
         add_bytes(parser, '(', ')');
         return;
     }
-    parser_descend(parser, &parser->depth);
+    parser_descend(parser, &parser->depth, SIGNATURE_MAX_DEPTH);
     uint32_t type = parse_value_type(parser);
     bool is_array = accept(parser, '[');
     if (with_type && is_array)

@@ -106,11 +106,11 @@ bool parser_reach_block(Parser *parser)
     return now(parser) == '{';
 }
 
-void parser_descend(Parser *parser, unsigned *depth)
+void parser_descend(Parser *parser, unsigned *depth, unsigned most)
 {
-    if (++*depth <= SIGNATURE_MAX_DEPTH)
+    if (++*depth <= most)
         return;
-    COMPLAIN(parser, here(parser), "this is nested more than %d deep", SIGNATURE_MAX_DEPTH);
+    COMPLAIN(parser, here(parser), "this is nested more than %u deep", most);
     panic(parser);
 }
 
@@ -145,7 +145,7 @@ void parse_block(Parser *parser, Statement *statement, void *context, const char
     if (!parser_reach_block(parser))
         return;
     Place opening = here(parser);
-    parser_descend(parser, &parser->block_depth);
+    parser_descend(parser, &parser->block_depth, SIGNATURE_MAX_DEPTH);
     advance(parser);
     parse_until(parser, '}', statement, context, wanted);
     if (!accept(parser, '}'))

@@ -90,7 +90,7 @@ void parser_recover(Parser *parser, Place start);
 bool parser_reach_block(Parser *parser);
 
 /* Guards a rule that may nest, by counting it in `depth`. */
-void parser_descend(Parser *parser, unsigned *depth);
+void parser_descend(Parser *parser, unsigned *depth, unsigned most);
 
 /* Parses statements up to the `}` that matches the current `{`. `statement` returns false if it
  * does not know the current symbol, which is then an error that names what is `wanted`. */

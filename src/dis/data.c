@@ -6,10 +6,23 @@
 #include "pe/writer.h"
 #include "syntax/defaults.h"
 
+enum {
+    LEAST_COUNTED_ZEROS = 4096
+};
+
+/* In the order in which the assembler places them. */
+typedef enum Home {
+    HOME_WRITABLE,
+    HOME_PER_THREAD,
+    HOME_CONSTANT,
+    HOME_COUNT,
+} Home;
+
 typedef struct Extent {
     uint32_t size;    /* Zero if the type is defined elsewhere, or has no stated size. */
     uint32_t packing; /* Of its class. */
     uint32_t unit;    /* The size of a plain number. */
+    bool is_guessed;  /* It then fills whole words, so that the next guess is the same. */
 } Extent;
 
 static Extent extent_of_field(const Metadata *metadata, uint32_t field)
@@ -28,7 +41,7 @@ static Extent extent_of_field(const Metadata *metadata, uint32_t field)
 uint32_t stored_data_address(const Metadata *metadata, uint32_t field)
 {
     uint32_t row = metadata_find_first(metadata, FIELD_RVA_FIELD, token_make(TABLE_FIELD, field));
-    return metadata_number(metadata, FIELD_RVA_ADDRESS, row);
+    return field ? metadata_number(metadata, FIELD_RVA_ADDRESS, row) : 0;
 }
 
 static bool lies_within(const Image *image, uint32_t address, uint32_t size)
@@ -85,7 +98,16 @@ static size_t index_of(const Numbers *addresses, uint32_t address)
     return (size_t)(found - addresses->items);
 }
 
-/* Labels count up by address; or, in text for comparing, by the names of the fields. */
+static Home home_of(const Subject *subject, uint32_t address)
+{
+    const Image *image = &subject->module.image;
+    PeRange per_thread = subject->native.thread_data;
+    return address - per_thread.rva < per_thread.size                              ? HOME_PER_THREAD
+           : image_is_writable(image, address) && !image->ready_to_run_header.size ? HOME_WRITABLE
+                                                                                   : HOME_CONSTANT;
+}
+
+/* Labels count up by home and address; or, in text for comparing, by the names of the fields. */
 void label_data(Subject *subject)
 {
     const Metadata *metadata = &subject->module.metadata;
@@ -102,8 +124,12 @@ void label_data(Subject *subject)
         if (label && *label == UINT32_MAX)
             *label = given++;
     }
-    for (size_t i = 0; i < count; i++)
-        labels[i] = labels[i] == UINT32_MAX ? given++ : labels[i];
+    for (Home home = 0; home < HOME_COUNT; home++)
+        for (size_t i = 0; i < count; i++)
+            if (labels[i] == UINT32_MAX &&
+                (subject->options->dialect.like_ildasm ||
+                 home_of(subject, subject->data_addresses.items[i]) == home))
+                labels[i] = given++;
 }
 
 void print_data_label(Printer *printer, uint32_t address)
@@ -145,34 +171,64 @@ static void print_gap(Printer *printer, const char *directive, uint32_t address,
         buffer_format(printer->text, "%sI_%08X = int8[%u]\n", directive, address + size, gap);
 }
 
-/* `filled` counts the bytes so far of the constant data, and of the writable data. */
-static void print_data_item(Printer *printer, uint32_t address, Extent extent, size_t filled[2])
+/* Many zeros at the end go by their count, whether the file has them or leaves them to the loader.
+ */
+static void print_contents(Printer *printer, const char *directive, Span stored, size_t size)
 {
+    size_t written = stored.size;
+    while (!like_ildasm(printer) && written && !stored.data[written - 1])
+        written--;
+    if (!like_ildasm(printer) && size - written < LEAST_COUNTED_ZEROS)
+        written = size;
+    CLEANUP(buffer_deinit) Buffer extended = {0};
+    if (written > stored.size) {
+        buffer_add(&extended, stored);
+        buffer_fill(&extended, 0, written - stored.size);
+    }
+    print_byte_block(printer, span_make(extended.size ? extended.data : stored.data, written));
+    end_line(printer);
+    print_zeros(printer, directive, size - written);
+}
+
+/* `filled` counts the bytes so far in each home. */
+static void print_data_item(Printer *printer, uint32_t address, Extent extent,
+                            size_t filled[HOME_COUNT])
+{
+    static const char *const directives[HOME_COUNT] = {".data ", ".data tls ", ".data cil "};
     const Image *image = &printer->subject->module.image;
-    Span bytes = image_from_rva(image, address);
-    bytes.size = MINIMUM(bytes.size, extent.size);
-    size_t zeros = extent.size - bytes.size;
     if (!lies_within(image, address, extent.size))
         printer_fail(printer, "the %u bytes of data at RVA 0x%x lie outside the file's sections",
                      extent.size, address);
-    if (filled[0] + filled[1] + extent.size > LARGEST_DATA)
+    if (filled[HOME_WRITABLE] + filled[HOME_PER_THREAD] + filled[HOME_CONSTANT] + extent.size >
+        LARGEST_DATA)
         printer_fail(printer, "the fields have more than %d MB of data", LARGEST_DATA >> 20);
+    if (printer->failed)
+        return;
 
-    bool writable = image_is_writable(image, address) && !image->ready_to_run_header.size;
-    PeRange per_thread = printer->subject->native.thread_data;
-    const char *directive = address - per_thread.rva < per_thread.size ? ".data tls "
-                            : writable                                 ? ".data "
-                                                                       : ".data cil ";
-    print_alignment(printer, directive, address, extent, &filled[writable]);
-    start_line(printer, directive);
+    Home home = home_of(printer->subject, address);
+    print_alignment(printer, directives[home], address, extent, &filled[home]);
+    start_line(printer, directives[home]);
     print_data_label(printer, address);
     print(printer, " = bytearray ");
-    print_byte_block(printer, bytes);
-    end_line(printer);
-    print_zeros(printer, directive, zeros);
+    Span stored = image_from_rva(image, address);
+    stored.size = MINIMUM(stored.size, extent.size);
+    size_t size = extent.is_guessed ? ALIGN_UP(extent.size, DEFAULT_DATA_ALIGNMENT) : extent.size;
+    print_contents(printer, directives[home], stored, size);
     if (like_ildasm(printer))
-        print_gap(printer, directive, address, extent.size);
-    filled[writable] += extent.size;
+        print_gap(printer, directives[home], address, extent.size);
+    filled[home] += size;
+}
+
+static void widen(Printer *printer, Extent *extent, uint32_t address, Extent field)
+{
+    if (!field.size) {
+        field.size = room_at(printer->subject, address);
+        field.unit = like_ildasm(printer) ? 0 : DEFAULT_DATA_ALIGNMENT;
+        extent->is_guessed = !like_ildasm(printer);
+    }
+    extent->size = MAXIMUM(extent->size, field.size);
+    extent->packing = MAXIMUM(extent->packing, field.packing);
+    extent->unit = MAXIMUM(extent->unit, field.unit);
 }
 
 void print_data(Printer *printer)
@@ -183,20 +239,15 @@ void print_data(Printer *printer)
     Extent *extents = ARENA_NEW(&arena, Extent, addresses->count);
     ROWS_EACH (row, metadata_all(metadata, TABLE_FIELD_RVA)) {
         uint32_t address = field_data_address(printer->subject, field_of_row(metadata, row));
-        if (!address)
-            continue;
-        size_t index = index_of(addresses, address);
-        Extent field = extent_of_field(metadata, field_of_row(metadata, row));
-        uint32_t size = field.size ? field.size : room_at(printer->subject, address);
-        extents[index].size = MAXIMUM(extents[index].size, size);
-        extents[index].packing = MAXIMUM(extents[index].packing, field.packing);
-        extents[index].unit = MAXIMUM(extents[index].unit, field.unit);
+        if (address)
+            widen(printer, &extents[index_of(addresses, address)], address,
+                  extent_of_field(metadata, field_of_row(metadata, row)));
     }
     VECTOR_EACH (fixup, &printer->subject->native.fixups) {
         Extent *extent = &extents[index_of(addresses, fixup->rva)];
         extent->size = MAXIMUM(extent->size, size_of_fixup(fixup));
     }
-    size_t filled[2] = {0};
+    size_t filled[HOME_COUNT] = {0};
     size_t *by_label = ARENA_NEW(&arena, size_t, addresses->count);
     for (size_t i = 0; i < addresses->count; i++)
         by_label[printer->subject->data_labels[i]] = i;

@@ -22,6 +22,12 @@ void index_landmarks(Subject *subject)
     }
     VECTOR_EACH (address, &subject->data_addresses)
         VECTOR_PUSH(&subject->landmarks, *address);
+    for (size_t i = 0; i < image_section_count(&module->image); i++) {
+        ImageSection section = image_section(&module->image, i);
+        VECTOR_PUSH(&subject->landmarks, section.rva + section.memory_size);
+    }
+    PeRange per_thread = subject->native.thread_data;
+    VECTOR_PUSH(&subject->landmarks, per_thread.rva + per_thread.size);
     add_part(subject, module->image.metadata);
     add_part(subject, module->image.managed_resources);
     VECTOR_SORT(&subject->landmarks, compare_u32);

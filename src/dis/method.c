@@ -13,6 +13,10 @@ static uint32_t print_pinvoke(Printer *printer, Token method, uint32_t flags)
 {
     const Metadata *metadata = printer->metadata;
     uint32_t row = metadata_find_first(metadata, IMPL_MAP_MEMBER, method);
+    if (row && !metadata_number(metadata, IMPL_MAP_SCOPE, row)) {
+        printer->losses[LOSS_ROWS]++;
+        row = 0;
+    }
     if (!row && !(flags & METHOD_PINVOKE))
         return 0;
     print(printer, "pinvokeimpl(");

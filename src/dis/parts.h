@@ -121,5 +121,6 @@ void mark_lines(Printer *printer);
 void mark_scopes(Printer *printer);
 
 /* pdb_async.c */
+MUST_CHECK bool check_state_machines(const Metadata *pdb, Error *error);
 bool is_positional_record(const Printer *printer, uint32_t record);
 void mark_state_machine(Printer *printer);

@@ -1,6 +1,20 @@
 /* The records of a state machine's MoveNext, which name places in its code. */
 #include "dis/parts.h"
 
+bool check_state_machines(const Metadata *pdb, Error *error)
+{
+    CLEANUP(map_deinit) Map seen = {0};
+    ROWS_EACH (row, metadata_all(pdb, TABLE_STATE_MACHINE)) {
+        uint32_t kickoff = metadata_number(pdb, STATE_MACHINE_KICKOFF, row);
+        Token move_next = metadata_token(pdb, STATE_MACHINE_MOVE_NEXT, row);
+        if (!kickoff || map_insert(&seen, MAP_KEY(kickoff))->value++ ||
+            metadata_find_first(pdb, STATE_MACHINE_MOVE_NEXT, move_next) != row)
+            return FAIL(error, "the PDB is damaged: state machine %u has no methods of its own",
+                        row);
+    }
+    return true;
+}
+
 bool is_positional_record(const Printer *printer, uint32_t record)
 {
     Token owner = metadata_token(printer->pdb, CUSTOM_DEBUG_PARENT, record);

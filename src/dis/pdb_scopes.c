@@ -141,19 +141,35 @@ static void mark_scope_end(Printer *printer, uint32_t scope, uint32_t label)
     end_mark(printer, outer);
 }
 
-/* Whether the scopes are in order and each lies within or after those before it. */
+typedef struct Start {
+    uint32_t offset, scope;
+} Start;
+
+/* The order in which the text has them, which a sound PDB has too. */
+static Rows by_start(Printer *printer, Rows scopes)
+{
+    uint32_t count = rows_count(scopes);
+    Start *starts = ARENA_NEW(&printer->method.arena, Start, count);
+    uint32_t *order = ARENA_NEW(&printer->method.arena, uint32_t, count);
+    for (uint32_t i = 0; i < count; i++)
+        starts[i] = (Start){start_of(printer, rows_at(scopes, i)), rows_at(scopes, i)};
+    vector_sort(starts, count, sizeof *starts, compare_u32);
+    for (uint32_t i = 0; i < count; i++)
+        order[i] = starts[i].scope;
+    return (Rows){0, count, order};
+}
+
+/* Whether each scope lies within or after those before it. */
 static bool scopes_nest(const Printer *printer, Rows scopes)
 {
     CLEANUP(vector_deinit) Numbers open_ends = {0};
-    uint32_t previous_start = 0;
     ROWS_EACH (scope, scopes) {
         uint32_t start = start_of(printer, scope), end = end_of(printer, scope);
         while (open_ends.count && *VECTOR_LAST(&open_ends) <= start)
             open_ends.count--;
-        if (start < previous_start || (open_ends.count && end > *VECTOR_LAST(&open_ends)))
+        if (open_ends.count && end > *VECTOR_LAST(&open_ends))
             return false;
         VECTOR_PUSH(&open_ends, end);
-        previous_start = start;
     }
     return true;
 }
@@ -163,6 +179,8 @@ void mark_scopes(Printer *printer)
 {
     Rows scopes = metadata_find(printer->pdb, LOCAL_SCOPE_METHOD,
                                 token_make(TABLE_METHOD, printer->method.row));
+    if (rows_count(scopes) > 1)
+        scopes = by_start(printer, scopes);
     bool nested = rows_count(scopes) < 2 || scopes_nest(printer, scopes);
     for (uint32_t i = 0; i < rows_count(scopes); i++) {
         mark_scope_start(printer, rows_at(scopes, i), nested ? 0 : i + 1);

@@ -101,7 +101,8 @@ bool subject_init(Subject *subject, const InputFile *input, const DisassembleOpt
         return false;
     size_t size = input->bytes.size + subject->pdb.file.bytes.size + subject->pdb.expanded.size;
     subject->most_text = LEAST_TEXT_LIMIT + MOST_TEXT_PER_BYTE * size;
-    if (!index_documents(subject, error))
+    if (!index_documents(subject, error) ||
+        (subject->prints_pdb && !check_state_machines(&subject->pdb.metadata, error)))
         return FAIL_WITHIN(error, "%s", input->path);
     if (options->with_source)
         load_sources(subject, options->notices);

@@ -1,6 +1,7 @@
 /* How types nest, and the notes that keep their tokens where ILAsm would change them. */
 #include "base/memory.h"
 #include "dis/parts.h"
+#include "metadata/module.h"
 #include "syntax/defaults.h"
 #include "syntax/soundness.h"
 
@@ -87,7 +88,7 @@ void print_type_order(Printer *printer)
 {
     const Nesting *nesting = printer->subject->nesting;
     uint32_t count = printer->metadata->rows[TABLE_TYPE_DEF], first = 1;
-    if (count && !span_is(metadata_string(printer->metadata, TYPE_DEF_NAME, 1), GLOBAL_TYPE_NAME))
+    if (!metadata_type_is(printer->metadata, GLOBAL_TYPE, "", GLOBAL_TYPE_NAME))
         print_order_note(printer, NOTE_GLOBAL_TYPE, 1);
     if (!in_text_order(nesting, 0, &first)) {
         if (in_level_order(nesting, count))

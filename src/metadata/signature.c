@@ -127,3 +127,18 @@ CallShape signature_call_shape(Span signature)
     return (CallShape){head.parameter_count + has_this, has_this,
                        cursor_peek(&cursor) != ELEMENT_VOID};
 }
+
+void signature_fixed_part(Span call_site, Buffer *fixed)
+{
+    Cursor cursor = cursor_over(call_site);
+    MethodHead head = signature_method_head(&cursor);
+    buffer_u8(fixed, head.convention);
+    if (head.convention & SIGNATURE_GENERIC)
+        buffer_compressed(fixed, head.generic_count);
+    size_t count_offset = fixed->size;
+    buffer_add(fixed, signature_skip_type(&cursor));
+    uint32_t count = 0;
+    for (; count < head.parameter_count && cursor_peek(&cursor) != ELEMENT_SENTINEL; count++)
+        buffer_add(fixed, signature_skip_type(&cursor));
+    buffer_insert_compressed(fixed, count_offset, count);
+}

@@ -1,6 +1,7 @@
 /* Signature blobs (ECMA-335 II.23.2). They are read in place, with a cursor. */
 #pragma once
 
+#include "base/buffer.h"
 #include "base/cursor.h"
 #include "metadata/schema.h"
 
@@ -104,3 +105,8 @@ typedef struct CallShape {
 } CallShape;
 
 CallShape signature_call_shape(Span signature);
+
+/* Makes an empty buffer the signature of the definition that a call with variable arguments goes
+ * to.
+ */
+void signature_fixed_part(Span call_site, Buffer *fixed);

@@ -32,10 +32,11 @@ static bool walk_specification(Walk *walk, uint32_t row)
     return ++walk->specifications <= MOST_NESTED_SPECIFICATIONS && walk_type(walk, &signature);
 }
 
+/* Only a specification answers for those in its modifiers, which may lead back to it. */
 static bool walk_modifier(Walk *walk, Token type)
 {
-    return token_table(type) != TABLE_TYPE_SPEC || !metadata_has(walk->metadata, type) ||
-           walk_specification(walk, token_row(type));
+    return !walk->specifications || token_table(type) != TABLE_TYPE_SPEC ||
+           !metadata_has(walk->metadata, type) || walk_specification(walk, token_row(type));
 }
 
 static bool walk_array_shape(Cursor *signature)

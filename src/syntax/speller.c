@@ -80,8 +80,25 @@ bool speller_has_twin(const Speller *speller, Token token)
     return speller->twins && map_get(speller->twins, MAP_KEY(token));
 }
 
+/* The runtime goes straight to a MethodDef that is a reference's parent. Text can name that
+ * reference only by the definition's own signature, with any variable arguments. */
+static Token nameable_method(const Speller *speller, Token token)
+{
+    const Metadata *metadata = speller->metadata;
+    Token parent = metadata_token(metadata, MEMBER_REF_PARENT,
+                                  token_table(token) == TABLE_MEMBER_REF ? token_row(token) : 0);
+    if (token_table(parent) != TABLE_METHOD || !speller->makes_sound)
+        return token;
+    CLEANUP(buffer_deinit) Buffer fixed = {0};
+    signature_fixed_part(metadata_call_signature(metadata, token), &fixed);
+    bool fits = declaration_is_sound(metadata, parent) &&
+                span_equal(buffer_span(&fixed), metadata_call_signature(metadata, parent));
+    return fits ? token : parent;
+}
+
 Span speller_signature(Speller *speller, Token token)
 {
+    token = nameable_method(speller, token);
     Table table = token_table(token);
     if (speller->makes_sound &&
         (table == TABLE_FIELD || table == TABLE_METHOD || table == TABLE_PROPERTY))
@@ -306,7 +323,8 @@ static void mark_empty_vararg_call(const Metadata *metadata, Buffer *text, Token
 static void spell_method(Speller *speller, Buffer *text, Token token)
 {
     uint32_t spec = token_table(token) == TABLE_METHOD_SPEC ? token_row(token) : 0;
-    Token method = spec ? metadata_token(speller->metadata, METHOD_SPEC_METHOD, spec) : token;
+    Token method = nameable_method(
+        speller, spec ? metadata_token(speller->metadata, METHOD_SPEC_METHOD, spec) : token);
     Context outer = {speller->type_parameters, speller->method_parameters};
     if (spec && speller->dialect.like_ildasm)
         speller->method_parameters = (Rows){0};

@@ -40,7 +40,7 @@ typedef struct Speller {
 
 enum {
     /* Enough for any sound type, whose specifications and names count here as well. */
-    DEEPEST_SPELLING = 3 * SIGNATURE_MAX_DEPTH,
+    DEEPEST_SPELLING = 4 * SIGNATURE_MAX_DEPTH,
     /* Type specifications can name each other so that their text doubles at each step. */
     LONGEST_SPELLING = 1 << 20,
 };
