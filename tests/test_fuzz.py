@@ -16,7 +16,7 @@ CHANGES = {
     "image": 300,
     "pdb": 300,
     "text": 300,
-    "round-trip": 0,
+    "round-trip": 200,
     "precompiled": 300,
     "check": 200,
     "expression": 2000,

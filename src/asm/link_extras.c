@@ -43,9 +43,10 @@ static bool is_overridden_by_option(const Linker *linker, const Attribute *attri
 static void link_attribute(Linker *linker, const Attribute *attribute, const Declared *declared)
 {
     Builder *tables = &linker->tables;
-    Token owner = attribute->owner
-                      ? resolve_by_reference(linker, attribute->owner, CUSTOM_ATTRIBUTE_PARENT)
-                      : declared->token;
+    Token owner = declared->token;
+    if (attribute->owner)
+        owner = (attribute->is_noted ? resolve_by_reference : resolve_for)(linker, attribute->owner,
+                                                                           CUSTOM_ATTRIBUTE_PARENT);
     if (!attribute->constructor) {
         if (coded_index_allows(CODED_HAS_DECL_SECURITY, token_table(owner)))
             ADD_ROW(tables, TABLE_DECL_SECURITY, attribute->action, owner,

@@ -98,7 +98,9 @@ static void link_overrides(Linker *linker, const Class *class, const Overrides *
     LIST_EACH (override, overrides) {
         Token body =
             override->body ? resolve_for(linker, override->body, METHOD_IMPL_BODY) : method;
-        if (override->body && is_method_of(class, body))
+        /* `dis` would have put this in the method, had the row named its definition. */
+        if (override->body && is_exact_at(linker->program, override->place) &&
+            is_method_of(class, body))
             body = resolve_by_reference(linker, override->body, METHOD_IMPL_BODY);
         const Token overridden[] = {
             class->is.token, resolve_for(linker, override->declaration, METHOD_IMPL_DECLARATION)};

@@ -218,7 +218,7 @@ Token resolve_by_reference(Linker *linker, Reference *reference, Column column)
     Token token = resolve_for(linker, reference, column);
     Table table = token_table(token);
     if (!token || reference->kind == REFERENCE_TOKEN ||
-        !is_exact_at(linker->program, reference->place))
+        name_without_twin_mark(reference->name).size < reference->name.size)
         return token;
     if (table == TABLE_MODULE)
         return module_ref_token(linker, reference->name);

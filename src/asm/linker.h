@@ -65,7 +65,7 @@ Token resolve(Linker *linker, Reference *reference);
 /* The same, with an error unless the column can refer to it. */
 Token resolve_for(Linker *linker, Reference *reference, Column column);
 
-/* The same where `dis` names something only if the row had a reference to it, not its definition.
+/* The same, but a member or the module of this text gets a row that refers to it.
  */
 Token resolve_by_reference(Linker *linker, Reference *reference, Column column);
 

@@ -18,6 +18,7 @@ void parse_custom_of(Parser *parser, Declared *keeper, Reference *owner)
 {
     Attribute *attribute = add_attribute(parser, keeper);
     attribute->owner = owner;
+    attribute->is_noted = parser->in_note;
     if (accept(parser, '(')) {
         attribute->owner = parse_any_reference(parser);
         expect(parser, ')');

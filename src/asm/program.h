@@ -20,6 +20,7 @@ typedef struct Attribute {
     struct Attribute *next;
     Reference *constructor;
     Reference *owner; /* Only in `.custom (owner)`. */
+    bool is_noted;    /* Then that owner is a reference, even to what is defined here. */
     uint16_t action;
     Span value;
 } Attribute;

@@ -8,7 +8,11 @@
 
 enum {
     FIRST_BLOCK_SIZE = 4096,
+#ifdef ILK_FUZZ
+    LARGEST_BLOCK_SIZE = 0, /* A block for each allocation, whose end the sanitizer then guards. */
+#else
     LARGEST_BLOCK_SIZE = 1 << 20,
+#endif
 };
 
 typedef struct ArenaBlock {

@@ -7,6 +7,7 @@
 enum {
     COMPRESSION_LEVEL = 6,
     BEST_POSSIBLE_RATIO = 1032,
+    LARGEST_EXPANSION = 1 << 30,
 };
 
 void deflate_compress(Buffer *output, Span bytes)
@@ -23,7 +24,7 @@ void deflate_compress(Buffer *output, Span bytes)
 
 bool deflate_expand(Buffer *output, Span stream, size_t size)
 {
-    if (!stream.size || size / BEST_POSSIBLE_RATIO > stream.size)
+    if (!stream.size || size > LARGEST_EXPANSION || size / BEST_POSSIBLE_RATIO > stream.size)
         return false;
     struct libdeflate_decompressor *decompressor = libdeflate_alloc_decompressor();
     if (!decompressor)

@@ -76,12 +76,24 @@ bool print_security(Printer *printer, Token owner)
     return rows_count(declarations);
 }
 
+/* ILAsm would give the attribute to that. */
+static bool may_name_a_definition(const Metadata *metadata, Token reference)
+{
+    if (token_table(reference) == TABLE_MODULE_REF)
+        return span_equal(metadata_string(metadata, MODULE_REF_NAME, token_row(reference)),
+                          metadata_string(metadata, MODULE_NAME, 1));
+    return token_table(reference) == TABLE_MEMBER_REF &&
+           token_table(metadata_method_owner(metadata, reference)) == TABLE_TYPE_DEF;
+}
+
 static void print_attribute_with_owner(Printer *printer, uint32_t row, Span owner)
 {
-    start_line(printer, ".custom (");
+    bool is_noted = may_name_a_definition(
+        printer->metadata, metadata_token(printer->metadata, CUSTOM_ATTRIBUTE_PARENT, row));
+    start_line(printer, is_noted ? NOTE_MARK ".custom (" : ".custom (");
     buffer_add(printer->text, owner);
     print(printer, ") ");
-    print_constructor_and_value(printer, row, false);
+    print_constructor_and_value(printer, row, is_noted);
     printer_check(printer, token_make(TABLE_CUSTOM_ATTRIBUTE, row));
 }
 

@@ -129,16 +129,25 @@ void print_class_head(Printer *printer, uint32_t row)
     printer_check(printer, type);
 }
 
+static bool has_mapped_members(const Metadata *metadata, Column parent, Column list)
+{
+    ROWS_EACH (map, metadata_find(metadata, parent, GLOBAL_TYPE))
+        if (rows_count(metadata_list(metadata, list, map)))
+            return true;
+    return false;
+}
+
 bool global_type_needs_class(Printer *printer)
 {
-    static const Column keys[] = {EVENT_MAP_PARENT,    PROPERTY_MAP_PARENT,  INTERFACE_IMPL_CLASS,
-                                  CLASS_LAYOUT_PARENT, DECL_SECURITY_PARENT, METHOD_IMPL_CLASS,
-                                  GENERIC_PARAM_OWNER};
+    static const Column keys[] = {INTERFACE_IMPL_CLASS, CLASS_LAYOUT_PARENT, DECL_SECURITY_PARENT,
+                                  METHOD_IMPL_CLASS, GENERIC_PARAM_OWNER};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         if (metadata_find_first(printer->metadata, keys[i], GLOBAL_TYPE))
             return true;
     uint32_t row = token_row(GLOBAL_TYPE);
-    return has_annotations(printer, GLOBAL_TYPE) || printer->subject->nesting[row].first_child ||
+    return has_mapped_members(printer->metadata, EVENT_MAP_PARENT, EVENT_MAP_EVENTS) ||
+           has_mapped_members(printer->metadata, PROPERTY_MAP_PARENT, PROPERTY_MAP_PROPERTIES) ||
+           has_annotations(printer, GLOBAL_TYPE) || printer->subject->nesting[row].first_child ||
            metadata_number(printer->metadata, TYPE_DEF_FLAGS, row) ||
            sound_type_cell(printer, TYPE_DEF_EXTENDS, row);
 }

@@ -3,6 +3,7 @@
 #include "base/cursor.h"
 
 enum {
+    MOST_SECTIONS = 256, /* Each address is sought among them. */
     READY_TO_RUN_SIGNATURE = 0x525452,
     READY_TO_RUN_FLAGS_OFFSET = 8,
     READY_TO_RUN_PLATFORM_NEUTRAL = 1,
@@ -126,6 +127,9 @@ static bool read_pe_headers(Image *image, Error *error)
     if (file.failed || pointer.failed)
         return FAIL(error, "the file is cut short: its %zu bytes end within the PE headers",
                     image->bytes.size);
+    if (sections > MOST_SECTIONS)
+        return FAIL(error, "the image has %zu sections, and at most %d are read", sections,
+                    MOST_SECTIONS);
     return read_optional_header(image, optional, error) && check_section_bounds(image, error);
 }
 

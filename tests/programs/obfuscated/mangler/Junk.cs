@@ -79,6 +79,14 @@ static class Junk
 
     public static void AccessorOfAnotherType(Mangler m) => m.Type("Unused").Properties[0].OtherMethods.Add(m.Method("Program", "Twice"));
 
+    public static void GlobalAccessor(Mangler m)
+    {
+        var twice = m.Method("Program", "Twice");
+        var global = new MethodDefUser("Global", twice.MethodSig, twice.Attributes) { Body = twice.Body };
+        m.Module.GlobalType.Methods.Add(global);
+        m.Type("Unused").Properties[0].OtherMethods.Add(global);
+    }
+
     public static void EventOfNoType(Mangler m) => m.Type("Unused").Events[0].EventType = null;
 
     public static void OverrideByAnotherTypesMethod(Mangler m) =>

@@ -29,6 +29,12 @@ static class Strays
             tables.StandAloneSigTable.Create(new(metadata.BlobHeap.Add([0xFF])));
         });
 
+    public static void UnusedReferenceWithDots(Mangler m) =>
+        m.Rows((tables, metadata) => tables.TypeRefTable.Create(new(1 << 2 | 2, metadata.StringsHeap.Add("System.Console"), 0)));
+
+    public static void EmptyPropertyMap(Mangler m) =>
+        m.Rows((tables, _) => tables.PropertyMapTable.Create(new(1, (uint)tables.PropertyTable.Rows + 1)));
+
     // All that ConfuserEx's "invalid metadata" does.
     public static void ManyAtOnce(Mangler m)
     {
