@@ -111,7 +111,7 @@ static inline size_t span_find_last(Span span, uint8_t byte)
 static inline Span span_split(Span *span, uint8_t separator)
 {
     Span head = span_make(span->data, span_find(*span, separator));
-    *span = span_skip(*span, head.size + 1);
+    *span = span_skip(span_skip(*span, head.size), 1);
     return head;
 }
 

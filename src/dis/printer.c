@@ -1,4 +1,6 @@
 #include "dis/printer.h"
+
+#include "base/workers.h"
 #include "syntax/defaults.h"
 #include "syntax/soundness.h"
 
@@ -9,6 +11,7 @@
 #include "syntax/literal.h"
 
 enum {
+    ROOM_FOR_SPELLINGS = 12 << 20, /* Of all threads. */
     BYTES_PER_LINE = 16,
     LEAST_TEXT_BYTES = 3, /* With fewer letters than this, a comment would be noise. */
 };
@@ -34,6 +37,9 @@ void printer_init(Printer *printer, const Subject *subject)
     printer->speller.twins = &subject->twins;
     printer->speller.makes_sound = true;
     printer->speller.most_text = subject->most_text;
+    /* Forgetting takes a pass over the rows, so there is room in proportion to those. */
+    printer->speller.most_kept =
+        MAXIMUM(ROOM_FOR_SPELLINGS / workers_count(), subject->module.image.metadata.size / 8);
     if (subject->options->with_stack)
         printer->method.typing.types = (StackTypes){
             metadata, .references = references_for(subject->options->references, &subject->module)};

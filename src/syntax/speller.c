@@ -16,6 +16,7 @@ void speller_init(Speller *speller, const Metadata *metadata)
 void speller_deinit(Speller *speller)
 {
     arena_deinit(&speller->arena);
+    arena_deinit(&speller->kept);
 }
 
 static Rows generic_parameters(const Metadata *metadata, Table table, uint32_t row)
@@ -416,7 +417,7 @@ typedef struct Known {
     const uint8_t *text; /* Null unless its spelling is kept. */
     uint32_t arguments;
     uint32_t size : 24;
-    bool is_sound : 1, has_shape : 1, has_this : 1, returns : 1;
+    bool is_sound : 1, was_spelled : 1, has_shape : 1, has_this : 1, returns : 1;
 } Known;
 
 /* Null for a token that cannot be spelled. */
@@ -441,7 +442,7 @@ bool speller_can_spell(Speller *speller, Token token)
 bool speller_has_spelled(const Speller *speller, Token token)
 {
     const Known *table = speller->known[token_table(token)];
-    return table && table[token_row(token) - 1].text;
+    return table && table[token_row(token) - 1].was_spelled;
 }
 
 CallShape speller_call_shape(Speller *speller, Token token)
@@ -451,10 +452,31 @@ CallShape speller_call_shape(Speller *speller, Token token)
         return (CallShape){0};
     if (!known->has_shape) {
         CallShape shape = signature_call_shape(speller_signature(speller, token));
-        *known = (Known){known->text, shape.arguments, known->size,  true,
-                         true,        shape.has_this,  shape.returns};
+        known->arguments = shape.arguments;
+        known->has_this = shape.has_this;
+        known->returns = shape.returns;
+        known->has_shape = true;
     }
     return (CallShape){known->arguments, known->has_this, known->returns};
+}
+
+static void forget_spellings(Speller *speller)
+{
+    for (Table table = 0; table < TABLE_COUNT; table++)
+        for (uint32_t i = 0; speller->known[table] && i < speller->metadata->rows[table]; i++)
+            if (speller->known[table][i].text)
+                speller->known[table][i].text = NULL;
+    arena_deinit(&speller->kept);
+    speller->kept_size = 0;
+}
+
+static void keep(Speller *speller, Known *known, Span spelling)
+{
+    if (speller->most_kept && speller->kept_size > speller->most_kept)
+        forget_spellings(speller);
+    known->text = arena_copy(&speller->kept, spelling).data;
+    known->size = (uint32_t)spelling.size;
+    speller->kept_size += spelling.size;
 }
 
 /* One that holds a stand-in is not kept, so that each of those is counted. */
@@ -468,10 +490,9 @@ static void spell_and_keep(Speller *speller, Buffer *text, Token token, Known *k
     speller_token_comment(speller, text, token);
     speller->depth--;
     speller->failed |= text->size - start > LONGEST_SPELLING;
-    if (!speller->used_context && !speller->failed && speller->unsound_references == unsound) {
-        known->text = arena_copy(&speller->arena, buffer_since(text, start)).data;
-        known->size = (uint32_t)(text->size - start);
-    }
+    known->was_spelled = true;
+    if (!speller->used_context && !speller->failed && speller->unsound_references == unsound)
+        keep(speller, known, buffer_since(text, start));
     speller->used_context |= outer_used_context;
 }
 

@@ -35,7 +35,9 @@ typedef struct Speller {
     unsigned depth;
     bool used_context;
     struct Known *known[TABLE_COUNT];
-    Arena arena;
+    size_t kept_size,
+        most_kept; /* The second is optional. Beyond it, the spellings are forgotten. */
+    Arena arena, kept;
 } Speller;
 
 enum {
@@ -68,7 +70,6 @@ void speller_token_comment(const Speller *speller, Buffer *text, Token token);
 /* That of a member or a call site, as it is spelled. */
 Span speller_signature(Speller *speller, Token token);
 
-/* Whether a token has been spelled, of those that are the same in any context. */
 bool speller_has_spelled(const Speller *speller, Token token);
 
 bool speller_can_spell(Speller *speller, Token token);
