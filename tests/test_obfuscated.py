@@ -146,6 +146,10 @@ class Obfuscated(TestCase):
     def test_junk_that_is_never_loaded(self):
         self.check_group("Junk")
 
+    def test_check_passes_over_rows_that_nothing_leads_to(self):
+        said = ilk("check", self.mangled / "Strays" / "ManyAtOnce.dll").stdout
+        self.assertIn(", 0 skipped, 0 findings", said)
+
     def test_asmdiff_finds_no_difference(self):
         if not ASMDIFF:
             self.skipTest(NO_ASMDIFF)

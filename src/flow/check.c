@@ -132,7 +132,8 @@ static int compare_findings(const void *a, const void *b)
 bool check_module(const Module *module, const References *given, CheckReport *report, Error *error)
 {
     const Metadata *metadata = &module->metadata;
-    if (!metadata_validate(metadata, metadata, error))
+    Junk junk;
+    if (!metadata_survey(metadata, &junk, error))
         return FAIL_WITHIN(error, "%s", module->path);
     References *references = references_for(given, module);
     CLEANUP(checker_deinit)

@@ -4,6 +4,10 @@
 #include "il/body.h"
 #include "native/x64.h"
 
+enum {
+    MOST_REPEATS = 64 /* Optimised code goes back to the same IL, and damaged bounds without end. */
+};
+
 typedef struct Listing {
     Shown *shown;
     json_t *runs, *machine; /* The second is that of the last run. */
@@ -12,6 +16,7 @@ typedef struct Listing {
 
     /* All empty if the method's assembly is not found. */
     MethodBody body;
+    size_t il_lines;
     bool *starts_run; /* By IL offset. */
     Speller speller;
     VECTOR(Span) arguments;
@@ -72,6 +77,7 @@ static void add_il(Listing *listing, json_t *list, uint32_t start)
     Instruction instruction;
     Error ignored;
     while (cursor_remaining(&code) && (code.offset == start || !listing->starts_run[code.offset]) &&
+           listing->il_lines++ < MOST_REPEATS * listing->body.code.size &&
            instruction_decode(&code, &instruction, &ignored)) {
         listing->text.size = 0;
         listing->speller.failed = false;

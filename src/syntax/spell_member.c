@@ -1,0 +1,215 @@
+/* References to fields and methods, and the signatures of `calli`. */
+#include "syntax/spell_member.h"
+
+#include "metadata/module.h"
+#include "syntax/phrase.h"
+#include "syntax/soundness.h"
+
+/* The runtime goes straight to a MethodDef that is a reference's parent. Text can name that
+ * reference only by the definition's own signature, with any variable arguments. */
+static Token nameable_method(const Speller *speller, Token token)
+{
+    const Metadata *metadata = speller->metadata;
+    Token parent = metadata_token(metadata, MEMBER_REF_PARENT,
+                                  token_table(token) == TABLE_MEMBER_REF ? token_row(token) : 0);
+    if (token_table(parent) != TABLE_METHOD || !speller->makes_sound)
+        return token;
+    CLEANUP(buffer_deinit) Buffer fixed = {0};
+    signature_fixed_part(metadata_call_signature(metadata, token), &fixed);
+    bool fits = declaration_is_sound(metadata, parent) &&
+                span_equal(buffer_span(&fixed), metadata_call_signature(metadata, parent));
+    return fits ? token : parent;
+}
+
+Span speller_signature(Speller *speller, Token token)
+{
+    token = nameable_method(speller, token);
+    Table table = token_table(token);
+    if (speller->makes_sound &&
+        (table == TABLE_FIELD || table == TABLE_METHOD || table == TABLE_PROPERTY))
+        return sound_signature(speller->metadata, token, &speller->arena);
+    return table == TABLE_FIELD
+               ? metadata_blob(speller->metadata, FIELD_SIGNATURE, token_row(token))
+               : metadata_call_signature(speller->metadata, token);
+}
+
+bool member_is_field(const Metadata *metadata, Token member)
+{
+    if (token_table(member) != TABLE_MEMBER_REF)
+        return token_table(member) == TABLE_FIELD;
+    return span_at(metadata_call_signature(metadata, member), 0) == SIGNATURE_FIELD;
+}
+
+static Token declaring_type(const Metadata *metadata, Token member)
+{
+    Column list = token_table(member) == TABLE_FIELD ? TYPE_DEF_FIELDS : TYPE_DEF_METHODS;
+    return token_make(TABLE_TYPE_DEF, metadata_list_owner(metadata, list, token_row(member)));
+}
+
+/* Without its owner, a global member that is not there would be taken for a slip of the pen. */
+static bool names_global_member(const Metadata *metadata, uint32_t reference)
+{
+    Span name = metadata_string(metadata, MEMBER_REF_NAME, reference);
+    Span signature = metadata_blob(metadata, MEMBER_REF_SIGNATURE, reference);
+    bool is_field = signature_is_field(signature);
+    ROWS_EACH (row, metadata_list(metadata, is_field ? TYPE_DEF_FIELDS : TYPE_DEF_METHODS,
+                                  token_row(GLOBAL_TYPE)))
+        if (span_equal(metadata_string(metadata, is_field ? FIELD_NAME : METHOD_NAME, row), name) &&
+            span_equal(metadata_blob(metadata, is_field ? FIELD_SIGNATURE : METHOD_SIGNATURE, row),
+                       signature))
+            return true;
+    return false;
+}
+
+/* `Owner::Name`. A call with variable arguments has the method's definition for its parent. */
+static void spell_qualified_name(Speller *speller, Buffer *text, Token member)
+{
+    const Metadata *metadata = speller->metadata;
+    uint32_t reference = token_table(member) == TABLE_MEMBER_REF ? token_row(member) : 0;
+    Token owner = reference ? metadata_token(metadata, MEMBER_REF_PARENT, reference) : member;
+    Token definition = !reference || token_table(owner) == TABLE_METHOD ? owner : 0;
+    if (definition)
+        owner = declaring_type(metadata, definition);
+    if (owner != GLOBAL_TYPE || (!definition && !names_global_member(metadata, reference))) {
+        spell_token(speller, text, owner);
+        buffer_text(text, "::");
+    }
+    if (definition)
+        spell_declared_name(speller, text, definition);
+    else
+        (member_is_field(metadata, member) ? speller_name : spell_method_name)(
+            speller, text, metadata_string(metadata, MEMBER_REF_NAME, reference));
+}
+
+typedef struct Context {
+    Rows type, method;
+} Context;
+
+static Context swap_context(Speller *speller, Context next)
+{
+    Context previous = {speller->type_parameters, speller->method_parameters};
+    speller->type_parameters = next.type;
+    speller->method_parameters = next.method;
+    return previous;
+}
+
+static bool belongs_to_generic_instance(const Metadata *metadata, Token member)
+{
+    Token owner = metadata_token(metadata, MEMBER_REF_PARENT,
+                                 token_table(member) == TABLE_MEMBER_REF ? token_row(member) : 0);
+    Cursor type =
+        cursor_over(metadata_blob(metadata, TYPE_SPEC_SIGNATURE,
+                                  token_table(owner) == TABLE_TYPE_SPEC ? token_row(owner) : 0));
+    return cursor_peek(&type) == ELEMENT_GENERIC_INSTANCE;
+}
+
+/* The variables in a member's signature are those of its own type and method, so go by number.
+ * ildasm gives them the names of the code around the reference, unless the type is a generic
+ * instance. */
+static Context context_of_signature(const Speller *speller, Token member)
+{
+    if (!speller->dialect.like_ildasm)
+        return (Context){0};
+    bool is_foreign = belongs_to_generic_instance(speller->metadata, member);
+    return (Context){is_foreign ? (Rows){0} : speller->type_parameters, speller->method_parameters};
+}
+
+/* A type, or `count` of them in parentheses. */
+static void spell_part_of(Speller *speller, Buffer *text, Token member, Cursor *signature,
+                          const uint32_t *count)
+{
+    Context outer = swap_context(speller, context_of_signature(speller, member));
+    bool used_context = speller->used_context;
+    if (count)
+        spell_parameter_types(speller, text, signature, *count);
+    else
+        spell_type(speller, text, signature);
+    swap_context(speller, outer);
+    speller->used_context = used_context || (speller->dialect.like_ildasm && speller->used_context);
+}
+
+void spell_field(Speller *speller, Buffer *text, Token field)
+{
+    Cursor signature = cursor_at(speller_signature(speller, field), 1);
+    spell_part_of(speller, text, field, &signature, NULL);
+    buffer_char(text, ' ');
+    spell_qualified_name(speller, text, field);
+}
+
+static void spell_instantiation(Speller *speller, Buffer *text, uint32_t method_spec)
+{
+    Cursor types =
+        cursor_at(metadata_blob(speller->metadata, METHOD_SPEC_INSTANTIATION, method_spec), 1);
+    buffer_char(text, '<');
+    for (uint32_t i = 0, count = cursor_count(&types); i < count && !types.failed; i++) {
+        if (i)
+            buffer_char(text, ',');
+        spell_type(speller, text, &types);
+    }
+    buffer_char(text, '>');
+    speller->failed |= types.failed;
+}
+
+/* Without its `...`, a call that passes nothing more would read as the method's definition. */
+static void mark_empty_vararg_call(const Metadata *metadata, Buffer *text, Token method)
+{
+    Token parent = metadata_token(metadata, MEMBER_REF_PARENT,
+                                  token_table(method) == TABLE_MEMBER_REF ? token_row(method) : 0);
+    if (token_table(parent) == TABLE_METHOD &&
+        signature_call_shape(metadata_call_signature(metadata, parent)).arguments ==
+            signature_call_shape(metadata_call_signature(metadata, method)).arguments)
+        buffer_insert(text, text->size - 1,
+                      text->data[text->size - 2] == '(' ? SPAN("...") : SPAN(", ..."));
+}
+
+void spell_method(Speller *speller, Buffer *text, Token token)
+{
+    uint32_t spec = token_table(token) == TABLE_METHOD_SPEC ? token_row(token) : 0;
+    Token method = nameable_method(
+        speller, spec ? metadata_token(speller->metadata, METHOD_SPEC_METHOD, spec) : token);
+    Context outer = {speller->type_parameters, speller->method_parameters};
+    if (spec && speller->dialect.like_ildasm)
+        speller->method_parameters = (Rows){0};
+    Cursor signature = cursor_over(speller_signature(speller, method));
+    MethodHead head = signature_method_head(&signature);
+    spell_all_flags(text, PHRASES_CONVENTION, head.convention & ~(unsigned)SIGNATURE_GENERIC);
+    spell_part_of(speller, text, method, &signature, NULL);
+    buffer_char(text, ' ');
+    spell_qualified_name(speller, text, method);
+    if (speller->dialect.like_ildasm)
+        swap_context(speller, context_of_signature(speller, method));
+    if (spec)
+        spell_instantiation(speller, text, spec);
+    else if (head.generic_count)
+        buffer_format(text, "<[%u]>", head.generic_count);
+    spell_part_of(speller, text, method, &signature, &head.parameter_count);
+    mark_empty_vararg_call(speller->metadata, text, method);
+    swap_context(speller, outer);
+}
+
+void spell_own_method(Speller *speller, Buffer *text, Token method)
+{
+    Cursor signature = cursor_over(speller_signature(speller, method));
+    MethodHead head = signature_method_head(&signature);
+    spell_all_flags(text, PHRASES_CONVENTION, head.convention & ~(unsigned)SIGNATURE_GENERIC);
+    spell_type(speller, text, &signature);
+    buffer_char(text, ' ');
+    /* With no owner, it would be taken for one of the context's own type. */
+    if (declaring_type(speller->metadata, method) == GLOBAL_TYPE) {
+        spell_token(speller, text, GLOBAL_TYPE);
+        buffer_text(text, "::");
+    }
+    spell_qualified_name(speller, text, method);
+    if (head.generic_count)
+        buffer_format(text, "<[%u]>", head.generic_count);
+    spell_parameter_types(speller, text, &signature, head.parameter_count);
+}
+
+void spell_call_site(Speller *speller, Buffer *text, Token token)
+{
+    Cursor signature = cursor_over(metadata_call_signature(speller->metadata, token));
+    MethodHead head = signature_method_head(&signature);
+    spell_all_flags(text, PHRASES_CONVENTION, head.convention);
+    spell_type(speller, text, &signature);
+    spell_parameter_types(speller, text, &signature, head.parameter_count);
+}

@@ -1,0 +1,201 @@
+/* Any token, with its spelling kept for the next time. */
+#include "syntax/soundness.h"
+#include "syntax/spell_member.h"
+
+static void spell_failure(Speller *speller, Buffer *text)
+{
+    buffer_char(text, '?');
+    speller->failed = true;
+}
+
+static void spell_assembly_ref(const Speller *speller, Buffer *text, uint32_t row)
+{
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    buffer_add(&name, metadata_string(speller->metadata, ASSEMBLY_REF_NAME, row));
+    if (speller_has_twin(speller, token_make(TABLE_ASSEMBLY_REF, row)))
+        buffer_format(&name, "#%u", row);
+    speller_name(speller, text, buffer_span(&name));
+}
+
+static void spell_module(const Speller *speller, Buffer *text, Span name)
+{
+    buffer_text(text, "[.module ");
+    speller_name(speller, text, name);
+    buffer_char(text, ']');
+}
+
+static void spell_type_ref(Speller *speller, Buffer *text, uint32_t row)
+{
+    const Metadata *metadata = speller->metadata;
+    Token scope = metadata_token(metadata, TYPE_REF_SCOPE, row);
+    if (!scope) {
+        buffer_text(text, "[*]");
+    } else if (token_table(scope) == TABLE_ASSEMBLY_REF) {
+        buffer_char(text, '[');
+        spell_token(speller, text, scope);
+        buffer_char(text, ']');
+    } else {
+        spell_token(speller, text, scope);
+        if (token_table(scope) == TABLE_TYPE_REF)
+            buffer_char(text, '/');
+    }
+    speller_full_name(speller, text, metadata_string(metadata, TYPE_REF_NAMESPACE, row),
+                      metadata_string(metadata, TYPE_REF_NAME, row));
+}
+
+static void spell_type_def(Speller *speller, Buffer *text, uint32_t row)
+{
+    uint32_t enclosing = metadata_enclosing_type(speller->metadata, row);
+    if (enclosing) {
+        spell_token(speller, text, token_make(TABLE_TYPE_DEF, enclosing));
+        buffer_char(text, '/');
+    }
+    spell_declared_name(speller, text, token_make(TABLE_TYPE_DEF, row));
+}
+
+static void spell_afresh(Speller *speller, Buffer *text, Token token)
+{
+    const Metadata *metadata = speller->metadata;
+    uint32_t row = token_row(token);
+    Cursor signature;
+    switch (token_table(token)) {
+    case TABLE_TYPE_DEF:
+        spell_type_def(speller, text, row);
+        break;
+    case TABLE_TYPE_REF:
+        spell_type_ref(speller, text, row);
+        break;
+    case TABLE_TYPE_SPEC:
+        signature = cursor_over(metadata_blob(metadata, TYPE_SPEC_SIGNATURE, row));
+        spell_type(speller, text, &signature);
+        break;
+    case TABLE_FIELD:
+    case TABLE_METHOD:
+    case TABLE_MEMBER_REF:
+    case TABLE_METHOD_SPEC:
+        (member_is_field(metadata, token) ? spell_field : spell_method)(speller, text, token);
+        break;
+    case TABLE_STAND_ALONE_SIG:
+        spell_call_site(speller, text, token);
+        break;
+    case TABLE_ASSEMBLY_REF:
+        spell_assembly_ref(speller, text, row);
+        break;
+    case TABLE_MODULE_REF:
+        spell_module(speller, text, metadata_string(metadata, MODULE_REF_NAME, row));
+        break;
+    case TABLE_MODULE:
+        spell_module(speller, text, metadata_string(metadata, MODULE_NAME, row));
+        break;
+    default:
+        spell_failure(speller, text);
+    }
+}
+
+/* What has been worked out about a token. */
+typedef struct Known {
+    const uint8_t *text; /* Null unless its spelling is kept. */
+    uint32_t arguments;
+    uint32_t size : 24;
+    bool is_sound : 1, was_spelled : 1, has_shape : 1, has_this : 1, returns : 1;
+} Known;
+
+/* Null for a token that cannot be spelled. */
+ALWAYS_INLINE Known *known_of(Speller *speller, Token token)
+{
+    if (!metadata_has(speller->metadata, token))
+        return NULL;
+    Known **table = &speller->known[token_table(token)];
+    if (!*table)
+        *table = ARENA_NEW(&speller->arena, Known, speller->metadata->rows[token_table(token)]);
+    Known *known = &(*table)[token_row(token) - 1];
+    if (!known->is_sound)
+        known->is_sound = !speller->makes_sound || reference_is_sound(speller->metadata, token);
+    return known->is_sound ? known : NULL;
+}
+
+bool speller_can_spell(Speller *speller, Token token)
+{
+    return known_of(speller, token);
+}
+
+bool speller_has_spelled(const Speller *speller, Token token)
+{
+    const Known *table = speller->known[token_table(token)];
+    return table && table[token_row(token) - 1].was_spelled;
+}
+
+CallShape speller_call_shape(Speller *speller, Token token)
+{
+    Known *known = known_of(speller, token);
+    if (!known)
+        return (CallShape){0};
+    if (!known->has_shape) {
+        CallShape shape = signature_call_shape(speller_signature(speller, token));
+        known->arguments = shape.arguments;
+        known->has_this = shape.has_this;
+        known->returns = shape.returns;
+        known->has_shape = true;
+    }
+    return (CallShape){known->arguments, known->has_this, known->returns};
+}
+
+static void forget_spellings(Speller *speller)
+{
+    for (Table table = 0; table < TABLE_COUNT; table++)
+        for (uint32_t i = 0; speller->known[table] && i < speller->metadata->rows[table]; i++)
+            if (speller->known[table][i].text)
+                speller->known[table][i].text = NULL;
+    arena_deinit(&speller->kept);
+    speller->kept_size = 0;
+}
+
+static void keep(Speller *speller, Known *known, Span spelling)
+{
+    if (speller->most_kept && speller->kept_size > speller->most_kept)
+        forget_spellings(speller);
+    known->text = arena_copy(&speller->kept, spelling).data;
+    known->size = (uint32_t)spelling.size;
+    speller->kept_size += spelling.size;
+}
+
+/* One that holds a stand-in is not kept, so that each of those is counted. */
+static void spell_and_keep(Speller *speller, Buffer *text, Token token, Known *known)
+{
+    size_t start = text->size, unsound = speller->unsound_references;
+    bool outer_used_context = speller->used_context;
+    speller->used_context = false;
+    speller->depth++;
+    spell_afresh(speller, text, token);
+    speller_token_comment(speller, text, token);
+    speller->depth--;
+    speller->failed |= text->size - start > LONGEST_SPELLING;
+    known->was_spelled = true;
+    if (!speller->used_context && !speller->failed && speller->unsound_references == unsound)
+        keep(speller, known, buffer_since(text, start));
+    speller->used_context |= outer_used_context;
+}
+
+void spell_token(Speller *speller, Buffer *text, Token token)
+{
+    Known *known = known_of(speller, token);
+    if (!known && speller->makes_sound) {
+        buffer_text(text, "mdtoken(0)");
+        speller->unsound_references++;
+    } else if (!known || speller->depth >= DEEPEST_SPELLING ||
+               (speller->failed && speller->depth) || speller_is_full(speller, text)) {
+        spell_failure(speller, text);
+    } else if (known->text) {
+        buffer_add(text, span_make(known->text, known->size));
+    } else {
+        spell_and_keep(speller, text, token, known);
+    }
+}
+
+void spell_tagged_token(Speller *speller, Buffer *text, Token token)
+{
+    Table table = token_table(token);
+    if (!coded_index_allows(CODED_TYPE_DEF_OR_REF, table))
+        buffer_text(text, member_is_field(speller->metadata, token) ? "field " : "method ");
+    spell_token(speller, text, token);
+}
