@@ -80,20 +80,21 @@ static bool parse_bodies(Run *run)
     return finished && !run->parser.diagnostics.errors;
 }
 
-/* Most texts need no preprocessing, and any that does is a syntax error without it. So the search
- * for its directives is spared until then. */
+/* Most texts have no errors and need no preprocessing, and any that does is a syntax error without
+ * it. So the quick way is tried first. Only the careful one finds its way on after a bad head. */
 static bool parse_inputs(Run *run)
 {
     Source *source = &run->source;
     if (source->files.count == 1) {
         source->text = source->files.first->text;
+        run->parser.defers_heads = true;
         parse_declarations(run, source->text);
-        bool parsed = parse_bodies(run);
-        if (parsed || !may_need_preprocessing(source->text))
-            return parsed;
+        if (!run->parser.diagnostics.errors && parse_bodies(run))
+            return true;
         forget_parse(run);
     }
-    preprocess(source, 0, run->linker.options->include_folders, &run->parser.diagnostics);
+    if (source->files.count > 1 || may_need_preprocessing(source->text))
+        preprocess(source, 0, run->linker.options->include_folders, &run->parser.diagnostics);
     if (run->parser.diagnostics.errors)
         return false;
     parse_declarations(run, source->text);

@@ -142,6 +142,7 @@ bool accept_member(Parser *parser, Context *context);
 
 /* parse_member.c */
 Field *parse_field(Parser *parser, Class *class);
+void parse_method_head(Parser *parser, Method *method);
 void parse_method(Parser *parser, Program *program, Class *class);
 void parse_event(Parser *parser, Class *class);
 void parse_property(Parser *parser, Class *class);

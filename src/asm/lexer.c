@@ -254,20 +254,36 @@ void lexer_read_bytes(Lexer *lexer, Buffer *bytes)
     lexer_advance(lexer);
 }
 
+/* The next brace that is in no comment or quotation, or the end. */
+static Place next_brace(Place next, Place end)
+{
+    while ((next = scan_plain(next, end)) < end && *next != '{' && *next != '}') {
+        uint8_t second = end - next > 1 ? next[1] : 0;
+        Place after = *next != '/'    ? quotation_end(next, end)
+                      : second == '/' ? line_end(next, end)
+                      : second == '*' ? block_comment_end(next, end)
+                                      : NULL;
+        next = after ? after : next + 1;
+    }
+    return next;
+}
+
+bool lexer_skip_to_block(Lexer *lexer)
+{
+    Place brace = next_brace(lexer->now.text.data, lexer->end), before = brace;
+    while (before > lexer->now.text.data && character_is(before[-1], CHARACTER_SPACE))
+        before--;
+    if (brace == lexer->end || *brace != '{' || before == lexer->now.text.data || before[-1] == '(')
+        return false;
+    lexer_skip_to(lexer, brace);
+    return true;
+}
+
 Span lexer_skip_block(Lexer *lexer)
 {
     Place start = lexer->now.text.data, next = lexer->next, end = lexer->end;
-    for (size_t depth = 1; depth && (next = scan_plain(next, end)) < end;) {
-        uint8_t second = end - next > 1 ? next[1] : 0;
-        Place after = NULL;
-        if (*next == '{' || *next == '}')
-            depth += *next == '{' ? 1 : (size_t)-1;
-        else if (*next != '/')
-            after = quotation_end(next, end);
-        else if (second == '/' || second == '*')
-            after = second == '/' ? line_end(next, end) : block_comment_end(next, end);
-        next = after ? after : next + 1;
-    }
+    for (size_t depth = 1; depth && (next = next_brace(next, end)) < end; next++)
+        depth += *next == '{' ? 1 : (size_t)-1;
     lexer_skip_to(lexer, next);
     return span_between(start, next);
 }

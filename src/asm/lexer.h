@@ -54,6 +54,9 @@ void lexer_skip_to(Lexer *lexer, Place place);
 /* Appends the pairs of hexadecimal digits that follow the current lexeme, then advances. */
 void lexer_read_bytes(Lexer *lexer, Buffer *bytes);
 
+/* Passes over what precedes the next `{`, unless that may not start a block, as in `marshal({`. */
+bool lexer_skip_to_block(Lexer *lexer);
+
 /* From a `{`, passes over the block without splitting it, and returns it with both braces. If it
  * is never closed, it reaches to the end of the text. */
 Span lexer_skip_block(Lexer *lexer);

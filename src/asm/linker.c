@@ -23,6 +23,10 @@ void linker_deinit(Linker *linker)
 
 void link_program(Linker *linker)
 {
+    size_t methods = linker->program->methods.count;
+    map_reserve(&linker->members, methods);
+    map_reserve(&linker->tables.strings.offsets, methods / 2);
+    map_reserve(&linker->tables.blobs.offsets, methods / 2);
     link_imports(linker);
     number_classes(linker);
     link_data(linker);

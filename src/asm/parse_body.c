@@ -259,6 +259,12 @@ static void finish_code(BodyParser *body)
 
 void parse_body(BodyParser *body, Method *method)
 {
+    Parser *parser = &body->parser;
+    parser->class = method->owner;
+    parser->type_generics = &method->owner->generics;
+    parser_start(parser, method->text);
+    if (method->has_unread_head)
+        parse_method_head(parser, method);
     if (method->head_failed)
         return;
     body->is = (BodyState){method, .code.max_stack = DEFAULT_MAX_STACK, .owner = &method->is,
@@ -270,11 +276,7 @@ void parse_body(BodyParser *body, Method *method)
     map_clear(&body->visible_locals);
     map_clear(&body->arguments);
 
-    Parser *parser = &body->parser;
-    parser->class = method->owner;
-    parser->type_generics = &method->owner->generics;
     parser->method_generics = &method->generics;
-    parser_start(parser, method->body_text);
     size_t earlier_errors = parser->diagnostics.errors;
     parse_statement_block(body);
     if (parser->diagnostics.errors == earlier_errors && wants_code(body))

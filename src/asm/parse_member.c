@@ -102,10 +102,11 @@ static void parse_method_flags(Parser *parser, Method *method)
         method->is.flags |= METHOD_STATIC;
 }
 
-static void parse_method_head(Parser *parser, void *declaration)
+static void read_method_head(Parser *parser, void *declaration)
 {
     Method *method = declaration;
-    *method = (Method){.owner = method->owner};
+    *method = (Method){method->next, .owner = method->owner, .text = method->text,
+                       .file_before = method->file_before};
     parse_method_flags(parser, method);
     SignatureDraft draft = {.start = parser->scratch.size};
     draft.head.convention = (uint8_t)parse_convention(parser);
@@ -128,17 +129,28 @@ static void parse_method_head(Parser *parser, void *declaration)
     method->signature = keep_scratch(parser, draft.start);
 }
 
+void parse_method_head(Parser *parser, Method *method)
+{
+    parse_generic_head(parser, read_method_head, method, &method->generics,
+                       &parser->method_generics);
+    parser->method_generics = NULL;
+    method->head_failed = parser->panicking;
+}
+
 void parse_method(Parser *parser, Program *program, Class *class)
 {
     Method *method = PARSER_NEW(parser, Method);
     method->owner = class;
-    parse_generic_head(parser, parse_method_head, method, &method->generics,
-                       &parser->method_generics);
-    parser->method_generics = NULL;
-    method->head_failed = parser->panicking;
+    Place start = here(parser);
+    method->has_unread_head =
+        parser->defers_heads && !is_global(parser) && lexer_skip_to_block(&parser->lexer);
+    if (!method->has_unread_head)
+        parse_method_head(parser, method);
     if (!parser_reach_block(parser))
         return;
-    method->body_text = lexer_skip_block(&parser->lexer);
+    Span block = lexer_skip_block(&parser->lexer);
+    start = method->has_unread_head ? start : block.data;
+    method->text = span_make(start, (size_t)(block.data - start) + block.size);
     method->file_before = program->pdb.next_file;
     program->pdb.next_file = (Span){0};
     LIST_APPEND(&class->methods, method);

@@ -17,7 +17,8 @@ typedef struct Parser {
     Place held;           /* The start of what it has not been told of. */
     Lexer lexer;
     bool panicking, in_note;
-    Symbol refused; /* The symbol at which the panic began. */
+    bool defers_heads; /* Those of methods are left to be read with their bodies. */
+    Symbol refused;    /* The symbol at which the panic began. */
     Diagnostics diagnostics;
     Arena arena;
     ReferencePool references;

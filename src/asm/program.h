@@ -259,7 +259,8 @@ typedef struct Method {
     LIST(Parameter) parameters; /* The result comes first. */
     Pinvoke *pinvoke;
     Span file_before; /* Named by a `.line` that precedes the method. */
-    Span body_text;
+    Span text;        /* Of its body, and before that of its head if that is unread. */
+    bool has_unread_head;
     bool head_failed; /* Then its body may name parameters that were not read. */
     ARRAY(const Splice) splices;
 

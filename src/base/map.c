@@ -44,9 +44,18 @@ static MapEntry *probe(const Map *map, Span key, uint32_t hash)
     }
 }
 
-static void grow(Map *map)
+static bool is_crowded(size_t count, size_t capacity)
 {
-    size_t capacity = map->capacity ? map->capacity * 2 : 16;
+    return count * 3 >= capacity * 2;
+}
+
+void map_reserve(Map *map, size_t count)
+{
+    size_t capacity = MAXIMUM(map->capacity, 16);
+    while (is_crowded(count, capacity))
+        capacity *= 2;
+    if (capacity == map->capacity)
+        return;
     /* Cleared by writing: a fresh page that is read first would fault twice. */
     MapEntry *entries =
         memset(memory_resize(NULL, capacity, sizeof *entries), 0, capacity * sizeof *entries);
@@ -65,8 +74,8 @@ static void grow(Map *map)
 
 MapEntry *map_insert(Map *map, Span key)
 {
-    if (map->count * 3 >= map->capacity * 2)
-        grow(map);
+    if (is_crowded(map->count, map->capacity))
+        map_reserve(map, map->count);
     uint32_t hash = hash_of(key);
     MapEntry *entry = probe(map, key, hash);
     if (!entry->key) {

@@ -26,6 +26,9 @@ void map_deinit(Map *map);
 /* Removes every key. A small map keeps its memory. */
 void map_clear(Map *map);
 
+/* Makes room for this many keys, which saves growing step by step. */
+void map_reserve(Map *map, size_t count);
+
 /* Finds the key's entry, or adds one with the value 0. The entry moves at the next insertion. */
 MapEntry *map_insert(Map *map, Span key);
 
