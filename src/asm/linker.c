@@ -21,14 +21,22 @@ void linker_deinit(Linker *linker)
     arena_deinit(&linker->arena);
 }
 
+/* A map that outgrows the cache is slow to move, so the large ones start at their likely size. */
+static void reserve_room(Linker *linker)
+{
+    size_t members = 0;
+    VECTOR_EACH (class, &linker->classes)
+        members += (*class)->fields.count + (*class)->methods.count;
+    map_reserve(&linker->members, members);
+    map_reserve(&linker->tables.strings.offsets, members);
+    map_reserve(&linker->data_addresses, linker->program->data.count);
+}
+
 void link_program(Linker *linker)
 {
-    size_t methods = linker->program->methods.count;
-    map_reserve(&linker->members, methods);
-    map_reserve(&linker->tables.strings.offsets, methods / 2);
-    map_reserve(&linker->tables.blobs.offsets, methods / 2);
     link_imports(linker);
     number_classes(linker);
+    reserve_room(linker);
     link_data(linker);
     link_classes(linker);
     link_native(linker);

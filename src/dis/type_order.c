@@ -5,13 +5,18 @@
 #include "syntax/defaults.h"
 #include "syntax/soundness.h"
 
-static bool check_depth(const Metadata *metadata, uint32_t type, Error *error)
+/* The way out ends early at a type whose depth is known. */
+static bool check_depth(const Metadata *metadata, uint32_t type, uint8_t *depths, Error *error)
 {
     uint32_t outer = type;
-    for (unsigned depth = 0; outer && depth < DEEPEST_CLASS_NESTING; depth++)
+    unsigned depth = 0;
+    for (; outer && !depths[outer] && depth <= DEEPEST_CLASS_NESTING; depth++)
         outer = metadata_enclosing_type(metadata, outer);
-    return !outer || FAIL(error, "TypeDef 0x%08x is nested in itself, or too deeply",
-                          token_make(TABLE_TYPE_DEF, type));
+    depth += depths[outer];
+    depths[type] = (uint8_t)depth;
+    return depth <= DEEPEST_CLASS_NESTING ||
+           FAIL(error, "TypeDef 0x%08x is nested in itself, or too deeply: the limit is %d",
+                token_make(TABLE_TYPE_DEF, type), DEEPEST_CLASS_NESTING);
 }
 
 bool index_nesting(Subject *subject, Error *error)
@@ -22,8 +27,9 @@ bool index_nesting(Subject *subject, Error *error)
     if (metadata_enclosing_type(metadata, token_row(GLOBAL_TYPE)))
         return FAIL(error, "the metadata is damaged: the global type is nested in another");
     Rows types = metadata_all(metadata, TABLE_TYPE_DEF);
+    CLEANUP(memory_release) uint8_t *depths = memory_allocate(count + 1, 1);
     ROWS_EACH (type, types)
-        if (!check_depth(metadata, type, error))
+        if (!check_depth(metadata, type, depths, error))
             return false;
     if (subject->options->diffable)
         types = sort_rows(metadata, types, TYPE_DEF_NAME, &subject->arena);
