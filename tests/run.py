@@ -12,7 +12,7 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
 # These start first, so that no core is idle at the end.
-SLOWEST = {"test_msbuild", "test_trace"}
+SLOWEST = {"test_msbuild", "test_trace", "test_round_trip", "test_round_trip_installed"}
 
 
 def distinct_tests(outcomes):

@@ -7,22 +7,25 @@
 
 #include "base/memory.h"
 
+enum {
+    FEWEST_SLOTS = 16,
+    MOST_SLOTS_KEPT = 128,
+};
+
 void map_deinit(Map *map)
 {
     free(map->entries);
+    free(map->slots);
     arena_deinit(&map->keys);
     *map = (Map){0};
 }
 
 void map_clear(Map *map)
 {
-    enum {
-        LARGEST_KEPT = 64
-    };
-    if (map->capacity > LARGEST_KEPT) {
+    if (map->slot_count > MOST_SLOTS_KEPT) {
         map_deinit(map);
     } else if (map->count) {
-        memset(map->entries, 0, map->capacity * sizeof *map->entries);
+        memset(map->slots, 0, map->slot_count * sizeof *map->slots);
         arena_clear(&map->keys);
         map->count = 0;
     }
@@ -33,64 +36,88 @@ static uint32_t hash_of(Span key)
     return key.size ? (uint32_t)XXH3_64bits(key.data, key.size) : 0;
 }
 
-/* The entry that holds the key, or the free one where it belongs. */
-static MapEntry *probe(const Map *map, Span key, uint32_t hash)
+/* The low bits of a hash choose a slot, and in the slot they make way for an entry's number. */
+static uint32_t low_bits(const Map *map, size_t value)
+{
+    return (uint32_t)(value & (map->slot_count - 1));
+}
+
+static uint32_t slot_for(const Map *map, uint32_t hash, size_t number)
+{
+    return hash - low_bits(map, hash) + (uint32_t)number;
+}
+
+static MapEntry *entry_at(const Map *map, const uint32_t *slot)
+{
+    return &map->entries[low_bits(map, *slot) - 1];
+}
+
+/* The slot that leads to the key, or the free one where it belongs. */
+static uint32_t *probe(const Map *map, Span key, uint32_t hash)
 {
     for (size_t i = hash;; i++) {
-        MapEntry *entry = &map->entries[i & (map->capacity - 1)];
-        if (!entry->key ||
-            (entry->hash == hash && span_equal(span_make(entry->key, entry->key_size), key)))
-            return entry;
+        uint32_t *slot = &map->slots[low_bits(map, i)];
+        if (!*slot)
+            return slot;
+        const MapEntry *entry = entry_at(map, slot);
+        if ((*slot ^ hash) < map->slot_count &&
+            span_equal(span_make(entry->key, entry->key_size), key))
+            return slot;
     }
 }
 
-static bool is_crowded(size_t count, size_t capacity)
+static size_t most_entries(size_t slot_count)
 {
-    return count * 3 >= capacity * 2;
+    return slot_count - slot_count / 4;
 }
 
 void map_reserve(Map *map, size_t count)
 {
-    size_t capacity = MAXIMUM(map->capacity, 16);
-    while (is_crowded(count, capacity))
-        capacity *= 2;
-    if (capacity == map->capacity)
+    if (map->slot_count && count <= most_entries(map->slot_count))
         return;
+    if (count > INT32_MAX)
+        memory_exhausted();
+    for (map->slot_count = FEWEST_SLOTS; most_entries(map->slot_count) < count;)
+        map->slot_count *= 2;
+    map->entries = memory_resize(map->entries, most_entries(map->slot_count), sizeof *map->entries);
+    free(map->slots);
     /* Cleared by writing: a fresh page that is read first would fault twice. */
-    MapEntry *entries =
-        memset(memory_resize(NULL, capacity, sizeof *entries), 0, capacity * sizeof *entries);
-    for (size_t i = 0; i < map->capacity; i++) {
-        if (!map->entries[i].key)
-            continue;
-        size_t slot = map->entries[i].hash & (capacity - 1);
-        while (entries[slot].key)
-            slot = (slot + 1) & (capacity - 1);
-        entries[slot] = map->entries[i];
+    map->slots = memory_resize(NULL, map->slot_count, sizeof *map->slots);
+    memset(map->slots, 0, map->slot_count * sizeof *map->slots);
+    for (size_t number = 1; number <= map->count; number++) {
+        uint32_t hash = map->entries[number - 1].hash, place = low_bits(map, hash);
+        while (map->slots[place])
+            place = low_bits(map, place + 1);
+        map->slots[place] = slot_for(map, hash, number);
     }
-    free(map->entries);
-    map->entries = entries;
-    map->capacity = capacity;
 }
 
 MapEntry *map_insert(Map *map, Span key)
 {
-    if (is_crowded(map->count, map->capacity))
-        map_reserve(map, map->count);
-    uint32_t hash = hash_of(key);
-    MapEntry *entry = probe(map, key, hash);
-    if (!entry->key) {
-        *entry = (MapEntry){arena_copy(&map->keys, key).data, (uint32_t)key.size, hash, {0}};
-        map->count++;
+    if (map->count == most_entries(map->slot_count))
+        map_reserve(map, map->count + 1);
+    uint32_t hash = hash_of(key), *slot = probe(map, key, hash);
+    if (!*slot) {
+        *slot = slot_for(map, hash, ++map->count);
+        *entry_at(map, slot) =
+            (MapEntry){arena_copy(&map->keys, key).data, (uint32_t)key.size, hash, {0}};
     }
-    return entry;
+    return entry_at(map, slot);
+}
+
+static const MapEntry *find(const Map *map, Span key)
+{
+    static const MapEntry absent;
+    const uint32_t *slot = map->count ? probe(map, key, hash_of(key)) : NULL;
+    return slot && *slot ? entry_at(map, slot) : &absent;
 }
 
 uint64_t map_get(const Map *map, Span key)
 {
-    return map->count ? probe(map, key, hash_of(key))->value : 0;
+    return find(map, key)->value;
 }
 
 void *map_get_pointer(const Map *map, Span key)
 {
-    return map->count ? probe(map, key, hash_of(key))->pointer : NULL;
+    return find(map, key)->pointer;
 }

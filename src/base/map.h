@@ -5,7 +5,7 @@
 #include "base/arena.h"
 
 typedef struct MapEntry {
-    const uint8_t *key; /* Null in a free entry. Stays where it is until the map is released. */
+    const uint8_t *key; /* Stays where it is until the map is released. */
     uint32_t key_size;
     uint32_t hash;
     union {
@@ -15,9 +15,10 @@ typedef struct MapEntry {
 } MapEntry;
 
 typedef struct Map {
-    MapEntry *entries;
+    MapEntry *entries; /* In the order of their insertion. */
     size_t count;
-    size_t capacity;
+    uint32_t *slots; /* These are all that is reached at random, so they are small. Zero is free. */
+    size_t slot_count;
     Arena keys;
 } Map;
 

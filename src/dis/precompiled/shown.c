@@ -11,9 +11,9 @@ bool shown_init(Shown *shown, InputFile *input, const DisplayOptions *options, E
 
 void shown_deinit(Shown *shown)
 {
-    for (size_t i = 0; i < shown->assemblies.capacity; i++) {
+    for (size_t i = 0; i < shown->assemblies.count; i++) {
         Source *source = shown->assemblies.entries[i].pointer;
-        if (shown->assemblies.entries[i].key)
+        if (source)
             module_deinit(&source->opened);
     }
     map_deinit(&shown->assemblies);
