@@ -143,6 +143,11 @@ class OddImages(Stable):
         self.patch(b"\0System.Runtime\0", b"XSystem.Runtime\0")
         self.assertIn("ldtoken    !!0\n", self.stable_text())
 
+    def test_twin_takes_the_split_that_is_noted_for_its_name(self):
+        twins = ".class interface a.b.c {} .class interface a.b.c$PST02000003 {}"
+        self.assemble(f"{HEAD}//# typename 'a' 'b.c'\n{twins}")
+        self.assertIn("//# typename 'a' 'b.c$PST02000003'", self.stable_text())
+
     def test_note_for_a_cell_that_the_row_has_not(self):
         said = self.assemble(f"{HEAD}.field public static int32 f\n//# cell name 1")
         self.assertIn("this row has no such cell", said)

@@ -16,6 +16,8 @@ static Class *class_named(Linker *linker, const Class *enclosing, Span name)
 TypeName add_type_name(Linker *linker, Span full_name, bool may_be_marked)
 {
     size_t noted = map_get(&linker->program->namespace_sizes, full_name);
+    if (!noted && may_be_marked)
+        noted = map_get(&linker->program->namespace_sizes, name_without_twin_mark(full_name));
     size_t size = noted ? noted - 1 : default_namespace_size(full_name);
     Span last = span_skip(full_name, size ? size + 1 : 0);
     TypeName name = {.name = builder_string(&linker->tables,

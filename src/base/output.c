@@ -169,13 +169,6 @@ static bool add_to_spool(Output *output, Replacement *file, Span bytes)
     return all->spool >= 0 && stream_write(all->spool, bytes);
 }
 
-static bool folder_is_link(Arena *arena, const char *path)
-{
-    Span folder = span_make(path, span_find_last(span_of(path), '/'));
-    struct stat status;
-    return lstat(arena_string(arena, folder), &status) == 0 && S_ISLNK(status.st_mode);
-}
-
 void output_attach(Output *output, const char *path, AtLink at_link, Span bytes)
 {
     Replacements *all = output->replacements;
@@ -186,7 +179,9 @@ void output_attach(Output *output, const char *path, AtLink at_link, Span bytes)
                   !S_ISLNK(status.st_mode);
     Replacement file = plan(&output->arena, path, exists ? &status : NULL);
     all->failed_path = file.path;
-    if (at_link == LINK_IS_REPLACED && folder_is_link(&output->arena, path))
+    const char *folder =
+        arena_string(&output->arena, span_make(path, span_find_last(span_of(path), '/')));
+    if (at_link == LINK_IS_REPLACED && file_is_link(folder))
         all->failure = ENOTDIR;
     else if (exists && !S_ISREG(status.st_mode))
         all->failure = S_ISDIR(status.st_mode) ? EISDIR : EEXIST;

@@ -43,7 +43,9 @@ static void add_name(Printer *printer, Splits *splits, Column name, uint32_t row
 {
     size_t size = spell_full_name(printer, name, row, &splits->full);
     Span full = buffer_span(&splits->full);
-    bool is_usual = size == default_namespace_size(full);
+    /* A twin with no note of its own would take that of the type before it. */
+    bool is_twin = speller_has_twin(&printer->speller, token_make(schema_columns[name].table, row));
+    bool is_usual = size == default_namespace_size(full) && !(is_twin && size);
     MapEntry *entry = map_insert(&splits->sizes, full);
     printer->losses[LOSS_ROWS] += entry->value && entry->value != size + 1;
     if (!entry->value && !is_usual)

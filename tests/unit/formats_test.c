@@ -101,7 +101,7 @@ static void clauses_turn_fat_by_count_and_by_length(void **state)
         CLEANUP(method_body_deinit) MethodBody body = {.code = SPAN("\0\0\0\x2A")}, read = {0};
         while (body.clauses.count < cases[i].count)
             VECTOR_PUSH(&body.clauses,
-                        (Clause){CLAUSE_FILTER, 1, 1 + cases[i].length, 400, 401, 300, 0});
+                        (Clause){CLAUSE_FILTER, 1, 1 + cases[i].length, 400, 401, 300, 0, 0});
         CLEANUP(buffer_deinit) Buffer bytes = {0};
         method_body_write(&body, &bytes);
         assert_int_equal(bytes.size, 12 + 4 + cases[i].section_size);
