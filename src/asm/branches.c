@@ -96,8 +96,10 @@ static void widen_if_short_of_target(Jump *jump, Jumps *pending)
 
 static void stretch(Jump *jump, uint32_t widened_operand, Jumps *pending)
 {
-    jump->distance += WIDENING * ((widened_operand < jump->target.offset) -
-                                  (widened_operand < jump->instruction_end));
+    if (widened_operand < jump->target.offset)
+        jump->distance += WIDENING;
+    if (widened_operand < jump->instruction_end)
+        jump->distance -= WIDENING;
     widen_if_short_of_target(jump, pending);
 }
 

@@ -23,10 +23,11 @@ endif()
 # Linking all of ilk once more with optimisation takes far longer than the replay does. Such a build
 # only compiles the targets.
 string(TOUPPER CMAKE_INTERPROCEDURAL_OPTIMIZATION_${CMAKE_BUILD_TYPE} optimises_at_link)
+add_executable(ilk-replay EXCLUDE_FROM_ALL tests/fuzz/replay_main.c)
+target_link_libraries(ilk-replay PRIVATE fuzz_targets)
 if(ILK_UNIT_TESTS)
     set_target_properties(fuzz_targets PROPERTIES EXCLUDE_FROM_ALL OFF)
     if(NOT ${optimises_at_link})
-        add_executable(ilk-replay tests/fuzz/replay_main.c)
-        target_link_libraries(ilk-replay PRIVATE fuzz_targets)
+        set_target_properties(ilk-replay PROPERTIES EXCLUDE_FROM_ALL OFF)
     endif()
 endif()
