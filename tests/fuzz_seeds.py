@@ -19,6 +19,9 @@ from support import PROGRAMS, ROOT, compile_program, framework, ilk, reference_p
 TARGETS = re.findall(r'TARGET\("(.+)"', (ROOT / "tests" / "fuzz" / "targets.def").read_text())
 SOURCES = PROGRAMS / "round_trip"
 
+# What each target once found, and in `images` the assemblies that the PDBs among those belong to.
+FINDINGS = ROOT / "tests" / "fuzz" / "findings"
+
 # A PDB lists each library that the compiler was given, so it is given few.
 LIBRARIES = """Collections Console Diagnostics.StackTrace Linq Linq.Expressions Memory Runtime
     Runtime.InteropServices Security.Cryptography Text.Encoding.Extensions Threading""".split()
@@ -187,7 +190,10 @@ class Seeds:
         """All that needs no compiler."""
         for name in [f"System.{each}.dll" for each in LIBRARIES]:
             self.write(self.libraries / name, (reference_pack() / name).read_bytes())
-        for source in [*sorted(PROGRAMS.glob("il/*.il")), PROGRAMS / "debug" / "Stack.il"]:
+        for image in FINDINGS.glob("images/*"):
+            self.write(self.fixtures / "images" / f"found-{image.name}", image.read_bytes())
+        others = [PROGRAMS / "debug" / "Stack.il", PROGRAMS / "fuzz" / "native.il"]
+        for source in [*sorted(PROGRAMS.glob("il/*.il")), *others]:
             self.add_text(source)
         image = self.add_precompiled("Stack", self.work / "Stack" / "App.dll", "-O")
         self.add_bundle("deflated", bundles.deflated, image)

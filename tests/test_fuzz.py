@@ -5,11 +5,10 @@ The long runs are the sweep `fuzz`.
 
 import unittest
 
-from fuzz_seeds import TARGETS, Seeds
-from support import ILK, ROOT, TestCase, run
+from fuzz_seeds import FINDINGS, TARGETS, Seeds
+from support import ILK, TestCase, run
 
 REPLAY = ILK.with_name("ilk-replay")
-FINDINGS = ROOT / "tests" / "fuzz" / "findings"
 
 # How many changed inputs each target gets: what takes it about half a second under ASan.
 CHANGES = {

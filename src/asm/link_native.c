@@ -25,8 +25,7 @@ void reserve_export_slots(Linker *linker, uint32_t data_rva)
 static void link_export(Linker *linker, const Method *method, uint32_t slot_rva)
 {
     const NativeEntry *entry = method->native;
-    PeSettings *settings = &linker->program->settings;
-    if (settings->machine != PE_MACHINE_I386 && settings->machine != PE_MACHINE_AMD64)
+    if (!machine_can_export(linker->program->settings.machine))
         LINK_ERROR(linker, entry->place, "only an image for x86 or x64 can export methods");
     VECTOR_EACH (other, &linker->native.exports)
         if (other->ordinal == entry->ordinal)

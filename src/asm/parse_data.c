@@ -84,7 +84,7 @@ void parse_vtable(Parser *parser, Program *program)
     expect(parser, ']');
     uint32_t flags = 0;
     accept_flags(parser, PHRASES_FIXUP, &flags);
-    table->fixup.flags = (uint16_t)(flags & FIXUP_64_BIT ? flags : flags | FIXUP_32_BIT);
+    table->fixup.flags = fixup_with_size((uint16_t)flags);
     expect(parser, KW_AT);
     table->place = here(parser);
     table->label = parse_identifier(parser);

@@ -129,7 +129,7 @@ static size_t print_marks(Printer *printer, size_t next, uint32_t offset)
     for (; next < method->marks.count && method->marks.items[next].offset <= offset; next++) {
         const Mark *mark = &method->marks.items[next];
         printer->indent += mark->indent_before;
-        Span lines = span_make(method->mark_text.data + mark->start, mark->end - mark->start);
+        Span lines = span_skip(span_make(method->mark_text.data, mark->end), mark->start);
         while (lines.size) {
             start_line(printer, "");
             buffer_add(printer->text, span_split(&lines, '\n'));

@@ -91,7 +91,8 @@ static Token lasting_token(const Metadata *metadata, OperandKind kind, Token tok
                    : is_renumbered            ? metadata->rows[table]
                                               : 0;
     bool is_far = token_row(token) > MAXIMUM(2 * count, INT16_MAX);
-    return is_renumbered && token_row(token) && !is_far ? token | TOKEN_MAX_ROW : token;
+    bool is_nil = !token_row(token) && table != TABLE_USER_STRING;
+    return is_renumbered && !is_nil && !is_far ? token | TOKEN_MAX_ROW : token;
 }
 
 void spell_token_operand(Speller *speller, Buffer *text, OperandKind kind, Token token)

@@ -27,8 +27,7 @@ static void name_from_source(Printer *printer)
     MethodState *method = &printer->method;
     const Metadata *pdb = &printer->subject->pdb.metadata;
     map_clear(&method->taken_names);
-    ROWS_EACH (scope,
-               metadata_find(pdb, LOCAL_SCOPE_METHOD, token_make(TABLE_METHOD, method->row))) {
+    ROWS_EACH (scope, scopes_by_start(printer, pdb)) {
         ROWS_EACH (variable, metadata_list(pdb, LOCAL_SCOPE_VARIABLES, scope)) {
             uint32_t index = metadata_number(pdb, LOCAL_VARIABLE_INDEX, variable);
             Span name = metadata_string(pdb, LOCAL_VARIABLE_NAME, variable);

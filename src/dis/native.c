@@ -1,18 +1,41 @@
 /* `.vtfixup`, `.vtentry` and `.export`. */
+#include <stdlib.h>
+
 #include "dis/parts.h"
 #include "syntax/literal.h"
 #include "syntax/phrase.h"
 
 static int compare_slots(const void *a, const void *b)
 {
-    return COMPARE(((const Export *)a)->slot_rva, ((const Export *)b)->slot_rva);
+    const Export *first = a, *second = b;
+    return first->slot_rva != second->slot_rva ? COMPARE(first->slot_rva, second->slot_rva)
+                                               : COMPARE(first->ordinal, second->ordinal);
+}
+
+/* A method has one `.export` at most, with a name and an ordinal of its own. */
+static void keep_sound_exports(Subject *subject)
+{
+    NativeParts *native = &subject->native;
+    CLEANUP(map_deinit) Map ordinals = {0};
+    size_t kept = 0;
+    VECTOR_SORT(&native->exports, compare_slots);
+    VECTOR_EACH (export, &native->exports) {
+        if (!machine_can_export(subject->module.image.settings.machine) || !export->name.size ||
+            export->ordinal > UINT16_MAX || map_get(&ordinals, MAP_KEY(export->ordinal)) ||
+            (kept && native->exports.items[kept - 1].slot_rva == export->slot_rva))
+            continue;
+        map_put(&ordinals, MAP_KEY(export->ordinal), true);
+        native->exports.items[kept++] = *export;
+    }
+    subject->dropped_exports = native->exports.count - kept;
+    native->exports.count = kept;
 }
 
 /* Sound tables share no bytes, so together they are no larger than the image. */
 void index_native_slots(Subject *subject)
 {
     native_parts_read(&subject->native, &subject->module.image);
-    VECTOR_SORT(&subject->native.exports, compare_slots);
+    keep_sound_exports(subject);
     uint64_t table = 0, bytes_read = 0;
     VECTOR_EACH (fixup, &subject->native.fixups) {
         Cursor slots = cursor_over(image_from_rva(&subject->module.image, fixup->rva));
@@ -29,25 +52,23 @@ void index_native_slots(Subject *subject)
     }
 }
 
-/* The index of the first export whose slot is not before this one. */
-static size_t first_export_from(const NativeParts *native, uint32_t slot_rva)
+static int compare_to_slot(const void *slot_rva, const void *export)
 {
-    size_t low = 0, high = native->exports.count;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (native->exports.items[middle].slot_rva < slot_rva)
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low;
+    return COMPARE(*(const uint32_t *)slot_rva, ((const Export *)export)->slot_rva);
+}
+
+static const Export *export_through(const NativeParts *native, uint32_t slot_rva)
+{
+    return native->exports.count ? bsearch(&slot_rva, native->exports.items, native->exports.count,
+                                           sizeof(Export), compare_to_slot)
+                                 : NULL;
 }
 
 void print_vtable_fixups(Printer *printer)
 {
     VECTOR_EACH (fixup, &printer->subject->native.fixups) {
         buffer_format(printer->text, ".vtfixup [%u] ", fixup->count);
-        spell_flags(printer->text, PHRASES_FIXUP, fixup->flags);
+        spell_flags(printer->text, PHRASES_FIXUP, fixup_with_size(fixup->flags));
         print(printer, "at ");
         print_data_label(printer, fixup->rva);
         end_line(printer);
@@ -64,10 +85,9 @@ void print_native_entry(Printer *printer, Token method)
     start_line(printer, ".vtentry ");
     buffer_format(printer->text, "%u : %u\n", table, slot);
     const VtableFixup *fixup = &native->fixups.items[table - 1];
-    uint32_t slot_rva = fixup->rva + (slot - 1) * fixup_slot_size(fixup->flags);
-    for (size_t i = first_export_from(native, slot_rva);
-         i < native->exports.count && native->exports.items[i].slot_rva == slot_rva; i++) {
-        const Export *export = &native->exports.items[i];
+    const Export *export =
+        export_through(native, fixup->rva + (slot - 1) * fixup_slot_size(fixup->flags));
+    if (export) {
         start_line(printer, ".export ");
         buffer_format(printer->text, "[%u] as ", export->ordinal);
         speller_simple_name(&printer->speller, printer->text, export->name);

@@ -96,12 +96,15 @@ enum {
 void index_landmarks(Subject *subject);
 uint32_t room_at(const Subject *subject, uint32_t address);
 
-/* data.c */
+/* data_index.c */
 void index_data(Subject *subject);
 uint32_t stored_data_address(const Metadata *metadata, uint32_t field);
 /* Zero too if the data does not lie within the image. */
 uint32_t field_data_address(const Subject *subject, uint32_t field);
-void label_data(Subject *subject);
+/* It needs the landmarks. */
+void describe_data(Subject *subject);
+
+/* data.c */
 void print_data_label(Printer *printer, uint32_t address);
 void print_data(Printer *printer);
 
@@ -118,6 +121,8 @@ void print_records_inline(Printer *printer, Token owner);
 void mark_lines(Printer *printer);
 
 /* pdb_scopes.c */
+/* In the order in which the text has them, which a sound PDB has too. */
+Rows scopes_by_start(Printer *printer, const Metadata *pdb);
 void mark_scopes(Printer *printer);
 
 /* pdb_async.c */

@@ -15,6 +15,20 @@ bool check_state_machines(const Metadata *pdb, Error *error)
     return true;
 }
 
+/* Zero if there are several. Those all travel as bytes, which keeps them in their order. */
+static uint32_t only_record(const Printer *printer, Token owner, KnownGuid kind)
+{
+    uint32_t found = 0;
+    ROWS_EACH (row, metadata_find(printer->pdb, CUSTOM_DEBUG_PARENT, owner)) {
+        if (known_guid_of(metadata_guid(printer->pdb, CUSTOM_DEBUG_KIND, row)) != kind)
+            continue;
+        if (found)
+            return 0;
+        found = row;
+    }
+    return found;
+}
+
 bool is_positional_record(const Printer *printer, uint32_t record)
 {
     Token owner = metadata_token(printer->pdb, CUSTOM_DEBUG_PARENT, record);
@@ -22,7 +36,7 @@ bool is_positional_record(const Printer *printer, uint32_t record)
     return (kind == GUID_ASYNC_STEPPING || kind == GUID_HOISTED_SCOPES) &&
            token_table(owner) == TABLE_METHOD &&
            metadata_number(printer->metadata, METHOD_RVA, token_row(owner)) &&
-           record == pdb_find_record(&printer->subject->pdb, owner, kind);
+           record == only_record(printer, owner, kind);
 }
 
 static void mark_numbered(Printer *printer, uint32_t offset, MarkPhase phase, Note note,
@@ -73,7 +87,7 @@ static void mark_hoisted_scopes(Printer *printer, Cursor *record)
 static void mark_record(Printer *printer, Token method, KnownGuid kind,
                         void (*mark)(Printer *, Cursor *))
 {
-    uint32_t row = pdb_find_record(&printer->subject->pdb, method, kind);
+    uint32_t row = only_record(printer, method, kind);
     if (!row)
         return;
     Cursor record = cursor_over(metadata_blob(printer->pdb, CUSTOM_DEBUG_VALUE, row));

@@ -145,14 +145,18 @@ typedef struct Start {
     uint32_t offset, scope;
 } Start;
 
-/* The order in which the text has them, which a sound PDB has too. */
-static Rows by_start(Printer *printer, Rows scopes)
+Rows scopes_by_start(Printer *printer, const Metadata *pdb)
 {
+    Rows scopes =
+        metadata_find(pdb, LOCAL_SCOPE_METHOD, token_make(TABLE_METHOD, printer->method.row));
     uint32_t count = rows_count(scopes);
+    if (count < 2)
+        return scopes;
     Start *starts = ARENA_NEW(&printer->method.arena, Start, count);
     uint32_t *order = ARENA_NEW(&printer->method.arena, uint32_t, count);
     for (uint32_t i = 0; i < count; i++)
-        starts[i] = (Start){start_of(printer, rows_at(scopes, i)), rows_at(scopes, i)};
+        starts[i] = (Start){metadata_number(pdb, LOCAL_SCOPE_START, rows_at(scopes, i)),
+                            rows_at(scopes, i)};
     vector_sort(starts, count, sizeof *starts, compare_u32);
     for (uint32_t i = 0; i < count; i++)
         order[i] = starts[i].scope;
@@ -177,10 +181,7 @@ static bool scopes_nest(const Printer *printer, Rows scopes)
 /* Scopes that overlap in any other way carry numbers, which pair each end with its start. */
 void mark_scopes(Printer *printer)
 {
-    Rows scopes = metadata_find(printer->pdb, LOCAL_SCOPE_METHOD,
-                                token_make(TABLE_METHOD, printer->method.row));
-    if (rows_count(scopes) > 1)
-        scopes = by_start(printer, scopes);
+    Rows scopes = scopes_by_start(printer, printer->pdb);
     bool nested = rows_count(scopes) < 2 || scopes_nest(printer, scopes);
     for (uint32_t i = 0; i < rows_count(scopes); i++) {
         mark_scope_start(printer, rows_at(scopes, i), nested ? 0 : i + 1);

@@ -24,6 +24,7 @@ typedef struct Nesting {
 } Nesting;
 
 typedef VECTOR(uint32_t) Numbers;
+typedef struct DataPiece DataPiece;
 
 enum {
     LEAST_TEXT_LIMIT = 64 << 20,
@@ -45,12 +46,13 @@ typedef struct Subject {
     Map twins;
     ColumnIndex overrides; /* MethodImpl rows, by the method that overrides. */
     NativeParts native;
+    size_t dropped_exports;
     Map native_slots;  /* From a method's token to its table, above its slot. */
     Numbers landmarks; /* Each address at which something is known to start, rising. */
     Numbers data_addresses;
-    uint32_t *data_labels; /* The number in the label of each of those. */
-    Span *document_names;  /* By Document row, quoted. */
-    SourceText *sources;   /* By Document row, if the text shows source lines. */
+    DataPiece *data;      /* What stands at each of those. */
+    Span *document_names; /* By Document row, quoted. */
+    SourceText *sources;  /* By Document row, if the text shows source lines. */
     Arena arena;
 } Subject;
 

@@ -74,7 +74,7 @@ static bool index_module(Subject *subject, Error *error)
     index_native_slots(subject);
     index_data(subject);
     index_landmarks(subject);
-    label_data(subject);
+    describe_data(subject);
     subject->overrides = metadata_index(metadata, METHOD_IMPL_BODY, &subject->arena);
     twins_find(&subject->twins, metadata);
     return true;
@@ -147,5 +147,6 @@ void subject_report_losses(const Subject *subject, const Printer *totals, const 
     size_t counts[LOSS_COUNT];
     memcpy(counts, totals->losses, sizeof counts);
     counts[LOSS_REFERENCES] = totals->speller.unsound_references;
+    counts[LOSS_EXPORTS] = subject->dropped_exports;
     report_counted_losses(counts, notices);
 }

@@ -155,7 +155,10 @@ static void print_named_argument(Printer *printer, Cursor *value)
         print_type_word(printer, value, type.element);
     }
     print(printer, type.is_array ? "[] " : " ");
-    spell_quoted(printer->text, read_text(value), '\'');
+    Span name = read_text(value);
+    if (span_find(name, 0) < name.size)
+        cursor_fail(value);
+    spell_quoted(printer->text, name, '\'');
     print(printer, " = ");
     print_value(printer, value, type, 0);
 }

@@ -24,6 +24,16 @@ static inline uint32_t fixup_slot_size(uint16_t flags)
     return flags & FIXUP_64_BIT ? 8 : 4;
 }
 
+static inline uint16_t fixup_with_size(uint16_t flags)
+{
+    return flags & FIXUP_64_BIT ? flags : flags | FIXUP_32_BIT;
+}
+
+static inline bool machine_can_export(uint16_t machine)
+{
+    return machine == PE_MACHINE_I386 || machine == PE_MACHINE_AMD64;
+}
+
 /* A function that jumps through one of those slots. */
 typedef struct Export {
     Span name;
