@@ -127,6 +127,7 @@ void link_classes(Linker *linker)
 {
     VECTOR_EACH (class, &linker->classes)
         define_class(linker, *class);
+    pin_members(linker);
     VECTOR_EACH (each, &linker->classes) {
         const Class *class = *each;
         link_extras(linker, &class->is);

@@ -119,6 +119,8 @@ static Token find_vararg_method(Linker *linker, Token class, Span name, Span cal
 static void report_missing_member(Linker *linker, const Reference *member)
 {
     const char *kind = member->kind == REFERENCE_FIELD ? "field" : "method";
+    if (member->parent && linker->pinning)
+        return;
     if (member->parent && linker->options->weave && !linker->tentative)
         return; /* The check of the result knows what is inherited. */
     if (member->parent)
@@ -161,6 +163,7 @@ static Token resolve_afresh(Linker *linker, const Reference *reference)
 {
     Builder *tables = &linker->tables;
     Token method;
+    uint32_t blob;
     switch (reference->kind) {
     case REFERENCE_ASSEMBLY:
         return resolve_assembly(linker, reference);
@@ -174,14 +177,16 @@ static Token resolve_afresh(Linker *linker, const Reference *reference)
     case REFERENCE_TYPE:
         return link_type(linker, reference);
     case REFERENCE_TYPE_SPEC:
-        return SHARE_ROW(tables, TABLE_TYPE_SPEC, signature_blob(linker, reference));
+        blob = signature_blob(linker, reference);
+        return linker->dangling ? 0 : SHARE_ROW(tables, TABLE_TYPE_SPEC, blob);
     case REFERENCE_FIELD:
     case REFERENCE_METHOD:
     case REFERENCE_VARARG_CALL:
         return link_member(linker, reference);
     case REFERENCE_METHOD_SPEC:
         method = resolve(linker, reference->parent);
-        return SHARE_ROW(tables, TABLE_METHOD_SPEC, method, signature_blob(linker, reference));
+        blob = signature_blob(linker, reference);
+        return linker->dangling ? 0 : SHARE_ROW(tables, TABLE_METHOD_SPEC, method, blob);
     case REFERENCE_SIGNATURE:
         return SHARE_ROW(tables, TABLE_STAND_ALONE_SIG, signature_blob(linker, reference));
     case REFERENCE_STRING:
@@ -215,21 +220,32 @@ Token resolve_for(Linker *linker, Reference *reference, Column column)
     return 0;
 }
 
+/* A MemberRef in place of a definition's token. Any other token stays. */
+static Token refer_to_member(Linker *linker, const Reference *member, Token token)
+{
+    if (token_table(token) != TABLE_METHOD && token_table(token) != TABLE_FIELD)
+        return token;
+    Token owner = member->parent ? member->parent->token : GLOBAL_TYPE;
+    uint32_t signature = signature_blob(linker, member);
+    return SHARE_ROW(&linker->tables, TABLE_MEMBER_REF, owner,
+                     builder_string(&linker->tables, member->name), signature);
+}
+
+Token resolve_as_row(Linker *linker, const Reference *reference)
+{
+    return reference->kind == REFERENCE_TOKEN
+               ? 0
+               : refer_to_member(linker, reference, resolve_afresh(linker, reference));
+}
+
 Token resolve_by_reference(Linker *linker, Reference *reference, Column column)
 {
     Token token = resolve_for(linker, reference, column);
-    Table table = token_table(token);
     if (!token || reference->kind == REFERENCE_TOKEN ||
         name_without_twin_mark(reference->name).size < reference->name.size)
         return token;
-    if (table == TABLE_MODULE)
-        return module_ref_token(linker, reference->name);
-    if (table != TABLE_METHOD && table != TABLE_FIELD)
-        return token;
-    Token owner = reference->parent ? reference->parent->token : GLOBAL_TYPE;
-    uint32_t signature = signature_blob(linker, reference);
-    return SHARE_ROW(&linker->tables, TABLE_MEMBER_REF, owner,
-                     builder_string(&linker->tables, reference->name), signature);
+    return token_table(token) == TABLE_MODULE ? module_ref_token(linker, reference->name)
+                                              : refer_to_member(linker, reference, token);
 }
 
 Token resolve_if_present(Linker *linker, Reference *reference)

@@ -34,6 +34,7 @@ typedef struct Linker {
 
     /* While `tentative`, a reference that fails only sets `dangling`. */
     bool tentative, dangling;
+    bool pinning; /* What is being resolved may never be used. */
 
     Token entry_point;
     uint32_t code_rva;
@@ -69,6 +70,9 @@ Token resolve_for(Linker *linker, Reference *reference, Column column);
  */
 Token resolve_by_reference(Linker *linker, Reference *reference, Column column);
 
+/* The row of a table of references that says this, whatever token the reference has. */
+Token resolve_as_row(Linker *linker, const Reference *reference);
+
 /* Zero, with no message, if it names something of this module that is not there. */
 Token resolve_if_present(Linker *linker, Reference *reference);
 
@@ -85,6 +89,11 @@ typedef struct TypeName {
 } TypeName;
 
 TypeName add_type_name(Linker *linker, Span full_name, bool may_be_marked);
+
+/* link_pins.c. The first comes before any reference is resolved, the second once all members are
+ * defined. */
+void pin_types(Linker *linker);
+void pin_members(Linker *linker);
 
 /* link_extras.c. The flags of a declaration, with those that its extras imply. */
 uint32_t final_flags(const Declared *declared, uint32_t implied);

@@ -81,6 +81,15 @@ static void parse_ordered_class(Parser *parser, ReferenceList *order)
     VECTOR_PUSH(order, class);
 }
 
+static void parse_pin(Parser *parser, Program *program)
+{
+    Pin pin = {.place = here(parser)};
+    pin.token = parse_unsigned(parser, UINT32_MAX);
+    if (now(parser) != SYMBOL_END)
+        pin.reference = parse_any_reference(parser);
+    VECTOR_PUSH(&program->pins, pin);
+}
+
 static bool parse_metadata_note(Parser *parser, Note note, Program *program)
 {
     switch (note) {
@@ -99,6 +108,9 @@ static bool parse_metadata_note(Parser *parser, Note note, Program *program)
         return true;
     case NOTE_DELETED_ROWS:
         program->has_deleted_rows = true;
+        return true;
+    case NOTE_TOKEN:
+        parse_pin(parser, program);
         return true;
     case NOTE_TYPE_ORDER:
         parse_ordered_class(parser, &program->type_order);

@@ -50,14 +50,10 @@ static Span path_in_link(Linker *linker)
 
 static Digest checksum_of(Linker *linker, Span pdb)
 {
-    static const char *const names[] = {[DIGEST_SHA1] = "SHA1",
-                                        [DIGEST_SHA256] = "SHA256",
-                                        [DIGEST_SHA384] = "SHA384",
-                                        [DIGEST_SHA512] = "SHA512"};
     Span algorithm = linker->program->pdb.checksum_algorithm;
-    for (DigestKind kind = 0; kind < COUNT_OF(names); kind++)
-        if (span_is(algorithm, names[kind]))
-            return digest_of(kind, pdb);
+    DigestKind kind;
+    if (digest_kind_named(algorithm, &kind))
+        return digest_of(kind, pdb);
     if (algorithm.size)
         LINK_ERROR(linker, NULL,
                    "the PDB's checksum cannot be '%.*s': expected 'SHA256', 'SHA384' or 'SHA512'",

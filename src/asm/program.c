@@ -21,6 +21,7 @@ void program_deinit(Program *program)
     vector_deinit(&program->type_order);
     vector_deinit(&program->property_order);
     vector_deinit(&program->event_order);
+    vector_deinit(&program->pins);
     map_deinit(&program->namespace_sizes);
     buffer_deinit(&program->pdb.options);
     buffer_deinit(&program->pdb.references);

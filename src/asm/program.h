@@ -375,6 +375,13 @@ typedef struct PdbDeclarations {
 
 typedef VECTOR(Reference *) ReferenceList;
 
+/* A reference that must get a certain token. Without one, the row only keeps its place. */
+typedef struct Pin {
+    Token token;
+    Reference *reference;
+    Place place;
+} Pin;
+
 typedef struct Program {
     const AssembleOptions *options;
     bool has_format_note, has_deleted_rows;
@@ -402,6 +409,7 @@ typedef struct Program {
 
     bool nested_last;
     ReferenceList type_order, property_order, event_order;
+    VECTOR(Pin) pins;
     Map namespace_sizes; /* By full name, plus one, where a note gives it. */
     PdbDeclarations pdb;
 } Program;

@@ -5,6 +5,18 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+bool digest_kind_named(Span name, DigestKind *kind)
+{
+    static const char *const names[] = {[DIGEST_SHA1] = "SHA1",
+                                        [DIGEST_SHA256] = "SHA256",
+                                        [DIGEST_SHA384] = "SHA384",
+                                        [DIGEST_SHA512] = "SHA512"};
+    for (*kind = 0; *kind < COUNT_OF(names); ++*kind)
+        if (span_is(name, names[*kind]))
+            return true;
+    return false;
+}
+
 Digest digest_of(DigestKind kind, Span bytes)
 {
     static const mbedtls_md_type_t types[] = {

@@ -15,6 +15,9 @@ typedef struct Digest {
     size_t size;
 } Digest;
 
+/* Takes a name such as "SHA256". */
+MUST_CHECK bool digest_kind_named(Span name, DigestKind *kind);
+
 Digest digest_of(DigestKind kind, Span bytes);
 
 /* A 128-bit hash for identifiers derived from content. It is fast, and not cryptographic. */

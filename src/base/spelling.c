@@ -31,6 +31,12 @@ unsigned spelling_distance(Span a, Span b)
     return rows[height % 3][width];
 }
 
+unsigned spelling_least_distance(Span a, Span b)
+{
+    size_t first = MINIMUM(a.size, LONGEST_COMPARED), second = MINIMUM(b.size, LONGEST_COMPARED);
+    return (unsigned)(MAXIMUM(first, second) - MINIMUM(first, second)) * SPELLING_EDIT_COST;
+}
+
 bool spelling_is_near(Span written, unsigned distance)
 {
     return distance <= MAXIMUM(written.size / BYTES_PER_EDIT, 1) * SPELLING_EDIT_COST;

@@ -25,6 +25,7 @@ static const char help[] =
     "  --method NAME      Show only the methods of this name; Type::Method names the type too\n"
     "  --diffable         Sort the text, and leave out offsets and all else that makes two builds\n"
     "                     differ for no reason\n"
+    "  --keep-tokens      Note the token of each reference, for a program that computes them\n"
     "  --color WHEN       Colour the text: always, never, or auto, which is on a terminal unless\n"
     "                     NO_COLOR is set\n"
     "  -h, --help         Show this help\n";
@@ -37,6 +38,7 @@ enum {
     OPTION_TYPE,
     OPTION_METHOD,
     OPTION_DIFFABLE,
+    OPTION_KEEP_TOKENS,
     OPTION_COLOUR,
 };
 
@@ -95,6 +97,7 @@ int dis_command(int argc, char **argv)
         {"type", required_argument, NULL, OPTION_TYPE},
         {"method", required_argument, NULL, OPTION_METHOD},
         {"diffable", no_argument, NULL, OPTION_DIFFABLE},
+        {"keep-tokens", no_argument, NULL, OPTION_KEEP_TOKENS},
         {"color", required_argument, NULL, OPTION_COLOUR},
         {"help", no_argument, NULL, 'h'},
         {0},
@@ -133,6 +136,9 @@ int dis_command(int argc, char **argv)
         case OPTION_DIFFABLE:
             options.diffable = options.without_pdb = true;
             break;
+        case OPTION_KEEP_TOKENS:
+            options.keeps_tokens = true;
+            break;
         case OPTION_COLOUR:
             colour = optarg;
             break;
@@ -145,6 +151,8 @@ int dis_command(int argc, char **argv)
     }
     if (argc - optind != 1)
         return report_bad_call("dis", "expected one assembly, but got %d", argc - optind);
+    if (options.keeps_tokens && options.diffable)
+        return report_bad_call("dis", "--diffable changes tokens, so it cannot keep them");
     if (!choose_colour(colour, &options))
         return report_bad_call("dis", "--color takes always, never or auto, not '%s'", colour);
     options.input = argv[optind];

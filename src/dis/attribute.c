@@ -100,8 +100,7 @@ static void print_attribute_with_owner(Printer *printer, uint32_t row, Span owne
 /* These have no declaration in the text that a note could follow. */
 static bool is_undeclared(Table table)
 {
-    return table == TABLE_TYPE_REF || table == TABLE_TYPE_SPEC || table == TABLE_MEMBER_REF ||
-           table == TABLE_METHOD_SPEC || table == TABLE_MODULE_REF ||
+    return table_has_references(table) || table == TABLE_MODULE_REF ||
            table == TABLE_STAND_ALONE_SIG || table == TABLE_DECL_SECURITY;
 }
 

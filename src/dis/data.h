@@ -15,7 +15,8 @@ typedef struct Extent {
     uint32_t size;    /* Zero if the type is defined elsewhere, or has no stated size. */
     uint32_t packing; /* Of its class. */
     uint32_t unit;    /* The size of a plain number. */
-    bool is_guessed;  /* It then fills whole words, so that the next guess is the same. */
+    bool is_guessed;  /* It then fills whole words with no padding, so that the next guess is the
+                         same. */
 } Extent;
 
 struct DataPiece {

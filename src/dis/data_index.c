@@ -105,7 +105,7 @@ static void widen(Subject *subject, uint32_t address, Extent part)
         part.unit = extent->is_guessed ? DEFAULT_DATA_ALIGNMENT : 0;
     }
     extent->size = MAXIMUM(extent->size, part.size);
-    extent->packing = MAXIMUM(extent->packing, part.packing);
+    extent->packing = extent->is_guessed ? 0 : MAXIMUM(extent->packing, part.packing);
     extent->unit = MAXIMUM(extent->unit, part.unit);
 }
 

@@ -145,6 +145,7 @@ static void print_closing(Printer *printer)
         return;
     }
     print_attributes_of_references(printer);
+    print_pins(printer);
     print_type_name_splits(printer);
     print_data(printer);
     if (printer->subject->prints_pdb_link)

@@ -50,6 +50,7 @@ typedef struct DisassembleOptions {
                     */
     bool with_bytes, with_type_list, with_forward_classes, with_raw_handlers,
         with_verbal_attributes;
+    bool keeps_tokens; /* Of references, even if nothing is seen to depend on them. */
     bool without_attributes, without_code;
     unsigned reports;
     Selection selection;

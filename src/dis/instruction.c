@@ -84,9 +84,8 @@ bool token_fits(const Metadata *metadata, OperandKind kind, Token token)
 static Token lasting_token(const Metadata *metadata, OperandKind kind, Token token)
 {
     Table table = kind == OPERAND_STRING ? TABLE_USER_STRING : token_table(token);
-    bool is_renumbered = table == TABLE_TYPE_REF || table == TABLE_TYPE_SPEC ||
-                         table == TABLE_MEMBER_REF || table == TABLE_METHOD_SPEC ||
-                         table == TABLE_STAND_ALONE_SIG || table == TABLE_USER_STRING;
+    bool is_renumbered =
+        table_has_references(table) || table == TABLE_STAND_ALONE_SIG || table == TABLE_USER_STRING;
     size_t count = table == TABLE_USER_STRING ? metadata->user_strings.size
                    : is_renumbered            ? metadata->rows[table]
                                               : 0;

@@ -59,6 +59,9 @@ bool print_security(Printer *printer, Token owner);
 
 void print_attributes_of_references(Printer *printer);
 
+/* pins.c. It comes after all the classes. */
+void print_pins(Printer *printer);
+
 /* member.c. Each of the first two returns whether the owner has one. */
 bool print_marshal(Printer *printer, Token owner);
 bool print_constant(Printer *printer, Token owner);

@@ -1,6 +1,7 @@
 /* The notes on the PDB as a whole: where it lives, its documents and its import scopes. */
 #include <inttypes.h>
 
+#include "base/digest.h"
 #include "dis/parts.h"
 #include "symbols/imports.h"
 #include "syntax/literal.h"
@@ -120,7 +121,8 @@ void print_pdb_header(Printer *printer)
     print(printer, printer->subject->pdb.place == PDB_EMBEDDED ? " embedded" : " beside");
     if (link->present)
         print_quoted(printer, link->path);
-    if (link->checksum_algorithm.size) {
+    DigestKind kind;
+    if (digest_kind_named(link->checksum_algorithm, &kind)) {
         print(printer, " checksum");
         print_quoted(printer, link->checksum_algorithm);
     }

@@ -163,7 +163,7 @@ void print_cell_note(Printer *printer, Column column, uint32_t value)
 
 void print_signature_note(Printer *printer, Column signature, uint32_t row)
 {
-    if (declaration_is_sound(printer->metadata, token_make(schema_columns[signature].table, row)))
+    if (declaration_says_all(printer->metadata, token_make(schema_columns[signature].table, row)))
         return;
     printer->losses[LOSS_RAW_SIGNATURES]++;
     start_cell_note(printer, signature);

@@ -6,7 +6,7 @@
 #include "symbols/sequence_points.h"
 
 enum {
-    EFFORT_FOR_SUGGESTIONS = 1 << 27,
+    EFFORT_FOR_SUGGESTIONS = 1 << 25,
     EFFORT_FOR_LINES = 1 << 28,
 };
 

@@ -19,6 +19,14 @@ static unsigned distance_between(Effort *effort, Span a, Span b)
     return effort_spend(effort, EFFORT_OF_STEP + cells + b.size) ? spelling_distance(a, b) : FAR;
 }
 
+/* Most names are ruled out by their size. */
+static unsigned distance_if_near(Effort *effort, Span written, Span name)
+{
+    return spelling_is_near(written, spelling_least_distance(written, name))
+               ? distance_between(effort, written, name)
+               : FAR;
+}
+
 void suggest_scope(Checker *checker, Token scope, Buffer *text)
 {
     References *references = checker->references;
@@ -28,8 +36,10 @@ void suggest_scope(Checker *checker, Token scope, Buffer *text)
     Span written = metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(scope));
     Span best = {0}, name;
     unsigned least = UINT_MAX;
-    for (size_t i = 0; (name = references_name_at(references, i)).size; i++) {
-        unsigned distance = distance_between(&checker->suggesting, written, name);
+    for (size_t i = 0;
+         (name = references_name_at(references, i)).size && effort_step(&checker->suggesting);
+         i++) {
+        unsigned distance = distance_if_near(&checker->suggesting, written, name);
         if (distance < least && references_find(references, name)) {
             least = distance;
             best = name;
@@ -54,7 +64,7 @@ typedef struct TypeSearch {
 /* The right name in a wrong namespace counts as one slip, however long that is. */
 static void consider_type(TypeSearch *search, TypeName candidate)
 {
-    unsigned in_name = distance_between(search->effort, search->written.name, candidate.name);
+    unsigned in_name = distance_if_near(search->effort, search->written.name, candidate.name);
     if (in_name >= search->least || !spelling_is_near(search->written.name, in_name))
         return;
     unsigned in_space = distance_between(search->effort, search->written.space, candidate.space);
@@ -186,7 +196,7 @@ static unsigned member_distance(Effort *effort, Span a, Span b)
 /* The nearest name wins, and among its overloads the nearest signature. */
 static void consider_member(MemberSearch *search, Speller *speller, Token member, Span name)
 {
-    unsigned in_name = distance_between(search->effort, search->name, name);
+    unsigned in_name = distance_if_near(search->effort, search->name, name);
     if (in_name > search->least_in_name || !spelling_is_near(search->name, in_name))
         return;
     spell_without_scopes(speller, &search->candidate, member);

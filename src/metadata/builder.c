@@ -96,11 +96,16 @@ Token builder_add_row(Builder *builder, Table table, const uint32_t *cells, size
     return token_make(table, ++builder->rows[table] & TOKEN_MAX_ROW);
 }
 
-Token builder_share_row(Builder *builder, Table table, const uint32_t *cells, size_t count)
+static MapEntry *shared_entry(Builder *builder, Table table, const uint32_t *cells, size_t count)
 {
     uint32_t key[1 + MOST_COLUMNS] = {table};
     memcpy(key + 1, cells, count * sizeof *cells);
-    MapEntry *entry = map_insert(&builder->shared_rows, span_make(key, (1 + count) * sizeof *key));
+    return map_insert(&builder->shared_rows, span_make(key, (1 + count) * sizeof *key));
+}
+
+Token builder_share_row(Builder *builder, Table table, const uint32_t *cells, size_t count)
+{
+    MapEntry *entry = shared_entry(builder, table, cells, count);
     if (!entry->value)
         entry->value = builder_add_row(builder, table, cells, count);
     return (Token)entry->value;
@@ -112,4 +117,25 @@ uint32_t *builder_cell(Builder *builder, Column column, uint32_t row)
     assert(row - 1 < builder->rows[table]);
     return &builder->cells[table].items[(size_t)(row - 1) * schema_column_count(table) + column -
                                         schema_first_column(table)];
+}
+
+static uint32_t *cells_of(Builder *builder, Token row)
+{
+    return builder_cell(builder, schema_first_column(token_table(row)), token_row(row));
+}
+
+void builder_copy_row(Builder *builder, Token from, Token to)
+{
+    memmove(cells_of(builder, to), cells_of(builder, from),
+            schema_column_count(token_table(to)) * sizeof(uint32_t));
+}
+
+void builder_move_last_row(Builder *builder, Token to)
+{
+    Table table = token_table(to);
+    size_t count = schema_column_count(table);
+    builder_copy_row(builder, token_make(table, builder->rows[table]), to);
+    shared_entry(builder, table, cells_of(builder, to), count)->value = to;
+    builder->cells[table].count -= count;
+    builder->rows[table]--;
 }

@@ -53,6 +53,12 @@ Token builder_share_row(Builder *builder, Table table, const uint32_t *cells, si
 
 uint32_t *builder_cell(Builder *builder, Column column, uint32_t row);
 
+void builder_copy_row(Builder *builder, Token from, Token to);
+
+/* Puts the row that was just shared, to which nothing refers yet, in the place of an earlier one.
+ */
+void builder_move_last_row(Builder *builder, Token to);
+
 /* What makes metadata a Portable PDB. Its id is left zero, for the caller to fill in. */
 typedef struct PdbHeader {
     const Builder *assembly;

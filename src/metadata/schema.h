@@ -108,3 +108,10 @@ enum {
     METADATA_SIGNATURE = 0x424A5342,
     PDB_ID_SIZE = 20,
 };
+
+/* The references to types and members, which the assembler numbers as it meets them. */
+static inline bool table_has_references(Table table)
+{
+    return table == TABLE_TYPE_REF || table == TABLE_TYPE_SPEC || table == TABLE_MEMBER_REF ||
+           table == TABLE_METHOD_SPEC;
+}

@@ -112,10 +112,9 @@ static bool walk_type(Walk *walk, Cursor *signature)
     return sound && !signature->failed;
 }
 
-static bool walk_field(Walk *walk, Span blob)
+static bool walk_field(Walk *walk, Cursor *signature)
 {
-    Cursor signature = cursor_over(blob);
-    return cursor_u8(&signature) == SIGNATURE_FIELD && walk_type(walk, &signature);
+    return cursor_u8(signature) == SIGNATURE_FIELD && walk_type(walk, signature);
 }
 
 static bool type_ref_is_sound(const Metadata *metadata, Token type)
@@ -131,12 +130,11 @@ static bool type_ref_is_sound(const Metadata *metadata, Token type)
 static bool member_ref_is_sound(Walk *walk, uint32_t row)
 {
     Token parent = metadata_token(walk->metadata, MEMBER_REF_PARENT, row);
-    Span blob = metadata_blob(walk->metadata, MEMBER_REF_SIGNATURE, row);
+    Cursor signature = cursor_over(metadata_blob(walk->metadata, MEMBER_REF_SIGNATURE, row));
     if (!reference_is_sound(walk->metadata, parent))
         return false;
-    if (span_at(blob, 0) == SIGNATURE_FIELD)
-        return token_table(parent) != TABLE_METHOD && walk_field(walk, blob);
-    Cursor signature = cursor_over(blob);
+    if (cursor_peek(&signature) == SIGNATURE_FIELD)
+        return token_table(parent) != TABLE_METHOD && walk_field(walk, &signature);
     MethodHead head = signature_method_head(&signature);
     return head.generic_count <= UINT16_MAX && walk_call(walk, &signature, head);
 }
@@ -206,15 +204,26 @@ static bool head_fits(const Metadata *metadata, Token member, MethodHead head)
            head.parameter_count <= UINT16_MAX;
 }
 
-bool declaration_is_sound(const Metadata *metadata, Token member)
+static bool walk_declaration(const Metadata *metadata, Token member, Cursor *signature)
 {
     Walk walk = {.metadata = metadata};
-    Cursor signature = cursor_over(declared_signature(metadata, member));
     if (token_table(member) == TABLE_FIELD)
-        return walk_field(&walk, signature.bytes);
-    MethodHead head = signature_method_head(&signature);
+        return walk_field(&walk, signature);
+    MethodHead head = signature_method_head(signature);
     return head_fits(metadata, member, head) &&
-           walk_types(&walk, &signature, head.parameter_count + 1);
+           walk_types(&walk, signature, head.parameter_count + 1);
+}
+
+bool declaration_is_sound(const Metadata *metadata, Token member)
+{
+    Cursor signature = cursor_over(declared_signature(metadata, member));
+    return walk_declaration(metadata, member, &signature);
+}
+
+bool declaration_says_all(const Metadata *metadata, Token member)
+{
+    Cursor signature = cursor_over(declared_signature(metadata, member));
+    return walk_declaration(metadata, member, &signature) && cursor_finished(&signature);
 }
 
 bool locals_are_sound(const Metadata *metadata, Token locals)

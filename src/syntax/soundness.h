@@ -17,6 +17,9 @@ bool reference_is_sound(const Metadata *metadata, Token token);
 /* The signature of a Field, a MethodDef or a Property, which must also agree with its row. */
 bool declaration_is_sound(const Metadata *metadata, Token member);
 
+/* It is sound, and no bytes follow its end. */
+bool declaration_says_all(const Metadata *metadata, Token member);
+
 bool locals_are_sound(const Metadata *metadata, Token locals);
 
 /* A definition's signature, or one that stands in for it if it is unsound. */

@@ -1,0 +1,32 @@
+/* The `token` notes, with which the references come back under their old numbers. */
+#include "dis/parts.h"
+
+/* Bytes may hold tokens, and the assembler cannot change those. */
+static bool needs_pins(const Printer *printer)
+{
+    return !printer->options->diffable &&
+           (printer->options->keeps_tokens || printer->losses[LOSS_RAW_SIGNATURES] ||
+            printer->losses[LOSS_RAW_BODIES]);
+}
+
+static void print_pin(Printer *printer, Token reference)
+{
+    start_note(printer, NOTE_TOKEN);
+    buffer_format(printer->text, " 0x%08x", reference);
+    if (speller_can_spell(&printer->speller, reference)) {
+        print(printer, " ");
+        spell_tagged_token(&printer->speller, printer->text, reference);
+    }
+    end_line(printer);
+    printer_check(printer, reference);
+}
+
+void print_pins(Printer *printer)
+{
+    enter_type(printer, 0);
+    for (Table table = 0; table < TABLE_COUNT && needs_pins(printer); table++)
+        if (table_has_references(table))
+            ROWS_EACH (row, metadata_all(printer->metadata, table))
+                if (printer_has_room(printer))
+                    print_pin(printer, token_make(table, row));
+}
