@@ -85,6 +85,19 @@ class Notes(TestCase):
         own = ".class C extends [Other]Outer { .method public static void Own<T>() { ret } }\n"
         self.assertEqual(self.pins_after(own + "".join(notes), "--keep-tokens"), ("", wanted))
 
+    def test_references_that_split_one_name_differently(self):
+        said, pins = self.pins_after(
+            """//# typename '' 'A.B$PST01000002'
+            .field public static class [Other]A.B Usual
+            .field public static class [Other]'A.B$PST01000002' Dotted
+            """
+        )
+        expected = [("0x01000001", "[Other]A.B"), ("0x01000002", "[Other]A.B$PST01000002")]
+        self.assertEqual((said, pins), ("", expected))
+        image = (self.folder / "Test.dll").read_bytes()
+        self.assertIn(b"\0A.B\0", image)
+        self.assertNotIn(b"$PST", image)
+
     def test_a_note_that_cannot_be_met_is_dropped(self):
         cases = {
             "0x01000001 [Other]B": "has the token of another",

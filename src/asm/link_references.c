@@ -28,7 +28,10 @@ TypeName add_type_name(Linker *linker, Span full_name, bool may_be_marked)
 
 static Token type_ref_token(Linker *linker, Token scope, Span full_name)
 {
-    TypeName name = add_type_name(linker, full_name, false);
+    /* Otherwise it may be the name that another assembly has really given to a type. */
+    bool is_marked =
+        name_has_reference_mark(full_name) && map_get(&linker->program->namespace_sizes, full_name);
+    TypeName name = add_type_name(linker, full_name, is_marked);
     return SHARE_ROW(&linker->tables, TABLE_TYPE_REF, scope, name.name, name.space);
 }
 

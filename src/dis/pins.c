@@ -1,12 +1,20 @@
 /* The `token` notes, with which the references come back under their old numbers. */
 #include "dis/parts.h"
 
-/* Bytes may hold tokens, and the assembler cannot change those. */
+static bool has_marked_references(const Printer *printer)
+{
+    ROWS_EACH (row, metadata_all(printer->metadata, TABLE_TYPE_REF))
+        if (speller_has_twin(&printer->speller, token_make(TABLE_TYPE_REF, row)))
+            return true;
+    return false;
+}
+
+/* Bytes may hold tokens, as a twin's mark does, and the assembler cannot change those. */
 static bool needs_pins(const Printer *printer)
 {
     return !printer->options->diffable &&
            (printer->options->keeps_tokens || printer->losses[LOSS_RAW_SIGNATURES] ||
-            printer->losses[LOSS_RAW_BODIES]);
+            printer->losses[LOSS_RAW_BODIES] || has_marked_references(printer));
 }
 
 static void print_pin(Printer *printer, Token reference)
@@ -23,8 +31,10 @@ static void print_pin(Printer *printer, Token reference)
 
 void print_pins(Printer *printer)
 {
+    if (!needs_pins(printer))
+        return;
     enter_type(printer, 0);
-    for (Table table = 0; table < TABLE_COUNT && needs_pins(printer); table++)
+    for (Table table = 0; table < TABLE_COUNT; table++)
         if (table_has_references(table))
             ROWS_EACH (row, metadata_all(printer->metadata, table))
                 if (printer_has_room(printer))

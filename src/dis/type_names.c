@@ -43,9 +43,11 @@ static void add_name(Printer *printer, Splits *splits, Column name, uint32_t row
 {
     size_t size = spell_full_name(printer, name, row, &splits->full);
     Span full = buffer_span(&splits->full);
-    /* A twin with no note of its own would take that of the type before it. */
+    /* With no note of its own, a twin would take that of the type before it, and a reference would
+     * keep its mark. */
     bool is_twin = speller_has_twin(&printer->speller, token_make(schema_columns[name].table, row));
-    bool is_usual = size == default_namespace_size(full) && !(is_twin && size);
+    bool is_usual =
+        size == default_namespace_size(full) && !(is_twin && (size || name == TYPE_REF_NAME));
     MapEntry *entry = map_insert(&splits->sizes, full);
     printer->losses[LOSS_ROWS] += entry->value && entry->value != size + 1;
     if (!entry->value && !is_usual)

@@ -39,8 +39,7 @@ static void spell_type_ref(Speller *speller, Buffer *text, uint32_t row)
         if (token_table(scope) == TABLE_TYPE_REF)
             buffer_char(text, '/');
     }
-    speller_full_name(speller, text, metadata_string(metadata, TYPE_REF_NAMESPACE, row),
-                      metadata_string(metadata, TYPE_REF_NAME, row));
+    spell_declared_name(speller, text, token_make(TABLE_TYPE_REF, row));
 }
 
 static void spell_type_def(Speller *speller, Buffer *text, uint32_t row)

@@ -87,7 +87,7 @@ static bool needs_twin_mark(const Speller *speller, Token token)
 {
     Column flags = token_table(token) == TABLE_FIELD ? FIELD_FLAGS : METHOD_FLAGS;
     return speller_has_twin(speller, token) ||
-           (token_table(token) != TABLE_TYPE_DEF &&
+           ((token_table(token) == TABLE_FIELD || token_table(token) == TABLE_METHOD) &&
             !(metadata_number(speller->metadata, flags, token_row(token)) & MEMBER_ACCESS_MASK));
 }
 
@@ -95,9 +95,10 @@ void spell_declared_name(const Speller *speller, Buffer *text, Token definition)
 {
     Table table = token_table(definition);
     uint32_t row = token_row(definition);
-    Column column = table == TABLE_TYPE_DEF ? TYPE_DEF_NAME
-                    : table == TABLE_FIELD  ? FIELD_NAME
-                                            : METHOD_NAME;
+    Column column = table == TABLE_TYPE_DEF   ? TYPE_DEF_NAME
+                    : table == TABLE_TYPE_REF ? TYPE_REF_NAME
+                    : table == TABLE_FIELD    ? FIELD_NAME
+                                              : METHOD_NAME;
     Span name = metadata_string(speller->metadata, column, row);
     CLEANUP(buffer_deinit) Buffer marked = {0};
     if (needs_twin_mark(speller, definition)) {
@@ -105,9 +106,8 @@ void spell_declared_name(const Speller *speller, Buffer *text, Token definition)
                       metadata_direct_token(speller->metadata, definition));
         name = buffer_span(&marked);
     }
-    if (table == TABLE_TYPE_DEF)
-        speller_full_name(speller, text,
-                          metadata_string(speller->metadata, TYPE_DEF_NAMESPACE, row), name);
+    if (table == TABLE_TYPE_DEF || table == TABLE_TYPE_REF)
+        speller_full_name(speller, text, metadata_string(speller->metadata, column + 1, row), name);
     else
         (table == TABLE_FIELD ? speller_name : spell_method_name)(speller, text, name);
 }

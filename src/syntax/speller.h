@@ -92,7 +92,7 @@ void spell_own_method(Speller *speller, Buffer *text, Token method);
 /* `(int32, string)`: the next `count` types. */
 void spell_parameter_types(Speller *speller, Buffer *text, Cursor *signature, uint32_t count);
 
-/* The name of a TypeDef, Field or MethodDef token, as its declaration has it. */
+/* The name of a TypeDef, TypeRef, Field or MethodDef token, with its mark if it is a twin. */
 void spell_declared_name(const Speller *speller, Buffer *text, Token definition);
 
 /* The name that stands for one of these GenericParam rows. Empty unless it has one of its own. */

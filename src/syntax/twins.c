@@ -11,10 +11,16 @@ Span name_without_twin_mark(Span name)
     return name;
 }
 
+bool name_has_reference_mark(Span name)
+{
+    Span mark = span_skip(name, name_without_twin_mark(name).size);
+    return span_starts_with(mark, SPAN(TWIN_MARK "01"));
+}
+
 typedef struct Search {
     const Metadata *metadata;
     Map *twins;
-    Map names, seen;
+    Map names, seen, splits;
     Speller speller;
     Buffer identity;
 } Search;
@@ -48,18 +54,39 @@ static void find_among_assemblies(Search *search)
     }
 }
 
+/* Returns the size of the namespace, whose column follows that of the name. */
+static size_t add_full_name(Search *search, Column name, uint32_t row)
+{
+    Span space = metadata_string(search->metadata, name + 1, row);
+    buffer_add(&search->identity, space);
+    buffer_text(&search->identity, space.size ? "." : "");
+    buffer_add(&search->identity, metadata_string(search->metadata, name, row));
+    return space.size;
+}
+
 static void find_among_types(Search *search)
 {
-    const Metadata *metadata = search->metadata;
-    ROWS_EACH (row, metadata_all(metadata, TABLE_TYPE_DEF)) {
-        Span space = metadata_string(metadata, TYPE_DEF_NAMESPACE, row),
-             name = metadata_string(metadata, TYPE_DEF_NAME, row);
-        buffer_u32(&search->identity, metadata_enclosing_type(metadata, row));
-        buffer_add(&search->identity, space);
-        buffer_text(&search->identity, space.size ? "." : "");
-        buffer_add(&search->identity, name);
+    ROWS_EACH (row, metadata_all(search->metadata, TABLE_TYPE_DEF)) {
+        buffer_u32(&search->identity, metadata_enclosing_type(search->metadata, row));
+        add_full_name(search, TYPE_DEF_NAME, row);
         mark_if_seen(search, token_make(TABLE_TYPE_DEF, row));
-        mark_if_it_looks_marked(search, token_make(TABLE_TYPE_DEF, row), name);
+    }
+}
+
+/* All types of one full name split it alike into namespace and name, wherever they are. */
+static void find_other_splits(Search *search, Column name)
+{
+    ROWS_EACH (row, metadata_all(search->metadata, schema_columns[name].table)) {
+        Token type = token_make(schema_columns[name].table, row);
+        size_t split = add_full_name(search, name, row) + 1;
+        MapEntry *first = map_insert(&search->splits, buffer_span(&search->identity));
+        search->identity.size = 0;
+        first->value = first->value ? first->value : split;
+        if (name == EXPORTED_TYPE_NAME)
+            continue;
+        if (first->value != split)
+            mark(search, type);
+        mark_if_it_looks_marked(search, type, metadata_string(search->metadata, name, row));
     }
 }
 
@@ -103,12 +130,16 @@ void twins_find(Map *twins, const Metadata *metadata)
     search.speller.most_text = LONGEST_SPELLING;
     find_among_assemblies(&search);
     find_among_types(&search);
+    find_other_splits(&search, EXPORTED_TYPE_NAME);
+    find_other_splits(&search, TYPE_DEF_NAME);
+    find_other_splits(&search, TYPE_REF_NAME);
     ROWS_EACH (type, metadata_all(metadata, TABLE_TYPE_DEF)) {
         find_among_members(&search, metadata_list(metadata, TYPE_DEF_FIELDS, type), FIELD_NAME);
         find_among_members(&search, metadata_list(metadata, TYPE_DEF_METHODS, type), METHOD_NAME);
     }
     map_deinit(&search.names);
     map_deinit(&search.seen);
+    map_deinit(&search.splits);
     speller_deinit(&search.speller);
     buffer_deinit(&search.identity);
 }

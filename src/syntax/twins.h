@@ -9,9 +9,12 @@
 #define TWIN_MARK "$PST"
 #define TWIN_FORMAT "%.*s" TWIN_MARK "%08X"
 
-/* Adds the token of each type, field, method and assembly reference that an earlier one is declared
- * like. */
+/* Adds the token of each type, field, method and reference to an assembly or a type that an earlier
+ * one is spelled like. */
 void twins_find(Map *twins, const Metadata *metadata);
 
 /* `name` without the mark and the token at its end, if it has those. */
 Span name_without_twin_mark(Span name);
+
+/* Whether it ends in the mark and a TypeRef's token. */
+bool name_has_reference_mark(Span name);
