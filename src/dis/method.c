@@ -197,6 +197,16 @@ static void print_parameter_rows(Printer *printer)
     }
 }
 
+static bool signatures_read_alike(Speller *speller, Token a, Token b)
+{
+    CLEANUP(buffer_deinit) Buffer first = {0}, second = {0};
+    if (span_equal(speller_signature(speller, a), speller_signature(speller, b)))
+        return true;
+    spell_signature_key(speller, &first, a);
+    spell_signature_key(speller, &second, b);
+    return span_equal(buffer_span(&first), buffer_span(&second));
+}
+
 /* `.override Type::Name` stands for the method of that name with the overriding one's signature. */
 static bool print_short_override(Printer *printer, Token declaration, Token body)
 {
@@ -208,8 +218,7 @@ static bool print_short_override(Printer *printer, Token declaration, Token body
                       : metadata_token(metadata, MEMBER_REF_PARENT, token_row(declaration));
     if ((token_table(owner) != TABLE_TYPE_REF && token_table(owner) != TABLE_TYPE_DEF) ||
         !speller_can_spell(&printer->speller, declaration) ||
-        !span_equal(speller_signature(&printer->speller, declaration),
-                    speller_signature(&printer->speller, body)))
+        !signatures_read_alike(&printer->speller, declaration, body))
         return false;
     print_token(printer, owner);
     print(printer, "::");

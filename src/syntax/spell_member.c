@@ -33,6 +33,17 @@ Span speller_signature(Speller *speller, Token token)
                : metadata_call_signature(speller->metadata, token);
 }
 
+void spell_signature_key(Speller *speller, Buffer *key, Token member)
+{
+    Cursor signature = cursor_over(speller_signature(speller, member));
+    MethodHead head = member_is_field(speller->metadata, member)
+                          ? (MethodHead){.convention = cursor_u8(&signature)}
+                          : signature_method_head(&signature);
+    buffer_u8(key, head.convention);
+    buffer_u32(key, head.generic_count);
+    spell_parameter_types(speller, key, &signature, head.parameter_count + 1);
+}
+
 bool member_is_field(const Metadata *metadata, Token member)
 {
     if (token_table(member) != TABLE_MEMBER_REF)

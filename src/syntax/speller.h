@@ -92,6 +92,10 @@ void spell_own_method(Speller *speller, Buffer *text, Token method);
 /* `(int32, string)`: the next `count` types. */
 void spell_parameter_types(Speller *speller, Buffer *text, Cursor *signature, uint32_t count);
 
+/* Adds what is the same for two members if text cannot tell their signatures apart. Those may
+ * differ as bytes, as when two references name one type. */
+void spell_signature_key(Speller *speller, Buffer *key, Token member);
+
 /* The name of a TypeDef, TypeRef, Field or MethodDef token, with its mark if it is a twin. */
 void spell_declared_name(const Speller *speller, Buffer *text, Token definition);
 

@@ -90,19 +90,6 @@ static void find_other_splits(Search *search, Column name)
     }
 }
 
-/* Signatures that differ as bytes may be spelled alike, as when two references name one type. */
-static void add_spelled_signature(Search *search, Token member)
-{
-    Cursor signature = cursor_over(speller_signature(&search->speller, member));
-    MethodHead head = token_table(member) == TABLE_FIELD
-                          ? (MethodHead){.convention = cursor_u8(&signature)}
-                          : signature_method_head(&signature);
-    buffer_u8(&search->identity, head.convention);
-    buffer_u32(&search->identity, head.generic_count);
-    spell_parameter_types(&search->speller, &search->identity, &signature,
-                          head.parameter_count + 1);
-}
-
 static void find_among_members(Search *search, Rows members, Column name_column)
 {
     map_clear(&search->names);
@@ -116,7 +103,7 @@ static void find_among_members(Search *search, Rows members, Column name_column)
         if (search->names.count == rows_count(members) || map_get(&search->names, name) == 1)
             continue;
         buffer_counted(&search->identity, name);
-        add_spelled_signature(search, member);
+        spell_signature_key(&search->speller, &search->identity, member);
         mark_if_seen(search, member);
     }
 }
