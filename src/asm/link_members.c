@@ -14,6 +14,7 @@ static uint32_t register_member(Linker *linker, const Class *class, Declared *me
                                 Span symbolic)
 {
     size_t errors = linker->diagnostics->errors;
+    map_prefetch(&linker->tables.strings.offsets, member->name);
     Span signature = resolve_signature(linker, symbolic);
     MapEntry *entry = member_entry(linker, class->is.token, member->name, signature);
     if (entry->value && errors == linker->diagnostics->errors)

@@ -92,6 +92,12 @@ void map_reserve(Map *map, size_t count)
     }
 }
 
+void map_prefetch(const Map *map, Span key)
+{
+    if (map->slot_count)
+        __builtin_prefetch(&map->slots[low_bits(map, hash_of(key))]);
+}
+
 MapEntry *map_insert(Map *map, Span key)
 {
     if (map->count == most_entries(map->slot_count))

@@ -30,6 +30,9 @@ void map_clear(Map *map);
 /* Makes room for this many keys, which saves growing step by step. */
 void map_reserve(Map *map, size_t count);
 
+/* Starts to fetch where the key belongs. In a large map that is most of the time of a search. */
+void map_prefetch(const Map *map, Span key);
+
 /* Finds the key's entry, or adds one with the value 0. The entry moves at the next insertion. */
 MapEntry *map_insert(Map *map, Span key);
 
