@@ -203,11 +203,16 @@ ClrEvent process_follow(ClrProcess *process)
 
 /* Attaching. */
 
-static bool accepts_debugger(Arena *arena, pid_t id)
+static const char *debugger_pipe(Arena *arena, pid_t id)
 {
     char pipe[PATH_MAX];
     endpoint_path(pipe, ENDPOINT_PIPE_IN, process_key(id), process_temporary_folder(arena, id));
-    return access(pipe, W_OK) == 0;
+    return arena_string(arena, span_of(pipe));
+}
+
+static bool accepts_debugger(Arena *arena, pid_t id)
+{
+    return access(debugger_pipe(arena, id), W_OK) == 0;
 }
 
 static bool check_attachable(Arena *arena, pid_t id, Error *error)
@@ -306,14 +311,6 @@ void clr_process_end(ClrProcess *process)
     process->disconnected = true;
 }
 
-static void pin_pipe(ClrProcess *process)
-{
-    char pipe[PATH_MAX];
-    endpoint_path(pipe, ENDPOINT_PIPE_IN, process_key(process->id),
-                  process_temporary_folder(&process->arena, process->id));
-    process->old_pipe = open(pipe, O_PATH | O_CLOEXEC);
-}
-
 /* Until the runtime has removed the pipes that we used, the next debugger would knock at those. */
 static void await_removal_of_pipe(ClrProcess *process)
 {
@@ -327,7 +324,7 @@ static void await_removal_of_pipe(ClrProcess *process)
 bool clr_process_detach(ClrProcess *process, Error *error)
 {
     clr_process_forget_stop(process);
-    pin_pipe(process);
+    process->old_pipe = open(debugger_pipe(&process->arena, process->id), O_PATH | O_CLOEXEC);
     if (!com_check(COM_CALL(PROCESS_DETACH, process->controller), "detach", error)) {
         stream_close(&process->old_pipe);
         return false;
