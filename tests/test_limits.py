@@ -40,6 +40,22 @@ class Limits(Stable):
         self.assemble(f"{HEAD}.field public static int32{'[]' * 255} f")
         self.assertIn(f"//# cell signature (06 {'1D ' * 255}08 )", self.stable_text())
 
+    def test_names_that_double_at_each_step(self):
+        steps = range(1, 50)
+        defines = "".join(f'#define N{n} "N{n - 1} N{n - 1}"\n' for n in steps)
+        typedefs = "".join(f".typedef class G<N{n - 1}, N{n - 1}> as N{n}\n" for n in steps)
+        for first, rest in [("nop", defines), ("/* nothing */", defines), ("int32", typedefs)]:
+            with self.subTest(first):
+                said = self.assemble(f'#define N0 "{first}"\n{rest}{method("N49")}', status=1)
+                self.assertIn("stands for too much text", said)
+
+    def test_files_that_double_at_each_step(self):
+        (self.folder / "0.il").write_text("")
+        for n in range(1, 40):
+            (self.folder / f"{n}.il").write_text(f'#include "{n - 1}.il"\n' * 2)
+        self.assemble(f'{HEAD}#include "10.il"')
+        self.assertIn("too much text", self.assemble(f'{HEAD}#include "39.il"', status=1))
+
     def test_type_nested_too_deeply_in_text(self):
         type_ = "class [System.Runtime]G`1<" * 600 + "int32" + ">" * 600
         self.assertIn("more than 512 deep", self.assemble(method(f"ldtoken {type_}"), status=1))

@@ -1,12 +1,15 @@
 #include "asm/preprocess.h"
 
 #include "asm/lexer.h"
+#include "base/effort.h"
 #include "base/map.h"
 
 enum {
     DEEPEST_NESTING = 64,
-    LARGEST_TEXT =
-        1 << 30, /* Names can stand for each other so that the text doubles at each step. */
+    /* Names and files can stand for each other so that the text doubles at each step. */
+    LEAST_EFFORT = 16 << 20,
+    EFFORT_PER_BYTE = 256,
+    EFFORT_OF_FINDING_A_FILE = 2048,
 };
 
 typedef struct Condition {
@@ -25,7 +28,7 @@ typedef struct Preprocessor {
     Diagnostics *diagnostics;
     Map definitions;
     VECTOR(Condition) conditions;
-
+    Effort effort;
     unsigned depth;
     Arena arena;
 } Preprocessor;
@@ -61,16 +64,28 @@ static const Definition *definition_of(const Preprocessor *state, const Lexeme *
     return found && found->text.size ? found : NULL;
 }
 
+/* Each time that a definition or a file is read, it is paid for. */
+static bool may_read(Preprocessor *state, Span text)
+{
+    return state->depth < DEEPEST_NESTING &&
+           effort_spend(&state->effort, text.size + 4 * EFFORT_OF_STEP);
+}
+
+static void allow_for(Preprocessor *state, const SourceFile *file)
+{
+    state->effort.allowed += EFFORT_PER_BYTE * file->text.size;
+}
+
 /* Appends a lexeme, or what it stands for, and a space. */
 static void expand(Preprocessor *state, const Lexeme *lexeme, Place origin, Buffer *output)
 {
     const Definition *definition = definition_of(state, lexeme);
-    if (!definition || (definition->is_expanded && output->size <= LARGEST_TEXT)) {
-        buffer_add(output, definition ? definition->text : lexeme->text);
-        buffer_char(output, ' ');
-    } else if (state->depth >= DEEPEST_NESTING || output->size > LARGEST_TEXT) {
+    if (definition && !may_read(state, definition->text)) {
         COMPLAIN(state, origin, "`%.*s` is defined by itself, or stands for too much text",
                  SPAN_ARGS(lexeme->text));
+    } else if (!definition || definition->is_expanded) {
+        buffer_add(output, definition ? definition->text : lexeme->text);
+        buffer_char(output, ' ');
     } else {
         Lexer lexer;
         state->depth++;
@@ -171,13 +186,19 @@ static void read_include(Preprocessor *state, Lexer *lexer)
     lexeme_unquote(&lexer->now, &name);
     lexer_advance(lexer);
     Error error;
+    size_t known_files = state->source->files.count;
     const SourceFile *file =
         source_open(state->source, find_included(state, place, buffer_span(&name)), false, &error);
+    if (file && state->source->files.count > known_files)
+        allow_for(state, file);
     if (!file)
         COMPLAIN(state, place, "%s", error.message);
-    else if (state->depth >= DEEPEST_NESTING || state->source->expanded.size > LARGEST_TEXT)
-        COMPLAIN(state, place, "%s includes itself, or includes are nested more than %d deep",
-                 file->path, DEEPEST_NESTING);
+    else if (!effort_spend(&state->effort, EFFORT_OF_FINDING_A_FILE) ||
+             !may_read(state, file->text))
+        COMPLAIN(
+            state, place,
+            "%s includes itself, or includes are nested more than %d deep or give too much text",
+            file->path, DEEPEST_NESTING);
     else
         read_file(state, file);
 }
@@ -257,7 +278,10 @@ static void read_file(Preprocessor *state, const SourceFile *file)
 
 void preprocess(Source *source, size_t first, const char *const *folders, Diagnostics *diagnostics)
 {
-    Preprocessor state = {source, folders, .diagnostics = diagnostics};
+    Preprocessor state = {source, folders, .diagnostics = diagnostics,
+                          .effort.allowed = LEAST_EFFORT};
+    LIST_EACH (input, &source->files)
+        allow_for(&state, input);
     const SourceFile *file = source->files.first;
     for (size_t index = 0, inputs = source->files.count; index < inputs; index++, file = file->next)
         if (index >= first)
