@@ -9,6 +9,7 @@ enum {
     /* Names and files can stand for each other so that the text doubles at each step. */
     LEAST_EFFORT = 16 << 20,
     EFFORT_PER_BYTE = 256,
+    EFFORT_OF_STARTING = 64,
     EFFORT_OF_FINDING_A_FILE = 2048,
 };
 
@@ -68,7 +69,7 @@ static const Definition *definition_of(const Preprocessor *state, const Lexeme *
 static bool may_read(Preprocessor *state, Span text)
 {
     return state->depth < DEEPEST_NESTING &&
-           effort_spend(&state->effort, text.size + 4 * EFFORT_OF_STEP);
+           effort_spend(&state->effort, text.size + EFFORT_OF_STARTING);
 }
 
 static void allow_for(Preprocessor *state, const SourceFile *file)
