@@ -136,10 +136,18 @@ static void report_missing_member(Linker *linker, const Reference *member)
                    SPAN_ARGS(member->name));
 }
 
+/* Only a reference to a module can be a member's parent, even if it names this module. */
+static Token resolve_owner(Linker *linker, Reference *parent)
+{
+    if (!parent)
+        return GLOBAL_TYPE;
+    return parent->kind == REFERENCE_MODULE ? module_ref_token(linker, parent->name)
+                                            : resolve_for(linker, parent, MEMBER_REF_PARENT);
+}
+
 static Token link_member(Linker *linker, const Reference *member)
 {
-    Token owner =
-        member->parent ? resolve_for(linker, member->parent, MEMBER_REF_PARENT) : GLOBAL_TYPE;
+    Token owner = resolve_owner(linker, member->parent);
     Span signature = resolve_signature(linker, member->signature);
     Builder *tables = &linker->tables;
     bool is_vararg_call = member->kind == REFERENCE_VARARG_CALL;
