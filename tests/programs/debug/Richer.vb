@@ -14,9 +14,11 @@ Class Account
 End Class
 
 Module Program
+    ReadOnly Gate As New TaskCompletionSource(TaskCreationOptions.RunContinuationsAsynchronously)
+
     Async Function Later(amount As Integer) As Task(Of Integer)
         Dim before = amount + 1 ' @before
-        Await Task.Delay(1) ' @delay
+        Await Gate.Task ' @delay
         Return before ' @result
     End Function
 
@@ -24,6 +26,13 @@ Module Program
         Dim got = Await Later(1) ' @outer
         Console.WriteLine(got) ' @got
     End Function
+
+    ' Later goes on only once Outer awaits it, which a timer would leave to chance.
+    Sub RunOuter()
+        Dim running = Outer()
+        Gate.SetResult()
+        running.Wait()
+    End Sub
 
     Iterator Function Count() As IEnumerable(Of Integer)
         Yield 1 ' @one
@@ -39,7 +48,7 @@ Module Program
         Dim day = DayOfWeek.Monday
         Dim account As New Account
         Console.WriteLine(account.Report() & Rate) ' @values
-        Outer().Wait()
+        RunOuter()
         For Each number In Count() ' @loop
             Console.WriteLine(number) ' @body
         Next ' @next
