@@ -87,37 +87,55 @@ static void define_class(Linker *linker, Class *class)
     define_members(linker, class);
 }
 
-/* The row that an annotation is for. Where a type is listed twice, each gets one in its turn. */
-static Token take_listed(const Supertypes *list, const Supertype *annotation)
+static const Supertype *first_row_of_either(const Supertype *from, Token type, Token other)
 {
-    Supertype *found = NULL;
-    for (Supertype *listed = list->first; listed != annotation && (!found || found->is_taken);
-         listed = listed->next)
-        if (listed->type->token == annotation->type->token && listed->is.token &&
-            (!found || !listed->only_annotated))
-            found = listed;
-    if (found)
-        found->is_taken = true;
-    return found ? found->is.token : 0;
+    while (from && !(from->has_row && (from->type->token == type || from->type->token == other)))
+        from = from->next;
+    return from;
+}
+
+static Token next_other_type(Linker *linker, const Supertype *annotation)
+{
+    const Supertype *next = annotation->next;
+    while (next && resolve(linker, next->type) == annotation->type->token)
+        next = next->next;
+    return next ? next->type->token : 0;
+}
+
+/* Annotations come in the order of their rows, so the search starts at the row of the `last` one.
+ * Where a type is listed twice, each row gets one in its turn, unless that breaks the order. */
+static const Supertype *annotated_row(Linker *linker, const Supertypes *list, const Supertype *last,
+                                      const Supertype *annotation)
+{
+    Token type = annotation->type->token;
+    const Supertype *row = first_row_of_either(last, type, type);
+    if (!row)
+        return first_row_of_either(list->first, type, type);
+    if (row != last)
+        return row;
+    row = first_row_of_either(last->next, type, next_other_type(linker, annotation));
+    return row && row->type->token == type ? row : last;
 }
 
 /* Rows of InterfaceImpl and of GenericParamConstraint are alike: an owner, then a type. */
 static void link_supertypes(Linker *linker, Token owner, const Supertypes *list, Column type_column)
 {
+    const Supertype *annotated = NULL;
     LIST_EACH (supertype, list) {
         Token type = resolve_for(linker, supertype->type, type_column);
         if (supertype->only_annotated)
-            supertype->is.token = take_listed(list, supertype);
-        if (!supertype->is.token && supertype->only_annotated &&
-            type_column == INTERFACE_IMPL_INTERFACE) {
+            annotated = annotated_row(linker, list, annotated, supertype);
+        if (supertype->only_annotated && !annotated && type_column == INTERFACE_IMPL_INTERFACE) {
             LINK_WARNING(
                 linker, supertype->is.place,
                 "the class does not implement this interface, so the attribute is dropped");
             continue;
         }
-        if (!supertype->is.token)
-            supertype->is.token =
-                ADD_ROW(&linker->tables, schema_columns[type_column].table, owner, type);
+        supertype->has_row = !supertype->only_annotated || !annotated;
+        supertype->is.token =
+            supertype->has_row
+                ? ADD_ROW(&linker->tables, schema_columns[type_column].table, owner, type)
+                : annotated->is.token;
         link_extras(linker, &supertype->is);
     }
 }

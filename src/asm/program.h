@@ -88,7 +88,7 @@ typedef struct Supertype {
     Declared is;
     Reference *type;
     bool only_annotated; /* It holds attributes for an entry of the list that is spelled alike. */
-    bool is_taken;       /* One of those has been given to it. */
+    bool has_row;        /* The linker has added one for it. */
 } Supertype;
 
 typedef LIST(Supertype) Supertypes;
