@@ -80,6 +80,11 @@ class Limits(Stable):
         self.assertIn("hundreds of times the file's size", self.refusal())
         self.assertFalse((self.folder / "Out.il").exists())
 
+    def test_names_that_would_dwarf_their_file(self):
+        classes = "".join(f".class interface C{n} {{}}" for n in range(1200))
+        self.assemble(f"{HEAD}.namespace {'N' * 100_000} {{ {classes} }}")
+        self.assertIn("with the names that it repeats", self.refusal())
+
     def test_counts_that_ask_for_too_much_data(self):
         said = self.assemble(HEAD + ".data int8[200] .data int64[33554432]", status=1)
         self.assertIn("repeats values to more than 256 MB in all", said)
@@ -118,6 +123,12 @@ class OddPdbs(Stable):
         self.assemble_with_pdb(notes, ".line 1 'a.cs' nop .line 2 \"\" nop .line 3 '' ret")
         lines = [line.split()[-1] for line in self.stable_text().splitlines() if ".line" in line]
         self.assertEqual(lines, ["'a.cs'", '""', "''"])
+
+    def test_checksum_by_an_unknown_algorithm(self):
+        self.assemble(method("ret") + "//# pdb beside 'Test.pdb' checksum 'SHA256'")
+        self.patch(b"SHA256\0", b"SHA999\0")
+        self.assertIn("1 checksum of the PDB has an unknown", ilk("dis", self.assembly).stderr)
+        self.stable_text()
 
     def test_scopes_out_of_order(self):
         body = "nop\n//# scope {\nnop\n//# }\n//# shift -2\n//# scope {\nret\n//# }"
@@ -163,6 +174,29 @@ class OddImages(Stable):
         twins = ".class interface a.b.c {} .class interface a.b.c$PST02000003 {}"
         self.assemble(f"{HEAD}//# typename 'a' 'b.c'\n{twins}")
         self.assertIn("//# typename 'a' 'b.c$PST02000003'", self.stable_text())
+
+    def test_exported_types_that_split_one_name_in_two_ways(self):
+        forwards = "".join(
+            f".class extern forwarder {name} {{ .assembly extern System.Runtime }}\n"
+            for name in ("a.b.c", "a.q.c")
+        )
+        self.assemble(f"{HEAD}//# typename 'a' 'b.c'\n{forwards}.class interface a.q.c {{}}")
+        self.patch(b"\0a.q\0", b"\0a.b\0")
+        self.assertIn("//# typename 'a' 'b.c'", self.stable_text())
+
+    def test_attributes_of_an_interface_that_is_listed_twice(self):
+        mark = ".custom instance void [System.Runtime]Mark::.ctor() = (01 00 0{} 00)"
+        for annotated, rows in [("II", "13"), ("IJI", "123"), ("IIJ", "112"), ("JI", "23")]:
+            with self.subTest(annotated):
+                lines = "".join(
+                    f".interfaceimpl type [System.Runtime]{name} {mark.format(number)}\n"
+                    for number, name in enumerate(annotated)
+                )
+                listed = ", ".join(f"[System.Runtime]{name}" for name in "IJI")
+                self.assemble(f"{HEAD}.class interface C implements {listed} {{ {lines} }}")
+                facts = inspect(self.assembly)
+                self.assertEqual(facts["owners"], [f"0900000{row}" for row in rows])
+                self.stable_text()
 
     def test_note_for_a_cell_that_the_row_has_not(self):
         said = self.assemble(f"{HEAD}.field public static int32 f\n//# cell name 1")

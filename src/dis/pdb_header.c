@@ -125,6 +125,8 @@ void print_pdb_header(Printer *printer)
     if (digest_kind_named(link->checksum_algorithm, &kind)) {
         print(printer, " checksum");
         print_quoted(printer, link->checksum_algorithm);
+    } else if (link->checksum_algorithm.size) {
+        printer->losses[LOSS_CHECKSUM]++;
     }
     end_line(printer);
     print_pdb_entry_point(printer);

@@ -66,10 +66,31 @@ static void load_sources(Subject *subject, const Notices *notices)
                pdb->rows[TABLE_DOCUMENT], first_failure.message);
 }
 
+static size_t text_limit(size_t input_size)
+{
+    return LEAST_TEXT_LIMIT + MOST_TEXT_PER_BYTE * input_size;
+}
+
+/* Any number of rows can share one long name, or its endings. The search for twins copies each. */
+static bool check_names(const Module *module, Error *error)
+{
+    static const Column names[] = {TYPE_DEF_NAME,      TYPE_DEF_NAMESPACE, TYPE_REF_NAME,
+                                   TYPE_REF_NAMESPACE, EXPORTED_TYPE_NAME, EXPORTED_TYPE_NAMESPACE,
+                                   FIELD_NAME,         METHOD_NAME,        ASSEMBLY_REF_NAME};
+    const Metadata *metadata = &module->metadata;
+    size_t size = 0, limit = text_limit(module->image.bytes.size);
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        ROWS_EACH (row, metadata_all(metadata, schema_columns[names[i]].table))
+            if ((size += metadata_string(metadata, names[i], row).size) > limit)
+                return FAIL(error, "with the names that it repeats, " TOO_MUCH_TEXT);
+    return true;
+}
+
 static bool index_module(Subject *subject, Error *error)
 {
     const Metadata *metadata = &subject->module.metadata;
-    if (!metadata_survey(metadata, &subject->junk, error) || !index_nesting(subject, error))
+    if (!metadata_survey(metadata, &subject->junk, error) || !index_nesting(subject, error) ||
+        !check_names(&subject->module, error))
         return false;
     index_native_slots(subject);
     index_data(subject);
@@ -100,7 +121,7 @@ bool subject_init(Subject *subject, const InputFile *input, const DisassembleOpt
     if (!open_pdb(subject, options, error))
         return false;
     size_t size = input->bytes.size + subject->pdb.file.bytes.size + subject->pdb.expanded.size;
-    subject->most_text = LEAST_TEXT_LIMIT + MOST_TEXT_PER_BYTE * size;
+    subject->most_text = text_limit(size);
     if (!index_documents(subject, error) ||
         (subject->prints_pdb && !check_state_machines(&subject->pdb.metadata, error)))
         return FAIL_WITHIN(error, "%s", input->path);

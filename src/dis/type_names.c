@@ -22,38 +22,27 @@ static void splits_deinit(Splits *splits)
     buffer_deinit(&splits->full);
 }
 
-/* Returns the size of the namespace. */
-static size_t spell_full_name(Printer *printer, Column name_column, uint32_t row, Buffer *full)
-{
-    Span space = metadata_string(printer->metadata, name_column + 1, row);
-    Span name = metadata_string(printer->metadata, name_column, row);
-    Token type = token_make(schema_columns[name_column].table, row);
-    full->size = 0;
-    buffer_add(full, space);
-    buffer_text(full, space.size ? "." : "");
-    if (speller_has_twin(&printer->speller, type))
-        buffer_format(full, TWIN_FORMAT, SPAN_ARGS(name), type);
-    else
-        buffer_add(full, name);
-    return space.size;
-}
-
-/* One note counts for every type of its name, so where they disagree the usual split is kept. */
+/* One note counts for every type of its name. Only exported types can still disagree with the
+ * first of their name: the others are twins then. */
 static void add_name(Printer *printer, Splits *splits, Column name, uint32_t row)
 {
-    size_t size = spell_full_name(printer, name, row, &splits->full);
+    Token type = token_make(schema_columns[name].table, row);
+    bool is_twin = speller_has_twin(&printer->speller, type);
+    splits->full.size = 0;
+    size_t size = add_full_type_name(&splits->full, printer->metadata, name, row);
+    if (is_twin)
+        buffer_format(&splits->full, TWIN_SUFFIX_FORMAT, type);
     Span full = buffer_span(&splits->full);
+    MapEntry *entry = map_insert(&splits->sizes, full);
+    if (entry->value) {
+        printer->losses[LOSS_ROWS] += entry->value != size + 1;
+        return;
+    }
+    entry->value = size + 1;
     /* With no note of its own, a twin would take that of the type before it, and a reference would
      * keep its mark. */
-    bool is_twin = speller_has_twin(&printer->speller, token_make(schema_columns[name].table, row));
-    bool is_usual =
-        size == default_namespace_size(full) && !(is_twin && (size || name == TYPE_REF_NAME));
-    MapEntry *entry = map_insert(&splits->sizes, full);
-    printer->losses[LOSS_ROWS] += entry->value && entry->value != size + 1;
-    if (!entry->value && !is_usual)
+    if (size != default_namespace_size(full) || (is_twin && (size || name == TYPE_REF_NAME)))
         VECTOR_PUSH(&splits->unusual, (Split){span_make(entry->key, full.size), size});
-    if (!entry->value || is_usual)
-        entry->value = size + 1;
 }
 
 static int compare_names(const void *a, const void *b)
@@ -83,6 +72,5 @@ void print_type_name_splits(Printer *printer)
                 add_name(printer, &splits, names[i], row);
     VECTOR_SORT(&splits.unusual, compare_names);
     VECTOR_EACH (split, &splits.unusual)
-        if (map_get(&splits.sizes, split->full) == split->space_size + 1)
-            print_split(printer, split);
+        print_split(printer, split);
 }

@@ -102,7 +102,7 @@ void spell_declared_name(const Speller *speller, Buffer *text, Token definition)
     Span name = metadata_string(speller->metadata, column, row);
     CLEANUP(buffer_deinit) Buffer marked = {0};
     if (needs_twin_mark(speller, definition)) {
-        buffer_format(&marked, TWIN_FORMAT, SPAN_ARGS(name),
+        buffer_format(&marked, "%.*s" TWIN_SUFFIX_FORMAT, SPAN_ARGS(name),
                       metadata_direct_token(speller->metadata, definition));
         name = buffer_span(&marked);
     }

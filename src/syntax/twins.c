@@ -17,6 +17,16 @@ bool name_has_reference_mark(Span name)
     return span_starts_with(mark, SPAN(TWIN_MARK "01"));
 }
 
+/* The column of the namespace follows that of the name. */
+size_t add_full_type_name(Buffer *text, const Metadata *metadata, Column name, uint32_t row)
+{
+    Span space = metadata_string(metadata, name + 1, row);
+    buffer_add(text, space);
+    buffer_text(text, space.size ? "." : "");
+    buffer_add(text, metadata_string(metadata, name, row));
+    return space.size;
+}
+
 typedef struct Search {
     const Metadata *metadata;
     Map *twins;
@@ -54,21 +64,11 @@ static void find_among_assemblies(Search *search)
     }
 }
 
-/* Returns the size of the namespace, whose column follows that of the name. */
-static size_t add_full_name(Search *search, Column name, uint32_t row)
-{
-    Span space = metadata_string(search->metadata, name + 1, row);
-    buffer_add(&search->identity, space);
-    buffer_text(&search->identity, space.size ? "." : "");
-    buffer_add(&search->identity, metadata_string(search->metadata, name, row));
-    return space.size;
-}
-
 static void find_among_types(Search *search)
 {
     ROWS_EACH (row, metadata_all(search->metadata, TABLE_TYPE_DEF)) {
         buffer_u32(&search->identity, metadata_enclosing_type(search->metadata, row));
-        add_full_name(search, TYPE_DEF_NAME, row);
+        add_full_type_name(&search->identity, search->metadata, TYPE_DEF_NAME, row);
         mark_if_seen(search, token_make(TABLE_TYPE_DEF, row));
     }
 }
@@ -78,7 +78,7 @@ static void find_other_splits(Search *search, Column name)
 {
     ROWS_EACH (row, metadata_all(search->metadata, schema_columns[name].table)) {
         Token type = token_make(schema_columns[name].table, row);
-        size_t split = add_full_name(search, name, row) + 1;
+        size_t split = add_full_type_name(&search->identity, search->metadata, name, row) + 1;
         MapEntry *first = map_insert(&search->splits, buffer_span(&search->identity));
         search->identity.size = 0;
         first->value = first->value ? first->value : split;

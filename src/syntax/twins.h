@@ -7,7 +7,7 @@
 #include "metadata/reader.h"
 
 #define TWIN_MARK "$PST"
-#define TWIN_FORMAT "%.*s" TWIN_MARK "%08X"
+#define TWIN_SUFFIX_FORMAT TWIN_MARK "%08X"
 
 /* Adds the token of each type, field, method and reference to an assembly or a type that an earlier
  * one is spelled like. */
@@ -18,3 +18,6 @@ Span name_without_twin_mark(Span name);
 
 /* Whether it ends in the mark and a TypeRef's token. */
 bool name_has_reference_mark(Span name);
+
+/* Adds the name by which text knows a type, with no mark. Returns the size of its namespace. */
+size_t add_full_type_name(Buffer *text, const Metadata *metadata, Column name, uint32_t row);
