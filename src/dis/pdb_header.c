@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "base/digest.h"
+#include "base/path.h"
 #include "dis/parts.h"
 #include "symbols/imports.h"
 #include "syntax/literal.h"
@@ -114,13 +115,22 @@ static void print_pdb_entry_point(Printer *printer)
     end_line(printer);
 }
 
+/* An embedded PDB needs no path, but the assembler always gives it one. */
+static Span pdb_path(Printer *printer)
+{
+    const Module *module = &printer->subject->module;
+    Span path = module->debug.link.path;
+    return path.size ? path
+                     : path_name(span_of(
+                           path_with_extension(&printer->method.arena, module->path, ".pdb")));
+}
+
 void print_pdb_header(Printer *printer)
 {
     const PdbLink *link = &printer->subject->module.debug.link;
     start_note(printer, NOTE_PDB);
     print(printer, printer->subject->pdb.place == PDB_EMBEDDED ? " embedded" : " beside");
-    if (link->present)
-        print_quoted(printer, link->path);
+    print_quoted(printer, pdb_path(printer));
     DigestKind kind;
     if (digest_kind_named(link->checksum_algorithm, &kind)) {
         print(printer, " checksum");

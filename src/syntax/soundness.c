@@ -139,10 +139,23 @@ static bool member_ref_is_sound(Walk *walk, uint32_t row)
     return head.generic_count <= UINT16_MAX && walk_call(walk, &signature, head);
 }
 
+Token nameable_member(const Metadata *metadata, Token token)
+{
+    Token parent = metadata_token(metadata, MEMBER_REF_PARENT,
+                                  token_table(token) == TABLE_MEMBER_REF ? token_row(token) : 0);
+    if (token_table(parent) != TABLE_METHOD)
+        return token;
+    CLEANUP(buffer_deinit) Buffer fixed = {0};
+    signature_fixed_part(metadata_call_signature(metadata, token), &fixed);
+    bool fits = declaration_is_sound(metadata, parent) &&
+                span_equal(buffer_span(&fixed), metadata_call_signature(metadata, parent));
+    return fits ? token : parent;
+}
+
 static bool method_spec_is_sound(Walk *walk, uint32_t row)
 {
     const Metadata *metadata = walk->metadata;
-    Token method = metadata_token(metadata, METHOD_SPEC_METHOD, row);
+    Token method = nameable_member(metadata, metadata_token(metadata, METHOD_SPEC_METHOD, row));
     Cursor generic = cursor_over(metadata_call_signature(metadata, method));
     Cursor arguments = cursor_at(metadata_blob(metadata, METHOD_SPEC_INSTANTIATION, row), 1);
     uint32_t count = cursor_count(&arguments);

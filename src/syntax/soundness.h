@@ -14,6 +14,11 @@ enum {
  */
 bool reference_is_sound(const Metadata *metadata, Token token);
 
+/* The runtime goes straight to a MethodDef that is a reference's parent. Text can name that
+ * reference only by the definition's own signature, with any variable arguments; for any other this
+ * gives the definition. */
+Token nameable_member(const Metadata *metadata, Token token);
+
 /* The signature of a Field, a MethodDef or a Property, which must also agree with its row. */
 bool declaration_is_sound(const Metadata *metadata, Token member);
 

@@ -5,25 +5,17 @@
 #include "syntax/phrase.h"
 #include "syntax/soundness.h"
 
-/* The runtime goes straight to a MethodDef that is a reference's parent. Text can name that
- * reference only by the definition's own signature, with any variable arguments. */
-static Token nameable_method(const Speller *speller, Token token)
+/* The member whose name and signature stand for the token in text. */
+static Token spelled_member(const Speller *speller, Token token)
 {
-    const Metadata *metadata = speller->metadata;
-    Token parent = metadata_token(metadata, MEMBER_REF_PARENT,
-                                  token_table(token) == TABLE_MEMBER_REF ? token_row(token) : 0);
-    if (token_table(parent) != TABLE_METHOD || !speller->makes_sound)
-        return token;
-    CLEANUP(buffer_deinit) Buffer fixed = {0};
-    signature_fixed_part(metadata_call_signature(metadata, token), &fixed);
-    bool fits = declaration_is_sound(metadata, parent) &&
-                span_equal(buffer_span(&fixed), metadata_call_signature(metadata, parent));
-    return fits ? token : parent;
+    if (token_table(token) == TABLE_METHOD_SPEC)
+        token = metadata_token(speller->metadata, METHOD_SPEC_METHOD, token_row(token));
+    return speller->makes_sound ? nameable_member(speller->metadata, token) : token;
 }
 
 Span speller_signature(Speller *speller, Token token)
 {
-    token = nameable_method(speller, token);
+    token = spelled_member(speller, token);
     Table table = token_table(token);
     if (speller->makes_sound &&
         (table == TABLE_FIELD || table == TABLE_METHOD || table == TABLE_PROPERTY))
@@ -176,8 +168,7 @@ static void mark_empty_vararg_call(const Metadata *metadata, Buffer *text, Token
 void spell_method(Speller *speller, Buffer *text, Token token)
 {
     uint32_t spec = token_table(token) == TABLE_METHOD_SPEC ? token_row(token) : 0;
-    Token method = nameable_method(
-        speller, spec ? metadata_token(speller->metadata, METHOD_SPEC_METHOD, spec) : token);
+    Token method = spelled_member(speller, token);
     Context outer = {speller->type_parameters, speller->method_parameters};
     if (spec && speller->dialect.like_ildasm)
         speller->method_parameters = (Rows){0};
