@@ -2,6 +2,7 @@
 #include "dis/parts.h"
 #include "syntax/literal.h"
 #include "syntax/phrase.h"
+#include "syntax/soundness.h"
 
 bool has_annotations(const Printer *printer, Token owner)
 {
@@ -120,7 +121,8 @@ static Span spell_owner(Printer *printer, Token owner, Buffer *text)
     Table table = token_table(owner);
     text->size = 0;
     if (table != TABLE_STAND_ALONE_SIG && table != TABLE_DECL_SECURITY &&
-        speller_can_spell(&printer->speller, owner))
+        speller_can_spell(&printer->speller, owner) &&
+        nameable_member(printer->metadata, owner) == owner)
         (table == TABLE_MODULE_REF ? spell_token : spell_tagged_token)(&printer->speller, text,
                                                                        owner);
     return buffer_span(text);

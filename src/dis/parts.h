@@ -74,6 +74,10 @@ void print_property(Printer *printer, uint32_t property);
 
 /* method.c */
 void print_method(Printer *printer, uint32_t method);
+
+/* overrides.c */
+void index_overrides(Subject *subject);
+void print_overrides(Printer *printer, Token method);
 void print_class_overrides(Printer *printer, uint32_t type);
 
 /* code.c */

@@ -44,7 +44,8 @@ typedef struct Subject {
     Junk junk;
     size_t most_text;
     Map twins;
-    ColumnIndex overrides; /* MethodImpl rows, by the method that overrides. */
+    uint32_t *first_override; /* By Method row: a MethodImpl row that it is the body of. */
+    uint32_t *next_override;  /* By MethodImpl row: the next with that body. */
     NativeParts native;
     size_t dropped_exports;
     Map native_slots;  /* From a method's token to its table, above its slot. */

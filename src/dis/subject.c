@@ -96,7 +96,7 @@ static bool index_module(Subject *subject, Error *error)
     index_data(subject);
     index_landmarks(subject);
     describe_data(subject);
-    subject->overrides = metadata_index(metadata, METHOD_IMPL_BODY, &subject->arena);
+    index_overrides(subject);
     twins_find(&subject->twins, metadata);
     return true;
 }
