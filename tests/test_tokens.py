@@ -98,6 +98,20 @@ class Notes(TestCase):
         self.assertIn(b"\0A.B\0", image)
         self.assertNotIn(b"$PST", image)
 
+    def test_a_mark_chooses_among_references_that_are_alike(self):
+        self.pins_after(
+            """//# typename '' 'A.B$PST01000002'
+            //# typename '' 'A.B$PST01000003'
+            //# token 0x01000001 [Other]A.B
+            //# token 0x01000002 [Other]'A.B$PST01000002'
+            //# token 0x01000003 [Other]'A.B$PST01000003'
+            .method static void M() {
+                ldtoken [Other]'A.B$PST01000002' ldtoken [Other]'A.B$PST01000003' pop pop ret
+            }
+            """
+        )
+        self.assertEqual(re.findall(r"ldtoken .*PST(\d+)", self.again), ["01000002", "01000003"])
+
     def test_a_note_that_cannot_be_met_is_dropped(self):
         cases = {
             "0x01000001 [Other]B": "has the token of another",

@@ -26,12 +26,24 @@ TypeName add_type_name(Linker *linker, Span full_name, bool may_be_marked)
     return name;
 }
 
+static bool type_ref_row_is(Builder *tables, uint32_t row, Token scope, TypeName name)
+{
+    return row - 1 < tables->rows[TABLE_TYPE_REF] &&
+           *builder_cell(tables, TYPE_REF_SCOPE, row) == scope &&
+           *builder_cell(tables, TYPE_REF_NAME, row) == name.name &&
+           *builder_cell(tables, TYPE_REF_NAMESPACE, row) == name.space;
+}
+
+/* Of rows that are alike, a mark chooses its own. */
 static Token type_ref_token(Linker *linker, Token scope, Span full_name)
 {
+    Token mark = token_in_twin_mark(full_name);
     /* Otherwise it may be the name that another assembly has really given to a type. */
-    bool is_marked =
-        name_has_reference_mark(full_name) && map_get(&linker->program->namespace_sizes, full_name);
+    bool is_marked = token_table(mark) == TABLE_TYPE_REF &&
+                     map_get(&linker->program->namespace_sizes, full_name);
     TypeName name = add_type_name(linker, full_name, is_marked);
+    if (is_marked && type_ref_row_is(&linker->tables, token_row(mark), scope, name))
+        return mark;
     return SHARE_ROW(&linker->tables, TABLE_TYPE_REF, scope, name.name, name.space);
 }
 

@@ -1,5 +1,6 @@
 #include "syntax/twins.h"
 
+#include "base/unicode.h"
 #include "syntax/speller.h"
 
 Span name_without_twin_mark(Span name)
@@ -11,10 +12,13 @@ Span name_without_twin_mark(Span name)
     return name;
 }
 
-bool name_has_reference_mark(Span name)
+Token token_in_twin_mark(Span name)
 {
-    Span mark = span_skip(name, name_without_twin_mark(name).size);
-    return span_starts_with(mark, SPAN(TWIN_MARK "01"));
+    Span digits = span_skip(name, name_without_twin_mark(name).size + strlen(TWIN_MARK));
+    Token token = 0;
+    for (size_t i = 0; i < digits.size; i++)
+        token = token << 4 | (hex_digit_value(digits.data[i]) & 0xF);
+    return token;
 }
 
 /* The column of the namespace follows that of the name. */

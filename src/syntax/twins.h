@@ -16,8 +16,8 @@ void twins_find(Map *twins, const Metadata *metadata);
 /* `name` without the mark and the token at its end, if it has those. */
 Span name_without_twin_mark(Span name);
 
-/* Whether it ends in the mark and a TypeRef's token. */
-bool name_has_reference_mark(Span name);
+/* Zero if the name has no mark. */
+Token token_in_twin_mark(Span name);
 
 /* Adds the name by which text knows a type, with no mark. Returns the size of its namespace. */
 size_t add_full_type_name(Buffer *text, const Metadata *metadata, Column name, uint32_t row);
