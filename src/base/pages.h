@@ -6,3 +6,7 @@
 /* For part of a file that is mapped to be read, and for no other memory: the process stops holding
  * those pages, and reads them from the system's cache if it needs them again. */
 void pages_let_go(Span mapped);
+
+/* Writes to fresh memory that would otherwise be read first. A read maps the system's page of
+ * zeros, and to replace that later interrupts every thread. */
+void pages_claim(void *zeros, size_t size);

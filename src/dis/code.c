@@ -9,19 +9,18 @@ enum {
 };
 
 /* A byte that starts no instruction is written as itself. */
-static Instruction decode_next(Printer *printer, Cursor *code)
+static void decode_next(Printer *printer, Cursor *code, Instruction *instruction)
 {
     static const OpcodeInfo raw_byte = {PADDED_MNEMONIC(".emitbyte"), .operand = OPERAND_UINT8};
     uint32_t offset = (uint32_t)code->offset;
-    Instruction instruction;
     Error undecodable;
-    if (instruction_decode(code, &instruction, &undecodable))
-        return instruction;
+    if (instruction_decode(code, instruction, &undecodable))
+        return;
     printer->losses[LOSS_RAW_BYTES]++;
     printer->method.has_junk = true;
     *code = cursor_at(code->bytes, offset);
     uint8_t byte = cursor_u8(code);
-    return (Instruction){offset, offset + 1, .info = &raw_byte, .operand = byte};
+    *instruction = (Instruction){offset, offset + 1, .info = &raw_byte, .operand = byte};
 }
 
 static bool calls_junk(Printer *printer, const Instruction *instruction)
@@ -29,7 +28,7 @@ static bool calls_junk(Printer *printer, const Instruction *instruction)
     const OpcodeInfo *info = instruction->info;
     Token callee = (Token)instruction->operand;
     return info->flow == FLOW_CALL && !(speller_can_spell(&printer->speller, callee) &&
-                                        token_fits(printer->metadata, info->operand, callee));
+                                        token_fits(&printer->speller, info->operand, callee));
 }
 
 static bool decode(Printer *printer, Span bytes)
@@ -48,7 +47,8 @@ static bool decode(Printer *printer, Span bytes)
     method->instructions.count = 0;
     for (Cursor code = cursor_over(method->body.code); cursor_remaining(&code);) {
         method->labelled.items[code.offset] = true;
-        VECTOR_PUSH(&method->instructions, decode_next(printer, &code));
+        VECTOR_PUSH(&method->instructions, (Instruction){0});
+        decode_next(printer, &code, VECTOR_LAST(&method->instructions));
         method->has_junk |= calls_junk(printer, VECTOR_LAST(&method->instructions));
     }
     return true;

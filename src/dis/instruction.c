@@ -61,7 +61,7 @@ static void spell_float_operand(const Speller *speller, Buffer *text, uint64_t b
     spell_bytes(text, span_make(bytes, size));
 }
 
-bool token_fits(const Metadata *metadata, OperandKind kind, Token token)
+bool token_fits(Speller *speller, OperandKind kind, Token token)
 {
     switch (token_table(token)) {
     case TABLE_TYPE_DEF:
@@ -73,7 +73,7 @@ bool token_fits(const Metadata *metadata, OperandKind kind, Token token)
     case TABLE_METHOD_SPEC:
     case TABLE_MEMBER_REF:
         return kind == OPERAND_TOKEN ||
-               kind == (member_is_field(metadata, token) ? OPERAND_FIELD : OPERAND_METHOD);
+               kind == (speller_is_field(speller, token) ? OPERAND_FIELD : OPERAND_METHOD);
     default:
         return kind == OPERAND_SIGNATURE && token_table(token) == TABLE_STAND_ALONE_SIG;
     }
@@ -101,7 +101,7 @@ void spell_token_operand(Speller *speller, Buffer *text, OperandKind kind, Token
     Token string = (Token)TABLE_USER_STRING << 24 | token_row(token);
     if (kind == OPERAND_STRING && metadata_user_string(speller->metadata, string, &units)) {
         speller_string(speller, text, units);
-    } else if (token_fits(speller->metadata, kind, token) &&
+    } else if (token_fits(speller, kind, token) &&
                (!speller->makes_sound || speller_can_spell(speller, token))) {
         (kind == OPERAND_TOKEN ? spell_tagged_token : spell_token)(speller, text, token);
     } else {

@@ -28,7 +28,7 @@ typedef struct InstructionStyle {
 
 void spell_label(Buffer *text, uint32_t offset, const InstructionStyle *style);
 
-bool token_fits(const Metadata *metadata, OperandKind kind, Token token);
+bool token_fits(Speller *speller, OperandKind kind, Token token);
 
 /* One that leads nowhere, or to the wrong kind of thing, is written with `mdtoken`. */
 void spell_token_operand(Speller *speller, Buffer *text, OperandKind kind, Token token);

@@ -1,4 +1,5 @@
 /* Any token, with its spelling kept for the next time. */
+#include "base/pages.h"
 #include "syntax/soundness.h"
 #include "syntax/spell_member.h"
 
@@ -96,8 +97,16 @@ typedef struct Known {
     const uint8_t *text; /* Null unless its spelling is kept. */
     uint32_t arguments;
     uint32_t size : 24;
-    bool is_sound : 1, was_spelled : 1, has_shape : 1, has_this : 1, returns : 1;
+    bool is_sound : 1, is_field : 1, was_spelled : 1, has_shape : 1, has_this : 1, returns : 1;
 } Known;
+
+static Known *new_table(Speller *speller, Table table)
+{
+    size_t count = speller->metadata->rows[table];
+    Known *rows = ARENA_NEW(&speller->arena, Known, count);
+    pages_claim(rows, count * sizeof *rows);
+    return rows;
+}
 
 /* Null for a token that cannot be spelled. */
 ALWAYS_INLINE Known *known_of(Speller *speller, Token token)
@@ -106,16 +115,24 @@ ALWAYS_INLINE Known *known_of(Speller *speller, Token token)
         return NULL;
     Known **table = &speller->known[token_table(token)];
     if (!*table)
-        *table = ARENA_NEW(&speller->arena, Known, speller->metadata->rows[token_table(token)]);
+        *table = new_table(speller, token_table(token));
     Known *known = &(*table)[token_row(token) - 1];
-    if (!known->is_sound)
+    if (!known->is_sound) {
         known->is_sound = !speller->makes_sound || reference_is_sound(speller->metadata, token);
+        known->is_field = member_is_field(speller->metadata, token);
+    }
     return known->is_sound ? known : NULL;
 }
 
 bool speller_can_spell(Speller *speller, Token token)
 {
     return known_of(speller, token);
+}
+
+bool speller_is_field(Speller *speller, Token member)
+{
+    const Known *known = known_of(speller, member);
+    return known ? known->is_field : member_is_field(speller->metadata, member);
 }
 
 bool speller_has_spelled(const Speller *speller, Token token)

@@ -74,6 +74,9 @@ bool speller_has_spelled(const Speller *speller, Token token);
 
 bool speller_can_spell(Speller *speller, Token token);
 
+/* As member_is_field, which it asks only once. */
+bool speller_is_field(Speller *speller, Token member);
+
 /* That of a call as it is spelled, and so as the assembler will measure it. */
 CallShape speller_call_shape(Speller *speller, Token token);
 
