@@ -240,6 +240,15 @@ class AddressSpace(TestCase):
         ilk("dis", framework() / "System.Private.Xml.dll", "-o", self.text, **options)
         ilk("asm", self.text, **options)
 
+    def test_long_methods_are_not_all_held_at_once(self):
+        body = "ldc.i4.0 pop\n" * 20_000
+        methods = "".join(f".method static void M{n}() {{\n{body}ret }}\n" for n in range(100))
+        self.text.write_text(f".assembly Core {{ }}\n{methods}")
+        ilk("asm", self.text, "-o", self.assembly)
+        limit = 64 << 20
+        ilk("dis", self.assembly, "-o", self.text, **limited(resource.RLIMIT_AS, limit))
+        self.assertGreater(self.text.stat().st_size, limit)
+
     def test_too_little_gives_a_message(self):
         self.text.write_text("".join(f".class T{n} {{ }}\n" for n in range(300_000)))
         self.assembly.write_text("earlier")

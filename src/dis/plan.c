@@ -4,19 +4,29 @@
 
 enum {
     /* Enough that writes are few, and few enough that a job's text stays in the cache. */
-    ROWS_PER_JOB = 200
+    ROWS_PER_JOB = 200,
+    CODE_SIZE_PER_ROW = 256, /* A long method counts as many rows. */
 };
 
-static void add_step(Plan *plan, Step step)
+static size_t weight_of(const Module *module, Table table, uint32_t row)
 {
-    for (Rows left = step.rows; rows_count(left); left.next = step.rows.end) {
+    Span body = table == TABLE_METHOD ? module_body_bytes(module, row) : (Span){0};
+    return 1 + method_body_claimed_size(body) / CODE_SIZE_PER_ROW;
+}
+
+static void add_step(Plan *plan, const Module *module, Step step)
+{
+    for (Rows left = step.rows; rows_count(left);) {
         if (!plan->room) {
             VECTOR_PUSH(&plan->first_steps, plan->steps.count);
             plan->room = ROWS_PER_JOB;
         }
         step.rows.next = left.next;
-        step.rows.end = left.next + (uint32_t)MINIMUM(rows_count(left), plan->room);
-        plan->room -= rows_count(step.rows);
+        for (; rows_count(left) && plan->room; left.next++) {
+            size_t weight = weight_of(module, step.table, rows_at(left, 0));
+            plan->room -= MINIMUM(weight, plan->room);
+        }
+        step.rows.end = left.next;
         VECTOR_PUSH(&plan->steps, step);
     }
 }
@@ -31,7 +41,8 @@ typedef struct ClassPlan {
 static void add_class_part(const ClassPlan *class, void (*print_part)(Printer *, uint32_t))
 {
     Rows itself = {class->type, class->type + 1, NULL};
-    add_step(class->plan, (Step){print_part, TABLE_TYPE_DEF, itself, class->type, class->indent});
+    add_step(class->plan, &class->printer->subject->module,
+             (Step){print_part, TABLE_TYPE_DEF, itself, class->type, class->indent});
 }
 
 static void add_members(const ClassPlan *class, Column list, uint32_t row, Column name,
@@ -39,7 +50,7 @@ static void add_members(const ClassPlan *class, Column list, uint32_t row, Colum
 {
     Printer *printer = class->printer;
     Rows rows = in_print_order(printer, metadata_list(printer->metadata, list, row), name);
-    add_step(class->plan,
+    add_step(class->plan, &printer->subject->module,
              (Step){print_member, schema_columns[name].table, rows, class->type, class->indent});
 }
 

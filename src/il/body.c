@@ -92,14 +92,21 @@ bool method_body_read(MethodBody *body, Span bytes, Error *error)
     return !cursor.failed || FAIL(error, "the body runs past the end of its section");
 }
 
+uint32_t method_body_claimed_size(Span bytes)
+{
+    Cursor header = cursor_over(bytes);
+    if ((cursor_peek(&header) & FORMAT_MASK) != FORMAT_FAT)
+        return cursor_u8(&header) >> 2;
+    cursor_skip(&header, sizeof(uint32_t));
+    return cursor_u32(&header);
+}
+
 void method_body_keep_unreadable(Buffer *bytes)
 {
     enum {
         HOPELESS_CODE_SIZE = 1 << 23
     };
-    Cursor header = cursor_over(buffer_span(bytes));
-    bool is_fat = (cursor_u32(&header) & FORMAT_MASK) == FORMAT_FAT;
-    if (bytes->size && !(is_fat && cursor_u32(&header) >= HOPELESS_CODE_SIZE))
+    if (bytes->size && method_body_claimed_size(buffer_span(bytes)) < HOPELESS_CODE_SIZE)
         bytes->data[0] &= (uint8_t)~FORMAT_TINY;
 }
 

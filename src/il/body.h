@@ -44,6 +44,9 @@ void method_body_deinit(MethodBody *body);
 /* `bytes` start at the header, and may go on beyond the body. */
 MUST_CHECK bool method_body_read(MethodBody *body, Span bytes, Error *error);
 
+/* The size of the code as the header gives it, unchecked. */
+uint32_t method_body_claimed_size(Span bytes);
+
 /* Makes the bytes of a body that could not be read into ones that cannot wherever they lie. */
 void method_body_keep_unreadable(Buffer *bytes);
 
