@@ -73,7 +73,7 @@ static bool parse_bodies(Run *run)
             (BodyParser){.parser = {&run->program, &run->source, .held = run->source.text.data},
                          .lined_source = needs_lines ? &run->source : NULL});
     size_t jobs = (run->program.methods.count + METHODS_PER_JOB - 1) / METHODS_PER_JOB;
-    bool finished = workers_run(&(Jobs){jobs, run, parse_some_bodies, NULL});
+    bool finished = workers_run(&(Jobs){jobs, run, .run = parse_some_bodies});
     VECTOR_EACH (body, &run->body_parsers)
         VECTOR_EACH (each, &body->parser.diagnostics.list)
             diagnostics_add(&run->parser.diagnostics, each->place, each->severity, each->message);

@@ -146,7 +146,7 @@ bool workers_run_within(const Jobs *jobs, const Budget *budget)
                  PTHREAD_MUTEX_INITIALIZER,
                  PTHREAD_COND_INITIALIZER,
                  .cores = (long)cores,
-                 .most_helpers = cores - 1};
+                 .most_helpers = (jobs->most_workers ? jobs->most_workers : cores) - 1};
     work(&pool);
     for (size_t i = 0; i < pool.helpers; i++)
         pthread_join(pool.threads[i], NULL);

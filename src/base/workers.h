@@ -17,6 +17,8 @@ typedef struct Jobs {
 
     /* Optional. Takes each job's result, in order and one at a time. False abandons the rest. */
     bool (*deliver)(void *context, size_t job);
+
+    size_t most_workers; /* Optional. No more than workers_count(). */
 } Jobs;
 
 enum {

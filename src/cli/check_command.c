@@ -85,6 +85,7 @@ int check_command(int argc, char **argv)
     if (optind == argc)
         return report_bad_call("check", "expected an assembly");
     run.paths = argv + optind;
-    bool finished = workers_run(&(Jobs){(size_t)(argc - optind), &run, check_one, report_one});
+    bool finished =
+        workers_run(&(Jobs){(size_t)(argc - optind), &run, check_one, .deliver = report_one});
     return finished ? findings_finish(&run.findings) : EXIT_BAD_INPUT;
 }

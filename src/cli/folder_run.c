@@ -96,7 +96,7 @@ static bool run_plan(Run *run, const FolderRequest *request, Error *error)
     VECTOR_EACH (task, &run->plan.tasks)
         bytes += task->size;
     progress_init(&run->progress, count, bytes);
-    bool finished = workers_run_within(&(Jobs){count, run, run_task, report_task},
+    bool finished = workers_run_within(&(Jobs){count, run, run_task, .deliver = report_task},
                                        &(Budget){size_of_task, MOST_INPUT_AT_ONCE});
     progress_erase(&run->progress);
     return (finished && !run->failures) ||

@@ -1,4 +1,4 @@
-/* Prints the classes on all cores, and streams them out in order. */
+/* Prints the classes on many cores, and streams them out in order. */
 #include "dis/disassemble.h"
 
 #include <stdatomic.h>
@@ -167,7 +167,9 @@ static bool write_types(Run *run)
 {
     Printer *totals = VECTOR_LAST(&run->printers);
     plan_init(&run->plan, totals);
-    if (!workers_run(&(Jobs){run->plan.first_steps.count, run, print_piece, write_piece}))
+    Jobs jobs = {run->plan.first_steps.count, run, print_piece, write_piece,
+                 .most_workers = run->printers.count - 1};
+    if (!workers_run(&jobs))
         return false;
     for (const Printer *printer = run->printers.items; printer < totals; printer++)
         printer_add_counts(totals, printer);
@@ -211,7 +213,7 @@ bool disassemble(const DisassembleOptions *options, Error *error)
         !output_init(&run.output, options->output, error))
         return false;
     run.attachments.text = run.output.temporary ? &run.output : NULL;
-    for (size_t count = workers_count() + 1; count > 0; count--)
+    for (size_t count = printers_at_once() + 1; count > 0; count--)
         VECTOR_PUSH(&run.printers, (Printer){0});
     VECTOR_EACH (printer, &run.printers)
         printer_init(printer, &run.subject);

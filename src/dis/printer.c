@@ -12,6 +12,9 @@
 
 enum {
     ROOM_FOR_SPELLINGS = 12 << 20, /* Of all threads. */
+    /* The text is written by one thread at a time, which is an eighth of the work. So more than
+     * this would only take memory. */
+    MOST_PRINTERS = 8,
     BYTES_PER_LINE = 16,
     LEAST_TEXT_BYTES = 3, /* With fewer letters than this, a comment would be noise. */
 };
@@ -19,6 +22,12 @@ enum {
 static CallShape shape_of_call(void *speller, Token token)
 {
     return speller_call_shape(speller, token);
+}
+
+size_t printers_at_once(void)
+{
+    size_t workers = workers_count();
+    return MINIMUM(workers, MOST_PRINTERS);
 }
 
 void printer_init(Printer *printer, const Subject *subject)
@@ -39,7 +48,7 @@ void printer_init(Printer *printer, const Subject *subject)
     printer->speller.most_text = subject->most_text;
     /* Forgetting takes a pass over the rows, so there is room in proportion to those. */
     printer->speller.most_kept =
-        MAXIMUM(ROOM_FOR_SPELLINGS / workers_count(), subject->module.image.metadata.size / 8);
+        MAXIMUM(ROOM_FOR_SPELLINGS / printers_at_once(), subject->module.image.metadata.size / 8);
     if (subject->options->with_stack)
         printer->method.typing.types = (StackTypes){
             metadata, .references = references_for(subject->options->references, &subject->module)};

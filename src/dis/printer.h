@@ -112,6 +112,8 @@ typedef struct Printer {
     Error error;
 } Printer;
 
+size_t printers_at_once(void);
+
 /* It must then stay where it is. */
 void printer_init(Printer *printer, const Subject *subject);
 void printer_deinit(Printer *printer);

@@ -126,8 +126,8 @@ static void workers_deliver_in_order_until_refused(void **state)
 {
     (void)state;
     Squares all = {.last_wanted = SIZE_MAX}, some = {.last_wanted = 500};
-    assert_true(workers_run(&(Jobs){20000, &all, square, take_square}));
-    assert_false(workers_run(&(Jobs){20000, &some, square, take_square}));
+    assert_true(workers_run(&(Jobs){20000, &all, square, .deliver = take_square}));
+    assert_false(workers_run(&(Jobs){20000, &some, square, .deliver = take_square}));
     assert_int_equal(all.delivered, 20000);
     assert_int_equal(some.delivered, 501);
     assert_int_equal(all.wrong + some.wrong, 0);

@@ -33,7 +33,7 @@ static void nest_while_all_are_busy(void *context, size_t job, size_t worker)
     (void)job, (void)worker;
     Nest *nest = context;
     pthread_barrier_wait(&nest->all_busy);
-    if (!workers_run(&(Jobs){10, nest, inner_job, NULL}))
+    if (!workers_run(&(Jobs){10, nest, .run = inner_job}))
         abort();
     pthread_barrier_wait(&nest->all_busy);
 }
@@ -41,7 +41,7 @@ static void nest_while_all_are_busy(void *context, size_t job, size_t worker)
 static void nest_in_the_first(void *context, size_t job, size_t worker)
 {
     (void)worker;
-    if (!job && !workers_run(&(Jobs){20000, context, inner_job, NULL}))
+    if (!job && !workers_run(&(Jobs){20000, context, .run = inner_job}))
         abort();
 }
 
@@ -50,7 +50,7 @@ static void inner_jobs_take_no_core_that_is_busy(void **state)
     (void)state;
     Nest nest = {0};
     pthread_barrier_init(&nest.all_busy, NULL, THREADS);
-    assert_true(workers_run(&(Jobs){THREADS, &nest, nest_while_all_are_busy, NULL}));
+    assert_true(workers_run(&(Jobs){THREADS, &nest, .run = nest_while_all_are_busy}));
     assert_false(nest.had_help);
 }
 
@@ -66,7 +66,7 @@ static void inner_jobs_take_cores_that_fall_idle(void **state)
     (void)state;
     for (size_t count = THREADS; count < 1000; count *= WORKERS_WINDOW) {
         Nest nest = {0};
-        assert_true(workers_run(&(Jobs){count, &nest, nest_in_the_first, take}));
+        assert_true(workers_run(&(Jobs){count, &nest, nest_in_the_first, .deliver = take}));
         assert_true(nest.had_help);
     }
 }
@@ -96,9 +96,24 @@ static void only_a_job_that_runs_alone_passes_the_budget(void **state)
 {
     (void)state;
     Spending spending = {0};
-    assert_true(workers_run_within(&(Jobs){200, &spending, spend, NULL}, &(Budget){cost, BUDGET}));
+    assert_true(workers_run_within(&(Jobs){200, &spending, .run = spend}, &(Budget){cost, BUDGET}));
     assert_int_equal(spending.jobs, 200);
     assert_int_equal(spending.overdrafts, 0);
+}
+
+static void note_worker(void *context, size_t job, size_t worker)
+{
+    (void)job;
+    atomic_fetch_or((atomic_uint *)context, 1U << worker);
+    usleep(1000);
+}
+
+static void no_more_workers_come_than_the_jobs_want(void **state)
+{
+    (void)state;
+    atomic_uint seen = 0;
+    assert_true(workers_run(&(Jobs){200, &seen, note_worker, .most_workers = THREADS - 1}));
+    assert_int_equal(seen >> (THREADS - 1), 0);
 }
 
 int main(void)
@@ -108,6 +123,7 @@ int main(void)
         cmocka_unit_test(inner_jobs_take_no_core_that_is_busy),
         cmocka_unit_test(inner_jobs_take_cores_that_fall_idle),
         cmocka_unit_test(only_a_job_that_runs_alone_passes_the_budget),
+        cmocka_unit_test(no_more_workers_come_than_the_jobs_want),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
