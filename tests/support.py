@@ -1,6 +1,8 @@
 """What the tests share: the program under test, the real compilers, and a scratch folder."""
 
+import fcntl
 import functools
+import hashlib
 import json
 import os
 import shutil
@@ -18,13 +20,6 @@ TIME_LIMIT = 300
 
 # Starting a compiler takes longer than most tests. Its server ends by itself once it is idle.
 COMPILER_SERVER = ["-shared:ilk-tests", "-keepalive:20"]
-
-# The judge of a round trip reads both assemblies through System.Reflection.Metadata, so it shares
-# no code with ilk. It is a separate program, and the checks that need it are skipped without it.
-ASMDIFF = shutil.which(os.environ.get("ASMDIFF", "asmdiff")) or shutil.which(
-    ROOT.parent / "shared" / "bin" / "asmdiff"
-)
-NO_ASMDIFF = "asmdiff is not installed: put it on PATH or name it in ASMDIFF"
 
 
 def run(*command, status=0, merge=False, **options):
@@ -91,12 +86,13 @@ def reference_pack():
     return newest("packs/Microsoft.NETCore.App.Ref/*/ref/net*")
 
 
-def write_runtime_config(assembly, runtime=None):
+def write_runtime_config(assembly, runtime=None, properties=None):
     wanted = {
         "name": (runtime or framework()).parent.name,
         "version": (runtime or framework()).name,
     }
-    config = json.dumps({"runtimeOptions": {"framework": wanted}})
+    options = {"framework": wanted, **({"configProperties": properties} if properties else {})}
+    config = json.dumps({"runtimeOptions": options})
     Path(assembly).with_suffix(".runtimeconfig.json").write_text(config)
 
 
@@ -144,6 +140,33 @@ def compile_program(
     return output
 
 
+@functools.cache
+def built_asmdiff():
+    """Compiles the judge into build/asmdiff, unless these sources were compiled there before."""
+    sources = sorted((ROOT / "tests" / "asmdiff").glob("*.cs"))
+    inputs = b"".join(path.read_bytes() for path in sources) + bytes(framework())
+    folder = ROOT / "build" / "asmdiff" / hashlib.sha256(inputs).hexdigest()[:16]
+    folder.mkdir(parents=True, exist_ok=True)
+    program = folder / "asmdiff.dll"
+    with open(folder / "lock", "w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        # The runtime's settings are written last, so they mark a whole build.
+        if not program.with_suffix(".runtimeconfig.json").exists():
+            flags = [*COMPILER_SERVER, "-optimize", "-warnaserror", "-warn:9999"]
+            dotnet(*compiler_command(".cs"), *flags, f"-out:{program}", *sources)
+            quick = {"System.Globalization.Invariant": True, "System.Runtime.TieredPGO": False}
+            write_runtime_config(program, properties=quick)
+    return program
+
+
+def asmdiff(*arguments, **options):
+    """Runs the judge of a round trip, tests/asmdiff.
+
+    It reads both assemblies through System.Reflection.Metadata, so it shares no code with ilk.
+    """
+    return dotnet(built_asmdiff(), *arguments, **options)
+
+
 def disassemble(assembly, folder, *flags):
     """Writes the text of an assembly into `folder`, under the assembly's name."""
     text = Path(folder) / Path(assembly).with_suffix(".il").name
@@ -187,11 +210,8 @@ class TestCase(unittest.TestCase):
         self.folder = Path(tempfile.mkdtemp(dir=self.shared))
 
     def assert_no_difference(self, before, after, *flags):
-        """Asks asmdiff about two assemblies or folders. Without it, only this check is skipped."""
-        with self.subTest("asmdiff"):
-            if not ASMDIFF:
-                self.skipTest(NO_ASMDIFF)
-            run(ASMDIFF, *flags, before, after)
+        """Asks asmdiff about two assemblies or folders."""
+        asmdiff(*flags, before, after)
 
     def assert_same_text(self, before, after):
         """Checks that two assemblies give the same text, and the same files beside it."""

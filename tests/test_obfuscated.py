@@ -6,7 +6,7 @@ The ways to mangle one are the public methods in programs/obfuscated/mangler, a 
 import json
 import shutil
 
-from support import ASMDIFF, NO_ASMDIFF, PROGRAMS, TestCase, compile_program, dotnet, ilk, run
+from support import PROGRAMS, TestCase, compile_program, dotnet, ilk, run
 from sweeps import nuget
 from sweeps.judge import differences
 
@@ -151,8 +151,6 @@ class Obfuscated(TestCase):
         self.assertIn(", 0 skipped, 0 findings", said)
 
     def test_asmdiff_finds_no_difference(self):
-        if not ASMDIFF:
-            self.skipTest(NO_ASMDIFF)
         for case in (case for case in self.cases if case.stem not in BEYOND_ASMDIFF):
             expected = "Unmangled.dll" if case.parent.name in ("Layout", "Strays") else case
             (self.folder / case).parent.mkdir(exist_ok=True)

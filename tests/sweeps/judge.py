@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 from typing import NamedTuple
 
-from support import ASMDIFF, NO_ASMDIFF, run
+from support import asmdiff
 
 RECORD = re.compile(r"^(/.*?\.dll): (\S+) of (.*?)\n    - (.*?)\n    \+ (.*?)$", re.M | re.S)
 ALL = 1_000_000
@@ -27,9 +27,8 @@ class Difference(NamedTuple):
 
 def differences(before, after, ignore=None):
     """Compares each assembly under `before` with its namesake under `after`."""
-    assert ASMDIFF, NO_ASMDIFF
     flags = ["--show", ALL, *(["--ignore", ignore] if ignore else [])]
-    verdict = run(ASMDIFF, *flags, before, after, status=None, timeout=None)
+    verdict = asmdiff(*flags, before, after, status=None, timeout=None)
     found = [
         Difference(Path(path).relative_to(before), *rest)
         for path, *rest in RECORD.findall(verdict.stdout)

@@ -6,7 +6,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from support import ASMDIFF, NO_ASMDIFF, disassemble, ilk, run
+from support import asmdiff, disassemble, ilk
 
 PE32_PLUS = 0x20B
 CLI_DIRECTORY = 14
@@ -39,11 +39,8 @@ def rebuild(original, rebuilt):
     rebuilt.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="ilk-text-") as folder:
         try:
-            text = disassemble(original, Path(folder) / "first")
+            text = disassemble(original, folder)
             ilk("asm", text, "-o", rebuilt)
-            if not ASMDIFF:
-                second = disassemble(rebuilt, Path(folder) / "second")
-                run("diff", "--recursive", text.parent, second.parent)
         except AssertionError as failure:
             return f"{original}: {str(failure)[:1000]}"
     return None
@@ -61,10 +58,7 @@ def rebuild_tree(before, after):
 def check_tree(before, after):
     """Rebuilds a folder and has asmdiff compare the two. Returns the failures."""
     failures = rebuild_tree(before, after)
-    if not ASMDIFF:
-        print(f"Only the texts were compared, since {NO_ASMDIFF}")
-        return failures
-    verdict = run(ASMDIFF, "--show", 40, before, after, status=None, timeout=None)
+    verdict = asmdiff("--show", 40, before, after, status=None, timeout=None)
     if verdict.returncode != 0:
         return [*failures, verdict.stdout + verdict.stderr]
     print(verdict.stdout, end="")
