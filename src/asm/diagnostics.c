@@ -1,7 +1,6 @@
 #include "asm/diagnostics.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
 #include "asm/weave.h"
 #include "base/unicode.h"
@@ -30,7 +29,7 @@ void diagnose(Diagnostics *diagnostics, Place place, Severity severity, const ch
     Error text;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text.message, sizeof text.message, format, arguments);
+    error_format_list(&text, format, arguments);
     va_end(arguments);
     diagnostics_add(diagnostics, place, severity, text.message);
 }

@@ -1,7 +1,6 @@
 #include "asm/linker.h"
 
 #include <stdarg.h>
-#include <stdio.h>
 
 void linker_deinit(Linker *linker)
 {
@@ -56,7 +55,7 @@ void link_say(Linker *linker, Place place, Severity severity, const char *format
     Error text;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(text.message, sizeof text.message, format, arguments);
+    error_format_list(&text, format, arguments);
     va_end(arguments);
     if (!map_insert(&linker->reported, span_of(text.message))->value++)
         diagnostics_add(linker->diagnostics, place, severity, text.message);

@@ -2,6 +2,7 @@
  * sentence for the user: lower case, no full stop, naming what was expected and where. */
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
 
 #include "base/macros.h"
@@ -10,7 +11,11 @@ typedef struct Error {
     char message[1024];
 } Error;
 
+/* A message that does not fit loses the middles of its long paths and names, and keeps its cause.
+ */
 void error_format(Error *error, const char *format, ...) PRINTF_LIKE(2);
+void error_format_list(Error *error, const char *format, va_list arguments)
+    __attribute__((format(printf, 2, 0)));
 
 /* Puts "CONTEXT: " before the message that is there. */
 void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2);

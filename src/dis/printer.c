@@ -6,7 +6,6 @@
 
 #include <ctype.h>
 #include <stdarg.h>
-#include <stdio.h>
 
 #include "syntax/literal.h"
 
@@ -82,7 +81,7 @@ void printer_fail(Printer *printer, const char *format, ...)
     printer->failed = true;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(printer->error.message, sizeof printer->error.message, format, arguments);
+    error_format_list(&printer->error, format, arguments);
     va_end(arguments);
 }
 
