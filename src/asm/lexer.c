@@ -1,6 +1,7 @@
 #include "asm/lexer.h"
 
 #include "asm/scan.h"
+#include "base/text.h"
 #include "base/unicode.h"
 #include "syntax/note.h"
 
@@ -13,11 +14,6 @@ static Span span_between(Place start, Place end)
     return span_make(start, (size_t)(end - start));
 }
 
-static Place line_end(Place next, Place end)
-{
-    return next + span_find(span_between(next, end), '\n');
-}
-
 /* Null if the comment is never closed. */
 static Place block_comment_end(Place next, Place end)
 {
@@ -27,34 +23,41 @@ static Place block_comment_end(Place next, Place end)
     return NULL;
 }
 
-/* After the closing quote, or null. A line may end within quotes only after a backslash. */
+/* After the closing quote, or null. Within quotes, a CR alone is a character, and an LF may only
+ * follow a backslash. */
 static Place quotation_end(Place next, Place end)
 {
     for (uint8_t quote = *next++; next < end && *next != '\n'; next++) {
         if (*next == quote)
             return next + 1;
         if (*next == '\\' && end - next > 1)
-            next += end - next > 2 && next[1] == '\r' ? 2 : 1;
+            next += end - next > 2 && next[1] == '\r' && next[2] == '\n' ? 2 : 1;
     }
     return NULL;
 }
 
-static bool starts_note(Place next, Place end)
+/* Where the words of a note start, or null if this is another comment. */
+static Place note_start(Place next, Place end)
 {
-    return span_starts_with(span_between(next, end), SPAN(NOTE_MARK));
+    Span rest = span_between(next, end);
+    if (!span_take(&rest, span_trim(SPAN(NOTE_MARK))))
+        return NULL;
+    return span_at(rest, 0) == ' ' || text_pasted_space_size(rest) ? rest.data : NULL;
 }
 
-/* Stops at a note, and at a comment that is never closed. */
+/* Passes over comments and pasted spaces. Stops at a note, and at a comment that is never closed.
+ */
 static Place skip_comments(Place next, Place end)
 {
     for (;;) {
         next = scan_spaces(next, end);
-        if (end - next < 2 || next[0] != '/')
+        if (end - next < 2 || (next[0] != '/' && next[0] < 0x80))
             return next;
-        Place after = next[1] == '/' && !starts_note(next, end) ? line_end(next, end)
-                      : next[1] == '*'                          ? block_comment_end(next, end)
-                                                                : NULL;
-        if (!after)
+        Place after = next[0] != '/' ? next + text_pasted_space_size(span_between(next, end))
+                      : next[1] == '/' && !note_start(next, end) ? scan_line(next, end)
+                      : next[1] == '*'                           ? block_comment_end(next, end)
+                                                                 : NULL;
+        if (!after || after == next)
             return next;
         next = after;
     }
@@ -63,7 +66,35 @@ static Place skip_comments(Place next, Place end)
 ALWAYS_INLINE Place skip_space(Place next, Place end)
 {
     next = scan_spaces(next, end);
-    return next < end && *next == '/' ? skip_comments(next, end) : next;
+    return next < end && (*next == '/' || *next >= 0x80) ? skip_comments(next, end) : next;
+}
+
+/* The size of a character beyond ASCII, if that can be part of a name; or zero. */
+static size_t wide_letter_size(Place next, Place end)
+{
+    Span rest = span_between(next, end);
+    uint32_t character;
+    bool separates = text_pasted_space_size(rest) || text_ending_size(rest, ENDINGS_ROSLYN);
+    return span_at(rest, 0) < 0x80 || separates ? 0 : utf8_decode(rest, &character);
+}
+
+static Place wide_word_end(Place next, Place end)
+{
+    for (size_t size; (size = wide_letter_size(next, end));)
+        next = scan_word(next + size, end);
+    return next;
+}
+
+ALWAYS_INLINE Place word_end(Place next, Place end)
+{
+    next = scan_word(next, end);
+    return next < end && *next >= 0x80 ? wide_word_end(next, end) : next;
+}
+
+static bool continues_name(Place next, Place end)
+{
+    return next < end && character_is(*next, CHARACTER_IN_NAME) &&
+           (*next < 0x80 || wide_letter_size(next, end));
 }
 
 static void take(Lexer *lexer, Symbol symbol, Place start, Place end)
@@ -79,10 +110,22 @@ static void take_invalid(Lexer *lexer, Place start, Place end, const char *probl
     lexer->now.problem = problem;
 }
 
+static void take_stray_character(Lexer *lexer, Place start)
+{
+    uint32_t character;
+    size_t size = utf8_decode(span_between(start, lexer->end), &character);
+    take_invalid(lexer, start, start + MAXIMUM(size, 1),
+                 size ? "this control character cannot stand in IL text" : "this" NOT_UTF8);
+}
+
 /* Some mnemonics end in a dot, but no name does. */
 static void take_word(Lexer *lexer, Place start)
 {
-    Place end = scan_word(start, lexer->end);
+    Place end = word_end(start, lexer->end);
+    if (end == start) {
+        take_stray_character(lexer, start);
+        return;
+    }
     WordMeaning meaning = lexicon_find(lexer->lexicon, span_between(start, end));
     if (!meaning && end[-1] == '.') {
         while (end[-1] == '.')
@@ -129,8 +172,8 @@ static void take_number(Lexer *lexer, Place start)
         overflowed |= __builtin_mul_overflow(value, radix, &value);
         overflowed |= __builtin_add_overflow(value, (unsigned)hex_digit_value(*next), &value);
     }
-    if (next == digits || (next < end && character_is(*next, CHARACTER_IN_NAME))) {
-        take_invalid(lexer, start, scan_word(next, end),
+    if (next == digits || continues_name(next, end)) {
+        take_invalid(lexer, start, word_end(next, end),
                      radix == 8 && whole_end > next ? "a number that starts with 0 is octal"
                                                     : "this is not a number");
     } else {
@@ -145,16 +188,16 @@ static void take_dot(Lexer *lexer, Place start)
 {
     Span rest = span_between(start, lexer->end);
     bool joins = start == lexer->next && lexer->now.symbol == SYMBOL_QUOTED_NAME;
-    Place word_end = scan_word(start, lexer->end);
-    WordMeaning directive = joins ? 0 : lexicon_find(lexer->lexicon, span_between(start, word_end));
+    Place end = word_end(start, lexer->end);
+    WordMeaning directive = joins ? 0 : lexicon_find(lexer->lexicon, span_between(start, end));
     if (directive)
-        take(lexer, directive, start, word_end);
+        take(lexer, directive, start, end);
     else if (span_starts_with(rest, SPAN("...")))
         take(lexer, SYMBOL_ELLIPSIS, start, start + 3);
     else if (rest.size > 1 && character_is(start[1], CHARACTER_DIGIT))
         take_number(lexer, start);
-    else if (start != lexer->next && word_end > start + 1)
-        take_invalid(lexer, start, word_end, "this is not a directive");
+    else if (start != lexer->next && end > start + 1)
+        take_invalid(lexer, start, end, "this is not a directive");
     else
         take(lexer, '.', start, start + 1);
 }
@@ -165,7 +208,7 @@ static void take_quoted(Lexer *lexer, Place start)
     if (end)
         take(lexer, *start == '"' ? SYMBOL_STRING : SYMBOL_QUOTED_NAME, start, end);
     else
-        take_invalid(lexer, start, line_end(start, lexer->end), "the closing quote is missing");
+        take_invalid(lexer, start, scan_line(start, lexer->end), "the closing quote is missing");
 }
 
 static void take_other(Lexer *lexer, Place start)
@@ -180,13 +223,13 @@ static void take_other(Lexer *lexer, Place start)
     else if (first == ':' && second == ':')
         take(lexer, SYMBOL_DOUBLE_COLON, start, start + 2);
     else if (first == '/' && second == '/')
-        take(lexer, SYMBOL_NOTE, start, line_end(start, lexer->end));
+        take(lexer, SYMBOL_NOTE, start, scan_line(start, lexer->end));
     else if (first == '/' && second == '*')
         take_invalid(lexer, start, lexer->end, "this comment is never closed");
     else if (first > ' ' && first < 0x7F)
         take(lexer, first, start, start + 1);
     else
-        take_invalid(lexer, start, start + 1, "this control character cannot stand in IL text");
+        take_stray_character(lexer, start);
 }
 
 void lexer_advance(Lexer *lexer)
@@ -212,11 +255,11 @@ Span lexer_rest_of_statement(const Lexer *lexer)
     Place start = lexer->now.text.data, end = start;
     Place limit = start + MINIMUM(lexer->end - start, LONGEST_STATEMENT);
     for (Place next = start; next < limit && (next == start || end[-1] == ','); next++) {
-        end = next = line_end(next, limit);
+        end = next = scan_line(next, limit);
         while (end > start && character_is(end[-1], CHARACTER_SPACE))
             end--;
     }
-    return span_between(start, limit < lexer->end && line_end(end, limit) == limit ? start : end);
+    return span_between(start, limit < lexer->end && scan_line(end, limit) == limit ? start : end);
 }
 
 bool lexer_take_label(Lexer *lexer)
@@ -245,8 +288,7 @@ void lexer_read_bytes(Lexer *lexer, Buffer *bytes)
         Place next = skip_space(lexer->next, lexer->end);
         int high = next < lexer->end ? hex_digit_value(next[0]) : -1;
         int low = lexer->end - next > 1 ? hex_digit_value(next[1]) : -1;
-        if (high < 0 ||
-            (low < 0 && lexer->end - next > 1 && character_is(next[1], CHARACTER_IN_NAME)))
+        if (high < 0 || (low < 0 && continues_name(next + 1, lexer->end)))
             break;
         buffer_u8(bytes, (uint32_t)(low < 0 ? high : high << 4 | low));
         lexer->next = next + (low < 0 ? 1 : 2);
@@ -260,7 +302,7 @@ static Place next_brace(Place next, Place end)
     while ((next = scan_plain(next, end)) < end && *next != '{' && *next != '}') {
         uint8_t second = end - next > 1 ? next[1] : 0;
         Place after = *next != '/'    ? quotation_end(next, end)
-                      : second == '/' ? line_end(next, end)
+                      : second == '/' ? scan_line(next, end)
                       : second == '*' ? block_comment_end(next, end)
                                       : NULL;
         next = after ? after : next + 1;
@@ -321,7 +363,13 @@ void lexeme_unquote(const Lexeme *lexeme, Buffer *value)
     }
 }
 
+Span lexeme_note_words(const Lexeme *note)
+{
+    Place end = note->text.data + note->text.size;
+    return span_between(note_start(note->text.data, end), end);
+}
+
 bool lexer_at_line_start(const Lexer *lexer)
 {
-    return line_end(lexer->previous_end, lexer->now.text.data) < lexer->now.text.data;
+    return scan_line(lexer->previous_end, lexer->now.text.data) < lexer->now.text.data;
 }

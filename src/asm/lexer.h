@@ -4,6 +4,8 @@
 #include "asm/diagnostics.h"
 #include "syntax/lexicon.h"
 
+#define NOT_UTF8 " is not UTF-8: save the file as UTF-8, or as UTF-16"
+
 /* One of these, a punctuation character, a Keyword, or WORD_FIRST_OPCODE plus an Opcode. */
 typedef unsigned Symbol;
 
@@ -63,6 +65,9 @@ Span lexer_skip_block(Lexer *lexer);
 
 /* Appends what a quoted name or a string stands for. */
 void lexeme_unquote(const Lexeme *lexeme, Buffer *value);
+
+/* What follows the mark of a SYMBOL_NOTE. */
+Span lexeme_note_words(const Lexeme *note);
 
 /* Whether the current lexeme is the first on its line. */
 bool lexer_at_line_start(const Lexer *lexer);

@@ -9,8 +9,6 @@
 #include "syntax/defaults.h"
 #include "syntax/literal.h"
 
-#define NOT_UTF8 " is not UTF-8: save the file as UTF-8, or as UTF-16"
-
 /* The keywords of a method's implementation flags are legal as names, and so is the newest one. */
 bool at_name(const Parser *parser)
 {

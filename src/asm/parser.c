@@ -162,8 +162,7 @@ void parse_note(Parser *parser, NoteHandler *handle, void *context)
 {
     Lexer outer = parser->lexer;
     Place start = here(parser);
-    Span text = outer.now.text;
-    lexer_init(&parser->lexer, span_make(start + strlen(NOTE_MARK), text.size - strlen(NOTE_MARK)));
+    lexer_init(&parser->lexer, lexeme_note_words(&outer.now));
     Span word = parser->lexer.now.text;
     Note note = note_named(word);
     advance(parser);

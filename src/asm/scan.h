@@ -16,7 +16,14 @@ static inline Place scan_spaces_bytewise(Place next, Place end)
 
 static inline Place scan_word_bytewise(Place next, Place end)
 {
-    while (next < end && (character_is(*next, CHARACTER_IN_NAME) || *next == '.'))
+    while (next < end && *next < 0x80 && (character_is(*next, CHARACTER_IN_NAME) || *next == '.'))
+        next++;
+    return next;
+}
+
+static inline Place scan_line_bytewise(Place next, Place end)
+{
+    while (next < end && *next != '\n' && *next != '\r')
         next++;
     return next;
 }
@@ -60,7 +67,12 @@ static inline unsigned ends_word(Chunk chunk)
 {
     return ~CHUNK_BITS(CHUNK_WITHIN(chunk, '_', 'z') | CHUNK_WITHIN(chunk, '?', 'Z') |
                        CHUNK_WITHIN(chunk, '0', '9') | CHUNK_WITHIN(chunk, '#', '$') |
-                       (chunk == '.') | (chunk >= 0x80));
+                       (chunk == '.'));
+}
+
+static inline unsigned ends_line(Chunk chunk)
+{
+    return CHUNK_BITS((chunk == '\n') | (chunk == '\r'));
 }
 
 static inline unsigned ends_plain(Chunk chunk)
@@ -79,10 +91,16 @@ ALWAYS_INLINE Place scan_spaces(Place next, Place end)
     return SCAN(spaces, next, end);
 }
 
-/* Passes over the characters of names, and dots. */
+/* Passes over the ASCII characters of names, and dots. */
 ALWAYS_INLINE Place scan_word(Place next, Place end)
 {
     return SCAN(word, next, end);
+}
+
+/* Stops at the first byte of one of base/text.h's ENDINGS_USUAL. */
+ALWAYS_INLINE Place scan_line(Place next, Place end)
+{
+    return SCAN(line, next, end);
 }
 
 /* Passes over what cannot open or close a block, a comment or a quotation. */

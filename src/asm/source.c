@@ -1,12 +1,12 @@
 #include "asm/source.h"
 
-#include "base/cursor.h"
+#include "asm/scan.h"
 #include "base/pages.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "base/unicode.h"
 
 enum {
-    BYTES_CHECKED_FOR_TEXT = 256,
     MILESTONE_DISTANCE = 256,
 };
 
@@ -31,13 +31,13 @@ static bool read_text(SourceFile *file, bool is_input, Error *error)
 {
     if (!(is_input ? mapped_file_init_input : mapped_file_init)(&file->mapped, file->path, error))
         return false;
-    file->text = text_without_mark(file->mapped.bytes, &file->converted);
-    Span head = span_make(file->text.data, MINIMUM(file->text.size, BYTES_CHECKED_FOR_TEXT));
-    return span_find(head, 0) == head.size ||
-           FAIL(error, "%s: not IL text: %s", file->path,
-                span_starts_with(head, SPAN("MZ"))
-                    ? "it is an assembly, which `ilk dis` turns into text"
-                    : "it is binary, or UTF-16 without a byte order mark");
+    if (!text_decode_strictly(file->mapped.bytes, &file->converted, &file->text, error))
+        return FAIL_WITHIN(error, "%s", file->path);
+    if (text_check_not_binary(file->text, error))
+        return true;
+    if (span_starts_with(file->text, SPAN("MZ")))
+        error_format(error, "it is an assembly, which `ilk dis` turns into text");
+    return FAIL_WITHIN(error, "%s: not IL text", file->path);
 }
 
 SourceFile *source_add(Source *source, const char *path, Span text)
@@ -57,22 +57,26 @@ SourceFile *source_open(Source *source, const char *path, bool is_input, Error *
     return read_text(file, is_input, error) ? file : NULL;
 }
 
-static Milestone pass_over(Milestone from, Span text)
+/* A line ending counts at its last byte, so one that lies across `end` counts once. */
+static Milestone pass_over(Milestone from, Span text, size_t start, size_t end)
 {
-    for (size_t end; (end = span_find(text, '\n')) < text.size; text = span_skip(text, end + 1))
-        from = (Milestone){from.line + 1, 1};
-    for (size_t i = 0; i < text.size; i++)
-        from.column += !utf8_continues(text.data[i]);
+    Place next = text.data + start, stop = text.data + end;
+    for (Place ending; (ending = scan_line(next, stop)) < stop; next = ending + 1) {
+        Span rest = span_skip(text, (size_t)(ending - text.data));
+        from = (Milestone){from.line + (text_ending_size(rest, ENDINGS_USUAL) == 1), 1};
+    }
+    for (; next < stop; next++)
+        from.column += !utf8_continues(*next);
     return from;
 }
 
 static void index_file(SourceFile *file)
 {
-    VECTOR_PUSH(&file->milestones, (Milestone){1, 1});
-    for (Cursor text = cursor_over(file->text); cursor_remaining(&text) >= MILESTONE_DISTANCE;) {
-        Milestone next =
-            pass_over(*VECTOR_LAST(&file->milestones), cursor_span(&text, MILESTONE_DISTANCE));
-        VECTOR_PUSH(&file->milestones, next);
+    Milestone reached = {1, 1};
+    VECTOR_PUSH(&file->milestones, reached);
+    for (size_t end = MILESTONE_DISTANCE; end <= file->text.size; end += MILESTONE_DISTANCE) {
+        reached = pass_over(reached, file->text, end - MILESTONE_DISTANCE, end);
+        VECTOR_PUSH(&file->milestones, reached);
     }
 }
 
@@ -117,20 +121,19 @@ Position source_position(const Source *source, Place place)
     place = origin_of(source, place);
     const SourceFile *file = file_holding(source, place);
     size_t offset = MINIMUM((size_t)(place - file->text.data), file->text.size);
-    size_t beyond = offset % MILESTONE_DISTANCE;
-    Milestone found = pass_over(file->milestones.items[offset / MILESTONE_DISTANCE],
-                                span_make(file->text.data + offset - beyond, beyond));
+    Milestone found = pass_over(file->milestones.items[offset / MILESTONE_DISTANCE], file->text,
+                                offset - offset % MILESTONE_DISTANCE, offset);
     return (Position){file, file->text.data + offset, found.line, found.column};
 }
 
 Span position_line(const Position *position)
 {
-    Span text = position->file->text, before = {text.data, (size_t)(position->place - text.data)};
-    size_t line_end = span_find_last(before, '\n');
-    Span rest = span_skip(text, line_end < before.size ? line_end + 1 : 0);
-    Span line = span_split(&rest, '\n');
-    line.size -= span_ends_with(line, SPAN("\r"));
-    return line;
+    Span text = position->file->text;
+    size_t start = (size_t)(position->place - text.data);
+    while (start > 0 && !text_ending_size(span_skip(text, start - 1), ENDINGS_USUAL))
+        start--;
+    Span rest = span_skip(text, start);
+    return text_take_line(&rest, ENDINGS_USUAL);
 }
 
 const char *source_path_from(const Source *source, Place place, Span name, bool or_current,

@@ -9,13 +9,26 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "base/inputs.h"
+#include "base/line_reader.h"
 #include "base/memory.h"
 #include "base/stream.h"
+#include "base/text.h"
 #include "base/unicode.h"
+
+/* What the reader of a message cannot see in a path. */
+static const char *hidden_flaw(Span path)
+{
+    for (Span rest = path; rest.size; rest = span_skip(rest, 1))
+        if (text_pasted_space_size(rest))
+            return " (the path has a no-break space, or another unusual one)";
+    return utf8_valid(path) ? "" : " (the path is not UTF-8)";
+}
 
 bool file_failure(Error *error, const char *action, const char *path)
 {
-    return FAIL(error, "cannot %s %s: %s", action, path, strerror(errno));
+    return FAIL(error, "cannot %s %s: %s%s", action, path, strerror(errno),
+                errno == ENOENT ? hidden_flaw(span_of(path)) : "");
 }
 
 /* It lives on the heap, since a MappedFile may be moved. */
@@ -89,7 +102,7 @@ static bool map_descriptor(MappedFile *file, int descriptor, const char *path, E
     return true;
 }
 
-bool mapped_file_init(MappedFile *file, const char *path, Error *error)
+bool mapped_file_peek(MappedFile *file, const char *path, Error *error)
 {
     *file = (MappedFile){0};
     /* Merely to open a device can set it going. */
@@ -104,6 +117,12 @@ bool mapped_file_init(MappedFile *file, const char *path, Error *error)
     return mapped;
 }
 
+bool mapped_file_init(MappedFile *file, const char *path, Error *error)
+{
+    inputs_add(path);
+    return mapped_file_peek(file, path, error);
+}
+
 static bool read_to_end(MappedFile *file, int descriptor, const char *path, Error *error)
 {
     while (stream_read(descriptor, &file->copy))
@@ -116,8 +135,10 @@ bool mapped_file_init_input(MappedFile *file, const char *path, Error *error)
 {
     *file = (MappedFile){0};
     struct stat status;
-    if (strcmp(path, STANDARD_STREAM) == 0)
+    if (strcmp(path, STANDARD_STREAM) == 0) {
+        inputs_add(STANDARD_INPUT_PATH);
         return read_to_end(file, STDIN_FILENO, "standard input", error);
+    }
     if (stat(path, &status) != 0 || !S_ISFIFO(status.st_mode))
         return mapped_file_init(file, path, error);
     int descriptor = open(path, O_RDONLY | O_CLOEXEC);
@@ -145,21 +166,6 @@ void mapped_file_snapshot(MappedFile *file)
     if (copy != MAP_FAILED)
         mremap(memcpy(copy, bytes.data, bytes.size), bytes.size, bytes.size,
                MREMAP_FIXED | MREMAP_MAYMOVE, bytes.data);
-}
-
-bool file_read_lines(const char *path, Arena *arena, Paths *lines, Error *error)
-{
-    CLEANUP(mapped_file_deinit) MappedFile file = {0};
-    CLEANUP(buffer_deinit) Buffer converted = {0};
-    if (!mapped_file_init_input(&file, path, error))
-        return false;
-    for (Span rest = text_without_mark(file.bytes, &converted); rest.size;) {
-        Span line = span_split(&rest, '\n');
-        line.size -= span_ends_with(line, SPAN("\r"));
-        if (line.size)
-            VECTOR_PUSH(lines, arena_string(arena, line));
-    }
-    return true;
 }
 
 bool file_exists(const char *path)
@@ -240,4 +246,15 @@ bool folder_list(const char *folder, Arena *arena, Paths *paths)
         vector_sort(paths->items + first, paths->count - first, sizeof *paths->items,
                     compare_paths);
     return true;
+}
+
+bool file_read_lines(const char *path, Arena *arena, Paths *lines, Error *error)
+{
+    CLEANUP(line_reader_deinit) LineReader reader = {0};
+    if (!line_reader_init(&reader, path, error))
+        return false;
+    for (Span line; line_reader_next(&reader, &line, error);)
+        if ((line = text_trim(line)).size)
+            VECTOR_PUSH(lines, arena_string(arena, line));
+    return !reader.has_failed;
 }

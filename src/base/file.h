@@ -23,6 +23,9 @@ MUST_CHECK bool mapped_file_init(MappedFile *file, const char *path, Error *erro
 
 /* The same for a path that the user gave, which may also be a pipe or STANDARD_STREAM. */
 MUST_CHECK bool mapped_file_init_input(MappedFile *file, const char *path, Error *error);
+
+/* As mapped_file_init, but the file does not become one of base/inputs.h, so it may be replaced. */
+MUST_CHECK bool mapped_file_peek(MappedFile *file, const char *path, Error *error);
 void mapped_file_deinit(MappedFile *file);
 
 /* Makes the bytes independent of the file, at the same address. Without this, reading a file that
@@ -60,8 +63,8 @@ int compare_paths(const void *a, const void *b);
 /* Appends the path of each entry, in the order of their names. False if it cannot be read. */
 bool folder_list(const char *folder, Arena *arena, Paths *paths);
 
-/* Appends each line of a text file that the user gave, without its ending. Empty ones are left out.
- */
+/* Appends each line of a list that the user gave, without the spaces around it. Empty ones are left
+ * out. */
 MUST_CHECK bool file_read_lines(const char *path, Arena *arena, Paths *lines, Error *error);
 
 /* A file being written. The bytes go to a temporary file beside the target, which output_commit

@@ -1,5 +1,6 @@
 #include "base/json.h"
 
+#include "base/text.h"
 #include "base/unicode.h"
 
 /* The size of the comment that `text` starts with; zero if there is none. One without an end takes
@@ -37,8 +38,9 @@ static void add_without_comments(Buffer *plain, Span text)
 
 json_t *json_read_lenient(Span text, Error *error)
 {
-    CLEANUP(buffer_deinit) Buffer plain = {0};
-    span_take(&text, SPAN("\xEF\xBB\xBF"));
+    CLEANUP(buffer_deinit) Buffer converted = {0}, plain = {0};
+    if (!text_decode_strictly(text, &converted, &text, error))
+        return NULL;
     add_without_comments(&plain, text);
     json_error_t failure;
     size_t flags = JSON_DISABLE_EOF_CHECK | JSON_DECODE_INT_AS_REAL;

@@ -4,6 +4,10 @@
 
 #include "base/buffer.h"
 
+enum {
+    REPLACEMENT_CHARACTER = 0xFFFD
+};
+
 /* -1 for any other character. */
 static inline int hex_digit_value(uint8_t character)
 {

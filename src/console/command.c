@@ -1,5 +1,8 @@
 #include "console/command.h"
 
+#include "base/text.h"
+#include "base/unicode.h"
+
 typedef enum Completion {
     COMPLETE_NOTHING,
     COMPLETE_COMMAND_NAME,
@@ -69,11 +72,15 @@ static const Command *take_command(Span *line, Error *error)
 
 bool command_execute(Interpreter *interpreter, Span line, Error *error)
 {
-    line = span_trim(line);
+    CLEANUP(buffer_deinit) Buffer plain = {0};
+    text_add_with_plain_spaces(&plain, line);
+    line = span_trim(span_of(buffer_string(&plain)));
     interpreter->repeat = NULL;
     interpreter->extra_steps = 0;
     if (!line.size || line.data[0] == '#')
         return true;
+    if (!utf8_valid(line))
+        return FAIL(error, "the command is not UTF-8");
     const Command *command = take_command(&line, error);
     if (!command)
         return false;

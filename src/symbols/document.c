@@ -4,6 +4,7 @@
 #include "base/deflate.h"
 #include "base/digest.h"
 #include "base/path.h"
+#include "base/text.h"
 #include "base/unicode.h"
 
 enum {
@@ -91,40 +92,54 @@ bool document_is_embedded(const Pdb *pdb, uint32_t document)
 
 size_t source_line_ending_size(Span text)
 {
-    static const char *const endings[] = {"\r\n",     "\n",           "\r",
-                                          "\xC2\x85", "\xE2\x80\xA8", "\xE2\x80\xA9"};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        if (span_at(text, 0) == (uint8_t)endings[i][0] &&
-            span_starts_with(text, span_of(endings[i])))
-            return strlen(endings[i]);
-    return 0;
+    return text_ending_size(text, ENDINGS_ROSLYN);
 }
 
-static void split_lines(SourceText *source)
+static LineEndings endings_of(const Pdb *pdb, uint32_t document)
 {
-    for (Span rest = buffer_span(&source->text); rest.size;) {
-        size_t size = 0, ending = 0;
-        while (size < rest.size && !(ending = source_line_ending_size(span_skip(rest, size))))
-            size++;
-        VECTOR_PUSH(&source->lines, span_make(rest.data, size));
-        rest = span_skip(rest, size + ending);
-    }
+    KnownGuid language = known_guid_of(metadata_guid(&pdb->metadata, DOCUMENT_LANGUAGE, document));
+    return language == GUID_CSHARP || language == GUID_VISUAL_BASIC ? ENDINGS_ROSLYN
+           : language == GUID_FSHARP                                ? ENDINGS_FSHARP
+                                                                    : ENDINGS_USUAL;
+}
+
+/* Roslyn records the code page that -codepage gave it. Without that flag it reads UTF-8, and
+ * records the code page that it fell back on if a file was not valid as such. */
+static Span code_page_of(const Pdb *pdb, Span bytes)
+{
+    Span name = pdb_option(pdb, "default-encoding");
+    return name.size || utf8_valid(bytes) ? name : pdb_option(pdb, "fallback-encoding");
+}
+
+static bool decode(SourceText *source, const Pdb *pdb, uint32_t document, Span bytes, Error *error)
+{
+    CLEANUP(buffer_deinit) Buffer code_page = {0}, converted = {0};
+    LineEndings endings = endings_of(pdb, document);
+    if (endings == ENDINGS_ROSLYN)
+        buffer_add(&code_page, code_page_of(pdb, bytes));
+    Span text;
+    if (!text_decode(bytes, code_page.size ? buffer_string(&code_page) : NULL, &converted, &text,
+                     error))
+        return false;
+    buffer_add(&source->text, text);
+    for (Span rest = buffer_span(&source->text); rest.size;)
+        VECTOR_PUSH(&source->lines, text_take_line(&rest, endings));
+    return true;
 }
 
 bool source_text_init(SourceText *source, const Pdb *pdb, uint32_t document, const char *file,
                       Error *error)
 {
     *source = (SourceText){0};
-    CLEANUP(buffer_deinit) Buffer bytes = {0}, converted = {0};
+    CLEANUP(buffer_deinit) Buffer bytes = {0};
     uint32_t record = embedded_record(pdb, document);
     if (record ? !embedded_source_read(metadata_blob(&pdb->metadata, CUSTOM_DEBUG_VALUE, record),
                                        &bytes, error)
                : !read_from_disk(file, &bytes, error))
         return false;
     source->changed = !record && hash_differs(&pdb->metadata, document, buffer_span(&bytes));
-    buffer_add(&source->text, text_without_mark(buffer_span(&bytes), &converted));
-    split_lines(source);
-    return true;
+    return decode(source, pdb, document, buffer_span(&bytes), error) ||
+           FAIL_WITHIN(error, "cannot read %s", file);
 }
 
 void source_text_deinit(SourceText *source)

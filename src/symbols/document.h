@@ -11,7 +11,7 @@ MUST_CHECK bool document_name(const Pdb *pdb, uint32_t document, Buffer *name, E
 MUST_CHECK bool embedded_source_read(Span record, Buffer *source, Error *error);
 void embedded_source_write(Span source, Buffer *record);
 
-/* A document's text in UTF-8, by line. A zeroed one has no lines. */
+/* A document's text in UTF-8, with the lines that its compiler saw. A zeroed one has no lines. */
 typedef struct SourceText {
     Buffer text;
     VECTOR(Span) lines;

@@ -95,6 +95,17 @@ Span pdb_record(const Pdb *pdb, Token owner, KnownGuid kind)
     return metadata_blob(&pdb->metadata, CUSTOM_DEBUG_VALUE, pdb_find_record(pdb, owner, kind));
 }
 
+/* The record has a null after each name and each value. */
+Span pdb_option(const Pdb *pdb, const char *name)
+{
+    for (Span rest = pdb_record(pdb, token_make(TABLE_MODULE, 1), GUID_OPTIONS); rest.size;) {
+        Span each = span_split(&rest, 0), value = span_split(&rest, 0);
+        if (span_is(each, name))
+            return value;
+    }
+    return (Span){0};
+}
+
 uint32_t pdb_kickoff_method(const Pdb *pdb, uint32_t method)
 {
     Token move_next = token_make(TABLE_METHOD, method);

@@ -37,6 +37,9 @@ uint32_t pdb_find_record(const Pdb *pdb, Token owner, KnownGuid kind);
 /* That record's value; empty if there is none. */
 Span pdb_record(const Pdb *pdb, Token owner, KnownGuid kind);
 
+/* One of the compiler's options; empty if it is not recorded. */
+Span pdb_option(const Pdb *pdb, const char *name);
+
 /* The method that a state machine's MoveNext stands for; or zero. */
 uint32_t pdb_kickoff_method(const Pdb *pdb, uint32_t method);
 

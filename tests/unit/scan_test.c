@@ -19,6 +19,7 @@ static void assert_same_stops(uint8_t filler, size_t size)
             text[place] = (uint8_t)byte;
             assert_ptr_equal(scan_spaces(text, end), scan_spaces_bytewise(text, end));
             assert_ptr_equal(scan_word(text, end), scan_word_bytewise(text, end));
+            assert_ptr_equal(scan_line(text, end), scan_line_bytewise(text, end));
             assert_ptr_equal(scan_plain(text, end), scan_plain_bytewise(text, end));
         }
     }
