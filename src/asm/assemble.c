@@ -173,9 +173,13 @@ bool assemble(const AssembleOptions *options, Buffer *report, Error *error)
 {
     CLEANUP(run_deinit) Run run = {0};
     CLEANUP(product_deinit) Product product = {0};
-    return build_and_report(&run, options, &product, report, error) &&
-           product_save(&product, &run.linker, error) &&
-           (!options->check || check_product(&product, &run.linker, options->check, error));
+    CheckReport *check = options->check;
+    if (!build_and_report(&run, options, &product, report, error) ||
+        (check && !check_product(&product, &run.linker, check, error)))
+        return false;
+    if (check && check->findings.count)
+        return FAIL(error, "%s fails the check, so nothing was written", options->inputs[0]);
+    return product_save(&product, &run.linker, error);
 }
 
 bool assemble_in_memory(const AssembleOptions *options, Product *product, Buffer *report,

@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "flow/check.h"
+#include "symbols/path_map.h"
 
 /* The usual values of DebuggableAttribute. */
 enum {
@@ -45,7 +46,8 @@ typedef struct AssembleOptions {
     const char *key; /* A .snk file, or null. */
     uint32_t debug;  /* The value for DebuggableAttribute, which also asks for a PDB. */
     bool with_pdb;
-    const Weave *weave; /* If set, the one input names its module. It needs `references`. */
+    const PathMap *path_map; /* Optional. From paths on the disk to those in the PDB. */
+    const Weave *weave;      /* If set, the one input names its module. It needs `references`. */
 
     /* If set, the result only declares the types to a compiler that builds the assembly of this
      * name, into which they are then linked. */
@@ -53,7 +55,10 @@ typedef struct AssembleOptions {
 
     /* Optional. An empty `.assembly extern` is sought there, and then around the output. */
     const References *references;
-    CheckReport *check; /* Optional, and needs `references`. It receives a check of the result. */
+
+    /* Optional, and needs `references`. It receives a check of the result, which is not written if
+     * that has a finding. */
+    CheckReport *check;
 
     /* As Microsoft's assembler: `.maxstack` stays as written, a number that is too large is cut,
      * `.line` alone gives no PDB, there is no runtimeconfig.json, and messages have their format.

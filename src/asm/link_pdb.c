@@ -31,6 +31,12 @@ static uint32_t take_blob(PdbLinker *state)
     return offset;
 }
 
+Span path_in_pdb(Linker *linker, Span path)
+{
+    const PathMap *map = linker->options->path_map;
+    return map && map->rules.count ? span_of(path_map_apply(map, &linker->arena, path)) : path;
+}
+
 /* A name is stored in parts, so that documents share those of their folders. */
 static uint32_t add_document_name(Builder *pdb, Span name)
 {
@@ -47,7 +53,7 @@ static uint32_t add_document_name(Builder *pdb, Span name)
 static Token add_document(PdbLinker *state, const Document *document)
 {
     Builder *pdb = state->pdb;
-    uint32_t name = add_document_name(pdb, document->name),
+    uint32_t name = add_document_name(pdb, path_in_pdb(state->linker, document->name)),
              language = builder_guid(pdb, document->language);
     Token token = ADD_ROW(pdb, TABLE_DOCUMENT, name, builder_guid(pdb, document->hash_algorithm),
                           builder_blob(pdb, document->hash), language);

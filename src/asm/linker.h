@@ -153,4 +153,7 @@ void link_code(Linker *linker);
 
 /* link_pdb.c. Fills the PDB's tables, and returns its entry point. */
 Token link_pdb(Linker *linker, Builder *pdb);
+
+/* A path as --pathmap would have it. */
+Span path_in_pdb(Linker *linker, Span path);
 bool program_has_lines(const Program *program);

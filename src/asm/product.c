@@ -73,7 +73,7 @@ static bool build_pdb(Linker *linker, PdbBuild *build, DebugDirectory *debug, Er
     Span hash = digest_span(&build->checksum);
     debug->link = (PdbLink){true,
                             true,
-                            path_in_link(linker),
+                            path_in_pdb(linker, path_in_link(linker)),
                             guid_from_hash(hash),
                             1,
                             stamp_from(hash),

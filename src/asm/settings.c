@@ -103,10 +103,22 @@ static void apply_metadata_options(Linker *linker, const ImageOptions *options)
     linker->tables.version = (uint32_t)options->table_version.value;
 }
 
+/* References and settings alone make nothing that a program could use. */
+static bool defines_nothing(const Program *program)
+{
+    const Class *global = program_global_class(program);
+    return !program->assembly && !program->module.name.data && !global->next &&
+           !global->methods.count && !global->fields.count && !program->resources.count;
+}
+
 void settle_program(Linker *linker, const StrongNameKey *key)
 {
     Program *program = linker->program;
     const ImageOptions *options = &linker->options->image;
+    if (defines_nothing(program) && !linker->options->declares_for)
+        LINK_ERROR(linker, NULL,
+                   "the text defines nothing: it has no `.assembly`, `.module`, "
+                   "`.class`, `.method` or `.field`");
     if (!program->module.name.data)
         program->module.name = path_name(span_of(linker->options->output));
     if (!program->has_mvid)

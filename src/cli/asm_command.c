@@ -22,12 +22,16 @@ static const char help[] =
     "                     .line, the PDB maps the code to the IL text itself.\n"
     "  --debug=impl       The same, but let the JIT choose its own sequence points\n"
     "  --debug=opt        Write the PDB, but let the JIT optimise\n"
+    "  --pathmap RULES    Change the starts of the paths in the PDB, so that it is the same from\n"
+    "                     any folder: ON_DISK=IN_PDB,...\n"
     "  --key FILE.snk     Sign with this strong-name key\n"
-    "  --check            Run `ilk check` on the result, and report by the text's "
-    "lines\n" REFERENCE_HELP "  -h, --help         Show this help\n";
+    "  --check            Run `ilk check` on the result, report by the text's lines, and write\n"
+    "                     nothing if there is a finding\n" REFERENCE_HELP
+    "  -h, --help         Show this help\n";
 
 enum {
     OPTION_DEBUG = 256,
+    OPTION_PATHMAP,
     OPTION_KEY,
     OPTION_CHECK,
 };
@@ -49,13 +53,12 @@ static int run(AssembleOptions options)
     Error error;
     bool assembled = assemble(&options, &report, &error);
     report_lines(&report);
-    if (!assembled)
-        return report_bad_input(&error);
-    if (!options.check)
-        return EXIT_DONE;
-    CLEANUP(findings_deinit) Findings findings = {.stream = stderr};
-    findings_add(&findings, options.output, options.check);
-    return findings_finish(&findings);
+    if (options.check && (assembled || options.check->findings.count)) {
+        CLEANUP(findings_deinit) Findings findings = {.stream = stderr};
+        findings_add(&findings, options.output, options.check);
+        findings_finish(&findings);
+    }
+    return assembled ? EXIT_DONE : report_bad_input(&error);
 }
 
 /* Listing a folder for each of its texts would cost the square of their number. */
@@ -107,6 +110,7 @@ int asm_command(int argc, char **argv)
     static const struct option known[] = {
         {"output", required_argument, NULL, 'o'},
         {"debug", optional_argument, NULL, OPTION_DEBUG},
+        {"pathmap", required_argument, NULL, OPTION_PATHMAP},
         {"key", required_argument, NULL, OPTION_KEY},
         {"check", no_argument, NULL, OPTION_CHECK},
         {"reference", required_argument, NULL, 'r'},
@@ -115,7 +119,8 @@ int asm_command(int argc, char **argv)
     };
     CLEANUP(references_release) References *references = references_create();
     CLEANUP(check_report_deinit) CheckReport check = {0};
-    AssembleOptions options = {.references = references};
+    CLEANUP(path_map_deinit) PathMap path_map = {0};
+    AssembleOptions options = {.path_map = &path_map, .references = references};
     Error error;
     for (int option; (option = getopt_long(argc, argv, ":o:r:h", known, NULL)) != -1;) {
         switch (option) {
@@ -126,6 +131,10 @@ int asm_command(int argc, char **argv)
             options.debug = debug_mode(optarg);
             if (!options.debug)
                 return report_bad_call("asm", "--debug takes impl or opt, not '%s'", optarg);
+            break;
+        case OPTION_PATHMAP:
+            if (!path_map_parse(span_of(optarg), &path_map, NULL, &error))
+                return report_bad_call("asm", "--pathmap: %s", error.message);
             break;
         case OPTION_KEY:
             options.key = optarg;

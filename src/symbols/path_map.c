@@ -1,6 +1,7 @@
 #include "symbols/path_map.h"
 
 #include "base/buffer.h"
+#include "base/path.h"
 
 void path_map_deinit(PathMap *map)
 {
@@ -22,6 +23,37 @@ void path_map_add(PathMap *map, Span from, Span to)
 {
     VECTOR_PUSH(&map->rules, (PathRule){arena_copy(&map->arena, without_last_separator(from)),
                                         arena_copy(&map->arena, without_last_separator(to))});
+}
+
+/* Moves one side of a rule to `path`, and gives the sign that ends it; or zero. */
+static uint8_t take_path(Span *rules, Buffer *path)
+{
+    while (rules->size) {
+        uint8_t character = rules->data[0];
+        bool is_sign = character == ',' || character == '=';
+        bool is_doubled = is_sign && span_at(*rules, 1) == character;
+        *rules = span_skip(*rules, 1 + is_doubled);
+        if (is_sign && !is_doubled)
+            return character;
+        buffer_char(path, character);
+    }
+    return 0;
+}
+
+bool path_map_parse(Span rules, PathMap *to_pdb, PathMap *to_disk, Error *error)
+{
+    for (Span rest = rules; rest.size;) {
+        CLEANUP(buffer_deinit) Buffer on_disk = {0}, in_pdb = {0};
+        if (take_path(&rest, &on_disk) != '=' || take_path(&rest, &in_pdb) == '=' ||
+            !on_disk.size || !in_pdb.size)
+            return FAIL(error, "expected ON_DISK=IN_PDB, not '%.*s'", SPAN_ARGS(rules));
+        const char *resolved = path_absolute(&to_pdb->arena, buffer_string(&on_disk));
+        path_map_add(to_pdb, span_of(resolved), buffer_span(&in_pdb));
+        path_map_add(to_pdb, buffer_span(&on_disk), buffer_span(&in_pdb));
+        if (to_disk)
+            path_map_add(to_disk, buffer_span(&in_pdb), buffer_span(&on_disk));
+    }
+    return true;
 }
 
 /* Either slash matches the other, and in a path from Windows so do the cases of a letter. */

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/error.h"
 #include "base/vector.h"
 
 typedef struct PathRule {
@@ -16,6 +17,10 @@ typedef struct PathMap {
 
 void path_map_deinit(PathMap *map);
 void path_map_add(PathMap *map, Span from, Span to);
+
+/* Adds the rules of a compiler's -pathmap, ON_DISK=IN_PDB,..., in which a doubled sign stands for
+ * itself. ON_DISK matches with its links resolved too. `to_disk` may be null. */
+MUST_CHECK bool path_map_parse(Span rules, PathMap *to_pdb, PathMap *to_disk, Error *error);
 
 /* Applies the rule with the longest `from` that the path starts with, if there is one. */
 const char *path_map_apply(const PathMap *map, Arena *arena, Span path);
