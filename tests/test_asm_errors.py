@@ -122,7 +122,7 @@ class Errors(TextTestCase):
 
     def test_output_never_replaces_the_text(self):
         said = self.assemble(".assembly Test {}", "-o", "Test.il", status=1)
-        self.assertIn("would replace the text itself", said)
+        self.assertIn("would replace the input Test.il", said)
         self.assertEqual(self.text.read_text(), ".assembly Test {}")
 
     def test_missing_files_and_folders(self):

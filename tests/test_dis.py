@@ -170,7 +170,7 @@ class BadInput(TextTestCase):
 
     def test_output_never_replaces_the_assembly(self):
         said = ilk("dis", self.original, "-o", self.original, status=1).stderr
-        self.assertIn("would replace the assembly itself", said)
+        self.assertIn("would replace an assembly by text", said)
         self.assertEqual(self.original.read_bytes(), self.bytes)
 
     def test_damage_anywhere_gets_an_answer(self):

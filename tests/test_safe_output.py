@@ -125,6 +125,9 @@ class Writing:
     def test_a_kill_at_any_moment(self):
         self.assert_ended_by(self.at_each_call("kill"), signal.SIGKILL)
 
+    def test_a_kill_without_unnamed_files(self):
+        self.assert_ended_by(self.at_each_call("kill", FAULT_PLAIN_DISK="1"), signal.SIGKILL)
+
     def test_a_request_to_end_without_unnamed_files(self):
         self.assert_ended_by(self.at_each_call("term", FAULT_PLAIN_DISK="1"), signal.SIGTERM)
 

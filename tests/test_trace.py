@@ -265,7 +265,7 @@ class Command(TestCase):
             (["--method", "Basic.cs:8", basic], 1, "expected the name of a method"),
             (["--method", "Nothing", "-o", output, basic], 1, "has a method named Nothing"),
             (["--method", "Area", "-o", output, program("Names.cs")], 1, "ambiguous"),
-            (["--method", "Mix", "-o", basic, basic], 1, "is the program itself"),
+            (["--method", "Mix", "-o", basic, basic], 1, "would replace the input"),
             (["--method", "Mix", "-o", "/dev/full", basic], 1, "No space left"),
         ]:
             with self.subTest(message):

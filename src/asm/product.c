@@ -30,11 +30,6 @@ static void pdb_build_deinit(PdbBuild *build)
     buffer_deinit(&build->deflated);
 }
 
-const char *product_pdb_path(Linker *linker)
-{
-    return path_with_extension(&linker->arena, linker->options->output, ".pdb");
-}
-
 /* The runtime looks beside the assembly for the last part of this path, so that must be the new
  * name. */
 static Span path_in_link(Linker *linker)
@@ -44,8 +39,8 @@ static Span path_in_link(Linker *linker)
         return declared->path;
     Span folder =
         span_make(declared->path.data, declared->path.size - path_name(declared->path).size);
-    return span_of(arena_format(&linker->arena, "%.*s%.*s", SPAN_ARGS(folder),
-                                SPAN_ARGS(path_name(span_of(product_pdb_path(linker))))));
+    Span stem = path_stem(span_of(linker->options->output));
+    return span_of(arena_format(&linker->arena, "%.*s%.*s.pdb", SPAN_ARGS(folder), SPAN_ARGS(stem)));
 }
 
 static Digest checksum_of(Linker *linker, Span pdb)

@@ -8,5 +8,3 @@
  * here. */
 MUST_CHECK bool product_build(Product *product, Linker *linker, const StrongNameKey *key,
                               Error *error);
-
-const char *product_pdb_path(Linker *linker);

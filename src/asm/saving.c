@@ -2,6 +2,10 @@
 
 #include "asm/product.h"
 #include "base/path.h"
+#include "base/inputs.h"
+#include "base/output.h"
+#include "metadata/deployment.h"
+#include "pe/overwriting.h"
 
 /* The program was built for the version of System.Runtime that it refers to. If that says nothing,
  * it runs on the newest runtime that is installed. */
@@ -23,41 +27,71 @@ static const char *runtime_config(Linker *linker)
                         MAXIMUM(major, FIRST_UNIFIED_VERSION));
 }
 
+/* The assembly's name, or that of a module that is no assembly. */
+static Span name_of(const Metadata *metadata)
+{
+    return metadata_string(metadata, metadata->rows[TABLE_ASSEMBLY] ? ASSEMBLY_NAME : MODULE_NAME, 1);
+}
+
+/* Such a file is there to be replaced, even if a search for references has come across it. */
+static bool is_earlier_build(const char *path, const Product *product)
+{
+    CLEANUP(module_deinit) Module earlier = {0}, later = {0};
+    Error ignored;
+    return mapped_file_peek(&earlier.file, path, &ignored) &&
+           module_read(&earlier, earlier.file.bytes, &ignored) &&
+           module_read(&later, buffer_span(&product->image), &ignored) &&
+           span_equal_in_any_case(name_of(&earlier.metadata), name_of(&later.metadata));
+}
+
+typedef struct Saving {
+    Destination assembly;
+    bool may_replace_input_pdb;
+    const char *config; /* The text of a runtimeconfig.json, or null. */
+} Saving;
+
+static void add_companions(Replacement *files, const Product *product, const Saving *saving)
+{
+    const char *path = saving->assembly.path;
+    Destination pdb = {path_with_extension(&files->arena, path, ".pdb"),
+                       .may_be_input = saving->may_replace_input_pdb};
+    Destination config = {.path = path_with_extension(&files->arena, path, RUNTIME_CONFIG)};
+    if (product->pdb.size)
+        replacement_add(files, pdb, buffer_span(&product->pdb));
+    if (saving->config && !file_exists(config.path))
+        replacement_add(files, config, span_of(saving->config));
+}
+
 /* A device or a pipe has no folder for the other two files. */
-static bool save(const Product *product, const char *path, const char *config, Error *error)
+static bool save(const Product *product, const Saving *saving, Error *error)
 {
     CLEANUP(output_deinit) Output image = {0};
-    if (!output_init(&image, path, error) ||
+    if (!check_assembly_may_replace(saving->assembly.path, error) ||
+        !output_init(&image, saving->assembly, error) ||
         !output_write(&image, buffer_span(&product->image), error))
         return false;
-    const char *pdb_path = path_with_extension(&image.arena, path, ".pdb");
-    const char *config_path = path_with_extension(&image.arena, path, ".runtimeconfig.json");
-    if (image.temporary && product->pdb.size) {
-        if (strcmp(pdb_path, path) == 0)
-            return FAIL(error, "the assembly and its PDB cannot both be %s", path);
-        output_attach(&image, pdb_path, LINK_IS_FOLLOWED, buffer_span(&product->pdb));
-    }
-    if (image.temporary && config && !file_exists(config_path))
-        output_attach(&image, config_path, LINK_IS_FOLLOWED, span_of(config));
+    if (image.is_file)
+        add_companions(&image.replacement, product, saving);
     return output_commit(&image, error);
 }
 
 bool product_save_as(const Product *product, const char *path, Error *error)
 {
-    return save(product, path, NULL, error);
+    bool is_in_place = inputs_find(path) && is_earlier_build(path, product);
+    Saving saving = {{path, .may_be_input = is_in_place}, .may_replace_input_pdb = is_in_place};
+    return save(product, &saving, error);
 }
 
 bool product_save(const Product *product, Linker *linker, Error *error)
 {
     const AssembleOptions *options = linker->options;
-    LIST_EACH (file, &linker->source->files)
-        if (file_same(options->output, file->path) ||
-            (product->pdb.size && file_same(product_pdb_path(linker), file->path)))
-            return FAIL(error, "the output would replace the text itself, %s", file->path);
     if (product->pdb.size && strcmp(options->output, STANDARD_STREAM) == 0)
         return FAIL(
             error,
             "a PDB cannot go beside standard output: write to a file, or say `//# pdb embedded`");
+    bool is_rebuilt = !linker->embeds_output && is_earlier_build(options->output, product);
     bool needs_config = linker->entry_point && !options->like_ilasm;
-    return save(product, options->output, needs_config ? runtime_config(linker) : NULL, error);
+    Saving saving = {{options->output, .may_be_input = is_rebuilt},
+                     .config = needs_config ? runtime_config(linker) : NULL};
+    return save(product, &saving, error);
 }

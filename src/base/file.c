@@ -15,6 +15,7 @@
 #include "base/stream.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "base/output.h"
 
 /* What the reader of a message cannot see in a path. */
 static const char *hidden_flaw(Span path)
@@ -257,4 +258,11 @@ bool file_read_lines(const char *path, Arena *arena, Paths *lines, Error *error)
         if ((line = text_trim(line)).size)
             VECTOR_PUSH(lines, arena_string(arena, line));
     return !reader.has_failed;
+}
+
+bool file_write(const char *path, Span bytes, Error *error)
+{
+    CLEANUP(output_deinit) Output output = {0};
+    return output_init(&output, (Destination){.path = path}, error) &&
+           output_write(&output, bytes, error) && output_commit(&output, error);
 }

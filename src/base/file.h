@@ -1,4 +1,4 @@
-/* Reading whole files, and writing them so that a failure never costs the earlier contents. */
+/* Reading and writing whole files, and asking about files and folders. */
 #pragma once
 
 #include "base/arena.h"
@@ -67,35 +67,5 @@ bool folder_list(const char *folder, Arena *arena, Paths *paths);
  * out. */
 MUST_CHECK bool file_read_lines(const char *path, Arena *arena, Paths *lines, Error *error);
 
-/* A file being written. The bytes go to a temporary file beside the target, which output_commit
- * puts in place and output_deinit otherwise drops. A device or a pipe is written directly. */
-typedef struct Output {
-    Arena arena;
-    const char *path;      /* As the caller named it, for messages. */
-    const char *temporary; /* Null if it is written directly. */
-    int descriptor;        /* Zero when there is none to close. */
-    struct Replacements *replacements;
-} Output;
-
-/* A null `path` means standard output. */
-MUST_CHECK bool output_init(Output *output, const char *path, Error *error);
-void output_deinit(Output *output);
-MUST_CHECK bool output_write(Output *output, Span bytes, Error *error);
-
-/* What becomes of a symbolic link that stands where a file is to be written. */
-typedef enum AtLink {
-    LINK_IS_FOLLOWED,
-    LINK_IS_REPLACED, /* And one in the place of its folder is refused. */
-} AtLink;
-
-/* Adds a file that is replaced together with an output that has a temporary file. Its folder is
- * created if need be. The bytes wait on the disk, and a failure is told by output_commit. */
-void output_attach(Output *output, const char *path, AtLink at_link, Span bytes);
-
-/* Replaces the output and all that is attached to it, or else none of them. */
-MUST_CHECK bool output_commit(Output *output, Error *error);
-
-/* Removes the temporary files of a process that is about to end. It is safe in a signal handler. */
-void outputs_abandon(void);
-
+/* Writes all the bytes to an Output at `path`, as base/output.h describes. */
 MUST_CHECK bool file_write(const char *path, Span bytes, Error *error);

@@ -25,7 +25,6 @@ _Noreturn static void fail_now(const char *subject, const char *what)
     static atomic_flag is_failing = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&is_failing))
         pause();
-    outputs_abandon();
     (void)(say(error_start) && say(subject) && say(what));
     _exit(EXIT_BAD_INPUT);
 }
@@ -48,20 +47,14 @@ void end_cleanly_without_memory(const char *prefix)
     json_set_alloc_funcs(allocate_for_json, free);
 }
 
-static void end_by_signal(int number)
-{
-    outputs_abandon();
-    signal(number, SIG_DFL);
-    raise(number);
-}
-
 static void on_bus_error(int number, siginfo_t *fault, void *context)
 {
     (void)context;
     const char *path = fault->si_code == BUS_ADRERR ? mapped_file_path_at(fault->si_addr) : NULL;
     if (path)
         fail_now(path, ": the file was cut short, or its disk failed, while it was being read\n");
-    end_by_signal(number);
+    signal(number, SIG_DFL);
+    raise(number);
 }
 
 /* Unlike SIG_IGN, this is not handed on to the programs that we run. */
@@ -79,9 +72,6 @@ static void catch_unless_ignored(int number, void (*handler)(int))
 
 void end_cleanly_at_signals(void)
 {
-    static const int endings[] = {SIGHUP, SIGINT, SIGQUIT, SIGPIPE, SIGTERM, SIGXCPU};
-    for (size_t i = 0; i < COUNT_OF(endings); i++)
-        catch_unless_ignored(endings[i], end_by_signal);
     catch_unless_ignored(SIGXFSZ, pass_over);
     sigaction(SIGBUS, &(struct sigaction){.sa_sigaction = on_bus_error, .sa_flags = SA_SIGINFO},
               NULL);

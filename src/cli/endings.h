@@ -1,4 +1,4 @@
-/* The ways in which a command can end that no Error tells of. Each leaves no temporary file. */
+/* The ways in which a command can end that no Error tells of. */
 #pragma once
 
 /* Running out of memory then gives a message that starts with `prefix`, and status 1. Call it
@@ -6,7 +6,7 @@
 void end_cleanly_without_memory(const char *prefix);
 
 /* So does a mapped file that is cut short. Passing the limit on a file's size becomes a write that
- * fails, and the signals that ask us to end still do. */
+ * fails. */
 void end_cleanly_at_signals(void);
 
 /* Gives `status`, or reports that standard output could not be written. */

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "syntax/literal.h"
+#include "base/inputs.h"
 
 enum {
     /* The memory that a task takes goes with the size of its input. */
@@ -93,8 +94,10 @@ static bool run_plan(Run *run, const FolderRequest *request, Error *error)
         return FAIL(error, "there are no %s in %s", request->kind, request->input);
     if (!folder_create_all(request->output, error))
         return false;
-    VECTOR_EACH (task, &run->plan.tasks)
+    VECTOR_EACH (task, &run->plan.tasks) {
+        inputs_add(task->input); /* Now, since another task may write before this one reads. */
         bytes += task->size;
+    }
     progress_init(&run->progress, count, bytes);
     bool finished = workers_run_within(&(Jobs){count, run, run_task, .deliver = report_task},
                                        &(Budget){size_of_task, MOST_INPUT_AT_ONCE});

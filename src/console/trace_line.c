@@ -7,6 +7,10 @@
 #include "base/json.h"
 #include "debug/value/evaluation_stack.h"
 #include "syntax/literal.h"
+#include "base/inputs.h"
+#include "base/path.h"
+#include "metadata/deployment.h"
+#include "pe/overwriting.h"
 
 enum {
     STACK_COLUMN = 56
@@ -20,12 +24,30 @@ typedef struct Entry {
     const Children *slots; /* Null where they are not known. */
 } Entry;
 
+/* The trace starts before the program has read all its files, so those go by their kinds. */
+static bool check_not_of_program(const TraceOptions *options, Error *error)
+{
+    const char *output = options->output;
+    inputs_add(options->target.path);
+    for (const char *const *argument = options->target.arguments; *argument; argument++)
+        inputs_add(*argument);
+    if (!inputs_check_output(output, error) || !check_text_may_replace(output, error))
+        return false;
+    CLEANUP(arena_deinit) Arena arena = {0};
+    Span path = span_of(path_absolute(&arena, output));
+    bool is_for_host =
+        span_ends_with(path, SPAN(RUNTIME_CONFIG)) || span_ends_with(path, SPAN(".deps.json"));
+    return !is_for_host || !file_exists(output) ||
+           FAIL(error, "cannot write %s: that would replace a program's settings by text", output);
+}
+
 /* A file that is there is emptied only once the program has started. */
 bool trace_writer_init(TraceWriter *writer, const TraceOptions *options, Error *error)
 {
     *writer = (TraceWriter){.options = options};
-    if (options->output && file_same(options->output, options->target.path))
-        return FAIL(error, "%s is the program itself", options->output);
+    if (options->output && strcmp(options->output, STANDARD_STREAM) != 0 &&
+        !check_not_of_program(options, error))
+        return false;
     writer->stream = !options->output                                ? stderr
                      : strcmp(options->output, STANDARD_STREAM) == 0 ? stdout
                                                                      : fopen(options->output, "ae");

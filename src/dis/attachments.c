@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/path.h"
+#include "base/buffer.h"
 
 enum {
     LONGEST_NAME = 120
@@ -48,8 +49,9 @@ const char *attachments_add(Attachments *attachments, Span wanted, Span bytes)
     buffer_add(&path, buffer_span(&safe));
 
     const char *name = arena_string(&attachments->arena, buffer_span(&path));
-    output_attach(attachments->text, path_beside(&attachments->arena, text_path, span_of(name)),
-                  LINK_IS_REPLACED, bytes);
+    Destination file = {path_beside(&attachments->arena, text_path, span_of(name)),
+                        .replaces_link = true};
+    replacement_add(&attachments->text->replacement, file, bytes);
     attachments->size += bytes.size;
     return name;
 }

@@ -1,8 +1,8 @@
 /* The files that go with a text: resources and embedded sources. */
 #pragma once
 
-#include "base/file.h"
 #include "base/map.h"
+#include "base/output.h"
 
 /* A zeroed one with `text` set is ready. The files appear when that is committed. */
 typedef struct Attachments {

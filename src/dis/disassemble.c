@@ -9,6 +9,7 @@
 #include "dis/parts.h"
 #include "dis/plan.h"
 #include "dis/subject.h"
+#include "pe/overwriting.h"
 
 typedef struct Piece {
     Buffer text;
@@ -203,16 +204,15 @@ static bool list_bundled(Run *run, const DisassembleOptions *options)
 bool disassemble(const DisassembleOptions *options, Error *error)
 {
     CLEANUP(run_deinit) Run run = {.error = error};
-    if (options->output && file_same(options->input, options->output))
-        return FAIL(error, "the text would replace the assembly itself, %s", options->input);
     if (!input_file_init(&run.input, options->input, options->bundled, error))
         return false;
     if (run.input.is_whole_app)
         return list_bundled(&run, options);
     if (!subject_init(&run.subject, &run.input, options, error) ||
-        !output_init(&run.output, options->output, error))
+        !check_text_may_replace(options->output, error) ||
+        !output_init(&run.output, (Destination){.path = options->output}, error))
         return false;
-    run.attachments.text = run.output.temporary ? &run.output : NULL;
+    run.attachments.text = run.output.is_file ? &run.output : NULL;
     for (size_t count = printers_at_once() + 1; count > 0; count--)
         VECTOR_PUSH(&run.printers, (Printer){0});
     VECTOR_EACH (printer, &run.printers)

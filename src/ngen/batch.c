@@ -12,7 +12,8 @@ void batch_deinit(Batch *batch)
         original_deinit(&subject->original);
     }
     VECTOR_EACH (folder, &batch->folders)
-        staging_deinit(*folder);
+        workspace_deinit(*folder);
+    replacement_deinit(&batch->replacement);
     vector_deinit(&batch->subjects);
     vector_deinit(&batch->folders);
     arena_deinit(&batch->arena);
@@ -62,7 +63,7 @@ bool batch_add(Batch *batch, const NgenRequest *request, const char *given, Erro
     return true;
 }
 
-static Staging *find_folder(const Batch *batch, const char *folder)
+static Workspace *find_folder(const Batch *batch, const char *folder)
 {
     VECTOR_EACH (each, &batch->folders)
         if (file_same((*each)->folder, folder))
@@ -72,9 +73,9 @@ static Staging *find_folder(const Batch *batch, const char *folder)
 
 static bool hold_folder(Batch *batch, const char *folder, Error *error)
 {
-    Staging *staging = ARENA_NEW(&batch->arena, Staging, 1);
-    VECTOR_PUSH(&batch->folders, staging);
-    return staging_init(staging, folder, error);
+    Workspace *workspace = ARENA_NEW(&batch->arena, Workspace, 1);
+    VECTOR_PUSH(&batch->folders, workspace);
+    return workspace_init(workspace, folder, error);
 }
 
 bool batch_hold(Batch *batch, Error *error)
@@ -87,7 +88,7 @@ bool batch_hold(Batch *batch, Error *error)
         if (!find_folder(batch, *folder) && !hold_folder(batch, *folder, error))
             return false;
     VECTOR_EACH (subject, &batch->subjects)
-        subject->staging = find_folder(batch, path_folder(&batch->arena, subject->path));
+        subject->workspace = find_folder(batch, path_folder(&batch->arena, subject->path));
     held_signals_init(&batch->signals);
     return true;
 }
@@ -98,7 +99,7 @@ bool subject_read(Subject *subject, Error *error)
         return false;
     mapped_file_snapshot(&subject->file);
 
-    const char *kept = original_path(&subject->staging->arena, subject->path);
+    const char *kept = original_path(&subject->workspace->arena, subject->path);
     Image image;
     Error ignored;
     if (!file_exists(kept) || !image_init(&image, subject->file.bytes, &ignored) ||
@@ -110,11 +111,10 @@ bool subject_read(Subject *subject, Error *error)
     return true;
 }
 
-const char *subject_stage(const Subject *subject, const char *suffix, Span bytes, Error *error)
+void batch_replace(Batch *batch, const Subject *subject, Span bytes)
 {
-    const char *name = arena_format(&subject->staging->arena, "%.*s%s",
-                                    SPAN_ARGS(path_name(span_of(subject->path))), suffix);
-    return staging_write(subject->staging, name, bytes, error);
+    Destination assembly = {path_for_display(subject->path), .may_be_input = true};
+    replacement_add(&batch->replacement, assembly, bytes);
 }
 
 bool subject_check_unchanged(const Subject *subject, Error *error)

@@ -2,14 +2,15 @@
 #pragma once
 
 #include "base/signals.h"
-#include "base/staging.h"
+#include "base/workspace.h"
 #include "ngen/original.h"
+#include "base/replacement.h"
 
 typedef struct Subject {
     const char *path;  /* From the root, without links. */
     const char *given; /* What the user named; null for a dependency. */
     const char *app;   /* Null until it is needed. */
-    Staging *staging;
+    Workspace *workspace;
 
     /* From subject_read. */
     MappedFile file;
@@ -22,7 +23,8 @@ typedef struct Subject {
 typedef struct Batch {
     Arena arena;
     VECTOR(Subject) subjects;
-    VECTOR(Staging *) folders;
+    VECTOR(Workspace *) folders;
+    Replacement replacement; /* Of all the files that change. */
     HeldSignals signals;
 } Batch;
 
@@ -43,8 +45,8 @@ MUST_CHECK bool batch_hold(Batch *batch, Error *error);
 /* Reads the file, and if that is precompiled, the original that may be kept for it. */
 MUST_CHECK bool subject_read(Subject *subject, Error *error);
 
-/* Writes a file in the subject's Staging, under its name with a suffix. Null on a failure. */
-const char *subject_stage(const Subject *subject, const char *suffix, Span bytes, Error *error);
+/* Adds a subject's new contents to the batch's replacement. */
+void batch_replace(Batch *batch, const Subject *subject, Span bytes);
 
 /* Fails if the file is no longer what was read: a build does not wait for us. */
 MUST_CHECK bool subject_check_unchanged(const Subject *subject, Error *error);

@@ -60,15 +60,15 @@ static bool check_version(const Crossgen *crossgen, Error *error)
 }
 
 bool crossgen_find(Crossgen *crossgen, uint32_t major_version, const NgenRequest *request,
-                   Staging *staging, Error *error)
+                   Workspace *workspace, Error *error)
 {
     *crossgen = (Crossgen){.major_version = major_version};
     if (request->crossgen)
-        return (locate(crossgen, request->crossgen, &staging->arena, error) &&
+        return (locate(crossgen, request->crossgen, &workspace->arena, error) &&
                 check_version(crossgen, error)) ||
                FAIL_WITHIN(error, "--crossgen");
-    const char *package = package_folder(major_version, staging, request->notices, error);
-    return package && locate(crossgen, package, &staging->arena, error);
+    const char *package = package_folder(major_version, workspace, request->notices, error);
+    return package && locate(crossgen, package, &workspace->arena, error);
 }
 
 static void add_option(Paths *arguments, const char *name, const char *value)

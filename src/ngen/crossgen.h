@@ -1,10 +1,10 @@
 /* Microsoft's compiler for ReadyToRun images. */
 #pragma once
 
-#include "base/staging.h"
+#include "base/workspace.h"
 #include "ngen/ngen.h"
 
-/* A zeroed one is for no version. Its paths belong to the Staging that it was found with. */
+/* A zeroed one is for no version. Its paths belong to the Workspace that it was found with. */
 typedef struct Crossgen {
     uint32_t major_version;
     const char *host; /* Runs the program, if that is a .dll; or else null. */
@@ -13,7 +13,7 @@ typedef struct Crossgen {
 
 /* Takes the one that the request names, or else NuGet's. */
 MUST_CHECK bool crossgen_find(Crossgen *crossgen, uint32_t major_version,
-                              const NgenRequest *request, Staging *staging, Error *error);
+                              const NgenRequest *request, Workspace *workspace, Error *error);
 
 /* Its paths are from the root. */
 typedef struct CrossgenJob {

@@ -65,50 +65,50 @@ static const char *sdk_host(Arena *arena, Error *error)
 }
 
 /* The cache as NuGet.Config has it. The answer is a line of the form "global-packages: PATH". */
-static const char *configured_cache(const char *host, Staging *staging, Error *error)
+static const char *configured_cache(const char *host, Workspace *workspace, Error *error)
 {
     const char *words[] = {
         host, "nuget", "locals", "global-packages", "--list", "--force-english-output", NULL};
     CLEANUP(buffer_deinit) Buffer output = {0};
-    if (!tool_run(words, staging->folder, &output, error))
+    if (!tool_run(words, workspace->folder, &output, error))
         return NULL;
     Span label = SPAN("global-packages: "), text = buffer_span(&output);
     text = span_skip(text, span_search(text, label) + label.size);
-    return arena_string(&staging->arena, span_split(&text, '\n'));
+    return arena_string(&workspace->arena, span_split(&text, '\n'));
 }
 
-static bool restore(const char *host, uint32_t major, Staging *staging, Error *error)
+static bool restore(const char *host, uint32_t major, Workspace *workspace, Error *error)
 {
-    Span text = span_of(arena_format(&staging->arena, PROJECT, major));
-    const char *project = staging_write(staging, "crossgen.csproj", text, error);
+    Span text = span_of(arena_format(&workspace->arena, PROJECT, major));
+    const char *project = workspace_write(workspace, "crossgen.csproj", text, error);
     const char *words[] = {
         host, "restore", "crossgen.csproj", "--disable-build-servers", "-m:1", "-noAutoResponse",
         NULL};
     CLEANUP(buffer_deinit) Buffer output = {0};
-    return project && tool_run(words, staging->scratch, &output, error);
+    return project && tool_run(words, workspace->scratch, &output, error);
 }
 
-static const char *ask_sdk(uint32_t major, Staging *staging, const Notices *notices, Error *error)
+static const char *ask_sdk(uint32_t major, Workspace *workspace, const Notices *notices, Error *error)
 {
-    const char *host = sdk_host(&staging->arena, error);
-    const char *cache = host ? configured_cache(host, staging, error) : NULL;
-    const char *folder = cache ? find_in(cache, major, &staging->arena) : NULL;
+    const char *host = sdk_host(&workspace->arena, error);
+    const char *cache = host ? configured_cache(host, workspace, error) : NULL;
+    const char *folder = cache ? find_in(cache, major, &workspace->arena) : NULL;
     if (folder || !cache)
         return folder;
     notice(notices, "getting crossgen2 for .NET %u with dotnet restore", major);
-    if (!restore(host, major, staging, error))
+    if (!restore(host, major, workspace, error))
         return NULL;
-    folder = find_in(cache, major, &staging->arena);
+    folder = find_in(cache, major, &workspace->arena);
     if (!folder)
         error_format(error, "dotnet restore did not put it in %s", cache);
     return folder;
 }
 
-const char *package_folder(uint32_t major, Staging *staging, const Notices *notices, Error *error)
+const char *package_folder(uint32_t major, Workspace *workspace, const Notices *notices, Error *error)
 {
-    const char *folder = find_in(deployment_package_cache(&staging->arena), major, &staging->arena);
+    const char *folder = find_in(deployment_package_cache(&workspace->arena), major, &workspace->arena);
     if (!folder)
-        folder = ask_sdk(major, staging, notices, error);
+        folder = ask_sdk(major, workspace, notices, error);
     if (!folder)
         error_prefix(error,
                      "cannot get crossgen2 for .NET %u from NuGet; --crossgen PATH takes a copy of "

@@ -6,7 +6,6 @@
 typedef struct Step {
     NgenResult result;
     const char *kept;
-    const char *staged; /* The original's bytes, if they are to be restored. */
 } Step;
 
 /* Adds an assembly that is gone, as after `dotnet clean`, if its original is still there. */
@@ -86,7 +85,7 @@ static bool plan_for_other_file(const Subject *subject, Step *step, Error *error
 static bool plan(Subject *subject, Step *step, Error *error)
 {
     *step = (Step){.result = NGEN_SUPERSEDED,
-                   .kept = original_path(&subject->staging->arena, subject->path)};
+                   .kept = original_path(&subject->workspace->arena, subject->path)};
     if (!file_exists(subject->path))
         return true;
     if (!subject_read(subject, error))
@@ -94,17 +93,18 @@ static bool plan(Subject *subject, Step *step, Error *error)
     if (!subject->is_installed)
         return plan_for_other_file(subject, step, error);
     step->result = NGEN_RESTORED;
-    step->staged = subject_stage(subject, ".restored", subject->original.assembly, error);
-    return step->staged;
+    return true;
 }
 
-static bool carry_out(const Subject *subject, const Step *step, Error *error)
+static bool restore_all(Batch *batch, Error *error)
 {
-    if (step->staged &&
-        !(subject_check_unchanged(subject, error) &&
-          staging_place(subject->staging, step->staged, subject->path, subject->path, error)))
-        return false;
-    return !file_exists(step->kept) || file_remove(step->kept, error);
+    VECTOR_EACH (subject, &batch->subjects)
+        if (subject->is_installed)
+            batch_replace(batch, subject, subject->original.assembly);
+    VECTOR_EACH (subject, &batch->subjects)
+        if (subject->is_installed && !subject_check_unchanged(subject, error))
+            return false;
+    return replacement_commit(&batch->replacement, error);
 }
 
 bool ngen_uninstall(const NgenRequest *request, NgenReport *report, Error *error)
@@ -116,9 +116,11 @@ bool ngen_uninstall(const NgenRequest *request, NgenReport *report, Error *error
     for (size_t i = 0; i < batch.subjects.count; i++)
         if (!plan(&batch.subjects.items[i], &steps[i], error))
             return false;
+    if (!restore_all(&batch, error))
+        return false;
     for (size_t i = 0; i < batch.subjects.count; i++) {
         const Subject *subject = &batch.subjects.items[i];
-        if (!carry_out(subject, &steps[i], error))
+        if (file_exists(steps[i].kept) && !file_remove(steps[i].kept, error))
             return false;
         if (subject->given || steps[i].result != NGEN_NOT_INSTALLED)
             ngen_report_add(report, subject, (NgenOutcome){.result = steps[i].result});

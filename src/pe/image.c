@@ -170,6 +170,13 @@ static bool read_cli_header(Image *image, Error *error)
            read_part(image, fixups, "vtable fixup table", &image->vtable_fixups, error);
 }
 
+bool image_is_native(Span bytes)
+{
+    Image image = {.bytes = bytes};
+    Error ignored;
+    return read_pe_headers(&image, &ignored) && !image.directories[PE_DIRECTORY_CLI].rva;
+}
+
 bool image_init(Image *image, Span bytes, Error *error)
 {
     *image = (Image){.bytes = bytes};

@@ -21,6 +21,9 @@ typedef struct Image {
 
 MUST_CHECK bool image_init(Image *image, Span bytes, Error *error);
 
+/* Whether the bytes are a sound PE file that has no CLI header. */
+bool image_is_native(Span bytes);
+
 typedef struct ImageSection {
     Span name;
     uint32_t memory_size, rva, file_size, file_offset, flags;

@@ -8,7 +8,7 @@
  *     threads   No thread and no process can be started.
  *     cut       A file is emptied as soon as it is mapped.
  *
- * With FAULT_PLAIN_DISK set, the file system has no unnamed files, as NFS has none. With
+ * With FAULT_PLAIN_DISK set, the file system has no unnamed files and no hard links. With
  * FAULT_NO_PROCESS, no process can be started, whatever the fault. */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -95,17 +95,14 @@ int mkdir(const char *path, mode_t mode)
 
 int linkat(int folder, const char *path, int new_folder, const char *new_path, int flags)
 {
+    if (has_plain_disk)
+        return errno = EPERM, -1;
     return ON_DISK(linkat, folder, path, new_folder, new_path, flags);
 }
 
 int rename(const char *path, const char *new_path)
 {
     return ON_DISK(rename, path, new_path);
-}
-
-int renameat2(int folder, const char *path, int new_folder, const char *new_path, unsigned flags)
-{
-    return ON_DISK(renameat2, folder, path, new_folder, new_path, flags);
 }
 
 #ifdef WITH_ALLOCATOR
