@@ -74,12 +74,12 @@ bool command_execute(Interpreter *interpreter, Span line, Error *error)
 {
     CLEANUP(buffer_deinit) Buffer plain = {0};
     text_add_with_plain_spaces(&plain, line);
-    line = span_trim(span_of(buffer_string(&plain)));
+    line = span_trim(buffer_span(&plain));
     interpreter->repeat = NULL;
     interpreter->extra_steps = 0;
     if (!line.size || line.data[0] == '#')
         return true;
-    if (!utf8_valid(line))
+    if (!utf8_valid(line) || span_find(line, 0) < line.size)
         return FAIL(error, "the command is not UTF-8");
     const Command *command = take_command(&line, error);
     if (!command)
