@@ -67,9 +67,9 @@ Span link_content(Linker *linker, const Content *content)
         return content->bytes;
     CLEANUP(mapped_file_deinit) MappedFile file = {0};
     Error error;
-    const char *path = source_path_from(linker->source, content->place, content->file,
-                                        !is_exact_at(linker->program, content->place),
-                                        &linker->arena);
+    const char *path =
+        source_path_from(linker->source, content->place, content->file,
+                         !is_exact_at(linker->program, content->place), &linker->arena);
     linker->embeds_output |= file_same(path, linker->options->output);
     if (!mapped_file_init(&file, path, &error))
         LINK_ERROR(linker, content->place, "%s", error.message);

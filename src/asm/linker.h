@@ -34,7 +34,7 @@ typedef struct Linker {
 
     /* While `tentative`, a reference that fails only sets `dangling`. */
     bool tentative, dangling;
-    bool pinning; /* What is being resolved may never be used. */
+    bool pinning;       /* What is being resolved may never be used. */
     bool embeds_output; /* The text takes content from the file that the result is to replace. */
 
     Token entry_point;

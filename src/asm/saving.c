@@ -1,9 +1,9 @@
 #include "asm/saving.h"
 
 #include "asm/product.h"
-#include "base/path.h"
 #include "base/inputs.h"
 #include "base/output.h"
+#include "base/path.h"
 #include "metadata/deployment.h"
 #include "pe/overwriting.h"
 
@@ -30,7 +30,8 @@ static const char *runtime_config(Linker *linker)
 /* The assembly's name, or that of a module that is no assembly. */
 static Span name_of(const Metadata *metadata)
 {
-    return metadata_string(metadata, metadata->rows[TABLE_ASSEMBLY] ? ASSEMBLY_NAME : MODULE_NAME, 1);
+    return metadata_string(metadata, metadata->rows[TABLE_ASSEMBLY] ? ASSEMBLY_NAME : MODULE_NAME,
+                           1);
 }
 
 /* Such a file is there to be replaced, even if a search for references has come across it. */

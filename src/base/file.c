@@ -12,10 +12,10 @@
 #include "base/inputs.h"
 #include "base/line_reader.h"
 #include "base/memory.h"
+#include "base/output.h"
 #include "base/stream.h"
 #include "base/text.h"
 #include "base/unicode.h"
-#include "base/output.h"
 
 /* What the reader of a message cannot see in a path. */
 static const char *hidden_flaw(Span path)

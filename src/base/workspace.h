@@ -18,5 +18,6 @@ typedef struct Workspace {
 MUST_CHECK bool workspace_init(Workspace *workspace, const char *folder, Error *error);
 void workspace_deinit(Workspace *workspace);
 
-/* Writes a file in the hidden folder, which goes away with the Workspace. Gives its path, or null. */
+/* Writes a file in the hidden folder, which goes away with the Workspace. Gives its path, or null.
+ */
 const char *workspace_write(Workspace *workspace, const char *name, Span bytes, Error *error);

@@ -1,11 +1,11 @@
 #include "cli/folder_run.h"
 
+#include "base/inputs.h"
 #include "base/path.h"
 #include "base/workers.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
 #include "syntax/literal.h"
-#include "base/inputs.h"
 
 enum {
     /* The memory that a task takes goes with the size of its input. */

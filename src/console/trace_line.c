@@ -4,13 +4,13 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/json.h"
-#include "debug/value/evaluation_stack.h"
-#include "syntax/literal.h"
 #include "base/inputs.h"
+#include "base/json.h"
 #include "base/path.h"
+#include "debug/value/evaluation_stack.h"
 #include "metadata/deployment.h"
 #include "pe/overwriting.h"
+#include "syntax/literal.h"
 
 enum {
     STACK_COLUMN = 56

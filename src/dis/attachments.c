@@ -2,8 +2,8 @@
 
 #include <ctype.h>
 
-#include "base/path.h"
 #include "base/buffer.h"
+#include "base/path.h"
 
 enum {
     LONGEST_NAME = 120

@@ -88,7 +88,8 @@ static bool restore(const char *host, uint32_t major, Workspace *workspace, Erro
     return project && tool_run(words, workspace->scratch, &output, error);
 }
 
-static const char *ask_sdk(uint32_t major, Workspace *workspace, const Notices *notices, Error *error)
+static const char *ask_sdk(uint32_t major, Workspace *workspace, const Notices *notices,
+                           Error *error)
 {
     const char *host = sdk_host(&workspace->arena, error);
     const char *cache = host ? configured_cache(host, workspace, error) : NULL;
@@ -104,9 +105,11 @@ static const char *ask_sdk(uint32_t major, Workspace *workspace, const Notices *
     return folder;
 }
 
-const char *package_folder(uint32_t major, Workspace *workspace, const Notices *notices, Error *error)
+const char *package_folder(uint32_t major, Workspace *workspace, const Notices *notices,
+                           Error *error)
 {
-    const char *folder = find_in(deployment_package_cache(&workspace->arena), major, &workspace->arena);
+    const char *folder =
+        find_in(deployment_package_cache(&workspace->arena), major, &workspace->arena);
     if (!folder)
         folder = ask_sdk(major, workspace, notices, error);
     if (!folder)

@@ -45,7 +45,8 @@ static bool refuse_kind(const char *path, const char *(*kind_of)(Span), const ch
     CLEANUP(mapped_file_deinit) MappedFile file = {0};
     Error ignored;
     bool is_file = path && strcmp(path, STANDARD_STREAM) != 0;
-    const char *kind = is_file && mapped_file_peek(&file, path, &ignored) ? kind_of(file.bytes) : NULL;
+    const char *kind =
+        is_file && mapped_file_peek(&file, path, &ignored) ? kind_of(file.bytes) : NULL;
     return !kind ||
            FAIL(error, "cannot write %s: that would replace %s by %s", path, kind, replacing);
 }
