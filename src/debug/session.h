@@ -110,7 +110,9 @@ struct Session {
     VECTOR(Buffer) old_images;
     Mappings mappings; /* Empty until they are asked for. */
     Arena arena;
-    bool has_slow_code; /* A call that was to show a value ran out of time. */
+    struct Machine *machine; /* The interpreter that works out values; null until it is needed. */
+    bool has_slow_code;      /* Working out a value ran out of time. */
+    DebugModules unused;     /* Assemblies that the program refers to and has not loaded. */
 
     bool is_in_call; /* Only a call that could not be ended leaves this set. */
 };
