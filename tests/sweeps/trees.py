@@ -4,7 +4,6 @@ import os
 import struct
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 from support import asmdiff, disassemble, ilk
 
