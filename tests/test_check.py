@@ -128,8 +128,10 @@ class Reports(TestCase):
         )
 
     def test_asm_checks_by_the_lines_of_the_text_without_a_pdb(self):
-        self.assertEqual(self.assemble(BROKEN, "--check", status=1), f"Test.il:9:5: {JOIN}")
-        self.assertEqual({each.name for each in self.folder.iterdir()}, {"Test.il", "Test.dll"})
+        refusal = "ilk: error: Test.il fails the check, so nothing was written\n"
+        said = self.assemble(BROKEN, "--check", status=1)
+        self.assertEqual(said, f"Test.il:9:5: {JOIN}{refusal}")
+        self.assertEqual({each.name for each in self.folder.iterdir()}, {"Test.il"})
 
     def test_asm_check_of_sound_text(self):
         sound = BROKEN.replace("ldarg.0", "ldc.i4.0").replace("ldc.r8 2", "nop")
@@ -201,7 +203,9 @@ class Reports(TestCase):
 class Installed(TestCase):
     def test_framework_and_compilers_are_sound_and_wholly_checked(self):
         folders = [framework(), sdk() / "Roslyn" / "bincore", sdk() / "FSharp"]
-        report = check(*[path for each in folders for path in each.glob("*.dll")], status=None)
+        files = [path for each in folders for path in each.glob("*.dll")]
+        # The F# compiler targets .NET Standard, whose pack the SDK does not have.
+        report = check("-r", framework(), *files, status=None)
         self.assertEqual((report["findings"], report["unreadable"], report["skipped"]), ([], [], 0))
         self.assertGreater(report["checked"], 300_000)
 

@@ -105,17 +105,28 @@ class Searching(TestCase):
             self.assertEqual(self.version_found(), version)
         self.assertEqual(self.version_found("-r", self.library("given/Lib.dll", 7)), 7)
 
-    def test_framework_rolls_forward_as_the_host_does(self):
+    def test_runtime_config_names_the_framework_unless_it_takes_the_newest(self):
         self.install("8.0.2", "8.0.11", "10.0.1")
         for version, policy, expected in [
             ("8.0.0", "Minor", 811),
-            ("9.0.0", "Major", 101),
+            ("9.0.0", "Major", 0),
             ("8.0.0", "LatestMajor", 101),
         ]:
             wanted = {"name": "Microsoft.NETCore.App", "version": version}
             options = {"rollForward": policy, "frameworks": [wanted]}
             self.write_json(".runtimeconfig.json", {"runtimeOptions": options})
             self.assertEqual(self.version_found(), expected)
+
+    def test_pack_comes_before_the_runtime(self):
+        self.install("8.0.2", "10.0.1")
+        self.write_json(".deps.json", {"runtimeTarget": {"name": ".NETCoreApp,Version=v8.0/any"}})
+        self.assertEqual(self.version_found(), 82)
+        packs = ["cache/microsoft.netcore.app.ref", "dotnet/packs/Microsoft.NETCore.App.Ref"]
+        for version, pack in enumerate(packs, 3):
+            self.app.with_suffix(".runtimeconfig.json").unlink()
+            for folder, its_version in ("8.0.9", 1), ("8.0.10", version), ("9.0.0", 2):
+                self.library(f"{pack}/{folder}/ref/net{folder[:3]}/Lib.dll", its_version)
+            self.assertEqual(self.version_found(), version)
 
     def test_json_that_is_made_to_take_long(self):
         self.install("1.0.0")

@@ -1,24 +1,56 @@
 /* The assemblies and modules that the text refers to. */
 #include "asm/linker.h"
+#include "asm/target.h"
 #include "base/spelling.h"
 #include "pe/strong_name.h"
 
-/* Gives a reference the version and the key of the assembly of its name, if there is one. */
-static bool take_identity(Linker *linker, Assembly *reference)
+/* The version of the text's own core library counts for more than a runtimeconfig.json, which may
+ * be left from another text or name a later runtime than the oldest that the result must run on. */
+static References *references_of(Linker *linker)
 {
     const AssembleOptions *options = linker->options;
-    if (!options->references)
+    if (linker->references)
+        return linker->references;
+    FrameworkClues clues = program_framework_clues(linker->program);
+    if (!clues.stated.family)
+        clues.stated = framework_of_core_library(&clues);
+    Module module = {.path = options->weave ? options->inputs[0] : options->output};
+    return linker->references = references_for_target(options->references, &module, &clues);
+}
+
+/* In .NET, mscorlib and netstandard are facades with the versions of older frameworks. Where
+ * nothing else names the framework, such a version would make the result claim one of those. */
+static bool would_claim_framework(const Linker *linker, Span name)
+{
+    CoreLibrary library = core_library_named(name);
+    FrameworkFamily target = references_target(linker->references)->family;
+    if ((library != CORE_MSCORLIB && library != CORE_NETSTANDARD) ||
+        (target != FRAMEWORK_UNNAMED && target != FRAMEWORK_CORE))
         return false;
-    if (!linker->references)
-        linker->references = references_for(
-            options->references,
-            &(Module){.path = options->weave ? options->inputs[0] : options->output});
-    const Metadata *found = references_find(linker->references, reference->is.name);
-    if (!found)
+    FrameworkClues clues = program_framework_clues(linker->program);
+    return !clues.stated.family && !clues.names_core[CORE_SYSTEM_RUNTIME] &&
+           !clues.names_core[CORE_PRIVATE_CORELIB];
+}
+
+/* Gives a reference the version and the key of the assembly of its name. Returns false if there is
+ * no such assembly. One of a framework that is not installed stays empty, which any version suits.
+ */
+static bool take_identity(Linker *linker, Assembly *reference)
+{
+    if (!linker->options->references)
         return false;
+    References *references = references_of(linker);
+    const Metadata *found = references_find(references, reference->is.name);
+    if (!found) {
+        const char *missing = references_missing_framework(references, reference->is.name);
+        if (missing)
+            LINK_WARNING(linker, reference->is.place, "%s", missing);
+        return missing;
+    }
     reference->is.name = metadata_string(found, ASSEMBLY_NAME, 1);
-    for (size_t i = 0; i < COUNT_OF(reference->version); i++)
-        reference->version[i] = (uint16_t)metadata_number(found, ASSEMBLY_MAJOR + i, 1);
+    if (!would_claim_framework(linker, reference->is.name))
+        for (size_t i = 0; i < COUNT_OF(reference->version); i++)
+            reference->version[i] = (uint16_t)metadata_number(found, ASSEMBLY_MAJOR + i, 1);
     Span key = metadata_blob(found, ASSEMBLY_PUBLIC_KEY, 1);
     if (key.size)
         reference->public_key = strong_name_token(key, &linker->arena);
@@ -93,7 +125,7 @@ Token resolve_assembly(Linker *linker, const Reference *assembly)
         return token;
     const Assembly *own = linker->program->assembly;
     bool is_own = own && span_equal(own->is.name, assembly->name);
-    Assembly undeclared = {.is.name = assembly->name, .alias = assembly->name};
+    Assembly undeclared = {.is = {assembly->place, assembly->name}, .alias = assembly->name};
     if (!is_own && !seeks_undeclared(linker))
         LINK_WARNING(linker, assembly->place,
                      "there is no `.assembly extern %.*s`, so one is added, with no version",

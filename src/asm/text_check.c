@@ -19,12 +19,24 @@ static void find_line(const Linker *linker, const Method *method, Finding *findi
     finding->column = line ? line->point.column : head.column;
 }
 
+/* A program that states no framework is given a runtimeconfig.json, and will run as that says. */
+static FrameworkClues clues_for_running(const Module *module, const Linker *linker)
+{
+    FrameworkClues clues = framework_clues_of(&module->metadata);
+    clues.runs_on_newest = linker->entry_point;
+    return clues;
+}
+
 bool check_product(const Product *product, const Linker *linker, CheckReport *report, Error *error)
 {
     CLEANUP(module_deinit) Module module = {.path = linker->options->output};
-    if (!module_read(&module, buffer_span(&product->image), error) ||
-        !check_module(&module, linker->options->references, report, error))
+    if (!module_read(&module, buffer_span(&product->image), error))
         return false;
+    FrameworkClues clues = clues_for_running(&module, linker);
+    if (!check_module_for_target(&module, linker->options->references, &clues, report, error))
+        return false;
+    if (report->missing_framework && map_get(&linker->reported, span_of(report->missing_framework)))
+        report->missing_framework = NULL; /* The linker has said so. */
     CLEANUP(map_deinit) Map methods = {0};
     VECTOR_EACH (method, &linker->program->methods)
         map_insert(&methods, MAP_KEY((*method)->is.token))->pointer = *method;

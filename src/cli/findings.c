@@ -6,6 +6,7 @@
 void findings_deinit(Findings *findings)
 {
     json_decref(findings->json);
+    map_deinit(&findings->warnings);
     check_report_deinit(&findings->totals);
 }
 
@@ -59,8 +60,18 @@ static void put_finding(json_t *object, const char *assembly, const Finding *fin
     put_stack(object, "otherStack", &finding->other_stack);
 }
 
+static void warn_once(Findings *findings, const char *assembly, const char *warning)
+{
+    if (map_insert(&findings->warnings, span_of(warning))->value++)
+        return;
+    fflush(findings->stream);
+    print_harmlessly(stderr, "%s: warning: %s", assembly, warning);
+}
+
 void findings_add(Findings *findings, const char *assembly, const CheckReport *report)
 {
+    if (report->missing_framework)
+        warn_once(findings, assembly, report->missing_framework);
     VECTOR_EACH (finding, &report->findings)
         if (findings->json)
             put_finding(json_add_object(json_object_get(findings->json, "findings")), assembly,

@@ -11,6 +11,7 @@ typedef struct Findings {
     FILE *stream;
     json_t *json;
     size_t count, unreadable;
+    Map warnings;       /* Those that were given, as each is given once. */
     CheckReport totals; /* Of the methods alone. */
 } Findings;
 

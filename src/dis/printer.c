@@ -48,9 +48,11 @@ void printer_init(Printer *printer, const Subject *subject)
     /* Forgetting takes a pass over the rows, so there is room in proportion to those. */
     printer->speller.most_kept =
         MAXIMUM(ROOM_FOR_SPELLINGS / printers_at_once(), subject->module.image.metadata.size / 8);
-    if (subject->options->with_stack)
+    if (subject->options->with_stack) {
         printer->method.typing.types = (StackTypes){
             metadata, .references = references_for(subject->options->references, &subject->module)};
+        references_prefer_runtime(printer->method.typing.types.references);
+    }
 }
 
 void printer_deinit(Printer *printer)

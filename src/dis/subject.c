@@ -66,6 +66,21 @@ static void load_sources(Subject *subject, const Notices *notices)
                pdb->rows[TABLE_DOCUMENT], first_failure.message);
 }
 
+static void report_missing_framework(const Subject *subject)
+{
+    const Module *module = &subject->module;
+    CLEANUP(references_release)
+    References *references = references_for(subject->options->references, module);
+    const char *missing = NULL;
+    ROWS_EACH (row, metadata_all(&module->metadata, TABLE_ASSEMBLY_REF)) {
+        Span name = metadata_string(&module->metadata, ASSEMBLY_REF_NAME, row);
+        if (!missing && !references_find(references, name))
+            missing = references_missing_framework(references, name);
+    }
+    if (missing)
+        notice(subject->options->notices, "%s: %s", module->path, missing);
+}
+
 static size_t text_limit(size_t input_size)
 {
     return LEAST_TEXT_LIMIT + MOST_TEXT_PER_BYTE * input_size;
@@ -127,6 +142,8 @@ bool subject_init(Subject *subject, const InputFile *input, const DisassembleOpt
         return FAIL_WITHIN(error, "%s", input->path);
     if (options->with_source)
         load_sources(subject, options->notices);
+    if (options->with_stack)
+        report_missing_framework(subject);
     return true;
 }
 

@@ -122,6 +122,43 @@ static void check_methods(Checker *checker, const Module *module)
     }
 }
 
+static void check_all(Checker *checker, const Module *module)
+{
+    check_methods(checker, module);
+    checker->typing.method = 0;
+    speller_enter(&checker->speller, 0, 0);
+    check_other_references(checker);
+}
+
+static bool has_only_empty_bodies(const Module *module)
+{
+    bool has_body = false;
+    ROWS_EACH (method, metadata_all(&module->metadata, TABLE_METHOD)) {
+        Span body = module_body_bytes(module, method);
+        if (metadata_number(&module->metadata, METHOD_IMPL_FLAGS, method) & IMPL_CODE_TYPE_MASK)
+            continue;
+        if (method_body_claimed_size(body))
+            return false;
+        has_body |= body.size > 0;
+    }
+    return has_body;
+}
+
+/* Its bodies are stubs, and it may name private types that were left out of it or of another. Those
+ * from before .NET Framework 4 have no attribute to mark them. */
+static bool is_reference_assembly(const Module *module, const Framework *target)
+{
+    return metadata_is_reference_assembly(&module->metadata) ||
+           (framework_is_before_desktop_4(target) && has_only_empty_bodies(module));
+}
+
+static void omit_methods(Checker *checker, const char *reason)
+{
+    ROWS_EACH (method, metadata_all(checker->metadata, TABLE_METHOD))
+        if (metadata_number(checker->metadata, METHOD_RVA, method))
+            check_report_omit(checker->report, reason, 1);
+}
+
 static int compare_findings(const void *a, const void *b)
 {
     const Finding *first = a, *second = b;
@@ -131,20 +168,28 @@ static int compare_findings(const void *a, const void *b)
 
 bool check_module(const Module *module, const References *given, CheckReport *report, Error *error)
 {
+    FrameworkClues clues = framework_clues_of(&module->metadata);
+    return check_module_for_target(module, given, &clues, report, error);
+}
+
+bool check_module_for_target(const Module *module, const References *given,
+                             const FrameworkClues *clues, CheckReport *report, Error *error)
+{
     const Metadata *metadata = &module->metadata;
     Junk junk;
     if (!metadata_survey(metadata, &junk, error))
         return FAIL_WITHIN(error, "%s", module->path);
-    References *references = references_for(given, module);
+    References *references = references_for_target(given, module, clues);
+    references_prefer_runtime(references);
     CLEANUP(checker_deinit)
     Checker checker = {metadata, references, report,
                        .typing.types = {metadata, .references = references},
                        .suggesting.allowed = EFFORT_FOR_SUGGESTIONS};
     speller_init(&checker.speller, metadata);
-    check_methods(&checker, module);
-    checker.typing.method = 0;
-    speller_enter(&checker.speller, 0, 0);
-    check_other_references(&checker);
+    if (is_reference_assembly(module, references_target(references)))
+        omit_methods(&checker, "a reference assembly never runs");
+    else
+        check_all(&checker, module);
     if (!effort_is_left(checker_effort(&checker)))
         return FAIL(error,
                     "%s: it is too complex to be checked: that would take far more work than any "

@@ -41,6 +41,7 @@ typedef struct CheckReport {
     VECTOR(Omission) omissions;
     Map omission_by_reason; /* Its place among those, from 1. */
     size_t checked;
+    const char *missing_framework; /* A warning, if that kept anything from being checked. */
     Arena arena;
 } CheckReport;
 
@@ -51,6 +52,11 @@ void check_report_omit(CheckReport *report, const char *reason, size_t methods);
  * lines. Fails only if the tables are damaged, or the module is too complex for its size. */
 MUST_CHECK bool check_module(const Module *module, const References *given, CheckReport *report,
                              Error *error);
+
+/* The same, where the caller knows better than the module what its framework is. */
+MUST_CHECK bool check_module_for_target(const Module *module, const References *given,
+                                        const FrameworkClues *clues, CheckReport *report,
+                                        Error *error);
 
 /* The same for a file, with the lines of its PDB. */
 MUST_CHECK bool check_file(const char *path, const References *given, CheckReport *report,

@@ -1,11 +1,14 @@
 /* Whether the types and the members that a module names exist, and are what it takes them for. */
 #include "flow/checker.h"
 #include "flow/suggestions.h"
+#include "flow/unseen.h"
 #include "syntax/literal.h"
+
+#define UNRESOLVED "a type does not resolve"
 
 /* A broken reference. It is reported once in each method, or just once for a whole assembly. */
 typedef struct Problem {
-    const char *message;
+    const char *message;  /* Null if the reference may be sound, and only cannot be followed. */
     const char *omission; /* If it hides what is on the stack. */
     bool is_assembly, is_reported;
     uint32_t last_method;
@@ -23,7 +26,7 @@ static void raise_problem(const Use *use, Problem *problem)
     Checker *checker = use->checker;
     uint32_t method = checker->typing.method;
     bool is_stale = problem->is_assembly || !method || problem->last_method == method;
-    if (!problem->is_reported || !is_stale)
+    if (problem->message && (!problem->is_reported || !is_stale))
         checker_report(checker, FINDING_REFERENCE, use->offset, problem->message);
     problem->is_reported = true;
     problem->last_method = method;
@@ -31,7 +34,7 @@ static void raise_problem(const Use *use, Problem *problem)
         checker->omission = problem->omission;
 }
 
-/* Its message is null when it is new. */
+/* A new one is zeroed. */
 static Problem *problem_of(Checker *checker, Span key)
 {
     MapEntry *entry = map_insert(&checker->problems, key);
@@ -65,7 +68,9 @@ static void raise_missing_scope(const Use *use, Token scope)
 {
     Checker *checker = use->checker;
     Problem *problem = problem_of(checker, MAP_KEY(scope));
-    if (!problem->message) {
+    if (!problem->is_reported && is_unseen_scope(checker, scope)) {
+        problem->omission = UNRESOLVED;
+    } else if (!problem->is_reported) {
         const char *what = token_table(scope) == TABLE_MODULE_REF ? "module" : "assembly";
         CLEANUP(buffer_deinit) Buffer nearest = {0};
         suggest_scope(checker, scope, &nearest);
@@ -102,7 +107,8 @@ static void raise_missing_type(const Use *use, Token type)
         return;
     }
     Problem *problem = problem_of(checker, MAP_KEY(type));
-    if (!problem->message) {
+    problem->omission = UNRESOLVED;
+    if (!problem->is_reported && !is_unseen_type(checker, type)) {
         CLEANUP(buffer_deinit) Buffer fault = {0};
         CLEANUP(buffer_deinit) Buffer nearest = {0};
         Span lost = resolve_lost_forward(checker->references, checker->metadata, token_row(type));
@@ -115,7 +121,6 @@ static void raise_missing_type(const Use *use, Token type)
         }
         problem->message =
             describe(checker, "type", type, buffer_string(&fault), buffer_span(&nearest));
-        problem->omission = "a type does not resolve";
     }
     raise_problem(use, problem);
 }
@@ -301,7 +306,9 @@ static void raise_missing_member(const Use *use, Token member, Resolved owner)
 {
     Checker *checker = use->checker;
     Problem *problem = problem_of(checker, MAP_KEY(member));
-    if (!problem->message) {
+    if (!problem->is_reported && is_unseen_member(checker, member, owner)) {
+        problem->omission = UNRESOLVED;
+    } else if (!problem->is_reported) {
         CLEANUP(buffer_deinit) Buffer nearest = {0};
         suggest_member(checker, member, owner, &nearest);
         problem->message =
@@ -435,7 +442,7 @@ static void check_version(const Use *use, Token scope)
         return;
     uint64_t wanted = version_at(checker->metadata, ASSEMBLY_REF_MAJOR, token_row(scope));
     uint64_t present = version_at(found, ASSEMBLY_MAJOR, 1);
-    if (present < wanted)
+    if (present < wanted && !is_unseen_scope(checker, scope))
         MISUSE(use, "the assembly %s is wanted in version %s, but only %s is found",
                checker_spell_token(checker, scope), spell_version(checker, wanted),
                spell_version(checker, present));

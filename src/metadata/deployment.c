@@ -4,12 +4,6 @@
 
 #include "base/json.h"
 #include "base/path.h"
-#include "metadata/version.h"
-
-#define DEPENDENCIES ".deps.json"
-
-/* Every other framework builds on this one. */
-#define BASE_FRAMEWORK "Microsoft.NETCore.App"
 
 /* What is beyond these names nothing. A package's path is repeated for each of its assets, and each
  * framework has its folders listed. */
@@ -135,12 +129,23 @@ void deployment_libraries(const char *program, Arena *arena, Paths *files)
             VECTOR_PUSH(files, *path);
 }
 
-Span deployment_platform(const char *program, Arena *arena)
+static Span target_and_platform(const char *program, Arena *arena)
 {
     json_auto_t *root = read_companion(program, DEPENDENCIES, arena);
-    Span target = span_of(arena_string(arena, span_of(chosen_target(root))));
-    span_split(&target, '/');
-    return target;
+    return span_of(arena_string(arena, span_of(chosen_target(root))));
+}
+
+Span deployment_platform(const char *program, Arena *arena)
+{
+    Span both = target_and_platform(program, arena);
+    span_split(&both, '/');
+    return both;
+}
+
+Span deployment_target(const char *program, Arena *arena)
+{
+    Span both = target_and_platform(program, arena);
+    return span_split(&both, '/');
 }
 
 /* Frameworks. */
@@ -151,11 +156,17 @@ const char *deployment_host(Arena *arena)
     return host ? host : path_of_program(arena, variable("PATH"), "dotnet");
 }
 
+const char *deployment_root(Arena *arena)
+{
+    const char *host = deployment_host(arena);
+    return host ? path_folder(arena, path_absolute(arena, host)) : NULL;
+}
+
 /* The folder that has one for each framework; or null. */
 static const char *shared_folder(Arena *arena)
 {
-    const char *host = deployment_host(arena);
-    return host ? path_beside(arena, path_absolute(arena, host), SPAN("shared")) : NULL;
+    const char *root = deployment_root(arena);
+    return root ? arena_format(arena, "%s/shared", root) : NULL;
 }
 
 /* The host rolls forward as little as it must, and then takes the latest patch. With no version
@@ -205,11 +216,16 @@ static const json_t *included_framework(const json_t *options)
     return json_array_get(json_object_get(options, "includedFrameworks"), 0);
 }
 
+static const char *written_policy(const json_t *options, const json_t *request)
+{
+    return text_at(*text_at(request, "rollForward") ? request : options, "rollForward");
+}
+
 static bool rolls_forward_to(const json_t *options, const json_t *request, const char *policy)
 {
     const char *chosen = getenv("DOTNET_ROLL_FORWARD");
     if (!chosen || !*chosen)
-        chosen = text_at(*text_at(request, "rollForward") ? request : options, "rollForward");
+        chosen = written_policy(options, request);
     return strcasecmp(chosen, policy) == 0;
 }
 
@@ -226,6 +242,27 @@ static Version version_wanted(const json_t *options, const json_t *request)
 static const char *versions_of(const json_t *request, const char *shared, Arena *arena)
 {
     return arena_format(arena, "%s/%s", shared, text_at(request, "name"));
+}
+
+RuntimeRequest deployment_request(const char *program, Arena *arena)
+{
+    json_auto_t *root = read_companion(program, RUNTIME_CONFIG, arena);
+    const json_t *options = json_object_get(root, "runtimeOptions"), *each;
+    const json_t *included = included_framework(options);
+    RuntimeRequest request = {.version = version_named(included), .is_self_contained = included};
+    for (size_t i = 0; !included && (each = request_at(options, i)); i++) {
+        VECTOR_PUSH(&request.frameworks, arena_string(arena, span_of(text_at(each, "name"))));
+        if (i && strcmp(text_at(each, "name"), BASE_FRAMEWORK) != 0)
+            continue;
+        request.version = version_named(each);
+        request.takes_newest = strcasecmp(written_policy(options, each), "LatestMajor") == 0;
+    }
+    return request;
+}
+
+void runtime_request_deinit(RuntimeRequest *request)
+{
+    vector_deinit(&request->frameworks);
 }
 
 void deployment_frameworks(const char *program, Arena *arena, Paths *folders)

@@ -3,11 +3,19 @@
 #pragma once
 
 #include "base/file.h"
+#include "metadata/version.h"
 
+#define DEPENDENCIES ".deps.json"
 #define RUNTIME_CONFIG ".runtimeconfig.json"
+
+/* Every other shared framework builds on this one. */
+#define BASE_FRAMEWORK "Microsoft.NETCore.App"
 
 /* The `dotnet` in DOTNET_ROOT, or else on PATH; or null. */
 const char *deployment_host(Arena *arena);
+
+/* The folder in which that is installed, with its runtimes and packs; or null. */
+const char *deployment_root(Arena *arena);
 
 /* NuGet's cache, unless a NuGet.Config has moved it. */
 const char *deployment_package_cache(Arena *arena);
@@ -21,6 +29,21 @@ void deployment_libraries(const char *program, Arena *arena, Paths *files);
 
 /* The runtime identifier that it was built for, such as "win-x64"; empty if it is portable. */
 Span deployment_platform(const char *program, Arena *arena);
+
+/* The framework that it was built for, such as ".NETCoreApp,Version=v8.0"; or empty. */
+Span deployment_target(const char *program, Arena *arena);
+
+/* What a runtimeconfig.json asks for. It is all zero without one. */
+typedef struct RuntimeRequest {
+    Paths frameworks; /* Their names. */
+    Version version;
+    bool takes_newest; /* It rolls forward to the latest major version, whatever it names. */
+    bool is_self_contained;
+} RuntimeRequest;
+
+/* The names are in `arena`. */
+RuntimeRequest deployment_request(const char *program, Arena *arena);
+void runtime_request_deinit(RuntimeRequest *request);
 
 /* Appends the folders of the shared frameworks that its runtimeconfig.json asks for; without that,
  * the newest version of each one that is installed. A self-contained program has none. */

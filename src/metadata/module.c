@@ -1,5 +1,7 @@
 #include "metadata/module.h"
 
+#include "metadata/flags.h"
+
 bool module_init(Module *module, const char *path, Error *error)
 {
     *module = (Module){.path = path};
@@ -103,4 +105,12 @@ bool metadata_disables_optimization(const Metadata *metadata)
     Span value =
         metadata_blob(metadata, CUSTOM_ATTRIBUTE_VALUE, metadata_debuggable_attribute(metadata));
     return span_at(value, 2) & 1 && span_at(value, 3);
+}
+
+bool metadata_is_reference_assembly(const Metadata *metadata)
+{
+    uint32_t flags = metadata_number(metadata, ASSEMBLY_FLAGS, 1);
+    return (flags & ASSEMBLY_PLATFORM_MASK) == ASSEMBLY_NO_PLATFORM ||
+           metadata_find_attribute(metadata, token_make(TABLE_ASSEMBLY, 1),
+                                   "System.Runtime.CompilerServices", "ReferenceAssemblyAttribute");
 }

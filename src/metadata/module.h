@@ -46,3 +46,6 @@ uint32_t metadata_find_attribute(const Metadata *metadata, Token owner, const ch
 /* The assembly's DebuggableAttribute, or zero; and whether that asks for debuggable code. */
 uint32_t metadata_debuggable_attribute(const Metadata *metadata);
 bool metadata_disables_optimization(const Metadata *metadata);
+
+/* Whether it only declares types for compilers, so that the runtime refuses to run it. */
+bool metadata_is_reference_assembly(const Metadata *metadata);

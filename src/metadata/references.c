@@ -5,7 +5,8 @@
 #include "base/digest.h"
 #include "base/memory.h"
 #include "base/path.h"
-#include "metadata/deployment.h"
+#include "metadata/packs.h"
+#include "metadata/resolve.h"
 
 enum {
     EFFORT_FOR_ANY_INPUT = 1 << 24,
@@ -16,8 +17,10 @@ enum {
 typedef struct Candidate {
     Span name;
     const char *path;
-    struct Candidate *next, *last; /* With the same name. Only the first knows the last. */
+    struct Candidate *next, *last;    /* With the same name. Only the first knows the last. */
+    struct Candidate *implementation; /* What stands for it if the runtime is preferred. */
     bool is_tried;
+    bool is_of_runtime;
     Module *module; /* Null unless it could be read. */
 } Candidate;
 
@@ -25,6 +28,9 @@ struct References {
     VECTOR(Candidate *) candidates;
     VECTOR(ModuleCache *) caches;
     Map known_candidates, candidate_by_name, loan_by_name, cache_by_address;
+    Framework target;
+    const char *missing_framework, *missing_runtime; /* Sentences for the user; or null. */
+    bool prefers_runtime;
     Buffer key;
     Effort effort;
     Arena arena;
@@ -167,14 +173,20 @@ void references_add_folder_of(References *references, const char *path)
     add_folder(references, path_folder(&references->arena, path));
 }
 
-void references_add_input(References *references, const char *path)
+static void add_deployed(References *references, const char *path)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     CLEANUP(vector_deinit) Paths assets = {0};
-    CLEANUP(vector_deinit) Paths frameworks = {0};
     references_add_folder_of(references, path);
     deployment_assets(path, &arena, &assets);
     add_files(references, &assets);
+}
+
+void references_add_input(References *references, const char *path)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    CLEANUP(vector_deinit) Paths frameworks = {0};
+    add_deployed(references, path);
     deployment_frameworks(path, &arena, &frameworks);
     VECTOR_EACH (folder, &frameworks)
         add_folder(references, *folder);
@@ -198,51 +210,185 @@ References *references_copy(const References *given)
     return references;
 }
 
-References *references_for(const References *given, const Module *input)
+/* The target framework. */
+
+/* A facade whose System.Object leads nowhere does not count. */
+static const Metadata *find_core_library(References *references, CoreLibrary library)
+{
+    const Metadata *found = references_find(references, span_of(core_library_names[library]));
+    return resolve_type_in(references, found, SPAN("System"), SPAN("Object")).row ? found : NULL;
+}
+
+/* For an input that names no framework, such as the IL files of a project. */
+static Framework framework_at_hand(References *references)
+{
+    FrameworkClues clues = {0};
+    for (CoreLibrary library = 0; library < CORE_LIBRARY_COUNT; library++) {
+        const Metadata *found = find_core_library(references, library);
+        if (found)
+            framework_clues_add_row(&clues, found, ASSEMBLY_NAME, ASSEMBLY_MAJOR, 1);
+    }
+    return framework_of_core_library(&clues);
+}
+
+/* The places that the user gave, or a self-contained program's folder, can be the framework. */
+static bool has_framework_at_hand(References *references)
+{
+    FrameworkFamily family = references->target.family;
+    if (family == FRAMEWORK_OTHER)
+        return framework_at_hand(references).family;
+    return find_core_library(references, family == FRAMEWORK_DESKTOP    ? CORE_MSCORLIB
+                                         : family == FRAMEWORK_STANDARD ? CORE_NETSTANDARD
+                                                                        : CORE_SYSTEM_RUNTIME);
+}
+
+static void add_framework_folder(References *references, const FrameworkFolder *folder)
+{
+    size_t first = references->candidates.count;
+    add_folder(references, folder->path);
+    for (size_t i = first; i < references->candidates.count; i++)
+        references->candidates.items[i]->is_of_runtime = folder->is_runtime;
+}
+
+#define NOT_INSTALLED " not installed, so references to it stay unresolved; -r can name its folder"
+
+static void note_missing(References *references, const Packs *packs, bool has_base)
+{
+    Arena *arena = &references->arena;
+    const char *name = references->target.family ? references->target.name : ".NET";
+    if (!has_base)
+        references->missing_framework =
+            arena_format(arena, "the target framework, %s, is" NOT_INSTALLED, name);
+    else if (packs->missing_add_on)
+        references->missing_framework =
+            arena_format(arena, "%s for %s is" NOT_INSTALLED, packs->missing_add_on, name);
+    if (!packs->has_runtime && references->target.family == FRAMEWORK_CORE)
+        references->missing_runtime =
+            arena_format(arena, "the runtime of %s is" NOT_INSTALLED, name);
+}
+
+static void add_framework(References *references, const FrameworkClues *clues,
+                          const RuntimeRequest *request)
+{
+    if (!references->target.family)
+        references->target = framework_at_hand(references);
+    bool is_at_hand = has_framework_at_hand(references);
+    CLEANUP(arena_deinit) Arena arena = {0};
+    CLEANUP(packs_deinit) Packs packs = {0};
+    packs_find(&packs, &references->target, clues, request, &arena);
+    VECTOR_EACH (folder, &packs.folders)
+        add_framework_folder(references, folder);
+    note_missing(references, &packs, is_at_hand || packs.has_base);
+}
+
+/* A .NET Standard library may lie among the facades that lead from that standard to the framework
+ * of some program. Its own pack has facades that lead the other way, so the two must not mix. */
+static void add_surroundings(References *references, const char *path, const FrameworkClues *clues)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    CLEANUP(runtime_request_deinit) RuntimeRequest request = deployment_request(path, &arena);
+    references->target = packs_target(clues, &request, path);
+    if (references->target.family == FRAMEWORK_STANDARD) {
+        add_framework(references, clues, &request);
+        add_deployed(references, path);
+    } else {
+        add_deployed(references, path);
+        add_framework(references, clues, &request);
+    }
+}
+
+References *references_for_target(const References *given, const Module *input,
+                                  const FrameworkClues *clues)
 {
     References *references = references_copy(given);
     references_lend(references, &input->metadata);
-    references_add_input(references, input->path);
+    add_surroundings(references, input->path, clues);
     references->effort = (Effort){.allowed = EFFORT_FOR_ANY_INPUT + (uint64_t)EFFORT_FOR_EACH_BYTE *
                                                                         input->image.bytes.size};
     return references;
 }
 
-/* Searching. */
-
-static bool same_name(Span a, Span b)
+References *references_for(const References *given, const Module *input)
 {
-    bool same = a.size == b.size;
-    for (size_t i = 0; same && i < a.size; i++)
-        same = tolower(span_at(a, i)) == tolower(span_at(b, i));
-    return same;
+    FrameworkClues clues = framework_clues_of(&input->metadata);
+    return references_for_target(given, input, &clues);
 }
 
-/* The first file for `stem` that can be read, and that has `name` in the first row of `column`. */
-static const Metadata *find_file(References *references, Span stem, Column column, Span name)
+void references_prefer_runtime(References *references)
 {
-    Candidate *each = map_get_pointer(&references->candidate_by_name, folded(references, stem));
-    for (; each; each = each->next) {
+    references->prefers_runtime = true;
+}
+
+const Framework *references_target(const References *references)
+{
+    return &references->target;
+}
+
+const char *references_missing_framework(const References *references, Span name)
+{
+    if (references->missing_framework && is_framework_assembly_name(name))
+        return references->missing_framework;
+    return span_starts_with(name, SPAN("System.Private.")) ? references->missing_runtime : NULL;
+}
+
+/* Searching. */
+
+/* From `first` on, the first file that can be read, and has `name` in the first row of `column`. */
+static Candidate *first_readable(References *references, Candidate *first, Column column, Span name)
+{
+    for (Candidate *each = first; each; each = each->next) {
         Error ignored;
         effort_step(&references->effort);
         if (!each->is_tried)
             each->module = open_module(each->path, &ignored);
         each->is_tried = true;
-        if (each->module && same_name(metadata_string(&each->module->metadata, column, 1), name))
-            return &each->module->metadata;
+        if (each->module &&
+            span_equal_in_any_case(metadata_string(&each->module->metadata, column, 1), name))
+            return each;
     }
     return NULL;
+}
+
+static Candidate *find_file(References *references, Span stem, Column column, Span name)
+{
+    Candidate *first = map_get_pointer(&references->candidate_by_name, folded(references, stem));
+    return first_readable(references, first, column, name);
+}
+
+static bool same_major_and_minor(const Metadata *a, const Metadata *b)
+{
+    return metadata_number(a, ASSEMBLY_MAJOR, 1) == metadata_number(b, ASSEMBLY_MAJOR, 1) &&
+           metadata_number(a, ASSEMBLY_MINOR, 1) == metadata_number(b, ASSEMBLY_MINOR, 1);
+}
+
+/* The runtime's assembly that a reference assembly describes; or else `found` itself. */
+static Candidate *implementation_of(References *references, Candidate *found, Span name)
+{
+    Candidate *each = found->next;
+    while (each && !each->is_of_runtime && effort_step(&references->effort))
+        each = each->next;
+    if (!each || !metadata_is_reference_assembly(&found->module->metadata))
+        return found;
+    each = first_readable(references, each, ASSEMBLY_NAME, name);
+    return each && same_major_and_minor(&each->module->metadata, &found->module->metadata) ? each
+                                                                                           : found;
 }
 
 const Metadata *references_find(References *references, Span name)
 {
     const Metadata *loan = map_get_pointer(&references->loan_by_name, folded(references, name));
-    return loan ? loan : find_file(references, name, ASSEMBLY_NAME, name);
+    Candidate *found = loan ? NULL : find_file(references, name, ASSEMBLY_NAME, name);
+    if (!found)
+        return loan;
+    if (references->prefers_runtime && !found->implementation)
+        found->implementation = implementation_of(references, found, name);
+    return &(found->implementation ? found->implementation : found)->module->metadata;
 }
 
 const Metadata *references_find_module(References *references, Span file_name)
 {
-    return find_file(references, path_stem(file_name), MODULE_NAME, file_name);
+    const Candidate *found = find_file(references, path_stem(file_name), MODULE_NAME, file_name);
+    return found ? &found->module->metadata : NULL;
 }
 
 Span references_name_at(const References *references, size_t index)

@@ -5,6 +5,7 @@
  * so those must neither go nor change while it is in use. */
 #pragma once
 
+#include "metadata/framework.h"
 #include "metadata/member_index.h"
 #include "metadata/module.h"
 #include "metadata/type_index.h"
@@ -16,9 +17,13 @@ References *references_create(void);
 /* A new one with the same places. */
 References *references_copy(const References *given);
 
-/* A new one for an input: the module itself, the places in `given`, then those that its path
- * implies. It only reads `given`, so threads can share that. */
+/* A new one for an input: the module itself, the places in `given`, its folder, its deps.json, and
+ * its target framework. It only reads `given`, so threads can share that. */
 References *references_for(const References *given, const Module *input);
+
+/* The same, where the caller knows better than the module what its framework is. */
+References *references_for_target(const References *given, const Module *input,
+                                  const FrameworkClues *clues);
 void references_destroy(References *references);
 
 /* For CLEANUP. */
@@ -27,7 +32,7 @@ void references_release(References **references);
 /* Adds what the user named with -r: a FILE, a DIR or an @LIST. */
 MUST_CHECK bool references_add(References *references, const char *source, Error *error);
 
-/* Adds the places that an input implies: its folder, its deps.json, its shared frameworks. */
+/* Adds where the host looks for a program: its folder, its deps.json, the frameworks it runs on. */
 void references_add_input(References *references, const char *path);
 
 /* Adds just the folder that holds `path`. */
@@ -35,6 +40,17 @@ void references_add_folder_of(References *references, const char *path);
 
 /* Adds an assembly that is open already, and borrows it. It comes before any file. */
 void references_lend(References *references, const Metadata *metadata);
+
+/* From now on, a reference assembly gives way to the runtime's assembly of its name and version,
+ * which also has the private types and members. Call this before anything is resolved. */
+void references_prefer_runtime(References *references);
+
+/* The target of the input that it was made for. */
+const Framework *references_target(const References *references);
+
+/* If an assembly of this name may belong to a part of the target framework that is not installed,
+ * a sentence that tells the user so. Otherwise null. */
+const char *references_missing_framework(const References *references, Span name);
 
 /* Null if there is none of that name. As in the runtime, case does not matter. */
 const Metadata *references_find(References *references, Span name);

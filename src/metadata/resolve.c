@@ -145,12 +145,11 @@ Resolved resolve_type(References *references, const Metadata *metadata, Token ty
 
 Resolved resolve_core_type(References *references, const char *name)
 {
-    static const char *const libraries[] = {"System.Runtime", "netstandard", "mscorlib",
-                                            "System.Private.CoreLib"};
     Resolved type = {0};
-    for (size_t i = 0; i < COUNT_OF(libraries) && !type.row; i++)
-        type = resolve_type_in(references, references_find(references, span_of(libraries[i])),
-                               SPAN("System"), span_of(name));
+    for (CoreLibrary library = 0; library < CORE_LIBRARY_COUNT && !type.row; library++) {
+        const Metadata *home = references_find(references, span_of(core_library_names[library]));
+        type = resolve_type_in(references, home, SPAN("System"), span_of(name));
+    }
     return type;
 }
 

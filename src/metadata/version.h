@@ -12,9 +12,25 @@ Version version_of(Span text);
 /* For a folder that is named after its version. */
 Version version_of_folder(const char *path);
 
+/* Of a release. Each part has 16 bits. */
+static inline Version version_make(uint32_t major, uint32_t minor, uint32_t patch)
+{
+    return (Version)major << 48 | (Version)minor << 32 | (Version)patch << 16 | 1;
+}
+
 static inline uint32_t version_major(Version version)
 {
     return (uint32_t)(version >> 48);
+}
+
+static inline uint32_t version_minor(Version version)
+{
+    return (uint16_t)(version >> 32);
+}
+
+static inline uint32_t version_patch(Version version)
+{
+    return (uint16_t)(version >> 16);
 }
 
 static inline uint32_t version_major_and_minor(Version version)

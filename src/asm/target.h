@@ -1,0 +1,8 @@
+/* The framework that a text is written for. */
+#pragma once
+
+#include "asm/program.h"
+#include "metadata/framework.h"
+
+/* What the text's TargetFrameworkAttribute and its `.assembly extern` declarations say. */
+FrameworkClues program_framework_clues(const Program *program);
