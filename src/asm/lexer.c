@@ -40,13 +40,12 @@ static Place quotation_end(Place next, Place end)
 static Place note_start(Place next, Place end)
 {
     Span rest = span_between(next, end);
-    if (!span_take(&rest, span_trim(SPAN(NOTE_MARK))))
+    if (!span_take(&rest, span_make(NOTE_MARK, strlen(NOTE_MARK) - strlen(" "))))
         return NULL;
     return span_at(rest, 0) == ' ' || text_pasted_space_size(rest) ? rest.data : NULL;
 }
 
-/* Passes over comments and pasted spaces. Stops at a note, and at a comment that is never closed.
- */
+/* Passes over pasted spaces too. Stops at a note, and at a comment that is never closed. */
 static Place skip_comments(Place next, Place end)
 {
     for (;;) {
@@ -63,9 +62,8 @@ static Place skip_comments(Place next, Place end)
     }
 }
 
-ALWAYS_INLINE Place skip_space(Place next, Place end)
+ALWAYS_INLINE Place skip_any_comments(Place next, Place end)
 {
-    next = scan_spaces(next, end);
     return next < end && (*next == '/' || *next >= 0x80) ? skip_comments(next, end) : next;
 }
 
@@ -119,13 +117,9 @@ static void take_stray_character(Lexer *lexer, Place start)
 }
 
 /* Some mnemonics end in a dot, but no name does. */
-static void take_word(Lexer *lexer, Place start)
+ALWAYS_INLINE void take_word(Lexer *lexer, Place start)
 {
     Place end = word_end(start, lexer->end);
-    if (end == start) {
-        take_stray_character(lexer, start);
-        return;
-    }
     WordMeaning meaning = lexicon_find(lexer->lexicon, span_between(start, end));
     if (!meaning && end[-1] == '.') {
         while (end[-1] == '.')
@@ -228,18 +222,26 @@ static void take_other(Lexer *lexer, Place start)
         take_invalid(lexer, start, lexer->end, "this comment is never closed");
     else if (first > ' ' && first < 0x7F)
         take(lexer, first, start, start + 1);
+    else if (wide_letter_size(start, lexer->end))
+        take_word(lexer, start);
     else
         take_stray_character(lexer, start);
 }
 
+ALWAYS_INLINE bool starts_word(Place next, Place end)
+{
+    return next < end && character_is(*next, CHARACTER_STARTS_NAME);
+}
+
+/* Most lexemes are words after plain spaces, so comments are looked for only if there is none. */
 void lexer_advance(Lexer *lexer)
 {
     lexer->previous_end = lexer->next;
-    Place start = skip_space(lexer->next, lexer->end);
-    if (start == lexer->end)
-        take(lexer, SYMBOL_END, start, start);
-    else if (character_is(*start, CHARACTER_STARTS_NAME))
+    Place end = lexer->end, start = scan_spaces(lexer->next, end);
+    if (starts_word(start, end) || starts_word(start = skip_any_comments(start, end), end))
         take_word(lexer, start);
+    else if (start == end)
+        take(lexer, SYMBOL_END, start, start);
     else
         take_other(lexer, start);
 }
@@ -285,7 +287,7 @@ void lexer_skip_to(Lexer *lexer, Place place)
 void lexer_read_bytes(Lexer *lexer, Buffer *bytes)
 {
     for (;;) {
-        Place next = skip_space(lexer->next, lexer->end);
+        Place next = skip_any_comments(scan_spaces(lexer->next, lexer->end), lexer->end);
         int high = next < lexer->end ? hex_digit_value(next[0]) : -1;
         int low = lexer->end - next > 1 ? hex_digit_value(next[1]) : -1;
         if (high < 0 || (low < 0 && continues_name(next + 1, lexer->end)))

@@ -66,12 +66,12 @@ static Span parse_name_part(Parser *parser)
         expected_name(parser);
         return (Span){0};
     }
-    if (!utf8_valid(name))
-        COMPLAIN(parser, place, "this name" NOT_UTF8);
     if (now(parser) != SYMBOL_QUOTED_NAME) {
         advance(parser);
         return name;
     }
+    if (!utf8_valid(name))
+        COMPLAIN(parser, place, "this name" NOT_UTF8);
     name = take_unquoted(parser);
     if (span_find(name, 0) < name.size)
         COMPLAIN(parser, place, "a name cannot hold a zero byte");

@@ -7,7 +7,7 @@
 #include "base/unicode.h"
 
 enum {
-    MILESTONE_DISTANCE = 256,
+    MILESTONE_DISTANCE = 128,
 };
 
 /* The position of every so many bytes. */
@@ -63,7 +63,8 @@ static Milestone pass_over(Milestone from, Span text, size_t start, size_t end)
     Place next = text.data + start, stop = text.data + end;
     for (Place ending; (ending = scan_line(next, stop)) < stop; next = ending + 1) {
         Span rest = span_skip(text, (size_t)(ending - text.data));
-        from = (Milestone){from.line + (text_ending_size(rest, ENDINGS_USUAL) == 1), 1};
+        bool is_last_byte = *ending == '\n' || text_ending_size(rest, ENDINGS_USUAL) == 1;
+        from = (Milestone){from.line + is_last_byte, 1};
     }
     for (; next < stop; next++)
         from.column += !utf8_continues(*next);

@@ -5,12 +5,18 @@
 #define LETTER (CHARACTER_STARTS_NAME | CHARACTER_IN_NAME)
 
 const uint8_t character_classes[256] = {
-    ['a' ... 'z'] = LETTER,   ['A' ... 'Z'] = LETTER,
-    [0x80 ... 0xFF] = LETTER, ['_'] = LETTER,
-    ['$'] = LETTER,           ['@'] = LETTER,
-    ['#'] = LETTER,           ['`'] = CHARACTER_IN_NAME,
-    ['?'] = LETTER,           ['0' ... '9'] = CHARACTER_IN_NAME | CHARACTER_DIGIT,
-    [' '] = CHARACTER_SPACE,  ['\t' ... '\r'] = CHARACTER_SPACE,
+    ['a' ... 'z'] = LETTER,
+    ['A' ... 'Z'] = LETTER,
+    [0x80 ... 0xFF] = CHARACTER_IN_NAME,
+    ['_'] = LETTER,
+    ['$'] = LETTER,
+    ['@'] = LETTER,
+    ['#'] = LETTER,
+    ['`'] = CHARACTER_IN_NAME,
+    ['?'] = LETTER,
+    ['0' ... '9'] = CHARACTER_IN_NAME | CHARACTER_DIGIT,
+    [' '] = CHARACTER_SPACE,
+    ['\t' ... '\r'] = CHARACTER_SPACE,
 };
 
 typedef struct Word {

@@ -34,7 +34,7 @@ enum {
     CHARACTER_SPACE = 8,
 };
 
-/* By byte. Those beyond ASCII count as letters. */
+/* By byte. One beyond ASCII may be in a name, but only its whole character can tell. */
 extern const uint8_t character_classes[256];
 
 static inline bool character_is(uint8_t character, unsigned class)
