@@ -36,7 +36,7 @@ static bool check_not_of_program(const TraceOptions *options, Error *error)
     CLEANUP(arena_deinit) Arena arena = {0};
     Span path = span_of(path_absolute(&arena, output));
     bool is_for_host =
-        span_ends_with(path, SPAN(RUNTIME_CONFIG)) || span_ends_with(path, SPAN(".deps.json"));
+        span_ends_with(path, SPAN(RUNTIME_CONFIG)) || span_ends_with(path, SPAN(DEPENDENCIES));
     return !is_for_host || !file_exists(output) ||
            FAIL(error, "cannot write %s: that would replace a program's settings by text", output);
 }
