@@ -158,6 +158,13 @@ class NativeCode(Case):
                 self.assert_refused(kind, ILASM, "New.il")
                 self.assert_refused(kind, ILK, "inline", "App.dll", "-o", "New.exe")
 
+    def test_a_mixed_mode_image(self):
+        self.write("New.il", TEXT + ".corflags 0 .method static void M() native unmanaged { ret }")
+        self.do("asm", "New.il")
+        self.do("asm", "New.il")
+        self.do("dis", "New.dll", "-o", "Managed.il")
+        self.assert_refused("mixed-mode", ILK, "asm", "Managed.il", "-o", "New.dll")
+
     def test_a_damaged_assembly_is_replaced(self):
         (self.folder / "New.dll").write_bytes(self.built.read_bytes()[:700])
         self.do("asm", "New.il")

@@ -5,6 +5,7 @@
 #include "base/output.h"
 #include "base/path.h"
 #include "metadata/deployment.h"
+#include "metadata/flags.h"
 #include "pe/overwriting.h"
 
 /* The program was built for the version of System.Runtime that it refers to. If that says nothing,
@@ -34,15 +35,36 @@ static Span name_of(const Metadata *metadata)
                            1);
 }
 
-/* Such a file is there to be replaced, even if a search for references has come across it. */
-static bool is_earlier_build(const char *path, const Product *product)
+static bool has_native_methods(const Module *module)
+{
+    const Metadata *metadata = &module->metadata;
+    if (module->image.settings.cli_flags & CLI_IL_ONLY)
+        return false;
+    ROWS_EACH (method, metadata_all(metadata, TABLE_METHOD)) {
+        uint32_t kind = metadata_number(metadata, METHOD_IMPL_FLAGS, method) & IMPL_CODE_TYPE_MASK;
+        if (kind == IMPL_NATIVE && metadata_number(metadata, METHOD_RVA, method))
+            return true;
+    }
+    return false;
+}
+
+/* Fails if native code would be lost. Says whether the file at the path is an earlier build of the
+ * same assembly, which is there to be replaced even if it was read as a reference. */
+static bool inspect_earlier(const char *path, const Product *product, bool *is_same_assembly,
+                            Error *error)
 {
     CLEANUP(module_deinit) Module earlier = {0}, later = {0};
     Error ignored;
-    return mapped_file_peek(&earlier.file, path, &ignored) &&
-           module_read(&earlier, earlier.file.bytes, &ignored) &&
-           module_read(&later, buffer_span(&product->image), &ignored) &&
-           span_equal_in_any_case(name_of(&earlier.metadata), name_of(&later.metadata));
+    *is_same_assembly = false;
+    if (strcmp(path, STANDARD_STREAM) == 0 || !mapped_file_peek(&earlier.file, path, &ignored) ||
+        !module_read(&earlier, earlier.file.bytes, &ignored) ||
+        !module_read(&later, buffer_span(&product->image), &ignored))
+        return check_assembly_may_replace(path, error);
+    *is_same_assembly =
+        span_equal_in_any_case(name_of(&earlier.metadata), name_of(&later.metadata));
+    return !has_native_methods(&earlier) || has_native_methods(&later) ||
+           FAIL(error, "cannot write %s: that would replace a mixed-mode image by its managed part",
+                path);
 }
 
 typedef struct Saving {
@@ -67,8 +89,7 @@ static void add_companions(Replacement *files, const Product *product, const Sav
 static bool save(const Product *product, const Saving *saving, Error *error)
 {
     CLEANUP(output_deinit) Output image = {0};
-    if (!check_assembly_may_replace(saving->assembly.path, error) ||
-        !output_init(&image, saving->assembly, error) ||
+    if (!output_init(&image, saving->assembly, error) ||
         !output_write(&image, buffer_span(&product->image), error))
         return false;
     if (image.is_file)
@@ -78,7 +99,10 @@ static bool save(const Product *product, const Saving *saving, Error *error)
 
 bool product_save_as(const Product *product, const char *path, Error *error)
 {
-    bool is_in_place = inputs_find(path) && is_earlier_build(path, product);
+    bool is_same_assembly;
+    if (!inspect_earlier(path, product, &is_same_assembly, error))
+        return false;
+    bool is_in_place = is_same_assembly && inputs_find(path);
     Saving saving = {{path, .may_be_input = is_in_place}, .may_replace_input_pdb = is_in_place};
     return save(product, &saving, error);
 }
@@ -90,9 +114,11 @@ bool product_save(const Product *product, Linker *linker, Error *error)
         return FAIL(
             error,
             "a PDB cannot go beside standard output: write to a file, or say `//# pdb embedded`");
-    bool is_rebuilt = !linker->embeds_output && is_earlier_build(options->output, product);
+    bool is_same_assembly;
+    if (!inspect_earlier(options->output, product, &is_same_assembly, error))
+        return false;
     bool needs_config = linker->entry_point && !options->like_ilasm;
-    Saving saving = {{options->output, .may_be_input = is_rebuilt},
+    Saving saving = {{options->output, .may_be_input = is_same_assembly && !linker->embeds_output},
                      .config = needs_config ? runtime_config(linker) : NULL};
     return save(product, &saving, error);
 }
