@@ -1,8 +1,12 @@
 #include "unit.h"
 
+#include <unistd.h>
+
 #include "base/cursor.h"
 #include "base/guid.h"
+#include "base/line_reader.h"
 #include "base/map.h"
+#include "base/stream.h"
 #include "base/unicode.h"
 #include "base/vector.h"
 #include "base/workers.h"
@@ -92,6 +96,35 @@ static void unicode_converts_exactly_or_says_not(void **state)
         assert_false(utf8_valid(malformed[i]));
 }
 
+static void assert_next_line(LineReader *reader, int pipe, Span written, Span expected)
+{
+    Span line;
+    Error error;
+    assert_true(stream_write(pipe, written));
+    assert_true(line_reader_next(reader, &line, &error));
+    assert_span(line, expected);
+}
+
+/* The UTF-16 text is "a", CR LF, "b", LF, "c", LF. It arrives cut in an ending and in a unit. */
+static void line_of_a_pipe_is_there_as_soon_as_it_ends(void **state)
+{
+    (void)state;
+    int ends[2];
+    assert_int_equal(pipe(ends), 0);
+    CLEANUP(arena_deinit) Arena arena = {0};
+    CLEANUP(line_reader_deinit) LineReader reader = {0};
+    Span line;
+    Error error;
+    assert_true(line_reader_init(&reader, arena_format(&arena, "/dev/fd/%d", ends[0]), &error));
+    assert_next_line(&reader, ends[1], SPAN("\377\376a\0\r\0"), SPAN("a"));
+    assert_next_line(&reader, ends[1], SPAN("\n\0b\0\n\0c"), SPAN("b"));
+    assert_next_line(&reader, ends[1], SPAN("\0\n\0"), SPAN("c"));
+    close(ends[0]);
+    close(ends[1]);
+    assert_false(line_reader_next(&reader, &line, &error) || reader.has_failed);
+    assert_int_equal(reader.number, 3);
+}
+
 static void guid_has_the_byte_order_of_metadata(void **state)
 {
     (void)state;
@@ -141,6 +174,7 @@ int main(void)
         cmocka_unit_test(map_keeps_every_key_as_it_grows),
         cmocka_unit_test(sort_is_stable),
         cmocka_unit_test(unicode_converts_exactly_or_says_not),
+        cmocka_unit_test(line_of_a_pipe_is_there_as_soon_as_it_ends),
         cmocka_unit_test(guid_has_the_byte_order_of_metadata),
         cmocka_unit_test(workers_deliver_in_order_until_refused),
     };
