@@ -50,12 +50,45 @@ class Diffable(TextTestCase):
 
     def test_only_the_change_shows(self):
         a = "class A { int F(int x) { if (x > 0) x--; return x; } static byte[] p = {1,2,3}; }"
-        b = "class B { static void Main() {} int g, h; static byte[] q = {4,5,6}; }"
+        b = "class B { static void Main() {} void G() {} static byte[] q = {4,5,6}; }"
         before = self.built("before", a + b)
-        self.assertEqual(self.built("moved", b.replace("g, h", "h, g") + "\n" + a), before)
+        moved = b.replace("static void Main() {} void G() {}", "void G() {} static void Main() {}")
+        self.assertNotEqual(moved, b)
+        self.assertEqual(self.built("moved", f"{moved}\n{a}"), before)
         after = self.built("changed", a.replace("if (", "x++; if (") + b)
         self.assertEqual(len(after.splitlines()) - len(before.splitlines()), 4)
         self.assertEqual(set(after.splitlines()) - set(before.splitlines()), {"    add"})
+
+    def text_of(self, head, members):
+        self.assemble(f".assembly Test {{}} .class {head} {{ {' '.join(members)} }}")
+        return ilk("dis", "--diffable", self.assembly).stdout
+
+    def test_order_shows_wherever_it_changes_behaviour(self):
+        for head, member in [
+            ("sequential C", ".field public int32 {}"),
+            ("C", ".field public int32 {}"),
+            ("C", ".field public static literal int32 {} = int32(1)"),
+            ("C", ".property instance int32 {}() {{}}"),
+            ("C", ".method public virtual newslot void {}() {{ ret }}"),
+            ("interface C", ".method public abstract virtual void {}() {{}}"),
+            ("interface C", ".method public specialname void _VtblGap{}() runtime {{}}"),
+            ("import C", ".method public void {}() runtime {{}}"),
+        ]:
+            with self.subTest(member):
+                text = self.text_of(head, map(member.format, ("Zulu", "Alfa")))
+                self.assertLess(text.index("Zulu"), text.index("Alfa"))
+
+    def test_order_of_interfaces_shows(self):
+        text = self.text_of("C implements [A]Zulu, [A]Alfa", [])
+        self.assertLess(text.index("Zulu"), text.index("Alfa"))
+
+    def test_other_methods_may_move_among_virtual_ones(self):
+        first, second, plain = (
+            f".method public {kind} void {name}() {{ ret }}"
+            for kind, name in (("virtual", "Z"), ("virtual", "A"), ("", "M"))
+        )
+        text = self.text_of("C", [first, plain, second])
+        self.assertEqual(self.text_of("C", [plain, first, second]), text)
 
     def test_text_still_assembles(self):
         self.assemble(self.built("whole", SMALL.read_text()))

@@ -138,30 +138,49 @@ bool class_is_printed(Printer *printer, uint32_t type)
 
 typedef struct SortKey {
     Span text;
-    uint32_t row;
+    uint32_t position, row;
 } SortKey;
 
 static int compare_keys(const void *a, const void *b)
 {
-    return span_compare(((const SortKey *)a)->text, ((const SortKey *)b)->text);
+    const SortKey *first = a, *second = b;
+    int order = span_compare(first->text, second->text);
+    return order ? order : COMPARE(first->position, second->position);
+}
+
+/* The order of such methods is that of a table of slots. In an interface or a COM class, even one
+ * that is not virtual counts, such as `_VtblGap1_2`. */
+static bool has_slot(const Metadata *metadata, uint32_t method)
+{
+    uint32_t type = metadata_list_owner(metadata, TYPE_DEF_METHODS, method);
+    return metadata_number(metadata, METHOD_FLAGS, method) & METHOD_VIRTUAL ||
+           metadata_number(metadata, TYPE_DEF_FLAGS, type) & (TYPE_INTERFACE | TYPE_IMPORT);
+}
+
+/* Methods with slots have empty keys, so they come first and keep their order. */
+static void add_sort_key(Speller *speller, Buffer *text, Column name, uint32_t row)
+{
+    Table table = schema_columns[name].table;
+    if (table == TABLE_METHOD && has_slot(speller->metadata, row))
+        return;
+    if (table != TABLE_TYPE_DEF)
+        buffer_add(text, metadata_string(speller->metadata, name, row));
+    buffer_u8(text, 0);
+    if (table == TABLE_METHOD || (table == TABLE_TYPE_DEF && token_make(table, row) != GLOBAL_TYPE))
+        spell_token(speller, text, token_make(table, row));
 }
 
 Rows sort_rows(const Metadata *metadata, Rows rows, Column name, Arena *arena)
 {
-    Table table = schema_columns[name].table;
     CLEANUP(speller_deinit) Speller speller;
     speller_init(&speller, metadata);
     CLEANUP(buffer_deinit) Buffer text = {0};
     CLEANUP(vector_deinit) VECTOR(SortKey) keys = {0};
     ROWS_EACH (row, rows) {
         text.size = 0;
-        if (table != TABLE_TYPE_DEF)
-            buffer_add(&text, metadata_string(metadata, name, row));
-        buffer_u8(&text, 0);
-        if (table == TABLE_METHOD ||
-            (table == TABLE_TYPE_DEF && token_make(table, row) != GLOBAL_TYPE))
-            spell_token(&speller, &text, token_make(table, row));
-        VECTOR_PUSH(&keys, (SortKey){arena_copy(&speller.arena, buffer_span(&text)), row});
+        add_sort_key(&speller, &text, name, row);
+        SortKey key = {arena_copy(&speller.arena, buffer_span(&text)), (uint32_t)keys.count, row};
+        VECTOR_PUSH(&keys, key);
     }
     VECTOR_SORT(&keys, compare_keys);
     uint32_t *order = ARENA_NEW(arena, uint32_t, keys.count);
@@ -170,9 +189,10 @@ Rows sort_rows(const Metadata *metadata, Rows rows, Column name, Arena *arena)
     return (Rows){0, (uint32_t)keys.count, order};
 }
 
+/* The order of fields is the layout, and serialisers write fields and properties in their order. */
 Rows in_print_order(Printer *printer, Rows rows, Column name)
 {
-    return printer->options->diffable
+    return printer->options->diffable && name != FIELD_NAME && name != PROPERTY_NAME
                ? sort_rows(printer->metadata, rows, name, &printer->speller.arena)
                : rows;
 }
