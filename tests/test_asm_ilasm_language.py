@@ -4,7 +4,7 @@ import re
 import struct
 
 from inspection import TextTestCase, inspect, named
-from support import dotnet, ilk, round_trip
+from support import ILASM, dotnet, ilk, round_trip, run
 
 HEAD = ".assembly extern System.Runtime { .ver 10:0:0:0 } .assembly Test {}\n"
 
@@ -258,3 +258,66 @@ class NativeCallers(TextTestCase):
             self.assertIn(
                 message, self.assemble(HEAD + self.replaced(self.TEXT, old, new), status=1)
             )
+
+
+class PseudoAttributes(TextTestCase):
+    """test_microsoft_tools compares the metadata with that of Microsoft's assembler."""
+
+    INTEROP = ".custom instance void [System.Runtime]System.Runtime.InteropServices."
+    PROGRAM = f""".assembly extern System.Runtime {{}} .assembly Test {{}}
+        .class sealed S extends [System.Runtime]System.ValueType {{
+          {INTEROP}StructLayoutAttribute::.ctor(int16) = {{ int16(0) field int32 Pack = int32(1) }}
+          .field uint8 a .field int64 b }}
+        .method static int32 wide(string text) {{
+          {INTEROP}DllImportAttribute::.ctor(string) =
+            {{ string('libc') field string EntryPoint = string('strlen') }}
+          .param [1] {INTEROP}MarshalAsAttribute::.ctor(int16) = {{ int16(21) }} }}
+        .method static int32 Main() {{ .entrypoint
+          sizeof S ldstr "abc" call int32 wide(string) add ret }}"""
+
+    def test_they_act_at_run_time(self):
+        self.assertEqual(self.assemble(self.PROGRAM), "")
+        # In UTF-16 the second byte is zero, which ends the string.
+        dotnet(self.assembly, status=9 + 1)
+
+    def test_they_stay_attributes_in_exact_text(self):
+        self.assemble(f"//# ilk 1\n{self.PROGRAM}")
+        self.assertEqual(len(inspect(self.assembly)["attributes"]), 3)
+        self.assertNotRegex(ilk("dis", self.assembly).stdout, r"\.pack|pinvokeimpl|marshal\(")
+
+    def test_bad_arguments_get_a_warning(self):
+        for old, new, name in [
+            ("int32(1)", "int32(3)", "StructLayout"),
+            ("int32 Pack", "int32 Pakc", "StructLayout"),
+            ("'libc'", "''", "DllImport"),
+            ("{ int16(21) }", "{ int16(23) }", "MarshalAs"),
+            ("{ int16(21) }", "(01 00 15)", "MarshalAs"),
+        ]:
+            said = self.assemble(self.replaced(self.PROGRAM, old, new))
+            self.assertIn(f"warning: the arguments of this {name}Attribute are not valid", said)
+            self.assertEqual(len(inspect(self.assembly)["attributes"]), 1)
+
+
+class DataAlignment(TextTestCase):
+    VALUE_TYPE = ".class sealed explicit {} extends System.ValueType {{ .pack {} .size {} }}"
+
+    def addresses(self):
+        fields = inspect(self.assembly)["fields"]
+        return [field["address"] - fields[0]["address"] for field in fields]
+
+    def test_each_item_is_aligned_to_its_field(self):
+        types = {"int8": 1, "int16": 2, "int64 modopt(P1)": 8, "valuetype P1": 3, "float32": 4}
+        types |= {"valuetype P32": 32, "bool": 1, "native int": 8}
+        text = self.VALUE_TYPE.format("P1", 1, 3) + self.VALUE_TYPE.format("P32", 32, 32)
+        for number, (kind, size) in enumerate(types.items()):
+            text += f".field static {kind} f{number} at D{number} .data D{number} = int8[{size}]\n"
+        self.assemble(HEAD + text)
+        self.assertEqual(self.addresses(), [0, 2, 8, 16, 20, 32, 64, 72])
+        run(ILASM, "-dll", "-quiet", self.text)
+        self.assertEqual(self.addresses(), [0, 1, 3, 11, 14, 18, 50, 51])
+
+    def test_no_padding_comes_within_a_field(self):
+        fields = ".field static valuetype P a at A .field static int32 b at B"
+        data = ".data A = int8(1) .data B = int32(2)"
+        self.assemble(f"{HEAD} {self.VALUE_TYPE.format('P', 1, 5)} {fields} {data}")
+        self.assertEqual(self.addresses(), [0, 1])

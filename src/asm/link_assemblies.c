@@ -91,6 +91,9 @@ void link_imports(Linker *linker)
         if (!assembly->has_version && !assembly->public_key.size)
             take_identity(linker, assembly);
         assembly->is.token = assembly_ref_token(linker, assembly);
+        CoreLibrary library = core_library_named(assembly->is.name);
+        if (library < CORE_LIBRARY_COUNT && !linker->core_libraries[library])
+            linker->core_libraries[library] = assembly->is.token;
     }
     LIST_EACH (module, &linker->program->module_refs)
         module_ref_token(linker, module->text);
@@ -135,20 +138,61 @@ Token resolve_assembly(Linker *linker, const Reference *assembly)
     return linker->tentative ? 0 : assembly_ref_token(linker, &undeclared);
 }
 
-Token core_library(Linker *linker)
+/* The core library. */
+
+static bool declares_core_library(const Linker *linker)
 {
-    static const char *const names[] = {"System.Private.CoreLib", "System.Runtime", "mscorlib",
-                                        "netstandard"};
-    for (size_t i = 0; i < COUNT_OF(names) && !linker->core_library; i++)
-        LIST_EACH (assembly, &linker->program->assembly_refs)
-            if (!linker->core_library && span_is(assembly->is.name, names[i]))
-                linker->core_library = assembly->is.token;
-    if (linker->core_library ||
-        program_class_entry(linker->program, NULL, SPAN("System.Object"), &linker->key)->pointer)
-        return linker->core_library;
-    Assembly implied = {.is.name = SPAN("mscorlib"), .alias = SPAN("mscorlib")};
-    if (seeks_undeclared(linker))
+    for (CoreLibrary library = 0; library < CORE_LIBRARY_COUNT; library++)
+        if (linker->core_libraries[library])
+            return true;
+    return false;
+}
+
+bool is_core_library(Linker *linker)
+{
+    return !declares_core_library(linker) &&
+           program_class_entry(linker->program, NULL, SPAN("System.Object"), &linker->key)->pointer;
+}
+
+/* Microsoft's assembler takes the best that it has met so far, declared or only named. A reference
+ * has no one place, as it stands for all that are spelled alike. So it goes by its own scope, and
+ * by the rest of the text only if nothing else decides. */
+static bool has_met(const Linker *linker, CoreLibrary library, CoreLibrary written, Place place)
+{
+    Place mention = atomic_load(&linker->program->core_mentions[library]);
+    if (!mention || library == written)
+        return mention;
+    return place ? mention < place
+                 : written == CORE_LIBRARY_COUNT && !declares_core_library(linker);
+}
+
+static Token implied_mscorlib(Linker *linker)
+{
+    Span name = span_of(core_library_names[CORE_MSCORLIB]);
+    Assembly implied = {.is.name = name, .alias = name};
+    if (seeks_undeclared(linker) && !map_get(&linker->assembly_refs, name))
         take_identity(linker, &implied);
-    linker->core_library = assembly_ref_token(linker, &implied);
-    return linker->core_library;
+    return assembly_ref_token(linker, &implied);
+}
+
+Token core_library(Linker *linker, const Reference *written, Place place)
+{
+    static const CoreLibrary best_first[] = {CORE_PRIVATE_CORELIB, CORE_SYSTEM_RUNTIME,
+                                             CORE_MSCORLIB, CORE_NETSTANDARD};
+    if (is_core_library(linker))
+        return 0;
+    CoreLibrary scope = written && written->kind == REFERENCE_ASSEMBLY
+                            ? core_library_named(written->name)
+                            : CORE_LIBRARY_COUNT;
+    for (size_t i = 0; i < COUNT_OF(best_first); i++) {
+        CoreLibrary library = best_first[i];
+        if (linker->core_libraries[library])
+            return linker->core_libraries[library];
+        if (has_met(linker, library, scope, place))
+            return resolve_assembly(
+                linker,
+                &(Reference){REFERENCE_ASSEMBLY, .name = span_of(core_library_names[library]),
+                             .place = atomic_load(&linker->program->core_mentions[library])});
+    }
+    return implied_mscorlib(linker);
 }

@@ -58,7 +58,7 @@ static Token resolve_base(Linker *linker, const Class *class)
     if (class->without_base || linker->options->without_implied_base ||
         class->is.flags & TYPE_INTERFACE || span_is(class->is.name, "System.Object"))
         return 0;
-    return core_type_token(linker, "System.Object");
+    return core_type_token(linker, "System.Object", class->is.place);
 }
 
 static uint32_t implied_class_flags(const Linker *linker, const Class *class)

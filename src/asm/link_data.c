@@ -21,7 +21,8 @@ static uint32_t writable_rva(const Linker *linker)
 }
 
 /* Compilers align each item so that it can be read as an array of any number. People who write
- * several by hand may rely on one following the other, so there only a note adds padding. */
+ * several by hand may rely on one following the other, so there only a note or the type of a field
+ * adds padding. */
 static void place_item(Linker *linker, DataItem *item)
 {
     Buffer *section = item->kind == DATA_CONSTANT ? &linker->code : &linker->writable_data;
@@ -78,6 +79,8 @@ static void write_pointers(Linker *linker, DataItem *item)
 
 void link_data(Linker *linker)
 {
+    if (!linker->options->like_ilasm && has_loose_text(linker->program))
+        align_data_to_fields(linker);
     visit_items(linker, DATA_WRITABLE, place_item);
     place_thread_data(linker);
     reserve_export_slots(linker, writable_rva(linker));

@@ -54,9 +54,7 @@ static void link_attribute(Linker *linker, const Attribute *attribute, const Dec
         else
             LINK_ERROR(linker, declared->place,
                        "only this assembly, a class or a method can have a permission set");
-    } else if (!is_overridden_by_option(linker, attribute, owner) &&
-               (attribute->owner || is_exact_at(linker->program, declared->place) ||
-                !apply_pseudo_attribute(linker, attribute, owner))) {
+    } else if (!attribute->is_absorbed && !is_overridden_by_option(linker, attribute, owner)) {
         Token constructor =
             resolve_for(linker, attribute->constructor, CUSTOM_ATTRIBUTE_CONSTRUCTOR);
         ADD_ROW(tables, TABLE_CUSTOM_ATTRIBUTE, owner, constructor,

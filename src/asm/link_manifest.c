@@ -16,8 +16,8 @@ void note_entry_point(Linker *linker, Token token, Place place)
 static void add_debuggable_attribute(Linker *linker, Token assembly)
 {
     Builder *tables = &linker->tables;
-    Token type = core_type_token(linker, DEBUGGABLE_ATTRIBUTE);
-    Token modes = core_type_token(linker, DEBUGGABLE_ATTRIBUTE "/DebuggingModes");
+    Token type = core_type_token(linker, DEBUGGABLE_ATTRIBUTE, NULL);
+    Token modes = core_type_token(linker, DEBUGGABLE_ATTRIBUTE "/DebuggingModes", NULL);
     CLEANUP(buffer_deinit) Buffer signature = {0}, value = {0};
     buffer_add(&signature,
                span_make((uint8_t[]){SIGNATURE_HAS_THIS, 1, ELEMENT_VOID, ELEMENT_VALUE_TYPE}, 4));

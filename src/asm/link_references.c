@@ -47,10 +47,9 @@ static Token type_ref_token(Linker *linker, Token scope, Span full_name)
     return SHARE_ROW(&linker->tables, TABLE_TYPE_REF, scope, name.name, name.space);
 }
 
-/* The core library is the text itself where it refers to no other. */
 static bool is_this_text(Linker *linker, const Reference *scope)
 {
-    return (scope->kind == REFERENCE_CORE && !core_library(linker)) ||
+    return (scope->kind == REFERENCE_CORE && is_core_library(linker)) ||
            (scope->kind == REFERENCE_ASSEMBLY && is_merged(linker, scope->name));
 }
 
@@ -88,9 +87,9 @@ static Token link_type(Linker *linker, const Reference *type)
     return 0;
 }
 
-Token core_type_token(Linker *linker, const char *name)
+Token core_type_token(Linker *linker, const char *name, Place place)
 {
-    Reference core = {.kind = REFERENCE_CORE};
+    Reference core = {.kind = REFERENCE_CORE, .token = core_library(linker, NULL, place)};
     Span path = span_of(name);
     Reference outer = {REFERENCE_TYPE, .parent = &core, .name = span_split(&path, '/')};
     Reference inner = {REFERENCE_TYPE, .parent = &outer, .name = path};
@@ -196,7 +195,7 @@ static Token resolve_afresh(Linker *linker, const Reference *reference)
                    : module_ref_token(linker, reference->name);
     case REFERENCE_CORE:
         resolve(linker, reference->parent);
-        return core_library(linker);
+        return core_library(linker, reference->parent, NULL);
     case REFERENCE_TYPE:
         return link_type(linker, reference);
     case REFERENCE_TYPE_SPEC:

@@ -37,6 +37,7 @@ void link_program(Linker *linker)
     number_classes(linker);
     reserve_room(linker);
     pin_types(linker);
+    absorb_pseudo_attributes(linker);
     link_data(linker);
     link_classes(linker);
     link_native(linker);

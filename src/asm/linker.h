@@ -28,8 +28,8 @@ typedef struct Linker {
     Classes classes; /* In the order of their rows. */
     Map members;     /* Of the classes defined here, by class, name and signature. */
     Map assembly_refs, data_addresses, overrides, bodies, reported;
-    Token core_library;
-    References *references; /* Null until an assembly is sought. */
+    Token core_libraries[CORE_LIBRARY_COUNT]; /* The first reference that is declared to each. */
+    References *references;                   /* Null until an assembly is sought. */
     VECTOR(OwnedRecords) records;
 
     /* While `tentative`, a reference that fails only sets `dangling`. */
@@ -81,7 +81,9 @@ Token resolve_if_present(Linker *linker, Reference *reference);
 Span resolve_signature(Linker *linker, Span signature);
 
 Token module_ref_token(Linker *linker, Span name);
-Token core_type_token(Linker *linker, const char *name);
+
+/* A type of the core library, which the text needs at `place`. That is null for the text's end. */
+Token core_type_token(Linker *linker, const char *name, Place place);
 Class *find_class(Linker *linker, const Reference *type);
 MapEntry *member_entry(Linker *linker, Token class, Span name, Span signature);
 
@@ -104,15 +106,22 @@ bool has_security(const Linker *linker, const Declared *declared);
 bool attribute_is(const Attribute *attribute, const char *type);
 void link_extras(Linker *linker, const Declared *declared);
 
-/* pseudo_attributes.c. Returns whether the attribute has become part of its owner's row. */
-bool apply_pseudo_attribute(Linker *linker, const Attribute *attribute, Token owner);
+/* pseudo_attributes.c. It comes before any member is defined. */
+void absorb_pseudo_attributes(Linker *linker);
+
+/* data_alignment.c */
+void align_data_to_fields(Linker *linker);
 
 /* link_assemblies.c */
 void link_imports(Linker *linker);
 Token resolve_assembly(Linker *linker, const Reference *assembly);
 
-/* Zero if this module is the core library itself. */
-Token core_library(Linker *linker);
+/* Whether the text defines System.Object, and declares no other core library. */
+bool is_core_library(Linker *linker);
+
+/* The assembly from which a core type comes at `place`, or anywhere if that is null. `written` is
+ * the scope that the text gave the type, or null. Zero if this module is the core library. */
+Token core_library(Linker *linker, const Reference *written, Place place);
 
 /* Whether what the text seeks in the assembly of this name is now among its own classes. */
 bool is_merged(const Linker *linker, Span assembly);

@@ -30,6 +30,17 @@ Reference *accept_raw_token(Parser *parser)
     return named_reference(parser, REFERENCE_TOKEN, NULL, MAP_KEY(token), place);
 }
 
+static void note_core_mention(const Program *program, Span assembly, Place place)
+{
+    CoreLibrary library = core_library_named(assembly);
+    if (library == CORE_LIBRARY_COUNT)
+        return;
+    _Atomic(Place) *first = &program->core_mentions[library];
+    Place known = atomic_load(first);
+    while ((!known || place < known) && !atomic_compare_exchange_weak(first, &known, place))
+        continue;
+}
+
 static Reference *parse_scope(Parser *parser)
 {
     expect(parser, '[');
@@ -39,6 +50,8 @@ static Reference *parse_scope(Parser *parser)
                                                          : REFERENCE_ASSEMBLY;
     Span name = kind == REFERENCE_NO_SCOPE ? (Span){0} : parse_name(parser);
     expect(parser, ']');
+    if (!parser->program->has_format_note && kind == REFERENCE_ASSEMBLY)
+        note_core_mention(parser->program, name, place);
     return named_reference(parser, kind, NULL, name, place);
 }
 

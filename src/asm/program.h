@@ -11,6 +11,7 @@
 #include "base/list.h"
 #include "il/body.h"
 #include "il/code_layout.h"
+#include "metadata/framework.h"
 #include "pe/debug_directory.h"
 #include "pe/native.h"
 #include "symbols/sequence_points.h"
@@ -21,6 +22,7 @@ typedef struct Attribute {
     Reference *constructor;
     Reference *owner; /* Only in `.custom (owner)`. */
     bool is_noted;    /* Then that owner is a reference, even to what is defined here. */
+    bool is_absorbed; /* It has become part of its owner, and gets no row. */
     uint16_t action;
     Span value;
 } Attribute;
@@ -386,6 +388,8 @@ typedef struct Program {
     const AssembleOptions *options;
     bool has_format_note, has_deleted_rows;
     atomic_size_t *repeated; /* The bytes that counts in brackets have asked for, on any thread. */
+    /* For each CoreLibrary, where loose text first names it in brackets, on any thread; or null. */
+    _Atomic(Place) *core_mentions;
     NameList merged_assemblies; /* References to these are to the program's own classes. */
     Declared module;
     Guid mvid;
@@ -428,6 +432,12 @@ static inline bool is_woven_at(const Program *program, Place place)
 static inline bool is_exact_at(const Program *program, Place place)
 {
     return program->has_format_note && !is_woven_at(program, place);
+}
+
+/* Whether there may be any other. */
+static inline bool has_loose_text(const Program *program)
+{
+    return !program->has_format_note || program->options->weave;
 }
 
 /* Whether to mend the declarations and calls that ilasm mends. */

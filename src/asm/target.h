@@ -2,7 +2,6 @@
 #pragma once
 
 #include "asm/program.h"
-#include "metadata/framework.h"
 
 /* What the text's TargetFrameworkAttribute and its `.assembly extern` declarations say. */
 FrameworkClues program_framework_clues(const Program *program);

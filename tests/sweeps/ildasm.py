@@ -66,12 +66,11 @@ def compare(before, after, ignore):
     return microsoft.unexplained(found)
 
 
-def sweep(work):
-    """Our ildasm writes Microsoft's tokens, and each assembler takes the other's text."""
+def compare_tools(assemblies, work):
+    """Returns the failures."""
     for name in ("original", "theirs-theirs", "theirs-ours", "ours-theirs"):
         (work / name).mkdir()
     tools = microsoft.tool("ILDAsm"), microsoft.tool("ILAsm")
-    assemblies = assemblies_under(framework())
     outcomes = in_parallel(lambda assembly: take_through_all(tools, assembly, work), assemblies)
     print(f"{outcomes.count([])} of {len(assemblies)} texts have the same tokens")
     return [
@@ -79,3 +78,8 @@ def sweep(work):
         *compare(work / "theirs-theirs", work / "theirs-ours", microsoft.ASSEMBLERS_CHOOSE),
         *compare(work / "original", work / "ours-theirs", THEIRS_CANNOT_KEEP),
     ]
+
+
+def sweep(work):
+    """Our ildasm writes Microsoft's tokens, and each assembler takes the other's text."""
+    return compare_tools(assemblies_under(framework()), work)
