@@ -8,7 +8,17 @@ from debugging import build_folder, copy_of, debug, shown_marks
 from inspection import inspect, inspector
 from installing import contents
 from support import compile_program, dotnet, ilk
-from weaving import SOURCES, VALUES, at, block, compile_text, printed, weave
+from weaving import (
+    SOURCES,
+    VALUES,
+    assert_only_blocks_change,
+    at,
+    block,
+    compile_text,
+    graft,
+    printed,
+    weave,
+)
 
 SMALL = """class Program {
     static void Main() /* 𝒳é°±ß© */ {
@@ -25,24 +35,48 @@ def compiled(name):
     return compile_program(build_folder() / f"inline-{name}" / "App.dll", SOURCES / name)
 
 
+@functools.cache
+def grafted(name):
+    return graft(compiled(name), SOURCES / name, build_folder() / f"grafted-{name}")
+
+
 class Woven(support.TestCase):
     def woven(self, name, *flags):
         assembly = copy_of(compiled(name), self.folder / name / "".join(flags))
         weave(assembly, *flags)
         return assembly
 
+    def kinds(self, name):
+        """The program woven for a Debug build, with --optimize, and into a Release build."""
+        return [self.woven(name), self.woven(name, "--optimize"), grafted(name)[1]]
+
     def test_values(self):
         for name, values in VALUES.items():
-            for flags in ([], ["--optimize"]):
-                with self.subTest(name=name, flags=flags):
-                    self.assertEqual(printed(self.woven(name, *flags)), values)
+            for assembly in self.kinds(name):
+                with self.subTest(assembly):
+                    self.assertEqual(printed(assembly), values)
+
+    def test_a_graft_changes_only_the_methods_with_blocks(self):
+        for name in VALUES:
+            with self.subTest(name):
+                assert_only_blocks_change(self, name, *grafted(name))
+
+    def test_a_graft_refuses_a_build_that_could_be_wrong(self):
+        other, _ = grafted("Names.vb")
+        unmarked, _ = grafted("Names.fs")
+        cases = [("Names.cs", other, "same source files"), ("Names.fs", unmarked, "its callers")]
+        for name, base, words in cases:
+            output = self.folder / "App.dll"
+            result = weave(compiled(name), "--graft", base, "-o", output, status=1)
+            self.assertIn(words, result.stderr)
+            self.assertFalse(output.exists())
 
     def test_a_line_of_a_block_is_a_place_to_stop(self):
         for name in VALUES:
-            for flags in ([], ["--optimize"]):
-                with self.subTest(name=name, flags=flags):
+            for assembly in self.kinds(name):
+                with self.subTest(assembly):
                     commands = [f"break {at(name, 'one')}", "run", "info stack"]
-                    result = debug(self.woven(name, *flags), *commands)
+                    result = debug(assembly, *commands)
                     self.assertEqual(shown_marks(result), ["one"])
                     self.assertRegex(result.stdout, r"\$0 = \(int\) 4[01]\n")
 
@@ -55,10 +89,12 @@ class Woven(support.TestCase):
     def test_closures_and_state_machines_still_debug(self):
         stops = [f"break {at('Names.cs', mark)}" for mark in ("lambda", "iterator", "async")]
         commands = ["run", "p total", "c", "p times", "delete 2", "c", *["next"] * 4, "p sum"]
-        result = debug(self.woven("Names.cs"), *stops, *commands)
-        self.assertEqual(shown_marks(result), ["lambda", "iterator", "async", "await", "resumed"])
-        shown = re.findall(r"(?m)^\w+ = \d+$", result.stdout)
-        self.assertEqual(shown, ["total = 2", "times = 2", "sum = 9"])
+        for assembly in (self.woven("Names.cs"), grafted("Names.cs")[1]):
+            result = debug(assembly, *stops, *commands)
+            marks = ["lambda", "iterator", "async", "await", "resumed"]
+            self.assertEqual(shown_marks(result), marks)
+            shown = re.findall(r"(?m)^\w+ = \d+$", result.stdout)
+            self.assertEqual(shown, ["total = 2", "times = 2", "sum = 9"])
 
     def test_the_rest_of_the_pdb_is_kept(self):
         def notes(assembly):
@@ -94,6 +130,7 @@ class Files(support.TestCase):
             "mark": crlf.encode("utf-8-sig"),
             "utf-16": crlf.encode("utf-16"),
             "latin-1": PLAIN.encode().replace("é°±ß©".encode(), "é°±ß© ü°".encode("latin-1")),
+            "pasted": PLAIN.replace("#if IL", " #if IL ").replace(" ", "\xa0").encode(),
             "tabs": PLAIN.replace("    ", "\t").replace("#if IL", "  # if (IL) // x").encode(),
         }
         for name, text in saved.items():
@@ -117,6 +154,13 @@ class Files(support.TestCase):
         assembly = compile_text(self.folder / "A.cs", text, flags=["-define:ON"])
         self.assertIn("wove 2 blocks", weave(assembly).stdout)
         self.assertEqual(printed(assembly), ["1011a"])
+
+    def test_a_source_file_of_any_name(self):
+        extra = self.folder / "Program.inc"
+        extra.write_text(PLAIN, encoding="utf-8")
+        assembly = compile_text(self.folder / "A.cs", "", flags=[extra])
+        weave(assembly)
+        self.assertEqual(printed(assembly), ["5a"])
 
     def test_an_empty_block_counts_as_woven(self):
         for rest in ["", "// nothing\n#else\ngröße = 2;\n"]:

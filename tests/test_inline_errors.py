@@ -109,6 +109,10 @@ class Errors(support.TestCase):
         text = f"module M\nlet inline f x =\n    printf \"a\"\n{HERE}    printf \"b\"\nf 1\n"
         self.assert_error(text, "ILK0002", "`inline` function", "A.fs")
 
+    def test_an_fsharp_file_that_is_renumbered(self):
+        text = f'module M\n# 7 "here.fsl"\nprintf "a"\n{il("nop")}printf "b"\n'
+        self.assert_error(text, "ILK0002", "changes the lines", "A.fs")
+
     def test_a_source_that_changed_or_is_gone(self):
         source = self.folder / "A.cs"
         assembly = compile_text(source, METHOD % ("void", HERE))

@@ -4,8 +4,7 @@ import itertools
 import re
 
 import support
-from debugging import copy_of
-from weaving import SOURCES, block, compile_text, printed, weave
+from weaving import SOURCES, block, compile_text, graft, printed, weave
 
 GAP = re.compile(r"(?<![\w.])( *)Gap\(\)(;?)")
 
@@ -32,8 +31,7 @@ class Places(support.TestCase):
         expected = printed(compile_text(self.folder / "real" / name, statements))
         self.assertGreater(len(expected), 100)
         woven = compile_text(self.folder / "woven" / name, with_gaps(source, as_block))
-        optimised = copy_of(woven, self.folder / "optimised")
-        weave(woven, "--optimize", "-o", optimised)
+        _, optimised = graft(woven, self.folder / "woven" / name, self.folder)
         weave(woven)
         self.assertEqual(printed(woven), expected)
         self.assertEqual(printed(optimised), expected)

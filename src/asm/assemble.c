@@ -103,14 +103,17 @@ static bool parse_inputs(Run *run)
 
 static bool parse_weave(Run *run, const Weave *weave)
 {
-    parse_declarations(run, weave->module_text);
-    assign_splices(&run->linker);
+    parse_declarations(run, weave_base_text(weave));
+    join_weave(&run->parser, &run->linker);
     preprocess(&run->source, 1 + weave->sources.count, NULL, &run->parser.diagnostics);
     if (run->parser.diagnostics.errors)
         return false;
     if (weave->linked.count)
         parse_linked_files(&run->parser, &run->program, &run->source);
-    return parse_bodies(run);
+    if (!parse_bodies(run))
+        return false;
+    finish_weave(&run->linker);
+    return true;
 }
 
 static bool open_inputs(Source *source, const char *const *paths, Error *error)

@@ -1,7 +1,9 @@
 #include "asm/merge.h"
 
+#include "asm/grafting.h"
 #include "asm/grammar.h"
 #include "base/digest.h"
+#include "il/opcode.h"
 #include "metadata/flags.h"
 #include "symbols/known_guids.h"
 
@@ -20,20 +22,99 @@ bool open_woven_files(Source *source, const AssembleOptions *options, Error *err
     return true;
 }
 
-void assign_splices(Linker *linker)
+Span weave_base_text(const Weave *weave)
 {
-    const Weave *weave = linker->options->weave;
-    size_t next = 0;
-    uint32_t row = 0;
+    return span_make(weave->module_text.data, weave->module_text.size - weave->donor_text.size);
+}
+
+/* Gives each declaration the token that it had before it was disassembled. */
+static void number_as_compiled(Linker *linker)
+{
+    uint32_t fields = 0, methods = 0;
     number_classes(linker);
     VECTOR_EACH (class, &linker->classes) {
-        LIST_EACH (method, &(*class)->methods) {
-            row++;
-            for (; next < weave->splices.count && weave->splices.items[next].method == row; next++)
-                if (!method->splices.count++)
-                    method->splices.items = &weave->splices.items[next];
-        }
+        LIST_EACH (field, &(*class)->fields)
+            field->is.token = token_make(TABLE_FIELD, ++fields);
+        LIST_EACH (method, &(*class)->methods)
+            method->is.token = token_make(TABLE_METHOD, ++methods);
     }
+}
+
+static void assign_splices(const Classes *classes, const Weave *weave)
+{
+    const Splice *next = weave->splices.items;
+    size_t left = weave->splices.count;
+    VECTOR_EACH (class, classes)
+        LIST_EACH (method, &(*class)->methods)
+            for (; left && next->method == token_row(method->is.token); left--, next++)
+                if (!method->splices.count++)
+                    method->splices.items = next;
+}
+
+static void join_donor(Parser *parser, Linker *linker, const Weave *weave)
+{
+    CLEANUP(program_deinit) Program program;
+    program_init(&program, &parser->arena);
+    program.options = linker->options;
+    parser_start(parser, weave->donor_text);
+    parse_program(parser, &program);
+    CLEANUP(linker_deinit)
+    Linker donor = {linker->options, linker->source, &program, .diagnostics = linker->diagnostics};
+    number_as_compiled(&donor);
+    assign_splices(&donor.classes, weave);
+    graft_declarations(linker, &donor, weave->graft);
+}
+
+void join_weave(Parser *parser, Linker *linker)
+{
+    const Weave *weave = linker->options->weave;
+    number_as_compiled(linker);
+    if (weave->graft)
+        join_donor(parser, linker, weave);
+    else
+        assign_splices(&linker->classes, weave);
+}
+
+/* `ldnull` and `throw` are what compilers give each method of a reference assembly. */
+static void drop_body(Linker *linker, Method *method)
+{
+    static const uint8_t throw_null[] = {OP_LDNULL, OP_THROW};
+    method->data = (DataItems){0};
+    if (!method->code)
+        return;
+    *method->code = (Code){.max_stack = DEFAULT_MAX_STACK, .bytes.count = sizeof throw_null};
+    method->code->bytes.items = (uint8_t *)arena_copy(&linker->arena, MAP_KEY(throw_null)).data;
+}
+
+static void drop_contents(Linker *linker, const Class *class)
+{
+    LIST_EACH (method, &class->methods)
+        if (is_woven_at(linker->program, method->text.data))
+            drop_body(linker, method);
+    LIST_EACH (field, &class->fields)
+        if (is_woven_at(linker->program, field->is.place))
+            field->data_label = (Span){0};
+    LIST_EACH (inner, &class->nested)
+        drop_contents(linker, inner);
+}
+
+/* MSBuild tells reference assemblies apart by their MVID, so that comes from the new content. */
+static void reduce_to_reference(Linker *linker)
+{
+    Program *program = linker->program;
+    drop_contents(linker, &program->outermost);
+    LIST_REMOVE_IF(item, &program->data, is_woven_at(program, item->place));
+    LIST_REMOVE_IF(resource, &program->resources, is_woven_at(program, resource->is.place));
+    program->has_mvid = false;
+}
+
+void finish_weave(Linker *linker)
+{
+    const Weave *weave = linker->options->weave;
+    if (weave->graft)
+        graft_imports(linker->program, weave->donor_text);
+    if (weave->without_bodies)
+        reduce_to_reference(linker);
 }
 
 /* An included file goes by the path that found it. */

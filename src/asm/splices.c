@@ -77,13 +77,23 @@ static Span current_file(const BodyParser *body)
     return file;
 }
 
+static void emit_return(BodyParser *body, const Splice *splice, Span file)
+{
+    body->is.line = (Line){splice->shown, .file = file};
+    body->is.has_line = splice->shown.line;
+    note_instruction(body, code_offset(body), NULL);
+    buffer_char(&body->bytes, OP_RET);
+}
+
 static void parse_splice(BodyParser *body, const Splice *splice)
 {
     Line hidden = {.point = {.line = HIDDEN_LINE, .end_line = HIDDEN_LINE}};
     Line following = body->is.has_line ? body->is.line : hidden;
     following.file = current_file(body);
     OffsetPair extent = {code_offset(body), 0};
-    if (parse_splice_text(body, splice) && splice->exit == SPLICE_SKIPS)
+    if (splice->exit == SPLICE_RETURNS)
+        emit_return(body, splice, following.file);
+    else if (parse_splice_text(body, splice) && splice->exit == SPLICE_SKIPS)
         emit_branch(body)->resumes_at = (uint32_t)body->spliced.count + splice->resume;
     extent.second = code_offset(body);
     if (splice->ends_scopes)

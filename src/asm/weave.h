@@ -2,8 +2,8 @@
  * whole files of IL. What is added means what it would mean to `ilk asm` by itself. */
 #pragma once
 
-#include "base/span.h"
-#include "base/vector.h"
+#include "graft/graft.h"
+#include "symbols/sequence_points.h"
 
 typedef enum Access {
     ACCESS_LOAD,
@@ -37,8 +37,9 @@ typedef struct WovenFile {
 
 typedef enum SpliceExit {
     SPLICE_GOES_ON,
-    SPLICE_SKIPS, /* It replaces the code up to the splice `resume`. */
-    SPLICE_STOPS, /* It replaces code that never comes to its end, so it must not either. */
+    SPLICE_SKIPS,   /* It replaces the code up to the splice `resume`. */
+    SPLICE_STOPS,   /* It replaces code that never comes to its end, so it must not either. */
+    SPLICE_RETURNS, /* It has no text, and is a `ret` that makes a tail call of the call before. */
 } SpliceExit;
 
 /* A block, and its place. Offsets are those of the method as it was compiled. */
@@ -49,6 +50,7 @@ typedef struct Splice {
     SpliceExit exit;
     uint32_t resume; /* An index, counted from this splice's. */
     bool in_state_machine;
+    SequencePoint shown; /* For SPLICE_RETURNS, the statement of the `ret`, unless it is zeroed. */
 
     /* Much starts at the offset. These say what of it takes in the block, and the rest starts after
      * it: the branches that end at these offsets, the try blocks of the clauses from this index on,
@@ -61,9 +63,16 @@ typedef struct Splice {
 
 typedef struct Weave {
     Span module_text; /* From the disassembler. */
+
+    /* If there is a graft, `module_text` ends in the text of its donor, and the splices are in the
+     * donor's methods. */
+    const Graft *graft;
+    Span donor_text;
+
     VECTOR(WovenFile) sources, linked;
     VECTOR(Splice) splices; /* By method, then by offset, then in the order of the source. */
     bool without_pdb;
+    bool without_bodies; /* The module is a reference assembly, so linked files only declare. */
 } Weave;
 
 /* The codes of messages, for MSBuild. */

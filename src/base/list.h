@@ -17,3 +17,15 @@
 
 #define LIST_EACH(item, list) \
     for (__typeof__(*(list)->first) *(item) = (list)->first; (item); (item) = (item)->next)
+
+/* Removes the items for which `condition` holds, and keeps the order of the rest. */
+#define LIST_REMOVE_IF(item, list, condition)    \
+    do {                                         \
+        __typeof__(*(list)) item##_kept = {0};   \
+        LIST_EACH (item, list)                   \
+            if (!(condition))                    \
+                LIST_APPEND(&item##_kept, item); \
+        if (item##_kept.last)                    \
+            item##_kept.last->next = NULL;       \
+        *(list) = item##_kept;                   \
+    } while (0)

@@ -13,31 +13,38 @@ static const char help[] =
     "  -o, --output FILE  Write the result to FILE, and its PDB beside that\n"
     "  --key FILE.snk     Sign again with this strong-name key\n"
     "  --link FILE.il     Add the classes of a file of IL too\n"
+    "  --graft FILE       Take the methods without blocks from this optimised build of the "
+    "sources\n"
     "  --optimize         Let the JIT optimise the result, as in a Release build\n"
     "  --no-pdb           Give the result no PDB\n"
     "  --define SYMBOLS   The compiler's symbols, where the PDB does not record them\n"
     "  --pathmap RULES    The compiler's -pathmap: ON_DISK=IN_PDB,...\n" REFERENCE_HELP
     "  -h, --help         Show this help\n\n"
-    "Options for a build, before it compiles:\n"
+    "Options for a build:\n"
     "  --scan             Instead, take source files, and print those that have blocks\n"
     "  --declare NAME     Instead, write to -o a reference that shows the linked classes to the\n"
-    "                     compiler of the assembly NAME\n";
+    "                     compiler of the assembly NAME\n"
+    "  --prepare FILE     Instead, write to -o a response file that compiles the other of the two\n"
+    "                     builds that --graft needs. FILE has the arguments that made ASSEMBLY\n";
 
 enum {
     OPTION_KEY = 256,
     OPTION_LINK,
+    OPTION_GRAFT,
     OPTION_OPTIMIZE,
     OPTION_NO_PDB,
     OPTION_DEFINE,
     OPTION_PATHMAP,
     OPTION_SCAN,
     OPTION_DECLARE,
+    OPTION_PREPARE,
 };
 
 static const struct option known[] = {
     {"output", required_argument, NULL, 'o'},
     {"key", required_argument, NULL, OPTION_KEY},
     {"link", required_argument, NULL, OPTION_LINK},
+    {"graft", required_argument, NULL, OPTION_GRAFT},
     {"optimize", no_argument, NULL, OPTION_OPTIMIZE},
     {"no-pdb", no_argument, NULL, OPTION_NO_PDB},
     {"define", required_argument, NULL, OPTION_DEFINE},
@@ -45,6 +52,7 @@ static const struct option known[] = {
     {"reference", required_argument, NULL, 'r'},
     {"scan", no_argument, NULL, OPTION_SCAN},
     {"declare", required_argument, NULL, OPTION_DECLARE},
+    {"prepare", required_argument, NULL, OPTION_PREPARE},
     {"help", no_argument, NULL, 'h'},
     {0},
 };
@@ -103,6 +111,18 @@ static int declare(const InlineRequest *request, const char *assembly, char **op
     return is_done ? EXIT_DONE : report_bad_input(&error);
 }
 
+static int prepare(InlineRequest *request, const char *arguments, char **operands)
+{
+    if (!request->output || !operands[0] || operands[1])
+        return report_bad_call("inline", "--prepare takes -o and one assembly");
+    request->input = operands[0];
+    CLEANUP(buffer_deinit) Buffer report = {0};
+    Error error;
+    bool is_done = inline_prepare(request, arguments, &report, &error);
+    fputs(buffer_string(&report), stderr);
+    return is_done ? EXIT_DONE : report_bad_input(&error);
+}
+
 /* Says whether the option is one that only sets a field. */
 static bool take_setting(InlineRequest *request, int option)
 {
@@ -112,6 +132,8 @@ static bool take_setting(InlineRequest *request, int option)
         request->key = optarg;
     else if (option == OPTION_LINK)
         VECTOR_PUSH(&request->linked, optarg);
+    else if (option == OPTION_GRAFT)
+        request->optimised = optarg;
     else if (option == OPTION_OPTIMIZE)
         request->optimises = true;
     else if (option == OPTION_NO_PDB)
@@ -127,13 +149,13 @@ static int run(int argc, char **argv)
 {
     CLEANUP(references_release) References *references = references_create();
     CLEANUP(inline_request_deinit) InlineRequest request = {.references = references};
-    const char *declared = NULL;
+    const char *declared = NULL, *prepared = NULL;
     bool scans = false;
     Error error;
     for (int option; (option = getopt_long(argc, argv, ":o:r:h", known, NULL)) != -1;) {
         switch (option) {
         case OPTION_PATHMAP:
-            if (!inline_request_map_paths(&request, span_of(optarg), &error))
+            if (!path_map_parse(span_of(optarg), &request.to_pdb, &request.to_disk, &error))
                 return report_bad_call("inline", "--pathmap: %s", error.message);
             break;
         case 'r':
@@ -146,6 +168,9 @@ static int run(int argc, char **argv)
         case OPTION_DECLARE:
             declared = optarg;
             break;
+        case OPTION_PREPARE:
+            prepared = optarg;
+            break;
         case 'h':
             fputs(help, stdout);
             return EXIT_DONE;
@@ -156,6 +181,7 @@ static int run(int argc, char **argv)
     }
     return scans      ? scan(&request, argv + optind)
            : declared ? declare(&request, declared, argv + optind)
+           : prepared ? prepare(&request, prepared, argv + optind)
                       : weave(&request, argv + optind);
 }
 

@@ -45,6 +45,9 @@ typedef struct Placer {
 
 extern const Placer csharp_placer, basic_placer, fsharp_placer;
 
+/* The column at which a statement of F# can stand in the place of a block that has been placed. */
+uint32_t fsharp_statement_column(const Host *host, const Block *block);
+
 #define NEVER_REACHED "the block would never run, since the code before it does not go on to it"
 #define OUTSIDE_METHODS \
     "a block must be among the statements of a method, in code that can be reached"

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/macros.h"
+#include "base/text.h"
 
 enum {
     DEEPEST_CONDITION = 256,
@@ -43,7 +44,7 @@ static size_t word_size(Language language, Span text)
 
 static Span take_word(Reader *reader)
 {
-    Span taken = reader->word, text = span_trim(reader->rest);
+    Span taken = reader->word, text = text_trim(reader->rest);
     Language language = reader->symbols->language;
     reader->word =
         span_make(text.data, language_comment_size(language, text) ? 0 : word_size(language, text));

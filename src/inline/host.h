@@ -15,10 +15,17 @@ typedef struct HostWord {
     bool starts_line;
 } HostWord;
 
+/* From one position up to another. */
+typedef struct Extent {
+    uint32_t start, end;
+} Extent;
+
 typedef struct Block {
     uint32_t directive; /* Its `#`. */
     uint32_t start, end;
     uint32_t gap, resume; /* The first word after the `#if`, and the first after the `#endif`. */
+    Extent group;         /* From the `#if` to the end of the `#endif`. */
+    Extent replaced;      /* The lines of the branch that was compiled, if one was. */
 } Block;
 
 /* Start with the first three fields set. It borrows them. */
@@ -31,6 +38,8 @@ typedef struct HostFile {
     VECTOR(HostWord) words; /* The first and the last are empty. */
     VECTOR(Block) blocks;
     Buffer masked; /* The text with just its blocks left, and each line ending in '\n'. */
+
+    uint32_t spare_line; /* The first that is empty or a plain comment, outside any `#if`; or 0. */
 
     const char *fault; /* Why its blocks cannot be woven; or null. */
     uint32_t fault_position;

@@ -1,5 +1,6 @@
 /* Reads a source file's directives twice over: as its compiler did, and as if IL were defined. */
 #include "base/macros.h"
+#include "base/text.h"
 #include "inline/host.h"
 
 /* Which of the two readings take in some lines. */
@@ -10,7 +11,8 @@ typedef struct Reach {
 /* An `#if` with its other branches. */
 typedef struct Group {
     Reach outer, now, taken;
-    uint32_t first_word;
+    uint32_t start, first_word;
+    Extent compiled;
     size_t block; /* Its index plus one, or zero. */
     bool is_unsure;
 } Group;
@@ -67,8 +69,10 @@ static bool is_in_block(Reach reach)
     return reach.woven && !reach.compiled;
 }
 
-static void end_branch(Scanner *scanner, const Group *group)
+static void end_branch(Scanner *scanner, Group *group)
 {
+    if (group->now.compiled)
+        group->compiled.end = scanner->position;
     if (is_in_block(group->now) && !is_in_block(group->outer))
         scanner->file->blocks.items[group->block - 1].end = scanner->position;
 }
@@ -89,6 +93,8 @@ static void start_branch(Scanner *scanner, Group *group, Verdict verdict, uint32
              "pass the compiler's with --define");
     if (group->is_unsure)
         group->now = group->outer;
+    if (group->now.compiled)
+        group->compiled.start = line_end;
     if (is_in_block(group->now) && !is_in_block(group->outer)) {
         VECTOR_PUSH(&file->blocks,
                     (Block){scanner->position, line_end, line_end, .gap = group->first_word});
@@ -100,22 +106,27 @@ static void open_group(Scanner *scanner)
 {
     Group outer = *VECTOR_LAST(&scanner->groups);
     VECTOR_PUSH(&scanner->groups, (Group){.outer = outer.now,
+                                          .start = scanner->position,
                                           .first_word = (uint32_t)scanner->file->words.count,
                                           .is_unsure = outer.is_unsure});
 }
 
-static void close_group(Scanner *scanner)
+static void close_group(Scanner *scanner, uint32_t line_end)
 {
-    const Group *group = VECTOR_LAST(&scanner->groups);
+    Group *group = VECTOR_LAST(&scanner->groups);
     end_branch(scanner, group);
-    if (group->block)
-        scanner->file->blocks.items[group->block - 1].resume = (uint32_t)scanner->file->words.count;
+    if (group->block) {
+        Block *block = &scanner->file->blocks.items[group->block - 1];
+        block->resume = (uint32_t)scanner->file->words.count;
+        block->group = (Extent){group->start, line_end};
+        block->replaced = group->compiled;
+    }
     scanner->groups.count--;
 }
 
 static Span take_name(Language language, Span *text)
 {
-    *text = span_trim(*text);
+    *text = text_trim(*text);
     Span name = span_make(text->data, language_name_size(language, *text));
     *text = span_skip(*text, name.size);
     return name;
@@ -139,7 +150,7 @@ static bool take_conditional(Scanner *scanner, Span name, Span rest, uint32_t li
                      condition_judge(&scanner->symbols, has_if ? after_if : SPAN("true")),
                      line_end);
     else if (language_finds(language, name, has_if ? "end" : "endif"))
-        close_group(scanner);
+        close_group(scanner, line_end);
     else
         return false;
     return true;
@@ -157,9 +168,10 @@ static bool take_directive(Scanner *scanner, Span line)
         symbols_define(&scanner->symbols, rest);
     if (counts && language_finds(language, name, "undef"))
         symbols_undefine(&scanner->symbols, rest);
-    if (counts && language_finds(language, name, "line ExternalSource"))
+    bool is_line_number = language == LANGUAGE_FSHARP && isdigit(span_at(name, 0));
+    if (counts && (is_line_number || language_finds(language, name, "line ExternalSource")))
         scanner->renumbering = scanner->position + 1;
-    return language == LANGUAGE_CSHARP ||
+    return language == LANGUAGE_CSHARP || is_line_number ||
            language_finds(language, name,
                           "const region end enable disable ExternalSource line nowarn warnon");
 }
@@ -187,7 +199,8 @@ static void scan_code(Scanner *scanner)
     scanner->starts_line = true;
     for (Span rest; (rest = span_skip(scanner->file->text, scanner->position)).size &&
                     !language_line_ending_size(language, rest);) {
-        size_t size = isspace(span_at(rest, 0)) ? 1 : language_comment_size(language, rest);
+        size_t size = language_space_size(language, rest);
+        size = size ? size : language_comment_size(language, rest);
         if (!size) {
             size = language_literal_size(language, rest);
             size = size ? size : MAXIMUM(language_name_size(language, rest), 1);
@@ -197,13 +210,23 @@ static void scan_code(Scanner *scanner)
     }
 }
 
+/* A comment of three slashes is documentation, which a compiler reads. */
+static bool is_spare(Span line)
+{
+    return !line.size || (span_starts_with(line, SPAN("//")) && span_at(line, 2) != '/');
+}
+
 static void scan_line(Scanner *scanner)
 {
     HostFile *file = scanner->file;
-    while (isblank(span_at(file->text, scanner->position)))
-        scanner->position++;
     Span rest = span_skip(file->text, scanner->position);
+    for (size_t size; (size = language_space_size(file->language, rest));) {
+        scanner->position += (uint32_t)size;
+        rest = span_skip(rest, size);
+    }
     Span line = span_make(rest.data, language_line_size(file->language, rest));
+    if (!file->spare_line && scanner->groups.count == 1 && is_spare(line))
+        file->spare_line = host_line(file, scanner->position);
     Reach reach = VECTOR_LAST(&scanner->groups)->now;
     bool is_directive = span_at(line, 0) == '#' && take_directive(scanner, line);
     if (!is_directive && reach.compiled) {

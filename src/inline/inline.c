@@ -5,14 +5,6 @@
 #include "inline/weaver.h"
 #include "pe/strong_name.h"
 
-static bool needs_pdb(const Compiled *compiled, Error *error)
-{
-    return pdb_is_open(&compiled->pdb) ||
-           FAIL(error, "%s has %s, which tells where blocks go; compile with -debug:portable",
-                compiled->module.path,
-                compiled->pdb.place == PDB_MISSING ? "lost its PDB" : "no Portable PDB");
-}
-
 /* Another key would make another assembly of it. */
 static bool key_fits(const Compiled *compiled, const char *path, Error *error)
 {
@@ -35,11 +27,11 @@ static bool is_woven(const Weaver *weaver)
     VECTOR_EACH (host, &weaver->hosts) {
         VECTOR_EACH (block, &(*host)->file.blocks) {
             const Point *point = host_point_from(*host, block->directive, 0);
-            if (point && point->start < block->end)
-                return true;
+            if (!point || point->start >= block->end)
+                return false;
         }
     }
-    return false;
+    return weaver->hosts.count;
 }
 
 static bool plan_blocks(Weaver *weaver, InlineOutcome *outcome)
@@ -49,20 +41,48 @@ static bool plan_blocks(Weaver *weaver, InlineOutcome *outcome)
         return true;
     VECTOR_EACH (host, &weaver->hosts)
         outcome->blocks += (*host)->file.blocks.count;
-    if (metadata_disables_optimization(&weaver->compiled.module.metadata))
-        return plan_splices(weaver);
-    const HostFile *file = &weaver->hosts.items[0]->file;
-    weaver_fail_at(weaver, file, file->blocks.items[0].directive, CODE_OF_BUILD,
-                   "an optimised build has no places between statements; compile with -optimize- "
-                   "(-p:Optimize=false), and weave with --optimize");
-    return false;
+    return plan_splices(weaver);
 }
 
-static void warn(void *context, const char *message)
+static bool plan(Weaver *weaver, InlineOutcome *outcome, Error *error)
 {
-    Weaver *weaver = context;
-    print_like_compilers(weaver->report, weaver->request->input, 0, 0, SEVERITY_WARNING,
-                         CODE_OF_BUILD, message);
+    const InlineRequest *request = weaver->request;
+    if (!plan_blocks(weaver, outcome))
+        return false;
+    if (request->optimised && outcome->was_woven)
+        return FAIL(error, "%s is woven already; compile it again", request->input);
+    if (request->optimised && !(plan_graft(weaver, error) && plan_tail_calls(weaver, error)))
+        return false;
+    order_splices(&weaver->weave);
+    return true;
+}
+
+/* The disassembler's only notice is that there is no PDB, which the weaver knows. */
+static void ignore_notice(void *context, const char *message)
+{
+    (void)context, (void)message;
+}
+
+static bool add_text_of(const char *assembly, Buffer *text, Error *error)
+{
+    return disassemble(&(DisassembleOptions){.input = assembly,
+                                             .in_memory = text,
+                                             .notices = &(Notices){.report = ignore_notice}},
+                       error);
+}
+
+/* The base of a graft comes first. */
+static bool write_module_text(Weaver *weaver, Buffer *text, Error *error)
+{
+    const InlineRequest *request = weaver->request;
+    if (request->optimised && !add_text_of(request->optimised, text, error))
+        return false;
+    size_t base_size = text->size;
+    if (!add_text_of(request->input, text, error))
+        return false;
+    weaver->weave.module_text = buffer_span(text);
+    weaver->weave.donor_text = request->optimised ? buffer_since(text, base_size) : (Span){0};
+    return true;
 }
 
 /* The PDB is made even where none is wanted, since it has the lines of what the check finds. */
@@ -71,9 +91,8 @@ static bool rebuild(Weaver *weaver, Error *error)
     const InlineRequest *request = weaver->request;
     CLEANUP(buffer_deinit) Buffer text = {0}, repeated = {0};
     CLEANUP(product_deinit) Product checked = {0}, bare = {0};
-    if (!disassemble(&(DisassembleOptions){.input = request->input, .in_memory = &text}, error))
+    if (!write_module_text(weaver, &text, error))
         return false;
-    weaver->weave.module_text = buffer_span(&text);
     AssembleOptions options = {.inputs = (const char *[]){request->input, NULL},
                                .output = request->output ? request->output : request->input,
                                .key = request->key,
@@ -83,26 +102,26 @@ static bool rebuild(Weaver *weaver, Error *error)
     if (!assemble_in_memory(&options, &checked, weaver->report, error) ||
         !verify_product(weaver, &checked, error))
         return false;
-    weaver->weave.without_pdb = request->without_pdb;
-    if (request->without_pdb && !assemble_in_memory(&options, &bare, &repeated, error))
+    bool without_pdb = request->without_pdb || weaver->weave.without_bodies;
+    weaver->weave.without_pdb = without_pdb;
+    if (without_pdb && !assemble_in_memory(&options, &bare, &repeated, error))
         return false;
     report_image_losses(&weaver->compiled.module.image, request->key ? NULL : "--key",
-                        &(Notices){warn, weaver});
-    return product_save_as(request->without_pdb ? &bare : &checked, options.output, error);
+                        &(Notices){weaver_warn, weaver});
+    return product_save_as(without_pdb ? &bare : &checked, options.output, error);
 }
 
 static bool run(Weaver *weaver, InlineOutcome *outcome, Error *error)
 {
     const InlineRequest *request = weaver->request;
     const Compiled *compiled = &weaver->compiled;
-    if (!compiled_init(&weaver->compiled, request->input, request->references, error) ||
-        !needs_pdb(compiled, error) || (request->key && !key_fits(compiled, request->key, error)) ||
-        !find_sources(weaver, error) || !plan_blocks(weaver, outcome))
+    if (!weaver_open(weaver, error) || (request->key && !key_fits(compiled, request->key, error)) ||
+        !plan(weaver, outcome, error))
         return false;
     outcome->linked = weaver->weave.linked.count;
     outcome->was_woven |= request->linked.count && !outcome->linked;
     bool changes =
-        outcome->blocks || outcome->linked || request->without_pdb ||
+        outcome->blocks || outcome->linked || request->optimised || request->without_pdb ||
         (request->optimises && metadata_disables_optimization(&compiled->module.metadata));
     return (!changes && (!request->output || file_same(request->output, request->input))) ||
            rebuild(weaver, error);
@@ -113,11 +132,7 @@ bool inline_weave(const InlineRequest *request, InlineOutcome *outcome, Buffer *
 {
     CLEANUP(weaver_deinit) Weaver weaver = {.request = request, .report = report};
     *outcome = (InlineOutcome){0};
-    bool is_done = run(&weaver, outcome, error);
-    if (weaver.errors)
-        error_format(error, "%s has %zu error%s, so nothing was written", request->input,
-                     weaver.errors, weaver.errors == 1 ? "" : "s");
-    return is_done;
+    return weaver_conclude(&weaver, run(&weaver, outcome, error), error);
 }
 
 bool inline_declare(const InlineRequest *request, const char *assembly, Buffer *report,

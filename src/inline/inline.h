@@ -8,8 +8,9 @@
 
 typedef struct InlineRequest {
     const char *input;
-    const char *output; /* Null to work in place. */
-    const char *key;    /* A .snk file, or null. */
+    const char *output;    /* Null to work in place. */
+    const char *optimised; /* A build that gives the methods without blocks, or null. */
+    const char *key;       /* A .snk file, or null. */
     const References *references;
     Paths linked;
     const char *defined; /* The compiler's symbols; or null for those in the PDB. */
@@ -19,9 +20,6 @@ typedef struct InlineRequest {
 
 void inline_request_deinit(InlineRequest *request);
 
-/* Takes what compilers take for -pathmap: `ON_DISK=IN_PDB,…`, with a literal sign doubled. */
-MUST_CHECK bool inline_request_map_paths(InlineRequest *request, Span rules, Error *error);
-
 typedef struct InlineOutcome {
     size_t blocks, linked; /* Those that went in this time. */
     bool was_woven;
@@ -30,6 +28,12 @@ typedef struct InlineOutcome {
 /* On a failure nothing is written. */
 MUST_CHECK bool inline_weave(const InlineRequest *request, InlineOutcome *outcome, Buffer *report,
                              Error *error);
+
+/* Writes to `output` the response file for a second compilation of the input's sources, which is
+ * optimised if the first was not, and the other way round. `arguments` is a file with those of the
+ * first, one to a line. The output is empty if there are no blocks. */
+MUST_CHECK bool inline_prepare(const InlineRequest *request, const char *arguments, Buffer *report,
+                               Error *error);
 
 /* Whether a source file has a block, before it is compiled. */
 MUST_CHECK bool inline_scan(const InlineRequest *request, const char *path, bool *has_blocks,

@@ -1,7 +1,7 @@
 #include "inline/language.h"
 
 #include "base/macros.h"
-#include "symbols/document.h"
+#include "base/text.h"
 
 enum {
     DEEPEST_INTERPOLATION = 64,
@@ -36,9 +36,14 @@ bool language_finds(Language language, Span word, const char *choices)
 
 size_t language_line_ending_size(Language language, Span text)
 {
-    if (language == LANGUAGE_FSHARP)
-        return span_starts_with(text, SPAN("\r\n")) ? 2 : span_at(text, 0) == '\n';
-    return source_line_ending_size(text);
+    return text_ending_size(text, language == LANGUAGE_FSHARP ? ENDINGS_FSHARP : ENDINGS_ROSLYN);
+}
+
+size_t language_space_size(Language language, Span text)
+{
+    if (language_line_ending_size(language, text))
+        return 0;
+    return isspace(span_at(text, 0)) ? 1 : text_pasted_space_size(text);
 }
 
 size_t language_name_size(Language language, Span text)
@@ -49,7 +54,8 @@ size_t language_name_size(Language language, Span text)
     for (uint8_t byte; (byte = span_at(text, size)); size++) {
         bool is_prime = language == LANGUAGE_FSHARP && size && byte == '\'';
         if (!(isalnum(byte) || byte == '_' || byte >= 0x80 || is_prime) ||
-            language_line_ending_size(language, span_skip(text, size)))
+            language_line_ending_size(language, span_skip(text, size)) ||
+            language_space_size(language, span_skip(text, size)))
             break;
     }
     return size;

@@ -28,6 +28,9 @@ size_t language_comment_size(Language language, Span text);
 /* The same for a string or a character, with any code that is interpolated in it. */
 size_t language_literal_size(Language language, Span text);
 
+/* The same for one space within a line. */
+size_t language_space_size(Language language, Span text);
+
 /* The same for the end of a line. */
 size_t language_line_ending_size(Language language, Span text);
 

@@ -63,6 +63,14 @@ static const Point *find_statement(const Host *host, const Block *block, uint32_
     return point;
 }
 
+uint32_t fsharp_statement_column(const Host *host, const Block *block)
+{
+    Error ignored;
+    const Point *point = find_statement(host, block, block->gap, 0, &ignored);
+    uint32_t next = host_word(&host->file, block->gap)->start;
+    return host_column(&host->file, point ? MINIMUM(point->start, next) : next);
+}
+
 /* The compiler copies such a function into its callers, without the block. */
 static bool is_in_inline_function(const HostFile *file, uint32_t word)
 {

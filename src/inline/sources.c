@@ -1,22 +1,18 @@
 /* The files that an assembly was built from, found through its PDB. */
 #include "base/path.h"
-#include "base/unicode.h"
+#include "base/text.h"
 #include "inline/weaver.h"
 
 #define CHANGED "the file has changed since the assembly was built; build again"
 
-/* The record of a compiler's options has a null after each name and each value. */
+/* Null if they are not known. */
 static const char *compiled_symbols(Weaver *weaver)
 {
-    if (weaver->request->defined)
+    const Pdb *pdb = &weaver->compiled.pdb;
+    if (weaver->request->defined ||
+        !pdb_find_record(pdb, token_make(TABLE_MODULE, 1), GUID_OPTIONS))
         return weaver->request->defined;
-    Span options = pdb_record(&weaver->compiled.pdb, token_make(TABLE_MODULE, 1), GUID_OPTIONS);
-    for (Span rest = options; rest.size;) {
-        Span name = span_split(&rest, 0), value = span_split(&rest, 0);
-        if (span_is(name, "define"))
-            return arena_string(&weaver->arena, value);
-    }
-    return options.size ? "" : NULL;
+    return arena_string(&weaver->arena, pdb_option(pdb, "define"));
 }
 
 /* The PDB's own copy serves, but is not what the user sees if the file differs. */
@@ -49,14 +45,30 @@ static bool read_host(Weaver *weaver, Host *host)
     return file->blocks.count;
 }
 
+/* A compiler takes a source file of any name. But a document with another extension may also be a
+ * template, which generated code names, so it counts only if its text is at hand. */
+static Language language_of_document(const Pdb *pdb, uint32_t document, const char *path)
+{
+    Language named = language_of_path(span_of(path));
+    KnownGuid recorded = known_guid_of(metadata_guid(&pdb->metadata, DOCUMENT_LANGUAGE, document));
+    if (named || !(document_is_embedded(pdb, document) || document_matches(pdb, document, path)))
+        return named;
+    return recorded == GUID_CSHARP         ? LANGUAGE_CSHARP
+           : recorded == GUID_VISUAL_BASIC ? LANGUAGE_BASIC
+           : recorded == GUID_FSHARP       ? LANGUAGE_FSHARP
+                                           : LANGUAGE_NONE;
+}
+
 /* A document without a hash is one that a `#line` names, or another assembly's. */
 static Host *find_host(Weaver *weaver, uint32_t document, const char *name)
 {
     const Compiled *compiled = &weaver->compiled;
-    Language language = language_of_path(span_of(name));
-    if (!language || !metadata_blob(&compiled->pdb.metadata, DOCUMENT_HASH, document).size)
+    if (!metadata_blob(&compiled->pdb.metadata, DOCUMENT_HASH, document).size)
         return NULL;
     const char *path = path_map_apply(&weaver->request->to_disk, &weaver->arena, span_of(name));
+    Language language = language_of_document(&compiled->pdb, document, path);
+    if (!language)
+        return NULL;
     Host *host = ARENA_NEW(&weaver->arena, Host, 1);
     *host = (Host){compiled, document, name,
                    .file = {.path = document_file(&weaver->arena, &compiled->module, path),
@@ -107,12 +119,12 @@ bool inline_scan(const InlineRequest *request, const char *path, bool *has_block
 {
     CLEANUP(mapped_file_deinit) MappedFile mapped = {0};
     CLEANUP(buffer_deinit) Buffer converted = {0};
+    CLEANUP(host_file_deinit)
+    HostFile file = {.path = path, .language = language_of_path(span_of(path))};
     if (!mapped_file_init(&mapped, path, error))
         return false;
-    CLEANUP(host_file_deinit)
-    HostFile file = {.path = path,
-                     .language = language_of_path(span_of(path)),
-                     .text = text_without_mark(mapped.bytes, &converted)};
+    if (!text_decode(mapped.bytes, NULL, &converted, &file.text, error))
+        return FAIL_WITHIN(error, "%s", path);
     if (file.language && host_may_have_blocks(file.text))
         host_file_scan(&file, request->defined);
     *has_blocks = file.blocks.count || file.fault;

@@ -90,8 +90,9 @@ static int compare_splices(const void *first, const void *second)
                                     : COMPARE((uintptr_t)a->text.data, (uintptr_t)b->text.data);
 }
 
-static void find_resumptions(Weave *weave)
+void order_splices(Weave *weave)
 {
+    VECTOR_SORT(&weave->splices, compare_splices);
     VECTOR_EACH (splice, &weave->splices) {
         const Splice *end = weave->splices.items + weave->splices.count;
         for (const Splice *later = splice + 1; splice->exit == SPLICE_SKIPS && later < end;
@@ -107,12 +108,17 @@ static void find_resumptions(Weave *weave)
 bool plan_splices(Weaver *weaver)
 {
     Error error;
+    if (!metadata_disables_optimization(&weaver->compiled.module.metadata)) {
+        const HostFile *file = &weaver->hosts.items[0]->file;
+        weaver_fail_at(weaver, file, file->blocks.items[0].directive, CODE_OF_BUILD,
+                       "an optimised build has no places between statements; compile again with "
+                       "-optimize-, and weave that build with --graft and this one");
+        return false;
+    }
     VECTOR_EACH (host, &weaver->hosts)
         VECTOR_EACH (block, &(*host)->file.blocks)
             if (!splice_block(weaver, *host, block, &error))
                 weaver_fail_at(weaver, &(*host)->file, block->directive, CODE_OF_PLACE,
                                error.message);
-    VECTOR_SORT(&weaver->weave.splices, compare_splices);
-    find_resumptions(&weaver->weave);
     return !weaver->errors;
 }

@@ -6,12 +6,13 @@ typedef struct Verifier {
     Module module;
     Pdb pdb;
     References *references;
-    CheckReport before, after;
+    CheckReport before, optimised, after;
 } Verifier;
 
 static void verifier_deinit(Verifier *verifier)
 {
     check_report_deinit(&verifier->before);
+    check_report_deinit(&verifier->optimised);
     check_report_deinit(&verifier->after);
     references_release(&verifier->references);
     pdb_deinit(&verifier->pdb);
@@ -109,6 +110,8 @@ static void report_new_findings(Verifier *verifier)
     CLEANUP(map_deinit) Map earlier = {0};
     VECTOR_EACH (finding, &verifier->before.findings)
         map_insert(&earlier, key_of(arena, finding))->value++;
+    VECTOR_EACH (finding, &verifier->optimised.findings)
+        map_insert(&earlier, key_of(arena, finding))->value++;
     VECTOR_EACH (finding, &verifier->after.findings) {
         MapEntry *entry = map_insert(&earlier, key_of(arena, finding));
         if (entry->value)
@@ -126,9 +129,14 @@ bool verify_product(Weaver *weaver, const Product *product, Error *error)
     if (!module_read(module, buffer_span(&product->image), error) ||
         !check_module(module, given, &verifier.after, error))
         return false;
+    const char *missing = verifier.after.missing_framework;
+    if (missing && !strstr(buffer_string(weaver->report), missing))
+        weaver_warn(weaver, missing);
     if (!verifier.after.findings.count)
         return true;
     if (!check_module(&weaver->compiled.module, given, &verifier.before, error) ||
+        (weaver->weave.graft &&
+         !check_module(&weaver->optimised.module, given, &verifier.optimised, error)) ||
         !(product->pdb.size
               ? pdb_init_from_bytes(&verifier.pdb, module, buffer_span(&product->pdb), error)
               : pdb_init(&verifier.pdb, module, error)))

@@ -13,11 +13,24 @@ typedef struct Weaver {
     size_t errors;
     Arena arena;
     Compiled compiled;
+    Compiled optimised; /* Only if the request names one. */
+    Graft graft;
     VECTOR(Host *) hosts; /* The source files that have blocks. */
     Weave weave;
 } Weaver;
 
 void weaver_deinit(Weaver *weaver);
+
+/* Opens the input, which must have its PDB, and finds its sources. */
+MUST_CHECK bool weaver_open(Weaver *weaver, Error *error);
+
+/* Passes on whether a run succeeded. Its error then counts the faults that were reported. */
+MUST_CHECK bool weaver_conclude(const Weaver *weaver, bool is_done, Error *error);
+
+static inline bool weaver_has_fsharp(const Weaver *weaver)
+{
+    return weaver->hosts.count && weaver->hosts.items[0]->file.language == LANGUAGE_FSHARP;
+}
 
 /* About a whole file, if `line` is zero. */
 void weaver_fail(Weaver *weaver, const char *path, uint32_t line, uint32_t column, const char *code,
@@ -25,11 +38,27 @@ void weaver_fail(Weaver *weaver, const char *path, uint32_t line, uint32_t colum
 void weaver_fail_at(Weaver *weaver, const HostFile *file, uint32_t position, const char *code,
                     const char *message);
 
+/* About the assembly as a whole. It has the form that Notices need. */
+void weaver_warn(void *weaver, const char *message);
+
 /* sources.c. Fills in the hosts, and the linked files that are not in the assembly yet. */
 MUST_CHECK bool find_sources(Weaver *weaver, Error *error);
 
-/* splicing.c. Gives each block its splices. */
+/* splicing.c. The first gives each block its splices. The second puts all splices in order. */
 MUST_CHECK bool plan_splices(Weaver *weaver);
+void order_splices(Weave *weave);
+
+/* tail_calls.c. Adds the splices that make a tail call of each call that ends a grafted method. */
+MUST_CHECK bool plan_tail_calls(Weaver *weaver, Error *error);
+
+/* optimised.c. Plans which members of the assembly go into the optimised build. */
+MUST_CHECK bool plan_graft(Weaver *weaver, Error *error);
+
+/* marking.c. Writes a copy of a file of F# in which each block is a statement, the marker. */
+MUST_CHECK bool write_marked_copy(const Host *host, const char *path, Error *error);
+
+/* The string that a marker loads, by which a method that holds one is known. */
+#define MARKER_TEXT "ilk: the place of an IL block"
 
 /* verify.c. Reports what `ilk check` finds in the product and did not in the assembly. */
 MUST_CHECK bool verify_product(Weaver *weaver, const Product *product, Error *error);

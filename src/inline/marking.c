@@ -1,0 +1,79 @@
+/* When F# optimises, it copies a small function into its callers, and stores it in the assembly for
+ * other assemblies to copy. So the optimised build is made from copies of the files with blocks, in
+ * which each block is a statement too large for that. Every other line keeps its number. */
+#include "base/text.h"
+#include "inline/anchor.h"
+#include "inline/weaver.h"
+
+enum {
+    /* F# copies a function of at most 8 calls, and one more for each of its parameters. */
+    CALLS_IN_MARKER = 64
+};
+
+/* With `do` it can also stand among the definitions of a class or a module. */
+static void write_marker(Buffer *copy, const Host *host, const Block *block)
+{
+    buffer_spaces(copy, fsharp_statement_column(host, block) - 1);
+    buffer_text(copy, "do (");
+    for (int i = 0; i < CALLS_IN_MARKER; i++)
+        buffer_text(copy, "global.System.GC.KeepAlive(\"" MARKER_TEXT "\"); ");
+    buffer_text(copy, "())");
+}
+
+static bool holds(Extent extent, uint32_t position)
+{
+    return extent.start <= position && position < extent.end;
+}
+
+/* The block whose `#if` takes in a position, other than in the code that the block replaces. */
+static const Block *block_around(const HostFile *file, uint32_t position)
+{
+    VECTOR_EACH (block, &file->blocks)
+        if (holds(block->group, position) && !holds(block->replaced, position))
+            return block;
+    return NULL;
+}
+
+/* The path of the source file ends up in the code, as in a quotation, so a `#line` gives the
+ * original's. A line more would change the names of closures, so it takes one that can be spared.
+ */
+static uint32_t line_for_path(const HostFile *file)
+{
+    uint32_t first_endif = host_line(file, file->blocks.items[0].group.end - 1);
+    return file->spare_line ? MINIMUM(file->spare_line, first_endif) : first_endif;
+}
+
+static void write_lines(Buffer *copy, const Host *host)
+{
+    const HostFile *file = &host->file;
+    uint32_t path_line = line_for_path(file), number = 0;
+    for (Span rest = file->text; rest.size;) {
+        uint32_t start = file->lines.items[number++];
+        Span line = text_take_line(&rest, ENDINGS_FSHARP);
+        uint32_t end = start + (uint32_t)line.size;
+        const Block *block = line.size ? block_around(file, end - 1) : NULL;
+        if (number == path_line)
+            buffer_format(copy, "#line %u @\"%s\"", number + 1, file->path);
+        else if (block && holds((Extent){start, end}, block->group.start))
+            write_marker(copy, host, block);
+        else if (!block)
+            buffer_add(copy, line);
+        buffer_add(
+            copy, span_make(file->text.data + end,
+                            language_line_ending_size(file->language, span_skip(file->text, end))));
+    }
+}
+
+/* The compiler's --codepage applies to a file without a byte order mark, so the copy has one only
+ * if the original does. */
+bool write_marked_copy(const Host *host, const char *path, Error *error)
+{
+    CLEANUP(mapped_file_deinit) MappedFile original = {0};
+    CLEANUP(buffer_deinit) Buffer copy = {0};
+    if (!mapped_file_init(&original, host->file.path, error))
+        return false;
+    if (!span_equal(original.bytes, host->file.text))
+        buffer_text(&copy, "\xEF\xBB\xBF");
+    write_lines(&copy, host);
+    return file_write(path, buffer_span(&copy), error);
+}

@@ -1,0 +1,92 @@
+/* The arguments for the second of the two compilations that a graft needs.
+ *
+ * C# and VB first compile as the project says, which also runs its source generators, and then
+ * without optimisation. F# first compiles without, since its markers go where the PDB has
+ * statements. The second compilation repeats no warnings. */
+#include "base/path.h"
+#include "inline/weaver.h"
+
+/* F# applies the shortest rule of its --pathmap that fits. No rule of the user's fits this way to
+ * the root folder. */
+#define OTHER_ROOT "/proc/self/root"
+
+static bool starts_with_any(const char *argument, const char *prefixes)
+{
+    for (Span rest = span_of(prefixes); rest.size;)
+        if (span_starts_with(span_of(argument), span_split(&rest, ' ')))
+            return true;
+    return false;
+}
+
+/* An argument comes with the quotes that it has inside, and without those around it. MSBuild spoils
+ * the escaped quotes among VB's symbols, so the build passes those itself. */
+static void write_for_roslyn(const Weaver *weaver, const Paths *arguments, Buffer *response)
+{
+    bool is_basic = weaver->hosts.items[0]->file.language == LANGUAGE_BASIC;
+    VECTOR_EACH (argument, arguments)
+        if (!starts_with_any(*argument, "/noconfig /refout: /errorlog:") &&
+            !(is_basic && starts_with_any(*argument, "/define:")))
+            buffer_format(response, strchr(*argument, '"') ? "%s\n" : "\"%s\"\n", *argument);
+    buffer_format(response, "/optimize- /skipanalyzers+ /warnaserror- %s\n",
+                  is_basic ? "/nowarn" : "/warn:0");
+}
+
+/* A module can take its name from its file, so each copy has the original's, in its own folder. */
+static bool write_marked_source(Weaver *weaver, const Host *host, Buffer *response, Error *error)
+{
+    Arena *arena = &weaver->arena;
+    const char *folder = path_from_root(
+        arena, path_beside(arena, weaver->request->output,
+                           span_of(arena_format(arena, "marked/%u", host->document))));
+    const char *copy =
+        arena_format(arena, "%s/%.*s", folder, SPAN_ARGS(path_name(span_of(host->file.path))));
+    buffer_format(response, "--pathmap:" OTHER_ROOT "%s=%s\n" OTHER_ROOT "%s\n", folder,
+                  path_folder(arena, host->document_name), copy);
+    return folder_create_all(folder, error) && write_marked_copy(host, copy, error);
+}
+
+static const Host *host_named(const Weaver *weaver, const char *argument)
+{
+    VECTOR_EACH (host, &weaver->hosts)
+        if (file_same((*host)->file.path, argument))
+            return *host;
+    return NULL;
+}
+
+/* F# gives other code with a PDB than without, so a PDB that only the weaver wanted is left out. */
+static bool write_for_fsharp(Weaver *weaver, const Paths *arguments, Buffer *response, Error *error)
+{
+    VECTOR_EACH (argument, arguments) {
+        const Host *host = host_named(weaver, *argument);
+        if (host && !write_marked_source(weaver, host, response, error))
+            return false;
+        if (host || (weaver->request->without_pdb && starts_with_any(*argument, "--debug:")))
+            continue;
+        buffer_format(response, "%s\n",
+                      strcmp(*argument, "--optimize-") ? *argument : "--optimize+");
+    }
+    buffer_text(response, "--warn:0\n--warnaserror-\n");
+    return true;
+}
+
+static bool run(Weaver *weaver, const char *path, Error *error)
+{
+    CLEANUP(vector_deinit) Paths arguments = {0};
+    CLEANUP(buffer_deinit) Buffer response = {0};
+    if (!weaver_open(weaver, error) || !file_read_lines(path, &weaver->arena, &arguments, error))
+        return false;
+    if (weaver_has_fsharp(weaver)) {
+        if (!plan_splices(weaver) || !write_for_fsharp(weaver, &arguments, &response, error))
+            return false;
+    } else if (weaver->hosts.count) {
+        write_for_roslyn(weaver, &arguments, &response);
+    }
+    return file_write(weaver->request->output, buffer_span(&response), error);
+}
+
+bool inline_prepare(const InlineRequest *request, const char *arguments, Buffer *report,
+                    Error *error)
+{
+    CLEANUP(weaver_deinit) Weaver weaver = {.request = request, .report = report};
+    return weaver_conclude(&weaver, run(&weaver, arguments, error), error);
+}
