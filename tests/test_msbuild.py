@@ -1,16 +1,41 @@
 """The package for builds, in new projects away from the checkout."""
 
+import os
+import re
 import shutil
+import signal
+import subprocess
+import threading
+import zipfile
 
 import support
-from debugging import TEST_PACKAGES, debug, shown_marks
+from debugging import TEST_PACKAGES, copy_of, debug, shown_marks
 from inspection import inspect, inspector
 from shipping import ENVIRONMENT, needs_packages, version, write_feed_settings
 from support import dotnet, ilk
-from weaving import SOURCES, VALUES, at, block, printed
+from weaving import (
+    RELEASE_VALUES,
+    SOURCES,
+    VALUES,
+    assert_only_blocks_change,
+    at,
+    block,
+    printed,
+)
 
 ANSWER = "int total = 41;\n%sSystem.Console.WriteLine(total);\n"
 INCREMENT = block(".cs", "ldloc total", "ldc.i4.1", "add", "stloc total")
+
+# It writes a class that is local to its file, whose name therefore depends on the file's path.
+GENERATOR = f"""using Microsoft.CodeAnalysis;
+[Generator] public class Generator : IIncrementalGenerator {{
+    public void Initialize(IncrementalGeneratorInitializationContext context) =>
+        context.RegisterPostInitializationOutput(output => output.AddSource("Made", @"
+            static class Made {{ public static int Answer => Local.Answer(); }}
+            file class Local {{
+                public static int Answer() {{ int total = 41;\n{INCREMENT}return total; }}
+            }}"));
+}}"""
 
 
 @needs_packages
@@ -51,29 +76,58 @@ class Builds(support.TestCase):
         self.assertNotIn("$ILK_PATH", self.dotnet("build", "--no-restore", "-v:n", *arguments))
         self.assertEqual(times(), before)
 
-    def assert_both_configurations(self, name):
+    def write_program(self, name):
+        """Makes one of the test programs the project's only source."""
         source = SOURCES / name
-        shutil.copy(source, self.project)
-        items = f'<Compile Include="{name}"/>' if source.suffix == ".fs" else ""
-        self.write_project(extension=source.suffix, items=items)
-        for configuration in ("Debug", "Release"):
-            self.dotnet("build", "-c", configuration)
-            assembly = self.built(configuration)
-            self.assertEqual(printed(assembly), VALUES[name])
-            stopped = debug(assembly, f"break {at(name, 'one')}", "run", "why App")
-            self.assertEqual(shown_marks(stopped), ["one"])
-            is_debuggable = "DebuggableAttribute of App.dll keeps the JIT from" in stopped.stdout
-            self.assertEqual(is_debuggable, configuration == "Debug", stopped.stdout)
+        item = f'<Compile Include="{source}"/>'
+        self.write_project(extension=source.suffix, items=item, EnableDefaultCompileItems="false")
+
+    def assert_both_configurations(self, language):
+        name = f"Names{language}"
+        self.write_program(name)
+        self.dotnet("build")
+        self.assertEqual(printed(self.built()), VALUES[name])
+        self.assert_stops(self.built(), name, is_debuggable=True)
+
+        name, release = f"Release{language}", ["--no-restore", "-c", "Release"]
+        self.write_program(name)
+        self.dotnet("build", *release, "-p:ExcludeRestorePackageImports=true")
+        plain = copy_of(self.built("Release"), self.folder / "plain")
+        self.dotnet("build", *release)
+        self.assertEqual(printed(self.built("Release")), RELEASE_VALUES[name])
+        assert_only_blocks_change(self, name, plain, self.built("Release"))
+        self.assert_stops(self.built("Release"), name, is_debuggable=False)
         self.assert_second_build_does_nothing("-c", "Release")
 
+    def assert_stops(self, assembly, name, is_debuggable):
+        stopped = debug(assembly, f"break {at(name, 'one')}", "run", "why App")
+        self.assertEqual(shown_marks(stopped), ["one"])
+        says = "DebuggableAttribute of App.dll keeps the JIT from" in stopped.stdout
+        self.assertEqual(says, is_debuggable, stopped.stdout)
+
     def test_csharp(self):
-        self.assert_both_configurations("Names.cs")
+        self.assert_both_configurations(".cs")
 
     def test_visual_basic(self):
-        self.assert_both_configurations("Names.vb")
+        self.assert_both_configurations(".vb")
 
-    def test_fsharp(self):
-        self.assert_both_configurations("Names.fs")
+    def test_fsharp_and_a_caller_in_another_assembly(self):
+        self.assert_both_configurations(".fs")
+        library, source = self.built("Release"), self.folder / "Caller.fs"
+        source.write_text('printfn "%d %d" (Release.small 1) (Release.square 3)\n')
+        caller = library.with_name("Caller.dll")
+        support.compile_program(caller, source, optimize=True, flags=[f"-r:{library}"])
+        self.assertEqual(printed(caller), ["2 9"])
+        self.assertNotIn("Release::square", ilk("dis", caller).stdout)
+
+    def test_a_generated_block_in_an_optimised_build_without_a_pdb(self):
+        source, generator = self.folder / "Generator.cs", self.folder / "Generator.dll"
+        source.write_text(GENERATOR)
+        roslyn = support.sdk() / "Roslyn" / "bincore" / "Microsoft.CodeAnalysis.dll"
+        support.compile_program(generator, source, target="library", flags=[f"-r:{roslyn}"])
+        (self.project / "Program.cs").write_text("System.Console.WriteLine(Made.Answer);")
+        self.write_project(items=f'<Analyzer Include="{generator}"/>', DebugType="none")
+        self.assertEqual(self.dotnet("run", "-c", "Release"), "42\n")
 
     def test_a_mistake_fails_each_build_until_it_is_mended(self):
         source = self.project / "Prögram.cs"
@@ -81,6 +135,7 @@ class Builds(support.TestCase):
         self.write_project()
         for _ in range(2):
             self.assertIn(f"{source}(3,7): error ILK0001", self.dotnet("build", status=1))
+        self.assertEqual(list(self.project.glob("obj/Debug/*/App.dll")), [])
         source.write_text((ANSWER % INCREMENT).replace("\n", "\r\n"), encoding="utf-8-sig")
         self.assertEqual(self.dotnet("run"), "42\n")
 
@@ -128,6 +183,9 @@ class Builds(support.TestCase):
         self.write_project(items="".join(items))
         self.assertRegex(self.dotnet("test"), r"Passed: +1,")
         self.assert_second_build_does_nothing()
+        (reference,) = library.glob("obj/Debug/*/ref/Library.dll")
+        instructions = re.findall(r"IL_\w+: +(\S+)", ilk("dis", reference).stdout)
+        self.assertEqual(set(instructions), {"ldnull", "throw"})
         linked.write_text(linked.read_text().replace('"linked"', '"edited"'))
         self.assertIn("edited 17", self.dotnet("test", "--no-restore", status=1))
 
@@ -142,3 +200,76 @@ class Builds(support.TestCase):
             self.assert_second_build_does_nothing("-c", "Release")
         self.dotnet("clean", "-c", "Release")
         self.assertEqual(list(self.project.glob("bin/*/*/*")), [])
+
+    def write_library_and_app(self, library_text, app_text, **properties):
+        """Returns the library's source file. The app does not have the package."""
+        library = self.folder / "Library"
+        library.mkdir()
+        self.write_project(library, name="Library", OutputType="Library", **properties)
+        (library / "Library.cs").write_text(library_text)
+        (self.project / "Program.cs").write_text(app_text)
+        reference = '<ProjectReference Include="../Library/Library.csproj"/>'
+        remove = '<PackageReference Remove="Ilk.Build"/>'
+        self.write_project(items=reference + remove, UseAppHost="false")
+        return library / "Library.cs"
+
+    def test_a_precompiled_library_is_packed_and_published_as_il(self):
+        library = self.write_library_and_app(
+            "public class Library { public static int Twice(int n) => 2 * n; }",
+            "System.Console.WriteLine(Library.Twice(21));",
+            IlkPrecompile="true",
+            GeneratePackageOnBuild="true",
+        ).parent
+        self.dotnet("build", "-c", "Release")
+        (compiled,) = library.glob("obj/Release/*/Library.dll")
+        beside_app = self.built("Release").with_name(compiled.name)
+        self.assertIn("Twice", ilk("ngen", "display", beside_app).stdout)
+        with zipfile.ZipFile(next(library.glob("bin/Release/*.nupkg"))) as package:
+            packed = package.read(f"lib/{compiled.parent.name}/Library.dll")
+        self.assertEqual(packed, compiled.read_bytes())
+        self.dotnet("publish", "--no-build", "-o", "first")
+        self.dotnet("msbuild", "-t:Publish", "-p:Configuration=Release", "-p:PublishDir=second")
+        for folder in (self.project / "first", self.project / "second"):
+            self.assertEqual((folder / "Library.dll").read_bytes(), compiled.read_bytes())
+            self.assertEqual(printed(folder / "App.dll"), ["42"])
+
+    def test_watch_never_runs_a_method_without_its_block(self):
+        text = """public class Library {
+            public static string Answer() { int total = 41;\n%s return "%s " + total; }
+        }"""
+        loop = """for (;; System.Threading.Thread.Sleep(100))
+            System.Console.WriteLine(Library.Answer());"""
+        source = self.write_library_and_app(text % ("", "a"), loop)
+        # Each edit is made once the program prints the line before it and the tool is ready.
+        edits = [("a 41", INCREMENT, "a"), ("a 42", INCREMENT, "b"), ("b 42", INCREMENT * 2, "b")]
+        seen, is_ready = [], False
+        for line in self.watch():
+            if "Waiting for changes" in line:
+                is_ready = True
+            elif re.fullmatch(r"\w \d+", line) and line not in seen:
+                seen.append(line)
+            if is_ready and edits and edits[0][0] in seen:
+                source.write_text(text % edits.pop(0)[1:])
+                is_ready = False
+            if len(seen) == 4:
+                break
+        self.assertEqual(seen, ["a 41", "a 42", "b 42", "b 43"])
+
+    def watch(self):
+        """The lines that `dotnet watch` prints, until the test ends or its time is up."""
+        process = subprocess.Popen(
+            ["dotnet", "watch", "--non-interactive"],
+            cwd=self.project,
+            env=ENVIRONMENT,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            encoding="utf-8",
+            start_new_session=True,
+        )
+        limit = threading.Timer(support.TIME_LIMIT, os.killpg, [process.pid, signal.SIGKILL])
+        limit.start()
+        self.addCleanup(process.communicate)
+        self.addCleanup(os.killpg, process.pid, signal.SIGKILL)
+        self.addCleanup(limit.cancel)
+        return (line.strip() for line in process.stdout)
