@@ -1,7 +1,5 @@
 #include "base/unicode.h"
 
-#include <unistd.h>
-
 enum {
     HIGH_SURROGATE = 0xD800,
     LOW_SURROGATE = 0xDC00,
@@ -96,20 +94,4 @@ bool utf16_to_utf8(Buffer *text, Span little_endian_units)
         utf8_encode(text, character);
     }
     return exact;
-}
-
-Span text_without_mark(Span file, Buffer *storage)
-{
-    if (span_starts_with(file, SPAN(BYTE_ORDER_MARK)))
-        return span_skip(file, 3);
-    bool big_endian = span_starts_with(file, SPAN("\xFE\xFF"));
-    if (!big_endian && !span_starts_with(file, SPAN("\xFF\xFE")))
-        return file;
-    CLEANUP(buffer_deinit) Buffer swapped = {0};
-    if (big_endian) {
-        swab(file.data, buffer_extend(&swapped, file.size & ~(size_t)1), (ssize_t)file.size);
-        file = buffer_span(&swapped);
-    }
-    utf16_to_utf8(storage, span_skip(file, 2));
-    return buffer_span(storage);
 }

@@ -35,6 +35,3 @@ MUST_CHECK bool utf8_to_utf16(Buffer *units, Span text);
 bool utf16_to_utf8(Buffer *text, Span little_endian_units);
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
-
-/* A text file's contents after its byte order mark. UTF-16 is turned into UTF-8, in `storage`. */
-Span text_without_mark(Span file, Buffer *storage);

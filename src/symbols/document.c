@@ -90,11 +90,6 @@ bool document_is_embedded(const Pdb *pdb, uint32_t document)
     return embedded_record(pdb, document);
 }
 
-size_t source_line_ending_size(Span text)
-{
-    return text_ending_size(text, ENDINGS_ROSLYN);
-}
-
 static LineEndings endings_of(const Pdb *pdb, uint32_t document)
 {
     KnownGuid language = known_guid_of(metadata_guid(&pdb->metadata, DOCUMENT_LANGUAGE, document));

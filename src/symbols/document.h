@@ -33,6 +33,3 @@ void source_text_deinit(SourceText *source);
 
 /* Without its line ending. Lines count from 1, and one beyond the last is empty. */
 Span source_text_line(const SourceText *source, uint32_t line);
-
-/* The size of what starts the text, if the C# and VB compilers end a line at it; or zero. */
-size_t source_line_ending_size(Span text);
