@@ -102,3 +102,34 @@ int held_signals_descriptor(void)
     sigset_t signals = ending_signals();
     return signalfd(-1, &signals, SFD_CLOEXEC);
 }
+
+static sigset_t inherited_ignored, inherited_mask;
+
+void inherited_signals_save(void)
+{
+    pthread_sigmask(SIG_BLOCK, NULL, &inherited_mask);
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction action;
+        if (sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
+            sigaddset(&inherited_ignored, number);
+    }
+}
+
+void inherited_signals_restore(void)
+{
+    for (int number = 1; number < NSIG; number++)
+        signal(number, sigismember(&inherited_ignored, number) == 1 ? SIG_IGN : SIG_DFL);
+    sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
+}
+
+int signal_named(Span name)
+{
+    const Span prefix = SPAN("SIG");
+    if (name.size > prefix.size &&
+        span_equal_in_any_case(span_make(name.data, prefix.size), prefix))
+        name = span_skip(name, prefix.size);
+    for (int number = 1; number < NSIG; number++)
+        if (sigabbrev_np(number) && span_equal_in_any_case(name, span_of(sigabbrev_np(number))))
+            return number;
+    return span_equal_in_any_case(name, SPAN("IO")) ? SIGIO : 0; /* The library calls it POLL. */
+}

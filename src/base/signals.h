@@ -6,6 +6,7 @@
 #include <sys/types.h>
 
 #include "base/error.h"
+#include "base/span.h"
 
 /* Starts a thread that SIGINT and SIGWINCH do not reach, nor any thread that it starts. */
 MUST_CHECK bool thread_start_aside(pthread_t *thread, void *(*run)(void *), void *argument,
@@ -34,3 +35,11 @@ void held_signals_deinit(HeldSignals *held);
 
 /* A new descriptor, which is readable while such a signal waits. */
 int held_signals_descriptor(void);
+
+/* The signals that this process was started with ignored or blocked, which a program that it starts
+ * should inherit in turn. Save them before changing any. The second is for the child of a fork. */
+void inherited_signals_save(void);
+void inherited_signals_restore(void);
+
+/* The number of the signal named `SIGINT` or `int`; zero if there is none. */
+int signal_named(Span name);

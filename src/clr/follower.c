@@ -1,6 +1,7 @@
 #include "clr/follower.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <sys/epoll.h>
 #include <sys/socket.h>
@@ -36,21 +37,26 @@ static void watch(Follower *follower, int descriptor)
     epoll_ctl(follower->poller, EPOLL_CTL_ADD, descriptor, &event);
 }
 
-Follower *follower_create(Environment *environment, Arena *arena, Error *error)
+void follower_announce(const Listener *listener, Environment *environment, Arena *arena)
+{
+    environment_extend(environment, arena,
+                       arena_format(arena, "DOTNET_DiagnosticPorts=%s", listener->path));
+    /* A server from an earlier build would start processes that never call us. */
+    environment_change(environment, "MSBUILDDISABLENODEREUSE=1");
+    environment_change(environment, "DOTNET_CLI_USE_MSBUILD_SERVER=0");
+}
+
+/* The supervisor may take a connection first, so accepting one must not wait. */
+Follower *follower_create(int socket, Error *error)
 {
     Follower *follower = memory_allocate(1, sizeof *follower);
-    follower->poller = epoll_create1(EPOLL_CLOEXEC);
-    if (!(follower->poller >= 0 ? listener_init(&follower->listener, error)
-                                : FAIL(error, "cannot wait on sockets: %s", strerror(errno)))) {
+    *follower = (Follower){.listener.socket = socket, .poller = epoll_create1(EPOLL_CLOEXEC)};
+    if (follower->poller < 0 || fcntl(socket, F_SETFL, O_NONBLOCK) != 0) {
+        error_format(error, "cannot wait on sockets: %s", strerror(errno));
         follower_destroy(follower);
         return NULL;
     }
-    watch(follower, follower->listener.socket);
-    environment_extend(environment, arena,
-                       arena_format(arena, "DOTNET_DiagnosticPorts=%s", follower->listener.path));
-    /* A build's servers would outlive us, and start processes that wait for us in vain. */
-    environment_change(environment, "MSBUILDDISABLENODEREUSE=1");
-    environment_change(environment, "DOTNET_CLI_USE_MSBUILD_SERVER=0");
+    watch(follower, socket);
     return follower;
 }
 
@@ -58,18 +64,13 @@ void follower_destroy(Follower *follower)
 {
     if (!follower)
         return;
-    listener_deinit(&follower->listener);
+    stream_close(&follower->listener.socket);
     VECTOR_EACH (connection, &follower->connections)
         stream_close(connection);
     stream_close(&follower->poller);
     vector_deinit(&follower->connections);
     map_deinit(&follower->runtimes);
     free(follower);
-}
-
-const Listener *follower_listener(const Follower *follower)
-{
-    return &follower->listener;
 }
 
 int follower_descriptor(const Follower *follower)
@@ -147,13 +148,16 @@ static bool is_in_sdk_or_package(Arena *arena, Span path)
     return false;
 }
 
-bool process_runs_user_code(pid_t process, bool is_the_command)
+ProcessRole process_role(pid_t process, bool is_the_command)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     const char *executable = process_executable(&arena, process);
     Span entry = span_of(executable ? executable : "");
     if (span_is(path_name(entry), "dotnet"))
         entry = assembly_argument(process_file(&arena, process, "cmdline"));
-    return entry.size && (is_the_command || span_is(path_stem(entry), "testhost") ||
-                          !is_in_sdk_or_package(&arena, entry));
+    if (entry.size && (is_the_command || span_is(path_stem(entry), "testhost") ||
+                       !is_in_sdk_or_package(&arena, entry)))
+        return ROLE_USER_CODE;
+    return span_starts_with(path_name(entry), SPAN("VBCSCompiler")) ? ROLE_BUILD_SERVER
+                                                                    : ROLE_BUILD_TOOL;
 }

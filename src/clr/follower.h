@@ -11,13 +11,14 @@
 
 typedef struct Follower Follower;
 
-/* Adds what it needs to the command's environment, from `arena`. Gives null on a failure. */
-Follower *follower_create(Environment *environment, Arena *arena, Error *error);
+/* Has the runtimes below a command call this listener. The variables come from `arena`. */
+void follower_announce(const Listener *listener, Environment *environment, Arena *arena);
+
+/* Takes over the listener's socket, but leaves its file. Gives null on a failure. */
+Follower *follower_create(int socket, Error *error);
 
 /* Accepts null. */
 void follower_destroy(Follower *follower);
-
-const Listener *follower_listener(const Follower *follower);
 
 /* When this is readable, follower_take does not wait. */
 int follower_descriptor(const Follower *follower);
@@ -26,5 +27,10 @@ int follower_descriptor(const Follower *follower);
 pid_t follower_take(Follower *follower);
 void follower_release(Follower *follower);
 
-/* Whether a process runs something other than the SDK and the tools of a build. */
-bool process_runs_user_code(pid_t process, bool is_the_command);
+typedef enum ProcessRole {
+    ROLE_USER_CODE,
+    ROLE_BUILD_TOOL,   /* The SDK, or a tool from a package. */
+    ROLE_BUILD_SERVER, /* The compiler's server, which is meant to outlive the build. */
+} ProcessRole;
+
+ProcessRole process_role(pid_t process, bool is_the_command);

@@ -35,12 +35,14 @@ static ClrProcess *process_create(void)
 static bool connect_through_links(ClrProcess *process, Error *error)
 {
     const char *theirs = process_temporary_folder(&process->arena, process->id);
+    const char *ours = temporary_folder(getenv("TMPDIR"));
+    if (!file_same(ours, theirs) && !temporary_folder_check(ours, error))
+        return false;
     char links[2][PATH_MAX], pipe[PATH_MAX];
     bool is_linked[2];
     for (Endpoint end = ENDPOINT_PIPE_IN; end <= ENDPOINT_PIPE_OUT; end++) {
         endpoint_path(pipe, end, process_key(process->id), theirs);
-        endpoint_path(links[end], end, process_key(process->id),
-                      temporary_folder(getenv("TMPDIR")));
+        endpoint_path(links[end], end, process_key(process->id), ours);
         is_linked[end] = symlink(pipe, links[end]) == 0;
     }
     ComResult result = COM_CALL(DEBUGGER_ATTACH, process->debugger, (uint32_t)process->id, false,
@@ -58,8 +60,8 @@ static bool connect_debugger(ClrProcess *process, pid_t id, Error *error)
     process->executable = executable ? executable : "";
     process->callbacks = callbacks_create(error);
     if (process->callbacks)
-        process->watchdog = watchdog_create(process_key(id), clr_process_was_launched(process),
-                                            callbacks_channel(process->callbacks), error);
+        process->watchdog =
+            watchdog_create(process_key(id), callbacks_channel(process->callbacks), error);
     if (!process->watchdog ||
         !debugging_library_open(id, &process->debugger, &process->runtime_address, error) ||
         !com_check(COM_CALL(DEBUGGER_SET_HANDLER, process->debugger, process->callbacks),
@@ -107,6 +109,35 @@ static const char **command_line(Arena *arena, const ClrLaunch *launch)
     return words;
 }
 
+static bool start_supervisor(ClrProcess *process, const ClrLaunch *launch, Command command,
+                             Error *error)
+{
+    CLEANUP(streams_close) int captures[STANDARD_STREAM_COUNT] = {0};
+    command.folder = launch->folder;
+    command.streams = launch->captures_output ? captures : launch->streams;
+    command.shares_process_group = launch->takes_interrupts;
+    command.image_log = &process->image_log;
+    return (!launch->captures_output || open_captures(process, captures, error)) &&
+           supervisor_init(&process->supervisor, &command, error);
+}
+
+/* For a command that starts the program at some depth. */
+static bool prepare_to_follow(ClrProcess *process, const ClrLaunch *launch, Command command,
+                              Environment *environment, Error *error)
+{
+    CLEANUP(listener_deinit) Listener listener = {0};
+    if (!listener_init(&listener, error))
+        return false;
+    follower_announce(&listener, environment, &process->arena);
+    command.environment = environment->items;
+    command.listener = &listener;
+    if (!start_supervisor(process, launch, command, error))
+        return false;
+    process->follower = follower_create(listener.socket, error);
+    listener = (Listener){0}; /* The follower has its socket now, and the supervisor its file. */
+    return process->follower;
+}
+
 static bool create_program(ClrProcess *process, const ClrLaunch *launch, Error *error)
 {
     CLEANUP(vector_deinit) Environment environment = {0};
@@ -122,22 +153,17 @@ static bool create_program(ClrProcess *process, const ClrLaunch *launch, Error *
     if (!path)
         return strchr(words[0], '/') ? FAIL(error, "%s: %s", words[0], strerror(errno))
                                      : FAIL(error, "cannot find %s on PATH", words[0]);
-    if (launch->hosting == CLR_HOSTED_BELOW &&
-        !(process->follower = follower_create(&environment, &process->arena, error)))
+    const char *temporary = temporary_folder(environment_get(&environment, "TMPDIR"));
+    if (*temporary != '/' && launch->folder)
+        temporary = arena_format(&process->arena, "%s/%s", launch->folder, temporary);
+    Command command = {path, words, .temporary_folder = temporary};
+    if (launch->hosting == CLR_HOSTED_BELOW)
+        return prepare_to_follow(process, launch, command, &environment, error);
+    if (!temporary_folder_check(temporary, error))
         return false;
-    if (!process->follower)
-        image_log_request(&process->image_log, &environment, &process->arena);
-    CLEANUP(streams_close) int captures[STANDARD_STREAM_COUNT] = {0};
-    Command command = {path,
-                       words,
-                       environment.items,
-                       launch->folder,
-                       launch->captures_output ? captures : launch->streams,
-                       temporary_folder(environment_get(&environment, "TMPDIR")),
-                       process->follower ? follower_listener(process->follower) : NULL,
-                       &process->image_log};
-    return (!launch->captures_output || open_captures(process, captures, error)) &&
-           supervisor_init(&process->supervisor, &command, error);
+    image_log_request(&process->image_log, &environment, &process->arena);
+    command.environment = environment.items;
+    return start_supervisor(process, launch, command, error);
 }
 
 /* What the host wrote says why, and nobody else will show it if it was captured. */
@@ -176,22 +202,30 @@ ClrProcess *clr_process_launch(const ClrLaunch *launch, Error *error)
 static bool catch_descendant(ClrProcess *process, pid_t id, Error *error)
 {
     CLEANUP(startup_deinit) Startup startup = {0};
-    bool is_prepared = process->id ? FAIL(error, "ilk is debugging process %d", (int)process->id)
-                                   : startup_init(&startup, id, error);
+    bool is_prepared =
+        (!process->id || FAIL(error, "ilk is debugging process %d", (int)process->id)) &&
+        temporary_folder_check(process_temporary_folder(&process->arena, id), error) &&
+        startup_init(&startup, id, error);
+    if (is_prepared)
+        supervisor_adopt(&process->supervisor, process_key(id), true);
     follower_release(process->follower);
     return is_prepared &&
            (startup_await(&startup) || FAIL(error, "its runtime did not accept a debugger")) &&
            connect_debugger(process, id, error);
 }
 
+/* Only the debugged process and the tools that lead to it die with the command. Any other may be
+ * meant to live on. */
 ClrEvent process_follow(ClrProcess *process)
 {
     pid_t id = follower_take(process->follower);
     if (!id)
         return (ClrEvent){0};
-    supervisor_adopt(&process->supervisor, process_key(id));
+    ProcessRole role = process_role(id, id == process->supervisor.program_id);
+    if (role == ROLE_BUILD_TOOL && !process->id)
+        supervisor_adopt(&process->supervisor, process_key(id), false);
     Error error;
-    if (!process_runs_user_code(id, id == process->supervisor.program_id)) {
+    if (role != ROLE_USER_CODE) {
         follower_release(process->follower);
     } else if (!catch_descendant(process, id, &error)) {
         buffer_format(&process->text, "process %d runs without the debugger: %s", (int)id,
@@ -226,7 +260,9 @@ static bool check_attachable(Arena *arena, pid_t id, Error *error)
     for (Deadline deadline = deadline_in(NEW_PIPES_MILLISECONDS);
          has_runtime && !accepts_debugger(arena, id) && deadline_remaining(deadline);)
         usleep(PIPES_CHECK_MICROSECONDS);
-    return accepts_debugger(arena, id) ||
+    if (accepts_debugger(arena, id))
+        return true;
+    return (!has_runtime || temporary_folder_check(process_temporary_folder(arena, id), error)) &&
            FAIL(error, "%s",
                 has_runtime
                     ? "its runtime does not accept debuggers; is DOTNET_EnableDiagnostics 0?"
@@ -286,6 +322,36 @@ const char *clr_process_variable(const ClrProcess *process, Arena *arena, const 
     return process_variable(arena, process->id, name);
 }
 
+/* Signals. */
+
+bool clr_process_signal(ClrProcess *process, int number, Error *error)
+{
+    if (!process->id || process->disconnected)
+        return FAIL(error, "no process is being debugged");
+    return kill(process->id, number) == 0 ||
+           FAIL(error, "cannot send signal %d: %s", number, strerror(errno));
+}
+
+void clr_process_terminate(ClrProcess *process)
+{
+    pid_t command = process->supervisor.program_id;
+    process->is_terminating = true;
+    if (process->id && !process->disconnected)
+        kill(process->id, SIGTERM);
+    if (command && command != process->id)
+        kill(command, SIGTERM);
+}
+
+bool clr_process_is_terminating(const ClrProcess *process)
+{
+    return process->is_terminating;
+}
+
+uint32_t clr_process_group(const ClrProcess *process)
+{
+    return (uint32_t)process->supervisor.program_id;
+}
+
 /* Ending. */
 
 void clr_process_kill(ClrProcess *process)
@@ -304,7 +370,7 @@ void clr_process_end(ClrProcess *process)
     stream_close(&process->agent);
     stream_close(&process->outputs[0]);
     stream_close(&process->outputs[1]);
-    while (process->controller && !process->disconnected &&
+    while (process->controller && !process->disconnected && !library_is_lost() &&
            wait_readable(&callbacks_channel(process->callbacks)->receiver, 1,
                          DISCONNECT_MILLISECONDS) == 0)
         clr_process_take_event(process);
@@ -325,7 +391,8 @@ bool clr_process_detach(ClrProcess *process, Error *error)
 {
     clr_process_forget_stop(process);
     process->old_pipe = open(debugger_pipe(&process->arena, process->id), O_PATH | O_CLOEXEC);
-    if (!com_check(COM_CALL(PROCESS_DETACH, process->controller), "detach", error)) {
+    if (!com_check(COM_CALL(PROCESS_DETACH, process->controller), "detach", error) &&
+        !library_is_lost()) {
         stream_close(&process->old_pipe);
         return false;
     }

@@ -23,8 +23,9 @@ typedef struct ClrLaunch {
     /* Then these: each NAME=ITEMS adds to a list that is parted by semicolons. */
     const char *const *additions;
 
-    bool captures_output; /* It then arrives as events, and standard input is empty. */
-    const int *streams;   /* Or else the standard streams, or null for our own. */
+    bool captures_output;  /* It then arrives as events, and standard input is empty. */
+    const int *streams;    /* Or else the standard streams, or null for our own. */
+    bool takes_interrupts; /* Ctrl-C at our terminal reaches it too. */
 } ClrLaunch;
 
 /* The process is running on return, and its first events precede any managed code. These give null
@@ -45,6 +46,17 @@ const char *clr_process_executable(const ClrProcess *process);
 
 /* A variable of the environment that it was started in; or null. */
 const char *clr_process_variable(const ClrProcess *process, Arena *arena, const char *name);
+
+/* Sends a signal to the process that is debugged, if there is one yet. */
+MUST_CHECK bool clr_process_signal(ClrProcess *process, int number, Error *error);
+
+/* Sends SIGTERM to that process, and to the command that has started it. The second says whether
+ * that was done. */
+void clr_process_terminate(ClrProcess *process);
+bool clr_process_is_terminating(const ClrProcess *process);
+
+/* The process group of a launched program, which a terminal's signals are meant for. */
+uint32_t clr_process_group(const ClrProcess *process);
 
 /* The exit is then reported as any other is. */
 void clr_process_kill(ClrProcess *process);

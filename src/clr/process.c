@@ -1,5 +1,6 @@
 #include "clr/process_private.h"
 
+#include <signal.h>
 #include <stdlib.h>
 
 #include "base/channel.h"
@@ -84,7 +85,10 @@ bool clr_process_pause(ClrProcess *process, Error *error)
 {
     if (!process->controller)
         return FAIL(error, "the command has not reached your code yet");
-    return com_check(COM_CALL(PROCESS_STOP, process->controller, 0), "pause the program", error);
+    if (thread_state(process->id, process->id) == 'T') /* Stopped by a signal, it cannot answer. */
+        kill(process->id, SIGCONT);
+    return com_check(COM_CALL(PROCESS_STOP, process->controller, 0), "pause the program", error) ||
+           library_is_lost();
 }
 
 /* This fails only if the process has died, which is reported by itself. */

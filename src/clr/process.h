@@ -15,7 +15,8 @@ void clr_process_descriptors(const ClrProcess *process, int descriptors[CLR_DESC
 ClrEvent clr_process_take_event(ClrProcess *process);
 
 /* Halts are counted: the process runs once each pause, and each event that halts, has had its
- * continue. */
+ * continue. Once the debugging library is lost, a pause succeeds and does nothing, so that the user
+ * regains control. */
 MUST_CHECK bool clr_process_pause(ClrProcess *process, Error *error);
 void clr_process_continue(ClrProcess *process);
 

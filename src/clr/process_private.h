@@ -27,7 +27,7 @@ struct ClrProcess {
     DataAccess data;
     ImageLog image_log;
     bool agent_owes_answer;
-    bool disconnected;
+    bool disconnected, is_terminating;
     bool has_chosen_events, reports_all_exceptions;
     Buffer text; /* Of the last event. */
     ComPool modules;

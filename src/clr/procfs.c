@@ -1,15 +1,18 @@
 #include "clr/procfs.h"
 
 #include <dirent.h>
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/stream.h"
 
 enum {
-    START_TIME_FIELD = 22 /* Of /proc/ID/stat. */
+    START_TIME_FIELD = 22,   /* Of /proc/ID/stat. */
+    LONGEST_PIPE_PATH = 259, /* The runtime cuts a longer one short. */
 };
 
 static int open_process_file(pid_t id, const char *name)
@@ -19,17 +22,31 @@ static int open_process_file(pid_t id, const char *name)
     return open(path, O_RDONLY | O_CLOEXEC);
 }
 
-/* The fields are counted from the end of the second, a name in parentheses that may itself hold any
- * character. */
-ProcessKey process_key(pid_t id)
+/* Reads /proc/ID/stat. Its fields are counted from the end of the second, a name in parentheses
+ * that may itself hold any character. */
+static ProcessKey read_status(pid_t id, char *state)
 {
     CLEANUP(stream_close) int file = open_process_file(id, "stat");
     char line[1024] = {0};
     const char *name_end = read(file, line, sizeof line - 1) > 0 ? strrchr(line, ')') : NULL;
     Span fields = span_of(name_end ? name_end : "");
+    *state = (char)span_at(fields, strlen(") "));
     for (int field = 2; field < START_TIME_FIELD; field++)
         span_split(&fields, ' ');
     return (ProcessKey){id, fields.data ? strtoull((const char *)fields.data, NULL, 10) : 0};
+}
+
+ProcessKey process_key(pid_t id)
+{
+    char state;
+    return read_status(id, &state);
+}
+
+bool process_is_alive(ProcessKey process)
+{
+    char state;
+    return process.start_time && read_status(process.id, &state).start_time == process.start_time &&
+           state != 'Z';
 }
 
 void endpoint_path(char path[PATH_MAX], Endpoint endpoint, ProcessKey key, const char *folder)
@@ -53,6 +70,20 @@ void endpoint_path(char path[PATH_MAX], Endpoint endpoint, ProcessKey key, const
 const char *temporary_folder(const char *setting)
 {
     return setting && *setting ? setting : P_tmpdir;
+}
+
+bool temporary_folder_check(const char *folder, Error *error)
+{
+    char pipe[PATH_MAX];
+    endpoint_path(pipe, ENDPOINT_PIPE_OUT, process_key(getpid()), folder);
+    if (strlen(pipe) >= LONGEST_PIPE_PATH)
+        errno = ENAMETOOLONG;
+    else if (mkfifo(pipe, S_IRUSR) == 0 && unlink(pipe) == 0)
+        return true;
+    return FAIL(
+        error,
+        "the runtime's pipes cannot be made in the temporary folder %s: %s; set TMPDIR to another",
+        folder, strerror(errno));
 }
 
 Span process_file(Arena *arena, pid_t id, const char *name)

@@ -5,6 +5,7 @@
 #include <sys/types.h>
 
 #include "base/arena.h"
+#include "base/error.h"
 #include "base/vector.h"
 
 /* The runtime tells apart processes with one id by when they started. */
@@ -13,8 +14,10 @@ typedef struct ProcessKey {
     unsigned long long start_time; /* Zero if there is no such process. */
 } ProcessKey;
 
-/* It makes only system calls, as does endpoint_path, so the supervisor may call them. */
+/* These two make only system calls, as does endpoint_path, so the supervisor may call them. A
+ * process that only waits to be reaped is not alive. */
 ProcessKey process_key(pid_t id);
+bool process_is_alive(ProcessKey process);
 
 typedef enum Endpoint {
     ENDPOINT_PIPE_IN,
@@ -32,6 +35,9 @@ void endpoint_path(char path[PATH_MAX], Endpoint endpoint, ProcessKey key, const
 
 /* The folder that a value of TMPDIR stands for, which may be null. */
 const char *temporary_folder(const char *setting);
+
+/* Fails, naming the folder, unless a runtime can make its pipes there. */
+MUST_CHECK bool temporary_folder_check(const char *folder, Error *error);
 
 /* That of a process, as we can reach it. */
 const char *process_temporary_folder(Arena *arena, pid_t id);

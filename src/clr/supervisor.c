@@ -1,4 +1,5 @@
-/* The supervisor is a fork of a process with threads, so it makes system calls and nothing else. */
+/* The supervisor is a fork of a process with threads. So it makes only system calls until the
+ * debugger no longer depends on it. */
 #include "clr/supervisor.h"
 
 #include <errno.h>
@@ -12,16 +13,19 @@
 
 #include "base/channel.h"
 #include "base/signals.h"
+#include "clr/follower.h"
 
 enum {
     EXIT_CANNOT_RUN = 127, /* As in shells. */
-    MOST_WARDS = 1024,
+    MOST_DEPENDANTS = 1024,
+    CHECK_MILLISECONDS = 50,
     DYING_MILLISECONDS = 1000,
 };
 
 typedef enum OrderKind {
     ORDER_START,
     ORDER_ADOPT,
+    ORDER_ADOPT_DEBUGGED,
     ORDER_LET_GO,
 } OrderKind;
 
@@ -30,12 +34,21 @@ typedef struct Order {
     ProcessKey descendant;
 } Order;
 
+/* The supervisor sends one when the program has ended, and another if it then stays. */
+typedef struct Report {
+    int status;
+    bool stays;
+} Report;
+
 /* The supervisor's own state. */
 typedef struct Watch {
-    int debugger, gate;
-    ProcessKey wards[MOST_WARDS]; /* The program comes first. */
-    size_t ward_count;
-    bool is_let_go;
+    const Command *command;
+    int debugger, gate, signals;
+    ProcessKey program, debugged;
+    ProcessKey dependants[MOST_DEPENDANTS]; /* What is killed with the program, itself first. */
+    size_t dependant_count;
+    bool is_let_go, has_ended;
+    int status;
 } Watch;
 
 static bool receive(int socket, void *message, size_t size)
@@ -57,27 +70,16 @@ static bool connect_pair(int ends[2])
     return socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0;
 }
 
-static int reap(pid_t child)
-{
-    int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        continue;
-    return status;
-}
-
-/* The program shares the debugger's terminal, where Ctrl-C means "pause" and must not end it. */
 static _Noreturn void become_program(const Command *command, int gate)
 {
+    if (!command->shares_process_group)
+        setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (int stream = 0; command->streams && stream < STANDARD_STREAM_COUNT; stream++)
         dup2(command->streams[stream], stream);
     bool go;
     if (receive(gate, &go, sizeof go) && (!command->folder || chdir(command->folder) == 0)) {
-        for (int number = 1; number < NSIG; number++)
-            signal(number, number == SIGINT ? SIG_IGN : SIG_DFL);
-        sigset_t none;
-        sigemptyset(&none);
-        sigprocmask(SIG_SETMASK, &none, NULL);
+        inherited_signals_restore();
         execve(command->path, (char *const *)command->arguments,
                (char *const *)command->environment);
     }
@@ -92,81 +94,133 @@ static bool take_order(Watch *watch)
         return false;
     if (order.kind == ORDER_START)
         transmit(watch->gate, &(bool){true}, sizeof(bool));
-    if (order.kind == ORDER_ADOPT && watch->ward_count < MOST_WARDS)
-        watch->wards[watch->ward_count++] = order.descendant;
+    if (order.kind == ORDER_ADOPT_DEBUGGED)
+        watch->debugged = order.descendant;
+    if (order.descendant.id && watch->dependant_count < MOST_DEPENDANTS)
+        watch->dependants[watch->dependant_count++] = order.descendant;
     watch->is_let_go |= order.kind == ORDER_LET_GO;
     return true;
 }
 
-static bool has_ended(pid_t child, int signals)
+/* Says whether any child is left. A command's orphans become our children too. */
+static bool reap_children(Watch *watch)
+{
+    int status;
+    pid_t child;
+    while ((child = waitpid(-1, &status, WNOHANG)) > 0)
+        if (child == watch->program.id && !watch->has_ended) {
+            watch->has_ended = true;
+            watch->status = status;
+        }
+    return child == 0;
+}
+
+/* Gives zero if it cannot be read. */
+static int take_signal(const Watch *watch)
 {
     struct signalfd_siginfo signalled;
-    siginfo_t ended = {0};
-    if (read(signals, &signalled, sizeof signalled) > 0)
-        waitid(P_PID, (id_t)child, &ended, WEXITED | WNOHANG | WNOWAIT);
-    return ended.si_pid;
+    return read(watch->signals, &signalled, sizeof signalled) > 0 ? (int)signalled.ssi_signo : 0;
 }
 
-/* Returns when the program has ended, or has to. */
-static void keep_watch(Watch *watch)
+/* We are in the debugger's process group, so what we get was meant for the whole job. SIGTSTP would
+ * not stop a group whose parent is in another session. */
+static void pass_on(const Watch *watch, int number)
 {
-    sigset_t child_signal;
-    sigemptyset(&child_signal);
-    sigaddset(&child_signal, SIGCHLD);
-    int signals = signalfd(-1, &child_signal, 0);
-    for (bool goes_on = true; goes_on;) {
-        int sources[] = {watch->is_let_go ? NO_DESCRIPTOR : watch->debugger, signals};
-        goes_on = wait_readable(sources, COUNT_OF(sources), WAIT_FOREVER) == 0
-                      ? take_order(watch)
-                      : !has_ended(watch->wards[0].id, signals);
+    bool is_for_program =
+        number != SIGINT && number != SIGCHLD && number != SIGTTIN && number != SIGTTOU;
+    if (is_for_program && !watch->command->shares_process_group)
+        killpg(watch->program.id, number == SIGTSTP ? SIGSTOP : number);
+}
+
+/* Says whether the program ended by itself. No signal tells of the debugged process's end unless it
+ * is our child. */
+static bool keep_watch(Watch *watch)
+{
+    while (!watch->has_ended || process_is_alive(watch->debugged)) {
+        int sources[] = {watch->is_let_go ? NO_DESCRIPTOR : watch->debugger, watch->signals};
+        size_t ready = wait_readable(sources, COUNT_OF(sources),
+                                     watch->has_ended ? CHECK_MILLISECONDS : WAIT_FOREVER);
+        if (ready == 0 && !take_order(watch))
+            return false;
+        if (ready == 1)
+            pass_on(watch, take_signal(watch));
+        reap_children(watch);
     }
+    return true;
 }
 
-static bool is_alive(ProcessKey ward)
+static void kill_dependants(Watch *watch)
 {
-    return ward.start_time && process_key(ward.id).start_time == ward.start_time;
-}
-
-/* Gives the program's status. Orphans become our children, so each ward is reaped here in the end,
- * unless its parent is one that we do not know. */
-static int end_wards(const Watch *watch)
-{
-    size_t count = watch->is_let_go ? 1 : watch->ward_count;
-    for (size_t i = 0; i < count; i++)
-        if (!i || is_alive(watch->wards[i]))
-            kill(watch->wards[i].id, SIGKILL);
-    int status = reap(watch->wards[0].id);
+    const ProcessKey *end = watch->dependants + watch->dependant_count;
+    for (const ProcessKey *each = watch->dependants; each < end; each++)
+        if (process_is_alive(*each))
+            kill(each->id, SIGKILL);
+    if (!watch->has_ended)
+        watch->has_ended = waitpid(watch->program.id, &watch->status, 0) > 0;
     Deadline deadline = deadline_in(DYING_MILLISECONDS);
-    for (size_t i = 1; i < count; i++)
-        while (is_alive(watch->wards[i]) && deadline_remaining(deadline))
-            if (waitpid(-1, NULL, WNOHANG) <= 0)
-                wait_readable(NULL, 0, 1);
-    return status;
+    for (const ProcessKey *each = watch->dependants; each < end; each++)
+        while (process_is_alive(*each) && deadline_remaining(deadline))
+            wait_readable(NULL, 0, 1);
 }
 
-static void remove_leftovers(const Watch *watch, const Command *command)
+static void remove_leftovers(const Watch *watch)
 {
     char path[PATH_MAX];
-    for (size_t i = 0; i < watch->ward_count; i++)
+    for (size_t i = 0; i < watch->dependant_count; i++)
         for (Endpoint endpoint = 0; endpoint < ENDPOINT_COUNT; endpoint++) {
-            endpoint_path(path, endpoint, watch->wards[i], command->temporary_folder);
-            if (!is_alive(watch->wards[i]))
+            endpoint_path(path, endpoint, watch->dependants[i], watch->command->temporary_folder);
+            if (!process_is_alive(watch->dependants[i]))
                 unlink(path);
         }
-    image_log_remove(command->image_log, watch->wards[0].id);
-    if (command->listener) {
-        unlink(command->listener->path);
-        rmdir(command->listener->folder);
+    image_log_remove(watch->command->image_log, watch->program.id);
+}
+
+/* Lets each new runtime start, until the last descendant is gone or SIGTERM comes. */
+static void serve_survivors(Watch *watch)
+{
+    setsid();
+    Error ignored;
+    Follower *follower =
+        chdir("/") == 0 ? follower_create(watch->command->listener->socket, &ignored) : NULL;
+    for (int number = 0; follower && number != SIGTERM && reap_children(watch);) {
+        int sources[] = {watch->signals, follower_descriptor(follower)};
+        if (wait_readable(sources, COUNT_OF(sources), WAIT_FOREVER) == 0)
+            number = take_signal(watch);
+        else if (follower_take(follower))
+            follower_release(follower);
     }
 }
 
 /* Whoever reads the debugger's output waits for every copy of its descriptor to be closed. */
-static void close_all_but(int first, int second)
+static void close_all_but(const int *kept, size_t count)
 {
-    unsigned low = (unsigned)MINIMUM(first, second), high = (unsigned)MAXIMUM(first, second);
-    close_range(0, low - 1, 0);
-    close_range(low + 1, high - 1, 0);
-    close_range(high + 1, ~0U, 0);
+    int highest = 0;
+    for (size_t i = 0; i < count; i++)
+        highest = MAXIMUM(highest, kept[i]);
+    close_range((unsigned)highest + 1, ~0U, 0);
+    for (int descriptor = 0; descriptor < highest; descriptor++) {
+        bool is_kept = false;
+        for (size_t i = 0; i < count; i++)
+            is_kept |= kept[i] == descriptor;
+        if (!is_kept)
+            close(descriptor);
+    }
+}
+
+static void finish(Watch *watch)
+{
+    const Listener *listener = watch->command->listener;
+    bool stays = listener && reap_children(watch);
+    remove_leftovers(watch);
+    transmit(watch->debugger, &(Report){.status = watch->status}, sizeof(Report));
+    if (stays) {
+        transmit(watch->debugger, &(Report){.stays = true}, sizeof(Report));
+        serve_survivors(watch);
+    }
+    if (listener) {
+        unlink(listener->path);
+        rmdir(listener->folder);
+    }
 }
 
 static _Noreturn void supervise(const Command *command, int debugger)
@@ -179,14 +233,18 @@ static _Noreturn void supervise(const Command *command, int debugger)
         _exit(EXIT_CANNOT_RUN);
     if (program == 0)
         become_program(command, gate[0]);
-    close_all_but(debugger, gate[1]);
+    int kept[] = {debugger, gate[1], command->listener ? command->listener->socket : NO_DESCRIPTOR};
+    close_all_but(kept, COUNT_OF(kept));
 
-    Watch watch = {debugger, gate[1], .wards = {process_key(program)}, .ward_count = 1};
+    sigset_t all;
+    sigfillset(&all);
+    Watch watch = {command, debugger, gate[1], signalfd(-1, &all, 0),
+                   .program = process_key(program)};
+    watch.dependants[watch.dependant_count++] = watch.program;
     transmit(debugger, &program, sizeof program);
-    keep_watch(&watch);
-    int status = end_wards(&watch);
-    remove_leftovers(&watch, command);
-    transmit(debugger, &status, sizeof status);
+    if (!keep_watch(&watch))
+        kill_dependants(&watch);
+    finish(&watch);
     _exit(0);
 }
 
@@ -214,8 +272,13 @@ bool supervisor_init(Supervisor *supervisor, const Command *command, Error *erro
 void supervisor_deinit(Supervisor *supervisor)
 {
     if (supervisor->own_id) {
+        supervisor_kill(supervisor);
+        Report report = {0};
+        while (!report.stays && receive(supervisor->socket, &report, sizeof report))
+            continue;
         close(supervisor->socket);
-        reap(supervisor->own_id);
+        while (!report.stays && waitpid(supervisor->own_id, NULL, 0) < 0 && errno == EINTR)
+            continue;
     }
     *supervisor = (Supervisor){0};
 }
@@ -230,9 +293,9 @@ void supervisor_start(const Supervisor *supervisor)
     give_order(supervisor, (Order){.kind = ORDER_START});
 }
 
-void supervisor_adopt(const Supervisor *supervisor, ProcessKey descendant)
+void supervisor_adopt(const Supervisor *supervisor, ProcessKey descendant, bool is_debugged)
 {
-    give_order(supervisor, (Order){ORDER_ADOPT, descendant});
+    give_order(supervisor, (Order){is_debugged ? ORDER_ADOPT_DEBUGGED : ORDER_ADOPT, descendant});
 }
 
 void supervisor_let_go(Supervisor *supervisor)
@@ -251,9 +314,9 @@ void supervisor_kill(const Supervisor *supervisor)
 
 ClrExit supervisor_wait(const Supervisor *supervisor)
 {
-    int status;
-    if (!receive(supervisor->socket, &status, sizeof status))
+    Report report;
+    if (!receive(supervisor->socket, &report, sizeof report))
         return (ClrExit){.signal = SIGKILL}; /* A killed supervisor takes the program along. */
-    return WIFSIGNALED(status) ? (ClrExit){.signal = WTERMSIG(status)}
-                               : (ClrExit){.code = WEXITSTATUS(status)};
+    return WIFSIGNALED(report.status) ? (ClrExit){.signal = WTERMSIG(report.status)}
+                                      : (ClrExit){.code = WEXITSTATUS(report.status)};
 }

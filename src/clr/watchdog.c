@@ -24,7 +24,6 @@ enum {
 
 struct Watchdog {
     ProcessKey process;
-    bool may_kill;
     const Channel *events;
     pthread_t thread;
     sem_t dismissed;
@@ -54,12 +53,6 @@ static void nudge_busy_threads(pid_t process)
             thread_nudge(process, *thread);
 }
 
-static bool is_dead(ProcessKey process)
-{
-    return process_key(process.id).start_time != process.start_time ||
-           thread_state(process.id, process.id) == 'Z';
-}
-
 static void report_once(Watchdog *watchdog, bool *is_reported, ClrEventKind kind)
 {
     if (!*is_reported)
@@ -70,12 +63,8 @@ static void report_once(Watchdog *watchdog, bool *is_reported, ClrEventKind kind
 static void give_up(Watchdog *watchdog)
 {
     report_once(watchdog, &watchdog->has_given_up, CLR_EVENT_FAULT);
-    if (watchdog->may_kill)
-        kill(watchdog->process.id, SIGKILL);
-    else if (watchdog->call)
+    if (watchdog->call)
         contained_call_abandon();
-    else
-        report_once(watchdog, &watchdog->has_disconnected, CLR_EVENT_DISCONNECTED);
 }
 
 static void tick(Watchdog *watchdog)
@@ -83,7 +72,7 @@ static void tick(Watchdog *watchdog)
     uint64_t call = contained_call_number();
     watchdog->call_ticks = call && call == watchdog->call ? watchdog->call_ticks + 1 : 0;
     watchdog->call = call;
-    if (is_dead(watchdog->process)) {
+    if (!process_is_alive(watchdog->process)) {
         if (++watchdog->dead_ticks < TICKS_TO_NOTICE_DEATH && !library_is_lost())
             return;
         if (watchdog->call_ticks >= TICKS_TO_NOTICE_DEATH)
@@ -104,10 +93,10 @@ static void *keep_watch(void *argument)
     return NULL;
 }
 
-Watchdog *watchdog_create(ProcessKey process, bool may_kill, const Channel *events, Error *error)
+Watchdog *watchdog_create(ProcessKey process, const Channel *events, Error *error)
 {
     Watchdog *watchdog = memory_allocate(1, sizeof *watchdog);
-    *watchdog = (Watchdog){process, may_kill, .events = events};
+    *watchdog = (Watchdog){process, .events = events};
     sem_init(&watchdog->dismissed, 0, 0);
     int failure = pthread_create(&watchdog->thread, NULL, keep_watch, watchdog);
     if (!failure)

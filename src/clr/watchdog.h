@@ -1,7 +1,7 @@
 /* A thread that sees to it that we never wait for a process for ever.
  *
- * Some never answer: a thread can spin where the runtime cannot suspend it. One that we launched is
- * then killed, which as a rule ends our call. Failing that, the call is abandoned. */
+ * Some never answer: a thread can spin where the runtime cannot suspend it. Our call is then
+ * abandoned, and the process is left as it is. */
 #pragma once
 
 #include "base/channel.h"
@@ -11,7 +11,7 @@ typedef struct Watchdog Watchdog;
 
 /* What the library can no longer report goes to `events`: CLR_EVENT_FAULT if a process that lives
  * is given up, and CLR_EVENT_DISCONNECTED. Gives null on a failure. */
-Watchdog *watchdog_create(ProcessKey process, bool may_kill, const Channel *events, Error *error);
+Watchdog *watchdog_create(ProcessKey process, const Channel *events, Error *error);
 
 /* An old runtime needs help to stop its threads. */
 void watchdog_note_version(Watchdog *watchdog, uint32_t major);

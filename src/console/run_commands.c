@@ -1,5 +1,6 @@
 /* The commands that start, move and end the program. */
 #include "base/shell_words.h"
+#include "base/signals.h"
 #include "console/command.h"
 #include "debug/execution.h"
 #include "debug/jump.h"
@@ -36,6 +37,14 @@ bool command_continue(Interpreter *interpreter, Span text, Error *error)
 {
     (void)text;
     return session_continue(interpreter->view.session, error);
+}
+
+bool command_signal(Interpreter *interpreter, Span text, Error *error)
+{
+    uint32_t number = (uint32_t)signal_named(text);
+    if (!number && !(parse_number(text, 10, &number) && number < NSIG))
+        return FAIL(error, "expected a signal's name or number, such as SIGINT or 2");
+    return session_signal(interpreter->view.session, (int)number, error);
 }
 
 static bool step_repeatedly(Interpreter *interpreter, StepKind kind, StepUnit unit, Span text,

@@ -1,7 +1,5 @@
 #include "console/trace.h"
 
-#include <signal.h>
-
 #include "base/stream.h"
 #include "console/output.h"
 #include "console/trace_line.h"
@@ -53,7 +51,7 @@ static bool follow(Tracer *tracer)
     CLEANUP(control_deinit) Control control = {0};
     if (!control_init(&control, tracer->trace.session, tracer->error))
         return false;
-    control_end_at_signal(SIGINT);
+    control_leave_ctrl_c_to_program();
     control_call(&control, begin, tracer);
     while (!tracer->has_failed && !tracer->has_ended) {
         control_await_rest(&control);
@@ -74,6 +72,7 @@ bool trace_run(const TraceOptions *options, int *status, Error *error)
         &session,
         &(SessionListener){.exited = on_exited, .context = &tracer, .notices = printed_notices});
     session.target = options->target;
+    session.target.takes_interrupts = true;
     bool is_sound = trace_writer_init(&tracer.writer, options, error) && follow(&tracer) &&
                     trace_writer_finish(&tracer.writer, error);
     trace_writer_deinit(&tracer.writer);

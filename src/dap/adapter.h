@@ -129,3 +129,6 @@ void client_breakpoints_deinit(Adapter *adapter);
 /* The editor's terminal (terminal.c). */
 MUST_CHECK bool terminal_borrow(Adapter *adapter, Error *error);
 void terminal_return(Adapter *adapter);
+
+/* Has the terminal's signals, such as that of Ctrl-C, go to the program that was just launched. */
+void terminal_name_program(Adapter *adapter);

@@ -65,8 +65,12 @@ static bool run(Adapter *adapter, Error *error)
 {
     if (adapter->process_id)
         return session_continue(&adapter->session, error);
-    return (!adapter->terminal_kind || adapter->terminal > 0 || terminal_borrow(adapter, error)) &&
-           session_run(&adapter->session, error);
+    if ((adapter->terminal_kind && adapter->terminal <= 0 && !terminal_borrow(adapter, error)) ||
+        !session_run(&adapter->session, error))
+        return false;
+    if (adapter->terminal_kind)
+        terminal_name_program(adapter);
+    return true;
 }
 
 /* Not every client shows the failure of `configurationDone`. */
@@ -135,15 +139,27 @@ bool request_restart(Adapter *adapter, const json_t *arguments, json_t *body, Er
     return is_restarted;
 }
 
+/* The program may ignore the first request. A second one kills it. */
 bool request_terminate(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
 {
     (void)arguments;
     (void)body;
     (void)error;
-    if (adapter->session.process)
-        clr_process_kill(adapter->session.process);
-    else
+    Session *session = &adapter->session;
+    if (!session->process) {
         report_end(adapter);
+    } else if (clr_process_is_terminating(session->process)) {
+        clr_process_kill(session->process);
+    } else {
+        bool was_stopped = session->state == SESSION_STOPPED;
+        ClrThreadId thread = session->stop.thread;
+        references_forget(adapter);
+        session_terminate(session);
+        if (was_stopped && session->state == SESSION_RUNNING)
+            send_event(adapter, "continued",
+                       json_pack("{s:I, s:b}", "threadId", (json_int_t)thread,
+                                 "allThreadsContinued", true));
+    }
     return true;
 }
 

@@ -1,8 +1,11 @@
 /* Running the program in the editor's terminal. It stays our supervisor's child, and only borrows
  * the streams of another ilk, which the editor starts there. */
 #include <signal.h>
+#include <sys/signalfd.h>
+#include <unistd.h>
 
 #include "base/path.h"
+#include "clr/lifetime.h"
 #include "dap/adapter.h"
 #include "dap/dap.h"
 
@@ -38,15 +41,50 @@ void terminal_return(Adapter *adapter)
         stream_close(&adapter->terminal_streams[i]);
 }
 
-/* If Ctrl-C ended this, the shell would compete with the program for what is typed. */
+/* If the lender has gone, so has the terminal. */
+void terminal_name_program(Adapter *adapter)
+{
+    pid_t group = (pid_t)clr_process_group(adapter->session.process);
+    if (!stream_write(adapter->terminal, span_make(&group, sizeof group)))
+        stream_close(&adapter->terminal);
+}
+
+/* The lender is the terminal's foreground job, and so gets what is meant for the program. Ctrl-Z is
+ * dropped, since the shell would then compete with the program for what is typed. */
+static void pass_on_signals(int adapter, int signals)
+{
+    pid_t group = 0;
+    for (struct signalfd_siginfo signalled;;) {
+        int sources[] = {adapter, group ? signals : NO_DESCRIPTOR};
+        if (wait_readable(sources, COUNT_OF(sources), WAIT_FOREVER) == 0) {
+            if (read(adapter, &group, sizeof group) != sizeof group)
+                return;
+        } else if (read(signals, &signalled, sizeof signalled) > 0 &&
+                   signalled.ssi_signo != SIGTSTP) {
+            killpg(group, (int)signalled.ssi_signo);
+        }
+    }
+}
+
+static int catch_terminal_signals(void)
+{
+    static const int numbers[] = {SIGINT, SIGQUIT, SIGHUP, SIGWINCH, SIGTSTP};
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        sigaddset(&signals, numbers[i]);
+    sigprocmask(SIG_BLOCK, &signals, NULL);
+    return signalfd(-1, &signals, SFD_CLOEXEC);
+}
+
 bool dap_lend_terminal(const char *socket, Error *error)
 {
+    CLEANUP(stream_close) int signals = catch_terminal_signals();
     CLEANUP(stream_close) int connection = stream_connect(socket, error);
     if (connection < 0)
         return false;
     if (!streams_send_standard(connection))
         return FAIL(error, "cannot hand the terminal to the debugger");
-    signal(SIGINT, SIG_IGN);
-    wait_readable(&connection, 1, WAIT_FOREVER);
+    pass_on_signals(connection, signals);
     return true;
 }

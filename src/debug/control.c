@@ -124,13 +124,34 @@ static void on_fatal_signal(int number)
         raise(number);
 }
 
+static void catch_unless_ignored(int number, struct sigaction action)
+{
+    struct sigaction before;
+    if (sigaction(number, NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+        sigaction(number, &action, NULL);
+}
+
 void control_end_at_signal(int number)
 {
     struct sigaction action = {.sa_handler = on_fatal_signal,
                                .sa_flags = SA_RESTART | SA_RESETHAND};
-    struct sigaction before;
-    if (sigaction(number, NULL, &before) == 0 && before.sa_handler == SIG_DFL)
-        sigaction(number, &action, NULL);
+    catch_unless_ignored(number, action);
+}
+
+static void on_interrupt_signal(int number, siginfo_t *details, void *context)
+{
+    (void)context;
+    if (details->si_code == SI_KERNEL)
+        return;
+    signal(number, SIG_DFL);
+    on_fatal_signal(number);
+}
+
+void control_leave_ctrl_c_to_program(void)
+{
+    struct sigaction action = {.sa_sigaction = on_interrupt_signal,
+                               .sa_flags = SA_RESTART | SA_SIGINFO};
+    catch_unless_ignored(SIGINT, action);
 }
 
 static void catch_fatal_signals(const Control *control)
@@ -154,6 +175,7 @@ bool control_init(Control *control, Session *session, Error *error)
     if (!channel_init(&control->requests, error) || !channel_init(&control->interruptions, error))
         return false;
     session->interruptions = control->interruptions.receiver;
+    inherited_signals_save();
     catch_fatal_signals(control);
     control->is_started = thread_start_aside(&control->thread, serve, control, error);
     return control->is_started;

@@ -38,3 +38,6 @@ void control_interrupt(const Control *control);
 
 /* Has a signal leave the program and end the process, as all but SIGINT do by themselves. */
 void control_end_at_signal(int number);
+
+/* The same for SIGINT, unless it comes from the terminal, which has sent it to the program too. */
+void control_leave_ctrl_c_to_program(void);

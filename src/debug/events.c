@@ -88,9 +88,9 @@ ClrEvent session_take_event(Session *session)
         break;
     case CLR_EVENT_FAULT:
         notice(&listener->notices,
-               "the runtime no longer answers, so the program cannot be debugged any further");
-        if (clr_process_was_launched(session->process))
-            clr_process_kill(session->process);
+               "the runtime no longer answers, so process %u cannot be debugged any further; it is "
+               "left as it is until you end it or detach",
+               clr_process_id(session->process));
         break;
     case CLR_EVENT_EXITED:
         session->has_exited = true;

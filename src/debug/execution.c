@@ -1,11 +1,17 @@
 #include "debug/execution.h"
 
+#include <signal.h>
+
 #include "debug/arming.h"
 #include "debug/events.h"
 #include "debug/lifetime.h"
 #include "debug/loading.h"
 #include "debug/rewriting.h"
 #include "debug/triggers.h"
+
+enum {
+    DYING_MILLISECONDS = 100
+};
 
 static void report_stop(Session *session)
 {
@@ -71,9 +77,9 @@ static void proceed(Session *session)
 {
     session->stop = (Stop){0};
     session->state = SESSION_RUNNING;
-    if (session->settings.never_stops)
-        session->pending.count = 0;
     do {
+        if (session->settings.never_stops || clr_process_is_terminating(session->process))
+            session->pending.count = 0;
         while (session->pending.count && !session->stop.reason && !session->has_exited)
             judge_next_thread(session);
         if (!session->stop.reason)
@@ -107,6 +113,10 @@ void session_serve_event(Session *session)
     ClrEvent event = session_take_event(session);
     if (event.kind == CLR_EVENT_DISCONNECTED)
         on_disconnected(session);
+    if (event.kind == CLR_EVENT_FAULT && session->state == SESSION_RUNNING) {
+        session_stop_as_paused(session);
+        TELL(&session->listener, stopped, &session->stop);
+    }
     if (event.kind == CLR_EVENT_CALL_RETURNED || event.kind == CLR_EVENT_CALL_THREW)
         session->is_in_call = false;
     if (!clr_event_halts(&event))
@@ -124,6 +134,37 @@ bool session_continue(Session *session, Error *error)
     step_deinit(&session->step);
     proceed(session);
     return true;
+}
+
+/* The debugging library may hang if the program dies during a request, so a signal gets time to
+ * kill it first. Says whether it has. */
+static bool dies_of_signal(Session *session)
+{
+    Deadline deadline = deadline_in(DYING_MILLISECONDS);
+    while (!session->has_exited && session->state == SESSION_STOPPED &&
+           session_await_event(session, NO_DESCRIPTOR, deadline))
+        session_serve_event(session);
+    return session->has_exited || session->state != SESSION_STOPPED;
+}
+
+/* A runtime that SIGSTOP has reached could not be told to continue. */
+bool session_signal(Session *session, int number, Error *error)
+{
+    if (number == SIGSTOP)
+        return session_continue(session, error) &&
+               clr_process_signal(session->process, number, error);
+    return session_require_stop(session, error) &&
+           clr_process_signal(session->process, number, error) &&
+           (dies_of_signal(session) || session_continue(session, error));
+}
+
+void session_terminate(Session *session)
+{
+    clr_process_terminate(session->process);
+    if (session->state == SESSION_STOPPED && !dies_of_signal(session)) {
+        step_deinit(&session->step);
+        proceed(session);
+    }
 }
 
 bool session_step(Session *session, StepKind kind, StepUnit unit, Error *error)

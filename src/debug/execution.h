@@ -9,6 +9,12 @@ MUST_CHECK bool session_continue(Session *session, Error *error);
 MUST_CHECK bool session_step(Session *session, StepKind kind, StepUnit unit, Error *error);
 MUST_CHECK bool session_run_to(Session *session, const Location *location, Error *error);
 
+/* Sends the program a signal, unless that is zero, and continues. */
+MUST_CHECK bool session_signal(Session *session, int number, Error *error);
+
+/* Asks the program to end, and lets it run without any more stops so that it can. */
+void session_terminate(Session *session);
+
 /* Does nothing unless the program is running. */
 MUST_CHECK bool session_pause(Session *session, Error *error);
 

@@ -48,7 +48,8 @@ static ClrProcess *launch(Session *session, ClrHosting hosting, Error *error)
                           .environment = target->environment,
                           .additions = additions,
                           .captures_output = target->captures_output,
-                          .streams = target->streams};
+                          .streams = target->streams,
+                          .takes_interrupts = target->takes_interrupts};
     return clr_process_launch(&settings, error);
 }
 
@@ -83,6 +84,8 @@ static bool take_first_events(Session *session, Error *error)
     Deadline deadline = deadline_in(ATTACH_MILLISECONDS);
     while (!session->has_exited && session_await_event(session, NO_DESCRIPTOR, deadline)) {
         ClrEvent event = session_take_event(session);
+        if (event.kind == CLR_EVENT_FAULT)
+            break;
         if (!clr_event_halts(&event))
             continue;
         if (session->modules.count && !clr_process_has_more_events(session->process))

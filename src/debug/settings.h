@@ -16,6 +16,7 @@ typedef struct Target {
     const char *const *environment;
     bool captures_output;
     const int *streams;
+    bool takes_interrupts;
 } Target;
 
 /* Which methods are rewritten, so that they stop at every instruction and show their stack. */
