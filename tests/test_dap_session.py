@@ -135,7 +135,7 @@ class Ending(TestCase):
     def test_terminate(self):
         client, _ = self.start_waiting()
         client.request("terminate")
-        self.assertEqual(client.exit_code(), 128 + signal.SIGKILL)
+        self.assertEqual(client.exit_code(), 128 + signal.SIGTERM)
 
     def test_a_launched_program_goes_with_the_adapter(self):
         for end in [

@@ -4,11 +4,17 @@
 #include <setjmp.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 
 #include "base/macros.h"
 
+enum {
+    PAGE = 4096,
+    NULL_REACH = 1 << 16, /* A fault below this comes from a null pointer. */
+};
+
 /* Signals belong to the whole process, and so does the library. */
-static atomic_bool is_lost;
+static atomic_bool is_lost, forgives_stray_reads;
 static _Atomic uint64_t call_edges; /* It is odd during a call on the counted thread. */
 static pthread_t counted_thread;
 
@@ -19,10 +25,21 @@ static struct sigaction earlier_actions[NSIG];
 static _Thread_local sigjmp_buf *way_out;
 static _Thread_local bool is_counted;
 
+/* A write to the page still faults. */
+static bool map_zeros_at(char *address)
+{
+    return (uintptr_t)address >= NULL_REACH &&
+           mmap(address - (uintptr_t)address % PAGE, PAGE, PROT_READ,
+                MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0) != MAP_FAILED;
+}
+
 /* The jump passes over the library's frames alone, so none of our cleanups is skipped. */
 static void on_fault(int number, siginfo_t *details, void *context)
 {
     (void)context;
+    if (forgives_stray_reads && number == SIGSEGV && details->si_code == SEGV_MAPERR &&
+        map_zeros_at(details->si_addr))
+        return;
     if (way_out)
         siglongjmp(*way_out, 1);
     if (number == SIGSEGV && details->si_code == SI_TKILL)
@@ -62,6 +79,11 @@ bool contained_call(WordMethod *method, const uintptr_t words[CALL_WORD_COUNT], 
 bool library_is_lost(void)
 {
     return is_lost;
+}
+
+void containment_forgive_stray_reads(bool is_on)
+{
+    forgives_stray_reads = is_on;
 }
 
 uint64_t contained_call_number(void)

@@ -24,6 +24,11 @@ bool contained_call(WordMethod *method, const uintptr_t words[CALL_WORD_COUNT], 
 
 bool library_is_lost(void);
 
+/* On any stack that holds a runtime-async frame, the library of .NET 10 reads that method's
+ * signature at the target's address, but in our process. While this is on, such a read finds zeros,
+ * which costs only that frame's variables. */
+void containment_forgive_stray_reads(bool is_on);
+
 /* For another thread. The first gives a number for the call that is under way, or zero if none is;
  * the second makes that call fail. */
 uint64_t contained_call_number(void);

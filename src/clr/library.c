@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 #include <glob.h>
 #include <stdlib.h>
+#include <sys/uio.h>
 
 #include "base/cursor.h"
 #include "base/file.h"
@@ -12,6 +13,7 @@
 #include "clr/procfs.h"
 
 #define LIBRARY "libmscordbi.so"
+#define RUNTIME "libcoreclr.so"
 
 enum {
     DEBUGGER_VERSION = 4,
@@ -86,9 +88,12 @@ static const char *library_for_single_file(Arena *arena, pid_t process, uint64_t
     const char *executable = process_executable(arena, process);
     CLEANUP(mapped_file_deinit) MappedFile file = {0};
     Span version, id = {0};
-    if (executable && mapped_file_init(&file, executable, error))
+    if (executable && mapped_file_init(&file, process_executable_link(arena, process), error))
         id = wanted_build_id(file.bytes, &version);
-    if (!id.size || !process_mapped_file(arena, process, executable, address)) {
+    if (!id.size ||
+        !(process_mapped_file(arena, process, executable, address) ||
+          process_mapped_file(arena, process, arena_format(arena, "%s" DELETED_MARK, executable),
+                              address))) {
         error_format(error, "process %d has no .NET runtime loaded", (int)process);
         return NULL;
     }
@@ -104,10 +109,48 @@ static const char *library_for_single_file(Arena *arena, pid_t process, uint64_t
     return NULL;
 }
 
+/* The first bytes of the runtime as it was loaded, which hold its build id. Only a process that may
+ * trace the other can read them. */
+static bool read_loaded_start(pid_t process, uint64_t address, uint8_t start[BUILD_ID_REACH])
+{
+    struct iovec local = {start, BUILD_ID_REACH};
+    struct iovec remote = {(void *)(uintptr_t)address, BUILD_ID_REACH}; // NOLINT(*-int-to-ptr)
+    return process_vm_readv(process, &local, 1, &remote, 1, 0) == BUILD_ID_REACH;
+}
+
+static bool starts_with(const char *path, Span start)
+{
+    CLEANUP(mapped_file_deinit) MappedFile file = {0};
+    Error ignored;
+    return mapped_file_init(&file, path, &ignored) && span_starts_with(file.bytes, start);
+}
+
+/* The library beside a runtime that was replaced may be another build's, which would crash. */
+static const char *library_for_lost_runtime(Arena *arena, pid_t process, const char *runtime,
+                                            uint64_t address, Error *error)
+{
+    uint8_t start[BUILD_ID_REACH];
+    CLEANUP(globfree) glob_t found = {0};
+    if (read_loaded_start(process, address, start))
+        list_libraries(arena, runtime, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        if (starts_with(path_beside(arena, found.gl_pathv[i], SPAN(RUNTIME)),
+                        span_make(start, sizeof start)))
+            return arena_string(arena, span_of(found.gl_pathv[i]));
+    error_format(error,
+                 "its runtime in %s has been replaced or deleted since it started, and ilk cannot "
+                 "find that build's " LIBRARY,
+                 path_folder(arena, runtime));
+    return NULL;
+}
+
 static const char *find_library(Arena *arena, pid_t process, uint64_t *address, Error *error)
 {
-    const char *runtime = process_mapped_file(arena, process, "/libcoreclr.so", address);
-    return runtime ? path_beside(arena, runtime, SPAN(LIBRARY))
+    const char *runtime = process_mapped_file(arena, process, "/" RUNTIME, address);
+    if (runtime)
+        return path_beside(arena, runtime, SPAN(LIBRARY));
+    runtime = process_mapped_file(arena, process, "/" RUNTIME DELETED_MARK, address);
+    return runtime ? library_for_lost_runtime(arena, process, runtime, *address, error)
                    : library_for_single_file(arena, process, address, error);
 }
 

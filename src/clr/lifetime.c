@@ -21,6 +21,7 @@ enum {
     DISCONNECT_MILLISECONDS = 5000,
     NEW_PIPES_MILLISECONDS = 1000,
     PIPES_CHECK_MICROSECONDS = 5000,
+    VERSION_OF_ASYNC_PREVIEW = 10,
 };
 
 static ClrProcess *process_create(void)
@@ -53,6 +54,25 @@ static bool connect_through_links(ClrProcess *process, Error *error)
     return com_check(result, "attach to the program", error);
 }
 
+static bool asks_for_runtime_async(ClrProcess *process)
+{
+    const char *value = process_variable(&process->arena, process->id, "DOTNET_RuntimeAsync");
+    if (!value)
+        value = process_variable(&process->arena, process->id, "COMPlus_RuntimeAsync");
+    return value && strtoul(value, NULL, 16);
+}
+
+static void note_version(ClrProcess *process)
+{
+    COM_LOCAL versioned = com_query(process->controller, INTERFACE_PROCESS2);
+    uint32_t version[4] = {0};
+    if (COM_SUCCEEDS(PROCESS2_VERSION, versioned, version))
+        watchdog_note_version(process->watchdog, version[0]);
+    process->has_runtime_async =
+        version[0] == VERSION_OF_ASYNC_PREVIEW && asks_for_runtime_async(process);
+    containment_forgive_stray_reads(process->has_runtime_async);
+}
+
 static bool connect_debugger(ClrProcess *process, pid_t id, Error *error)
 {
     const char *executable = process_executable(&process->arena, id);
@@ -68,10 +88,7 @@ static bool connect_debugger(ClrProcess *process, pid_t id, Error *error)
                    "listen to the runtime", error) ||
         !connect_through_links(process, error))
         return false;
-    COM_LOCAL versioned = com_query(process->controller, INTERFACE_PROCESS2);
-    uint32_t version[4];
-    if (COM_SUCCEEDS(PROCESS2_VERSION, versioned, version))
-        watchdog_note_version(process->watchdog, version[0]);
+    note_version(process);
     return true;
 }
 
@@ -185,6 +202,8 @@ static bool start_program(ClrProcess *process, Error *error)
     CLEANUP(startup_deinit) Startup startup = {0};
     if (!process->follower && !startup_init(&startup, id, error))
         return false;
+    if (!process->follower && process->enlarges_stacks)
+        main_stack_enlarge(&process->main_stack, id);
     supervisor_start(&process->supervisor);
     return process->follower || (startup_await(&startup) ? connect_debugger(process, id, error)
                                                          : explain_no_runtime(process, error));
@@ -193,6 +212,7 @@ static bool start_program(ClrProcess *process, Error *error)
 ClrProcess *clr_process_launch(const ClrLaunch *launch, Error *error)
 {
     ClrProcess *process = process_create();
+    process->enlarges_stacks = launch->enlarges_stacks;
     if (create_program(process, launch, error) && start_program(process, error))
         return process;
     clr_process_destroy(process);
@@ -208,6 +228,8 @@ static bool catch_descendant(ClrProcess *process, pid_t id, Error *error)
         startup_init(&startup, id, error);
     if (is_prepared)
         supervisor_adopt(&process->supervisor, process_key(id), true);
+    if (is_prepared && process->enlarges_stacks)
+        main_stack_enlarge(&process->main_stack, id);
     follower_release(process->follower);
     return is_prepared &&
            (startup_await(&startup) || FAIL(error, "its runtime did not accept a debugger")) &&
@@ -307,6 +329,16 @@ bool clr_process_is_followed(const ClrProcess *process)
     return process->follower;
 }
 
+bool clr_process_answers(const ClrProcess *process)
+{
+    return !library_is_lost() && process_is_alive(process_key(process->id));
+}
+
+bool clr_process_has_runtime_async(const ClrProcess *process)
+{
+    return process->has_runtime_async;
+}
+
 ClrThreadId clr_process_id(const ClrProcess *process)
 {
     return (ClrThreadId)process->id;
@@ -315,6 +347,11 @@ ClrThreadId clr_process_id(const ClrProcess *process)
 const char *clr_process_executable(const ClrProcess *process)
 {
     return process->executable;
+}
+
+const char *clr_process_executable_link(const ClrProcess *process, Arena *arena)
+{
+    return process_executable_link(arena, process->id);
 }
 
 const char *clr_process_variable(const ClrProcess *process, Arena *arena, const char *name)

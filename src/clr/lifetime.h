@@ -26,6 +26,7 @@ typedef struct ClrLaunch {
     bool captures_output;  /* It then arrives as events, and standard input is empty. */
     const int *streams;    /* Or else the standard streams, or null for our own. */
     bool takes_interrupts; /* Ctrl-C at our terminal reaches it too. */
+    bool enlarges_stacks;  /* See clr/stack_size.h. */
 } ClrLaunch;
 
 /* The process is running on return, and its first events precede any managed code. These give null
@@ -38,11 +39,18 @@ ClrProcess *clr_process_attach(uint32_t id, Error *error);
 bool clr_process_was_launched(const ClrProcess *process);
 bool clr_process_is_followed(const ClrProcess *process);
 
+/* False once it has died, or the debugging library is lost. */
+bool clr_process_answers(const ClrProcess *process);
+
+/* Whether it has turned on .NET 10's preview of methods that the runtime makes asynchronous. */
+bool clr_process_has_runtime_async(const ClrProcess *process);
+
 /* Zero until a command has reached the user's code. Also the number of the main thread. */
 ClrThreadId clr_process_id(const ClrProcess *process);
 
-/* The executable that the process runs. */
+/* The executable that the process runs; and a path that opens it even if it has been replaced. */
 const char *clr_process_executable(const ClrProcess *process);
+const char *clr_process_executable_link(const ClrProcess *process, Arena *arena);
 
 /* A variable of the environment that it was started in; or null. */
 const char *clr_process_variable(const ClrProcess *process, Arena *arena, const char *name);

@@ -45,8 +45,10 @@ static ClrEvent take_callback(ClrProcess *process)
     free((void *)event.text.data);
     com_pool_add(event.kind == CLR_EVENT_MODULE_LOADED ? &process->modules : &process->stop,
                  event.subject);
-    if (event.kind == CLR_EVENT_MODULE_LOADED)
+    if (event.kind == CLR_EVENT_MODULE_LOADED) {
         image_log_open(&process->image_log, process->id);
+        main_stack_settle(process);
+    }
     process->disconnected |= event.kind == CLR_EVENT_DISCONNECTED;
     if (event.kind == CLR_EVENT_DISCONNECTED && !process->supervisor.own_id)
         return (ClrEvent){.kind = CLR_EVENT_EXITED, .exit.is_unknown = true};

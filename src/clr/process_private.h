@@ -7,6 +7,7 @@
 #include "clr/image_log.h"
 #include "clr/memory.h"
 #include "clr/process.h"
+#include "clr/stack_size.h"
 #include "clr/supervisor.h"
 #include "clr/watchdog.h"
 
@@ -26,7 +27,10 @@ struct ClrProcess {
     uint64_t runtime_address;
     DataAccess data;
     ImageLog image_log;
+    MainStack main_stack;
+    bool enlarges_stacks;
     bool agent_owes_answer;
+    bool has_runtime_async;
     bool disconnected, is_terminating;
     bool has_chosen_events, reports_all_exceptions;
     Buffer text; /* Of the last event. */
@@ -60,6 +64,7 @@ struct ClrFrame {
     size_t index;
     uint64_t *homes; /* The addresses of its locals, once rewritten.c has sought them. */
     uint32_t home_count;
+    bool hides_variables;
 };
 
 /* The ICorDebugILFrame; or null. */

@@ -12,6 +12,7 @@
 
 enum {
     START_TIME_FIELD = 22,   /* Of /proc/ID/stat. */
+    INODE_FIELD = 5,         /* Of a line of /proc/ID/maps. */
     LONGEST_PIPE_PATH = 259, /* The runtime cuts a longer one short. */
 };
 
@@ -98,8 +99,16 @@ Span process_file(Arena *arena, pid_t id, const char *name)
 const char *process_executable(Arena *arena, pid_t id)
 {
     char target[PATH_MAX];
-    ssize_t size = readlink(arena_format(arena, "/proc/%d/exe", (int)id), target, sizeof target);
-    return size > 0 ? arena_string(arena, span_make(target, (size_t)size)) : NULL;
+    ssize_t size = readlink(process_executable_link(arena, id), target, sizeof target);
+    Span path = span_make(target, (size_t)MAXIMUM(size, 0));
+    if (span_ends_with(path, SPAN(DELETED_MARK)))
+        path.size -= strlen(DELETED_MARK);
+    return path.size ? arena_string(arena, path) : NULL;
+}
+
+const char *process_executable_link(Arena *arena, pid_t id)
+{
+    return arena_format(arena, "/proc/%d/exe", (int)id);
 }
 
 const char *process_variable(Arena *arena, pid_t id, const char *name)
@@ -128,6 +137,22 @@ const char *process_mapped_file(Arena *arena, pid_t id, const char *tail, uint64
         }
     }
     return NULL;
+}
+
+bool process_maps_inode(pid_t id, uint64_t address, uint64_t inode)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    for (Span maps = process_file(&arena, id, "maps"); maps.size;) {
+        Span line = span_split(&maps, '\n');
+        uint64_t start = strtoull(arena_string(&arena, span_split(&line, '-')), NULL, 16);
+        if (address && start != address)
+            continue;
+        for (int field = 1; field < INODE_FIELD; field++)
+            span_split(&line, ' ');
+        if (strtoull(arena_string(&arena, line), NULL, 10) == inode)
+            return true;
+    }
+    return false;
 }
 
 static void list_numbers(const char *path, ProcessIds *ids)

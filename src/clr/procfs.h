@@ -45,12 +45,21 @@ const char *process_temporary_folder(Arena *arena, pid_t id);
 /* The contents of /proc/ID/NAME; empty if they cannot be read. */
 Span process_file(Arena *arena, pid_t id, const char *name);
 
+/* What the kernel adds to the path of a file that has been replaced or deleted. */
+#define DELETED_MARK " (deleted)"
+
+/* A path that opens the executable which the process runs, even then. */
+const char *process_executable_link(Arena *arena, pid_t id);
+
 /* These give null where there is none. */
 const char *process_executable(Arena *arena, pid_t id);
 const char *process_variable(Arena *arena, pid_t id, const char *name);
 
 /* The path of the first mapped file whose path ends in `tail`, and its address. */
 const char *process_mapped_file(Arena *arena, pid_t id, const char *tail, uint64_t *address);
+
+/* Whether the file with this inode is mapped at an address; or for zero, anywhere. */
+bool process_maps_inode(pid_t id, uint64_t address, uint64_t inode);
 
 typedef VECTOR(pid_t) ProcessIds;
 void process_list_all(ProcessIds *processes);

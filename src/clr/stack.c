@@ -217,9 +217,19 @@ ClrValue *clr_thread_exception(ClrProcess *process, ClrThreadId thread)
     return value_create((ClrValue){process, fetch_exception, .index = thread});
 }
 
+void clr_frame_hide_variables(ClrFrame *frame)
+{
+    frame->hides_variables = true;
+}
+
+static void *frame_with_variables(const ClrFrame *frame)
+{
+    return frame->hides_variables ? NULL : frame_object(frame);
+}
+
 static void *fetch_argument(const ClrValue *value)
 {
-    void *frame = frame_object(value->frame), *object = NULL;
+    void *frame = frame_with_variables(value->frame), *object = NULL;
     return COM_SUCCEEDS(IL_FRAME_ARGUMENT, frame, (uint32_t)value->index, &object) ? object : NULL;
 }
 
@@ -230,7 +240,7 @@ ClrValue *clr_frame_argument(const ClrFrame *frame, uint32_t index)
 
 static void *fetch_local(const ClrValue *value)
 {
-    void *frame = frame_object(value->frame), *object = NULL;
+    void *frame = frame_with_variables(value->frame), *object = NULL;
     return COM_SUCCEEDS(IL_FRAME_LOCAL, frame, (uint32_t)value->index, &object) ? object : NULL;
 }
 
@@ -265,6 +275,8 @@ void clr_frame_type_arguments(const ClrFrame *frame, ClrTypes *arguments)
 bool clr_frame_jump(const ClrFrame *frame, uint32_t offset, Error *error)
 {
     const char *action = "set the next statement";
+    if (frame->hides_variables) /* The runtime would move them by the same wrong addresses. */
+        return FAIL(error, "cannot %s: the runtime does not know where its variables are", action);
     void *object = frame_object(frame);
     ComResult result = COM_CALL(IL_FRAME_CAN_SET_OFFSET, object, offset);
     if (result > COM_OK)

@@ -35,6 +35,9 @@ bool clr_frame_has_gap(const ClrFrame *callee, const ClrFrame *caller);
 ClrValue *clr_thread_object(ClrProcess *process, ClrThreadId thread);
 ClrValue *clr_thread_exception(ClrProcess *process, ClrThreadId thread);
 
+/* Makes the frame's arguments and locals unavailable, where the runtime would give wrong ones. */
+void clr_frame_hide_variables(ClrFrame *frame);
+
 /* `this` is argument 0. */
 ClrValue *clr_frame_argument(const ClrFrame *frame, uint32_t index);
 ClrValue *clr_frame_local(const ClrFrame *frame, uint32_t index);

@@ -1,11 +1,9 @@
 #include "console/console.h"
 
-#include <errno.h>
 #include <signal.h>
 #include <stdatomic.h>
-#include <stdio.h>
 
-#include "base/memory.h"
+#include "base/line_reader.h"
 #include "base/stream.h"
 #include "console/command.h"
 #include "console/input.h"
@@ -76,20 +74,14 @@ static bool execute(Console *console, Span line)
 /* As in gdb, a script ends at its first failure. It is read as a stream, since it may be a pipe. */
 static bool execute_script(Console *console, const char *path)
 {
-    FILE *script = fopen(path, "re");
-    CLEANUP(memory_release) char *line = NULL;
-    size_t capacity = 0;
-    bool sound = true;
-    for (unsigned number = 1; script && sound && !console->interpreter.wants_quit &&
-                              getline(&line, &capacity, script) > 0;
-         number++)
-        sound =
-            execute(console, span_of(line)) || FAIL_WITHIN(&console->error, "%s:%u", path, number);
-    if (!script || ferror(script))
-        sound = FAIL(&console->error, "cannot read %s: %s", path, strerror(errno));
-    if (script)
-        fclose(script);
-    return sound;
+    CLEANUP(line_reader_deinit) LineReader script = {0};
+    if (!line_reader_init(&script, path, &console->error))
+        return false;
+    for (Span line;
+         !console->interpreter.wants_quit && line_reader_next(&script, &line, &console->error);)
+        if (!execute(console, line))
+            return FAIL_WITHIN(&console->error, "%s:%u", path, script.number);
+    return !script.has_failed;
 }
 
 static bool execute_actions(Console *console, const StartupActions *actions)

@@ -2,6 +2,7 @@
 
 #include "clr/compiled.h"
 #include "debug/inliners.h"
+#include "debug/overwritten.h"
 
 static void warn_of_stale_frames(Session *session, const char *name, Place method)
 {
@@ -90,8 +91,20 @@ static void arm_through_frame(Session *session, Site *site)
         site_arm_in_frame(site, frame->handle);
 }
 
+static bool has_site_to_arm(const Breakpoints *breakpoints, const DebugModule *module)
+{
+    VECTOR_EACH (breakpoint, &breakpoints->all)
+        VECTOR_EACH (site, &(*breakpoint)->sites)
+            if (site->place.module == module && (*breakpoint)->is_enabled && !site->is_tried)
+                return true;
+    return false;
+}
+
 void session_arm_breakpoints(Session *session)
 {
+    VECTOR_EACH (module, &session->modules)
+        if ((*module)->handle && has_site_to_arm(&session->breakpoints, *module))
+            module_check_overwriting(session, *module);
     breakpoints_arm(&session->breakpoints);
     VECTOR_EACH (breakpoint, &session->breakpoints.all)
         VECTOR_EACH (site, &(*breakpoint)->sites) {

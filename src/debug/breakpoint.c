@@ -118,11 +118,31 @@ static bool has_site_in_method(const Breakpoint *breakpoint, size_t site_count, 
     return false;
 }
 
+static bool check_place(Place place, Error *error)
+{
+    const char *reason = place_why_no_breakpoint(place);
+    if (!reason)
+        return true;
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    place_name_method(&name, place);
+    return FAIL(error, "cannot stop in %s: %s", buffer_string(&name), reason);
+}
+
+/* If only some are refused, breakpoints_arm says so of each. */
+static bool check_any_place(const Places *places, Error *error)
+{
+    VECTOR_EACH (place, places)
+        if (check_place(*place, error))
+            return true;
+    return !places->count;
+}
+
 static bool find_sites(Breakpoint *breakpoint, DebugModule *module, Error *error)
 {
     CLEANUP(vector_deinit) Places places = {0};
     if (is_sought_in(breakpoint, module) &&
-        !location_resolve(&breakpoint->location, module, &places, error))
+        !(location_resolve(&breakpoint->location, module, &places, error) &&
+          check_any_place(&places, error)))
         return false;
     size_t count_before = breakpoint->sites.count;
     VECTOR_EACH (place, &places)
@@ -281,12 +301,29 @@ static void arm(Breakpoints *breakpoints, const Breakpoint *breakpoint, Site *si
                *breakpoint->text ? breakpoint->text : "that method");
 }
 
+/* Tells the user if so. */
+static bool is_refused(const Breakpoints *breakpoints, const Breakpoint *breakpoint, Place place)
+{
+    Error error;
+    if (!place.module->handle || check_place(place, &error))
+        return false;
+    if (breakpoint->number)
+        notice(&breakpoints->notices, "breakpoint %u: %s", breakpoint->number, error.message);
+    else
+        notice(&breakpoints->notices, "%s", error.message);
+    return true;
+}
+
 void breakpoints_arm(Breakpoints *breakpoints)
 {
-    VECTOR_EACH (breakpoint, &breakpoints->all)
-        VECTOR_EACH (site, &(*breakpoint)->sites)
-            if ((*breakpoint)->is_enabled && site->place.module->handle && !site->is_tried)
-                arm(breakpoints, *breakpoint, site);
+    VECTOR_EACH (each, &breakpoints->all) {
+        Breakpoint *breakpoint = *each;
+        VECTOR_REMOVE_IF(site, &breakpoint->sites,
+                         !site->is_tried && is_refused(breakpoints, breakpoint, site->place));
+        VECTOR_EACH (site, &breakpoint->sites)
+            if (breakpoint->is_enabled && site->place.module->handle && !site->is_tried)
+                arm(breakpoints, breakpoint, site);
+    }
 }
 
 /* Each compilation of a method adds as many to the table as that method has. */

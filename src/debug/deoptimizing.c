@@ -2,6 +2,7 @@
 
 #include "debug/code_kind.h"
 #include "debug/inliners.h"
+#include "debug/overwritten.h"
 
 void deoptimizations_deinit(Deoptimizations *deoptimizations)
 {
@@ -28,6 +29,9 @@ static bool has_lost_rewrite(Place rewritten, Place deoptimized)
 /* The runtime's new version of each method replaces any that we have given it. */
 static bool deoptimize_one(Session *session, Place method, Error *error)
 {
+    module_check_overwriting(session, method.module);
+    if (method.module->overwriting)
+        return FAIL(error, OVERWRITTEN_REASON);
     if (!clr_method_deoptimize(method.module->handle, place_token(method), error))
         return false;
     session->deoptimizations.count++;

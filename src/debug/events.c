@@ -33,6 +33,12 @@ static void on_module_loaded(Session *session, ClrModule *module)
     session_on_module_loaded(session, module);
 }
 
+static void keep_pending(Session *session, const ClrEvent *event)
+{
+    session_add_thread(session, event->thread);
+    VECTOR_PUSH(&session->pending, *event);
+}
+
 static void keep_house(Session *session, const ClrEvent *event)
 {
     switch (event->kind) {
@@ -58,11 +64,13 @@ static void keep_house(Session *session, const ClrEvent *event)
         breakpoints_on_refusal(&session->breakpoints, event->breakpoint);
         break;
     case CLR_EVENT_BREAKPOINT:
+        if (!thread_stacks_on_breakpoint(session, event))
+            keep_pending(session, event);
+        break;
     case CLR_EVENT_STEP_DONE:
     case CLR_EVENT_BREAK:
     case CLR_EVENT_EXCEPTION:
-        session_add_thread(session, event->thread);
-        VECTOR_PUSH(&session->pending, *event);
+        keep_pending(session, event);
         break;
     default:
         break;

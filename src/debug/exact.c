@@ -1,5 +1,7 @@
 #include "debug/exact.h"
 
+#include "base/path.h"
+
 void exact_reset(Exact *exact)
 {
     VECTOR_EACH (rewrite, &exact->rewrites) {
@@ -8,12 +10,28 @@ void exact_reset(Exact *exact)
     }
     if (exact->references)
         references_destroy(exact->references);
+    thread_stacks_deinit(&exact->stacks);
     vector_deinit(&exact->rewrites);
     vector_deinit(&exact->queue);
     vector_deinit(&exact->sent);
     map_deinit(&exact->by_method);
     arena_deinit(&exact->arena);
     *exact = (Exact){.mode = exact->mode, .modules = exact->modules};
+}
+
+static Span folder_of(const DebugModule *module)
+{
+    Span path = span_of(module->module.path);
+    return span_make(path.data, path.size - path_name(path).size);
+}
+
+static bool is_first_in_folder(const Exact *exact, const DebugModule *module)
+{
+    DebugModule *const *first = exact->modules->items;
+    while ((*first)->origin != MODULE_FROM_FILE ||
+           !span_equal(folder_of(*first), folder_of(module)))
+        first++;
+    return *first == module;
 }
 
 /* A type may be in an assembly that is not loaded yet: beside a user's module, or in the framework,
@@ -28,7 +46,7 @@ References *exact_references(Exact *exact)
             continue;
         exact->last_lent = module->id;
         references_lend(exact->references, debug_module_metadata(module));
-        if (module->origin == MODULE_FROM_FILE)
+        if (module->origin == MODULE_FROM_FILE && is_first_in_folder(exact, module))
             references_add_folder_of(exact->references, module->module.path);
         if (module->origin == MODULE_FROM_FILE && module->module.image.entry_point)
             references_add_input(exact->references, module->module.path);
@@ -36,14 +54,28 @@ References *exact_references(Exact *exact)
     return exact->references;
 }
 
+static void renew_references(Exact *exact)
+{
+    references_destroy(exact->references);
+    exact->references = NULL;
+    exact->last_lent = 0;
+    exact->has_run_on = false;
+    VECTOR_EACH (rewrite, &exact->rewrites)
+        (*rewrite)->typing.types.references = exact_references(exact);
+}
+
 Typing exact_typing(Exact *exact, const DebugModule *module)
 {
+    if (exact->has_run_on)
+        renew_references(exact);
     return (Typing){
         .types = {debug_module_metadata(module), .references = exact_references(exact)}};
 }
 
 bool exact_spill(Typing *typing, Place place, Spill *spill, Error *error)
 {
+    if (place_why_no_breakpoint(place))
+        return FAIL(error, "%s", place_why_no_breakpoint(place));
     Span body = module_body_bytes(&place.module->module, place.method);
     return body.size ? spill_method(spill, typing, place.method, body, error)
                      : FAIL(error, "it has no IL");
@@ -126,13 +158,8 @@ void exact_leave_module(Exact *exact, const DebugModule *module)
 {
     VECTOR_REMOVE_IF(place, &exact->queue, place->module == module);
     VECTOR_REMOVE_IF(place, &exact->sent, place->module == module);
-    if (module->id > exact->last_lent)
-        return;
-    references_destroy(exact->references);
-    exact->references = NULL;
-    exact->last_lent = 0;
-    VECTOR_EACH (rewrite, &exact->rewrites)
-        (*rewrite)->typing.types.references = exact_references(exact);
+    if (module->id <= exact->last_lent)
+        renew_references(exact);
 }
 
 void exact_refuse_module(Exact *exact, DebugModule *module, const char *reason)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "debug/place.h"
+#include "debug/thread_stacks.h"
 #include "flow/spill.h"
 
 /* It lasts as long as the process. */
@@ -23,7 +24,10 @@ typedef struct Exact {
 
     Place last_explained; /* The method that was last said not to be exact. */
 
+    ThreadStacks stacks; /* Room for the larger frames. */
+
     References *references;
+    bool has_run_on;    /* Since `references` was made, so a build may have changed its files. */
     unsigned last_lent; /* The id of the last module that `references` was given. */
     Map by_method;
     VECTOR(Rewrite *) rewrites;

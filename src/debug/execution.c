@@ -93,6 +93,7 @@ static void proceed(Session *session)
     }
     breakpoints_make_room(&session->breakpoints);
     session_choose_events(session);
+    session->exact.has_run_on = true;
     session_forget_stop(session);
     clr_process_forget_stop(session->process);
     clr_process_continue(session->process);

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/path.h"
+#include "clr/module_file.h"
 #include "debug/loading.h"
 
 typedef struct OpenImage {
@@ -39,15 +40,21 @@ static const Metadata *find_metadata(void *session, Span name)
     return module ? debug_module_metadata(module) : NULL;
 }
 
+/* One that has replaced the process's own would describe other code. */
+static bool read_composite(Session *session, const DebugModule *module, Span name, MappedFile *file)
+{
+    const char *path = path_beside(&session->arena, module->module.path, path_name(name));
+    return (module->origin != MODULE_FROM_FILE || !session->process ||
+            clr_process_maps_file(session->process, 0, path)) &&
+           session_read_app_file(session, path, file);
+}
+
 static OpenImage *open_image(Session *session, const DebugModule *module, Span composite)
 {
     OpenImage *opened = memory_allocate(1, sizeof *opened);
     *opened = (OpenImage){module, .composite = composite};
     Error ignored;
-    if (!composite.size ||
-        session_read_app_file(
-            session, path_beside(&session->arena, module->module.path, path_name(composite)),
-            &opened->file))
+    if (!composite.size || read_composite(session, module, composite, &opened->file))
         opened->is_open =
             r2r_init(&opened->image,
                      composite.size ? opened->file.bytes : module->module.image.bytes, &ignored);

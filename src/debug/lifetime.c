@@ -4,6 +4,7 @@
 #include "debug/events.h"
 #include "debug/execution.h"
 #include "debug/loading.h"
+#include "debug/overwritten.h"
 #include "debug/switches.h"
 #include "metadata/deployment.h"
 
@@ -49,7 +50,8 @@ static ClrProcess *launch(Session *session, ClrHosting hosting, Error *error)
                           .additions = additions,
                           .captures_output = target->captures_output,
                           .streams = target->streams,
-                          .takes_interrupts = target->takes_interrupts};
+                          .takes_interrupts = target->takes_interrupts,
+                          .enlarges_stacks = session->settings.exact != EXACT_OFF};
     return clr_process_launch(&settings, error);
 }
 
@@ -107,6 +109,7 @@ bool session_attach(Session *session, uint32_t process_id, Error *error)
         session_leave(session);
         return false;
     }
+    session_find_overwritten(session);
     if (session->settings.no_precompiled || session->settings.no_optimize)
         notice(&session->listener.notices,
                "it is too late for --no-precompiled and --no-optimize in the modules that are "

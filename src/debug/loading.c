@@ -1,10 +1,14 @@
 #include "debug/loading.h"
 
+#include "base/inputs.h"
 #include "base/path.h"
+#include "clr/module_file.h"
 #include "debug/arming.h"
 #include "debug/deoptimizing.h"
 #include "debug/emitted.h"
 #include "debug/rewriting.h"
+#include "debug/runtime_async.h"
+#include "debug/thread_stacks.h"
 #include "debug/user_code.h"
 #include "pe/bundle.h"
 
@@ -20,6 +24,13 @@ static bool executable_init(Executable *executable, const char *path, Error *err
     return mapped_file_init(&executable->file, path, error) &&
            (bundle_read(executable->file.bytes, &executable->bundled, error) ||
             FAIL_WITHIN(error, "%s", path));
+}
+
+static bool executable_init_running(Executable *executable, Session *session)
+{
+    Error ignored;
+    return executable_init(
+        executable, clr_process_executable_link(session->process, &session->arena), &ignored);
 }
 
 static void executable_deinit(Executable *executable)
@@ -109,6 +120,7 @@ bool session_read_program(Session *session, ClrHosting *hosting, Error *error)
     session_drop_modules(session, NULL);
     if (program) {
         program->is_user_code = true;
+        program->has_runtime_async = module_needs_runtime_async(program);
         session->program = program;
         add_module(session, program);
         breakpoints_enter_module(&session->breakpoints, program);
@@ -129,10 +141,29 @@ static DebugModule *read_from_bundle(Session *session, const char *name)
     const char *app = clr_process_executable(session->process);
     CLEANUP(executable_deinit) Executable executable = {0};
     Error ignored;
-    const BundledFile *file = executable_init(&executable, app, &ignored)
+    const BundledFile *file = executable_init_running(&executable, session)
                                   ? bundle_find(&executable.bundled, bundled_name(session, name))
                                   : NULL;
     return file ? read_bundled(session, app, file, &ignored) : NULL;
+}
+
+/* The file is read first, so that it cannot be replaced between the check and the reading. */
+static DebugModule *read_loaded_file(Session *session, ClrModule *handle, const char *path,
+                                     Error *error)
+{
+    DebugModule *module = read_file(session, path, error);
+    if (clr_process_maps_file(session->process, clr_module_range(handle).start, path))
+        return module;
+    if (module)
+        debug_module_destroy(module);
+    inputs_add(path);
+    module = debug_module_create(path, &session->settings.path_map);
+    if (clr_module_read_file(session->process, handle, &module->image) &&
+        debug_module_read_image(module, error))
+        return module;
+    debug_module_destroy(module);
+    error_format(error, "%s is no longer the file that was loaded, and that cannot be read", path);
+    return NULL;
 }
 
 /* What cannot be read becomes a module without tables. */
@@ -140,7 +171,8 @@ static DebugModule *read_loaded(Session *session, ClrModule *handle, const char 
 {
     ModuleOrigin origin = clr_module_origin(handle);
     Error error;
-    DebugModule *module = origin == MODULE_FROM_FILE ? read_file(session, path, &error) : NULL;
+    DebugModule *module =
+        origin == MODULE_FROM_FILE ? read_loaded_file(session, handle, path, &error) : NULL;
     if (origin == MODULE_FROM_MEMORY)
         module = read_from_bundle(session, path);
     if (module)
@@ -169,10 +201,21 @@ static bool is_awaited_program(Session *session, const char *path)
                : span_equal(bundled_name(session, path), debug_module_name(program));
 }
 
+/* A build may have ended between our reading of the program and the runtime's. */
+static bool is_same_build(Session *session, const DebugModule *program, ClrModule *handle,
+                          const char *path)
+{
+    DebugModule *loaded = read_loaded(session, handle, path);
+    bool is_same = span_equal(loaded->module.image.bytes, program->module.image.bytes);
+    debug_module_destroy(loaded);
+    return is_same;
+}
+
 static DebugModule *take_in(Session *session, ClrModule *handle, const char *path)
 {
     DebugModule *module = read_loaded(session, handle, path);
     module->handle = handle;
+    module->has_runtime_async = clr_process_has_runtime_async(session->process);
     if (*module->symbols_problem)
         notice(&session->listener.notices, "%s has no source lines: %s", path,
                module->symbols_problem);
@@ -200,6 +243,18 @@ static DebugModule *find_module(const Session *session, const ClrModule *handle)
     return NULL;
 }
 
+static void drop_module(Session *session, DebugModule *module)
+{
+    VECTOR_REMOVE_IF(each, &session->modules, *each == module);
+    breakpoints_leave_module(&session->breakpoints, module);
+    deoptimizing_leave_module(&session->deoptimizations, module);
+    images_forget(&session->images);
+    module->handle = NULL;
+    if (module == session->program)
+        session->program = NULL;
+    VECTOR_PUSH(&session->unloaded, module);
+}
+
 /* An attach can report a module twice. */
 void session_on_module_loaded(Session *session, ClrModule *handle)
 {
@@ -208,11 +263,17 @@ void session_on_module_loaded(Session *session, ClrModule *handle)
     CLEANUP(buffer_deinit) Buffer path = {0};
     clr_module_path(handle, &path);
     DebugModule *module = session->program;
-    if (is_awaited_program(session, buffer_string(&path)))
+    if (is_awaited_program(session, buffer_string(&path)) &&
+        !is_same_build(session, module, handle, buffer_string(&path)))
+        drop_module(session, module);
+    if (is_awaited_program(session, buffer_string(&path))) {
         module->handle = handle;
-    else
+        module->has_runtime_async = clr_process_has_runtime_async(session->process);
+    } else {
         module = take_in(session, handle, buffer_string(&path));
+    }
     module->load_number = ++session->last_load_number;
+    thread_stacks_enter_module(session, module);
     user_code_declare(session, module);
     deoptimizing_enter_module(session, module);
     session_queue_module(session, module);
@@ -266,18 +327,6 @@ void session_on_module_symbols(Session *session, const ClrModule *handle, Span p
     session_arm_breakpoints(session);
 }
 
-static void drop_module(Session *session, DebugModule *module)
-{
-    VECTOR_REMOVE_IF(each, &session->modules, *each == module);
-    breakpoints_leave_module(&session->breakpoints, module);
-    deoptimizing_leave_module(&session->deoptimizations, module);
-    images_forget(&session->images);
-    module->handle = NULL;
-    if (module == session->program)
-        session->program = NULL;
-    VECTOR_PUSH(&session->unloaded, module);
-}
-
 void session_on_module_unloaded(Session *session, const ClrModule *handle)
 {
     DebugModule *module = find_module(session, handle);
@@ -299,6 +348,7 @@ void session_drop_modules(Session *session, DebugModule *kept)
         breakpoints_disarm(&session->breakpoints, kept);
         deoptimizing_leave_module(&session->deoptimizations, kept);
         kept->handle = NULL;
+        kept->overwriting = OVERWRITTEN_NOT;
     }
 }
 
@@ -370,10 +420,9 @@ bool session_read_app_file(Session *session, const char *path, MappedFile *file)
 {
     CLEANUP(executable_deinit) Executable app = {0};
     Error ignored;
-    const BundledFile *bundled =
-        executable_init(&app, clr_process_executable(session->process), &ignored)
-            ? bundle_find(&app.bundled, path_name(span_of(path)))
-            : NULL;
+    const BundledFile *bundled = executable_init_running(&app, session)
+                                     ? bundle_find(&app.bundled, path_name(span_of(path)))
+                                     : NULL;
     *file = (MappedFile){0};
     if (bundled ? !bundled_file_read(bundled, &file->copy, &ignored)
                 : !mapped_file_init(file, path, &ignored))

@@ -21,6 +21,15 @@ typedef enum Unoptimised {
     UNOPTIMISED_AS_ALL_CODE, /* Just My Code is off. */
 } Unoptimised;
 
+/* What became of the process's copy of a module when its file was written to. See overwritten.h. */
+typedef enum Overwriting {
+    OVERWRITTEN_NOT,
+    OVERWRITTEN_IN_PART, /* Or may be. The runtime can still find its methods. */
+    OVERWRITTEN_WHOLLY,  /* Its metadata has moved, so the runtime would read garbage. */
+} Overwriting;
+
+#define OVERWRITTEN_REASON "its module's file has been overwritten since it was loaded"
+
 /* One that could not be read has empty tables, so its methods merely have no names. */
 typedef struct DebugModule {
     unsigned id;       /* No other module of the run has had it. */
@@ -28,6 +37,8 @@ typedef struct DebugModule {
     ModuleOrigin origin;
     unsigned load_number; /* It counts on in the order in which the runtime reports them. */
     bool is_user_code;    /* Steps stop in it. */
+    Overwriting overwriting;
+    bool has_runtime_async; /* Its process has that turned on, or will need to. */
     Unoptimised unoptimised;
     Module module;
     Pdb pdb;
@@ -35,7 +46,7 @@ typedef struct DebugModule {
     Document *documents;
     const PathMap *path_map;
     TypeIndex types;
-    Buffer image; /* Of a module that has no file. */
+    Buffer image; /* Of a module that has no file, or no longer has the one that was loaded. */
 
     /* Of one that is being emitted. */
     bool is_outdated;

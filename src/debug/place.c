@@ -1,5 +1,6 @@
 #include "debug/place.h"
 
+#include "debug/runtime_async.h"
 #include "metadata/flags.h"
 #include "symbols/names.h"
 
@@ -27,9 +28,17 @@ bool place_has_points(Place place)
     return points.count > 0;
 }
 
+const char *place_why_no_breakpoint(Place place)
+{
+    return place.module->overwriting == OVERWRITTEN_WHOLLY ? OVERWRITTEN_REASON
+                                                           : runtime_async_obstacle(place);
+}
+
 ClrBreakpoint *place_break(Place place)
 {
     Error ignored;
+    if (place_why_no_breakpoint(place))
+        return NULL;
     return clr_breakpoint_create(place.module->handle, token_make(TABLE_METHOD, place.method),
                                  place.offset, &ignored);
 }

@@ -47,6 +47,9 @@ MUST_CHECK bool place_body(Place place, MethodBody *body, Error *error);
 
 bool place_has_points(Place place);
 
+/* Why the method can take no breakpoint, as a clause that ends a sentence; null if it can. */
+const char *place_why_no_breakpoint(Place place);
+
 /* A breakpoint of the debugger's own; or null. */
 ClrBreakpoint *place_break(Place place);
 

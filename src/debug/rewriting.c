@@ -4,6 +4,7 @@
 #include "clr/call.h"
 #include "debug/arming.h"
 #include "debug/events.h"
+#include "debug/overwritten.h"
 
 enum {
     PATIENCE_MILLISECONDS = 2000 /* A thread that we hold may have a lock that the agent needs. */
@@ -104,6 +105,9 @@ void session_refresh_threads(Session *session)
     CLEANUP(vector_deinit) Places places = {0};
     CLEANUP(parcels_deinit) Parcels parcels = {0};
     VECTOR_EACH (place, &session->exact.queue) {
+        module_check_overwriting(session, place->module);
+        if (place->module->overwriting)
+            continue;
         VECTOR_PUSH(&places, *place);
         if (!places_have_method(&session->exact.sent, *place))
             VECTOR_PUSH(&session->exact.sent, *place);

@@ -20,7 +20,7 @@ static bool is_passed_through(const Session *session, const Frame *frame)
 }
 
 /* The runtime cannot pause a thread that it is stepping. So it is given one statement at a time,
- * and a loop on a single line can still be interrupted. */
+ * and a loop on a single line can still be interrupted. For a loop within one, see loops.h. */
 static IlRange range_to_leave(Step *step, const Frame *frame)
 {
     IlRange range = {frame->last_stop, frame->place.offset + 1};
@@ -36,6 +36,7 @@ static IlRange range_to_leave(Step *step, const Frame *frame)
 static void stop_stepper(Step *step)
 {
     clr_stepper_destroy(step->handle);
+    loops_deinit(&step->loops);
     step->handle = NULL;
     step->is_set_aside = false;
 }
@@ -47,6 +48,7 @@ static bool launch_in_machine_code(Step *step, const Frame *frame, Error *error)
         return FAIL(error, "cannot find the frame's machine code");
     step->thread = frame->thread;
     step->is_ending = true;
+    loops_watch_instruction(&step->loops, frame, offset);
     step->handle =
         clr_stepper_create(frame->handle, step->kind, (IlRange){offset, offset + 1},
                            (StepScope){.with_filters = true, .in_machine_code = true}, error);
@@ -76,6 +78,8 @@ static bool launch(Session *session, const Frame *frame, Error *error)
         returns_watch(&step->returns, frame, range);
         continuations_watch(&step->continuations, frame, range);
     }
+    if (kind != STEP_OUT)
+        loops_watch(&step->loops, session, frame, range);
     if (kind == STEP_INTO && !goes_by_lines(step, frame))
         callee_prepare(session, frame);
     step->handle = clr_stepper_create(

@@ -5,6 +5,7 @@
 #include "clr/event.h"
 #include "debug/awaits.h"
 #include "debug/continuations.h"
+#include "debug/loops.h"
 #include "debug/returns.h"
 
 typedef enum StepUnit {
@@ -33,6 +34,7 @@ typedef struct Step {
     bool is_ending;     /* It ends with the runtime's step, wherever that does. */
     Awaits awaits;
     Continuations continuations;
+    Loops loops;
     Returns returns;
 } Step;
 

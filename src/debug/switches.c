@@ -38,26 +38,35 @@ static const char *read_variable(Session *session, const char *name, Switch *fou
     return NULL;
 }
 
+static const char *config_path(Session *session)
+{
+    return path_with_extension(&session->arena, session->program->module.path, RUNTIME_CONFIG);
+}
+
+/* Gives a reference to the value of a property in runtimeconfig.json; or null. */
+static json_t *find_property(Session *session, const char *name)
+{
+    CLEANUP(mapped_file_deinit) MappedFile file = {0};
+    Error ignored;
+    json_auto_t *config =
+        session->program && session_read_app_file(session, config_path(session), &file)
+            ? json_read_lenient(file.bytes, &ignored)
+            : NULL;
+    return json_incref(json_object_get(
+        json_object_get(json_object_get(config, "runtimeOptions"), "configProperties"), name));
+}
+
 /* The host hands each property on as text, and to the runtime all but "true" is false. */
 static void read_property(Session *session, const char *name, Switch *found)
 {
-    const char *path =
-        path_with_extension(&session->arena, session->program->module.path, RUNTIME_CONFIG);
-    CLEANUP(mapped_file_deinit) MappedFile file = {0};
-    Error ignored;
-    json_t *config = session_read_app_file(session, path, &file)
-                         ? json_read_lenient(file.bytes, &ignored)
-                         : NULL;
-    const json_t *value = json_object_get(
-        json_object_get(json_object_get(config, "runtimeOptions"), "configProperties"), name);
+    json_auto_t *value = find_property(session, name);
     if (value) {
         bool is_on = json_is_true(value) ||
                      (json_is_string(value) && strcmp(json_string_value(value), "true") == 0);
         *found =
             (Switch){is_on, arena_format(&session->arena, "%s=%s", name, is_on ? "true" : "false"),
-                     arena_string(&session->arena, path_name(span_of(path)))};
+                     arena_string(&session->arena, path_name(span_of(config_path(session))))};
     }
-    json_decref(config);
 }
 
 /* A variable holds a hexadecimal number. One that does not is as good as absent. */
@@ -69,7 +78,7 @@ Switch switch_read(Session *session, SwitchName name)
     found.is_on = value && strtoul(value, &end, 16);
     if (end == value)
         found = (Switch){.is_on = switches[name].is_on_by_default};
-    if (!found.setting && switches[name].property && session->program)
+    if (!found.setting && switches[name].property)
         read_property(session, switches[name].property, &found);
     return found;
 }
@@ -83,6 +92,21 @@ Switch switch_of_exclusion(Session *session, const DebugModule *module)
         found.is_on |= span_equal_in_any_case(span_make(names, strcspn(names, "; ")),
                                               debug_module_assembly(module));
     return found;
+}
+
+/* The first variable is that of .NET 8 and 9. */
+uint64_t switch_of_stack_size(Session *session)
+{
+    static const char *const variables[] = {"DefaultStackSize", "Thread_DefaultStackSize"};
+    json_auto_t *property = find_property(session, "System.Threading.DefaultStackSize");
+    uint64_t size = json_is_string(property) ? strtoull(json_string_value(property), NULL, 0)
+                                             : (uint64_t)json_integer_value(property);
+    for (size_t i = 0; i < COUNT_OF(variables); i++) {
+        const char *value = read_variable(session, variables[i], &(Switch){0});
+        uint64_t set = value ? strtoull(value, NULL, 16) : 0;
+        size = MAXIMUM(size, set);
+    }
+    return size;
 }
 
 const char *switch_for_no_precompiled(Arena *arena, ModuleList modules)

@@ -24,6 +24,9 @@ Switch switch_read(Session *session, SwitchName name);
 /* It is on if the environment keeps the runtime from this module's precompiled code, by name. */
 Switch switch_of_exclusion(Session *session, const DebugModule *module);
 
+/* The largest size that is set for threads which ask for none; or zero. */
+uint64_t switch_of_stack_size(Session *session);
+
 /* What to add to a new process's environment for --no-precompiled; see ClrLaunch. */
 const char *switch_for_no_precompiled(Arena *arena, ModuleList modules);
 

@@ -7,6 +7,7 @@
 #include "debug/user_code.h"
 #include "debug/value/value.h"
 #include "flow/spill_steps.h"
+#include "metadata/flags.h"
 
 static void report(const Session *session, ClrThreadId id, bool is_alive)
 {
@@ -145,6 +146,8 @@ static bool read_next_frame(Session *session, Thread *thread)
         frame->native_call = info.native_call;
         frame->native_call.is_made |= !number && clr_frame_is_in_native_call(info.handle);
     }
+    if (place_has_flag(frame->place, IMPL_ASYNC))
+        clr_frame_hide_variables(frame->handle);
     recognise_code(session, frame);
     if (!frame->is_exact && (number || frame->is_after_call))
         move_to_call(frame, number ? *VECTOR_LAST(&thread->frames) : NULL);

@@ -25,7 +25,10 @@ typedef struct Spiller {
     Landing *landings; /* One for each instruction, and one for the end. */
     VECTOR(Jump) jumps;
     VECTOR(const StackSlot *) slots; /* Working memory. */
-    VECTOR(bool) constants;          /* By depth: it has come from `ldc` in this block. */
+
+    /* By depth, the instruction in this block that gave each slot its value; or null. */
+    VECTOR(const TypedInstruction *) sources;
+
     uint32_t max_stack;
     Arena arena;
 } Spiller;
@@ -36,7 +39,7 @@ static void spiller_deinit(Spiller *spiller)
     buffer_deinit(&spiller->code);
     vector_deinit(&spiller->jumps);
     vector_deinit(&spiller->slots);
-    vector_deinit(&spiller->constants);
+    vector_deinit(&spiller->sources);
     arena_deinit(&spiller->arena);
 }
 
@@ -131,12 +134,29 @@ static SpillStep step_from(Spiller *spiller, const TypedInstruction *first)
     return step;
 }
 
+static Opcode source_opcode(const Spiller *spiller, const StackSlot *slot)
+{
+    const TypedInstruction *source = spiller->sources.items[slot->depth];
+    return source ? source->instruction.opcode : OP_NOP;
+}
+
+static bool is_constant(const Spiller *spiller, const StackSlot *slot)
+{
+    return source_opcode(spiller, slot) >= OP_LDC_I4_M1 &&
+           source_opcode(spiller, slot) <= OP_LDC_I4;
+}
+
+static bool is_local_address(const Spiller *spiller, const StackSlot *slot)
+{
+    return source_opcode(spiller, slot) == OP_LDLOCA || source_opcode(spiller, slot) == OP_LDLOCA_S;
+}
+
 /* Beside a wider number, the JIT extends a constant by its sign, but in an unsigned comparison or
  * division a variable by zeros. */
 static bool needs_widening(const Spiller *spiller, SpillStep step, const StackSlot *slot)
 {
     const TypedInstruction *user = step.first;
-    if (user->pops != 2 || !spiller->constants.items[slot->depth])
+    if (user->pops != 2 || !is_constant(spiller, slot))
         return false;
     Span mnemonic = user->instruction.info->mnemonic;
     const StackSlot *other = slot == user->before ? slot->below : user->before;
@@ -154,6 +174,17 @@ static bool makes_delegate(const TypedInstruction *typed)
            typed[-2].instruction.info->flow != FLOW_PREFIX;
 }
 
+/* The JIT gives a local of four bytes eight if it sees its address go to a call, since native code
+ * that is declared wrongly writes as many. So the address is taken again, and not read from its
+ * slot. */
+static void load_local_address(Spiller *spiller, const StackSlot *slot)
+{
+    const TypedInstruction *source = spiller->sources.items[slot->depth];
+    copy_instructions(spiller, source, source->instruction.end);
+    if (slot->type->kind == STACK_NATIVE_INT)
+        emit(spiller, OP_CONV_U);
+}
+
 static void load_operands(Spiller *spiller, SpillStep step)
 {
     for (const StackSlot *slot = step.first->before; stack_depth(slot) > step.floor;
@@ -163,6 +194,8 @@ static void load_operands(Spiller *spiller, SpillStep step)
         const StackSlot *slot = spiller->slots.items[--spiller->slots.count];
         if (slot == step.first->before && makes_delegate(step.first))
             copy_instructions(spiller, step.first - 1, step.first->instruction.offset);
+        else if (step.last->instruction.info->flow == FLOW_CALL && is_local_address(spiller, slot))
+            load_local_address(spiller, slot);
         else
             emit_slot(spiller, OP_LDLOC, slot);
         if (needs_widening(spiller, step, slot))
@@ -170,15 +203,25 @@ static void load_operands(Spiller *spiller, SpillStep step)
     }
 }
 
+/* A local's address is still that after it is copied, or turned into a pointer. */
+static const TypedInstruction *source_of_results(const Spiller *spiller, SpillStep step)
+{
+    Opcode opcode = step.first->instruction.opcode;
+    bool passes_on = opcode == OP_DUP || opcode == OP_CONV_U || opcode == OP_CONV_I;
+    return passes_on && step.first == step.last && is_local_address(spiller, step.first->before)
+               ? spiller->sources.items[step.first->before->depth]
+               : step.last;
+}
+
 static void store_results(Spiller *spiller, SpillStep step)
 {
-    Opcode opcode = step.last->instruction.opcode;
+    const TypedInstruction *source = source_of_results(spiller, step);
     for (const StackSlot *slot = step.last->after; stack_depth(slot) > step.floor;
          slot = slot->below) {
         emit_slot(spiller, OP_STLOC, slot);
-        while (spiller->constants.count <= slot->depth)
-            VECTOR_PUSH(&spiller->constants, false);
-        spiller->constants.items[slot->depth] = opcode >= OP_LDC_I4_M1 && opcode <= OP_LDC_I4;
+        while (spiller->sources.count <= slot->depth)
+            VECTOR_PUSH(&spiller->sources, NULL);
+        spiller->sources.items[slot->depth] = source;
     }
 }
 
@@ -305,9 +348,9 @@ static const TypedInstruction *emit_reachable(Spiller *spiller, const TypedInstr
         emit_slot(spiller, OP_STLOC, typed->before);
     }
     if (typed->is_entry || typed[-1].instruction.info->flow == FLOW_FORK)
-        spiller->constants.count = 0;
-    while (spiller->constants.count <= stack_depth(typed->before))
-        VECTOR_PUSH(&spiller->constants, false);
+        spiller->sources.count = 0;
+    while (spiller->sources.count <= stack_depth(typed->before))
+        VECTOR_PUSH(&spiller->sources, NULL);
     landing->stop = here(spiller);
     add_point(spiller, typed->instruction.offset);
     SpillStep step = step_from(spiller, typed);

@@ -101,3 +101,16 @@ uint32_t x64_spell_instruction(Buffer *text, Span code, uint64_t address, uint32
 {
     return x64_spell_named(text, code, address, offset, NULL);
 }
+
+uint32_t x64_measure(Span code, uint32_t offset, bool *may_jump_back)
+{
+    Decoded decoded;
+    *may_jump_back = false;
+    if (!decode(span_skip(code, offset), &decoded))
+        return 1;
+    ZydisInstructionCategory category = decoded.instruction.meta.category;
+    const ZydisDecodedOperand *target = &decoded.operands[0];
+    if (category == ZYDIS_CATEGORY_COND_BR || category == ZYDIS_CATEGORY_UNCOND_BR)
+        *may_jump_back = target->type != ZYDIS_OPERAND_TYPE_IMMEDIATE || target->imm.value.s < 0;
+    return decoded.instruction.length;
+}

@@ -19,3 +19,7 @@ typedef struct X64Namer {
 /* The same, and then any name as a comment: `call [0x30f48]  ; Program.Add`. */
 uint32_t x64_spell_named(Buffer *text, Span code, uint64_t address, uint32_t offset,
                          const X64Namer *namer);
+
+/* Returns the size of the instruction at `offset`, and says whether it is a jump that may lead back
+ * to itself or to earlier code. Every loop has such a jump. */
+uint32_t x64_measure(Span code, uint32_t offset, bool *may_jump_back);
