@@ -128,7 +128,7 @@ static void pass_on(const Watch *watch, int number)
 {
     bool is_for_program =
         number != SIGINT && number != SIGCHLD && number != SIGTTIN && number != SIGTTOU;
-    if (is_for_program && !watch->command->shares_process_group)
+    if (is_for_program && !watch->is_let_go && !watch->command->shares_process_group)
         killpg(watch->program.id, number == SIGTSTP ? SIGSTOP : number);
 }
 

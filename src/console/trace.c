@@ -29,11 +29,11 @@ static void on_exited(void *context, ClrExit exit)
 static void begin(void *context)
 {
     Tracer *tracer = context;
-    tracer->has_failed =
+    tracer->has_failed = tracer->has_ended =
         !trace_begin(&tracer->trace, span_of(tracer->options->method), tracer->error);
 }
 
-/* A failure to write ends the trace, and leaves the program to finish its work. */
+/* A failure to write or to step ends the trace, and leaves the program to finish its work. */
 static void serve_stop(void *context)
 {
     Tracer *tracer = context;
@@ -42,8 +42,12 @@ static void serve_stop(void *context)
     const Frame *frame = trace_frame(&tracer->trace);
     if (frame)
         trace_writer_add(&tracer->writer, tracer->trace.session, frame);
-    tracer->has_failed =
-        !trace_go_on(&tracer->trace, trace_writer_is_done(&tracer->writer), tracer->error);
+    bool is_over = tracer->has_failed || trace_writer_is_done(&tracer->writer);
+    Error ignored;
+    if (!trace_go_on(&tracer->trace, is_over, tracer->error)) {
+        tracer->has_failed = true;
+        tracer->has_ended = !trace_go_on(&tracer->trace, true, &ignored);
+    }
 }
 
 static bool follow(Tracer *tracer)
@@ -53,7 +57,7 @@ static bool follow(Tracer *tracer)
         return false;
     control_leave_ctrl_c_to_program();
     control_call(&control, begin, tracer);
-    while (!tracer->has_failed && !tracer->has_ended) {
+    while (!tracer->has_ended) {
         control_await_rest(&control);
         control_call(&control, serve_stop, tracer);
     }

@@ -11,6 +11,7 @@
 #include "debug/thread_stacks.h"
 #include "debug/user_code.h"
 #include "pe/bundle.h"
+#include "pe/overwriting.h"
 
 /* An executable with the files that it holds, if it is a single-file app. */
 typedef struct Executable {
@@ -412,7 +413,8 @@ bool session_save_module(Session *session, Span name, const char *path, Error *e
 {
     const DebugModule *module = session_find_module(session, name, error);
     return module && (module->module.image.bytes.size
-                          ? file_write(path, module->module.image.bytes, error)
+                          ? check_assembly_may_replace(path, error) &&
+                                file_write(path, module->module.image.bytes, error)
                           : FAIL(error, "%.*s could not be read", SPAN_ARGS(name)));
 }
 
