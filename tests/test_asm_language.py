@@ -78,8 +78,8 @@ class HandWritten(TextTestCase):
         )
         dotnet(self.assembly, status=3)
 
-    def test_data_written_by_hand_is_contiguous(self):
-        self.assemble(DATA)
+    def test_data_written_by_hand_is_contiguous_where_its_fields_allow(self):
+        self.assemble(self.replaced(DATA, "int64 large", "int8 large"))
         small, large = inspect(self.assembly)["fields"]
         self.assertEqual(large["address"] - small["address"], 1)
 

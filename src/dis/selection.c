@@ -138,14 +138,12 @@ bool class_is_printed(Printer *printer, uint32_t type)
 
 typedef struct SortKey {
     Span text;
-    uint32_t position, row;
+    uint32_t row;
 } SortKey;
 
 static int compare_keys(const void *a, const void *b)
 {
-    const SortKey *first = a, *second = b;
-    int order = span_compare(first->text, second->text);
-    return order ? order : COMPARE(first->position, second->position);
+    return span_compare(((const SortKey *)a)->text, ((const SortKey *)b)->text);
 }
 
 /* The order of such methods is that of a table of slots. In an interface or a COM class, even one
@@ -157,7 +155,7 @@ static bool has_slot(const Metadata *metadata, uint32_t method)
            metadata_number(metadata, TYPE_DEF_FLAGS, type) & (TYPE_INTERFACE | TYPE_IMPORT);
 }
 
-/* Methods with slots have empty keys, so they come first and keep their order. */
+/* Methods with slots have empty keys, so the stable sort puts them first, in their order. */
 static void add_sort_key(Speller *speller, Buffer *text, Column name, uint32_t row)
 {
     Table table = schema_columns[name].table;
@@ -179,8 +177,7 @@ Rows sort_rows(const Metadata *metadata, Rows rows, Column name, Arena *arena)
     ROWS_EACH (row, rows) {
         text.size = 0;
         add_sort_key(&speller, &text, name, row);
-        SortKey key = {arena_copy(&speller.arena, buffer_span(&text)), (uint32_t)keys.count, row};
-        VECTOR_PUSH(&keys, key);
+        VECTOR_PUSH(&keys, (SortKey){arena_copy(&speller.arena, buffer_span(&text)), row});
     }
     VECTOR_SORT(&keys, compare_keys);
     uint32_t *order = ARENA_NEW(arena, uint32_t, keys.count);
