@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.20)
-project(ilk VERSION 0.1.0 LANGUAGES C)
+# The one place that has the version. The programs, the packages and the extension take it from here.
+project(ilk VERSION 0.2.0 LANGUAGES C)
 
 option(ILK_WERROR "Treat warnings as errors" OFF)
 option(ILK_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
@@ -37,11 +38,13 @@ foreach(library deflate mbedcrypto edit jansson ncursesw Zydis)
     find_library(${library}_LIBRARY ${library} REQUIRED)
     list(APPEND libraries ${${library}_LIBRARY})
 endforeach()
+find_path(mbedtls_INCLUDE_DIR mbedtls/rsa.h REQUIRED)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
 list(FILTER sources EXCLUDE REGEX "main\\.c$|/src/agent/[^/]*$")
 add_library(ilk_core STATIC ${sources})
 target_include_directories(ilk_core PUBLIC src)
+target_include_directories(ilk_core SYSTEM PRIVATE ${mbedtls_INCLUDE_DIR})
 target_link_libraries(ilk_core PUBLIC ${libraries} Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_executable(ilk src/cli/main.c)
@@ -78,15 +81,14 @@ endforeach()
 include(packaging/packaging.cmake)
 include(tests/fuzz/fuzz.cmake)
 
+# tests/test_units.py runs these.
 if(ILK_UNIT_TESTS)
-    enable_testing()
     find_library(cmocka_LIBRARY cmocka REQUIRED)
     file(GLOB unit_tests CONFIGURE_DEPENDS tests/unit/*_test.c)
     foreach(source ${unit_tests})
         get_filename_component(name ${source} NAME_WE)
         add_executable(${name} ${source})
         target_link_libraries(${name} PRIVATE ilk_core ${cmocka_LIBRARY})
-        add_test(NAME ${name} COMMAND ${name})
     endforeach()
     add_executable(spill_census tests/tools/spill_census.c)
     target_link_libraries(spill_census PRIVATE ilk_core)

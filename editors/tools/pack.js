@@ -1,5 +1,5 @@
 // Usage: node pack.js OUTPUT.vsix
-// Packs the extension, with its grammar and the licence, and leaves nothing in the source tree.
+// Packs the extension, with its version, grammar and licence, and leaves nothing in the source tree.
 "use strict";
 
 const fs = require("node:fs");
@@ -14,6 +14,13 @@ if (parseInt(process.versions.node) < 20) {
 }
 const { createVSIX } = require("@vscode/vsce");
 
+function manifest() {
+  const project = fs.readFileSync(path.join(__dirname, "../../CMakeLists.txt"), "utf8");
+  const version = project.match(/^project\(ilk VERSION (\S+)/m)?.[1];
+  const written = fs.readFileSync(path.join(__dirname, "../vscode/package.json"), "utf8");
+  return { ...JSON.parse(written), version };
+}
+
 /** @param {string} output */
 async function pack(output) {
   const stage = fs.mkdtempSync(path.join(os.tmpdir(), "ilk-vsix-"));
@@ -21,6 +28,7 @@ async function pack(output) {
     fs.cpSync(path.join(__dirname, "../vscode"), stage, { recursive: true });
     fs.copyFileSync(path.join(__dirname, "../../LICENSE"), path.join(stage, "LICENSE"));
     fs.writeFileSync(path.join(stage, "il.tmLanguage.json"), JSON.stringify(grammar, null, 2));
+    fs.writeFileSync(path.join(stage, "package.json"), JSON.stringify(manifest(), null, 2));
     fs.mkdirSync(path.dirname(output), { recursive: true });
     await createVSIX({
       cwd: stage,

@@ -1,9 +1,22 @@
 #include "pe/strong_name.h"
 
+#include <mbedtls/ctr_drbg.h>
+#include <mbedtls/entropy.h>
 #include <mbedtls/rsa.h>
+#include <mbedtls/version.h>
 
 #include "base/cursor.h"
 #include "base/digest.h"
+
+/* Mbed TLS 3 dropped an argument or two from each of these. */
+#if MBEDTLS_VERSION_MAJOR < 3
+#define RSA_INIT(rsa) mbedtls_rsa_init(rsa, MBEDTLS_RSA_PKCS_V15, 0)
+#define RSA_SIGN(rsa, generate, generator, ...) \
+    mbedtls_rsa_pkcs1_sign(rsa, generate, generator, MBEDTLS_RSA_PRIVATE, __VA_ARGS__)
+#else
+#define RSA_INIT mbedtls_rsa_init
+#define RSA_SIGN mbedtls_rsa_pkcs1_sign
+#endif
 
 enum {
     ALGORITHM_RSA_SIGN = 0x2400,
@@ -97,19 +110,32 @@ static bool import_key(mbedtls_rsa_context *rsa, const StrongNameKey *key)
     return imported;
 }
 
+/* The random numbers only blind the arithmetic against timing: the signature is always the same. */
+static bool sign_hash(const StrongNameKey *key, const Digest *hash, uint8_t *signature,
+                      Error *error)
+{
+    CLEANUP(mbedtls_entropy_free) mbedtls_entropy_context entropy;
+    mbedtls_entropy_init(&entropy);
+    CLEANUP(mbedtls_ctr_drbg_free) mbedtls_ctr_drbg_context generator;
+    mbedtls_ctr_drbg_init(&generator);
+    if (mbedtls_ctr_drbg_seed(&generator, mbedtls_entropy_func, &entropy, NULL, 0) != 0)
+        return FAIL(error, "signing needs random numbers, and the system gives none");
+    CLEANUP(mbedtls_rsa_free) mbedtls_rsa_context rsa;
+    RSA_INIT(&rsa);
+    return (import_key(&rsa, key) &&
+            RSA_SIGN(&rsa, mbedtls_ctr_drbg_random, &generator, MBEDTLS_MD_SHA1,
+                     (unsigned)hash->size, hash->bytes, signature) == 0) ||
+           FAIL(error, "the key is damaged: its numbers do not make an RSA key");
+}
+
 bool strong_name_sign(const StrongNameKey *key, Buffer *image, const ImagePlaces *places,
                       Error *error)
 {
     size_t size = key->modulus.size;
     Digest hash = hash_image(buffer_span(image), places, size);
-    CLEANUP(mbedtls_rsa_free) mbedtls_rsa_context rsa;
-    mbedtls_rsa_init(&rsa, MBEDTLS_RSA_PKCS_V15, 0);
     CLEANUP(buffer_deinit) Buffer signature = {0};
-    if (!import_key(&rsa, key) ||
-        mbedtls_rsa_pkcs1_sign(&rsa, NULL, NULL, MBEDTLS_RSA_PRIVATE, MBEDTLS_MD_SHA1,
-                               (unsigned)hash.size, hash.bytes,
-                               buffer_extend(&signature, size)) != 0)
-        return FAIL(error, "the key is damaged: its numbers do not make an RSA key");
+    if (!sign_hash(key, &hash, buffer_extend(&signature, size), error))
+        return false;
     for (size_t i = 0; i < size; i++)
         image->data[places->strong_name + i] = signature.data[size - 1 - i];
     return true;
