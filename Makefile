@@ -23,7 +23,7 @@ export DOTNET_CLI_TELEMETRY_OPTOUT := 1
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all configure toolchain dependencies demo test lint vsix package sweep bench picture install clean help
+.PHONY: all configure toolchain dependencies demo test census lint vsix package sweep bench picture install clean help
 
 all: configure ## Build build/ilk
 	cmake --build $(BUILD) --parallel $(JOBS)
@@ -46,12 +46,14 @@ demo: toolchain all ## Take an example to text and back, and debug it both ways
 
 test lint: override CMAKE_FLAGS += -DILK_UNIT_TESTS=ON
 
-test: dependencies all ## Run every test, or the Python tests named in TESTS
-	ctest --test-dir $(BUILD) --output-on-failure --no-tests=error
+test: dependencies all ## Run every test, or those named in TESTS
 	$(PYTHON) tests/run.py $(TESTS)
 
-lint: $(EDITOR_TOOLS) ## Check layout, layers and static analysis
-	scripts/install-packages.sh build test lint
+census: ## Fail unless the file TEST_RECORD, which `make test` adds to, has every test
+	$(PYTHON) tests/census.py "$(TEST_RECORD)"
+
+lint: toolchain $(EDITOR_TOOLS) ## Check layout, layers and static analysis
+	scripts/install-packages.sh lint
 	$(MAKE) configure CMAKE_FLAGS='$(CMAKE_FLAGS)'
 	scripts/lint.sh $(BUILD)
 

@@ -5,6 +5,8 @@
 set -euo pipefail
 # shellcheck source=scripts/apt.sh
 . "$(dirname "$0")/apt.sh"
+# shellcheck source=scripts/conda.sh
+. "$(dirname "$0")/conda.sh"
 
 folder=$1
 major=10
@@ -14,10 +16,7 @@ has_sdk() {
 }
 
 from_conda_forge() {
-    local client
-    client=$(command -v micromamba || command -v mamba || command -v conda) || return
-    "$client" create --yes --quiet --prefix "$folder" --override-channels --channel conda-forge \
-        "dotnet-sdk=$major.0" || return
+    conda_create "$folder" "dotnet-sdk=$major.0" || return
     echo "The .NET SDK is in $folder/lib/dotnet. Add that to PATH to use it outside make."
 }
 

@@ -6,7 +6,7 @@ build=$(realpath "$1")
 cd "$(dirname "$0")/.." || exit
 
 layout() {
-    find src tests/fuzz tests/unit tests/tools -name '*.[ch]' -print0 | xargs -0 clang-format --dry-run --Werror
+    find src tests -name '*.[ch]' -print0 | xargs -0 clang-format --dry-run --Werror
 }
 
 layers() {
@@ -15,6 +15,12 @@ layers() {
 
 python_style() {
     flake8 bench scripts tests
+}
+
+# The other C# under tests/ is input, of which some is odd on purpose.
+csharp_style() {
+    dotnet format whitespace tests/asmdiff --folder --verify-no-changes &&
+        PYTHONPATH=tests python3 -c 'import support; support.built_asmdiff()'
 }
 
 shell_style() {
@@ -33,17 +39,26 @@ lua_style() {
     luacheck --quiet --std=luajit --globals=vim --max-line-length=100 editors/{drivers,nvim}/*.lua
 }
 
-# One file a process, since clang-tidy 14 loses track of va_start after its first. The filter
-# drops its count of the warnings that it hid in system headers.
+# Drops clang-tidy's count of the warnings that it hid in system headers.
+without_counts() {
+    sed '/^[0-9]* warnings\? generated\.$/d'
+}
+
+# One file a process, since clang-tidy 14 loses track of va_start after its first.
 analysis() {
-    find src tests/fuzz tests/unit tests/tools -name '*.c' -print0 |
-        xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 |
-        sed '/^[0-9]* warnings\? generated\.$/d'
+    find src tests -name '*.c' -not -path 'tests/programs/*' -print0 |
+        xargs -0 -n 1 -P "$(nproc)" clang-tidy --quiet -p "$build" 2>&1 | without_counts
+}
+
+# The tests compile these themselves, so the build has no commands for them.
+analysis_of_test_programs() {
+    find tests/programs -name '*.c' -print0 |
+        xargs -0 -I {} clang-tidy --quiet {} -- -DWITH_ALLOCATOR 2>&1 | without_counts
 }
 
 failed=()
-for check in layout layers python_style shell_style javascript_style javascript_types lua_style \
-    analysis; do
+for check in layout layers python_style csharp_style shell_style javascript_style javascript_types \
+    lua_style analysis analysis_of_test_programs; do
     echo "lint: $check"
     "$check" || failed+=("$check")
 done

@@ -1,6 +1,7 @@
-"""Runs the Python tests: all of them, or the modules, classes and methods that are named.
+"""Runs the tests: all of them, or the modules, classes and methods that are named.
 
-Each module runs in one of as many processes as there are cores, and reports when it is done.
+Each module runs in one of as many processes as there are cores, and reports when it is done. If
+TEST_RECORD names a file, the tests that passed with no part skipped are added to it, for census.py.
 """
 
 import io
@@ -10,9 +11,28 @@ import tempfile
 import unittest
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
+from typing import NamedTuple
 
 # These start first, so that no core is idle at the end.
 SLOWEST = {"test_msbuild", "test_trace", "test_round_trip", "test_round_trip_installed"}
+
+
+class Outcome(NamedTuple):
+    report: str
+    passed: list  # The ids of the tests.
+    failed: int
+    skipped: int
+    reasons: set  # Why tests were skipped.
+
+
+class Result(unittest.TextTestResult):
+    def __init__(self, *arguments, **options):
+        super().__init__(*arguments, **options)
+        self.successes = []
+
+    def addSuccess(self, test):
+        super().addSuccess(test)
+        self.successes.append(test)
 
 
 def distinct_tests(outcomes):
@@ -21,33 +41,43 @@ def distinct_tests(outcomes):
 
 
 def run_one(name):
-    """The report, how many passed, failed and were skipped, and why they were skipped."""
     report = io.StringIO()
     suite = unittest.defaultTestLoader.loadTestsFromName(name)
-    result = unittest.TextTestRunner(stream=report, verbosity=2).run(suite)
-    failed = distinct_tests(result.failures + result.errors)
+    runner = unittest.TextTestRunner(stream=report, verbosity=2, resultclass=Result)
+    result = runner.run(suite)
+    failed = distinct_tests(result.failures + result.errors) | set(result.unexpectedSuccesses)
     skipped = distinct_tests(result.skipped) - failed
-    # A class whose set-up fails or skips has an outcome, but is not among the tests that ran.
-    not_passed = [test for test in failed | skipped if isinstance(test, unittest.TestCase)]
-    counts = (result.testsRun - len(not_passed), len(failed), len(skipped))
-    return report.getvalue(), counts, {reason for _, reason in result.skipped}
+    passed = [test.id() for test in result.successes if test not in skipped]
+    reasons = {reason for _, reason in result.skipped}
+    return Outcome(report.getvalue(), passed, len(failed), len(skipped), reasons)
+
+
+def modules_in(folder):
+    return sorted(path.stem for path in folder.glob("test_*.py"))
+
+
+def run_all(names):
+    outcomes = []
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        for done in as_completed([pool.submit(run_one, name) for name in names]):
+            outcomes.append(done.result())
+            print(outcomes[-1].report, flush=True)
+    return outcomes
 
 
 def main(names):
-    names = names or sorted(path.stem for path in Path(__file__).parent.glob("test_*.py"))
-    names.sort(key=lambda name: name not in SLOWEST)
-    totals, reasons = (0, 0, 0), set()
-    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        for done in as_completed([pool.submit(run_one, name) for name in names]):
-            report, counts, its_reasons = done.result()
-            print(report, flush=True)
-            totals = tuple(map(sum, zip(totals, counts)))
-            reasons |= its_reasons
-    for reason in sorted(reasons):
+    names = names or modules_in(Path(__file__).parent)
+    outcomes = run_all(sorted(names, key=lambda name: name not in SLOWEST))
+    passed = [test for outcome in outcomes for test in outcome.passed]
+    failed = sum(outcome.failed for outcome in outcomes)
+    skipped = sum(outcome.skipped for outcome in outcomes)
+    if "TEST_RECORD" in os.environ:
+        with open(os.environ["TEST_RECORD"], "a") as record:
+            record.writelines(f"{test}\n" for test in passed)
+    for reason in sorted({reason for outcome in outcomes for reason in outcome.reasons}):
         print(f"Skipped in whole or in part: {reason}")
-    passed, failed, skipped = totals
-    print(f"{passed} passed, {failed} failed, {skipped} skipped")
-    return 0 if passed + skipped and not failed else 1
+    print(f"{len(passed)} passed, {failed} failed, {skipped} skipped")
+    return 0 if (passed or skipped) and not failed else 1
 
 
 if __name__ == "__main__":

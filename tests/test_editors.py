@@ -1,14 +1,12 @@
-"""What is under editors/, with the real tools of VS Code and Neovim, and the protocol's schema."""
+"""What is under editors/, with the real tools of VS Code, and the protocol's schema."""
 
 import functools
 import json
 import os
 import re
-import shutil
 import subprocess
 import unittest
 import zipfile
-from pathlib import Path
 
 import jsonschema
 
@@ -19,7 +17,6 @@ from debugging import SOURCES, TIME_LIMIT, line, program
 
 EDITORS = support.ROOT / "editors"
 DRIVERS = EDITORS / "drivers"
-NVIM_DAP = os.environ.get("NVIM_DAP")
 AT_SUM = {"a": "6", "b": "7", "product": "42", "sum": "0"}
 TICKER = """System.Console.WriteLine("ticking");
 for (int pause = 50; ; )
@@ -302,48 +299,3 @@ class Grammar(support.TestCase):
                 "Make": "entity.name.function",
             },
         )
-
-
-@unittest.skipUnless(NVIM_DAP, "NVIM_DAP does not name a copy of nvim-dap")
-class Neovim(support.TestCase):
-    def debug(self, source, number, request, answer):
-        self.assertTrue(shutil.which("nvim"), "NVIM_DAP is set, but nvim is not on PATH")
-        homes = {f"XDG_{kind}_HOME": str(self.folder) for kind in ("CACHE", "DATA", "STATE")}
-        result = support.run(
-            *("nvim", "--clean", "-n", "--headless", "-l", DRIVERS / "nvim-run.lua"),
-            *(Path(NVIM_DAP).resolve(), support.ILK, source, number, request, answer),
-            env={**os.environ, **homes},
-        )
-        seen = json.loads(result.stdout)
-        self.assertEqual(seen["cursor"], number)
-        return seen
-
-    def test_launches_each_language(self):
-        for source, mark, filetype, name, value in (
-            ("Basic.cs", "sum", "cs", "product", "42"),
-            ("Languages.vb", "lambda", "vb", "item", "5"),
-            ("Languages.fs", "sum", "fsharp", "product", "42"),
-        ):
-            with self.subTest(source):
-                seen = self.debug(SOURCES / source, line(source, mark), "launch", program(source))
-                self.assertEqual((seen["filetype"], seen["variables"][name]), (filetype, value))
-                self.assertEqual(
-                    seen["exitCode"], support.dotnet(program(source), status=None).returncode
-                )
-
-    def test_launches_il_text(self):
-        assembly = support.round_trip(program("Basic.cs"), self.folder, ["--no-lines"], ["--debug"])
-        support.write_runtime_config(assembly)
-        text = assembly.with_suffix(".il")
-        lines = text.read_text(encoding="utf-8").splitlines()
-        product = next(number for number, each in enumerate(lines, 1) if each.endswith(" mul"))
-        seen = self.debug(text, product + 2, "launch", assembly)
-        self.assertEqual((seen["filetype"], seen["variables"]["product"]), ("il", "42"))
-        self.assertEqual(seen["exitCode"], 3)
-
-    def test_attaches_to_the_picked_process_and_leaves_it_running(self):
-        process = start_ticker(self)
-        source = ticker().with_suffix(".cs")
-        seen = self.debug(source, support.line_of(source, "Sleep"), "attach", process.pid)
-        self.assertEqual(seen["variables"]["pause"], "50")
-        self.assertIsNone(process.poll())

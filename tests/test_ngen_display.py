@@ -10,11 +10,11 @@ from precompiling import major_of, mapped_methods, precompile, section_of
 from support import (
     ILDASM,
     PROGRAMS,
-    ROOT,
     TestCase,
     compile_program,
     dotnet,
     ilk,
+    older_runtime,
     round_trip,
     run,
     sdk,
@@ -212,10 +212,7 @@ class Display(TestCase):
     def test_images_of_older_runtimes(self):
         for major in (8, 9):
             with self.subTest(major):
-                root = ROOT / "build" / "runtimes" / str(major) / "lib" / "dotnet"
-                if not root.exists():
-                    self.skipTest(f".NET {major} is not installed")
-                (runtime,) = root.glob("shared/Microsoft.NETCore.App/*")
+                runtime, _ = older_runtime(self, major)
                 app, _ = build(self.folder / str(major), runtime)
                 image = app.parent / "out" / "App.dll"
                 precompile(app, image, "--Od", "--map", runtime=runtime)

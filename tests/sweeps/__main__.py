@@ -17,6 +17,7 @@ from sweeps import (
     images,
     installed,
     killed_install,
+    neovim,
     packages,
     spilled,
 )
@@ -36,7 +37,22 @@ SWEEPS = {
     "from-source": from_source.sweep,
     "damaged": damaged.sweep,
     "fuzz": fuzz.sweep,
+    "neovim": neovim.sweep,
 }
+
+# These need what no registry has, in the folder that a variable names.
+INPUTS = {"corpus": "IL_CORPUS", "spilled-corpus": "IL_CORPUS", "neovim": "NVIM_DAP"}
+
+
+def has_input(name):
+    return name not in INPUTS or INPUTS[name] in os.environ
+
+
+def failures_of(name):
+    if not has_input(name):
+        return [f"Set {INPUTS[name]}: see docs/testing.md"]
+    with tempfile.TemporaryDirectory(prefix="ilk-sweep-") as work:
+        return SWEEPS[name](Path(work).resolve())
 
 
 def main(names):
@@ -44,11 +60,9 @@ def main(names):
         print(f"The sweeps are: {', '.join(SWEEPS)}", file=sys.stderr)
         return 2
     failed = False
-    usual = [name for name in SWEEPS if "corpus" not in name or "IL_CORPUS" in os.environ]
-    for name in names or usual:
+    for name in names or filter(has_input, SWEEPS):
         print(f"== {name}: {SWEEPS[name].__doc__}", flush=True)
-        with tempfile.TemporaryDirectory(prefix="ilk-sweep-") as work:
-            failures = SWEEPS[name](Path(work).resolve())
+        failures = failures_of(name)
         print(*failures, f"{name}: {'FAILED' if failures else 'passed'}", sep="\n", flush=True)
         failed |= bool(failures)
     return int(failed)

@@ -64,8 +64,6 @@ def run_all(theirs, ours):
 
 def sweep(work):
     """The .il files under IL_CORPUS assemble and run as with Microsoft's ilasm, and round-trip."""
-    if "IL_CORPUS" not in os.environ:
-        return ["Set IL_CORPUS to a folder of .il files, such as src/tests of dotnet/runtime"]
     corpus = Path(os.environ["IL_CORPUS"]).resolve()
     theirs, ours = work / "theirs", work / "ours"
     return [

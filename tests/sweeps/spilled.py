@@ -73,8 +73,6 @@ def compare(text, assembly):
 
 def sweep_corpus(work):
     """The programs under IL_CORPUS that pass, pass when they are spilled too."""
-    if "IL_CORPUS" not in os.environ:
-        return ["Set IL_CORPUS to a folder of .il files, such as src/tests of dotnet/runtime"]
     root = Path(os.environ["IL_CORPUS"]).resolve()
     jobs = [
         (text, work / text.relative_to(root).with_suffix(".dll"))

@@ -27,7 +27,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#define REAL(name) ((__typeof__(&name))dlsym(RTLD_NEXT, #name))
+#define REAL(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
 
 static const char *fault = "";
 static atomic_long calls_left;
@@ -36,7 +36,8 @@ static bool has_plain_disk;
 
 __attribute__((constructor)) static void start(void)
 {
-    calls_left = atol(getenv("FAULT_AT"));
+    const char *call = getenv("FAULT_AT");
+    calls_left = call ? atol(call) : 0;
     group = getpgrp();
     has_plain_disk = getenv("FAULT_PLAIN_DISK");
     fault = getenv("FAULT");

@@ -1,0 +1,27 @@
+"""Usage: census.py RECORD [FOLDER]
+
+Fails unless RECORD, which run.py writes, has every test in FOLDER, which is by default this one.
+"""
+
+import sys
+import unittest
+from pathlib import Path
+
+
+def ids_in(suite):
+    for each in suite:
+        yield from ids_in(each) if isinstance(each, unittest.TestSuite) else [each.id()]
+
+
+def main(record, folder=Path(__file__).parent):
+    # A module that cannot be loaded yields a test of its own, which no record has.
+    every_test = set(ids_in(unittest.TestLoader().discover(str(folder), "test_*.py")))
+    missing = sorted(every_test - set(Path(record).read_text().splitlines()))
+    for test in missing:
+        print(f"No pass ran all of {test}")
+    print(f"{len(every_test) - len(missing)} of {len(every_test)} tests ran in some pass")
+    return 0 if every_test and not missing else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main(*sys.argv[1:]))
