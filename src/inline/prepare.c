@@ -31,26 +31,43 @@ static void write_for_roslyn(const Weaver *weaver, const Paths *arguments, Buffe
                   is_basic ? "/nowarn" : "/warn:0");
 }
 
-/* A module can take its name from its file, so each copy has the original's, in its own folder. */
-static bool write_marked_source(Weaver *weaver, const Host *host, Buffer *response, Error *error)
+/* F# pairs a signature file only with an implementation in its own folder, so it is copied too. */
+static bool is_signature_of(Arena *arena, const Host *host, const char *path)
 {
-    Arena *arena = &weaver->arena;
-    const char *folder = path_from_root(
-        arena, path_beside(arena, weaver->request->output,
-                           span_of(arena_format(arena, "marked/%u", host->document))));
-    const char *copy =
-        arena_format(arena, "%s/%.*s", folder, SPAN_ARGS(path_name(span_of(host->file.path))));
-    buffer_format(response, "--pathmap:" OTHER_ROOT "%s=%s\n" OTHER_ROOT "%s\n", folder,
-                  path_folder(arena, host->document_name), copy);
-    return folder_create_all(folder, error) && write_marked_copy(host, copy, error);
+    return file_same(path_with_extension(arena, host->file.path, ".fsi"), path);
 }
 
-static const Host *host_named(const Weaver *weaver, const char *argument)
+/* The file with blocks that an argument names, or whose signature file it names; or null. */
+static const Host *host_named(Weaver *weaver, const char *argument)
 {
     VECTOR_EACH (host, &weaver->hosts)
-        if (file_same((*host)->file.path, argument))
+        if (file_same((*host)->file.path, argument) ||
+            is_signature_of(&weaver->arena, *host, argument))
             return *host;
     return NULL;
+}
+
+static bool copy_file(const char *from, const char *to, Error *error)
+{
+    CLEANUP(mapped_file_deinit) MappedFile file = {0};
+    return mapped_file_init(&file, from, error) && file_write(to, file.bytes, error);
+}
+
+/* A module can take its name from its file, so each copy has the original's, in its own folder. */
+static bool write_copy(Weaver *weaver, const Host *host, const char *original, Buffer *response,
+                       Error *error)
+{
+    Arena *arena = &weaver->arena;
+    const char *folder =
+        path_from_root(arena, path_beside(arena, weaver->request->output,
+                                          span_of(arena_format(arena, "marked/%u", host->document))));
+    const char *copy =
+        arena_format(arena, "%s/%.*s", folder, SPAN_ARGS(path_name(span_of(original))));
+    buffer_format(response, "--pathmap:" OTHER_ROOT "%s=%s\n" OTHER_ROOT "%s\n", folder,
+                  path_folder(arena, host->document_name), copy);
+    return folder_create_all(folder, error) &&
+           (is_signature_of(arena, host, original) ? copy_file(original, copy, error)
+                                                   : write_marked_copy(host, copy, error));
 }
 
 /* F# gives other code with a PDB than without, so a PDB that only the weaver wanted is left out. */
@@ -58,7 +75,7 @@ static bool write_for_fsharp(Weaver *weaver, const Paths *arguments, Buffer *res
 {
     VECTOR_EACH (argument, arguments) {
         const Host *host = host_named(weaver, *argument);
-        if (host && !write_marked_source(weaver, host, response, error))
+        if (host && !write_copy(weaver, host, *argument, response, error))
             return false;
         if (host || (weaver->request->without_pdb && starts_with_any(*argument, "--debug:")))
             continue;
