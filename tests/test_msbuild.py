@@ -120,6 +120,21 @@ class Builds(support.TestCase):
         self.assertEqual(printed(caller), ["2 9"])
         self.assertNotIn("Release::square", ilk("dis", caller).stdout)
 
+    def test_an_fsharp_file_with_a_signature_mapped_paths_and_no_pdb(self):
+        (self.project / "A.fsi").write_text("module A\n")
+        lines = block(".fs", "ldc.i4.7", "stloc n", indent="    ")
+        (self.project / "A.fs").write_text(
+            f"module A\n\nlet f () =\n    let mutable n = 0\n{lines}    n\n"
+            'printfn "%d %s" (f ()) __SOURCE_DIRECTORY__\n'
+        )
+        self.write_project(
+            extension=".fs",
+            items='<Compile Include="A.fsi;A.fs"/>',
+            DebugType="none",
+            PathMap="$(MSBuildProjectDirectory)=/_",
+        )
+        self.assertEqual(self.dotnet("run", "-c", "Release"), "7 /_\n")
+
     def test_a_generated_block_in_an_optimised_build_without_a_pdb(self):
         source, generator = self.folder / "Generator.cs", self.folder / "Generator.dll"
         source.write_text(GENERATOR)
@@ -160,13 +175,14 @@ class Builds(support.TestCase):
         library.mkdir()
         linked = library / "Linked.il"
         shutil.copy(SOURCES / linked.name, linked)
+        (library / "All.il").write_text('#include "Linked.il"\n')
         (library / "Program.cs").write_text(
             """public class Program {
                 internal static int Twice(int n) => 2 * n;
                 public static int Size => Bits.Size<long>();
             }"""
         )
-        link = '<IlkLink Include="Linked.il"/>'
+        link = '<IlkLink Include="All.il"/>'
         self.write_project(library, name="Library", items=link, OutputType="Library")
         (self.project / "Tests.cs").write_text(
             f"""public class Tests {{

@@ -52,6 +52,7 @@ typedef struct AssembleOptions {
     /* If set, the result only declares the types to a compiler that builds the assembly of this
      * name, into which they are then linked. */
     const char *declares_for;
+    Buffer *needed_files; /* With that, it receives a line for each file that linking will read. */
 
     /* Optional. An empty `.assembly extern` is sought there, and then around the output. */
     const References *references;

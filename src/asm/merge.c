@@ -174,9 +174,23 @@ static void reduce_class(Class *class)
         reduce_class(inner);
 }
 
+static void list_needed_files(Linker *linker, Buffer *list)
+{
+    LIST_EACH (file, &linker->source->files)
+        buffer_format(list, "%s\n", file->path);
+    LIST_EACH (resource, &linker->program->resources) {
+        const Content *content = &resource->content;
+        if (!resource->keeper && content->file.size)
+            buffer_format(list, "%s\n",
+                          source_path_from(linker->source, content->place, content->file, true,
+                                           &linker->arena));
+    }
+}
+
 void reduce_to_declarations(Linker *linker)
 {
     Program *program = linker->program;
+    list_needed_files(linker, linker->options->needed_files);
     LIST_EACH (class, &program->outermost.nested)
         reduce_class(class);
     program_global_class(program)->is.flags &= ~(uint32_t)TYPE_VISIBILITY_MASK;

@@ -23,7 +23,7 @@ static const char help[] =
     "Options for a build:\n"
     "  --scan             Instead, take source files, and print those that have blocks\n"
     "  --declare NAME     Instead, write to -o a reference that shows the linked classes to the\n"
-    "                     compiler of the assembly NAME\n"
+    "                     compiler of the assembly NAME, and print the files that they need\n"
     "  --prepare FILE     Instead, write to -o a response file that compiles the other of the two\n"
     "                     builds that --graft needs. FILE has the arguments that made ASSEMBLY\n";
 
@@ -104,9 +104,10 @@ static int declare(const InlineRequest *request, const char *assembly, char **op
 {
     if (!request->output || !request->linked.count || *operands)
         return report_bad_call("inline", "--declare takes -o and --link, and no assembly");
-    CLEANUP(buffer_deinit) Buffer report = {0};
+    CLEANUP(buffer_deinit) Buffer needed_files = {0}, report = {0};
     Error error;
-    bool is_done = inline_declare(request, assembly, &report, &error);
+    bool is_done = inline_declare(request, assembly, &needed_files, &report, &error);
+    fputs(buffer_string(&needed_files), stdout);
     fputs(buffer_string(&report), stderr);
     return is_done ? EXIT_DONE : report_bad_input(&error);
 }

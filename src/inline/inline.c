@@ -135,8 +135,8 @@ bool inline_weave(const InlineRequest *request, InlineOutcome *outcome, Buffer *
     return weaver_conclude(&weaver, run(&weaver, outcome, error), error);
 }
 
-bool inline_declare(const InlineRequest *request, const char *assembly, Buffer *report,
-                    Error *error)
+bool inline_declare(const InlineRequest *request, const char *assembly, Buffer *needed_files,
+                    Buffer *report, Error *error)
 {
     CLEANUP(vector_deinit) Paths inputs = {0};
     VECTOR_EACH (path, &request->linked)
@@ -145,6 +145,7 @@ bool inline_declare(const InlineRequest *request, const char *assembly, Buffer *
     return assemble(&(AssembleOptions){.inputs = inputs.items,
                                        .output = request->output,
                                        .declares_for = assembly,
+                                       .needed_files = needed_files,
                                        .references = request->references},
                     report, error);
 }

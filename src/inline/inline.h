@@ -40,6 +40,7 @@ MUST_CHECK bool inline_scan(const InlineRequest *request, const char *path, bool
                             Error *error);
 
 /* Writes to `output` what a compiler needs to know of the linked files, while it builds the
- * assembly of this name. */
-MUST_CHECK bool inline_declare(const InlineRequest *request, const char *assembly, Buffer *report,
-                               Error *error);
+ * assembly of this name. `needed_files` receives a line for each of them, and for each file that
+ * they include or embed. */
+MUST_CHECK bool inline_declare(const InlineRequest *request, const char *assembly,
+                               Buffer *needed_files, Buffer *report, Error *error);

@@ -43,6 +43,14 @@ static uint32_t line_for_path(const HostFile *file)
     return file->spare_line ? MINIMUM(file->spare_line, first_endif) : first_endif;
 }
 
+/* F# maps the path of a `#line` wherever it maps a file's, except in this one constant. */
+static const char *path_for_line(const Host *host)
+{
+    Span text = host->file.text;
+    bool names_folder = span_search(text, SPAN("__SOURCE_DIRECTORY__")) < text.size;
+    return names_folder ? host->document_name : host->file.path;
+}
+
 static void write_lines(Buffer *copy, const Host *host)
 {
     const HostFile *file = &host->file;
@@ -53,7 +61,7 @@ static void write_lines(Buffer *copy, const Host *host)
         uint32_t end = start + (uint32_t)line.size;
         const Block *block = line.size ? block_around(file, end - 1) : NULL;
         if (number == path_line)
-            buffer_format(copy, "#line %u @\"%s\"", number + 1, file->path);
+            buffer_format(copy, "#line %u @\"%s\"", number + 1, path_for_line(host));
         else if (block && holds((Extent){start, end}, block->group.start))
             write_marker(copy, host, block);
         else if (!block)

@@ -10,6 +10,9 @@
  * the root folder. */
 #define OTHER_ROOT "/proc/self/root"
 
+/* F# cannot map a path that has one of these. The copy's `#line` then has to do. */
+#define SIGNS_OF_RULES ",="
+
 static bool starts_with_any(const char *argument, const char *prefixes)
 {
     for (Span rest = span_of(prefixes); rest.size;)
@@ -58,13 +61,15 @@ static bool write_copy(Weaver *weaver, const Host *host, const char *original, B
                        Error *error)
 {
     Arena *arena = &weaver->arena;
-    const char *folder =
-        path_from_root(arena, path_beside(arena, weaver->request->output,
-                                          span_of(arena_format(arena, "marked/%u", host->document))));
+    const char *folder = path_from_root(
+        arena, path_beside(arena, weaver->request->output,
+                           span_of(arena_format(arena, "marked/%u", host->document))));
     const char *copy =
         arena_format(arena, "%s/%.*s", folder, SPAN_ARGS(path_name(span_of(original))));
-    buffer_format(response, "--pathmap:" OTHER_ROOT "%s=%s\n" OTHER_ROOT "%s\n", folder,
-                  path_folder(arena, host->document_name), copy);
+    const char *shown = path_folder(arena, host->document_name);
+    if (!strpbrk(folder, SIGNS_OF_RULES) && !strpbrk(shown, SIGNS_OF_RULES))
+        buffer_format(response, "--pathmap:" OTHER_ROOT "%s=%s\n", folder, shown);
+    buffer_format(response, OTHER_ROOT "%s\n", copy);
     return folder_create_all(folder, error) &&
            (is_signature_of(arena, host, original) ? copy_file(original, copy, error)
                                                    : write_marked_copy(host, copy, error));
