@@ -130,17 +130,31 @@ class Survivors(TestCase):
                 (folder / "go").touch()
                 wait_until((folder / "finished").exists)
 
-    def test_a_program_is_debugged_on_after_its_command_has_ended(self):
-        script = f"""dotnet {signals()} handle >{self.folder}/out & echo "shell $$"
-                     until [ -s {self.folder}/out ]; do sleep 0.02; done; exit 4"""
-        talk = Conversation(self, "-ex", "run", "--", "sh", "-c", script)
-        shell = int(talk.expect(r"shell (\d+)\n")[1])
-        wait_until(lambda: has_ended(shell))
+    def start_in_background(self, *commands):
+        """A debugger of a shell that starts the program, and ends."""
+        self.output = self.folder / "out"
+        script = f"""dotnet {signals()} handle >{self.output} 2>&1 &
+                     until [ -s {self.output} ]; do sleep 0.02; done; exit 4"""
+        return Conversation(self, *as_options([*commands, "run"]), "--", "sh", "-c", script)
+
+    def test_a_program_that_outlives_its_command_is_let_go(self):
+        talk = self.start_in_background()
+        pid = int(talk.expect(r"process (\d+) runs on without the debugger")[1])
+        talk.expect("exited with code 4")
+        talk.command("quit")
+        self.assertEqual(talk.status(), 0)
+        os.kill(pid, signal.SIGTERM)
+        wait_until(lambda: has_ended(pid))
+        self.assertIn("got SIGTERM", self.output.read_text())
+
+    def test_it_is_debugged_on_if_it_has_a_breakpoint(self):
+        talk = self.start_in_background("break Spawn")
+        talk.expect("is still being debugged")
         talk.process.send_signal(signal.SIGINT)
         talk.expect("Program paused")
         talk.command("signal TERM")
         talk.expect("exited with code 4")
-        self.assertIn("got SIGTERM", (self.folder / "out").read_text())
+        self.assertIn("got SIGTERM", self.output.read_text())
 
     def test_a_step_that_spins_can_be_paused(self):
         # The program prints only after a garbage collection, which the step must not hold up.

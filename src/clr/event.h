@@ -7,11 +7,12 @@
 
 typedef enum ClrEventKind {
     CLR_EVENT_NONE,
-    CLR_EVENT_OUTPUT,       /* On a standard output that is captured, */
-    CLR_EVENT_ERROR_OUTPUT, /* and on standard error. */
-    CLR_EVENT_NOTICE,       /* Something that the user should hear. */
-    CLR_EVENT_FAULT,        /* The debugging library cannot go on. */
-    CLR_EVENT_DISCONNECTED, /* The runtime has gone. The command that started it may run on. */
+    CLR_EVENT_OUTPUT,        /* On a standard output that is captured, */
+    CLR_EVENT_ERROR_OUTPUT,  /* and on standard error. */
+    CLR_EVENT_NOTICE,        /* Something that the user should hear. */
+    CLR_EVENT_FAULT,         /* The debugging library cannot go on. */
+    CLR_EVENT_DISCONNECTED,  /* The runtime has gone. The command that started it may run on. */
+    CLR_EVENT_COMMAND_ENDED, /* The command has, but the process that is debugged lives on. */
     CLR_EVENT_EXITED,
 
     /* After each of the rest, the whole process stands still until it is told to continue. */

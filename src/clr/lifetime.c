@@ -188,7 +188,7 @@ static bool explain_no_runtime(ClrProcess *process, Error *error)
 {
     if (wait_readable(&process->supervisor.socket, 1, DISCONNECT_MILLISECONDS) != 0)
         return FAIL(error, "the runtime did not accept a debugger in time");
-    ClrExit end = supervisor_wait(&process->supervisor);
+    ClrExit end = supervisor_wait(&process->supervisor).exit;
     while (is_readable(process->outputs[1]) && stream_read(process->outputs[1], &process->text))
         continue;
     return FAIL(error, "it ended with %s %d before its runtime accepted a debugger%s%.*s",
@@ -433,10 +433,13 @@ bool clr_process_detach(ClrProcess *process, Error *error)
         stream_close(&process->old_pipe);
         return false;
     }
-    supervisor_let_go(&process->supervisor);
+    if (!process->follower)
+        supervisor_let_go(&process->supervisor);
     process->disconnected = true;
     while (is_readable(callbacks_channel(process->callbacks)->receiver))
         clr_process_take_event(process);
+    if (process->follower)
+        supervisor_disown_debugged(&process->supervisor);
     return true;
 }
 

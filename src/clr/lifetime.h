@@ -72,7 +72,8 @@ void clr_process_kill(ClrProcess *process);
 /* Kills a process that we launched, and waits until the debugging library has seen it go. */
 void clr_process_end(ClrProcess *process);
 
-/* Lets it run on alone. It must stand still, with no breakpoint, stepper or kept value. */
+/* Lets it run on alone. It must stand still, with no breakpoint, stepper or kept value. If a
+ * command has started it, that must have ended, and its exit is then reported. */
 MUST_CHECK bool clr_process_detach(ClrProcess *process, Error *error);
 
 /* Ends it too, unless it was detached. */

@@ -63,7 +63,7 @@ static ClrEvent take_from(ClrProcess *process, size_t source)
     case SOURCE_ERROR_OUTPUT:
         return take_output(process, &process->outputs[1], CLR_EVENT_ERROR_OUTPUT);
     case SOURCE_EXIT:
-        return (ClrEvent){.kind = CLR_EVENT_EXITED, .exit = supervisor_wait(&process->supervisor)};
+        return supervisor_wait(&process->supervisor);
     case SOURCE_FOLLOWER:
         return process_follow(process);
     case SOURCE_CALLBACKS:

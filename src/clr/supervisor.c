@@ -19,6 +19,7 @@ enum {
     EXIT_CANNOT_RUN = 127, /* As in shells. */
     MOST_DEPENDANTS = 1024,
     CHECK_MILLISECONDS = 50,
+    CHECKS_TO_SURVIVE = 10, /* A process that has not followed its command by then means to stay. */
     DYING_MILLISECONDS = 1000,
 };
 
@@ -26,6 +27,7 @@ typedef enum OrderKind {
     ORDER_START,
     ORDER_ADOPT,
     ORDER_ADOPT_DEBUGGED,
+    ORDER_DISOWN_DEBUGGED,
     ORDER_LET_GO,
 } OrderKind;
 
@@ -34,10 +36,15 @@ typedef struct Order {
     ProcessKey descendant;
 } Order;
 
-/* The supervisor sends one when the program has ended, and another if it then stays. */
+typedef enum ReportKind {
+    REPORT_COMMAND_ENDED, /* But the debugged process lives on. */
+    REPORT_ENDED,
+    REPORT_STAYING, /* The supervisor does, after the end. */
+} ReportKind;
+
 typedef struct Report {
+    ReportKind kind;
     int status;
-    bool stays;
 } Report;
 
 /* The supervisor's own state. */
@@ -94,12 +101,17 @@ static bool take_order(Watch *watch)
         return false;
     if (order.kind == ORDER_START)
         transmit(watch->gate, &(bool){true}, sizeof(bool));
-    if (order.kind == ORDER_ADOPT_DEBUGGED)
+    if (order.kind == ORDER_ADOPT_DEBUGGED || order.kind == ORDER_DISOWN_DEBUGGED)
         watch->debugged = order.descendant;
     if (order.descendant.id && watch->dependant_count < MOST_DEPENDANTS)
         watch->dependants[watch->dependant_count++] = order.descendant;
     watch->is_let_go |= order.kind == ORDER_LET_GO;
     return true;
+}
+
+static void report(const Watch *watch, ReportKind kind)
+{
+    transmit(watch->debugger, &(Report){kind, watch->status}, sizeof(Report));
 }
 
 /* Says whether any child is left. A command's orphans become our children too. */
@@ -136,7 +148,9 @@ static void pass_on(const Watch *watch, int number)
  * is our child. */
 static bool keep_watch(Watch *watch)
 {
-    while (!watch->has_ended || process_is_alive(watch->debugged)) {
+    for (unsigned checks = 0; !watch->has_ended || process_is_alive(watch->debugged);) {
+        if (watch->has_ended && ++checks == CHECKS_TO_SURVIVE)
+            report(watch, REPORT_COMMAND_ENDED);
         int sources[] = {watch->is_let_go ? NO_DESCRIPTOR : watch->debugger, watch->signals};
         size_t ready = wait_readable(sources, COUNT_OF(sources),
                                      watch->has_ended ? CHECK_MILLISECONDS : WAIT_FOREVER);
@@ -212,9 +226,9 @@ static void finish(Watch *watch)
     const Listener *listener = watch->command->listener;
     bool stays = listener && reap_children(watch);
     remove_leftovers(watch);
-    transmit(watch->debugger, &(Report){.status = watch->status}, sizeof(Report));
+    report(watch, REPORT_ENDED);
     if (stays) {
-        transmit(watch->debugger, &(Report){.stays = true}, sizeof(Report));
+        report(watch, REPORT_STAYING);
         serve_survivors(watch);
     }
     if (listener) {
@@ -273,11 +287,12 @@ void supervisor_deinit(Supervisor *supervisor)
 {
     if (supervisor->own_id) {
         supervisor_kill(supervisor);
-        Report report = {0};
-        while (!report.stays && receive(supervisor->socket, &report, sizeof report))
+        Report last = {0};
+        while (last.kind != REPORT_STAYING && receive(supervisor->socket, &last, sizeof last))
             continue;
         close(supervisor->socket);
-        while (!report.stays && waitpid(supervisor->own_id, NULL, 0) < 0 && errno == EINTR)
+        while (last.kind != REPORT_STAYING && waitpid(supervisor->own_id, NULL, 0) < 0 &&
+               errno == EINTR)
             continue;
     }
     *supervisor = (Supervisor){0};
@@ -298,6 +313,11 @@ void supervisor_adopt(const Supervisor *supervisor, ProcessKey descendant, bool 
     give_order(supervisor, (Order){is_debugged ? ORDER_ADOPT_DEBUGGED : ORDER_ADOPT, descendant});
 }
 
+void supervisor_disown_debugged(const Supervisor *supervisor)
+{
+    give_order(supervisor, (Order){.kind = ORDER_DISOWN_DEBUGGED});
+}
+
 void supervisor_let_go(Supervisor *supervisor)
 {
     if (supervisor->own_id) {
@@ -312,11 +332,14 @@ void supervisor_kill(const Supervisor *supervisor)
     shutdown(supervisor->socket, SHUT_WR);
 }
 
-ClrExit supervisor_wait(const Supervisor *supervisor)
+/* A supervisor that is killed takes the program along. */
+ClrEvent supervisor_wait(const Supervisor *supervisor)
 {
-    Report report;
-    if (!receive(supervisor->socket, &report, sizeof report))
-        return (ClrExit){.signal = SIGKILL}; /* A killed supervisor takes the program along. */
-    return WIFSIGNALED(report.status) ? (ClrExit){.signal = WTERMSIG(report.status)}
-                                      : (ClrExit){.code = WEXITSTATUS(report.status)};
+    Report news;
+    if (!receive(supervisor->socket, &news, sizeof news))
+        return (ClrEvent){.kind = CLR_EVENT_EXITED, .exit.signal = SIGKILL};
+    return (ClrEvent){
+        .kind = news.kind == REPORT_COMMAND_ENDED ? CLR_EVENT_COMMAND_ENDED : CLR_EVENT_EXITED,
+        .exit = WIFSIGNALED(news.status) ? (ClrExit){.signal = WTERMSIG(news.status)}
+                                         : (ClrExit){.code = WEXITSTATUS(news.status)}};
 }

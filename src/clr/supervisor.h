@@ -11,7 +11,7 @@
 
 #include "base/error.h"
 #include "base/stream.h"
-#include "clr/handles.h"
+#include "clr/event.h"
 #include "clr/image_log.h"
 #include "clr/procfs.h"
 
@@ -47,11 +47,14 @@ void supervisor_start(const Supervisor *supervisor);
  * it is the debugged one, the program counts as running until both have ended. */
 void supervisor_adopt(const Supervisor *supervisor, ProcessKey descendant, bool is_debugged);
 
+/* After CLR_EVENT_COMMAND_ENDED: ends the run, and leaves the debugged process alive. */
+void supervisor_disown_debugged(const Supervisor *supervisor);
+
 /* Has the program killed, and does not wait. */
 void supervisor_kill(const Supervisor *supervisor);
 
 /* Lets the program outlive the debugger, and zeroes the supervisor. */
 void supervisor_let_go(Supervisor *supervisor);
 
-/* Waits for the program's end. Call it once. */
-ClrExit supervisor_wait(const Supervisor *supervisor);
+/* Waits for CLR_EVENT_COMMAND_ENDED or CLR_EVENT_EXITED. Do not call it after the second. */
+ClrEvent supervisor_wait(const Supervisor *supervisor);

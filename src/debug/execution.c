@@ -114,6 +114,8 @@ void session_serve_event(Session *session)
     ClrEvent event = session_take_event(session);
     if (event.kind == CLR_EVENT_DISCONNECTED)
         on_disconnected(session);
+    if (event.kind == CLR_EVENT_COMMAND_ENDED)
+        session_on_command_ended(session);
     if (event.kind == CLR_EVENT_FAULT && session->state == SESSION_RUNNING) {
         session_stop_as_paused(session);
         TELL(&session->listener, stopped, &session->stop);

@@ -178,6 +178,28 @@ bool session_detach(Session *session, Error *error)
     return is_detached;
 }
 
+static bool is_still_wanted(const Session *session)
+{
+    VECTOR_EACH (breakpoint, &session->breakpoints.all)
+        if ((*breakpoint)->kind == BREAK_AT_CODE && (*breakpoint)->is_enabled)
+            return true;
+    return session->state == SESSION_STOPPED || session->step.thread || session->is_in_call ||
+           clr_process_is_terminating(session->process);
+}
+
+void session_on_command_ended(Session *session)
+{
+    Error ignored;
+    bool is_let_go = !is_still_wanted(session) && clr_process_pause(session->process, &ignored);
+    if (is_let_go) {
+        session_forget_runtime(session);
+        is_let_go = clr_process_detach(session->process, &ignored);
+    }
+    notice(&session->listener.notices, "the command has ended, and process %u %s",
+           clr_process_id(session->process),
+           is_let_go ? "runs on without the debugger" : "is still being debugged");
+}
+
 void session_leave(Session *session)
 {
     Error error;

@@ -24,5 +24,9 @@ void session_leave(Session *session);
 /* When the runtime has gone, but the command that started it has not. */
 void session_forget_runtime(Session *session);
 
+/* When it is the other way round. A process in which the user has nothing to stop at is let go, and
+ * the run ends. */
+void session_on_command_ended(Session *session);
+
 /* Tells the listener if the process has exited. */
 void session_settle_exit(Session *session);
