@@ -3,10 +3,12 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "clr/heap.h"
+#include "clr/heap_private.h"
 #include "clr/process_private.h"
 
 enum {
-    HANDLE_STRONG = 1
+    HANDLE_STRONG = 1,
 };
 
 /* Finding the runtime's objects. */
@@ -92,6 +94,14 @@ void *value_target(ClrValue *value)
     return value->target;
 }
 
+void *heap_object(ClrProcess *process, uint64_t address, ComInterface interface)
+{
+    COM_LOCAL heap = com_query(process->controller, INTERFACE_PROCESS5);
+    COM_LOCAL object = NULL;
+    COM_CALL(PROCESS5_OBJECT, heap, address, &object);
+    return com_query(object, interface);
+}
+
 /* Reading. */
 
 static uint32_t size_of(void *object)
@@ -108,9 +118,6 @@ static ClrShape read_content(void *target, ClrContent *content)
         memcpy(content->bytes, &address, sizeof address);
         return is_pointer(target) ? CLR_PLAIN : CLR_NULL;
     }
-    COM_LOCAL string = com_query(target, INTERFACE_STRING);
-    if (COM_SUCCEEDS(STRING_LENGTH, string, &content->length))
-        return CLR_STRING;
     COM_LOCAL array = com_query(target, INTERFACE_ARRAY);
     if (COM_SUCCEEDS(ARRAY_COUNT, array, &content->length))
         return CLR_ARRAY;
@@ -123,14 +130,33 @@ static ClrShape read_content(void *target, ClrContent *content)
                : CLR_UNAVAILABLE;
 }
 
+/* The runtime's library copies all of a string as soon as a reference to it is followed, so strings
+ * are read from memory instead. */
+static bool refers_to_string(void *variable, uint64_t *address)
+{
+    return read_reference(variable, address) && *address && element_of(variable) == ELEMENT_STRING;
+}
+
+static ClrShape read_string_length(ClrProcess *process, uint64_t string, ClrContent *content)
+{
+    CLEANUP(buffer_deinit) Buffer length = {0};
+    if (!clr_read_memory(process, string + LENGTH_OFFSET, sizeof content->length, &length))
+        return CLR_UNAVAILABLE;
+    content->length = load_u32(length.data);
+    return CLR_STRING;
+}
+
 ClrContent clr_value_content(ClrValue *value)
 {
-    void *target = value_target(value), *type = NULL;
+    uint64_t string = 0;
+    bool is_string = refers_to_string(value_variable(value), &string);
+    void *target = is_string ? value_variable(value) : value_target(value), *type = NULL;
     COM_LOCAL typed = com_query(target, INTERFACE_VALUE2);
     if (!COM_SUCCEEDS(VALUE2_EXACT_TYPE, typed, &type))
         return (ClrContent){0};
     ClrContent content = {.type = hold(value->process, type)};
-    content.shape = read_content(target, &content);
+    content.shape = is_string ? read_string_length(value->process, string, &content)
+                              : read_content(target, &content);
     return content;
 }
 
@@ -143,14 +169,39 @@ uint64_t clr_value_address(ClrValue *value)
     return address;
 }
 
+static uint64_t address_of(void *object)
+{
+    uint64_t address = 0;
+    COM_CALL(VALUE_ADDRESS, object, &address);
+    return address;
+}
+
+uint64_t clr_variable_address(ClrValue *value)
+{
+    return address_of(value_variable(value));
+}
+
+uint64_t clr_content_address(ClrValue *value)
+{
+    uint64_t box = 0;
+    return clr_value_is_reference(value) && read_reference(value_variable(value), &box) && !box
+               ? 0
+               : address_of(value_target(value));
+}
+
+bool clr_value_bytes(ClrValue *value, Buffer *bytes)
+{
+    void *target = value_target(value);
+    COM_LOCAL plain = com_query(target, INTERFACE_PLAIN_VALUE);
+    return plain && COM_SUCCEEDS(PLAIN_VALUE_READ, plain, buffer_extend(bytes, size_of(target)));
+}
+
 void clr_string_read(ClrValue *string, uint32_t count, Buffer *units)
 {
-    COM_LOCAL object = com_query(value_target(string), INTERFACE_STRING);
-    size_t start = units->size;
-    uint32_t length = 0;
-    buffer_fill(units, 0, count * sizeof(uint16_t));
-    if (count)
-        COM_CALL(STRING_READ, object, count, &length, units->data + start);
+    uint32_t size = count * (uint32_t)sizeof(uint16_t);
+    if (count && !clr_read_memory(string->process, clr_value_address(string) + STRING_UNITS_OFFSET,
+                                  size, units))
+        buffer_fill(units, 0, size);
 }
 
 ArrayShape clr_array_shape(ClrValue *array)
@@ -222,12 +273,9 @@ ClrValue *clr_pointer_element(ClrValue *pointer, int64_t index)
     return part_of(pointer, fetch_neighbour, NULL, (uint64_t)index);
 }
 
-static ClrValue *object_at(ClrProcess *process, uint64_t address)
+ClrValue *clr_object_at(ClrProcess *process, uint64_t address)
 {
-    COM_LOCAL heap = com_query(process->controller, INTERFACE_PROCESS5);
-    COM_LOCAL object = NULL;
-    COM_CALL(PROCESS5_OBJECT, heap, address, &object);
-    COM_LOCAL keeper = com_query(object, INTERFACE_HEAP_VALUE2);
+    COM_LOCAL keeper = heap_object(process, address, INTERFACE_HEAP_VALUE2);
     void *handle = NULL;
     return COM_SUCCEEDS(HEAP_VALUE2_CREATE_HANDLE, keeper, HANDLE_STRONG, &handle)
                ? value_adopt(process, com_retain(com_pool_add(&process->handles, handle)))
@@ -250,7 +298,7 @@ ClrValue *clr_inline_element(ClrValue *first, uint32_t index, ClrContent *conten
         *content = (ClrContent){0};
     if (!is_reference || !load_u64(content->bytes))
         return NULL;
-    ClrValue *object = object_at(first->process, load_u64(content->bytes));
+    ClrValue *object = clr_object_at(first->process, load_u64(content->bytes));
     *content = clr_value_content(object);
     return object;
 }
@@ -314,12 +362,12 @@ bool clr_value_write(ClrValue *value, const uint8_t bytes[CLR_SMALL_SIZE], Error
 
 bool clr_value_copy(ClrValue *value, ClrValue *source, Error *error)
 {
-    COM_LOCAL plain = com_query(value_target(source), INTERFACE_PLAIN_VALUE);
     CLEANUP(buffer_deinit) Buffer bytes = {0};
-    buffer_fill(&bytes, 0, size_of(value_target(source)));
-    ComResult result = COM_CALL(PLAIN_VALUE_READ, plain, bytes.data);
-    return finish_writing(
-        value, result < 0 ? result : write_bytes(value_target(value), buffer_span(&bytes)), error);
+    return finish_writing(value,
+                          clr_value_bytes(source, &bytes)
+                              ? write_bytes(value_target(value), buffer_span(&bytes))
+                              : COM_UNAVAILABLE,
+                          error);
 }
 
 bool clr_value_is_reference(ClrValue *value)

@@ -33,6 +33,17 @@ ClrContent clr_value_content(ClrValue *value);
 /* Where that content is now, or zero. Any call of the program's code may move an object. */
 uint64_t clr_value_address(ClrValue *value);
 
+/* The address of the variable itself, which for an object holds a reference; and that of a struct's
+ * first byte, even within a box. Zero if it is not in memory. */
+uint64_t clr_variable_address(ClrValue *value);
+uint64_t clr_content_address(ClrValue *value);
+
+/* Appends all the bytes of a plain value. */
+MUST_CHECK bool clr_value_bytes(ClrValue *value, Buffer *bytes);
+
+/* The object at an address. The value keeps it from the garbage collector. */
+ClrValue *clr_object_at(ClrProcess *process, uint64_t address);
+
 /* Appends the first `count` UTF-16 units, which must not exceed its length. */
 void clr_string_read(ClrValue *string, uint32_t count, Buffer *units);
 

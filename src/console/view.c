@@ -5,7 +5,7 @@
 #include "base/path.h"
 #include "debug/code_kind.h"
 #include "debug/disassembly.h"
-#include "debug/value/invoke.h"
+#include "debug/value/exception.h"
 #include "debug/value/variables.h"
 
 static void append_line(Buffer *line, SourceLine source)

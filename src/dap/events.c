@@ -2,7 +2,7 @@
 #include "base/unicode.h"
 #include "clr/lifetime.h"
 #include "dap/adapter.h"
-#include "debug/value/invoke.h"
+#include "debug/value/exception.h"
 
 enum {
     SIGNAL_EXIT_BASE = 128 /* As in shells. */

@@ -5,6 +5,7 @@
 #include "debug/execution.h"
 #include "debug/user_code.h"
 #include "debug/value/access.h"
+#include "debug/value/exception.h"
 #include "debug/value/type_text.h"
 
 enum {
@@ -94,14 +95,8 @@ bool request_stack_trace(Adapter *adapter, const json_t *arguments, json_t *body
     return true;
 }
 
-/* The property's value where it can be had, or else the field's. */
-static void put_string_member(const Context *context, json_t *object, const char *name,
-                              const Value *exception, Span property, const char *field)
+static void put_if_string(json_t *object, const char *name, Value text)
 {
-    Value text;
-    Error ignored;
-    if (!value_get_member(context, exception, property, &text, &ignored))
-        text = value_field(context->session, exception, field);
     CLEANUP(buffer_deinit) Buffer utf8 = {0};
     if (text.kind != VALUE_STRING)
         return;
@@ -119,9 +114,11 @@ static json_t *describe_exception(const Context *context, const Value *exception
         json_put_text(details, brief ? "typeName" : "fullTypeName", buffer_span(&name));
     }
     json_put_string(details, "evaluateName", path);
-    put_string_member(context, details, "message", exception, SPAN("Message"), "_message");
-    put_string_member(context, details, "stackTrace", exception, SPAN("StackTrace"),
-                      "_stackTraceString");
+    put_if_string(details, "message", exception_message(context, exception));
+    Value trace;
+    Error ignored;
+    if (value_get_member(context, exception, SPAN("StackTrace"), &trace, &ignored))
+        put_if_string(details, "stackTrace", trace);
     Value inner = value_field(context->session, exception, "_innerException");
     if (inner.kind == VALUE_OBJECT && depth < DEEPEST_INNER_EXCEPTION)
         json_array_append_new(

@@ -35,7 +35,7 @@ static void describe_value(Adapter *adapter, const Context *context, json_t *des
     if (address)
         put_memory_address(adapter, described, "memoryReference", address);
     json_put_number(described, "variablesReference", 0);
-    if (!child_is_expandable(child))
+    if (!child_is_expandable(child) && !child_is_lazy(child))
         return;
     Reference reference = {REFERENCE_VALUE, context->frame, *child,
                            .items = child_items(context, child)};
@@ -58,6 +58,8 @@ static void add_variable(Adapter *adapter, const Context *context, json_t *list,
                                                   : "data");
     if (child->view || (!child->value.variable && !child->value.setter))
         json_put(hint, "attributes", json_pack("[s]", "readOnly"));
+    if (child_is_lazy(child))
+        json_put_flag(hint, "lazy", true);
     json_put(described, "presentationHint", hint);
 }
 
@@ -105,9 +107,13 @@ static Reference *find_container(Adapter *adapter, const json_t *arguments, Cont
     return container;
 }
 
+/* The one child of a lazy variable is the variable itself, evaluated. */
 static void list_named(const Context *context, const Reference *container, Children *children)
 {
-    if (container->kind == REFERENCE_FRAME)
+    if (child_is_lazy(&container->child)) {
+        VECTOR_PUSH(children, container->child);
+        child_evaluate(context, VECTOR_LAST(children));
+    } else if (container->kind == REFERENCE_FRAME)
         frame_children(context->session, container->frame, children);
     else if (container->kind == REFERENCE_STACK)
         frame_list_slots(context->session, container->frame, children);

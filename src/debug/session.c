@@ -1,6 +1,8 @@
 #include "debug/session.h"
 
 #include "debug/address.h"
+#include "debug/assemblies.h"
+#include "debug/interpreter/machine.h"
 #include "debug/lifetime.h"
 #include "debug/loading.h"
 
@@ -45,6 +47,9 @@ bool session_require_stop(const Session *session, Error *error)
 void session_forget_stop(Session *session)
 {
     session_forget_frames(session);
+    machine_destroy(session->machine);
+    session->machine = NULL;
+    session_close_unused(session);
     VECTOR_EACH (module, &session->unloaded)
         debug_module_destroy(*module);
     session->unloaded.count = 0;

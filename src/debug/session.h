@@ -111,8 +111,8 @@ struct Session {
     Mappings mappings; /* Empty until they are asked for. */
     Arena arena;
     struct Machine *machine; /* The interpreter that works out values; null until it is needed. */
-    bool has_slow_code;      /* Working out a value ran out of time. */
     DebugModules unused;     /* Assemblies that the program refers to and has not loaded. */
+    bool has_slow_code;      /* Working out a value ran out of time. */
 
     bool is_in_call; /* Only a call that could not be ended leaves this set. */
 };

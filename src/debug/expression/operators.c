@@ -208,10 +208,9 @@ static bool compare_objects(const Context *context, Operator operation, const Va
 {
     if (type_tuple_size(left->type) && type_tuple_size(left->type) == type_tuple_size(right->type))
         return compare_tuples(context, operation, left, right, result, error);
-    bool are_equal =
-        left->kind == VALUE_STRING && right->kind == VALUE_STRING
-            ? strings_equal(left, right)
-            : left->handle && clr_value_address(left->handle) == clr_value_address(right->handle);
+    bool are_equal = left->kind == VALUE_STRING && right->kind == VALUE_STRING
+                         ? strings_equal(left, right)
+                         : value_address(left) && value_address(left) == value_address(right);
     if (!type_is_value(value_static_type(left)) && !type_is_value(value_static_type(right)))
         *result = truth(are_equal == (operation == OPERATOR_EQUAL));
     return true;

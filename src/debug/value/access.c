@@ -1,6 +1,7 @@
 #include "debug/value/access.h"
 
 #include "debug/value/attributes.h"
+#include "debug/value/simulation.h"
 #include "debug/value/type_text.h"
 #include "metadata/flags.h"
 
@@ -54,36 +55,47 @@ static bool find_returned_field(Session *session, const Member *getter, Member *
                                       &(Generics){.of_type = getter->owner->arguments}));
 }
 
-/* A static field has no place until its type is loaded, and is blank until that is initialised. */
+/* A thread gets a place for its own copy of a field only when it first uses that. */
+static bool initialise_and_get(const Context *context, const Member *field, Value *result,
+                               Error *error)
+{
+    if (!type_initialise(context, field->owner, error))
+        return false;
+    *result = value_of_field(context->session, NULL, field);
+    return result->kind || !member_is_thread_static(field) ||
+           value_default(context, result->declared, result, error);
+}
+
+/* A static field has no place until its type is loaded, and is blank until that is initialised.
+ * Only a request of the user's runs the initialiser. Otherwise it is interpreted. */
 static bool get_static(const Context *context, const Member *field, Value *result, Error *error)
 {
     Session *session = context->session;
     *result = value_of_field(session, NULL, field);
-    bool may_be_blank =
-        result->kind <= VALUE_NULL || (result->kind == VALUE_SCALAR && !result->bits);
-    Member initialiser;
-    if (!result->variable || !may_be_blank ||
-        (result->kind &&
-         (context->calls != CALLS_ASKED ||
-          !member_find(session, field->owner, MEMBER_METHOD, SPAN(".cctor"), &initialiser))))
+    if (!result->variable || (result->kind && !type_awaits_initialiser(session, field->owner)))
         return true;
-    bool is_initialised = type_initialise(context, field->owner, error);
-    *result = value_of_field(session, NULL, field);
-    /* A thread gets a place for its own copy only when it first uses that. */
-    if (is_initialised && !result->kind && member_is_thread_static(field))
-        return value_default(context, result->declared, result, error);
-    return is_initialised || result->kind;
+    if (context->calls != CALLS_ASKED)
+        return simulate_static(context, field, result, error);
+    Error ignored;
+    bool is_known = initialise_and_get(context, field, result, error) ||
+                    simulate_static(context, field, result, &ignored);
+    result->needs_call = false;
+    return is_known;
 }
 
-/* Precompiled code can use a struct that the runtime has not loaded far enough to show. */
+/* The runtime's library cannot show a field whose type is not loaded in full, as happens in
+ * precompiled code. The interpreter needs only the field's place. */
 Value field_get(const Context *context, const Value *object, const Member *field)
 {
     Value value = value_of_field(context->session, object, field);
+    Value loaded;
     Error ignored;
-    return !value.kind && type_is_value(value.declared) &&
-                   type_load(context, value.declared, &ignored)
-               ? value_of_field(context->session, object, field)
-               : value;
+    if (value.kind || object->simulated || !object->handle)
+        return value;
+    if (context->calls == CALLS_ASKED && type_is_value(value.declared) &&
+        value_new_array(context, value.declared, 0, &loaded, &ignored))
+        value = value_of_field(context->session, object, field);
+    return value.kind ? value : simulate_field(context->session, object, field);
 }
 
 static bool get_field(const Context *context, const Value *object, const Member *field,
@@ -136,6 +148,11 @@ bool member_get(const Context *context, const Value *object, const Member *membe
     Value self = *object;
     if (member->kind == MEMBER_FIELD)
         return get_field(context, &self, member, result, error);
+    if (member->kind == MEMBER_METHOD) {
+        Method method = method_instantiate(context->session, member, (TypeList){0});
+        return invoke(context, &method, span_is(member->name, ".ctor") ? NULL : &self, &self,
+                      result, error);
+    }
     if (!get_property(context, &self, member, result, error))
         return false;
     Value target = property_target(context->session, &self, member, NULL);

@@ -11,7 +11,8 @@ typedef struct Setter {
 } Setter;
 
 /* The object is ignored for a static member. A property that only returns a field is read without
- * a call, which also works where the thread cannot make one. */
+ * a call, which also works where the thread cannot make one. A method is called on the object,
+ * and a constructor is given the object. */
 MUST_CHECK bool member_get(const Context *context, const Value *object, const Member *member,
                            Value *result, Error *error);
 MUST_CHECK bool value_get_member(const Context *context, const Value *object, Span name,

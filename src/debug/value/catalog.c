@@ -1,6 +1,7 @@
 #include "debug/value/catalog.h"
 
 #include "clr/type.h"
+#include "debug/assemblies.h"
 #include "debug/loading.h"
 #include "metadata/flags.h"
 
@@ -43,16 +44,32 @@ uint32_t definition_arity(Definition definition)
                           : 0;
 }
 
-static DebugModule *module_of_assembly(Session *session, Span name)
+/* The assembly that a module forwards a type to; or empty. */
+static Span forwarded_to(const Metadata *metadata, Span space, Span name)
 {
-    VECTOR_EACH (module, &session->modules)
-        if (span_equal(metadata_string(debug_module_metadata(*module), ASSEMBLY_NAME, 1), name))
-            return *module;
-    return NULL;
+    ROWS_EACH (row, metadata_all(metadata, TABLE_EXPORTED_TYPE)) {
+        Token home = metadata_token(metadata, EXPORTED_TYPE_IMPLEMENTATION, row);
+        if (token_table(home) == TABLE_ASSEMBLY_REF &&
+            span_equal(metadata_string(metadata, EXPORTED_TYPE_NAME, row), name) &&
+            span_equal(metadata_string(metadata, EXPORTED_TYPE_NAMESPACE, row), space))
+            return metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(home));
+    }
+    return (Span){0};
 }
 
-/* An assembly that only forwards the type need not be followed, nor even be loaded: the one that
- * defines it is found by the type's name. */
+static Definition find_in_assembly(Session *session, Span assembly, Span space, Span name)
+{
+    for (unsigned depth = 0; assembly.size && depth < DEEPEST_NESTING; depth++) {
+        DebugModule *module = session_assembly(session, assembly);
+        Definition found = definition_in(module, 0, space, name);
+        if (!module || found.row)
+            return found;
+        assembly = forwarded_to(debug_module_metadata(module), space, name);
+    }
+    return (Definition){0};
+}
+
+/* Where an assembly on the way cannot be found, the type's name has to do. */
 static Definition resolve(Session *session, const Metadata *metadata, uint32_t row, unsigned depth)
 {
     Token scope = metadata_token(metadata, TYPE_REF_SCOPE, row);
@@ -62,22 +79,25 @@ static Definition resolve(Session *session, const Metadata *metadata, uint32_t r
                    ? definition_nested(resolve(session, metadata, token_row(scope), depth + 1),
                                        name)
                    : (Definition){0};
-    Span assembly = metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(scope));
-    return definition_find(session, module_of_assembly(session, assembly),
-                           metadata_string(metadata, TYPE_REF_NAMESPACE, row), name);
+    Span space = metadata_string(metadata, TYPE_REF_NAMESPACE, row);
+    Span assembly = token_table(scope) == TABLE_ASSEMBLY_REF
+                        ? metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(scope))
+                        : metadata_string(metadata, ASSEMBLY_NAME, 1);
+    Definition found = find_in_assembly(session, assembly, space, name);
+    return found.row ? found : definition_find(session, NULL, space, name);
 }
 
-static Definition core_definition(Session *session, const char *space, const char *name)
+Definition definition_in_core(Session *session, const char *space, const char *name)
 {
-    return definition_in(module_of_assembly(session, SPAN("System.Private.CoreLib")), 0,
+    return definition_in(session_loaded_assembly(session, SPAN("System.Private.CoreLib")), 0,
                          span_of(space), span_of(name));
 }
 
 Definition type_definition(Session *session, const Type *type)
 {
     if (type_system_name(type) || type_is_array(type))
-        return core_definition(session, "System",
-                               type_is_array(type) ? "Array" : type_system_name(type));
+        return definition_in_core(session, "System",
+                                  type_is_array(type) ? "Array" : type_system_name(type));
     if (!type || !type->module)
         return (Definition){0};
     const Metadata *metadata = debug_module_metadata(type->module);
@@ -116,7 +136,7 @@ const Type *type_of_definition(Session *session, Definition definition, TypeList
 
 const Type *type_core(Session *session, const char *space, const char *name)
 {
-    return type_of_definition(session, core_definition(session, space, name), (TypeList){0});
+    return type_of_definition(session, definition_in_core(session, space, name), (TypeList){0});
 }
 
 /* The runtime's types. */
@@ -191,7 +211,7 @@ void type_ancestors(Session *session, const Type *type, Types *ancestors)
         add_ancestor(ancestors, each);
     const char *const of_vectors[] = {"IList`1", "IReadOnlyList`1"};
     for (size_t i = 0; type && type->element == ELEMENT_VECTOR && i < COUNT_OF(of_vectors); i++) {
-        Definition list = core_definition(session, "System.Collections.Generic", of_vectors[i]);
+        Definition list = definition_in_core(session, "System.Collections.Generic", of_vectors[i]);
         add_ancestor(ancestors, type_of_definition(session, list, type->arguments));
     }
     for (size_t i = 0; i < ancestors->count; i++) {

@@ -1,11 +1,12 @@
-/* The definitions of types in the modules that are loaded, and how types are related. What this
- * gives lasts until the program runs again. */
+/* The definitions of types in the program's modules, and how types are related. An assembly that
+ * the program has not loaded yet is read from its file. What this gives lasts until the program
+ * runs again. */
 #pragma once
 
 #include "debug/session.h"
 #include "debug/value/type.h"
 
-/* All zero for a type that has none, or whose module is not loaded. */
+/* All zero for a type that has none, or whose module is not found. */
 typedef struct Definition {
     DebugModule *module;
     const Metadata *metadata;
@@ -20,6 +21,7 @@ static inline Token definition_token(Definition definition)
 /* Finds a type that is not nested: in `near`, which may be null, or else a public one, or else any.
  */
 Definition definition_find(Session *session, DebugModule *near, Span space, Span name);
+Definition definition_in_core(Session *session, const char *space, const char *name);
 Definition definition_nested(Definition outer, Span name);
 uint32_t definition_arity(Definition definition);
 

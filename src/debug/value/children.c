@@ -43,6 +43,26 @@ bool child_is_expandable(const Child *child)
            (value->kind == VALUE_OBJECT || (value->kind == VALUE_ARRAY && value->length));
 }
 
+bool child_is_lazy(const Child *child)
+{
+    return child->problem && child->value.needs_call;
+}
+
+void child_evaluate(const Context *context, Child *child)
+{
+    Session *session = context->session;
+    const Member *source = &child->source;
+    Value value = {0};
+    Error error;
+    bool is_known = member_get(context, &child->owner, source, &value, &error);
+    child->problem = is_known ? NULL : arena_string(&session->arena, span_of(error.message));
+    child->value = is_known ? value
+                            : (Value){.declared = child->is_property || source->kind == MEMBER_FIELD
+                                                      ? member_type(session, source)
+                                                      : NULL,
+                                      .needs_call = value.needs_call};
+}
+
 Items child_items(const Context *context, const Child *child)
 {
     Context showing = context_limited(context, CALLS_TO_SHOW);
@@ -142,6 +162,7 @@ static Child member_child(Session *session, const Child *parent, const Member *m
     child.is_property = member->kind == MEMBER_PROPERTY;
     child.display = display_of_member(member);
     child.owner = parent->value;
+    child.source = *member;
     return child;
 }
 
@@ -158,12 +179,10 @@ static void add_member(Lister *lister, const Child *parent, const Member *member
     if (standing == STANDS_REPEATED)
         return;
     Child child = member_child(session, parent, member, name, standing);
-    Error error;
-    if (!member_get(&lister->context, &parent->value, member, &child.value, &error)) {
-        child.problem = arena_string(&session->arena, span_of(error.message));
-        child.value = (Value){.declared = member_type(session, member)};
-    }
-    if (browsing != BROWSE_ROOT_HIDDEN || child.problem || parent->view == VIEW_RAW) {
+    child_evaluate(&lister->context, &child);
+    bool has_parts = child.value.kind == VALUE_OBJECT || child.value.kind == VALUE_ARRAY ||
+                     child.value.kind == VALUE_NULL;
+    if (browsing != BROWSE_ROOT_HIDDEN || !has_parts || parent->view == VIEW_RAW) {
         VECTOR_PUSH(lister->children, child);
     } else if (!items_in_fields(session, &child.value).kind &&
                lister->depth < DEEPEST_HIDDEN_ROOT) {
@@ -233,22 +252,46 @@ static bool has_statics(Session *session, const Type *type)
     return false;
 }
 
+/* What a method gives for the parent. It is listed only if it is lazy. */
+static Child offer(Lister *lister, const Child *parent, const Member *method, const char *name)
+{
+    Child child = {name, .owner = parent->value, .source = *method};
+    child_evaluate(&lister->context, &child);
+    if (child_is_lazy(&child) && lister->context.session->settings.calls_to_show)
+        VECTOR_PUSH(lister->children, child);
+    return child;
+}
+
+static void add_own_members(Lister *lister, const Child *parent)
+{
+    Session *session = lister->context.session;
+    Method to_string;
+    if (parent->view == VIEW_NORMAL && !display_of_type(session, parent->value.type).owner &&
+        !type_find_base(session, parent->value.type, "System", "Exception") &&
+        value_own_to_string(session, &parent->value, &to_string))
+        offer(lister, parent, &to_string.member, "ToString()");
+    add_members(lister, parent, false);
+    if (parent->view != VIEW_STATICS && has_statics(session, parent->value.type))
+        add_view(lister, parent, "Static members", VIEW_STATICS);
+}
+
 static void add_all(Lister *lister, const Child *parent)
 {
     Session *session = lister->context.session;
+    bool is_normal = parent->view == VIEW_NORMAL;
+    bool has_items = is_normal && items_in_fields(session, &parent->value).kind;
+    Member constructor;
     Child proxy = {0};
-    if (parent->view == VIEW_NORMAL && type_tuple_size(parent->value.type)) {
+    if (is_normal && !has_items && value_proxy_constructor(session, &parent->value, &constructor))
+        proxy = offer(lister, parent, &constructor, "Proxy View");
+    if (is_normal && type_tuple_size(parent->value.type)) {
         add_tuple_elements(lister, parent);
-    } else if (parent->view == VIEW_NORMAL &&
-               (items_in_fields(session, &parent->value).kind ||
-                value_proxy(&lister->context, &parent->value, &proxy.value))) {
+    } else if (has_items || proxy.value.kind) {
         add_members_beyond_proxy(lister, parent);
         add_members(lister, &proxy, true);
         add_view(lister, parent, "Raw View", VIEW_RAW);
     } else {
-        add_members(lister, parent, false);
-        if (parent->view != VIEW_STATICS && has_statics(session, parent->value.type))
-            add_view(lister, parent, "Static members", VIEW_STATICS);
+        add_own_members(lister, parent);
     }
 }
 

@@ -17,7 +17,8 @@ typedef struct Child {
     Value value;
     const char *problem; /* Why there is no value; or null. */
     Span display;        /* The template of its member's own DebuggerDisplay. */
-    Value owner;         /* The object for that template. */
+    Value owner;         /* The object that it is a member of. */
+    Member source; /* The owner's member or method that gives it, or the proxy's constructor. */
     NodeView view;
     bool is_property;
     bool is_address; /* Of a slot: the stack holds a by-ref to the value. */
@@ -31,6 +32,11 @@ void frame_children(Session *session, const Frame *frame, Children *children);
 
 /* Whether it can have members or items. */
 bool child_is_expandable(const Child *child);
+
+/* Whether it has no value yet because the program would have to run for that. The second has the
+ * program do so. */
+bool child_is_lazy(const Child *child);
+void child_evaluate(const Context *context, Child *child);
 
 /* Its items, which are too many to list with its members. */
 Items child_items(const Context *context, const Child *child);

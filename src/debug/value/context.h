@@ -5,8 +5,7 @@
 
 typedef enum CallPolicy {
     CALLS_NONE,
-    CALLS_TO_SHOW, /* Nobody asked for them, so each gets little time, and one slow call ends them.
-                    */
+    CALLS_TO_SHOW, /* Nobody asked for them, so they are only interpreted: see simulation.h. */
     CALLS_ASKED,
 } CallPolicy;
 

@@ -3,11 +3,9 @@
 #include <assert.h>
 
 #include "debug/calls.h"
+#include "debug/value/exception.h"
+#include "debug/value/simulation.h"
 #include "debug/value/type_text.h"
-
-enum {
-    SHOWING_MILLISECONDS = 1000
-};
 
 static void call_deinit(ClrCall *call)
 {
@@ -21,47 +19,28 @@ static void add_type_arguments(Session *session, ClrCall *call, TypeList types)
         VECTOR_PUSH(&call->type_arguments, type_to_runtime(session, types.items[i]));
 }
 
-void exception_spell(Session *session, Buffer *text, const Value *exception)
+static bool check_policy(const Context *context, Value *result, Error *error)
 {
-    type_spell(text, exception->type, false);
-    Value message = value_field(session, exception, "_message");
-    if (message.kind == VALUE_STRING) {
-        buffer_text(text, ": ");
-        value_append_string(text, &message);
-    }
-}
-
-static bool check_policy(const Context *context, Error *error)
-{
-    const Session *session = context->session;
-    if (context->calls == CALLS_NONE ||
-        (context->calls == CALLS_TO_SHOW && !session->settings.calls_to_show))
-        return FAIL(error, "that would run the program's code");
-    return context->calls == CALLS_ASKED || !session->has_slow_code ||
-           FAIL(error, "not evaluated, since other code took too long");
+    if (context->calls == CALLS_ASKED ||
+        (context->calls == CALLS_TO_SHOW && context->session->settings.calls_to_show))
+        return true;
+    *result = (Value){.needs_call = true};
+    return FAIL(error, "that would run the program's code");
 }
 
 static bool perform(const Context *context, const ClrCall *call, const Type *declared,
                     Value *result, Error *error)
 {
     Session *session = context->session;
-    if (!check_policy(context, error))
+    if (!check_policy(context, result, error))
         return false;
-    bool is_asked = context->calls == CALLS_ASKED;
-    uint32_t milliseconds = MINIMUM(session->settings.call_milliseconds, SHOWING_MILLISECONDS);
     ClrValue *handle = NULL;
-    CallOutcome outcome = session_call(
-        session, call, is_asked ? context->deadline : deadline_in(milliseconds), &handle, error);
-    session->has_slow_code |= outcome == CALL_TIMED_OUT && !is_asked;
+    CallOutcome outcome = session_call(session, call, context->deadline, &handle, error);
     if (outcome != CALL_RETURNED && outcome != CALL_THREW)
         return false;
     *result = value_read(session, handle, outcome == CALL_RETURNED ? declared : NULL);
     result->variable = NULL;
-    if (outcome == CALL_RETURNED)
-        return true;
-    CLEANUP(buffer_deinit) Buffer exception = {0};
-    exception_spell(session, &exception, result);
-    return FAIL(error, "the program threw %s", buffer_string(&exception));
+    return outcome == CALL_RETURNED || exception_fail(context, result, error);
 }
 
 bool value_new_blank(const Context *context, const Type *type, Value *result, Error *error)
@@ -140,6 +119,10 @@ static bool add_argument(const Context *context, ClrCall *call, const Value *val
                          const Type *parameter, Error *error)
 {
     Session *session = context->session;
+    Value real = *value;
+    if (!value_realise(context, &real, error))
+        return false;
+    value = &real;
     ClrValue *argument = value->kind == VALUE_NULL ? NULL : value->handle;
     if (type_is_by_ref_like(session, type_without_by_ref(parameter)))
         return FAIL(error, "the runtime cannot pass a %s to a call from a debugger",
@@ -169,8 +152,8 @@ static bool add_self(const Context *context, ClrCall *call, const Value *self, c
                         stays_in_place ? owner : type_primitive(ELEMENT_OBJECT), error);
 }
 
-bool invoke(const Context *context, const Method *method, const Value *self, const Value *arguments,
-            Value *result, Error *error)
+static bool call_in_process(const Context *context, const Method *method, const Value *self,
+                            const Value *arguments, Value *result, Error *error)
 {
     Session *session = context->session;
     const Member *member = &method->member;
@@ -185,8 +168,7 @@ bool invoke(const Context *context, const Method *method, const Value *self, con
                     .token = member_token(member)};
     add_type_arguments(session, &call, member->owner->arguments);
     add_type_arguments(session, &call, method->type_arguments);
-    if (!check_policy(context, error) ||
-        (self && !add_self(context, &call, self, member->owner, error)))
+    if (self && !add_self(context, &call, self, member->owner, error))
         return false;
     for (uint32_t i = 0; i < signature->parameters.count; i++)
         if (!add_argument(context, &call, &arguments[i], signature->parameters.items[i], error))
@@ -196,6 +178,14 @@ bool invoke(const Context *context, const Method *method, const Value *self, con
     if (declared->element == ELEMENT_VOID)
         *result = (Value){VALUE_VOID, .type = declared};
     return true;
+}
+
+bool invoke(const Context *context, const Method *method, const Value *self, const Value *arguments,
+            Value *result, Error *error)
+{
+    return check_policy(context, result, error) &&
+           (context->calls == CALLS_ASKED ? call_in_process : simulate_call)(
+               context, method, self, arguments, result, error);
 }
 
 bool invoke_named(const Context *context, const Value *self, const char *name, Value *result,
@@ -217,12 +207,6 @@ bool value_of_type(const Context *context, const Type *type, Value *result, Erro
     return value_new_array(context, type, 0, &array, error) &&
            invoke_named(context, &array, "GetType", &array_type, error) &&
            invoke_named(context, &array_type, "GetElementType", result, error);
-}
-
-bool type_load(const Context *context, const Type *type, Error *error)
-{
-    Value ignored;
-    return value_new_array(context, type, 0, &ignored, error);
 }
 
 bool type_initialise(const Context *context, const Type *type, Error *error)

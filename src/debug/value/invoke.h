@@ -4,7 +4,10 @@
 #include "debug/value/context.h"
 
 /* The arguments have the parameters' types already. `self` is null for a static method, and for a
- * constructor, which gives the new object. An exception is a failure. */
+ * constructor, which gives the new object. An exception is a failure.
+ *
+ * Only a call that the user has asked for runs in the program. Any other is interpreted, and sets
+ * `result->needs_call` if it fails for that reason. */
 MUST_CHECK bool invoke(const Context *context, const Method *method, const Value *self,
                        const Value *arguments, Value *result, Error *error);
 
@@ -25,15 +28,9 @@ MUST_CHECK bool value_default(const Context *context, const Type *type, Value *r
 MUST_CHECK bool value_of_type(const Context *context, const Type *type, Value *result,
                               Error *error);
 
-/* Has the runtime load the type in full, which runs none of its code. */
-MUST_CHECK bool type_load(const Context *context, const Type *type, Error *error);
-
 /* Loads the type and runs its initialiser, unless that has happened. */
 MUST_CHECK bool type_initialise(const Context *context, const Type *type, Error *error);
 
 /* Gives a reference to the value, which is boxed or made if it has to be; or null for null. */
 MUST_CHECK bool value_to_reference(const Context *context, const Value *value, ClrValue **reference,
                                    Error *error);
-
-/* `Type: message`. */
-void exception_spell(Session *session, Buffer *text, const Value *exception);

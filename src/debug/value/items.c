@@ -9,8 +9,8 @@ static Items items_of_array(Value array, uint32_t count)
 {
     if (array.kind != VALUE_ARRAY)
         return (Items){0};
-    return (Items){ITEMS_OF_ARRAY, MINIMUM(count, array.length), array,
-                   clr_array_shape(array.handle), .is_indexable = true};
+    return (Items){ITEMS_OF_ARRAY, MINIMUM(count, array.length), array, value_shape(&array),
+                   .is_indexable = true};
 }
 
 static Items items_of_table(Session *session, const Value *table, ItemsKind kind)
@@ -75,21 +75,29 @@ Items items_in_fields(Session *session, const Value *collection)
     return (Items){0};
 }
 
-bool value_proxy(const Context *context, const Value *value, Value *proxy)
+bool value_proxy_constructor(Session *session, const Value *value, Member *constructor)
 {
-    Session *session = context->session;
     CLEANUP(vector_deinit) Members constructors = {0};
     if (value->kind == VALUE_OBJECT)
         members_declared(session, proxy_of_type(session, value->type), MEMBER_METHOD, SPAN(".ctor"),
                          &constructors);
     VECTOR_EACH (member, &constructors) {
-        Method constructor = method_instantiate(session, member, (TypeList){0});
-        TypeList parameters = constructor.signature.parameters;
-        Error ignored;
-        if (parameters.count == 1 && type_is_a(session, value->type, parameters.items[0]))
-            return invoke(context, &constructor, NULL, value, proxy, &ignored);
+        TypeList parameters =
+            method_instantiate(session, member, (TypeList){0}).signature.parameters;
+        if (parameters.count == 1 && type_is_a(session, value->type, parameters.items[0])) {
+            *constructor = *member;
+            return true;
+        }
     }
     return false;
+}
+
+static bool make_proxy(const Context *context, const Value *value, Value *proxy)
+{
+    Member constructor;
+    Error ignored;
+    return value_proxy_constructor(context->session, value, &constructor) &&
+           member_get(context, value, &constructor, proxy, &ignored);
 }
 
 Items items_of(const Context *context, const Value *collection)
@@ -106,7 +114,7 @@ Items items_of(const Context *context, const Value *collection)
         Value owner = *collection, hidden;
         Error ignored;
         if (!items.kind && browsing_of_member(member) == BROWSE_ROOT_HIDDEN &&
-            (!proxy || value_proxy(context, collection, &owner)) &&
+            (!proxy || make_proxy(context, collection, &owner)) &&
             member_get(context, &owner, member, &hidden, &ignored))
             items = items_in_fields(session, &hidden);
     }
@@ -138,8 +146,7 @@ Item items_at(Session *session, Items *items, uint32_t index)
     if (items->kind == ITEMS_INLINE)
         return (Item){.value = value_inline_element(session, source, index)};
     if (items->kind == ITEMS_OF_SPAN)
-        return (Item){.value = value_read(session, clr_pointer_element(source->variable, index),
-                                          source->declared)};
+        return (Item){.value = value_span_element(session, source, index)};
     Value entry = entry_at(session, items, index);
     if (items->kind == ITEMS_OF_DICTIONARY)
         return (Item){value_field(session, &entry, "value"), value_field(session, &entry, "key")};

@@ -48,5 +48,6 @@ Item items_at(Session *session, Items *items, uint32_t index);
 /* Appends `[3]`, or `[1, 2]`. */
 void items_spell_index(Buffer *text, const Items *items, uint32_t index);
 
-/* The object that stands in for the value under DebuggerTypeProxy. Fails if there is none. */
-MUST_CHECK bool value_proxy(const Context *context, const Value *value, Value *proxy);
+/* The constructor of the object that stands in for the value under DebuggerTypeProxy. Fails if
+ * there is none. */
+MUST_CHECK bool value_proxy_constructor(Session *session, const Value *value, Member *constructor);

@@ -3,8 +3,10 @@
 #include "debug/expression/template.h"
 #include "debug/value/access.h"
 #include "debug/value/attributes.h"
+#include "debug/value/exception.h"
 #include "debug/value/items.h"
 #include "debug/value/scalar_text.h"
+#include "debug/value/simulation.h"
 #include "debug/value/type_text.h"
 #include "metadata/flags.h"
 #include "symbols/names.h"
@@ -240,7 +242,7 @@ static bool print_exception(Printer *printer, const Value *object)
 {
     if (!type_find_base(printer->session, object->type, "System", "Exception"))
         return false;
-    Value message = value_field(printer->session, object, "_message");
+    Value message = exception_message(&printer->context, object);
     type_spell(printer->text, object->type, true);
     if (message.kind == VALUE_STRING) {
         buffer_text(printer->text, ": ");
@@ -249,11 +251,9 @@ static bool print_exception(Printer *printer, const Value *object)
     return true;
 }
 
-static void print_method_name(Printer *printer, const Value *name)
+static void print_method_name(Printer *printer, Span name)
 {
-    CLEANUP(buffer_deinit) Buffer text = {0};
-    value_append_string(&text, name);
-    MethodName source = name_of_method_in_source(buffer_span(&text));
+    MethodName source = name_of_method_in_source(name);
     if (span_is(source.host, TOP_LEVEL_METHOD))
         source.host = SPAN("Main");
     Value written = value_of_text(
@@ -263,17 +263,28 @@ static void print_method_name(Printer *printer, const Value *name)
     print_string(printer, &written, 0);
 }
 
+/* Only reflection knows the name of a method that is generic, or has no metadata. */
+static Span name_by_reflection(Printer *printer, const Value *delegate)
+{
+    CLEANUP(buffer_deinit) Buffer text = {0};
+    Value method, name;
+    Error ignored;
+    if (value_get_member(&printer->context, delegate, SPAN("Method"), &method, &ignored) &&
+        value_get_member(&printer->context, &method, SPAN("Name"), &name, &ignored))
+        value_append_string(&text, &name);
+    return arena_copy(&printer->session->arena, buffer_span(&text));
+}
+
 static bool print_delegate(Printer *printer, const Value *object)
 {
     if (!type_find_base(printer->session, object->type, "System", "Delegate"))
         return false;
-    Value method, name;
-    Error ignored;
+    Span name = printer->context.calls ? delegate_method_name(printer->session, object) : (Span){0};
+    name = name.size ? name : name_by_reflection(printer, object);
     type_spell(printer->text, object->type, true);
     buffer_text(printer->text, " {");
-    if (value_get_member(&printer->context, object, SPAN("Method"), &method, &ignored) &&
-        value_get_member(&printer->context, &method, SPAN("Name"), &name, &ignored))
-        print_method_name(printer, &name);
+    if (name.size)
+        print_method_name(printer, name);
     else
         buffer_text(printer->text, "...");
     buffer_char(printer->text, '}');
@@ -295,16 +306,22 @@ static bool print_display(Printer *printer, const Value *object)
 }
 
 /* The ToString that a compiler gives a record says no more than its fields do. */
+bool value_own_to_string(Session *session, const Value *object, Method *method)
+{
+    Error ignored;
+    return method_find(session, object->type, "ToString", "", method, &ignored) &&
+           method->member.owner->element != ELEMENT_OBJECT &&
+           !type_is(method->member.owner, "System", "ValueType") &&
+           !member_is_generated(&method->member) && member_is_virtual(&method->member);
+}
+
 static bool print_own_text(Printer *printer, const Value *object)
 {
     Method method;
     Value text;
     Error ignored;
     if (printer->context.calls == CALLS_NONE ||
-        !method_find(printer->session, object->type, "ToString", "", &method, &ignored) ||
-        method.member.owner->element == ELEMENT_OBJECT ||
-        type_is(method.member.owner, "System", "ValueType") ||
-        member_is_generated(&method.member) || !member_is_virtual(&method.member) ||
+        !value_own_to_string(printer->session, object, &method) ||
         !invoke(&printer->context, &method, object, NULL, &text, &ignored) ||
         text.kind != VALUE_STRING)
         return false;
@@ -342,11 +359,28 @@ static Span name_of_field(const Member *field)
     return source.role == NAME_PLAIN ? source.name : field->name;
 }
 
+/* A field stands for its property only with the property's value, since the getter may do more than
+ * return the field. Failing that, it goes by its own name. */
+static Value value_to_show(Printer *printer, const Value *object, const Member *field, Span *name)
+{
+    Member property;
+    Value value;
+    Error ignored;
+    *name = name_of_field(field);
+    if (span_equal(*name, field->name) ||
+        !member_resolve(printer->session, field->owner, object->type, *name, &property) ||
+        property.kind != MEMBER_PROPERTY)
+        return field_get(&printer->context, object, field);
+    if (member_get(&printer->context, object, &property, &value, &ignored))
+        return value;
+    *name = field->name;
+    return field_get(&printer->context, object, field);
+}
+
 /* One that a derived type hides is told apart by its own type. */
-static void print_field_name(Printer *printer, const Members *fields, size_t index)
+static void print_field_name(Printer *printer, const Members *fields, size_t index, Span name)
 {
     const Member *field = &fields->items[index];
-    Span name = name_of_field(field);
     buffer_add(printer->text, name);
     for (const Member *later = field + 1; later < fields->items + fields->count; later++)
         if (later->owner != field->owner && span_equal(name_of_field(later), name)) {
@@ -370,9 +404,11 @@ static bool print_fields(Printer *printer, const Value *object)
     collect_fields(printer, object->type, &fields);
     buffer_text(printer->text, " {");
     for (size_t i = 0; i < fields.count && begin_item(printer, i); i++) {
-        print_field_name(printer, &fields, i);
+        Span name;
+        Value value = value_to_show(printer, object, &fields.items[i], &name);
+        print_field_name(printer, &fields, i, name);
         buffer_text(printer->text, " = ");
-        print_inner(printer, field_get(&printer->context, object, &fields.items[i]));
+        print_inner(printer, value);
     }
     buffer_char(printer->text, '}');
     return true;

@@ -1,6 +1,7 @@
 #include "debug/value/value.h"
 
 #include "base/unicode.h"
+#include "debug/value/simulation.h"
 #include "metadata/flags.h"
 #include "metadata/serialised.h"
 
@@ -80,11 +81,11 @@ Value value_of_constant(Session *session, ElementType element, Span bytes, const
 
 /* Reading. */
 
-static Value plain_value(Session *session, const ClrContent *content, const Type *type)
+Value value_of_bytes(Session *session, const Type *type, const uint8_t bytes[CLR_SMALL_SIZE])
 {
-    uint64_t bits = load_u64(content->bytes);
+    uint64_t bits = load_u64(bytes);
     if (type->element == ELEMENT_DECIMAL)
-        return value_decimal(decimal_load(content->bytes));
+        return value_decimal(decimal_load(bytes));
     if (type_keyword(type))
         return value_scalar(type->element, bits);
     if (type->element == ELEMENT_POINTER)
@@ -101,25 +102,34 @@ static Value open_nullable(Session *session, const Value *nullable)
     return value;
 }
 
-static Value value_of_content(Session *session, const ClrContent *content, ClrValue *handle,
-                              const Type *declared)
+Value value_of_content(Session *session, const ClrContent *content, Value value)
 {
     static const ValueKind kinds[] = {[CLR_NULL] = VALUE_NULL,
                                       [CLR_STRING] = VALUE_STRING,
                                       [CLR_ARRAY] = VALUE_ARRAY,
                                       [CLR_OBJECT] = VALUE_OBJECT};
-    const Type *type = type_from_runtime(session, content->type);
+    const Type *type = value.type;
     if (!type || content->shape == CLR_NULL)
-        return (Value){kinds[content->shape], .declared = declared};
+        return (Value){kinds[content->shape], .declared = value.declared};
     /* The declared type knows the names of tuples' elements. */
-    if (type->arguments.count && type_equal(type, declared))
-        type = declared;
-    Value value = content->shape == CLR_PLAIN
-                      ? plain_value(session, content, type)
+    if (type->arguments.count && value.declared && type_equal(type, value.declared))
+        type = value.declared;
+    Value whole = content->shape == CLR_PLAIN
+                      ? value_of_bytes(session, type, content->bytes)
                       : (Value){kinds[content->shape], type, .length = content->length};
-    value.handle = handle;
-    value.declared = declared;
-    return type_nullable_of(type) ? open_nullable(session, &value) : value;
+    whole.handle = value.handle;
+    whole.simulated = value.simulated;
+    whole.declared = value.declared;
+    return type_nullable_of(type) ? open_nullable(session, &whole) : whole;
+}
+
+static Value value_in_process(Session *session, const ClrContent *content, ClrValue *handle,
+                              const Type *declared)
+{
+    return value_of_content(session, content,
+                            (Value){.type = type_from_runtime(session, content->type),
+                                    .declared = declared,
+                                    .handle = handle});
 }
 
 const char *value_state_word(const Value *value)
@@ -132,7 +142,7 @@ const char *value_state_word(const Value *value)
 Value value_read(Session *session, ClrValue *variable, const Type *declared)
 {
     ClrContent content = clr_value_content(variable);
-    Value value = value_of_content(session, &content, variable, type_without_by_ref(declared));
+    Value value = value_in_process(session, &content, variable, type_without_by_ref(declared));
     value.variable = variable;
     return value;
 }
@@ -141,7 +151,7 @@ Value value_read(Session *session, ClrValue *variable, const Type *declared)
 static Value value_of_copy(Session *session, const ClrContent *content, ClrValue *handle,
                            const Type *declared)
 {
-    Value value = value_of_content(session, content, handle, declared);
+    Value value = value_in_process(session, content, handle, declared);
     return value.kind == VALUE_OBJECT && !handle ? (Value){.declared = value.type} : value;
 }
 
@@ -197,6 +207,8 @@ Value value_of_field(Session *session, const Value *object, const Member *field)
     const Type *declared = member_type(session, field);
     if (member_is_static(field))
         return value_of_static(session, field, declared);
+    if (object->simulated)
+        return simulated_field(object->simulated, field, declared);
     ClrValue *variable = clr_object_field(object->handle, field->module->handle,
                                           definition_token(type_definition(session, field->owner)),
                                           member_token(field));
@@ -214,7 +226,28 @@ Value value_field(Session *session, const Value *object, const char *name)
 
 Value value_element(Session *session, const Value *array, uint32_t position)
 {
-    return value_read(session, clr_array_element(array->handle, position), type_inner(array->type));
+    const Type *declared = type_inner(array->type);
+    return array->simulated
+               ? simulated_item(array->simulated, position, declared)
+               : value_read(session, clr_array_element(array->handle, position), declared);
+}
+
+ArrayShape value_shape(const Value *array)
+{
+    return array->simulated ? simulated_shape(array->simulated) : clr_array_shape(array->handle);
+}
+
+uint64_t value_address(const Value *object)
+{
+    return object->simulated ? simulated_identity(object->simulated)
+                             : clr_value_address(object->handle);
+}
+
+Value value_span_element(Session *session, const Value *first, uint32_t index)
+{
+    return first->simulated_variable
+               ? simulated_neighbour(first->simulated_variable, index, first->declared)
+               : value_read(session, clr_pointer_element(first->variable, index), first->declared);
 }
 
 Value value_tuple_element(Session *session, const Value *tuple, uint32_t index)
@@ -229,6 +262,8 @@ Value value_inline_element(Session *session, const Value *first, uint32_t index)
 {
     if (!index)
         return *first;
+    if (first->simulated_variable)
+        return simulated_neighbour(first->simulated_variable, index, first->declared);
     ClrContent content;
     ClrValue *handle = clr_inline_element(first->variable, index, &content);
     return value_of_copy(session, &content, handle, first->declared);
@@ -239,6 +274,8 @@ void value_append_units(Buffer *units, const Value *string, uint32_t count)
     count = MINIMUM(count, string->length);
     if (string->handle)
         clr_string_read(string->handle, count, units);
+    else if (string->simulated)
+        simulated_read_string(string->simulated, count, units);
     else
         buffer_add(units, span_make(string->units.data, count * sizeof(uint16_t)));
 }
@@ -256,12 +293,18 @@ bool value_check_bound(const Value *value, Error *error)
            FAIL(error, "that ref does not refer to a variable yet");
 }
 
-bool value_write_scalar(ClrValue *variable, const Value *scalar, Error *error)
+void value_scalar_bytes(const Value *scalar, uint8_t bytes[CLR_SMALL_SIZE])
 {
-    uint8_t bytes[CLR_SMALL_SIZE] = {0};
+    memset(bytes, 0, CLR_SMALL_SIZE);
     if (scalar->element == ELEMENT_DECIMAL)
         decimal_store(bytes, scalar->decimal);
     else
         memcpy(bytes, &scalar->bits, sizeof scalar->bits);
+}
+
+bool value_write_scalar(ClrValue *variable, const Value *scalar, Error *error)
+{
+    uint8_t bytes[CLR_SMALL_SIZE];
+    value_scalar_bytes(scalar, bytes);
     return clr_value_write(variable, bytes, error);
 }

@@ -16,6 +16,8 @@ typedef enum ValueKind {
     VALUE_OBJECT, /* Of a class or a struct. */
 } ValueKind;
 
+typedef struct Simulated Simulated; /* See simulation.h. */
+
 /* Boxes, by-refs and nullables have been opened. */
 typedef struct Value {
     ValueKind kind;
@@ -26,14 +28,18 @@ typedef struct Value {
     ClrValue *variable;          /* What an assignment changes, */
     const struct Setter *setter; /* or else calls. */
 
+    Simulated *simulated;          /* Where it is, if the interpreter has worked it out. */
+    Simulated *simulated_variable; /* The field of such a value that it was read from. */
+
     ElementType element; /* Of a scalar. An enum has that of its numbers. */
     uint64_t bits;       /* Extended by the sign, if it has one. */
     Decimal decimal;
     bool is_constant;
-    bool is_optimised_away; /* Why it is unavailable. */
+    bool is_optimised_away; /* Why it is unavailable; */
+    bool needs_call;        /* or only running the program's code would give it. */
 
     uint32_t length; /* A string's UTF-16 units; an array's elements, over all dimensions. */
-    Span units;      /* Of a string without a handle. */
+    Span units;      /* Of a string that is nowhere else. */
 } Value;
 
 static inline bool value_is(const Value *value, ElementType element)
@@ -67,6 +73,12 @@ Value value_of_constant(Session *session, ElementType element, Span bytes, const
 Value value_of_declared_constant(Session *session, const Metadata *metadata, Token owner,
                                  const Type *declared);
 
+/* A number or an enum from its bytes. Any other struct comes back as an object that is nowhere. */
+Value value_of_bytes(Session *session, const Type *type, const uint8_t bytes[CLR_SMALL_SIZE]);
+
+/* Fills in a value that has only its types and its place. */
+Value value_of_content(Session *session, const ClrContent *content, Value value);
+
 /* Reads a variable, whose declared type may be null. */
 Value value_read(Session *session, ClrValue *variable, const Type *declared);
 Value value_of_kept(Session *session, const ClrKept *kept);
@@ -82,7 +94,16 @@ Value value_field(Session *session, const Value *object, const char *name);
 Value value_element(Session *session, const Value *array, uint32_t position);
 Value value_tuple_element(Session *session, const Value *tuple, uint32_t index);
 
-/* An item of an inline array. Those after the first are copies, and a struct is unavailable. */
+ArrayShape value_shape(const Value *array);
+
+/* Where an object is, which tells it from any other; or zero. */
+uint64_t value_address(const Value *object);
+
+/* An item of a span, given the first. */
+Value value_span_element(Session *session, const Value *first, uint32_t index);
+
+/* An item of an inline array. In the process, those after the first are copies, and a struct
+ * is unavailable. */
 Value value_inline_element(Session *session, const Value *first, uint32_t index);
 
 /* Append a string: its first `count` UTF-16 units, or all of it as UTF-8. */
@@ -92,4 +113,5 @@ void value_append_string(Buffer *text, const Value *string);
 /* Fails for a `ref` that leads to no variable. */
 MUST_CHECK bool value_check_bound(const Value *value, Error *error);
 
+void value_scalar_bytes(const Value *scalar, uint8_t bytes[CLR_SMALL_SIZE]);
 MUST_CHECK bool value_write_scalar(ClrValue *variable, const Value *scalar, Error *error);
