@@ -107,6 +107,11 @@ class Reports(TestCase):
         said = ilk("check", "Test.dll", cwd=self.folder, status=1).stdout
         self.assertEqual(said, f"Test.dll: {JOIN}")
 
+    def test_address_passes_as_an_int32_only_on_x86(self):
+        text = ".assembly A {} .method static void M(int32 a) { ldarga a call void M(int32) ret }"
+        self.assertIn("takes int32 as argument 1", self.assemble(text, "--check", status=1))
+        self.assemble(f".corflags 3 {text}", "--check")
+
     def test_json(self):
         self.assemble(BROKEN, "--debug")
         finding = {

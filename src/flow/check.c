@@ -122,8 +122,15 @@ static void check_methods(Checker *checker, const Module *module)
     }
 }
 
+static bool is_x86_only(const PeSettings *image)
+{
+    uint32_t flags = image->cli_flags & (CLI_IL_ONLY | CLI_32_BIT_REQUIRED | CLI_32_BIT_PREFERRED);
+    return !image->is_64_bit && flags != CLI_IL_ONLY && !(flags & CLI_32_BIT_PREFERRED);
+}
+
 static void check_all(Checker *checker, const Module *module)
 {
+    checker->is_x86_only = is_x86_only(&module->image.settings);
     check_methods(checker, module);
     checker->typing.method = 0;
     speller_enter(&checker->speller, 0, 0);

@@ -249,6 +249,13 @@ static const Demand *demand_on_this(Checker *checker, const TypedInstruction *ca
     return &an_address;
 }
 
+/* On x86 an int32 is a native int, and the C++ compiler passes addresses as one. */
+static unsigned kinds_passed_as(Checker *checker, Span parameter)
+{
+    StackKind kind = stack_type_of(&checker->typing.types, parameter)->kind;
+    return accepted[kind == STACK_INT32 && checker->is_x86_only ? STACK_NATIVE_INT : kind].passed;
+}
+
 static void check_call(Checker *checker, const TypedInstruction *call)
 {
     Callee callee;
@@ -261,8 +268,7 @@ static void check_call(Checker *checker, const TypedInstruction *call)
     }
     for (uint32_t number = callee.parameter_count; number > 0; number--, slot = slot->below) {
         Span declared = callee.parameters[number - 1];
-        if (!is_among(slot->type,
-                      accepted[stack_type_of(&checker->typing.types, declared)->kind].passed))
+        if (!is_among(slot->type, kinds_passed_as(checker, declared)))
             REPORT(checker, FINDING_OPERAND, call, "takes %s as argument %u, not %s",
                    spell_declared(checker, declared), number,
                    checker_spell_type(checker, slot->type));

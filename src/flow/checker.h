@@ -14,6 +14,7 @@ typedef struct Checker {
     const char *omission; /* Why the method cannot be checked in full; or null. */
     Map problems;         /* From the token of a broken reference, to what is wrong with it. */
     Effort suggesting;    /* Apart from the rest, as it costs only the suggestions. */
+    bool is_x86_only;
     Arena arena;
 } Checker;
 
