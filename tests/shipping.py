@@ -6,13 +6,13 @@ import re
 import unittest
 
 from debugging import SOURCES, build_folder
-from support import ILK, ROOT, compile_program, dotnet, ilk, run
+from support import ILK, ROOT, UNPROFILED, compile_program, dotnet, ilk, run
 
 # A sanitizer's runtime cannot be shipped, so a build with one has no packages to test.
 needs_packages = unittest.skipIf(os.environ.get("SKIP_PACKAGE_TESTS"), "SKIP_PACKAGE_TESTS is set")
 
 # No server may outlive a test, or keep a package of an earlier one loaded.
-ENVIRONMENT = {**os.environ, "MSBUILDDISABLENODEREUSE": "1", "LC_ALL": "C.UTF-8"}
+ENVIRONMENT = {**os.environ, **UNPROFILED, "MSBUILDDISABLENODEREUSE": "1", "LC_ALL": "C.UTF-8"}
 
 
 @functools.cache

@@ -19,7 +19,10 @@ ILDASM = ILK.parent / "compat" / "ildasm"
 TIME_LIMIT = 300
 
 # Starting a compiler takes longer than most tests. Its server ends by itself once it is idle.
-COMPILER_SERVER = ["-shared:ilk-tests", "-keepalive:20"]
+COMPILER_SERVER = ["-shared:ilk-tests", "-keepalive:60"]
+
+# The profiling that guides the JIT costs a compiler's short run a quarter of its time.
+UNPROFILED = {"DOTNET_TieredPGO": "0"}
 
 
 def run(*command, status=0, merge=False, **options):
@@ -130,9 +133,8 @@ def compile_program(
     ]
     if language != ".fs":
         flags = [*COMPILER_SERVER, *flags]
-    dotnet(
-        *compiler_command(language, runtime), *[dash + each for each in settings], *flags, *sources
-    )
+    command = [*compiler_command(language, runtime), *[dash + each for each in settings]]
+    dotnet(*command, *flags, *sources, env=os.environ | UNPROFILED)
     if language == ".fs":
         shutil.copy(sdk() / "FSharp" / "FSharp.Core.dll", output.parent)
     if target == "exe":
