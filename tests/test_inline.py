@@ -61,6 +61,12 @@ class Woven(support.TestCase):
             with self.subTest(name):
                 assert_only_blocks_change(self, name, *grafted(name))
 
+    def test_a_graft_may_replace_the_optimised_build(self):
+        plain, expected = grafted("Names.cs")
+        assembly = copy_of(plain, self.folder)
+        weave(compiled("Names.cs"), "--graft", assembly, "-o", assembly)
+        self.assertEqual(assembly.read_bytes(), expected.read_bytes())
+
     def test_a_graft_refuses_a_build_that_could_be_wrong(self):
         other, _ = grafted("Names.vb")
         unmarked, _ = grafted("Names.fs")

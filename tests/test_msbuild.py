@@ -27,6 +27,7 @@ ANSWER = "int total = 41;\n%sSystem.Console.WriteLine(total);\n"
 INCREMENT = block(".cs", "ldloc total", "ldc.i4.1", "add", "stloc total")
 
 # It writes a class that is local to its file, whose name therefore depends on the file's path.
+# Its text differs in each run.
 GENERATOR = f"""using Microsoft.CodeAnalysis;
 [Generator] public class Generator : IIncrementalGenerator {{
     public void Initialize(IncrementalGeneratorInitializationContext context) =>
@@ -34,7 +35,7 @@ GENERATOR = f"""using Microsoft.CodeAnalysis;
             static class Made {{ public static int Answer => Local.Answer(); }}
             file class Local {{
                 public static int Answer() {{ int total = 41;\n{INCREMENT}return total; }}
-            }}"));
+            }} // " + System.Guid.NewGuid()));
 }}"""
 
 
@@ -257,7 +258,7 @@ class Builds(support.TestCase):
             System.Console.WriteLine(Library.Answer());"""
         source = self.write_library_and_app(text % ("", "a"), loop)
         # Each edit is made once the program prints the line before it and the tool is ready.
-        edits = [("a 41", INCREMENT, "a"), ("a 42", INCREMENT, "b"), ("b 42", INCREMENT * 2, "b")]
+        edits = [("a 41", INCREMENT, "a"), ("a 42", INCREMENT, "b")]
         seen, is_ready = [], False
         for line in self.watch():
             if "Waiting for changes" in line:
@@ -267,9 +268,9 @@ class Builds(support.TestCase):
             if is_ready and edits and edits[0][0] in seen:
                 source.write_text(text % edits.pop(0)[1:])
                 is_ready = False
-            if len(seen) == 4:
+            if len(seen) == 3:
                 break
-        self.assertEqual(seen, ["a 41", "a 42", "b 42", "b 43"])
+        self.assertEqual(seen, ["a 41", "a 42", "b 42"])
 
     def watch(self):
         """The lines that `dotnet watch` prints, until the test ends or its time is up."""

@@ -49,7 +49,8 @@ static bool want_marked(MemberList *wanted, const Members *members, Error *error
     return true;
 }
 
-/* Compares the hashes of the source files, which only the PDBs have. */
+/* Compares the hashes of the source files, which only the PDBs have. A generator's files are
+ * embedded, and may differ from one run to the next, as by a date. */
 static bool check_same_sources(const Weaver *weaver, Error *error)
 {
     const Metadata *own = &weaver->compiled.pdb.metadata, *other = &weaver->optimised.pdb.metadata;
@@ -60,7 +61,8 @@ static bool check_same_sources(const Weaver *weaver, Error *error)
     ROWS_EACH (document, metadata_all(other, TABLE_DOCUMENT))
         map_put(&hashes, metadata_blob(other, DOCUMENT_HASH, document), true);
     ROWS_EACH (document, metadata_all(own, TABLE_DOCUMENT))
-        if (!map_get(&hashes, metadata_blob(own, DOCUMENT_HASH, document)))
+        if (!map_get(&hashes, metadata_blob(own, DOCUMENT_HASH, document)) &&
+            !document_is_embedded(&weaver->compiled.pdb, document))
             return FAIL(error, "%s and %s were not built from the same source files",
                         weaver->request->optimised, weaver->request->input);
     return true;
