@@ -12,7 +12,6 @@
 
 enum {
     START_TIME_FIELD = 22,   /* Of /proc/ID/stat. */
-    INODE_FIELD = 5,         /* Of a line of /proc/ID/maps. */
     LONGEST_PIPE_PATH = 259, /* The runtime cuts a longer one short. */
 };
 
@@ -127,13 +126,37 @@ const char *process_temporary_folder(Arena *arena, pid_t id)
     return *folder == '/' ? folder : arena_format(arena, "/proc/%d/cwd/%s", (int)id, folder);
 }
 
+typedef struct MapsLine {
+    uint64_t start, file_offset, inode;
+    Span path;
+} MapsLine;
+
+static uint64_t take_number(Arena *arena, Span *line, int base)
+{
+    return strtoull(arena_string(arena, span_split(line, ' ')), NULL, base);
+}
+
+/* A line of /proc/ID/maps is `START-END PERMISSIONS OFFSET DEVICE INODE PATH`. */
+static MapsLine take_maps_line(Arena *arena, Span *maps)
+{
+    Span line = span_split(maps, '\n');
+    MapsLine taken = {.start = take_number(arena, &line, 16)};
+    span_split(&line, ' ');
+    taken.file_offset = take_number(arena, &line, 16);
+    span_split(&line, ' ');
+    taken.inode = take_number(arena, &line, 10);
+    taken.path = span_trim(line);
+    return taken;
+}
+
+/* A single-file app also maps the assemblies within it, which may come first. */
 const char *process_mapped_file(Arena *arena, pid_t id, const char *tail, uint64_t *address)
 {
     for (Span maps = process_file(arena, id, "maps"); maps.size;) {
-        Span line = span_split(&maps, '\n');
-        if (span_ends_with(line, span_of(tail))) {
-            *address = strtoull(arena_string(arena, line), NULL, 16);
-            return arena_string(arena, span_skip(line, span_find(line, '/')));
+        MapsLine line = take_maps_line(arena, &maps);
+        if (!line.file_offset && span_ends_with(line.path, span_of(tail))) {
+            *address = line.start;
+            return arena_string(arena, line.path);
         }
     }
     return NULL;
@@ -143,13 +166,8 @@ bool process_maps_inode(pid_t id, uint64_t address, uint64_t inode)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     for (Span maps = process_file(&arena, id, "maps"); maps.size;) {
-        Span line = span_split(&maps, '\n');
-        uint64_t start = strtoull(arena_string(&arena, span_split(&line, '-')), NULL, 16);
-        if (address && start != address)
-            continue;
-        for (int field = 1; field < INODE_FIELD; field++)
-            span_split(&line, ' ');
-        if (strtoull(arena_string(&arena, line), NULL, 10) == inode)
+        MapsLine line = take_maps_line(&arena, &maps);
+        if (line.inode == inode && (!address || line.start == address))
             return true;
     }
     return false;

@@ -55,7 +55,7 @@ const char *process_executable_link(Arena *arena, pid_t id);
 const char *process_executable(Arena *arena, pid_t id);
 const char *process_variable(Arena *arena, pid_t id, const char *name);
 
-/* The path of the first mapped file whose path ends in `tail`, and its address. */
+/* The path of the first mapped file whose path ends in `tail`, and the address of its start. */
 const char *process_mapped_file(Arena *arena, pid_t id, const char *tail, uint64_t *address);
 
 /* Whether the file with this inode is mapped at an address; or for zero, anywhere. */
