@@ -111,6 +111,7 @@ RELEASE_VALUES = {
         "tail True -10000000",
         "merged 50",
         "shared 121",
+        "renumbered 2 3",
         "data 7 4",
         "parts 5 5 7",
         "stream 30",
@@ -142,7 +143,7 @@ CHANGED = {
     "Release.cs": """
         *::<Main>$ */<<Main>$>d__0::* *::Even *::Step *::Merged */<>c__DisplayClass0_*
         *::<Shared>b__1 *::<Shared>b__1_3 *::Data *::Dynamic */<Stream>d__* Parts`1::.ctor *::Grow
-        *::Seven""",
+        *::Seven *Renumbered*""",
     "Release.vb": "*::Ping *::Counted *::_Lambda$__1 *::Tens */VB$StateMachine_*_Tens::*",
     "Release.fs": """
         *::small *::even *::halved *::summed *loop@* *::items *::get_Next

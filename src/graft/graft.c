@@ -70,11 +70,14 @@ static bool is_bound_type(const Planner *planner, const Member *type)
     return map_get(&planner->bound_types, MAP_KEY(type));
 }
 
+/* C# numbers the lambdas and local functions of a method scope by scope, and an unoptimised build
+ * has more scopes. So two functions can have each other's names in the other build. */
 static bool is_bound_method(const Member *method)
 {
     bool is_nested_function =
         !span_equal(name_of_method_in_source(method->name).host, method->name);
-    return is_named_by_line(method) || (is_nested_function && !member_is_paired(method));
+    bool is_one_function = member_is_paired(method) && method->has_same_source;
+    return is_named_by_line(method) || (is_nested_function && !is_one_function);
 }
 
 /* A field that one build lacks is set by that build's code alone. Constant data needs no setting,

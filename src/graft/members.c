@@ -2,6 +2,7 @@
 
 #include "il/body.h"
 #include "il/opcode.h"
+#include "symbols/sequence_points.h"
 #include "syntax/speller.h"
 #include "syntax/twins.h"
 
@@ -256,4 +257,37 @@ bool members_init(Members *members, const Module *base, const Module *donor, Err
 {
     *members = (Members){.modules = {base, donor}};
     return read_build(members, BUILD_BASE, error) && read_build(members, BUILD_DONOR, error);
+}
+
+static bool has_statement(const SequencePoints *points, const SequencePoint *wanted)
+{
+    VECTOR_EACH (point, points)
+        if (point->line == wanted->line && point->column == wanted->column &&
+            point->end_line == wanted->end_line && point->end_column == wanted->end_column)
+            return true;
+    return false;
+}
+
+/* The unoptimised build has every statement of the optimised one, and the braces too. The
+ * statements of an async method or an iterator are in its state machine. */
+bool members_compare_sources(Members *members, const Pdb *base, const Pdb *donor, Error *error)
+{
+    CLEANUP(vector_deinit) SequencePoints in_base = {0}, in_donor = {0};
+    VECTOR_EACH (each, &members->all) {
+        Member *method = *each;
+        if (method->table != TABLE_METHOD || !member_is_paired(method))
+            continue;
+        uint32_t row = token_row(method->tokens[BUILD_BASE]);
+        if (!sequence_points_read(&in_base, &base->metadata, row, error) ||
+            !sequence_points_read(&in_donor, &donor->metadata,
+                                  token_row(method->tokens[BUILD_DONOR]), error))
+            return false;
+        const SequencePoint *first = sequence_points_nearest(&in_base, 0);
+        if (!first || !has_statement(&in_donor, first))
+            continue;
+        Token kickoff = token_make(TABLE_METHOD, pdb_kickoff_method(base, row));
+        Member *written = members_find(members, BUILD_BASE, kickoff);
+        (written ? written : method)->has_same_source = true;
+    }
+    return true;
 }

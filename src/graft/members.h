@@ -5,6 +5,7 @@
 #include "base/map.h"
 #include "base/vector.h"
 #include "metadata/module.h"
+#include "symbols/pdb.h"
 
 typedef enum Build {
     BUILD_BASE,  /* The build that is being changed. */
@@ -21,6 +22,9 @@ typedef struct Member {
     Token tokens[BUILD_COUNT]; /* Zero in a build that lacks it. */
     struct Member *owner;      /* Null for an outermost type. */
     MemberList parts;          /* The fields, methods and nested types of a type. */
+
+    /* For a method: the PDBs show that both builds compiled it from the same source text. */
+    bool has_same_source;
 
     /* What its signature and its code name in each build, and who names it in either. */
     MemberList uses[BUILD_COUNT], users;
@@ -43,6 +47,10 @@ typedef struct Members {
 MUST_CHECK bool members_init(Members *members, const Module *base, const Module *donor,
                              Error *error);
 void members_deinit(Members *members);
+
+/* Sets `has_same_source`. A build without a PDB leaves it false for every method. */
+MUST_CHECK bool members_compare_sources(Members *members, const Pdb *base, const Pdb *donor,
+                                        Error *error);
 
 /* For a TypeDef, Field or MethodDef token; otherwise null. */
 static inline Member *members_find(const Members *members, Build build, Token definition)

@@ -19,6 +19,7 @@ Console.WriteLine($"allocated {Allocated()}");
 Console.WriteLine($"tail {Calls.Even(Deep)} {Calls.Down(Deep)}");
 Console.WriteLine($"merged {Closures.Merged(2)}");
 Console.WriteLine($"shared {Closures.Shared()}");
+Console.WriteLine($"renumbered {Closures.Renumbered()} {Closures.RenumberedAround()}");
 Console.WriteLine($"data {Closures.Data(1)} {Closures.Dynamic("abc")}");
 Console.WriteLine($"parts {new Parts<string>().Count} {new Parts<int>(1).Count} {Hidden.Seven()}");
 Console.WriteLine($"stream {await Closures.Sum(Closures.Stream(3))}");
@@ -130,6 +131,34 @@ static class Closures
             starg n
 #endif
             return n;
+        });
+    }
+
+    static int Call(Func<int> function) => function();
+
+    static int Await(Func<Task<int>> function) => function().Result;
+
+    // A lambda in a condition gets a later number in an unoptimised build than in an optimised one.
+    public static int Renumbered()
+    {
+#if IL
+        nop
+#endif
+        if (Await(async () => await Task.FromResult(1)) != 1)
+            return 0;
+        return Await(async () => await Task.FromResult(2));
+    }
+
+    public static int RenumberedAround()
+    {
+        if (Call(() => 1) != 1)
+            return 0;
+        return Call(() =>
+        {
+#if IL
+            nop
+#endif
+            return 3;
         });
     }
 
