@@ -1,7 +1,7 @@
 /* The commands that say where and when the program is to stop. */
 #include "console/command.h"
 #include "debug/arming.h"
-#include "debug/expression/syntax.h"
+#include "debug/triggers.h"
 #include "symbols/names.h"
 
 static Breakpoints *breakpoints_of(Interpreter *interpreter)
@@ -40,10 +40,16 @@ static void announce(Session *session, const Breakpoint *breakpoint)
     session_arm_breakpoints(session);
 }
 
-/* Only its syntax can be checked before there is a frame. */
-static bool check_condition(Session *session, Span condition, Error *error)
+/* A new breakpoint whose condition is refused is not kept. */
+static bool give_first_condition(Session *session, Breakpoint *breakpoint, Span condition,
+                                 Error *error)
 {
-    return !condition.size || expression_parse(session, condition, error);
+    if (!trigger_check_condition(session, breakpoint, condition, error)) {
+        breakpoints_withdraw(&session->breakpoints, breakpoint);
+        return false;
+    }
+    breakpoint_set_condition(breakpoint, condition);
+    return true;
 }
 
 /* Removes `if CONDITION` from the end of the text, and returns the condition. */
@@ -62,12 +68,10 @@ static Span take_condition(Span *text)
 static bool add_breakpoint(Session *session, Span text, bool is_temporary, Error *error)
 {
     Span condition = take_condition(&text);
-    Breakpoint *breakpoint =
-        check_condition(session, condition, error) ? add_at(session, text, error) : NULL;
-    if (!breakpoint)
+    Breakpoint *breakpoint = add_at(session, text, error);
+    if (!breakpoint || !give_first_condition(session, breakpoint, condition, error))
         return false;
     breakpoint->is_temporary = is_temporary;
-    breakpoint_set_condition(breakpoint, condition);
     announce(session, breakpoint);
     return true;
 }
@@ -123,12 +127,11 @@ bool command_catch(Interpreter *interpreter, Span text, Error *error)
     Span condition = take_condition(&text), when = command_take_word(&text);
     if (!span_is(when, "throw") && !span_is(when, "unhandled"))
         return FAIL(error, "expected 'catch throw' or 'catch unhandled', and then any types");
-    if (!check_condition(interpreter->view.session, condition, error))
-        return false;
     Breakpoint *breakpoint = breakpoints_add_catch(
         breakpoints_of(interpreter),
         span_is(when, "throw") ? BREAK_ON_THROW : BREAK_ON_USER_UNHANDLED, text);
-    breakpoint_set_condition(breakpoint, condition);
+    if (!give_first_condition(interpreter->view.session, breakpoint, condition, error))
+        return false;
     CLEANUP(buffer_deinit) Buffer line = {0};
     line_format(&line, "Catchpoint %u for ", breakpoint->number);
     append_catch(&line, breakpoint);
@@ -149,7 +152,7 @@ static Breakpoint *take_breakpoint(Interpreter *interpreter, Span *text, Error *
 bool command_condition(Interpreter *interpreter, Span text, Error *error)
 {
     Breakpoint *breakpoint = take_breakpoint(interpreter, &text, error);
-    if (!breakpoint || !check_condition(interpreter->view.session, text, error))
+    if (!breakpoint || !trigger_check_condition(interpreter->view.session, breakpoint, text, error))
         return false;
     breakpoint_set_condition(breakpoint, text);
     return true;

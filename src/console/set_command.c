@@ -123,8 +123,7 @@ static bool set_variable(Interpreter *interpreter, Span text, Error *error)
     if (span_find(text, '=') == text.size)
         return FAIL(error, "expected NAME = VALUE, or a setting; 'help set' lists them");
     Context context = context_of_frame(session, session_frame(session, session->selected_frame));
-    Value value;
-    return session_require_stop(session, error) && evaluate(&context, text, &value, error);
+    return session_require_stop(session, error) && evaluate_assignment(&context, text, error);
 }
 
 const Subcommand set_settings[] = {

@@ -3,6 +3,7 @@
 #include "dap/adapter.h"
 #include "debug/arming.h"
 #include "debug/execution.h"
+#include "debug/triggers.h"
 
 enum {
     MOST_BREAKPOINTS = 4096 /* In one request, where each is compared with all the others. */
@@ -148,6 +149,10 @@ static Breakpoint *make_at(Adapter *adapter, const char *text, const Location *l
         breakpoints_add(&session->breakpoints, span_of(text), location, &session->modules, error);
     if (!breakpoint)
         return NULL;
+    if (!trigger_check_condition(session, breakpoint, span_of(condition), error)) {
+        breakpoints_withdraw(&session->breakpoints, breakpoint);
+        return NULL;
+    }
     breakpoint->rule = rule;
     breakpoint_set_condition(breakpoint, span_of(condition));
     breakpoint_set_message(breakpoint, span_of(message));

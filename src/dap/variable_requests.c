@@ -307,8 +307,10 @@ bool request_evaluate(Adapter *adapter, const json_t *arguments, json_t *body, E
         return answer_command(adapter, command, subject, body, error);
     if (!find_context(adapter, arguments, &context, error))
         return false;
-    if (strcmp(purpose, "hover") == 0)
+    if (strcmp(purpose, "hover") == 0) {
         context = context_limited(&context, CALLS_TO_SHOW);
+        context.never_assigns = true;
+    }
     if (strcmp(purpose, "clipboard") == 0)
         style.detail = DETAIL_COPY;
     return answer_with_value(adapter, &context, span_of(expression), style, body, "result", error);
@@ -319,14 +321,14 @@ bool request_set_expression(Adapter *adapter, const json_t *arguments, json_t *b
     Context context;
     ValueStyle style;
     const char *expression, *text;
-    Value assigned;
     return READ_FIELDS(arguments, error, REQUIRED("expression", &expression),
                        REQUIRED("value", &text)) &&
            read_style(arguments, &style, error) &&
            find_context(adapter, arguments, &context, error) &&
-           evaluate(&context,
-                    span_of(arena_format(&adapter->session.arena, "%s = %s", expression, text)),
-                    &assigned, error) &&
+           evaluate_assignment(
+               &context,
+               span_of(arena_format(&adapter->session.arena, "%s = %s", expression, text)),
+               error) &&
            answer_with_value(adapter, &context, span_of(expression), style, body, "value", error);
 }
 

@@ -215,6 +215,12 @@ void breakpoints_delete(Breakpoints *breakpoints, Breakpoint *breakpoint)
     breakpoint_destroy(breakpoint);
 }
 
+void breakpoints_withdraw(Breakpoints *breakpoints, Breakpoint *breakpoint)
+{
+    breakpoints->last_number = breakpoint->number - 1;
+    breakpoints_delete(breakpoints, breakpoint);
+}
+
 void breakpoints_delete_goals(Breakpoints *breakpoints)
 {
     for (size_t i = breakpoints->all.count; i-- > 0;)

@@ -83,6 +83,10 @@ Breakpoint *breakpoints_add_catch(Breakpoints *breakpoints, BreakpointKind kind,
 Breakpoint *breakpoints_find(const Breakpoints *breakpoints, unsigned number, Error *error);
 
 void breakpoints_delete(Breakpoints *breakpoints, Breakpoint *breakpoint);
+
+/* Deletes the breakpoint that was just added, and lets the next have its number. */
+void breakpoints_withdraw(Breakpoints *breakpoints, Breakpoint *breakpoint);
+
 void breakpoints_delete_goals(Breakpoints *breakpoints);
 void breakpoints_delete_all(Breakpoints *breakpoints);
 

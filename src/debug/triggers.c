@@ -1,20 +1,47 @@
 #include "debug/triggers.h"
 
 #include "debug/expression/evaluate.h"
+#include "debug/expression/syntax.h"
 #include "debug/expression/template.h"
 #include "debug/loading.h"
 #include "debug/rewriting.h"
 #include "debug/user_code.h"
 #include "symbols/names.h"
 
+/* Until a breakpoint has sites, only the name of its file can tell the language. */
+static bool equals_may_compare(const Breakpoint *breakpoint)
+{
+    VECTOR_EACH (site, &breakpoint->sites)
+        if (language_compares_with_equals(place_language(site->place)))
+            return true;
+    const Location *location = &breakpoint->location;
+    return !breakpoint->sites.count &&
+           !(location->kind == LOCATION_LINE && (span_ends_with(location->name, SPAN(".cs")) ||
+                                                 span_ends_with(location->name, SPAN(".il"))));
+}
+
+bool trigger_check_condition(Session *session, const Breakpoint *breakpoint, Span condition,
+                             Error *error)
+{
+    Grammar grammar = {equals_may_compare(breakpoint), .never_assigns = true};
+    return !span_trim(condition).size || expression_parse(session, condition, grammar, error);
+}
+
+/* In VB, comparing an empty nullable gives Nothing, which a condition takes for false. */
+static bool is_truth_value(const Value *value)
+{
+    return value_is(value, ELEMENT_BOOLEAN) ||
+           (value->kind == VALUE_NULL &&
+            type_equal(type_nullable_of(value->declared), type_primitive(ELEMENT_BOOLEAN)));
+}
+
 /* A condition that cannot be evaluated stops the program, so that the user can mend it. */
 static bool condition_holds(const Context *context, const Breakpoint *breakpoint, bool *has_failed)
 {
     Value value;
     Error error;
-    *has_failed =
-        !evaluate(context, span_of(breakpoint->condition), &value, &error) ||
-        !(value_is(&value, ELEMENT_BOOLEAN) || FAIL(&error, "it is neither true nor false"));
+    *has_failed = !evaluate(context, span_of(breakpoint->condition), &value, &error) ||
+                  !(is_truth_value(&value) || FAIL(&error, "it is neither true nor false"));
     if (*has_failed && !context->session->has_exited)
         notice(&context->session->listener.notices, "the condition of breakpoint %u failed: %s",
                breakpoint->number, error.message);
@@ -34,6 +61,7 @@ static bool wants_stop(Session *session, Breakpoint *breakpoint)
     if (!breakpoint->is_enabled)
         return false;
     Context context = context_of_frame(session, NULL);
+    context.never_assigns = true;
     if (*breakpoint->condition || *breakpoint->message)
         context.frame = session_frame(session, session->selected_frame);
     bool has_failed = false;

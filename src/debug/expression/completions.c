@@ -68,7 +68,7 @@ static void offer_after_dot(Completer *completer, const Scope *scope, Span befor
     Session *session = scope->context->session;
     Error ignored;
     before.size -= span_ends_with(before, SPAN("?"));
-    const Node *tree = expression_parse(session, last_chain(before), &ignored);
+    const Node *tree = expression_parse(session, last_chain(before), (Grammar){0}, &ignored);
     Evaluator evaluator = {scope->context, session, scope, .error = &ignored};
     Meaning owner;
     if (tree && meaning_of(&evaluator, tree, &owner))

@@ -4,6 +4,18 @@
 #include "debug/value/access.h"
 #include "debug/value/type_text.h"
 
+const Type *type_nullable(Session *session, const Type *type)
+{
+    if (!type_is_value(type) || type_nullable_of(type) || type->element == ELEMENT_POINTER ||
+        type->element == ELEMENT_VOID)
+        return type;
+    TypeList inner = type_list_create(&session->arena, 1);
+    inner.items[0] = type;
+    const Type *nullable =
+        type_of_definition(session, definition_in_core(session, "System", "Nullable`1"), inner);
+    return nullable ? nullable : type;
+}
+
 static bool are_tuples_alike(const Type *a, const Type *b)
 {
     return type_tuple_size(a) && type_tuple_size(a) == type_tuple_size(b);

@@ -3,6 +3,9 @@
 
 #include "debug/value/context.h"
 
+/* `T?` for a value type that is not nullable yet. Any other type stays as it is. */
+const Type *type_nullable(Session *session, const Type *type);
+
 /* Whether any value of one type becomes one of the other without a cast or a call. */
 bool type_converts(Session *session, const Type *from, const Type *to);
 

@@ -223,6 +223,7 @@ bool meaning_of(Evaluator *evaluator, const Node *node, Meaning *meaning)
         [NODE_GROUP] = meaning_of_group,
         [NODE_UNARY] = meaning_of_unary,
         [NODE_BINARY] = meaning_of_binary,
+        [NODE_EQUALITY] = meaning_of_equality,
         [NODE_CONDITIONAL] = meaning_of_conditional,
         [NODE_ASSIGN] = meaning_of_assign,
         [NODE_PREFIX] = meaning_of_step,
@@ -246,6 +247,13 @@ bool meaning_of(Evaluator *evaluator, const Node *node, Meaning *meaning)
     return handlers[node->kind](evaluator, node, meaning);
 }
 
+static const Node *parse_in(const Scope *scope, Span text, bool is_assignment, Error *error)
+{
+    Grammar grammar = {language_compares_with_equals(scope->language), is_assignment,
+                       scope->context->never_assigns};
+    return expression_parse(scope->context->session, text, grammar, error);
+}
+
 /* IL and F# allow variables whose names no expression could hold. */
 bool evaluate(const Context *context, Span text, Value *value, Error *error)
 {
@@ -256,9 +264,19 @@ bool evaluate(const Context *context, Span text, Value *value, Error *error)
         *value = variable_value(context->session, variable);
         return true;
     }
-    const Node *tree = expression_parse(context->session, text, error);
+    const Node *tree = parse_in(&scope, text, false, error);
     Evaluator evaluator = {context, context->session, &scope, .error = error};
     return tree && value_of(&evaluator, tree, value);
+}
+
+bool evaluate_assignment(const Context *context, Span text, Error *error)
+{
+    CLEANUP(scope_deinit) Scope scope = {0};
+    scope_init(&scope, context);
+    const Node *tree = parse_in(&scope, text, true, error);
+    Evaluator evaluator = {context, context->session, &scope, .error = error};
+    Value value;
+    return tree && value_of(&evaluator, tree, &value);
 }
 
 bool evaluate_into(const Context *context, const Value *target, Span text, Value *value,
@@ -266,7 +284,7 @@ bool evaluate_into(const Context *context, const Value *target, Span text, Value
 {
     CLEANUP(scope_deinit) Scope scope = {0};
     scope_init(&scope, context);
-    const Node *tree = expression_parse(context->session, text, error);
+    const Node *tree = parse_in(&scope, text, false, error);
     Evaluator evaluator = {context, context->session, &scope, .error = error};
     return tree && value_as_displayed(&evaluator, tree, value_static_type(target), value) &&
            apply_assignment(&evaluator, target, value, false);
@@ -275,7 +293,7 @@ bool evaluate_into(const Context *context, const Value *target, Span text, Value
 const char *expression_as_operand(Session *session, Span text)
 {
     Error ignored;
-    const Node *tree = expression_parse(session, text, &ignored);
+    const Node *tree = expression_parse(session, text, (Grammar){0}, &ignored);
     bool binds_tightly = tree && tree->kind <= NODE_GROUP;
     return arena_format(&session->arena, binds_tightly ? "%.*s" : "(%.*s)",
                         SPAN_ARGS(span_trim(text)));

@@ -6,6 +6,9 @@
 /* The value is unavailable if the expression is right but the runtime cannot give it. */
 MUST_CHECK bool evaluate(const Context *context, Span text, Value *value, Error *error);
 
+/* The text is `TARGET = VALUE`, `TARGET += VALUE` or the like, in a frame of any language. */
+MUST_CHECK bool evaluate_assignment(const Context *context, Span text, Error *error);
+
 /* Sets a variable, an element or a property, and gives the new value. The text is an expression, or
  * an edit of how the old value is shown. */
 MUST_CHECK bool evaluate_into(const Context *context, const Value *target, Span text, Value *value,

@@ -96,6 +96,9 @@ MUST_CHECK bool apply_assignment(Evaluator *evaluator, const Value *target, Valu
 MUST_CHECK bool meaning_of_is(Evaluator *evaluator, const Node *node, Meaning *meaning);
 MUST_CHECK bool meaning_of_as(Evaluator *evaluator, const Node *node, Meaning *meaning);
 
+/* `=` and `<>` in VB and F# (equality.c). */
+MUST_CHECK bool meaning_of_equality(Evaluator *evaluator, const Node *node, Meaning *meaning);
+
 /* Tuples and interpolated strings (composites.c). */
 MUST_CHECK bool meaning_of_tuple(Evaluator *evaluator, const Node *node, Meaning *meaning);
 MUST_CHECK bool meaning_of_tuple_type(Evaluator *evaluator, const Node *node, Meaning *meaning);

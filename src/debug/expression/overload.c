@@ -16,10 +16,26 @@ static uint32_t parameter_row(const Method *method, uint32_t index)
     return metadata_parameter(metadata_of(method), method->member.row, index + 1);
 }
 
+static bool parameter_has(const Method *method, uint32_t index, const char *attribute)
+{
+    return metadata_find_attribute(metadata_of(method),
+                                   token_make(TABLE_PARAM, parameter_row(method, index)),
+                                   "System.Runtime.CompilerServices", attribute);
+}
+
 static bool is_optional(const Method *method, uint32_t index)
 {
     return metadata_number(metadata_of(method), PARAM_FLAGS, parameter_row(method, index)) &
            PARAM_OPTIONAL;
+}
+
+/* Whether a by-ref parameter is `in` or `ref readonly`. */
+static bool is_read_only(const Method *method, uint32_t index)
+{
+    return metadata_number(metadata_of(method), PARAM_FLAGS, parameter_row(method, index)) &
+               PARAM_IN &&
+           (parameter_has(method, index, "IsReadOnlyAttribute") ||
+            parameter_has(method, index, "RequiresLocationAttribute"));
 }
 
 static bool takes_params(const Method *method)
@@ -299,11 +315,24 @@ static bool default_argument(const Context *context, const Method *method, uint3
                                     : value_default(context, type, value, error);
 }
 
+/* VB passes a variable by reference without a word to say so. */
+static bool check_assigns_nothing(const Method *method, Error *error)
+{
+    TypeList parameters = method->signature.parameters;
+    for (uint32_t i = 0; i < parameters.count; i++)
+        if (parameters.items[i]->element == ELEMENT_BY_REF && !is_read_only(method, i))
+            return FAIL(error, "%.*s could assign to its argument, and " NEVER_ASSIGNS,
+                        SPAN_ARGS(method->member.name));
+    return true;
+}
+
 Value *overload_bind(const Context *context, const Choice *choice, const Arguments *arguments,
                      Error *error)
 {
     TypeList parameters = choice->method.signature.parameters;
     uint32_t fixed = fixed_count(choice), given = MINIMUM(arguments->count, fixed);
+    if (context->never_assigns && !check_assigns_nothing(&choice->method, error))
+        return NULL;
     Value *values = ARENA_NEW(&context->session->arena, Value, fixed + 1);
     for (uint32_t i = 0; i < fixed; i++) {
         const Type *parameter = parameters.items[i];

@@ -23,9 +23,12 @@ static bool sees_declaration(const Parser *parser)
 static Node *parse_item(Parser *parser)
 {
     Span label = take_label(parser);
-    if (scan_take_word(parser, "out") && (scan_take_word(parser, "_") || sees_declaration(parser)))
+    bool is_out = scan_take_word(parser, "out");
+    if (is_out && (scan_take_word(parser, "_") || sees_declaration(parser)))
         scan_refuse(parser, "declarations and discards after 'out'");
-    if (!scan_take_word(parser, "ref"))
+    if (is_out || scan_take_word(parser, "ref"))
+        scan_check_assignment(parser, is_out ? "out" : "ref");
+    else
         scan_take_word(parser, "in");
     Node *item = rule_expression(parser);
     item->label = label;

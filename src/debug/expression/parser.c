@@ -32,6 +32,7 @@ static Node *parse_postfix(Parser *parser)
         } else if (sees_step(parser)) {
             node = node_begin(parser, NODE_POSTFIX, node);
             node->operation = scan_take_operator(parser, 0);
+            scan_check_assignment(parser, operator_infos[node->operation].text);
             node_end(parser, node);
         } else if (scan_sees(parser, "->")) {
             scan_refuse(parser, "uses of '->'");
@@ -63,6 +64,8 @@ static Node *parse_unary(Parser *parser)
     Node *node = node_begin(parser, sees_step(parser) ? NODE_PREFIX : NODE_UNARY, NULL);
     Parser before = *parser;
     node->operation = scan_take_operator(parser, 0);
+    if (node->kind == NODE_PREFIX)
+        scan_check_assignment(parser, operator_infos[node->operation].text);
     if (!node->operation && scan_take(parser, "(")) {
         node->kind = NODE_CAST;
         node->right = rule_type(parser, true);
@@ -98,16 +101,36 @@ static Node *parse_type_test(Parser *parser, NodeKind kind, const Node *left)
     return node_end(parser, node);
 }
 
+static bool sees_equality(const Parser *parser)
+{
+    return parser->grammar.equals_compares && !scan_sees(parser, "==") &&
+           !scan_sees(parser, "=>") && (scan_sees(parser, "=") || scan_sees(parser, "<>"));
+}
+
+/* In VB and F#, `=` and `<>` bind as tightly as `<` does. */
+static Node *parse_equality(Parser *parser, const Node *left)
+{
+    Node *node = node_begin(parser, NODE_EQUALITY, left);
+    node->operation = scan_sees(parser, "=") ? OPERATOR_EQUAL : OPERATOR_NOT_EQUAL;
+    scan_take(parser, node->operation == OPERATOR_EQUAL ? "=" : "<>");
+    node->right = rule_binary(parser, operator_infos[OPERATOR_LESS].precedence + 1);
+    return node_end(parser, node);
+}
+
 Node *rule_binary(Parser *parser, int least_precedence)
 {
     for (Node *left = parse_range(parser);;) {
-        bool may_test_type = least_precedence <= operator_infos[OPERATOR_LESS].precedence;
+        bool may_compare = least_precedence <= operator_infos[OPERATOR_LESS].precedence;
         Operator operation;
         refuse_pointer_type(parser);
-        if (may_test_type && scan_take_word(parser, "is")) {
+        if (may_compare && scan_take_word(parser, "is")) {
             left = parse_type_test(parser, NODE_IS, left);
-        } else if (may_test_type && scan_take_word(parser, "as")) {
+        } else if (may_compare && scan_take_word(parser, "as")) {
             left = parse_type_test(parser, NODE_AS, left);
+        } else if (sees_equality(parser)) {
+            if (!may_compare)
+                return left;
+            left = parse_equality(parser, left);
         } else if ((operation = scan_take_operator(parser, least_precedence))) {
             left = node_begin(parser, NODE_BINARY, left);
             left->operation = operation;
@@ -122,14 +145,28 @@ Node *rule_binary(Parser *parser, int least_precedence)
     }
 }
 
-static Operator take_assigning_operator(Parser *parser)
+static Operator assigning_operator(const Parser *parser)
 {
     for (Operator each = OPERATOR_NONE + 1; each < OPERATOR_COUNT; each++)
-        if (operator_infos[each].precedence && scan_sees(parser, operator_infos[each].text)) {
-            scan_take(parser, operator_infos[each].text);
+        if (operator_infos[each].precedence && !operator_compares(each) &&
+            scan_sees(parser, operator_infos[each].text))
             return each;
-        }
     return OPERATOR_NONE;
+}
+
+static Node *parse_assignment(Parser *parser, const Node *target)
+{
+    Node *node = node_begin(parser, NODE_ASSIGN, target);
+    node->operation = assigning_operator(parser);
+    const char *symbol =
+        arena_format(&parser->session->arena, "%s=", operator_infos[node->operation].text);
+    if (target->kind == NODE_TUPLE)
+        scan_refuse(parser, "deconstructions");
+    if (scan_sees(parser, "==") || !scan_take(parser, symbol))
+        scan_fail(parser, "'='");
+    scan_check_assignment(parser, symbol);
+    node->right = rule_expression(parser);
+    return node_end(parser, node);
 }
 
 Node *rule_expression(Parser *parser)
@@ -137,34 +174,28 @@ Node *rule_expression(Parser *parser)
     Node *left = rule_binary(parser, 1);
     if (scan_sees(parser, "=>"))
         scan_refuse(parser, "lambdas");
-    Operator operation = take_assigning_operator(parser);
-    if (!operation && !scan_sees(parser, "?") && !scan_sees(parser, "="))
+    if (assigning_operator(parser) || scan_sees(parser, "="))
+        return parse_assignment(parser, left);
+    if (!scan_take(parser, "?"))
         return left;
-    Node *node = node_begin(parser, NODE_ASSIGN, left);
-    node->operation = operation;
-    if (scan_take(parser, "?")) {
-        node->kind = NODE_CONDITIONAL;
-        node->right = rule_expression(parser);
-        scan_expect(parser, ":");
-        node->third = rule_expression(parser);
-    } else {
-        if (left->kind == NODE_TUPLE)
-            scan_refuse(parser, "deconstructions");
-        scan_expect(parser, "=");
-        node->right = rule_expression(parser);
-    }
+    Node *node = node_begin(parser, NODE_CONDITIONAL, left);
+    node->right = rule_expression(parser);
+    scan_expect(parser, ":");
+    node->third = rule_expression(parser);
     return node_end(parser, node);
 }
 
-const Node *expression_parse(Session *session, Span text, Error *error)
+const Node *expression_parse(Session *session, Span text, Grammar grammar, Error *error)
 {
     if (text.size > LONGEST_TEXT) {
         error_format(error, "the expression is too long");
         return NULL;
     }
     size_t most_nodes = MINIMUM(MOST_NODES, MOST_NODES_TIMES_BYTES / MAXIMUM(text.size, 1));
-    Parser parser = {session, span_trim(text), .most_nodes = (unsigned)most_nodes, .error = error};
-    const Node *tree = rule_expression(&parser);
+    Parser parser = {session, span_trim(text), .most_nodes = (unsigned)most_nodes,
+                     .grammar = grammar, .error = error};
+    const Node *tree = grammar.is_assignment ? parse_assignment(&parser, parse_unary(&parser))
+                                             : rule_expression(&parser);
     scan_take(&parser, ";");
     if (scan_sees_identifier(&parser) && type_of_keyword(tree->name))
         scan_refuse(&parser, "declarations");

@@ -9,6 +9,7 @@ typedef struct Parser {
     Span rest;           /* From the next token on. */
     const uint8_t *done; /* The end of the last. */
     unsigned nodes, most_nodes;
+    Grammar grammar;
     bool failed;
     Error *error;
 } Parser;
@@ -20,6 +21,9 @@ typedef struct Parser {
 void scan_fail(Parser *parser, const char *expected);
 void scan_refuse(Parser *parser, const char *forms);
 void scan_stop(Parser *parser);
+
+/* Fails if the grammar allows no assignment. `symbol` is the one that would assign. */
+void scan_check_assignment(Parser *parser, const char *symbol);
 
 void scan_advance(Parser *parser, size_t size);
 bool scan_sees(const Parser *parser, const char *symbol);

@@ -24,6 +24,15 @@ void scan_refuse(Parser *parser, const char *forms)
     scan_stop(parser);
 }
 
+void scan_check_assignment(Parser *parser, const char *symbol)
+{
+    if (!parser->grammar.never_assigns || parser->failed)
+        return;
+    error_format(parser->error, "'%s' would assign, and " NEVER_ASSIGNS "%s", symbol,
+                 strcmp(symbol, "=") == 0 ? "; use '==' to compare" : "");
+    scan_stop(parser);
+}
+
 void scan_advance(Parser *parser, size_t size)
 {
     parser->done = parser->rest.data + size;

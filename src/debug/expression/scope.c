@@ -62,7 +62,8 @@ static void enter_frame(Scope *scope, const Frame *frame)
     Place place = frame->place;
     const Metadata *metadata = debug_module_metadata(place.module);
     scope->module = place.module;
-    scope->ignores_case = place_language(place) == GUID_VISUAL_BASIC;
+    scope->language = place_language(place);
+    scope->ignores_case = scope->language == GUID_VISUAL_BASIC;
     variables_init(&scope->variables, session, frame);
     const Variable *self = variables_find(&scope->variables, SPAN("this"));
     if (self)
@@ -76,7 +77,7 @@ static void enter_frame(Scope *scope, const Frame *frame)
 /* System is always known, for code that has no PDB to say what it imports. */
 void scope_init(Scope *scope, const Context *context)
 {
-    *scope = (Scope){.context = context};
+    *scope = (Scope){.context = context, .language = GUID_IL};
     if (context->self) {
         Definition type = type_definition(context->session, context->self->type);
         scope->self = *context->self;

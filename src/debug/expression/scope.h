@@ -11,6 +11,7 @@ typedef struct Scope {
     DebugModule *module; /* Null where there is neither a frame nor an object. */
     Variables variables;
     Value self;          /* Unavailable if there is no `this`. */
+    KnownGuid language;  /* Of the frame's source. */
     bool ignores_case;   /* As VB does. */
     Types enclosing;     /* The method's type and those around it, and then `using static` ones. */
     VECTOR(Span) spaces; /* The namespaces to look in, the innermost first. */

@@ -46,6 +46,7 @@ typedef enum NodeKind {
     /* These bind less tightly than a dot. */
     NODE_UNARY,         /* operation left */
     NODE_BINARY,        /* left operation right */
+    NODE_EQUALITY,      /* left = right, or left <> right, in VB and F# */
     NODE_CONDITIONAL,   /* left ? right : third */
     NODE_ASSIGN,        /* left operation= right */
     NODE_PREFIX,        /* operation left, for ++ and -- */
@@ -81,8 +82,21 @@ typedef struct Node {
     struct Node *next;
 } Node;
 
+typedef struct Grammar {
+    bool equals_compares; /* `=` and `<>` compare, as in VB and F#. */
+    bool is_assignment;   /* The text must be one, and so its first `=` assigns in any language. */
+    bool never_assigns;   /* Whatever would change a variable is refused. */
+} Grammar;
+
+#define NEVER_ASSIGNS "a condition, a message or a hover never does"
+
+static inline bool language_compares_with_equals(KnownGuid language)
+{
+    return language == GUID_VISUAL_BASIC || language == GUID_FSHARP;
+}
+
 /* The tree borrows the text, and lasts until the program runs again. Gives null on a failure. */
-const Node *expression_parse(Session *session, Span text, Error *error);
+const Node *expression_parse(Session *session, Span text, Grammar grammar, Error *error);
 
 /* Removes a number, a character or a string from the start of the text. Whether there is one is
  * asked first. */

@@ -52,7 +52,9 @@ static bool expand_expression(const Context *context, Buffer *text, Span express
     style = style_take(&expression, style);
     Value value;
     Error error;
-    if (!evaluate(context, expression, &value, &error)) {
+    Context reading = *context;
+    reading.never_assigns = true;
+    if (!evaluate(&reading, expression, &value, &error)) {
         buffer_format(text, "<%s>", error.message);
         return false;
     }

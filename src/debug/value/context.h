@@ -14,6 +14,7 @@ typedef struct Context {
     const Frame *frame; /* Gives names their meaning, unless there is a `self`. It may be null. */
     const Value *self;  /* The object whose DebuggerDisplay is being evaluated. */
     CallPolicy calls;
+    bool never_assigns; /* As for a condition, a message and a hover. */
     Deadline deadline;
     unsigned depth; /* Of DebuggerDisplay within DebuggerDisplay. */
 } Context;
