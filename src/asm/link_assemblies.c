@@ -128,7 +128,8 @@ Token resolve_assembly(Linker *linker, const Reference *assembly)
         return token;
     const Assembly *own = linker->program->assembly;
     bool is_own = own && span_equal(own->is.name, assembly->name);
-    Assembly undeclared = {.is = {assembly->place, assembly->name}, .alias = assembly->name};
+    Assembly undeclared = {.is = {.place = assembly->place, .name = assembly->name},
+                           .alias = assembly->name};
     if (!is_own && !seeks_undeclared(linker))
         LINK_WARNING(linker, assembly->place,
                      "there is no `.assembly extern %.*s`, so one is added, with no version",
