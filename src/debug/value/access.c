@@ -139,7 +139,14 @@ static bool get_property(const Context *context, const Value *object, const Memb
         find_returned_field(session, &getter, &field))
         return get_field(context, object, &field, result, error);
     Method method = method_instantiate(session, &getter, (TypeList){0});
-    return invoke(context, &method, member_is_static(&getter) ? NULL : object, NULL, result, error);
+    /* F# makes a getter static where the object may be null, and passes the object to it. */
+    TypeList parameters = method.signature.parameters;
+    bool takes_object = member_is_static(&getter) && parameters.count == 1 && object->kind &&
+                        type_is_a(session, value_static_type(object), parameters.items[0]);
+    if (parameters.count && !takes_object)
+        return FAIL(error, "the getter of %.*s needs arguments", SPAN_ARGS(property->name));
+    return invoke(context, &method, member_is_static(&getter) ? NULL : object, object, result,
+                  error);
 }
 
 bool member_get(const Context *context, const Value *object, const Member *member, Value *result,

@@ -8,6 +8,7 @@
 #include "debug/value/scalar_text.h"
 #include "debug/value/simulation.h"
 #include "debug/value/type_text.h"
+#include "debug/value/unions.h"
 #include "metadata/flags.h"
 #include "symbols/names.h"
 
@@ -291,6 +292,33 @@ static bool print_delegate(Printer *printer, const Value *object)
     return true;
 }
 
+/* As F# writes it: `Dot`, `Circle 1.5`, `Rect (1, 2)`, `Ok (Circle 1.5)`. */
+static bool print_union(Printer *printer, const Value *object)
+{
+    CLEANUP(vector_deinit) Members fields = {0};
+    Span name = union_case(&printer->context, object, &fields);
+    if (!name.size)
+        return false;
+    buffer_format(printer->text, "%.*s%s", SPAN_ARGS(name), fields.count ? " " : "");
+    size_t start = printer->text->size;
+    if (fields.count && printer->depth >= printer->limits.depth) {
+        buffer_text(printer->text, "...");
+        return true;
+    }
+    Value field = {0};
+    Error ignored;
+    for (size_t i = 0; i < fields.count && begin_item(printer, i); i++) {
+        bool is_known = member_get(&printer->context, object, &fields.items[i], &field, &ignored);
+        print_inner(printer, is_known ? field : (Value){0});
+    }
+    Span inner = buffer_since(printer->text, start);
+    if (fields.count > 1 || (field.kind == VALUE_OBJECT && span_find(inner, ' ') < inner.size)) {
+        buffer_insert(printer->text, start, SPAN("("));
+        buffer_char(printer->text, ')');
+    }
+    return true;
+}
+
 static bool print_display(Printer *printer, const Value *object)
 {
     Display display = display_of_type(printer->session, object->type);
@@ -417,8 +445,8 @@ static bool print_fields(Printer *printer, const Value *object)
 static void print_object(Printer *printer, const Value *object)
 {
     static bool (*const ways[])(Printer *, const Value *) = {
-        print_tuple,     print_tuple_object, print_pair,     print_collection, print_display,
-        print_exception, print_delegate,     print_own_text, print_fields};
+        print_tuple,   print_tuple_object, print_pair,     print_collection, print_union,
+        print_display, print_exception,    print_delegate, print_own_text,   print_fields};
     for (size_t i = 0; !ways[i](printer, object); i++)
         continue;
 }

@@ -223,6 +223,9 @@ class Getters
     public string Values => $"{id} {new Version(1, 2)} {BigInteger.Pow(7, 30)} {(Int128)large * large} {new Complex(1, 2)} {Math.Round(2.567, 2)}";
     public string Address => $"{address} {address.Host} {address.Query}";
     public string Types => $"{GetType().Name} {typeof(List<Cell>)} {pet.GetType().BaseType.FullName} {typeof(Plain).IsValueType}";
+    public string Reflected => string.Join(",", typeof(Line).GetProperties().Select(each => each.GetValue(lines[0])));
+    public string ReflectedFields => $"{typeof(Plain).GetField("A").GetValue(new Plain { A = 2 })} {typeof(Used<string>).GetField("Number").GetValue(null)}";
+    public string ReflectedCall => $"{typeof(Animal).GetMethod("Tag").MakeGenericMethod(typeof(int)).Invoke(pet, [3])}";
     public string Failure => $"{caught.Message} {caught.StackTrace.Contains("Getters")} {new ArgumentNullException("p").Message}";
     public string Xml => element.ToString();
     public string Tasks => $"{done.Status} {done.Result} {weak.TryGetTarget(out _)} {Environment.CurrentManagedThreadId}";
