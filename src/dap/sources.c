@@ -5,7 +5,7 @@
 #include "debug/disassembly.h"
 #include "debug/execution.h"
 #include "debug/loading.h"
-#include "debug/value/type_text.h"
+#include "debug/value/method_text.h"
 #include "symbols/names.h"
 #include "syntax/literal.h"
 

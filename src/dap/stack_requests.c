@@ -6,6 +6,7 @@
 #include "debug/user_code.h"
 #include "debug/value/access.h"
 #include "debug/value/exception.h"
+#include "debug/value/method_text.h"
 #include "debug/value/type_text.h"
 
 enum {
@@ -38,8 +39,7 @@ static void describe_frame(Adapter *adapter, json_t *described, const Frame *fra
 {
     Session *session = &adapter->session;
     CLEANUP(buffer_deinit) Buffer name = {0};
-    place_name_method(&name, frame->place);
-    parameters_spell(&name, frame->place);
+    frame_spell_method(&name, session, frame);
     frame_spell_mark(&name, session, frame);
     json_put_number(described, "id",
                     reference_add(adapter, (Reference){REFERENCE_FRAME, .frame = frame}));

@@ -2,7 +2,6 @@
 
 #include "debug/runtime_async.h"
 #include "metadata/flags.h"
-#include "symbols/names.h"
 
 enum {
     MOST_METHODS_NAMED = 8
@@ -247,16 +246,20 @@ Place place_of_main(DebugModule *program)
     return place_line(written).line ? written : entry;
 }
 
-void place_name_method(Buffer *text, Place place)
+void place_name_instance(Buffer *text, Place place, SpelledArguments arguments)
 {
     const Metadata *metadata = debug_module_metadata(place.module);
     uint32_t kickoff = place_kickoff_method(place);
     if (place_language(place) == GUID_FSHARP && name_fsharp_closure(text, metadata, place.method))
         return;
-    if (place_has_high_level_source(place))
-        name_method_as_written(text, metadata, kickoff ? kickoff : place.method);
-    else
-        name_method(text, metadata, place.method);
+    bool as_written = place_has_high_level_source(place);
+    name_method_instance(text, metadata, as_written && kickoff ? kickoff : place.method, as_written,
+                         arguments);
+}
+
+void place_name_method(Buffer *text, Place place)
+{
+    place_name_instance(text, place, (SpelledArguments){0});
 }
 
 uint32_t place_kickoff_method(Place place)

@@ -5,6 +5,7 @@
 #include "debug/module.h"
 #include "il/body.h"
 #include "il/opcode.h"
+#include "symbols/names.h"
 #include "symbols/sequence_points.h"
 
 typedef struct Place {
@@ -112,6 +113,7 @@ bool place_find_call(Place *place, uint32_t end, Span callee);
 
 /* Appends the name of the method as it was written, if its source is above IL. */
 void place_name_method(Buffer *text, Place place);
+void place_name_instance(Buffer *text, Place place, SpelledArguments arguments);
 
 /* Appends `A, B, C`, with each name once, and only a count of those beyond the first few. */
 void places_name_methods(Buffer *text, const Places *places);

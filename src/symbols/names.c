@@ -40,22 +40,45 @@ Span name_of_type_alone(const Metadata *metadata, uint32_t type)
     return before(without_file_mark(metadata_string(metadata, TYPE_DEF_NAME, type)), '`');
 }
 
-static void name_nested_type(Buffer *text, const Metadata *metadata, uint32_t type, unsigned depth)
+/* Appends `<A, B>` for the first `count` arguments, and takes them off the list. */
+static void take_arguments(Buffer *text, SpelledArguments *arguments, size_t count)
+{
+    count = MINIMUM(count, arguments->count);
+    if (!count)
+        return;
+    for (size_t i = 0; i < count; i++)
+        buffer_format(text, "%s%.*s", i ? ", " : "<", SPAN_ARGS(arguments->items[i]));
+    buffer_char(text, '>');
+    *arguments = (SpelledArguments){arguments->items + count, arguments->count - count};
+}
+
+static uint32_t arity_of(const Metadata *metadata, uint32_t type)
+{
+    return rows_count(
+        metadata_find(metadata, GENERIC_PARAM_OWNER, token_make(TABLE_TYPE_DEF, type)));
+}
+
+/* A nested type repeats the type parameters of the type around it, and then adds its own. */
+static void name_nested_type(Buffer *text, const Metadata *metadata, uint32_t type,
+                             SpelledArguments *arguments, unsigned depth)
 {
     uint32_t enclosing = metadata_enclosing_type(metadata, type);
-    size_t start = text->size;
+    size_t start = text->size, count_before = arguments->count;
     if (enclosing && depth < DEEPEST_NESTING)
-        name_nested_type(text, metadata, enclosing, depth + 1);
+        name_nested_type(text, metadata, enclosing, arguments, depth + 1);
     else
         buffer_add(text, metadata_string(metadata, TYPE_DEF_NAMESPACE, type));
     if (text->size > start)
         buffer_char(text, '.');
     buffer_add(text, name_of_type_alone(metadata, type));
+    size_t inherited = count_before - arguments->count;
+    if (arguments->count && arity_of(metadata, type) > inherited)
+        take_arguments(text, arguments, arity_of(metadata, type) - inherited);
 }
 
 void name_type(Buffer *text, const Metadata *metadata, uint32_t type)
 {
-    name_nested_type(text, metadata, type, 0);
+    name_nested_type(text, metadata, type, &(SpelledArguments){0}, 0);
 }
 
 Span name_of_token_alone(const Metadata *metadata, Token type)
@@ -118,6 +141,17 @@ Span name_of_callee_alone(const Metadata *metadata, Token callee)
                            token_row(callee));
 }
 
+bool token_names_field(const Metadata *metadata, Token token, uint32_t type, Span name)
+{
+    uint32_t row = token_row(token);
+    if (token_table(token) == TABLE_FIELD)
+        return span_equal(metadata_string(metadata, FIELD_NAME, row), name) &&
+               metadata_list_owner(metadata, TYPE_DEF_FIELDS, row) == type;
+    return token_table(token) == TABLE_MEMBER_REF &&
+           span_equal(metadata_string(metadata, MEMBER_REF_NAME, row), name) &&
+           type_of_callee(metadata, token) == token_make(TABLE_TYPE_DEF, type);
+}
+
 void name_callee(Buffer *text, const Metadata *metadata, Token callee)
 {
     callee = without_method_arguments(metadata, callee);
@@ -131,22 +165,14 @@ void name_callee(Buffer *text, const Metadata *metadata, Token callee)
 }
 
 /* The first TypeDef row holds the global methods, and goes unnamed. */
-static void name_member(Buffer *text, const Metadata *metadata, uint32_t type, Span name)
+static void name_member(Buffer *text, const Metadata *metadata, uint32_t type, Span name,
+                        SpelledArguments *arguments)
 {
     if (type > 1) {
-        name_type(text, metadata, type);
+        name_nested_type(text, metadata, type, arguments, 0);
         buffer_char(text, '.');
     }
     buffer_add(text, name);
-}
-
-void name_method(Buffer *text, const Metadata *metadata, uint32_t method)
-{
-    if (metadata_has(metadata, token_make(TABLE_METHOD, method)))
-        name_member(text, metadata, metadata_list_owner(metadata, TYPE_DEF_METHODS, method),
-                    metadata_string(metadata, METHOD_NAME, method));
-    else
-        buffer_format(text, "<method 0x%08x>", token_make(TABLE_METHOD, method));
 }
 
 MethodName name_of_method_in_source(Span name)
@@ -160,21 +186,36 @@ MethodName name_of_method_in_source(Span name)
     return (MethodName){.host = span_starts_with(name, SPAN("_Lambda$")) ? SPAN("<lambda>") : name};
 }
 
-void name_method_as_written(Buffer *text, const Metadata *metadata, uint32_t method)
+/* A closure has its host's type arguments, so a lambda has none of its own. Those of a local
+ * function cannot be told from its host's. */
+void name_method_instance(Buffer *text, const Metadata *metadata, uint32_t method, bool as_written,
+                          SpelledArguments arguments)
 {
-    Span name = metadata_string(metadata, METHOD_NAME, method);
-    MethodName source = name_of_method_in_source(name);
-    if (span_equal(source.host, name)) {
-        name_method(text, metadata, method);
+    if (!metadata_has(metadata, token_make(TABLE_METHOD, method))) {
+        buffer_format(text, "<method 0x%08x>", token_make(TABLE_METHOD, method));
         return;
     }
+    Span name = metadata_string(metadata, METHOD_NAME, method);
+    MethodName source = as_written ? name_of_method_in_source(name) : (MethodName){.host = name};
     uint32_t type = metadata_list_owner(metadata, TYPE_DEF_METHODS, method);
-    name_member(text, metadata,
-                type_holds_variables(metadata, type) ? metadata_enclosing_type(metadata, type)
-                                                     : type,
-                source.host);
+    if (!span_equal(source.host, name) && type_holds_variables(metadata, type))
+        type = metadata_enclosing_type(metadata, type);
+    name_member(text, metadata, type, source.host, &arguments);
+    if (span_is(source.inner, "<lambda>"))
+        take_arguments(text, &arguments, arguments.count);
     if (source.inner.size)
         buffer_format(text, ".%.*s", SPAN_ARGS(source.inner));
+    take_arguments(text, &arguments, arguments.count);
+}
+
+void name_method(Buffer *text, const Metadata *metadata, uint32_t method)
+{
+    name_method_instance(text, metadata, method, false, (SpelledArguments){0});
+}
+
+void name_method_as_written(Buffer *text, const Metadata *metadata, uint32_t method)
+{
+    name_method_instance(text, metadata, method, true, (SpelledArguments){0});
 }
 
 static size_t type_arguments_size(Span text)
@@ -243,7 +284,8 @@ bool name_fsharp_closure(Buffer *text, const Metadata *metadata, uint32_t method
     Span name = metadata_string(metadata, TYPE_DEF_NAME, type);
     if (span_find(name, '@') == name.size)
         return false;
-    name_member(text, metadata, metadata_enclosing_type(metadata, type), before(name, '@'));
+    name_member(text, metadata, metadata_enclosing_type(metadata, type), before(name, '@'),
+                &(SpelledArguments){0});
     if (span_is(metadata_string(metadata, METHOD_NAME, method), "Invoke") &&
         !type_is_computation_part(metadata, type))
         buffer_text(text, ".<lambda>");

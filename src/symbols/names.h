@@ -20,6 +20,9 @@ Token type_of_callee(const Metadata *metadata, Token callee);
 
 Span name_of_callee_alone(const Metadata *metadata, Token callee);
 
+/* Whether the token is a field of this name in this TypeDef row, or in an instance of that type. */
+bool token_names_field(const Metadata *metadata, Token token, uint32_t type, Span name);
+
 /* Appends `Namespace.Type.Method` for what a call names, without any type arguments. */
 void name_callee(Buffer *text, const Metadata *metadata, Token callee);
 
@@ -28,6 +31,16 @@ void name_method(Buffer *text, const Metadata *metadata, uint32_t method);
 
 /* The same, but a local function is `Type.Method.Function` and a lambda `Type.Method.<lambda>`. */
 void name_method_as_written(Buffer *text, const Metadata *metadata, uint32_t method);
+
+/* The spelled type arguments of a method's type, followed by those of the method. */
+typedef struct SpelledArguments {
+    const Span *items;
+    size_t count;
+} SpelledArguments;
+
+/* One of the two names above, with each argument in its place: `Pair<int>.Put<string>`. */
+void name_method_instance(Buffer *text, const Metadata *metadata, uint32_t method, bool as_written,
+                          SpelledArguments arguments);
 
 /* The method that holds C#'s top-level statements. */
 #define TOP_LEVEL_METHOD "<Main>$"

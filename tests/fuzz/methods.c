@@ -2,6 +2,7 @@
  * makes. The input is any that write_image takes, or else the JSON beside a program. */
 #include "debug/disassembly.h"
 #include "debug/location.h"
+#include "debug/value/method_text.h"
 #include "debug/value/type_text.h"
 #include "flow/check.h"
 #include "flow/spill.h"

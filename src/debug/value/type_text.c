@@ -102,26 +102,3 @@ bool type_is_spelled(const Type *type, Span text)
         buffer_format(&spelling, "System.%s", type_system_name(type));
     return wanted.size && has_tail(&spelling, wanted);
 }
-
-/* A local function has parameters without names, for its closures. */
-void parameters_spell(Buffer *text, Place place)
-{
-    CLEANUP(arena_deinit) Arena arena = {0};
-    const Metadata *metadata = debug_module_metadata(place.module);
-    uint32_t method = place_kickoff_method(place) ? place_kickoff_method(place) : place.method;
-    Generics generics = generics_by_name(&arena, place.module, method);
-    TypeList types = signature_of_method(&arena, place.module, method, &generics).parameters;
-    const char *separator = "";
-    buffer_char(text, '(');
-    for (uint32_t i = 0; i < types.count; i++) {
-        Span name =
-            metadata_string(metadata, PARAM_NAME, metadata_parameter(metadata, method, i + 1));
-        if (!name.size && place_has_high_level_source(place))
-            continue;
-        buffer_text(text, separator);
-        type_spell(text, types.items[i], true);
-        buffer_format(text, "%s%.*s", name.size ? " " : "", SPAN_ARGS(name));
-        separator = ", ";
-    }
-    buffer_char(text, ')');
-}

@@ -1,7 +1,6 @@
 /* Types as C# spells them. */
 #pragma once
 
-#include "debug/place.h"
 #include "debug/value/type.h"
 
 /* Without namespaces and enclosing types, if `brief`. */
@@ -12,7 +11,3 @@ const char *type_text(Arena *arena, const Type *type);
 
 /* Whether the user's text names the type, with or without namespaces, keywords and spaces. */
 bool type_is_spelled(const Type *type, Span text);
-
-/* Appends `(int a, string b)` for a method, as it was written if the place is in a state machine.
- */
-void parameters_spell(Buffer *text, Place place);

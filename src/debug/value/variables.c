@@ -1,6 +1,7 @@
 #include "debug/value/variables.h"
 
 #include "debug/code_kind.h"
+#include "debug/value/case_variables.h"
 #include "debug/value/locals.h"
 #include "metadata/flags.h"
 #include "symbols/names.h"
@@ -13,12 +14,14 @@ typedef struct Collector {
     Variables *variables;
     Session *session;
     const Frame *frame;
-    unsigned depth;
+    unsigned depth;    /* Of the recursion. */
+    unsigned distance; /* That of the variables which are being added. */
 } Collector;
 
 static void add(Collector *collector, Span name, Value value, bool is_argument)
 {
-    VECTOR_PUSH(&collector->variables->all, (Variable){name, value, is_argument, collector->frame});
+    VECTOR_PUSH(&collector->variables->all,
+                (Variable){name, value, is_argument, collector->frame, collector->distance});
 }
 
 static Variable *find(const Variables *variables, Span name)
@@ -29,14 +32,22 @@ static Variable *find(const Variables *variables, Span name)
     return NULL;
 }
 
+/* A variable hides any of its name that the method has captured from further out. */
+static void add_hiding(Collector *collector, Span name, Value value, bool is_argument)
+{
+    VECTOR_REMOVE_IF(each, &collector->variables->all,
+                     each->distance > collector->distance && span_equal(each->name, name));
+    add(collector, name, value, is_argument);
+}
+
 /* Once a parameter is captured, the closure's copy is the one that the code uses. */
 static void add_captured(Collector *collector, Span name, Value value, bool is_argument)
 {
     Variable *earlier = find(collector->variables, name);
-    if (earlier)
+    if (!earlier || earlier->distance > collector->distance)
+        add_hiding(collector, name, value, is_argument);
+    else if (earlier->distance == collector->distance)
         earlier->value = value;
-    else
-        add(collector, name, value, is_argument);
 }
 
 /* Wherever the compiler keeps it, `this` is listed first. */
@@ -96,7 +107,31 @@ static void add_query_variables(Collector *collector, Value value, bool are_argu
 
 static bool open_holder(Collector *collector, Value value);
 
-static void add_field(Collector *collector, Span field, Value value)
+/* Opens a closure that a method further out has made, `steps` beyond the present one. */
+static bool open_outer_holder(Collector *collector, Value value, unsigned steps)
+{
+    collector->distance += steps;
+    bool is_holder = open_holder(collector, value);
+    collector->distance -= steps;
+    return is_holder;
+}
+
+static bool is_state_machine(Place place, Definition type)
+{
+    return place_kickoff_method(place) &&
+           type.row == metadata_list_owner(type.metadata, TYPE_DEF_METHODS, place.method);
+}
+
+static void add_case_variable(Collector *collector, Definition closure, Span field, Value value)
+{
+    CaseScope scope =
+        case_variable_scope(collector->frame->place, closure.row, field, !collector->distance);
+    if (scope != CASE_OUT_OF_SCOPE)
+        add_captured(collector, name_in_source(field).name,
+                     scope == CASE_IN_SCOPE ? value : (Value){0}, false);
+}
+
+static void add_field(Collector *collector, Definition holder, Span field, Value value)
 {
     Place place = collector->frame->place;
     SourceName source = name_in_source(field);
@@ -105,15 +140,20 @@ static void add_field(Collector *collector, Span field, Value value)
         add_captured(collector, source.name, value, is_kickoff_parameter(place, source.name));
         break;
     case NAME_HOISTED:
-        if (hoisted_in_scope(place, source.scope))
-            add(collector, source.name, value, false);
+        if (!is_state_machine(place, holder))
+            add_case_variable(collector, holder, field, value);
+        else if (hoisted_in_scope(place, source.scope))
+            add_hiding(collector, source.name, value, false);
         break;
     case NAME_THIS:
-        if (!open_holder(collector, value))
+        if (!open_outer_holder(collector, value, 1))
             add_this(collector, source.name, value);
         break;
     case NAME_CLOSURE:
-        open_holder(collector, value);
+        if (!source.is_hoisted)
+            open_outer_holder(collector, value, 1);
+        else if (hoisted_in_scope(place, source.scope))
+            open_holder(collector, value);
         break;
     case NAME_INTERNAL:
         if (holds_query_variables(source.name))
@@ -136,7 +176,7 @@ static bool open_holder(Collector *collector, Value value)
     collector->depth++;
     VECTOR_EACH (field, &fields)
         if (!member_is_static(field))
-            add_field(collector, field->name, value_of_field(session, &holder, field));
+            add_field(collector, type, field->name, value_of_field(session, &holder, field));
     collector->depth--;
     return true;
 }
@@ -146,6 +186,16 @@ static bool may_be_holder(const Slots *slots, uint32_t index)
 {
     return (!index && slots->has_this) ||
            span_starts_with(slots->arguments.items[index], SPAN("A_"));
+}
+
+/* The closures that a local function gets come innermost first. */
+static bool open_argument(Collector *collector, uint32_t index, Value value)
+{
+    Place place = collector->frame->place;
+    if (!may_be_holder(&collector->variables->slots, index))
+        return false;
+    bool is_own = !index && place_kickoff_method(place);
+    return open_outer_holder(collector, value, is_own ? 0 : index + 1);
 }
 
 static Value unread(ClrValue *variable, const Type *declared)
@@ -171,8 +221,8 @@ static void add_arguments(Collector *collector, bool as_in_source)
                 token_make(TABLE_PARAM, metadata_parameter(metadata, place.method, index + 1)));
         if (as_in_source && holds_query_variables(slots->arguments.items[i]))
             add_query_variables(collector, value, true);
-        else if (!as_in_source || !may_be_holder(slots, i) || !open_holder(collector, value))
-            add(collector, slots->arguments.items[i], value, true);
+        else if (!as_in_source || !open_argument(collector, i, value))
+            add_hiding(collector, slots->arguments.items[i], value, true);
     }
 }
 
@@ -234,7 +284,7 @@ static void add_scope(Collector *collector, const Metadata *pdb, uint32_t scope)
             /* F# repeats what a closure has captured as locals. */
             Variable *earlier = find(collector->variables, source.name);
             if (earlier && !earlier->is_argument)
-                earlier->value = value;
+                *earlier = (Variable){source.name, value, .frame = collector->frame};
             else
                 add(collector, source.name, value, false);
         }
@@ -307,7 +357,7 @@ void variables_init(Variables *variables, Session *session, const Frame *frame)
     slots_init(&variables->slots, frame->place, &session->arena);
     variables->generics = frame_generics(session, frame);
     read_local_types(variables, session, frame);
-    Collector collector = {variables, session, frame, 0};
+    Collector collector = {.variables = variables, .session = session, .frame = frame};
     bool as_in_source = place_has_high_level_source(frame->place);
     add_arguments(&collector, as_in_source);
     if (place_language(frame->place) == GUID_VISUAL_BASIC)

@@ -11,6 +11,7 @@ typedef struct Variable {
     Value value; /* Until variable_value has read it, only its variable and declared type. */
     bool is_argument;
     const Frame *frame;
+    unsigned distance; /* How many closures lie between the method's own variables and this one. */
 } Variable;
 
 /* Valid until the program runs again. */
