@@ -20,6 +20,7 @@ python_style() {
 # The other C# under tests/ is input, of which some is odd on purpose.
 csharp_style() {
     dotnet format whitespace tests/asmdiff --folder --verify-no-changes &&
+        dotnet format whitespace tests/probes --folder --verify-no-changes &&
         PYTHONPATH=tests python3 -c 'import support; support.built_asmdiff()'
 }
 

@@ -69,7 +69,13 @@ class Client:
 
     def take(self, **wanted):
         """The first unread message that has these members."""
-        while not (found := [each for each in self.unread if wanted.items() <= each.items()]):
+        message = self.await_message(lambda each: wanted.items() <= each.items(), wanted)
+        self.unread.remove(message)
+        return message
+
+    def await_message(self, is_wanted, wanted):
+        """Leaves it unread. `wanted` describes it, for when none comes."""
+        while not (found := [each for each in self.unread if is_wanted(each)]):
             try:
                 message = self.incoming.get(timeout=TIME_LIMIT)
             except queue.Empty:
@@ -79,7 +85,6 @@ class Client:
                 dap_schema.check(message)
             self.log.append(message)
             self.unread.append(message)
-        self.unread.remove(found[0])
         return found[0]
 
     def response(self, sequence):
@@ -120,6 +125,12 @@ class Client:
         stop = self.event("stopped")
         self.thread = stop["threadId"]
         return stop
+
+    def stops_again(self):
+        """Waits for a stop or for the end, and says whether it was a stop."""
+        ends = "stopped", "exited"
+        message = self.await_message(lambda each: each.get("event") in ends, ends)
+        return message["event"] == "stopped" and bool(self.stopped())
 
     def move(self, command, **arguments):
         """Continues or steps, and returns the frame at the next stop."""
