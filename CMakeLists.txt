@@ -62,7 +62,7 @@ set_target_properties(ilk-agent PROPERTIES LINK_OPTIONS "" LINK_LIBRARIES Thread
 add_dependencies(ilk ilk-agent)
 install(TARGETS ilk-agent DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ilk)
 file(RELATIVE_PATH agent_folder ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBEXECDIR}/ilk)
-set_source_files_properties(src/clr/agent.c PROPERTIES COMPILE_DEFINITIONS
+set_source_files_properties(src/target/cordebug/agent.c PROPERTIES COMPILE_DEFINITIONS
                             "AGENT_NAME=\"libilk-agent.so\";AGENT_FOLDER=\"${agent_folder}\"")
 
 # The tarball and the NuGet packages have their libraries beside the agent. Only the old kind of

@@ -59,7 +59,7 @@ def text_words():
     directives = "#define #undef #ifdef #ifndef #else #endif #line".split()
     files = ['#include "App.il"', " as 'App.il'"]
     marks = ":: ... /* */ // !! !0 [] <T> 0x 0xFFFFFFFF -2147483648 1e308 IL_0000:".split()
-    words = [f" {word} " for word in words_of("syntax/keywords.def", "il/opcodes.def")]
+    words = [f" {word} " for word in words_of("syntax/keywords.def", "format/il/opcodes.def")]
     return [*words, *notes, *directives, *files, *marks]
 
 
@@ -71,7 +71,7 @@ def expression_words():
     words = """is as not and or new typeof default sizeof checked unchecked nameof null true false
         global:: int uint long ulong nint decimal double float char string object bool System.
         .MaxValue .MinValue .Length ?. ?[ .. $" @" {0,5:x} ,nq ,h \\u 1e28m 0x +IL_"""
-    return words.split() + words_of("debug/expression/operators.def")
+    return words.split() + words_of("debug/expressions/operators.def")
 
 
 def dap_words():

@@ -33,7 +33,7 @@ function anyOf(rows) {
   return `(?<!${NAME_PART})(?:${words.join("|")})(?!${NAME_PART})`;
 }
 
-const opcodes = rowsOf("il/opcodes.def");
+const opcodes = rowsOf("format/il/opcodes.def");
 // The operand of a branch is BRANCH8 or BRANCH32, and its aliases stand for BRTRUE or BRFALSE.
 const branches = opcodes.filter(({ rest }) => rest.startsWith(", BR"));
 const keywords = rowsOf("syntax/keywords.def");

@@ -1,14 +1,14 @@
 #include <getopt.h>
 #include <stdio.h>
 
-#include "asm/assemble.h"
-#include "base/file.h"
 #include "base/path.h"
-#include "base/workers.h"
 #include "cli/commands.h"
 #include "cli/findings.h"
 #include "cli/folder_names.h"
 #include "cli/folder_run.h"
+#include "os/file.h"
+#include "os/workers.h"
+#include "text/asm/assemble.h"
 
 static const char help[] =
     "Usage: ilk asm [OPTIONS] TEXT.il...\n"

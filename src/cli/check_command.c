@@ -1,8 +1,8 @@
 #include <getopt.h>
 
-#include "base/workers.h"
 #include "cli/commands.h"
 #include "cli/findings.h"
+#include "os/workers.h"
 
 static const char help[] =
     "Usage: ilk check [OPTIONS] ASSEMBLY...\n"

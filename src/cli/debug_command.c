@@ -4,7 +4,7 @@
 
 #include "cli/commands.h"
 #include "console/console.h"
-#include "debug/location.h"
+#include "debug/breakpoints/location.h"
 
 static const char help[] =
     "Usage: ilk debug [OPTIONS] PROGRAM [ARGUMENT...]\n"

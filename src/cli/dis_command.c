@@ -6,7 +6,7 @@
 #include "cli/commands.h"
 #include "cli/folder_names.h"
 #include "cli/folder_run.h"
-#include "dis/disassemble.h"
+#include "text/dis/disassemble.h"
 
 static const char help[] =
     "Usage: ilk dis [OPTIONS] ASSEMBLY\n"

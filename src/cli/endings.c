@@ -7,10 +7,10 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/file.h"
 #include "base/memory.h"
-#include "base/stream.h"
 #include "cli/commands.h"
+#include "os/file.h"
+#include "os/stream.h"
 
 static const char *error_start;
 

@@ -4,7 +4,7 @@
 #include <jansson.h>
 #include <stdio.h>
 
-#include "flow/check.h"
+#include "analysis/check/check.h"
 
 /* Start with `stream` set, and with findings_use_json if that is wanted. */
 typedef struct Findings {

@@ -1,6 +1,6 @@
 #include "cli/folder_names.h"
 
-#include "dis/input_file.h"
+#include "text/dis/input_file.h"
 
 /* A backslash is part of a name here, so path_name will not do. */
 static Span own_name(const char *path)

@@ -1,7 +1,7 @@
 /* What there is to do in a folder and those below it, in the order of the names. */
 #pragma once
 
-#include "base/file.h"
+#include "os/file.h"
 
 typedef struct FolderRequest {
     const char *input, *output;

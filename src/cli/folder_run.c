@@ -1,10 +1,10 @@
 #include "cli/folder_run.h"
 
-#include "base/inputs.h"
 #include "base/path.h"
-#include "base/workers.h"
 #include "cli/commands.h"
 #include "cli/progress.h"
+#include "os/inputs.h"
+#include "os/workers.h"
 #include "syntax/literal.h"
 
 enum {

@@ -5,7 +5,7 @@
 
 /* Where one task leaves what it has to say. */
 typedef struct FolderResult {
-    size_t worker; /* As in base/workers.h. */
+    size_t worker; /* As in os/workers.h. */
     Buffer lines;
     Notices notices; /* These go to `lines`, with the input's name. */
     Error error;

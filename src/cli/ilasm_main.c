@@ -5,14 +5,14 @@
 #include <strings.h>
 #include <time.h>
 
-#include "asm/assemble.h"
-#include "base/file.h"
 #include "base/path.h"
 #include "base/vector.h"
 #include "cli/commands.h"
 #include "cli/endings.h"
 #include "cli/slash_flags.h"
-#include "pe/format.h"
+#include "format/pe/format.h"
+#include "os/file.h"
+#include "text/asm/assemble.h"
 
 typedef enum FlagId {
 #define FLAG(id, name, value, help) FLAG_##id,

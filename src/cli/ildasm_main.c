@@ -6,7 +6,7 @@
 #include "cli/commands.h"
 #include "cli/endings.h"
 #include "cli/slash_flags.h"
-#include "dis/disassemble.h"
+#include "text/dis/disassemble.h"
 
 typedef enum FlagId {
 #define FLAG(id, name, value, help) FLAG_##id,

@@ -3,7 +3,7 @@
 #include <stdio.h>
 
 #include "cli/commands.h"
-#include "dis/precompiled/display.h"
+#include "text/dis/precompiled/display.h"
 
 static const char help[] =
     "Usage: ilk ngen display [OPTIONS] IMAGE\n"

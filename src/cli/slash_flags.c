@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <strings.h>
 
-#include "base/file.h"
+#include "os/file.h"
 
 enum {
     SIGNIFICANT_LETTERS = 3,

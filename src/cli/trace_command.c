@@ -3,7 +3,7 @@
 
 #include "cli/commands.h"
 #include "console/trace.h"
-#include "debug/location.h"
+#include "debug/breakpoints/location.h"
 
 static const char help[] =
     "Usage: ilk trace [OPTIONS] --method NAME PROGRAM [ARGUMENT...]\n"

@@ -1,8 +1,8 @@
 /* The commands that say where and when the program is to stop. */
 #include "console/command.h"
-#include "debug/arming.h"
-#include "debug/triggers.h"
-#include "symbols/names.h"
+#include "debug/breakpoints/arming.h"
+#include "debug/breakpoints/triggers.h"
+#include "format/pdb/names.h"
 
 static Breakpoints *breakpoints_of(Interpreter *interpreter)
 {

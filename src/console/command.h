@@ -2,7 +2,7 @@
 #pragma once
 
 #include "console/view.h"
-#include "debug/expression/evaluate.h"
+#include "debug/expressions/evaluate.h"
 
 /* With gdb's letters. A zeroed one has none yet. */
 typedef struct Examination {

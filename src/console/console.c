@@ -3,13 +3,13 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-#include "base/line_reader.h"
-#include "base/stream.h"
 #include "console/command.h"
 #include "console/input.h"
 #include "console/tui/tui.h"
-#include "debug/control.h"
-#include "debug/lifetime.h"
+#include "debug/session/control.h"
+#include "debug/session/lifetime.h"
+#include "os/line_reader.h"
+#include "os/stream.h"
 
 typedef struct Console {
     Control control;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "debug/settings.h"
+#include "debug/session/settings.h"
 
 /* One -ex or -x. */
 typedef struct StartupAction {

@@ -1,8 +1,8 @@
 /* The command that shows a method's IL, its machine code, or the two interleaved. */
 #include "console/command.h"
-#include "debug/disassembly.h"
-#include "debug/machine_code.h"
-#include "symbols/names.h"
+#include "debug/code_kind/machine_code.h"
+#include "debug/modules/disassembly.h"
+#include "format/pdb/names.h"
 
 typedef struct Listing {
     Session *session;

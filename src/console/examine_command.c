@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "console/command.h"
-#include "debug/address.h"
+#include "debug/code_kind/address.h"
 
 #define FORMATS "xducfai"
 #define UNITS "bhwg" /* Of 1, 2, 4 and 8 bytes. */

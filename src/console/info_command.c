@@ -1,7 +1,7 @@
 /* `info`, and those of its subjects that belong to no other command. */
-#include "clr/lifetime.h"
 #include "console/command.h"
 #include "console/console.h"
+#include "target/cordebug/lifetime.h"
 
 static bool info_returned(Interpreter *interpreter, Span text, Error *error)
 {

@@ -1,7 +1,7 @@
 /* The commands that show registers, and say what lies at an address. */
 #include "console/command.h"
-#include "debug/address.h"
-#include "debug/value/registers.h"
+#include "debug/code_kind/address.h"
+#include "debug/values/registers.h"
 
 static void show_register(const RegisterText *text)
 {

@@ -1,10 +1,10 @@
 /* The commands about modules, and about the kind of code that they run. */
 #include "base/shell_words.h"
 #include "console/command.h"
-#include "debug/address.h"
-#include "debug/code_kind.h"
-#include "debug/loading.h"
-#include "debug/why.h"
+#include "debug/code_kind/address.h"
+#include "debug/code_kind/code_kind.h"
+#include "debug/code_kind/why.h"
+#include "debug/modules/loading.h"
 
 static void append_range(Buffer *line, ClrRange range)
 {

@@ -1,10 +1,10 @@
 /* The commands that start, move and end the program. */
 #include "base/shell_words.h"
-#include "base/signals.h"
 #include "console/command.h"
-#include "debug/execution.h"
-#include "debug/jump.h"
-#include "debug/lifetime.h"
+#include "debug/session/execution.h"
+#include "debug/session/lifetime.h"
+#include "debug/stepping/jump.h"
+#include "os/signals.h"
 
 /* The lines of a module that is gone cannot be listed on. */
 static Session *session_to_replace(Interpreter *interpreter)

@@ -1,7 +1,7 @@
 /* `set`, for variables and for settings. */
 #include "base/shell_words.h"
 #include "console/command.h"
-#include "debug/rewriting.h"
+#include "debug/rewriting/rewriting.h"
 
 static Settings *settings_of(Interpreter *interpreter)
 {

@@ -1,7 +1,7 @@
 /* The commands that show and select threads and frames. */
 #include "console/command.h"
-#include "debug/address.h"
-#include "debug/value/evaluation_stack.h"
+#include "debug/code_kind/address.h"
+#include "debug/values/evaluation_stack.h"
 
 static void show_native_call(Session *session, const Frame *frame)
 {

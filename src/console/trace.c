@@ -1,10 +1,10 @@
 #include "console/trace.h"
 
-#include "base/stream.h"
 #include "console/output.h"
 #include "console/trace_line.h"
-#include "debug/control.h"
-#include "debug/tracing.h"
+#include "debug/session/control.h"
+#include "debug/session/tracing.h"
+#include "os/stream.h"
 
 enum {
     STATUS_OF_SIGNALS = 128

@@ -1,7 +1,7 @@
 /* `ilk trace`: a line for each instruction that runs, with the stack before it. */
 #pragma once
 
-#include "debug/settings.h"
+#include "debug/session/settings.h"
 
 typedef struct TraceOptions {
     Target target;

@@ -4,12 +4,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/inputs.h"
 #include "base/json.h"
 #include "base/path.h"
-#include "debug/value/evaluation_stack.h"
-#include "metadata/deployment.h"
-#include "pe/overwriting.h"
+#include "debug/values/evaluation_stack.h"
+#include "format/pe/overwriting.h"
+#include "host/deployment.h"
+#include "os/inputs.h"
 #include "syntax/literal.h"
 
 enum {

@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 #include "console/trace.h"
-#include "debug/disassembly.h"
-#include "debug/session.h"
+#include "debug/modules/disassembly.h"
+#include "debug/session/session.h"
 
 typedef struct TraceWriter {
     const TraceOptions *options;

@@ -1,8 +1,8 @@
 /* The commands that show variables and expressions. */
 #include "console/command.h"
-#include "debug/expression/template.h"
-#include "debug/value/children.h"
-#include "debug/value/variables.h"
+#include "debug/expressions/template.h"
+#include "debug/values/children.h"
+#include "debug/values/variables.h"
 
 enum {
     ITEMS_IN_A_PAGE = 20

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 
 #include "base/path.h"
-#include "debug/code_kind.h"
-#include "debug/disassembly.h"
-#include "debug/value/exception.h"
-#include "debug/value/variables.h"
+#include "debug/code_kind/code_kind.h"
+#include "debug/modules/disassembly.h"
+#include "debug/values/exception.h"
+#include "debug/values/variables.h"
 
 static void append_line(Buffer *line, SourceLine source)
 {

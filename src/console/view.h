@@ -2,8 +2,8 @@
 #pragma once
 
 #include "console/output.h"
-#include "debug/machine_code.h"
-#include "debug/value/text.h"
+#include "debug/code_kind/machine_code.h"
+#include "debug/values/text.h"
 
 typedef struct View {
     Session *session;

@@ -4,10 +4,10 @@
 
 #include <stdatomic.h>
 
-#include "base/stream.h"
 #include "dap/json.h"
-#include "debug/control.h"
-#include "debug/value/children.h"
+#include "debug/session/control.h"
+#include "debug/values/children.h"
+#include "os/stream.h"
 
 /* The names that other .NET debuggers have for them. */
 #define FILTER_THROWN "all"

@@ -1,9 +1,9 @@
 /* The client sets a group of breakpoints at a time, in place of the group's last ones. Those that
  * it repeats unchanged keep their numbers and their counts of hits. */
 #include "dap/adapter.h"
-#include "debug/arming.h"
-#include "debug/execution.h"
-#include "debug/triggers.h"
+#include "debug/breakpoints/arming.h"
+#include "debug/breakpoints/triggers.h"
+#include "debug/session/execution.h"
 
 enum {
     MOST_BREAKPOINTS = 4096 /* In one request, where each is compared with all the others. */

@@ -1,8 +1,8 @@
 /* Tells the client what happens to the program. */
 #include "base/unicode.h"
-#include "clr/lifetime.h"
 #include "dap/adapter.h"
-#include "debug/value/exception.h"
+#include "debug/values/exception.h"
+#include "target/cordebug/lifetime.h"
 
 enum {
     SIGNAL_EXIT_BASE = 128 /* As in shells. */

@@ -3,10 +3,10 @@
 #include <inttypes.h>
 
 #include "dap/adapter.h"
-#include "debug/address.h"
-#include "debug/disassembly.h"
-#include "debug/machine_code.h"
-#include "symbols/names.h"
+#include "debug/code_kind/address.h"
+#include "debug/code_kind/machine_code.h"
+#include "debug/modules/disassembly.h"
+#include "format/pdb/names.h"
 
 enum {
     MOST_INSTRUCTIONS = 100000 /* In one reply. */

@@ -1,9 +1,9 @@
 /* The requests that begin and end a session. A program starts once the client has both named it and
  * set its breakpoints, in whichever order. */
-#include "clr/lifetime.h"
 #include "dap/launch_settings.h"
-#include "debug/execution.h"
-#include "debug/lifetime.h"
+#include "debug/session/execution.h"
+#include "debug/session/lifetime.h"
+#include "target/cordebug/lifetime.h"
 
 static void describe_exception_filter(json_t *filters, const char *name, const char *label,
                                       bool is_default)

@@ -1,7 +1,7 @@
 /* The requests that move the program. */
 #include "dap/adapter.h"
-#include "debug/execution.h"
-#include "debug/jump.h"
+#include "debug/session/execution.h"
+#include "debug/stepping/jump.h"
 
 bool request_continue(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
 {

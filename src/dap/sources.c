@@ -1,12 +1,12 @@
 /* Places in the code as the client knows them: lines of a file, or of a text that we serve. */
 #include "base/path.h"
 #include "dap/adapter.h"
-#include "debug/code_kind.h"
-#include "debug/disassembly.h"
-#include "debug/execution.h"
-#include "debug/loading.h"
-#include "debug/value/method_text.h"
-#include "symbols/names.h"
+#include "debug/code_kind/code_kind.h"
+#include "debug/modules/disassembly.h"
+#include "debug/modules/loading.h"
+#include "debug/session/execution.h"
+#include "debug/values/method_text.h"
+#include "format/pdb/names.h"
 #include "syntax/literal.h"
 
 enum {

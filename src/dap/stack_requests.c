@@ -1,13 +1,13 @@
 /* The requests for threads, their frames and their exceptions. */
 #include "dap/adapter.h"
-#include "debug/address.h"
-#include "debug/code_kind.h"
-#include "debug/execution.h"
-#include "debug/user_code.h"
-#include "debug/value/access.h"
-#include "debug/value/exception.h"
-#include "debug/value/method_text.h"
-#include "debug/value/type_text.h"
+#include "debug/code_kind/address.h"
+#include "debug/code_kind/code_kind.h"
+#include "debug/modules/user_code.h"
+#include "debug/session/execution.h"
+#include "debug/values/access.h"
+#include "debug/values/exception.h"
+#include "debug/values/method_text.h"
+#include "debug/values/type_text.h"
 
 enum {
     FRAMES_COUNTED_AHEAD = 200,

@@ -5,9 +5,9 @@
 #include <unistd.h>
 
 #include "base/path.h"
-#include "clr/lifetime.h"
 #include "dap/adapter.h"
 #include "dap/dap.h"
+#include "target/cordebug/lifetime.h"
 
 enum {
     TERMINAL_MILLISECONDS = 60000

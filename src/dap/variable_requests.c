@@ -1,12 +1,12 @@
 /* The requests for scopes, variables and expressions. */
 #include "base/unicode.h"
 #include "dap/adapter.h"
-#include "debug/execution.h"
-#include "debug/expression/evaluate.h"
-#include "debug/expression/template.h"
-#include "debug/value/evaluation_stack.h"
-#include "debug/value/registers.h"
-#include "debug/why.h"
+#include "debug/code_kind/why.h"
+#include "debug/expressions/evaluate.h"
+#include "debug/expressions/template.h"
+#include "debug/session/execution.h"
+#include "debug/values/evaluation_stack.h"
+#include "debug/values/registers.h"
 
 enum {
     MOST_UNPAGED_ITEMS =

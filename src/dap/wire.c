@@ -4,8 +4,8 @@
 #include <strings.h>
 
 #include "base/memory.h"
-#include "base/stream.h"
-#include "debug/location.h"
+#include "debug/breakpoints/location.h"
+#include "os/stream.h"
 
 enum {
     LONGEST_HEADER = 1 << 12,

@@ -1,7 +1,7 @@
 #include "inline/bindings.h"
 
-#include "metadata/flags.h"
-#include "symbols/names.h"
+#include "format/metadata/flags.h"
+#include "format/pdb/names.h"
 
 enum {
     DEEPEST_TYPE = 64 /* Damaged metadata can nest a type in itself, or derive it from itself. */

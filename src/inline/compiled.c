@@ -1,6 +1,6 @@
 #include "inline/compiled.h"
 
-#include "symbols/sequence_points.h"
+#include "format/pdb/sequence_points.h"
 #include "syntax/twins.h"
 
 bool compiled_init(Compiled *compiled, const char *path, const References *given, Error *error)

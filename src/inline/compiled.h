@@ -1,10 +1,10 @@
 /* The assembly that blocks are woven into, and its methods beside their source. */
 #pragma once
 
-#include "flow/typing.h"
+#include "analysis/typing/typing.h"
+#include "format/pdb/document.h"
+#include "format/pdb/sequence_points.h"
 #include "inline/host.h"
-#include "symbols/document.h"
-#include "symbols/sequence_points.h"
 #include "syntax/speller.h"
 
 /* A zeroed one can be released. It must not move. */

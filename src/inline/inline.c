@@ -1,9 +1,9 @@
 /* The assembly goes to text and back, and the assembler reads each block at its place. */
-#include "asm/saving.h"
-#include "dis/disassemble.h"
-#include "dis/losses.h"
+#include "format/pe/strong_name.h"
 #include "inline/weaver.h"
-#include "pe/strong_name.h"
+#include "text/asm/saving.h"
+#include "text/dis/disassemble.h"
+#include "text/dis/losses.h"
 
 /* Another key would make another assembly of it. */
 static bool key_fits(const Compiled *compiled, const char *path, Error *error)

@@ -3,8 +3,8 @@
  * Faults that have a place in a file are appended to `report`, in the form of compilers. */
 #pragma once
 
-#include "metadata/references.h"
-#include "symbols/path_map.h"
+#include "analysis/references/references.h"
+#include "format/pdb/path_map.h"
 
 typedef struct InlineRequest {
     const char *input;

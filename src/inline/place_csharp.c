@@ -1,7 +1,7 @@
 /* Gaps in C#. In a debuggable build each statement has a point, and so has each brace around some.
  */
+#include "format/pdb/names.h"
 #include "inline/anchor.h"
-#include "symbols/names.h"
 
 static bool opens_switch(const HostFile *file, uint32_t brace)
 {

@@ -2,10 +2,10 @@
  * whether there was none. */
 #pragma once
 
-#include "asm/assemble.h"
-#include "asm/diagnostics.h"
 #include "inline/compiled.h"
 #include "inline/inline.h"
+#include "text/asm/assemble.h"
+#include "text/asm/diagnostics.h"
 
 typedef struct Weaver {
     const InlineRequest *request;

@@ -1,8 +1,8 @@
 #include "ngen/app.h"
 
 #include "base/path.h"
-#include "metadata/deployment.h"
-#include "pe/bundle.h"
+#include "format/pe/bundle.h"
+#include "host/deployment.h"
 
 static bool check_not_bundle(Span apphost, Error *error)
 {

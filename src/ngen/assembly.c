@@ -1,6 +1,6 @@
 #include "ngen/assembly.h"
 
-#include "native/r2r.h"
+#include "format/r2r/r2r.h"
 
 static bool has_code(const Metadata *metadata)
 {

@@ -1,7 +1,7 @@
 /* What an assembly itself says about being precompiled. */
 #pragma once
 
-#include "metadata/module.h"
+#include "format/metadata/module.h"
 
 /* For one that has no original: a failure names the runtime, system and CPU of its code. */
 MUST_CHECK bool assembly_check_not_precompiled(const Module *module, Error *error);

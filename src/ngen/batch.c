@@ -1,9 +1,9 @@
 #include "ngen/batch.h"
 
 #include "base/path.h"
-#include "metadata/deployment.h"
+#include "format/pe/image.h"
+#include "host/deployment.h"
 #include "ngen/app.h"
-#include "pe/image.h"
 
 void batch_deinit(Batch *batch)
 {

@@ -1,10 +1,10 @@
 /* The files that one request is about, with their folders held against other runs of ilk. */
 #pragma once
 
-#include "base/replacement.h"
-#include "base/signals.h"
-#include "base/workspace.h"
 #include "ngen/original.h"
+#include "os/replacement.h"
+#include "os/signals.h"
+#include "os/workspace.h"
 
 typedef struct Subject {
     const char *path;  /* From the root, without links. */

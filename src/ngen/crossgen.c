@@ -1,8 +1,8 @@
 #include "ngen/crossgen.h"
 
 #include "base/path.h"
-#include "metadata/deployment.h"
-#include "metadata/version.h"
+#include "format/metadata/version.h"
+#include "host/deployment.h"
 #include "ngen/package.h"
 #include "ngen/tool.h"
 

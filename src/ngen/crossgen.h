@@ -1,8 +1,8 @@
 /* Microsoft's compiler for ReadyToRun images. */
 #pragma once
 
-#include "base/workspace.h"
 #include "ngen/ngen.h"
+#include "os/workspace.h"
 
 /* A zeroed one is for no version. Its paths belong to the Workspace that it was found with. */
 typedef struct Crossgen {

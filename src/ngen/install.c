@@ -1,5 +1,5 @@
+#include "analysis/references/references.h"
 #include "base/path.h"
-#include "metadata/references.h"
 #include "ngen/app.h"
 #include "ngen/assembly.h"
 #include "ngen/batch.h"

@@ -4,7 +4,7 @@
  * nothing. At every moment each assembly is whole, and each precompiled one has its original. */
 #pragma once
 
-#include "base/file.h"
+#include "os/file.h"
 
 typedef enum NgenChoice {
     NGEN_AS_ATTRIBUTE_SAYS,

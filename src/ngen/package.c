@@ -3,8 +3,8 @@
 #include <stdlib.h>
 
 #include "base/path.h"
-#include "metadata/deployment.h"
-#include "metadata/version.h"
+#include "format/metadata/version.h"
+#include "host/deployment.h"
 #include "ngen/tool.h"
 
 /* NuGet ignores the case of a name, and its cache has this one. */

@@ -1,7 +1,7 @@
 /* The NuGet package that holds crossgen2. */
 #pragma once
 
-#include "base/workspace.h"
+#include "os/workspace.h"
 
 /* The folder of the newest one for a major version in NuGet's cache. If there is none, `dotnet
  * restore` gets it, with the settings that apply in the Workspace's folder. Null on a failure. */

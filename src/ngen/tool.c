@@ -1,6 +1,6 @@
 #include "ngen/tool.h"
 
-#include "base/process.h"
+#include "os/process.h"
 
 /* The first error, without the place that MSBuild puts before it; or else the first line. */
 static Span complaint(Span output)

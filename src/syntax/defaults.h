@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/span.h"
-#include "metadata/flags.h"
+#include "format/metadata/flags.h"
 
 #define DEFAULT_METADATA_VERSION "v4.0.30319"
 #define GLOBAL_TYPE_NAME "<Module>"

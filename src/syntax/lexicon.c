@@ -30,7 +30,7 @@ static const Word words[] = {
 #include "syntax/keywords.def"
 #define OPCODE(id, value, mnemonic, operand, pops, pushes, flow) ALIAS(mnemonic, id)
 #define ALIAS(mnemonic, id) {mnemonic, WORD_FIRST_OPCODE + OP_##id},
-#include "il/opcodes.def"
+#include "format/il/opcodes.def"
 };
 
 static const char *const keyword_spellings[KEYWORD_COUNT] = {

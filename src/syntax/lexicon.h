@@ -1,7 +1,7 @@
 /* The vocabulary of ILAsm: its keywords and mnemonics, and the characters of its names. */
 #pragma once
 
-#include "il/opcode.h"
+#include "format/il/opcode.h"
 
 typedef enum Keyword {
     KEYWORD_NONE,

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/buffer.h"
-#include "metadata/signature.h"
+#include "format/metadata/signature.h"
 
 /* A name that may hold dots, quoted if it has to be. */
 void spell_name(Buffer *text, Span name);

@@ -1,6 +1,6 @@
 #include "syntax/phrase.h"
 
-#include "metadata/signature.h"
+#include "format/metadata/signature.h"
 
 /* Each set follows an empty phrase, which also ends the set before it. */
 static const Phrase phrases[] = {

@@ -2,9 +2,9 @@
 
 #include "base/buffer.h"
 #include "base/map.h"
-#include "metadata/flags.h"
-#include "metadata/module.h"
-#include "metadata/signature.h"
+#include "format/metadata/flags.h"
+#include "format/metadata/module.h"
+#include "format/metadata/signature.h"
 
 enum {
     /* Modifiers can name specifications so that their number doubles at each step. */

@@ -2,7 +2,7 @@
  * nothing where the runtime never looks. */
 #pragma once
 
-#include "metadata/reader.h"
+#include "format/metadata/reader.h"
 
 enum {
     DEEPEST_CLASS_NESTING = 128,

@@ -1,7 +1,7 @@
 /* References to fields and methods, and the signatures of `calli`. */
 #include "syntax/spell_member.h"
 
-#include "metadata/module.h"
+#include "format/metadata/module.h"
 #include "syntax/phrase.h"
 #include "syntax/soundness.h"
 

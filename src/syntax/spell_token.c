@@ -1,5 +1,5 @@
 /* Any token, with its spelling kept for the next time. */
-#include "base/pages.h"
+#include "os/pages.h"
 #include "syntax/soundness.h"
 #include "syntax/spell_member.h"
 

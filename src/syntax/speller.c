@@ -1,6 +1,6 @@
 #include "syntax/speller.h"
 
-#include "metadata/module.h"
+#include "format/metadata/module.h"
 #include "syntax/defaults.h"
 #include "syntax/ildasm_literal.h"
 #include "syntax/literal.h"

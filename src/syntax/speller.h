@@ -7,8 +7,8 @@
 
 #include "base/buffer.h"
 #include "base/map.h"
-#include "metadata/reader.h"
-#include "metadata/signature.h"
+#include "format/metadata/reader.h"
+#include "format/metadata/signature.h"
 
 /* A zeroed one is ilk's own. */
 typedef struct Dialect {

@@ -4,7 +4,7 @@
 #pragma once
 
 #include "base/map.h"
-#include "metadata/reader.h"
+#include "format/metadata/reader.h"
 
 #define TWIN_MARK "$PST"
 #define TWIN_SUFFIX_FORMAT TWIN_MARK "%08X"

@@ -1,8 +1,8 @@
 /* The target `text`: the assembler, in each of its modes. */
-#include "asm/assemble.h"
 #include "harness.h"
 #include "inputs.h"
 #include "sandbox.h"
+#include "text/asm/assemble.h"
 
 static const AssembleOptions *const modes[] = {
     &(AssembleOptions){0},

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "metadata/module.h"
+#include "format/metadata/module.h"
 
 typedef struct Change {
     uint8_t *data;

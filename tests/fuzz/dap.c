@@ -8,9 +8,9 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/stream.h"
 #include "dap/wire.h"
 #include "harness.h"
+#include "os/stream.h"
 #include "sandbox.h"
 
 #define PLACEHOLDER SPAN("PROGRAM")

@@ -1,11 +1,11 @@
 /* The targets `image` and `pdb`: each view of the disassembler, and the symbols layer. */
-#include "dis/disassemble.h"
+#include "format/pdb/document.h"
+#include "format/pdb/names.h"
+#include "format/pdb/sequence_points.h"
 #include "harness.h"
 #include "inputs.h"
 #include "sandbox.h"
-#include "symbols/document.h"
-#include "symbols/names.h"
-#include "symbols/sequence_points.h"
+#include "text/dis/disassemble.h"
 
 /* An output's name is one in the scratch folder. Standard output leads nowhere. */
 static const DisassembleOptions *const views[] = {

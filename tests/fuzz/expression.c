@@ -1,9 +1,9 @@
 /* The target `expression`: all that users type at the debugger as an expression, a message or a
  * location. The process has no runtime, so only what needs no call and no variable has a value. */
-#include "clr/process_private.h"
-#include "debug/expression/evaluate.h"
-#include "debug/expression/template.h"
+#include "debug/expressions/evaluate.h"
+#include "debug/expressions/template.h"
 #include "harness.h"
+#include "target/cordebug/process_private.h"
 
 static void show_value(const Context *context, Span text)
 {

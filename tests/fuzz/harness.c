@@ -6,7 +6,7 @@
 
 #include "base/digest.h"
 #include "base/path.h"
-#include "base/stream.h"
+#include "os/stream.h"
 #include "sandbox.h"
 
 typedef struct Target {

@@ -1,8 +1,8 @@
 /* What the fuzz targets and their two drivers share. */
 #pragma once
 
+#include "analysis/references/references.h"
 #include "base/error.h"
-#include "metadata/references.h"
 
 #define TARGET(name, function) void function(Span input);
 #include "targets.def"

@@ -1,8 +1,8 @@
 #include "inputs.h"
 
-#include "asm/assemble.h"
 #include "harness.h"
 #include "sandbox.h"
+#include "text/asm/assemble.h"
 
 /* They stay open from the first run on. */
 static VECTOR(Module) images;

@@ -1,14 +1,14 @@
 /* The target `check`: the checker, and the other passes over a module's methods, which the debugger
  * makes. The input is any that write_image takes, or else the JSON beside a program. */
-#include "debug/disassembly.h"
-#include "debug/location.h"
-#include "debug/value/method_text.h"
-#include "debug/value/type_text.h"
-#include "flow/check.h"
-#include "flow/spill.h"
+#include "analysis/check/check.h"
+#include "analysis/spill/spill.h"
+#include "debug/breakpoints/location.h"
+#include "debug/modules/disassembly.h"
+#include "debug/values/method_text.h"
+#include "debug/values/type_text.h"
 #include "harness.h"
+#include "host/deployment.h"
 #include "inputs.h"
-#include "metadata/deployment.h"
 #include "sandbox.h"
 
 static void check(const char *path, const References *given)

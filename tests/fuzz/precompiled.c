@@ -1,8 +1,8 @@
 /* The target `precompiled`: ReadyToRun images, and single-file apps with the files in them. */
-#include "dis/precompiled/display.h"
+#include "format/r2r/r2r.h"
 #include "harness.h"
-#include "native/r2r.h"
 #include "sandbox.h"
+#include "text/dis/precompiled/display.h"
 
 #define COMPOSITE_NAME "App.r2r.dll"
 

@@ -1,9 +1,9 @@
 /* The target `round-trip`: whatever `dis` accepts reassembles, and gives the same text again. The
  * input is an image, or a PDB, or a text from which an image is made first. */
-#include "dis/disassemble.h"
 #include "harness.h"
 #include "inputs.h"
 #include "sandbox.h"
+#include "text/dis/disassemble.h"
 
 enum {
     LONGEST_EXCERPT = 300

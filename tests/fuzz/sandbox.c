@@ -13,8 +13,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/stream.h"
 #include "harness.h"
+#include "os/stream.h"
 
 enum {
     OPEN_FOLDERS = 8

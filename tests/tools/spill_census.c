@@ -2,7 +2,7 @@
  * many were spilled. */
 #include <stdio.h>
 
-#include "flow/spill.h"
+#include "analysis/spill/spill.h"
 
 static unsigned spill_module(const Module *module)
 {

@@ -4,12 +4,12 @@
 
 #include "base/cursor.h"
 #include "base/guid.h"
-#include "base/line_reader.h"
 #include "base/map.h"
-#include "base/stream.h"
 #include "base/unicode.h"
 #include "base/vector.h"
-#include "base/workers.h"
+#include "os/line_reader.h"
+#include "os/stream.h"
+#include "os/workers.h"
 
 /* The examples of ECMA-335 II.23.2. */
 static void compressed_numbers_match_the_standard(void **state)

@@ -1,10 +1,10 @@
 /* Each format is written and read again, at the sizes where its encoding changes. */
 #include "unit.h"
 
-#include "il/body.h"
-#include "metadata/builder.h"
-#include "metadata/reader.h"
-#include "symbols/sequence_points.h"
+#include "format/il/body.h"
+#include "format/metadata/builder.h"
+#include "format/metadata/reader.h"
+#include "format/pdb/sequence_points.h"
 
 typedef struct Written {
     Buffer bytes;

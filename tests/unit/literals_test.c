@@ -1,8 +1,8 @@
 /* Whatever the disassembler spells, the assembler reads back bit for bit. */
 #include "unit.h"
 
-#include "asm/grammar.h"
 #include "syntax/literal.h"
+#include "text/asm/parse/grammar.h"
 
 enum {
     ROUNDS = 50000

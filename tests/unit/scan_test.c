@@ -1,8 +1,8 @@
 /* The vector loops stop where their portable twins do. */
 #include "unit.h"
 
-#include "asm/scan.h"
 #include "base/memory.h"
+#include "text/asm/parse/scan.h"
 
 enum {
     LONGEST = 40

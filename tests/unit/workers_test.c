@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "base/workers.h"
+#include "os/workers.h"
 
 enum {
     THREADS = 3,

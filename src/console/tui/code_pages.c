@@ -1,9 +1,9 @@
 /* One place in the code three times over: in source, in IL and in machine code. */
 #include "base/path.h"
 #include "console/tui/pages.h"
-#include "debug/disassembly.h"
-#include "debug/machine_code.h"
-#include "symbols/names.h"
+#include "debug/code_kind/machine_code.h"
+#include "debug/modules/disassembly.h"
+#include "format/pdb/names.h"
 
 enum {
     /* On each side of the place. The IL text of an assembly can have millions. */

@@ -6,8 +6,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "base/signals.h"
-#include "base/stream.h"
+#include "os/signals.h"
+#include "os/stream.h"
 
 /* A shell may have the terminal again by then, and modes of its own. Only ours lack signals. */
 static _Noreturn void guard(int lifeline, Span sequence, const struct termios *modes)

@@ -5,8 +5,8 @@
 #include <sys/types.h>
 #include <termios.h>
 
-#include "base/channel.h"
 #include "base/span.h"
+#include "os/channel.h"
 
 /* A zeroed one can be released. */
 typedef struct Guardian {

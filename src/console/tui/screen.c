@@ -3,8 +3,8 @@
 #include <signal.h>
 #include <unistd.h>
 
-#include "base/signals.h"
 #include "console/tui/glyphs.h"
+#include "os/signals.h"
 
 enum {
     PATIENCE_MILLISECONDS = 200,

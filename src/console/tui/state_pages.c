@@ -1,6 +1,6 @@
 /* What a frame holds, and the frames around it. */
 #include "console/tui/pages.h"
-#include "debug/value/evaluation_stack.h"
+#include "debug/values/evaluation_stack.h"
 
 enum {
     /* On each side of the selected one, since a deep stack is slow to walk. */

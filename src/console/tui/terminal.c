@@ -8,7 +8,7 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-#include "base/stream.h"
+#include "os/stream.h"
 
 enum {
     /* How long an Escape waits to become the start of another key's sequence. */

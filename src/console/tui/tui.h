@@ -4,7 +4,7 @@
 
 #include "console/completions.h"
 #include "console/tui/screen.h"
-#include "debug/control.h"
+#include "debug/session/control.h"
 
 /* A zeroed one can be released. */
 typedef struct Tui {

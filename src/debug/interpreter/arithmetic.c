@@ -3,7 +3,7 @@
 
 #include "debug/interpreter/execute.h"
 #include "debug/interpreter/objects.h"
-#include "debug/value/value.h"
+#include "debug/values/value.h"
 
 /* It holds any integer of the machine's, signed or not, and any sum of two. */
 typedef __int128 Wide;

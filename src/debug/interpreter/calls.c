@@ -1,10 +1,10 @@
 /* Entering and leaving methods, and the instructions that do so. */
-#include "clr/heap.h"
 #include "debug/interpreter/execute.h"
 #include "debug/interpreter/intrinsics.h"
 #include "debug/interpreter/objects.h"
 #include "debug/interpreter/trusted.h"
-#include "metadata/flags.h"
+#include "format/metadata/flags.h"
+#include "target/cordebug/heap.h"
 
 enum {
     TYPE_BEFORE_FIELD_INIT = 0x100000

@@ -1,10 +1,10 @@
 /* Delegates: the program's, and those that the machine makes. One of the machine's has a handle in
  * place of the address of its method's code. */
-#include "clr/heap.h"
 #include "debug/interpreter/execute.h"
 #include "debug/interpreter/intrinsics.h"
 #include "debug/interpreter/objects.h"
-#include "debug/loading.h"
+#include "debug/modules/loading.h"
+#include "target/cordebug/heap.h"
 
 bool intrinsic_delegate_constructor(IntrinsicCall *call)
 {

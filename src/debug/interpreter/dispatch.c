@@ -1,7 +1,7 @@
 /* Which method a virtual call runs (ECMA-335 II.10.3 and II.12.2). */
 #include "debug/interpreter/methods.h"
-#include "metadata/flags.h"
-#include "symbols/names.h"
+#include "format/metadata/flags.h"
+#include "format/pdb/names.h"
 
 /* Declares `each`, which goes from a type through its bases. */
 #define LOADED_AND_BASES(each, machine, type)                                              \

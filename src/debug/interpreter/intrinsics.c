@@ -6,9 +6,9 @@
 #include "base/unicode.h"
 #include "debug/interpreter/execute.h"
 #include "debug/interpreter/objects.h"
-#include "debug/value/value.h"
-#include "metadata/flags.h"
-#include "metadata/string_resources.h"
+#include "debug/values/value.h"
+#include "format/metadata/flags.h"
+#include "format/metadata/string_resources.h"
 
 static const struct {
     const char *type, *method;

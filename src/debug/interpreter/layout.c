@@ -1,9 +1,9 @@
 /* Where fields lie. The runtime tells that for the types that it has loaded. The others, of which
  * the process can hold structs but no objects, are laid out here by the runtime's rules. */
-#include "clr/heap.h"
 #include "debug/interpreter/types.h"
-#include "debug/value/attributes.h"
-#include "debug/value/type_text.h"
+#include "debug/values/attributes.h"
+#include "debug/values/type_text.h"
+#include "target/cordebug/heap.h"
 
 enum {
     LAYOUT_MASK = 0x18,

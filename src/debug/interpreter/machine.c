@@ -3,10 +3,10 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "clr/heap.h"
 #include "debug/interpreter/intrinsics.h"
 #include "debug/interpreter/trusted.h"
 #include "debug/interpreter/types.h"
+#include "target/cordebug/heap.h"
 
 enum {
     MOST_STACK_VALUES = 1 << 14,

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "debug/interpreter/overlay.h"
-#include "debug/value/member.h"
+#include "debug/values/member.h"
 
 typedef struct LoadedType LoadedType;
 typedef struct LoadedMethod LoadedMethod;

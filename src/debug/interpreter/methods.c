@@ -2,8 +2,8 @@
 
 #include "debug/interpreter/intrinsics.h"
 #include "debug/interpreter/trusted.h"
-#include "debug/value/type_text.h"
-#include "metadata/flags.h"
+#include "debug/values/type_text.h"
+#include "format/metadata/flags.h"
 
 enum {
     LARGEST_FRAME = OVERLAY_STACK_SIZE / 2

@@ -1,8 +1,8 @@
 /* The intrinsics for strings, arrays and objects. */
-#include "clr/heap.h"
 #include "debug/interpreter/execute.h"
 #include "debug/interpreter/intrinsics.h"
 #include "debug/interpreter/objects.h"
+#include "target/cordebug/heap.h"
 
 bool intrinsic_allocate_string(IntrinsicCall *call)
 {

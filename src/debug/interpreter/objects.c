@@ -1,6 +1,6 @@
 #include "debug/interpreter/objects.h"
 
-#include "debug/value/value.h"
+#include "debug/values/value.h"
 #include "syntax/literal.h"
 
 /* Variables. */

@@ -2,8 +2,8 @@
  * runtime lays them out, so code cannot tell those that the machine made from the program's. */
 #pragma once
 
-#include "clr/value.h"
 #include "debug/interpreter/types.h"
+#include "target/cordebug/value.h"
 
 /* A variable at an address. A struct is loaded as a copy in the running frame. */
 StackValue variable_load(Machine *machine, LoadedType *type, uint64_t address);

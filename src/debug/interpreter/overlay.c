@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "clr/memory.h"
+#include "target/cordebug/memory.h"
 
 enum {
     PAGE_BYTES = 4096,

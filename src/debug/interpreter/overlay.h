@@ -7,7 +7,7 @@
 
 #include "base/buffer.h"
 #include "base/map.h"
-#include "clr/heap.h"
+#include "target/cordebug/heap.h"
 
 enum {
     OVERLAY_STACK_SIZE = 1 << 20,

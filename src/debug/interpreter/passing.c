@@ -1,7 +1,7 @@
 #include "debug/interpreter/passing.h"
 
 #include "debug/interpreter/objects.h"
-#include "debug/value/simulation.h"
+#include "debug/values/simulation.h"
 
 /* Copies a number or a struct into the heap, and gives its address there. */
 static uint64_t copy_plain(Machine *machine, const Value *value, LoadedType *type)

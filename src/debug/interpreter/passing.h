@@ -2,7 +2,7 @@
 #pragma once
 
 #include "debug/interpreter/machine.h"
-#include "debug/value/value.h"
+#include "debug/values/value.h"
 
 /* The value as one of this type. A struct is copied, and a by-ref leads to a copy. A simulated
  * value must have been found in this machine, in an overlay below the present one. */

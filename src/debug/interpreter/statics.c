@@ -1,12 +1,12 @@
 /* Static fields and type initialisers. Where the process has initialised a type, its fields are the
  * process's own. Otherwise they live in the overlay, and the initialiser is interpreted. */
-#include "clr/heap.h"
-#include "clr/value.h"
 #include "debug/interpreter/execute.h"
 #include "debug/interpreter/objects.h"
-#include "debug/value/attributes.h"
-#include "debug/value/type_text.h"
-#include "metadata/flags.h"
+#include "debug/values/attributes.h"
+#include "debug/values/type_text.h"
+#include "format/metadata/flags.h"
+#include "target/cordebug/heap.h"
+#include "target/cordebug/value.h"
 
 /* What an overlay notes for a static field; or with no row, that it has begun an initialiser. */
 typedef struct StaticKey {

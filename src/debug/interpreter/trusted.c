@@ -3,7 +3,7 @@
 #include "debug/interpreter/execute.h"
 #include "debug/interpreter/objects.h"
 #include "debug/interpreter/passing.h"
-#include "debug/value/invoke.h"
+#include "debug/values/invoke.h"
 
 enum {
     MOST_TRUSTED_CALLS = 200,

@@ -9,7 +9,7 @@
 
 #include "base/list.h"
 #include "debug/interpreter/methods.h"
-#include "debug/value/context.h"
+#include "debug/values/context.h"
 
 /* Those of one evaluation. A zeroed one is ready, and lasts until the program runs again. */
 struct TrustedCalls {

@@ -1,8 +1,8 @@
 #include "debug/interpreter/types.h"
 
-#include "clr/heap.h"
 #include "debug/interpreter/objects.h"
-#include "debug/value/type_text.h"
+#include "debug/values/type_text.h"
+#include "target/cordebug/heap.h"
 
 enum {
     DEEPEST_TYPE = 64,           /* Generic code can make ever larger types. */

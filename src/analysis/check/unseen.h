@@ -1,0 +1,15 @@
+/* References that do not resolve here and yet may be sound, because what they name is in something
+ * that this machine lacks. They are no findings. Each function takes one that has failed, and notes
+ * a missing framework in the checker's report. */
+#pragma once
+
+#include "analysis/check/checker.h"
+
+/* An assembly that is not found, or is found in too old a version. */
+bool is_unseen_scope(Checker *checker, Token scope);
+
+/* A TypeRef that is not in its scope. */
+bool is_unseen_type(Checker *checker, Token type);
+
+/* A MemberRef that is not in `owner` or its bases. */
+bool is_unseen_member(Checker *checker, Token member, Resolved owner);

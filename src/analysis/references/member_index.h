@@ -1,0 +1,25 @@
+/* Finds the fields and methods of a type by their names. Each type is indexed when it is first
+ * searched. A zeroed index is ready. */
+#pragma once
+
+#include "base/effort.h"
+#include "base/map.h"
+#include "format/metadata/reader.h"
+
+typedef struct MemberIndex {
+    Map by_name, indexed_types;
+    size_t members;
+    Arena arena;
+} MemberIndex;
+
+/* One of the members with some name, which are in the order of their rows. */
+typedef struct Namesake {
+    uint32_t row;
+    const struct Namesake *next;
+} Namesake;
+
+void member_index_deinit(MemberIndex *index);
+
+/* `table` is TABLE_FIELD or TABLE_METHOD, and `type` a TypeDef row. Null if there is none. */
+const Namesake *member_index_find(MemberIndex *index, const Metadata *metadata, Table table,
+                                  uint32_t type, Span name, Effort *effort);

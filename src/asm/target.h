@@ -1,7 +1,0 @@
-/* The framework that a text is written for. */
-#pragma once
-
-#include "asm/program.h"
-
-/* What the text's TargetFrameworkAttribute and its `.assembly extern` declarations say. */
-FrameworkClues program_framework_clues(const Program *program);

@@ -1,0 +1,116 @@
+/* The user's breakpoints, and their sites: the places where each is set. A breakpoint without sites
+ * is pending, and every module that loads is searched for more. */
+#pragma once
+
+#include "debug/breakpoints/location.h"
+#include "debug/breakpoints/site.h"
+
+typedef enum BreakpointKind {
+    BREAK_AT_CODE,
+    BREAK_ON_THROW,
+    BREAK_ON_USER_UNHANDLED, /* An exception leaves the user's code, and other code catches it. */
+} BreakpointKind;
+
+/* The hits that count as such: those from `first` to `last` that are multiples of `step`. */
+typedef struct HitRule {
+    uint32_t first, last, step;
+} HitRule;
+
+#define EVERY_HIT ((HitRule){1, UINT32_MAX, 1})
+
+/* `5` or `==5`, `>5`, `>=5`, `<5`, `<=5`, `%5`; or nothing, for every hit. */
+MUST_CHECK bool hit_rule_parse(HitRule *rule, Span text, Error *error);
+
+typedef struct Breakpoint {
+    unsigned number; /* Zero for a goal: a place to run to, which any stop removes. */
+    BreakpointKind kind;
+    const char *text; /* As the user typed it: the location, or the types of exception. */
+    Location location;
+    VECTOR(Site) sites;
+    bool was_bound; /* It has had a site. */
+    bool is_enabled;
+    bool is_temporary;     /* Its first stop deletes it. */
+    const char *condition; /* Or empty. */
+    const char *message;   /* Or empty. It is shown in place of a stop. */
+    HitRule rule;
+    uint32_t hits; /* At which the condition held. */
+    Arena arena;
+} Breakpoint;
+
+void breakpoint_set_condition(Breakpoint *breakpoint, Span condition);
+void breakpoint_set_message(Breakpoint *breakpoint, Span message);
+
+/* The process must stand still, and session_arm_breakpoints must follow. */
+void breakpoint_enable(Breakpoint *breakpoint, bool is_enabled);
+
+/* Says whether the rule takes this hit. */
+bool breakpoint_count_hit(Breakpoint *breakpoint);
+
+/* Calls one of a listener's functions, each of which may be null. */
+#define TELL(listener, news, ...) \
+    ((listener)->news ? (listener)->news((listener)->context, __VA_ARGS__) : (void)0)
+
+typedef struct BreakpointListener {
+    /* A module that was loaded gave it the sites from `first_site` on. */
+    void (*bound)(void *context, const Breakpoint *breakpoint, size_t first_site);
+
+    /* There is no stop at `from`, for a reason, so the site went to the nearest one. */
+    void (*moved)(void *context, const Breakpoint *breakpoint, Place from, Place to,
+                  const char *reason);
+
+    void *context;
+} BreakpointListener;
+
+typedef struct Breakpoints {
+    VECTOR(Breakpoint *) all;
+    unsigned last_number;
+    Exact *exact;
+    size_t room; /* For how many the runtime's table was last made to grow. */
+    BreakpointListener listener;
+    Notices notices;
+} Breakpoints;
+
+void breakpoints_deinit(Breakpoints *breakpoints);
+
+/* Finds its sites in `modules`; session_arm_breakpoints then sets them. Gives null on a failure. */
+Breakpoint *breakpoints_add(Breakpoints *breakpoints, Span text, const Location *location,
+                            const DebugModules *modules, Error *error);
+MUST_CHECK bool breakpoints_add_goal(Breakpoints *breakpoints, const Location *location,
+                                     const DebugModules *modules, Error *error);
+Breakpoint *breakpoints_add_catch(Breakpoints *breakpoints, BreakpointKind kind, Span types);
+
+/* Gives null on a failure. */
+Breakpoint *breakpoints_find(const Breakpoints *breakpoints, unsigned number, Error *error);
+
+void breakpoints_delete(Breakpoints *breakpoints, Breakpoint *breakpoint);
+
+/* Deletes the breakpoint that was just added, and lets the next have its number. */
+void breakpoints_withdraw(Breakpoints *breakpoints, Breakpoint *breakpoint);
+
+void breakpoints_delete_goals(Breakpoints *breakpoints);
+void breakpoints_delete_all(Breakpoints *breakpoints);
+
+/* Those at an address mean nothing in another process, and are never set again. */
+void breakpoints_forget_addresses(Breakpoints *breakpoints);
+
+/* Whether any would be sought among the methods of this module. */
+bool breakpoints_seek_methods(const Breakpoints *breakpoints, const DebugModule *module);
+
+/* Finds every breakpoint's sites in a module that is new or has grown, and returns whether there
+ * are any. */
+bool breakpoints_enter_module(Breakpoints *breakpoints, DebugModule *module);
+
+/* For arming.h. */
+void breakpoints_arm(Breakpoints *breakpoints);
+
+/* Before the process runs; see site_make_room. */
+void breakpoints_make_room(Breakpoints *breakpoints);
+
+/* Takes the sites in a module out of the process; and, for the second, forgets them too. */
+void breakpoints_disarm(Breakpoints *breakpoints, const DebugModule *module);
+void breakpoints_leave_module(Breakpoints *breakpoints, const DebugModule *module);
+
+/* The runtime's events. One for a breakpoint that was deleted meanwhile gives null. */
+Breakpoint *breakpoints_with_handle(Breakpoints *breakpoints, const ClrBreakpoint *handle,
+                                    Site **site);
+void breakpoints_on_refusal(Breakpoints *breakpoints, const ClrBreakpoint *handle);

@@ -1,0 +1,14 @@
+/* Whether a breakpoint that was hit, or an exception, is a reason to stop. Conditions and messages
+ * are evaluated here, on the selected thread, which may run the program's code. */
+#pragma once
+
+#include "debug/session/session.h"
+
+/* The stop has no reason if the program is to go on. */
+Stop trigger_breakpoint(Session *session, const ClrEvent *event);
+Stop trigger_exception(Session *session, const ClrEvent *event);
+
+/* Checks a condition before it is given to the breakpoint: its syntax, and that it assigns nothing.
+ * Where the language is not known yet, a `=` is left for the first hit to judge. */
+MUST_CHECK bool trigger_check_condition(Session *session, const Breakpoint *breakpoint,
+                                        Span condition, Error *error);

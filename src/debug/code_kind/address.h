@@ -1,0 +1,29 @@
+/* What lies at an address in a stopped process. */
+#pragma once
+
+#include "debug/session/session.h"
+#include "target/cordebug/compiled.h"
+
+const Mappings *session_mappings(Session *session);
+
+/* The value of an expression that is a number or a pointer; or where an object is. */
+MUST_CHECK bool address_evaluate(Session *session, Span text, uint64_t *address, Error *error);
+
+/* The method whose code or stub holds the address. */
+MUST_CHECK bool address_find_method(Session *session, uint64_t address, Place *method,
+                                    Compiled *code);
+
+/* Fails unless an instruction of a method's machine code starts there. */
+MUST_CHECK bool address_locate(Session *session, uint64_t address, Location *location,
+                               Error *error);
+
+/* Append `Program.Main+12`, a helper's name or `libc.so.6+0x1234`; and for the second, that of what
+ * the pointer there leads to. They say whether there is a name. */
+bool address_name(Buffer *text, Session *session, uint64_t address);
+bool address_name_cell(Buffer *text, Session *session, uint64_t cell);
+
+/* Appends a sentence that says all that is known. Fails if nothing is mapped there. */
+MUST_CHECK bool address_describe(Buffer *text, Session *session, uint64_t address, Error *error);
+
+/* Appends `[native code in libc.so.6]` for a frame that has called some. */
+void frame_spell_native_call(Buffer *text, Session *session, const Frame *frame);

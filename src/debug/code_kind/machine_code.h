@@ -1,0 +1,45 @@
+/* A method's machine code as lines of text, each with the IL that it comes from. */
+#pragma once
+
+#include "debug/session/session.h"
+#include "target/cordebug/native_code.h"
+
+typedef struct MachineLine {
+    uint32_t offset, end;
+
+    /* From one offset that the compiler has mapped up to the next. Where there is no such IL, both
+     * are NATIVE_PROLOG, NATIVE_EPILOG or NATIVE_UNMAPPED. */
+    IlRange il;
+    Span text; /* `mov eax, [rbp-0x3c]` */
+    Span bytes;
+} MachineLine;
+
+typedef struct MachineCode {
+    Place method;
+    uint64_t address;
+    VECTOR(MachineLine) lines;
+    const MachineLine *current; /* The frame's next instruction, or a caller's call; or null. */
+    bool is_rewritten;          /* It was compiled from the debugger's own version of the IL. */
+    Arena arena;
+} MachineCode;
+
+/* Takes the method that holds `place`: the code that the selected frame runs, if it is in that
+ * method, or else that which any frame does, or else any that was compiled. Only the selected frame
+ * gives it a current line. It can be released after a failure too. */
+MUST_CHECK bool machine_code_init(MachineCode *code, Session *session, Place place, Error *error);
+
+/* The same for the code that holds an address. The process must stand still, if there is one. */
+MUST_CHECK bool machine_code_init_at(MachineCode *code, Session *session, uint64_t address,
+                                     Error *error);
+void machine_code_deinit(MachineCode *code);
+
+/* Null if the address is outside the code. */
+const MachineLine *machine_code_line_at(const MachineCode *code, uint64_t address);
+
+Place machine_line_place(const MachineCode *code, const MachineLine *line);
+
+/* Whether it comes from other IL than the line before it. */
+static inline bool machine_line_starts_run(const MachineCode *code, const MachineLine *line)
+{
+    return line == code->lines.items || line->il.start != line[-1].il.start;
+}

@@ -1,0 +1,34 @@
+/* The switches by which a program's environment and its runtimeconfig.json decide what code the
+ * runtime makes. They are read from the process, so they hold after an attach too. */
+#pragma once
+
+#include "debug/session/session.h"
+
+typedef enum SwitchName {
+    SWITCH_PRECOMPILED,
+    SWITCH_TIERS,
+    SWITCH_QUICK_JIT,
+    SWITCH_QUICK_LOOPS,
+    SWITCH_MIN_OPTS,
+} SwitchName;
+
+/* The texts last until the program runs again, and are null if the switch was not set. */
+typedef struct Switch {
+    bool is_on;
+    const char *setting; /* `DOTNET_ReadyToRun=0`. */
+    const char *place;   /* `the environment`, or the name of the file. */
+} Switch;
+
+Switch switch_read(Session *session, SwitchName name);
+
+/* It is on if the environment keeps the runtime from this module's precompiled code, by name. */
+Switch switch_of_exclusion(Session *session, const DebugModule *module);
+
+/* The largest size that is set for threads which ask for none; or zero. */
+uint64_t switch_of_stack_size(Session *session);
+
+/* What to add to a new process's environment for --no-precompiled; see ClrLaunch. */
+const char *switch_for_no_precompiled(Arena *arena, ModuleList modules);
+
+/* Appends what is set that people take for such a switch, and that this runtime does not read. */
+void switches_list_idle(Session *session, const DebugModule *module, Words *settings);

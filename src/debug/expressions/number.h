@@ -1,0 +1,36 @@
+/* C#'s numbers: which convert to which, and their arithmetic. It is unchecked, as C#'s is. */
+#pragma once
+
+#include "debug/expressions/syntax.h"
+
+/* A char is a number too, and a bool is not. */
+bool element_is_number(ElementType element);
+bool element_is_integer(ElementType element);
+
+/* An enum's member is none. */
+static inline bool value_is_number(const Value *value)
+{
+    return value->kind == VALUE_SCALAR && element_is_number(value->type->element);
+}
+
+/* Whether every number of one type converts to the other by itself; or this one does, which a
+ * constant also does where it fits. */
+bool element_widens(ElementType from, ElementType to);
+bool number_widens(const Value *number, ElementType to);
+
+/* As a cast does. Only a decimal can be out of range. */
+MUST_CHECK bool number_convert(const Value *number, ElementType to, Value *result, Error *error);
+
+/* These give an unavailable result if the operator is not for such numbers. */
+MUST_CHECK bool number_unary(Operator operation, const Value *number, Value *result, Error *error);
+MUST_CHECK bool number_binary(Operator operation, const Value *left, const Value *right,
+                              Value *result, Error *error);
+
+/* For `checked`: whether a cast keeps the whole part of a number, and whether the result of an
+ * operator has wrapped around. Both pass whatever is not about integers. */
+bool number_fits(const Value *number, ElementType to);
+bool number_has_wrapped(Operator operation, const Value *left, const Value *right,
+                        const Value *result);
+
+/* `order` is as strcmp's. */
+bool comparison_holds(Operator comparison, int order);

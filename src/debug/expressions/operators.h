@@ -1,0 +1,16 @@
+/* C#'s operators on values: its own, and those that types define. */
+#pragma once
+
+#include "debug/expressions/syntax.h"
+#include "debug/values/context.h"
+
+MUST_CHECK bool operate_unary(const Context *context, Operator operation, Value operand,
+                              Value *result, Error *error);
+
+/* Not for those that may leave their right side unevaluated. */
+MUST_CHECK bool operate_binary(const Context *context, Operator operation, Value left, Value right,
+                               Value *result, Error *error);
+
+/* Appends the UTF-16 that the value adds to a string. */
+MUST_CHECK bool append_as_text(const Context *context, Buffer *units, const Value *value,
+                               Error *error);

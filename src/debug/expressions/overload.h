@@ -1,0 +1,45 @@
+/* Choosing among methods of one name as C# does, and calling the one that is chosen. */
+#pragma once
+
+#include "debug/values/context.h"
+
+typedef struct Arguments {
+    Value *items;
+    uint32_t count;
+    TypeList types; /* The type arguments that were written. */
+    Span *labels;   /* The name of each one's parameter, where it has one; or null. */
+} Arguments;
+
+/* A method, and how the arguments are to fill its parameters. */
+typedef struct Choice {
+    Method method;
+    uint32_t index;            /* Among the candidates. */
+    bool is_expanded;          /* The last arguments go into its `params` array. */
+    const uint32_t *positions; /* For each argument, the index of its parameter. */
+} Choice;
+
+typedef enum Fit {
+    FIT_NONE,
+    FIT_ONE,
+    FIT_AMBIGUOUS,
+} Fit;
+
+/* Goes by the arguments' declared types; and if nothing takes those, by what they really are. */
+Fit overload_choose(Session *session, const Members *methods, const Arguments *arguments,
+                    Choice *choice);
+
+/* The same, with a message that lists the arguments' types. */
+MUST_CHECK bool overload_require(Session *session, Span name, const Members *methods,
+                                 const Arguments *arguments, Choice *choice, Error *error);
+
+/* Gives one value for each parameter, converted, gathered or defaulted; or null on a failure. */
+Value *overload_bind(const Context *context, const Choice *choice, const Arguments *arguments,
+                     Error *error);
+
+/* `self` is passed only to an instance method. Without it, that is a constructor. */
+MUST_CHECK bool overload_call(const Context *context, const Choice *choice, const Value *self,
+                              const Arguments *arguments, Value *result, Error *error);
+
+/* A new array of these values, converted to its element type. */
+MUST_CHECK bool array_of_values(const Context *context, const Type *element, const Value *values,
+                                uint32_t count, Value *array, Error *error);

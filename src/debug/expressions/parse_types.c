@@ -1,0 +1,99 @@
+/* Names with their type arguments, and the types that are built of them. */
+#include "debug/expressions/parser.h"
+
+/* In `a < b, c > d` they are comparisons. What follows the `>` decides, as it does in C#. */
+static void parse_type_arguments(Parser *parser, Node *name, bool is_in_type)
+{
+    Parser before = *parser;
+    if (!scan_take(parser, "<"))
+        return;
+    if (is_in_type && (scan_sees(parser, ">") || scan_sees(parser, ","))) {
+        scan_refuse(parser, "generic types without their arguments");
+        return;
+    }
+    do {
+        Node *argument = rule_type(parser, true);
+        LIST_APPEND(&name->list, argument);
+    } while (scan_take(parser, ","));
+    scan_expect(parser, ">");
+    bool fits = is_in_type || !parser->rest.size || strchr("().,]}?:=!", parser->rest.data[0]);
+    if (!scan_take_back_unless(parser, &before, fits))
+        name->list = (__typeof__(name->list)){0};
+}
+
+Node *rule_name(Parser *parser, const Node *owner, bool is_in_type)
+{
+    Node *node = node_begin(parser, owner ? NODE_MEMBER : NODE_NAME, owner);
+    if (!owner && scan_take_word(parser, "global"))
+        scan_expect(parser, "::");
+    node->name = scan_peek_name(parser);
+    if (node->name.size)
+        scan_advance(parser, node->name.size);
+    else
+        scan_fail(parser, owner || is_in_type ? "a name" : "a value");
+    span_take(&node->name, SPAN("@"));
+    parse_type_arguments(parser, node, is_in_type);
+    return node_end(parser, node);
+}
+
+static bool sees_rank(const Parser *parser)
+{
+    uint8_t inside = span_at(span_trim(span_skip(parser->rest, 1)), 0);
+    return scan_sees(parser, "[") && (inside == ']' || inside == ',');
+}
+
+/* The first brackets are those of the outermost array. */
+static Node *parse_ranks(Parser *parser, Node *element)
+{
+    if (!sees_rank(parser))
+        return element;
+    Node *array = node_begin(parser, NODE_ARRAY_TYPE, element);
+    scan_take(parser, "[");
+    for (array->rank = 1; array->rank < MOST_DIMENSIONS && scan_take(parser, ",");)
+        array->rank++;
+    scan_expect(parser, "]");
+    array->left = parse_ranks(parser, element);
+    return node_end(parser, array);
+}
+
+static Node *parse_tuple_type(Parser *parser)
+{
+    Node *tuple = node_begin(parser, NODE_TUPLE_TYPE, NULL);
+    scan_expect(parser, "(");
+    while (!parser->failed && (!tuple->list.count || scan_take(parser, ","))) {
+        Node *element = rule_type(parser, true);
+        if (scan_sees_identifier(parser)) {
+            element->label = scan_peek_name(parser);
+            scan_advance(parser, element->label.size);
+        }
+        LIST_APPEND(&tuple->list, element);
+    }
+    scan_expect(parser, tuple->list.count > 1 ? ")" : ",");
+    return node_end(parser, tuple);
+}
+
+Node *rule_plain_type(Parser *parser, bool may_be_nullable)
+{
+    Node *type = scan_sees(parser, "(") ? parse_tuple_type(parser) : rule_name(parser, NULL, true);
+    while (!scan_sees(parser, "..") && scan_take(parser, "."))
+        type = rule_name(parser, type, true);
+    uint8_t after = span_at(span_trim(span_skip(parser->rest, 1)), 0);
+    if (scan_sees(parser, "?") && (may_be_nullable || strchr(")],?", after)) &&
+        !scan_sees(parser, "??")) {
+        scan_take(parser, "?");
+        type = node_end(parser, node_begin(parser, NODE_NULLABLE_TYPE, type));
+    }
+    return type;
+}
+
+Node *rule_type(Parser *parser, bool may_be_nullable)
+{
+    return parse_ranks(parser, rule_plain_type(parser, may_be_nullable));
+}
+
+void refuse_pointer_type(Parser *parser)
+{
+    Parser probe = *parser;
+    if (scan_take(&probe, "*") && scan_sees(&probe, ")"))
+        scan_refuse(parser, "names of pointer types");
+}

@@ -1,0 +1,40 @@
+/* What names mean where an expression is evaluated: variables, members of the types around the
+ * method, and the types that its namespace and its imports make known. */
+#pragma once
+
+#include "debug/values/context.h"
+#include "debug/values/variables.h"
+#include "format/pdb/imports.h"
+
+typedef struct Scope {
+    const Context *context;
+    DebugModule *module; /* Null where there is neither a frame nor an object. */
+    Variables variables;
+    Value self;          /* Unavailable if there is no `this`. */
+    KnownGuid language;  /* Of the frame's source. */
+    bool ignores_case;   /* As VB does. */
+    Types enclosing;     /* The method's type and those around it, and then `using static` ones. */
+    VECTOR(Span) spaces; /* The namespaces to look in, the innermost first. */
+    VECTOR(ImportEntry) aliases;
+} Scope;
+
+void scope_init(Scope *scope, const Context *context);
+void scope_deinit(Scope *scope);
+
+/* Also `this`, `$exception`, `$return`, and a local by its number, as in V_0. */
+MUST_CHECK bool scope_find_variable(const Scope *scope, Span name, Value *value);
+
+/* Where case is ignored and the type has such a member, gives the name that member's case. */
+bool scope_respell_member(const Scope *scope, const Type *type, Span *name);
+
+/* These give null if there is none. The first also knows keywords and type parameters. */
+const Type *scope_find_type(const Scope *scope, Span name, TypeList arguments);
+const Type *scope_find_type_in(const Scope *scope, Span space, Span name, TypeList arguments);
+const Type *scope_find_nested_type(const Scope *scope, const Type *outer, Span name,
+                                   TypeList arguments);
+
+/* The namespace that a name is an alias for; or else the name. */
+Span scope_namespace(const Scope *scope, Span name);
+
+/* Appends the extension methods of this name that are imported. */
+void scope_find_extensions(const Scope *scope, Span name, Members *methods);

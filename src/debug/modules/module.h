@@ -1,0 +1,120 @@
+/* A module of the debugged program, with its symbols and its sources. */
+#pragma once
+
+#include "analysis/references/type_index.h"
+#include "debug/session/settings.h"
+#include "format/pdb/document.h"
+#include "target/cordebug/code.h"
+
+typedef struct Document {
+    Span path;        /* As in the PDB. */
+    const char *file; /* Where it is on this machine; null until that is asked. */
+    bool is_read, was_change_told;
+    SourceText source;
+} Document;
+
+/* Why the debugger has told the JIT not to optimise a module. */
+typedef enum Unoptimised {
+    UNOPTIMISED_NOT,
+    UNOPTIMISED_ON_REQUEST,
+    UNOPTIMISED_AS_USER_CODE,
+    UNOPTIMISED_AS_ALL_CODE, /* Just My Code is off. */
+} Unoptimised;
+
+/* What became of the process's copy of a module when its file was written to. See overwritten.h. */
+typedef enum Overwriting {
+    OVERWRITTEN_NOT,
+    OVERWRITTEN_IN_PART, /* Or may be. The runtime can still find its methods. */
+    OVERWRITTEN_WHOLLY,  /* Its metadata has moved, so the runtime would read garbage. */
+} Overwriting;
+
+#define OVERWRITTEN_REASON "its module's file has been overwritten since it was loaded"
+
+/* One that could not be read has empty tables, so its methods merely have no names. */
+typedef struct DebugModule {
+    unsigned id;       /* No other module of the run has had it. */
+    ClrModule *handle; /* Null while the runtime does not have it loaded. */
+    ModuleOrigin origin;
+    unsigned load_number; /* It counts on in the order in which the runtime reports them. */
+    bool is_user_code;    /* Steps stop in it. */
+    Overwriting overwriting;
+    bool has_runtime_async; /* Its process has that turned on, or will need to. */
+    Unoptimised unoptimised;
+    Module module;
+    Pdb pdb;
+    const char *symbols_problem; /* Why the PDB that it names is not in use; or empty. */
+    Document *documents;
+    const PathMap *path_map;
+    TypeIndex types;
+    Buffer image; /* Of a module that has no file, or no longer has the one that was loaded. */
+
+    /* Of one that is being emitted. */
+    bool is_outdated;
+    Buffer bodies;
+    VECTOR(uint32_t) body_addresses;
+    Arena arena;
+} DebugModule;
+
+typedef VECTOR(DebugModule *) DebugModules;
+
+DebugModule *debug_module_create(const char *path, const PathMap *path_map);
+void debug_module_destroy(DebugModule *module);
+
+/* Read the module from its file, or from its `image`. */
+MUST_CHECK bool debug_module_read_file(DebugModule *module, Error *error);
+MUST_CHECK bool debug_module_read_image(DebugModule *module, Error *error);
+
+/* Gives a module that has no PDB one from memory. A bad one becomes its `symbols_problem`. */
+void debug_module_take_symbols(DebugModule *module, Span pdb);
+
+static inline const Metadata *debug_module_metadata(const DebugModule *module)
+{
+    return &module->module.metadata;
+}
+
+static inline bool debug_module_is_precompiled(const DebugModule *module)
+{
+    return module->module.image.ready_to_run_header.size > 0;
+}
+
+/* Its MVID, which is the same in each run. */
+static inline Guid debug_module_build(const DebugModule *module)
+{
+    return metadata_guid(debug_module_metadata(module), MODULE_MVID, 1);
+}
+
+/* Its file's name; or what it calls itself, if it has no file. */
+Span debug_module_name(const DebugModule *module);
+
+static inline Span debug_module_assembly(const DebugModule *module)
+{
+    return metadata_string(debug_module_metadata(module), ASSEMBLY_NAME, 1);
+}
+
+/* Why it has no source lines, or an empty text. */
+const char *debug_module_why_no_lines(const DebugModule *module);
+
+/* Whether its PDB is beside it, or names a source file that exists. Packages, such as FSharp.Core,
+ * often embed a PDB, which does not make them the user's own. */
+bool debug_module_is_built_here(DebugModule *module);
+
+/* The TypeDef row with this name, as in List`1, or zero. `enclosing` is zero for one that is not
+ * nested. */
+uint32_t debug_module_find_type(DebugModule *module, uint32_t enclosing, Span space, Span name);
+
+/* Both are empty for a row that the PDB's Document table lacks. */
+Span debug_module_document_path(const DebugModule *module, uint32_t document);
+const char *debug_module_document_file(DebugModule *module, uint32_t document);
+
+/* Whether a path that the user gave names the document: it is a tail of the document's path or
+ * file, or it leads to that file, or to one of the same name and contents. That is then its file.
+ */
+bool debug_module_document_is(DebugModule *module, uint32_t document, Span path);
+
+/* After the path map has changed. */
+void debug_module_forget_sources(DebugModule *module);
+
+/* Reads the text on first use, and tells `notices`, which may be null, once if it differs from what
+ * was compiled. Gives null on a failure. */
+const SourceText *debug_module_source(DebugModule *module, uint32_t document,
+                                      const Notices *notices, Error *error);

@@ -1,0 +1,17 @@
+/* Running the program's code on the selected thread while the program is stopped. */
+#pragma once
+
+#include "debug/session/session.h"
+#include "target/cordebug/call.h"
+
+typedef enum CallOutcome {
+    CALL_RETURNED,
+    CALL_THREW,
+    CALL_TIMED_OUT,
+    CALL_FAILED,
+} CallOutcome;
+
+/* Returns when the call is over. `result` is what it returned or threw; the other outcomes fill in
+ * the error. The user's interruption ends the call, and breakpoints within it are passed over. */
+CallOutcome session_call(Session *session, const ClrCall *call, Deadline deadline,
+                         ClrValue **result, Error *error);

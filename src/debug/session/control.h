@@ -1,0 +1,43 @@
+/* The control thread, which alone touches a session. It waits for messages from the runtime and
+ * from the faces, and handles one at a time, so the debugger has no locks. */
+#pragma once
+
+#include <pthread.h>
+
+#include "debug/session/session.h"
+
+typedef struct Control {
+    Session *session;
+    Channel requests;
+    Channel interruptions; /* These overtake requests, and end an evaluation. */
+    pthread_t thread;
+    bool is_started;
+
+    /* Optional, and the control thread's own. It is called last when a signal ends the process. */
+    void (*farewell)(void *context);
+    void *farewell_context;
+} Control;
+
+/* Takes charge of the session until control_deinit, which also leaves its program. So does any
+ * signal that would end the process, before it does that; but SIGINT is the face's business. A
+ * zeroed Control can be released. There is one at a time. */
+MUST_CHECK bool control_init(Control *control, Session *session, Error *error);
+void control_deinit(Control *control);
+
+/* Has the control thread call `task`. The first waits until that has returned. */
+void control_call(Control *control, void (*task)(void *context), void *context);
+void control_post(Control *control, void (*task)(void *context), void *context);
+
+/* Waits until the program is not running. */
+void control_await_rest(Control *control);
+
+/* Both end any evaluation, and the second also pauses a running program. They do not wait, and may
+ * be called from a signal handler. */
+void control_cancel(const Control *control);
+void control_interrupt(const Control *control);
+
+/* Has a signal leave the program and end the process, as all but SIGINT do by themselves. */
+void control_end_at_signal(int number);
+
+/* The same for SIGINT, unless it comes from the terminal, which has sent it to the program too. */
+void control_leave_ctrl_c_to_program(void);

@@ -1,0 +1,256 @@
+#include "debug/session/execution.h"
+
+#include <signal.h>
+
+#include "debug/breakpoints/arming.h"
+#include "debug/breakpoints/triggers.h"
+#include "debug/modules/loading.h"
+#include "debug/rewriting/rewriting.h"
+#include "debug/session/events.h"
+#include "debug/session/lifetime.h"
+
+enum {
+    DYING_MILLISECONDS = 100
+};
+
+static void report_stop(Session *session)
+{
+    step_cancel(&session->step);
+    breakpoints_delete_goals(&session->breakpoints);
+    session->step.left_frame &= session->stop.reason == STOP_STEP;
+    session->state = SESSION_STOPPED;
+    session_update_modules(session);
+    session_select_thread(session, session->stop.thread);
+    if (!stop_was_sought(&session->stop))
+        session_select_user_frame(session);
+    if (session->stop.reason == STOP_STEP && session->step.unit == STEP_BY_INSTRUCTION)
+        session_explain_inexact(session, session_frame(session, 0));
+    TELL(&session->listener, stopped, &session->stop);
+}
+
+/* One place can raise several events: a step's end and any number of breakpoints. The weightiest
+ * gives the reason, and of breakpoints the oldest. */
+static void propose_stop(Session *session, Stop stop)
+{
+    const Stop *earlier = &session->stop;
+    if (stop.reason > earlier->reason ||
+        (stop.reason == earlier->reason && stop.breakpoint < earlier->breakpoint))
+        session->stop = stop;
+}
+
+static Stop judge_event(Session *session, const ClrEvent *event)
+{
+    switch (event->kind) {
+    case CLR_EVENT_BREAKPOINT:
+        return trigger_breakpoint(session, event);
+    case CLR_EVENT_EXCEPTION:
+        return trigger_exception(session, event);
+    case CLR_EVENT_BREAK:
+        return (Stop){.reason = STOP_BREAK, .thread = event->thread};
+    default:
+        return (Stop){0};
+    }
+}
+
+/* Takes the pending events of the thread that has waited longest. */
+static void judge_next_thread(Session *session)
+{
+    ClrThreadId thread = session->pending.items[0].thread;
+    CLEANUP(vector_deinit) ClrEvents events = {0};
+    VECTOR_EACH (event, &session->pending)
+        if (event->thread == thread)
+            VECTOR_PUSH(&events, *event);
+    VECTOR_REMOVE_IF(event, &session->pending, event->thread == thread);
+    session_select_thread(session, thread);
+    if (step_is_over(session, events.items, events.count))
+        propose_stop(session, (Stop){.reason = STOP_STEP,
+                                     .thread = thread,
+                                     .in_same_frame = !session->step.left_frame});
+    VECTOR_EACH (event, &events)
+        propose_stop(session, judge_event(session, event));
+    if (!session->stop.reason)
+        step_take_up(session);
+}
+
+/* The process stands still, and has no more events to tell. */
+static void proceed(Session *session)
+{
+    session->stop = (Stop){0};
+    session->state = SESSION_RUNNING;
+    do {
+        if (session->settings.never_stops || clr_process_is_terminating(session->process))
+            session->pending.count = 0;
+        while (session->pending.count && !session->stop.reason && !session->has_exited)
+            judge_next_thread(session);
+        if (!session->stop.reason)
+            session_rewrite_methods(session);
+    } while (session->pending.count && !session->stop.reason && !session->has_exited);
+    if (session->has_exited)
+        return;
+    if (session->stop.reason) {
+        report_stop(session);
+        return;
+    }
+    breakpoints_make_room(&session->breakpoints);
+    session_choose_events(session);
+    session->exact.has_run_on = true;
+    session_forget_stop(session);
+    clr_process_forget_stop(session->process);
+    clr_process_continue(session->process);
+}
+
+/* A runtime that has gone from under a command leaves that command running. */
+static void on_disconnected(Session *session)
+{
+    if (!clr_process_is_followed(session->process))
+        return;
+    session_forget_runtime(session);
+    session->state = SESSION_RUNNING;
+}
+
+/* An event can come just after a pause. It then waits among the pending ones. */
+void session_serve_event(Session *session)
+{
+    ClrEvent event = session_take_event(session);
+    if (event.kind == CLR_EVENT_DISCONNECTED)
+        on_disconnected(session);
+    if (event.kind == CLR_EVENT_COMMAND_ENDED)
+        session_on_command_ended(session);
+    if (event.kind == CLR_EVENT_FAULT && session->state == SESSION_RUNNING) {
+        session_stop_as_paused(session);
+        TELL(&session->listener, stopped, &session->stop);
+    }
+    if (event.kind == CLR_EVENT_CALL_RETURNED || event.kind == CLR_EVENT_CALL_THREW)
+        session->is_in_call = false;
+    if (!clr_event_halts(&event))
+        return;
+    if (session->state == SESSION_STOPPED || clr_process_has_more_events(session->process))
+        clr_process_continue(session->process);
+    else
+        proceed(session);
+}
+
+bool session_continue(Session *session, Error *error)
+{
+    if (!session_require_stop(session, error))
+        return false;
+    step_deinit(&session->step);
+    proceed(session);
+    return true;
+}
+
+/* The debugging library may hang if the program dies during a request, so a signal gets time to
+ * kill it first. Says whether it has. */
+static bool dies_of_signal(Session *session)
+{
+    Deadline deadline = deadline_in(DYING_MILLISECONDS);
+    while (!session->has_exited && session->state == SESSION_STOPPED &&
+           session_await_event(session, NO_DESCRIPTOR, deadline))
+        session_serve_event(session);
+    return session->has_exited || session->state != SESSION_STOPPED;
+}
+
+/* A runtime that SIGSTOP has reached could not be told to continue. */
+bool session_signal(Session *session, int number, Error *error)
+{
+    if (number == SIGSTOP)
+        return session_continue(session, error) &&
+               clr_process_signal(session->process, number, error);
+    return session_require_stop(session, error) &&
+           clr_process_signal(session->process, number, error) &&
+           (dies_of_signal(session) || session_continue(session, error));
+}
+
+void session_terminate(Session *session)
+{
+    clr_process_terminate(session->process);
+    if (session->state == SESSION_STOPPED && !dies_of_signal(session)) {
+        step_deinit(&session->step);
+        proceed(session);
+    }
+}
+
+bool session_step(Session *session, StepKind kind, StepUnit unit, Error *error)
+{
+    if (!step_begin(session, kind, unit, error))
+        return false;
+    if (unit == STEP_BY_INSTRUCTION && kind != STEP_OUT)
+        session_explain_inexact(session, session_frame(session, 0));
+    proceed(session);
+    return true;
+}
+
+bool session_run_to(Session *session, const Location *location, Error *error)
+{
+    Place known;
+    if (!session_require_stop(session, error) ||
+        !session_find_place(session, location, &known, error) ||
+        !breakpoints_add_goal(&session->breakpoints, location, &session->modules, error))
+        return false;
+    session_arm_breakpoints(session);
+    return session_continue(session, error);
+}
+
+/* The main thread, unless only another is in the user's code. */
+static void choose_paused_thread(Session *session)
+{
+    ClrThreadId main_thread = clr_process_id(session->process);
+    session_select_thread(session, main_thread);
+    for (size_t i = 0; !session_select_user_frame(session); i++) {
+        if (i == session->threads.count) {
+            bool has_main = session_thread(session, main_thread) || !i;
+            session_select_thread(session, has_main ? main_thread : session->threads.items[0].id);
+            return;
+        }
+        session_select_thread(session, session->threads.items[i].id);
+    }
+}
+
+void session_stop_as_paused(Session *session)
+{
+    step_cancel(&session->step);
+    breakpoints_delete_goals(&session->breakpoints);
+    session->step.left_frame = false;
+    session->state = SESSION_STOPPED;
+    session_update_modules(session);
+    choose_paused_thread(session);
+    session->stop = (Stop){.reason = STOP_PAUSE, .thread = session->selected_thread};
+}
+
+bool session_pause(Session *session, Error *error)
+{
+    if (session->state != SESSION_RUNNING || session->has_exited)
+        return true;
+    if (!clr_process_pause(session->process, error))
+        return false;
+    session_stop_as_paused(session);
+    TELL(&session->listener, stopped, &session->stop);
+    return true;
+}
+
+Hold session_hold(Session *session)
+{
+    Error ignored;
+    bool is_held =
+        session->state == SESSION_RUNNING && clr_process_pause(session->process, &ignored);
+    if (is_held)
+        session_update_modules(session);
+    return (Hold){is_held ? session : NULL};
+}
+
+/* Rewriting takes the events that came just before the pause. */
+void hold_release(Hold *hold)
+{
+    Session *session = hold->session;
+    hold->session = NULL;
+    if (!session)
+        return;
+    session_rewrite_methods(session);
+    session_forget_frames(session);
+    if (session->pending.count) {
+        proceed(session);
+        return;
+    }
+    session_choose_events(session);
+    clr_process_continue(session->process);
+}

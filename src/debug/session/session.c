@@ -1,0 +1,129 @@
+#include "debug/session/session.h"
+
+#include "debug/code_kind/address.h"
+#include "debug/interpreter/machine.h"
+#include "debug/modules/assemblies.h"
+#include "debug/modules/loading.h"
+#include "debug/session/lifetime.h"
+
+void session_init(Session *session, const SessionListener *listener)
+{
+    *session = (Session){
+        .listener = *listener,
+        .settings = DEFAULT_SETTINGS,
+        .interruptions = NO_DESCRIPTOR,
+        .exact = {.mode = &session->settings.exact, .modules = &session->modules},
+        .breakpoints = {.exact = &session->exact,
+                        .listener = listener->breakpoints,
+                        .notices = listener->notices},
+    };
+}
+
+void session_deinit(Session *session)
+{
+    session_leave(session);
+    session_drop_modules(session, NULL);
+    session_forget_stop(session);
+    breakpoints_deinit(&session->breakpoints);
+    deoptimizations_deinit(&session->deoptimizations);
+    step_deinit(&session->step);
+    exact_reset(&session->exact);
+    path_map_deinit(&session->settings.path_map);
+    vector_deinit(&session->modules);
+    vector_deinit(&session->unloaded);
+    vector_deinit(&session->old_images);
+    vector_deinit(&session->mappings);
+    vector_deinit(&session->threads);
+    vector_deinit(&session->pending);
+}
+
+bool session_require_stop(const Session *session, Error *error)
+{
+    return session->state == SESSION_STOPPED ||
+           FAIL(error, "the program is %s",
+                session->state == SESSION_IDLE ? "not being run" : "running");
+}
+
+void session_forget_stop(Session *session)
+{
+    session_forget_frames(session);
+    machine_destroy(session->machine);
+    session->machine = NULL;
+    session_close_unused(session);
+    VECTOR_EACH (module, &session->unloaded)
+        debug_module_destroy(*module);
+    session->unloaded.count = 0;
+    VECTOR_EACH (image, &session->old_images)
+        buffer_deinit(image);
+    session->old_images.count = session->mappings.count = 0;
+    arena_deinit(&session->arena);
+    session->stop = (Stop){0};
+    session->selected_thread = 0;
+    session->has_slow_code = false;
+}
+
+Place session_current_place(Session *session)
+{
+    const Frame *frame = session_frame(session, session->selected_frame);
+    if (frame)
+        return frame->place;
+    return session->program ? place_of_main(session->program) : (Place){0};
+}
+
+bool session_parse_location(Session *session, Span text, Location *location, Arena *arena,
+                            Error *error)
+{
+    uint64_t address;
+    if (span_take(&text, SPAN("*")))
+        return address_evaluate(session, text, &address, error) &&
+               address_locate(session, address, location, error);
+    if (!location_parse(location, text, arena, error))
+        return false;
+    if (location->kind != LOCATION_LINE || location->name.size)
+        return true;
+    Place place = session_current_place(session);
+    SourceLine current = place.module ? place_line(place) : (SourceLine){0};
+    if (!current.line)
+        return FAIL(error, "there is no current source file; say FILE:LINE");
+    location->name = debug_module_document_path(current.module, current.document);
+    return true;
+}
+
+static bool fail_unknown(const Location *location, Error *error)
+{
+    return FAIL(error, "no loaded module has a %s named %.*s",
+                location->kind == LOCATION_LINE ? "source file" : "method",
+                SPAN_ARGS(location->name));
+}
+
+bool session_find_place(Session *session, const Location *location, Place *place, Error *error)
+{
+    CLEANUP(vector_deinit) Places places = {0};
+    for (int user_code = 1; user_code >= 0; user_code--)
+        VECTOR_EACH (module, &session->modules)
+            if ((*module)->is_user_code == user_code && !places.count &&
+                !location_resolve(location, *module, &places, error))
+                return false;
+    if (!places.count)
+        return fail_unknown(location, error);
+    *place = places.items[0];
+    return true;
+}
+
+bool session_find_line(Session *session, const Location *location, SourceLine *line, Error *error)
+{
+    if (location->kind != LOCATION_LINE) {
+        Place place;
+        if (!session_find_place(session, location, &place, error))
+            return false;
+        *line = place_line(place);
+        return line->line || FAIL(error, "%.*s has no source lines", SPAN_ARGS(location->name));
+    }
+    VECTOR_EACH (module, &session->modules)
+        ROWS_EACH (document, metadata_all(&(*module)->pdb.metadata, TABLE_DOCUMENT))
+            if (debug_module_document_is(*module, document, location->name)) {
+                *line = (SourceLine){*module, document, .line = location->number};
+                return true;
+            }
+    return fail_unknown(location, error);
+}

@@ -1,0 +1,50 @@
+/* What a face decides for a session: what to run, and how to debug it. */
+#pragma once
+
+#include "base/error.h"
+#include "format/pdb/path_map.h"
+
+/* Everything here is borrowed, and must last until the next run. */
+typedef struct Target {
+    const char *path;             /* An assembly, an apphost or a single-file app; or null. */
+    const char *const *arguments; /* Up to a null. */
+    bool may_be_command;          /* The path may also name a program that starts one of those. */
+    bool stops_at_entry;
+
+    /* See ClrLaunch. */
+    const char *folder;
+    const char *const *environment;
+    bool captures_output;
+    const int *streams;
+    bool takes_interrupts;
+} Target;
+
+/* Which methods are rewritten, so that they stop at every instruction and show their stack. */
+typedef enum ExactMode {
+    EXACT_AUTO, /* Those with a breakpoint, entered by an instruction's step, or written in IL. */
+    EXACT_ALL,  /* All of the user's code too. */
+    EXACT_OFF,
+} ExactMode;
+
+MUST_CHECK bool exact_mode_parse(Span text, ExactMode *mode, Error *error);
+
+/* Names of assemblies, parted by commas or semicolons. It is borrowed. Null stands for none, and an
+ * empty one for all. */
+typedef const char *ModuleList;
+
+/* Removes the first name, and gives it without any ".dll". */
+Span module_list_take(Span *list);
+bool module_list_has(ModuleList list, Span assembly);
+
+typedef struct Settings {
+    ExactMode exact;
+    ModuleList no_precompiled, no_optimize;
+    bool just_my_code;
+    bool never_stops;
+    bool calls_to_show;         /* Properties, ToString and proxies may run to show a value. */
+    uint32_t call_milliseconds; /* The limit for all the calls of one evaluation. */
+    PathMap path_map;
+} Settings;
+
+#define DEFAULT_SETTINGS \
+    ((Settings){.just_my_code = true, .calls_to_show = true, .call_milliseconds = 5000})

@@ -1,0 +1,47 @@
+/* What the calls in a step have returned. The runtime can say so only at the machine instruction
+ * after a call, so each call gets a breakpoint there. In an exact frame the result is on the stack
+ * at the next IL instruction. */
+#pragma once
+
+#include "debug/session/threads.h"
+#include "target/cordebug/value.h"
+
+typedef struct CallWatch {
+    ClrBreakpoint *handle;
+    Place call;
+    Token callee;
+    uint64_t frame_address;
+    ClrBreakpoint *before; /* At the call, where other paths lead to `handle` too. */
+    bool was_made;
+} CallWatch;
+
+typedef struct Returned {
+    const char *callee;
+    ClrKept *value;
+
+    /* A struct cannot be kept. It can be read for as long as it lies on this frame's stack. */
+    Place place;
+    uint64_t frame_address;
+    Token call;
+} Returned;
+
+/* A zeroed one is empty and ready. */
+typedef struct Returns {
+    VECTOR(CallWatch) watches;
+    VECTOR(Returned) values; /* In the order in which the calls returned. */
+    Arena arena;
+} Returns;
+
+void returns_deinit(Returns *returns);
+
+/* Watches the calls in a range of a frame's code, in place of any others. */
+void returns_watch(Returns *returns, const Frame *frame, IlRange range);
+void returns_stop_watching(Returns *returns);
+
+/* The selected thread has hit a breakpoint, which may be one of ours. */
+void returns_on_breakpoint(Returns *returns, Session *session, const ClrBreakpoint *handle);
+
+void returns_add(Returns *returns, Span callee, ClrValue *value);
+
+struct Value;
+struct Value returned_value(Session *session, const Returned *returned);

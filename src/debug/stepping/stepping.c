@@ -1,0 +1,309 @@
+#include "debug/stepping/stepping.h"
+
+#include "debug/modules/user_code.h"
+#include "debug/stepping/callees.h"
+#include "target/cordebug/native_code.h"
+
+static bool goes_by_lines(const Step *step, const Frame *frame)
+{
+    return pdb_is_open(&frame->place.module->pdb) && !step->by_instruction &&
+           step->unit != STEP_BY_INSTRUCTION;
+}
+
+/* A step that begins in a method with such an attribute can go on there. */
+static bool is_passed_through(const Session *session, const Frame *frame)
+{
+    const Step *step = &session->step;
+    if (step->user_code_only && !frame->place.module->is_user_code)
+        return true;
+    return step->left_frame && place_is_stepped_through(session, frame->place);
+}
+
+/* The runtime cannot pause a thread that it is stepping. So it is given one statement at a time,
+ * and a loop on a single line can still be interrupted. For a loop within one, see loops.h. */
+static IlRange range_to_leave(Step *step, const Frame *frame)
+{
+    IlRange range = {frame->last_stop, frame->place.offset + 1};
+    if (!goes_by_lines(step, frame))
+        return range;
+    Stretch stretch = place_stretch(frame->place);
+    if (stretch.line.line)
+        step->line = stretch.line;
+    return (IlRange){MINIMUM(range.start, stretch.range.start),
+                     MAXIMUM(range.end, stretch.range.end)};
+}
+
+static void stop_stepper(Step *step)
+{
+    clr_stepper_destroy(step->handle);
+    loops_deinit(&step->loops);
+    step->handle = NULL;
+    step->is_set_aside = false;
+}
+
+static bool launch_in_machine_code(Step *step, const Frame *frame, Error *error)
+{
+    uint32_t offset;
+    if (!clr_frame_native_offset(frame->handle, &offset))
+        return FAIL(error, "cannot find the frame's machine code");
+    step->thread = frame->thread;
+    step->is_ending = true;
+    loops_watch_instruction(&step->loops, frame, offset);
+    step->handle =
+        clr_stepper_create(frame->handle, step->kind, (IlRange){offset, offset + 1},
+                           (StepScope){.with_filters = true, .in_machine_code = true}, error);
+    return step->handle != NULL;
+}
+
+static bool launch(Session *session, const Frame *frame, Error *error)
+{
+    Step *step = &session->step;
+    stop_stepper(step);
+    step->thread = frame->thread;
+    step->frame = frame->address;
+    IlRange range = range_to_leave(step, frame);
+    if (!step->left_frame) {
+        step->origin = frame->address;
+        step->origin_place = frame->place;
+    }
+    if (step->unit != STEP_BY_INSTRUCTION)
+        awaits_watch(&step->awaits, session, frame);
+    if (step->kind == STEP_OUT && step->awaits.completion && awaits_are_in(&step->awaits, frame))
+        return true;
+    bool runtime_filters = step->user_code_only && !session->lacks_user_marks;
+    StepKind kind = step->kind;
+    if (step->user_code_only && !runtime_filters && !frame->place.module->is_user_code)
+        kind = STEP_OUT;
+    if (kind != STEP_OUT && !step->left_frame && step->unit != STEP_BY_INSTRUCTION) {
+        returns_watch(&step->returns, frame, range);
+        continuations_watch(&step->continuations, frame, range);
+    }
+    if (kind != STEP_OUT)
+        loops_watch(&step->loops, session, frame, range);
+    if (kind == STEP_INTO && !goes_by_lines(step, frame))
+        callee_prepare(session, frame);
+    step->handle = clr_stepper_create(
+        frame->handle, kind, range,
+        (StepScope){runtime_filters, .with_filters = !goes_by_lines(step, frame)}, error);
+    return step->handle != NULL;
+}
+
+bool step_begin(Session *session, StepKind kind, StepUnit unit, Error *error)
+{
+    if (!session_selected_frame(session, error))
+        return false;
+    if (session->is_in_call)
+        return FAIL(error, "cannot step while the thread is in a call that could not be ended");
+    size_t number = kind == STEP_OUT ? session->selected_frame : 0;
+    const Frame *frame = session_frame(session, number), *caller = NULL;
+    if (kind == STEP_OUT && !(caller = session_frame(session, number + 1)) && unit == STEP_BY_LINE)
+        return FAIL(error, "the outermost frame has no caller to return to");
+
+    /* Whoever sets a breakpoint in other people's code wants to step there. Whoever was merely
+     * interrupted in it wants to get back to their own. */
+    bool came_on_purpose = stop_was_sought(&session->stop) && frame->thread == session->stop.thread;
+    step_deinit(&session->step);
+    session->step = (Step){
+        .kind = kind,
+        .unit = unit,
+        .user_code_only = session->settings.just_my_code &&
+                          (frame->place.module->is_user_code || !came_on_purpose),
+        .by_instruction = came_on_purpose && !place_has_points(frame->place),
+    };
+    if (caller)
+        returns_watch(&session->step.returns, caller,
+                      (IlRange){caller->place.offset, caller->place.offset + 1});
+    if (unit == STEP_BY_MACHINE_INSTRUCTION ? launch_in_machine_code(&session->step, frame, error)
+                                            : launch(session, frame, error))
+        return true;
+    step_cancel(&session->step);
+    return false;
+}
+
+/* A method without lines in a module that has them is the compiler's, and is passed through,
+ * unless the user has stopped in it: then it may be one that they added to the text. */
+static bool is_place_to_stop(const Session *session, const Frame *frame)
+{
+    const Step *step = &session->step;
+    if (is_passed_through(session, frame))
+        return false;
+    if (!goes_by_lines(step, frame))
+        return frame->is_at_stop || step->kind == STEP_OUT ||
+               (!frame->is_exact && step->unit != STEP_BY_INSTRUCTION);
+    if (step->kind == STEP_OUT)
+        return place_line(frame->place).line != 0;
+    Stretch stretch = place_stretch(frame->place);
+    if (!stretch.line.line)
+        return false;
+    bool starts_statement = frame->is_at_stop && frame->place.offset == stretch.range.start;
+    if (step->unit == STEP_BY_STATEMENT)
+        return starts_statement || (step->has_returned && !step->line.line);
+    return starts_statement &&
+           (stretch.line.line != step->line.line || stretch.line.document != step->line.document);
+}
+
+/* A return lands before the result is on the stack, so the step goes on to the next instruction,
+ * unless that would show another statement for nothing. Says whether it does. */
+static bool finish_call(Step *step, const Frame *frame)
+{
+    const TypedInstruction *next =
+        frame->is_after_call ? frame_next_step(frame, frame->place.offset) : NULL;
+    if (!next || (!next->before && place_has_high_level_source(frame->place) &&
+                  next->instruction.offset >= place_stretch(frame->place).range.end))
+        return false;
+    Error ignored;
+    IlRange call = {frame->place.offset, next->instruction.offset};
+    step->handle = clr_stepper_create(frame->handle, STEP_OVER, call, (StepScope){0}, &ignored);
+    return step->is_ending = step->handle;
+}
+
+/* Says whether the step ends here. */
+static bool go_on(Session *session, bool may_stop)
+{
+    Step *step = &session->step;
+    const Frame *frame = session_frame(session, 0);
+    if (!frame || step->is_ending)
+        return true;
+    if (may_stop && is_place_to_stop(session, frame))
+        return !finish_call(step, frame);
+    step->user_code_only |= session->settings.just_my_code && frame->place.module->is_user_code;
+    Error error;
+    if (launch(session, frame, &error))
+        return false;
+    notice(&session->listener.notices, "%s", error.message);
+    return true;
+}
+
+/* The frames are read again, since one that has been returned to is shown at its call. */
+static void leave_frame(Session *session)
+{
+    Step *step = &session->step;
+    session_forget_frames(session);
+    step->left_frame = true;
+    step->by_instruction = false;
+    step->line = (SourceLine){0};
+}
+
+/* Asynchronous code returns to whatever ran it last, and that is not where the user's code goes on.
+ */
+static bool goes_on_elsewhere(const Step *step, const Frame *frame)
+{
+    return frame && ((step->awaits.completion && frame->address > step->awaits.frame_address) ||
+                     (continuations_are_pending(&step->continuations) &&
+                      frame->address > step->continuations.frame_address));
+}
+
+static bool enters_by_instruction(Session *session)
+{
+    const Step *step = &session->step;
+    const Frame *callee = session_frame(session, 0), *caller = session_frame(session, 1);
+    return caller && step->kind == STEP_INTO && !step->left_frame &&
+           caller->address == step->origin &&
+           (step->unit == STEP_BY_INSTRUCTION || !pdb_is_open(&callee->place.module->pdb)) &&
+           !is_passed_through(session, callee);
+}
+
+static bool on_stepper_done(Session *session, const ClrEvent *event)
+{
+    Step *step = &session->step;
+    stop_stepper(step);
+    if (!event->changed_frame)
+        return go_on(session, true);
+    if (!step->is_ending && enters_by_instruction(session) &&
+        callee_retry(session, session_frame(session, 0), session_frame(session, 1)))
+        return go_on(session, false);
+    leave_frame(session);
+    const Frame *frame = session_frame(session, 0);
+    step->has_returned |= frame && frame->address > step->origin;
+    if (frame && !step->has_returned && frame->address == step->origin && frame->last_stop &&
+        place_same_method(frame->place, step->origin_place)) {
+        /* It has only passed through a method that the statement called. */
+        step->left_frame = false;
+        step->line = place_line(step->origin_place);
+        session_forget_frames(session);
+    }
+    return !goes_on_elsewhere(step, session_frame(session, 0)) && go_on(session, true);
+}
+
+static bool on_continuation(Session *session)
+{
+    step_cancel(&session->step);
+    leave_frame(session);
+    return go_on(session, true);
+}
+
+static bool on_await(Session *session, AwaitNews news)
+{
+    Step *step = &session->step;
+    stop_stepper(step);
+    returns_stop_watching(&step->returns);
+    if (news == AWAIT_SUSPENDS)
+        return false;
+    if (news == AWAIT_COMPLETED) {
+        leave_frame(session);
+        step->kind = STEP_OUT;
+        step->user_code_only = true;
+    }
+    return go_on(session, false);
+}
+
+bool step_is_over(Session *session, const ClrEvent *events, size_t count)
+{
+    Step *step = &session->step;
+    const ClrEvent *done = NULL;
+    AwaitNews news = AWAIT_NOTHING;
+    for (const ClrEvent *event = events; event < events + count; event++) {
+        if (event->kind == CLR_EVENT_STEP_DONE && event->stepper == step->handle)
+            done = event;
+        if (event->kind != CLR_EVENT_BREAKPOINT)
+            continue;
+        returns_on_breakpoint(&step->returns, session, event->breakpoint);
+        if (continuations_on_breakpoint(&step->continuations, session, event->breakpoint))
+            return on_continuation(session);
+        if (!news)
+            news = awaits_on_breakpoint(&step->awaits, session, event->breakpoint);
+    }
+    return news ? on_await(session, news) : done && on_stepper_done(session, done);
+}
+
+void step_set_aside(Session *session)
+{
+    Step *step = &session->step;
+    if (!step->handle || step->is_ending || step->thread != session->selected_thread)
+        return;
+    const Frame *frame = session_frame(session, 0);
+    if (frame && frame->address == step->frame) {
+        stop_stepper(step);
+        step->is_set_aside = true;
+    }
+}
+
+void step_take_up(Session *session)
+{
+    if (session->step.is_set_aside && !session->has_exited)
+        go_on(session, false);
+}
+
+void step_cancel(Step *step)
+{
+    stop_stepper(step);
+    awaits_deinit(&step->awaits);
+    continuations_deinit(&step->continuations);
+    returns_stop_watching(&step->returns);
+}
+
+void step_deinit(Step *step)
+{
+    step_cancel(step);
+    returns_deinit(&step->returns);
+    *step = (Step){0};
+}
+
+void step_leave_module(Step *step, const DebugModule *module)
+{
+    if (step->awaits.method.module == module)
+        awaits_deinit(&step->awaits);
+    if (step->continuations.all.count && step->continuations.all.items[0].body.module == module)
+        continuations_deinit(&step->continuations);
+    returns_deinit(&step->returns);
+}

@@ -1,0 +1,59 @@
+/* The user's steps, each made of as many of the runtime's as it takes. In a module without lines, a
+ * step goes to the next instruction; or, unless the frame is exact, to the next with a stop. */
+#pragma once
+
+#include "debug/stepping/awaits.h"
+#include "debug/stepping/continuations.h"
+#include "debug/stepping/loops.h"
+#include "debug/stepping/returns.h"
+#include "target/cordebug/event.h"
+
+typedef enum StepUnit {
+    STEP_BY_LINE,      /* As in gdb. */
+    STEP_BY_STATEMENT, /* As in editors. A return ends it too. */
+    STEP_BY_INSTRUCTION,
+    STEP_BY_MACHINE_INSTRUCTION,
+} StepUnit;
+
+/* The step that is under way. A zeroed one is none. */
+typedef struct Step {
+    ClrStepper *handle; /* Null while it waits for a breakpoint of its own. */
+    ClrThreadId thread;
+    uint64_t frame;    /* The address of the one that the runtime is stepping in. */
+    bool is_set_aside; /* For a call. */
+    StepKind kind;
+    StepUnit unit;
+    bool user_code_only;
+    bool by_instruction; /* It began in a method without lines, and is still there. */
+
+    SourceLine line; /* The one that it has to leave. */
+    bool left_frame;
+    uint64_t origin;    /* The address of the frame that it began in, */
+    Place origin_place; /* and its place there. */
+    bool has_returned;  /* From that frame. */
+    bool is_ending;     /* It ends with the runtime's step, wherever that does. */
+    Awaits awaits;
+    Continuations continuations;
+    Loops loops;
+    Returns returns;
+} Step;
+
+/* Prepares a step, which happens once the process continues. STEP_OUT leaves the selected frame,
+ * and the others move the innermost one. */
+MUST_CHECK bool step_begin(Session *session, StepKind kind, StepUnit unit, Error *error);
+
+/* Given the selected thread's events, says whether the step is over, or prepares its next part. */
+bool step_is_over(Session *session, const ClrEvent *events, size_t count);
+
+/* The runtime may go on single-stepping into a call that we make from the frame it is stepping in,
+ * and then deadlocks on a lock of its own. So its step is ended before a call, and begun anew
+ * after. */
+void step_set_aside(Session *session);
+void step_take_up(Session *session);
+
+/* What calls have returned outlasts the first of these. */
+void step_cancel(Step *step);
+void step_deinit(Step *step);
+
+/* Cancels a step that has to do with a module that is going away. */
+void step_leave_module(Step *step, const DebugModule *module);

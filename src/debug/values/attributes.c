@@ -1,0 +1,123 @@
+#include "debug/values/attributes.h"
+
+#include "format/metadata/serialised.h"
+
+#define COMPILER_SERVICES "System.Runtime.CompilerServices"
+
+/* Fails at once if the owner has no such attribute. */
+static Cursor arguments_of(const Metadata *metadata, Token owner, const char *name)
+{
+    uint32_t row = metadata_find_attribute(metadata, owner, "System.Diagnostics", name);
+    return serialised_arguments(metadata_blob(metadata, CUSTOM_ATTRIBUTE_VALUE, row));
+}
+
+static Cursor type_arguments_of(Definition definition, const char *name)
+{
+    return definition.row ? arguments_of(definition.metadata, definition_token(definition), name)
+                          : (Cursor){.failed = true};
+}
+
+/* Every named argument of these attributes is a string or a type, and both are written as text. */
+static Span named_argument(Cursor *arguments, const char *wanted)
+{
+    for (uint32_t count = cursor_u16(arguments); count-- > 0 && !arguments->failed;) {
+        cursor_skip(arguments, 2); /* That it is a property, and its type. */
+        Span name = serialised_string(arguments), value = serialised_string(arguments);
+        if (span_is(name, wanted))
+            return value;
+    }
+    return (Span){0};
+}
+
+Display display_of_type(Session *session, const Type *type)
+{
+    TYPE_AND_BASES (each, session, type) {
+        Cursor arguments =
+            type_arguments_of(type_definition(session, each), "DebuggerDisplayAttribute");
+        Span value = serialised_string(&arguments);
+        if (!arguments.failed)
+            return (Display){value, named_argument(&arguments, "Name"), each};
+    }
+    return (Display){0};
+}
+
+Span display_of_member(const Member *member)
+{
+    Cursor arguments = arguments_of(debug_module_metadata(member->module), member_token(member),
+                                    "DebuggerDisplayAttribute");
+    return serialised_string(&arguments);
+}
+
+/* As reflection writes it: `Name.Space.Outer+Inner, Assembly`. */
+static Definition find_serialised(Session *session, DebugModule *near, Span text)
+{
+    text = span_split(&text, ',');
+    text = span_split(&text, '[');
+    Span outer = span_split(&text, '+');
+    size_t dot = span_find_last(outer, '.');
+    Definition found = dot < outer.size ? definition_find(session, near, span_make(outer.data, dot),
+                                                          span_skip(outer, dot + 1))
+                                        : definition_find(session, near, (Span){0}, outer);
+    while (text.size)
+        found = definition_nested(found, span_split(&text, '+'));
+    return found;
+}
+
+static Cursor proxy_arguments_of(Definition definition)
+{
+    return type_arguments_of(definition, "DebuggerTypeProxyAttribute");
+}
+
+const Type *proxy_owner(Session *session, const Type *type)
+{
+    TYPE_AND_BASES (each, session, type)
+        if (!proxy_arguments_of(type_definition(session, each)).failed)
+            return each;
+    return NULL;
+}
+
+const Type *proxy_of_type(Session *session, const Type *type)
+{
+    const Type *owner = proxy_owner(session, type);
+    if (!owner)
+        return NULL;
+    Definition definition = type_definition(session, owner);
+    Cursor arguments = proxy_arguments_of(definition);
+    Definition proxy = find_serialised(session, definition.module, serialised_string(&arguments));
+    uint32_t arity = definition_arity(proxy);
+    return !arity || arity == owner->arguments.count
+               ? type_of_definition(session, proxy, (TypeList){owner->arguments.items, arity})
+               : NULL;
+}
+
+uint32_t inline_length_of_type(Session *session, const Type *type)
+{
+    Definition definition = type_is_value(type) ? type_definition(session, type) : (Definition){0};
+    if (!definition.row)
+        return 0;
+    uint32_t row = metadata_find_attribute(definition.metadata, definition_token(definition),
+                                           COMPILER_SERVICES, "InlineArrayAttribute");
+    Cursor arguments =
+        serialised_arguments(metadata_blob(definition.metadata, CUSTOM_ATTRIBUTE_VALUE, row));
+    return cursor_u32(&arguments);
+}
+
+Browsing browsing_of_member(const Member *member)
+{
+    Cursor arguments = arguments_of(debug_module_metadata(member->module), member_token(member),
+                                    "DebuggerBrowsableAttribute");
+    Browsing browsing = cursor_u32(&arguments);
+    return arguments.failed ? BROWSE_COLLAPSED : browsing;
+}
+
+bool member_is_generated(const Member *member)
+{
+    return metadata_find_attribute(debug_module_metadata(member->module), member_token(member),
+                                   COMPILER_SERVICES, "CompilerGeneratedAttribute");
+}
+
+bool member_is_thread_static(const Member *field)
+{
+    return metadata_find_attribute(debug_module_metadata(field->module), member_token(field),
+                                   "System", "ThreadStaticAttribute");
+}

@@ -1,0 +1,34 @@
+/* The attributes by which a type asks to be shown in a certain way. */
+#pragma once
+
+#include "debug/values/member.h"
+
+/* The templates of a DebuggerDisplay. */
+typedef struct Display {
+    Span value, name;
+    const Type *owner; /* The type or the base that has it; null if none has. */
+} Display;
+
+Display display_of_type(Session *session, const Type *type);
+Span display_of_member(const Member *member);
+
+/* The type that a DebuggerTypeProxy names, with the type's own arguments; or null. */
+const Type *proxy_of_type(Session *session, const Type *type);
+
+/* The type itself or the base that has that attribute; or null. */
+const Type *proxy_owner(Session *session, const Type *type);
+
+/* Zero unless it is an InlineArray. */
+uint32_t inline_length_of_type(Session *session, const Type *type);
+
+/* The numbers of DebuggerBrowsableState. */
+typedef enum Browsing {
+    BROWSE_NEVER = 0,
+    BROWSE_COLLAPSED = 2,
+    BROWSE_ROOT_HIDDEN = 3,
+} Browsing;
+
+Browsing browsing_of_member(const Member *member);
+
+bool member_is_generated(const Member *member);
+bool member_is_thread_static(const Member *field);

@@ -1,0 +1,35 @@
+/* Where an expression is evaluated or a value is shown, and whether that may run the program. */
+#pragma once
+
+#include "debug/values/value.h"
+
+typedef enum CallPolicy {
+    CALLS_NONE,
+    CALLS_TO_SHOW, /* Nobody asked for them, so they are only interpreted: see simulation.h. */
+    CALLS_ASKED,
+} CallPolicy;
+
+typedef struct Context {
+    Session *session;
+    const Frame *frame; /* Gives names their meaning, unless there is a `self`. It may be null. */
+    const Value *self;  /* The object whose DebuggerDisplay is being evaluated. */
+    CallPolicy calls;
+    bool never_assigns; /* As for a condition, a message and a hover. */
+    Deadline deadline;
+    unsigned depth; /* Of DebuggerDisplay within DebuggerDisplay. */
+} Context;
+
+/* Starts the time limit of one evaluation. */
+static inline Context context_of_frame(Session *session, const Frame *frame)
+{
+    return (Context){session, frame, .calls = CALLS_ASKED,
+                     .deadline = deadline_in(session->settings.call_milliseconds)};
+}
+
+/* The same with no more than this policy allows. */
+static inline Context context_limited(const Context *context, CallPolicy calls)
+{
+    Context limited = *context;
+    limited.calls = MINIMUM(context->calls, calls);
+    return limited;
+}

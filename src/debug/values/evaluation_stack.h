@@ -1,0 +1,17 @@
+/* The evaluation stack of a frame that runs rewritten code. */
+#pragma once
+
+#include "debug/values/children.h"
+
+/* Appends the slots from the bottom up, named $0, $1 and so on. A caller's frame still has what it
+ * passed. The second fails, and says why, if the frame has no stack to show. */
+void frame_list_slots(Session *session, const Frame *frame, Children *slots);
+MUST_CHECK bool frame_stack_slots(Session *session, const Frame *frame, Children *slots,
+                                  Error *why_not);
+
+/* Append `ref int`, and `(ref int) 6`. */
+void slot_spell_type(Buffer *text, const Child *slot);
+void slot_spell(const Context *context, Buffer *text, const Child *slot, ValueDetail detail);
+
+/* The top slot as a type that the stack does not tell from its own, such as bool or an enum. */
+ClrValue *frame_stack_top(Session *session, const Frame *frame, Span signature);

@@ -1,0 +1,222 @@
+#include "debug/values/invoke.h"
+
+#include <assert.h>
+
+#include "debug/session/calls.h"
+#include "debug/values/exception.h"
+#include "debug/values/simulation.h"
+#include "debug/values/type_text.h"
+
+static void call_deinit(ClrCall *call)
+{
+    vector_deinit(&call->type_arguments);
+    vector_deinit(&call->arguments);
+}
+
+static void add_type_arguments(Session *session, ClrCall *call, TypeList types)
+{
+    for (uint32_t i = 0; i < types.count; i++)
+        VECTOR_PUSH(&call->type_arguments, type_to_runtime(session, types.items[i]));
+}
+
+static bool check_policy(const Context *context, Value *result, Error *error)
+{
+    if (context->calls == CALLS_ASKED ||
+        (context->calls == CALLS_TO_SHOW && context->session->settings.calls_to_show))
+        return true;
+    *result = (Value){.needs_call = true};
+    return FAIL(error, "that would run the program's code");
+}
+
+static bool perform(const Context *context, const ClrCall *call, const Type *declared,
+                    Value *result, Error *error)
+{
+    Session *session = context->session;
+    if (!check_policy(context, result, error))
+        return false;
+    ClrValue *handle = NULL;
+    CallOutcome outcome = session_call(session, call, context->deadline, &handle, error);
+    if (outcome != CALL_RETURNED && outcome != CALL_THREW)
+        return false;
+    *result = value_read(session, handle, outcome == CALL_RETURNED ? declared : NULL);
+    result->variable = NULL;
+    return outcome == CALL_RETURNED || exception_fail(context, result, error);
+}
+
+bool value_new_blank(const Context *context, const Type *type, Value *result, Error *error)
+{
+    Session *session = context->session;
+    Definition definition = type_definition(session, type);
+    if (!definition.row || type_is_by_ref_like(session, type))
+        return FAIL(error, "cannot make a %s", type_text(&session->arena, type));
+    CLEANUP(call_deinit)
+    ClrCall call = {CLR_CALL_NEW_BLANK, definition.module->handle,
+                    .token = definition_token(definition)};
+    add_type_arguments(session, &call, type->arguments);
+    return perform(context, &call, type, result, error);
+}
+
+bool value_default(const Context *context, const Type *type, Value *result, Error *error)
+{
+    if (!type_is_value(type) || type_nullable_of(type))
+        *result = (Value){VALUE_NULL, .declared = type};
+    else if (type_keyword(type))
+        *result = value_scalar(type->element, 0);
+    else if (type_enum_element(context->session, type))
+        *result = value_as_enum(context->session, (Value){0}, type);
+    else
+        return value_new_blank(context, type, result, error);
+    return true;
+}
+
+/* The runtime's own way for debuggers makes no arrays of structs. */
+bool value_new_array(const Context *context, const Type *element, uint32_t length, Value *result,
+                     Error *error)
+{
+    Session *session = context->session;
+    Member allocate;
+    if (!member_find(session, type_core(session, "System", "GC"), MEMBER_METHOD,
+                     SPAN("AllocateArray"), &allocate))
+        return FAIL(error, "the core library cannot make an array");
+    TypeList types = type_list_create(&session->arena, 1);
+    types.items[0] = element;
+    Method method = method_instantiate(session, &allocate, types);
+    const Value arguments[] = {value_scalar(ELEMENT_I4, length),
+                               value_scalar(ELEMENT_BOOLEAN, false)};
+    return method.signature.parameters.count == COUNT_OF(arguments)
+               ? invoke(context, &method, NULL, arguments, result, error)
+               : FAIL(error, "the core library cannot make an array");
+}
+
+bool value_to_reference(const Context *context, const Value *value, ClrValue **reference,
+                        Error *error)
+{
+    *reference = value->kind == VALUE_NULL ? NULL : value->handle;
+    if (value->kind == VALUE_NULL || clr_value_is_reference(value->handle))
+        return true;
+    if (value->kind < VALUE_NULL)
+        return FAIL(error, "a value that it needs is unavailable");
+    Value made = {0};
+    bool is_made =
+        value->kind == VALUE_STRING
+            ? perform(context, &(ClrCall){CLR_CALL_NEW_STRING, .units = value->units}, NULL, &made,
+                      error)
+            : value_new_blank(context, value->type, &made, error) &&
+                  (value->kind == VALUE_SCALAR ? value_write_scalar(made.handle, value, error)
+                                               : clr_value_copy(made.handle, value->handle, error));
+    *reference = made.handle;
+    return is_made;
+}
+
+/* The runtime makes literals only of the types that have one size everywhere. */
+static ClrValue *literal_of(Session *session, const Value *scalar)
+{
+    return clr_literal(session->process, session->selected_thread,
+                       element_size(scalar->element) ? scalar->element : ELEMENT_U8, scalar->bits);
+}
+
+static bool add_argument(const Context *context, ClrCall *call, const Value *value,
+                         const Type *parameter, Error *error)
+{
+    Session *session = context->session;
+    Value real = *value;
+    if (!value_realise(context, &real, error))
+        return false;
+    value = &real;
+    ClrValue *argument = value->kind == VALUE_NULL ? NULL : value->handle;
+    if (type_is_by_ref_like(session, type_without_by_ref(parameter)))
+        return FAIL(error, "the runtime cannot pass a %s to a call from a debugger",
+                    type_text(&session->arena, type_without_by_ref(parameter)));
+    if (!value_check_bound(value, error))
+        return false;
+    if (parameter->element == ELEMENT_BY_REF && value->variable)
+        argument = value->variable;
+    else if (type_is_value(parameter) && !type_nullable_of(parameter) &&
+             value->kind == VALUE_SCALAR && value->element != ELEMENT_DECIMAL)
+        argument = literal_of(session, value);
+    else if ((!argument || !type_is_value(parameter) || type_nullable_of(parameter)) &&
+             !value_to_reference(context, value, &argument, error))
+        return false;
+    VECTOR_PUSH(&call->arguments, argument ? argument
+                                           : clr_literal(session->process, session->selected_thread,
+                                                         ELEMENT_CLASS, 0));
+    return true;
+}
+
+/* A struct's own method gets the struct where it is, and so may change it. */
+static bool add_self(const Context *context, ClrCall *call, const Value *self, const Type *owner,
+                     Error *error)
+{
+    bool stays_in_place = self->kind == VALUE_OBJECT && type_is_value(owner);
+    return add_argument(context, call, self,
+                        stays_in_place ? owner : type_primitive(ELEMENT_OBJECT), error);
+}
+
+static bool call_in_process(const Context *context, const Method *method, const Value *self,
+                            const Value *arguments, Value *result, Error *error)
+{
+    Session *session = context->session;
+    const Member *member = &method->member;
+    const Signature *signature = &method->signature;
+    bool constructs = !self && !member_is_static(member);
+    const Type *declared = constructs ? member->owner : signature->result;
+    if (type_is_by_ref_like(session, declared))
+        return FAIL(error, "the runtime cannot return a %s from a call by a debugger",
+                    type_text(&session->arena, declared));
+    CLEANUP(call_deinit)
+    ClrCall call = {constructs ? CLR_CALL_CONSTRUCTOR : CLR_CALL_METHOD, member->module->handle,
+                    .token = member_token(member)};
+    add_type_arguments(session, &call, member->owner->arguments);
+    add_type_arguments(session, &call, method->type_arguments);
+    if (self && !add_self(context, &call, self, member->owner, error))
+        return false;
+    for (uint32_t i = 0; i < signature->parameters.count; i++)
+        if (!add_argument(context, &call, &arguments[i], signature->parameters.items[i], error))
+            return false;
+    if (!perform(context, &call, declared, result, error))
+        return false;
+    if (declared->element == ELEMENT_VOID)
+        *result = (Value){VALUE_VOID, .type = declared};
+    return true;
+}
+
+bool invoke(const Context *context, const Method *method, const Value *self, const Value *arguments,
+            Value *result, Error *error)
+{
+    return check_policy(context, result, error) &&
+           (context->calls == CALLS_ASKED ? call_in_process : simulate_call)(
+               context, method, self, arguments, result, error);
+}
+
+bool invoke_named(const Context *context, const Value *self, const char *name, Value *result,
+                  Error *error)
+{
+    Method method;
+    Value object = *self;
+    if (!method_find(context->session, self->type, name, "", &method, error))
+        return false;
+    assert(!method.signature.parameters.count);
+    return invoke(context, &method, &object, NULL, result, error);
+}
+
+/* The runtime turns a type into an object only as the type of another object. An array can be made
+ * of nearly any, and runs none of its code. */
+bool value_of_type(const Context *context, const Type *type, Value *result, Error *error)
+{
+    Value array, array_type;
+    return value_new_array(context, type, 0, &array, error) &&
+           invoke_named(context, &array, "GetType", &array_type, error) &&
+           invoke_named(context, &array_type, "GetElementType", result, error);
+}
+
+bool type_initialise(const Context *context, const Type *type, Error *error)
+{
+    Session *session = context->session;
+    const Type *helpers = type_core(session, "System.Runtime.CompilerServices", "RuntimeHelpers");
+    Method run;
+    Value object, handle, ignored;
+    return method_find(session, helpers, "RunClassConstructor", "RuntimeTypeHandle", &run, error) &&
+           value_of_type(context, type, &object, error) &&
+           invoke_named(context, &object, "get_TypeHandle", &handle, error) &&
+           invoke(context, &run, NULL, &handle, &ignored, error);
+}

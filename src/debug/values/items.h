@@ -1,0 +1,53 @@
+/* The items of an array, a span or a collection, one at a time, so that a page of a large one costs
+ * what a page of a small one does. Lists, dictionaries and sets are read from their fields, which
+ * needs no call; any other collection has its say through its attributes. */
+#pragma once
+
+#include "debug/values/context.h"
+
+typedef enum ItemsKind {
+    ITEMS_NONE,
+    ITEMS_OF_ARRAY,
+    ITEMS_OF_SPAN,
+    ITEMS_INLINE,
+    ITEMS_OF_SET,
+    ITEMS_OF_DICTIONARY,
+} ItemsKind;
+
+/* A zeroed one has none. */
+typedef struct Items {
+    ItemsKind kind;
+    uint32_t count;
+    Value source; /* The array, the hash table's entries, or else the first item. */
+    ArrayShape shape;
+    bool is_indexable; /* The collection's own indexer reaches them. */
+
+    /* Where removals have left gaps in a hash table, it is searched on from the last item. */
+    bool has_gaps;
+    uint32_t next_index, next_entry;
+} Items;
+
+typedef struct Item {
+    Value value;
+    Value key; /* Unavailable, except in a dictionary. */
+} Item;
+
+/* Whether the collection has a Length rather than a Count, and no indexer that can be called. */
+static inline bool items_are_like_a_span(const Items *items)
+{
+    return items->kind == ITEMS_OF_SPAN || items->kind == ITEMS_INLINE;
+}
+
+Items items_in_fields(Session *session, const Value *collection);
+
+/* Also those of a member that is marked RootHidden, in the value or its proxy. */
+Items items_of(const Context *context, const Value *collection);
+
+Item items_at(Session *session, Items *items, uint32_t index);
+
+/* Appends `[3]`, or `[1, 2]`. */
+void items_spell_index(Buffer *text, const Items *items, uint32_t index);
+
+/* The constructor of the object that stands in for the value under DebuggerTypeProxy. Fails if
+ * there is none. */
+MUST_CHECK bool value_proxy_constructor(Session *session, const Value *value, Member *constructor);

@@ -1,0 +1,68 @@
+#include "debug/values/locals.h"
+
+#include "analysis/typing/stack_type.h"
+#include "target/cordebug/rewritten.h"
+
+Generics frame_generics(Session *session, const Frame *frame)
+{
+    CLEANUP(vector_deinit) ClrTypes arguments = {0};
+    Generics generics = generics_by_name(&session->arena, frame->place.module, frame->place.method);
+    uint32_t of_type = generics.of_type.count;
+    if (of_type || generics.of_method.count)
+        clr_frame_type_arguments(frame->handle, &arguments);
+    if (arguments.count == of_type + generics.of_method.count)
+        for (size_t i = 0; i < arguments.count; i++)
+            *(i < of_type ? &generics.of_type.items[i] : &generics.of_method.items[i - of_type]) =
+                type_from_runtime(session, arguments.items[i]);
+    return generics;
+}
+
+/* The frame's module may have no token for an argument. Any reference is laid out as an object is,
+ * and nothing stands for a struct. */
+static Span stand_ins(Buffer *list, TypeList arguments)
+{
+    buffer_compressed(list, arguments.count);
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        const Type *type = arguments.items[i];
+        ElementType element = type ? type->element : ELEMENT_OBJECT;
+        bool is_number = element_size(element) || element == ELEMENT_I || element == ELEMENT_U;
+        buffer_u8(list, is_number ? element : type_is_value(type) ? ELEMENT_VOID : ELEMENT_OBJECT);
+    }
+    return buffer_span(list);
+}
+
+const Type *frame_type(Session *session, const Frame *frame, Span signature,
+                       const Generics *generics)
+{
+    Cursor cursor = cursor_over(signature);
+    return cursor_peek(&cursor) == ELEMENT_TYPED_BY_REF
+               ? type_core(session, "System", "TypedReference")
+               : type_from_signature(&session->arena, frame->place.module, &cursor, generics);
+}
+
+ClrValue *frame_local_as(Session *session, const Frame *frame, uint32_t index, Span signature,
+                         const Generics *generics)
+{
+    if (!frame->is_rewritten)
+        return clr_frame_local(frame->handle, index);
+    const Type *type = frame_type(session, frame, signature, generics);
+    if (!type)
+        return NULL;
+    const Type *held = type_without_by_ref(type);
+    CLEANUP(buffer_deinit) Buffer closed = {0}, of_type = {0}, of_method = {0};
+    if (held == type && !type_is_value(type) && type->element != ELEMENT_POINTER) {
+        buffer_u8(&closed, ELEMENT_OBJECT);
+    } else {
+        Cursor cursor = cursor_over(signature);
+        signature_instantiate(
+            &closed, &cursor,
+            &(TypeArguments){.of_type = stand_ins(&of_type, generics->of_type),
+                             .of_method = stand_ins(&of_method, generics->of_method)});
+    }
+    bool needs_exact_type = generics->of_type.count || generics->of_method.count ||
+                            span_at(signature, 0) == ELEMENT_TYPED_BY_REF;
+    bool is_struct = held->element == ELEMENT_VALUE_TYPE || held->element == ELEMENT_DECIMAL;
+    return clr_rewritten_local(
+        frame->handle, index, arena_copy(&session->arena, buffer_span(&closed)),
+        needs_exact_type && is_struct ? type_to_runtime(session, held) : NULL);
+}

@@ -1,0 +1,15 @@
+/* Finding a frame's locals, whether it runs the method's own code or rewritten code. */
+#pragma once
+
+#include "debug/values/value.h"
+
+/* What the variables of the frame's method and type stand for in this call. */
+Generics frame_generics(Session *session, const Frame *frame);
+
+/* The type that a signature of the frame's module names. */
+const Type *frame_type(Session *session, const Frame *frame, Span signature,
+                       const Generics *generics);
+
+/* `signature` is that of the local's type, in the frame's module. */
+ClrValue *frame_local_as(Session *session, const Frame *frame, uint32_t index, Span signature,
+                         const Generics *generics);

@@ -1,0 +1,11 @@
+/* Methods and their parameters as C# spells them. */
+#pragma once
+
+#include "debug/session/session.h"
+
+/* Appends `(int a, out string b)`. For a state machine, that is what its method was written with.
+ */
+void parameters_spell(Buffer *text, Place place);
+
+/* Appends `Pair<int>.Put<string>(in int a, out string b)`, with the frame's type arguments. */
+void frame_spell_method(Buffer *text, Session *session, const Frame *frame);

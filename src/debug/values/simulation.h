@@ -1,0 +1,42 @@
+/* Values that the interpreter works out, so that showing them neither changes nor blocks the
+ * program (see interpreter/machine.h).
+ *
+ * What a method has made, such as a proxy, is not in the process. A Value reaches it through a
+ * Simulated, which is the way to it: this call's result, that field of it. If the process has run
+ * meanwhile, the call is interpreted again. Each lasts until the program is resumed. */
+#pragma once
+
+#include "debug/values/context.h"
+
+/* As `invoke`. If the method has to really run, `result->needs_call` is set with the failure. */
+MUST_CHECK bool simulate_call(const Context *context, const Method *method, const Value *self,
+                              const Value *arguments, Value *result, Error *error);
+
+/* What a static field holds once its type is initialised. It fails in the same way. */
+MUST_CHECK bool simulate_static(const Context *context, const Member *field, Value *result,
+                                Error *error);
+
+/* A field of an object or a struct of the process, as it is in memory. */
+Value simulate_field(Session *session, const Value *object, const Member *field);
+
+/* Whether the type has an initialiser that the program has not run. */
+bool type_awaits_initialiser(Session *session, const Type *type);
+
+/* The name of a delegate's method; or empty. */
+Span delegate_method_name(Session *session, const Value *delegate);
+
+/* The parts of a simulated value. The last is what lies `index` items after a variable. */
+Value simulated_field(Simulated *object, const Member *field, const Type *declared);
+Value simulated_item(Simulated *array, uint32_t position, const Type *declared);
+Value simulated_neighbour(Simulated *variable, uint32_t index, const Type *declared);
+
+void simulated_read_string(Simulated *string, uint32_t count, Buffer *units);
+ArrayShape simulated_shape(Simulated *array);
+
+/* Where the object or the struct is in the machine's memory; or zero. The first is for an input of
+ * the evaluation that is under way, and the second for any other time. */
+uint64_t simulated_address(Simulated *value);
+uint64_t simulated_identity(Simulated *value);
+
+/* Makes a simulated value a real one, by having the program make the calls that led to it. */
+MUST_CHECK bool value_realise(const Context *context, Value *value, Error *error);

@@ -1,0 +1,36 @@
+/* A frame's variables as its source has them: those that are in scope, under their own names, even
+ * where the compiler moved them into a closure or a state machine. Where the source is IL, or there
+ * is none, they are simply the method's slots. */
+#pragma once
+
+#include "debug/modules/slots.h"
+#include "debug/values/value.h"
+
+typedef struct Variable {
+    Span name;
+    Value value; /* Until variable_value has read it, only its variable and declared type. */
+    bool is_argument;
+    const Frame *frame;
+    unsigned distance; /* How many closures lie between the method's own variables and this one. */
+} Variable;
+
+/* Valid until the program runs again. */
+typedef struct Variables {
+    VECTOR(Variable) all; /* Of two with one name, the later hides the earlier. */
+    Slots slots;
+    Generics generics; /* The frame's. */
+    TypeList local_types;
+    Span *local_signatures;
+} Variables;
+
+void variables_init(Variables *variables, Session *session, const Frame *frame);
+void variables_deinit(Variables *variables);
+
+/* Null if there is none of that name. */
+const Variable *variables_find(const Variables *variables, Span name);
+
+Value variable_value(Session *session, const Variable *variable);
+
+/* By its number, whether or not the source knows of it. */
+Value variables_local(const Variables *variables, Session *session, const Frame *frame,
+                      uint32_t index);

@@ -1,0 +1,55 @@
+/* Method bodies: the header, the code and the exception clauses (ECMA-335 II.25.4). */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "base/vector.h"
+#include "format/metadata/schema.h"
+
+typedef enum ClauseKind {
+    CLAUSE_CATCH = 0,
+    CLAUSE_FILTER = 1,
+    CLAUSE_FINALLY = 2,
+    CLAUSE_FAULT = 4,
+} ClauseKind;
+
+typedef struct Clause {
+    ClauseKind kind;
+    uint32_t try_start, try_end;
+    uint32_t handler_start, handler_end;
+    uint32_t filter_start; /* Of a filter. */
+    Token caught;          /* By a catch. */
+    uint32_t other_flags;  /* What the file has beside the kind. The JIT ignores them. */
+} Clause;
+
+typedef VECTOR(Clause) Clauses;
+
+/* A zeroed one is ready, and one may be read into many times. It borrows the code. */
+typedef struct MethodBody {
+    Span code;
+    uint16_t max_stack;
+    bool init_locals;
+    Token locals; /* A StandAloneSig, or 0. */
+    Clauses clauses;
+} MethodBody;
+
+enum {
+    DEFAULT_MAX_STACK =
+        8, /* What a tiny header implies, and what text without `.maxstack` means. */
+    TINY_MAX_CODE_SIZE = 63,
+};
+
+void method_body_deinit(MethodBody *body);
+
+/* `bytes` start at the header, and may go on beyond the body. */
+MUST_CHECK bool method_body_read(MethodBody *body, Span bytes, Error *error);
+
+/* The size of the code as the header gives it, unchecked. */
+uint32_t method_body_claimed_size(Span bytes);
+
+/* Makes the bytes of a body that could not be read into ones that cannot wherever they lie. */
+void method_body_keep_unreadable(Buffer *bytes);
+
+/* Appends the body in its smallest form and returns where it starts, which is after any padding.
+ * The buffer's own start must lie at a multiple of four. */
+size_t method_body_write(const MethodBody *body, Buffer *output);

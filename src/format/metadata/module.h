@@ -1,0 +1,51 @@
+/* One .dll, .exe or .netmodule: its image, its metadata and what it says of its PDB. */
+#pragma once
+
+#include "format/metadata/reader.h"
+#include "format/pe/debug_directory.h"
+#include "os/file.h"
+
+/* A zeroed Module can be released, and so can one whose opening failed. */
+typedef struct Module {
+    const char *path; /* Borrowed. */
+    MappedFile file;
+    Image image;
+    Metadata metadata;
+    DebugDirectory debug;
+} Module;
+
+/* Errors name the path. */
+MUST_CHECK bool module_init(Module *module, const char *path, Error *error);
+
+/* Reads an image that is in memory, and borrows it. */
+MUST_CHECK bool module_read(Module *module, Span bytes, Error *error);
+void module_deinit(Module *module);
+
+/* The bytes from a method's body onwards. Empty if it has no body. */
+Span module_body_bytes(const Module *module, uint32_t method);
+
+/* The signature behind a MethodDef, MemberRef, MethodSpec or StandAloneSig token. */
+Span metadata_call_signature(const Metadata *metadata, Token token);
+
+/* The Param row with this sequence number, or zero. The return value is number 0. */
+uint32_t metadata_parameter(const Metadata *metadata, uint32_t method, uint32_t sequence);
+
+/* Whether a TypeDef or TypeRef token has this name. */
+bool metadata_type_is(const Metadata *metadata, Token type, const char *space, const char *name);
+
+/* The type, or for a MemberRef whatever its parent is, that has a MethodDef or a MemberRef. */
+Token metadata_method_owner(const Metadata *metadata, Token method);
+
+/* The type whose constructor a CustomAttribute row calls. */
+Token metadata_attribute_type(const Metadata *metadata, uint32_t attribute);
+
+/* The owner's first CustomAttribute row of the type with this name, or zero. */
+uint32_t metadata_find_attribute(const Metadata *metadata, Token owner, const char *space,
+                                 const char *name);
+
+/* The assembly's DebuggableAttribute, or zero; and whether that asks for debuggable code. */
+uint32_t metadata_debuggable_attribute(const Metadata *metadata);
+bool metadata_disables_optimization(const Metadata *metadata);
+
+/* Whether it only declares types for compilers, so that the runtime refuses to run it. */
+bool metadata_is_reference_assembly(const Metadata *metadata);

@@ -1,0 +1,149 @@
+#include "format/pdb/document.h"
+
+#include "base/cursor.h"
+#include "base/deflate.h"
+#include "base/digest.h"
+#include "base/path.h"
+#include "base/text.h"
+#include "base/unicode.h"
+
+enum {
+    LONGEST_NAME = 1 << 16,
+    SMALLEST_COMPRESSED_SOURCE = 200, /* Where Roslyn starts to compress. */
+};
+
+bool document_name(const Pdb *pdb, uint32_t document, Buffer *name, Error *error)
+{
+    Cursor parts = cursor_over(metadata_blob(&pdb->metadata, DOCUMENT_NAME, document));
+    uint8_t separator = cursor_u8(&parts);
+    size_t start = name->size;
+    while (cursor_remaining(&parts)) {
+        Span part;
+        if (!metadata_blob_at(&pdb->metadata, cursor_compressed(&parts), &part) ||
+            name->size - start > LONGEST_NAME)
+            cursor_fail(&parts);
+        buffer_add(name, part);
+        if (separator && cursor_remaining(&parts))
+            buffer_char(name, separator);
+    }
+    return !parts.failed || FAIL(error, "the name of document %u in the PDB is damaged", document);
+}
+
+bool embedded_source_read(Span record, Buffer *source, Error *error)
+{
+    Cursor cursor = cursor_over(record);
+    uint32_t expanded_size = cursor_u32(&cursor);
+    Span content = cursor_rest(&cursor);
+    if (!expanded_size)
+        buffer_add(source, content);
+    return (!cursor.failed && (!expanded_size || deflate_expand(source, content, expanded_size))) ||
+           FAIL(error, "a source file embedded in the PDB cannot be decompressed");
+}
+
+void embedded_source_write(Span source, Buffer *record)
+{
+    bool compressed = source.size >= SMALLEST_COMPRESSED_SOURCE;
+    buffer_u32(record, compressed ? (uint32_t)source.size : 0);
+    (compressed ? deflate_compress : buffer_add)(record, source);
+}
+
+static bool hash_differs(const Metadata *pdb, uint32_t document, Span bytes)
+{
+    KnownGuid algorithm = known_guid_of(metadata_guid(pdb, DOCUMENT_HASH_ALGORITHM, document));
+    if (algorithm != GUID_SHA1 && algorithm != GUID_SHA256)
+        return false;
+    Digest digest = digest_of(algorithm == GUID_SHA1 ? DIGEST_SHA1 : DIGEST_SHA256, bytes);
+    return !span_equal(digest_span(&digest), metadata_blob(pdb, DOCUMENT_HASH, document));
+}
+
+const char *document_file(Arena *arena, const Module *module, const char *path)
+{
+    const char *beside = path_beside(arena, module->path, path_name(span_of(path)));
+    return !file_exists(path) && file_exists(beside) ? beside : path;
+}
+
+static bool read_from_disk(const char *path, Buffer *bytes, Error *error)
+{
+    CLEANUP(mapped_file_deinit) MappedFile file = {0};
+    if (!mapped_file_init(&file, path, error))
+        return false;
+    buffer_add(bytes, file.bytes);
+    return true;
+}
+
+bool document_matches(const Pdb *pdb, uint32_t document, const char *file)
+{
+    CLEANUP(buffer_deinit) Buffer bytes = {0};
+    Error ignored;
+    return metadata_blob(&pdb->metadata, DOCUMENT_HASH, document).size &&
+           read_from_disk(file, &bytes, &ignored) &&
+           !hash_differs(&pdb->metadata, document, buffer_span(&bytes));
+}
+
+static uint32_t embedded_record(const Pdb *pdb, uint32_t document)
+{
+    return pdb_find_record(pdb, token_make(TABLE_DOCUMENT, document), GUID_EMBEDDED_SOURCE);
+}
+
+bool document_is_embedded(const Pdb *pdb, uint32_t document)
+{
+    return embedded_record(pdb, document);
+}
+
+static LineEndings endings_of(const Pdb *pdb, uint32_t document)
+{
+    KnownGuid language = known_guid_of(metadata_guid(&pdb->metadata, DOCUMENT_LANGUAGE, document));
+    return language == GUID_CSHARP || language == GUID_VISUAL_BASIC ? ENDINGS_ROSLYN
+           : language == GUID_FSHARP                                ? ENDINGS_FSHARP
+                                                                    : ENDINGS_USUAL;
+}
+
+/* Roslyn records the code page that -codepage gave it. Without that flag it reads UTF-8, and
+ * records the code page that it fell back on if a file was not valid as such. */
+static Span code_page_of(const Pdb *pdb, Span bytes)
+{
+    Span name = pdb_option(pdb, "default-encoding");
+    return name.size || utf8_valid(bytes) ? name : pdb_option(pdb, "fallback-encoding");
+}
+
+static bool decode(SourceText *source, const Pdb *pdb, uint32_t document, Span bytes, Error *error)
+{
+    CLEANUP(buffer_deinit) Buffer code_page = {0}, converted = {0};
+    LineEndings endings = endings_of(pdb, document);
+    if (endings == ENDINGS_ROSLYN)
+        buffer_add(&code_page, code_page_of(pdb, bytes));
+    Span text;
+    if (!text_decode(bytes, code_page.size ? buffer_string(&code_page) : NULL, &converted, &text,
+                     error))
+        return false;
+    buffer_add(&source->text, text);
+    for (Span rest = buffer_span(&source->text); rest.size;)
+        VECTOR_PUSH(&source->lines, text_take_line(&rest, endings));
+    return true;
+}
+
+bool source_text_init(SourceText *source, const Pdb *pdb, uint32_t document, const char *file,
+                      Error *error)
+{
+    *source = (SourceText){0};
+    CLEANUP(buffer_deinit) Buffer bytes = {0};
+    uint32_t record = embedded_record(pdb, document);
+    if (record ? !embedded_source_read(metadata_blob(&pdb->metadata, CUSTOM_DEBUG_VALUE, record),
+                                       &bytes, error)
+               : !read_from_disk(file, &bytes, error))
+        return false;
+    source->changed = !record && hash_differs(&pdb->metadata, document, buffer_span(&bytes));
+    return decode(source, pdb, document, buffer_span(&bytes), error) ||
+           FAIL_WITHIN(error, "cannot read %s", file);
+}
+
+void source_text_deinit(SourceText *source)
+{
+    buffer_deinit(&source->text);
+    vector_deinit(&source->lines);
+}
+
+Span source_text_line(const SourceText *source, uint32_t line)
+{
+    return line - 1 < source->lines.count ? source->lines.items[line - 1] : (Span){0};
+}

@@ -1,0 +1,35 @@
+/* The source files that a PDB names, and their text. */
+#pragma once
+
+#include "base/vector.h"
+#include "format/pdb/pdb.h"
+
+/* Appends a document's path. Fails only if the PDB is damaged. */
+MUST_CHECK bool document_name(const Pdb *pdb, uint32_t document, Buffer *name, Error *error);
+
+/* Append the source in a record of the kind GUID_EMBEDDED_SOURCE, and the record for a source. */
+MUST_CHECK bool embedded_source_read(Span record, Buffer *source, Error *error);
+void embedded_source_write(Span source, Buffer *record);
+
+/* A document's text in UTF-8, with the lines that its compiler saw. A zeroed one has no lines. */
+typedef struct SourceText {
+    Buffer text;
+    VECTOR(Span) lines;
+    bool changed; /* It came from disk, and its hash is not the one in the PDB. */
+} SourceText;
+
+/* Where a document's file is: at `path`, or else beside the module. */
+const char *document_file(Arena *arena, const Module *module, const char *path);
+
+/* Whether a file can be read, and its hash is the one in the PDB. */
+bool document_matches(const Pdb *pdb, uint32_t document, const char *file);
+
+bool document_is_embedded(const Pdb *pdb, uint32_t document);
+
+/* Takes the text from the PDB, or else from `file`. */
+MUST_CHECK bool source_text_init(SourceText *source, const Pdb *pdb, uint32_t document,
+                                 const char *file, Error *error);
+void source_text_deinit(SourceText *source);
+
+/* Without its line ending. Lines count from 1, and one beyond the last is empty. */
+Span source_text_line(const SourceText *source, uint32_t line);

@@ -1,0 +1,34 @@
+/* The entries of an import scope (Portable PDB, "Imports Blob"). */
+#pragma once
+
+#include "base/cursor.h"
+#include "format/metadata/reader.h"
+
+/* An entry is its kind, then those of these parts that the kind has, in this order. */
+enum {
+    IMPORT_ALIAS = 1,     /* A blob. */
+    IMPORT_ASSEMBLY = 2,  /* An AssemblyRef row. */
+    IMPORT_NAMESPACE = 4, /* A blob. */
+    IMPORT_TYPE = 8,      /* A coded TypeDef, TypeRef or TypeSpec. */
+};
+
+typedef struct ImportKind {
+    const char *word; /* In IL text. */
+    unsigned parts;
+} ImportKind;
+
+enum {
+    IMPORT_KIND_LIMIT = 10
+};
+
+/* By the number of the kind, from 1. */
+extern const ImportKind import_kinds[IMPORT_KIND_LIMIT];
+
+typedef struct ImportEntry {
+    unsigned kind;
+    Span alias, space;
+    Token assembly, type;
+} ImportEntry;
+
+/* Reads the next entry of a scope's blob. The parts that its kind lacks are empty. */
+ImportEntry import_read(Cursor *imports, const Metadata *pdb);

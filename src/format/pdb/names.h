@@ -1,0 +1,87 @@
+/* The names of types, methods and variables as users know them, where compilers have changed them.
+ * Nested types are joined by dots, and generic ones lose their `1. */
+#pragma once
+
+#include "base/buffer.h"
+#include "format/metadata/reader.h"
+
+/* A TypeDef row's name, without its namespace or the types around it. */
+Span name_of_type_alone(const Metadata *metadata, uint32_t type);
+
+/* Appends `Namespace.Outer.Inner` for a TypeDef row. */
+void name_type(Buffer *text, const Metadata *metadata, uint32_t type);
+
+/* The same two for a TypeDef or TypeRef token. */
+Span name_of_token_alone(const Metadata *metadata, Token type);
+void name_type_token(Buffer *text, const Metadata *metadata, Token type);
+
+/* The TypeDef or TypeRef that has the method which a call names; or zero. */
+Token type_of_callee(const Metadata *metadata, Token callee);
+
+Span name_of_callee_alone(const Metadata *metadata, Token callee);
+
+/* Whether the token is a field of this name in this TypeDef row, or in an instance of that type. */
+bool token_names_field(const Metadata *metadata, Token token, uint32_t type, Span name);
+
+/* Appends `Namespace.Type.Method` for what a call names, without any type arguments. */
+void name_callee(Buffer *text, const Metadata *metadata, Token callee);
+
+/* Appends `Namespace.Type.Method` for a MethodDef row, from the names in the metadata. */
+void name_method(Buffer *text, const Metadata *metadata, uint32_t method);
+
+/* The same, but a local function is `Type.Method.Function` and a lambda `Type.Method.<lambda>`. */
+void name_method_as_written(Buffer *text, const Metadata *metadata, uint32_t method);
+
+/* The spelled type arguments of a method's type, followed by those of the method. */
+typedef struct SpelledArguments {
+    const Span *items;
+    size_t count;
+} SpelledArguments;
+
+/* One of the two names above, with each argument in its place: `Pair<int>.Put<string>`. */
+void name_method_instance(Buffer *text, const Metadata *metadata, uint32_t method, bool as_written,
+                          SpelledArguments arguments);
+
+/* The method that holds C#'s top-level statements. */
+#define TOP_LEVEL_METHOD "<Main>$"
+
+/* The last parts of such a name. `inner` is empty, `<lambda>`, or the name of a local function. */
+typedef struct MethodName {
+    Span host, inner;
+} MethodName;
+
+MethodName name_of_method_in_source(Span name);
+
+/* Appends a name that the user typed, without type arguments and with `::`, `/` and `+` as dots. */
+void name_normalize(Buffer *text, Span typed);
+
+/* Whether `tail` is the whole name, or all that follows one of its dots. */
+bool name_has_tail(Span name, Span tail);
+
+/* Whether a compiler made this TypeDef row to hold the variables of a method. */
+bool type_holds_variables(const Metadata *metadata, uint32_t type);
+
+/* Whether it is a closure for a part of an F# computation expression. */
+bool type_is_computation_part(const Metadata *metadata, uint32_t type);
+
+/* Appends `Module.function` for a method of a closure that F# made for a computation expression or
+ * a sequence, and adds `.<lambda>` for any other closure. Fails if the method is in none. */
+MUST_CHECK bool name_fsharp_closure(Buffer *text, const Metadata *metadata, uint32_t method);
+
+typedef enum NameRole {
+    NAME_PLAIN,
+    NAME_HOISTED,  /* A local that a state machine keeps in a field. */
+    NAME_THIS,     /* The object whose method became a closure or a state machine. */
+    NAME_CLOSURE,  /* It leads to captured variables. */
+    NAME_INTERNAL, /* The compiler's own business. */
+} NameRole;
+
+typedef struct SourceName {
+    NameRole role;
+    Span name;
+    bool is_hoisted; /* So is the closure that a state machine makes for its own locals. */
+    uint32_t scope;  /* Then, its index in the PDB's record of their scopes. */
+} SourceName;
+
+/* What the name of a field or a local stands for. A backing field stands for its property. */
+SourceName name_in_source(Span name);

@@ -1,0 +1,93 @@
+#include "format/pe/bundle.h"
+
+#include "base/cursor.h"
+#include "base/deflate.h"
+
+/* Every apphost holds this, after the manifest's offset or else eight zeros. It is the SHA-256 of
+ * ".net core bundle\n". */
+#define MARK                                                                \
+    SPAN("\x8B\x12\x02\xB9\x6A\x61\x20\x38\x72\x7B\x93\x02\x14\xD7\xA0\x32" \
+         "\x13\xF5\xB9\xE6\xEF\xAE\x33\x18\xEE\x3B\x2D\xCE\x24\xB3\x6A\xAE")
+
+enum {
+    VERSION_WITH_PLACES = 2, /* Of deps.json and runtimeconfig.json, and flags. */
+    PLACES_SIZE = 5 * sizeof(uint64_t),
+    VERSION_WITH_COMPRESSION = 6,
+    LARGEST_DEFLATED_FILE = 1 << 29, /* Once it is expanded, which is in memory. */
+};
+
+bool is_apphost(Span executable)
+{
+    return span_search(executable, MARK) < executable.size;
+}
+
+/* Its size comes first, seven bits at a time, and takes one or two bytes. */
+static Span read_text(Cursor *manifest)
+{
+    uint32_t size = cursor_u8(manifest);
+    if (size & 0x80)
+        size = (size & 0x7F) | (uint32_t)cursor_u8(manifest) << 7;
+    return cursor_span(manifest, size);
+}
+
+static BundledFile read_entry(Cursor *manifest, uint32_t version)
+{
+    uint64_t offset = cursor_u64(manifest), size = cursor_u64(manifest);
+    uint64_t deflated_size = version >= VERSION_WITH_COMPRESSION ? cursor_u64(manifest) : 0;
+    cursor_u8(manifest); /* The kind of file. */
+    BundledFile file = {read_text(manifest), .size = size, .is_deflated = deflated_size};
+    if (!span_slice(manifest->bytes, offset, deflated_size ? deflated_size : size, &file.stored))
+        cursor_fail(manifest);
+    return file;
+}
+
+bool bundle_read(Span executable, BundledFiles *files, Error *error)
+{
+    size_t mark = span_search(executable, MARK);
+    Cursor place = cursor_at(executable, mark - sizeof(uint64_t));
+    uint64_t offset = cursor_u64(&place);
+    if (!offset || mark == executable.size)
+        return true;
+    Cursor manifest = cursor_at(executable, offset);
+    uint32_t version = cursor_u32(&manifest);
+    cursor_u32(&manifest); /* The minor version. */
+    uint32_t count = cursor_u32(&manifest);
+    read_text(&manifest); /* The bundle's id. */
+    cursor_skip(&manifest, version >= VERSION_WITH_PLACES ? PLACES_SIZE : 0);
+    /* No two files share bytes. If they could, a small app would take any time to list. */
+    uint64_t stored = 0;
+    while (count-- > 0 && !manifest.failed && stored <= executable.size) {
+        VECTOR_PUSH(files, read_entry(&manifest, version));
+        stored += VECTOR_LAST(files)->stored.size;
+    }
+    return (!manifest.failed && stored <= executable.size) ||
+           FAIL(error, "the manifest of its bundled files is damaged");
+}
+
+const BundledFile *bundle_find(const BundledFiles *files, Span name)
+{
+    VECTOR_EACH (file, files)
+        if (span_equal(file->name, name))
+            return file;
+    return NULL;
+}
+
+Span bundle_main_stem(const BundledFiles *files)
+{
+    const Span suffix = SPAN(".runtimeconfig.json");
+    VECTOR_EACH (file, files)
+        if (span_ends_with(file->name, suffix))
+            return span_make(file->name.data, file->name.size - suffix.size);
+    return (Span){0};
+}
+
+bool bundled_file_read(const BundledFile *file, Buffer *contents, Error *error)
+{
+    if (file->is_deflated && file->size > LARGEST_DEFLATED_FILE)
+        return FAIL(error, "the bundled %.*s would take more than %d MB once it is decompressed",
+                    SPAN_ARGS(file->name), LARGEST_DEFLATED_FILE >> 20);
+    if (!file->is_deflated)
+        buffer_add(contents, file->stored);
+    return !file->is_deflated || deflate_expand(contents, file->stored, file->size) ||
+           FAIL(error, "the bundled %.*s cannot be decompressed", SPAN_ARGS(file->name));
+}

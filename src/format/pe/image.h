@@ -1,0 +1,58 @@
+/* A checked view of a managed PE image in its file layout. It borrows the bytes and owns nothing.
+ */
+#pragma once
+
+#include "base/error.h"
+#include "base/span.h"
+#include "format/pe/format.h"
+
+typedef struct Image {
+    Span bytes;
+    PeSettings settings;
+    Span section_headers;
+    PeRange directories[PE_DIRECTORY_COUNT];
+    uint32_t entry_point; /* A token, unless CLI_NATIVE_ENTRY_POINT is set. */
+    Span metadata;
+    Span managed_resources;
+    Span strong_name;
+    Span vtable_fixups;
+    Span ready_to_run_header; /* Empty unless the image holds precompiled code. */
+} Image;
+
+MUST_CHECK bool image_init(Image *image, Span bytes, Error *error);
+
+/* Whether the bytes are a sound PE file that has no CLI header. */
+bool image_is_native(Span bytes);
+
+typedef struct ImageSection {
+    Span name;
+    uint32_t memory_size, rva, file_size, file_offset, flags;
+} ImageSection;
+
+size_t image_section_count(const Image *image);
+ImageSection image_section(const Image *image, size_t index);
+
+/* The bytes from `rva` to the end of its section's data; empty if the file has none there. */
+Span image_from_rva(const Image *image, uint32_t rva);
+
+/* How much zero-filled memory follows those bytes when the image is loaded. */
+uint32_t image_zeros_after(const Image *image, uint32_t rva);
+
+bool image_is_writable(const Image *image, uint32_t rva);
+
+/* An empty range gives an empty span. */
+MUST_CHECK bool image_range(const Image *image, PeRange range, Span *bytes);
+
+/* What a ReadyToRun image's code runs on, in the words of crossgen2's options. */
+typedef struct ImageTarget {
+    uint16_t machine;
+    const char *system, *cpu;
+} ImageTarget;
+
+ImageTarget image_target(const Image *image);
+
+/* The settings of the image without its precompiled code: those of the compiler's own output. */
+PeSettings image_il_only_settings(const Image *image);
+
+/* Whether the room for a strong-name signature holds one. */
+bool image_is_signed(const Image *image);

@@ -1,0 +1,77 @@
+/* What an image holds for native code: the start-up stub, the table through which it calls managed
+ * methods, exports, thread-local data and base relocations. Only Windows acts on these. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/vector.h"
+#include "format/pe/image.h"
+
+enum {
+    FIXUP_32_BIT = 0x01,
+    FIXUP_64_BIT = 0x02,
+    FIXUP_FROM_UNMANAGED = 0x04,
+};
+
+/* Slots that hold method tokens in the file, and addresses once it is loaded (ECMA-335
+ * II.25.3.3.3). */
+typedef struct VtableFixup {
+    uint32_t rva;
+    uint16_t count, flags;
+} VtableFixup;
+
+static inline uint32_t fixup_slot_size(uint16_t flags)
+{
+    return flags & FIXUP_64_BIT ? 8 : 4;
+}
+
+static inline uint16_t fixup_with_size(uint16_t flags)
+{
+    return flags & FIXUP_64_BIT ? flags : flags | FIXUP_32_BIT;
+}
+
+static inline bool machine_can_export(uint16_t machine)
+{
+    return machine == PE_MACHINE_I386 || machine == PE_MACHINE_AMD64;
+}
+
+/* A function that jumps through one of those slots. */
+typedef struct Export {
+    Span name;
+    uint32_t ordinal, slot_rva;
+} Export;
+
+/* A zeroed one holds only the stub. Names are borrowed. */
+typedef struct NativeParts {
+    VECTOR(VtableFixup) fixups;
+    VECTOR(Export) exports;
+    Span library_name;
+    PeRange thread_data;
+    uint32_t thread_index_rva;
+    VECTOR(uint32_t) pointers; /* The RVAs of absolute addresses, which need relocating. */
+    bool without_stub;
+} NativeParts;
+
+void native_parts_deinit(NativeParts *parts);
+
+/* Reads the fixups, the exports that jump through them, and the thread-local data's extent. */
+void native_parts_read(NativeParts *parts, const Image *image);
+
+/* A section being written. Its first 16 bytes are kept for the import address table. */
+typedef struct NativeTarget {
+    const PeSettings *settings;
+    Buffer *section;
+    uint32_t rva;
+    PeRange *directories;
+    PeRange fixups;
+    uint32_t entry_point;
+} NativeTarget;
+
+enum {
+    IMPORT_ADDRESSES_ROOM = 16
+};
+
+/* Adds to `pointers` too. */
+void native_parts_write(NativeParts *parts, NativeTarget *target);
+
+void native_parts_write_relocations(NativeParts *parts, const PeSettings *settings,
+                                    Buffer *section);

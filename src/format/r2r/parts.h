@@ -1,0 +1,70 @@
+/* What the parts of the ReadyToRun reader share. */
+#pragma once
+
+#include "format/metadata/signature.h"
+#include "format/r2r/encoding.h"
+#include "format/r2r/r2r.h"
+
+#define R2R_CORE_LIBRARY SPAN("System.Private.CoreLib")
+
+enum {
+    R2R_IMPORT_GROUP_SIZE = 20
+};
+
+/* r2r.c */
+
+/* Remembers the first section that is found damaged. */
+void r2r_note_damage(R2rImage *image, R2rSection section, bool is_damaged);
+
+/* Cuts a name that no assembly can have, as it is repeated for each method. */
+Span r2r_assembly_name(Span name);
+
+/* A section of the header that a composite has for each component. Its size is added to `taken`.
+ * No two share bytes, so it is damage if they add up to more than the image, which bounds the work.
+ */
+Span r2r_component_section(R2rImage *image, uint32_t component, R2rSection section, size_t *taken);
+
+/* r2r_signature.c. The signatures are ECMA-335's, but their tokens may be of any module. */
+
+enum {
+    ELEMENT_NATIVE_LAYOUT = 0x3D, /* Of the value type that follows. */
+    ELEMENT_CANONICAL = 0x3E,     /* Any reference type, in code that instantiations share. */
+    ELEMENT_IN_MODULE = 0x3F,
+};
+
+/* The module of the tokens here, and the one that type arguments go back to. */
+typedef struct R2rScope {
+    uint32_t module, outer;
+} R2rScope;
+
+/* A method or a field. */
+typedef struct R2rMember {
+    R2rMethod definition;
+    Span owner;     /* Its type; or empty, if the token says enough. */
+    Span arguments; /* A count and that many types; or empty. */
+    R2rScope owner_scope, argument_scope;
+} R2rMember;
+
+Span r2r_skip_type(Cursor *signature);
+
+/* `table` is TABLE_METHOD or TABLE_FIELD. */
+R2rMember r2r_read_member(Cursor *signature, R2rScope scope, Table table);
+
+/* The signature of an instantiation's code. */
+R2rMember r2r_read_instance(Cursor *signature);
+
+/* What starts the signature of an import cell. Returns its kind. */
+unsigned r2r_read_fixup(Cursor *signature, R2rScope *scope);
+
+/* r2r_names.c */
+
+void r2r_name_type(R2rImage *image, Buffer *text, Cursor *signature, R2rScope scope);
+void r2r_name_member(R2rImage *image, Buffer *text, const R2rMember *member, R2rNameStyle style);
+
+/* Appends the same for a MethodDef and for a MemberRef to it, and differs for any other method. */
+void r2r_name_for_matching(Buffer *text, const Metadata *metadata, Token method);
+
+/* r2r_imports.c */
+
+/* The method of one of the cells that guard IL taken from other assemblies. */
+MUST_CHECK bool r2r_guarded_method(R2rImage *image, uint32_t index, R2rMethod *method);

@@ -1,0 +1,43 @@
+#include "os/output.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include "os/file.h"
+#include "os/stream.h"
+
+bool output_init(Output *output, Destination destination, Error *error)
+{
+    const char *path = destination.path;
+    bool is_standard = !path || strcmp(path, STANDARD_STREAM) == 0;
+    *output = (Output){.path = is_standard ? "standard output" : path};
+    output->is_file = !is_standard && (file_is_regular(path) || !file_exists(path));
+    if (output->is_file) {
+        output->descriptor = replacement_add_stream(&output->replacement, destination, error);
+        return output->descriptor >= 0;
+    }
+    output->descriptor = is_standard ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CLOEXEC);
+    return output->descriptor >= 0 || file_failure(error, "write", output->path);
+}
+
+void output_deinit(Output *output)
+{
+    if (!output->is_file)
+        stream_close(&output->descriptor);
+    replacement_deinit(&output->replacement);
+}
+
+bool output_write(Output *output, Span bytes, Error *error)
+{
+    return stream_write(output->descriptor, bytes) || file_failure(error, "write", output->path);
+}
+
+/* Standard output may be a file across a network, which says only at a close that it is full. */
+bool output_commit(Output *output, Error *error)
+{
+    if (output->is_file)
+        return replacement_commit(&output->replacement, error);
+    int descriptor = output->descriptor;
+    output->descriptor = -1;
+    return close(descriptor) == 0 || file_failure(error, "write", output->path);
+}

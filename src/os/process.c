@@ -1,0 +1,70 @@
+#include "os/process.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/prctl.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/path.h"
+#include "os/signals.h"
+#include "os/stream.h"
+
+enum {
+    EXIT_NOT_STARTED = 127
+};
+
+static _Noreturn void become(const char *const *words, const char *folder, int output, pid_t parent)
+{
+    sigset_t none;
+    sigemptyset(&none);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    dup2(output, STDOUT_FILENO);
+    dup2(output, STDERR_FILENO);
+    dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
+    if (getppid() == parent && chdir(folder) == 0)
+        execv(words[0], (char *const *)words);
+    dprintf(STDERR_FILENO, "cannot run %s: %s\n", words[0], strerror(errno));
+    _exit(EXIT_NOT_STARTED);
+}
+
+/* False if a held signal comes before the end. */
+static bool collect(int descriptor, Buffer *output)
+{
+    CLEANUP(stream_close) int signals = held_signals_descriptor();
+    struct pollfd sources[] = {{.fd = descriptor, .events = POLLIN},
+                               {.fd = signals, .events = POLLIN}};
+    do
+        poll(sources, COUNT_OF(sources), -1);
+    while (!sources[1].revents && stream_read(descriptor, output));
+    return !sources[1].revents;
+}
+
+static bool check_status(const char *program, int status, Error *error)
+{
+    Span name = path_name(span_of(program));
+    if (WIFSIGNALED(status))
+        return FAIL(error, "%.*s was ended by signal %d", SPAN_ARGS(name), WTERMSIG(status));
+    return WEXITSTATUS(status) == 0 ||
+           FAIL(error, "%.*s exited with %d", SPAN_ARGS(name), WEXITSTATUS(status));
+}
+
+bool process_run(const char *const *words, const char *folder, Buffer *output, Error *error)
+{
+    int ends[2] = {-1, -1}, status = 0;
+    pid_t parent = getpid(), child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    if (child == 0)
+        become(words, folder, ends[1], parent);
+    CLEANUP(stream_close) int from_child = ends[0];
+    stream_close(&ends[1]);
+    if (child < 0)
+        return FAIL(error, "cannot run %s: %s", words[0], strerror(errno));
+    bool is_finished = collect(from_child, output);
+    if (!is_finished)
+        kill(child, SIGKILL);
+    waitpid(child, &status, 0);
+    return is_finished ? check_status(words[0], status, error) : FAIL(error, "interrupted");
+}

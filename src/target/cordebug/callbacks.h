@@ -1,0 +1,14 @@
+/* The COM object that the debugging library calls, on a thread of its own. It turns each call into
+ * a ClrEvent for the control thread, and does nothing else. */
+#pragma once
+
+#include "os/channel.h"
+
+/* Gives a reference to an ICorDebugManagedCallback, or null. */
+void *callbacks_create(Error *error);
+
+/* Gives up that reference. Accepts null. */
+void callbacks_release(void *callbacks);
+
+/* Where its events arrive. Each holds a reference to its subject, and its text is to be freed. */
+const Channel *callbacks_channel(void *callbacks);

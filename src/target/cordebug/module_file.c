@@ -1,0 +1,109 @@
+#include "target/cordebug/module_file.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#include "base/cursor.h"
+#include "format/metadata/module.h"
+#include "target/cordebug/code.h"
+#include "target/cordebug/process_private.h"
+
+enum {
+    HEADERS_SIZE = 4096,
+    WRITING_NANOSECONDS = 1000000000, /* How long a new file may take to be filled. */
+};
+
+/* No other file can take the inode of one that is mapped. */
+bool clr_process_maps_file(const ClrProcess *process, uint64_t address, const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && process_maps_inode(process->id, address, status.st_ino);
+}
+
+static int64_t nanoseconds(struct statx_timestamp time)
+{
+    return time.tv_sec * 1000000000 + time.tv_nsec;
+}
+
+/* A runtime makes its diagnostics socket before it loads any module. Zero if it has none. */
+static int64_t runtime_start(const ClrProcess *process)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    char path[PATH_MAX];
+    endpoint_path(path, ENDPOINT_DIAGNOSTICS, process_key(process->id),
+                  process_temporary_folder(&arena, process->id));
+    struct statx socket;
+    return statx(AT_FDCWD, path, 0, STATX_MTIME, &socket) == 0 ? nanoseconds(socket.stx_mtime) : 0;
+}
+
+/* Copying can keep the time of modification, but not that of the inode's last change. */
+bool clr_file_may_be_overwritten(const ClrProcess *process, const char *path)
+{
+    struct statx file;
+    int64_t start = runtime_start(process);
+    if (!start || statx(AT_FDCWD, path, 0, STATX_CTIME | STATX_BTIME, &file) != 0)
+        return false;
+    int64_t change = nanoseconds(file.stx_ctime);
+    int64_t birth = file.stx_mask & STATX_BTIME ? nanoseconds(file.stx_btime) : 0;
+    return change > start && (birth <= start || change - birth > WRITING_NANOSECONDS);
+}
+
+/* An image that has nothing but its table of sections. */
+static Image sections_of(Span headers)
+{
+    Cursor pointer = cursor_at(headers, PE_SIGNATURE_POINTER);
+    Cursor header = cursor_at(headers, cursor_u32(&pointer));
+    cursor_skip(&header, 6); /* Signature and machine. */
+    size_t count = cursor_u16(&header);
+    cursor_skip(&header, 12); /* Time stamp and symbol table. */
+    size_t optional_size = cursor_u16(&header);
+    cursor_skip(&header, 2 + optional_size);
+    return (Image){.section_headers = cursor_span(&header, count * PE_SECTION_HEADER_SIZE)};
+}
+
+static bool read_section(ClrProcess *process, ClrRange range, ImageSection section, Buffer *file)
+{
+    uint64_t end = (uint64_t)section.file_offset + section.file_size;
+    CLEANUP(buffer_deinit) Buffer bytes = {0};
+    if (!section.file_size || !section.memory_size)
+        return true;
+    if (end > range.size ||
+        !clr_read_memory(process, range.start + section.rva,
+                         MINIMUM(section.file_size, section.memory_size), &bytes))
+        return false;
+    if (end > file->size)
+        buffer_fill(file, 0, end - file->size);
+    memcpy(file->data + section.file_offset, bytes.data, bytes.size);
+    return true;
+}
+
+/* Puts each section back where the file has it. */
+static bool read_sections(ClrProcess *process, ClrRange range, Buffer *file)
+{
+    CLEANUP(buffer_deinit) Buffer headers = {0};
+    if (!clr_read_memory(process, range.start, HEADERS_SIZE, &headers))
+        return false;
+    buffer_add(file, buffer_span(&headers));
+    Image image = sections_of(buffer_span(&headers));
+    for (size_t i = 0; i < image_section_count(&image); i++)
+        if (!read_section(process, range, image_section(&image, i), file))
+            return false;
+    return true;
+}
+
+static bool is_module(Span bytes)
+{
+    CLEANUP(module_deinit) Module module = {0};
+    Error ignored;
+    return module_read(&module, bytes, &ignored);
+}
+
+/* The runtime maps a file as it is, unless that has precompiled code or writable data. Then it maps
+ * each section at its address. */
+bool clr_module_read_file(ClrProcess *process, ClrModule *module, Buffer *file)
+{
+    if (clr_module_read_image(process, module, file) && is_module(buffer_span(file)))
+        return true;
+    file->size = 0;
+    return read_sections(process, clr_module_range(module), file) && is_module(buffer_span(file));
+}

@@ -1,0 +1,109 @@
+#include "target/cordebug/native_code.h"
+
+#include "target/cordebug/process_private.h"
+
+uint32_t native_map_stop_after(const NativeMap *map, uint32_t il_offset)
+{
+    uint32_t next = NATIVE_EPILOG;
+    VECTOR_EACH (range, map)
+        if (il_offset < range->il_offset && range->il_offset < next)
+            next = range->il_offset;
+    return next;
+}
+
+/* Code without a map, such as some that is precompiled, is left with an empty one. */
+static void read_map(void *compiled, NativeMap *map)
+{
+    uint32_t count = 0, total = 0;
+    if (!COM_SUCCEEDS(CODE_NATIVE_MAP, compiled, 0, &count, NULL) || !count)
+        return;
+    VECTOR_RESERVE(map, count);
+    if (COM_SUCCEEDS(CODE_NATIVE_MAP, compiled, count, &total, map->items))
+        map->count = MINIMUM(count, total);
+}
+
+/* `compiled` is an ICorDebugCode, or null. */
+static bool read_code(ClrProcess *process, void *compiled, NativeCode *code, Error *error)
+{
+    *code = (NativeCode){0};
+    uint32_t size = 0;
+    if (!COM_SUCCEEDS(CODE_ADDRESS, compiled, &code->address) ||
+        !COM_SUCCEEDS(CODE_SIZE, compiled, &size))
+        return FAIL(error, "the method has no machine code yet");
+    read_map(compiled, &code->map);
+    return clr_read_memory(process, code->address, size, &code->bytes) ||
+           FAIL(error, "cannot read the method's machine code");
+}
+
+void *frame_machine_code(const ClrFrame *frame)
+{
+    COM_LOCAL native_frame = com_query(frame_object(frame), INTERFACE_NATIVE_FRAME);
+    void *compiled = NULL;
+    COM_CALL(FRAME_CODE, native_frame, &compiled);
+    return compiled;
+}
+
+void *method_machine_code(ClrModule *module, Token method)
+{
+    COM_LOCAL function = NULL;
+    void *compiled = NULL;
+    COM_CALL(MODULE_FUNCTION, module, method, &function);
+    COM_CALL(FUNCTION_NATIVE_CODE, function, &compiled);
+    return compiled;
+}
+
+uint64_t clr_frame_code_address(const ClrFrame *frame)
+{
+    COM_LOCAL compiled = frame_machine_code(frame);
+    uint64_t address = 0;
+    COM_CALL(CODE_ADDRESS, compiled, &address);
+    return address;
+}
+
+bool clr_frame_native_code(const ClrFrame *frame, NativeCode *code, Error *error)
+{
+    COM_LOCAL compiled = frame_machine_code(frame);
+    return read_code(frame->process, compiled, code, error);
+}
+
+bool clr_frame_native_offset(const ClrFrame *frame, uint32_t *offset)
+{
+    COM_LOCAL native_frame = com_query(frame_object(frame), INTERFACE_NATIVE_FRAME);
+    return COM_SUCCEEDS(NATIVE_FRAME_OFFSET, native_frame, offset);
+}
+
+bool clr_frame_offset_before(const ClrFrame *frame, uint32_t *il_offset)
+{
+    COM_LOCAL compiled = frame_machine_code(frame);
+    CLEANUP(vector_deinit) NativeMap map = {0};
+    uint32_t next = 0;
+    if (clr_frame_native_offset(frame, &next))
+        read_map(compiled, &map);
+    VECTOR_EACH (range, &map)
+        if (range->start < next && next <= range->end && native_is_il_offset(range->il_offset)) {
+            *il_offset = range->il_offset;
+            return true;
+        }
+    return false;
+}
+
+uint32_t clr_frame_stop_after(const ClrFrame *frame, uint32_t il_offset)
+{
+    COM_LOCAL compiled = frame_machine_code(frame);
+    CLEANUP(vector_deinit) NativeMap map = {0};
+    read_map(compiled, &map);
+    return native_map_stop_after(&map, il_offset);
+}
+
+bool clr_method_native_code(ClrProcess *process, ClrModule *module, Token method, NativeCode *code,
+                            Error *error)
+{
+    COM_LOCAL compiled = method_machine_code(module, method);
+    return read_code(process, compiled, code, error);
+}
+
+void native_code_deinit(NativeCode *code)
+{
+    buffer_deinit(&code->bytes);
+    vector_deinit(&code->map);
+}

@@ -1,0 +1,45 @@
+/* The machine code that the JIT or crossgen2 made of a method, in a stopped process. */
+#pragma once
+
+#include "base/buffer.h"
+#include "base/error.h"
+#include "format/metadata/schema.h"
+#include "format/r2r/il_offset.h"
+#include "target/cordebug/handles.h"
+
+/* The machine code from `start` up to `end` begins to carry out the IL at an offset. The runtime
+ * fills these in, so the layout is its COR_DEBUG_IL_TO_NATIVE_MAP. */
+typedef struct NativeRange {
+    uint32_t il_offset, start, end;
+} NativeRange;
+
+typedef VECTOR(NativeRange) NativeMap;
+
+/* The first IL offset beyond this one that has an entry; or NATIVE_EPILOG. */
+uint32_t native_map_stop_after(const NativeMap *map, uint32_t il_offset);
+
+/* A zeroed one can be released. */
+typedef struct NativeCode {
+    uint64_t address;
+    Buffer bytes;  /* As they are without breakpoints. */
+    NativeMap map; /* In no order. An IL offset may recur, and a range may be empty. */
+} NativeCode;
+
+/* The code that the frame runs, and how far into it the frame's next instruction lies. */
+MUST_CHECK bool clr_frame_native_code(const ClrFrame *frame, NativeCode *code, Error *error);
+MUST_CHECK bool clr_frame_native_offset(const ClrFrame *frame, uint32_t *offset);
+
+/* Where that code starts; or zero. */
+uint64_t clr_frame_code_address(const ClrFrame *frame);
+
+/* The IL offset of the machine code that ends where the frame will go on. */
+MUST_CHECK bool clr_frame_offset_before(const ClrFrame *frame, uint32_t *il_offset);
+
+/* See native_map_stop_after. */
+uint32_t clr_frame_stop_after(const ClrFrame *frame, uint32_t il_offset);
+
+/* Of a method that was compiled more than once, this gives any one version. */
+MUST_CHECK bool clr_method_native_code(ClrProcess *process, ClrModule *module, Token method,
+                                       NativeCode *code, Error *error);
+
+void native_code_deinit(NativeCode *code);

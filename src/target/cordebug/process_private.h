@@ -1,0 +1,131 @@
+/* The insides of the handles, for this folder alone. */
+#pragma once
+
+#include "target/cordebug/com.h"
+#include "target/cordebug/data_access.h"
+#include "target/cordebug/memory.h"
+#include "target/cordebug/process.h"
+#include "target/cordebug/stack_size.h"
+#include "target/cordebug/watchdog.h"
+#include "target/launch/follower.h"
+#include "target/launch/image_log.h"
+#include "target/launch/supervisor.h"
+
+struct ClrProcess {
+    pid_t id;
+    const char *executable;
+    Supervisor supervisor; /* Zeroed unless we launched it. */
+    Follower *follower;
+    Watchdog *watchdog;
+    int old_pipe;     /* After a detach, one that the runtime is about to replace; or -1. */
+    int outputs[2];   /* The pipes that capture its standard output and error. */
+    void *debugger;   /* ICorDebug. */
+    void *callbacks;  /* ICorDebugManagedCallback. */
+    void *controller; /* ICorDebugProcess. */
+    void *evaluation; /* The ICorDebugEval of the call that is under way. */
+    int agent;        /* The connection to it. */
+    uint64_t runtime_address;
+    DataAccess data;
+    ImageLog image_log;
+    MainStack main_stack;
+    bool enlarges_stacks;
+    bool agent_owes_answer;
+    bool has_runtime_async;
+    bool disconnected, is_terminating;
+    bool has_chosen_events, reports_all_exceptions;
+    Buffer text; /* Of the last event. */
+    ComPool modules;
+    Arena arena;
+
+    /* Frames and values fetch their objects again once this has changed. */
+    unsigned epoch;
+
+    /* What lasts until the stop is forgotten. */
+    Arena stop_arena;
+    ComPool stop;
+    ComPool handles; /* Each keeps an object from the garbage collector. */
+};
+
+/* Takes over a reference, which may be null, and keeps it until the stop is forgotten. */
+static inline void *hold(ClrProcess *process, void *object)
+{
+    return com_pool_add(&process->stop, object);
+}
+
+/* The ICorDebugThread, held; or null. */
+void *process_thread(ClrProcess *process, ClrThreadId id);
+
+/* Takes what the command's descendants have sent, and attaches if the user's is among them. */
+ClrEvent process_follow(ClrProcess *process);
+
+struct ClrFrame {
+    ClrProcess *process;
+    struct Stack *stack;
+    size_t index;
+    uint64_t *homes; /* The addresses of its locals, once rewritten.c has sought them. */
+    uint32_t home_count;
+    bool hides_variables;
+};
+
+/* The ICorDebugILFrame; or null. */
+void *frame_object(const ClrFrame *frame);
+ClrThreadId frame_thread(const ClrFrame *frame);
+
+/* Where an ICorDebugFrame is on its stack. */
+uint64_t frame_address(void *object);
+
+/* The runtime's CONTEXT for x86-64. */
+typedef struct ThreadContext {
+    _Alignas(16) uint8_t before_parts[48];
+    uint32_t parts;
+    uint8_t before_flags[16];
+    uint32_t flags;
+    uint8_t before_registers[48];
+    uint64_t registers[16], instruction;
+    uint8_t before_vectors[160];
+    uint64_t vectors[16][2];
+    uint8_t rest[560];
+} ThreadContext;
+
+enum {
+    CONTEXT_CONTROL_AND_INTEGERS = 0x100003,
+    CONTEXT_VECTORS = 0x100008,
+};
+
+/* The registers as they are in a frame. */
+MUST_CHECK bool frame_context(const ClrFrame *frame, uint32_t parts, ThreadContext *context);
+
+/* Gives a reference to the ICorDebugCode of the machine code that a frame runs; or null. */
+void *frame_machine_code(const ClrFrame *frame);
+
+/* The same for any one version of a method's. */
+void *method_machine_code(ClrModule *module, Token method);
+
+struct ClrValue {
+    ClrProcess *process;
+
+    /* Gives a reference to the ICorDebugValue, from some of the fields below; or null. */
+    void *(*fetch)(const ClrValue *value);
+    ClrValue *parent;
+    const ClrFrame *frame;
+    void *owner;
+    uint64_t index;
+    uint32_t element;
+    Span signature;
+
+    unsigned epoch;
+    void *object;
+    void *target; /* What it comes to, once references and boxes have been followed. */
+};
+
+ClrValue *value_create(ClrValue recipe);
+
+/* For an ICorDebugValue that stays valid while the process runs. Takes over the reference. */
+ClrValue *value_adopt(ClrProcess *process, void *object);
+
+/* These give an ICorDebugValue that the value holds, or null. They accept null. */
+void *value_object(ClrValue *value);
+void *value_target(ClrValue *value);
+
+/* The variable itself: a by-ref is followed, but a reference to an object is not. */
+void *value_variable(ClrValue *value);

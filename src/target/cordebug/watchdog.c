@@ -1,0 +1,122 @@
+#include "target/cordebug/watchdog.h"
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "target/cordebug/containment.h"
+#include "target/cordebug/event.h"
+
+/* Time is counted in ticks, so none passes while the whole job is suspended. */
+enum {
+    TICK_MILLISECONDS = 50,
+    TICKS_TO_ANSWER = 12000 / TICK_MILLISECONDS, /* Longer than the library waits to attach. */
+    TICKS_TO_NOTICE_DEATH = 1000 / TICK_MILLISECONDS,
+};
+
+enum {
+    LAST_VERSION_TO_NUDGE = 8
+};
+
+struct Watchdog {
+    ProcessKey process;
+    const Channel *events;
+    pthread_t thread;
+    sem_t dismissed;
+    atomic_bool nudges;
+
+    uint64_t call;
+    unsigned call_ticks, dead_ticks;
+    bool has_given_up, has_disconnected;
+};
+
+/* The runtime takes the signal only from its own process. */
+void thread_nudge(pid_t process, pid_t thread)
+{
+    siginfo_t activation = {.si_signo = SIGRTMIN, .si_code = SI_QUEUE};
+    activation.si_pid = process;
+    syscall(SYS_rt_tgsigqueueinfo, process, thread, activation.si_signo, &activation);
+}
+
+/* .NET 8 does not interrupt a thread for a debugger, so it never stops one that is in a loop
+ * without calls. Later versions do it themselves. */
+static void nudge_busy_threads(pid_t process)
+{
+    CLEANUP(vector_deinit) ProcessIds threads = {0};
+    process_list_threads(process, &threads);
+    VECTOR_EACH (thread, &threads)
+        if (thread_state(process, *thread) == 'R')
+            thread_nudge(process, *thread);
+}
+
+static void report_once(Watchdog *watchdog, bool *is_reported, ClrEventKind kind)
+{
+    if (!*is_reported)
+        channel_send(watchdog->events, &(ClrEvent){.kind = kind}, sizeof(ClrEvent));
+    *is_reported = true;
+}
+
+static void give_up(Watchdog *watchdog)
+{
+    report_once(watchdog, &watchdog->has_given_up, CLR_EVENT_FAULT);
+    if (watchdog->call)
+        contained_call_abandon();
+}
+
+static void tick(Watchdog *watchdog)
+{
+    uint64_t call = contained_call_number();
+    watchdog->call_ticks = call && call == watchdog->call ? watchdog->call_ticks + 1 : 0;
+    watchdog->call = call;
+    if (!process_is_alive(watchdog->process)) {
+        if (++watchdog->dead_ticks < TICKS_TO_NOTICE_DEATH && !library_is_lost())
+            return;
+        if (watchdog->call_ticks >= TICKS_TO_NOTICE_DEATH)
+            contained_call_abandon();
+        report_once(watchdog, &watchdog->has_disconnected, CLR_EVENT_DISCONNECTED);
+    } else if (library_is_lost() || watchdog->call_ticks >= TICKS_TO_ANSWER) {
+        give_up(watchdog);
+    } else if (watchdog->call_ticks && watchdog->nudges) {
+        nudge_busy_threads(watchdog->process.id);
+    }
+}
+
+static void *keep_watch(void *argument)
+{
+    Watchdog *watchdog = argument;
+    while (!semaphore_await(&watchdog->dismissed, TICK_MILLISECONDS))
+        tick(watchdog);
+    return NULL;
+}
+
+Watchdog *watchdog_create(ProcessKey process, const Channel *events, Error *error)
+{
+    Watchdog *watchdog = memory_allocate(1, sizeof *watchdog);
+    *watchdog = (Watchdog){process, .events = events};
+    sem_init(&watchdog->dismissed, 0, 0);
+    int failure = pthread_create(&watchdog->thread, NULL, keep_watch, watchdog);
+    if (!failure)
+        return watchdog;
+    error_format(error, "cannot start a thread: %s", strerror(failure));
+    free(watchdog);
+    return NULL;
+}
+
+void watchdog_note_version(Watchdog *watchdog, uint32_t major)
+{
+    watchdog->nudges = major <= LAST_VERSION_TO_NUDGE;
+}
+
+void watchdog_destroy(Watchdog *watchdog)
+{
+    if (!watchdog)
+        return;
+    sem_post(&watchdog->dismissed);
+    pthread_join(watchdog->thread, NULL);
+    sem_destroy(&watchdog->dismissed);
+    free(watchdog);
+}

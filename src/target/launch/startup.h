@@ -1,0 +1,21 @@
+/* Having a runtime that is about to start wait for a debugger before any managed code runs. */
+#pragma once
+
+#include <semaphore.h>
+
+#include "base/error.h"
+#include "target/launch/procfs.h"
+
+/* A zeroed one can be released, which lets the runtime go on. */
+typedef struct Startup {
+    ProcessKey process;
+    sem_t *started; /* The runtime posts this one if it exists, */
+    sem_t *proceed; /* and then waits for this one. */
+} Startup;
+
+/* The process must not have started its runtime's debugger yet. */
+MUST_CHECK bool startup_init(Startup *startup, pid_t process, Error *error);
+void startup_deinit(Startup *startup);
+
+/* Waits until the runtime does. Fails if the process ends first, or takes a minute. */
+MUST_CHECK bool startup_await(const Startup *startup);

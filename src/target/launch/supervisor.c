@@ -1,0 +1,345 @@
+/* The supervisor is a fork of a process with threads. So it makes only system calls until the
+ * debugger no longer depends on it. */
+#include "target/launch/supervisor.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/prctl.h>
+#include <sys/signalfd.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "os/channel.h"
+#include "os/signals.h"
+#include "target/launch/follower.h"
+
+enum {
+    EXIT_CANNOT_RUN = 127, /* As in shells. */
+    MOST_DEPENDANTS = 1024,
+    CHECK_MILLISECONDS = 50,
+    CHECKS_TO_SURVIVE = 10, /* A process that has not followed its command by then means to stay. */
+    DYING_MILLISECONDS = 1000,
+};
+
+typedef enum OrderKind {
+    ORDER_START,
+    ORDER_ADOPT,
+    ORDER_ADOPT_DEBUGGED,
+    ORDER_DISOWN_DEBUGGED,
+    ORDER_LET_GO,
+} OrderKind;
+
+typedef struct Order {
+    OrderKind kind;
+    ProcessKey descendant;
+} Order;
+
+typedef enum ReportKind {
+    REPORT_COMMAND_ENDED, /* But the debugged process lives on. */
+    REPORT_ENDED,
+    REPORT_STAYING, /* The supervisor does, after the end. */
+} ReportKind;
+
+typedef struct Report {
+    ReportKind kind;
+    int status;
+} Report;
+
+/* The supervisor's own state. */
+typedef struct Watch {
+    const Command *command;
+    int debugger, gate, signals;
+    ProcessKey program, debugged;
+    ProcessKey dependants[MOST_DEPENDANTS]; /* What is killed with the program, itself first. */
+    size_t dependant_count;
+    bool is_let_go, has_ended;
+    int status;
+} Watch;
+
+static bool receive(int socket, void *message, size_t size)
+{
+    ssize_t received;
+    do
+        received = recv(socket, message, size, 0);
+    while (received < 0 && errno == EINTR);
+    return received == (ssize_t)size;
+}
+
+static void transmit(int socket, const void *message, size_t size)
+{
+    send(socket, message, size, MSG_NOSIGNAL);
+}
+
+static bool connect_pair(int ends[2])
+{
+    return socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0;
+}
+
+static _Noreturn void become_program(const Command *command, int gate)
+{
+    if (!command->shares_process_group)
+        setsid();
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+    for (int stream = 0; command->streams && stream < STANDARD_STREAM_COUNT; stream++)
+        dup2(command->streams[stream], stream);
+    bool go;
+    if (receive(gate, &go, sizeof go) && (!command->folder || chdir(command->folder) == 0)) {
+        inherited_signals_restore();
+        execve(command->path, (char *const *)command->arguments,
+               (char *const *)command->environment);
+    }
+    _exit(EXIT_CANNOT_RUN);
+}
+
+/* Returns false once the debugger has let go of its end of the socket. */
+static bool take_order(Watch *watch)
+{
+    Order order;
+    if (!receive(watch->debugger, &order, sizeof order))
+        return false;
+    if (order.kind == ORDER_START)
+        transmit(watch->gate, &(bool){true}, sizeof(bool));
+    if (order.kind == ORDER_ADOPT_DEBUGGED || order.kind == ORDER_DISOWN_DEBUGGED)
+        watch->debugged = order.descendant;
+    if (order.descendant.id && watch->dependant_count < MOST_DEPENDANTS)
+        watch->dependants[watch->dependant_count++] = order.descendant;
+    watch->is_let_go |= order.kind == ORDER_LET_GO;
+    return true;
+}
+
+static void report(const Watch *watch, ReportKind kind)
+{
+    transmit(watch->debugger, &(Report){kind, watch->status}, sizeof(Report));
+}
+
+/* Says whether any child is left. A command's orphans become our children too. */
+static bool reap_children(Watch *watch)
+{
+    int status;
+    pid_t child;
+    while ((child = waitpid(-1, &status, WNOHANG)) > 0)
+        if (child == watch->program.id && !watch->has_ended) {
+            watch->has_ended = true;
+            watch->status = status;
+        }
+    return child == 0;
+}
+
+/* Gives zero if it cannot be read. */
+static int take_signal(const Watch *watch)
+{
+    struct signalfd_siginfo signalled;
+    return read(watch->signals, &signalled, sizeof signalled) > 0 ? (int)signalled.ssi_signo : 0;
+}
+
+/* We are in the debugger's process group, so what we get was meant for the whole job. SIGTSTP would
+ * not stop a group whose parent is in another session. */
+static void pass_on(const Watch *watch, int number)
+{
+    bool is_for_program =
+        number != SIGINT && number != SIGCHLD && number != SIGTTIN && number != SIGTTOU;
+    if (is_for_program && !watch->is_let_go && !watch->command->shares_process_group)
+        killpg(watch->program.id, number == SIGTSTP ? SIGSTOP : number);
+}
+
+/* Says whether the program ended by itself. No signal tells of the debugged process's end unless it
+ * is our child. */
+static bool keep_watch(Watch *watch)
+{
+    for (unsigned checks = 0; !watch->has_ended || process_is_alive(watch->debugged);) {
+        if (watch->has_ended && ++checks == CHECKS_TO_SURVIVE)
+            report(watch, REPORT_COMMAND_ENDED);
+        int sources[] = {watch->is_let_go ? NO_DESCRIPTOR : watch->debugger, watch->signals};
+        size_t ready = wait_readable(sources, COUNT_OF(sources),
+                                     watch->has_ended ? CHECK_MILLISECONDS : WAIT_FOREVER);
+        if (ready == 0 && !take_order(watch))
+            return false;
+        if (ready == 1)
+            pass_on(watch, take_signal(watch));
+        reap_children(watch);
+    }
+    return true;
+}
+
+static void kill_dependants(Watch *watch)
+{
+    const ProcessKey *end = watch->dependants + watch->dependant_count;
+    for (const ProcessKey *each = watch->dependants; each < end; each++)
+        if (process_is_alive(*each))
+            kill(each->id, SIGKILL);
+    if (!watch->has_ended)
+        watch->has_ended = waitpid(watch->program.id, &watch->status, 0) > 0;
+    Deadline deadline = deadline_in(DYING_MILLISECONDS);
+    for (const ProcessKey *each = watch->dependants; each < end; each++)
+        while (process_is_alive(*each) && deadline_remaining(deadline))
+            wait_readable(NULL, 0, 1);
+}
+
+static void remove_leftovers(const Watch *watch)
+{
+    char path[PATH_MAX];
+    for (size_t i = 0; i < watch->dependant_count; i++)
+        for (Endpoint endpoint = 0; endpoint < ENDPOINT_COUNT; endpoint++) {
+            endpoint_path(path, endpoint, watch->dependants[i], watch->command->temporary_folder);
+            if (!process_is_alive(watch->dependants[i]))
+                unlink(path);
+        }
+    image_log_remove(watch->command->image_log, watch->program.id);
+}
+
+/* Lets each new runtime start, until the last descendant is gone or SIGTERM comes. */
+static void serve_survivors(Watch *watch)
+{
+    setsid();
+    Error ignored;
+    Follower *follower =
+        chdir("/") == 0 ? follower_create(watch->command->listener->socket, &ignored) : NULL;
+    for (int number = 0; follower && number != SIGTERM && reap_children(watch);) {
+        int sources[] = {watch->signals, follower_descriptor(follower)};
+        if (wait_readable(sources, COUNT_OF(sources), WAIT_FOREVER) == 0)
+            number = take_signal(watch);
+        else if (follower_take(follower))
+            follower_release(follower);
+    }
+}
+
+/* Whoever reads the debugger's output waits for every copy of its descriptor to be closed. */
+static void close_all_but(const int *kept, size_t count)
+{
+    int highest = 0;
+    for (size_t i = 0; i < count; i++)
+        highest = MAXIMUM(highest, kept[i]);
+    close_range((unsigned)highest + 1, ~0U, 0);
+    for (int descriptor = 0; descriptor < highest; descriptor++) {
+        bool is_kept = false;
+        for (size_t i = 0; i < count; i++)
+            is_kept |= kept[i] == descriptor;
+        if (!is_kept)
+            close(descriptor);
+    }
+}
+
+static void finish(Watch *watch)
+{
+    const Listener *listener = watch->command->listener;
+    bool stays = listener && reap_children(watch);
+    remove_leftovers(watch);
+    report(watch, REPORT_ENDED);
+    if (stays) {
+        report(watch, REPORT_STAYING);
+        serve_survivors(watch);
+    }
+    if (listener) {
+        unlink(listener->path);
+        rmdir(listener->folder);
+    }
+}
+
+static _Noreturn void supervise(const Command *command, int debugger)
+{
+    signal(SIGCHLD, SIG_DFL);
+    prctl(PR_SET_CHILD_SUBREAPER, command->listener != NULL);
+    int gate[2];
+    pid_t program = connect_pair(gate) ? fork() : -1;
+    if (program < 0)
+        _exit(EXIT_CANNOT_RUN);
+    if (program == 0)
+        become_program(command, gate[0]);
+    int kept[] = {debugger, gate[1], command->listener ? command->listener->socket : NO_DESCRIPTOR};
+    close_all_but(kept, COUNT_OF(kept));
+
+    sigset_t all;
+    sigfillset(&all);
+    Watch watch = {command, debugger, gate[1], signalfd(-1, &all, 0),
+                   .program = process_key(program)};
+    watch.dependants[watch.dependant_count++] = watch.program;
+    transmit(debugger, &program, sizeof program);
+    if (!keep_watch(&watch))
+        kill_dependants(&watch);
+    finish(&watch);
+    _exit(0);
+}
+
+bool supervisor_init(Supervisor *supervisor, const Command *command, Error *error)
+{
+    *supervisor = (Supervisor){0};
+    int ends[2];
+    if (!connect_pair(ends))
+        return FAIL(error, "cannot create a socket: %s", strerror(errno));
+    pid_t child = fork_deaf();
+    if (child < 0) {
+        error_format(error, "cannot create a process: %s", strerror(errno));
+        close(ends[0]);
+        close(ends[1]);
+        return false;
+    }
+    close(ends[child == 0 ? 0 : 1]);
+    if (child == 0)
+        supervise(command, ends[1]);
+    *supervisor = (Supervisor){.own_id = child, .socket = ends[0]};
+    return receive(supervisor->socket, &supervisor->program_id, sizeof supervisor->program_id) ||
+           FAIL(error, "cannot create a process for %s", command->path);
+}
+
+void supervisor_deinit(Supervisor *supervisor)
+{
+    if (supervisor->own_id) {
+        supervisor_kill(supervisor);
+        Report last = {0};
+        while (last.kind != REPORT_STAYING && receive(supervisor->socket, &last, sizeof last))
+            continue;
+        close(supervisor->socket);
+        while (last.kind != REPORT_STAYING && waitpid(supervisor->own_id, NULL, 0) < 0 &&
+               errno == EINTR)
+            continue;
+    }
+    *supervisor = (Supervisor){0};
+}
+
+static void give_order(const Supervisor *supervisor, Order order)
+{
+    transmit(supervisor->socket, &order, sizeof order);
+}
+
+void supervisor_start(const Supervisor *supervisor)
+{
+    give_order(supervisor, (Order){.kind = ORDER_START});
+}
+
+void supervisor_adopt(const Supervisor *supervisor, ProcessKey descendant, bool is_debugged)
+{
+    give_order(supervisor, (Order){is_debugged ? ORDER_ADOPT_DEBUGGED : ORDER_ADOPT, descendant});
+}
+
+void supervisor_disown_debugged(const Supervisor *supervisor)
+{
+    give_order(supervisor, (Order){.kind = ORDER_DISOWN_DEBUGGED});
+}
+
+void supervisor_let_go(Supervisor *supervisor)
+{
+    if (supervisor->own_id) {
+        give_order(supervisor, (Order){.kind = ORDER_LET_GO});
+        close(supervisor->socket);
+    }
+    *supervisor = (Supervisor){0};
+}
+
+void supervisor_kill(const Supervisor *supervisor)
+{
+    shutdown(supervisor->socket, SHUT_WR);
+}
+
+/* A supervisor that is killed takes the program along. */
+ClrEvent supervisor_wait(const Supervisor *supervisor)
+{
+    Report news;
+    if (!receive(supervisor->socket, &news, sizeof news))
+        return (ClrEvent){.kind = CLR_EVENT_EXITED, .exit.signal = SIGKILL};
+    return (ClrEvent){
+        .kind = news.kind == REPORT_COMMAND_ENDED ? CLR_EVENT_COMMAND_ENDED : CLR_EVENT_EXITED,
+        .exit = WIFSIGNALED(news.status) ? (ClrExit){.signal = WTERMSIG(news.status)}
+                                         : (ClrExit){.code = WEXITSTATUS(news.status)}};
+}

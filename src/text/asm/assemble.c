@@ -1,0 +1,193 @@
+/* The four phases: scan the declarations, parse the bodies on all cores, link, and write. */
+#include "text/asm/assemble.h"
+
+#include "os/workers.h"
+#include "text/asm/link/product.h"
+#include "text/asm/parse/body_parser.h"
+#include "text/asm/parse/preprocess.h"
+#include "text/asm/saving.h"
+#include "text/asm/settings.h"
+#include "text/asm/text_check.h"
+#include "text/asm/weave/merge.h"
+
+enum {
+    METHODS_PER_JOB = 64
+};
+
+typedef struct Run {
+    Source source;
+    MappedFile key_file;
+    Parser parser; /* Of the declarations. Its diagnostics gather all the others. */
+    Program program;
+    VECTOR(BodyParser) body_parsers;
+    Linker linker;
+} Run;
+
+static void forget_parse(Run *run)
+{
+    VECTOR_EACH (body, &run->body_parsers)
+        body_parser_deinit(body);
+    vector_deinit(&run->body_parsers);
+    program_deinit(&run->program);
+    parser_deinit(&run->parser);
+    run->parser = (Parser){0};
+}
+
+static void run_deinit(Run *run)
+{
+    linker_deinit(&run->linker);
+    forget_parse(run);
+    mapped_file_deinit(&run->key_file);
+    source_deinit(&run->source);
+}
+
+static void parse_some_bodies(void *context, size_t job, size_t worker)
+{
+    Run *run = context;
+    size_t end = MINIMUM((job + 1) * METHODS_PER_JOB, run->program.methods.count);
+    for (size_t i = job * METHODS_PER_JOB; i < end; i++)
+        parse_body(&run->body_parsers.items[worker], run->program.methods.items[i]);
+}
+
+static void parse_declarations(Run *run, Span text)
+{
+    if (!run->parser.program) {
+        program_init(&run->program, &run->parser.arena);
+        run->program.options = run->linker.options;
+        run->parser.program = &run->program;
+        run->parser.source = &run->source;
+    }
+    parser_start(&run->parser, text);
+    parse_program(&run->parser, &run->program);
+}
+
+static bool parse_bodies(Run *run)
+{
+    const AssembleOptions *options = run->linker.options;
+    bool needs_lines = options_want_pdb(options) || options->check || options->weave;
+    if (needs_lines)
+        source_index_lines(&run->source);
+    for (size_t count = workers_count(); count > 0; count--)
+        VECTOR_PUSH(
+            &run->body_parsers,
+            (BodyParser){.parser = {&run->program, &run->source, .held = run->source.text.data},
+                         .lined_source = needs_lines ? &run->source : NULL});
+    size_t jobs = (run->program.methods.count + METHODS_PER_JOB - 1) / METHODS_PER_JOB;
+    bool finished = workers_run(&(Jobs){jobs, run, .run = parse_some_bodies});
+    VECTOR_EACH (body, &run->body_parsers)
+        VECTOR_EACH (each, &body->parser.diagnostics.list)
+            diagnostics_add(&run->parser.diagnostics, each->place, each->severity, each->message);
+    return finished && !run->parser.diagnostics.errors;
+}
+
+/* Most texts have no errors and need no preprocessing, and any that does is a syntax error without
+ * it. So the quick way is tried first. Only the careful one finds its way on after a bad head. */
+static bool parse_inputs(Run *run)
+{
+    Source *source = &run->source;
+    if (source->files.count == 1) {
+        source->text = source->files.first->text;
+        run->parser.defers_heads = true;
+        parse_declarations(run, source->text);
+        if (!run->parser.diagnostics.errors && parse_bodies(run))
+            return true;
+        forget_parse(run);
+    }
+    if (source->files.count > 1 || may_need_preprocessing(source->text))
+        preprocess(source, 0, run->linker.options->include_folders, &run->parser.diagnostics);
+    if (run->parser.diagnostics.errors)
+        return false;
+    parse_declarations(run, source->text);
+    return parse_bodies(run);
+}
+
+static bool parse_weave(Run *run, const Weave *weave)
+{
+    parse_declarations(run, weave_base_text(weave));
+    join_weave(&run->parser, &run->linker);
+    preprocess(&run->source, 1 + weave->sources.count, NULL, &run->parser.diagnostics);
+    if (run->parser.diagnostics.errors)
+        return false;
+    if (weave->linked.count)
+        parse_linked_files(&run->parser, &run->program, &run->source);
+    if (!parse_bodies(run))
+        return false;
+    finish_weave(&run->linker);
+    return true;
+}
+
+static bool open_inputs(Source *source, const char *const *paths, Error *error)
+{
+    for (; *paths; paths++) {
+        const SourceFile *file = source_open(source, *paths, true, error);
+        if (!file || !file->text.size)
+            return file && FAIL(error, "%s: the file is empty", *paths);
+    }
+    return true;
+}
+
+static bool read_key(Run *run, const char *path, StrongNameKey *key, Error *error)
+{
+    return mapped_file_init(&run->key_file, path, error) &&
+           (strong_name_key_read(key, run->key_file.bytes, error) ||
+            FAIL_WITHIN(error, "%s", path));
+}
+
+/* Succeeds too if the only failures are in the diagnostics. */
+static bool build(Run *run, const AssembleOptions *options, Product *product, Error *error)
+{
+    StrongNameKey key, *given_key = options->key ? &key : NULL;
+    const Weave *weave = options->weave;
+    if (!(weave ? open_woven_files(&run->source, options, error)
+                : open_inputs(&run->source, options->inputs, error)) ||
+        (given_key && !read_key(run, options->key, &key, error)))
+        return false;
+    run->linker =
+        (Linker){options, &run->source, &run->program, .diagnostics = &run->parser.diagnostics};
+    if (!(weave ? parse_weave(run, weave) : parse_inputs(run)))
+        return true;
+    if (options->declares_for)
+        reduce_to_declarations(&run->linker);
+    settle_program(&run->linker, given_key);
+    link_program(&run->linker);
+    return run->parser.diagnostics.errors || product_build(product, &run->linker, given_key, error);
+}
+
+static MessageForm form_of_messages(const AssembleOptions *options)
+{
+    return options->weave || options->declares_for ? FORM_OF_COMPILERS
+           : options->like_ilasm                   ? FORM_OF_ILASM
+                                                   : FORM_WITH_EXCERPT;
+}
+
+static bool build_and_report(Run *run, const AssembleOptions *options, Product *product,
+                             Buffer *report, Error *error)
+{
+    bool built = build(run, options, product, error);
+    diagnostics_print(&run->parser.diagnostics, &run->source, form_of_messages(options), report);
+    size_t errors = run->parser.diagnostics.errors;
+    if (built && errors)
+        return FAIL(error, "%s has %zu error%s, so nothing was written", options->inputs[0], errors,
+                    errors == 1 ? "" : "s");
+    return built;
+}
+
+bool assemble(const AssembleOptions *options, Buffer *report, Error *error)
+{
+    CLEANUP(run_deinit) Run run = {0};
+    CLEANUP(product_deinit) Product product = {0};
+    CheckReport *check = options->check;
+    if (!build_and_report(&run, options, &product, report, error) ||
+        (check && !check_product(&product, &run.linker, check, error)))
+        return false;
+    if (check && check->findings.count)
+        return FAIL(error, "%s fails the check, so nothing was written", options->inputs[0]);
+    return product_save(&product, &run.linker, error);
+}
+
+bool assemble_in_memory(const AssembleOptions *options, Product *product, Buffer *report,
+                        Error *error)
+{
+    CLEANUP(run_deinit) Run run = {0};
+    return build_and_report(&run, options, product, report, error);
+}

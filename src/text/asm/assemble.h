@@ -1,0 +1,90 @@
+/* IL text, to a module and its PDB. */
+#pragma once
+
+#include "analysis/check/check.h"
+#include "base/buffer.h"
+#include "base/error.h"
+#include "format/pdb/path_map.h"
+#include "text/asm/weave/weave.h"
+
+/* The usual values of DebuggableAttribute. */
+enum {
+    DEBUG_AS_WRITTEN = 0,
+    DEBUG_EXPLICIT = 0x101,
+    DEBUG_IMPLICIT = 0x103,
+    DEBUG_OPTIMISED = 0x003,
+    DEBUG_RELEASE = 0x002, /* What compilers give an optimised build. */
+};
+
+typedef enum ImageKind {
+    IMAGE_AS_WRITTEN, /* A library, unless it has an entry point or a note says otherwise. */
+    IMAGE_LIBRARY,
+    IMAGE_PROGRAM,
+} ImageKind;
+
+typedef struct Setting {
+    bool given;
+    uint64_t value;
+} Setting;
+
+/* What the command line says about the image. It counts for more than the text. */
+typedef struct ImageOptions {
+    ImageKind kind;
+    uint16_t machine;
+    bool is_64_bit, prefers_32_bit, without_stub, without_relocations, reproducible;
+    uint16_t dll_characteristics; /* To add. */
+    Setting subsystem, cli_flags, file_alignment, image_base, stack_reserve;
+    Setting subsystem_version, table_version; /* The major number above 16 bits of the minor. */
+    const char *assembly_name, *metadata_version, *win32_resources;
+} ImageOptions;
+
+/* A zeroed one, with its files named, is `ilk asm`. */
+typedef struct AssembleOptions {
+    const char *const *inputs;          /* Up to a null. They are read as one text. */
+    const char *const *include_folders; /* Up to a null, or null. */
+    const char *output;
+    const char *key; /* A .snk file, or null. */
+    uint32_t debug;  /* The value for DebuggableAttribute, which also asks for a PDB. */
+    bool with_pdb;
+    const PathMap *path_map; /* Optional. From paths on the disk to those in the PDB. */
+    const Weave *weave;      /* If set, the one input names its module. It needs `references`. */
+
+    /* If set, the result only declares the types to a compiler that builds the assembly of this
+     * name, into which they are then linked. */
+    const char *declares_for;
+    Buffer *needed_files; /* With that, it receives a line for each file that linking will read. */
+
+    /* Optional. An empty `.assembly extern` is sought there, and then around the output. */
+    const References *references;
+
+    /* Optional, and needs `references`. It receives a check of the result, which is not written if
+     * that has a finding. */
+    CheckReport *check;
+
+    /* As Microsoft's assembler: `.maxstack` stays as written, a number that is too large is cut,
+     * `.line` alone gives no PDB, there is no runtimeconfig.json, and messages have their format.
+     */
+    bool like_ilasm;
+    bool without_corrections, without_implied_base, shortens_instructions, folds_bodies;
+    ImageOptions image;
+} AssembleOptions;
+
+static inline bool options_want_pdb(const AssembleOptions *options)
+{
+    return options->debug || options->with_pdb;
+}
+
+/* Warnings and errors about the text are appended to `report`, as lines for the user. */
+MUST_CHECK bool assemble(const AssembleOptions *options, Buffer *report, Error *error);
+
+/* A zeroed one is ready. */
+typedef struct Product {
+    Buffer image;
+    Buffer pdb; /* Empty if there is none to put beside the image. */
+} Product;
+
+void product_deinit(Product *product);
+
+/* The same, but no file is written. */
+MUST_CHECK bool assemble_in_memory(const AssembleOptions *options, Product *product, Buffer *report,
+                                   Error *error);

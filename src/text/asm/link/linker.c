@@ -1,0 +1,82 @@
+#include "text/asm/link/linker.h"
+
+#include <stdarg.h>
+
+void linker_deinit(Linker *linker)
+{
+    builder_deinit(&linker->tables);
+    references_release(&linker->references);
+    vector_deinit(&linker->classes);
+    vector_deinit(&linker->records);
+    native_parts_deinit(&linker->native);
+    Map *maps[] = {&linker->members,   &linker->assembly_refs, &linker->data_addresses,
+                   &linker->overrides, &linker->bodies,        &linker->reported};
+    for (size_t i = 0; i < COUNT_OF(maps); i++)
+        map_deinit(maps[i]);
+    Buffer *buffers[] = {&linker->code, &linker->writable_data, &linker->resources, &linker->blob,
+                         &linker->key};
+    for (size_t i = 0; i < COUNT_OF(buffers); i++)
+        buffer_deinit(buffers[i]);
+    arena_deinit(&linker->arena);
+}
+
+/* A map that outgrows the cache is slow to move, so the large ones start at their likely size. */
+static void reserve_room(Linker *linker)
+{
+    size_t members = 0;
+    VECTOR_EACH (class, &linker->classes)
+        members += (*class)->fields.count + (*class)->methods.count;
+    map_reserve(&linker->members, members);
+    map_reserve(&linker->tables.strings.offsets, members);
+    map_reserve(&linker->data_addresses, linker->program->data.count);
+}
+
+void link_program(Linker *linker)
+{
+    link_imports(linker);
+    number_classes(linker);
+    reserve_room(linker);
+    pin_types(linker);
+    absorb_pseudo_attributes(linker);
+    link_data(linker);
+    link_classes(linker);
+    link_native(linker);
+    link_associations(linker);
+    link_generics(linker);
+    link_code(linker);
+    link_manifest(linker);
+}
+
+void link_say(Linker *linker, Place place, Severity severity, const char *format, ...)
+{
+    if (linker->tentative) {
+        linker->dangling = true;
+        return;
+    }
+    Error text;
+    va_list arguments;
+    va_start(arguments, format);
+    error_format_list(&text, format, arguments);
+    va_end(arguments);
+    if (!map_insert(&linker->reported, span_of(text.message))->value++)
+        diagnostics_add(linker->diagnostics, place, severity, text.message);
+}
+
+Span link_content(Linker *linker, const Content *content)
+{
+    if (!content->file.size)
+        return content->bytes;
+    CLEANUP(mapped_file_deinit) MappedFile file = {0};
+    Error error;
+    const char *path =
+        source_path_from(linker->source, content->place, content->file,
+                         !is_exact_at(linker->program, content->place), &linker->arena);
+    linker->embeds_output |= file_same(path, linker->options->output);
+    if (!mapped_file_init(&file, path, &error))
+        LINK_ERROR(linker, content->place, "%s", error.message);
+    else if (file.bytes.size > COMPRESSED_MAX)
+        LINK_ERROR(linker, content->place, "%.*s is too large to embed", SPAN_ARGS(content->file));
+    else
+        return arena_copy(&linker->arena, file.bytes);
+    return (Span){0};
+}

@@ -1,0 +1,191 @@
+/* The rows of fields, methods, parameters, events and properties. */
+#include "format/metadata/flags.h"
+#include "syntax/twins.h"
+#include "text/asm/link/linker.h"
+
+Span unmarked_name(const Linker *linker, const Declared *member)
+{
+    bool may_be_marked =
+        !(member->flags & MEMBER_ACCESS_MASK) || is_exact_at(linker->program, member->place);
+    return may_be_marked ? name_without_twin_mark(member->name) : member->name;
+}
+
+static uint32_t register_member(Linker *linker, const Class *class, Declared *member, Table table,
+                                Span symbolic)
+{
+    size_t errors = linker->diagnostics->errors;
+    map_prefetch(&linker->tables.strings.offsets, member->name);
+    Span signature = resolve_signature(linker, symbolic);
+    MapEntry *entry = member_entry(linker, class->is.token, member->name, signature);
+    if (entry->value && errors == linker->diagnostics->errors)
+        LINK_ERROR(linker, member->place,
+                   "the class `%.*s` already has a %s `%.*s` with this signature",
+                   SPAN_ARGS(class->is.name), table == TABLE_FIELD ? "field" : "method",
+                   SPAN_ARGS(member->name));
+    entry->value = member->token = token_make(table, linker->tables.rows[table] + 1);
+    return builder_blob(&linker->tables, signature);
+}
+
+static void define_field(Linker *linker, const Class *class, Field *field)
+{
+    Builder *tables = &linker->tables;
+    uint32_t signature = register_member(linker, class, &field->is, TABLE_FIELD, field->signature);
+    uint32_t implied = (has_marshal(&field->is) ? FIELD_HAS_MARSHAL : 0) |
+                       (has_constant(&field->is) ? FIELD_HAS_DEFAULT : 0) |
+                       (field->data_label.size ? FIELD_HAS_RVA : 0);
+    ADD_ROW(tables, TABLE_FIELD, final_flags(&field->is, implied),
+            builder_string(tables, unmarked_name(linker, &field->is)), signature);
+    if (field->has_offset)
+        ADD_ROW(tables, TABLE_FIELD_LAYOUT, field->offset, field->is.token);
+    if (field->data_label.size)
+        ADD_ROW(tables, TABLE_FIELD_RVA, data_address(linker, field->data_label, field->is.place),
+                field->is.token);
+}
+
+static void define_parameters(Linker *linker, const Method *method)
+{
+    uint32_t sequence = 0;
+    LIST_EACH (parameter, &method->parameters) {
+        Declared *declared = &parameter->is;
+        uint32_t implied = (has_marshal(declared) ? PARAM_HAS_MARSHAL : 0) |
+                           (has_constant(declared) ? PARAM_HAS_DEFAULT : 0);
+        Span name = parameter->is_unnamed ? (Span){0} : declared->name;
+        if (name.size || declared->flags || declared->extras || method->extra_parameters.count)
+            declared->token = ADD_ROW(&linker->tables, TABLE_PARAM, final_flags(declared, implied),
+                                      sequence, builder_string(&linker->tables, name));
+        sequence++;
+    }
+    LIST_EACH (extra, &method->extra_parameters)
+        ADD_ROW(&linker->tables, TABLE_PARAM, extra->is.flags, extra->sequence,
+                builder_string(&linker->tables, extra->is.name));
+}
+
+static void define_method(Linker *linker, const Class *class, Method *method)
+{
+    Builder *tables = &linker->tables;
+    uint32_t signature =
+        register_member(linker, class, &method->is, TABLE_METHOD, method->signature);
+    uint32_t name = builder_string(tables, unmarked_name(linker, &method->is));
+    ADD_ROW(tables, TABLE_METHOD, method->raw_address, method->impl_flags,
+            final_flags(&method->is, has_security(linker, &method->is) ? METHOD_HAS_SECURITY : 0),
+            name, signature, tables->rows[TABLE_PARAM] + 1);
+    define_parameters(linker, method);
+    const Pinvoke *pinvoke = method->pinvoke;
+    if (pinvoke) {
+        Token library = module_ref_token(linker, pinvoke->library);
+        ADD_ROW(tables, TABLE_IMPL_MAP, pinvoke->flags, method->is.token,
+                pinvoke->has_name ? builder_string(tables, pinvoke->name) : name, library);
+    }
+    if (method->entry_point)
+        note_entry_point(linker, method->is.token, method->entry_point);
+}
+
+void define_members(Linker *linker, Class *class)
+{
+    LIST_EACH (field, &class->fields)
+        define_field(linker, class, field);
+    LIST_EACH (method, &class->methods)
+        define_method(linker, class, method);
+}
+
+static bool is_method_of(const Class *class, Token method)
+{
+    return class->methods.count && method - class->methods.first->is.token < class->methods.count;
+}
+
+static void link_overrides(Linker *linker, const Class *class, const Overrides *overrides,
+                           Token method)
+{
+    LIST_EACH (override, overrides) {
+        Token body =
+            override->body ? resolve_for(linker, override->body, METHOD_IMPL_BODY) : method;
+        /* `dis` would have put this in the method, had the row named its definition. */
+        if (override->body && is_exact_at(linker->program, override->place) &&
+            is_method_of(class, body))
+            body = resolve_by_reference(linker, override->body, METHOD_IMPL_BODY);
+        const Token overridden[] = {
+            class->is.token, resolve_for(linker, override->declaration, METHOD_IMPL_DECLARATION)};
+        MapEntry *earlier = map_insert(&linker->overrides, MAP_KEY(overridden));
+        if (earlier->value && earlier->value != body && overridden[1])
+            LINK_WARNING(
+                linker, override->place,
+                "another method of `%.*s` overrides `%.*s` too, so the class will not load",
+                SPAN_ARGS(class->is.name), SPAN_ARGS(override->declaration->name));
+        earlier->value = body;
+        ADD_ROW(&linker->tables, TABLE_METHOD_IMPL, class->is.token, body, overridden[1]);
+    }
+}
+
+void link_members(Linker *linker, const Class *class)
+{
+    LIST_EACH (field, &class->fields)
+        link_extras(linker, &field->is);
+    LIST_EACH (method, &class->methods) {
+        link_extras(linker, &method->is);
+        LIST_EACH (parameter, &method->parameters)
+            link_extras(linker, &parameter->is);
+        link_overrides(linker, class, &method->overrides, method->is.token);
+    }
+    link_overrides(linker, class, &class->overrides, 0);
+}
+
+/* An accessor may be written without its class. */
+static void link_accessor(Linker *linker, const Class *class, const Accessor *accessor, Token owner)
+{
+    Reference *named = accessor->method;
+    Token method = named->kind == REFERENCE_METHOD && !named->parent
+                       ? (Token)member_entry(linker, class->is.token, named->name,
+                                             resolve_signature(linker, named->signature))
+                             ->value
+                       : resolve_if_present(linker, named);
+    if (token_table(method) == TABLE_METHOD)
+        ADD_ROW(&linker->tables, TABLE_METHOD_SEMANTICS, accessor->kind, method, owner);
+    else
+        diagnose(linker->diagnostics, accessor->place, SEVERITY_WARNING,
+                 "this text has no method `%.*s` with this signature, so the accessor is dropped",
+                 SPAN_ARGS(named->name));
+}
+
+static void link_association(Linker *linker, const Class *class, Association *association,
+                             Table table)
+{
+    Builder *tables = &linker->tables;
+    Declared *declared = &association->is;
+    uint32_t type = table == TABLE_EVENT
+                        ? resolve_for(linker, association->type, EVENT_TYPE)
+                        : builder_blob(tables, resolve_signature(linker, association->signature));
+    declared->token = ADD_ROW(
+        tables, table, final_flags(declared, has_constant(declared) ? PROPERTY_HAS_DEFAULT : 0),
+        builder_string(tables, declared->name), type);
+    link_extras(linker, declared);
+    LIST_EACH (accessor, &association->accessors)
+        link_accessor(linker, class, accessor, declared->token);
+}
+
+static void link_associations_of(Linker *linker, const Class *class, Table table)
+{
+    const Associations *list = table == TABLE_EVENT ? &class->events : &class->properties;
+    if (!list->count || list->first->is.token)
+        return;
+    ADD_ROW(&linker->tables, table == TABLE_EVENT ? TABLE_EVENT_MAP : TABLE_PROPERTY_MAP,
+            class->is.token, linker->tables.rows[table] + 1);
+    LIST_EACH (association, list)
+        link_association(linker, class, association, table);
+}
+
+static void link_in_order(Linker *linker, const ReferenceList *order, Table table)
+{
+    VECTOR_EACH (name, order) {
+        const Class *class = find_ordered_class(linker, *name);
+        if (class)
+            link_associations_of(linker, class, table);
+    }
+    VECTOR_EACH (class, &linker->classes)
+        link_associations_of(linker, *class, table);
+}
+
+void link_associations(Linker *linker)
+{
+    link_in_order(linker, &linker->program->event_order, TABLE_EVENT);
+    link_in_order(linker, &linker->program->property_order, TABLE_PROPERTY);
+}

@@ -1,0 +1,118 @@
+/* The parser's state, and the pieces of which all declarations are made.
+ *
+ * A syntax error is recorded once and makes the parser panic: it then sees only SYMBOL_END, so
+ * every rule returns at once with an empty result, until the loop over statements calls
+ * parser_recover. */
+#pragma once
+
+#include "syntax/note.h"
+#include "syntax/phrase.h"
+#include "text/asm/parse/lexer.h"
+#include "text/asm/program.h"
+
+/* One to a thread. A zeroed one is ready for parser_start. */
+typedef struct Parser {
+    const Program *program;
+    const Source *source; /* Optional. It is told what has been read. */
+    Place held;           /* The start of what it has not been told of. */
+    Lexer lexer;
+    bool panicking, in_note;
+    bool defers_heads; /* Those of methods are left to be read with their bodies. */
+    Symbol refused;    /* The symbol at which the panic began. */
+    Diagnostics diagnostics;
+    Arena arena;
+    ReferencePool references;
+    Buffer scratch;              /* A stack: each rule leaves what was there before it. */
+    unsigned block_depth, depth; /* The second is that of types and values. */
+    bool star_ends_type;         /* In the result of a function pointer, `*(` is no pointer. */
+
+    /* What `.this` and the names of generic parameters stand for. */
+    const Class *class;
+    const GenericParameters *type_generics, *method_generics;
+    bool has_source_generics; /* Its name alone says which one is meant. */
+    bool probing;             /* A generic name may not be declared yet. */
+    bool used_context;        /* Set when one of those names is read. */
+} Parser;
+
+void parser_start(Parser *parser, Span text);
+void parser_deinit(Parser *parser);
+
+#define PARSER_NEW(parser, Type) ARENA_NEW(&(parser)->arena, Type, 1)
+
+static inline Symbol now(const Parser *parser)
+{
+    return parser->lexer.now.symbol;
+}
+
+static inline Place here(const Parser *parser)
+{
+    return parser->lexer.now.text.data;
+}
+
+static inline bool is_exact_here(const Parser *parser)
+{
+    return is_exact_at(parser->program, here(parser));
+}
+
+static inline void advance(Parser *parser)
+{
+    if (!parser->panicking)
+        lexer_advance(&parser->lexer);
+}
+
+static inline bool accept(Parser *parser, Symbol symbol)
+{
+    if (now(parser) != symbol)
+        return false;
+    advance(parser);
+    return true;
+}
+
+Symbol peek(const Parser *parser);
+void expect(Parser *parser, Symbol symbol);
+
+/* For the words of notes, which are no keywords. */
+bool accept_word(Parser *parser, const char *word);
+
+/* Panics with "expected WANTED, but found …". */
+void expected(Parser *parser, const char *wanted);
+
+/* These record a message and go on. After a panic they say nothing, since it may be the cause. */
+#define PARSER_SAY(parser, severity, place, ...) \
+    ((parser)->panicking ? (void)0 : diagnose(&(parser)->diagnostics, place, severity, __VA_ARGS__))
+#define COMPLAIN(parser, ...) PARSER_SAY(parser, SEVERITY_ERROR, __VA_ARGS__)
+#define WARN(parser, ...) PARSER_SAY(parser, SEVERITY_WARNING, __VA_ARGS__)
+
+/* Ends a panic at the next statement after the one that began at `start`, or at a brace. */
+void parser_recover(Parser *parser, Place start);
+
+/* Takes the `{` after a declaration's head, even if the head had an error. False if there is none.
+ */
+bool parser_reach_block(Parser *parser);
+
+/* Guards a rule that may nest, by counting it in `depth`. */
+void parser_descend(Parser *parser, unsigned *depth, unsigned most);
+
+/* Parses statements up to the `}` that matches the current `{`. `statement` returns false if it
+ * does not know the current symbol, which is then an error that names what is `wanted`. */
+typedef bool Statement(Parser *parser, void *context);
+void parse_block(Parser *parser, Statement *statement, void *context, const char *wanted);
+
+/* The same up to the end of the text. */
+void parse_statements(Parser *parser, Statement *statement, void *context, const char *wanted);
+
+/* Parses the current `//#` line, after its word. `handle` returns false if the note has no place
+ * here. */
+typedef bool NoteHandler(Parser *parser, Note note, void *context);
+void parse_note(Parser *parser, NoteHandler *handle, void *context);
+
+/* A large text is let go as it is read, so what the linker needs of it is copied. */
+static inline Span keep(Parser *parser, Span text)
+{
+    return arena_copy(&parser->arena, text);
+}
+
+/* Moves what was added to the scratch since `start` into the arena. */
+Span keep_scratch(Parser *parser, size_t start);
+
+Extras *extras_of(Parser *parser, Declared *declared);

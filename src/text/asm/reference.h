@@ -1,0 +1,69 @@
+/* What the text refers to, by name, before any row has a number.
+ *
+ * Each thread has a pool in which equal references are one object, so the linker resolves each only
+ * once. A signature here is a blob of ECMA-335 with references embedded where the tokens will go.
+ */
+#pragma once
+
+#include "base/map.h"
+#include "format/metadata/signature.h"
+#include "text/asm/diagnostics.h"
+
+typedef enum ReferenceKind {
+    REFERENCE_ASSEMBLY,  /* name */
+    REFERENCE_MODULE,    /* name */
+    REFERENCE_CORE,      /* The assembly that defines System.Object; parent: what the text said. */
+    REFERENCE_NO_SCOPE,  /* `[*]` */
+    REFERENCE_TYPE,      /* name, and as parent any of the above or the enclosing type */
+    REFERENCE_TYPE_SPEC, /* signature */
+    REFERENCE_FIELD,     /* name, signature, and a parent unless it is global */
+    REFERENCE_METHOD,    /* the same */
+    REFERENCE_VARARG_CALL, /* the same, for a method with `...` among its parameters */
+    REFERENCE_METHOD_SPEC, /* parent, signature */
+    REFERENCE_SIGNATURE,   /* signature */
+    REFERENCE_STRING,      /* name, in UTF-16 */
+    REFERENCE_TOKEN,       /* name: the token's four bytes */
+} ReferenceKind;
+
+typedef struct Reference {
+    ReferenceKind kind;
+    Token token; /* Zero until the linker has resolved it. */
+    struct Reference *parent;
+    Span name, signature;
+    CallShape
+        call;    /* Of a method. It follows from the signature, so it is no part of the identity. */
+    Place place; /* Where this thread first met it. */
+} Reference;
+
+/* A zeroed one is ready. */
+typedef struct ReferencePool {
+    Map known;
+    Buffer key;
+    Arena arena;
+} ReferencePool;
+
+void reference_pool_deinit(ReferencePool *pool);
+
+/* The pool's own copy of `wanted`. */
+Reference *reference_intern(ReferencePool *pool, Reference wanted);
+
+/* These put a part into a signature, before the byte at `offset`. */
+void signature_insert_byte(Buffer *signature, size_t offset, uint8_t byte);
+void signature_insert_number(Buffer *signature, size_t offset, uint32_t number);
+void signature_insert_reference(Buffer *signature, size_t offset, const Reference *type);
+
+void signature_add_bytes(Buffer *signature, Span bytes);
+
+static inline void signature_add_number(Buffer *signature, uint32_t number)
+{
+    signature_insert_number(signature, signature->size, number);
+}
+
+static inline void signature_add_reference(Buffer *signature, const Reference *type)
+{
+    signature_insert_reference(signature, signature->size, type);
+}
+
+/* Moves the plain bytes at the start of `signature` to `blob`. Returns the reference that follows
+ * them, which is removed too, or null at the end. */
+Reference *signature_take(Span *signature, Buffer *blob);

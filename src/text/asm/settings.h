@@ -1,0 +1,8 @@
+/* Settles what the text leaves open and what the options override, between parsing and linking. */
+#pragma once
+
+#include "format/pe/strong_name.h"
+#include "text/asm/link/linker.h"
+
+/* `key` may be null. */
+void settle_program(Linker *linker, const StrongNameKey *key);

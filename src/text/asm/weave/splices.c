@@ -1,0 +1,162 @@
+/* Blocks of IL that join a compiled method.
+ *
+ * A block is read just before the instruction at its offset. By then the text has marked whatever
+ * starts there, so all of that takes in the block until it is moved to the block's end. */
+#include "text/asm/parse/body_parser.h"
+
+static bool has_label_at_end(const BodyParser *body, BodyCounts before)
+{
+    return body->labels.count > before.labels &&
+           VECTOR_LAST(&body->labels)->offset == code_offset(body);
+}
+
+/* Even a block without instructions shows in the PDB, so that it is known to be woven. */
+static void mark_empty_block(BodyParser *body, const Splice *splice)
+{
+    note_instruction(body, code_offset(body), splice->text.data);
+    buffer_char(&body->bytes, OP_NOP);
+}
+
+/* Returns whether the code can run on past the block's end. */
+static bool parse_splice_text(BodyParser *body, const Splice *splice)
+{
+    BodyCounts before = {body->labels.count, body->jumps.count, body->handlers.count};
+    body->is.open = (OpenSplice){.splice = splice,
+                                 .first_slot = (uint32_t)body->slot_types.count,
+                                 .last = splice->text.data};
+    body->parser.has_source_generics = true;
+    uint32_t start = code_offset(body);
+    parse_inserted_text(body, splice->text);
+    if (splice->text.size && code_offset(body) == start)
+        mark_empty_block(body, splice);
+    bool goes_on = !body->is.open.has_ended || has_label_at_end(body, before);
+    resolve_own_labels(body, before);
+    for (size_t i = before.handlers; i < body->handlers.count; i++)
+        body->handlers.items[i].is_spliced = true;
+    if (goes_on && splice->exit == SPLICE_STOPS)
+        COMPLAIN(&body->parser, body->is.open.last,
+                 "the block must end in `ret` or `throw`, since the code that it replaces does not "
+                 "go on either");
+    body->parser.has_source_generics = false;
+    body->is.open = (OpenSplice){0};
+    return goes_on;
+}
+
+static void move_past(uint32_t *offset, OffsetPair extent)
+{
+    if (*offset == extent.first)
+        *offset = extent.second;
+}
+
+static void move_scopes_past(BodyParser *body, OffsetPair extent)
+{
+    VECTOR_EACH (open, &body->open_scopes)
+        move_past(&open->scope->start, extent);
+    VECTOR_EACH (pair, &body->hoisted)
+        if (pair->offsets.second == NO_OFFSET)
+            move_past(&pair->offsets.first, extent);
+}
+
+/* One that is empty is never in scope, and stays so. */
+static void extend_scopes_over(BodyParser *body, OffsetPair extent)
+{
+    LIST_EACH (scope, &body->is.code.scopes)
+        if (scope->start < extent.first)
+            move_past(&scope->end, extent);
+    VECTOR_EACH (pair, &body->hoisted)
+        if (pair->offsets.first < extent.first)
+            move_past(&pair->offsets.second, extent);
+}
+
+/* The file that a `.line` without one would continue. */
+static Span current_file(const BodyParser *body)
+{
+    Span file = body->is.has_line ? body->is.line.file : (Span){0};
+    for (size_t i = body->lines.count; i > 0 && !file.size; i--)
+        file = body->lines.items[i - 1].file;
+    return file;
+}
+
+static void emit_return(BodyParser *body, const Splice *splice, Span file)
+{
+    body->is.line = (Line){splice->shown, .file = file};
+    body->is.has_line = splice->shown.line;
+    note_instruction(body, code_offset(body), NULL);
+    buffer_char(&body->bytes, OP_RET);
+}
+
+static void parse_splice(BodyParser *body, const Splice *splice)
+{
+    Line hidden = {.point = {.line = HIDDEN_LINE, .end_line = HIDDEN_LINE}};
+    Line following = body->is.has_line ? body->is.line : hidden;
+    following.file = current_file(body);
+    OffsetPair extent = {code_offset(body), 0};
+    if (splice->exit == SPLICE_RETURNS)
+        emit_return(body, splice, following.file);
+    else if (parse_splice_text(body, splice) && splice->exit == SPLICE_SKIPS)
+        emit_branch(body)->resumes_at = (uint32_t)body->spliced.count + splice->resume;
+    extent.second = code_offset(body);
+    if (splice->ends_scopes)
+        extend_scopes_over(body, extent);
+    if (!splice->joins_scopes)
+        move_scopes_past(body, extent);
+    body->is.spliced_size += extent.second - extent.first;
+    VECTOR_PUSH(&body->spliced, extent);
+    body->is.line = following;
+    body->is.has_line = true;
+}
+
+void parse_due_splices(BodyParser *body)
+{
+    const Method *method = body->is.method;
+    while (!body->is.open.splice && body->spliced.count < method->splices.count) {
+        const Splice *splice = &method->splices.items[body->spliced.count];
+        if (splice->offset + body->is.spliced_size != code_offset(body))
+            return;
+        parse_splice(body, splice);
+    }
+}
+
+/* Where a branch ended before there were blocks; NO_OFFSET if it is in one. */
+static uint32_t end_as_compiled(const BodyParser *body, const Jump *jump)
+{
+    uint32_t end = jump->instruction_end;
+    VECTOR_EACH (extent, &body->spliced) {
+        if (jump->operand >= extent->first && jump->operand < extent->second)
+            return NO_OFFSET;
+        if (jump->operand >= extent->second)
+            end -= extent->second - extent->first;
+    }
+    return end;
+}
+
+static bool enters(const Splice *splice, uint32_t branch_end)
+{
+    VECTOR_EACH (end, &splice->entering)
+        if (*end == branch_end)
+            return true;
+    return branch_end == NO_OFFSET;
+}
+
+static void settle_starts(BodyParser *body, const Splice *splice, OffsetPair extent)
+{
+    VECTOR_EACH (jump, &body->jumps)
+        if (jump->target.offset == extent.first && !enters(splice, end_as_compiled(body, jump)))
+            jump->target.offset = extent.second;
+    uint32_t clause = 0;
+    VECTOR_EACH (handler, &body->handlers)
+        if (!handler->is_spliced && clause++ < splice->first_clause_around &&
+            handler->try_start.offset == extent.first)
+            handler->try_start.offset = extent.second;
+}
+
+void finish_splices(BodyParser *body)
+{
+    if (!body->spliced.count)
+        return;
+    VECTOR_EACH (jump, &body->jumps)
+        if (jump->resumes_at)
+            jump->target.offset = body->spliced.items[jump->resumes_at].second;
+    for (size_t i = 0; i < body->spliced.count; i++)
+        settle_starts(body, &body->is.method->splices.items[i], body->spliced.items[i]);
+}

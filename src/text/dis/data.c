@@ -1,0 +1,108 @@
+/* `.data`: the initial values of fields. */
+#include "text/dis/data.h"
+
+#include "format/pe/writer.h"
+#include "syntax/defaults.h"
+#include "text/dis/parts.h"
+
+enum {
+    LEAST_COUNTED_ZEROS = 4096
+};
+
+void print_data_label(Printer *printer, uint32_t address)
+{
+    const Subject *subject = printer->subject;
+    print(printer, "D_");
+    buffer_decimal(printer->text, subject->data[data_index_of(subject, address)].label);
+}
+
+static void print_zeros(Printer *printer, const char *directive, size_t count)
+{
+    if (count)
+        buffer_format(printer->text, "%sint8[%zu]\n", directive, count);
+}
+
+/* The padding is written out, so that the item is aligned even for an assembler that adds none. */
+static void print_alignment(Printer *printer, const char *directive, uint32_t address,
+                            Extent extent, size_t *filled)
+{
+    uint32_t alignment = MAXIMUM(extent.packing, extent.unit);
+    if (!alignment || alignment & (alignment - 1) || alignment > IMAGE_CONTENT_ALIGNMENT)
+        return;
+    uint32_t remainder = extent.packing ? address % alignment : 0;
+    size_t padding = like_ildasm(printer) ? 0 : (remainder - *filled) % alignment;
+    print_zeros(printer, directive, padding);
+    *filled += padding;
+    if (remainder || alignment > DEFAULT_DATA_ALIGNMENT)
+        PRINT_NOTE(printer, NOTE_ALIGN, "%u %u", alignment, remainder);
+}
+
+/* ildasm instead keeps the small gap that the original has between two items, under a label. */
+static void print_gap(Printer *printer, const char *directive, uint32_t address, uint32_t size)
+{
+    const Numbers *addresses = &printer->subject->data_addresses;
+    size_t index = data_index_of(printer->subject, address);
+    uint32_t gap = index + 1 < addresses->count ? addresses->items[index + 1] - address - size : 0;
+    if (gap && gap < DEFAULT_DATA_ALIGNMENT)
+        buffer_format(printer->text, "%sI_%08X = int8[%u]\n", directive, address + size, gap);
+}
+
+/* Many zeros at the end go by their count, whether the file has them or leaves them to the loader.
+ */
+static void print_contents(Printer *printer, const char *directive, Span stored, size_t size)
+{
+    size_t written = stored.size;
+    while (!like_ildasm(printer) && written && !stored.data[written - 1])
+        written--;
+    if (!like_ildasm(printer) && size - written < LEAST_COUNTED_ZEROS)
+        written = size;
+    CLEANUP(buffer_deinit) Buffer extended = {0};
+    if (written > stored.size) {
+        buffer_add(&extended, stored);
+        buffer_fill(&extended, 0, written - stored.size);
+    }
+    print_byte_block(printer, span_make(extended.size ? extended.data : stored.data, written));
+    end_line(printer);
+    print_zeros(printer, directive, size - written);
+}
+
+/* `filled` counts the bytes so far in each home. */
+static void print_piece(Printer *printer, size_t index, size_t filled[HOME_COUNT])
+{
+    static const char *const directives[HOME_COUNT] = {".data ", ".data tls ", ".data cil "};
+    const Image *image = &printer->subject->module.image;
+    uint32_t address = printer->subject->data_addresses.items[index];
+    Extent extent = printer->subject->data[index].extent;
+    if (!data_lies_within(image, address, extent.size))
+        printer_fail(printer, "the %u bytes of data at RVA 0x%x lie outside the file's sections",
+                     extent.size, address);
+    if (filled[HOME_WRITABLE] + filled[HOME_PER_THREAD] + filled[HOME_CONSTANT] + extent.size >
+        LARGEST_DATA)
+        printer_fail(printer, "the fields have more than %d MB of data", LARGEST_DATA >> 20);
+    if (printer->failed)
+        return;
+
+    Home home = printer->subject->data[index].home;
+    print_alignment(printer, directives[home], address, extent, &filled[home]);
+    start_line(printer, directives[home]);
+    print_data_label(printer, address);
+    print(printer, " = bytearray ");
+    Span stored = image_from_rva(image, address);
+    stored.size = MINIMUM(stored.size, extent.size);
+    size_t size = extent.is_guessed ? ALIGN_UP(extent.size, DEFAULT_DATA_ALIGNMENT) : extent.size;
+    print_contents(printer, directives[home], stored, size);
+    if (like_ildasm(printer))
+        print_gap(printer, directives[home], address, extent.size);
+    filled[home] += size;
+}
+
+void print_data(Printer *printer)
+{
+    size_t count = printer->subject->data_addresses.count, filled[HOME_COUNT] = {0};
+    CLEANUP(arena_deinit) Arena arena = {0};
+    size_t *by_label = ARENA_NEW(&arena, size_t, count);
+    for (size_t i = 0; i < count; i++)
+        by_label[printer->subject->data[i].label] = i;
+    for (size_t label = 0; label < count && !printer->failed; label++)
+        print_piece(printer, by_label[label], filled);
+}

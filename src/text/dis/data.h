@@ -1,0 +1,31 @@
+/* The items of `.data`: what data_index.c finds, and data.c prints. */
+#pragma once
+
+#include "text/dis/printer.h"
+
+/* In the order in which the assembler places them. */
+typedef enum Home {
+    HOME_WRITABLE,
+    HOME_PER_THREAD,
+    HOME_CONSTANT,
+    HOME_COUNT,
+} Home;
+
+typedef struct Extent {
+    uint32_t size;    /* Zero if the type is defined elsewhere, or has no stated size. */
+    uint32_t packing; /* Of its class. */
+    uint32_t unit;    /* The size of a plain number. */
+    bool is_guessed;  /* It then fills whole words with no padding, so that the next guess is the
+                         same. */
+} Extent;
+
+struct DataPiece {
+    Extent extent;
+    Home home;
+    uint32_t label;
+};
+
+/* The place of an address in the subject's `data_addresses`, which has it. */
+size_t data_index_of(const Subject *subject, uint32_t address);
+
+bool data_lies_within(const Image *image, uint32_t address, uint32_t size);

@@ -1,0 +1,158 @@
+/* Finds the initial values of fields. The image does not say how long one is; its field's type
+ * does. */
+#include <stdlib.h>
+
+#include "syntax/defaults.h"
+#include "text/dis/data.h"
+#include "text/dis/parts.h"
+
+#define NO_LABEL UINT32_MAX
+
+static Extent extent_of_field(const Metadata *metadata, uint32_t field)
+{
+    Cursor signature = cursor_at(metadata_blob(metadata, FIELD_SIGNATURE, field), 1);
+    signature_skip_modifiers(&signature);
+    ElementType element = cursor_u8(&signature);
+    Token type = element == ELEMENT_VALUE_TYPE ? signature_type_token(&signature) : 0;
+    if (token_table(type) != TABLE_TYPE_DEF)
+        return (Extent){element_size(element), .unit = element_size(element)};
+    uint32_t layout = metadata_find_first(metadata, CLASS_LAYOUT_PARENT, type);
+    return (Extent){.size = metadata_number(metadata, CLASS_LAYOUT_SIZE, layout),
+                    .packing = metadata_number(metadata, CLASS_LAYOUT_PACKING, layout)};
+}
+
+uint32_t stored_data_address(const Metadata *metadata, uint32_t field)
+{
+    uint32_t row = metadata_find_first(metadata, FIELD_RVA_FIELD, token_make(TABLE_FIELD, field));
+    return field ? metadata_number(metadata, FIELD_RVA_ADDRESS, row) : 0;
+}
+
+bool data_lies_within(const Image *image, uint32_t address, uint32_t size)
+{
+    return address && size <= LARGEST_DATA &&
+           MAXIMUM(size, 1) <=
+               (uint64_t)image_from_rva(image, address).size + image_zeros_after(image, address);
+}
+
+/* The C++ compiler gives `__ImageBase` the address zero, which is no data. */
+uint32_t field_data_address(const Subject *subject, uint32_t field)
+{
+    const Module *module = &subject->module;
+    uint32_t address = stored_data_address(&module->metadata, field);
+    return address && data_lies_within(&module->image, address,
+                                       extent_of_field(&module->metadata, field).size)
+               ? address
+               : 0;
+}
+
+/* Zero for a row that is no field's own. */
+static uint32_t field_of_row(const Metadata *metadata, uint32_t row)
+{
+    Token field = metadata_token(metadata, FIELD_RVA_FIELD, row);
+    return metadata_has(metadata, field) ? token_row(field) : 0;
+}
+
+static uint32_t size_of_fixup(const VtableFixup *fixup)
+{
+    return MAXIMUM(fixup->count, 1) * fixup_slot_size(fixup->flags);
+}
+
+void index_data(Subject *subject)
+{
+    const Metadata *metadata = &subject->module.metadata;
+    Numbers *addresses = &subject->data_addresses;
+    ROWS_EACH (row, metadata_all(metadata, TABLE_FIELD_RVA))
+        if (field_data_address(subject, field_of_row(metadata, row)))
+            VECTOR_PUSH(addresses, field_data_address(subject, field_of_row(metadata, row)));
+    VECTOR_EACH (fixup, &subject->native.fixups)
+        VECTOR_PUSH(addresses, fixup->rva);
+    VECTOR_SORT(addresses, compare_u32);
+    size_t distinct = 0;
+    VECTOR_EACH (address, addresses)
+        if (!distinct || *address != addresses->items[distinct - 1])
+            addresses->items[distinct++] = *address;
+    addresses->count = distinct;
+}
+
+size_t data_index_of(const Subject *subject, uint32_t address)
+{
+    const Numbers *addresses = &subject->data_addresses;
+    const uint32_t *found =
+        bsearch(&address, addresses->items, addresses->count, sizeof address, compare_u32);
+    return (size_t)(found - addresses->items);
+}
+
+static DataPiece *piece_at(const Subject *subject, uint32_t address)
+{
+    return &subject->data[data_index_of(subject, address)];
+}
+
+static Home home_of(const Subject *subject, uint32_t address)
+{
+    const Image *image = &subject->module.image;
+    PeRange per_thread = subject->native.thread_data;
+    return address - per_thread.rva < per_thread.size                              ? HOME_PER_THREAD
+           : image_is_writable(image, address) && !image->ready_to_run_header.size ? HOME_WRITABLE
+                                                                                   : HOME_CONSTANT;
+}
+
+static void widen(Subject *subject, uint32_t address, Extent part)
+{
+    Extent *extent = &piece_at(subject, address)->extent;
+    if (!part.size) {
+        extent->is_guessed = !subject->options->dialect.like_ildasm;
+        part.size = room_at(subject, address);
+        part.unit = extent->is_guessed ? DEFAULT_DATA_ALIGNMENT : 0;
+    }
+    extent->size = MAXIMUM(extent->size, part.size);
+    extent->packing = extent->is_guessed ? 0 : MAXIMUM(extent->packing, part.packing);
+    extent->unit = MAXIMUM(extent->unit, part.unit);
+}
+
+static void measure_pieces(Subject *subject)
+{
+    const Metadata *metadata = &subject->module.metadata;
+    ROWS_EACH (row, metadata_all(metadata, TABLE_FIELD_RVA)) {
+        uint32_t field = field_of_row(metadata, row), address = field_data_address(subject, field);
+        if (address)
+            widen(subject, address, extent_of_field(metadata, field));
+    }
+    VECTOR_EACH (fixup, &subject->native.fixups)
+        widen(subject, fixup->rva, (Extent){.size = size_of_fixup(fixup)});
+}
+
+/* A guess would take in the padding of the piece after it, so guesses come last in their home. */
+static uint32_t rank_of(const Subject *subject, const DataPiece *piece)
+{
+    return subject->options->dialect.like_ildasm ? 0 : piece->home * 2 + piece->extent.is_guessed;
+}
+
+/* Labels count up by rank and address; or, in text for comparing, by the names of the fields. */
+static void label_pieces(Subject *subject)
+{
+    const Metadata *metadata = &subject->module.metadata;
+    uint32_t given = 0;
+    Rows all_fields = metadata_all(metadata, TABLE_FIELD);
+    ROWS_EACH (field, subject->options->diffable
+                          ? sort_rows(metadata, all_fields, FIELD_NAME, &subject->arena)
+                          : (Rows){0}) {
+        uint32_t address = field_data_address(subject, field);
+        if (address && piece_at(subject, address)->label == NO_LABEL)
+            piece_at(subject, address)->label = given++;
+    }
+    for (uint32_t rank = 0; rank < HOME_COUNT * 2; rank++)
+        for (size_t i = 0; i < subject->data_addresses.count; i++)
+            if (subject->data[i].label == NO_LABEL && rank_of(subject, &subject->data[i]) == rank)
+                subject->data[i].label = given++;
+}
+
+void describe_data(Subject *subject)
+{
+    const Numbers *addresses = &subject->data_addresses;
+    subject->data = ARENA_NEW(&subject->arena, DataPiece, addresses->count);
+    for (size_t i = 0; i < addresses->count; i++)
+        subject->data[i] =
+            (DataPiece){.home = home_of(subject, addresses->items[i]), .label = NO_LABEL};
+    measure_pieces(subject);
+    label_pieces(subject);
+}

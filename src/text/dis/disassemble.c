@@ -1,0 +1,225 @@
+/* Prints the classes on many cores, and streams them out in order. */
+#include "text/dis/disassemble.h"
+
+#include <stdatomic.h>
+
+#include "base/path.h"
+#include "base/unicode.h"
+#include "format/pe/overwriting.h"
+#include "os/workers.h"
+#include "text/dis/parts.h"
+#include "text/dis/plan.h"
+#include "text/dis/subject.h"
+
+typedef struct Piece {
+    Buffer text;
+    const Error *failure;
+    atomic_bool is_taken;
+} Piece;
+
+typedef struct Run {
+    InputFile input;
+    Subject subject;
+    Output output;
+    Attachments attachments;
+    Plan plan;
+    VECTOR(Printer) printers;
+    Piece pieces[WORKERS_WINDOW], *waiting[WORKERS_WINDOW];
+    Buffer dressed, encoded; /* The steps between a piece and the file. */
+    Buffer text;             /* What precedes or follows the types. */
+    size_t written;
+    Error *error;
+} Run;
+
+static void run_deinit(Run *run)
+{
+    VECTOR_EACH (printer, &run->printers)
+        printer_deinit(printer);
+    for (size_t i = 0; i < COUNT_OF(run->pieces); i++)
+        buffer_deinit(&run->pieces[i].text);
+    buffer_deinit(&run->text);
+    buffer_deinit(&run->dressed);
+    buffer_deinit(&run->encoded);
+    vector_deinit(&run->printers);
+    plan_deinit(&run->plan);
+    attachments_deinit(&run->attachments);
+    output_deinit(&run->output);
+    subject_deinit(&run->subject);
+    input_file_deinit(&run->input);
+}
+
+/* The first that is free, so that few are ever used, and their memory is warm. */
+static Piece *take_piece(Run *run)
+{
+    Piece *piece = run->pieces;
+    while (atomic_exchange(&piece->is_taken, true))
+        piece = piece + 1 < run->pieces + COUNT_OF(run->pieces) ? piece + 1 : run->pieces;
+    piece->text.size = 0;
+    return piece;
+}
+
+static void print_piece(void *context, size_t job, size_t worker)
+{
+    Run *run = context;
+    Printer *printer = &run->printers.items[worker];
+    Piece *piece = run->waiting[job % WORKERS_WINDOW] = take_piece(run);
+    /* Pieces lie side by side, and threads that wrote to them there would share a cache line. */
+    Buffer text = piece->text;
+    printer->text = &text;
+    print_job(printer, &run->plan, job);
+    printer->text = NULL;
+    piece->text = text;
+    piece->failure = printer->failed ? &printer->error : NULL;
+}
+
+/* Empties `dressed`, if that is where the text is. */
+static bool write_encoded(Run *run, Span text)
+{
+    run->encoded.size = run->dressed.size = 0;
+    if (run->subject.options->in_memory) {
+        buffer_add(run->subject.options->in_memory, text);
+        return true;
+    }
+    if (run->subject.options->encoding != ENCODING_UTF16)
+        return output_write(&run->output, text, run->error);
+    return utf8_to_utf16(&run->encoded, text)
+               ? output_write(&run->output, buffer_span(&run->encoded), run->error)
+               : FAIL(run->error, "the text cannot be written as UTF-16");
+}
+
+static bool write_text(Run *run, const Buffer *text, const Error *failure)
+{
+    run->written += text->size;
+    if (failure || run->written > run->subject.most_text)
+        return FAIL(run->error, "%s: %s", run->subject.module.path,
+                    failure ? failure->message : TOO_MUCH_TEXT);
+    Markup markup = run->subject.options->markup;
+    if (markup)
+        markup_text(markup, &run->dressed, buffer_span(text));
+    return write_encoded(run, buffer_span(markup ? &run->dressed : text));
+}
+
+static bool write_piece(void *context, size_t job)
+{
+    Run *run = context;
+    Piece *piece = run->waiting[job % WORKERS_WINDOW];
+    bool written = write_text(run, &piece->text, piece->failure);
+    atomic_store(&piece->is_taken, false);
+    return written;
+}
+
+static void print_header(Printer *printer)
+{
+    PRINT_NOTE(printer, NOTE_FORMAT, "%d", NOTE_FORMAT_VERSION);
+    if (printer->options->with_type_list)
+        print_type_list(printer);
+    print_manifest(printer);
+    print_image_header(printer);
+    print_vtable_fixups(printer);
+    if (!printer->options->diffable)
+        print_type_order(printer);
+    if (printer->metadata->has_deleted_rows)
+        print_note(printer, NOTE_DELETED_ROWS);
+    if (printer->subject->prints_pdb)
+        print_pdb_header(printer);
+}
+
+static void print_opening(Printer *printer)
+{
+    if (selects_by_name(printer->options))
+        print_line(printer, "// This is part of an assembly, and cannot be assembled.");
+    else
+        print_header(printer);
+    print_reports(printer);
+    if (printer->options->with_forward_classes)
+        print_forward_classes(printer, 0);
+    end_line(printer);
+    printer_check(printer, token_make(TABLE_MODULE, 1));
+}
+
+static void print_closing(Printer *printer)
+{
+    if (selects_by_name(printer->options)) {
+        if (!printer->classes)
+            printer_fail(printer, "no %s has the name that was asked for",
+                         printer->options->selection.method ? "method" : "type");
+        return;
+    }
+    print_attributes_of_references(printer);
+    print_pins(printer);
+    print_type_name_splits(printer);
+    print_data(printer);
+    if (printer->subject->prints_pdb_link)
+        print_pdb_link(printer, &printer->layout);
+}
+
+/* The last printer is this thread's own. */
+static bool write_part(Run *run, void (*print_part)(Printer *))
+{
+    Printer *printer = VECTOR_LAST(&run->printers);
+    run->text.size = 0;
+    printer->text = &run->text;
+    printer->attachments = run->attachments.text ? &run->attachments : NULL;
+    print_part(printer);
+    return write_text(run, &run->text, printer->failed ? &printer->error : NULL);
+}
+
+static bool write_types(Run *run)
+{
+    Printer *totals = VECTOR_LAST(&run->printers);
+    plan_init(&run->plan, totals);
+    Jobs jobs = {run->plan.first_steps.count, run, print_piece, write_piece,
+                 .most_workers = run->printers.count - 1};
+    if (!workers_run(&jobs))
+        return false;
+    for (const Printer *printer = run->printers.items; printer < totals; printer++)
+        printer_add_counts(totals, printer);
+    return true;
+}
+
+static bool write_all(Run *run)
+{
+    const DisassembleOptions *options = run->subject.options;
+    if (options->encoding != ENCODING_UTF8)
+        buffer_text(&run->dressed, BYTE_ORDER_MARK);
+    markup_begin(options->markup, &run->dressed, path_name(span_of(run->input.path)));
+    if (!write_encoded(run, buffer_span(&run->dressed)) || !write_part(run, print_opening) ||
+        !write_types(run) || !write_part(run, print_closing))
+        return false;
+    markup_end(options->markup, &run->dressed);
+    return write_encoded(run, buffer_span(&run->dressed));
+}
+
+static bool list_bundled(Run *run, const DisassembleOptions *options)
+{
+    if (options->output || selects_by_name(options) || options->dialect.like_ildasm)
+        return FAIL(run->error,
+                    "%s is a single-file app: `ilk dis` lists its files, and reads the one that "
+                    "--bundled names",
+                    options->input);
+    input_file_list_bundled(&run->input, &run->text);
+    return file_write(NULL, buffer_span(&run->text), run->error);
+}
+
+bool disassemble(const DisassembleOptions *options, Error *error)
+{
+    CLEANUP(run_deinit) Run run = {.error = error};
+    if (!input_file_init(&run.input, options->input, options->bundled, error))
+        return false;
+    if (run.input.is_whole_app)
+        return list_bundled(&run, options);
+    if (!subject_init(&run.subject, &run.input, options, error) ||
+        !check_text_may_replace(options->output, error) ||
+        !output_init(&run.output, (Destination){.path = options->output}, error))
+        return false;
+    run.attachments.text = run.output.is_file ? &run.output : NULL;
+    for (size_t count = printers_at_once() + 1; count > 0; count--)
+        VECTOR_PUSH(&run.printers, (Printer){0});
+    VECTOR_EACH (printer, &run.printers)
+        printer_init(printer, &run.subject);
+    if (!write_all(&run) || !output_commit(&run.output, error))
+        return false;
+    if (!selects_by_name(options) && !options->in_memory)
+        subject_report_losses(&run.subject, VECTOR_LAST(&run.printers), options->notices);
+    return true;
+}

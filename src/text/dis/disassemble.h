@@ -1,0 +1,63 @@
+/* A module and its PDB, to IL text. */
+#pragma once
+
+#include "analysis/references/references.h"
+#include "base/buffer.h"
+#include "base/error.h"
+#include "syntax/markup.h"
+#include "syntax/speller.h"
+
+/* With any of these the text is partial, and not meant to be assembled. */
+typedef struct Selection {
+    /* Any tail of a name that starts after a dot or a slash: "Inner" selects `N.Outer/Inner`. */
+    const char *type;
+    const char *method;
+    const char *signature; /* Of the method, such as "void(int32)". */
+    unsigned visibilities; /* A bit for each value of a member's access. Zero is all. */
+} Selection;
+
+/* Comments on the file as a whole. */
+enum {
+    REPORT_HEADERS = 1 << 0,
+    REPORT_STATISTICS = 1 << 1,
+    REPORT_CLASSES = 1 << 2,
+    REPORT_ROW_COUNTS = 1 << 3,
+    REPORT_SCHEMA = 1 << 4,
+    REPORT_ROWS = 1 << 5,
+    REPORT_HEAPS = 1 << 6,
+};
+
+typedef enum TextEncoding {
+    ENCODING_UTF8,
+    ENCODING_UTF8_WITH_MARK,
+    ENCODING_UTF16,
+} TextEncoding;
+
+/* A zeroed one, with its files named, is `ilk dis`. */
+typedef struct DisassembleOptions {
+    const char *input;
+    const char
+        *bundled; /* An assembly in `input`, a single-file app. Without it those are listed. */
+
+    /* Null for standard output. Resources and embedded sources go to a folder named like the text
+     * with ".d" added; on standard output they are part of the text. */
+    const char *output;
+    Buffer *in_memory; /* If set, it stands for standard output, and no loss is reported. */
+
+    bool without_pdb, with_source, with_stack;
+    const References *references; /* For `with_stack`: the places that are searched first. */
+    bool diffable; /* Sorted, and without what changes from build to build. It needs `without_pdb`.
+                    */
+    bool with_bytes, with_type_list, with_forward_classes, with_raw_handlers,
+        with_verbal_attributes;
+    bool keeps_tokens; /* Of references, even if nothing is seen to depend on them. */
+    bool without_attributes, without_code;
+    unsigned reports;
+    Selection selection;
+    Dialect dialect;
+    Markup markup;
+    TextEncoding encoding;
+    const Notices *notices;
+} DisassembleOptions;
+
+MUST_CHECK bool disassemble(const DisassembleOptions *options, Error *error);

@@ -1,0 +1,138 @@
+/* The parts of the text, by the file that prints them. */
+#pragma once
+
+#include "text/dis/printer.h"
+
+/* manifest.c */
+void print_manifest(Printer *printer);
+
+/* image_header.c */
+void print_image_header(Printer *printer);
+
+/* type_order.c */
+MUST_CHECK bool index_nesting(Subject *subject, Error *error);
+void print_type_order(Printer *printer);
+void print_type_list(Printer *printer);
+
+/* type_names.c. Only once all the references that the text has have been spelled. */
+void print_type_name_splits(Printer *printer);
+
+/* selection.c */
+bool selects_by_name(const DisassembleOptions *options);
+bool class_is_printed(Printer *printer, uint32_t type);
+bool member_is_selected(Printer *printer, Token member);
+
+/* By their names, and by the whole of their spelling where names can be alike. */
+Rows sort_rows(const Metadata *metadata, Rows rows, Column name, Arena *arena);
+Rows in_print_order(Printer *printer, Rows rows, Column name);
+
+/* reports.c */
+void print_reports(Printer *printer);
+
+/* verbal.c. Each prints nothing unless it can print the whole value. */
+bool print_verbal_attribute(Printer *printer, Token constructor, Span blob);
+bool print_verbal_permission_set(Printer *printer, Span blob);
+
+/* class.c */
+void print_forward_classes(Printer *printer, uint32_t outer);
+/* Zero too for one that leads nowhere, which the text has no other way to say. */
+Token sound_type_cell(Printer *printer, Column column, uint32_t row);
+void enter_type(Printer *printer, uint32_t type);
+void print_class_head(Printer *printer, uint32_t row);
+void print_class_end(Printer *printer, uint32_t type);
+/* Whether there is more to <Module> than fields and methods, which stand outside any class. */
+bool global_type_needs_class(Printer *printer);
+
+/* generics.c */
+void print_generic_parameters(Printer *printer, Token owner);
+void print_generic_attributes(Printer *printer, Token owner);
+
+/* attribute.c */
+bool has_annotations(const Printer *printer, Token owner);
+void print_custom_attribute(Printer *printer, uint32_t row);
+
+/* Custom attributes, then the PDB's records. */
+void print_annotations(Printer *printer, Token owner);
+
+/* Returns whether there is any. */
+bool print_security(Printer *printer, Token owner);
+
+void print_attributes_of_references(Printer *printer);
+
+/* pins.c. It comes after all the classes. */
+void print_pins(Printer *printer);
+
+/* member.c. Each of the first two returns whether the owner has one. */
+bool print_marshal(Printer *printer, Token owner);
+bool print_constant(Printer *printer, Token owner);
+/* For the last constant, if its value did not fit its type. */
+void print_constant_note(Printer *printer);
+void print_member_comment(Printer *printer, Span name);
+void print_field(Printer *printer, uint32_t field);
+void print_event(Printer *printer, uint32_t event);
+void print_property(Printer *printer, uint32_t property);
+
+/* method.c */
+void print_method(Printer *printer, uint32_t method);
+
+/* overrides.c */
+void index_overrides(Subject *subject);
+void print_overrides(Printer *printer, Token method);
+void print_class_overrides(Printer *printer, uint32_t type);
+
+/* code.c */
+void print_code(Printer *printer);
+
+/* locals.c */
+void print_locals(Printer *printer);
+
+/* handlers.c. Marks the blocks, if the clauses can be written as such; or else lists the clauses.
+ */
+bool mark_handler_blocks(Printer *printer);
+void print_handler_clauses(Printer *printer);
+
+/* native.c */
+void index_native_slots(Subject *subject);
+void print_vtable_fixups(Printer *printer);
+void print_native_entry(Printer *printer, Token method);
+
+/* landmarks.c */
+enum {
+    LONGEST_GUESS = 1 << 16
+};
+void index_landmarks(Subject *subject);
+uint32_t room_at(const Subject *subject, uint32_t address);
+
+/* data_index.c */
+void index_data(Subject *subject);
+uint32_t stored_data_address(const Metadata *metadata, uint32_t field);
+/* Zero too if the data does not lie within the image. */
+uint32_t field_data_address(const Subject *subject, uint32_t field);
+/* It needs the landmarks. */
+void describe_data(Subject *subject);
+
+/* data.c */
+void print_data_label(Printer *printer, uint32_t address);
+void print_data(Printer *printer);
+
+/* pdb_header.c */
+MUST_CHECK bool index_documents(Subject *subject, Error *error);
+void print_pdb_header(Printer *printer);
+void print_pdb_link(Printer *printer, const CodeLayout *layout);
+
+/* pdb_records.c. Records take a line each, or follow their owner on its line. */
+void print_records(Printer *printer, Token owner);
+void print_records_inline(Printer *printer, Token owner);
+
+/* pdb_lines.c */
+void mark_lines(Printer *printer);
+
+/* pdb_scopes.c */
+/* In the order in which the text has them, which a sound PDB has too. */
+Rows scopes_by_start(Printer *printer, const Metadata *pdb);
+void mark_scopes(Printer *printer);
+
+/* pdb_async.c */
+MUST_CHECK bool check_state_machines(const Metadata *pdb, Error *error);
+bool is_positional_record(const Printer *printer, uint32_t record);
+void mark_state_machine(Printer *printer);

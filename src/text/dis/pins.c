@@ -1,0 +1,42 @@
+/* The `token` notes, with which the references come back under their old numbers. */
+#include "text/dis/parts.h"
+
+static bool has_marked_references(const Printer *printer)
+{
+    ROWS_EACH (row, metadata_all(printer->metadata, TABLE_TYPE_REF))
+        if (speller_has_twin(&printer->speller, token_make(TABLE_TYPE_REF, row)))
+            return true;
+    return false;
+}
+
+/* Bytes may hold tokens, as a twin's mark does, and the assembler cannot change those. */
+static bool needs_pins(const Printer *printer)
+{
+    return !printer->options->diffable &&
+           (printer->options->keeps_tokens || printer->losses[LOSS_RAW_SIGNATURES] ||
+            printer->losses[LOSS_RAW_BODIES] || has_marked_references(printer));
+}
+
+static void print_pin(Printer *printer, Token reference)
+{
+    start_note(printer, NOTE_TOKEN);
+    buffer_format(printer->text, " 0x%08x", reference);
+    if (speller_can_spell(&printer->speller, reference)) {
+        print(printer, " ");
+        spell_tagged_token(&printer->speller, printer->text, reference);
+    }
+    end_line(printer);
+    printer_check(printer, reference);
+}
+
+void print_pins(Printer *printer)
+{
+    if (!needs_pins(printer))
+        return;
+    enter_type(printer, 0);
+    for (Table table = 0; table < TABLE_COUNT; table++)
+        if (table_has_references(table))
+            ROWS_EACH (row, metadata_all(printer->metadata, table))
+                if (printer_has_room(printer))
+                    print_pin(printer, token_make(table, row));
+}

@@ -1,0 +1,26 @@
+/* Cuts the classes into jobs of about one size, however large or small each class is. */
+#pragma once
+
+#include "text/dis/printer.h"
+
+/* A class's head or its end, or some of its members. */
+typedef struct Step {
+    void (*print_row)(Printer *printer, uint32_t row);
+    Table table;
+    Rows rows;
+    uint32_t type;
+    int indent;
+} Step;
+
+/* A zeroed one is empty. */
+typedef struct Plan {
+    VECTOR(Step) steps;
+    VECTOR(size_t) first_steps; /* Of each job. */
+    size_t room;                /* The rows that the last job can still take. */
+} Plan;
+
+/* The plan lasts as long as `printer`, which counts the classes. Any printer can then do a job. */
+void plan_init(Plan *plan, Printer *printer);
+void plan_deinit(Plan *plan);
+
+void print_job(Printer *printer, const Plan *plan, size_t job);

@@ -1,0 +1,40 @@
+/* The image that is being displayed, and the assemblies that its code came from. */
+#pragma once
+
+#include "format/r2r/r2r.h"
+#include "text/dis/precompiled/display.h"
+
+/* It must stay at one address. A zeroed one can be released. */
+typedef struct Shown {
+    InputFile *input;
+    const DisplayOptions *options;
+    R2rImage image, owner;
+    R2rImage *code; /* The owner of a component, and otherwise the image. */
+    Module module;  /* Empty for a composite. */
+    Map assemblies; /* From a name to a Source. */
+    Paths files;    /* That may be among those, in the order of the search. */
+    Buffer scratch;
+    Arena arena;
+} Shown;
+
+typedef struct Source {
+    const Module *module; /* Null if it was not found, or is another build. */
+    bool is_other_build;  /* Than the one that the composite was made from. */
+    Module opened;
+} Source;
+
+/* Reads the header. */
+MUST_CHECK bool shown_init(Shown *shown, InputFile *input, const DisplayOptions *options,
+                           Error *error);
+void shown_deinit(Shown *shown);
+
+/* Gets `code` ready. */
+MUST_CHECK bool shown_find_code(Shown *shown, Error *error);
+
+const Source *shown_source(Shown *shown, Span assembly);
+
+/* Any bytes, made safe to print. It lasts until `scratch` is next used. */
+const char *shown_printable(Shown *shown, Span text);
+
+/* listing.c: adds a method's machine code and IL to the object that describes it. */
+MUST_CHECK bool put_listing(Shown *shown, json_t *object, const R2rCode *code, Error *error);

@@ -1,0 +1,221 @@
+/* What the parts of the disassembler share.
+ *
+ * A Subject is fixed before printing starts, and all threads read it. A Printer belongs to one
+ * thread. It keeps its first failure and goes on harmlessly, so that is checked once for each job.
+ */
+#pragma once
+
+#include "analysis/typing/typing.h"
+#include "base/map.h"
+#include "format/il/code_layout.h"
+#include "format/il/stack_depth.h"
+#include "format/pdb/document.h"
+#include "format/pdb/sequence_points.h"
+#include "format/pe/native.h"
+#include "syntax/note.h"
+#include "text/dis/attachments.h"
+#include "text/dis/disassemble.h"
+#include "text/dis/instruction.h"
+#include "text/dis/losses.h"
+
+/* The types nested in one, as a list in the order of their rows. Type 0 holds the outermost. */
+typedef struct Nesting {
+    uint32_t first_child, next_sibling;
+} Nesting;
+
+typedef VECTOR(uint32_t) Numbers;
+typedef struct DataPiece DataPiece;
+
+enum {
+    LEAST_TEXT_LIMIT = 64 << 20,
+    MOST_TEXT_PER_BYTE = 256,
+    /* What lies outside the file must do so whatever the size of the new one. */
+    FAR_BEYOND_ANY_FILE = 0x7FFF0000,
+};
+#define TOO_MUCH_TEXT "the text would be hundreds of times the file's size, as no compiler's is"
+
+typedef struct Subject {
+    const DisassembleOptions *options;
+    Module module;
+    Pdb pdb;
+    bool prints_pdb;      /* Otherwise the PDB gives only the names of locals. */
+    bool prints_pdb_link; /* The PDB is not at hand, so the text keeps its identity. */
+    Nesting *nesting;     /* By TypeDef row. */
+    Junk junk;
+    size_t most_text;
+    Map twins;
+    uint32_t *first_override; /* By Method row: a MethodImpl row that it is the body of. */
+    uint32_t *next_override;  /* By MethodImpl row: the next with that body. */
+    NativeParts native;
+    size_t dropped_exports;
+    Map native_slots;  /* From a method's token to its table, above its slot. */
+    Numbers landmarks; /* Each address at which something is known to start, rising. */
+    Numbers data_addresses;
+    DataPiece *data;      /* What stands at each of those. */
+    Span *document_names; /* By Document row, quoted. */
+    SourceText *sources;  /* By Document row, if the text shows source lines. */
+    Arena arena;
+} Subject;
+
+/* What stands between two instructions is printed in this order. */
+typedef enum MarkPhase {
+    MARK_ENDING,
+    MARK_BLOCK,
+    MARK_OPENING,
+    MARK_LINE,
+    MARK_SOURCE,
+} MarkPhase;
+
+/* Lines that belong before the instruction at an offset. Their text is in `mark_text`. */
+typedef struct Mark {
+    uint32_t offset;
+    MarkPhase phase;
+    int indent_before, indent_after;
+    size_t start, end;
+} Mark;
+
+/* The method being printed. Its memory is used again for the next. */
+typedef struct MethodState {
+    uint32_t row;
+    MethodBody body;
+    VECTOR(Instruction) instructions;
+    VECTOR(bool) labelled;
+    InstructionStyle style;
+    bool has_junk;      /* Then no one can tell how deep its stack gets. */
+    Numbers parameters; /* The Param row of each sequence number, or zero. */
+    Map taken_names;
+    VECTOR(Span) argument_names, invented_names, local_names;
+    VECTOR(Mark) marks;
+    Buffer mark_text;
+    SequencePoints points;
+    StackMeter meter;
+    Typing typing; /* If the text shows the stack. Its references are its own. */
+    Arena arena;
+} MethodState;
+
+typedef struct Printer {
+    const Subject *subject;
+    const DisassembleOptions *options;
+    const Metadata *metadata;
+    const Metadata *pdb; /* Its tables are empty unless the text includes the PDB. */
+    Speller speller;
+    Buffer *text;
+    int indent;
+    Attachments *attachments; /* Null for standard output, and on worker threads. */
+    uint32_t type;
+    uint32_t unfit_constant; /* A row that waits for its note. */
+    MethodState method;
+
+    CodeLayout layout;
+    size_t classes, native_methods, losses[LOSS_COUNT];
+    bool failed;
+    Error error;
+} Printer;
+
+size_t printers_at_once(void);
+
+/* It must then stay where it is. */
+void printer_init(Printer *printer, const Subject *subject);
+void printer_deinit(Printer *printer);
+
+void printer_fail(Printer *printer, const char *format, ...) PRINTF_LIKE(2);
+
+/* Adds what another printer has counted, and the references to types that it has spelled. */
+void printer_add_counts(Printer *totals, const Printer *other);
+
+/* Rows can share a long name or value so that the text outgrows any disk. A loop over them asks
+ * this, which fails the printer once the text is too large, and is false after any failure. */
+static inline bool printer_has_room(Printer *printer)
+{
+    if (speller_is_full(&printer->speller, printer->text))
+        printer_fail(printer, TOO_MUCH_TEXT);
+    return !printer->failed;
+}
+
+/* Turns a failure of the speller into the printer's, and names the row that was being printed. */
+void printer_check(Printer *printer, Token token);
+
+ALWAYS_INLINE void print(Printer *printer, const char *text)
+{
+    buffer_text(printer->text, text);
+}
+
+static inline bool like_ildasm(const Printer *printer)
+{
+    return printer->options->dialect.like_ildasm;
+}
+
+static inline bool is_in_global_type(const Printer *printer)
+{
+    return token_make(TABLE_TYPE_DEF, printer->type) == GLOBAL_TYPE;
+}
+
+static inline void print_token(Printer *printer, Token token)
+{
+    spell_token(&printer->speller, printer->text, token);
+}
+
+/* Where only a method can stand, a field leads nowhere. */
+static inline void print_method_token(Printer *printer, Token method)
+{
+    print_token(printer, member_is_field(printer->metadata, method) ? 0 : method);
+}
+
+ALWAYS_INLINE void start_line(Printer *printer, const char *text)
+{
+    buffer_spaces(printer->text, (size_t)printer->indent * 2);
+    print(printer, text);
+}
+
+static inline void end_line(Printer *printer)
+{
+    buffer_char(printer->text, '\n');
+}
+
+ALWAYS_INLINE void print_line(Printer *printer, const char *text)
+{
+    start_line(printer, text);
+    end_line(printer);
+}
+
+/* Starts a line with a directive, the token if those are shown, and a space. */
+void start_declaration(Printer *printer, const char *directive, Token token);
+
+/* Starts a new line at this column. */
+void continue_at(Printer *printer, size_t column);
+
+void open_block(Printer *printer);
+
+/* Leaves the line open, for a comment. */
+void close_block(Printer *printer);
+
+void start_note(Printer *printer, Note note);
+void print_note(Printer *printer, Note note);
+
+/* A note whose arguments need no quoting. */
+#define PRINT_NOTE(printer, note, ...) \
+    (start_note(printer, note), buffer_format((printer)->text, " " __VA_ARGS__), end_line(printer))
+
+/* Notes for the bits in which `flags` differ from what the declaration spells or implies. */
+void print_flag_notes(Printer *printer, uint32_t flags, uint32_t declared);
+
+/* Notes that set a cell of the row that was just declared to what the declaration cannot say. */
+void print_cell_note(Printer *printer, Column column, uint32_t value);
+void print_signature_note(Printer *printer, Column signature, uint32_t row);
+
+/* `( 01 00 )`, over as many lines as it takes, with any text among the bytes as a comment. */
+void print_byte_block(Printer *printer, Span bytes);
+
+/* ` 'App.il.d/name'`, or the bytes themselves if there is no folder. */
+void print_attachment(Printer *printer, Span name, Span bytes);
+
+void print_guid(Printer *printer, Guid guid);
+
+/* What is printed between these two calls becomes a mark, instead of part of the text. */
+typedef struct MarkScope {
+    Buffer *text;
+    int indent;
+} MarkScope;
+
+MarkScope begin_mark(Printer *printer, uint32_t offset, MarkPhase phase);
+Mark *end_mark(Printer *printer, MarkScope outer);
