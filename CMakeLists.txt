@@ -34,21 +34,39 @@ else()
 endif()
 
 find_package(Threads REQUIRED)
-foreach(library deflate mbedcrypto edit jansson ncursesw Zydis)
-    find_library(${library}_LIBRARY ${library} REQUIRED)
-    list(APPEND libraries ${${library}_LIBRARY})
-endforeach()
 find_path(mbedtls_INCLUDE_DIR mbedtls/rsa.h REQUIRED)
 
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/*.c)
-list(FILTER sources EXCLUDE REGEX "main\\.c$|/src/agent/[^/]*$")
-add_library(ilk_core STATIC ${sources})
-target_include_directories(ilk_core PUBLIC src)
-target_include_directories(ilk_core SYSTEM PRIVATE ${mbedtls_INCLUDE_DIR})
-target_link_libraries(ilk_core PUBLIC ${libraries} Threads::Threads ${CMAKE_DL_LIBS} m)
+# A static library of the C files in some folders of src/, with the third-party libraries it needs.
+function(add_folders_library name)
+    cmake_parse_arguments(PARSE_ARGV 1 its "" "" "FOLDERS;NEEDS")
+    list(TRANSFORM its_FOLDERS REPLACE ".+" "src/\\0/*.c")
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${its_FOLDERS})
+    list(FILTER sources EXCLUDE REGEX "main\\.c$")
+    add_library(${name} STATIC ${sources})
+    target_include_directories(${name} PUBLIC src)
+    target_include_directories(${name} SYSTEM PRIVATE ${mbedtls_INCLUDE_DIR})
+    foreach(library ${its_NEEDS})
+        find_library(${library}_LIBRARY ${library} REQUIRED)
+        target_link_libraries(${name} PUBLIC ${${library}_LIBRARY})
+    endforeach()
+endfunction()
+
+# The tools' library: the disassembler, the assembler, the checker and the rest, with no debugger.
+add_folders_library(ilk_tools FOLDERS base os format arch host syntax analysis text inline ngen
+                    NEEDS deflate mbedcrypto jansson Zydis)
+target_link_libraries(ilk_tools PUBLIC Threads::Threads m)
+
+add_folders_library(ilk_debugger FOLDERS target debug console dap NEEDS edit ncursesw)
+target_link_libraries(ilk_debugger PUBLIC ilk_tools ${CMAKE_DL_LIBS})
+
+# A program takes only the commands that it calls. So one that calls none of the debugger's commands
+# links without ilk_debugger.
+add_folders_library(ilk_commands FOLDERS cli)
+target_link_libraries(ilk_commands PUBLIC ilk_tools)
+add_link_options(-Wl,--as-needed)
 
 add_executable(ilk src/cli/main.c)
-target_link_libraries(ilk PRIVATE ilk_core)
+target_link_libraries(ilk PRIVATE ilk_commands ilk_debugger)
 
 include(GNUInstallDirs)
 install(TARGETS ilk)
@@ -67,13 +85,13 @@ set_source_files_properties(src/target/cordebug/agent.c PROPERTIES COMPILE_DEFIN
 
 # The tarball and the NuGet packages have their libraries beside the agent. Only the old kind of
 # search path counts for the libraries that those need in turn.
-target_link_options(ilk_core INTERFACE -Wl,--disable-new-dtags)
+target_link_options(ilk_tools INTERFACE -Wl,--disable-new-dtags)
 set_target_properties(ilk PROPERTIES INSTALL_RPATH $ORIGIN/${agent_folder})
 
 # These have Microsoft's names, so they live in a folder of their own, where they shadow nothing.
 foreach(tool ilasm ildasm)
     add_executable(${tool} src/cli/${tool}_main.c)
-    target_link_libraries(${tool} PRIVATE ilk_core)
+    target_link_libraries(${tool} PRIVATE ilk_commands)
     set_target_properties(${tool} PROPERTIES RUNTIME_OUTPUT_DIRECTORY compat INSTALL_RPATH $ORIGIN/..)
     install(TARGETS ${tool} DESTINATION ${CMAKE_INSTALL_LIBEXECDIR}/ilk/compat)
 endforeach()
@@ -88,8 +106,8 @@ if(ILK_UNIT_TESTS)
     foreach(source ${unit_tests})
         get_filename_component(name ${source} NAME_WE)
         add_executable(${name} ${source})
-        target_link_libraries(${name} PRIVATE ilk_core ${cmocka_LIBRARY})
+        target_link_libraries(${name} PRIVATE ilk_tools ${cmocka_LIBRARY})
     endforeach()
     add_executable(spill_census tests/tools/spill_census.c)
-    target_link_libraries(spill_census PRIVATE ilk_core)
+    target_link_libraries(spill_census PRIVATE ilk_tools)
 endif()

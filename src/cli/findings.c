@@ -1,7 +1,7 @@
 #include "cli/findings.h"
 
+#include "base/json.h"
 #include "cli/commands.h"
-#include "dap/json.h"
 
 void findings_deinit(Findings *findings)
 {

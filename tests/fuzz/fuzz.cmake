@@ -3,7 +3,7 @@
 file(GLOB fuzz_sources CONFIGURE_DEPENDS tests/fuzz/*.c)
 list(FILTER fuzz_sources EXCLUDE REGEX "_main\\.c$")
 add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL ${fuzz_sources})
-target_link_libraries(fuzz_targets PUBLIC ilk_core)
+target_link_libraries(fuzz_targets PUBLIC ilk_commands ilk_debugger)
 
 # sandbox.c stands between ilk and these functions of the C library.
 foreach(function open opendir mkdir mmap munmap fork clone kill socket mkdtemp)
@@ -14,9 +14,11 @@ add_executable(ilk-fuzz EXCLUDE_FROM_ALL tests/fuzz/libfuzzer_main.c)
 target_link_libraries(ilk-fuzz PRIVATE fuzz_targets)
 target_link_options(ilk-fuzz PRIVATE -fsanitize=fuzzer)
 if(ILK_FUZZ)
-    target_compile_options(ilk_core PRIVATE -fsanitize=fuzzer-no-link)
+    foreach(library ilk_tools ilk_debugger ilk_commands)
+        target_compile_options(${library} PRIVATE -fsanitize=fuzzer-no-link)
+    endforeach()
     set_source_files_properties(src/base/arena.c PROPERTIES COMPILE_DEFINITIONS ILK_FUZZ)
-    target_link_options(ilk_core INTERFACE -fsanitize=fuzzer-no-link)
+    target_link_options(ilk_tools INTERFACE -fsanitize=fuzzer-no-link)
     set_target_properties(ilk-fuzz PROPERTIES EXCLUDE_FROM_ALL OFF)
 endif()
 

@@ -2,6 +2,7 @@
 #include "format/r2r/r2r.h"
 #include "harness.h"
 #include "sandbox.h"
+#include "syntax/precompiled/identity.h"
 #include "text/dis/precompiled/display.h"
 
 #define COMPOSITE_NAME "App.r2r.dll"

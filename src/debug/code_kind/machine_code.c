@@ -5,6 +5,7 @@
 #include "arch/x64.h"
 #include "debug/code_kind/address.h"
 #include "debug/code_kind/precompiled.h"
+#include "syntax/precompiled/names.h"
 
 static int compare_starts(const void *a, const void *b)
 {

@@ -2,6 +2,7 @@
 
 #include "debug/code_kind/switches.h"
 #include "debug/modules/loading.h"
+#include "syntax/precompiled/identity.h"
 #include "target/launch/image_log.h"
 
 /* The log does not name a bundled module. */

@@ -127,14 +127,6 @@ const R2rCodes *r2r_codes(R2rImage *image)
     return &image->codes;
 }
 
-void r2r_codes_of(R2rImage *image, const Metadata *metadata, uint32_t row, R2rCodes *codes)
-{
-    const R2rCodes *all = r2r_codes(image);
-    VECTOR_EACH (code, all)
-        if (r2r_method_is(image, code->method, metadata, row))
-            VECTOR_PUSH(codes, *code);
-}
-
 static int compare_with_range(uint32_t rva, uint32_t start, uint32_t size)
 {
     return rva < start ? -1 : rva - start >= size;

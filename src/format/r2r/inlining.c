@@ -109,11 +109,3 @@ const R2rInlinings *r2r_inlinings(R2rImage *image)
     }
     return &image->inlinings;
 }
-
-void r2r_inlinings_of(R2rImage *image, const Metadata *metadata, uint32_t row, R2rInlinings *found)
-{
-    const R2rInlinings *all = r2r_inlinings(image);
-    VECTOR_EACH (each, all)
-        if (r2r_method_is(image, each->inlinee, metadata, row))
-            VECTOR_PUSH(found, *each);
-}

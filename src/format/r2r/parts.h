@@ -24,7 +24,7 @@ Span r2r_assembly_name(Span name);
  */
 Span r2r_component_section(R2rImage *image, uint32_t component, R2rSection section, size_t *taken);
 
-/* r2r_signature.c. The signatures are ECMA-335's, but their tokens may be of any module. */
+/* signature.c. The signatures are ECMA-335's, but their tokens may be of any module. */
 
 enum {
     ELEMENT_NATIVE_LAYOUT = 0x3D, /* Of the value type that follows. */
@@ -56,15 +56,17 @@ R2rMember r2r_read_instance(Cursor *signature);
 /* What starts the signature of an import cell. Returns its kind. */
 unsigned r2r_read_fixup(Cursor *signature, R2rScope *scope);
 
-/* r2r_names.c */
+/* imports.c */
 
-void r2r_name_type(R2rImage *image, Buffer *text, Cursor *signature, R2rScope scope);
-void r2r_name_member(R2rImage *image, Buffer *text, const R2rMember *member, R2rNameStyle style);
+/* One entry of the import section: a run of cells, and where their signatures are listed. */
+typedef struct R2rImports {
+    uint32_t rva, size, signatures;
+    uint8_t cell_size;
+} R2rImports;
 
-/* Appends the same for a MethodDef and for a MemberRef to it, and differs for any other method. */
-void r2r_name_for_matching(Buffer *text, const Metadata *metadata, Token method);
-
-/* r2r_imports.c */
+/* `table` is a cursor over the import section. False at its end. */
+bool r2r_next_imports(Cursor *table, R2rImports *imports);
+Cursor r2r_import_signature(const R2rImage *image, const R2rImports *imports, uint32_t index);
 
 /* The method of one of the cells that guard IL taken from other assemblies. */
 MUST_CHECK bool r2r_guarded_method(R2rImage *image, uint32_t index, R2rMethod *method);

@@ -126,20 +126,8 @@ Span r2r_module_name(R2rImage *image, uint32_t module);
 /* Null if the finder does not have it. */
 const Metadata *r2r_module_metadata(R2rImage *image, uint32_t module);
 
-/* The name of the assembly that defines a method. */
-Span r2r_method_assembly(R2rImage *image, R2rMethod method);
-
-/* Its MethodDef row in `metadata`; or zero if that is not the assembly which defines it. */
-uint32_t r2r_method_row(R2rImage *image, R2rMethod method, const Metadata *metadata);
-
-/* Whether it is this MethodDef row of `metadata`, which may be any assembly's. */
-bool r2r_method_is(R2rImage *image, R2rMethod method, const Metadata *metadata, uint32_t row);
-
 /* All of the image's code, in the order of its addresses. */
 const R2rCodes *r2r_codes(R2rImage *image);
-
-/* Appends the code of a MethodDef row of any assembly: one, or one for each instantiation. */
-void r2r_codes_of(R2rImage *image, const Metadata *metadata, uint32_t row, R2rCodes *codes);
 
 /* The code that holds an address; or null. */
 const R2rCode *r2r_code_at(R2rImage *image, uint32_t rva);
@@ -147,9 +135,6 @@ const R2rCode *r2r_code_at(R2rImage *image, uint32_t rva);
 /* Each pair of a method and one whose code holds a copy of it, even through a third. crossgen2
  * leaves out the framework's methods that are marked NonVersionable, such as String.Length. */
 const R2rInlinings *r2r_inlinings(R2rImage *image);
-
-/* Appends the pairs whose inlinee is a MethodDef row of any assembly. */
-void r2r_inlinings_of(R2rImage *image, const Metadata *metadata, uint32_t row, R2rInlinings *found);
 
 /* crossgen2 compiles a whole image one way, and no flag says which. So this goes by traces that
  * only one kind of code leaves, and is unknown without any, as in a component: ask its owner.
@@ -166,17 +151,3 @@ typedef VECTOR(R2rBound) R2rBounds;
 
 /* Appends them in the order of their offsets. */
 void r2r_bounds(R2rImage *image, const R2rCode *code, R2rBounds *bounds);
-
-/* Names are safe to print. Whatever lies in an assembly that is not found goes by its token. */
-typedef enum R2rNameStyle {
-    R2R_BARE_NAME,  /* `Space.Box.Put` */
-    R2R_SHORT_NAME, /* `Space.Box<int32>.Put` */
-    R2R_FULL_NAME,  /* `Space.Box<int32>.Put(T)` */
-} R2rNameStyle;
-
-void r2r_name_method(R2rImage *image, Buffer *text, R2rMethod method, R2rNameStyle style);
-void r2r_name_code(R2rImage *image, Buffer *text, const R2rCode *code, R2rNameStyle style);
-
-/* Appends what code refers to by an address: a method, or what an import cell or its thunk stands
- * for, as in `Program.Add`, `new Box<string>`, `"text"` or `helper Throw`. False if it is none. */
-bool r2r_name_address(R2rImage *image, Buffer *text, uint32_t rva);

@@ -1,11 +1,8 @@
-/* Import cells: the words through which code reaches anything outside itself. The runtime fills
- * each one in from its signature. */
-#include "format/r2r/parts.h"
+/* Names for what precompiled code refers to: import cells, their thunks, and other code. */
 #include "syntax/literal.h"
+#include "syntax/precompiled/parts.h"
 
 enum {
-    FIXUP_CHECK_IL = 0x35,
-    FIXUP_VERIFY_IL = 0x36,
     LONGEST_STRING = 60, /* In UTF-16 units. */
     LEAD_SURROGATE = 0xD800,
     SURROGATE_MASK = 0xFC00,
@@ -39,71 +36,6 @@ static Fixup fixup_of(unsigned kind)
 #include "format/r2r/r2r.def"
     };
     return kind < COUNT_OF(fixups) ? fixups[kind] : (Fixup){0};
-}
-
-typedef struct Imports {
-    uint32_t rva, size, signatures;
-    uint8_t cell_size;
-} Imports;
-
-static bool next_imports(Cursor *table, Imports *imports)
-{
-    imports->rva = cursor_u32(table);
-    imports->size = cursor_u32(table);
-    cursor_skip(table, 3); /* Flags and type. */
-    imports->cell_size = cursor_u8(table);
-    imports->signatures = cursor_u32(table);
-    cursor_u32(table); /* Data for the garbage collector. */
-    return !table->failed;
-}
-
-static Cursor signature_of(const R2rImage *image, const Imports *imports, uint32_t index)
-{
-    Cursor pointer = cursor_at(image_from_rva(&image->pe, imports->signatures),
-                               (uint64_t)index * sizeof(uint32_t));
-    return cursor_over(image_from_rva(&image->pe, cursor_u32(&pointer)));
-}
-
-/* The format has a type for such a section, but crossgen2 does not set it. */
-static bool holds_guards(const R2rImage *image, const Imports *imports)
-{
-    Cursor first = signature_of(image, imports, 0);
-    R2rScope scope;
-    unsigned kind = r2r_read_fixup(&first, &scope);
-    return imports->size && (kind == FIXUP_CHECK_IL || kind == FIXUP_VERIFY_IL);
-}
-
-/* The signature holds the IL that was compiled, the types in that, and then the method. */
-static bool read_guard(R2rImage *image, uint32_t index, R2rMethod *method)
-{
-    Cursor table = cursor_over(image->sections[R2R_IMPORTS]);
-    for (Imports imports; next_imports(&table, &imports);) {
-        if (!holds_guards(image, &imports))
-            continue;
-        Cursor signature = signature_of(image, &imports, index);
-        R2rScope scope;
-        r2r_read_fixup(&signature, &scope);
-        cursor_counted(&signature);
-        for (uint32_t left = cursor_count(&signature); left > 0 && !signature.failed; left--)
-            r2r_skip_type(&signature);
-        *method = r2r_read_member(&signature, scope, TABLE_METHOD).definition;
-        image->guard_bytes += signature.offset;
-        return !signature.failed && (uint64_t)index * imports.cell_size < imports.size;
-    }
-    return false;
-}
-
-/* Each is read once. No two share bytes, so they cannot add up to more than the image. */
-bool r2r_guarded_method(R2rImage *image, uint32_t index, R2rMethod *method)
-{
-    uint64_t known = map_get(&image->guards, MAP_KEY(index));
-    *method = (R2rMethod){(uint32_t)(known >> 32), (Token)known};
-    if (known)
-        return true;
-    if (image->guard_bytes > image->pe.bytes.size || !read_guard(image, index, method))
-        return false;
-    map_put(&image->guards, MAP_KEY(index), (uint64_t)method->module << 32 | method->token);
-    return true;
 }
 
 static void name_helper(Buffer *text, uint32_t number)
@@ -182,10 +114,11 @@ static void name_fixup(R2rImage *image, Buffer *text, Cursor signature)
 static bool name_cell(R2rImage *image, Buffer *text, uint32_t rva)
 {
     Cursor table = cursor_over(image->sections[R2R_IMPORTS]);
-    for (Imports imports; next_imports(&table, &imports);) {
+    for (R2rImports imports; r2r_next_imports(&table, &imports);) {
         uint32_t offset = rva - imports.rva;
         if (offset < imports.size && imports.cell_size && imports.signatures) {
-            name_fixup(image, text, signature_of(image, &imports, offset / imports.cell_size));
+            name_fixup(image, text,
+                       r2r_import_signature(image, &imports, offset / imports.cell_size));
             return true;
         }
     }

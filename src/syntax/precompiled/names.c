@@ -1,8 +1,8 @@
 /* Types and members as short text: `Space.Outer.Inner<int32>.Method`. */
 #include "format/metadata/module.h"
-#include "format/r2r/parts.h"
 #include "syntax/literal.h"
 #include "syntax/phrase.h"
+#include "syntax/precompiled/parts.h"
 
 enum {
     /* In bytes, and in steps, some of which add nothing. Type specifications can name each other so

@@ -1,6 +1,8 @@
 /* The report on an image: its header, then its methods. */
 #include "format/metadata/flags.h"
 #include "host/deployment.h"
+#include "syntax/precompiled/identity.h"
+#include "syntax/precompiled/names.h"
 #include "text/dis/precompiled/shown.h"
 
 #define THIS_MACHINE "linux-x64"

@@ -1,6 +1,8 @@
 /* A method's machine code, cut into runs by the IL that each carries out. */
 #include "arch/x64.h"
 #include "format/il/body.h"
+#include "syntax/precompiled/identity.h"
+#include "syntax/precompiled/names.h"
 #include "text/dis/instruction.h"
 #include "text/dis/precompiled/shown.h"
 

@@ -1,6 +1,7 @@
-/* Which definition a method of an image is. */
+#include "syntax/precompiled/identity.h"
+
 #include "format/metadata/module.h"
-#include "format/r2r/parts.h"
+#include "syntax/precompiled/parts.h"
 
 /* The scope of the outermost type around a MemberRef. */
 static Token scope_of_reference(const Metadata *metadata, Token member)
@@ -77,4 +78,20 @@ uint32_t r2r_method_row(R2rImage *image, R2rMethod method, const Metadata *metad
         if (refers_to(referrer, method.token, metadata, row))
             return row;
     return 0;
+}
+
+void r2r_codes_of(R2rImage *image, const Metadata *metadata, uint32_t row, R2rCodes *codes)
+{
+    const R2rCodes *all = r2r_codes(image);
+    VECTOR_EACH (code, all)
+        if (r2r_method_is(image, code->method, metadata, row))
+            VECTOR_PUSH(codes, *code);
+}
+
+void r2r_inlinings_of(R2rImage *image, const Metadata *metadata, uint32_t row, R2rInlinings *found)
+{
+    const R2rInlinings *all = r2r_inlinings(image);
+    VECTOR_EACH (each, all)
+        if (r2r_method_is(image, each->inlinee, metadata, row))
+            VECTOR_PUSH(found, *each);
 }
