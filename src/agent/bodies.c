@@ -6,9 +6,10 @@
 #include <string.h>
 
 enum {
-    MODULE_IS_COLLECTIBLE = 0x8,
-    OPEN_FOR_WRITING = 0x1,
-    DEBUGGABLE_CODE = 0x3,
+    COR_PRF_MODULE_COLLECTIBLE = 0x8,
+    ofWrite = 0x1,
+    COR_PRF_CODEGEN_DISABLE_INLINING = 0x1,
+    COR_PRF_CODEGEN_DISABLE_ALL_OPTIMIZATIONS = 0x2,
     FAT_HEADER_SIZE = 12,
     LOCALS_IN_HEADER = 8,
 };
@@ -20,13 +21,13 @@ typedef struct Batch {
     uint32_t count;
     uint8_t *bytes;
     AgentMethod **methods;
-    ModuleId *modules;
+    ModuleID *modules;
     uint32_t *tokens;
 } Batch;
 
 static Batch *batches;
 static _Thread_local uint32_t failure_count;
-static _Thread_local Result last_failure;
+static _Thread_local HRESULT last_failure;
 static pthread_rwlock_t batches_lock = PTHREAD_RWLOCK_INITIALIZER;
 
 static void batch_destroy(Batch *batch)
@@ -44,7 +45,7 @@ static int compare_methods(const void *a, const void *b)
     return (first > second) - (first < second);
 }
 
-static bool batch_read(Batch *batch, ModuleId module, uint32_t size)
+static bool batch_read(Batch *batch, ModuleID module, uint32_t size)
 {
     batch->methods = calloc(batch->count, sizeof(AgentMethod *));
     batch->modules = calloc(batch->count, sizeof *batch->modules);
@@ -66,57 +67,61 @@ static bool batch_read(Batch *batch, ModuleId module, uint32_t size)
 }
 
 /* The runtime would take a request for a collectible module, and silently do nothing. */
-static Result find_module(void *info, uint64_t wanted, ModuleId *module)
+static HRESULT find_module(ICorProfilerInfo4 *info, uint64_t wanted, ModuleID *module)
 {
-    void *modules = NULL;
-    if (CALL(ALL_MODULES, info, &modules) < 0)
+    ICorProfilerModuleEnum *modules = NULL;
+    if (COM_CALL(ICorProfilerInfo4, EnumModules, info, &modules) < 0)
         return AGENT_NO_MODULE;
-    Result result = AGENT_NO_MODULE;
+    HRESULT result = AGENT_NO_MODULE;
     for (uint32_t count = 0;
-         result == AGENT_NO_MODULE && CALL(NEXT_MODULE, modules, 1, module, &count) == RESULT_OK;) {
+         result == AGENT_NO_MODULE &&
+         COM_CALL(ICorProfilerModuleEnum, Next, modules, 1, module, &count) == S_OK;) {
         uint64_t address = 0;
         uint32_t flags = 0;
-        CALL(MODULE_INFO, info, *module, &address, 0, NULL, NULL, NULL, &flags);
+        COM_CALL(ICorProfilerInfo4, GetModuleInfo2, info, *module, &address, 0, NULL, NULL, NULL,
+                 &flags);
         if (address && address == wanted)
-            result = flags & MODULE_IS_COLLECTIBLE ? AGENT_COLLECTIBLE : RESULT_OK;
+            result = flags & COR_PRF_MODULE_COLLECTIBLE ? AGENT_COLLECTIBLE : S_OK;
     }
-    CALL(RELEASE, modules);
+    COM_CALL(IUnknown, Release, (IUnknown *)modules);
     return result;
 }
 
-Result bodies_replace(void *info, const AgentRequest *request, uint8_t *methods)
+HRESULT bodies_replace(ICorProfilerInfo4 *info, const AgentRequest *request, uint8_t *methods)
 {
     Batch *batch = calloc(1, sizeof *batch);
     if (!batch) {
         free(methods);
-        return RESULT_FAILED;
+        return E_FAIL;
     }
     *batch = (Batch){.next = batches, .count = request->method_count, .bytes = methods};
-    ModuleId module = 0;
-    Result result = find_module(info, request->module_address, &module);
+    ModuleID module = 0;
+    HRESULT result = find_module(info, request->module_address, &module);
     if (result < 0 || !batch_read(batch, module, request->size)) {
         batch_destroy(batch);
-        return result < 0 ? result : RESULT_FAILED;
+        return result < 0 ? result : E_FAIL;
     }
     pthread_rwlock_wrlock(&batches_lock);
     batches = batch;
     pthread_rwlock_unlock(&batches_lock);
     failure_count = 0;
-    result = CALL(REQUEST_REJIT, info, batch->count, batch->modules, batch->tokens);
+    result = COM_CALL(ICorProfilerInfo4, RequestReJIT, info, batch->count, batch->modules,
+                      batch->tokens);
     return failure_count >= batch->count ? last_failure : result;
 }
 
-void bodies_note_failure(Result failure)
+void bodies_note_failure(HRESULT failure)
 {
     failure_count++;
     last_failure = failure;
 }
 
-void bodies_revert(void *info)
+void bodies_revert(ICorProfilerInfo4 *info)
 {
     while (batches) {
         Batch *batch = batches;
-        CALL(REQUEST_REVERT, info, batch->count, batch->modules, batch->tokens, NULL);
+        COM_CALL(ICorProfilerInfo4, RequestRevert, info, batch->count, batch->modules,
+                 batch->tokens, NULL);
         pthread_rwlock_wrlock(&batches_lock);
         batches = batch->next;
         pthread_rwlock_unlock(&batches_lock);
@@ -125,7 +130,7 @@ void bodies_revert(void *info)
 }
 
 /* A copy, since no lock may be held while the runtime is called: a debugger can halt us there. */
-static AgentMethod *copy_method(ModuleId module, uint32_t token)
+static AgentMethod *copy_method(ModuleID module, uint32_t token)
 {
     const AgentMethod *key = &(AgentMethod){.token = token};
     AgentMethod **found = NULL, *copy = NULL;
@@ -140,36 +145,41 @@ static AgentMethod *copy_method(ModuleId module, uint32_t token)
     return copy;
 }
 
-static Result define_signature(void *info, ModuleId module, const uint8_t *signature, uint32_t size,
-                               uint32_t *token)
+static HRESULT define_signature(ICorProfilerInfo4 *info, ModuleID module, const uint8_t *signature,
+                                uint32_t size, uint32_t *token)
 {
-    static const InterfaceId emitter_id = {
+    static const IID IID_IMetaDataEmit = {
         0xBA3FEE4C, 0xECB9, 0x4E41, {0x83, 0xB7, 0x18, 0x3F, 0xA4, 0x1C, 0xD8, 0x59}};
-    void *emitter = NULL;
-    Result result = CALL(MODULE_METADATA, info, module, OPEN_FOR_WRITING, &emitter_id, &emitter);
+    IMetaDataEmit *emitter = NULL;
+    HRESULT result = COM_CALL(ICorProfilerInfo4, GetModuleMetaData, info, module, ofWrite,
+                              &IID_IMetaDataEmit, (void **)&emitter);
     if (result < 0)
         return result;
-    result = CALL(TOKEN_OF_SIGNATURE, emitter, signature, size, token);
-    CALL(RELEASE, emitter);
+    result = COM_CALL(IMetaDataEmit, GetTokenFromSig, emitter, signature, size, token);
+    COM_CALL(IUnknown, Release, (IUnknown *)emitter);
     return result;
 }
 
-Result bodies_supply(void *info, ModuleId module, uint32_t token, void *control)
+HRESULT bodies_supply(ICorProfilerInfo4 *info, ModuleID module, uint32_t token,
+                      ICorProfilerFunctionControl *control)
 {
     AgentMethod *method = copy_method(module, token);
     if (!method)
-        return RESULT_FAILED;
+        return E_FAIL;
     AgentPoint *points = (AgentPoint *)(method + 1);
     uint8_t *body = (uint8_t *)(points + method->point_count);
     uint32_t locals = 0;
-    Result result =
+    HRESULT result =
         define_signature(info, module, body + method->body_size, method->locals_size, &locals);
     memcpy(body + LOCALS_IN_HEADER, &locals, sizeof locals);
     if (result >= 0)
-        result = CALL(SET_BODY, control, method->body_size, body);
+        result = COM_CALL(ICorProfilerFunctionControl, SetILFunctionBody, control,
+                          method->body_size, body);
     if (result >= 0) {
-        CALL(SET_MAP, control, method->point_count, points);
-        CALL(SET_CODE_FLAGS, control, DEBUGGABLE_CODE);
+        COM_CALL(ICorProfilerFunctionControl, SetILInstrumentedCodeMap, control,
+                 method->point_count, points);
+        COM_CALL(ICorProfilerFunctionControl, SetCodegenFlags, control,
+                 COR_PRF_CODEGEN_DISABLE_INLINING | COR_PRF_CODEGEN_DISABLE_ALL_OPTIMIZATIONS);
     }
     free(method);
     return result;

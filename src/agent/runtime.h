@@ -1,55 +1,67 @@
-/* The part of the runtime's profiling interfaces that the agent calls. An object starts with a
- * pointer to its table of methods. */
+/* The part of the runtime's profiling interfaces that the agent calls, under their names in its
+ * corprof.idl. An object starts with a pointer to its vtable. */
 #pragma once
 
 #include <stddef.h>
 #include <stdint.h>
 
-typedef int32_t Result; /* Negative for a failure. */
-typedef uintptr_t ModuleId;
+typedef int32_t HRESULT; /* Negative for a failure. */
+typedef uintptr_t ModuleID;
 typedef void Method(void);
 
-#define RESULT_OK 0
-#define RESULT_NO_INTERFACE ((Result)0x80004002)
-#define RESULT_FAILED ((Result)0x80004005)
+#define S_OK 0
+#define E_NOINTERFACE ((HRESULT)0x80004002)
+#define E_FAIL ((HRESULT)0x80004005)
 
-typedef struct InterfaceId {
+typedef struct IID {
     uint32_t first;
     uint16_t second, third;
     uint8_t rest[8];
-} InterfaceId;
+} IID;
 
-#define RUNTIME_METHOD(name, slot, ...) \
-    enum {                              \
-        SLOT_##name = (slot)            \
-    };                                  \
-    typedef Result Method_##name(__VA_ARGS__)
+typedef struct IUnknown IUnknown;
+typedef struct ICorProfilerInfo4 ICorProfilerInfo4;
+typedef struct ICorProfilerModuleEnum ICorProfilerModuleEnum;
+typedef struct ICorProfilerFunctionControl ICorProfilerFunctionControl;
+typedef struct IMetaDataEmit IMetaDataEmit;
 
-RUNTIME_METHOD(QUERY, 0, void *, const InterfaceId *, void **);
-RUNTIME_METHOD(RELEASE, 2, void *);
+/* The parameter types follow the slot in the vtable. The first is the object itself. */
+#define RUNTIME_METHOD(interface, method, slot, ...) \
+    enum {                                           \
+        SLOT_##interface##_##method = (slot)         \
+    };                                               \
+    typedef HRESULT interface##_##method(__VA_ARGS__)
 
-/* ICorProfilerInfo4. */
-RUNTIME_METHOD(SET_EVENT_MASK, 16, void *, uint32_t);
-RUNTIME_METHOD(MODULE_METADATA, 21, void *, ModuleId, uint32_t, const InterfaceId *, void **);
-RUNTIME_METHOD(ALL_MODULES, 66, void *, void **);
-RUNTIME_METHOD(MODULE_INFO, 70, void *, ModuleId, uint64_t *, uint32_t, uint32_t *, void *, void *,
+RUNTIME_METHOD(IUnknown, QueryInterface, 0, IUnknown *, const IID *, void **);
+RUNTIME_METHOD(IUnknown, Release, 2, IUnknown *);
+
+RUNTIME_METHOD(ICorProfilerInfo4, SetEventMask, 16, ICorProfilerInfo4 *, uint32_t);
+RUNTIME_METHOD(ICorProfilerInfo4, GetModuleMetaData, 21, ICorProfilerInfo4 *, ModuleID, uint32_t,
+               const IID *, void **);
+RUNTIME_METHOD(ICorProfilerInfo4, EnumModules, 66, ICorProfilerInfo4 *, ICorProfilerModuleEnum **);
+RUNTIME_METHOD(ICorProfilerInfo4, GetModuleInfo2, 70, ICorProfilerInfo4 *, ModuleID, uint64_t *,
+               uint32_t, uint32_t *, void *, void *, uint32_t *);
+RUNTIME_METHOD(ICorProfilerInfo4, RequestReJIT, 73, ICorProfilerInfo4 *, uint32_t, const ModuleID *,
+               const uint32_t *);
+RUNTIME_METHOD(ICorProfilerInfo4, RequestRevert, 74, ICorProfilerInfo4 *, uint32_t,
+               const ModuleID *, const uint32_t *, HRESULT *);
+
+RUNTIME_METHOD(ICorProfilerModuleEnum, Next, 7, ICorProfilerModuleEnum *, uint32_t, ModuleID *,
                uint32_t *);
-RUNTIME_METHOD(REQUEST_REJIT, 73, void *, uint32_t, const ModuleId *, const uint32_t *);
-RUNTIME_METHOD(REQUEST_REVERT, 74, void *, uint32_t, const ModuleId *, const uint32_t *, Result *);
 
-/* ICorProfilerModuleEnum. */
-RUNTIME_METHOD(NEXT_MODULE, 7, void *, uint32_t, ModuleId *, uint32_t *);
+RUNTIME_METHOD(ICorProfilerFunctionControl, SetCodegenFlags, 3, ICorProfilerFunctionControl *,
+               uint32_t);
+RUNTIME_METHOD(ICorProfilerFunctionControl, SetILFunctionBody, 4, ICorProfilerFunctionControl *,
+               uint32_t, const void *);
+RUNTIME_METHOD(ICorProfilerFunctionControl, SetILInstrumentedCodeMap, 5,
+               ICorProfilerFunctionControl *, uint32_t, const void *);
 
-/* ICorProfilerFunctionControl. */
-RUNTIME_METHOD(SET_CODE_FLAGS, 3, void *, uint32_t);
-RUNTIME_METHOD(SET_BODY, 4, void *, uint32_t, const void *);
-RUNTIME_METHOD(SET_MAP, 5, void *, uint32_t, const void *);
-
-/* IMetaDataEmit. */
-RUNTIME_METHOD(TOKEN_OF_SIGNATURE, 23, void *, const void *, uint32_t, uint32_t *);
+RUNTIME_METHOD(IMetaDataEmit, GetTokenFromSig, 23, IMetaDataEmit *, const void *, uint32_t,
+               uint32_t *);
 
 #define FIRST_ARGUMENT(first, ...) first
 
-/* CALL(SET_EVENT_MASK, info, mask) */
-#define CALL(name, ...) \
-    ((Method_##name *)(*(Method ***)FIRST_ARGUMENT(__VA_ARGS__, 0))[SLOT_##name])(__VA_ARGS__)
+/* COM_CALL(ICorProfilerInfo4, SetEventMask, info, mask) */
+#define COM_CALL(interface, method, ...)                   \
+    ((interface##_##method *)(*(Method ***)FIRST_ARGUMENT( \
+        __VA_ARGS__, 0))[SLOT_##interface##_##method])(__VA_ARGS__)

@@ -37,7 +37,7 @@ static bool receive(int connection, void *bytes, size_t size)
     return true;
 }
 
-static bool serve_request(void *info, int connection)
+static bool serve_request(ICorProfilerInfo4 *info, int connection)
 {
     AgentRequest request;
     if (!receive(connection, &request, sizeof request) || !request.method_count)
@@ -47,7 +47,7 @@ static bool serve_request(void *info, int connection)
         free(methods);
         return false;
     }
-    Result result = bodies_replace(info, &request, methods);
+    HRESULT result = bodies_replace(info, &request, methods);
     return send(connection, &result, sizeof result, MSG_NOSIGNAL) == sizeof result;
 }
 
@@ -69,7 +69,7 @@ static void *serve(void *info)
 }
 
 /* The thread takes none of the program's signals. */
-static bool start_thread(void *info)
+static bool start_thread(ICorProfilerInfo4 *info)
 {
     sigset_t all, before;
     sigfillset(&all);
@@ -80,19 +80,19 @@ static bool start_thread(void *info)
     return is_started;
 }
 
-Result server_start(void *info, const char *name, size_t name_size)
+HRESULT server_start(ICorProfilerInfo4 *info, const char *name, size_t name_size)
 {
     struct sockaddr_un address = {.sun_family = AF_UNIX};
     if (!name || name_size >= sizeof address.sun_path)
-        return RESULT_FAILED;
+        return E_FAIL;
     memcpy(address.sun_path + 1, name, name_size);
     socklen_t size = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + name_size);
     listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, 1) == 0 &&
         start_thread(info))
-        return RESULT_OK;
+        return S_OK;
     close(listener);
-    return RESULT_FAILED;
+    return E_FAIL;
 }
 
 void server_retire(void)

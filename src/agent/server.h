@@ -4,7 +4,7 @@
 #include "agent/runtime.h"
 
 /* `name` is the socket's, without the zero byte that leads it. */
-Result server_start(void *info, const char *name, size_t name_size);
+HRESULT server_start(ICorProfilerInfo4 *info, const char *name, size_t name_size);
 
 /* After this the runtime is not called any more. */
 void server_retire(void);

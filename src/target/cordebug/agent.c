@@ -74,11 +74,11 @@ static bool load_agent(ClrProcess *process, Span name, const ClrWaiter *waiter, 
     if (connection < 0)
         return FAIL(error,
                     "the runtime has no diagnostics socket, through which to load ilk's agent");
-    uint8_t answer[DIAGNOSTICS_HEADER_SIZE + sizeof(ComResult)];
+    uint8_t answer[DIAGNOSTICS_HEADER_SIZE + sizeof(HRESULT)];
     if (!stream_write(connection, buffer_span(&command)) ||
         !await_bytes(connection, waiter, answer, sizeof answer))
         return FAIL(error, "the runtime did not load ilk's agent in time");
-    return com_check((ComResult)load_u32(answer + DIAGNOSTICS_HEADER_SIZE), "load ilk's agent",
+    return com_check((HRESULT)load_u32(answer + DIAGNOSTICS_HEADER_SIZE), "load ilk's agent",
                      error);
 }
 
@@ -101,7 +101,7 @@ bool clr_agent_connect(ClrProcess *process, const ClrWaiter *waiter, Error *erro
 void clr_bodies_init(ClrBodies *bodies, ClrModule *module)
 {
     *bodies = (ClrBodies){0};
-    COM_CALL(MODULE_ADDRESS, module, &bodies->module_address);
+    COM_CALL(ICorDebugModule, GetBaseAddress, module, &bodies->module_address);
 }
 
 void clr_bodies_deinit(ClrBodies *bodies)
@@ -124,7 +124,7 @@ void clr_bodies_add(ClrBodies *bodies, Token method, Span body, Span locals,
     bodies->count++;
 }
 
-static bool take_answer(ClrProcess *process, const ClrWaiter *waiter, ComResult *answer)
+static bool take_answer(ClrProcess *process, const ClrWaiter *waiter, HRESULT *answer)
 {
     process->agent_owes_answer = !await_bytes(process->agent, waiter, answer, sizeof *answer);
     return !process->agent_owes_answer;
@@ -133,7 +133,7 @@ static bool take_answer(ClrProcess *process, const ClrWaiter *waiter, ComResult 
 bool clr_agent_replace(ClrProcess *process, const ClrBodies *bodies, const ClrWaiter *waiter,
                        Error *error)
 {
-    ComResult answer = COM_OK;
+    HRESULT answer = S_OK;
     AgentRequest request = {bodies->module_address, bodies->count, (uint32_t)bodies->bytes.size};
     if ((process->agent_owes_answer && !take_answer(process, waiter, &answer)) ||
         !stream_write(process->agent, span_make(&request, sizeof request)) ||
@@ -143,7 +143,7 @@ bool clr_agent_replace(ClrProcess *process, const ClrBodies *bodies, const ClrWa
         return true;
     if (answer == AGENT_COLLECTIBLE)
         return FAIL(error, "its module can be unloaded, and the runtime rewrites no such module");
-    if (answer == COM_OPEN_TO_EDITS)
+    if (answer == CORPROF_E_MODULE_IS_ENC)
         return FAIL(error,
                     "its module is open to hot reload, and the runtime rewrites no such module");
     return com_check(answer, "rewrite it", error);

@@ -8,7 +8,7 @@
 #include "target/cordebug/com.h"
 #include "target/cordebug/event.h"
 
-/* Slots of ICorDebugManagedCallback. */
+/* Vtable slots of ICorDebugManagedCallback: ON_STEP_COMPLETE is StepComplete, and so on. */
 enum {
     ON_BREAKPOINT = 3,
     ON_STEP_COMPLETE = 4,
@@ -34,28 +34,28 @@ enum {
 };
 
 enum {
-    STEP_REASON_NORMAL = 0
+    STEP_NORMAL = 0
 };
 
 /* One of the object's two interfaces. */
-typedef struct Face {
+typedef struct Handler {
     ComMethod **methods;
     struct Callbacks *owner;
     ComMethod *table[SLOT_COUNT];
-} Face;
+} Handler;
 
 typedef struct Callbacks {
-    Face first, second;
+    Handler first, second;
     atomic_uint references;
     Channel events;
 } Callbacks;
 
-static uint32_t retain(Face *self)
+static uint32_t retain(Handler *self)
 {
     return ++self->owner->references;
 }
 
-static uint32_t release(Face *self)
+static uint32_t release(Handler *self)
 {
     Callbacks *callbacks = self->owner;
     uint32_t remaining = --callbacks->references;
@@ -66,44 +66,43 @@ static uint32_t release(Face *self)
     return remaining;
 }
 
-static ComResult query(Face *self, const Guid *id, void **result)
+static HRESULT query(Handler *self, const Guid *id, void **result)
 {
     *result = NULL;
-    if (guid_equal(*id, com_interface_id(INTERFACE_CALLBACK2)))
+    if (guid_equal(*id, IID_ICorDebugManagedCallback2))
         *result = &self->owner->second;
-    else if (guid_equal(*id, com_interface_id(INTERFACE_CALLBACK)) ||
-             guid_equal(*id, com_interface_id(INTERFACE_UNKNOWN)))
+    else if (guid_equal(*id, IID_ICorDebugManagedCallback) || guid_equal(*id, IID_IUnknown))
         *result = &self->owner->first;
     else
-        return COM_NO_INTERFACE;
+        return E_NOINTERFACE;
     retain(self);
-    return COM_OK;
+    return S_OK;
 }
 
-static ComResult post_event(Face *self, ClrEvent event, void *thread)
+static HRESULT post_event(Handler *self, ClrEvent event, ICorDebugThread *thread)
 {
     com_retain(event.subject);
-    COM_CALL(THREAD_ID, thread, &event.thread);
+    COM_CALL(ICorDebugThread, GetID, thread, &event.thread);
     channel_send(&self->owner->events, &event, sizeof event);
-    return COM_OK;
+    return S_OK;
 }
 
-static ComResult post(Face *self, ClrEventKind kind, void *thread, void *subject)
+static HRESULT post(Handler *self, ClrEventKind kind, ICorDebugThread *thread, void *subject)
 {
     return post_event(self, (ClrEvent){.kind = kind, .subject = subject}, thread);
 }
 
 /* The caller removes the arguments, so a handler declares only as many as it reads. */
-static ComResult on_other(Face *self)
+static HRESULT on_other(Handler *self)
 {
     return post(self, CLR_EVENT_OTHER, NULL, NULL);
 }
 
-#define THREAD_HANDLER(name, kind)                                \
-    static ComResult name(Face *self, void *domain, void *thread) \
-    {                                                             \
-        (void)domain;                                             \
-        return post(self, kind, thread, NULL);                    \
+#define THREAD_HANDLER(name, kind)                                                          \
+    static HRESULT name(Handler *self, ICorDebugAppDomain *domain, ICorDebugThread *thread) \
+    {                                                                                       \
+        (void)domain;                                                                       \
+        return post(self, kind, thread, NULL);                                              \
     }
 
 THREAD_HANDLER(on_break, CLR_EVENT_BREAK)
@@ -112,43 +111,46 @@ THREAD_HANDLER(on_eval_exception, CLR_EVENT_CALL_THREW)
 THREAD_HANDLER(on_create_thread, CLR_EVENT_THREAD_STARTED)
 THREAD_HANDLER(on_exit_thread, CLR_EVENT_THREAD_ENDED)
 
-static ComResult on_breakpoint(Face *self, void *domain, void *thread, void *breakpoint)
+static HRESULT on_breakpoint(Handler *self, ICorDebugAppDomain *domain, ICorDebugThread *thread,
+                             ICorDebugBreakpoint *breakpoint)
 {
     (void)domain;
     return post(self, CLR_EVENT_BREAKPOINT, thread, breakpoint);
 }
 
-static ComResult on_breakpoint_set_error(Face *self, void *domain, void *thread, void *breakpoint)
+static HRESULT on_breakpoint_set_error(Handler *self, ICorDebugAppDomain *domain,
+                                       ICorDebugThread *thread, ICorDebugBreakpoint *breakpoint)
 {
     (void)domain;
     return post(self, CLR_EVENT_BREAKPOINT_REFUSED, thread, breakpoint);
 }
 
-static ComResult on_step_complete(Face *self, void *domain, void *thread, void *stepper, int reason)
+static HRESULT on_step_complete(Handler *self, ICorDebugAppDomain *domain, ICorDebugThread *thread,
+                                ICorDebugStepper *stepper, int reason)
 {
     (void)domain;
-    ClrEvent event = {.kind = CLR_EVENT_STEP_DONE,
-                      .changed_frame = reason != STEP_REASON_NORMAL,
-                      .subject = stepper};
+    ClrEvent event = {
+        .kind = CLR_EVENT_STEP_DONE, .changed_frame = reason != STEP_NORMAL, .subject = stepper};
     return post_event(self, event, thread);
 }
 
-static ComResult on_exception(Face *self, void *domain, void *thread, void *frame, uint32_t offset,
-                              ExceptionPhase phase)
+static HRESULT on_exception(Handler *self, ICorDebugAppDomain *domain, ICorDebugThread *thread,
+                            ICorDebugFrame *frame, uint32_t offset, ExceptionPhase phase)
 {
     (void)domain;
-    COM_LOCAL function = NULL;
-    COM_LOCAL module = NULL;
+    COM_LOCAL ICorDebugFunction *function = NULL;
+    COM_LOCAL ICorDebugModule *module = NULL;
     ClrEvent event = {.kind = CLR_EVENT_EXCEPTION, .phase = phase, .offset = offset};
-    if (phase == EXCEPTION_HANDLER_FOUND && COM_SUCCEEDS(FRAME_FUNCTION, frame, &function) &&
-        COM_SUCCEEDS(FUNCTION_MODULE, function, &module))
-        COM_CALL(FUNCTION_TOKEN, function, &event.method);
+    if (phase == EXCEPTION_HANDLER_FOUND &&
+        COM_SUCCEEDS(ICorDebugFrame, GetFunction, frame, &function) &&
+        COM_SUCCEEDS(ICorDebugFunction, GetModule, function, &module))
+        COM_CALL(ICorDebugFunction, GetToken, function, &event.method);
     event.subject = module;
     return post_event(self, event, thread);
 }
 
-static ComResult on_log_message(Face *self, void *domain, void *thread, int32_t level,
-                                const uint16_t *category, const uint16_t *message)
+static HRESULT on_log_message(Handler *self, ICorDebugAppDomain *domain, ICorDebugThread *thread,
+                              int32_t level, const uint16_t *category, const uint16_t *message)
 {
     (void)domain;
     (void)level;
@@ -162,26 +164,28 @@ static ComResult on_log_message(Face *self, void *domain, void *thread, int32_t 
 }
 
 /* The runtime reports classes only for modules that are being emitted. */
-static ComResult on_load_class(Face *self, void *domain, void *loaded)
+static HRESULT on_load_class(Handler *self, ICorDebugAppDomain *domain, ICorDebugClass *loaded)
 {
     (void)domain;
-    COM_LOCAL module = NULL;
-    COM_CALL(CLASS_MODULE, loaded, &module);
+    COM_LOCAL ICorDebugModule *module = NULL;
+    COM_CALL(ICorDebugClass, GetModule, loaded, &module);
     return post(self, CLR_EVENT_MODULE_GREW, NULL, module);
 }
 
-static ComResult on_load_module(Face *self, void *domain, void *module)
+static HRESULT on_load_module(Handler *self, ICorDebugAppDomain *domain, ICorDebugModule *module)
 {
     (void)domain;
     return post(self, CLR_EVENT_MODULE_LOADED, NULL, module);
 }
 
-static ComResult on_update_module_symbols(Face *self, void *domain, void *module, void *stream)
+static HRESULT on_update_module_symbols(Handler *self, ICorDebugAppDomain *domain,
+                                        ICorDebugModule *module, ISequentialStream *stream)
 {
     (void)domain;
     Buffer pdb = {0};
     uint8_t piece[4096];
-    for (uint32_t size = 0; COM_SUCCEEDS(STREAM_READ, stream, piece, sizeof piece, &size) && size;
+    for (uint32_t size = 0;
+         COM_SUCCEEDS(ISequentialStream, Read, stream, piece, sizeof piece, &size) && size;
          size = 0)
         buffer_add(&pdb, span_make(piece, size));
     ClrEvent event = {
@@ -189,34 +193,34 @@ static ComResult on_update_module_symbols(Face *self, void *domain, void *module
     return post_event(self, event, NULL);
 }
 
-static ComResult on_unload_module(Face *self, void *domain, void *module)
+static HRESULT on_unload_module(Handler *self, ICorDebugAppDomain *domain, ICorDebugModule *module)
 {
     (void)domain;
     return post(self, CLR_EVENT_MODULE_UNLOADED, NULL, module);
 }
 
-static ComResult on_debugger_error(Face *self)
+static HRESULT on_debugger_error(Handler *self)
 {
     return post(self, CLR_EVENT_FAULT, NULL, NULL);
 }
 
-static ComResult on_exit_process(Face *self)
+static HRESULT on_exit_process(Handler *self)
 {
     return post(self, CLR_EVENT_DISCONNECTED, NULL, NULL);
 }
 
-static void face_init(Face *face, Callbacks *owner)
+static void handler_init(Handler *handler, Callbacks *owner)
 {
-    face->methods = face->table;
-    face->owner = owner;
+    handler->methods = handler->table;
+    handler->owner = owner;
     for (size_t slot = 0; slot < SLOT_COUNT; slot++)
-        face->table[slot] = (ComMethod *)on_other;
-    face->table[SLOT_UNKNOWN_QUERY] = (ComMethod *)query;
-    face->table[SLOT_UNKNOWN_RETAIN] = (ComMethod *)retain;
-    face->table[SLOT_UNKNOWN_RELEASE] = (ComMethod *)release;
+        handler->table[slot] = (ComMethod *)on_other;
+    handler->table[SLOT_IUnknown_QueryInterface] = (ComMethod *)query;
+    handler->table[SLOT_IUnknown_AddRef] = (ComMethod *)retain;
+    handler->table[SLOT_IUnknown_Release] = (ComMethod *)release;
 }
 
-void *callbacks_create(Error *error)
+ICorDebugManagedCallback *callbacks_create(Error *error)
 {
     Channel events;
     if (!channel_init(&events, error))
@@ -224,8 +228,8 @@ void *callbacks_create(Error *error)
     Callbacks *callbacks = memory_allocate(1, sizeof *callbacks);
     callbacks->events = events;
     atomic_init(&callbacks->references, 1);
-    face_init(&callbacks->first, callbacks);
-    face_init(&callbacks->second, callbacks);
+    handler_init(&callbacks->first, callbacks);
+    handler_init(&callbacks->second, callbacks);
     ComMethod **table = callbacks->first.table;
     table[ON_BREAKPOINT] = (ComMethod *)on_breakpoint;
     table[ON_STEP_COMPLETE] = (ComMethod *)on_step_complete;
@@ -243,16 +247,16 @@ void *callbacks_create(Error *error)
     table[ON_DEBUGGER_ERROR] = (ComMethod *)on_debugger_error;
     table[ON_BREAKPOINT_SET_ERROR] = (ComMethod *)on_breakpoint_set_error;
     callbacks->second.table[ON_EXCEPTION] = (ComMethod *)on_exception;
-    return &callbacks->first;
+    return (ICorDebugManagedCallback *)&callbacks->first;
 }
 
-void callbacks_release(void *callbacks)
+void callbacks_release(ICorDebugManagedCallback *callbacks)
 {
     if (callbacks)
-        release(callbacks);
+        release((Handler *)callbacks);
 }
 
-const Channel *callbacks_channel(void *callbacks)
+const Channel *callbacks_channel(ICorDebugManagedCallback *callbacks)
 {
-    return &((Face *)callbacks)->owner->events;
+    return &((Handler *)callbacks)->owner->events;
 }

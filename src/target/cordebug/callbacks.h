@@ -3,12 +3,13 @@
 #pragma once
 
 #include "os/channel.h"
+#include "target/cordebug/com.h"
 
-/* Gives a reference to an ICorDebugManagedCallback, or null. */
-void *callbacks_create(Error *error);
+/* Gives a reference to the object, or null. */
+ICorDebugManagedCallback *callbacks_create(Error *error);
 
 /* Gives up that reference. Accepts null. */
-void callbacks_release(void *callbacks);
+void callbacks_release(ICorDebugManagedCallback *callbacks);
 
 /* Where its events arrive. Each holds a reference to its subject, and its text is to be freed. */
-const Channel *callbacks_channel(void *callbacks);
+const Channel *callbacks_channel(ICorDebugManagedCallback *callbacks);

@@ -4,7 +4,7 @@
 #include "target/cordebug/process_private.h"
 
 enum {
-    JIT_DISABLE_OPTIMIZATION = 3,
+    CORDEBUG_JIT_DISABLE_OPTIMIZATION = 3,
     FAT_HEADER_SIZE = 12,
     LARGEST_HANDLER_TABLE = 1 << 16, /* Room for thousands of clauses. */
 };
@@ -12,19 +12,19 @@ enum {
 void clr_module_path(ClrModule *module, Buffer *path)
 {
     uint32_t length = 0; /* With the terminator. */
-    if (!COM_SUCCEEDS(MODULE_PATH, module, 0, &length, NULL) || !length)
+    if (!COM_SUCCEEDS(ICorDebugModule, GetName, module, 0, &length, NULL) || !length)
         return;
     CLEANUP(buffer_deinit) Buffer units = {0};
     buffer_fill(&units, 0, length * sizeof(uint16_t));
-    if (COM_SUCCEEDS(MODULE_PATH, module, length, &length, units.data))
+    if (COM_SUCCEEDS(ICorDebugModule, GetName, module, length, &length, units.data))
         utf16_to_utf8(path, span_make(units.data, units.size - sizeof(uint16_t)));
 }
 
 ModuleOrigin clr_module_origin(ClrModule *module)
 {
-    ComBool is_emitted = false, in_memory = true;
-    COM_CALL(MODULE_IS_EMITTED, module, &is_emitted);
-    COM_CALL(MODULE_IS_IN_MEMORY, module, &in_memory);
+    BOOL is_emitted = false, in_memory = true;
+    COM_CALL(ICorDebugModule, IsDynamic, module, &is_emitted);
+    COM_CALL(ICorDebugModule, IsInMemory, module, &in_memory);
     return is_emitted ? MODULE_EMITTED : in_memory ? MODULE_FROM_MEMORY : MODULE_FROM_FILE;
 }
 
@@ -32,8 +32,8 @@ ClrRange clr_module_range(ClrModule *module)
 {
     uint64_t address = 0;
     uint32_t size = 0;
-    COM_CALL(MODULE_ADDRESS, module, &address);
-    COM_CALL(MODULE_SIZE, module, &size);
+    COM_CALL(ICorDebugModule, GetBaseAddress, module, &address);
+    COM_CALL(ICorDebugModule, GetSize, module, &size);
     return (ClrRange){address, address ? size : 0};
 }
 
@@ -45,34 +45,35 @@ bool clr_module_read_image(ClrProcess *process, ClrModule *module, Buffer *image
 
 bool clr_module_read_metadata(ClrModule *module, Buffer *metadata)
 {
-    Guid id = com_interface_id(INTERFACE_TABLES2);
-    COM_LOCAL tables = NULL;
+    COM_LOCAL IMetaDataTables2 *tables = NULL;
     const void *bytes = NULL;
     uint32_t size = 0;
-    if (!COM_SUCCEEDS(MODULE_METADATA, module, &id, &tables) ||
-        !COM_SUCCEEDS(TABLES2_STORAGE, tables, &bytes, &size))
+    if (!COM_SUCCEEDS(ICorDebugModule, GetMetaDataInterface, module, &IID_IMetaDataTables2,
+                      (IUnknown **)&tables) ||
+        !COM_SUCCEEDS(IMetaDataTables2, GetMetaDataStorage, tables, &bytes, &size))
         return false;
     buffer_add(metadata, span_make(bytes, size));
     return true;
 }
 
 /* Gives a reference to an ICorDebugCode. */
-static ComResult il_code(ClrModule *module, Token method, void **code)
+static HRESULT il_code(ClrModule *module, Token method, ICorDebugCode **code)
 {
-    COM_LOCAL function = NULL;
-    ComResult result = COM_CALL(MODULE_FUNCTION, module, method, &function);
-    return result < 0 ? result : COM_CALL(FUNCTION_IL_CODE, function, code);
+    COM_LOCAL ICorDebugFunction *function = NULL;
+    HRESULT result = COM_CALL(ICorDebugModule, GetFunctionFromToken, module, method, &function);
+    return result < 0 ? result : COM_CALL(ICorDebugFunction, GetILCode, function, code);
 }
 
 /* The runtime names only the code. A fat header before it holds the code's size after four bytes,
  * and says in bit 3 of its first byte that handlers follow; a tiny header is one byte. */
 bool clr_module_read_body(ClrProcess *process, ClrModule *module, Token method, Buffer *body)
 {
-    COM_LOCAL code = NULL;
+    COM_LOCAL ICorDebugCode *code = NULL;
     uint64_t address = 0;
     uint32_t size = 0;
-    if (il_code(module, method, &code) < 0 || !COM_SUCCEEDS(CODE_ADDRESS, code, &address) ||
-        !COM_SUCCEEDS(CODE_SIZE, code, &size) || !address)
+    if (il_code(module, method, &code) < 0 ||
+        !COM_SUCCEEDS(ICorDebugCode, GetAddress, code, &address) ||
+        !COM_SUCCEEDS(ICorDebugCode, GetSize, code, &size) || !address)
         return false;
     size_t start = body->size;
     if (!clr_read_memory(process, address - FAT_HEADER_SIZE, FAT_HEADER_SIZE + size, body) ||
@@ -87,82 +88,89 @@ bool clr_module_read_body(ClrProcess *process, ClrModule *module, Token method, 
 
 bool clr_module_make_debuggable(ClrModule *module)
 {
-    COM_LOCAL settings = com_query(module, INTERFACE_MODULE2);
-    return COM_SUCCEEDS(MODULE2_SET_JIT_FLAGS, settings, JIT_DISABLE_OPTIMIZATION);
+    COM_LOCAL ICorDebugModule2 *settings = COM_QUERY(ICorDebugModule2, module);
+    return COM_SUCCEEDS(ICorDebugModule2, SetJITCompilerFlags, settings,
+                        CORDEBUG_JIT_DISABLE_OPTIMIZATION);
 }
 
 bool clr_module_is_debuggable(ClrModule *module)
 {
-    COM_LOCAL settings = com_query(module, INTERFACE_MODULE2);
+    COM_LOCAL ICorDebugModule2 *settings = COM_QUERY(ICorDebugModule2, module);
     uint32_t flags = 0;
-    COM_CALL(MODULE2_JIT_FLAGS, settings, &flags);
-    return (flags & JIT_DISABLE_OPTIMIZATION) == JIT_DISABLE_OPTIMIZATION;
+    COM_CALL(ICorDebugModule2, GetJITCompilerFlags, settings, &flags);
+    return (flags & CORDEBUG_JIT_DISABLE_OPTIMIZATION) == CORDEBUG_JIT_DISABLE_OPTIMIZATION;
 }
 
 /* Gives a reference, or null. */
-static void *method_as(ClrModule *module, Token method, ComInterface interface)
+static ICorDebugFunction *function_of(ClrModule *module, Token method)
 {
-    COM_LOCAL function = NULL;
-    COM_CALL(MODULE_FUNCTION, module, method, &function);
-    return com_query(function, interface);
+    ICorDebugFunction *function = NULL;
+    COM_CALL(ICorDebugModule, GetFunctionFromToken, module, method, &function);
+    return function;
 }
 
 bool clr_method_deoptimize(ClrModule *module, Token method, Error *error)
 {
-    COM_LOCAL settings = method_as(module, method, INTERFACE_FUNCTION5);
-    return com_check(COM_CALL(FUNCTION5_DEOPTIMIZE, settings), "deoptimise it", error);
+    COM_LOCAL ICorDebugFunction *function = function_of(module, method);
+    COM_LOCAL ICorDebugFunction5 *settings = COM_QUERY(ICorDebugFunction5, function);
+    return com_check(COM_CALL(ICorDebugFunction5, DisableOptimizations, settings), "deoptimise it",
+                     error);
 }
 
 bool clr_method_is_deoptimized(ClrModule *module, Token method)
 {
-    COM_LOCAL settings = method_as(module, method, INTERFACE_FUNCTION5);
-    ComBool is_deoptimized = false;
-    COM_CALL(FUNCTION5_IS_DEOPTIMIZED, settings, &is_deoptimized);
+    COM_LOCAL ICorDebugFunction *function = function_of(module, method);
+    COM_LOCAL ICorDebugFunction5 *settings = COM_QUERY(ICorDebugFunction5, function);
+    BOOL is_deoptimized = false;
+    COM_CALL(ICorDebugFunction5, AreOptimizationsDisabled, settings, &is_deoptimized);
     return is_deoptimized;
 }
 
 bool clr_module_mark_as_user_code(ClrModule *module)
 {
-    COM_LOCAL settings = com_query(module, INTERFACE_MODULE2);
-    return COM_SUCCEEDS(MODULE2_SET_MY_CODE, settings, true, 0, NULL);
+    COM_LOCAL ICorDebugModule2 *settings = COM_QUERY(ICorDebugModule2, module);
+    return COM_SUCCEEDS(ICorDebugModule2, SetJMCStatus, settings, true, 0, NULL);
 }
 
 void clr_method_mark_as_foreign(ClrModule *module, Token method)
 {
-    COM_LOCAL settings = method_as(module, method, INTERFACE_FUNCTION2);
-    COM_CALL(FUNCTION2_SET_MY_CODE, settings, false);
+    COM_LOCAL ICorDebugFunction *function = function_of(module, method);
+    COM_LOCAL ICorDebugFunction2 *settings = COM_QUERY(ICorDebugFunction2, function);
+    COM_CALL(ICorDebugFunction2, SetJMCStatus, settings, false);
 }
 
 ClrBreakpoint *clr_breakpoint_create(ClrModule *module, Token method, uint32_t offset, Error *error)
 {
-    COM_LOCAL code = NULL;
-    void *breakpoint = NULL;
-    ComResult result = il_code(module, method, &code);
+    COM_LOCAL ICorDebugCode *code = NULL;
+    ICorDebugFunctionBreakpoint *breakpoint = NULL;
+    HRESULT result = il_code(module, method, &code);
     if (result >= 0)
-        result = COM_CALL(CODE_CREATE_BREAKPOINT, code, offset, &breakpoint);
+        result = COM_CALL(ICorDebugCode, CreateBreakpoint, code, offset, &breakpoint);
     return com_check(result, "set the breakpoint", error) ? breakpoint : NULL;
 }
 
 ClrBreakpoint *clr_breakpoint_after_call(const ClrFrame *frame, uint32_t offset)
 {
-    COM_LOCAL code = frame_machine_code(frame);
-    COM_LOCAL calls = com_query(code, INTERFACE_CODE3);
+    COM_LOCAL ICorDebugCode *code = frame_machine_code(frame);
+    COM_LOCAL ICorDebugCode3 *calls = COM_QUERY(ICorDebugCode3, code);
     uint32_t count = 0, native_offset = 0;
-    void *breakpoint = NULL;
-    return COM_SUCCEEDS(CODE3_RETURN_OFFSETS, calls, offset, 1, &count, &native_offset) && count &&
-                   COM_SUCCEEDS(CODE_CREATE_BREAKPOINT, code, native_offset, &breakpoint)
+    ICorDebugFunctionBreakpoint *breakpoint = NULL;
+    return COM_SUCCEEDS(ICorDebugCode3, GetReturnValueLiveOffset, calls, offset, 1, &count,
+                        &native_offset) &&
+                   count &&
+                   COM_SUCCEEDS(ICorDebugCode, CreateBreakpoint, code, native_offset, &breakpoint)
                ? breakpoint
                : NULL;
 }
 
-static ClrBreakpoint *break_in(void *code, uint64_t address)
+static ClrBreakpoint *break_in(ICorDebugCode *code, uint64_t address)
 {
     uint64_t start = 0;
     uint32_t size = 0;
-    void *breakpoint = NULL;
-    return COM_SUCCEEDS(CODE_ADDRESS, code, &start) && COM_SUCCEEDS(CODE_SIZE, code, &size) &&
-                   address - start < size &&
-                   COM_SUCCEEDS(CODE_CREATE_BREAKPOINT, code, (uint32_t)(address - start),
+    ICorDebugFunctionBreakpoint *breakpoint = NULL;
+    return COM_SUCCEEDS(ICorDebugCode, GetAddress, code, &start) &&
+                   COM_SUCCEEDS(ICorDebugCode, GetSize, code, &size) && address - start < size &&
+                   COM_SUCCEEDS(ICorDebugCode, CreateBreakpoint, code, (uint32_t)(address - start),
                                 &breakpoint)
                ? breakpoint
                : NULL;
@@ -170,18 +178,18 @@ static ClrBreakpoint *break_in(void *code, uint64_t address)
 
 ClrBreakpoint *clr_breakpoint_in_frame(const ClrFrame *frame, uint64_t address)
 {
-    COM_LOCAL code = frame_machine_code(frame);
+    COM_LOCAL ICorDebugCode *code = frame_machine_code(frame);
     return break_in(code, address);
 }
 
 ClrBreakpoint *clr_breakpoint_in_method(ClrModule *module, Token method, uint64_t address)
 {
-    COM_LOCAL code = method_machine_code(module, method);
+    COM_LOCAL ICorDebugCode *code = method_machine_code(module, method);
     return break_in(code, address);
 }
 
 void clr_breakpoint_destroy(ClrBreakpoint *breakpoint)
 {
-    COM_CALL(BREAKPOINT_ACTIVATE, breakpoint, false);
+    COM_CALL(ICorDebugBreakpoint, Activate, breakpoint, false);
     com_release(breakpoint);
 }

@@ -1,90 +1,74 @@
 #include "target/cordebug/com.h"
 
-ComResult com_invoke(void *object, unsigned slot, const uintptr_t arguments[CALL_WORD_COUNT - 1])
+HRESULT com_invoke(void *object, unsigned slot, const uintptr_t arguments[CALL_WORD_COUNT - 1])
 {
     if (!object)
-        return library_is_lost() ? COM_NO_ANSWER : COM_NO_INTERFACE;
+        return library_is_lost() ? CORDBG_E_TIMEOUT : E_NOINTERFACE;
     uintptr_t words[CALL_WORD_COUNT] = {(uintptr_t)object};
     memcpy(words + 1, arguments, sizeof words - sizeof *words);
-    ComResult result;
+    HRESULT result;
     return contained_call((*(WordMethod *const **)object)[slot], words, &result) ? result
-                                                                                 : COM_NO_ANSWER;
+                                                                                 : CORDBG_E_TIMEOUT;
 }
 
-Guid com_interface_id(ComInterface interface)
+void *com_query(void *object, const Guid *id)
 {
-    static const Guid ids[] = {
-#define INTERFACE(id, ...) GUID_INIT(__VA_ARGS__),
-#define METHOD(id, slot, ...)
-#include "target/cordebug/cordebug.def"
-    };
-    return ids[interface];
-}
-
-void *com_query(void *object, ComInterface interface)
-{
-    Guid id = com_interface_id(interface);
     void *result = NULL;
-    return COM_SUCCEEDS(UNKNOWN_QUERY, object, &id, &result) ? result : NULL;
+    return COM_SUCCEEDS(IUnknown, QueryInterface, (IUnknown *)object, id, &result) ? result : NULL;
 }
 
 void *com_retain(void *object)
 {
-    COM_CALL(UNKNOWN_RETAIN, object);
+    COM_CALL(IUnknown, AddRef, (IUnknown *)object);
     return object;
 }
 
 void com_release(void *object)
 {
-    COM_CALL(UNKNOWN_RELEASE, object);
+    COM_CALL(IUnknown, Release, (IUnknown *)object);
 }
 
-void com_release_at(void **object)
+void com_release_at(void *variable)
 {
-    com_release(*object);
-    *object = NULL;
+    IUnknown *object;
+    memcpy(&object, variable, sizeof(IUnknown *));
+    com_release(object);
 }
 
-void *com_next(void *enumerator)
-{
-    void *object = NULL;
-    uint32_t count = 0;
-    return COM_SUCCEEDS(ENUMERATOR_NEXT, enumerator, 1, &object, &count) && count ? object : NULL;
-}
-
-bool com_check(ComResult result, const char *action, Error *error)
+bool com_check(HRESULT result, const char *action, Error *error)
 {
     static const struct {
-        uint32_t code;
+        HRESULT code;
         const char *reason;
     } reasons[] = {
-        {0x80131301, "the program has ended"},
-        {0x80131302, "the program is running"},
-        {COM_UNAVAILABLE, "the optimiser has not kept the variable"},
-        {0x8013130E, "that is inside a finally block"},
-        {0x8013130F, "that is outside this finally block"},
-        {0x80131310, "that is inside a catch block"},
-        {0x80131312, "the runtime does not allow it from here"},
-        {0x80131313, "the thread is not at a place where that is safe"},
-        {0x8013131C, "that would enter or leave a filter"},
-        {0x8013131E, "that is outside this finally block"},
-        {0x8013131F, "that is outside this catch block"},
-        {0x8013132E, "another debugger is attached"},
-        {0x80131333, "the thread is throwing an exception"},
-        {0x80131345, "the JIT keeps no stop there"},
-        {0x8013134F, "the program has ended"},
-        {0x8013136A, "another profiler holds the runtime's only place for one"},
-        {COM_NO_ANSWER, "the runtime does not answer"},
-        {0x80131C22, "the thread's stack has overflowed"},
-        {0x80131C23, "the thread is not at a place where that is safe"},
-        {0x80131C24, "the thread is not at a place where that is safe"},
-        {0x80131C25, "the thread is in native code"},
-        {0x80131C26, "the thread is in optimised code"},
+        {CORDBG_E_PROCESS_TERMINATED, "the program has ended"},
+        {CORDBG_E_PROCESS_NOT_SYNCHRONIZED, "the program is running"},
+        {CORDBG_E_IL_VAR_NOT_AVAILABLE, "the optimiser has not kept the variable"},
+        {CORDBG_E_CANT_SET_IP_INTO_FINALLY, "that is inside a finally block"},
+        {CORDBG_E_CANT_SET_IP_OUT_OF_FINALLY, "that is outside this finally block"},
+        {CORDBG_E_CANT_SET_IP_INTO_CATCH, "that is inside a catch block"},
+        {CORDBG_E_SET_IP_IMPOSSIBLE, "the runtime does not allow it from here"},
+        {CORDBG_E_FUNC_EVAL_BAD_START_POINT, "the thread is not at a place where that is safe"},
+        {CORDBG_E_CANT_SETIP_INTO_OR_OUT_OF_FILTER, "that would enter or leave a filter"},
+        {CORDBG_E_CANT_SET_IP_OUT_OF_FINALLY_ON_WIN64, "that is outside this finally block"},
+        {CORDBG_E_CANT_SET_IP_OUT_OF_CATCH_ON_WIN64, "that is outside this catch block"},
+        {CORDBG_E_DEBUGGER_ALREADY_ATTACHED, "another debugger is attached"},
+        {CORDBG_E_SET_IP_NOT_ALLOWED_ON_EXCEPTION, "the thread is throwing an exception"},
+        {CORDBG_E_UNABLE_TO_SET_BREAKPOINT, "the JIT keeps no stop there"},
+        {CORDBG_E_OBJECT_NEUTERED, "the program has ended"},
+        {CORPROF_E_PROFILER_ALREADY_ACTIVE,
+         "another profiler holds the runtime's only place for one"},
+        {CORDBG_E_TIMEOUT, "the runtime does not answer"},
+        {CORDBG_E_ILLEGAL_IN_STACK_OVERFLOW, "the thread's stack has overflowed"},
+        {CORDBG_E_ILLEGAL_AT_GC_UNSAFE_POINT, "the thread is not at a place where that is safe"},
+        {CORDBG_E_ILLEGAL_IN_PROLOG, "the thread is not at a place where that is safe"},
+        {CORDBG_E_ILLEGAL_IN_NATIVE_CODE, "the thread is in native code"},
+        {CORDBG_E_ILLEGAL_IN_OPTIMIZED_CODE, "the thread is in optimised code"},
     };
     if (result >= 0)
         return true;
     for (size_t i = 0; i < COUNT_OF(reasons); i++)
-        if (reasons[i].code == (uint32_t)result)
+        if (reasons[i].code == result)
             return FAIL(error, "cannot %s: %s", action, reasons[i].reason);
     return FAIL(error, "cannot %s: the runtime answered with error 0x%08X", action,
                 (unsigned)result);

@@ -9,11 +9,11 @@
 typedef struct DataAccess {
     ComMethod *const *methods;
     ClrProcess *process;
-    void *reader;
+    ISOSDacInterface *reader;
     unsigned epoch; /* Of the process, when the library last forgot what it had read. */
 } DataAccess;
 
 void data_access_deinit(DataAccess *access);
 
-/* Lends the ISOSDacInterface, which is made on first use; or gives null. */
-void *process_data(ClrProcess *process);
+/* Lends the interface, which is made on first use; or gives null. */
+ISOSDacInterface *process_data(ClrProcess *process);

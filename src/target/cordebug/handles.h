@@ -10,18 +10,18 @@
 typedef struct ClrProcess ClrProcess;
 
 /* Valid until the process is destroyed. */
-typedef struct ClrModule ClrModule;
+typedef struct ICorDebugModule ClrModule;
 
 /* Valid until they are destroyed, which must precede the process's destruction. */
-typedef struct ClrBreakpoint ClrBreakpoint;
-typedef struct ClrStepper ClrStepper;
+typedef struct ICorDebugFunctionBreakpoint ClrBreakpoint;
+typedef struct ICorDebugStepper ClrStepper;
 typedef struct ClrKept ClrKept;
 
 /* Valid until clr_process_forget_stop. They outlast a call of the program's code, although the
  * runtime's own objects do not: each knows how to find its object again. */
 typedef struct ClrFrame ClrFrame;
 typedef struct ClrValue ClrValue;
-typedef struct ClrType ClrType;
+typedef struct ICorDebugType ClrType;
 
 typedef VECTOR(ClrValue *) ClrValues;
 typedef VECTOR(ClrType *) ClrTypes;

@@ -14,55 +14,52 @@ unsigned clr_epoch(const ClrProcess *process)
 uint64_t clr_type_method_table(ClrType *type)
 {
     uint64_t id[2] = {0};
-    COM_LOCAL identified = com_query(type, INTERFACE_TYPE2);
-    return COM_SUCCEEDS(TYPE2_ID, identified, id) ? id[0] : 0;
+    COM_LOCAL ICorDebugType2 *identified = COM_QUERY(ICorDebugType2, type);
+    return COM_SUCCEEDS(ICorDebugType2, GetTypeID, identified, id) ? id[0] : 0;
 }
 
 ClrType *clr_type_of_method_table(ClrProcess *process, uint64_t table)
 {
-    COM_LOCAL heap = com_query(process->controller, INTERFACE_PROCESS5);
-    void *type = NULL;
-    COM_CALL(PROCESS5_TYPE_OF_ID, heap, table, 0, &type);
+    COM_LOCAL ICorDebugProcess5 *heap = COM_QUERY(ICorDebugProcess5, process->controller);
+    ICorDebugType *type = NULL;
+    COM_CALL(ICorDebugProcess5, GetTypeForTypeID, heap, table, 0, &type);
     return clr_type_method_table(hold(process, type)) == table ? type : NULL;
 }
 
 ClrType *clr_type_of_object(ClrProcess *process, uint64_t object)
 {
-    return clr_value_content(value_adopt(process, heap_object(process, object, INTERFACE_VALUE)))
-        .type;
+    COM_LOCAL ICorDebugObjectValue *found = heap_object(process, object);
+    return clr_value_content(value_adopt(process, COM_QUERY(ICorDebugValue, found))).type;
 }
 
-/* The runtime's COR_FIELD. */
-typedef struct CorField {
+typedef struct COR_FIELD {
     uint32_t token, offset;
     uint64_t type_id[2];
     uint32_t element;
-} CorField;
+} COR_FIELD;
 
 void clr_field_offsets(ClrProcess *process, uint64_t table, uint32_t count,
                        ClrFieldOffsets *offsets)
 {
-    COM_LOCAL heap = com_query(process->controller, INTERFACE_PROCESS5);
-    CorField *fields = ARENA_NEW(&process->stop_arena, CorField, count + 1);
+    COM_LOCAL ICorDebugProcess5 *heap = COM_QUERY(ICorDebugProcess5, process->controller);
+    COR_FIELD *fields = ARENA_NEW(&process->stop_arena, COR_FIELD, count + 1);
     uint32_t found = 0;
-    if (COM_SUCCEEDS(PROCESS5_TYPE_FIELDS, heap, table, 0, count, fields, &found))
+    if (COM_SUCCEEDS(ICorDebugProcess5, GetTypeFields, heap, table, 0, count, fields, &found))
         for (uint32_t i = 0; i < MINIMUM(count, found); i++)
             VECTOR_PUSH(offsets, (ClrFieldOffset){fields[i].token, fields[i].offset});
 }
 
-/* The runtime's DacpMethodTableData. */
-typedef struct MethodTableData {
-    ComBool is_free;
+typedef struct DacpMethodTableData {
+    BOOL is_free;
     uint64_t module, definition, parent;
     uint16_t counts[4];
     uint32_t base_size, component_size, token, flags;
-    ComBool is_shared, has_dynamic_statics, has_references;
-} MethodTableData;
+    BOOL is_shared, has_dynamic_statics, has_references;
+} DacpMethodTableData;
 
-/* The runtime's DacpDomainLocalModuleData. */
-typedef struct ModuleStatics {
+typedef struct DacpDomainLocalModuleData {
     uint64_t domain, module_id, type_flags, dynamic_types, references, numbers;
-} ModuleStatics;
+} DacpDomainLocalModuleData;
 
 static ClrInitialisation initialisation_from(uint32_t flags)
 {
@@ -78,25 +75,27 @@ static ClrInitialisation initialisation_from(uint32_t flags)
 /* .NET 8 keeps a byte of flags for each TypeDef row of a module. */
 static ClrInitialisation initialisation_in_module(ClrProcess *process, uint64_t table)
 {
-    MethodTableData type = {0};
-    ModuleStatics statics = {0};
+    DacpMethodTableData type = {0};
+    DacpDomainLocalModuleData statics = {0};
     CLEANUP(buffer_deinit) Buffer flags = {0};
     bool is_known =
-        COM_SUCCEEDS(DATA_METHOD_TABLE, process_data(process), table, &type) &&
+        COM_SUCCEEDS(ISOSDacInterface, GetMethodTableData, process_data(process), table, &type) &&
         !type.has_dynamic_statics &&
-        COM_SUCCEEDS(DATA_MODULE_STATICS, process_data(process), type.module, &statics) &&
+        COM_SUCCEEDS(ISOSDacInterface, GetDomainLocalModuleDataFromModule, process_data(process),
+                     type.module, &statics) &&
         clr_read_memory(process, statics.type_flags + token_row(type.token) - 1, 1, &flags);
     return is_known ? initialisation_from(flags.data[0]) : CLR_INITIALISATION_UNKNOWN;
 }
 
 ClrInitialisation clr_type_initialisation(ClrProcess *process, uint64_t table)
 {
-    COM_LOCAL data = com_query(process_data(process), INTERFACE_DATA14);
+    COM_LOCAL ISOSDacInterface14 *data = COM_QUERY(ISOSDacInterface14, process_data(process));
     uint32_t flags = 0;
     if (!data)
         return initialisation_in_module(process, table);
-    return COM_SUCCEEDS(DATA14_INITIALISATION, data, table, &flags) ? initialisation_from(flags)
-                                                                    : CLR_INITIALISATION_UNKNOWN;
+    return COM_SUCCEEDS(ISOSDacInterface14, GetMethodTableInitializationFlags, data, table, &flags)
+               ? initialisation_from(flags)
+               : CLR_INITIALISATION_UNKNOWN;
 }
 
 /* Objects. The 32 bits before each hold a hash code, a thin lock or the index of a sync block. */
@@ -123,20 +122,23 @@ bool clr_lock_owner(ClrProcess *process, uint64_t object, ClrThreadId *owner)
     *owner = 0;
     if (!(object_header(process, object) & HEADER_PAYLOAD) || clr_hash_code(process, object))
         return true;
-    COM_LOCAL monitor = heap_object(process, object, INTERFACE_HEAP_VALUE3);
-    COM_LOCAL thread = NULL;
+    COM_LOCAL ICorDebugObjectValue *found = heap_object(process, object);
+    COM_LOCAL ICorDebugHeapValue3 *monitor = COM_QUERY(ICorDebugHeapValue3, found);
+    COM_LOCAL ICorDebugThread *thread = NULL;
     uint32_t depth = 0;
-    return COM_SUCCEEDS(HEAP_VALUE3_LOCK_OWNER, monitor, &thread, &depth) &&
-           (!thread || COM_SUCCEEDS(THREAD_ID, thread, owner));
+    return COM_SUCCEEDS(ICorDebugHeapValue3, GetThreadOwningMonitorLock, monitor, &thread,
+                        &depth) &&
+           (!thread || COM_SUCCEEDS(ICorDebugThread, GetID, thread, owner));
 }
 
 bool clr_delegate_method(ClrProcess *process, uint64_t delegate, ClrModule **module, Token *method)
 {
-    COM_LOCAL object = heap_object(process, delegate, INTERFACE_DELEGATE);
-    COM_LOCAL function = NULL;
-    COM_LOCAL its_module = NULL;
-    COM_CALL(DELEGATE_FUNCTION, object, &function);
-    COM_CALL(FUNCTION_MODULE, function, &its_module);
+    COM_LOCAL ICorDebugObjectValue *found = heap_object(process, delegate);
+    COM_LOCAL ICorDebugDelegateObjectValue *object = COM_QUERY(ICorDebugDelegateObjectValue, found);
+    COM_LOCAL ICorDebugFunction *function = NULL;
+    COM_LOCAL ICorDebugModule *its_module = NULL;
+    COM_CALL(ICorDebugDelegateObjectValue, GetFunction, object, &function);
+    COM_CALL(ICorDebugFunction, GetModule, function, &its_module);
     *module = its_module;
-    return its_module && COM_SUCCEEDS(FUNCTION_TOKEN, function, method);
+    return its_module && COM_SUCCEEDS(ICorDebugFunction, GetToken, function, method);
 }

@@ -16,8 +16,8 @@
 #define RUNTIME "libcoreclr.so"
 
 enum {
-    DEBUGGER_VERSION = 4,
-    LIBRARY_ATTACH = 1,
+    CorDebugVersion_4_0 = 4,
+    DLL_PROCESS_ATTACH = 1,
     BUILD_ID_SIZE = 20,
     BUILD_ID_REACH = 4096, /* An ELF file's notes follow its first headers. */
     MODULE_INDEX_SIZE = 24,
@@ -180,13 +180,14 @@ static void *load_library(const char *path, Error *error)
         error_format(error, "cannot load the runtime's debugging library: %s", dlerror());
         return NULL;
     }
-    ComBool (*initialize)(void *, uint32_t, void *) = dlsym(library, "DllMain");
+    BOOL (*initialize)(void *, uint32_t, void *) = dlsym(library, "DllMain");
     if (initialize)
-        initialize(library, LIBRARY_ATTACH, NULL);
+        initialize(library, DLL_PROCESS_ATTACH, NULL);
     return library;
 }
 
-bool debugging_library_open(pid_t process, void **debugger, uint64_t *runtime_address, Error *error)
+bool debugging_library_open(pid_t process, ICorDebug **debugger, uint64_t *runtime_address,
+                            Error *error)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     if (library_is_lost())
@@ -198,16 +199,16 @@ bool debugging_library_open(pid_t process, void **debugger, uint64_t *runtime_ad
     if (!library)
         return false;
     containment_begin();
-    ComResult (*create)(int, uint32_t, uint64_t, void **) =
-        dlsym(library, "CoreCLRCreateCordbObject");
+    HRESULT (*create)
+    (int, uint32_t, uint64_t, IUnknown **) = dlsym(library, "CoreCLRCreateCordbObject");
     if (!create)
         return FAIL(error, "%s lacks CoreCLRCreateCordbObject", path);
-    COM_LOCAL object = NULL;
-    if (!com_check(create(DEBUGGER_VERSION, (uint32_t)process, *runtime_address, &object),
+    COM_LOCAL IUnknown *object = NULL;
+    if (!com_check(create(CorDebugVersion_4_0, (uint32_t)process, *runtime_address, &object),
                    "create the runtime's debugger", error))
         return false;
-    *debugger = com_query(object, INTERFACE_DEBUGGER);
-    return com_check(COM_CALL(DEBUGGER_INITIALIZE, *debugger), "start the runtime's debugger",
+    *debugger = COM_QUERY(ICorDebug, object);
+    return com_check(COM_CALL(ICorDebug, Initialize, *debugger), "start the runtime's debugger",
                      error);
 }
 

@@ -4,11 +4,11 @@
 #include <stdint.h>
 #include <sys/types.h>
 
-#include "base/error.h"
+#include "target/cordebug/com.h"
 
 /* Gives a reference to an ICorDebug for the runtime in a process, and where that runtime lies. */
-MUST_CHECK bool debugging_library_open(pid_t process, void **debugger, uint64_t *runtime_address,
-                                       Error *error);
+MUST_CHECK bool debugging_library_open(pid_t process, ICorDebug **debugger,
+                                       uint64_t *runtime_address, Error *error);
 
 /* An export of that library, or of the data access library that it loads; or null. */
 void *debugging_library_symbol(const char *name);

@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/memory.h"
@@ -12,46 +11,23 @@
 #include "os/channel.h"
 #include "os/file.h"
 #include "os/stream.h"
+#include "target/cordebug/attaching.h"
 #include "target/cordebug/callbacks.h"
+#include "target/cordebug/detaching.h"
 #include "target/cordebug/library.h"
 #include "target/cordebug/process_private.h"
 #include "target/launch/startup.h"
 
 enum {
     DISCONNECT_MILLISECONDS = 5000,
-    NEW_PIPES_MILLISECONDS = 1000,
-    PIPES_CHECK_MICROSECONDS = 5000,
     VERSION_OF_ASYNC_PREVIEW = 10,
 };
 
-static ClrProcess *process_create(void)
+ClrProcess *process_create(void)
 {
     ClrProcess *process = memory_allocate(1, sizeof *process);
     *process = (ClrProcess){.executable = "", .outputs = {-1, -1}, .old_pipe = -1, .epoch = 1};
     return process;
-}
-
-/* The debugging library seeks a runtime's pipes in our temporary folder, so links there lead it to
- * those of a process that has another. They are needed only while it connects. */
-static bool connect_through_links(ClrProcess *process, Error *error)
-{
-    const char *theirs = process_temporary_folder(&process->arena, process->id);
-    const char *ours = temporary_folder(getenv("TMPDIR"));
-    if (!file_same(ours, theirs) && !temporary_folder_check(ours, error))
-        return false;
-    char links[2][PATH_MAX], pipe[PATH_MAX];
-    bool is_linked[2];
-    for (Endpoint end = ENDPOINT_PIPE_IN; end <= ENDPOINT_PIPE_OUT; end++) {
-        endpoint_path(pipe, end, process_key(process->id), theirs);
-        endpoint_path(links[end], end, process_key(process->id), ours);
-        is_linked[end] = symlink(pipe, links[end]) == 0;
-    }
-    ComResult result = COM_CALL(DEBUGGER_ATTACH, process->debugger, (uint32_t)process->id, false,
-                                &process->controller);
-    for (Endpoint end = ENDPOINT_PIPE_IN; end <= ENDPOINT_PIPE_OUT; end++)
-        if (is_linked[end])
-            unlink(links[end]);
-    return com_check(result, "attach to the program", error);
 }
 
 static bool asks_for_runtime_async(ClrProcess *process)
@@ -64,16 +40,16 @@ static bool asks_for_runtime_async(ClrProcess *process)
 
 static void note_version(ClrProcess *process)
 {
-    COM_LOCAL versioned = com_query(process->controller, INTERFACE_PROCESS2);
+    COM_LOCAL ICorDebugProcess2 *versioned = COM_QUERY(ICorDebugProcess2, process->controller);
     uint32_t version[4] = {0};
-    if (COM_SUCCEEDS(PROCESS2_VERSION, versioned, version))
+    if (COM_SUCCEEDS(ICorDebugProcess2, GetVersion, versioned, version))
         watchdog_note_version(process->watchdog, version[0]);
     process->has_runtime_async =
         version[0] == VERSION_OF_ASYNC_PREVIEW && asks_for_runtime_async(process);
     containment_forgive_stray_reads(process->has_runtime_async);
 }
 
-static bool connect_debugger(ClrProcess *process, pid_t id, Error *error)
+bool process_connect(ClrProcess *process, pid_t id, Error *error)
 {
     const char *executable = process_executable(&process->arena, id);
     process->id = id;
@@ -84,7 +60,7 @@ static bool connect_debugger(ClrProcess *process, pid_t id, Error *error)
             watchdog_create(process_key(id), callbacks_channel(process->callbacks), error);
     if (!process->watchdog ||
         !debugging_library_open(id, &process->debugger, &process->runtime_address, error) ||
-        !com_check(COM_CALL(DEBUGGER_SET_HANDLER, process->debugger, process->callbacks),
+        !com_check(COM_CALL(ICorDebug, SetManagedHandler, process->debugger, process->callbacks),
                    "listen to the runtime", error) ||
         !connect_through_links(process, error))
         return false;
@@ -205,7 +181,7 @@ static bool start_program(ClrProcess *process, Error *error)
     if (!process->follower && process->enlarges_stacks)
         main_stack_enlarge(&process->main_stack, id);
     supervisor_start(&process->supervisor);
-    return process->follower || (startup_await(&startup) ? connect_debugger(process, id, error)
+    return process->follower || (startup_await(&startup) ? process_connect(process, id, error)
                                                          : explain_no_runtime(process, error));
 }
 
@@ -233,7 +209,7 @@ static bool catch_descendant(ClrProcess *process, pid_t id, Error *error)
     follower_release(process->follower);
     return is_prepared &&
            (startup_await(&startup) || FAIL(error, "its runtime did not accept a debugger")) &&
-           connect_debugger(process, id, error);
+           process_connect(process, id, error);
 }
 
 /* Only the debugged process and the tools that lead to it die with the command. Any other may be
@@ -255,68 +231,6 @@ ClrEvent process_follow(ClrProcess *process)
         return (ClrEvent){.kind = CLR_EVENT_NOTICE};
     }
     return (ClrEvent){0};
-}
-
-/* Attaching. */
-
-static const char *debugger_pipe(Arena *arena, pid_t id)
-{
-    char pipe[PATH_MAX];
-    endpoint_path(pipe, ENDPOINT_PIPE_IN, process_key(id), process_temporary_folder(arena, id));
-    return arena_string(arena, span_of(pipe));
-}
-
-static bool accepts_debugger(Arena *arena, pid_t id)
-{
-    return access(debugger_pipe(arena, id), W_OK) == 0;
-}
-
-static bool check_attachable(Arena *arena, pid_t id, Error *error)
-{
-    if (id <= 0 || kill(id, 0) != 0)
-        return FAIL(error, "%s",
-                    id > 0 && errno == EPERM ? "it is another user's" : "there is no such process");
-    uint64_t address;
-    bool has_runtime = process_mapped_file(arena, id, "/libcoreclr.so", &address);
-    /* A runtime makes its pipes anew after each debugger. */
-    for (Deadline deadline = deadline_in(NEW_PIPES_MILLISECONDS);
-         has_runtime && !accepts_debugger(arena, id) && deadline_remaining(deadline);)
-        usleep(PIPES_CHECK_MICROSECONDS);
-    if (accepts_debugger(arena, id))
-        return true;
-    return (!has_runtime || temporary_folder_check(process_temporary_folder(arena, id), error)) &&
-           FAIL(error, "%s",
-                has_runtime
-                    ? "its runtime does not accept debuggers; is DOTNET_EnableDiagnostics 0?"
-                    : "it has no .NET runtime loaded");
-}
-
-ClrProcess *clr_process_attach(uint32_t id, Error *error)
-{
-    ClrProcess *process = process_create();
-    if (check_attachable(&process->arena, (pid_t)id, error) &&
-        connect_debugger(process, (pid_t)id, error))
-        return process;
-    error_prefix(error, "cannot debug process %u", id);
-    clr_process_destroy(process);
-    return NULL;
-}
-
-void clr_list_candidates(Arena *arena, ClrCandidates *candidates)
-{
-    CLEANUP(vector_deinit) ProcessIds processes = {0};
-    process_list_all(&processes);
-    VECTOR_EACH (id, &processes) {
-        CLEANUP(buffer_deinit) Buffer command = {0};
-        Span words = accepts_debugger(arena, *id) ? process_file(arena, *id, "cmdline") : (Span){0};
-        while (words.size) {
-            buffer_text(&command, command.size ? " " : "");
-            buffer_add(&command, span_split(&words, '\0'));
-        }
-        if (command.size) /* One that has died has none. */
-            VECTOR_PUSH(candidates,
-                        (ClrCandidate){(uint32_t)*id, arena_string(arena, buffer_span(&command))});
-    }
 }
 
 bool clr_process_was_launched(const ClrProcess *process)
@@ -414,35 +328,6 @@ void clr_process_end(ClrProcess *process)
     process->disconnected = true;
 }
 
-/* Until the runtime has removed the pipes that we used, the next debugger would knock at those. */
-static void await_removal_of_pipe(ClrProcess *process)
-{
-    struct stat status;
-    for (Deadline deadline = deadline_in(NEW_PIPES_MILLISECONDS);
-         fstat(process->old_pipe, &status) == 0 && status.st_nlink && deadline_remaining(deadline);)
-        usleep(PIPES_CHECK_MICROSECONDS);
-    stream_close(&process->old_pipe);
-}
-
-bool clr_process_detach(ClrProcess *process, Error *error)
-{
-    clr_process_forget_stop(process);
-    process->old_pipe = open(debugger_pipe(&process->arena, process->id), O_PATH | O_CLOEXEC);
-    if (!com_check(COM_CALL(PROCESS_DETACH, process->controller), "detach", error) &&
-        !library_is_lost()) {
-        stream_close(&process->old_pipe);
-        return false;
-    }
-    if (!process->follower)
-        supervisor_let_go(&process->supervisor);
-    process->disconnected = true;
-    while (is_readable(callbacks_channel(process->callbacks)->receiver))
-        clr_process_take_event(process);
-    if (process->follower)
-        supervisor_disown_debugged(&process->supervisor);
-    return true;
-}
-
 void clr_process_destroy(ClrProcess *process)
 {
     clr_process_end(process);
@@ -452,11 +337,12 @@ void clr_process_destroy(ClrProcess *process)
     image_log_deinit(&process->image_log);
     com_release(process->evaluation);
     com_release(process->controller);
-    COM_CALL(DEBUGGER_TERMINATE, process->debugger);
+    COM_CALL(ICorDebug, Terminate, process->debugger);
     com_release(process->debugger);
     watchdog_destroy(process->watchdog);
     await_removal_of_pipe(process);
     callbacks_release(process->callbacks);
+    vector_deinit(&process->handles);
     buffer_deinit(&process->text);
     arena_deinit(&process->stop_arena);
     arena_deinit(&process->arena);

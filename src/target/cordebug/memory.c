@@ -12,8 +12,8 @@ enum {
 bool clr_read_memory(ClrProcess *process, uint64_t address, uint32_t size, Buffer *bytes)
 {
     size_t read = 0;
-    COM_CALL(PROCESS_READ_MEMORY, process->controller, address, size, buffer_extend(bytes, size),
-             &read);
+    COM_CALL(ICorDebugProcess, ReadMemory, process->controller, address, size,
+             buffer_extend(bytes, size), &read);
     if (read != size)
         bytes->size -= size;
     return read == size;

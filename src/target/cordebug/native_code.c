@@ -12,69 +12,71 @@ uint32_t native_map_stop_after(const NativeMap *map, uint32_t il_offset)
 }
 
 /* Code without a map, such as some that is precompiled, is left with an empty one. */
-static void read_map(void *compiled, NativeMap *map)
+static void read_map(ICorDebugCode *compiled, NativeMap *map)
 {
     uint32_t count = 0, total = 0;
-    if (!COM_SUCCEEDS(CODE_NATIVE_MAP, compiled, 0, &count, NULL) || !count)
+    if (!COM_SUCCEEDS(ICorDebugCode, GetILToNativeMapping, compiled, 0, &count, NULL) || !count)
         return;
     VECTOR_RESERVE(map, count);
-    if (COM_SUCCEEDS(CODE_NATIVE_MAP, compiled, count, &total, map->items))
+    if (COM_SUCCEEDS(ICorDebugCode, GetILToNativeMapping, compiled, count, &total, map->items))
         map->count = MINIMUM(count, total);
 }
 
-/* `compiled` is an ICorDebugCode, or null. */
-static bool read_code(ClrProcess *process, void *compiled, NativeCode *code, Error *error)
+/* `compiled` may be null. */
+static bool read_code(ClrProcess *process, ICorDebugCode *compiled, NativeCode *code, Error *error)
 {
     *code = (NativeCode){0};
     uint32_t size = 0;
-    if (!COM_SUCCEEDS(CODE_ADDRESS, compiled, &code->address) ||
-        !COM_SUCCEEDS(CODE_SIZE, compiled, &size))
+    if (!COM_SUCCEEDS(ICorDebugCode, GetAddress, compiled, &code->address) ||
+        !COM_SUCCEEDS(ICorDebugCode, GetSize, compiled, &size))
         return FAIL(error, "the method has no machine code yet");
     read_map(compiled, &code->map);
     return clr_read_memory(process, code->address, size, &code->bytes) ||
            FAIL(error, "cannot read the method's machine code");
 }
 
-void *frame_machine_code(const ClrFrame *frame)
+ICorDebugCode *frame_machine_code(const ClrFrame *frame)
 {
-    COM_LOCAL native_frame = com_query(frame_object(frame), INTERFACE_NATIVE_FRAME);
-    void *compiled = NULL;
-    COM_CALL(FRAME_CODE, native_frame, &compiled);
+    COM_LOCAL ICorDebugNativeFrame *native_frame =
+        COM_QUERY(ICorDebugNativeFrame, frame_object(frame));
+    ICorDebugCode *compiled = NULL;
+    COM_CALL(ICorDebugFrame, GetCode, native_frame, &compiled);
     return compiled;
 }
 
-void *method_machine_code(ClrModule *module, Token method)
+ICorDebugCode *method_machine_code(ClrModule *module, Token method)
 {
-    COM_LOCAL function = NULL;
-    void *compiled = NULL;
-    COM_CALL(MODULE_FUNCTION, module, method, &function);
-    COM_CALL(FUNCTION_NATIVE_CODE, function, &compiled);
+    COM_LOCAL ICorDebugFunction *function = NULL;
+    ICorDebugCode *compiled = NULL;
+    COM_CALL(ICorDebugModule, GetFunctionFromToken, module, method, &function);
+    COM_CALL(ICorDebugFunction, GetNativeCode, function, &compiled);
     return compiled;
 }
 
 uint64_t clr_frame_code_address(const ClrFrame *frame)
 {
-    COM_LOCAL compiled = frame_machine_code(frame);
+    COM_LOCAL ICorDebugCode *compiled = frame_machine_code(frame);
     uint64_t address = 0;
-    COM_CALL(CODE_ADDRESS, compiled, &address);
+    COM_CALL(ICorDebugCode, GetAddress, compiled, &address);
     return address;
 }
 
 bool clr_frame_native_code(const ClrFrame *frame, NativeCode *code, Error *error)
 {
-    COM_LOCAL compiled = frame_machine_code(frame);
+    COM_LOCAL ICorDebugCode *compiled = frame_machine_code(frame);
     return read_code(frame->process, compiled, code, error);
 }
 
 bool clr_frame_native_offset(const ClrFrame *frame, uint32_t *offset)
 {
-    COM_LOCAL native_frame = com_query(frame_object(frame), INTERFACE_NATIVE_FRAME);
-    return COM_SUCCEEDS(NATIVE_FRAME_OFFSET, native_frame, offset);
+    COM_LOCAL ICorDebugNativeFrame *native_frame =
+        COM_QUERY(ICorDebugNativeFrame, frame_object(frame));
+    return COM_SUCCEEDS(ICorDebugNativeFrame, GetIP, native_frame, offset);
 }
 
 bool clr_frame_offset_before(const ClrFrame *frame, uint32_t *il_offset)
 {
-    COM_LOCAL compiled = frame_machine_code(frame);
+    COM_LOCAL ICorDebugCode *compiled = frame_machine_code(frame);
     CLEANUP(vector_deinit) NativeMap map = {0};
     uint32_t next = 0;
     if (clr_frame_native_offset(frame, &next))
@@ -89,7 +91,7 @@ bool clr_frame_offset_before(const ClrFrame *frame, uint32_t *il_offset)
 
 uint32_t clr_frame_stop_after(const ClrFrame *frame, uint32_t il_offset)
 {
-    COM_LOCAL compiled = frame_machine_code(frame);
+    COM_LOCAL ICorDebugCode *compiled = frame_machine_code(frame);
     CLEANUP(vector_deinit) NativeMap map = {0};
     read_map(compiled, &map);
     return native_map_stop_after(&map, il_offset);
@@ -98,7 +100,7 @@ uint32_t clr_frame_stop_after(const ClrFrame *frame, uint32_t il_offset)
 bool clr_method_native_code(ClrProcess *process, ClrModule *module, Token method, NativeCode *code,
                             Error *error)
 {
-    COM_LOCAL compiled = method_machine_code(module, method);
+    COM_LOCAL ICorDebugCode *compiled = method_machine_code(module, method);
     return read_code(process, compiled, code, error);
 }
 

@@ -89,7 +89,8 @@ bool clr_process_pause(ClrProcess *process, Error *error)
         return FAIL(error, "the command has not reached your code yet");
     if (thread_state(process->id, process->id) == 'T') /* Stopped by a signal, it cannot answer. */
         kill(process->id, SIGCONT);
-    return com_check(COM_CALL(PROCESS_STOP, process->controller, 0), "pause the program", error) ||
+    return com_check(COM_CALL(ICorDebugController, Stop, process->controller, 0),
+                     "pause the program", error) ||
            library_is_lost();
 }
 
@@ -98,21 +99,22 @@ void clr_process_continue(ClrProcess *process)
 {
     process->epoch++;
     if (!process->disconnected)
-        COM_CALL(PROCESS_CONTINUE, process->controller, false);
+        COM_CALL(ICorDebugController, Continue, process->controller, false);
 }
 
 bool clr_process_has_more_events(ClrProcess *process)
 {
-    ComBool queued = false;
-    COM_CALL(PROCESS_HAS_QUEUED_CALLBACKS, process->controller, NULL, &queued);
+    BOOL queued = false;
+    COM_CALL(ICorDebugController, HasQueuedCallbacks, process->controller, NULL, &queued);
     return queued;
 }
 
 void clr_process_forget_stop(ClrProcess *process)
 {
-    VECTOR_EACH (handle, &process->handles)
-        COM_CALL(HANDLE_DISPOSE, *handle);
-    com_pool_deinit(&process->handles);
+    while (process->handles.count) {
+        COM_LOCAL ICorDebugHandleValue *handle = process->handles.items[--process->handles.count];
+        COM_CALL(ICorDebugHandleValue, Dispose, handle);
+    }
     com_pool_deinit(&process->stop);
     arena_deinit(&process->stop_arena);
 }
@@ -123,15 +125,21 @@ void clr_process_choose_events(ClrProcess *process, bool all_exceptions)
         return;
     process->has_chosen_events = true;
     process->reports_all_exceptions = all_exceptions;
-    COM_LOCAL settings = com_query(process->controller, INTERFACE_PROCESS8);
-    COM_CALL(PROCESS8_REPORT_ALL_EXCEPTIONS, settings, all_exceptions);
-    COM_CALL(PROCESS_ENABLE_LOG, process->controller, true);
+    COM_LOCAL ICorDebugProcess8 *settings = COM_QUERY(ICorDebugProcess8, process->controller);
+    COM_CALL(ICorDebugProcess8, EnableExceptionCallbacksOutsideOfMyCode, settings, all_exceptions);
+    COM_CALL(ICorDebugProcess, EnableLogMessages, process->controller, true);
 }
 
-void *process_thread(ClrProcess *process, ClrThreadId id)
+void hold_handle(ClrProcess *process, ICorDebugHandleValue *handle)
 {
-    void *thread = NULL;
-    COM_CALL(PROCESS_THREAD, process->controller, id, &thread);
+    if (handle)
+        VECTOR_PUSH(&process->handles, handle);
+}
+
+ICorDebugThread *process_thread(ClrProcess *process, ClrThreadId id)
+{
+    ICorDebugThread *thread = NULL;
+    COM_CALL(ICorDebugProcess, GetThread, process->controller, id, &thread);
     return hold(process, thread);
 }
 

@@ -17,13 +17,13 @@ struct ClrProcess {
     Supervisor supervisor; /* Zeroed unless we launched it. */
     Follower *follower;
     Watchdog *watchdog;
-    int old_pipe;     /* After a detach, one that the runtime is about to replace; or -1. */
-    int outputs[2];   /* The pipes that capture its standard output and error. */
-    void *debugger;   /* ICorDebug. */
-    void *callbacks;  /* ICorDebugManagedCallback. */
-    void *controller; /* ICorDebugProcess. */
-    void *evaluation; /* The ICorDebugEval of the call that is under way. */
-    int agent;        /* The connection to it. */
+    int old_pipe;   /* After a detach, one that the runtime is about to replace; or -1. */
+    int outputs[2]; /* The pipes that capture its standard output and error. */
+    ICorDebug *debugger;
+    ICorDebugManagedCallback *callbacks;
+    ICorDebugProcess *controller;
+    ICorDebugEval *evaluation; /* Of the call that is under way. */
+    int agent;                 /* The connection to it. */
     uint64_t runtime_address;
     DataAccess data;
     ImageLog image_log;
@@ -43,7 +43,7 @@ struct ClrProcess {
     /* What lasts until the stop is forgotten. */
     Arena stop_arena;
     ComPool stop;
-    ComPool handles; /* Each keeps an object from the garbage collector. */
+    VECTOR(ICorDebugHandleValue *) handles; /* Each keeps an object from the garbage collector. */
 };
 
 /* Takes over a reference, which may be null, and keeps it until the stop is forgotten. */
@@ -52,8 +52,16 @@ static inline void *hold(ClrProcess *process, void *object)
     return com_pool_add(&process->stop, object);
 }
 
-/* The ICorDebugThread, held; or null. */
-void *process_thread(ClrProcess *process, ClrThreadId id);
+/* Held until the stop is forgotten; or null. */
+ICorDebugThread *process_thread(ClrProcess *process, ClrThreadId id);
+
+/* Takes over a reference, which may be null. The handle is disposed of with the stop. */
+void hold_handle(ClrProcess *process, ICorDebugHandleValue *handle);
+
+/* These are for launching and attaching. The second connects the debugging library to the runtime
+ * in a process that accepts a debugger. */
+ClrProcess *process_create(void);
+MUST_CHECK bool process_connect(ClrProcess *process, pid_t id, Error *error);
 
 /* Takes what the command's descendants have sent, and attaches if the user's is among them. */
 ClrEvent process_follow(ClrProcess *process);
@@ -67,12 +75,9 @@ struct ClrFrame {
     bool hides_variables;
 };
 
-/* The ICorDebugILFrame; or null. */
-void *frame_object(const ClrFrame *frame);
+/* Null if the frame has gone. */
+ICorDebugILFrame *frame_object(const ClrFrame *frame);
 ClrThreadId frame_thread(const ClrFrame *frame);
-
-/* Where an ICorDebugFrame is on its stack. */
-uint64_t frame_address(void *object);
 
 /* The runtime's CONTEXT for x86-64. */
 typedef struct ThreadContext {
@@ -95,37 +100,42 @@ enum {
 /* The registers as they are in a frame. */
 MUST_CHECK bool frame_context(const ClrFrame *frame, uint32_t parts, ThreadContext *context);
 
-/* Gives a reference to the ICorDebugCode of the machine code that a frame runs; or null. */
-void *frame_machine_code(const ClrFrame *frame);
+/* Gives a reference to the machine code that a frame runs; or null. */
+ICorDebugCode *frame_machine_code(const ClrFrame *frame);
 
 /* The same for any one version of a method's. */
-void *method_machine_code(ClrModule *module, Token method);
+ICorDebugCode *method_machine_code(ClrModule *module, Token method);
 
 struct ClrValue {
     ClrProcess *process;
 
     /* Gives a reference to the ICorDebugValue, from some of the fields below; or null. */
-    void *(*fetch)(const ClrValue *value);
+    ICorDebugValue *(*fetch)(const ClrValue *value);
     ClrValue *parent;
     const ClrFrame *frame;
-    void *owner;
+    union {
+        ICorDebugThread *thread;
+        ICorDebugModule *module;
+        ICorDebugType *type;
+        ICorDebugValue *adopted;
+    };
     uint64_t index;
     uint32_t element;
     Span signature;
 
     unsigned epoch;
-    void *object;
-    void *target; /* What it comes to, once references and boxes have been followed. */
+    ICorDebugValue *object;
+    ICorDebugValue *target; /* What it comes to, once references and boxes have been followed. */
 };
 
 ClrValue *value_create(ClrValue recipe);
 
 /* For an ICorDebugValue that stays valid while the process runs. Takes over the reference. */
-ClrValue *value_adopt(ClrProcess *process, void *object);
+ClrValue *value_adopt(ClrProcess *process, ICorDebugValue *object);
 
 /* These give an ICorDebugValue that the value holds, or null. They accept null. */
-void *value_object(ClrValue *value);
-void *value_target(ClrValue *value);
+ICorDebugValue *value_object(ClrValue *value);
+ICorDebugValue *value_target(ClrValue *value);
 
 /* The variable itself: a by-ref is followed, but a reference to an object is not. */
-void *value_variable(ClrValue *value);
+ICorDebugValue *value_variable(ClrValue *value);

@@ -4,19 +4,18 @@
 
 enum {
     MAPPING_EXACT = 0x10,
-    FRAME_IS_NATIVE = 1,
-    INTERNAL_CALL_TO_NATIVE = 1,
+    STUBFRAME_M2U = 1,
     MOST_INTERNAL_FRAMES = 256,
     INTERCEPT_NONE = 0,
-    INTERCEPT_FILTERS = 2,
-    STACK_POINTER = 1,
-    FRAME_POINTER = 2,
-    STOP_AT_NOTHING_UNMAPPED = 0,
-    STOP_AT_ALL_MANAGED_CODE = 0xF,
+    INTERCEPT_EXCEPTION_FILTER = 2,
+    REGISTER_STACK_POINTER = 1,
+    REGISTER_FRAME_POINTER = 2,
+    STOP_NONE = 0,
+    STOP_AT_ALL_MANAGED_CODE = 0xF, /* Each CorDebugUnmappedStop but STOP_UNMANAGED. */
 };
 
 typedef struct Walked {
-    void *frame; /* ICorDebugILFrame. */
+    ICorDebugILFrame *frame;
     ClrNativeCall native_call;
 } Walked;
 
@@ -25,17 +24,18 @@ typedef struct Walked {
 typedef struct Stack {
     ClrThreadId thread;
     unsigned epoch;
-    uint64_t top;   /* The innermost frame's address. A call that we left behind lies below it. */
-    void *walk;     /* Null at the end. */
-    Walked *frames; /* So far. */
+    uint64_t top; /* The innermost frame's address. A call that we left behind lies below it. */
+    ICorDebugStackWalk *walk; /* Null at the end. */
+    Walked *frames;           /* So far. */
     size_t count, capacity;
 } Stack;
 
 static void start_walk(ClrProcess *process, Stack *stack)
 {
-    COM_LOCAL walkable = com_query(process_thread(process, stack->thread), INTERFACE_THREAD3);
+    COM_LOCAL ICorDebugThread3 *walkable =
+        COM_QUERY(ICorDebugThread3, process_thread(process, stack->thread));
     stack->walk = NULL;
-    COM_CALL(THREAD3_CREATE_WALK, walkable, &stack->walk);
+    COM_CALL(ICorDebugThread3, CreateStackWalk, walkable, &stack->walk);
     hold(process, stack->walk);
     stack->epoch = process->epoch;
     stack->count = 0;
@@ -53,20 +53,22 @@ static void add_frame(ClrProcess *process, Stack *stack, Walked frame)
     stack->frames[stack->count++] = frame;
 }
 
-uint64_t frame_address(void *object)
+/* Where a frame is on its stack. */
+static uint64_t frame_address(ICorDebugFrame *object)
 {
     uint64_t innermost_address, address = 0;
-    COM_CALL(FRAME_STACK_RANGE, object, &innermost_address, &address);
+    COM_CALL(ICorDebugFrame, GetStackRange, object, &innermost_address, &address);
     return address;
 }
 
-static bool read_context(void *walk, uint32_t parts, ThreadContext *context)
+static bool read_context(ICorDebugStackWalk *walk, uint32_t parts, ThreadContext *context)
 {
     uint32_t size = 0;
-    return COM_SUCCEEDS(WALK_CONTEXT, walk, parts, sizeof *context, &size, context);
+    return COM_SUCCEEDS(ICorDebugStackWalk, GetContext, walk, parts, sizeof *context, &size,
+                        context);
 }
 
-static ClrNativeCall native_call_at(void *walk)
+static ClrNativeCall native_call_at(ICorDebugStackWalk *walk)
 {
     ThreadContext context = {0};
     bool is_known = read_context(walk, CONTEXT_CONTROL_AND_INTEGERS, &context);
@@ -78,23 +80,25 @@ static void walk_to_next_frame(ClrProcess *process, Stack *stack)
 {
     ClrNativeCall native_call = {0};
     for (bool moves = stack->count; stack->walk; moves = true) {
-        if (moves && COM_CALL(WALK_NEXT, stack->walk) != COM_OK) {
+        if (moves && COM_CALL(ICorDebugStackWalk, Next, stack->walk) != S_OK) {
             stack->walk = NULL;
             return;
         }
-        COM_LOCAL frame = NULL;
-        if (COM_CALL(WALK_FRAME, stack->walk, &frame) == FRAME_IS_NATIVE && !native_call.is_made)
+        COM_LOCAL ICorDebugFrame *frame = NULL;
+        if (COM_CALL(ICorDebugStackWalk, GetFrame, stack->walk, &frame) == S_FALSE &&
+            !native_call.is_made)
             native_call = native_call_at(stack->walk);
-        void *il_frame = hold(process, com_query(frame, INTERFACE_IL_FRAME));
-        if (il_frame && frame_address(il_frame) >= stack->top) {
-            stack->top = stack->top ? stack->top : frame_address(il_frame);
+        ICorDebugILFrame *il_frame = hold(process, COM_QUERY(ICorDebugILFrame, frame));
+        if (il_frame && frame_address(COM_UPCAST(ICorDebugFrame, il_frame)) >= stack->top) {
+            stack->top =
+                stack->top ? stack->top : frame_address(COM_UPCAST(ICorDebugFrame, il_frame));
             add_frame(process, stack, (Walked){il_frame, native_call});
             return;
         }
     }
 }
 
-void *frame_object(const ClrFrame *frame)
+ICorDebugILFrame *frame_object(const ClrFrame *frame)
 {
     if (!frame)
         return NULL;
@@ -111,17 +115,17 @@ ClrThreadId frame_thread(const ClrFrame *frame)
     return frame->stack->thread;
 }
 
-static bool describe_frame(void *frame, ClrFrameInfo *info)
+static bool describe_frame(ICorDebugILFrame *frame, ClrFrameInfo *info)
 {
-    COM_LOCAL function = NULL;
-    COM_LOCAL module = NULL;
+    COM_LOCAL ICorDebugFunction *function = NULL;
+    COM_LOCAL ICorDebugModule *module = NULL;
     uint32_t mapping = 0;
-    if (!COM_SUCCEEDS(FRAME_FUNCTION, frame, &function) ||
-        !COM_SUCCEEDS(FUNCTION_MODULE, function, &module) ||
-        !COM_SUCCEEDS(FUNCTION_TOKEN, function, &info->method) ||
-        !COM_SUCCEEDS(IL_FRAME_OFFSET, frame, &info->offset, &mapping))
+    if (!COM_SUCCEEDS(ICorDebugFrame, GetFunction, frame, &function) ||
+        !COM_SUCCEEDS(ICorDebugFunction, GetModule, function, &module) ||
+        !COM_SUCCEEDS(ICorDebugFunction, GetToken, function, &info->method) ||
+        !COM_SUCCEEDS(ICorDebugILFrame, GetIP, frame, &info->offset, &mapping))
         return false;
-    info->address = frame_address(frame);
+    info->address = frame_address(COM_UPCAST(ICorDebugFrame, frame));
     info->module = module;
     info->exact = mapping == MAPPING_EXACT;
     return true;
@@ -145,26 +149,28 @@ bool clr_thread_frame(ClrProcess *process, ClrThreadId thread, const ClrFrame *i
 
 bool frame_context(const ClrFrame *frame, uint32_t parts, ThreadContext *context)
 {
-    uint64_t wanted = frame_address(frame_object(frame));
-    COM_LOCAL walkable =
-        com_query(process_thread(frame->process, frame_thread(frame)), INTERFACE_THREAD3);
-    COM_LOCAL walk = NULL;
-    COM_CALL(THREAD3_CREATE_WALK, walkable, &walk);
+    uint64_t wanted = frame_address(COM_UPCAST(ICorDebugFrame, frame_object(frame)));
+    COM_LOCAL ICorDebugThread3 *walkable =
+        COM_QUERY(ICorDebugThread3, process_thread(frame->process, frame_thread(frame)));
+    COM_LOCAL ICorDebugStackWalk *walk = NULL;
+    COM_CALL(ICorDebugThread3, CreateStackWalk, walkable, &walk);
     do {
-        COM_LOCAL each = NULL;
-        if (COM_SUCCEEDS(WALK_FRAME, walk, &each) && frame_address(each) == wanted)
+        COM_LOCAL ICorDebugFrame *each = NULL;
+        if (COM_SUCCEEDS(ICorDebugStackWalk, GetFrame, walk, &each) &&
+            frame_address(each) == wanted)
             return read_context(walk, parts, context);
-    } while (COM_CALL(WALK_NEXT, walk) == COM_OK);
+    } while (COM_CALL(ICorDebugStackWalk, Next, walk) == S_OK);
     return false;
 }
 
 static uint64_t register_of(const ClrFrame *frame, unsigned number)
 {
-    COM_LOCAL native_frame = com_query(frame_object(frame), INTERFACE_NATIVE_FRAME);
-    COM_LOCAL registers = NULL;
+    COM_LOCAL ICorDebugNativeFrame *native_frame =
+        COM_QUERY(ICorDebugNativeFrame, frame_object(frame));
+    COM_LOCAL ICorDebugRegisterSet *registers = NULL;
     uint64_t value = 0;
-    COM_CALL(NATIVE_FRAME_REGISTERS, native_frame, &registers);
-    COM_CALL(REGISTERS_READ, registers, (uint64_t)1 << number, 1, &value);
+    COM_CALL(ICorDebugNativeFrame, GetRegisterSet, native_frame, &registers);
+    COM_CALL(ICorDebugRegisterSet, GetRegisters, registers, (uint64_t)1 << number, 1, &value);
     return value;
 }
 
@@ -172,33 +178,36 @@ static uint64_t register_of(const ClrFrame *frame, unsigned number)
  * the callee points, unless the callee has no frame. */
 bool clr_frame_has_gap(const ClrFrame *callee, const ClrFrame *caller)
 {
-    uint64_t top = register_of(caller, STACK_POINTER);
-    return register_of(callee, FRAME_POINTER) != top - 2 * sizeof top &&
-           register_of(callee, STACK_POINTER) != top - sizeof top;
+    uint64_t top = register_of(caller, REGISTER_STACK_POINTER);
+    return register_of(callee, REGISTER_FRAME_POINTER) != top - 2 * sizeof top &&
+           register_of(callee, REGISTER_STACK_POINTER) != top - sizeof top;
 }
 
-/* A walk starts at managed code. That the thread has left it shows only in the marks which the
- * runtime keeps on the stack, the innermost first. A call's mark lies in the frame that made it. */
+/* A walk starts at managed code. That the thread has left it shows only in the internal frames
+ * which the runtime keeps on the stack, the innermost first. The internal frame of a call to native
+ * code lies within the frame that made the call. */
 bool clr_frame_is_in_native_call(const ClrFrame *innermost)
 {
-    COM_LOCAL thread =
-        com_query(process_thread(innermost->process, frame_thread(innermost)), INTERFACE_THREAD3);
-    void *marks[MOST_INTERNAL_FRAMES] = {0};
+    COM_LOCAL ICorDebugThread3 *thread =
+        COM_QUERY(ICorDebugThread3, process_thread(innermost->process, frame_thread(innermost)));
+    ICorDebugInternalFrame2 *internal[MOST_INTERNAL_FRAMES] = {0};
     uint32_t count = 0, kind = 0;
-    uint64_t mark = 0;
-    COM_CALL(THREAD3_INTERNAL_FRAMES, thread, MOST_INTERNAL_FRAMES, &count, marks);
-    COM_LOCAL first = com_query(marks[0], INTERFACE_INTERNAL_FRAME);
-    COM_CALL(INTERNAL_FRAME_KIND, first, &kind);
-    COM_CALL(INTERNAL_FRAME2_ADDRESS, marks[0], &mark);
-    for (size_t i = 0; i < COUNT_OF(marks); i++)
-        com_release(marks[i]);
-    return kind == INTERNAL_CALL_TO_NATIVE && mark < register_of(innermost, FRAME_POINTER);
+    uint64_t address = 0;
+    COM_CALL(ICorDebugThread3, GetActiveInternalFrames, thread, MOST_INTERNAL_FRAMES, &count,
+             internal);
+    COM_LOCAL ICorDebugInternalFrame *first = COM_QUERY(ICorDebugInternalFrame, internal[0]);
+    COM_CALL(ICorDebugInternalFrame, GetFrameType, first, &kind);
+    COM_CALL(ICorDebugInternalFrame2, GetAddress, internal[0], &address);
+    for (size_t i = 0; i < COUNT_OF(internal); i++)
+        com_release(internal[i]);
+    return kind == STUBFRAME_M2U && address < register_of(innermost, REGISTER_FRAME_POINTER);
 }
 
-static void *fetch_thread_object(const ClrValue *value)
+static ICorDebugValue *fetch_thread_object(const ClrValue *value)
 {
-    void *thread = process_thread(value->process, (ClrThreadId)value->index), *object = NULL;
-    return COM_SUCCEEDS(THREAD_OBJECT, thread, &object) ? object : NULL;
+    ICorDebugThread *thread = process_thread(value->process, (ClrThreadId)value->index);
+    ICorDebugValue *object = NULL;
+    return COM_SUCCEEDS(ICorDebugThread, GetObject, thread, &object) ? object : NULL;
 }
 
 ClrValue *clr_thread_object(ClrProcess *process, ClrThreadId thread)
@@ -206,10 +215,11 @@ ClrValue *clr_thread_object(ClrProcess *process, ClrThreadId thread)
     return value_create((ClrValue){process, fetch_thread_object, .index = thread});
 }
 
-static void *fetch_exception(const ClrValue *value)
+static ICorDebugValue *fetch_exception(const ClrValue *value)
 {
-    void *thread = process_thread(value->process, (ClrThreadId)value->index), *object = NULL;
-    return COM_SUCCEEDS(THREAD_EXCEPTION, thread, &object) ? object : NULL;
+    ICorDebugThread *thread = process_thread(value->process, (ClrThreadId)value->index);
+    ICorDebugValue *object = NULL;
+    return COM_SUCCEEDS(ICorDebugThread, GetCurrentException, thread, &object) ? object : NULL;
 }
 
 ClrValue *clr_thread_exception(ClrProcess *process, ClrThreadId thread)
@@ -222,15 +232,18 @@ void clr_frame_hide_variables(ClrFrame *frame)
     frame->hides_variables = true;
 }
 
-static void *frame_with_variables(const ClrFrame *frame)
+static ICorDebugILFrame *frame_with_variables(const ClrFrame *frame)
 {
     return frame->hides_variables ? NULL : frame_object(frame);
 }
 
-static void *fetch_argument(const ClrValue *value)
+static ICorDebugValue *fetch_argument(const ClrValue *value)
 {
-    void *frame = frame_with_variables(value->frame), *object = NULL;
-    return COM_SUCCEEDS(IL_FRAME_ARGUMENT, frame, (uint32_t)value->index, &object) ? object : NULL;
+    ICorDebugILFrame *frame = frame_with_variables(value->frame);
+    ICorDebugValue *object = NULL;
+    return COM_SUCCEEDS(ICorDebugILFrame, GetArgument, frame, (uint32_t)value->index, &object)
+               ? object
+               : NULL;
 }
 
 ClrValue *clr_frame_argument(const ClrFrame *frame, uint32_t index)
@@ -238,10 +251,13 @@ ClrValue *clr_frame_argument(const ClrFrame *frame, uint32_t index)
     return value_create((ClrValue){frame->process, fetch_argument, .frame = frame, .index = index});
 }
 
-static void *fetch_local(const ClrValue *value)
+static ICorDebugValue *fetch_local(const ClrValue *value)
 {
-    void *frame = frame_with_variables(value->frame), *object = NULL;
-    return COM_SUCCEEDS(IL_FRAME_LOCAL, frame, (uint32_t)value->index, &object) ? object : NULL;
+    ICorDebugILFrame *frame = frame_with_variables(value->frame);
+    ICorDebugValue *object = NULL;
+    return COM_SUCCEEDS(ICorDebugILFrame, GetLocalVariable, frame, (uint32_t)value->index, &object)
+               ? object
+               : NULL;
 }
 
 ClrValue *clr_frame_local(const ClrFrame *frame, uint32_t index)
@@ -249,11 +265,14 @@ ClrValue *clr_frame_local(const ClrFrame *frame, uint32_t index)
     return value_create((ClrValue){frame->process, fetch_local, .frame = frame, .index = index});
 }
 
-static void *fetch_returned(const ClrValue *value)
+static ICorDebugValue *fetch_returned(const ClrValue *value)
 {
-    COM_LOCAL frame = com_query(frame_object(value->frame), INTERFACE_IL_FRAME3);
-    void *object = NULL;
-    return COM_SUCCEEDS(IL_FRAME3_RETURNED, frame, (uint32_t)value->index, &object) ? object : NULL;
+    COM_LOCAL ICorDebugILFrame3 *frame = COM_QUERY(ICorDebugILFrame3, frame_object(value->frame));
+    ICorDebugValue *object = NULL;
+    return COM_SUCCEEDS(ICorDebugILFrame3, GetReturnValueForILOffset, frame, (uint32_t)value->index,
+                        &object)
+               ? object
+               : NULL;
 }
 
 ClrValue *clr_frame_returned(const ClrFrame *frame, uint32_t offset)
@@ -264,11 +283,11 @@ ClrValue *clr_frame_returned(const ClrFrame *frame, uint32_t offset)
 
 void clr_frame_type_arguments(const ClrFrame *frame, ClrTypes *arguments)
 {
-    COM_LOCAL generic = com_query(frame_object(frame), INTERFACE_IL_FRAME2);
-    COM_LOCAL all = NULL;
-    COM_CALL(IL_FRAME2_TYPE_ARGUMENTS, generic, &all);
-    for (ClrType *argument; (argument = hold(frame->process, com_next(all)));)
-        VECTOR_PUSH(arguments, argument);
+    COM_LOCAL ICorDebugILFrame2 *generic = COM_QUERY(ICorDebugILFrame2, frame_object(frame));
+    COM_LOCAL ICorDebugTypeEnum *all = NULL;
+    COM_CALL(ICorDebugILFrame2, EnumerateTypeParameters, generic, &all);
+    for (ClrType *argument; COM_NEXT(ICorDebugTypeEnum, all, &argument);)
+        VECTOR_PUSH(arguments, hold(frame->process, argument));
 }
 
 /* The runtime answers some bad targets with a code for success, other than the plain one. */
@@ -277,12 +296,12 @@ bool clr_frame_jump(const ClrFrame *frame, uint32_t offset, Error *error)
     const char *action = "set the next statement";
     if (frame->hides_variables) /* The runtime would move them by the same wrong addresses. */
         return FAIL(error, "cannot %s: the runtime does not know where its variables are", action);
-    void *object = frame_object(frame);
-    ComResult result = COM_CALL(IL_FRAME_CAN_SET_OFFSET, object, offset);
-    if (result > COM_OK)
+    ICorDebugILFrame *object = frame_object(frame);
+    HRESULT result = COM_CALL(ICorDebugILFrame, CanSetIP, object, offset);
+    if (result > S_OK)
         return FAIL(error, "cannot %s: the evaluation stack is not empty here or there", action);
     if (!com_check(result, action, error) ||
-        !com_check(COM_CALL(IL_FRAME_SET_OFFSET, object, offset), action, error))
+        !com_check(COM_CALL(ICorDebugILFrame, SetIP, object, offset), action, error))
         return false;
     frame->process->epoch++;
     return true;
@@ -291,25 +310,25 @@ bool clr_frame_jump(const ClrFrame *frame, uint32_t offset, Error *error)
 ClrStepper *clr_stepper_create(const ClrFrame *frame, StepKind kind, IlRange range, StepScope scope,
                                Error *error)
 {
-    void *object = frame_object(frame);
-    COM_LOCAL stepper = NULL;
-    if (!com_check(COM_CALL(FRAME_CREATE_STEPPER, object, &stepper), "step", error))
+    ICorDebugILFrame *object = frame_object(frame);
+    COM_LOCAL ICorDebugStepper *stepper = NULL;
+    if (!com_check(COM_CALL(ICorDebugFrame, CreateStepper, object, &stepper), "step", error))
         return NULL;
-    COM_LOCAL settings = com_query(stepper, INTERFACE_STEPPER2);
-    COM_CALL(STEPPER_SET_INTERCEPT_MASK, stepper,
-             scope.with_filters ? INTERCEPT_FILTERS : INTERCEPT_NONE);
-    COM_CALL(STEPPER_SET_UNMAPPED_MASK, stepper,
-             scope.in_machine_code ? STOP_AT_ALL_MANAGED_CODE : STOP_AT_NOTHING_UNMAPPED);
-    COM_CALL(STEPPER_SET_RANGE_IS_IL, stepper, !scope.in_machine_code);
-    COM_CALL(STEPPER2_SET_MY_CODE, settings, scope.user_code_only);
-    ComResult result = kind == STEP_OUT
-                           ? COM_CALL(STEPPER_STEP_OUT, stepper)
-                           : COM_CALL(STEPPER_STEP_RANGE, stepper, kind == STEP_INTO, &range, 1);
+    COM_LOCAL ICorDebugStepper2 *settings = COM_QUERY(ICorDebugStepper2, stepper);
+    COM_CALL(ICorDebugStepper, SetInterceptMask, stepper,
+             scope.with_filters ? INTERCEPT_EXCEPTION_FILTER : INTERCEPT_NONE);
+    COM_CALL(ICorDebugStepper, SetUnmappedStopMask, stepper,
+             scope.in_machine_code ? STOP_AT_ALL_MANAGED_CODE : STOP_NONE);
+    COM_CALL(ICorDebugStepper, SetRangeIL, stepper, !scope.in_machine_code);
+    COM_CALL(ICorDebugStepper2, SetJMC, settings, scope.user_code_only);
+    HRESULT result = kind == STEP_OUT ? COM_CALL(ICorDebugStepper, StepOut, stepper)
+                                      : COM_CALL(ICorDebugStepper, StepRange, stepper,
+                                                 kind == STEP_INTO, &range, 1);
     return com_check(result, "step", error) ? com_retain(stepper) : NULL;
 }
 
 void clr_stepper_destroy(ClrStepper *stepper)
 {
-    COM_CALL(STEPPER_DEACTIVATE, stepper);
+    COM_CALL(ICorDebugStepper, Deactivate, stepper);
     com_release(stepper);
 }

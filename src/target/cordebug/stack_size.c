@@ -79,7 +79,7 @@ void main_stack_settle(ClrProcess *process)
     ClrRange range = find_main_stack(process);
     size_t written = 0;
     if (range.size && range.size < stack->enlarged)
-        COM_CALL(PROCESS_WRITE_MEMORY, process->controller,
+        COM_CALL(ICorDebugProcess, WriteMemory, process->controller,
                  range.start + range.size - stack->enlarged, 1, "", &written);
     if (written)
         prlimit(process->id, RLIMIT_STACK, &stack->original, NULL);

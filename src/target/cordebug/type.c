@@ -5,16 +5,16 @@
 ClrTypeInfo clr_type_info(ClrType *type)
 {
     uint32_t element = ELEMENT_END;
-    COM_CALL(TYPE_ELEMENT_TYPE, type, &element);
+    COM_CALL(ICorDebugType, GetType, type, &element);
     ClrTypeInfo info = {.element = element};
     if (element == ELEMENT_ARRAY || element == ELEMENT_VECTOR)
-        COM_CALL(TYPE_RANK, type, &info.rank);
+        COM_CALL(ICorDebugType, GetRank, type, &info.rank);
     if (element == ELEMENT_CLASS || element == ELEMENT_VALUE_TYPE) {
-        COM_LOCAL definition = NULL;
-        COM_LOCAL module = NULL;
-        COM_CALL(TYPE_CLASS, type, &definition);
-        COM_CALL(CLASS_MODULE, definition, &module);
-        COM_CALL(CLASS_TOKEN, definition, &info.definition);
+        COM_LOCAL ICorDebugClass *definition = NULL;
+        COM_LOCAL ICorDebugModule *module = NULL;
+        COM_CALL(ICorDebugType, GetClass, type, &definition);
+        COM_CALL(ICorDebugClass, GetModule, definition, &module);
+        COM_CALL(ICorDebugClass, GetToken, definition, &info.definition);
         info.module = module;
     }
     return info;
@@ -22,31 +22,34 @@ ClrTypeInfo clr_type_info(ClrType *type)
 
 void clr_type_arguments(ClrProcess *process, ClrType *type, ClrTypes *arguments)
 {
-    COM_LOCAL all = NULL;
-    COM_CALL(TYPE_ARGUMENTS, type, &all);
-    for (ClrType *argument; (argument = hold(process, com_next(all)));)
-        VECTOR_PUSH(arguments, argument);
+    COM_LOCAL ICorDebugTypeEnum *all = NULL;
+    COM_CALL(ICorDebugType, EnumerateTypeParameters, type, &all);
+    for (ClrType *argument; COM_NEXT(ICorDebugTypeEnum, all, &argument);)
+        VECTOR_PUSH(arguments, hold(process, argument));
 }
 
-static void *instantiate(ClrTypeInfo info, const ClrTypes *arguments)
+static ICorDebugType *instantiate(ClrTypeInfo info, const ClrTypes *arguments)
 {
-    COM_LOCAL definition = NULL;
-    COM_CALL(MODULE_CLASS, info.module, info.definition, &definition);
-    COM_LOCAL generic = com_query(definition, INTERFACE_CLASS2);
-    void *type = NULL;
-    COM_CALL(CLASS2_INSTANTIATE, generic, info.element, (uint32_t)arguments->count,
-             arguments->items, &type);
+    COM_LOCAL ICorDebugClass *definition = NULL;
+    COM_CALL(ICorDebugModule, GetClassFromToken, info.module, info.definition, &definition);
+    COM_LOCAL ICorDebugClass2 *generic = COM_QUERY(ICorDebugClass2, definition);
+    ICorDebugType *type = NULL;
+    COM_CALL(ICorDebugClass2, GetParameterizedType, generic, info.element,
+             (uint32_t)arguments->count, arguments->items, &type);
     return type;
 }
 
-static void *derive(ClrProcess *process, ClrTypeInfo info, ClrType *inner)
+static ICorDebugType *derive(ClrProcess *process, ClrTypeInfo info, ClrType *inner)
 {
-    COM_LOCAL domains = NULL;
-    COM_CALL(PROCESS_DOMAINS, process->controller, &domains);
-    COM_LOCAL domain = com_next(domains);
-    COM_LOCAL factory = com_query(domain, INTERFACE_DOMAIN2);
-    void *type = NULL;
-    COM_CALL(DOMAIN2_DERIVED_TYPE, factory, info.element, info.rank, inner, &type);
+    COM_LOCAL ICorDebugAppDomainEnum *domains = NULL;
+    COM_CALL(ICorDebugProcess, EnumerateAppDomains, process->controller, &domains);
+    COM_LOCAL ICorDebugAppDomain *domain = NULL;
+    if (!COM_NEXT(ICorDebugAppDomainEnum, domains, &domain))
+        return NULL;
+    COM_LOCAL ICorDebugAppDomain2 *factory = COM_QUERY(ICorDebugAppDomain2, domain);
+    ICorDebugType *type = NULL;
+    COM_CALL(ICorDebugAppDomain2, GetArrayOrPointerType, factory, info.element, info.rank, inner,
+             &type);
     return type;
 }
 
