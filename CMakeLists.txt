@@ -51,13 +51,16 @@ function(add_folders_library name)
     endforeach()
 endfunction()
 
+# libuv is linked statically where it can be, since loading it would slow the start of every command.
+find_library(uv_LIBRARY NAMES libuv_a.a libuv.a uv REQUIRED)
+
 # The tools' library: the disassembler, the assembler, the checker and the rest, with no debugger.
 add_folders_library(ilk_tools FOLDERS base os format arch host syntax analysis text inline ngen
-                    NEEDS deflate mbedcrypto jansson Zydis)
-target_link_libraries(ilk_tools PUBLIC Threads::Threads m)
+                    NEEDS deflate mbedcrypto jansson uv Zydis)
+target_link_libraries(ilk_tools PUBLIC Threads::Threads ${CMAKE_DL_LIBS} m)
 
 add_folders_library(ilk_debugger FOLDERS target debug console dap NEEDS edit ncursesw)
-target_link_libraries(ilk_debugger PUBLIC ilk_tools ${CMAKE_DL_LIBS})
+target_link_libraries(ilk_debugger PUBLIC ilk_tools)
 
 # A program takes only the commands that it calls. So one that calls none of the debugger's commands
 # links without ilk_debugger.

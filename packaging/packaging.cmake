@@ -1,6 +1,9 @@
 # What is installed beside the programs, and the settings of the Debian package.
 
 install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
+# libuv is part of the programs, so its licence goes wherever they do.
+install(FILES /usr/share/doc/libuv1-dev/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party
+        RENAME libuv.txt OPTIONAL)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(FILES packaging/completion/ilk.bash RENAME ilk

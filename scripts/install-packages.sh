@@ -7,12 +7,13 @@ set -euo pipefail
 
 declare -A groups=(
     [build]="cmake gcc help2man libc6-dev libdeflate-dev libedit-dev libjansson-dev
-             libmbedtls-dev libncurses-dev libxxhash-dev libzydis-dev"
+             libmbedtls-dev libncurses-dev libuv1-dev libxxhash-dev libzydis-dev"
     [test]="libcmocka-dev python3 python3-jsonschema tmux zsh"
     [package]="dpkg-dev file"
     [bench]="time"
     [node]="nodejs npm"
-    [lint]="clang-format clang-tidy flake8 lua-check shellcheck"
+    [lint]="clang-format clang-tidy flake8 gcc-mingw-w64-x86-64-posix lua-check musl-tools
+            shellcheck"
     [sanitize]="clang libclang-rt-dev"
 )
 

@@ -84,8 +84,7 @@ void buffer_decimal(Buffer *buffer, int64_t value);
 void buffer_hex(Buffer *buffer, uint64_t value, int least_digits);
 void buffer_hex_upper(Buffer *buffer, uint64_t value, int least_digits);
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
-void buffer_format_list(Buffer *buffer, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0)));
+void buffer_format_list(Buffer *buffer, const char *format, va_list arguments) VPRINTF_LIKE(2);
 
 /* What follows the last line's end. */
 Span buffer_last_line(const Buffer *buffer);

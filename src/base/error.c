@@ -59,6 +59,7 @@ void error_format_list(Error *error, const char *format, va_list arguments)
         set_shortened(error, buffer_span(&whole));
     }
     va_end(again);
+    error->code = ERROR_GENERAL;
 }
 
 void error_format(Error *error, const char *format, ...)
@@ -77,6 +78,7 @@ void error_prefix(Error *error, const char *format, ...)
     error_format_list(&context, format, arguments);
     va_end(arguments);
     error_format(error, "%s: %s", context.message, cause.message);
+    error->code = cause.code;
 }
 
 void notice(const Notices *notices, const char *format, ...)

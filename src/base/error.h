@@ -1,5 +1,6 @@
 /* Errors are values. A function that can fail returns false and fills in the caller's Error with a
- * sentence for the user: lower case, no full stop, naming what was expected and where. */
+ * code for the caller and a sentence for the user: lower case, no full stop, naming what was
+ * expected and where. */
 #pragma once
 
 #include <stdarg.h>
@@ -7,21 +8,32 @@
 
 #include "base/macros.h"
 
+typedef enum ErrorCode {
+    ERROR_GENERAL,         /* Malformed input, or any other failure that no code below describes. */
+    ERROR_NO_SUCH_FILE,    /* A file or a folder does not exist. */
+    ERROR_SYSTEM,          /* The system refused to read, write or create a file. */
+    ERROR_NOT_AN_ASSEMBLY, /* The bytes are no PE image, or one without a CLI header. */
+    ERROR_DIAGNOSED,       /* The text has errors, which the diagnostics or findings list. */
+    ERROR_WOULD_OVERWRITE, /* The output would replace a file that must be kept. */
+} ErrorCode;
+
 typedef struct Error {
+    ErrorCode code;
     char message[1024];
 } Error;
 
-/* A message that does not fit loses the middles of its long paths and names, and keeps its cause.
+/* Sets the code to ERROR_GENERAL. A message that does not fit loses the middles of its long paths
+ * and names, and keeps its cause.
  */
 void error_format(Error *error, const char *format, ...) PRINTF_LIKE(2);
-void error_format_list(Error *error, const char *format, va_list arguments)
-    __attribute__((format(printf, 2, 0)));
+void error_format_list(Error *error, const char *format, va_list arguments) VPRINTF_LIKE(2);
 
-/* Puts "CONTEXT: " before the message that is there. */
+/* Puts "CONTEXT: " before the message that is there, and keeps the code. */
 void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2);
 
 /* As above, and false: `return FAIL(error, "…");` */
 #define FAIL(error, ...) (error_format(error, __VA_ARGS__), false)
+#define FAIL_AS(kind, error, ...) (error_format(error, __VA_ARGS__), (error)->code = (kind), false)
 #define FAIL_WITHIN(error, ...) (error_prefix(error, __VA_ARGS__), false)
 
 /* Where a library sends what the user should hear although the work goes on. */

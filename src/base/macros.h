@@ -7,7 +7,15 @@
 /* For what pays only if it is inlined, since its argument is then mostly a constant. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
-#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
+/* To gcc, `printf` means the system's dialect, which on Windows lacks the formats of C99. */
+#ifdef __clang__
+#define C99_PRINTF printf
+#else
+#define C99_PRINTF gnu_printf
+#endif
+#define PRINTF_LIKE(format_index) \
+    __attribute__((format(C99_PRINTF, format_index, (format_index) + 1)))
+#define VPRINTF_LIKE(format_index) __attribute__((format(C99_PRINTF, format_index, 0)))
 
 /* Calls `release` with the variable's address when the variable leaves its scope. */
 #define CLEANUP(release) __attribute__((cleanup(release)))

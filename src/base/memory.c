@@ -1,18 +1,7 @@
 #include "base/memory.h"
 
-#include <limits.h>
-#include <malloc.h>
-#include <stdbool.h>
-#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/resource.h>
-
-enum {
-    /* The C library reserves 64 MB of addresses for each of its heaps, and would make one for each
-     * thread. This leaves seven eighths of a limit for what is really used. */
-    ROOM_FOR_A_HEAP = 8 * 64 << 20
-};
 
 static void (*end_process)(void);
 
@@ -26,20 +15,6 @@ void memory_exhausted(void)
     if (end_process)
         end_process();
     abort();
-}
-
-size_t memory_limit(void)
-{
-    struct rlimit limit;
-    bool is_limited = getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY;
-    return is_limited ? limit.rlim_cur : SIZE_MAX;
-}
-
-void memory_fit_limit(void)
-{
-    size_t heaps = memory_limit() / ROOM_FOR_A_HEAP;
-    if (heaps < INT_MAX)
-        mallopt(M_ARENA_MAX, heaps ? (int)heaps : 1);
 }
 
 static void *checked(void *block)
@@ -56,7 +31,10 @@ void *memory_allocate(size_t count, size_t size)
 
 void *memory_resize(void *block, size_t count, size_t size)
 {
-    return checked(reallocarray(block, count ? count : 1, size ? size : 1));
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total))
+        memory_exhausted();
+    return checked(realloc(block, total ? total : 1));
 }
 
 void memory_release(void *address_of_pointer)

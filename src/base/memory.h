@@ -16,9 +16,3 @@ void memory_release(void *address_of_pointer);
 /* For any allocation that has failed. It calls the function given below, or else aborts. */
 _Noreturn void memory_exhausted(void);
 void memory_when_exhausted(void (*end)(void));
-
-/* The bytes of address space that the process may use, or SIZE_MAX. */
-size_t memory_limit(void);
-
-/* Keeps threads from using up such a limit with heaps of their own. Call it before they start. */
-void memory_fit_limit(void);

@@ -18,17 +18,3 @@ const char *path_folder(Arena *arena, const char *path);
 
 /* `name` in the folder that holds `path`; or `name` itself, if that is absolute. */
 const char *path_beside(Arena *arena, const char *path, Span name);
-
-/* An existing file's path from the root, without links. Any other path comes back as it is. */
-const char *path_absolute(Arena *arena, const char *path);
-
-/* The same with its links kept, and for any path: it stays right in another current folder. */
-const char *path_from_root(Arena *arena, const char *path);
-
-/* A path from the root, less the current folder if it starts with that. It borrows from `path`. */
-const char *path_for_display(const char *path);
-
-/* A program in the first of some folders, listed as in PATH, that has it; or null. */
-const char *path_of_program(Arena *arena, Span folders, const char *name);
-
-const char *path_of_own_executable(Arena *arena);

@@ -103,8 +103,10 @@ static inline size_t span_find(Span span, uint8_t byte)
 /* The index of the last `byte`, or the span's size if there is none. */
 static inline size_t span_find_last(Span span, uint8_t byte)
 {
-    const uint8_t *found = span.data ? memrchr(span.data, byte, span.size) : NULL;
-    return found ? (size_t)(found - span.data) : span.size;
+    for (size_t end = span.size; end > 0; end--)
+        if (span_at(span, end - 1) == byte)
+            return end - 1;
+    return span.size;
 }
 
 /* Removes and returns what precedes the first `separator`, and removes that too. */
@@ -127,8 +129,10 @@ static inline bool span_take(Span *span, Span prefix)
 /* The index of the first `part`, or the span's size if there is none. */
 static inline size_t span_search(Span span, Span part)
 {
-    const uint8_t *found = span.data ? memmem(span.data, span.size, part.data, part.size) : NULL;
-    return found ? (size_t)(found - span.data) : span.size;
+    size_t start = 0;
+    while (start < span.size && !span_starts_with(span_skip(span, start), part))
+        start += 1 + span_find(span_skip(span, start + 1), span_at(part, 0));
+    return start;
 }
 
 /* Without the white space around it. */

@@ -1,117 +1,103 @@
 #include "base/text.h"
 
-#include <errno.h>
-#include <iconv.h>
-#include <strings.h>
-
 #include "base/unicode.h"
 
 enum {
     BYTES_CHECKED_FOR_TEXT = 256,
-    MOST_CONVERTED_AT_ONCE = 1 << 16,
-    MOST_UTF8_PER_BYTE = 4,
-    ROOM_FOR_HELD_CHARACTERS = 16, /* A converter holds a letter back until it sees no accent. */
+    FIRST_LEAD_SURROGATE = 0xD800,
+    FIRST_TRAIL_SURROGATE = 0xDC00,
+    SURROGATES_OF_EACH_KIND = 0x400,
+    FIRST_PAIRED_CHARACTER = 0x10000,
+    LAST_CHARACTER = 0x10FFFF,
 };
 
 typedef struct Encoding {
-    const char *name; /* For iconv. Null if the bytes need no converting. */
+    const char *name;
     size_t unit_size;
+    bool is_big_endian;
     size_t mark_size;
     const char *mark;
 } Encoding;
 
-/* The mark of UTF-32LE starts with that of UTF-16LE, so it comes first. */
-static const Encoding marked_encodings[] = {
-    {NULL, 1, 3, BYTE_ORDER_MARK},      {"UTF-32LE", 4, 4, "\xFF\xFE\0\0"},
-    {"UTF-32BE", 4, 4, "\0\0\xFE\xFF"}, {"UTF-16LE", 2, 2, "\xFF\xFE"},
-    {"UTF-16BE", 2, 2, "\xFE\xFF"},
+/* The first row whose byte order mark starts a text applies. UTF-32LE's starts with UTF-16LE's. */
+static const Encoding encodings[] = {
+    {"UTF-32LE", 4, false, 4, "\xFF\xFE\0\0"}, {"UTF-32BE", 4, true, 4, "\0\0\xFE\xFF"},
+    {"UTF-16LE", 2, false, 2, "\xFF\xFE"},     {"UTF-16BE", 2, true, 2, "\xFE\xFF"},
+    {"UTF-8", 1, false, 3, BYTE_ORDER_MARK},   {"UTF-8", 1, false, 0, ""},
 };
 
-/* The code pages whose names in .NET mean nothing to iconv, or something else. */
-static const struct {
-    const char *in_dotnet, *in_iconv;
-} code_page_names[] = {
-    {"shift_jis", "CP932"},
-    {"gb2312", "CP936"},
-    {"ks_c_5601-1987", "CP949"},
-    {"big5", "CP950"},
-    {"ibm737", "CP737"},
-    {"ibm00858", "CP858"},
-    {"dos-862", "CP862"},
-    {"iso-8859-8-i", "ISO-8859-8"},
-    {"x-mac-ce", "MAC-CENTRALEUROPE"},
-    {"x-mac-cyrillic", "MAC-CYRILLIC"},
-    {"utf-16", "UTF-16LE"},
-    {"utf-32", "UTF-32LE"},
-    {"utf-8", NULL},
-};
-
-static Encoding encoding_of(Span bytes, const char *code_page)
+static const Encoding *encoding_of(Span bytes)
 {
-    for (size_t i = 0; i < COUNT_OF(marked_encodings); i++)
-        if (span_starts_with(bytes,
-                             span_make(marked_encodings[i].mark, marked_encodings[i].mark_size)))
-            return marked_encodings[i];
-    for (size_t i = 0; code_page && i < COUNT_OF(code_page_names); i++)
-        if (strcasecmp(code_page, code_page_names[i].in_dotnet) == 0)
-            return (Encoding){code_page_names[i].in_iconv, .unit_size = 1};
-    return (Encoding){code_page, .unit_size = 1};
+    const Encoding *encoding = encodings;
+    while (!span_starts_with(bytes, span_make(encoding->mark, encoding->mark_size)))
+        encoding++;
+    return encoding;
 }
 
-/* Converts a part of `bytes`, and takes that off. False if it stopped at invalid bytes. */
-static bool convert_some(iconv_t converter, Span *bytes, Buffer *utf8)
+bool text_has_byte_order_mark(Span bytes)
 {
-    size_t room = MINIMUM(bytes->size, MOST_CONVERTED_AT_ONCE) * MOST_UTF8_PER_BYTE +
-                  ROOM_FOR_HELD_CHARACTERS;
-    char *from = (char *)bytes->data, *to = (char *)buffer_extend(utf8, room);
-    size_t left = bytes->size;
-    bool is_valid = iconv(converter, &from, &left, &to, &room) != (size_t)-1 || errno == E2BIG;
-    if (!left || !is_valid)
-        iconv(converter, NULL, NULL, &to, &room);
-    utf8->size -= room;
-    *bytes = span_skip(*bytes, bytes->size - left);
-    return is_valid;
+    return encoding_of(bytes)->mark_size;
 }
 
-static bool convert(Span bytes, Encoding encoding, bool is_strict, Buffer *utf8, Error *error)
+/* The first code unit. One that is cut short gives a value that is no character. */
+static uint32_t first_unit(Span bytes, const Encoding *encoding)
 {
-    iconv_t converter = iconv_open("UTF-8", encoding.name);
-    if ((intptr_t)converter == -1)
-        return FAIL(error, "it is in %s, which this system cannot convert", encoding.name);
-    size_t size = encoding.mark_size + bytes.size;
-    while (bytes.size) {
-        if (convert_some(converter, &bytes, utf8))
-            continue;
-        if (is_strict)
-            break;
-        utf8_encode(utf8, REPLACEMENT_CHARACTER);
-        bytes = span_skip(bytes, encoding.unit_size);
-    }
-    iconv_close(converter);
-    return !bytes.size || FAIL(error, "it starts as %s, but is damaged at byte %zu", encoding.name,
-                               size - bytes.size);
+    size_t size = encoding->unit_size;
+    uint32_t unit = 0;
+    for (size_t i = 0; i < size; i++)
+        unit = unit << 8 | span_at(bytes, encoding->is_big_endian ? i : size - 1 - i);
+    return bytes.size < size ? UINT32_MAX : unit;
 }
 
-static bool decode(Span bytes, Encoding encoding, bool is_strict, Buffer *storage, Span *text,
-                   Error *error)
+/* Decodes the first character of UTF-16 or UTF-32. Returns its size, or 0 if it is malformed. */
+static size_t decode_character(Span bytes, const Encoding *encoding, uint32_t *character)
 {
-    *text = span_skip(bytes, encoding.mark_size);
-    if (!encoding.name)
+    size_t size = encoding->unit_size;
+    *character = first_unit(bytes, encoding);
+    uint32_t lead = *character - FIRST_LEAD_SURROGATE;
+    if (lead >= 2 * SURROGATES_OF_EACH_KIND)
+        return *character <= LAST_CHARACTER ? size : 0;
+    uint32_t trail = first_unit(span_skip(bytes, size), encoding) - FIRST_TRAIL_SURROGATE;
+    *character = FIRST_PAIRED_CHARACTER + lead * SURROGATES_OF_EACH_KIND + trail;
+    bool is_pair = size == 2 && lead < SURROGATES_OF_EACH_KIND && trail < SURROGATES_OF_EACH_KIND;
+    return is_pair ? 2 * size : 0;
+}
+
+/* Says whether all was well formed. If not, `damage` receives the offset of the first fault. */
+static bool decode(Span bytes, Buffer *storage, Span *text, size_t *damage)
+{
+    const Encoding *encoding = encoding_of(bytes);
+    *text = span_skip(bytes, encoding->mark_size);
+    if (encoding->unit_size == 1)
         return true;
     storage->size = 0;
-    bool is_converted = convert(*text, encoding, is_strict, storage, error);
+    *damage = SIZE_MAX;
+    for (Span rest = *text; rest.size;) {
+        uint32_t character;
+        size_t size = decode_character(rest, encoding, &character);
+        if (!size)
+            *damage = MINIMUM(*damage, bytes.size - rest.size);
+        utf8_encode(storage, size ? character : REPLACEMENT_CHARACTER);
+        rest = span_skip(rest, size ? size : encoding->unit_size);
+    }
     *text = buffer_span(storage);
-    return is_converted;
+    return *damage == SIZE_MAX;
 }
 
-bool text_decode(Span bytes, const char *code_page, Buffer *storage, Span *text, Error *error)
+Span text_decode(Span bytes, Buffer *storage)
 {
-    return decode(bytes, encoding_of(bytes, code_page), false, storage, text, error);
+    Span text;
+    size_t damage;
+    decode(bytes, storage, &text, &damage);
+    return text;
 }
 
 bool text_decode_strictly(Span bytes, Buffer *storage, Span *text, Error *error)
 {
-    return decode(bytes, encoding_of(bytes, NULL), true, storage, text, error);
+    size_t damage;
+    return decode(bytes, storage, text, &damage) ||
+           FAIL(error, "it starts as %s, but is damaged at byte %zu", encoding_of(bytes)->name,
+                damage);
 }
 
 bool text_check_not_binary(Span text, Error *error)

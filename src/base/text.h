@@ -9,13 +9,13 @@
 #include "base/error.h"
 
 /* Gives a file's text in UTF-8, without its byte order mark. It borrows from `bytes`, or from
- * `storage` if it had to be converted. Text without a mark is in `code_page`, by .NET's name for
- * that, or is taken as it is if that is null. What stands for no character becomes U+FFFD, as in a
- * compiler, so this fails only if the code page is unknown. */
-MUST_CHECK bool text_decode(Span bytes, const char *code_page, Buffer *storage, Span *text,
-                            Error *error);
+ * `storage` if it had to be converted. Text without a mark is taken as it is. Malformed UTF-16 or
+ * UTF-32 becomes U+FFFD, as in a compiler. */
+Span text_decode(Span bytes, Buffer *storage);
 
-/* The same without a code page, but damaged UTF-16 or UTF-32 is refused. */
+bool text_has_byte_order_mark(Span bytes);
+
+/* As text_decode, but malformed UTF-16 or UTF-32 is refused. */
 MUST_CHECK bool text_decode_strictly(Span bytes, Buffer *storage, Span *text, Error *error);
 
 /* Fails if a decoded text has a zero byte near its start. */

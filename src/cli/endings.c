@@ -10,6 +10,7 @@
 #include "base/memory.h"
 #include "cli/commands.h"
 #include "os/file.h"
+#include "os/memory_limit.h"
 #include "os/stream.h"
 
 static const char *error_start;

@@ -5,11 +5,11 @@
 #include <unistd.h>
 
 #include "base/json.h"
-#include "base/path.h"
 #include "debug/values/evaluation_stack.h"
 #include "format/pe/overwriting.h"
 #include "host/deployment.h"
 #include "os/inputs.h"
+#include "os/real_path.h"
 #include "syntax/literal.h"
 
 enum {

@@ -7,6 +7,7 @@
 #include "debug/session/execution.h"
 #include "debug/values/method_text.h"
 #include "format/pdb/names.h"
+#include "os/real_path.h"
 #include "syntax/literal.h"
 
 enum {

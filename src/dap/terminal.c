@@ -4,9 +4,9 @@
 #include <sys/signalfd.h>
 #include <unistd.h>
 
-#include "base/path.h"
 #include "dap/adapter.h"
 #include "dap/dap.h"
+#include "os/real_path.h"
 #include "target/cordebug/lifetime.h"
 
 enum {

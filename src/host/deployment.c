@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/path.h"
+#include "os/real_path.h"
 
 /* What is beyond these names nothing. A package's path is repeated for each of its assets, and each
  * framework has its folders listed. */

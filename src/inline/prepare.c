@@ -5,6 +5,7 @@
  * statements. The second compilation repeats no warnings. */
 #include "base/path.h"
 #include "inline/weaver.h"
+#include "os/real_path.h"
 
 /* F# applies the shortest rule of its --pathmap that fits. No rule of the user's fits this way to
  * the root folder. */

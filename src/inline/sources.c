@@ -1,7 +1,7 @@
 /* The files that an assembly was built from, found through its PDB. */
-#include "base/path.h"
 #include "base/text.h"
 #include "inline/weaver.h"
+#include "os/real_path.h"
 
 #define CHANGED "the file has changed since the assembly was built; build again"
 
@@ -123,8 +123,7 @@ bool inline_scan(const InlineRequest *request, const char *path, bool *has_block
     HostFile file = {.path = path, .language = language_of_path(span_of(path))};
     if (!mapped_file_init(&mapped, path, error))
         return false;
-    if (!text_decode(mapped.bytes, NULL, &converted, &file.text, error))
-        return FAIL_WITHIN(error, "%s", path);
+    file.text = text_decode(mapped.bytes, &converted);
     if (file.language && host_may_have_blocks(file.text))
         host_file_scan(&file, request->defined);
     *has_blocks = file.blocks.count || file.fault;

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "format/pe/bundle.h"
 #include "host/deployment.h"
+#include "os/real_path.h"
 
 static bool check_not_bundle(Span apphost, Error *error)
 {

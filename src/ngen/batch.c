@@ -4,6 +4,7 @@
 #include "format/pe/image.h"
 #include "host/deployment.h"
 #include "ngen/app.h"
+#include "os/real_path.h"
 
 void batch_deinit(Batch *batch)
 {

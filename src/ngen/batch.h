@@ -2,8 +2,8 @@
 #pragma once
 
 #include "ngen/original.h"
+#include "os/held_signals.h"
 #include "os/replacement.h"
-#include "os/signals.h"
 #include "os/workspace.h"
 
 typedef struct Subject {

@@ -1,10 +1,10 @@
 #include "ngen/crossgen.h"
 
-#include "base/path.h"
 #include "format/metadata/version.h"
 #include "host/deployment.h"
 #include "ngen/package.h"
 #include "ngen/tool.h"
+#include "os/real_path.h"
 
 static bool run(const Crossgen *crossgen, const Paths *arguments, Buffer *output, Error *error)
 {

@@ -4,6 +4,7 @@
 #include "ngen/assembly.h"
 #include "ngen/batch.h"
 #include "ngen/crossgen.h"
+#include "os/real_path.h"
 
 static Span il_of(const Subject *subject)
 {

@@ -6,6 +6,7 @@
 #include "format/metadata/version.h"
 #include "host/deployment.h"
 #include "ngen/tool.h"
+#include "os/real_path.h"
 
 /* NuGet ignores the case of a name, and its cache has this one. */
 #define PACKAGE "microsoft.netcore.app.crossgen2.linux-x64"

@@ -1,6 +1,7 @@
 #include "base/path.h"
 #include "ngen/assembly.h"
 #include "ngen/batch.h"
+#include "os/real_path.h"
 
 /* What is to be done about one subject. */
 typedef struct Step {

@@ -1,21 +1,17 @@
 #include "os/file.h"
 
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
 #include <stdlib.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "os/global_lock.h"
 #include "os/inputs.h"
 #include "os/line_reader.h"
 #include "os/output.h"
 #include "os/stream.h"
+#include "os/system.h"
 
 /* What the reader of a message cannot see in a path. */
 static const char *hidden_flaw(Span path)
@@ -28,8 +24,9 @@ static const char *hidden_flaw(Span path)
 
 bool file_failure(Error *error, const char *action, const char *path)
 {
-    return FAIL(error, "cannot %s %s: %s%s", action, path, strerror(errno),
-                errno == ENOENT ? hidden_flaw(span_of(path)) : "");
+    bool is_missing = errno == ENOENT;
+    return FAIL_AS(is_missing ? ERROR_NO_SUCH_FILE : ERROR_SYSTEM, error, "cannot %s %s: %s%s",
+                   action, path, strerror(errno), is_missing ? hidden_flaw(span_of(path)) : "");
 }
 
 /* It lives on the heap, since a MappedFile may be moved. */
@@ -40,7 +37,6 @@ typedef struct Mapping {
 } Mapping;
 
 static Mapping *mappings;
-static pthread_mutex_t mappings_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static Mapping *mapping_create(Span bytes, const char *path)
 {
@@ -48,38 +44,38 @@ static Mapping *mapping_create(Span bytes, const char *path)
     Mapping *mapping = memory_allocate(1, sizeof *mapping + size);
     memcpy(mapping->path, path, size);
     mapping->bytes = bytes;
-    pthread_mutex_lock(&mappings_lock);
+    global_lock();
     mapping->link = &mappings;
     mapping->next = mappings;
     if (mappings)
         mappings->link = &mapping->next;
     mappings = mapping;
-    pthread_mutex_unlock(&mappings_lock);
+    global_unlock();
     return mapping;
 }
 
 static void mapping_destroy(Mapping *mapping)
 {
-    pthread_mutex_lock(&mappings_lock);
+    global_lock();
     *mapping->link = mapping->next;
     if (mapping->next)
         mapping->next->link = mapping->link;
-    pthread_mutex_unlock(&mappings_lock);
-    munmap((void *)mapping->bytes.data, mapping->bytes.size);
+    global_unlock();
+    system_unmap(mapping->bytes);
     free(mapping);
 }
 
 const char *mapped_file_path_at(const void *address)
 {
-    pthread_mutex_lock(&mappings_lock);
+    global_lock();
     const Mapping *mapping = mappings;
     while (mapping && !span_reaches(mapping->bytes, address))
         mapping = mapping->next;
-    pthread_mutex_unlock(&mappings_lock);
+    global_unlock();
     return mapping ? mapping->path : NULL;
 }
 
-static bool check_regular(const struct stat *status, const char *path, Error *error)
+static bool check_regular(const uv_stat_t *status, const char *path, Error *error)
 {
     return S_ISREG(status->st_mode) ||
            FAIL(error, "cannot read %s: it is %s", path,
@@ -88,17 +84,18 @@ static bool check_regular(const struct stat *status, const char *path, Error *er
 
 static bool map_descriptor(MappedFile *file, int descriptor, const char *path, Error *error)
 {
-    struct stat status;
-    if (fstat(descriptor, &status) != 0)
+    CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
+    if (!uv_succeeded(uv_fs_fstat(NULL, &request, descriptor, NULL)))
         return file_failure(error, "read", path);
-    if (!check_regular(&status, path, error))
+    if (!check_regular(&request.statbuf, path, error))
         return false;
-    if (status.st_size == 0)
+    size_t size = request.statbuf.st_size;
+    if (!size)
         return true;
-    void *data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (data == MAP_FAILED)
+    const uint8_t *data = system_map(descriptor, size);
+    if (!data)
         return file_failure(error, "read", path);
-    file->bytes = span_make(data, (size_t)status.st_size);
+    file->bytes = span_make(data, size);
     file->mapping = mapping_create(file->bytes, path);
     return true;
 }
@@ -107,14 +104,14 @@ bool mapped_file_peek(MappedFile *file, const char *path, Error *error)
 {
     *file = (MappedFile){0};
     /* Merely to open a device can set it going. */
-    struct stat status;
-    if (stat(path, &status) == 0 && !check_regular(&status, path, error))
+    uv_stat_t status;
+    if (file_status(path, &status) && !check_regular(&status, path, error))
         return false;
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK | O_NOCTTY);
+    int descriptor = file_open(path, UV_FS_O_RDONLY | UV_FS_O_NONBLOCK | UV_FS_O_NOCTTY);
     if (descriptor < 0)
         return file_failure(error, "read", path);
     bool mapped = map_descriptor(file, descriptor, path, error);
-    close(descriptor);
+    descriptor_close(descriptor);
     return mapped;
 }
 
@@ -135,18 +132,18 @@ static bool read_to_end(MappedFile *file, int descriptor, const char *path, Erro
 bool mapped_file_init_input(MappedFile *file, const char *path, Error *error)
 {
     *file = (MappedFile){0};
-    struct stat status;
+    uv_stat_t status;
     if (strcmp(path, STANDARD_STREAM) == 0) {
         inputs_add(STANDARD_INPUT_PATH);
-        return read_to_end(file, STDIN_FILENO, "standard input", error);
+        return read_to_end(file, STANDARD_INPUT, "standard input", error);
     }
-    if (stat(path, &status) != 0 || !S_ISFIFO(status.st_mode))
+    if (!file_status(path, &status) || !S_ISFIFO(status.st_mode))
         return mapped_file_init(file, path, error);
-    int descriptor = open(path, O_RDONLY | O_CLOEXEC);
+    int descriptor = file_open(path, UV_FS_O_RDONLY);
     if (descriptor < 0)
         return file_failure(error, "read", path);
     bool whole = read_to_end(file, descriptor, path, error);
-    close(descriptor);
+    descriptor_close(descriptor);
     return whole;
 }
 
@@ -160,59 +157,60 @@ void mapped_file_deinit(MappedFile *file)
 
 void mapped_file_snapshot(MappedFile *file)
 {
-    Span bytes = file->bytes;
-    if (!bytes.data || file->copy.data)
-        return;
-    void *copy = mmap(NULL, bytes.size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (copy != MAP_FAILED)
-        mremap(memcpy(copy, bytes.data, bytes.size), bytes.size, bytes.size,
-               MREMAP_FIXED | MREMAP_MAYMOVE, bytes.data);
+    if (file->mapping)
+        system_copy_in_place(file->bytes);
 }
 
 bool file_exists(const char *path)
 {
-    return access(path, F_OK) == 0;
+    CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
+    return uv_succeeded(uv_fs_access(NULL, &request, path, F_OK, NULL));
 }
 
 bool file_is_regular(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    uv_stat_t status;
+    return file_status(path, &status) && S_ISREG(status.st_mode);
 }
 
 bool file_is_folder(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+    uv_stat_t status;
+    return file_status(path, &status) && S_ISDIR(status.st_mode);
 }
 
 bool file_is_link(const char *path)
 {
-    struct stat status;
-    return lstat(path, &status) == 0 && S_ISLNK(status.st_mode);
+    CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
+    return uv_succeeded(uv_fs_lstat(NULL, &request, path, NULL)) &&
+           S_ISLNK(request.statbuf.st_mode);
 }
 
 size_t file_size(const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 ? (size_t)status.st_size : 0;
+    uv_stat_t status;
+    return file_status(path, &status) ? (size_t)status.st_size : 0;
 }
 
 bool file_same(const char *path, const char *other)
 {
-    struct stat first, second;
-    return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    uv_stat_t first, second;
+    return file_status(path, &first) && file_status(other, &second) &&
+           first.st_dev == second.st_dev && first.st_ino == second.st_ino;
 }
 
 bool file_remove(const char *path, Error *error)
 {
-    return unlink(path) == 0 || errno == ENOENT || file_failure(error, "remove", path);
+    CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
+    return uv_succeeded(uv_fs_unlink(NULL, &request, path, NULL)) || errno == ENOENT ||
+           file_failure(error, "remove", path);
 }
 
 bool folder_create(const char *path, Error *error)
 {
-    return mkdir(path, 0777) == 0 || errno == EEXIST || file_failure(error, "create", path);
+    CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
+    return uv_succeeded(uv_fs_mkdir(NULL, &request, path, 0777, NULL)) || errno == EEXIST ||
+           file_failure(error, "create", path);
 }
 
 bool folder_create_all(const char *path, Error *error)
@@ -234,15 +232,13 @@ int compare_paths(const void *a, const void *b)
 
 bool folder_list(const char *folder, Arena *arena, Paths *paths)
 {
-    DIR *listing = opendir(folder);
-    if (!listing)
+    CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
+    if (!uv_succeeded(uv_fs_scandir(NULL, &request, folder, 0, NULL)))
         return false;
     size_t first = paths->count;
     const char *separator = span_ends_with(span_of(folder), SPAN("/")) ? "" : "/";
-    for (const struct dirent *entry; (entry = readdir(listing));)
-        if (strcmp(entry->d_name, ".") != 0 && strcmp(entry->d_name, "..") != 0)
-            VECTOR_PUSH(paths, arena_format(arena, "%s%s%s", folder, separator, entry->d_name));
-    closedir(listing);
+    for (uv_dirent_t entry; uv_fs_scandir_next(&request, &entry) == 0;)
+        VECTOR_PUSH(paths, arena_format(arena, "%s%s%s", folder, separator, entry.name));
     if (paths->count > first)
         vector_sort(paths->items + first, paths->count - first, sizeof *paths->items,
                     compare_paths);

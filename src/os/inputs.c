@@ -1,10 +1,9 @@
 #include "os/inputs.h"
 
-#include <pthread.h>
-#include <sys/stat.h>
-
 #include "base/map.h"
 #include "os/file.h"
+#include "os/global_lock.h"
+#include "os/system.h"
 
 typedef struct FileIdentity {
     uint64_t device, inode;
@@ -12,12 +11,11 @@ typedef struct FileIdentity {
 
 static Map path_by_identity;
 static Arena paths;
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 
 static bool identify(const char *path, FileIdentity *identity)
 {
-    struct stat status;
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    uv_stat_t status;
+    if (!file_status(path, &status) || !S_ISREG(status.st_mode))
         return false;
     *identity = (FileIdentity){status.st_dev, status.st_ino};
     return true;
@@ -28,11 +26,11 @@ void inputs_add(const char *path)
     FileIdentity identity;
     if (!identify(path, &identity))
         return;
-    pthread_mutex_lock(&lock);
+    global_lock();
     MapEntry *entry = map_insert(&path_by_identity, MAP_KEY(identity));
     if (!entry->pointer || strcmp(entry->pointer, path) != 0)
         entry->pointer = (void *)arena_string(&paths, span_of(path));
-    pthread_mutex_unlock(&lock);
+    global_unlock();
 }
 
 /* Once an input is deleted, a new file may get its inode. So its path must still lead there. */
@@ -41,14 +39,15 @@ const char *inputs_find(const char *path)
     FileIdentity identity;
     if (!identify(path, &identity))
         return NULL;
-    pthread_mutex_lock(&lock);
+    global_lock();
     const char *input = map_get_pointer(&path_by_identity, MAP_KEY(identity));
-    pthread_mutex_unlock(&lock);
+    global_unlock();
     return input && file_same(input, path) ? input : NULL;
 }
 
 bool inputs_check_output(const char *output, Error *error)
 {
     const char *input = inputs_find(output);
-    return !input || FAIL(error, "cannot write %s: that would replace the input %s", output, input);
+    return !input || FAIL_AS(ERROR_WOULD_OVERWRITE, error,
+                             "cannot write %s: that would replace the input %s", output, input);
 }

@@ -1,19 +1,18 @@
 #include "os/line_reader.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <unistd.h>
 
 #include "base/text.h"
 #include "os/inputs.h"
 #include "os/stream.h"
+#include "os/system.h"
 
 bool line_reader_init(LineReader *reader, const char *path, Error *error)
 {
     bool is_standard = strcmp(path, STANDARD_STREAM) == 0;
     *reader = (LineReader){.path = path};
-    reader->descriptor = is_standard ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STANDARD_STREAM_COUNT)
-                                     : open(path, O_RDONLY | O_CLOEXEC | O_NOCTTY);
+    reader->descriptor = is_standard ? system_duplicate(STANDARD_INPUT)
+                                     : file_open(path, UV_FS_O_RDONLY | UV_FS_O_NOCTTY);
     if (reader->descriptor < 0)
         return file_failure(error, "read", path);
     inputs_add(is_standard ? STANDARD_INPUT_PATH : path);
@@ -35,10 +34,9 @@ static bool read_more(LineReader *reader, Error *error)
             return file_failure(error, "read", reader->path);
         stream_close(&reader->descriptor);
     }
-    Span bytes = buffer_span(&reader->bytes);
-    bool is_text = text_decode(bytes, NULL, &reader->converted, &reader->text, error) &&
-                   text_check_not_binary(reader->text, error);
-    return is_text || FAIL_WITHIN(error, "cannot read %s", reader->path);
+    reader->text = text_decode(buffer_span(&reader->bytes), &reader->converted);
+    return text_check_not_binary(reader->text, error) ||
+           FAIL_WITHIN(error, "cannot read %s", reader->path);
 }
 
 bool line_reader_next(LineReader *reader, Span *line, Error *error)

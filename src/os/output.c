@@ -1,10 +1,8 @@
 #include "os/output.h"
 
-#include <fcntl.h>
-#include <unistd.h>
-
 #include "os/file.h"
 #include "os/stream.h"
+#include "os/system.h"
 
 bool output_init(Output *output, Destination destination, Error *error)
 {
@@ -16,7 +14,8 @@ bool output_init(Output *output, Destination destination, Error *error)
         output->descriptor = replacement_add_stream(&output->replacement, destination, error);
         return output->descriptor >= 0;
     }
-    output->descriptor = is_standard ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CLOEXEC);
+    output->descriptor =
+        is_standard ? system_duplicate(STANDARD_OUTPUT) : file_open(path, UV_FS_O_WRONLY);
     return output->descriptor >= 0 || file_failure(error, "write", output->path);
 }
 
@@ -39,5 +38,5 @@ bool output_commit(Output *output, Error *error)
         return replacement_commit(&output->replacement, error);
     int descriptor = output->descriptor;
     output->descriptor = -1;
-    return close(descriptor) == 0 || file_failure(error, "write", output->path);
+    return descriptor_close(descriptor) || file_failure(error, "write", output->path);
 }

@@ -2,7 +2,7 @@
  * goes through here, under these rules.
  *
  * - The new bytes wait in files that have no name, so nothing is left of them however we end.
- * - They get their names in one sheltered step, which is undone if a part of it fails.
+ * - They get their names in one step, which a kill cannot interrupt and a failure undoes.
  * - Processes that replace the same files take turns at that step.
  * - A new file takes the mode, the owner and the extended attributes of the old one.
  * - A file that this process has read (os/inputs.h) is not replaced. */

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/span.h"
+#include "os/held_signals.h"
 
 /* Starts a thread that SIGINT and SIGWINCH do not reach, nor any thread that it starts. */
 MUST_CHECK bool thread_start_aside(pthread_t *thread, void *(*run)(void *), void *argument,
@@ -22,18 +23,7 @@ pid_t fork_deaf(void);
  * that the other process was killed. */
 int run_sheltered(int (*work)(void *), void *argument);
 
-/* While one of these exists, SIGINT, SIGTERM and SIGHUP wait. A zeroed one can be released. */
-typedef struct HeldSignals {
-    bool is_holding;
-    sigset_t before;
-} HeldSignals;
-
-void held_signals_init(HeldSignals *held);
-
-/* A signal that has waited takes effect here. */
-void held_signals_deinit(HeldSignals *held);
-
-/* A new descriptor, which is readable while such a signal waits. */
+/* A new descriptor, which is readable while a signal that HeldSignals holds is pending. */
 int held_signals_descriptor(void);
 
 /* The signals that this process was started with ignored or blocked, which a program that it starts

@@ -1,11 +1,11 @@
 #include "os/workers.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <uv.h>
 
 #include "base/memory.h"
+#include "os/memory_limit.h"
 
 enum {
     STACK_SIZE = 8 << 20, /* As the first thread usually has, so a job fits on any. */
@@ -15,9 +15,9 @@ enum {
 typedef struct Pool {
     const Jobs *jobs;
     const Budget *budget;
-    pthread_mutex_t lock;
-    pthread_cond_t room_made; /* In the window or in the budget. */
-    pthread_t threads[MOST_WORKERS];
+    uv_mutex_t lock;
+    uv_cond_t room_made; /* In the window or in the budget. */
+    uv_thread_t threads[MOST_WORKERS];
     long cores;
     size_t helpers, most_helpers;
     size_t workers, started, delivered, spent;
@@ -25,16 +25,16 @@ typedef struct Pool {
     bool delivering, abandoned;
 } Pool;
 
-/* Those of all pools that do not wait, less one. */
+/* How many threads are running jobs, in all pools, apart from the process's first thread. A pool
+ * starts another thread only while this leaves a core idle. */
 static atomic_long further_busy_threads;
 
 size_t workers_count(void)
 {
     const char *setting = getenv("ILK_THREADS");
     long count = setting ? strtol(setting, NULL, 10) : 0;
-    cpu_set_t cores;
-    if (count <= 0 && sched_getaffinity(0, sizeof cores, &cores) == 0)
-        count = CPU_COUNT(&cores);
+    if (count <= 0)
+        count = (long)uv_available_parallelism();
     size_t room = memory_limit() / ROOM_FOR_A_THREAD;
     count = MINIMUM(count, (long)MINIMUM(room, MOST_WORKERS));
     return (size_t)MAXIMUM(count, 1);
@@ -47,13 +47,13 @@ static void deliver_finished(Pool *pool)
            pool->finished[pool->delivered % WORKERS_WINDOW]) {
         size_t job = pool->delivered;
         pool->delivering = true;
-        pthread_mutex_unlock(&pool->lock);
+        uv_mutex_unlock(&pool->lock);
         bool taken = pool->jobs->deliver(pool->jobs->context, job);
-        pthread_mutex_lock(&pool->lock);
+        uv_mutex_lock(&pool->lock);
         pool->delivering = false;
         pool->abandoned = !taken;
         pool->finished[pool->delivered++ % WORKERS_WINDOW] = false;
-        pthread_cond_broadcast(&pool->room_made);
+        uv_cond_broadcast(&pool->room_made);
     }
 }
 
@@ -68,16 +68,12 @@ static bool next_job_must_wait(const Pool *pool)
            (pool->spent && pool->spent + cost_of(pool, pool->started) > pool->budget->total);
 }
 
-static void *help(void *pool);
+static void work(void *context);
 
 static bool start_helper(Pool *pool)
 {
-    pthread_attr_t attributes;
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    bool is_started = pthread_create(&pool->threads[pool->helpers], &attributes, help, pool) == 0;
-    pthread_attr_destroy(&attributes);
-    return is_started;
+    uv_thread_options_t options = {.flags = UV_THREAD_HAS_STACK_SIZE, .stack_size = STACK_SIZE};
+    return uv_thread_create_ex(&pool->threads[pool->helpers], &options, work, pool) == 0;
 }
 
 /* If a thread cannot be had, those that there are do the work. */
@@ -103,53 +99,48 @@ static void run_next_job(Pool *pool, size_t worker)
     size_t job = pool->started++, cost = cost_of(pool, job);
     pool->spent += cost;
     take_idle_cores(pool);
-    pthread_mutex_unlock(&pool->lock);
+    uv_mutex_unlock(&pool->lock);
     jobs->run(jobs->context, job, worker);
-    pthread_mutex_lock(&pool->lock);
+    uv_mutex_lock(&pool->lock);
     pool->spent -= cost;
     if (cost)
-        pthread_cond_broadcast(&pool->room_made);
+        uv_cond_broadcast(&pool->room_made);
     if (jobs->deliver) {
         pool->finished[job % WORKERS_WINDOW] = true;
         deliver_finished(pool);
     }
 }
 
-static void work(Pool *pool)
+static void work(void *context)
 {
-    pthread_mutex_lock(&pool->lock);
+    Pool *pool = context;
+    uv_mutex_lock(&pool->lock);
     size_t worker = pool->workers++;
     while (pool->started < pool->jobs->count && !pool->abandoned) {
         if (next_job_must_wait(pool)) {
             further_busy_threads--;
-            pthread_cond_wait(&pool->room_made, &pool->lock);
+            uv_cond_wait(&pool->room_made, &pool->lock);
             further_busy_threads++;
         } else {
             run_next_job(pool, worker);
         }
     }
-    pthread_mutex_unlock(&pool->lock);
+    uv_mutex_unlock(&pool->lock);
     further_busy_threads--;
-}
-
-static void *help(void *pool)
-{
-    work(pool);
-    return NULL;
 }
 
 bool workers_run_within(const Jobs *jobs, const Budget *budget)
 {
     size_t cores = workers_count();
-    Pool pool = {jobs,
-                 budget,
-                 PTHREAD_MUTEX_INITIALIZER,
-                 PTHREAD_COND_INITIALIZER,
-                 .cores = (long)cores,
+    Pool pool = {jobs, budget, .cores = (long)cores,
                  .most_helpers = (jobs->most_workers ? jobs->most_workers : cores) - 1};
+    if (uv_mutex_init(&pool.lock) != 0 || uv_cond_init(&pool.room_made) != 0)
+        memory_exhausted();
     work(&pool);
     for (size_t i = 0; i < pool.helpers; i++)
-        pthread_join(pool.threads[i], NULL);
+        uv_thread_join(&pool.threads[i]);
+    uv_cond_destroy(&pool.room_made);
+    uv_mutex_destroy(&pool.lock);
     further_busy_threads++;
     return !pool.abandoned;
 }

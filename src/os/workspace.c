@@ -1,39 +1,36 @@
 #include "os/workspace.h"
 
-#include <fcntl.h>
-#include <ftw.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/file.h>
-#include <unistd.h>
-
 #include "base/path.h"
 #include "os/file.h"
 #include "os/stream.h"
+#include "os/system.h"
 
 #define SCRATCH_PREFIX ".ilk-staging-"
 
-enum {
-    MOST_OPEN_FOLDERS = 8
-};
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place)
+static void remove_empty_folder(const char *path)
 {
-    (void)status, (void)kind, (void)place;
-    remove(path);
-    return 0;
+    CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
+    uv_fs_rmdir(NULL, &request, path, NULL);
 }
 
-/* What cannot be removed is left for the folder's next holder. */
+/* Links are not followed. What cannot be removed is left for the folder's next holder. */
 static void remove_tree(const char *path)
 {
-    nftw(path, remove_entry, MOST_OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    Error ignored;
+    if (file_remove(path, &ignored) || file_is_link(path))
+        return;
+    CLEANUP(arena_deinit) Arena arena = {0};
+    CLEANUP(vector_deinit) Paths entries = {0};
+    folder_list(path, &arena, &entries);
+    VECTOR_EACH (entry, &entries)
+        remove_tree(*entry);
+    remove_empty_folder(path);
 }
 
 bool workspace_init(Workspace *workspace, const char *folder, Error *error)
 {
-    *workspace = (Workspace){.lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC)};
-    if (workspace->lock < 0 || flock(workspace->lock, LOCK_EX) != 0)
+    *workspace = (Workspace){.lock = system_lock_folder(folder)};
+    if (workspace->lock < 0)
         return file_failure(error, "lock", folder);
     workspace->folder = arena_string(&workspace->arena, span_of(folder));
 
@@ -58,8 +55,11 @@ static bool create_scratch(Workspace *workspace, Error *error)
 {
     const char *pattern =
         arena_format(&workspace->arena, "%s/" SCRATCH_PREFIX "XXXXXX", workspace->folder);
-    workspace->scratch = mkdtemp((char *)pattern);
-    return workspace->scratch || file_failure(error, "write in the folder", workspace->folder);
+    CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
+    if (!uv_succeeded(uv_fs_mkdtemp(NULL, &request, pattern, NULL)))
+        return file_failure(error, "write in the folder", workspace->folder);
+    workspace->scratch = arena_string(&workspace->arena, span_of(request.path));
+    return true;
 }
 
 const char *workspace_write(Workspace *workspace, const char *name, Span bytes, Error *error)

@@ -1,6 +1,6 @@
 #include "syntax/lexicon.h"
 
-#include <threads.h>
+#include "os/global_lock.h"
 
 #define LETTER (CHARACTER_STARTS_NAME | CHARACTER_IN_NAME)
 
@@ -28,7 +28,8 @@ static const Word words[] = {
 #define KEYWORD(id, spelling) {spelling, KW_##id},
 #define SYNONYM(spelling, id) {spelling, KW_##id},
 #include "syntax/keywords.def"
-#define OPCODE(id, value, mnemonic, operand, pops, pushes, flow) ALIAS(mnemonic, id)
+#define OPCODE(id, value, mnemonic, operand, pops, pushes, flow) \
+    {mnemonic, WORD_FIRST_OPCODE + OP_##id},
 #define ALIAS(mnemonic, id) {mnemonic, WORD_FIRST_OPCODE + OP_##id},
 #include "format/il/opcodes.def"
 };
@@ -90,8 +91,8 @@ static void build_lexicon(void)
 
 const Lexicon *lexicon_get(void)
 {
-    static once_flag once = ONCE_FLAG_INIT;
-    call_once(&once, build_lexicon);
+    static Once once;
+    run_once(&once, build_lexicon);
     return &the_lexicon;
 }
 

@@ -5,8 +5,9 @@ list(FILTER fuzz_sources EXCLUDE REGEX "_main\\.c$")
 add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL ${fuzz_sources})
 target_link_libraries(fuzz_targets PUBLIC ilk_commands ilk_debugger)
 
-# sandbox.c stands between ilk and these functions of the C library.
-foreach(function open opendir mkdir mmap munmap fork clone kill socket mkdtemp)
+# sandbox.c stands between ilk and these functions of the C library and of libuv.
+foreach(function open opendir mkdir mmap munmap fork clone kill socket mkdtemp
+                 uv_fs_open uv_fs_scandir uv_fs_mkdir uv_fs_mkdtemp)
     target_link_options(fuzz_targets INTERFACE -Wl,--wrap=${function})
 endforeach()
 

@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "base/digest.h"
-#include "base/path.h"
+#include "os/real_path.h"
 #include "os/stream.h"
 #include "sandbox.h"
 

@@ -12,6 +12,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <unistd.h>
+#include <uv.h>
 
 #include "harness.h"
 #include "os/stream.h"
@@ -127,6 +128,13 @@ static void check_write(const char *path)
         finding("a write to %s, which is outside the output folder", path);
 }
 
+static bool may_open(const char *path, int flags)
+{
+    if (flags & O_CREAT || (flags & O_ACCMODE) != O_RDONLY)
+        check_write(path);
+    return may_read(path);
+}
+
 #define WRAPS(function) __typeof__(function) __real_##function, __wrap_##function
 
 WRAPS(open);
@@ -137,9 +145,7 @@ int __wrap_open(const char *path, int flags, ...)
     bool creates = flags & O_CREAT || (flags & O_TMPFILE) == O_TMPFILE;
     mode_t mode = creates ? va_arg(arguments, mode_t) : 0;
     va_end(arguments);
-    if (creates || (flags & O_ACCMODE) != O_RDONLY)
-        check_write(path);
-    return may_read(path) ? __real_open(path, flags, mode) : -1;
+    return may_open(path, flags) ? __real_open(path, flags, mode) : -1;
 }
 
 WRAPS(opendir);
@@ -153,6 +159,37 @@ int __wrap_mkdir(const char *path, mode_t mode)
 {
     check_write(path);
     return __real_mkdir(path, mode);
+}
+
+/* The same through libuv. The empty path stands in for one that is refused: no file has it, and
+ * libuv then fills in the request as for any other failure. */
+
+WRAPS(uv_fs_open);
+int __wrap_uv_fs_open(uv_loop_t *loop, uv_fs_t *request, const char *path, int flags, int mode,
+                      uv_fs_cb done)
+{
+    return __real_uv_fs_open(loop, request, may_open(path, flags) ? path : "", flags, mode, done);
+}
+
+WRAPS(uv_fs_scandir);
+int __wrap_uv_fs_scandir(uv_loop_t *loop, uv_fs_t *request, const char *path, int flags,
+                         uv_fs_cb done)
+{
+    return __real_uv_fs_scandir(loop, request, may_read(path) ? path : "", flags, done);
+}
+
+WRAPS(uv_fs_mkdir);
+int __wrap_uv_fs_mkdir(uv_loop_t *loop, uv_fs_t *request, const char *path, int mode, uv_fs_cb done)
+{
+    check_write(path);
+    return __real_uv_fs_mkdir(loop, request, path, mode, done);
+}
+
+WRAPS(uv_fs_mkdtemp);
+int __wrap_uv_fs_mkdtemp(uv_loop_t *loop, uv_fs_t *request, const char *pattern, uv_fs_cb done)
+{
+    check_write(pattern);
+    return __real_uv_fs_mkdtemp(loop, request, pattern, done);
 }
 
 /* Other processes, and what is made to talk to them. */

@@ -1,8 +1,8 @@
 #include "debug/breakpoints/location_parts.h"
 
-#include "base/path.h"
 #include "base/unicode.h"
 #include "format/pdb/names.h"
+#include "os/real_path.h"
 
 enum {
     LONGEST_LOCATION = 1 << 14

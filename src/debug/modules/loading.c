@@ -11,6 +11,7 @@
 #include "format/pe/bundle.h"
 #include "format/pe/overwriting.h"
 #include "os/inputs.h"
+#include "os/real_path.h"
 #include "target/cordebug/module_file.h"
 
 /* An executable with the files that it holds, if it is a single-file app. */

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "base/path.h"
+#include "os/real_path.h"
 
 static uint32_t document_count(const DebugModule *module)
 {

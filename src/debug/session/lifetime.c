@@ -7,6 +7,7 @@
 #include "debug/session/events.h"
 #include "debug/session/execution.h"
 #include "host/deployment.h"
+#include "os/real_path.h"
 
 enum {
     ATTACH_MILLISECONDS = 30000

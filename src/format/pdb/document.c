@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "base/text.h"
 #include "base/unicode.h"
+#include "os/code_page.h"
 
 enum {
     LONGEST_NAME = 1 << 16,
@@ -112,11 +113,11 @@ static bool decode(SourceText *source, const Pdb *pdb, uint32_t document, Span b
     LineEndings endings = endings_of(pdb, document);
     if (endings == ENDINGS_ROSLYN)
         buffer_add(&code_page, code_page_of(pdb, bytes));
-    Span text;
-    if (!text_decode(bytes, code_page.size ? buffer_string(&code_page) : NULL, &converted, &text,
-                     error))
+    if (!code_page.size || span_equal_in_any_case(buffer_span(&code_page), SPAN("utf-8")) ||
+        text_has_byte_order_mark(bytes))
+        buffer_add(&source->text, text_decode(bytes, &converted));
+    else if (!code_page_decode(buffer_string(&code_page), bytes, &source->text, error))
         return false;
-    buffer_add(&source->text, text);
     for (Span rest = buffer_span(&source->text); rest.size;)
         VECTOR_PUSH(&source->lines, text_take_line(&rest, endings));
     return true;

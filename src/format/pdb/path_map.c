@@ -1,7 +1,7 @@
 #include "format/pdb/path_map.h"
 
 #include "base/buffer.h"
-#include "base/path.h"
+#include "os/real_path.h"
 
 void path_map_deinit(PathMap *map)
 {

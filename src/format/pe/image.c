@@ -72,7 +72,8 @@ static bool read_optional_header(Image *image, Span bytes, Error *error)
     Cursor header = cursor_over(bytes);
     uint16_t magic = cursor_u16(&header);
     if (magic != PE_MAGIC_32 && magic != PE_MAGIC_64)
-        return FAIL(error, "not an assembly: its PE header has the unknown magic 0x%x", magic);
+        return FAIL_AS(ERROR_NOT_AN_ASSEMBLY, error,
+                       "not an assembly: its PE header has the unknown magic 0x%x", magic);
     bool wide = settings->is_64_bit = magic == PE_MAGIC_64;
 
     cursor_skip(&header, wide ? 22 : 26); /* Linker version, sizes, entry point, bases. */
@@ -110,12 +111,12 @@ static bool read_pe_headers(Image *image, Error *error)
 {
     Cursor file = cursor_over(image->bytes);
     if (cursor_u16(&file) != PE_DOS_MAGIC)
-        return FAIL(error, "not an assembly: %s",
-                    image->bytes.size ? "it does not start with \"MZ\"" : "the file is empty");
+        return FAIL_AS(ERROR_NOT_AN_ASSEMBLY, error, "not an assembly: %s",
+                       image->bytes.size ? "it does not start with \"MZ\"" : "the file is empty");
     Cursor pointer = cursor_at(image->bytes, PE_SIGNATURE_POINTER);
     file = cursor_at(image->bytes, cursor_u32(&pointer));
     if (cursor_u32(&file) != PE_SIGNATURE && !file.failed && !pointer.failed)
-        return FAIL(error, "not an assembly: it has no PE signature");
+        return FAIL_AS(ERROR_NOT_AN_ASSEMBLY, error, "not an assembly: it has no PE signature");
 
     image->settings.machine = cursor_u16(&file);
     size_t sections = cursor_u16(&file);
@@ -145,7 +146,8 @@ static bool read_cli_header(Image *image, Error *error)
 {
     PeRange range = {image->directories[PE_DIRECTORY_CLI].rva, PE_CLI_HEADER_SIZE};
     if (!range.rva)
-        return FAIL(error, "not an assembly: it is a native image, with no CLI header");
+        return FAIL_AS(ERROR_NOT_AN_ASSEMBLY, error,
+                       "not an assembly: it is a native image, with no CLI header");
     Span bytes;
     if (!read_part(image, range, "CLI header", &bytes, error))
         return false;

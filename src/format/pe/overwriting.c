@@ -47,8 +47,8 @@ static bool refuse_kind(const char *path, const char *(*kind_of)(Span), const ch
     bool is_file = path && strcmp(path, STANDARD_STREAM) != 0;
     const char *kind =
         is_file && mapped_file_peek(&file, path, &ignored) ? kind_of(file.bytes) : NULL;
-    return !kind ||
-           FAIL(error, "cannot write %s: that would replace %s by %s", path, kind, replacing);
+    return !kind || FAIL_AS(ERROR_WOULD_OVERWRITE, error,
+                            "cannot write %s: that would replace %s by %s", path, kind, replacing);
 }
 
 bool check_assembly_may_replace(const char *path, Error *error)

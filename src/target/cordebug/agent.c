@@ -8,6 +8,7 @@
 #include "base/path.h"
 #include "base/unicode.h"
 #include "os/file.h"
+#include "os/real_path.h"
 #include "target/cordebug/process_private.h"
 #include "target/launch/diagnostics.h"
 

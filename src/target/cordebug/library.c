@@ -8,6 +8,7 @@
 #include "base/cursor.h"
 #include "base/path.h"
 #include "os/file.h"
+#include "os/real_path.h"
 #include "target/cordebug/com.h"
 #include "target/launch/environment.h"
 #include "target/launch/procfs.h"

@@ -7,9 +7,9 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "base/path.h"
 #include "os/channel.h"
 #include "os/file.h"
+#include "os/real_path.h"
 #include "os/stream.h"
 #include "target/cordebug/attaching.h"
 #include "target/cordebug/callbacks.h"

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "base/path.h"
+#include "os/real_path.h"
 
 static bool is_named(const char *variable, Span name)
 {

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "os/real_path.h"
 #include "os/stream.h"
 #include "target/launch/procfs.h"
 

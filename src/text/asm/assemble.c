@@ -167,8 +167,8 @@ static bool build_and_report(Run *run, const AssembleOptions *options, Product *
     diagnostics_print(&run->parser.diagnostics, &run->source, form_of_messages(options), report);
     size_t errors = run->parser.diagnostics.errors;
     if (built && errors)
-        return FAIL(error, "%s has %zu error%s, so nothing was written", options->inputs[0], errors,
-                    errors == 1 ? "" : "s");
+        return FAIL_AS(ERROR_DIAGNOSED, error, "%s has %zu error%s, so nothing was written",
+                       options->inputs[0], errors, errors == 1 ? "" : "s");
     return built;
 }
 
@@ -181,7 +181,8 @@ bool assemble(const AssembleOptions *options, Buffer *report, Error *error)
         (check && !check_product(&product, &run.linker, check, error)))
         return false;
     if (check && check->findings.count)
-        return FAIL(error, "%s fails the check, so nothing was written", options->inputs[0]);
+        return FAIL_AS(ERROR_DIAGNOSED, error, "%s fails the check, so nothing was written",
+                       options->inputs[0]);
     return product_save(&product, &run.linker, error);
 }
 

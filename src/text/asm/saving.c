@@ -63,8 +63,9 @@ static bool inspect_earlier(const char *path, const Product *product, bool *is_s
     *is_same_assembly =
         span_equal_in_any_case(name_of(&earlier.metadata), name_of(&later.metadata));
     return !has_native_methods(&earlier) || has_native_methods(&later) ||
-           FAIL(error, "cannot write %s: that would replace a mixed-mode image by its managed part",
-                path);
+           FAIL_AS(ERROR_WOULD_OVERWRITE, error,
+                   "cannot write %s: that would replace a mixed-mode image by its managed part",
+                   path);
 }
 
 typedef struct Saving {

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "format/metadata/flags.h"
+#include "os/real_path.h"
 
 /* Stands in the GUID heap until the image's hash is known. */
 static const Guid mvid_placeholder = {{1}};

@@ -45,7 +45,8 @@ static bool look_inside(InputFile *input, const char *bundled, Error *error)
     if (!bundle_read(input->bytes, &input->bundled, error))
         return false;
     if (!input->bundled.count)
-        return FAIL(error, "not an assembly: it is an apphost, which starts the .dll beside it");
+        return FAIL_AS(ERROR_NOT_AN_ASSEMBLY, error,
+                       "not an assembly: it is an apphost, which starts the .dll beside it");
     input->is_whole_app = !bundled;
     return !bundled || choose_bundled(input, bundled, error);
 }
@@ -101,7 +102,7 @@ bool file_holds_no_il(const char *path)
     if (!mapped_file_init(&file, path, &error))
         return false;
     if (!image_init(&image, file.bytes, &error))
-        return span_starts_with(span_of(error.message), SPAN("not an assembly"));
+        return error.code == ERROR_NOT_AN_ASSEMBLY;
     return r2r_init(&precompiled, file.bytes, &error) && r2r_component_count(&precompiled);
 }
 

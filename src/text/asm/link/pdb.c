@@ -1,8 +1,8 @@
 /* The tables of the Portable PDB. Whatever names something that is no longer there is dropped. */
 #include "base/digest.h"
-#include "base/path.h"
 #include "format/pdb/document.h"
 #include "format/pdb/imports.h"
+#include "os/real_path.h"
 #include "text/asm/link/linker.h"
 
 typedef struct PdbLinker {

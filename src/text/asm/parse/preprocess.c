@@ -47,8 +47,8 @@ static bool is_directive(Symbol symbol)
 bool may_need_preprocessing(Span text)
 {
     for (Keyword keyword = KEYWORD_BEFORE_FIRST + 1; keyword < KEYWORD_COUNT; keyword++)
-        if (is_directive(keyword) && memmem(text.data, text.size, keyword_spelling(keyword),
-                                            strlen(keyword_spelling(keyword))))
+        if (is_directive(keyword) &&
+            span_search(text, span_of(keyword_spelling(keyword))) < text.size)
             return true;
     return false;
 }

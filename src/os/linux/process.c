@@ -1,3 +1,4 @@
+/* uv_spawn does not serve here: its child would outlive a parent that is killed. */
 #include "os/process.h"
 
 #include <errno.h>

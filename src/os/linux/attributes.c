@@ -1,4 +1,4 @@
-#include "os/attributes.h"
+#include "os/linux/attributes.h"
 
 #include <errno.h>
 #include <sys/stat.h>

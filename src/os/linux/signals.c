@@ -38,29 +38,29 @@ pid_t fork_deaf(void)
     return child;
 }
 
-typedef struct Shelter {
+typedef struct ChildTask {
     int (*work)(void *);
     void *argument;
     _Alignas(max_align_t) char stack[1 << 16];
-} Shelter;
+} ChildTask;
 
-static int enter_shelter(void *argument)
+static int run_child_task(void *argument)
 {
-    const Shelter *shelter = argument;
+    const ChildTask *task = argument;
     setpgid(0, 0);
-    return shelter->work(shelter->argument);
+    return task->work(task->argument);
 }
 
 /* The child sends no signal when it ends, so no one else who waits for children sees it. Where no
  * process can be had, the work is done here, and only SIGKILL can stop it. */
 int run_sheltered(int (*work)(void *), void *argument)
 {
-    Shelter shelter;
-    shelter.work = work;
-    shelter.argument = argument;
+    ChildTask task;
+    task.work = work;
+    task.argument = argument;
     sigset_t before = block_all_signals();
-    pid_t child = clone(enter_shelter, shelter.stack + sizeof shelter.stack, CLONE_VM | CLONE_VFORK,
-                        &shelter);
+    pid_t child =
+        clone(run_child_task, task.stack + sizeof task.stack, CLONE_VM | CLONE_VFORK, &task);
     int status;
     int result = child < 0 ? work(argument)
                  : waitpid(child, &status, __WALL) == child && WIFEXITED(status)
@@ -70,31 +70,40 @@ int run_sheltered(int (*work)(void *), void *argument)
     return result;
 }
 
-/* One that is ignored, as under nohup, would wait too once it was blocked. */
+static const int ending_numbers[] = {SIGINT, SIGTERM, SIGHUP};
+
+/* A signal that is ignored, as under nohup, would wait too once it was blocked. */
 static sigset_t ending_signals(void)
 {
-    static const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
     sigset_t signals;
     sigemptyset(&signals);
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+    for (size_t i = 0; i < COUNT_OF(ending_numbers); i++) {
         struct sigaction action;
-        if (sigaction(numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaddset(&signals, numbers[i]);
+        if (sigaction(ending_numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+            sigaddset(&signals, ending_numbers[i]);
     }
     return signals;
 }
 
 void held_signals_init(HeldSignals *held)
 {
-    sigset_t signals = ending_signals();
-    held->is_holding = pthread_sigmask(SIG_BLOCK, &signals, &held->before) == 0;
+    sigset_t signals = ending_signals(), before;
+    pthread_sigmask(SIG_BLOCK, &signals, &before);
+    held->blocked = 0;
+    for (size_t i = 0; i < COUNT_OF(ending_numbers); i++)
+        if (sigismember(&before, ending_numbers[i]) == 0)
+            held->blocked |= 1u << ending_numbers[i];
 }
 
 void held_signals_deinit(HeldSignals *held)
 {
-    if (held->is_holding)
-        pthread_sigmask(SIG_SETMASK, &held->before, NULL);
-    held->is_holding = false;
+    sigset_t signals;
+    sigemptyset(&signals);
+    for (size_t i = 0; i < COUNT_OF(ending_numbers); i++)
+        if (held->blocked >> ending_numbers[i] & 1)
+            sigaddset(&signals, ending_numbers[i]);
+    held->blocked = 0;
+    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
 }
 
 int held_signals_descriptor(void)

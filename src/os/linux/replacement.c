@@ -15,9 +15,10 @@
 #include "base/digest.h"
 #include "base/memory.h"
 #include "base/path.h"
-#include "os/attributes.h"
 #include "os/file.h"
 #include "os/inputs.h"
+#include "os/linux/attributes.h"
+#include "os/real_path.h"
 #include "os/signals.h"
 #include "os/stream.h"
 
@@ -131,7 +132,8 @@ void replacement_add(Replacement *replacement, Destination destination, Span byt
         replacement->has_failed = !file_failure(&replacement->failure, "write", destination.path);
 }
 
-/* The sheltered step, which allocates nothing. Its functions fail with errno set. */
+/* The step that run_sheltered protects from kills, and that must therefore allocate nothing. Its
+ * functions fail with errno set. */
 
 typedef struct Commit {
     NewFile *files;
@@ -153,7 +155,7 @@ static int create_staged(NewFile *file)
     struct stat model;
     bool has_model = lstat(file->destination.model, &model) == 0 && S_ISREG(model.st_mode);
     mode_t mode = has_model ? S_IRUSR | S_IWUSR : DEFFILEMODE;
-    if (!file_exists(file->folder)) {
+    if (access(file->folder, F_OK) != 0) {
         file->made_folder = mkdir(file->folder, ACCESSPERMS) == 0;
         if (!file->made_folder)
             return -1;
@@ -264,8 +266,9 @@ static bool check_destination(const NewFile *file, const NewFile *first, Error *
     if (destination->replaces_link && file_is_link(destination->path))
         return true;
     if (file != first && strcmp(file->target, first->target) == 0)
-        return FAIL(error, "cannot write both %s and %s: they are one file",
-                    first->destination.path, destination->path);
+        return FAIL_AS(ERROR_WOULD_OVERWRITE, error,
+                       "cannot write both %s and %s: they are one file", first->destination.path,
+                       destination->path);
     return destination->may_be_input || inputs_check_output(destination->path, error);
 }
 
@@ -280,8 +283,9 @@ static bool explain(const Commit *commit, int failure, Error *error)
 {
     const char *path = commit->current->destination.path, *lost = commit->copier->refused;
     errno = failure;
-    return lost ? FAIL(error, "cannot replace %s and keep its %s: %s; remove the file first", path,
-                       lost, strerror(failure))
+    return lost ? FAIL_AS(ERROR_SYSTEM, error,
+                          "cannot replace %s and keep its %s: %s; remove the file first", path,
+                          lost, strerror(failure))
                 : file_failure(error, "write", path);
 }
 
@@ -289,7 +293,7 @@ bool replacement_commit(Replacement *replacement, Error *error)
 {
     NewFile *first = replacement->files.items;
     if (replacement->has_failed)
-        return FAIL(error, "%s", replacement->failure.message);
+        return FAIL_AS(replacement->failure.code, error, "%s", replacement->failure.message);
     if (!first)
         return true;
     VECTOR_EACH (file, &replacement->files)

@@ -109,41 +109,41 @@ int stream_connect(const char *path, Error *error)
 }
 
 /* One byte, with three descriptors beside it. */
-typedef struct Parcel {
+typedef struct RightsMessage {
     struct msghdr message;
     struct iovec part;
     char byte;
     _Alignas(struct cmsghdr) char rights[CMSG_SPACE(sizeof(int[STANDARD_STREAM_COUNT]))];
-} Parcel;
+} RightsMessage;
 
-static struct cmsghdr *parcel_init(Parcel *parcel)
+static struct cmsghdr *rights_message_init(RightsMessage *packet)
 {
-    *parcel = (Parcel){.part = {&parcel->byte, 1}};
-    parcel->message = (struct msghdr){.msg_iov = &parcel->part,
+    *packet = (RightsMessage){.part = {&packet->byte, 1}};
+    packet->message = (struct msghdr){.msg_iov = &packet->part,
                                       .msg_iovlen = 1,
-                                      .msg_control = parcel->rights,
-                                      .msg_controllen = sizeof parcel->rights};
-    return (struct cmsghdr *)parcel->rights;
+                                      .msg_control = packet->rights,
+                                      .msg_controllen = sizeof packet->rights};
+    return (struct cmsghdr *)packet->rights;
 }
 
 bool streams_send_standard(int connection)
 {
     const int streams[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
-    Parcel parcel;
-    struct cmsghdr *rights = parcel_init(&parcel);
+    RightsMessage packet;
+    struct cmsghdr *rights = rights_message_init(&packet);
     rights->cmsg_level = SOL_SOCKET;
     rights->cmsg_type = SCM_RIGHTS;
     rights->cmsg_len = CMSG_LEN(sizeof streams);
     memcpy(CMSG_DATA(rights), streams, sizeof streams);
-    return sendmsg(connection, &parcel.message, MSG_NOSIGNAL) == 1;
+    return sendmsg(connection, &packet.message, MSG_NOSIGNAL) == 1;
 }
 
 bool streams_receive(int connection, int streams[STANDARD_STREAM_COUNT])
 {
-    Parcel parcel;
-    const struct cmsghdr *rights = parcel_init(&parcel);
+    RightsMessage packet;
+    const struct cmsghdr *rights = rights_message_init(&packet);
     size_t size = sizeof(int[STANDARD_STREAM_COUNT]);
-    if (recvmsg(connection, &parcel.message, MSG_CMSG_CLOEXEC) != 1 ||
+    if (recvmsg(connection, &packet.message, MSG_CMSG_CLOEXEC) != 1 ||
         rights->cmsg_len != CMSG_LEN(size))
         return false;
     memcpy(streams, CMSG_DATA(rights), size);

@@ -1,0 +1,12 @@
+/* Putting off the signals that would end the process, until some work has been tidied up. */
+#pragma once
+
+/* While one of these exists, SIGINT, SIGTERM and SIGHUP wait. A zeroed one can be released. */
+typedef struct HeldSignals {
+    unsigned blocked; /* A bit, by number, for each signal that this one blocked. */
+} HeldSignals;
+
+void held_signals_init(HeldSignals *held);
+
+/* A signal that has waited takes effect here. */
+void held_signals_deinit(HeldSignals *held);

@@ -1,0 +1,36 @@
+#include <errno.h>
+
+#include "base/memory.h"
+#include "os/system.h"
+
+/* To go on would take a file that exists for one that does not. */
+bool uv_succeeded(int result)
+{
+    if (result == UV_ENOMEM)
+        memory_exhausted();
+    if (result < 0)
+        errno = system_errno_of(result);
+    return result >= 0;
+}
+
+bool file_status(const char *path, uv_stat_t *status)
+{
+    CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
+    if (!uv_succeeded(uv_fs_stat(NULL, &request, path, NULL)))
+        return false;
+    *status = request.statbuf;
+    return true;
+}
+
+int file_open(const char *path, int flags)
+{
+    CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
+    int descriptor = uv_fs_open(NULL, &request, path, flags, 0, NULL);
+    return uv_succeeded(descriptor) ? descriptor : -1;
+}
+
+bool descriptor_close(int descriptor)
+{
+    CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
+    return uv_succeeded(uv_fs_close(NULL, &request, descriptor, NULL));
+}

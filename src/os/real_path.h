@@ -1,0 +1,18 @@
+/* Paths that depend on the file system or the current folder. base/path.h has those that do not. */
+#pragma once
+
+#include "base/path.h"
+
+/* An existing file's path from the root, without links. Any other path comes back as it is. */
+const char *path_absolute(Arena *arena, const char *path);
+
+/* The same with its links kept, and for any path: it stays right in another current folder. */
+const char *path_from_root(Arena *arena, const char *path);
+
+/* A path from the root, less the current folder if it starts with that. It borrows from `path`. */
+const char *path_for_display(const char *path);
+
+/* A program in the first of some folders, listed as in PATH, that has it; or null. */
+const char *path_of_program(Arena *arena, Span folders, const char *name);
+
+const char *path_of_own_executable(Arena *arena);

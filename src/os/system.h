@@ -1,0 +1,45 @@
+/* Private to os/: what its portable files share, and what each system's folder must supply to them
+ * because libuv does not. A function that fails sets errno. */
+#pragma once
+
+#include <uv.h>
+
+#include "base/span.h"
+
+enum {
+    STANDARD_INPUT,
+    STANDARD_OUTPUT,
+};
+
+/* libuv.c. Every request is made without a loop or a callback, so it is done when it returns. */
+
+/* Takes the result of a request. If that ran out of memory, the process ends. */
+bool uv_succeeded(int result);
+
+/* Follows links. */
+bool file_status(const char *path, uv_stat_t *status);
+
+/* `flags` are libuv's. Gives a descriptor, or -1. */
+int file_open(const char *path, int flags);
+bool descriptor_close(int descriptor);
+
+/* SYSTEM/system.c */
+
+/* A path that leads to this program, even once its file has been replaced. */
+extern const char system_own_executable[];
+
+int system_errno_of(int uv_error);
+
+/* Gives a descriptor that no other program inherits, or -1. */
+int system_duplicate(int descriptor);
+
+/* Waits until no other process holds the folder. Gives a descriptor that holds it until it is
+ * closed or the process dies; or -1. */
+int system_lock_folder(const char *folder);
+
+/* Maps a file to be read. `size` is not zero. Null on failure. */
+const uint8_t *system_map(int descriptor, size_t size);
+void system_unmap(Span mapped);
+
+/* Puts a private copy of a mapped file at the same address, if there is memory for it. */
+void system_copy_in_place(Span mapped);
