@@ -52,7 +52,7 @@ test: dependencies all ## Run every test, or those named in TESTS
 census: ## Fail unless the file TEST_RECORD, which `make test` adds to, has every test
 	$(PYTHON) tests/census.py "$(TEST_RECORD)"
 
-lint: toolchain $(EDITOR_TOOLS) ## Check layout, layers and static analysis
+lint: toolchain $(EDITOR_TOOLS) ## Check layout, layers, portability and static analysis
 	scripts/install-packages.sh lint
 	$(MAKE) configure CMAKE_FLAGS='$(CMAKE_FLAGS)'
 	scripts/lint.sh $(BUILD)

@@ -1,40 +1,93 @@
-"""Checks that each folder under src/ includes only itself and the folders of lower rows."""
+"""Usage: check_layers.py SRC [EXCEPTIONS]
+
+Checks that each folder under SRC includes only itself and the folders of lower rows, and that only
+the platform's folders include a system's headers. EXCEPTIONS lists the files that still do.
+"""
 
 import re
 import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+SCRIPTS = Path(__file__).resolve().parent
+
 # The rows of the table of layers, each of which starts with its folders.
-GUIDE = Path(__file__).resolve().parent.parent / "docs" / "architecture.md"
+GUIDE = SCRIPTS.parent / "docs" / "architecture.md"
 ROWS = re.findall(r"^\| (`\w+/`.*?) \|", GUIDE.read_text(encoding="utf-8"), re.M)
 LAYERS = [re.findall(r"`(\w+)/`", row) for row in ROWS]
 ROW_OF = {folder: row for row, folders in enumerate(LAYERS) for folder in folders}
-INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]*/[^">]*)[">]')
+INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]*)[">]')
+
+PLATFORM_FOLDERS = ("os/", "target/launch/", "agent/")
+
+# Every other header is a system's. That goes for <threads.h>, which ISO C leaves optional, and for
+# <uv.h>, which includes the system's own.
+ISO_C = """assert complex ctype errno fenv float inttypes iso646 limits locale math setjmp signal
+    stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib stdnoreturn string tgmath time
+    uchar wchar wctype""".split()
+COMPILER = ["emmintrin"]
+THIRD_PARTY = ["curses", "histedit", "jansson", "libdeflate", "mbedtls/.*", "xxhash", "Zydis/.*"]
+PORTABLE = re.compile(rf"({'|'.join(ISO_C + COMPILER + THIRD_PARTY)})\.h")
 
 
-def included_folders(source: Path, root: Path) -> Iterator[tuple[int, str]]:
-    """The line and the folder of each include that resolves to a file under `root`."""
+def includes(source: Path, root: Path) -> Iterator[tuple[int, str, Path | None]]:
+    """The line and the name of each include, and the file under `root` that it names, if any."""
     for number, line in enumerate(source.read_text(encoding="utf-8").splitlines(), 1):
-        if not (include := INCLUDE.match(line)):
-            continue
-        for base in (source.parent, root):
-            target = (base / include[1]).resolve()
-            if target.is_file() and target.is_relative_to(root):
-                yield number, target.relative_to(root).parts[0]
-                break
+        if include := INCLUDE.match(line):
+            paths = ((base / include[1]).resolve() for base in (source.parent, root))
+            ours = (path for path in paths if path.is_file() and path.is_relative_to(root))
+            yield number, include[1], next(ours, None)
 
 
-def violations(root: Path) -> Iterator[str]:
+def folder_of(source: Path, root: Path) -> str:
+    return source.relative_to(root).parts[0]
+
+
+def layer_violations(source: Path, root: Path) -> Iterator[str]:
+    own = folder_of(source, root)
+    if own not in ROW_OF:
+        yield f"{source}: {own}/ has no row in {GUIDE.name}"
+        return
+    for number, _, target in includes(source, root):
+        folder = folder_of(target, root) if target else own
+        if folder != own and ROW_OF.get(folder, -1) <= ROW_OF[own]:
+            yield f"{source}:{number}: {own}/ includes {folder}/, which is not below it"
+
+
+def exposes_system(header: Path, root: Path, seen: frozenset[Path] = frozenset()) -> bool:
+    """Whether a header includes a system's header, itself or through others."""
+    return header not in seen and any(
+        exposes_system(target, root, seen | {header}) if target else not PORTABLE.fullmatch(name)
+        for _, name, target in includes(header, root)
+    )
+
+
+def system_violations(source: Path, root: Path) -> Iterator[str]:
+    """The tools, which are the rows below target/, may not get such headers through os/ either."""
+    if source.relative_to(root).as_posix().startswith(PLATFORM_FOLDERS):
+        return
+    is_tool = ROW_OF.get(folder_of(source, root), -1) > ROW_OF["target"]
+    for number, name, target in includes(source, root):
+        if not target and not PORTABLE.fullmatch(name):
+            yield f"{source}:{number}: <{name}> is a system's header; reach it through os/"
+        elif target and is_tool and name.startswith("os/") and exposes_system(target, root):
+            yield f"{source}:{number}: {name} exposes a system's headers to the tools' library"
+
+
+def violations(root: Path, exceptions: Path) -> Iterator[str]:
+    lines = exceptions.read_text(encoding="utf-8").splitlines()
+    excused = {root / line for line in lines if line and not line.startswith("#")}
+    offenders = set()
     for source in sorted(path for path in root.glob("*/**/*") if path.is_file()):
-        own = source.relative_to(root).parts[0]
-        if own not in ROW_OF:
-            yield f"{source}: {own}/ has no row in {GUIDE.name}"
-            continue
-        for number, folder in included_folders(source, root):
-            if folder != own and ROW_OF.get(folder, -1) <= ROW_OF[own]:
-                yield f"{source}:{number}: {own}/ includes {folder}/, which is not below it"
+        yield from layer_violations(source, root)
+        for violation in system_violations(source, root):
+            offenders.add(source)
+            if source not in excused:
+                yield violation
+    for source in sorted(excused - offenders):
+        yield f"{exceptions}: {source.relative_to(root)} needs no exception; remove its line"
 
 
 if __name__ == "__main__":
-    sys.exit("\n".join(violations(Path(sys.argv[1]).resolve(strict=True))) or None)
+    listed = Path(sys.argv[2]) if len(sys.argv) > 2 else SCRIPTS / "system-header-exceptions.txt"
+    sys.exit("\n".join(violations(Path(sys.argv[1]).resolve(strict=True), listed)) or None)

@@ -13,6 +13,10 @@ layers() {
     python3 scripts/check_layers.py src
 }
 
+portability() {
+    python3 scripts/check_portability.py "$build"
+}
+
 python_style() {
     flake8 bench scripts tests
 }
@@ -58,8 +62,8 @@ analysis_of_test_programs() {
 }
 
 failed=()
-for check in layout layers python_style csharp_style shell_style javascript_style javascript_types \
-    lua_style analysis analysis_of_test_programs; do
+for check in layout layers portability python_style csharp_style shell_style javascript_style \
+    javascript_types lua_style analysis analysis_of_test_programs; do
     echo "lint: $check"
     "$check" || failed+=("$check")
 done

@@ -1,0 +1,50 @@
+"""scripts/check_layers.py, on small source trees that keep or break each of its rules."""
+
+import subprocess
+import sys
+
+from support import ROOT, TestCase
+
+
+class Layers(TestCase):
+    def complaints(self, files, exceptions=""):
+        """`files` gives the header that each file includes."""
+        source = self.folder / "src"
+        for name, header in files.items():
+            (source / name).parent.mkdir(parents=True, exist_ok=True)
+            (source / name).write_text(f"#include {header}\n")
+        listed = self.folder / "exceptions.txt"
+        listed.write_text(exceptions)
+        command = [sys.executable, ROOT / "scripts" / "check_layers.py", source, listed]
+        result = subprocess.run(command, capture_output=True, text=True, check=False)
+        self.assertEqual(result.returncode, 1 if result.stderr else 0)
+        return result.stderr
+
+    def test_a_sound_tree_passes(self):
+        files = {"base/a.h": "<stdio.h>", "text/b.c": '"base/a.h"', "format/c.c": "<mbedtls/md.h>"}
+        files |= {f"{folder}/d.c": "<unistd.h>" for folder in ("os", "target/launch", "agent")}
+        self.assertEqual(self.complaints(files), "")
+
+    def test_a_folder_may_not_include_one_above_it(self):
+        said = self.complaints({"text/a.h": "<stdio.h>", "base/b.c": '"text/a.h"'})
+        self.assertIn("b.c:1: base/ includes text/, which is not below it", said)
+
+    def test_system_headers_are_refused_elsewhere(self):
+        files = {"base/a.c": "<unistd.h>", "cli/b.c": '"poll.h"', "target/cordebug/c.h": "<uv.h>"}
+        said = self.complaints(files)
+        for refusal in ("a.c:1: <unistd.h>", "b.c:1: <poll.h>", "c.h:1: <uv.h>"):
+            self.assertIn(f"{refusal} is a system's header", said)
+
+    def test_the_tools_may_not_get_them_through_os(self):
+        files = {"os/a.h": "<pthread.h>", "os/b.h": '"os/a.h"', "ngen/c.c": '"os/b.h"'}
+        self.assertIn("c.c:1: os/b.h exposes a system's headers", self.complaints(files))
+
+    def test_an_exception_excuses_only_its_file(self):
+        said = self.complaints({"dap/a.c": "<poll.h>", "dap/b.c": "<poll.h>"}, "dap/a.c\n")
+        self.assertNotIn("a.c", said)
+        self.assertIn("b.c:1:", said)
+
+    def test_an_exception_that_is_not_needed_fails(self):
+        said = self.complaints({"dap/a.c": "<stdio.h>"}, "dap/a.c\ndap/gone.c\n")
+        self.assertIn("dap/a.c needs no exception", said)
+        self.assertIn("dap/gone.c needs no exception", said)
