@@ -5,11 +5,7 @@
 #include <uv.h>
 
 #include "base/span.h"
-
-enum {
-    STANDARD_INPUT,
-    STANDARD_OUTPUT,
-};
+#include "os/terminal.h"
 
 /* libuv.c. Every request is made without a loop or a callback, so it is done when it returns. */
 
