@@ -6,7 +6,17 @@ install(FILES /usr/share/doc/libuv1-dev/copyright DESTINATION ${CMAKE_INSTALL_DO
         RENAME libuv.txt OPTIONAL)
 install(FILES README.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
-install(FILES packaging/completion/ilk.bash RENAME ilk
+
+# The man pages and the completion scripts come from ilk's tables of options.
+add_custom_command(OUTPUT man1/ilk.1 completion/ilk.bash completion/_ilk VERBATIM
+                   DEPENDS ilk packaging/write-completion.cmake
+                           packaging/completion/ilk.bash packaging/completion/_ilk
+                   COMMAND ilk --generate man man1
+                   COMMAND ${CMAKE_COMMAND} -DILK=$<TARGET_FILE:ilk>
+                           -P ${PROJECT_SOURCE_DIR}/packaging/write-completion.cmake)
+add_custom_target(manuals ALL DEPENDS man1/ilk.1)
+install(DIRECTORY ${PROJECT_BINARY_DIR}/man1 TYPE MAN)
+install(FILES ${PROJECT_BINARY_DIR}/completion/ilk.bash RENAME ilk
         DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions)
 
 # Debian's zsh has one folder for what packages bring, and another for the rest.
@@ -16,16 +26,8 @@ install(CODE [[
         set(folder vendor-completions)
     endif()
 ]])
-install(FILES packaging/completion/_ilk DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/\${folder}")
-
-find_program(HELP2MAN help2man)
-if(HELP2MAN)
-    add_custom_command(OUTPUT man1/ilk.1 DEPENDS ilk ilasm ildasm packaging/write-man-pages.sh VERBATIM
-                       COMMAND ${PROJECT_SOURCE_DIR}/packaging/write-man-pages.sh
-                               ${PROJECT_BINARY_DIR} man1)
-    add_custom_target(man ALL DEPENDS man1/ilk.1)
-    install(DIRECTORY ${PROJECT_BINARY_DIR}/man1 TYPE MAN)
-endif()
+install(FILES ${PROJECT_BINARY_DIR}/completion/_ilk
+        DESTINATION "${CMAKE_INSTALL_DATADIR}/zsh/\${folder}")
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_STRIP_FILES ON)

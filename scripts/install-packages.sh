@@ -6,7 +6,7 @@ set -euo pipefail
 . "$(dirname "$0")/apt.sh"
 
 declare -A groups=(
-    [build]="cmake gcc help2man libc6-dev libdeflate-dev libedit-dev libjansson-dev
+    [build]="cmake gcc libc6-dev libdeflate-dev libedit-dev libjansson-dev
              libmbedtls-dev libncurses-dev libuv1-dev libxxhash-dev libzydis-dev"
     [test]="libcmocka-dev python3 python3-jsonschema tmux zsh"
     [package]="dpkg-dev file"

@@ -5,9 +5,9 @@ import shlex
 
 import support
 from shipping import ENVIRONMENT, check_installed, feed, needs_packages, version
-from support import ROOT, dotnet, run
+from support import dotnet, run
 
-COMPLETION = ROOT / "packaging" / "completion"
+COMPLETION = support.ILK.parent / "completion"
 COMMANDS = "asm check dap debug dis inline ngen trace".split()
 
 
@@ -68,6 +68,8 @@ class Completion(support.TestCase):
         + ["--with-dependencies"],
         "ilk debug App.dll --no-": ["--no-just-my-code", "--no-optimize", "--no-precompiled"],
         "ilk dis ": [],
+        "ilk dis A.dll --color a": ["always", "auto"],
+        "ilk debug -ex -": [],
     }
 
     def assert_completes(self, shell, script_for):
@@ -89,13 +91,20 @@ class Completion(support.TestCase):
                 echo "${{COMPREPLY[@]}}" """,
         )
 
+    def test_bash_after_an_equals_sign(self):
+        for words, expected in [("--debug =", "impl opt\n"), ("--debug = o", "opt\n")]:
+            script = f"""
+                . "$0"; COMP_WORDS=(ilk asm {words}) COMP_CWORD={len(words.split()) + 1}
+                _ilk ilk "${{COMP_WORDS[-1]}}"; echo "${{COMPREPLY[@]}}" """
+            self.assertEqual(run("bash", "-c", script, COMPLETION / "ilk.bash").stdout, expected)
+
     def test_zsh(self):
         self.assert_completes(
             "zsh",
             lambda words, count, last: f"""
                 fpath=({shlex.quote(str(COMPLETION))}); autoload _ilk
                 _describe() {{ print -l -- ${{(M)${{${{(P)2}}%%:*}}:#$PREFIX*}} }}
-                _files() {{ }}
+                _files _message() {{ }}
                 words=({words}) CURRENT={count} PREFIX={last}
                 _ilk""",
         )

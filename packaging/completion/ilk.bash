@@ -1,22 +1,54 @@
 # shellcheck shell=bash
-# Completion of ilk for bash. It reads the commands and options from ilk's own help.
+# Completion of ilk for bash.
+#
+# The build generates `_ilk_table COMMAND` from ilk's tables of options. It fails if there is no such
+# command, and otherwise sets these:
+#   subcommands, flags  arrays of NAME:HELP
+#   values              an array of OPTION:OFFER, where OPTION is what stands before a value
+#   operands            an OFFER, which is <file>, <folder>, <nothing> or a list of words
 
-_ilk_commands() {
-    "$@" --help 2>/dev/null | sed -n '/^Commands:/,/^$/s/^  \([a-z]*\) .*/\1/p'
-}
+# @TABLE@
 
-_ilk_options() {
-    "$@" --help 2>/dev/null | sed -nE 's/^  (-[a-z], )?(--?[a-z-]+).*/\2/p'
+# Usage: _ilk_offer OFFER WORD
+_ilk_offer() {
+    COMPREPLY=()
+    case $1 in
+    '<file>') compopt -o default 2>/dev/null ;;
+    '<folder>') compopt -o dirnames 2>/dev/null ;;
+    '<nothing>') ;;
+    *) mapfile -t COMPREPLY < <(compgen -W "$1" -- "$2") ;;
+    esac
+    return 0
 }
 
 _ilk() {
-    local call=("$1") word=$2 choices
-    while choices=$(_ilk_commands "${call[@]}") && [ "${#call[@]}" -lt "$COMP_CWORD" ] &&
-        grep -qxF -- "${COMP_WORDS[${#call[@]}]}" <<<"$choices"; do
-        call+=("${COMP_WORDS[${#call[@]}]}")
+    local -a subcommands flags values
+    local operands command=ilk index=1 word=$2 before=${COMP_WORDS[COMP_CWORD - 1]} entry
+    while [ "$index" -lt "$COMP_CWORD" ] && _ilk_table "$command ${COMP_WORDS[index]}"; do
+        command+=" ${COMP_WORDS[index++]}"
     done
-    [[ $word != -* ]] || choices=$(_ilk_options "${call[@]}")
-    mapfile -t COMPREPLY < <(compgen -W "$choices" -- "$word")
+    _ilk_table "$command"
+
+    # bash makes three words of --name=value.
+    if [ "${COMP_WORDS[COMP_CWORD]}" = = ]; then
+        before+='=' word=
+    elif [ "$before" = = ]; then
+        before=${COMP_WORDS[COMP_CWORD - 2]}=
+    fi
+    for entry in "${values[@]}"; do
+        if [ "${entry%%:*}" = "$before" ]; then
+            _ilk_offer "${entry#*:}" "$word"
+            return
+        fi
+    done
+
+    if [[ $word == -* ]]; then
+        _ilk_offer "${flags[*]%%:*}" "$word"
+    elif [ "${#subcommands[@]}" -gt 0 ]; then
+        _ilk_offer "${subcommands[*]%%:*}" "$word"
+    else
+        _ilk_offer "$operands" "$word"
+    fi
 }
 
-complete -o default -F _ilk ilk
+complete -F _ilk ilk

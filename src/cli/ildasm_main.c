@@ -3,21 +3,10 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
-#include "cli/commands.h"
-#include "cli/endings.h"
-#include "cli/slash_flags.h"
+#include "cli/compat/ildasm_flags.h"
+#include "cli/output/endings.h"
+#include "cli/output/report.h"
 #include "text/dis/disassemble.h"
-
-typedef enum FlagId {
-#define FLAG(id, name, value, help) FLAG_##id,
-#include "cli/ildasm_flags.def"
-    FLAG_COUNT
-} FlagId;
-
-static const SlashFlag flags[FLAG_COUNT] = {
-#define FLAG(id, name, value, help) {name, value, help},
-#include "cli/ildasm_flags.def"
-};
 
 /* In the order of the values of a member's access. */
 static const char *const visibilities[] = {"PSC", "PRI", "FAA", "ASM", "FAM", "FOA", "PUB"};
@@ -29,7 +18,8 @@ static bool read_visibilities(const char *list, unsigned *bits, Error *error)
         while (access < COUNT_OF(visibilities) && !slash_word_is(word, visibilities[access]))
             access++;
         if (access == COUNT_OF(visibilities))
-            return FAIL(error, "-VISIBILITY takes%s, not '%s'", flags[FLAG_VISIBILITY].value, list);
+            return FAIL(error, "-VISIBILITY takes%s, not '%s'",
+                        ildasm_tool.flags[ILDASM_VISIBILITY].value, list);
         *bits |= 1U << access;
     }
     return true;
@@ -52,12 +42,12 @@ static void read_item(const char *item, Selection *selection, Arena *arena)
 
 static bool read_selection(const SlashCall *call, Selection *selection, Arena *arena, Error *error)
 {
-    if (call->position[FLAG_ITEM])
-        read_item(slash_call_value(call, FLAG_ITEM), selection, arena);
-    VECTOR_EACH (list, &call->values[FLAG_VISIBILITY])
+    if (call->position[ILDASM_ITEM])
+        read_item(slash_call_value(call, ILDASM_ITEM), selection, arena);
+    VECTOR_EACH (list, &call->values[ILDASM_VISIBILITY])
         if (!read_visibilities(*list, &selection->visibilities, error))
             return false;
-    return !call->position[FLAG_PUBLIC_ONLY] ||
+    return !call->position[ILDASM_PUBLIC_ONLY] ||
            read_visibilities("PUB", &selection->visibilities, error);
 }
 
@@ -75,14 +65,15 @@ static bool read_metadata_reports(const SlashCall *call, unsigned *reports, Erro
                  {"CSV", REPORT_ROW_COUNTS},
                  {"MDHEADER", REPORT_ROW_COUNTS},
                  {"VALIDATE", REPORT_ROW_COUNTS}};
-    if (call->position[FLAG_METADATA] && !call->values[FLAG_METADATA].count)
+    if (call->position[ILDASM_METADATA] && !call->values[ILDASM_METADATA].count)
         *reports |= REPORT_ROWS;
-    VECTOR_EACH (value, &call->values[FLAG_METADATA]) {
+    VECTOR_EACH (value, &call->values[ILDASM_METADATA]) {
         size_t kind = 0;
         while (kind < COUNT_OF(kinds) && !slash_word_is(*value, kinds[kind].name))
             kind++;
         if (kind == COUNT_OF(kinds))
-            return FAIL(error, "-METADATA takes %s, not '%s'", flags[FLAG_METADATA].value, *value);
+            return FAIL(error, "-METADATA takes %s, not '%s'",
+                        ildasm_tool.flags[ILDASM_METADATA].value, *value);
         *reports |= kinds[kind].reports;
     }
     return true;
@@ -98,40 +89,40 @@ static DisassembleOptions plain_options(const SlashCall *call)
 {
     static const Notices notices = {print_notice, NULL};
     const int *given = call->position;
-    const char *output = slash_call_value(call, FLAG_OUTPUT);
-    bool all = given[FLAG_ALL], plain_file = output && !given[FLAG_HTML] && !given[FLAG_RTF];
+    const char *output = slash_call_value(call, ILDASM_OUTPUT);
+    bool all = given[ILDASM_ALL], plain_file = output && !given[ILDASM_HTML] && !given[ILDASM_RTF];
     return (DisassembleOptions){
         .input = call->files.items[0],
         .output = output,
-        .without_pdb = !given[FLAG_LINES],
-        .with_source = given[FLAG_SOURCE],
-        .with_bytes = all || given[FLAG_BYTES],
-        .with_type_list = given[FLAG_TYPE_LIST],
-        .with_forward_classes = given[FLAG_FORWARD],
-        .with_raw_handlers = given[FLAG_RAW_HANDLERS],
-        .with_verbal_attributes = given[FLAG_VERBAL],
-        .without_attributes = given[FLAG_NO_ATTRIBUTES],
-        .without_code = given[FLAG_NO_CODE],
-        .reports = (all || given[FLAG_HEADERS] ? REPORT_HEADERS : 0) |
-                   (all || given[FLAG_STATISTICS] ? REPORT_STATISTICS : 0) |
-                   (all || given[FLAG_CLASS_LIST] ? REPORT_CLASSES : 0),
-        .dialect = {true, given[FLAG_QUOTE_ALL], all || given[FLAG_TOKENS]},
-        .markup = given[FLAG_HTML] > given[FLAG_RTF] ? MARKUP_HTML
-                  : given[FLAG_RTF]                  ? MARKUP_RTF
-                                                     : MARKUP_NONE,
-        .encoding = !plain_file                              ? ENCODING_UTF8
-                    : given[FLAG_UNICODE] > given[FLAG_UTF8] ? ENCODING_UTF16
-                    : given[FLAG_UTF8]                       ? ENCODING_UTF8_WITH_MARK
-                                                             : ENCODING_UTF8,
+        .without_pdb = !given[ILDASM_LINES],
+        .with_source = given[ILDASM_SOURCE],
+        .with_bytes = all || given[ILDASM_BYTES],
+        .with_type_list = given[ILDASM_TYPE_LIST],
+        .with_forward_classes = given[ILDASM_FORWARD],
+        .with_raw_handlers = given[ILDASM_RAW_HANDLERS],
+        .with_verbal_attributes = given[ILDASM_VERBAL],
+        .without_attributes = given[ILDASM_NO_ATTRIBUTES],
+        .without_code = given[ILDASM_NO_CODE],
+        .reports = (all || given[ILDASM_HEADERS] ? REPORT_HEADERS : 0) |
+                   (all || given[ILDASM_STATISTICS] ? REPORT_STATISTICS : 0) |
+                   (all || given[ILDASM_CLASS_LIST] ? REPORT_CLASSES : 0),
+        .dialect = {true, given[ILDASM_QUOTE_ALL], all || given[ILDASM_TOKENS]},
+        .markup = given[ILDASM_HTML] > given[ILDASM_RTF] ? MARKUP_HTML
+                  : given[ILDASM_RTF]                    ? MARKUP_RTF
+                                                         : MARKUP_NONE,
+        .encoding = !plain_file                                  ? ENCODING_UTF8
+                    : given[ILDASM_UNICODE] > given[ILDASM_UTF8] ? ENCODING_UTF16
+                    : given[ILDASM_UTF8]                         ? ENCODING_UTF8_WITH_MARK
+                                                                 : ENCODING_UTF8,
         .notices = &notices,
     };
 }
 
 static bool run(const SlashCall *call, Error *error)
 {
-    for (FlagId id = FLAG_PROJECT; id <= FLAG_OBJECT_FILE; id++)
+    for (IldasmFlag id = ILDASM_PROJECT; id <= ILDASM_OBJECT_FILE; id++)
         if (call->position[id])
-            return FAIL(error, "-%s: %s", flags[id].name, flags[id].help);
+            return FAIL(error, "-%s: %s", ildasm_tool.flags[id].name, ildasm_tool.flags[id].help);
     if (call->files.count > 1)
         return FAIL(error, "expected one assembly, but got %zu", call->files.count);
     CLEANUP(arena_deinit) Arena arena = {0};
@@ -147,12 +138,10 @@ int main(int argc, char **argv)
     end_cleanly_at_signals();
     CLEANUP(slash_call_deinit) SlashCall call;
     Error error;
-    bool understood = slash_call_init(&call, flags, FLAG_COUNT, argv + (argc > 0), &error);
-    if (understood && (call.position[FLAG_HELP] || !call.files.count)) {
-        puts("Usage: ildasm [FLAGS] ASSEMBLY\nilk's disassembler, with Microsoft's command line "
-             "and text.");
-        slash_flags_print(flags, FLAG_COUNT);
-        return call.position[FLAG_HELP] ? EXIT_SUCCESS : EXIT_FAILURE;
+    bool understood = slash_call_init(&call, &ildasm_tool, argv + (argc > 0), &error);
+    if (understood && (call.position[ILDASM_HELP] || !call.files.count)) {
+        slash_tool_print_help(&ildasm_tool);
+        return call.position[ILDASM_HELP] ? EXIT_SUCCESS : EXIT_FAILURE;
     }
     if (understood && run(&call, &error))
         return EXIT_SUCCESS;
