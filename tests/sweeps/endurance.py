@@ -27,6 +27,8 @@ AWAITS = 600
 ATTACHES = 50
 BUSY_THREADS = 50
 KILLS = 100
+STEPPED_ATTACHES = 1000
+ATTACHES_TO_A_SERVICE = 10
 
 
 def leftovers(work: Path) -> list[str]:
@@ -97,6 +99,22 @@ def attach_again_and_again(case: unittest.TestCase) -> list[str]:
     return [] if (answered, status) == (ATTACHES, 0) else ["an attach failed"]
 
 
+def attach_step_and_quit(case: unittest.TestCase, rounds: int = STEPPED_ATTACHES) -> list[str]:
+    """The service's threads are at the breakpoint, or just past it, each time that ilk leaves."""
+    app, survived = program("Service.cs"), 0
+    for number in range(rounds):
+        if number % ATTACHES_TO_A_SERVICE == 0:
+            service = Running(case, "dotnet", app)
+        exact = ["set exact off"] if number % 2 else []
+        debug_attached(service.pid, *exact, "break Handle", "continue", "next", "next", "next")
+        survived += service.answer(number) == str(number)
+        if (number + 1) % ATTACHES_TO_A_SERVICE == 0:
+            service.process.stdin.close()
+            survived -= service.process.wait(TIME_LIMIT) != 0
+    print(f"{survived} of {rounds} rounds of attach, step and quit left a busy service running")
+    return [] if survived == rounds else ["a detach harmed the service"]
+
+
 def kill_while_in_use(case: unittest.TestCase) -> list[str]:
     """The program dies at a random moment while requests stream in. Each must get its answer."""
     chance, slowest = random.Random(1), 0.0
@@ -131,7 +149,7 @@ def kill_while_in_use(case: unittest.TestCase) -> list[str]:
 
 def sweep(work: Path) -> list[str]:
     """Launches, attaches and killed programs, again and again."""
-    for source in ["Basic.cs", "Server.cs", "Flow.cs"]:
+    for source in ["Basic.cs", "Server.cs", "Service.cs", "Flow.cs"]:
         program(source)
     case = unittest.TestCase()
     earlier, os.environ["TMPDIR"] = os.environ.get("TMPDIR", "/tmp"), str(work)
@@ -139,6 +157,7 @@ def sweep(work: Path) -> list[str]:
         failures = launch_again_and_again() + restart_on_a_busy_machine()
         failures += step_over_awaits_on_a_busy_machine()
         failures += attach_again_and_again(case) + kill_while_in_use(case)
+        failures += attach_step_and_quit(case)
         return failures + leftovers(work)
     except (AssertionError, subprocess.TimeoutExpired) as failure:
         return [str(failure)]

@@ -163,6 +163,16 @@ void session_kill(Session *session)
     end_process(session);
 }
 
+static bool detach_once_safe(Session *session, Error *error)
+{
+    if (!clr_process_pause(session->process, error))
+        return false;
+    session_forget_runtime(session);
+    bool is_detached = clr_process_detach(session->process, error);
+    end_process(session);
+    return is_detached;
+}
+
 bool session_detach(Session *session, Error *error)
 {
     if (!session->process)
@@ -171,12 +181,7 @@ bool session_detach(Session *session, Error *error)
         return FAIL(error, "cannot detach from a command, whose new processes would wait for ilk");
     if (session->is_in_call)
         return FAIL(error, "cannot detach while a thread is in a call that could not be ended");
-    if (!clr_process_pause(session->process, error))
-        return false;
-    session_forget_runtime(session);
-    bool is_detached = clr_process_detach(session->process, error);
-    end_process(session);
-    return is_detached;
+    return detach_once_safe(session, error);
 }
 
 static bool is_still_wanted(const Session *session)
@@ -205,7 +210,7 @@ void session_leave(Session *session)
 {
     Error error;
     if (session->process && !session->has_exited && !clr_process_was_launched(session->process) &&
-        !session_detach(session, &error))
+        !detach_once_safe(session, &error))
         notice(&session->listener.notices, "%s", error.message);
     if (session->process)
         end_process(session);

@@ -16,7 +16,8 @@ MUST_CHECK bool session_stop_at_entry(Session *session, Error *error);
 MUST_CHECK bool session_attach(Session *session, uint32_t process_id, Error *error);
 
 /* None of these tells the listener. The last kills a process that we launched, and detaches from
- * any other. */
+ * any other; if a thread is in a call that could not be ended, it first waits for that call, while
+ * the program runs. */
 MUST_CHECK bool session_detach(Session *session, Error *error);
 void session_kill(Session *session);
 void session_leave(Session *session);

@@ -73,7 +73,10 @@ void clr_process_kill(ClrProcess *process);
 void clr_process_end(ClrProcess *process);
 
 /* Lets it run on alone. It must stand still, with no breakpoint, stepper or kept value. If a
- * command has started it, that must have ended, and its exit is then reported. */
+ * command has started it, that must have ended, and its exit is then reported.
+ *
+ * The process runs until detaching is safe. That takes milliseconds, unless a thread is still in a
+ * call that we have made: then it takes as long as the call. */
 MUST_CHECK bool clr_process_detach(ClrProcess *process, Error *error);
 
 /* Ends it too, unless it was detached. */

@@ -41,6 +41,7 @@ static ClrEvent take_callback(ClrProcess *process)
     ClrEvent event;
     if (!channel_receive(callbacks_channel(process->callbacks), &event, sizeof event))
         event = (ClrEvent){.kind = CLR_EVENT_DISCONNECTED};
+    process->halts += clr_event_halts(&event);
     buffer_add(&process->text, event.text);
     free((void *)event.text.data);
     com_pool_add(event.kind == CLR_EVENT_MODULE_LOADED ? &process->modules : &process->stop,
@@ -89,15 +90,16 @@ bool clr_process_pause(ClrProcess *process, Error *error)
         return FAIL(error, "the command has not reached your code yet");
     if (thread_state(process->id, process->id) == 'T') /* Stopped by a signal, it cannot answer. */
         kill(process->id, SIGCONT);
-    return com_check(COM_CALL(ICorDebugController, Stop, process->controller, 0),
-                     "pause the program", error) ||
-           library_is_lost();
+    HRESULT result = COM_CALL(ICorDebugController, Stop, process->controller, 0);
+    process->halts += result >= 0;
+    return com_check(result, "pause the program", error) || library_is_lost();
 }
 
 /* This fails only if the process has died, which is reported by itself. */
 void clr_process_continue(ClrProcess *process)
 {
     process->epoch++;
+    process->halts -= process->halts > 0;
     if (!process->disconnected)
         COM_CALL(ICorDebugController, Continue, process->controller, false);
 }

@@ -37,6 +37,9 @@ struct ClrProcess {
     ComPool modules;
     Arena arena;
 
+    /* The pauses, and the halting events that were taken, which have not had their continue. */
+    unsigned halts;
+
     /* Frames and values fetch their objects again once this has changed. */
     unsigned epoch;
 
