@@ -83,6 +83,8 @@ void error_prefix(Error *error, const char *format, ...)
 
 void notice(const Notices *notices, const char *format, ...)
 {
+    if (!notices)
+        return;
     Error text;
     va_list arguments;
     va_start(arguments, format);

@@ -36,7 +36,7 @@ void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2);
 #define FAIL_AS(kind, error, ...) (error_format(error, __VA_ARGS__), (error)->code = (kind), false)
 #define FAIL_WITHIN(error, ...) (error_prefix(error, __VA_ARGS__), false)
 
-/* Where a library sends what the user should hear although the work goes on. */
+/* Where a library sends what the user should hear although the work goes on. Null drops it. */
 typedef struct Notices {
     void (*report)(void *context, const char *message);
     void *context;

@@ -7,6 +7,7 @@
 #include "base/path.h"
 #include "base/vector.h"
 #include "cli/compat/ilasm_flags.h"
+#include "cli/output/diagnostics.h"
 #include "cli/output/endings.h"
 #include "cli/output/report.h"
 #include "format/pe/format.h"
@@ -169,7 +170,7 @@ static bool run(SlashCall *call, Error *error)
         puts("ilk " ILK_VERSION ", as ilasm");
     double start = seconds_now();
     CLEANUP(buffer_deinit) Buffer report = {0};
-    bool assembled = assemble(&options, &report, error);
+    bool assembled = assemble(&options, worded_like_ilasm(&report), error);
     report_lines(&report);
     if (assembled && call->position[ILASM_CLOCK])
         printf("Total run %.0f ms\n", (seconds_now() - start) * 1000);

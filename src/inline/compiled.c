@@ -3,10 +3,11 @@
 #include "format/pdb/sequence_points.h"
 #include "syntax/twins.h"
 
-bool compiled_init(Compiled *compiled, const char *path, const References *given, Error *error)
+bool compiled_init(Compiled *compiled, const MemoryFiles *memory, const char *path,
+                   const References *given, Error *error)
 {
     const Metadata *metadata = &compiled->module.metadata;
-    if (!module_init(&compiled->module, path, error))
+    if (!module_init_in(&compiled->module, memory, path, error))
         return false;
     if (!metadata_validate(metadata, metadata, error))
         return FAIL_WITHIN(error, "%s", path);

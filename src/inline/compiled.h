@@ -17,8 +17,8 @@ typedef struct Compiled {
 } Compiled;
 
 /* It need not have a PDB. */
-MUST_CHECK bool compiled_init(Compiled *compiled, const char *path, const References *given,
-                              Error *error);
+MUST_CHECK bool compiled_init(Compiled *compiled, const MemoryFiles *memory, const char *path,
+                              const References *given, Error *error);
 void compiled_deinit(Compiled *compiled);
 
 /* A sequence point, by positions in a file. One of another file has none. */

@@ -11,7 +11,7 @@ static bool key_fits(const Compiled *compiled, const char *path, Error *error)
     CLEANUP(mapped_file_deinit) MappedFile file = {0};
     CLEANUP(buffer_deinit) Buffer public_key = {0};
     StrongNameKey key;
-    if (!mapped_file_init(&file, path, error))
+    if (!mapped_file_init_in(&file, compiled->module.memory, path, error))
         return false;
     if (!strong_name_key_read(&key, file.bytes, error))
         return FAIL_WITHIN(error, "%s", path);
@@ -57,28 +57,21 @@ static bool plan(Weaver *weaver, InlineOutcome *outcome, Error *error)
     return true;
 }
 
-/* The disassembler's only notice is that there is no PDB, which the weaver knows. */
-static void ignore_notice(void *context, const char *message)
+static bool add_text_of(const InlineRequest *request, const char *assembly, Buffer *text,
+                        Error *error)
 {
-    (void)context, (void)message;
-}
-
-static bool add_text_of(const char *assembly, Buffer *text, Error *error)
-{
-    return disassemble(&(DisassembleOptions){.input = assembly,
-                                             .in_memory = text,
-                                             .notices = &(Notices){.report = ignore_notice}},
-                       error);
+    DisassembleOptions options = {assembly, request->memory, .sink = sink_to_buffer(text)};
+    return disassemble(&options, error);
 }
 
 /* The base of a graft comes first. */
 static bool write_module_text(Weaver *weaver, Buffer *text, Error *error)
 {
     const InlineRequest *request = weaver->request;
-    if (request->optimised && !add_text_of(request->optimised, text, error))
+    if (request->optimised && !add_text_of(request, request->optimised, text, error))
         return false;
     size_t base_size = text->size;
-    if (!add_text_of(request->input, text, error))
+    if (!add_text_of(request, request->input, text, error))
         return false;
     weaver->weave.module_text = buffer_span(text);
     weaver->weave.donor_text = request->optimised ? buffer_since(text, base_size) : (Span){0};
@@ -89,26 +82,32 @@ static bool write_module_text(Weaver *weaver, Buffer *text, Error *error)
 static bool rebuild(Weaver *weaver, Error *error)
 {
     const InlineRequest *request = weaver->request;
-    CLEANUP(buffer_deinit) Buffer text = {0}, repeated = {0};
+    CLEANUP(buffer_deinit) Buffer text = {0};
     CLEANUP(product_deinit) Product checked = {0}, bare = {0};
     if (!write_module_text(weaver, &text, error))
         return false;
     AssembleOptions options = {.inputs = (const char *[]){request->input, NULL},
                                .output = request->output ? request->output : request->input,
+                               .memory = request->memory,
                                .key = request->key,
                                .debug = request->optimises ? DEBUG_RELEASE : DEBUG_AS_WRITTEN,
                                .weave = &weaver->weave,
                                .references = request->references};
-    if (!assemble_in_memory(&options, &checked, weaver->report, error) ||
+    if (!assemble_in_memory(&options, &checked, weaver_relay(weaver), error) ||
         !verify_product(weaver, &checked, error))
         return false;
     bool without_pdb = request->without_pdb || weaver->weave.without_bodies;
     weaver->weave.without_pdb = without_pdb;
-    if (without_pdb && !assemble_in_memory(&options, &bare, &repeated, error))
+    if (without_pdb && !assemble_in_memory(&options, &bare, (DiagnosticSink){0}, error))
         return false;
     report_image_losses(&weaver->compiled.module.image, request->key ? NULL : "--key",
                         &(Notices){weaver_warn, weaver});
-    return product_save_as(without_pdb ? &bare : &checked, options.output, error);
+    Product *result = without_pdb ? &bare : &checked;
+    if (!request->product)
+        return product_save_as(result, options.output, error);
+    *request->product = *result;
+    *result = (Product){0};
+    return true;
 }
 
 static bool run(Weaver *weaver, InlineOutcome *outcome, Error *error)
@@ -127,25 +126,26 @@ static bool run(Weaver *weaver, InlineOutcome *outcome, Error *error)
            rebuild(weaver, error);
 }
 
-bool inline_weave(const InlineRequest *request, InlineOutcome *outcome, Buffer *report,
+bool inline_weave(const InlineRequest *request, InlineOutcome *outcome, DiagnosticSink diagnostics,
                   Error *error)
 {
-    CLEANUP(weaver_deinit) Weaver weaver = {.request = request, .report = report};
+    CLEANUP(weaver_deinit) Weaver weaver = {.request = request, .diagnostics = diagnostics};
     *outcome = (InlineOutcome){0};
     return weaver_conclude(&weaver, run(&weaver, outcome, error), error);
 }
 
 bool inline_declare(const InlineRequest *request, const char *assembly, Buffer *needed_files,
-                    Buffer *report, Error *error)
+                    DiagnosticSink diagnostics, Error *error)
 {
     CLEANUP(vector_deinit) Paths inputs = {0};
     VECTOR_EACH (path, &request->linked)
         VECTOR_PUSH(&inputs, *path);
     VECTOR_PUSH(&inputs, NULL);
     return assemble(&(AssembleOptions){.inputs = inputs.items,
+                                       .memory = request->memory,
                                        .output = request->output,
                                        .declares_for = assembly,
                                        .needed_files = needed_files,
                                        .references = request->references},
-                    report, error);
+                    diagnostics, error);
 }

@@ -1,13 +1,19 @@
 /* Weaving the `#if IL` blocks of an assembly's source files into it, and linking files of IL.
  *
- * Faults that have a place in a file are appended to `report`, in the form of compilers. */
+ * Faults that have a place in a file go to `diagnostics`. */
 #pragma once
 
 #include "analysis/references/references.h"
+#include "base/diagnostic.h"
 #include "format/pdb/path_map.h"
+#include "text/asm/assemble.h"
 
 typedef struct InlineRequest {
     const char *input;
+    const MemoryFiles
+        *memory; /* Optional. It may hold any file that weaving reads, except references. */
+    Product
+        *product; /* If set, it receives the result, if anything changes, and no file is written. */
     const char *output;    /* Null to work in place. */
     const char *optimised; /* A build that gives the methods without blocks, or null. */
     const char *key;       /* A .snk file, or null. */
@@ -26,14 +32,14 @@ typedef struct InlineOutcome {
 } InlineOutcome;
 
 /* On a failure nothing is written. */
-MUST_CHECK bool inline_weave(const InlineRequest *request, InlineOutcome *outcome, Buffer *report,
-                             Error *error);
+MUST_CHECK bool inline_weave(const InlineRequest *request, InlineOutcome *outcome,
+                             DiagnosticSink diagnostics, Error *error);
 
 /* Writes to `output` the response file for a second compilation of the input's sources, which is
  * optimised if the first was not, and the other way round. `arguments` is a file with those of the
  * first, one to a line. The output is empty if there are no blocks. */
-MUST_CHECK bool inline_prepare(const InlineRequest *request, const char *arguments, Buffer *report,
-                               Error *error);
+MUST_CHECK bool inline_prepare(const InlineRequest *request, const char *arguments,
+                               DiagnosticSink diagnostics, Error *error);
 
 /* Whether a source file has a block, before it is compiled. */
 MUST_CHECK bool inline_scan(const InlineRequest *request, const char *path, bool *has_blocks,
@@ -43,4 +49,4 @@ MUST_CHECK bool inline_scan(const InlineRequest *request, const char *path, bool
  * assembly of this name. `needed_files` receives a line for each of them, and for each file that
  * they include or embed. */
 MUST_CHECK bool inline_declare(const InlineRequest *request, const char *assembly,
-                               Buffer *needed_files, Buffer *report, Error *error);
+                               Buffer *needed_files, DiagnosticSink diagnostics, Error *error);

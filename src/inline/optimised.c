@@ -73,7 +73,8 @@ bool plan_graft(Weaver *weaver, Error *error)
     const InlineRequest *request = weaver->request;
     CLEANUP(members_deinit) Members members = {0};
     CLEANUP(vector_deinit) MemberList wanted = {0};
-    if (!compiled_init(&weaver->optimised, request->optimised, request->references, error) ||
+    if (!compiled_init(&weaver->optimised, request->memory, request->optimised, request->references,
+                       error) ||
         !members_init(&members, &weaver->optimised.module, &weaver->compiled.module, error) ||
         !members_compare_sources(&members, &weaver->optimised.pdb, &weaver->compiled.pdb, error))
         return false;

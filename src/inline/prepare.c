@@ -107,9 +107,9 @@ static bool run(Weaver *weaver, const char *path, Error *error)
     return file_write(weaver->request->output, buffer_span(&response), error);
 }
 
-bool inline_prepare(const InlineRequest *request, const char *arguments, Buffer *report,
+bool inline_prepare(const InlineRequest *request, const char *arguments, DiagnosticSink diagnostics,
                     Error *error)
 {
-    CLEANUP(weaver_deinit) Weaver weaver = {.request = request, .report = report};
+    CLEANUP(weaver_deinit) Weaver weaver = {.request = request, .diagnostics = diagnostics};
     return weaver_conclude(&weaver, run(&weaver, arguments, error), error);
 }

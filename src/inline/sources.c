@@ -19,8 +19,9 @@ static const char *compiled_symbols(Weaver *weaver)
 static bool has_changed(const Host *host)
 {
     const Pdb *pdb = &host->compiled->pdb;
-    return host->source.changed || (host->file.blocks.count && file_exists(host->file.path) &&
-                                    !document_matches(pdb, host->document, host->file.path));
+    return host->source.changed ||
+           (host->file.blocks.count && file_exists_in(pdb->memory, host->file.path) &&
+            !document_matches(pdb, host->document, host->file.path));
 }
 
 /* Says whether the file has blocks to weave. */
@@ -85,11 +86,12 @@ static Host *find_host(Weaver *weaver, uint32_t document, const char *name)
 
 static void find_linked(Weaver *weaver, const Map *documents, const char *given)
 {
-    const char *path = path_from_root(&weaver->arena, given);
+    bool is_in_memory = memory_files_find(weaver->request->memory, given);
+    const char *path = is_in_memory ? given : path_from_root(&weaver->arena, given);
     const char *name = path_map_apply(&weaver->request->to_pdb, &weaver->arena, span_of(path));
     uint32_t document = (uint32_t)map_get(documents, span_of(name));
     VECTOR_EACH (file, &weaver->weave.linked)
-        if (file_same(file->path, path))
+        if (strcmp(file->path, path) == 0 || file_same(file->path, path))
             return;
     if (!document)
         VECTOR_PUSH(&weaver->weave.linked, (WovenFile){.path = path, .document = name});
@@ -121,7 +123,7 @@ bool inline_scan(const InlineRequest *request, const char *path, bool *has_block
     CLEANUP(buffer_deinit) Buffer converted = {0};
     CLEANUP(host_file_deinit)
     HostFile file = {.path = path, .language = language_of_path(span_of(path))};
-    if (!mapped_file_init(&mapped, path, error))
+    if (!mapped_file_init_in(&mapped, request->memory, path, error))
         return false;
     file.text = text_decode(mapped.bytes, &converted);
     if (file.language && host_may_have_blocks(file.text))

@@ -130,7 +130,7 @@ bool verify_product(Weaver *weaver, const Product *product, Error *error)
         !check_module(module, given, &verifier.after, error))
         return false;
     const char *missing = verifier.after.missing_framework;
-    if (missing && !strstr(buffer_string(weaver->report), missing))
+    if (missing && !strstr(buffer_string(&weaver->warnings), missing))
         weaver_warn(weaver, missing);
     if (!verifier.after.findings.count)
         return true;

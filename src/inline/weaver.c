@@ -17,6 +17,7 @@ void weaver_deinit(Weaver *weaver)
     graft_deinit(&weaver->graft);
     compiled_deinit(&weaver->optimised);
     compiled_deinit(&weaver->compiled);
+    buffer_deinit(&weaver->warnings);
     arena_deinit(&weaver->arena);
 }
 
@@ -25,7 +26,7 @@ bool weaver_open(Weaver *weaver, Error *error)
 {
     const InlineRequest *request = weaver->request;
     Compiled *compiled = &weaver->compiled;
-    if (!compiled_init(compiled, request->input, request->references, error))
+    if (!compiled_init(compiled, request->memory, request->input, request->references, error))
         return false;
     weaver->weave.without_bodies =
         metadata_find_attribute(&compiled->module.metadata, token_make(TABLE_ASSEMBLY, 1),
@@ -40,8 +41,8 @@ bool weaver_open(Weaver *weaver, Error *error)
 bool weaver_conclude(const Weaver *weaver, bool is_done, Error *error)
 {
     if (weaver->errors)
-        error_format(error, "%s has %zu error%s, so nothing was written", weaver->request->input,
-                     weaver->errors, weaver->errors == 1 ? "" : "s");
+        return FAIL_AS(ERROR_DIAGNOSED, error, "%s has %zu error%s, so nothing was written",
+                       weaver->request->input, weaver->errors, weaver->errors == 1 ? "" : "s");
     return is_done;
 }
 
@@ -49,7 +50,9 @@ void weaver_fail(Weaver *weaver, const char *path, uint32_t line, uint32_t colum
                  const char *message)
 {
     weaver->errors++;
-    print_like_compilers(weaver->report, path, line, column, SEVERITY_ERROR, code, message);
+    TextPosition place = {line, column};
+    diagnostic_send(weaver->diagnostics, &(Diagnostic){SEVERITY_ERROR, code, message, path,
+                                                       .start = place, .end = place});
 }
 
 void weaver_fail_at(Weaver *weaver, const HostFile *file, uint32_t position, const char *code,
@@ -62,6 +65,19 @@ void weaver_fail_at(Weaver *weaver, const HostFile *file, uint32_t position, con
 void weaver_warn(void *weaver, const char *message)
 {
     const Weaver *self = weaver;
-    print_like_compilers(self->report, self->request->input, 0, 0, SEVERITY_WARNING, CODE_OF_BUILD,
-                         message);
+    diagnostic_send(self->diagnostics, &(Diagnostic){SEVERITY_WARNING, CODE_OF_BUILD, message,
+                                                     .file = self->request->input});
+}
+
+static void relay(void *context, const Diagnostic *diagnostic)
+{
+    Weaver *weaver = context;
+    if (diagnostic->severity == SEVERITY_WARNING)
+        buffer_format(&weaver->warnings, "%s\n", diagnostic->message);
+    diagnostic_send(weaver->diagnostics, diagnostic);
+}
+
+DiagnosticSink weaver_relay(Weaver *weaver)
+{
+    return (DiagnosticSink){relay, weaver};
 }

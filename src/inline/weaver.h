@@ -5,11 +5,11 @@
 #include "inline/compiled.h"
 #include "inline/inline.h"
 #include "text/asm/assemble.h"
-#include "text/asm/diagnostics.h"
 
 typedef struct Weaver {
     const InlineRequest *request;
-    Buffer *report;
+    DiagnosticSink diagnostics;
+    Buffer warnings; /* The messages of those that the assembler has sent. */
     size_t errors;
     Arena arena;
     Compiled compiled;
@@ -40,6 +40,9 @@ void weaver_fail_at(Weaver *weaver, const HostFile *file, uint32_t position, con
 
 /* About the assembly as a whole. It has the form that Notices need. */
 void weaver_warn(void *weaver, const char *message);
+
+/* For the assembler. It passes each diagnostic on, and keeps the warnings. */
+DiagnosticSink weaver_relay(Weaver *weaver);
 
 /* sources.c. Fills in the hosts, and the linked files that are not in the assembly yet. */
 MUST_CHECK bool find_sources(Weaver *weaver, Error *error);

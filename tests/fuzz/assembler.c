@@ -1,4 +1,5 @@
 /* The target `text`: the assembler, in each of its modes. */
+#include "cli/output/diagnostics.h"
 #include "harness.h"
 #include "inputs.h"
 #include "sandbox.h"
@@ -28,6 +29,6 @@ void fuzz_text(Span input)
         options.references = references;
         options.check = options.debug ? &check : NULL;
         Error error = {0};
-        explained(assemble(&options, &report, &error), &error);
+        explained(assemble(&options, worded_with_excerpts(&report), &error), &error);
     }
 }

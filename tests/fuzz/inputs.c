@@ -1,5 +1,6 @@
 #include "inputs.h"
 
+#include "cli/output/diagnostics.h"
 #include "harness.h"
 #include "sandbox.h"
 #include "text/asm/assemble.h"
@@ -56,7 +57,7 @@ const char *write_pdb_and_its_image(Span pdb)
 bool text_to_image(const char *text, const char *image, Buffer *report, Error *error)
 {
     AssembleOptions options = {.inputs = (const char *[]){text, NULL}, .output = image};
-    return explained(assemble(&options, report, error), error);
+    return explained(assemble(&options, worded_with_excerpts(report), error), error);
 }
 
 const char *write_image(Span input)

@@ -15,7 +15,7 @@ static void check(const char *path, const References *given)
 {
     CLEANUP(check_report_deinit) CheckReport report = {0};
     Error error = {0};
-    explained(check_file(path, given, &report, &error), &error);
+    explained(check_file(NULL, path, given, &report, &error), &error);
 }
 
 static void check_spilled_code(const Spill *spill, uint32_t method)

@@ -33,7 +33,7 @@ static void show_file(const char *path, const char *bundled, const char *method,
 {
     CLEANUP(input_file_deinit) InputFile input = {0};
     Error error = {0};
-    if (!explained(input_file_init(&input, path, bundled, &error), &error))
+    if (!explained(input_file_init(&input, NULL, path, bundled, &error), &error))
         return;
     show(&input, method);
     bundle_main_stem(&input.bundled);

@@ -11,7 +11,7 @@ enum {
 
 static bool to_text(const char *image, Buffer *text, Error *error)
 {
-    DisassembleOptions options = {.input = image, .in_memory = text, .notices = &ignored_notices};
+    DisassembleOptions options = {.input = image, .sink = sink_to_buffer(text)};
     return explained(disassemble(&options, error), error);
 }
 
@@ -39,8 +39,9 @@ void fuzz_round_trip(Span input)
     CLEANUP(buffer_deinit) Buffer first = {0}, second = {0}, report = {0};
     Error error = {0};
     const char *image = write_image(input);
-    /* Of a single-file app there is only a list, on standard output. */
-    if (!image || !to_text(image, &first, &error) || !first.size)
+    /* Of a single-file app there is only a list of its files, which starts with its path. */
+    if (!image || !to_text(image, &first, &error) ||
+        span_starts_with(buffer_span(&first), span_of(image)))
         return;
     const char *text = scratch_write("first.il", buffer_span(&first));
     const char *rebuilt = scratch_path("again/" IMAGE_NAME);

@@ -263,11 +263,13 @@ static void find_lines(const Module *module, const Pdb *pdb, CheckReport *report
     }
 }
 
-bool check_file(const char *path, const References *given, CheckReport *report, Error *error)
+bool check_file(const MemoryFiles *memory, const char *path, const References *given,
+                CheckReport *report, Error *error)
 {
     CLEANUP(module_deinit) Module module = {0};
     CLEANUP(pdb_deinit) Pdb pdb = {0};
-    if (!module_init(&module, path, error) || !check_module(&module, given, report, error))
+    if (!module_init_in(&module, memory, path, error) ||
+        !check_module(&module, given, report, error))
         return false;
     /* A PDB that is damaged or is another build's costs only the lines. */
     Error ignored;

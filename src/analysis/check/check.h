@@ -58,9 +58,9 @@ MUST_CHECK bool check_module_for_target(const Module *module, const References *
                                         const FrameworkClues *clues, CheckReport *report,
                                         Error *error);
 
-/* The same for a file, with the lines of its PDB. */
-MUST_CHECK bool check_file(const char *path, const References *given, CheckReport *report,
-                           Error *error);
+/* The same for a file, with the lines of its PDB. `memory` may be null. */
+MUST_CHECK bool check_file(const MemoryFiles *memory, const char *path, const References *given,
+                           CheckReport *report, Error *error);
 
 /* Types one method, and fails at the first fault in the use of the stack, of branches, of handlers
  * or of prefixes. The JIT refuses those, where a wrong operand or reference may well pass. */

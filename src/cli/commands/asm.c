@@ -4,6 +4,7 @@
 #include "cli/commands/commands.h"
 #include "cli/folders/names.h"
 #include "cli/folders/run.h"
+#include "cli/output/diagnostics.h"
 #include "cli/output/findings.h"
 #include "os/file.h"
 #include "os/workers.h"
@@ -71,7 +72,7 @@ static int assemble_texts(AssembleOptions options)
         options.output = path_with_extension(&arena, options.inputs[0], ".dll");
     CLEANUP(buffer_deinit) Buffer report = {0};
     Error error;
-    bool assembled = assemble(&options, &report, &error);
+    bool assembled = assemble(&options, worded_with_excerpts(&report), &error);
     report_lines(&report);
     if (options.check && (assembled || options.check->findings.count)) {
         CLEANUP(findings_deinit) Findings findings = {.stream = stderr};
@@ -106,7 +107,7 @@ static bool assemble_task(void *context, const FolderTask *task, FolderResult *r
     options.references = cached->references;
     options.inputs = (const char *[]){task->input, NULL};
     options.output = task->output;
-    return assemble(&options, &result->lines, &result->error);
+    return assemble(&options, worded_with_excerpts(&result->lines), &result->error);
 }
 
 static int assemble_folder(const AssembleOptions *options)

@@ -30,7 +30,7 @@ static void check_one(void *context, size_t job, size_t worker)
     CheckOutcome *outcome = &run->outcomes[job % WORKERS_WINDOW];
     outcome->report = (CheckReport){0};
     outcome->is_read =
-        check_file(run->paths[job], run->references, &outcome->report, &outcome->error);
+        check_file(NULL, run->paths[job], run->references, &outcome->report, &outcome->error);
 }
 
 static bool report_one(void *context, size_t job)

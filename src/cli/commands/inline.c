@@ -1,6 +1,7 @@
 #include <stdio.h>
 
 #include "cli/commands/commands.h"
+#include "cli/output/diagnostics.h"
 #include "inline/inline.h"
 
 typedef struct InlineSettings {
@@ -80,7 +81,7 @@ static int weave(InlineRequest *request, const char **operands)
     CLEANUP(buffer_deinit) Buffer report = {0};
     InlineOutcome outcome;
     Error error;
-    bool is_done = inline_weave(request, &outcome, &report, &error);
+    bool is_done = inline_weave(request, &outcome, worded_like_compilers(&report), &error);
     fputs(buffer_string(&report), stderr);
     if (!is_done)
         return report_bad_input(&error);
@@ -107,7 +108,8 @@ static int declare(const InlineRequest *request, const char *assembly, const cha
                                "--declare takes -o and --link, and no assembly");
     CLEANUP(buffer_deinit) Buffer needed_files = {0}, report = {0};
     Error error;
-    bool is_done = inline_declare(request, assembly, &needed_files, &report, &error);
+    bool is_done =
+        inline_declare(request, assembly, &needed_files, worded_like_compilers(&report), &error);
     fputs(buffer_string(&needed_files), stdout);
     fputs(buffer_string(&report), stderr);
     return is_done ? EXIT_DONE : report_bad_input(&error);
@@ -120,7 +122,7 @@ static int prepare(InlineRequest *request, const char *arguments, const char **o
     request->input = operands[0];
     CLEANUP(buffer_deinit) Buffer report = {0};
     Error error;
-    bool is_done = inline_prepare(request, arguments, &report, &error);
+    bool is_done = inline_prepare(request, arguments, worded_like_compilers(&report), &error);
     fputs(buffer_string(&report), stderr);
     return is_done ? EXIT_DONE : report_bad_input(&error);
 }

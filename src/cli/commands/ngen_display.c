@@ -33,7 +33,7 @@ static bool write_report(const DisplayRequest *request, const InputFile *input,
 static bool display(const DisplayRequest *request, Error *error)
 {
     CLEANUP(input_file_deinit) InputFile input = {0};
-    if (!input_file_init(&input, request->path, request->bundled, error))
+    if (!input_file_init(&input, NULL, request->path, request->bundled, error))
         return false;
     json_auto_t *report = json_object();
     bool is_whole = display_describe(report, &input, &request->options, error) ||

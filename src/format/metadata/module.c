@@ -4,8 +4,13 @@
 
 bool module_init(Module *module, const char *path, Error *error)
 {
-    *module = (Module){.path = path};
-    return mapped_file_init_input(&module->file, path, error) &&
+    return module_init_in(module, NULL, path, error);
+}
+
+bool module_init_in(Module *module, const MemoryFiles *memory, const char *path, Error *error)
+{
+    *module = (Module){.path = path, .memory = memory};
+    return mapped_file_init_input_in(&module->file, memory, path, error) &&
            (module_read(module, module->file.bytes, error) || FAIL_WITHIN(error, "%s", path));
 }
 

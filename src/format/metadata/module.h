@@ -3,11 +3,12 @@
 
 #include "format/metadata/reader.h"
 #include "format/pe/debug_directory.h"
-#include "os/file.h"
+#include "os/memory_files.h"
 
 /* A zeroed Module can be released, and so can one whose opening failed. */
 typedef struct Module {
-    const char *path; /* Borrowed. */
+    const char *path;          /* Borrowed. */
+    const MemoryFiles *memory; /* Optional. Its PDB and its sources are sought there first. */
     MappedFile file;
     Image image;
     Metadata metadata;
@@ -16,6 +17,8 @@ typedef struct Module {
 
 /* Errors name the path. */
 MUST_CHECK bool module_init(Module *module, const char *path, Error *error);
+MUST_CHECK bool module_init_in(Module *module, const MemoryFiles *memory, const char *path,
+                               Error *error);
 
 /* Reads an image that is in memory, and borrows it. */
 MUST_CHECK bool module_read(Module *module, Span bytes, Error *error);

@@ -60,13 +60,14 @@ static bool hash_differs(const Metadata *pdb, uint32_t document, Span bytes)
 const char *document_file(Arena *arena, const Module *module, const char *path)
 {
     const char *beside = path_beside(arena, module->path, path_name(span_of(path)));
-    return !file_exists(path) && file_exists(beside) ? beside : path;
+    return !file_exists_in(module->memory, path) && file_exists_in(module->memory, beside) ? beside
+                                                                                           : path;
 }
 
-static bool read_from_disk(const char *path, Buffer *bytes, Error *error)
+static bool read_source(const Pdb *pdb, const char *path, Buffer *bytes, Error *error)
 {
     CLEANUP(mapped_file_deinit) MappedFile file = {0};
-    if (!mapped_file_init(&file, path, error))
+    if (!mapped_file_init_in(&file, pdb->memory, path, error))
         return false;
     buffer_add(bytes, file.bytes);
     return true;
@@ -77,7 +78,7 @@ bool document_matches(const Pdb *pdb, uint32_t document, const char *file)
     CLEANUP(buffer_deinit) Buffer bytes = {0};
     Error ignored;
     return metadata_blob(&pdb->metadata, DOCUMENT_HASH, document).size &&
-           read_from_disk(file, &bytes, &ignored) &&
+           read_source(pdb, file, &bytes, &ignored) &&
            !hash_differs(&pdb->metadata, document, buffer_span(&bytes));
 }
 
@@ -131,7 +132,7 @@ bool source_text_init(SourceText *source, const Pdb *pdb, uint32_t document, con
     uint32_t record = embedded_record(pdb, document);
     if (record ? !embedded_source_read(metadata_blob(&pdb->metadata, CUSTOM_DEBUG_VALUE, record),
                                        &bytes, error)
-               : !read_from_disk(file, &bytes, error))
+               : !read_source(pdb, file, &bytes, error))
         return false;
     source->changed = !record && hash_differs(&pdb->metadata, document, buffer_span(&bytes));
     return decode(source, pdb, document, buffer_span(&bytes), error) ||

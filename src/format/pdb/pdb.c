@@ -42,17 +42,17 @@ static bool open_beside(Pdb *pdb, const Module *module, Error *error)
     CLEANUP(arena_deinit) Arena arena = {0};
     Span name = path_name(module->debug.link.path);
     const char *path = path_beside(&arena, module->path, name);
-    if (!name.size || !file_exists(path))
+    if (!name.size || !file_exists_in(module->memory, path))
         path = path_with_extension(&arena, module->path, ".pdb");
-    pdb->place = file_exists(path) ? PDB_BESIDE : PDB_MISSING;
+    pdb->place = file_exists_in(module->memory, path) ? PDB_BESIDE : PDB_MISSING;
     return pdb->place == PDB_MISSING ||
-           (mapped_file_init(&pdb->file, path, error) &&
+           (mapped_file_init_in(&pdb->file, module->memory, path, error) &&
             (read_tables(pdb, pdb->file.bytes, module, error) || FAIL_WITHIN(error, "%s", path)));
 }
 
 bool pdb_init(Pdb *pdb, const Module *module, Error *error)
 {
-    *pdb = (Pdb){0};
+    *pdb = (Pdb){.memory = module->memory};
     const DebugDirectory *debug = &module->debug;
     bool sound = true;
     if (debug->embedded_pdb.size)
@@ -68,7 +68,7 @@ bool pdb_init(Pdb *pdb, const Module *module, Error *error)
 
 bool pdb_init_from_bytes(Pdb *pdb, const Module *module, Span bytes, Error *error)
 {
-    *pdb = (Pdb){.place = PDB_GIVEN};
+    *pdb = (Pdb){.place = PDB_GIVEN, .memory = module->memory};
     buffer_add(&pdb->expanded, bytes);
     return read_tables(pdb, buffer_span(&pdb->expanded), module, error);
 }

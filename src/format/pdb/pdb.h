@@ -17,6 +17,7 @@ typedef enum PdbPlace {
 typedef struct Pdb {
     PdbPlace place;
     Metadata metadata;
+    const MemoryFiles *memory; /* Its module's. */
     MappedFile file;
     Buffer expanded;
 } Pdb;

@@ -128,7 +128,7 @@ static bool open_inputs(Source *source, const char *const *paths, Error *error)
 
 static bool read_key(Run *run, const char *path, StrongNameKey *key, Error *error)
 {
-    return mapped_file_init(&run->key_file, path, error) &&
+    return mapped_file_init_in(&run->key_file, run->source.memory, path, error) &&
            (strong_name_key_read(key, run->key_file.bytes, error) ||
             FAIL_WITHIN(error, "%s", path));
 }
@@ -153,42 +153,35 @@ static bool build(Run *run, const AssembleOptions *options, Product *product, Er
     return run->parser.diagnostics.errors || product_build(product, &run->linker, given_key, error);
 }
 
-static MessageForm form_of_messages(const AssembleOptions *options)
+static bool build_and_check(Run *run, const AssembleOptions *options, Product *product,
+                            DiagnosticSink diagnostics, Error *error)
 {
-    return options->weave || options->declares_for ? FORM_OF_COMPILERS
-           : options->like_ilasm                   ? FORM_OF_ILASM
-                                                   : FORM_WITH_EXCERPT;
-}
-
-static bool build_and_report(Run *run, const AssembleOptions *options, Product *product,
-                             Buffer *report, Error *error)
-{
+    run->source.memory = options->memory;
     bool built = build(run, options, product, error);
-    diagnostics_print(&run->parser.diagnostics, &run->source, form_of_messages(options), report);
+    diagnostics_deliver(&run->parser.diagnostics, &run->source, diagnostics);
     size_t errors = run->parser.diagnostics.errors;
     if (built && errors)
         return FAIL_AS(ERROR_DIAGNOSED, error, "%s has %zu error%s, so nothing was written",
                        options->inputs[0], errors, errors == 1 ? "" : "s");
-    return built;
+    CheckReport *check = options->check;
+    if (!built || (check && !check_product(product, &run->linker, check, error)))
+        return false;
+    return !check || !check->findings.count ||
+           FAIL_AS(ERROR_DIAGNOSED, error, "%s fails the check, so nothing was written",
+                   options->inputs[0]);
 }
 
-bool assemble(const AssembleOptions *options, Buffer *report, Error *error)
+bool assemble(const AssembleOptions *options, DiagnosticSink diagnostics, Error *error)
 {
     CLEANUP(run_deinit) Run run = {0};
     CLEANUP(product_deinit) Product product = {0};
-    CheckReport *check = options->check;
-    if (!build_and_report(&run, options, &product, report, error) ||
-        (check && !check_product(&product, &run.linker, check, error)))
-        return false;
-    if (check && check->findings.count)
-        return FAIL_AS(ERROR_DIAGNOSED, error, "%s fails the check, so nothing was written",
-                       options->inputs[0]);
-    return product_save(&product, &run.linker, error);
+    return build_and_check(&run, options, &product, diagnostics, error) &&
+           product_save(&product, &run.linker, error);
 }
 
-bool assemble_in_memory(const AssembleOptions *options, Product *product, Buffer *report,
-                        Error *error)
+bool assemble_in_memory(const AssembleOptions *options, Product *product,
+                        DiagnosticSink diagnostics, Error *error)
 {
     CLEANUP(run_deinit) Run run = {0};
-    return build_and_report(&run, options, product, report, error);
+    return build_and_check(&run, options, product, diagnostics, error);
 }

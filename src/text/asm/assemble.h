@@ -3,6 +3,7 @@
 
 #include "analysis/check/check.h"
 #include "base/buffer.h"
+#include "base/diagnostic.h"
 #include "base/error.h"
 #include "format/pdb/path_map.h"
 #include "text/asm/weave/weave.h"
@@ -42,9 +43,10 @@ typedef struct ImageOptions {
 typedef struct AssembleOptions {
     const char *const *inputs;          /* Up to a null. They are read as one text. */
     const char *const *include_folders; /* Up to a null, or null. */
-    const char *output;
-    const char *key; /* A .snk file, or null. */
-    uint32_t debug;  /* The value for DebuggableAttribute, which also asks for a PDB. */
+    const MemoryFiles *memory; /* Optional. It may hold any file that is read, except references. */
+    const char *output;        /* The default names of the module and of its PDB come from it. */
+    const char *key;           /* A .snk file, or null. */
+    uint32_t debug;            /* The value for DebuggableAttribute, which also asks for a PDB. */
     bool with_pdb;
     const PathMap *path_map; /* Optional. From paths on the disk to those in the PDB. */
     const Weave *weave;      /* If set, the one input names its module. It needs `references`. */
@@ -74,8 +76,8 @@ static inline bool options_want_pdb(const AssembleOptions *options)
     return options->debug || options->with_pdb;
 }
 
-/* Warnings and errors about the text are appended to `report`, as lines for the user. */
-MUST_CHECK bool assemble(const AssembleOptions *options, Buffer *report, Error *error);
+/* Warnings and errors about the text go to `diagnostics`, before any file is written. */
+MUST_CHECK bool assemble(const AssembleOptions *options, DiagnosticSink diagnostics, Error *error);
 
 /* A zeroed one is ready. */
 typedef struct Product {
@@ -86,5 +88,5 @@ typedef struct Product {
 void product_deinit(Product *product);
 
 /* The same, but no file is written. */
-MUST_CHECK bool assemble_in_memory(const AssembleOptions *options, Product *product, Buffer *report,
-                                   Error *error);
+MUST_CHECK bool assemble_in_memory(const AssembleOptions *options, Product *product,
+                                   DiagnosticSink diagnostics, Error *error);

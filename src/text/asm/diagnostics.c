@@ -3,28 +3,28 @@
 #include <stdarg.h>
 
 #include "base/unicode.h"
-#include "syntax/literal.h"
-#include "text/asm/weave/weave.h"
+#include "text/asm/parse/lexer.h"
 
 enum {
-    MOST_SHOWN = 100,    /* Of each severity. */
-    CONTEXT_BYTES = 160, /* On each side of the caret. */
+    MOST_SHOWN = 100, /* Of each severity. */
 };
 
-void diagnostics_deinit(Diagnostics *diagnostics)
+void diagnostics_deinit(DiagnosticLog *diagnostics)
 {
     vector_deinit(&diagnostics->list);
     arena_deinit(&diagnostics->arena);
 }
 
-void diagnostics_add(Diagnostics *diagnostics, Place place, Severity severity, const char *message)
+void diagnostics_add(DiagnosticLog *diagnostics, Place place, Severity severity,
+                     const char *message)
 {
-    VECTOR_PUSH(&diagnostics->list,
-                (Diagnostic){place, severity, arena_string(&diagnostics->arena, span_of(message))});
+    VECTOR_PUSH(
+        &diagnostics->list,
+        (LoggedDiagnostic){place, severity, arena_string(&diagnostics->arena, span_of(message))});
     diagnostics->errors += severity == SEVERITY_ERROR;
 }
 
-void diagnose(Diagnostics *diagnostics, Place place, Severity severity, const char *format, ...)
+void diagnose(DiagnosticLog *diagnostics, Place place, Severity severity, const char *format, ...)
 {
     Error text;
     va_list arguments;
@@ -34,83 +34,40 @@ void diagnose(Diagnostics *diagnostics, Place place, Severity severity, const ch
     diagnostics_add(diagnostics, place, severity, text.message);
 }
 
-/* Control characters would act on the terminal. */
-static void print_harmlessly(Buffer *report, Span text)
+/* The range is the lexeme at the position, or is empty if none starts there. */
+static void set_range(Diagnostic *diagnostic, Position position)
 {
-    for (size_t size; text.size; text = span_skip(text, MAXIMUM(size, 1))) {
-        uint32_t character;
-        size = utf8_decode(text, &character);
-        bool is_harmless = size && (!character_is_invisible(character) || character == '\t');
-        buffer_add(report, is_harmless ? span_make(text.data, size) : SPAN("?"));
-    }
-    buffer_char(report, '\n');
-}
-
-static void print_excerpt(Buffer *report, Span line, Place place)
-{
-    size_t before = MINIMUM((size_t)(place - line.data), line.size);
-    size_t start = before - MINIMUM(before, CONTEXT_BYTES),
-           end = MINIMUM(line.size, before + CONTEXT_BYTES);
-    while (start > 0 && start < before && utf8_continues(line.data[start]))
-        start++;
-    while (end > before && end < line.size && utf8_continues(line.data[end]))
-        end--;
-    print_harmlessly(report, span_make(line.data + start, end - start));
-    for (size_t i = start; i < before; i++)
-        if (!utf8_continues(line.data[i]))
-            buffer_char(report, line.data[i] == '\t' ? '\t' : ' ');
-    buffer_text(report, "^\n");
-}
-
-static const char *severity_name(Severity severity)
-{
-    return severity == SEVERITY_ERROR ? "error" : "warning";
-}
-
-void print_like_compilers(Buffer *report, const char *path, uint32_t line, uint32_t column,
-                          Severity severity, const char *code, const char *message)
-{
-    CLEANUP(buffer_deinit) Buffer text = {0};
-    buffer_text(&text, path);
-    if (line)
-        buffer_format(&text, "(%u,%u)", line, column);
-    buffer_format(&text, ": %s %s: %s", severity_name(severity), code, message);
-    print_harmlessly(report, buffer_span(&text));
-}
-
-static void print_diagnostic(const Diagnostic *diagnostic, const Source *source, MessageForm form,
-                             Buffer *report)
-{
-    Position position =
-        diagnostic->place ? source_position(source, diagnostic->place) : (Position){0};
-    const SourceFile *file = position.file ? position.file : source->files.first;
-    if (form == FORM_OF_COMPILERS) {
-        print_like_compilers(report, file->path, file->is_generated ? 0 : position.line,
-                             position.column, diagnostic->severity, CODE_OF_TEXT,
-                             diagnostic->message);
+    Span line = position_line(&position);
+    diagnostic->start = diagnostic->end = (TextPosition){position.line, position.column};
+    diagnostic->line_text = line;
+    diagnostic->line_offset =
+        line.data ? MINIMUM((size_t)(position.place - line.data), line.size) : 0;
+    if (diagnostic->line_offset == line.size)
         return;
-    }
-    bool like_ilasm = form == FORM_OF_ILASM;
-    buffer_text(report, file->path);
-    if (diagnostic->place && like_ilasm)
-        buffer_format(report, "(%u)", position.line);
-    else if (diagnostic->place)
-        buffer_format(report, ":%u:%u", position.line, position.column);
-    const char *separator = like_ilasm ? " : " : ": ";
-    buffer_format(report, "%s%s%s", separator, severity_name(diagnostic->severity), separator);
-    print_harmlessly(report, span_of(diagnostic->message));
-    Span line = position.file && !like_ilasm ? position_line(&position) : (Span){0};
-    if (line.data)
-        print_excerpt(report, line, position.place);
+    Lexer lexer;
+    lexer_init(&lexer, span_skip(line, diagnostic->line_offset));
+    Span lexeme = lexer.now.text;
+    for (size_t i = 0; lexeme.data == position.place && i < lexeme.size; i++)
+        diagnostic->end.column += !utf8_continues(span_at(lexeme, i));
+}
+
+static void deliver(const LoggedDiagnostic *logged, const Source *source, DiagnosticSink sink)
+{
+    Position position = logged->place ? source_position(source, logged->place) : (Position){0};
+    const SourceFile *file = position.file ? position.file : source->files.first;
+    Diagnostic diagnostic = {logged->severity, CODE_OF_TEXT, logged->message, .file = file->path};
+    if (position.file && !file->is_generated)
+        set_range(&diagnostic, position);
+    diagnostic_send(sink, &diagnostic);
 }
 
 static int compare_places(const void *a, const void *b)
 {
-    return COMPARE((uintptr_t)((const Diagnostic *)a)->place,
-                   (uintptr_t)((const Diagnostic *)b)->place);
+    return COMPARE((uintptr_t)((const LoggedDiagnostic *)a)->place,
+                   (uintptr_t)((const LoggedDiagnostic *)b)->place);
 }
 
-void diagnostics_print(Diagnostics *diagnostics, Source *source, MessageForm form, Buffer *report)
+void diagnostics_deliver(DiagnosticLog *diagnostics, Source *source, DiagnosticSink sink)
 {
     VECTOR_EACH (diagnostic, &diagnostics->list)
         if (diagnostic->place)
@@ -119,11 +76,13 @@ void diagnostics_print(Diagnostics *diagnostics, Source *source, MessageForm for
     size_t seen[] = {[SEVERITY_WARNING] = 0, [SEVERITY_ERROR] = 0}, hidden = 0;
     VECTOR_EACH (diagnostic, &diagnostics->list) {
         if (seen[diagnostic->severity]++ < MOST_SHOWN)
-            print_diagnostic(diagnostic, source, form, report);
+            deliver(diagnostic, source, sink);
         else
             hidden++;
     }
-    if (hidden)
-        buffer_format(report, "%s: %zu more messages are not shown\n", source->files.first->path,
-                      hidden);
+    if (!hidden)
+        return;
+    const char *count =
+        arena_format(&diagnostics->arena, "%zu more messages are not shown", hidden);
+    deliver(&(LoggedDiagnostic){NULL, SEVERITY_NOTE, count}, source, sink);
 }

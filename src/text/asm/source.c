@@ -7,18 +7,19 @@
 #include "text/asm/parse/scan.h"
 
 enum {
-    MILESTONE_DISTANCE = 128,
+    CHECKPOINT_DISTANCE = 128,
 };
 
-/* The position of every so many bytes. */
-typedef struct Milestone {
+/* The line and the column at a multiple of CHECKPOINT_DISTANCE bytes. Any other position is counted
+ * on from the checkpoint before it. */
+typedef struct Checkpoint {
     uint32_t line, column;
-} Milestone;
+} Checkpoint;
 
 void source_deinit(Source *source)
 {
     LIST_EACH (file, &source->files) {
-        vector_deinit(&file->milestones);
+        vector_deinit(&file->checkpoints);
         buffer_deinit(&file->converted);
         mapped_file_deinit(&file->mapped);
     }
@@ -27,9 +28,10 @@ void source_deinit(Source *source)
     arena_deinit(&source->arena);
 }
 
-static bool read_text(SourceFile *file, bool is_input, Error *error)
+static bool read_text(SourceFile *file, const MemoryFiles *memory, bool is_input, Error *error)
 {
-    if (!(is_input ? mapped_file_init_input : mapped_file_init)(&file->mapped, file->path, error))
+    if (!(is_input ? mapped_file_init_input_in : mapped_file_init_in)(&file->mapped, memory,
+                                                                      file->path, error))
         return false;
     if (!text_decode_strictly(file->mapped.bytes, &file->converted, &file->text, error))
         return FAIL_WITHIN(error, "%s", file->path);
@@ -50,21 +52,22 @@ SourceFile *source_add(Source *source, const char *path, Span text)
 
 SourceFile *source_open(Source *source, const char *path, bool is_input, Error *error)
 {
+    const MemoryFile *in_memory = memory_files_find(source->memory, path);
     LIST_EACH (file, &source->files)
-        if (file_same(file->path, path))
+        if (in_memory ? strcmp(file->path, path) == 0 : file_same(file->path, path))
             return file;
     SourceFile *file = source_add(source, path, (Span){0});
-    return read_text(file, is_input, error) ? file : NULL;
+    return read_text(file, source->memory, is_input, error) ? file : NULL;
 }
 
 /* A line ending counts at its last byte, so one that lies across `end` counts once. */
-static Milestone pass_over(Milestone from, Span text, size_t start, size_t end)
+static Checkpoint pass_over(Checkpoint from, Span text, size_t start, size_t end)
 {
     Place next = text.data + start, stop = text.data + end;
     for (Place ending; (ending = scan_line(next, stop)) < stop; next = ending + 1) {
         Span rest = span_skip(text, (size_t)(ending - text.data));
         bool is_last_byte = *ending == '\n' || text_ending_size(rest, ENDINGS_USUAL) == 1;
-        from = (Milestone){from.line + is_last_byte, 1};
+        from = (Checkpoint){from.line + is_last_byte, 1};
     }
     for (; next < stop; next++)
         from.column += !utf8_continues(*next);
@@ -73,25 +76,25 @@ static Milestone pass_over(Milestone from, Span text, size_t start, size_t end)
 
 static void index_file(SourceFile *file)
 {
-    Milestone reached = {1, 1};
-    VECTOR_PUSH(&file->milestones, reached);
-    for (size_t end = MILESTONE_DISTANCE; end <= file->text.size; end += MILESTONE_DISTANCE) {
-        reached = pass_over(reached, file->text, end - MILESTONE_DISTANCE, end);
-        VECTOR_PUSH(&file->milestones, reached);
+    Checkpoint reached = {1, 1};
+    VECTOR_PUSH(&file->checkpoints, reached);
+    for (size_t end = CHECKPOINT_DISTANCE; end <= file->text.size; end += CHECKPOINT_DISTANCE) {
+        reached = pass_over(reached, file->text, end - CHECKPOINT_DISTANCE, end);
+        VECTOR_PUSH(&file->checkpoints, reached);
     }
 }
 
 void source_index_lines(Source *source)
 {
     LIST_EACH (file, &source->files)
-        if (!file->milestones.count)
+        if (!file->checkpoints.count)
             index_file(file);
 }
 
 void source_let_go(const Source *source, Place start, Place end)
 {
     const MappedFile *file = &source->files.first->mapped;
-    if (!file->copy.data && span_reaches(file->bytes, start) && span_reaches(file->bytes, end) &&
+    if (file->mapping && span_reaches(file->bytes, start) && span_reaches(file->bytes, end) &&
         start < end)
         pages_let_go(span_make(start, (size_t)(end - start)));
 }
@@ -122,8 +125,8 @@ Position source_position(const Source *source, Place place)
     place = origin_of(source, place);
     const SourceFile *file = file_holding(source, place);
     size_t offset = MINIMUM((size_t)(place - file->text.data), file->text.size);
-    Milestone found = pass_over(file->milestones.items[offset / MILESTONE_DISTANCE], file->text,
-                                offset - offset % MILESTONE_DISTANCE, offset);
+    Checkpoint found = pass_over(file->checkpoints.items[offset / CHECKPOINT_DISTANCE], file->text,
+                                 offset - offset % CHECKPOINT_DISTANCE, offset);
     return (Position){file, file->text.data + offset, found.line, found.column};
 }
 
@@ -144,5 +147,8 @@ const char *source_path_from(const Source *source, Place place, Span name, bool 
         place ? file_holding(source, origin_of(source, place)) : source->files.first;
     const char *beside = path_beside(arena, file->path, name);
     const char *as_written = arena_string(arena, name);
-    return or_current && !file_exists(beside) && file_exists(as_written) ? as_written : beside;
+    return or_current && !file_exists_in(source->memory, beside) &&
+                   file_exists_in(source->memory, as_written)
+               ? as_written
+               : beside;
 }

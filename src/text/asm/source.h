@@ -7,7 +7,7 @@
 #include "base/buffer.h"
 #include "base/list.h"
 #include "base/vector.h"
-#include "os/file.h"
+#include "os/memory_files.h"
 
 typedef const uint8_t *Place;
 
@@ -19,7 +19,7 @@ typedef struct SourceFile {
     MappedFile mapped;
     Buffer converted;
     Span text;
-    VECTOR(struct Milestone) milestones; /* Empty until source_index_lines. */
+    VECTOR(struct Checkpoint) checkpoints; /* Empty until source_index_lines. */
 } SourceFile;
 
 typedef struct Segment {
@@ -30,6 +30,7 @@ typedef struct Segment {
 
 /* A zeroed one is ready. */
 typedef struct Source {
+    const MemoryFiles *memory; /* Optional. Files are sought there first. */
     Span text;
     LIST(SourceFile) files;
     Buffer expanded;

@@ -20,13 +20,14 @@ typedef struct Piece {
 typedef struct Run {
     InputFile input;
     Subject subject;
-    Output output;
+    Output output; /* Unused if the options have a sink. */
+    Sink sink;
     Attachments attachments;
     Plan plan;
     VECTOR(Printer) printers;
     Piece pieces[WORKERS_WINDOW], *waiting[WORKERS_WINDOW];
-    Buffer dressed, encoded; /* The steps between a piece and the file. */
-    Buffer text;             /* What precedes or follows the types. */
+    Buffer marked_up, encoded; /* The steps between a piece and the file. */
+    Buffer text;               /* What precedes or follows the types. */
     size_t written;
     Error *error;
 } Run;
@@ -38,7 +39,7 @@ static void run_deinit(Run *run)
     for (size_t i = 0; i < COUNT_OF(run->pieces); i++)
         buffer_deinit(&run->pieces[i].text);
     buffer_deinit(&run->text);
-    buffer_deinit(&run->dressed);
+    buffer_deinit(&run->marked_up);
     buffer_deinit(&run->encoded);
     vector_deinit(&run->printers);
     plan_deinit(&run->plan);
@@ -72,18 +73,37 @@ static void print_piece(void *context, size_t job, size_t worker)
     piece->failure = printer->failed ? &printer->error : NULL;
 }
 
-/* Empties `dressed`, if that is where the text is. */
+static bool write_to_output(void *output, Span bytes, Error *error)
+{
+    return output_write(output, bytes, error);
+}
+
+static bool open_sink(Run *run, const DisassembleOptions *options)
+{
+    run->sink = options->sink.write ? options->sink : (Sink){write_to_output, &run->output};
+    return options->sink.write ||
+           (check_text_may_replace(options->output, run->error) &&
+            output_init(&run->output, (Destination){.path = options->output}, run->error));
+}
+
+static bool write_bytes(Run *run, Span bytes)
+{
+    return run->sink.write(run->sink.context, bytes, run->error);
+}
+
+static bool close_sink(Run *run, const DisassembleOptions *options)
+{
+    return options->sink.write || output_commit(&run->output, run->error);
+}
+
+/* Empties `marked_up`, if that is where the text is. */
 static bool write_encoded(Run *run, Span text)
 {
-    run->encoded.size = run->dressed.size = 0;
-    if (run->subject.options->in_memory) {
-        buffer_add(run->subject.options->in_memory, text);
-        return true;
-    }
+    run->encoded.size = run->marked_up.size = 0;
     if (run->subject.options->encoding != ENCODING_UTF16)
-        return output_write(&run->output, text, run->error);
+        return write_bytes(run, text);
     return utf8_to_utf16(&run->encoded, text)
-               ? output_write(&run->output, buffer_span(&run->encoded), run->error)
+               ? write_bytes(run, buffer_span(&run->encoded))
                : FAIL(run->error, "the text cannot be written as UTF-16");
 }
 
@@ -95,8 +115,8 @@ static bool write_text(Run *run, const Buffer *text, const Error *failure)
                     failure ? failure->message : TOO_MUCH_TEXT);
     Markup markup = run->subject.options->markup;
     if (markup)
-        markup_text(markup, &run->dressed, buffer_span(text));
-    return write_encoded(run, buffer_span(markup ? &run->dressed : text));
+        markup_text(markup, &run->marked_up, buffer_span(text));
+    return write_encoded(run, buffer_span(markup ? &run->marked_up : text));
 }
 
 static bool write_piece(void *context, size_t job)
@@ -181,13 +201,13 @@ static bool write_all(Run *run)
 {
     const DisassembleOptions *options = run->subject.options;
     if (options->encoding != ENCODING_UTF8)
-        buffer_text(&run->dressed, BYTE_ORDER_MARK);
-    markup_begin(options->markup, &run->dressed, path_name(span_of(run->input.path)));
-    if (!write_encoded(run, buffer_span(&run->dressed)) || !write_part(run, print_opening) ||
+        buffer_text(&run->marked_up, BYTE_ORDER_MARK);
+    markup_begin(options->markup, &run->marked_up, path_name(span_of(run->input.path)));
+    if (!write_encoded(run, buffer_span(&run->marked_up)) || !write_part(run, print_opening) ||
         !write_types(run) || !write_part(run, print_closing))
         return false;
-    markup_end(options->markup, &run->dressed);
-    return write_encoded(run, buffer_span(&run->dressed));
+    markup_end(options->markup, &run->marked_up);
+    return write_encoded(run, buffer_span(&run->marked_up));
 }
 
 static bool list_bundled(Run *run, const DisassembleOptions *options)
@@ -198,28 +218,27 @@ static bool list_bundled(Run *run, const DisassembleOptions *options)
                     "--bundled names",
                     options->input);
     input_file_list_bundled(&run->input, &run->text);
-    return file_write(NULL, buffer_span(&run->text), run->error);
+    return open_sink(run, options) && write_bytes(run, buffer_span(&run->text)) &&
+           close_sink(run, options);
 }
 
 bool disassemble(const DisassembleOptions *options, Error *error)
 {
     CLEANUP(run_deinit) Run run = {.error = error};
-    if (!input_file_init(&run.input, options->input, options->bundled, error))
+    if (!input_file_init(&run.input, options->memory, options->input, options->bundled, error))
         return false;
     if (run.input.is_whole_app)
         return list_bundled(&run, options);
-    if (!subject_init(&run.subject, &run.input, options, error) ||
-        !check_text_may_replace(options->output, error) ||
-        !output_init(&run.output, (Destination){.path = options->output}, error))
+    if (!subject_init(&run.subject, &run.input, options, error) || !open_sink(&run, options))
         return false;
     run.attachments.text = run.output.is_file ? &run.output : NULL;
     for (size_t count = printers_at_once() + 1; count > 0; count--)
         VECTOR_PUSH(&run.printers, (Printer){0});
     VECTOR_EACH (printer, &run.printers)
         printer_init(printer, &run.subject);
-    if (!write_all(&run) || !output_commit(&run.output, error))
+    if (!write_all(&run) || !close_sink(&run, options))
         return false;
-    if (!selects_by_name(options) && !options->in_memory)
+    if (!selects_by_name(options))
         subject_report_losses(&run.subject, VECTOR_LAST(&run.printers), options->notices);
     return true;
 }

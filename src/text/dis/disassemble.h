@@ -4,6 +4,7 @@
 #include "analysis/references/references.h"
 #include "base/buffer.h"
 #include "base/error.h"
+#include "base/sink.h"
 #include "syntax/markup.h"
 #include "syntax/speller.h"
 
@@ -36,13 +37,15 @@ typedef enum TextEncoding {
 /* A zeroed one, with its files named, is `ilk dis`. */
 typedef struct DisassembleOptions {
     const char *input;
-    const char
-        *bundled; /* An assembly in `input`, a single-file app. Without it those are listed. */
+    const MemoryFiles *memory; /* Optional. It may hold the input, its PDB and its sources. */
+
+    /* An assembly in `input`, a single-file app. Without it those are listed. */
+    const char *bundled;
 
     /* Null for standard output. Resources and embedded sources go to a folder named like the text
      * with ".d" added; on standard output they are part of the text. */
     const char *output;
-    Buffer *in_memory; /* If set, it stands for standard output, and no loss is reported. */
+    Sink sink; /* If set, it takes the place of standard output, and `output` must be null. */
 
     bool without_pdb, with_source, with_stack;
     const References *references; /* For `with_stack`: the places that are searched first. */
@@ -57,7 +60,7 @@ typedef struct DisassembleOptions {
     Dialect dialect;
     Markup markup;
     TextEncoding encoding;
-    const Notices *notices;
+    const Notices *notices; /* Optional. */
 } DisassembleOptions;
 
 MUST_CHECK bool disassemble(const DisassembleOptions *options, Error *error);

@@ -51,10 +51,11 @@ static bool look_inside(InputFile *input, const char *bundled, Error *error)
     return !bundled || choose_bundled(input, bundled, error);
 }
 
-bool input_file_init(InputFile *input, const char *path, const char *bundled, Error *error)
+bool input_file_init(InputFile *input, const MemoryFiles *memory, const char *path,
+                     const char *bundled, Error *error)
 {
     *input = (InputFile){.path = path};
-    if (!mapped_file_init_input(&input->file, path, error))
+    if (!mapped_file_init_input_in(&input->file, memory, path, error))
         return false;
     input->bytes = input->file.bytes;
     return look_inside(input, bundled, error) || FAIL_WITHIN(error, "%s", path);

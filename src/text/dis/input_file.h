@@ -3,7 +3,7 @@
 #pragma once
 
 #include "format/pe/bundle.h"
-#include "os/file.h"
+#include "os/memory_files.h"
 
 /* A zeroed one can be released, and so can one whose opening failed. */
 typedef struct InputFile {
@@ -18,10 +18,10 @@ typedef struct InputFile {
     Arena arena;
 } InputFile;
 
-/* `bundled` is null, or a file in the app at `path`, with or without its ".dll". Errors name the
- * path. */
-MUST_CHECK bool input_file_init(InputFile *input, const char *path, const char *bundled,
-                                Error *error);
+/* `bundled` is null, or a file in the app at `path`, with or without its ".dll". `memory` may be
+ * null. Errors name the path. */
+MUST_CHECK bool input_file_init(InputFile *input, const MemoryFiles *memory, const char *path,
+                                const char *bundled, Error *error);
 void input_file_deinit(InputFile *input);
 
 /* Reads a file that lies with the input, in its app or else in its folder. The input keeps it. */

@@ -129,7 +129,8 @@ static bool refuse_composite(Span bytes, Error *error)
 bool subject_init(Subject *subject, const InputFile *input, const DisassembleOptions *options,
                   Error *error)
 {
-    *subject = (Subject){.options = options, .module.path = input->path};
+    *subject =
+        (Subject){.options = options, .module = {.path = input->path, .memory = options->memory}};
     if (!module_read(&subject->module, input->bytes, error) ||
         !refuse_composite(input->bytes, error) || !index_module(subject, error))
         return FAIL_WITHIN(error, "%s", input->path);

@@ -72,7 +72,7 @@ Span link_content(Linker *linker, const Content *content)
         source_path_from(linker->source, content->place, content->file,
                          !is_exact_at(linker->program, content->place), &linker->arena);
     linker->embeds_output |= file_same(path, linker->options->output);
-    if (!mapped_file_init(&file, path, &error))
+    if (!mapped_file_init_in(&file, linker->source->memory, path, &error))
         LINK_ERROR(linker, content->place, "%s", error.message);
     else if (file.bytes.size > COMPRESSED_MAX)
         LINK_ERROR(linker, content->place, "%.*s is too large to embed", SPAN_ARGS(content->file));

@@ -22,7 +22,7 @@ typedef struct Linker {
     const AssembleOptions *options;
     Source *source;
     Program *program;
-    Diagnostics *diagnostics;
+    DiagnosticLog *diagnostics;
 
     Builder tables;
     Classes classes; /* In the order of their rows. */

@@ -19,7 +19,7 @@ typedef struct Parser {
     bool panicking, in_note;
     bool defers_heads; /* Those of methods are left to be read with their bodies. */
     Symbol refused;    /* The symbol at which the panic began. */
-    Diagnostics diagnostics;
+    DiagnosticLog diagnostics;
     Arena arena;
     ReferencePool references;
     Buffer scratch;              /* A stack: each rule leaves what was there before it. */

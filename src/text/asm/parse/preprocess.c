@@ -26,7 +26,7 @@ typedef struct Definition {
 typedef struct Preprocessor {
     Source *source;
     const char *const *folders;
-    Diagnostics *diagnostics;
+    DiagnosticLog *diagnostics;
     Map definitions;
     VECTOR(Condition) conditions;
     Effort effort;
@@ -168,10 +168,10 @@ static void read_file(Preprocessor *state, const SourceFile *file);
 static const char *find_included(Preprocessor *state, Place place, Span name)
 {
     const char *path = source_path_from(state->source, place, name, true, &state->arena);
-    for (const char *const *folder = state->folders; !file_exists(path) && folder && *folder;
-         folder++) {
+    for (const char *const *folder = state->folders;
+         !file_exists_in(state->source->memory, path) && folder && *folder; folder++) {
         const char *candidate = arena_format(&state->arena, "%s/%.*s", *folder, SPAN_ARGS(name));
-        path = file_exists(candidate) ? candidate : path;
+        path = file_exists_in(state->source->memory, candidate) ? candidate : path;
     }
     return path;
 }
@@ -277,7 +277,8 @@ static void read_file(Preprocessor *state, const SourceFile *file)
     state->depth--;
 }
 
-void preprocess(Source *source, size_t first, const char *const *folders, Diagnostics *diagnostics)
+void preprocess(Source *source, size_t first, const char *const *folders,
+                DiagnosticLog *diagnostics)
 {
     Preprocessor state = {source, folders, .diagnostics = diagnostics,
                           .effort.allowed = LEAST_EFFORT};

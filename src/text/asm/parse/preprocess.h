@@ -8,4 +8,5 @@ bool may_need_preprocessing(Span text);
 
 /* Makes the source's text of its files, in order from the index `first`. `folders`, ending in null,
  * are searched for includes. */
-void preprocess(Source *source, size_t first, const char *const *folders, Diagnostics *diagnostics);
+void preprocess(Source *source, size_t first, const char *const *folders,
+                DiagnosticLog *diagnostics);

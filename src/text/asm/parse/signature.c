@@ -174,7 +174,7 @@ Reference *parse_call_site(Parser *parser)
 static bool at_function_pointer(Parser *parser)
 {
     Lexer start = parser->lexer;
-    Diagnostics *diagnostics = &parser->diagnostics;
+    DiagnosticLog *diagnostics = &parser->diagnostics;
     size_t scratch_size = parser->scratch.size, messages = diagnostics->list.count,
            errors = diagnostics->errors;
     advance(parser);

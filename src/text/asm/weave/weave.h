@@ -74,9 +74,3 @@ typedef struct Weave {
     bool without_pdb;
     bool without_bodies; /* The module is a reference assembly, so linked files only declare. */
 } Weave;
-
-/* The codes of messages, for MSBuild. */
-#define CODE_OF_TEXT "ILK0001"
-#define CODE_OF_PLACE "ILK0002"
-#define CODE_OF_CHECK "ILK0003"
-#define CODE_OF_BUILD "ILK0004"
