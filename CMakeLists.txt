@@ -111,6 +111,9 @@ if(ILK_UNIT_TESTS)
         add_executable(${name} ${source})
         target_link_libraries(${name} PRIVATE ilk_tools ${cmocka_LIBRARY})
     endforeach()
+    # This one takes every object of the tools' library, so it links only if none needs the debugger.
+    target_link_options(library_test PRIVATE
+                        -Wl,--whole-archive,$<TARGET_FILE:ilk_tools>,--no-whole-archive)
     add_executable(spill_census tests/tools/spill_census.c)
     target_link_libraries(spill_census PRIVATE ilk_tools)
 endif()

@@ -18,6 +18,9 @@ LAYERS = [re.findall(r"`(\w+)/`", row) for row in ROWS]
 ROW_OF = {folder: row for row, folders in enumerate(LAYERS) for folder in folders}
 INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]*)[">]')
 
+# The assembler reaches weaving only through the hooks of text/asm/extension.h.
+WEAVE, WEAVE_USERS = "text/asm/weave/", ("text/asm/weave/", "inline/")
+
 PLATFORM_FOLDERS = ("os/", "target/launch/", "agent/")
 
 # Every other header is a system's. That goes for <threads.h>, which ISO C leaves optional, and for
@@ -48,7 +51,10 @@ def layer_violations(source: Path, root: Path) -> Iterator[str]:
     if own not in ROW_OF:
         yield f"{source}: {own}/ has no row in {GUIDE.name}"
         return
+    may_weave = source.relative_to(root).as_posix().startswith(WEAVE_USERS)
     for number, _, target in includes(source, root):
+        if target and target.is_relative_to(root / WEAVE) and not may_weave:
+            yield f"{source}:{number}: only inline/ may include {WEAVE}"
         folder = folder_of(target, root) if target else own
         if folder != own and ROW_OF.get(folder, -1) <= ROW_OF[own]:
             yield f"{source}:{number}: {own}/ includes {folder}/, which is not below it"

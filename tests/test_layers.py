@@ -29,6 +29,13 @@ class Layers(TestCase):
         said = self.complaints({"text/a.h": "<stdio.h>", "base/b.c": '"text/a.h"'})
         self.assertIn("b.c:1: base/ includes text/, which is not below it", said)
 
+    def test_the_assembler_may_not_include_weaving(self):
+        header = '"text/asm/weave/a.h"'
+        files = {"text/asm/weave/a.h": "<stdio.h>", "text/asm/b.c": header, "inline/c.c": header}
+        said = self.complaints(files)
+        self.assertIn("b.c:1: only inline/ may include text/asm/weave/", said)
+        self.assertNotIn("c.c", said)
+
     def test_system_headers_are_refused_elsewhere(self):
         files = {"base/a.c": "<unistd.h>", "cli/b.c": '"poll.h"', "target/cordebug/c.h": "<uv.h>"}
         said = self.complaints(files)

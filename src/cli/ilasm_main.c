@@ -140,7 +140,7 @@ static bool read_options(const SlashCall *call, AssembleOptions *options, Arena 
                                             given[ILASM_DLL] > given[ILASM_EXE] ? ".dll" : ".exe"),
         .key = key,
         .with_pdb = given[ILASM_PDB] || given[ILASM_DEBUG],
-        .like_ilasm = true,
+        .conventions = &ilasm_conventions,
         .without_corrections = given[ILASM_ERROR],
         .without_implied_base = given[ILASM_NO_AUTO_INHERIT],
         .shortens_instructions = given[ILASM_OPTIMIZE],

@@ -106,7 +106,7 @@ static DisassembleOptions plain_options(const SlashCall *call)
         .reports = (all || given[ILDASM_HEADERS] ? REPORT_HEADERS : 0) |
                    (all || given[ILDASM_STATISTICS] ? REPORT_STATISTICS : 0) |
                    (all || given[ILDASM_CLASS_LIST] ? REPORT_CLASSES : 0),
-        .dialect = {true, given[ILDASM_QUOTE_ALL], all || given[ILDASM_TOKENS]},
+        .dialect = {&ildasm_conventions, given[ILDASM_QUOTE_ALL], all || given[ILDASM_TOKENS]},
         .markup = given[ILDASM_HTML] > given[ILDASM_RTF] ? MARKUP_HTML
                   : given[ILDASM_RTF]                    ? MARKUP_RTF
                                                          : MARKUP_NONE,

@@ -91,13 +91,13 @@ static bool rebuild(Weaver *weaver, Error *error)
                                .memory = request->memory,
                                .key = request->key,
                                .debug = request->optimises ? DEBUG_RELEASE : DEBUG_AS_WRITTEN,
-                               .weave = &weaver->weave,
+                               .extension = weave_extension(&weaver->weave, PDB_ALWAYS),
                                .references = request->references};
     if (!assemble_in_memory(&options, &checked, weaver_relay(weaver), error) ||
         !verify_product(weaver, &checked, error))
         return false;
     bool without_pdb = request->without_pdb || weaver->weave.without_bodies;
-    weaver->weave.without_pdb = without_pdb;
+    options.extension = weave_extension(&weaver->weave, PDB_NEVER);
     if (without_pdb && !assemble_in_memory(&options, &bare, (DiagnosticSink){0}, error))
         return false;
     report_image_losses(&weaver->compiled.module.image, request->key ? NULL : "--key",
@@ -141,11 +141,11 @@ bool inline_declare(const InlineRequest *request, const char *assembly, Buffer *
     VECTOR_EACH (path, &request->linked)
         VECTOR_PUSH(&inputs, *path);
     VECTOR_PUSH(&inputs, NULL);
+    DeclarationRequest declarations = {assembly, needed_files};
     return assemble(&(AssembleOptions){.inputs = inputs.items,
                                        .memory = request->memory,
                                        .output = request->output,
-                                       .declares_for = assembly,
-                                       .needed_files = needed_files,
+                                       .extension = declarations_extension(&declarations),
                                        .references = request->references},
                     diagnostics, error);
 }

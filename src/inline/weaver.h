@@ -5,6 +5,7 @@
 #include "inline/compiled.h"
 #include "inline/inline.h"
 #include "text/asm/assemble.h"
+#include "text/asm/weave/weave.h"
 
 typedef struct Weaver {
     const InlineRequest *request;

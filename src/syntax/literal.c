@@ -5,7 +5,6 @@
 #include <stdlib.h>
 
 #include "base/unicode.h"
-#include "syntax/ildasm_literal.h"
 #include "syntax/phrase.h"
 
 static bool needs_quotes(Span name, bool dots_allowed)
@@ -177,7 +176,8 @@ bool spell_float(Buffer *text, uint64_t bits, unsigned size)
     return true;
 }
 
-static bool spell_number_constant(Buffer *text, ElementType type, Span value, bool like_ildasm)
+static bool spell_number_constant(Buffer *text, ElementType type, Span value,
+                                  const LiteralStyle *style)
 {
     unsigned size = element_size(type);
     if (!size || value.size != size || !spell_item(text, PHRASES_ELEMENT, type))
@@ -188,23 +188,24 @@ static bool spell_number_constant(Buffer *text, ElementType type, Span value, bo
     if (type == ELEMENT_BOOLEAN && bits <= 1) {
         buffer_text(text, bits ? "true" : "false");
     } else if ((type != ELEMENT_R4 && type != ELEMENT_R8) ||
-               !(like_ildasm ? ildasm_float_constant : spell_float)(text, bits, size)) {
+               !style->float_constant(text, bits, size)) {
         buffer_text(text, "0x");
         buffer_hex_upper(text, bits,
-                         like_ildasm && size == sizeof bits && type != ELEMENT_R8 ? 1
-                                                                                  : 2 * (int)size);
+                         style->trims_64_bit_integers && size == sizeof bits && type != ELEMENT_R8
+                             ? 1
+                             : 2 * (int)size);
     }
     buffer_char(text, ')');
     return true;
 }
 
-bool spell_constant(Buffer *text, ElementType type, Span value, bool like_ildasm)
+bool spell_constant(Buffer *text, ElementType type, Span value, const LiteralStyle *style)
 {
     if (type == ELEMENT_STRING)
-        (like_ildasm ? ildasm_string : spell_string)(text, value);
+        style->string(text, value);
     else if (type == ELEMENT_CLASS && span_equal(value, SPAN("\0\0\0\0")))
         buffer_text(text, "nullref");
     else
-        return spell_number_constant(text, type, value, like_ildasm);
+        return spell_number_constant(text, type, value, style);
     return true;
 }

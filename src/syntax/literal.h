@@ -4,6 +4,7 @@
 
 #include "base/buffer.h"
 #include "format/metadata/signature.h"
+#include "syntax/conventions.h"
 
 /* A name that may hold dots, quoted if it has to be. */
 void spell_name(Buffer *text, Span name);
@@ -39,4 +40,5 @@ double float_from_bits(uint64_t bits, unsigned size);
 MUST_CHECK bool spell_float(Buffer *text, uint64_t bits, unsigned size);
 
 /* As after the `=` of a field: `int32(0x00000005)`. Fails if the value does not fit its type. */
-MUST_CHECK bool spell_constant(Buffer *text, ElementType type, Span value, bool like_ildasm);
+MUST_CHECK bool spell_constant(Buffer *text, ElementType type, Span value,
+                               const LiteralStyle *style);

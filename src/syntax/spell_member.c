@@ -106,12 +106,17 @@ static bool belongs_to_generic_instance(const Metadata *metadata, Token member)
     return cursor_peek(&type) == ELEMENT_GENERIC_INSTANCE;
 }
 
+static bool names_generics(const Speller *speller)
+{
+    return dialect_conventions(&speller->dialect)->names_generics_in_references;
+}
+
 /* The variables in a member's signature are those of its own type and method, so go by number.
  * ildasm gives them the names of the code around the reference, unless the type is a generic
  * instance. */
 static Context context_of_signature(const Speller *speller, Token member)
 {
-    if (!speller->dialect.like_ildasm)
+    if (!names_generics(speller))
         return (Context){0};
     bool is_foreign = belongs_to_generic_instance(speller->metadata, member);
     return (Context){is_foreign ? (Rows){0} : speller->type_parameters, speller->method_parameters};
@@ -128,7 +133,7 @@ static void spell_part_of(Speller *speller, Buffer *text, Token member, Cursor *
     else
         spell_type(speller, text, signature);
     swap_context(speller, outer);
-    speller->used_context = used_context || (speller->dialect.like_ildasm && speller->used_context);
+    speller->used_context = used_context || (names_generics(speller) && speller->used_context);
 }
 
 void spell_field(Speller *speller, Buffer *text, Token field)
@@ -170,7 +175,7 @@ void spell_method(Speller *speller, Buffer *text, Token token)
     uint32_t spec = token_table(token) == TABLE_METHOD_SPEC ? token_row(token) : 0;
     Token method = spelled_member(speller, token);
     Context outer = {speller->type_parameters, speller->method_parameters};
-    if (spec && speller->dialect.like_ildasm)
+    if (spec && names_generics(speller))
         speller->method_parameters = (Rows){0};
     Cursor signature = cursor_over(speller_signature(speller, method));
     MethodHead head = signature_method_head(&signature);
@@ -178,7 +183,7 @@ void spell_method(Speller *speller, Buffer *text, Token token)
     spell_part_of(speller, text, method, &signature, NULL);
     buffer_char(text, ' ');
     spell_qualified_name(speller, text, method);
-    if (speller->dialect.like_ildasm)
+    if (names_generics(speller))
         swap_context(speller, context_of_signature(speller, method));
     if (spec)
         spell_instantiation(speller, text, spec);

@@ -2,7 +2,6 @@
 
 #include "format/metadata/module.h"
 #include "syntax/defaults.h"
-#include "syntax/ildasm_literal.h"
 #include "syntax/literal.h"
 #include "syntax/spell_member.h"
 #include "syntax/twins.h"
@@ -60,7 +59,7 @@ void speller_full_name(const Speller *speller, Buffer *text, Span space, Span na
 
 void speller_string(const Speller *speller, Buffer *text, Span units)
 {
-    (speller->dialect.like_ildasm ? ildasm_string : spell_string)(text, units);
+    dialect_conventions(&speller->dialect)->literals.string(text, units);
 }
 
 void speller_token_comment(const Speller *speller, Buffer *text, Token token)

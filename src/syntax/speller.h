@@ -9,13 +9,19 @@
 #include "base/map.h"
 #include "format/metadata/reader.h"
 #include "format/metadata/signature.h"
+#include "syntax/conventions.h"
 
 /* A zeroed one is ilk's own. */
 typedef struct Dialect {
-    bool like_ildasm; /* Token for token. */
+    const TextConventions *conventions; /* Read it through dialect_conventions. */
     bool quotes_all_names;
     bool shows_tokens;
 } Dialect;
+
+static inline const TextConventions *dialect_conventions(const Dialect *dialect)
+{
+    return dialect->conventions ? dialect->conventions : &ilk_conventions;
+}
 
 typedef struct Speller {
     Dialect dialect;

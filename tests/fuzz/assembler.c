@@ -8,9 +8,11 @@
 static const AssembleOptions *const modes[] = {
     &(AssembleOptions){0},
     &(AssembleOptions){.debug = DEBUG_EXPLICIT},
-    &(AssembleOptions){
-        .like_ilasm = true, .with_pdb = true, .shortens_instructions = true, .folds_bodies = true},
-    &(AssembleOptions){.like_ilasm = true,
+    &(AssembleOptions){.conventions = &ilasm_conventions,
+                       .with_pdb = true,
+                       .shortens_instructions = true,
+                       .folds_bodies = true},
+    &(AssembleOptions){.conventions = &ilasm_conventions,
                        .without_corrections = true,
                        .without_implied_base = true,
                        .image = {.kind = IMAGE_PROGRAM, .is_64_bit = true}},

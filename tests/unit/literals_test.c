@@ -67,7 +67,8 @@ static void constants_come_back(void **state)
         bits &= round % 5 ? UINT64_MAX : next_random(&seed) << 52 | 0x7F80007F;
         Span value = span_make(&bits, type == ELEMENT_STRING ? sizeof bits : element_size(type));
         CLEANUP(buffer_deinit) Buffer text = {0};
-        assert_true(spell_constant(&text, type, value, round % 2));
+        const TextConventions *conventions = round % 2 ? &ildasm_conventions : &ilk_conventions;
+        assert_true(spell_constant(&text, type, value, &conventions->literals));
 
         CLEANUP(parser_deinit) Parser parser = {.program = &program};
         parser_start(&parser, buffer_span(&text));

@@ -8,7 +8,6 @@
 #include "text/asm/saving.h"
 #include "text/asm/settings.h"
 #include "text/asm/text_check.h"
-#include "text/asm/weave/merge.h"
 
 enum {
     METHODS_PER_JOB = 64
@@ -49,14 +48,17 @@ static void parse_some_bodies(void *context, size_t job, size_t worker)
         parse_body(&run->body_parsers.items[worker], run->program.methods.items[i]);
 }
 
+static void start_program(Run *run)
+{
+    program_init(&run->program, &run->parser.arena);
+    run->program.options = run->linker.options;
+    run->parser.program = &run->program;
+    run->parser.source = &run->source;
+}
+
 static void parse_declarations(Run *run, Span text)
 {
-    if (!run->parser.program) {
-        program_init(&run->program, &run->parser.arena);
-        run->program.options = run->linker.options;
-        run->parser.program = &run->program;
-        run->parser.source = &run->source;
-    }
+    start_program(run);
     parser_start(&run->parser, text);
     parse_program(&run->parser, &run->program);
 }
@@ -64,7 +66,8 @@ static void parse_declarations(Run *run, Span text)
 static bool parse_bodies(Run *run)
 {
     const AssembleOptions *options = run->linker.options;
-    bool needs_lines = options_want_pdb(options) || options->check || options->weave;
+    bool needs_lines =
+        options_want_pdb(options) || options->check || extends_compiled_module(options);
     if (needs_lines)
         source_index_lines(&run->source);
     for (size_t count = workers_count(); count > 0; count--)
@@ -101,19 +104,13 @@ static bool parse_inputs(Run *run)
     return parse_bodies(run);
 }
 
-static bool parse_weave(Run *run, const Weave *weave)
+static bool parse_all(Run *run)
 {
-    parse_declarations(run, weave_base_text(weave));
-    join_weave(&run->parser, &run->linker);
-    preprocess(&run->source, 1 + weave->sources.count, NULL, &run->parser.diagnostics);
-    if (run->parser.diagnostics.errors)
-        return false;
-    if (weave->linked.count)
-        parse_linked_files(&run->parser, &run->program, &run->source);
-    if (!parse_bodies(run))
-        return false;
-    finish_weave(&run->linker);
-    return true;
+    const Extension *extension = &run->linker.options->extension;
+    if (!extension->parse_declarations)
+        return parse_inputs(run);
+    start_program(run);
+    return extension->parse_declarations(&run->parser, &run->linker) && parse_bodies(run);
 }
 
 static bool open_inputs(Source *source, const char *const *paths, Error *error)
@@ -137,17 +134,17 @@ static bool read_key(Run *run, const char *path, StrongNameKey *key, Error *erro
 static bool build(Run *run, const AssembleOptions *options, Product *product, Error *error)
 {
     StrongNameKey key, *given_key = options->key ? &key : NULL;
-    const Weave *weave = options->weave;
-    if (!(weave ? open_woven_files(&run->source, options, error)
-                : open_inputs(&run->source, options->inputs, error)) ||
-        (given_key && !read_key(run, options->key, &key, error)))
-        return false;
+    const Extension *extension = &options->extension;
     run->linker =
         (Linker){options, &run->source, &run->program, .diagnostics = &run->parser.diagnostics};
-    if (!(weave ? parse_weave(run, weave) : parse_inputs(run)))
+    if (!(extension->open_files ? extension->open_files(&run->linker, error)
+                                : open_inputs(&run->source, options->inputs, error)) ||
+        (given_key && !read_key(run, options->key, &key, error)))
+        return false;
+    if (!parse_all(run))
         return true;
-    if (options->declares_for)
-        reduce_to_declarations(&run->linker);
+    if (extension->before_linking)
+        extension->before_linking(&run->linker);
     settle_program(&run->linker, given_key);
     link_program(&run->linker);
     return run->parser.diagnostics.errors || product_build(product, &run->linker, given_key, error);

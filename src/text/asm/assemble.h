@@ -6,7 +6,8 @@
 #include "base/diagnostic.h"
 #include "base/error.h"
 #include "format/pdb/path_map.h"
-#include "text/asm/weave/weave.h"
+#include "text/asm/conventions.h"
+#include "text/asm/extension.h"
 
 /* The usual values of DebuggableAttribute. */
 enum {
@@ -49,12 +50,7 @@ typedef struct AssembleOptions {
     uint32_t debug;            /* The value for DebuggableAttribute, which also asks for a PDB. */
     bool with_pdb;
     const PathMap *path_map; /* Optional. From paths on the disk to those in the PDB. */
-    const Weave *weave;      /* If set, the one input names its module. It needs `references`. */
-
-    /* If set, the result only declares the types to a compiler that builds the assembly of this
-     * name, into which they are then linked. */
-    const char *declares_for;
-    Buffer *needed_files; /* With that, it receives a line for each file that linking will read. */
+    Extension extension;
 
     /* Optional. An empty `.assembly extern` is sought there, and then around the output. */
     const References *references;
@@ -63,13 +59,20 @@ typedef struct AssembleOptions {
      * that has a finding. */
     CheckReport *check;
 
-    /* As Microsoft's assembler: `.maxstack` stays as written, a number that is too large is cut,
-     * `.line` alone gives no PDB, there is no runtimeconfig.json, and messages have their format.
-     */
-    bool like_ilasm;
+    const AssemblerConventions *conventions; /* Null for ilk's own. */
     bool without_corrections, without_implied_base, shortens_instructions, folds_bodies;
     ImageOptions image;
 } AssembleOptions;
+
+static inline AssemblerConventions conventions_of(const AssembleOptions *options)
+{
+    return options->conventions ? *options->conventions : (AssemblerConventions){0};
+}
+
+static inline bool extends_compiled_module(const AssembleOptions *options)
+{
+    return options->extension.compiled_text.data;
+}
 
 static inline bool options_want_pdb(const AssembleOptions *options)
 {

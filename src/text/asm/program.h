@@ -263,8 +263,8 @@ typedef struct Method {
     Span file_before; /* Named by a `.line` that precedes the method. */
     Span text;        /* Of its body, and before that of its head if that is unread. */
     bool has_unread_head;
-    bool head_failed; /* Then its body may name parameters that were not read. */
-    ARRAY(const Splice) splices;
+    bool head_failed;       /* Then its body may name parameters that were not read. */
+    const void *insertions; /* The extension's, if it adds code to this method. */
 
     /* From the body. */
     Overrides overrides;
@@ -422,22 +422,22 @@ void program_init(Program *program, Arena *arena);
 void program_deinit(Program *program);
 
 /* Whether the text there is being added to a compiled module. */
-static inline bool is_woven_at(const Program *program, Place place)
+static inline bool is_added_at(const Program *program, Place place)
 {
-    return program->options->weave && place &&
-           !span_reaches(program->options->weave->module_text, place);
+    return extends_compiled_module(program->options) && place &&
+           !span_reaches(program->options->extension.compiled_text, place);
 }
 
 /* Text with the `//# ilk` line means just what it says. */
 static inline bool is_exact_at(const Program *program, Place place)
 {
-    return program->has_format_note && !is_woven_at(program, place);
+    return program->has_format_note && !is_added_at(program, place);
 }
 
 /* Whether there may be any other. */
 static inline bool has_loose_text(const Program *program)
 {
-    return !program->has_format_note || program->options->weave;
+    return !program->has_format_note || extends_compiled_module(program->options);
 }
 
 /* Whether to mend the declarations and calls that ilasm mends. */

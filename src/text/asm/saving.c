@@ -118,7 +118,7 @@ bool product_save(const Product *product, Linker *linker, Error *error)
     bool is_same_assembly;
     if (!inspect_earlier(options->output, product, &is_same_assembly, error))
         return false;
-    bool needs_config = linker->entry_point && !options->like_ilasm;
+    bool needs_config = linker->entry_point && !conventions_of(options).without_runtime_config;
     Saving saving = {{options->output, .may_be_input = is_same_assembly && !linker->embeds_output},
                      .config = needs_config ? runtime_config(linker) : NULL};
     return save(product, &saving, error);

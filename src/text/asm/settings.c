@@ -116,7 +116,7 @@ void settle_program(Linker *linker, const StrongNameKey *key)
 {
     Program *program = linker->program;
     const ImageOptions *options = &linker->options->image;
-    if (defines_nothing(program) && !linker->options->declares_for)
+    if (defines_nothing(program) && !linker->options->extension.names_the_assembly)
         LINK_ERROR(linker, NULL,
                    "the text defines nothing: it has no `.assembly`, `.module`, "
                    "`.class`, `.method` or `.field`");

@@ -14,7 +14,7 @@ typedef const uint8_t *Place;
 typedef struct SourceFile {
     struct SourceFile *next;
     const char *path;
-    const char *document; /* Its name in the PDB, if it is woven into a module. */
+    const char *document; /* Its name in the PDB, if it is added to a compiled module. */
     bool is_generated;    /* It is that module's text, whose lines the user never sees. */
     MappedFile mapped;
     Buffer converted;

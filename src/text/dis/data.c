@@ -30,14 +30,16 @@ static void print_alignment(Printer *printer, const char *directive, uint32_t ad
     if (!alignment || alignment & (alignment - 1) || alignment > IMAGE_CONTENT_ALIGNMENT)
         return;
     uint32_t remainder = extent.packing ? address % alignment : 0;
-    size_t padding = like_ildasm(printer) ? 0 : (remainder - *filled) % alignment;
+    size_t padding =
+        printer_conventions(printer)->copies_data_layout ? 0 : (remainder - *filled) % alignment;
     print_zeros(printer, directive, padding);
     *filled += padding;
     if (remainder || alignment > DEFAULT_DATA_ALIGNMENT)
         PRINT_NOTE(printer, NOTE_ALIGN, "%u %u", alignment, remainder);
 }
 
-/* ildasm instead keeps the small gap that the original has between two items, under a label. */
+/* For text that copies the layout: the small gap that the image has between two items, under a
+ * label. */
 static void print_gap(Printer *printer, const char *directive, uint32_t address, uint32_t size)
 {
     const Numbers *addresses = &printer->subject->data_addresses;
@@ -51,10 +53,11 @@ static void print_gap(Printer *printer, const char *directive, uint32_t address,
  */
 static void print_contents(Printer *printer, const char *directive, Span stored, size_t size)
 {
+    bool counts_zeros = !printer_conventions(printer)->copies_data_layout;
     size_t written = stored.size;
-    while (!like_ildasm(printer) && written && !stored.data[written - 1])
+    while (counts_zeros && written && !stored.data[written - 1])
         written--;
-    if (!like_ildasm(printer) && size - written < LEAST_COUNTED_ZEROS)
+    if (counts_zeros && size - written < LEAST_COUNTED_ZEROS)
         written = size;
     CLEANUP(buffer_deinit) Buffer extended = {0};
     if (written > stored.size) {
@@ -91,7 +94,7 @@ static void print_piece(Printer *printer, size_t index, size_t filled[HOME_COUNT
     stored.size = MINIMUM(stored.size, extent.size);
     size_t size = extent.is_guessed ? ALIGN_UP(extent.size, DEFAULT_DATA_ALIGNMENT) : extent.size;
     print_contents(printer, directives[home], stored, size);
-    if (like_ildasm(printer))
+    if (printer_conventions(printer)->copies_data_layout)
         print_gap(printer, directives[home], address, extent.size);
     filled[home] += size;
 }

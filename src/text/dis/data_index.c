@@ -96,11 +96,16 @@ static Home home_of(const Subject *subject, uint32_t address)
                                                                                    : HOME_CONSTANT;
 }
 
+static bool copies_layout(const Subject *subject)
+{
+    return dialect_conventions(&subject->options->dialect)->copies_data_layout;
+}
+
 static void widen(Subject *subject, uint32_t address, Extent part)
 {
     Extent *extent = &piece_at(subject, address)->extent;
     if (!part.size) {
-        extent->is_guessed = !subject->options->dialect.like_ildasm;
+        extent->is_guessed = !copies_layout(subject);
         part.size = room_at(subject, address);
         part.unit = extent->is_guessed ? DEFAULT_DATA_ALIGNMENT : 0;
     }
@@ -124,7 +129,7 @@ static void measure_pieces(Subject *subject)
 /* A guess would take in the padding of the piece after it, so guesses come last in their home. */
 static uint32_t rank_of(const Subject *subject, const DataPiece *piece)
 {
-    return subject->options->dialect.like_ildasm ? 0 : piece->home * 2 + piece->extent.is_guessed;
+    return copies_layout(subject) ? 0 : piece->home * 2 + piece->extent.is_guessed;
 }
 
 /* Labels count up by rank and address; or, in text for comparing, by the names of the fields. */

@@ -212,7 +212,8 @@ static bool write_all(Run *run)
 
 static bool list_bundled(Run *run, const DisassembleOptions *options)
 {
-    if (options->output || selects_by_name(options) || options->dialect.like_ildasm)
+    if (options->output || selects_by_name(options) ||
+        !dialect_conventions(&options->dialect)->lists_bundles)
         return FAIL(run->error,
                     "%s is a single-file app: `ilk dis` lists its files, and reads the one that "
                     "--bundled names",

@@ -1,6 +1,5 @@
 #include "text/dis/instruction.h"
 
-#include "syntax/ildasm_literal.h"
 #include "syntax/literal.h"
 
 enum {
@@ -53,7 +52,7 @@ static void spell_variable(const Speller *speller, Buffer *text, const Span *nam
 
 static void spell_float_operand(const Speller *speller, Buffer *text, uint64_t bits, unsigned size)
 {
-    if ((speller->dialect.like_ildasm ? ildasm_float_operand : spell_float)(text, bits, size))
+    if (dialect_conventions(&speller->dialect)->literals.float_operand(text, bits, size))
         return;
     uint8_t bytes[sizeof bits];
     store_u32(bytes, (uint32_t)bits);

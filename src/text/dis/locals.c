@@ -10,8 +10,9 @@ enum {
 
 static bool has_source_names(const Printer *printer)
 {
-    return like_ildasm(printer) ? printer->subject->prints_pdb
-                                : pdb_is_open(&printer->subject->pdb);
+    return printer_conventions(printer)->names_locals_only_with_lines
+               ? printer->subject->prints_pdb
+               : pdb_is_open(&printer->subject->pdb);
 }
 
 /* Sibling scopes may use one name twice. The text has a single scope, so it adds the number. */

@@ -26,7 +26,8 @@ bool print_constant(Printer *printer, Token owner)
     ElementType type = metadata_number(printer->metadata, CONSTANT_TYPE, row) & UINT8_MAX;
     Span value = metadata_blob(printer->metadata, CONSTANT_VALUE, row);
     printer->unfit_constant =
-        spell_constant(printer->text, type, value, like_ildasm(printer)) ? 0 : row;
+        spell_constant(printer->text, type, value, &printer_conventions(printer)->literals) ? 0
+                                                                                            : row;
     if (printer->unfit_constant)
         printer->text->size = start;
     return true;
@@ -155,7 +156,7 @@ void print_property(Printer *printer, uint32_t property)
     MethodHead head = signature_method_head(&signature);
     spell_all_flags(printer->text, PHRASES_CONVENTION,
                     head.convention & ~(unsigned)SIGNATURE_PROPERTY);
-    print(printer, like_ildasm(printer) ? "callconv(8) " : "");
+    print(printer, printer_conventions(printer)->spells_property_convention ? "callconv(8) " : "");
     spell_type(&printer->speller, printer->text, &signature);
     print(printer, " ");
     Span name = metadata_string(printer->metadata, PROPERTY_NAME, property);

@@ -89,7 +89,7 @@ static void print_parameters(Printer *printer, Cursor *signature, MethodHead hea
         uint32_t row = method->parameters.items[sequence];
         print_parameter_type(printer, signature, row);
         Span name = metadata_string(printer->metadata, PARAM_NAME, row);
-        if (!name.size && like_ildasm(printer)) {
+        if (!name.size && printer_conventions(printer)->names_unnamed_parameters) {
             name = span_of(arena_format(&method->arena, INVENTED_PARAMETER_PREFIX "%zu",
                                         method->argument_names.count));
             VECTOR_PUSH(&method->invented_names, name);

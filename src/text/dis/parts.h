@@ -96,11 +96,11 @@ void index_native_slots(Subject *subject);
 void print_vtable_fixups(Printer *printer);
 void print_native_entry(Printer *printer, Token method);
 
-/* landmarks.c */
+/* boundaries.c */
 enum {
     LONGEST_GUESS = 1 << 16
 };
-void index_landmarks(Subject *subject);
+void index_boundaries(Subject *subject);
 uint32_t room_at(const Subject *subject, uint32_t address);
 
 /* data_index.c */
@@ -108,7 +108,7 @@ void index_data(Subject *subject);
 uint32_t stored_data_address(const Metadata *metadata, uint32_t field);
 /* Zero too if the data does not lie within the image. */
 uint32_t field_data_address(const Subject *subject, uint32_t field);
-/* It needs the landmarks. */
+/* It needs the boundaries. */
 void describe_data(Subject *subject);
 
 /* data.c */

@@ -40,7 +40,8 @@ static void print_modifiers(Printer *printer, Cursor *signature)
 
 static bool print_number(Printer *printer, ElementType type, Cursor *signature)
 {
-    if (!spell_constant(printer->text, type, cursor_span(signature, element_size(type)), false))
+    if (!spell_constant(printer->text, type, cursor_span(signature, element_size(type)),
+                        &ilk_conventions.literals))
         return false;
     if (cursor_remaining(signature)) {
         print(printer, " enum ");

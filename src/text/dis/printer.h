@@ -48,8 +48,8 @@ typedef struct Subject {
     uint32_t *next_override;  /* By MethodImpl row: the next with that body. */
     NativeParts native;
     size_t dropped_exports;
-    Map native_slots;  /* From a method's token to its table, above its slot. */
-    Numbers landmarks; /* Each address at which something is known to start, rising. */
+    Map native_slots;   /* From a method's token to its table, above its slot. */
+    Numbers boundaries; /* Each address at which something is known to start, rising. */
     Numbers data_addresses;
     DataPiece *data;      /* What stands at each of those. */
     Span *document_names; /* By Document row, quoted. */
@@ -140,9 +140,9 @@ ALWAYS_INLINE void print(Printer *printer, const char *text)
     buffer_text(printer->text, text);
 }
 
-static inline bool like_ildasm(const Printer *printer)
+static inline const TextConventions *printer_conventions(const Printer *printer)
 {
-    return printer->options->dialect.like_ildasm;
+    return dialect_conventions(&printer->options->dialect);
 }
 
 static inline bool is_in_global_type(const Printer *printer)

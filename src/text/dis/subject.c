@@ -22,13 +22,14 @@ static void report_absent_pdb(const Subject *subject, const Notices *notices)
 
 static bool open_pdb(Subject *subject, const DisassembleOptions *options, Error *error)
 {
-    if (options->dialect.like_ildasm && options->without_pdb && !options->with_source)
+    const TextConventions *conventions = dialect_conventions(&options->dialect);
+    if (conventions->names_locals_only_with_lines && options->without_pdb && !options->with_source)
         return true;
     if (!pdb_init(&subject->pdb, &subject->module, error)) {
         if (!options->without_pdb) {
             Error cause = *error;
-            return FAIL(error, "%s; %s to go on without it", cause.message,
-                        options->dialect.like_ildasm ? "leave out -LINENUM" : "use --no-lines");
+            return FAIL_AS(cause.code, error, "%s; %s to go on without it", cause.message,
+                           conventions->how_to_skip_pdb);
         }
         notice(options->notices, "%s; the locals go by their numbers", error->message);
     }
@@ -109,7 +110,7 @@ static bool index_module(Subject *subject, Error *error)
         return false;
     index_native_slots(subject);
     index_data(subject);
-    index_landmarks(subject);
+    index_boundaries(subject);
     describe_data(subject);
     index_overrides(subject);
     twins_find(&subject->twins, metadata);
@@ -157,7 +158,7 @@ void subject_deinit(Subject *subject)
     map_deinit(&subject->native_slots);
     native_parts_deinit(&subject->native);
     vector_deinit(&subject->data_addresses);
-    vector_deinit(&subject->landmarks);
+    vector_deinit(&subject->boundaries);
     arena_deinit(&subject->arena);
     pdb_deinit(&subject->pdb);
     module_deinit(&subject->module);

@@ -61,7 +61,9 @@ static Token find_type(const Metadata *metadata, Span text)
 
 static void print_type_name(Printer *printer, Span name)
 {
-    Token type = like_ildasm(printer) ? find_type(printer->metadata, name) : 0;
+    Token type = printer_conventions(printer)->spells_types_in_attributes
+                     ? find_type(printer->metadata, name)
+                     : 0;
     if (type) {
         print_token(printer, type);
     } else {

@@ -14,7 +14,8 @@ static References *references_of(Linker *linker)
     FrameworkClues clues = program_framework_clues(linker->program);
     if (!clues.stated.family)
         clues.stated = framework_of_core_library(&clues);
-    Module module = {.path = options->weave ? options->inputs[0] : options->output};
+    Module module = {.path =
+                         extends_compiled_module(options) ? options->inputs[0] : options->output};
     return linker->references = references_for_target(options->references, &module, &clues);
 }
 
@@ -79,7 +80,7 @@ bool is_merged(const Linker *linker, Span assembly)
     LIST_EACH (merged, &program->merged_assemblies)
         if (span_equal(merged->text, assembly))
             return true;
-    return linker->options->weave && program->assembly &&
+    return extends_compiled_module(linker->options) && program->assembly &&
            span_equal(program->assembly->is.name, assembly);
 }
 
@@ -97,13 +98,6 @@ void link_imports(Linker *linker)
     }
     LIST_EACH (module, &linker->program->module_refs)
         module_ref_token(linker, module->text);
-}
-
-/* A compiler names only the assemblies that its own code uses, so what joins that code may name any
- * other without declaring it. */
-static bool seeks_undeclared(const Linker *linker)
-{
-    return linker->options->weave || linker->options->declares_for;
 }
 
 static void report_not_found(Linker *linker, const Reference *assembly)
@@ -130,7 +124,7 @@ Token resolve_assembly(Linker *linker, const Reference *assembly)
     bool is_own = own && span_equal(own->is.name, assembly->name);
     Assembly undeclared = {.is = {.place = assembly->place, .name = assembly->name},
                            .alias = assembly->name};
-    if (!is_own && !seeks_undeclared(linker))
+    if (!is_own && !linker->options->extension.seeks_undeclared_assemblies)
         LINK_WARNING(linker, assembly->place,
                      "there is no `.assembly extern %.*s`, so one is added, with no version",
                      SPAN_ARGS(assembly->name));
@@ -171,7 +165,8 @@ static Token implied_mscorlib(Linker *linker)
 {
     Span name = span_of(core_library_names[CORE_MSCORLIB]);
     Assembly implied = {.is.name = name, .alias = name};
-    if (seeks_undeclared(linker) && !map_get(&linker->assembly_refs, name))
+    if (linker->options->extension.seeks_undeclared_assemblies &&
+        !map_get(&linker->assembly_refs, name))
         take_identity(linker, &implied);
     return assembly_ref_token(linker, &implied);
 }

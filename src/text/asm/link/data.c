@@ -79,7 +79,7 @@ static void write_pointers(Linker *linker, DataItem *item)
 
 void link_data(Linker *linker)
 {
-    if (!linker->options->like_ilasm && has_loose_text(linker->program))
+    if (!conventions_of(linker->options).without_data_alignment && has_loose_text(linker->program))
         align_data_to_fields(linker);
     visit_items(linker, DATA_WRITABLE, place_item);
     place_thread_data(linker);

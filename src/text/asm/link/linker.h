@@ -61,7 +61,7 @@ void link_say(Linker *linker, Place place, Severity severity, const char *format
 /* The bytes, or those of the file beside the text. They last as long as the linker. */
 Span link_content(Linker *linker, const Content *content);
 
-/* link_references.c. A null reference has the token 0. */
+/* references.c. A null reference has the token 0. */
 Token resolve(Linker *linker, Reference *reference);
 
 /* The same, with an error unless the column can refer to it. */
@@ -93,12 +93,12 @@ typedef struct TypeName {
 
 TypeName add_type_name(Linker *linker, Span full_name, bool may_be_marked);
 
-/* link_pins.c. The first comes before any reference is resolved, the second once all members are
+/* pins.c. The first comes before any reference is resolved, the second once all members are
  * defined. */
 void pin_types(Linker *linker);
 void pin_members(Linker *linker);
 
-/* link_extras.c. The flags of a declaration, with those that its extras imply. */
+/* extras.c. The flags of a declaration, with those that its extras imply. */
 uint32_t final_flags(const Declared *declared, uint32_t implied);
 bool has_constant(const Declared *declared);
 bool has_marshal(const Declared *declared);
@@ -112,7 +112,7 @@ void absorb_pseudo_attributes(Linker *linker);
 /* data_alignment.c */
 void align_data_to_fields(Linker *linker);
 
-/* link_assemblies.c */
+/* assemblies.c */
 void link_imports(Linker *linker);
 Token resolve_assembly(Linker *linker, const Reference *assembly);
 
@@ -126,11 +126,11 @@ Token core_library(Linker *linker, const Reference *written, Place place);
 /* Whether what the text seeks in the assembly of this name is now among its own classes. */
 bool is_merged(const Linker *linker, Span assembly);
 
-/* link_manifest.c */
+/* manifest.c */
 void link_manifest(Linker *linker);
 void note_entry_point(Linker *linker, Token token, Place place);
 
-/* link_classes.c */
+/* classes.c */
 void number_classes(Linker *linker);
 
 /* The class that a note on order names, or null after a warning. */
@@ -138,30 +138,30 @@ Class *find_ordered_class(Linker *linker, const Reference *name);
 void link_classes(Linker *linker);
 void link_generics(Linker *linker);
 
-/* link_members.c. The name without the token that tells a member from others declared alike. */
+/* members.c. The name without the token that tells a member from others declared alike. */
 Span unmarked_name(const Linker *linker, const Declared *member);
 void define_members(Linker *linker, Class *class);
 void link_members(Linker *linker, const Class *class);
 void link_associations(Linker *linker);
 
-/* link_data.c */
+/* data.c */
 void link_data(Linker *linker);
 uint32_t data_address(Linker *linker, Span label, Place place);
 
 /* Null unless that many bytes of data lie there. */
 uint8_t *data_at(Linker *linker, uint32_t rva, size_t size);
 
-/* link_native.c */
+/* native.c */
 void reserve_export_slots(Linker *linker, uint32_t data_rva);
 void link_native(Linker *linker);
 
 /* The image holds something that the system's loader must act on. */
 void give_up_il_only(Linker *linker);
 
-/* link_code.c */
+/* code.c */
 void link_code(Linker *linker);
 
-/* link_pdb.c. Fills the PDB's tables, and returns its entry point. */
+/* pdb.c. Fills the PDB's tables, and returns its entry point. */
 Token link_pdb(Linker *linker, Builder *pdb);
 
 /* A path as --pathmap would have it. */

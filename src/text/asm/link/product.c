@@ -136,10 +136,10 @@ static bool build_image(Buffer *image, Linker *linker, const DebugDirectory *deb
 
 static bool needs_pdb(const AssembleOptions *options, const Program *program)
 {
-    if (options->weave || options->declares_for)
-        return options->weave && !options->weave->without_pdb;
+    if (options->extension.pdb != PDB_IF_ASKED)
+        return options->extension.pdb == PDB_ALWAYS;
     return options_want_pdb(options) || program->pdb.is_declared ||
-           (!options->like_ilasm && program_has_lines(program));
+           (!conventions_of(options).without_pdb_for_lines && program_has_lines(program));
 }
 
 bool product_build(Product *product, Linker *linker, const StrongNameKey *key, Error *error)

@@ -75,7 +75,8 @@ static Token link_type(Linker *linker, const Reference *type)
         LINK_ERROR(linker, type->place,
                    "there is no class `%.*s` in this %s; one from another assembly needs its "
                    "`[assembly]` before it",
-                   SPAN_ARGS(type->name), linker->options->weave ? "assembly" : "text");
+                   SPAN_ARGS(type->name),
+                   extends_compiled_module(linker->options) ? "assembly" : "text");
         return 0;
     }
     Token scope = resolve(linker, parent);
@@ -135,7 +136,7 @@ static void report_missing_member(Linker *linker, const Reference *member)
     const char *kind = member->kind == REFERENCE_FIELD ? "field" : "method";
     if (member->parent && linker->pinning)
         return;
-    if (member->parent && linker->options->weave && !linker->tentative)
+    if (member->parent && extends_compiled_module(linker->options) && !linker->tentative)
         return; /* The check of the result knows what is inherited. */
     if (member->parent)
         LINK_WARNING(linker, member->place,

@@ -7,8 +7,7 @@ void body_parser_deinit(BodyParser *body)
     buffer_deinit(&body->bytes);
     void *vectors[] = {&body->fixups,        &body->labels,      &body->jumps,  &body->widened,
                        &body->handlers,      &body->slot_types,  &body->locals, &body->lines,
-                       &body->lines_of_text, &body->open_scopes, &body->awaits, &body->hoisted,
-                       &body->spliced};
+                       &body->lines_of_text, &body->open_scopes, &body->awaits, &body->hoisted};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
         vector_deinit(vectors[i]);
     Map *maps[] = {&body->known_operands, &body->wanted_labels, &body->visible_locals,
@@ -245,7 +244,8 @@ static void finish_code(BodyParser *body)
         return;
     const Program *program = body->parser.program;
     bool is_exact = is_exact_here(&body->parser);
-    if (!body->is.keeps_low_stack && (!program->options->like_ilasm || is_exact))
+    if (!body->is.keeps_low_stack &&
+        (!conventions_of(program->options).keeps_max_stack || is_exact))
         raise_max_stack(body, code);
     /* ilasm keeps a `.maxstack` that a tiny header cannot hold by setting this flag. */
     if (!is_exact && code->max_stack < DEFAULT_MAX_STACK && !code->locals &&
@@ -272,7 +272,7 @@ void parse_body(BodyParser *body, Method *method)
     body->bytes.size = body->fixups.count = body->labels.count = body->jumps.count = 0;
     body->widened.count = body->handlers.count = body->slot_types.count = body->locals.count = 0;
     body->lines.count = body->lines_of_text.count = body->open_scopes.count = 0;
-    body->awaits.count = body->hoisted.count = body->spliced.count = 0;
+    body->awaits.count = body->hoisted.count = 0;
     map_clear(&body->visible_locals);
     map_clear(&body->arguments);
 

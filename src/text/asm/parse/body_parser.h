@@ -24,7 +24,6 @@ typedef struct Jump {
     uint32_t operand, instruction_end;
     int64_t distance; /* While it is short: with the branches that have been widened so far. */
     bool is_short, widened;
-    uint32_t resumes_at; /* If not zero, the index of the block that is its target. */
 } Jump;
 
 typedef struct PendingHandler {
@@ -32,7 +31,7 @@ typedef struct PendingHandler {
     Target try_start, try_end, filter_start, handler_start, handler_end;
     Reference *caught;
     uint32_t other_flags;
-    bool is_spliced;
+    bool is_inserted; /* By the extension. */
 } PendingHandler;
 
 typedef struct Local {
@@ -61,15 +60,6 @@ typedef struct BodyCounts {
     size_t labels, jumps, handlers;
 } BodyCounts;
 
-/* The block that is being read into a compiled method. */
-typedef struct OpenSplice {
-    const Splice *splice; /* Null outside a block. */
-    uint32_t first_slot;  /* Of the locals that it declares. */
-    bool is_expanding;    /* The text is what a name stands for. */
-    bool has_ended;       /* Its last instruction does not go on to a next. */
-    Place last;           /* That instruction. */
-} OpenSplice;
-
 /* What starts afresh with each body. */
 typedef struct BodyState {
     Method *method;
@@ -84,8 +74,11 @@ typedef struct BodyState {
     bool has_shift; /* The next mark lies `shift` bytes from where it stands. */
     int64_t shift;
     StateMachine machine;
-    OpenSplice open;
-    uint32_t spliced_size; /* Of the blocks so far. */
+
+    /* Only the extension sets these. */
+    void *extension_state;
+    bool in_inserted_block; /* Such a block has labels and locals of its own. */
+    uint32_t first_slot;    /* From which that block numbers the locals that it declares. */
 } BodyState;
 
 typedef struct BodyParser {
@@ -110,7 +103,6 @@ typedef struct BodyParser {
     VECTOR(Line) lines, lines_of_text;
     VECTOR(OpenScope) open_scopes;
     NumberedPairs awaits, hoisted;
-    VECTOR(OffsetPair) spliced; /* The extent of each block so far. */
     MethodBody measured;
     StackMeter meter;
 } BodyParser;
@@ -133,44 +125,38 @@ static inline uint32_t code_offset(const BodyParser *body)
                             span_make((vector)->items, (vector)->count * sizeof *(vector)->items)) \
              .data)
 
-/* parse_body.c */
+/* body.c */
 void parse_inner_block(BodyParser *body);
 
 /* The same for statements that stand elsewhere, without braces. */
 void parse_inserted_text(BodyParser *body, Span text);
 
-/* parse_instruction.c */
+/* instruction.c */
 void parse_instruction(BodyParser *body);
 
-/* Emits a branch to an offset that is yet to be set. */
-Jump *emit_branch(BodyParser *body);
+/* The part of that which takes the operand and emits the code. */
+void parse_after_mnemonic(BodyParser *body, Opcode opcode);
 
-/* parse_handlers.c */
+/* Emits a branch to an offset that is yet to be set, as the last of `jumps`. */
+void emit_branch(BodyParser *body);
+
+/* handlers.c */
 void parse_try(BodyParser *body);
 
-/* parse_junk.c */
+/* junk.c */
 bool parse_junk_note(BodyParser *body, Note note);
 
-/* parse_locals.c */
+/* locals.c */
 void parse_locals(BodyParser *body);
 Local *find_local(BodyParser *body, Span name);
 /* Ends the names of the locals from this index on. */
 void hide_locals(BodyParser *body, size_t first);
 Reference *finish_locals(BodyParser *body);
 
-/* parse_marks.c */
+/* marks.c */
 bool parse_mark_note(BodyParser *body, Note note);
 void parse_line_mark(BodyParser *body);
 void note_instruction(BodyParser *body, uint32_t offset, Place start);
-
-/* splices.c. The first reads the blocks that belong before the next instruction. The second, once
- * labels are resolved, moves what must start after a block. */
-void parse_due_splices(BodyParser *body);
-void finish_splices(BodyParser *body);
-
-/* splice_names.c. In a block, takes an operand that names something as the source does, and emits
- * the whole instruction. */
-bool accept_source_operand(BodyParser *body, Opcode opcode, Place start);
 
 /* finish_marks.c */
 void finish_marks(BodyParser *body);

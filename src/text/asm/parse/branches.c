@@ -42,7 +42,7 @@ static void resolve_label(BodyParser *body, Map *labels, Target *target)
         target->offset = (int64_t)found - LABEL_DEFINED;
     else
         COMPLAIN(&body->parser, target->place, "the %s has %s label `%.*s`",
-                 body->is.open.splice ? "block" : "method",
+                 body->is.in_inserted_block ? "block" : "method",
                  found == LABEL_REPEATED ? "more than one" : "no", SPAN_ARGS(target->label));
     target->label = (Span){0};
 }
@@ -94,7 +94,7 @@ static void widen_if_short_of_target(Jump *jump, Jumps *pending)
     }
 }
 
-static void stretch(Jump *jump, uint32_t widened_operand, Jumps *pending)
+static void lengthen_jump(Jump *jump, uint32_t widened_operand, Jumps *pending)
 {
     if (widened_operand < jump->target.offset)
         jump->distance += WIDENING;
@@ -104,13 +104,13 @@ static void stretch(Jump *jump, uint32_t widened_operand, Jumps *pending)
 }
 
 /* Widening one branch can put others out of reach, but only short ones, and those lie near it. */
-static void stretch_around(BodyParser *body, Jump *widened, Jumps *pending)
+static void lengthen_jumps_over(BodyParser *body, Jump *widened, Jumps *pending)
 {
     Jump *first = widened, *end = body->jumps.items + body->jumps.count;
     while (first > body->jumps.items && widened->operand - first[-1].operand <= SHORT_REACH)
         first--;
     for (Jump *jump = first; jump < end && jump->operand <= widened->operand + SHORT_REACH; jump++)
-        stretch(jump, widened->operand, pending);
+        lengthen_jump(jump, widened->operand, pending);
 }
 
 static void widen_branches(BodyParser *body)
@@ -121,7 +121,7 @@ static void widen_branches(BodyParser *body)
         widen_if_short_of_target(jump, &pending);
     }
     while (pending.count)
-        stretch_around(body, pending.items[--pending.count], &pending);
+        lengthen_jumps_over(body, pending.items[--pending.count], &pending);
     VECTOR_EACH (jump, &body->jumps)
         if (jump->widened)
             VECTOR_PUSH(&body->widened, jump->operand);
@@ -184,7 +184,8 @@ static void finish_handlers(BodyParser *body)
 void finish_branches(BodyParser *body)
 {
     resolve_own_labels(body, (BodyCounts){0});
-    finish_splices(body);
+    if (body->is.extension_state)
+        body->parser.program->options->extension.after_labels(body);
     widen_branches(body);
     if (body->widened.count)
         make_room(body);

@@ -55,7 +55,7 @@ static Class *declare(Parser *parser, const Context *outer, Class *head)
     MapEntry *entry =
         program_class_entry(program, head->enclosing, head->is.name, &parser->references.key);
     Class *earlier = entry->pointer;
-    if (earlier && is_woven_at(program, head->is.place) && !is_woven_at(program, earlier->is.place))
+    if (earlier && is_added_at(program, head->is.place) && !is_added_at(program, earlier->is.place))
         COMPLAIN(parser, head->is.place, "the assembly has a class `%.*s` already",
                  SPAN_ARGS(head->is.name));
     if (earlier) {

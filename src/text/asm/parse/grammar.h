@@ -4,7 +4,7 @@
 
 #include "text/asm/parse/parser.h"
 
-/* parse_literal.c */
+/* literal.c */
 bool at_name(const Parser *parser);
 Span parse_name(Parser *parser);
 Span parse_method_name(Parser *parser);
@@ -50,7 +50,7 @@ bool accept_phrase(Parser *parser, PhraseSet set, uint32_t *value);
 /* Takes any number of them, and `flags(…)`. */
 void accept_flags(Parser *parser, PhraseSet set, uint32_t *flags);
 
-/* parse_type.c */
+/* type.c */
 Reference *parse_class_name(Parser *parser);
 Reference *parse_type_spec(Parser *parser);
 Reference *core_type(Parser *parser, const char *name);
@@ -64,7 +64,7 @@ bool add_type(Parser *parser);
 /* `<int32, string>`, led by their count, which is also returned. */
 uint32_t add_type_arguments(Parser *parser);
 
-/* parse_signature.c */
+/* signature.c */
 uint32_t parse_convention(Parser *parser);
 uint32_t parse_parameter_flags(Parser *parser);
 
@@ -94,10 +94,10 @@ Reference *named_reference(Parser *parser, ReferenceKind kind, Reference *parent
 /* `mdtoken(…)`, or null if that does not follow. */
 Reference *accept_raw_token(Parser *parser);
 
-/* parse_marshal.c. Takes `marshal(…)` if it follows. `owner` may be null. */
+/* marshal.c. Takes `marshal(…)` if it follows. `owner` may be null. */
 void accept_marshal(Parser *parser, Declared *owner);
 
-/* parse_attribute.c. `parse_custom` starts after the directive. */
+/* attribute.c. `parse_custom` starts after the directive. */
 void parse_custom(Parser *parser, Declared *owner);
 /* The attribute is listed with `keeper`, but belongs to `owner` unless that is null. */
 void parse_custom_of(Parser *parser, Declared *keeper, Reference *owner);
@@ -109,11 +109,11 @@ bool parse_owner_note(Parser *parser, Note note, void *owner);
 /* Takes a `.custom`, or one of those notes. */
 bool accept_annotation(Parser *parser, Declared *owner);
 
-/* parse_verbal.c */
+/* verbal.c */
 void add_verbal_attribute(Parser *parser);
 void add_verbal_permission_set(Parser *parser);
 
-/* parse_generics.c */
+/* generics.c */
 void parse_generic_parameters(Parser *parser, GenericParameters *generics);
 
 /* Runs `rule` again if it named generic parameters, since it may declare them after their use. */
@@ -134,31 +134,31 @@ typedef struct Context {
     Span space;      /* From `.namespace`. */
 } Context;
 
-/* parse_class.c */
+/* class.c */
 void parse_class(Parser *parser, Context *outer);
 
 /* What may stand both in a class and outside one. */
 bool accept_member(Parser *parser, Context *context);
 
-/* parse_member.c */
+/* member.c */
 Field *parse_field(Parser *parser, Class *class);
 void parse_method_head(Parser *parser, Method *method);
 void parse_method(Parser *parser, Program *program, Class *class);
 void parse_event(Parser *parser, Class *class);
 void parse_property(Parser *parser, Class *class);
 
-/* parse_manifest.c */
+/* manifest.c */
 void parse_assembly(Parser *parser, Program *program);
 Declared *parse_file(Parser *parser, Program *program);
 void parse_exported_type(Parser *parser, Program *program);
 void parse_resource(Parser *parser, Program *program);
 
-/* parse_data.c. `item` has its alignment. */
+/* data.c. `item` has its alignment. */
 void parse_data(Parser *parser, DataItems *items, DataItem item);
 void parse_vtable(Parser *parser, Program *program);
 bool accept_native_entry(Parser *parser, Method *method);
 
-/* parse_pdb.c */
+/* pdb.c */
 Content parse_content(Parser *parser);
 void parse_record(Parser *parser, Records *records);
 void parse_inline_records(Parser *parser, Records *records);
@@ -166,5 +166,5 @@ Line parse_line(Parser *parser);
 Guid parse_language(Parser *parser);
 bool parse_pdb_note(Parser *parser, Note note, PdbDeclarations *pdb);
 
-/* parse_program.c */
+/* program.c */
 void parse_program(Parser *parser, Program *program);

@@ -247,17 +247,16 @@ static bool has_outgrown_short_form(const Parser *parser, Opcode opcode)
            (value < INT8_MIN || value > INT8_MAX);
 }
 
-Jump *emit_branch(BodyParser *body)
+void emit_branch(BodyParser *body)
 {
     emit_opcode(body, OP_BR_S);
     uint32_t operand = code_offset(body);
     emit_number(body, 0, 1);
     VECTOR_PUSH(&body->jumps,
                 (Jump){.operand = operand, .instruction_end = operand + 1, .is_short = true});
-    return VECTOR_LAST(&body->jumps);
 }
 
-static void parse_after_mnemonic(BodyParser *body, Opcode opcode)
+void parse_after_mnemonic(BodyParser *body, Opcode opcode)
 {
     Parser *parser = &body->parser;
     OperandKind kind = opcode_infos[opcode].operand;
@@ -283,18 +282,14 @@ static void parse_after_mnemonic(BodyParser *body, Opcode opcode)
 void parse_instruction(BodyParser *body)
 {
     Parser *parser = &body->parser;
-    if (body->is.method->splices.count)
-        parse_due_splices(body);
+    if (body->is.method->insertions) {
+        parser->program->options->extension.parse_instruction(body);
+        return;
+    }
     Opcode opcode = now(parser) - WORD_FIRST_OPCODE;
     uint32_t offset = code_offset(body);
     Place start = here(parser);
     advance(parser);
-    OpenSplice *open = &body->is.open;
-    if (!open->splice || open->is_expanding || !accept_source_operand(body, opcode, start))
-        parse_after_mnemonic(body, opcode);
-    if (open->is_expanding)
-        return;
-    open->last = start;
-    open->has_ended = opcode_infos[opcode].flow > FLOW_FORK;
+    parse_after_mnemonic(body, opcode);
     note_instruction(body, offset, start);
 }

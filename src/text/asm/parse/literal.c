@@ -168,7 +168,8 @@ static void cut_if_allowed(Parser *parser, uint64_t mask)
 {
     int64_t value = (int64_t)parser->lexer.now.number;
     bool is_wide = value > UINT32_MAX || value < -(int64_t)UINT32_MAX;
-    if (!parser->program->options->like_ilasm || (is_wide && mask != UINT64_MAX))
+    if (!conventions_of(parser->program->options).truncates_numbers ||
+        (is_wide && mask != UINT64_MAX))
         return;
     WARN(parser, here(parser), "this number is too large, and loses its high bits");
     parser->lexer.now.number &= mask;

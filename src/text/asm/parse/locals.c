@@ -24,7 +24,7 @@ static void parse_local(BodyParser *body)
     Place place = here(parser);
     if (now(parser) == '[' && peek(parser) == SYMBOL_INTEGER) {
         advance(parser);
-        local.slot = parse_unsigned(parser, LAST_SLOT) + body->is.open.first_slot;
+        local.slot = parse_unsigned(parser, LAST_SLOT) + body->is.first_slot;
         expect(parser, ']');
     }
     size_t start = parser->scratch.size;

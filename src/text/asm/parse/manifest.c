@@ -90,12 +90,12 @@ void parse_assembly(Parser *parser, Program *program)
         assembly->alias = parse_name(parser);
     if (is_reference)
         LIST_APPEND(&program->assembly_refs, assembly);
-    else if (is_woven_at(program, assembly->is.place))
+    else if (is_added_at(program, assembly->is.place))
         merge_assembly(parser, program, assembly->is.name);
     else if (!program->assembly)
         program->assembly = assembly;
     else if (!span_equal(program->assembly->is.name, assembly->is.name) &&
-             !program->options->declares_for)
+             !program->options->extension.names_the_assembly)
         COMPLAIN(parser, assembly->is.place, "the text has declared its assembly already");
     parse_block(parser, is_reference ? accept_assembly_ref_statement : accept_assembly_statement,
                 assembly, "`.ver`, `.publickey`, `.custom` or the like, or `}`");

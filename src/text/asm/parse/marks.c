@@ -49,13 +49,13 @@ void note_instruction(BodyParser *body, uint32_t offset, Place start)
 {
     body->is.has_shift = false;
     const Program *program = body->parser.program;
-    if (is_woven_at(program, start)) {
+    if (is_added_at(program, start)) {
         body->is.line = line_of_text(body, offset, start);
         body->is.has_line = true;
     }
     if (body->is.has_line)
         add_line(body, offset);
-    if (body->lined_source && !program->options->weave)
+    if (body->lined_source && !extends_compiled_module(program->options))
         VECTOR_PUSH(&body->lines_of_text, line_of_text(body, offset, start));
 }
 

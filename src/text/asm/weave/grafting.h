@@ -1,6 +1,7 @@
 /* Carries out a Graft, by moving declarations from the donor's program into the base's. */
 #pragma once
 
+#include "analysis/graft/graft.h"
 #include "text/asm/link/linker.h"
 
 /* Each declaration of both programs must have the token that it was compiled with, and no body may

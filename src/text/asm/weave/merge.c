@@ -1,16 +1,24 @@
-#include "text/asm/weave/merge.h"
-
+/* Joins the parts of a Weave to the module's own text. */
 #include "base/digest.h"
 #include "format/il/opcode.h"
 #include "format/metadata/flags.h"
 #include "format/pdb/known_guids.h"
 #include "text/asm/parse/grammar.h"
+#include "text/asm/parse/preprocess.h"
 #include "text/asm/weave/grafting.h"
+#include "text/asm/weave/splices.h"
 
-bool open_woven_files(Source *source, const AssembleOptions *options, Error *error)
+static const Weave *weave_of(const Linker *linker)
 {
-    const Weave *weave = options->weave;
-    source_add(source, options->inputs[0], weave->module_text)->is_generated = true;
+    return linker->options->extension.context;
+}
+
+/* Adds the module's text, the source files and the linked files, in that order. */
+static bool open_woven_files(Linker *linker, Error *error)
+{
+    const Weave *weave = weave_of(linker);
+    Source *source = linker->source;
+    source_add(source, linker->options->inputs[0], weave->module_text)->is_generated = true;
     VECTOR_EACH (file, &weave->sources)
         source_add(source, file->path, file->text)->document = file->document;
     VECTOR_EACH (file, &weave->linked) {
@@ -22,7 +30,8 @@ bool open_woven_files(Source *source, const AssembleOptions *options, Error *err
     return true;
 }
 
-Span weave_base_text(const Weave *weave)
+/* The part of the module's text that the program starts from. */
+static Span base_text(const Weave *weave)
 {
     return span_make(weave->module_text.data, weave->module_text.size - weave->donor_text.size);
 }
@@ -40,15 +49,23 @@ static void number_as_compiled(Linker *linker)
     }
 }
 
-static void assign_splices(const Classes *classes, const Weave *weave)
+static void assign_splices(Parser *parser, const Classes *classes, const Weave *weave)
 {
-    const Splice *next = weave->splices.items;
-    size_t left = weave->splices.count;
-    VECTOR_EACH (class, classes)
-        LIST_EACH (method, &(*class)->methods)
-            for (; left && next->method == token_row(method->is.token); left--, next++)
-                if (!method->splices.count++)
-                    method->splices.items = next;
+    const Splice *splices = weave->splices.items;
+    size_t next = 0;
+    VECTOR_EACH (class, classes) {
+        LIST_EACH (method, &(*class)->methods) {
+            size_t first = next;
+            while (next < weave->splices.count &&
+                   splices[next].method == token_row(method->is.token))
+                next++;
+            if (next == first)
+                continue;
+            MethodSplices *own = PARSER_NEW(parser, MethodSplices);
+            *own = (MethodSplices){splices + first, next - first};
+            method->insertions = own;
+        }
+    }
 }
 
 static void join_donor(Parser *parser, Linker *linker, const Weave *weave)
@@ -61,18 +78,20 @@ static void join_donor(Parser *parser, Linker *linker, const Weave *weave)
     CLEANUP(linker_deinit)
     Linker donor = {linker->options, linker->source, &program, .diagnostics = linker->diagnostics};
     number_as_compiled(&donor);
-    assign_splices(&donor.classes, weave);
+    assign_splices(parser, &donor.classes, weave);
     graft_declarations(linker, &donor, weave->graft);
 }
 
-void join_weave(Parser *parser, Linker *linker)
+/* Carries out the graft, and hands each method its splices. The program must still be just the
+ * module. */
+static void join_weave(Parser *parser, Linker *linker)
 {
-    const Weave *weave = linker->options->weave;
+    const Weave *weave = weave_of(linker);
     number_as_compiled(linker);
     if (weave->graft)
         join_donor(parser, linker, weave);
     else
-        assign_splices(&linker->classes, weave);
+        assign_splices(parser, &linker->classes, weave);
 }
 
 /* `ldnull` and `throw` are what compilers give each method of a reference assembly. */
@@ -89,10 +108,10 @@ static void drop_body(Linker *linker, Method *method)
 static void drop_contents(Linker *linker, const Class *class)
 {
     LIST_EACH (method, &class->methods)
-        if (is_woven_at(linker->program, method->text.data))
+        if (is_added_at(linker->program, method->text.data))
             drop_body(linker, method);
     LIST_EACH (field, &class->fields)
-        if (is_woven_at(linker->program, field->is.place))
+        if (is_added_at(linker->program, field->is.place))
             field->data_label = (Span){0};
     LIST_EACH (inner, &class->nested)
         drop_contents(linker, inner);
@@ -103,14 +122,14 @@ static void reduce_to_reference(Linker *linker)
 {
     Program *program = linker->program;
     drop_contents(linker, &program->outermost);
-    LIST_REMOVE_IF(item, &program->data, is_woven_at(program, item->place));
-    LIST_REMOVE_IF(resource, &program->resources, is_woven_at(program, resource->is.place));
+    LIST_REMOVE_IF(item, &program->data, is_added_at(program, item->place));
+    LIST_REMOVE_IF(resource, &program->resources, is_added_at(program, resource->is.place));
     program->has_mvid = false;
 }
 
-void finish_weave(Linker *linker)
+static void finish_weave(Linker *linker)
 {
-    const Weave *weave = linker->options->weave;
+    const Weave *weave = weave_of(linker);
     if (weave->graft)
         graft_imports(linker->program, weave->donor_text);
     if (weave->without_bodies)
@@ -131,7 +150,7 @@ static void declare_document(Parser *parser, Program *program, SourceFile *file)
 }
 
 /* Whatever the files say of their own module and image counts for nothing. */
-void parse_linked_files(Parser *parser, Program *program, Source *source)
+static void parse_linked_files(Parser *parser, Program *program, Source *source)
 {
     Program compiled = *program;
     program->module = (Declared){0};
@@ -148,53 +167,31 @@ void parse_linked_files(Parser *parser, Program *program, Source *source)
             declare_document(parser, program, file);
 }
 
-static void open_to_compiler(Declared *member)
+static bool parse_woven_declarations(Parser *parser, Linker *linker)
 {
-    uint32_t access = member->flags & MEMBER_ACCESS_MASK;
-    if (access == MEMBER_INTERNAL || access == MEMBER_PROTECTED_OR_INTERNAL)
-        member->flags = (member->flags & ~(uint32_t)MEMBER_ACCESS_MASK) | MEMBER_PUBLIC;
+    const Weave *weave = weave_of(linker);
+    parser_start(parser, base_text(weave));
+    parse_program(parser, linker->program);
+    join_weave(parser, linker);
+    preprocess(linker->source, 1 + weave->sources.count, NULL, &parser->diagnostics);
+    if (parser->diagnostics.errors)
+        return false;
+    if (weave->linked.count)
+        parse_linked_files(parser, linker->program, linker->source);
+    return true;
 }
 
-/* The compiler takes the classes for another assembly's, but may use what is internal to them. */
-static void reduce_class(Class *class)
+/* A compiler names only the assemblies that its own code uses, so what joins that code may name any
+ * other without declaring it. */
+Extension weave_extension(const Weave *weave, PdbRule pdb)
 {
-    uint32_t visibility = class->is.flags & TYPE_VISIBILITY_MASK;
-    if (!class->enclosing || visibility == TYPE_NESTED_INTERNAL ||
-        visibility == TYPE_NESTED_PROTECTED_OR_INTERNAL)
-        class->is.flags = (class->is.flags & ~(uint32_t)TYPE_VISIBILITY_MASK) |
-                          (class->enclosing ? TYPE_NESTED_PUBLIC : TYPE_PUBLIC);
-    LIST_EACH (field, &class->fields)
-        open_to_compiler(&field->is);
-    LIST_EACH (method, &class->methods) {
-        open_to_compiler(&method->is);
-        method->code = NULL;
-        method->entry_point = NULL;
-    }
-    LIST_EACH (inner, &class->nested)
-        reduce_class(inner);
-}
-
-static void list_needed_files(Linker *linker, Buffer *list)
-{
-    LIST_EACH (file, &linker->source->files)
-        buffer_format(list, "%s\n", file->path);
-    LIST_EACH (resource, &linker->program->resources) {
-        const Content *content = &resource->content;
-        if (!resource->keeper && content->file.size)
-            buffer_format(list, "%s\n",
-                          source_path_from(linker->source, content->place, content->file, true,
-                                           &linker->arena));
-    }
-}
-
-void reduce_to_declarations(Linker *linker)
-{
-    Program *program = linker->program;
-    list_needed_files(linker, linker->options->needed_files);
-    LIST_EACH (class, &program->outermost.nested)
-        reduce_class(class);
-    program_global_class(program)->is.flags &= ~(uint32_t)TYPE_VISIBILITY_MASK;
-    program->assembly = ARENA_NEW(&linker->arena, Assembly, 1);
-    program->assembly->is.name = span_of(linker->options->declares_for);
-    program->resources = (ManifestEntries){0};
+    return (Extension){.context = weave,
+                       .open_files = open_woven_files,
+                       .parse_declarations = parse_woven_declarations,
+                       .parse_instruction = parse_instruction_with_splices,
+                       .after_labels = finish_splices,
+                       .before_linking = finish_weave,
+                       .compiled_text = weave->module_text,
+                       .seeks_undeclared_assemblies = true,
+                       .pdb = pdb};
 }

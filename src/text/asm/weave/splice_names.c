@@ -1,7 +1,7 @@
 /* In a block within source code, variables and fields go by the names and numbers that they have
  * there, wherever the compiler has put them. */
 #include "base/spelling.h"
-#include "text/asm/parse/body_parser.h"
+#include "text/asm/weave/splices.h"
 
 typedef struct VariableUse {
     Access access;
@@ -47,14 +47,14 @@ static void expand(BodyParser *body, Span text)
 {
     if (body->parser.panicking)
         return;
-    body->is.open.is_expanding = true;
+    open_splice(body)->is_expanding = true;
     parse_inserted_text(body, text);
-    body->is.open.is_expanding = false;
+    open_splice(body)->is_expanding = false;
 }
 
 static const Bindings *open_bindings(const BodyParser *body)
 {
-    return &body->is.open.splice->bindings;
+    return &open_splice(body)->splice->bindings;
 }
 
 static const Binding *find_binding(const BodyParser *body, const BindingList *list, Span name)
@@ -135,7 +135,7 @@ static void use_named(BodyParser *body, VariableUse use)
     const Local *local = find_local(body, name);
     const Binding *argument = find_binding(body, &open_bindings(body)->arguments, name);
     const Binding *variable = find_binding(body, &open_bindings(body)->variables, name);
-    if (local && local->slot >= body->is.open.first_slot && !(argument && use.is_argument))
+    if (local && local->slot >= body->is.first_slot && !(argument && use.is_argument))
         use_slot(body, use.access, local->slot);
     else if (argument && (use.is_argument || !variable))
         use_variable(body, use.access, argument, place);
@@ -148,20 +148,19 @@ static void use_named(BodyParser *body, VariableUse use)
 static bool declares_locals(const BodyParser *body)
 {
     VECTOR_EACH (local, &body->locals)
-        if (local->visible && local->slot >= body->is.open.first_slot)
+        if (local->visible && local->slot >= body->is.first_slot)
             return true;
     return false;
 }
 
 static void use_numbered(BodyParser *body, VariableUse use, Place start)
 {
-    const OpenSplice *open = &body->is.open;
-    const Bindings *bindings = &open->splice->bindings;
+    const Bindings *bindings = open_bindings(body);
     uint32_t number = use.number == OPERAND_FOLLOWS ? parse_unsigned(&body->parser, UINT16_MAX - 1)
                                                     : (uint32_t)use.number;
     if (!use.is_argument)
         use_slot(body, use.access,
-                 MINIMUM(number + (declares_locals(body) ? open->first_slot : 0), UINT16_MAX));
+                 MINIMUM(number + (declares_locals(body) ? body->is.first_slot : 0), UINT16_MAX));
     else if (number < bindings->arguments.count)
         use_variable(body, use.access, &bindings->arguments.items[number], start);
     else
@@ -198,7 +197,7 @@ bool accept_source_operand(BodyParser *body, Opcode opcode, Place start)
 {
     Parser *parser = &body->parser;
     VariableUse use;
-    if ((opcode == OP_RET || opcode == OP_JMP) && body->is.open.splice->in_state_machine)
+    if ((opcode == OP_RET || opcode == OP_JMP) && open_splice(body)->splice->in_state_machine)
         COMPLAIN(parser, start,
                  "a block cannot return from an async method or an iterator; set a variable, and "
                  "return that in the source");

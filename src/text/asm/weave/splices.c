@@ -2,7 +2,7 @@
  *
  * A block is read just before the instruction at its offset. By then the text has marked whatever
  * starts there, so all of that takes in the block until it is moved to the block's end. */
-#include "text/asm/parse/body_parser.h"
+#include "text/asm/weave/splices.h"
 
 static bool has_label_at_end(const BodyParser *body, BodyCounts before)
 {
@@ -21,24 +21,24 @@ static void mark_empty_block(BodyParser *body, const Splice *splice)
 static bool parse_splice_text(BodyParser *body, const Splice *splice)
 {
     BodyCounts before = {body->labels.count, body->jumps.count, body->handlers.count};
-    body->is.open = (OpenSplice){.splice = splice,
-                                 .first_slot = (uint32_t)body->slot_types.count,
-                                 .last = splice->text.data};
-    body->parser.has_source_generics = true;
+    *open_splice(body) = (OpenSplice){.splice = splice, .last = splice->text.data};
+    body->is.first_slot = (uint32_t)body->slot_types.count;
+    body->is.in_inserted_block = body->parser.has_source_generics = true;
     uint32_t start = code_offset(body);
     parse_inserted_text(body, splice->text);
     if (splice->text.size && code_offset(body) == start)
         mark_empty_block(body, splice);
-    bool goes_on = !body->is.open.has_ended || has_label_at_end(body, before);
+    bool goes_on = !open_splice(body)->has_ended || has_label_at_end(body, before);
     resolve_own_labels(body, before);
     for (size_t i = before.handlers; i < body->handlers.count; i++)
-        body->handlers.items[i].is_spliced = true;
+        body->handlers.items[i].is_inserted = true;
     if (goes_on && splice->exit == SPLICE_STOPS)
-        COMPLAIN(&body->parser, body->is.open.last,
+        COMPLAIN(&body->parser, open_splice(body)->last,
                  "the block must end in `ret` or `throw`, since the code that it replaces does not "
                  "go on either");
-    body->parser.has_source_generics = false;
-    body->is.open = (OpenSplice){0};
+    body->is.in_inserted_block = body->parser.has_source_generics = false;
+    body->is.first_slot = 0;
+    *open_splice(body) = (OpenSplice){0};
     return goes_on;
 }
 
@@ -85,43 +85,75 @@ static void emit_return(BodyParser *body, const Splice *splice, Span file)
     buffer_char(&body->bytes, OP_RET);
 }
 
-static void parse_splice(BodyParser *body, const Splice *splice)
+static void parse_next_splice(BodyParser *body, SpliceState *state)
 {
+    const Splice *splice = &state->splices.items[state->done];
+    SplicedBlock *block = &state->blocks[state->done];
     Line hidden = {.point = {.line = HIDDEN_LINE, .end_line = HIDDEN_LINE}};
     Line following = body->is.has_line ? body->is.line : hidden;
     following.file = current_file(body);
     OffsetPair extent = {code_offset(body), 0};
     if (splice->exit == SPLICE_RETURNS)
         emit_return(body, splice, following.file);
-    else if (parse_splice_text(body, splice) && splice->exit == SPLICE_SKIPS)
-        emit_branch(body)->resumes_at = (uint32_t)body->spliced.count + splice->resume;
+    else
+        block->skips = parse_splice_text(body, splice) && splice->exit == SPLICE_SKIPS;
+    if (block->skips) {
+        block->jump = body->jumps.count;
+        emit_branch(body);
+    }
     extent.second = code_offset(body);
     if (splice->ends_scopes)
         extend_scopes_over(body, extent);
     if (!splice->joins_scopes)
         move_scopes_past(body, extent);
-    body->is.spliced_size += extent.second - extent.first;
-    VECTOR_PUSH(&body->spliced, extent);
+    block->extent = extent;
+    state->added_size += extent.second - extent.first;
+    state->done++;
     body->is.line = following;
     body->is.has_line = true;
 }
 
-void parse_due_splices(BodyParser *body)
+static SpliceState *start_splicing(BodyParser *body)
 {
-    const Method *method = body->is.method;
-    while (!body->is.open.splice && body->spliced.count < method->splices.count) {
-        const Splice *splice = &method->splices.items[body->spliced.count];
-        if (splice->offset + body->is.spliced_size != code_offset(body))
-            return;
-        parse_splice(body, splice);
-    }
+    SpliceState *state = PARSER_NEW(&body->parser, SpliceState);
+    state->splices = *(const MethodSplices *)body->is.method->insertions;
+    state->blocks = ARENA_NEW(&body->parser.arena, SplicedBlock, state->splices.count);
+    return body->is.extension_state = state;
+}
+
+static bool is_splice_due(const BodyParser *body, const SpliceState *state)
+{
+    return !state->open.splice && state->done < state->splices.count &&
+           state->splices.items[state->done].offset + state->added_size == code_offset(body);
+}
+
+void parse_instruction_with_splices(BodyParser *body)
+{
+    Parser *parser = &body->parser;
+    SpliceState *state = body->is.extension_state ? body->is.extension_state : start_splicing(body);
+    while (is_splice_due(body, state))
+        parse_next_splice(body, state);
+    Opcode opcode = now(parser) - WORD_FIRST_OPCODE;
+    uint32_t offset = code_offset(body);
+    Place start = here(parser);
+    advance(parser);
+    OpenSplice *open = &state->open;
+    if (!open->splice || open->is_expanding || !accept_source_operand(body, opcode, start))
+        parse_after_mnemonic(body, opcode);
+    if (open->is_expanding)
+        return;
+    open->last = start;
+    open->has_ended = opcode_infos[opcode].flow > FLOW_FORK;
+    note_instruction(body, offset, start);
 }
 
 /* Where a branch ended before there were blocks; NO_OFFSET if it is in one. */
 static uint32_t end_as_compiled(const BodyParser *body, const Jump *jump)
 {
+    const SpliceState *state = body->is.extension_state;
     uint32_t end = jump->instruction_end;
-    VECTOR_EACH (extent, &body->spliced) {
+    for (size_t i = 0; i < state->done; i++) {
+        const OffsetPair *extent = &state->blocks[i].extent;
         if (jump->operand >= extent->first && jump->operand < extent->second)
             return NO_OFFSET;
         if (jump->operand >= extent->second)
@@ -145,18 +177,19 @@ static void settle_starts(BodyParser *body, const Splice *splice, OffsetPair ext
             jump->target.offset = extent.second;
     uint32_t clause = 0;
     VECTOR_EACH (handler, &body->handlers)
-        if (!handler->is_spliced && clause++ < splice->first_clause_around &&
+        if (!handler->is_inserted && clause++ < splice->first_clause_around &&
             handler->try_start.offset == extent.first)
             handler->try_start.offset = extent.second;
 }
 
 void finish_splices(BodyParser *body)
 {
-    if (!body->spliced.count)
-        return;
-    VECTOR_EACH (jump, &body->jumps)
-        if (jump->resumes_at)
-            jump->target.offset = body->spliced.items[jump->resumes_at].second;
-    for (size_t i = 0; i < body->spliced.count; i++)
-        settle_starts(body, &body->is.method->splices.items[i], body->spliced.items[i]);
+    const SpliceState *state = body->is.extension_state;
+    const SplicedBlock *blocks = state->blocks;
+    for (size_t i = 0; i < state->done; i++)
+        if (blocks[i].skips)
+            body->jumps.items[blocks[i].jump].target.offset =
+                blocks[i + state->splices.items[i].resume].extent.second;
+    for (size_t i = 0; i < state->done; i++)
+        settle_starts(body, &state->splices.items[i], blocks[i].extent);
 }

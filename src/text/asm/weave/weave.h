@@ -4,6 +4,7 @@
 
 #include "analysis/graft/graft.h"
 #include "format/pdb/sequence_points.h"
+#include "text/asm/extension.h"
 
 typedef enum Access {
     ACCESS_LOAD,
@@ -71,6 +72,18 @@ typedef struct Weave {
 
     VECTOR(WovenFile) sources, linked;
     VECTOR(Splice) splices; /* By method, then by offset, then in the order of the source. */
-    bool without_pdb;
-    bool without_bodies; /* The module is a reference assembly, so linked files only declare. */
+    bool without_bodies;    /* The module is a reference assembly, so linked files only declare. */
 } Weave;
+
+/* Makes the assembler rebuild the module that its one input names, with all that is in the weave.
+ * The options must have `references`. The weave is borrowed. */
+Extension weave_extension(const Weave *weave, PdbRule pdb);
+
+typedef struct DeclarationRequest {
+    const char *assembly; /* The name of the assembly that the inputs will be linked into. */
+    Buffer *needed_files; /* Receives a line for each file that linking will read. */
+} DeclarationRequest;
+
+/* Makes the assembler only declare the types of its inputs, for the compiler that builds that
+ * assembly. The request is borrowed. */
+Extension declarations_extension(const DeclarationRequest *request);

@@ -1,5 +1,4 @@
-#include "syntax/ildasm_literal.h"
-
+/* The conventions of Microsoft's disassembler, for the tools that match its text. */
 #include <ctype.h>
 #include <math.h>
 #include <stdio.h>
@@ -23,13 +22,13 @@ static bool print_if_exact(Buffer *text, double value, unsigned size, bool keeps
     return true;
 }
 
-bool ildasm_float_operand(Buffer *text, uint64_t bits, unsigned size)
+static bool ildasm_float_operand(Buffer *text, uint64_t bits, unsigned size)
 {
     double value = float_from_bits(bits, size);
     return value == 0 ? spell_float(text, bits, size) : print_if_exact(text, value, size, false);
 }
 
-bool ildasm_float_constant(Buffer *text, uint64_t bits, unsigned size)
+static bool ildasm_float_constant(Buffer *text, uint64_t bits, unsigned size)
 {
     return print_if_exact(text, float_from_bits(bits, size), size, true);
 }
@@ -68,7 +67,9 @@ static void print_part(Buffer *text, Span units, size_t length)
     buffer_char(text, '"');
 }
 
-void ildasm_string(Buffer *text, Span units)
+/* A `bytearray`, unless it is all ASCII. A long string goes on in parts, on lines with the indent
+ * of the one that `text` ends in. */
+static void ildasm_string(Buffer *text, Span units)
 {
     if (!is_plain(units)) {
         buffer_text(text, "bytearray ");
@@ -90,3 +91,17 @@ void ildasm_string(Buffer *text, Span units)
         buffer_text(text, "+ ");
     }
 }
+
+const TextConventions ildasm_conventions = {
+    .literals = {.string = ildasm_string,
+                 .float_operand = ildasm_float_operand,
+                 .float_constant = ildasm_float_constant,
+                 .trims_64_bit_integers = true},
+    .names_generics_in_references = true,
+    .names_unnamed_parameters = true,
+    .spells_property_convention = true,
+    .spells_types_in_attributes = true,
+    .names_locals_only_with_lines = true,
+    .copies_data_layout = true,
+    .how_to_skip_pdb = "leave out -LINENUM",
+};

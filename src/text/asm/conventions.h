@@ -1,0 +1,15 @@
+/* The seam for another assembler's dialect: each way in which it may differ from `ilk asm`. */
+#pragma once
+
+#include <stdbool.h>
+
+typedef struct AssemblerConventions {
+    bool keeps_max_stack;   /* A `.maxstack` that is too low is not raised. */
+    bool truncates_numbers; /* A number that is too large loses its high bits, with a warning. */
+    bool without_data_alignment; /* `.data` is not aligned for the fields that lie there. */
+    bool without_pdb_for_lines;  /* `.line` alone gives no PDB. */
+    bool without_runtime_config; /* A program gets no runtimeconfig.json. */
+} AssemblerConventions;
+
+/* Those of Microsoft's assembler. */
+extern const AssemblerConventions ilasm_conventions;
