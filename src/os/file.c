@@ -30,18 +30,18 @@ bool file_failure(Error *error, const char *action, const char *path)
 }
 
 /* It lives on the heap, since a MappedFile may be moved. */
-typedef struct Mapping {
-    struct Mapping *next, **link;
+typedef struct FileMapping {
+    struct FileMapping *next, **link;
     Span bytes;
     char path[];
-} Mapping;
+} FileMapping;
 
-static Mapping *mappings;
+static FileMapping *mappings;
 
-static Mapping *mapping_create(Span bytes, const char *path)
+static FileMapping *mapping_create(Span bytes, const char *path)
 {
     size_t size = strlen(path) + 1;
-    Mapping *mapping = memory_allocate(1, sizeof *mapping + size);
+    FileMapping *mapping = memory_allocate(1, sizeof *mapping + size);
     memcpy(mapping->path, path, size);
     mapping->bytes = bytes;
     global_lock();
@@ -54,7 +54,7 @@ static Mapping *mapping_create(Span bytes, const char *path)
     return mapping;
 }
 
-static void mapping_destroy(Mapping *mapping)
+static void mapping_destroy(FileMapping *mapping)
 {
     global_lock();
     *mapping->link = mapping->next;
@@ -68,7 +68,7 @@ static void mapping_destroy(Mapping *mapping)
 const char *mapped_file_path_at(const void *address)
 {
     global_lock();
-    const Mapping *mapping = mappings;
+    const FileMapping *mapping = mappings;
     while (mapping && !span_reaches(mapping->bytes, address))
         mapping = mapping->next;
     global_unlock();

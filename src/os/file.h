@@ -14,8 +14,8 @@ bool file_failure(Error *error, const char *action, const char *path);
 
 typedef struct MappedFile {
     Span bytes;
-    Buffer copy;             /* Holds the bytes of a pipe. */
-    struct Mapping *mapping; /* Null unless the bytes are a mapped file's. */
+    Buffer copy;                 /* Holds the bytes of a pipe. */
+    struct FileMapping *mapping; /* Null unless the bytes are a mapped file's. */
 } MappedFile;
 
 /* Only regular files are read, so a path found in input cannot make us wait on a pipe or device. */

@@ -84,13 +84,13 @@ static void spell_qualified_name(Speller *speller, Buffer *text, Token member)
             speller, text, metadata_string(metadata, MEMBER_REF_NAME, reference));
 }
 
-typedef struct Context {
+typedef struct GenericContext {
     Rows type, method;
-} Context;
+} GenericContext;
 
-static Context swap_context(Speller *speller, Context next)
+static GenericContext swap_context(Speller *speller, GenericContext next)
 {
-    Context previous = {speller->type_parameters, speller->method_parameters};
+    GenericContext previous = {speller->type_parameters, speller->method_parameters};
     speller->type_parameters = next.type;
     speller->method_parameters = next.method;
     return previous;
@@ -114,19 +114,20 @@ static bool names_generics(const Speller *speller)
 /* The variables in a member's signature are those of its own type and method, so go by number.
  * ildasm gives them the names of the code around the reference, unless the type is a generic
  * instance. */
-static Context context_of_signature(const Speller *speller, Token member)
+static GenericContext context_of_signature(const Speller *speller, Token member)
 {
     if (!names_generics(speller))
-        return (Context){0};
+        return (GenericContext){0};
     bool is_foreign = belongs_to_generic_instance(speller->metadata, member);
-    return (Context){is_foreign ? (Rows){0} : speller->type_parameters, speller->method_parameters};
+    return (GenericContext){is_foreign ? (Rows){0} : speller->type_parameters,
+                            speller->method_parameters};
 }
 
 /* A type, or `count` of them in parentheses. */
 static void spell_part_of(Speller *speller, Buffer *text, Token member, Cursor *signature,
                           const uint32_t *count)
 {
-    Context outer = swap_context(speller, context_of_signature(speller, member));
+    GenericContext outer = swap_context(speller, context_of_signature(speller, member));
     bool used_context = speller->used_context;
     if (count)
         spell_parameter_types(speller, text, signature, *count);
@@ -174,7 +175,7 @@ void spell_method(Speller *speller, Buffer *text, Token token)
 {
     uint32_t spec = token_table(token) == TABLE_METHOD_SPEC ? token_row(token) : 0;
     Token method = spelled_member(speller, token);
-    Context outer = {speller->type_parameters, speller->method_parameters};
+    GenericContext outer = {speller->type_parameters, speller->method_parameters};
     if (spec && names_generics(speller))
         speller->method_parameters = (Rows){0};
     Cursor signature = cursor_over(speller_signature(speller, method));

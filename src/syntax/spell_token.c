@@ -93,30 +93,30 @@ static void spell_afresh(Speller *speller, Buffer *text, Token token)
 }
 
 /* What has been worked out about a token. */
-typedef struct Known {
+typedef struct TokenCacheEntry {
     const uint8_t *text; /* Null unless its spelling is kept. */
     uint32_t arguments;
     uint32_t size : 24;
     bool is_sound : 1, is_field : 1, was_spelled : 1, has_shape : 1, has_this : 1, returns : 1;
-} Known;
+} TokenCacheEntry;
 
-static Known *new_table(Speller *speller, Table table)
+static TokenCacheEntry *new_table(Speller *speller, Table table)
 {
     size_t count = speller->metadata->rows[table];
-    Known *rows = ARENA_NEW(&speller->arena, Known, count);
+    TokenCacheEntry *rows = ARENA_NEW(&speller->arena, TokenCacheEntry, count);
     pages_claim(rows, count * sizeof *rows);
     return rows;
 }
 
 /* Null for a token that cannot be spelled. */
-ALWAYS_INLINE Known *known_of(Speller *speller, Token token)
+ALWAYS_INLINE TokenCacheEntry *known_of(Speller *speller, Token token)
 {
     if (!metadata_has(speller->metadata, token))
         return NULL;
-    Known **table = &speller->known[token_table(token)];
+    TokenCacheEntry **table = &speller->known[token_table(token)];
     if (!*table)
         *table = new_table(speller, token_table(token));
-    Known *known = &(*table)[token_row(token) - 1];
+    TokenCacheEntry *known = &(*table)[token_row(token) - 1];
     if (!known->is_sound) {
         known->is_sound = !speller->makes_sound || reference_is_sound(speller->metadata, token);
         known->is_field = member_is_field(speller->metadata, token);
@@ -131,19 +131,19 @@ bool speller_can_spell(Speller *speller, Token token)
 
 bool speller_is_field(Speller *speller, Token member)
 {
-    const Known *known = known_of(speller, member);
+    const TokenCacheEntry *known = known_of(speller, member);
     return known ? known->is_field : member_is_field(speller->metadata, member);
 }
 
 bool speller_has_spelled(const Speller *speller, Token token)
 {
-    const Known *table = speller->known[token_table(token)];
+    const TokenCacheEntry *table = speller->known[token_table(token)];
     return table && table[token_row(token) - 1].was_spelled;
 }
 
 CallShape speller_call_shape(Speller *speller, Token token)
 {
-    Known *known = known_of(speller, token);
+    TokenCacheEntry *known = known_of(speller, token);
     if (!known)
         return (CallShape){0};
     if (!known->has_shape) {
@@ -166,7 +166,7 @@ static void forget_spellings(Speller *speller)
     speller->kept_size = 0;
 }
 
-static void keep(Speller *speller, Known *known, Span spelling)
+static void keep(Speller *speller, TokenCacheEntry *known, Span spelling)
 {
     if (speller->most_kept && speller->kept_size > speller->most_kept)
         forget_spellings(speller);
@@ -176,7 +176,7 @@ static void keep(Speller *speller, Known *known, Span spelling)
 }
 
 /* One that holds a stand-in is not kept, so that each of those is counted. */
-static void spell_and_keep(Speller *speller, Buffer *text, Token token, Known *known)
+static void spell_and_keep(Speller *speller, Buffer *text, Token token, TokenCacheEntry *known)
 {
     size_t start = text->size, unsound = speller->unsound_references;
     bool outer_used_context = speller->used_context;
@@ -194,7 +194,7 @@ static void spell_and_keep(Speller *speller, Buffer *text, Token token, Known *k
 
 void spell_token(Speller *speller, Buffer *text, Token token)
 {
-    Known *known = known_of(speller, token);
+    TokenCacheEntry *known = known_of(speller, token);
     if (!known && speller->makes_sound) {
         buffer_text(text, "mdtoken(0)");
         speller->unsound_references++;

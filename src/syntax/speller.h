@@ -40,7 +40,7 @@ typedef struct Speller {
 
     unsigned depth;
     bool used_context;
-    struct Known *known[TABLE_COUNT];
+    struct TokenCacheEntry *known[TABLE_COUNT];
     size_t kept_size,
         most_kept; /* The second is optional. Beyond it, the spellings are forgotten. */
     Arena arena, kept;

@@ -31,27 +31,27 @@ size_t add_full_type_name(Buffer *text, const Metadata *metadata, Column name, u
     return space.size;
 }
 
-typedef struct Search {
+typedef struct TwinSearch {
     const Metadata *metadata;
     Map *twins;
     Map names, seen, splits;
     Speller speller;
     Buffer identity;
-} Search;
+} TwinSearch;
 
-static void mark(Search *search, Token token)
+static void mark(TwinSearch *search, Token token)
 {
     map_put(search->twins, MAP_KEY(token), true);
 }
 
 /* A name that happens to end like a twin's gets a mark too, or it would lose its own ending. */
-static void mark_if_it_looks_marked(Search *search, Token token, Span name)
+static void mark_if_it_looks_marked(TwinSearch *search, Token token, Span name)
 {
     if (name_without_twin_mark(name).size < name.size)
         mark(search, token);
 }
 
-static void mark_if_seen(Search *search, Token token)
+static void mark_if_seen(TwinSearch *search, Token token)
 {
     if (map_insert(&search->seen, buffer_span(&search->identity))->value++)
         mark(search, token);
@@ -59,7 +59,7 @@ static void mark_if_seen(Search *search, Token token)
 }
 
 /* An alias ends in `#` and a number, so a name with that sign could be taken for one. */
-static void find_among_assemblies(Search *search)
+static void find_among_assemblies(TwinSearch *search)
 {
     ROWS_EACH (row, metadata_all(search->metadata, TABLE_ASSEMBLY_REF)) {
         Span name = metadata_string(search->metadata, ASSEMBLY_REF_NAME, row);
@@ -68,7 +68,7 @@ static void find_among_assemblies(Search *search)
     }
 }
 
-static void find_among_types(Search *search)
+static void find_among_types(TwinSearch *search)
 {
     ROWS_EACH (row, metadata_all(search->metadata, TABLE_TYPE_DEF)) {
         buffer_u32(&search->identity, metadata_enclosing_type(search->metadata, row));
@@ -78,7 +78,7 @@ static void find_among_types(Search *search)
 }
 
 /* All types of one full name split it alike into namespace and name, wherever they are. */
-static void find_other_splits(Search *search, Column name)
+static void find_other_splits(TwinSearch *search, Column name)
 {
     ROWS_EACH (row, metadata_all(search->metadata, schema_columns[name].table)) {
         Token type = token_make(schema_columns[name].table, row);
@@ -94,7 +94,7 @@ static void find_other_splits(Search *search, Column name)
     }
 }
 
-static void find_among_members(Search *search, Rows members, Column name_column)
+static void find_among_members(TwinSearch *search, Rows members, Column name_column)
 {
     map_clear(&search->names);
     map_clear(&search->seen);
@@ -114,7 +114,7 @@ static void find_among_members(Search *search, Rows members, Column name_column)
 
 void twins_find(Map *twins, const Metadata *metadata)
 {
-    Search search = {.metadata = metadata, .twins = twins};
+    TwinSearch search = {.metadata = metadata, .twins = twins};
     speller_init(&search.speller, metadata);
     search.speller.twins = twins;
     search.speller.makes_sound = true;

@@ -5,6 +5,7 @@
 #include "base/cursor.h"
 #include "base/guid.h"
 #include "base/map.h"
+#include "base/text.h"
 #include "base/unicode.h"
 #include "base/vector.h"
 #include "os/line_reader.h"
@@ -166,9 +167,35 @@ static void workers_deliver_in_order_until_refused(void **state)
     assert_int_equal(all.wrong + some.wrong, 0);
 }
 
+static void assert_decoded(Span bytes, const char *text, const char *complaint)
+{
+    CLEANUP(buffer_deinit) Buffer storage = {0};
+    assert_span(text_decode(bytes, &storage), span_of(text));
+    Span strict;
+    Error error;
+    assert_int_equal(text_decode_strictly(bytes, &storage, &strict, &error), !complaint);
+    if (complaint)
+        assert_non_null(strstr(error.message, complaint));
+}
+
+static void a_byte_order_mark_chooses_the_encoding(void **state)
+{
+    (void)state;
+    assert_decoded(SPAN("\xFF\xFEx\0\x3D\xD8\0\xDE"), "x😀", NULL);
+    assert_decoded(SPAN("\xFE\xFF\0x\xD8\x3D\xDE\0"), "x😀", NULL);
+    assert_decoded(SPAN("\xFF\xFE\0\0\0\xF6\1\0"), "😀", NULL);
+    assert_decoded(SPAN("\0\0\xFE\xFF\0\1\xF6\0"), "😀", NULL);
+    assert_decoded(SPAN("\xFF\xFE\x3D\xD8x\0"), "\uFFFDx", "UTF-16LE, but is damaged at byte 2");
+    assert_decoded(SPAN("\xFF\xFEx\0\0\xDE\0\xDE"), "x\uFFFD\uFFFD", "at byte 4");
+    assert_decoded(SPAN("\xFE\xFF\0xy"), "x\uFFFD", "UTF-16BE, but is damaged at byte 4");
+    assert_decoded(SPAN("\xFF\xFE\0\0\0\0\x11\0"), "\uFFFD", "UTF-32LE, but is damaged at byte 4");
+    assert_decoded(SPAN("\xFF\xFE\0\0\x3D\xD8\0\0\0\xDE\0\0"), "\uFFFD\uFFFD", "at byte 4");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(a_byte_order_mark_chooses_the_encoding),
         cmocka_unit_test(compressed_numbers_match_the_standard),
         cmocka_unit_test(cursor_stays_failed),
         cmocka_unit_test(map_keeps_every_key_as_it_grows),

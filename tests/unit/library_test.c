@@ -99,7 +99,9 @@ static void assert_one_finding(const CheckReport *report, uint32_t line)
 {
     assert_int_equal(report->findings.count, 1);
     assert_non_null(strstr(report->findings.items[0].file, "App.il"));
-    assert_int_equal(report->findings.items[0].line, line);
+    TextPosition range[] = {{line, 3}, {line, 6}};
+    assert_memory_equal(&report->findings.items[0].start, &range[0], sizeof range[0]);
+    assert_memory_equal(&report->findings.items[0].end, &range[1], sizeof range[1]);
 }
 
 static void unsaved_text_is_checked(void **state)

@@ -254,8 +254,8 @@ static void find_lines(const Module *module, const Pdb *pdb, CheckReport *report
         const SequencePoint *point = sequence_points_nearest(&points, finding->offset);
         finding->file = point ? file_of(module, pdb, point->document, &report->arena) : NULL;
         if (finding->file) {
-            finding->line = point->line;
-            finding->column = point->column;
+            finding->start = (TextPosition){point->line, point->column};
+            finding->end = (TextPosition){point->end_line, point->end_column};
         }
         size_t kept = finding->file ? strlen(finding->file) : 0;
         if (!effort_spend(&effort, points.count + EFFORT_OF_KEEPING * kept))

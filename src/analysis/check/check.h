@@ -3,6 +3,7 @@
 #pragma once
 
 #include "analysis/typing/typing.h"
+#include "base/diagnostic.h"
 
 typedef enum FindingKind {
 #define FINDING(id, name) FINDING_##id,
@@ -26,7 +27,7 @@ typedef struct Finding {
     uint32_t offset;
     SpelledStack stack, other_stack; /* A join has both. */
     const char *file;                /* Null if no line is known. */
-    uint32_t line, column;
+    TextPosition start, end;         /* Of the statement, or the line of IL text, in that file. */
 } Finding;
 
 /* Some methods with a body that could not be checked in full. */

@@ -33,27 +33,29 @@ static bool is_among(const StackType *type, unsigned kinds)
     return 1U << type->kind & (kinds | UNDECIDED);
 }
 
-typedef struct Demand {
+typedef struct OperandConstraint {
     unsigned kinds;
     const char *description;
-} Demand;
+} OperandConstraint;
 
-static const Demand an_integer = {BITS, "an integer"}, a_count = {INTEGERS, "an integer"},
-                    a_float = {FLOATS, "a float"}, a_number = {BITS | FLOATS, "a number"},
-                    a_convertible = {ADDRESSES | FLOATS, "a number"},
-                    a_condition = {ADDRESSES, "an integer or a reference"},
-                    an_address = {ADDRESSES, "an address"},
-                    an_object = {OBJECTS | NATIVE_INT, "an object"},
-                    an_array = {OBJECTS | NATIVE_INT, "an array"},
-                    an_instance = {INSTANCES, "an object or an address"},
-                    a_field_owner = {INSTANCES | STRUCTS, "an object, a struct or an address"},
-                    a_typed_reference = {STRUCTS, "a typedref"};
+static const OperandConstraint an_integer = {BITS, "an integer"},
+                               a_count = {INTEGERS, "an integer"}, a_float = {FLOATS, "a float"},
+                               a_number = {BITS | FLOATS, "a number"},
+                               a_convertible = {ADDRESSES | FLOATS, "a number"},
+                               a_condition = {ADDRESSES, "an integer or a reference"},
+                               an_address = {ADDRESSES, "an address"},
+                               an_object = {OBJECTS | NATIVE_INT, "an object"},
+                               an_array = {OBJECTS | NATIVE_INT, "an array"},
+                               an_instance = {INSTANCES, "an object or an address"},
+                               a_field_owner = {INSTANCES | STRUCTS,
+                                                "an object, a struct or an address"},
+                               a_typed_reference = {STRUCTS, "a typedref"};
 
 /* What a run of opcodes takes, with the top last; null where a declared type decides. The rules are
  * in the order of their opcodes. */
 typedef struct Rule {
     Opcode first, last;
-    const Demand *demands[3];
+    const OperandConstraint *demands[3];
 } Rule;
 
 static const Rule rules[] = {
@@ -109,7 +111,7 @@ static int compare_with_rule(const void *opcode, const void *rule)
 }
 
 static void check_demand(Checker *checker, const TypedInstruction *typed, const StackSlot *slot,
-                         const Demand *demand)
+                         const OperandConstraint *demand)
 {
     if (demand && !is_among(slot->type, demand->kinds))
         REPORT(checker, FINDING_OPERAND, typed, "takes %s, not %s", demand->description,
@@ -237,10 +239,10 @@ static void check_store(Checker *checker, const TypedInstruction *typed)
                spell_declared(checker, declared), checker_spell_type(checker, typed->before->type));
 }
 
-static const Demand *demand_on_this(Checker *checker, const TypedInstruction *call,
-                                    const Callee *callee)
+static const OperandConstraint *demand_on_this(Checker *checker, const TypedInstruction *call,
+                                               const Callee *callee)
 {
-    static const Demand a_constrained_address = {WORDS | BY_REF, "an address"};
+    static const OperandConstraint a_constrained_address = {WORDS | BY_REF, "an address"};
     if (checker_prefix(checker, call, OP_CONSTRAINED))
         return &a_constrained_address;
     StackKind owner = stack_type_of(&checker->typing.types, callee->owner)->kind;
@@ -263,7 +265,7 @@ static void check_call(Checker *checker, const TypedInstruction *call)
         return;
     const StackSlot *slot = call->before;
     if (call->instruction.opcode == OP_CALLI) {
-        check_demand(checker, call, slot, &(Demand){BITS, "a function pointer"});
+        check_demand(checker, call, slot, &(OperandConstraint){BITS, "a function pointer"});
         slot = slot->below;
     }
     for (uint32_t number = callee.parameter_count; number > 0; number--, slot = slot->below) {
@@ -275,7 +277,7 @@ static void check_call(Checker *checker, const TypedInstruction *call)
     }
     if (call->instruction.opcode == OP_NEWOBJ || !convention_implies_this(callee.convention))
         return;
-    const Demand *demand = demand_on_this(checker, call, &callee);
+    const OperandConstraint *demand = demand_on_this(checker, call, &callee);
     if (!is_among(slot->type, demand->kinds))
         REPORT(checker, FINDING_OPERAND, call, "takes %s as `this`, not %s", demand->description,
                checker_spell_type(checker, slot->type));

@@ -51,18 +51,18 @@ void suggest_scope(Checker *checker, Token scope, Buffer *text)
 
 /* Types. */
 
-typedef struct TypeName {
+typedef struct TypeSpelling {
     Span space, name;
-} TypeName;
+} TypeSpelling;
 
 typedef struct TypeSearch {
-    TypeName written, best;
+    TypeSpelling written, best;
     unsigned least;
     Effort *effort;
 } TypeSearch;
 
 /* The right name in a wrong namespace counts as one slip, however long that is. */
-static void consider_type(TypeSearch *search, TypeName candidate)
+static void consider_type(TypeSearch *search, TypeSpelling candidate)
 {
     unsigned in_name = distance_if_near(search->effort, search->written.name, candidate.name);
     if (in_name >= search->least || !spelling_is_near(search->written.name, in_name))
@@ -81,19 +81,20 @@ static void search_types(TypeSearch *search, const Metadata *home, uint32_t encl
 {
     ROWS_EACH (row, metadata_all(home, TABLE_TYPE_DEF))
         if (effort_step(search->effort) && metadata_enclosing_type(home, row) == enclosing)
-            consider_type(search, (TypeName){metadata_string(home, TYPE_DEF_NAMESPACE, row),
-                                             metadata_string(home, TYPE_DEF_NAME, row)});
+            consider_type(search, (TypeSpelling){metadata_string(home, TYPE_DEF_NAMESPACE, row),
+                                                 metadata_string(home, TYPE_DEF_NAME, row)});
     ROWS_EACH (row, enclosing ? (Rows){0} : metadata_all(home, TABLE_EXPORTED_TYPE))
         if (effort_step(search->effort) &&
             token_table(metadata_token(home, EXPORTED_TYPE_IMPLEMENTATION, row)) !=
                 TABLE_EXPORTED_TYPE)
-            consider_type(search, (TypeName){metadata_string(home, EXPORTED_TYPE_NAMESPACE, row),
-                                             metadata_string(home, EXPORTED_TYPE_NAME, row)});
+            consider_type(search,
+                          (TypeSpelling){metadata_string(home, EXPORTED_TYPE_NAMESPACE, row),
+                                         metadata_string(home, EXPORTED_TYPE_NAME, row)});
 }
 
 /* How well an assembly serves as the scope of a type; zero if it does not. The framework's private
  * assemblies are meant to be reached through those that forward to them. */
-static int fitness(References *references, Span assembly, TypeName type)
+static int fitness(References *references, Span assembly, TypeSpelling type)
 {
     const Metadata *home = references_find(references, assembly);
     Resolved found = resolve_type_in(references, home, type.space, type.name);
@@ -105,7 +106,7 @@ static int fitness(References *references, Span assembly, TypeName type)
 }
 
 /* Empty if no assembly has the type. */
-static Span other_home(Checker *checker, TypeName type)
+static Span other_home(Checker *checker, TypeSpelling type)
 {
     References *references = checker->references;
     Span best = {0}, name;
@@ -133,8 +134,8 @@ void suggest_type(Checker *checker, uint32_t type, Buffer *text)
     if (!effort_is_left(&checker->suggesting))
         return;
     Token scope = metadata_token(metadata, TYPE_REF_SCOPE, type);
-    TypeName written = {metadata_string(metadata, TYPE_REF_NAMESPACE, type),
-                        metadata_string(metadata, TYPE_REF_NAME, type)};
+    TypeSpelling written = {metadata_string(metadata, TYPE_REF_NAMESPACE, type),
+                            metadata_string(metadata, TYPE_REF_NAME, type)};
     bool is_nested = token_table(scope) == TABLE_TYPE_REF;
     Resolved home = is_nested ? resolve_type(references, metadata, scope)
                               : (Resolved){resolve_scope(references, metadata, scope), 0};

@@ -34,14 +34,14 @@ static void add_members(MemberIndex *index, const Metadata *metadata, Token owne
         effort_spend(effort, cost_of_member(index, metadata, name));
         Fingerprint key = fingerprint_of(name, owner);
         MapEntry *entry = map_insert(&index->by_name, MAP_KEY(key));
-        Namesake *first = ARENA_NEW(&index->arena, Namesake, 1);
-        *first = (Namesake){row, entry->pointer};
+        MemberChain *first = ARENA_NEW(&index->arena, MemberChain, 1);
+        *first = (MemberChain){row, entry->pointer};
         entry->pointer = first;
     }
 }
 
-const Namesake *member_index_find(MemberIndex *index, const Metadata *metadata, Table table,
-                                  uint32_t type, Span name, Effort *effort)
+const MemberChain *member_index_find(MemberIndex *index, const Metadata *metadata, Table table,
+                                     uint32_t type, Span name, Effort *effort)
 {
     Token owner = token_make(table, type);
     if (!effort_spend(effort, EFFORT_OF_STEP + name.size))

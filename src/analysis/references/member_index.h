@@ -13,13 +13,13 @@ typedef struct MemberIndex {
 } MemberIndex;
 
 /* One of the members with some name, which are in the order of their rows. */
-typedef struct Namesake {
+typedef struct MemberChain {
     uint32_t row;
-    const struct Namesake *next;
-} Namesake;
+    const struct MemberChain *next;
+} MemberChain;
 
 void member_index_deinit(MemberIndex *index);
 
 /* `table` is TABLE_FIELD or TABLE_METHOD, and `type` a TypeDef row. Null if there is none. */
-const Namesake *member_index_find(MemberIndex *index, const Metadata *metadata, Table table,
-                                  uint32_t type, Span name, Effort *effort);
+const MemberChain *member_index_find(MemberIndex *index, const Metadata *metadata, Table table,
+                                     uint32_t type, Span name, Effort *effort);

@@ -181,7 +181,7 @@ static uint32_t own_member(References *references, Resolved type, const Substitu
 {
     Column signature = sought->is_method ? METHOD_SIGNATURE : FIELD_SIGNATURE;
     Effort *effort = references_effort(references);
-    const Namesake *each =
+    const MemberChain *each =
         member_index_find(&references_cache(references, type.metadata)->members, type.metadata,
                           schema_columns[signature].table, type.row, sought->name, effort);
     for (; each && effort_step(effort); each = each->next) {

@@ -12,25 +12,26 @@ typedef struct Match {
     unsigned depth, steps;
 } Match;
 
-typedef struct Side {
+typedef struct SignatureReader {
     const Metadata *metadata;
     Cursor cursor;
     const Substitution *substitution;
-} Side;
+} SignatureReader;
 
-static bool types_match(Match *match, Side *a, Side *b);
+static bool types_match(Match *match, SignatureReader *a, SignatureReader *b);
 
-static Side side_over(ScopedSignature signature)
+static SignatureReader side_over(ScopedSignature signature)
 {
-    return (Side){signature.metadata, cursor_over(signature.bytes), signature.substitution};
+    return (SignatureReader){signature.metadata, cursor_over(signature.bytes),
+                             signature.substitution};
 }
 
 /* Takes the variable at the cursor, and gives a view of the argument for it. */
-static Side take_argument(Side *side)
+static SignatureReader take_argument(SignatureReader *side)
 {
     const Substitution *substitution = side->substitution;
-    Side argument = {substitution->metadata, cursor_over(substitution->arguments),
-                     substitution->outer};
+    SignatureReader argument = {substitution->metadata, cursor_over(substitution->arguments),
+                                substitution->outer};
     cursor_u8(&side->cursor);
     uint32_t index = cursor_compressed(&side->cursor);
     if (index >= cursor_count(&argument.cursor))
@@ -54,18 +55,18 @@ static bool names_match(const Metadata *a, Token in_a, const Metadata *b, Token 
                       name_part(b, in_b, TYPE_DEF_NAMESPACE, TYPE_REF_NAMESPACE));
 }
 
-static Side specified(const Side *side, Token type)
+static SignatureReader specified(const SignatureReader *side, Token type)
 {
     Span bytes = metadata_blob(side->metadata, TYPE_SPEC_SIGNATURE, token_row(type));
     return side_over((ScopedSignature){side->metadata, bytes, side->substitution});
 }
 
 /* A type that does not resolve goes by its name alone: it is a fault of its own. */
-static bool tokens_match(Match *match, Side *a, Side *b)
+static bool tokens_match(Match *match, SignatureReader *a, SignatureReader *b)
 {
     Token in_a = signature_type_token(&a->cursor), in_b = signature_type_token(&b->cursor);
     if (token_table(in_a) == TABLE_TYPE_SPEC || token_table(in_b) == TABLE_TYPE_SPEC) {
-        Side inner_a = specified(a, in_a), inner_b = specified(b, in_b);
+        SignatureReader inner_a = specified(a, in_a), inner_b = specified(b, in_b);
         return token_table(in_a) == token_table(in_b) && types_match(match, &inner_a, &inner_b);
     }
     if (!names_match(a->metadata, in_a, b->metadata, in_b))
@@ -75,12 +76,12 @@ static bool tokens_match(Match *match, Side *a, Side *b)
     return !one.row || !other.row || (one.metadata == other.metadata && one.row == other.row);
 }
 
-static bool numbers_match(Side *a, Side *b)
+static bool numbers_match(SignatureReader *a, SignatureReader *b)
 {
     return cursor_compressed(&a->cursor) == cursor_compressed(&b->cursor);
 }
 
-static bool number_lists_match(Match *match, Side *a, Side *b)
+static bool number_lists_match(Match *match, SignatureReader *a, SignatureReader *b)
 {
     uint32_t count = cursor_count(&a->cursor);
     bool same = count == cursor_count(&b->cursor) &&
@@ -90,7 +91,7 @@ static bool number_lists_match(Match *match, Side *a, Side *b)
     return same;
 }
 
-static bool type_lists_match(Match *match, Side *a, Side *b)
+static bool type_lists_match(Match *match, SignatureReader *a, SignatureReader *b)
 {
     uint32_t count = cursor_count(&a->cursor);
     bool same = count == cursor_count(&b->cursor);
@@ -99,7 +100,7 @@ static bool type_lists_match(Match *match, Side *a, Side *b)
     return same;
 }
 
-static bool methods_match(Match *match, Side *call, Side *method)
+static bool methods_match(Match *match, SignatureReader *call, SignatureReader *method)
 {
     MethodHead given = signature_method_head(&call->cursor);
     MethodHead declared = signature_method_head(&method->cursor);
@@ -113,10 +114,10 @@ static bool methods_match(Match *match, Side *call, Side *method)
            cursor_peek(&call->cursor) == ELEMENT_SENTINEL;
 }
 
-static bool elements_match(Match *match, Side *a, Side *b)
+static bool elements_match(Match *match, SignatureReader *a, SignatureReader *b)
 {
     if (b->substitution && cursor_peek(&b->cursor) == ELEMENT_TYPE_VARIABLE) {
-        Side argument = take_argument(b);
+        SignatureReader argument = take_argument(b);
         effort_spend(references_effort(match->references), argument.cursor.offset);
         return types_match(match, a, &argument);
     }
@@ -151,7 +152,7 @@ static bool elements_match(Match *match, Side *a, Side *b)
     }
 }
 
-static bool types_match(Match *match, Side *a, Side *b)
+static bool types_match(Match *match, SignatureReader *a, SignatureReader *b)
 {
     if (match->depth > SIGNATURE_MAX_DEPTH || ++match->steps > MOST_STEPS ||
         !effort_step(references_effort(match->references)))
@@ -165,7 +166,7 @@ static bool types_match(Match *match, Side *a, Side *b)
 bool signatures_match(References *references, ScopedSignature reference, ScopedSignature definition)
 {
     Match match = {.references = references};
-    Side a = side_over(reference), b = side_over(definition);
+    SignatureReader a = side_over(reference), b = side_over(definition);
     if (!signature_is_field(reference.bytes))
         return methods_match(&match, &a, &b);
     return cursor_u8(&a.cursor) == cursor_u8(&b.cursor) && types_match(&match, &a, &b);

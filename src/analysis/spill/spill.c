@@ -5,25 +5,25 @@
 #include "analysis/spill/spill_steps.h"
 
 /* What the new code has at one of the old instructions. */
-typedef struct Landing {
+typedef struct NewOffsets {
     uint32_t start; /* Where a block or a handler starts or ends. */
     uint32_t stop;  /* Where a branch leads: after a handler has stored its exception. */
     bool receives_exception, ends_filter;
-} Landing;
+} NewOffsets;
 
 /* A distance that is filled in once its target has been written. */
-typedef struct Jump {
+typedef struct PendingBranch {
     uint32_t position, origin;
     const TypedInstruction *target;
-} Jump;
+} PendingBranch;
 
 typedef struct Spiller {
     const Typing *typing;
     Spill *spill;
     SpillLocals locals;
     Buffer code;
-    Landing *landings; /* One for each instruction, and one for the end. */
-    VECTOR(Jump) jumps;
+    NewOffsets *landings; /* One for each instruction, and one for the end. */
+    VECTOR(PendingBranch) jumps;
     VECTOR(const StackSlot *) slots; /* Working memory. */
 
     /* By depth, the instruction in this block that gave each slot its value; or null. */
@@ -43,13 +43,13 @@ static void spiller_deinit(Spiller *spiller)
     arena_deinit(&spiller->arena);
 }
 
-static Landing *landing_of(const Spiller *spiller, const TypedInstruction *typed)
+static NewOffsets *landing_of(const Spiller *spiller, const TypedInstruction *typed)
 {
     const Typing *typing = spiller->typing;
     return &spiller->landings[typed ? (size_t)(typed - typing->code.items) : typing->code.count];
 }
 
-static Landing *landing_at(const Spiller *spiller, uint32_t offset)
+static NewOffsets *landing_at(const Spiller *spiller, uint32_t offset)
 {
     return landing_of(spiller, typing_at(spiller->typing, offset));
 }
@@ -84,7 +84,8 @@ static void emit_jump(Spiller *spiller, Opcode opcode, const TypedInstruction *t
 {
     emit(spiller, opcode);
     buffer_u32(&spiller->code, 0);
-    VECTOR_PUSH(&spiller->jumps, (Jump){here(spiller) - sizeof(uint32_t), here(spiller), target});
+    VECTOR_PUSH(&spiller->jumps,
+                (PendingBranch){here(spiller) - sizeof(uint32_t), here(spiller), target});
 }
 
 static void copy_instructions(Spiller *spiller, const TypedInstruction *first, uint32_t end)
@@ -266,7 +267,7 @@ static const TypedInstruction *target_of(const Spiller *spiller, SpillStep step,
 }
 
 /* An edge that has work to do gets code of its own. Says whether this one has. */
-static bool emit_detour(Spiller *spiller, SpillStep step, Jump jump)
+static bool emit_detour(Spiller *spiller, SpillStep step, PendingBranch jump)
 {
     uint32_t start = here(spiller);
     emit_edge(spiller, step, jump.target);
@@ -296,9 +297,9 @@ static void emit_fork(Spiller *spiller, SpillStep step)
     size_t around_detours = spiller->jumps.count - 1;
     bool has_detours = false;
     for (uint32_t i = 0; i < count; i++)
-        has_detours |=
-            emit_detour(spiller, step,
-                        (Jump){table + i * sizeof(uint32_t), origin, target_of(spiller, step, i)});
+        has_detours |= emit_detour(
+            spiller, step,
+            (PendingBranch){table + i * sizeof(uint32_t), origin, target_of(spiller, step, i)});
     if (!has_detours) {
         spiller->code.size = without_detours;
         spiller->jumps.items[around_detours] = spiller->jumps.items[--spiller->jumps.count];
@@ -342,7 +343,7 @@ static void add_point(Spiller *spiller, uint32_t original)
 /* Returns the last instruction that it has dealt with. */
 static const TypedInstruction *emit_reachable(Spiller *spiller, const TypedInstruction *typed)
 {
-    Landing *landing = landing_of(spiller, typed);
+    NewOffsets *landing = landing_of(spiller, typed);
     if (landing->receives_exception) {
         add_point(spiller, SPILL_PROLOG);
         emit_slot(spiller, OP_STLOC, typed->before);
@@ -364,7 +365,7 @@ static void emit_code(Spiller *spiller)
     const Typing *typing = spiller->typing;
     for (const TypedInstruction *typed = typing->code.items; typed <= VECTOR_LAST(&typing->code);
          typed++) {
-        Landing *landing = landing_of(spiller, typed);
+        NewOffsets *landing = landing_of(spiller, typed);
         landing->start = here(spiller);
         if (typed->is_reachable) {
             typed = emit_reachable(spiller, typed);
@@ -387,7 +388,7 @@ static void keep_clauses(Spiller *spiller, Clauses *kept)
         if (!typing_at(spiller->typing, clause->try_start)->is_reachable)
             continue;
         VECTOR_PUSH(kept, *clause);
-        Landing *handler = landing_at(spiller, clause->handler_start);
+        NewOffsets *handler = landing_at(spiller, clause->handler_start);
         handler->receives_exception = clause->kind == CLAUSE_CATCH || clause->kind == CLAUSE_FILTER;
         if (clause->kind == CLAUSE_FILTER)
             landing_at(spiller, clause->filter_start)->receives_exception =
@@ -410,7 +411,7 @@ bool spill_method(Spill *spill, Typing *typing, uint32_t method, Span bytes, Err
         return FAIL_WITHIN(error, "its IL is invalid");
     CLEANUP(spiller_deinit) Spiller spiller = {typing, spill, .max_stack = 1};
     spill_locals_init(&spiller.locals, spill, typing);
-    spiller.landings = ARENA_NEW(&spiller.arena, Landing, typing->code.count + 1);
+    spiller.landings = ARENA_NEW(&spiller.arena, NewOffsets, typing->code.count + 1);
     CLEANUP(method_body_deinit) MethodBody body = {.init_locals = true};
     keep_clauses(&spiller, &body.clauses);
     emit_code(&spiller);

@@ -1,13 +1,13 @@
 /* Putting generic arguments into a signature. */
 #include "analysis/typing/stack_type.h"
 
-typedef struct Copier {
+typedef struct Instantiator {
     Buffer *type;
     Cursor *signature;
     const TypeArguments *arguments;
-} Copier;
+} Instantiator;
 
-static uint32_t copy_number(const Copier *copier)
+static uint32_t copy_number(const Instantiator *copier)
 {
     size_t start = copier->signature->offset;
     uint32_t number = cursor_compressed(copier->signature);
@@ -16,13 +16,13 @@ static uint32_t copy_number(const Copier *copier)
     return number;
 }
 
-static void copy_numbers(const Copier *copier)
+static void copy_numbers(const Instantiator *copier)
 {
     for (uint32_t count = copy_number(copier); count && !copier->signature->failed; count--)
         copy_number(copier);
 }
 
-static void copy_variable(const Copier *copier, ElementType element)
+static void copy_variable(const Instantiator *copier, ElementType element)
 {
     const TypeArguments *arguments = copier->arguments;
     Span list = element == ELEMENT_TYPE_VARIABLE ? arguments->of_type : arguments->of_method;
@@ -42,15 +42,15 @@ static void copy_variable(const Copier *copier, ElementType element)
         cursor_fail(copier->signature);
 }
 
-static void copy_type(const Copier *copier, unsigned depth);
+static void copy_type(const Instantiator *copier, unsigned depth);
 
-static void copy_types(const Copier *copier, uint32_t count, unsigned depth)
+static void copy_types(const Instantiator *copier, uint32_t count, unsigned depth)
 {
     while (count-- && !copier->signature->failed)
         copy_type(copier, depth + 1);
 }
 
-static void copy_function(const Copier *copier, unsigned depth)
+static void copy_function(const Instantiator *copier, unsigned depth)
 {
     MethodHead head = signature_method_head(copier->signature);
     buffer_u8(copier->type, head.convention & ~SIGNATURE_GENERIC);
@@ -58,7 +58,7 @@ static void copy_function(const Copier *copier, unsigned depth)
     copy_types(copier, head.parameter_count + 1, depth);
 }
 
-static void copy_parts(const Copier *copier, ElementType element, unsigned depth)
+static void copy_parts(const Instantiator *copier, ElementType element, unsigned depth)
 {
     if (element == ELEMENT_CLASS || element == ELEMENT_VALUE_TYPE) {
         copy_number(copier);
@@ -78,7 +78,7 @@ static void copy_parts(const Copier *copier, ElementType element, unsigned depth
     }
 }
 
-static void copy_type(const Copier *copier, unsigned depth)
+static void copy_type(const Instantiator *copier, unsigned depth)
 {
     if (depth > SIGNATURE_MAX_DEPTH || copier->type->size > LARGEST_INSTANTIATION)
         cursor_fail(copier->signature);
@@ -102,5 +102,5 @@ void signature_instantiate(Buffer *type, Cursor *signature, const TypeArguments 
     if (check.failed)
         cursor_fail(signature);
     else
-        copy_type(&(Copier){type, signature, arguments}, 0);
+        copy_type(&(Instantiator){type, signature, arguments}, 0);
 }

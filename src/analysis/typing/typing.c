@@ -8,15 +8,15 @@ enum {
     EFFORT_FOR_METHOD = 1 << 27
 };
 
-typedef struct Work {
+typedef struct Worklist {
     VECTOR(TypedInstruction *) paths; /* From where the stacks have to be worked out anew. */
     VECTOR(uint32_t) handlers;        /* The clauses whose try blocks have just been reached. */
 
     /* Lists of the clauses whose try blocks start at each instruction. Those count from 1. */
     uint32_t *first_clause, *next_clause;
-} Work;
+} Worklist;
 
-static void work_deinit(Work *work)
+static void work_deinit(Worklist *work)
 {
     vector_deinit(&work->paths);
     vector_deinit(&work->handlers);
@@ -218,7 +218,7 @@ static bool join_stacks(Typing *typing, const StackSlot *known, const StackSlot 
     return true;
 }
 
-static void enter(Typing *typing, Work *work, TypedInstruction *target, const StackSlot *stack)
+static void enter(Typing *typing, Worklist *work, TypedInstruction *target, const StackSlot *stack)
 {
     const StackSlot *joined = stack;
     effort_step(effort_of(typing));
@@ -258,7 +258,7 @@ static bool apply(Typing *typing, TypedInstruction *typed)
 }
 
 /* Goes straight on until other paths can join in. */
-static void follow(Typing *typing, Work *work, TypedInstruction *typed)
+static void follow(Typing *typing, Worklist *work, TypedInstruction *typed)
 {
     for (; effort_spend(effort_of(typing), sizeof(StackSlot)) && apply(typing, typed); typed++) {
         const Instruction *instruction = &typed->instruction;
@@ -281,7 +281,7 @@ static void follow(Typing *typing, Work *work, TypedInstruction *typed)
     }
 }
 
-static void enter_handler(Typing *typing, Work *work, const Clause *clause)
+static void enter_handler(Typing *typing, Worklist *work, const Clause *clause)
 {
     const StackSlot *stack = NULL;
     if (clause->kind == CLAUSE_CATCH || clause->kind == CLAUSE_FILTER) {
@@ -293,7 +293,7 @@ static void enter_handler(Typing *typing, Work *work, const Clause *clause)
         enter(typing, work, typing_at(typing, clause->filter_start), stack);
 }
 
-static void list_clauses(Typing *typing, Work *work)
+static void list_clauses(Typing *typing, Worklist *work)
 {
     const Clauses *clauses = &typing->body.clauses;
     if (!clauses->count)
@@ -311,7 +311,7 @@ static void list_clauses(Typing *typing, Work *work)
 /* As for the JIT, a handler can be reached only if its try block can. */
 static void follow_all(Typing *typing)
 {
-    CLEANUP(work_deinit) Work work = {0};
+    CLEANUP(work_deinit) Worklist work = {0};
     list_clauses(typing, &work);
     enter(typing, &work, typing->code.items, NULL);
     while (work.paths.count) {

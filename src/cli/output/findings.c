@@ -22,7 +22,8 @@ static void print_finding(FILE *stream, const char *assembly, const Finding *fin
 {
     CLEANUP(buffer_deinit) Buffer place = {0};
     if (finding->file)
-        buffer_format(&place, "%s:%u:%u: error: ", finding->file, finding->line, finding->column);
+        buffer_format(&place, "%s:%u:%u: error: ", finding->file, finding->start.line,
+                      finding->start.column);
     else
         buffer_format(&place, "%s: error: ", assembly);
     if (finding->method)
@@ -53,8 +54,8 @@ static void put_finding(json_t *object, const char *assembly, const Finding *fin
     }
     if (finding->file) {
         json_put_string(object, "file", finding->file);
-        json_put_number(object, "line", finding->line);
-        json_put_number(object, "column", finding->column);
+        json_put_number(object, "line", finding->start.line);
+        json_put_number(object, "column", finding->start.column);
     }
     put_stack(object, "stack", &finding->stack);
     put_stack(object, "otherStack", &finding->other_stack);

@@ -6,11 +6,11 @@ enum {
     SMALL_HEAP_LIMIT = 1 << 16
 };
 
-typedef struct Layout {
+typedef struct MetadataLayout {
     const Builder *builder;
     uint32_t all_rows[TABLE_COUNT];
     unsigned wide_heaps;
-} Layout;
+} MetadataLayout;
 
 static uint32_t encode_cell(Column column, uint32_t value)
 {
@@ -40,7 +40,7 @@ static int compare_keys(const void *a, const void *b)
     return COMPARE(((const KeyedRow *)a)->key, ((const KeyedRow *)b)->key);
 }
 
-static void write_table(const Layout *layout, Table table, Buffer *stream)
+static void write_table(const MetadataLayout *layout, Table table, Buffer *stream)
 {
     Column first = schema_first_column(table), key = sort_key(table);
     unsigned count = schema_column_count(table), widths[MOST_COLUMNS];
@@ -87,7 +87,7 @@ static void write_row_counts(const Builder *builder, Buffer *stream)
 
 static void write_tables(const Builder *builder, const PdbHeader *pdb, Buffer *stream)
 {
-    Layout layout = {
+    MetadataLayout layout = {
         .builder = builder,
         .wide_heaps = (builder->strings.bytes.size >= SMALL_HEAP_LIMIT ? WIDE_STRINGS : 0) |
                       (builder->guids.bytes.size >= SMALL_HEAP_LIMIT ? WIDE_GUIDS : 0) |

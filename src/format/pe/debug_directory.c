@@ -19,12 +19,12 @@ enum {
     EMBEDDED_PDB_SIGNATURE = 0x4244504D,
 };
 
-typedef struct Entry {
+typedef struct DirectoryEntry {
     uint32_t stamp, version, type;
     Span data;
-} Entry;
+} DirectoryEntry;
 
-static bool read_code_view(PdbLink *link, const Entry *entry)
+static bool read_code_view(PdbLink *link, const DirectoryEntry *entry)
 {
     Cursor data = cursor_over(entry->data);
     if (link->present || cursor_u32(&data) != CODE_VIEW_SIGNATURE)
@@ -43,7 +43,7 @@ static bool read_code_view(PdbLink *link, const Entry *entry)
     return !data.failed;
 }
 
-static bool read_entry(DebugDirectory *directory, const Entry *entry)
+static bool read_entry(DebugDirectory *directory, const DirectoryEntry *entry)
 {
     Cursor data = cursor_over(entry->data);
     switch (entry->type) {
@@ -75,7 +75,8 @@ static bool read_entries(DebugDirectory *directory, const Image *image)
         return false;
     for (; table.size >= ENTRY_SIZE; table = span_skip(table, ENTRY_SIZE)) {
         const uint8_t *fields = table.data;
-        Entry entry = {load_u32(fields + 4), load_u32(fields + 8), load_u32(fields + 12), {0}};
+        DirectoryEntry entry = {
+            load_u32(fields + 4), load_u32(fields + 8), load_u32(fields + 12), {0}};
         if (!span_slice(image->bytes, load_u32(fields + 24), load_u32(fields + 16), &entry.data) ||
             !read_entry(directory, &entry))
             return false;
@@ -89,15 +90,15 @@ DebugDirectory debug_directory_read(const Image *image)
     return read_entries(&directory, image) ? directory : (DebugDirectory){.is_damaged = true};
 }
 
-typedef struct Writer {
+typedef struct DebugDirectoryWriter {
     Buffer *section;
     uint32_t rva, file_offset;
     Buffer entries;
     size_t data_start;
-} Writer;
+} DebugDirectoryWriter;
 
 /* Describes the data that was appended since the entry before. */
-static void end_entry(Writer *writer, uint32_t type, uint32_t version, uint32_t stamp)
+static void end_entry(DebugDirectoryWriter *writer, uint32_t type, uint32_t version, uint32_t stamp)
 {
     uint32_t start = (uint32_t)writer->data_start, size = (uint32_t)writer->section->size - start;
     uint32_t fields[] = {0,
@@ -113,7 +114,7 @@ static void end_entry(Writer *writer, uint32_t type, uint32_t version, uint32_t 
     writer->data_start = writer->section->size;
 }
 
-static void write_link(Writer *writer, const PdbLink *link)
+static void write_link(DebugDirectoryWriter *writer, const PdbLink *link)
 {
     Buffer *data = writer->section;
     if (link->present) {
@@ -137,7 +138,7 @@ PeRange debug_directory_write(const DebugDirectory *directory, Buffer *section, 
                               uint32_t file_offset)
 {
     buffer_align(section, 4);
-    Writer writer = {section, rva, file_offset, .data_start = section->size};
+    DebugDirectoryWriter writer = {section, rva, file_offset, .data_start = section->size};
     write_link(&writer, &directory->link);
     if (directory->reproducible)
         end_entry(&writer, ENTRY_REPRODUCIBLE, 0, 0);

@@ -157,15 +157,15 @@ void win32_resources_sort(Win32Resources *resources)
     VECTOR_SORT(resources, compare_resources);
 }
 
-typedef struct Run {
+typedef struct ResourceRun {
     const Win32Resource *first, *end;
-} Run;
+} ResourceRun;
 
 /* Takes the resources at the start of `rest` that belong to one entry of this level. Two
  * resources with the same path, as some libraries have, each keep a leaf. */
-static Run take_entry(Run *rest, unsigned level)
+static ResourceRun take_entry(ResourceRun *rest, unsigned level)
 {
-    Run entry = {rest->first, rest->first + 1};
+    ResourceRun entry = {rest->first, rest->first + 1};
     while (level != WIN32_LANGUAGE && entry.end < rest->end &&
            !compare_ids(&entry.first->path[level], &entry.end->path[level]))
         entry.end++;
@@ -196,10 +196,10 @@ static uint32_t write_leaf(Buffer *section, uint32_t rva, Span data)
     return offset;
 }
 
-static uint32_t write_directory(Buffer *section, uint32_t rva, Run run, unsigned level)
+static uint32_t write_directory(Buffer *section, uint32_t rva, ResourceRun run, unsigned level)
 {
     uint32_t offset = (uint32_t)section->size, named = 0, numbered = 0;
-    for (Run rest = run; rest.first < rest.end;)
+    for (ResourceRun rest = run; rest.first < rest.end;)
         ++*(take_entry(&rest, level).first->path[level].name.size ? &named : &numbered);
     buffer_fill(section, 0, DIRECTORY_SIZE - 4);
     buffer_u16(section, named);
@@ -207,7 +207,7 @@ static uint32_t write_directory(Buffer *section, uint32_t rva, Run run, unsigned
     buffer_fill(section, 0, (size_t)(named + numbered) * ENTRY_SIZE);
 
     for (size_t slot = offset + DIRECTORY_SIZE; run.first < run.end; slot += ENTRY_SIZE) {
-        Run entry = take_entry(&run, level);
+        ResourceRun entry = take_entry(&run, level);
         uint32_t id = write_tree_id(section, &entry.first->path[level]);
         uint32_t target = level == WIN32_LANGUAGE
                               ? write_leaf(section, rva, entry.first->data)
@@ -223,6 +223,7 @@ void win32_resources_to_section(Win32Resources *resources, Buffer *section, uint
     if (!resources->count)
         return;
     win32_resources_sort(resources);
-    write_directory(section, rva, (Run){resources->items, resources->items + resources->count},
+    write_directory(section, rva,
+                    (ResourceRun){resources->items, resources->items + resources->count},
                     WIN32_TYPE);
 }

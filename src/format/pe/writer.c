@@ -29,7 +29,7 @@ typedef struct Section {
     uint32_t rva, file_offset;
 } Section;
 
-typedef struct Writer {
+typedef struct ImageWriter {
     const ImageParts *parts;
     const PeSettings *settings;
     Section sections[SECTION_KINDS];
@@ -37,7 +37,7 @@ typedef struct Writer {
     PeRange directories[PE_DIRECTORY_COUNT];
     uint32_t stub_rva;
     ImagePlaces places;
-} Writer;
+} ImageWriter;
 
 static uint32_t section_alignment(const PeSettings *settings)
 {
@@ -56,19 +56,19 @@ uint32_t image_code_rva(const PeSettings *settings, size_t writable_data_size)
            IMAGE_CONTENT_ALIGNMENT;
 }
 
-static Section *start_section(Writer *writer, SectionKind kind)
+static Section *start_section(ImageWriter *writer, SectionKind kind)
 {
     writer->sections[kind] =
         (Section){.rva = writer->next_rva, .file_offset = writer->next_file_offset};
     return &writer->sections[kind];
 }
 
-static uint32_t size_in_file(const Writer *writer, const Section *section)
+static uint32_t size_in_file(const ImageWriter *writer, const Section *section)
 {
     return (uint32_t)ALIGN_UP(section->bytes.size, writer->settings->file_alignment);
 }
 
-static PeRange end_section(Writer *writer, const Section *section)
+static PeRange end_section(ImageWriter *writer, const Section *section)
 {
     writer->next_rva +=
         (uint32_t)ALIGN_UP(section->bytes.size, section_alignment(writer->settings));
@@ -95,8 +95,8 @@ static void write_range(Buffer *output, PeRange range)
     buffer_u32(output, range.size);
 }
 
-static void write_cli_header(Writer *writer, Section *text, PeRange metadata, PeRange resources,
-                             PeRange strong_name, PeRange fixups)
+static void write_cli_header(ImageWriter *writer, Section *text, PeRange metadata,
+                             PeRange resources, PeRange strong_name, PeRange fixups)
 {
     CLEANUP(buffer_deinit) Buffer header = {0};
     buffer_u32(&header, PE_CLI_HEADER_SIZE);
@@ -113,7 +113,7 @@ static void write_cli_header(Writer *writer, Section *text, PeRange metadata, Pe
         (PeRange){text->rva + IMPORT_ADDRESSES_ROOM, PE_CLI_HEADER_SIZE};
 }
 
-static void write_text_section(Writer *writer)
+static void write_text_section(ImageWriter *writer)
 {
     const ImageParts *parts = writer->parts;
     Section *text = start_section(writer, SECTION_TEXT);
@@ -138,7 +138,7 @@ static void write_text_section(Writer *writer)
     end_section(writer, text);
 }
 
-static void write_sections(Writer *writer)
+static void write_sections(ImageWriter *writer)
 {
     Section *data = start_section(writer, SECTION_DATA);
     buffer_add(&data->bytes, writer->parts->writable_data);
@@ -172,7 +172,7 @@ static void write_dos_header(Buffer *file)
 }
 
 /* ECMA-335 II.25.2.3. */
-static void write_optional_header(const Writer *writer, Buffer *file)
+static void write_optional_header(const ImageWriter *writer, Buffer *file)
 {
     const PeSettings *settings = writer->settings;
     const Section *text = &writer->sections[SECTION_TEXT];
@@ -207,7 +207,7 @@ static void write_optional_header(const Writer *writer, Buffer *file)
         write_range(file, writer->directories[i]);
 }
 
-static void write_section_header(const Writer *writer, SectionKind kind, Buffer *file)
+static void write_section_header(const ImageWriter *writer, SectionKind kind, Buffer *file)
 {
     const Section *section = &writer->sections[kind];
     buffer_add(file, span_make(section_kinds[kind].name, sizeof section_kinds[kind].name));
@@ -219,7 +219,7 @@ static void write_section_header(const Writer *writer, SectionKind kind, Buffer 
     buffer_u32(file, section_kinds[kind].flags);
 }
 
-static unsigned count_sections(const Writer *writer)
+static unsigned count_sections(const ImageWriter *writer)
 {
     unsigned count = 0;
     for (SectionKind kind = 0; kind < SECTION_KINDS; kind++)
@@ -227,7 +227,7 @@ static unsigned count_sections(const Writer *writer)
     return count;
 }
 
-static void write_headers(Writer *writer, Buffer *file)
+static void write_headers(ImageWriter *writer, Buffer *file)
 {
     write_dos_header(file);
     buffer_u32(file, PE_SIGNATURE);
@@ -248,7 +248,7 @@ static void write_headers(Writer *writer, Buffer *file)
 
 ImagePlaces image_write(const ImageParts *parts, Buffer *file)
 {
-    Writer writer = {.parts = parts, .settings = &parts->settings};
+    ImageWriter writer = {.parts = parts, .settings = &parts->settings};
     uint32_t room = parts->writable_data.size ? 2 * ROOM_FOR_HEADERS : ROOM_FOR_HEADERS;
     writer.next_file_offset = writer.headers_size = ALIGN_UP(room, parts->settings.file_alignment);
     writer.next_rva = image_writable_data_rva(&parts->settings);

@@ -10,14 +10,14 @@ enum {
     LEAST_BYTES_FOR_PAIR = 16,
 };
 
-typedef struct Entry {
+typedef struct InliningEntry {
     R2rImage *image;
     Cursor *cursor;
     uint32_t left;
     R2rMethod inlinee;
-} Entry;
+} InliningEntry;
 
-static uint32_t next_number(Entry *entry)
+static uint32_t next_number(InliningEntry *entry)
 {
     if (entry->left)
         entry->left--;
@@ -26,14 +26,14 @@ static uint32_t next_number(Entry *entry)
     return r2r_unsigned(entry->cursor);
 }
 
-static R2rMethod defined_method(Entry *entry, uint32_t module, uint32_t row)
+static R2rMethod defined_method(InliningEntry *entry, uint32_t module, uint32_t row)
 {
     if (!row || row > TOKEN_MAX_ROW)
         cursor_fail(entry->cursor);
     return (R2rMethod){module, token_make(TABLE_METHOD, row)};
 }
 
-static R2rMethod guarded_method(Entry *entry, uint32_t index)
+static R2rMethod guarded_method(InliningEntry *entry, uint32_t index)
 {
     R2rMethod method = {0};
     if (!r2r_guarded_method(entry->image, index, &method))
@@ -41,7 +41,7 @@ static R2rMethod guarded_method(Entry *entry, uint32_t index)
     return method;
 }
 
-static void add_inliner(Entry *entry, R2rMethod inliner)
+static void add_inliner(InliningEntry *entry, R2rMethod inliner)
 {
     if (entry->image->inlinings.count >= entry->image->pe.bytes.size / LEAST_BYTES_FOR_PAIR)
         cursor_fail(entry->cursor);
@@ -50,7 +50,7 @@ static void add_inliner(Entry *entry, R2rMethod inliner)
 }
 
 /* Each row counts from the one before it. */
-static void read_inliners(Entry *entry, uint32_t usual_module, bool may_have_modules)
+static void read_inliners(InliningEntry *entry, uint32_t usual_module, bool may_have_modules)
 {
     for (uint32_t row = 0; entry->left && !entry->cursor->failed;) {
         uint32_t number = next_number(entry);
@@ -61,7 +61,7 @@ static void read_inliners(Entry *entry, uint32_t usual_module, bool may_have_mod
     }
 }
 
-static void read_component_entry(Entry *entry, uint32_t module)
+static void read_component_entry(InliningEntry *entry, uint32_t module)
 {
     uint32_t number = next_number(entry);
     entry->inlinee =
@@ -69,7 +69,7 @@ static void read_component_entry(Entry *entry, uint32_t module)
     read_inliners(entry, module, true);
 }
 
-static void read_image_entry(Entry *entry, uint32_t module)
+static void read_image_entry(InliningEntry *entry, uint32_t module)
 {
     bool has_modules = entry->image->flags & R2R_MULTI_MODULE;
     uint32_t number = next_number(entry);
@@ -86,11 +86,12 @@ static void read_image_entry(Entry *entry, uint32_t module)
 }
 
 static bool read_table(R2rImage *image, Span section, uint32_t module,
-                       void (*read_entry)(Entry *, uint32_t))
+                       void (*read_entry)(InliningEntry *, uint32_t))
 {
     R2rEntries entries = r2r_entries(section);
     for (Cursor each; r2r_entries_next(&entries, &each); r2r_entries_finish(&entries, &each))
-        read_entry(&(Entry){.image = image, .cursor = &each, .left = r2r_unsigned(&each)}, module);
+        read_entry(&(InliningEntry){.image = image, .cursor = &each, .left = r2r_unsigned(&each)},
+                   module);
     return !entries.failed;
 }
 

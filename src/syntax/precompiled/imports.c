@@ -24,18 +24,18 @@ typedef enum Operand {
     OPERAND_THIS_LOOKUP, /* The same, after the type of `this`. */
 } Operand;
 
-typedef struct Fixup {
+typedef struct FixupSyntax {
     Operand operand;
     const char *words;
-} Fixup;
+} FixupSyntax;
 
-static Fixup fixup_of(unsigned kind)
+static FixupSyntax fixup_of(unsigned kind)
 {
-    static const Fixup fixups[] = {
+    static const FixupSyntax fixups[] = {
 #define R2R_FIXUP(kind, operand, words) [kind] = {OPERAND_##operand, words},
 #include "format/r2r/r2r.def"
     };
-    return kind < COUNT_OF(fixups) ? fixups[kind] : (Fixup){0};
+    return kind < COUNT_OF(fixups) ? fixups[kind] : (FixupSyntax){0};
 }
 
 static void name_helper(Buffer *text, uint32_t number)
@@ -101,7 +101,7 @@ static void name_fixup(R2rImage *image, Buffer *text, Cursor signature)
             r2r_skip_type(&signature);
         kind = cursor_u8(&signature);
     }
-    Fixup fixup = fixup_of(kind);
+    FixupSyntax fixup = fixup_of(kind);
     if (fixup.operand == OPERAND_UNKNOWN || fixup.operand >= OPERAND_LOOKUP) {
         buffer_format(text, "import of kind 0x%02x", kind);
     } else {

@@ -13,16 +13,16 @@ enum {
     METHODS_PER_JOB = 64
 };
 
-typedef struct Run {
+typedef struct AssemblerRun {
     Source source;
     MappedFile key_file;
     Parser parser; /* Of the declarations. Its diagnostics gather all the others. */
     Program program;
     VECTOR(BodyParser) body_parsers;
     Linker linker;
-} Run;
+} AssemblerRun;
 
-static void forget_parse(Run *run)
+static void forget_parse(AssemblerRun *run)
 {
     VECTOR_EACH (body, &run->body_parsers)
         body_parser_deinit(body);
@@ -32,7 +32,7 @@ static void forget_parse(Run *run)
     run->parser = (Parser){0};
 }
 
-static void run_deinit(Run *run)
+static void run_deinit(AssemblerRun *run)
 {
     linker_deinit(&run->linker);
     forget_parse(run);
@@ -42,13 +42,13 @@ static void run_deinit(Run *run)
 
 static void parse_some_bodies(void *context, size_t job, size_t worker)
 {
-    Run *run = context;
+    AssemblerRun *run = context;
     size_t end = MINIMUM((job + 1) * METHODS_PER_JOB, run->program.methods.count);
     for (size_t i = job * METHODS_PER_JOB; i < end; i++)
         parse_body(&run->body_parsers.items[worker], run->program.methods.items[i]);
 }
 
-static void start_program(Run *run)
+static void start_program(AssemblerRun *run)
 {
     program_init(&run->program, &run->parser.arena);
     run->program.options = run->linker.options;
@@ -56,14 +56,14 @@ static void start_program(Run *run)
     run->parser.source = &run->source;
 }
 
-static void parse_declarations(Run *run, Span text)
+static void parse_declarations(AssemblerRun *run, Span text)
 {
     start_program(run);
     parser_start(&run->parser, text);
     parse_program(&run->parser, &run->program);
 }
 
-static bool parse_bodies(Run *run)
+static bool parse_bodies(AssemblerRun *run)
 {
     const AssembleOptions *options = run->linker.options;
     bool needs_lines =
@@ -85,7 +85,7 @@ static bool parse_bodies(Run *run)
 
 /* Most texts have no errors and need no preprocessing, and any that does is a syntax error without
  * it. So the quick way is tried first. Only the careful one finds its way on after a bad head. */
-static bool parse_inputs(Run *run)
+static bool parse_inputs(AssemblerRun *run)
 {
     Source *source = &run->source;
     if (source->files.count == 1) {
@@ -104,7 +104,7 @@ static bool parse_inputs(Run *run)
     return parse_bodies(run);
 }
 
-static bool parse_all(Run *run)
+static bool parse_all(AssemblerRun *run)
 {
     const Extension *extension = &run->linker.options->extension;
     if (!extension->parse_declarations)
@@ -123,7 +123,7 @@ static bool open_inputs(Source *source, const char *const *paths, Error *error)
     return true;
 }
 
-static bool read_key(Run *run, const char *path, StrongNameKey *key, Error *error)
+static bool read_key(AssemblerRun *run, const char *path, StrongNameKey *key, Error *error)
 {
     return mapped_file_init_in(&run->key_file, run->source.memory, path, error) &&
            (strong_name_key_read(key, run->key_file.bytes, error) ||
@@ -131,7 +131,7 @@ static bool read_key(Run *run, const char *path, StrongNameKey *key, Error *erro
 }
 
 /* Succeeds too if the only failures are in the diagnostics. */
-static bool build(Run *run, const AssembleOptions *options, Product *product, Error *error)
+static bool build(AssemblerRun *run, const AssembleOptions *options, Product *product, Error *error)
 {
     StrongNameKey key, *given_key = options->key ? &key : NULL;
     const Extension *extension = &options->extension;
@@ -150,7 +150,7 @@ static bool build(Run *run, const AssembleOptions *options, Product *product, Er
     return run->parser.diagnostics.errors || product_build(product, &run->linker, given_key, error);
 }
 
-static bool build_and_check(Run *run, const AssembleOptions *options, Product *product,
+static bool build_and_check(AssemblerRun *run, const AssembleOptions *options, Product *product,
                             DiagnosticSink diagnostics, Error *error)
 {
     run->source.memory = options->memory;
@@ -170,7 +170,7 @@ static bool build_and_check(Run *run, const AssembleOptions *options, Product *p
 
 bool assemble(const AssembleOptions *options, DiagnosticSink diagnostics, Error *error)
 {
-    CLEANUP(run_deinit) Run run = {0};
+    CLEANUP(run_deinit) AssemblerRun run = {0};
     CLEANUP(product_deinit) Product product = {0};
     return build_and_check(&run, options, &product, diagnostics, error) &&
            product_save(&product, &run.linker, error);
@@ -179,6 +179,6 @@ bool assemble(const AssembleOptions *options, DiagnosticSink diagnostics, Error 
 bool assemble_in_memory(const AssembleOptions *options, Product *product,
                         DiagnosticSink diagnostics, Error *error)
 {
-    CLEANUP(run_deinit) Run run = {0};
+    CLEANUP(run_deinit) AssemblerRun run = {0};
     return build_and_check(&run, options, product, diagnostics, error);
 }

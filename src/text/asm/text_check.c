@@ -15,8 +15,11 @@ static void find_line(const Linker *linker, const Method *method, Finding *findi
     const Line *line = method->code ? line_at(method->code, finding->offset) : NULL;
     Position head = source_position(linker->source, method->is.place);
     finding->file = arena_string(arena, line ? line->file : span_of(head.file->path));
-    finding->line = line ? line->point.line : head.line;
-    finding->column = line ? line->point.column : head.column;
+    finding->start = finding->end = (TextPosition){head.line, head.column};
+    if (line) {
+        finding->start = (TextPosition){line->point.line, line->point.column};
+        finding->end = (TextPosition){line->point.end_line, line->point.end_column};
+    }
 }
 
 /* A program that states no framework is given a runtimeconfig.json, and will run as that says. */

@@ -24,7 +24,7 @@ static void print_zeros(Printer *printer, const char *directive, size_t count)
 
 /* The padding is written out, so that the item is aligned even for an assembler that adds none. */
 static void print_alignment(Printer *printer, const char *directive, uint32_t address,
-                            Extent extent, size_t *filled)
+                            DataExtent extent, size_t *filled)
 {
     uint32_t alignment = MAXIMUM(extent.packing, extent.unit);
     if (!alignment || alignment & (alignment - 1) || alignment > IMAGE_CONTENT_ALIGNMENT)
@@ -69,39 +69,41 @@ static void print_contents(Printer *printer, const char *directive, Span stored,
     print_zeros(printer, directive, size - written);
 }
 
-/* `filled` counts the bytes so far in each home. */
-static void print_piece(Printer *printer, size_t index, size_t filled[HOME_COUNT])
+/* `filled` counts the bytes so far in each section. */
+static void print_piece(Printer *printer, size_t index, size_t filled[DATA_SECTION_COUNT])
 {
-    static const char *const directives[HOME_COUNT] = {".data ", ".data tls ", ".data cil "};
+    static const char *const directives[DATA_SECTION_COUNT] = {".data ", ".data tls ",
+                                                               ".data cil "};
     const Image *image = &printer->subject->module.image;
     uint32_t address = printer->subject->data_addresses.items[index];
-    Extent extent = printer->subject->data[index].extent;
+    DataExtent extent = printer->subject->data[index].extent;
     if (!data_lies_within(image, address, extent.size))
         printer_fail(printer, "the %u bytes of data at RVA 0x%x lie outside the file's sections",
                      extent.size, address);
-    if (filled[HOME_WRITABLE] + filled[HOME_PER_THREAD] + filled[HOME_CONSTANT] + extent.size >
+    if (filled[DATA_SECTION_WRITABLE] + filled[DATA_SECTION_PER_THREAD] +
+            filled[DATA_SECTION_CONSTANT] + extent.size >
         LARGEST_DATA)
         printer_fail(printer, "the fields have more than %d MB of data", LARGEST_DATA >> 20);
     if (printer->failed)
         return;
 
-    Home home = printer->subject->data[index].home;
-    print_alignment(printer, directives[home], address, extent, &filled[home]);
-    start_line(printer, directives[home]);
+    DataSection section = printer->subject->data[index].section;
+    print_alignment(printer, directives[section], address, extent, &filled[section]);
+    start_line(printer, directives[section]);
     print_data_label(printer, address);
     print(printer, " = bytearray ");
     Span stored = image_from_rva(image, address);
     stored.size = MINIMUM(stored.size, extent.size);
     size_t size = extent.is_guessed ? ALIGN_UP(extent.size, DEFAULT_DATA_ALIGNMENT) : extent.size;
-    print_contents(printer, directives[home], stored, size);
+    print_contents(printer, directives[section], stored, size);
     if (printer_conventions(printer)->copies_data_layout)
-        print_gap(printer, directives[home], address, extent.size);
-    filled[home] += size;
+        print_gap(printer, directives[section], address, extent.size);
+    filled[section] += size;
 }
 
 void print_data(Printer *printer)
 {
-    size_t count = printer->subject->data_addresses.count, filled[HOME_COUNT] = {0};
+    size_t count = printer->subject->data_addresses.count, filled[DATA_SECTION_COUNT] = {0};
     CLEANUP(arena_deinit) Arena arena = {0};
     size_t *by_label = ARENA_NEW(&arena, size_t, count);
     for (size_t i = 0; i < count; i++)

@@ -4,24 +4,24 @@
 #include "text/dis/printer.h"
 
 /* In the order in which the assembler places them. */
-typedef enum Home {
-    HOME_WRITABLE,
-    HOME_PER_THREAD,
-    HOME_CONSTANT,
-    HOME_COUNT,
-} Home;
+typedef enum DataSection {
+    DATA_SECTION_WRITABLE,
+    DATA_SECTION_PER_THREAD,
+    DATA_SECTION_CONSTANT,
+    DATA_SECTION_COUNT,
+} DataSection;
 
-typedef struct Extent {
+typedef struct DataExtent {
     uint32_t size;    /* Zero if the type is defined elsewhere, or has no stated size. */
     uint32_t packing; /* Of its class. */
     uint32_t unit;    /* The size of a plain number. */
     bool is_guessed;  /* It then fills whole words with no padding, so that the next guess is the
                          same. */
-} Extent;
+} DataExtent;
 
 struct DataPiece {
-    Extent extent;
-    Home home;
+    DataExtent extent;
+    DataSection section;
     uint32_t label;
 };
 

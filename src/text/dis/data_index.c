@@ -8,17 +8,17 @@
 
 #define NO_LABEL UINT32_MAX
 
-static Extent extent_of_field(const Metadata *metadata, uint32_t field)
+static DataExtent extent_of_field(const Metadata *metadata, uint32_t field)
 {
     Cursor signature = cursor_at(metadata_blob(metadata, FIELD_SIGNATURE, field), 1);
     signature_skip_modifiers(&signature);
     ElementType element = cursor_u8(&signature);
     Token type = element == ELEMENT_VALUE_TYPE ? signature_type_token(&signature) : 0;
     if (token_table(type) != TABLE_TYPE_DEF)
-        return (Extent){element_size(element), .unit = element_size(element)};
+        return (DataExtent){element_size(element), .unit = element_size(element)};
     uint32_t layout = metadata_find_first(metadata, CLASS_LAYOUT_PARENT, type);
-    return (Extent){.size = metadata_number(metadata, CLASS_LAYOUT_SIZE, layout),
-                    .packing = metadata_number(metadata, CLASS_LAYOUT_PACKING, layout)};
+    return (DataExtent){.size = metadata_number(metadata, CLASS_LAYOUT_SIZE, layout),
+                        .packing = metadata_number(metadata, CLASS_LAYOUT_PACKING, layout)};
 }
 
 uint32_t stored_data_address(const Metadata *metadata, uint32_t field)
@@ -87,13 +87,14 @@ static DataPiece *piece_at(const Subject *subject, uint32_t address)
     return &subject->data[data_index_of(subject, address)];
 }
 
-static Home home_of(const Subject *subject, uint32_t address)
+static DataSection section_of(const Subject *subject, uint32_t address)
 {
     const Image *image = &subject->module.image;
     PeRange per_thread = subject->native.thread_data;
-    return address - per_thread.rva < per_thread.size                              ? HOME_PER_THREAD
-           : image_is_writable(image, address) && !image->ready_to_run_header.size ? HOME_WRITABLE
-                                                                                   : HOME_CONSTANT;
+    return address - per_thread.rva < per_thread.size ? DATA_SECTION_PER_THREAD
+           : image_is_writable(image, address) && !image->ready_to_run_header.size
+               ? DATA_SECTION_WRITABLE
+               : DATA_SECTION_CONSTANT;
 }
 
 static bool copies_layout(const Subject *subject)
@@ -101,9 +102,9 @@ static bool copies_layout(const Subject *subject)
     return dialect_conventions(&subject->options->dialect)->copies_data_layout;
 }
 
-static void widen(Subject *subject, uint32_t address, Extent part)
+static void widen(Subject *subject, uint32_t address, DataExtent part)
 {
-    Extent *extent = &piece_at(subject, address)->extent;
+    DataExtent *extent = &piece_at(subject, address)->extent;
     if (!part.size) {
         extent->is_guessed = !copies_layout(subject);
         part.size = room_at(subject, address);
@@ -123,13 +124,14 @@ static void measure_pieces(Subject *subject)
             widen(subject, address, extent_of_field(metadata, field));
     }
     VECTOR_EACH (fixup, &subject->native.fixups)
-        widen(subject, fixup->rva, (Extent){.size = size_of_fixup(fixup)});
+        widen(subject, fixup->rva, (DataExtent){.size = size_of_fixup(fixup)});
 }
 
-/* A guess would take in the padding of the piece after it, so guesses come last in their home. */
+/* A guess would take in the padding of the piece after it, so guesses come last in their section.
+ */
 static uint32_t rank_of(const Subject *subject, const DataPiece *piece)
 {
-    return copies_layout(subject) ? 0 : piece->home * 2 + piece->extent.is_guessed;
+    return copies_layout(subject) ? 0 : piece->section * 2 + piece->extent.is_guessed;
 }
 
 /* Labels count up by rank and address; or, in text for comparing, by the names of the fields. */
@@ -145,7 +147,7 @@ static void label_pieces(Subject *subject)
         if (address && piece_at(subject, address)->label == NO_LABEL)
             piece_at(subject, address)->label = given++;
     }
-    for (uint32_t rank = 0; rank < HOME_COUNT * 2; rank++)
+    for (uint32_t rank = 0; rank < DATA_SECTION_COUNT * 2; rank++)
         for (size_t i = 0; i < subject->data_addresses.count; i++)
             if (subject->data[i].label == NO_LABEL && rank_of(subject, &subject->data[i]) == rank)
                 subject->data[i].label = given++;
@@ -157,7 +159,7 @@ void describe_data(Subject *subject)
     subject->data = ARENA_NEW(&subject->arena, DataPiece, addresses->count);
     for (size_t i = 0; i < addresses->count; i++)
         subject->data[i] =
-            (DataPiece){.home = home_of(subject, addresses->items[i]), .label = NO_LABEL};
+            (DataPiece){.section = section_of(subject, addresses->items[i]), .label = NO_LABEL};
     measure_pieces(subject);
     label_pieces(subject);
 }

@@ -17,7 +17,7 @@ typedef struct Piece {
     atomic_bool is_taken;
 } Piece;
 
-typedef struct Run {
+typedef struct DisassemblerRun {
     InputFile input;
     Subject subject;
     Output output; /* Unused if the options have a sink. */
@@ -30,9 +30,9 @@ typedef struct Run {
     Buffer text;               /* What precedes or follows the types. */
     size_t written;
     Error *error;
-} Run;
+} DisassemblerRun;
 
-static void run_deinit(Run *run)
+static void run_deinit(DisassemblerRun *run)
 {
     VECTOR_EACH (printer, &run->printers)
         printer_deinit(printer);
@@ -50,7 +50,7 @@ static void run_deinit(Run *run)
 }
 
 /* The first that is free, so that few are ever used, and their memory is warm. */
-static Piece *take_piece(Run *run)
+static Piece *take_piece(DisassemblerRun *run)
 {
     Piece *piece = run->pieces;
     while (atomic_exchange(&piece->is_taken, true))
@@ -61,7 +61,7 @@ static Piece *take_piece(Run *run)
 
 static void print_piece(void *context, size_t job, size_t worker)
 {
-    Run *run = context;
+    DisassemblerRun *run = context;
     Printer *printer = &run->printers.items[worker];
     Piece *piece = run->waiting[job % WORKERS_WINDOW] = take_piece(run);
     /* Pieces lie side by side, and threads that wrote to them there would share a cache line. */
@@ -78,7 +78,7 @@ static bool write_to_output(void *output, Span bytes, Error *error)
     return output_write(output, bytes, error);
 }
 
-static bool open_sink(Run *run, const DisassembleOptions *options)
+static bool open_sink(DisassemblerRun *run, const DisassembleOptions *options)
 {
     run->sink = options->sink.write ? options->sink : (Sink){write_to_output, &run->output};
     return options->sink.write ||
@@ -86,18 +86,18 @@ static bool open_sink(Run *run, const DisassembleOptions *options)
             output_init(&run->output, (Destination){.path = options->output}, run->error));
 }
 
-static bool write_bytes(Run *run, Span bytes)
+static bool write_bytes(DisassemblerRun *run, Span bytes)
 {
     return run->sink.write(run->sink.context, bytes, run->error);
 }
 
-static bool close_sink(Run *run, const DisassembleOptions *options)
+static bool close_sink(DisassemblerRun *run, const DisassembleOptions *options)
 {
     return options->sink.write || output_commit(&run->output, run->error);
 }
 
 /* Empties `marked_up`, if that is where the text is. */
-static bool write_encoded(Run *run, Span text)
+static bool write_encoded(DisassemblerRun *run, Span text)
 {
     run->encoded.size = run->marked_up.size = 0;
     if (run->subject.options->encoding != ENCODING_UTF16)
@@ -107,7 +107,7 @@ static bool write_encoded(Run *run, Span text)
                : FAIL(run->error, "the text cannot be written as UTF-16");
 }
 
-static bool write_text(Run *run, const Buffer *text, const Error *failure)
+static bool write_text(DisassemblerRun *run, const Buffer *text, const Error *failure)
 {
     run->written += text->size;
     if (failure || run->written > run->subject.most_text)
@@ -121,7 +121,7 @@ static bool write_text(Run *run, const Buffer *text, const Error *failure)
 
 static bool write_piece(void *context, size_t job)
 {
-    Run *run = context;
+    DisassemblerRun *run = context;
     Piece *piece = run->waiting[job % WORKERS_WINDOW];
     bool written = write_text(run, &piece->text, piece->failure);
     atomic_store(&piece->is_taken, false);
@@ -174,7 +174,7 @@ static void print_closing(Printer *printer)
 }
 
 /* The last printer is this thread's own. */
-static bool write_part(Run *run, void (*print_part)(Printer *))
+static bool write_part(DisassemblerRun *run, void (*print_part)(Printer *))
 {
     Printer *printer = VECTOR_LAST(&run->printers);
     run->text.size = 0;
@@ -184,7 +184,7 @@ static bool write_part(Run *run, void (*print_part)(Printer *))
     return write_text(run, &run->text, printer->failed ? &printer->error : NULL);
 }
 
-static bool write_types(Run *run)
+static bool write_types(DisassemblerRun *run)
 {
     Printer *totals = VECTOR_LAST(&run->printers);
     plan_init(&run->plan, totals);
@@ -197,7 +197,7 @@ static bool write_types(Run *run)
     return true;
 }
 
-static bool write_all(Run *run)
+static bool write_all(DisassemblerRun *run)
 {
     const DisassembleOptions *options = run->subject.options;
     if (options->encoding != ENCODING_UTF8)
@@ -210,7 +210,7 @@ static bool write_all(Run *run)
     return write_encoded(run, buffer_span(&run->marked_up));
 }
 
-static bool list_bundled(Run *run, const DisassembleOptions *options)
+static bool list_bundled(DisassemblerRun *run, const DisassembleOptions *options)
 {
     if (options->output || selects_by_name(options) ||
         !dialect_conventions(&options->dialect)->lists_bundles)
@@ -225,7 +225,7 @@ static bool list_bundled(Run *run, const DisassembleOptions *options)
 
 bool disassemble(const DisassembleOptions *options, Error *error)
 {
-    CLEANUP(run_deinit) Run run = {.error = error};
+    CLEANUP(run_deinit) DisassemblerRun run = {.error = error};
     if (!input_file_init(&run.input, options->memory, options->input, options->bundled, error))
         return false;
     if (run.input.is_whole_app)

@@ -14,7 +14,7 @@ static size_t weight_of(const Module *module, Table table, uint32_t row)
     return 1 + method_body_claimed_size(body) / CODE_SIZE_PER_ROW;
 }
 
-static void add_step(Plan *plan, const Module *module, Step step)
+static void add_step(Plan *plan, const Module *module, PlanStep step)
 {
     for (Rows left = step.rows; rows_count(left);) {
         if (!plan->room) {
@@ -42,7 +42,7 @@ static void add_class_part(const ClassPlan *class, void (*print_part)(Printer *,
 {
     Rows itself = {class->type, class->type + 1, NULL};
     add_step(class->plan, &class->printer->subject->module,
-             (Step){print_part, TABLE_TYPE_DEF, itself, class->type, class->indent});
+             (PlanStep){print_part, TABLE_TYPE_DEF, itself, class->type, class->indent});
 }
 
 static void add_members(const ClassPlan *class, Column list, uint32_t row, Column name,
@@ -50,8 +50,9 @@ static void add_members(const ClassPlan *class, Column list, uint32_t row, Colum
 {
     Printer *printer = class->printer;
     Rows rows = in_print_order(printer, metadata_list(printer->metadata, list, row), name);
-    add_step(class->plan, &printer->subject->module,
-             (Step){print_member, schema_columns[name].table, rows, class->type, class->indent});
+    add_step(
+        class->plan, &printer->subject->module,
+        (PlanStep){print_member, schema_columns[name].table, rows, class->type, class->indent});
 }
 
 static void add_fields_and_methods(const ClassPlan *class)
@@ -113,7 +114,7 @@ void plan_deinit(Plan *plan)
     vector_deinit(&plan->first_steps);
 }
 
-static void print_step(Printer *printer, const Step *step)
+static void print_step(Printer *printer, const PlanStep *step)
 {
     printer->indent = step->indent;
     enter_type(printer, step->type);

@@ -4,17 +4,17 @@
 #include "text/dis/printer.h"
 
 /* A class's head or its end, or some of its members. */
-typedef struct Step {
+typedef struct PlanStep {
     void (*print_row)(Printer *printer, uint32_t row);
     Table table;
     Rows rows;
     uint32_t type;
     int indent;
-} Step;
+} PlanStep;
 
 /* A zeroed one is empty. */
 typedef struct Plan {
-    VECTOR(Step) steps;
+    VECTOR(PlanStep) steps;
     VECTOR(size_t) first_steps; /* Of each job. */
     size_t room;                /* The rows that the last job can still take. */
 } Plan;

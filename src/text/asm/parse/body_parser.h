@@ -8,11 +8,11 @@
 #include "text/asm/parse/grammar.h"
 
 /* A label, or else an offset. */
-typedef struct Target {
+typedef struct BranchTarget {
     Span label;
     Place place;
     int64_t offset;
-} Target;
+} BranchTarget;
 
 typedef struct Label {
     Span name;
@@ -20,7 +20,7 @@ typedef struct Label {
 } Label;
 
 typedef struct Jump {
-    Target target;
+    BranchTarget target;
     uint32_t operand, instruction_end;
     int64_t distance; /* While it is short: with the branches that have been widened so far. */
     bool is_short, widened;
@@ -28,7 +28,7 @@ typedef struct Jump {
 
 typedef struct PendingHandler {
     ClauseKind kind;
-    Target try_start, try_end, filter_start, handler_start, handler_end;
+    BranchTarget try_start, try_end, filter_start, handler_start, handler_end;
     Reference *caught;
     uint32_t other_flags;
     bool is_inserted; /* By the extension. */

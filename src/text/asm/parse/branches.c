@@ -12,7 +12,7 @@ enum {
     LABEL_DEFINED,
 };
 
-typedef void TargetVisit(BodyParser *body, Map *labels, Target *target);
+typedef void TargetVisit(BodyParser *body, Map *labels, BranchTarget *target);
 
 static void visit_targets(BodyParser *body, BodyCounts before, Map *labels, TargetVisit *visit)
 {
@@ -21,21 +21,21 @@ static void visit_targets(BodyParser *body, BodyCounts before, Map *labels, Targ
             visit(body, labels, &body->jumps.items[i].target);
     for (size_t index = before.handlers; index < body->handlers.count; index++) {
         PendingHandler *handler = &body->handlers.items[index];
-        Target *targets[] = {&handler->try_start, &handler->try_end, &handler->filter_start,
-                             &handler->handler_start, &handler->handler_end};
+        BranchTarget *targets[] = {&handler->try_start, &handler->try_end, &handler->filter_start,
+                                   &handler->handler_start, &handler->handler_end};
         for (size_t i = 0; i < COUNT_OF(targets); i++)
             if (targets[i]->label.size)
                 visit(body, labels, targets[i]);
     }
 }
 
-static void want_label(BodyParser *body, Map *labels, Target *target)
+static void want_label(BodyParser *body, Map *labels, BranchTarget *target)
 {
     (void)body;
     map_put(labels, target->label, LABEL_WANTED);
 }
 
-static void resolve_label(BodyParser *body, Map *labels, Target *target)
+static void resolve_label(BodyParser *body, Map *labels, BranchTarget *target)
 {
     uint64_t found = map_get(labels, target->label);
     if (found >= LABEL_DEFINED)
@@ -154,8 +154,8 @@ static void write_distances(BodyParser *body)
     }
 }
 
-static void finish_extent(BodyParser *body, const Target *start, const Target *end, uint32_t *from,
-                          uint32_t *to)
+static void finish_extent(BodyParser *body, const BranchTarget *start, const BranchTarget *end,
+                          uint32_t *from, uint32_t *to)
 {
     *from = (uint32_t)moved(body, start->offset);
     *to = (uint32_t)moved(body, end->offset);

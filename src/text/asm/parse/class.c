@@ -46,7 +46,7 @@ static void reopen(Class *class, const Class *head)
         class->generics = head->generics;
 }
 
-static Class *declare(Parser *parser, const Context *outer, Class *head)
+static Class *declare(Parser *parser, const DeclarationContext *outer, Class *head)
 {
     if (outer->space.size && !head->enclosing)
         head->is.name = span_of(arena_format(&parser->arena, "%.*s.%.*s", SPAN_ARGS(outer->space),
@@ -110,14 +110,14 @@ static void parse_layout_number(Parser *parser, Class *class, uint32_t *number, 
 
 static bool parse_class_note(Parser *parser, Note note, void *state)
 {
-    Context *context = state;
+    DeclarationContext *context = state;
     if (note != NOTE_NO_BASE)
         return parse_owner_note(parser, note, context->owner);
     context->class->without_base = true;
     return true;
 }
 
-bool accept_member(Parser *parser, Context *context)
+bool accept_member(Parser *parser, DeclarationContext *context)
 {
     Program *program = context->program;
     Class *class = context->class ? context->class : program_global_class(program);
@@ -145,7 +145,7 @@ bool accept_member(Parser *parser, Context *context)
 
 static bool accept_class_statement(Parser *parser, void *state)
 {
-    Context *context = state;
+    DeclarationContext *context = state;
     Class *class = context->class;
     if (now(parser) == SYMBOL_NOTE) {
         parse_note(parser, parse_class_note, context);
@@ -175,7 +175,7 @@ static bool accept_class_statement(Parser *parser, void *state)
     return true;
 }
 
-void parse_class(Parser *parser, Context *outer)
+void parse_class(Parser *parser, DeclarationContext *outer)
 {
     Class *class = PARSER_NEW(parser, Class);
     class->enclosing = outer->class;
@@ -184,7 +184,7 @@ void parse_class(Parser *parser, Context *outer)
     if (!parser->panicking)
         class = declare(parser, outer, class);
 
-    Context context = {outer->program, class, &class->is, outer->space};
+    DeclarationContext context = {outer->program, class, &class->is, outer->space};
     parser->class = class;
     parser->type_generics = &class->generics;
     parse_block(parser, accept_class_statement, &context, "a member of the class, or `}`");

@@ -127,18 +127,18 @@ Declared *parse_generic_owner(Parser *parser, GenericParameters *generics);
 Supertype *parse_supertype(Parser *parser, Supertypes *list);
 
 /* The place in the text outside method bodies. */
-typedef struct Context {
+typedef struct DeclarationContext {
     Program *program;
     Class *class;
     Declared *owner; /* Of the next attribute. */
     Span space;      /* From `.namespace`. */
-} Context;
+} DeclarationContext;
 
 /* class.c */
-void parse_class(Parser *parser, Context *outer);
+void parse_class(Parser *parser, DeclarationContext *outer);
 
 /* What may stand both in a class and outside one. */
-bool accept_member(Parser *parser, Context *context);
+bool accept_member(Parser *parser, DeclarationContext *context);
 
 /* member.c */
 Field *parse_field(Parser *parser, Class *class);

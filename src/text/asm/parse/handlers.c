@@ -2,9 +2,9 @@
  * first. */
 #include "text/asm/parse/body_parser.h"
 
-static Target parse_target(Parser *parser)
+static BranchTarget parse_target(Parser *parser)
 {
-    Target target = {.place = here(parser)};
+    BranchTarget target = {.place = here(parser)};
     if (now(parser) == SYMBOL_INTEGER)
         target.offset = parse_unsigned(parser, UINT32_MAX);
     else if (at_name(parser))
@@ -15,13 +15,13 @@ static Target parse_target(Parser *parser)
 }
 
 /* A block, or `start to end`. */
-static void parse_extent(BodyParser *body, Target *start, Target *end)
+static void parse_extent(BodyParser *body, BranchTarget *start, BranchTarget *end)
 {
     Parser *parser = &body->parser;
     if (now(parser) == '{') {
-        *start = (Target){.place = here(parser), .offset = code_offset(body)};
+        *start = (BranchTarget){.place = here(parser), .offset = code_offset(body)};
         parse_inner_block(body);
-        *end = (Target){.place = start->place, .offset = code_offset(body)};
+        *end = (BranchTarget){.place = start->place, .offset = code_offset(body)};
     } else {
         *start = parse_target(parser);
         expect(parser, KW_TO);

@@ -18,10 +18,10 @@ typedef struct Condition {
     bool holds, outer_holds, in_else;
 } Condition;
 
-typedef struct Definition {
+typedef struct MacroDefinition {
     Span text;        /* Empty if the name stands for none. */
     bool is_expanded; /* Already, as a typedef's is. */
-} Definition;
+} MacroDefinition;
 
 typedef struct Preprocessor {
     Source *source;
@@ -58,9 +58,9 @@ static bool is_active(const Preprocessor *state)
     return !state->conditions.count || VECTOR_LAST(&state->conditions)->holds;
 }
 
-static const Definition *definition_of(const Preprocessor *state, const Lexeme *lexeme)
+static const MacroDefinition *definition_of(const Preprocessor *state, const Lexeme *lexeme)
 {
-    const Definition *found =
+    const MacroDefinition *found =
         lexeme->symbol == SYMBOL_NAME ? map_get_pointer(&state->definitions, lexeme->text) : NULL;
     return found && found->text.size ? found : NULL;
 }
@@ -80,7 +80,7 @@ static void allow_for(Preprocessor *state, const SourceFile *file)
 /* Appends a lexeme, or what it stands for, and a space. */
 static void expand(Preprocessor *state, const Lexeme *lexeme, Place origin, Buffer *output)
 {
-    const Definition *definition = definition_of(state, lexeme);
+    const MacroDefinition *definition = definition_of(state, lexeme);
     if (definition && !may_read(state, definition->text)) {
         COMPLAIN(state, origin, "`%.*s` is defined by itself, or stands for too much text",
                  SPAN_ARGS(lexeme->text));
@@ -106,8 +106,8 @@ static Buffer *start_segment(Preprocessor *state, Place origin, bool is_copy)
 
 static void define(Preprocessor *state, Span name, Span text, bool is_expanded)
 {
-    Definition *kept = ARENA_NEW(&state->arena, Definition, 1);
-    *kept = (Definition){arena_copy(&state->arena, text), is_expanded};
+    MacroDefinition *kept = ARENA_NEW(&state->arena, MacroDefinition, 1);
+    *kept = (MacroDefinition){arena_copy(&state->arena, text), is_expanded};
     map_insert(&state->definitions, name)->pointer = kept;
 }
 

@@ -138,7 +138,7 @@ static bool parse_metadata_note(Parser *parser, Note note, Program *program)
 
 static bool parse_outer_note(Parser *parser, Note note, void *state)
 {
-    Context *context = state;
+    DeclarationContext *context = state;
     Program *program = context->program;
     return parse_image_note(parser, note, program) || parse_metadata_note(parser, note, program) ||
            parse_pdb_note(parser, note, &program->pdb) ||
@@ -181,9 +181,9 @@ static void parse_type_list(Parser *parser, Program *program)
 
 static bool accept_outer_statement(Parser *parser, void *state);
 
-static void parse_namespace(Parser *parser, const Context *outer)
+static void parse_namespace(Parser *parser, const DeclarationContext *outer)
 {
-    Context inner = *outer;
+    DeclarationContext inner = *outer;
     Span name = parse_name(parser);
     inner.space = outer->space.size
                       ? span_of(arena_format(&parser->arena, "%.*s.%.*s", SPAN_ARGS(outer->space),
@@ -194,7 +194,7 @@ static void parse_namespace(Parser *parser, const Context *outer)
 
 static bool accept_outer_statement(Parser *parser, void *state)
 {
-    Context *context = state;
+    DeclarationContext *context = state;
     Program *program = context->program;
     if (now(parser) == SYMBOL_NOTE) {
         parse_note(parser, parse_outer_note, context);
@@ -234,7 +234,7 @@ static bool accept_outer_statement(Parser *parser, void *state)
 
 void parse_program(Parser *parser, Program *program)
 {
-    Context context = {.program = program, .owner = &program->module};
+    DeclarationContext context = {.program = program, .owner = &program->module};
     parse_statements(parser, accept_outer_statement, &context,
                      "a declaration, such as `.class` or `.assembly`");
 }

@@ -3,17 +3,17 @@
 #include "base/spelling.h"
 #include "text/asm/weave/splices.h"
 
-typedef struct VariableUse {
+typedef struct VariableOperand {
     Access access;
     bool is_argument;
     int number; /* Of a form such as `ldloc.2`; otherwise OPERAND_FOLLOWS. */
-} VariableUse;
+} VariableOperand;
 
 enum {
     OPERAND_FOLLOWS = -1
 };
 
-static bool find_use(Opcode opcode, VariableUse *use)
+static bool find_use(Opcode opcode, VariableOperand *use)
 {
     static const struct {
         Opcode first, last;
@@ -35,8 +35,8 @@ static bool find_use(Opcode opcode, VariableUse *use)
         Opcode first = forms[i].first, last = forms[i].last;
         if (opcode == first || opcode == last ||
             (is_numbered && last <= OP_STLOC_3 && opcode > first && opcode < last)) {
-            *use = (VariableUse){forms[i].access, forms[i].is_argument,
-                                 is_numbered ? (int)(opcode - first) : OPERAND_FOLLOWS};
+            *use = (VariableOperand){forms[i].access, forms[i].is_argument,
+                                     is_numbered ? (int)(opcode - first) : OPERAND_FOLLOWS};
             return true;
         }
     }
@@ -128,7 +128,7 @@ static void use_variable(BodyParser *body, Access access, const Binding *binding
 }
 
 /* `ldloc` and `ldarg` each reach the other's variables too, but their own first. */
-static void use_named(BodyParser *body, VariableUse use)
+static void use_named(BodyParser *body, VariableOperand use)
 {
     Place place = here(&body->parser);
     Span name = parse_source_name(&body->parser);
@@ -153,7 +153,7 @@ static bool declares_locals(const BodyParser *body)
     return false;
 }
 
-static void use_numbered(BodyParser *body, VariableUse use, Place start)
+static void use_numbered(BodyParser *body, VariableOperand use, Place start)
 {
     const Bindings *bindings = open_bindings(body);
     uint32_t number = use.number == OPERAND_FOLLOWS ? parse_unsigned(&body->parser, UINT16_MAX - 1)
@@ -196,7 +196,7 @@ static void use_field(BodyParser *body, Opcode opcode)
 bool accept_source_operand(BodyParser *body, Opcode opcode, Place start)
 {
     Parser *parser = &body->parser;
-    VariableUse use;
+    VariableOperand use;
     if ((opcode == OP_RET || opcode == OP_JMP) && open_splice(body)->splice->in_state_machine)
         COMPLAIN(parser, start,
                  "a block cannot return from an async method or an iterator; set a variable, and "

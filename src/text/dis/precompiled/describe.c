@@ -7,7 +7,7 @@
 
 #define THIS_MACHINE "linux-x64"
 
-static void put_printable(Shown *shown, json_t *object, const char *name, Span text)
+static void put_printable(DisplayedImage *shown, json_t *object, const char *name, Span text)
 {
     json_put_string(object, name, shown_printable(shown, text));
 }
@@ -35,7 +35,7 @@ static void put_flags(json_t *list, uint32_t flags)
         json_array_append_new(list, json_sprintf("0x%x", flags));
 }
 
-static void warn_of_other_runtime(Shown *shown, json_t *report)
+static void warn_of_other_runtime(DisplayedImage *shown, json_t *report)
 {
     uint32_t wanted, made_for = r2r_runtime_version(&shown->image);
     Error ignored;
@@ -47,7 +47,7 @@ static void warn_of_other_runtime(Shown *shown, json_t *report)
                                          made_for, wanted));
 }
 
-static void put_header(Shown *shown, json_t *report)
+static void put_header(DisplayedImage *shown, json_t *report)
 {
     const R2rImage *image = &shown->image;
     const char *target =
@@ -91,14 +91,14 @@ static Span normalise(Buffer *text, Span name)
     return buffer_span(text);
 }
 
-static Span spell(Shown *shown, const R2rCode *code, R2rNameStyle style)
+static Span spell(DisplayedImage *shown, const R2rCode *code, R2rNameStyle style)
 {
     shown->scratch.size = 0;
     r2r_name_code(shown->code, &shown->scratch, code, style);
     return buffer_span(&shown->scratch);
 }
 
-static bool has_wanted_name(Shown *shown, const R2rCode *code)
+static bool has_wanted_name(DisplayedImage *shown, const R2rCode *code)
 {
     if (!shown->options->method)
         return true;
@@ -111,18 +111,18 @@ static bool has_wanted_name(Shown *shown, const R2rCode *code)
     return false;
 }
 
-static Span own_name(const Shown *shown)
+static Span own_name(const DisplayedImage *shown)
 {
     return metadata_string(&shown->module.metadata, ASSEMBLY_NAME, 1);
 }
 
 /* A component shows only its own part of the composite. */
-static bool is_in_view(Shown *shown, Span assembly)
+static bool is_in_view(DisplayedImage *shown, Span assembly)
 {
     return !shown->image.owner.size || span_equal(assembly, own_name(shown));
 }
 
-static bool is_selected(Shown *shown, const R2rCode *code)
+static bool is_selected(DisplayedImage *shown, const R2rCode *code)
 {
     return is_in_view(shown, r2r_method_assembly(shown->code, code->method)) &&
            has_wanted_name(shown, code);
@@ -130,7 +130,7 @@ static bool is_selected(Shown *shown, const R2rCode *code)
 
 /* Methods. */
 
-static json_t *add_method(Shown *shown, json_t *list, const R2rCode *code)
+static json_t *add_method(DisplayedImage *shown, json_t *list, const R2rCode *code)
 {
     json_t *object = json_add_object(list);
     json_put_text(object, "name", spell(shown, code, R2R_FULL_NAME));
@@ -147,7 +147,7 @@ static void put_extent(json_t *object, uint32_t rva, uint32_t size)
         json_put_number(object, "size", size);
 }
 
-static bool put_codes(Shown *shown, json_t *report, Error *error)
+static bool put_codes(DisplayedImage *shown, json_t *report, Error *error)
 {
     json_t *methods = json_put_list(report, "methods");
     json_t *instantiations = json_put_list(report, "instantiations");
@@ -179,7 +179,8 @@ static const char *why_left(const Metadata *metadata, uint32_t row)
     return NULL;
 }
 
-static void add_left_to_jit(Shown *shown, json_t *list, uint32_t module, const Map *compiled)
+static void add_left_to_jit(DisplayedImage *shown, json_t *list, uint32_t module,
+                            const Map *compiled)
 {
     const Metadata *metadata = r2r_module_metadata(shown->code, module);
     if (!metadata || !is_in_view(shown, r2r_module_name(shown->code, module)))
@@ -195,7 +196,7 @@ static void add_left_to_jit(Shown *shown, json_t *list, uint32_t module, const M
     }
 }
 
-static void put_left_to_jit(Shown *shown, json_t *report)
+static void put_left_to_jit(DisplayedImage *shown, json_t *report)
 {
     json_t *list = json_put_list(report, "leftToJit");
     CLEANUP(map_deinit) Map compiled = {0};
@@ -220,7 +221,7 @@ static int compare_inlinings(const void *a, const void *b)
     return order ? order : compare_methods(first->inliner, second->inliner);
 }
 
-static void put_inlined(Shown *shown, json_t *report)
+static void put_inlined(DisplayedImage *shown, json_t *report)
 {
     CLEANUP(vector_deinit) R2rInlinings selected = {0};
     const R2rInlinings *all = r2r_inlinings(shown->code);
@@ -238,12 +239,12 @@ static void put_inlined(Shown *shown, json_t *report)
     }
 }
 
-static void put_components(Shown *shown, json_t *report)
+static void put_components(DisplayedImage *shown, json_t *report)
 {
     json_t *list = json_put_list(report, "components");
     for (uint32_t i = 0; i < r2r_component_count(&shown->image); i++) {
         Span name = r2r_module_name(&shown->image, r2r_component_module(i));
-        const Source *source = shown_source(shown, name);
+        const SourceModule *source = shown_source(shown, name);
         const char *printable = shown_printable(shown, name);
         json_array_append_new(list, json_of_text(span_of(printable)));
         if (!source->module)
@@ -257,7 +258,7 @@ static void put_components(Shown *shown, json_t *report)
     }
 }
 
-static bool put_contents(Shown *shown, json_t *report, Error *error)
+static bool put_contents(DisplayedImage *shown, json_t *report, Error *error)
 {
     static const char *const qualities[] = {[R2R_QUALITY_UNKNOWN] = "unknown",
                                             [R2R_OPTIMISED] = "optimised",
@@ -288,7 +289,7 @@ static bool lists_any_method(const json_t *report)
 static bool describe_image(json_t *report, InputFile *input, const DisplayOptions *options,
                            Error *error)
 {
-    CLEANUP(shown_deinit) Shown shown = {0};
+    CLEANUP(shown_deinit) DisplayedImage shown = {0};
     if (!shown_init(&shown, input, options, error))
         return false;
     json_put_string(report, "file", input->path);

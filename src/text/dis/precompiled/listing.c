@@ -10,8 +10,8 @@ enum {
     MOST_REPEATS = 64 /* Optimised code goes back to the same IL, and damaged bounds without end. */
 };
 
-typedef struct Listing {
-    Shown *shown;
+typedef struct CodeListing {
+    DisplayedImage *shown;
     json_t *runs, *machine; /* The second is that of the last run. */
     R2rBounds bounds;
     size_t next_bound;
@@ -24,9 +24,9 @@ typedef struct Listing {
     VECTOR(Span) arguments;
     Buffer text;
     Arena arena;
-} Listing;
+} CodeListing;
 
-static void listing_deinit(Listing *listing)
+static void listing_deinit(CodeListing *listing)
 {
     vector_deinit(&listing->bounds);
     method_body_deinit(&listing->body);
@@ -36,7 +36,7 @@ static void listing_deinit(Listing *listing)
     arena_deinit(&listing->arena);
 }
 
-static void name_arguments(Listing *listing, const Metadata *metadata, uint32_t row)
+static void name_arguments(CodeListing *listing, const Metadata *metadata, uint32_t row)
 {
     CallShape shape = signature_call_shape(metadata_blob(metadata, METHOD_SIGNATURE, row));
     for (uint32_t i = 0; i < shape.arguments; i++) {
@@ -46,7 +46,7 @@ static void name_arguments(Listing *listing, const Metadata *metadata, uint32_t 
     }
 }
 
-static bool read_il(Listing *listing, R2rMethod method, Error *error)
+static bool read_il(CodeListing *listing, R2rMethod method, Error *error)
 {
     R2rImage *image = listing->shown->code;
     const Module *module = shown_source(listing->shown, r2r_method_assembly(image, method))->module;
@@ -61,7 +61,7 @@ static bool read_il(Listing *listing, R2rMethod method, Error *error)
            FAIL_WITHIN(error, "method 0x%08x", token_make(TABLE_METHOD, row));
 }
 
-static void read_bounds(Listing *listing, const R2rCode *code)
+static void read_bounds(CodeListing *listing, const R2rCode *code)
 {
     r2r_bounds(listing->shown->code, code, &listing->bounds);
     VECTOR_REMOVE_IF(bound, &listing->bounds, bound->is_call);
@@ -71,7 +71,7 @@ static void read_bounds(Listing *listing, const R2rCode *code)
             listing->starts_run[bound->il_offset] = true;
 }
 
-static void add_il(Listing *listing, json_t *list, uint32_t start)
+static void add_il(CodeListing *listing, json_t *list, uint32_t start)
 {
     InstructionStyle style = {.names = {.arguments = listing->arguments.items,
                                         .argument_count = listing->arguments.count}};
@@ -90,7 +90,7 @@ static void add_il(Listing *listing, json_t *list, uint32_t start)
     }
 }
 
-static void start_run(Listing *listing, const char *origin, uint32_t il_offset)
+static void start_run(CodeListing *listing, const char *origin, uint32_t il_offset)
 {
     json_t *run = json_add_object(listing->runs);
     json_put_string(run, "origin", origin);
@@ -108,7 +108,7 @@ static const char *origin_of(uint32_t il_offset)
                                           : "IL";
 }
 
-static void start_runs_up_to(Listing *listing, uint32_t offset)
+static void start_runs_up_to(CodeListing *listing, uint32_t offset)
 {
     const R2rBound *bounds = listing->bounds.items;
     for (size_t i; (i = listing->next_bound) < listing->bounds.count && bounds[i].offset <= offset;
@@ -127,7 +127,7 @@ static void name_target(void *image, Buffer *text, uint64_t address, bool is_cel
 }
 
 /* The bounds count a cold part as if it followed the rest. */
-static void add_machine_code(Listing *listing, uint32_t rva, uint32_t size, uint32_t preceding)
+static void add_machine_code(CodeListing *listing, uint32_t rva, uint32_t size, uint32_t preceding)
 {
     R2rImage *image = listing->shown->code;
     Span bytes = span_make(image_from_rva(&image->pe, rva).data, size);
@@ -146,13 +146,13 @@ static void add_machine_code(Listing *listing, uint32_t rva, uint32_t size, uint
     }
 }
 
-bool put_listing(Shown *shown, json_t *object, const R2rCode *code, Error *error)
+bool put_listing(DisplayedImage *shown, json_t *object, const R2rCode *code, Error *error)
 {
     if (shown->code->target.machine != PE_MACHINE_AMD64)
         return FAIL(error, "its machine code is for %s, and ilk shows only that of x64",
                     shown->code->target.cpu);
     CLEANUP(listing_deinit)
-    Listing listing = {.shown = shown, .runs = json_put_list(object, "runs")};
+    CodeListing listing = {.shown = shown, .runs = json_put_list(object, "runs")};
     if (!read_il(&listing, code->method, error))
         return false;
     read_bounds(&listing, code);

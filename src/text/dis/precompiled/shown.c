@@ -3,16 +3,17 @@
 #include "base/path.h"
 #include "syntax/literal.h"
 
-bool shown_init(Shown *shown, InputFile *input, const DisplayOptions *options, Error *error)
+bool shown_init(DisplayedImage *shown, InputFile *input, const DisplayOptions *options,
+                Error *error)
 {
-    *shown = (Shown){.input = input, .options = options, .code = &shown->image};
+    *shown = (DisplayedImage){.input = input, .options = options, .code = &shown->image};
     return r2r_init(&shown->image, input->bytes, error);
 }
 
-void shown_deinit(Shown *shown)
+void shown_deinit(DisplayedImage *shown)
 {
     for (size_t i = 0; i < shown->assemblies.count; i++) {
-        Source *source = shown->assemblies.entries[i].pointer;
+        SourceModule *source = shown->assemblies.entries[i].pointer;
         if (source)
             module_deinit(&source->opened);
     }
@@ -25,7 +26,7 @@ void shown_deinit(Shown *shown)
     arena_deinit(&shown->arena);
 }
 
-const char *shown_printable(Shown *shown, Span text)
+const char *shown_printable(DisplayedImage *shown, Span text)
 {
     shown->scratch.size = 0;
     spell_printable(&shown->scratch, text);
@@ -38,7 +39,7 @@ static bool is_named(const Module *module, Span assembly)
            span_equal(assembly, metadata_string(&module->metadata, ASSEMBLY_NAME, 1));
 }
 
-static bool open_bundled(Shown *shown, Module *module, Span assembly)
+static bool open_bundled(DisplayedImage *shown, Module *module, Span assembly)
 {
     Span name = span_of(arena_format(&shown->arena, "%.*s.dll", SPAN_ARGS(assembly))), bytes;
     Error ignored;
@@ -47,7 +48,7 @@ static bool open_bundled(Shown *shown, Module *module, Span assembly)
            module_read(module, bytes, &ignored);
 }
 
-static bool open_file(const Shown *shown, Module *module, Span assembly)
+static bool open_file(const DisplayedImage *shown, Module *module, Span assembly)
 {
     VECTOR_EACH (path, &shown->files) {
         if (!span_equal(path_stem(span_of(*path)), assembly))
@@ -61,7 +62,7 @@ static bool open_file(const Shown *shown, Module *module, Span assembly)
     return false;
 }
 
-static const Module *find_module(Shown *shown, Module *opened, Span assembly)
+static const Module *find_module(DisplayedImage *shown, Module *opened, Span assembly)
 {
     if (is_named(&shown->module, assembly))
         return &shown->module;
@@ -79,12 +80,12 @@ static uint32_t find_component(R2rImage *composite, Span assembly)
     return index;
 }
 
-const Source *shown_source(Shown *shown, Span assembly)
+const SourceModule *shown_source(DisplayedImage *shown, Span assembly)
 {
-    Source *source = map_get_pointer(&shown->assemblies, assembly);
+    SourceModule *source = map_get_pointer(&shown->assemblies, assembly);
     if (source)
         return source;
-    source = ARENA_NEW(&shown->arena, Source, 1);
+    source = ARENA_NEW(&shown->arena, SourceModule, 1);
     map_insert(&shown->assemblies, assembly)->pointer = source;
     const Module *module = find_module(shown, &source->opened, assembly);
     uint32_t component = find_component(shown->code, assembly);
@@ -100,7 +101,7 @@ static const Metadata *find_metadata(void *context, Span assembly)
     return module ? &module->metadata : NULL;
 }
 
-static bool open_owner(Shown *shown, Error *error)
+static bool open_owner(DisplayedImage *shown, Error *error)
 {
     const char *name =
         arena_string(&shown->arena, span_of(shown_printable(shown, shown->image.owner)));
@@ -116,7 +117,7 @@ static bool open_owner(Shown *shown, Error *error)
            FAIL(error, "%s was made from another build of it", name);
 }
 
-bool shown_find_code(Shown *shown, Error *error)
+bool shown_find_code(DisplayedImage *shown, Error *error)
 {
     if (!r2r_check(&shown->image, error) ||
         (!r2r_component_count(&shown->image) &&

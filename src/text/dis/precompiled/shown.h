@@ -5,36 +5,37 @@
 #include "text/dis/precompiled/display.h"
 
 /* It must stay at one address. A zeroed one can be released. */
-typedef struct Shown {
+typedef struct DisplayedImage {
     InputFile *input;
     const DisplayOptions *options;
     R2rImage image, owner;
     R2rImage *code; /* The owner of a component, and otherwise the image. */
     Module module;  /* Empty for a composite. */
-    Map assemblies; /* From a name to a Source. */
+    Map assemblies; /* From a name to a SourceModule. */
     Paths files;    /* That may be among those, in the order of the search. */
     Buffer scratch;
     Arena arena;
-} Shown;
+} DisplayedImage;
 
-typedef struct Source {
+typedef struct SourceModule {
     const Module *module; /* Null if it was not found, or is another build. */
     bool is_other_build;  /* Than the one that the composite was made from. */
     Module opened;
-} Source;
+} SourceModule;
 
 /* Reads the header. */
-MUST_CHECK bool shown_init(Shown *shown, InputFile *input, const DisplayOptions *options,
+MUST_CHECK bool shown_init(DisplayedImage *shown, InputFile *input, const DisplayOptions *options,
                            Error *error);
-void shown_deinit(Shown *shown);
+void shown_deinit(DisplayedImage *shown);
 
 /* Gets `code` ready. */
-MUST_CHECK bool shown_find_code(Shown *shown, Error *error);
+MUST_CHECK bool shown_find_code(DisplayedImage *shown, Error *error);
 
-const Source *shown_source(Shown *shown, Span assembly);
+const SourceModule *shown_source(DisplayedImage *shown, Span assembly);
 
 /* Any bytes, made safe to print. It lasts until `scratch` is next used. */
-const char *shown_printable(Shown *shown, Span text);
+const char *shown_printable(DisplayedImage *shown, Span text);
 
 /* listing.c: adds a method's machine code and IL to the object that describes it. */
-MUST_CHECK bool put_listing(Shown *shown, json_t *object, const R2rCode *code, Error *error);
+MUST_CHECK bool put_listing(DisplayedImage *shown, json_t *object, const R2rCode *code,
+                            Error *error);

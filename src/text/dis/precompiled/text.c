@@ -1,10 +1,10 @@
 /* The report on an image, for people. */
 #include "text/dis/precompiled/display.h"
 
-typedef struct Page {
+typedef struct ReportPrinter {
     Buffer *text;
     const json_t *report;
-} Page;
+} ReportPrinter;
 
 static const char *text_at(const json_t *object, const char *name)
 {
@@ -16,28 +16,29 @@ static unsigned number_at(const json_t *object, const char *name)
     return (unsigned)json_integer_value(json_object_get(object, name));
 }
 
-typedef void Writer(const Page *page, const json_t *item);
+typedef void Writer(const ReportPrinter *page, const json_t *item);
 
-static void write_each(const Page *page, const json_t *object, const char *name, Writer *write)
+static void write_each(const ReportPrinter *page, const json_t *object, const char *name,
+                       Writer *write)
 {
     const json_t *list = json_object_get(object, name);
     for (size_t i = 0; i < json_array_size(list); i++)
         write(page, json_array_get(list, i));
 }
 
-static void write_label(const Page *page, const char *label, const char *text)
+static void write_label(const ReportPrinter *page, const char *label, const char *text)
 {
     buffer_format(page->text, "  %-11s %s", label, text);
 }
 
-static void write_warning(const Page *page, const json_t *warning)
+static void write_warning(const ReportPrinter *page, const json_t *warning)
 {
     write_label(page, "Warning:", json_string_value(warning));
     buffer_char(page->text, '\n');
 }
 
 /* Of a string, or a list of them. */
-static void write_field(const Page *page, const char *label, const char *name)
+static void write_field(const ReportPrinter *page, const char *label, const char *name)
 {
     const json_t *value = json_object_get(page->report, name);
     if (!value)
@@ -49,7 +50,7 @@ static void write_field(const Page *page, const char *label, const char *name)
     buffer_char(page->text, '\n');
 }
 
-static void write_header(const Page *page)
+static void write_header(const ReportPrinter *page)
 {
     const json_t *report = page->report;
     const char *kind = text_at(report, "kind");
@@ -71,7 +72,7 @@ static void write_header(const Page *page)
 }
 
 /* A name that is only a token has its assembly in it already. */
-static void write_name(const Page *page, const json_t *method)
+static void write_name(const ReportPrinter *page, const json_t *method)
 {
     const char *own = text_at(page->report, "assembly"), *assembly = text_at(method, "assembly");
     const char *name = text_at(method, "name");
@@ -85,7 +86,7 @@ static unsigned whole_size(const json_t *method)
     return number_at(method, "size") + number_at(json_object_get(method, "cold"), "size");
 }
 
-static void write_code(const Page *page, const json_t *method)
+static void write_code(const ReportPrinter *page, const json_t *method)
 {
     buffer_format(page->text, "  0x%08x  ", number_at(method, "rva"));
     if (whole_size(method))
@@ -94,7 +95,7 @@ static void write_code(const Page *page, const json_t *method)
     buffer_char(page->text, '\n');
 }
 
-static void write_left(const Page *page, const json_t *method)
+static void write_left(const ReportPrinter *page, const json_t *method)
 {
     buffer_text(page->text, "  ");
     write_name(page, method);
@@ -103,21 +104,21 @@ static void write_left(const Page *page, const json_t *method)
     buffer_char(page->text, '\n');
 }
 
-static void write_inliner(const Page *page, const json_t *method)
+static void write_inliner(const ReportPrinter *page, const json_t *method)
 {
     buffer_text(page->text, "    into ");
     write_name(page, method);
     buffer_char(page->text, '\n');
 }
 
-static void write_inlined(const Page *page, const json_t *method)
+static void write_inlined(const ReportPrinter *page, const json_t *method)
 {
     write_left(page, method);
     write_each(page, method, "into", write_inliner);
 }
 
-static void write_list(const Page *page, const char *heading, const char *name, Writer *write,
-                       bool even_if_empty)
+static void write_list(const ReportPrinter *page, const char *heading, const char *name,
+                       Writer *write, bool even_if_empty)
 {
     const json_t *list = json_object_get(page->report, name);
     if (list && (even_if_empty || json_array_size(list)))
@@ -125,7 +126,7 @@ static void write_list(const Page *page, const char *heading, const char *name, 
     write_each(page, page->report, name, write);
 }
 
-static void write_machine_line(const Page *page, const json_t *line)
+static void write_machine_line(const ReportPrinter *page, const json_t *line)
 {
     unsigned offset = number_at(line, "offset");
     if (!offset && json_object_get(line, "cold"))
@@ -135,12 +136,12 @@ static void write_machine_line(const Page *page, const json_t *line)
                   "", text_at(line, "text"));
 }
 
-static void write_il_line(const Page *page, const json_t *line)
+static void write_il_line(const ReportPrinter *page, const json_t *line)
 {
     buffer_format(page->text, "  %s\n", text_at(line, "text"));
 }
 
-static void write_run(const Page *page, const json_t *run)
+static void write_run(const ReportPrinter *page, const json_t *run)
 {
     const json_t *il = json_object_get(run, "il");
     if (!json_array_size(il) && !json_array_size(json_object_get(run, "machine")))
@@ -153,7 +154,7 @@ static void write_run(const Page *page, const json_t *run)
     write_each(page, run, "machine", write_machine_line);
 }
 
-static void write_listing(const Page *page, const json_t *method)
+static void write_listing(const ReportPrinter *page, const json_t *method)
 {
     buffer_char(page->text, '\n');
     write_name(page, method);
@@ -164,7 +165,7 @@ static void write_listing(const Page *page, const json_t *method)
 
 void display_as_text(Buffer *text, const json_t *report, const DisplayOptions *options)
 {
-    const Page page = {text, report};
+    const ReportPrinter page = {text, report};
     if (!json_object_get(report, "version")) {
         buffer_format(text, "%s: IL only, with no precompiled (ReadyToRun) code\n",
                       text_at(report, "file"));
