@@ -14,6 +14,7 @@
 #include "agent/bodies.h"
 
 static int listener;
+static struct sockaddr_un address;
 static atomic_bool is_retired;
 
 /* Anyone can reach a socket that has no file. */
@@ -82,11 +83,9 @@ static bool start_thread(ICorProfilerInfo4 *info)
 
 HRESULT server_start(ICorProfilerInfo4 *info, const char *name, size_t name_size)
 {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    if (!name || name_size >= sizeof address.sun_path)
+    socklen_t size = name ? agent_socket_address(&address, name, name_size) : 0;
+    if (!size)
         return E_FAIL;
-    memcpy(address.sun_path + 1, name, name_size);
-    socklen_t size = (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + name_size);
     listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
     if (bind(listener, (struct sockaddr *)&address, size) == 0 && listen(listener, 1) == 0 &&
         start_thread(info))
@@ -98,4 +97,6 @@ HRESULT server_start(ICorProfilerInfo4 *info, const char *name, size_t name_size
 void server_retire(void)
 {
     is_retired = true;
+    if (*address.sun_path)
+        unlink(address.sun_path);
 }

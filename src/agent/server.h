@@ -3,7 +3,7 @@
 
 #include "agent/runtime.h"
 
-/* `name` is the socket's, without the zero byte that leads it. */
+/* `name` is the socket's: see AGENT_SOCKET_FORMAT. */
 HRESULT server_start(ICorProfilerInfo4 *info, const char *name, size_t name_size);
 
 /* After this the runtime is not called any more. */

@@ -140,7 +140,8 @@ static Span bundled_name(Session *session, const char *name)
 
 static DebugModule *read_from_bundle(Session *session, const char *name)
 {
-    const char *app = clr_process_executable(session->process);
+    const char *app = clr_process_path(session->process, &session->arena,
+                                       clr_process_executable(session->process));
     CLEANUP(executable_deinit) Executable executable = {0};
     Error ignored;
     const BundledFile *file = executable_init_running(&executable, session)
@@ -262,17 +263,18 @@ void session_on_module_loaded(Session *session, ClrModule *handle)
 {
     if (find_module(session, handle))
         return;
-    CLEANUP(buffer_deinit) Buffer path = {0};
-    clr_module_path(handle, &path);
+    CLEANUP(buffer_deinit) Buffer reported = {0};
+    clr_module_path(handle, &reported);
+    const char *path =
+        clr_process_path(session->process, &session->arena, buffer_string(&reported));
     DebugModule *module = session->program;
-    if (is_awaited_program(session, buffer_string(&path)) &&
-        !is_same_build(session, module, handle, buffer_string(&path)))
+    if (is_awaited_program(session, path) && !is_same_build(session, module, handle, path))
         drop_module(session, module);
-    if (is_awaited_program(session, buffer_string(&path))) {
+    if (is_awaited_program(session, path)) {
         module->handle = handle;
         module->has_runtime_async = clr_process_has_runtime_async(session->process);
     } else {
-        module = take_in(session, handle, buffer_string(&path));
+        module = take_in(session, handle, path);
     }
     module->load_number = ++session->last_load_number;
     thread_stacks_enter_module(session, module);

@@ -194,7 +194,7 @@ bool session_run_to(Session *session, const Location *location, Error *error)
 /* The main thread, unless only another is in the user's code. */
 static void choose_paused_thread(Session *session)
 {
-    ClrThreadId main_thread = clr_process_id(session->process);
+    ClrThreadId main_thread = clr_process_main_thread(session->process);
     session_select_thread(session, main_thread);
     for (size_t i = 0; !session_select_user_frame(session); i++) {
         if (i == session->threads.count) {

@@ -24,7 +24,7 @@ void session_add_thread(Session *session, ClrThreadId id)
 {
     if (!id || session_thread(session, id))
         return;
-    bool is_main = id == clr_process_id(session->process);
+    bool is_main = id == clr_process_main_thread(session->process);
     VECTOR_PUSH(&session->threads,
                 (Thread){.id = id, .number = is_main ? 1 : ++session->other_threads + 1});
     if (is_main)
@@ -56,7 +56,7 @@ void session_name_thread(Session *session, ClrThreadId id, Buffer *name)
     Value given = value_field(session, &thread, "_name");
     if (given.kind == VALUE_STRING && given.length)
         value_append_string(name, &given);
-    else if (id == clr_process_id(session->process))
+    else if (id == clr_process_main_thread(session->process))
         buffer_text(name, "Main Thread");
 }
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <sys/socket.h>
 #include <sys/un.h>
+#include <unistd.h>
 
 #include "agent/protocol.h"
 #include "base/path.h"
@@ -11,6 +12,7 @@
 #include "os/real_path.h"
 #include "target/cordebug/process_private.h"
 #include "target/launch/diagnostics.h"
+#include "target/launch/namespaces.h"
 
 enum {
     LOAD_MILLISECONDS = 5000
@@ -25,16 +27,37 @@ static const char *find_library(Arena *arena)
                              : path_beside(arena, executable, SPAN(AGENT_FOLDER "/" AGENT_NAME));
 }
 
-/* Any process could have taken the name. */
-static int connect_to_agent(pid_t id, Span name)
+void agent_read_library(ClrProcess *process)
 {
-    struct sockaddr_un address = {.sun_family = AF_UNIX};
-    memcpy(address.sun_path + 1, name.data, name.size);
+    if (process->agent_path)
+        return;
+    process->agent_path = find_library(&process->arena);
+    CLEANUP(mapped_file_deinit) MappedFile file = {0};
+    Error ignored;
+    if (mapped_file_peek(&file, process->agent_path, &ignored))
+        process->agent_library = arena_copy(&process->arena, file.bytes);
+}
+
+/* The name of the agent's socket, as the process knows it. See AGENT_SOCKET_FORMAT. */
+static const char *socket_name(Arena *arena, pid_t id)
+{
+    const char *name = arena_format(arena, AGENT_SOCKET_FORMAT, (int)process_inner_id(id),
+                                    process_key(id).start_time);
+    return process_has_own_network(id)
+               ? arena_format(arena, "%s/%s", process_inner_temporary_folder(arena, id), name)
+               : name;
+}
+
+/* Any process could have taken the name, so the peer is checked. */
+static int connect_to_agent(Arena *arena, pid_t id, const char *inner_name)
+{
+    const char *name = process_path(arena, id, inner_name);
+    struct sockaddr_un address;
+    socklen_t address_size = agent_socket_address(&address, name, strlen(name));
     int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     struct ucred peer;
     socklen_t size = sizeof peer;
-    if (connect(connection, (struct sockaddr *)&address,
-                (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + name.size)) != 0 ||
+    if (!address_size || connect(connection, (struct sockaddr *)&address, address_size) != 0 ||
         getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 || peer.pid != id ||
         fcntl(connection, F_SETFL, 0) != 0)
         stream_close(&connection);
@@ -48,7 +71,7 @@ static bool await_bytes(int connection, const ClrWaiter *waiter, void *bytes, si
 }
 
 /* The agent answers to any class's GUID. */
-static bool write_load_command(Buffer *command, const char *library, Span socket_name)
+static bool write_load_command(Buffer *command, const char *library, Span name)
 {
     CLEANUP(buffer_deinit) Buffer payload = {0}, path = {0};
     bool is_text = utf8_to_utf16(&path, span_make(library, strlen(library) + 1));
@@ -56,22 +79,22 @@ static bool write_load_command(Buffer *command, const char *library, Span socket
     buffer_fill(&payload, 1, sizeof(Guid));
     buffer_u32(&payload, (uint32_t)(path.size / sizeof(uint16_t)));
     buffer_add(&payload, buffer_span(&path));
-    buffer_u32(&payload, (uint32_t)socket_name.size);
-    buffer_add(&payload, socket_name);
+    buffer_u32(&payload, (uint32_t)name.size);
+    buffer_add(&payload, name);
     diagnostics_write_command(command, DIAGNOSTICS_ATTACH_PROFILER, buffer_span(&payload));
     return is_text;
 }
 
-static bool load_agent(ClrProcess *process, Span name, const ClrWaiter *waiter, Error *error)
+/* `library` is the process's own path for it. */
+static bool ask_to_load(ClrProcess *process, const char *library, const char *name,
+                        const ClrWaiter *waiter, Error *error)
 {
-    const char *library = find_library(&process->arena);
     CLEANUP(buffer_deinit) Buffer command = {0};
-    if (!file_exists(library) || !write_load_command(&command, library, name))
-        return FAIL(error, "ilk's agent is missing: it should be %s", library);
-    char path[PATH_MAX];
-    endpoint_path(path, ENDPOINT_DIAGNOSTICS, process_key(process->id),
-                  process_temporary_folder(&process->arena, process->id));
-    CLEANUP(stream_close) int connection = stream_connect(path, error);
+    if (!write_load_command(&command, library, span_of(name)))
+        return FAIL(error, "the path of ilk's agent is not UTF-8: %s", library);
+    CLEANUP(stream_close)
+    int connection =
+        stream_connect(process_endpoint(&process->arena, process->id, ENDPOINT_DIAGNOSTICS), error);
     if (connection < 0)
         return FAIL(error,
                     "the runtime has no diagnostics socket, through which to load ilk's agent");
@@ -83,19 +106,35 @@ static bool load_agent(ClrProcess *process, Span name, const ClrWaiter *waiter, 
                      error);
 }
 
+/* A process that cannot read the library where it is installed gets a copy, for as long as it takes
+ * to load that. */
+static bool load_agent(ClrProcess *process, const char *name, const ClrWaiter *waiter, Error *error)
+{
+    agent_read_library(process);
+    if (!process->agent_library.size)
+        return FAIL(error, "ilk's agent is missing: it should be %s", process->agent_path);
+    if (process_can_read(process->id, process->agent_path))
+        return ask_to_load(process, process->agent_path, name, waiter, error);
+    const char *copy =
+        process_lend_file(&process->arena, process->id, AGENT_NAME, process->agent_library, error);
+    if (!copy)
+        return false;
+    bool is_loaded = ask_to_load(process, copy, name, waiter, error);
+    unlink(process_path(&process->arena, process->id, copy));
+    return is_loaded;
+}
+
 bool clr_agent_connect(ClrProcess *process, const ClrWaiter *waiter, Error *error)
 {
     if (process->agent > 0)
         return true;
-    ProcessKey key = process_key(process->id);
-    Span name =
-        span_of(arena_format(&process->arena, AGENT_SOCKET_FORMAT, (int)key.id, key.start_time));
-    process->agent = connect_to_agent(key.id, name);
+    const char *name = socket_name(&process->arena, process->id);
+    process->agent = connect_to_agent(&process->arena, process->id, name);
     if (process->agent > 0)
         return true;
     if (!load_agent(process, name, waiter, error))
         return false;
-    process->agent = connect_to_agent(key.id, name);
+    process->agent = connect_to_agent(&process->arena, process->id, name);
     return process->agent > 0 || FAIL(error, "ilk cannot reach its agent in the program");
 }
 

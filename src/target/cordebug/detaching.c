@@ -4,11 +4,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "target/cordebug/attaching.h"
 #include "target/cordebug/call.h"
 #include "target/cordebug/callbacks.h"
 #include "target/cordebug/lifetime.h"
 #include "target/cordebug/process_private.h"
+#include "target/launch/namespaces.h"
+#include "target/launch/readiness.h"
 
 enum {
     TRAP_FLAG = 0x100, /* In EFLAGS: the processor traps after the next instruction. */
@@ -93,7 +94,8 @@ static bool detach_once_safe(ClrProcess *process, Error *error)
 bool clr_process_detach(ClrProcess *process, Error *error)
 {
     clr_process_forget_stop(process);
-    process->old_pipe = open(debugger_pipe(&process->arena, process->id), O_PATH | O_CLOEXEC);
+    process->old_pipe =
+        open(process_endpoint(&process->arena, process->id, ENDPOINT_PIPE_IN), O_PATH | O_CLOEXEC);
     if (!detach_once_safe(process, error) && !library_is_lost()) {
         stream_close(&process->old_pipe);
         return false;

@@ -1,17 +1,21 @@
 #include "target/cordebug/library.h"
 
 #include <dlfcn.h>
+#include <fcntl.h>
 #include <glob.h>
 #include <stdlib.h>
 #include <sys/uio.h>
+#include <unistd.h>
 
 #include "base/cursor.h"
 #include "base/path.h"
 #include "os/file.h"
 #include "os/real_path.h"
+#include "os/stream.h"
+#include "os/user.h"
 #include "target/cordebug/com.h"
 #include "target/launch/environment.h"
-#include "target/launch/procfs.h"
+#include "target/launch/namespaces.h"
 
 #define LIBRARY "libmscordbi.so"
 #define RUNTIME "libcoreclr.so"
@@ -65,14 +69,23 @@ static bool has_build_id(const char *path, Span id)
     return span_search(start, id) < start.size;
 }
 
-/* Where the installed runtimes are, and the packages from which programs were published. */
-static void list_libraries(Arena *arena, const char *executable, glob_t *found)
+/* Taking the user of root in a container gives up nothing, so the container's code would run as
+ * root outside it. */
+static bool may_load_from(pid_t process)
+{
+    return !process_has_own_root(process) || !process_is_confined((uint32_t)process);
+}
+
+/* The library beside one of the process's files; those of the installed runtimes; and those in the
+ * packages from which programs were published. */
+static void list_libraries(Arena *arena, pid_t process, const char *file, glob_t *found)
 {
     CLEANUP(vector_deinit) Environment environment = {0};
     environment_init(&environment, NULL);
     const char *dotnet = environment_find(&environment, arena, "dotnet");
     const char *packages = environment_get(&environment, "NUGET_PACKAGES");
-    glob(path_beside(arena, executable, SPAN(LIBRARY)), GLOB_NOCHECK, NULL, found);
+    const char *beside = path_beside(arena, process_path(arena, process, file), SPAN(LIBRARY));
+    glob(may_load_from(process) ? beside : "", GLOB_NOCHECK, NULL, found);
     if (dotnet)
         glob(path_beside(arena, path_absolute(arena, dotnet),
                          SPAN("shared/Microsoft.NETCore.App/*/" LIBRARY)),
@@ -99,7 +112,7 @@ static const char *library_for_single_file(Arena *arena, pid_t process, uint64_t
         return NULL;
     }
     CLEANUP(globfree) glob_t found = {0};
-    list_libraries(arena, executable, &found);
+    list_libraries(arena, process, executable, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
         if (has_build_id(found.gl_pathv[i], id))
             return arena_string(arena, span_of(found.gl_pathv[i]));
@@ -126,33 +139,42 @@ static bool starts_with(const char *path, Span start)
     return mapped_file_init(&file, path, &ignored) && span_starts_with(file.bytes, start);
 }
 
-/* The library beside a runtime that was replaced may be another build's, which would crash. */
-static const char *library_for_lost_runtime(Arena *arena, pid_t process, const char *runtime,
-                                            uint64_t address, Error *error)
+/* Another build's library would crash, and the one beside a replaced runtime may be such. */
+static const char *library_of_same_build(Arena *arena, pid_t process, const char *runtime,
+                                         uint64_t address)
 {
     uint8_t start[BUILD_ID_REACH];
     CLEANUP(globfree) glob_t found = {0};
     if (read_loaded_start(process, address, start))
-        list_libraries(arena, runtime, &found);
+        list_libraries(arena, process, runtime, &found);
     for (size_t i = 0; i < found.gl_pathc; i++)
-        if (starts_with(path_beside(arena, found.gl_pathv[i], SPAN(RUNTIME)),
-                        span_make(start, sizeof start)))
+        if (*found.gl_pathv[i] && starts_with(path_beside(arena, found.gl_pathv[i], SPAN(RUNTIME)),
+                                              span_make(start, sizeof start)))
             return arena_string(arena, span_of(found.gl_pathv[i]));
-    error_format(error,
-                 "its runtime in %s has been replaced or deleted since it started, and ilk cannot "
-                 "find that build's " LIBRARY,
-                 path_folder(arena, runtime));
     return NULL;
 }
 
 static const char *find_library(Arena *arena, pid_t process, uint64_t *address, Error *error)
 {
-    const char *runtime = process_mapped_file(arena, process, "/" RUNTIME, address);
-    if (runtime)
-        return path_beside(arena, runtime, SPAN(LIBRARY));
-    runtime = process_mapped_file(arena, process, "/" RUNTIME DELETED_MARK, address);
-    return runtime ? library_for_lost_runtime(arena, process, runtime, *address, error)
-                   : library_for_single_file(arena, process, address, error);
+    const char *present = process_mapped_file(arena, process, "/" RUNTIME, address);
+    if (present && may_load_from(process))
+        return path_beside(arena, process_path(arena, process, present), SPAN(LIBRARY));
+    const char *runtime =
+        present ? present : process_mapped_file(arena, process, "/" RUNTIME DELETED_MARK, address);
+    if (!runtime)
+        return library_for_single_file(arena, process, address, error);
+    const char *library = library_of_same_build(arena, process, runtime, *address);
+    if (!library && present)
+        error_format(error,
+                     "it runs as root in a container, whose code ilk will not run as root outside "
+                     "it; install the build of .NET that it has in %s, or run ilk in the container",
+                     path_folder(arena, runtime));
+    else if (!library)
+        error_format(error,
+                     "its runtime in %s has been replaced or deleted since it started, and ilk "
+                     "cannot find that build's " LIBRARY,
+                     path_folder(arena, runtime));
+    return library;
 }
 
 static bool same_contents(const char *path, const char *other)
@@ -187,6 +209,25 @@ static void *load_library(const char *path, Error *error)
     return library;
 }
 
+/* The process's user may have written the library, so it must run as nobody else. Our own folders
+ * may be closed to that user: the library's is then reached through a descriptor, which stays open,
+ * and the process's temporary folder stands in for ours. */
+static void *load_as_its_user(Arena *arena, pid_t process, const char *path, Error *error)
+{
+    int folder = open(path_folder(arena, path), O_PATH | O_CLOEXEC);
+    uid_t own_user = geteuid();
+    bool is_taken = process_take_user((uint32_t)process, error),
+         has_changed = geteuid() != own_user;
+    if (is_taken && has_changed && access(path, R_OK) != 0)
+        path = arena_format(arena, "/proc/self/fd/%d/" LIBRARY, folder);
+    else
+        stream_close(&folder);
+    Error ignored;
+    if (has_changed && !temporary_folder_check(temporary_folder(getenv("TMPDIR")), &ignored))
+        setenv("TMPDIR", process_temporary_folder(arena, process), true);
+    return is_taken ? load_library(path, error) : NULL;
+}
+
 bool debugging_library_open(pid_t process, ICorDebug **debugger, uint64_t *runtime_address,
                             Error *error)
 {
@@ -196,11 +237,11 @@ bool debugging_library_open(pid_t process, ICorDebug **debugger, uint64_t *runti
             error,
             "the last run's end left the runtime's debugging library stuck; start ilk again");
     const char *path = find_library(&arena, process, runtime_address, error);
-    void *library = path ? load_library(path, error) : NULL;
+    void *library = path ? load_as_its_user(&arena, process, path, error) : NULL;
     if (!library)
         return false;
     containment_begin();
-    HRESULT (*create)
+    HRESULT(*create)
     (int, uint32_t, uint64_t, IUnknown **) = dlsym(library, "CoreCLRCreateCordbObject");
     if (!create)
         return FAIL(error, "%s lacks CoreCLRCreateCordbObject", path);

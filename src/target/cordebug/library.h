@@ -6,7 +6,8 @@
 
 #include "target/cordebug/com.h"
 
-/* Gives a reference to an ICorDebug for the runtime in a process, and where that runtime lies. */
+/* Gives a reference to an ICorDebug for the runtime in a process, and where that runtime lies. From
+ * then on we run as that process's user: see os/user.h. */
 MUST_CHECK bool debugging_library_open(pid_t process, ICorDebug **debugger,
                                        uint64_t *runtime_address, Error *error);
 

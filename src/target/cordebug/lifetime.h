@@ -45,7 +45,7 @@ bool clr_process_answers(const ClrProcess *process);
 /* Whether it has turned on .NET 10's preview of methods that the runtime makes asynchronous. */
 bool clr_process_has_runtime_async(const ClrProcess *process);
 
-/* Zero until a command has reached the user's code. Also the number of the main thread. */
+/* Zero until a command has reached the user's code. */
 ClrThreadId clr_process_id(const ClrProcess *process);
 
 /* The executable that the process runs; and a path that opens it even if it has been replaced. */

@@ -7,11 +7,17 @@
 #include "format/metadata/module.h"
 #include "target/cordebug/code.h"
 #include "target/cordebug/process_private.h"
+#include "target/launch/namespaces.h"
 
 enum {
     HEADERS_SIZE = 4096,
     WRITING_NANOSECONDS = 1000000000, /* How long a new file may take to be filled. */
 };
+
+const char *clr_process_path(const ClrProcess *process, Arena *arena, const char *path)
+{
+    return process_path(arena, process->id, path);
+}
 
 /* No other file can take the inode of one that is mapped. */
 bool clr_process_maps_file(const ClrProcess *process, uint64_t address, const char *path)
@@ -29,9 +35,7 @@ static int64_t nanoseconds(struct statx_timestamp time)
 static int64_t runtime_start(const ClrProcess *process)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
-    char path[PATH_MAX];
-    endpoint_path(path, ENDPOINT_DIAGNOSTICS, process_key(process->id),
-                  process_temporary_folder(&arena, process->id));
+    const char *path = process_endpoint(&arena, process->id, ENDPOINT_DIAGNOSTICS);
     struct statx socket;
     return statx(AT_FDCWD, path, 0, STATX_MTIME, &socket) == 0 ? nanoseconds(socket.stx_mtime) : 0;
 }

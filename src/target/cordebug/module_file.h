@@ -4,8 +4,13 @@
  * overwritten in place, the process's own copy changes under the code that it has compiled. */
 #pragma once
 
+#include "base/arena.h"
 #include "base/buffer.h"
 #include "target/cordebug/handles.h"
+
+/* The path by which we reach the file that the process has at `path`. The two differ if it has
+ * mounts of its own, as in a container. */
+const char *clr_process_path(const ClrProcess *process, Arena *arena, const char *path);
 
 /* Whether the file at `path` is the one that the process has mapped at an address; or for zero,
  * anywhere. */

@@ -24,6 +24,8 @@ struct ClrProcess {
     ICorDebugProcess *controller;
     ICorDebugEval *evaluation; /* Of the call that is under way. */
     int agent;                 /* The connection to it. */
+    const char *agent_path;
+    Span agent_library; /* The bytes of that file. */
     uint64_t runtime_address;
     DataAccess data;
     ImageLog image_log;
@@ -57,6 +59,10 @@ static inline void *hold(ClrProcess *process, void *object)
 
 /* Held until the stop is forgotten; or null. */
 ICorDebugThread *process_thread(ClrProcess *process, ClrThreadId id);
+
+/* Reads the agent's library, if that has not been done. Call it before taking another user, to whom
+ * ilk's own folder may be closed. */
+void agent_read_library(ClrProcess *process);
 
 /* Takes over a reference, which may be null. The handle is disposed of with the stop. */
 void hold_handle(ClrProcess *process, ICorDebugHandleValue *handle);

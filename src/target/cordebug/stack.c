@@ -1,6 +1,7 @@
 #include "target/cordebug/stack.h"
 
 #include "target/cordebug/process_private.h"
+#include "target/launch/namespaces.h"
 
 enum {
     MAPPING_EXACT = 0x10,
@@ -29,6 +30,11 @@ typedef struct Stack {
     Walked *frames;           /* So far. */
     size_t count, capacity;
 } Stack;
+
+ClrThreadId clr_process_main_thread(const ClrProcess *process)
+{
+    return (ClrThreadId)process_inner_id(process->id);
+}
 
 static void start_walk(ClrProcess *process, Stack *stack)
 {

@@ -5,6 +5,9 @@
 #include "format/metadata/schema.h"
 #include "target/cordebug/handles.h"
 
+/* Its number is the process's id, as the process itself knows that. */
+ClrThreadId clr_process_main_thread(const ClrProcess *process);
+
 /* Between a frame and the one that it has called, or below the innermost. */
 typedef struct ClrNativeCall {
     bool is_made;

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "os/stream.h"
+#include "target/launch/namespaces.h"
 
 enum {
     START_TIME_FIELD = 22,   /* Of /proc/ID/stat. */
@@ -123,7 +124,8 @@ const char *process_variable(Arena *arena, pid_t id, const char *name)
 const char *process_temporary_folder(Arena *arena, pid_t id)
 {
     const char *folder = temporary_folder(process_variable(arena, id, "TMPDIR"));
-    return *folder == '/' ? folder : arena_format(arena, "/proc/%d/cwd/%s", (int)id, folder);
+    return *folder == '/' ? process_path(arena, id, folder)
+                          : arena_format(arena, "/proc/%d/cwd/%s", (int)id, folder);
 }
 
 typedef struct MapsLine {

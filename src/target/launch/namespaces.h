@@ -1,0 +1,33 @@
+/* Reaching a process that has namespaces of its own, as under systemd or in a container. It may see
+ * other files, number its threads differently, and have a network of its own. For any other
+ * process, these functions change nothing. */
+#pragma once
+
+#include "target/launch/procfs.h"
+
+/* The path by which we reach the file that a process has at `path`. */
+const char *process_path(Arena *arena, pid_t id, const char *path);
+
+/* Whether its root folder is another than ours, as in a container. */
+bool process_has_own_root(pid_t id);
+
+/* Whether the sockets that it makes without a file are out of our reach. */
+bool process_has_own_network(pid_t id);
+
+/* Its id as it knows it, which is also the number that its runtime gives the main thread. */
+pid_t process_inner_id(pid_t id);
+
+/* Our number for the thread that the process knows as `inner_id`; zero if there is none. */
+pid_t process_outer_thread(pid_t id, pid_t inner_id);
+
+/* The path by which we reach a pipe or the diagnostics socket of its runtime. */
+const char *process_endpoint(Arena *arena, pid_t id, Endpoint endpoint);
+
+/* Its temporary folder, as it names that itself. */
+const char *process_inner_temporary_folder(Arena *arena, pid_t id);
+
+/* Whether a process of our user can read our file at `path`, by that same path. */
+bool process_can_read(pid_t id, const char *path);
+
+/* Writes a new file in its temporary folder, and gives its own path for that; or null. */
+const char *process_lend_file(Arena *arena, pid_t id, const char *stem, Span bytes, Error *error);
