@@ -121,6 +121,19 @@ class Client:
         self.request("launch", program=assembly, **settings)
         self.request("configurationDone")
 
+    def answer(self, request, success=True):
+        self.post(
+            type="response", request_seq=request["seq"], command=request["command"], success=success
+        )
+
+    def start_offered_session(self, test):
+        """The client of another adapter, for the process that this one asks a session for."""
+        request = self.take(type="request", command="startDebugging")
+        self.answer(request)
+        client = Client(test)
+        client.request(request["arguments"]["request"], **request["arguments"]["configuration"])
+        return client
+
     def stopped(self):
         stop = self.event("stopped")
         self.thread = stop["threadId"]

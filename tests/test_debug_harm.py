@@ -138,22 +138,13 @@ class Survivors(TestCase):
         return Conversation(self, *as_options([*commands, "run"]), "--", "sh", "-c", script)
 
     def test_a_program_that_outlives_its_command_is_let_go(self):
-        talk = self.start_in_background()
+        talk = self.start_in_background("break Spawn")
         pid = int(talk.expect(r"process (\d+) runs on without the debugger")[1])
         talk.expect("exited with code 4")
         talk.command("quit")
         self.assertEqual(talk.status(), 0)
         os.kill(pid, signal.SIGTERM)
         wait_until(lambda: has_ended(pid))
-        self.assertIn("got SIGTERM", self.output.read_text())
-
-    def test_it_is_debugged_on_if_it_has_a_breakpoint(self):
-        talk = self.start_in_background("break Spawn")
-        talk.expect("is still being debugged")
-        talk.process.send_signal(signal.SIGINT)
-        talk.expect("Program paused")
-        talk.command("signal TERM")
-        talk.expect("exited with code 4")
         self.assertIn("got SIGTERM", self.output.read_text())
 
     def test_a_step_that_spins_can_be_paused(self):

@@ -60,9 +60,10 @@ class Settings(TestCase):
 class Commands(TestCase):
     def test_a_script_is_followed_and_gives_the_exit_code(self):
         script = f"echo before; dotnet {program('Basic.cs')}; dotnet {program('Basic.cs')}; exit 9"
-        result = debug_command(["sh", "-c", script], "break Mix", "run", "print a", "continue")
+        commands = ["break Mix", "run", "print a", "continue", "continue"]
+        result = debug_command(["sh", "-c", script], *commands)
         self.assert_says(result.stdout, "before", "a = 6", "total", "total", "exited with code 9")
-        self.assertIn("runs without the debugger", result.stderr)
+        self.assertEqual(shown_marks(result), ["mix-open", "mix-open"])
 
     def test_quitting_ends_what_it_has_started(self):
         temporary = {**os.environ, "TMPDIR": str(self.folder)}

@@ -90,5 +90,6 @@ void notice(const Notices *notices, const char *format, ...)
     va_start(arguments, format);
     error_format_list(&text, format, arguments);
     va_end(arguments);
-    notices->report(notices->context, text.message);
+    if (notices->report)
+        notices->report(notices->context, text.message);
 }

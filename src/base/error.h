@@ -38,7 +38,7 @@ void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2);
 
 /* Where a library sends what the user should hear although the work goes on. Null drops it. */
 typedef struct Notices {
-    void (*report)(void *context, const char *message);
+    void (*report)(void *context, const char *message); /* Null to drop them. */
     void *context;
 } Notices;
 

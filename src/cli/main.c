@@ -23,8 +23,9 @@ static int generate(const CliCommand *command, const char **arguments)
 static const CliCommand generate_command = {"ilk --generate", .run = generate};
 
 static const CliCommand *const commands[] = {
-    &dis_command, &asm_command,  &check_command,  &debug_command,    &trace_command,
-    &dap_command, &ngen_command, &inline_command, &generate_command, NULL,
+    &dis_command,      &asm_command,    &check_command, &debug_command,
+    &trace_command,    &dap_command,    &ngen_command,  &inline_command,
+    &generate_command, &worker_command, NULL,
 };
 
 static const CliOption option_table[] = {

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
+#include "console/remote.h"
 
 typedef enum Completion {
     COMPLETE_NOTHING,
@@ -14,6 +15,7 @@ typedef enum Completion {
 
 typedef struct Command {
     const char *name, *short_name, *arguments;
+    Venue venue;
     Completion completion;
     bool repeats;
     const char *summary;
@@ -21,14 +23,16 @@ typedef struct Command {
 } Command;
 
 static const Command commands[] = {
-#define COMMAND(id, name, short_name, arguments, completion, ...) \
-    {name, short_name, arguments, COMPLETE_##completion, __VA_ARGS__, command_##id},
+#define COMMAND(id, name, short_name, venue, arguments, completion, ...) \
+    {name, short_name, arguments, IN_##venue, COMPLETE_##completion, __VA_ARGS__, command_##id},
 #include "console/commands.def"
 };
 
 void interpreter_deinit(Interpreter *interpreter)
 {
     vector_deinit(&interpreter->environment);
+    vector_deinit(&interpreter->scripts);
+    buffer_deinit(&interpreter->last_reply);
     buffer_deinit(&interpreter->expanded);
     arena_deinit(&interpreter->arena);
 }
@@ -70,6 +74,16 @@ static const Command *take_command(Span *line, Error *error)
                         error);
 }
 
+static Venue venue_of(const Command *command, Span text)
+{
+    if (command->venue != IN_SUBCOMMAND)
+        return command->venue;
+    const Subcommand *subcommand = command->completion == COMPLETE_SUBJECT
+                                       ? info_take_subject(&text)
+                                       : set_take_setting(&text);
+    return subcommand ? subcommand->venue : IN_WORKER;
+}
+
 bool command_execute(Interpreter *interpreter, Span line, Error *error)
 {
     CLEANUP(buffer_deinit) Buffer plain = {0};
@@ -81,9 +95,16 @@ bool command_execute(Interpreter *interpreter, Span line, Error *error)
         return true;
     if (!utf8_valid(line) || span_find(line, 0) < line.size)
         return FAIL(error, "the command is not UTF-8");
+    const Span whole = line;
     const Command *command = take_command(&line, error);
     if (!command)
         return false;
+    Venue venue = venue_of(command, line);
+    if (venue == IN_ILK && !interpreter->debugger)
+        return FAIL(error, "that command is not about one thread");
+    if (venue == IN_WORKER && interpreter->debugger &&
+        debugger_selected(interpreter->debugger).number)
+        return remote_execute(interpreter, whole, error);
     if (line.size && !*command->arguments)
         return FAIL(error, "%s takes no arguments", command->name);
     interpreter->repeat = command->repeats ? command->name : NULL;

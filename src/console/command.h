@@ -13,6 +13,10 @@ typedef struct Examination {
 
 typedef struct Interpreter {
     View view;
+    Debugger *debugger;               /* Null in a worker. */
+    unsigned last_inferior;           /* The one that was last shown. */
+    VECTOR(const char *) scripts;     /* Those of -x, which no command may write over. */
+    Buffer last_reply;                /* From a worker. `repeat` may borrow it. */
     VECTOR(const char *) environment; /* The target's, which the user can add to. */
     Arena arena;
     bool wants_quit;
@@ -44,13 +48,25 @@ size_t command_complete(Interpreter *interpreter, Span line, Words *words);
     MUST_CHECK bool command_##id(Interpreter *interpreter, Span text, Error *error);
 #include "console/commands.def"
 
+/* Who carries out a command. */
+typedef enum Venue {
+    IN_WORKER, /* That of the selected inferior; or if there is none, ilk itself. */
+    IN_ILK,
+    IN_SUBCOMMAND, /* As its first word says. */
+} Venue;
+
 /* A word that follows `info` or `set`. Each table ends with a null name. */
 typedef struct Subcommand {
     const char *name, *arguments;
     bool (*execute)(Interpreter *interpreter, Span text, Error *error);
+    Venue venue;
 } Subcommand;
 
 extern const Subcommand info_subjects[], set_settings[];
+
+/* These remove the word that names it. The first gives null if there is none. */
+const Subcommand *info_take_subject(Span *text);
+const Subcommand *set_take_setting(Span *text);
 
 /* The parts of `info` that lie with their kin. */
 MUST_CHECK bool info_locals(Interpreter *interpreter, Span text, Error *error);
@@ -58,6 +74,7 @@ MUST_CHECK bool info_arguments(Interpreter *interpreter, Span text, Error *error
 MUST_CHECK bool info_stack(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_breakpoints(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_threads(Interpreter *interpreter, Span text, Error *error);
+MUST_CHECK bool info_inferiors(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_modules(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_address(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_registers(Interpreter *interpreter, Span text, Error *error);

@@ -5,14 +5,14 @@
 
 #include "console/command.h"
 #include "console/input.h"
+#include "console/remote.h"
 #include "console/tui/tui.h"
-#include "debug/session/control.h"
 #include "debug/session/lifetime.h"
 #include "os/line_reader.h"
 #include "os/stream.h"
 
 typedef struct Console {
-    Control control;
+    Control *control;
     Interpreter interpreter;
 
     /* The command that is handed to the control thread, and its outcome. */
@@ -46,11 +46,17 @@ static void execute_line(void *context)
     console->succeeded = command_execute(&console->interpreter, console->line, &console->error);
 }
 
+static bool is_stopped_by_step(const Debugger *debugger)
+{
+    InferiorInfo inferior = debugger_selected(debugger);
+    return inferior.is_stopped && inferior.reason == STOP_STEP;
+}
+
 static void execute_extra_step(void *context)
 {
     Console *console = context;
     Interpreter *interpreter = &console->interpreter;
-    bool undisturbed = interpreter->view.session->stop.reason == STOP_STEP;
+    bool undisturbed = is_stopped_by_step(interpreter->debugger);
     uint32_t remaining = undisturbed ? interpreter->extra_steps - 1 : 0;
     console->line = span_of(interpreter->repeat);
     if (undisturbed)
@@ -62,11 +68,11 @@ static void execute_extra_step(void *context)
 static bool execute(Console *console, Span line)
 {
     console->line = line;
-    control_call(&console->control, execute_line, console);
-    control_await_rest(&console->control);
+    control_call(console->control, execute_line, console);
+    control_await_rest(console->control);
     while (console->succeeded && console->interpreter.extra_steps) {
-        control_call(&console->control, execute_extra_step, console);
-        control_await_rest(&console->control);
+        control_call(console->control, execute_extra_step, console);
+        control_await_rest(console->control);
     }
     return console->succeeded;
 }
@@ -102,11 +108,7 @@ static bool execute_actions(Console *console, const StartupActions *actions)
 static void complete_line(void *context)
 {
     Console *console = context;
-    Completions *completions = console->completions;
-    CLEANUP(vector_deinit) Words words = {0};
-    completions->typed = command_complete(&console->interpreter, console->line, &words);
-    VECTOR_EACH (word, &words)
-        VECTOR_PUSH(&completions->words, arena_copy(&completions->arena, *word));
+    remote_complete(&console->interpreter, console->line, console->completions);
 }
 
 static void complete(void *context, Span line, Completions *completions)
@@ -114,7 +116,7 @@ static void complete(void *context, Span line, Completions *completions)
     Console *console = context;
     console->line = line;
     console->completions = completions;
-    control_call(&console->control, complete_line, console);
+    control_call(console->control, complete_line, console);
 }
 
 static void execute_typed(Console *console, Buffer *line, bool may_repeat)
@@ -136,14 +138,17 @@ static bool prepare_session(Console *console, const ConsoleOptions *options)
     session->settings.no_optimize = options->no_optimize;
     VECTOR_EACH (change, &options->environment)
         interpreter_change_environment(&console->interpreter, span_of(*change));
+    VECTOR_EACH (action, &options->actions)
+        if (action->is_script)
+            VECTOR_PUSH(&console->interpreter.scripts, action->text);
     VECTOR_EACH (rule, &options->path_rules) {
         Span to = span_of(*rule), from = span_split(&to, '=');
         path_map_add(&session->settings.path_map, from, to);
     }
     if ((session->target.path && !session_load(session, &console->error)) ||
-        !control_init(&console->control, session, &console->error))
+        !debugger_start(console->interpreter.debugger, &console->error))
         return false;
-    forward_interrupts(&console->control);
+    forward_interrupts(console->control);
     const char *attach =
         arena_format(&console->interpreter.arena, "attach %u", options->process_id);
     return !options->process_id || execute(console, span_of(attach));
@@ -168,7 +173,7 @@ static bool serve_full_screen(Console *console, const ConsoleOptions *options)
 {
     CLEANUP(tui_deinit) Tui tui = {0};
     if (!prepare_session(console, options) ||
-        !tui_init(&tui, &console->control, &console->interpreter.view, &console->error)) {
+        !tui_init(&tui, &console->interpreter, &console->error)) {
         print_error(&console->error);
         return false;
     }
@@ -182,15 +187,19 @@ static bool serve_full_screen(Console *console, const ConsoleOptions *options)
 bool console_run(const ConsoleOptions *options)
 {
     streams_fill_standard();
-    Session session;
-    Console console = {.interpreter.view.session = &session};
-    SessionListener listener = view_listener(&console.interpreter.view);
-    session_init(&session, &listener);
+    Console console = {0};
+    Interpreter *interpreter = &console.interpreter;
+    SessionListener listener = view_listener(&interpreter->view);
+    interpreter->debugger = debugger_create(prompt_face(interpreter), &listener);
+    interpreter->view.session = debugger_session(interpreter->debugger);
+    console.control = debugger_control(interpreter->debugger);
     bool is_sound = options->is_full_screen ? serve_full_screen(&console, options)
                                             : serve_prompt(&console, options);
     forward_interrupts(NULL);
-    control_deinit(&console.control);
-    session_deinit(&session);
+    if (!debugger_destroy(interpreter->debugger, &console.error)) {
+        print_error(&console.error);
+        is_sound = false;
+    }
     interpreter_deinit(&console.interpreter);
     return is_sound;
 }

@@ -4,6 +4,9 @@
 
 #include "base/error.h"
 #include "debug/session/settings.h"
+#include "debug/workers/worker_main.h"
+
+extern const WorkerFace prompt_worker_face;
 
 /* One -ex or -x. */
 typedef struct StartupAction {

@@ -32,33 +32,42 @@ static bool info_processes(Interpreter *interpreter, Span text, Error *error)
 }
 
 const Subcommand info_subjects[] = {
-    {"locals", "", info_locals},
-    {"args", "", info_arguments},
-    {"breakpoints", "", info_breakpoints},
-    {"threads", "", info_threads},
-    {"modules", "[--native]", info_modules},
-    {"returned", "", info_returned},
-    {"processes", "", info_processes},
-    {"stack", "", info_stack},
-    {"registers", "[NAME...]", info_registers},
-    {"address", "ADDRESS|METHOD", info_address},
+    {"locals", "", info_locals, IN_WORKER},
+    {"args", "", info_arguments, IN_WORKER},
+    {"breakpoints", "", info_breakpoints, IN_WORKER},
+    {"threads", "", info_threads, IN_WORKER},
+    {"modules", "[--native]", info_modules, IN_WORKER},
+    {"returned", "", info_returned, IN_WORKER},
+    {"processes", "", info_processes, IN_ILK},
+    {"stack", "", info_stack, IN_WORKER},
+    {"registers", "[NAME...]", info_registers, IN_WORKER},
+    {"address", "ADDRESS|METHOD", info_address, IN_WORKER},
+    {"inferiors", "", info_inferiors, IN_ILK},
     {0},
 };
 
+const Subcommand *info_take_subject(Span *text)
+{
+    Span word = command_take_word(text);
+    for (const Subcommand *subject = info_subjects; subject->name && word.size; subject++)
+        if (span_starts_with(span_of(subject->name), word))
+            return subject;
+    return NULL;
+}
+
 bool command_info(Interpreter *interpreter, Span text, Error *error)
 {
-    Span word = command_take_word(&text);
+    const Subcommand *found = info_take_subject(&text);
+    if (found)
+        return text.size && !*found->arguments
+                   ? FAIL(error, "info %s takes no arguments", found->name)
+                   : found->execute(interpreter, text, error);
     CLEANUP(buffer_deinit) Buffer choices = {0};
-    for (const Subcommand *subject = info_subjects; subject->name; subject++) {
-        if (word.size && span_starts_with(span_of(subject->name), word))
-            return text.size && !*subject->arguments
-                       ? FAIL(error, "info %s takes no arguments", subject->name)
-                       : subject->execute(interpreter, text, error);
+    for (const Subcommand *subject = info_subjects; subject->name; subject++)
         buffer_format(&choices, "%s'info %s'",
                       !choices.size     ? ""
                       : subject[1].name ? ", "
                                         : " or ",
                       subject->name);
-    }
     return FAIL(error, "expected %s", buffer_string(&choices));
 }

@@ -22,6 +22,19 @@ static bool takes_colour(FILE *stream)
            isatty(fileno(stream));
 }
 
+static Colours given_colours;
+
+void output_set_colours(Colours colours)
+{
+    given_colours = colours;
+}
+
+Colours output_colours(void)
+{
+    return (Colours){given_colours.in_output || takes_colour(stdout),
+                     given_colours.in_errors || takes_colour(stderr)};
+}
+
 static void add_styled(FILE *stream, Buffer *line, Style style, Span text)
 {
     static const int codes[] = {[STYLE_FILE] = 32,
@@ -29,7 +42,8 @@ static void add_styled(FILE *stream, Buffer *line, Style style, Span text)
                                 [STYLE_VARIABLE] = 36,
                                 [STYLE_MARGIN] = 2,
                                 [STYLE_ERROR] = 31};
-    bool is_coloured = style && takes_colour(stream);
+    bool is_coloured =
+        style && (stream == stdout ? output_colours().in_output : output_colours().in_errors);
     if (is_coloured)
         buffer_format(line, "\x1B[%dm", codes[style]);
     spell_comment(line, text);
@@ -66,7 +80,7 @@ int decimal_width(uint32_t number)
 static void write_line(FILE *stream, Buffer *line)
 {
     if (current_diversion.take_line) {
-        current_diversion.take_line(current_diversion.context, buffer_span(line));
+        current_diversion.take_line(current_diversion.context, stream == stderr, buffer_span(line));
     } else {
         buffer_char(line, '\n');
         fwrite(line->data, 1, line->size, stream);
@@ -78,6 +92,13 @@ static void write_line(FILE *stream, Buffer *line)
 void line_print(Buffer *line)
 {
     write_line(stdout, line);
+}
+
+void print_made_line(bool is_error, Span line)
+{
+    CLEANUP(buffer_deinit) Buffer copy = {0};
+    buffer_add(&copy, line);
+    write_line(is_error ? stderr : stdout, &copy);
 }
 
 void print_line(const char *format, ...)

@@ -32,18 +32,29 @@ void print_error(const Error *error);
 /* At least one, and the last need not have an end. */
 void print_lines(Span text);
 
+/* One that a worker has made, in its colours. */
+void print_made_line(bool is_error, Span line);
+
 /* Passes on a piece of the program's own output, which is captured only while there is a diversion.
  */
 void print_captured(Span bytes);
 
 /* Takes what would be printed, on whichever thread prints it. */
 typedef struct Diversion {
-    void (*take_line)(void *context, Span line); /* In colour, and without its end. */
+    void (*take_line)(void *context, bool is_error, Span line); /* In colour, without its end. */
     void (*take_captured)(void *context, Span bytes);
     void *context;
 } Diversion;
 
 /* A zeroed one ends the diversion. No other thread may be printing. */
 void output_divert(Diversion diversion);
+
+typedef struct Colours {
+    bool in_output, in_errors;
+} Colours;
+
+/* Whether lines are coloured. The second is for a worker, which does not have ilk's streams. */
+Colours output_colours(void);
+void output_set_colours(Colours colours);
 
 extern const Notices printed_notices;

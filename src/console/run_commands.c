@@ -1,43 +1,8 @@
-/* The commands that start, move and end the program. */
-#include "base/shell_words.h"
+/* The commands that move one process. */
 #include "console/command.h"
 #include "debug/session/execution.h"
-#include "debug/session/lifetime.h"
 #include "debug/stepping/jump.h"
 #include "os/signals.h"
-
-/* The lines of a module that is gone cannot be listed on. */
-static Session *session_to_replace(Interpreter *interpreter)
-{
-    interpreter->view.next_listed = (SourceLine){0};
-    return interpreter->view.session;
-}
-
-bool command_run(Interpreter *interpreter, Span text, Error *error)
-{
-    Session *session = session_to_replace(interpreter);
-    const char **arguments = shell_words(&interpreter->arena, text, error);
-    if (arguments && text.size)
-        session->target.arguments = arguments;
-    return arguments && session_run(session, error);
-}
-
-bool command_restart(Interpreter *interpreter, Span text, Error *error)
-{
-    return command_run(interpreter, text, error);
-}
-
-bool command_start(Interpreter *interpreter, Span text, Error *error)
-{
-    return command_run(interpreter, text, error) &&
-           session_stop_at_entry(interpreter->view.session, error);
-}
-
-bool command_continue(Interpreter *interpreter, Span text, Error *error)
-{
-    (void)text;
-    return session_continue(interpreter->view.session, error);
-}
 
 bool command_signal(Interpreter *interpreter, Span text, Error *error)
 {
@@ -123,39 +88,5 @@ bool command_jump(Interpreter *interpreter, Span text, Error *error)
         !session_jump(session, place, error))
         return false;
     view_selection(&interpreter->view);
-    return true;
-}
-
-bool command_kill(Interpreter *interpreter, Span text, Error *error)
-{
-    (void)text;
-    Session *session = session_to_replace(interpreter);
-    if (!session_require_stop(session, error))
-        return false;
-    session_kill(session);
-    print_line("Program killed.");
-    return true;
-}
-
-bool command_attach(Interpreter *interpreter, Span text, Error *error)
-{
-    Session *session = session_to_replace(interpreter);
-    uint32_t id;
-    if (!parse_number(text, 10, &id))
-        return FAIL(error, "expected a process's id; 'info processes' lists them");
-    if (!session_attach(session, id, error))
-        return false;
-    print_line("Attached to process %u.", id);
-    interpreter->view.last_thread = session->selected_thread;
-    view_selection(&interpreter->view);
-    return true;
-}
-
-bool command_detach(Interpreter *interpreter, Span text, Error *error)
-{
-    (void)text;
-    if (!session_detach(session_to_replace(interpreter), error))
-        return false;
-    print_line("Detached.");
     return true;
 }

@@ -1,7 +1,6 @@
 /* `set`, for variables and for settings. */
 #include "base/shell_words.h"
 #include "console/command.h"
-#include "debug/rewriting/rewriting.h"
 
 static Settings *settings_of(Interpreter *interpreter)
 {
@@ -26,13 +25,14 @@ static bool set_calls_to_show(Interpreter *interpreter, Span text, Error *error)
     return parse_switch(text, &settings_of(interpreter)->calls_to_show, error);
 }
 
+static bool set_follow_children(Interpreter *interpreter, Span text, Error *error)
+{
+    return parse_switch(text, &interpreter->view.session->target.follows_children, error);
+}
+
 static bool set_exact(Interpreter *interpreter, Span text, Error *error)
 {
-    ExactMode mode;
-    if (!exact_mode_parse(text, &mode, error))
-        return false;
-    session_set_exact(interpreter->view.session, mode);
-    return true;
+    return exact_mode_parse(text, &settings_of(interpreter)->exact, error);
 }
 
 static bool parse_modules(Interpreter *interpreter, Span text, ModuleList *list, Error *error)
@@ -74,9 +74,7 @@ static bool set_substitute_path(Interpreter *interpreter, Span text, Error *erro
         to = span_split(&to, '"');
     if (!from.size || !to.size)
         return FAIL(error, "expected the folder in the PDB, and the folder here");
-    path_map_add(&session->settings.path_map, from, to);
-    VECTOR_EACH (module, &session->modules)
-        debug_module_forget_sources(*module);
+    session_map_sources(session, from, to);
     return true;
 }
 
@@ -127,28 +125,37 @@ static bool set_variable(Interpreter *interpreter, Span text, Error *error)
 }
 
 const Subcommand set_settings[] = {
-    {"variable", "NAME = VALUE", set_variable},
-    {"args", "[ARGUMENT...]", set_arguments},
-    {"cwd", "[FOLDER]", set_folder},
-    {"environment", "NAME[=VALUE]", set_environment},
-    {"substitute-path", "FROM TO", set_substitute_path},
-    {"just-my-code", "on|off", set_just_my_code},
-    {"calls-to-show", "on|off", set_calls_to_show},
-    {"time-limit", "MILLISECONDS", set_time_limit},
-    {"exact", "auto|all|off", set_exact},
-    {"no-precompiled", "on|off|MODULES", set_no_precompiled},
-    {"no-optimize", "on|off|MODULES", set_no_optimize},
+    {"variable", "NAME = VALUE", set_variable, IN_WORKER},
+    {"args", "[ARGUMENT...]", set_arguments, IN_ILK},
+    {"cwd", "[FOLDER]", set_folder, IN_ILK},
+    {"environment", "NAME[=VALUE]", set_environment, IN_ILK},
+    {"substitute-path", "FROM TO", set_substitute_path, IN_ILK},
+    {"just-my-code", "on|off", set_just_my_code, IN_ILK},
+    {"calls-to-show", "on|off", set_calls_to_show, IN_ILK},
+    {"time-limit", "MILLISECONDS", set_time_limit, IN_ILK},
+    {"exact", "auto|all|off", set_exact, IN_ILK},
+    {"no-precompiled", "on|off|MODULES", set_no_precompiled, IN_ILK},
+    {"no-optimize", "on|off|MODULES", set_no_optimize, IN_ILK},
+    {"follow-children", "on|off", set_follow_children, IN_ILK},
     {0},
 };
 
 /* Three letters of a setting will do. What is assigned to is a variable, whatever its name. */
-bool command_set(Interpreter *interpreter, Span text, Error *error)
+const Subcommand *set_take_setting(Span *text)
 {
-    Span rest = text, word = command_take_word(&rest);
+    Span rest = *text, word = command_take_word(&rest);
     bool assigns =
         span_at(rest, 0) == '=' || (span_at(rest, 1) == '=' && strchr("+-*/%&|^", rest.data[0]));
     for (const Subcommand *setting = set_settings; setting->name && !assigns; setting++)
-        if (word.size >= 3 && span_starts_with(span_of(setting->name), word))
-            return setting->execute(interpreter, rest, error);
-    return set_variable(interpreter, text, error);
+        if (word.size >= 3 && span_starts_with(span_of(setting->name), word)) {
+            *text = rest;
+            return setting;
+        }
+    return &set_settings[0];
+}
+
+bool command_set(Interpreter *interpreter, Span text, Error *error)
+{
+    const Subcommand *setting = set_take_setting(&text);
+    return setting->execute(interpreter, text, error);
 }

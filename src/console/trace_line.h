@@ -1,31 +1,20 @@
-/* The lines of a trace, as text or as JSON. Each is written at once, so that a trace is whole up to
- * a crash or an interruption. */
+/* The lines of a trace, as text or as JSON. */
 #pragma once
 
-#include <stdio.h>
-
-#include "console/trace.h"
 #include "debug/modules/disassembly.h"
 #include "debug/session/session.h"
 
-typedef struct TraceWriter {
-    const TraceOptions *options;
-    FILE *stream;
-    int failure; /* An errno. */
-    uint32_t count;
+/* A zeroed one writes text. */
+typedef struct TraceSpeller {
+    bool as_json;
 
-    /* Of the method that was last written. */
+    /* Of the method that was last spelled. */
     unsigned module_id;
     uint32_t method;
     Disassembly disassembly;
-} TraceWriter;
+} TraceSpeller;
 
-MUST_CHECK bool trace_writer_init(TraceWriter *writer, const TraceOptions *options, Error *error);
-void trace_writer_deinit(TraceWriter *writer);
+void trace_speller_deinit(TraceSpeller *speller);
 
-/* Writes the instructions of the frame's next step: most often one. */
-void trace_writer_add(TraceWriter *writer, Session *session, const Frame *frame);
-
-/* Whether it takes no more. */
-bool trace_writer_is_done(const TraceWriter *writer);
-MUST_CHECK bool trace_writer_finish(TraceWriter *writer, Error *error);
+/* Appends a line for each instruction of the frame's next step: most often one. */
+void trace_spell_step(TraceSpeller *speller, Buffer *lines, Session *session, const Frame *frame);

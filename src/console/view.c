@@ -270,9 +270,15 @@ static void announce_interruption(const View *view, const Stop *stop)
                    buffer_string(&text));
 }
 
-static void on_stopped(void *context, const Stop *stop)
+void view_inferior(const char *before, InferiorInfo inferior, const char *after)
 {
-    View *view = context;
+    print_line("%sInferior %u (%u) %s%s", before, inferior.number, inferior.process_id,
+               inferior.program, after);
+}
+
+void view_stop(View *view)
+{
+    const Stop *stop = &view->session->stop;
     view->next_listed = (SourceLine){0};
     announce_thread(view, stop->thread);
     bool is_interrupted = !stop_was_sought(stop);
@@ -330,7 +336,6 @@ static void on_connected(void *context, uint32_t process_id)
 SessionListener view_listener(View *view)
 {
     return (SessionListener){
-        .stopped = on_stopped,
         .exited = on_exited,
         .output = on_output,
         .connected = on_connected,

@@ -4,6 +4,7 @@
 #include "console/output.h"
 #include "debug/code_kind/machine_code.h"
 #include "debug/values/text.h"
+#include "debug/workers/debugger.h"
 
 typedef struct View {
     Session *session;
@@ -11,7 +12,14 @@ typedef struct View {
     ClrThreadId last_thread; /* The one that was last shown, or at first the main one. */
 } View;
 
+/* It leaves stops to view_stop. */
 SessionListener view_listener(View *view);
+
+/* Why the program has stopped, and where. */
+void view_stop(View *view);
+
+/* `Inferior 2 (1234) /app/App.dll`, between two texts. */
+void view_inferior(const char *before, InferiorInfo inferior, const char *after);
 
 /* `#0  Program.Mix(a = 6, b = 7) at Program.cs:12 [jit, debuggable]`. */
 void view_frame(const View *view, const Frame *frame);

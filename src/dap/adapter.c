@@ -7,13 +7,15 @@
 
 #include "base/memory.h"
 #include "dap/dap.h"
+#include "dap/remote.h"
 #include "dap/wire.h"
 
 static const struct {
     const char *name;
+    bool is_for_worker;
     bool (*answer)(Adapter *adapter, const json_t *arguments, json_t *body, Error *error);
 } handlers[] = {
-#define REQUEST(id, name) {name, request_##id},
+#define REQUEST(id, name, is_for_worker) {name, is_for_worker, request_##id},
 #include "dap/requests.def"
 };
 
@@ -31,12 +33,17 @@ static json_t *event_of(const char *name, json_t *body)
 
 void send_event_now(Adapter *adapter, const char *name, json_t *body)
 {
-    send_message(adapter, "event", event_of(name, body));
+    if (adapter->worker)
+        remote_pass_event(adapter, event_of(name, body), true);
+    else
+        send_message(adapter, "event", event_of(name, body));
 }
 
 void send_event(Adapter *adapter, const char *name, json_t *body)
 {
-    if (adapter->held_events)
+    if (adapter->worker)
+        remote_pass_event(adapter, event_of(name, body), false);
+    else if (adapter->held_events)
         json_array_append_new(adapter->held_events, event_of(name, body));
     else
         send_event_now(adapter, name, body);
@@ -68,7 +75,7 @@ static const char *text_in(const json_t *message, const char *name)
     return text ? text : "";
 }
 
-static bool answer(Adapter *adapter, const json_t *request, json_t *body, Error *error)
+bool adapter_answer(Adapter *adapter, const json_t *request, json_t *body, Error *error)
 {
     const char *type, *command;
     json_t *arguments = NULL;
@@ -78,9 +85,12 @@ static bool answer(Adapter *adapter, const json_t *request, json_t *body, Error 
         return false;
     if (strcmp(type, "request") != 0)
         return FAIL(error, "expected a request, not a message of the type '%s'", type);
+    bool has_worker = adapter->debugger && debugger_selected(adapter->debugger).number;
     for (size_t i = 0; i < COUNT_OF(handlers); i++)
         if (strcmp(command, handlers[i].name) == 0)
-            return handlers[i].answer(adapter, arguments, body, error);
+            return has_worker && handlers[i].is_for_worker
+                       ? remote_answer(adapter, request, body, error)
+                       : handlers[i].answer(adapter, arguments, body, error);
     return FAIL(error, "unknown request '%s'", command);
 }
 
@@ -105,9 +115,9 @@ static void serve_request(void *context)
     json_t *response = json_pack("{s:I, s:{}}", "request_seq", number, "body");
     json_t *events = adapter->held_events = json_array();
     adapter->current = number;
-    bool succeeded =
-        delivery->request && adapter->cancelled != number &&
-        answer(adapter, delivery->request, json_object_get(response, "body"), &delivery->error);
+    bool succeeded = delivery->request && adapter->cancelled != number &&
+                     adapter_answer(adapter, delivery->request, json_object_get(response, "body"),
+                                    &delivery->error);
     adapter->current = 0;
     adapter->held_events = NULL;
     if (!succeeded)
@@ -138,7 +148,23 @@ static void cancel_at_once(Adapter *adapter, const json_t *request)
         return;
     adapter->cancelled = json_integer_value(number);
     if (adapter->current == adapter->cancelled)
-        control_cancel(&adapter->control);
+        control_cancel(debugger_control(adapter->debugger));
+}
+
+static void withdraw_offers(void *debugger)
+{
+    debugger_withdraw_offers(debugger);
+}
+
+/* Only a refusal needs any action: the control thread may be waiting for a terminal. */
+static void take_response(Adapter *adapter, const json_t *response)
+{
+    if (json_is_true(json_object_get(response, "success")))
+        return;
+    if (strcmp(text_in(response, "command"), "startDebugging") == 0)
+        control_post(debugger_control(adapter->debugger), withdraw_offers, adapter->debugger);
+    else
+        control_cancel(debugger_control(adapter->debugger));
 }
 
 /* Says whether more are to come. */
@@ -151,24 +177,20 @@ static bool forward_message(Adapter *adapter, WireReader *reader)
     if (outcome == WIRE_MALFORMED)
         delivery.request = NULL;
     if (strcmp(text_in(delivery.request, "type"), "response") == 0) {
-        /* Ours is the request for a terminal, and we are waiting for that. */
-        if (!json_is_true(json_object_get(delivery.request, "success")))
-            control_cancel(&adapter->control);
+        take_response(adapter, delivery.request);
         json_decref(delivery.request);
         return true;
     }
     cancel_at_once(adapter, delivery.request);
     bool is_last = strcmp(text_in(delivery.request, "command"), "disconnect") == 0;
-    control_post(&adapter->control, serve_request,
+    control_post(debugger_control(adapter->debugger), serve_request,
                  memcpy(memory_allocate(1, sizeof delivery), &delivery, sizeof delivery));
     return !is_last;
 }
 
-static void adapter_deinit(Adapter *adapter)
+void adapter_deinit(Adapter *adapter)
 {
-    control_deinit(&adapter->control);
     client_breakpoints_deinit(adapter);
-    session_deinit(&adapter->session);
     terminal_return(adapter);
     json_decref(adapter->launch);
     arena_deinit(&adapter->launch_arena);
@@ -189,11 +211,11 @@ bool dap_serve(Error *error)
     Adapter adapter = {
         .output = stream_take_standard(STDOUT_FILENO), .first_line = 1, .first_column = 1};
     SessionListener listener = events_listener(&adapter);
-    session_init(&adapter.session, &listener);
-    if (!control_init(&adapter.control, &adapter.session, error))
-        return false;
+    adapter.debugger = debugger_create(adapter_face(&adapter), &listener);
+    adapter.session = debugger_session(adapter.debugger);
+    bool is_started = debugger_start(adapter.debugger, error);
     control_end_at_signal(SIGINT);
-    while (forward_message(&adapter, &reader))
+    while (is_started && forward_message(&adapter, &reader))
         continue;
-    return true;
+    return debugger_destroy(adapter.debugger, error) && is_started;
 }

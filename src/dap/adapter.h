@@ -5,8 +5,9 @@
 #include <stdatomic.h>
 
 #include "dap/json.h"
-#include "debug/session/control.h"
 #include "debug/values/children.h"
+#include "debug/workers/debugger.h"
+#include "debug/workers/worker.h"
 #include "os/stream.h"
 
 /* The names that other .NET debuggers have for them. */
@@ -46,11 +47,13 @@ typedef struct ClientBreakpoint {
     json_t *group;   /* The source that it is in, or the request that set it. */
     json_t *request; /* What the client said of it. */
     json_t *reported;
+    Buffer entry; /* All that, for the shared state. It is empty while it is out of date. */
 } ClientBreakpoint;
 
 typedef struct Adapter {
-    Session session;
-    Control control;
+    Session *session;
+    Debugger *debugger; /* In ilk's own process; */
+    Worker *worker;     /* or else this. See remote.h. */
     int output;
     int last_sequence;
     json_t
@@ -61,11 +64,13 @@ typedef struct Adapter {
 
     /* From `initialize`. */
     uint32_t first_line, first_column;
-    bool client_has_terminal, client_reads_memory;
+    bool client_has_terminal, client_reads_memory, client_starts_sessions;
 
     json_t *launch; /* The arguments of `launch` or `attach`, which the target borrows. */
     Arena launch_arena;
+    const char *launched_program;
     uint32_t process_id;       /* To attach to. */
+    bool is_process_offered;   /* Another adapter holds it: see offer_to_client. */
     const char *terminal_kind; /* Null to capture the program's output. */
     int terminal, terminal_streams[STANDARD_STREAM_COUNT];
     bool shows_machine_code; /* In place of IL, as its instructions. */
@@ -79,10 +84,18 @@ typedef struct Adapter {
 } Adapter;
 
 /* Each fills in the body of its response. */
-#define REQUEST(id, name)                                                                 \
+#define REQUEST(id, ...)                                                                  \
     MUST_CHECK bool request_##id(Adapter *adapter, const json_t *arguments, json_t *body, \
                                  Error *error);
 #include "dap/requests.def"
+
+/* Releases all but the session. */
+void adapter_deinit(Adapter *adapter);
+
+MUST_CHECK bool adapter_answer(Adapter *adapter, const json_t *request, json_t *body, Error *error);
+
+/* Asks the client for a session of its own for a second process (lifetime_requests.c). */
+Arrival offer_to_client(void *face, uint32_t process_id, const char *program);
 
 /* Messages (adapter.c). These take over the reference to the body, which may be null. */
 void send_event(Adapter *adapter, const char *name, json_t *body);
@@ -125,6 +138,10 @@ MUST_CHECK bool read_memory_address(const json_t *object, const char *name, uint
 /* Tells the client of its breakpoints that have changed (breakpoint_requests.c). */
 void breakpoints_report_changes(Adapter *adapter);
 void client_breakpoints_deinit(Adapter *adapter);
+
+/* Takes over what the other half of the adapter knows. A model without a request is one that the
+ * client has removed. */
+void client_breakpoint_put_copy(Adapter *adapter, const ClientBreakpoint *model, Span entry);
 
 /* The editor's terminal (terminal.c). */
 MUST_CHECK bool terminal_borrow(Adapter *adapter, Error *error);

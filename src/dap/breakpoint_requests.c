@@ -16,7 +16,7 @@ typedef Breakpoint *BreakpointMaker(Adapter *adapter, const json_t *group, const
 static Breakpoint *breakpoint_of(Adapter *adapter, const ClientBreakpoint *known)
 {
     Error ignored;
-    return breakpoints_find(&adapter->session.breakpoints, known->number, &ignored);
+    return breakpoints_find(&adapter->session->breakpoints, known->number, &ignored);
 }
 
 static json_t *describe(Adapter *adapter, const Breakpoint *breakpoint)
@@ -50,9 +50,12 @@ static json_t *describe(Adapter *adapter, const Breakpoint *breakpoint)
 /* Gives a reference to the description, which is remembered as the one that the client has. */
 static json_t *describe_anew(Adapter *adapter, ClientBreakpoint *known)
 {
+    json_t *now = describe(adapter, breakpoint_of(adapter, known));
+    if (!json_equal(known->reported, now))
+        known->entry.size = 0;
     json_decref(known->reported);
-    known->reported = describe(adapter, breakpoint_of(adapter, known));
-    return json_incref(known->reported);
+    known->reported = now;
+    return json_incref(now);
 }
 
 void breakpoints_report_changes(Adapter *adapter)
@@ -67,20 +70,41 @@ void breakpoints_report_changes(Adapter *adapter)
     }
 }
 
-static void forget(Adapter *adapter, ClientBreakpoint *known)
+static void client_breakpoint_deinit(ClientBreakpoint *known)
 {
-    breakpoints_delete(&adapter->session.breakpoints, breakpoint_of(adapter, known));
     json_decref(known->group);
     json_decref(known->request);
     json_decref(known->reported);
+    buffer_deinit(&known->entry);
     *known = (ClientBreakpoint){0};
+}
+
+static void forget(Adapter *adapter, ClientBreakpoint *known)
+{
+    breakpoints_delete(&adapter->session->breakpoints, breakpoint_of(adapter, known));
+    client_breakpoint_deinit(known);
 }
 
 void client_breakpoints_deinit(Adapter *adapter)
 {
     VECTOR_EACH (known, &adapter->breakpoints)
-        forget(adapter, known);
+        client_breakpoint_deinit(known);
     vector_deinit(&adapter->breakpoints);
+}
+
+void client_breakpoint_put_copy(Adapter *adapter, const ClientBreakpoint *model, Span entry)
+{
+    VECTOR_EACH (known, &adapter->breakpoints)
+        if (known->number == model->number)
+            client_breakpoint_deinit(known);
+    VECTOR_REMOVE_IF(known, &adapter->breakpoints, !known->number);
+    if (!model->request || !breakpoint_of(adapter, model))
+        return;
+    VECTOR_PUSH(&adapter->breakpoints,
+                (ClientBreakpoint){model->number, json_incref(model->group),
+                                   json_incref(model->request),
+                                   .reported = json_incref(model->reported)});
+    buffer_add(&VECTOR_LAST(&adapter->breakpoints)->entry, entry);
 }
 
 static bool is_among(const json_t *item, const json_t *list)
@@ -101,14 +125,14 @@ static ClientBreakpoint *find_or_make(Adapter *adapter, json_t *group, json_t *w
     if (!breakpoint)
         return NULL;
     VECTOR_PUSH(&adapter->breakpoints, (ClientBreakpoint){breakpoint->number, json_incref(group),
-                                                          json_incref(wanted), NULL});
+                                                          .request = json_incref(wanted)});
     return VECTOR_LAST(&adapter->breakpoints);
 }
 
 static json_t *describe_refusal(Adapter *adapter, const Error *error)
 {
     return json_pack("{s:I, s:b, s:s, s:o}", "id",
-                     (json_int_t)++adapter->session.breakpoints.last_number, "verified", false,
+                     (json_int_t)++adapter->session->breakpoints.last_number, "verified", false,
                      "reason", "failed", "message", json_of_text(span_of(error->message)));
 }
 
@@ -119,7 +143,7 @@ static bool replace_group(Adapter *adapter, json_t *given_group, const json_t *a
     json_auto_t *group = given_group;
     if (json_array_size(all_wanted) > MOST_BREAKPOINTS)
         return FAIL(error, "at most %d breakpoints can be set at once", MOST_BREAKPOINTS);
-    HOLD_UNTIL_SCOPE_ENDS(&adapter->session);
+    HOLD_UNTIL_SCOPE_ENDS(adapter->session);
     VECTOR_EACH (known, &adapter->breakpoints)
         if (json_equal(known->group, group) && !is_among(known->request, all_wanted))
             forget(adapter, known);
@@ -131,14 +155,14 @@ static bool replace_group(Adapter *adapter, json_t *given_group, const json_t *a
         json_array_append_new(answers, known ? describe_anew(adapter, known)
                                              : describe_refusal(adapter, &refusal));
     }
-    session_arm_breakpoints(&adapter->session);
+    session_arm_breakpoints(adapter->session);
     return true;
 }
 
 static Breakpoint *make_at(Adapter *adapter, const char *text, const Location *location,
                            const json_t *wanted, Error *error)
 {
-    Session *session = &adapter->session;
+    Session *session = adapter->session;
     const char *condition = "", *hits = "", *message = "";
     HitRule rule;
     if (!READ_FIELDS(wanted, error, OPTIONAL("condition", &condition),
@@ -165,8 +189,8 @@ static Breakpoint *make_in_source(Adapter *adapter, const json_t *source, const 
     Location location;
     if (!read_location(adapter, source, wanted, &location, error))
         return NULL;
-    const char *text =
-        arena_format(&adapter->session.arena, "%.*s:%u", SPAN_ARGS(location.name), location.number);
+    const char *text = arena_format(&adapter->session->arena, "%.*s:%u", SPAN_ARGS(location.name),
+                                    location.number);
     return make_at(adapter, text, &location, wanted, error);
 }
 
@@ -193,7 +217,7 @@ static Breakpoint *make_by_name(Adapter *adapter, const json_t *group, const jso
                                 Error *error)
 {
     (void)group;
-    Session *session = &adapter->session;
+    Session *session = adapter->session;
     const char *name;
     Location location;
     return READ_FIELDS(wanted, error, REQUIRED("name", &name)) &&
@@ -222,7 +246,7 @@ static Breakpoint *make_at_address(Adapter *adapter, const json_t *group, const 
     if (!read_memory_address(wanted, "instructionReference", &address, error) ||
         !locate_instruction(adapter, address, &location, error))
         return NULL;
-    return make_at(adapter, arena_format(&adapter->session.arena, "IL_%04x", location.number),
+    return make_at(adapter, arena_format(&adapter->session->arena, "IL_%04x", location.number),
                    &location, wanted, error);
 }
 
@@ -245,7 +269,7 @@ static Breakpoint *make_catch(Adapter *adapter, const json_t *group, const json_
         return NULL;
     bool is_thrown = strcmp(filter, FILTER_THROWN) == 0;
     if (is_thrown || strcmp(filter, FILTER_USER_UNHANDLED) == 0)
-        return breakpoints_add_catch(&adapter->session.breakpoints,
+        return breakpoints_add_catch(&adapter->session->breakpoints,
                                      is_thrown ? BREAK_ON_THROW : BREAK_ON_USER_UNHANDLED,
                                      span_of(types));
     error_format(error, "there is no exception filter named '%s'", filter);

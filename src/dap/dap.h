@@ -1,7 +1,9 @@
 /* The debugger's face for editors: the Debug Adapter Protocol, on standard input and output. */
 #pragma once
 
-#include "base/error.h"
+#include "debug/workers/worker_main.h"
+
+extern const WorkerFace dap_worker_face;
 
 /* Returns when the client disconnects or its stream ends. It fails only if it cannot start. */
 MUST_CHECK bool dap_serve(Error *error);

@@ -79,8 +79,8 @@ static void on_stopped(void *context, const Stop *stop)
         json_put_string(body, "description", "Paused by Debugger.Break");
     if (stop_is_exception(stop)) {
         CLEANUP(buffer_deinit) Buffer text = {0};
-        Value exception = value_of_exception(&adapter->session);
-        exception_spell(&adapter->session, &text, &exception);
+        Value exception = value_of_exception(adapter->session);
+        exception_spell(adapter->session, &text, &exception);
         json_put_text(body, "text", buffer_span(&text));
     }
     send_event(adapter, "stopped", body);
@@ -108,10 +108,10 @@ static void on_exited(void *context, ClrExit exit)
 static void on_connected(void *context, uint32_t process_id)
 {
     Adapter *adapter = context;
-    const char *path = adapter->session.target.path;
+    const char *path = adapter->launched_program;
     json_t *body = json_pack("{s:I, s:b, s:s}", "systemProcessId", (json_int_t)process_id,
                              "isLocalProcess", true, "startMethod", path ? "launch" : "attach");
-    json_put_string(body, "name", path ? path : clr_process_executable(adapter->session.process));
+    json_put_string(body, "name", path ? path : clr_process_executable(adapter->session->process));
     send_event(adapter, "process", body);
 }
 

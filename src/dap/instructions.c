@@ -46,7 +46,7 @@ bool locate_instruction(Adapter *adapter, uint64_t address, Location *location, 
 {
     Place place;
     if (adapter->shows_machine_code)
-        return address_locate(&adapter->session, address, location, error);
+        return address_locate(adapter->session, address, location, error);
     if (!find_made_up(adapter, address, &place, error))
         return false;
     place.offset = (uint32_t)address;
@@ -93,8 +93,8 @@ static bool list_il(Adapter *adapter, uint64_t address, Listing *listing, Error 
 static bool list_machine_code(Adapter *adapter, uint64_t address, Listing *listing, Error *error)
 {
     MachineCode *code = &listing->machine;
-    if (!session_require_stop(&adapter->session, error) ||
-        !machine_code_init_at(code, &adapter->session, address, error))
+    if (!session_require_stop(adapter->session, error) ||
+        !machine_code_init_at(code, adapter->session, address, error))
         return false;
     VECTOR_EACH (line, &code->lines)
         VECTOR_PUSH(&listing->rows,

@@ -39,7 +39,7 @@ static bool read_module_list(Adapter *adapter, const char *name, ModuleList *lis
 
 static bool read_code_settings(Adapter *adapter, Error *error)
 {
-    Settings *settings = &adapter->session.settings;
+    Settings *settings = &adapter->session->settings;
     const char *exact = "auto", *disassembly = "il";
     if (!READ_FIELDS(adapter->launch, error, OPTIONAL("exact", &exact),
                      OPTIONAL("disassembly", &disassembly)))
@@ -57,10 +57,12 @@ static bool read_code_settings(Adapter *adapter, Error *error)
 /* What both requests have. The rest is read from the copy, which the target can borrow from. */
 static bool read_common(Adapter *adapter, const json_t *arguments, Error *error)
 {
-    Settings *settings = &adapter->session.settings;
+    Settings *settings = &adapter->session->settings;
     json_t *rules = NULL;
-    adapter->session.target = (Target){0};
+    adapter->session->target = (Target){0};
+    adapter->launched_program = NULL;
     adapter->process_id = 0;
+    adapter->is_process_offered = false;
     json_decref(adapter->launch);
     adapter->launch = json_deep_copy(arguments);
     return READ_FIELDS(adapter->launch, error, OPTIONAL("justMyCode", &settings->just_my_code),
@@ -108,27 +110,27 @@ static bool read_console(Adapter *adapter, const char *console, Error *error)
         return FAIL(error,
                     "'console' must be internalConsole, integratedTerminal or externalTerminal");
     if (!is_internal && !adapter->client_has_terminal)
-        notice(&adapter->session.listener.notices,
+        notice(&adapter->session->listener.notices,
                "this editor offers no terminal, so the program's output comes here");
     adapter->terminal_kind = is_internal || !adapter->client_has_terminal ? NULL
                              : is_integrated                              ? "integrated"
                                                                           : "external";
-    adapter->session.target.captures_output = !adapter->terminal_kind;
-    adapter->session.target.streams = adapter->terminal_streams;
+    adapter->session->target.captures_output = !adapter->terminal_kind;
+    adapter->session->target.streams = adapter->terminal_streams;
     return true;
 }
 
 bool settings_read_launch(Adapter *adapter, const json_t *arguments, Error *error)
 {
-    Target *target = &adapter->session.target;
+    Target *target = &adapter->session->target;
     Arena *arena = &adapter->launch_arena;
     const char *program, *folder = "", *console = "internalConsole";
     json_t *variables = NULL;
     if (!read_common(adapter, arguments, error) ||
-        !READ_FIELDS(adapter->launch, error, REQUIRED("program", &program),
-                     OPTIONAL("cwd", &folder), OPTIONAL("env", &variables),
-                     OPTIONAL("stopAtEntry", &target->stops_at_entry),
-                     OPTIONAL("console", &console)))
+        !READ_FIELDS(
+            adapter->launch, error, REQUIRED("program", &program), OPTIONAL("cwd", &folder),
+            OPTIONAL("env", &variables), OPTIONAL("stopAtEntry", &target->stops_at_entry),
+            OPTIONAL("followChildren", &target->follows_children), OPTIONAL("console", &console)))
         return false;
     if (*folder && !file_exists(folder))
         return FAIL(error, "there is no folder %s to run in", folder);
@@ -136,6 +138,7 @@ bool settings_read_launch(Adapter *adapter, const json_t *arguments, Error *erro
         path_beside(arena, arena_format(arena, "%s/", folder), span_of(program));
     target->folder = *folder ? folder : NULL;
     target->path = *folder && file_exists(in_folder) ? in_folder : program;
+    adapter->launched_program = target->path;
     target->may_be_command = !strchr(target->path, '/') || access(target->path, X_OK) == 0;
     return read_arguments(arena, json_object_get(adapter->launch, "args"), target, error) &&
            read_environment(arena, variables, target, error) &&
@@ -145,7 +148,8 @@ bool settings_read_launch(Adapter *adapter, const json_t *arguments, Error *erro
 /* An editor's picker of processes gives the id as a string. */
 bool settings_read_attach(Adapter *adapter, const json_t *arguments, Error *error)
 {
-    if (!read_common(adapter, arguments, error))
+    if (!read_common(adapter, arguments, error) ||
+        !READ_FIELDS(arguments, error, OPTIONAL(SETTING_OFFERED, &adapter->is_process_offered)))
         return false;
     const char *text = json_string_value(json_object_get(arguments, "processId"));
     return (text && parse_number(span_trim(span_of(text)), 10, &adapter->process_id)) ||

@@ -1,9 +1,8 @@
 /* The requests that begin and end a session. A program starts once the client has both named it and
  * set its breakpoints, in whichever order. */
+#include "base/path.h"
 #include "dap/launch_settings.h"
-#include "debug/session/execution.h"
 #include "debug/session/lifetime.h"
-#include "target/cordebug/lifetime.h"
 
 static void describe_exception_filter(json_t *filters, const char *name, const char *label,
                                       bool is_default)
@@ -46,6 +45,7 @@ bool request_initialize(Adapter *adapter, const json_t *arguments, json_t *body,
                      OPTIONAL("columnsStartAt1", &columns_start_at_1),
                      OPTIONAL("pathFormat", &path_format),
                      OPTIONAL("supportsMemoryReferences", &adapter->client_reads_memory),
+                     OPTIONAL("supportsStartDebuggingRequest", &adapter->client_starts_sessions),
                      OPTIONAL("supportsRunInTerminalRequest", &adapter->client_has_terminal)))
         return false;
     if (strcmp(path_format, "path") != 0)
@@ -63,10 +63,12 @@ bool request_initialize(Adapter *adapter, const json_t *arguments, json_t *body,
 
 static bool run(Adapter *adapter, Error *error)
 {
+    if (adapter->is_process_offered)
+        return debugger_catch(adapter->debugger, adapter->process_id, error);
     if (adapter->process_id)
-        return session_continue(&adapter->session, error);
+        return debugger_continue(adapter->debugger, error);
     if ((adapter->terminal_kind && adapter->terminal <= 0 && !terminal_borrow(adapter, error)) ||
-        !session_run(&adapter->session, error))
+        !debugger_run(adapter->debugger, false, error))
         return false;
     if (adapter->terminal_kind)
         terminal_name_program(adapter);
@@ -82,22 +84,23 @@ static bool start_if_ready(Adapter *adapter, Error *error)
     adapter->has_started = true;
     if (run(adapter, error))
         return true;
-    notice(&adapter->session.listener.notices, "%s", error->message);
+    notice(&adapter->session->listener.notices, "%s", error->message);
     report_end(adapter);
     return false;
 }
 
 static bool name_program(Adapter *adapter, const json_t *arguments, bool attaches, Error *error)
 {
-    Session *session = &adapter->session;
-    if (session->process)
+    if (debugger_has_run(adapter->debugger))
         return FAIL(error, "a program is being debugged already");
     adapter->has_started = adapter->has_terminated = false;
     references_forget(adapter);
-    adapter->is_named =
-        attaches ? settings_read_attach(adapter, arguments, error) &&
-                       session_attach(session, adapter->process_id, error)
-                 : settings_read_launch(adapter, arguments, error) && session_load(session, error);
+    adapter->is_named = attaches
+                            ? settings_read_attach(adapter, arguments, error) &&
+                                  (adapter->is_process_offered ||
+                                   debugger_attach(adapter->debugger, adapter->process_id, error))
+                            : settings_read_launch(adapter, arguments, error) &&
+                                  session_load(adapter->session, error);
     return adapter->is_named && start_if_ready(adapter, error);
 }
 
@@ -126,12 +129,12 @@ bool request_restart(Adapter *adapter, const json_t *arguments, json_t *body, Er
 {
     (void)body;
     json_t *latest = adapter->launch;
-    if (!adapter->is_named)
+    if (!adapter->is_named || adapter->is_process_offered)
         return FAIL(error, "there is no program to restart");
     if (!READ_FIELDS(arguments, error, OPTIONAL("arguments", &latest)))
         return false;
     json_incref(latest);
-    session_leave(&adapter->session);
+    debugger_leave(adapter->debugger);
     bool is_restarted = name_program(adapter, latest, adapter->process_id, error);
     json_decref(latest);
     if (!is_restarted)
@@ -145,36 +148,53 @@ bool request_terminate(Adapter *adapter, const json_t *arguments, json_t *body, 
     (void)arguments;
     (void)body;
     (void)error;
-    Session *session = &adapter->session;
-    if (!session->process) {
+    if (!debugger_has_run(adapter->debugger)) {
         report_end(adapter);
-    } else if (clr_process_is_terminating(session->process)) {
-        clr_process_kill(session->process);
-    } else {
-        bool was_stopped = session->state == SESSION_STOPPED;
-        ClrThreadId thread = session->stop.thread;
-        references_forget(adapter);
-        session_terminate(session);
-        if (was_stopped && session->state == SESSION_RUNNING)
-            send_event(adapter, "continued",
-                       json_pack("{s:I, s:b}", "threadId", (json_int_t)thread,
-                                 "allThreadsContinued", true));
+        return true;
     }
+    InferiorInfo before = debugger_selected(adapter->debugger);
+    debugger_terminate(adapter->debugger);
+    InferiorInfo after = debugger_selected(adapter->debugger);
+    if (before.is_stopped && after.number && !after.is_stopped)
+        send_event(adapter, "continued",
+                   json_pack("{s:I, s:b}", "threadId", (json_int_t)before.thread,
+                             "allThreadsContinued", true));
     return true;
 }
 
 bool request_disconnect(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
 {
     (void)body;
-    Session *session = &adapter->session;
+    Debugger *debugger = adapter->debugger;
     bool kills = !adapter->process_id;
     if (!READ_FIELDS(arguments, error, OPTIONAL("terminateDebuggee", &kills)))
         return false;
     if (kills)
-        session_kill(session);
-    else if (session->process && !session_detach(session, error))
+        debugger_kill(debugger);
+    else if (debugger_has_run(debugger) && !debugger_detach(debugger, error))
         return false;
     if (adapter->has_started)
         report_end(adapter);
     return true;
+}
+
+/* A session of the protocol has one process at a time. The new session gets this one's settings. */
+Arrival offer_to_client(void *face, uint32_t process_id, const char *program)
+{
+    Adapter *adapter = face;
+    if (!adapter->client_starts_sessions)
+        return ARRIVAL_REFUSED;
+    json_t *settings = json_deep_copy(adapter->launch);
+    /* An editor would carry these out again. */
+    static const char *const own[] = {"request", "__sessionId", "preLaunchTask", "postDebugTask"};
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        json_object_del(settings, own[i]);
+    json_put_string(settings, "name",
+                    arena_format(&adapter->launch_arena, "%.*s (%u)",
+                                 SPAN_ARGS(path_name(span_of(program))), process_id));
+    json_put_number(settings, "processId", process_id);
+    json_put_flag(settings, SETTING_OFFERED, true);
+    send_request(adapter, "startDebugging",
+                 json_pack("{s:s, s:o}", "request", "attach", "configuration", settings));
+    return ARRIVAL_OFFERED;
 }

@@ -11,7 +11,7 @@ enum {
 
 void put_memory_address(Adapter *adapter, json_t *object, const char *name, uint64_t address)
 {
-    json_put_string(object, name, arena_format(&adapter->session.arena, "0x%012" PRIx64, address));
+    json_put_string(object, name, arena_format(&adapter->session->arena, "0x%012" PRIx64, address));
 }
 
 bool read_memory_address(const json_t *object, const char *name, uint64_t *address, Error *error)
@@ -39,12 +39,12 @@ bool request_read_memory(Adapter *adapter, const json_t *arguments, json_t *body
     uint32_t count;
     if (!read_memory_address(arguments, "memoryReference", &address, error) ||
         !READ_FIELDS(arguments, error, REQUIRED("count", &count)) ||
-        !session_require_stop(&adapter->session, error))
+        !session_require_stop(adapter->session, error))
         return false;
     if (count > MOST_BYTES)
         return FAIL(error, "at most %d bytes can be asked for at once", MOST_BYTES);
     CLEANUP(buffer_deinit) Buffer bytes = {0};
-    clr_read_readable(adapter->session.process, address, count, &bytes);
+    clr_read_readable(adapter->session->process, address, count, &bytes);
     put_memory_address(adapter, body, "address", address);
     put_base64(body, "data", buffer_span(&bytes));
     if (bytes.size < count)

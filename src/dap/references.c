@@ -3,7 +3,7 @@
 
 uint32_t reference_add(Adapter *adapter, Reference reference)
 {
-    Reference *kept = ARENA_NEW(&adapter->session.arena, Reference, 1);
+    Reference *kept = ARENA_NEW(&adapter->session->arena, Reference, 1);
     *kept = reference;
     VECTOR_PUSH(&adapter->references, kept);
     return adapter->references_before + (uint32_t)adapter->references.count;
@@ -11,7 +11,7 @@ uint32_t reference_add(Adapter *adapter, Reference reference)
 
 Reference *reference_find(Adapter *adapter, uint32_t number, unsigned kinds, Error *error)
 {
-    Session *session = &adapter->session;
+    Session *session = adapter->session;
     if (!session_require_stop(session, error))
         return NULL;
     uint32_t index = number - adapter->references_before - 1;
@@ -33,7 +33,7 @@ void references_forget(Adapter *adapter)
 
 bool select_thread(Adapter *adapter, const json_t *arguments, Error *error)
 {
-    Session *session = &adapter->session;
+    Session *session = adapter->session;
     uint32_t thread;
     if (!READ_FIELDS(arguments, error, REQUIRED("threadId", &thread)) ||
         !session_require_stop(session, error))

@@ -7,12 +7,12 @@ bool request_continue(Adapter *adapter, const json_t *arguments, json_t *body, E
 {
     (void)arguments;
     json_put_flag(body, "allThreadsContinued", true);
-    return session_continue(&adapter->session, error);
+    return session_continue(adapter->session, error);
 }
 
 static bool step(Adapter *adapter, const json_t *arguments, StepKind kind, Error *error)
 {
-    Session *session = &adapter->session;
+    Session *session = adapter->session;
     const char *granularity = "statement";
     if (!READ_FIELDS(arguments, error, OPTIONAL("granularity", &granularity)) ||
         !select_thread(adapter, arguments, error))
@@ -50,7 +50,7 @@ bool request_pause(Adapter *adapter, const json_t *arguments, json_t *body, Erro
 {
     (void)arguments;
     (void)body;
-    Session *session = &adapter->session;
+    Session *session = adapter->session;
     return session->state == SESSION_RUNNING ? session_pause(session, error)
                                              : session_require_stop(session, error);
 }
@@ -58,7 +58,7 @@ bool request_pause(Adapter *adapter, const json_t *arguments, json_t *body, Erro
 /* A line elsewhere than in the method that is running has no targets. */
 bool request_goto_targets(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
 {
-    Session *session = &adapter->session;
+    Session *session = adapter->session;
     json_t *source, *targets = json_put_list(body, "targets");
     Location location;
     Place place;
@@ -86,8 +86,8 @@ bool request_goto(Adapter *adapter, const json_t *arguments, json_t *body, Error
                                   ? reference_find(adapter, number, REFERENCE_PLACE, error)
                                   : NULL;
     if (!target || !select_thread(adapter, arguments, error) ||
-        !session_jump(&adapter->session, target->place, error))
+        !session_jump(adapter->session, target->place, error))
         return false;
-    report_stop(adapter, "goto", adapter->session.selected_thread);
+    report_stop(adapter, "goto", adapter->session->selected_thread);
     return true;
 }

@@ -39,9 +39,9 @@ static json_t *describe_document(Adapter *adapter, DebugModule *module, uint32_t
         return source;
     }
     /* The program is read again when it runs, and that is soon enough to hear of a change. */
-    const Notices *notices = module->handle ? &adapter->session.listener.notices : NULL;
+    const Notices *notices = module->handle ? &adapter->session->listener.notices : NULL;
     const SourceText *text = debug_module_source(module, document, notices, &ignored);
-    json_put_string(source, "path", text ? path_from_root(&adapter->session.arena, file) : file);
+    json_put_string(source, "path", text ? path_from_root(&adapter->session->arena, file) : file);
     if (text && text->changed)
         json_put_string(source, "origin", ORIGIN_CHANGED);
     return source;
@@ -89,7 +89,7 @@ DebugModule *find_served(Adapter *adapter, uint32_t number, ServedSource *source
         return NULL;
     }
     *source = adapter->sources.items[number - 1];
-    DebugModule *module = session_module_of_build(&adapter->session, source->build);
+    DebugModule *module = session_module_of_build(adapter->session, source->build);
     if (!module)
         error_format(error, "the module of that source is not loaded");
     return module;
@@ -169,7 +169,7 @@ bool request_source(Adapter *adapter, const json_t *arguments, json_t *body, Err
         (served.method
              ? !write_il(&il, (Place){module, served.method, 0}, error)
              : !(source = debug_module_source(module, served.document,
-                                              &adapter->session.listener.notices, error))))
+                                              &adapter->session->listener.notices, error))))
         return false;
     json_put_text(body, "content", buffer_span(source ? &source->text : &il));
     return true;
@@ -212,11 +212,11 @@ bool request_modules(Adapter *adapter, const json_t *arguments, json_t *body, Er
     if (!READ_FIELDS(arguments, error, OPTIONAL("startModule", &start),
                      OPTIONAL("moduleCount", &count)))
         return false;
-    HOLD_UNTIL_SCOPE_ENDS(&adapter->session);
-    const DebugModules *modules = &adapter->session.modules;
+    HOLD_UNTIL_SCOPE_ENDS(adapter->session);
+    const DebugModules *modules = &adapter->session->modules;
     json_t *list = json_put_list(body, "modules");
     for (size_t i = start; i < modules->count && (!count || i - start < count); i++)
-        json_array_append_new(list, describe_module_fully(&adapter->session, modules->items[i]));
+        json_array_append_new(list, describe_module_fully(adapter->session, modules->items[i]));
     json_put_number(body, "totalModules", (int64_t)modules->count);
     return true;
 }

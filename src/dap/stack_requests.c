@@ -18,7 +18,7 @@ bool request_threads(Adapter *adapter, const json_t *arguments, json_t *body, Er
 {
     (void)arguments;
     (void)error;
-    Session *session = &adapter->session;
+    Session *session = adapter->session;
     HOLD_UNTIL_SCOPE_ENDS(session);
     json_t *threads = json_put_list(body, "threads");
     VECTOR_EACH (thread, &session->threads) {
@@ -37,7 +37,7 @@ bool request_threads(Adapter *adapter, const json_t *arguments, json_t *body, Er
  * user has asked for that code. */
 static void describe_frame(Adapter *adapter, json_t *described, const Frame *frame)
 {
-    Session *session = &adapter->session;
+    Session *session = adapter->session;
     CLEANUP(buffer_deinit) Buffer name = {0};
     frame_spell_method(&name, session, frame);
     frame_spell_mark(&name, session, frame);
@@ -63,7 +63,7 @@ static void describe_frame(Adapter *adapter, json_t *described, const Frame *fra
 static void describe_native_call(Adapter *adapter, json_t *described, const Frame *frame)
 {
     CLEANUP(buffer_deinit) Buffer name = {0};
-    frame_spell_native_call(&name, &adapter->session, frame);
+    frame_spell_native_call(&name, adapter->session, frame);
     json_put_number(described, "id",
                     reference_add(adapter, (Reference){REFERENCE_FRAME, .frame = frame}));
     json_put_text(described, "name", buffer_span(&name));
@@ -75,7 +75,7 @@ static void describe_native_call(Adapter *adapter, json_t *described, const Fram
 /* A deep stack is walked only some way beyond where the client looks, so its total can grow. */
 bool request_stack_trace(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
 {
-    Session *session = &adapter->session;
+    Session *session = adapter->session;
     uint32_t start = 0, levels = 0;
     if (!READ_FIELDS(arguments, error, OPTIONAL("startFrame", &start),
                      OPTIONAL("levels", &levels)) ||
@@ -131,7 +131,7 @@ static json_t *describe_exception(const Context *context, const Value *exception
 
 bool request_exception_info(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
 {
-    Session *session = &adapter->session;
+    Session *session = adapter->session;
     if (!select_thread(adapter, arguments, error))
         return false;
     Value exception = value_of_exception(session);

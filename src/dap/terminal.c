@@ -7,7 +7,6 @@
 #include "dap/adapter.h"
 #include "dap/dap.h"
 #include "os/real_path.h"
-#include "target/cordebug/lifetime.h"
 
 enum {
     TERMINAL_MILLISECONDS = 60000
@@ -19,14 +18,14 @@ bool terminal_borrow(Adapter *adapter, Error *error)
     CLEANUP(listener_deinit) Listener listener = {0};
     if (!listener_init(&listener, error))
         return false;
-    const char *folder = adapter->session.target.folder;
+    const char *folder = adapter->session->target.folder;
     json_t *arguments =
         json_pack("{s:s, s:s, s:[o, s, s, s]}", "kind", adapter->terminal_kind, "title", "ilk",
                   "args", json_of_text(span_of(path_of_own_executable(arena))), "dap",
                   "--" DAP_LEND_TERMINAL_OPTION, listener.path);
     json_put_string(arguments, "cwd", path_absolute(arena, folder ? folder : "."));
     send_request(adapter, "runInTerminal", arguments);
-    int sources[] = {listener.socket, adapter->session.interruptions};
+    int sources[] = {listener.socket, debugger_control(adapter->debugger)->interruptions.receiver};
     if (wait_readable(sources, COUNT_OF(sources), TERMINAL_MILLISECONDS) == 0)
         adapter->terminal = listener_accept(&listener);
     return (adapter->terminal > 0 &&
@@ -44,7 +43,7 @@ void terminal_return(Adapter *adapter)
 /* If the lender has gone, so has the terminal. */
 void terminal_name_program(Adapter *adapter)
 {
-    pid_t group = (pid_t)clr_process_group(adapter->session.process);
+    pid_t group = (pid_t)debugger_process_group(adapter->debugger);
     if (!stream_write(adapter->terminal, span_make(&group, sizeof group)))
         stream_close(&adapter->terminal);
 }

@@ -103,7 +103,7 @@ static Reference *find_container(Adapter *adapter, const json_t *arguments, Cont
                                                 error)
                                : NULL;
     if (container)
-        *context = context_of_frame(&adapter->session, container->frame);
+        *context = context_of_frame(adapter->session, container->frame);
     return container;
 }
 
@@ -124,7 +124,7 @@ static void list_named(const Context *context, const Reference *container, Child
 static void list_registers(Adapter *adapter, json_t *list, const Frame *frame)
 {
     CLEANUP(vector_deinit) RegisterTexts texts = {0};
-    frame_spell_registers(&adapter->session, frame, &texts);
+    frame_spell_registers(adapter->session, frame, &texts);
     VECTOR_EACH (text, &texts) {
         json_array_append_new(list, json_pack("{s:s, s:s, s:s+, s:i, s:{s:[s]}}", "name",
                                               text->name, "value", text->bits, "evaluateName", "$",
@@ -143,7 +143,7 @@ static void add_rest(Adapter *adapter, json_t *list, Reference rest, uint32_t fi
     json_put_string(described, "name", "[More]");
     json_put_string(
         described, "value",
-        arena_format(&adapter->session.arena, "%u items", rest.items.count - first_item));
+        arena_format(&adapter->session->arena, "%u items", rest.items.count - first_item));
     json_put_number(described, "variablesReference", reference_add(adapter, rest));
 }
 
@@ -167,7 +167,7 @@ bool request_variables(Adapter *adapter, const json_t *arguments, json_t *body, 
     uint64_t end = count ? next + count : UINT64_MAX;
     for (uint64_t last = MINIMUM(item_count, count ? end : next + MOST_UNPAGED_ITEMS); next < last;
          next++) {
-        if (is_readable(adapter->session.interruptions))
+        if (is_readable(adapter->session->interruptions))
             return FAIL(error, "cancelled");
         Child item = child_item(&context, &container->child, &container->items, (uint32_t)next);
         add_variable(adapter, &context, list, &item, style);
@@ -235,7 +235,7 @@ bool request_set_variable(Adapter *adapter, const json_t *arguments, json_t *bod
 /* Without a frame, the one that the stop is shown at is meant. */
 static bool find_context(Adapter *adapter, const json_t *arguments, Context *context, Error *error)
 {
-    Session *session = &adapter->session;
+    Session *session = adapter->session;
     uint32_t number = 0;
     if (!READ_FIELDS(arguments, error, OPTIONAL("frameId", &number)) ||
         !session_require_stop(session, error))
@@ -282,9 +282,9 @@ static ConsoleCommand *take_command(Span *text)
 static bool answer_command(Adapter *adapter, ConsoleCommand *command, Span subject, json_t *body,
                            Error *error)
 {
-    HOLD_UNTIL_SCOPE_ENDS(&adapter->session);
+    HOLD_UNTIL_SCOPE_ENDS(adapter->session);
     CLEANUP(buffer_deinit) Buffer lines = {0};
-    if (!command(&adapter->session, subject, &lines, error))
+    if (!command(adapter->session, subject, &lines, error))
         return false;
     json_put_text(body, "result", span_trim(buffer_span(&lines)));
     json_put_number(body, "variablesReference", 0);
@@ -327,7 +327,7 @@ bool request_set_expression(Adapter *adapter, const json_t *arguments, json_t *b
            find_context(adapter, arguments, &context, error) &&
            evaluate_assignment(
                &context,
-               span_of(arena_format(&adapter->session.arena, "%s = %s", expression, text)),
+               span_of(arena_format(&adapter->session->arena, "%s = %s", expression, text)),
                error) &&
            answer_with_value(adapter, &context, span_of(expression), style, body, "value", error);
 }

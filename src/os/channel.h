@@ -17,13 +17,16 @@ void channel_deinit(Channel *channel);
 
 void channel_send(const Channel *channel, const void *message, size_t size);
 
+/* No more can be sent, so a receiver no longer waits. */
+void channel_close_sender(Channel *channel);
+
 /* Waits for the next message. */
 MUST_CHECK bool channel_receive(const Channel *channel, void *message, size_t size);
 
 enum {
     WAIT_FOREVER = -1,
     NO_DESCRIPTOR = -1,
-    MOST_WAITED_DESCRIPTORS = 8,
+    MOST_WAITED_DESCRIPTORS = 80,
 };
 
 /* The index of the first descriptor that has something to read, or `count` if the time runs out.
@@ -33,6 +36,21 @@ size_t wait_readable(const int *descriptors, size_t count, int milliseconds);
 static inline bool is_readable(int descriptor)
 {
     return wait_readable(&descriptor, 1, 0) == 0;
+}
+
+/* The same, for descriptors that several parts contribute. A zeroed list is empty and ready. */
+typedef struct WaitList {
+    int descriptors[MOST_WAITED_DESCRIPTORS];
+    size_t count;
+} WaitList;
+
+/* A descriptor that is closed, or a zeroed field, takes its place in the list and is never ready.
+ */
+void wait_list_add(WaitList *list, int descriptor);
+
+static inline size_t wait_list_wait(const WaitList *list, int milliseconds)
+{
+    return wait_readable(list->descriptors, list->count, milliseconds);
 }
 
 /* A moment to come, on a clock that nobody can set. */

@@ -18,6 +18,9 @@ MUST_CHECK bool stream_read(int descriptor, Buffer *bytes);
 /* Writes them all, or fails with errno set. */
 MUST_CHECK bool stream_write(int descriptor, Span bytes);
 
+/* Gives the other end of a socket the end of the stream. This end can still read. */
+void stream_end_writing(int socket);
+
 /* Opens /dev/null for each standard stream that is closed, or else a pipe would take its place. */
 void streams_fill_standard(void);
 

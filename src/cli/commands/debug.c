@@ -78,6 +78,8 @@ static const CliOption option_table[] = {
      .help = "Set a variable for the program; NAME alone removes one"},
     {"stop-at-entry", STORES_FLAG(ConsoleOptions, target.stops_at_entry),
      .help = "Stop each run at its first line"},
+    {"follow-children", STORES_FLAG(ConsoleOptions, target.follows_children),
+     .help = "Debug the .NET processes that the program starts, too"},
     {"source-map", .value = "FROM=TO", CALLS(take_path_rule),
      .help = "Find in TO the sources that were compiled in FROM"},
     {"no-just-my-code", STORES_FLAG(ConsoleOptions, steps_into_all_code),

@@ -34,6 +34,34 @@ void scene_fill(Scene *scene, const View *view)
         add_code_pages(scene, view->session, place, frame);
 }
 
+static void row_code(Codec *codec, Row *row)
+{
+    codec_span(codec, &row->text);
+    CODEC_ENUM(codec, &row->emphasis, EMPHASIS_CURRENT);
+    codec_u32(codec, &row->breakpoint);
+    codec_span(codec, &row->location);
+}
+
+static void page_code(Codec *codec, Page *page)
+{
+    codec_string(codec, &page->subject);
+    codec_span(codec, &page->remark);
+    uint32_t count = codec_bounded(codec, (uint32_t)page->rows.count, UINT32_MAX);
+    for (uint32_t i = 0; i < count && !codec->input.failed; i++) {
+        if (!codec->output)
+            VECTOR_PUSH(&page->rows, (Row){0});
+        row_code(codec, &page->rows.items[i]);
+    }
+    page->home =
+        codec_bounded(codec, (uint32_t)page->home, (uint32_t)MAXIMUM(page->rows.count, 1) - 1);
+}
+
+void scene_code(Codec *codec, Scene *scene)
+{
+    for (Pane pane = 0; pane < PANE_COUNT; pane++)
+        page_code(codec, &scene->pages[pane]);
+}
+
 Scene *scene_create(void)
 {
     return memory_allocate(1, sizeof(Scene));

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/vector.h"
+#include "debug/workers/codec.h"
 
 typedef struct View View;
 
@@ -44,3 +45,6 @@ void scene_destroy(Scene *scene);
 
 /* Runs none of the program's code. */
 void scene_fill(Scene *scene, const View *view);
+
+/* For the way from a worker. An empty scene is read into, and borrows the bytes. */
+void scene_code(Codec *codec, Scene *scene);

@@ -1,6 +1,6 @@
 #include "console/tui/tui.h"
 
-#include "console/output.h"
+#include "console/remote.h"
 
 static void tell_text(const Screen *screen, NewsKind kind, Span text)
 {
@@ -9,8 +9,9 @@ static void tell_text(const Screen *screen, NewsKind kind, Span text)
     screen_tell(screen, news);
 }
 
-static void take_line(void *screen, Span line)
+static void take_line(void *screen, bool is_error, Span line)
 {
+    (void)is_error;
     tell_text(screen, NEWS_LINE, line);
 }
 
@@ -25,7 +26,7 @@ static void make_scene(void *context)
 {
     Tui *tui = context;
     tui->scene = scene_create();
-    scene_fill(tui->scene, tui->view);
+    remote_fill_scene(tui->interpreter, tui->scene);
 }
 
 static void close_screen(void *screen)
@@ -49,12 +50,12 @@ static void disconnect_screen(void *context)
     screen_close(&tui->screen);
 }
 
-bool tui_init(Tui *tui, Control *control, const View *view, Error *error)
+bool tui_init(Tui *tui, Interpreter *interpreter, Error *error)
 {
-    *tui = (Tui){.control = control, .view = view};
+    *tui = (Tui){.control = debugger_control(interpreter->debugger), .interpreter = interpreter};
     if (!screen_init(&tui->screen, error))
         return false;
-    control_call(control, connect_screen, tui);
+    control_call(tui->control, connect_screen, tui);
     return true;
 }
 

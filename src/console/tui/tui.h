@@ -2,20 +2,20 @@
  * the commands print. There is one at a time. */
 #pragma once
 
+#include "console/command.h"
 #include "console/completions.h"
 #include "console/tui/screen.h"
-#include "debug/session/control.h"
 
 /* A zeroed one can be released. */
 typedef struct Tui {
     Control *control;
-    const View *view;
+    Interpreter *interpreter;
     Screen screen;
     Scene *scene; /* On its way from the control thread to the screen. */
 } Tui;
 
 /* The control thread must be running until tui_deinit has returned. */
-MUST_CHECK bool tui_init(Tui *tui, Control *control, const View *view, Error *error);
+MUST_CHECK bool tui_init(Tui *tui, Interpreter *interpreter, Error *error);
 void tui_deinit(Tui *tui);
 
 /* Shows the session as it is now, and replaces `line` by the next command. Fails once the terminal

@@ -169,6 +169,7 @@ static Breakpoint *add_at_code(Breakpoints *breakpoints, Span text, const Locati
 {
     Breakpoint *breakpoint = breakpoint_create(BREAK_AT_CODE, text);
     breakpoint->location = location_copy(location, &breakpoint->arena);
+    breakpoint->process_id = location->address ? breakpoints->process_id : 0;
     if (!find_first_sites(breakpoint, modules, error)) {
         breakpoint_destroy(breakpoint);
         return NULL;
@@ -198,6 +199,38 @@ Breakpoint *breakpoints_add_catch(Breakpoints *breakpoints, BreakpointKind kind,
     breakpoint->number = ++breakpoints->last_number;
     VECTOR_PUSH(&breakpoints->all, breakpoint);
     return breakpoint;
+}
+
+static bool is_for_process(const Breakpoints *breakpoints, const Breakpoint *breakpoint)
+{
+    return !breakpoint->process_id || breakpoint->process_id == breakpoints->process_id;
+}
+
+static Breakpoint *add_copy(Breakpoints *breakpoints, const Breakpoint *model,
+                            const DebugModules *modules)
+{
+    Breakpoint *copy = breakpoint_create(model->kind, span_of(model->text));
+    copy->number = model->number;
+    copy->process_id = model->process_id;
+    copy->location = location_copy(&model->location, &copy->arena);
+    VECTOR_PUSH(&breakpoints->all, copy);
+    Error ignored;
+    if (is_for_process(breakpoints, copy))
+        find_first_sites(copy, modules, &ignored);
+    return copy;
+}
+
+void breakpoints_put_copy(Breakpoints *breakpoints, const Breakpoint *model,
+                          const DebugModules *modules)
+{
+    Error ignored;
+    Breakpoint *copy = breakpoints_find(breakpoints, model->number, &ignored);
+    copy = copy ? copy : add_copy(breakpoints, model, modules);
+    copy->is_temporary = model->is_temporary;
+    copy->rule = model->rule;
+    breakpoint_set_condition(copy, span_of(model->condition));
+    breakpoint_set_message(copy, span_of(model->message));
+    breakpoint_enable(copy, model->is_enabled);
 }
 
 Breakpoint *breakpoints_find(const Breakpoints *breakpoints, unsigned number, Error *error)
@@ -247,8 +280,8 @@ bool breakpoints_enter_module(Breakpoints *breakpoints, DebugModule *module)
         Breakpoint *breakpoint = *each;
         size_t count_before = breakpoint->sites.count;
         Error error;
-        if (!find_sites(breakpoint, module, &error) && !count_before &&
-            module->origin != MODULE_EMITTED)
+        if (is_for_process(breakpoints, breakpoint) && !find_sites(breakpoint, module, &error) &&
+            !count_before && module->origin != MODULE_EMITTED)
             notice(&breakpoints->notices, "breakpoint %u stays pending: %s", breakpoint->number,
                    error.message);
         if (breakpoint->sites.count == count_before)

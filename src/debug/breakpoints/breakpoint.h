@@ -26,6 +26,7 @@ typedef struct Breakpoint {
     BreakpointKind kind;
     const char *text; /* As the user typed it: the location, or the types of exception. */
     Location location;
+    uint32_t process_id; /* The one in which the location's address means something; or zero. */
     VECTOR(Site) sites;
     bool was_bound; /* It has had a site. */
     bool is_enabled;
@@ -64,6 +65,7 @@ typedef struct BreakpointListener {
 typedef struct Breakpoints {
     VECTOR(Breakpoint *) all;
     unsigned last_number;
+    uint32_t process_id; /* Of the process in which they are set. */
     Exact *exact;
     size_t room; /* For how many the runtime's table was last made to grow. */
     BreakpointListener listener;
@@ -78,6 +80,11 @@ Breakpoint *breakpoints_add(Breakpoints *breakpoints, Span text, const Location 
 MUST_CHECK bool breakpoints_add_goal(Breakpoints *breakpoints, const Location *location,
                                      const DebugModules *modules, Error *error);
 Breakpoint *breakpoints_add_catch(Breakpoints *breakpoints, BreakpointKind kind, Span types);
+
+/* Makes the one with the model's number like the model, which is another session's. A new one
+ * finds its sites, or stays pending. */
+void breakpoints_put_copy(Breakpoints *breakpoints, const Breakpoint *model,
+                          const DebugModules *modules);
 
 /* Gives null on a failure. */
 Breakpoint *breakpoints_find(const Breakpoints *breakpoints, unsigned number, Error *error);

@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "debug/modules/loading.h"
 #include "host/deployment.h"
+#include "target/cordebug/lifetime.h"
 
 #define EXCLUSIONS "ReadyToRunExcludeList"
 

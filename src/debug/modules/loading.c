@@ -1,4 +1,5 @@
 #include "debug/modules/loading.h"
+#include "os/real_path.h"
 
 #include "base/path.h"
 #include "debug/breakpoints/arming.h"
@@ -11,7 +12,7 @@
 #include "format/pe/bundle.h"
 #include "format/pe/overwriting.h"
 #include "os/inputs.h"
-#include "os/real_path.h"
+#include "target/cordebug/lifetime.h"
 #include "target/cordebug/module_file.h"
 
 /* An executable with the files that it holds, if it is a single-file app. */
@@ -85,28 +86,28 @@ static DebugModule *read_main_assembly(Session *session, const Executable *app, 
                             &ignored);
 }
 
-static bool read_target(Session *session, ClrHosting *hosting, DebugModule **program, Error *error)
+static bool read_target(Session *session, Hosting *hosting, DebugModule **program, Error *error)
 {
     const Target *target = &session->target;
     CLEANUP(executable_deinit) Executable app = {0};
     bool is_readable = executable_init(&app, target->path, error);
     if (!span_starts_with(app.file.bytes, SPAN("MZ")) && is_apphost(app.file.bytes)) {
-        *hosting = CLR_HOSTED_BY_ITSELF;
+        *hosting = HOSTED_BY_ITSELF;
         *program = is_readable ? read_main_assembly(session, &app, target->path) : NULL;
         return is_readable;
     }
     if (target->may_be_command && !span_starts_with(app.file.bytes, SPAN("MZ")) &&
         !span_ends_with(span_of(target->path), SPAN(".dll"))) {
-        *hosting = CLR_HOSTED_BELOW;
+        *hosting = HOSTED_BELOW;
         return true;
     }
-    *hosting = CLR_HOSTED_BY_DOTNET;
+    *hosting = HOSTED_BY_DOTNET;
     *program = read_file(session, target->path, error);
     return *program && ((*program)->module.image.entry_point ||
                         FAIL(error, "%s has no entry point: it is a library", target->path));
 }
 
-bool session_read_program(Session *session, ClrHosting *hosting, Error *error)
+bool session_read_program(Session *session, Hosting *hosting, Error *error)
 {
     DebugModule *program = NULL;
     if (!read_target(session, hosting, &program, error)) {

@@ -2,10 +2,9 @@
 #pragma once
 
 #include "debug/session/session.h"
-#include "target/cordebug/lifetime.h"
 
 /* Reads the target's main assembly afresh, where its file shows one, and says how it is run. */
-MUST_CHECK bool session_read_program(Session *session, ClrHosting *hosting, Error *error);
+MUST_CHECK bool session_read_program(Session *session, Hosting *hosting, Error *error);
 
 /* The runtime's events. */
 void session_on_module_loaded(Session *session, ClrModule *handle);

@@ -46,6 +46,6 @@ void module_check_overwriting(Session *session, DebugModule *module)
     if (module->origin != MODULE_FROM_FILE || debug_module_is_precompiled(module))
         return;
     Overwriting overwriting = compare_with_process(session, module);
-    if (overwriting > module->overwriting && clr_process_answers(session->process))
+    if (overwriting > module->overwriting && clr_process_is_alive(session->process))
         mark(session, module, overwriting, "has been");
 }

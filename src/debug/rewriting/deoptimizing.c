@@ -91,6 +91,24 @@ static bool deoptimize_in(Session *session, const Location *location, DebugModul
     return true;
 }
 
+static void deoptimize_or_tell(Session *session, const Location *location, DebugModule *module)
+{
+    CLEANUP(vector_deinit) Places done = {0};
+    Error error;
+    if (!deoptimize_in(session, location, module, &done, &error))
+        notice(&session->listener.notices, "%.*s was not deoptimised: %s",
+               SPAN_ARGS(location->name), error.message);
+}
+
+void session_add_deoptimization(Session *session, const Location *location)
+{
+    Deoptimizations *kept = &session->deoptimizations;
+    VECTOR_PUSH(&kept->all, location_copy(location, &kept->arena));
+    VECTOR_EACH (module, &session->modules)
+        if ((*module)->handle)
+            deoptimize_or_tell(session, location, *module);
+}
+
 void deoptimizing_enter_module(Session *session, DebugModule *module)
 {
     const Notices *notices = &session->listener.notices;
@@ -98,12 +116,8 @@ void deoptimizing_enter_module(Session *session, DebugModule *module)
     VECTOR_EACH (method, &session->deoptimizations.done)
         if (!place_deoptimize_inliners(session, *method, module->load_number - 1, &error))
             notice(notices, "%.*s: %s", SPAN_ARGS(debug_module_name(module)), error.message);
-    VECTOR_EACH (location, &session->deoptimizations.all) {
-        CLEANUP(vector_deinit) Places done = {0};
-        if (!deoptimize_in(session, location, module, &done, &error))
-            notice(notices, "%.*s was not deoptimised: %s", SPAN_ARGS(location->name),
-                   error.message);
-    }
+    VECTOR_EACH (location, &session->deoptimizations.all)
+        deoptimize_or_tell(session, location, module);
 }
 
 void deoptimizing_leave_module(Deoptimizations *deoptimizations, const DebugModule *module)

@@ -18,6 +18,10 @@ void deoptimizations_deinit(Deoptimizations *deoptimizations);
 /* Carries out a request, now and for modules yet to be loaded, and appends lines that say what it
  * did. The process, if there is one, must stand still. */
 MUST_CHECK bool session_deoptimize(Session *session, Span name, Buffer *report, Error *error);
+
+/* The same for a request that was made in another session. It reports only what fails. */
+void session_add_deoptimization(Session *session, const Location *location);
+
 void deoptimizing_enter_module(Session *session, DebugModule *module);
 void deoptimizing_leave_module(Deoptimizations *deoptimizations, const DebugModule *module);
 

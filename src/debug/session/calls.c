@@ -26,8 +26,7 @@ static ClrEventKind await_end(Session *session, int rival, Deadline deadline)
             session->pending.count = pending_before;
         if (session->pending.count > pending_before)
             clr_call_hold_thread(session->process, event.thread);
-        if (ends_call(event.kind) || event.kind == CLR_EVENT_EXITED ||
-            (event.kind == CLR_EVENT_DISCONNECTED && clr_process_is_followed(session->process)))
+        if (ends_call(event.kind) || event.kind == CLR_EVENT_EXITED)
             return event.kind;
         if (clr_event_halts(&event))
             clr_process_continue(session->process);

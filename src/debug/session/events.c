@@ -1,14 +1,16 @@
 #include "debug/session/events.h"
 
 #include "debug/modules/loading.h"
+#include "target/cordebug/lifetime.h"
 
 bool session_await_event(const Session *session, int rival, Deadline deadline)
 {
-    int descriptors[1 + CLR_DESCRIPTOR_COUNT] = {rival};
-    clr_process_descriptors(session->process, descriptors + 1);
+    WaitList sources = {0};
+    wait_list_add(&sources, rival);
+    clr_process_list_sources(session->process, &sources);
     int milliseconds = deadline_remaining(deadline);
-    size_t ready = wait_readable(descriptors, COUNT_OF(descriptors), milliseconds);
-    return milliseconds && ready && ready < COUNT_OF(descriptors);
+    size_t ready = wait_list_wait(&sources, milliseconds);
+    return milliseconds && ready && ready < sources.count;
 }
 
 /* The runtime reports by itself the exceptions that meet code which is marked as the user's. */
@@ -39,7 +41,7 @@ static void keep_pending(Session *session, const ClrEvent *event)
     VECTOR_PUSH(&session->pending, *event);
 }
 
-static void keep_house(Session *session, const ClrEvent *event)
+static void record_event(Session *session, const ClrEvent *event)
 {
     switch (event->kind) {
     case CLR_EVENT_MODULE_LOADED:
@@ -82,17 +84,8 @@ ClrEvent session_take_event(Session *session)
     const SessionListener *listener = &session->listener;
     ClrEvent event = clr_process_take_event(session->process);
     switch (event.kind) {
-    case CLR_EVENT_OUTPUT:
-        TELL(listener, output, OUTPUT_STANDARD, event.text);
-        break;
-    case CLR_EVENT_ERROR_OUTPUT:
-        TELL(listener, output, OUTPUT_ERROR, event.text);
-        break;
     case CLR_EVENT_LOG:
         TELL(listener, output, OUTPUT_LOG, event.text);
-        break;
-    case CLR_EVENT_NOTICE:
-        notice(&listener->notices, "%.*s", SPAN_ARGS(event.text));
         break;
     case CLR_EVENT_FAULT:
         notice(&listener->notices,
@@ -102,10 +95,9 @@ ClrEvent session_take_event(Session *session)
         break;
     case CLR_EVENT_EXITED:
         session->has_exited = true;
-        session->exit = event.exit;
         break;
     default:
-        keep_house(session, &event);
+        record_event(session, &event);
     }
     return event;
 }

@@ -13,6 +13,12 @@ enum {
     DYING_MILLISECONDS = 100
 };
 
+static void announce_stop(Session *session)
+{
+    session->stop_count++;
+    TELL(&session->listener, stopped, &session->stop);
+}
+
 static void report_stop(Session *session)
 {
     step_cancel(&session->step);
@@ -25,7 +31,7 @@ static void report_stop(Session *session)
         session_select_user_frame(session);
     if (session->stop.reason == STOP_STEP && session->step.unit == STEP_BY_INSTRUCTION)
         session_explain_inexact(session, session_frame(session, 0));
-    TELL(&session->listener, stopped, &session->stop);
+    announce_stop(session);
 }
 
 /* One place can raise several events: a step's end and any number of breakpoints. The weightiest
@@ -99,26 +105,13 @@ static void proceed(Session *session)
     clr_process_continue(session->process);
 }
 
-/* A runtime that has gone from under a command leaves that command running. */
-static void on_disconnected(Session *session)
-{
-    if (!clr_process_is_followed(session->process))
-        return;
-    session_forget_runtime(session);
-    session->state = SESSION_RUNNING;
-}
-
 /* An event can come just after a pause. It then waits among the pending ones. */
 void session_serve_event(Session *session)
 {
     ClrEvent event = session_take_event(session);
-    if (event.kind == CLR_EVENT_DISCONNECTED)
-        on_disconnected(session);
-    if (event.kind == CLR_EVENT_COMMAND_ENDED)
-        session_on_command_ended(session);
     if (event.kind == CLR_EVENT_FAULT && session->state == SESSION_RUNNING) {
         session_stop_as_paused(session);
-        TELL(&session->listener, stopped, &session->stop);
+        announce_stop(session);
     }
     if (event.kind == CLR_EVENT_CALL_RETURNED || event.kind == CLR_EVENT_CALL_THREW)
         session->is_in_call = false;
@@ -224,7 +217,7 @@ bool session_pause(Session *session, Error *error)
     if (!clr_process_pause(session->process, error))
         return false;
     session_stop_as_paused(session);
-    TELL(&session->listener, stopped, &session->stop);
+    announce_stop(session);
     return true;
 }
 

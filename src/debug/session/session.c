@@ -9,14 +9,26 @@
 void session_init(Session *session, const SessionListener *listener)
 {
     *session = (Session){
-        .listener = *listener,
         .settings = DEFAULT_SETTINGS,
         .interruptions = NO_DESCRIPTOR,
         .exact = {.mode = &session->settings.exact, .modules = &session->modules},
-        .breakpoints = {.exact = &session->exact,
-                        .listener = listener->breakpoints,
-                        .notices = listener->notices},
+        .breakpoints.exact = &session->exact,
     };
+    session_listen(session, listener);
+}
+
+void session_listen(Session *session, const SessionListener *listener)
+{
+    session->listener = *listener;
+    session->breakpoints.listener = listener->breakpoints;
+    session->breakpoints.notices = listener->notices;
+}
+
+void session_map_sources(Session *session, Span from, Span to)
+{
+    path_map_add(&session->settings.path_map, from, to);
+    VECTOR_EACH (module, &session->modules)
+        debug_module_forget_sources(*module);
 }
 
 void session_deinit(Session *session)

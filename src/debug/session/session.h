@@ -54,7 +54,7 @@ typedef enum OutputKind {
 
 typedef struct SessionListener {
     void (*stopped)(void *context, const Stop *stop);
-    void (*exited)(void *context, ClrExit exit);
+    void (*exited)(void *context, ClrExit exit); /* Only a Debugger tells of this. */
     void (*output)(void *context, OutputKind kind, Span text);
     void (*connected)(void *context, uint32_t process_id);
     void (*thread_changed)(void *context, ClrThreadId thread, bool is_alive);
@@ -96,11 +96,11 @@ struct Session {
                     in. */
     Deoptimizations deoptimizations;
     Step step;
+    uint32_t stop_count; /* How many stops the listener has heard of. */
 
     /* Events of threads that stand still, and have not been looked at. */
     ClrEvents pending;
     bool has_exited; /* It is reported once nothing is looking at the process any more. */
-    ClrExit exit;
 
     /* What lasts until the program runs again. */
     Stop stop;
@@ -119,6 +119,12 @@ struct Session {
 
 void session_init(Session *session, const SessionListener *listener);
 void session_deinit(Session *session);
+
+/* Replaces the listener. */
+void session_listen(Session *session, const SessionListener *listener);
+
+/* Adds a rule to the source map. */
+void session_map_sources(Session *session, Span from, Span to);
 
 /* Fails, with a message for the user, unless the program is stopped. */
 MUST_CHECK bool session_require_stop(const Session *session, Error *error);

@@ -3,21 +3,7 @@
 
 #include "base/error.h"
 #include "format/pdb/path_map.h"
-
-/* Everything here is borrowed, and must last until the next run. */
-typedef struct Target {
-    const char *path;             /* An assembly, an apphost or a single-file app; or null. */
-    const char *const *arguments; /* Up to a null. */
-    bool may_be_command;          /* The path may also name a program that starts one of those. */
-    bool stops_at_entry;
-
-    /* See ClrLaunch. */
-    const char *folder;
-    const char *const *environment;
-    bool captures_output;
-    const int *streams;
-    bool takes_interrupts;
-} Target;
+#include "target/launch/program.h"
 
 /* Which methods are rewritten, so that they stop at every instruction and show their stack. */
 typedef enum ExactMode {

@@ -6,25 +6,29 @@
 #include "debug/session/lifetime.h"
 
 /* To show a value by running code would change what the program does. */
-bool trace_begin(Trace *trace, Span method, Error *error)
+Breakpoint *trace_prepare(Session *session, Span method, bool with_callees, Error *error)
 {
-    Session *session = trace->session;
     session->settings.calls_to_show = false;
-    session->settings.exact = trace->with_callees ? EXACT_ALL : EXACT_AUTO;
+    session->settings.exact = with_callees ? EXACT_ALL : EXACT_AUTO;
     Location location;
     if (!session_load(session, error) || !location_parse(&location, method, &session->arena, error))
-        return false;
-    if (location.kind != LOCATION_METHOD)
-        return FAIL(error, "expected the name of a method, not '%.*s'", SPAN_ARGS(method));
+        return NULL;
+    if (location.kind != LOCATION_METHOD) {
+        error_format(error, "expected the name of a method, not '%.*s'", SPAN_ARGS(method));
+        return NULL;
+    }
     location.is_everywhere = true;
-    trace->breakpoint =
-        breakpoints_add(&session->breakpoints, method, &location, &session->modules, error);
-    return trace->breakpoint && session_run(session, error);
+    return breakpoints_add(&session->breakpoints, method, &location, &session->modules, error);
+}
+
+static Breakpoint *breakpoint_of(const Trace *trace)
+{
+    return trace->session->breakpoints.all.items[0];
 }
 
 static bool is_traced(const Trace *trace, Place place)
 {
-    VECTOR_EACH (site, &trace->breakpoint->sites)
+    VECTOR_EACH (site, &breakpoint_of(trace)->sites)
         if (place_same_method(site->place, place))
             return true;
     return false;
@@ -64,9 +68,9 @@ bool trace_go_on(Trace *trace, bool is_over, Error *error)
 {
     Session *session = trace->session;
     if (is_over)
-        breakpoint_enable(trace->breakpoint, false);
-    bool steps = trace->with_callees && !is_over && session->stop.reason != STOP_UNHANDLED &&
-                 is_within_traced_call(trace);
+        breakpoint_enable(breakpoint_of(trace), false);
+    bool steps = trace->with_callees && breakpoint_of(trace)->is_enabled &&
+                 session->stop.reason != STOP_UNHANDLED && is_within_traced_call(trace);
     if (steps)
         note_tail_call(trace);
     else

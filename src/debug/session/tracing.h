@@ -6,14 +6,14 @@
 typedef struct Trace {
     Session *session;
     bool with_callees; /* Those in the user's code. */
-    Breakpoint *breakpoint;
 
     /* After a traced method has made a tail call, the address of its caller's frame; or zero. */
     uint64_t tail_caller;
 } Trace;
 
-/* Starts the session's target. `method` is named as for a breakpoint. */
-MUST_CHECK bool trace_begin(Trace *trace, Span method, Error *error);
+/* For ilk's own session: sets it up to trace a method, which is named as for a breakpoint. Gives
+ * the trace's breakpoint, or null on a failure. Disabling that ends the trace. */
+Breakpoint *trace_prepare(Session *session, Span method, bool with_callees, Error *error);
 
 /* At a stop: the frame that is about to run a traced instruction; or null. */
 const Frame *trace_frame(const Trace *trace);

@@ -36,6 +36,12 @@ void channel_send(const Channel *channel, const void *message, size_t size)
     errno = interrupted_errno;
 }
 
+void channel_close_sender(Channel *channel)
+{
+    close(channel->sender);
+    channel->sender = NO_DESCRIPTOR;
+}
+
 bool channel_receive(const Channel *channel, void *message, size_t size)
 {
     ssize_t received;
@@ -57,6 +63,12 @@ size_t wait_readable(const int *descriptors, size_t count, int milliseconds)
     while (ready < count && !watched[ready].revents)
         ready++;
     return ready;
+}
+
+void wait_list_add(WaitList *list, int descriptor)
+{
+    assert(list->count < MOST_WAITED_DESCRIPTORS);
+    list->descriptors[list->count++] = descriptor > 0 ? descriptor : NO_DESCRIPTOR;
 }
 
 Deadline deadline_in(uint32_t milliseconds)

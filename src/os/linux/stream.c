@@ -43,6 +43,12 @@ bool stream_write(int descriptor, Span bytes)
     return true;
 }
 
+void stream_end_writing(int socket)
+{
+    if (socket > 0)
+        shutdown(socket, SHUT_WR);
+}
+
 void streams_fill_standard(void)
 {
     int descriptor;

@@ -1,14 +1,36 @@
 #include "target/cordebug/com.h"
 
-HRESULT com_invoke(void *object, unsigned slot, const uintptr_t arguments[CALL_WORD_COUNT - 1])
+#include <stdatomic.h>
+
+/* All the library's methods take integers and pointers, and ignore any that they do not need. */
+typedef HRESULT WordMethod(void *, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t,
+                           uintptr_t);
+
+static _Atomic uint64_t call_edges; /* It is odd during a watched call. */
+static _Thread_local bool is_watched;
+
+void com_watch_calls(void)
+{
+    is_watched = true;
+}
+
+uint64_t com_watched_call(void)
+{
+    uint64_t edges = call_edges;
+    return edges % 2 ? edges : 0;
+}
+
+/* The library may call us back, and we it again. Only the outermost call counts. */
+HRESULT com_invoke(void *object, unsigned slot, const uintptr_t arguments[COM_ARGUMENT_COUNT])
 {
     if (!object)
-        return library_is_lost() ? CORDBG_E_TIMEOUT : E_NOINTERFACE;
-    uintptr_t words[CALL_WORD_COUNT] = {(uintptr_t)object};
-    memcpy(words + 1, arguments, sizeof words - sizeof *words);
-    HRESULT result;
-    return contained_call((*(WordMethod *const **)object)[slot], words, &result) ? result
-                                                                                 : CORDBG_E_TIMEOUT;
+        return E_NOINTERFACE;
+    bool counts = is_watched && !com_watched_call();
+    call_edges += counts;
+    HRESULT result = (*(WordMethod *const **)object)[slot](
+        object, arguments[0], arguments[1], arguments[2], arguments[3], arguments[4], arguments[5]);
+    call_edges += counts;
+    return result;
 }
 
 void *com_query(void *object, const Guid *id)

@@ -7,7 +7,6 @@
 #include "base/error.h"
 #include "base/guid.h"
 #include "base/vector.h"
-#include "target/cordebug/containment.h"
 #include "target/cordebug/hresult.h"
 
 typedef int32_t BOOL;
@@ -33,8 +32,17 @@ typedef void ComMethod(void);
 /* Gives a pointer as an interface that its own is, or derives from. Any other does not compile. */
 #define COM_UPCAST(interface, object) ((void)sizeof((object)->interface), (interface *)(object))
 
-/* Every call of a method goes through this. See containment.h. */
-HRESULT com_invoke(void *object, unsigned slot, const uintptr_t arguments[CALL_WORD_COUNT - 1]);
+enum {
+    COM_ARGUMENT_COUNT = 6
+};
+
+/* Every call of a method goes through this, so that the watchdog sees one that does not return. */
+HRESULT com_invoke(void *object, unsigned slot, const uintptr_t arguments[COM_ARGUMENT_COUNT]);
+
+/* The first makes the calling thread the one whose calls are watched. The second is for any thread,
+ * and gives a number for the call that is under way, or zero if none is. */
+void com_watch_calls(void);
+uint64_t com_watched_call(void);
 
 #define COM_INVOKE(slot, object, a, b, c, d, e, f, ...)                                            \
     com_invoke(object, slot,                                                                       \

@@ -89,12 +89,10 @@ static ComMethod *const target_methods[] = {
 static void data_access_init(DataAccess *access, ClrProcess *process)
 {
     *access = (DataAccess){target_methods, process, NULL, process->epoch};
-    WordMethod *create = debugging_library_symbol("CLRDataCreateInstance");
-
-    uintptr_t words[CALL_WORD_COUNT] = {(uintptr_t)&IID_ISOSDacInterface, (uintptr_t)access,
-                                        (uintptr_t)&access->reader};
-    HRESULT result;
-    if (!create || !contained_call(create, words, &result) || result < 0)
+    HRESULT (*create)
+    (const Guid *, DataAccess *, ISOSDacInterface **) =
+        debugging_library_symbol("CLRDataCreateInstance");
+    if (!create || create(&IID_ISOSDacInterface, access, &access->reader) < 0)
         access->reader = NULL;
 }
 

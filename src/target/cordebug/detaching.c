@@ -96,16 +96,12 @@ bool clr_process_detach(ClrProcess *process, Error *error)
     clr_process_forget_stop(process);
     process->old_pipe =
         open(process_endpoint(&process->arena, process->id, ENDPOINT_PIPE_IN), O_PATH | O_CLOEXEC);
-    if (!detach_once_safe(process, error) && !library_is_lost()) {
+    if (!detach_once_safe(process, error)) {
         stream_close(&process->old_pipe);
         return false;
     }
-    if (!process->follower)
-        supervisor_let_go(&process->supervisor);
     process->disconnected = true;
     while (is_readable(callbacks_channel(process->callbacks)->receiver))
         clr_process_take_event(process);
-    if (process->follower)
-        supervisor_disown_debugged(&process->supervisor);
     return true;
 }

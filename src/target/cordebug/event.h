@@ -7,13 +7,9 @@
 
 typedef enum ClrEventKind {
     CLR_EVENT_NONE,
-    CLR_EVENT_OUTPUT,        /* On a standard output that is captured, */
-    CLR_EVENT_ERROR_OUTPUT,  /* and on standard error. */
-    CLR_EVENT_NOTICE,        /* Something that the user should hear. */
-    CLR_EVENT_FAULT,         /* The debugging library cannot go on. */
-    CLR_EVENT_DISCONNECTED,  /* The runtime has gone. The command that started it may run on. */
-    CLR_EVENT_COMMAND_ENDED, /* The command has, but the process that is debugged lives on. */
+    CLR_EVENT_FAULT, /* The debugging library cannot go on. */
     CLR_EVENT_EXITED,
+    CLR_EVENT_DISCONNECTED, /* The library has seen that too. Other folders get CLR_EVENT_EXITED. */
 
     /* After each of the rest, the whole process stands still until it is told to continue. */
     CLR_EVENT_OTHER,
@@ -49,7 +45,6 @@ typedef struct ClrEvent {
     Token method;    /* With `module`, the one that has the exception's handler; or zero. */
     uint32_t offset; /* Of that handler. */
     Span text;       /* Valid until the next event is taken. */
-    ClrExit exit;
     union {
         void *subject;
         ClrModule *module;

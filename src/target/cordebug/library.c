@@ -9,6 +9,7 @@
 
 #include "base/cursor.h"
 #include "base/path.h"
+#include "os/child.h"
 #include "os/file.h"
 #include "os/real_path.h"
 #include "os/stream.h"
@@ -222,6 +223,8 @@ static void *load_as_its_user(Arena *arena, pid_t process, const char *path, Err
         path = arena_format(arena, "/proc/self/fd/%d/" LIBRARY, folder);
     else
         stream_close(&folder);
+    if (has_changed)
+        child_release_error_stream(); /* It may be our user's terminal. */
     Error ignored;
     if (has_changed && !temporary_folder_check(temporary_folder(getenv("TMPDIR")), &ignored))
         setenv("TMPDIR", process_temporary_folder(arena, process), true);
@@ -232,15 +235,11 @@ bool debugging_library_open(pid_t process, ICorDebug **debugger, uint64_t *runti
                             Error *error)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
-    if (library_is_lost())
-        return FAIL(
-            error,
-            "the last run's end left the runtime's debugging library stuck; start ilk again");
     const char *path = find_library(&arena, process, runtime_address, error);
     void *library = path ? load_as_its_user(&arena, process, path, error) : NULL;
     if (!library)
         return false;
-    containment_begin();
+    com_watch_calls();
     HRESULT(*create)
     (int, uint32_t, uint64_t, IUnknown **) = dlsym(library, "CoreCLRCreateCordbObject");
     if (!create)

@@ -7,33 +7,10 @@
 #include "os/stream.h"
 #include "target/cordebug/callbacks.h"
 
-/* In the order in which they are served. */
-enum {
-    SOURCE_OUTPUT,
-    SOURCE_ERROR_OUTPUT,
-    SOURCE_FOLLOWER,
-    SOURCE_CALLBACKS,
-    SOURCE_EXIT,
-};
-
-void clr_process_descriptors(const ClrProcess *process, int descriptors[CLR_DESCRIPTOR_COUNT])
+void clr_process_list_sources(const ClrProcess *process, WaitList *sources)
 {
-    descriptors[SOURCE_OUTPUT] = process->outputs[0];
-    descriptors[SOURCE_ERROR_OUTPUT] = process->outputs[1];
-    descriptors[SOURCE_EXIT] =
-        process->supervisor.own_id ? process->supervisor.socket : NO_DESCRIPTOR;
-    descriptors[SOURCE_FOLLOWER] =
-        process->follower ? follower_descriptor(process->follower) : NO_DESCRIPTOR;
-    descriptors[SOURCE_CALLBACKS] =
-        process->callbacks ? callbacks_channel(process->callbacks)->receiver : NO_DESCRIPTOR;
-}
-
-static ClrEvent take_output(ClrProcess *process, int *pipe, ClrEventKind kind)
-{
-    if (stream_read(*pipe, &process->text))
-        return (ClrEvent){.kind = kind};
-    stream_close(pipe);
-    return (ClrEvent){0};
+    wait_list_add(sources, callbacks_channel(process->callbacks)->receiver);
+    wait_list_add(sources, process->end);
 }
 
 static ClrEvent take_callback(ClrProcess *process)
@@ -51,48 +28,31 @@ static ClrEvent take_callback(ClrProcess *process)
         main_stack_settle(process);
     }
     process->disconnected |= event.kind == CLR_EVENT_DISCONNECTED;
-    if (event.kind == CLR_EVENT_DISCONNECTED && !process->supervisor.own_id)
-        return (ClrEvent){.kind = CLR_EVENT_EXITED, .exit.is_unknown = true};
+    if (event.kind == CLR_EVENT_DISCONNECTED)
+        event.kind = CLR_EVENT_EXITED;
     return event;
 }
 
-static ClrEvent take_from(ClrProcess *process, size_t source)
-{
-    switch (source) {
-    case SOURCE_OUTPUT:
-        return take_output(process, &process->outputs[0], CLR_EVENT_OUTPUT);
-    case SOURCE_ERROR_OUTPUT:
-        return take_output(process, &process->outputs[1], CLR_EVENT_ERROR_OUTPUT);
-    case SOURCE_EXIT:
-        return supervisor_wait(&process->supervisor);
-    case SOURCE_FOLLOWER:
-        return process_follow(process);
-    case SOURCE_CALLBACKS:
-        return take_callback(process);
-    default:
-        return (ClrEvent){0};
-    }
-}
-
+/* The library is slower to notice the process's end than we are. */
 ClrEvent clr_process_take_event(ClrProcess *process)
 {
-    int descriptors[CLR_DESCRIPTOR_COUNT];
-    clr_process_descriptors(process, descriptors);
     process->text.size = 0;
-    ClrEvent event = take_from(process, wait_readable(descriptors, COUNT_OF(descriptors), 0));
+    ClrEvent event = {0};
+    if (is_readable(callbacks_channel(process->callbacks)->receiver))
+        event = take_callback(process);
+    else if (is_readable(process->end))
+        event.kind = CLR_EVENT_EXITED;
     event.text = buffer_span(&process->text);
     return event;
 }
 
 bool clr_process_pause(ClrProcess *process, Error *error)
 {
-    if (!process->controller)
-        return FAIL(error, "the command has not reached your code yet");
     if (thread_state(process->id, process->id) == 'T') /* Stopped by a signal, it cannot answer. */
         kill(process->id, SIGCONT);
     HRESULT result = COM_CALL(ICorDebugController, Stop, process->controller, 0);
     process->halts += result >= 0;
-    return com_check(result, "pause the program", error) || library_is_lost();
+    return com_check(result, "pause the program", error);
 }
 
 /* This fails only if the process has died, which is reported by itself. */

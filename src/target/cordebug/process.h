@@ -2,21 +2,17 @@
 #pragma once
 
 #include "base/error.h"
+#include "os/channel.h"
 #include "target/cordebug/event.h"
 
-enum {
-    CLR_DESCRIPTOR_COUNT = 5
-};
+/* When any of these is ready, there may be an event. */
+void clr_process_list_sources(const ClrProcess *process, WaitList *sources);
 
-/* When any of these descriptors is readable, there may be an event. */
-void clr_process_descriptors(const ClrProcess *process, int descriptors[CLR_DESCRIPTOR_COUNT]);
-
-/* Does not wait. Output comes before the events that followed it. */
+/* Does not wait. */
 ClrEvent clr_process_take_event(ClrProcess *process);
 
 /* Halts are counted: the process runs once each pause, and each event that halts, has had its
- * continue. Once the debugging library is lost, a pause succeeds and does nothing, so that the user
- * regains control. */
+ * continue. */
 MUST_CHECK bool clr_process_pause(ClrProcess *process, Error *error);
 void clr_process_continue(ClrProcess *process);
 

@@ -1,24 +1,21 @@
 /* The insides of the handles, for this folder alone. */
 #pragma once
 
+#include "os/stream.h"
 #include "target/cordebug/com.h"
 #include "target/cordebug/data_access.h"
 #include "target/cordebug/memory.h"
 #include "target/cordebug/process.h"
 #include "target/cordebug/stack_size.h"
 #include "target/cordebug/watchdog.h"
-#include "target/launch/follower.h"
 #include "target/launch/image_log.h"
-#include "target/launch/supervisor.h"
 
 struct ClrProcess {
     pid_t id;
     const char *executable;
-    Supervisor supervisor; /* Zeroed unless we launched it. */
-    Follower *follower;
+    int end; /* It is readable once the process has ended; or -1. */
     Watchdog *watchdog;
-    int old_pipe;   /* After a detach, one that the runtime is about to replace; or -1. */
-    int outputs[2]; /* The pipes that capture its standard output and error. */
+    int old_pipe; /* After a detach, one that the runtime is about to replace; or -1. */
     ICorDebug *debugger;
     ICorDebugManagedCallback *callbacks;
     ICorDebugProcess *controller;
@@ -30,7 +27,7 @@ struct ClrProcess {
     DataAccess data;
     ImageLog image_log;
     MainStack main_stack;
-    bool enlarges_stacks;
+    bool is_launched, enlarges_stacks;
     bool agent_owes_answer;
     bool has_runtime_async;
     bool disconnected, is_terminating;
@@ -67,13 +64,10 @@ void agent_read_library(ClrProcess *process);
 /* Takes over a reference, which may be null. The handle is disposed of with the stop. */
 void hold_handle(ClrProcess *process, ICorDebugHandleValue *handle);
 
-/* These are for launching and attaching. The second connects the debugging library to the runtime
+/* These are for catching and attaching. The second connects the debugging library to the runtime
  * in a process that accepts a debugger. */
 ClrProcess *process_create(void);
 MUST_CHECK bool process_connect(ClrProcess *process, pid_t id, Error *error);
-
-/* Takes what the command's descendants have sent, and attaches if the user's is among them. */
-ClrEvent process_follow(ClrProcess *process);
 
 struct ClrFrame {
     ClrProcess *process;

@@ -16,7 +16,7 @@ uint64_t clr_enlarged_stack_size(const ClrProcess *process, uint64_t size);
 /* What a thread of the program gets if nothing else is asked for. */
 uint64_t clr_default_stack_size(const ClrProcess *process);
 
-/* The rest is for this folder. The main thread's stack grows up to the process's limit, which its
+/* The main thread's stack grows up to the process's limit, which its
  * children would inherit. So the limit is raised before the runtime starts; and once that has noted
  * it, the stack is stretched that far and the limit put back. A zeroed MainStack is left alone. */
 typedef struct MainStack {
@@ -26,5 +26,5 @@ typedef struct MainStack {
 
 void main_stack_enlarge(MainStack *stack, pid_t process);
 
-/* The process must stand still. */
+/* For this folder. The process must stand still. */
 void main_stack_settle(ClrProcess *process);

@@ -8,10 +8,11 @@
 #include <unistd.h>
 
 #include "base/memory.h"
-#include "target/cordebug/containment.h"
+#include "target/cordebug/com.h"
 #include "target/cordebug/event.h"
+#include "target/cordebug/lifetime.h"
 
-/* Time is counted in ticks, so none passes while the whole job is suspended. */
+/* Time is counted in ticks, so none passes while the worker is suspended. */
 enum {
     TICK_MILLISECONDS = 50,
     TICKS_TO_ANSWER = 12000 / TICK_MILLISECONDS, /* Longer than the library waits to attach. */
@@ -31,7 +32,6 @@ struct Watchdog {
 
     uint64_t call;
     unsigned call_ticks, dead_ticks;
-    bool has_given_up, has_disconnected;
 };
 
 /* The runtime takes the signal only from its own process. */
@@ -53,36 +53,33 @@ static void nudge_busy_threads(pid_t process)
             thread_nudge(process, *thread);
 }
 
-static void report_once(Watchdog *watchdog, bool *is_reported, ClrEventKind kind)
+static StallListener stall_listener;
+
+void clr_listen_for_stalls(StallListener listener)
 {
-    if (!*is_reported)
-        channel_send(watchdog->events, &(ClrEvent){.kind = kind}, sizeof(ClrEvent));
-    *is_reported = true;
+    stall_listener = listener;
 }
 
-static void give_up(Watchdog *watchdog)
+static void tick_after_death(Watchdog *watchdog)
 {
-    report_once(watchdog, &watchdog->has_given_up, CLR_EVENT_FAULT);
-    if (watchdog->call)
-        contained_call_abandon();
+    if (++watchdog->dead_ticks == TICKS_TO_NOTICE_DEATH)
+        channel_send(watchdog->events, &(ClrEvent){.kind = CLR_EVENT_DISCONNECTED},
+                     sizeof(ClrEvent));
+    if (MINIMUM(watchdog->dead_ticks, watchdog->call_ticks) >= TICKS_TO_NOTICE_DEATH)
+        _exit(0);
 }
 
 static void tick(Watchdog *watchdog)
 {
-    uint64_t call = contained_call_number();
+    uint64_t call = com_watched_call();
     watchdog->call_ticks = call && call == watchdog->call ? watchdog->call_ticks + 1 : 0;
     watchdog->call = call;
-    if (!process_is_alive(watchdog->process)) {
-        if (++watchdog->dead_ticks < TICKS_TO_NOTICE_DEATH && !library_is_lost())
-            return;
-        if (watchdog->call_ticks >= TICKS_TO_NOTICE_DEATH)
-            contained_call_abandon();
-        report_once(watchdog, &watchdog->has_disconnected, CLR_EVENT_DISCONNECTED);
-    } else if (library_is_lost() || watchdog->call_ticks >= TICKS_TO_ANSWER) {
-        give_up(watchdog);
-    } else if (watchdog->call_ticks && watchdog->nudges) {
+    if (!process_is_alive(watchdog->process))
+        tick_after_death(watchdog);
+    else if (watchdog->call_ticks == TICKS_TO_ANSWER && stall_listener.stalled)
+        stall_listener.stalled(stall_listener.context);
+    else if (watchdog->call_ticks && watchdog->nudges)
         nudge_busy_threads(watchdog->process.id);
-    }
 }
 
 static void *keep_watch(void *argument)

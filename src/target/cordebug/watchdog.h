@@ -1,7 +1,8 @@
-/* A thread that sees to it that we never wait for a process for ever.
+/* A thread that notices when the debugging library waits for a process for ever.
  *
- * Some never answer: a thread can spin where the runtime cannot suspend it. Our call is then
- * abandoned, and the process is left as it is. */
+ * A process may never answer, since a thread can spin where the runtime cannot suspend it. And if
+ * one dies during a call, the library may deadlock. The worker then has nothing left to do, and the
+ * watchdog ends it. */
 #pragma once
 
 #include "os/channel.h"
@@ -9,8 +10,8 @@
 
 typedef struct Watchdog Watchdog;
 
-/* What the library can no longer report goes to `events`: CLR_EVENT_FAULT if a process that lives
- * is given up, and CLR_EVENT_DISCONNECTED. Gives null on a failure. */
+/* `events` gets CLR_EVENT_DISCONNECTED if the library fails to report the process's death. Gives
+ * null on a failure. */
 Watchdog *watchdog_create(ProcessKey process, const Channel *events, Error *error);
 
 /* An old runtime needs help to stop its threads. */

@@ -28,7 +28,7 @@ struct Follower {
     int poller;
     VECTOR(int) connections;
     Map runtimes; /* Those that have been here before. */
-    int waiting;  /* The connection of the process that was last taken. */
+    Map waiting;  /* The connection of each process that has been taken, by its id. */
 };
 
 static void watch(Follower *follower, int descriptor)
@@ -70,6 +70,7 @@ void follower_destroy(Follower *follower)
     stream_close(&follower->poller);
     vector_deinit(&follower->connections);
     map_deinit(&follower->runtimes);
+    map_deinit(&follower->waiting);
     free(follower);
 }
 
@@ -101,8 +102,10 @@ static pid_t read_greeting(Follower *follower, int connection)
         stream_close(&connection);
         return 0;
     }
-    follower->waiting = connection;
-    return map_insert(&follower->runtimes, runtime)->value++ ? 0 : process;
+    if (map_insert(&follower->runtimes, runtime)->value++)
+        return 0;
+    map_put(&follower->waiting, MAP_KEY(process), (uint64_t)connection);
+    return process;
 }
 
 pid_t follower_take(Follower *follower)
@@ -116,24 +119,14 @@ pid_t follower_take(Follower *follower)
     return 0;
 }
 
-void follower_release(Follower *follower)
+void follower_release(Follower *follower, pid_t process)
 {
     CLEANUP(buffer_deinit) Buffer command = {0};
     diagnostics_write_command(&command, DIAGNOSTICS_RESUME_RUNTIME, (Span){0});
-    send(follower->waiting, command.data, command.size, MSG_NOSIGNAL);
-}
-
-/* In `dotnet [exec] [--OPTION VALUE]... App.dll`. A command of the SDK gives an empty name. */
-static Span assembly_argument(Span arguments)
-{
-    span_split(&arguments, '\0');
-    Span word = span_split(&arguments, '\0');
-    if (span_is(word, "exec"))
-        word = span_split(&arguments, '\0');
-    for (; span_starts_with(word, SPAN("--")); word = span_split(&arguments, '\0'))
-        span_split(&arguments, '\0');
-    return span_ends_with(word, SPAN(".dll")) || span_ends_with(word, SPAN(".exe")) ? word
-                                                                                    : (Span){0};
+    int connection = (int)map_get(&follower->waiting, MAP_KEY(process));
+    VECTOR_EACH (each, &follower->connections)
+        if (*each == connection)
+            send(connection, command.data, command.size, MSG_NOSIGNAL);
 }
 
 /* A version of the SDK has dotnet.dll at its top, and a restored package has this file. */
@@ -151,10 +144,7 @@ static bool is_in_sdk_or_package(Arena *arena, Span path)
 ProcessRole process_role(pid_t process, bool is_the_command)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
-    const char *executable = process_executable(&arena, process);
-    Span entry = span_of(executable ? executable : "");
-    if (span_is(path_name(entry), "dotnet"))
-        entry = assembly_argument(process_file(&arena, process, "cmdline"));
+    Span entry = span_of(process_program(&arena, process));
     if (entry.size && (is_the_command || span_is(path_stem(entry), "testhost") ||
                        !is_in_sdk_or_package(&arena, entry)))
         return ROLE_USER_CODE;

@@ -25,7 +25,7 @@ int follower_descriptor(const Follower *follower);
 
 /* The id of a process that has just arrived, or zero. It waits for follower_release. */
 pid_t follower_take(Follower *follower);
-void follower_release(Follower *follower);
+void follower_release(Follower *follower, pid_t process);
 
 typedef enum ProcessRole {
     ROLE_USER_CODE,

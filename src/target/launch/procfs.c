@@ -3,11 +3,15 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
+#include "base/path.h"
+#include "os/channel.h"
 #include "os/stream.h"
 #include "target/launch/namespaces.h"
 
@@ -48,6 +52,34 @@ bool process_is_alive(ProcessKey process)
     char state;
     return process.start_time && read_status(process.id, &state).start_time == process.start_time &&
            state != 'Z';
+}
+
+pid_t process_parent(pid_t id)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    const Span label = SPAN("\nPPid:");
+    Span status = process_file(&arena, id, "status");
+    return (pid_t)strtol(
+        arena_string(&arena, span_skip(status, span_search(status, label) + label.size)), NULL, 10);
+}
+
+void process_signal(ProcessKey process, int number)
+{
+    if (process_is_alive(process))
+        kill(process.id, number);
+}
+
+int process_open_end(pid_t id)
+{
+    return (int)syscall(SYS_pidfd_open, id, 0);
+}
+
+bool process_await_end(ProcessKey process, uint32_t milliseconds)
+{
+    for (Deadline deadline = deadline_in(milliseconds);
+         process_is_alive(process) && deadline_remaining(deadline);)
+        wait_readable(NULL, 0, 1);
+    return !process_is_alive(process);
 }
 
 void endpoint_path(char path[PATH_MAX], Endpoint endpoint, ProcessKey key, const char *folder)
@@ -202,4 +234,25 @@ char thread_state(pid_t id, pid_t thread)
     CLEANUP(arena_deinit) Arena arena = {0};
     Span status = process_file(&arena, id, arena_format(&arena, "task/%d/stat", (int)thread));
     return (char)span_at(status, span_find_last(status, ')') + 2);
+}
+
+/* In `dotnet [exec] [--OPTION VALUE]... App.dll`. A command of the SDK gives an empty name. */
+static Span assembly_argument(Span arguments)
+{
+    span_split(&arguments, '\0');
+    Span word = span_split(&arguments, '\0');
+    if (span_is(word, "exec"))
+        word = span_split(&arguments, '\0');
+    for (; span_starts_with(word, SPAN("--")); word = span_split(&arguments, '\0'))
+        span_split(&arguments, '\0');
+    return span_ends_with(word, SPAN(".dll")) || span_ends_with(word, SPAN(".exe")) ? word
+                                                                                    : (Span){0};
+}
+
+const char *process_program(Arena *arena, pid_t id)
+{
+    const char *executable = process_executable(arena, id);
+    if (executable && span_is(path_name(span_of(executable)), "dotnet"))
+        return arena_string(arena, assembly_argument(process_file(arena, id, "cmdline")));
+    return executable ? executable : "";
 }

@@ -19,6 +19,18 @@ typedef struct ProcessKey {
 ProcessKey process_key(pid_t id);
 bool process_is_alive(ProcessKey process);
 
+/* Zero if there is none. */
+pid_t process_parent(pid_t id);
+
+/* Does nothing if the process has ended, even if another has its id by now. */
+void process_signal(ProcessKey process, int number);
+
+/* A descriptor that is readable once the process has ended; or -1 before Linux 5.3. */
+int process_open_end(pid_t id);
+
+/* Waits up to that long, and says whether the process has ended. */
+bool process_await_end(ProcessKey process, uint32_t milliseconds);
+
 typedef enum Endpoint {
     ENDPOINT_PIPE_IN,
     ENDPOINT_PIPE_OUT,
@@ -50,6 +62,10 @@ Span process_file(Arena *arena, pid_t id, const char *name);
 
 /* A path that opens the executable which the process runs, even then. */
 const char *process_executable_link(Arena *arena, pid_t id);
+
+/* The assembly that `dotnet` was given, or else the executable. It is empty for a command of the
+ * SDK, and if there is no such process. */
+const char *process_program(Arena *arena, pid_t id);
 
 /* These give null where there is none. */
 const char *process_executable(Arena *arena, pid_t id);

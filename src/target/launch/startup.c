@@ -53,6 +53,13 @@ void startup_deinit(Startup *startup)
     *startup = (Startup){0};
 }
 
+bool startup_is_awaited(ProcessKey process)
+{
+    char file[PATH_MAX];
+    endpoint_path(file, ENDPOINT_STARTED, process, NULL);
+    return access(file, F_OK) == 0;
+}
+
 static bool helper_is_waiting(pid_t process)
 {
     CLEANUP(arena_deinit) Arena arena = {0};

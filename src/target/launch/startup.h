@@ -17,5 +17,8 @@ typedef struct Startup {
 MUST_CHECK bool startup_init(Startup *startup, pid_t process, Error *error);
 void startup_deinit(Startup *startup);
 
+/* Whether a debugger, in any process, has prepared to meet this process's runtime. */
+bool startup_is_awaited(ProcessKey process);
+
 /* Waits until the runtime does. Fails if the process ends first, or takes a minute. */
 MUST_CHECK bool startup_await(const Startup *startup);

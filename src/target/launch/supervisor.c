@@ -18,16 +18,13 @@
 enum {
     EXIT_CANNOT_RUN = 127, /* As in shells. */
     MOST_DEPENDANTS = 1024,
-    CHECK_MILLISECONDS = 50,
-    CHECKS_TO_SURVIVE = 10, /* A process that has not followed its command by then means to stay. */
     DYING_MILLISECONDS = 1000,
 };
 
 typedef enum OrderKind {
     ORDER_START,
     ORDER_ADOPT,
-    ORDER_ADOPT_DEBUGGED,
-    ORDER_DISOWN_DEBUGGED,
+    ORDER_DISOWN,
     ORDER_LET_GO,
 } OrderKind;
 
@@ -37,7 +34,6 @@ typedef struct Order {
 } Order;
 
 typedef enum ReportKind {
-    REPORT_COMMAND_ENDED, /* But the debugged process lives on. */
     REPORT_ENDED,
     REPORT_STAYING, /* The supervisor does, after the end. */
 } ReportKind;
@@ -51,10 +47,10 @@ typedef struct Report {
 typedef struct Watch {
     const Command *command;
     int debugger, gate, signals;
-    ProcessKey program, debugged;
+    ProcessKey program;
     ProcessKey dependants[MOST_DEPENDANTS]; /* What is killed with the program, itself first. */
     size_t dependant_count;
-    bool is_let_go, has_ended;
+    bool is_let_go, has_ended, has_reported;
     int status;
 } Watch;
 
@@ -101,9 +97,10 @@ static bool take_order(Watch *watch)
         return false;
     if (order.kind == ORDER_START)
         transmit(watch->gate, &(bool){true}, sizeof(bool));
-    if (order.kind == ORDER_ADOPT_DEBUGGED || order.kind == ORDER_DISOWN_DEBUGGED)
-        watch->debugged = order.descendant;
-    if (order.descendant.id && watch->dependant_count < MOST_DEPENDANTS)
+    for (size_t i = watch->dependant_count; order.kind == ORDER_DISOWN && i-- > 0;)
+        if (watch->dependants[i].id == order.descendant.id)
+            watch->dependants[i] = watch->dependants[--watch->dependant_count];
+    if (order.kind == ORDER_ADOPT && watch->dependant_count < MOST_DEPENDANTS)
         watch->dependants[watch->dependant_count++] = order.descendant;
     watch->is_let_go |= order.kind == ORDER_LET_GO;
     return true;
@@ -144,21 +141,25 @@ static void pass_on(const Watch *watch, int number)
         killpg(watch->program.id, number == SIGTSTP ? SIGSTOP : number);
 }
 
-/* Says whether the program ended by itself. No signal tells of the debugged process's end unless it
- * is our child. */
+static void report_end(Watch *watch)
+{
+    if (watch->has_ended && !watch->has_reported)
+        report(watch, REPORT_ENDED);
+    watch->has_reported = watch->has_ended;
+}
+
+/* Returns false if the debugger has gone without letting go of the program. */
 static bool keep_watch(Watch *watch)
 {
-    for (unsigned checks = 0; !watch->has_ended || process_is_alive(watch->debugged);) {
-        if (watch->has_ended && ++checks == CHECKS_TO_SURVIVE)
-            report(watch, REPORT_COMMAND_ENDED);
+    while (!watch->has_ended || !watch->is_let_go) {
         int sources[] = {watch->is_let_go ? NO_DESCRIPTOR : watch->debugger, watch->signals};
-        size_t ready = wait_readable(sources, COUNT_OF(sources),
-                                     watch->has_ended ? CHECK_MILLISECONDS : WAIT_FOREVER);
+        size_t ready = wait_readable(sources, COUNT_OF(sources), WAIT_FOREVER);
         if (ready == 0 && !take_order(watch))
             return false;
         if (ready == 1)
             pass_on(watch, take_signal(watch));
         reap_children(watch);
+        report_end(watch);
     }
     return true;
 }
@@ -167,14 +168,11 @@ static void kill_dependants(Watch *watch)
 {
     const ProcessKey *end = watch->dependants + watch->dependant_count;
     for (const ProcessKey *each = watch->dependants; each < end; each++)
-        if (process_is_alive(*each))
-            kill(each->id, SIGKILL);
+        process_signal(*each, SIGKILL);
     if (!watch->has_ended)
         watch->has_ended = waitpid(watch->program.id, &watch->status, 0) > 0;
-    Deadline deadline = deadline_in(DYING_MILLISECONDS);
     for (const ProcessKey *each = watch->dependants; each < end; each++)
-        while (process_is_alive(*each) && deadline_remaining(deadline))
-            wait_readable(NULL, 0, 1);
+        process_await_end(*each, DYING_MILLISECONDS);
 }
 
 static void remove_leftovers(const Watch *watch)
@@ -200,8 +198,8 @@ static void serve_survivors(Watch *watch)
         int sources[] = {watch->signals, follower_descriptor(follower)};
         if (wait_readable(sources, COUNT_OF(sources), WAIT_FOREVER) == 0)
             number = take_signal(watch);
-        else if (follower_take(follower))
-            follower_release(follower);
+        else
+            follower_release(follower, follower_take(follower));
     }
 }
 
@@ -226,7 +224,7 @@ static void finish(Watch *watch)
     const Listener *listener = watch->command->listener;
     bool stays = listener && reap_children(watch);
     remove_leftovers(watch);
-    report(watch, REPORT_ENDED);
+    report_end(watch);
     if (stays) {
         report(watch, REPORT_STAYING);
         serve_survivors(watch);
@@ -308,20 +306,25 @@ void supervisor_start(const Supervisor *supervisor)
     give_order(supervisor, (Order){.kind = ORDER_START});
 }
 
-void supervisor_adopt(const Supervisor *supervisor, ProcessKey descendant, bool is_debugged)
+void supervisor_adopt(const Supervisor *supervisor, ProcessKey descendant)
 {
-    give_order(supervisor, (Order){is_debugged ? ORDER_ADOPT_DEBUGGED : ORDER_ADOPT, descendant});
+    give_order(supervisor, (Order){ORDER_ADOPT, descendant});
 }
 
-void supervisor_disown_debugged(const Supervisor *supervisor)
+void supervisor_disown(const Supervisor *supervisor, ProcessKey descendant)
 {
-    give_order(supervisor, (Order){.kind = ORDER_DISOWN_DEBUGGED});
+    give_order(supervisor, (Order){ORDER_DISOWN, descendant});
+}
+
+void supervisor_spare(const Supervisor *supervisor)
+{
+    give_order(supervisor, (Order){.kind = ORDER_LET_GO});
 }
 
 void supervisor_let_go(Supervisor *supervisor)
 {
     if (supervisor->own_id) {
-        give_order(supervisor, (Order){.kind = ORDER_LET_GO});
+        supervisor_spare(supervisor);
         close(supervisor->socket);
     }
     *supervisor = (Supervisor){0};
@@ -333,13 +336,11 @@ void supervisor_kill(const Supervisor *supervisor)
 }
 
 /* A supervisor that is killed takes the program along. */
-ClrEvent supervisor_wait(const Supervisor *supervisor)
+ClrExit supervisor_wait(const Supervisor *supervisor)
 {
     Report news;
     if (!receive(supervisor->socket, &news, sizeof news))
-        return (ClrEvent){.kind = CLR_EVENT_EXITED, .exit.signal = SIGKILL};
-    return (ClrEvent){
-        .kind = news.kind == REPORT_COMMAND_ENDED ? CLR_EVENT_COMMAND_ENDED : CLR_EVENT_EXITED,
-        .exit = WIFSIGNALED(news.status) ? (ClrExit){.signal = WTERMSIG(news.status)}
-                                         : (ClrExit){.code = WEXITSTATUS(news.status)}};
+        return (ClrExit){.signal = SIGKILL};
+    return WIFSIGNALED(news.status) ? (ClrExit){.signal = WTERMSIG(news.status)}
+                                    : (ClrExit){.code = WEXITSTATUS(news.status)};
 }

@@ -1,7 +1,6 @@
 /* The small process that stands between the debugger and a program that it launches.
  *
- * The runtime's debugging library reaps the debugger's own children, which would lose the exit
- * code; and a program whose debugger dies stays frozen. So the supervisor is the program's parent.
+ * A program whose debugger dies stays frozen. So the supervisor is the program's parent.
  * It reports how the program ended, kills it when the debugger goes away for whatever reason, and
  * removes the files that a killed runtime leaves.
  *
@@ -11,7 +10,7 @@
 
 #include "base/error.h"
 #include "os/stream.h"
-#include "target/cordebug/event.h"
+#include "target/cordebug/handles.h"
 #include "target/launch/image_log.h"
 #include "target/launch/procfs.h"
 
@@ -43,12 +42,13 @@ void supervisor_deinit(Supervisor *supervisor);
 
 void supervisor_start(const Supervisor *supervisor);
 
-/* Has a .NET process below the program killed whenever the program is, and its files removed. If
- * it is the debugged one, the program counts as running until both have ended. */
-void supervisor_adopt(const Supervisor *supervisor, ProcessKey descendant, bool is_debugged);
+/* Has a .NET process below the program killed whenever the program is, and its files removed; and
+ * takes that back. */
+void supervisor_adopt(const Supervisor *supervisor, ProcessKey descendant);
+void supervisor_disown(const Supervisor *supervisor, ProcessKey descendant);
 
-/* After CLR_EVENT_COMMAND_ENDED: ends the run, and leaves the debugged process alive. */
-void supervisor_disown_debugged(const Supervisor *supervisor);
+/* Once the program has ended: has nothing killed any more. */
+void supervisor_spare(const Supervisor *supervisor);
 
 /* Has the program killed, and does not wait. */
 void supervisor_kill(const Supervisor *supervisor);
@@ -56,5 +56,5 @@ void supervisor_kill(const Supervisor *supervisor);
 /* Lets the program outlive the debugger, and zeroes the supervisor. */
 void supervisor_let_go(Supervisor *supervisor);
 
-/* Waits for CLR_EVENT_COMMAND_ENDED or CLR_EVENT_EXITED. Do not call it after the second. */
-ClrEvent supervisor_wait(const Supervisor *supervisor);
+/* Waits for the program's end. Call it once. */
+ClrExit supervisor_wait(const Supervisor *supervisor);

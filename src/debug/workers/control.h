@@ -4,10 +4,26 @@
 
 #include <pthread.h>
 
-#include "debug/session/session.h"
+#include "os/channel.h"
+
+/* What the control thread serves between requests: in ilk a run, and in a worker a process. */
+typedef struct ControlClient {
+    /* Adds what to wait for, and gives the longest wait in milliseconds. `serve` follows it. */
+    int (*list_sources)(void *context, WaitList *sources);
+    void (*serve)(void *context);
+
+    /* Follows each message. Says whether the program is running. */
+    bool (*settle)(void *context);
+
+    /* See control_cancel and control_interrupt. */
+    void (*interrupt)(void *context, bool pauses);
+
+    void (*leave)(void *context);
+    void *context;
+} ControlClient;
 
 typedef struct Control {
-    Session *session;
+    ControlClient client;
     Channel requests;
     Channel interruptions; /* These overtake requests, and end an evaluation. */
     pthread_t thread;
@@ -18,10 +34,10 @@ typedef struct Control {
     void *farewell_context;
 } Control;
 
-/* Takes charge of the session until control_deinit, which also leaves its program. So does any
+/* Takes charge of the client until control_deinit, which also has it leave its program. So does any
  * signal that would end the process, before it does that; but SIGINT is the face's business. A
  * zeroed Control can be released. There is one at a time. */
-MUST_CHECK bool control_init(Control *control, Session *session, Error *error);
+MUST_CHECK bool control_init(Control *control, ControlClient client, Error *error);
 void control_deinit(Control *control);
 
 /* Has the control thread call `task`. The first waits until that has returned. */
@@ -35,6 +51,9 @@ void control_await_rest(Control *control);
  * be called from a signal handler. */
 void control_cancel(const Control *control);
 void control_interrupt(const Control *control);
+
+/* For the control thread, when it waits within a request and `interruptions` is readable. */
+void control_take_interruption(Control *control);
 
 /* Has a signal leave the program and end the process, as all but SIGINT do by themselves. */
 void control_end_at_signal(int number);

@@ -1,4 +1,4 @@
-#include "debug/session/control.h"
+#include "debug/workers/control.h"
 
 #include <errno.h>
 #include <semaphore.h>
@@ -6,8 +6,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "debug/session/execution.h"
-#include "debug/session/lifetime.h"
+#include "base/vector.h"
 #include "os/signals.h"
 
 typedef enum RequestKind {
@@ -35,29 +34,26 @@ enum {
 enum {
     SOURCE_INTERRUPTION,
     SOURCE_REQUEST,
-    SOURCE_PROCESS,
 };
 
 static size_t await_message(const Control *control)
 {
-    const ClrProcess *process = control->session->process;
-    int sources[SOURCE_PROCESS + CLR_DESCRIPTOR_COUNT] = {control->interruptions.receiver,
-                                                          control->requests.receiver};
-    if (process)
-        clr_process_descriptors(process, sources + SOURCE_PROCESS);
-    return wait_readable(sources, process ? COUNT_OF(sources) : SOURCE_PROCESS, WAIT_FOREVER);
+    WaitList sources = {0};
+    wait_list_add(&sources, control->interruptions.receiver);
+    wait_list_add(&sources, control->requests.receiver);
+    int milliseconds = control->client.list_sources(control->client.context, &sources);
+    return wait_list_wait(&sources, milliseconds);
 }
 
-static void take_interruption(Control *control)
+void control_take_interruption(Control *control)
 {
     int interruption = INTERRUPTION_CANCEL;
     if (!channel_receive(&control->interruptions, &interruption, sizeof interruption))
         return;
-    Error error;
-    if (interruption == INTERRUPTION_PAUSE && !session_pause(control->session, &error))
-        notice(&control->session->listener.notices, "%s", error.message);
-    if (interruption > 0) {
-        session_leave(control->session);
+    if (interruption < 0) {
+        control->client.interrupt(control->client.context, interruption == INTERRUPTION_PAUSE);
+    } else {
+        control->client.leave(control->client.context);
         if (control->farewell)
             control->farewell(control->farewell_context);
         signal(interruption, SIG_DFL);
@@ -74,7 +70,7 @@ static bool take_request(Control *control, Requests *awaiting_rest)
     switch (request.kind) {
     case REQUEST_CALL:
         request.task(request.context);
-        session_settle_exit(control->session);
+        control->client.settle(control->client.context);
         if (request.done)
             sem_post(request.done);
         break;
@@ -90,20 +86,21 @@ static bool take_request(Control *control, Requests *awaiting_rest)
 static void *serve(void *argument)
 {
     Control *control = argument;
+    const ControlClient *client = &control->client;
     CLEANUP(vector_deinit) Requests awaiting_rest = {0};
     for (bool serving = true; serving;) {
         size_t source = await_message(control);
         if (source == SOURCE_INTERRUPTION)
-            take_interruption(control);
+            control_take_interruption(control);
         else if (source == SOURCE_REQUEST)
             serving = take_request(control, &awaiting_rest);
         else
-            session_serve_event(control->session);
-        session_settle_exit(control->session);
-        while (awaiting_rest.count && control->session->state != SESSION_RUNNING)
+            client->serve(client->context);
+        bool is_running = client->settle(client->context);
+        while (awaiting_rest.count && !is_running)
             sem_post(awaiting_rest.items[--awaiting_rest.count].done);
     }
-    session_leave(control->session);
+    client->leave(client->context);
     return NULL;
 }
 
@@ -169,12 +166,11 @@ static void catch_fatal_signals(const Control *control)
 
 /* Signals from the terminal are the face's business. The threads that the debugging library starts
  * inherit the mask. */
-bool control_init(Control *control, Session *session, Error *error)
+bool control_init(Control *control, ControlClient client, Error *error)
 {
-    *control = (Control){.session = session};
+    *control = (Control){.client = client};
     if (!channel_init(&control->requests, error) || !channel_init(&control->interruptions, error))
         return false;
-    session->interruptions = control->interruptions.receiver;
     inherited_signals_save();
     catch_fatal_signals(control);
     control->is_started = thread_start_aside(&control->thread, serve, control, error);

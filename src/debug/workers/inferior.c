@@ -1,0 +1,188 @@
+/* Talking to one worker. */
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "debug/workers/debugger_private.h"
+#include "debug/workers/worker.h"
+#include "os/stream.h"
+
+enum {
+    LEAVING_MILLISECONDS = 3000,
+    DYING_MILLISECONDS = 1000,
+};
+
+static void send_start(Debugger *debugger, Inferior *inferior)
+{
+    const Session *session = &debugger->session;
+    CLEANUP(buffer_deinit) Buffer options = {0}, changes = {0}, body = {0};
+    debugger->face.describe(debugger->face.state.face, &options);
+    shared_state_collect(&inferior->shared, &changes);
+    bool is_program = debugger->run.launch && session->program && inferior->number == 1;
+    WorkerStart start = {debugger->face.name, buffer_span(&options), (uint32_t)inferior->process.id,
+                         .program = is_program ? session->target.path : NULL,
+                         .changes = buffer_span(&changes)};
+    Codec codec = codec_writing(&body);
+    worker_start_code(&codec, &start);
+    link_send(&inferior->link, MESSAGE_START, buffer_span(&body));
+}
+
+Inferior *inferior_create(Debugger *debugger, uint32_t process_id, Error *error)
+{
+    Run *run = &debugger->run;
+    Inferior made = {.process = process_key((pid_t)process_id),
+                     .shared = {&debugger->session, .face = debugger->face.state}};
+    if (run->inferiors.count == MOST_INFERIORS) {
+        error_format(error, "at most %d processes can be debugged at once", MOST_INFERIORS);
+        return NULL;
+    }
+    if (!child_start_self(&made.worker, WORKER_OPTION, &made.link.socket, error))
+        return NULL;
+    Inferior *inferior = memcpy(memory_allocate(1, sizeof made), &made, sizeof made);
+    inferior->number = ++run->last_number;
+    inferior->program = "";
+    VECTOR_PUSH(&run->inferiors, inferior);
+    send_start(debugger, inferior);
+    return inferior;
+}
+
+/* A worker that cannot detach yet stays behind until it can. */
+static void dismiss_worker(Debugger *debugger, Inferior *inferior)
+{
+    stream_end_writing(inferior->link.socket);
+    for (Deadline deadline = deadline_in(LEAVING_MILLISECONDS);
+         inferior_answers(inferior) && !inferior->is_done && deadline_remaining(deadline);)
+        debugger_pump(debugger, false, deadline_remaining(deadline));
+    if (!inferior->is_done && inferior->link.socket > 0 && !process_is_alive(inferior->process))
+        child_kill(&inferior->worker);
+    else if (!inferior->is_done && inferior->link.socket > 0)
+        notice(&debugger->session.listener.notices,
+               "process %d cannot be let go yet; a worker of ilk's stays until it can",
+               (int)inferior->process.id);
+    inferior->worker.may_linger = !inferior->is_done;
+    VECTOR_PUSH(&debugger->departed, inferior->worker);
+}
+
+void inferior_destroy(Debugger *debugger, Inferior *inferior)
+{
+    Run *run = &debugger->run;
+    dismiss_worker(debugger, inferior);
+    VECTOR_REMOVE_IF(each, &run->inferiors, *each == inferior);
+    if (run->selected == inferior)
+        run->selected = run->inferiors.count ? run->inferiors.items[0] : NULL;
+    link_deinit(&inferior->link);
+    shared_state_deinit(&inferior->shared);
+    buffer_deinit(&inferior->reply);
+    arena_deinit(&inferior->arena);
+    free(inferior);
+}
+
+void debugger_reap(Debugger *debugger, bool is_last)
+{
+    VECTOR_EACH (worker, &debugger->departed)
+        if (child_reap(worker, is_last && !worker->may_linger ? LEAVING_MILLISECONDS : 0) &&
+            worker->exit_code)
+            debugger->worker_failure = worker->exit_code;
+    VECTOR_REMOVE_IF(worker, &debugger->departed, !worker->id);
+}
+
+static void give_up(Debugger *debugger, Inferior *inferior, const char *reason)
+{
+    if (!inferior->is_stalled)
+        notice(
+            &debugger->session.listener.notices,
+            "%s, so process %d cannot be debugged any further; it is left as it is until you end "
+            "it or detach",
+            reason, (int)inferior->process.id);
+    debugger->run.awaits_stop &= inferior->is_stalled;
+    inferior->is_stalled = true;
+}
+
+/* The library often crashes when a process dies during a request. Nothing is lost by that. */
+static void on_worker_gone(Debugger *debugger, Inferior *inferior)
+{
+    link_deinit(&inferior->link);
+    if (inferior->is_done || inferior->status.state == SESSION_IDLE ||
+        process_await_end(inferior->process, DYING_MILLISECONDS))
+        inferior->is_done = true;
+    else
+        give_up(debugger, inferior, "ilk's worker or the runtime's debugging library has crashed");
+}
+
+static void take_status(Inferior *inferior, Span body)
+{
+    WorkerStatus status = {0};
+    Codec codec = codec_reading(body);
+    worker_status_code(&codec, &status);
+    if (codec.input.failed)
+        return;
+    inferior->status = status;
+    inferior->is_done |= status.state == SESSION_IDLE;
+    shared_state_apply(&inferior->shared, cursor_rest(&codec.input));
+}
+
+static void take_message(Debugger *debugger, Inferior *inferior, Message message)
+{
+    if (message.kind == MESSAGE_STALLED) {
+        give_up(debugger, inferior, "the runtime no longer answers");
+        return;
+    }
+    inferior->is_stalled = false;
+    if (message.kind == MESSAGE_STATUS) {
+        take_status(inferior, message.body);
+    } else if (message.kind == MESSAGE_NEWS) {
+        debugger->face.take_news(debugger->face.state.face, message.body);
+        link_send(&inferior->link, MESSAGE_RECEIPT, (Span){0});
+    } else if (message.kind == MESSAGE_REPLY && ++inferior->replies == inferior->requests) {
+        inferior->reply.size = 0;
+        buffer_add(&inferior->reply, message.body);
+    }
+}
+
+/* What the program wrote before the worker's message comes before it for the user too. */
+void inferior_receive(Debugger *debugger, Inferior *inferior)
+{
+    bool is_there = link_receive(&inferior->link);
+    debugger_take_output(debugger);
+    for (Message message; link_take(&inferior->link, &message);)
+        take_message(debugger, inferior, message);
+    if (!is_there)
+        on_worker_gone(debugger, inferior);
+}
+
+void inferior_check(Debugger *debugger, Inferior *inferior)
+{
+    bool is_suspended = inferior->link.socket > 0 && child_is_suspended(&inferior->worker);
+    if (is_suspended)
+        give_up(debugger, inferior, "ilk's worker has been suspended");
+    else if (inferior->was_suspended && inferior->link.socket > 0)
+        inferior->is_stalled = false;
+    inferior->was_suspended = is_suspended;
+    if (!inferior_answers(inferior) && !inferior->is_done && !process_is_alive(inferior->process)) {
+        child_kill(&inferior->worker);
+        inferior->is_done = true;
+    }
+}
+
+bool inferior_request(Debugger *debugger, Inferior *inferior, Message request, Buffer *reply,
+                      Error *error)
+{
+    inferior_check(debugger, inferior);
+    bool is_sent = inferior_answers(inferior);
+    if (is_sent) {
+        debugger_publish(debugger);
+        inferior->requests++;
+        link_send(&inferior->link, request.kind, request.body);
+    }
+    while (inferior_answers(inferior) && inferior->replies != inferior->requests)
+        debugger_pump(debugger, true, CHECK_MILLISECONDS);
+    if (!is_sent || inferior->replies != inferior->requests)
+        return inferior->is_done ? FAIL(error, "the program has ended")
+                                 : FAIL(error, "process %d does not answer; 'kill' ends it",
+                                        (int)inferior->process.id);
+    const char *failure = NULL;
+    Codec codec = codec_reading(buffer_span(&inferior->reply));
+    codec_string(&codec, &failure);
+    if (reply)
+        buffer_add(reply, cursor_rest(&codec.input));
+    return !failure || FAIL(error, "%s", failure);
+}

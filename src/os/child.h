@@ -1,0 +1,32 @@
+/* Running this program again, as a child that a socket connects to its parent.
+ *
+ * The child leads a session of its own, so no signal for the parent's job reaches it. Of the
+ * parent's streams it has only standard error. */
+#pragma once
+
+#include <stdint.h>
+
+#include "base/error.h"
+
+typedef struct Child {
+    int id;          /* Zero once it has been reaped. */
+    int exit_code;   /* Then. It stays zero if a signal ended the child. */
+    bool may_linger; /* For the owner's use. */
+} Child;
+
+/* The child is this very executable, even if its file has been replaced. */
+MUST_CHECK bool child_start_self(Child *child, const char *argument, int *socket, Error *error);
+
+/* Waits up to that long for the child to end, and says whether it has. */
+bool child_reap(Child *child, uint32_t milliseconds);
+
+void child_kill(const Child *child);
+
+/* Whether a signal has stopped it. */
+bool child_is_suspended(const Child *child);
+
+/* For the child: its end of the socket. */
+int child_take_socket(void);
+
+/* For the child: lets go of standard error, whose reader would otherwise wait for the child. */
+void child_release_error_stream(void);

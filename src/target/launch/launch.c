@@ -1,0 +1,275 @@
+#include "target/launch/launch.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdlib.h>
+
+#include "base/memory.h"
+#include "base/path.h"
+#include "os/file.h"
+#include "os/real_path.h"
+#include "target/launch/follower.h"
+#include "target/launch/supervisor.h"
+
+enum {
+    ENDING_MILLISECONDS = 5000,
+    LARGEST_PIPE = 1 << 20,
+    DEEPEST_ANCESTRY = 256,
+};
+
+struct Launch {
+    Supervisor supervisor;
+    Follower *follower;
+    ImageLog image_log;
+    int outputs[CAPTURED_STREAM_COUNT];
+    VECTOR(ProcessKey) programs; /* Those with the user's code that have arrived. */
+    bool has_ended;
+    Buffer text;
+    Arena arena;
+};
+
+/* Starting. */
+
+static void streams_close(int (*streams)[STANDARD_STREAM_COUNT])
+{
+    for (size_t i = 0; i < STANDARD_STREAM_COUNT; i++)
+        stream_close(&(*streams)[i]);
+}
+
+static bool open_captures(Launch *launch, int streams[STANDARD_STREAM_COUNT], Error *error)
+{
+    streams[0] = open("/dev/null", O_RDONLY | O_CLOEXEC);
+    for (size_t i = 0; i < CAPTURED_STREAM_COUNT; i++) {
+        Channel pipe;
+        if (!channel_init(&pipe, error))
+            return false;
+        launch->outputs[i] = pipe.receiver;
+        streams[i + 1] = pipe.sender;
+    }
+    return true;
+}
+
+static const char **command_line(Arena *arena, const Target *target, Hosting hosting)
+{
+    size_t count = 0, first = hosting == HOSTED_BY_DOTNET;
+    while (target->arguments && target->arguments[count])
+        count++;
+    const char **words = ARENA_NEW(arena, const char *, first + 1 + count + 1);
+    words[0] = "dotnet";
+    words[first] = hosting == HOSTED_BELOW ? target->path : path_from_root(arena, target->path);
+    for (size_t i = 0; i < count; i++)
+        words[first + 1 + i] = target->arguments[i];
+    return words;
+}
+
+static bool start_supervisor(Launch *launch, const Target *target, Command command, Error *error)
+{
+    CLEANUP(streams_close) int captures[STANDARD_STREAM_COUNT] = {0};
+    command.folder = target->folder;
+    command.streams = target->captures_output ? captures : target->streams;
+    command.shares_process_group = target->takes_interrupts;
+    command.image_log = &launch->image_log;
+    return (!target->captures_output || open_captures(launch, captures, error)) &&
+           supervisor_init(&launch->supervisor, &command, error);
+}
+
+static bool start_followed(Launch *launch, const Target *target, Command command,
+                           Environment *environment, Error *error)
+{
+    CLEANUP(listener_deinit) Listener listener = {0};
+    if (!listener_init(&listener, error))
+        return false;
+    follower_announce(&listener, environment, &launch->arena);
+    command.environment = environment->items;
+    command.listener = &listener;
+    if (!start_supervisor(launch, target, command, error))
+        return false;
+    launch->follower = follower_create(listener.socket, error);
+    listener = (Listener){0}; /* The follower has its socket now, and the supervisor its file. */
+    if (launch->follower)
+        supervisor_start(&launch->supervisor);
+    return launch->follower;
+}
+
+static bool start(Launch *launch, const Target *target, Hosting hosting, Environment *environment,
+                  Error *error)
+{
+    Arena *arena = &launch->arena;
+    if (!environment_allows_debugging(environment, error))
+        return false;
+    if (target->folder && !file_exists(arena_format(arena, "%s/.", target->folder)))
+        return FAIL(error, "there is no folder %s to run in", target->folder);
+    const char **words = command_line(arena, target, hosting);
+    const char *path = environment_find(environment, arena, words[0]);
+    if (!path)
+        return strchr(words[0], '/') ? FAIL(error, "%s: %s", words[0], strerror(errno))
+                                     : FAIL(error, "cannot find %s on PATH", words[0]);
+    const char *temporary = temporary_folder(environment_get(environment, "TMPDIR"));
+    if (*temporary != '/' && target->folder)
+        temporary = arena_format(arena, "%s/%s", target->folder, temporary);
+    Command command = {path, words, .temporary_folder = temporary};
+    if (hosting == HOSTED_BELOW || target->follows_children)
+        return start_followed(launch, target, command, environment, error);
+    if (!temporary_folder_check(temporary, error))
+        return false;
+    image_log_request(&launch->image_log, environment, arena);
+    command.environment = environment->items;
+    return start_supervisor(launch, target, command, error);
+}
+
+Launch *launch_create(const Target *target, Hosting hosting, const char *const *additions,
+                      Error *error)
+{
+    Launch *launch = memory_allocate(1, sizeof *launch);
+    *launch = (Launch){.outputs = {NO_DESCRIPTOR, NO_DESCRIPTOR}};
+    CLEANUP(vector_deinit) Environment environment = {0};
+    environment_init(&environment, target->environment);
+    for (; *additions; additions++)
+        environment_extend(&environment, &launch->arena, *additions);
+    if (start(launch, target, hosting, &environment, error))
+        return launch;
+    launch_destroy(launch);
+    return NULL;
+}
+
+bool launch_is_followed(const Launch *launch)
+{
+    return launch->follower;
+}
+
+uint32_t launch_process_id(const Launch *launch)
+{
+    return (uint32_t)launch->supervisor.program_id;
+}
+
+const char *launch_image_log_folder(const Launch *launch)
+{
+    return launch->image_log.folder;
+}
+
+void launch_release(Launch *launch, ProcessKey process, bool is_debugged)
+{
+    if (is_debugged && !launch->follower)
+        supervisor_start(&launch->supervisor);
+    if (is_debugged && launch->follower)
+        supervisor_adopt(&launch->supervisor, process);
+    if (launch->follower)
+        follower_release(launch->follower, process.id);
+}
+
+/* What the host wrote says why, and nobody else will show it if it was captured. */
+bool launch_explain_no_runtime(Launch *launch, Error *error)
+{
+    if (wait_readable(&launch->supervisor.socket, 1, ENDING_MILLISECONDS) != 0)
+        return FAIL(error, "the runtime did not accept a debugger in time");
+    ClrExit end = supervisor_wait(&launch->supervisor);
+    Span text = span_trim(launch_take_output(launch, 1));
+    return FAIL(error, "it ended with %s %d before its runtime accepted a debugger%s%.*s",
+                end.signal ? "signal" : "code", end.signal ? end.signal : end.code,
+                text.size ? ": " : "", SPAN_ARGS(text));
+}
+
+/* Events. */
+
+void launch_list_outputs(const Launch *launch, WaitList *sources)
+{
+    for (size_t i = 0; i < CAPTURED_STREAM_COUNT; i++)
+        wait_list_add(sources, launch->outputs[i]);
+}
+
+/* It takes all that a pipe can hold, and yet ends if the program never stops writing. */
+Span launch_take_output(Launch *launch, int stream)
+{
+    int *pipe = &launch->outputs[stream];
+    launch->text.size = 0;
+    while (*pipe > 0 && launch->text.size < LARGEST_PIPE && is_readable(*pipe))
+        if (!stream_read(*pipe, &launch->text))
+            stream_close(pipe);
+    return buffer_span(&launch->text);
+}
+
+void launch_list_events(const Launch *launch, WaitList *sources)
+{
+    if (launch->follower)
+        wait_list_add(sources, follower_descriptor(launch->follower));
+    if (!launch->has_ended)
+        wait_list_add(sources, launch->supervisor.socket);
+}
+
+static bool is_below_program(const Launch *launch, pid_t id)
+{
+    for (int depth = 0; depth < DEEPEST_ANCESTRY && (id = process_parent(id)); depth++)
+        VECTOR_EACH (program, &launch->programs)
+            if (program->id == id && process_is_alive(*program))
+                return true;
+    return false;
+}
+
+/* The tools that lead to the user's code die with the command. Any other may be meant to live on.
+ */
+static LaunchEvent take_arrival(Launch *launch, pid_t id)
+{
+    LaunchEvent arrival = {LAUNCH_ARRIVAL, process_key(id),
+                           .is_child = is_below_program(launch, id)};
+    ProcessRole role = process_role(id, id == launch->supervisor.program_id);
+    if (role == ROLE_USER_CODE) {
+        VECTOR_PUSH(&launch->programs, arrival.process);
+        return arrival;
+    }
+    launch_release(launch, arrival.process, role == ROLE_BUILD_TOOL && !arrival.is_child);
+    return (LaunchEvent){0};
+}
+
+LaunchEvent launch_take_event(Launch *launch)
+{
+    pid_t arrived = launch->follower ? follower_take(launch->follower) : 0;
+    if (arrived)
+        return take_arrival(launch, arrived);
+    if (launch->has_ended || !is_readable(launch->supervisor.socket))
+        return (LaunchEvent){0};
+    launch->has_ended = true;
+    return (LaunchEvent){LAUNCH_ENDED, .exit = supervisor_wait(&launch->supervisor)};
+}
+
+/* Ending. */
+
+void launch_disown(Launch *launch, ProcessKey process)
+{
+    if (launch->follower)
+        supervisor_disown(&launch->supervisor, process);
+}
+
+void launch_terminate(const Launch *launch)
+{
+    if (!launch->has_ended)
+        kill(launch->supervisor.program_id, SIGTERM);
+}
+
+void launch_kill(const Launch *launch)
+{
+    supervisor_kill(&launch->supervisor);
+}
+
+void launch_finish(Launch *launch)
+{
+    supervisor_spare(&launch->supervisor);
+}
+
+void launch_let_go(Launch *launch)
+{
+    supervisor_let_go(&launch->supervisor);
+}
+
+void launch_destroy(Launch *launch)
+{
+    supervisor_deinit(&launch->supervisor);
+    follower_destroy(launch->follower);
+    image_log_deinit(&launch->image_log);
+    for (size_t i = 0; i < CAPTURED_STREAM_COUNT; i++)
+        stream_close(&launch->outputs[i]);
+    vector_deinit(&launch->programs);
+    buffer_deinit(&launch->text);
+    arena_deinit(&launch->arena);
+    free(launch);
+}

@@ -1,0 +1,75 @@
+/* A program or a command that ilk has started, and the .NET processes that start below it. None of
+ * this needs the runtime's debugging library. */
+#pragma once
+
+#include "os/channel.h"
+#include "target/cordebug/handles.h"
+#include "target/launch/procfs.h"
+#include "target/launch/program.h"
+
+typedef struct Launch Launch;
+
+/* Each of `additions` is NAME=ITEMS, and adds to a list in the environment that is parted by
+ * semicolons. A null ends them. Gives null on a failure.
+ *
+ * A launch that is followed starts at once, and each of its processes arrives as an event. Any
+ * other has one process, which waits for launch_release. */
+Launch *launch_create(const Target *target, Hosting hosting, const char *const *additions,
+                      Error *error);
+
+/* Kills the command and its debugged processes, unless one of the next two was called, and returns
+ * when they have gone. */
+void launch_destroy(Launch *launch);
+
+/* Once the command has ended: leaves alive whatever still runs. */
+void launch_finish(Launch *launch);
+
+/* Lets the program outlive ilk. */
+void launch_let_go(Launch *launch);
+
+bool launch_is_followed(const Launch *launch);
+
+/* That of the program or the command, which leads its process group. */
+uint32_t launch_process_id(const Launch *launch);
+
+/* See image_log.h. It may be null. */
+const char *launch_image_log_folder(const Launch *launch);
+
+/* Lets a process that waits start its runtime. One that is debugged dies with the command, until it
+ * is disowned. */
+void launch_release(Launch *launch, ProcessKey process, bool is_debugged);
+void launch_disown(Launch *launch, ProcessKey process);
+
+/* Send the command SIGTERM and SIGKILL. Its end is then an event. */
+void launch_terminate(const Launch *launch);
+void launch_kill(const Launch *launch);
+
+/* Fails with the reason why the program's runtime never asked for a debugger. */
+MUST_CHECK bool launch_explain_no_runtime(Launch *launch, Error *error);
+
+enum {
+    CAPTURED_STREAM_COUNT = 2 /* Standard output, and then standard error. */
+};
+
+void launch_list_outputs(const Launch *launch, WaitList *sources);
+
+/* Does not wait. The text lasts until the next call. */
+Span launch_take_output(Launch *launch, int stream);
+
+typedef enum LaunchEventKind {
+    LAUNCH_NOTHING,
+    LAUNCH_ARRIVAL, /* A process with the user's code waits for launch_release. */
+    LAUNCH_ENDED,
+} LaunchEventKind;
+
+typedef struct LaunchEvent {
+    LaunchEventKind kind;
+    ProcessKey process;
+    bool is_child; /* At any depth, of another process with the user's code. */
+    ClrExit exit;
+} LaunchEvent;
+
+void launch_list_events(const Launch *launch, WaitList *sources);
+
+/* Does not wait. */
+LaunchEvent launch_take_event(Launch *launch);
