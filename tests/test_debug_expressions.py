@@ -2,11 +2,10 @@
 
 import itertools
 import random
-import re
 import signal
 
-from debugging import SOURCES, Conversation, TestCase, at, debug_at, line, program, variables
-from support import compile_program, dotnet, ilk
+from debugging import Conversation, TestCase, at, debug_at, line, program, variables
+from expressions import JudgedByTheCompiler, split
 
 LITERALS = r"""
     2147483647 | 2147483648 | 4294967296 | 9223372036854775808 | -2147483648 | 1u | 1L | 1UL
@@ -108,36 +107,14 @@ NUMBERS = "i1 u1 i2 u2 letter i4 u4 i8 u8 r4 r8 money yes".split()
 BINARY = "+ - * / % & | ^ << >> == < >=".split()
 
 
-def split(table):
-    return [case.strip() for row in table.strip().splitlines() for case in row.split(" | ")]
-
-
 def random_decimal(chance):
     digits = chance.randrange(10 ** chance.choice([1, 2, 5, 15, 28, 29])) % 2**96
     return f"{chance.choice(['', '-'])}{digits}e-{chance.choice([0, 0, 1, 2, 10, 27, 28])}m"
 
 
-class AsTheCompilerHasIt(TestCase):
-    """Each case is a pair: what the debugger is given, and what the compiler is."""
-
-    def compare(self, cases):
-        code = "\n".join(f"Case(() => unchecked({compiled}));" for _, compiled in cases)
-        source = self.folder / "Expressions.cs"
-        template = (SOURCES / source.name).read_text(encoding="utf-8")
-        source.write_text(template.replace("/* CASES */", code), encoding="utf-8")
-        assembly = compile_program(source.with_suffix(".dll"), source)
-        expected = re.findall(r"^= (.*)", dotnet(assembly).stdout.split("ready\n")[1], re.M)
-        commands = [f"break {at(source.name, 'ready')}", "run"]
-        commands += [f"print Show({given}),nq" for given, _ in cases]
-        result = ilk("debug", assembly, input="\n".join(commands), merge=True)
-        answers = result.stdout.split("(ilk) ")[3:-1]
-        found = [
-            "error" if answer.startswith("ilk: error") else answer.rstrip("\n").split(") = ", 1)[1]
-            for answer in answers
-        ]
-        self.assertEqual((len(found), len(expected)), (len(cases), len(cases)))
-        wrong = [each for each in zip(cases, expected, answers, found) if each[1] != each[3]]
-        self.assertEqual([(case[0], right, answer) for case, right, answer, _ in wrong], [])
+class AsTheCompilerHasIt(JudgedByTheCompiler):
+    SOURCE = "Expressions.cs"
+    CASE = "Case(() => unchecked({}));"
 
     def test_each_kind_of_expression(self):
         tables = [LITERALS, OPERATORS, CONVERSIONS, MEMBERS, CALLS]

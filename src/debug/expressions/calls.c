@@ -1,6 +1,8 @@
 /* The expressions that take arguments: calls and `new`. */
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/meaning.h"
+#include "debug/expressions/operators.h"
+#include "debug/expressions/type_parameters.h"
 #include "debug/values/invoke.h"
 
 bool arguments_of(Evaluator *evaluator, const Node *node, const Value *indexed,
@@ -8,22 +10,65 @@ bool arguments_of(Evaluator *evaluator, const Node *node, const Value *indexed,
 {
     Arena *arena = &evaluator->session->arena;
     *arguments = (Arguments){.items = ARENA_NEW(arena, Value, node->list.count + 2) + 1,
-                             .labels = ARENA_NEW(arena, Span, node->list.count + 2) + 1};
+                             .labels = ARENA_NEW(arena, Span, node->list.count + 2) + 1,
+                             .passings = ARENA_NEW(arena, Passing, node->list.count + 2) + 1};
     LIST_EACH (argument, &node->list) {
         arguments->labels[arguments->count] = argument->label;
-        if (!index_of(evaluator, argument, indexed, &arguments->items[arguments->count++]))
+        arguments->passings[arguments->count] = argument->passing;
+        Value *value = &arguments->items[arguments->count++];
+        if (!index_of(evaluator, argument, indexed, value) ||
+            !keep_until(evaluator, argument->next, value))
             return false;
     }
     return true;
 }
 
-bool call_best(Evaluator *evaluator, Span name, const Members *methods, const Value *self,
+/* Whether the compiler would call one of the methods. If so, only those that it sees are kept. */
+static bool narrow_as_compiler(Evaluator *evaluator, Members *methods, const Arguments *arguments)
+{
+    CLEANUP(vector_deinit) Members accessible = {0};
+    Choice ignored;
+    VECTOR_EACH (method, methods)
+        if (scope_can_access(evaluator->scope, method))
+            VECTOR_PUSH(&accessible, *method);
+    if (!overload_choose_as_declared(evaluator->session, &accessible, arguments, &ignored))
+        return false;
+    VECTOR_REMOVE_IF(method, methods, !scope_can_access(evaluator->scope, method));
+    return true;
+}
+
+/* A string constant that is passed to a call is a new object, and not the program's literal. */
+static bool call_reference_equals(Evaluator *evaluator, const Arguments *arguments, Value *result)
+{
+    Value objects[] = {arguments->items[0], arguments->items[1]};
+    bool are_identical;
+    for (size_t i = 0; i < COUNT_OF(objects); i++)
+        if (!value_convert(evaluator->context, &objects[i], type_primitive(ELEMENT_OBJECT),
+                           evaluator->error))
+            return false;
+    if (!values_are_identical(evaluator->context, objects[0], objects[1], &are_identical,
+                              evaluator->error))
+        return false;
+    *result = value_scalar(ELEMENT_BOOLEAN, are_identical);
+    return true;
+}
+
+bool call_best(Evaluator *evaluator, Span name, Members *methods, const Value *self,
                const Arguments *arguments, Value *result)
 {
     Choice choice;
-    return overload_require(evaluator->session, name, methods, arguments, &choice,
-                            evaluator->error) &&
-           overload_call(evaluator->context, &choice, self, arguments, result, evaluator->error);
+    narrow_as_compiler(evaluator, methods, arguments);
+    if (!overload_require(evaluator->session, name, methods, arguments, &choice, evaluator->error))
+        return false;
+    const Member *method = &choice.method.member;
+    if (method->owner->element == ELEMENT_OBJECT && span_is(method->name, "ReferenceEquals") &&
+        !evaluator->context->only_types)
+        return call_reference_equals(evaluator, arguments, result);
+    if (!overload_call(evaluator->context, &choice, self, arguments, result, evaluator->error))
+        return false;
+    if (member_is_dynamic(method))
+        bind_late(result);
+    return true;
 }
 
 static void find_statics(Session *session, const Type *type, Span name, Members *methods)
@@ -32,13 +77,18 @@ static void find_statics(Session *session, const Type *type, Span name, Members 
     VECTOR_REMOVE_IF(method, methods, !member_is_static(method));
 }
 
-/* Those of its declared type if one of them fits, or else those of what it really is. */
-static void find_methods(Session *session, const Value *self, Span name, const Arguments *arguments,
-                         Members *methods)
+static void find_declared_methods(Session *session, const Value *self, Span name, Members *methods)
+{
+    members_all(session, type_for_members(session, type_without_nullable(value_static_type(self))),
+                MEMBER_METHOD, name, methods);
+}
+
+/* Unless one of the declared type's methods fits, those of what the value really is replace them.
+ */
+static void widen_to_actual(Session *session, const Value *self, Span name,
+                            const Arguments *arguments, Members *methods)
 {
     Choice ignored;
-    if (!type_nullable_of(self->declared))
-        members_all(session, self->declared, MEMBER_METHOD, name, methods);
     if (overload_choose(session, methods, arguments, &ignored) || !self->type)
         return;
     methods->count = 0;
@@ -56,10 +106,20 @@ static bool call_delegate(Evaluator *evaluator, const Node *callee, const Argume
         return fail_unknown(evaluator, callee, "method");
     if (!check_owner(evaluator, callee, &delegate))
         return false;
-    members_all(evaluator->session, delegate.value.type, MEMBER_METHOD, SPAN("Invoke"), &methods);
+    members_all(evaluator->session,
+                delegate.value.type ? delegate.value.type : delegate.value.declared, MEMBER_METHOD,
+                SPAN("Invoke"), &methods);
     return methods.count
                ? call_best(evaluator, callee->text, &methods, &delegate.value, arguments, result)
                : FAIL(evaluator->error, "%.*s cannot be called", SPAN_ARGS(callee->text));
+}
+
+/* Only if there are no methods yet; and then those of the innermost type that has any. */
+static void find_enclosing_statics(Evaluator *evaluator, Span name, Members *methods)
+{
+    VECTOR_EACH (type, &evaluator->scope->enclosing)
+        if (!methods->count)
+            find_statics(evaluator->session, *type, name, methods);
 }
 
 static bool call_by_name(Evaluator *evaluator, const Node *callee, const Arguments *arguments,
@@ -72,10 +132,11 @@ static bool call_by_name(Evaluator *evaluator, const Node *callee, const Argumen
     find_local_functions(scope, callee->name, &methods);
     if (methods.count)
         return call_local_function(evaluator, callee, &methods, arguments, result);
-    find_methods(evaluator->session, &scope->self, callee->name, arguments, &methods);
-    VECTOR_EACH (type, &scope->enclosing)
-        if (!methods.count)
-            find_statics(evaluator->session, *type, callee->name, &methods);
+    find_declared_methods(evaluator->session, &scope->self, callee->name, &methods);
+    find_enclosing_statics(evaluator, callee->name, &methods);
+    if (!narrow_as_compiler(evaluator, &methods, arguments))
+        widen_to_actual(evaluator->session, &scope->self, callee->name, arguments, &methods);
+    find_enclosing_statics(evaluator, callee->name, &methods);
     return methods.count
                ? call_best(evaluator, callee->name, &methods, &scope->self, arguments, result)
                : call_delegate(evaluator, callee, arguments, result);
@@ -86,12 +147,40 @@ static bool get_value_or_default(Evaluator *evaluator, const Value *nullable,
                                  const Arguments *arguments, Value *result)
 {
     const Type *inner = type_nullable_of(nullable->declared);
+    if (evaluator->context->only_types) {
+        *result = value_sketched(inner);
+        return true;
+    }
     *result = nullable->kind != VALUE_NULL || !arguments->count ? *nullable : arguments->items[0];
     return result->kind == VALUE_NULL
                ? value_default(evaluator->context, inner, result, evaluator->error)
                : value_cast(evaluator->context, result, inner, evaluator->error);
 }
 
+/* Those of a namespace around the code hide the ones further out, and the imported ones. */
+static bool narrow_extensions(Evaluator *evaluator, Members *extensions, const Arguments *arguments)
+{
+    VECTOR_EACH (space, &evaluator->scope->spaces) {
+        if (!space->size)
+            break;
+        CLEANUP(vector_deinit) Members near = {0};
+        VECTOR_EACH (method, extensions) {
+            Definition type = type_definition(evaluator->session, method->owner);
+            if (span_equal(metadata_string(type.metadata, TYPE_DEF_NAMESPACE, type.row), *space))
+                VECTOR_PUSH(&near, *method);
+        }
+        if (narrow_as_compiler(evaluator, &near, arguments)) {
+            extensions->count = 0;
+            VECTOR_EACH (method, &near)
+                VECTOR_PUSH(extensions, *method);
+            return true;
+        }
+    }
+    return narrow_as_compiler(evaluator, extensions, arguments);
+}
+
+/* As in C#, the declared type's methods come first, and then the extension methods. Only then do
+ * private methods count, and those of what the value really is. */
 static bool call_on_value(Evaluator *evaluator, const Node *callee, const Meaning *owner,
                           Arguments *arguments, Value *result)
 {
@@ -101,21 +190,24 @@ static bool call_on_value(Evaluator *evaluator, const Node *callee, const Meanin
     Member holder;
     if (type_nullable_of(owner->value.declared) && span_is(callee->name, "GetValueOrDefault"))
         return get_value_or_default(evaluator, &owner->value, arguments, result);
-    find_methods(session, &owner->value, callee->name, arguments, &methods);
-    if (!overload_choose(session, &methods, arguments, &choice)) {
-        Arguments all = {arguments->items - 1, arguments->count + 1, arguments->types,
-                         arguments->labels - 1};
+    find_declared_methods(session, &owner->value, callee->name, &methods);
+    if (!narrow_as_compiler(evaluator, &methods, arguments)) {
+        Arguments all = {arguments->items - 1,  arguments->count + 1,    arguments->types,
+                         arguments->labels - 1, arguments->passings - 1, .has_receiver = true};
         all.items[0] = owner->value;
         scope_find_extensions(evaluator->scope, callee->name, &extensions);
-        if (overload_choose(session, &extensions, &all, &choice))
+        widen_to_actual(session, &owner->value, callee->name, arguments, &methods);
+        if (narrow_extensions(evaluator, &extensions, &all) ||
+            (!overload_choose(session, &methods, arguments, &choice) &&
+             overload_choose(session, &extensions, &all, &choice)))
             return call_best(evaluator, callee->name, &extensions, NULL, &all, result);
     }
     if (!check_owner(evaluator, callee->left, owner))
         return false;
     if (methods.count || extensions.count)
         return call_best(evaluator, callee->name, &methods, &owner->value, arguments, result);
-    return member_find(session, owner->value.type, MEMBER_FIELD | MEMBER_PROPERTY, callee->name,
-                       &holder)
+    return member_find(session, owner->value.type ? owner->value.type : owner->value.declared,
+                       MEMBER_FIELD | MEMBER_PROPERTY, callee->name, &holder)
                ? call_delegate(evaluator, callee, arguments, result)
                : FAIL(evaluator->error, "%.*s has no method named %.*s",
                       SPAN_ARGS(callee->left->text), SPAN_ARGS(callee->name));
@@ -137,7 +229,8 @@ bool meaning_of_call(Evaluator *evaluator, const Node *node, Meaning *meaning)
     const Node *callee = node->left;
     Meaning owner = {0};
     Arguments arguments;
-    if (callee->kind == NODE_MEMBER && !meaning_of(evaluator, callee->left, &owner))
+    if (callee->kind == NODE_MEMBER &&
+        !(meaning_of(evaluator, callee->left, &owner) && protect_original(evaluator, &owner)))
         return false;
     meaning->kind = owner.kind == MEANS_SKIPPED ? MEANS_SKIPPED : MEANS_VALUE;
     if (owner.kind == MEANS_SKIPPED || !arguments_of(evaluator, node, NULL, &arguments))
@@ -164,6 +257,10 @@ bool meaning_of_new(Evaluator *evaluator, const Node *node, Meaning *meaning)
     Choice ignored;
     if (!type_of(evaluator, node->left, &type) || !arguments_of(evaluator, node, NULL, &arguments))
         return false;
+    if (evaluator->context->only_types) {
+        meaning->value = value_sketched(type);
+        return true;
+    }
     /* The runtime makes a string through static methods that stand in for its constructors. */
     members_declared(evaluator->session, type, MEMBER_METHOD,
                      type->element == ELEMENT_STRING ? SPAN("Ctor") : SPAN(".ctor"), &constructors);
@@ -182,12 +279,13 @@ bool meaning_of_new_array(Evaluator *evaluator, const Node *node, Meaning *meani
         !arguments_of(evaluator, node, NULL, &items))
         return false;
     for (uint32_t i = 0; !node->left && i < items.count; i++)
-        if (!element || (items.items[i].type && type_converts(evaluator->session, element,
-                                                              value_static_type(&items.items[i]))))
+        if (!element ||
+            (value_static_type(&items.items[i]) &&
+             type_converts(evaluator->session, element, value_static_type(&items.items[i]))))
             element = value_static_type(&items.items[i]);
     if (!element)
         return FAIL(evaluator->error, "the type of the array's elements is not clear");
-    if (items.count || !node->right)
+    if (items.count || !node->right || evaluator->context->only_types)
         return array_of_values(evaluator->context, element, items.items, items.count,
                                &meaning->value, evaluator->error);
     return operand_of(evaluator, node->right, &length) &&

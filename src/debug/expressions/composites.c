@@ -61,20 +61,22 @@ bool meaning_of_tuple(Evaluator *evaluator, const Node *node, Meaning *meaning)
                            evaluator->error);
 }
 
-/* Only the program knows its types' formats. */
+/* Only the program knows its types' formats. Even without one, an IFormattable has its say. */
 bool meaning_of_hole(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     Session *session = evaluator->session;
-    if (!node->literal.length)
-        return operand_of(evaluator, node->left, &meaning->value);
+    if (!operand_of(evaluator, node->left, &meaning->value))
+        return false;
+    if (!node->literal.length && meaning->value.kind != VALUE_OBJECT)
+        return true;
     CLEANUP(buffer_deinit) Buffer format = {0};
     buffer_text(&format, "{0");
-    value_append_string(&format, &node->literal);
+    if (node->literal.length)
+        value_append_string(&format, &node->literal);
     buffer_char(&format, '}');
-    Value arguments[2] = {value_of_text(session, buffer_span(&format))};
+    Value arguments[2] = {value_of_text(session, buffer_span(&format)), meaning->value};
     Method method;
-    return operand_of(evaluator, node->left, &arguments[1]) &&
-           method_find(session, type_primitive(ELEMENT_STRING), "Format", "string,object", &method,
+    return method_find(session, type_primitive(ELEMENT_STRING), "Format", "string,object", &method,
                        evaluator->error) &&
            invoke(evaluator->context, &method, NULL, arguments, &meaning->value, evaluator->error);
 }
@@ -82,6 +84,10 @@ bool meaning_of_hole(Evaluator *evaluator, const Node *node, Meaning *meaning)
 bool meaning_of_text(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     CLEANUP(buffer_deinit) Buffer units = {0};
+    if (evaluator->context->only_types) {
+        meaning->value = value_sketched(type_primitive(ELEMENT_STRING));
+        return true;
+    }
     LIST_EACH (part, &node->list) {
         Value value;
         if (!value_of(evaluator, part, &value) ||

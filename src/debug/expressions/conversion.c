@@ -1,6 +1,8 @@
 #include "debug/expressions/conversion.h"
 
 #include "debug/expressions/number.h"
+#include "debug/expressions/type_parameters.h"
+#include "debug/expressions/user_conversion.h"
 #include "debug/values/access.h"
 #include "debug/values/type_text.h"
 
@@ -15,6 +17,16 @@ const Type *type_nullable(Session *session, const Type *type)
         type_of_definition(session, definition_in_core(session, "System", "Nullable`1"), inner);
     return nullable ? nullable : type;
 }
+
+Value value_as_it_is(Session *session, const Value *value)
+{
+    Value actual = *value;
+    actual.type = type_as_argument(session, value->type);
+    actual.declared = value->type ? NULL : type_as_argument(session, value->declared);
+    return actual;
+}
+
+/* Which conversions there are. */
 
 static bool are_tuples_alike(const Type *a, const Type *b)
 {
@@ -32,115 +44,211 @@ static bool elements_convert(Session *session, const Type *from, const Type *to)
 bool type_converts(Session *session, const Type *from, const Type *to)
 {
     if (!from)
-        return !type_is_value(to) || type_nullable_of(to);
-    if (type_nullable_of(to))
+        return !type_is_plain_value(to);
+    if (type_nullable_of(to) && !to->parameter)
         return type_converts(session, type_without_nullable(from), type_nullable_of(to));
+    if (from->parameter)
+        return type_parameter_is_a(session, from, to);
     if (element_is_number(from->element) && element_is_number(to->element))
         return element_widens(from->element, to->element);
     if (are_tuples_alike(from, to))
         return elements_convert(session, from, to);
-    return type_is_value(to) ? type_equal(from, to)
+    return type_is_value(to) ? type_equal(from, to) || type_equal(from, type_nullable_of(to))
                              : type_is_a(session, type_without_nullable(from), to);
 }
 
-static bool converts_by_itself(Session *session, const Value *value, const Type *from,
-                               const Type *to)
+bool value_converts_by_itself(Session *session, const Value *value, const Type *to)
 {
-    const Type *plain = type_without_nullable(to);
+    const Type *from = value_static_type(value), *plain = type_without_nullable(to);
     if (value->is_constant && value_is_number(value) && type_equal(from, value->type) &&
         (number_widens(value, plain->element) ||
-         (element_is_integer(value->element) && !value->bits && type_enum_element(session, plain))))
+         (element_is_integer(value->element) && value->element != ELEMENT_CHAR && !value->bits &&
+          type_enum_element(session, plain))))
         return true;
     return type_converts(session, from, to);
 }
 
-/* An operator that takes exactly this type, or gives exactly that one, is better than others. */
-static bool find_operator(Session *session, const Value *value, const Type *from, const Type *to,
-                          bool is_cast, Method *best)
-{
-    CLEANUP(vector_deinit) Members members = {0};
-    const Type *const owners[] = {type_without_nullable(from), type_without_nullable(to)};
-    for (size_t i = 0; i < COUNT_OF(owners); i++)
-        for (int explicitly = 0; explicitly <= is_cast && !type_keyword(owners[i]); explicitly++)
-            members_all(session, owners[i], MEMBER_METHOD,
-                        explicitly ? SPAN("op_Explicit") : SPAN("op_Implicit"), &members);
-    int best_score = 0;
-    VECTOR_EACH (member, &members) {
-        Method method = method_instantiate(session, member, (TypeList){0});
-        const Type *given = method.signature.result;
-        const Type *taken = type_without_by_ref(method.signature.parameters.items[0]);
-        if (method.signature.parameters.count != 1 || type_is_by_ref_like(session, given) ||
-            !converts_by_itself(session, value, from, taken) || !type_converts(session, given, to))
-            continue;
-        int score = 1 + type_equal(from, taken) + type_equal(given, type_without_nullable(to));
-        if (score > best_score) {
-            best_score = score;
-            *best = method;
-        }
-    }
-    return best_score;
-}
-
+/* An ambiguous conversion counts too: C# refuses the call, and does not look for another. */
 bool value_converts(Session *session, const Value *value, const Type *to)
 {
-    const Type *from = value_static_type(value);
-    Method ignored;
-    return converts_by_itself(session, value, from, to) ||
-           find_operator(session, value, from, to, false, &ignored);
+    UserConversion ignored;
+    return value_converts_by_itself(session, value, to) ||
+           user_conversion_find(session, value, to, false, &ignored);
 }
 
-static bool convert_scalar(Session *session, Value *value, const Type *to, Error *error)
+int conversion_compare(Session *session, const Value *argument, const Type *a, const Type *b)
 {
-    ElementType of_enum = type_enum_element(session, to);
-    if (!number_convert(value, of_enum ? of_enum : to->element, value, error))
+    const Type *type = value_static_type(argument);
+    if (type_equal(a, b) || type_equal(type, a) || type_equal(type, b))
+        return type_equal(type, a) - type_equal(type, b);
+    int order = value_converts(session, &(Value){.declared = a}, b) -
+                value_converts(session, &(Value){.declared = b}, a);
+    ElementType first = type_without_nullable(a)->element,
+                second = type_without_nullable(b)->element;
+    if (order || !element_is_integer(first) || !element_is_integer(second) ||
+        first == ELEMENT_CHAR || second == ELEMENT_CHAR)
+        return order;
+    return element_is_signed(first) - element_is_signed(second);
+}
+
+/* The element of a number, or of an enum's numbers; or ELEMENT_END. */
+static ElementType numeric_element(Session *session, const Type *type)
+{
+    return type && element_is_number(type->element) ? type->element
+                                                    : type_enum_element(session, type);
+}
+
+/* Whether a cast needs no operator of a type's own. */
+static bool casts_by_itself(Session *session, const Type *from, const Type *to)
+{
+    const Type *source = type_for_members(session, type_without_nullable(from));
+    const Type *target = type_without_nullable(to);
+    if (!source || type_is_value(source))
+        return source && (type_equal(source, target) || are_tuples_alike(source, target) ||
+                          (numeric_element(session, source) && numeric_element(session, target)));
+    return type_is_a(session, target, source) || type_is_interface(session, source) ||
+           type_is_interface(session, target) || (type_is_array(source) && type_is_array(target));
+}
+
+/* What the runtime allows. */
+
+/* The runtime takes an array of integers or enums for one of any others of their size. */
+static bool are_integers_alike(Session *session, const Type *a, const Type *b)
+{
+    ElementType first = numeric_element(session, a), second = numeric_element(session, b);
+    return element_is_integer(first) && element_is_integer(second) && first != ELEMENT_CHAR &&
+           second != ELEMENT_CHAR && element_size(first) == element_size(second);
+}
+
+bool value_is_instance(Session *session, const Value *value, const Type *type)
+{
+    const Type *actual = value->type;
+    type = type_without_nullable(type);
+    if (type_is_array(actual) && !type_is_array(value->declared) &&
+        are_integers_alike(session, type_inner(actual), type_inner(type)))
+        actual = type_around(&session->arena, actual->element, type_inner(type), actual->number);
+    return type_is_a(session, actual, type);
+}
+
+/* A box opens only as what it holds, except that an enum and its number count as one. */
+static bool check_holds(Session *session, const Value *value, const Type *to, Error *error)
+{
+    ElementType element = numeric_element(session, to);
+    return value_is_instance(session, value, to) ||
+           (element && element == numeric_element(session, value->type)) ||
+           FAIL(error, "cannot cast the %s in this %s to %s",
+                type_text(&session->arena, value->type),
+                type_text(&session->arena, value->declared), type_text(&session->arena, to));
+}
+
+/* Converting. */
+
+static bool convert_scalar(const Context *context, Value *value, const Type *to, Error *error)
+{
+    ElementType element = numeric_element(context->session, to);
+    bool is_constant = value->is_constant;
+    if (context->is_checked && !number_fits(value, element))
+        return FAIL(error, "the result overflows");
+    if (!number_convert(value, element, value, error))
         return false;
-    *value = value_as_enum(session, *value, to);
+    *value = value_as_enum(context->session, *value, to);
+    value->is_constant = is_constant;
     return true;
 }
 
-static bool convert_tuple(const Context *context, Value *tuple, const Type *to, bool is_cast,
-                          Error *error)
+static bool convert_tuple(const Context *context, Value *tuple, const Type *to, Error *error)
 {
     uint32_t size = type_tuple_size(to);
     Value *elements = ARENA_NEW(&context->session->arena, Value, size);
     for (uint32_t i = 0; i < size; i++) {
         elements[i] = value_tuple_element(context->session, tuple, i);
-        if (is_cast && !value_cast(context, &elements[i], type_tuple_element(to, i), error))
+        if (!value_cast(context, &elements[i], type_tuple_element(to, i), error))
             return false;
     }
     return tuple_of_values(context, to, elements, tuple, error);
+}
+
+/* Any conversion of the language's own, which is known to exist. */
+static bool convert_by_itself(const Context *context, Value *value, const Type *to, Error *error)
+{
+    Session *session = context->session;
+    const Type *from = value_static_type(value), *plain = type_without_nullable(to);
+    if (value->kind == VALUE_NULL)
+        return !type_is_plain_value(to) ||
+               FAIL(error, "cannot convert null to %s", type_text(&session->arena, to));
+    if (!type_is_value(from) && !check_holds(session, value, to, error))
+        return false;
+    if (value->kind == VALUE_SCALAR && type_is_value(from) != type_is_value(to)) {
+        value->handle = NULL; /* Its next box is a new object. */
+        value->simulated = NULL;
+    }
+    if (type_equal(value->type, plain))
+        return true;
+    if (value->kind == VALUE_SCALAR && numeric_element(session, plain))
+        return convert_scalar(context, value, plain, error);
+    return !are_tuples_alike(value->type, plain) || convert_tuple(context, value, plain, error);
+}
+
+static void redeclare(Session *session, Value *value, const Type *type)
+{
+    value->declared = type;
+    value->is_constant &= value->kind == VALUE_STRING || type->element == ELEMENT_BOOLEAN ||
+                          numeric_element(session, type);
+}
+
+static bool convert_by_operator(const Context *context, Value *value,
+                                const UserConversion *conversion, const Type *to, Error *error)
+{
+    Method method = operator_in_context(context, &conversion->method);
+    const Type *taken = type_without_by_ref(method.signature.parameters.items[0]);
+    Value argument = *value;
+    argument.variable = NULL;
+    if (conversion->is_lifted && value->kind == VALUE_NULL)
+        return true;
+    return convert_by_itself(context, &argument, taken, error) &&
+           invoke(context, &method, NULL, &argument, value, error) &&
+           convert_by_itself(context, value, to, error);
+}
+
+static bool fail_to_convert(Session *session, const Value *value, const Type *to, Fit fit,
+                            Error *error)
+{
+    const Type *from = value_static_type(value);
+    const char *source = type_text(&session->arena, from), *target = type_text(&session->arena, to);
+    if (fit == FIT_AMBIGUOUS)
+        return FAIL(error, "more than one operator converts %s to %s", source, target);
+    return FAIL(error, "cannot convert %s to %s%s", source, target,
+                casts_by_itself(session, from, to) ? " without a cast" : "");
 }
 
 static bool convert(const Context *context, Value *value, const Type *to, bool is_cast,
                     Error *error)
 {
     Session *session = context->session;
-    const Type *from = value->type, *plain = type_without_nullable(to);
+    if (context->only_types &&
+        !(value->is_constant && type_keyword(value->type) && type_keyword(to))) {
+        *value = value_sketched(to);
+        return true;
+    }
     if (value->kind < VALUE_NULL)
         return value->kind ? FAIL(error, "there is no value")
                            : FAIL(error, "the value is %s", value_state_word(value));
-    bool is_implicit = converts_by_itself(session, value, from, to);
-    bool is_numeric = value->kind == VALUE_SCALAR && value->element != ELEMENT_BOOLEAN &&
-                      (element_is_number(plain->element) || type_enum_element(session, plain));
-    Method method;
-    if (is_numeric && (is_implicit || is_cast)) {
-        if (!type_equal(from, plain) && !convert_scalar(session, value, plain, error))
-            return false;
-    } else if (are_tuples_alike(from, plain) && !type_equal(from, plain)) {
-        if (!convert_tuple(context, value, plain, is_cast, error))
-            return false;
-    } else if (!is_implicit) {
-        if (!find_operator(session, value, from, to, is_cast, &method))
-            return FAIL(error, "cannot convert %s to %s%s", type_text(&session->arena, from),
-                        type_text(&session->arena, to), is_numeric ? " without a cast" : "");
-        Value argument = *value;
-        if (!convert(context, &argument, type_without_by_ref(method.signature.parameters.items[0]),
-                     false, error) ||
-            !invoke(context, &method, NULL, &argument, value, error) ||
-            !convert(context, value, to, false, error))
+    const Value readings[] = {*value, value_as_it_is(session, value)};
+    Fit fit = FIT_NONE;
+    for (size_t i = 0; i < COUNT_OF(readings) && !fit; i++) {
+        UserConversion conversion;
+        *value = readings[i];
+        bool is_own = value_converts_by_itself(session, value, to) ||
+                      (is_cast && casts_by_itself(session, value_static_type(value), to));
+        fit = is_own ? FIT_ONE : user_conversion_find(session, value, to, is_cast, &conversion);
+        if (fit == FIT_ONE &&
+            !(is_own ? convert_by_itself(context, value, to, error)
+                     : convert_by_operator(context, value, &conversion, to, error)))
             return false;
     }
-    value->declared = to;
+    if (fit != FIT_ONE)
+        return fail_to_convert(session, value, to, fit, error);
+    redeclare(session, value, to);
     return true;
 }
 
@@ -156,23 +264,13 @@ bool value_cast(const Context *context, Value *value, const Type *to, Error *err
     return convert(context, value, to, true, error);
 }
 
-const Type *primitive_for_operators(Session *session, const Value *object)
-{
-    CLEANUP(vector_deinit) Members members = {0};
-    if (object->kind == VALUE_OBJECT)
-        members_all(session, object->type, MEMBER_METHOD, SPAN("op_Implicit"), &members);
-    const Type *best = NULL;
-    VECTOR_EACH (member, &members) {
-        const Type *given = method_instantiate(session, member, (TypeList){0}).signature.result;
-        if (type_keyword(given) && (!best || type_converts(session, given, best)))
-            best = given;
-    }
-    return best;
-}
-
 bool tuple_of_values(const Context *context, const Type *type, const Value *values, Value *tuple,
                      Error *error)
 {
+    if (context->only_types) {
+        *tuple = value_sketched(type);
+        return true;
+    }
     if (!value_new_blank(context, type, tuple, error))
         return false;
     for (uint32_t i = 0; i < type_tuple_size(type); i++) {

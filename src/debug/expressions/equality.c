@@ -2,6 +2,7 @@
  * as C#'s `==` does. */
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/meaning.h"
+#include "debug/expressions/operators.h"
 #include "debug/values/invoke.h"
 
 static bool is_string_or_nothing(const Value *value)
@@ -35,7 +36,8 @@ static bool compare_strings_as_vb(Evaluator *evaluator, Operator operation, cons
         strings[i] = operands[i].type ? operands[i] : value_of_text(evaluator->session, SPAN(""));
         strings[i].declared = NULL;
     }
-    return apply_operator(evaluator, operation, &strings[0], &strings[1], result);
+    return operate_binary(evaluator->context, operation, strings[0], strings[1], result,
+                          evaluator->error);
 }
 
 /* An Object is compared by what it holds, and an empty nullable makes the result Nothing. */
@@ -60,7 +62,8 @@ static bool compare_as_vb(Evaluator *evaluator, Operator operation, Value operan
             return false;
         }
     }
-    return apply_operator(evaluator, operation, &operands[0], &operands[1], result);
+    return operate_binary(evaluator->context, operation, operands[0], operands[1], result,
+                          evaluator->error);
 }
 
 /* A number, an enum or a string, which the code does not take for just any object. */
@@ -82,7 +85,8 @@ static bool compare_as_fsharp(Evaluator *evaluator, Operator operation, Value op
         return true;
     }
     if (is_plain(left) && is_plain(right))
-        return apply_operator(evaluator, operation, left, right, result);
+        return operate_binary(evaluator->context, operation, *left, *right, result,
+                              evaluator->error);
     Member member;
     const Type *primitives = scope_find_type_in(evaluator->scope, SPAN("Microsoft.FSharp.Core"),
                                                 SPAN("LanguagePrimitives"), (TypeList){0});
@@ -105,6 +109,10 @@ static bool compare_as_fsharp(Evaluator *evaluator, Operator operation, Value op
 bool meaning_of_equality(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     Value operands[2];
+    if (evaluator->context->only_types) {
+        meaning->value = value_sketched(type_primitive(ELEMENT_BOOLEAN));
+        return true;
+    }
     return operand_of(evaluator, node->left, &operands[0]) &&
            operand_of(evaluator, node->right, &operands[1]) &&
            (evaluator->scope->language == GUID_FSHARP ? compare_as_fsharp : compare_as_vb)(

@@ -2,9 +2,16 @@
 
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/meaning.h"
-#include "debug/expressions/number.h"
 #include "debug/expressions/operators.h"
 #include "debug/values/access.h"
+
+static bool require_value(Evaluator *evaluator, const Node *node, const Meaning *meaning)
+{
+    if (meaning->kind == MEANS_NAMESPACE)
+        return fail_unknown(evaluator, node, "variable");
+    return meaning->kind != MEANS_TYPE ||
+           FAIL(evaluator->error, "%.*s is a type, not a value", SPAN_ARGS(node->text));
+}
 
 bool value_of(Evaluator *evaluator, const Node *node, Value *value)
 {
@@ -12,10 +19,7 @@ bool value_of(Evaluator *evaluator, const Node *node, Value *value)
     if (!meaning_of(evaluator, node, &meaning))
         return false;
     *value = meaning.kind == MEANS_SKIPPED ? (Value){.kind = VALUE_NULL} : meaning.value;
-    if (meaning.kind == MEANS_NAMESPACE)
-        return fail_unknown(evaluator, node, "variable");
-    return meaning.kind != MEANS_TYPE ||
-           FAIL(evaluator->error, "%.*s is a type, not a value", SPAN_ARGS(node->text));
+    return require_value(evaluator, node, &meaning);
 }
 
 bool operand_of(Evaluator *evaluator, const Node *node, Value *value)
@@ -34,17 +38,6 @@ bool type_of(Evaluator *evaluator, const Node *node, const Type **type)
            FAIL(evaluator->error, "there is no type named %.*s here", SPAN_ARGS(node->text));
 }
 
-static bool truth_of(Evaluator *evaluator, const Node *node, bool *holds)
-{
-    Value value;
-    if (!operand_of(evaluator, node, &value) ||
-        !value_convert(evaluator->context, &value, type_primitive(ELEMENT_BOOLEAN),
-                       evaluator->error))
-        return false;
-    *holds = value.bits;
-    return true;
-}
-
 static bool meaning_of_literal(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     (void)evaluator;
@@ -52,128 +45,88 @@ static bool meaning_of_literal(Evaluator *evaluator, const Node *node, Meaning *
     return true;
 }
 
-static bool meaning_of_guard(Evaluator *evaluator, const Node *node, Meaning *meaning)
-{
-    if (!value_of(evaluator, node->left, &meaning->value))
-        return false;
-    if (meaning->value.kind == VALUE_NULL)
-        meaning->kind = MEANS_SKIPPED;
-    if (type_nullable_of(meaning->value.declared))
-        meaning->value.declared = NULL;
-    return true;
-}
-
 static bool meaning_of_group(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
-    return value_of(evaluator, node->left, &meaning->value);
-}
-
-static bool check_overflow(Evaluator *evaluator, bool overflows)
-{
-    return !evaluator->is_checked || !overflows || FAIL(evaluator->error, "the result overflows");
-}
-
-bool apply_operator(Evaluator *evaluator, Operator operation, const Value *left, const Value *right,
-                    Value *result)
-{
-    return operate_binary(evaluator->context, operation, *left, *right, result, evaluator->error) &&
-           check_overflow(evaluator, number_has_wrapped(operation, left, right, result));
-}
-
-bool apply_cast(Evaluator *evaluator, Value *value, const Type *type)
-{
-    Value original = *value;
-    return value_cast(evaluator->context, value, type, evaluator->error) &&
-           check_overflow(evaluator, !number_fits(&original, value->element));
+    return meaning_of(evaluator, node->left, meaning) &&
+           require_value(evaluator, node->left, meaning);
 }
 
 static bool meaning_of_checked(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
+    Context context = *evaluator->context;
+    context.is_checked = node->kind == NODE_CHECKED;
     Evaluator inner = *evaluator;
-    inner.is_checked = node->kind == NODE_CHECKED;
-    return value_of(&inner, node->left, &meaning->value);
+    inner.context = &context;
+    return meaning_of_group(&inner, node, meaning);
+}
+
+/* The least int and the least long can be written only as a larger number, negated. */
+static bool is_least_integer(const Node *node, Value *value)
+{
+    const Value *number = &node->left->literal;
+    if (node->operation != OPERATOR_NEGATE || node->left->kind != NODE_LITERAL ||
+        span_find(node->text, 'u') < node->text.size ||
+        span_find(node->text, 'U') < node->text.size)
+        return false;
+    bool is_int = value_is(number, ELEMENT_U4) && number->bits == UINT64_C(1) << 31;
+    *value = value_scalar(is_int ? ELEMENT_I4 : ELEMENT_I8, number->bits);
+    value->is_constant = true;
+    return is_int || (value_is(number, ELEMENT_U8) && number->bits == UINT64_C(1) << 63);
 }
 
 static bool meaning_of_unary(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
-    Value operand, zero = value_scalar(ELEMENT_I4, 0);
+    Value operand;
     if (node->operation == OPERATOR_FROM_END)
         return meaning_of_range(evaluator, node, meaning);
-    return operand_of(evaluator, node->left, &operand) &&
-           operate_unary(evaluator->context, node->operation, operand, &meaning->value,
-                         evaluator->error) &&
-           (node->operation != OPERATOR_NEGATE ||
-            check_overflow(evaluator, number_has_wrapped(OPERATOR_SUBTRACT, &zero, &operand,
-                                                         &meaning->value)));
-}
-
-/* The type of the branch that is not taken counts too, where it can be had without a call. */
-static bool widen_to_match(Evaluator *evaluator, const Node *other_branch, Value *value)
-{
-    Context quiet = context_limited(evaluator->context, CALLS_NONE);
-    Error ignored;
-    Evaluator probe = {&quiet, evaluator->session, evaluator->scope, .error = &ignored};
-    Value other;
-    if (!value_is_number(value) || !value_of(&probe, other_branch, &other) ||
-        !value_is_number(&other) || element_widens(other.element, value->element) ||
-        !number_widens(value, other.element))
-        return true;
-    return number_convert(value, other.element, value, evaluator->error);
-}
-
-bool apply_binary(Evaluator *evaluator, const Node *node, Value left, Value *result)
-{
-    Value right;
-    if (node->operation != OPERATOR_COALESCE)
-        return operand_of(evaluator, node->right, &right) &&
-               apply_operator(evaluator, node->operation, &left, &right, result);
-    if (left.kind == VALUE_NULL)
-        return value_of(evaluator, node->right, result);
-    *result = left;
-    result->declared = NULL;
-    return widen_to_match(evaluator, node->right, result);
+    return is_least_integer(node, &meaning->value) ||
+           (operand_of(evaluator, node->left, &operand) &&
+            operate_unary(evaluator->context, node->operation, operand, &meaning->value,
+                          evaluator->error));
 }
 
 static bool meaning_of_binary(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
-    Value left;
-    bool holds;
-    if (node->operation != OPERATOR_AND_ALSO && node->operation != OPERATOR_OR_ELSE)
-        return operand_of(evaluator, node->left, &left) &&
-               apply_binary(evaluator, node, left, &meaning->value);
-    if (!truth_of(evaluator, node->left, &holds) ||
-        (holds == (node->operation == OPERATOR_AND_ALSO) &&
-         !truth_of(evaluator, node->right, &holds)))
-        return false;
-    meaning->value = value_scalar(ELEMENT_BOOLEAN, holds);
-    return true;
-}
-
-static bool meaning_of_conditional(Evaluator *evaluator, const Node *node, Meaning *meaning)
-{
-    bool holds;
-    if (!truth_of(evaluator, node->left, &holds) ||
-        !value_of(evaluator, holds ? node->right : node->third, &meaning->value) ||
-        !widen_to_match(evaluator, holds ? node->third : node->right, &meaning->value))
-        return false;
-    meaning->value.is_constant = false;
-    return true;
+    Value left, right;
+    return operand_of(evaluator, node->left, &left) && keep_until(evaluator, node->right, &left) &&
+           operand_of(evaluator, node->right, &right) &&
+           operate_binary(evaluator->context, node->operation, left, right, &meaning->value,
+                          evaluator->error);
 }
 
 static bool meaning_of_cast(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     const Type *type;
+    meaning->is_copy = true;
     return type_of(evaluator, node->right, &type) &&
            operand_of(evaluator, node->left, &meaning->value) &&
-           apply_cast(evaluator, &meaning->value, type);
+           value_cast(evaluator->context, &meaning->value, type, evaluator->error);
 }
 
 static bool meaning_of_typeof(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     const Type *type;
-    return type_of(evaluator, node->left, &type) &&
-           (node->kind == NODE_TYPEOF ? value_of_type : value_default)(
-               evaluator->context, type, &meaning->value, evaluator->error);
+    if (!type_of(evaluator, node->left, &type))
+        return false;
+    if (!evaluator->context->only_types &&
+        !value_of_type(evaluator->context, type, &meaning->value, evaluator->error))
+        return false;
+    meaning->value.declared = type_core(evaluator->session, "System", "Type");
+    return true;
+}
+
+static bool meaning_of_default(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    const Type *type;
+    Value *value = &meaning->value;
+    if (!type_of(evaluator, node->left, &type))
+        return false;
+    if ((!evaluator->context->only_types || type_keyword(type)) &&
+        !value_default(evaluator->context, type, value, evaluator->error))
+        return false;
+    value->declared = type;
+    value->is_constant = value->kind == VALUE_SCALAR && !type->parameter;
+    return true;
 }
 
 static bool meaning_of_sizeof(Evaluator *evaluator, const Node *node, Meaning *meaning)
@@ -217,12 +170,15 @@ bool meaning_of(Evaluator *evaluator, const Node *node, Meaning *meaning)
         [NODE_CALL] = meaning_of_call,
         [NODE_INDEX] = meaning_of_index,
         [NODE_GUARD] = meaning_of_guard,
+        [NODE_CHAIN] = meaning_of_chain,
         [NODE_TUPLE] = meaning_of_tuple,
         [NODE_TEXT] = meaning_of_text,
         [NODE_HOLE] = meaning_of_hole,
         [NODE_GROUP] = meaning_of_group,
         [NODE_UNARY] = meaning_of_unary,
         [NODE_BINARY] = meaning_of_binary,
+        [NODE_LOGICAL] = meaning_of_logical,
+        [NODE_COALESCE] = meaning_of_coalesce,
         [NODE_EQUALITY] = meaning_of_equality,
         [NODE_CONDITIONAL] = meaning_of_conditional,
         [NODE_ASSIGN] = meaning_of_assign,
@@ -233,7 +189,7 @@ bool meaning_of(Evaluator *evaluator, const Node *node, Meaning *meaning)
         [NODE_IS] = meaning_of_is,
         [NODE_AS] = meaning_of_as,
         [NODE_TYPEOF] = meaning_of_typeof,
-        [NODE_DEFAULT] = meaning_of_typeof,
+        [NODE_DEFAULT] = meaning_of_default,
         [NODE_SIZEOF] = meaning_of_sizeof,
         [NODE_CHECKED] = meaning_of_checked,
         [NODE_UNCHECKED] = meaning_of_checked,
@@ -244,7 +200,11 @@ bool meaning_of(Evaluator *evaluator, const Node *node, Meaning *meaning)
         [NODE_TUPLE_TYPE] = meaning_of_tuple_type,
     };
     *meaning = (Meaning){0};
-    return handlers[node->kind](evaluator, node, meaning);
+    if (!handlers[node->kind](evaluator, node, meaning))
+        return false;
+    if (node->kind == NODE_NAME || node->kind == NODE_MEMBER || node->kind == NODE_INDEX)
+        hold_object(evaluator, &meaning->value);
+    return true;
 }
 
 static const Node *parse_in(const Scope *scope, Span text, bool is_assignment, Error *error)
@@ -252,6 +212,20 @@ static const Node *parse_in(const Scope *scope, Span text, bool is_assignment, E
     Grammar grammar = {language_compares_with_equals(scope->language), is_assignment,
                        scope->context->never_assigns};
     return expression_parse(scope->context->session, text, grammar, error);
+}
+
+static Evaluator evaluator_for(const Scope *scope, const Node *tree, Error *error)
+{
+    return (Evaluator){scope->context, scope->context->session, scope,
+                       .holds_objects = tree && tree_changes_midway(tree), .error = error};
+}
+
+static bool evaluate_in(const Scope *scope, Span text, bool is_assignment, Value *value,
+                        Error *error)
+{
+    const Node *tree = parse_in(scope, text, is_assignment, error);
+    Evaluator evaluator = evaluator_for(scope, tree, error);
+    return tree && value_of(&evaluator, tree, value);
 }
 
 /* IL and F# allow variables whose names no expression could hold. */
@@ -264,19 +238,15 @@ bool evaluate(const Context *context, Span text, Value *value, Error *error)
         *value = variable_value(context->session, variable);
         return true;
     }
-    const Node *tree = parse_in(&scope, text, false, error);
-    Evaluator evaluator = {context, context->session, &scope, .error = error};
-    return tree && value_of(&evaluator, tree, value);
+    return evaluate_in(&scope, text, false, value, error);
 }
 
 bool evaluate_assignment(const Context *context, Span text, Error *error)
 {
     CLEANUP(scope_deinit) Scope scope = {0};
     scope_init(&scope, context);
-    const Node *tree = parse_in(&scope, text, true, error);
-    Evaluator evaluator = {context, context->session, &scope, .error = error};
     Value value;
-    return tree && value_of(&evaluator, tree, &value);
+    return evaluate_in(&scope, text, true, &value, error);
 }
 
 bool evaluate_into(const Context *context, const Value *target, Span text, Value *value,
@@ -285,7 +255,7 @@ bool evaluate_into(const Context *context, const Value *target, Span text, Value
     CLEANUP(scope_deinit) Scope scope = {0};
     scope_init(&scope, context);
     const Node *tree = parse_in(&scope, text, false, error);
-    Evaluator evaluator = {context, context->session, &scope, .error = error};
+    Evaluator evaluator = evaluator_for(&scope, tree, error);
     return tree && value_as_displayed(&evaluator, tree, value_static_type(target), value) &&
            apply_assignment(&evaluator, target, value, false);
 }

@@ -9,6 +9,10 @@
 
 static bool length_of(Evaluator *evaluator, const Value *indexed, Value *length)
 {
+    if (evaluator->context->only_types) {
+        *length = value_sketched(type_primitive(ELEMENT_I4));
+        return true;
+    }
     Items items = items_in_fields(evaluator->session, indexed);
     *length = value_scalar(ELEMENT_I4, items.kind ? items.count : indexed->length);
     if (items.kind || indexed->kind == VALUE_STRING)
@@ -180,10 +184,69 @@ static bool call_indexer(Evaluator *evaluator, const Node *node, const Value *in
         return false;
     Value target = property_target(session, indexed, &properties.items[choice.index], values);
     *result = target;
-    if ((node != evaluator->target || !target.setter) &&
+    result->declared = type_without_by_ref(target.declared);
+    if (evaluator->context->only_types)
+        return true;
+    if ((!is_only_set(evaluator, node) || !target.setter) &&
         !invoke(evaluator->context, &choice.method, indexed, values, result, evaluator->error))
         return false;
     result->setter = target.setter;
+    return true;
+}
+
+/* Null unless it is an array, a pointer, or has just one indexer. */
+static const Type *declared_element_type(Session *session, const Type *type)
+{
+    if (type_is_array(type) || (type && type->element == ELEMENT_POINTER))
+        return type_inner(type);
+    CLEANUP(vector_deinit) Members properties = {0}, getters = {0};
+    find_indexers(session, type, &properties, &getters);
+    return properties.count == 1 ? type_without_by_ref(member_type(session, properties.items))
+                                 : NULL;
+}
+
+static bool is_range(const Node *node)
+{
+    return node->list.count == 1 && node->list.first->kind == NODE_RANGE;
+}
+
+static bool sketch_element(Evaluator *evaluator, const Node *node, const Value *indexed,
+                           Value *result)
+{
+    const Type *type = value_static_type(indexed);
+    const Type *element = declared_element_type(evaluator->session, type);
+    Method method;
+    Arguments indexes;
+    if (is_range(node) && (type_is_array(type) || type->element == ELEMENT_STRING))
+        element = type;
+    else if (is_range(node))
+        element =
+            method_find(evaluator->session, type, "Slice", "int,int", &method, evaluator->error)
+                ? method.signature.result
+                : NULL;
+    *result = value_sketched(element);
+    return element || (!is_range(node) && arguments_of(evaluator, node, indexed, &indexes) &&
+                       call_indexer(evaluator, node, indexed, &indexes, result));
+}
+
+/* `^1` and `1..2` are worked out as numbers, which is not what such an indexer would be given. */
+static bool check_positions(Evaluator *evaluator, const Node *node, const Value *indexed)
+{
+    Session *session = evaluator->session;
+    CLEANUP(vector_deinit) Members properties = {0}, getters = {0};
+    LIST_EACH (index, &node->list)
+        if (index->kind == NODE_RANGE ||
+            (index->kind == NODE_UNARY && index->operation == OPERATOR_FROM_END))
+            find_indexers(session, value_static_type(indexed), &properties, &getters);
+    const Type *position = type_core(session, "System", is_range(node) ? "Range" : "Index");
+    VECTOR_EACH (getter, &getters) {
+        TypeList parameters =
+            method_instantiate(session, getter, (TypeList){0}).signature.parameters;
+        for (uint32_t i = 0; i < parameters.count; i++)
+            if (type_converts(session, position, parameters.items[i]))
+                return FAIL(evaluator->error,
+                            "indexers that take an Index or a Range are not supported");
+    }
     return true;
 }
 
@@ -196,9 +259,12 @@ bool meaning_of_index(Evaluator *evaluator, const Node *node, Meaning *meaning)
     if (meaning->kind == MEANS_SKIPPED)
         return true;
     Value indexed = meaning->value;
-    if (!check_owner(evaluator, node->left, meaning))
+    meaning->is_copy = false;
+    if (!check_owner(evaluator, node->left, meaning) || !check_positions(evaluator, node, &indexed))
         return false;
-    if (node->list.count == 1 && node->list.first->kind == NODE_RANGE)
+    if (evaluator->context->only_types)
+        return sketch_element(evaluator, node, &indexed, &meaning->value);
+    if (is_range(node))
         return slice(evaluator, node, &indexed, &meaning->value);
     if (!arguments_of(evaluator, node, &indexed, &indexes))
         return false;
@@ -212,6 +278,14 @@ bool meaning_of_index(Evaluator *evaluator, const Node *node, Meaning *meaning)
     bool is_direct = indexed.kind == VALUE_ARRAY || indexed.kind == VALUE_STRING ||
                      items_are_like_a_span(&items) ||
                      type_is(indexed.type, "System.Collections.Generic", "List`1");
-    return is_direct ? index_in_place(evaluator, node, &indexed, &items, &indexes, &meaning->value)
-                     : call_indexer(evaluator, node, &indexed, &indexes, &meaning->value);
+    if (!is_direct)
+        return call_indexer(evaluator, node, &indexed, &indexes, &meaning->value);
+    meaning->is_copy = indexed.kind == VALUE_OBJECT && !items_are_like_a_span(&items);
+    if (!index_in_place(evaluator, node, &indexed, &items, &indexes, &meaning->value))
+        return false;
+    /* A string[] may be declared as an object[]. Only strings can be stored in it all the same. */
+    const Type *declared = declared_element_type(session, indexed.declared);
+    if (declared && node != evaluator->target)
+        meaning->value.declared = declared;
+    return true;
 }

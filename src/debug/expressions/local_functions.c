@@ -67,7 +67,7 @@ static TypeList with_inherited_types(const Scope *scope, const Member *function,
     return all;
 }
 
-bool call_local_function(Evaluator *evaluator, const Node *callee, const Members *functions,
+bool call_local_function(Evaluator *evaluator, const Node *callee, Members *functions,
                          const Arguments *arguments, Value *result)
 {
     const Value *self = &evaluator->scope->self;

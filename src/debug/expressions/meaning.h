@@ -17,15 +17,18 @@ typedef struct Meaning {
     Value value;
     const Type *type;
     Span space;
+    bool is_copy; /* C# has a copy of this struct, though the value is still where the original is.
+                   */
 } Meaning;
 
 typedef struct Evaluator {
     const Context *context;
     Session *session;
     const Scope *scope;
-    const Node *target; /* It is about to be set, so a property there is not got. */
+    const Node *target; /* It is about to be set, so a property there is not got, */
+    bool reads_target;  /* unless its value is needed, as for `+=`. */
+    bool holds_objects; /* The expression could change a variable that it has read. */
     Error *error;
-    bool is_checked; /* An integer that overflows is an error. */
 } Evaluator;
 
 MUST_CHECK bool meaning_of(Evaluator *evaluator, const Node *node, Meaning *meaning);
@@ -36,16 +39,36 @@ MUST_CHECK bool value_of(Evaluator *evaluator, const Node *node, Value *value);
 MUST_CHECK bool type_of(Evaluator *evaluator, const Node *node, const Type **type);
 MUST_CHECK bool operand_of(Evaluator *evaluator, const Node *node, Value *value);
 
-/* These heed `checked`. The second takes the operator and the right side of the node. */
-MUST_CHECK bool apply_operator(Evaluator *evaluator, Operator operation, const Value *left,
-                               const Value *right, Value *result);
-MUST_CHECK bool apply_binary(Evaluator *evaluator, const Node *node, Value left, Value *result);
-MUST_CHECK bool apply_cast(Evaluator *evaluator, Value *value, const Type *type);
+static inline bool is_only_set(const Evaluator *evaluator, const Node *node)
+{
+    return node == evaluator->target && !evaluator->reads_target;
+}
+
+/* Values that outlast a change of their variables (copies.c). */
+bool node_may_change(const Node *node);
+bool tree_changes_midway(const Node *root);
+void hold_object(const Evaluator *evaluator, Value *value);
+
+/* Copies a struct if `later`, or a node after it in its list, could change the variable. */
+MUST_CHECK bool keep_until(Evaluator *evaluator, const Node *later, Value *value);
+
+/* Makes the copy on which C# would call a struct's method. */
+MUST_CHECK bool protect_original(Evaluator *evaluator, Meaning *receiver);
+
+/* What evaluates only some of its parts (branches.c). */
+MUST_CHECK bool meaning_of_logical(Evaluator *evaluator, const Node *node, Meaning *meaning);
+MUST_CHECK bool meaning_of_conditional(Evaluator *evaluator, const Node *node, Meaning *meaning);
+MUST_CHECK bool meaning_of_coalesce(Evaluator *evaluator, const Node *node, Meaning *meaning);
+MUST_CHECK bool meaning_of_guard(Evaluator *evaluator, const Node *node, Meaning *meaning);
+MUST_CHECK bool meaning_of_chain(Evaluator *evaluator, const Node *node, Meaning *meaning);
 
 /* Names and members (names.c). */
 MUST_CHECK bool meaning_of_name(Evaluator *evaluator, const Node *node, Meaning *meaning);
 MUST_CHECK bool meaning_of_member(Evaluator *evaluator, const Node *node, Meaning *meaning);
 MUST_CHECK bool type_arguments_of(Evaluator *evaluator, const Node *name, TypeList *types);
+
+/* A `dynamic` value counts as what it really is. */
+void bind_late(Value *value);
 
 /* The node, or in VB a copy with the name as its member has it. `owner` is null for a name alone.
  */
@@ -64,8 +87,8 @@ MUST_CHECK bool meaning_of_call(Evaluator *evaluator, const Node *node, Meaning 
 MUST_CHECK bool meaning_of_new(Evaluator *evaluator, const Node *node, Meaning *meaning);
 MUST_CHECK bool meaning_of_new_array(Evaluator *evaluator, const Node *node, Meaning *meaning);
 
-MUST_CHECK bool call_best(Evaluator *evaluator, Span name, const Members *methods,
-                          const Value *self, const Arguments *arguments, Value *result);
+MUST_CHECK bool call_best(Evaluator *evaluator, Span name, Members *methods, const Value *self,
+                          const Arguments *arguments, Value *result);
 
 /* The values of the node's list, with room for one more before the first. */
 MUST_CHECK bool arguments_of(Evaluator *evaluator, const Node *node, const Value *indexed,
@@ -74,9 +97,8 @@ MUST_CHECK bool arguments_of(Evaluator *evaluator, const Node *node, const Value
 /* Local functions (local_functions.c). The first appends those of this name that the frame's
  * method, or the one around it, declares. */
 void find_local_functions(const Scope *scope, Span name, Members *functions);
-MUST_CHECK bool call_local_function(Evaluator *evaluator, const Node *callee,
-                                    const Members *functions, const Arguments *arguments,
-                                    Value *result);
+MUST_CHECK bool call_local_function(Evaluator *evaluator, const Node *callee, Members *functions,
+                                    const Arguments *arguments, Value *result);
 
 /* Indexes and ranges (indexing.c). */
 MUST_CHECK bool meaning_of_index(Evaluator *evaluator, const Node *node, Meaning *meaning);

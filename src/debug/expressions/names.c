@@ -1,7 +1,10 @@
 /* What a name means, alone or after a dot. */
+#include "debug/expressions/conversion.h"
 #include "debug/expressions/meaning.h"
+#include "debug/expressions/type_parameters.h"
 #include "debug/values/access.h"
 #include "debug/values/items.h"
+#include "format/metadata/flags.h"
 
 bool fail_unknown(Evaluator *evaluator, const Node *node, const char *kind)
 {
@@ -93,20 +96,64 @@ const Node *name_as_declared(Evaluator *evaluator, const Node *node, const Meani
     return copy;
 }
 
-static bool find_member(Session *session, const Value *object, Span name, Member *member)
+/* A member that the code here cannot access hides none that it can. */
+static bool find_member(const Evaluator *evaluator, const Value *object, Span name, Member *member)
 {
-    return member_resolve(session, object->declared, object->type, name, member);
+    Session *session = evaluator->session;
+    const Type *declared = type_for_members(session, value_static_type(object));
+    CLEANUP(vector_deinit) Members namesakes = {0};
+    if (type_nullable_of(declared) && evaluator->context->only_types)
+        return member_find(session, declared, MEMBER_PROPERTY, name, member);
+    if (name.size)
+        members_all(session, declared, MEMBER_FIELD | MEMBER_PROPERTY, name, &namesakes);
+    VECTOR_EACH (each, &namesakes)
+        if (scope_can_access(evaluator->scope, each)) {
+            declared = each->owner;
+            break;
+        }
+    return member_resolve(session, declared, object->type, name, member);
+}
+
+void bind_late(Value *value)
+{
+    if (value->type && value->declared && value->declared->element == ELEMENT_OBJECT)
+        value->declared = NULL;
+}
+
+/* What can be read without a call is, so that constants and real types are known. */
+static Value sketch_member(const Context *context, const Value *object, const Member *member)
+{
+    Value value;
+    Error ignored;
+    bool can_read = member_is_static(member)
+                        ? member->kind == MEMBER_FIELD && member->flags & FIELD_LITERAL
+                        : object->kind == VALUE_OBJECT && !type_nullable_of(member->owner);
+    return can_read && member_get(context, object, member, &value, &ignored) && value.kind
+               ? value
+               : value_sketched(member_type(context->session, member));
+}
+
+static bool gives_copy(Session *session, const Member *member)
+{
+    return member->kind == MEMBER_FIELD ? member->flags & FIELD_READ_ONLY
+                                        : member_type(session, member)->element != ELEMENT_BY_REF;
 }
 
 static bool use_member(Evaluator *evaluator, const Node *node, const Value *object,
                        const Member *member, Meaning *meaning)
 {
-    *meaning = (Meaning){0};
-    if (node != evaluator->target || member->kind != MEMBER_PROPERTY)
-        return member_get(evaluator->context, object, member, &meaning->value, evaluator->error);
-    meaning->value = property_target(evaluator->session, object, member, NULL);
-    return meaning->value.setter ||
-           member_get(evaluator->context, object, member, &meaning->value, evaluator->error);
+    *meaning = (Meaning){.is_copy = gives_copy(evaluator->session, member)};
+    Value *value = &meaning->value;
+    if (is_only_set(evaluator, node) && member->kind == MEMBER_PROPERTY)
+        *value = property_target(evaluator->session, object, member, NULL);
+    if (evaluator->context->only_types)
+        *value = sketch_member(evaluator->context, object, member);
+    else if (!value->setter &&
+             !member_get(evaluator->context, object, member, value, evaluator->error))
+        return false;
+    if (node != evaluator->target && member_is_dynamic(member))
+        bind_late(value);
+    return true;
 }
 
 static bool find_static(Session *session, const Type *type, Span name, Member *member)
@@ -121,10 +168,13 @@ bool meaning_of_name(Evaluator *evaluator, const Node *node, Meaning *meaning)
     Member member;
     if (node->list.count)
         return type_or_namespace(evaluator, node, NULL, meaning);
-    if (scope_find_variable(scope, node->name, &meaning->value))
+    if (scope_find_variable(scope, node->name, &meaning->value)) {
+        if (node != evaluator->target && scope_is_dynamic(scope, node->name))
+            bind_late(&meaning->value);
         return true;
+    }
     node = name_as_declared(evaluator, node, NULL);
-    if (find_member(evaluator->session, &scope->self, node->name, &member))
+    if (find_member(evaluator, &scope->self, node->name, &member))
         return use_member(evaluator, node, &scope->self, &member, meaning);
     VECTOR_EACH (type, &scope->enclosing)
         if (find_static(evaluator->session, *type, node->name, &member))
@@ -137,21 +187,40 @@ bool check_owner(Evaluator *evaluator, const Node *node, const Meaning *owner)
     if (owner->kind == MEANS_NAMESPACE)
         return fail_unknown(evaluator, node, "variable");
     return owner->kind == MEANS_TYPE || owner->value.kind > VALUE_NULL ||
+           (evaluator->context->only_types && owner->value.declared) ||
            FAIL(evaluator->error, "%.*s is %s", SPAN_ARGS(node->text),
                 value_state_word(&owner->value));
 }
 
+/* The declared type has the names that the code knows the elements by. */
+static bool find_tuple_element(Session *session, const Value *tuple, Span name, Value *value)
+{
+    const Type *declared = type_without_nullable(tuple->declared);
+    const Type *type = type_tuple_size(declared) ? declared : tuple->type;
+    for (uint32_t i = 0; type && i < type_tuple_size(type); i++)
+        if ((type->names && span_equal(type->names[i], name)) ||
+            span_is(name, arena_format(&session->arena, "Item%u", i + 1))) {
+            *value = tuple->type ? value_tuple_element(session, tuple, i) : (Value){0};
+            value->declared = type_tuple_element(type, i);
+            return true;
+        }
+    return false;
+}
+
 /* The members that need no call, and those that are not in the metadata as they are written. */
-static bool find_intrinsic(Session *session, const Value *object, Span name, Value *value)
+static bool find_intrinsic(Session *session, const Value *object, Span name, Meaning *meaning)
 {
     const Type *type = object->type;
+    Value *value = &meaning->value;
     bool is_nullable = object->kind && type_nullable_of(object->declared);
     if (is_nullable && span_is(name, "HasValue")) {
         *value = value_scalar(ELEMENT_BOOLEAN, object->kind != VALUE_NULL);
     } else if (is_nullable && type && span_is(name, "Value")) {
         *value = *object;
-        value->declared = NULL;
+        value->declared = type_nullable_of(object->declared);
         value->variable = NULL;
+        value->setter = NULL;
+        meaning->is_copy = true;
     } else if ((object->kind == VALUE_STRING || object->kind == VALUE_ARRAY) &&
                span_is(name, "Length")) {
         *value = value_scalar(ELEMENT_I4, object->length);
@@ -159,12 +228,6 @@ static bool find_intrinsic(Session *session, const Value *object, Span name, Val
                type_is(type, "System.Collections.Generic", "Dictionary`2")) {
         *value = value_scalar(ELEMENT_I4, items_in_fields(session, object).count);
     } else {
-        for (uint32_t i = 0; type && i < type_tuple_size(type); i++)
-            if ((type->names && span_equal(type->names[i], name)) ||
-                span_is(name, arena_format(&session->arena, "Item%u", i + 1))) {
-                *value = value_tuple_element(session, object, i);
-                return true;
-            }
         return false;
     }
     return true;
@@ -174,11 +237,13 @@ static bool member_of_value(Evaluator *evaluator, const Node *node, const Meanin
                             Meaning *meaning)
 {
     Member member;
-    if (find_intrinsic(evaluator->session, &owner->value, node->name, &meaning->value))
+    if (find_intrinsic(evaluator->session, &owner->value, node->name, meaning))
         return true;
     if (!check_owner(evaluator, node->left, owner))
         return false;
-    if (find_member(evaluator->session, &owner->value, node->name, &member))
+    if (find_tuple_element(evaluator->session, &owner->value, node->name, &meaning->value))
+        return true;
+    if (find_member(evaluator, &owner->value, node->name, &member))
         return use_member(evaluator, node, &owner->value, &member, meaning);
     if (member_find(evaluator->session, owner->value.type, MEMBER_METHOD, node->name, &member))
         return FAIL(evaluator->error, "%.*s is a method; call it with ()", SPAN_ARGS(node->text));
@@ -197,8 +262,11 @@ bool meaning_of_member(Evaluator *evaluator, const Node *node, Meaning *meaning)
         return true;
     }
     node = name_as_declared(evaluator, node, &owner);
-    if (owner.kind == MEANS_VALUE)
-        return member_of_value(evaluator, node, &owner, meaning);
+    if (owner.kind == MEANS_VALUE) {
+        bool is_found = member_of_value(evaluator, node, &owner, meaning);
+        meaning->is_copy |= owner.is_copy && type_is_value(owner.value.type);
+        return is_found;
+    }
     if (owner.kind == MEANS_TYPE &&
         find_static(evaluator->session, owner.type, node->name, &member))
         return use_member(evaluator, node, &(Value){0}, &member, meaning);

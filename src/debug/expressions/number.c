@@ -104,6 +104,9 @@ bool number_convert(const Value *number, ElementType to, Value *result, Error *e
     } else if (to == ELEMENT_DECIMAL) {
         converted = value_decimal((Decimal){0});
         fits = to_decimal(number, &converted.decimal);
+    } else if (to == ELEMENT_R4 && element_is_integer(number->element)) {
+        /* By way of a double, a long would be rounded twice. */
+        converted = value_real(to, (float)integer_of(number));
     } else if (is_real(to)) {
         converted = value_real(to, real_of(number));
     } else if (number->element == ELEMENT_DECIMAL) {
@@ -122,43 +125,24 @@ bool number_convert(const Value *number, ElementType to, Value *result, Error *e
 
 /* Arithmetic. */
 
-/* The first type that C# has operators for and that both widen to; or ELEMENT_END. */
-static ElementType promotion(const Value *left, const Value *right)
-{
-    static const ElementType types[] = {ELEMENT_I4, ELEMENT_U4, ELEMENT_I,
-                                        ELEMENT_U,  ELEMENT_I8, ELEMENT_U8,
-                                        ELEMENT_R4, ELEMENT_R8, ELEMENT_DECIMAL};
-    bool are_integers = element_is_integer(left->element) && element_is_integer(right->element);
-    for (size_t i = 0; i < COUNT_OF(types); i++)
-        if (number_widens(left, types[i]) && number_widens(right, types[i]))
-            return are_integers && !element_is_integer(types[i]) ? ELEMENT_END : types[i];
-    return ELEMENT_END;
-}
+const ElementType arithmetic_types[9] = {ELEMENT_I4, ELEMENT_U4, ELEMENT_I,
+                                         ELEMENT_U,  ELEMENT_I8, ELEMENT_U8,
+                                         ELEMENT_R4, ELEMENT_R8, ELEMENT_DECIMAL};
 
-/* The least int and the least long can be written only as a larger number, negated. */
-static ElementType type_of_negation(const Value *number)
+/* The first type that C# has operators for and that the number widens to. */
+static ElementType promotion(const Value *number)
 {
-    bool is_least =
-        number->is_constant &&
-        number->bits == (number->element == ELEMENT_U4 ? UINT64_C(1) << 31 : UINT64_C(1) << 63);
-    if (number->element == ELEMENT_U4)
-        return is_least ? ELEMENT_I4 : ELEMENT_I8;
-    if (number->element == ELEMENT_U8 || number->element == ELEMENT_U)
-        return is_least ? ELEMENT_I8 : ELEMENT_END;
-    return promotion(number, number);
+    for (size_t i = 0; i < COUNT_OF(arithmetic_types); i++)
+        if (element_widens(number->element, arithmetic_types[i]))
+            return arithmetic_types[i];
+    return number->element;
 }
 
 bool number_unary(Operator operation, const Value *number, Value *result, Error *error)
 {
-    Value operand = *number;
-    ElementType type =
-        operation == OPERATOR_NEGATE ? type_of_negation(&operand) : promotion(&operand, &operand);
-    *result = (Value){0};
-    bool applies = operation == OPERATOR_COMPLEMENT
-                       ? element_is_integer(type)
-                       : type && (operation == OPERATOR_PLUS || operation == OPERATOR_NEGATE);
-    if (!applies || !number_convert(&operand, type, result, error))
-        return !applies;
+    ElementType type = promotion(number);
+    if (!number_convert(number, type, result, error))
+        return false;
     if (operation == OPERATOR_COMPLEMENT)
         result->bits = value_scalar(type, ~result->bits).bits;
     else if (operation == OPERATOR_NEGATE && type == ELEMENT_DECIMAL)
@@ -170,7 +154,8 @@ bool number_unary(Operator operation, const Value *number, Value *result, Error 
     return true;
 }
 
-bool comparison_holds(Operator comparison, int order)
+/* `order` is as strcmp's. */
+static bool comparison_holds(Operator comparison, int order)
 {
     switch (comparison) {
     case OPERATOR_EQUAL:
@@ -266,13 +251,7 @@ bool number_binary(Operator operation, const Value *left, const Value *right, Va
 {
     Value a = *left, b = *right;
     bool shifts = operator_shifts(operation);
-    bool needs_integers = shifts || operation == OPERATOR_AND || operation == OPERATOR_OR ||
-                          operation == OPERATOR_XOR;
-    ElementType type = promotion(&a, shifts ? &a : &b);
-    *result = (Value){0};
-    if (!type || (needs_integers && !element_is_integer(type)) ||
-        (shifts && !number_widens(&b, ELEMENT_I4)))
-        return true;
+    ElementType type = promotion(&a);
     if (!number_convert(&a, type, &a, error) || (!shifts && !number_convert(&b, type, &b, error)))
         return false;
     bool is_sound = true;
@@ -286,7 +265,6 @@ bool number_binary(Operator operation, const Value *left, const Value *right, Va
         *result = real_arithmetic(operation, &a, &b);
     else
         is_sound = integer_arithmetic(operation, &a, &b, result, error);
-    result->is_constant = a.is_constant && b.is_constant;
     return is_sound;
 }
 

@@ -21,7 +21,10 @@ bool number_widens(const Value *number, ElementType to);
 /* As a cast does. Only a decimal can be out of range. */
 MUST_CHECK bool number_convert(const Value *number, ElementType to, Value *result, Error *error);
 
-/* These give an unavailable result if the operator is not for such numbers. */
+/* The types that C# has operators for, each before those that it widens to. */
+extern const ElementType arithmetic_types[9];
+
+/* The operator must be one for such numbers. Both are of one type, except in a shift. */
 MUST_CHECK bool number_unary(Operator operation, const Value *number, Value *result, Error *error);
 MUST_CHECK bool number_binary(Operator operation, const Value *left, const Value *right,
                               Value *result, Error *error);
@@ -31,6 +34,3 @@ MUST_CHECK bool number_binary(Operator operation, const Value *left, const Value
 bool number_fits(const Value *number, ElementType to);
 bool number_has_wrapped(Operator operation, const Value *left, const Value *right,
                         const Value *result);
-
-/* `order` is as strcmp's. */
-bool comparison_holds(Operator comparison, int order);

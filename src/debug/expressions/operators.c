@@ -2,10 +2,10 @@
 
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/number.h"
-#include "debug/expressions/overload.h"
+#include "debug/expressions/operator_choice.h"
+#include "debug/expressions/user_conversion.h"
 #include "debug/values/invoke.h"
 #include "debug/values/scalar_text.h"
-#include "debug/values/text.h"
 #include "debug/values/type_text.h"
 
 static Value truth(bool holds)
@@ -13,86 +13,39 @@ static Value truth(bool holds)
     return value_scalar(ELEMENT_BOOLEAN, holds);
 }
 
-static bool is_enum(const Value *value)
+static Value equality(Operator operation, bool are_equal)
 {
-    return value->kind == VALUE_SCALAR && value->type->module;
+    return truth(are_equal == (operation == OPERATOR_EQUAL));
 }
 
-static bool tests_equality(Operator operation)
+/* Strings. */
+
+/* Signs, points and the names of infinities depend on the program's culture. */
+static bool is_alike_in_all_cultures(const Value *value)
 {
-    return operation == OPERATOR_EQUAL || operation == OPERATOR_NOT_EQUAL;
+    return value_is_number(value) && element_is_integer(value->element) &&
+           !(element_is_signed(value->element) && (int64_t)value->bits < 0);
 }
 
-/* The result stays unavailable unless an operand's type defines the operator for them. */
-static bool call_defined(const Context *context, Operator operation, Value *operands,
-                         uint32_t count, Value *result, Error *error)
-{
-    CLEANUP(vector_deinit) Members methods = {0};
-    for (uint32_t i = 0; i < count && *operator_infos[operation].method; i++)
-        if (operands[i].kind == VALUE_OBJECT)
-            members_all(context->session, operands[i].type, MEMBER_METHOD,
-                        span_of(operator_infos[operation].method), &methods);
-    Arguments arguments = {operands, .count = count};
-    Choice choice;
-    return overload_choose(context->session, &methods, &arguments, &choice) != FIT_ONE ||
-           overload_call(context, &choice, NULL, &arguments, result, error);
-}
-
-static bool is_empty_nullable(const Value *value)
-{
-    return value->kind == VALUE_NULL && type_nullable_of(value->declared);
-}
-
-bool operate_unary(const Context *context, Operator operation, Value operand, Value *result,
-                   Error *error)
-{
-    Session *session = context->session;
-    *result = (Value){0};
-    bool is_sound = true;
-    if (operation == OPERATOR_DEREFERENCE && operand.element == ELEMENT_POINTER) {
-        *result =
-            value_read(session, clr_pointer_element(operand.handle, 0), type_inner(operand.type));
-        return true;
-    }
-    if (is_empty_nullable(&operand)) {
-        *result = (Value){VALUE_NULL, .declared = operand.declared};
-    } else if (operation == OPERATOR_NOT && value_is(&operand, ELEMENT_BOOLEAN)) {
-        *result = truth(!operand.bits);
-    } else if (operation == OPERATOR_COMPLEMENT && is_enum(&operand)) {
-        *result = value_as_enum(session, (Value){.bits = ~operand.bits}, operand.type);
-    } else {
-        is_sound = value_is_number(&operand)
-                       ? number_unary(operation, &operand, result, error)
-                       : call_defined(context, operation, &operand, 1, result, error);
-    }
-    const Type *primitive =
-        is_sound && !result->kind ? primitive_for_operators(session, &operand) : NULL;
-    if (primitive)
-        return value_convert(context, &operand, primitive, error) &&
-               operate_unary(context, operation, operand, result, error);
-    return is_sound && (result->kind || FAIL(error, "the operator %s does not take a %s",
-                                             operator_infos[operation].text,
-                                             type_text(&session->arena, operand.type)));
-}
-
-/* Only a number's own ToString knows the program's culture, but the usual one does without. */
 bool append_as_text(const Context *context, Buffer *units, const Value *value, Error *error)
 {
     Session *session = context->session;
     Value text = *value;
+    Method method;
     if (value_is(value, ELEMENT_CHAR)) {
         buffer_u16(units, (uint32_t)value->bits);
-    } else if (value->kind == VALUE_SCALAR) {
-        CLEANUP(buffer_deinit) Buffer spelling = {0};
-        if (value->element == ELEMENT_BOOLEAN)
-            buffer_text(&spelling, value->bits ? "True" : "False");
-        else if (value->element == ELEMENT_DECIMAL)
-            decimal_spell(&spelling, value->decimal);
-        else if (!enum_spell(session, &spelling, value, ", "))
-            scalar_spell(&spelling, value->element, value->bits);
-        text = value_of_text(session, buffer_span(&spelling));
-    } else if (value->kind > VALUE_STRING &&
-               !invoke_named(context, value, "ToString", &text, error)) {
+    } else if (value_is(value, ELEMENT_BOOLEAN)) {
+        text = value_of_text(session, value->bits ? SPAN("True") : SPAN("False"));
+    } else if (is_alike_in_all_cultures(value)) {
+        CLEANUP(buffer_deinit) Buffer digits = {0};
+        scalar_spell(&digits, value->element, value->bits);
+        text = value_of_text(session, buffer_span(&digits));
+    } else if (value->element == ELEMENT_POINTER) {
+        return FAIL(error, "a pointer cannot be put into a string");
+    } else if (value->kind > VALUE_NULL && value->kind != VALUE_STRING &&
+               !(method_find(session, type_primitive(ELEMENT_OBJECT), "ToString", "", &method,
+                             error) &&
+                 invoke(context, &method, value, NULL, &text, error))) {
         return false;
     }
     if (text.kind == VALUE_STRING)
@@ -100,161 +53,264 @@ bool append_as_text(const Context *context, Buffer *units, const Value *value, E
     return true;
 }
 
-static bool concatenate(const Context *context, const Value *left, const Value *right,
-                        Value *result, Error *error)
+static bool concatenate(const Context *context, const Value operands[2], Value *result,
+                        Error *error)
 {
     CLEANUP(buffer_deinit) Buffer units = {0};
-    if (!append_as_text(context, &units, left, error) ||
-        !append_as_text(context, &units, right, error))
+    if (!append_as_text(context, &units, &operands[0], error) ||
+        !append_as_text(context, &units, &operands[1], error))
         return false;
     *result = value_string(context->session, buffer_span(&units));
+    result->is_constant = operands[0].is_constant && operands[1].is_constant;
     return true;
-}
-
-static bool is_string(const Value *value)
-{
-    return value->kind == VALUE_STRING ||
-           (value->kind == VALUE_NULL && value->declared == type_primitive(ELEMENT_STRING));
 }
 
 static bool strings_equal(const Value *left, const Value *right)
 {
     CLEANUP(buffer_deinit) Buffer first = {0}, second = {0};
-    if (left->length != right->length)
+    if (left->kind != right->kind || left->length != right->length)
         return false;
+    if (left->kind == VALUE_NULL)
+        return true;
     value_append_units(&first, left, left->length);
     value_append_units(&second, right, right->length);
     return span_equal(buffer_span(&first), buffer_span(&second));
 }
 
-/* A bool? that is null decides nothing, so the other side may. */
-static Value with_null(Operator operation, const Value *left, const Value *right)
+/* Identity. */
+
+/* Zero for what would have to be made or boxed first, and so is no other object. */
+static uint64_t identity_of(const Value *value)
 {
-    const Value *null = left->kind == VALUE_NULL ? left : right,
-                *other = null == left ? right : left;
-    if (tests_equality(operation))
-        return truth(comparison_holds(operation, other->kind != VALUE_NULL));
-    if (null->declared && !is_empty_nullable(null))
-        return (Value){0};
+    return value->simulated || clr_value_is_reference(value->handle) ? value_address(value) : 0;
+}
+
+/* The program's literals of one text are all one object, which the runtime has interned. */
+static bool find_interned(const Context *context, Value *string, Error *error)
+{
+    Method method;
+    Value text = *string;
+    return !string->is_constant ||
+           (method_find(context->session, text.type, "IsInterned", "string", &method, error) &&
+            invoke(context, &method, NULL, &text, string, error));
+}
+
+bool values_are_identical(const Context *context, Value left, Value right, bool *are_identical,
+                          Error *error)
+{
+    if (left.kind == VALUE_STRING && right.kind == VALUE_STRING) {
+        *are_identical = strings_equal(&left, &right);
+        if (!*are_identical || (left.is_constant && right.is_constant))
+            return true;
+        if (!find_interned(context, &left, error) || !find_interned(context, &right, error))
+            return false;
+    }
+    *are_identical = left.kind == VALUE_NULL || right.kind == VALUE_NULL
+                         ? left.kind == right.kind
+                         : identity_of(&left) && identity_of(&left) == identity_of(&right);
+    return true;
+}
+
+/* The language's own operators, on operands of exactly their types. */
+
+static bool check_overflow(const Context *context, bool overflows, Error *error)
+{
+    return !context->is_checked || !overflows || FAIL(error, "the result overflows");
+}
+
+static Value with_booleans(Operator operation, const Value *operands)
+{
+    switch (operation) {
+    case OPERATOR_NOT:
+        return truth(!operands[0].bits);
+    case OPERATOR_AND:
+        return truth(operands[0].bits & operands[1].bits);
+    case OPERATOR_OR:
+        return truth(operands[0].bits | operands[1].bits);
+    default:
+        return equality(operation, operands[0].bits == operands[1].bits);
+    }
+}
+
+/* An enum's member counts as its number. */
+static Value number_of(const Value *scalar)
+{
+    return value_is_number(scalar) ? *scalar : value_scalar(scalar->element, scalar->bits);
+}
+
+static bool with_numbers(const Context *context, Operator operation, const Value *operands,
+                         const Type *type, Value *result, Error *error)
+{
+    bool is_unary = operator_arity(operation) == 1;
+    Value left = is_unary ? value_scalar(ELEMENT_I4, 0) : number_of(&operands[0]);
+    Value right = number_of(&operands[!is_unary]);
+    if (!(is_unary ? number_unary(operation, &right, result, error)
+                   : number_binary(operation, &left, &right, result, error)))
+        return false;
+    Operator counted = operation == OPERATOR_NEGATE ? OPERATOR_SUBTRACT : operation;
+    Context narrowing = *context;
+    narrowing.is_checked &= !is_unary;
+    return check_overflow(context, number_has_wrapped(counted, &left, &right, result), error) &&
+           value_cast(&narrowing, result, type, error);
+}
+
+static bool apply_own(const Context *context, Operator operation, const Operation *chosen,
+                      const Value *operands, Value *result, Error *error)
+{
+    ElementType taken = type_without_nullable(chosen->operands[0])->element;
+    bool are_equal;
+    if (chosen->result->element == ELEMENT_STRING)
+        return concatenate(context, operands, result, error);
+    if (taken == ELEMENT_OBJECT) {
+        if (!values_are_identical(context, operands[0], operands[1], &are_equal, error))
+            return false;
+        *result = equality(operation, are_equal);
+    } else if (taken == ELEMENT_STRING) {
+        *result = equality(operation, strings_equal(&operands[0], &operands[1]));
+    } else if (taken == ELEMENT_BOOLEAN) {
+        *result = with_booleans(operation, operands);
+    } else if (!with_numbers(context, operation, operands, type_without_nullable(chosen->result),
+                             result, error)) {
+        return false;
+    }
+    result->is_constant =
+        operands[0].is_constant && operands[operator_arity(operation) - 1].is_constant;
+    return true;
+}
+
+/* Any operator. */
+
+/* A bool? that is null decides nothing, so the other side may. */
+static Value with_null(Operator operation, const Operation *chosen, const Value *left,
+                       const Value *right)
+{
+    const Value *other = left->kind == VALUE_NULL ? right : left;
+    if (operator_tests_equality(operation))
+        return equality(operation, other->kind == VALUE_NULL);
     if (operator_compares(operation))
         return truth(false);
-    if (value_is(other, ELEMENT_BOOLEAN) && operation == (other->bits ? OPERATOR_OR : OPERATOR_AND))
+    if (!chosen->method.member.row && value_is(other, ELEMENT_BOOLEAN) &&
+        operation == (other->bits ? OPERATOR_OR : OPERATOR_AND))
         return truth(other->bits);
-    return (Value){VALUE_NULL, .declared = null->declared};
+    return (Value){.kind = VALUE_NULL};
 }
 
-/* An enum works with its own kind, with a zero, and for sums and differences with any integer. */
-static bool with_enum(Session *session, Operator operation, Value left, Value right, Value *result,
-                      Error *error)
+/* A test for null is interpreted if it can be, so that it also works where the thread cannot make
+ * a call. */
+static bool call_defined(const Context *context, Operator operation, const Operation *chosen,
+                         const Value *operands, Value *result, Error *error)
 {
-    const Value *member = is_enum(&left) ? &left : &right,
-                *other = member == &left ? &right : &left;
-    const Type *type = member->type;
-    bool are_alike = type_equal(type, other->type);
-    bool is_integer = value_is_number(other) && element_is_integer(other->element);
-    bool moves = is_integer && (operation == OPERATOR_ADD || operation == OPERATOR_SUBTRACT);
-    bool combines = operator_compares(operation) || operation == OPERATOR_AND ||
-                    operation == OPERATOR_OR || operation == OPERATOR_XOR;
-    bool measures = are_alike && operation == OPERATOR_SUBTRACT;
-    if (!moves && !measures && !(combines && (are_alike || (is_integer && !other->bits))))
-        return true;
-    Value a = value_scalar(member->element, left.bits),
-          b = value_scalar(member->element, right.bits);
-    if (!number_binary(operation, &a, &b, result, error))
-        return false;
-    if (result->kind && !operator_compares(operation))
-        *result = measures ? value_scalar(a.element, result->bits)
-                           : value_as_enum(session, *result, type);
-    return true;
-}
-
-static Value with_bits(Operator operation, const Value *left, const Value *right)
-{
-    if (tests_equality(operation) ||
-        (operation == OPERATOR_XOR && left->element == ELEMENT_BOOLEAN))
-        return truth((left->bits == right->bits) == (operation == OPERATOR_EQUAL));
-    if (left->element == ELEMENT_BOOLEAN && (operation == OPERATOR_AND || operation == OPERATOR_OR))
-        return truth(operation == OPERATOR_AND ? left->bits & right->bits
-                                               : left->bits | right->bits);
-    return (Value){0};
-}
-
-static bool with_scalars(Session *session, Operator operation, const Value *left,
-                         const Value *right, Value *result, Error *error)
-{
-    if (is_enum(left) || is_enum(right))
-        return with_enum(session, operation, *left, *right, result, error);
-    if (value_is_number(left) && value_is_number(right))
-        return number_binary(operation, left, right, result, error);
-    if (left->element == right->element)
-        *result = with_bits(operation, left, right);
-    return true;
-}
-
-static bool compare_tuples(const Context *context, Operator operation, const Value *left,
-                           const Value *right, Value *result, Error *error)
-{
-    *result = truth(true);
-    for (uint32_t i = 0; i < type_tuple_size(left->type) && result->bits; i++)
-        if (!operate_binary(context, OPERATOR_EQUAL, value_tuple_element(context->session, left, i),
-                            value_tuple_element(context->session, right, i), result, error))
-            return false;
-    *result = truth(result->bits == (operation == OPERATOR_EQUAL));
-    return true;
-}
-
-static bool compare_objects(const Context *context, Operator operation, const Value *left,
-                            const Value *right, Value *result, Error *error)
-{
-    if (type_tuple_size(left->type) && type_tuple_size(left->type) == type_tuple_size(right->type))
-        return compare_tuples(context, operation, left, right, result, error);
-    bool are_equal = left->kind == VALUE_STRING && right->kind == VALUE_STRING
-                         ? strings_equal(left, right)
-                         : value_address(left) && value_address(left) == value_address(right);
-    if (!type_is_value(value_static_type(left)) && !type_is_value(value_static_type(right)))
-        *result = truth(are_equal == (operation == OPERATOR_EQUAL));
-    return true;
-}
-
-/* The result stays unavailable unless an operand is an object that converts to a primitive.
- * Objects of classes are still equal only if they are the same. */
-static bool with_conversions(const Context *context, Operator operation, const Value operands[2],
-                             Value *result, Error *error)
-{
-    Value converted[] = {operands[0], operands[1]};
-    const Type *types[] = {primitive_for_operators(context->session, &operands[0]),
-                           primitive_for_operators(context->session, &operands[1])};
-    bool tests_identity = tests_equality(operation) && operands[0].kind == operands[1].kind &&
-                          !type_is_value(operands[0].type);
-    if (tests_identity || (!types[0] && !types[1]))
-        return true;
-    for (size_t i = 0; i < COUNT_OF(converted); i++)
-        if (types[i] && !value_convert(context, &converted[i], types[i], error))
-            return false;
-    return operate_binary(context, operation, converted[0], converted[1], result, error);
-}
-
-static bool operate(const Context *context, Operator operation, Value operands[2], Value *result,
-                    Error *error)
-{
-    const Value *left = &operands[0], *right = &operands[1];
-    bool has_null = left->kind == VALUE_NULL || right->kind == VALUE_NULL;
-    if (left->kind == VALUE_SCALAR && right->kind == VALUE_SCALAR)
-        return with_scalars(context->session, operation, left, right, result, error);
-    if (!has_null && !call_defined(context, operation, operands, 2, result, error))
-        return false;
-    if (result->kind)
-        return true;
-    if (operation == OPERATOR_ADD && (is_string(left) || is_string(right)))
-        return concatenate(context, left, right, result, error);
-    if (has_null) {
-        *result = with_null(operation, left, right);
+    Method method = operator_in_context(context, &chosen->method);
+    Context interpreting = context_limited(context, CALLS_TO_SHOW);
+    Error ignored;
+    bool tests_null = operator_tests_equality(operation) &&
+                      (operands[0].kind == VALUE_NULL || operands[1].kind == VALUE_NULL) &&
+                      chosen->result->element == ELEMENT_BOOLEAN;
+    if (tests_null && invoke(&interpreting, &method, NULL, operands, result, &ignored)) {
+        *result = truth(result->bits);
         return true;
     }
-    if (!with_conversions(context, operation, operands, result, error))
+    return invoke(context, &method, NULL, operands, result, error);
+}
+
+static bool apply(const Context *context, Operator operation, const Operation *chosen,
+                  Value *operands, Value *result, Error *error)
+{
+    uint32_t count = operator_arity(operation);
+    bool has_null = false, is_known = !chosen->method.member.row;
+    for (uint32_t i = 0; i < count; i++) {
+        operands[i].variable = NULL;
+        if (!value_convert(context, &operands[i], chosen->operands[i], error))
+            return false;
+        has_null |= operands[i].kind == VALUE_NULL;
+        is_known &= operands[i].is_constant;
+    }
+    if (context->only_types && !is_known)
+        *result = (Value){0};
+    else if (chosen->is_lifted && has_null)
+        *result = with_null(operation, chosen, &operands[0], &operands[count - 1]);
+    else if (!(chosen->method.member.row ? call_defined : apply_own)(context, operation, chosen,
+                                                                     operands, result, error))
         return false;
-    return result->kind || !tests_equality(operation) ||
-           compare_objects(context, operation, left, right, result, error);
+    result->declared = chosen->result;
+    return true;
+}
+
+bool operate_unary(const Context *context, Operator operation, Value operand, Value *result,
+                   Error *error)
+{
+    Session *session = context->session;
+    const Type *type = value_static_type(&operand);
+    Operation chosen;
+    if (operation == OPERATOR_DEREFERENCE && type && type->element == ELEMENT_POINTER) {
+        *result = context->only_types ? value_sketched(type_inner(type))
+                                      : value_read(session, clr_pointer_element(operand.handle, 0),
+                                                   type_inner(type));
+        return true;
+    }
+    if (operator_choose(session, operation, &operand, &chosen) == FIT_ONE)
+        return apply(context, operation, &chosen, &operand, result, error);
+    return FAIL(error, "the operator %s does not take a %s", operator_infos[operation].text,
+                type_text(&session->arena, type));
+}
+
+/* Equality for which there is no operator to choose. */
+
+static Value declared_element(Session *session, const Value *tuple, uint32_t index)
+{
+    Value element = value_tuple_element(session, tuple, index);
+    const Type *declared = type_without_nullable(tuple->declared);
+    if (type_tuple_size(declared))
+        element.declared = type_tuple_element(declared, index);
+    return element;
+}
+
+/* It stops at the first pair of elements that decides. */
+static bool compare_tuples(const Context *context, Operator operation, const Value operands[2],
+                           Value *result, Error *error)
+{
+    Session *session = context->session;
+    bool goes_on = operation == OPERATOR_EQUAL;
+    *result = truth(goes_on);
+    for (uint32_t i = 0; i < type_tuple_size(operands[0].type) && result->bits == goes_on; i++)
+        if (!operate_binary(context, operation, declared_element(session, &operands[0], i),
+                            declared_element(session, &operands[1], i), result, error) ||
+            !value_convert(context, result, type_primitive(ELEMENT_BOOLEAN), error))
+            return false;
+    return true;
+}
+
+static bool are_tuples(const Value operands[2])
+{
+    uint32_t size = type_tuple_size(type_without_nullable(value_static_type(&operands[0])));
+    return size && size == type_tuple_size(type_without_nullable(value_static_type(&operands[1])));
+}
+
+static bool is_pointer_or_null(const Value *value)
+{
+    return !value_static_type(value) || value_static_type(value)->element == ELEMENT_POINTER;
+}
+
+/* Tuples, pointers, and a null beside any struct. */
+static bool has_plain_equality(const Value operands[2])
+{
+    return are_tuples(operands) || !value_static_type(&operands[0]) ||
+           !value_static_type(&operands[1]) ||
+           (is_pointer_or_null(&operands[0]) && is_pointer_or_null(&operands[1]));
+}
+
+static bool compare_plainly(const Context *context, Operator operation, const Value operands[2],
+                            Value *result, Error *error)
+{
+    if (context->only_types)
+        *result = value_sketched(type_primitive(ELEMENT_BOOLEAN));
+    else if (is_pointer_or_null(&operands[0]) && is_pointer_or_null(&operands[1]))
+        *result = equality(operation, operands[0].bits == operands[1].bits);
+    else if (operands[0].kind == VALUE_NULL || operands[1].kind == VALUE_NULL)
+        *result = equality(operation, operands[0].kind == operands[1].kind);
+    else
+        return compare_tuples(context, operation, operands, result, error);
+    return true;
 }
 
 bool operate_binary(const Context *context, Operator operation, Value left, Value right,
@@ -262,11 +318,18 @@ bool operate_binary(const Context *context, Operator operation, Value left, Valu
 {
     Arena *arena = &context->session->arena;
     Value operands[] = {left, right};
-    *result = (Value){0};
-    if (left.kind < VALUE_NULL || right.kind < VALUE_NULL)
+    Operation chosen;
+    if (!context->only_types && (left.kind < VALUE_NULL || right.kind < VALUE_NULL))
         return FAIL(error, "an operand of %s has no value", operator_infos[operation].text);
-    return operate(context, operation, operands, result, error) &&
-           (result->kind ||
-            FAIL(error, "the operator %s does not take %s and %s", operator_infos[operation].text,
-                 type_text(arena, left.type), type_text(arena, right.type)));
+    Fit fit = operator_choose(context->session, operation, operands, &chosen);
+    if (fit == FIT_ONE)
+        return apply(context, operation, &chosen, operands, result, error);
+    const Value declared[] = {left, right};
+    if (operator_tests_equality(operation) && (fit == FIT_NONE || !left.type || !right.type) &&
+        has_plain_equality(declared))
+        return compare_plainly(context, operation, declared, result, error);
+    return FAIL(error, "the operator %s %s %s and %s", operator_infos[operation].text,
+                fit ? "is ambiguous for" : "does not take",
+                type_text(arena, value_static_type(&operands[0])),
+                type_text(arena, value_static_type(&operands[1])));
 }

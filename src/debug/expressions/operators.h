@@ -1,4 +1,4 @@
-/* C#'s operators on values: its own, and those that types define. */
+/* Applying C#'s operators to values: its own, and those that types define. */
 #pragma once
 
 #include "debug/expressions/syntax.h"
@@ -10,6 +10,10 @@ MUST_CHECK bool operate_unary(const Context *context, Operator operation, Value 
 /* Not for those that may leave their right side unevaluated. */
 MUST_CHECK bool operate_binary(const Context *context, Operator operation, Value left, Value right,
                                Value *result, Error *error);
+
+/* Whether two values are one object, or both null. */
+MUST_CHECK bool values_are_identical(const Context *context, Value left, Value right,
+                                     bool *are_identical, Error *error);
 
 /* Appends the UTF-16 that the value adds to a string. */
 MUST_CHECK bool append_as_text(const Context *context, Buffer *units, const Value *value,

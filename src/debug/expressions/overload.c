@@ -1,10 +1,11 @@
 #include "debug/expressions/overload.h"
 
 #include "debug/expressions/conversion.h"
-#include "debug/expressions/number.h"
+#include "debug/expressions/type_parameters.h"
 #include "debug/values/access.h"
 #include "debug/values/type_text.h"
 #include "format/metadata/flags.h"
+#include "format/metadata/serialised.h"
 
 static const Metadata *metadata_of(const Method *method)
 {
@@ -38,13 +39,28 @@ static bool is_read_only(const Method *method, uint32_t index)
             parameter_has(method, index, "RequiresLocationAttribute"));
 }
 
+/* The framework's overloads for spans do what their others do, so those can stand in for them. Any
+ * other must be chosen as the compiler would, even though it cannot be called. */
+static bool counts_spans(const Method *method)
+{
+    return method->member.module->is_user_code;
+}
+
+static bool is_span(const Type *type)
+{
+    return type_is(type, "System", "Span`1") || type_is(type, "System", "ReadOnlySpan`1");
+}
+
 static bool takes_params(const Method *method)
 {
     TypeList parameters = method->signature.parameters;
     uint32_t last = parameters.count ? parameter_row(method, parameters.count - 1) : 0;
-    return last && parameters.items[parameters.count - 1]->element == ELEMENT_VECTOR &&
-           metadata_find_attribute(metadata_of(method), token_make(TABLE_PARAM, last), "System",
-                                   "ParamArrayAttribute");
+    if (!last || !type_inner(parameters.items[parameters.count - 1]))
+        return false;
+    return metadata_find_attribute(metadata_of(method), token_make(TABLE_PARAM, last), "System",
+                                   "ParamArrayAttribute") ||
+           (counts_spans(method) &&
+            parameter_has(method, parameters.count - 1, "ParamCollectionAttribute"));
 }
 
 static uint32_t fixed_count(const Choice *choice)
@@ -93,10 +109,12 @@ static bool place_arguments(Session *session, Choice *choice, const Arguments *a
             (positions[i] >= fixed_count(choice) && (is_named || !choice->is_expanded)))
             return false;
     }
-    for (uint32_t i = 0; i < fixed_count(choice); i++)
-        if (argument_for(choice, arguments->count, i) == arguments->count &&
-            !is_optional(&choice->method, i))
+    for (uint32_t i = 0; i < fixed_count(choice); i++) {
+        bool is_missing = argument_for(choice, arguments->count, i) == arguments->count;
+        if (is_missing && !is_optional(&choice->method, i))
             return false;
+        choice->lacks_arguments |= is_missing;
+    }
     return true;
 }
 
@@ -121,6 +139,8 @@ static void infer(Session *session, const Type *parameter, const Type *argument,
             *known = argument;
         return;
     }
+    if (is_span(parameter) && argument->element == ELEMENT_VECTOR)
+        infer(session, type_inner(parameter), type_inner(argument), inferred);
     CLEANUP(vector_deinit) Types ancestors = {0};
     if (parameter->arguments.count)
         type_ancestors(session, argument, &ancestors);
@@ -149,24 +169,60 @@ static bool instantiate(Session *session, Choice *choice, const Arguments *argum
     for (uint32_t i = 0; i < types.count; i++)
         if (!types.items[i])
             return false;
+    const Member member = choice->method.member;
     if (count)
-        choice->method = method_instantiate(session, &choice->method.member, types);
-    return true;
+        choice->method = method_instantiate(session, &member, types);
+    return !count || constraints_allow(session, member.module, member_token(&member),
+                                       &(Generics){member.owner->arguments, types});
 }
 
 /* Choosing. */
+
+static Passing passing_of(const Arguments *arguments, uint32_t index)
+{
+    return arguments->passings ? arguments->passings[index] : PASSING_VALUE;
+}
+
+static bool becomes_span(Session *session, const Type *from, const Type *to)
+{
+    if (!from || !is_span(to))
+        return false;
+    bool is_read_only = type_is(to, "System", "ReadOnlySpan`1");
+    if (from->element == ELEMENT_STRING)
+        return is_read_only && type_inner(to)->element == ELEMENT_CHAR;
+    return from->element == ELEMENT_VECTOR &&
+           (type_equal(type_inner(from), type_inner(to)) ||
+            (is_read_only && !type_is_value(type_inner(from)) &&
+             type_is_a(session, type_inner(from), type_inner(to))));
+}
+
+/* What an extension method is called on may be boxed, but is never converted to another value. */
+static bool takes_argument(Session *session, const Choice *choice, const Arguments *arguments,
+                           uint32_t index)
+{
+    const Value *argument = &arguments->items[index];
+    const Type *type = value_static_type(argument), *parameter = parameter_for(choice, index);
+    const Type *taken = type_without_by_ref(parameter);
+    bool is_receiver = arguments->has_receiver && !index;
+    if (passing_of(arguments, index) != PASSING_VALUE)
+        return taken != parameter && type_equal(taken, type);
+    if (taken != parameter && !is_read_only(&choice->method, choice->positions[index]))
+        return (is_receiver || !arguments->passings) && type_equal(taken, type);
+    if (counts_spans(&choice->method) && becomes_span(session, type, taken))
+        return true;
+    if (is_receiver)
+        return type_converts(session, type, taken) &&
+               (!type_is_value(taken) || type_equal(type, taken));
+    return value_converts(session, argument, taken);
+}
 
 static bool is_applicable(Session *session, Choice *choice, const Arguments *arguments)
 {
     if (!place_arguments(session, choice, arguments) || !instantiate(session, choice, arguments))
         return false;
-    for (uint32_t i = 0; i < arguments->count; i++) {
-        const Type *parameter = parameter_for(choice, i);
-        if (parameter->element == ELEMENT_BY_REF
-                ? !type_equal(type_inner(parameter), value_static_type(&arguments->items[i]))
-                : !value_converts(session, &arguments->items[i], parameter))
+    for (uint32_t i = 0; i < arguments->count; i++)
+        if (!takes_argument(session, choice, arguments, i))
             return false;
-    }
     return true;
 }
 
@@ -174,26 +230,67 @@ static bool is_applicable(Session *session, Choice *choice, const Arguments *arg
 static int compare_targets(Session *session, const Value *argument, const Type *a, const Type *b)
 {
     const Type *type = value_static_type(argument);
-    if (type_equal(a, b) || type_equal(type, a) || type_equal(type, b))
-        return type_equal(type, a) - type_equal(type, b);
-    int order = type_converts(session, a, b) - type_converts(session, b, a);
-    if (order || !element_is_integer(a->element) || !element_is_integer(b->element))
-        return order;
-    return element_is_signed(a->element) - element_is_signed(b->element);
+    if (is_span(a) != is_span(b) && !type_equal(type, a) && !type_equal(type, b))
+        return is_span(a) - is_span(b);
+    return conversion_compare(session, argument, a, b);
+}
+
+static bool is_variable(const Type *type)
+{
+    return type->element == ELEMENT_TYPE_VARIABLE || type->element == ELEMENT_METHOD_VARIABLE;
+}
+
+/* Positive if the first types are more specific as they were declared, as List<T> is than T. */
+static int compare_specificity(TypeList a, TypeList b)
+{
+    bool is_more = false, is_less = false;
+    for (uint32_t i = 0; i < a.count && i < b.count; i++) {
+        const Type *first = type_without_by_ref(a.items[i]),
+                   *second = type_without_by_ref(b.items[i]);
+        int order = is_variable(first) || is_variable(second)
+                        ? is_variable(second) - is_variable(first)
+                        : compare_specificity(first->arguments, second->arguments);
+        is_more |= order > 0;
+        is_less |= order < 0;
+    }
+    return is_more - is_less;
+}
+
+static TypeList declared_parameters(Session *session, const Method *method)
+{
+    return signature_of_method(&session->arena, method->member.module, method->member.row,
+                               &(Generics){0})
+        .parameters;
+}
+
+/* Lower for the method that C# prefers: one that takes values to one with `in` parameters, and a
+ * `params` span to a `params` array. */
+static int passing_cost(const Choice *choice)
+{
+    TypeList parameters = choice->method.signature.parameters;
+    int cost = choice->is_expanded && !is_span(parameters.items[parameters.count - 1]);
+    for (uint32_t i = 0; i < parameters.count; i++)
+        cost += parameters.items[i]->element == ELEMENT_BY_REF;
+    return cost;
 }
 
 /* Where two take the same types, the plainer one wins; and then the one that came first, which is
  * the more derived type's. */
-static bool wins_tie(const Choice *a, const Choice *b)
+static bool wins_tie(Session *session, const Choice *a, const Choice *b)
 {
     const Signature *first = &a->method.signature, *second = &b->method.signature;
+    if (a->lacks_arguments != b->lacks_arguments && a->is_expanded == b->is_expanded)
+        return !a->lacks_arguments;
     if (!first->generic_count != !second->generic_count)
         return !first->generic_count;
     if (a->is_expanded != b->is_expanded)
         return !a->is_expanded;
     if (first->parameters.count != second->parameters.count)
         return (first->parameters.count < second->parameters.count) != a->is_expanded;
-    return a->index < b->index;
+    int order = compare_specificity(declared_parameters(session, &a->method),
+                                    declared_parameters(session, &b->method));
+    order = order ? order : passing_cost(b) - passing_cost(a);
+    return order ? order > 0 : a->index < b->index;
 }
 
 static bool is_better(Session *session, const Choice *a, const Choice *b,
@@ -209,7 +306,7 @@ static bool is_better(Session *session, const Choice *a, const Choice *b,
         is_ever_better |= order > 0;
         are_alike &= type_equal(first, second);
     }
-    return is_ever_better || (are_alike && wins_tie(a, b));
+    return is_ever_better || (are_alike && wins_tie(session, a, b));
 }
 
 typedef VECTOR(Choice) Choices;
@@ -237,11 +334,35 @@ static void collect_applicable(Session *session, const Members *methods, const A
     }
 }
 
-static Fit choose(Session *session, const Members *methods, const Arguments *arguments,
-                  Choice *choice)
+static int32_t priority_of(const Method *method)
 {
-    CLEANUP(vector_deinit) Choices choices = {0};
-    collect_applicable(session, methods, arguments, &choices);
+    const Metadata *metadata = metadata_of(method);
+    uint32_t row = metadata_find_attribute(metadata, member_token(&method->member),
+                                           "System.Runtime.CompilerServices",
+                                           "OverloadResolutionPriorityAttribute");
+    Cursor arguments = serialised_arguments(metadata_blob(metadata, CUSTOM_ATTRIBUTE_VALUE, row));
+    return row ? (int32_t)cursor_u32(&arguments) : 0;
+}
+
+/* Of one type's methods, only those of the highest priority compete. */
+static bool is_outranked(const Choices *choices, const Choice *choice)
+{
+    VECTOR_EACH (other, choices)
+        if (other != choice &&
+            type_equal(other->method.member.owner, choice->method.member.owner) &&
+            priority_of(&other->method) > priority_of(&choice->method))
+            return true;
+    return false;
+}
+
+Fit overload_choose_as_declared(Session *session, const Members *methods,
+                                const Arguments *arguments, Choice *choice)
+{
+    CLEANUP(vector_deinit) Choices applicable = {0}, choices = {0};
+    collect_applicable(session, methods, arguments, &applicable);
+    VECTOR_EACH (candidate, &applicable)
+        if (!is_outranked(&applicable, candidate))
+            VECTOR_PUSH(&choices, *candidate);
     VECTOR_EACH (candidate, &choices) {
         bool is_best = true;
         VECTOR_EACH (other, &choices)
@@ -258,17 +379,18 @@ static Fit choose(Session *session, const Members *methods, const Arguments *arg
 Fit overload_choose(Session *session, const Members *methods, const Arguments *arguments,
                     Choice *choice)
 {
-    Fit fit = choose(session, methods, arguments, choice);
+    Fit fit = overload_choose_as_declared(session, methods, arguments, choice);
     if (fit || !methods->count)
         return fit;
     Arguments actual = *arguments;
+    actual.passings = NULL;
+    fit = overload_choose_as_declared(session, methods, &actual, choice);
+    if (fit)
+        return fit;
     actual.items = ARENA_NEW(&session->arena, Value, arguments->count + 1);
-    for (uint32_t i = 0; i < arguments->count; i++) {
-        actual.items[i] = arguments->items[i];
-        if (actual.items[i].type)
-            actual.items[i].declared = NULL;
-    }
-    return choose(session, methods, &actual, choice);
+    for (uint32_t i = 0; i < arguments->count; i++)
+        actual.items[i] = value_as_it_is(session, &arguments->items[i]);
+    return overload_choose_as_declared(session, methods, &actual, choice);
 }
 
 bool overload_require(Session *session, Span name, const Members *methods,
@@ -293,6 +415,10 @@ bool overload_require(Session *session, Span name, const Members *methods,
 bool array_of_values(const Context *context, const Type *element, const Value *values,
                      uint32_t count, Value *array, Error *error)
 {
+    if (context->only_types) {
+        *array = value_sketched(type_around(&context->session->arena, ELEMENT_VECTOR, element, 1));
+        return true;
+    }
     if (!value_new_array(context, element, count, array, error))
         return false;
     for (uint32_t i = 0; i < count; i++) {
@@ -310,6 +436,14 @@ static bool default_argument(const Context *context, const Method *method, uint3
     const Metadata *metadata = metadata_of(method);
     const Type *type = type_without_by_ref(method->signature.parameters.items[index]);
     Token parameter = token_make(TABLE_PARAM, parameter_row(method, index));
+    static const char *const from_caller[] = {
+        "CallerMemberNameAttribute", "CallerFilePathAttribute", "CallerLineNumberAttribute",
+        "CallerArgumentExpressionAttribute"};
+    for (size_t i = 0; i < COUNT_OF(from_caller); i++)
+        if (parameter_has(method, index, from_caller[i]))
+            return FAIL(error,
+                        "the compiler fills in %.*s from the caller's source; give it a value",
+                        SPAN_ARGS(metadata_string(metadata, PARAM_NAME, token_row(parameter))));
     *value = value_of_declared_constant(context->session, metadata, parameter, type);
     return value->kind > VALUE_NULL ? value_cast(context, value, type, error)
                                     : value_default(context, type, value, error);
@@ -326,28 +460,49 @@ static bool check_assigns_nothing(const Method *method, Error *error)
     return true;
 }
 
+/* An `in` parameter gets the variable itself only if that has its type. */
+static bool pass(const Context *context, const Method *method, uint32_t index, Value *value,
+                 Error *error)
+{
+    const Type *parameter = method->signature.parameters.items[index];
+    const Type *taken = type_without_by_ref(parameter);
+    if (taken != parameter &&
+        (!is_read_only(method, index) || type_equal(taken, value_static_type(value))))
+        return true;
+    value->variable = NULL;
+    return is_span(taken) || value_convert(context, value, taken, error);
+}
+
+static bool gather_rest(const Context *context, const Choice *choice, const Arguments *arguments,
+                        Value *rest, Error *error)
+{
+    uint32_t fixed = fixed_count(choice), given = MINIMUM(arguments->count, fixed);
+    const Type *type = choice->method.signature.parameters.items[fixed];
+    if (type->element != ELEMENT_VECTOR)
+        return FAIL(error, "a params %s is not supported",
+                    type_text(&context->session->arena, type));
+    return array_of_values(context, type_inner(type), arguments->items + given,
+                           arguments->count - given, rest, error);
+}
+
 Value *overload_bind(const Context *context, const Choice *choice, const Arguments *arguments,
                      Error *error)
 {
-    TypeList parameters = choice->method.signature.parameters;
-    uint32_t fixed = fixed_count(choice), given = MINIMUM(arguments->count, fixed);
+    uint32_t fixed = fixed_count(choice);
+    Value *values = ARENA_NEW(&context->session->arena, Value, fixed + 1);
+    if (context->only_types)
+        return values;
     if (context->never_assigns && !check_assigns_nothing(&choice->method, error))
         return NULL;
-    Value *values = ARENA_NEW(&context->session->arena, Value, fixed + 1);
     for (uint32_t i = 0; i < fixed; i++) {
-        const Type *parameter = parameters.items[i];
         uint32_t index = argument_for(choice, arguments->count, i);
         if (index < arguments->count)
             values[i] = arguments->items[index];
-        if (!(index < arguments->count
-                  ? parameter->element == ELEMENT_BY_REF ||
-                        value_convert(context, &values[i], parameter, error)
-                  : default_argument(context, &choice->method, i, &values[i], error)))
+        if (!(index < arguments->count ? pass : default_argument)(context, &choice->method, i,
+                                                                  &values[i], error))
             return NULL;
     }
-    return !choice->is_expanded || array_of_values(context, type_inner(parameters.items[fixed]),
-                                                   arguments->items + given,
-                                                   arguments->count - given, &values[fixed], error)
+    return !choice->is_expanded || gather_rest(context, choice, arguments, &values[fixed], error)
                ? values
                : NULL;
 }
@@ -355,8 +510,13 @@ Value *overload_bind(const Context *context, const Choice *choice, const Argumen
 bool overload_call(const Context *context, const Choice *choice, const Value *self,
                    const Arguments *arguments, Value *result, Error *error)
 {
+    const Method *method = &choice->method;
+    bool is_static = member_is_static(&method->member);
+    if (context->only_types) {
+        *result =
+            value_sketched(self || is_static ? method->signature.result : method->member.owner);
+        return true;
+    }
     const Value *values = overload_bind(context, choice, arguments, error);
-    return values &&
-           invoke(context, &choice->method, member_is_static(&choice->method.member) ? NULL : self,
-                  values, result, error);
+    return values && invoke(context, method, is_static ? NULL : self, values, result, error);
 }

@@ -1,13 +1,16 @@
 /* Choosing among methods of one name as C# does, and calling the one that is chosen. */
 #pragma once
 
+#include "debug/expressions/syntax.h"
 #include "debug/values/context.h"
 
 typedef struct Arguments {
     Value *items;
     uint32_t count;
-    TypeList types; /* The type arguments that were written. */
-    Span *labels;   /* The name of each one's parameter, where it has one; or null. */
+    TypeList types;    /* The type arguments that were written. */
+    Span *labels;      /* The name of each one's parameter, where it has one; or null. */
+    Passing *passings; /* The word before each; or null. */
+    bool has_receiver; /* The first is what an extension method is called on. */
 } Arguments;
 
 /* A method, and how the arguments are to fill its parameters. */
@@ -15,6 +18,7 @@ typedef struct Choice {
     Method method;
     uint32_t index;            /* Among the candidates. */
     bool is_expanded;          /* The last arguments go into its `params` array. */
+    bool lacks_arguments;      /* Some parameters get their defaults. */
     const uint32_t *positions; /* For each argument, the index of its parameter. */
 } Choice;
 
@@ -24,7 +28,10 @@ typedef enum Fit {
     FIT_AMBIGUOUS,
 } Fit;
 
-/* Goes by the arguments' declared types; and if nothing takes those, by what they really are. */
+/* The first goes by the arguments' declared types, as the compiler does. If nothing takes those,
+ * the second goes by what they really are, and needs no `ref` or `out`. */
+Fit overload_choose_as_declared(Session *session, const Members *methods,
+                                const Arguments *arguments, Choice *choice);
 Fit overload_choose(Session *session, const Members *methods, const Arguments *arguments,
                     Choice *choice);
 

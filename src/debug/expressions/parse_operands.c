@@ -26,12 +26,14 @@ static Node *parse_item(Parser *parser)
     bool is_out = scan_take_word(parser, "out");
     if (is_out && (scan_take_word(parser, "_") || sees_declaration(parser)))
         scan_refuse(parser, "declarations and discards after 'out'");
-    if (is_out || scan_take_word(parser, "ref"))
+    Passing passing = is_out || scan_take_word(parser, "ref") ? PASSING_REF
+                      : scan_take_word(parser, "in")          ? PASSING_IN
+                                                              : PASSING_VALUE;
+    if (passing == PASSING_REF)
         scan_check_assignment(parser, is_out ? "out" : "ref");
-    else
-        scan_take_word(parser, "in");
     Node *item = rule_expression(parser);
     item->label = label;
+    item->passing = passing;
     return item;
 }
 
@@ -109,6 +111,7 @@ static void parse_constant(Parser *parser, Node *node)
     node->literal = span_is(node->name, "null")
                         ? (Value){.kind = VALUE_NULL}
                         : value_scalar(ELEMENT_BOOLEAN, span_is(node->name, "true"));
+    node->literal.is_constant = true;
 }
 
 static void parse_new_array(Parser *parser, Node *node)
@@ -167,6 +170,7 @@ static void parse_nameof(Parser *parser, Node *node)
         name = rule_name(parser, name, true);
     scan_expect(parser, ")");
     node->literal = value_of_text(parser->session, name->name);
+    node->literal.is_constant = true;
 }
 
 static Node *parse_keyword(Parser *parser)

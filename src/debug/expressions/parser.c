@@ -2,9 +2,9 @@
 #include "debug/expressions/parser.h"
 
 const OperatorInfo operator_infos[OPERATOR_COUNT] = {
-    [OPERATOR_NONE] = {"", "", 0},
-#define UNARY(id, text, method) [OPERATOR_##id] = {text, method, 0},
-#define BINARY(id, text, method, precedence) [OPERATOR_##id] = {text, method, precedence},
+    [OPERATOR_NONE] = {"", "", "", 0},
+#define UNARY(id, ...) [OPERATOR_##id] = {__VA_ARGS__, 0},
+#define BINARY(id, ...) [OPERATOR_##id] = {__VA_ARGS__},
 #include "debug/expressions/operators.def"
 };
 
@@ -24,11 +24,13 @@ static bool sees_step(const Parser *parser)
 
 static Node *parse_postfix(Parser *parser)
 {
+    bool is_guarded = false;
     for (Node *node = rule_primary(parser);;) {
         if ((scan_sees(parser, "?.") && !isdigit(span_at(parser->rest, 2))) ||
             scan_sees(parser, "?[")) {
             node = node_end(parser, node_begin(parser, NODE_GUARD, node));
             scan_take(parser, "?");
+            is_guarded = true;
         } else if (sees_step(parser)) {
             node = node_begin(parser, NODE_POSTFIX, node);
             node->operation = scan_take_operator(parser, 0);
@@ -43,7 +45,7 @@ static Node *parse_postfix(Parser *parser)
         } else if (scan_take(parser, "[")) {
             node = rule_list(parser, node_begin(parser, NODE_INDEX, node), "]");
         } else if (scan_sees(parser, "!=") || !scan_take(parser, "!")) {
-            return node;
+            return is_guarded ? node_end(parser, node_begin(parser, NODE_CHAIN, node)) : node;
         }
     }
 }
@@ -117,6 +119,13 @@ static Node *parse_equality(Parser *parser, const Node *left)
     return node_end(parser, node);
 }
 
+static NodeKind kind_of_binary(Operator operation)
+{
+    if (operation == OPERATOR_AND_ALSO || operation == OPERATOR_OR_ELSE)
+        return NODE_LOGICAL;
+    return operation == OPERATOR_COALESCE ? NODE_COALESCE : NODE_BINARY;
+}
+
 Node *rule_binary(Parser *parser, int least_precedence)
 {
     for (Node *left = parse_range(parser);;) {
@@ -132,7 +141,7 @@ Node *rule_binary(Parser *parser, int least_precedence)
                 return left;
             left = parse_equality(parser, left);
         } else if ((operation = scan_take_operator(parser, least_precedence))) {
-            left = node_begin(parser, NODE_BINARY, left);
+            left = node_begin(parser, kind_of_binary(operation), left);
             left->operation = operation;
             left->right = rule_binary(parser, operator_infos[operation].precedence +
                                                   (operation != OPERATOR_COALESCE));

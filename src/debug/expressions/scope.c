@@ -3,6 +3,8 @@
 #include "debug/values/evaluation_stack.h"
 #include "debug/values/invoke.h"
 #include "debug/values/registers.h"
+#include "format/metadata/flags.h"
+#include "format/pdb/names.h"
 
 enum {
     DEEPEST_NESTING = 64
@@ -56,6 +58,18 @@ static void add_imports(Scope *scope, Place place)
     }
 }
 
+/* The type that the method was written in, which is outside any closure or state machine. */
+static const Type *type_of_this(const Scope *scope)
+{
+    Session *session = scope->context->session;
+    VECTOR_EACH (type, &scope->enclosing) {
+        Definition definition = type_definition(session, *type);
+        if (definition.row && !type_holds_variables(definition.metadata, definition.row))
+            return type_is_a(session, scope->self.type, *type) ? *type : NULL;
+    }
+    return NULL;
+}
+
 static void enter_frame(Scope *scope, const Frame *frame)
 {
     Session *session = scope->context->session;
@@ -72,6 +86,7 @@ static void enter_frame(Scope *scope, const Frame *frame)
     add_enclosing(scope, (Definition){place.module, metadata, type},
                   scope->variables.generics.of_type);
     add_imports(scope, place);
+    scope->self.declared = scope->self.kind ? type_of_this(scope) : NULL;
 }
 
 /* System is always known, for code that has no PDB to say what it imports. */
@@ -141,7 +156,7 @@ bool scope_find_variable(const Scope *scope, Span name, Value *value)
     const Variable *variable = find_variable(scope, name);
     const Returns *returns = &session->step.returns;
     uint32_t index;
-    if (variable)
+    if (variable && !(scope->self.kind && span_is(variable->name, "this")))
         *value = variable_value(session, variable);
     else if (scope->self.kind &&
              (span_is(name, "this") ||
@@ -160,7 +175,91 @@ bool scope_find_variable(const Scope *scope, Span name, Value *value)
     return true;
 }
 
+static bool has_dynamic_attribute(const Metadata *metadata, Token owner)
+{
+    return metadata_find_attribute(metadata, owner, "System.Runtime.CompilerServices",
+                                   "DynamicAttribute");
+}
+
+bool scope_is_dynamic(const Scope *scope, Span name)
+{
+    if (scope->context->self || !scope->context->frame)
+        return false;
+    Place place = scope->context->frame->place;
+    const Metadata *metadata = debug_module_metadata(place.module),
+                   *pdb = &place.module->pdb.metadata;
+    uint32_t kickoff = place_kickoff_method(place);
+    ROWS_EACH (row, metadata_list(metadata, METHOD_PARAMS, kickoff ? kickoff : place.method))
+        if (span_equal(metadata_string(metadata, PARAM_NAME, row), name))
+            return has_dynamic_attribute(metadata, token_make(TABLE_PARAM, row));
+    bool is_dynamic = false;
+    ROWS_EACH (block,
+               metadata_find(pdb, LOCAL_SCOPE_METHOD, token_make(TABLE_METHOD, place.method)))
+        if (place.offset - metadata_number(pdb, LOCAL_SCOPE_START, block) <
+            metadata_number(pdb, LOCAL_SCOPE_LENGTH, block))
+            ROWS_EACH (row, metadata_list(pdb, LOCAL_SCOPE_VARIABLES, block))
+                if (span_equal(metadata_string(pdb, LOCAL_VARIABLE_NAME, row), name))
+                    is_dynamic =
+                        pdb_record(&place.module->pdb, token_make(TABLE_LOCAL_VARIABLE, row),
+                                   GUID_DYNAMIC_FLAGS)
+                            .size;
+    return is_dynamic;
+}
+
 /* Members. */
+
+bool member_is_dynamic(const Member *member)
+{
+    const Metadata *metadata = debug_module_metadata(member->module);
+    return has_dynamic_attribute(
+        metadata, member->kind == MEMBER_METHOD
+                      ? token_make(TABLE_PARAM, metadata_parameter(metadata, member->row, 0))
+                      : member_token(member));
+}
+
+/* Whether the code is within the member's type, or with `or_derived`, within one derived from it.
+ */
+static bool is_within(const Scope *scope, const Member *member, bool or_derived)
+{
+    Session *session = scope->context->session;
+    Definition owner = type_definition(session, member->owner);
+    VECTOR_EACH (type, &scope->enclosing)
+        TYPE_AND_BASES (each, session, *type) {
+            Definition definition = type_definition(session, each);
+            if (definition.module == owner.module && definition.row == owner.row &&
+                (or_derived || each == *type))
+                return true;
+        }
+    return false;
+}
+
+/* An assembly that names any friends is taken to name this one. */
+static bool sees_internals(const Scope *scope, DebugModule *module)
+{
+    return module == scope->module ||
+           (module->is_user_code &&
+            metadata_find_attribute(debug_module_metadata(module), token_make(TABLE_ASSEMBLY, 1),
+                                    "System.Runtime.CompilerServices",
+                                    "InternalsVisibleToAttribute"));
+}
+
+bool scope_can_access(const Scope *scope, const Member *member)
+{
+    switch (member->flags & MEMBER_ACCESS_MASK) {
+    case MEMBER_PUBLIC:
+        return true;
+    case MEMBER_INTERNAL:
+        return sees_internals(scope, member->module);
+    case MEMBER_PROTECTED:
+        return is_within(scope, member, true);
+    case MEMBER_PROTECTED_OR_INTERNAL:
+        return sees_internals(scope, member->module) || is_within(scope, member, true);
+    case MEMBER_PROTECTED_AND_INTERNAL:
+        return sees_internals(scope, member->module) && is_within(scope, member, true);
+    default:
+        return is_within(scope, member, false);
+    }
+}
 
 bool scope_respell_member(const Scope *scope, const Type *type, Span *name)
 {

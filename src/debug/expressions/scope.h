@@ -24,6 +24,14 @@ void scope_deinit(Scope *scope);
 /* Also `this`, `$exception`, `$return`, and a local by its number, as in V_0. */
 MUST_CHECK bool scope_find_variable(const Scope *scope, Span name, Value *value);
 
+/* Whether the source has `dynamic` in the type of a variable, or in that of a member's value. */
+bool scope_is_dynamic(const Scope *scope, Span name);
+bool member_is_dynamic(const Member *member);
+
+/* Whether the compiler would let the code here use the member. An expression may use any, but where
+ * there is a choice, those that the compiler sees come first. */
+bool scope_can_access(const Scope *scope, const Member *member);
+
 /* Where case is ignored and the type has such a member, gives the name that member's case. */
 bool scope_respell_member(const Scope *scope, const Type *type, Span *name);
 

@@ -14,7 +14,7 @@ typedef enum Operator {
 } Operator;
 
 typedef struct OperatorInfo {
-    const char *text, *method;
+    const char *text, *method, *method_in_place;
     int precedence; /* Zero for a unary one. */
 } OperatorInfo;
 
@@ -24,6 +24,11 @@ static inline bool operator_compares(Operator operation)
 {
     return operator_infos[operation].precedence == operator_infos[OPERATOR_EQUAL].precedence ||
            operator_infos[operation].precedence == operator_infos[OPERATOR_LESS].precedence;
+}
+
+static inline bool operator_tests_equality(Operator operation)
+{
+    return operation == OPERATOR_EQUAL || operation == OPERATOR_NOT_EQUAL;
 }
 
 static inline bool operator_shifts(Operator operation)
@@ -38,6 +43,7 @@ typedef enum NodeKind {
     NODE_CALL,   /* left(list) */
     NODE_INDEX,  /* left[list] */
     NODE_GUARD,  /* left? before a dot or a bracket */
+    NODE_CHAIN,  /* left, which has guards and is as far as they reach */
     NODE_TUPLE,  /* (list) */
     NODE_TEXT,   /* $"list", of literals and holes */
     NODE_HOLE,   /* {left literal}, where that is an alignment and a format, or empty */
@@ -46,6 +52,8 @@ typedef enum NodeKind {
     /* These bind less tightly than a dot. */
     NODE_UNARY,         /* operation left */
     NODE_BINARY,        /* left operation right */
+    NODE_LOGICAL,       /* left && right, or left || right */
+    NODE_COALESCE,      /* left ?? right */
     NODE_EQUALITY,      /* left = right, or left <> right, in VB and F# */
     NODE_CONDITIONAL,   /* left ? right : third */
     NODE_ASSIGN,        /* left operation= right */
@@ -69,11 +77,18 @@ typedef enum NodeKind {
     NODE_KIND_COUNT
 } NodeKind;
 
+typedef enum Passing {
+    PASSING_VALUE,
+    PASSING_IN,
+    PASSING_REF, /* Or `out`. */
+} Passing;
+
 typedef struct Node {
     NodeKind kind;
     Span text; /* All of it, for messages. */
     Span name;
-    Span label; /* Of an argument or a tuple's element, as in `label: value`. */
+    Span label;      /* Of an argument or a tuple's element, as in `label: value`. */
+    Passing passing; /* Of an argument. */
     Operator operation;
     uint32_t rank;
     Value literal;

@@ -15,6 +15,8 @@ typedef struct Context {
     const Value *self;  /* The object whose DebuggerDisplay is being evaluated. */
     CallPolicy calls;
     bool never_assigns; /* As for a condition, a message and a hover. */
+    bool is_checked;    /* Within C#'s `checked`. */
+    bool only_types;    /* An expression's type is wanted. Only constants need have values. */
     Deadline deadline;
     unsigned depth; /* Of DebuggerDisplay within DebuggerDisplay. */
 } Context;

@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "debug/session/calls.h"
+#include "debug/values/access.h"
 #include "debug/values/exception.h"
 #include "debug/values/simulation.h"
 #include "debug/values/type_text.h"
@@ -115,6 +116,19 @@ static ClrValue *literal_of(Session *session, const Value *scalar)
                        element_size(scalar->element) ? scalar->element : ELEMENT_U8, scalar->bits);
 }
 
+/* A by-ref needs a variable to refer to, so a value that has none gets one in a new array. */
+static bool give_variable(const Context *context, Value *value, const Type *type, Error *error)
+{
+    Value array;
+    if (!value_new_array(context, type, 1, &array, error))
+        return false;
+    Value element = value_element(context->session, &array, 0);
+    if (!value_assign(context, &element, value, error))
+        return false;
+    value->variable = element.variable;
+    return true;
+}
+
 static bool add_argument(const Context *context, ClrCall *call, const Value *value,
                          const Type *parameter, Error *error)
 {
@@ -129,7 +143,10 @@ static bool add_argument(const Context *context, ClrCall *call, const Value *val
                     type_text(&session->arena, type_without_by_ref(parameter)));
     if (!value_check_bound(value, error))
         return false;
-    if (parameter->element == ELEMENT_BY_REF && value->variable)
+    if (parameter->element == ELEMENT_BY_REF && !real.variable &&
+        !give_variable(context, &real, type_inner(parameter), error))
+        return false;
+    if (parameter->element == ELEMENT_BY_REF)
         argument = value->variable;
     else if (type_is_value(parameter) && !type_nullable_of(parameter) &&
              value->kind == VALUE_SCALAR && value->element != ELEMENT_DECIMAL)

@@ -11,9 +11,12 @@ Generics frame_generics(Session *session, const Frame *frame)
     if (of_type || generics.of_method.count)
         clr_frame_type_arguments(frame->handle, &arguments);
     if (arguments.count == of_type + generics.of_method.count)
-        for (size_t i = 0; i < arguments.count; i++)
-            *(i < of_type ? &generics.of_type.items[i] : &generics.of_method.items[i - of_type]) =
-                type_from_runtime(session, arguments.items[i]);
+        for (size_t i = 0; i < arguments.count; i++) {
+            const Type **slot =
+                i < of_type ? &generics.of_type.items[i] : &generics.of_method.items[i - of_type];
+            *slot = type_standing_for(&session->arena,
+                                      type_from_runtime(session, arguments.items[i]), *slot);
+        }
     return generics;
 }
 

@@ -92,6 +92,15 @@ Generics generics_by_name(Arena *arena, DebugModule *module, uint32_t method)
         variables_of(arena, module, token_make(TABLE_METHOD, method), ELEMENT_METHOD_VARIABLE)};
 }
 
+const Type *type_standing_for(Arena *arena, const Type *argument, const Type *variable)
+{
+    if (!argument)
+        return NULL;
+    Type copy = *argument;
+    copy.parameter = variable;
+    return keep(arena, copy);
+}
+
 typedef struct Reader {
     Arena *arena;
     DebugModule *module;

@@ -26,6 +26,8 @@ struct Type {
     TypeList arguments; /* Generic ones; or what an array holds, or a pointer leads to. */
     const Span *names;  /* Of a tuple's elements, where the source has any. */
     ClrType *runtime;   /* If it came from the runtime. */
+
+    const Type *parameter; /* The variable that it stands for in a frame's code; or null. */
 };
 
 /* For void, bool, char, a number, string or object; null for any other element. */
@@ -51,6 +53,9 @@ typedef struct Generics {
 
 /* Each variable of a method and of its type stands for itself, by its name. */
 Generics generics_by_name(Arena *arena, DebugModule *module, uint32_t method);
+
+/* A copy of the argument that stands for this variable. */
+const Type *type_standing_for(Arena *arena, const Type *argument, const Type *variable);
 
 /* Damage reads as `object`. */
 const Type *type_from_signature(Arena *arena, DebugModule *module, Cursor *signature,

@@ -1,0 +1,184 @@
+/* The expressions that leave a part unevaluated: `&&`, `||`, `?:`, `??` and `?.`. That part still
+ * counts towards the type of the whole, so it is sketched: only its type is worked out. */
+#include "debug/expressions/conversion.h"
+#include "debug/expressions/meaning.h"
+#include "debug/expressions/operator_choice.h"
+#include "debug/expressions/operators.h"
+
+static bool sketch_of(const Evaluator *evaluator, const Node *node, Value *value)
+{
+    Context sketching = context_limited(evaluator->context, CALLS_NONE);
+    sketching.only_types = true;
+    Evaluator sketcher = *evaluator;
+    sketcher.context = &sketching;
+    return value_of(&sketcher, node, value);
+}
+
+/* Truth. */
+
+/* Calls the type's `operator true` or `operator false`. */
+static bool ask_truth(Evaluator *evaluator, Value *value, bool wanted)
+{
+    CLEANUP(vector_deinit) Members methods = {0};
+    members_all(evaluator->session, value_static_type(value), MEMBER_METHOD,
+                wanted ? SPAN("op_True") : SPAN("op_False"), &methods);
+    Value operand = *value;
+    return methods.count ? call_best(evaluator, methods.items->name, &methods, NULL,
+                                     &(Arguments){&operand, .count = 1}, value)
+                         : value_convert(evaluator->context, value, type_primitive(ELEMENT_BOOLEAN),
+                                         evaluator->error);
+}
+
+static bool make_truth(Evaluator *evaluator, Value *value)
+{
+    const Type *boolean = type_primitive(ELEMENT_BOOLEAN);
+    return value_converts(evaluator->session, value, boolean)
+               ? value_convert(evaluator->context, value, boolean, evaluator->error)
+               : ask_truth(evaluator, value, true);
+}
+
+/* Whether `&&` or `||` stands for a type's own `&` or `|`. */
+static bool is_defined(Evaluator *evaluator, Operator bitwise, const Value *left, const Node *right,
+                       Operation *chosen)
+{
+    Value operands[] = {*left, {0}};
+    return sketch_of(evaluator, right, &operands[1]) &&
+           operator_choose(evaluator->session, bitwise, operands, chosen) == FIT_ONE &&
+           chosen->method.member.row;
+}
+
+static bool join_as_defined(Evaluator *evaluator, const Node *node, Operator bitwise,
+                            const Operation *chosen, Value *value)
+{
+    if (!value_convert(evaluator->context, value, chosen->operands[0], evaluator->error))
+        return false;
+    Value decides = *value, right;
+    return ask_truth(evaluator, &decides, bitwise == OPERATOR_OR) &&
+           (decides.bits ||
+            (operand_of(evaluator, node->right, &right) &&
+             operate_binary(evaluator->context, bitwise, *value, right, value, evaluator->error)));
+}
+
+bool meaning_of_logical(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    Operator bitwise = node->operation == OPERATOR_AND_ALSO ? OPERATOR_AND : OPERATOR_OR;
+    const Type *boolean = type_primitive(ELEMENT_BOOLEAN);
+    Value *value = &meaning->value;
+    Operation chosen;
+    if (!operand_of(evaluator, node->left, value))
+        return false;
+    if (!type_equal(value_static_type(value), boolean) &&
+        is_defined(evaluator, bitwise, value, node->right, &chosen))
+        return join_as_defined(evaluator, node, bitwise, &chosen, value);
+    if (!value_convert(evaluator->context, value, boolean, evaluator->error))
+        return false;
+    if (value->kind && value->bits == (bitwise == OPERATOR_AND) &&
+        !(operand_of(evaluator, node->right, value) &&
+          value_convert(evaluator->context, value, boolean, evaluator->error)))
+        return false;
+    *value = value->kind ? value_scalar(ELEMENT_BOOLEAN, value->bits) : value_sketched(boolean);
+    return true;
+}
+
+/* Choices between two values. */
+
+/* C# would refuse a branch that has no type here, such as one that uses a member which the declared
+ * type lacks. The other branch can stand alone, unless a conversion could change its value. */
+static bool sketch_other(Evaluator *evaluator, const Node *node, const Value *taken, Value *other)
+{
+    if (sketch_of(evaluator, node, other))
+        return true;
+    *other = *taken;
+    return !type_is_value(taken->type) || value_is(taken, ELEMENT_BOOLEAN);
+}
+
+/* Null where neither converts to the other's type, and so the surroundings decide. */
+static const Type *common_type(Session *session, const Value *a, const Value *b)
+{
+    const Type *first = value_static_type(a), *second = value_static_type(b);
+    bool first_does = first && value_converts(session, b, first);
+    bool second_does = second && value_converts(session, a, second);
+    if (first_does && second_does)
+        return value_converts(session, &(Value){.declared = second}, first) ? first : second;
+    return first_does ? first : second_does ? second : NULL;
+}
+
+static bool finish_choice(Evaluator *evaluator, const Type *type, Meaning *meaning)
+{
+    Value *value = &meaning->value;
+    meaning->is_copy = true;
+    value->variable = NULL;
+    value->setter = NULL;
+    return !type || (!value->kind && !evaluator->context->only_types) ||
+           value_convert(evaluator->context, value, type, evaluator->error);
+}
+
+bool meaning_of_conditional(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    Value condition, other, *value = &meaning->value;
+    if (!operand_of(evaluator, node->left, &condition) || !make_truth(evaluator, &condition) ||
+        !value_of(evaluator, condition.bits ? node->right : node->third, value) ||
+        !sketch_other(evaluator, condition.bits ? node->third : node->right, value, &other) ||
+        !finish_choice(evaluator, common_type(evaluator->session, value, &other), meaning))
+        return false;
+    value->is_constant &=
+        value->kind == VALUE_STRING || (condition.is_constant && other.is_constant);
+    return true;
+}
+
+static const Type *coalesced_type(Session *session, const Value *left, const Value *right)
+{
+    const Type *whole = value_static_type(left), *opened = type_without_nullable(whole);
+    if (whole && value_converts(session, right, opened))
+        return opened;
+    if (whole && value_converts(session, right, whole))
+        return whole;
+    const Type *other = value_static_type(right);
+    return other && value_converts(session, &(Value){.declared = opened}, other) ? other : NULL;
+}
+
+bool meaning_of_coalesce(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    Value left, right;
+    if (!operand_of(evaluator, node->left, &left) ||
+        !(left.kind == VALUE_NULL ? value_of(evaluator, node->right, &right)
+                                  : sketch_other(evaluator, node->right, &left, &right)))
+        return false;
+    const Type *type = coalesced_type(evaluator->session, &left, &right);
+    left.declared = type_without_nullable(left.declared);
+    meaning->value = left.kind == VALUE_NULL ? right : left;
+    meaning->value.is_constant &= meaning->value.kind == VALUE_STRING;
+    return finish_choice(evaluator, type, meaning);
+}
+
+/* `?.` and `?[`. */
+
+bool meaning_of_guard(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    if (!meaning_of(evaluator, node->left, meaning))
+        return false;
+    if (meaning->kind != MEANS_VALUE)
+        return meaning->kind == MEANS_SKIPPED || value_of(evaluator, node->left, &meaning->value);
+    if (meaning->value.kind == VALUE_NULL && !evaluator->context->only_types)
+        meaning->kind = MEANS_SKIPPED;
+    meaning->is_copy |= type_nullable_of(meaning->value.declared) != NULL;
+    meaning->value.declared = type_without_nullable(meaning->value.declared);
+    return true;
+}
+
+bool meaning_of_chain(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    Value sketch;
+    if (!meaning_of(evaluator, node->left, meaning))
+        return false;
+    if (meaning->kind == MEANS_SKIPPED)
+        *meaning =
+            (Meaning){.value = {VALUE_NULL, .declared = sketch_of(evaluator, node->left, &sketch)
+                                                            ? value_static_type(&sketch)
+                                                            : NULL}};
+    Value *value = &meaning->value;
+    value->declared = type_nullable(evaluator->session, value_static_type(value));
+    value->variable = NULL;
+    value->setter = NULL;
+    return true;
+}

@@ -1,0 +1,75 @@
+/* A value is read through its variable whenever it is used. C# reads it once, so a value must be
+ * held or copied where the rest of the expression could change the variable. */
+#include "debug/expressions/meaning.h"
+#include "debug/values/invoke.h"
+
+static bool parts_may_change(const Node *node)
+{
+    LIST_EACH (item, &node->list)
+        if (node_may_change(item))
+            return true;
+    return node_may_change(node->left) || node_may_change(node->right) ||
+           node_may_change(node->third);
+}
+
+bool node_may_change(const Node *node)
+{
+    return node &&
+           (node->kind == NODE_CALL || node->kind == NODE_NEW || node->kind == NODE_ASSIGN ||
+            node->kind == NODE_PREFIX || node->kind == NODE_POSTFIX || parts_may_change(node));
+}
+
+/* A call at the root has been given all its values before it runs. */
+bool tree_changes_midway(const Node *root)
+{
+    return root->kind == NODE_CALL ? parts_may_change(root) : node_may_change(root);
+}
+
+void hold_object(const Evaluator *evaluator, Value *value)
+{
+    if (!evaluator->holds_objects || evaluator->context->calls != CALLS_ASKED ||
+        value->kind <= VALUE_NULL || type_is_value(value_static_type(value)) ||
+        !clr_value_is_reference(value->handle))
+        return;
+    ClrValue *held = clr_object_at(evaluator->session->process, clr_value_address(value->handle));
+    value->handle = held ? held : value->handle;
+}
+
+static bool is_struct_in_process(const Evaluator *evaluator, const Value *value)
+{
+    return evaluator->context->calls == CALLS_ASKED && value->kind == VALUE_OBJECT &&
+           value->handle && type_is_value(value->type) &&
+           !type_is_by_ref_like(evaluator->session, value->type);
+}
+
+static bool copy_struct(Evaluator *evaluator, Value *value)
+{
+    Value copy;
+    if (!value_new_blank(evaluator->context, value->type, &copy, evaluator->error) ||
+        !clr_value_copy(copy.handle, value->handle, evaluator->error))
+        return false;
+    value->handle = copy.handle;
+    return true;
+}
+
+bool keep_until(Evaluator *evaluator, const Node *later, Value *value)
+{
+    if (!is_struct_in_process(evaluator, value) || !type_is_value(value_static_type(value)))
+        return true;
+    while (later && !node_may_change(later))
+        later = later->next;
+    return !later || copy_struct(evaluator, value);
+}
+
+bool protect_original(Evaluator *evaluator, Meaning *receiver)
+{
+    if (!receiver->is_copy || !is_struct_in_process(evaluator, &receiver->value) ||
+        !type_is_value(value_static_type(&receiver->value)))
+        return true;
+    Definition type = type_definition(evaluator->session, receiver->value.type);
+    receiver->value.variable = NULL;
+    return (type.row &&
+            metadata_find_attribute(type.metadata, definition_token(type),
+                                    "System.Runtime.CompilerServices", "IsReadOnlyAttribute")) ||
+           copy_struct(evaluator, &receiver->value);
+}
