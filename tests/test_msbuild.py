@@ -155,6 +155,16 @@ class Builds(support.TestCase):
         source.write_text((ANSWER % INCREMENT).replace("\n", "\r\n"), encoding="utf-8-sig")
         self.assertEqual(self.dotnet("run"), "42\n")
 
+    def test_a_program_without_a_project_file_is_woven_after_each_edit(self):
+        head = f"#:package Ilk.Build@{version()}\n"
+        head += "#:property PublishAot=false\n#:property NuGetAudit=false\n"
+        # The SDK builds such a program below this folder.
+        environment = {**ENVIRONMENT, "XDG_DATA_HOME": str(self.folder)}
+        for blocks, answer in [(INCREMENT, "42\n"), (INCREMENT * 2, "43\n")]:
+            (self.project / "App.cs").write_text(head + ANSWER % blocks)
+            result = dotnet("run", "App.cs", cwd=self.project, env=environment)
+            self.assertEqual(result.stdout, answer)
+
     def test_publishing_signed_with_mapped_paths_and_no_pdb(self):
         (self.project / "Program.cs").write_text(ANSWER % INCREMENT)
         dotnet(inspector(), "key", self.project / "key.snk", 1024)
