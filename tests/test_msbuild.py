@@ -260,6 +260,22 @@ class Builds(support.TestCase):
             self.assertEqual((folder / "Library.dll").read_bytes(), compiled.read_bytes())
             self.assertEqual(printed(folder / "App.dll"), ["42"])
 
+    def test_a_precompiled_library_stays_il_for_other_frameworks_and_platforms(self):
+        major = support.framework().name.split(".")[0]
+        library = self.write_library_and_app(
+            "public class Library { public static int Twice(int n) => 2 * n; }",
+            "System.Console.WriteLine(Library.Twice(21));",
+            IlkPrecompile="true",
+            TargetFramework="",
+            TargetFrameworks=f"net{major}.0;netstandard2.0",
+        ).parent
+        self.dotnet("build", library)
+        self.dotnet("build", "-r", "win-x64")
+        (standard,) = library.glob("bin/Debug/netstandard2.0/Library.dll")
+        (for_windows,) = self.project.glob("bin/Debug/*/win-x64/Library.dll")
+        for assembly in (standard, for_windows):
+            self.assertIn("IL only", ilk("ngen", "display", assembly).stdout)
+
     def test_watch_never_runs_a_method_without_its_block(self):
         text = """public class Library {
             public static string Answer() { int total = 41;\n%s return "%s " + total; }
