@@ -1,5 +1,6 @@
 """Expressions mean what the C# compiler makes of their declared types, or are refused."""
 
+from dap_client import Refused, TestCase
 from debugging import debug_at
 from expressions import JudgedByTheCompiler, split
 
@@ -73,18 +74,19 @@ BRANCHES = r"""
     stray?.Friend?.Name.Length | (stray?.Legs).GetValueOrDefault()
 """
 MEMBERS = r"""
-    mine | this.mine | Who() | Kind(this) | animal.Name | dog.Name | dog.Hidden | animal.Sound()
-    dog.Sound() | animal.Secret() | animal.Feed(1) | sequence.Reverse().First() | list[0]
-    two.Near() | two.Wide() | Take(objects[0]) | Take(untyped[0]) | swapped.A | pair.A
-    (((int Y, int X))pair).X | Shape(list) | Shape(two) | Only(two) | Only(text) | Only(some)
-    Pass(two) | Pass(ref two) | Read(two) | Read(i8) | Both(two) | Both(in two) | Signed(u1)
-    Rank(1) | new Box<int>().Put(1) | Take(number) | Take(pet) | Take(own) | pet.Name | pet + pet
-    first == second | number == null | Take(first) | TypeOf(number) | number.Equals(7) | number is 7
-    Take((TNumber)boxed) | Take(default(TNumber)) | Take(some.Value) | Take(little) | Take(u1 + u1)
-    wide is long and 5 | wide is 5 | boxedSmall is 1 | copy is "abc" | small is 0
-    some is > 4 and < 6 | Read(5) | Look(text + 1) | Look(null) | Look(two + 1) | Look(money + 1)
-    Look(counter) | wide is not (long and > 4) | TypeOf(boxed as int?) | Take(animal as Dog)
-    Take(typeof(int))
+    little.Equals(7) | some.Equals(5) | some.ToString() | TypeOf(objects[..])
+    new[] { two, big }[0] | Take(captured) | Take(capture()) | mine | this.mine | Who() | Kind(this)
+    animal.Name | dog.Name | dog.Hidden | animal.Sound() | dog.Sound() | animal.Secret()
+    animal.Feed(1) | sequence.Reverse().First() | list[0] | two.Near() | two.Wide()
+    Take(objects[0]) | Take(untyped[0]) | swapped.A | pair.A | (((int Y, int X))pair).X
+    Shape(list) | Shape(two) | Only(two) | Only(text) | Only(some) | Pass(two) | Pass(ref two)
+    Read(two) | Read(i8) | Both(two) | Both(in two) | Signed(u1) | Rank(1) | new Box<int>().Put(1)
+    Take(number) | Take(pet) | Take(own) | pet.Name | pet + pet | first == second | number == null
+    Take(first) | TypeOf(number) | number.Equals(7) | number is 7 | Take((TNumber)boxed)
+    Take(default(TNumber)) | Take(some.Value) | Take(little) | Take(u1 + u1) | wide is long and 5
+    wide is 5 | boxedSmall is 1 | copy is "abc" | small is 0 | some is > 4 and < 6 | Read(5)
+    Look(text + 1) | Look(null) | Look(two + 1) | Look(money + 1) | Look(counter)
+    wide is not (long and > 4) | TypeOf(boxed as int?) | Take(animal as Dog) | Take(typeof(int))
 """
 STRINGS = r"""
     "" + r8 | "" + i2 | money + text | $"{r8} {i2} {r4,6} {u8}"
@@ -114,6 +116,7 @@ REFUSED = {
     "torn + 1": "the operator + is ambiguous for Torn and int",
     "u8 + i8": "the operator + is ambiguous for ulong and long",
     "(long)boxed": "cannot cast the int in this object to long",
+    "(int)1e30": "the constant does not fit in the type int",
     "two += 1.5": "cannot convert double to int without a cast",
     "Items(numbers)": "the runtime cannot pass a ReadOnlySpan<int>",
     "Many(1, 2)": "a params ReadOnlySpan<int> is not supported",
@@ -149,3 +152,18 @@ class Binding(JudgedByTheCompiler):
             result.stdout.splitlines()[-len(answers):],
             [f"{text} = {answer}" for text, answer in answers.items()],
         )
+
+
+class Hovers(TestCase):
+    def test_identity_is_right_or_refused(self):
+        client = self.stop_at("Binding.cs", "ready")
+        answers = {
+            "boxed == same": "true", "boxed == twin": "false", "word == text": "true",
+            "Same(boxedCounter) == boxedCounter": "true", "Same(dog) == animal": "true",
+            "Same(word) == missing": "false", "gone == null": "true", '"" + r8': '"~2,5"',
+        }
+        self.assertEqual(
+            {text: client.evaluate(text, context="hover")["result"] for text in answers}, answers
+        )
+        for text in ['word == "abc"', "Same(word) == text", "Same(boxed) == same"]:
+            self.assertRaisesRegex(Refused, "one object", client.evaluate, text, context="hover")

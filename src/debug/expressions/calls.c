@@ -77,9 +77,13 @@ static void find_statics(Session *session, const Type *type, Span name, Members 
     VECTOR_REMOVE_IF(method, methods, !member_is_static(method));
 }
 
+/* A nullable has only the methods of any object, and not the overloads of what it holds. */
 static void find_declared_methods(Session *session, const Value *self, Span name, Members *methods)
 {
-    members_all(session, type_for_members(session, type_without_nullable(value_static_type(self))),
+    const Type *type = value_static_type(self);
+    members_all(session,
+                type_nullable_of(type) ? type_primitive(ELEMENT_OBJECT)
+                                       : type_for_members(session, type),
                 MEMBER_METHOD, name, methods);
 }
 
@@ -270,6 +274,18 @@ bool meaning_of_new(Evaluator *evaluator, const Node *node, Meaning *meaning)
     return call_best(evaluator, node->left->text, &constructors, NULL, &arguments, &meaning->value);
 }
 
+/* The type that the others convert to, if there is one. */
+static const Type *widest_type(Session *session, const Arguments *items)
+{
+    const Type *widest = NULL;
+    for (uint32_t i = 0; i < items->count; i++) {
+        const Type *type = value_static_type(&items->items[i]);
+        if (type && (!widest || value_converts(session, &(Value){.declared = widest}, type)))
+            widest = type;
+    }
+    return widest;
+}
+
 bool meaning_of_new_array(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     const Type *element = NULL;
@@ -278,11 +294,7 @@ bool meaning_of_new_array(Evaluator *evaluator, const Node *node, Meaning *meani
     if ((node->left && !type_of(evaluator, node->left, &element)) ||
         !arguments_of(evaluator, node, NULL, &items))
         return false;
-    for (uint32_t i = 0; !node->left && i < items.count; i++)
-        if (!element ||
-            (value_static_type(&items.items[i]) &&
-             type_converts(evaluator->session, element, value_static_type(&items.items[i]))))
-            element = value_static_type(&items.items[i]);
+    element = node->left ? element : widest_type(evaluator->session, &items);
     if (!element)
         return FAIL(evaluator->error, "the type of the array's elements is not clear");
     if (items.count || !node->right || evaluator->context->only_types)

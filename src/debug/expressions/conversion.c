@@ -149,6 +149,10 @@ static bool convert_scalar(const Context *context, Value *value, const Type *to,
     bool is_constant = value->is_constant;
     if (context->is_checked && !number_fits(value, element))
         return FAIL(error, "the result overflows");
+    /* The compiler folds such a constant to another number than the runtime would give. */
+    if (is_constant && !element_is_integer(value->element) && !number_fits(value, element))
+        return FAIL(error, "the constant does not fit in the type %s",
+                    type_text(&context->session->arena, to));
     if (!number_convert(value, element, value, error))
         return false;
     *value = value_as_enum(context->session, *value, to);

@@ -66,6 +66,7 @@ static bool slice_array(const Context *context, const Value *array, uint32_t sta
     arguments[2] = *result;
     arguments[3] = value_scalar(ELEMENT_I4, 0);
     arguments[4] = value_scalar(ELEMENT_I4, count);
+    result->declared = type_is_array(array->declared) ? array->declared : result->declared;
     return invoke(context, &copy, NULL, arguments, &ignored, error);
 }
 
@@ -258,6 +259,8 @@ bool meaning_of_index(Evaluator *evaluator, const Node *node, Meaning *meaning)
         return false;
     if (meaning->kind == MEANS_SKIPPED)
         return true;
+    if (meaning->kind == MEANS_TYPE)
+        return FAIL(evaluator->error, "%.*s is a type, not a value", SPAN_ARGS(node->left->text));
     Value indexed = meaning->value;
     meaning->is_copy = false;
     if (!check_owner(evaluator, node->left, meaning) || !check_positions(evaluator, node, &indexed))

@@ -79,10 +79,15 @@ static bool strings_equal(const Value *left, const Value *right)
 
 /* Identity. */
 
-/* Zero for what would have to be made or boxed first, and so is no other object. */
+/* Zero for what would have to be made or boxed first, and so is no other object. A box goes by the
+ * address of its content, as in the interpreter. */
 static uint64_t identity_of(const Value *value)
 {
-    return value->simulated || clr_value_is_reference(value->handle) ? value_address(value) : 0;
+    if (value->simulated)
+        return value_address(value);
+    if (!clr_value_is_reference(value->handle))
+        return 0;
+    return type_is_value(value->type) ? clr_content_address(value->handle) : value_address(value);
 }
 
 /* The program's literals of one text are all one object, which the runtime has interned. */
@@ -95,13 +100,25 @@ static bool find_interned(const Context *context, Value *string, Error *error)
             invoke(context, &method, NULL, &text, string, error));
 }
 
+static bool have_one_content(const Value *left, const Value *right)
+{
+    if (left->kind == VALUE_STRING)
+        return strings_equal(left, right);
+    return right->kind == VALUE_SCALAR && type_equal(left->type, right->type) &&
+           left->bits == right->bits;
+}
+
 bool values_are_identical(const Context *context, Value left, Value right, bool *are_identical,
                           Error *error)
 {
-    if (left.kind == VALUE_STRING && right.kind == VALUE_STRING) {
-        *are_identical = strings_equal(&left, &right);
+    if (left.kind == VALUE_STRING || left.kind == VALUE_SCALAR) {
+        *are_identical = have_one_content(&left, &right);
         if (!*are_identical || (left.is_constant && right.is_constant))
             return true;
+        /* The interpreter gives copies of strings and of boxed numbers. */
+        if (context->calls != CALLS_ASKED && (!left.handle || !right.handle))
+            return FAIL(error, "only running the program's code can tell whether these equal "
+                               "values are one object");
         if (!find_interned(context, &left, error) || !find_interned(context, &right, error))
             return false;
     }

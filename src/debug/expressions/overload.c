@@ -1,43 +1,10 @@
 #include "debug/expressions/overload.h"
 
 #include "debug/expressions/conversion.h"
+#include "debug/expressions/parameters.h"
 #include "debug/expressions/type_parameters.h"
-#include "debug/values/access.h"
 #include "debug/values/type_text.h"
-#include "format/metadata/flags.h"
 #include "format/metadata/serialised.h"
-
-static const Metadata *metadata_of(const Method *method)
-{
-    return debug_module_metadata(method->member.module);
-}
-
-static uint32_t parameter_row(const Method *method, uint32_t index)
-{
-    return metadata_parameter(metadata_of(method), method->member.row, index + 1);
-}
-
-static bool parameter_has(const Method *method, uint32_t index, const char *attribute)
-{
-    return metadata_find_attribute(metadata_of(method),
-                                   token_make(TABLE_PARAM, parameter_row(method, index)),
-                                   "System.Runtime.CompilerServices", attribute);
-}
-
-static bool is_optional(const Method *method, uint32_t index)
-{
-    return metadata_number(metadata_of(method), PARAM_FLAGS, parameter_row(method, index)) &
-           PARAM_OPTIONAL;
-}
-
-/* Whether a by-ref parameter is `in` or `ref readonly`. */
-static bool is_read_only(const Method *method, uint32_t index)
-{
-    return metadata_number(metadata_of(method), PARAM_FLAGS, parameter_row(method, index)) &
-               PARAM_IN &&
-           (parameter_has(method, index, "IsReadOnlyAttribute") ||
-            parameter_has(method, index, "RequiresLocationAttribute"));
-}
 
 /* The framework's overloads for spans do what their others do, so those can stand in for them. Any
  * other must be chosen as the compiler would, even though it cannot be called. */
@@ -46,26 +13,16 @@ static bool counts_spans(const Method *method)
     return method->member.module->is_user_code;
 }
 
-static bool is_span(const Type *type)
-{
-    return type_is(type, "System", "Span`1") || type_is(type, "System", "ReadOnlySpan`1");
-}
-
 static bool takes_params(const Method *method)
 {
     TypeList parameters = method->signature.parameters;
     uint32_t last = parameters.count ? parameter_row(method, parameters.count - 1) : 0;
     if (!last || !type_inner(parameters.items[parameters.count - 1]))
         return false;
-    return metadata_find_attribute(metadata_of(method), token_make(TABLE_PARAM, last), "System",
+    return metadata_find_attribute(method_metadata(method), token_make(TABLE_PARAM, last), "System",
                                    "ParamArrayAttribute") ||
            (counts_spans(method) &&
             parameter_has(method, parameters.count - 1, "ParamCollectionAttribute"));
-}
-
-static uint32_t fixed_count(const Choice *choice)
-{
-    return choice->method.signature.parameters.count - choice->is_expanded;
 }
 
 /* The type that the argument at `index` goes to. */
@@ -73,17 +30,9 @@ static const Type *parameter_for(const Choice *choice, uint32_t index)
 {
     TypeList parameters = choice->method.signature.parameters;
     uint32_t position = choice->positions[index];
-    return position < fixed_count(choice) ? parameters.items[position]
-                                          : type_inner(parameters.items[parameters.count - 1]);
-}
-
-/* The index of the first argument that goes to a parameter; or their count. */
-static uint32_t argument_for(const Choice *choice, uint32_t count, uint32_t position)
-{
-    uint32_t index = 0;
-    while (index < count && choice->positions[index] != position)
-        index++;
-    return index;
+    return position < choice_fixed_count(choice)
+               ? parameters.items[position]
+               : type_inner(parameters.items[parameters.count - 1]);
 }
 
 /* The number of parameters, if none has that name. */
@@ -91,9 +40,9 @@ static uint32_t position_of_name(const Method *method, Span name)
 {
     uint32_t position = 0;
     while (position < method->signature.parameters.count &&
-           !span_equal(
-               metadata_string(metadata_of(method), PARAM_NAME, parameter_row(method, position)),
-               name))
+           !span_equal(metadata_string(method_metadata(method), PARAM_NAME,
+                                       parameter_row(method, position)),
+                       name))
         position++;
     return position;
 }
@@ -105,13 +54,13 @@ static bool place_arguments(Session *session, Choice *choice, const Arguments *a
     for (uint32_t i = 0; i < arguments->count; i++) {
         bool is_named = arguments->labels && arguments->labels[i].size;
         positions[i] = is_named ? position_of_name(&choice->method, arguments->labels[i]) : i;
-        if (argument_for(choice, i, positions[i]) < i ||
-            (positions[i] >= fixed_count(choice) && (is_named || !choice->is_expanded)))
+        if (choice_argument_for(choice, i, positions[i]) < i ||
+            (positions[i] >= choice_fixed_count(choice) && (is_named || !choice->is_expanded)))
             return false;
     }
-    for (uint32_t i = 0; i < fixed_count(choice); i++) {
-        bool is_missing = argument_for(choice, arguments->count, i) == arguments->count;
-        if (is_missing && !is_optional(&choice->method, i))
+    for (uint32_t i = 0; i < choice_fixed_count(choice); i++) {
+        bool is_missing = choice_argument_for(choice, arguments->count, i) == arguments->count;
+        if (is_missing && !parameter_is_optional(&choice->method, i))
             return false;
         choice->lacks_arguments |= is_missing;
     }
@@ -139,7 +88,7 @@ static void infer(Session *session, const Type *parameter, const Type *argument,
             *known = argument;
         return;
     }
-    if (is_span(parameter) && argument->element == ELEMENT_VECTOR)
+    if (type_is_span(parameter) && argument->element == ELEMENT_VECTOR)
         infer(session, type_inner(parameter), type_inner(argument), inferred);
     CLEANUP(vector_deinit) Types ancestors = {0};
     if (parameter->arguments.count)
@@ -185,7 +134,7 @@ static Passing passing_of(const Arguments *arguments, uint32_t index)
 
 static bool becomes_span(Session *session, const Type *from, const Type *to)
 {
-    if (!from || !is_span(to))
+    if (!from || !type_is_span(to))
         return false;
     bool is_read_only = type_is(to, "System", "ReadOnlySpan`1");
     if (from->element == ELEMENT_STRING)
@@ -206,7 +155,7 @@ static bool takes_argument(Session *session, const Choice *choice, const Argumen
     bool is_receiver = arguments->has_receiver && !index;
     if (passing_of(arguments, index) != PASSING_VALUE)
         return taken != parameter && type_equal(taken, type);
-    if (taken != parameter && !is_read_only(&choice->method, choice->positions[index]))
+    if (taken != parameter && !parameter_is_read_only(&choice->method, choice->positions[index]))
         return (is_receiver || !arguments->passings) && type_equal(taken, type);
     if (counts_spans(&choice->method) && becomes_span(session, type, taken))
         return true;
@@ -230,8 +179,8 @@ static bool is_applicable(Session *session, Choice *choice, const Arguments *arg
 static int compare_targets(Session *session, const Value *argument, const Type *a, const Type *b)
 {
     const Type *type = value_static_type(argument);
-    if (is_span(a) != is_span(b) && !type_equal(type, a) && !type_equal(type, b))
-        return is_span(a) - is_span(b);
+    if (type_is_span(a) != type_is_span(b) && !type_equal(type, a) && !type_equal(type, b))
+        return type_is_span(a) - type_is_span(b);
     return conversion_compare(session, argument, a, b);
 }
 
@@ -268,7 +217,7 @@ static TypeList declared_parameters(Session *session, const Method *method)
 static int passing_cost(const Choice *choice)
 {
     TypeList parameters = choice->method.signature.parameters;
-    int cost = choice->is_expanded && !is_span(parameters.items[parameters.count - 1]);
+    int cost = choice->is_expanded && !type_is_span(parameters.items[parameters.count - 1]);
     for (uint32_t i = 0; i < parameters.count; i++)
         cost += parameters.items[i]->element == ELEMENT_BY_REF;
     return cost;
@@ -336,7 +285,7 @@ static void collect_applicable(Session *session, const Members *methods, const A
 
 static int32_t priority_of(const Method *method)
 {
-    const Metadata *metadata = metadata_of(method);
+    const Metadata *metadata = method_metadata(method);
     uint32_t row = metadata_find_attribute(metadata, member_token(&method->member),
                                            "System.Runtime.CompilerServices",
                                            "OverloadResolutionPriorityAttribute");
@@ -408,115 +357,4 @@ bool overload_require(Session *session, Span name, const Members *methods,
     }
     return FAIL(error, "%s overload of %.*s takes (%s)", fit ? "more than one" : "no",
                 SPAN_ARGS(name), buffer_string(&types));
-}
-
-/* Calling. */
-
-bool array_of_values(const Context *context, const Type *element, const Value *values,
-                     uint32_t count, Value *array, Error *error)
-{
-    if (context->only_types) {
-        *array = value_sketched(type_around(&context->session->arena, ELEMENT_VECTOR, element, 1));
-        return true;
-    }
-    if (!value_new_array(context, element, count, array, error))
-        return false;
-    for (uint32_t i = 0; i < count; i++) {
-        Value item = values[i], slot = value_element(context->session, array, i);
-        if (!value_convert(context, &item, element, error) ||
-            !value_assign(context, &slot, &item, error))
-            return false;
-    }
-    return true;
-}
-
-static bool default_argument(const Context *context, const Method *method, uint32_t index,
-                             Value *value, Error *error)
-{
-    const Metadata *metadata = metadata_of(method);
-    const Type *type = type_without_by_ref(method->signature.parameters.items[index]);
-    Token parameter = token_make(TABLE_PARAM, parameter_row(method, index));
-    static const char *const from_caller[] = {
-        "CallerMemberNameAttribute", "CallerFilePathAttribute", "CallerLineNumberAttribute",
-        "CallerArgumentExpressionAttribute"};
-    for (size_t i = 0; i < COUNT_OF(from_caller); i++)
-        if (parameter_has(method, index, from_caller[i]))
-            return FAIL(error,
-                        "the compiler fills in %.*s from the caller's source; give it a value",
-                        SPAN_ARGS(metadata_string(metadata, PARAM_NAME, token_row(parameter))));
-    *value = value_of_declared_constant(context->session, metadata, parameter, type);
-    return value->kind > VALUE_NULL ? value_cast(context, value, type, error)
-                                    : value_default(context, type, value, error);
-}
-
-/* VB passes a variable by reference without a word to say so. */
-static bool check_assigns_nothing(const Method *method, Error *error)
-{
-    TypeList parameters = method->signature.parameters;
-    for (uint32_t i = 0; i < parameters.count; i++)
-        if (parameters.items[i]->element == ELEMENT_BY_REF && !is_read_only(method, i))
-            return FAIL(error, "%.*s could assign to its argument, and " NEVER_ASSIGNS,
-                        SPAN_ARGS(method->member.name));
-    return true;
-}
-
-/* An `in` parameter gets the variable itself only if that has its type. */
-static bool pass(const Context *context, const Method *method, uint32_t index, Value *value,
-                 Error *error)
-{
-    const Type *parameter = method->signature.parameters.items[index];
-    const Type *taken = type_without_by_ref(parameter);
-    if (taken != parameter &&
-        (!is_read_only(method, index) || type_equal(taken, value_static_type(value))))
-        return true;
-    value->variable = NULL;
-    return is_span(taken) || value_convert(context, value, taken, error);
-}
-
-static bool gather_rest(const Context *context, const Choice *choice, const Arguments *arguments,
-                        Value *rest, Error *error)
-{
-    uint32_t fixed = fixed_count(choice), given = MINIMUM(arguments->count, fixed);
-    const Type *type = choice->method.signature.parameters.items[fixed];
-    if (type->element != ELEMENT_VECTOR)
-        return FAIL(error, "a params %s is not supported",
-                    type_text(&context->session->arena, type));
-    return array_of_values(context, type_inner(type), arguments->items + given,
-                           arguments->count - given, rest, error);
-}
-
-Value *overload_bind(const Context *context, const Choice *choice, const Arguments *arguments,
-                     Error *error)
-{
-    uint32_t fixed = fixed_count(choice);
-    Value *values = ARENA_NEW(&context->session->arena, Value, fixed + 1);
-    if (context->only_types)
-        return values;
-    if (context->never_assigns && !check_assigns_nothing(&choice->method, error))
-        return NULL;
-    for (uint32_t i = 0; i < fixed; i++) {
-        uint32_t index = argument_for(choice, arguments->count, i);
-        if (index < arguments->count)
-            values[i] = arguments->items[index];
-        if (!(index < arguments->count ? pass : default_argument)(context, &choice->method, i,
-                                                                  &values[i], error))
-            return NULL;
-    }
-    return !choice->is_expanded || gather_rest(context, choice, arguments, &values[fixed], error)
-               ? values
-               : NULL;
-}
-
-bool overload_call(const Context *context, const Choice *choice, const Value *self,
-                   const Arguments *arguments, Value *result, Error *error)
-{
-    const Method *method = &choice->method;
-    bool is_static = member_is_static(&method->member);
-    if (context->only_types) {
-        *result =
-            value_sketched(self || is_static ? method->signature.result : method->member.owner);
-        return true;
-    }
-    const Value *values = overload_bind(context, choice, arguments, error);
-    return values && invoke(context, method, is_static ? NULL : self, values, result, error);
 }

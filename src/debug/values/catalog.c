@@ -3,6 +3,7 @@
 #include "debug/modules/assemblies.h"
 #include "debug/modules/loading.h"
 #include "format/metadata/flags.h"
+#include "format/pdb/names.h"
 #include "target/cordebug/type.h"
 
 enum {
@@ -158,6 +159,10 @@ const Type *type_from_runtime(Session *session, ClrType *type)
                    .runtime = type};
     for (size_t i = 0; i < arguments.count; i++)
         result.arguments.items[i] = type_from_runtime(session, arguments.items[i]);
+    /* A closure or a state machine has the type parameters of the code that it was made from. */
+    if (arguments.count && result.module &&
+        type_holds_variables(debug_module_metadata(result.module), token_row(result.token)))
+        type_mark_arguments(&session->arena, &result);
     return type_named(&session->arena, result);
 }
 

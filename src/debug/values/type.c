@@ -101,6 +101,14 @@ const Type *type_standing_for(Arena *arena, const Type *argument, const Type *va
     return keep(arena, copy);
 }
 
+void type_mark_arguments(Arena *arena, const Type *type)
+{
+    TypeList variables = variables_of(arena, type->module, type->token, ELEMENT_TYPE_VARIABLE);
+    for (uint32_t i = 0; i < variables.count && i < type->arguments.count; i++)
+        type->arguments.items[i] =
+            type_standing_for(arena, type->arguments.items[i], variables.items[i]);
+}
+
 typedef struct Reader {
     Arena *arena;
     DebugModule *module;

@@ -57,6 +57,10 @@ Generics generics_by_name(Arena *arena, DebugModule *module, uint32_t method);
 /* A copy of the argument that stands for this variable. */
 const Type *type_standing_for(Arena *arena, const Type *argument, const Type *variable);
 
+/* Makes each argument of a type that is defined in its module stand for that type's own variable.
+ */
+void type_mark_arguments(Arena *arena, const Type *type);
+
 /* Damage reads as `object`. */
 const Type *type_from_signature(Arena *arena, DebugModule *module, Cursor *signature,
                                 const Generics *generics);

@@ -165,6 +165,7 @@ namespace Binding
         static string Pass(ref int x) => "ref";
         static string Pass(int x) => "value";
         static string Read(in long x) => "in " + x;
+        static object Same(object x) => x;
         static string Look(in object x) => $"in {x}";
         static string Both(in int x) => "in";
         static string Both(int x) => "value";
@@ -210,6 +211,8 @@ namespace Binding
             (int A, int B) pair = (1, 2); (int B, int A) swapped = pair; (int, int)? noPair = null;
             Action act = () => { }, alike = (Action)act.Clone();
             int* nowhere = null;
+            TNumber captured = number;
+            Func<TNumber> capture = () => captured;
             Console.WriteLine("ready"); // @ready
             /* CASES */
         }
