@@ -51,6 +51,8 @@ bool type_converts(Session *session, const Type *from, const Type *to)
         return type_parameter_is_a(session, from, to);
     if (element_is_number(from->element) && element_is_number(to->element))
         return element_widens(from->element, to->element);
+    if (to->element == ELEMENT_STRING) /* It is sealed, so no ancestors need be listed. */
+        return from->element == ELEMENT_STRING;
     if (are_tuples_alike(from, to))
         return elements_convert(session, from, to);
     return type_is_value(to) ? type_equal(from, to) || type_equal(from, type_nullable_of(to))
