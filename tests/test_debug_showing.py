@@ -40,6 +40,10 @@ class HarmlessGetters(TestCase):
                 support.compile_program(output, SOURCES / "Getters.cs", runtime=runtime)
                 self.assert_getters_match(output, env=environment)
 
+    def test_a_delegate_finds_the_generic_arguments_of_a_static_method(self):
+        lines = shown("Internals.cs", "ready", "expand internals")
+        self.assertIn('Delegates = "RegexaInt32Typeb"', lines)
+
     def test_fsharp_unions_and_printf(self):
         self.assertEqual(
             shown("Shown.fs", "values", "info locals", "print some.IsSome"),
@@ -72,6 +76,20 @@ class HarmfulGetters(TestCase):
             "Locked = <not evaluated: it would wait for a lock that another thread holds>\n",
             "Waiting = <not evaluated: ",
         )
+
+    def test_the_runtime_survives_a_look_at_its_internal_getters(self):
+        output = "\n".join(shown("Internals.cs", "ready", "expand type.Cache", "continue"))
+        self.assert_says(
+            output,
+            "FunctionPointerReturnAndParameterTypes = <not evaluated: ",
+            "done\nProgram exited with code 0.",
+        )
+
+    def test_code_that_cannot_be_interpreted_gets_no_made_up_outcome(self):
+        word, digits, trace = shown("Internals.cs", "ready", "expand internals")[:3]
+        self.assertRegex(word, r"Word = (26|<not evaluated: .* needs .*>)$")
+        self.assertRegex(digits, r"Digits = <not evaluated: .* needs code that has no metadata>")
+        self.assertRegex(trace, r"Trace = <not evaluated: it needs the stack trace")
 
     def test_print_runs_what_it_is_asked_to(self):
         lines = shown("Harmful.cs", "ready", "p talker.Loud", "p counter.Next", "p counter.Count")

@@ -60,11 +60,24 @@ LoadedMethod *delegate_method(Machine *machine, uint64_t delegate)
     return method;
 }
 
+static LoadedMethod *method_to_invoke(Machine *machine, uint64_t delegate)
+{
+    LoadedMethod *method = delegate_method(machine, delegate);
+    ClrModule *module;
+    Token token;
+    if (method || !address_is_in_process(delegate))
+        return method;
+    if (clr_delegate_method(machine->session->process, delegate, &module, &token))
+        return delegate_method_by_reflection(machine, delegate);
+    machine_needs_runtime(machine, "code that has no metadata");
+    return NULL;
+}
+
 /* A method that takes one more argument than Invoke gives gets the target first. */
 static void invoke_one(IntrinsicCall *call, uint64_t delegate)
 {
     Machine *machine = call->machine;
-    LoadedMethod *method = delegate_method(machine, delegate);
+    LoadedMethod *method = method_to_invoke(machine, delegate);
     if (!method) {
         machine_needs_runtime(machine, "a delegate whose method is not known");
         return;
@@ -97,4 +110,27 @@ bool intrinsic_delegate_invoke(IntrinsicCall *call)
     for (uint64_t i = 0; i < count && machine_runs(machine); i++)
         invoke_one(call, machine_read_pointer(machine, array_item_at(machine, list, i)));
     return true;
+}
+
+/* The runtime makes a delegate of a static method its own target. */
+static uint64_t target_of(Machine *machine, uint64_t delegate)
+{
+    uint64_t target = object_pointer_field(machine, delegate, "_target");
+    return target == delegate ? 0 : target;
+}
+
+/* The fields of one of the machine's delegates cannot be compared with those of the process's. */
+bool intrinsic_delegates_equal(IntrinsicCall *call)
+{
+    Machine *machine = call->machine;
+    uint64_t a = argument_bits(call, 0), b = argument_bits(call, 1);
+    if (!b || address_is_in_process(a) == address_is_in_process(b) ||
+        loaded_type_of_object(machine, a) != loaded_type_of_object(machine, b) ||
+        object_pointer_field(machine, a, "_invocationList") ||
+        object_pointer_field(machine, b, "_invocationList"))
+        return false;
+    const LoadedMethod *of_a = method_to_invoke(machine, a), *of_b = method_to_invoke(machine, b);
+    if (!of_a || !of_b)
+        machine_needs_runtime(machine, "a delegate whose method is not known");
+    return give_bits(call, of_a == of_b && target_of(machine, a) == target_of(machine, b));
 }

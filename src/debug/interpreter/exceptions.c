@@ -1,6 +1,7 @@
 /* Exceptions, in the runtime's two passes (ECMA-335 I.12.4.2). The first finds the handler and runs
  * filters. The second runs the `finally` blocks on the way there, as each frame returns. */
 #include "debug/interpreter/execute.h"
+#include "debug/interpreter/intrinsics.h"
 #include "debug/interpreter/objects.h"
 
 static bool protects(const Clause *clause, int64_t offset)
@@ -55,8 +56,25 @@ static const Clause *find_handler(Machine *machine, Activation *frame, uint64_t 
     return NULL;
 }
 
+/* What an overlay notes for an exception that the machine has thrown. */
+typedef struct ThrownKey {
+    char tag[8];
+    uint64_t exception;
+} ThrownKey;
+
+/* The runtime would have recorded a stack trace, which also gives Source and TargetSite. */
+bool intrinsic_has_been_thrown(IntrinsicCall *call)
+{
+    ThrownKey key = {"thrown", argument_bits(call, 0)};
+    if (overlay_find(call->machine->memory.overlay, MAP_KEY(key)))
+        machine_give_up(call->machine, "it needs the stack trace of an exception that it throws");
+    return false;
+}
+
 void machine_throw(Machine *machine, uint64_t exception)
 {
+    ThrownKey key = {"thrown", exception};
+    map_put(&machine->memory.overlay->names, MAP_KEY(key), true);
     Thrown thrown = {machine_not_null(machine, exception), NULL, NULL};
     for (Activation *frame = machine->frame; frame && !thrown.clause && machine_runs(machine);
          frame = frame->caller) {

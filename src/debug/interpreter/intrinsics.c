@@ -128,6 +128,20 @@ bool intrinsic_system_thread_id(IntrinsicCall *call)
     return give_bits(call, call->machine->session->selected_thread);
 }
 
+/* A Random that the framework makes for itself, as to choose what leaves a cache, can have any
+ * seed. What the program draws from one of its own cannot be foretold. */
+bool intrinsic_seed_random(IntrinsicCall *call)
+{
+    Machine *machine = call->machine;
+    const Activation *constructor = machine->frame->caller;
+    const Activation *maker = constructor ? constructor->caller : NULL;
+    if (!maker || !method_is_named(maker->method, ".cctor") ||
+        !module_is_framework(maker->method->method.member.module))
+        return false;
+    machine_write_pointer(machine, object_field(machine, argument_bits(call, 0), "_s0"), 1);
+    return true;
+}
+
 /* The framework's messages are in each assembly's own resources, and in English alone. */
 bool intrinsic_resource_string(IntrinsicCall *call)
 {

@@ -24,6 +24,9 @@ Intrinsic intrinsic_array_method, intrinsic_delegate_constructor, intrinsic_dele
 /* The method of a delegate with one target; or null. */
 LoadedMethod *delegate_method(Machine *machine, uint64_t delegate);
 
+/* The same for one of the process's whose generic arguments only reflection can tell. */
+LoadedMethod *delegate_method_by_reflection(Machine *machine, uint64_t delegate);
+
 bool module_is_framework(const DebugModule *module);
 
 static inline uint64_t argument_bits(const IntrinsicCall *call, unsigned index)

@@ -26,14 +26,20 @@ static uint32_t alignment_of(Machine *machine, LoadedType *type)
                                                : MAXIMUM(loaded_size(machine, type), 1);
 }
 
+static bool is_core_type(const Machine *machine, const LoadedType *type, const char *name)
+{
+    return type->definition.module == machine->core_library &&
+           span_is(metadata_string(type->definition.metadata, TYPE_DEF_NAME, type->definition.row),
+                   name);
+}
+
 /* These structs are aligned to their size, which their fields do not show. */
 static bool is_wide_scalar(const Machine *machine, const LoadedType *type)
 {
     static const char *const names[] = {"Int128", "UInt128", "Vector128`1", "Vector256`1",
                                         "Vector512`1"};
-    Span name = metadata_string(type->definition.metadata, TYPE_DEF_NAME, type->definition.row);
     for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (type->definition.module == machine->core_library && span_is(name, names[i]))
+        if (is_core_type(machine, type, names[i]))
             return true;
     return false;
 }
@@ -129,9 +135,27 @@ static void measure_fields(Machine *machine, Layout *layout, uint32_t start, uin
     }
 }
 
+/* The runtime makes a Vector<T> as wide as the processor's vectors, whatever its fields say. Zero
+ * for any other type, and for one that is not loaded. */
+static uint32_t vector_size(Machine *machine, LoadedType *type)
+{
+    enum {
+        BASE_SIZE_OFFSET = 4,           /* In a method table: the size of a box, */
+        BOX_OVERHEAD = 2 * POINTER_SIZE /* with its header and its pointer to the table. */
+    };
+    if (!is_core_type(machine, type, "Vector`1"))
+        return 0;
+    uint64_t table = loaded_method_table(machine, type);
+    if (!address_is_in_process(table))
+        return 0;
+    return (uint32_t)machine_read(machine, table + BASE_SIZE_OFFSET, sizeof(uint32_t)) -
+           BOX_OVERHEAD;
+}
+
 static void round_up_struct(Machine *machine, LoadedType *type, Layout *layout, bool is_automatic)
 {
     uint64_t size = MAXIMUM(layout->size, 1);
+    size = MAXIMUM(size, vector_size(machine, type));
     if (is_wide_scalar(machine, type))
         layout->alignment = (uint32_t)size;
     while (is_automatic && size <= POINTER_SIZE && layout->alignment < size)

@@ -10,6 +10,15 @@ enum {
     INVOKE_PARAMETERS = 4,
 };
 
+/* What an object's method without parameters returns. */
+static uint64_t ask(Machine *machine, uint64_t object, const char *method)
+{
+    machine_push(machine, stack_int64(object));
+    machine_call(machine,
+                 method_load_named(machine, loaded_type_of_object(machine, object), method, ""));
+    return machine_pop(machine).bits;
+}
+
 /* The definition that a RuntimeMethodInfo or an RtFieldInfo stands for. */
 static bool find_member(Machine *machine, uint64_t info, MemberKind kind, Member *member)
 {
@@ -17,10 +26,7 @@ static bool find_member(Machine *machine, uint64_t info, MemberKind kind, Member
         type_of_type_object(machine, object_pointer_field(machine, info, "m_declaringType"));
     if (!owner)
         return false;
-    machine_push(machine, stack_int64(info));
-    machine_call(machine, method_load_named(machine, loaded_type_of_object(machine, info),
-                                            "get_MetadataToken", ""));
-    Token token = (Token)machine_pop(machine).bits;
+    Token token = (Token)ask(machine, info, "get_MetadataToken");
     CLEANUP(vector_deinit) Members members = {0};
     members_declared(machine->session, owner->type, kind, (Span){0}, &members);
     VECTOR_EACH (each, &members)
@@ -57,6 +63,21 @@ static bool has_constraints(const Member *method)
     return false;
 }
 
+/* The method with the types of this array as its generic arguments; or null. */
+static LoadedMethod *instantiate(Machine *machine, const Member *member, uint64_t types)
+{
+    if (arity_of(member) != length_of(machine, types))
+        return NULL;
+    TypeList arguments = type_list_create(&machine->session->arena, arity_of(member));
+    for (uint32_t i = 0; i < arguments.count; i++) {
+        const LoadedType *argument = type_of_type_object(machine, item_of(machine, types, i));
+        if (!argument)
+            return NULL;
+        arguments.items[i] = argument->type;
+    }
+    return method_load(machine, member, arguments);
+}
+
 /* The result is a copy of the definition's object, with a handle of the machine's. */
 bool intrinsic_make_generic_method(IntrinsicCall *call)
 {
@@ -64,16 +85,11 @@ bool intrinsic_make_generic_method(IntrinsicCall *call)
     uint64_t info = argument_bits(call, 0), types = argument_bits(call, 1);
     Member member;
     if (!find_member(machine, info, MEMBER_METHOD, &member) || has_constraints(&member) ||
-        !arity_of(&member) || arity_of(&member) != length_of(machine, types))
+        !arity_of(&member))
         return false;
-    TypeList arguments = type_list_create(&machine->session->arena, arity_of(&member));
-    for (uint32_t i = 0; i < arguments.count; i++) {
-        const LoadedType *argument = type_of_type_object(machine, item_of(machine, types, i));
-        if (!argument)
-            return false;
-        arguments.items[i] = argument->type;
-    }
-    LoadedMethod *method = method_load(machine, &member, arguments);
+    LoadedMethod *method = instantiate(machine, &member, types);
+    if (!method)
+        return false;
     uint64_t instance = object_clone(machine, info);
     machine_write_pointer(machine, object_field(machine, instance, "m_handle"),
                           machine_new_handle(machine, HANDLE_OF_METHOD, method));
@@ -86,9 +102,16 @@ static LoadedMethod *method_of_info(Machine *machine, uint64_t info)
         return machine_handle_record(machine, HANDLE_OF_METHOD,
                                      object_pointer_field(machine, info, "m_handle"));
     Member member;
-    return find_member(machine, info, MEMBER_METHOD, &member) && !arity_of(&member)
-               ? method_load(machine, &member, (TypeList){0})
-               : NULL;
+    if (!find_member(machine, info, MEMBER_METHOD, &member))
+        return NULL;
+    uint64_t types = arity_of(&member) ? ask(machine, info, "GetGenericArguments") : 0;
+    return machine_runs(machine) ? instantiate(machine, &member, types) : NULL;
+}
+
+LoadedMethod *delegate_method_by_reflection(Machine *machine, uint64_t delegate)
+{
+    uint64_t info = ask(machine, delegate, "get_Method");
+    return info && machine_runs(machine) ? method_of_info(machine, info) : NULL;
 }
 
 static bool is_instance(Machine *machine, uint64_t object, LoadedType *type)

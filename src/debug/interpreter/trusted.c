@@ -4,6 +4,7 @@
 #include "debug/interpreter/objects.h"
 #include "debug/interpreter/passing.h"
 #include "debug/values/invoke.h"
+#include "format/metadata/flags.h"
 
 enum {
     MOST_TRUSTED_CALLS = 200,
@@ -187,19 +188,35 @@ static TrustedCall *describe_call(Machine *machine, const Activation *frame)
 
 /* Proposing and making a call. */
 
+/* A public method checks its arguments. An internal one relies on its callers, and can crash the
+ * runtime if the debugger calls it on just any object, as it does to list private members. */
+static bool is_checked_entry(const Machine *machine, const Activation *frame)
+{
+    const LoadedMethod *method = frame->method;
+    const Member *member = &method->method.member;
+    bool is_visible = (loaded_flags(method->owner) & TYPE_VISIBILITY_MASK) == TYPE_PUBLIC;
+    return (member_is_public(member) && (is_visible || member_is_override(member))) ||
+           method_is_named(method, ".cctor") ||
+           (frame->caller &&
+            !is_trusted_module(machine, frame->caller->method->method.member.module));
+}
+
 void trusted_propose_call(Machine *machine)
 {
     TrustedCalls *calls = machine->trusted_calls;
     if (!calls || !calls->may_propose || calls->made.count == MOST_TRUSTED_CALLS)
         return;
     calls->may_propose = false; /* Describing a call can itself come to need the runtime. */
+    TrustedCall *outermost = NULL;
     for (const Activation *frame = machine->frame;
          frame && is_trusted_module(machine, frame->method->method.member.module);
          frame = frame->caller) {
         bool may_run =
             frame->method->is_trusted && !changes_state(frame->method->method.member.name);
         TrustedCall *call = may_run ? describe_call(machine, frame) : NULL;
-        calls->proposed = call ? call : calls->proposed;
+        outermost = call ? call : outermost;
+        if (is_checked_entry(machine, frame))
+            calls->proposed = outermost;
     }
     Session *session = machine->session;
     for (uint32_t i = 0; calls->proposed && i < calls->proposed->count; i++) {

@@ -145,6 +145,18 @@ static bool are_alike_integer_arrays(const LoadedType *type, const LoadedType *o
     return ours >= ELEMENT_I1 && ours <= ELEMENT_U8 && ours / 2 == theirs / 2;
 }
 
+/* So an int[] is an IList<uint>, since a uint[] is. */
+static bool has_interface_of_alike_array(Machine *machine, const LoadedType *type,
+                                         const LoadedType *other)
+{
+    if (type->type->element != ELEMENT_VECTOR || type_is_array(other->type) ||
+        other->type->arguments.count != 1 || !element_size(other->arguments[0]->held_as))
+        return false;
+    const LoadedType *alike = type_load_vector(machine, other->arguments[0]);
+    return are_alike_integer_arrays(type, alike) &&
+           type_is_a(machine->session, alike->type, other->type);
+}
+
 bool loaded_is_a(Machine *machine, LoadedType *type, LoadedType *other)
 {
     enum {
@@ -157,6 +169,7 @@ bool loaded_is_a(Machine *machine, LoadedType *type, LoadedType *other)
     MapEntry *known = map_insert(&machine->casts, MAP_KEY(pair));
     if (!known->value)
         known->value = are_alike_integer_arrays(type, other) ||
+                               has_interface_of_alike_array(machine, type, other) ||
                                type_is_a(machine->session, type->type, other->type)
                            ? YES
                            : NO;

@@ -29,6 +29,14 @@ bool intrinsic_has_instructions(IntrinsicCall *call)
     return give_bits(call, false);
 }
 
+/* The runtime chooses the size of a Vector<T> when it loads the type. */
+bool intrinsic_vector_count(IntrinsicCall *call)
+{
+    if (!address_is_in_process(loaded_method_table(call->machine, call->method->owner)))
+        machine_needs_runtime(call->machine, "the size of the processor's vectors");
+    return false;
+}
+
 /* The framework throws this where it was told of no instructions, and knows that there are some. */
 bool intrinsic_unreachable(IntrinsicCall *call)
 {
@@ -58,6 +66,10 @@ bool intrinsic_search_values(IntrinsicCall *call)
     LoadedMethod *contains = method_load(machine, &member, (TypeList){0});
     LoadedType *item =
         type_load_storage(machine, type_inner(call->method->method.signature.parameters.items[0]));
+    /* A SearchValues<string> looks for whole strings in a span of characters. */
+    if (!contains ||
+        item != type_load_storage(machine, contains->method.signature.parameters.items[0]))
+        return false;
     Span name = call->method->method.member.name;
     bool is_backwards = span_starts_with(name, SPAN("Last"));
     bool is_wanted = !span_ends_with(name, SPAN("Except"));

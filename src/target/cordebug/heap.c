@@ -18,8 +18,34 @@ uint64_t clr_type_method_table(ClrType *type)
     return COM_SUCCEEDS(ICorDebugType2, GetTypeID, identified, id) ? id[0] : 0;
 }
 
+/* Whether a method table is that of a generic type, or of an array of one, or cannot be read. */
+static bool may_be_generic(ClrProcess *process, uint64_t table)
+{
+    enum {
+        GENERICS_MASK = 0x30, /* Of the flags, which are the low half of the first word. */
+        CATEGORY_MASK = 0xC0000,
+        CATEGORY_ARRAY = 0x80000,
+        HAS_ITEMS_BIT = 31, /* Then the low flags hold the size of an item instead. */
+        ITEM_TYPE_OFFSET = 48,
+    };
+    uint64_t flags = 0;
+    while (table % POINTER_SIZE == 0 && clr_read_pointer(process, table, &flags)) {
+        if ((flags & CATEGORY_MASK) != CATEGORY_ARRAY)
+            return !(flags >> HAS_ITEMS_BIT & 1) && flags & GENERICS_MASK;
+        if (!clr_read_pointer(process, table + ITEM_TYPE_OFFSET, &table))
+            break;
+    }
+    return true;
+}
+
+/* Before .NET 10, the debugging library crashes on a generic type that it made from a table. */
 ClrType *clr_type_of_method_table(ClrProcess *process, uint64_t table)
 {
+    enum {
+        FIRST_TO_FIND_GENERICS = 10
+    };
+    if (process->major_version < FIRST_TO_FIND_GENERICS && may_be_generic(process, table))
+        return NULL;
     COM_LOCAL ICorDebugProcess5 *heap = COM_QUERY(ICorDebugProcess5, process->controller);
     ICorDebugType *type = NULL;
     COM_CALL(ICorDebugProcess5, GetTypeForTypeID, heap, table, 0, &type);
@@ -140,5 +166,6 @@ bool clr_delegate_method(ClrProcess *process, uint64_t delegate, ClrModule **mod
     COM_CALL(ICorDebugDelegateObjectValue, GetFunction, object, &function);
     COM_CALL(ICorDebugFunction, GetModule, function, &its_module);
     *module = its_module;
-    return its_module && COM_SUCCEEDS(ICorDebugFunction, GetToken, function, method);
+    return its_module && COM_SUCCEEDS(ICorDebugFunction, GetToken, function, method) &&
+           token_row(*method);
 }

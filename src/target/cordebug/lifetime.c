@@ -40,6 +40,7 @@ static void note_version(ClrProcess *process)
     uint32_t version[4] = {0};
     if (COM_SUCCEEDS(ICorDebugProcess2, GetVersion, versioned, version))
         watchdog_note_version(process->watchdog, version[0]);
+    process->major_version = version[0];
     process->has_runtime_async =
         version[0] == VERSION_OF_ASYNC_PREVIEW && asks_for_runtime_async(process);
     if (process->has_runtime_async)

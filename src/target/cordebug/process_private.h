@@ -41,6 +41,7 @@ struct ClrProcess {
 
     /* Frames and values fetch their objects again once this has changed. */
     unsigned epoch;
+    uint32_t major_version; /* Of the runtime; or zero. */
 
     /* What lasts until the stop is forgotten. */
     Arena stop_arena;

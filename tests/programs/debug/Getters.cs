@@ -12,6 +12,7 @@ using System.Numerics;
 using System.Runtime.CompilerServices;
 using System.Runtime.InteropServices;
 using System.Text;
+using System.Text.Json.Nodes;
 using System.Text.RegularExpressions;
 using System.Threading;
 using System.Threading.Tasks;
@@ -108,8 +109,11 @@ class Getters
     Guid id = new("0f8fad5b-d9cb-469f-a165-70867728950e");
     Uri address = new("https://example.org/a/b?c=1");
     Animal pet = new Puppy();
-    Func<int, int> doubler = x => 2 * x, both;
+    Func<int, int> doubler = x => 2 * x, both, factorial = Factorial;
     Func<string> bound;
+    Type generic = typeof(Stack<Dog>), genericArray = typeof(Queue<Dog>[]);
+    Vector<int> vector = new(3);
+    JsonObject json = new() { ["k"] = 1 };
     Lazy<string> lazy = new(() => "late");
     Task<int> done = Task.FromResult(5);
     WeakReference<int[]> weak;
@@ -187,6 +191,8 @@ class Getters
     public string StaticVirtuals => $"{FamilyOf<Square>()} {FamilyOf<Circle>()} {Sum(1.5, 2)} {Make<Cell>()} {Make<Dog>().Sound}";
     public string Variance => string.Join("+", ((IEnumerable<object>)lines).Count(), ((IReadOnlyList<int>)numbers)[1]);
     public string Delegates => $"{doubler(4)} {both(4)} {bound()}";
+    public string SameDelegates => $"{bound == pet.ToString} {bound == gate.ToString} {factorial == new Func<int, int>(Factorial)} {doubler == new Func<int, int>(Factorial)}";
+    public string AlikeArrays => $"{(object)numbers is IList<uint>} {(object)numbers is IList<long>} {(object)numbers is IComparable<uint>}";
     public int Iterator => Evens().Skip(2).First();
     public int Awaited => Later().Result;
 
@@ -204,6 +210,8 @@ class Getters
     public string Enums => $"{colour} {Rights.Read | Rights.Write} {colour.HasFlag(Colour.Green)} " + colour.ToString();
     public string Records => $"{lines[0]} {lines[0] == new Line("tea", 2.50m, 2)} {(1, "b")} {new { A = 1 }}";
     public string Matched => pattern.Match(name).Groups[2].Value;
+    public string Replaced => Regex.Replace(name, @"\s+", "_");
+    public string Json => json.ToJsonString();
     public string Paths => Path.Combine("a", Path.GetFileNameWithoutExtension("/b/c.txt"));
 
     // Collections and queries.
@@ -223,12 +231,16 @@ class Getters
     public string Values => $"{id} {new Version(1, 2)} {BigInteger.Pow(7, 30)} {(Int128)large * large} {new Complex(1, 2)} {Math.Round(2.567, 2)}";
     public string Address => $"{address} {address.Host} {address.Query}";
     public string Types => $"{GetType().Name} {typeof(List<Cell>)} {pet.GetType().BaseType.FullName} {typeof(Plain).IsValueType}";
+    public string GenericTypes => $"{generic.Name} {generic.IsValueType} {genericArray.Name} {generic.IsEnum}";
     public string Reflected => string.Join(",", typeof(Line).GetProperties().Select(each => each.GetValue(lines[0])));
     public string ReflectedFields => $"{typeof(Plain).GetField("A").GetValue(new Plain { A = 2 })} {typeof(Used<string>).GetField("Number").GetValue(null)}";
     public string ReflectedCall => $"{typeof(Animal).GetMethod("Tag").MakeGenericMethod(typeof(int)).Invoke(pet, [3])}";
     public string Failure => $"{caught.Message} {caught.StackTrace.Contains("Getters")} {new ArgumentNullException("p").Message}";
     public string Xml => element.ToString();
     public string Tasks => $"{done.Status} {done.Result} {weak.TryGetTarget(out _)} {Environment.CurrentManagedThreadId}";
+    public string Vectors => $"{vector} {Vector.Sum(vector)} {Vector<ushort>.Count}";
+    public string SameStructs => $"{new Plain { B = name }.Equals(new Plain { B = "Ada Lovelace" })} {new Packed { A = 1 }.Equals(new Packed())}";
+    public string Weak => $"{new WeakReference(name).Target} {new ConditionalWeakTable<object, string> { { gate, "held" } }.GetValue(gate, _ => "new")}";
     public string Late => lazy.Value;
     public int Locked { get { lock (gate) return 1; } }
     public int Reading { get { readers.EnterReadLock(); try { return 2; } finally { readers.ExitReadLock(); } } }
