@@ -288,7 +288,7 @@ class BadInput(TestCase):
     def test_an_environment_that_prevents_debugging(self):
         for change, message in [
             ({"DOTNET_EnableDiagnostics": "0"}, "DOTNET_EnableDiagnostics=0"),
-            ({"PATH": str(self.folder), "DOTNET_ROOT": ""}, "cannot find dotnet"),
+            ({"PATH": str(self.folder), "DOTNET_ROOT": str(self.folder)}, "cannot find dotnet"),
         ]:
             with self.subTest(change):
                 result = debug(program("Basic.cs"), "run", env={**os.environ, **change}, status=1)

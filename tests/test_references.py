@@ -56,6 +56,7 @@ class Searching(TestCase):
         for version in versions:
             folder = root / "shared" / "Microsoft.NETCore.App" / version
             self.library(folder / "Lib.dll", version.split(".")[0] + version.split(".")[2])
+            (folder / "Microsoft.NETCore.App.deps.json").touch()
         (root / "dotnet").touch(0o755)
         self.environment["DOTNET_ROOT"] = str(root)
 

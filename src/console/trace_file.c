@@ -6,6 +6,7 @@
 #include "base/path.h"
 #include "format/pe/overwriting.h"
 #include "host/deployment.h"
+#include "host/runtime_config.h"
 #include "os/inputs.h"
 #include "os/real_path.h"
 

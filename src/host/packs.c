@@ -1,7 +1,11 @@
 #include "host/packs.h"
 
 #include "base/path.h"
+#include "host/deployment.h"
+#include "host/nuget.h"
+#include "host/runtime.h"
 
+#define STANDARD_LIBRARY "NETStandard.Library"
 #define DESKTOP_PACKAGES "microsoft.netframework.referenceassemblies."
 
 static const char *const add_on_names[ADD_ON_COUNT] = {
@@ -9,13 +13,13 @@ static const char *const add_on_names[ADD_ON_COUNT] = {
     [ADD_ON_ASP_NET] = "Microsoft.AspNetCore.App",
 };
 
-typedef struct Search {
+typedef struct PackSearch {
     Packs *packs;
     const Framework *target;
-    const char *root; /* Of the installed .NET; or null. */
-    const char *cache;
+    const Installation *installation; /* Null if there is none. */
+    Paths package_folders;
     Arena *arena;
-} Search;
+} PackSearch;
 
 void packs_deinit(Packs *packs)
 {
@@ -23,23 +27,23 @@ void packs_deinit(Packs *packs)
 }
 
 /* A module that is too old to have a TargetFrameworkAttribute states its framework by mscorlib. */
-Framework packs_target(const FrameworkClues *clues, const RuntimeRequest *request, const char *path)
+Framework packs_target(const FrameworkClues *clues, const RuntimeConfig *config, const char *path)
 {
     Framework implied = framework_of_core_library(clues);
     if (clues->stated.family)
         return clues->stated;
     if (framework_is_before_desktop_4(&implied))
         return implied;
-    if (request->frameworks.count ? request->takes_newest : clues->runs_on_newest)
+    if (config->frameworks.count ? config->says_latest_major : clues->runs_on_newest)
         return implied.family == FRAMEWORK_CORE ? implied : (Framework){0};
-    if (version_major(request->version))
-        return framework_make(FRAMEWORK_CORE, request->version);
+    if (version_major(config->version))
+        return framework_make(FRAMEWORK_CORE, config->version);
     CLEANUP(arena_deinit) Arena arena = {0};
     Framework deployed = framework_of_moniker(deployment_target(path, &arena));
     return deployed.family ? deployed : implied;
 }
 
-static bool add_folder(const Search *search, const char *path, bool is_runtime)
+static bool add_folder(const PackSearch *search, const char *path, bool is_runtime)
 {
     if (!path || !file_is_folder(path))
         return false;
@@ -47,69 +51,91 @@ static bool add_folder(const Search *search, const char *path, bool is_runtime)
     return true;
 }
 
-/* Of the folders in `parent`, which are named after versions, the latest; or null. With a `series`,
- * only those of the same major and minor version count. */
-static const char *latest_in(const Search *search, const char *parent, Version series)
+/* A pack's version starts with the major and minor version of its framework. */
+static VersionRange range_of(Version target)
 {
+    return target ? RANGE_PATCH : RANGE_MAJOR;
+}
+
+/* `inner`, in the newest version of a package for `target`; or null. */
+static const char *folder_in_package(const PackSearch *search, const char *package, Version target,
+                                     const char *inner)
+{
+    const char *newest =
+        version_folder_newest(package, NULL, target, range_of(target), search->arena);
+    return newest ? arena_format(search->arena, "%s/%s", newest, inner) : NULL;
+}
+
+/* The only folder in `inner` is named after the framework, as in "ref/net8.0". */
+static const char *assemblies_in_package(const PackSearch *search, const char *package,
+                                         Version target, const char *inner)
+{
+    const char *parent = folder_in_package(search, package, target, inner);
     CLEANUP(vector_deinit) Paths folders = {0};
-    folder_list(parent, search->arena, &folders);
-    const char *latest = NULL;
-    VECTOR_EACH (folder, &folders) {
-        Version version = version_of_folder(*folder);
-        if ((!series || version_major_and_minor(version) == version_major_and_minor(series)) &&
-            (!latest || version > version_of_folder(latest)))
-            latest = *folder;
+    return parent && folder_list(parent, search->arena, &folders) && folders.count
+               ? folders.items[0]
+               : NULL;
+}
+
+static const char *installed_pack(const PackSearch *search, const char *framework)
+{
+    if (!search->installation)
+        return NULL;
+    const char *pack =
+        arena_format(search->arena, "%s/packs/%s.Ref", search->installation->root, framework);
+    return assemblies_in_package(search, pack, search->target->version, "ref");
+}
+
+static const char *installed_runtime(const PackSearch *search, const char *framework)
+{
+    Version target = search->target->version;
+    return search->installation ? runtime_newest_framework(search->installation, framework, target,
+                                                           range_of(target), search->arena)
+                                : NULL;
+}
+
+static bool add_reference_pack(const PackSearch *search, const char *framework)
+{
+    if (add_folder(search, installed_pack(search, framework), false))
+        return true;
+    const char *name = arena_format(search->arena, "%s.Ref", framework);
+    VECTOR_EACH (folder, &search->package_folders) {
+        const char *package = nuget_package_in(*folder, name, search->arena);
+        if (add_folder(search,
+                       assemblies_in_package(search, package, search->target->version, "ref"),
+                       false))
+            return true;
     }
-    return latest;
+    return false;
 }
 
-/* Adds the only folder that `inner`, within the latest version of a package, has. It is named after
- * the framework, as in "ref/net8.0". */
-static bool add_package(const Search *search, const char *package, Version series,
-                        const char *inner)
+static bool add_runtime(const PackSearch *search, const char *framework)
 {
-    const char *latest = latest_in(search, package, series);
-    return latest &&
-           add_folder(search,
-                      latest_in(search, arena_format(search->arena, "%s/%s", latest, inner), 0),
-                      false);
+    return add_folder(search, installed_runtime(search, framework), true);
 }
 
-static const char *cached_package(const Search *search, const char *name)
+/* Takes the first installation that has the target framework, or else the first of all. */
+static void choose_installation(PackSearch *search, const Installations *installations)
 {
-    Span spelled = span_of(name);
-    char *folded = ARENA_NEW(search->arena, char, spelled.size + 1);
-    for (size_t i = 0; i < spelled.size; i++)
-        folded[i] = (char)tolower(span_at(spelled, i));
-    return arena_format(search->arena, "%s/%s", search->cache, folded);
-}
-
-static bool add_reference_pack(const Search *search, const char *framework)
-{
-    const char *pack = arena_format(search->arena, "%s.Ref", framework);
-    Version series = search->target->version;
-    return (search->root &&
-            add_package(search, arena_format(search->arena, "%s/packs/%s", search->root, pack),
-                        series, "ref")) ||
-           add_package(search, cached_package(search, pack), series, "ref");
-}
-
-static bool add_runtime(const Search *search, const char *framework)
-{
-    if (!search->root)
-        return false;
-    const char *versions = arena_format(search->arena, "%s/shared/%s", search->root, framework);
-    return add_folder(search, latest_in(search, versions, search->target->version), true);
+    const char *framework =
+        search->target->family == FRAMEWORK_STANDARD ? STANDARD_LIBRARY : BASE_FRAMEWORK;
+    VECTOR_EACH (installation, installations) {
+        search->installation = installation;
+        if (installations->count == 1 || installed_runtime(search, framework) ||
+            installed_pack(search, framework))
+            return;
+    }
+    search->installation = installations->items;
 }
 
 /* Each family has a search, which returns whether it found the base framework. */
 
-static bool add_own_pack(const Search *search, const char *framework)
+static bool add_own_pack(const PackSearch *search, const char *framework)
 {
     return search->target->family && add_reference_pack(search, framework);
 }
 
-static void add_add_on(const Search *search, const char *name, bool is_needed)
+static void add_add_on(const PackSearch *search, const char *name, bool is_needed)
 {
     bool has_pack = add_own_pack(search, name);
     if (!add_runtime(search, name) && !has_pack && is_needed)
@@ -117,13 +143,13 @@ static void add_add_on(const Search *search, const char *name, bool is_needed)
 }
 
 /* An add-on comes first, as it replaces some of the base framework's facades. */
-static bool find_core(const Search *search, const FrameworkClues *clues,
-                      const RuntimeRequest *request)
+static bool find_core(const PackSearch *search, const FrameworkClues *clues,
+                      const RuntimeConfig *config)
 {
-    VECTOR_EACH (name, &request->frameworks)
-        if (strcmp(*name, BASE_FRAMEWORK) != 0)
-            add_add_on(search, *name, true);
-    for (AddOn add_on = 0; add_on < ADD_ON_COUNT && !request->frameworks.count; add_on++)
+    VECTOR_EACH (reference, &config->frameworks)
+        if (strcmp(reference->name, BASE_FRAMEWORK) != 0)
+            add_add_on(search, reference->name, true);
+    for (AddOn add_on = 0; add_on < ADD_ON_COUNT && !config->frameworks.count; add_on++)
         add_add_on(search, add_on_names[add_on], clues->uses_add_on[add_on]);
     bool has_pack = add_own_pack(search, BASE_FRAMEWORK);
     search->packs->has_runtime = add_runtime(search, BASE_FRAMEWORK);
@@ -131,15 +157,18 @@ static bool find_core(const Search *search, const FrameworkClues *clues,
 }
 
 /* Version 2.0 has an older kind of package, and 1.x has none that holds all of it. */
-static bool find_standard(const Search *search)
+static bool find_standard(const PackSearch *search)
 {
-    if (add_reference_pack(search, "NETStandard.Library"))
+    if (add_reference_pack(search, STANDARD_LIBRARY))
         return true;
-    const char *package =
-        latest_in(search, cached_package(search, "NETStandard.Library"), search->target->version);
-    return package &&
-           add_folder(search, arena_format(search->arena, "%s/build/netstandard2.0/ref", package),
-                      false);
+    VECTOR_EACH (folder, &search->package_folders) {
+        const char *package = nuget_package_in(*folder, STANDARD_LIBRARY, search->arena);
+        const char *inner = "build/netstandard2.0/ref";
+        if (add_folder(search, folder_in_package(search, package, search->target->version, inner),
+                       false))
+            return true;
+    }
+    return false;
 }
 
 /* "net472" gives 4.7.2. */
@@ -160,18 +189,23 @@ static bool desktop_serves(const Framework *target, Version version)
            version_major(version) / 2 == version_major(target->version) / 2;
 }
 
-static bool find_desktop(const Search *search)
+static bool find_desktop(const PackSearch *search)
 {
     CLEANUP(vector_deinit) Paths packages = {0};
-    folder_list(search->cache, search->arena, &packages);
-    const char *latest = NULL; /* The order of the names is that of the versions. */
+    VECTOR_EACH (folder, &search->package_folders)
+        folder_list(*folder, search->arena, &packages);
+    const char *latest = NULL;
+    Version latest_version = 0;
     VECTOR_EACH (package, &packages) {
         Span name = path_name(span_of(*package));
-        if (span_take(&name, SPAN(DESKTOP_PACKAGES)) &&
-            desktop_serves(search->target, desktop_version(name)))
+        Version version = span_take(&name, SPAN(DESKTOP_PACKAGES)) ? desktop_version(name) : 0;
+        if (version > latest_version && desktop_serves(search->target, version)) {
             latest = *package;
+            latest_version = version;
+        }
     }
-    if (!latest || !add_package(search, latest, 0, "build/.NETFramework"))
+    if (!latest ||
+        !add_folder(search, assemblies_in_package(search, latest, 0, "build/.NETFramework"), false))
         return false;
     const char *folder = VECTOR_LAST(&search->packs->folders)->path;
     add_folder(search, arena_format(search->arena, "%s/Facades", folder), false);
@@ -179,13 +213,18 @@ static bool find_desktop(const Search *search)
 }
 
 void packs_find(Packs *packs, const Framework *target, const FrameworkClues *clues,
-                const RuntimeRequest *request, Arena *arena)
+                const RuntimeConfig *config, const char *path, Arena *arena)
 {
-    Search search = {packs, target, deployment_root(arena), deployment_package_cache(arena), arena};
+    CLEANUP(vector_deinit) Installations installations = {0};
+    CLEANUP(vector_deinit) Paths package_folders = {0};
+    installations_find(OWN_VARIABLES, arena, &installations);
+    nuget_package_folders(path_folder(arena, path), arena, &package_folders);
+    PackSearch search = {packs, target, NULL, package_folders, arena};
+    choose_installation(&search, &installations);
     if (target->family == FRAMEWORK_STANDARD)
         packs->has_base = find_standard(&search);
     else if (target->family == FRAMEWORK_DESKTOP)
         packs->has_base = find_desktop(&search);
-    else if (target->family != FRAMEWORK_OTHER && !request->is_self_contained)
-        packs->has_base = find_core(&search, clues, request);
+    else if (target->family != FRAMEWORK_OTHER && !config->is_self_contained)
+        packs->has_base = find_core(&search, clues, config);
 }

@@ -2,8 +2,8 @@
  * which the SDK has or NuGet has fetched, and in the installed runtimes. */
 #pragma once
 
-#include "host/deployment.h"
 #include "host/framework.h"
+#include "host/runtime_config.h"
 
 typedef struct FrameworkFolder {
     const char *path;
@@ -21,9 +21,9 @@ void packs_deinit(Packs *packs);
 
 /* The framework of the module at `path`: the one that its clues state, or else the one in its
  * runtimeconfig.json, in its deps.json, or of its core library. */
-Framework packs_target(const FrameworkClues *clues, const RuntimeRequest *request,
-                       const char *path);
+Framework packs_target(const FrameworkClues *clues, const RuntimeConfig *config, const char *path);
 
-/* Finds the folders of that very version. An unnamed framework gets the newest runtime. */
+/* Finds the folders of that very version for the module at `path`, in the first installation that
+ * has it. An unnamed framework gets the newest runtime. */
 void packs_find(Packs *packs, const Framework *target, const FrameworkClues *clues,
-                const RuntimeRequest *request, Arena *arena);
+                const RuntimeConfig *config, const char *path, Arena *arena);

@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "format/pe/bundle.h"
 #include "host/deployment.h"
+#include "host/runtime.h"
 #include "os/real_path.h"
 
 static bool check_not_bundle(Span apphost, Error *error)
@@ -84,5 +85,5 @@ bool app_runtime(Arena *arena, const char *app, uint32_t *major_version, Error *
     if (!is_linux_x64(platform))
         return FAIL(error, "%s is built for %.*s, where code for linux-x64 would not load", path,
                     SPAN_ARGS(platform));
-    return deployment_major_version(path, major_version, error);
+    return runtime_major_version(path, major_version, error);
 }

@@ -1,7 +1,7 @@
 #include "ngen/crossgen.h"
 
 #include "format/metadata/version.h"
-#include "host/deployment.h"
+#include "host/runtime.h"
 #include "ngen/package.h"
 #include "ngen/tool.h"
 #include "os/real_path.h"
@@ -40,7 +40,7 @@ static bool locate(Crossgen *crossgen, const char *place, Arena *arena, Error *e
         return FAIL(error, "there is no crossgen2 at %s", place);
     if (!span_ends_with(span_of(crossgen->program), SPAN(".dll")))
         return true;
-    crossgen->host = deployment_host(arena);
+    crossgen->host = runtime_dotnet_for(crossgen->program, OWN_VARIABLES, arena);
     return crossgen->host || FAIL(error, "there is no dotnet in DOTNET_ROOT or on PATH to run it");
 }
 

@@ -1,12 +1,9 @@
 #include "ngen/package.h"
 
-#include <stdlib.h>
-
-#include "base/path.h"
-#include "format/metadata/version.h"
-#include "host/deployment.h"
+#include "host/installation.h"
+#include "host/nuget.h"
+#include "host/semantic_version.h"
 #include "ngen/tool.h"
-#include "os/real_path.h"
 
 /* NuGet ignores the case of a name, and its cache has this one. */
 #define PACKAGE "microsoft.netcore.app.crossgen2.linux-x64"
@@ -34,48 +31,17 @@
     "</Project>\n"
 
 /* NuGet writes .nupkg.metadata last, so a package without that is not whole. */
-static const char *find_in(const char *cache, uint32_t major, Arena *arena)
+static const char *find_package(uint32_t major, Workspace *workspace)
 {
-    CLEANUP(vector_deinit) Paths versions = {0};
-    folder_list(arena_format(arena, "%s/" PACKAGE, cache), arena, &versions);
-    const char *best = NULL;
-    VECTOR_EACH (each, &versions) {
-        Version version = version_of_folder(*each);
-        if (version_major(version) == major && (!best || version > version_of_folder(best)) &&
-            file_exists(arena_format(arena, "%s/.nupkg.metadata", *each)))
-            best = *each;
-    }
-    return best;
-}
-
-static bool has_sdk(Arena *arena, const char *host)
-{
-    return host && file_exists(path_beside(arena, path_absolute(arena, host), SPAN("sdk")));
-}
-
-/* The .NET that comes first may have only the app's runtime. */
-static const char *sdk_host(Arena *arena, Error *error)
-{
-    const char *path = getenv("PATH"), *host = deployment_host(arena);
-    for (Span folders = span_of(path ? path : ""); folders.size && !has_sdk(arena, host);)
-        host = path_of_program(arena, span_split(&folders, ':'), "dotnet");
-    if (has_sdk(arena, host))
-        return host;
-    error_format(error, "there is no .NET SDK in DOTNET_ROOT or on PATH");
-    return NULL;
-}
-
-/* The cache as NuGet.Config has it. The answer is a line of the form "global-packages: PATH". */
-static const char *configured_cache(const char *host, Workspace *workspace, Error *error)
-{
-    const char *words[] = {
-        host, "nuget", "locals", "global-packages", "--list", "--force-english-output", NULL};
-    CLEANUP(buffer_deinit) Buffer output = {0};
-    if (!tool_run(words, workspace->folder, &output, error))
-        return NULL;
-    Span label = SPAN("global-packages: "), text = buffer_span(&output);
-    text = span_skip(text, span_search(text, label) + label.size);
-    return arena_string(&workspace->arena, span_split(&text, '\n'));
+    Arena *arena = &workspace->arena;
+    CLEANUP(vector_deinit) Paths caches = {0};
+    nuget_package_folders(workspace->folder, arena, &caches);
+    const char *found = NULL;
+    for (size_t i = 0; i < caches.count && !found; i++)
+        found =
+            version_folder_newest(nuget_package_in(caches.items[i], PACKAGE, arena),
+                                  ".nupkg.metadata", version_make(major, 0, 0), RANGE_MINOR, arena);
+    return found;
 }
 
 static bool restore(const char *host, uint32_t major, Workspace *workspace, Error *error)
@@ -89,30 +55,31 @@ static bool restore(const char *host, uint32_t major, Workspace *workspace, Erro
     return project && tool_run(words, workspace->scratch, &output, error);
 }
 
-static const char *ask_sdk(uint32_t major, Workspace *workspace, const Notices *notices,
-                           Error *error)
+static const char *fetch_package(uint32_t major, Workspace *workspace, const Notices *notices,
+                                 Error *error)
 {
-    const char *host = sdk_host(&workspace->arena, error);
-    const char *cache = host ? configured_cache(host, workspace, error) : NULL;
-    const char *folder = cache ? find_in(cache, major, &workspace->arena) : NULL;
-    if (folder || !cache)
-        return folder;
+    const char *host = installation_dotnet_with_sdk(&workspace->arena);
+    if (!host) {
+        error_format(error, "there is no .NET SDK in DOTNET_ROOT or on PATH");
+        return NULL;
+    }
     notice(notices, "getting crossgen2 for .NET %u with dotnet restore", major);
     if (!restore(host, major, workspace, error))
         return NULL;
-    folder = find_in(cache, major, &workspace->arena);
+    const char *folder = find_package(major, workspace);
     if (!folder)
-        error_format(error, "dotnet restore did not put it in %s", cache);
+        error_format(
+            error,
+            "it is not in NuGet's cache after dotnet restore; NUGET_PACKAGES can name that folder");
     return folder;
 }
 
 const char *package_folder(uint32_t major, Workspace *workspace, const Notices *notices,
                            Error *error)
 {
-    const char *folder =
-        find_in(deployment_package_cache(&workspace->arena), major, &workspace->arena);
+    const char *folder = find_package(major, workspace);
     if (!folder)
-        folder = ask_sdk(major, workspace, notices, error);
+        folder = fetch_package(major, workspace, notices, error);
     if (!folder)
         error_prefix(error,
                      "cannot get crossgen2 for .NET %u from NuGet; --crossgen PATH takes a copy of "

@@ -1,5 +1,6 @@
 #include "os/real_path.h"
 
+#include "os/file.h"
 #include "os/system.h"
 
 enum {
@@ -35,15 +36,19 @@ static bool is_executable(const char *path)
     return uv_succeeded(uv_fs_access(NULL, &request, path, X_OK, NULL));
 }
 
+const char *path_of_program_in(Arena *arena, Span folder, const char *name)
+{
+    const char *path = arena_format(arena, "%.*s/%s", SPAN_ARGS(folder), name);
+    return folder.size && is_executable(path) && file_is_regular(path) ? path_from_root(arena, path)
+                                                                       : NULL;
+}
+
 const char *path_of_program(Arena *arena, Span folders, const char *name)
 {
-    while (folders.size) {
-        Span folder = span_split(&folders, ':');
-        const char *path = arena_format(arena, "%.*s/%s", SPAN_ARGS(folder), name);
-        if (folder.size && is_executable(path))
-            return path_from_root(arena, path);
-    }
-    return NULL;
+    const char *path = NULL;
+    while (folders.size && !path)
+        path = path_of_program_in(arena, span_split(&folders, ':'), name);
+    return path;
 }
 
 const char *path_of_own_executable(Arena *arena)

@@ -8,6 +8,7 @@
 #include "debug/values/type_text.h"
 #include "harness.h"
 #include "host/deployment.h"
+#include "host/runtime.h"
 #include "inputs.h"
 #include "sandbox.h"
 
@@ -98,7 +99,7 @@ static void read_deployment(Span json)
     references_add_input(references, program);
     deployment_libraries(program, sandbox_arena(), &libraries);
     deployment_platform(program, sandbox_arena());
-    explained(deployment_major_version(program, &major, &error), &error);
+    explained(runtime_major_version(program, &major, &error), &error);
 }
 
 void fuzz_check(Span input)

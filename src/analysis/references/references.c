@@ -6,7 +6,9 @@
 #include "base/digest.h"
 #include "base/memory.h"
 #include "base/path.h"
+#include "host/deployment.h"
 #include "host/packs.h"
+#include "host/runtime.h"
 
 enum {
     EFFORT_FOR_ANY_INPUT = 1 << 24,
@@ -187,7 +189,7 @@ void references_add_input(References *references, const char *path)
     CLEANUP(arena_deinit) Arena arena = {0};
     CLEANUP(vector_deinit) Paths frameworks = {0};
     add_deployed(references, path);
-    deployment_frameworks(path, &arena, &frameworks);
+    runtime_frameworks(path, &arena, &frameworks);
     VECTOR_EACH (folder, &frameworks)
         add_folder(references, *folder);
 }
@@ -268,14 +270,14 @@ static void note_missing(References *references, const Packs *packs, bool has_ba
 }
 
 static void add_framework(References *references, const FrameworkClues *clues,
-                          const RuntimeRequest *request)
+                          const RuntimeConfig *config, const char *path)
 {
     if (!references->target.family)
         references->target = framework_at_hand(references);
     bool is_at_hand = has_framework_at_hand(references);
     CLEANUP(arena_deinit) Arena arena = {0};
     CLEANUP(packs_deinit) Packs packs = {0};
-    packs_find(&packs, &references->target, clues, request, &arena);
+    packs_find(&packs, &references->target, clues, config, path, &arena);
     VECTOR_EACH (folder, &packs.folders)
         add_framework_folder(references, folder);
     note_missing(references, &packs, is_at_hand || packs.has_base);
@@ -286,14 +288,14 @@ static void add_framework(References *references, const FrameworkClues *clues,
 static void add_surroundings(References *references, const char *path, const FrameworkClues *clues)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
-    CLEANUP(runtime_request_deinit) RuntimeRequest request = deployment_request(path, &arena);
-    references->target = packs_target(clues, &request, path);
+    CLEANUP(runtime_config_deinit) RuntimeConfig config = runtime_config_or_empty(path, &arena);
+    references->target = packs_target(clues, &config, path);
     if (references->target.family == FRAMEWORK_STANDARD) {
-        add_framework(references, clues, &request);
+        add_framework(references, clues, &config, path);
         add_deployed(references, path);
     } else {
         add_deployed(references, path);
-        add_framework(references, clues, &request);
+        add_framework(references, clues, &config, path);
     }
 }
 

@@ -46,13 +46,13 @@ typedef int OptionHandler(const OptionUse *use);
 
 /* A row of a table of options. A zeroed row ends the table. */
 typedef struct CliOption {
-    const char *name;    /* "output" for --output; null if the option has only a letter. */
-    char letter;         /* 'o' for -o; or zero. */
-    bool has_one_dash;   /* The name is shown as -name, as gdb shows -ex. */
-    const char *value;   /* What help calls the value, such as "FILE"; null if it takes none. */
-    bool is_optional;    /* The value may be left out, so it is only taken from --name=value. */
-    const char *choices; /* The values that it takes, with spaces between them; or null. */
+    const char *name;  /* "output" for --output; null if the option has only a letter. */
+    char letter;       /* 'o' for -o; or zero. */
+    bool has_one_dash; /* The name is shown as -name, as gdb shows -ex. */
+    bool is_optional;  /* The value may be left out, so it is only taken from --name=value. */
     Completion completes;
+    const char *value;   /* What help calls the value, such as "FILE"; null if it takes none. */
+    const char *choices; /* The values that it takes, with spaces between them; or null. */
     const char *help;    /* Null hides the option from help, man pages and completion. */
     const char *heading; /* Starts a new group of options in help and man pages; or null. */
 
@@ -62,27 +62,27 @@ typedef struct CliOption {
     OptionHandler *handler;
 } CliOption;
 
-/* The offset of a field, which does not compile unless `part` of the settings has the type. */
-#define CHECKED_OFFSET(Settings, field, part, Type) \
-    _Generic(((Settings *)0)->part, Type : offsetof(Settings, field))
+/* The offset of a field, which does not compile unless the field has the type. */
+#define CHECKED_OFFSET(Settings, field, Type) \
+    _Generic(((Settings *)0)->field, __typeof__(Type) : offsetof(Settings, field))
 
 /* Sets a bool. */
 #define STORES_FLAG(Settings, field) \
-    .action = ACTION_STORE_FLAG, .offset = CHECKED_OFFSET(Settings, field, field, bool)
+    .action = ACTION_STORE_FLAG, .offset = CHECKED_OFFSET(Settings, field, bool)
 
 /* Sets a string to the last value given, or to "" where an optional value is left out. */
 #define STORES_TEXT(Settings, field) \
-    .action = ACTION_STORE_TEXT, .offset = CHECKED_OFFSET(Settings, field, field, const char *)
+    .action = ACTION_STORE_TEXT, .offset = CHECKED_OFFSET(Settings, field, const char *)
 
 /* Appends each value to a VECTOR of strings. */
 #define STORES_LIST(Settings, field) \
     .action = ACTION_STORE_LIST,     \
-    .offset = CHECKED_OFFSET(Settings, field, field.items, const char **)
+    .offset = _Generic(((Settings *)0)->field.items, const char ** : offsetof(Settings, field))
 
 /* Adds each value to a References. */
 #define STORES_REFERENCES(Settings, field) \
     .action = ACTION_STORE_REFERENCES,     \
-    .offset = CHECKED_OFFSET(Settings, field, field, struct References *)
+    .offset = CHECKED_OFFSET(Settings, field, struct References *)
 
 /* Calls an OptionHandler, which returns KEEP_PARSING or the status with which the command ends. */
 #define CALLS(function) .action = ACTION_CALL, .handler = (function)

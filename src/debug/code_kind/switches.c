@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "debug/modules/loading.h"
-#include "host/deployment.h"
+#include "host/runtime_config.h"
 #include "target/cordebug/lifetime.h"
 
 #define EXCLUSIONS "ReadyToRunExcludeList"

@@ -5,7 +5,7 @@
 #include "debug/code_kind/switches.h"
 #include "debug/modules/loading.h"
 #include "debug/workers/debugger_private.h"
-#include "host/deployment.h"
+#include "host/runtime_config.h"
 #include "os/real_path.h"
 #include "target/launch/startup.h"
 

@@ -1,7 +1,5 @@
 #include "format/metadata/version.h"
 
-#include "base/path.h"
-
 Version version_of(Span text)
 {
     Version version = 0;
@@ -14,9 +12,4 @@ Version version_of(Span text)
         version = (version | number) << 16;
     }
     return version | is_release;
-}
-
-Version version_of_folder(const char *path)
-{
-    return version_of(path_name(span_of(path)));
 }

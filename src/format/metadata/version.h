@@ -9,9 +9,6 @@ typedef uint64_t Version;
 /* Reads "8.0.15" or "9.0.0-rc.1". A part that is missing is zero. */
 Version version_of(Span text);
 
-/* For a folder that is named after its version. */
-Version version_of_folder(const char *path);
-
 /* Of a release. Each part has 16 bits. */
 static inline Version version_make(uint32_t major, uint32_t minor, uint32_t patch)
 {
@@ -31,9 +28,4 @@ static inline uint32_t version_minor(Version version)
 static inline uint32_t version_patch(Version version)
 {
     return (uint16_t)(version >> 16);
-}
-
-static inline uint32_t version_major_and_minor(Version version)
-{
-    return (uint32_t)(version >> 32);
 }

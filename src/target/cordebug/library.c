@@ -2,20 +2,18 @@
 
 #include <dlfcn.h>
 #include <fcntl.h>
-#include <glob.h>
 #include <stdlib.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
 #include "base/cursor.h"
 #include "base/path.h"
+#include "host/runtime.h"
 #include "os/child.h"
 #include "os/file.h"
-#include "os/real_path.h"
 #include "os/stream.h"
 #include "os/user.h"
 #include "target/cordebug/com.h"
-#include "target/launch/environment.h"
 #include "target/launch/namespaces.h"
 
 #define LIBRARY "libmscordbi.so"
@@ -79,21 +77,13 @@ static bool may_load_from(pid_t process)
 
 /* The library beside one of the process's files; those of the installed runtimes; and those in the
  * packages from which programs were published. */
-static void list_libraries(Arena *arena, pid_t process, const char *file, glob_t *found)
+static void list_libraries(Arena *arena, pid_t process, const char *file, Paths *found)
 {
-    CLEANUP(vector_deinit) Environment environment = {0};
-    environment_init(&environment, NULL);
-    const char *dotnet = environment_find(&environment, arena, "dotnet");
-    const char *packages = environment_get(&environment, "NUGET_PACKAGES");
-    const char *beside = path_beside(arena, process_path(arena, process, file), SPAN(LIBRARY));
-    glob(may_load_from(process) ? beside : "", GLOB_NOCHECK, NULL, found);
-    if (dotnet)
-        glob(path_beside(arena, path_absolute(arena, dotnet),
-                         SPAN("shared/Microsoft.NETCore.App/*/" LIBRARY)),
-             GLOB_APPEND, NULL, found);
-    glob(arena_format(arena, "%s/microsoft.netcore.app.runtime.*/*/runtimes/*/native/" LIBRARY,
-                      packages ? packages : "~/.nuget/packages"),
-         GLOB_APPEND | GLOB_TILDE, NULL, found);
+    if (may_load_from(process))
+        VECTOR_PUSH(found, path_folder(arena, process_path(arena, process, file)));
+    runtime_list_native_folders(arena, found);
+    VECTOR_EACH (each, found)
+        *each = arena_format(arena, "%s/" LIBRARY, *each);
 }
 
 /* A self-contained single file holds its runtime, but not that runtime's debugging library. */
@@ -112,11 +102,11 @@ static const char *library_for_single_file(Arena *arena, pid_t process, uint64_t
         error_format(error, "process %d has no .NET runtime loaded", (int)process);
         return NULL;
     }
-    CLEANUP(globfree) glob_t found = {0};
+    CLEANUP(vector_deinit) Paths found = {0};
     list_libraries(arena, process, executable, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        if (has_build_id(found.gl_pathv[i], id))
-            return arena_string(arena, span_of(found.gl_pathv[i]));
+    for (size_t i = 0; i < found.count; i++)
+        if (has_build_id(found.items[i], id))
+            return found.items[i];
     error_format(error,
                  "%s holds a build of .NET %u that is not installed; put that build's " LIBRARY
                  " and libmscordaccore.so beside it",
@@ -145,13 +135,13 @@ static const char *library_of_same_build(Arena *arena, pid_t process, const char
                                          uint64_t address)
 {
     uint8_t start[BUILD_ID_REACH];
-    CLEANUP(globfree) glob_t found = {0};
+    CLEANUP(vector_deinit) Paths found = {0};
     if (read_loaded_start(process, address, start))
         list_libraries(arena, process, runtime, &found);
-    for (size_t i = 0; i < found.gl_pathc; i++)
-        if (*found.gl_pathv[i] && starts_with(path_beside(arena, found.gl_pathv[i], SPAN(RUNTIME)),
-                                              span_make(start, sizeof start)))
-            return arena_string(arena, span_of(found.gl_pathv[i]));
+    for (size_t i = 0; i < found.count; i++)
+        if (starts_with(path_beside(arena, found.items[i], SPAN(RUNTIME)),
+                        span_make(start, sizeof start)))
+            return found.items[i];
     return NULL;
 }
 

@@ -2,6 +2,7 @@
 
 #include <unistd.h>
 
+#include "host/runtime.h"
 #include "os/real_path.h"
 
 static bool is_named(const char *variable, Span name)
@@ -68,6 +69,6 @@ const char *environment_find(const Environment *environment, Arena *arena, const
         return access(name, X_OK) == 0 ? path_from_root(arena, name) : NULL;
     const char *found = path_of_program(arena, value_of(environment, "PATH"), name);
     if (!found && strcmp(name, "dotnet") == 0)
-        found = path_of_program(arena, value_of(environment, "DOTNET_ROOT"), name);
+        found = runtime_dotnet_for(NULL, environment->items, arena);
     return found;
 }

@@ -22,5 +22,6 @@ const char *environment_get(const Environment *environment, const char *name);
 
 MUST_CHECK bool environment_allows_debugging(const Environment *environment, Error *error);
 
-/* The path of a program as a shell would find it, or null. `dotnet` may also be in DOTNET_ROOT. */
+/* The path of a program as a shell would find it, or null. `dotnet` may also be any that host/
+ * finds. */
 const char *environment_find(const Environment *environment, Arena *arena, const char *name);

@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/path.h"
+#include "host/runtime.h"
 #include "os/file.h"
 #include "os/real_path.h"
 #include "target/launch/follower.h"
@@ -101,7 +102,10 @@ static bool start(Launch *launch, const Target *target, Hosting hosting, Environ
     if (target->folder && !file_exists(arena_format(arena, "%s/.", target->folder)))
         return FAIL(error, "there is no folder %s to run in", target->folder);
     const char **words = command_line(arena, target, hosting);
-    const char *path = environment_find(environment, arena, words[0]);
+    const char *path =
+        hosting == HOSTED_BY_DOTNET
+            ? runtime_dotnet_for(path_absolute(arena, target->path), environment->items, arena)
+            : environment_find(environment, arena, words[0]);
     if (!path)
         return strchr(words[0], '/') ? FAIL(error, "%s: %s", words[0], strerror(errno))
                                      : FAIL(error, "cannot find %s on PATH", words[0]);

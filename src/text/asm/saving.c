@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "format/metadata/flags.h"
 #include "format/pe/overwriting.h"
-#include "host/deployment.h"
+#include "host/runtime_config.h"
 #include "os/inputs.h"
 #include "os/output.h"
 #include "text/asm/link/product.h"

@@ -1,6 +1,6 @@
 /* The report on an image: its header, then its methods. */
 #include "format/metadata/flags.h"
-#include "host/deployment.h"
+#include "host/runtime.h"
 #include "syntax/precompiled/identity.h"
 #include "syntax/precompiled/names.h"
 #include "text/dis/precompiled/shown.h"
@@ -39,7 +39,7 @@ static void warn_of_other_runtime(DisplayedImage *shown, json_t *report)
 {
     uint32_t wanted, made_for = r2r_runtime_version(&shown->image);
     Error ignored;
-    if (made_for && deployment_major_version(shown->input->path, &wanted, &ignored) &&
+    if (made_for && runtime_major_version(shown->input->path, &wanted, &ignored) &&
         wanted != made_for)
         add_warning(report, arena_format(&shown->arena,
                                          "the code is for .NET %u, and the app runs on .NET %u, "
