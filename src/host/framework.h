@@ -52,10 +52,10 @@ typedef enum AddOn {
     ADD_ON_COUNT,
 } AddOn;
 
-/* A zeroed one says nothing. */
+/* What a module says about its target framework. Zeroed, it has no clues. */
 typedef struct FrameworkClues {
-    Framework stated;    /* Counts for more than the JSON files beside the module. */
-    bool runs_on_newest; /* Counts as a runtimeconfig.json that says so, unless there is one. */
+    Framework stated;    /* From an attribute; it overrides the JSON files beside the module. */
+    bool runs_on_newest; /* Assume LatestMajor if there is no runtimeconfig.json. */
     bool names_core[CORE_LIBRARY_COUNT], uses_add_on[ADD_ON_COUNT];
     Version core_versions[CORE_LIBRARY_COUNT];
 } FrameworkClues;

@@ -37,15 +37,15 @@ static void walk(FolderPlan *plan, const FolderRequest *request, const char *fol
     }
 }
 
-static void refuse(Arena *arena, FolderTask *task, const FolderTask *rival, const char *pdb)
+static void refuse(Arena *arena, FolderTask *task, const FolderTask *other, const char *pdb)
 {
-    const char *shared = strcmp(task->output, rival->output) == 0 ? task->output : pdb;
+    const char *shared = strcmp(task->output, other->output) == 0 ? task->output : pdb;
     task->refusal = arena_format(arena, "%s and %s would both write %s, so neither is taken",
-                                 task->input, rival->input, shared);
+                                 task->input, other->input, shared);
 }
 
-/* Results that differ only in their extensions are rivals too, for the name of their PDB. */
-static void refuse_rivals(FolderPlan *plan)
+/* Two results clash even if their extensions differ, since their PDBs would have one name. */
+static void refuse_clashes(FolderPlan *plan)
 {
     CLEANUP(map_deinit) Map first_by_pdb = {0};
     VECTOR_EACH (task, &plan->tasks) {
@@ -66,7 +66,7 @@ void folder_plan_init(FolderPlan *plan, const FolderRequest *request)
 {
     *plan = (FolderPlan){0};
     walk(plan, request, request->input, request->output);
-    refuse_rivals(plan);
+    refuse_clashes(plan);
 }
 
 void folder_plan_deinit(FolderPlan *plan)

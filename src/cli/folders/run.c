@@ -12,27 +12,27 @@ enum {
     MOST_INPUT_AT_ONCE = 128 << 20
 };
 
-typedef struct Slot {
+typedef struct TaskSlot {
     const FolderTask *task;
     FolderResult result;
     bool is_done;
-} Slot;
+} TaskSlot;
 
-typedef struct Run {
+typedef struct FolderRun {
     FolderPlan plan;
     FolderStep *step;
     void *context;
-    Slot slots[WORKERS_WINDOW];
-    Progress progress;
+    TaskSlot slots[WORKERS_WINDOW];
+    ProgressBar progress;
     size_t failures;
-} Run;
+} FolderRun;
 
 bool names_a_folder(const char *path)
 {
     return strcmp(path, STANDARD_STREAM) != 0 && file_is_folder(path);
 }
 
-static void add_line(Slot *slot, const char *prefix, const char *message)
+static void add_line(TaskSlot *slot, const char *prefix, const char *message)
 {
     const char *input = slot->task->input;
     Buffer *lines = &slot->result.lines;
@@ -50,7 +50,7 @@ static void add_notice(void *slot, const char *message)
     add_line(slot, NOTE_PREFIX, message);
 }
 
-static bool do_task(const Run *run, const FolderTask *task, FolderResult *result)
+static bool do_task(const FolderRun *run, const FolderTask *task, FolderResult *result)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     if (task->refusal)
@@ -61,9 +61,10 @@ static bool do_task(const Run *run, const FolderTask *task, FolderResult *result
 
 static void run_task(void *context, size_t job, size_t worker)
 {
-    Run *run = context;
-    Slot *slot = &run->slots[job % WORKERS_WINDOW];
-    *slot = (Slot){&run->plan.tasks.items[job], .result = {worker, .notices = {add_notice, slot}}};
+    FolderRun *run = context;
+    TaskSlot *slot = &run->slots[job % WORKERS_WINDOW];
+    *slot =
+        (TaskSlot){&run->plan.tasks.items[job], .result = {worker, .notices = {add_notice, slot}}};
     slot->is_done = do_task(run, slot->task, &slot->result);
     if (!slot->is_done)
         add_line(slot, ERROR_PREFIX, slot->result.error.message);
@@ -71,13 +72,13 @@ static void run_task(void *context, size_t job, size_t worker)
 
 static size_t size_of_task(void *context, size_t job)
 {
-    return ((const Run *)context)->plan.tasks.items[job].size;
+    return ((const FolderRun *)context)->plan.tasks.items[job].size;
 }
 
 static bool report_task(void *context, size_t job)
 {
-    Run *run = context;
-    Slot *slot = &run->slots[job % WORKERS_WINDOW];
+    FolderRun *run = context;
+    TaskSlot *slot = &run->slots[job % WORKERS_WINDOW];
     if (slot->result.lines.size)
         progress_erase(&run->progress);
     report_lines(&slot->result.lines);
@@ -87,7 +88,7 @@ static bool report_task(void *context, size_t job)
     return true;
 }
 
-static bool run_plan(Run *run, const FolderRequest *request, Error *error)
+static bool run_plan(FolderRun *run, const FolderRequest *request, Error *error)
 {
     size_t count = run->plan.tasks.count, bytes = 0;
     if (!count)
@@ -108,7 +109,7 @@ static bool run_plan(Run *run, const FolderRequest *request, Error *error)
 
 int folder_run(const FolderRequest *request, FolderStep *step, void *context)
 {
-    Run run = {.step = step, .context = context};
+    FolderRun run = {.step = step, .context = context};
     Error error;
     folder_plan_init(&run.plan, request);
     int status = run_plan(&run, request, &error) ? EXIT_DONE : report_bad_input(&error);

@@ -13,11 +13,11 @@
 #include <stddef.h>
 
 /* What a shell offers for an option's value, or for a command's operands. */
-typedef enum Completion {
+typedef enum CompletionKind {
     COMPLETE_NOTHING,
     COMPLETE_FILE, /* A file or a folder. */
     COMPLETE_FOLDER,
-} Completion;
+} CompletionKind;
 
 /* What the parser does when it meets an option. */
 typedef enum OptionAction {
@@ -50,7 +50,7 @@ typedef struct CliOption {
     char letter;       /* 'o' for -o; or zero. */
     bool has_one_dash; /* The name is shown as -name, as gdb shows -ex. */
     bool is_optional;  /* The value may be left out, so it is only taken from --name=value. */
-    Completion completes;
+    CompletionKind completes;
     const char *value;   /* What help calls the value, such as "FILE"; null if it takes none. */
     const char *choices; /* The values that it takes, with spaces between them; or null. */
     const char *help;    /* Null hides the option from help, man pages and completion. */
@@ -102,7 +102,7 @@ typedef struct CliCommand {
     const char *epilogue;    /* Comes after the options; or null. */
 
     const CliOption *options;
-    Completion operands;
+    CompletionKind operands;
     bool options_end_at_operand; /* The rest of the command line is another program's. */
     bool allows_one_dash;        /* -batch is as good as --batch, as in gdb. */
     bool handles_signals;        /* It also deals with an output stream that fails. */

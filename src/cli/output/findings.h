@@ -11,8 +11,8 @@ typedef struct Findings {
     FILE *stream;
     json_t *json;
     size_t count, unreadable;
-    Map warnings;       /* Those that were given, as each is given once. */
-    CheckReport totals; /* Of the methods alone. */
+    Map warnings;       /* Those already printed; each is printed once. */
+    CheckReport totals; /* Only its counts of methods are used. */
 } Findings;
 
 void findings_deinit(Findings *findings);

@@ -20,7 +20,7 @@ static int columns(void)
 }
 
 /* A line that wrapped could not be drawn over, so it is cut to the terminal's width. */
-static void draw(Progress *progress)
+static void draw(ProgressBar *progress)
 {
     if (!progress->is_wanted)
         return;
@@ -32,22 +32,23 @@ static void draw(Progress *progress)
     progress->is_drawn = true;
 }
 
-void progress_init(Progress *progress, size_t files, size_t bytes)
+void progress_init(ProgressBar *progress, size_t files, size_t bytes)
 {
     const char *terminal = getenv("TERM");
     bool is_dumb = terminal && strcmp(terminal, "dumb") == 0;
-    *progress = (Progress){files, bytes, .is_wanted = terminal_is_at(STANDARD_ERROR) && !is_dumb};
+    *progress =
+        (ProgressBar){files, bytes, .is_wanted = terminal_is_at(STANDARD_ERROR) && !is_dumb};
     draw(progress);
 }
 
-void progress_advance(Progress *progress, size_t bytes_of_file)
+void progress_advance(ProgressBar *progress, size_t bytes_of_file)
 {
     progress->files_done++;
     progress->bytes_done += bytes_of_file;
     draw(progress);
 }
 
-void progress_erase(Progress *progress)
+void progress_erase(ProgressBar *progress)
 {
     if (progress->is_drawn)
         fputs("\r" ERASE_REST, stderr);

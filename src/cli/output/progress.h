@@ -4,15 +4,15 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-typedef struct Progress {
+typedef struct ProgressBar {
     size_t files, bytes;
     size_t files_done, bytes_done;
     bool is_wanted, is_drawn;
-} Progress;
+} ProgressBar;
 
-/* These two draw it. */
-void progress_init(Progress *progress, size_t files, size_t bytes);
-void progress_advance(Progress *progress, size_t bytes_of_file);
+/* These two draw the bar. */
+void progress_init(ProgressBar *progress, size_t files, size_t bytes);
+void progress_advance(ProgressBar *progress, size_t bytes_of_file);
 
-/* Call it before anything else is written there, and at the end. */
-void progress_erase(Progress *progress);
+/* Call this before anything else is written to standard error, and at the end. */
+void progress_erase(ProgressBar *progress);
