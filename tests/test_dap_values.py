@@ -120,7 +120,7 @@ class Expressions(TestCase):
     def test_a_hover_changes_nothing_and_a_copy_is_whole(self):
         client = self.stop_at("Values.cs", "strings")
         self.assertRaisesRegex(
-            Refused, "would assign", client.evaluate, "empty = plain", context="hover"
+            Refused, "would change", client.evaluate, "empty = plain", context="hover"
         )
         self.assertEqual(
             client.evaluate("endless", context="clipboard")["result"], f'"{"a" * 100000}"'

@@ -7,7 +7,7 @@ from debugging import SOURCES, at, debug, debug_at, program, variables
 from support import dotnet
 
 ADD = at("Flow.cs", "add")
-NEVER = "would assign, and a condition, a message or a hover never does"
+NEVER = "would change the program, and a condition, a message or a hover never assigns"
 
 
 class InCSharp(TestCase):

@@ -28,7 +28,7 @@ void scan_check_assignment(Parser *parser, const char *symbol)
 {
     if (!parser->grammar.never_assigns || parser->failed)
         return;
-    error_format(parser->error, "'%s' would assign, and " NEVER_ASSIGNS "%s", symbol,
+    error_format(parser->error, "'%s' would change the program, and " NEVER_ASSIGNS "%s", symbol,
                  strcmp(symbol, "=") == 0 ? "; use '==' to compare" : "");
     scan_stop(parser);
 }

@@ -103,7 +103,7 @@ typedef struct Grammar {
     bool never_assigns;   /* Whatever would change a variable is refused. */
 } Grammar;
 
-#define NEVER_ASSIGNS "a condition, a message or a hover never does"
+#define NEVER_ASSIGNS "a condition, a message or a hover never assigns"
 
 static inline bool language_compares_with_equals(KnownGuid language)
 {
