@@ -154,6 +154,15 @@ class Binding(JudgedByTheCompiler):
         )
 
 
+class GenericMath(JudgedByTheCompiler):
+    SOURCE = "Numbers.cs"
+    CASE = Binding.CASE
+
+    def test_arithmetic_on_a_type_parameter_keeps_its_type(self):
+        table = "a + b | checked(a + b) | b - a | a * b / b | -a | ~a | a > b | wide << 3"
+        self.compare([(case, case) for case in split(table)])
+
+
 class Hovers(TestCase):
     def test_identity_is_right_or_refused(self):
         client = self.stop_at("Binding.cs", "ready")

@@ -253,6 +253,26 @@ static bool apply(const Context *context, Operator operation, const Operation *c
     return true;
 }
 
+/* On a type parameter, an operator is that of a constraint such as INumber<T>. So it gives a T,
+ * where the language would widen a byte to an int. `left` and `right` are the operands' declared
+ * types. */
+static bool narrow_to_parameter(const Context *context, Operator operation, const Type *left,
+                                const Type *right, Value *result, Error *error)
+{
+    bool is_shift = operator_shifts(operation);
+    if (!left || !left->parameter || !element_is_integer(left->element) ||
+        !(is_shift || (right && right->parameter)) ||
+        !element_is_integer(result->declared->element))
+        return true;
+    if (is_shift && !type_equal(result->declared, left))
+        return FAIL(error, "how a %s shifts as a type parameter depends on the runtime; cast it",
+                    type_text(&context->session->arena, left));
+    if (result->kind && !value_cast(context, result, left, error))
+        return false;
+    result->declared = left;
+    return true;
+}
+
 bool operate_unary(const Context *context, Operator operation, Value operand, Value *result,
                    Error *error)
 {
@@ -266,7 +286,8 @@ bool operate_unary(const Context *context, Operator operation, Value operand, Va
         return true;
     }
     if (operator_choose(session, operation, &operand, &chosen) == FIT_ONE)
-        return apply(context, operation, &chosen, &operand, result, error);
+        return apply(context, operation, &chosen, &operand, result, error) &&
+               narrow_to_parameter(context, operation, type, type, result, error);
     return FAIL(error, "the operator %s does not take a %s", operator_infos[operation].text,
                 type_text(&session->arena, type));
 }
@@ -340,7 +361,9 @@ bool operate_binary(const Context *context, Operator operation, Value left, Valu
         return FAIL(error, "an operand of %s has no value", operator_infos[operation].text);
     Fit fit = operator_choose(context->session, operation, operands, &chosen);
     if (fit == FIT_ONE)
-        return apply(context, operation, &chosen, operands, result, error);
+        return apply(context, operation, &chosen, operands, result, error) &&
+               narrow_to_parameter(context, operation, value_static_type(&left),
+                                   value_static_type(&right), result, error);
     const Value declared[] = {left, right};
     if (operator_tests_equality(operation) && (fit == FIT_NONE || !left.type || !right.type) &&
         has_plain_equality(declared))
