@@ -13,6 +13,7 @@ from dap_client import Client, Refused
 from debugging import (
     TIME_LIMIT,
     Running,
+    as_options,
     at,
     debug,
     debug_attached,
@@ -20,6 +21,7 @@ from debugging import (
     program,
     shown_marks,
 )
+from support import ILK
 
 LAUNCHES = 200
 RESTARTS = 2000
@@ -28,6 +30,7 @@ ATTACHES = 50
 BUSY_THREADS = 50
 KILLS = 100
 STEPPED_ATTACHES = 1000
+KILLS_OF_ILK = 200
 ATTACHES_TO_A_SERVICE = 10
 
 
@@ -115,6 +118,27 @@ def attach_step_and_quit(case: unittest.TestCase, rounds: int = STEPPED_ATTACHES
     return [] if survived == rounds else ["a detach harmed the service"]
 
 
+def kill_ilk_at_random(case: unittest.TestCase, kills: int = KILLS_OF_ILK) -> list[str]:
+    """The moments range over starting, attaching, stopping, stepping and making a call."""
+    app, chance, survived = program("Service.cs"), random.Random(2), 0
+    commands = ["break Handle", *["continue", "next", "print request.ToString()"] * 1000]
+    for number in range(kills):
+        if number % ATTACHES_TO_A_SERVICE == 0:
+            service = Running(case, "dotnet", app)
+        words = [ILK, "debug", "--batch", "-p", str(service.pid), *as_options(commands)]
+        with subprocess.Popen(
+            words, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL, start_new_session=True
+        ) as debugger:
+            time.sleep(chance.uniform(0, 0.4))
+            os.killpg(debugger.pid, signal.SIGKILL)
+        survived += service.answer(number) == str(number)
+        if (number + 1) % ATTACHES_TO_A_SERVICE == 0:
+            service.process.stdin.close()
+            survived -= service.process.wait(TIME_LIMIT) != 0
+    print(f"{survived} of {kills} kills of ilk left a busy service running")
+    return [] if survived == kills else ["a killed ilk harmed the service"]
+
+
 def kill_while_in_use(case: unittest.TestCase) -> list[str]:
     """The program dies at a random moment while requests stream in. Each must get its answer."""
     chance, slowest = random.Random(1), 0.0
@@ -157,7 +181,7 @@ def sweep(work: Path) -> list[str]:
         failures = launch_again_and_again() + restart_on_a_busy_machine()
         failures += step_over_awaits_on_a_busy_machine()
         failures += attach_again_and_again(case) + kill_while_in_use(case)
-        failures += attach_step_and_quit(case)
+        failures += attach_step_and_quit(case) + kill_ilk_at_random(case)
         return failures + leftovers(work)
     except (AssertionError, subprocess.TimeoutExpired) as failure:
         return [str(failure)]
