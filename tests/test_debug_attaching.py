@@ -140,6 +140,6 @@ class Isolated(Attaching):
         (runtime / "libmscordbi.so").write_text("not to be loaded")
         server, pid = self.start_container(*WITHOUT_CAPABILITIES, runtime=runtime)
         self.check_debugging(server, pid)
-        nothing = {"PATH": "/absent", "DOTNET_ROOT": "/absent", "NUGET_PACKAGES": "/absent"}
+        nothing = {"PATH": "/absent", "DOTNET_ROOT": str(runtime), "NUGET_PACKAGES": "/absent"}
         result = debug_attached(pid, env={**os.environ, **nothing}, status=1)
         self.assertIn("it runs as root in a container", result.stderr)
