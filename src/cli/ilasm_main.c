@@ -2,7 +2,6 @@
 #include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #include "base/path.h"
 #include "base/vector.h"
@@ -11,6 +10,7 @@
 #include "cli/output/endings.h"
 #include "cli/output/report.h"
 #include "format/pe/format.h"
+#include "os/clock.h"
 #include "os/file.h"
 #include "text/asm/assemble.h"
 
@@ -150,13 +150,6 @@ static bool read_options(const SlashCall *call, AssembleOptions *options, Arena 
            read_image_options(call, &options->image, error);
 }
 
-static double seconds_now(void)
-{
-    struct timespec now;
-    timespec_get(&now, TIME_UTC);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
 static bool run(SlashCall *call, Error *error)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
@@ -168,12 +161,12 @@ static bool run(SlashCall *call, Error *error)
     options.include_folders = folders.items;
     if (!call->position[ILASM_QUIET] && !call->position[ILASM_NO_LOGO])
         puts("ilk " ILK_VERSION ", as ilasm");
-    double start = seconds_now();
+    double start = clock_seconds();
     CLEANUP(buffer_deinit) Buffer report = {0};
     bool assembled = assemble(&options, worded_like_ilasm(&report), error);
     report_lines(&report);
     if (assembled && call->position[ILASM_CLOCK])
-        printf("Total run %.0f ms\n", (seconds_now() - start) * 1000);
+        printf("Total run %.0f ms\n", (clock_seconds() - start) * 1000);
     if (assembled && !call->position[ILASM_QUIET])
         printf("Assembled '%s' to '%s'\nOperation completed successfully\n", options.inputs[0],
                options.output);
