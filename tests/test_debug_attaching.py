@@ -98,7 +98,8 @@ class Isolated(Attaching):
             mounts[f"/contained/dotnet/{framework().relative_to(dotnet_root())}"] = runtime
         script = [
             f"mount -t tmpfs none {root}; cd {root}; mkdir -m 1777 tmp proc old",
-            *(f"mkdir -p .{inner}; mount --rbind {path} .{inner}" for inner, path in mounts.items()),
+            *(f"mkdir -p .{inner}; mount --rbind {path} .{inner}"
+              for inner, path in mounts.items()),
             "mount -t proc none proc; pivot_root . old; umount -l old; unset TMPDIR",
             f"exec {' '.join(wrapper)} /contained/dotnet/dotnet /contained/app/Server.dll",
         ]
