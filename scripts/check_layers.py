@@ -1,7 +1,7 @@
-"""Usage: check_layers.py SRC [EXCEPTIONS]
+"""Usage: check_layers.py SRC
 
 Checks that each folder under SRC includes only itself and the folders of lower rows, and that only
-the platform's folders include a system's headers. EXCEPTIONS lists the files that still do.
+the platform's folders include a system's headers, directly or through a header of theirs.
 """
 
 import re
@@ -46,6 +46,10 @@ def folder_of(source: Path, root: Path) -> str:
     return source.relative_to(root).parts[0]
 
 
+def is_platform(source: Path, root: Path) -> bool:
+    return source.relative_to(root).as_posix().startswith(PLATFORM_FOLDERS)
+
+
 def layer_violations(source: Path, root: Path) -> Iterator[str]:
     own = folder_of(source, root)
     if own not in ROW_OF:
@@ -69,31 +73,20 @@ def exposes_system(header: Path, root: Path, seen: frozenset[Path] = frozenset()
 
 
 def system_violations(source: Path, root: Path) -> Iterator[str]:
-    """The tools, which are the rows below target/, may not get such headers through os/ either."""
-    if source.relative_to(root).as_posix().startswith(PLATFORM_FOLDERS):
+    if is_platform(source, root):
         return
-    is_tool = ROW_OF.get(folder_of(source, root), -1) > ROW_OF["target"]
     for number, name, target in includes(source, root):
         if not target and not PORTABLE.fullmatch(name):
             yield f"{source}:{number}: <{name}> is a system's header; reach it through os/"
-        elif target and is_tool and name.startswith("os/") and exposes_system(target, root):
-            yield f"{source}:{number}: {name} exposes a system's headers to the tools' library"
+        elif target and is_platform(target, root) and exposes_system(target, root):
+            yield f"{source}:{number}: {name} exposes a system's headers"
 
 
-def violations(root: Path, exceptions: Path) -> Iterator[str]:
-    lines = exceptions.read_text(encoding="utf-8").splitlines()
-    excused = {root / line for line in lines if line and not line.startswith("#")}
-    offenders = set()
+def violations(root: Path) -> Iterator[str]:
     for source in sorted(path for path in root.glob("*/**/*") if path.is_file()):
         yield from layer_violations(source, root)
-        for violation in system_violations(source, root):
-            offenders.add(source)
-            if source not in excused:
-                yield violation
-    for source in sorted(excused - offenders):
-        yield f"{exceptions}: {source.relative_to(root)} needs no exception; remove its line"
+        yield from system_violations(source, root)
 
 
 if __name__ == "__main__":
-    listed = Path(sys.argv[2]) if len(sys.argv) > 2 else SCRIPTS / "system-header-exceptions.txt"
-    sys.exit("\n".join(violations(Path(sys.argv[1]).resolve(strict=True), listed)) or None)
+    sys.exit("\n".join(violations(Path(sys.argv[1]).resolve(strict=True))) or None)

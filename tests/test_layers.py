@@ -7,15 +7,13 @@ from support import ROOT, TestCase
 
 
 class Layers(TestCase):
-    def complaints(self, files, exceptions=""):
+    def complaints(self, files):
         """`files` gives the header that each file includes."""
         source = self.folder / "src"
         for name, header in files.items():
             (source / name).parent.mkdir(parents=True, exist_ok=True)
             (source / name).write_text(f"#include {header}\n")
-        listed = self.folder / "exceptions.txt"
-        listed.write_text(exceptions)
-        command = [sys.executable, ROOT / "scripts" / "check_layers.py", source, listed]
+        command = [sys.executable, ROOT / "scripts" / "check_layers.py", source]
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         self.assertEqual(result.returncode, 1 if result.stderr else 0)
         return result.stderr
@@ -46,12 +44,7 @@ class Layers(TestCase):
         files = {"os/a.h": "<pthread.h>", "os/b.h": '"os/a.h"', "ngen/c.c": '"os/b.h"'}
         self.assertIn("c.c:1: os/b.h exposes a system's headers", self.complaints(files))
 
-    def test_an_exception_excuses_only_its_file(self):
-        said = self.complaints({"dap/a.c": "<poll.h>", "dap/b.c": "<poll.h>"}, "dap/a.c\n")
-        self.assertNotIn("a.c", said)
-        self.assertIn("b.c:1:", said)
-
-    def test_an_exception_that_is_not_needed_fails(self):
-        said = self.complaints({"dap/a.c": "<stdio.h>"}, "dap/a.c\ndap/gone.c\n")
-        self.assertIn("dap/a.c needs no exception", said)
-        self.assertIn("dap/gone.c needs no exception", said)
+    def test_the_debugger_may_not_get_them_through_any_platform_folder(self):
+        for header in ("os/a.h", "target/launch/a.h", "agent/a.h"):
+            said = self.complaints({header: "<poll.h>", "target/cordebug/b.c": f'"{header}"'})
+            self.assertIn(f"b.c:1: {header} exposes a system's headers", said)

@@ -1,32 +1,13 @@
 /* What the debugger and its agent say to each other. The agent stays in a process for good, so it
- * may be that of another release of ilk: a change here needs a new AGENT_SOCKET_FORMAT.
+ * may be that of another release of ilk: a change here needs a new AGENT_SOCKET_FORMAT
+ * (see address.h).
  *
  * The debugger sends an AgentRequest and then its methods, each an AgentMethod followed by its
  * points, its body and its locals, padded to four bytes. The answer is a 32-bit HRESULT. When the
  * connection closes, every method gets its own code back. */
 #pragma once
 
-#include <stddef.h>
 #include <stdint.h>
-#include <string.h>
-#include <sys/socket.h>
-#include <sys/un.h>
-
-/* The socket's name, with the process's id and start time. The debugger hands it to the agent when
- * that is loaded. It is an abstract socket, which has no file. Such a socket cannot be reached from
- * another network namespace, so from there the debugger hands over a path that ends in the name. */
-#define AGENT_SOCKET_FORMAT "ilk-agent-1-%d-%llu"
-
-/* Gives the size of the address, or zero if the name does not fit. */
-static inline socklen_t agent_socket_address(struct sockaddr_un *address, const char *name,
-                                             size_t size)
-{
-    *address = (struct sockaddr_un){.sun_family = AF_UNIX};
-    if (!size || size >= sizeof address->sun_path)
-        return 0;
-    memcpy(address->sun_path + (*name != '/'), name, size);
-    return (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + size);
-}
 
 #define AGENT_NO_MODULE ((int32_t)0x80070490)
 #define AGENT_COLLECTIBLE ((int32_t)0x80070032)

@@ -11,6 +11,7 @@
 #include <sys/un.h>
 #include <unistd.h>
 
+#include "agent/address.h"
 #include "agent/bodies.h"
 
 static int listener;

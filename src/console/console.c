@@ -1,14 +1,12 @@
 #include "console/console.h"
 
-#include <signal.h>
-#include <stdatomic.h>
-
 #include "console/command.h"
 #include "console/input.h"
 #include "console/remote.h"
 #include "console/tui/tui.h"
 #include "debug/session/lifetime.h"
 #include "os/line_reader.h"
+#include "os/signals.h"
 #include "os/stream.h"
 
 typedef struct Console {
@@ -22,22 +20,19 @@ typedef struct Console {
     Completions *completions;
 } Console;
 
-static _Atomic(const Control *) interrupt_target;
-
-static void on_interrupt(int signal_number)
+static void on_interrupt(void *control, int number)
 {
-    (void)signal_number;
-    const Control *control = interrupt_target;
-    if (control)
-        control_interrupt(control);
+    (void)number;
+    control_interrupt(control);
 }
 
-/* Without SA_RESTART, so that Ctrl-C also drops a line that is being typed. */
-static void forward_interrupts(const Control *control)
+/* With null, interrupts are ignored from then on. */
+static void forward_interrupts(Control *control)
 {
-    interrupt_target = control;
-    struct sigaction action = {.sa_handler = control ? on_interrupt : SIG_IGN};
-    sigaction(SIGINT, &action, NULL);
+    static SignalListener listener = {.hear = on_interrupt};
+    if (control)
+        listener.context = control;
+    interrupts_catch(control ? &listener : NULL);
 }
 
 static void execute_line(void *context)

@@ -3,9 +3,9 @@
 #include <errno.h>
 #include <locale.h>
 #include <stdio.h>
-#include <unistd.h>
 
 #include "console/output.h"
+#include "os/stream.h"
 
 static const char *prompt(EditLine *editor)
 {
@@ -36,7 +36,7 @@ static unsigned char on_tab(EditLine *editor, int key)
 void input_init(Input *input, Completer *complete, void *context)
 {
     *input = (Input){.complete = complete, .context = context};
-    if (!isatty(STDOUT_FILENO) || tcgetattr(STDIN_FILENO, &input->own_modes) != 0)
+    if (!terminal_is_at(STANDARD_OUTPUT) || !terminal_get_modes(STANDARD_INPUT, &input->own_modes))
         return;
     setlocale(LC_CTYPE, "");
     input->editor = el_init("ilk", stdin, stdout, stderr);
@@ -58,7 +58,7 @@ void input_deinit(Input *input)
     if (input->editor) {
         el_end(input->editor);
         past_lines_deinit(&input->past);
-        tcsetattr(STDIN_FILENO, TCSANOW, &input->own_modes);
+        terminal_set_modes(STANDARD_INPUT, &input->own_modes);
     }
     *input = (Input){0};
 }
@@ -77,13 +77,13 @@ static bool is_interrupted(Input *input, const char **text)
  * Ctrl-C drops what was typed. */
 static bool edit_line(Input *input, Buffer *line)
 {
-    struct termios program_modes = input->own_modes;
-    tcgetattr(STDIN_FILENO, &program_modes);
-    tcsetattr(STDIN_FILENO, TCSANOW, &input->own_modes);
+    TerminalModes program_modes = input->own_modes;
+    terminal_get_modes(STANDARD_INPUT, &program_modes);
+    terminal_set_modes(STANDARD_INPUT, &input->own_modes);
     const char *text;
     while (is_interrupted(input, &text))
         putchar('\n');
-    tcsetattr(STDIN_FILENO, TCSANOW, &program_modes);
+    terminal_set_modes(STANDARD_INPUT, &program_modes);
     if (!text)
         return false;
     buffer_add(line, span_make(text, strcspn(text, "\n")));
@@ -96,14 +96,12 @@ static bool read_line(Buffer *line)
 {
     fputs(PROMPT, stdout);
     fflush(stdout);
-    for (;;) {
-        char byte;
-        ssize_t count = read(STDIN_FILENO, &byte, 1);
-        if (count == 1 && byte != '\n')
-            buffer_char(line, byte);
-        else if (count >= 0 || errno != EINTR)
-            return count == 1 || line->size;
+    for (char byte; stream_read_exactly(stream_standard(STANDARD_INPUT), &byte, 1);) {
+        if (byte == '\n')
+            return true;
+        buffer_char(line, byte);
     }
+    return line->size;
 }
 
 bool input_read(Input *input, Buffer *line)

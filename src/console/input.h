@@ -1,15 +1,14 @@
 /* Reads command lines from standard input, which the debugged program shares. */
 #pragma once
 
-#include <termios.h>
-
 #include "console/completions.h"
 #include "console/past_lines.h"
+#include "os/terminal.h"
 
 typedef struct Input {
     EditLine *editor; /* Null unless we are on a terminal. */
     PastLines past;
-    struct termios own_modes;
+    TerminalModes own_modes;
     Completer *complete;
     void *context;
 } Input;

@@ -3,9 +3,9 @@
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/memory.h"
+#include "os/terminal.h"
 #include "syntax/literal.h"
 
 static Diversion current_diversion;
@@ -15,11 +15,11 @@ void output_divert(Diversion diversion)
     current_diversion = diversion;
 }
 
-static bool takes_colour(FILE *stream)
+static bool takes_colour(StandardStream stream)
 {
     const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return (!refusal || !*refusal) && terminal && strcmp(terminal, "dumb") != 0 &&
-           isatty(fileno(stream));
+           terminal_is_at(stream);
 }
 
 static Colours given_colours;
@@ -31,8 +31,8 @@ void output_set_colours(Colours colours)
 
 Colours output_colours(void)
 {
-    return (Colours){given_colours.in_output || takes_colour(stdout),
-                     given_colours.in_errors || takes_colour(stderr)};
+    return (Colours){given_colours.in_output || takes_colour(STANDARD_OUTPUT),
+                     given_colours.in_errors || takes_colour(STANDARD_ERROR)};
 }
 
 static void add_styled(FILE *stream, Buffer *line, Style style, Span text)

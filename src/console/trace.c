@@ -10,6 +10,7 @@
 #include "debug/session/tracing.h"
 #include "debug/workers/debugger.h"
 #include "debug/workers/worker.h"
+#include "os/signals.h"
 #include "os/stream.h"
 
 enum {
@@ -154,7 +155,7 @@ static bool follow(Tracer *tracer)
     Control *control = debugger_control(tracer->debugger);
     if (!debugger_start(tracer->debugger, tracer->error))
         return false;
-    control_leave_ctrl_c_to_program();
+    ending_signals_add_interrupt_unless_typed();
     control_call(control, begin, tracer);
     control_await_rest(control);
     return !tracer->has_failed &&

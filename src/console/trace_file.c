@@ -1,7 +1,6 @@
 #include "console/trace_file.h"
 
 #include <errno.h>
-#include <unistd.h>
 
 #include "base/path.h"
 #include "format/pe/overwriting.h"
@@ -9,6 +8,7 @@
 #include "host/runtime_config.h"
 #include "os/inputs.h"
 #include "os/real_path.h"
+#include "os/stream.h"
 
 /* The trace starts before the program has read all its files, so those go by their kinds. */
 static bool check_not_of_program(const TraceOptions *options, Error *error)
@@ -51,11 +51,9 @@ void trace_file_deinit(TraceFile *file)
         fclose(file->stream);
 }
 
-/* A pipe or a device has nothing to lose, and refuses. */
 static void drop_earlier_contents(TraceFile *file)
 {
-    if (!file->count && has_own_stream(file) && ftruncate(fileno(file->stream), 0) != 0 &&
-        errno != EINVAL)
+    if (!file->count && has_own_stream(file) && !stdio_truncate(file->stream))
         file->failure = errno;
 }
 

@@ -1,14 +1,13 @@
 /* Reads requests, and answers each exactly once. */
 #include "dap/adapter.h"
 
-#include <signal.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/memory.h"
 #include "dap/dap.h"
 #include "dap/remote.h"
 #include "dap/wire.h"
+#include "os/signals.h"
 
 static const struct {
     const char *name;
@@ -206,15 +205,15 @@ bool dap_serve(Error *error)
 {
     streams_fill_standard();
     CLEANUP(wire_reader_deinit)
-    WireReader reader = {.descriptor = stream_take_standard(STDIN_FILENO)};
+    WireReader reader = {.stream = stream_take_standard(STANDARD_INPUT)};
     CLEANUP(adapter_deinit)
     Adapter adapter = {
-        .output = stream_take_standard(STDOUT_FILENO), .first_line = 1, .first_column = 1};
+        .output = stream_take_standard(STANDARD_OUTPUT), .first_line = 1, .first_column = 1};
     SessionListener listener = events_listener(&adapter);
     adapter.debugger = debugger_create(adapter_face(&adapter), &listener);
     adapter.session = debugger_session(adapter.debugger);
     bool is_started = debugger_start(adapter.debugger, error);
-    control_end_at_signal(SIGINT);
+    ending_signals_add_interrupt();
     while (is_started && forward_message(&adapter, &reader))
         continue;
     return debugger_destroy(adapter.debugger, error) && is_started;

@@ -8,7 +8,7 @@
 #include "debug/values/children.h"
 #include "debug/workers/debugger.h"
 #include "debug/workers/worker.h"
-#include "os/stream.h"
+#include "os/terminal_lending.h"
 
 /* The names that other .NET debuggers have for them. */
 #define FILTER_THROWN "all"
@@ -54,7 +54,7 @@ typedef struct Adapter {
     Session *session;
     Debugger *debugger; /* In ilk's own process; */
     Worker *worker;     /* or else this. See remote.h. */
-    int output;
+    Stream output;
     int last_sequence;
     json_t
         *held_events; /* Those that a request causes follow its response. Null between requests. */
@@ -72,7 +72,7 @@ typedef struct Adapter {
     uint32_t process_id;       /* To attach to. */
     bool is_process_offered;   /* Another adapter holds it: see offer_to_client. */
     const char *terminal_kind; /* Null to capture the program's output. */
-    int terminal, terminal_streams[STANDARD_STREAM_COUNT];
+    BorrowedTerminal terminal;
     bool shows_machine_code; /* In place of IL, as its instructions. */
     bool is_named, is_configured, has_started, has_terminated;
 

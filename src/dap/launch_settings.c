@@ -1,7 +1,5 @@
 #include "dap/launch_settings.h"
 
-#include <unistd.h>
-
 #include "base/path.h"
 #include "base/shell_words.h"
 
@@ -116,7 +114,7 @@ static bool read_console(Adapter *adapter, const char *console, Error *error)
                              : is_integrated                              ? "integrated"
                                                                           : "external";
     adapter->session->target.captures_output = !adapter->terminal_kind;
-    adapter->session->target.streams = adapter->terminal_streams;
+    adapter->session->target.streams = adapter->terminal.streams;
     return true;
 }
 
@@ -139,7 +137,7 @@ bool settings_read_launch(Adapter *adapter, const json_t *arguments, Error *erro
     target->folder = *folder ? folder : NULL;
     target->path = *folder && file_exists(in_folder) ? in_folder : program;
     adapter->launched_program = target->path;
-    target->may_be_command = !strchr(target->path, '/') || access(target->path, X_OK) == 0;
+    target->may_be_command = !strchr(target->path, '/') || program_is_executable(target->path);
     return read_arguments(arena, json_object_get(adapter->launch, "args"), target, error) &&
            read_environment(arena, variables, target, error) &&
            read_console(adapter, console, error);

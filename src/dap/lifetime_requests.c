@@ -67,7 +67,8 @@ static bool run(Adapter *adapter, Error *error)
         return debugger_catch(adapter->debugger, adapter->process_id, error);
     if (adapter->process_id)
         return debugger_continue(adapter->debugger, error);
-    if ((adapter->terminal_kind && adapter->terminal <= 0 && !terminal_borrow(adapter, error)) ||
+    if ((adapter->terminal_kind && !stream_is_open(adapter->terminal.lender) &&
+         !terminal_borrow(adapter, error)) ||
         !debugger_run(adapter->debugger, false, error))
         return false;
     if (adapter->terminal_kind)

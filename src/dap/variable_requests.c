@@ -167,7 +167,7 @@ bool request_variables(Adapter *adapter, const json_t *arguments, json_t *body, 
     uint64_t end = count ? next + count : UINT64_MAX;
     for (uint64_t last = MINIMUM(item_count, count ? end : next + MOST_UNPAGED_ITEMS); next < last;
          next++) {
-        if (is_readable(adapter->session->interruptions))
+        if (is_ready(adapter->session->interruptions))
             return FAIL(error, "cancelled");
         Child item = child_item(&context, &container->child, &container->items, (uint32_t)next);
         add_variable(adapter, &context, list, &item, style);

@@ -1,11 +1,9 @@
 #include "dap/wire.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/memory.h"
 #include "debug/breakpoints/location.h"
-#include "os/stream.h"
 
 enum {
     LONGEST_HEADER = 1 << 12,
@@ -15,7 +13,7 @@ enum {
 
 void wire_reader_deinit(WireReader *reader)
 {
-    stream_close(&reader->descriptor);
+    stream_close(&reader->stream);
     buffer_deinit(&reader->bytes);
 }
 
@@ -34,7 +32,7 @@ static size_t await_header(WireReader *reader)
     while ((size = span_search(buffer_span(&reader->bytes), end)) == reader->bytes.size) {
         if (size > LONGEST_HEADER)
             discard(reader, size - LONGEST_HEADER);
-        if (!stream_read(reader->descriptor, &reader->bytes))
+        if (!stream_read(reader->stream, &reader->bytes))
             return 0;
     }
     return size + end.size;
@@ -46,7 +44,7 @@ static bool find_length(Span header, uint32_t *length)
     for (size_t start = header.size; start-- > 0;) {
         Span rest = span_skip(header, start);
         if (rest.size > name.size &&
-            strncasecmp((const char *)rest.data, (const char *)name.data, name.size) == 0) {
+            span_equal_in_any_case(span_make(rest.data, name.size), name)) {
             rest = span_skip(rest, name.size);
             return parse_number(span_trim(span_split(&rest, '\n')), 10, length);
         }
@@ -92,7 +90,7 @@ WireOutcome wire_read(WireReader *reader, json_t **message, Error *error)
         return WIRE_MALFORMED;
     }
     while (reader->bytes.size < length)
-        if (!stream_read(reader->descriptor, &reader->bytes))
+        if (!stream_read(reader->stream, &reader->bytes))
             return WIRE_END;
     replace_lone_surrogates(reader->bytes.data, length);
     json_error_t fault;
@@ -106,13 +104,12 @@ WireOutcome wire_read(WireReader *reader, json_t **message, Error *error)
     return WIRE_MALFORMED;
 }
 
-void wire_write(int descriptor, json_t *message)
+void wire_write(Stream stream, json_t *message)
 {
     CLEANUP(memory_release) char *json = json_dumps(message, JSON_COMPACT);
     json_decref(message);
     CLEANUP(buffer_deinit) Buffer frame = {0};
     buffer_format(&frame, "Content-Length: %zu\r\n\r\n", json ? strlen(json) : 0);
     buffer_text(&frame, json ? json : "");
-    if (!stream_write(descriptor, buffer_span(&frame)))
-        return;
+    stream_offer(stream, buffer_span(&frame));
 }

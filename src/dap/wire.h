@@ -5,13 +5,14 @@
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "os/stream.h"
 
 typedef struct WireReader {
-    int descriptor;
+    Stream stream;
     Buffer bytes; /* Read, and not yet taken. */
 } WireReader;
 
-/* Closes the descriptor. */
+/* Closes the stream. */
 void wire_reader_deinit(WireReader *reader);
 
 typedef enum WireOutcome {
@@ -24,4 +25,4 @@ typedef enum WireOutcome {
 WireOutcome wire_read(WireReader *reader, json_t **message, Error *error);
 
 /* Takes over the reference. A client that has gone is noticed by the reader. */
-void wire_write(int descriptor, json_t *message);
+void wire_write(Stream stream, json_t *message);

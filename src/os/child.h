@@ -6,7 +6,7 @@
 
 #include <stdint.h>
 
-#include "base/error.h"
+#include "os/stream.h"
 
 typedef struct Child {
     int id;          /* Zero once it has been reaped. */
@@ -15,7 +15,7 @@ typedef struct Child {
 } Child;
 
 /* The child is this very executable, even if its file has been replaced. */
-MUST_CHECK bool child_start_self(Child *child, const char *argument, int *socket, Error *error);
+MUST_CHECK bool child_start_self(Child *child, const char *argument, Stream *socket, Error *error);
 
 /* Waits up to that long for the child to end, and says whether it has. */
 bool child_reap(Child *child, uint32_t milliseconds);
@@ -26,7 +26,7 @@ void child_kill(const Child *child);
 bool child_is_suspended(const Child *child);
 
 /* For the child: its end of the socket. */
-int child_take_socket(void);
+Stream child_take_socket(void);
 
 /* For the child: lets go of standard error, whose reader would otherwise wait for the child. */
 void child_release_error_stream(void);

@@ -10,7 +10,6 @@
 #include "os/inputs.h"
 #include "os/line_reader.h"
 #include "os/output.h"
-#include "os/stream.h"
 #include "os/system.h"
 
 /* What the reader of a message cannot see in a path. */
@@ -123,7 +122,7 @@ bool mapped_file_init(MappedFile *file, const char *path, Error *error)
 
 static bool read_to_end(MappedFile *file, int descriptor, const char *path, Error *error)
 {
-    while (stream_read(descriptor, &file->copy))
+    while (descriptor_read(descriptor, &file->copy))
         continue;
     file->bytes = buffer_span(&file->copy);
     return !errno || file_failure(error, "read", path);

@@ -4,7 +4,6 @@
 
 #include "base/text.h"
 #include "os/inputs.h"
-#include "os/stream.h"
 #include "os/system.h"
 
 bool line_reader_init(LineReader *reader, const char *path, Error *error)
@@ -21,7 +20,7 @@ bool line_reader_init(LineReader *reader, const char *path, Error *error)
 
 void line_reader_deinit(LineReader *reader)
 {
-    stream_close(&reader->descriptor);
+    descriptor_release(&reader->descriptor);
     buffer_deinit(&reader->bytes);
     buffer_deinit(&reader->converted);
 }
@@ -29,10 +28,10 @@ void line_reader_deinit(LineReader *reader)
 /* A read may end within a character, so all is decoded anew. For UTF-8 that costs nothing. */
 static bool read_more(LineReader *reader, Error *error)
 {
-    if (!stream_read(reader->descriptor, &reader->bytes)) {
+    if (!descriptor_read(reader->descriptor, &reader->bytes)) {
         if (errno)
             return file_failure(error, "read", reader->path);
-        stream_close(&reader->descriptor);
+        descriptor_release(&reader->descriptor);
     }
     reader->text = text_decode(buffer_span(&reader->bytes), &reader->converted);
     return text_check_not_binary(reader->text, error) ||

@@ -1,7 +1,6 @@
 #include "os/output.h"
 
 #include "os/file.h"
-#include "os/stream.h"
 #include "os/system.h"
 
 bool output_init(Output *output, Destination destination, Error *error)
@@ -22,13 +21,14 @@ bool output_init(Output *output, Destination destination, Error *error)
 void output_deinit(Output *output)
 {
     if (!output->is_file)
-        stream_close(&output->descriptor);
+        descriptor_release(&output->descriptor);
     replacement_deinit(&output->replacement);
 }
 
 bool output_write(Output *output, Span bytes, Error *error)
 {
-    return stream_write(output->descriptor, bytes) || file_failure(error, "write", output->path);
+    return descriptor_write(output->descriptor, bytes) ||
+           file_failure(error, "write", output->path);
 }
 
 /* Standard output may be a file across a network, which says only at a close that it is full. */

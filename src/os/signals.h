@@ -1,35 +1,47 @@
-/* Keeping certain signals from threads, from processes, and from work that must be tidied up. */
+/* The signals that end or interrupt ilk, and the names of signals. "The interrupt" is what Ctrl-C
+ * raises: SIGINT on Linux. */
 #pragma once
 
-#include <pthread.h>
-#include <signal.h>
-#include <sys/types.h>
-
-#include "base/error.h"
 #include "base/span.h"
-#include "os/held_signals.h"
 
-/* Starts a thread that SIGINT and SIGWINCH do not reach, nor any thread that it starts. */
-MUST_CHECK bool thread_start_aside(pthread_t *thread, void *(*run)(void *), void *argument,
-                                   Error *error);
+/* `hear` is called in a signal handler. */
+typedef struct SignalListener {
+    void (*hear)(void *context, int number);
+    void *context;
+} SignalListener;
 
-/* As fork, but the child starts with every signal blocked: it outlasts whatever ends its parent,
- * and does not run its parent's handlers. */
-pid_t fork_deaf(void);
-
-/* Runs a function to its end, and gives its result, from 0 to 255. That goes on even if this
- * process or its group is killed meanwhile, since it is done by another process that shares the
- * memory. So it must be brief, need little stack, and neither allocate nor take a lock. EINTR means
- * that the other process was killed. */
-int run_sheltered(int (*work)(void *), void *argument);
-
-/* A new descriptor, which is readable while a signal that HeldSignals holds is pending. */
-int held_signals_descriptor(void);
-
-/* The signals that this process was started with ignored or blocked, which a program that it starts
- * should inherit in turn. Save them before changing any. The second is for the child of a fork. */
+/* Notes which signals this process was started with ignored or blocked, so that a program that it
+ * starts can inherit the same. Call it before any of the functions below. */
 void inherited_signals_save(void);
-void inherited_signals_restore(void);
+
+/* Sends the listener, which is borrowed, each signal that would end the process, apart from the
+ * interrupt. The same signal again does end the process, so a real fault still does. A write to a
+ * closed pipe fails from now on, and raises no signal. */
+void ending_signals_catch(const SignalListener *listener);
+
+/* They end the process again. */
+void ending_signals_release(void);
+
+/* These count the interrupt among those signals. The second drops one that was typed at the
+ * terminal, since the terminal has sent that to the debugged program too. */
+void ending_signals_add_interrupt(void);
+void ending_signals_add_interrupt_unless_typed(void);
+
+/* Ends the process as the signal would have. */
+void ending_signal_deliver(int number);
+
+/* Sends the listener, which is borrowed, every interrupt; null ignores them. An interrupt also cuts
+ * short the reading of a line from the terminal. */
+void interrupts_catch(const SignalListener *listener);
+
+/* These do what Ctrl-C and Ctrl-Z do to this process at a terminal that is not raw. */
+void raise_interrupt(void);
+void raise_suspension(void);
 
 /* The number of the signal named `SIGINT` or `int`; zero if there is none. */
 int signal_named(Span name);
+
+bool signal_is_valid(uint32_t number);
+
+/* Whether it suspends a process, whatever that process does about it. */
+bool signal_always_suspends(int number);

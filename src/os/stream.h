@@ -1,46 +1,81 @@
-/* Bytes on descriptors: pipes, terminals and local sockets. Each descriptor that these functions
- * make is closed when another program is run. */
+/* Streams of bytes: pipes, terminals and local sockets. The programs that ilk runs inherit none of
+ * the streams that these functions open. */
 #pragma once
+
+#include <stdio.h>
 
 #include "base/buffer.h"
 #include "base/error.h"
+#include "os/terminal.h"
+#include "os/wait.h"
 
-enum {
-    STANDARD_STREAM_COUNT = 3
-};
+/* A zeroed one is closed. */
+typedef struct Stream {
+    intptr_t opaque;
+} Stream;
 
-/* For CLEANUP too. It leaves -1, and accepts that and a zeroed field. */
-void stream_close(int *descriptor);
+static inline bool stream_is_open(Stream stream)
+{
+    return stream.opaque != 0;
+}
+
+/* For CLEANUP too. It accepts one that is closed. */
+void stream_close(Stream *stream);
+
+MUST_CHECK bool stream_open_pipe(Stream *reading, Stream *writing, Error *error);
+
+/* It is ready when there are bytes to read, and at the end of the stream. */
+Waitable stream_waitable(Stream stream);
 
 /* Waits for some bytes, and appends them. At the end of the stream it fails with errno zero. */
-MUST_CHECK bool stream_read(int descriptor, Buffer *bytes);
+MUST_CHECK bool stream_read(Stream stream, Buffer *bytes);
+
+/* Waits for that many bytes, and takes no more. */
+MUST_CHECK bool stream_read_exactly(Stream stream, void *bytes, size_t size);
 
 /* Writes them all, or fails with errno set. */
-MUST_CHECK bool stream_write(int descriptor, Span bytes);
+MUST_CHECK bool stream_write(Stream stream, Span bytes);
+
+/* The same, for a writer that need not know whether the reader has gone. */
+static inline void stream_offer(Stream stream, Span bytes)
+{
+    bool is_written = stream_write(stream, bytes);
+    (void)is_written;
+}
 
 /* Gives the other end of a socket the end of the stream. This end can still read. */
-void stream_end_writing(int socket);
+void stream_end_writing(Stream socket);
 
-/* Opens /dev/null for each standard stream that is closed, or else a pipe would take its place. */
+/* Empties the file that a stream of the C library leads to, or fails with errno set. A pipe or a
+ * device has nothing to lose, so it succeeds for those. */
+MUST_CHECK bool stdio_truncate(FILE *file);
+
+/* The standard streams. */
+
+/* The result is borrowed. */
+Stream stream_standard(StandardStream standard);
+
+/* Opens the null device for each one that is closed, or else a pipe would take its place. */
 void streams_fill_standard(void);
 
-/* Gives a descriptor for what a standard stream leads to, and points the stream at /dev/null. */
-int stream_take_standard(int standard);
+/* Gives what a standard stream leads to, and points the standard stream at the null device. */
+Stream stream_take_standard(StandardStream standard);
+
+/* Local sockets. */
 
 /* A socket in the temporary folder, to which only this user can connect. A zeroed one can be
  * released. */
 typedef struct Listener {
-    int socket;
+    Stream socket;
     char folder[96], path[108];
 } Listener;
 
 MUST_CHECK bool listener_init(Listener *listener, Error *error);
 void listener_deinit(Listener *listener);
 
-/* These give a connection, or -1. */
-int listener_accept(const Listener *listener);
-int stream_connect(const char *path, Error *error);
+/* It is ready when listener_accept would not wait. */
+Waitable listener_waitable(const Listener *listener);
 
-/* Hand a process's three standard streams to another, over a connection. */
-MUST_CHECK bool streams_send_standard(int connection);
-MUST_CHECK bool streams_receive(int connection, int streams[STANDARD_STREAM_COUNT]);
+/* These give a connection, which is closed after a failure. */
+Stream listener_accept(const Listener *listener);
+Stream stream_connect(const char *path, Error *error);

@@ -1,10 +1,11 @@
-/* Private to os/: what its portable files share, and what each system's folder must supply to them
- * because libuv does not. A function that fails sets errno. */
+/* Private to os/ and target/launch/: what the portable files of os/ share, and what each system's
+ * folder must supply to them because libuv does not. A function that fails sets errno. */
 #pragma once
 
 #include <uv.h>
 
-#include "base/span.h"
+#include "base/buffer.h"
+#include "base/error.h"
 #include "os/terminal.h"
 
 /* libuv.c. Every request is made without a loop or a callback, so it is done when it returns. */
@@ -26,6 +27,13 @@ extern const char system_own_executable[];
 
 int system_errno_of(int uv_error);
 
+/* For CLEANUP too. It closes the descriptor and leaves -1, and accepts that and a zeroed field. */
+void descriptor_release(int *descriptor);
+
+/* As stream_read and stream_write, which os/stream.h describes. */
+MUST_CHECK bool descriptor_read(int descriptor, Buffer *bytes);
+MUST_CHECK bool descriptor_write(int descriptor, Span bytes);
+
 /* Gives a descriptor that no other program inherits, or -1. */
 int system_duplicate(int descriptor);
 
@@ -39,3 +47,8 @@ void system_unmap(Span mapped);
 
 /* Puts a private copy of a mapped file at the same address, if there is memory for it. */
 void system_copy_in_place(Span mapped);
+
+/* SYSTEM/signals.c */
+
+/* As uv_thread_create, for a thread that the terminal's signals do not reach. */
+int system_start_background_thread(uv_thread_t *thread, uv_thread_cb run, void *argument);

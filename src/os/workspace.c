@@ -2,7 +2,6 @@
 
 #include "base/path.h"
 #include "os/file.h"
-#include "os/stream.h"
 #include "os/system.h"
 
 #define SCRATCH_PREFIX ".ilk-staging-"
@@ -46,7 +45,7 @@ void workspace_deinit(Workspace *workspace)
 {
     if (workspace->scratch)
         remove_tree(workspace->scratch);
-    stream_close(&workspace->lock);
+    descriptor_release(&workspace->lock);
     arena_deinit(&workspace->arena);
 }
 

@@ -10,7 +10,7 @@
 
 #include "dap/wire.h"
 #include "harness.h"
-#include "os/stream.h"
+#include "os/linux/descriptors.h"
 #include "sandbox.h"
 
 #define PLACEHOLDER SPAN("PROGRAM")
@@ -38,7 +38,7 @@ static const char *write_requests(Span input)
 
 static void redirect(int standard, const char *path)
 {
-    CLEANUP(stream_close) int file = open(path, O_RDWR);
+    CLEANUP(descriptor_release) int file = open(path, O_RDWR);
     if (dup2(file, standard) < 0)
         finding("cannot open %s", path);
 }
@@ -52,7 +52,7 @@ static bool has(const json_t *message, const char *name, const char *value)
 /* What is malformed is answered too. */
 static size_t count_requests(const char *path)
 {
-    CLEANUP(wire_reader_deinit) WireReader reader = {.descriptor = open(path, O_RDONLY)};
+    CLEANUP(wire_reader_deinit) WireReader reader = {.stream = stream_of(open(path, O_RDONLY))};
     size_t count = 0;
     Error ignored;
     json_t *message;
@@ -69,7 +69,7 @@ static size_t count_requests(const char *path)
 
 static size_t count_answers(const char *path)
 {
-    CLEANUP(wire_reader_deinit) WireReader reader = {.descriptor = open(path, O_RDONLY)};
+    CLEANUP(wire_reader_deinit) WireReader reader = {.stream = stream_of(open(path, O_RDONLY))};
     size_t count = 0;
     Error error;
     for (json_int_t number = 1;; number++) {

@@ -15,7 +15,7 @@
 #include <uv.h>
 
 #include "harness.h"
-#include "os/stream.h"
+#include "os/system.h"
 
 enum {
     OPEN_FOLDERS = 8
@@ -57,7 +57,7 @@ void sandbox_init(const char *fixtures)
 
 static int first_free_descriptor(void)
 {
-    CLEANUP(stream_close) int descriptor = dup(STDERR_FILENO);
+    CLEANUP(descriptor_release) int descriptor = dup(STDERR_FILENO);
     return descriptor;
 }
 
@@ -90,8 +90,9 @@ const char *scratch_path(const char *name)
 const char *scratch_write(const char *name, Span bytes)
 {
     const char *path = scratch_path(name);
-    CLEANUP(stream_close) int file = open(path, O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
-    if (file < 0 || !stream_write(file, bytes))
+    CLEANUP(descriptor_release)
+    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC, S_IRUSR | S_IWUSR);
+    if (file < 0 || !descriptor_write(file, bytes))
         finding("cannot write %s: %s", path, strerror(errno));
     return path;
 }

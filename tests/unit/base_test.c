@@ -9,7 +9,7 @@
 #include "base/unicode.h"
 #include "base/vector.h"
 #include "os/line_reader.h"
-#include "os/stream.h"
+#include "os/system.h"
 #include "os/workers.h"
 
 /* The examples of ECMA-335 II.23.2. */
@@ -101,7 +101,7 @@ static void assert_next_line(LineReader *reader, int pipe, Span written, Span ex
 {
     Span line;
     Error error;
-    assert_true(stream_write(pipe, written));
+    assert_true(descriptor_write(pipe, written));
     assert_true(line_reader_next(reader, &line, &error));
     assert_span(line, expected);
 }

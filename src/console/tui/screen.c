@@ -1,8 +1,5 @@
 #include "console/tui/screen.h"
 
-#include <signal.h>
-#include <unistd.h>
-
 #include "console/tui/glyphs.h"
 #include "os/signals.h"
 
@@ -47,7 +44,7 @@ static bool take_news(Screen *screen)
 static bool take_all_news(Screen *screen)
 {
     Deadline deadline = deadline_in(FLOOD_MILLISECONDS);
-    while (deadline_remaining(deadline) && is_readable(screen->news.receiver))
+    while (deadline_remaining(deadline) && is_ready(channel_waitable(&screen->news)))
         if (!take_news(screen))
             return false;
     return true;
@@ -58,7 +55,7 @@ static void interrupt(Screen *screen)
 {
     screen->early_keys.count = 0;
     if (screen->is_waiting)
-        kill(getpid(), SIGINT);
+        raise_interrupt();
     else
         display_leave_prompt(&screen->display);
 }
@@ -70,7 +67,7 @@ static void read_keys(Screen *screen)
         if (key == CONTROL('C'))
             interrupt(screen);
         else if (key == CONTROL('Z'))
-            raise(SIGTSTP);
+            raise_suspension();
         else if (key == CONTROL('L'))
             clearok(curscr, true);
         else if (!screen->display.is_running || !display_move(&screen->display, key))
@@ -113,14 +110,16 @@ static void show(Screen *screen)
 
 static void await_change(const Screen *screen)
 {
-    int sources[] = {screen->news.receiver, screen->terminal.resizes,
-                     screen->has_hung_up ? NO_DESCRIPTOR : STDIN_FILENO};
+    Waitable keys = stream_waitable(stream_standard(STANDARD_INPUT));
+    Waitable sources[] = {channel_waitable(&screen->news),
+                          resize_watch_waitable(&screen->terminal.resizes),
+                          screen->has_hung_up ? NEVER_READY : keys};
     bool is_patient = screen->is_waiting && !screen->display.is_running;
-    wait_readable(sources, COUNT_OF(sources),
-                  is_patient ? deadline_remaining(screen->patience) : WAIT_FOREVER);
+    wait_for_any(sources, COUNT_OF(sources),
+                 is_patient ? deadline_remaining(screen->patience) : WAIT_FOREVER);
 }
 
-static void *serve(void *argument)
+static void serve(void *argument)
 {
     Screen *screen = argument;
     while (take_all_news(screen)) {
@@ -130,7 +129,6 @@ static void *serve(void *argument)
         show(screen);
         await_change(screen);
     }
-    return NULL;
 }
 
 bool screen_init(Screen *screen, Error *error)
@@ -142,19 +140,19 @@ bool screen_init(Screen *screen, Error *error)
         !terminal_init(&screen->terminal, error))
         return false;
     glyphs_prepare_colours();
-    screen->is_started = thread_start_aside(&screen->thread, serve, screen, error);
-    if (!screen->is_started)
+    screen->thread = os_thread_start(serve, screen, error);
+    if (!screen->thread)
         screen_close(screen);
-    return screen->is_started;
+    return screen->thread;
 }
 
 void screen_close(Screen *screen)
 {
-    if (screen->is_started) {
+    if (screen->thread) {
         screen_tell(screen, (News){.kind = NEWS_END});
-        pthread_join(screen->thread, NULL);
+        os_thread_join(screen->thread);
     }
-    screen->is_started = false;
+    screen->thread = NULL;
     terminal_deinit(&screen->terminal);
 }
 

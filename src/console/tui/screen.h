@@ -2,10 +2,9 @@
  * output and the terminal's size whatever the debugger is doing. */
 #pragma once
 
-#include <pthread.h>
-
 #include "console/tui/display.h"
 #include "console/tui/terminal.h"
+#include "os/thread.h"
 
 typedef enum NewsKind {
     NEWS_LINE,
@@ -33,8 +32,7 @@ typedef struct Request {
 /* Other threads use only the channels. A zeroed one can be released. */
 typedef struct Screen {
     Channel news, requests;
-    pthread_t thread;
-    bool is_started;
+    OsThread *thread; /* Null unless it runs. */
 
     Terminal terminal;
     Display display;

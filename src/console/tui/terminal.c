@@ -2,13 +2,7 @@
 
 #include <curses.h>
 #include <locale.h>
-#include <signal.h>
 #include <stdlib.h>
-#include <sys/ioctl.h>
-#include <sys/signalfd.h>
-#include <unistd.h>
-
-#include "os/stream.h"
 
 enum {
     /* How long an Escape waits to become the start of another key's sequence. */
@@ -24,7 +18,7 @@ static bool open_curses(Terminal *terminal, Error *error)
            FAIL(error, "cannot draw on a terminal of the type '%s'; check TERM", name ? name : "");
 }
 
-static bool post_guardian(Terminal *terminal, const struct termios *modes, Error *error)
+static bool start_restorer(Terminal *terminal, const TerminalModes *modes, Error *error)
 {
     static const char *const undoing_capabilities[] = {"sgr0", "cnorm", "rmkx", "rmcup"};
     CLEANUP(buffer_deinit) Buffer sequence = {0};
@@ -33,24 +27,16 @@ static bool post_guardian(Terminal *terminal, const struct termios *modes, Error
         if (part) /* Up to any delay that it asks for. */
             buffer_add(&sequence, span_make(part, strcspn(part, "$")));
     }
-    return guardian_init(&terminal->guardian, buffer_span(&sequence), modes, error);
-}
-
-static int watch_resizes(void)
-{
-    sigset_t resize;
-    sigemptyset(&resize);
-    sigaddset(&resize, SIGWINCH);
-    pthread_sigmask(SIG_BLOCK, &resize, NULL);
-    return signalfd(-1, &resize, SFD_CLOEXEC | SFD_NONBLOCK);
+    return terminal_restorer_init(&terminal->restorer, buffer_span(&sequence), modes, error);
 }
 
 bool terminal_init(Terminal *terminal, Error *error)
 {
-    *terminal = (Terminal){.resizes = watch_resizes()};
-    struct termios modes = {0};
-    tcgetattr(STDOUT_FILENO, &modes);
-    if (!open_curses(terminal, error) || !post_guardian(terminal, &modes, error)) {
+    *terminal = (Terminal){0};
+    resize_watch_init(&terminal->resizes);
+    TerminalModes modes = {0};
+    terminal_get_modes(STANDARD_OUTPUT, &modes);
+    if (!open_curses(terminal, error) || !start_restorer(terminal, &modes, error)) {
         terminal_deinit(terminal);
         return false;
     }
@@ -68,20 +54,20 @@ void terminal_deinit(Terminal *terminal)
         endwin();
         delscreen(terminal->curses);
     }
-    guardian_deinit(&terminal->guardian);
-    stream_close(&terminal->resizes);
+    terminal_restorer_deinit(&terminal->restorer);
+    resize_watch_deinit(&terminal->resizes);
     *terminal = (Terminal){0};
 }
 
 /* A terminal rearranges its text as it is resized, even if it ends at the size that it had. */
 void terminal_measure(const Terminal *terminal, int *height, int *width)
 {
-    struct signalfd_siginfo signalled;
-    if (read(terminal->resizes, &signalled, sizeof signalled) > 0)
+    if (resize_watch_take(&terminal->resizes))
         clearok(curscr, true);
-    struct winsize size;
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && is_term_resized(size.ws_row, size.ws_col))
-        resize_term(size.ws_row, size.ws_col);
+    int new_height, new_width;
+    if (terminal_size_at(STANDARD_OUTPUT, &new_height, &new_width) &&
+        is_term_resized(new_height, new_width))
+        resize_term(new_height, new_width);
     getmaxyx(stdscr, *height, *width);
 }
 
@@ -115,5 +101,5 @@ bool terminal_take_key(Key *key)
 
 bool terminal_has_hung_up(void)
 {
-    return !isatty(STDIN_FILENO);
+    return !terminal_is_at(STANDARD_INPUT);
 }

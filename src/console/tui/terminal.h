@@ -1,18 +1,18 @@
 /* The terminal of standard input and output, while curses has it. One thread at a time. */
 #pragma once
 
-#include "console/tui/guardian.h"
 #include "console/tui/key.h"
+#include "os/resize_watch.h"
+#include "os/terminal_restorer.h"
 
 /* A zeroed one can be released. */
 typedef struct Terminal {
     struct screen *curses;
-    int resizes; /* A descriptor that is readable when the size may have changed. */
-    Guardian guardian;
+    ResizeWatch resizes;
+    TerminalRestorer restorer;
 } Terminal;
 
-/* Every other thread must have SIGWINCH blocked. Keys such as Ctrl-C raise no signals after this.
- */
+/* Keys such as Ctrl-C raise no signals after this. */
 MUST_CHECK bool terminal_init(Terminal *terminal, Error *error);
 
 /* Leaves it as it was found. */

@@ -1,6 +1,5 @@
 /* Numbers, characters and strings as C# writes them. */
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/unicode.h"
 #include "debug/expressions/syntax.h"
@@ -76,13 +75,14 @@ static bool take_number(Span *text, Value *value, Error *error)
         buffer_char(&letters, text->data[0]);
     const char *suffix = buffer_string(&letters);
     Decimal decimal;
-    if (base == 10 && strcasecmp(suffix, "m") == 0) {
+    if (base == 10 && span_equal_in_any_case(span_of(suffix), SPAN("m"))) {
         if (!decimal_parse(buffer_span(&digits), &decimal))
             return FAIL(error, "the number is too large");
         *value = value_decimal(decimal);
-    } else if (base == 10 && strcasecmp(suffix, "f") == 0) {
+    } else if (base == 10 && span_equal_in_any_case(span_of(suffix), SPAN("f"))) {
         *value = value_real(ELEMENT_R4, strtof(buffer_string(&digits), NULL));
-    } else if (base == 10 && (strcasecmp(suffix, "d") == 0 || (is_real && !*suffix))) {
+    } else if (base == 10 &&
+               (span_equal_in_any_case(span_of(suffix), SPAN("d")) || (is_real && !*suffix))) {
         *value = value_real(ELEMENT_R8, strtod(buffer_string(&digits), NULL));
     } else {
         return make_integer(is_real ? (Span){0} : buffer_span(&digits), base, suffix, value, error);

@@ -101,7 +101,7 @@ void machine_fault(Machine *machine, const char *exception)
 
 void machine_check_time(Machine *machine)
 {
-    if (is_readable(machine->session->interruptions)) {
+    if (is_ready(machine->session->interruptions)) {
         machine_give_up(machine, "it was cancelled");
     } else if (!deadline_remaining(machine->deadline)) {
         machine->is_out_of_time = true;

@@ -68,18 +68,18 @@ static ClrBodies pack(Exact *exact, Place place)
 }
 
 /* A thread that starts meanwhile is held as the others are. */
-static bool await_agent(void *context, int descriptor)
+static bool await_agent(void *context, Waitable answer)
 {
     Session *session = context;
     Deadline deadline = deadline_in(PATIENCE_MILLISECONDS);
-    while (!session->has_exited && session_await_event(session, descriptor, deadline)) {
+    while (!session->has_exited && session_await_event(session, answer, deadline)) {
         ClrEvent event = session_take_event(session);
         if (clr_event_halts(&event)) {
             clr_call_hold_all(session->process);
             clr_process_continue(session->process);
         }
     }
-    return is_readable(descriptor);
+    return is_ready(answer);
 }
 
 static void send_parcels(Session *session, const Places *places, const Parcels *parcels)

@@ -17,7 +17,7 @@ static bool ends_call(ClrEventKind kind)
 }
 
 /* Gives the event that ended the call or the runtime; or none, if we gave up first. */
-static ClrEventKind await_end(Session *session, int rival, Deadline deadline)
+static ClrEventKind await_end(Session *session, Waitable rival, Deadline deadline)
 {
     while (session_await_event(session, rival, deadline)) {
         size_t pending_before = session->pending.count;
@@ -53,7 +53,7 @@ static ClrEventKind run_call(Session *session, Deadline deadline)
 {
     ClrEventKind end = CLR_EVENT_NONE;
     bool is_blocked = false;
-    while (!end && deadline_remaining(deadline) && !is_readable(session->interruptions)) {
+    while (!end && deadline_remaining(deadline) && !is_ready(session->interruptions)) {
         if (is_blocked) {
             release_others(session, false);
             return await_end(session, session->interruptions, deadline);
@@ -91,7 +91,7 @@ static void unblock_interruptions(Session *session)
         return;
     clr_call_settle_thread(session->process, session->selected_thread);
     clr_process_continue(session->process);
-    ClrEventKind end = await_end(session, NO_DESCRIPTOR, deadline_in(REPAIR_MILLISECONDS));
+    ClrEventKind end = await_end(session, NEVER_READY, deadline_in(REPAIR_MILLISECONDS));
     if (!end)
         leave_in_call(session, &ignored);
     else if (ends_call(end))
@@ -104,7 +104,7 @@ static bool check_callable(const Session *session, Deadline deadline, Error *err
         return FAIL(error, "the program has ended");
     if (session->is_in_call)
         return FAIL(error, "an earlier call has not ended");
-    if (is_readable(session->interruptions))
+    if (is_ready(session->interruptions))
         return FAIL(error, "the evaluation was cancelled");
     return deadline_remaining(deadline) || FAIL(error, "the evaluation ran out of time");
 }
@@ -121,7 +121,7 @@ CallOutcome session_call(Session *session, const ClrCall *call, Deadline deadlin
     bool is_aborted = !end;
     if (is_aborted) {
         release_others(session, true);
-        end = await_end(session, NO_DESCRIPTOR, deadline_in(ABORT_MILLISECONDS));
+        end = await_end(session, NEVER_READY, deadline_in(ABORT_MILLISECONDS));
     }
     if (!end) {
         leave_in_call(session, error);
@@ -135,7 +135,7 @@ CallOutcome session_call(Session *session, const ClrCall *call, Deadline deadlin
     if (!is_aborted)
         return end == CLR_EVENT_CALL_THREW ? CALL_THREW : CALL_RETURNED;
     unblock_interruptions(session);
-    bool is_cancelled = is_readable(session->interruptions);
+    bool is_cancelled = is_ready(session->interruptions);
     error_format(error, "the evaluation %s", is_cancelled ? "was cancelled" : "ran out of time");
     return is_cancelled ? CALL_FAILED : CALL_TIMED_OUT;
 }

@@ -3,7 +3,7 @@
 #include "debug/modules/loading.h"
 #include "target/cordebug/lifetime.h"
 
-bool session_await_event(const Session *session, int rival, Deadline deadline)
+bool session_await_event(const Session *session, Waitable rival, Deadline deadline)
 {
     WaitList sources = {0};
     wait_list_add(&sources, rival);

@@ -3,8 +3,8 @@
 
 #include "debug/session/session.h"
 
-/* Waits until there may be an event. Fails at the deadline, and when `rival` is readable. */
-MUST_CHECK bool session_await_event(const Session *session, int rival, Deadline deadline);
+/* Waits until there may be an event. Fails at the deadline, and when `rival` is ready. */
+MUST_CHECK bool session_await_event(const Session *session, Waitable rival, Deadline deadline);
 
 /* Deals with an event that cannot be a reason to stop, and adds any other to the pending ones. The
  * caller continues the process if the event has halted it. */

@@ -1,13 +1,12 @@
 #include "debug/session/execution.h"
 
-#include <signal.h>
-
 #include "debug/breakpoints/arming.h"
 #include "debug/breakpoints/triggers.h"
 #include "debug/modules/loading.h"
 #include "debug/rewriting/rewriting.h"
 #include "debug/session/events.h"
 #include "debug/session/lifetime.h"
+#include "os/signals.h"
 
 enum {
     DYING_MILLISECONDS = 100
@@ -138,7 +137,7 @@ static bool dies_of_signal(Session *session)
 {
     Deadline deadline = deadline_in(DYING_MILLISECONDS);
     while (!session->has_exited && session->state == SESSION_STOPPED &&
-           session_await_event(session, NO_DESCRIPTOR, deadline))
+           session_await_event(session, NEVER_READY, deadline))
         session_serve_event(session);
     return session->has_exited || session->state != SESSION_STOPPED;
 }
@@ -146,7 +145,7 @@ static bool dies_of_signal(Session *session)
 /* A runtime that SIGSTOP has reached could not be told to continue. */
 bool session_signal(Session *session, int number, Error *error)
 {
-    if (number == SIGSTOP)
+    if (signal_always_suspends(number))
         return session_continue(session, error) &&
                clr_process_signal(session->process, number, error);
     return session_require_stop(session, error) &&

@@ -34,7 +34,7 @@ bool session_stop_at_entry(Session *session, Error *error)
 static bool take_first_events(Session *session, Error *error)
 {
     Deadline deadline = deadline_in(ATTACH_MILLISECONDS);
-    while (!session->has_exited && session_await_event(session, NO_DESCRIPTOR, deadline)) {
+    while (!session->has_exited && session_await_event(session, NEVER_READY, deadline)) {
         ClrEvent event = session_take_event(session);
         if (event.kind == CLR_EVENT_FAULT)
             break;

@@ -10,7 +10,6 @@ void session_init(Session *session, const SessionListener *listener)
 {
     *session = (Session){
         .settings = DEFAULT_SETTINGS,
-        .interruptions = NO_DESCRIPTOR,
         .exact = {.mode = &session->settings.exact, .modules = &session->modules},
         .breakpoints.exact = &session->exact,
     };

@@ -9,7 +9,7 @@
 #include "debug/rewriting/deoptimizing.h"
 #include "debug/session/threads.h"
 #include "debug/stepping/stepping.h"
-#include "os/channel.h"
+#include "os/wait.h"
 #include "target/cordebug/memory.h"
 #include "target/cordebug/process.h"
 
@@ -80,7 +80,7 @@ struct Session {
     Settings settings;
     ClrProcess *process;
     SessionState state;
-    int interruptions; /* A descriptor that is readable while the user wants us to give up. */
+    Waitable interruptions; /* It is ready while the user wants us to give up. */
 
     DebugModules modules;
     Images images;

@@ -2,9 +2,9 @@
  * from the faces, and handles one at a time, so the debugger has no locks. */
 #pragma once
 
-#include <pthread.h>
-
 #include "os/channel.h"
+#include "os/signals.h"
+#include "os/thread.h"
 
 /* What the control thread serves between requests: in ilk a run, and in a worker a process. */
 typedef struct ControlClient {
@@ -26,8 +26,8 @@ typedef struct Control {
     ControlClient client;
     Channel requests;
     Channel interruptions; /* These overtake requests, and end an evaluation. */
-    pthread_t thread;
-    bool is_started;
+    OsThread *thread;      /* Null unless it has started. */
+    SignalListener ending_signals;
 
     /* Optional, and the control thread's own. It is called last when a signal ends the process. */
     void (*farewell)(void *context);
@@ -52,11 +52,5 @@ void control_await_rest(Control *control);
 void control_cancel(const Control *control);
 void control_interrupt(const Control *control);
 
-/* For the control thread, when it waits within a request and `interruptions` is readable. */
+/* For the control thread, when it waits within a request and `interruptions` has a message. */
 void control_take_interruption(Control *control);
-
-/* Has a signal leave the program and end the process, as all but SIGINT do by themselves. */
-void control_end_at_signal(int number);
-
-/* The same for SIGINT, unless it comes from the terminal, which has sent it to the program too. */
-void control_leave_ctrl_c_to_program(void);

@@ -33,7 +33,7 @@ void debugger_take_output(Debugger *debugger)
 static void list_links_and_output(const Run *run, WaitList *sources)
 {
     VECTOR_EACH (inferior, &run->inferiors)
-        wait_list_add(sources, (*inferior)->link.socket);
+        wait_list_add(sources, stream_waitable((*inferior)->link.socket));
     if (run->launch)
         launch_list_outputs(run->launch, sources);
 }
@@ -42,7 +42,7 @@ static void take_messages(Debugger *debugger)
 {
     bool is_quiet = true;
     VECTOR_EACH (inferior, &debugger->run.inferiors)
-        if ((*inferior)->link.socket > 0 && is_readable((*inferior)->link.socket)) {
+        if (is_ready(stream_waitable((*inferior)->link.socket))) {
             inferior_receive(debugger, *inferior);
             is_quiet = false;
         }
@@ -57,7 +57,7 @@ void debugger_pump(Debugger *debugger, bool takes_interruptions, int millisecond
 {
     WaitList sources = {0};
     if (takes_interruptions)
-        wait_list_add(&sources, debugger->control.interruptions.receiver);
+        wait_list_add(&sources, channel_waitable(&debugger->control.interruptions));
     list_links_and_output(&debugger->run, &sources);
     if (wait_list_wait(&sources, milliseconds) == 0 && takes_interruptions)
         control_take_interruption(&debugger->control);

@@ -5,7 +5,7 @@
 #include "debug/workers/link.h"
 #include "os/child.h"
 #include "target/launch/launch.h"
-#include "target/launch/procfs.h"
+#include "target/launch/processes.h"
 
 enum {
     MOST_INFERIORS = 64, /* At one time. */
@@ -83,7 +83,7 @@ MUST_CHECK bool inferior_request(Debugger *debugger, Inferior *inferior, Message
 
 static inline bool inferior_answers(const Inferior *inferior)
 {
-    return inferior->link.socket > 0 && !inferior->is_stalled;
+    return stream_is_open(inferior->link.socket) && !inferior->is_stalled;
 }
 
 static inline bool inferior_is_stopped(const Inferior *inferior)

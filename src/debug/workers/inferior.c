@@ -29,7 +29,7 @@ static void send_start(Debugger *debugger, Inferior *inferior)
 Inferior *inferior_create(Debugger *debugger, uint32_t process_id, Error *error)
 {
     Run *run = &debugger->run;
-    Inferior made = {.process = process_key((pid_t)process_id),
+    Inferior made = {.process = process_key((ProcessId)process_id),
                      .shared = {&debugger->session, .face = debugger->face.state}};
     if (run->inferiors.count == MOST_INFERIORS) {
         error_format(error, "at most %d processes can be debugged at once", MOST_INFERIORS);
@@ -52,9 +52,10 @@ static void dismiss_worker(Debugger *debugger, Inferior *inferior)
     for (Deadline deadline = deadline_in(LEAVING_MILLISECONDS);
          inferior_answers(inferior) && !inferior->is_done && deadline_remaining(deadline);)
         debugger_pump(debugger, false, deadline_remaining(deadline));
-    if (!inferior->is_done && inferior->link.socket > 0 && !process_is_alive(inferior->process))
+    if (!inferior->is_done && stream_is_open(inferior->link.socket) &&
+        !process_is_alive(inferior->process))
         child_kill(&inferior->worker);
-    else if (!inferior->is_done && inferior->link.socket > 0)
+    else if (!inferior->is_done && stream_is_open(inferior->link.socket))
         notice(&debugger->session.listener.notices,
                "process %d cannot be let go yet; a worker of ilk's stays until it can",
                (int)inferior->process.id);
@@ -151,10 +152,11 @@ void inferior_receive(Debugger *debugger, Inferior *inferior)
 
 void inferior_check(Debugger *debugger, Inferior *inferior)
 {
-    bool is_suspended = inferior->link.socket > 0 && child_is_suspended(&inferior->worker);
+    bool is_suspended =
+        stream_is_open(inferior->link.socket) && child_is_suspended(&inferior->worker);
     if (is_suspended)
         give_up(debugger, inferior, "ilk's worker has been suspended");
-    else if (inferior->was_suspended && inferior->link.socket > 0)
+    else if (inferior->was_suspended && stream_is_open(inferior->link.socket))
         inferior->is_stalled = false;
     inferior->was_suspended = is_suspended;
     if (!inferior_answers(inferior) && !inferior->is_done && !process_is_alive(inferior->process)) {

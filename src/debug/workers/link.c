@@ -1,7 +1,5 @@
 #include "debug/workers/link.h"
 
-#include "os/stream.h"
-
 void link_deinit(Link *link)
 {
     stream_close(&link->socket);
@@ -20,8 +18,7 @@ void link_send(const Link *link, MessageKind kind, Span body)
     CLEANUP(buffer_deinit) Buffer bytes = {0};
     Codec codec = codec_writing(&bytes);
     message_code(&codec, &(Message){kind, body});
-    if (link->socket > 0 && !stream_write(link->socket, buffer_span(&bytes)))
-        return;
+    stream_offer(link->socket, buffer_span(&bytes));
 }
 
 bool link_receive(Link *link)

@@ -6,6 +6,7 @@
 
 #include "debug/session/session.h"
 #include "debug/workers/codec.h"
+#include "os/stream.h"
 #include "target/cordebug/lifetime.h"
 
 typedef enum MessageKind {
@@ -38,7 +39,7 @@ typedef struct Message {
 
 /* A zeroed one is closed. */
 typedef struct Link {
-    int socket;
+    Stream socket;
     Buffer received;
     size_t taken; /* How much of `received` has been given out as messages. */
 } Link;

@@ -1,5 +1,4 @@
 /* How a run begins, gains and loses processes, and ends. */
-#include <signal.h>
 
 #include "base/path.h"
 #include "debug/code_kind/switches.h"
@@ -57,7 +56,7 @@ static void kill_processes(Run *run)
         launch_kill(run->launch);
     else
         VECTOR_EACH (inferior, &run->inferiors)
-            process_signal((*inferior)->process, SIGKILL);
+            process_kill((*inferior)->process);
 }
 
 void debugger_kill(Debugger *debugger)
@@ -88,7 +87,7 @@ void debugger_terminate(Debugger *debugger)
     VECTOR_EACH (each, &run->inferiors)
         if (!inferior_request(debugger, *each, (Message){.kind = MESSAGE_TERMINATE}, NULL,
                               &ignored))
-            process_signal((*each)->process, SIGTERM);
+            process_terminate((*each)->process);
     if (run->launch && !has_inferior(run, launch_process_id(run->launch)))
         launch_terminate(run->launch);
 }
@@ -249,7 +248,7 @@ static Arrival meet(Debugger *debugger, const LaunchEvent *arrival, Error *error
     const Run *run = &debugger->run;
     const DebuggerFace *face = &debugger->face;
     CLEANUP(arena_deinit) Arena arena = {0};
-    pid_t id = arrival->process.id;
+    ProcessId id = arrival->process.id;
     if (arrival->is_child && !debugger->session.target.follows_children) {
         error_format(error, "it is a child of the program, and children are not being followed");
         return ARRIVAL_REFUSED;
@@ -341,7 +340,7 @@ static bool launch(Debugger *debugger, Hosting hosting, Error *error)
     run->awaits_stop = true;
     return run->launch &&
            (launch_is_followed(run->launch) ||
-            catch_process(debugger, process_key((pid_t)launch_process_id(run->launch)), error));
+            catch_process(debugger, process_key((ProcessId)launch_process_id(run->launch)), error));
 }
 
 bool debugger_run(Debugger *debugger, bool stops_at_entry, Error *error)
@@ -372,5 +371,6 @@ bool debugger_catch(Debugger *debugger, uint32_t process_id, Error *error)
 {
     begin_run(debugger);
     debugger->run.awaits_stop = true;
-    return keep_run_if(debugger, catch_process(debugger, process_key((pid_t)process_id), error));
+    return keep_run_if(debugger,
+                       catch_process(debugger, process_key((ProcessId)process_id), error));
 }

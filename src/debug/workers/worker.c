@@ -248,7 +248,7 @@ static bool start_worker(Worker *worker, const WorkerFace *const faces[], Error 
     ControlClient client = {list_sources, serve_process, settle, interrupt, leave, worker};
     if (!channel_init(&worker->receipts, error) || !control_init(&worker->control, client, error))
         return false;
-    worker->session.interruptions = worker->control.interruptions.receiver;
+    worker->session.interruptions = channel_waitable(&worker->control.interruptions);
     return true;
 }
 

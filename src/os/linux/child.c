@@ -8,8 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "os/channel.h"
-#include "os/stream.h"
+#include "os/linux/descriptors.h"
 
 enum {
     REAP_CHECK_MICROSECONDS = 200
@@ -39,7 +38,7 @@ static int spawn_self(pid_t *id, const char *argument, int socket)
     return failure;
 }
 
-bool child_start_self(Child *child, const char *argument, int *socket, Error *error)
+bool child_start_self(Child *child, const char *argument, Stream *socket, Error *error)
 {
     *child = (Child){0};
     int ends[2];
@@ -47,7 +46,7 @@ bool child_start_self(Child *child, const char *argument, int *socket, Error *er
         return FAIL(error, "cannot create a socket: %s", strerror(errno));
     int failure = spawn_self(&child->id, argument, ends[1]);
     close(ends[1]);
-    *socket = ends[0];
+    *socket = stream_of(ends[0]);
     if (failure)
         stream_close(socket);
     return !failure || FAIL(error, "cannot start a process: %s", strerror(failure));
@@ -79,12 +78,12 @@ bool child_is_suspended(const Child *child)
            details.si_pid;
 }
 
-int child_take_socket(void)
+Stream child_take_socket(void)
 {
-    return stream_take_standard(STDIN_FILENO);
+    return stream_take_standard(STANDARD_INPUT);
 }
 
 void child_release_error_stream(void)
 {
-    CLEANUP(stream_close) int released = stream_take_standard(STDERR_FILENO);
+    CLEANUP(stream_close) Stream released = stream_take_standard(STANDARD_ERROR);
 }

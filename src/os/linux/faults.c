@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "os/file.h"
-#include "os/stream.h"
+#include "os/system.h"
 
 static void (*end_for_mapped_file)(const char *path);
 
@@ -14,7 +14,7 @@ void fault_exit(int status, const char *const *message)
     static atomic_flag is_exiting = ATOMIC_FLAG_INIT;
     while (atomic_flag_test_and_set(&is_exiting))
         pause();
-    while (*message && stream_write(STDERR_FILENO, span_of(*message)))
+    while (*message && descriptor_write(STDERR_FILENO, span_of(*message)))
         message++;
     _exit(status);
 }

@@ -4,14 +4,15 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/path.h"
-#include "os/signals.h"
-#include "os/stream.h"
+#include "os/linux/signal_masks.h"
+#include "os/system.h"
 
 enum {
     EXIT_NOT_STARTED = 127
@@ -35,12 +36,12 @@ static _Noreturn void become(const char *const *words, const char *folder, int o
 /* False if a held signal comes before the end. */
 static bool collect(int descriptor, Buffer *output)
 {
-    CLEANUP(stream_close) int signals = held_signals_descriptor();
+    CLEANUP(descriptor_release) int signals = held_signals_descriptor();
     struct pollfd sources[] = {{.fd = descriptor, .events = POLLIN},
                                {.fd = signals, .events = POLLIN}};
     do
         poll(sources, COUNT_OF(sources), -1);
-    while (!sources[1].revents && stream_read(descriptor, output));
+    while (!sources[1].revents && descriptor_read(descriptor, output));
     return !sources[1].revents;
 }
 
@@ -59,8 +60,8 @@ bool process_run(const char *const *words, const char *folder, Buffer *output, E
     pid_t parent = getpid(), child = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
     if (child == 0)
         become(words, folder, ends[1], parent);
-    CLEANUP(stream_close) int from_child = ends[0];
-    stream_close(&ends[1]);
+    CLEANUP(descriptor_release) int from_child = ends[0];
+    descriptor_release(&ends[1]);
     if (child < 0)
         return FAIL(error, "cannot run %s: %s", words[0], strerror(errno));
     bool is_finished = collect(from_child, output);

@@ -16,11 +16,12 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "os/file.h"
+#include "os/held_signals.h"
 #include "os/inputs.h"
 #include "os/linux/attributes.h"
+#include "os/linux/signal_masks.h"
 #include "os/real_path.h"
-#include "os/signals.h"
-#include "os/stream.h"
+#include "os/system.h"
 
 typedef struct NewFile {
     Destination destination;
@@ -39,8 +40,8 @@ void replacement_deinit(Replacement *replacement)
 {
     VECTOR_EACH (file, &replacement->files)
         if (file->alias)
-            stream_close(&file->descriptor);
-    stream_close(&replacement->spool);
+            descriptor_release(&file->descriptor);
+    descriptor_release(&replacement->spool);
     vector_deinit(&replacement->files);
     arena_deinit(&replacement->arena);
 }
@@ -120,7 +121,7 @@ static bool add_to_spool(Replacement *replacement, NewFile *file, Span bytes)
     file->descriptor = replacement->spool;
     file->start = lseek(file->descriptor, 0, SEEK_CUR);
     file->end = file->start + (off_t)bytes.size;
-    return stream_write(file->descriptor, bytes);
+    return descriptor_write(file->descriptor, bytes);
 }
 
 void replacement_add(Replacement *replacement, Destination destination, Span bytes)
@@ -132,8 +133,8 @@ void replacement_add(Replacement *replacement, Destination destination, Span byt
         replacement->has_failed = !file_failure(&replacement->failure, "write", destination.path);
 }
 
-/* The step that run_sheltered protects from kills, and that must therefore allocate nothing. Its
- * functions fail with errno set. */
+/* The step that run_despite_kills protects from kills, and that must therefore allocate nothing.
+ * Its functions fail with errno set. */
 
 typedef struct Commit {
     NewFile *files;
@@ -243,7 +244,7 @@ static int take_lock(const char *path)
 static int replace_all(void *argument)
 {
     Commit *commit = argument;
-    CLEANUP(stream_close) int lock = commit->lock ? take_lock(commit->lock) : 0;
+    CLEANUP(descriptor_release) int lock = commit->lock ? take_lock(commit->lock) : 0;
     if (lock < 0)
         return errno;
     int failure = stage_and_place(commit) ? 0 : errno ? errno : EIO;
@@ -304,6 +305,6 @@ bool replacement_commit(Replacement *replacement, Error *error)
     CLEANUP(memory_release) AttributeCopier *copier = memory_allocate(1, sizeof *copier);
     Commit commit = {first, replacement->files.count, .copier = copier, .current = first};
     commit.lock = commit.count > 1 ? lock_for(&replacement->arena, first) : NULL;
-    int failure = run_sheltered(replace_all, &commit);
+    int failure = run_despite_kills(replace_all, &commit);
     return !failure || explain(&commit, failure, error);
 }

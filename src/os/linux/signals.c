@@ -1,134 +1,119 @@
 #include "os/signals.h"
 
-#include <errno.h>
-#include <sched.h>
-#include <stddef.h>
+#include <signal.h>
+#include <stdatomic.h>
 #include <string.h>
-#include <sys/signalfd.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-bool thread_start_aside(pthread_t *thread, void *(*run)(void *), void *argument, Error *error)
+#include "os/system.h"
+
+static _Atomic(const SignalListener *) ending_listener, interrupt_listener;
+
+int system_start_background_thread(uv_thread_t *thread, uv_thread_cb run, void *argument)
 {
     sigset_t terminal, before;
     sigemptyset(&terminal);
     sigaddset(&terminal, SIGINT);
     sigaddset(&terminal, SIGWINCH);
     pthread_sigmask(SIG_BLOCK, &terminal, &before);
-    int failure = pthread_create(thread, NULL, run, argument);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return !failure || FAIL(error, "cannot start a thread: %s", strerror(failure));
-}
-
-/* Gives the mask that there was. */
-static sigset_t block_all_signals(void)
-{
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    return before;
-}
-
-pid_t fork_deaf(void)
-{
-    sigset_t before = block_all_signals();
-    pid_t child = fork();
-    if (child != 0)
-        pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return child;
-}
-
-typedef struct ChildTask {
-    int (*work)(void *);
-    void *argument;
-    _Alignas(max_align_t) char stack[1 << 16];
-} ChildTask;
-
-static int run_child_task(void *argument)
-{
-    const ChildTask *task = argument;
-    setpgid(0, 0);
-    return task->work(task->argument);
-}
-
-/* The child sends no signal when it ends, so no one else who waits for children sees it. Where no
- * process can be had, the work is done here, and only SIGKILL can stop it. */
-int run_sheltered(int (*work)(void *), void *argument)
-{
-    ChildTask task;
-    task.work = work;
-    task.argument = argument;
-    sigset_t before = block_all_signals();
-    pid_t child =
-        clone(run_child_task, task.stack + sizeof task.stack, CLONE_VM | CLONE_VFORK, &task);
-    int status;
-    int result = child < 0 ? work(argument)
-                 : waitpid(child, &status, __WALL) == child && WIFEXITED(status)
-                     ? WEXITSTATUS(status)
-                     : EINTR;
+    int result = uv_thread_create(thread, run, argument);
     pthread_sigmask(SIG_SETMASK, &before, NULL);
     return result;
 }
 
-static const int ending_numbers[] = {SIGINT, SIGTERM, SIGHUP};
-
-/* A signal that is ignored, as under nohup, would wait too once it was blocked. */
-static sigset_t ending_signals(void)
+/* The signal's default action is back in place by now. */
+static void on_ending_signal(int number)
 {
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (size_t i = 0; i < COUNT_OF(ending_numbers); i++) {
-        struct sigaction action;
-        if (sigaction(ending_numbers[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
-            sigaddset(&signals, ending_numbers[i]);
-    }
-    return signals;
+    const SignalListener *listener = ending_listener;
+    if (listener)
+        listener->hear(listener->context, number);
+    else
+        raise(number);
 }
 
-void held_signals_init(HeldSignals *held)
+static void catch_unless_ignored(int number, struct sigaction action)
 {
-    sigset_t signals = ending_signals(), before;
-    pthread_sigmask(SIG_BLOCK, &signals, &before);
-    held->blocked = 0;
-    for (size_t i = 0; i < COUNT_OF(ending_numbers); i++)
-        if (sigismember(&before, ending_numbers[i]) == 0)
-            held->blocked |= 1u << ending_numbers[i];
+    struct sigaction before;
+    if (sigaction(number, NULL, &before) == 0 && before.sa_handler == SIG_DFL)
+        sigaction(number, &action, NULL);
 }
 
-void held_signals_deinit(HeldSignals *held)
+static void catch_ending_signal(int number)
 {
-    sigset_t signals;
-    sigemptyset(&signals);
-    for (size_t i = 0; i < COUNT_OF(ending_numbers); i++)
-        if (held->blocked >> ending_numbers[i] & 1)
-            sigaddset(&signals, ending_numbers[i]);
-    held->blocked = 0;
-    pthread_sigmask(SIG_UNBLOCK, &signals, NULL);
+    struct sigaction action = {.sa_handler = on_ending_signal,
+                               .sa_flags = SA_RESTART | SA_RESETHAND};
+    catch_unless_ignored(number, action);
 }
 
-int held_signals_descriptor(void)
+void ending_signals_catch(const SignalListener *listener)
 {
-    sigset_t signals = ending_signals();
-    return signalfd(-1, &signals, SFD_CLOEXEC);
+    static const int numbers[] = {SIGHUP,  SIGQUIT,   SIGILL,  SIGTRAP, SIGABRT, SIGBUS,    SIGFPE,
+                                  SIGUSR1, SIGSEGV,   SIGUSR2, SIGALRM, SIGTERM, SIGSTKFLT, SIGXCPU,
+                                  SIGXFSZ, SIGVTALRM, SIGPROF, SIGIO,   SIGPWR,  SIGSYS};
+    ending_listener = listener;
+    for (size_t i = 0; i < COUNT_OF(numbers); i++)
+        catch_ending_signal(numbers[i]);
+    for (int number = SIGRTMIN; number <= SIGRTMAX; number++)
+        catch_ending_signal(number);
+    signal(SIGPIPE, SIG_IGN);
 }
 
-static sigset_t inherited_ignored, inherited_mask;
-
-void inherited_signals_save(void)
+void ending_signals_release(void)
 {
-    pthread_sigmask(SIG_BLOCK, NULL, &inherited_mask);
-    for (int number = 1; number < NSIG; number++) {
-        struct sigaction action;
-        if (sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN)
-            sigaddset(&inherited_ignored, number);
-    }
+    ending_listener = NULL;
 }
 
-void inherited_signals_restore(void)
+void ending_signals_add_interrupt(void)
 {
-    for (int number = 1; number < NSIG; number++)
-        signal(number, sigismember(&inherited_ignored, number) == 1 ? SIG_IGN : SIG_DFL);
-    sigprocmask(SIG_SETMASK, &inherited_mask, NULL);
+    catch_ending_signal(SIGINT);
+}
+
+static void end_unless_typed(int number, siginfo_t *details, void *context)
+{
+    (void)context;
+    if (details->si_code == SI_KERNEL)
+        return;
+    signal(number, SIG_DFL);
+    on_ending_signal(number);
+}
+
+void ending_signals_add_interrupt_unless_typed(void)
+{
+    struct sigaction action = {.sa_sigaction = end_unless_typed,
+                               .sa_flags = SA_RESTART | SA_SIGINFO};
+    catch_unless_ignored(SIGINT, action);
+}
+
+void ending_signal_deliver(int number)
+{
+    signal(number, SIG_DFL);
+    kill(getpid(), number);
+}
+
+static void on_interrupt(int number)
+{
+    const SignalListener *listener = interrupt_listener;
+    if (listener)
+        listener->hear(listener->context, number);
+}
+
+/* Without SA_RESTART, so that a read from the terminal fails with EINTR. */
+void interrupts_catch(const SignalListener *listener)
+{
+    interrupt_listener = listener;
+    struct sigaction action = {.sa_handler = listener ? on_interrupt : SIG_IGN};
+    sigaction(SIGINT, &action, NULL);
+}
+
+/* It goes to the process, since the calling thread may have it blocked. */
+void raise_interrupt(void)
+{
+    kill(getpid(), SIGINT);
+}
+
+void raise_suspension(void)
+{
+    raise(SIGTSTP);
 }
 
 int signal_named(Span name)
@@ -141,4 +126,14 @@ int signal_named(Span name)
         if (sigabbrev_np(number) && span_equal_in_any_case(name, span_of(sigabbrev_np(number))))
             return number;
     return span_equal_in_any_case(name, SPAN("IO")) ? SIGIO : 0; /* The library calls it POLL. */
+}
+
+bool signal_is_valid(uint32_t number)
+{
+    return number < NSIG;
+}
+
+bool signal_always_suspends(int number)
+{
+    return number == SIGSTOP;
 }

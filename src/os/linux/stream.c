@@ -8,45 +8,65 @@
 #include <sys/un.h>
 #include <unistd.h>
 
-enum {
-    CHUNK_SIZE = 1 << 16
-};
+#include "os/linux/descriptors.h"
 
-void stream_close(int *descriptor)
+void stream_close(Stream *stream)
 {
-    if (*descriptor > 0)
-        close(*descriptor);
-    *descriptor = -1;
+    if (stream_is_open(*stream))
+        close(stream_descriptor(*stream));
+    *stream = (Stream){0};
 }
 
-bool stream_read(int descriptor, Buffer *bytes)
+bool stream_open_pipe(Stream *reading, Stream *writing, Error *error)
 {
-    uint8_t *room = buffer_extend(bytes, CHUNK_SIZE);
-    ssize_t size;
-    do
-        size = read(descriptor, room, CHUNK_SIZE);
-    while (size < 0 && errno == EINTR);
-    bytes->size -= CHUNK_SIZE - (size_t)MAXIMUM(size, 0);
-    if (!size)
-        errno = 0;
-    return size > 0;
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return FAIL(error, "cannot create a pipe: %s", strerror(errno));
+    *reading = stream_of(ends[0]);
+    *writing = stream_of(ends[1]);
+    return true;
 }
 
-bool stream_write(int descriptor, Span bytes)
+Waitable stream_waitable(Stream stream)
 {
-    while (bytes.size) {
-        ssize_t written = write(descriptor, bytes.data, bytes.size);
-        if (written < 0 && errno != EINTR)
+    return waitable_of(stream_descriptor(stream));
+}
+
+bool stream_read(Stream stream, Buffer *bytes)
+{
+    return descriptor_read(stream_descriptor(stream), bytes);
+}
+
+bool stream_read_exactly(Stream stream, void *bytes, size_t size)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count = read(stream_descriptor(stream), (char *)bytes + done, size - done);
+        if (count == 0 || (count < 0 && errno != EINTR))
             return false;
-        bytes = span_skip(bytes, (size_t)MAXIMUM(written, 0));
+        done += (size_t)MAXIMUM(count, 0);
     }
     return true;
 }
 
-void stream_end_writing(int socket)
+bool stream_write(Stream stream, Span bytes)
 {
-    if (socket > 0)
-        shutdown(socket, SHUT_WR);
+    return descriptor_write(stream_descriptor(stream), bytes);
+}
+
+void stream_end_writing(Stream socket)
+{
+    if (stream_is_open(socket))
+        shutdown(stream_descriptor(socket), SHUT_WR);
+}
+
+bool stdio_truncate(FILE *file)
+{
+    return ftruncate(fileno(file), 0) == 0 || errno == EINVAL;
+}
+
+Stream stream_standard(StandardStream standard)
+{
+    return stream_of((int)standard);
 }
 
 void streams_fill_standard(void)
@@ -55,15 +75,15 @@ void streams_fill_standard(void)
     do
         descriptor = open("/dev/null", O_RDWR);
     while (descriptor >= 0 && descriptor < STANDARD_STREAM_COUNT);
-    stream_close(&descriptor);
+    descriptor_release(&descriptor);
 }
 
-int stream_take_standard(int standard)
+Stream stream_take_standard(StandardStream standard)
 {
-    int taken = fcntl(standard, F_DUPFD_CLOEXEC, STANDARD_STREAM_COUNT);
-    close(standard);
+    int taken = system_duplicate((int)standard);
+    close((int)standard);
     streams_fill_standard();
-    return taken;
+    return stream_of(taken);
 }
 
 static int open_socket(const char *path, struct sockaddr_un *address)
@@ -81,10 +101,10 @@ bool listener_init(Listener *listener, Error *error)
         return FAIL(error, "cannot create a folder in " P_tmpdir ": %s", strerror(errno));
     snprintf(listener->path, sizeof listener->path, "%s/socket", listener->folder);
     struct sockaddr_un address;
-    listener->socket = open_socket(listener->path, &address);
-    return (listener->socket >= 0 &&
-            bind(listener->socket, (struct sockaddr *)&address, sizeof address) == 0 &&
-            listen(listener->socket, SOMAXCONN) == 0) ||
+    int descriptor = open_socket(listener->path, &address);
+    listener->socket = stream_of(descriptor);
+    return (descriptor >= 0 && bind(descriptor, (struct sockaddr *)&address, sizeof address) == 0 &&
+            listen(descriptor, SOMAXCONN) == 0) ||
            FAIL(error, "cannot listen on %s: %s", listener->path, strerror(errno));
 }
 
@@ -98,60 +118,23 @@ void listener_deinit(Listener *listener)
     *listener = (Listener){0};
 }
 
-int listener_accept(const Listener *listener)
+Waitable listener_waitable(const Listener *listener)
 {
-    return accept4(listener->socket, NULL, NULL, SOCK_CLOEXEC);
+    return stream_waitable(listener->socket);
 }
 
-int stream_connect(const char *path, Error *error)
+Stream listener_accept(const Listener *listener)
+{
+    return stream_of(accept4(stream_descriptor(listener->socket), NULL, NULL, SOCK_CLOEXEC));
+}
+
+Stream stream_connect(const char *path, Error *error)
 {
     struct sockaddr_un address;
     int connection = open_socket(path, &address);
     if (connection < 0 || connect(connection, (struct sockaddr *)&address, sizeof address) != 0) {
         error_format(error, "cannot connect to %s: %s", path, strerror(errno));
-        stream_close(&connection);
+        descriptor_release(&connection);
     }
-    return connection;
-}
-
-/* One byte, with three descriptors beside it. */
-typedef struct RightsMessage {
-    struct msghdr message;
-    struct iovec part;
-    char byte;
-    _Alignas(struct cmsghdr) char rights[CMSG_SPACE(sizeof(int[STANDARD_STREAM_COUNT]))];
-} RightsMessage;
-
-static struct cmsghdr *rights_message_init(RightsMessage *packet)
-{
-    *packet = (RightsMessage){.part = {&packet->byte, 1}};
-    packet->message = (struct msghdr){.msg_iov = &packet->part,
-                                      .msg_iovlen = 1,
-                                      .msg_control = packet->rights,
-                                      .msg_controllen = sizeof packet->rights};
-    return (struct cmsghdr *)packet->rights;
-}
-
-bool streams_send_standard(int connection)
-{
-    const int streams[] = {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO};
-    RightsMessage packet;
-    struct cmsghdr *rights = rights_message_init(&packet);
-    rights->cmsg_level = SOL_SOCKET;
-    rights->cmsg_type = SCM_RIGHTS;
-    rights->cmsg_len = CMSG_LEN(sizeof streams);
-    memcpy(CMSG_DATA(rights), streams, sizeof streams);
-    return sendmsg(connection, &packet.message, MSG_NOSIGNAL) == 1;
-}
-
-bool streams_receive(int connection, int streams[STANDARD_STREAM_COUNT])
-{
-    RightsMessage packet;
-    const struct cmsghdr *rights = rights_message_init(&packet);
-    size_t size = sizeof(int[STANDARD_STREAM_COUNT]);
-    if (recvmsg(connection, &packet.message, MSG_CMSG_CLOEXEC) != 1 ||
-        rights->cmsg_len != CMSG_LEN(size))
-        return false;
-    memcpy(streams, CMSG_DATA(rights), size);
-    return true;
+    return stream_of(connection);
 }

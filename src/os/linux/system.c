@@ -1,10 +1,14 @@
 #include "os/system.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/file.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
-#include "os/stream.h"
+enum {
+    CHUNK_SIZE = 1 << 16
+};
 
 const char system_own_executable[] = "/proc/self/exe";
 
@@ -22,7 +26,7 @@ int system_lock_folder(const char *folder)
 {
     int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     if (lock >= 0 && flock(lock, LOCK_EX) != 0)
-        stream_close(&lock);
+        descriptor_release(&lock);
     return lock;
 }
 
@@ -44,4 +48,35 @@ void system_copy_in_place(Span mapped)
     if (copy != MAP_FAILED)
         mremap(memcpy(copy, mapped.data, size), size, size, MREMAP_FIXED | MREMAP_MAYMOVE,
                mapped.data);
+}
+
+void descriptor_release(int *descriptor)
+{
+    if (*descriptor > 0)
+        close(*descriptor);
+    *descriptor = -1;
+}
+
+bool descriptor_read(int descriptor, Buffer *bytes)
+{
+    uint8_t *room = buffer_extend(bytes, CHUNK_SIZE);
+    ssize_t size;
+    do
+        size = read(descriptor, room, CHUNK_SIZE);
+    while (size < 0 && errno == EINTR);
+    bytes->size -= CHUNK_SIZE - (size_t)MAXIMUM(size, 0);
+    if (!size)
+        errno = 0;
+    return size > 0;
+}
+
+bool descriptor_write(int descriptor, Span bytes)
+{
+    while (bytes.size) {
+        ssize_t written = write(descriptor, bytes.data, bytes.size);
+        if (written < 0 && errno != EINTR)
+            return false;
+        bytes = span_skip(bytes, (size_t)MAXIMUM(written, 0));
+    }
+    return true;
 }

@@ -1,6 +1,8 @@
 #include "os/terminal.h"
 
+#include <string.h>
 #include <sys/ioctl.h>
+#include <termios.h>
 #include <unistd.h>
 
 bool terminal_is_at(StandardStream stream)
@@ -10,6 +12,40 @@ bool terminal_is_at(StandardStream stream)
 
 int terminal_columns_at(StandardStream stream)
 {
+    int rows, columns;
+    return terminal_size_at(stream, &rows, &columns) ? columns : 0;
+}
+
+bool terminal_size_at(StandardStream stream, int *rows, int *columns)
+{
     struct winsize size;
-    return ioctl((int)stream, TIOCGWINSZ, &size) == 0 ? size.ws_col : 0;
+    if (ioctl((int)stream, TIOCGWINSZ, &size) != 0)
+        return false;
+    *rows = size.ws_row;
+    *columns = size.ws_col;
+    return true;
+}
+
+_Static_assert(sizeof(struct termios) <= sizeof(TerminalModes), "TerminalModes holds a termios");
+
+bool terminal_get_modes(StandardStream stream, TerminalModes *modes)
+{
+    struct termios native = {0};
+    if (tcgetattr((int)stream, &native) != 0)
+        return false;
+    memcpy(modes, &native, sizeof native);
+    return true;
+}
+
+void terminal_set_modes(StandardStream stream, const TerminalModes *modes)
+{
+    struct termios native;
+    memcpy(&native, modes, sizeof native);
+    tcsetattr((int)stream, TCSANOW, &native);
+}
+
+bool terminal_is_raw_at(StandardStream stream)
+{
+    struct termios native;
+    return tcgetattr((int)stream, &native) == 0 && !(native.c_lflag & ISIG);
 }

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "os/file.h"
-#include "os/stream.h"
+#include "os/system.h"
 
 enum {
     CAPABILITY_VERSION_3 = 0x20080522
@@ -47,10 +47,10 @@ static Numbers numbers_after(const char *status, const char *label, int base)
 static bool credentials_init(Credentials *credentials, uint32_t id)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
-    CLEANUP(stream_close)
+    CLEANUP(descriptor_release)
     int file = open(arena_format(&arena, "/proc/%u/status", id), O_RDONLY | O_CLOEXEC);
     CLEANUP(buffer_deinit) Buffer text = {0};
-    while (stream_read(file, &text))
+    while (descriptor_read(file, &text))
         continue;
     const char *status = buffer_string(&text);
     CLEANUP(vector_deinit) Numbers permitted = numbers_after(status, "\nCapPrm:", 16);

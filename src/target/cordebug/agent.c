@@ -1,9 +1,6 @@
 #include "target/cordebug/agent.h"
 
-#include <fcntl.h>
-#include <sys/socket.h>
-#include <sys/un.h>
-#include <unistd.h>
+#include <stdio.h>
 
 #include "agent/protocol.h"
 #include "base/path.h"
@@ -11,6 +8,7 @@
 #include "os/file.h"
 #include "os/real_path.h"
 #include "target/cordebug/process_private.h"
+#include "target/launch/agent_socket.h"
 #include "target/launch/diagnostics.h"
 #include "target/launch/namespaces.h"
 
@@ -38,36 +36,10 @@ void agent_read_library(ClrProcess *process)
         process->agent_library = arena_copy(&process->arena, file.bytes);
 }
 
-/* The name of the agent's socket, as the process knows it. See AGENT_SOCKET_FORMAT. */
-static const char *socket_name(Arena *arena, pid_t id)
+static bool await_bytes(Stream connection, const ClrWaiter *waiter, void *bytes, size_t size)
 {
-    const char *name = arena_format(arena, AGENT_SOCKET_FORMAT, (int)process_inner_id(id),
-                                    process_key(id).start_time);
-    return process_has_own_network(id)
-               ? arena_format(arena, "%s/%s", process_inner_temporary_folder(arena, id), name)
-               : name;
-}
-
-/* Any process could have taken the name, so the peer is checked. */
-static int connect_to_agent(Arena *arena, pid_t id, const char *inner_name)
-{
-    const char *name = process_path(arena, id, inner_name);
-    struct sockaddr_un address;
-    socklen_t address_size = agent_socket_address(&address, name, strlen(name));
-    int connection = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    struct ucred peer;
-    socklen_t size = sizeof peer;
-    if (!address_size || connect(connection, (struct sockaddr *)&address, address_size) != 0 ||
-        getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &size) != 0 || peer.pid != id ||
-        fcntl(connection, F_SETFL, 0) != 0)
-        stream_close(&connection);
-    return connection;
-}
-
-static bool await_bytes(int connection, const ClrWaiter *waiter, void *bytes, size_t size)
-{
-    return waiter->await(waiter->context, connection) &&
-           recv(connection, bytes, size, MSG_WAITALL) == (ssize_t)size;
+    return waiter->await(waiter->context, stream_waitable(connection)) &&
+           stream_read_exactly(connection, bytes, size);
 }
 
 /* The agent answers to any class's GUID. */
@@ -93,9 +65,9 @@ static bool ask_to_load(ClrProcess *process, const char *library, const char *na
     if (!write_load_command(&command, library, span_of(name)))
         return FAIL(error, "the path of ilk's agent is not UTF-8: %s", library);
     CLEANUP(stream_close)
-    int connection =
+    Stream connection =
         stream_connect(process_endpoint(&process->arena, process->id, ENDPOINT_DIAGNOSTICS), error);
-    if (connection < 0)
+    if (!stream_is_open(connection))
         return FAIL(error,
                     "the runtime has no diagnostics socket, through which to load ilk's agent");
     uint8_t answer[DIAGNOSTICS_HEADER_SIZE + sizeof(HRESULT)];
@@ -120,22 +92,23 @@ static bool load_agent(ClrProcess *process, const char *name, const ClrWaiter *w
     if (!copy)
         return false;
     bool is_loaded = ask_to_load(process, copy, name, waiter, error);
-    unlink(process_path(&process->arena, process->id, copy));
+    remove(process_path(&process->arena, process->id, copy));
     return is_loaded;
 }
 
 bool clr_agent_connect(ClrProcess *process, const ClrWaiter *waiter, Error *error)
 {
-    if (process->agent > 0)
+    if (stream_is_open(process->agent))
         return true;
-    const char *name = socket_name(&process->arena, process->id);
-    process->agent = connect_to_agent(&process->arena, process->id, name);
-    if (process->agent > 0)
+    const char *name = agent_socket_name(&process->arena, process->id);
+    process->agent = agent_socket_connect(&process->arena, process->id, name);
+    if (stream_is_open(process->agent))
         return true;
     if (!load_agent(process, name, waiter, error))
         return false;
-    process->agent = connect_to_agent(&process->arena, process->id, name);
-    return process->agent > 0 || FAIL(error, "ilk cannot reach its agent in the program");
+    process->agent = agent_socket_connect(&process->arena, process->id, name);
+    return stream_is_open(process->agent) ||
+           FAIL(error, "ilk cannot reach its agent in the program");
 }
 
 void clr_bodies_init(ClrBodies *bodies, ClrModule *module)

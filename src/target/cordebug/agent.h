@@ -7,11 +7,12 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "format/metadata/schema.h"
+#include "os/wait.h"
 #include "target/cordebug/handles.h"
 
 typedef struct ClrWaiter {
-    /* Says whether the descriptor became readable in time. */
-    bool (*await)(void *context, int descriptor);
+    /* Says whether the answer became ready in time. */
+    bool (*await)(void *context, Waitable answer);
     void *context;
 } ClrWaiter;
 

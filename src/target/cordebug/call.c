@@ -104,7 +104,7 @@ bool clr_call_begin(ClrProcess *process, ClrThreadId thread_id, const ClrCall *c
 
 bool clr_call_is_blocked(const ClrProcess *process, ClrThreadId thread)
 {
-    return thread_state(process->id, process_outer_thread(process->id, (pid_t)thread)) == 'S';
+    return thread_state(process->id, process_outer_thread(process->id, (ProcessId)thread)) == 'S';
 }
 
 void clr_call_release_others(ClrProcess *process)
@@ -131,7 +131,7 @@ void clr_call_abort(ClrProcess *process)
 
 void clr_call_settle_thread(const ClrProcess *process, ClrThreadId thread)
 {
-    thread_nudge(process->id, process_outer_thread(process->id, (pid_t)thread));
+    thread_nudge(process->id, process_outer_thread(process->id, (ProcessId)thread));
 }
 
 /* An object comes back in a handle, and so does a struct, in a box. */

@@ -13,3 +13,8 @@ void callbacks_release(ICorDebugManagedCallback *callbacks);
 
 /* Where its events arrive. Each holds a reference to its subject, and its text is to be freed. */
 const Channel *callbacks_channel(ICorDebugManagedCallback *callbacks);
+
+static inline Waitable callbacks_waitable(ICorDebugManagedCallback *callbacks)
+{
+    return channel_waitable(callbacks_channel(callbacks));
+}

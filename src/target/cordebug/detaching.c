@@ -1,29 +1,14 @@
-#include "target/cordebug/detaching.h"
-
-#include <fcntl.h>
-#include <sys/stat.h>
-#include <unistd.h>
-
+/* Leaving a process to run on alone, at a moment when that is safe. */
 #include "target/cordebug/call.h"
 #include "target/cordebug/callbacks.h"
 #include "target/cordebug/lifetime.h"
 #include "target/cordebug/process_private.h"
-#include "target/launch/namespaces.h"
-#include "target/launch/readiness.h"
+#include "target/launch/debugger_pipes.h"
 
 enum {
     TRAP_FLAG = 0x100, /* In EFLAGS: the processor traps after the next instruction. */
     LONGEST_RUN_MILLISECONDS = 1000,
 };
-
-void await_removal_of_pipe(ClrProcess *process)
-{
-    struct stat status;
-    for (Deadline deadline = deadline_in(NEW_PIPES_MILLISECONDS);
-         fstat(process->old_pipe, &status) == 0 && status.st_nlink && deadline_remaining(deadline);)
-        usleep(PIPES_CHECK_MICROSECONDS);
-    stream_close(&process->old_pipe);
-}
 
 /* To take a thread past a breakpoint, the runtime points it at a copy of the one instruction, sets
  * the trap flag, and points it back at the trap (DebuggerPatchSkip, in its controller.cpp). Another
@@ -54,7 +39,7 @@ static bool has_thread_passing_breakpoint(ClrProcess *process)
  * runtime has gone. */
 static void run_unobserved(ClrProcess *process, int milliseconds)
 {
-    const int *events = &callbacks_channel(process->callbacks)->receiver;
+    Waitable events = callbacks_waitable(process->callbacks);
     Deadline deadline = deadline_in((uint32_t)MAXIMUM(milliseconds, 0));
     clr_call_release_others(process);
     for (ClrEventKind kind = CLR_EVENT_NONE; !process->disconnected && kind != CLR_EVENT_FAULT &&
@@ -64,7 +49,7 @@ static void run_unobserved(ClrProcess *process, int milliseconds)
         while (process->halts)
             clr_process_continue(process);
         int remaining = milliseconds == WAIT_FOREVER ? WAIT_FOREVER : deadline_remaining(deadline);
-        if (!remaining || wait_readable(events, 1, remaining) != 0)
+        if (!remaining || !wait_for(events, remaining))
             return;
         kind = clr_process_take_event(process).kind;
     }
@@ -94,14 +79,13 @@ static bool detach_once_safe(ClrProcess *process, Error *error)
 bool clr_process_detach(ClrProcess *process, Error *error)
 {
     clr_process_forget_stop(process);
-    process->old_pipe =
-        open(process_endpoint(&process->arena, process->id, ENDPOINT_PIPE_IN), O_PATH | O_CLOEXEC);
+    process->old_pipe = debugger_pipe_note(process->id);
     if (!detach_once_safe(process, error)) {
         stream_close(&process->old_pipe);
         return false;
     }
     process->disconnected = true;
-    while (is_readable(callbacks_channel(process->callbacks)->receiver))
+    while (is_ready(callbacks_waitable(process->callbacks)))
         clr_process_take_event(process);
     return true;
 }

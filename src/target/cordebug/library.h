@@ -1,14 +1,14 @@
-/* Finds and loads the debugging library that belongs to a process's runtime. */
+/* The entry points of the debugging library that belongs to a process's runtime. */
 #pragma once
 
 #include <stdint.h>
-#include <sys/types.h>
 
 #include "target/cordebug/com.h"
+#include "target/launch/processes.h"
 
 /* Gives a reference to an ICorDebug for the runtime in a process, and where that runtime lies. From
  * then on we run as that process's user: see os/user.h. */
-MUST_CHECK bool debugging_library_open(pid_t process, ICorDebug **debugger,
+MUST_CHECK bool debugging_library_open(ProcessId process, ICorDebug **debugger,
                                        uint64_t *runtime_address, Error *error);
 
 /* An export of that library, or of the data access library that it loads; or null. */

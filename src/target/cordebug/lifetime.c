@@ -1,18 +1,16 @@
 #include "target/cordebug/lifetime.h"
 
 #include <errno.h>
-#include <signal.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "os/channel.h"
 #include "os/stream.h"
 #include "target/cordebug/attaching.h"
 #include "target/cordebug/callbacks.h"
-#include "target/cordebug/detaching.h"
 #include "target/cordebug/library.h"
 #include "target/cordebug/process_private.h"
-#include "target/cordebug/stray_reads.h"
+#include "target/launch/debugger_pipes.h"
+#include "target/launch/stray_reads.h"
 
 enum {
     DISCONNECT_MILLISECONDS = 5000,
@@ -22,7 +20,7 @@ enum {
 ClrProcess *process_create(void)
 {
     ClrProcess *process = memory_allocate(1, sizeof *process);
-    *process = (ClrProcess){.executable = "", .end = -1, .old_pipe = -1, .epoch = 1};
+    *process = (ClrProcess){.executable = "", .epoch = 1};
     return process;
 }
 
@@ -47,7 +45,7 @@ static void note_version(ClrProcess *process)
         forgive_stray_reads();
 }
 
-bool process_connect(ClrProcess *process, pid_t id, Error *error)
+bool process_connect(ClrProcess *process, ProcessId id, Error *error)
 {
     const char *executable = process_executable(&process->arena, id);
     process->id = id;
@@ -75,7 +73,7 @@ ClrProcess *clr_process_catch(uint32_t id, const ClrStart *start, Error *error)
     process->main_stack = start->main_stack;
     if (start->image_log_folder)
         process->image_log.folder = arena_string(&process->arena, span_of(start->image_log_folder));
-    if (process_connect(process, (pid_t)id, error))
+    if (process_connect(process, (ProcessId)id, error))
         return process;
     clr_process_destroy(process);
     return NULL;
@@ -122,7 +120,7 @@ bool clr_process_signal(ClrProcess *process, int number, Error *error)
 {
     if (process->disconnected)
         return FAIL(error, "no process is being debugged");
-    return kill(process->id, number) == 0 ||
+    return process_send_signal(process->id, number) ||
            FAIL(error, "cannot send signal %d: %s", number, strerror(errno));
 }
 
@@ -130,7 +128,7 @@ void clr_process_terminate(ClrProcess *process)
 {
     process->is_terminating = true;
     if (!process->disconnected)
-        kill(process->id, SIGTERM);
+        process_terminate(process_key(process->id));
 }
 
 bool clr_process_is_terminating(const ClrProcess *process)
@@ -144,8 +142,7 @@ void clr_process_end(ClrProcess *process)
 {
     stream_close(&process->agent);
     while (process->controller && !process->disconnected &&
-           wait_readable(&callbacks_channel(process->callbacks)->receiver, 1,
-                         DISCONNECT_MILLISECONDS) == 0)
+           wait_for(callbacks_waitable(process->callbacks), DISCONNECT_MILLISECONDS))
         clr_process_take_event(process);
     process->disconnected = true;
 }
@@ -163,7 +160,7 @@ void clr_process_destroy(ClrProcess *process)
     COM_CALL(ICorDebug, Terminate, process->debugger);
     com_release(process->debugger);
     watchdog_destroy(process->watchdog);
-    await_removal_of_pipe(process);
+    debugger_pipe_await_removal(&process->old_pipe);
     callbacks_release(process->callbacks);
     vector_deinit(&process->handles);
     buffer_deinit(&process->text);

@@ -1,17 +1,14 @@
 #include "target/cordebug/module_file.h"
 
-#include <fcntl.h>
-#include <sys/stat.h>
-
 #include "base/cursor.h"
 #include "format/metadata/module.h"
 #include "target/cordebug/code.h"
 #include "target/cordebug/process_private.h"
+#include "target/launch/loaded_files.h"
 #include "target/launch/namespaces.h"
 
 enum {
     HEADERS_SIZE = 4096,
-    WRITING_NANOSECONDS = 1000000000, /* How long a new file may take to be filled. */
 };
 
 const char *clr_process_path(const ClrProcess *process, Arena *arena, const char *path)
@@ -19,37 +16,14 @@ const char *clr_process_path(const ClrProcess *process, Arena *arena, const char
     return process_path(arena, process->id, path);
 }
 
-/* No other file can take the inode of one that is mapped. */
 bool clr_process_maps_file(const ClrProcess *process, uint64_t address, const char *path)
 {
-    struct stat status;
-    return stat(path, &status) == 0 && process_maps_inode(process->id, address, status.st_ino);
+    return process_maps_file(process->id, address, path);
 }
 
-static int64_t nanoseconds(struct statx_timestamp time)
-{
-    return time.tv_sec * 1000000000 + time.tv_nsec;
-}
-
-/* A runtime makes its diagnostics socket before it loads any module. Zero if it has none. */
-static int64_t runtime_start(const ClrProcess *process)
-{
-    CLEANUP(arena_deinit) Arena arena = {0};
-    const char *path = process_endpoint(&arena, process->id, ENDPOINT_DIAGNOSTICS);
-    struct statx socket;
-    return statx(AT_FDCWD, path, 0, STATX_MTIME, &socket) == 0 ? nanoseconds(socket.stx_mtime) : 0;
-}
-
-/* Copying can keep the time of modification, but not that of the inode's last change. */
 bool clr_file_may_be_overwritten(const ClrProcess *process, const char *path)
 {
-    struct statx file;
-    int64_t start = runtime_start(process);
-    if (!start || statx(AT_FDCWD, path, 0, STATX_CTIME | STATX_BTIME, &file) != 0)
-        return false;
-    int64_t change = nanoseconds(file.stx_ctime);
-    int64_t birth = file.stx_mask & STATX_BTIME ? nanoseconds(file.stx_btime) : 0;
-    return change > start && (birth <= start || change - birth > WRITING_NANOSECONDS);
+    return file_changed_since_runtime_started(process->id, path);
 }
 
 /* An image that has nothing but its table of sections. */

@@ -1,6 +1,5 @@
 #include "target/cordebug/process_private.h"
 
-#include <signal.h>
 #include <stdlib.h>
 
 #include "os/channel.h"
@@ -9,8 +8,8 @@
 
 void clr_process_list_sources(const ClrProcess *process, WaitList *sources)
 {
-    wait_list_add(sources, callbacks_channel(process->callbacks)->receiver);
-    wait_list_add(sources, process->end);
+    wait_list_add(sources, callbacks_waitable(process->callbacks));
+    wait_list_add(sources, stream_waitable(process->end));
 }
 
 static ClrEvent take_callback(ClrProcess *process)
@@ -38,9 +37,9 @@ ClrEvent clr_process_take_event(ClrProcess *process)
 {
     process->text.size = 0;
     ClrEvent event = {0};
-    if (is_readable(callbacks_channel(process->callbacks)->receiver))
+    if (is_ready(callbacks_waitable(process->callbacks)))
         event = take_callback(process);
-    else if (is_readable(process->end))
+    else if (is_ready(stream_waitable(process->end)))
         event.kind = CLR_EVENT_EXITED;
     event.text = buffer_span(&process->text);
     return event;
@@ -48,8 +47,7 @@ ClrEvent clr_process_take_event(ClrProcess *process)
 
 bool clr_process_pause(ClrProcess *process, Error *error)
 {
-    if (thread_state(process->id, process->id) == 'T') /* Stopped by a signal, it cannot answer. */
-        kill(process->id, SIGCONT);
+    process_resume(process->id); /* Suspended by a signal, it could not answer. */
     HRESULT result = COM_CALL(ICorDebugController, Stop, process->controller, 0);
     process->halts += result >= 0;
     return com_check(result, "pause the program", error);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "os/channel.h"
+#include "os/wait.h"
 #include "target/cordebug/event.h"
 
 /* When any of these is ready, there may be an event. */

@@ -11,16 +11,16 @@
 #include "target/launch/image_log.h"
 
 struct ClrProcess {
-    pid_t id;
+    ProcessId id;
     const char *executable;
-    int end; /* It is readable once the process has ended; or -1. */
+    Stream end; /* See process_open_end. */
     Watchdog *watchdog;
-    int old_pipe; /* After a detach, one that the runtime is about to replace; or -1. */
+    Stream old_pipe; /* After a detach, one that the runtime is about to replace. */
     ICorDebug *debugger;
     ICorDebugManagedCallback *callbacks;
     ICorDebugProcess *controller;
     ICorDebugEval *evaluation; /* Of the call that is under way. */
-    int agent;                 /* The connection to it. */
+    Stream agent;              /* The connection to it. */
     const char *agent_path;
     Span agent_library; /* The bytes of that file. */
     uint64_t runtime_address;
@@ -68,7 +68,7 @@ void hold_handle(ClrProcess *process, ICorDebugHandleValue *handle);
 /* These are for catching and attaching. The second connects the debugging library to the runtime
  * in a process that accepts a debugger. */
 ClrProcess *process_create(void);
-MUST_CHECK bool process_connect(ClrProcess *process, pid_t id, Error *error);
+MUST_CHECK bool process_connect(ClrProcess *process, ProcessId id, Error *error);
 
 struct ClrFrame {
     ClrProcess *process;

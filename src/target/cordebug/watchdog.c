@@ -1,13 +1,10 @@
 #include "target/cordebug/watchdog.h"
 
-#include <pthread.h>
-#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
 #include "base/memory.h"
+#include "os/thread.h"
 #include "target/cordebug/com.h"
 #include "target/cordebug/event.h"
 #include "target/cordebug/lifetime.h"
@@ -26,25 +23,17 @@ enum {
 struct Watchdog {
     ProcessKey process;
     const Channel *events;
-    pthread_t thread;
-    sem_t dismissed;
+    OsThread *thread;
+    Channel dismissal; /* The thread ends when the sending end is closed. */
     atomic_bool nudges;
 
     uint64_t call;
     unsigned call_ticks, dead_ticks;
 };
 
-/* The runtime takes the signal only from its own process. */
-void thread_nudge(pid_t process, pid_t thread)
-{
-    siginfo_t activation = {.si_signo = SIGRTMIN, .si_code = SI_QUEUE};
-    activation.si_pid = process;
-    syscall(SYS_rt_tgsigqueueinfo, process, thread, activation.si_signo, &activation);
-}
-
 /* .NET 8 does not interrupt a thread for a debugger, so it never stops one that is in a loop
  * without calls. Later versions do it themselves. */
-static void nudge_busy_threads(pid_t process)
+static void nudge_busy_threads(ProcessId process)
 {
     CLEANUP(vector_deinit) ProcessIds threads = {0};
     process_list_threads(process, &threads);
@@ -66,7 +55,7 @@ static void tick_after_death(Watchdog *watchdog)
         channel_send(watchdog->events, &(ClrEvent){.kind = CLR_EVENT_DISCONNECTED},
                      sizeof(ClrEvent));
     if (MINIMUM(watchdog->dead_ticks, watchdog->call_ticks) >= TICKS_TO_NOTICE_DEATH)
-        _exit(0);
+        _Exit(0);
 }
 
 static void tick(Watchdog *watchdog)
@@ -82,23 +71,22 @@ static void tick(Watchdog *watchdog)
         nudge_busy_threads(watchdog->process.id);
 }
 
-static void *keep_watch(void *argument)
+static void keep_watch(void *argument)
 {
     Watchdog *watchdog = argument;
-    while (!semaphore_await(&watchdog->dismissed, TICK_MILLISECONDS))
+    while (!wait_for(channel_waitable(&watchdog->dismissal), TICK_MILLISECONDS))
         tick(watchdog);
-    return NULL;
 }
 
 Watchdog *watchdog_create(ProcessKey process, const Channel *events, Error *error)
 {
     Watchdog *watchdog = memory_allocate(1, sizeof *watchdog);
     *watchdog = (Watchdog){process, .events = events};
-    sem_init(&watchdog->dismissed, 0, 0);
-    int failure = pthread_create(&watchdog->thread, NULL, keep_watch, watchdog);
-    if (!failure)
+    if (channel_init(&watchdog->dismissal, error))
+        watchdog->thread = os_thread_start(keep_watch, watchdog, error);
+    if (watchdog->thread)
         return watchdog;
-    error_format(error, "cannot start a thread: %s", strerror(failure));
+    channel_deinit(&watchdog->dismissal);
     free(watchdog);
     return NULL;
 }
@@ -112,8 +100,8 @@ void watchdog_destroy(Watchdog *watchdog)
 {
     if (!watchdog)
         return;
-    sem_post(&watchdog->dismissed);
-    pthread_join(watchdog->thread, NULL);
-    sem_destroy(&watchdog->dismissed);
+    channel_close_sender(&watchdog->dismissal);
+    os_thread_join(watchdog->thread);
+    channel_deinit(&watchdog->dismissal);
     free(watchdog);
 }

@@ -6,7 +6,7 @@
 #pragma once
 
 #include "os/channel.h"
-#include "target/launch/procfs.h"
+#include "target/launch/processes.h"
 
 typedef struct Watchdog Watchdog;
 
@@ -19,7 +19,3 @@ void watchdog_note_version(Watchdog *watchdog, uint32_t major);
 
 /* Accepts null. */
 void watchdog_destroy(Watchdog *watchdog);
-
-/* Sends the signal with which the runtime interrupts its threads. .NET 9 crashes if the thread is
- * not a managed one. */
-void thread_nudge(pid_t process, pid_t thread);

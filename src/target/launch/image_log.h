@@ -4,16 +4,15 @@
  * both sides have the file open; so the program's own children write nothing. */
 #pragma once
 
-#include <sys/types.h>
-
 #include "base/buffer.h"
 #include "target/launch/environment.h"
+#include "target/launch/processes.h"
 
 /* A zeroed one can be released. */
 typedef struct ImageLog {
     const char *folder; /* Null unless it is ours. */
     bool was_sought;
-    int file;
+    Stream file;
     Buffer text;
 } ImageLog;
 
@@ -23,10 +22,10 @@ void image_log_deinit(ImageLog *log);
 void image_log_request(ImageLog *log, Environment *environment, Arena *arena);
 
 /* Once the runtime has loaded a module. */
-void image_log_open(ImageLog *log, pid_t process);
+void image_log_open(ImageLog *log, ProcessId process);
 
 /* It makes only system calls, so the supervisor may call it. */
-void image_log_remove(const ImageLog *log, pid_t process);
+void image_log_remove(const ImageLog *log, ProcessId process);
 
 /* The runtime's words on the image with this path, until the next call; or none. */
 Span image_log_verdict(ImageLog *log, const char *path);

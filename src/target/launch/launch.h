@@ -2,9 +2,9 @@
  * this needs the runtime's debugging library. */
 #pragma once
 
-#include "os/channel.h"
+#include "os/wait.h"
 #include "target/cordebug/handles.h"
-#include "target/launch/procfs.h"
+#include "target/launch/processes.h"
 #include "target/launch/program.h"
 
 typedef struct Launch Launch;

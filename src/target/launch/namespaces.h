@@ -3,31 +3,32 @@
  * process, these functions change nothing. */
 #pragma once
 
-#include "target/launch/procfs.h"
+#include "target/launch/processes.h"
 
 /* The path by which we reach the file that a process has at `path`. */
-const char *process_path(Arena *arena, pid_t id, const char *path);
+const char *process_path(Arena *arena, ProcessId id, const char *path);
 
 /* Whether its root folder is another than ours, as in a container. */
-bool process_has_own_root(pid_t id);
+bool process_has_own_root(ProcessId id);
 
 /* Whether the sockets that it makes without a file are out of our reach. */
-bool process_has_own_network(pid_t id);
+bool process_has_own_network(ProcessId id);
 
 /* Its id as it knows it, which is also the number that its runtime gives the main thread. */
-pid_t process_inner_id(pid_t id);
+ProcessId process_inner_id(ProcessId id);
 
 /* Our number for the thread that the process knows as `inner_id`; zero if there is none. */
-pid_t process_outer_thread(pid_t id, pid_t inner_id);
+ProcessId process_outer_thread(ProcessId id, ProcessId inner_id);
 
 /* The path by which we reach a pipe or the diagnostics socket of its runtime. */
-const char *process_endpoint(Arena *arena, pid_t id, Endpoint endpoint);
+const char *process_endpoint(Arena *arena, ProcessId id, Endpoint endpoint);
 
 /* Its temporary folder, as it names that itself. */
-const char *process_inner_temporary_folder(Arena *arena, pid_t id);
+const char *process_inner_temporary_folder(Arena *arena, ProcessId id);
 
 /* Whether a process of our user can read our file at `path`, by that same path. */
-bool process_can_read(pid_t id, const char *path);
+bool process_can_read(ProcessId id, const char *path);
 
 /* Writes a new file in its temporary folder, and gives its own path for that; or null. */
-const char *process_lend_file(Arena *arena, pid_t id, const char *stem, Span bytes, Error *error);
+const char *process_lend_file(Arena *arena, ProcessId id, const char *stem, Span bytes,
+                              Error *error);

@@ -1,7 +1,7 @@
 /* What to run, and in what surroundings. */
 #pragma once
 
-#include <stdbool.h>
+#include "os/stream.h"
 
 /* Everything here is borrowed, and must last until the next run. */
 typedef struct Target {
@@ -17,7 +17,7 @@ typedef struct Target {
     const char *const *environment;
 
     bool captures_output;  /* ilk then reads the output, and standard input is empty. */
-    const int *streams;    /* Or else the standard streams, or null for our own. */
+    const Stream *streams; /* Or else the standard streams, or null for our own. */
     bool takes_interrupts; /* Ctrl-C at our terminal reaches the program too. */
 } Target;
 
@@ -26,3 +26,6 @@ typedef enum Hosting {
     HOSTED_BY_ITSELF, /* It is an executable that loads the runtime. */
     HOSTED_BELOW,     /* It starts, at some depth, the processes that run the user's code. */
 } Hosting;
+
+/* Whether this user may run the file. */
+bool program_is_executable(const char *path);

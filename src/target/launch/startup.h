@@ -1,20 +1,18 @@
 /* Having a runtime that is about to start wait for a debugger before any managed code runs. */
 #pragma once
 
-#include <semaphore.h>
-
 #include "base/error.h"
-#include "target/launch/procfs.h"
+#include "target/launch/processes.h"
 
 /* A zeroed one can be released, which lets the runtime go on. */
 typedef struct Startup {
     ProcessKey process;
-    sem_t *started; /* The runtime posts this one if it exists, */
-    sem_t *proceed; /* and then waits for this one. */
+    void *started; /* Named semaphores. The runtime posts this one if it exists, */
+    void *proceed; /* and then waits for this one. */
 } Startup;
 
 /* The process must not have started its runtime's debugger yet. */
-MUST_CHECK bool startup_init(Startup *startup, pid_t process, Error *error);
+MUST_CHECK bool startup_init(Startup *startup, ProcessId process, Error *error);
 void startup_deinit(Startup *startup);
 
 /* Whether a debugger, in any process, has prepared to meet this process's runtime. */

@@ -2,10 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <semaphore.h>
 #include <sys/stat.h>
+#include <time.h>
 #include <unistd.h>
 
-#include "os/channel.h"
+#include "os/wait.h"
+#include "target/launch/linux/procfs.h"
 
 enum {
     STARTUP_MILLISECONDS = 60000,
@@ -14,7 +17,7 @@ enum {
     HELPER_CHECK_MICROSECONDS = 200,
 };
 
-static bool create_semaphore(sem_t **semaphore, Endpoint endpoint, ProcessKey process, Error *error)
+static bool create_semaphore(void **semaphore, Endpoint endpoint, ProcessKey process, Error *error)
 {
     char file[PATH_MAX];
     endpoint_path(file, endpoint, process, NULL);
@@ -35,7 +38,7 @@ static void destroy_semaphore(sem_t *semaphore, Endpoint endpoint, ProcessKey pr
     }
 }
 
-bool startup_init(Startup *startup, pid_t process, Error *error)
+bool startup_init(Startup *startup, ProcessId process, Error *error)
 {
     *startup = (Startup){.process = process_key(process)};
     if (!startup->process.start_time)
@@ -60,7 +63,7 @@ bool startup_is_awaited(ProcessKey process)
     return access(file, F_OK) == 0;
 }
 
-static bool helper_is_waiting(pid_t process)
+static bool helper_is_waiting(ProcessId process)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     CLEANUP(vector_deinit) ProcessIds threads = {0};
@@ -76,11 +79,23 @@ static bool helper_is_waiting(pid_t process)
 /* The runtime calls for a debugger before its helper thread has got going. If one connects that
  * early, as it can on a busy machine, the main thread takes on the helper's work, and they
  * deadlock. */
-static void await_helper(pid_t process)
+static void await_helper(ProcessId process)
 {
     for (Deadline deadline = deadline_in(HELPER_MILLISECONDS);
          !helper_is_waiting(process) && deadline_remaining(deadline);)
         usleep(HELPER_CHECK_MICROSECONDS);
+}
+
+/* Says whether it was posted in time. A Deadline is on the monotonic clock. */
+static bool semaphore_await(sem_t *semaphore, uint32_t milliseconds)
+{
+    int64_t end = deadline_in(milliseconds).milliseconds;
+    struct timespec limit = {end / 1000, end % 1000 * 1000000};
+    int failure;
+    do
+        failure = sem_clockwait(semaphore, CLOCK_MONOTONIC, &limit);
+    while (failure && errno == EINTR);
+    return !failure;
 }
 
 bool startup_await(const Startup *startup)

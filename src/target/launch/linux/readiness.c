@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "os/channel.h"
+#include "os/wait.h"
 #include "target/launch/namespaces.h"
 
 enum {
@@ -13,7 +13,7 @@ enum {
     STARTING_MILLISECONDS = 20000, /* Until this age, one that has begun to may yet finish. */
 };
 
-bool process_accepts_debugger(pid_t id)
+bool process_accepts_debugger(ProcessId id)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     return access(process_endpoint(&arena, id, ENDPOINT_PIPE_IN), W_OK) == 0;
@@ -27,21 +27,21 @@ static int64_t age_in_milliseconds(ProcessKey process)
            (int64_t)process.start_time * 1000 / sysconf(_SC_CLK_TCK);
 }
 
-static bool maps_library(pid_t id, const char *name)
+static bool maps_library(ProcessId id, const char *name)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     Span maps = process_file(&arena, id, "maps");
     return span_search(maps, span_of(name)) < maps.size;
 }
 
-static bool has_runtime(pid_t id)
+static bool has_runtime(ProcessId id)
 {
     return maps_library(id, "/libcoreclr.so");
 }
 
 /* The pipes come early in a runtime's start-up, before it can serve a debugger. The finalizer's
  * thread comes after all that a debugger needs. The kernel cuts a thread's name at 15 bytes. */
-static bool has_finalizer(pid_t id)
+static bool has_finalizer(ProcessId id)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     CLEANUP(vector_deinit) ProcessIds threads = {0};
@@ -62,7 +62,7 @@ static bool may_be_starting(ProcessKey process)
            maps_library(process.id, "/libhostfxr.so");
 }
 
-static bool explain_refusal(pid_t id, Error *error)
+static bool explain_refusal(ProcessId id, Error *error)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     if (!has_runtime(id))
@@ -71,7 +71,7 @@ static bool explain_refusal(pid_t id, Error *error)
            FAIL(error, "its runtime does not accept debuggers; is DOTNET_EnableDiagnostics 0?");
 }
 
-bool process_await_runtime(pid_t id, Error *error)
+bool process_await_runtime(ProcessId id, Error *error)
 {
     if (id <= 0 || kill(id, 0) != 0)
         return FAIL(error, "%s",

@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "base/path.h"
+#include "os/linux/descriptors.h"
 #include "os/real_path.h"
-#include "os/stream.h"
-#include "target/launch/procfs.h"
+#include "target/launch/linux/procfs.h"
 
 /* The runtime adds a dot and its process's id to the value. */
 #define VARIABLE "DOTNET_ReadyToRunLogFile"
@@ -33,7 +33,7 @@ void image_log_request(ImageLog *log, Environment *environment, Arena *arena)
 }
 
 /* The user's may be relative to the program's folder, and may be anything but a file. */
-void image_log_open(ImageLog *log, pid_t process)
+void image_log_open(ImageLog *log, ProcessId process)
 {
     if (log->was_sought)
         return;
@@ -41,13 +41,14 @@ void image_log_open(ImageLog *log, pid_t process)
     CLEANUP(arena_deinit) Arena arena = {0};
     const char *stem = process_variable(&arena, process, VARIABLE);
     if (stem)
-        log->file = open(path_beside(&arena, arena_format(&arena, "/proc/%d/cwd/", (int)process),
-                                     span_of(arena_format(&arena, "%s.%d", stem, (int)process))),
-                         O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+        log->file =
+            stream_of(open(path_beside(&arena, arena_format(&arena, "/proc/%d/cwd/", (int)process),
+                                       span_of(arena_format(&arena, "%s.%d", stem, (int)process))),
+                           O_RDONLY | O_CLOEXEC | O_NONBLOCK));
     image_log_remove(log, process);
 }
 
-void image_log_remove(const ImageLog *log, pid_t process)
+void image_log_remove(const ImageLog *log, ProcessId process)
 {
     if (!log->folder)
         return;
@@ -60,7 +61,7 @@ void image_log_remove(const ImageLog *log, pid_t process)
 /* Each line is `WORDS: "PATH".` */
 Span image_log_verdict(ImageLog *log, const char *path)
 {
-    while (log->file > 0 && stream_read(log->file, &log->text))
+    while (stream_is_open(log->file) && stream_read(log->file, &log->text))
         continue;
     CLEANUP(buffer_deinit) Buffer ending = {0};
     buffer_format(&ending, ": \"%s\".", path);

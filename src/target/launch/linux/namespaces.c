@@ -6,27 +6,28 @@
 
 #include "base/path.h"
 #include "os/file.h"
-#include "os/stream.h"
+#include "os/system.h"
+#include "target/launch/linux/procfs.h"
 
 /* What we may not look at counts as shared. */
-static bool has_own(pid_t id, const char *link)
+static bool has_own(ProcessId id, const char *link)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     const char *theirs = arena_format(&arena, "/proc/%d/%s", (int)id, link);
     return file_exists(theirs) && !file_same(theirs, arena_format(&arena, "/proc/self/%s", link));
 }
 
-bool process_has_own_root(pid_t id)
+bool process_has_own_root(ProcessId id)
 {
     return has_own(id, "root");
 }
 
-bool process_has_own_network(pid_t id)
+bool process_has_own_network(ProcessId id)
 {
     return has_own(id, "ns/net");
 }
 
-static Span link_target(Arena *arena, pid_t id, const char *link)
+static Span link_target(Arena *arena, ProcessId id, const char *link)
 {
     char target[PATH_MAX];
     ssize_t size = readlink(arena_format(arena, "/proc/%d/%s", (int)id, link), target, PATH_MAX);
@@ -34,7 +35,7 @@ static Span link_target(Arena *arena, pid_t id, const char *link)
 }
 
 /* After a chroot, the paths in /proc start with the process's root folder, and its own do not. */
-static const char *without_root(Arena *arena, pid_t id, const char *path)
+static const char *without_root(Arena *arena, ProcessId id, const char *path)
 {
     Span rest = span_of(path);
     return span_take(&rest, link_target(arena, id, "root")) && span_at(rest, 0) == '/'
@@ -42,7 +43,7 @@ static const char *without_root(Arena *arena, pid_t id, const char *path)
                : path;
 }
 
-const char *process_path(Arena *arena, pid_t id, const char *path)
+const char *process_path(Arena *arena, ProcessId id, const char *path)
 {
     if (*path != '/' || !(has_own(id, "ns/mnt") || process_has_own_root(id)))
         return path;
@@ -52,22 +53,22 @@ const char *process_path(Arena *arena, pid_t id, const char *path)
 }
 
 /* The line lists the thread's number in each nested namespace, with the innermost last. */
-static pid_t inner_thread(pid_t id, pid_t thread)
+static ProcessId inner_thread(ProcessId id, ProcessId thread)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     Span status = process_file(&arena, id, arena_format(&arena, "task/%d/status", (int)thread));
     status = span_skip(status, span_search(status, SPAN("\nNSpid:")) + 1);
     Span line = span_split(&status, '\n');
     const char *last = arena_string(&arena, span_skip(line, span_find_last(line, '\t') + 1));
-    return *last ? (pid_t)strtol(last, NULL, 10) : thread;
+    return *last ? (ProcessId)strtol(last, NULL, 10) : thread;
 }
 
-pid_t process_inner_id(pid_t id)
+ProcessId process_inner_id(ProcessId id)
 {
     return has_own(id, "ns/pid") ? inner_thread(id, id) : id;
 }
 
-pid_t process_outer_thread(pid_t id, pid_t inner_id)
+ProcessId process_outer_thread(ProcessId id, ProcessId inner_id)
 {
     if (!has_own(id, "ns/pid"))
         return inner_id;
@@ -79,7 +80,7 @@ pid_t process_outer_thread(pid_t id, pid_t inner_id)
     return 0;
 }
 
-const char *process_endpoint(Arena *arena, pid_t id, Endpoint endpoint)
+const char *process_endpoint(Arena *arena, ProcessId id, Endpoint endpoint)
 {
     char path[PATH_MAX];
     ProcessKey key = {process_inner_id(id), process_key(id).start_time};
@@ -87,7 +88,7 @@ const char *process_endpoint(Arena *arena, pid_t id, Endpoint endpoint)
     return arena_string(arena, span_of(path));
 }
 
-const char *process_inner_temporary_folder(Arena *arena, pid_t id)
+const char *process_inner_temporary_folder(Arena *arena, ProcessId id)
 {
     const char *folder = temporary_folder(process_variable(arena, id, "TMPDIR"));
     if (*folder == '/')
@@ -96,7 +97,7 @@ const char *process_inner_temporary_folder(Arena *arena, pid_t id)
     return arena_format(arena, "%s/%s", without_root(arena, id, current), folder);
 }
 
-bool process_can_read(pid_t id, const char *path)
+bool process_can_read(ProcessId id, const char *path)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     const char *theirs = process_path(&arena, id, path);
@@ -104,12 +105,13 @@ bool process_can_read(pid_t id, const char *path)
            without_root(&arena, id, path) == path;
 }
 
-const char *process_lend_file(Arena *arena, pid_t id, const char *stem, Span bytes, Error *error)
+const char *process_lend_file(Arena *arena, ProcessId id, const char *stem, Span bytes,
+                              Error *error)
 {
     char *path =
         (char *)arena_format(arena, "%s/%s-XXXXXX", process_temporary_folder(arena, id), stem);
-    CLEANUP(stream_close) int file = mkostemp(path, O_CLOEXEC);
-    if (file >= 0 && stream_write(file, bytes))
+    CLEANUP(descriptor_release) int file = mkostemp(path, O_CLOEXEC);
+    if (file >= 0 && descriptor_write(file, bytes))
         return arena_format(arena, "%s/%.*s", process_inner_temporary_folder(arena, id),
                             SPAN_ARGS(path_name(span_of(path))));
     file_failure(error, "write", path);

@@ -1,4 +1,4 @@
-#include "target/cordebug/stray_reads.h"
+#include "target/launch/stray_reads.h"
 
 #include <signal.h>
 #include <stdbool.h>

@@ -8,21 +8,23 @@
  * it can still read the terminal, and the supervisor passes on every other signal for the group. */
 #pragma once
 
+#include <sys/types.h>
+
 #include "base/error.h"
 #include "os/stream.h"
 #include "target/cordebug/handles.h"
 #include "target/launch/image_log.h"
-#include "target/launch/procfs.h"
+#include "target/launch/processes.h"
 
 typedef struct Command {
     const char *path;
     const char *const *arguments, *const *environment; /* Up to a null. */
     const char *folder;                                /* Null for the current one. */
-    const int *streams;                                /* Null for our own. */
+    const Stream *streams;                             /* Null for our own. */
     bool shares_process_group; /* It stays in ours, and so gets Ctrl-C too. */
     const char *temporary_folder;
 
-    /* The follower's, or null. The supervisor answers it for as long as any of the command's
+    /* The diagnostic port's, or null. The supervisor answers it for as long as any of the command's
      * descendants outlives the debugging, since their runtimes wait for that. */
     const Listener *listener;
     const ImageLog *image_log; /* The supervisor removes its files. */
@@ -31,7 +33,7 @@ typedef struct Command {
 /* A zeroed one can be released. */
 typedef struct Supervisor {
     pid_t own_id, program_id;
-    int socket; /* Becomes readable when the program has ended. */
+    int socket;
 } Supervisor;
 
 /* Creates the program's process, which waits for supervisor_start before it runs the command. */
@@ -55,6 +57,9 @@ void supervisor_kill(const Supervisor *supervisor);
 
 /* Lets the program outlive the debugger, and zeroes the supervisor. */
 void supervisor_let_go(Supervisor *supervisor);
+
+/* It is ready once the program has ended. */
+Waitable supervisor_waitable(const Supervisor *supervisor);
 
 /* Waits for the program's end. Call it once. */
 ClrExit supervisor_wait(const Supervisor *supervisor);

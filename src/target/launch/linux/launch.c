@@ -9,9 +9,11 @@
 #include "base/path.h"
 #include "host/runtime.h"
 #include "os/file.h"
+#include "os/linux/descriptors.h"
 #include "os/real_path.h"
-#include "target/launch/follower.h"
-#include "target/launch/supervisor.h"
+#include "target/launch/linux/diagnostic_port.h"
+#include "target/launch/linux/supervisor.h"
+#include "target/launch/process_role.h"
 
 enum {
     ENDING_MILLISECONDS = 5000,
@@ -21,9 +23,9 @@ enum {
 
 struct Launch {
     Supervisor supervisor;
-    Follower *follower;
+    DiagnosticPort *port;
     ImageLog image_log;
-    int outputs[CAPTURED_STREAM_COUNT];
+    Stream outputs[CAPTURED_STREAM_COUNT];
     VECTOR(ProcessKey) programs; /* Those with the user's code that have arrived. */
     bool has_ended;
     Buffer text;
@@ -32,22 +34,18 @@ struct Launch {
 
 /* Starting. */
 
-static void streams_close(int (*streams)[STANDARD_STREAM_COUNT])
+static void streams_close(Stream (*streams)[STANDARD_STREAM_COUNT])
 {
     for (size_t i = 0; i < STANDARD_STREAM_COUNT; i++)
         stream_close(&(*streams)[i]);
 }
 
-static bool open_captures(Launch *launch, int streams[STANDARD_STREAM_COUNT], Error *error)
+static bool open_captures(Launch *launch, Stream streams[STANDARD_STREAM_COUNT], Error *error)
 {
-    streams[0] = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    for (size_t i = 0; i < CAPTURED_STREAM_COUNT; i++) {
-        Channel pipe;
-        if (!channel_init(&pipe, error))
+    streams[0] = stream_of(open("/dev/null", O_RDONLY | O_CLOEXEC));
+    for (size_t i = 0; i < CAPTURED_STREAM_COUNT; i++)
+        if (!stream_open_pipe(&launch->outputs[i], &streams[i + 1], error))
             return false;
-        launch->outputs[i] = pipe.receiver;
-        streams[i + 1] = pipe.sender;
-    }
     return true;
 }
 
@@ -66,7 +64,7 @@ static const char **command_line(Arena *arena, const Target *target, Hosting hos
 
 static bool start_supervisor(Launch *launch, const Target *target, Command command, Error *error)
 {
-    CLEANUP(streams_close) int captures[STANDARD_STREAM_COUNT] = {0};
+    CLEANUP(streams_close) Stream captures[STANDARD_STREAM_COUNT] = {0};
     command.folder = target->folder;
     command.streams = target->captures_output ? captures : target->streams;
     command.shares_process_group = target->takes_interrupts;
@@ -81,16 +79,16 @@ static bool start_followed(Launch *launch, const Target *target, Command command
     CLEANUP(listener_deinit) Listener listener = {0};
     if (!listener_init(&listener, error))
         return false;
-    follower_announce(&listener, environment, &launch->arena);
+    diagnostic_port_announce(&listener, environment, &launch->arena);
     command.environment = environment->items;
     command.listener = &listener;
     if (!start_supervisor(launch, target, command, error))
         return false;
-    launch->follower = follower_create(listener.socket, error);
-    listener = (Listener){0}; /* The follower has its socket now, and the supervisor its file. */
-    if (launch->follower)
+    launch->port = diagnostic_port_create(listener.socket, error);
+    listener = (Listener){0}; /* The port has its socket now, and the supervisor its file. */
+    if (launch->port)
         supervisor_start(&launch->supervisor);
-    return launch->follower;
+    return launch->port;
 }
 
 static bool start(Launch *launch, const Target *target, Hosting hosting, Environment *environment,
@@ -126,7 +124,7 @@ Launch *launch_create(const Target *target, Hosting hosting, const char *const *
                       Error *error)
 {
     Launch *launch = memory_allocate(1, sizeof *launch);
-    *launch = (Launch){.outputs = {NO_DESCRIPTOR, NO_DESCRIPTOR}};
+    *launch = (Launch){0};
     CLEANUP(vector_deinit) Environment environment = {0};
     environment_init(&environment, target->environment);
     for (; *additions; additions++)
@@ -139,7 +137,7 @@ Launch *launch_create(const Target *target, Hosting hosting, const char *const *
 
 bool launch_is_followed(const Launch *launch)
 {
-    return launch->follower;
+    return launch->port;
 }
 
 uint32_t launch_process_id(const Launch *launch)
@@ -154,18 +152,18 @@ const char *launch_image_log_folder(const Launch *launch)
 
 void launch_release(Launch *launch, ProcessKey process, bool is_debugged)
 {
-    if (is_debugged && !launch->follower)
+    if (is_debugged && !launch->port)
         supervisor_start(&launch->supervisor);
-    if (is_debugged && launch->follower)
+    if (is_debugged && launch->port)
         supervisor_adopt(&launch->supervisor, process);
-    if (launch->follower)
-        follower_release(launch->follower, process.id);
+    if (launch->port)
+        diagnostic_port_release(launch->port, process.id);
 }
 
 /* What the host wrote says why, and nobody else will show it if it was captured. */
 bool launch_explain_no_runtime(Launch *launch, Error *error)
 {
-    if (wait_readable(&launch->supervisor.socket, 1, ENDING_MILLISECONDS) != 0)
+    if (!wait_for(supervisor_waitable(&launch->supervisor), ENDING_MILLISECONDS))
         return FAIL(error, "the runtime did not accept a debugger in time");
     ClrExit end = supervisor_wait(&launch->supervisor);
     Span text = span_trim(launch_take_output(launch, 1));
@@ -179,15 +177,16 @@ bool launch_explain_no_runtime(Launch *launch, Error *error)
 void launch_list_outputs(const Launch *launch, WaitList *sources)
 {
     for (size_t i = 0; i < CAPTURED_STREAM_COUNT; i++)
-        wait_list_add(sources, launch->outputs[i]);
+        wait_list_add(sources, stream_waitable(launch->outputs[i]));
 }
 
 /* It takes all that a pipe can hold, and yet ends if the program never stops writing. */
 Span launch_take_output(Launch *launch, int stream)
 {
-    int *pipe = &launch->outputs[stream];
+    Stream *pipe = &launch->outputs[stream];
     launch->text.size = 0;
-    while (*pipe > 0 && launch->text.size < LARGEST_PIPE && is_readable(*pipe))
+    while (stream_is_open(*pipe) && launch->text.size < LARGEST_PIPE &&
+           is_ready(stream_waitable(*pipe)))
         if (!stream_read(*pipe, &launch->text))
             stream_close(pipe);
     return buffer_span(&launch->text);
@@ -195,13 +194,13 @@ Span launch_take_output(Launch *launch, int stream)
 
 void launch_list_events(const Launch *launch, WaitList *sources)
 {
-    if (launch->follower)
-        wait_list_add(sources, follower_descriptor(launch->follower));
+    if (launch->port)
+        wait_list_add(sources, diagnostic_port_waitable(launch->port));
     if (!launch->has_ended)
-        wait_list_add(sources, launch->supervisor.socket);
+        wait_list_add(sources, supervisor_waitable(&launch->supervisor));
 }
 
-static bool is_below_program(const Launch *launch, pid_t id)
+static bool is_below_program(const Launch *launch, ProcessId id)
 {
     for (int depth = 0; depth < DEEPEST_ANCESTRY && (id = process_parent(id)); depth++)
         VECTOR_EACH (program, &launch->programs)
@@ -212,7 +211,7 @@ static bool is_below_program(const Launch *launch, pid_t id)
 
 /* The tools that lead to the user's code die with the command. Any other may be meant to live on.
  */
-static LaunchEvent take_arrival(Launch *launch, pid_t id)
+static LaunchEvent take_arrival(Launch *launch, ProcessId id)
 {
     LaunchEvent arrival = {LAUNCH_ARRIVAL, process_key(id),
                            .is_child = is_below_program(launch, id)};
@@ -227,10 +226,10 @@ static LaunchEvent take_arrival(Launch *launch, pid_t id)
 
 LaunchEvent launch_take_event(Launch *launch)
 {
-    pid_t arrived = launch->follower ? follower_take(launch->follower) : 0;
+    ProcessId arrived = launch->port ? diagnostic_port_take(launch->port) : 0;
     if (arrived)
         return take_arrival(launch, arrived);
-    if (launch->has_ended || !is_readable(launch->supervisor.socket))
+    if (launch->has_ended || !is_ready(supervisor_waitable(&launch->supervisor)))
         return (LaunchEvent){0};
     launch->has_ended = true;
     return (LaunchEvent){LAUNCH_ENDED, .exit = supervisor_wait(&launch->supervisor)};
@@ -240,7 +239,7 @@ LaunchEvent launch_take_event(Launch *launch)
 
 void launch_disown(Launch *launch, ProcessKey process)
 {
-    if (launch->follower)
+    if (launch->port)
         supervisor_disown(&launch->supervisor, process);
 }
 
@@ -268,7 +267,7 @@ void launch_let_go(Launch *launch)
 void launch_destroy(Launch *launch)
 {
     supervisor_deinit(&launch->supervisor);
-    follower_destroy(launch->follower);
+    diagnostic_port_destroy(launch->port);
     image_log_deinit(&launch->image_log);
     for (size_t i = 0; i < CAPTURED_STREAM_COUNT; i++)
         stream_close(&launch->outputs[i]);

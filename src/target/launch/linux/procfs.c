@@ -1,4 +1,4 @@
-#include "target/launch/procfs.h"
+#include "target/launch/linux/procfs.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -11,8 +11,7 @@
 #include <unistd.h>
 
 #include "base/path.h"
-#include "os/channel.h"
-#include "os/stream.h"
+#include "os/linux/descriptors.h"
 #include "target/launch/namespaces.h"
 
 enum {
@@ -20,7 +19,7 @@ enum {
     LONGEST_PIPE_PATH = 259, /* The runtime cuts a longer one short. */
 };
 
-static int open_process_file(pid_t id, const char *name)
+static int open_process_file(ProcessId id, const char *name)
 {
     char path[64];
     snprintf(path, sizeof path, "/proc/%d/%s", (int)id, name);
@@ -29,9 +28,9 @@ static int open_process_file(pid_t id, const char *name)
 
 /* Reads /proc/ID/stat. Its fields are counted from the end of the second, a name in parentheses
  * that may itself hold any character. */
-static ProcessKey read_status(pid_t id, char *state)
+static ProcessKey read_status(ProcessId id, char *state)
 {
-    CLEANUP(stream_close) int file = open_process_file(id, "stat");
+    CLEANUP(descriptor_release) int file = open_process_file(id, "stat");
     char line[1024] = {0};
     const char *name_end = read(file, line, sizeof line - 1) > 0 ? strrchr(line, ')') : NULL;
     Span fields = span_of(name_end ? name_end : "");
@@ -41,7 +40,7 @@ static ProcessKey read_status(pid_t id, char *state)
     return (ProcessKey){id, fields.data ? strtoull((const char *)fields.data, NULL, 10) : 0};
 }
 
-ProcessKey process_key(pid_t id)
+ProcessKey process_key(ProcessId id)
 {
     char state;
     return read_status(id, &state);
@@ -54,31 +53,48 @@ bool process_is_alive(ProcessKey process)
            state != 'Z';
 }
 
-pid_t process_parent(pid_t id)
+ProcessId process_parent(ProcessId id)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     const Span label = SPAN("\nPPid:");
     Span status = process_file(&arena, id, "status");
-    return (pid_t)strtol(
+    return (ProcessId)strtol(
         arena_string(&arena, span_skip(status, span_search(status, label) + label.size)), NULL, 10);
 }
 
-void process_signal(ProcessKey process, int number)
+void process_terminate(ProcessKey process)
 {
     if (process_is_alive(process))
-        kill(process.id, number);
+        kill(process.id, SIGTERM);
 }
 
-int process_open_end(pid_t id)
+void process_kill(ProcessKey process)
 {
-    return (int)syscall(SYS_pidfd_open, id, 0);
+    if (process_is_alive(process))
+        kill(process.id, SIGKILL);
+}
+
+bool process_send_signal(ProcessId id, int number)
+{
+    return kill(id, number) == 0;
+}
+
+void process_resume(ProcessId id)
+{
+    if (thread_state(id, id) == 'T')
+        kill(id, SIGCONT);
+}
+
+Stream process_open_end(ProcessId id)
+{
+    return stream_of((int)syscall(SYS_pidfd_open, id, 0));
 }
 
 bool process_await_end(ProcessKey process, uint32_t milliseconds)
 {
     for (Deadline deadline = deadline_in(milliseconds);
          process_is_alive(process) && deadline_remaining(deadline);)
-        wait_readable(NULL, 0, 1);
+        uv_sleep(1);
     return !process_is_alive(process);
 }
 
@@ -119,16 +135,16 @@ bool temporary_folder_check(const char *folder, Error *error)
         folder, strerror(errno));
 }
 
-Span process_file(Arena *arena, pid_t id, const char *name)
+Span process_file(Arena *arena, ProcessId id, const char *name)
 {
-    CLEANUP(stream_close) int file = open_process_file(id, name);
+    CLEANUP(descriptor_release) int file = open_process_file(id, name);
     CLEANUP(buffer_deinit) Buffer contents = {0};
-    while (stream_read(file, &contents))
+    while (descriptor_read(file, &contents))
         continue;
     return arena_copy(arena, buffer_span(&contents));
 }
 
-const char *process_executable(Arena *arena, pid_t id)
+const char *process_executable(Arena *arena, ProcessId id)
 {
     char target[PATH_MAX];
     ssize_t size = readlink(process_executable_link(arena, id), target, sizeof target);
@@ -138,12 +154,12 @@ const char *process_executable(Arena *arena, pid_t id)
     return path.size ? arena_string(arena, path) : NULL;
 }
 
-const char *process_executable_link(Arena *arena, pid_t id)
+const char *process_executable_link(Arena *arena, ProcessId id)
 {
     return arena_format(arena, "/proc/%d/exe", (int)id);
 }
 
-const char *process_variable(Arena *arena, pid_t id, const char *name)
+const char *process_variable(Arena *arena, ProcessId id, const char *name)
 {
     for (Span variables = process_file(arena, id, "environ"); variables.size;) {
         Span variable = span_split(&variables, '\0');
@@ -153,7 +169,7 @@ const char *process_variable(Arena *arena, pid_t id, const char *name)
     return NULL;
 }
 
-const char *process_temporary_folder(Arena *arena, pid_t id)
+const char *process_temporary_folder(Arena *arena, ProcessId id)
 {
     const char *folder = temporary_folder(process_variable(arena, id, "TMPDIR"));
     return *folder == '/' ? process_path(arena, id, folder)
@@ -184,7 +200,7 @@ static MapsLine take_maps_line(Arena *arena, Span *maps)
 }
 
 /* A single-file app also maps the assemblies within it, which may come first. */
-const char *process_mapped_file(Arena *arena, pid_t id, const char *tail, uint64_t *address)
+const char *process_mapped_file(Arena *arena, ProcessId id, const char *tail, uint64_t *address)
 {
     for (Span maps = process_file(arena, id, "maps"); maps.size;) {
         MapsLine line = take_maps_line(arena, &maps);
@@ -196,7 +212,7 @@ const char *process_mapped_file(Arena *arena, pid_t id, const char *tail, uint64
     return NULL;
 }
 
-bool process_maps_inode(pid_t id, uint64_t address, uint64_t inode)
+bool process_maps_inode(ProcessId id, uint64_t address, uint64_t inode)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     for (Span maps = process_file(&arena, id, "maps"); maps.size;) {
@@ -214,7 +230,7 @@ static void list_numbers(const char *path, ProcessIds *ids)
         return;
     for (const struct dirent *entry; (entry = readdir(folder));)
         if (isdigit((unsigned char)entry->d_name[0]))
-            VECTOR_PUSH(ids, (pid_t)strtol(entry->d_name, NULL, 10));
+            VECTOR_PUSH(ids, (ProcessId)strtol(entry->d_name, NULL, 10));
     closedir(folder);
 }
 
@@ -223,13 +239,13 @@ void process_list_all(ProcessIds *processes)
     list_numbers("/proc", processes);
 }
 
-void process_list_threads(pid_t id, ProcessIds *threads)
+void process_list_threads(ProcessId id, ProcessIds *threads)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     list_numbers(arena_format(&arena, "/proc/%d/task", (int)id), threads);
 }
 
-char thread_state(pid_t id, pid_t thread)
+char thread_state(ProcessId id, ProcessId thread)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     Span status = process_file(&arena, id, arena_format(&arena, "task/%d/stat", (int)thread));
@@ -249,10 +265,28 @@ static Span assembly_argument(Span arguments)
                                                                                     : (Span){0};
 }
 
-const char *process_program(Arena *arena, pid_t id)
+const char *process_program(Arena *arena, ProcessId id)
 {
     const char *executable = process_executable(arena, id);
     if (executable && span_is(path_name(span_of(executable)), "dotnet"))
         return arena_string(arena, assembly_argument(process_file(arena, id, "cmdline")));
     return executable ? executable : "";
+}
+
+const char *process_command_line(Arena *arena, ProcessId id)
+{
+    CLEANUP(buffer_deinit) Buffer command = {0};
+    for (Span words = process_file(arena, id, "cmdline"); words.size;) {
+        buffer_text(&command, command.size ? " " : "");
+        buffer_add(&command, span_split(&words, '\0'));
+    }
+    return command.size ? arena_string(arena, buffer_span(&command)) : "";
+}
+
+/* The runtime takes the signal only from its own process. */
+void thread_nudge(ProcessId process, ProcessId thread)
+{
+    siginfo_t activation = {.si_signo = SIGRTMIN, .si_code = SI_QUEUE};
+    activation.si_pid = process;
+    syscall(SYS_rt_tgsigqueueinfo, process, thread, activation.si_signo, &activation);
 }

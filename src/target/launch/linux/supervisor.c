@@ -1,6 +1,6 @@
 /* The supervisor is a fork of a process with threads. So it makes only system calls until the
  * debugger no longer depends on it. */
-#include "target/launch/supervisor.h"
+#include "target/launch/linux/supervisor.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -11,9 +11,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "os/channel.h"
-#include "os/signals.h"
-#include "target/launch/follower.h"
+#include "os/linux/descriptors.h"
+#include "os/linux/signal_masks.h"
+#include "target/launch/linux/diagnostic_port.h"
+#include "target/launch/linux/procfs.h"
 
 enum {
     EXIT_CANNOT_RUN = 127, /* As in shells. */
@@ -79,7 +80,7 @@ static _Noreturn void become_program(const Command *command, int gate)
         setsid();
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     for (int stream = 0; command->streams && stream < STANDARD_STREAM_COUNT; stream++)
-        dup2(command->streams[stream], stream);
+        dup2(stream_descriptor(command->streams[stream]), stream);
     bool go;
     if (receive(gate, &go, sizeof go) && (!command->folder || chdir(command->folder) == 0)) {
         inherited_signals_restore();
@@ -152,8 +153,9 @@ static void report_end(Watch *watch)
 static bool keep_watch(Watch *watch)
 {
     while (!watch->has_ended || !watch->is_let_go) {
-        int sources[] = {watch->is_let_go ? NO_DESCRIPTOR : watch->debugger, watch->signals};
-        size_t ready = wait_readable(sources, COUNT_OF(sources), WAIT_FOREVER);
+        Waitable sources[] = {watch->is_let_go ? NEVER_READY : waitable_of(watch->debugger),
+                              waitable_of(watch->signals)};
+        size_t ready = wait_for_any(sources, COUNT_OF(sources), WAIT_FOREVER);
         if (ready == 0 && !take_order(watch))
             return false;
         if (ready == 1)
@@ -168,7 +170,7 @@ static void kill_dependants(Watch *watch)
 {
     const ProcessKey *end = watch->dependants + watch->dependant_count;
     for (const ProcessKey *each = watch->dependants; each < end; each++)
-        process_signal(*each, SIGKILL);
+        process_kill(*each);
     if (!watch->has_ended)
         watch->has_ended = waitpid(watch->program.id, &watch->status, 0) > 0;
     for (const ProcessKey *each = watch->dependants; each < end; each++)
@@ -192,14 +194,14 @@ static void serve_survivors(Watch *watch)
 {
     setsid();
     Error ignored;
-    Follower *follower =
-        chdir("/") == 0 ? follower_create(watch->command->listener->socket, &ignored) : NULL;
-    for (int number = 0; follower && number != SIGTERM && reap_children(watch);) {
-        int sources[] = {watch->signals, follower_descriptor(follower)};
-        if (wait_readable(sources, COUNT_OF(sources), WAIT_FOREVER) == 0)
+    DiagnosticPort *port =
+        chdir("/") == 0 ? diagnostic_port_create(watch->command->listener->socket, &ignored) : NULL;
+    for (int number = 0; port && number != SIGTERM && reap_children(watch);) {
+        Waitable sources[] = {waitable_of(watch->signals), diagnostic_port_waitable(port)};
+        if (wait_for_any(sources, COUNT_OF(sources), WAIT_FOREVER) == 0)
             number = take_signal(watch);
         else
-            follower_release(follower, follower_take(follower));
+            diagnostic_port_release(port, diagnostic_port_take(port));
     }
 }
 
@@ -245,7 +247,8 @@ static _Noreturn void supervise(const Command *command, int debugger)
         _exit(EXIT_CANNOT_RUN);
     if (program == 0)
         become_program(command, gate[0]);
-    int kept[] = {debugger, gate[1], command->listener ? command->listener->socket : NO_DESCRIPTOR};
+    int kept[] = {debugger, gate[1],
+                  command->listener ? stream_descriptor(command->listener->socket) : -1};
     close_all_but(kept, COUNT_OF(kept));
 
     sigset_t all;
@@ -266,7 +269,7 @@ bool supervisor_init(Supervisor *supervisor, const Command *command, Error *erro
     int ends[2];
     if (!connect_pair(ends))
         return FAIL(error, "cannot create a socket: %s", strerror(errno));
-    pid_t child = fork_deaf();
+    pid_t child = fork_with_signals_blocked();
     if (child < 0) {
         error_format(error, "cannot create a process: %s", strerror(errno));
         close(ends[0]);
@@ -333,6 +336,11 @@ void supervisor_let_go(Supervisor *supervisor)
 void supervisor_kill(const Supervisor *supervisor)
 {
     shutdown(supervisor->socket, SHUT_WR);
+}
+
+Waitable supervisor_waitable(const Supervisor *supervisor)
+{
+    return supervisor->own_id ? waitable_of(supervisor->socket) : NEVER_READY;
 }
 
 /* A supervisor that is killed takes the program along. */

@@ -1,0 +1,22 @@
+/* Threads that live as long as their owner wants, and semaphores. For jobs, see os/workers.h. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct OsThread OsThread;
+
+/* Gives null on a failure. The terminal's signals, for Ctrl-C and for a new size, reach neither the
+ * thread nor any thread that it starts. */
+OsThread *os_thread_start(void (*run)(void *argument), void *argument, Error *error);
+
+/* Waits for its end, and frees it. */
+void os_thread_join(OsThread *thread);
+
+typedef struct Semaphore Semaphore;
+
+/* Its count starts at zero. */
+Semaphore *semaphore_create(void);
+void semaphore_destroy(Semaphore *semaphore);
+
+void semaphore_post(Semaphore *semaphore);
+void semaphore_wait(Semaphore *semaphore);

@@ -1,0 +1,10 @@
+/* Finds and loads the debugging library that belongs to a process's runtime. */
+#pragma once
+
+#include "os/shared_library.h"
+#include "target/launch/processes.h"
+
+/* Also gives the address of the runtime in that process; or gives null on a failure. From then on
+ * we run as that process's user: see os/user.h. Only one such library fits into a process, so a
+ * worker calls this once. */
+SharedLibrary *debugging_library_load(ProcessId process, uint64_t *runtime_address, Error *error);

@@ -1,0 +1,210 @@
+#include "target/launch/debugging_library.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
+#include "base/cursor.h"
+#include "base/path.h"
+#include "host/runtime.h"
+#include "os/child.h"
+#include "os/file.h"
+#include "os/system.h"
+#include "os/user.h"
+#include "target/launch/linux/procfs.h"
+#include "target/launch/namespaces.h"
+
+#define LIBRARY "libmscordbi.so"
+#define RUNTIME "libcoreclr.so"
+
+enum {
+    DLL_PROCESS_ATTACH = 1,
+    BUILD_ID_SIZE = 20,
+    BUILD_ID_REACH = 4096, /* An ELF file's notes follow its first headers. */
+    MODULE_INDEX_SIZE = 24,
+};
+
+/* LeakSanitizer, where it is linked in, asks these two. The runtime's libraries do not free all
+ * that they hold for a process that was killed. */
+const char *__lsan_default_suppressions(void);
+const char *__lsan_default_options(void);
+
+const char *__lsan_default_suppressions(void)
+{
+    return "leak:" LIBRARY "\nleak:libmscordaccore.so\n";
+}
+
+const char *__lsan_default_options(void)
+{
+    return "print_suppressions=0";
+}
+
+/* An executable that holds a runtime has a record of it: a signature and a version, then the build
+ * ids of the runtime, its data access library and its debugging library, each after its size. */
+static Span wanted_build_id(Span executable, Span *runtime_version)
+{
+    const Span signature = SPAN("DotNetRuntimeInfo\0\0\0");
+    while (executable.size) {
+        executable = span_skip(executable, span_search(executable, signature) + signature.size);
+        Cursor record = cursor_at(executable, sizeof(uint32_t) + (size_t)2 * MODULE_INDEX_SIZE);
+        Span index = cursor_span(&record, MODULE_INDEX_SIZE);
+        *runtime_version = cursor_span(&record, 3 * sizeof(uint32_t));
+        if (!record.failed && span_at(index, 0) == BUILD_ID_SIZE)
+            return span_make(index.data + 1, BUILD_ID_SIZE);
+    }
+    return (Span){0};
+}
+
+static bool has_build_id(const char *path, Span id)
+{
+    CLEANUP(mapped_file_deinit) MappedFile file = {0};
+    Error ignored;
+    if (!mapped_file_init(&file, path, &ignored))
+        return false;
+    Span start = span_make(file.bytes.data, MINIMUM(file.bytes.size, BUILD_ID_REACH));
+    return span_search(start, id) < start.size;
+}
+
+/* Taking the user of root in a container gives up nothing, so the container's code would run as
+ * root outside it. */
+static bool may_load_from(ProcessId process)
+{
+    return !process_has_own_root(process) || !process_is_confined((uint32_t)process);
+}
+
+/* The library beside one of the process's files; those of the installed runtimes; and those in the
+ * packages from which programs were published. */
+static void list_libraries(Arena *arena, ProcessId process, const char *file, Paths *found)
+{
+    if (may_load_from(process))
+        VECTOR_PUSH(found, path_folder(arena, process_path(arena, process, file)));
+    runtime_list_native_folders(arena, found);
+    VECTOR_EACH (each, found)
+        *each = arena_format(arena, "%s/" LIBRARY, *each);
+}
+
+/* A self-contained single file holds its runtime, but not that runtime's debugging library. */
+static const char *library_for_single_file(Arena *arena, ProcessId process, uint64_t *address,
+                                           Error *error)
+{
+    const char *executable = process_executable(arena, process);
+    CLEANUP(mapped_file_deinit) MappedFile file = {0};
+    Span version, id = {0};
+    if (executable && mapped_file_init(&file, process_executable_link(arena, process), error))
+        id = wanted_build_id(file.bytes, &version);
+    if (!id.size ||
+        !(process_mapped_file(arena, process, executable, address) ||
+          process_mapped_file(arena, process, arena_format(arena, "%s" DELETED_MARK, executable),
+                              address))) {
+        error_format(error, "process %d has no .NET runtime loaded", (int)process);
+        return NULL;
+    }
+    CLEANUP(vector_deinit) Paths found = {0};
+    list_libraries(arena, process, executable, &found);
+    for (size_t i = 0; i < found.count; i++)
+        if (has_build_id(found.items[i], id))
+            return found.items[i];
+    error_format(error,
+                 "%s holds a build of .NET %u that is not installed; put that build's " LIBRARY
+                 " and libmscordaccore.so beside it",
+                 executable, load_u32(version.data));
+    return NULL;
+}
+
+/* The first bytes of the runtime as it was loaded, which hold its build id. Only a process that may
+ * trace the other can read them. */
+static bool read_loaded_start(ProcessId process, uint64_t address, uint8_t start[BUILD_ID_REACH])
+{
+    struct iovec local = {start, BUILD_ID_REACH};
+    struct iovec remote = {(void *)(uintptr_t)address, BUILD_ID_REACH}; // NOLINT(*-int-to-ptr)
+    return process_vm_readv(process, &local, 1, &remote, 1, 0) == BUILD_ID_REACH;
+}
+
+static bool starts_with(const char *path, Span start)
+{
+    CLEANUP(mapped_file_deinit) MappedFile file = {0};
+    Error ignored;
+    return mapped_file_init(&file, path, &ignored) && span_starts_with(file.bytes, start);
+}
+
+/* Another build's library would crash, and the one beside a replaced runtime may be such. */
+static const char *library_of_same_build(Arena *arena, ProcessId process, const char *runtime,
+                                         uint64_t address)
+{
+    uint8_t start[BUILD_ID_REACH];
+    CLEANUP(vector_deinit) Paths found = {0};
+    if (read_loaded_start(process, address, start))
+        list_libraries(arena, process, runtime, &found);
+    for (size_t i = 0; i < found.count; i++)
+        if (starts_with(path_beside(arena, found.items[i], SPAN(RUNTIME)),
+                        span_make(start, sizeof start)))
+            return found.items[i];
+    return NULL;
+}
+
+static const char *find_library(Arena *arena, ProcessId process, uint64_t *address, Error *error)
+{
+    const char *present = process_mapped_file(arena, process, "/" RUNTIME, address);
+    if (present && may_load_from(process))
+        return path_beside(arena, process_path(arena, process, present), SPAN(LIBRARY));
+    const char *runtime =
+        present ? present : process_mapped_file(arena, process, "/" RUNTIME DELETED_MARK, address);
+    if (!runtime)
+        return library_for_single_file(arena, process, address, error);
+    const char *library = library_of_same_build(arena, process, runtime, *address);
+    if (!library && present)
+        error_format(error,
+                     "it runs as root in a container, whose code ilk will not run as root outside "
+                     "it; install the build of .NET that it has in %s, or run ilk in the container",
+                     path_folder(arena, runtime));
+    else if (!library)
+        error_format(error,
+                     "its runtime in %s has been replaced or deleted since it started, and ilk "
+                     "cannot find that build's " LIBRARY,
+                     path_folder(arena, runtime));
+    return library;
+}
+
+/* Outside Windows, the loader does not call DllMain. */
+static SharedLibrary *load_library(const char *path, Error *error)
+{
+    SharedLibrary *library = shared_library_load(path, error);
+    if (!library) {
+        error_prefix(error, "cannot load the runtime's debugging library");
+        return NULL;
+    }
+    int32_t (*initialize)(void *, uint32_t, void *) = shared_library_symbol(library, "DllMain");
+    if (initialize)
+        initialize(library, DLL_PROCESS_ATTACH, NULL);
+    return library;
+}
+
+/* The process's user may have written the library, so it must run as nobody else. Our own folders
+ * may be closed to that user: the library's is then reached through a descriptor, which stays open,
+ * and the process's temporary folder stands in for ours. */
+static SharedLibrary *load_as_its_user(Arena *arena, ProcessId process, const char *path,
+                                       Error *error)
+{
+    int folder = open(path_folder(arena, path), O_PATH | O_CLOEXEC);
+    uid_t own_user = geteuid();
+    bool is_taken = process_take_user((uint32_t)process, error),
+         has_changed = geteuid() != own_user;
+    if (is_taken && has_changed && access(path, R_OK) != 0)
+        path = arena_format(arena, "/proc/self/fd/%d/" LIBRARY, folder);
+    else
+        descriptor_release(&folder);
+    if (has_changed)
+        child_release_error_stream(); /* It may be our user's terminal. */
+    Error ignored;
+    if (has_changed && !temporary_folder_check(temporary_folder(getenv("TMPDIR")), &ignored))
+        setenv("TMPDIR", process_temporary_folder(arena, process), true);
+    return is_taken ? load_library(path, error) : NULL;
+}
+
+SharedLibrary *debugging_library_load(ProcessId process, uint64_t *runtime_address, Error *error)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    const char *path = find_library(&arena, process, runtime_address, error);
+    return path ? load_as_its_user(&arena, process, path, error) : NULL;
+}

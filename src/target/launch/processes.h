@@ -1,0 +1,87 @@
+/* Asking about other processes, signalling them, and the files by which a runtime is reached. */
+#pragma once
+
+#include "base/arena.h"
+#include "base/error.h"
+#include "base/vector.h"
+#include "os/stream.h"
+
+/* The system numbers threads in the same way. */
+typedef int32_t ProcessId;
+
+/* The runtime tells apart processes with one id by when they started. */
+typedef struct ProcessKey {
+    ProcessId id;
+    unsigned long long start_time; /* Zero if there is no such process. */
+} ProcessKey;
+
+/* These two make only system calls, so the supervisor may call them. A
+ * process that only waits to be reaped is not alive. */
+ProcessKey process_key(ProcessId id);
+bool process_is_alive(ProcessKey process);
+
+/* Zero if there is none. */
+ProcessId process_parent(ProcessId id);
+
+/* The first asks it to end, and the second ends it. They do nothing if it has ended, even if
+ * another process has its id by now. */
+void process_terminate(ProcessKey process);
+void process_kill(ProcessKey process);
+
+/* Fails with errno set. */
+MUST_CHECK bool process_send_signal(ProcessId id, int number);
+
+/* Lets it go on, if a signal has suspended it. */
+void process_resume(ProcessId id);
+
+/* A stream without bytes, which ends when the process does. It is closed before Linux 5.3. */
+Stream process_open_end(ProcessId id);
+
+/* Waits up to that long, and says whether the process has ended. */
+bool process_await_end(ProcessKey process, uint32_t milliseconds);
+
+typedef enum Endpoint {
+    ENDPOINT_PIPE_IN,
+    ENDPOINT_PIPE_OUT,
+    ENDPOINT_DIAGNOSTICS,
+    ENDPOINT_STARTED, /* The C library keeps a named semaphore in a file. */
+    ENDPOINT_PROCEED,
+    ENDPOINT_COUNT,
+} Endpoint;
+
+/* The folder that a value of TMPDIR stands for, which may be null. */
+const char *temporary_folder(const char *setting);
+
+/* Fails, naming the folder, unless a runtime can make its pipes there. */
+MUST_CHECK bool temporary_folder_check(const char *folder, Error *error);
+
+/* That of a process, as we can reach it. */
+const char *process_temporary_folder(Arena *arena, ProcessId id);
+
+/* The contents of /proc/ID/NAME; empty if they cannot be read. */
+Span process_file(Arena *arena, ProcessId id, const char *name);
+
+/* A path that opens the executable which the process runs, even if that has been replaced. */
+const char *process_executable_link(Arena *arena, ProcessId id);
+
+/* The assembly that `dotnet` was given, or else the executable. It is empty for a command of the
+ * SDK, and if there is no such process. */
+const char *process_program(Arena *arena, ProcessId id);
+
+/* Its words, parted by spaces. It is empty if the process has died. */
+const char *process_command_line(Arena *arena, ProcessId id);
+
+/* These give null where there is none. */
+const char *process_executable(Arena *arena, ProcessId id);
+const char *process_variable(Arena *arena, ProcessId id, const char *name);
+
+typedef VECTOR(ProcessId) ProcessIds;
+void process_list_all(ProcessIds *processes);
+void process_list_threads(ProcessId id, ProcessIds *threads);
+
+/* The kernel's letter: R for running, S for asleep. Zero if there is no such thread. */
+char thread_state(ProcessId id, ProcessId thread);
+
+/* Interrupts a thread as the runtime itself would. .NET 9 crashes if the thread is not a managed
+ * one. */
+void thread_nudge(ProcessId process, ProcessId thread);
