@@ -56,7 +56,8 @@ void harness_start(char **arguments)
     harness.fixtures = path_absolute(&harness.arena, fixtures);
     harness.tries_every_variant = harness_argument(arguments, "--every-variant");
     setenv("ILK_THREADS", "1", true);
-    CLEANUP(stream_close) Stream output = stream_take_standard(STANDARD_OUTPUT);
+    Stream output = stream_take_standard(STANDARD_OUTPUT);
+    stream_close(&output);
     sandbox_init(harness.fixtures);
 }
 

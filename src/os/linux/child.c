@@ -85,5 +85,6 @@ Stream child_take_socket(void)
 
 void child_release_error_stream(void)
 {
-    CLEANUP(stream_close) Stream released = stream_take_standard(STANDARD_ERROR);
+    Stream released = stream_take_standard(STANDARD_ERROR);
+    stream_close(&released);
 }
