@@ -32,6 +32,13 @@ class Detaching(TestCase):
         self.assertIn("Breakpoint 1,", debug_attached(server.pid, *commands, "continue").stdout)
         self.assertEqual(server.answer("alive"), "ALIVE")
 
+    def test_while_threads_wait_to_report_their_exceptions(self):
+        """One round in three or so leaves a thread that is about to."""
+        service = Running(self, "dotnet", program("Service.cs"), "throw")
+        for number in range(8):
+            debug_attached(service.pid, "catch throw", "continue", "continue")
+            self.assertEqual(service.answer(number), str(number))
+
     def test_quitting_while_a_thread_is_in_a_call_that_waits(self):
         service = Running(self, "dotnet", program("Service.cs"))
         commands = ["break Handle", "continue", "set time-limit 100", "print Thread.Sleep(2500)"]

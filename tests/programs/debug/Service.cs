@@ -1,6 +1,8 @@
 // Answers each line that it reads, while tasks on the thread pool handle requests without end.
+// An argument, `throw` or `log`, adds threads that do nothing but that.
 // A comment that starts with @ names its line for the tests.
 using System;
+using System.Diagnostics;
 using System.Threading;
 using System.Threading.Tasks;
 
@@ -15,6 +17,20 @@ static class Program
         return name.Length + request % 7;
     }
 
+    static void Fail()
+    {
+        try { throw new InvalidOperationException(); } catch (InvalidOperationException) { }
+    }
+
+    static void Repeat(object what)
+    {
+        for (; ; Thread.Sleep(1))
+            if (what is "throw")
+                Fail();
+            else
+                Debugger.Log(0, null, "logged\n");
+    }
+
     static async Task Serve()
     {
         for (int request = 0; ; request++)
@@ -22,14 +38,16 @@ static class Program
             Handle(request);
             Interlocked.Increment(ref handled);
             if (request % 50 == 0)
-                try { throw new InvalidOperationException(); } catch (InvalidOperationException) { }
+                Fail();
             await Task.Delay(1);
         }
     }
 
     // An answer shows that the tasks are still running too.
-    static void Main()
+    static void Main(string[] args)
     {
+        for (int i = 0; i < Clients && args.Length > 0; i++)
+            new Thread(Repeat) { IsBackground = true }.Start(args[0]);
         for (int i = 0; i < Clients; i++)
             Task.Run(Serve);
         for (string question = "ready"; question != null; question = Console.ReadLine())
