@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tempfile
 import unittest
+import zipfile
 from pathlib import Path
 
 from debugging import Conversation, Running, TestCase, copy_of, debug_attached, program
@@ -68,6 +69,51 @@ class Starting(Attaching):
     def test_a_process_that_ends_instead(self):
         process = Running(self, "sh", "-c", "echo; sleep 0.5")
         self.assertIn("it has ended", ilk("debug", "-p", process.pid, status=1).stderr)
+
+
+class Upgraded(Attaching):
+    PACKAGE = "Microsoft.NETCore.App.Runtime.linux-x64"
+
+    def install_own_build(self):
+        """A runtime with a version and a build id that no other on this machine has."""
+        root, version = self.folder / "dotnet", f"{framework().name.split('.')[0]}.0.999"
+        runtime = root / "shared" / framework().parent.name / version
+        shutil.copytree(dotnet_root() / "host", root / "host")
+        shutil.copy(dotnet_root() / "dotnet", root)
+        shutil.copytree(framework(), runtime, copy_function=os.symlink)
+        (runtime / "libcoreclr.so").unlink()
+        image = bytearray((framework() / "libcoreclr.so").read_bytes())
+        image[image.index(b"\3\0\0\0GNU\0") + 8] ^= 1
+        (runtime / "libcoreclr.so").write_bytes(image)
+        return root / "dotnet", runtime
+
+    def publish(self, runtime, feed):
+        with zipfile.ZipFile(feed / f"{self.PACKAGE}.{runtime.name}.nupkg", "w") as package:
+            package.writestr(
+                f"{self.PACKAGE}.nuspec",
+                f"<package><metadata><id>{self.PACKAGE}</id><version>{runtime.name}</version>"
+                '<packageTypes><packageType name="DotnetPlatform"/></packageTypes>'
+                "<authors>test</authors><description>test</description></metadata></package>",
+            )
+            for name in ["libcoreclr.so", "libmscordbi.so", "libmscordaccore.so"]:
+                package.write(runtime / name, f"runtimes/linux-x64/native/{name}")
+
+    def test_a_runtime_that_is_gone_is_fetched(self):
+        host, runtime = self.install_own_build()
+        feed = self.folder / "feed"
+        feed.mkdir()
+        sources = f'<packageSources><clear/><add key="local" value="{feed}"/></packageSources>'
+        (self.folder / "NuGet.config").write_text(f"<configuration>{sources}</configuration>")
+        cache = {"NUGET_PACKAGES": str(self.folder / "cache")}
+        server = Running(self, host, program("Server.cs"))
+        self.assertEqual(server.answer("First"), "FIRST")
+        self.publish(runtime, self.folder)
+        shutil.rmtree(runtime)
+
+        result = debug_attached(server.pid, env={**os.environ, **cache}, status=1)
+        self.assert_says(result.stderr, "with dotnet restore", "replaced or deleted", "NU1101")
+        shutil.move(next(self.folder.glob("*.nupkg")), feed)
+        self.check_debugging(server, server.pid, **cache)
 
 
 @unittest.skipUnless(can_make_containers(), "only root can make namespaces and change its user")

@@ -4,8 +4,6 @@
 #include "host/deployment.h"
 #include "host/nuget.h"
 
-#define RUNTIME_PACKAGES "microsoft.netcore.app.runtime."
-
 enum {
     MOST_PASSES = 8 /* Each further pass is for a framework that builds on an earlier one. */
 };

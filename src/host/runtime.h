@@ -5,6 +5,9 @@
 #include "host/installation.h"
 #include "host/runtime_config.h"
 
+/* The name of each package with a runtime starts so, and ends in its platform. */
+#define RUNTIME_PACKAGES "microsoft.netcore.app.runtime."
+
 /* The `dotnet` with which to start the assembly at `program`. If no installation can run it, or
  * `program` is null, that is the first one's, which will explain what is missing. Null if there is
  * no installation. */

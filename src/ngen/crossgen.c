@@ -2,8 +2,8 @@
 
 #include "format/metadata/version.h"
 #include "host/runtime.h"
+#include "host/tool.h"
 #include "ngen/package.h"
-#include "ngen/tool.h"
 #include "os/real_path.h"
 
 static bool run(const Crossgen *crossgen, const Paths *arguments, Buffer *output, Error *error)

@@ -1,34 +1,11 @@
 #include "ngen/package.h"
 
-#include "host/installation.h"
 #include "host/nuget.h"
+#include "host/restore.h"
 #include "host/semantic_version.h"
-#include "ngen/tool.h"
 
 /* NuGet ignores the case of a name, and its cache has this one. */
 #define PACKAGE "microsoft.netcore.app.crossgen2.linux-x64"
-
-/* It lies below the app's folder for the sake of NuGet.Config, and must take nothing else from the
- * folders above. A PackageDownload cannot float, and NuGet allows a reference to a package of this
- * type only if that takes none of its assets. */
-#define PROJECT                                                                              \
-    "<Project>\n"                                                                            \
-    "  <PropertyGroup>\n"                                                                    \
-    "    <ImportDirectoryBuildProps>false</ImportDirectoryBuildProps>\n"                     \
-    "    <ImportDirectoryBuildTargets>false</ImportDirectoryBuildTargets>\n"                 \
-    "    <ImportDirectoryPackagesProps>false</ImportDirectoryPackagesProps>\n"               \
-    "  </PropertyGroup>\n"                                                                   \
-    "  <Import Project='Sdk.props' Sdk='Microsoft.NET.Sdk' />\n"                             \
-    "  <PropertyGroup>\n"                                                                    \
-    "    <TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>\n" \
-    "    <DisableImplicitFrameworkReferences>true</DisableImplicitFrameworkReferences>\n"    \
-    "    <NuGetAudit>false</NuGetAudit>\n"                                                   \
-    "  </PropertyGroup>\n"                                                                   \
-    "  <ItemGroup>\n"                                                                        \
-    "    <PackageReference Include='" PACKAGE "' Version='%u.*-*' ExcludeAssets='all' />\n"  \
-    "  </ItemGroup>\n"                                                                       \
-    "  <Import Project='Sdk.targets' Sdk='Microsoft.NET.Sdk' />\n"                           \
-    "</Project>\n"
 
 /* NuGet writes .nupkg.metadata last, so a package without that is not whole. */
 static const char *find_package(uint32_t major, Workspace *workspace)
@@ -44,27 +21,12 @@ static const char *find_package(uint32_t major, Workspace *workspace)
     return found;
 }
 
-static bool restore(const char *host, uint32_t major, Workspace *workspace, Error *error)
-{
-    Span text = span_of(arena_format(&workspace->arena, PROJECT, major));
-    const char *project = workspace_write(workspace, "crossgen.csproj", text, error);
-    const char *words[] = {
-        host, "restore", "crossgen.csproj", "--disable-build-servers", "-m:1", "-noAutoResponse",
-        NULL};
-    CLEANUP(buffer_deinit) Buffer output = {0};
-    return project && tool_run(words, workspace->scratch, &output, error);
-}
-
 static const char *fetch_package(uint32_t major, Workspace *workspace, const Notices *notices,
                                  Error *error)
 {
-    const char *host = installation_dotnet_with_sdk(&workspace->arena);
-    if (!host) {
-        error_format(error, "there is no .NET SDK in DOTNET_ROOT or on PATH");
-        return NULL;
-    }
-    notice(notices, "getting crossgen2 for .NET %u with dotnet restore", major);
-    if (!restore(host, major, workspace, error))
+    PackageRequest request = {PACKAGE, arena_format(&workspace->arena, "%u.*-*", major),
+                              arena_format(&workspace->arena, "crossgen2 for .NET %u", major)};
+    if (!package_restore(request, workspace, notices, error))
         return NULL;
     const char *folder = find_package(major, workspace);
     if (!folder)

@@ -49,7 +49,7 @@ static bool take_first_events(Session *session, Error *error)
 
 bool session_attach(Session *session, uint32_t process_id, Error *error)
 {
-    session->process = clr_process_attach(process_id, error);
+    session->process = clr_process_attach(process_id, &session->listener.notices, error);
     if (!session->process)
         return false;
     session->state = SESSION_RUNNING;

@@ -15,12 +15,12 @@ bool connect_through_links(ClrProcess *process, Error *error)
     return com_check(result, "attach to the program", error);
 }
 
-ClrProcess *clr_process_attach(uint32_t id, Error *error)
+ClrProcess *clr_process_attach(uint32_t id, const Notices *notices, Error *error)
 {
     ClrProcess *process = process_create();
     agent_read_library(process);
     if (process_await_runtime((ProcessId)id, error) &&
-        process_connect(process, (ProcessId)id, error))
+        process_connect(process, (ProcessId)id, notices, error))
         return process;
     error_prefix(error, "cannot debug process %u", id);
     clr_process_destroy(process);

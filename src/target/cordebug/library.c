@@ -9,9 +9,9 @@ enum {
 static SharedLibrary *library;
 
 bool debugging_library_open(ProcessId process, ICorDebug **debugger, uint64_t *runtime_address,
-                            Error *error)
+                            const Notices *notices, Error *error)
 {
-    library = debugging_library_load(process, runtime_address, error);
+    library = debugging_library_load(process, runtime_address, notices, error);
     if (!library)
         return false;
     com_watch_calls();

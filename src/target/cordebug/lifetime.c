@@ -45,7 +45,7 @@ static void note_version(ClrProcess *process)
         forgive_stray_reads();
 }
 
-bool process_connect(ClrProcess *process, ProcessId id, Error *error)
+bool process_connect(ClrProcess *process, ProcessId id, const Notices *notices, Error *error)
 {
     const char *executable = process_executable(&process->arena, id);
     process->id = id;
@@ -56,7 +56,8 @@ bool process_connect(ClrProcess *process, ProcessId id, Error *error)
         process->watchdog =
             watchdog_create(process_key(id), callbacks_channel(process->callbacks), error);
     if (!process->watchdog ||
-        !debugging_library_open(id, &process->debugger, &process->runtime_address, error) ||
+        !debugging_library_open(id, &process->debugger, &process->runtime_address, notices,
+                                error) ||
         !com_check(COM_CALL(ICorDebug, SetManagedHandler, process->debugger, process->callbacks),
                    "listen to the runtime", error) ||
         !connect_through_links(process, error))
@@ -73,7 +74,7 @@ ClrProcess *clr_process_catch(uint32_t id, const ClrStart *start, Error *error)
     process->main_stack = start->main_stack;
     if (start->image_log_folder)
         process->image_log.folder = arena_string(&process->arena, span_of(start->image_log_folder));
-    if (process_connect(process, (ProcessId)id, error))
+    if (process_connect(process, (ProcessId)id, NULL, error))
         return process;
     clr_process_destroy(process);
     return NULL;

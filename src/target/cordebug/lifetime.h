@@ -20,7 +20,7 @@ typedef struct ClrStart {
 ClrProcess *clr_process_catch(uint32_t id, const ClrStart *start, Error *error);
 
 /* The first events report the threads and modules that are there already. */
-ClrProcess *clr_process_attach(uint32_t id, Error *error);
+ClrProcess *clr_process_attach(uint32_t id, const Notices *notices, Error *error);
 
 typedef struct StallListener {
     void (*stalled)(void *context);

@@ -68,7 +68,8 @@ void hold_handle(ClrProcess *process, ICorDebugHandleValue *handle);
 /* These are for catching and attaching. The second connects the debugging library to the runtime
  * in a process that accepts a debugger. */
 ClrProcess *process_create(void);
-MUST_CHECK bool process_connect(ClrProcess *process, ProcessId id, Error *error);
+MUST_CHECK bool process_connect(ClrProcess *process, ProcessId id, const Notices *notices,
+                                Error *error);
 
 struct ClrFrame {
     ClrProcess *process;

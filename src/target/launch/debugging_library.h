@@ -6,5 +6,6 @@
 
 /* Also gives the address of the runtime in that process; or gives null on a failure. From then on
  * we run as that process's user: see os/user.h. Only one such library fits into a process, so a
- * worker calls this once. */
-SharedLibrary *debugging_library_load(ProcessId process, uint64_t *runtime_address, Error *error);
+ * worker calls this once. The notices, which may be null, tell of a download. */
+SharedLibrary *debugging_library_load(ProcessId process, uint64_t *runtime_address,
+                                      const Notices *notices, Error *error);

@@ -7,6 +7,7 @@
 
 #include "base/cursor.h"
 #include "base/path.h"
+#include "host/restore.h"
 #include "host/runtime.h"
 #include "os/child.h"
 #include "os/file.h"
@@ -128,22 +129,41 @@ static bool starts_with(const char *path, Span start)
     return mapped_file_init(&file, path, &ignored) && span_starts_with(file.bytes, start);
 }
 
-/* Another build's library would crash, and the one beside a replaced runtime may be such. */
-static const char *library_of_same_build(Arena *arena, ProcessId process, const char *runtime,
-                                         uint64_t address)
+static const char *library_beside_copy(Arena *arena, ProcessId process, const char *runtime,
+                                       Span start)
 {
-    uint8_t start[BUILD_ID_REACH];
     CLEANUP(vector_deinit) Paths found = {0};
-    if (read_loaded_start(process, address, start))
-        list_libraries(arena, process, runtime, &found);
-    for (size_t i = 0; i < found.count; i++)
-        if (starts_with(path_beside(arena, found.items[i], SPAN(RUNTIME)),
-                        span_make(start, sizeof start)))
-            return found.items[i];
+    list_libraries(arena, process, runtime, &found);
+    VECTOR_EACH (library, &found)
+        if (starts_with(path_beside(arena, *library, SPAN(RUNTIME)), start))
+            return *library;
     return NULL;
 }
 
-static const char *find_library(Arena *arena, ProcessId process, uint64_t *address, Error *error)
+/* Another build's library would crash, and the one beside a replaced runtime may be such. An
+ * installed runtime's folder is named after its version, and NuGet has Microsoft's build of each.
+ */
+static const char *library_of_same_build(Arena *arena, ProcessId process, const char *runtime,
+                                         uint64_t address, const Notices *notices, Error *error)
+{
+    uint8_t bytes[BUILD_ID_REACH];
+    if (!read_loaded_start(process, address, bytes)) {
+        error_format(error, "only a user who may trace the process can tell which build it runs");
+        return NULL;
+    }
+    Span start = span_make(bytes, sizeof bytes);
+    const char *library = library_beside_copy(arena, process, runtime, start);
+    if (library ||
+        !runtime_package_restore(path_name(span_of(path_folder(arena, runtime))), notices, error))
+        return library;
+    library = library_beside_copy(arena, process, runtime, start);
+    if (!library)
+        error_format(error, "NuGet has another build of that version");
+    return library;
+}
+
+static const char *find_library(Arena *arena, ProcessId process, uint64_t *address,
+                                const Notices *notices, Error *error)
 {
     const char *present = process_mapped_file(arena, process, "/" RUNTIME, address);
     if (present && may_load_from(process))
@@ -152,17 +172,14 @@ static const char *find_library(Arena *arena, ProcessId process, uint64_t *addre
         present ? present : process_mapped_file(arena, process, "/" RUNTIME DELETED_MARK, address);
     if (!runtime)
         return library_for_single_file(arena, process, address, error);
-    const char *library = library_of_same_build(arena, process, runtime, *address);
-    if (!library && present)
-        error_format(error,
-                     "it runs as root in a container, whose code ilk will not run as root outside "
-                     "it; install the build of .NET that it has in %s, or run ilk in the container",
-                     path_folder(arena, runtime));
-    else if (!library)
-        error_format(error,
-                     "its runtime in %s has been replaced or deleted since it started, and ilk "
-                     "cannot find that build's " LIBRARY,
-                     path_folder(arena, runtime));
+    const char *library = library_of_same_build(arena, process, runtime, *address, notices, error);
+    if (!library)
+        error_prefix(
+            error,
+            "%s, and ilk can neither find nor fetch the build of .NET that it loaded from %s",
+            present ? "it runs as root in a container, whose code must not run as root outside it"
+                    : "its runtime has been replaced or deleted since it started",
+            path_folder(arena, runtime));
     return library;
 }
 
@@ -202,9 +219,10 @@ static SharedLibrary *load_as_its_user(Arena *arena, ProcessId process, const ch
     return is_taken ? load_library(path, error) : NULL;
 }
 
-SharedLibrary *debugging_library_load(ProcessId process, uint64_t *runtime_address, Error *error)
+SharedLibrary *debugging_library_load(ProcessId process, uint64_t *runtime_address,
+                                      const Notices *notices, Error *error)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
-    const char *path = find_library(&arena, process, runtime_address, error);
+    const char *path = find_library(&arena, process, runtime_address, notices, error);
     return path ? load_as_its_user(&arena, process, path, error) : NULL;
 }

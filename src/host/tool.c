@@ -1,4 +1,4 @@
-#include "ngen/tool.h"
+#include "host/tool.h"
 
 #include "os/process.h"
 

@@ -1,0 +1,79 @@
+#include "host/restore.h"
+
+#include "host/nuget.h"
+#include "host/runtime.h"
+#include "host/tool.h"
+
+/* It lies below the Workspace's folder for the sake of NuGet.Config, and must take nothing else
+ * from the folders above. A PackageDownload cannot float, and NuGet allows a reference to a package
+ * of a tool or a runtime only if that takes none of its assets. */
+#define PROJECT                                                                              \
+    "<Project>\n"                                                                            \
+    "  <PropertyGroup>\n"                                                                    \
+    "    <ImportDirectoryBuildProps>false</ImportDirectoryBuildProps>\n"                     \
+    "    <ImportDirectoryBuildTargets>false</ImportDirectoryBuildTargets>\n"                 \
+    "    <ImportDirectoryPackagesProps>false</ImportDirectoryPackagesProps>\n"               \
+    "  </PropertyGroup>\n"                                                                   \
+    "  <Import Project='Sdk.props' Sdk='Microsoft.NET.Sdk' />\n"                             \
+    "  <PropertyGroup>\n"                                                                    \
+    "    <TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>\n" \
+    "    <DisableImplicitFrameworkReferences>true</DisableImplicitFrameworkReferences>\n"    \
+    "    <NuGetAudit>false</NuGetAudit>\n"                                                   \
+    "  </PropertyGroup>\n"                                                                   \
+    "  <ItemGroup>\n"                                                                        \
+    "    <PackageReference Include='%s' Version='%s' ExcludeAssets='all' />\n"               \
+    "  </ItemGroup>\n"                                                                       \
+    "  <Import Project='Sdk.targets' Sdk='Microsoft.NET.Sdk' />\n"                           \
+    "</Project>\n"
+
+static const char *find_sdk(Arena *arena, Error *error)
+{
+    const char *host = installation_dotnet_with_sdk(arena);
+    if (!host)
+        error_format(error, "there is no .NET SDK in DOTNET_ROOT or on PATH");
+    return host;
+}
+
+bool package_restore(PackageRequest request, Workspace *workspace, const Notices *notices,
+                     Error *error)
+{
+    const char *host = find_sdk(&workspace->arena, error);
+    if (!host)
+        return false;
+    notice(notices, "getting %s with dotnet restore", request.description);
+    Span text = span_of(arena_format(&workspace->arena, PROJECT, request.name, request.versions));
+    const char *words[] = {
+        host, "restore", "package.csproj", "--disable-build-servers", "-m:1", "-noAutoResponse",
+        NULL};
+    CLEANUP(buffer_deinit) Buffer output = {0};
+    return workspace_write(workspace, "package.csproj", text, error) &&
+           tool_run(words, workspace->scratch, &output, error);
+}
+
+/* The text may come from another user's process, and it goes into a project file. */
+static bool is_version(Span text)
+{
+    for (size_t i = 0; i < text.size; i++)
+        if (!isalnum(text.data[i]) && text.data[i] != '.' && text.data[i] != '-')
+            return false;
+    return isdigit(span_at(text, 0)) && span_find(text, '.') < text.size;
+}
+
+/* It works in NuGet's cache. In the current or the temporary folder, another user could have left a
+ * NuGet.Config that names a feed of their own. */
+bool runtime_package_restore(Span version, const Notices *notices, Error *error)
+{
+    if (!is_version(version))
+        return FAIL(error, "its version is not known");
+    CLEANUP(arena_deinit) Arena arena = {0};
+    CLEANUP(vector_deinit) Paths caches = {0};
+    nuget_package_folders(NULL, &arena, &caches);
+    const char *cache = *VECTOR_LAST(&caches);
+    PackageRequest request = {RUNTIME_PACKAGES "linux-x64",
+                              arena_format(&arena, "[%.*s]", SPAN_ARGS(version)),
+                              arena_format(&arena, "the runtime of .NET %.*s", SPAN_ARGS(version))};
+    CLEANUP(workspace_deinit) Workspace workspace = {0};
+    return find_sdk(&arena, error) && folder_create_all(cache, error) &&
+           workspace_init(&workspace, cache, error) &&
+           package_restore(request, &workspace, notices, error);
+}

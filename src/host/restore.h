@@ -1,0 +1,18 @@
+/* Having the SDK fetch a package into NuGet's cache. */
+#pragma once
+
+#include "os/workspace.h"
+
+typedef struct PackageRequest {
+    const char *name;
+    const char *versions;    /* As in a PackageReference, such as "8.*-*" or "[8.0.15]". */
+    const char *description; /* For the user. */
+} PackageRequest;
+
+/* Runs `dotnet restore`, with the settings that apply in the Workspace's folder. */
+MUST_CHECK bool package_restore(PackageRequest request, Workspace *workspace,
+                                const Notices *notices, Error *error);
+
+/* The same for the package with one version of the runtime, such as "8.0.15", and with the user's
+ * own settings. runtime_list_native_folders then lists it. */
+MUST_CHECK bool runtime_package_restore(Span version, const Notices *notices, Error *error);
