@@ -111,6 +111,7 @@ if(ILK_UNIT_TESTS)
         add_executable(${name} ${source})
         target_link_libraries(${name} PRIVATE ilk_tools ${cmocka_LIBRARY})
     endforeach()
+    target_link_libraries(abilities_test PRIVATE ilk_debugger)
     # This one takes every object of the tools' library, so it links only if none needs the debugger.
     target_link_options(library_test PRIVATE
                         -Wl,--whole-archive,$<TARGET_FILE:ilk_tools>,--no-whole-archive)

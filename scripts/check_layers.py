@@ -1,7 +1,8 @@
 """Usage: check_layers.py SRC
 
 Checks that each folder under SRC includes only itself and the folders of lower rows, and that only
-the platform's folders include a system's headers, directly or through a header of theirs.
+the platform's folders include a system's headers, directly or through a header of theirs. It also
+checks that private headers stay in their folder, and that the faces leave the target to debug/.
 """
 
 import re
@@ -20,6 +21,9 @@ INCLUDE = re.compile(r'\s*#\s*include\s*["<]([^">]*)[">]')
 
 # The assembler reaches weaving only through the hooks of text/asm/extension.h.
 WEAVE, WEAVE_USERS = "text/asm/weave/", ("text/asm/weave/", "inline/")
+
+# These reach the target only through debug/, although they see its types through debug/'s headers.
+FACES = ("cli", "console", "dap")
 
 PLATFORM_FOLDERS = ("os/", "target/launch/", "agent/")
 
@@ -62,6 +66,18 @@ def layer_violations(source: Path, root: Path) -> Iterator[str]:
         folder = folder_of(target, root) if target else own
         if folder != own and ROW_OF.get(folder, -1) <= ROW_OF[own]:
             yield f"{source}:{number}: {own}/ includes {folder}/, which is not below it"
+        elif folder != own and target.name.endswith("_private.h"):
+            yield f"{source}:{number}: {target.name} is private to {folder}/"
+        elif folder == "target" and own in FACES:
+            yield f"{source}:{number}: {own}/ reaches target/ only through debug/"
+
+
+def leaked_private_headers(source: Path, root: Path) -> Iterator[str]:
+    """A public header that included a private one would hand it to other folders."""
+    if source.suffix == ".h" and not source.name.endswith("_private.h"):
+        for number, _, target in includes(source, root):
+            if target and target.name.endswith("_private.h"):
+                yield f"{source}:{number}: a public header may not include {target.name}"
 
 
 def exposes_system(header: Path, root: Path, seen: frozenset[Path] = frozenset()) -> bool:
@@ -85,6 +101,7 @@ def system_violations(source: Path, root: Path) -> Iterator[str]:
 def violations(root: Path) -> Iterator[str]:
     for source in sorted(path for path in root.glob("*/**/*") if path.is_file()):
         yield from layer_violations(source, root)
+        yield from leaked_private_headers(source, root)
         yield from system_violations(source, root)
 
 

@@ -34,6 +34,24 @@ class Layers(TestCase):
         self.assertIn("b.c:1: only inline/ may include text/asm/weave/", said)
         self.assertNotIn("c.c", said)
 
+    def test_a_private_header_stays_in_its_top_folder(self):
+        header = '"debug/a/a_private.h"'
+        files = {"debug/a/a_private.h": "<stdio.h>", "debug/b/b.c": header, "dap/c.c": header}
+        said = self.complaints(files)
+        self.assertIn("c.c:1: a_private.h is private to debug/", said)
+        self.assertNotIn("b.c", said)
+
+    def test_only_a_private_header_may_include_another(self):
+        header = '"debug/a_private.h"'
+        files = {"debug/a_private.h": "<stdio.h>", "debug/b.h": header, "debug/c_private.h": header}
+        said = self.complaints(files)
+        self.assertIn("b.h:1: a public header may not include a_private.h", said)
+        self.assertNotIn("c_private.h", said)
+
+    def test_a_face_may_not_include_the_target(self):
+        said = self.complaints({"target/a.h": "<stdio.h>", "console/b.c": '"target/a.h"'})
+        self.assertIn("b.c:1: console/ reaches target/ only through debug/", said)
+
     def test_system_headers_are_refused_elsewhere(self):
         files = {"base/a.c": "<unistd.h>", "cli/b.c": '"poll.h"', "target/cordebug/c.h": "<uv.h>"}
         said = self.complaints(files)

@@ -1,6 +1,9 @@
-#include "arch/x64.h"
-
+/* The table for x86-64. Its machine code is spelled in Intel's syntax. */
 #include <Zydis/Zydis.h>
+
+#include "arch/thread_context.h"
+#include "base/macros.h"
+#include "format/pe/format.h"
 
 enum {
     LONGEST_TEXT = 256
@@ -55,7 +58,7 @@ static bool is_relative(const ZydisDecodedOperand *operand)
            (operand->type == ZYDIS_OPERAND_TYPE_MEMORY && operand->mem.base == ZYDIS_REGISTER_RIP);
 }
 
-static void add_comment(Buffer *text, const X64Namer *namer, uint64_t target, bool is_cell)
+static void add_comment(Buffer *text, const AddressNamer *namer, uint64_t target, bool is_cell)
 {
     size_t start = text->size;
     namer->name(namer->context, text, target, is_cell);
@@ -64,7 +67,7 @@ static void add_comment(Buffer *text, const X64Namer *namer, uint64_t target, bo
 }
 
 static void name_operands(Buffer *text, const Decoded *decoded, uint64_t address,
-                          const X64Namer *namer)
+                          const AddressNamer *namer)
 {
     for (unsigned i = 0; i < decoded->instruction.operand_count_visible; i++) {
         const ZydisDecodedOperand *operand = &decoded->operands[i];
@@ -76,17 +79,16 @@ static void name_operands(Buffer *text, const Decoded *decoded, uint64_t address
 }
 
 static bool spell_decoded(Buffer *text, const Decoded *decoded, uint64_t address,
-                          const X64Namer *namer)
+                          const AddressNamer *namer)
 {
     if (!spell_plainly(text, decoded, address))
         return false;
-    if (namer)
-        name_operands(text, decoded, address, namer);
+    name_operands(text, decoded, address, namer);
     return true;
 }
 
-uint32_t x64_spell_named(Buffer *text, Span code, uint64_t address, uint32_t offset,
-                         const X64Namer *namer)
+static uint32_t spell_instruction(Buffer *text, Span code, uint64_t address, uint32_t offset,
+                                  const AddressNamer *namer)
 {
     Decoded decoded;
     if (decode(span_skip(code, offset), &decoded) &&
@@ -97,12 +99,7 @@ uint32_t x64_spell_named(Buffer *text, Span code, uint64_t address, uint32_t off
     return 1;
 }
 
-uint32_t x64_spell_instruction(Buffer *text, Span code, uint64_t address, uint32_t offset)
-{
-    return x64_spell_named(text, code, address, offset, NULL);
-}
-
-uint32_t x64_measure(Span code, uint32_t offset, bool *may_jump_back)
+static uint32_t measure_instruction(Span code, uint32_t offset, bool *may_jump_back)
 {
     Decoded decoded;
     *may_jump_back = false;
@@ -114,3 +111,75 @@ uint32_t x64_measure(Span code, uint32_t offset, bool *may_jump_back)
         *may_jump_back = target->type != ZYDIS_OPERAND_TYPE_IMMEDIATE || target->imm.value.s < 0;
     return decoded.instruction.length;
 }
+
+/* The runtime's CONTEXT, which is that of Windows. */
+enum {
+    CONTEXT_SIZE = 1232,
+    CONTEXT_FLAGS_OFFSET = 48,
+    EFLAGS_OFFSET = 68,
+    RAX_OFFSET = 120, /* The other integer registers follow, in the order of their encodings. */
+    RIP_OFFSET = 248,
+    XMM0_OFFSET = 416,
+
+    CONTEXT_CONTROL = 0x100001,
+    CONTEXT_INTEGER = 0x100002,
+    CONTEXT_FLOATING_POINT = 0x100008,
+};
+
+_Static_assert((int)CONTEXT_SIZE <= (int)LARGEST_CONTEXT_SIZE, "a ThreadContext must hold it");
+
+#define INTEGER(name, encoding, is_kept) \
+    name, REGISTER_INTEGER, RAX_OFFSET + 8 * (encoding), is_kept
+#define XMM(number) "xmm" #number, REGISTER_VECTOR, XMM0_OFFSET + 16 * (number), false
+
+/* In gdb's order. Calls keep the registers that the System V ABI says they must. */
+static const RegisterInfo registers[] = {
+    {INTEGER("rax", 0, false)},
+    {INTEGER("rbx", 3, true)},
+    {INTEGER("rcx", 1, false)},
+    {INTEGER("rdx", 2, false)},
+    {INTEGER("rsi", 6, false)},
+    {INTEGER("rdi", 7, false)},
+    {INTEGER("rbp", 5, true)},
+    {INTEGER("rsp", 4, true)},
+    {INTEGER("r8", 8, false)},
+    {INTEGER("r9", 9, false)},
+    {INTEGER("r10", 10, false)},
+    {INTEGER("r11", 11, false)},
+    {INTEGER("r12", 12, true)},
+    {INTEGER("r13", 13, true)},
+    {INTEGER("r14", 14, true)},
+    {INTEGER("r15", 15, true)},
+    {"rip", REGISTER_INSTRUCTION, RIP_OFFSET, true},
+    {"eflags", REGISTER_FLAGS, EFLAGS_OFFSET, false},
+    {XMM(0)},
+    {XMM(1)},
+    {XMM(2)},
+    {XMM(3)},
+    {XMM(4)},
+    {XMM(5)},
+    {XMM(6)},
+    {XMM(7)},
+    {XMM(8)},
+    {XMM(9)},
+    {XMM(10)},
+    {XMM(11)},
+    {XMM(12)},
+    {XMM(13)},
+    {XMM(14)},
+    {XMM(15)},
+};
+
+const Architecture architecture_x64 = {
+    .name = "x64",
+    .pe_machine = PE_MACHINE_AMD64,
+    .registers = registers,
+    .register_count = COUNT_OF(registers),
+    .stack_pointer = "rsp",
+    .flag_names = {"CF", [2] = "PF", [4] = "AF", [6] = "ZF", "SF", [10] = "DF", "OF"},
+    .single_step_flag = 0x100, /* The trap flag. */
+    .context = {CONTEXT_SIZE, CONTEXT_FLAGS_OFFSET, CONTEXT_CONTROL | CONTEXT_INTEGER,
+                CONTEXT_FLOATING_POINT},
+    .spell_instruction = spell_instruction,
+    .measure_instruction = measure_instruction,
+};

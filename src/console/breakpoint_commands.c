@@ -1,19 +1,14 @@
 /* The commands that say where and when the program is to stop. */
 #include "console/command.h"
 #include "debug/breakpoints/arming.h"
-#include "debug/breakpoints/triggers.h"
+#include "debug/session/breakpoints.h"
 #include "format/pdb/names.h"
-
-static Breakpoints *breakpoints_of(Interpreter *interpreter)
-{
-    return &interpreter->view.session->breakpoints;
-}
 
 static bool parse_break_location(Session *session, Span *text, Location *location, Error *error)
 {
-    Arena *arena = &session->arena;
+    Arena *arena = session_stop_arena(session);
     if (!text->size) {
-        const Frame *frame = session_selected_frame(session, error);
+        const Frame *frame = session_require_frame(session, error);
         if (!frame)
             return FAIL(error, "break needs a location: FILE:LINE, METHOD or METHOD+IL_OFFSET");
         CLEANUP(buffer_deinit) Buffer here = {0};
@@ -26,11 +21,11 @@ static bool parse_break_location(Session *session, Span *text, Location *locatio
     return session_parse_location(session, *text, location, arena, error);
 }
 
-static Breakpoint *add_at(Session *session, Span text, Error *error)
+static Breakpoint *add_at(Session *session, Span text, Span condition, Error *error)
 {
     Location location;
     return parse_break_location(session, &text, &location, error)
-               ? breakpoints_add(&session->breakpoints, text, &location, &session->modules, error)
+               ? session_add_breakpoint(session, text, &location, condition, error)
                : NULL;
 }
 
@@ -38,18 +33,6 @@ static void announce(Session *session, const Breakpoint *breakpoint)
 {
     view_breakpoint(breakpoint, 0);
     session_arm_breakpoints(session);
-}
-
-/* A new breakpoint whose condition is refused is not kept. */
-static bool give_first_condition(Session *session, Breakpoint *breakpoint, Span condition,
-                                 Error *error)
-{
-    if (!trigger_check_condition(session, breakpoint, condition, error)) {
-        breakpoints_withdraw(&session->breakpoints, breakpoint);
-        return false;
-    }
-    breakpoint_set_condition(breakpoint, condition);
-    return true;
 }
 
 /* Removes `if CONDITION` from the end of the text, and returns the condition. */
@@ -68,8 +51,8 @@ static Span take_condition(Span *text)
 static bool add_breakpoint(Session *session, Span text, bool is_temporary, Error *error)
 {
     Span condition = take_condition(&text);
-    Breakpoint *breakpoint = add_at(session, text, error);
-    if (!breakpoint || !give_first_condition(session, breakpoint, condition, error))
+    Breakpoint *breakpoint = add_at(session, text, condition, error);
+    if (!breakpoint)
         return false;
     breakpoint->is_temporary = is_temporary;
     announce(session, breakpoint);
@@ -108,7 +91,7 @@ bool command_log(Interpreter *interpreter, Span text, Error *error)
         text = span_make(text.data + 1, text.size - 2);
     if (!text.size)
         return FAIL(error, "log needs a location and a message, as in: log Program.cs:9 i is {i}");
-    Breakpoint *breakpoint = add_at(interpreter->view.session, location, error);
+    Breakpoint *breakpoint = add_at(interpreter->view.session, location, (Span){0}, error);
     if (!breakpoint)
         return false;
     breakpoint_set_message(breakpoint, text);
@@ -127,10 +110,10 @@ bool command_catch(Interpreter *interpreter, Span text, Error *error)
     Span condition = take_condition(&text), when = command_take_word(&text);
     if (!span_is(when, "throw") && !span_is(when, "unhandled"))
         return FAIL(error, "expected 'catch throw' or 'catch unhandled', and then any types");
-    Breakpoint *breakpoint = breakpoints_add_catch(
-        breakpoints_of(interpreter),
-        span_is(when, "throw") ? BREAK_ON_THROW : BREAK_ON_USER_UNHANDLED, text);
-    if (!give_first_condition(interpreter->view.session, breakpoint, condition, error))
+    Breakpoint *breakpoint = session_add_catchpoint(
+        interpreter->view.session,
+        span_is(when, "throw") ? BREAK_ON_THROW : BREAK_ON_USER_UNHANDLED, text, condition, error);
+    if (!breakpoint)
         return false;
     CLEANUP(buffer_deinit) Buffer line = {0};
     line_format(&line, "Catchpoint %u for ", breakpoint->number);
@@ -145,17 +128,14 @@ static Breakpoint *take_breakpoint(Interpreter *interpreter, Span *text, Error *
     Span word = command_take_word(text);
     return (word.size || FAIL(error, "expected a breakpoint's number")) &&
                    command_parse_number(word, &number, error)
-               ? breakpoints_find(breakpoints_of(interpreter), number, error)
+               ? session_find_breakpoint(interpreter->view.session, number, error)
                : NULL;
 }
 
 bool command_condition(Interpreter *interpreter, Span text, Error *error)
 {
     Breakpoint *breakpoint = take_breakpoint(interpreter, &text, error);
-    if (!breakpoint || !trigger_check_condition(interpreter->view.session, breakpoint, text, error))
-        return false;
-    breakpoint_set_condition(breakpoint, text);
-    return true;
+    return breakpoint && session_set_condition(interpreter->view.session, breakpoint, text, error);
 }
 
 bool command_hits(Interpreter *interpreter, Span text, Error *error)
@@ -174,18 +154,16 @@ bool command_ignore(Interpreter *interpreter, Span text, Error *error)
     uint32_t count = 0;
     if (!breakpoint || !command_parse_number(text, &count, error))
         return false;
-    uint32_t hits = interpreter->view.session->process ? breakpoint->hits : 0;
-    breakpoint->rule = EVERY_HIT;
-    breakpoint->rule.first = (uint32_t)MINIMUM((uint64_t)hits + count + 1, UINT32_MAX);
+    session_ignore_hits(interpreter->view.session, breakpoint, count);
     return true;
 }
 
 static bool set_enabled(Interpreter *interpreter, Span text, bool is_enabled, Error *error)
 {
-    if (!text.size)
-        VECTOR_EACH (breakpoint, &breakpoints_of(interpreter)->all)
-            breakpoint_enable(*breakpoint, is_enabled);
-    Breakpoint *breakpoint = NULL;
+    Breakpoint *breakpoint;
+    for (size_t i = 0;
+         !text.size && (breakpoint = session_nth_breakpoint(interpreter->view.session, i)); i++)
+        breakpoint_enable(breakpoint, is_enabled);
     bool is_sound = true;
     while (text.size && (is_sound = (breakpoint = take_breakpoint(interpreter, &text, error))))
         breakpoint_enable(breakpoint, is_enabled);
@@ -206,12 +184,12 @@ bool command_disable(Interpreter *interpreter, Span text, Error *error)
 bool command_delete(Interpreter *interpreter, Span text, Error *error)
 {
     if (!text.size)
-        breakpoints_delete_all(breakpoints_of(interpreter));
+        session_delete_all_breakpoints(interpreter->view.session);
     while (text.size) {
         Breakpoint *breakpoint = take_breakpoint(interpreter, &text, error);
         if (!breakpoint)
             return false;
-        breakpoints_delete(breakpoints_of(interpreter), breakpoint);
+        session_delete_breakpoint(interpreter->view.session, breakpoint);
     }
     return true;
 }
@@ -256,9 +234,11 @@ bool info_breakpoints(Interpreter *interpreter, Span text, Error *error)
 {
     (void)text;
     (void)error;
-    if (!breakpoints_of(interpreter)->all.count)
+    const Breakpoint *breakpoint;
+    size_t count = 0;
+    for (; (breakpoint = session_nth_breakpoint(interpreter->view.session, count)); count++)
+        show_breakpoint(breakpoint);
+    if (!count)
         print_line("No breakpoints.");
-    VECTOR_EACH (breakpoint, &breakpoints_of(interpreter)->all)
-        show_breakpoint(*breakpoint);
     return true;
 }

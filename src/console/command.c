@@ -126,8 +126,9 @@ static const Subcommand *subcommands_of(const Command *command)
 
 static size_t complete_expression(Session *session, Span text, Words *words)
 {
-    Context context = context_of_frame(session, session_frame(session, session->selected_frame));
-    return session->state == SESSION_STOPPED ? evaluate_completions(&context, text, words) : 0;
+    Context context = context_of_frame(session, session_selected_frame(session));
+    return session_state(session) == SESSION_STOPPED ? evaluate_completions(&context, text, words)
+                                                     : 0;
 }
 
 size_t command_complete(Interpreter *interpreter, Span line, Words *words)
@@ -152,7 +153,7 @@ size_t command_complete(Interpreter *interpreter, Span line, Words *words)
         return start.size;
     if (command->completion != COMPLETE_LOCATION || before.size)
         return complete_expression(session, line, words);
-    location_completions(&session->modules, start, &session->arena, words);
+    session_complete_location(session, start, words);
     return start.size;
 }
 

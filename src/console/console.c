@@ -125,12 +125,14 @@ static void execute_typed(Console *console, Buffer *line, bool may_repeat)
 static bool prepare_session(Console *console, const ConsoleOptions *options)
 {
     Session *session = console->interpreter.view.session;
-    session->target = options->target;
-    session->target.captures_output = options->is_full_screen;
-    session->settings.just_my_code = !options->steps_into_all_code;
-    session->settings.exact = options->exact;
-    session->settings.no_precompiled = options->no_precompiled;
-    session->settings.no_optimize = options->no_optimize;
+    Target *launch = session_launch_options(session);
+    Settings *settings = session_settings(session);
+    *launch = options->target;
+    launch->captures_output = options->is_full_screen;
+    settings->just_my_code = !options->steps_into_all_code;
+    settings->exact = options->exact;
+    settings->no_precompiled = options->no_precompiled;
+    settings->no_optimize = options->no_optimize;
     VECTOR_EACH (change, &options->environment)
         interpreter_change_environment(&console->interpreter, span_of(*change));
     VECTOR_EACH (action, &options->actions)
@@ -138,9 +140,9 @@ static bool prepare_session(Console *console, const ConsoleOptions *options)
             VECTOR_PUSH(&console->interpreter.scripts, action->text);
     VECTOR_EACH (rule, &options->path_rules) {
         Span to = span_of(*rule), from = span_split(&to, '=');
-        path_map_add(&session->settings.path_map, from, to);
+        session_map_sources(session, from, to);
     }
-    if ((session->target.path && !session_load(session, &console->error)) ||
+    if ((launch->path && !session_load(session, &console->error)) ||
         !debugger_start(console->interpreter.debugger, &console->error))
         return false;
     forward_interrupts(console->control);

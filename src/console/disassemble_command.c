@@ -30,7 +30,7 @@ static bool find_method(Listing *listing, Span text, Error *error)
                        session_find_place(session, &location, &listing->method, error)))
         return false;
     listing->address = location.address;
-    const Frame *frame = session_frame(session, session->selected_frame);
+    const Frame *frame = session_selected_frame(session);
     listing->frame = frame && place_same_method(frame->place, listing->method) ? frame : NULL;
     return listing->method.module || FAIL(error, "there is no current method; name one");
 }
@@ -68,8 +68,8 @@ static void print_new_source(Listing *listing, uint32_t offset)
         return;
     listing->last_source = line;
     Error ignored;
-    const SourceText *source = debug_module_source(line.module, line.document,
-                                                   &listing->session->listener.notices, &ignored);
+    const SourceText *source =
+        session_source(listing->session, line.module, line.document, &ignored);
     if (source)
         view_source_line(source, line.line);
 }

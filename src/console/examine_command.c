@@ -80,7 +80,7 @@ static bool show_data(Session *session, Examination *examination, Error *error)
                       : size == 1                ? BYTES_IN_A_ROW / 2
                                                  : BYTES_IN_A_ROW;
     CLEANUP(buffer_deinit) Buffer bytes = {0}, line = {0};
-    clr_read_readable(session->process, examination->address, wanted, &bytes);
+    session_read_memory(session, examination->address, wanted, &bytes);
     for (size_t offset = 0; offset + size <= bytes.size;
          offset += size, examination->address += size) {
         if (offset % row_size == 0)
@@ -121,7 +121,8 @@ bool command_examine(Interpreter *interpreter, Span text, Error *error)
         (text.size && !address_evaluate(session, text, &wanted.address, error)))
         return false;
     if (!text.size && !interpreter->examination.format)
-        return FAIL(error, "expected an address, as in: x/4xg $rsp");
+        return FAIL(error, "expected an address, as in: x/4xg $%s",
+                    session_architecture(interpreter->view.session)->stack_pointer);
     interpreter->examination = wanted;
     return (wanted.format == 'i' ? show_instructions : show_data)(session,
                                                                   &interpreter->examination, error);

@@ -1,7 +1,6 @@
 /* `info`, and those of its subjects that belong to no other command. */
 #include "console/command.h"
 #include "console/console.h"
-#include "target/cordebug/lifetime.h"
 
 static bool info_returned(Interpreter *interpreter, Span text, Error *error)
 {
@@ -17,7 +16,7 @@ void console_list_processes(void)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
     CLEANUP(vector_deinit) ClrCandidates candidates = {0};
-    clr_list_candidates(&arena, &candidates);
+    debugger_list_attachable(&arena, &candidates);
     VECTOR_EACH (candidate, &candidates)
         print_line("%-7u %s", candidate->id, candidate->command);
 }

@@ -13,8 +13,7 @@ static void centre(SourceLine *line)
 
 static bool list_lines(View *view, SourceLine first, uint32_t last, Error *error)
 {
-    const SourceText *source =
-        debug_module_source(first.module, first.document, &view->session->listener.notices, error);
+    const SourceText *source = session_source(view->session, first.module, first.document, error);
     if (!source)
         return false;
     if (first.line > source->lines.count)

@@ -28,7 +28,7 @@ static bool show_named_register(const RegisterTexts *texts, Span name, Error *er
 bool info_registers(Interpreter *interpreter, Span text, Error *error)
 {
     Session *session = interpreter->view.session;
-    const Frame *frame = session_selected_frame(session, error);
+    const Frame *frame = session_require_frame(session, error);
     CLEANUP(vector_deinit) RegisterTexts texts = {0};
     if (!frame)
         return false;
@@ -48,9 +48,10 @@ static bool find_code(Session *session, Span name, uint64_t *address)
     Place method;
     CLEANUP(machine_code_deinit) MachineCode code = {0};
     Error ignored;
-    bool is_found = session_parse_location(session, name, &location, &session->arena, &ignored) &&
-                    session_find_place(session, &location, &method, &ignored) &&
-                    machine_code_init(&code, session, method, &ignored);
+    bool is_found =
+        session_parse_location(session, name, &location, session_stop_arena(session), &ignored) &&
+        session_find_place(session, &location, &method, &ignored) &&
+        machine_code_init(&code, session, method, &ignored);
     *address = code.address;
     return is_found;
 }
@@ -61,7 +62,9 @@ bool info_address(Interpreter *interpreter, Span text, Error *error)
     uint64_t address;
     CLEANUP(buffer_deinit) Buffer sentence = {0};
     if (!text.size)
-        return FAIL(error, "expected an address, such as $rip, or a method");
+        return FAIL(
+            error, "expected an address, such as $%s, or a method",
+            architecture_register(session_architecture(session), REGISTER_INSTRUCTION)->name);
     if ((!address_evaluate(session, text, &address, error) &&
          !find_code(session, text, &address)) ||
         !address_describe(&sentence, session, address, error))

@@ -5,6 +5,7 @@
 #include "debug/code_kind/code_kind.h"
 #include "debug/code_kind/why.h"
 #include "debug/modules/loading.h"
+#include "debug/rewriting/deoptimizing.h"
 
 static void append_range(Buffer *line, ClrRange range)
 {
@@ -19,13 +20,13 @@ static void show_module(Session *session, DebugModule *module)
     CLEANUP(buffer_deinit) Buffer line = {0}, kind = {0};
     line_format(&line, "%-3u ", module->id);
     line_add(&line, STYLE_FILE, debug_module_name(module));
-    if (module->handle) {
+    if (debug_module_is_loaded(module)) {
         buffer_text(&kind, ", ");
         code_kind_spell(&kind, code_kind_of_module(session, module));
     }
     line_format(&line, "  %s, %s%s  ", module->is_user_code ? "your code" : "other code",
                 pdb_is_open(&module->pdb) ? "symbols" : "no symbols", buffer_string(&kind));
-    append_range(&line, module->handle ? clr_module_range(module->handle) : (ClrRange){0});
+    append_range(&line, debug_module_range(module));
     line_format(&line, "%s",
                 *module->module.path || !module->origin ? module->module.path
                                                         : origins[module->origin]);
@@ -37,12 +38,13 @@ static bool show_native_modules(Session *session, Error *error)
     if (!session_require_stop(session, error))
         return false;
     CLEANUP(buffer_deinit) Buffer line = {0};
-    VECTOR_EACH (mapping, session_mappings(session))
-        if (clr_mapping_is_native(session->process, mapping)) {
-            append_range(&line, mapping->range);
-            line_add(&line, STYLE_FILE, span_of(mapping->name));
-            line_print(&line);
-        }
+    CLEANUP(vector_deinit) Mappings modules = {0};
+    session_list_native_modules(session, &modules);
+    VECTOR_EACH (mapping, &modules) {
+        append_range(&line, mapping->range);
+        line_add(&line, STYLE_FILE, span_of(mapping->name));
+        line_print(&line);
+    }
     return true;
 }
 
@@ -53,15 +55,15 @@ bool info_modules(Interpreter *interpreter, Span text, Error *error)
         return span_is(text, "--native")
                    ? show_native_modules(session, error)
                    : FAIL(error, "expected 'info modules' or 'info modules --native'");
-    VECTOR_EACH (module, &session->modules)
-        show_module(session, *module);
+    for (size_t i = 0; i < session_module_count(session); i++)
+        show_module(session, session_nth_module(session, i));
     return true;
 }
 
 bool command_save_module(Interpreter *interpreter, Span text, Error *error)
 {
     Session *session = interpreter->view.session;
-    const char **words = shell_words(&session->arena, text, error);
+    const char **words = shell_words(session_stop_arena(session), text, error);
     if (!words)
         return false;
     if (!words[0] || !words[1] || words[2])

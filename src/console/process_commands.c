@@ -15,7 +15,7 @@ static bool run(Interpreter *interpreter, Span text, bool stops_at_entry, Error 
 {
     const char **arguments = shell_words(&interpreter->arena, text, error);
     if (arguments && text.size)
-        interpreter->view.session->target.arguments = arguments;
+        session_launch_options(interpreter->view.session)->arguments = arguments;
     return arguments && debugger_run(debugger_for_new_run(interpreter), stops_at_entry, error);
 }
 

@@ -108,7 +108,7 @@ static bool answer(void *face, Span request, Buffer *reply, Error *error)
         view_stop(view);
         break;
     case PROMPT_SHOW_ATTACHED:
-        view->last_thread = view->session->selected_thread;
+        view->last_thread = session_selection(view->session).thread;
         view_selection(view);
         break;
     }

@@ -62,7 +62,7 @@ bool command_finish(Interpreter *interpreter, Span text, Error *error)
 static bool parse_destination(Session *session, Span text, Location *location, Error *error)
 {
     return session_require_stop(session, error) &&
-           session_parse_location(session, text, location, &session->arena, error);
+           session_parse_location(session, text, location, session_stop_arena(session), error);
 }
 
 bool command_until(Interpreter *interpreter, Span text, Error *error)

@@ -4,7 +4,7 @@
 
 static Settings *settings_of(Interpreter *interpreter)
 {
-    return &interpreter->view.session->settings;
+    return session_settings(interpreter->view.session);
 }
 
 static bool parse_switch(Span text, bool *is_on, Error *error)
@@ -27,7 +27,8 @@ static bool set_calls_to_show(Interpreter *interpreter, Span text, Error *error)
 
 static bool set_follow_children(Interpreter *interpreter, Span text, Error *error)
 {
-    return parse_switch(text, &interpreter->view.session->target.follows_children, error);
+    return parse_switch(text, &session_launch_options(interpreter->view.session)->follows_children,
+                        error);
 }
 
 static bool set_exact(Interpreter *interpreter, Span text, Error *error)
@@ -82,14 +83,14 @@ static bool set_arguments(Interpreter *interpreter, Span text, Error *error)
 {
     const char **arguments = shell_words(&interpreter->arena, text, error);
     if (arguments)
-        interpreter->view.session->target.arguments = arguments;
+        session_launch_options(interpreter->view.session)->arguments = arguments;
     return arguments;
 }
 
 static bool set_folder(Interpreter *interpreter, Span text, Error *error)
 {
     (void)error;
-    interpreter->view.session->target.folder =
+    session_launch_options(interpreter->view.session)->folder =
         text.size ? arena_string(&interpreter->arena, text) : NULL;
     return true;
 }
@@ -99,7 +100,7 @@ void interpreter_change_environment(Interpreter *interpreter, Span change)
     VECTOR_REMOVE_IF(each, &interpreter->environment, !*each);
     VECTOR_PUSH(&interpreter->environment, arena_string(&interpreter->arena, change));
     VECTOR_PUSH(&interpreter->environment, NULL);
-    interpreter->view.session->target.environment = interpreter->environment.items;
+    session_launch_options(interpreter->view.session)->environment = interpreter->environment.items;
 }
 
 static bool set_environment(Interpreter *interpreter, Span text, Error *error)
@@ -120,7 +121,7 @@ static bool set_variable(Interpreter *interpreter, Span text, Error *error)
     Session *session = interpreter->view.session;
     if (span_find(text, '=') == text.size)
         return FAIL(error, "expected NAME = VALUE, or a setting; 'help set' lists them");
-    Context context = context_of_frame(session, session_frame(session, session->selected_frame));
+    Context context = context_of_frame(session, session_selected_frame(session));
     return session_require_stop(session, error) && evaluate_assignment(&context, text, error);
 }
 

@@ -14,7 +14,7 @@ bool command_backtrace(Interpreter *interpreter, Span text, Error *error)
 {
     Session *session = interpreter->view.session;
     uint32_t count = UINT32_MAX;
-    if (!command_parse_number(text, &count, error) || !session_selected_frame(session, error))
+    if (!command_parse_number(text, &count, error) || !session_require_frame(session, error))
         return false;
     const Frame *frame;
     for (size_t number = 0; number < count && (frame = session_frame(session, number)); number++) {
@@ -37,7 +37,7 @@ static bool select_frame(View *view, size_t number, Error *error)
 
 bool command_frame(Interpreter *interpreter, Span text, Error *error)
 {
-    uint32_t number = (uint32_t)interpreter->view.session->selected_frame;
+    uint32_t number = (uint32_t)session_selection(interpreter->view.session).frame;
     return command_parse_number(text, &number, error) &&
            select_frame(&interpreter->view, number, error);
 }
@@ -46,8 +46,8 @@ bool command_up(Interpreter *interpreter, Span text, Error *error)
 {
     uint32_t count = 1;
     return command_parse_number(text, &count, error) &&
-           select_frame(&interpreter->view, interpreter->view.session->selected_frame + count,
-                        error);
+           select_frame(&interpreter->view,
+                        session_selection(interpreter->view.session).frame + count, error);
 }
 
 bool command_down(Interpreter *interpreter, Span text, Error *error)
@@ -56,16 +56,16 @@ bool command_down(Interpreter *interpreter, Span text, Error *error)
     uint32_t count = 1;
     if (!command_parse_number(text, &count, error) || !session_require_stop(session, error))
         return false;
-    if (count > session->selected_frame)
+    if (count > session_selection(session).frame)
         return FAIL(error, "there is no frame below frame 0");
-    return select_frame(&interpreter->view, session->selected_frame - count, error);
+    return select_frame(&interpreter->view, session_selection(session).frame - count, error);
 }
 
 bool info_stack(Interpreter *interpreter, Span text, Error *error)
 {
     (void)text;
     Session *session = interpreter->view.session;
-    const Frame *frame = session_selected_frame(session, error);
+    const Frame *frame = session_require_frame(session, error);
     CLEANUP(vector_deinit) Children slots = {0};
     if (!frame || !frame_stack_slots(session, frame, &slots, error))
         return false;
@@ -89,10 +89,11 @@ bool info_threads(Interpreter *interpreter, Span text, Error *error)
     if (!session_require_stop(session, error))
         return false;
     CLEANUP(buffer_deinit) Buffer line = {0};
-    VECTOR_EACH (thread, &session->threads) {
+    const Thread *thread;
+    for (size_t i = 0; (thread = session_nth_thread(session, i)); i++) {
         const Frame *frame = session_user_frame(session, thread->id);
         frame = frame ? frame : session_thread_frame(session, thread->id, 0);
-        line_format(&line, thread->id == session->selected_thread ? "* " : "  ");
+        line_format(&line, thread->id == session_selection(session).thread ? "* " : "  ");
         view_append_thread(&interpreter->view, &line, thread->id);
         line_format(&line, frame ? " in " : " is not in managed code");
         if (frame)
@@ -116,17 +117,19 @@ static void enter_thread(View *view, ClrThreadId id)
 static bool apply_to_all(Interpreter *interpreter, Span command)
 {
     Session *session = interpreter->view.session;
-    ClrThreadId selected = session->selected_thread;
-    size_t selected_frame = session->selected_frame;
-    for (size_t i = 0; session->state == SESSION_STOPPED && i < session->threads.count; i++) {
+    FrameSelection selection = session_selection(session);
+    const Thread *thread;
+    for (size_t i = 0;
+         session_state(session) == SESSION_STOPPED && (thread = session_nth_thread(session, i));
+         i++) {
         Error error;
-        enter_thread(&interpreter->view, session->threads.items[i].id);
+        enter_thread(&interpreter->view, thread->id);
         if (!command_execute(interpreter, command, &error))
             print_line("(%s)", error.message);
     }
-    if (session->state == SESSION_STOPPED) {
-        session_select_thread(session, interpreter->view.last_thread = selected);
-        session->selected_frame = selected_frame;
+    if (session_state(session) == SESSION_STOPPED) {
+        session_restore_selection(session, selection);
+        interpreter->view.last_thread = selection.thread;
     }
     return true;
 }
@@ -140,14 +143,13 @@ bool command_thread(Interpreter *interpreter, Span text, Error *error)
         return span_search(text, SPAN("apply all ")) == text.size
                    ? apply_to_all(interpreter, text)
                    : FAIL(error, "'apply all' cannot be applied to all");
-    uint32_t number = session->selected_thread;
+    uint32_t number = session_selection(session).thread;
     if (!command_parse_number(text, &number, error))
         return false;
-    VECTOR_EACH (thread, &session->threads)
-        if (thread->number == number || thread->id == number) {
-            enter_thread(&interpreter->view, thread->id);
-            view_selection(&interpreter->view);
-            return true;
-        }
-    return FAIL(error, "there is no thread %u; 'info threads' lists them", number);
+    const Thread *thread = session_find_thread(session, number);
+    if (!thread)
+        return FAIL(error, "there is no thread %u; 'info threads' lists them", number);
+    enter_thread(&interpreter->view, thread->id);
+    view_selection(&interpreter->view);
+    return true;
 }

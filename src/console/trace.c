@@ -141,8 +141,9 @@ static void begin(void *context)
 {
     Tracer *tracer = context;
     Session *session = debugger_session(tracer->debugger);
-    session->target = tracer->options.target;
-    session->target.takes_interrupts = true;
+    Target *launch = session_launch_options(session);
+    *launch = tracer->options.target;
+    launch->takes_interrupts = true;
     tracer->breakpoint = trace_prepare(session, span_of(tracer->options.method),
                                        tracer->options.with_callees, tracer->error);
     tracer->has_failed =

@@ -10,7 +10,7 @@ enum {
 
 static bool show_variables(Session *session, bool arguments, Error *error)
 {
-    const Frame *frame = session_selected_frame(session, error);
+    const Frame *frame = session_require_frame(session, error);
     if (!frame)
         return false;
     CLEANUP(variables_deinit) Variables variables = {0};
@@ -44,7 +44,7 @@ static bool evaluate_here(Session *session, Span text, Context *context, Value *
 {
     if (!text.size)
         return FAIL(error, "expected an expression, such as the name of a variable");
-    *context = context_of_frame(session, session_frame(session, session->selected_frame));
+    *context = context_of_frame(session, session_selected_frame(session));
     return session_require_stop(session, error) && evaluate(context, text, value, error);
 }
 

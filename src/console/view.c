@@ -5,6 +5,7 @@
 #include "base/path.h"
 #include "debug/code_kind/code_kind.h"
 #include "debug/modules/disassembly.h"
+#include "debug/session/breakpoints.h"
 #include "debug/values/exception.h"
 #include "debug/values/variables.h"
 
@@ -134,11 +135,9 @@ static void view_machine_instruction(Session *session, const Frame *frame)
 static bool is_at_machine_level(const Session *session, const Stop *stop)
 {
     Error ignored;
-    const Breakpoint *breakpoint =
-        breakpoints_find(&session->breakpoints, stop->breakpoint, &ignored);
-    return breakpoint
-               ? breakpoint->location.address != 0
-               : stop->reason == STOP_STEP && session->step.unit == STEP_BY_MACHINE_INSTRUCTION;
+    const Breakpoint *breakpoint = session_find_breakpoint(session, stop->breakpoint, &ignored);
+    return breakpoint ? breakpoint->location.address != 0
+                      : session_stepped_by(session, STEP_BY_MACHINE_INSTRUCTION);
 }
 
 void view_frame_code(const View *view, const Frame *frame)
@@ -149,8 +148,7 @@ void view_frame_code(const View *view, const Frame *frame)
         return;
     }
     Error error;
-    const SourceText *source =
-        debug_module_source(line.module, line.document, &view->session->listener.notices, &error);
+    const SourceText *source = session_source(view->session, line.module, line.document, &error);
     if (source)
         view_source_line(source, line.line);
     else
@@ -159,7 +157,7 @@ void view_frame_code(const View *view, const Frame *frame)
 
 void view_selection(View *view)
 {
-    const Frame *frame = session_frame(view->session, view->session->selected_frame);
+    const Frame *frame = session_selected_frame(view->session);
     view->next_listed = (SourceLine){0};
     if (!frame) {
         print_line("It is not in managed code.");
@@ -183,13 +181,15 @@ bool view_returned(const View *view)
 {
     Session *session = view->session;
     Context context = context_of_frame(session, NULL);
-    VECTOR_EACH (returned, &session->step.returns.values) {
+    const Returned *returned;
+    size_t count = 0;
+    for (; (returned = session_nth_returned(session, count)); count++) {
         Value value = returned_value(session, returned);
         CLEANUP(buffer_deinit) Buffer text = {0};
         value_spell(&context, &text, &value, (ValueStyle){.detail = DETAIL_NORMAL});
         print_line("%s returned %.*s", returned->callee, SPAN_ARGS(buffer_span(&text)));
     }
-    return session->step.returns.values.count;
+    return count;
 }
 
 /* Breakpoints. */
@@ -278,13 +278,13 @@ void view_inferior(const char *before, InferiorInfo inferior, const char *after)
 
 void view_stop(View *view)
 {
-    const Stop *stop = &view->session->stop;
+    const Stop *stop = session_stop(view->session);
     view->next_listed = (SourceLine){0};
     announce_thread(view, stop->thread);
     bool is_interrupted = !stop_was_sought(stop);
     if (is_interrupted)
         announce_interruption(view, stop);
-    const Frame *frame = session_frame(view->session, view->session->selected_frame);
+    const Frame *frame = session_selected_frame(view->session);
     if (is_interrupted || !frame) {
         view_selection(view);
         return;
@@ -297,12 +297,12 @@ void view_stop(View *view)
         line_print(&heading);
     }
     view_frame_code(view, frame);
-    if (stop->reason == STOP_STEP && view->session->step.unit == STEP_BY_INSTRUCTION &&
+    if (session_stepped_by(view->session, STEP_BY_INSTRUCTION) &&
         place_has_high_level_source(frame->place))
         view_instruction(frame->place);
     if (is_at_machine_level(view->session, stop))
         view_machine_instruction(view->session, frame);
-    if (view->session->step.kind == STEP_OUT)
+    if (session_stepped_out(view->session))
         view_returned(view);
 }
 

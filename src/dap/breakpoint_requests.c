@@ -2,7 +2,7 @@
  * it repeats unchanged keep their numbers and their counts of hits. */
 #include "dap/adapter.h"
 #include "debug/breakpoints/arming.h"
-#include "debug/breakpoints/triggers.h"
+#include "debug/session/breakpoints.h"
 #include "debug/session/execution.h"
 
 enum {
@@ -16,7 +16,7 @@ typedef Breakpoint *BreakpointMaker(Adapter *adapter, const json_t *group, const
 static Breakpoint *breakpoint_of(Adapter *adapter, const ClientBreakpoint *known)
 {
     Error ignored;
-    return breakpoints_find(&adapter->session->breakpoints, known->number, &ignored);
+    return session_find_breakpoint(adapter->session, known->number, &ignored);
 }
 
 static json_t *describe(Adapter *adapter, const Breakpoint *breakpoint)
@@ -81,7 +81,7 @@ static void client_breakpoint_deinit(ClientBreakpoint *known)
 
 static void forget(Adapter *adapter, ClientBreakpoint *known)
 {
-    breakpoints_delete(&adapter->session->breakpoints, breakpoint_of(adapter, known));
+    session_delete_breakpoint(adapter->session, breakpoint_of(adapter, known));
     client_breakpoint_deinit(known);
 }
 
@@ -132,8 +132,8 @@ static ClientBreakpoint *find_or_make(Adapter *adapter, json_t *group, json_t *w
 static json_t *describe_refusal(Adapter *adapter, const Error *error)
 {
     return json_pack("{s:I, s:b, s:s, s:o}", "id",
-                     (json_int_t)++adapter->session->breakpoints.last_number, "verified", false,
-                     "reason", "failed", "message", json_of_text(span_of(error->message)));
+                     (json_int_t)session_reserve_breakpoint_number(adapter->session), "verified",
+                     false, "reason", "failed", "message", json_of_text(span_of(error->message)));
 }
 
 /* Takes over the reference to the group. */
@@ -170,15 +170,10 @@ static Breakpoint *make_at(Adapter *adapter, const char *text, const Location *l
         !hit_rule_parse(&rule, span_of(hits), error))
         return NULL;
     Breakpoint *breakpoint =
-        breakpoints_add(&session->breakpoints, span_of(text), location, &session->modules, error);
+        session_add_breakpoint(session, span_of(text), location, span_of(condition), error);
     if (!breakpoint)
         return NULL;
-    if (!trigger_check_condition(session, breakpoint, span_of(condition), error)) {
-        breakpoints_withdraw(&session->breakpoints, breakpoint);
-        return NULL;
-    }
     breakpoint->rule = rule;
-    breakpoint_set_condition(breakpoint, span_of(condition));
     breakpoint_set_message(breakpoint, span_of(message));
     return breakpoint;
 }
@@ -189,8 +184,8 @@ static Breakpoint *make_in_source(Adapter *adapter, const json_t *source, const 
     Location location;
     if (!read_location(adapter, source, wanted, &location, error))
         return NULL;
-    const char *text = arena_format(&adapter->session->arena, "%.*s:%u", SPAN_ARGS(location.name),
-                                    location.number);
+    const char *text = arena_format(session_stop_arena(adapter->session), "%.*s:%u",
+                                    SPAN_ARGS(location.name), location.number);
     return make_at(adapter, text, &location, wanted, error);
 }
 
@@ -222,7 +217,7 @@ static Breakpoint *make_by_name(Adapter *adapter, const json_t *group, const jso
     Location location;
     return READ_FIELDS(wanted, error, REQUIRED("name", &name)) &&
                    session_parse_location(session, span_trim(span_of(name)), &location,
-                                          &session->arena, error)
+                                          session_stop_arena(session), error)
                ? make_at(adapter, name, &location, wanted, error)
                : NULL;
 }
@@ -246,7 +241,8 @@ static Breakpoint *make_at_address(Adapter *adapter, const json_t *group, const 
     if (!read_memory_address(wanted, "instructionReference", &address, error) ||
         !locate_instruction(adapter, address, &location, error))
         return NULL;
-    return make_at(adapter, arena_format(&adapter->session->arena, "IL_%04x", location.number),
+    return make_at(adapter,
+                   arena_format(session_stop_arena(adapter->session), "IL_%04x", location.number),
                    &location, wanted, error);
 }
 
@@ -269,9 +265,9 @@ static Breakpoint *make_catch(Adapter *adapter, const json_t *group, const json_
         return NULL;
     bool is_thrown = strcmp(filter, FILTER_THROWN) == 0;
     if (is_thrown || strcmp(filter, FILTER_USER_UNHANDLED) == 0)
-        return breakpoints_add_catch(&adapter->session->breakpoints,
-                                     is_thrown ? BREAK_ON_THROW : BREAK_ON_USER_UNHANDLED,
-                                     span_of(types));
+        return session_add_catchpoint(adapter->session,
+                                      is_thrown ? BREAK_ON_THROW : BREAK_ON_USER_UNHANDLED,
+                                      span_of(types), (Span){0}, error);
     error_format(error, "there is no exception filter named '%s'", filter);
     return NULL;
 }

@@ -2,7 +2,6 @@
 #include "base/unicode.h"
 #include "dap/adapter.h"
 #include "debug/values/exception.h"
-#include "target/cordebug/lifetime.h"
 
 enum {
     SIGNAL_EXIT_BASE = 128 /* As in shells. */
@@ -111,7 +110,7 @@ static void on_connected(void *context, uint32_t process_id)
     const char *path = adapter->launched_program;
     json_t *body = json_pack("{s:I, s:b, s:s}", "systemProcessId", (json_int_t)process_id,
                              "isLocalProcess", true, "startMethod", path ? "launch" : "attach");
-    json_put_string(body, "name", path ? path : clr_process_executable(adapter->session->process));
+    json_put_string(body, "name", path ? path : session_executable(adapter->session));
     send_event(adapter, "process", body);
 }
 

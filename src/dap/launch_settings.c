@@ -37,7 +37,7 @@ static bool read_module_list(Adapter *adapter, const char *name, ModuleList *lis
 
 static bool read_code_settings(Adapter *adapter, Error *error)
 {
-    Settings *settings = &adapter->session->settings;
+    Settings *settings = session_settings(adapter->session);
     const char *exact = "auto", *disassembly = "il";
     if (!READ_FIELDS(adapter->launch, error, OPTIONAL("exact", &exact),
                      OPTIONAL("disassembly", &disassembly)))
@@ -55,9 +55,9 @@ static bool read_code_settings(Adapter *adapter, Error *error)
 /* What both requests have. The rest is read from the copy, which the target can borrow from. */
 static bool read_common(Adapter *adapter, const json_t *arguments, Error *error)
 {
-    Settings *settings = &adapter->session->settings;
+    Settings *settings = session_settings(adapter->session);
     json_t *rules = NULL;
-    adapter->session->target = (Target){0};
+    *session_launch_options(adapter->session) = (Target){0};
     adapter->launched_program = NULL;
     adapter->process_id = 0;
     adapter->is_process_offered = false;
@@ -108,19 +108,20 @@ static bool read_console(Adapter *adapter, const char *console, Error *error)
         return FAIL(error,
                     "'console' must be internalConsole, integratedTerminal or externalTerminal");
     if (!is_internal && !adapter->client_has_terminal)
-        notice(&adapter->session->listener.notices,
+        notice(session_notices(adapter->session),
                "this editor offers no terminal, so the program's output comes here");
     adapter->terminal_kind = is_internal || !adapter->client_has_terminal ? NULL
                              : is_integrated                              ? "integrated"
                                                                           : "external";
-    adapter->session->target.captures_output = !adapter->terminal_kind;
-    adapter->session->target.streams = adapter->terminal.streams;
+    Target *launch = session_launch_options(adapter->session);
+    launch->captures_output = !adapter->terminal_kind;
+    launch->streams = adapter->terminal.streams;
     return true;
 }
 
 bool settings_read_launch(Adapter *adapter, const json_t *arguments, Error *error)
 {
-    Target *target = &adapter->session->target;
+    Target *target = session_launch_options(adapter->session);
     Arena *arena = &adapter->launch_arena;
     const char *program, *folder = "", *console = "internalConsole";
     json_t *variables = NULL;

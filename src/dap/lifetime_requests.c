@@ -85,7 +85,7 @@ static bool start_if_ready(Adapter *adapter, Error *error)
     adapter->has_started = true;
     if (run(adapter, error))
         return true;
-    notice(&adapter->session->listener.notices, "%s", error->message);
+    notice(session_notices(adapter->session), "%s", error->message);
     report_end(adapter);
     return false;
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "dap/adapter.h"
+#include "debug/code_kind/address.h"
 
 enum {
     MOST_BYTES = 1 << 24 /* In one reply. */
@@ -11,7 +12,8 @@ enum {
 
 void put_memory_address(Adapter *adapter, json_t *object, const char *name, uint64_t address)
 {
-    json_put_string(object, name, arena_format(&adapter->session->arena, "0x%012" PRIx64, address));
+    json_put_string(object, name,
+                    arena_format(session_stop_arena(adapter->session), "0x%012" PRIx64, address));
 }
 
 bool read_memory_address(const json_t *object, const char *name, uint64_t *address, Error *error)
@@ -44,7 +46,7 @@ bool request_read_memory(Adapter *adapter, const json_t *arguments, json_t *body
     if (count > MOST_BYTES)
         return FAIL(error, "at most %d bytes can be asked for at once", MOST_BYTES);
     CLEANUP(buffer_deinit) Buffer bytes = {0};
-    clr_read_readable(adapter->session->process, address, count, &bytes);
+    session_read_memory(adapter->session, address, count, &bytes);
     put_memory_address(adapter, body, "address", address);
     put_base64(body, "data", buffer_span(&bytes));
     if (bytes.size < count)

@@ -3,7 +3,7 @@
 
 uint32_t reference_add(Adapter *adapter, Reference reference)
 {
-    Reference *kept = ARENA_NEW(&adapter->session->arena, Reference, 1);
+    Reference *kept = ARENA_NEW(session_stop_arena(adapter->session), Reference, 1);
     *kept = reference;
     VECTOR_PUSH(&adapter->references, kept);
     return adapter->references_before + (uint32_t)adapter->references.count;
@@ -20,7 +20,8 @@ Reference *reference_find(Adapter *adapter, uint32_t number, unsigned kinds, Err
         error_format(error, "%u is not the number of such a thing at this stop", number);
         return NULL;
     }
-    session_select_thread(session, found->frame ? found->frame->thread : session->stop.thread);
+    session_select_thread(session,
+                          found->frame ? found->frame->thread : session_stop(session)->thread);
     return found;
 }
 

@@ -17,7 +17,7 @@ static bool step(Adapter *adapter, const json_t *arguments, StepKind kind, Error
     if (!READ_FIELDS(arguments, error, OPTIONAL("granularity", &granularity)) ||
         !select_thread(adapter, arguments, error))
         return false;
-    if (kind == STEP_OUT && !stop_was_sought(&session->stop))
+    if (kind == STEP_OUT && !stop_was_sought(session_stop(session)))
         session_select_user_frame(session);
     StepUnit instruction = adapter->shows_machine_code && kind != STEP_OUT
                                ? STEP_BY_MACHINE_INSTRUCTION
@@ -51,8 +51,8 @@ bool request_pause(Adapter *adapter, const json_t *arguments, json_t *body, Erro
     (void)arguments;
     (void)body;
     Session *session = adapter->session;
-    return session->state == SESSION_RUNNING ? session_pause(session, error)
-                                             : session_require_stop(session, error);
+    return session_state(session) == SESSION_RUNNING ? session_pause(session, error)
+                                                     : session_require_stop(session, error);
 }
 
 /* A line elsewhere than in the method that is running has no targets. */
@@ -66,7 +66,7 @@ bool request_goto_targets(Adapter *adapter, const json_t *arguments, json_t *bod
         !read_location(adapter, source, arguments, &location, error) ||
         !session_require_stop(session, error))
         return false;
-    session_select_thread(session, session->stop.thread);
+    session_select_thread(session, session_stop(session)->thread);
     if (!session_find_jump(session, &location, &place, error))
         return true;
     json_t *target = json_add_object(targets);
@@ -74,7 +74,8 @@ bool request_goto_targets(Adapter *adapter, const json_t *arguments, json_t *bod
     json_object_del(target, "source");
     json_put_number(target, "id",
                     reference_add(adapter, (Reference){REFERENCE_PLACE, .place = place}));
-    json_put_string(target, "label", arena_format(&session->arena, "IL_%04x", place.offset));
+    json_put_string(target, "label",
+                    arena_format(session_stop_arena(session), "IL_%04x", place.offset));
     return true;
 }
 
@@ -88,6 +89,6 @@ bool request_goto(Adapter *adapter, const json_t *arguments, json_t *body, Error
     if (!target || !select_thread(adapter, arguments, error) ||
         !session_jump(adapter->session, target->place, error))
         return false;
-    report_stop(adapter, "goto", adapter->session->selected_thread);
+    report_stop(adapter, "goto", session_selection(adapter->session).thread);
     return true;
 }

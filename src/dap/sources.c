@@ -39,9 +39,11 @@ static json_t *describe_document(Adapter *adapter, DebugModule *module, uint32_t
         return source;
     }
     /* The program is read again when it runs, and that is soon enough to hear of a change. */
-    const Notices *notices = module->handle ? &adapter->session->listener.notices : NULL;
+    const Notices *notices =
+        debug_module_is_loaded(module) ? session_notices(adapter->session) : NULL;
     const SourceText *text = debug_module_source(module, document, notices, &ignored);
-    json_put_string(source, "path", text ? path_from_root(&adapter->session->arena, file) : file);
+    json_put_string(source, "path",
+                    text ? path_from_root(session_stop_arena(adapter->session), file) : file);
     if (text && text->changed)
         json_put_string(source, "origin", ORIGIN_CHANGED);
     return source;
@@ -165,11 +167,9 @@ bool request_source(Adapter *adapter, const json_t *arguments, json_t *body, Err
     DebugModule *module = find_served(adapter, number, &served, error);
     CLEANUP(buffer_deinit) Buffer il = {0};
     const SourceText *source = NULL;
-    if (!module ||
-        (served.method
-             ? !write_il(&il, (Place){module, served.method, 0}, error)
-             : !(source = debug_module_source(module, served.document,
-                                              &adapter->session->listener.notices, error))))
+    if (!module || (served.method ? !write_il(&il, (Place){module, served.method, 0}, error)
+                                  : !(source = session_source(adapter->session, module,
+                                                              served.document, error))))
         return false;
     json_put_text(body, "content", buffer_span(source ? &source->text : &il));
     return true;
@@ -193,13 +193,13 @@ json_t *describe_module(const DebugModule *module)
 static json_t *describe_module_fully(Session *session, const DebugModule *module)
 {
     json_t *described = describe_module(module);
-    if (!module->handle)
+    if (!debug_module_is_loaded(module))
         return described;
-    ClrRange range = clr_module_range(module->handle);
+    ClrRange range = debug_module_range(module);
     CodeKind kind = code_kind_of_module(session, module);
     if (range.size)
         json_put_string(described, "addressRange",
-                        arena_format(&session->arena, RANGE_FORMAT, RANGE_ARGS(range)));
+                        arena_format(session_stop_arena(session), RANGE_FORMAT, RANGE_ARGS(range)));
     if (kind.optimisation)
         json_put_flag(described, "isOptimized", kind.optimisation == OPTIMISATION_ON);
     json_put_flag(described, "isPrecompiled", !kind.is_jit);
@@ -213,10 +213,11 @@ bool request_modules(Adapter *adapter, const json_t *arguments, json_t *body, Er
                      OPTIONAL("moduleCount", &count)))
         return false;
     HOLD_UNTIL_SCOPE_ENDS(adapter->session);
-    const DebugModules *modules = &adapter->session->modules;
+    size_t total = session_module_count(adapter->session);
     json_t *list = json_put_list(body, "modules");
-    for (size_t i = start; i < modules->count && (!count || i - start < count); i++)
-        json_array_append_new(list, describe_module_fully(adapter->session, modules->items[i]));
-    json_put_number(body, "totalModules", (int64_t)modules->count);
+    for (size_t i = start; i < total && (!count || i - start < count); i++)
+        json_array_append_new(
+            list, describe_module_fully(adapter->session, session_nth_module(adapter->session, i)));
+    json_put_number(body, "totalModules", (int64_t)total);
     return true;
 }

@@ -21,7 +21,8 @@ bool request_threads(Adapter *adapter, const json_t *arguments, json_t *body, Er
     Session *session = adapter->session;
     HOLD_UNTIL_SCOPE_ENDS(session);
     json_t *threads = json_put_list(body, "threads");
-    VECTOR_EACH (thread, &session->threads) {
+    const Thread *thread;
+    for (size_t i = 0; (thread = session_nth_thread(session, i)); i++) {
         CLEANUP(buffer_deinit) Buffer name = {0};
         session_name_thread(session, thread->id, &name);
         if (!name.size)
@@ -50,10 +51,10 @@ static void describe_frame(Adapter *adapter, json_t *described, const Frame *fra
     put_address(adapter, described, "instructionPointerReference", frame->place,
                 adapter->shows_machine_code ? frame_instruction_address(frame) : 0);
     bool is_users = place_is_user_code(session, frame->place);
-    bool is_sought =
-        !frame->number && frame->thread == session->stop.thread && stop_was_sought(&session->stop);
+    const Stop *stop = session_stop(session);
+    bool is_sought = !frame->number && frame->thread == stop->thread && stop_was_sought(stop);
     if (is_users || is_sought || place_line(frame->place).line ||
-        (!session->settings.just_my_code && stop_was_sought(&session->stop)))
+        (!session_settings(session)->just_my_code && stop_was_sought(stop)))
         describe_place(adapter, described, frame->place);
     if (!is_users && !is_sought)
         json_put_string(described, "presentationHint", "subtle");
@@ -121,11 +122,11 @@ static json_t *describe_exception(const Context *context, const Value *exception
         put_if_string(details, "stackTrace", trace);
     Value inner = value_field(context->session, exception, "_innerException");
     if (inner.kind == VALUE_OBJECT && depth < DEEPEST_INNER_EXCEPTION)
-        json_array_append_new(
-            json_put_list(details, "innerException"),
-            describe_exception(context, &inner,
-                               arena_format(&context->session->arena, "%s.InnerException", path),
-                               depth + 1));
+        json_array_append_new(json_put_list(details, "innerException"),
+                              describe_exception(context, &inner,
+                                                 arena_format(session_stop_arena(context->session),
+                                                              "%s.InnerException", path),
+                                                 depth + 1));
     return details;
 }
 
@@ -140,7 +141,7 @@ bool request_exception_info(Adapter *adapter, const json_t *arguments, json_t *b
     Context asked = context_of_frame(session, NULL),
             context = context_limited(&asked, CALLS_TO_SHOW);
     json_t *details = describe_exception(&context, &exception, "$exception", 0);
-    StopReason reason = session->stop.reason;
+    StopReason reason = session_stop(session)->reason;
     json_put(body, "exceptionId", json_incref(json_object_get(details, "fullTypeName")));
     json_put(body, "description", json_incref(json_object_get(details, "message")));
     json_put_string(body, "breakMode",

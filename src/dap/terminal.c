@@ -14,7 +14,7 @@ bool terminal_borrow(Adapter *adapter, Error *error)
     CLEANUP(listener_deinit) Listener listener = {0};
     if (!listener_init(&listener, error))
         return false;
-    const char *folder = adapter->session->target.folder;
+    const char *folder = session_launch_options(adapter->session)->folder;
     json_t *arguments =
         json_pack("{s:s, s:s, s:[o, s, s, s]}", "kind", adapter->terminal_kind, "title", "ilk",
                   "args", json_of_text(span_of(path_of_own_executable(arena))), "dap",

@@ -4,6 +4,7 @@
 #include "debug/code_kind/why.h"
 #include "debug/expressions/evaluate.h"
 #include "debug/expressions/template.h"
+#include "debug/rewriting/deoptimizing.h"
 #include "debug/session/execution.h"
 #include "debug/values/evaluation_stack.h"
 #include "debug/values/registers.h"
@@ -31,7 +32,7 @@ static void describe_value(Adapter *adapter, const Context *context, json_t *des
     value_spell_type(&type, &child->value);
     if (type.size)
         json_put_text(described, "type", buffer_span(&type));
-    uint64_t address = adapter->client_reads_memory ? clr_value_address(child->value.handle) : 0;
+    uint64_t address = adapter->client_reads_memory ? value_memory_address(&child->value) : 0;
     if (address)
         put_memory_address(adapter, described, "memoryReference", address);
     json_put_number(described, "variablesReference", 0);
@@ -141,9 +142,9 @@ static void add_rest(Adapter *adapter, json_t *list, Reference rest, uint32_t fi
     rest.first_item = first_item;
     json_t *described = json_add_object(list);
     json_put_string(described, "name", "[More]");
-    json_put_string(
-        described, "value",
-        arena_format(&adapter->session->arena, "%u items", rest.items.count - first_item));
+    json_put_string(described, "value",
+                    arena_format(session_stop_arena(adapter->session), "%u items",
+                                 rest.items.count - first_item));
     json_put_number(described, "variablesReference", reference_add(adapter, rest));
 }
 
@@ -167,7 +168,7 @@ bool request_variables(Adapter *adapter, const json_t *arguments, json_t *body, 
     uint64_t end = count ? next + count : UINT64_MAX;
     for (uint64_t last = MINIMUM(item_count, count ? end : next + MOST_UNPAGED_ITEMS); next < last;
          next++) {
-        if (is_ready(adapter->session->interruptions))
+        if (session_is_interrupted(adapter->session))
             return FAIL(error, "cancelled");
         Child item = child_item(&context, &container->child, &container->items, (uint32_t)next);
         add_variable(adapter, &context, list, &item, style);
@@ -243,11 +244,10 @@ static bool find_context(Adapter *adapter, const json_t *arguments, Context *con
     const Reference *frame =
         number ? reference_find(adapter, number, REFERENCE_FRAME, error) : NULL;
     if (!number) {
-        session_select_thread(session, session->stop.thread);
+        session_select_thread(session, session_stop(session)->thread);
         session_select_user_frame(session);
     }
-    *context = context_of_frame(session, frame ? frame->frame
-                                               : session_frame(session, session->selected_frame));
+    *context = context_of_frame(session, frame ? frame->frame : session_selected_frame(session));
     return frame || !number;
 }
 
@@ -325,10 +325,10 @@ bool request_set_expression(Adapter *adapter, const json_t *arguments, json_t *b
                        REQUIRED("value", &text)) &&
            read_style(arguments, &style, error) &&
            find_context(adapter, arguments, &context, error) &&
-           evaluate_assignment(
-               &context,
-               span_of(arena_format(&adapter->session->arena, "%s = %s", expression, text)),
-               error) &&
+           evaluate_assignment(&context,
+                               span_of(arena_format(session_stop_arena(adapter->session), "%s = %s",
+                                                    expression, text)),
+                               error) &&
            answer_with_value(adapter, &context, span_of(expression), style, body, "value", error);
 }
 

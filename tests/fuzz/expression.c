@@ -2,6 +2,7 @@
  * location. The process has no runtime, so only what needs no call and no variable has a value. */
 #include "debug/expressions/evaluate.h"
 #include "debug/expressions/template.h"
+#include "debug/session/session_private.h"
 #include "harness.h"
 #include "target/cordebug/process_private.h"
 

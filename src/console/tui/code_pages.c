@@ -3,6 +3,7 @@
 #include "console/tui/pages.h"
 #include "debug/code_kind/machine_code.h"
 #include "debug/modules/disassembly.h"
+#include "debug/session/breakpoints.h"
 #include "format/pdb/names.h"
 
 enum {
@@ -23,10 +24,10 @@ typedef struct Subject {
     VECTOR(Mark) marks; /* The enabled breakpoints in its module. */
 } Subject;
 
-static void find_marks(Subject *subject, const Breakpoints *breakpoints)
+static void find_marks(Subject *subject, const Session *session)
 {
-    VECTOR_EACH (each, &breakpoints->all) {
-        const Breakpoint *breakpoint = *each;
+    const Breakpoint *breakpoint;
+    for (size_t i = 0; (breakpoint = session_nth_breakpoint(session, i)); i++) {
         VECTOR_EACH (site, &breakpoint->sites)
             if (breakpoint->number && breakpoint->is_enabled &&
                 site->place.module == subject->place.module)
@@ -162,8 +163,8 @@ static void add_machine_page(Scene *scene, const Subject *subject, Session *sess
 void add_code_pages(Scene *scene, Session *session, Place place, const Frame *frame)
 {
     Subject subject = {place, place_line(place), .is_reached = frame != NULL};
-    find_marks(&subject, &session->breakpoints);
-    add_source_page(scene, &subject, &session->listener.notices);
+    find_marks(&subject, session);
+    add_source_page(scene, &subject, session_notices(session));
     add_il_page(scene, &subject);
     if (frame)
         add_machine_page(scene, &subject, session);

@@ -24,7 +24,7 @@ void page_set_remark(Scene *scene, Pane pane, const char *remark)
 void scene_fill(Scene *scene, const View *view)
 {
     Error why_not;
-    const Frame *frame = session_selected_frame(view->session, &why_not);
+    const Frame *frame = session_require_frame(view->session, &why_not);
     Place place = session_current_place(view->session);
     if (frame)
         add_state_pages(scene, view, frame);

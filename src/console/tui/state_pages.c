@@ -43,7 +43,7 @@ static void add_locals_page(Scene *scene, const Context *context)
 static void add_calls_page(Scene *scene, const View *view, size_t selected)
 {
     CLEANUP(buffer_deinit) Buffer line = {0};
-    view_append_thread(view, &line, view->session->selected_thread);
+    view_append_thread(view, &line, session_selection(view->session).thread);
     scene->pages[PANE_CALLS].subject = arena_string(&scene->arena, buffer_span(&line));
     line.size = 0;
     const Frame *frame;

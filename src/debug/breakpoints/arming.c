@@ -2,6 +2,7 @@
 
 #include "debug/code_kind/inliners.h"
 #include "debug/modules/overwritten.h"
+#include "debug/session/session_private.h"
 #include "target/cordebug/compiled.h"
 
 static void warn_of_stale_frames(Session *session, const char *name, Place method)

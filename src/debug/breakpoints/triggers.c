@@ -6,6 +6,7 @@
 #include "debug/modules/loading.h"
 #include "debug/modules/user_code.h"
 #include "debug/rewriting/rewriting.h"
+#include "debug/session/session_private.h"
 #include "format/pdb/names.h"
 
 /* Until a breakpoint has sites, only the name of its file can tell the language. */
@@ -63,7 +64,7 @@ static bool wants_stop(Session *session, Breakpoint *breakpoint)
     Context context = context_of_frame(session, NULL);
     context.never_assigns = true;
     if (*breakpoint->condition || *breakpoint->message)
-        context.frame = session_frame(session, session->selected_frame);
+        context.frame = session_selected_frame(session);
     bool has_failed = false;
     if (*breakpoint->condition && !condition_holds(&context, breakpoint, &has_failed))
         return has_failed;

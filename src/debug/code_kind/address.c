@@ -7,6 +7,7 @@
 #include "debug/code_kind/machine_code.h"
 #include "debug/expressions/evaluate.h"
 #include "debug/modules/loading.h"
+#include "debug/session/session_private.h"
 
 const Mappings *session_mappings(Session *session)
 {
@@ -23,9 +24,21 @@ static const Mapping *mapping_at(Session *session, uint64_t address)
     return NULL;
 }
 
+void session_list_native_modules(Session *session, Mappings *modules)
+{
+    VECTOR_EACH (mapping, session_mappings(session))
+        if (clr_mapping_is_native(session->process, mapping))
+            VECTOR_PUSH(modules, *mapping);
+}
+
+void session_read_memory(Session *session, uint64_t address, uint32_t size, Buffer *bytes)
+{
+    clr_read_readable(session->process, address, size, bytes);
+}
+
 bool address_evaluate(Session *session, Span text, uint64_t *address, Error *error)
 {
-    Context context = context_of_frame(session, session_frame(session, session->selected_frame));
+    Context context = context_of_frame(session, session_selected_frame(session));
     Value value;
     if (!session_require_stop(session, error) || !evaluate(&context, text, &value, error))
         return false;

@@ -3,8 +3,15 @@
 
 #include "debug/session/session.h"
 #include "target/cordebug/compiled.h"
+#include "target/cordebug/memory.h"
 
 const Mappings *session_mappings(Session *session);
+
+/* Appends the mappings of the executable and of the native libraries. */
+void session_list_native_modules(Session *session, Mappings *modules);
+
+/* Appends as many of the bytes as can be read. */
+void session_read_memory(Session *session, uint64_t address, uint32_t size, Buffer *bytes);
 
 /* The value of an expression that is a number or a pointer; or where an object is. */
 MUST_CHECK bool address_evaluate(Session *session, Span text, uint64_t *address, Error *error);

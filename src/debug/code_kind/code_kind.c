@@ -1,6 +1,7 @@
 #include "debug/code_kind/code_kind.h"
 
 #include "debug/code_kind/switches.h"
+#include "debug/session/session_private.h"
 #include "format/metadata/flags.h"
 #include "target/cordebug/native_code.h"
 

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/path.h"
 #include "debug/modules/loading.h"
+#include "debug/session/session_private.h"
 #include "syntax/precompiled/identity.h"
 #include "target/cordebug/module_file.h"
 

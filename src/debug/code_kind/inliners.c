@@ -2,6 +2,7 @@
 
 #include "debug/code_kind/code_kind.h"
 #include "debug/code_kind/precompiled.h"
+#include "debug/session/session_private.h"
 #include "debug/stepping/callees.h"
 #include "format/metadata/flags.h"
 

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "arch/x64.h"
 #include "debug/code_kind/address.h"
 #include "debug/code_kind/precompiled.h"
+#include "debug/session/session_private.h"
 #include "syntax/precompiled/names.h"
 
 static int compare_starts(const void *a, const void *b)
@@ -36,11 +36,12 @@ static void name_target(void *context, Buffer *text, uint64_t address, bool is_c
 static void add_lines(MachineCode *code, Session *session, const NativeCode *native)
 {
     Span bytes = arena_copy(&code->arena, buffer_span(&native->bytes));
+    const Architecture *architecture = session_architecture(session);
     Surroundings around = {session, precompiled_image_at(session, code->method, native->address)};
     CLEANUP(buffer_deinit) Buffer text = {0};
     for (uint32_t offset = 0, end; offset < bytes.size; offset = end, text.size = 0) {
-        end = offset + x64_spell_named(&text, bytes, native->address, offset,
-                                       &(X64Namer){name_target, &around});
+        end = offset + architecture->spell_instruction(&text, bytes, native->address, offset,
+                                                       &(AddressNamer){name_target, &around});
         VECTOR_PUSH(&code->lines, (MachineLine){offset,
                                                 end,
                                                 {NATIVE_UNMAPPED, NATIVE_UNMAPPED},
@@ -100,7 +101,7 @@ static void fill(MachineCode *code, Session *session, const Frame *frame, Native
         frame ? frame->is_exact : looks_rewritten(&session->exact, code->method, &native->map);
     add_lines(code, session, native);
     map_lines(code, &native->map);
-    if (frame && frame == session_frame(session, session->selected_frame))
+    if (frame && frame == session_selected_frame(session))
         code->current =
             machine_code_line_at(code, frame_instruction_address(frame) - (frame->number > 0));
 }

@@ -10,7 +10,7 @@ typedef struct MachineLine {
     /* From one offset that the compiler has mapped up to the next. Where there is no such IL, both
      * are NATIVE_PROLOG, NATIVE_EPILOG or NATIVE_UNMAPPED. */
     IlRange il;
-    Span text; /* `mov eax, [rbp-0x3c]` */
+    Span text; /* The mnemonic and the operands. */
     Span bytes;
 } MachineLine;
 

@@ -2,6 +2,7 @@
 
 #include "debug/code_kind/switches.h"
 #include "debug/modules/loading.h"
+#include "debug/session/session_private.h"
 #include "syntax/precompiled/identity.h"
 #include "target/launch/image_log.h"
 
@@ -27,9 +28,11 @@ const char *precompiled_unfitness(Session *session, const DebugModule *module)
     Arena *arena = &session->arena;
     if (!image)
         return "Its ReadyToRun header is damaged";
-    if (strcmp(image->target.system, "linux") != 0 || image->target.machine != PE_MACHINE_AMD64)
-        return arena_format(arena, "Its code is for %s-%s, and this is linux-x64",
-                            image->target.system, image->target.cpu);
+    const Architecture *architecture = session_architecture(session);
+    if (strcmp(image->target.system, "linux") != 0 ||
+        image->target.machine != architecture->pe_machine)
+        return arena_format(arena, "Its code is for %s-%s, and this is linux-%s",
+                            image->target.system, image->target.cpu, architecture->name);
     unsigned made_for = r2r_runtime_version(image), running = runtime_version(session);
     if (!made_for)
         return arena_format(arena, "ReadyToRun %u.%u is a version that ilk does not know",

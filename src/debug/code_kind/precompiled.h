@@ -1,6 +1,7 @@
 /* Whether the runtime uses a loaded module's precompiled code, and what that code is like. */
 #pragma once
 
+#include "debug/code_kind/images.h"
 #include "debug/session/session.h"
 
 typedef enum ImageUse {

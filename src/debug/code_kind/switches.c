@@ -5,6 +5,7 @@
 #include "base/json.h"
 #include "base/path.h"
 #include "debug/modules/loading.h"
+#include "debug/session/session_private.h"
 #include "host/runtime_config.h"
 #include "target/cordebug/lifetime.h"
 

@@ -4,6 +4,7 @@
 
 #include "debug/code_kind/why_parts.h"
 #include "debug/modules/loading.h"
+#include "debug/session/session_private.h"
 
 void because(Explanation *explanation, const char *format, ...)
 {
@@ -50,7 +51,7 @@ static bool find_subject(Session *session, Span text, Place *subject, Error *err
     Location location;
     Error as_module;
     if (!text.size) {
-        const Frame *frame = session_selected_frame(session, error);
+        const Frame *frame = session_require_frame(session, error);
         *subject = frame ? frame->place : (Place){0};
         return frame;
     }

@@ -1,6 +1,7 @@
 /* Why the code is optimised, or debuggable. */
 #include "debug/code_kind/precompiled.h"
 #include "debug/code_kind/why_parts.h"
+#include "debug/session/session_private.h"
 #include "format/metadata/flags.h"
 
 static bool is_debug_build(const Explanation *explanation)

@@ -1,6 +1,7 @@
 /* Why the code is precompiled, or the JIT's. */
 #include "debug/code_kind/precompiled.h"
 #include "debug/code_kind/why_parts.h"
+#include "debug/session/session_private.h"
 #include "format/metadata/flags.h"
 #include "target/cordebug/lifetime.h"
 

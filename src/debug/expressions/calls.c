@@ -3,6 +3,7 @@
 #include "debug/expressions/meaning.h"
 #include "debug/expressions/operators.h"
 #include "debug/expressions/type_parameters.h"
+#include "debug/session/session_private.h"
 #include "debug/values/invoke.h"
 
 bool arguments_of(Evaluator *evaluator, const Node *node, const Value *indexed,

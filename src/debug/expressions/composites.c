@@ -2,6 +2,7 @@
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/meaning.h"
 #include "debug/expressions/operators.h"
+#include "debug/session/session_private.h"
 #include "debug/values/invoke.h"
 
 static const Type *nest_tuple(const Scope *scope, TypeList elements)

@@ -3,6 +3,7 @@
 #include "debug/expressions/number.h"
 #include "debug/expressions/type_parameters.h"
 #include "debug/expressions/user_conversion.h"
+#include "debug/session/session_private.h"
 #include "debug/values/access.h"
 #include "debug/values/type_text.h"
 

@@ -1,6 +1,7 @@
 /* A value is read through its variable whenever it is used. C# reads it once, so a value must be
  * held or copied where the rest of the expression could change the variable. */
 #include "debug/expressions/meaning.h"
+#include "debug/session/session_private.h"
 #include "debug/values/invoke.h"
 
 static bool parts_may_change(const Node *node)

@@ -5,6 +5,7 @@
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/meaning.h"
 #include "debug/expressions/number.h"
+#include "debug/session/session_private.h"
 #include "format/metadata/flags.h"
 
 /* Each of these gives an unavailable value if the node is not in the form that is shown. */

@@ -3,6 +3,7 @@
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/meaning.h"
 #include "debug/expressions/operators.h"
+#include "debug/session/session_private.h"
 #include "debug/values/invoke.h"
 
 static bool is_string_or_nothing(const Value *value)

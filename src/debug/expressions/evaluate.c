@@ -3,6 +3,7 @@
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/meaning.h"
 #include "debug/expressions/operators.h"
+#include "debug/session/session_private.h"
 #include "debug/values/access.h"
 
 static bool require_value(Evaluator *evaluator, const Node *node, const Meaning *meaning)

@@ -3,6 +3,7 @@
 #include "debug/expressions/meaning.h"
 #include "debug/expressions/number.h"
 #include "debug/expressions/operators.h"
+#include "debug/session/session_private.h"
 #include "debug/values/access.h"
 #include "debug/values/items.h"
 #include "format/metadata/flags.h"

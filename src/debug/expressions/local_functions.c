@@ -1,5 +1,6 @@
 /* Finding and calling C#'s local functions, which the compiler has made into methods. */
 #include "debug/expressions/meaning.h"
+#include "debug/session/session_private.h"
 #include "format/pdb/names.h"
 
 static bool is_local_function(const Member *method, Span host, Span name)

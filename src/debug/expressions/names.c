@@ -2,6 +2,7 @@
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/meaning.h"
 #include "debug/expressions/type_parameters.h"
+#include "debug/session/session_private.h"
 #include "debug/values/access.h"
 #include "debug/values/items.h"
 #include "format/metadata/flags.h"

@@ -4,6 +4,7 @@
 #include "debug/expressions/number.h"
 #include "debug/expressions/operator_choice.h"
 #include "debug/expressions/user_conversion.h"
+#include "debug/session/session_private.h"
 #include "debug/values/invoke.h"
 #include "debug/values/scalar_text.h"
 #include "debug/values/type_text.h"

@@ -3,6 +3,7 @@
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/parameters.h"
 #include "debug/expressions/type_parameters.h"
+#include "debug/session/session_private.h"
 #include "debug/values/type_text.h"
 #include "format/metadata/serialised.h"
 

@@ -1,6 +1,7 @@
 /* Calling the overload that was chosen: its arguments are converted, gathered or defaulted. */
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/parameters.h"
+#include "debug/session/session_private.h"
 #include "debug/values/access.h"
 #include "debug/values/type_text.h"
 

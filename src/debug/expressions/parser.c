@@ -1,6 +1,8 @@
 /* Expressions by the precedence of their operators. */
 #include "debug/expressions/parser.h"
 
+#include "debug/session/session_private.h"
+
 const OperatorInfo operator_infos[OPERATOR_COUNT] = {
     [OPERATOR_NONE] = {"", "", "", 0},
 #define UNARY(id, ...) [OPERATOR_##id] = {__VA_ARGS__, 0},

@@ -1,5 +1,6 @@
 /* The tokens of an expression, and the nodes that the parser makes of them. */
 #include "debug/expressions/parser.h"
+#include "debug/session/session_private.h"
 
 void scan_stop(Parser *parser)
 {

@@ -1,5 +1,6 @@
 #include "debug/expressions/scope.h"
 
+#include "debug/session/session_private.h"
 #include "debug/values/evaluation_stack.h"
 #include "debug/values/invoke.h"
 #include "debug/values/registers.h"

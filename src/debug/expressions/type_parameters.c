@@ -1,5 +1,6 @@
 #include "debug/expressions/type_parameters.h"
 
+#include "debug/session/session_private.h"
 #include "format/metadata/flags.h"
 
 static void add_constraints(Session *session, DebugModule *module, uint32_t parameter,

@@ -2,6 +2,7 @@
 
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/type_parameters.h"
+#include "debug/session/session_private.h"
 
 typedef struct Search {
     Session *session;

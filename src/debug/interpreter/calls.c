@@ -3,6 +3,7 @@
 #include "debug/interpreter/intrinsics.h"
 #include "debug/interpreter/objects.h"
 #include "debug/interpreter/trusted.h"
+#include "debug/session/session_private.h"
 #include "format/metadata/flags.h"
 #include "target/cordebug/heap.h"
 

@@ -4,6 +4,7 @@
 #include "debug/interpreter/intrinsics.h"
 #include "debug/interpreter/objects.h"
 #include "debug/modules/loading.h"
+#include "debug/session/session_private.h"
 #include "target/cordebug/heap.h"
 
 bool intrinsic_delegate_constructor(IntrinsicCall *call)

@@ -1,5 +1,6 @@
 /* Which method a virtual call runs (ECMA-335 II.10.3 and II.12.2). */
 #include "debug/interpreter/methods.h"
+#include "debug/session/session_private.h"
 #include "format/metadata/flags.h"
 #include "format/pdb/names.h"
 

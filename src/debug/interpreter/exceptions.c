@@ -3,6 +3,7 @@
 #include "debug/interpreter/execute.h"
 #include "debug/interpreter/intrinsics.h"
 #include "debug/interpreter/objects.h"
+#include "debug/session/session_private.h"
 
 static bool protects(const Clause *clause, int64_t offset)
 {

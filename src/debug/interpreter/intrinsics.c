@@ -6,6 +6,7 @@
 #include "base/unicode.h"
 #include "debug/interpreter/execute.h"
 #include "debug/interpreter/objects.h"
+#include "debug/session/session_private.h"
 #include "debug/values/value.h"
 #include "format/metadata/flags.h"
 #include "format/metadata/string_resources.h"

@@ -1,6 +1,7 @@
 /* Where fields lie. The runtime tells that for the types that it has loaded. The others, of which
  * the process can hold structs but no objects, are laid out here by the runtime's rules. */
 #include "debug/interpreter/types.h"
+#include "debug/session/session_private.h"
 #include "debug/values/attributes.h"
 #include "debug/values/type_text.h"
 #include "target/cordebug/heap.h"

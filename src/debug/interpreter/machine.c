@@ -6,6 +6,7 @@
 #include "debug/interpreter/intrinsics.h"
 #include "debug/interpreter/trusted.h"
 #include "debug/interpreter/types.h"
+#include "debug/session/session_private.h"
 #include "target/cordebug/heap.h"
 
 enum {

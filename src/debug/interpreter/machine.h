@@ -11,6 +11,7 @@
 
 #include "debug/interpreter/overlay.h"
 #include "debug/values/member.h"
+#include "os/wait.h"
 
 typedef struct LoadedType LoadedType;
 typedef struct LoadedMethod LoadedMethod;

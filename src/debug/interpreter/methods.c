@@ -2,6 +2,7 @@
 
 #include "debug/interpreter/intrinsics.h"
 #include "debug/interpreter/trusted.h"
+#include "debug/session/session_private.h"
 #include "debug/values/type_text.h"
 #include "format/metadata/flags.h"
 

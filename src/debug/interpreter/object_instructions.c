@@ -1,6 +1,7 @@
 /* The instructions for memory, fields, arrays, boxes and casts. */
 #include "debug/interpreter/execute.h"
 #include "debug/interpreter/objects.h"
+#include "debug/session/session_private.h"
 #include "debug/values/type_text.h"
 
 /* Memory. `detail` is what the variable holds, unless the operand is its type. */

@@ -2,6 +2,7 @@
 #include "debug/interpreter/execute.h"
 #include "debug/interpreter/intrinsics.h"
 #include "debug/interpreter/objects.h"
+#include "debug/session/session_private.h"
 #include "target/cordebug/heap.h"
 
 bool intrinsic_allocate_string(IntrinsicCall *call)

@@ -4,6 +4,7 @@
 #include "debug/interpreter/execute.h"
 #include "debug/interpreter/intrinsics.h"
 #include "debug/interpreter/objects.h"
+#include "debug/session/session_private.h"
 
 enum {
     INVOKE_TARGET = 1, /* The indexes of MethodBase.Invoke's arguments. */

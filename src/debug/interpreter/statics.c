@@ -2,6 +2,7 @@
  * process's own. Otherwise they live in the overlay, and the initialiser is interpreted. */
 #include "debug/interpreter/execute.h"
 #include "debug/interpreter/objects.h"
+#include "debug/session/session_private.h"
 #include "debug/values/attributes.h"
 #include "debug/values/type_text.h"
 #include "format/metadata/flags.h"

@@ -1,6 +1,7 @@
 /* From the tokens in IL to loaded types, fields and methods. */
 #include "debug/interpreter/intrinsics.h"
 #include "debug/interpreter/methods.h"
+#include "debug/session/session_private.h"
 
 static bool signatures_equal(Signature a, Signature b)
 {

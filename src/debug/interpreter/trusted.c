@@ -3,6 +3,7 @@
 #include "debug/interpreter/execute.h"
 #include "debug/interpreter/objects.h"
 #include "debug/interpreter/passing.h"
+#include "debug/session/session_private.h"
 #include "debug/values/invoke.h"
 #include "format/metadata/flags.h"
 

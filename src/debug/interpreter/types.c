@@ -1,6 +1,7 @@
 #include "debug/interpreter/types.h"
 
 #include "debug/interpreter/objects.h"
+#include "debug/session/session_private.h"
 #include "debug/values/type_text.h"
 #include "target/cordebug/heap.h"
 

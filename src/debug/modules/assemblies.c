@@ -1,6 +1,7 @@
 #include "debug/modules/assemblies.h"
 
 #include "base/path.h"
+#include "debug/session/session_private.h"
 
 static DebugModule *find_named(const DebugModules *modules, Span name)
 {

@@ -8,6 +8,7 @@
 #include "debug/modules/user_code.h"
 #include "debug/rewriting/deoptimizing.h"
 #include "debug/rewriting/rewriting.h"
+#include "debug/session/session_private.h"
 #include "debug/session/thread_stacks.h"
 #include "format/pe/bundle.h"
 #include "format/pe/overwriting.h"
@@ -363,6 +364,16 @@ DebugModule *session_module(Session *session, const ClrModule *handle)
     if (module)
         update(session, module);
     return module;
+}
+
+size_t session_module_count(const Session *session)
+{
+    return session->modules.count;
+}
+
+DebugModule *session_nth_module(const Session *session, size_t index)
+{
+    return index < session->modules.count ? session->modules.items[index] : NULL;
 }
 
 DebugModule *session_module_of_build(Session *session, Guid build)

@@ -15,6 +15,10 @@ void session_on_module_unloaded(Session *session, const ClrModule *handle);
 /* Drops every module but `kept`, which may be null. */
 void session_drop_modules(Session *session, DebugModule *kept);
 
+/* The modules in the order in which they became known. The second gives null beyond the last. */
+size_t session_module_count(const Session *session);
+DebugModule *session_nth_module(const Session *session, size_t index);
+
 /* Null if there is no such module, as with the next. */
 DebugModule *session_module_of_build(Session *session, Guid build);
 

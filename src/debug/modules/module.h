@@ -118,3 +118,12 @@ void debug_module_forget_sources(DebugModule *module);
  * was compiled. Gives null on a failure. */
 const SourceText *debug_module_source(DebugModule *module, uint32_t document,
                                       const Notices *notices, Error *error);
+
+/* Whether the target has it, as opposed to our having read its file before a run. */
+static inline bool debug_module_is_loaded(const DebugModule *module)
+{
+    return module->handle;
+}
+
+/* Where its image lies in the target; empty if it is not loaded, or has no image. */
+ClrRange debug_module_range(const DebugModule *module);

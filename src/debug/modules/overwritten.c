@@ -1,5 +1,6 @@
 #include "debug/modules/overwritten.h"
 
+#include "debug/session/session_private.h"
 #include "target/cordebug/lifetime.h"
 #include "target/cordebug/module_file.h"
 

@@ -1,6 +1,7 @@
 #include "debug/modules/user_code.h"
 
 #include "debug/code_kind/precompiled.h"
+#include "debug/session/session_private.h"
 #include "format/pdb/names.h"
 
 static bool keeps_debugger_out(const Session *session, const Metadata *metadata, uint32_t attribute)

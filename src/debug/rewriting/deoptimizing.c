@@ -3,6 +3,7 @@
 #include "debug/code_kind/code_kind.h"
 #include "debug/code_kind/inliners.h"
 #include "debug/modules/overwritten.h"
+#include "debug/session/session_private.h"
 
 void deoptimizations_deinit(Deoptimizations *deoptimizations)
 {
@@ -29,6 +30,8 @@ static bool has_lost_rewrite(Place rewritten, Place deoptimized)
 /* The runtime's new version of each method replaces any that we have given it. */
 static bool deoptimize_one(Session *session, Place method, Error *error)
 {
+    if (!session_require_ability(session, ABILITY_REWRITE, error))
+        return false;
     module_check_overwriting(session, method.module);
     if (method.module->overwriting)
         return FAIL(error, OVERWRITTEN_REASON);

@@ -3,6 +3,7 @@
 #include "debug/breakpoints/arming.h"
 #include "debug/modules/overwritten.h"
 #include "debug/session/events.h"
+#include "debug/session/session_private.h"
 #include "target/cordebug/agent.h"
 #include "target/cordebug/call.h"
 
@@ -123,13 +124,25 @@ void session_refresh_threads(Session *session)
         clr_call_release_others(session->process);
 }
 
+/* If the target cannot rewrite, this drops the queue and notes the reason. */
+static bool check_rewritable(Session *session)
+{
+    Error error;
+    if (session_require_ability(session, ABILITY_REWRITE, &error))
+        return true;
+    session->exact.refusal = arena_string(&session->exact.arena, span_of(error.message));
+    session->exact.queue.count = 0;
+    return false;
+}
+
 /* The runtime takes no agent before it has started, which it has once it loads a second module. */
 void session_rewrite_methods(Session *session)
 {
     size_t loaded = 0;
     VECTOR_EACH (module, &session->modules)
         loaded += (*module)->handle != NULL;
-    while (session->exact.queue.count && loaded > 1 && !session->has_exited)
+    while (session->exact.queue.count && loaded > 1 && !session->has_exited &&
+           check_rewritable(session))
         session_refresh_threads(session);
 }
 

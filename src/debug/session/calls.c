@@ -1,6 +1,7 @@
 #include "debug/session/calls.h"
 
 #include "debug/session/events.h"
+#include "debug/session/session_private.h"
 #include "debug/values/catalog.h"
 #include "debug/values/member.h"
 #include "target/cordebug/lifetime.h"
@@ -102,6 +103,8 @@ static bool check_callable(const Session *session, Deadline deadline, Error *err
 {
     if (session->has_exited)
         return FAIL(error, "the program has ended");
+    if (!session_require_ability(session, ABILITY_CALL, error))
+        return false;
     if (session->is_in_call)
         return FAIL(error, "an earlier call has not ended");
     if (is_ready(session->interruptions))

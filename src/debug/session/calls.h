@@ -2,6 +2,7 @@
 #pragma once
 
 #include "debug/session/session.h"
+#include "os/wait.h"
 #include "target/cordebug/call.h"
 
 typedef enum CallOutcome {

@@ -1,6 +1,7 @@
 #include "debug/session/events.h"
 
 #include "debug/modules/loading.h"
+#include "debug/session/session_private.h"
 #include "target/cordebug/lifetime.h"
 
 bool session_await_event(const Session *session, Waitable rival, Deadline deadline)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "debug/session/session.h"
+#include "os/wait.h"
 
 /* Waits until there may be an event. Fails at the deadline, and when `rival` is ready. */
 MUST_CHECK bool session_await_event(const Session *session, Waitable rival, Deadline deadline);

@@ -6,6 +6,7 @@
 #include "debug/rewriting/rewriting.h"
 #include "debug/session/events.h"
 #include "debug/session/lifetime.h"
+#include "debug/session/session_private.h"
 #include "os/signals.h"
 
 enum {
@@ -28,7 +29,7 @@ static void report_stop(Session *session)
     session_select_thread(session, session->stop.thread);
     if (!stop_was_sought(&session->stop))
         session_select_user_frame(session);
-    if (session->stop.reason == STOP_STEP && session->step.unit == STEP_BY_INSTRUCTION)
+    if (session_stepped_by(session, STEP_BY_INSTRUCTION))
         session_explain_inexact(session, session_frame(session, 0));
     announce_stop(session);
 }
@@ -122,9 +123,15 @@ void session_serve_event(Session *session)
         proceed(session);
 }
 
+static bool check_runnable(const Session *session, Error *error)
+{
+    return session_require_stop(session, error) &&
+           session_require_ability(session, ABILITY_RUN, error);
+}
+
 bool session_continue(Session *session, Error *error)
 {
-    if (!session_require_stop(session, error))
+    if (!check_runnable(session, error))
         return false;
     step_deinit(&session->step);
     proceed(session);
@@ -148,8 +155,7 @@ bool session_signal(Session *session, int number, Error *error)
     if (signal_always_suspends(number))
         return session_continue(session, error) &&
                clr_process_signal(session->process, number, error);
-    return session_require_stop(session, error) &&
-           clr_process_signal(session->process, number, error) &&
+    return check_runnable(session, error) && clr_process_signal(session->process, number, error) &&
            (dies_of_signal(session) || session_continue(session, error));
 }
 
@@ -164,7 +170,8 @@ void session_terminate(Session *session)
 
 bool session_step(Session *session, StepKind kind, StepUnit unit, Error *error)
 {
-    if (!step_begin(session, kind, unit, error))
+    if (!session_require_ability(session, ABILITY_STEP, error) ||
+        !step_begin(session, kind, unit, error))
         return false;
     if (unit == STEP_BY_INSTRUCTION && kind != STEP_OUT)
         session_explain_inexact(session, session_frame(session, 0));
@@ -175,8 +182,7 @@ bool session_step(Session *session, StepKind kind, StepUnit unit, Error *error)
 bool session_run_to(Session *session, const Location *location, Error *error)
 {
     Place known;
-    if (!session_require_stop(session, error) ||
-        !session_find_place(session, location, &known, error) ||
+    if (!check_runnable(session, error) || !session_find_place(session, location, &known, error) ||
         !breakpoints_add_goal(&session->breakpoints, location, &session->modules, error))
         return false;
     session_arm_breakpoints(session);

@@ -4,6 +4,7 @@
 #include "debug/modules/overwritten.h"
 #include "debug/session/events.h"
 #include "debug/session/execution.h"
+#include "debug/session/session_private.h"
 
 enum {
     ATTACH_MILLISECONDS = 30000

@@ -5,6 +5,8 @@
 #include "debug/modules/assemblies.h"
 #include "debug/modules/loading.h"
 #include "debug/session/lifetime.h"
+#include "debug/session/session_private.h"
+#include "target/cordebug/registers.h"
 
 void session_init(Session *session, const SessionListener *listener)
 {
@@ -21,6 +23,27 @@ void session_listen(Session *session, const SessionListener *listener)
     session->listener = *listener;
     session->breakpoints.listener = listener->breakpoints;
     session->breakpoints.notices = listener->notices;
+}
+
+const Notices *session_notices(const Session *session)
+{
+    return &session->listener.notices;
+}
+
+Settings *session_settings(Session *session)
+{
+    return &session->settings;
+}
+
+Target *session_launch_options(Session *session)
+{
+    return &session->target;
+}
+
+const SourceText *session_source(Session *session, DebugModule *module, uint32_t document,
+                                 Error *error)
+{
+    return debug_module_source(module, document, session_notices(session), error);
 }
 
 void session_map_sources(Session *session, Span from, Span to)
@@ -48,11 +71,64 @@ void session_deinit(Session *session)
     vector_deinit(&session->pending);
 }
 
+SessionState session_state(const Session *session)
+{
+    return session->state;
+}
+
 bool session_require_stop(const Session *session, Error *error)
 {
     return session->state == SESSION_STOPPED ||
            FAIL(error, "the program is %s",
                 session->state == SESSION_IDLE ? "not being run" : "running");
+}
+
+bool session_require_ability(const Session *session, Ability ability, Error *error)
+{
+    return session->process
+               ? abilities_require(clr_process_abilities(session->process), ability, error)
+               : session_require_stop(session, error);
+}
+
+const Stop *session_stop(const Session *session)
+{
+    return &session->stop;
+}
+
+bool session_stepped_by(const Session *session, StepUnit unit)
+{
+    return session->stop.reason == STOP_STEP && session->step.unit == unit;
+}
+
+bool session_stepped_out(const Session *session)
+{
+    return session->step.kind == STEP_OUT;
+}
+
+const Returned *session_nth_returned(const Session *session, size_t index)
+{
+    const Returns *returns = &session->step.returns;
+    return index < returns->values.count ? &returns->values.items[index] : NULL;
+}
+
+Arena *session_stop_arena(Session *session)
+{
+    return &session->arena;
+}
+
+bool session_is_interrupted(const Session *session)
+{
+    return is_ready(session->interruptions);
+}
+
+const Architecture *session_architecture(const Session *session)
+{
+    return session->process ? clr_process_architecture(session->process) : architecture_of_host();
+}
+
+const char *session_executable(const Session *session)
+{
+    return clr_process_executable(session->process);
 }
 
 void session_forget_stop(Session *session)
@@ -75,7 +151,7 @@ void session_forget_stop(Session *session)
 
 Place session_current_place(Session *session)
 {
-    const Frame *frame = session_frame(session, session->selected_frame);
+    const Frame *frame = session_selected_frame(session);
     if (frame)
         return frame->place;
     return session->program ? place_of_main(session->program) : (Place){0};
@@ -98,6 +174,11 @@ bool session_parse_location(Session *session, Span text, Location *location, Are
         return FAIL(error, "there is no current source file; say FILE:LINE");
     location->name = debug_module_document_path(current.module, current.document);
     return true;
+}
+
+void session_complete_location(Session *session, Span start, Words *words)
+{
+    location_completions(&session->modules, start, &session->arena, words);
 }
 
 static bool fail_unknown(const Location *location, Error *error)

@@ -1,17 +1,14 @@
 /* One program under the debugger, from one run to the next. Only the control thread touches a
  * session (see control.h), and so that is the thread on which the listener is called.
  *
- * Functions that set the program running return at once; the listener hears how that ends. */
+ * The type is opaque outside src/debug. Functions that set the program running return at once; the
+ * listener hears how that ends. */
 #pragma once
 
+#include "arch/architecture.h"
 #include "debug/breakpoints/breakpoint.h"
-#include "debug/code_kind/images.h"
-#include "debug/rewriting/deoptimizing.h"
 #include "debug/session/threads.h"
 #include "debug/stepping/stepping.h"
-#include "os/wait.h"
-#include "target/cordebug/memory.h"
-#include "target/cordebug/process.h"
 
 /* Of several reasons at one place, the last here is given. */
 typedef enum StopReason {
@@ -71,66 +68,51 @@ typedef enum SessionState {
     SESSION_STOPPED,
 } SessionState;
 
-typedef VECTOR(ClrEvent) ClrEvents;
-
-/* Faces read the fields, and change only `target` and `settings` other than through functions. */
-struct Session {
-    SessionListener listener;
-    Target target;
-    Settings settings;
-    ClrProcess *process;
-    SessionState state;
-    Waitable interruptions; /* It is ready while the user wants us to give up. */
-
-    DebugModules modules;
-    Images images;
-    DebugModule *program; /* The one with the entry point, or null. It is read before a run. */
-    unsigned last_module_id, last_load_number;
-    bool lacks_user_marks; /* The runtime does not know all of the user's code as such. */
-
-    VECTOR(Thread) threads;
-    unsigned other_threads; /* How many there have been, besides the main one. */
-    Exact exact;
-    Breakpoints breakpoints;
-    Map guarded; /* For each method with a breakpoint, the last load that its inliners were sought
-                    in. */
-    Deoptimizations deoptimizations;
-    Step step;
-    uint32_t stop_count; /* How many stops the listener has heard of. */
-
-    /* Events of threads that stand still, and have not been looked at. */
-    ClrEvents pending;
-    bool has_exited; /* It is reported once nothing is looking at the process any more. */
-
-    /* What lasts until the program runs again. */
-    Stop stop;
-    ClrThreadId selected_thread;
-    size_t selected_frame;
-    DebugModules unloaded;
-    VECTOR(Buffer) old_images;
-    Mappings mappings; /* Empty until they are asked for. */
-    Arena arena;
-    struct Machine *machine; /* The interpreter that works out values; null until it is needed. */
-    DebugModules unused;     /* Assemblies that the program refers to and has not loaded. */
-    bool has_slow_code;      /* Working out a value ran out of time. */
-
-    bool is_in_call; /* Only a call that could not be ended leaves this set. */
-};
-
-void session_init(Session *session, const SessionListener *listener);
-void session_deinit(Session *session);
+/* What a face decides. It may change either; the launch options count from the next run on. */
+Settings *session_settings(Session *session);
+Target *session_launch_options(Session *session);
 
 /* Replaces the listener. */
 void session_listen(Session *session, const SessionListener *listener);
 
+/* Where the listener takes notices. */
+const Notices *session_notices(const Session *session);
+
 /* Adds a rule to the source map. */
 void session_map_sources(Session *session, Span from, Span to);
+
+/* A module's source file, as for debug_module_source. The listener hears if it has changed. */
+const SourceText *session_source(Session *session, DebugModule *module, uint32_t document,
+                                 Error *error);
+
+SessionState session_state(const Session *session);
 
 /* Fails, with a message for the user, unless the program is stopped. */
 MUST_CHECK bool session_require_stop(const Session *session, Error *error);
 
-/* Releases what lasts until the program runs again. */
-void session_forget_stop(Session *session);
+/* Why and where the program has stopped. It has no reason unless the program is stopped. */
+const Stop *session_stop(const Session *session);
+
+/* Whether the stop is the end of a step by that unit. */
+bool session_stepped_by(const Session *session, StepUnit unit);
+
+/* Whether the program was last set running to step out of a frame. */
+bool session_stepped_out(const Session *session);
+
+/* What the calls in the last step returned, in order; null beyond the last. */
+const Returned *session_nth_returned(const Session *session, size_t index);
+
+/* Memory that lasts until the program runs again, as frames and values do. */
+Arena *session_stop_arena(Session *session);
+
+/* Whether the user wants the work that is under way to be given up. */
+bool session_is_interrupted(const Session *session);
+
+/* That of the target; or, while there is none, of the processes that ilk can debug. */
+const Architecture *session_architecture(const Session *session);
+
+/* The path of the executable that the target runs. There must be a target. */
+const char *session_executable(const Session *session);
 
 /* The selected frame's place, or else the program's entry point. It has no module if there is
  * neither. */
@@ -140,6 +122,9 @@ Place session_current_place(Session *session);
  * machine instruction. */
 MUST_CHECK bool session_parse_location(Session *session, Span text, Location *location,
                                        Arena *arena, Error *error);
+
+/* Appends the locations that begin with `start`. They last until the program runs again. */
+void session_complete_location(Session *session, Span start, Words *words);
 
 /* The first place that a location names in the modules known so far. */
 MUST_CHECK bool session_find_place(Session *session, const Location *location, Place *place,

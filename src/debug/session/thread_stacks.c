@@ -2,6 +2,7 @@
 
 #include "debug/code_kind/switches.h"
 #include "debug/session/session.h"
+#include "debug/session/session_private.h"
 #include "target/cordebug/stack_size.h"
 #include "target/cordebug/value.h"
 

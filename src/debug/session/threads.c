@@ -3,6 +3,7 @@
 #include "analysis/spill/spill_steps.h"
 #include "debug/modules/loading.h"
 #include "debug/modules/user_code.h"
+#include "debug/session/session_private.h"
 #include "debug/values/value.h"
 #include "format/metadata/flags.h"
 #include "target/cordebug/lifetime.h"
@@ -50,6 +51,19 @@ Thread *session_thread(Session *session, ClrThreadId id)
     return NULL;
 }
 
+const Thread *session_nth_thread(const Session *session, size_t index)
+{
+    return index < session->threads.count ? &session->threads.items[index] : NULL;
+}
+
+const Thread *session_find_thread(const Session *session, uint32_t number)
+{
+    VECTOR_EACH (thread, &session->threads)
+        if (thread->number == number || thread->id == number)
+            return thread;
+    return NULL;
+}
+
 void session_name_thread(Session *session, ClrThreadId id, Buffer *name)
 {
     Value thread = value_read(session, clr_thread_object(session->process, id), NULL);
@@ -58,6 +72,17 @@ void session_name_thread(Session *session, ClrThreadId id, Buffer *name)
         value_append_string(name, &given);
     else if (id == clr_process_main_thread(session->process))
         buffer_text(name, "Main Thread");
+}
+
+FrameSelection session_selection(const Session *session)
+{
+    return (FrameSelection){session->selected_thread, session->selected_frame};
+}
+
+void session_restore_selection(Session *session, FrameSelection selection)
+{
+    session->selected_thread = selection.thread;
+    session->selected_frame = selection.frame;
 }
 
 void session_select_thread(Session *session, ClrThreadId id)
@@ -189,7 +214,7 @@ static const Frame *find_in_thread(Session *session, ClrThreadId thread, Sought 
 
 static const Frame *find_frame(Session *session, Sought sought)
 {
-    const Frame *frame = session_frame(session, session->selected_frame);
+    const Frame *frame = session_selected_frame(session);
     if (!frame || !is_sought(frame, sought))
         frame = find_in_thread(session, session->selected_thread, sought);
     VECTOR_EACH (thread, &session->threads)
@@ -208,10 +233,15 @@ const Frame *session_frame_of_code(Session *session, uint64_t start)
     return find_frame(session, (Sought){.code_start = start});
 }
 
-const Frame *session_selected_frame(Session *session, Error *error)
+const Frame *session_selected_frame(Session *session)
+{
+    return session_frame(session, session->selected_frame);
+}
+
+const Frame *session_require_frame(Session *session, Error *error)
 {
     return session_select_frame(session, session->selected_frame, error)
-               ? session_frame(session, session->selected_frame)
+               ? session_selected_frame(session)
                : NULL;
 }
 

@@ -45,8 +45,23 @@ void session_remove_thread(Session *session, ClrThreadId id);
 /* Null if there is none. It moves when a thread starts or ends. */
 Thread *session_thread(Session *session, ClrThreadId id);
 
+/* In the order of their numbers; null beyond the last. */
+const Thread *session_nth_thread(const Session *session, size_t index);
+
+/* By its number or its id. Null if there is none. */
+const Thread *session_find_thread(const Session *session, uint32_t number);
+
 /* Appends the name that the program gave it, if any. The main thread always has one. */
 void session_name_thread(Session *session, ClrThreadId id, Buffer *name);
+
+/* What the user is looking at. It means nothing unless the program is stopped. */
+typedef struct FrameSelection {
+    ClrThreadId thread;
+    size_t frame; /* Its number. */
+} FrameSelection;
+
+FrameSelection session_selection(const Session *session);
+void session_restore_selection(Session *session, FrameSelection selection);
 
 /* Selects its innermost frame too. */
 void session_select_thread(Session *session, ClrThreadId id);
@@ -60,7 +75,10 @@ const Frame *session_frame(Session *session, size_t number);
 const Frame *session_frame_of_method(Session *session, Place method);
 const Frame *session_frame_of_code(Session *session, uint64_t start);
 
-const Frame *session_selected_frame(Session *session, Error *error);
+/* Both give null if the program is not stopped in managed code. The second says why. */
+const Frame *session_selected_frame(Session *session);
+const Frame *session_require_frame(Session *session, Error *error);
+
 MUST_CHECK bool session_select_frame(Session *session, size_t number, Error *error);
 
 /* The innermost frame of the user's code, or null. The second selects it, if there is one. */

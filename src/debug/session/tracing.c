@@ -4,6 +4,7 @@
 #include "debug/rewriting/rewriting.h"
 #include "debug/session/execution.h"
 #include "debug/session/lifetime.h"
+#include "debug/session/session_private.h"
 
 /* To show a value by running code would change what the program does. */
 Breakpoint *trace_prepare(Session *session, Span method, bool with_callees, Error *error)

@@ -1,5 +1,6 @@
 #include "debug/stepping/awaits.h"
 
+#include "debug/session/session_private.h"
 #include "debug/values/access.h"
 
 enum {

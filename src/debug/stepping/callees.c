@@ -2,6 +2,7 @@
 
 #include "debug/modules/loading.h"
 #include "debug/rewriting/rewriting.h"
+#include "debug/session/session_private.h"
 #include "format/metadata/flags.h"
 #include "target/cordebug/rewritten.h"
 

@@ -1,6 +1,7 @@
 #include "debug/stepping/continuations.h"
 
 #include "debug/session/session.h"
+#include "debug/session/session_private.h"
 #include "format/pdb/names.h"
 
 void continuations_deinit(Continuations *continuations)

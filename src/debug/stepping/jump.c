@@ -1,12 +1,13 @@
 #include "debug/stepping/jump.h"
 
 #include "debug/rewriting/rewriting.h"
+#include "debug/session/session_private.h"
 #include "target/cordebug/rewritten.h"
 
 bool session_find_jump(Session *session, const Location *location, Place *place, Error *error)
 {
     CLEANUP(vector_deinit) Places places = {0};
-    if (!session_selected_frame(session, error))
+    if (!session_require_frame(session, error))
         return false;
     Place here = session_frame(session, 0)->place;
     if (!location_resolve(location, here.module, &places, error))
@@ -82,7 +83,8 @@ static bool jump_exactly(Session *session, const Frame *frame, uint32_t offset, 
 
 bool session_jump(Session *session, Place place, Error *error)
 {
-    if (!session_selected_frame(session, error))
+    if (!session_require_ability(session, ABILITY_WRITE, error) ||
+        !session_require_frame(session, error))
         return false;
     const Frame *frame = session_frame(session, 0);
     if (!place_same_method(frame->place, place))

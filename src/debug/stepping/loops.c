@@ -1,8 +1,8 @@
 #include "debug/stepping/loops.h"
 
-#include "arch/x64.h"
 #include "debug/code_kind/code_kind.h"
 #include "target/cordebug/native_code.h"
+#include "target/cordebug/registers.h"
 
 static bool range_holds(IlRange range, int64_t offset)
 {
@@ -34,9 +34,10 @@ static bool may_have_loop(Session *session, const Frame *frame, IlRange range)
 static void watch_jumps(Loops *loops, const Frame *frame, const NativeCode *code, uint32_t start,
                         uint32_t end)
 {
+    const Architecture *architecture = clr_frame_architecture(frame->handle);
     for (uint32_t offset = start, size; offset < MINIMUM(end, code->bytes.size); offset += size) {
         bool may_jump_back;
-        size = x64_measure(buffer_span(&code->bytes), offset, &may_jump_back);
+        size = architecture->measure_instruction(buffer_span(&code->bytes), offset, &may_jump_back);
         if (may_jump_back)
             VECTOR_PUSH(loops, clr_breakpoint_in_frame(frame->handle, code->address + offset));
     }

@@ -1,6 +1,7 @@
 #include "debug/stepping/returns.h"
 
 #include "analysis/typing/operands.h"
+#include "debug/session/session_private.h"
 #include "debug/values/evaluation_stack.h"
 #include "format/pdb/names.h"
 

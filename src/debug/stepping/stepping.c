@@ -1,6 +1,7 @@
 #include "debug/stepping/stepping.h"
 
 #include "debug/modules/user_code.h"
+#include "debug/session/session_private.h"
 #include "debug/stepping/callees.h"
 #include "target/cordebug/native_code.h"
 
@@ -90,7 +91,7 @@ static bool launch(Session *session, const Frame *frame, Error *error)
 
 bool step_begin(Session *session, StepKind kind, StepUnit unit, Error *error)
 {
-    if (!session_selected_frame(session, error))
+    if (!session_require_frame(session, error))
         return false;
     if (session->is_in_call)
         return FAIL(error, "cannot step while the thread is in a call that could not be ended");

@@ -1,5 +1,6 @@
 #include "debug/values/access.h"
 
+#include "debug/session/session_private.h"
 #include "debug/values/attributes.h"
 #include "debug/values/simulation.h"
 #include "debug/values/type_text.h"
@@ -196,6 +197,8 @@ bool value_assign(const Context *context, const Value *target, const Value *sour
 {
     if (context->calls != CALLS_ASKED)
         return FAIL(error, "that would change the program");
+    if (!session_require_ability(context->session, ABILITY_WRITE, error))
+        return false;
     if (target->setter) {
         const Setter *setter = target->setter;
         Value ignored;

@@ -2,6 +2,7 @@
 
 #include "debug/modules/assemblies.h"
 #include "debug/modules/loading.h"
+#include "debug/session/session_private.h"
 #include "format/metadata/flags.h"
 #include "format/pdb/names.h"
 #include "target/cordebug/type.h"

@@ -1,6 +1,7 @@
 #include "debug/values/children.h"
 
 #include "debug/expressions/template.h"
+#include "debug/session/session_private.h"
 #include "debug/values/access.h"
 #include "debug/values/attributes.h"
 #include "debug/values/type_text.h"

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "debug/values/value.h"
+#include "os/wait.h"
 
 typedef enum CallPolicy {
     CALLS_NONE,
@@ -22,11 +23,7 @@ typedef struct Context {
 } Context;
 
 /* Starts the time limit of one evaluation. */
-static inline Context context_of_frame(Session *session, const Frame *frame)
-{
-    return (Context){session, frame, .calls = CALLS_ASKED,
-                     .deadline = deadline_in(session->settings.call_milliseconds)};
-}
+Context context_of_frame(Session *session, const Frame *frame);
 
 /* The same with no more than this policy allows. */
 static inline Context context_limited(const Context *context, CallPolicy calls)

@@ -1,6 +1,7 @@
 #include "debug/values/evaluation_stack.h"
 
 #include "debug/rewriting/rewriting.h"
+#include "debug/session/session_private.h"
 #include "debug/values/locals.h"
 
 static const StackSlot *stack_of(const Frame *frame)

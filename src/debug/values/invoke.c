@@ -3,6 +3,7 @@
 #include <assert.h>
 
 #include "debug/session/calls.h"
+#include "debug/session/session_private.h"
 #include "debug/values/access.h"
 #include "debug/values/exception.h"
 #include "debug/values/simulation.h"

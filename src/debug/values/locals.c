@@ -1,6 +1,7 @@
 #include "debug/values/locals.h"
 
 #include "analysis/typing/stack_type.h"
+#include "debug/session/session_private.h"
 #include "target/cordebug/rewritten.h"
 
 Generics frame_generics(Session *session, const Frame *frame)

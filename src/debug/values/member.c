@@ -1,5 +1,6 @@
 #include "debug/values/member.h"
 
+#include "debug/session/session_private.h"
 #include "debug/values/type_text.h"
 #include "format/metadata/flags.h"
 #include "format/pdb/names.h"

@@ -1,5 +1,6 @@
 #include "debug/values/method_text.h"
 
+#include "debug/session/session_private.h"
 #include "debug/values/locals.h"
 #include "debug/values/type_text.h"
 #include "format/metadata/flags.h"

@@ -5,6 +5,7 @@
 #include "debug/interpreter/objects.h"
 #include "debug/interpreter/passing.h"
 #include "debug/interpreter/trusted.h"
+#include "debug/session/session_private.h"
 #include "debug/values/access.h"
 #include "debug/values/exception.h"
 #include "target/cordebug/heap.h"

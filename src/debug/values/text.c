@@ -1,6 +1,7 @@
 #include "debug/values/text.h"
 
 #include "debug/expressions/template.h"
+#include "debug/session/session_private.h"
 #include "debug/values/access.h"
 #include "debug/values/attributes.h"
 #include "debug/values/exception.h"

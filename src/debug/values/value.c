@@ -1,6 +1,7 @@
 #include "debug/values/value.h"
 
 #include "base/unicode.h"
+#include "debug/session/session_private.h"
 #include "debug/values/simulation.h"
 #include "format/metadata/flags.h"
 #include "format/metadata/serialised.h"
@@ -307,4 +308,9 @@ bool value_write_scalar(ClrValue *variable, const Value *scalar, Error *error)
     uint8_t bytes[CLR_SMALL_SIZE];
     value_scalar_bytes(scalar, bytes);
     return clr_value_write(variable, bytes, error);
+}
+
+uint64_t value_memory_address(const Value *value)
+{
+    return clr_value_address(value->handle);
 }

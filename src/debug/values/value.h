@@ -115,3 +115,6 @@ MUST_CHECK bool value_check_bound(const Value *value, Error *error);
 
 void value_scalar_bytes(const Value *scalar, uint8_t bytes[CLR_SMALL_SIZE]);
 MUST_CHECK bool value_write_scalar(ClrValue *variable, const Value *scalar, Error *error);
+
+/* Where the content of a value of any kind lies in the target now; or zero. */
+uint64_t value_memory_address(const Value *value);

@@ -1,6 +1,7 @@
 #include "debug/values/variables.h"
 
 #include "debug/code_kind/code_kind.h"
+#include "debug/session/session_private.h"
 #include "debug/values/case_variables.h"
 #include "debug/values/locals.h"
 #include "format/metadata/flags.h"

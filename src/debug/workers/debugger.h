@@ -10,6 +10,7 @@
 
 #include "debug/workers/control.h"
 #include "debug/workers/shared_state.h"
+#include "target/cordebug/lifetime.h"
 
 typedef struct Debugger Debugger;
 
@@ -51,6 +52,9 @@ Session *debugger_session(Debugger *debugger);
 
 /* Starts the session's target afresh, from its file as it is now. */
 MUST_CHECK bool debugger_run(Debugger *debugger, bool stops_at_entry, Error *error);
+
+/* Appends the processes that could be attached to. Any thread may call it. */
+void debugger_list_attachable(Arena *arena, ClrCandidates *candidates);
 
 /* Leaves the process stopped, without a word of that. */
 MUST_CHECK bool debugger_attach(Debugger *debugger, uint32_t process_id, Error *error);

@@ -1,6 +1,7 @@
 /* The insides of a Debugger, for this folder alone. */
 #pragma once
 
+#include "debug/session/session_private.h"
 #include "debug/workers/debugger.h"
 #include "debug/workers/link.h"
 #include "os/child.h"

@@ -356,6 +356,11 @@ bool debugger_run(Debugger *debugger, bool stops_at_entry, Error *error)
                                       FAIL_WITHIN(error, "cannot run %s", session->target.path)));
 }
 
+void debugger_list_attachable(Arena *arena, ClrCandidates *candidates)
+{
+    clr_list_candidates(arena, candidates);
+}
+
 bool debugger_attach(Debugger *debugger, uint32_t process_id, Error *error)
 {
     begin_run(debugger);

@@ -1,6 +1,7 @@
 #include "debug/workers/state_entries.h"
 
 #include "debug/rewriting/rewriting.h"
+#include "debug/session/session_private.h"
 
 /* Settings. */
 

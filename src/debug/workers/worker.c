@@ -6,6 +6,7 @@
 #include "debug/breakpoints/arming.h"
 #include "debug/session/execution.h"
 #include "debug/session/lifetime.h"
+#include "debug/session/session_private.h"
 #include "debug/workers/control.h"
 #include "debug/workers/link.h"
 #include "os/child.h"

@@ -1,6 +1,6 @@
 #include "target/cordebug/data_access.h"
 
-#include "format/pe/format.h"
+#include "arch/architecture.h"
 #include "target/cordebug/library.h"
 #include "target/cordebug/process_private.h"
 
@@ -35,7 +35,7 @@ static uint32_t count_reference(void)
 static HRESULT get_machine(DataAccess *self, uint32_t *machine)
 {
     (void)self;
-    *machine = PE_MACHINE_AMD64;
+    *machine = architecture_of_host()->pe_machine;
     return S_OK;
 }
 
@@ -89,7 +89,7 @@ static ComMethod *const target_methods[] = {
 static void data_access_init(DataAccess *access, ClrProcess *process)
 {
     *access = (DataAccess){target_methods, process, NULL, process->epoch};
-    HRESULT (*create)
+    HRESULT(*create)
     (const Guid *, DataAccess *, ISOSDacInterface **) =
         debugging_library_symbol("CLRDataCreateInstance");
     if (!create || create(&IID_ISOSDacInterface, access, &access->reader) < 0)

@@ -7,24 +7,24 @@
 #include "target/launch/scheduling.h"
 
 enum {
-    TRAP_FLAG = 0x100,            /* In EFLAGS: the processor traps after the next instruction. */
     QUIET_MILLISECONDS = 10,      /* So long without an event, no thread is about to report one. */
     PATIENCE_MILLISECONDS = 3000, /* With a program that is never quiet. */
     DYING_MILLISECONDS = 1000,
 };
 
 /* To take a thread past a breakpoint, the runtime points it at a copy of the one instruction, sets
- * the trap flag, and points it back at the trap (DebuggerPatchSkip, in its controller.cpp). Another
- * thread's event can stop the thread in between. A detach then deletes the record of the way back,
- * so the thread runs off the end of the copy, and the program crashes. */
+ * it to single-step, and points it back at the trap (DebuggerPatchSkip, in its controller.cpp).
+ * Another thread's event can stop the thread in between. A detach then deletes the record of the
+ * way back, so the thread runs off the end of the copy, and the program crashes. */
 static bool is_passing_breakpoint(ClrProcess *process, ICorDebugThread *thread)
 {
     ClrThreadId id = 0;
-    ThreadContext context = {.parts = CONTEXT_CONTROL_AND_INTEGERS};
+    ThreadContext context;
+    thread_context_init(&context, clr_process_architecture(process), false);
     return COM_SUCCEEDS(ICorDebugThread, GetID, thread, &id) &&
-           COM_SUCCEEDS(ICorDebugProcess, GetThreadContext, process->controller, id, sizeof context,
-                        &context) &&
-           context.flags & TRAP_FLAG;
+           COM_SUCCEEDS(ICorDebugProcess, GetThreadContext, process->controller, id, context.size,
+                        context.bytes) &&
+           thread_context_is_single_stepping(&context);
 }
 
 static bool has_thread_passing_breakpoint(ClrProcess *process)

@@ -6,6 +6,12 @@
 #include "os/stream.h"
 #include "target/cordebug/callbacks.h"
 
+Abilities clr_process_abilities(const ClrProcess *process)
+{
+    return process->has_fault ? (Abilities){.limitation = "the runtime no longer answers"}
+                              : (Abilities){.set = ALL_ABILITIES};
+}
+
 void clr_process_list_sources(const ClrProcess *process, WaitList *sources)
 {
     wait_list_add(sources, callbacks_waitable(process->callbacks));
@@ -26,6 +32,7 @@ static ClrEvent take_callback(ClrProcess *process)
         image_log_open(&process->image_log, process->id);
         main_stack_settle(process);
     }
+    process->has_fault |= event.kind == CLR_EVENT_FAULT;
     process->disconnected |= event.kind == CLR_EVENT_DISCONNECTED;
     if (event.kind == CLR_EVENT_DISCONNECTED)
         event.kind = CLR_EVENT_EXITED;

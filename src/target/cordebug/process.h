@@ -3,7 +3,10 @@
 
 #include "base/error.h"
 #include "os/wait.h"
+#include "target/abilities.h"
 #include "target/cordebug/event.h"
+
+Abilities clr_process_abilities(const ClrProcess *process);
 
 /* When any of these is ready, there may be an event. */
 void clr_process_list_sources(const ClrProcess *process, WaitList *sources);

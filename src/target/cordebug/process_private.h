@@ -6,6 +6,7 @@
 #include "target/cordebug/data_access.h"
 #include "target/cordebug/memory.h"
 #include "target/cordebug/process.h"
+#include "target/cordebug/registers.h"
 #include "target/cordebug/stack_size.h"
 #include "target/cordebug/watchdog.h"
 #include "target/launch/image_log.h"
@@ -31,6 +32,7 @@ struct ClrProcess {
     bool agent_owes_answer;
     bool has_runtime_async;
     bool disconnected, is_terminating;
+    bool has_fault; /* The debugging library has reported that it cannot go on. */
     bool has_chosen_events, reports_all_exceptions;
     Buffer text; /* Of the last event. */
     ComPool modules;
@@ -84,26 +86,8 @@ struct ClrFrame {
 ICorDebugILFrame *frame_object(const ClrFrame *frame);
 ClrThreadId frame_thread(const ClrFrame *frame);
 
-/* The runtime's CONTEXT for x86-64. */
-typedef struct ThreadContext {
-    _Alignas(16) uint8_t before_parts[48];
-    uint32_t parts;
-    uint8_t before_flags[16];
-    uint32_t flags;
-    uint8_t before_registers[48];
-    uint64_t registers[16], instruction;
-    uint8_t before_vectors[160];
-    uint64_t vectors[16][2];
-    uint8_t rest[560];
-} ThreadContext;
-
-enum {
-    CONTEXT_CONTROL_AND_INTEGERS = 0x100003,
-    CONTEXT_VECTORS = 0x100008,
-};
-
-/* The registers as they are in a frame. */
-MUST_CHECK bool frame_context(const ClrFrame *frame, uint32_t parts, ThreadContext *context);
+/* Fills in a prepared context with the registers as they are in a frame. */
+MUST_CHECK bool frame_context(const ClrFrame *frame, ThreadContext *context);
 
 /* Gives a reference to the machine code that a frame runs; or null. */
 ICorDebugCode *frame_machine_code(const ClrFrame *frame);

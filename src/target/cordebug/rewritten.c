@@ -148,17 +148,18 @@ bool clr_rewritten_resume_at(const ClrFrame *frame, uint32_t offset, Error *erro
 {
     const char *action = "set the next statement";
     ICorDebugProcess *process = frame->process->controller;
-    ThreadContext unwound = {0}, context = {.parts = CONTEXT_CONTROL_AND_INTEGERS};
+    ThreadContext context;
+    thread_context_init(&context, clr_frame_architecture(frame), false);
+    ThreadContext unwound = context;
     uint64_t address = address_of_offset(frame, offset);
-    if (!address || !frame_context(frame, CONTEXT_CONTROL_AND_INTEGERS, &unwound))
+    if (!address || !frame_context(frame, &unwound))
         return FAIL(error, "cannot %s: the JIT keeps no stop there", action);
     if (!com_check(COM_CALL(ICorDebugProcess, GetThreadContext, process, frame_thread(frame),
-                            sizeof context, &context),
+                            context.size, context.bytes),
                    action, error))
         return false;
-    memcpy(context.registers, unwound.registers, sizeof context.registers);
-    context.instruction = address;
+    thread_context_resume_in(&context, &unwound, address);
     return com_check(COM_CALL(ICorDebugProcess, SetThreadContext, process, frame_thread(frame),
-                              sizeof context, &context),
+                              context.size, context.bytes),
                      action, error);
 }

@@ -67,18 +67,19 @@ static uint64_t frame_address(ICorDebugFrame *object)
     return address;
 }
 
-static bool read_context(ICorDebugStackWalk *walk, uint32_t parts, ThreadContext *context)
+static bool read_context(ICorDebugStackWalk *walk, ThreadContext *context)
 {
     uint32_t size = 0;
-    return COM_SUCCEEDS(ICorDebugStackWalk, GetContext, walk, parts, sizeof *context, &size,
-                        context);
+    return COM_SUCCEEDS(ICorDebugStackWalk, GetContext, walk, context->parts, context->size, &size,
+                        context->bytes);
 }
 
-static ClrNativeCall native_call_at(ICorDebugStackWalk *walk)
+static ClrNativeCall native_call_at(const ClrProcess *process, ICorDebugStackWalk *walk)
 {
-    ThreadContext context = {0};
-    bool is_known = read_context(walk, CONTEXT_CONTROL_AND_INTEGERS, &context);
-    return (ClrNativeCall){true, is_known ? context.instruction : 0};
+    ThreadContext context;
+    thread_context_init(&context, clr_process_architecture(process), false);
+    bool is_known = read_context(walk, &context);
+    return (ClrNativeCall){true, is_known ? thread_context_instruction(&context) : 0};
 }
 
 /* The walk stays on the last frame that it gave, because moving on is most of its cost. */
@@ -93,7 +94,7 @@ static void walk_to_next_frame(ClrProcess *process, Stack *stack)
         COM_LOCAL ICorDebugFrame *frame = NULL;
         if (COM_CALL(ICorDebugStackWalk, GetFrame, stack->walk, &frame) == S_FALSE &&
             !native_call.is_made)
-            native_call = native_call_at(stack->walk);
+            native_call = native_call_at(process, stack->walk);
         ICorDebugILFrame *il_frame = hold(process, COM_QUERY(ICorDebugILFrame, frame));
         if (il_frame && frame_address(COM_UPCAST(ICorDebugFrame, il_frame)) >= stack->top) {
             stack->top =
@@ -153,7 +154,7 @@ bool clr_thread_frame(ClrProcess *process, ClrThreadId thread, const ClrFrame *i
     return true;
 }
 
-bool frame_context(const ClrFrame *frame, uint32_t parts, ThreadContext *context)
+bool frame_context(const ClrFrame *frame, ThreadContext *context)
 {
     uint64_t wanted = frame_address(COM_UPCAST(ICorDebugFrame, frame_object(frame)));
     COM_LOCAL ICorDebugThread3 *walkable =
@@ -164,7 +165,7 @@ bool frame_context(const ClrFrame *frame, uint32_t parts, ThreadContext *context
         COM_LOCAL ICorDebugFrame *each = NULL;
         if (COM_SUCCEEDS(ICorDebugStackWalk, GetFrame, walk, &each) &&
             frame_address(each) == wanted)
-            return read_context(walk, parts, context);
+            return read_context(walk, context);
     } while (COM_CALL(ICorDebugStackWalk, Next, walk) == S_OK);
     return false;
 }

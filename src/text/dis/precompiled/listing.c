@@ -1,5 +1,5 @@
 /* A method's machine code, cut into runs by the IL that each carries out. */
-#include "arch/x64.h"
+#include "arch/architecture.h"
 #include "format/il/body.h"
 #include "syntax/precompiled/identity.h"
 #include "syntax/precompiled/names.h"
@@ -12,6 +12,7 @@ enum {
 
 typedef struct CodeListing {
     DisplayedImage *shown;
+    const Architecture *architecture;
     json_t *runs, *machine; /* The second is that of the last run. */
     R2rBounds bounds;
     size_t next_bound;
@@ -134,8 +135,8 @@ static void add_machine_code(CodeListing *listing, uint32_t rva, uint32_t size, 
     for (uint32_t offset = 0, length; offset < size; offset += length) {
         start_runs_up_to(listing, preceding + offset);
         listing->text.size = 0;
-        length =
-            x64_spell_named(&listing->text, bytes, rva, offset, &(X64Namer){name_target, image});
+        length = listing->architecture->spell_instruction(&listing->text, bytes, rva, offset,
+                                                          &(AddressNamer){name_target, image});
         json_t *line = json_add_object(listing->machine);
         json_put_number(line, "rva", rva + offset);
         json_put_number(line, "offset", offset);
@@ -148,11 +149,12 @@ static void add_machine_code(CodeListing *listing, uint32_t rva, uint32_t size, 
 
 bool put_listing(DisplayedImage *shown, json_t *object, const R2rCode *code, Error *error)
 {
-    if (shown->code->target.machine != PE_MACHINE_AMD64)
+    const Architecture *architecture = architecture_of_machine(shown->code->target.machine);
+    if (!architecture)
         return FAIL(error, "its machine code is for %s, and ilk shows only that of x64",
                     shown->code->target.cpu);
     CLEANUP(listing_deinit)
-    CodeListing listing = {.shown = shown, .runs = json_put_list(object, "runs")};
+    CodeListing listing = {shown, architecture, .runs = json_put_list(object, "runs")};
     if (!read_il(&listing, code->method, error))
         return false;
     read_bounds(&listing, code);

@@ -1,0 +1,74 @@
+/* What depends on the processor, as one table for each architecture. Code elsewhere names no
+ * register and decodes no instruction. To add an architecture, write its table as x64.c does, and
+ * list it in architecture.c. */
+#pragma once
+
+#include "base/buffer.h"
+
+typedef enum RegisterKind {
+    REGISTER_INTEGER,     /* 64 bits. */
+    REGISTER_INSTRUCTION, /* The instruction pointer, of 64 bits. */
+    REGISTER_FLAGS,       /* 32 bits. */
+    REGISTER_VECTOR,      /* 128 bits. */
+} RegisterKind;
+
+typedef struct RegisterInfo {
+    const char *name;
+    RegisterKind kind;
+    uint16_t offset;     /* In the thread context. */
+    bool survives_calls; /* Its value is known in a frame that is making a call. */
+} RegisterInfo;
+
+/* The layout of the runtime's CONTEXT structure, apart from the registers' offsets. */
+typedef struct ContextLayout {
+    uint32_t size;
+    uint16_t parts_offset;  /* Of ContextFlags, which says which registers are filled in. */
+    uint32_t integer_parts; /* ContextFlags for all but the vector registers. */
+    uint32_t vector_parts;
+} ContextLayout;
+
+/* Names what an instruction refers to outside its method. */
+typedef struct AddressNamer {
+    /* Appends the name, or nothing. `is_cell` is false for the target of a direct call or jump, and
+     * true for an operand in memory, such as the pointer that an indirect call goes through. */
+    void (*name)(void *context, Buffer *text, uint64_t address, bool is_cell);
+    void *context;
+} AddressNamer;
+
+typedef struct Architecture {
+    const char *name; /* As in a runtime identifier, such as linux-x64. */
+    uint16_t pe_machine;
+
+    const RegisterInfo *registers; /* In the order in which they are shown. */
+    size_t register_count;
+    const char *stack_pointer; /* The name of that register. */
+
+    const char *flag_names[32]; /* Of those bits of the flags register that are shown. */
+    uint32_t single_step_flag;  /* With it set, the processor traps after the next instruction. */
+
+    ContextLayout context;
+
+    /* Appends the instruction at `offset` in a method's code, which lies at `address`, and returns
+     * its size. A branch within the method names its target by offset, as in `jnz <+42>`, and any
+     * other name follows as a comment. Bytes that start no instruction are spelled as data. */
+    uint32_t (*spell_instruction)(Buffer *text, Span code, uint64_t address, uint32_t offset,
+                                  const AddressNamer *namer);
+
+    /* Returns the size of the instruction at `offset`, and says whether it is a jump that may lead
+     * back to itself or to earlier code. Every loop has such a jump. */
+    uint32_t (*measure_instruction)(Span code, uint32_t offset, bool *may_jump_back);
+} Architecture;
+
+extern const Architecture architecture_x64;
+
+/* The architecture of the processes that this build of ilk can debug. */
+const Architecture *architecture_of_host(void);
+
+/* Null if ilk has no table for that machine. */
+const Architecture *architecture_of_machine(uint16_t pe_machine);
+
+/* The first register of a kind. Every architecture has one of each. */
+const RegisterInfo *architecture_register(const Architecture *architecture, RegisterKind kind);
+
+/* Appends the names of the flags that are set, as in `[ CF ZF ]`. */
+void architecture_spell_flags(const Architecture *architecture, Buffer *text, uint64_t flags);

@@ -1,0 +1,63 @@
+/* The fields of a session, for src/debug alone. They are grouped by how long they last. */
+#pragma once
+
+#include "debug/code_kind/images.h"
+#include "debug/rewriting/deoptimizing.h"
+#include "debug/session/session.h"
+#include "os/wait.h"
+#include "target/cordebug/memory.h"
+#include "target/cordebug/process.h"
+
+typedef VECTOR(ClrEvent) ClrEvents;
+
+struct Session {
+    /* As long as the session: what the user has chosen, and whom to tell of events. */
+    SessionListener listener;
+    Target target;
+    Settings settings;
+    Breakpoints breakpoints;
+    Deoptimizations deoptimizations;
+    Waitable interruptions; /* It is ready while the user wants us to give up. */
+    unsigned last_module_id, last_load_number;
+    uint32_t stop_count; /* How many stops the listener has heard of. */
+
+    /* As long as the process. Before there is one, `program` is the only module. */
+    ClrProcess *process;
+    SessionState state;
+    DebugModules modules;
+    DebugModule *program; /* The one with the entry point, or null. */
+    Images images;
+    bool lacks_user_marks; /* The runtime does not know all of the user's code as such. */
+    VECTOR(Thread) threads;
+    unsigned other_threads; /* How many there have been, besides the main one. */
+    Exact exact;
+    Map guarded; /* For each method with a breakpoint, the last load that its inliners were sought
+                    in. */
+    ClrEvents pending; /* Events of threads that stand still, and have not been looked at. */
+    bool is_in_call;   /* Only a call that could not be ended leaves this set. */
+    bool has_exited;   /* It is reported once nothing is looking at the process any more. */
+
+    /* From the start of a step until the user next moves the program. */
+    Step step;
+
+    /* Until the program runs again. */
+    Stop stop;
+    ClrThreadId selected_thread;
+    size_t selected_frame;
+    DebugModules unloaded;
+    VECTOR(Buffer) old_images;
+    Mappings mappings; /* Empty until they are asked for. */
+    Arena arena;
+    struct Machine *machine; /* The interpreter that works out values; null until it is needed. */
+    DebugModules unused;     /* Assemblies that the program refers to and has not loaded. */
+    bool has_slow_code;      /* Working out a value ran out of time. */
+};
+
+void session_init(Session *session, const SessionListener *listener);
+void session_deinit(Session *session);
+
+/* Releases what lasts until the program runs again. */
+void session_forget_stop(Session *session);
+
+/* Fails, with a message for the user, unless there is a target and it has the ability. */
+MUST_CHECK bool session_require_ability(const Session *session, Ability ability, Error *error);
