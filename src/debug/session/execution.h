@@ -33,5 +33,5 @@ void hold_release(Hold *hold);
 #define HOLD_UNTIL_SCOPE_ENDS(session) \
     CLEANUP(hold_release) __attribute__((unused)) Hold hold = session_hold(session)
 
-/* For the control thread, when one of the process's descriptors is readable. */
+/* For the control thread, when one of the process's sources is ready. */
 void session_serve_event(Session *session);

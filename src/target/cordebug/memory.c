@@ -1,12 +1,10 @@
 #include "target/cordebug/memory.h"
 
-#include <stdlib.h>
-
 #include "target/cordebug/process_private.h"
+#include "target/launch/memory_regions.h"
 
 enum {
-    MEMORY_PAGE_SIZE = 4096,
-    FIELDS_BEFORE_NAME = 3, /* In /proc/ID/maps, after the addresses and the permissions. */
+    MEMORY_PAGE_SIZE = 4096
 };
 
 bool clr_read_memory(ClrProcess *process, uint64_t address, uint32_t size, Buffer *bytes)
@@ -36,18 +34,6 @@ bool clr_read_pointer(ClrProcess *process, uint64_t address, uint64_t *pointer)
     return is_read;
 }
 
-static Mapping parse_mapping(Arena *arena, Span line)
-{
-    char *dash;
-    uint64_t start = strtoull(arena_string(arena, span_split(&line, ' ')), &dash, 16);
-    uint64_t end = strtoull(dash + (*dash != '\0'), NULL, 16);
-    Span permissions = span_split(&line, ' ');
-    for (int i = 0; i < FIELDS_BEFORE_NAME; i++)
-        span_split(&line, ' ');
-    return (Mapping){
-        {start, end - start}, arena_string(arena, span_trim(line)), span_at(permissions, 2) == 'x'};
-}
-
 static bool continues(const Mapping *last, const Mapping *next)
 {
     return *next->name && strcmp(last->name, next->name) == 0 &&
@@ -56,8 +42,10 @@ static bool continues(const Mapping *last, const Mapping *next)
 
 void clr_list_mappings(const ClrProcess *process, Arena *arena, Mappings *mappings)
 {
-    for (Span maps = process_file(arena, process->id, "maps"); maps.size;) {
-        Mapping next = parse_mapping(arena, span_split(&maps, '\n'));
+    CLEANUP(vector_deinit) MemoryRegions regions = {0};
+    process_list_regions(arena, process->id, &regions);
+    VECTOR_EACH (region, &regions) {
+        Mapping next = {{region->start, region->size}, region->name, region->is_executable};
         if (mappings->count && continues(VECTOR_LAST(mappings), &next)) {
             VECTOR_LAST(mappings)->range.size += next.range.size;
             VECTOR_LAST(mappings)->has_code |= next.has_code;

@@ -58,9 +58,6 @@ MUST_CHECK bool temporary_folder_check(const char *folder, Error *error);
 /* That of a process, as we can reach it. */
 const char *process_temporary_folder(Arena *arena, ProcessId id);
 
-/* The contents of /proc/ID/NAME; empty if they cannot be read. */
-Span process_file(Arena *arena, ProcessId id, const char *name);
-
 /* A path that opens the executable which the process runs, even if that has been replaced. */
 const char *process_executable_link(Arena *arena, ProcessId id);
 

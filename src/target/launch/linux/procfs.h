@@ -10,6 +10,9 @@
 /* `folder` is the process's temporary folder. It makes only system calls. */
 void endpoint_path(char path[PATH_MAX], Endpoint endpoint, ProcessKey key, const char *folder);
 
+/* The contents of /proc/ID/NAME; empty if they cannot be read. */
+Span process_file(Arena *arena, ProcessId id, const char *name);
+
 /* What the kernel adds to the path of a file that has been replaced or deleted. */
 #define DELETED_MARK " (deleted)"
 

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "os/wait.h"
+#include "target/launch/linux/procfs.h"
 #include "target/launch/namespaces.h"
 
 enum {

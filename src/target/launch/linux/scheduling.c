@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "target/launch/linux/procfs.h"
+
 static uint64_t time_run(ProcessId id, ProcessId thread)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
