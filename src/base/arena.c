@@ -9,7 +9,8 @@
 enum {
     FIRST_BLOCK_SIZE = 4096,
 #ifdef ILK_FUZZ
-    LARGEST_BLOCK_SIZE = 0, /* A block for each allocation, whose end the sanitizer then guards. */
+    /* Each allocation gets its own block, so that the sanitizer catches overruns. */
+    LARGEST_BLOCK_SIZE = 0,
 #else
     LARGEST_BLOCK_SIZE = 1 << 20,
 #endif

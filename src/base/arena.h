@@ -11,7 +11,7 @@ typedef struct Arena {
 
 void arena_deinit(Arena *arena);
 
-/* Releases all that was allocated. If that was little, the memory is kept for what follows. */
+/* Frees every allocation. A small arena keeps its memory for reuse. */
 void arena_clear(Arena *arena);
 
 /* The result is zeroed, and aligned for pointers and 64-bit numbers. */

@@ -14,7 +14,7 @@ typedef struct Buffer {
 void buffer_deinit(Buffer *buffer);
 void buffer_grow(Buffer *buffer, size_t extra);
 
-/* The place after the last byte, from which `size` more can be written. */
+/* Reserves `size` more bytes and returns where they start. The buffer's size does not change. */
 ALWAYS_INLINE uint8_t *buffer_room(Buffer *buffer, size_t size)
 {
     if (__builtin_expect(size >= buffer->capacity - buffer->size, false))
@@ -22,7 +22,7 @@ ALWAYS_INLINE uint8_t *buffer_room(Buffer *buffer, size_t size)
     return buffer->data + buffer->size;
 }
 
-/* Adds `size` bytes for the caller to fill. They move at the next addition. */
+/* Appends `size` bytes for the caller to fill. The pointer is valid until the buffer next grows. */
 ALWAYS_INLINE uint8_t *buffer_extend(Buffer *buffer, size_t size)
 {
     uint8_t *bytes = buffer_room(buffer, size);
@@ -68,7 +68,9 @@ static inline void buffer_char(Buffer *buffer, int character)
     *buffer_extend(buffer, 1) = (uint8_t)character;
 }
 
-/* Writing a fixed number is one or two vector stores, where any other number is a call. */
+/*
+ * Always writes AT_ONCE spaces: a memset of constant size is inlined as one or two vector stores.
+ */
 static inline void buffer_spaces(Buffer *buffer, size_t count)
 {
     enum {
@@ -86,7 +88,7 @@ void buffer_hex_upper(Buffer *buffer, uint64_t value, int least_digits);
 void buffer_format(Buffer *buffer, const char *format, ...) PRINTF_LIKE(2);
 void buffer_format_list(Buffer *buffer, const char *format, va_list arguments) VPRINTF_LIKE(2);
 
-/* What follows the last line's end. */
+/* The text after the last newline. */
 Span buffer_last_line(const Buffer *buffer);
 
 /* The contents as a C string, until the buffer next changes. */

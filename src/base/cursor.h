@@ -96,7 +96,7 @@ static inline uint64_t cursor_u64(Cursor *cursor)
     return bytes.data ? load_u64(bytes.data) : 0;
 }
 
-/* Of up to eight bytes. */
+/* Reads an unsigned integer of `size` bytes, at most eight. */
 static inline uint64_t cursor_little_endian(Cursor *cursor, unsigned size)
 {
     if (cursor_remaining(cursor) < sizeof(uint64_t))
@@ -123,5 +123,5 @@ uint32_t cursor_count(Cursor *cursor);
 /* A compressed size, then that many bytes. */
 Span cursor_counted(Cursor *cursor);
 
-/* Bytes up to a zero, which is taken but not returned. */
+/* Reads a zero-terminated string. The terminator is consumed but not returned. */
 Span cursor_terminated(Cursor *cursor);

@@ -5,5 +5,5 @@
 
 void deflate_compress(Buffer *output, Span bytes);
 
-/* Fails unless the stream is sound and holds exactly `size` bytes. */
+/* Fails unless the stream is valid and expands to exactly `size` bytes. */
 MUST_CHECK bool deflate_expand(Buffer *output, Span stream, size_t size);

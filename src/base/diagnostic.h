@@ -1,4 +1,4 @@
-/* Errors and warnings about ranges of text, as data. Wording them is up to the caller. */
+/* Errors and warnings about ranges of text, as data. The caller formats and prints them. */
 #pragma once
 
 #include "base/span.h"
@@ -6,10 +6,10 @@
 typedef enum Severity {
     SEVERITY_WARNING,
     SEVERITY_ERROR,
-    SEVERITY_NOTE, /* About the other diagnostics: how many of them were left out. */
+    SEVERITY_NOTE, /* Says how many diagnostics were left out. */
 } Severity;
 
-/* The codes of diagnostics, by which MSBuild knows them. */
+/* Diagnostic codes, as MSBuild shows and filters them. */
 #define CODE_OF_TEXT "ILK0001"
 #define CODE_OF_PLACE "ILK0002"
 #define CODE_OF_CHECK "ILK0003"
@@ -29,7 +29,7 @@ typedef struct Diagnostic {
     TextPosition start, end;
 
     Span line_text;     /* The line of `start` without its ending, if it is known. */
-    size_t line_offset; /* Of `start` in that, in bytes. */
+    size_t line_offset; /* The byte offset of `start` in `line_text`. */
 } Diagnostic;
 
 typedef struct DiagnosticSink {
@@ -38,7 +38,7 @@ typedef struct DiagnosticSink {
     void *context;
 } DiagnosticSink;
 
-/* A zeroed sink drops it. */
+/* A zeroed sink discards the diagnostic. */
 static inline void diagnostic_send(DiagnosticSink sink, const Diagnostic *diagnostic)
 {
     if (sink.receive)

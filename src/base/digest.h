@@ -28,7 +28,7 @@ static inline Span digest_span(const Digest *digest)
     return span_make(digest->bytes, digest->size);
 }
 
-/* The same as a key in memory, where it stands for a text that need not be kept. */
+/* A 128-bit hash for use as a map key, so that the text itself need not be stored. */
 typedef struct Fingerprint {
     uint64_t low, high;
 } Fingerprint;

@@ -1,8 +1,10 @@
-/* A bound on work whose amount a hostile input decides. Rows, signatures and branches can refer to
- * each other so that each is small and sound, and yet following them all takes for ever.
+/*
+ * A work budget, which bounds the time that a hostile input can take. Rows, signatures and branches
+ * can refer to each other so that each is small and valid, yet following them all never ends.
  *
- * The unit is a byte that is read or written. Once the effort is spent, each loop that draws on it
- * gives up, and whoever set the bound throws the result away. */
+ * The unit is one byte read or written. Once the budget is spent, every loop that draws on it
+ * stops, and the code that set the budget discards the result.
+ */
 #pragma once
 
 #include <stdbool.h>
@@ -22,7 +24,7 @@ static inline bool effort_is_left(const Effort *effort)
     return effort->spent <= effort->allowed;
 }
 
-/* Both say whether to go on. */
+/* effort_spend and effort_step return false once the budget is spent. */
 static inline bool effort_spend(Effort *effort, uint64_t amount)
 {
     effort->spent += amount;

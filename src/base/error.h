@@ -22,8 +22,9 @@ typedef struct Error {
     char message[1024];
 } Error;
 
-/* Sets the code to ERROR_GENERAL. A message that does not fit loses the middles of its long paths
- * and names, and keeps its cause.
+/*
+ * Sets the message, and sets the code to ERROR_GENERAL. If the message does not fit, the middles of
+ * long paths and names are elided, so that the cause stays readable.
  */
 void error_format(Error *error, const char *format, ...) PRINTF_LIKE(2);
 void error_format_list(Error *error, const char *format, va_list arguments) VPRINTF_LIKE(2);
@@ -31,12 +32,12 @@ void error_format_list(Error *error, const char *format, va_list arguments) VPRI
 /* Puts "CONTEXT: " before the message that is there, and keeps the code. */
 void error_prefix(Error *error, const char *format, ...) PRINTF_LIKE(2);
 
-/* As above, and false: `return FAIL(error, "…");` */
+/* These set the error and evaluate to false: `return FAIL(error, "…");` */
 #define FAIL(error, ...) (error_format(error, __VA_ARGS__), false)
 #define FAIL_AS(kind, error, ...) (error_format(error, __VA_ARGS__), (error)->code = (kind), false)
 #define FAIL_WITHIN(error, ...) (error_prefix(error, __VA_ARGS__), false)
 
-/* Where a library sends what the user should hear although the work goes on. Null drops it. */
+/* Receives a library's non-fatal messages for the user. A null Notices discards them. */
 typedef struct Notices {
     void (*report)(void *context, const char *message); /* Null to drop them. */
     void *context;

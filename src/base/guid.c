@@ -7,7 +7,7 @@ enum {
     SPELLING_SIZE = 36
 };
 
-/* The byte that each pair of digits spells. */
+/* For each pair of digits in the text form, the index of its byte. */
 static const int spelling[] = {3,    2, 1, 0,    DASH, 5,  4,  DASH, 7,  6,
                                DASH, 8, 9, DASH, 10,   11, 12, 13,   14, 15};
 

@@ -9,7 +9,7 @@ typedef struct Guid {
 
 #define GUID_BYTE(value, index) ((uint8_t)((uint64_t)(value) >> 8 * (index)))
 
-/* An initialiser from the five groups of the usual spelling. */
+/* An initialiser from the five hexadecimal groups of a GUID's text form. */
 #define GUID_INIT(a, b, c, d, e)                                                                 \
     {                                                                                            \
         {                                                                                        \
@@ -36,6 +36,6 @@ Guid guid_from_bytes(Span bytes);
 /* A version 4 GUID from at least 16 bytes of a hash, as deterministic compilers make them. */
 Guid guid_from_hash(Span hash);
 
-/* The usual spelling, in lower case and without braces. guid_parse also takes braces. */
+/* The 8-4-4-4-12 text form, in lower case and without braces. guid_parse also accepts braces. */
 void guid_print(Buffer *text, Guid guid);
 MUST_CHECK bool guid_parse(Span text, Guid *guid);

@@ -3,8 +3,10 @@
 #include "base/text.h"
 #include "base/unicode.h"
 
-/* The size of the comment that `text` starts with; zero if there is none. One without an end takes
- * the rest, or else each of many would search it. */
+/*
+ * The size of the comment that starts `text`, or zero. An unterminated comment takes the rest of
+ * the text; otherwise many such comments would take quadratic time.
+ */
 static size_t comment_size(Span text)
 {
     if (span_starts_with(text, SPAN("//")))
@@ -15,7 +17,7 @@ static size_t comment_size(Span text)
     return MINIMUM(inside + strlen("/**/"), text.size);
 }
 
-/* With its quotes. */
+/* The size of the string literal that starts `text`, including its quotes. */
 static size_t string_size(Span text)
 {
     size_t size = 1;

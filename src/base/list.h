@@ -1,5 +1,7 @@
-/* A list of items that have a `next` field, in the order in which they were added. The items never
- * move, and the list owns nothing. A zeroed one is empty and ready. */
+/*
+ * An intrusive singly linked list, in insertion order, of items that have a `next` field. The list
+ * owns nothing, and the items never move. A zeroed list is empty and ready.
+ */
 #pragma once
 
 #include <stdint.h>
@@ -10,7 +12,7 @@
         uint32_t count;     \
     }
 
-/* `item` is a variable. */
+/* `item` is evaluated more than once, so it must be a plain variable. */
 #define LIST_APPEND(list, item)                                                              \
     (*((list)->last ? &(list)->last->next : &(list)->first) = (item), (list)->last = (item), \
      (void)(list)->count++)

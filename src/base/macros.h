@@ -4,7 +4,7 @@
 /* Marks a function whose result says whether it failed. Ignoring that does not compile. */
 #define MUST_CHECK __attribute__((warn_unused_result))
 
-/* For what pays only if it is inlined, since its argument is then mostly a constant. */
+/* For functions that are fast only when inlined, usually because an argument is then a constant. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
 /* To gcc, `printf` means the system's dialect, which on Windows lacks the formats of C99. */

@@ -36,7 +36,10 @@ static uint32_t hash_of(Span key)
     return key.size ? (uint32_t)XXH3_64bits(key.data, key.size) : 0;
 }
 
-/* The low bits of a hash choose a slot, and in the slot they make way for an entry's number. */
+/*
+ * The low bits of a hash choose the slot. The slot stores an entry's number in those bits, and the
+ * rest of the hash above them.
+ */
 static uint32_t low_bits(const Map *map, size_t value)
 {
     return (uint32_t)(value & (map->slot_count - 1));
@@ -81,7 +84,7 @@ void map_reserve(Map *map, size_t count)
         map->slot_count *= 2;
     map->entries = memory_resize(map->entries, most_entries(map->slot_count), sizeof *map->entries);
     free(map->slots);
-    /* Cleared by writing: a fresh page that is read first would fault twice. */
+    /* Not calloc: a fresh page that is read before it is written would fault twice. */
     map->slots = memory_resize(NULL, map->slot_count, sizeof *map->slots);
     memset(map->slots, 0, map->slot_count * sizeof *map->slots);
     for (size_t number = 1; number <= map->count; number++) {

@@ -17,7 +17,8 @@ typedef struct MapEntry {
 typedef struct Map {
     MapEntry *entries; /* In the order of their insertion. */
     size_t count;
-    uint32_t *slots; /* These are all that is reached at random, so they are small. Zero is free. */
+    /* The hash index into `entries`. Slots are small, for the cache's sake. Zero is a free slot. */
+    uint32_t *slots;
     size_t slot_count;
     Arena keys;
 } Map;
@@ -30,7 +31,7 @@ void map_clear(Map *map);
 /* Makes room for this many keys, which saves growing step by step. */
 void map_reserve(Map *map, size_t count);
 
-/* Starts to fetch where the key belongs. In a large map that is most of the time of a search. */
+/* Prefetches the key's slot. In a large map, that cache miss is most of the cost of a lookup. */
 void map_prefetch(const Map *map, Span key);
 
 /* Finds the key's entry, or adds one with the value 0. The entry moves at the next insertion. */

@@ -13,6 +13,6 @@ void *memory_resize(void *block, size_t count, size_t size);
 /* For CLEANUP, on a variable of any pointer type. */
 void memory_release(void *address_of_pointer);
 
-/* For any allocation that has failed. It calls the function given below, or else aborts. */
+/* Reports a failed allocation: calls the handler set by memory_when_exhausted, or else aborts. */
 _Noreturn void memory_exhausted(void);
 void memory_when_exhausted(void (*end)(void));

@@ -4,5 +4,5 @@
 #include "base/arena.h"
 #include "base/error.h"
 
-/* A null follows the last word. Gives null on a failure. */
+/* Returns a null-terminated array of words, or null on failure. */
 const char **shell_words(Arena *arena, Span text, Error *error);

@@ -5,7 +5,7 @@
 #include "base/error.h"
 
 typedef struct Sink {
-    /* One thread at a time calls it. A failure ends the tool's work, with that error. */
+    /* Called by one thread at a time. If it fails, the tool stops and returns that error. */
     bool (*write)(void *context, Span bytes, Error *error);
     void *context;
 } Sink;

@@ -41,7 +41,7 @@ static inline bool span_equal(Span a, Span b)
     return a.size == b.size && (!a.data || !b.data || memcmp(a.data, b.data, a.size) == 0);
 }
 
-/* Only for ASCII letters. */
+/* Ignores the case of ASCII letters only. */
 static inline bool span_equal_in_any_case(Span a, Span b)
 {
     size_t same = 0;
@@ -109,7 +109,7 @@ static inline size_t span_find_last(Span span, uint8_t byte)
     return span.size;
 }
 
-/* Removes and returns what precedes the first `separator`, and removes that too. */
+/* Removes and returns the bytes before the first `separator`. The separator is removed too. */
 static inline Span span_split(Span *span, uint8_t separator)
 {
     Span head = span_make(span->data, span_find(*span, separator));
@@ -162,7 +162,7 @@ static inline uint64_t load_u64(const uint8_t *bytes)
     return load_u32(bytes) | (uint64_t)load_u32(bytes + 4) << 32;
 }
 
-/* Of up to eight bytes. */
+/* Loads an unsigned integer of at most eight bytes. */
 static inline uint64_t load_little_endian(Span bytes)
 {
     uint64_t value = 0;

@@ -1,4 +1,4 @@
-/* How near two names are, for "did you mean". */
+/* The edit distance between names, for "did you mean" suggestions. */
 #pragma once
 
 #include "base/span.h"
@@ -11,7 +11,7 @@ enum {
 /* Only the first few hundred bytes are compared. */
 unsigned spelling_distance(Span a, Span b);
 
-/* What the difference of their sizes alone makes the distance. */
+/* A cheap lower bound on the distance, from the difference in length. */
 unsigned spelling_least_distance(Span a, Span b);
 
 /* Whether a name at that distance from `written` is likely to be what was meant. */

@@ -19,7 +19,9 @@ typedef struct Encoding {
     const char *mark;
 } Encoding;
 
-/* The first row whose byte order mark starts a text applies. UTF-32LE's starts with UTF-16LE's. */
+/*
+ * The first matching row applies, so UTF-32LE precedes UTF-16LE, whose mark is a prefix of its own.
+ */
 static const Encoding encodings[] = {
     {"UTF-32LE", 4, false, 4, "\xFF\xFE\0\0"}, {"UTF-32BE", 4, true, 4, "\0\0\xFE\xFF"},
     {"UTF-16LE", 2, false, 2, "\xFF\xFE"},     {"UTF-16BE", 2, true, 2, "\xFE\xFF"},
@@ -39,7 +41,7 @@ bool text_has_byte_order_mark(Span bytes)
     return encoding_of(bytes)->mark_size;
 }
 
-/* The first code unit. One that is cut short gives a value that is no character. */
+/* The first code unit; or UINT32_MAX, which is no character, if the unit is truncated. */
 static uint32_t first_unit(Span bytes, const Encoding *encoding)
 {
     size_t size = encoding->unit_size;
@@ -63,7 +65,7 @@ static size_t decode_character(Span bytes, const Encoding *encoding, uint32_t *c
     return is_pair ? 2 * size : 0;
 }
 
-/* Says whether all was well formed. If not, `damage` receives the offset of the first fault. */
+/* Returns false if the text is malformed, with the offset of the first error in `damage`. */
 static bool decode(Span bytes, Buffer *storage, Span *text, size_t *damage)
 {
     const Encoding *encoding = encoding_of(bytes);
@@ -154,7 +156,10 @@ Span text_trim(Span text)
     return trimmed;
 }
 
-/* With its quotes; zero if none opens the text. One that is never closed takes the rest. */
+/*
+ * The size of the quoted string that starts the text, with its quotes; or zero. An unterminated
+ * string takes the rest of the text.
+ */
 static size_t quotation_size(Span text)
 {
     uint8_t quote = span_at(text, 0);

@@ -1,8 +1,10 @@
-/* Text as people save it. IL, scripts, lists and source files all become UTF-8 here, and this is
- * where their lines end and what counts as a space in them.
+/*
+ * Decoding of text files. IL, scripts, lists and source files are converted to UTF-8 here, and line
+ * endings and white space are defined here.
  *
- * Decoding does not pass over UTF-8, which stays where it is. So a reader meets line endings and
- * pasted spaces as they were saved, and asks the functions below about them. */
+ * UTF-8 input is neither copied nor normalised. A reader therefore sees line endings and non-ASCII
+ * spaces as they were saved, and uses the functions below to recognise them.
+ */
 #pragma once
 
 #include "base/buffer.h"
@@ -23,7 +25,7 @@ MUST_CHECK bool text_check_not_binary(Span text, Error *error);
 
 typedef enum LineEndings {
     ENDINGS_USUAL,  /* LF, CR LF and CR. */
-    ENDINGS_ROSLYN, /* Those, and U+0085, U+2028 and U+2029, as in C# and VB. */
+    ENDINGS_ROSLYN, /* The usual endings, and U+0085, U+2028 and U+2029, as in C# and VB. */
     ENDINGS_FSHARP, /* LF and CR LF. */
 } LineEndings;
 
@@ -33,12 +35,14 @@ size_t text_ending_size(Span text, LineEndings endings);
 /* Removes the first line and its ending, and returns the line. */
 Span text_take_line(Span *text, LineEndings endings);
 
-/* The size of the space beyond ASCII that starts the text, or zero. Web pages and word processors
- * supply those: U+00A0 above all. A byte order mark, as between two joined files, is one too. */
+/*
+ * The size of the non-ASCII space that starts the text, or zero. Such spaces, above all U+00A0,
+ * come with text pasted from web pages. A byte order mark, as between two joined files, counts too.
+ */
 size_t text_pasted_space_size(Span text);
 
-/* Without the spaces around it, pasted or not. */
+/* Trims white space, ASCII or not, from both ends. */
 Span text_trim(Span text);
 
-/* Appends a line, with a plain space for each pasted one that is not within quotes. */
+/* Appends a line, replacing each non-ASCII space outside quotes with an ASCII space. */
 void text_add_with_plain_spaces(Buffer *plain, Span line);

@@ -1,5 +1,7 @@
-/* UTF-8, as names and IL text hold it, and UTF-16, as strings in metadata and in the runtime do.
- * .NET strings may hold lone surrogates, which the C library's converters refuse. */
+/*
+ * UTF-8, used in names and IL text, and UTF-16, used in string literals and by the runtime. .NET
+ * strings may hold lone surrogates, which the C library's converters refuse.
+ */
 #pragma once
 
 #include "base/buffer.h"
@@ -8,7 +10,7 @@ enum {
     REPLACEMENT_CHARACTER = 0xFFFD
 };
 
-/* -1 for any other character. */
+/* Returns -1 if the character is not a hexadecimal digit. */
 static inline int hex_digit_value(uint8_t character)
 {
     if (character >= '0' && character <= '9')
@@ -30,7 +32,8 @@ bool utf8_valid(Span text);
 /* Appends little-endian UTF-16. Fails if `text` is not UTF-8. */
 MUST_CHECK bool utf8_to_utf16(Buffer *units, Span text);
 
-/* Appends UTF-8, with U+FFFD for each lone surrogate or odd byte. Returns whether there was none.
+/*
+ * Appends UTF-8. A lone surrogate or an odd last byte becomes U+FFFD, and makes the result false.
  */
 bool utf16_to_utf8(Buffer *text, Span little_endian_units);
 

@@ -23,7 +23,10 @@ void vector_grow(void *vector, size_t item_size, size_t capacity);
 #define VECTOR_RESERVE(vector, total) \
     ((total) > (vector)->capacity ? vector_grow(vector, sizeof *(vector)->items, total) : (void)0)
 
-/* The value must not change the vector, nor read it through a pointer that was taken earlier. */
+/*
+ * The pushed expression runs after the vector grows. It must not change the vector, nor read it
+ * through a pointer taken earlier.
+ */
 #define VECTOR_PUSH(vector, ...)                  \
     (VECTOR_RESERVE(vector, (vector)->count + 1), \
      (void)((vector)->items[(vector)->count] = (__VA_ARGS__)), (void)(vector)->count++)

@@ -1,21 +1,26 @@
-/* The seam for another disassembler's dialect: each way in which its text may differ from that of
- * `ilk dis`. The disassembler asks these, and never whose they are. */
+/*
+ * The ways in which another disassembler's text may differ from that of `ilk dis`. The disassembler
+ * tests these settings, and never which dialect it is writing.
+ */
 #pragma once
 
 #include "base/buffer.h"
 
-/* Whatever they append reads back bit for bit. Floats fail if they have no such decimal. */
+/*
+ * Printers of literals, whose text assembles to the same bits. The float printers return false if
+ * no decimal does.
+ */
 typedef struct LiteralStyle {
     void (*string)(Buffer *text, Span utf16);
     bool (*float_operand)(Buffer *text, uint64_t bits, unsigned size);
     bool (*float_constant)(Buffer *text, uint64_t bits, unsigned size);
-    bool trims_64_bit_integers; /* Such a constant has no leading zeros. */
+    bool trims_64_bit_integers; /* 64-bit constants are printed without leading zeros. */
 } LiteralStyle;
 
 typedef struct TextConventions {
     LiteralStyle literals;
 
-    /* The generic parameters in a reference's signature take names from the code around it. */
+    /* Generic parameters in a member reference's signature are named as in the referring code. */
     bool names_generics_in_references;
     bool names_unnamed_parameters;
     bool spells_property_convention; /* As `callconv(8)`. */
@@ -33,5 +38,5 @@ typedef struct TextConventions {
 
 extern const TextConventions ilk_conventions;
 
-/* They give the text of Microsoft's disassembler, token for token. */
+/* The conventions that give the text of Microsoft's disassembler, token for token. */
 extern const TextConventions ildasm_conventions;

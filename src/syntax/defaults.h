@@ -1,5 +1,7 @@
-/* What text means where it says nothing. The assembler applies these, and the disassembler adds a
- * note wherever the assembly departs from them. */
+/*
+ * The defaults for whatever IL text leaves unsaid. The assembler applies them, and the disassembler
+ * writes a `//#` note wherever an assembly differs from them.
+ */
 #pragma once
 
 #include "base/span.h"
@@ -10,8 +12,9 @@
 
 enum {
     DEFAULT_DATA_ALIGNMENT = 8, /* In text that has the `//# ilk` line. */
-    FURTHEST_MARK = 1 << 28,    /* The offset in a method of a line, a scope or the like. */
-    LARGEST_DATA = 1 << 28,     /* Of all `.data` together. */
+    /* The largest IL offset of a sequence point, a scope or the like. */
+    FURTHEST_MARK = 1 << 28,
+    LARGEST_DATA = 1 << 28, /* The limit on the total size of all `.data`. */
 };
 
 #define INVENTED_PARAMETER_PREFIX "A_"
@@ -42,7 +45,7 @@ static inline uint32_t flags_implied_by_field_name(Span name)
     return span_is(name, "value__") ? FIELD_SPECIAL_NAME | FIELD_RUNTIME_SPECIAL_NAME : 0;
 }
 
-/* Visibility is spelled differently for a nested class, but people mix the two up. */
+/* Converts the visibility to the nested or the top-level form, since authors mix the two up. */
 static inline uint32_t with_fitting_visibility(uint32_t flags, bool nested)
 {
     uint32_t visibility = flags & TYPE_VISIBILITY_MASK,
@@ -54,7 +57,9 @@ static inline uint32_t with_fitting_visibility(uint32_t flags, bool nested)
     return flags;
 }
 
-/* The size of the namespace in a full name: all before the last dot, or before two in a row. */
+/*
+ * The size of the namespace in a full name: all before the last dot, or before a doubled last dot.
+ */
 static inline size_t default_namespace_size(Span full_name)
 {
     size_t dot = span_find_last(full_name, '.');

@@ -43,7 +43,7 @@ static bool is_plain(Span units)
     return units.size % 2 == 0;
 }
 
-/* A part does not end in a backslash. */
+/* The length of the next part of a long string. A part must not end in a backslash. */
 static size_t part_length(Span units, size_t limit)
 {
     if (units.size / 2 <= limit + 2)
@@ -67,8 +67,10 @@ static void print_part(Buffer *text, Span units, size_t length)
     buffer_char(text, '"');
 }
 
-/* A `bytearray`, unless it is all ASCII. A long string goes on in parts, on lines with the indent
- * of the one that `text` ends in. */
+/*
+ * Prints a `bytearray` unless the string is plain ASCII. A long string is split into parts joined
+ * by `+`, each on a new line with the indent of the current line.
+ */
 static void ildasm_string(Buffer *text, Span units)
 {
     if (!is_plain(units)) {

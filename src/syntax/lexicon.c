@@ -57,7 +57,9 @@ struct Lexicon {
 
 static Lexicon the_lexicon;
 
-/* With its size, these bytes tell a word of up to eight from any other. */
+/*
+ * Packs a word's first and last bytes. With its size, they identify any word of up to eight bytes.
+ */
 static uint64_t ends_of(Span word)
 {
     if (word.size >= 4)

@@ -34,7 +34,9 @@ enum {
     CHARACTER_SPACE = 8,
 };
 
-/* By byte. One beyond ASCII may be in a name, but only its whole character can tell. */
+/*
+ * Indexed by byte. A non-ASCII byte may be part of a name, but the whole character must be checked.
+ */
 extern const uint8_t character_classes[256];
 
 static inline bool character_is(uint8_t character, unsigned class)

@@ -1,5 +1,7 @@
-/* Names, strings, numbers and bytes as ILAsm text that reads back bit for bit. Whatever a value
- * holds, its text is one line of UTF-8 that cannot end a comment or a quotation. */
+/*
+ * Prints names, strings, numbers and bytes as ILAsm text that assembles to the same bits. For any
+ * value, the text is one line of UTF-8 that cannot close a comment or a quoted string early.
+ */
 #pragma once
 
 #include "base/buffer.h"
@@ -21,7 +23,7 @@ void spell_quoted(Buffer *text, Span bytes, char quote);
 /* Any bytes, for a comment that runs to the end of its line. */
 void spell_comment(Buffer *text, Span bytes);
 
-/* The same for a name among other text, where a tab is escaped too. */
+/* As spell_comment, but escapes tabs too. For a name within other text. */
 void spell_printable(Buffer *text, Span bytes);
 
 /* UTF-16, as a quoted string or else as a `bytearray`. */
@@ -30,7 +32,7 @@ void spell_string(Buffer *text, Span units);
 /* Pairs of digits with a space after each. */
 void spell_hex_bytes(Buffer *text, Span bytes);
 
-/* The same in parentheses. */
+/* As spell_hex_bytes, in parentheses. */
 void spell_bytes(Buffer *text, Span bytes);
 
 /* The value of a float of `size` bytes. */

@@ -97,7 +97,7 @@ static size_t word_size(Span text)
     return size;
 }
 
-/* The size of the first piece of a text that is not empty. */
+/* Returns the size of the first lexeme of a non-empty text, and sets its role. */
 static size_t classify(Span text, Role *role)
 {
     size_t size = word_size(text);

@@ -1,5 +1,4 @@
-/* Dresses IL text for a terminal, a browser or a word processor. Whatever the text holds stays
- * text. */
+/* Syntax highlighting of IL text as terminal colours, HTML or RTF. The text itself is escaped. */
 #pragma once
 
 #include "base/buffer.h"

@@ -1,4 +1,4 @@
-/* Notes: the `//#` lines, which say what ILAsm cannot. */
+/* Notes are `//#` comments that record what ILAsm has no syntax for. */
 #pragma once
 
 #include "base/span.h"

@@ -16,13 +16,13 @@ enum {
 
 typedef struct Phrase {
     uint32_t mask, value;
-    Keyword words[PHRASE_MAX_WORDS + 1]; /* Up to KEYWORD_NONE. */
+    Keyword words[PHRASE_MAX_WORDS + 1]; /* Terminated by KEYWORD_NONE. */
 } Phrase;
 
-/* A set's phrases, up to one without words. */
+/* A set's phrases, terminated by a phrase with no words. */
 const Phrase *phrases_of(PhraseSet set);
 
-/* Prints each phrase that fits, and a space after each. Returns the bits that they spell. */
+/* Prints the phrase of each flag that is set, with a space after each. Returns the bits printed. */
 uint32_t spell_flags(Buffer *text, PhraseSet set, uint32_t flags);
 
 /* The same, or `flags(…)` instead if the keywords would leave something out. */

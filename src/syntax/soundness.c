@@ -7,7 +7,7 @@
 #include "format/metadata/signature.h"
 
 enum {
-    /* Modifiers can name specifications so that their number doubles at each step. */
+    /* Custom modifiers can refer to TypeSpecs so that the number to visit grows exponentially. */
     MOST_NESTED_SPECIFICATIONS = 1024
 };
 
@@ -32,7 +32,9 @@ static bool walk_specification(Walk *walk, uint32_t row)
     return ++walk->specifications <= MOST_NESTED_SPECIFICATIONS && walk_type(walk, &signature);
 }
 
-/* Only a specification answers for those in its modifiers, which may lead back to it. */
+/*
+ * A TypeSpec in a modifier is followed only when checking a TypeSpec, where it could form a cycle.
+ */
 static bool walk_modifier(Walk *walk, Token type)
 {
     return !walk->specifications || token_table(type) != TABLE_TYPE_SPEC ||
@@ -198,7 +200,7 @@ static Span declared_signature(const Metadata *metadata, Token member)
     return metadata_blob(metadata, column, token_row(member));
 }
 
-/* What a method's row and its generic parameters call for. */
+/* The head that a method's signature must have, given its flags and its GenericParam rows. */
 static MethodHead expected_head(const Metadata *metadata, Token method)
 {
     bool is_static = metadata_number(metadata, METHOD_FLAGS, token_row(method)) & METHOD_STATIC;
@@ -248,7 +250,7 @@ bool locals_are_sound(const Metadata *metadata, Token locals)
            walk_types(&(Walk){.metadata = metadata}, &signature, count);
 }
 
-/* Enough for each Param row that says something to have its parameter. */
+/* The number of parameters needed to keep every Param row that has a name or flags. */
 static uint32_t count_parameters(const Metadata *metadata, uint32_t method)
 {
     uint32_t count = 0;

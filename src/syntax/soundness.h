@@ -1,5 +1,7 @@
-/* Whether text can say what a signature or a reference means. Obfuscators leave ones that mean
- * nothing where the runtime never looks. */
+/*
+ * A signature or a reference is "sound" if it is well formed enough for IL text to express it.
+ * Obfuscators leave meaningless ones in places that the runtime never reads.
+ */
 #pragma once
 
 #include "format/metadata/reader.h"
@@ -10,22 +12,27 @@ enum {
     MOST_LOCALS = UINT16_MAX,
 };
 
-/* A definition always is. A class within a signature may be unsound although its reference is not.
+/*
+ * A definition's token is always sound. A sound reference may still have an unsound class within
+ * its signature.
  */
 bool reference_is_sound(const Metadata *metadata, Token token);
 
-/* The runtime goes straight to a MethodDef that is a reference's parent. Text can name that
- * reference only by the definition's own signature, with any variable arguments; for any other this
- * gives the definition. */
+/*
+ * The token that text should name for a member. If a MemberRef's parent is a MethodDef, the runtime
+ * calls that method whatever the reference's signature is. Text can express such a reference only
+ * if it has the definition's signature, plus any variable arguments; otherwise this returns the
+ * MethodDef.
+ */
 Token nameable_member(const Metadata *metadata, Token token);
 
-/* The signature of a Field, a MethodDef or a Property, which must also agree with its row. */
+/* Whether the signature of a Field, a MethodDef or a Property is sound, and agrees with its row. */
 bool declaration_is_sound(const Metadata *metadata, Token member);
 
-/* It is sound, and no bytes follow its end. */
+/* Whether the member's signature is sound and has no trailing bytes. */
 bool declaration_says_all(const Metadata *metadata, Token member);
 
 bool locals_are_sound(const Metadata *metadata, Token locals);
 
-/* A definition's signature, or one that stands in for it if it is unsound. */
+/* A definition's signature, or a placeholder for it if it is unsound. */
 Span sound_signature(const Metadata *metadata, Token member, Arena *arena);

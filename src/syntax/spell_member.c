@@ -49,7 +49,10 @@ static Token declaring_type(const Metadata *metadata, Token member)
     return token_make(TABLE_TYPE_DEF, metadata_list_owner(metadata, list, token_row(member)));
 }
 
-/* Without its owner, a global member that is not there would be taken for a slip of the pen. */
+/*
+ * Whether a MemberRef matches a global member. If not, its owner must be printed, or the assembler
+ * would take the name for a typing mistake.
+ */
 static bool names_global_member(const Metadata *metadata, uint32_t reference)
 {
     Span name = metadata_string(metadata, MEMBER_REF_NAME, reference);
@@ -111,9 +114,10 @@ static bool names_generics(const Speller *speller)
     return dialect_conventions(&speller->dialect)->names_generics_in_references;
 }
 
-/* The variables in a member's signature are those of its own type and method, so go by number.
- * ildasm gives them the names of the code around the reference, unless the type is a generic
- * instance. */
+/*
+ * Generic variables in a member's signature belong to that member and its type, so they print as
+ * numbers. ildasm names them as in the referring code, unless the type is a generic instance.
+ */
 static GenericContext context_of_signature(const Speller *speller, Token member)
 {
     if (!names_generics(speller))
@@ -123,7 +127,7 @@ static GenericContext context_of_signature(const Speller *speller, Token member)
                             speller->method_parameters};
 }
 
-/* A type, or `count` of them in parentheses. */
+/* Prints one type of a member's signature; or, if `count` is given, that many in parentheses. */
 static void spell_part_of(Speller *speller, Buffer *text, Token member, Cursor *signature,
                           const uint32_t *count)
 {
@@ -202,7 +206,7 @@ void spell_own_method(Speller *speller, Buffer *text, Token method)
     spell_all_flags(text, PHRASES_CONVENTION, head.convention & ~(unsigned)SIGNATURE_GENERIC);
     spell_type(speller, text, &signature);
     buffer_char(text, ' ');
-    /* With no owner, it would be taken for one of the context's own type. */
+    /* A global method needs its owner, or it would be read as a method of the current type. */
     if (declaring_type(speller->metadata, method) == GLOBAL_TYPE) {
         spell_token(speller, text, GLOBAL_TYPE);
         buffer_text(text, "::");

@@ -1,4 +1,4 @@
-/* Any token, with its spelling kept for the next time. */
+/* Prints any token, and caches the text. */
 #include "os/pages.h"
 #include "syntax/soundness.h"
 #include "syntax/spell_member.h"
@@ -94,7 +94,7 @@ static void spell_afresh(Speller *speller, Buffer *text, Token token)
 
 /* What has been worked out about a token. */
 typedef struct TokenCacheEntry {
-    const uint8_t *text; /* Null unless its spelling is kept. */
+    const uint8_t *text; /* Null unless the token's text is cached. */
     uint32_t arguments;
     uint32_t size : 24;
     bool is_sound : 1, is_field : 1, was_spelled : 1, has_shape : 1, has_this : 1, returns : 1;
@@ -175,7 +175,10 @@ static void keep(Speller *speller, TokenCacheEntry *known, Span spelling)
     speller->kept_size += spelling.size;
 }
 
-/* One that holds a stand-in is not kept, so that each of those is counted. */
+/*
+ * Text that holds a placeholder for an unsound reference is not cached, so that each use is
+ * counted.
+ */
 static void spell_and_keep(Speller *speller, Buffer *text, Token token, TokenCacheEntry *known)
 {
     size_t start = text->size, unsound = speller->unsound_references;

@@ -81,7 +81,7 @@ void spell_method_name(const Speller *speller, Buffer *text, Span name)
         speller_name(speller, text, name);
 }
 
-/* Members with no access of their own may share a name, so ILAsm marks them all. */
+/* `privatescope` members may share a name, so ILAsm marks all of them, twins or not. */
 static bool needs_twin_mark(const Speller *speller, Token token)
 {
     Column flags = token_table(token) == TABLE_FIELD ? FIELD_FLAGS : METHOD_FLAGS;

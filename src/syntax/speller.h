@@ -1,8 +1,10 @@
-/* Types, signatures and references to members, as ILAsm text on one line.
+/*
+ * The speller prints types, signatures and member references as ILAsm text on one line.
  *
- * A speller keeps each spelling that does not depend on the generic context, so it belongs to one
- * thread. What cannot be spelled, because it is damaged, prints as `?` and sets `failed`,
- * which the caller clears before it goes on. */
+ * A speller caches all text that does not depend on the generic context, so it belongs to one
+ * thread. Anything too damaged to print appears as `?` and sets `failed`, which the caller must
+ * clear.
+ */
 #pragma once
 
 #include "base/buffer.h"
@@ -11,7 +13,7 @@
 #include "format/metadata/signature.h"
 #include "syntax/conventions.h"
 
-/* A zeroed one is ilk's own. */
+/* A zeroed Dialect is ilk's own. */
 typedef struct Dialect {
     const TextConventions *conventions; /* Read it through dialect_conventions. */
     bool quotes_all_names;
@@ -27,11 +29,13 @@ typedef struct Speller {
     Dialect dialect;
     const Metadata *metadata;
     const Map *twins; /* Optional, from twins_find. */
-    size_t most_text; /* Optional. It fails once a buffer holds more than this. */
+    size_t most_text; /* Optional. Spelling fails once the output buffer is larger than this. */
     bool failed;
 
-    /* If set, what is unsound is no failure. A reference is spelled `mdtoken(0)` and counted, and a
-     * member has a signature that stands in for its own. */
+    /*
+     * If set, unsound metadata (see soundness.h) is not a failure. An unsound reference prints as
+     * `mdtoken(0)` and is counted, and an unsound member gets a placeholder signature.
+     */
     bool makes_sound;
     size_t unsound_references;
 
@@ -42,14 +46,14 @@ typedef struct Speller {
     bool used_context;
     struct TokenCacheEntry *known[TABLE_COUNT];
     size_t kept_size,
-        most_kept; /* The second is optional. Beyond it, the spellings are forgotten. */
+        most_kept; /* The cache's size, and an optional limit at which it is emptied. */
     Arena arena, kept;
 } Speller;
 
 enum {
-    /* Enough for any sound type, whose specifications and names count here as well. */
+    /* Enough for any sound type, given that TypeSpecs and nested names also add to the depth. */
     DEEPEST_SPELLING = 4 * SIGNATURE_MAX_DEPTH,
-    /* Type specifications can name each other so that their text doubles at each step. */
+    /* TypeSpecs can refer to each other so that their text grows exponentially. */
     LONGEST_SPELLING = 1 << 20,
 };
 
@@ -70,20 +74,20 @@ void speller_simple_name(const Speller *speller, Buffer *text, Span name);
 void speller_full_name(const Speller *speller, Buffer *text, Span space, Span name);
 void speller_string(const Speller *speller, Buffer *text, Span units);
 
-/* The token as a comment, if the dialect shows those. */
+/* Appends the token as a comment, if the dialect shows tokens. */
 void speller_token_comment(const Speller *speller, Buffer *text, Token token);
 
-/* That of a member or a call site, as it is spelled. */
+/* The signature of a member or a call site as printed, which may be a placeholder. */
 Span speller_signature(Speller *speller, Token token);
 
 bool speller_has_spelled(const Speller *speller, Token token);
 
 bool speller_can_spell(Speller *speller, Token token);
 
-/* As member_is_field, which it asks only once. */
+/* As member_is_field, but cached. */
 bool speller_is_field(Speller *speller, Token member);
 
-/* That of a call as it is spelled, and so as the assembler will measure it. */
+/* The stack effect of a call as printed, which is what the assembler will compute from the text. */
 CallShape speller_call_shape(Speller *speller, Token token);
 
 /* The type at the cursor. */
@@ -95,23 +99,27 @@ void spell_token(Speller *speller, Buffer *text, Token token);
 /* The same, led by `field` or `method` for a member, as `ldtoken` needs it. */
 void spell_tagged_token(Speller *speller, Buffer *text, Token token);
 
-/* A method of the context's own type, with that type's names for its variables. */
+/* Prints a method of the current type, using that type's names for its generic parameters. */
 void spell_own_method(Speller *speller, Buffer *text, Token method);
 
 /* `(int32, string)`: the next `count` types. */
 void spell_parameter_types(Speller *speller, Buffer *text, Cursor *signature, uint32_t count);
 
-/* Adds what is the same for two members if text cannot tell their signatures apart. Those may
- * differ as bytes, as when two references name one type. */
+/*
+ * Appends a key that is equal for two members whose signatures print alike. The blobs may still
+ * differ, as when two TypeRefs name one type.
+ */
 void spell_signature_key(Speller *speller, Buffer *key, Token member);
 
 /* The name of a TypeDef, TypeRef, Field or MethodDef token, with its mark if it is a twin. */
 void spell_declared_name(const Speller *speller, Buffer *text, Token definition);
 
-/* The name that stands for one of these GenericParam rows. Empty unless it has one of its own. */
+/* The name of generic parameter `number` among `parameters`; empty unless it has a unique name. */
 Span generic_parameter_name(const Metadata *metadata, Rows parameters, uint32_t number);
 
-/* An assembly that has one goes by an alias. */
+/*
+ * Whether the token is a twin (see twins.h). An AssemblyRef that is a twin is printed by an alias.
+ */
 bool speller_has_twin(const Speller *speller, Token token);
 
 /* Whether a Field, MethodDef, MemberRef or MethodSpec token is a field's. */

@@ -58,7 +58,7 @@ static void mark_if_seen(TwinSearch *search, Token token)
     search->identity.size = 0;
 }
 
-/* An alias ends in `#` and a number, so a name with that sign could be taken for one. */
+/* An assembly alias ends in `#` and a number, so a real name with a `#` needs an alias too. */
 static void find_among_assemblies(TwinSearch *search)
 {
     ROWS_EACH (row, metadata_all(search->metadata, TABLE_ASSEMBLY_REF)) {
@@ -77,7 +77,10 @@ static void find_among_types(TwinSearch *search)
     }
 }
 
-/* All types of one full name split it alike into namespace and name, wherever they are. */
+/*
+ * In text, one full name always splits the same way into namespace and name. A type that splits it
+ * differently from the first type of that name is marked as a twin.
+ */
 static void find_other_splits(TwinSearch *search, Column name)
 {
     ROWS_EACH (row, metadata_all(search->metadata, schema_columns[name].table)) {

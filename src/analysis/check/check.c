@@ -75,7 +75,7 @@ static void check_method(Checker *checker, uint32_t method, Span body)
     VECTOR_EACH (fault, &typing->faults)
         report_fault(checker, fault);
     check_references(checker);
-    /* The typing follows no path unless the code has a sound shape. */
+    /* Nothing is marked reachable if the code is malformed, and these passes then cannot run. */
     if (typing->code.count && typing->code.items[0].is_reachable) {
         check_regions(checker);
         check_instructions(checker);
@@ -83,7 +83,7 @@ static void check_method(Checker *checker, uint32_t method, Span body)
     }
 }
 
-/* The runtime supplies the code of any other method that has none. */
+/* Reports a method with no body, unless it is abstract or the runtime supplies its code. */
 static void check_bodiless(Checker *checker, uint32_t method)
 {
     const Metadata *metadata = checker->metadata;
@@ -151,8 +151,10 @@ static bool has_only_empty_bodies(const Module *module)
     return has_body;
 }
 
-/* Its bodies are stubs, and it may name private types that were left out of it or of another. Those
- * from before .NET Framework 4 have no attribute to mark them. */
+/*
+ * A reference assembly has stub bodies, and may name private types that were stripped out. Before
+ * .NET Framework 4, no attribute marked reference assemblies.
+ */
 static bool is_reference_assembly(const Module *module, const Framework *target)
 {
     return metadata_is_reference_assembly(&module->metadata) ||
@@ -238,8 +240,7 @@ static const char *file_of(const Module *module, const Pdb *pdb, uint32_t docume
                : NULL;
 }
 
-/* The findings are in the order of their methods. When the effort is spent, the rest get no line.
- */
+/* Adds source lines to the findings, which are sorted by method. Stops when the budget is spent. */
 static void find_lines(const Module *module, const Pdb *pdb, CheckReport *report)
 {
     CLEANUP(vector_deinit) SequencePoints points = {0};
@@ -271,7 +272,7 @@ bool check_file(const MemoryFiles *memory, const char *path, const References *g
     if (!module_init_in(&module, memory, path, error) ||
         !check_module(&module, given, report, error))
         return false;
-    /* A PDB that is damaged or is another build's costs only the lines. */
+    /* If the PDB is damaged or mismatched, the findings just have no source lines. */
     Error ignored;
     if (report->findings.count && pdb_init(&pdb, &module, &ignored))
         find_lines(&module, &pdb, report);

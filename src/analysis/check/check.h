@@ -1,5 +1,7 @@
-/* Finds the IL that the runtime would refuse or make nonsense of, and the references that it would
- * not resolve. It is no verifier: unsafe code that the JIT accepts is sound. */
+/*
+ * Finds IL that the runtime would reject or miscompile, and references that it would fail to
+ * resolve. This is not a verifier: unsafe code that the JIT accepts passes.
+ */
 #pragma once
 
 #include "analysis/typing/typing.h"
@@ -25,44 +27,49 @@ typedef struct Finding {
     uint32_t method; /* A MethodDef row; or zero for a reference that no code uses. */
     const char *method_name;
     uint32_t offset;
-    SpelledStack stack, other_stack; /* A join has both. */
-    const char *file;                /* Null if no line is known. */
-    TextPosition start, end;         /* Of the statement, or the line of IL text, in that file. */
+    /* `other_stack` is set where two paths join with different stacks. */
+    SpelledStack stack, other_stack;
+    const char *file;        /* Null if no line is known. */
+    TextPosition start, end; /* The range of the statement, or of the line of IL text. */
 } Finding;
 
-/* Some methods with a body that could not be checked in full. */
+/* The number of methods that could not be checked in full for one reason. */
 typedef struct Omission {
     const char *reason;
     size_t methods;
 } Omission;
 
-/* A zeroed one is ready. It owns all of its text. */
+/* A zeroed report is empty and ready. It owns all of its text. */
 typedef struct CheckReport {
     VECTOR(Finding) findings; /* By method, then by offset. */
     VECTOR(Omission) omissions;
-    Map omission_by_reason; /* Its place among those, from 1. */
+    Map omission_by_reason; /* From a reason to its index in `omissions`, plus 1. */
     size_t checked;
-    const char *missing_framework; /* A warning, if that kept anything from being checked. */
+    const char *missing_framework; /* A warning, if a missing framework limited the check. */
     Arena arena;
 } CheckReport;
 
 void check_report_deinit(CheckReport *report);
 void check_report_omit(CheckReport *report, const char *reason, size_t methods);
 
-/* Searches the places in `given`, then those that the module's path implies. Its findings have no
- * lines. Fails only if the tables are damaged, or the module is too complex for its size. */
+/*
+ * Seeks references in `given`, then in the places that the module's path implies. The findings have
+ * no source lines. Fails only if the tables are damaged, or the work budget runs out.
+ */
 MUST_CHECK bool check_module(const Module *module, const References *given, CheckReport *report,
                              Error *error);
 
-/* The same, where the caller knows better than the module what its framework is. */
+/* As check_module, but `clues` decide the target framework instead of the module. */
 MUST_CHECK bool check_module_for_target(const Module *module, const References *given,
                                         const FrameworkClues *clues, CheckReport *report,
                                         Error *error);
 
-/* The same for a file, with the lines of its PDB. `memory` may be null. */
+/* As check_module, for a file, and adds source lines from its PDB. `memory` may be null. */
 MUST_CHECK bool check_file(const MemoryFiles *memory, const char *path, const References *given,
                            CheckReport *report, Error *error);
 
-/* Types one method, and fails at the first fault in the use of the stack, of branches, of handlers
- * or of prefixes. The JIT refuses those, where a wrong operand or reference may well pass. */
+/*
+ * Infers one method's stack types, and fails at the first misuse of the stack, branches, handlers
+ * or prefixes. The JIT rejects such faults, whereas it may accept a wrong operand or reference.
+ */
 MUST_CHECK bool check_structure(Typing *typing, uint32_t method, Span body, Error *error);

@@ -1,4 +1,4 @@
-/* What each instruction asks of its neighbours, of the stack's depth and of the member it names. */
+/* Checks each instruction's prefixes, its stack depth and the member that it refers to. */
 #include "analysis/check/checker.h"
 #include "analysis/typing/operands.h"
 #include "format/metadata/flags.h"
@@ -28,7 +28,7 @@ static bool prefix_suits(Opcode prefix, Opcode opcode)
     }
 }
 
-/* `subject` is the first instruction after the prefix that is not one itself. */
+/* `subject` is the instruction that the prefix applies to, after any further prefixes. */
 static void check_prefix(Checker *checker, const TypedInstruction *prefix,
                          const TypedInstruction *subject)
 {
@@ -119,7 +119,7 @@ static bool lacks_generic_arguments(Checker *checker, Token token, Resolved meth
                                            token_make(TABLE_TYPE_DEF, type.row));
 }
 
-/* What keeps the instruction from taking its method; or null. */
+/* Why the instruction cannot be used with this method; or null. */
 static const char *method_fault(Checker *checker, const TypedInstruction *typed, Resolved method)
 {
     uint32_t flags = metadata_number(method.metadata, METHOD_FLAGS, method.row);
@@ -141,7 +141,7 @@ static const char *method_fault(Checker *checker, const TypedInstruction *typed,
                : NULL;
 }
 
-/* The instructions for instance fields take static ones too. */
+/* `ldfld`, `ldflda` and `stfld` accept static fields too, but not the other way round. */
 static const char *field_fault(Opcode opcode, Resolved field)
 {
     uint32_t flags = metadata_number(field.metadata, FIELD_FLAGS, field.row);
@@ -167,9 +167,9 @@ static void check_member(Checker *checker, const TypedInstruction *typed)
                checker_spell_token(checker, token), fault);
 }
 
-/* Types that cannot be everywhere. */
+/* Types that are allowed only in some places. */
 
-/* The JIT makes no box where the next instruction only tests it or opens it again. */
+/* The JIT elides a box that the next instruction only tests or unboxes. */
 static bool is_box_left_out(const Checker *checker, const TypedInstruction *box)
 {
     if (box == VECTOR_LAST(&checker->typing.code))
@@ -213,7 +213,7 @@ static void check_arglist(Checker *checker, const TypedInstruction *typed)
         REPORT(checker, FINDING_CODE, typed, "is allowed only in a vararg method");
 }
 
-/* The typing reports this only of code that can be reached. */
+/* Type inference reports falling off the end only for reachable code; this covers the rest. */
 static void check_end(Checker *checker)
 {
     const TypedInstruction *last = VECTOR_LAST(&checker->typing.code);

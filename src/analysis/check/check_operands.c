@@ -1,9 +1,11 @@
-/* Whether the values that an instruction takes from the stack are of kinds that it can use.
+/*
+ * Checks the types of the values that each instruction pops.
  *
- * The JIT looks at the arguments of calls, and there the rules are its own. Elsewhere it compiles
- * nearly anything, so the rules are those of ECMA-335 III.1.5 and 6, widened by all that has a
- * meaning in unsafe code: integers of any size mix with each other and with addresses, and an
- * object mixes with a native int. */
+ * The JIT checks the arguments of calls, so for calls the rules are the JIT's. Elsewhere it
+ * compiles nearly anything, so the rules are those of ECMA-335 III.1.5 and 6, relaxed for unsafe
+ * code: integers of any size mix with each other and with addresses, and an object mixes with a
+ * native int.
+ */
 #include <stdlib.h>
 
 #include "analysis/check/checker.h"
@@ -51,8 +53,10 @@ static const OperandConstraint an_integer = {BITS, "an integer"},
                                                 "an object, a struct or an address"},
                                a_typed_reference = {STRUCTS, "a typedref"};
 
-/* What a run of opcodes takes, with the top last; null where a declared type decides. The rules are
- * in the order of their opcodes. */
+/*
+ * The operands that a range of opcodes pops, with the top of the stack last. A demand is null where
+ * a declared type decides. The rules are sorted by opcode.
+ */
 typedef struct Rule {
     Opcode first, last;
     const OperandConstraint *demands[3];
@@ -118,7 +122,7 @@ static void check_demand(Checker *checker, const TypedInstruction *typed, const 
                checker_spell_type(checker, slot->type));
 }
 
-/* An instruction for instance fields that names a static one drops the instance, whatever it is. */
+/* `ldfld`, `ldflda` and `stfld` on a static field discard the instance, whatever its type. */
 static bool names_static_field(Checker *checker, const Instruction *instruction)
 {
     if (instruction->info->operand != OPERAND_FIELD)
@@ -139,7 +143,7 @@ static void check_rule(Checker *checker, const TypedInstruction *typed)
         check_demand(checker, typed, slot, rule->demands[i - 1]);
 }
 
-/* Two values that must suit each other. */
+/* The ways in which the two operands of a binary operation must be compatible. */
 
 typedef enum Pairing {
     PAIRING_NONE,
@@ -183,7 +187,7 @@ static void check_pair(Checker *checker, const TypedInstruction *typed)
            checker_spell_type(checker, left), checker_spell_type(checker, right));
 }
 
-/* Values that go to a place with a declared type. */
+/* For each kind of declared type, the stack kinds that can be passed as it or stored in it. */
 
 static const struct {
     unsigned passed, stored;
@@ -205,7 +209,7 @@ static const char *spell_declared(Checker *checker, Span signature)
     return checker_spell_type(checker, &(StackType){STACK_UNKNOWN, signature, NULL});
 }
 
-/* Empty if the top of the stack goes to no such place. */
+/* The declared type that the instruction stores, returns or boxes the top value as; or empty. */
 static Span destination(Typing *typing, const Instruction *instruction)
 {
     VariableUse use = operand_variable(instruction);
@@ -251,7 +255,7 @@ static const OperandConstraint *demand_on_this(Checker *checker, const TypedInst
     return &an_address;
 }
 
-/* On x86 an int32 is a native int, and the C++ compiler passes addresses as one. */
+/* On x86 an int32 is a native int, and the C++ compiler passes addresses as int32. */
 static unsigned kinds_passed_as(Checker *checker, Span parameter)
 {
     StackKind kind = stack_type_of(&checker->typing.types, parameter)->kind;

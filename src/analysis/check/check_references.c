@@ -1,4 +1,4 @@
-/* Whether the types and the members that a module names exist, and are what it takes them for. */
+/* Checks that the types and members that a module refers to exist, and are used as declared. */
 #include "analysis/check/checker.h"
 #include "analysis/check/suggestions.h"
 #include "analysis/check/unseen.h"
@@ -8,8 +8,8 @@
 
 /* A broken reference. It is reported once in each method, or just once for a whole assembly. */
 typedef struct Problem {
-    const char *message;  /* Null if the reference may be sound, and only cannot be followed. */
-    const char *omission; /* If it hides what is on the stack. */
+    const char *message;  /* Null if the reference may be valid, but cannot be followed here. */
+    const char *omission; /* Set if the problem leaves stack types unknown. */
     bool is_assembly, is_reported;
     uint32_t last_method;
 } Problem;
@@ -34,7 +34,7 @@ static void raise_problem(const Use *use, Problem *problem)
         checker->omission = problem->omission;
 }
 
-/* A new one is zeroed. */
+/* Finds the Problem with this key, or adds a zeroed Problem. */
 static Problem *problem_of(Checker *checker, Span key)
 {
     MapEntry *entry = map_insert(&checker->problems, key);
@@ -43,7 +43,7 @@ static Problem *problem_of(Checker *checker, Span key)
     return entry->pointer;
 }
 
-/* For a fault in how a reference is used, which its message alone tells from others. */
+/* Reports a misuse of a reference. Misuses are deduplicated by their message. */
 static void raise_misuse(const Use *use, const char *message)
 {
     effort_spend(checker_effort(use->checker), EFFORT_OF_KEEPING * strlen(message));
@@ -83,7 +83,7 @@ static void raise_missing_scope(const Use *use, Token scope)
 
 /* Types. */
 
-/* Of a nested type that does not resolve, the outermost enclosing one that does not either. */
+/* For a nested TypeRef that does not resolve, the outermost enclosing type that is also missing. */
 static Token first_missing(Checker *checker, Token type)
 {
     for (int depth = 0; depth < SIGNATURE_MAX_DEPTH && effort_step(checker_effort(checker));
@@ -273,7 +273,7 @@ static void check_type_token(const Use *use, Token type)
 
 /* Members. */
 
-/* That of a vector takes a size for itself, and may take one for each vector within it. */
+/* The constructor of a vector (T[]) takes a length, and may take one for each nested vector. */
 static bool suits_array_constructor(Span type, uint32_t rank, uint32_t count)
 {
     uint32_t vectors = 0;
@@ -318,7 +318,7 @@ static void raise_missing_member(const Use *use, Token member, Resolved owner)
     raise_problem(use, problem);
 }
 
-/* The variables in a member's signature are its own. */
+/* Lifts the arity limits: variables in a member's signature are the member's, not the caller's. */
 static Use unbounded(const Use *use)
 {
     return (Use){use->checker, use->offset, UINT32_MAX, UINT32_MAX};
@@ -368,7 +368,7 @@ static void check_method_spec(const Use *use, uint32_t row)
                 cursor_count(&arguments));
 }
 
-/* One that leads nowhere is the typing's to report. */
+/* A token that is out of range is skipped here, since type inference reports it. */
 static void check_token(const Use *use, Token token)
 {
     const Metadata *metadata = use->checker->metadata;
@@ -406,7 +406,7 @@ void check_references(Checker *checker)
     }
 }
 
-/* Tools that merge assemblies leave references behind whose parents are gone, and nothing uses. */
+/* Skips rows with dangling parents: assembly mergers leave such references behind, unused. */
 static void check_table(const Use *use, Column parent)
 {
     const Metadata *metadata = use->checker->metadata;
@@ -433,7 +433,7 @@ static const char *spell_version(Checker *checker, uint64_t version)
                         (uint16_t)(version >> 32), (uint16_t)(version >> 16), (uint16_t)version);
 }
 
-/* The runtime takes a later version than the one that is asked for, but no earlier one. */
+/* The runtime accepts a later version than the reference asks for, but not an earlier version. */
 static void check_version(const Use *use, Token scope)
 {
     Checker *checker = use->checker;

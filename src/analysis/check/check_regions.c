@@ -30,7 +30,10 @@ static bool holds(const Region *region, int64_t offset)
     return offset >= region->start && offset < region->end;
 }
 
-/* Regions may nest as deeply as the method is long, and each instruction may ask for them all. */
+/*
+ * Charged to the budget: nesting can be as deep as the method is long, and is walked per
+ * instruction.
+ */
 static const Region *outer_of(Checker *checker, const Region *region)
 {
     return effort_spend(checker_effort(checker), 1) ? region->outer : NULL;
@@ -67,7 +70,7 @@ static bool add_regions(Checker *checker, Regions *regions, const Clause *clause
     return true;
 }
 
-/* Outer ones first. Of two with one extent, that of the earlier clause is the inner. */
+/* Outer regions sort first. Of two with the same extent, the earlier clause's is the inner. */
 static int compare_regions(const void *a, const void *b)
 {
     const Region *first = a, *second = b;
@@ -145,7 +148,7 @@ static const Region *region_at(Checker *checker, const Regions *regions, int64_t
 
 typedef struct Edge {
     const TypedInstruction *from;
-    const Region *region; /* That it starts in. */
+    const Region *region; /* The region that the edge starts in. */
     int64_t target;
     const char *verb;
 } Edge;

@@ -4,7 +4,7 @@
 #include "syntax/defaults.h"
 #include "syntax/literal.h"
 
-/* Each of the prefixes can stand before an instruction, but a run of them has no limit. */
+/* Bounds the search for a prefix, since invalid IL can repeat prefixes without limit. */
 enum {
     MOST_PREFIXES = 8
 };

@@ -1,4 +1,4 @@
-/* What the passes of a check share. Each looks at the typing of one method. */
+/* The state that the check's passes share. Each pass looks at one method's inferred stack types. */
 #pragma once
 
 #include "analysis/check/check.h"
@@ -9,22 +9,24 @@ typedef struct Checker {
     const Metadata *metadata;
     References *references;
     CheckReport *report;
-    Typing typing; /* Its method is zero once all are done. */
+    Typing typing; /* `typing.method` is zero once all methods are done. */
     Speller speller;
     const char *omission; /* Why the method cannot be checked in full; or null. */
     Map problems;         /* From the token of a broken reference, to what is wrong with it. */
-    Effort suggesting;    /* Apart from the rest, as it costs only the suggestions. */
+    Effort suggesting;    /* A separate budget, so that running out loses only suggestions. */
     bool is_x86_only;
     Arena arena;
 } Checker;
 
-/* Once that is spent, what the passes report is thrown away, so they may stop anywhere. */
+/* The work budget. Once it is spent the report is discarded, so a pass may stop anywhere. */
 static inline Effort *checker_effort(const Checker *checker)
 {
     return stack_types_effort(&checker->typing.types);
 }
 
-/* Adds a finding at an offset of the method. It moves at the next one. Null if no effort is left.
+/*
+ * Adds a finding at an IL offset. The pointer is valid until the next finding is added. Returns
+ * null if the budget is spent.
  */
 Finding *checker_report(Checker *checker, FindingKind kind, uint32_t offset, const char *message);
 
@@ -46,11 +48,11 @@ const char *checker_spell_type(Checker *checker, const StackType *type);
 const TypedInstruction *checker_prefix(const Checker *checker, const TypedInstruction *typed,
                                        Opcode prefix);
 
-/* The passes. The first two need the branches and the clauses to lead to instructions. */
+/* The passes. The first two require that all branches and clauses point at instructions. */
 void check_regions(Checker *checker);
 void check_instructions(Checker *checker);
 void check_operands(Checker *checker);
 void check_references(Checker *checker);
 
-/* After the last method: the broken references that none of them has met. */
+/* Runs after the last method, and reports the broken references that no method uses. */
 void check_other_references(Checker *checker);

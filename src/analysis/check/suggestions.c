@@ -10,7 +10,7 @@ enum {
     EFFORT_OF_LOOKUP = 1 << 10
 };
 
-/* Beyond any that is near, and small enough to be added to. */
+/* A distance larger than any near match, but small enough that sums do not overflow. */
 #define FAR (UINT_MAX / 4)
 
 static unsigned distance_between(Effort *effort, Span a, Span b)
@@ -61,7 +61,7 @@ typedef struct TypeSearch {
     Effort *effort;
 } TypeSearch;
 
-/* The right name in a wrong namespace counts as one slip, however long that is. */
+/* The right name in a wrong namespace counts as about one edit, however the namespaces differ. */
 static void consider_type(TypeSearch *search, TypeSpelling candidate)
 {
     unsigned in_name = distance_if_near(search->effort, search->written.name, candidate.name);
@@ -92,8 +92,10 @@ static void search_types(TypeSearch *search, const Metadata *home, uint32_t encl
                                          metadata_string(home, EXPORTED_TYPE_NAME, row)});
 }
 
-/* How well an assembly serves as the scope of a type; zero if it does not. The framework's private
- * assemblies are meant to be reached through those that forward to them. */
+/*
+ * Ranks an assembly as the scope to suggest for a type; zero if it lacks the type. System.Private.*
+ * ranks lowest, since code should refer to the public assemblies that forward to it.
+ */
 static int fitness(References *references, Span assembly, TypeSpelling type)
 {
     const Metadata *home = references_find(references, assembly);
@@ -105,7 +107,7 @@ static int fitness(References *references, Span assembly, TypeSpelling type)
     return found.metadata == home ? 3 : 2;
 }
 
-/* Empty if no assembly has the type. */
+/* The name of the best assembly that has the type; empty if none does. */
 static Span other_home(Checker *checker, TypeSpelling type)
 {
     References *references = checker->references;
@@ -116,7 +118,7 @@ static Span other_home(Checker *checker, TypeSpelling type)
         int fit = effort_spend(&checker->suggesting, EFFORT_OF_LOOKUP)
                       ? fitness(references, name, type)
                       : 0;
-        /* A suggestion must not cost the check itself. */
+        /* Charge the lookup to the suggestions' budget, not to the check's. */
         effort_spend(&checker->suggesting, checker_effort(checker)->spent - before.spent);
         *checker_effort(checker) = before;
         if (fit > most) {
@@ -169,7 +171,7 @@ static void member_search_deinit(MemberSearch *search)
     buffer_deinit(&search->candidate);
 }
 
-/* Two modules give one type different scopes, as in `[System.Runtime]`, so those are left out. */
+/* Omits scopes such as `[System.Runtime]`, since two modules give one type different scopes. */
 static void spell_without_scopes(Speller *speller, Buffer *text, Token member)
 {
     CLEANUP(buffer_deinit) Buffer whole = {0};
@@ -215,7 +217,7 @@ static void search_members(MemberSearch *search, Resolved type)
 {
     Column list = search->is_field ? TYPE_DEF_FIELDS : TYPE_DEF_METHODS;
     Column name = search->is_field ? FIELD_NAME : METHOD_NAME;
-    /* A speller makes room for every row of each table that it meets. */
+    /* A speller allocates a cache entry for every row of each table that it touches. */
     effort_spend(search->effort,
                  type.metadata->rows[TABLE_METHOD] + type.metadata->rows[TABLE_FIELD]);
     CLEANUP(speller_deinit) Speller speller;

@@ -1,5 +1,7 @@
-/* The nearest spelling of a reference that does not resolve. Each function appends it as ILAsm, or
- * nothing if no name is near enough, or if earlier ones have taken all the effort that there is. */
+/*
+ * "Did you mean" suggestions for unresolved references. Each function appends the nearest match as
+ * ILAsm, or nothing if no name is near enough or the budget for suggestions is spent.
+ */
 #pragma once
 
 #include "analysis/check/checker.h"

@@ -26,7 +26,7 @@ static bool is_windows_runtime(const Checker *checker, uint32_t assembly_ref)
            ASSEMBLY_WINDOWS_RUNTIME;
 }
 
-/* Zero for another kind of scope. */
+/* The row of an AssemblyRef scope, or zero for any other kind of scope. */
 static uint32_t assembly_ref_row(Token scope)
 {
     return token_table(scope) == TABLE_ASSEMBLY_REF ? token_row(scope) : 0;
@@ -41,7 +41,7 @@ bool is_unseen_scope(Checker *checker, Token scope)
            (is_signed && is_left_to_runtime(checker, name));
 }
 
-/* A reference assembly leaves out what is private, which this attribute lets a module use. */
+/* A reference assembly omits private members, which IgnoresAccessChecksTo lets a module use. */
 static bool may_be_private(const Checker *checker, const Metadata *home)
 {
     return home && home != checker->metadata && metadata_is_reference_assembly(home) &&
@@ -50,7 +50,7 @@ static bool may_be_private(const Checker *checker, const Metadata *home)
                                    "IgnoresAccessChecksToAttribute");
 }
 
-/* Compilers hang the assembly's attributes of a module on such a type, for the linker to find. */
+/* In a .netmodule, compilers attach assembly attributes to such a type, for the linker to find. */
 static bool is_linker_placeholder(const Metadata *metadata, Token type)
 {
     return span_starts_with(metadata_string(metadata, TYPE_REF_NAME, token_row(type)),

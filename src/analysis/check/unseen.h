@@ -1,6 +1,8 @@
-/* References that do not resolve here and yet may be sound, because what they name is in something
- * that this machine lacks. They are no findings. Each function takes one that has failed, and notes
- * a missing framework in the checker's report. */
+/*
+ * An "unseen" reference does not resolve here but may be valid, because its target is in something
+ * that this machine lacks. It is not a finding. Each function takes a reference that failed to
+ * resolve, and records any missing framework in the checker's report.
+ */
 #pragma once
 
 #include "analysis/check/checker.h"

@@ -22,7 +22,7 @@ void graft_deinit(Graft *graft)
     vector_deinit(&graft->donor_methods);
 }
 
-/* Where a member can be looked up: in the base, if that has it. */
+/* A member's definition: in the base if it is there, and otherwise in the donor. */
 typedef struct Definition {
     const Metadata *metadata;
     uint32_t row;
@@ -41,15 +41,19 @@ static uint32_t field_flags(const Planner *planner, const Member *field)
     return metadata_number(definition.metadata, FIELD_FLAGS, definition.row);
 }
 
-/* F# names a closure or a lifted function after its line, as in `scale@12-1`. The last number
- * counts namesakes, so one name can mean different code in two builds. */
+/*
+ * F# names a closure or a lifted function after its line, as in `scale@12-1`. The last number tells
+ * apart closures of one name and line, so a name can mean different code in two builds.
+ */
 static bool is_named_by_line(const Member *member)
 {
     return isdigit(span_at(member->name, span_find_last(member->name, '@') + 1));
 }
 
-/* A closure of C# or VB is shared only if both builds keep the same variables in it. A state
- * machine never is, since its states and fields mean what its one MoveNext makes of them. */
+/*
+ * Whether a type is bound. A C# or VB closure is shared only if both builds capture the same
+ * variables in it. A state machine is never shared, since its fields are specific to its MoveNext.
+ */
 static bool judge_type(const Planner *planner, const Member *type)
 {
     Definition definition = definition_of(planner, type);
@@ -80,8 +84,11 @@ static bool is_bound_method(const Member *method)
     return is_named_by_line(method) || (is_nested_function && !is_one_function);
 }
 
-/* A field that one build lacks is set by that build's code alone. Constant data needs no setting,
- * and C# names it by its content; but F# only numbers it, as in `field7_1@`. */
+/*
+ * A field that only one build has is initialised only by that build's code, so it is bound.
+ * Constant data needs no initialising, and C# names it by its content; but F# numbers it, as in
+ * `field7_1@`.
+ */
 static bool is_bound_field(const Planner *planner, const Member *field)
 {
     if (field_flags(planner, field) & FIELD_HAS_RVA)

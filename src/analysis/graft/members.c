@@ -98,7 +98,7 @@ static bool add_type(Reader *reader, uint32_t row, Error *error)
     return true;
 }
 
-/* What another assembly defines is null, and is left out. */
+/* `used` is null for a member of another assembly, which is ignored. */
 static void add_use(Reader *reader, Member *used)
 {
     if (!used)
@@ -169,7 +169,7 @@ static void use_signature(Reader *reader, Column column, uint32_t row)
     use_types(reader, &signature, count, 0);
 }
 
-/* Returns the definition that the token names, if the module has that. */
+/* Records the uses in a token. Returns the member that it names, if this module defines it. */
 static Member *use_token(Reader *reader, Token token)
 {
     const Metadata *metadata = reader->metadata;
@@ -268,8 +268,10 @@ static bool has_statement(const SequencePoints *points, const SequencePoint *wan
     return false;
 }
 
-/* The unoptimised build has every statement of the optimised one, and the braces too. The
- * statements of an async method or an iterator are in its state machine. */
+/*
+ * The unoptimised build has every sequence point of the optimised build, and more for braces. The
+ * sequence points of an async method or an iterator are in its state machine.
+ */
 bool members_compare_sources(Members *members, const Pdb *base, const Pdb *donor, Error *error)
 {
     CLEANUP(vector_deinit) SequencePoints in_base = {0}, in_donor = {0};

@@ -26,7 +26,7 @@ typedef struct Member {
     /* For a method: the PDBs show that both builds compiled it from the same source text. */
     bool has_same_source;
 
-    /* What its signature and its code name in each build, and who names it in either. */
+    /* The members that this one refers to in each build, and those that refer to it in either. */
     MemberList uses[BUILD_COUNT], users;
 } Member;
 
@@ -35,7 +35,7 @@ static inline bool member_is_paired(const Member *member)
     return member->tokens[BUILD_BASE] && member->tokens[BUILD_DONOR];
 }
 
-/* A zeroed one can be released. It borrows the modules. */
+/* A zeroed Members can be released. It borrows the modules. */
 typedef struct Members {
     const Module *modules[BUILD_COUNT];
     Map by_key, by_token[BUILD_COUNT];
@@ -52,7 +52,7 @@ void members_deinit(Members *members);
 MUST_CHECK bool members_compare_sources(Members *members, const Pdb *base, const Pdb *donor,
                                         Error *error);
 
-/* For a TypeDef, Field or MethodDef token; otherwise null. */
+/* The member for a TypeDef, Field or MethodDef token; null for any other token. */
 static inline Member *members_find(const Members *members, Build build, Token definition)
 {
     return map_get_pointer(&members->by_token[build], MAP_KEY(definition));

@@ -13,8 +13,10 @@ void member_index_deinit(MemberIndex *index)
     arena_deinit(&index->arena);
 }
 
-/* A small input may well name a large type, so indexing is free unless the metadata is made to take
- * long: with types that share their members, or members that share a long name. */
+/*
+ * A small input may refer to a large type, so indexing is not charged to the budget unless the
+ * metadata is pathological: types whose member lists overlap, or members with very long names.
+ */
 static size_t cost_of_member(MemberIndex *index, const Metadata *metadata, Span name)
 {
     bool is_shared = ++index->members > metadata->rows[TABLE_FIELD] + metadata->rows[TABLE_METHOD];
@@ -22,7 +24,7 @@ static size_t cost_of_member(MemberIndex *index, const Metadata *metadata, Span 
            (name.size > LONGEST_USUAL_NAME ? name.size : 0);
 }
 
-/* `owner` is the table, and the row of the type. */
+/* `owner` packs the members' table with the TypeDef row of their type. */
 static void add_members(MemberIndex *index, const Metadata *metadata, Token owner, Effort *effort)
 {
     bool are_fields = token_table(owner) == TABLE_FIELD;

@@ -12,7 +12,7 @@ typedef struct MemberIndex {
     Arena arena;
 } MemberIndex;
 
-/* One of the members with some name, which are in the order of their rows. */
+/* A list of the members of one name, in row order. */
 typedef struct MemberChain {
     uint32_t row;
     const struct MemberChain *next;

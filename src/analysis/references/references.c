@@ -19,8 +19,10 @@ enum {
 typedef struct Candidate {
     Span name;
     const char *path;
-    struct Candidate *next, *last;    /* With the same name. Only the first knows the last. */
-    struct Candidate *implementation; /* What stands for it if the runtime is preferred. */
+    /* The candidates of the same name. `last` is set only in the first. */
+    struct Candidate *next, *last;
+    /* The runtime's assembly to use instead, if that is preferred. */
+    struct Candidate *implementation;
     bool is_tried;
     bool is_of_runtime;
     Module *module; /* Null unless it could be read. */
@@ -79,7 +81,7 @@ void references_release(References **references)
     references_destroy(*references);
 }
 
-/* Adding places. */
+/* Building the search path. */
 
 static Span folded(References *references, Span name)
 {
@@ -136,7 +138,7 @@ static Module *open_module(const char *path, Error *error)
     return NULL;
 }
 
-/* A file that the user names goes by its assembly's name, whatever its own is. */
+/* A file that the user names is registered under its assembly name, not its file name. */
 static bool add_file_or_folder(References *references, const char *path, Error *error)
 {
     if (add_folder(references, path))
@@ -221,7 +223,10 @@ static const Metadata *find_core_library(References *references, CoreLibrary lib
     return resolve_type_in(references, found, SPAN("System"), SPAN("Object")).row ? found : NULL;
 }
 
-/* For an input that names no framework, such as the IL files of a project. */
+/*
+ * The framework whose core library is on the search path. For an input that names no framework,
+ * such as a project's IL files.
+ */
 static Framework framework_at_hand(References *references)
 {
     FrameworkClues clues = {0};
@@ -233,7 +238,10 @@ static Framework framework_at_hand(References *references)
     return framework_of_core_library(&clues);
 }
 
-/* The places that the user gave, or a self-contained program's folder, can be the framework. */
+/*
+ * Whether the search path already has the framework, from the user or a self-contained app's
+ * folder.
+ */
 static bool has_framework_at_hand(References *references)
 {
     FrameworkFamily family = references->target.family;
@@ -283,8 +291,11 @@ static void add_framework(References *references, const FrameworkClues *clues,
     note_missing(references, &packs, is_at_hand || packs.has_base);
 }
 
-/* A .NET Standard library may lie among the facades that lead from that standard to the framework
- * of some program. Its own pack has facades that lead the other way, so the two must not mix. */
+/*
+ * A .NET Standard library may lie beside facades that forward from the standard to an app's
+ * framework. The standard's own pack forwards the other way. Mixing them makes cycles, so the pack
+ * comes first.
+ */
 static void add_surroundings(References *references, const char *path, const FrameworkClues *clues)
 {
     CLEANUP(arena_deinit) Arena arena = {0};

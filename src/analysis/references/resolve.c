@@ -3,7 +3,7 @@
 #include "analysis/references/signature_match.h"
 
 enum {
-    MOST_FORWARDS = 64 /* They can make a circle. */
+    MOST_FORWARDS = 64 /* Type forwarders can form a cycle. */
 };
 
 static Resolved resolved(const Metadata *metadata, uint32_t row)
@@ -15,7 +15,7 @@ const Metadata *resolve_scope(References *references, const Metadata *metadata, 
 {
     uint32_t row = token_row(scope);
     switch (token_table(scope)) {
-    case TABLE_MODULE: /* The token of nothing too. */
+    case TABLE_MODULE: /* The nil token has this table too. */
         return metadata;
     case TABLE_MODULE_REF:
     case TABLE_FILE: {
@@ -83,7 +83,7 @@ static Resolved nested_type(References *references, Resolved outer, Span space, 
                     type_index_defined(types, outer.metadata, outer.row, space, name));
 }
 
-/* A failure is remembered only until a place is added. */
+/* Resolves a TypeRef through the cache. A failure is cached only until the search path grows. */
 static Resolved type_ref(References *references, const Metadata *metadata, uint32_t row,
                          unsigned depth)
 {
@@ -193,7 +193,7 @@ static uint32_t own_member(References *references, Resolved type, const Substitu
     return 0;
 }
 
-/* The runtime looks in base classes only for methods, and among those not for constructors. */
+/* The runtime searches base classes only for methods, and never for constructors. */
 static Resolved find_member(References *references, Resolved type, const MemberSought *sought)
 {
     bool is_inherited = sought->is_method && !span_is(sought->name, ".ctor");

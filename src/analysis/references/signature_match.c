@@ -26,7 +26,7 @@ static SignatureReader side_over(ScopedSignature signature)
                              signature.substitution};
 }
 
-/* Takes the variable at the cursor, and gives a view of the argument for it. */
+/* Consumes the generic variable at the cursor, and returns a reader of its type argument. */
 static SignatureReader take_argument(SignatureReader *side)
 {
     const Substitution *substitution = side->substitution;
@@ -61,7 +61,7 @@ static SignatureReader specified(const SignatureReader *side, Token type)
     return side_over((ScopedSignature){side->metadata, bytes, side->substitution});
 }
 
-/* A type that does not resolve goes by its name alone: it is a fault of its own. */
+/* A type that does not resolve matches by name alone, since it is reported separately. */
 static bool tokens_match(Match *match, SignatureReader *a, SignatureReader *b)
 {
     Token in_a = signature_type_token(&a->cursor), in_b = signature_type_token(&b->cursor);

@@ -4,19 +4,22 @@
 #include "analysis/references/references.h"
 #include "format/metadata/signature.h"
 
-/* What !0… stand for in a base class: the arguments with which its heir extends it. */
+/* What !0… stand for in a base class: the type arguments with which a derived class extends it. */
 typedef struct Substitution {
-    const Metadata *metadata;         /* The heir's. */
+    const Metadata *metadata;         /* The derived class's. */
     Span arguments;                   /* A count, then that many types. */
-    const struct Substitution *outer; /* For the variables in those. */
+    const struct Substitution *outer; /* The substitution for any variables in `arguments`. */
 } Substitution;
 
 typedef struct ScopedSignature {
     const Metadata *metadata;
     Span bytes;
-    const Substitution *substitution; /* Null where a variable stands for itself. */
+    const Substitution *substitution; /* Null if variables are not substituted. */
 } ScopedSignature;
 
-/* Both are of fields or of methods. Modifiers count, and what follows a sentinel does not. */
+/*
+ * Compares two field signatures or two method signatures. Custom modifiers must match; variable
+ * arguments, after a sentinel, are ignored.
+ */
 bool signatures_match(References *references, ScopedSignature reference,
                       ScopedSignature definition);

@@ -8,7 +8,9 @@ void type_index_deinit(TypeIndex *index)
     map_deinit(&index->exported);
 }
 
-/* The names themselves would not do: any number of rows can share one that is as long as the file.
+/*
+ * Keys are fingerprints, not copies of names: any number of rows can share a name as long as the
+ * file.
  */
 static Fingerprint type_key(uint32_t enclosing, Span space, Span name)
 {

@@ -4,14 +4,14 @@
 #include "analysis/spill/spill_locals.h"
 #include "analysis/spill/spill_steps.h"
 
-/* What the new code has at one of the old instructions. */
+/* The offsets in the spilled code for one original instruction. */
 typedef struct NewOffsets {
-    uint32_t start; /* Where a block or a handler starts or ends. */
-    uint32_t stop;  /* Where a branch leads: after a handler has stored its exception. */
+    uint32_t start; /* For the boundaries of try blocks and handlers. */
+    uint32_t stop;  /* For branches. In a handler, it follows the store of the exception. */
     bool receives_exception, ends_filter;
 } NewOffsets;
 
-/* A distance that is filled in once its target has been written. */
+/* A branch whose displacement is filled in once its target has been written. */
 typedef struct PendingBranch {
     uint32_t position, origin;
     const TypedInstruction *target;
@@ -96,7 +96,7 @@ static void copy_instructions(Spiller *spiller, const TypedInstruction *first, u
 
 /* Slots. */
 
-/* A stale local would keep its object alive. */
+/* Clears the local of a popped slot, since a stale reference would keep its object alive. */
 static void clear(Spiller *spiller, const StackSlot *slot)
 {
     StackKind kind = slot->type->kind;
@@ -119,7 +119,7 @@ static bool share_local(Spiller *spiller, const StackSlot *a, const StackSlot *b
            spill_locals_of_slot(&spiller->locals, a) == spill_locals_of_slot(&spiller->locals, b);
 }
 
-/* A run of instructions that takes the slots above `floor`, and leaves others there. */
+/* Instructions that are stepped over as one. They replace the stack slots above depth `floor`. */
 typedef struct SpillStep {
     const TypedInstruction *first, *last;
     uint32_t floor;
@@ -152,8 +152,10 @@ static bool is_local_address(const Spiller *spiller, const StackSlot *slot)
     return source_opcode(spiller, slot) == OP_LDLOCA || source_opcode(spiller, slot) == OP_LDLOCA_S;
 }
 
-/* Beside a wider number, the JIT extends a constant by its sign, but in an unsigned comparison or
- * division a variable by zeros. */
+/*
+ * Next to a wider operand, the JIT sign-extends an int32 constant, but in an unsigned comparison or
+ * division it zero-extends a variable. A spilled constant must therefore be widened explicitly.
+ */
 static bool needs_widening(const Spiller *spiller, SpillStep step, const StackSlot *slot)
 {
     const TypedInstruction *user = step.first;
@@ -167,7 +169,10 @@ static bool needs_widening(const Spiller *spiller, SpillStep step, const StackSl
            other->type->kind <= STACK_BY_REF;
 }
 
-/* Unless the JIT sees the `ldftn`, it leaves the delegate to slow code that a step would enter. */
+/*
+ * Unless the JIT sees the `ldftn` next to the `newobj`, it constructs the delegate in a slow helper
+ * that the debugger would step into.
+ */
 static bool makes_delegate(const TypedInstruction *typed)
 {
     return typed->instruction.opcode == OP_NEWOBJ && !typed->is_entry &&
@@ -175,9 +180,11 @@ static bool makes_delegate(const TypedInstruction *typed)
            typed[-2].instruction.info->flow != FLOW_PREFIX;
 }
 
-/* The JIT gives a local of four bytes eight if it sees its address go to a call, since native code
- * that is declared wrongly writes as many. So the address is taken again, and not read from its
- * slot. */
+/*
+ * The JIT pads a four-byte local to eight if it sees its address passed to a call, since a wrongly
+ * declared P/Invoke may write eight. To keep that padding, repeat the `ldloca` instead of loading
+ * the spilled address.
+ */
 static void load_local_address(Spiller *spiller, const StackSlot *slot)
 {
     const TypedInstruction *source = spiller->sources.items[slot->depth];
@@ -204,7 +211,9 @@ static void load_operands(Spiller *spiller, SpillStep step)
     }
 }
 
-/* A local's address is still that after it is copied, or turned into a pointer. */
+/*
+ * The instruction that a step's result comes from. `dup`, `conv.u` and `conv.i` pass on a `ldloca`.
+ */
 static const TypedInstruction *source_of_results(const Spiller *spiller, SpillStep step)
 {
     Opcode opcode = step.first->instruction.opcode;
@@ -226,7 +235,7 @@ static void store_results(Spiller *spiller, SpillStep step)
     }
 }
 
-/* The operands stay until the step is done, so a caller's frame still shows what it passed. */
+/* Operands are cleared only after the step, so that a caller's frame still shows its arguments. */
 static void clear_operands(Spiller *spiller, SpillStep step)
 {
     const StackSlot *result = step.last->after;
@@ -239,7 +248,7 @@ static void clear_operands(Spiller *spiller, SpillStep step)
     }
 }
 
-/* Where paths meet, a slot may have a wider type than this path gives it. */
+/* Moves slots into the locals of a join point, where their types may be wider than on this path. */
 static void move_slots(Spiller *spiller, const StackSlot *from, const StackSlot *to)
 {
     for (; from && to && from != to; from = from->below, to = to->below) {
@@ -266,7 +275,10 @@ static const TypedInstruction *target_of(const Spiller *spiller, SpillStep step,
     return typing_at(spiller->typing, instruction_target(&step.last->instruction, index));
 }
 
-/* An edge that has work to do gets code of its own. Says whether this one has. */
+/*
+ * Emits a trampoline for a branch edge that must clear or move slots. Returns whether it needed
+ * one.
+ */
 static bool emit_detour(Spiller *spiller, SpillStep step, PendingBranch jump)
 {
     uint32_t start = here(spiller);
@@ -310,14 +322,14 @@ static void emit_step(Spiller *spiller, SpillStep step)
 {
     const Instruction *last = &step.last->instruction;
     Flow flow = last->info->flow;
-    emit(spiller, OP_NOP); /* The JIT keeps no stop where it makes no code. */
+    emit(spiller, OP_NOP); /* The JIT keeps no sequence point where it emits no code. */
     load_operands(spiller, step);
     copy_instructions(spiller, step.first,
                       instruction_target_count(last) || flow == FLOW_FORK ? last->offset
                                                                           : last->end);
     if (flow == FLOW_EXIT)
         return;
-    if (spill_step_is_tail_call(step.first)) { /* Other paths lead to its `ret` too. */
+    if (spill_step_is_tail_call(step.first)) { /* The original `ret` stays for other paths. */
         emit(spiller, OP_RET);
     } else if (flow == FLOW_FORK) {
         emit_fork(spiller, step);
@@ -329,7 +341,8 @@ static void emit_step(Spiller *spiller, SpillStep step)
         emit_jump(spiller, OP_BR, target_of(spiller, step, 0));
     } else {
         store_results(spiller, step);
-        if (flow == FLOW_CALL) /* It must not return to the next instruction's stop. */
+        /* Keeps the return address out of the next instruction's sequence point. */
+        if (flow == FLOW_CALL)
             emit(spiller, OP_NOP);
         emit_edge(spiller, step, step.last + 1);
     }
@@ -340,7 +353,7 @@ static void add_point(Spiller *spiller, uint32_t original)
     VECTOR_PUSH(&spiller->spill->points, (SpillPoint){original, here(spiller)});
 }
 
-/* Returns the last instruction that it has dealt with. */
+/* Emits one step, and returns the last original instruction of that step. */
 static const TypedInstruction *emit_reachable(Spiller *spiller, const TypedInstruction *typed)
 {
     NewOffsets *landing = landing_of(spiller, typed);
@@ -359,7 +372,7 @@ static const TypedInstruction *emit_reachable(Spiller *spiller, const TypedInstr
     return step.last;
 }
 
-/* What cannot be reached is left out; but a filter must end as one does. */
+/* Unreachable code is dropped, but a filter must still end in `endfilter`. */
 static void emit_code(Spiller *spiller)
 {
     const Typing *typing = spiller->typing;
@@ -406,7 +419,7 @@ static void move_clause(const Spiller *spiller, Clause *clause)
 
 bool spill_method(Spill *spill, Typing *typing, uint32_t method, Span bytes, Error *error)
 {
-    /* The new code could be valid where the old is not, and so hide the fault. */
+    /* Spilling could turn invalid IL into valid IL, and so hide the fault. */
     if (!check_structure(typing, method, bytes, error))
         return FAIL_WITHIN(error, "its IL is invalid");
     CLEANUP(spiller_deinit) Spiller spiller = {typing, spill, .max_stack = 1};

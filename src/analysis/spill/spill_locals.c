@@ -4,7 +4,7 @@ enum {
     MOST_LOCALS = 0xFFFE
 };
 
-/* Neither the JIT nor the collector minds what a reference or an address leads to. */
+/* The type of a slot's local. Neither the JIT nor the GC needs a reference's exact target type. */
 static Span stored_as(const StackType *type)
 {
     static const uint8_t by_ref[] = {ELEMENT_BY_REF, ELEMENT_U1}, native = ELEMENT_I;

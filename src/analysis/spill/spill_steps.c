@@ -2,7 +2,7 @@
 
 #include "format/metadata/flags.h"
 
-/* Null unless one follows that can be reached only from here. */
+/* The next instruction, if it is reached only by falling through from `typed`; otherwise null. */
 static const TypedInstruction *successor(const Typing *typing, const TypedInstruction *typed)
 {
     bool goes_on = typed && typed->instruction.info->flow < FLOW_FORK;
@@ -32,7 +32,9 @@ static bool may_be_ref_struct(const Typing *typing, const StackType *type)
                                         : stack_type_is_ref_struct(&typing->types, type);
 }
 
-/* A ref struct cannot be boxed, so the JIT must see what is done with the box, and leave it out. */
+/*
+ * A ref struct cannot be boxed, so the JIT must see the whole pattern in order to elide the `box`.
+ */
 static const TypedInstruction *end_of_box(const Typing *typing, const TypedInstruction *box)
 {
     const TypedInstruction *next = successor(typing, box);
@@ -72,7 +74,7 @@ const TypedInstruction *spill_step_end(const Typing *typing, const TypedInstruct
     const TypedInstruction *next = successor(typing, last);
     if (spill_step_is_tail_call(first) && next)
         return next;
-    /* Through a float64 in between, it would be rounded twice. */
+    /* Spilling to a float64 in between would round the value twice. */
     if (is(last, OP_CONV_R_UN) && is(next, OP_CONV_R4))
         return next;
     if (is(last, OP_BOX) && may_be_ref_struct(typing, last->before->type))

@@ -9,7 +9,7 @@ const StackSlot *stack_push(Typing *typing, const StackSlot *stack, const StackT
     return slot;
 }
 
-/* Most instructions that always give one type spell it: ldc.i8, conv.ovf.u2.un, ldelem.r4. */
+/* Most instructions with a fixed result type name it in their mnemonic: ldc.i8, conv.ovf.u2.un. */
 static ElementType element_in_mnemonic(Span mnemonic)
 {
     span_split(&mnemonic, '.');
@@ -28,7 +28,7 @@ static bool is_arithmetic(Opcode opcode)
            (opcode >= OP_ADD_OVF && opcode <= OP_SUB_OVF_UN);
 }
 
-/* III.1.5, and what the JIT makes of the rest. */
+/* The result type by ECMA-335 III.1.5, extended to the other combinations that the JIT accepts. */
 static const StackType *arithmetic_result(StackTypes *types, Opcode opcode, const StackType *left,
                                           const StackType *right)
 {
@@ -45,7 +45,7 @@ static const StackType *arithmetic_result(StackTypes *types, Opcode opcode, cons
                                                          : wider;
 }
 
-/* The reference that an array holds, or that an address leads to. */
+/* The type of the object reference in an array's element, or at an address. */
 static const StackType *reference_within(StackTypes *types, const StackType *holder)
 {
     ElementType element = span_at(holder->signature, 0);
@@ -140,7 +140,7 @@ static const StackType *result_by_field(StackTypes *types, const TypedInstructio
     return stack_type_around(types, is_unmanaged ? ELEMENT_POINTER : ELEMENT_BY_REF, type);
 }
 
-/* What the operand says, before the stack is looked at. */
+/* An instruction's stack effect, as far as its operand determines it. */
 typedef struct Effect {
     uint32_t pops;
     bool pushes;

@@ -1,4 +1,4 @@
-/* Putting generic arguments into a signature. */
+/* Substitutes type arguments for the generic variables in a signature. */
 #include "analysis/typing/stack_type.h"
 
 typedef struct Instantiator {

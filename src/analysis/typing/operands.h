@@ -1,12 +1,12 @@
-/* What the operands of instructions name, with their generic arguments in place. */
+/* The methods, fields and variables that operands refer to, with type arguments substituted. */
 #pragma once
 
 #include "analysis/typing/typing.h"
 
-/* Each type is a signature, and lasts as long as the method's typing. */
+/* Each type is a signature, and is valid until the next typing_run. */
 typedef struct Callee {
     uint8_t convention;
-    Span owner; /* Empty for `calli`, and if it does not resolve. */
+    Span owner; /* The declaring type. Empty for `calli`, and if it does not resolve. */
     Span result;
     const Span *parameters; /* Without an implied `this`. */
     uint32_t parameter_count;
@@ -16,7 +16,7 @@ typedef struct Callee {
 MUST_CHECK bool operand_callee(Typing *typing, Token method, Callee *callee);
 MUST_CHECK bool operand_field(Typing *typing, Token field, Span *type);
 
-/* The types of a list of `count` at the cursor, which fails if they are damaged. */
+/* Reads `count` types at the cursor. The cursor fails if they are damaged. */
 const Span *operand_types(Typing *typing, Cursor *signature, uint32_t count,
                           const TypeArguments *arguments);
 

@@ -8,8 +8,8 @@ enum {
     MOST_SLOTS_SHOWN = 32
 };
 
-/* One that does not resolve, or is damaged, is `?`. That is no failure of the speller's. */
+/* A type that is unresolved or damaged prints as `?`, without setting the speller's `failed`. */
 void spell_stack_type(Speller *speller, Buffer *text, const StackType *type);
 
-/* `[int32, string]`, with the top last. Of a very deep one, only the top is shown. */
+/* `[int32, string]`, with the top last. A deep stack shows only its top MOST_SLOTS_SHOWN slots. */
 void spell_stack(Speller *speller, Buffer *text, const StackSlot *stack);

@@ -47,7 +47,9 @@ static bool is_value_type(Resolved type)
             metadata_type_is(type.metadata, base_token(type), "System", "ValueType"));
 }
 
-/* A signature must name these types of the core library by their elements (II.23.2.16). */
+/*
+ * Signatures must name the core library's primitive types by element type, not token (II.23.2.16).
+ */
 static ElementType own_element(Resolved type)
 {
     bool is_core = !type.metadata->rows[TABLE_ASSEMBLY_REF];
@@ -124,7 +126,7 @@ Span stack_types_this(StackTypes *types, Token type)
 
 /* Types on the stack. */
 
-/* The number that the stack holds for an element; or ELEMENT_END. */
+/* The element type that a numeric type has on the stack; ELEMENT_END if it is not numeric. */
 static ElementType stacked_number(ElementType element)
 {
     if (element == ELEMENT_R4 || element == ELEMENT_R8)
@@ -172,7 +174,9 @@ static ElementType head_element(Span signature)
     return span_at(signature, span_at(signature, 0) == ELEMENT_GENERIC_INSTANCE);
 }
 
-/* What a value type comes to: a number for an enum, and ELEMENT_END if it does not resolve. */
+/*
+ * A value type's element type: numeric for an enum or a primitive, and ELEMENT_END if unresolved.
+ */
 static ElementType element_behind(const StackTypes *types, Span signature)
 {
     Resolved type =
@@ -247,7 +251,7 @@ static Token find_system_type(const Metadata *metadata, const char *name)
     return 0;
 }
 
-/* No signature starts with a letter, so the name can be its key. */
+/* No signature starts with a letter, so the name can share the map of signatures. */
 const StackType *stack_type_handle(StackTypes *types, const char *name)
 {
     const StackType *type = map_get_pointer(&types->by_signature, span_of(name));

@@ -5,7 +5,7 @@
 #include "base/map.h"
 #include "format/metadata/signature.h"
 
-/* Each number widens to the kinds after it in its group. */
+/* The order matters: an integer or a float widens to the later kinds of its group. */
 typedef enum StackKind {
     STACK_INT32,
     STACK_NATIVE_INT, /* An unmanaged pointer too. */
@@ -23,17 +23,20 @@ typedef enum StackKind {
     STACK_UNKNOWN,  /* Its type does not resolve, or its signature is damaged. */
 } StackKind;
 
-/* Equal ones are the same pointer. */
+/* StackTypes are interned, so equal types have the same address. */
 typedef struct StackType {
     StackKind kind;
 
-    /* In the module's tokens, without modifiers. Small and unsigned integers and enums have become
-     * what the stack holds. It is empty for a handle whose type the module does not name. */
+    /*
+     * Uses the module's tokens, without modifiers. Small integers, unsigned integers and enums are
+     * normalised to their stack type. Empty for a runtime handle whose type has no token in the
+     * module.
+     */
     Span signature;
-    const char *handle_name; /* That type's name in the namespace System. */
+    const char *handle_name; /* For such a handle, its type's name in namespace System. */
 } StackType;
 
-/* It belongs to one thread, and its types last as long as it does. */
+/* The intern table of one module's stack types. It owns them, and belongs to one thread. */
 typedef struct StackTypes {
     const Metadata *metadata;
     References *references;
@@ -51,7 +54,7 @@ static inline Effort *stack_types_effort(const StackTypes *types)
 /* What stands for !0… and !!0…: each is a count followed by that many types, or is empty. */
 typedef struct TypeArguments {
     Span of_type, of_method;
-    Effort *effort; /* Optional, for the search of those lists. */
+    Effort *effort; /* Optional. The budget for searching the two lists. */
 } TypeArguments;
 
 enum {
@@ -64,10 +67,12 @@ void signature_instantiate(Buffer *type, Cursor *signature, const TypeArguments 
 /* The signature of a TypeDef, TypeRef or TypeSpec token; empty if it does not resolve. */
 Span stack_types_signature(StackTypes *types, Token type);
 
-/* The type of `this` in a TypeDef's methods. A generic one has its variables for arguments. */
+/*
+ * The type of `this` in a TypeDef's methods. A generic type is instantiated with its own variables.
+ */
 Span stack_types_this(StackTypes *types, Token type);
 
-/* What the stack holds of a variable of this type. */
+/* The stack type that loading a variable of this type gives. */
 const StackType *stack_type_of(StackTypes *types, Span signature);
 const StackType *stack_type_of_element(StackTypes *types, ElementType element);
 

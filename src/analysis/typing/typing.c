@@ -9,10 +9,10 @@ enum {
 };
 
 typedef struct Worklist {
-    VECTOR(TypedInstruction *) paths; /* From where the stacks have to be worked out anew. */
+    VECTOR(TypedInstruction *) paths; /* The instructions whose stacks must be recomputed. */
     VECTOR(uint32_t) handlers;        /* The clauses whose try blocks have just been reached. */
 
-    /* Lists of the clauses whose try blocks start at each instruction. Those count from 1. */
+    /* For each instruction, a list of the clauses whose try blocks start there, counted from 1. */
     uint32_t *first_clause, *next_clause;
 } Worklist;
 
@@ -38,7 +38,7 @@ void typing_deinit(Typing *typing)
     arena_deinit(&typing->arena);
 }
 
-/* A path is followed again whenever its types widen, and then meets its fault again. */
+/* Reports once per instruction, since a path is followed again whenever its types widen. */
 static void report(Typing *typing, FlowFault fault)
 {
     TypedInstruction *typed = typing_at(typing, fault.offset);
@@ -88,8 +88,10 @@ static bool is_task(const Metadata *metadata, Span type)
     return false;
 }
 
-/* The code of a method that the runtime makes asynchronous returns the result of its task. The core
- * library has some that declare that result instead. */
+/*
+ * A runtime-async method declares a task, but its IL returns the task's result. Some methods in the
+ * core library declare the result type directly.
+ */
 static Span returned_type(const Typing *typing, Span declared)
 {
     static const uint8_t nothing = ELEMENT_VOID;
@@ -196,7 +198,7 @@ static void mark_entries(Typing *typing)
 
 /* Following the paths. */
 
-/* Fails if a slot cannot be joined. It gives `known` itself where that covers both. */
+/* Merges two stacks. Fails if a slot cannot be merged. Gives `known` itself if nothing widens. */
 static bool join_stacks(Typing *typing, const StackSlot *known, const StackSlot *other,
                         const StackSlot **joined)
 {
@@ -257,7 +259,7 @@ static bool apply(Typing *typing, TypedInstruction *typed)
     return !kind;
 }
 
-/* Goes straight on until other paths can join in. */
+/* Propagates the stack to the end of a basic block, and to the targets of its branches. */
 static void follow(Typing *typing, Worklist *work, TypedInstruction *typed)
 {
     for (; effort_spend(effort_of(typing), sizeof(StackSlot)) && apply(typing, typed); typed++) {
@@ -308,7 +310,7 @@ static void list_clauses(Typing *typing, Worklist *work)
     }
 }
 
-/* As for the JIT, a handler can be reached only if its try block can. */
+/* As in the JIT, a handler is reachable only if its try block is. */
 static void follow_all(Typing *typing)
 {
     CLEANUP(work_deinit) Worklist work = {0};
@@ -336,7 +338,7 @@ static void type_method(Typing *typing, Span body)
         follow_all(typing);
 }
 
-/* One method may take only a part of the effort, as all that it needs is in memory at once. */
+/* One method may use only part of the budget, since all of its state is in memory at once. */
 bool typing_run(Typing *typing, uint32_t method, Span body)
 {
     arena_deinit(&typing->arena);

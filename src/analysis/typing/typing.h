@@ -5,11 +5,11 @@
 #include "format/il/body.h"
 #include "format/il/opcode.h"
 
-/* A stack is its top slot, and null is the empty one. They share their lower parts. */
+/* A stack is a linked list from its top slot, and null if empty. Stacks share their lower slots. */
 typedef struct StackSlot {
     const StackType *type;
     const struct StackSlot *below;
-    uint32_t depth; /* Counting this one. */
+    uint32_t depth; /* Including this slot. */
 } StackSlot;
 
 static inline uint32_t stack_depth(const StackSlot *stack)
@@ -20,9 +20,9 @@ static inline uint32_t stack_depth(const StackSlot *stack)
 typedef struct TypedInstruction {
     Instruction instruction;
     const StackSlot *before; /* With all the paths that lead here joined. */
-    const StackSlot *after;  /* What it leaves. */
+    const StackSlot *after;  /* The stack after the instruction. */
     uint32_t pops;
-    bool is_reachable; /* Otherwise it has no stacks. */
+    bool is_reachable; /* If false, `before` and `after` are not set. */
     bool has_fault;
     bool is_entry; /* A branch leads here, or a block or a handler starts or ends here. */
 } TypedInstruction;
@@ -30,29 +30,31 @@ typedef struct TypedInstruction {
 typedef enum FlowFaultKind {
     FLOW_SOUND,
     FLOW_UNDECODABLE,
-    FLOW_BAD_TOKEN, /* An operand leads nowhere, or to the wrong kind of thing. */
+    FLOW_BAD_TOKEN, /* A token is out of range, or of the wrong kind. */
     FLOW_BAD_VARIABLE,
     FLOW_BAD_TARGET, /* Outside the method, or within an instruction. */
-    FLOW_BAD_CLAUSE, /* The same for one of its bounds. */
+    FLOW_BAD_CLAUSE, /* A clause's boundary is outside the method, or within an instruction. */
     FLOW_UNDERFLOW,
     FLOW_BAD_JOIN,
     FLOW_FALLS_OFF,
-    FLOW_TOO_COMPLEX, /* It is then the only one, and there is no code. */
+    FLOW_TOO_COMPLEX, /* The budget ran out. This is then the only fault, and `code` is empty. */
 } FlowFaultKind;
 
 #define TOO_COMPLEX "the code is too complex to be followed"
 
-/* What keeps a path from being typed any further. */
+/* A fault that stops type inference along a path. */
 typedef struct FlowFault {
     FlowFaultKind kind;
     uint32_t offset;
-    const StackSlot *stack; /* There. */
+    const StackSlot *stack; /* The stack at `offset`. */
     const StackSlot *other; /* At a join: the stack that does not match it. */
     const char *message;
 } FlowFault;
 
-/* Start with `types.metadata` and `types.references` set, and all else zero. It serves one method
- * after another, and what it holds of each lasts until the next. */
+/*
+ * The inferred stack types of one method. Start with `types.metadata` and `types.references` set,
+ * and all else zero. A Typing is reused for many methods; each typing_run replaces its results.
+ */
 typedef struct Typing {
     StackTypes types;
 
@@ -67,7 +69,10 @@ typedef struct Typing {
 
 void typing_deinit(Typing *typing);
 
-/* `body` starts at the header of the body of a MethodDef row. Says whether it has no faults. */
+/*
+ * Infers the stack types of a MethodDef row. `body` starts at its header. Returns false on any
+ * fault.
+ */
 bool typing_run(Typing *typing, uint32_t method, Span body);
 
 /* The instruction that starts at an offset; or null. */

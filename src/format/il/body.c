@@ -33,7 +33,7 @@ static Clause read_clause(Cursor *cursor, bool fat)
 {
     uint32_t flags = fat ? cursor_u32(cursor) : cursor_u16(cursor);
     uint32_t kinds = flags & (CLAUSE_FILTER | CLAUSE_FINALLY | CLAUSE_FAULT);
-    Clause clause = {.kind = kinds & -kinds}; /* The lowest bit counts. */
+    Clause clause = {.kind = kinds & -kinds}; /* If several kinds are set, the lowest wins. */
     clause.other_flags = flags ^ clause.kind;
     read_extent(cursor, fat, &clause.try_start, &clause.try_end);
     read_extent(cursor, fat, &clause.handler_start, &clause.handler_end);

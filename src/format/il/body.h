@@ -17,14 +17,14 @@ typedef struct Clause {
     ClauseKind kind;
     uint32_t try_start, try_end;
     uint32_t handler_start, handler_end;
-    uint32_t filter_start; /* Of a filter. */
-    Token caught;          /* By a catch. */
-    uint32_t other_flags;  /* What the file has beside the kind. The JIT ignores them. */
+    uint32_t filter_start; /* Only for CLAUSE_FILTER. */
+    Token caught;          /* The exception type, only for CLAUSE_CATCH. */
+    uint32_t other_flags;  /* The flag bits other than the kind. The JIT ignores them. */
 } Clause;
 
 typedef VECTOR(Clause) Clauses;
 
-/* A zeroed one is ready, and one may be read into many times. It borrows the code. */
+/* A zeroed MethodBody is ready, and can be reused for many reads. It borrows the code. */
 typedef struct MethodBody {
     Span code;
     uint16_t max_stack;
@@ -47,7 +47,7 @@ MUST_CHECK bool method_body_read(MethodBody *body, Span bytes, Error *error);
 /* The size of the code as the header gives it, unchecked. */
 uint32_t method_body_claimed_size(Span bytes);
 
-/* Makes the bytes of a body that could not be read into ones that cannot wherever they lie. */
+/* Adjusts the bytes of a malformed body, so that it stays malformed wherever it is placed. */
 void method_body_keep_unreadable(Buffer *bytes);
 
 /* Appends the body in its smallest form and returns where it starts, which is after any padding.

@@ -1,17 +1,19 @@
-/* A fingerprint of where a module's methods and instructions lie, which is all that a PDB depends
- * on. Changing a constant or a name leaves it fitting. Moving a method or an instruction does not.
+/*
+ * A fingerprint of the positions of a module's methods and instructions, which is all that a PDB
+ * depends on. A PDB still fits after a constant or a name changes, but not after a method or an
+ * instruction moves.
  *
- * IL text stores these numbers, so the way in which they are computed must not change. */
+ * IL text stores these numbers, so the way in which they are computed must not change.
+ */
 #pragma once
 
 #include "base/span.h"
 
-/* Sums over the methods, so they can be added in any order and on several threads. */
+/* Each field is a sum of hashes, so methods can be added in any order and on several threads. */
 typedef struct CodeLayout {
-    uint64_t places; /* Each method's row and the offsets of its instructions. */
-    uint32_t names;  /* Each method's name… */
-    uint32_t
-        placed_names; /* …and the same with its row. Only this changes when two methods swap. */
+    uint64_t places;       /* Each method's row and the offsets of its instructions. */
+    uint32_t names;        /* Each method's name. */
+    uint32_t placed_names; /* Each method's name with its row, which detects swapped methods. */
 } CodeLayout;
 
 void code_layout_add(CodeLayout *layout, uint32_t row, Span name, Span code);

@@ -19,7 +19,7 @@ Opcode opcode_short_branch(Opcode long_branch)
     return long_branch == OP_LEAVE ? OP_LEAVE_S : long_branch - (OP_BR - OP_BR_S);
 }
 
-/* No branch depends on the kind, which a processor could not foresee. */
+/* Avoids a switch on the operand's kind, which the processor would often mispredict. */
 static int64_t read_operand(Cursor *code, OperandKind kind)
 {
     enum {

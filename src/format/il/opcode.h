@@ -13,7 +13,8 @@ typedef enum Opcode {
 
 enum {
     OPCODE_ESCAPE = 0xFE,
-    STACK_VARIES = -1, /* The signature that is called, or the method's own, decides. */
+    /* The count depends on the signature of the callee, or of the method itself. */
+    STACK_VARIES = -1,
 };
 
 typedef enum OperandKind {
@@ -88,7 +89,7 @@ static inline unsigned opcode_size(Opcode opcode)
     return opcode > UINT8_MAX ? 2 : 1;
 }
 
-/* The other form of a branch. */
+/* Convert between the short and the long form of a branch. */
 Opcode opcode_long_branch(Opcode short_branch);
 Opcode opcode_short_branch(Opcode long_branch);
 
@@ -98,12 +99,12 @@ typedef struct Instruction {
     const OpcodeInfo *info;
     int64_t
         operand; /* A number, a float's bits, a token, a branch's distance or a switch's count. */
-    Span distances; /* Of a switch. */
+    Span distances; /* A switch's jump table. */
 } Instruction;
 
 /* Decodes the instruction at the cursor, which runs over a method's code from its first byte. */
 MUST_CHECK bool instruction_decode(Cursor *code, Instruction *instruction, Error *error);
 
-/* Where a branch or a switch may lead. In invalid IL that can be outside the method. */
+/* The targets of a branch or a switch. In invalid IL a target can lie outside the method. */
 uint32_t instruction_target_count(const Instruction *instruction);
 int64_t instruction_target(const Instruction *instruction, uint32_t index);

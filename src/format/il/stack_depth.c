@@ -28,7 +28,7 @@ static uint32_t depth_after(const StackMeter *meter, const Instruction *instruct
     return depth - MINIMUM(depth, pops) + pushes;
 }
 
-/* Goes straight on from the path's start, and leaves each branch's target for later. */
+/* Follows the fall-through path, queues each branch target, and returns the greatest depth seen. */
 static uint32_t follow(StackMeter *meter, Span bytes, StackPath path)
 {
     Cursor code = cursor_at(bytes, (uint64_t)path.offset);

@@ -1,4 +1,4 @@
-/* How deep a method's evaluation stack gets. */
+/* Computes the maximum depth of a method's evaluation stack, for `.maxstack`. */
 #pragma once
 
 #include "format/il/body.h"
@@ -6,7 +6,7 @@
 
 /* Keeps its working memory from one method to the next. */
 typedef struct StackMeter {
-    /* The shape of the call that a token in the code stands for. */
+    /* Returns the stack effect of a call to `token`. */
     CallShape (*shape_of)(void *context, Token token);
     void *context;
 

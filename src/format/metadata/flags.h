@@ -69,7 +69,7 @@ enum {
     PINVOKE_BEST_FIT_OFF = 0x20,
     PINVOKE_LAST_ERROR = 0x40,
     PINVOKE_CONVENTION_SHIFT =
-        8, /* Of a value of System.Runtime.InteropServices.CallingConvention. */
+        8, /* Shifts a System.Runtime.InteropServices.CallingConvention value into place. */
     PINVOKE_CHAR_MAP_ERROR_ON = 0x1000,
     PINVOKE_CHAR_MAP_ERROR_OFF = 0x2000,
 };

@@ -103,8 +103,10 @@ uint32_t metadata_debuggable_attribute(const Metadata *metadata)
                                    "DebuggableAttribute");
 }
 
-/* With either constructor, the first byte of the arguments is for tracking and the second for
- * disabling optimisation. The runtime heeds the second only if the first is set. */
+/*
+ * With either DebuggableAttribute constructor, the first argument byte enables JIT tracking and the
+ * second disables optimisation. The runtime honours the second only if the first is set.
+ */
 bool metadata_disables_optimization(const Metadata *metadata)
 {
     Span value =

@@ -1,4 +1,4 @@
-/* One .dll, .exe or .netmodule: its image, its metadata and what it says of its PDB. */
+/* One .dll, .exe or .netmodule: its PE image, its metadata and its debug directory. */
 #pragma once
 
 #include "format/metadata/reader.h"
@@ -7,8 +7,9 @@
 
 /* A zeroed Module can be released, and so can one whose opening failed. */
 typedef struct Module {
-    const char *path;          /* Borrowed. */
-    const MemoryFiles *memory; /* Optional. Its PDB and its sources are sought there first. */
+    const char *path; /* Borrowed. */
+    /* Optional. In-memory files, searched first for the module's PDB and sources. */
+    const MemoryFiles *memory;
     MappedFile file;
     Image image;
     Metadata metadata;
@@ -36,7 +37,7 @@ uint32_t metadata_parameter(const Metadata *metadata, uint32_t method, uint32_t 
 /* Whether a TypeDef or TypeRef token has this name. */
 bool metadata_type_is(const Metadata *metadata, Token type, const char *space, const char *name);
 
-/* The type, or for a MemberRef whatever its parent is, that has a MethodDef or a MemberRef. */
+/* The declaring type of a MethodDef; or the parent of a MemberRef, which need not be a type. */
 Token metadata_method_owner(const Metadata *metadata, Token method);
 
 /* The type whose constructor a CustomAttribute row calls. */
@@ -46,9 +47,9 @@ Token metadata_attribute_type(const Metadata *metadata, uint32_t attribute);
 uint32_t metadata_find_attribute(const Metadata *metadata, Token owner, const char *space,
                                  const char *name);
 
-/* The assembly's DebuggableAttribute, or zero; and whether that asks for debuggable code. */
+/* The row of the assembly's DebuggableAttribute, or zero; and whether it disables optimisation. */
 uint32_t metadata_debuggable_attribute(const Metadata *metadata);
 bool metadata_disables_optimization(const Metadata *metadata);
 
-/* Whether it only declares types for compilers, so that the runtime refuses to run it. */
+/* Whether this is a reference assembly, which compilers read but the runtime refuses to run. */
 bool metadata_is_reference_assembly(const Metadata *metadata);

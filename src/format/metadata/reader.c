@@ -3,8 +3,10 @@
 #include "base/cursor.h"
 #include "base/vector.h"
 
-/* Obfuscators add streams with the names of the real ones. Which of them counts depends on which of
- * its two readers the runtime takes. */
+/*
+ * Obfuscators add decoy streams with the names of the real ones. Which stream wins depends on
+ * whether the runtime uses its reader of compressed (#~) or of uncompressed (#-) tables.
+ */
 typedef struct Streams {
     bool of_pdb, uncompressed;
     Span tables, uncompressed_tables, pdb, minimal_delta;
@@ -34,8 +36,10 @@ static bool is_uncompressed(Cursor root, unsigned count)
     return false;
 }
 
-/* The reader of compressed tables takes the last of a name. The other takes the first, and ignores
- * case. */
+/*
+ * The runtime's reader of compressed tables takes the last stream of a given name. Its reader of
+ * uncompressed tables takes the first, and ignores case.
+ */
 static Span *stream_named(Metadata *metadata, Streams *streams, Span name)
 {
     const struct {
@@ -83,7 +87,10 @@ static bool read_root(Metadata *metadata, Span bytes, Streams *streams, Error *e
     return streams->tables.size || FAIL(error, "the metadata has no table stream");
 }
 
-/* The runtime passes over the count of a table that it does not know, which is any of a PDB's. */
+/*
+ * In an assembly, the runtime ignores the row count of a table that it does not know, and it knows
+ * none of the PDB tables.
+ */
 static bool read_row_counts(Cursor *cursor, uint64_t present, bool of_pdb, uint32_t *rows,
                             Error *error)
 {
@@ -144,7 +151,7 @@ static bool read_tables(Metadata *metadata, const Streams *streams, Error *error
     unsigned heap_sizes = cursor_u8(&cursor);
     cursor_skip(&cursor, 1);
     uint64_t present = cursor_u64(&cursor);
-    cursor_skip(&cursor, 8); /* Which tables claim to be sorted. We look for ourselves. */
+    cursor_skip(&cursor, 8); /* The mask of sorted tables, which is not trusted. */
     if (!read_row_counts(&cursor, present, streams->of_pdb, metadata->rows, error))
         return false;
     if (heap_sizes & HAS_EXTRA_DATA)
@@ -214,7 +221,7 @@ void metadata_deinit(Metadata *metadata)
 
 Span metadata_string(const Metadata *metadata, Column column, uint32_t row)
 {
-    /* The heap ends in a zero: read_root has cut it so. */
+    /* read_root has trimmed the heap to end in a zero, so strlen stays within it. */
     uint32_t offset = metadata_number(metadata, column, row);
     Span rest = span_skip(metadata->strings, offset);
     return offset && rest.size ? span_of((const char *)rest.data) : (Span){0};

@@ -1,9 +1,11 @@
-/* A view of the tables and heaps of an assembly or a Portable PDB. It borrows the bytes, and any
+/*
+ * A view of the tables and heaps of an assembly or a Portable PDB. It borrows the bytes, and any
  * number of threads may read it.
  *
  * Every accessor is safe on any input: a row or an index that is out of range reads as zero or as
- * empty. Whoever must not mistake damage for emptiness calls metadata_validate
- * or metadata_survey first. */
+ * empty. A caller that must tell damage from emptiness calls metadata_validate or metadata_survey
+ * first.
+ */
 #pragma once
 
 #include "base/arena.h"
@@ -20,9 +22,11 @@ typedef struct ColumnView {
 /* Finds the rows that have a value in one column. */
 typedef struct ColumnIndex {
     Column column;
-    const uint32_t *order; /* The rows by their values; null if they are stored so. */
-    /* The values that are equal but for their lowest `shift` bits form a bucket. This has the
-     * first position of each, and the end of the last. */
+    const uint32_t *order; /* The rows sorted by value; null if the table is already sorted. */
+    /*
+     * Values that are equal in all but their lowest `shift` bits form a bucket. This array holds
+     * the first sorted position of each bucket, and then the end of the last.
+     */
     const uint32_t *bucket_starts;
     uint32_t bucket_count, shift;
 } ColumnIndex;
@@ -32,7 +36,7 @@ typedef struct Metadata {
     Span strings, user_strings, blobs, guids;
     uint32_t rows[TABLE_COUNT];
     ColumnView columns[COLUMN_COUNT];
-    bool has_deleted_rows; /* The runtime passes over the members that are named `_Deleted`. */
+    bool has_deleted_rows; /* If set, the runtime ignores members named `_Deleted`. */
 
     /* Only in a Portable PDB. */
     Span pdb_id;
@@ -40,8 +44,10 @@ typedef struct Metadata {
 
     ColumnIndex keys[TABLE_COUNT];
 
-    /* For each table whose runs go through a table of pointers, as in a module that was emitted:
-     * the row at each position of the runs, and the position of each row. */
+    /*
+     * For tables that are reached through a pointer table (FieldPtr, MethodPtr and so on), as in a
+     * dynamically emitted module: the row at each list position, and the position of each row.
+     */
     const uint32_t *run_order[TABLE_COUNT], *run_position[TABLE_COUNT];
     Arena arena;
 } Metadata;
@@ -50,18 +56,25 @@ MUST_CHECK bool metadata_init(Metadata *metadata, Span bytes, Error *error);
 MUST_CHECK bool metadata_init_pdb(Metadata *metadata, Span bytes, Error *error);
 void metadata_deinit(Metadata *metadata);
 
-/* Checks that each index in each table leads somewhere, apart from the parents of references. A PDB
- * is checked with its `assembly`; for an assembly, pass that itself. */
+/*
+ * Checks that every index in every table is in range, except the parents of references. A PDB is
+ * checked against its `assembly`; for an assembly, pass the same metadata twice.
+ */
 MUST_CHECK bool metadata_validate(const Metadata *metadata, const Metadata *assembly, Error *error);
 
-/* The cells of an assembly that lead nowhere, and do no harm while the runtime does not need them.
+/*
+ * Counts an assembly's dangling indexes, which are harmless as long as the runtime does not follow
+ * them, and describes the first.
  */
 typedef struct Junk {
     size_t cells;
     Error first;
 } Junk;
 
-/* As metadata_validate, but fails only if it cannot be told what belongs to what. */
+/*
+ * As metadata_validate, but fails only if the ownership of types or members is damaged. Other
+ * faults are counted in `junk`.
+ */
 MUST_CHECK bool metadata_survey(const Metadata *metadata, Junk *junk, Error *error);
 
 static inline bool metadata_has(const Metadata *metadata, Token token)
@@ -94,7 +107,7 @@ MUST_CHECK bool metadata_blob_at(const Metadata *metadata, uint32_t offset, Span
 /* The UTF-16 of an `ldstr` operand. */
 MUST_CHECK bool metadata_user_string(const Metadata *metadata, Token token, Span *units);
 
-/* Some rows of one table. */
+/* A range of rows of one table, optionally through a permutation, `order`. */
 typedef struct Rows {
     uint32_t next, end;
     const uint32_t *order;
@@ -105,7 +118,7 @@ static inline uint32_t rows_count(Rows rows)
     return rows.end - rows.next;
 }
 
-/* Zero if there are not that many. */
+/* The row at `index`, or zero past the end. */
 static inline uint32_t rows_at(Rows rows, uint32_t index)
 {
     if (index >= rows_count(rows))
@@ -123,10 +136,10 @@ static inline Rows metadata_all(const Metadata *metadata, Table table)
     return (Rows){1, metadata->rows[table] + 1, NULL};
 }
 
-/* The run that a RUN column starts. */
+/* The rows of the run that a RUN column starts, such as the methods of a type. */
 Rows metadata_list(const Metadata *metadata, Column list, uint32_t row);
 
-/* The token that a field or a method has once no table of pointers lies between it and its type. */
+/* The token that a field or a method would have if the pointer tables were eliminated. */
 static inline Token metadata_direct_token(const Metadata *metadata, Token member)
 {
     const uint32_t *positions = metadata->run_position[token_table(member)];
@@ -136,7 +149,7 @@ static inline Token metadata_direct_token(const Metadata *metadata, Token member
 /* The row whose run holds `member`: with TYPE_DEF_METHODS, a method's type. Zero if none does. */
 uint32_t metadata_list_owner(const Metadata *metadata, Column list, uint32_t member);
 
-/* For a ROW or CODED column. */
+/* Builds an index over a ROW or CODED column, for metadata_search. */
 ColumnIndex metadata_index(const Metadata *metadata, Column column, Arena *arena);
 
 /* The rows whose column refers to `target`, in the order in which they are stored. */

@@ -38,7 +38,10 @@ const char *schema_table_name(Table table)
     return table < TABLE_COUNT ? table_names[table] : NULL;
 }
 
-/* Each table's marker takes the number of its first column, and gives that number back. */
+/*
+ * Computes FIRST_OF_table, the number of each table's first column. BEFORE_table steps the
+ * enumeration back by one, so that the marker does not use up a column number.
+ */
 enum {
 #define TABLE(id, number, name) FIRST_OF_##id, BEFORE_##id = FIRST_OF_##id - 1,
 #define COLUMN(table, id, type) NUMBER_OF_##table##_##id,

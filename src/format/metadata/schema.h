@@ -13,7 +13,7 @@ typedef enum Table {
 #include "format/metadata/tables.def"
     TABLE_COUNT,
     TABLE_NONE = 0x3F,
-    TABLE_USER_STRING = 0x70, /* No table, but the top byte of a string's token. */
+    TABLE_USER_STRING = 0x70, /* Not a table, but the top byte of a string literal's token. */
 } Table;
 
 /* Each column of each table, such as TYPE_DEF_NAME. A table's columns are consecutive. */
@@ -30,7 +30,7 @@ typedef enum CodedIndex {
 #include "format/metadata/coded_indexes.def"
 } CodedIndex;
 
-/* A table's number above a row's. Rows count from 1, and 0 is the token of nothing. */
+/* A table number in the top byte, and a row number below. Rows count from 1; 0 is the nil token. */
 typedef uint32_t Token;
 
 #define TOKEN_MAX_ROW 0xFFFFFFU
@@ -93,7 +93,7 @@ enum {
     HAS_DELETED_ROWS = 0x80,
 };
 
-/* Two or four bytes, in metadata with these row counts and HeapSizes. */
+/* A column's width, two or four bytes, in metadata with these row counts and HeapSizes. */
 unsigned schema_column_width(Column column, const uint32_t rows[TABLE_COUNT], unsigned wide_heaps);
 
 /* An unused tag gives a token of TABLE_NONE. */
@@ -109,7 +109,9 @@ enum {
     PDB_ID_SIZE = 20,
 };
 
-/* The references to types and members, which the assembler numbers as it meets them. */
+/*
+ * Whether the table holds references to types or members, which are numbered in order of first use.
+ */
 static inline bool table_has_references(Table table)
 {
     return table == TABLE_TYPE_REF || table == TABLE_TYPE_SPEC || table == TABLE_MEMBER_REF ||

@@ -35,5 +35,8 @@ typedef struct AssemblyIdentity {
     uint16_t version[4];
 } AssemblyIdentity;
 
-/* What follows a type's name: ", Name, Version=…". Tools differ in how they spell `token_label`. */
+/*
+ * Appends the assembly part of a qualified type name: ", Name, Version=…". `token_label` is the
+ * label of the public key token, which tools spell differently.
+ */
 void serialise_assembly(Buffer *text, const AssemblyIdentity *assembly, const char *token_label);

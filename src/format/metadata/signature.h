@@ -56,7 +56,7 @@ enum {
     SIGNATURE_EXPLICIT_THIS = 0x40,
 };
 
-/* How deep types may nest, in signatures and in text. It keeps recursion off the stack's end. */
+/* The limit on the nesting of types, in signatures and in text. It prevents stack overflow. */
 enum {
     SIGNATURE_MAX_DEPTH = 256
 };
@@ -94,7 +94,7 @@ void signature_skip_modifiers(Cursor *signature);
 /* The size of a bool, a char or a number of fixed width; zero for any other type. */
 unsigned element_size(ElementType type);
 
-/* The name in the namespace System of a type that has an element of its own; or null. */
+/* The name in namespace System of a built-in element type, such as "Int32"; or null. */
 const char *element_type_name(ElementType type);
 
 /* What a call takes from the evaluation stack, `this` included, and whether it leaves a value. */
@@ -106,7 +106,8 @@ typedef struct CallShape {
 
 CallShape signature_call_shape(Span signature);
 
-/* Makes an empty buffer the signature of the definition that a call with variable arguments goes
- * to.
+/*
+ * Writes a vararg call site's signature without its variable arguments, which gives the signature
+ * of the method's definition. `fixed` must be empty.
  */
 void signature_fixed_part(Span call_site, Buffer *fixed);

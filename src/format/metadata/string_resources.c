@@ -10,7 +10,7 @@ enum {
     RESOURCE_TYPE_STRING = 1,
 };
 
-/* As BinaryWriter writes it: seven bits to a byte, the lowest first. */
+/* Reads BinaryWriter's 7-bit encoded integer: seven bits to a byte, the lowest first. */
 static uint32_t take_number(Cursor *cursor)
 {
     uint32_t number = 0;

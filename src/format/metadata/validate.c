@@ -1,4 +1,4 @@
-/* The one pass that tells damaged tables from sound ones. */
+/* Validation of the indexes in metadata tables. */
 #include "format/metadata/reader.h"
 
 static const char *reference_fault(const Metadata *metadata, const Metadata *assembly, Token token)
@@ -16,7 +16,7 @@ static const char *list_fault(const Metadata *metadata, Column column, uint32_t 
                                                               : NULL;
 }
 
-/* Tools that merge assemblies leave references behind that lead nowhere, and that nothing uses. */
+/* Assembly mergers leave unused references with dangling parents, so these columns are exempt. */
 static bool is_checked_on_use(Column column)
 {
     return column == TYPE_REF_SCOPE || column == MEMBER_REF_PARENT || column == METHOD_SPEC_METHOD;
@@ -46,7 +46,7 @@ static const char *cell_fault(const Metadata *metadata, const Metadata *assembly
     }
 }
 
-/* A table of pointers must lead to each row of its target once. */
+/* A pointer table, such as MethodPtr, must list each row of its target table exactly once. */
 static bool check_indirection(const Metadata *metadata, Error *error)
 {
     for (Table table = 0; table < TABLE_COUNT; table++)
@@ -58,7 +58,7 @@ static bool check_indirection(const Metadata *metadata, Error *error)
     return true;
 }
 
-/* Without these, a member has no owner or a type no home. */
+/* Whether the column says where a member or a type belongs, so that damage to it is fatal. */
 static bool is_structural(Column column)
 {
     const ColumnInfo *info = &schema_columns[column];
@@ -94,7 +94,9 @@ bool metadata_validate(const Metadata *metadata, const Metadata *assembly, Error
     return check_cells(metadata, assembly, NULL, error);
 }
 
-/* The runs are known to follow each other. */
+/*
+ * Checks that each member belongs to a type. The runs are known not to overlap, so a count will do.
+ */
 static bool check_ownership(const Metadata *metadata, Column list, Error *error)
 {
     Table members = schema_columns[list].target;

@@ -3,13 +3,13 @@
 
 #include "base/span.h"
 
-/* From the top: major, minor and patch, 16 bits each; then 1 unless it is a preview. */
+/* From the top, 16 bits each: major, minor, patch, and then 1 for a release or 0 for a preview. */
 typedef uint64_t Version;
 
 /* Reads "8.0.15" or "9.0.0-rc.1". A part that is missing is zero. */
 Version version_of(Span text);
 
-/* Of a release. Each part has 16 bits. */
+/* The version of a release, not a preview. Each part must fit in 16 bits. */
 static inline Version version_make(uint32_t major, uint32_t minor, uint32_t patch)
 {
     return (Version)major << 48 | (Version)minor << 32 | (Version)patch << 16 | 1;

@@ -7,15 +7,15 @@
 /* Appends a document's path. Fails only if the PDB is damaged. */
 MUST_CHECK bool document_name(const Pdb *pdb, uint32_t document, Buffer *name, Error *error);
 
-/* Append the source in a record of the kind GUID_EMBEDDED_SOURCE, and the record for a source. */
+/* Decode and encode a GUID_EMBEDDED_SOURCE record. Both append to their buffer. */
 MUST_CHECK bool embedded_source_read(Span record, Buffer *source, Error *error);
 void embedded_source_write(Span source, Buffer *record);
 
-/* A document's text in UTF-8, with the lines that its compiler saw. A zeroed one has no lines. */
+/* A document's text in UTF-8, split into lines as its compiler split it. Empty when zeroed. */
 typedef struct SourceText {
     Buffer text;
     VECTOR(Span) lines;
-    bool changed; /* It came from disk, and its hash is not the one in the PDB. */
+    bool changed; /* The text came from disk, and does not match the PDB's checksum. */
 } SourceText;
 
 /* Where a document's file is: at `path`, or else beside the module. */
@@ -31,5 +31,5 @@ MUST_CHECK bool source_text_init(SourceText *source, const Pdb *pdb, uint32_t do
                                  const char *file, Error *error);
 void source_text_deinit(SourceText *source);
 
-/* Without its line ending. Lines count from 1, and one beyond the last is empty. */
+/* A line without its ending. Lines count from 1; a line past the end is empty. */
 Span source_text_line(const SourceText *source, uint32_t line);

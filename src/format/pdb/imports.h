@@ -4,7 +4,7 @@
 #include "base/cursor.h"
 #include "format/metadata/reader.h"
 
-/* An entry is its kind, then those of these parts that the kind has, in this order. */
+/* An entry is its kind, followed by whichever of these parts the kind has, in this order. */
 enum {
     IMPORT_ALIAS = 1,     /* A blob. */
     IMPORT_ASSEMBLY = 2,  /* An AssemblyRef row. */
@@ -13,7 +13,7 @@ enum {
 };
 
 typedef struct ImportKind {
-    const char *word; /* In IL text. */
+    const char *word; /* The kind's keyword in IL text. */
     unsigned parts;
 } ImportKind;
 
@@ -21,7 +21,7 @@ enum {
     IMPORT_KIND_LIMIT = 10
 };
 
-/* By the number of the kind, from 1. */
+/* Indexed by kind. Kinds count from 1. */
 extern const ImportKind import_kinds[IMPORT_KIND_LIMIT];
 
 typedef struct ImportEntry {

@@ -25,7 +25,10 @@ static bool take_generated(Span *name, char kind, Span *subject)
     return true;
 }
 
-/* C# makes `file class Box` unique as `<FILE>F`, a hash of the path, and `__Box`. */
+/*
+ * Strips the prefix of a file-local type: C# names `file class Box` as `<FILE>F`, a hash of the
+ * path, and `__Box`.
+ */
 static Span without_file_mark(Span name)
 {
     Span rest = span_skip(name, span_find(name, '>') + 1);
@@ -109,7 +112,9 @@ void name_type_token(Buffer *text, const Metadata *metadata, Token type)
         name_type(text, metadata, token_row(type));
 }
 
-/* Zero for a TypeSpec that is not an instance of a generic type. */
+/*
+ * The generic type of an instantiation. Any other TypeSpec gives zero; other tokens are unchanged.
+ */
 static Token without_instantiation(const Metadata *metadata, Token type)
 {
     if (token_table(type) != TABLE_TYPE_SPEC)
@@ -164,7 +169,7 @@ void name_callee(Buffer *text, const Metadata *metadata, Token callee)
     buffer_add(text, metadata_string(metadata, MEMBER_REF_NAME, token_row(callee)));
 }
 
-/* The first TypeDef row holds the global methods, and goes unnamed. */
+/* The first TypeDef row, <Module>, holds the global methods, and is left out of their names. */
 static void name_member(Buffer *text, const Metadata *metadata, uint32_t type, Span name,
                         SpelledArguments *arguments)
 {
@@ -186,8 +191,10 @@ MethodName name_of_method_in_source(Span name)
     return (MethodName){.host = span_starts_with(name, SPAN("_Lambda$")) ? SPAN("<lambda>") : name};
 }
 
-/* A closure has its host's type arguments, so a lambda has none of its own. Those of a local
- * function cannot be told from its host's. */
+/*
+ * A closure class takes over the type arguments of the enclosing method, so a lambda has none of
+ * its own. A local function's type arguments cannot be told from the enclosing method's.
+ */
 void name_method_instance(Buffer *text, const Metadata *metadata, uint32_t method, bool as_written,
                           SpelledArguments arguments)
 {
@@ -228,7 +235,8 @@ static size_t type_arguments_size(Span text)
 
 void name_normalize(Buffer *text, Span typed)
 {
-    bool starts_part = true; /* There, a `<` begins a name that a compiler made. */
+    /* At the start of a part, `<` begins a compiler-generated name, not type arguments. */
+    bool starts_part = true;
     while (typed.size) {
         if (span_take(&typed, SPAN("::")) || span_take(&typed, SPAN("/")) ||
             span_take(&typed, SPAN("+")) || span_take(&typed, SPAN("."))) {
@@ -277,7 +285,7 @@ bool type_is_computation_part(const Metadata *metadata, uint32_t type)
     return false;
 }
 
-/* Such a type is named after the function and the line, as in `scale@12`. */
+/* F# names a closure type after its function and line, as in `scale@12`. */
 bool name_fsharp_closure(Buffer *text, const Metadata *metadata, uint32_t method)
 {
     uint32_t type = metadata_list_owner(metadata, TYPE_DEF_METHODS, method);
@@ -314,7 +322,7 @@ static SourceName unhoisted(NameRole role, Span name)
     return (SourceName){.role = role, .name = name};
 }
 
-/* VB ends the name of what it hoists in `$` and a number. */
+/* VB ends a hoisted local's name in `$` and the index of its scope. */
 static SourceName hoisted_by_basic(Span name)
 {
     size_t last = span_find_last(name, '$');
@@ -326,8 +334,10 @@ static SourceName hoisted_by_basic(Span name)
     return (SourceName){NAME_HOISTED, before(name, '$'), true, scope};
 }
 
-/* `<size>P` is the field that keeps a primary constructor's parameter, and `Size@` is the one
- * behind a property of an F# record. */
+/*
+ * `<size>P` is the field that keeps a C# primary constructor's parameter, and `Size@` is the
+ * backing field of a property of an F# record.
+ */
 SourceName name_in_source(Span name)
 {
     Span subject, rest = name;

@@ -1,5 +1,7 @@
-/* The names of types, methods and variables as users know them, where compilers have changed them.
- * Nested types are joined by dots, and generic ones lose their `1. */
+/*
+ * Source-level names of types, methods and variables, recovered from the names that compilers
+ * generate. Nested types are joined by dots, and generic types lose their arity suffix (`1).
+ */
 #pragma once
 
 #include "base/buffer.h"
@@ -11,11 +13,11 @@ Span name_of_type_alone(const Metadata *metadata, uint32_t type);
 /* Appends `Namespace.Outer.Inner` for a TypeDef row. */
 void name_type(Buffer *text, const Metadata *metadata, uint32_t type);
 
-/* The same two for a TypeDef or TypeRef token. */
+/* As name_of_type_alone and name_type, for a TypeDef or TypeRef token. */
 Span name_of_token_alone(const Metadata *metadata, Token type);
 void name_type_token(Buffer *text, const Metadata *metadata, Token type);
 
-/* The TypeDef or TypeRef that has the method which a call names; or zero. */
+/* The TypeDef or TypeRef that declares the callee; or zero. */
 Token type_of_callee(const Metadata *metadata, Token callee);
 
 Span name_of_callee_alone(const Metadata *metadata, Token callee);
@@ -23,7 +25,7 @@ Span name_of_callee_alone(const Metadata *metadata, Token callee);
 /* Whether the token is a field of this name in this TypeDef row, or in an instance of that type. */
 bool token_names_field(const Metadata *metadata, Token token, uint32_t type, Span name);
 
-/* Appends `Namespace.Type.Method` for what a call names, without any type arguments. */
+/* Appends `Namespace.Type.Method` for a call's operand, without any type arguments. */
 void name_callee(Buffer *text, const Metadata *metadata, Token callee);
 
 /* Appends `Namespace.Type.Method` for a MethodDef row, from the names in the metadata. */
@@ -32,20 +34,23 @@ void name_method(Buffer *text, const Metadata *metadata, uint32_t method);
 /* The same, but a local function is `Type.Method.Function` and a lambda `Type.Method.<lambda>`. */
 void name_method_as_written(Buffer *text, const Metadata *metadata, uint32_t method);
 
-/* The spelled type arguments of a method's type, followed by those of the method. */
+/* Type arguments as text: first the declaring type's, then the method's. */
 typedef struct SpelledArguments {
     const Span *items;
     size_t count;
 } SpelledArguments;
 
-/* One of the two names above, with each argument in its place: `Pair<int>.Put<string>`. */
+/* As name_method or name_method_as_written, with type arguments: `Pair<int>.Put<string>`. */
 void name_method_instance(Buffer *text, const Metadata *metadata, uint32_t method, bool as_written,
                           SpelledArguments arguments);
 
 /* The method that holds C#'s top-level statements. */
 #define TOP_LEVEL_METHOD "<Main>$"
 
-/* The last parts of such a name. `inner` is empty, `<lambda>`, or the name of a local function. */
+/*
+ * A method's name in source. `host` is the method that the user declared. `inner` is empty,
+ * `<lambda>`, or the name of a local function within it.
+ */
 typedef struct MethodName {
     Span host, inner;
 } MethodName;
@@ -58,29 +63,31 @@ void name_normalize(Buffer *text, Span typed);
 /* Whether `tail` is the whole name, or all that follows one of its dots. */
 bool name_has_tail(Span name, Span tail);
 
-/* Whether a compiler made this TypeDef row to hold the variables of a method. */
+/* Whether a TypeDef row is a compiler-generated closure or state machine. */
 bool type_holds_variables(const Metadata *metadata, uint32_t type);
 
-/* Whether it is a closure for a part of an F# computation expression. */
+/* Whether a TypeDef row is a closure for a part of an F# computation expression. */
 bool type_is_computation_part(const Metadata *metadata, uint32_t type);
 
-/* Appends `Module.function` for a method of a closure that F# made for a computation expression or
- * a sequence, and adds `.<lambda>` for any other closure. Fails if the method is in none. */
+/*
+ * Appends `Module.function` for a method of an F# closure, and then `.<lambda>` unless the closure
+ * implements a computation expression or a sequence. Fails if the method is not in an F# closure.
+ */
 MUST_CHECK bool name_fsharp_closure(Buffer *text, const Metadata *metadata, uint32_t method);
 
 typedef enum NameRole {
     NAME_PLAIN,
     NAME_HOISTED,  /* A local that a state machine keeps in a field. */
-    NAME_THIS,     /* The object whose method became a closure or a state machine. */
-    NAME_CLOSURE,  /* It leads to captured variables. */
-    NAME_INTERNAL, /* The compiler's own business. */
+    NAME_THIS,     /* The `this` that a closure or a state machine has captured. */
+    NAME_CLOSURE,  /* Refers to a closure object, which holds captured variables. */
+    NAME_INTERNAL, /* A compiler temporary, with no name in the source. */
 } NameRole;
 
 typedef struct SourceName {
     NameRole role;
     Span name;
-    bool is_hoisted; /* So is the closure that a state machine makes for its own locals. */
-    uint32_t scope;  /* Then, its index in the PDB's record of their scopes. */
+    bool is_hoisted; /* Kept in a state machine's field: a local, or the closure of some locals. */
+    uint32_t scope;  /* If hoisted, the index in the PDB's record of hoisted local scopes. */
 } SourceName;
 
 /* What the name of a field or a local stands for. A backing field stands for its property. */

@@ -25,7 +25,7 @@ void path_map_add(PathMap *map, Span from, Span to)
                                         arena_copy(&map->arena, without_last_separator(to))});
 }
 
-/* Moves one side of a rule to `path`, and gives the sign that ends it; or zero. */
+/* Moves one side of a rule to `path`. Returns the `,` or `=` that ends it, or zero at the end. */
 static uint8_t take_path(Span *rules, Buffer *path)
 {
     while (rules->size) {
@@ -56,7 +56,10 @@ bool path_map_parse(Span rules, PathMap *to_pdb, PathMap *to_disk, Error *error)
     return true;
 }
 
-/* Either slash matches the other, and in a path from Windows so do the cases of a letter. */
+/*
+ * Whether `part` occurs at `start`. Either slash matches the other, and a Windows path ignores
+ * case.
+ */
 static bool path_holds_at(Span path, size_t start, Span part)
 {
     bool ignores_case = span_find(path, '\\') < path.size;

@@ -1,4 +1,4 @@
-/* The paths in a PDB, which are those of the machine that compiled. */
+/* Maps the source paths in a PDB, which come from the build machine, to and from local paths. */
 #pragma once
 
 #include "base/arena.h"
@@ -9,7 +9,7 @@ typedef struct PathRule {
     Span from, to;
 } PathRule;
 
-/* From where sources were when they were compiled, to where they are now. */
+/* Rules that replace one path prefix with another. */
 typedef struct PathMap {
     VECTOR(PathRule) rules;
     Arena arena;
@@ -18,8 +18,10 @@ typedef struct PathMap {
 void path_map_deinit(PathMap *map);
 void path_map_add(PathMap *map, Span from, Span to);
 
-/* Adds the rules of a compiler's -pathmap, ON_DISK=IN_PDB,..., in which a doubled sign stands for
- * itself. ON_DISK matches with its links resolved too. `to_disk` may be null. */
+/*
+ * Adds the rules of a compiler's -pathmap, ON_DISK=IN_PDB,..., in which a doubled `,` or `=` is
+ * literal. ON_DISK also matches with its symbolic links resolved. `to_disk` may be null.
+ */
 MUST_CHECK bool path_map_parse(Span rules, PathMap *to_pdb, PathMap *to_disk, Error *error);
 
 /* Applies the rule with the longest `from` that the path starts with, if there is one. */

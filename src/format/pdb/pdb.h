@@ -6,23 +6,23 @@
 
 typedef enum PdbPlace {
     PDB_NONE,    /* The module names no PDB. */
-    PDB_MISSING, /* It names one that is not beside it. */
+    PDB_MISSING, /* The module names a PDB, but the file is not beside it. */
     PDB_WINDOWS, /* It names a Windows PDB, which ilk does not read. */
     PDB_BESIDE,
     PDB_EMBEDDED,
-    PDB_GIVEN, /* It came as bytes. */
+    PDB_GIVEN, /* The caller supplied the PDB's bytes. */
 } PdbPlace;
 
-/* A zeroed Pdb is one with empty tables, and so is one that is not there or failed to open. */
+/* A zeroed Pdb has empty tables, and so does a Pdb that is missing or failed to open. */
 typedef struct Pdb {
     PdbPlace place;
     Metadata metadata;
-    const MemoryFiles *memory; /* Its module's. */
+    const MemoryFiles *memory; /* The module's in-memory files. */
     MappedFile file;
     Buffer expanded;
 } Pdb;
 
-/* A PDB that is not there is no failure. One that is damaged or is another build's is. */
+/* Succeeds if the PDB is missing. Fails if it is damaged or belongs to another build. */
 MUST_CHECK bool pdb_init(Pdb *pdb, const Module *module, Error *error);
 MUST_CHECK bool pdb_init_from_bytes(Pdb *pdb, const Module *module, Span bytes, Error *error);
 void pdb_deinit(Pdb *pdb);
@@ -35,13 +35,13 @@ static inline bool pdb_is_open(const Pdb *pdb)
 /* The first CustomDebugInformation row of this kind, or zero. */
 uint32_t pdb_find_record(const Pdb *pdb, Token owner, KnownGuid kind);
 
-/* That record's value; empty if there is none. */
+/* The value of the first such row; empty if there is none. */
 Span pdb_record(const Pdb *pdb, Token owner, KnownGuid kind);
 
 /* One of the compiler's options; empty if it is not recorded. */
 Span pdb_option(const Pdb *pdb, const char *name);
 
-/* The method that a state machine's MoveNext stands for; or zero. */
+/* The async method or iterator that a state machine's MoveNext implements; or zero. */
 uint32_t pdb_kickoff_method(const Pdb *pdb, uint32_t method);
 
 typedef struct HoistedExtent {

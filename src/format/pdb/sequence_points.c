@@ -33,7 +33,7 @@ bool sequence_points_read(SequencePoints *points, const Metadata *pdb, uint32_t 
     Cursor blob = cursor_over(metadata_blob(pdb, METHOD_DEBUG_SEQUENCE_POINTS, method));
     if (!blob.bytes.size)
         return true;
-    cursor_compressed(&blob); /* The locals' signature, which the body names too. */
+    cursor_compressed(&blob); /* The locals' signature, which the method body also has. */
     uint32_t document = metadata_number(pdb, METHOD_DEBUG_DOCUMENT, method), offset = 0;
     if (!document && cursor_remaining(&blob))
         document = cursor_compressed(&blob);

@@ -30,7 +30,7 @@ static inline bool sequence_point_is_hidden(const SequencePoint *point)
 MUST_CHECK bool sequence_points_read(SequencePoints *points, const Metadata *pdb, uint32_t method,
                                      Error *error);
 
-/* The last visible point at or before the offset; or else the first one after it; or null. */
+/* The last non-hidden sequence point at or before the offset; else the first after it; or null. */
 const SequencePoint *sequence_points_nearest(const SequencePoints *points, uint32_t offset);
 
 /* Appends the blob for points whose offsets rise, and whose ends follow their starts. Returns the

@@ -3,17 +3,20 @@
 #include "base/cursor.h"
 #include "base/deflate.h"
 
-/* Every apphost holds this, after the manifest's offset or else eight zeros. It is the SHA-256 of
- * ".net core bundle\n". */
+/*
+ * The bundle signature, which every apphost holds. The eight bytes before it are the manifest's
+ * offset, or zero. It is the SHA-256 of ".net core bundle\n".
+ */
 #define MARK                                                                \
     SPAN("\x8B\x12\x02\xB9\x6A\x61\x20\x38\x72\x7B\x93\x02\x14\xD7\xA0\x32" \
          "\x13\xF5\xB9\xE6\xEF\xAE\x33\x18\xEE\x3B\x2D\xCE\x24\xB3\x6A\xAE")
 
 enum {
-    VERSION_WITH_PLACES = 2, /* Of deps.json and runtimeconfig.json, and flags. */
+    /* Adds the locations of deps.json and runtimeconfig.json, and flags. */
+    VERSION_WITH_PLACES = 2,
     PLACES_SIZE = 5 * sizeof(uint64_t),
     VERSION_WITH_COMPRESSION = 6,
-    LARGEST_DEFLATED_FILE = 1 << 29, /* Once it is expanded, which is in memory. */
+    LARGEST_DEFLATED_FILE = 1 << 29, /* Limits the expanded size, since files expand in memory. */
 };
 
 bool is_apphost(Span executable)
@@ -21,7 +24,7 @@ bool is_apphost(Span executable)
     return span_search(executable, MARK) < executable.size;
 }
 
-/* Its size comes first, seven bits at a time, and takes one or two bytes. */
+/* Reads a string with a 7-bit encoded size of one or two bytes. */
 static Span read_text(Cursor *manifest)
 {
     uint32_t size = cursor_u8(manifest);
@@ -54,7 +57,7 @@ bool bundle_read(Span executable, BundledFiles *files, Error *error)
     uint32_t count = cursor_u32(&manifest);
     read_text(&manifest); /* The bundle's id. */
     cursor_skip(&manifest, version >= VERSION_WITH_PLACES ? PLACES_SIZE : 0);
-    /* No two files share bytes. If they could, a small app would take any time to list. */
+    /* Files cannot overlap, so their total size is bounded. That bounds the time to list them. */
     uint64_t stored = 0;
     while (count-- > 0 && !manifest.failed && stored <= executable.size) {
         VECTOR_PUSH(files, read_entry(&manifest, version));

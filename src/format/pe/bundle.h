@@ -1,5 +1,7 @@
-/* The executables that .NET publishes: an apphost, which runs the assembly beside it; and a
- * single-file app, which is an apphost with the files appended and a manifest of them. */
+/*
+ * The executables that .NET publishes. An apphost is a native launcher for the assembly beside it.
+ * A single-file app, or bundle, is an apphost with the app's files and a manifest appended.
+ */
 #pragma once
 
 #include "base/buffer.h"

@@ -20,7 +20,7 @@ typedef struct PdbLink {
 typedef struct DebugDirectory {
     PdbLink link;
     bool reproducible;
-    bool is_damaged;   /* And so taken for empty: the runtime does not need it. */
+    bool is_damaged;   /* A damaged directory reads as empty, since the runtime does not need it. */
     Span embedded_pdb; /* Deflated. Empty if there is none. */
     uint32_t embedded_pdb_size;
 } DebugDirectory;

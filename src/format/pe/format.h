@@ -72,7 +72,9 @@ typedef struct PeRange {
     uint32_t rva, size;
 } PeRange;
 
-/* The header fields that are a choice, not a consequence of the image's contents. */
+/*
+ * The PE header fields that can be chosen freely, as opposed to being computed from the contents.
+ */
 typedef struct PeSettings {
     uint16_t machine;
     bool is_64_bit;
@@ -95,7 +97,7 @@ static inline void pe_write_address_sized(const PeSettings *settings, Buffer *ou
         buffer_u32(output, (uint32_t)value);
 }
 
-/* What ILAsm text means where it says nothing. */
+/* The settings that apply where ILAsm text has no directive. */
 #define PE_DEFAULT_SETTINGS                         \
     ((PeSettings){.machine = PE_MACHINE_I386,       \
                   .characteristics = PE_EXECUTABLE, \

@@ -3,7 +3,7 @@
 #include "base/cursor.h"
 
 enum {
-    MOST_SECTIONS = 256, /* Each address is sought among them. */
+    MOST_SECTIONS = 256, /* Bounds the linear search that resolves each RVA. */
     READY_TO_RUN_SIGNATURE = 0x525452,
     READY_TO_RUN_FLAGS_OFFSET = 8,
     READY_TO_RUN_PLATFORM_NEUTRAL = 1,
@@ -78,7 +78,7 @@ static bool read_optional_header(Image *image, Span bytes, Error *error)
 
     cursor_skip(&header, wide ? 22 : 26); /* Linker version, sizes, entry point, bases. */
     settings->image_base = wide ? cursor_u64(&header) : cursor_u32(&header);
-    cursor_skip(&header, 4); /* ImageSection alignment. */
+    cursor_skip(&header, 4); /* Section alignment. */
     settings->file_alignment = cursor_u32(&header);
     cursor_skip(&header, 8); /* System and image versions. */
     settings->subsystem_major = cursor_u16(&header);
@@ -201,7 +201,7 @@ static const char *cpu_name(uint16_t machine)
     return NULL;
 }
 
-/* A ReadyToRun image has its system's mask in its machine. */
+/* In a ReadyToRun image, the Machine field is XORed with a constant for the operating system. */
 ImageTarget image_target(const Image *image)
 {
     static const struct {

@@ -21,7 +21,7 @@ typedef struct Image {
 
 MUST_CHECK bool image_init(Image *image, Span bytes, Error *error);
 
-/* Whether the bytes are a sound PE file that has no CLI header. */
+/* Whether the bytes are a valid PE file that has no CLI header. */
 bool image_is_native(Span bytes);
 
 typedef struct ImageSection {
@@ -35,7 +35,7 @@ ImageSection image_section(const Image *image, size_t index);
 /* The bytes from `rva` to the end of its section's data; empty if the file has none there. */
 Span image_from_rva(const Image *image, uint32_t rva);
 
-/* How much zero-filled memory follows those bytes when the image is loaded. */
+/* The number of zero bytes that the loader adds after the data of the section that holds `rva`. */
 uint32_t image_zeros_after(const Image *image, uint32_t rva);
 
 bool image_is_writable(const Image *image, uint32_t rva);
@@ -43,7 +43,7 @@ bool image_is_writable(const Image *image, uint32_t rva);
 /* An empty range gives an empty span. */
 MUST_CHECK bool image_range(const Image *image, PeRange range, Span *bytes);
 
-/* What a ReadyToRun image's code runs on, in the words of crossgen2's options. */
+/* The system and processor that a ReadyToRun image targets, named as in crossgen2's options. */
 typedef struct ImageTarget {
     uint16_t machine;
     const char *system, *cpu;
@@ -51,8 +51,8 @@ typedef struct ImageTarget {
 
 ImageTarget image_target(const Image *image);
 
-/* The settings of the image without its precompiled code: those of the compiler's own output. */
+/* The settings that the image had before it was precompiled, as the IL compiler wrote them. */
 PeSettings image_il_only_settings(const Image *image);
 
-/* Whether the room for a strong-name signature holds one. */
+/* Whether the space reserved for a strong-name signature has been filled. */
 bool image_is_signed(const Image *image);

@@ -97,7 +97,7 @@ static void write_address(NativeParts *parts, const NativeTarget *target, uint32
 static uint32_t write_jump(NativeParts *parts, const NativeTarget *target, uint32_t slot_rva)
 {
     bool is_64_bit = target->settings->is_64_bit;
-    uint32_t start = start_part(target) + 6; /* So that the address within it is aligned. */
+    uint32_t start = start_part(target) + 6; /* The padding aligns the jump's address operand. */
     buffer_fill(target->section, 0, 6);
     buffer_add(target->section, is_64_bit ? LOAD_64 : JUMP_32);
     write_address(parts, target, slot_rva);
@@ -105,7 +105,7 @@ static uint32_t write_jump(NativeParts *parts, const NativeTarget *target, uint3
     return start;
 }
 
-/* ECMA-335 II.25.3.1: the import of the runtime's entry, and a jump through it. */
+/* ECMA-335 II.25.3.1: the import of _CorExeMain or _CorDllMain, and a jump through it. */
 static void write_stub(NativeParts *parts, NativeTarget *target)
 {
     uint32_t directory = start_part(target), lookup = directory + 40, hint = lookup + 16,
@@ -123,7 +123,7 @@ static void write_stub(NativeParts *parts, NativeTarget *target)
     target->entry_point = write_jump(parts, target, target->rva);
 }
 
-/* An IL-only image starts through native code only on x86, on old versions of Windows. */
+/* An IL-only image needs the start-up stub only on x86, for old versions of Windows. */
 static bool needs_stub(const NativeParts *parts, const PeSettings *settings)
 {
     return !parts->without_stub &&
@@ -196,8 +196,9 @@ static void write_thread_directory(NativeParts *parts, NativeTarget *target)
     write_address(parts, target, parts->thread_data.rva);
     write_address(parts, target, parts->thread_data.rva + parts->thread_data.size);
     write_address(parts, target, parts->thread_index_rva);
-    pe_write_address_sized(target->settings, target->section, 0); /* No callbacks, */
-    buffer_u64(target->section, 0);                               /* and no zeros to add. */
+    pe_write_address_sized(target->settings, target->section, 0); /* AddressOfCallBacks. */
+    /* SizeOfZeroFill and Characteristics. */
+    buffer_u64(target->section, 0);
     target->directories[PE_DIRECTORY_THREAD_DATA] = part_since(target, start);
 }
 

@@ -1,5 +1,8 @@
-/* What an image holds for native code: the start-up stub, the table through which it calls managed
- * methods, exports, thread-local data and base relocations. Only Windows acts on these. */
+/*
+ * The parts of an image that serve native code: the start-up stub, the vtable fixups through which
+ * native code calls managed methods, exports, thread-local data and base relocations. Only Windows
+ * uses them.
+ */
 #pragma once
 
 #include "base/buffer.h"
@@ -34,13 +37,13 @@ static inline bool machine_can_export(uint16_t machine)
     return machine == PE_MACHINE_I386 || machine == PE_MACHINE_AMD64;
 }
 
-/* A function that jumps through one of those slots. */
+/* An exported function, which jumps through a vtable fixup's slot. */
 typedef struct Export {
     Span name;
     uint32_t ordinal, slot_rva;
 } Export;
 
-/* A zeroed one holds only the stub. Names are borrowed. */
+/* A zeroed NativeParts produces only the start-up stub. Names are borrowed. */
 typedef struct NativeParts {
     VECTOR(VtableFixup) fixups;
     VECTOR(Export) exports;
@@ -70,7 +73,7 @@ enum {
     IMPORT_ADDRESSES_ROOM = 16
 };
 
-/* Adds to `pointers` too. */
+/* Writes the parts, and adds each absolute address in them to `parts->pointers`. */
 void native_parts_write(NativeParts *parts, NativeTarget *target);
 
 void native_parts_write_relocations(NativeParts *parts, const PeSettings *settings,

@@ -15,7 +15,7 @@ static bool is_unix_binary(Span bytes)
     return false;
 }
 
-/* Each of these gives the kind of file in words, or null if it is of no such kind. */
+/* The kind_of_ functions describe a file for an error message, or return null for other kinds. */
 
 static const char *kind_of_native(Span bytes)
 {

@@ -8,7 +8,7 @@
 #include "base/cursor.h"
 #include "base/digest.h"
 
-/* Mbed TLS 3 dropped an argument or two from each of these. */
+/* Mbed TLS 3 removed arguments from both of these functions. */
 #if MBEDTLS_VERSION_MAJOR < 3
 #define RSA_INIT(rsa) mbedtls_rsa_init(rsa, MBEDTLS_RSA_PKCS_V15, 0)
 #define RSA_SIGN(rsa, generate, generator, ...) \
@@ -34,7 +34,7 @@ bool strong_name_key_read(StrongNameKey *key, Span file, Error *error)
 {
     *key = (StrongNameKey){0};
     Cursor cursor = cursor_over(file);
-    if (cursor_u32(&cursor) == ALGORITHM_RSA_SIGN) /* As `sn -p` writes a public key. */
+    if (cursor_u32(&cursor) == ALGORITHM_RSA_SIGN) /* The header that `sn -p` writes. */
         file = span_skip(file, ASSEMBLY_KEY_HEADER_SIZE);
     cursor = cursor_over(file);
     uint32_t type = cursor_u32(&cursor);
@@ -81,7 +81,7 @@ uint32_t strong_name_size(Span public_key)
     return (uint32_t)MAXIMUM(modulus_size, USUAL_SIGNATURE_SIZE);
 }
 
-/* The headers without their padding, and the sections without the signature. */
+/* Hashes the headers without their padding, and the sections without the signature. */
 static Digest hash_image(Span image, const ImagePlaces *places, size_t signature_size)
 {
     CLEANUP(buffer_deinit) Buffer content = {0};

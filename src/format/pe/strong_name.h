@@ -20,12 +20,12 @@ static inline bool strong_name_key_can_sign(const StrongNameKey *key)
 /* Appends the public key as the Assembly table holds it. */
 void strong_name_public_key(const StrongNameKey *key, Buffer *blob);
 
-/* The eight bytes that stand for a public key in a reference. */
+/* The public key token: the eight bytes that stand for a public key in a reference. */
 Span strong_name_token(Span public_key, Arena *arena);
 
-/* The room that the signature takes in an assembly with this public key. */
+/* The size of the signature of an assembly with this public key. */
 uint32_t strong_name_size(Span public_key);
 
-/* Fills the room in an image that is otherwise finished. */
+/* Writes the signature into the space reserved for it. The image must be otherwise complete. */
 MUST_CHECK bool strong_name_sign(const StrongNameKey *key, Buffer *image, const ImagePlaces *places,
                                  Error *error);

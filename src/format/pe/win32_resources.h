@@ -23,7 +23,7 @@ typedef struct Win32Resource {
     Span data;
 } Win32Resource;
 
-/* They borrow from the image or the file that they were read from. */
+/* The resources borrow from the image or the file that they were read from. */
 typedef VECTOR(Win32Resource) Win32Resources;
 
 MUST_CHECK bool win32_resources_from_image(Win32Resources *resources, const Image *image,
@@ -35,5 +35,5 @@ void win32_resources_to_file(const Win32Resources *resources, Buffer *file);
 /* Fills an empty section that will lie at `rva`. Sorts the resources, as the tree must be. */
 void win32_resources_to_section(Win32Resources *resources, Buffer *section, uint32_t rva);
 
-/* As a section has them. */
+/* Sorts by type, name and language, which is the order of a resource section. */
 void win32_resources_sort(Win32Resources *resources);

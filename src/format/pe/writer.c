@@ -3,7 +3,7 @@
 enum {
     LEAST_SECTION_ALIGNMENT = 0x2000,
     PE_HEADER_OFFSET = 0x80,
-    ROOM_FOR_HEADERS = 0x200, /* For three sections. With writable data there may be four. */
+    ROOM_FOR_HEADERS = 0x200, /* Enough for three sections. Writable data can add a fourth. */
 };
 
 typedef enum SectionKind {

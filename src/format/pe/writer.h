@@ -1,7 +1,9 @@
-/* Lays out an image.
+/*
+ * Lays out and writes a PE image.
  *
- * Metadata holds the addresses of code and data, so those come first in the image, at addresses
- * that are known before the rest is. */
+ * Metadata holds the RVAs of code and data. Code and data therefore come first in the image, so
+ * that their RVAs are known before the metadata is built.
+ */
 #pragma once
 
 #include "format/pe/debug_directory.h"

@@ -1,4 +1,4 @@
-/* Which methods have code, and where. */
+/* Which methods have precompiled code, and at which addresses. */
 #include <stdlib.h>
 
 #include "format/r2r/parts.h"
@@ -8,7 +8,7 @@ enum {
     COLD_PART_SIZE = 8,
 };
 
-/* A runtime function is a method's body, a handler or a cold part. Only x64 records its end. */
+/* A runtime function is a method's body, a funclet or a cold part. Only x64 records its end. */
 static bool functions_have_ends(const R2rImage *image)
 {
     return image->target.machine == PE_MACHINE_AMD64;
@@ -24,8 +24,10 @@ static uint32_t function_count(const R2rImage *image)
     return (uint32_t)(image->sections[R2R_FUNCTIONS].size / function_size(image));
 }
 
-/* The extent of the functions from `first` up to `end`, which lie together. They must not start
- * before `floor`, which moves to their end. */
+/*
+ * The address range of the contiguous runtime functions from `first` up to `end`. The range must
+ * not start before `*floor`, which is advanced to its end.
+ */
 static PeRange extent_of(R2rImage *image, uint32_t first, uint32_t end, uint64_t *floor)
 {
     Span functions = image->sections[R2R_FUNCTIONS];
@@ -77,7 +79,10 @@ static void read_instances(R2rImage *image)
     r2r_note_damage(image, R2R_INSTANCES, entries.failed);
 }
 
-/* Cold parts follow all other functions. The map pairs the first of each with its method's. */
+/*
+ * Cold parts follow all other functions. The hot/cold map pairs the first function of each cold
+ * part with the first function of its method.
+ */
 static uint32_t first_cold_function(const R2rImage *image, Span map)
 {
     return map.size >= COLD_PART_SIZE ? load_u32(map.data) : function_count(image);

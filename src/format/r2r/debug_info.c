@@ -1,4 +1,4 @@
-/* What an image records for debuggers, and what that tells of how it was compiled. */
+/* The maps from native to IL offsets, and what they reveal of whether the code is optimised. */
 #include "format/r2r/parts.h"
 
 enum {
@@ -9,7 +9,7 @@ enum {
     PUSH_RBP = 0x55,
 };
 
-/* Methods with equal records share one, and all but the first say how far back it lies. */
+/* Methods with equal debug records share one copy. The others store a backward distance to it. */
 static Span find_bounds(R2rImage *image, const R2rCode *code)
 {
     R2rArray array = r2r_array(image->sections[R2R_DEBUG_INFO]);
@@ -20,7 +20,7 @@ static Span find_bounds(R2rImage *image, const R2rCode *code)
         if (back)
             bits.cursor = cursor_at(array.bytes, start - back);
         uint32_t size = r2r_nibbles(&bits);
-        r2r_nibbles(&bits); /* The size of the variables' homes, which follow. */
+        r2r_nibbles(&bits); /* The size of the variable locations, which follow. */
         bounds = cursor_span(&bits.cursor, size);
     }
     r2r_note_damage(image, R2R_DEBUG_INFO, array.failed || bits.cursor.failed);
@@ -70,7 +70,7 @@ void r2r_bounds(R2rImage *image, const R2rCode *code, R2rBounds *bounds)
     r2r_note_damage(image, R2R_DEBUG_INFO, bits.cursor.failed);
 }
 
-/* The JIT marks calls only in debuggable code, so that a debugger can show what they return. */
+/* The JIT records call sites only in debuggable code, where debuggers show return values. */
 static bool marks_calls(R2rImage *image, const R2rCode *code, size_t *bounds_read)
 {
     CLEANUP(vector_deinit) R2rBounds bounds = {0};
@@ -95,7 +95,8 @@ static R2rQuality find_quality(R2rImage *image)
     if (r2r_entries_next(&inlinees, &first))
         return R2R_OPTIMISED;
     const R2rCodes *codes = r2r_codes(image);
-    size_t bounds_read = 0; /* Any number of methods can share one long record. */
+    /* Bounds the work, since any number of methods can share one long record. */
+    size_t bounds_read = 0;
     VECTOR_EACH (code, codes) {
         if (bounds_read <= image->pe.bytes.size && marks_calls(image, code, &bounds_read))
             return R2R_DEBUGGABLE;

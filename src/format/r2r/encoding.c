@@ -40,8 +40,10 @@ R2rArray r2r_array(Span section)
     return array;
 }
 
-/* A node is followed by its lower half, and says how far off its upper half is. One that has
- * neither is a lone element, and says which. */
+/*
+ * Walks a block's tree to an element. A node is followed by its lower child, and holds the distance
+ * to its upper child. A node with neither child is a leaf, and holds the index of its one element.
+ */
 static bool descend(Cursor *cursor, unsigned index)
 {
     for (unsigned half = BLOCK_SIZE / 2; half; half /= 2) {

@@ -1,4 +1,6 @@
-/* The IL offsets in a map of machine code, which are the same in an image and in the runtime. */
+/*
+ * Special IL offsets in a native-to-IL map. ReadyToRun images and the runtime use the same values.
+ */
 #pragma once
 
 #include <stdbool.h>

@@ -25,7 +25,10 @@ Cursor r2r_import_signature(const R2rImage *image, const R2rImports *imports, ui
     return cursor_over(image_from_rva(&image->pe, cursor_u32(&pointer)));
 }
 
-/* The format has a type for such a section, but crossgen2 does not set it. */
+/*
+ * Whether the cells are guards: fixups that check that IL inlined from another assembly has not
+ * changed. The format has a section type for them, but crossgen2 does not set it.
+ */
 static bool holds_guards(const R2rImage *image, const R2rImports *imports)
 {
     Cursor first = r2r_import_signature(image, imports, 0);
@@ -34,7 +37,7 @@ static bool holds_guards(const R2rImage *image, const R2rImports *imports)
     return imports->size && (kind == FIXUP_CHECK_IL || kind == FIXUP_VERIFY_IL);
 }
 
-/* The signature holds the IL that was compiled, the types in that, and then the method. */
+/* A guard's signature holds the IL that was compiled, the types used in that IL, and the method. */
 static bool read_guard(R2rImage *image, uint32_t index, R2rMethod *method)
 {
     Cursor table = cursor_over(image->sections[R2R_IMPORTS]);
@@ -54,7 +57,10 @@ static bool read_guard(R2rImage *image, uint32_t index, R2rMethod *method)
     return false;
 }
 
-/* Each is read once. No two share bytes, so they cannot add up to more than the image. */
+/*
+ * Each guard is read once and cached. Guards cannot overlap, so the image's size bounds their
+ * total.
+ */
 bool r2r_guarded_method(R2rImage *image, uint32_t index, R2rMethod *method)
 {
     uint64_t known = map_get(&image->guards, MAP_KEY(index));

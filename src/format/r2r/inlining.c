@@ -1,4 +1,4 @@
-/* What was inlined where. Each entry of a table is a count of numbers, an inlinee, its inliners. */
+/* The inlining tables. Each entry is a count of numbers, then an inlinee, then its inliners. */
 #include "format/r2r/parts.h"
 
 enum {
@@ -6,7 +6,10 @@ enum {
     HAS_GUARDED_INLINERS = 2,
     ROW_HAS_MODULE = 1,
 
-    /* A pair can take one byte of the table, but real images have over a hundred for each. */
+    /*
+     * Bounds the number of inlinee-inliner pairs. A pair can take as little as one byte, but real
+     * images have over a hundred bytes for each.
+     */
     LEAST_BYTES_FOR_PAIR = 16,
 };
 
@@ -49,7 +52,7 @@ static void add_inliner(InliningEntry *entry, R2rMethod inliner)
         VECTOR_PUSH(&entry->image->inlinings, (R2rInlining){entry->inlinee, inliner});
 }
 
-/* Each row counts from the one before it. */
+/* Each inliner's row is stored as a delta from the previous row. */
 static void read_inliners(InliningEntry *entry, uint32_t usual_module, bool may_have_modules)
 {
     for (uint32_t row = 0; entry->left && !entry->cursor->failed;) {

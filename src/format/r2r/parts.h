@@ -16,23 +16,26 @@ enum {
 /* Remembers the first section that is found damaged. */
 void r2r_note_damage(R2rImage *image, R2rSection section, bool is_damaged);
 
-/* Cuts a name that no assembly can have, as it is repeated for each method. */
+/* Truncates an impossibly long assembly name, since the name is repeated for each method. */
 Span r2r_assembly_name(Span name);
 
-/* A section of the header that a composite has for each component. Its size is added to `taken`.
- * No two share bytes, so it is damage if they add up to more than the image, which bounds the work.
+/*
+ * A section of one component's header in a composite image. Its size is added to `*taken`. Sections
+ * cannot overlap, so a total beyond the image's size is damage. That bounds the work.
  */
 Span r2r_component_section(R2rImage *image, uint32_t component, R2rSection section, size_t *taken);
 
 /* signature.c. The signatures are ECMA-335's, but their tokens may be of any module. */
 
 enum {
-    ELEMENT_NATIVE_LAYOUT = 0x3D, /* Of the value type that follows. */
-    ELEMENT_CANONICAL = 0x3E,     /* Any reference type, in code that instantiations share. */
+    ELEMENT_NATIVE_LAYOUT = 0x3D, /* The native layout of the value type that follows. */
+    ELEMENT_CANONICAL = 0x3E,     /* System.__Canon: any reference type, in shared generic code. */
     ELEMENT_IN_MODULE = 0x3F,
 };
 
-/* The module of the tokens here, and the one that type arguments go back to. */
+/*
+ * `module` resolves the tokens at this point of a signature, and `outer` those of type arguments.
+ */
 typedef struct R2rScope {
     uint32_t module, outer;
 } R2rScope;
@@ -40,7 +43,7 @@ typedef struct R2rScope {
 /* A method or a field. */
 typedef struct R2rMember {
     R2rMethod definition;
-    Span owner;     /* Its type; or empty, if the token says enough. */
+    Span owner;     /* The declaring type's signature; empty if the token implies it. */
     Span arguments; /* A count and that many types; or empty. */
     R2rScope owner_scope, argument_scope;
 } R2rMember;
@@ -50,10 +53,10 @@ Span r2r_skip_type(Cursor *signature);
 /* `table` is TABLE_METHOD or TABLE_FIELD. */
 R2rMember r2r_read_member(Cursor *signature, R2rScope scope, Table table);
 
-/* The signature of an instantiation's code. */
+/* Reads the signature that identifies the code of a generic instantiation. */
 R2rMember r2r_read_instance(Cursor *signature);
 
-/* What starts the signature of an import cell. Returns its kind. */
+/* Reads the start of an import cell's signature, and returns the kind of fixup. */
 unsigned r2r_read_fixup(Cursor *signature, R2rScope *scope);
 
 /* imports.c */
@@ -68,5 +71,8 @@ typedef struct R2rImports {
 bool r2r_next_imports(Cursor *table, R2rImports *imports);
 Cursor r2r_import_signature(const R2rImage *image, const R2rImports *imports, uint32_t index);
 
-/* The method of one of the cells that guard IL taken from other assemblies. */
+/*
+ * The method of guard cell `index`. A guard checks that IL taken from another assembly is
+ * unchanged.
+ */
 MUST_CHECK bool r2r_guarded_method(R2rImage *image, uint32_t index, R2rMethod *method);

@@ -8,13 +8,16 @@ enum {
     COMPONENT_SIZE = 16,
     COMPONENT_HEADER_OFFSET = 8,
 
-    /* Of what is searched again and again. Images have a few tens of sections, and a few groups. */
+    /*
+     * Limits on lists that are searched repeatedly. Real images have a few tens of sections, and a
+     * few import groups.
+     */
     MOST_SECTIONS = 256,
     MOST_IMPORT_GROUPS = 256,
     MOST_COMPONENTS = 4096,
 
-    EFFORT_FOR_LONG_NAMES = 1 << 24, /* And one for each byte of the image. */
-    LONGEST_ASSEMBLY_NAME = 255,     /* It is a file's name too. */
+    EFFORT_FOR_LONG_NAMES = 1 << 24, /* The base budget. Each byte of the image adds one. */
+    LONGEST_ASSEMBLY_NAME = 255,     /* An assembly's name is also a file name. */
 };
 
 static const struct {
@@ -176,8 +179,10 @@ static const Metadata *manifest(R2rImage *image)
                      known_sections[R2R_MANIFEST].name);
 }
 
-/* Modules are numbered so: the image's own, its AssemblyRefs, the manifest, and that one's
- * AssemblyRefs. A composite has no module of its own, and its 0 stands for the core library. */
+/*
+ * Modules are numbered in this order: the image's own, its AssemblyRefs, the manifest, and the
+ * manifest's AssemblyRefs. A composite has no module of its own, and its 0 is the core library.
+ */
 static uint32_t manifest_module(R2rImage *image)
 {
     return r2r_component_count(image) ? 1 : own_metadata(image)->rows[TABLE_ASSEMBLY_REF] + 1;

@@ -1,12 +1,14 @@
-/* A view of a ReadyToRun image in its file layout: the machine code that crossgen2 made for .NET 8,
+/*
+ * A view of a ReadyToRun image in its file layout: the machine code that crossgen2 made for .NET 8,
  * 9 or 10, and what the image records about it. It borrows the bytes.
  *
- * Opening reads only the header. Each table is read when it is first needed and then kept, so an
- * R2rImage belongs to one thread. Every question is safe on any input: a damaged table gives fewer
- * answers, and whoever must not mistake that for the whole truth calls r2r_check afterwards.
+ * Opening reads only the header. Each table is read on first use and cached, so an R2rImage belongs
+ * to one thread. Every query is safe on any input, but a damaged table gives incomplete answers. A
+ * caller that needs complete answers calls r2r_check afterwards.
  *
- * A composite image holds the code of several assemblies, and none of their IL. Each of those
- * components is an image too, with no code, that names the composite as its owner. */
+ * A composite image holds the code of several assemblies, its components, and none of their IL.
+ * Each component is an image too, with no code, and names the composite as its owner.
+ */
 #pragma once
 
 #include "base/buffer.h"
@@ -41,9 +43,10 @@ typedef struct R2rMethod {
 /* The machine code of a method, or of one instantiation, with its handlers. */
 typedef struct R2rCode {
     R2rMethod method;
-    Span instance;                /* Its signature, if the method or its type is generic. */
+    /* The instantiation's signature, if the method or its type is generic. */
+    Span instance;
     uint32_t rva, size;           /* Sizes are known only for x64, and are otherwise zero. */
-    uint32_t cold_rva, cold_size; /* Of a part that --hot-cold-splitting moved away. */
+    uint32_t cold_rva, cold_size; /* The cold part that --hot-cold-splitting moved away. */
     uint32_t function;            /* Its index in the table of runtime functions. */
 } R2rCode;
 
@@ -61,8 +64,11 @@ typedef enum R2rQuality {
     R2R_DEBUGGABLE,
 } R2rQuality;
 
-/* Gives the metadata of an assembly by its name, or null. Only names and r2r_module_metadata need
- * it, and only for images that hold code of other assemblies, as composites do. */
+/*
+ * A callback that finds an assembly's metadata by name, or returns null. It is used for naming
+ * methods and by r2r_module_metadata, and only if the image holds code of other assemblies, as a
+ * composite does.
+ */
 typedef struct R2rFinder {
     const Metadata *(*find)(void *context, Span assembly);
     void *context;
@@ -73,17 +79,17 @@ typedef struct R2rLazyMetadata {
     Metadata metadata;
 } R2rLazyMetadata;
 
-/* A zeroed one can be released, and so can one whose opening failed. */
+/* A zeroed R2rImage can be released, and so can one that failed to open. */
 typedef struct R2rImage {
     Image pe;
     unsigned major, minor;
     uint32_t flags;
     ImageTarget target;
     Span compiler;    /* Empty in a component. */
-    Span owner;       /* Of a component: the composite's file name. Otherwise empty. */
+    Span owner;       /* In a component, the composite's file name. Otherwise empty. */
     R2rFinder finder; /* Optional: set it after opening. */
 
-    /* The rest is the reader's own. */
+    /* The remaining fields are private to the reader. */
     Span sections[R2R_SECTION_COUNT];
     const char *damaged;
     R2rLazyMetadata own, manifest;
@@ -97,8 +103,10 @@ typedef struct R2rImage {
     R2rQuality quality;
 } R2rImage;
 
-/* Fails on a file that is no ReadyToRun image, which `ready_to_run_header` in an Image tells
- * beforehand. A version that we do not know opens, but seems to hold no code. */
+/*
+ * Fails if the file is not a ReadyToRun image; Image.ready_to_run_header tells that in advance. An
+ * image of an unknown version opens, but appears to hold no code.
+ */
 MUST_CHECK bool r2r_init(R2rImage *image, Span bytes, Error *error);
 void r2r_deinit(R2rImage *image);
 
@@ -132,22 +140,27 @@ const R2rCodes *r2r_codes(R2rImage *image);
 /* The code that holds an address; or null. */
 const R2rCode *r2r_code_at(R2rImage *image, uint32_t rva);
 
-/* Each pair of a method and one whose code holds a copy of it, even through a third. crossgen2
- * leaves out the framework's methods that are marked NonVersionable, such as String.Length. */
+/*
+ * Every pair of an inlinee and a method that it was inlined into, directly or indirectly. crossgen2
+ * leaves out the framework's methods that are marked NonVersionable, such as String.Length.
+ */
 const R2rInlinings *r2r_inlinings(R2rImage *image);
 
-/* crossgen2 compiles a whole image one way, and no flag says which. So this goes by traces that
- * only one kind of code leaves, and is unknown without any, as in a component: ask its owner.
- * A method marked NoOptimization is not optimised even in an optimised image. */
+/*
+ * Whether the image's code is optimised. No flag records that, so it is inferred from traces that
+ * only optimised or only debuggable code has. Without any, as in a component, the result is
+ * unknown; use the owning composite instead. A NoOptimization method is unoptimised even in an
+ * optimised image.
+ */
 R2rQuality r2r_quality(R2rImage *image);
 
-/* From `offset` in a method's code on, it carries out the IL at `il_offset`. */
+/* An entry of the native-to-IL map: the code from `offset` on implements the IL at `il_offset`. */
 typedef struct R2rBound {
     uint32_t offset, il_offset;
-    bool is_call; /* It marks a call, not the start of a statement. */
+    bool is_call; /* The entry marks a call site, not the start of a statement. */
 } R2rBound;
 
 typedef VECTOR(R2rBound) R2rBounds;
 
-/* Appends them in the order of their offsets. */
+/* Appends the native-to-IL map of `code`, in the order of native offsets. */
 void r2r_bounds(R2rImage *image, const R2rCode *code, R2rBounds *bounds);

@@ -20,8 +20,8 @@ typedef enum Operand {
     OPERAND_FIELD,
     OPERAND_STRING,
     OPERAND_HELPER,
-    OPERAND_LOOKUP,      /* Another fixup, of what depends on type arguments. */
-    OPERAND_THIS_LOOKUP, /* The same, after the type of `this`. */
+    OPERAND_LOOKUP,      /* Wraps another fixup, whose target depends on type arguments. */
+    OPERAND_THIS_LOOKUP, /* As OPERAND_LOOKUP, preceded by the type of `this`. */
 } Operand;
 
 typedef struct FixupSyntax {

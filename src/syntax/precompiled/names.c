@@ -5,16 +5,19 @@
 #include "syntax/precompiled/parts.h"
 
 enum {
-    /* In bytes, and in steps, some of which add nothing. Type specifications can name each other so
-     * that a name doubles, and any number of methods can have that name. So once an image has spent
-     * its effort on long names, the rest are cut short. */
+    /*
+     * Limits on a name, counted in bytes and in recursion steps, since some steps print nothing.
+     * TypeSpecs can refer to each other so that a name grows exponentially, and any number of
+     * methods can share it. Once an image's budget for long names is spent, names are cut at
+     * USUAL_NAME.
+     */
     LONGEST_NAME = 1 << 14,
     USUAL_NAME = 512,
     MOST_DIMENSIONS = 32,
 };
 
 typedef struct Namer {
-    R2rImage *image; /* Null where there is only `metadata`. */
+    R2rImage *image; /* Null when naming from `metadata` alone. */
     const Metadata *metadata;
     Buffer *text;
     size_t start;
@@ -54,7 +57,7 @@ static void pay_if_long(const Namer *namer, size_t added)
         effort_spend(&namer->image->long_names, added);
 }
 
-/* Each success must be followed by a step back out. */
+/* Enters one level of recursion. If it succeeds, the caller must decrement `depth` afterwards. */
 static bool step_in(Namer *namer)
 {
     namer->steps++;
@@ -83,7 +86,7 @@ static void name_by_number(Namer *namer, uint32_t module, Token token)
     buffer_format(namer->text, "]0x%08x", token);
 }
 
-/* Matching needs the count, which alone tells Func`1 from Func`2. */
+/* A name for matching, which has no image, keeps its arity: only that tells Func`1 from Func`2. */
 static Span without_arity(const Namer *namer, Span name)
 {
     size_t mark = span_find_last(name, '`');
@@ -268,7 +271,7 @@ static Span name_alone(const Metadata *metadata, Token member)
     return metadata_string(metadata, column, token_row(member));
 }
 
-/* The variables in a member's type arguments are its caller's, so those go by number. */
+/* Generic variables in a member's type arguments belong to the caller, so they print as numbers. */
 static void name_outside_member(const Namer *namer, Span types, R2rScope scope, bool is_list)
 {
     Namer outside = namer_for(namer->image, namer->text);

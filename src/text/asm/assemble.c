@@ -16,7 +16,7 @@ enum {
 typedef struct AssemblerRun {
     Source source;
     MappedFile key_file;
-    Parser parser; /* Of the declarations. Its diagnostics gather all the others. */
+    Parser parser; /* Parses the declarations. Its log collects the other parsers' diagnostics. */
     Program program;
     VECTOR(BodyParser) body_parsers;
     Linker linker;
@@ -83,8 +83,11 @@ static bool parse_bodies(AssemblerRun *run)
     return finished && !run->parser.diagnostics.errors;
 }
 
-/* Most texts have no errors and need no preprocessing, and any that does is a syntax error without
- * it. So the quick way is tried first. Only the careful one finds its way on after a bad head. */
+/*
+ * Tries a fast path first, with no preprocessing and with method headers parsed in parallel. Text
+ * that needs preprocessing is a syntax error there. After any error the text is parsed again by the
+ * slow path, which alone can recover from a bad method header.
+ */
 static bool parse_inputs(AssemblerRun *run)
 {
     Source *source = &run->source;
@@ -130,7 +133,7 @@ static bool read_key(AssemblerRun *run, const char *path, StrongNameKey *key, Er
             FAIL_WITHIN(error, "%s", path));
 }
 
-/* Succeeds too if the only failures are in the diagnostics. */
+/* Also returns true if the only errors are diagnostics about the text. */
 static bool build(AssemblerRun *run, const AssembleOptions *options, Product *product, Error *error)
 {
     StrongNameKey key, *given_key = options->key ? &key : NULL;

@@ -1,4 +1,4 @@
-/* IL text, to a module and its PDB. */
+/* The assembler: turns IL text into a module and its PDB. */
 #pragma once
 
 #include "analysis/check/check.h"
@@ -29,34 +29,40 @@ typedef struct Setting {
     uint64_t value;
 } Setting;
 
-/* What the command line says about the image. It counts for more than the text. */
+/* The command line's settings for the image, which override the text's. */
 typedef struct ImageOptions {
     ImageKind kind;
     uint16_t machine;
     bool is_64_bit, prefers_32_bit, without_stub, without_relocations, reproducible;
-    uint16_t dll_characteristics; /* To add. */
+    uint16_t dll_characteristics; /* Bits to add. */
     Setting subsystem, cli_flags, file_alignment, image_base, stack_reserve;
-    Setting subsystem_version, table_version; /* The major number above 16 bits of the minor. */
+    Setting subsystem_version, table_version; /* Each is major << 16 | minor. */
     const char *assembly_name, *metadata_version, *win32_resources;
 } ImageOptions;
 
-/* A zeroed one, with its files named, is `ilk asm`. */
+/* With only the file names set, these are the defaults of `ilk asm`. */
 typedef struct AssembleOptions {
-    const char *const *inputs;          /* Up to a null. They are read as one text. */
-    const char *const *include_folders; /* Up to a null, or null. */
-    const MemoryFiles *memory; /* Optional. It may hold any file that is read, except references. */
-    const char *output;        /* The default names of the module and of its PDB come from it. */
-    const char *key;           /* A .snk file, or null. */
-    uint32_t debug;            /* The value for DebuggableAttribute, which also asks for a PDB. */
+    const char *const *inputs;          /* Null-terminated. The files are read as one text. */
+    const char *const *include_folders; /* Optional, and null-terminated. */
+    /* Optional. In-memory files, for any input other than referenced assemblies. */
+    const MemoryFiles *memory;
+    const char *output; /* Also gives the default names of the module and its PDB. */
+    const char *key;    /* A .snk file, or null. */
+    uint32_t debug;     /* The value for DebuggableAttribute, which also asks for a PDB. */
     bool with_pdb;
     const PathMap *path_map; /* Optional. From paths on the disk to those in the PDB. */
     Extension extension;
 
-    /* Optional. An empty `.assembly extern` is sought there, and then around the output. */
+    /*
+     * Optional. Assemblies for empty `.assembly extern` blocks are sought here, then near the
+     * output.
+     */
     const References *references;
 
-    /* Optional, and needs `references`. It receives a check of the result, which is not written if
-     * that has a finding. */
+    /*
+     * Optional, and needs `references`. If set, the result is checked, and any finding prevents
+     * writing.
+     */
     CheckReport *check;
 
     const AssemblerConventions *conventions; /* Null for ilk's own. */
@@ -82,7 +88,7 @@ static inline bool options_want_pdb(const AssembleOptions *options)
 /* Warnings and errors about the text go to `diagnostics`, before any file is written. */
 MUST_CHECK bool assemble(const AssembleOptions *options, DiagnosticSink diagnostics, Error *error);
 
-/* A zeroed one is ready. */
+/* The assembled files. A zeroed Product is ready. */
 typedef struct Product {
     Buffer image;
     Buffer pdb; /* Empty if there is none to put beside the image. */
@@ -90,6 +96,6 @@ typedef struct Product {
 
 void product_deinit(Product *product);
 
-/* The same, but no file is written. */
+/* As assemble, but no file is written. */
 MUST_CHECK bool assemble_in_memory(const AssembleOptions *options, Product *product,
                                    DiagnosticSink diagnostics, Error *error);

@@ -1,4 +1,4 @@
-/* The seam for another assembler's dialect: each way in which it may differ from `ilk asm`. */
+/* The ways in which another assembler's behaviour may differ from that of `ilk asm`. */
 #pragma once
 
 #include <stdbool.h>
@@ -11,5 +11,5 @@ typedef struct AssemblerConventions {
     bool without_runtime_config; /* A program gets no runtimeconfig.json. */
 } AssemblerConventions;
 
-/* Those of Microsoft's assembler. */
+/* The conventions of Microsoft's assembler. */
 extern const AssemblerConventions ilasm_conventions;

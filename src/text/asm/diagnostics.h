@@ -11,7 +11,7 @@ typedef struct LoggedDiagnostic {
     const char *message;
 } LoggedDiagnostic;
 
-/* Each thread collects its own. A zeroed one is ready. */
+/* Each thread has its own log. A zeroed log is ready. */
 typedef struct DiagnosticLog {
     VECTOR(LoggedDiagnostic) list;
     size_t errors;
@@ -24,5 +24,5 @@ void diagnostics_add(DiagnosticLog *diagnostics, Place place, Severity severity,
 void diagnose(DiagnosticLog *diagnostics, Place place, Severity severity, const char *format, ...)
     PRINTF_LIKE(4);
 
-/* Sends them in the order of the text, up to 100 of each severity. A note then counts the rest. */
+/* Sends the diagnostics in text order, up to 100 of each severity. A note then counts the rest. */
 void diagnostics_deliver(DiagnosticLog *diagnostics, Source *source, DiagnosticSink sink);

@@ -1,5 +1,7 @@
-/* The seam through which weaving changes what the assembler does. The assembler calls these hooks
- * and reads these rules, and knows nothing else of weaving: weave/ fills them in. */
+/*
+ * Hooks and settings through which weaving changes the assembler. weave/ fills them in, and the
+ * assembler knows nothing else of weaving.
+ */
 #pragma once
 
 #include "base/error.h"
@@ -15,27 +17,33 @@ typedef enum PdbRule {
     PDB_NEVER,
 } PdbRule;
 
-/* A zeroed one changes nothing, and each hook is optional. */
+/* A zeroed Extension changes nothing, and each hook is optional. */
 typedef struct Extension {
     const void *context; /* For the hooks, which find it through the options. */
 
     /* Adds the files to the linker's source, instead of the inputs that the options name. */
     bool (*open_files)(struct Linker *linker, Error *error);
 
-    /* Reads all declarations into the empty program. False if the bodies cannot be parsed then. */
+    /*
+     * Parses all declarations into the empty program. Returns false if the bodies cannot be parsed.
+     */
     bool (*parse_declarations)(struct Parser *parser, struct Linker *linker);
 
-    /* These two run on any thread, and only for a method that has `insertions`. The first takes the
-     * place of parse_instruction. The second runs before any branch is widened. */
+    /*
+     * These two hooks run on any thread, and only for a method that has `insertions`. The first
+     * replaces parse_instruction. The second runs after labels are resolved, before branches are
+     * widened.
+     */
     void (*parse_instruction)(struct BodyParser *body);
     void (*after_labels)(struct BodyParser *body);
 
     void (*before_linking)(struct Linker *linker);
 
-    /* The disassembly of the module that the first input names. All other text is added to it. */
+    /* The disassembly of the module that the first input names. All other text is woven into it. */
     Span compiled_text;
 
     bool seeks_undeclared_assemblies; /* `[Name]` needs no `.assembly extern`. */
-    bool names_the_assembly;          /* So the text may declare several assemblies, or nothing. */
+    /* The extension names the assembly, so the text may declare several or none. */
+    bool names_the_assembly;
     PdbRule pdb;
 } Extension;

@@ -1,7 +1,9 @@
-/* What the text declares, in the order in which it does, between parsing and linking.
+/*
+ * The parse tree: the text's declarations, in text order, as the parser hands them to the linker.
  *
  * Names and bytes point into the text or into a parser's arena. A signature still holds references
- * (reference.h). While bodies are parsed, each thread writes only to its own methods. */
+ * (reference.h). While bodies are parsed, each thread writes only to its own methods.
+ */
 #pragma once
 
 #include <stdatomic.h>
@@ -21,8 +23,8 @@ typedef struct Attribute {
     struct Attribute *next;
     Reference *constructor;
     Reference *owner; /* Only in `.custom (owner)`. */
-    bool is_noted;    /* Then that owner is a reference, even to what is defined here. */
-    bool is_absorbed; /* It has become part of its owner, and gets no row. */
+    bool is_noted;    /* From a note: `owner` gets a reference row even if it is defined here. */
+    bool is_absorbed; /* A pseudo attribute that was folded into its owner, and gets no row. */
     uint16_t action;
     Span value;
 } Attribute;
@@ -53,18 +55,18 @@ typedef LIST(Record) Records;
 
 typedef struct Constant {
     ElementType type;
-    Span value; /* Its address is null if there is none. */
+    Span value; /* `value.data` is null if there is no constant. */
 } Constant;
 
 /* A column of a declaration's own row, which a note sets. */
 typedef struct Cell {
     struct Cell *next;
     Place place;
-    Span column, bytes; /* The address of the bytes is null for a number. */
+    Span column, bytes; /* `bytes.data` is null for a numeric cell. */
     uint32_t number;
 } Cell;
 
-/* What few declarations have, so that the others need no room for it. */
+/* The parts that few declarations have, allocated separately to save memory. */
 typedef struct Extras {
     LIST(Attribute) attributes;
     Records records;
@@ -89,8 +91,8 @@ typedef struct Supertype {
     struct Supertype *next;
     Declared is;
     Reference *type;
-    bool only_annotated; /* It holds attributes for an entry of the list that is spelled alike. */
-    bool has_row;        /* The linker has added one for it. */
+    bool only_annotated; /* Only carries attributes for another entry of the same type. */
+    bool has_row;        /* The linker has added a row for this entry. */
 } Supertype;
 
 typedef LIST(Supertype) Supertypes;
@@ -115,8 +117,8 @@ typedef struct Field {
 typedef struct Parameter {
     struct Parameter *next;
     Declared is;
-    bool is_unnamed;   /* Its name is only the text's. */
-    uint16_t sequence; /* Of one that is not in the signature. */
+    bool is_unnamed;   /* The name is for the text only, and stays out of the metadata. */
+    uint16_t sequence; /* Set for an extra Param row that is not in the signature. */
 } Parameter;
 
 typedef struct Override {
@@ -154,7 +156,7 @@ typedef struct DataItem {
     DataKind kind;
     LIST(DataPointer) pointers;
     uint32_t rva;                  /* Set by the linker. */
-    uint32_t alignment, remainder; /* Its address, divided by the first, leaves the second. */
+    uint32_t alignment, remainder; /* The item's address modulo `alignment` must be `remainder`. */
 } DataItem;
 
 typedef LIST(DataItem) DataItems;
@@ -188,8 +190,9 @@ typedef struct Handler {
 
 typedef struct Line {
     SequencePoint point;
-    Span file;             /* Empty for that of the line before it in the text. */
-    bool in_nameless_file; /* It says `""`, which counts if a document has no name. */
+    Span file; /* Empty to continue the previous `.line`'s file. */
+    /* The file is written `""`, which selects a nameless document if there is one. */
+    bool in_nameless_file;
 } Line;
 
 typedef struct ScopeEntry {
@@ -205,7 +208,7 @@ typedef struct Scope {
     struct Scope *next;
     Place place;
     uint32_t start, end;
-    uint32_t imports; /* The number that the text gives them, or zero. */
+    uint32_t imports; /* The text's number for the import scope, or zero. */
     LIST(ScopeEntry) variables, constants;
     Records records;
 } Scope;
@@ -243,8 +246,9 @@ typedef struct Code {
     uint16_t max_stack;
     bool init_locals;
 
-    Lines lines;         /* From `.line`. */
-    Lines lines_of_text; /* Where each instruction stands, if a PDB or a check may need that. */
+    Lines lines; /* From `.line`. */
+    /* Each instruction's position in the IL text, if a PDB or a check needs it. */
+    Lines lines_of_text;
     Scopes scopes;
     StateMachine *state_machine;
 } Code;
@@ -261,15 +265,15 @@ typedef struct Method {
     LIST(Parameter) parameters; /* The result comes first. */
     Pinvoke *pinvoke;
     Span file_before; /* Named by a `.line` that precedes the method. */
-    Span text;        /* Of its body, and before that of its head if that is unread. */
+    Span text;        /* The body's text, preceded by the header's if `has_unread_head`. */
     bool has_unread_head;
-    bool head_failed;       /* Then its body may name parameters that were not read. */
+    bool head_failed;       /* The header had an error, so parameters may be missing. */
     const void *insertions; /* The extension's, if it adds code to this method. */
 
     /* From the body. */
     Overrides overrides;
     LIST(Parameter) extra_parameters;
-    Span raw_body; /* Its address is null if there is none. */
+    Span raw_body; /* `raw_body.data` is null if there is none. */
     uint32_t raw_address;
     DataItems data;
     Place entry_point;
@@ -297,7 +301,7 @@ typedef struct Association {
 typedef LIST(Association) Associations;
 
 typedef struct Class {
-    struct Class *next; /* Among those with the same enclosing class. */
+    struct Class *next; /* The next class with the same enclosing class. */
     Declared is;
     struct Class *enclosing;
     Reference *base;
@@ -329,7 +333,7 @@ typedef struct ManifestEntry {
     struct ManifestEntry *next;
     Declared is;
     Table kept_in;     /* TABLE_FILE, TABLE_ASSEMBLY_REF, TABLE_EXPORTED_TYPE, or zero for here. */
-    Reference *keeper; /* The name of that, as an assembly's or a type's. */
+    Reference *keeper; /* The name of that file, assembly or enclosing type. */
     uint32_t number;   /* A resource's offset in its file, or a type's token there. */
     Content content;   /* A resource's bytes, or a file's hash. */
     bool is_entry_point;
@@ -363,7 +367,7 @@ typedef struct ImportScope {
 typedef struct PdbDeclarations {
     bool is_declared, embedded;
     Span path, checksum_algorithm;
-    PdbLink link; /* To a PDB that is not in the text. */
+    PdbLink link; /* Links to a PDB whose contents are not in the text. */
     Place link_place;
     CodeLayout link_layout;
     bool has_entry_point;
@@ -377,7 +381,10 @@ typedef struct PdbDeclarations {
 
 typedef VECTOR(Reference *) ReferenceList;
 
-/* A reference that must get a certain token. Without one, the row only keeps its place. */
+/*
+ * A `token` note: a reference that must get this token. With no reference, the row is only
+ * reserved.
+ */
 typedef struct Pin {
     Token token;
     Reference *reference;
@@ -387,10 +394,14 @@ typedef struct Pin {
 typedef struct Program {
     const AssembleOptions *options;
     bool has_format_note, has_deleted_rows;
-    atomic_size_t *repeated; /* The bytes that counts in brackets have asked for, on any thread. */
-    /* For each CoreLibrary, where loose text first names it in brackets, on any thread; or null. */
+    /* The total bytes that repeat counts such as `[10]` have produced, on all threads. */
+    atomic_size_t *repeated;
+    /*
+     * For each CoreLibrary, its first mention as `[name]` in loose text (see is_exact_at); or null.
+     */
     _Atomic(Place) *core_mentions;
-    NameList merged_assemblies; /* References to these are to the program's own classes. */
+    /* References to these assemblies resolve to the program's own classes. */
+    NameList merged_assemblies;
     Declared module;
     Guid mvid;
     bool has_mvid;
@@ -404,17 +415,17 @@ typedef struct Program {
     LIST(Name) module_refs;
     ManifestEntries files, exported_types, resources;
 
-    Class outermost; /* Only its `nested`, of which the global class is the first. */
+    Class outermost; /* Only its `nested` list is used: the top-level classes, <Module> first. */
     Map classes;     /* By enclosing class and name. */
     VECTOR(Method *) methods;
     DataItems data;
     LIST(Vtable) vtables;
-    DataItem next_data; /* The alignment that a note asks of it. */
+    DataItem next_data; /* The alignment that a note sets for the next `.data`. */
 
     bool nested_last;
     ReferenceList type_order, property_order, event_order;
     VECTOR(Pin) pins;
-    Map namespace_sizes; /* By full name, plus one, where a note gives it. */
+    Map namespace_sizes; /* From a full name to the namespace size that a note gives, plus one. */
     PdbDeclarations pdb;
 } Program;
 
@@ -428,19 +439,22 @@ static inline bool is_added_at(const Program *program, Place place)
            !span_reaches(program->options->extension.compiled_text, place);
 }
 
-/* Text with the `//# ilk` line means just what it says. */
+/*
+ * Text with the `//# ilk` line is "exact": it is assembled literally. Other text is "loose", and
+ * gets ilasm's defaults and corrections.
+ */
 static inline bool is_exact_at(const Program *program, Place place)
 {
     return program->has_format_note && !is_added_at(program, place);
 }
 
-/* Whether there may be any other. */
+/* Whether any of the text may be loose, that is, not exact. */
 static inline bool has_loose_text(const Program *program)
 {
     return !program->has_format_note || extends_compiled_module(program->options);
 }
 
-/* Whether to mend the declarations and calls that ilasm mends. */
+/* Whether to apply ilasm's automatic corrections to declarations and calls. */
 static inline bool is_corrected_at(const Program *program, Place place)
 {
     return !is_exact_at(program, place) && !program->options->without_corrections;
@@ -451,5 +465,5 @@ static inline Class *program_global_class(const Program *program)
     return program->outermost.nested.first;
 }
 
-/* `enclosing` is null for an outermost class. `key` is room to work in. */
+/* `enclosing` is null for a top-level class. `key` is a scratch buffer. */
 MapEntry *program_class_entry(Program *program, const Class *enclosing, Span name, Buffer *key);

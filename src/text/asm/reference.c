@@ -1,7 +1,6 @@
 #include "text/asm/reference.h"
 
-/* In a signature this byte is followed by a pointer: to a reference, or null for the byte itself.
- */
+/* In a signature, ESCAPE is followed by a pointer to a Reference, or by null for a literal 0xFF. */
 enum {
     ESCAPE = 0xFF
 };

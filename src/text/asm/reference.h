@@ -17,8 +17,8 @@ typedef enum ReferenceKind {
     REFERENCE_TYPE,      /* name, and as parent any of the above or the enclosing type */
     REFERENCE_TYPE_SPEC, /* signature */
     REFERENCE_FIELD,     /* name, signature, and a parent unless it is global */
-    REFERENCE_METHOD,    /* the same */
-    REFERENCE_VARARG_CALL, /* the same, for a method with `...` among its parameters */
+    REFERENCE_METHOD,    /* as for a field */
+    REFERENCE_VARARG_CALL, /* as for a field; `...` is among the parameters */
     REFERENCE_METHOD_SPEC, /* parent, signature */
     REFERENCE_SIGNATURE,   /* signature */
     REFERENCE_STRING,      /* name, in UTF-16 */
@@ -31,11 +31,12 @@ typedef struct Reference {
     struct Reference *parent;
     Span name, signature;
     CallShape
-        call;    /* Of a method. It follows from the signature, so it is no part of the identity. */
-    Place place; /* Where this thread first met it. */
+        /* A method's stack effect. It follows from the signature, so interning ignores it. */
+        call;
+    Place place; /* Where this thread first saw the reference. */
 } Reference;
 
-/* A zeroed one is ready. */
+/* A zeroed pool is ready. */
 typedef struct ReferencePool {
     Map known;
     Buffer key;

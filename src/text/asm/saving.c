@@ -8,8 +8,10 @@
 #include "os/output.h"
 #include "text/asm/link/product.h"
 
-/* The program was built for the version of System.Runtime that it refers to. If that says nothing,
- * it runs on the newest runtime that is installed. */
+/*
+ * The program targets the version of System.Runtime that it refers to. Without such a version, it
+ * runs on the newest installed runtime.
+ */
 static const char *runtime_config(Linker *linker)
 {
     enum {
@@ -48,8 +50,10 @@ static bool has_native_methods(const Module *module)
     return false;
 }
 
-/* Fails if native code would be lost. Says whether the file at the path is an earlier build of the
- * same assembly, which is there to be replaced even if it was read as a reference. */
+/*
+ * Fails if overwriting `path` would lose native code. Sets `is_same_assembly` if the file is an
+ * earlier build of this assembly, which may be replaced even if it was read as a reference.
+ */
 static bool inspect_earlier(const char *path, const Product *product, bool *is_same_assembly,
                             Error *error)
 {
@@ -86,7 +90,7 @@ static void add_companions(Replacement *files, const Product *product, const Sav
         replacement_add(files, config, span_of(saving->config));
 }
 
-/* A device or a pipe has no folder for the other two files. */
+/* A device or a pipe gets no PDB and no runtimeconfig.json. */
 static bool save(const Product *product, const Saving *saving, Error *error)
 {
     CLEANUP(output_deinit) Output image = {0};

@@ -3,9 +3,10 @@
 
 #include "text/asm/link/linker.h"
 
-/* The assembly and its PDB are both replaced, or neither is. They may be the two that the product
- * was made from. */
+/*
+ * The assembly and its PDB are both replaced, or neither is. They may be the product's own inputs.
+ */
 MUST_CHECK bool product_save_as(const Product *product, const char *path, Error *error);
 
-/* Writes both where the linker's options say, with a runtimeconfig.json if it needs one. */
+/* Writes the assembly and its PDB to the options' output, with a runtimeconfig.json if needed. */
 MUST_CHECK bool product_save(const Product *product, Linker *linker, Error *error);

@@ -1,4 +1,4 @@
-/* Settles what the text leaves open and what the options override, between parsing and linking. */
+/* Applies defaults and command-line overrides to the program, between parsing and linking. */
 #pragma once
 
 #include "format/pe/strong_name.h"

@@ -1,7 +1,9 @@
-/* The IL text. A place is a pointer into it.
+/*
+ * The IL text. A Place is a pointer into it.
  *
- * The text that is parsed is the one input file as it is, or else what the preprocessor has made of
- * all the files. Then each segment of it knows where it came from. */
+ * The text that is parsed is either a single input file, unchanged, or the preprocessor's output
+ * for all the files. In that case, segments map each part of the text back to its origin.
+ */
 #pragma once
 
 #include "base/buffer.h"
@@ -15,7 +17,7 @@ typedef struct SourceFile {
     struct SourceFile *next;
     const char *path;
     const char *document; /* Its name in the PDB, if it is added to a compiled module. */
-    bool is_generated;    /* It is that module's text, whose lines the user never sees. */
+    bool is_generated;    /* The file is that module's disassembly, which the user never sees. */
     MappedFile mapped;
     Buffer converted;
     Span text;
@@ -25,10 +27,10 @@ typedef struct SourceFile {
 typedef struct Segment {
     size_t offset;
     Place origin;
-    bool is_copy; /* Or else all of it stands for the name at `origin`. */
+    bool is_copy; /* If false, the segment is the expansion of the macro at `origin`. */
 } Segment;
 
-/* A zeroed one is ready. */
+/* A zeroed Source is ready. */
 typedef struct Source {
     const MemoryFiles *memory; /* Optional. Files are sought there first. */
     Span text;
@@ -43,7 +45,7 @@ void source_deinit(Source *source);
 /* Adds a file, unless it is there already. Only an input may be a pipe. Null on failure. */
 MUST_CHECK SourceFile *source_open(Source *source, const char *path, bool is_input, Error *error);
 
-/* Adds a file whose text is at hand, and borrows that. */
+/* Adds a file whose text is already in memory, and borrows the text. */
 SourceFile *source_add(Source *source, const char *path, Span text);
 
 void source_index_lines(Source *source);
@@ -60,11 +62,14 @@ Position source_position(const Source *source, Place place);
 /* The whole line, without its ending. */
 Span position_line(const Position *position);
 
-/* Says that this part of the text has been read, so that it need not stay in memory. Reading it
- * again is allowed, and slower. */
+/*
+ * Releases the memory of a part of the text that has been read. It can still be read, but slowly.
+ */
 void source_let_go(const Source *source, Place start, Place end);
 
-/* A file that the text names: beside the file that holds `place`, or else, if that is allowed,
- * from the current folder. */
+/*
+ * Resolves a file name in the text: beside the file that holds `place`, or else, if `or_current`,
+ * in the current folder.
+ */
 const char *source_path_from(const Source *source, Place place, Span name, bool or_current,
                              Arena *arena);

@@ -39,7 +39,7 @@ bool check_product(const Product *product, const Linker *linker, CheckReport *re
     if (!check_module_for_target(&module, linker->options->references, &clues, report, error))
         return false;
     if (report->missing_framework && map_get(&linker->reported, span_of(report->missing_framework)))
-        report->missing_framework = NULL; /* The linker has said so. */
+        report->missing_framework = NULL; /* The linker has already warned. */
     CLEANUP(map_deinit) Map methods = {0};
     VECTOR_EACH (method, &linker->program->methods)
         map_insert(&methods, MAP_KEY((*method)->is.token))->pointer = *method;

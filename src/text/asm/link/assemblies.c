@@ -4,8 +4,10 @@
 #include "text/asm/link/linker.h"
 #include "text/asm/target.h"
 
-/* The version of the text's own core library counts for more than a runtimeconfig.json, which may
- * be left from another text or name a later runtime than the oldest that the result must run on. */
+/*
+ * The version of the text's core library takes precedence over a runtimeconfig.json. That file may
+ * be left from another build, or name a later runtime than the oldest that the result must run on.
+ */
 static References *references_of(Linker *linker)
 {
     const AssembleOptions *options = linker->options;
@@ -19,8 +21,11 @@ static References *references_of(Linker *linker)
     return linker->references = references_for_target(options->references, &module, &clues);
 }
 
-/* In .NET, mscorlib and netstandard are facades with the versions of older frameworks. Where
- * nothing else names the framework, such a version would make the result claim one of those. */
+/*
+ * In .NET, mscorlib and netstandard are facades with the versions of older frameworks. If nothing
+ * else names the target, copying such a version would make the result appear to target that
+ * framework.
+ */
 static bool would_claim_framework(const Linker *linker, Span name)
 {
     CoreLibrary library = core_library_named(name);
@@ -33,8 +38,10 @@ static bool would_claim_framework(const Linker *linker, Span name)
            !clues.names_core[CORE_PRIVATE_CORELIB];
 }
 
-/* Gives a reference the version and the key of the assembly of its name. Returns false if there is
- * no such assembly. One of a framework that is not installed stays empty, which any version suits.
+/*
+ * Copies the version and the public key token of the assembly of that name into a reference.
+ * Returns false if it is not found. A reference into a framework that is not installed stays empty,
+ * and so matches any version.
  */
 static bool take_identity(Linker *linker, Assembly *reference)
 {
@@ -149,9 +156,11 @@ bool is_core_library(Linker *linker)
            program_class_entry(linker->program, NULL, SPAN("System.Object"), &linker->key)->pointer;
 }
 
-/* Microsoft's assembler takes the best that it has met so far, declared or only named. A reference
- * has no one place, as it stands for all that are spelled alike. So it goes by its own scope, and
- * by the rest of the text only if nothing else decides. */
+/*
+ * Whether the text has mentioned this core library by `place`. Microsoft's assembler uses the best
+ * core library that it has seen so far. An interned reference has no single place, so it follows
+ * its `written` scope, and the rest of the text only if nothing else decides.
+ */
 static bool has_met(const Linker *linker, CoreLibrary library, CoreLibrary written, Place place)
 {
     Place mention = atomic_load(&linker->program->core_mentions[library]);

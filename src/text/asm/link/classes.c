@@ -102,8 +102,11 @@ static Token next_other_type(Linker *linker, const Supertype *annotation)
     return next ? next->type->token : 0;
 }
 
-/* Annotations come in the order of their rows, so the search starts at the row of the `last` one.
- * Where a type is listed twice, each row gets one in its turn, unless that breaks the order. */
+/*
+ * Finds the interface or constraint that an annotation's attributes belong to. Annotations come in
+ * row order, so the search starts at `last`, the previous match. If a type is listed twice, its
+ * rows are matched in turn, unless that breaks the order.
+ */
 static const Supertype *annotated_row(Linker *linker, const Supertypes *list, const Supertype *last,
                                       const Supertype *annotation)
 {

@@ -34,7 +34,7 @@ static void link_body(Linker *linker, const Method *method, MethodBody *body)
         linker->code_rva + (uint32_t)place_body(linker, body);
 }
 
-/* Zeros follow it, so that whatever follows those is not taken for the rest of its header. */
+/* Zeros follow the raw body, so that the next bytes are not read as the rest of its header. */
 static void link_raw_body(Linker *linker, const Method *method)
 {
     buffer_align(&linker->code, sizeof(uint32_t));

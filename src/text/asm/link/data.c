@@ -20,9 +20,10 @@ static uint32_t writable_rva(const Linker *linker)
     return image_writable_data_rva(&linker->program->settings);
 }
 
-/* Compilers align each item so that it can be read as an array of any number. People who write
- * several by hand may rely on one following the other, so there only a note or the type of a field
- * adds padding. */
+/*
+ * Compilers align each item so that it can be read as an array of any numeric type. Hand-written
+ * items may rely on being contiguous, so only a note or a field's type adds padding to them.
+ */
 static void place_item(Linker *linker, DataItem *item)
 {
     Buffer *section = item->kind == DATA_CONSTANT ? &linker->code : &linker->writable_data;
@@ -44,7 +45,7 @@ static void place_item(Linker *linker, DataItem *item)
     }
 }
 
-/* The loader writes the index of the threads' copies into a word of its own. */
+/* Also reserves the word in which the loader stores the TLS index. */
 static void place_thread_data(Linker *linker)
 {
     Buffer *section = &linker->writable_data;

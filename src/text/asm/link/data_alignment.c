@@ -51,8 +51,10 @@ static void measure_labels(Linker *linker, Map *shapes)
         }
 }
 
-/* A field may span several items, and then no padding may come between them. `spanned` has, for
- * each kind of data, how many of the bytes to come belong to a field that has begun. */
+/*
+ * A field may span several items, and then no padding may come between them. For each kind of data,
+ * `spanned` counts the bytes that remain of such a field.
+ */
 static void align_items(const Linker *linker, const DataItems *items, const Map *shapes,
                         size_t *spanned)
 {

@@ -1,4 +1,4 @@
-/* Attributes, security, constants and marshalling: the rows that hang on a declaration. */
+/* Attributes, security, constants and marshalling: the rows attached to a declaration. */
 #include "text/asm/link/linker.h"
 
 bool has_constant(const Declared *declared)

@@ -20,7 +20,7 @@ void linker_deinit(Linker *linker)
     arena_deinit(&linker->arena);
 }
 
-/* A map that outgrows the cache is slow to move, so the large ones start at their likely size. */
+/* Presizes the large maps, since rehashing is slow once a map outgrows the processor's cache. */
 static void reserve_room(Linker *linker)
 {
     size_t members = 0;

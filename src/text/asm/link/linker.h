@@ -1,7 +1,10 @@
-/* Turns a Program into rows: numbers the definitions, resolves the references and places the code.
+/*
+ * Turns a Program into metadata: numbers the definitions, resolves references and lays out the
+ * code.
  *
- * It works on one thread and in the order of the text, so that the result is always the same.
- * Errors go to `diagnostics` and the work goes on; a reference that fails has the token 0. */
+ * The linker works on one thread and in text order, so that its result is deterministic. After an
+ * error it logs a diagnostic and goes on; a reference that fails to resolve has the token 0.
+ */
 #pragma once
 
 #include "format/metadata/builder.h"
@@ -26,15 +29,16 @@ typedef struct Linker {
 
     Builder tables;
     Classes classes; /* In the order of their rows. */
-    Map members;     /* Of the classes defined here, by class, name and signature. */
+    Map members;     /* The members defined in this text, by class, name and signature. */
     Map assembly_refs, data_addresses, overrides, bodies, reported;
-    Token core_libraries[CORE_LIBRARY_COUNT]; /* The first reference that is declared to each. */
-    References *references;                   /* Null until an assembly is sought. */
+    /* The first AssemblyRef declared for each core library. */
+    Token core_libraries[CORE_LIBRARY_COUNT];
+    References *references; /* Null until an assembly is sought. */
     VECTOR(OwnedRecords) records;
 
     /* While `tentative`, a reference that fails only sets `dangling`. */
     bool tentative, dangling;
-    bool pinning;       /* What is being resolved may never be used. */
+    bool pinning;       /* Resolving a `token` note's reference, which may be unused. */
     bool embeds_output; /* The text takes content from the file that the result is to replace. */
 
     Token entry_point;
@@ -43,7 +47,7 @@ typedef struct Linker {
     NativeParts native;
     CodeLayout layout;
 
-    Buffer blob, key; /* The first is a stack, as signatures nest. */
+    Buffer blob, key; /* `blob` is used as a stack, since signatures nest. */
     Arena arena;
 } Linker;
 
@@ -52,37 +56,38 @@ void linker_deinit(Linker *linker);
 /* Fills the tables and the buffers. */
 void link_program(Linker *linker);
 
-/* Each message is given once, at the first place that calls for it. */
+/* Logs a diagnostic. Each distinct message is reported once, at its first place. */
 void link_say(Linker *linker, Place place, Severity severity, const char *format, ...)
     PRINTF_LIKE(4);
 #define LINK_ERROR(linker, place, ...) link_say(linker, place, SEVERITY_ERROR, __VA_ARGS__)
 #define LINK_WARNING(linker, place, ...) link_say(linker, place, SEVERITY_WARNING, __VA_ARGS__)
 
-/* The bytes, or those of the file beside the text. They last as long as the linker. */
+/* The content's own bytes, or those of the file that it names. They last as long as the linker. */
 Span link_content(Linker *linker, const Content *content);
 
 /* references.c. A null reference has the token 0. */
 Token resolve(Linker *linker, Reference *reference);
 
-/* The same, with an error unless the column can refer to it. */
+/* As resolve, but it is an error if `column` cannot refer to the token's table. */
 Token resolve_for(Linker *linker, Reference *reference, Column column);
 
-/* The same, but a member or the module of this text gets a row that refers to it.
- */
+/* As resolve_for, but gives a MemberRef or a ModuleRef even for a definition in this text. */
 Token resolve_by_reference(Linker *linker, Reference *reference, Column column);
 
-/* The row of a table of references that says this, whatever token the reference has. */
+/*
+ * The row of a reference table with this reference's contents, ignoring any token it already has.
+ */
 Token resolve_as_row(Linker *linker, const Reference *reference);
 
-/* Zero, with no message, if it names something of this module that is not there. */
+/* As resolve, but silently gives zero for a missing definition of this module. */
 Token resolve_if_present(Linker *linker, Reference *reference);
 
-/* The blob lasts until the next is made. */
+/* Replaces a signature's embedded references with tokens. The result lasts until the next call. */
 Span resolve_signature(Linker *linker, Span signature);
 
 Token module_ref_token(Linker *linker, Span name);
 
-/* A type of the core library, which the text needs at `place`. That is null for the text's end. */
+/* A type of the core library, as seen from `place`. A null place means the end of the text. */
 Token core_type_token(Linker *linker, const char *name, Place place);
 Class *find_class(Linker *linker, const Reference *type);
 MapEntry *member_entry(Linker *linker, Token class, Span name, Span signature);
@@ -93,8 +98,9 @@ typedef struct TypeName {
 
 TypeName add_type_name(Linker *linker, Span full_name, bool may_be_marked);
 
-/* pins.c. The first comes before any reference is resolved, the second once all members are
- * defined. */
+/*
+ * pins.c. pin_types runs before any reference is resolved; pin_members, once members are defined.
+ */
 void pin_types(Linker *linker);
 void pin_members(Linker *linker);
 
@@ -106,7 +112,7 @@ bool has_security(const Linker *linker, const Declared *declared);
 bool attribute_is(const Attribute *attribute, const char *type);
 void link_extras(Linker *linker, const Declared *declared);
 
-/* pseudo_attributes.c. It comes before any member is defined. */
+/* pseudo_attributes.c. Runs before any member is defined. */
 void absorb_pseudo_attributes(Linker *linker);
 
 /* data_alignment.c */
@@ -123,7 +129,7 @@ bool is_core_library(Linker *linker);
  * the scope that the text gave the type, or null. Zero if this module is the core library. */
 Token core_library(Linker *linker, const Reference *written, Place place);
 
-/* Whether what the text seeks in the assembly of this name is now among its own classes. */
+/* Whether the named assembly was merged into this one, so that its classes are defined here. */
 bool is_merged(const Linker *linker, Span assembly);
 
 /* manifest.c */
@@ -133,12 +139,12 @@ void note_entry_point(Linker *linker, Token token, Place place);
 /* classes.c */
 void number_classes(Linker *linker);
 
-/* The class that a note on order names, or null after a warning. */
+/* The class named in a note that orders types or members; or null, after a warning. */
 Class *find_ordered_class(Linker *linker, const Reference *name);
 void link_classes(Linker *linker);
 void link_generics(Linker *linker);
 
-/* members.c. The name without the token that tells a member from others declared alike. */
+/* members.c. A member's name without its twin mark (see syntax/twins.h). */
 Span unmarked_name(const Linker *linker, const Declared *member);
 void define_members(Linker *linker, Class *class);
 void link_members(Linker *linker, const Class *class);
@@ -148,14 +154,14 @@ void link_associations(Linker *linker);
 void link_data(Linker *linker);
 uint32_t data_address(Linker *linker, Span label, Place place);
 
-/* Null unless that many bytes of data lie there. */
+/* The data at an RVA; null unless `size` bytes lie there. */
 uint8_t *data_at(Linker *linker, uint32_t rva, size_t size);
 
 /* native.c */
 void reserve_export_slots(Linker *linker, uint32_t data_rva);
 void link_native(Linker *linker);
 
-/* The image holds something that the system's loader must act on. */
+/* Clears CLI_IL_ONLY, because the image has something that the system's loader must process. */
 void give_up_il_only(Linker *linker);
 
 /* code.c */

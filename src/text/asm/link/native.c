@@ -2,7 +2,7 @@
  */
 #include "text/asm/link/linker.h"
 
-/* A method that is exported from no slot gets one of its own. */
+/* An exported method with no `.vtentry` gets a new slot. */
 void reserve_export_slots(Linker *linker, uint32_t data_rva)
 {
     uint16_t flags =

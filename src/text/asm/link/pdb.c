@@ -1,4 +1,4 @@
-/* The tables of the Portable PDB. Whatever names something that is no longer there is dropped. */
+/* The tables of the Portable PDB. An entry that refers to a deleted type or method is dropped. */
 #include "base/digest.h"
 #include "format/pdb/document.h"
 #include "format/pdb/imports.h"
@@ -37,7 +37,7 @@ Span path_in_pdb(Linker *linker, Span path)
     return map && map->rules.count ? span_of(path_map_apply(map, &linker->arena, path)) : path;
 }
 
-/* A name is stored in parts, so that documents share those of their folders. */
+/* A document's name is stored as path components, so that documents share their folders' blobs. */
 static uint32_t add_document_name(Builder *pdb, Span name)
 {
     CLEANUP(buffer_deinit) Buffer parts = {0};
@@ -69,8 +69,10 @@ static uint32_t document_row(PdbLinker *state, Span name)
               : add_document(state, &(Document){.name = name, .language = state->language}));
 }
 
-/* Lines of the IL text name its files as the command line did, and the PDB names them from the
- * root. */
+/*
+ * Adds the IL files as documents. They are looked up by the path given, but stored as absolute
+ * paths.
+ */
 static void add_text_documents(PdbLinker *state)
 {
     LIST_EACH (file, &state->linker->source->files) {
@@ -163,8 +165,7 @@ static void link_import_scopes(PdbLinker *state)
     }
 }
 
-/* A `.line` without a file continues that of the one before it in the text, or else is of the text.
- */
+/* A `.line` without a file uses the file of the previous `.line`, or else the first IL file. */
 static void assign_documents(PdbLinker *state)
 {
     uint32_t document = 0;
@@ -237,7 +238,7 @@ static void link_scope(PdbLinker *state, Token method, const Scope *scope)
         link_local_constant(state, constant);
 }
 
-/* A method kicks off only one state machine. Of a MoveNext and a copy of it, that is the former. */
+/* A kickoff method has only one state machine. If two methods claim it, MoveNext wins. */
 static void link_kickoff(PdbLinker *state, const Method *method, const StateMachine *machine)
 {
     Token kickoff = resolve_if_present(state->linker, machine->kickoff);

@@ -1,9 +1,11 @@
-/* Gives references the tokens that `token` notes ask for. Their rows are first all added empty, and
- * then filled, since each may refer to a later one. */
+/*
+ * A pin, or `token` note, fixes the token of a reference. All pinned rows are added empty first and
+ * filled afterwards, since each may refer to a later row.
+ */
 #include "text/asm/link/linker.h"
 
 enum {
-    /* Room for the notes that were deleted. */
+    /* Allows for gaps left by deleted notes. */
     MOST_UNNOTED_ROWS = UINT16_MAX
 };
 
@@ -19,7 +21,10 @@ static void drop(Linker *linker, Pin *pin, const char *reason)
     pin->reference = NULL;
 }
 
-/* An empty row leads nowhere. A type with no scope would still be a valid one. */
+/*
+ * An unfilled row must be invalid. A TypeRef with a nil scope is valid, so it gets a dangling
+ * scope.
+ */
 static void add_empty_rows(Builder *tables, Token last)
 {
     Table table = token_table(last);

@@ -10,8 +10,7 @@ void product_deinit(Product *product)
     buffer_deinit(&product->pdb);
 }
 
-/* As compilers make it: from the content's hash, with the top bit set so that it is no real time.
- */
+/* A deterministic time stamp, as compilers make it: part of the hash, with the top bit set. */
 static uint32_t stamp_from(Span hash)
 {
     return load_u32(hash.data + hash.size - sizeof(uint32_t)) | 0x80000000U;
@@ -30,8 +29,10 @@ static void pdb_build_deinit(PdbBuild *build)
     buffer_deinit(&build->deflated);
 }
 
-/* The runtime looks beside the assembly for the last part of this path, so that must be the new
- * name. */
+/*
+ * The PDB path for the debug directory. The runtime seeks its file name beside the assembly, so the
+ * name must follow the output's.
+ */
 static Span path_in_link(Linker *linker)
 {
     const PdbDeclarations *declared = &linker->program->pdb;

@@ -1,6 +1,8 @@
-/* Attributes that stand for flags and for rows of other tables (ECMA-335 II.21.2.1). As in
- * Microsoft's assembler, each becomes part of the declaration that it is on. Where a directive says
- * the same thing, the directive counts, except against MarshalAsAttribute. */
+/*
+ * Pseudo custom attributes, which stand for flags and for rows of other tables (ECMA-335
+ * II.21.2.1). As in Microsoft's assembler, each is folded into its declaration. If a directive sets
+ * the same thing, the directive wins, except over MarshalAsAttribute.
+ */
 #include "format/metadata/flags.h"
 #include "text/asm/link/linker.h"
 #include "text/asm/link/pseudo_arguments.h"
@@ -152,7 +154,10 @@ static Method *method_of_accessor(const Owner *property, const Accessor *accesso
     return NULL;
 }
 
-/* A property passes it on to its setter's value, and to its getter's result if that has a row. */
+/*
+ * MarshalAs on a property applies to the setter's value, and to the getter's result if that has a
+ * Param row.
+ */
 static void set_marshal_of_accessors(const Owner *property, Span descriptor)
 {
     LIST_EACH (accessor, &((Association *)property->whole)->accessors) {
@@ -179,7 +184,9 @@ static bool apply_marshal(const Owner *owner, const PseudoArguments *arguments)
     return true;
 }
 
-/* One either sets `flags`, or has a function that takes the named arguments in `allowed`. */
+/*
+ * A pseudo attribute either sets `flags`, or has an `apply` that takes the arguments in `allowed`.
+ */
 typedef struct PseudoAttribute {
     const char *type;
     Table owner;

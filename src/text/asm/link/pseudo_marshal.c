@@ -13,7 +13,9 @@ static void add_or(Buffer *descriptor, const Argument *argument, uint32_t otherw
     buffer_compressed(descriptor, argument->is_given ? argument->number : otherwise);
 }
 
-/* A fixed size needs a parameter's index before it, and then a flag for whether that counts. */
+/*
+ * A fixed size must follow a parameter index, and be followed by a flag for whether that is valid.
+ */
 static void add_array(Buffer *descriptor, const Argument *named)
 {
     const Argument *parameter = &named[ARGUMENT_SIZE_PARAM_INDEX];

@@ -34,11 +34,11 @@ static bool type_ref_row_is(Builder *tables, uint32_t row, Token scope, TypeName
            *builder_cell(tables, TYPE_REF_NAMESPACE, row) == name.space;
 }
 
-/* Of rows that are alike, a mark chooses its own. */
+/* Among identical TypeRef rows, a twin mark in the name selects the row. */
 static Token type_ref_token(Linker *linker, Token scope, Span full_name)
 {
     Token mark = token_in_twin_mark(full_name);
-    /* Otherwise it may be the name that another assembly has really given to a type. */
+    /* Without a note for the name, a mark may be part of the type's real name. */
     bool is_marked = token_table(mark) == TABLE_TYPE_REF &&
                      map_get(&linker->program->namespace_sizes, full_name);
     TypeName name = add_type_name(linker, full_name, is_marked);
@@ -130,14 +130,14 @@ static Token find_vararg_method(Linker *linker, Token class, Span name, Span cal
     return (Token)member_entry(linker, class, name, buffer_span(&fixed))->value;
 }
 
-/* A reference may rightly name a class for a method that it inherits, hence the mere warning. */
+/* A missing member of a class is only a warning, since the class may inherit it. */
 static void report_missing_member(Linker *linker, const Reference *member)
 {
     const char *kind = member->kind == REFERENCE_FIELD ? "field" : "method";
     if (member->parent && linker->pinning)
         return;
     if (member->parent && extends_compiled_module(linker->options) && !linker->tentative)
-        return; /* The check of the result knows what is inherited. */
+        return; /* The later check of the result sees inherited members. */
     if (member->parent)
         LINK_WARNING(linker, member->place,
                      "the class `%.*s` has no %s `%.*s` with this signature; unless it inherits "
@@ -148,7 +148,7 @@ static void report_missing_member(Linker *linker, const Reference *member)
                    SPAN_ARGS(member->name));
 }
 
-/* Only a reference to a module can be a member's parent, even if it names this module. */
+/* A MemberRef's parent cannot be a Module, so even this module is named by a ModuleRef. */
 static Token resolve_owner(Linker *linker, Reference *parent)
 {
     if (!parent)
@@ -243,7 +243,7 @@ Token resolve_for(Linker *linker, Reference *reference, Column column)
     return 0;
 }
 
-/* A MemberRef in place of a definition's token. Any other token stays. */
+/* Turns a Field or MethodDef token into a MemberRef. Any other token is returned unchanged. */
 static Token refer_to_member(Linker *linker, const Reference *member, Token token)
 {
     if (token_table(token) != TABLE_METHOD && token_table(token) != TABLE_FIELD)

@@ -87,7 +87,7 @@ static bool parse_body_note(Parser *parser, Note note, void *state)
     }
 }
 
-/* What the body says about the method, as opposed to its code. */
+/* Parses a directive in a body that describes the method rather than its code. */
 static bool accept_declaration(BodyParser *body)
 {
     Parser *parser = &body->parser;
@@ -182,7 +182,7 @@ static void parse_to_end(BodyParser *body)
                      "an instruction, a directive or a label");
 }
 
-/* The names of the locals that a block declares end with it. */
+/* Parses with `rule` in a new lexical scope. The locals that it declares are hidden afterwards. */
 static void parse_as_block(BodyParser *body, void (*rule)(BodyParser *))
 {
     Scope *outer = body->is.block, *block = PARSER_NEW(&body->parser, Scope);
@@ -247,7 +247,7 @@ static void finish_code(BodyParser *body)
     if (!body->is.keeps_low_stack &&
         (!conventions_of(program->options).keeps_max_stack || is_exact))
         raise_max_stack(body, code);
-    /* ilasm keeps a `.maxstack` that a tiny header cannot hold by setting this flag. */
+    /* As ilasm does, set this flag to force a fat header, which keeps a low `.maxstack`. */
     if (!is_exact && code->max_stack < DEFAULT_MAX_STACK && !code->locals &&
         !code->handlers.count && body->bytes.size <= TINY_MAX_CODE_SIZE)
         code->init_locals = true;

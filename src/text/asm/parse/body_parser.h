@@ -1,7 +1,9 @@
-/* Parses method bodies into Code. One to a thread; it keeps its memory from one body to the next.
+/*
+ * Parses method bodies into Code. Each thread has one BodyParser, which reuses its memory.
  *
- * While a body is read, offsets are those of the code with each branch as it was written. They move
- * once, at the end, if any short branch has to be widened. */
+ * While a body is read, offsets assume that each branch keeps the size it was written with. They
+ * are adjusted once, at the end, if any short branch has to be widened.
+ */
 #pragma once
 
 #include "format/il/stack_depth.h"
@@ -22,7 +24,7 @@ typedef struct Label {
 typedef struct Jump {
     BranchTarget target;
     uint32_t operand, instruction_end;
-    int64_t distance; /* While it is short: with the branches that have been widened so far. */
+    int64_t distance; /* Of a short branch, allowing for the branches widened so far. */
     bool is_short, widened;
 } Jump;
 
@@ -31,14 +33,14 @@ typedef struct PendingHandler {
     BranchTarget try_start, try_end, filter_start, handler_start, handler_end;
     Reference *caught;
     uint32_t other_flags;
-    bool is_inserted; /* By the extension. */
+    bool is_inserted; /* The extension added this handler. */
 } PendingHandler;
 
 typedef struct Local {
     Span name;
     uint32_t slot;
-    uint32_t hides; /* What its name stood for before it, as in `visible_locals`. */
-    Scope *block;   /* Null if it is declared in no inner block. */
+    uint32_t hides; /* The local that this one shadows, numbered as in `visible_locals`. */
+    Scope *block;   /* Null for a local declared outside any inner block. */
     bool visible, noted;
 } Local;
 
@@ -55,17 +57,18 @@ typedef struct NumberedPair {
 
 typedef VECTOR(NumberedPair) NumberedPairs;
 
-/* How much of each list the body had, before some part of it. */
+/* The lengths of a body's lists at the start of an inserted block. */
 typedef struct BodyCounts {
     size_t labels, jumps, handlers;
 } BodyCounts;
 
-/* What starts afresh with each body. */
+/* The state that is reset for each body. */
 typedef struct BodyState {
     Method *method;
     Code code;
-    Declared *owner;         /* Of the next attribute. */
-    Reference *last_operand; /* A type or member, to which ilasm gives that attribute instead. */
+    Declared *owner; /* The owner of the next `.custom`. */
+    /* The latest type or member operand, to which ilasm attaches `.custom` instead. */
+    Reference *last_operand;
     Scope *block, *inserted_scope;
     uint32_t size_as_written;
     bool has_max_stack, keeps_low_stack, has_locals;
@@ -78,7 +81,7 @@ typedef struct BodyState {
     /* Only the extension sets these. */
     void *extension_state;
     bool in_inserted_block; /* Such a block has labels and locals of its own. */
-    uint32_t first_slot;    /* From which that block numbers the locals that it declares. */
+    uint32_t first_slot;    /* The first slot for the locals of an inserted block. */
 } BodyState;
 
 typedef struct BodyParser {
@@ -86,13 +89,13 @@ typedef struct BodyParser {
 
     const Source *lined_source; /* Set if each instruction's place in the text is wanted. */
 
-    Map known_operands; /* By the fingerprint of their text. */
+    Map known_operands; /* A cache of parsed operands, by the fingerprint of their text. */
 
     BodyState is;
     Buffer bytes;
     Map wanted_labels;
     Map visible_locals; /* From a name to its place in `locals`, counted from 1. */
-    Map arguments;      /* The same for parameters, once one is named. */
+    Map arguments;      /* Likewise for parameters. Built when first needed. */
     VECTOR(Fixup) fixups;
     VECTOR(Label) labels;
     VECTOR(Jump) jumps;
@@ -128,16 +131,16 @@ static inline uint32_t code_offset(const BodyParser *body)
 /* body.c */
 void parse_inner_block(BodyParser *body);
 
-/* The same for statements that stand elsewhere, without braces. */
+/* As parse_inner_block, for statements from another text, without braces. */
 void parse_inserted_text(BodyParser *body, Span text);
 
 /* instruction.c */
 void parse_instruction(BodyParser *body);
 
-/* The part of that which takes the operand and emits the code. */
+/* The second half of parse_instruction: parses the operand and emits the code. */
 void parse_after_mnemonic(BodyParser *body, Opcode opcode);
 
-/* Emits a branch to an offset that is yet to be set, as the last of `jumps`. */
+/* Emits a branch, and appends it to `jumps`. The caller sets its target. */
 void emit_branch(BodyParser *body);
 
 /* handlers.c */
@@ -149,7 +152,7 @@ bool parse_junk_note(BodyParser *body, Note note);
 /* locals.c */
 void parse_locals(BodyParser *body);
 Local *find_local(BodyParser *body, Span name);
-/* Ends the names of the locals from this index on. */
+/* Takes the locals from index `first` on out of scope. */
 void hide_locals(BodyParser *body, size_t first);
 Reference *finish_locals(BodyParser *body);
 
@@ -165,8 +168,11 @@ void finish_marks(BodyParser *body);
  */
 void finish_branches(BodyParser *body);
 
-/* Resolves the labels of the part that follows `before` among themselves, and forgets them. */
+/*
+ * Resolves the branches added since `before` against the labels added since, then drops those
+ * labels.
+ */
 void resolve_own_labels(BodyParser *body, BodyCounts before);
 
-/* Where an offset lies after that. */
+/* Where an offset lies after branches have been widened. */
 uint32_t final_offset(const BodyParser *body, uint32_t offset);

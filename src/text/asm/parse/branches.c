@@ -6,7 +6,7 @@ enum {
     WIDENING = 3,
     SHORT_REACH = 128,
 
-    /* In the map of labels; any greater value is an offset plus this. */
+    /* States in the map of labels. A defined label's value is its offset plus LABEL_DEFINED. */
     LABEL_WANTED = 1,
     LABEL_REPEATED,
     LABEL_DEFINED,

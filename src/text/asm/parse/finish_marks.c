@@ -8,7 +8,7 @@ static bool comes_before(const Scope *scope, const Scope *other)
            (scope->start == other->start && scope->end >= other->end);
 }
 
-/* Blocks come mostly in order, so the search starts at the one that was inserted last. */
+/* Scopes come mostly in order, so the search starts at the last scope inserted. */
 static void insert_scope(BodyParser *body, Scope *scope)
 {
     Scopes *scopes = &body->is.code.scopes;
@@ -34,8 +34,10 @@ static Scope *whole_method_scope(BodyParser *body, uint32_t end)
     return scopes->first;
 }
 
-/* A local that no note speaks of is in scope wherever the text can name it. In text that comes with
- * its PDB, the locals that the compiler left nameless stay so. */
+/*
+ * A local with no scope note gets the scope of its block in the text. In text that declares its
+ * PDB, locals named like `V_3` stay out of the PDB, since the compiler gave them no name.
+ */
 static void add_unnoted_locals(BodyParser *body, uint32_t end)
 {
     VECTOR_EACH (local, &body->locals) {
@@ -83,7 +85,7 @@ static bool finish_pair(BodyParser *body, NumberedPair *pair, Note first, Note s
     return false;
 }
 
-/* A hoisted local is known by its position, so one that is dropped leaves an empty extent. */
+/* Hoisted locals are identified by index, so a dropped local must leave an empty range. */
 static void finish_state_machine(BodyParser *body)
 {
     StateMachine *machine = &body->is.machine;

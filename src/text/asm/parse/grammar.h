@@ -1,5 +1,7 @@
-/* The rules of ILAsm outside method bodies, by the file that holds them. A rule named `add_…`
- * leaves its result on the parser's scratch. */
+/*
+ * The grammar of ILAsm outside method bodies, grouped by source file. A rule named `add_…` appends
+ * its result to the parser's scratch buffer.
+ */
 #pragma once
 
 #include "text/asm/parse/parser.h"
@@ -37,7 +39,7 @@ uint64_t convert_float(uint64_t bits, unsigned from_size, unsigned to_size);
 uint64_t parse_number_of_type(Parser *parser, ElementType type);
 
 void add_little_endian(Parser *parser, uint64_t value, unsigned size);
-/* A few characters can ask for any number, so there is a limit on all of them together. */
+/* Appends a value `count` times. A short text can ask for any count, so the total is limited. */
 void add_repeated(Parser *parser, uint64_t value, unsigned size, size_t count);
 void add_bytes(Parser *parser, Symbol opening, Symbol closing);
 Span parse_bytes(Parser *parser);
@@ -47,7 +49,7 @@ Constant parse_constant(Parser *parser);
 /* Takes one phrase of the set, and applies it to `value`. */
 bool accept_phrase(Parser *parser, PhraseSet set, uint32_t *value);
 
-/* Takes any number of them, and `flags(…)`. */
+/* Takes any number of the set's phrases, and `flags(…)`. */
 void accept_flags(Parser *parser, PhraseSet set, uint32_t *flags);
 
 /* type.c */
@@ -55,7 +57,7 @@ Reference *parse_class_name(Parser *parser);
 Reference *parse_type_spec(Parser *parser);
 Reference *core_type(Parser *parser, const char *name);
 
-/* `T` without a `!`, as a block within source code may have it. */
+/* Whether a generic parameter follows as `T` without `!`, as inline IL blocks allow. */
 bool at_bare_generic(const Parser *parser);
 
 /* Returns whether the type is `void`. */
@@ -68,7 +70,7 @@ uint32_t add_type_arguments(Parser *parser);
 uint32_t parse_convention(Parser *parser);
 uint32_t parse_parameter_flags(Parser *parser);
 
-/* A method's signature is built as its result, then its parameters; its head is put before them. */
+/* A method signature being built: the result, then the parameters. The head is inserted last. */
 typedef struct SignatureDraft {
     size_t start;
     MethodHead head;
@@ -103,10 +105,10 @@ void parse_custom(Parser *parser, Declared *owner);
 void parse_custom_of(Parser *parser, Declared *keeper, Reference *owner);
 bool accept_security(Parser *parser, Declared *owner);
 
-/* The notes that may follow any declaration. `owner` is a Declared. */
+/* Parses a note that may follow any declaration. `owner` is a Declared. */
 bool parse_owner_note(Parser *parser, Note note, void *owner);
 
-/* Takes a `.custom`, or one of those notes. */
+/* Takes a `.custom`, or a note for parse_owner_note. */
 bool accept_annotation(Parser *parser, Declared *owner);
 
 /* verbal.c */
@@ -116,7 +118,10 @@ void add_verbal_permission_set(Parser *parser);
 /* generics.c */
 void parse_generic_parameters(Parser *parser, GenericParameters *generics);
 
-/* Runs `rule` again if it named generic parameters, since it may declare them after their use. */
+/*
+ * Parses a declaration's head with `rule`. If the head names generic parameters it is parsed twice,
+ * since they can be used before they are declared.
+ */
 void parse_generic_head(Parser *parser, void (*rule)(Parser *, void *), void *declaration,
                         GenericParameters *generics, const GenericParameters **scope);
 
@@ -126,11 +131,11 @@ Declared *parse_generic_owner(Parser *parser, GenericParameters *generics);
 
 Supertype *parse_supertype(Parser *parser, Supertypes *list);
 
-/* The place in the text outside method bodies. */
+/* Where the parser is, outside method bodies. */
 typedef struct DeclarationContext {
     Program *program;
     Class *class;
-    Declared *owner; /* Of the next attribute. */
+    Declared *owner; /* The owner of the next `.custom`. */
     Span space;      /* From `.namespace`. */
 } DeclarationContext;
 
@@ -153,7 +158,7 @@ Declared *parse_file(Parser *parser, Program *program);
 void parse_exported_type(Parser *parser, Program *program);
 void parse_resource(Parser *parser, Program *program);
 
-/* data.c. `item` has its alignment. */
+/* data.c. The caller sets the alignment in `item`. */
 void parse_data(Parser *parser, DataItems *items, DataItem item);
 void parse_vtable(Parser *parser, Program *program);
 bool accept_native_entry(Parser *parser, Method *method);

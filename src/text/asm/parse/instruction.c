@@ -20,7 +20,7 @@ static void emit_number(BodyParser *body, uint64_t value, unsigned size)
     body->bytes.size -= sizeof value - size;
 }
 
-/* Of two with one name, the first counts. */
+/* Indexes the parameters by name. Of two with the same name, the first wins. */
 static void index_arguments(BodyParser *body)
 {
     const Method *method = body->is.method;
@@ -83,7 +83,7 @@ static void parse_shortest_integer(BodyParser *body)
     emit_number(body, (uint64_t)value, operand_size(opcode_infos[opcode].operand));
 }
 
-/* A variable that has moved beyond the reach of a short form takes the long one. */
+/* A short form becomes the long form if the variable's index exceeds 255. */
 static void parse_variable_instruction(BodyParser *body, Opcode opcode, OperandKind kind)
 {
     bool is_argument = kind == OPERAND_ARG8 || kind == OPERAND_ARG16;
@@ -192,8 +192,10 @@ static Reference *parse_token_operand(Parser *parser, Opcode opcode)
     }
 }
 
-/* The same few members are named again and again, so an operand that fills the rest of
- * its statement is remembered by its text. One whose meaning depends on where it stands is not. */
+/*
+ * The same few members are named repeatedly, so an operand that fills the rest of its statement is
+ * cached by its text, unless its meaning depends on the context.
+ */
 static Reference *parse_remembered_operand(BodyParser *body, Opcode opcode)
 {
     Parser *parser = &body->parser;
@@ -238,8 +240,7 @@ static void parse_operand(BodyParser *body, Opcode opcode)
     }
 }
 
-/* `dis` writes this operand with its sign, so in its text 200 cannot be meant as the bits of -56.
- */
+/* `ilk dis` writes this operand signed, so in its text 200 means 200, and not the bits of -56. */
 static bool has_outgrown_short_form(const Parser *parser, Opcode opcode)
 {
     int64_t value = (int64_t)parser->lexer.now.number;

@@ -1,4 +1,4 @@
-/* The notes in a method for what only obfuscators write. */
+/* Notes in a method body for the irregularities that only obfuscators produce. */
 #include "text/asm/parse/body_parser.h"
 
 static void parse_extra_parameter(Parser *parser, Method *method)

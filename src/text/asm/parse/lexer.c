@@ -23,8 +23,10 @@ static Place block_comment_end(Place next, Place end)
     return NULL;
 }
 
-/* After the closing quote, or null. Within quotes, a CR alone is a character, and an LF may only
- * follow a backslash. */
+/*
+ * The place after the closing quote, or null. Within quotes, a lone CR is an ordinary character,
+ * and an LF may only follow a backslash.
+ */
 static Place quotation_end(Place next, Place end)
 {
     for (uint8_t quote = *next++; next < end && *next != '\n'; next++) {
@@ -45,7 +47,7 @@ static Place note_start(Place next, Place end)
     return span_at(rest, 0) == ' ' || text_pasted_space_size(rest) ? rest.data : NULL;
 }
 
-/* Passes over pasted spaces too. Stops at a note, and at a comment that is never closed. */
+/* Skips comments and spaces, non-ASCII too. Stops at a note, and at an unclosed comment. */
 static Place skip_comments(Place next, Place end)
 {
     for (;;) {
@@ -233,7 +235,7 @@ ALWAYS_INLINE bool starts_word(Place next, Place end)
     return next < end && character_is(*next, CHARACTER_STARTS_NAME);
 }
 
-/* Most lexemes are words after plain spaces, so comments are looked for only if there is none. */
+/* Most lexemes are words after plain spaces, so comments are skipped only if no word follows. */
 void lexer_advance(Lexer *lexer)
 {
     lexer->previous_end = lexer->next;

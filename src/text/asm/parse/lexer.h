@@ -1,4 +1,4 @@
-/* Splits IL text into lexemes. A Lexer is a position and no more, so a copy of one looks ahead. */
+/* Splits IL text into lexemes. A Lexer is only a position, so copying it gives lookahead. */
 #pragma once
 
 #include "syntax/lexicon.h"
@@ -6,7 +6,7 @@
 
 #define NOT_UTF8 " is not UTF-8: save the file as UTF-8, or as UTF-16"
 
-/* One of these, a punctuation character, a Keyword, or WORD_FIRST_OPCODE plus an Opcode. */
+/* A SYMBOL_ constant, a punctuation character, a Keyword, or WORD_FIRST_OPCODE plus an Opcode. */
 typedef unsigned Symbol;
 
 enum {
@@ -24,7 +24,7 @@ enum {
 
 typedef struct Lexeme {
     Symbol symbol;
-    bool overflowed; /* An integer needs more than 64 bits, and `number` has the low ones. */
+    bool overflowed; /* An integer needs more than 64 bits; `number` has the low 64. */
     Span text;       /* As written, with any quotes. */
     union {
         uint64_t number; /* Of an integer, in two's complement. */
@@ -43,11 +43,13 @@ typedef struct Lexer {
 void lexer_init(Lexer *lexer, Span text);
 void lexer_advance(Lexer *lexer);
 
-/* From the current lexeme to the end of its line, and through those that a final comma joins to it,
- * without the space after it. Empty if that is very far, as in a text that is all one line. */
+/*
+ * The text from the current lexeme to the end of its line, and of the next line after a trailing
+ * comma, without trailing space. Empty if that is very long, as in a text that is all one line.
+ */
 Span lexer_rest_of_statement(const Lexer *lexer);
 
-/* Takes a name and the colon after it, if it is as plain as most labels are. */
+/* A fast path for simple labels: takes a name and its colon, or returns false. */
 bool lexer_take_label(Lexer *lexer);
 
 /* Reads the first lexeme from `place` on. */
@@ -56,11 +58,13 @@ void lexer_skip_to(Lexer *lexer, Place place);
 /* Appends the pairs of hexadecimal digits that follow the current lexeme, then advances. */
 void lexer_read_bytes(Lexer *lexer, Buffer *bytes);
 
-/* Passes over what precedes the next `{`, unless that may not start a block, as in `marshal({`. */
+/* Skips to the next `{`. Returns false if that brace might not start a block, as in `marshal({`. */
 bool lexer_skip_to_block(Lexer *lexer);
 
-/* From a `{`, passes over the block without splitting it, and returns it with both braces. If it
- * is never closed, it reaches to the end of the text. */
+/*
+ * From a `{`, skips the block without lexing it, and returns it with both braces. An unclosed block
+ * reaches to the end of the text.
+ */
 Span lexer_skip_block(Lexer *lexer);
 
 /* Appends what a quoted name or a string stands for. */

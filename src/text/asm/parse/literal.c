@@ -9,7 +9,9 @@
 #include "syntax/literal.h"
 #include "text/asm/parse/grammar.h"
 
-/* The keywords of a method's implementation flags are legal as names, and so is the newest one. */
+/*
+ * The keywords of method implementation flags are legal as names, and so is the recent `extended`.
+ */
 bool at_name(const Parser *parser)
 {
     switch (now(parser)) {
@@ -163,7 +165,9 @@ uint32_t parse_unsigned(Parser *parser, uint32_t most)
     return (uint32_t)parse_integer(parser, 0, most);
 }
 
-/* ilasm cuts any number, except that one of more than 32 bits must be meant for 64. */
+/*
+ * ilasm truncates a number that is too large, but a number of over 32 bits only to a 64-bit type.
+ */
 static void cut_if_allowed(Parser *parser, uint64_t mask)
 {
     int64_t value = (int64_t)parser->lexer.now.number;

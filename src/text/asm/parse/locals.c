@@ -6,7 +6,7 @@ enum {
     LAST_SLOT = MOST_LOCALS - 1
 };
 
-/* The innermost block counts, and in it the first local of a name. */
+/* An inner block's local shadows an outer block's. Within a block, the first of a name wins. */
 static void declare_local(BodyParser *body, Local local)
 {
     MapEntry *name = map_insert(&body->visible_locals, local.name);
@@ -76,7 +76,7 @@ void hide_locals(BodyParser *body, size_t first)
     }
 }
 
-/* A slot that was skipped keeps the others at their numbers, which `ldloc.2` depends on. */
+/* An undeclared slot becomes an int32, so that later locals keep their numbers for `ldloc.2`. */
 Reference *finish_locals(BodyParser *body)
 {
     if (!body->slot_types.count && !body->is.has_locals)

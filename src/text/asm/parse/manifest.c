@@ -68,7 +68,7 @@ static bool accept_assembly_ref_statement(Parser *parser, void *declaration)
     return true;
 }
 
-/* The compiler may have been given a linked file as an assembly of its own. */
+/* The compiler may have seen a linked IL file as a separate assembly, which is now merged. */
 static void merge_assembly(Parser *parser, Program *program, Span name)
 {
     Name *merged = PARSER_NEW(parser, Name);

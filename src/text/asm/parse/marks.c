@@ -1,4 +1,4 @@
-/* What marks places in the code for the PDB: lines, scopes, awaits and hoisted locals. */
+/* Marks tie PDB data to IL offsets: sequence points, scopes, awaits and hoisted locals. */
 #include "syntax/defaults.h"
 #include "text/asm/parse/body_parser.h"
 
@@ -22,7 +22,7 @@ static uint32_t mark_offset(BodyParser *body)
     return (uint32_t)MINIMUM(MAXIMUM(offset, 0), FURTHEST_MARK);
 }
 
-/* A PDB has at most one line at an offset, and has them in order. */
+/* A PDB has at most one sequence point per offset, in ascending order. */
 static void add_line(BodyParser *body, uint32_t offset)
 {
     body->is.line.point.offset = offset;
@@ -31,7 +31,7 @@ static void add_line(BodyParser *body, uint32_t offset)
     body->is.has_line = false;
 }
 
-/* If the instructions of the line before were deleted, this one still continues its file. */
+/* A `.line` with no file inherits that of a pending `.line` whose instructions were deleted. */
 void parse_line_mark(BodyParser *body)
 {
     Line line = parse_line(&body->parser);

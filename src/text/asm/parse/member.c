@@ -71,7 +71,8 @@ static Parameter *add_parameter(Parser *parser, Method *method)
     return parameter;
 }
 
-/* A parameter that the text does not name gets a name, as from Microsoft's assembler; `''` is none.
+/*
+ * As in Microsoft's assembler, an unnamed parameter gets a name such as `A_0`; `''` means no name.
  */
 static void add_parameters(Parser *parser, Method *method)
 {

@@ -10,28 +10,28 @@
 #include "text/asm/parse/lexer.h"
 #include "text/asm/program.h"
 
-/* One to a thread. A zeroed one is ready for parser_start. */
+/* Each thread has its own Parser. A zeroed Parser is ready for parser_start. */
 typedef struct Parser {
     const Program *program;
-    const Source *source; /* Optional. It is told what has been read. */
-    Place held;           /* The start of what it has not been told of. */
+    const Source *source; /* Optional. Text that has been read is released with source_let_go. */
+    Place held;           /* The start of the text that has not been released. */
     Lexer lexer;
     bool panicking, in_note;
-    bool defers_heads; /* Those of methods are left to be read with their bodies. */
+    bool defers_heads; /* Method headers are parsed later, with their bodies. */
     Symbol refused;    /* The symbol at which the panic began. */
     DiagnosticLog diagnostics;
     Arena arena;
     ReferencePool references;
-    Buffer scratch;              /* A stack: each rule leaves what was there before it. */
-    unsigned block_depth, depth; /* The second is that of types and values. */
+    Buffer scratch;              /* Used as a stack: each rule preserves the earlier contents. */
+    unsigned block_depth, depth; /* `depth` is the nesting of types and values. */
     bool star_ends_type;         /* In the result of a function pointer, `*(` is no pointer. */
 
     /* What `.this` and the names of generic parameters stand for. */
     const Class *class;
     const GenericParameters *type_generics, *method_generics;
-    bool has_source_generics; /* Its name alone says which one is meant. */
-    bool probing;             /* A generic name may not be declared yet. */
-    bool used_context;        /* Set when one of those names is read. */
+    bool has_source_generics; /* `!T` and `!!T` each find either kind of generic parameter. */
+    bool probing;             /* A first pass, in which a generic name may not be declared yet. */
+    bool used_context;        /* Set when `.this` or a generic parameter's name is read. */
 } Parser;
 
 void parser_start(Parser *parser, Span text);
@@ -71,13 +71,13 @@ static inline bool accept(Parser *parser, Symbol symbol)
 Symbol peek(const Parser *parser);
 void expect(Parser *parser, Symbol symbol);
 
-/* For the words of notes, which are no keywords. */
+/* Takes a word of a note. Those words are not keywords. */
 bool accept_word(Parser *parser, const char *word);
 
 /* Panics with "expected WANTED, but found …". */
 void expected(Parser *parser, const char *wanted);
 
-/* These record a message and go on. After a panic they say nothing, since it may be the cause. */
+/* These log a message and go on. They are silent during a panic, to avoid cascading errors. */
 #define PARSER_SAY(parser, severity, place, ...) \
     ((parser)->panicking ? (void)0 : diagnose(&(parser)->diagnostics, place, severity, __VA_ARGS__))
 #define COMPLAIN(parser, ...) PARSER_SAY(parser, SEVERITY_ERROR, __VA_ARGS__)
@@ -98,7 +98,7 @@ void parser_descend(Parser *parser, unsigned *depth, unsigned most);
 typedef bool Statement(Parser *parser, void *context);
 void parse_block(Parser *parser, Statement *statement, void *context, const char *wanted);
 
-/* The same up to the end of the text. */
+/* As parse_block, up to the end of the text. */
 void parse_statements(Parser *parser, Statement *statement, void *context, const char *wanted);
 
 /* Parses the current `//#` line, after its word. `handle` returns false if the note has no place
@@ -106,7 +106,7 @@ void parse_statements(Parser *parser, Statement *statement, void *context, const
 typedef bool NoteHandler(Parser *parser, Note note, void *context);
 void parse_note(Parser *parser, NoteHandler *handle, void *context);
 
-/* A large text is let go as it is read, so what the linker needs of it is copied. */
+/* Copies text that the linker needs, since a large input's memory is released as it is read. */
 static inline Span keep(Parser *parser, Span text)
 {
     return arena_copy(&parser->arena, text);

@@ -22,7 +22,7 @@ static void add_terminated(Parser *parser, Buffer *output)
     buffer_u8(output, 0);
 }
 
-/* Strings become the record's bytes. Documents wait for their numbers. */
+/* Strings become the record's bytes. Document names are kept until the linker numbers them. */
 static void parse_record_list(Parser *parser, Record *record)
 {
     size_t start = parser->scratch.size;
@@ -58,8 +58,10 @@ void parse_inline_records(Parser *parser, Records *records)
         parse_record(parser, records);
 }
 
-/* `.line 12,13 : 5,9 'file'`, of which only the first number is required. A PDB cannot hold a span
- * that is empty, so one that has no end takes one column. */
+/*
+ * `.line 12,13 : 5,9 'file'`, of which only the first number is required. A PDB cannot hold an
+ * empty span, so a span with no end is one column wide.
+ */
 Line parse_line(Parser *parser)
 {
     Place place = here(parser);

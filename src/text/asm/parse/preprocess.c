@@ -6,7 +6,7 @@
 
 enum {
     DEEPEST_NESTING = 64,
-    /* Names and files can stand for each other so that the text doubles at each step. */
+    /* Macros and includes can refer to each other so that the text grows exponentially. */
     LEAST_EFFORT = 16 << 20,
     EFFORT_PER_BYTE = 256,
     EFFORT_OF_STARTING = 64,
@@ -19,8 +19,8 @@ typedef struct Condition {
 } Condition;
 
 typedef struct MacroDefinition {
-    Span text;        /* Empty if the name stands for none. */
-    bool is_expanded; /* Already, as a typedef's is. */
+    Span text;        /* Empty if the macro has no replacement text. */
+    bool is_expanded; /* `text` is already expanded, as for a typedef. */
 } MacroDefinition;
 
 typedef struct Preprocessor {
@@ -65,7 +65,7 @@ static const MacroDefinition *definition_of(const Preprocessor *state, const Lex
     return found && found->text.size ? found : NULL;
 }
 
-/* Each time that a definition or a file is read, it is paid for. */
+/* Charges each expansion of a macro or an include to the budget, and limits their nesting. */
 static bool may_read(Preprocessor *state, Span text)
 {
     return state->depth < DEEPEST_NESTING &&
@@ -139,8 +139,10 @@ static void read_define(Preprocessor *state, Lexer *lexer)
     define(state, name, buffer_span(&text), false);
 }
 
-/* The alias of a member stands where the word `method` or `field` has been said, or is not wanted.
- * A function pointer's type starts with `method` too, and has `*(` outside any brackets. */
+/*
+ * A member's alias is used without the `method` or `field` keyword, so the keyword is dropped. A
+ * function pointer type also starts with `method`, but has `*(` outside any brackets.
+ */
 static void read_typedef(Preprocessor *state, Lexer *lexer, Place start)
 {
     CLEANUP(buffer_deinit) Buffer text = {0};

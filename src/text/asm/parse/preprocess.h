@@ -3,10 +3,12 @@
 
 #include "text/asm/diagnostics.h"
 
-/* Whether the text may hold any of those. It may only be a comment that does. */
+/* A quick test for these directives. It can be a false positive, as when a comment holds one. */
 bool may_need_preprocessing(Span text);
 
-/* Makes the source's text of its files, in order from the index `first`. `folders`, ending in null,
- * are searched for includes. */
+/*
+ * Preprocesses the source's files, from index `first` on, into its text. The null-terminated
+ * `folders` are searched for includes.
+ */
 void preprocess(Source *source, size_t first, const char *const *folders,
                 DiagnosticLog *diagnostics);

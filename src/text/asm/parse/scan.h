@@ -1,7 +1,9 @@
-/* The loops in which the assembler passes over most of its text.
+/*
+ * The hot loops of the lexer.
  *
- * Each takes sixteen bytes at a time where the processor can, and leaves the last few to its
- * `_bytewise` twin, which is all that other processors use. Neither reads at or beyond `end`. */
+ * Each scans sixteen bytes at a time with SSE2, and leaves the tail to its `_bytewise` version,
+ * which other processors use throughout. Neither reads at or beyond `end`.
+ */
 #pragma once
 
 #include "syntax/lexicon.h"

@@ -9,7 +9,7 @@ uint32_t parse_convention(Parser *parser)
     return convention;
 }
 
-/* `[in][out]`. A number in brackets stands for the flags, less one. */
+/* `[in][out]`. A number in brackets is the value of the flags minus one. */
 uint32_t parse_parameter_flags(Parser *parser)
 {
     uint32_t flags = 0;
@@ -71,7 +71,7 @@ CallShape finish_signature(Parser *parser, const SignatureDraft *draft)
     return (CallShape){head.parameter_count + has_this, has_this, draft->returns};
 }
 
-/* Makes a reference of the signature on the scratch, and takes that off. */
+/* Pops the signature off the scratch buffer, and interns a reference with it. */
 static Reference *intern_with_signature(Parser *parser, Reference wanted, size_t start)
 {
     wanted.signature = buffer_since(&parser->scratch, start);

@@ -55,7 +55,7 @@ static Reference *parse_scope(Parser *parser)
     return named_reference(parser, kind, NULL, name, place);
 }
 
-/* ilasm takes these from the core library, whatever assembly the text says. */
+/* ilasm takes these types from the core library, whatever assembly the text names. */
 static bool is_core_type(const Parser *parser, const Reference *scope, Span name)
 {
     return !is_exact_here(parser) && (!scope || scope->kind != REFERENCE_TYPE) &&
@@ -234,7 +234,7 @@ typedef struct Bounds {
     uint32_t rank;
 } Bounds;
 
-/* A dimension that says nothing counts as zero if a later one says something. */
+/* An omitted bound or size counts as zero if a later dimension has one. */
 static void parse_dimension(Parser *parser, Bounds *bounds)
 {
     bounds->rank++;
@@ -352,7 +352,7 @@ bool add_type(Parser *parser)
 {
     size_t start = parser->scratch.size;
     unsigned suffixes = 0;
-    /* A type may be as deep as any, and so may one in its modifiers. */
+    /* Twice the usual limit: a type and a type in its modifiers may each nest fully. */
     parser_descend(parser, &parser->depth, 2 * SIGNATURE_MAX_DEPTH);
     bool is_void = add_base_type(parser);
     for (ElementType prefix; (prefix = add_suffix(parser, start)) != ELEMENT_END;

@@ -17,7 +17,7 @@ static void spell_assembly_identity(const Parser *parser, Buffer *text, Span ali
     memcpy(identity.version, assembly->version, sizeof identity.version);
     if (!(assembly->is.flags & ASSEMBLY_HAS_PUBLIC_KEY))
         identity.key_token = assembly->public_key;
-    /* The compilers' spelling, or ilasm's. */
+    /* Compilers and ilasm capitalise this label differently. */
     serialise_assembly(text, &identity,
                        is_exact_here(parser) ? "PublicKeyToken" : "Publickeytoken");
 }
@@ -34,7 +34,7 @@ static const Reference *spell_reflection_path(Buffer *text, const Reference *typ
     return scope;
 }
 
-/* `class 'text'`, or the name of a class, which becomes the text that reflection knows it by. */
+/* `class 'text'`, or a class name, which is converted to its reflection name. */
 static void add_type_name(Parser *parser)
 {
     if (accept(parser, KW_CLASS)) {
@@ -131,7 +131,7 @@ static bool at_named_argument(const Parser *parser)
     return now(parser) == KW_FIELD || now(parser) == KW_PROPERTY;
 }
 
-/* Returns their count, and takes the `}` after them. */
+/* Returns the number of named arguments, and takes the closing `}`. */
 static uint32_t add_named_arguments(Parser *parser)
 {
     uint32_t count = 0;

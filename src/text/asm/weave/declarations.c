@@ -10,7 +10,9 @@ static void open_to_compiler(Declared *member)
         member->flags = (member->flags & ~(uint32_t)MEMBER_ACCESS_MASK) | MEMBER_PUBLIC;
 }
 
-/* The compiler takes the classes for another assembly's, but may use what is internal to them. */
+/*
+ * The compiler sees these classes as another assembly's, so their internal parts are made public.
+ */
 static void reduce_class(Class *class)
 {
     uint32_t visibility = class->is.flags & TYPE_VISIBILITY_MASK;
