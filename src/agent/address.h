@@ -6,9 +6,11 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-/* The socket's name, with the process's id and start time. The debugger hands it to the agent when
- * that is loaded. It is an abstract socket, which has no file. Such a socket cannot be reached from
- * another network namespace, so from there the debugger hands over a path that ends in the name. */
+/*
+ * The socket's name, with the process's id and start time. The debugger passes it to the agent when
+ * loading it. The socket is abstract, so it has no file. An abstract socket cannot be reached from
+ * another network namespace, so a debugger there passes a file path that ends in the name instead.
+ */
 #define AGENT_SOCKET_FORMAT "ilk-agent-1-%d-%llu"
 
 /* Gives the size of the address, or zero if the name does not fit. */

@@ -129,7 +129,10 @@ void bodies_revert(ICorProfilerInfo4 *info)
     }
 }
 
-/* A copy, since no lock may be held while the runtime is called: a debugger can halt us there. */
+/*
+ * Returns a copy, since no lock may be held while calling the runtime: a debugger can suspend the
+ * thread there.
+ */
 static AgentMethod *copy_method(ModuleID module, uint32_t token)
 {
     const AgentMethod *key = &(AgentMethod){.token = token};

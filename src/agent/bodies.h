@@ -1,16 +1,24 @@
-/* The bodies that stand in for methods' own. */
+/* The replacement method bodies that the agent gives the runtime for ReJIT. */
 #pragma once
 
 #include "agent/protocol.h"
 #include "agent/runtime.h"
 
-/* These two are for one thread. The first takes over `methods`, which came from malloc. */
+/*
+ * Only the agent's thread calls these two. bodies_replace takes ownership of the malloc'd
+ * `methods`.
+ */
 HRESULT bodies_replace(ICorProfilerInfo4 *info, const AgentRequest *request, uint8_t *methods);
 void bodies_revert(ICorProfilerInfo4 *info);
 
-/* The runtime takes any request, and reports within it each method that it refuses. */
+/*
+ * RequestReJIT reports a refused method not in its result, but by calling ReJITError before it
+ * returns.
+ */
 void bodies_note_failure(HRESULT failure);
 
-/* For any thread, when the runtime is about to compile a method again. */
+/*
+ * Supplies a method's new body when the runtime is about to recompile it. Any thread may call it.
+ */
 HRESULT bodies_supply(ICorProfilerInfo4 *info, ModuleID module, uint32_t token,
                       ICorProfilerFunctionControl *control);

@@ -1,5 +1,7 @@
-/* The agent as the runtime sees it: a profiler, since only one of those may have a method compiled
- * again from another body. Its two objects are static, and so count no references. */
+/*
+ * The agent as the runtime sees it: a profiler, since only a profiler can request ReJIT with a new
+ * body. Its two COM objects are static, so they are not reference counted.
+ */
 #include "agent/bodies.h"
 #include "agent/server.h"
 
@@ -21,13 +23,15 @@ static Method *factory_methods[SLOT_COUNT], *profiler_methods[SLOT_COUNT];
 static Method **factory = factory_methods, **profiler = profiler_methods;
 static ICorProfilerInfo4 *info;
 
-/* The caller removes the arguments, so this stands for any method. */
+/*
+ * The caller cleans up the arguments in this calling convention, so this can fill any vtable slot.
+ */
 static HRESULT do_nothing(void)
 {
     return S_OK;
 }
 
-/* The first words of the GUIDs tell them apart: IUnknown, IClassFactory, and the callbacks. */
+/* The first 32 bits of an IID are enough to identify IUnknown, IClassFactory and the callbacks. */
 static HRESULT query(void *self, const IID *id, void **result)
 {
     static const uint32_t known[] = {0, 1, 0x176FBED1, 0x8A8CC829, 0x4FD2ED52, 0x7B63B2E3};

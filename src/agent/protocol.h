@@ -1,10 +1,11 @@
-/* What the debugger and its agent say to each other. The agent stays in a process for good, so it
- * may be that of another release of ilk: a change here needs a new AGENT_SOCKET_FORMAT
- * (see address.h).
+/*
+ * The protocol between the debugger and its agent. The agent is never unloaded, so it may be from
+ * another release of ilk: any change here needs a new AGENT_SOCKET_FORMAT (see address.h).
  *
  * The debugger sends an AgentRequest and then its methods, each an AgentMethod followed by its
  * points, its body and its locals, padded to four bytes. The answer is a 32-bit HRESULT. When the
- * connection closes, every method gets its own code back. */
+ * connection closes, every method reverts to its original code.
+ */
 #pragma once
 
 #include <stdint.h>
@@ -15,13 +16,13 @@
 typedef struct AgentRequest {
     uint64_t module_address;
     uint32_t method_count;
-    uint32_t size; /* Of the methods. */
+    uint32_t size; /* The total bytes of the methods that follow. */
 } AgentRequest;
 
 typedef struct AgentMethod {
     uint32_t token;
     uint32_t point_count;
-    uint32_t body_size; /* It has a fat header, in which the agent puts the token of the locals. */
+    uint32_t body_size; /* The body has a fat header, in which the agent puts the locals' token. */
     uint32_t locals_size;
 } AgentMethod;
 

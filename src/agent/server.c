@@ -18,7 +18,7 @@ static int listener;
 static struct sockaddr_un address;
 static atomic_bool is_retired;
 
-/* Anyone can reach a socket that has no file. */
+/* An abstract socket has no file permissions, so the peer's user id must be checked. */
 static bool is_trusted(int connection)
 {
     struct ucred peer;
@@ -27,7 +27,7 @@ static bool is_trusted(int connection)
            (peer.uid == geteuid() || peer.uid == 0);
 }
 
-/* Stopping the process can cut a wait short. */
+/* Retries on EINTR, which stopping the process can cause. */
 static bool receive(int connection, void *bytes, size_t size)
 {
     for (size_t done = 0; done < size;) {
@@ -70,7 +70,7 @@ static void *serve(void *info)
     return NULL;
 }
 
-/* The thread takes none of the program's signals. */
+/* Blocks all signals in the new thread, so that it takes none of the program's. */
 static bool start_thread(ICorProfilerInfo4 *info)
 {
     sigset_t all, before;

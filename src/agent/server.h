@@ -6,5 +6,5 @@
 /* `name` is the socket's: see AGENT_SOCKET_FORMAT. */
 HRESULT server_start(ICorProfilerInfo4 *info, const char *name, size_t name_size);
 
-/* After this the runtime is not called any more. */
+/* After this call the agent makes no more calls to the runtime. */
 void server_retire(void);

@@ -1,7 +1,7 @@
 #include "inline/anchor.h"
 
 enum {
-    FINISHED_STATE = -2 /* An iterator in a try block with a finally has a state below this. */
+    FINISHED_STATE = -2 /* An iterator inside a try-finally has a state below this value. */
 };
 
 void anchor_deinit(Anchor *anchor)
@@ -16,7 +16,7 @@ static bool leaves_statement(const HostFile *file, uint32_t word)
             !host_word_is(file, word + 1, "Sub Function Property"));
 }
 
-/* `return` and `continue` go to the end of some statements, and pass over a block that is there. */
+/* `return` and `continue` jump to the end of a body, and must bypass a block placed there. */
 void anchor_at(Anchor *anchor, const HostMethod *method, uint32_t offset)
 {
     anchor->offset = offset;
@@ -49,8 +49,10 @@ static bool is_resumed_at(const HostMethod *method, uint32_t offset)
     return false;
 }
 
-/* Steps out of the try blocks that start in the hidden code before the offset. The one of a
- * resource just declared is around the gap, and so is the one around all of an async method. */
+/*
+ * Moves out of the try blocks that start in the hidden code before the offset. Two kinds stay
+ * around the gap: that of a `using` just declared, and that around a whole async method.
+ */
 static uint32_t before_try_blocks(Anchor *anchor, const HostMethod *method, uint32_t offset)
 {
     const Clauses *clauses = &method->typing.body.clauses;
@@ -74,7 +76,7 @@ static uint32_t before_try_blocks(Anchor *anchor, const HostMethod *method, uint
                : offset;
 }
 
-/* For a `try` around a `yield`, C# has no try block, and sets the iterator's state. */
+/* For a `try` around a `yield`, C# emits no try block, and sets the iterator's state instead. */
 static uint32_t before_state_of_try(const HostMethod *method, uint32_t offset)
 {
     const Point *point = method_point_before(method, offset + 1);
@@ -90,8 +92,10 @@ static uint32_t before_state_of_try(const HostMethod *method, uint32_t offset)
                : offset;
 }
 
-/* In C# each body around a gap starts with a brace that has code, so any loop that starts later is
- * after the gap. Elsewhere a body starts with its first statement. */
+/*
+ * In C# each body starts with a brace that has code, so a loop that starts later lies after the
+ * gap. In the other languages a body starts with its first statement.
+ */
 static bool repeats_next_statement(const HostMethod *method, const Branch *branch)
 {
     Language language = method->file->language;

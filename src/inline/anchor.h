@@ -1,42 +1,48 @@
-/* The place in a method's code that answers to a gap between two statements.
+/*
+ * A "gap" is the place between two source statements where a block stands; it is identified by the
+ * index of the word after it. An Anchor is the matching place in the method's IL.
  *
- * An offset is not enough. Branches, try blocks and scopes start there too, and each belongs either
- * to what comes before the gap or to what comes after. A gap is known by the word that follows. */
+ * An offset is not enough. Branch targets, try blocks and scopes start there too, and each belongs
+ * either to the code before the gap or to the code after it.
+ */
 #pragma once
 
 #include "inline/method.h"
 
 typedef struct Anchor {
     uint32_t offset;
-    Branches entering;            /* The branches to it that come through the gap. */
-    uint32_t first_clause_around; /* Earlier clauses that start here are after the gap. */
-    bool ends_scopes;             /* Scopes that end here take in the gap. */
+    Branches entering;            /* The branches to `offset` that pass through the gap. */
+    uint32_t first_clause_around; /* Earlier clauses that start at `offset` lie after the gap. */
+    bool ends_scopes;             /* Scopes that end at `offset` include the gap. */
 } Anchor;
 
 void anchor_deinit(Anchor *anchor);
 
-/* At an instruction that ends what is around the gap. */
+/* Anchors at an instruction that ends the construct around the gap. */
 void anchor_at(Anchor *anchor, const HostMethod *method, uint32_t offset);
 
-/* Before the statement whose code is first shown at `offset`, and the hidden code that leads to it.
+/*
+ * Anchors before the statement whose sequence point is at `offset`, and before its hidden lead-in.
  */
 void anchor_before(Anchor *anchor, const HostMethod *method, uint32_t offset);
 
-/* At the test that starts a loop whose condition is a point. False if it has none. */
+/* Anchors at the entry of the loop with this condition. Returns false if none is found. */
 bool anchor_before_loop(Anchor *anchor, const HostMethod *method, const Point *condition);
 
-/* At the jump or the return that ends at `end`, unless a statement asked for it. */
+/* Anchors at the jump or return that ends at `end`, unless it comes from an explicit statement. */
 MUST_CHECK bool anchor_at_exit(Anchor *anchor, const HostMethod *method, uint32_t end,
                                Error *error);
 
-/* Fails if no code could run there. */
+/* Fails if code at the anchor could never run. */
 MUST_CHECK bool anchor_check(const Anchor *anchor, const HostMethod *method, Error *error);
 
-/* Whether a point declares a variable that is disposed of. */
+/* Whether a sequence point is a `using` declaration. */
 bool point_declares_resource(const HostMethod *method, const Point *point);
 
-/* The two things that a language has to say. The first gives a point of each method that has the
- * gap, and the second finds the gap in such a method. */
+/*
+ * The language-specific part of placing a block. `find_point` gives a sequence point that each
+ * method containing the gap has. `place` finds the gap's anchor in such a method.
+ */
 typedef struct Placer {
     const Point *(*find_point)(const Host *host, const Block *block, Error *error);
     bool (*place)(Anchor *anchor, const HostMethod *method, const Block *block, uint32_t gap,
@@ -45,7 +51,7 @@ typedef struct Placer {
 
 extern const Placer csharp_placer, basic_placer, fsharp_placer;
 
-/* The column at which a statement of F# can stand in the place of a block that has been placed. */
+/* For a placed block in F#, the column at which a statement could stand in its place. */
 uint32_t fsharp_statement_column(const Host *host, const Block *block);
 
 #define NEVER_REACHED "the block would never run, since the code before it does not go on to it"

@@ -16,7 +16,8 @@ typedef struct Binder {
 
     const Anchor *anchor;
     uint32_t scoped_method, hoisted_offset; /* Where hoisted locals have to be in scope. */
-    VECTOR(uint32_t) opened;                /* Holders. Several paths can lead to one. */
+    /* The closure and state machine types already visited. */
+    VECTOR(uint32_t) opened;
 } Binder;
 
 /* A class or a struct of this module, as the method sees it. */
@@ -90,7 +91,7 @@ static Binding slot_binding(Binder *binder, Span name, const char *kind, uint32_
                                 TEXT(binder, "st%s.s %u", kind, number)}};
 }
 
-/* A store has its value on the stack already, and the object must go under that. */
+/* For a store, the value is already on the stack, so a temporary puts the object beneath it. */
 static Binding field_binding(Binder *binder, Span name, Span object, Instance owner, uint32_t field)
 {
     const char *operand = field_text(binder, owner, field);
@@ -141,8 +142,10 @@ static void bind_this(Binder *binder, Binding variable, Span type)
     }
 }
 
-/* A later binding hides an earlier, so what is outside a holder comes first, and a closure that it
- * made for its own variables comes last. */
+/*
+ * A later binding hides an earlier one. So a closure's outer variables are bound first, then its
+ * own, then those of its inner closures.
+ */
 typedef enum Pass {
     PASS_OUTER,
     PASS_OWN,
@@ -172,7 +175,7 @@ static void bind_held(Binder *binder, Span object, Instance holder, uint32_t fie
         bind_this(binder, variable, type);
 }
 
-/* If the variable is a closure or a state machine, binds those in it and returns true. */
+/* If the variable is a closure or a state machine, binds the variables in it and returns true. */
 static bool open_holder(Binder *binder, const Binding *variable, Span type)
 {
     Instance holder = instance_of(type);
@@ -240,8 +243,7 @@ static void bind_locals(Binder *binder)
     }
 }
 
-/* An argument that was captured lives on in its closure. A local of its name is another variable.
- */
+/* A captured argument lives in its closure. A local of the same name is a different variable. */
 static Binding binding_of_argument(Binder *binder, uint32_t method, uint32_t number)
 {
     Span name = name_of_argument(binder->metadata, method, number);
@@ -292,8 +294,10 @@ static void bind_fields_of(Binder *binder, Instance type, unsigned depth)
     }
 }
 
-/* A nested type has the generic parameters of those around it first, so each of those types is
- * spelled as it is from within. */
+/*
+ * A nested type's generic parameters start with its enclosing types', so each enclosing type can be
+ * instantiated with its own variables.
+ */
 static void bind_fields(Binder *binder, uint32_t type, unsigned depth)
 {
     if (!type || depth == DEEPEST_TYPE)
@@ -306,7 +310,9 @@ static void bind_fields(Binder *binder, uint32_t type, unsigned depth)
                        0);
 }
 
-/* C# moves an iterator's `finally` to a method, whose locals are in scope as they are at its call.
+/*
+ * C# moves an iterator's `finally` into a method. It sees the locals in scope where MoveNext calls
+ * it.
  */
 static void find_hoisted_scope(Binder *binder, uint32_t type)
 {

@@ -1,4 +1,4 @@
-/* The assembly that blocks are woven into, and its methods beside their source. */
+/* The assembly that blocks are woven into, and the sequence points that tie it to its source. */
 #pragma once
 
 #include "analysis/typing/typing.h"
@@ -7,7 +7,7 @@
 #include "inline/host.h"
 #include "syntax/speller.h"
 
-/* A zeroed one can be released. It must not move. */
+/* A zeroed Compiled can be released. It must not move. */
 typedef struct Compiled {
     Module module;
     Pdb pdb;
@@ -16,12 +16,14 @@ typedef struct Compiled {
     Speller speller;
 } Compiled;
 
-/* It need not have a PDB. */
+/* Succeeds even if the assembly has no PDB. */
 MUST_CHECK bool compiled_init(Compiled *compiled, const MemoryFiles *memory, const char *path,
                               const References *given, Error *error);
 void compiled_deinit(Compiled *compiled);
 
-/* A sequence point, by positions in a file. One of another file has none. */
+/*
+ * A sequence point, with byte positions in the host file. For another file's point they are zero.
+ */
 typedef struct Point {
     uint32_t method, offset;
     uint32_t start, end;
@@ -30,27 +32,27 @@ typedef struct Point {
 
 typedef VECTOR(Point) Points;
 
-/* A source file, and the code that came of it. */
+/* A host is a source file that holds blocks of IL, with the sequence points compiled from it. */
 typedef struct Host {
     const Compiled *compiled;
     uint32_t document;
     const char *document_name;
     SourceText source;
     HostFile file;
-    Points points; /* The visible ones: by start, then the widest first, then by offset. */
+    Points points; /* The non-hidden points: by start, then widest first, then by offset. */
 } Host;
 
 void host_deinit(Host *host);
 
 Point host_convert_point(const Host *host, uint32_t method, const SequencePoint *point);
 
-/* Fills in the points of hosts, which are indexed by document. Most are null. */
+/* Fills in each host's points. `hosts` is indexed by document, and most entries are null. */
 MUST_CHECK bool hosts_find_points(const Compiled *compiled, Host *const *hosts, Error *error);
 
 /* The first point that starts at a position or after it; or null. `method` may be zero for any. */
 const Point *host_point_from(const Host *host, uint32_t position, uint32_t method);
 
-/* The same for one that starts with a word. */
+/* The first point that starts with word number `word`; or null. `method` may be zero for any. */
 const Point *host_point_of(const Host *host, uint32_t word, uint32_t method);
 
 static inline uint32_t host_word_of(const Host *host, const Point *point)

@@ -1,10 +1,10 @@
-/* The symbols that a compiler was given, and the conditions of `#if` that test them. */
+/* A compiler's conditional compilation symbols, and the `#if` conditions that test them. */
 #pragma once
 
 #include "base/vector.h"
 #include "inline/language.h"
 
-/* In VB a symbol has a value. A zeroed one is false. */
+/* In VB a symbol has a value. A zeroed value is false. */
 typedef struct SymbolValue {
     double number;
     Span text; /* With its quotes, if it is a string. */
@@ -15,11 +15,11 @@ typedef struct DefinedSymbol {
     SymbolValue value;
 } DefinedSymbol;
 
-/* It borrows the texts that it is given. */
+/* Borrows the texts that it is given. */
 typedef struct DefinedSymbols {
-    VECTOR(DefinedSymbol) all; /* Of two that are alike, the later counts. */
+    VECTOR(DefinedSymbol) all; /* Of two with the same name, the later wins. */
     Language language;
-    bool is_complete; /* Otherwise a name that it lacks may have been defined. */
+    bool is_complete; /* If false, a symbol that is not listed may still be defined. */
 } DefinedSymbols;
 
 void defined_symbols_deinit(DefinedSymbols *symbols);
@@ -29,9 +29,9 @@ void symbols_define(DefinedSymbols *symbols, Span list);
 void symbols_undefine(DefinedSymbols *symbols, Span name);
 
 typedef struct Verdict {
-    bool as_compiled, with_il; /* The second takes IL to be defined. */
+    bool as_compiled, with_il; /* `with_il` is the value if the symbol IL is defined. */
     bool names_il;
-    bool is_unsure; /* It needs what we do not know, and that was taken for false. */
+    bool is_unsure; /* The condition needs an unknown symbol, which was taken as false. */
 } Verdict;
 
 Verdict condition_judge(const DefinedSymbols *symbols, Span condition);

@@ -11,7 +11,7 @@ void host_file_deinit(HostFile *file)
     buffer_deinit(&file->masked);
 }
 
-/* How many bytes before this one the character starts that it is part of. */
+/* The offset of a byte within its UTF-8 character. */
 static uint32_t bytes_into_character(Span text, uint32_t position)
 {
     static const uint8_t least_leads[] = {0xC2, 0xE0, 0xF0}, greatest_lead = 0xF4;
@@ -23,7 +23,7 @@ static uint32_t bytes_into_character(Span text, uint32_t position)
     return 0;
 }
 
-/* Compilers take what is not UTF-8 for a character too. */
+/* The UTF-16 units that start at a byte. Compilers count an invalid byte as a character too. */
 static uint32_t units_at(const HostFile *file, uint32_t position)
 {
     if (bytes_into_character(file->text, position))

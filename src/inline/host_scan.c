@@ -3,7 +3,7 @@
 #include "base/text.h"
 #include "inline/host.h"
 
-/* Which of the two readings take in some lines. */
+/* Whether some lines are active as compiled, and whether they would be with IL defined. */
 typedef struct Reach {
     bool compiled, woven;
 } Reach;
@@ -13,7 +13,7 @@ typedef struct Group {
     Reach outer, now, taken;
     uint32_t start, first_word;
     Extent compiled;
-    size_t block; /* Its index plus one, or zero. */
+    size_t block; /* The index of the group's block plus one, or zero. */
     bool is_unsure;
 } Group;
 
@@ -77,7 +77,7 @@ static void end_branch(Scanner *scanner, Group *group)
         scanner->file->blocks.items[group->block - 1].end = scanner->position;
 }
 
-/* Where we cannot tell which branch was compiled, the words of all of them are taken. */
+/* If it is unknown which branch was compiled, the words of all branches are kept. */
 static void start_branch(Scanner *scanner, Group *group, Verdict verdict, uint32_t line_end)
 {
     HostFile *file = scanner->file;
@@ -156,7 +156,9 @@ static bool take_conditional(Scanner *scanner, Span name, Span rest, uint32_t li
     return true;
 }
 
-/* Says whether the line is one. F# has `#seq<int>`, and VB has dates between `#`. */
+/*
+ * Returns whether the line is a directive. It may not be: F# has `#seq<int>`, and VB has `#date#`.
+ */
 static bool take_directive(Scanner *scanner, Span line)
 {
     Language language = scanner->file->language;
@@ -192,7 +194,7 @@ static void add_word(Scanner *scanner, size_t size)
     }
 }
 
-/* Up to a line's end that is in no string or comment. */
+/* Scans up to the first line ending that is outside strings and comments. */
 static void scan_code(Scanner *scanner)
 {
     Language language = scanner->file->language;
@@ -210,7 +212,7 @@ static void scan_code(Scanner *scanner)
     }
 }
 
-/* A comment of three slashes is documentation, which a compiler reads. */
+/* Whether a line can be overwritten. A `///` comment cannot, since the compiler reads it. */
 static bool is_spare(Span line)
 {
     return !line.size || (span_starts_with(line, SPAN("//")) && span_at(line, 2) != '/');

@@ -1,11 +1,11 @@
-/* The assembly goes to text and back, and the assembler reads each block at its place. */
+/* Weaving disassembles the module and assembles it again, parsing each block at its place. */
 #include "format/pe/strong_name.h"
 #include "inline/weaver.h"
 #include "text/asm/saving.h"
 #include "text/dis/disassemble.h"
 #include "text/dis/losses.h"
 
-/* Another key would make another assembly of it. */
+/* Signing with a different key would change the assembly's identity. */
 static bool key_fits(const Compiled *compiled, const char *path, Error *error)
 {
     CLEANUP(mapped_file_deinit) MappedFile file = {0};
@@ -21,7 +21,7 @@ static bool key_fits(const Compiled *compiled, const char *path, Error *error)
            FAIL(error, "%s is not the key that %s was built with", path, compiled->module.path);
 }
 
-/* A compiler has no point among the lines that it passed over. */
+/* Only weaving can put a sequence point inside a block, since the compiler skipped those lines. */
 static bool is_woven(const Weaver *weaver)
 {
     VECTOR_EACH (host, &weaver->hosts) {
@@ -78,7 +78,9 @@ static bool write_module_text(Weaver *weaver, Buffer *text, Error *error)
     return true;
 }
 
-/* The PDB is made even where none is wanted, since it has the lines of what the check finds. */
+/*
+ * A PDB is always built, even if none is wanted, since it gives the check's findings their lines.
+ */
 static bool rebuild(Weaver *weaver, Error *error)
 {
     const InlineRequest *request = weaver->request;

@@ -11,12 +11,14 @@
 typedef struct InlineRequest {
     const char *input;
     const MemoryFiles
-        *memory; /* Optional. It may hold any file that weaving reads, except references. */
+        *memory; /* Optional. In-memory files, for any input other than referenced assemblies. */
     Product
-        *product; /* If set, it receives the result, if anything changes, and no file is written. */
-    const char *output;    /* Null to work in place. */
-    const char *optimised; /* A build that gives the methods without blocks, or null. */
-    const char *key;       /* A .snk file, or null. */
+        /* If set, no file is written, and this receives the result if anything changes. */
+        *product;
+    const char *output; /* Null to work in place. */
+    /* An optimised build that supplies the methods without blocks, or null. */
+    const char *optimised;
+    const char *key; /* A .snk file, or null. */
     const References *references;
     Paths linked;
     const char *defined; /* The compiler's symbols; or null for those in the PDB. */
@@ -27,7 +29,7 @@ typedef struct InlineRequest {
 void inline_request_deinit(InlineRequest *request);
 
 typedef struct InlineOutcome {
-    size_t blocks, linked; /* Those that went in this time. */
+    size_t blocks, linked; /* The numbers of blocks and files added in this run. */
     bool was_woven;
 } InlineOutcome;
 
@@ -35,9 +37,11 @@ typedef struct InlineOutcome {
 MUST_CHECK bool inline_weave(const InlineRequest *request, InlineOutcome *outcome,
                              DiagnosticSink diagnostics, Error *error);
 
-/* Writes to `output` the response file for a second compilation of the input's sources, which is
- * optimised if the first was not, and the other way round. `arguments` is a file with those of the
- * first, one to a line. The output is empty if there are no blocks. */
+/*
+ * Writes to `output` the response file for a second compilation of the input's sources, with the
+ * opposite optimisation setting. `arguments` is a file of the first compilation's arguments, one
+ * per line. The output is empty if there are no blocks.
+ */
 MUST_CHECK bool inline_prepare(const InlineRequest *request, const char *arguments,
                                DiagnosticSink diagnostics, Error *error);
 

@@ -69,7 +69,7 @@ size_t language_line_size(Language language, Span text)
     return size;
 }
 
-/* These nest, and a string in one is still a string. `(*)` is an operator. */
+/* F# block comments nest, and string literals count within them. `(*)` is an operator. */
 static size_t fsharp_comment_size(Span text)
 {
     Span rest = text;
@@ -108,8 +108,8 @@ size_t language_comment_size(Language language, Span text)
 
 typedef struct Quoting {
     Language language;
-    size_t quotes;  /* So many end it, */
-    size_t dollars; /* and so many braces start code. */
+    size_t quotes;  /* The number of quotes that ends the string. */
+    size_t dollars; /* The number of braces that starts interpolated code. */
     bool is_verbatim;
     unsigned depth;
 } Quoting;
@@ -135,7 +135,9 @@ static size_t character_size(Language language, Span text)
     return span_at(text, size) == '\'' ? size + 1 : 0;
 }
 
-/* Leaves the brace that closes the code. A format may follow a colon, and is no code. */
+/*
+ * Stops at the brace that closes the interpolation. A format specifier after a colon is not code.
+ */
 static Span skip_interpolated_code(Quoting outer, Span text)
 {
     Language language = outer.language;

@@ -13,26 +13,26 @@ typedef enum Language {
 /* By the file's extension. */
 Language language_of_path(Span path);
 
-/* Whether two words are the same one. VB ignores case. */
+/* Whether two words are equal. VB ignores case. */
 bool language_equates(Language language, Span a, Span b);
 
-/* Whether a word is among some that are separated by spaces. */
+/* Whether the word equals one of the space-separated `choices`. */
 bool language_finds(Language language, Span word, const char *choices);
 
 /* The size of the name or number that starts `text`; zero if none does. */
 size_t language_name_size(Language language, Span text);
 
-/* The same for a comment. One that runs to the end of its line leaves the line's ending. */
+/* The size of a leading comment, or zero. A line comment excludes its line ending. */
 size_t language_comment_size(Language language, Span text);
 
-/* The same for a string or a character, with any code that is interpolated in it. */
+/* The size of a leading string or character literal, with any interpolated code; or zero. */
 size_t language_literal_size(Language language, Span text);
 
-/* The same for one space within a line. */
+/* The size of a leading space character, or zero. */
 size_t language_space_size(Language language, Span text);
 
-/* The same for the end of a line. */
+/* The size of a leading line ending, or zero. */
 size_t language_line_ending_size(Language language, Span text);
 
-/* The size of what precedes that. */
+/* The size of the first line, without its ending. */
 size_t language_line_size(Language language, Span text);

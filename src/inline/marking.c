@@ -1,16 +1,19 @@
-/* When F# optimises, it copies a small function into its callers, and stores it in the assembly for
- * other assemblies to copy. So the optimised build is made from copies of the files with blocks, in
- * which each block is a statement too large for that. Every other line keeps its number. */
+/*
+ * When F# optimises, it inlines a small function into its callers, and stores it in the assembly
+ * for other assemblies to inline. So the optimised build is made from copies of the files with
+ * blocks, in which each block is a marker: a statement too large to inline. Every other line keeps
+ * its number.
+ */
 #include "base/text.h"
 #include "inline/anchor.h"
 #include "inline/weaver.h"
 
 enum {
-    /* F# copies a function of at most 8 calls, and one more for each of its parameters. */
+    /* F# inlines a function of at most 8 calls, plus one for each of its parameters. */
     CALLS_IN_MARKER = 64
 };
 
-/* With `do` it can also stand among the definitions of a class or a module. */
+/* With `do`, the marker can also stand among the definitions of a class or a module. */
 static void write_marker(Buffer *copy, const Host *host, const Block *block)
 {
     buffer_spaces(copy, fsharp_statement_column(host, block) - 1);
@@ -25,7 +28,7 @@ static bool holds(Extent extent, uint32_t position)
     return extent.start <= position && position < extent.end;
 }
 
-/* The block whose `#if` takes in a position, other than in the code that the block replaces. */
+/* The block whose `#if` group contains a position, outside the code that the block replaces. */
 static const Block *block_around(const HostFile *file, uint32_t position)
 {
     VECTOR_EACH (block, &file->blocks)
@@ -34,8 +37,9 @@ static const Block *block_around(const HostFile *file, uint32_t position)
     return NULL;
 }
 
-/* The path of the source file ends up in the code, as in a quotation, so a `#line` gives the
- * original's. A line more would change the names of closures, so it takes one that can be spared.
+/*
+ * The source path can end up in the code, as in a quotation, so a `#line` gives the original path.
+ * Adding a line would rename closures, so the directive replaces a spare line.
  */
 static uint32_t line_for_path(const HostFile *file)
 {
@@ -43,7 +47,7 @@ static uint32_t line_for_path(const HostFile *file)
     return file->spare_line ? MINIMUM(file->spare_line, first_endif) : first_endif;
 }
 
-/* F# maps the path of a `#line` wherever it maps a file's, except in this one constant. */
+/* F# applies --pathmap to a `#line` path as to a file's, except in __SOURCE_DIRECTORY__. */
 static const char *path_for_line(const Host *host)
 {
     Span text = host->file.text;

@@ -51,9 +51,11 @@ static const Point *statement_around(const HostMethod *method, const Point *inne
     return inner;
 }
 
-/* A state machine tests its state as it starts, and again in each try block that it may go back
- * into. The tests lead to a row of jumps. The first goes on, perhaps by way of another, and the
- * rest go back. */
+/*
+ * Whether a jump resumes a state machine. MoveNext tests its state on entry, and again in each try
+ * block that it can resume into. The tests lead to a row of jumps: the first continues normally,
+ * perhaps through another jump, and the rest resume.
+ */
 static bool resumes(const HostMethod *method, const Instruction *instruction)
 {
     if (!method->kickoff || instruction->info->flow != FLOW_JUMP ||
@@ -79,7 +81,10 @@ static bool says_to_jump(const HostFile *file, uint32_t word)
            (host_word_is(file, word, "yield") && host_word_is(file, word + 1, "break"));
 }
 
-/* The hidden code of an outer statement can follow a jump, but is reached from before it. */
+/*
+ * Whether `offset` belongs to a statement. An outer statement's hidden code can follow it, but is
+ * then the target of a branch from before it.
+ */
 static bool is_part_of(const HostMethod *method, const Point *statement, uint32_t offset)
 {
     VECTOR_EACH (branch, &method->branches)

@@ -1,32 +1,32 @@
-/* The code of one method, and which statement each of its branches comes of. */
+/* The code of one method, and the statement that each of its branches comes from. */
 #pragma once
 
 #include "inline/compiled.h"
 
 typedef enum BranchKind {
     BRANCH_PLAIN,
-    BRANCH_RESUMES, /* A state machine goes back to where it was. */
-    BRANCH_JUMPS,   /* A statement such as `return` or `break` goes where it says. */
+    BRANCH_RESUMES, /* A state machine resumes after an await or a yield. */
+    BRANCH_JUMPS,   /* An explicit statement, such as `return` or `break`. */
 } BranchKind;
 
 typedef struct Branch {
     uint32_t offset, end, target;
     BranchKind kind;
-    uint32_t word; /* The first of the last statement that starts before it. */
+    uint32_t word; /* The first word of the last statement that starts before the branch. */
 } Branch;
 
 typedef VECTOR(Branch) Branches;
 
-/* Start with a zeroed one. */
+/* Start with a zeroed HostMethod. */
 typedef struct HostMethod {
     const Host *host;
     const HostFile *file;
     uint32_t row;
-    uint32_t kickoff; /* The method that it stands for, if it is a state machine's. */
+    uint32_t kickoff; /* For a state machine's MoveNext, the method that it implements. */
     bool is_async;
     Typing typing;
     Points points;     /* By offset. */
-    Branches branches; /* The same, and only those that are reached. */
+    Branches branches; /* By offset. Reachable branches only. */
 } HostMethod;
 
 MUST_CHECK bool host_method_init(HostMethod *method, const Host *host, uint32_t row, Error *error);
@@ -38,7 +38,7 @@ const Point *method_point_before(const HostMethod *method, uint32_t offset);
 /* The instruction that ends at an offset; or null. */
 const Instruction *method_instruction_before(const HostMethod *method, uint32_t offset);
 
-/* The same for a branch that is always taken. */
+/* The unconditional branch that ends at an offset; or null. */
 const Branch *method_jump_before(const HostMethod *method, uint32_t offset);
 
 /* Whether a word lies within a statement, after its start. */

@@ -29,7 +29,7 @@ static bool holds_marker(const Module *module, uint32_t method)
     return false;
 }
 
-/* F# moves code between methods when it optimises, and the markers show where a block's went. */
+/* F# moves code between methods when it optimises. The markers show where each block ended up. */
 static bool want_marked(MemberList *wanted, const Members *members, Error *error)
 {
     const Module *base = members->modules[BUILD_BASE];

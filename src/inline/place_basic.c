@@ -1,5 +1,7 @@
-/* Gaps in VB. Each line that opens or closes a block has a point, but the code of one that closes
- * is not always where the block's own code ends. */
+/*
+ * Places blocks in VB. Each line that opens or closes a construct has a sequence point, but the
+ * code of a closing line is not always where the construct's body ends.
+ */
 #include "inline/anchor.h"
 
 static const Point *find_point(const Host *host, const Block *block, Error *error)
@@ -50,8 +52,10 @@ static bool opens_branch(const HostMethod *method, uint32_t word)
            host_word(method->file, host_word_at(method->file, point->end))->starts_line;
 }
 
-/* Each branch of an `If` ends in a point for `End If`. So may the whole, and a condition that fails
- * leads there. */
+/*
+ * Each branch of an `If` ends in a sequence point for `End If`. The whole statement may have one
+ * more, which is where a false condition jumps.
+ */
 static bool place_at_end_of_branch(Anchor *anchor, const HostMethod *method, const Point *previous,
                                    uint32_t gap, Error *error)
 {
@@ -71,7 +75,7 @@ static bool place_at_end_of_branch(Anchor *anchor, const HostMethod *method, con
     return FAIL(error, NEVER_REACHED);
 }
 
-/* A state machine that only pauses passes over its `Finally`, before any statement of that. */
+/* A state machine that is only suspending jumps over the body of its `Finally`. */
 static bool skips_handler(const HostMethod *method, const Branch *branch)
 {
     const Point *point = method_point_before(method, branch->end);
@@ -82,8 +86,10 @@ static bool skips_handler(const HostMethod *method, const Branch *branch)
     return false;
 }
 
-/* The part that `next` starts is a handler, or follows the last. Before a `Finally` comes a jump of
- * its own, if there is a `Catch`. */
+/*
+ * `next` starts a handler, or follows the last handler. If there is a `Catch`, an extra jump
+ * precedes the `Finally`.
+ */
 static bool place_at_end_of_guarded(Anchor *anchor, const HostMethod *method, const Point *previous,
                                     const Point *next, Error *error)
 {
@@ -106,7 +112,7 @@ static bool place_at_end_of_guarded(Anchor *anchor, const HostMethod *method, co
     return true;
 }
 
-/* Where the code starts of the `Case` that a gap is in. */
+/* The offset at which the `Case` that contains the gap starts. */
 static uint32_t start_of_case(const HostMethod *method, uint32_t gap)
 {
     const HostFile *file = method->file;
@@ -123,7 +129,9 @@ static uint32_t start_of_case(const HostMethod *method, uint32_t gap)
     return 0;
 }
 
-/* A case ends in a jump, but the last may just run on, to where all other ways out lead too. */
+/*
+ * A case ends in a jump, but the last may fall through to `End Select`, where other exits lead too.
+ */
 static bool place_at_end_of_case(Anchor *anchor, const HostMethod *method, const Point *next,
                                  uint32_t gap, Error *error)
 {

@@ -1,4 +1,6 @@
-/* Gaps in C#. In a debuggable build each statement has a point, and so has each brace around some.
+/*
+ * Places blocks in C#. In a debug build, each statement and each brace of a body has a sequence
+ * point.
  */
 #include "format/pdb/names.h"
 #include "inline/anchor.h"
@@ -22,7 +24,7 @@ static const Point *point_of_top_level(const Host *host)
     return NULL;
 }
 
-/* A type's braces have no points. */
+/* Whether the gap follows a type declaration, whose braces have no sequence points. */
 static bool follows_type(const Host *host, uint32_t gap)
 {
     uint32_t brace = host_word(&host->file, gap - 1)->partner;
@@ -66,7 +68,7 @@ static bool starts_section(const HostFile *file, uint32_t word)
              host_word_is(file, word - 1, "{ } ; :")));
 }
 
-/* The word that ends the statements among which the gap is. */
+/* The word that ends the statement list that contains the gap. */
 static uint32_t end_of_list(const HostFile *file, uint32_t gap)
 {
     uint32_t brace = host_word(file, gap)->parent, word = gap;
@@ -78,7 +80,10 @@ static uint32_t end_of_list(const HostFile *file, uint32_t gap)
     return word;
 }
 
-/* The code of a loop does not start with its header. */
+/*
+ * The point between `gap` and `end` with the lowest offset. A loop's code need not start at its
+ * header.
+ */
 static const Point *first_to_run(const HostMethod *method, uint32_t gap, uint32_t end)
 {
     VECTOR_EACH (point, &method->points)
@@ -98,8 +103,10 @@ static bool passes_over_switch(const HostMethod *method, uint32_t gap, const Poi
     return bracket >= gap;
 }
 
-/* Such a `switch` has captured variables, and the hidden point that makes their closure has
- * replaced its own. */
+/*
+ * For a `switch` with captured variables, whose own sequence point is replaced by the hidden point
+ * that creates their closure.
+ */
 static bool place_before_closure(Anchor *anchor, const HostMethod *method, const Point *first,
                                  Error *error)
 {

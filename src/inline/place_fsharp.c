@@ -1,5 +1,7 @@
-/* Gaps in F#. Nothing marks the end of a body, so a block goes with the statement that follows it,
- * or with a simple one that precedes it. Where those are not in one body, its indentation tells. */
+/*
+ * Places blocks in F#. No sequence point marks the end of a body, so a block attaches to the next
+ * statement, or to a simple previous one. If the two are in different bodies, indentation decides.
+ */
 #include "inline/anchor.h"
 
 static uint32_t column_of_word(const HostFile *file, uint32_t word)
@@ -7,7 +9,7 @@ static uint32_t column_of_word(const HostFile *file, uint32_t word)
     return host_column(file, host_word(file, word)->start);
 }
 
-/* That of its `#if`, unless that is at the margin. */
+/* A block's column is that of its `#if`; or of its first text, if the `#if` is in column 1. */
 static uint32_t column_of_block(const HostFile *file, const Block *block)
 {
     uint32_t position = block->directive;
@@ -34,7 +36,10 @@ static const Point *statement_before(const Host *host, uint32_t gap, uint32_t co
                : NULL;
 }
 
-/* The definition of a value that takes several steps has no point but those of the steps. */
+/*
+ * A `let` with a compound right-hand side has no sequence point of its own, only those of its
+ * parts.
+ */
 static const Point *statement_at(const Host *host, uint32_t word, uint32_t method)
 {
     const HostFile *file = &host->file;
@@ -71,7 +76,7 @@ uint32_t fsharp_statement_column(const Host *host, const Block *block)
     return host_column(&host->file, point ? MINIMUM(point->start, next) : next);
 }
 
-/* The compiler copies such a function into its callers, without the block. */
+/* The compiler inlines an `inline` function into its callers, without the block. */
 static bool is_in_inline_function(const HostFile *file, uint32_t word)
 {
     uint32_t column = UINT32_MAX;
@@ -96,8 +101,10 @@ static const Point *find_point(const Host *host, const Block *block, Error *erro
     return NULL;
 }
 
-/* What follows a statement's own code under its point can only be a way out.
- * Of the branches that lead there, only its own come through the gap. */
+/*
+ * Within a statement's sequence point, only an exit can follow the statement's own code. Only
+ * branches from within the statement pass through the gap.
+ */
 static bool place_after(Anchor *anchor, const HostMethod *method, const Point *statement,
                         Error *error)
 {
@@ -122,7 +129,9 @@ static bool place_after(Anchor *anchor, const HostMethod *method, const Point *s
            FAIL(error, "the expression before the block gives a result; put the block before it");
 }
 
-/* The point of a `for` can be within its loop, after those of what it goes through. */
+/*
+ * The sequence point of a `for` can lie inside its loop, after those of the collection expression.
+ */
 static const Point *first_of_header(const HostMethod *method, uint32_t word, const Point *own)
 {
     const HostFile *file = method->file;

@@ -7,11 +7,13 @@
 #include "inline/weaver.h"
 #include "os/real_path.h"
 
-/* F# applies the shortest rule of its --pathmap that fits. No rule of the user's fits this way to
- * the root folder. */
+/*
+ * Another path to the root folder. F# applies the shortest --pathmap rule that matches, and no rule
+ * of the user's matches this prefix.
+ */
 #define OTHER_ROOT "/proc/self/root"
 
-/* F# cannot map a path that has one of these. The copy's `#line` then has to do. */
+/* --pathmap cannot map a path with these characters. Only the copy's `#line` applies then. */
 #define SIGNS_OF_RULES ",="
 
 static bool starts_with_any(const char *argument, const char *prefixes)
@@ -22,8 +24,10 @@ static bool starts_with_any(const char *argument, const char *prefixes)
     return false;
 }
 
-/* An argument comes with the quotes that it has inside, and without those around it. MSBuild spoils
- * the escaped quotes among VB's symbols, so the build passes those itself. */
+/*
+ * Each argument arrives with its inner quotes, but not those around it. MSBuild mangles escaped
+ * quotes in VB's symbols, so the build passes /define itself.
+ */
 static void write_for_roslyn(const Weaver *weaver, const Paths *arguments, Buffer *response)
 {
     bool is_basic = weaver->hosts.items[0]->file.language == LANGUAGE_BASIC;
@@ -57,7 +61,9 @@ static bool copy_file(const char *from, const char *to, Error *error)
     return mapped_file_init(&file, from, error) && file_write(to, file.bytes, error);
 }
 
-/* A module can take its name from its file, so each copy has the original's, in its own folder. */
+/*
+ * A module can be named after its file, so each copy keeps the original's name, in its own folder.
+ */
 static bool write_copy(Weaver *weaver, const Host *host, const char *original, Buffer *response,
                        Error *error)
 {

@@ -5,7 +5,7 @@
 
 #define CHANGED "the file has changed since the assembly was built; build again"
 
-/* Null if they are not known. */
+/* The symbols that the compiler had defined; null if they are not known. */
 static const char *compiled_symbols(Weaver *weaver)
 {
     const Pdb *pdb = &weaver->compiled.pdb;
@@ -15,7 +15,7 @@ static const char *compiled_symbols(Weaver *weaver)
     return arena_string(&weaver->arena, pdb_option(pdb, "define"));
 }
 
-/* The PDB's own copy serves, but is not what the user sees if the file differs. */
+/* An embedded source can be woven, but counts as changed if the user's file on disk differs. */
 static bool has_changed(const Host *host)
 {
     const Pdb *pdb = &host->compiled->pdb;
@@ -46,8 +46,11 @@ static bool read_host(Weaver *weaver, Host *host)
     return file->blocks.count;
 }
 
-/* A compiler takes a source file of any name. But a document with another extension may also be a
- * template, which generated code names, so it counts only if its text is at hand. */
+/*
+ * A compiler accepts a source file of any name. But a document with an unknown extension may be a
+ * template that generated code names, so it counts only if its text is embedded or matches its
+ * hash.
+ */
 static Language language_of_document(const Pdb *pdb, uint32_t document, const char *path)
 {
     Language named = language_of_path(span_of(path));

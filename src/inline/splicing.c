@@ -1,4 +1,4 @@
-/* From each block to the places where the assembler reads it. */
+/* Turns each block into splices: the places in compiled methods where the assembler inserts it. */
 #include "inline/bindings.h"
 #include "inline/weaver.h"
 
@@ -31,7 +31,9 @@ static Splice *add_splice(Weaver *weaver, const HostMethod *method, const Anchor
     return splice;
 }
 
-/* The code that a block replaces stays, and is jumped over to a splice that is empty. */
+/*
+ * The code that a block replaces stays in the method. The block jumps over it, to an empty splice.
+ */
 static SpliceExit add_resumption(Weaver *weaver, const HostMethod *method, const Block *block,
                                  const Anchor *start)
 {

@@ -1,11 +1,13 @@
-/* The JIT makes a tail call only of a call that `ret` follows at once. An unoptimised build puts
- * `nop`, a jump and a local between the two, so a `ret` is spliced in directly after the call. */
+/*
+ * The JIT makes a tail call only if `ret` directly follows the call. An unoptimised build puts a
+ * `nop`, a jump and a local between the two, so a `ret` is spliced in right after the call.
+ */
 #include "inline/weaver.h"
 
 /* One method, while its calls are looked at. */
 typedef struct Caller {
     Weave *weave;
-    size_t block_splices; /* So many of the weave's splices are those of blocks. */
+    size_t block_splices; /* The number of the weave's first splices that come from blocks. */
     Typing typing;
     SequencePoints points;
 } Caller;
@@ -57,8 +59,10 @@ static SequencePoint statement_at(const Caller *caller, const Instruction *call,
                : (SequencePoint){0};
 }
 
-/* Whether all that follows a call only returns what the call gave. `shown` receives the first
- * statement on that way. */
+/*
+ * Whether the code after a call only returns its result. `shown` receives the first sequence point
+ * on that path.
+ */
 static bool only_returns(const Caller *caller, const TypedInstruction *call, SequencePoint *shown)
 {
     const Instruction *at = &call->instruction;

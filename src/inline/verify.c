@@ -1,4 +1,4 @@
-/* Checks what was woven, and finds the line of the user's that each fault comes of. */
+/* Checks the woven assembly, and traces each fault to a line of the user's IL. */
 #include "inline/weaver.h"
 
 typedef struct Verifier {
@@ -56,7 +56,7 @@ static const SequencePoint *find_leftover(Verifier *verifier, const SequencePoin
     return NULL;
 }
 
-/* A fault that shows in the compiler's code is that of a block which ran before it. */
+/* A fault found in compiler-generated code is blamed on a block that ran before it. */
 static const SequencePoint *find_culprit(Verifier *verifier, const SequencePoints *points,
                                          const Finding *finding)
 {
@@ -97,7 +97,7 @@ static void report_finding(Verifier *verifier, const Finding *finding)
                 buffer_string(&message));
 }
 
-/* Rows and offsets have moved, so a finding is known by its words. */
+/* Weaving moves rows and offsets, so findings are compared by method name and message. */
 static Span key_of(Arena *arena, const Finding *finding)
 {
     return span_of(arena_format(arena, "%s %s", finding->method ? finding->method_name : "",

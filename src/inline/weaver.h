@@ -1,5 +1,7 @@
-/* One run of the weaver, as its steps share it. A step reports every fault that it finds, and says
- * whether there was none. */
+/*
+ * The state of one run of the weaver. Each step reports every fault that it finds, and returns true
+ * if there was none.
+ */
 #pragma once
 
 #include "inline/compiled.h"
@@ -10,7 +12,7 @@
 typedef struct Weaver {
     const InlineRequest *request;
     DiagnosticSink diagnostics;
-    Buffer warnings; /* The messages of those that the assembler has sent. */
+    Buffer warnings; /* The messages of the assembler's warnings. */
     size_t errors;
     Arena arena;
     Compiled compiled;
@@ -25,7 +27,7 @@ void weaver_deinit(Weaver *weaver);
 /* Opens the input, which must have its PDB, and finds its sources. */
 MUST_CHECK bool weaver_open(Weaver *weaver, Error *error);
 
-/* Passes on whether a run succeeded. Its error then counts the faults that were reported. */
+/* Returns whether the run succeeded. On failure, the error counts the faults that were reported. */
 MUST_CHECK bool weaver_conclude(const Weaver *weaver, bool is_done, Error *error);
 
 static inline bool weaver_has_fsharp(const Weaver *weaver)
@@ -33,16 +35,16 @@ static inline bool weaver_has_fsharp(const Weaver *weaver)
     return weaver->hosts.count && weaver->hosts.items[0]->file.language == LANGUAGE_FSHARP;
 }
 
-/* About a whole file, if `line` is zero. */
+/* Reports an error. If `line` is zero, it is about the whole file. */
 void weaver_fail(Weaver *weaver, const char *path, uint32_t line, uint32_t column, const char *code,
                  const char *message);
 void weaver_fail_at(Weaver *weaver, const HostFile *file, uint32_t position, const char *code,
                     const char *message);
 
-/* About the assembly as a whole. It has the form that Notices need. */
+/* Warns about the assembly as a whole. Usable as a Notices callback. */
 void weaver_warn(void *weaver, const char *message);
 
-/* For the assembler. It passes each diagnostic on, and keeps the warnings. */
+/* A sink for the assembler, which forwards each diagnostic and remembers the warnings. */
 DiagnosticSink weaver_relay(Weaver *weaver);
 
 /* sources.c. Fills in the hosts, and the linked files that are not in the assembly yet. */
@@ -61,8 +63,8 @@ MUST_CHECK bool plan_graft(Weaver *weaver, Error *error);
 /* marking.c. Writes a copy of a file of F# in which each block is a statement, the marker. */
 MUST_CHECK bool write_marked_copy(const Host *host, const char *path, Error *error);
 
-/* The string that a marker loads, by which a method that holds one is known. */
+/* The string that a marker loads, which identifies the methods that contain a marker. */
 #define MARKER_TEXT "ilk: the place of an IL block"
 
-/* verify.c. Reports what `ilk check` finds in the product and did not in the assembly. */
+/* verify.c. Reports what `ilk check` finds in the product but not in the input assembly. */
 MUST_CHECK bool verify_product(Weaver *weaver, const Product *product, Error *error);

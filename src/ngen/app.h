@@ -1,5 +1,7 @@
-/* From a path that the user gave to its assembly, and to the app that the assembly is part of. The
- * paths that result are from the root and without links, or null on a failure. */
+/*
+ * Finds the assembly for a path that the user gave, and the app that the assembly is part of. The
+ * results are absolute paths with links resolved, or null on failure.
+ */
 #pragma once
 
 #include "base/arena.h"
@@ -8,8 +10,8 @@
 /* The file itself, or the assembly that an apphost starts. */
 const char *app_assembly_at(Arena *arena, const char *given, Error *error);
 
-/* The assembly itself if it has a runtimeconfig.json, or else the one beside it that has. */
+/* The assembly itself if it has a runtimeconfig.json, or else the assembly beside it that does. */
 const char *app_of(Arena *arena, const char *given, const char *assembly, Error *error);
 
-/* The .NET that the app runs on. Fails if that is not one on this system and CPU. */
+/* The major version of .NET that the app runs on. Fails if it targets another system or CPU. */
 MUST_CHECK bool app_runtime(Arena *arena, const char *app, uint32_t *major_version, Error *error);

@@ -10,7 +10,7 @@ static bool has_code(const Metadata *metadata)
     return false;
 }
 
-/* An assembly for any CPU is marked as x86, and one that only prefers 32 bits has both flags. */
+/* An AnyCPU assembly is marked as x86. One that only prefers 32 bits has both 32-bit flags. */
 static bool runs_on_x64(const PeSettings *settings)
 {
     uint32_t width = settings->cli_flags & (CLI_32_BIT_REQUIRED | CLI_32_BIT_PREFERRED);

@@ -7,7 +7,7 @@
 #include "os/workspace.h"
 
 typedef struct NgenFile {
-    const char *path;  /* From the root, without links. */
+    const char *path;  /* Absolute, with links resolved. */
     const char *given; /* What the user named; null for a dependency. */
     const char *app;   /* Null until it is needed. */
     Workspace *workspace;
@@ -15,11 +15,11 @@ typedef struct NgenFile {
     /* From ngen_file_read. */
     MappedFile mapped;
     Original original;
-    bool is_installed; /* The file is `image`, and `original` has what that was made from. */
+    bool is_installed; /* The file is the precompiled `image`, and `original` holds its IL. */
     KnownImage image;
 } NgenFile;
 
-/* A zeroed one is empty and ready. Once its folders are locked, no file may be added. */
+/* A zeroed batch is empty and ready. Once its folders are locked, no file may be added. */
 typedef struct NgenBatch {
     Arena arena;
     VECTOR(NgenFile) files;
@@ -48,7 +48,7 @@ MUST_CHECK bool ngen_file_read(NgenFile *file, Error *error);
 /* Adds a file's new contents to the batch's replacement. */
 void batch_replace(NgenBatch *batch, const NgenFile *file, Span bytes);
 
-/* Fails if the file is no longer what was read: a build does not respect the lock. */
+/* Fails if the file has changed since it was read, since a build does not respect ilk's lock. */
 MUST_CHECK bool ngen_file_check_unchanged(const NgenFile *file, Error *error);
 
 void ngen_report_add(NgenReport *report, const NgenFile *file, NgenOutcome outcome);

@@ -18,7 +18,7 @@ static bool run(const Crossgen *crossgen, const Paths *arguments, Buffer *output
     return tool_run(words.items, ".", output, error);
 }
 
-/* `place` is the program, its folder or its package. It is native in some, and a .dll in others. */
+/* `place` is crossgen2 itself, its folder or its package. It may be a native program or a .dll. */
 static const char *program_at(const char *place, Arena *arena)
 {
     static const char *const names[] = {"tools/crossgen2", "tools/crossgen2.dll", "crossgen2",
@@ -44,7 +44,7 @@ static bool locate(Crossgen *crossgen, const char *place, Arena *arena, Error *e
     return crossgen->host || FAIL(error, "there is no dotnet in DOTNET_ROOT or on PATH to run it");
 }
 
-/* The runtime would pass over another version's code without a word. */
+/* The runtime silently ignores code that was precompiled for another version. */
 static bool check_version(const Crossgen *crossgen, Error *error)
 {
     const char *flag = "--version";

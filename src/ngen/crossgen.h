@@ -4,11 +4,13 @@
 #include "ngen/ngen.h"
 #include "os/workspace.h"
 
-/* A zeroed Crossgen has not been found yet. Its paths belong to the Workspace that it was found
- * with. */
+/*
+ * A zeroed Crossgen has not been found yet. Its paths belong to the Workspace given to
+ * crossgen_find.
+ */
 typedef struct Crossgen {
     uint32_t major_version;
-    const char *host; /* Runs the program, if that is a .dll; or else null. */
+    const char *host; /* The `dotnet` that runs `program`, if that is a .dll; otherwise null. */
     const char *program;
 } Crossgen;
 
@@ -16,10 +18,10 @@ typedef struct Crossgen {
 MUST_CHECK bool crossgen_find(Crossgen *crossgen, uint32_t major_version,
                               const NgenRequest *request, Workspace *workspace, Error *error);
 
-/* Its paths are absolute. */
+/* All paths in a job are absolute. */
 typedef struct CrossgenJob {
     const char *input, *output;
-    Paths references; /* Of those with one name, the first counts. */
+    Paths references; /* Of references with the same name, the first wins. */
     bool is_debuggable;
 } CrossgenJob;
 

@@ -1,7 +1,9 @@
-/* Precompiling assemblies in place with Microsoft's crossgen2, and undoing that.
+/*
+ * Precompiles assemblies in place with Microsoft's crossgen2, and undoes that.
  *
- * Both do all of their work aside before they replace the first file, so one that fails has changed
- * nothing. At every moment each assembly is whole, and each precompiled one has its original. */
+ * Install and uninstall prepare everything before they replace the first file, so a failure changes
+ * nothing. At every moment each assembly is intact, and each precompiled assembly has its original.
+ */
 #pragma once
 
 #include "os/file.h"
@@ -38,11 +40,11 @@ typedef enum NgenResult {
 typedef struct NgenOutcome {
     const char *path;
     NgenResult result;
-    NgenRecipe recipe;  /* For the first two results. */
-    const char *reason; /* For the kind of code, or for passing over. */
+    NgenRecipe recipe;  /* For NGEN_PRECOMPILED and NGEN_UP_TO_DATE. */
+    const char *reason; /* Why this kind of code was chosen, or why the file was skipped. */
 } NgenOutcome;
 
-/* What became of each file. A zeroed one is empty and ready. */
+/* What happened to each file. A zeroed report is empty and ready. */
 typedef struct NgenReport {
     VECTOR(NgenOutcome) outcomes;
     Arena arena;

@@ -15,7 +15,7 @@ typedef struct KnownImage {
 
 KnownImage known_image_of(Span image, NgenRecipe recipe);
 
-/* A zeroed one is for an assembly that has none, and knows no image. */
+/* A zeroed Original means that none is saved, and matches no image. */
 typedef struct Original {
     MappedFile file;
     Span images;
@@ -28,7 +28,7 @@ const char *original_path(Arena *arena, const char *path);
 MUST_CHECK bool original_init(Original *original, const char *path, Error *error);
 void original_deinit(Original *original);
 
-/* Whether these bytes are one of its images, and if so which. */
+/* Whether `image` was precompiled from this original. If so, `known` receives its record. */
 bool original_knows(const Original *original, Span image, KnownImage *known);
 
 void original_write(Buffer *file, Span assembly, const KnownImage *images, uint32_t count);

@@ -4,7 +4,7 @@
 #include "host/restore.h"
 #include "host/semantic_version.h"
 
-/* NuGet ignores the case of a name, and its cache has this one. */
+/* NuGet ignores the case of package names, and its cache uses lower case. */
 #define PACKAGE "microsoft.netcore.app.crossgen2.linux-x64"
 
 /* NuGet writes .nupkg.metadata last, so a package without that is not whole. */

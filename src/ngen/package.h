@@ -3,7 +3,9 @@
 
 #include "os/workspace.h"
 
-/* The folder of the newest one for a major version in NuGet's cache. If there is none, `dotnet
- * restore` gets it, with the settings that apply in the Workspace's folder. Null on a failure. */
+/*
+ * The folder of the newest crossgen2 package for a major version in NuGet's cache. If there is
+ * none, `dotnet restore` fetches it, with the settings of the Workspace's folder. Null on failure.
+ */
 const char *package_folder(uint32_t major, Workspace *workspace, const Notices *notices,
                            Error *error);

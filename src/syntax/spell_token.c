@@ -109,7 +109,7 @@ static TokenCacheEntry *new_table(Speller *speller, Table table)
 }
 
 /* Null for a token that cannot be spelled. */
-ALWAYS_INLINE TokenCacheEntry *known_of(Speller *speller, Token token)
+ALWAYS_INLINE TokenCacheEntry *cache_entry_of(Speller *speller, Token token)
 {
     if (!metadata_has(speller->metadata, token))
         return NULL;
@@ -126,12 +126,12 @@ ALWAYS_INLINE TokenCacheEntry *known_of(Speller *speller, Token token)
 
 bool speller_can_spell(Speller *speller, Token token)
 {
-    return known_of(speller, token);
+    return cache_entry_of(speller, token);
 }
 
 bool speller_is_field(Speller *speller, Token member)
 {
-    const TokenCacheEntry *known = known_of(speller, member);
+    const TokenCacheEntry *known = cache_entry_of(speller, member);
     return known ? known->is_field : member_is_field(speller->metadata, member);
 }
 
@@ -143,7 +143,7 @@ bool speller_has_spelled(const Speller *speller, Token token)
 
 CallShape speller_call_shape(Speller *speller, Token token)
 {
-    TokenCacheEntry *known = known_of(speller, token);
+    TokenCacheEntry *known = cache_entry_of(speller, token);
     if (!known)
         return (CallShape){0};
     if (!known->has_shape) {
@@ -197,7 +197,7 @@ static void spell_and_keep(Speller *speller, Buffer *text, Token token, TokenCac
 
 void spell_token(Speller *speller, Buffer *text, Token token)
 {
-    TokenCacheEntry *known = known_of(speller, token);
+    TokenCacheEntry *known = cache_entry_of(speller, token);
     if (!known && speller->makes_sound) {
         buffer_text(text, "mdtoken(0)");
         speller->unsound_references++;

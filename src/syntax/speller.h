@@ -114,7 +114,7 @@ void spell_signature_key(Speller *speller, Buffer *key, Token member);
 /* The name of a TypeDef, TypeRef, Field or MethodDef token, with its mark if it is a twin. */
 void spell_declared_name(const Speller *speller, Buffer *text, Token definition);
 
-/* The name of generic parameter `number` among `parameters`; empty unless it has a unique name. */
+/* The name of generic parameter `number`; empty if it has none, or repeats an earlier name. */
 Span generic_parameter_name(const Metadata *metadata, Rows parameters, uint32_t number);
 
 /*

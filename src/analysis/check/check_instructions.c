@@ -170,7 +170,7 @@ static void check_member(Checker *checker, const TypedInstruction *typed)
 /* Types that are allowed only in some places. */
 
 /* The JIT elides a box that the next instruction only tests or unboxes. */
-static bool is_box_left_out(const Checker *checker, const TypedInstruction *box)
+static bool is_box_elided(const Checker *checker, const TypedInstruction *box)
 {
     if (box == VECTOR_LAST(&checker->typing.code))
         return false;
@@ -189,7 +189,7 @@ static void check_heap_type(Checker *checker, const TypedInstruction *typed)
     const StackType *type = stack_type_of(types, stack_types_signature(types, token));
     if (type->kind == STACK_BY_REF || span_at(type->signature, 0) == ELEMENT_VOID ||
         (stack_type_is_ref_struct(types, type) &&
-         (opcode == OP_NEWARR || !is_box_left_out(checker, typed))))
+         (opcode == OP_NEWARR || !is_box_elided(checker, typed))))
         REPORT(checker, FINDING_OPERAND, typed, "cannot take %s, which cannot be on the heap",
                checker_spell_token(checker, token));
 }

@@ -96,7 +96,7 @@ static void search_types(TypeSearch *search, const Metadata *home, uint32_t encl
  * Ranks an assembly as the scope to suggest for a type; zero if it lacks the type. System.Private.*
  * ranks lowest, since code should refer to the public assemblies that forward to it.
  */
-static int fitness(References *references, Span assembly, TypeSpelling type)
+static int rank_assembly(References *references, Span assembly, TypeSpelling type)
 {
     const Metadata *home = references_find(references, assembly);
     Resolved found = resolve_type_in(references, home, type.space, type.name);
@@ -108,7 +108,7 @@ static int fitness(References *references, Span assembly, TypeSpelling type)
 }
 
 /* The name of the best assembly that has the type; empty if none does. */
-static Span other_home(Checker *checker, TypeSpelling type)
+static Span best_assembly_for(Checker *checker, TypeSpelling type)
 {
     References *references = checker->references;
     Span best = {0}, name;
@@ -116,7 +116,7 @@ static Span other_home(Checker *checker, TypeSpelling type)
     for (size_t i = 0; (name = references_name_at(references, i)).size; i++) {
         Effort before = *checker_effort(checker);
         int fit = effort_spend(&checker->suggesting, EFFORT_OF_LOOKUP)
-                      ? fitness(references, name, type)
+                      ? rank_assembly(references, name, type)
                       : 0;
         /* Charge the lookup to the suggestions' budget, not to the check's. */
         effort_spend(&checker->suggesting, checker_effort(checker)->spent - before.spent);
@@ -141,7 +141,7 @@ void suggest_type(Checker *checker, uint32_t type, Buffer *text)
     bool is_nested = token_table(scope) == TABLE_TYPE_REF;
     Resolved home = is_nested ? resolve_type(references, metadata, scope)
                               : (Resolved){resolve_scope(references, metadata, scope), 0};
-    Span assembly = is_nested ? (Span){0} : other_home(checker, written);
+    Span assembly = is_nested ? (Span){0} : best_assembly_for(checker, written);
     TypeSearch search = {.written = written, .least = UINT_MAX, .effort = &checker->suggesting};
     if (assembly.size) {
         search.best = written;

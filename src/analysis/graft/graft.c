@@ -43,7 +43,7 @@ static uint32_t field_flags(const Planner *planner, const Member *field)
 
 /*
  * F# names a closure or a lifted function after its line, as in `scale@12-1`. The last number tells
- * apart closures of one name and line, so a name can mean different code in two builds.
+ * apart closures of the same name, so a name can mean different code in two builds.
  */
 static bool is_named_by_line(const Member *member)
 {
@@ -54,7 +54,7 @@ static bool is_named_by_line(const Member *member)
  * Whether a type is bound. A C# or VB closure is shared only if both builds capture the same
  * variables in it. A state machine is never shared, since its fields are specific to its MoveNext.
  */
-static bool judge_type(const Planner *planner, const Member *type)
+static bool compute_is_bound_type(const Planner *planner, const Member *type)
 {
     Definition definition = definition_of(planner, type);
     if (!type_holds_variables(definition.metadata, definition.row))
@@ -153,7 +153,7 @@ void graft_plan(Graft *graft, const Members *members, const MemberList *wanted)
 {
     CLEANUP(planner_deinit) Planner planner = {.members = members};
     VECTOR_EACH (member, &members->all)
-        if ((*member)->table == TABLE_TYPE_DEF && judge_type(&planner, *member))
+        if ((*member)->table == TABLE_TYPE_DEF && compute_is_bound_type(&planner, *member))
             map_put(&planner.bound_types, MAP_KEY(*member), true);
     take_all(&planner, wanted);
     while (planner.pending.count)

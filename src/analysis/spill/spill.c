@@ -279,7 +279,7 @@ static const TypedInstruction *target_of(const Spiller *spiller, SpillStep step,
  * Emits a trampoline for a branch edge that must clear or move slots. Returns whether it needed
  * one.
  */
-static bool emit_detour(Spiller *spiller, SpillStep step, PendingBranch jump)
+static bool emit_trampoline(Spiller *spiller, SpillStep step, PendingBranch jump)
 {
     uint32_t start = here(spiller);
     emit_edge(spiller, step, jump.target);
@@ -309,7 +309,7 @@ static void emit_fork(Spiller *spiller, SpillStep step)
     size_t around_detours = spiller->jumps.count - 1;
     bool has_detours = false;
     for (uint32_t i = 0; i < count; i++)
-        has_detours |= emit_detour(
+        has_detours |= emit_trampoline(
             spiller, step,
             (PendingBranch){table + i * sizeof(uint32_t), origin, target_of(spiller, step, i)});
     if (!has_detours) {

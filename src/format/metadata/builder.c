@@ -20,7 +20,7 @@ void builder_deinit(Builder *builder)
 }
 
 /* Returns whether the value is new, and so must be appended. Offset 0 is the empty value's. */
-static bool heap_place(Heap *heap, Span value, uint32_t *offset)
+static bool heap_find_or_add(Heap *heap, Span value, uint32_t *offset)
 {
     if (!heap->bytes.size)
         buffer_u8(&heap->bytes, 0);
@@ -35,7 +35,7 @@ static bool heap_place(Heap *heap, Span value, uint32_t *offset)
 uint32_t builder_string(Builder *builder, Span text)
 {
     uint32_t offset = 0;
-    if (text.size && heap_place(&builder->strings, text, &offset)) {
+    if (text.size && heap_find_or_add(&builder->strings, text, &offset)) {
         buffer_add(&builder->strings.bytes, text);
         buffer_u8(&builder->strings.bytes, 0);
     }
@@ -45,7 +45,7 @@ uint32_t builder_string(Builder *builder, Span text)
 uint32_t builder_blob(Builder *builder, Span bytes)
 {
     uint32_t offset = 0;
-    if (bytes.size && heap_place(&builder->blobs, bytes, &offset))
+    if (bytes.size && heap_find_or_add(&builder->blobs, bytes, &offset))
         buffer_counted(&builder->blobs.bytes, bytes);
     return offset;
 }
@@ -78,7 +78,7 @@ Token builder_user_string(Builder *builder, Span units)
 {
     Buffer *heap = &builder->user_strings.bytes;
     uint32_t offset;
-    if (heap_place(&builder->user_strings, units, &offset)) {
+    if (heap_find_or_add(&builder->user_strings, units, &offset)) {
         buffer_compressed(heap, (uint32_t)units.size + 1);
         buffer_add(heap, units);
         buffer_u8(heap, needs_special_handling(units));

@@ -71,7 +71,7 @@ void r2r_bounds(R2rImage *image, const R2rCode *code, R2rBounds *bounds)
 }
 
 /* The JIT records call sites only in debuggable code, where debuggers show return values. */
-static bool marks_calls(R2rImage *image, const R2rCode *code, size_t *bounds_read)
+static bool records_call_sites(R2rImage *image, const R2rCode *code, size_t *bounds_read)
 {
     CLEANUP(vector_deinit) R2rBounds bounds = {0};
     r2r_bounds(image, code, &bounds);
@@ -98,7 +98,7 @@ static R2rQuality find_quality(R2rImage *image)
     /* Bounds the work, since any number of methods can share one long record. */
     size_t bounds_read = 0;
     VECTOR_EACH (code, codes) {
-        if (bounds_read <= image->pe.bytes.size && marks_calls(image, code, &bounds_read))
+        if (bounds_read <= image->pe.bytes.size && records_call_sites(image, code, &bounds_read))
             return R2R_DEBUGGABLE;
         if (lacks_frame(image, code))
             return R2R_OPTIMISED;

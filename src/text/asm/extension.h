@@ -43,7 +43,7 @@ typedef struct Extension {
     Span compiled_text;
 
     bool seeks_undeclared_assemblies; /* `[Name]` needs no `.assembly extern`. */
-    /* The extension names the assembly, so the text may declare several or none. */
+    /* The text may declare several assemblies, or define nothing at all. */
     bool names_the_assembly;
     PdbRule pdb;
 } Extension;

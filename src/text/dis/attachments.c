@@ -28,7 +28,7 @@ static void make_safe(Buffer *name, Span wanted)
         buffer_char(name, '_');
 }
 
-/* Case does not count, since the folder may be copied to where it does not. */
+/* Ignores case, since the folder may be copied to a case-insensitive file system. */
 static uint64_t count_uses(Attachments *attachments, Span name)
 {
     uint8_t folded[LONGEST_NAME];

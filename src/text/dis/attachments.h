@@ -1,19 +1,21 @@
-/* The files that go with a text: resources and embedded sources. */
+/* The files written beside the IL text: resources and embedded sources. */
 #pragma once
 
 #include "base/map.h"
 #include "os/output.h"
 
-/* A zeroed one with `text` set is ready. The files appear when that is committed. */
+/* Start zeroed, with `text` set. The files appear when `text` is committed. */
 typedef struct Attachments {
     Output *text;
-    size_t size; /* Of all so far. */
+    size_t size; /* The total size of the files so far. */
     Map taken_names;
     Arena arena;
 } Attachments;
 
 void attachments_deinit(Attachments *attachments);
 
-/* Returns a name from the text's own folder that is safe and new, and as close to `wanted` as that
- * allows. The bytes are not needed afterwards. */
+/*
+ * Adds a file. Returns its path relative to the text's folder: safe, unique, and as close to
+ * `wanted` as possible. The bytes need not outlive the call.
+ */
 const char *attachments_add(Attachments *attachments, Span wanted, Span bytes);

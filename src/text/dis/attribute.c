@@ -26,7 +26,7 @@ static void print_constructor_and_value(Printer *printer, uint32_t row, bool on_
     end_line(printer);
 }
 
-/* Microsoft's assembler adds a DebuggableAttribute of its own, so it must not see this one. */
+/* Microsoft's assembler adds its own DebuggableAttribute, so the existing one is hidden from it. */
 static bool is_debuggable_attribute(Printer *printer, uint32_t row)
 {
     const Metadata *metadata = printer->metadata;
@@ -77,7 +77,10 @@ bool print_security(Printer *printer, Token owner)
     return rows_count(declarations);
 }
 
-/* ILAsm would give the attribute to that. */
+/*
+ * Whether ILAsm could resolve this reference to a definition, and attach the attribute there
+ * instead.
+ */
 static bool may_name_a_definition(const Metadata *metadata, Token reference)
 {
     if (token_table(reference) == TABLE_MODULE_REF)
@@ -98,7 +101,7 @@ static void print_attribute_with_owner(Printer *printer, uint32_t row, Span owne
     printer_check(printer, token_make(TABLE_CUSTOM_ATTRIBUTE, row));
 }
 
-/* These have no declaration in the text that a note could follow. */
+/* Whether the table's rows have no declaration in the text for an attribute to follow. */
 static bool is_undeclared(Table table)
 {
     return table_has_references(table) || table == TABLE_MODULE_REF ||
@@ -115,7 +118,7 @@ static int compare_owners(const void *a, const void *b)
     return span_compare(((const OwnedAttribute *)a)->owner, ((const OwnedAttribute *)b)->owner);
 }
 
-/* Empty if the text cannot name it. */
+/* The text of an attribute's owner; empty if IL text cannot name it. */
 static Span spell_owner(Printer *printer, Token owner, Buffer *text)
 {
     Table table = token_table(owner);
@@ -128,7 +131,7 @@ static Span spell_owner(Printer *printer, Token owner, Buffer *text)
     return buffer_span(text);
 }
 
-/* References are numbered anew by the assembler, so these go by their owners' names. */
+/* The assembler renumbers references, so these attributes are sorted by their owners' text. */
 void print_attributes_of_references(Printer *printer)
 {
     CLEANUP(vector_deinit) VECTOR(OwnedAttribute) attributes = {0};

@@ -1,4 +1,4 @@
-/* How far something of unknown size can reach: to whatever is known to come next. */
+/* Bounds an item of unknown size by the next address at which anything is known to start. */
 #include "text/dis/parts.h"
 
 static void add_part(Subject *subject, Span part)

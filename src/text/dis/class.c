@@ -123,7 +123,7 @@ void print_class_head(Printer *printer, uint32_t row)
     print_layout(printer, type);
     print_annotations(printer, type);
     print_security(printer, type);
-    /* In the other order, Microsoft's assembler never ends. */
+    /* In the other order, Microsoft's assembler hangs. */
     print_interface_attributes(printer, type);
     print_generic_attributes(printer, type);
     printer_check(printer, type);

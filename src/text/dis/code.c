@@ -8,7 +8,7 @@ enum {
     STACK_COMMENT_COLUMN = 48
 };
 
-/* A byte that starts no instruction is written as itself. */
+/* A byte that starts no instruction is written with `.emitbyte`. */
 static void decode_next(Printer *printer, Cursor *code, Instruction *instruction)
 {
     static const OpcodeInfo raw_byte = {PADDED_MNEMONIC(".emitbyte"), .operand = OPERAND_UINT8};
@@ -67,7 +67,10 @@ static bool is_within_instruction(const MethodState *method, int64_t offset)
     return (uint64_t)offset < method->body.code.size && !method->labelled.items[offset];
 }
 
-/* The assembler could not measure such a path as we do, since it has no tokens yet. */
+/*
+ * Whether control can jump into the middle of an instruction. The assembler could not measure the
+ * stack on such a path as we do, since it has no tokens yet.
+ */
 static bool enters_an_instruction(const MethodState *method)
 {
     VECTOR_EACH (instruction, &method->instructions)
@@ -121,8 +124,7 @@ static int compare_marks(const void *a, const void *b)
                                            : COMPARE(first->phase, second->phase);
 }
 
-/* Prints the marks from `next` on that belong at `offset` or before it, and returns the one after.
- */
+/* Prints the marks from index `next` that belong at or before `offset`. Returns the next index. */
 static size_t print_marks(Printer *printer, size_t next, uint32_t offset)
 {
     const MethodState *method = &printer->method;
@@ -148,7 +150,7 @@ static bool leads_to(const Instruction *instruction, size_t offset)
     return false;
 }
 
-/* A fault in the code keeps what follows it from being typed. */
+/* Prints the stack as a comment. Code after a fault has no inferred types. */
 static void print_stack(Printer *printer, uint32_t offset)
 {
     const Typing *typing = &printer->method.typing;
@@ -245,7 +247,10 @@ static void print_body(Printer *printer)
         print_handler_clauses(printer);
 }
 
-/* It is taken to reach to whatever is known to come next. The assembler adds zeros of its own. */
+/*
+ * An undecodable body is assumed to reach the next known boundary. Trailing zeros are dropped,
+ * since the assembler pads the body.
+ */
 static void print_raw_body(Printer *printer, Span bytes)
 {
     uint32_t address = metadata_number(printer->metadata, METHOD_RVA, printer->method.row);

@@ -13,10 +13,10 @@ typedef enum DataSection {
 
 typedef struct DataExtent {
     uint32_t size;    /* Zero if the type is defined elsewhere, or has no stated size. */
-    uint32_t packing; /* Of its class. */
+    uint32_t packing; /* The `.pack` of the field's type. */
     uint32_t unit;    /* The size of a plain number. */
-    bool is_guessed;  /* It then fills whole words with no padding, so that the next guess is the
-                         same. */
+    /* A guessed size is whole words with no padding, so that a round trip guesses the same. */
+    bool is_guessed;
 } DataExtent;
 
 struct DataPiece {
@@ -25,7 +25,7 @@ struct DataPiece {
     uint32_t label;
 };
 
-/* The place of an address in the subject's `data_addresses`, which has it. */
+/* The index of an address in the subject's `data_addresses`, which must contain it. */
 size_t data_index_of(const Subject *subject, uint32_t address);
 
 bool data_lies_within(const Image *image, uint32_t address, uint32_t size);

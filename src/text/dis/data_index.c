@@ -1,5 +1,7 @@
-/* Finds the initial values of fields. The image does not say how long one is; its field's type
- * does. */
+/*
+ * Finds the initial data of fields. The image does not record its size; the field's type implies
+ * it.
+ */
 #include <stdlib.h>
 
 #include "syntax/defaults.h"
@@ -45,7 +47,7 @@ uint32_t field_data_address(const Subject *subject, uint32_t field)
                : 0;
 }
 
-/* Zero for a row that is no field's own. */
+/* The field of a FieldRVA row; zero if that is out of range. */
 static uint32_t field_of_row(const Metadata *metadata, uint32_t row)
 {
     Token field = metadata_token(metadata, FIELD_RVA_FIELD, row);
@@ -127,14 +129,15 @@ static void measure_pieces(Subject *subject)
         widen(subject, fixup->rva, (DataExtent){.size = size_of_fixup(fixup)});
 }
 
-/* A guess would take in the padding of the piece after it, so guesses come last in their section.
+/*
+ * A guessed size would absorb the next item's padding, so guessed items come last in their section.
  */
 static uint32_t rank_of(const Subject *subject, const DataPiece *piece)
 {
     return copies_layout(subject) ? 0 : piece->section * 2 + piece->extent.is_guessed;
 }
 
-/* Labels count up by rank and address; or, in text for comparing, by the names of the fields. */
+/* Labels are numbered by rank and address; or, in diffable text, by the names of the fields. */
 static void label_pieces(Subject *subject)
 {
     const Metadata *metadata = &subject->module.metadata;

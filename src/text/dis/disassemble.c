@@ -26,7 +26,7 @@ typedef struct DisassemblerRun {
     Plan plan;
     VECTOR(Printer) printers;
     Piece pieces[WORKERS_WINDOW], *waiting[WORKERS_WINDOW];
-    Buffer marked_up, encoded; /* The steps between a piece and the file. */
+    Buffer marked_up, encoded; /* Stages of the text on its way to the output. */
     Buffer text;               /* What precedes or follows the types. */
     size_t written;
     Error *error;
@@ -49,7 +49,7 @@ static void run_deinit(DisassemblerRun *run)
     input_file_deinit(&run->input);
 }
 
-/* The first that is free, so that few are ever used, and their memory is warm. */
+/* Takes the first free piece, so that few are ever used and their memory stays in the cache. */
 static Piece *take_piece(DisassemblerRun *run)
 {
     Piece *piece = run->pieces;
@@ -64,7 +64,7 @@ static void print_piece(void *context, size_t job, size_t worker)
     DisassemblerRun *run = context;
     Printer *printer = &run->printers.items[worker];
     Piece *piece = run->waiting[job % WORKERS_WINDOW] = take_piece(run);
-    /* Pieces lie side by side, and threads that wrote to them there would share a cache line. */
+    /* Work on a local copy, since threads writing to adjacent pieces would share a cache line. */
     Buffer text = piece->text;
     printer->text = &text;
     print_job(printer, &run->plan, job);
@@ -96,7 +96,7 @@ static bool close_sink(DisassemblerRun *run, const DisassembleOptions *options)
     return options->sink.write || output_commit(&run->output, run->error);
 }
 
-/* Empties `marked_up`, if that is where the text is. */
+/* `text` may point into `marked_up`, which is emptied for the next call. */
 static bool write_encoded(DisassemblerRun *run, Span text)
 {
     run->encoded.size = run->marked_up.size = 0;
@@ -173,7 +173,7 @@ static void print_closing(Printer *printer)
         print_pdb_link(printer, &printer->layout);
 }
 
-/* The last printer is this thread's own. */
+/* Prints on the calling thread, which owns the last printer. */
 static bool write_part(DisassemblerRun *run, void (*print_part)(Printer *))
 {
     Printer *printer = VECTOR_LAST(&run->printers);

@@ -1,4 +1,4 @@
-/* A module and its PDB, to IL text. */
+/* The disassembler: turns a module and its PDB into IL text. */
 #pragma once
 
 #include "analysis/references/references.h"
@@ -10,7 +10,10 @@
 
 /* With any of these the text is partial, and not meant to be assembled. */
 typedef struct Selection {
-    /* Any tail of a name that starts after a dot or a slash: "Inner" selects `N.Outer/Inner`. */
+    /*
+     * Any suffix of a full name that starts after a dot or a slash: "Inner" selects
+     * `N.Outer/Inner`.
+     */
     const char *type;
     const char *method;
     const char *signature; /* Of the method, such as "void(int32)". */
@@ -34,12 +37,13 @@ typedef enum TextEncoding {
     ENCODING_UTF16,
 } TextEncoding;
 
-/* A zeroed one, with its files named, is `ilk dis`. */
+/* With only the file names set, these are the defaults of `ilk dis`. */
 typedef struct DisassembleOptions {
     const char *input;
-    const MemoryFiles *memory; /* Optional. It may hold the input, its PDB and its sources. */
+    /* Optional. In-memory files for the input, its PDB and its sources. */
+    const MemoryFiles *memory;
 
-    /* An assembly in `input`, a single-file app. Without it those are listed. */
+    /* If `input` is a single-file app, the assembly in it. If null, the app's files are listed. */
     const char *bundled;
 
     /* Null for standard output. Resources and embedded sources go to a folder named like the text
@@ -49,11 +53,11 @@ typedef struct DisassembleOptions {
 
     bool without_pdb, with_source, with_stack;
     const References *references; /* For `with_stack`: the places that are searched first. */
-    bool diffable; /* Sorted, and without what changes from build to build. It needs `without_pdb`.
-                    */
+    /* Sorts the text, and omits what changes from build to build. Needs `without_pdb`. */
+    bool diffable;
     bool with_bytes, with_type_list, with_forward_classes, with_raw_handlers,
         with_verbal_attributes;
-    bool keeps_tokens; /* Of references, even if nothing is seen to depend on them. */
+    bool keeps_tokens; /* Always write the `token` notes that preserve the references' tokens. */
     bool without_attributes, without_code;
     unsigned reports;
     Selection selection;

@@ -6,7 +6,7 @@
 #include "format/r2r/r2r.h"
 #include "syntax/literal.h"
 
-/* An assembly may hold an apphost's mark too, as the one that makes apphosts does. */
+/* An assembly may contain the bundle signature too, as the SDK's builder of apphosts does. */
 static bool is_assembly(Span bytes)
 {
     Image image;

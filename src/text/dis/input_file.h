@@ -5,13 +5,13 @@
 #include "format/pe/bundle.h"
 #include "os/memory_files.h"
 
-/* A zeroed one can be released, and so can one whose opening failed. */
+/* A zeroed InputFile can be released, and so can one that failed to open. */
 typedef struct InputFile {
     /* A bundled file has the path that it would have beside the app, which is where its PDB is. */
     const char *path;
     Span bytes;
     BundledFiles bundled; /* Empty unless the file is a single-file app. */
-    bool is_whole_app;    /* It is one, and none of its files was named. */
+    bool is_whole_app;    /* The file is a single-file app, and no bundled file was named. */
 
     MappedFile file;
     VECTOR(MappedFile) others;
@@ -24,11 +24,15 @@ MUST_CHECK bool input_file_init(InputFile *input, const MemoryFiles *memory, con
                                 const char *bundled, Error *error);
 void input_file_deinit(InputFile *input);
 
-/* Reads a file that lies with the input, in its app or else in its folder. The input keeps it. */
+/*
+ * Reads a file from the input's single-file app, or else from its folder. The input owns the bytes.
+ */
 MUST_CHECK bool input_file_read_neighbour(InputFile *input, Span name, Span *bytes);
 
-/* Whether it is known to hold no IL: it is no image, or a native or a composite one. A file that is
- * damaged or cannot be read is not known to. */
+/*
+ * Whether the file is known to hold no IL: it is not a PE image, or is native or composite. False
+ * for a damaged or unreadable file.
+ */
 bool file_holds_no_il(const char *path);
 
 /* What a bundled file is: "IL", "precompiled", "composite", "component", "damaged" or "other". */

@@ -78,9 +78,11 @@ bool token_fits(Speller *speller, OperandKind kind, Token token)
     }
 }
 
-/* The assembler numbers references and strings anew, so a token that is of the right table but
- * wrong is given a number that none will have. */
-static Token lasting_token(const Metadata *metadata, OperandKind kind, Token token)
+/*
+ * The assembler renumbers references and strings, which could make an invalid token valid. So such
+ * a token is given a row number that stays out of range.
+ */
+static Token keep_token_invalid(const Metadata *metadata, OperandKind kind, Token token)
 {
     Table table = kind == OPERAND_STRING ? TABLE_USER_STRING : token_table(token);
     bool is_renumbered =
@@ -105,7 +107,8 @@ void spell_token_operand(Speller *speller, Buffer *text, OperandKind kind, Token
         (kind == OPERAND_TOKEN ? spell_tagged_token : spell_token)(speller, text, token);
     } else {
         buffer_format(text, "mdtoken(0x%08x)",
-                      speller->makes_sound ? lasting_token(speller->metadata, kind, token) : token);
+                      speller->makes_sound ? keep_token_invalid(speller->metadata, kind, token)
+                                           : token);
         speller->unsound_references++;
     }
 }
@@ -151,7 +154,9 @@ static void spell_operand(Speller *speller, Buffer *text, const Instruction *ins
     }
 }
 
-/* A numbered label takes a line of its own, so that it is all that differs where it comes or goes.
+/*
+ * A numbered label has its own line, so that adding or removing it changes only that line in a
+ * diff.
  */
 static void spell_own_label(Buffer *text, uint32_t offset, const InstructionStyle *style)
 {

@@ -4,7 +4,7 @@
 #include "format/il/opcode.h"
 #include "syntax/speller.h"
 
-/* The names that operands use, by index. A variable without one goes by its number. */
+/* The names that operands use, by index. A nameless variable is printed as its number. */
 typedef struct VariableNames {
     const Span *arguments; /* Counting `this`. */
     size_t argument_count;
@@ -30,7 +30,7 @@ void spell_label(Buffer *text, uint32_t offset, const InstructionStyle *style);
 
 bool token_fits(Speller *speller, OperandKind kind, Token token);
 
-/* One that leads nowhere, or to the wrong kind of thing, is written with `mdtoken`. */
+/* A token that is out of range or of the wrong kind is written with `mdtoken`. */
 void spell_token_operand(Speller *speller, Buffer *text, OperandKind kind, Token token);
 
 /* Prints one line, without its indent or its end. */

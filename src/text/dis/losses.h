@@ -1,9 +1,9 @@
-/* What of an image does not come back from text. */
+/* Warnings about the parts of an image that a round trip through text loses. */
 #pragma once
 
 #include "format/pe/image.h"
 
-/* `signer` is the option that would sign the result, or null if that is done. */
+/* `signer` is the option that would sign the result again, or null if it will be signed. */
 void report_image_losses(const Image *image, const char *signer, const Notices *notices);
 
 typedef enum Loss {

@@ -267,7 +267,7 @@ void print_manifest(Printer *printer)
     print_core_library_mark(printer);
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         Rows all = metadata_all(printer->metadata, schema_columns[parts[i].name].table);
-        /* The runtime reads only the first of these. */
+        /* The runtime reads only the first Module row and the first Assembly row. */
         if (parts[i].name == MODULE_NAME || parts[i].name == ASSEMBLY_NAME) {
             printer->losses[LOSS_ROWS] += MAXIMUM(all.end, 2) - 2;
             all.end = MINIMUM(all.end, 2);

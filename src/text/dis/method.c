@@ -51,14 +51,14 @@ static void print_parameter_type(Printer *printer, Cursor *signature, uint32_t r
     print_marshal(printer, token_make(TABLE_PARAM, row));
 }
 
-/* An operand can name an argument only if none before it has the same name. */
+/* An operand can name an argument only if no earlier argument has the same name. */
 static void keep_argument_name(MethodState *method, Span name)
 {
     bool is_taken = name.size && map_insert(&method->taken_names, name)->value++;
     VECTOR_PUSH(&method->argument_names, is_taken ? (Span){0} : name);
 }
 
-/* Of two rows with one number, the first counts. */
+/* Of two Param rows with the same sequence number, the first wins. */
 static void index_parameters(Printer *printer, uint32_t count)
 {
     Numbers *rows = &printer->method.parameters;

@@ -12,7 +12,10 @@ static int compare_slots(const void *a, const void *b)
                                                : COMPARE(first->ordinal, second->ordinal);
 }
 
-/* A method has one `.export` at most, with a name and an ordinal of its own. */
+/*
+ * Drops the exports that text cannot express. A method can have one `.export`, with a name and a
+ * unique ordinal.
+ */
 static void keep_sound_exports(Subject *subject)
 {
     NativeParts *native = &subject->native;
@@ -31,7 +34,7 @@ static void keep_sound_exports(Subject *subject)
     native->exports.count = kept;
 }
 
-/* Sound tables share no bytes, so together they are no larger than the image. */
+/* Valid vtable fixups do not overlap, so the image's size bounds the bytes to read. */
 void index_native_slots(Subject *subject)
 {
     native_parts_read(&subject->native, &subject->module.image);

@@ -1,4 +1,4 @@
-/* `.override`, which stands in the overriding method if that is the class's own. */
+/* `.override`, which is printed in the overriding method if the class defines that method. */
 #include "syntax/soundness.h"
 #include "text/dis/parts.h"
 
@@ -10,7 +10,9 @@ static Token named_method(const Metadata *metadata, Column side, uint32_t row)
     return nameable == method || reference_is_sound(metadata, method) ? nameable : method;
 }
 
-/* The row of the overriding method, or zero if it is not one of the overriding class. */
+/*
+ * The MethodDef row of a MethodImpl's body, or zero if the MethodImpl's class does not define it.
+ */
 static uint32_t own_body(const Metadata *metadata, uint32_t row)
 {
     Token body = named_method(metadata, METHOD_IMPL_BODY, row);
@@ -44,7 +46,7 @@ static bool signatures_read_alike(Speller *speller, Token a, Token b)
     return span_equal(buffer_span(&first), buffer_span(&second));
 }
 
-/* `.override Type::Name` stands for the method of that name with the overriding one's signature. */
+/* `.override Type::Name` implies that the signature is the overriding method's. */
 static bool print_short_override(Printer *printer, Token declaration, Token body)
 {
     const Metadata *metadata = printer->metadata;

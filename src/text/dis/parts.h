@@ -14,7 +14,7 @@ MUST_CHECK bool index_nesting(Subject *subject, Error *error);
 void print_type_order(Printer *printer);
 void print_type_list(Printer *printer);
 
-/* type_names.c. Only once all the references that the text has have been spelled. */
+/* type_names.c. Call it only after every reference in the text has been printed. */
 void print_type_name_splits(Printer *printer);
 
 /* selection.c */
@@ -22,7 +22,7 @@ bool selects_by_name(const DisassembleOptions *options);
 bool class_is_printed(Printer *printer, uint32_t type);
 bool member_is_selected(Printer *printer, Token member);
 
-/* By their names, and by the whole of their spelling where names can be alike. */
+/* Sorts rows by name, and then by their full text where names can be equal. */
 Rows sort_rows(const Metadata *metadata, Rows rows, Column name, Arena *arena);
 Rows in_print_order(Printer *printer, Rows rows, Column name);
 
@@ -35,7 +35,7 @@ bool print_verbal_permission_set(Printer *printer, Span blob);
 
 /* class.c */
 void print_forward_classes(Printer *printer, uint32_t outer);
-/* Zero too for one that leads nowhere, which the text has no other way to say. */
+/* The type in a cell; zero if it is nil or invalid, since text cannot express an invalid type. */
 Token sound_type_cell(Printer *printer, Column column, uint32_t row);
 void enter_type(Printer *printer, uint32_t type);
 void print_class_head(Printer *printer, uint32_t row);
@@ -54,18 +54,18 @@ void print_custom_attribute(Printer *printer, uint32_t row);
 /* Custom attributes, then the PDB's records. */
 void print_annotations(Printer *printer, Token owner);
 
-/* Returns whether there is any. */
+/* Returns whether the owner has any security declaration. */
 bool print_security(Printer *printer, Token owner);
 
 void print_attributes_of_references(Printer *printer);
 
-/* pins.c. It comes after all the classes. */
+/* pins.c. Call it after all the classes. */
 void print_pins(Printer *printer);
 
-/* member.c. Each of the first two returns whether the owner has one. */
+/* member.c. The first two return whether the owner has a marshalling descriptor or a constant. */
 bool print_marshal(Printer *printer, Token owner);
 bool print_constant(Printer *printer, Token owner);
-/* For the last constant, if its value did not fit its type. */
+/* Prints a note for the last constant, if its value did not fit its type. */
 void print_constant_note(Printer *printer);
 void print_member_comment(Printer *printer, Span name);
 void print_field(Printer *printer, uint32_t field);
@@ -86,7 +86,8 @@ void print_code(Printer *printer);
 /* locals.c */
 void print_locals(Printer *printer);
 
-/* handlers.c. Marks the blocks, if the clauses can be written as such; or else lists the clauses.
+/*
+ * handlers.c. The first marks try blocks with braces if it can; otherwise the second lists clauses.
  */
 bool mark_handler_blocks(Printer *printer);
 void print_handler_clauses(Printer *printer);
@@ -106,9 +107,9 @@ uint32_t room_at(const Subject *subject, uint32_t address);
 /* data_index.c */
 void index_data(Subject *subject);
 uint32_t stored_data_address(const Metadata *metadata, uint32_t field);
-/* Zero too if the data does not lie within the image. */
+/* The RVA of a field's data; zero if it has none, or if the data lies outside the image. */
 uint32_t field_data_address(const Subject *subject, uint32_t field);
-/* It needs the boundaries. */
+/* Call it after index_boundaries. */
 void describe_data(Subject *subject);
 
 /* data.c */
@@ -128,7 +129,7 @@ void print_records_inline(Printer *printer, Token owner);
 void mark_lines(Printer *printer);
 
 /* pdb_scopes.c */
-/* In the order in which the text has them, which a sound PDB has too. */
+/* The method's scopes in text order, which is also their order in a valid PDB. */
 Rows scopes_by_start(Printer *printer, const Metadata *pdb);
 void mark_scopes(Printer *printer);
 

@@ -44,7 +44,7 @@ static void print_document(Printer *printer, uint32_t row)
     end_line(printer);
 }
 
-/* Returns whether all that it names is there. */
+/* Returns false if the import is damaged, or refers to something that cannot be printed. */
 static bool print_import(Printer *printer, Cursor *imports)
 {
     ImportEntry import = import_read(imports, printer->pdb);

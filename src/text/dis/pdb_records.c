@@ -1,10 +1,15 @@
-/* The PDB's custom debug information. A record of a known kind is written so that people can read
- * it, if it has the form that the kind calls for. Any other travels as bytes. */
+/*
+ * The PDB's custom debug information. A well-formed record of a known kind is written in readable
+ * form, and any other as raw bytes.
+ */
 #include "base/path.h"
 #include "syntax/literal.h"
 #include "text/dis/parts.h"
 
-/* Each printer of a kind takes all of the value, and fails the cursor if it is not as expected. */
+/*
+ * Prints one kind of record. It must consume the whole value, and fail the cursor if it is
+ * malformed.
+ */
 typedef void PrintValue(Printer *printer, Cursor *value);
 
 static void print_string(Printer *printer, Span text)

@@ -179,7 +179,7 @@ static bool scopes_nest(const Printer *printer, Rows scopes)
     return true;
 }
 
-/* Scopes that overlap in any other way carry numbers, which pair each end with its start. */
+/* Scopes that do not nest properly are numbered, so that each end can be paired with its start. */
 void mark_scopes(Printer *printer)
 {
     Rows scopes = scopes_by_start(printer, printer->pdb);

@@ -1,4 +1,4 @@
-/* The `token` notes, with which the references come back under their old numbers. */
+/* Pins: the `token` notes that make references keep their tokens when the text is assembled. */
 #include "text/dis/parts.h"
 
 static bool has_marked_references(const Printer *printer)
@@ -9,7 +9,7 @@ static bool has_marked_references(const Printer *printer)
     return false;
 }
 
-/* Bytes may hold tokens, as a twin's mark does, and the assembler cannot change those. */
+/* Raw bytes and twin marks can contain tokens, which the assembler cannot renumber. */
 static bool needs_pins(const Printer *printer)
 {
     return !printer->options->diffable &&

@@ -1,4 +1,4 @@
-/* Cuts the classes into jobs of about one size, however large or small each class is. */
+/* Divides the classes into printing jobs of about equal size, however large each class is. */
 #pragma once
 
 #include "text/dis/printer.h"
@@ -12,14 +12,14 @@ typedef struct PlanStep {
     int indent;
 } PlanStep;
 
-/* A zeroed one is empty. */
+/* A zeroed Plan is empty. */
 typedef struct Plan {
     VECTOR(PlanStep) steps;
-    VECTOR(size_t) first_steps; /* Of each job. */
+    VECTOR(size_t) first_steps; /* The index of each job's first step. */
     size_t room;                /* The rows that the last job can still take. */
 } Plan;
 
-/* The plan lasts as long as `printer`, which counts the classes. Any printer can then do a job. */
+/* The plan lasts as long as `printer`, which counts the classes. Any printer can then run a job. */
 void plan_init(Plan *plan, Printer *printer);
 void plan_deinit(Plan *plan);
 

@@ -10,9 +10,11 @@
 #include "syntax/literal.h"
 
 enum {
-    ROOM_FOR_SPELLINGS = 12 << 20, /* Of all threads. */
-    /* The text is written by one thread at a time, which is an eighth of the work. So more than
-     * this would only take memory. */
+    ROOM_FOR_SPELLINGS = 12 << 20, /* The cache size for all threads together. */
+    /*
+     * Writing the output is serial, and an eighth of the work, so more printers would only take
+     * memory.
+     */
     MOST_PRINTERS = 8,
     BYTES_PER_LINE = 16,
     LEAST_TEXT_BYTES = 3, /* With fewer letters than this, a comment would be noise. */
@@ -45,7 +47,7 @@ void printer_init(Printer *printer, const Subject *subject)
     printer->speller.twins = &subject->twins;
     printer->speller.makes_sound = true;
     printer->speller.most_text = subject->most_text;
-    /* Forgetting takes a pass over the rows, so there is room in proportion to those. */
+    /* Emptying the cache takes a pass over all rows, so its size grows with the metadata. */
     printer->speller.most_kept =
         MAXIMUM(ROOM_FOR_SPELLINGS / printers_at_once(), subject->module.image.metadata.size / 8);
     if (subject->options->with_stack) {
@@ -235,9 +237,11 @@ void print_guid(Printer *printer, Guid guid)
     }
 }
 
-/* A mark inside an instruction, or beyond the code, stands at the next place that text has, with a
- * note of how far off that is. A line needs an instruction to follow it, so at the end it has one
- * too. */
+/*
+ * A mark inside an instruction or beyond the code is printed at the next instruction boundary, with
+ * a `shift` note of the distance. A `.line` needs a following instruction, so at the end it gets a
+ * note too.
+ */
 static void print_shift(Printer *printer, uint32_t offset, MarkPhase phase)
 {
     const MethodState *method = &printer->method;

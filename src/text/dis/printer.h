@@ -1,7 +1,9 @@
-/* What the parts of the disassembler share.
+/*
+ * What the parts of the disassembler share.
  *
- * A Subject is fixed before printing starts, and all threads read it. A Printer belongs to one
- * thread. It keeps its first failure and goes on harmlessly, so that is checked once for each job.
+ * A Subject is the module being disassembled, with its indexes. It is complete before printing
+ * starts, and all threads read it. A Printer belongs to one thread. It keeps its first failure and
+ * goes on harmlessly, so failure is checked once per job.
  */
 #pragma once
 
@@ -18,7 +20,7 @@
 #include "text/dis/instruction.h"
 #include "text/dis/losses.h"
 
-/* The types nested in one, as a list in the order of their rows. Type 0 holds the outermost. */
+/* Links the types nested in a type into a list, in row order. Type 0 holds the top-level types. */
 typedef struct Nesting {
     uint32_t first_child, next_sibling;
 } Nesting;
@@ -29,7 +31,7 @@ typedef struct DataPiece DataPiece;
 enum {
     LEAST_TEXT_LIMIT = 64 << 20,
     MOST_TEXT_PER_BYTE = 256,
-    /* What lies outside the file must do so whatever the size of the new one. */
+    /* An RVA outside the input must stay outside the reassembled file, whatever its size. */
     FAR_BEYOND_ANY_FILE = 0x7FFF0000,
 };
 #define TOO_MUCH_TEXT "the text would be hundreds of times the file's size, as no compiler's is"
@@ -38,9 +40,10 @@ typedef struct Subject {
     const DisassembleOptions *options;
     Module module;
     Pdb pdb;
-    bool prints_pdb;      /* Otherwise the PDB gives only the names of locals. */
-    bool prints_pdb_link; /* The PDB is not at hand, so the text keeps its identity. */
-    Nesting *nesting;     /* By TypeDef row. */
+    bool prints_pdb; /* Otherwise the PDB gives only the names of locals. */
+    /* The PDB's contents are not available, so the text keeps its identity. */
+    bool prints_pdb_link;
+    Nesting *nesting; /* By TypeDef row. */
     Junk junk;
     size_t most_text;
     Map twins;
@@ -48,10 +51,10 @@ typedef struct Subject {
     uint32_t *next_override;  /* By MethodImpl row: the next with that body. */
     NativeParts native;
     size_t dropped_exports;
-    Map native_slots;   /* From a method's token to its table, above its slot. */
+    Map native_slots;   /* From a method's token to its vtable fixup, as table << 32 | slot. */
     Numbers boundaries; /* Each address at which something is known to start, rising. */
     Numbers data_addresses;
-    DataPiece *data;      /* What stands at each of those. */
+    DataPiece *data;      /* The item at each of `data_addresses`. */
     Span *document_names; /* By Document row, quoted. */
     SourceText *sources;  /* By Document row, if the text shows source lines. */
     Arena arena;
@@ -66,7 +69,10 @@ typedef enum MarkPhase {
     MARK_SOURCE,
 } MarkPhase;
 
-/* Lines that belong before the instruction at an offset. Their text is in `mark_text`. */
+/*
+ * Lines to print before the instruction at an offset, such as `.line`. Their text is in
+ * `mark_text`.
+ */
 typedef struct Mark {
     uint32_t offset;
     MarkPhase phase;
@@ -81,7 +87,7 @@ typedef struct MethodState {
     VECTOR(Instruction) instructions;
     VECTOR(bool) labelled;
     InstructionStyle style;
-    bool has_junk;      /* Then no one can tell how deep its stack gets. */
+    bool has_junk;      /* The code is malformed, so its stack depth cannot be measured. */
     Numbers parameters; /* The Param row of each sequence number, or zero. */
     Map taken_names;
     VECTOR(Span) argument_names, invented_names, local_names;
@@ -89,7 +95,7 @@ typedef struct MethodState {
     Buffer mark_text;
     SequencePoints points;
     StackMeter meter;
-    Typing typing; /* If the text shows the stack. Its references are its own. */
+    Typing typing; /* Used if the text shows the stack. It has its own References. */
     Arena arena;
 } MethodState;
 
@@ -103,7 +109,7 @@ typedef struct Printer {
     int indent;
     Attachments *attachments; /* Null for standard output, and on worker threads. */
     uint32_t type;
-    uint32_t unfit_constant; /* A row that waits for its note. */
+    uint32_t unfit_constant; /* A Constant row that still needs its note. */
     MethodState method;
 
     CodeLayout layout;
@@ -114,7 +120,7 @@ typedef struct Printer {
 
 size_t printers_at_once(void);
 
-/* It must then stay where it is. */
+/* The printer must not move afterwards. */
 void printer_init(Printer *printer, const Subject *subject);
 void printer_deinit(Printer *printer);
 
@@ -123,8 +129,10 @@ void printer_fail(Printer *printer, const char *format, ...) PRINTF_LIKE(2);
 /* Adds what another printer has counted, and the references to types that it has spelled. */
 void printer_add_counts(Printer *totals, const Printer *other);
 
-/* Rows can share a long name or value so that the text outgrows any disk. A loop over them asks
- * this, which fails the printer once the text is too large, and is false after any failure. */
+/*
+ * Rows can share a long name or value, so that the text could fill any disk. Loops over rows call
+ * this: it fails the printer once the text is too large, and returns false after any failure.
+ */
 static inline bool printer_has_room(Printer *printer)
 {
     if (speller_is_full(&printer->speller, printer->text))
@@ -155,7 +163,7 @@ static inline void print_token(Printer *printer, Token token)
     spell_token(&printer->speller, printer->text, token);
 }
 
-/* Where only a method can stand, a field leads nowhere. */
+/* A field token where a method is required is printed as a nil token. */
 static inline void print_method_token(Printer *printer, Token method)
 {
     print_token(printer, member_is_field(printer->metadata, method) ? 0 : method);
@@ -199,7 +207,7 @@ void print_note(Printer *printer, Note note);
 /* Notes for the bits in which `flags` differ from what the declaration spells or implies. */
 void print_flag_notes(Printer *printer, uint32_t flags, uint32_t declared);
 
-/* Notes that set a cell of the row that was just declared to what the declaration cannot say. */
+/* Notes that give a cell of the last declared row a value that the declaration cannot express. */
 void print_cell_note(Printer *printer, Column column, uint32_t value);
 void print_signature_note(Printer *printer, Column signature, uint32_t row);
 

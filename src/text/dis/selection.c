@@ -117,7 +117,7 @@ bool member_is_selected(Printer *printer, Token member)
 
 bool class_is_printed(Printer *printer, uint32_t type)
 {
-    /* The access of a member that is as visible as a type with each visibility. */
+    /* For each type visibility, the equivalent member access. */
     static const uint8_t accesses[TYPE_VISIBILITY_MASK + 1] = {3, 6, 6, 1, 4, 3, 2, 5};
     if (!allows_access(printer, accesses[metadata_number(printer->metadata, TYPE_DEF_FLAGS, type) &
                                          TYPE_VISIBILITY_MASK]))
@@ -146,8 +146,10 @@ static int compare_keys(const void *a, const void *b)
     return span_compare(((const SortKey *)a)->text, ((const SortKey *)b)->text);
 }
 
-/* The order of such methods is that of a table of slots. In an interface or a COM class, even one
- * that is not virtual counts, such as `_VtblGap1_2`. */
+/*
+ * Whether the method's position decides a vtable slot. In an interface or a COM class that holds
+ * even for a non-virtual method, such as `_VtblGap1_2`.
+ */
 static bool has_slot(const Metadata *metadata, uint32_t method)
 {
     uint32_t type = metadata_list_owner(metadata, TYPE_DEF_METHODS, method);
@@ -186,7 +188,7 @@ Rows sort_rows(const Metadata *metadata, Rows rows, Column name, Arena *arena)
     return (Rows){0, (uint32_t)keys.count, order};
 }
 
-/* The order of fields is the layout, and serialisers write fields and properties in their order. */
+/* Fields and properties are never sorted: their order decides layout and serialisation. */
 Rows in_print_order(Printer *printer, Rows rows, Column name)
 {
     return printer->options->diffable && name != FIELD_NAME && name != PROPERTY_NAME

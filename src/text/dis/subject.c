@@ -87,7 +87,9 @@ static size_t text_limit(size_t input_size)
     return LEAST_TEXT_LIMIT + MOST_TEXT_PER_BYTE * input_size;
 }
 
-/* Any number of rows can share one long name, or its endings. The search for twins copies each. */
+/*
+ * Bounds the total size of names: many rows can share one long string, and twins_find copies each.
+ */
 static bool check_names(const Module *module, Error *error)
 {
     static const Column names[] = {TYPE_DEF_NAME,      TYPE_DEF_NAMESPACE, TYPE_REF_NAME,
@@ -117,7 +119,7 @@ static bool index_module(Subject *subject, Error *error)
     return true;
 }
 
-/* Its metadata only numbers the assemblies that its code came from. */
+/* A composite image has no IL: its metadata only lists the assemblies that its code came from. */
 static bool refuse_composite(Span bytes, Error *error)
 {
     CLEANUP(r2r_deinit) R2rImage image = {0};

@@ -1,11 +1,11 @@
-/* Opens what is to be disassembled, and says what the text will lack. */
+/* Opens the module to be disassembled, and warns of what the text will lack. */
 #pragma once
 
 #include "text/dis/disassemble.h"
 #include "text/dis/input_file.h"
 #include "text/dis/printer.h"
 
-/* A zeroed Subject can be released, and so can one whose opening failed. It borrows the input. */
+/* A zeroed Subject can be released, and so can one that failed to open. It borrows the input. */
 MUST_CHECK bool subject_init(Subject *subject, const InputFile *input,
                              const DisassembleOptions *options, Error *error);
 void subject_deinit(Subject *subject);

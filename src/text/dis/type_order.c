@@ -5,7 +5,7 @@
 #include "syntax/soundness.h"
 #include "text/dis/parts.h"
 
-/* The way out ends early at a type whose depth is known. */
+/* The walk outwards stops at the first enclosing type whose depth is already known. */
 static bool check_depth(const Metadata *metadata, uint32_t type, uint8_t *depths, Error *error)
 {
     uint32_t outer = type;
@@ -42,7 +42,7 @@ bool index_nesting(Subject *subject, Error *error)
     return true;
 }
 
-/* Whether each type's row follows that of the one before it in the text. */
+/* Whether the TypeDef rows are in depth-first order, as the text declares them. */
 static bool in_text_order(const Nesting *nesting, uint32_t outer, uint32_t *expected)
 {
     for (uint32_t type = nesting[outer].first_child; type; type = nesting[type].next_sibling)

@@ -14,7 +14,7 @@ typedef struct ValueType {
     bool is_array;
 } ValueType;
 
-/* A longer encoding of the size would not come back. */
+/* Fails on a size that is not minimally encoded, since it would not round-trip. */
 static Span read_text(Cursor *value)
 {
     size_t start = value->offset;
@@ -44,7 +44,7 @@ static bool is_assembly_named(const Metadata *metadata, uint32_t row, Span text)
     return span_equal(buffer_span(&spelled), text);
 }
 
-/* Only a type that is not nested, in another assembly, is looked for. */
+/* Finds a TypeRef by its reflection name. Only top-level types of other assemblies are sought. */
 static Token find_type(const Metadata *metadata, Span text)
 {
     ROWS_EACH (row, metadata_all(metadata, TABLE_TYPE_REF)) {
@@ -141,7 +141,10 @@ static void print_value(Printer *printer, Cursor *value, ValueType type, unsigne
     print(printer, ")");
 }
 
-/* An enum is taken for an int32. If it is another size, the value's end will not be the blob's. */
+/*
+ * An enum is assumed to be an int32. If it has another size, the value and the blob will not end
+ * together.
+ */
 static void print_named_argument(Printer *printer, Cursor *value)
 {
     uint8_t kind = cursor_u8(value);

@@ -161,7 +161,8 @@ bool is_core_library(Linker *linker)
  * core library that it has seen so far. An interned reference has no single place, so it follows
  * its `written` scope, and the rest of the text only if nothing else decides.
  */
-static bool has_met(const Linker *linker, CoreLibrary library, CoreLibrary written, Place place)
+static bool is_mentioned_by(const Linker *linker, CoreLibrary library, CoreLibrary written,
+                            Place place)
 {
     Place mention = atomic_load(&linker->program->core_mentions[library]);
     if (!mention || library == written)
@@ -193,7 +194,7 @@ Token core_library(Linker *linker, const Reference *written, Place place)
         CoreLibrary library = best_first[i];
         if (linker->core_libraries[library])
             return linker->core_libraries[library];
-        if (has_met(linker, library, scope, place))
+        if (is_mentioned_by(linker, library, scope, place))
             return resolve_assembly(
                 linker,
                 &(Reference){REFERENCE_ASSEMBLY, .name = span_of(core_library_names[library]),

@@ -161,7 +161,7 @@ uint8_t *data_at(Linker *linker, uint32_t rva, size_t size);
 void reserve_export_slots(Linker *linker, uint32_t data_rva);
 void link_native(Linker *linker);
 
-/* Clears CLI_IL_ONLY, because the image has something that the system's loader must process. */
+/* Clears CLI_IL_ONLY, for parts that the system's loader must process. Exact text is exempt. */
 void give_up_il_only(Linker *linker);
 
 /* code.c */

@@ -99,7 +99,7 @@ static void link_overrides(Linker *linker, const Class *class, const Overrides *
     LIST_EACH (override, overrides) {
         Token body =
             override->body ? resolve_for(linker, override->body, METHOD_IMPL_BODY) : method;
-        /* `ilk dis` writes `.override` at class level only if the row's body is a MemberRef. */
+        /* `ilk dis` writes a class's own method here only if the row named it by a MemberRef. */
         if (override->body && is_exact_at(linker->program, override->place) &&
             is_method_of(class, body))
             body = resolve_by_reference(linker, override->body, METHOD_IMPL_BODY);

@@ -196,7 +196,7 @@ static Reference *parse_token_operand(Parser *parser, Opcode opcode)
  * The same few members are named repeatedly, so an operand that fills the rest of its statement is
  * cached by its text, unless its meaning depends on the context.
  */
-static Reference *parse_remembered_operand(BodyParser *body, Opcode opcode)
+static Reference *parse_cached_operand(BodyParser *body, Opcode opcode)
 {
     Parser *parser = &body->parser;
     Span text = lexer_rest_of_statement(&parser->lexer);
@@ -223,7 +223,7 @@ static void parse_operand(BodyParser *body, Opcode opcode)
     unsigned size = operand_size(kind);
     if (operand_is_token(kind)) {
         bool is_member = kind == OPERAND_METHOD || kind == OPERAND_FIELD;
-        Fixup fixup = {code_offset(body), is_member ? parse_remembered_operand(body, opcode)
+        Fixup fixup = {code_offset(body), is_member ? parse_cached_operand(body, opcode)
                                                     : parse_token_operand(&body->parser, opcode)};
         buffer_u32(&body->bytes, (uint32_t)body->fixups.count);
         VECTOR_PUSH(&body->fixups, fixup);

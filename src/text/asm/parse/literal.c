@@ -168,7 +168,7 @@ uint32_t parse_unsigned(Parser *parser, uint32_t most)
 /*
  * ilasm truncates a number that is too large, but a number of over 32 bits only to a 64-bit type.
  */
-static void cut_if_allowed(Parser *parser, uint64_t mask)
+static void truncate_if_allowed(Parser *parser, uint64_t mask)
 {
     int64_t value = (int64_t)parser->lexer.now.number;
     bool is_wide = value > UINT32_MAX || value < -(int64_t)UINT32_MAX;
@@ -191,7 +191,7 @@ uint64_t parse_bits(Parser *parser, unsigned size)
             (int32_t)number->number >= least)
             number->number = (uint64_t)(int32_t)number->number;
         if (number->overflowed || (int64_t)number->number < least || (int64_t)number->number > most)
-            cut_if_allowed(parser, mask);
+            truncate_if_allowed(parser, mask);
     }
     return (uint64_t)parse_integer(parser, least, most) & mask;
 }

@@ -1,10 +1,13 @@
-/* A declaration that is to go is first marked with the token 0, and one sweep removes them all. */
+/*
+ * A declaration to be removed is first marked with the token 0, and one sweep then removes them
+ * all.
+ */
 #include "text/asm/weave/grafting.h"
 
-/* What is added to the number of a donor's import scope, to keep it apart from the base's. */
+/* Added to the numbers of the donor's import scopes, to keep them apart from the base's. */
 #define DONOR_IMPORTS 0x80000000U
 
-/* The token of a field or a method that has come from the donor, so that no edit names it. */
+/* The token given to a grafted field or method, so that no later edit matches it. */
 #define GRAFTED UINT32_MAX
 
 typedef struct Grafter {
@@ -32,7 +35,7 @@ static Class *class_at(const Linker *linker, Token type)
     return type ? linker->classes.items[token_row(type) - 1] : &linker->program->outermost;
 }
 
-/* A copy of an item of one of the donor's lists, to append to one of the base's. */
+/* Copies an item of a donor's list, so that it can be appended to a list of the base. */
 static void *copy_item(Grafter *grafter, const void *item, size_t size)
 {
     return memcpy(arena_allocate(&grafter->base->arena, 1, size), item, size);
@@ -45,7 +48,7 @@ static void *copy_item(Grafter *grafter, const void *item, size_t size)
         LIST_APPEND(list, copy);                                                   \
     } while (0)
 
-/* Both texts number their labels from zero, so the donor's data gets a new one. */
+/* Both texts number their data labels from zero, so the donor's data gets a new label. */
 static void adopt_data(Grafter *grafter, Field *field)
 {
     DataItems *data = &grafter->base->program->data;
@@ -78,14 +81,14 @@ static bool has_accessor(const Association *property, const Method *method)
     return false;
 }
 
-/* F# makes a property of each temporary value of a module. */
+/* Also removes the method's property, since F# makes one for each temporary value of a module. */
 static void remove_method(Method *method)
 {
     method->is.token = 0;
     LIST_REMOVE_IF(property, &method->owner->properties, has_accessor(property, method));
 }
 
-/* A method keeps the place of the one that it replaces, since that decides its virtual slot. */
+/* A grafted method takes the position of the method it replaces, which decides its virtual slot. */
 static void graft_method(Grafter *grafter, Class *owner, const GraftEdit *edit)
 {
     const Method *offered = map_get_pointer(&grafter->offered, MAP_KEY(edit->donor));
@@ -182,7 +185,7 @@ static void adopt_references(Grafter *grafter)
             APPEND_COPY(grafter, &program->assembly_refs, assembly);
 }
 
-/* Of two documents with one name the donor's counts, since the base may be built from a copy. */
+/* Of two documents with one name the donor's wins, since the base may be built from a copy. */
 static void adopt_documents(Grafter *grafter)
 {
     PdbDeclarations *base = &grafter->base->program->pdb, *donor = &grafter->donor->program->pdb;
@@ -221,7 +224,7 @@ void graft_declarations(Linker *base, Linker *donor, const Graft *graft)
     base->program->has_mvid = false;
 }
 
-/* Notes that an import scope is needed, and so are those around it. */
+/* Marks an import scope and its parents as needed. */
 static void keep_imports(const Program *program, uint32_t number, Map *kept)
 {
     if (map_insert(kept, MAP_KEY(number))->value++)

@@ -4,9 +4,11 @@
 #include "analysis/graft/graft.h"
 #include "text/asm/link/linker.h"
 
-/* Each declaration of both programs must have the token that it was compiled with, and no body may
- * have been parsed. The donor's program is of no use afterwards. */
+/*
+ * Each declaration of both programs must have its compiled token, and no body may have been parsed
+ * yet. The donor's program is unusable afterwards.
+ */
 void graft_declarations(Linker *base, Linker *donor, const Graft *graft);
 
-/* Once the bodies are parsed, leads the scopes of those from `donor_text` to their imports. */
+/* After bodies are parsed, links the scopes of methods from `donor_text` to their import scopes. */
 void graft_imports(Program *program, Span donor_text);

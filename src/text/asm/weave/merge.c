@@ -82,8 +82,10 @@ static void join_donor(Parser *parser, Linker *linker, const Weave *weave)
     graft_declarations(linker, &donor, weave->graft);
 }
 
-/* Carries out the graft, and hands each method its splices. The program must still be just the
- * module. */
+/*
+ * Carries out the graft, and gives each method its splices. No linked file may have been parsed
+ * yet.
+ */
 static void join_weave(Parser *parser, Linker *linker)
 {
     const Weave *weave = weave_of(linker);
@@ -117,7 +119,7 @@ static void drop_contents(Linker *linker, const Class *class)
         drop_contents(linker, inner);
 }
 
-/* MSBuild tells reference assemblies apart by their MVID, so that comes from the new content. */
+/* MSBuild compares reference assemblies by MVID, so the MVID is recomputed from the new content. */
 static void reduce_to_reference(Linker *linker)
 {
     Program *program = linker->program;
@@ -136,7 +138,7 @@ static void finish_weave(Linker *linker)
         reduce_to_reference(linker);
 }
 
-/* An included file goes by the path that found it. */
+/* An included file is named by the path at which it was found. */
 static void declare_document(Parser *parser, Program *program, SourceFile *file)
 {
     Digest hash = digest_of(DIGEST_SHA256, file->mapped.bytes);
@@ -149,7 +151,7 @@ static void declare_document(Parser *parser, Program *program, SourceFile *file)
     LIST_APPEND(&program->pdb.documents, document);
 }
 
-/* Whatever the files say of their own module and image counts for nothing. */
+/* The linked files' module and image settings are ignored. */
 static void parse_linked_files(Parser *parser, Program *program, Source *source)
 {
     Program compiled = *program;
@@ -181,8 +183,10 @@ static bool parse_woven_declarations(Parser *parser, Linker *linker)
     return true;
 }
 
-/* A compiler names only the assemblies that its own code uses, so what joins that code may name any
- * other without declaring it. */
+/*
+ * A compiler references only the assemblies that its own code uses, so woven IL may name any other
+ * assembly without declaring it.
+ */
 Extension weave_extension(const Weave *weave, PdbRule pdb)
 {
     return (Extension){.context = weave,

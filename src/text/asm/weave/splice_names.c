@@ -1,12 +1,14 @@
-/* In a block within source code, variables and fields go by the names and numbers that they have
- * there, wherever the compiler has put them. */
+/*
+ * Lets an inline IL block refer to variables and fields by their source names and numbers, wherever
+ * the compiler has moved them.
+ */
 #include "base/spelling.h"
 #include "text/asm/weave/splices.h"
 
 typedef struct VariableOperand {
     Access access;
     bool is_argument;
-    int number; /* Of a form such as `ldloc.2`; otherwise OPERAND_FOLLOWS. */
+    int number; /* The index in a form such as `ldloc.2`; otherwise OPERAND_FOLLOWS. */
 } VariableOperand;
 
 enum {
@@ -99,7 +101,7 @@ static bool at_word(const Parser *parser)
     return at_name(parser) || (now(parser) > KEYWORD_BEFORE_FIRST && *here(parser) != '.');
 }
 
-/* A source's name may be a keyword of IL, such as `value`. C# puts `@` before its own keywords. */
+/* A source name may be an IL keyword, such as `value`. C#'s `@` prefix is dropped. */
 static Span parse_source_name(Parser *parser)
 {
     Span name = parser->lexer.now.text;
@@ -127,7 +129,7 @@ static void use_variable(BodyParser *body, Access access, const Binding *binding
                  SPAN_ARGS(binding->name));
 }
 
-/* `ldloc` and `ldarg` each reach the other's variables too, but their own first. */
+/* `ldloc` and `ldarg` both accept either kind of variable, but prefer their own kind. */
 static void use_named(BodyParser *body, VariableOperand use)
 {
     Place place = here(&body->parser);
@@ -167,7 +169,9 @@ static void use_numbered(BodyParser *body, VariableOperand use, Place start)
         COMPLAIN(&body->parser, start, "the method has no argument %u", number);
 }
 
-/* A full reference starts with a type, which is a keyword or has more after it on its line. */
+/*
+ * Tells a bare field name from a full reference, whose type is a keyword or has more on its line.
+ */
 static bool at_bare_field(const BodyParser *body)
 {
     const Parser *parser = &body->parser;

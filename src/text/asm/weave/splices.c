@@ -1,7 +1,10 @@
-/* Blocks of IL that join a compiled method.
+/*
+ * Splices blocks of inline IL into a compiled method.
  *
- * A block is read just before the instruction at its offset. By then the text has marked whatever
- * starts there, so all of that takes in the block until it is moved to the block's end. */
+ * A block is parsed just before the instruction at its offset. By then the labels, try blocks and
+ * scopes that start at that offset have been marked, so they include the block unless they are
+ * moved to its end.
+ */
 #include "text/asm/weave/splices.h"
 
 static bool has_label_at_end(const BodyParser *body, BodyCounts before)
@@ -10,7 +13,9 @@ static bool has_label_at_end(const BodyParser *body, BodyCounts before)
            VECTOR_LAST(&body->labels)->offset == code_offset(body);
 }
 
-/* Even a block without instructions shows in the PDB, so that it is known to be woven. */
+/*
+ * An empty block gets a `nop` and a sequence point, so that a later run can tell that it was woven.
+ */
 static void mark_empty_block(BodyParser *body, const Splice *splice)
 {
     note_instruction(body, code_offset(body), splice->text.data);
@@ -57,7 +62,7 @@ static void move_scopes_past(BodyParser *body, OffsetPair extent)
             move_past(&pair->offsets.first, extent);
 }
 
-/* One that is empty is never in scope, and stays so. */
+/* Extends the scopes that end at a block over it. An empty scope stays empty. */
 static void extend_scopes_over(BodyParser *body, OffsetPair extent)
 {
     LIST_EACH (scope, &body->is.code.scopes)
@@ -68,7 +73,7 @@ static void extend_scopes_over(BodyParser *body, OffsetPair extent)
             move_past(&pair->offsets.second, extent);
 }
 
-/* The file that a `.line` without one would continue. */
+/* The file that a `.line` with no file name would continue. */
 static Span current_file(const BodyParser *body)
 {
     Span file = body->is.has_line ? body->is.line.file : (Span){0};
@@ -147,7 +152,9 @@ void parse_instruction_with_splices(BodyParser *body)
     note_instruction(body, offset, start);
 }
 
-/* Where a branch ended before there were blocks; NO_OFFSET if it is in one. */
+/*
+ * The offset at which a branch ended in the compiled method; NO_OFFSET for a branch within a block.
+ */
 static uint32_t end_as_compiled(const BodyParser *body, const Jump *jump)
 {
     const SpliceState *state = body->is.extension_state;

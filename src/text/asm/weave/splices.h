@@ -1,10 +1,10 @@
-/* Reading blocks of IL into a compiled method, as its body is parsed. */
+/* Splices blocks of inline IL into a compiled method while its body is parsed. */
 #pragma once
 
 #include "text/asm/parse/body_parser.h"
 #include "text/asm/weave/weave.h"
 
-/* The splices of one method, in order. A Method's `insertions` points to one of these. */
+/* The splices of one method, in order. Method.insertions points to this. */
 typedef struct MethodSplices {
     const Splice *items;
     size_t count;
@@ -13,9 +13,9 @@ typedef struct MethodSplices {
 /* The block that is being read. */
 typedef struct OpenSplice {
     const Splice *splice; /* Null outside a block. */
-    bool is_expanding;    /* The text is what a name stands for. */
-    bool has_ended;       /* Its last instruction does not go on to a next. */
-    Place last;           /* That instruction. */
+    bool is_expanding;    /* Parsing the instructions that a source name expands to. */
+    bool has_ended;       /* The block's latest instruction does not fall through. */
+    Place last;           /* The place of the block's latest instruction. */
 } OpenSplice;
 
 typedef struct SplicedBlock {
@@ -30,7 +30,7 @@ typedef struct SpliceState {
     OpenSplice open;
     SplicedBlock *blocks; /* One for each splice, of which `done` have been read. */
     size_t done;
-    uint32_t added_size; /* Of those. */
+    uint32_t added_size; /* The code size of the blocks read so far. */
 } SpliceState;
 
 static inline OpenSplice *open_splice(const BodyParser *body)
@@ -45,6 +45,8 @@ void parse_instruction_with_splices(BodyParser *body);
  */
 void finish_splices(BodyParser *body);
 
-/* splice_names.c. In a block, takes an operand that names something as the source does, and emits
- * the whole instruction. */
+/*
+ * splice_names.c. In a block, takes an operand that is a source-level name, and emits the whole
+ * instruction.
+ */
 bool accept_source_operand(BodyParser *body, Opcode opcode, Place start);

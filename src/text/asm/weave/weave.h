@@ -1,5 +1,8 @@
-/* What the assembler adds to the text of a compiled module: blocks of IL within its methods, and
- * whole files of IL. What is added means what it would mean to `ilk asm` by itself. */
+/*
+ * A Weave is what the assembler adds to the disassembly of a compiled module: blocks of inline IL
+ * within its methods, and whole IL files. The added text means what it would mean to `ilk asm`
+ * alone.
+ */
 #pragma once
 
 #include "analysis/graft/graft.h"
@@ -16,50 +19,53 @@ typedef enum Access {
 /* A variable or a field, by its name in the source. */
 typedef struct Binding {
     Span name;
-    Span access[ACCESS_COUNT]; /* Of a variable: the instructions that stand for each use. */
-    Span field;                /* Of a field: the operand. */
+    Span access[ACCESS_COUNT]; /* For a variable: the IL text for each kind of access. */
+    Span field;                /* For a field: the text of its operand. */
     bool is_captured;          /* The compiler keeps the variable in a field. */
 } Binding;
 
 typedef VECTOR(Binding) BindingList;
 
-/* The names that a block can use. Of two that are alike, the later counts. */
+/* The names that a block can use. Of two equal names, the later wins. */
 typedef struct Bindings {
     BindingList variables, fields;
-    BindingList arguments; /* By number. One that is out of reach has no instructions. */
+    BindingList arguments; /* By number. An inaccessible argument has no instructions. */
     bool ignore_case;
 } Bindings;
 
-/* A file as messages name it, and as the PDB does. */
+/* A file's path for messages, and its document name in the PDB. */
 typedef struct WovenFile {
     const char *path, *document;
-    Span text; /* Of a source file, with its lines where the compiler counted them. */
+    Span text; /* A source file's text, on the same lines as the compiler saw it. */
 } WovenFile;
 
 typedef enum SpliceExit {
     SPLICE_GOES_ON,
-    SPLICE_SKIPS,   /* It replaces the code up to the splice `resume`. */
-    SPLICE_STOPS,   /* It replaces code that never comes to its end, so it must not either. */
-    SPLICE_RETURNS, /* It has no text, and is a `ret` that makes a tail call of the call before. */
+    SPLICE_SKIPS,   /* The block replaces the code up to the splice `resume`. */
+    SPLICE_STOPS,   /* The block replaces code that does not fall through, so it must not either. */
+    SPLICE_RETURNS, /* No text: a `ret` that turns the preceding call into a tail call. */
 } SpliceExit;
 
-/* A block, and its place. Offsets are those of the method as it was compiled. */
+/* A block, and where it is inserted. Offsets are those of the method as it was compiled. */
 typedef struct Splice {
     Span text; /* Within one of the source files. */
     uint32_t method, offset;
     Bindings bindings;
     SpliceExit exit;
-    uint32_t resume; /* An index, counted from this splice's. */
+    uint32_t resume; /* An index relative to this splice's index. */
     bool in_state_machine;
-    SequencePoint shown; /* For SPLICE_RETURNS, the statement of the `ret`, unless it is zeroed. */
+    SequencePoint shown; /* For SPLICE_RETURNS, the sequence point of the `ret`; or zeroed. */
 
-    /* Much starts at the offset. These say what of it takes in the block, and the rest starts after
-     * it: the branches that end at these offsets, the try blocks of the clauses from this index on,
-     * and perhaps the scopes. */
+    /*
+     * Branch targets, try blocks and scopes may start at the offset too. By default they start
+     * after the block. The exceptions, which include the block, are: the branches that end at the
+     * offsets in `entering`, the try blocks from clause `first_clause_around` on, and the scopes if
+     * `joins_scopes`.
+     */
     VECTOR(uint32_t) entering;
     uint32_t first_clause_around;
     bool joins_scopes;
-    bool ends_scopes; /* Those that end at the offset take it in. */
+    bool ends_scopes; /* Scopes that end at the offset are extended over the block. */
 } Splice;
 
 typedef struct Weave {
@@ -84,6 +90,8 @@ typedef struct DeclarationRequest {
     Buffer *needed_files; /* Receives a line for each file that linking will read. */
 } DeclarationRequest;
 
-/* Makes the assembler only declare the types of its inputs, for the compiler that builds that
- * assembly. The request is borrowed. */
+/*
+ * Makes the assembler emit only the declarations of its inputs, for the compiler that builds the
+ * assembly that they will be linked into. The request is borrowed.
+ */
 Extension declarations_extension(const DeclarationRequest *request);

@@ -167,8 +167,8 @@ static bool put_codes(DisplayedImage *shown, json_t *report, Error *error)
     return true;
 }
 
-/* The image does not say why it lacks a method. These two can be told from the metadata. */
-static const char *why_left(const Metadata *metadata, uint32_t row)
+/* The image does not record why a method was not compiled. The metadata shows these two reasons. */
+static const char *why_not_compiled(const Metadata *metadata, uint32_t row)
 {
     Token method = token_make(TABLE_METHOD, row);
     if (metadata_number(metadata, METHOD_IMPL_FLAGS, row) & IMPL_AGGRESSIVE_OPTIMIZATION)
@@ -191,8 +191,8 @@ static void add_left_to_jit(DisplayedImage *shown, json_t *list, uint32_t module
             map_get(compiled, MAP_KEY(none.method)) || !has_wanted_name(shown, &none))
             continue;
         json_t *object = add_method(shown, list, &none);
-        if (why_left(metadata, row))
-            json_put_string(object, "reason", why_left(metadata, row));
+        if (why_not_compiled(metadata, row))
+            json_put_string(object, "reason", why_not_compiled(metadata, row));
     }
 }
 

@@ -1,4 +1,4 @@
-/* A method's machine code, cut into runs by the IL that each carries out. */
+/* A method's machine code, split into runs by the IL that each run implements. */
 #include "arch/architecture.h"
 #include "format/il/body.h"
 #include "syntax/precompiled/identity.h"
@@ -7,13 +7,14 @@
 #include "text/dis/precompiled/shown.h"
 
 enum {
-    MOST_REPEATS = 64 /* Optimised code goes back to the same IL, and damaged bounds without end. */
+    /* Optimised code revisits the same IL, and a damaged map could do so endlessly. */
+    MOST_REPEATS = 64
 };
 
 typedef struct CodeListing {
     DisplayedImage *shown;
     const Architecture *architecture;
-    json_t *runs, *machine; /* The second is that of the last run. */
+    json_t *runs, *machine; /* `machine` lists the last run's instructions. */
     R2rBounds bounds;
     size_t next_bound;
 
@@ -127,7 +128,7 @@ static void name_target(void *image, Buffer *text, uint64_t address, bool is_cel
         r2r_name_address(image, text, (uint32_t)address);
 }
 
-/* The bounds count a cold part as if it followed the rest. */
+/* The native-to-IL map numbers a cold part as if it directly followed the hot part. */
 static void add_machine_code(CodeListing *listing, uint32_t rva, uint32_t size, uint32_t preceding)
 {
     R2rImage *image = listing->shown->code;

@@ -70,7 +70,7 @@ static const Module *find_module(DisplayedImage *shown, Module *opened, Span ass
                                                                                        : NULL;
 }
 
-/* Its index in the composite; or else the count of components. */
+/* An assembly's index among the composite's components; or their count, if it is not among them. */
 static uint32_t find_component(R2rImage *composite, Span assembly)
 {
     uint32_t index = 0;

@@ -4,7 +4,7 @@
 #include "format/r2r/r2r.h"
 #include "text/dis/precompiled/display.h"
 
-/* It must stay at one address. A zeroed one can be released. */
+/* A DisplayedImage must not move. A zeroed DisplayedImage can be released. */
 typedef struct DisplayedImage {
     InputFile *input;
     const DisplayOptions *options;
@@ -12,14 +12,14 @@ typedef struct DisplayedImage {
     R2rImage *code; /* The owner of a component, and otherwise the image. */
     Module module;  /* Empty for a composite. */
     Map assemblies; /* From a name to a SourceModule. */
-    Paths files;    /* That may be among those, in the order of the search. */
+    Paths files;    /* The candidate files for `assemblies`, in search order. */
     Buffer scratch;
     Arena arena;
 } DisplayedImage;
 
 typedef struct SourceModule {
     const Module *module; /* Null if it was not found, or is another build. */
-    bool is_other_build;  /* Than the one that the composite was made from. */
+    bool is_other_build;  /* Not the build that the composite was made from. */
     Module opened;
 } SourceModule;
 
@@ -28,7 +28,7 @@ MUST_CHECK bool shown_init(DisplayedImage *shown, InputFile *input, const Displa
                            Error *error);
 void shown_deinit(DisplayedImage *shown);
 
-/* Gets `code` ready. */
+/* Sets `code`, opening the owning composite if the image is a component. */
 MUST_CHECK bool shown_find_code(DisplayedImage *shown, Error *error);
 
 const SourceModule *shown_source(DisplayedImage *shown, Span assembly);

@@ -37,7 +37,7 @@ static void write_warning(const ReportPrinter *page, const json_t *warning)
     buffer_char(page->text, '\n');
 }
 
-/* Of a string, or a list of them. */
+/* Writes a field whose value is a string or a list of strings. */
 static void write_field(const ReportPrinter *page, const char *label, const char *name)
 {
     const json_t *value = json_object_get(page->report, name);
