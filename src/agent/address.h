@@ -6,11 +6,10 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-/*
- * The socket's name, with the process's id and start time. The debugger passes it to the agent when
+/* The socket's name, with the process's id and start time. The debugger passes it to the agent when
  * loading it. The socket is abstract, so it has no file. An abstract socket cannot be reached from
- * another network namespace, so a debugger there passes a file path that ends in the name instead.
- */
+ * another network namespace, so a debugger there passes a file path that ends in the name
+ * instead. */
 #define AGENT_SOCKET_FORMAT "ilk-agent-1-%d-%llu"
 
 /* Gives the size of the address, or zero if the name does not fit. */

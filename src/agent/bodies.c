@@ -129,10 +129,8 @@ void bodies_revert(ICorProfilerInfo4 *info)
     }
 }
 
-/*
- * Returns a copy, since no lock may be held while calling the runtime: a debugger can suspend the
- * thread there.
- */
+/* Returns a copy, since no lock may be held while calling the runtime: a debugger can suspend the
+ * thread there. */
 static AgentMethod *copy_method(ModuleID module, uint32_t token)
 {
     const AgentMethod *key = &(AgentMethod){.token = token};

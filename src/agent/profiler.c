@@ -1,7 +1,5 @@
-/*
- * The agent as the runtime sees it: a profiler, since only a profiler can request ReJIT with a new
- * body. Its two COM objects are static, so they are not reference counted.
- */
+/* The agent as the runtime sees it: a profiler, since only a profiler can request ReJIT with a new
+ * body. Its two COM objects are static, so they are not reference counted. */
 #include "agent/bodies.h"
 #include "agent/server.h"
 
@@ -23,9 +21,8 @@ static Method *factory_methods[SLOT_COUNT], *profiler_methods[SLOT_COUNT];
 static Method **factory = factory_methods, **profiler = profiler_methods;
 static ICorProfilerInfo4 *info;
 
-/*
- * The caller cleans up the arguments in this calling convention, so this can fill any vtable slot.
- */
+/* The caller cleans up the arguments in this calling convention, so this can fill any vtable
+ * slot. */
 static HRESULT do_nothing(void)
 {
     return S_OK;

@@ -1,11 +1,9 @@
-/*
- * The protocol between the debugger and its agent. The agent is never unloaded, so it may be from
+/* The protocol between the debugger and its agent. The agent is never unloaded, so it may be from
  * another release of ilk: any change here needs a new AGENT_SOCKET_FORMAT (see address.h).
  *
  * The debugger sends an AgentRequest and then its methods, each an AgentMethod followed by its
  * points, its body and its locals, padded to four bytes. The answer is a 32-bit HRESULT. When the
- * connection closes, every method reverts to its original code.
- */
+ * connection closes, every method reverts to its original code. */
 #pragma once
 
 #include <stdint.h>

@@ -25,10 +25,8 @@ typedef struct ICorProfilerModuleEnum ICorProfilerModuleEnum;
 typedef struct ICorProfilerFunctionControl ICorProfilerFunctionControl;
 typedef struct IMetaDataEmit IMetaDataEmit;
 
-/*
- * Declares a COM method: its vtable slot, then its parameter types, starting with the object
- * itself.
- */
+/* Declares a COM method: its vtable slot, then its parameter types, starting with the object
+ * itself. */
 #define RUNTIME_METHOD(interface, method, slot, ...) \
     enum {                                           \
         SLOT_##interface##_##method = (slot)         \

@@ -68,9 +68,8 @@ static inline void buffer_char(Buffer *buffer, int character)
     *buffer_extend(buffer, 1) = (uint8_t)character;
 }
 
-/*
- * Always writes AT_ONCE spaces: a memset of constant size is inlined as one or two vector stores.
- */
+/* Always writes AT_ONCE spaces: a memset of constant size is inlined as one or two vector
+ * stores. */
 static inline void buffer_spaces(Buffer *buffer, size_t count)
 {
     enum {

@@ -1,10 +1,8 @@
-/*
- * A work budget, which bounds the time that a hostile input can take. Rows, signatures and branches
+/* A work budget, which bounds the time that a hostile input can take. Rows, signatures and branches
  * can refer to each other so that each is small and valid, yet following them all never ends.
  *
  * The unit is one byte read or written. Once the budget is spent, every loop that draws on it
- * stops, and the code that set the budget discards the result.
- */
+ * stops, and the code that set the budget discards the result. */
 #pragma once
 
 #include <stdbool.h>

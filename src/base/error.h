@@ -22,10 +22,8 @@ typedef struct Error {
     char message[1024];
 } Error;
 
-/*
- * Sets the message, and sets the code to ERROR_GENERAL. If the message does not fit, the middles of
- * long paths and names are elided, so that the cause stays readable.
- */
+/* Sets the message, and sets the code to ERROR_GENERAL. If the message does not fit, the middles of
+ * long paths and names are elided, so that the cause stays readable. */
 void error_format(Error *error, const char *format, ...) PRINTF_LIKE(2);
 void error_format_list(Error *error, const char *format, va_list arguments) VPRINTF_LIKE(2);
 

@@ -3,10 +3,8 @@
 #include "base/text.h"
 #include "base/unicode.h"
 
-/*
- * The size of the comment that starts `text`, or zero. An unterminated comment takes the rest of
- * the text; otherwise many such comments would take quadratic time.
- */
+/* The size of the comment that starts `text`, or zero. An unterminated comment takes the rest of
+ * the text; otherwise many such comments would take quadratic time. */
 static size_t comment_size(Span text)
 {
     if (span_starts_with(text, SPAN("//")))

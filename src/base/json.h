@@ -6,10 +6,8 @@
 #include "base/error.h"
 #include "base/span.h"
 
-/*
- * Ignores a byte order mark, comments and trailing text, as the `dotnet` host does. Every number is
- * read as a real, so none overflows. Returns null on failure.
- */
+/* Ignores a byte order mark, comments and trailing text, as the `dotnet` host does. Every number is
+ * read as a real, so none overflows. Returns null on failure. */
 json_t *json_read_lenient(Span text, Error *error);
 
 /* Bytes that are not UTF-8 become U+FFFD. */

@@ -1,7 +1,5 @@
-/*
- * An intrusive singly linked list, in insertion order, of items that have a `next` field. The list
- * owns nothing, and the items never move. A zeroed list is empty and ready.
- */
+/* An intrusive singly linked list, in insertion order, of items that have a `next` field. The list
+ * owns nothing, and the items never move. A zeroed list is empty and ready. */
 #pragma once
 
 #include <stdint.h>

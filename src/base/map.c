@@ -36,10 +36,8 @@ static uint32_t hash_of(Span key)
     return key.size ? (uint32_t)XXH3_64bits(key.data, key.size) : 0;
 }
 
-/*
- * The low bits of a hash choose the slot. The slot stores an entry's number in those bits, and the
- * rest of the hash above them.
- */
+/* The low bits of a hash choose the slot. The slot stores an entry's number in those bits, and the
+ * rest of the hash above them. */
 static uint32_t low_bits(const Map *map, size_t value)
 {
     return (uint32_t)(value & (map->slot_count - 1));

@@ -19,9 +19,8 @@ typedef struct Encoding {
     const char *mark;
 } Encoding;
 
-/*
- * The first matching row applies, so UTF-32LE precedes UTF-16LE, whose mark is a prefix of its own.
- */
+/* The first matching row applies, so UTF-32LE precedes UTF-16LE, whose mark is a prefix of its
+ * own. */
 static const Encoding encodings[] = {
     {"UTF-32LE", 4, false, 4, "\xFF\xFE\0\0"}, {"UTF-32BE", 4, true, 4, "\0\0\xFE\xFF"},
     {"UTF-16LE", 2, false, 2, "\xFF\xFE"},     {"UTF-16BE", 2, true, 2, "\xFE\xFF"},
@@ -156,10 +155,8 @@ Span text_trim(Span text)
     return trimmed;
 }
 
-/*
- * The size of the quoted string that starts the text, with its quotes; or zero. An unterminated
- * string takes the rest of the text.
- */
+/* The size of the quoted string that starts the text, with its quotes; or zero. An unterminated
+ * string takes the rest of the text. */
 static size_t quotation_size(Span text)
 {
     uint8_t quote = span_at(text, 0);

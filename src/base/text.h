@@ -1,10 +1,8 @@
-/*
- * Decoding of text files. IL, scripts, lists and source files are converted to UTF-8 here, and line
+/* Decoding of text files. IL, scripts, lists and source files are converted to UTF-8 here, and line
  * endings and white space are defined here.
  *
  * UTF-8 input is neither copied nor normalised. A reader therefore sees line endings and non-ASCII
- * spaces as they were saved, and uses the functions below to recognise them.
- */
+ * spaces as they were saved, and uses the functions below to recognise them. */
 #pragma once
 
 #include "base/buffer.h"
@@ -35,10 +33,9 @@ size_t text_ending_size(Span text, LineEndings endings);
 /* Removes the first line and its ending, and returns the line. */
 Span text_take_line(Span *text, LineEndings endings);
 
-/*
- * The size of the non-ASCII space that starts the text, or zero. Such spaces, above all U+00A0,
- * come with text pasted from web pages. A byte order mark, as between two joined files, counts too.
- */
+/* The size of the non-ASCII space that starts the text, or zero. Such spaces, above all U+00A0,
+ * come with text pasted from web pages. A byte order mark, as between two joined files, counts
+ * too. */
 size_t text_pasted_space_size(Span text);
 
 /* Trims white space, ASCII or not, from both ends. */

@@ -1,7 +1,5 @@
-/*
- * UTF-8, used in names and IL text, and UTF-16, used in string literals and by the runtime. .NET
- * strings may hold lone surrogates, which the C library's converters refuse.
- */
+/* UTF-8, used in names and IL text, and UTF-16, used in string literals and by the runtime. .NET
+ * strings may hold lone surrogates, which the C library's converters refuse. */
 #pragma once
 
 #include "base/buffer.h"
@@ -32,9 +30,8 @@ bool utf8_valid(Span text);
 /* Appends little-endian UTF-16. Fails if `text` is not UTF-8. */
 MUST_CHECK bool utf8_to_utf16(Buffer *units, Span text);
 
-/*
- * Appends UTF-8. A lone surrogate or an odd last byte becomes U+FFFD, and makes the result false.
- */
+/* Appends UTF-8. A lone surrogate or an odd last byte becomes U+FFFD, and makes the result
+ * false. */
 bool utf16_to_utf8(Buffer *text, Span little_endian_units);
 
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"

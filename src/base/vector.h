@@ -23,10 +23,8 @@ void vector_grow(void *vector, size_t item_size, size_t capacity);
 #define VECTOR_RESERVE(vector, total) \
     ((total) > (vector)->capacity ? vector_grow(vector, sizeof *(vector)->items, total) : (void)0)
 
-/*
- * The pushed expression runs after the vector grows. It must not change the vector, nor read it
- * through a pointer taken earlier.
- */
+/* The pushed expression runs after the vector grows. It must not change the vector, nor read it
+ * through a pointer taken earlier. */
 #define VECTOR_PUSH(vector, ...)                  \
     (VECTOR_RESERVE(vector, (vector)->count + 1), \
      (void)((vector)->items[(vector)->count] = (__VA_ARGS__)), (void)(vector)->count++)

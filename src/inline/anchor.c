@@ -49,10 +49,8 @@ static bool is_resumed_at(const HostMethod *method, uint32_t offset)
     return false;
 }
 
-/*
- * Moves out of the try blocks that start in the hidden code before the offset. Two kinds stay
- * around the gap: that of a `using` just declared, and that around a whole async method.
- */
+/* Moves out of the try blocks that start in the hidden code before the offset. Two kinds stay
+ * around the gap: that of a `using` just declared, and that around a whole async method. */
 static uint32_t before_try_blocks(Anchor *anchor, const HostMethod *method, uint32_t offset)
 {
     const Clauses *clauses = &method->typing.body.clauses;
@@ -92,10 +90,8 @@ static uint32_t before_state_of_try(const HostMethod *method, uint32_t offset)
                : offset;
 }
 
-/*
- * In C# each body starts with a brace that has code, so a loop that starts later lies after the
- * gap. In the other languages a body starts with its first statement.
- */
+/* In C# each body starts with a brace that has code, so a loop that starts later lies after the
+ * gap. In the other languages a body starts with its first statement. */
 static bool repeats_next_statement(const HostMethod *method, const Branch *branch)
 {
     Language language = method->file->language;

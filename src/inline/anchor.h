@@ -1,10 +1,8 @@
-/*
- * A "gap" is the place between two source statements where a block stands; it is identified by the
+/* A "gap" is the place between two source statements where a block stands; it is identified by the
  * index of the word after it. An Anchor is the matching place in the method's IL.
  *
  * An offset is not enough. Branch targets, try blocks and scopes start there too, and each belongs
- * either to the code before the gap or to the code after it.
- */
+ * either to the code before the gap or to the code after it. */
 #pragma once
 
 #include "inline/method.h"
@@ -21,9 +19,8 @@ void anchor_deinit(Anchor *anchor);
 /* Anchors at an instruction that ends the construct around the gap. */
 void anchor_at(Anchor *anchor, const HostMethod *method, uint32_t offset);
 
-/*
- * Anchors before the statement whose sequence point is at `offset`, and before its hidden lead-in.
- */
+/* Anchors before the statement whose sequence point is at `offset`, and before its hidden
+ * lead-in. */
 void anchor_before(Anchor *anchor, const HostMethod *method, uint32_t offset);
 
 /* Anchors at the entry of the loop with this condition. Returns false if none is found. */
@@ -39,10 +36,8 @@ MUST_CHECK bool anchor_check(const Anchor *anchor, const HostMethod *method, Err
 /* Whether a sequence point is a `using` declaration. */
 bool point_declares_resource(const HostMethod *method, const Point *point);
 
-/*
- * The language-specific part of placing a block. `find_point` gives a sequence point that each
- * method containing the gap has. `place` finds the gap's anchor in such a method.
- */
+/* The language-specific part of placing a block. `find_point` gives a sequence point that each
+ * method containing the gap has. `place` finds the gap's anchor in such a method. */
 typedef struct Placer {
     const Point *(*find_point)(const Host *host, const Block *block, Error *error);
     bool (*place)(Anchor *anchor, const HostMethod *method, const Block *block, uint32_t gap,

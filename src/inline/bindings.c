@@ -142,10 +142,8 @@ static void bind_this(Binder *binder, Binding variable, Span type)
     }
 }
 
-/*
- * A later binding hides an earlier one. So a closure's outer variables are bound first, then its
- * own, then those of its inner closures.
- */
+/* A later binding hides an earlier one. So a closure's outer variables are bound first, then its
+ * own, then those of its inner closures. */
 typedef enum Pass {
     PASS_OUTER,
     PASS_OWN,
@@ -294,10 +292,8 @@ static void bind_fields_of(Binder *binder, Instance type, unsigned depth)
     }
 }
 
-/*
- * A nested type's generic parameters start with its enclosing types', so each enclosing type can be
- * instantiated with its own variables.
- */
+/* A nested type's generic parameters start with its enclosing types', so each enclosing type can be
+ * instantiated with its own variables. */
 static void bind_fields(Binder *binder, uint32_t type, unsigned depth)
 {
     if (!type || depth == DEEPEST_TYPE)
@@ -310,10 +306,8 @@ static void bind_fields(Binder *binder, uint32_t type, unsigned depth)
                        0);
 }
 
-/*
- * C# moves an iterator's `finally` into a method. It sees the locals in scope where MoveNext calls
- * it.
- */
+/* C# moves an iterator's `finally` into a method. It sees the locals in scope where MoveNext calls
+ * it. */
 static void find_hoisted_scope(Binder *binder, uint32_t type)
 {
     const Compiled *compiled = binder->method->host->compiled;

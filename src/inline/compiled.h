@@ -21,9 +21,8 @@ MUST_CHECK bool compiled_init(Compiled *compiled, const MemoryFiles *memory, con
                               const References *given, Error *error);
 void compiled_deinit(Compiled *compiled);
 
-/*
- * A sequence point, with byte positions in the host file. For another file's point they are zero.
- */
+/* A sequence point, with byte positions in the host file. For another file's point they are
+ * zero. */
 typedef struct Point {
     uint32_t method, offset;
     uint32_t start, end;

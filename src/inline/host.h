@@ -1,10 +1,8 @@
-/*
- * A source file that may hold blocks of IL, and the words (tokens) that its compiler saw around
+/* A source file that may hold blocks of IL, and the words (tokens) that its compiler saw around
  * them.
  *
  * A block is a branch of an `#if` that the compiler skipped, and would have taken if the symbol IL
- * were defined. It replaces the branch that was taken. Positions are byte offsets in the text.
- */
+ * were defined. It replaces the branch that was taken. Positions are byte offsets in the text. */
 #pragma once
 
 #include "base/buffer.h"

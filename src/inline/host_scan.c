@@ -156,9 +156,8 @@ static bool take_conditional(Scanner *scanner, Span name, Span rest, uint32_t li
     return true;
 }
 
-/*
- * Returns whether the line is a directive. It may not be: F# has `#seq<int>`, and VB has `#date#`.
- */
+/* Returns whether the line is a directive. It may not be: F# has `#seq<int>`, and VB has
+ * `#date#`. */
 static bool take_directive(Scanner *scanner, Span line)
 {
     Language language = scanner->file->language;

@@ -78,9 +78,8 @@ static bool write_module_text(Weaver *weaver, Buffer *text, Error *error)
     return true;
 }
 
-/*
- * A PDB is always built, even if none is wanted, since it gives the check's findings their lines.
- */
+/* A PDB is always built, even if none is wanted, since it gives the check's findings their
+ * lines. */
 static bool rebuild(Weaver *weaver, Error *error)
 {
     const InlineRequest *request = weaver->request;

@@ -37,11 +37,9 @@ typedef struct InlineOutcome {
 MUST_CHECK bool inline_weave(const InlineRequest *request, InlineOutcome *outcome,
                              DiagnosticSink diagnostics, Error *error);
 
-/*
- * Writes to `output` the response file for a second compilation of the input's sources, with the
+/* Writes to `output` the response file for a second compilation of the input's sources, with the
  * opposite optimisation setting. `arguments` is a file of the first compilation's arguments, one
- * per line. The output is empty if there are no blocks.
- */
+ * per line. The output is empty if there are no blocks. */
 MUST_CHECK bool inline_prepare(const InlineRequest *request, const char *arguments,
                                DiagnosticSink diagnostics, Error *error);
 

@@ -135,9 +135,8 @@ static size_t character_size(Language language, Span text)
     return span_at(text, size) == '\'' ? size + 1 : 0;
 }
 
-/*
- * Stops at the brace that closes the interpolation. A format specifier after a colon is not code.
- */
+/* Stops at the brace that closes the interpolation. A format specifier after a colon is not
+ * code. */
 static Span skip_interpolated_code(Quoting outer, Span text)
 {
     Language language = outer.language;

@@ -1,9 +1,7 @@
-/*
- * When F# optimises, it inlines a small function into its callers, and stores it in the assembly
+/* When F# optimises, it inlines a small function into its callers, and stores it in the assembly
  * for other assemblies to inline. So the optimised build is made from copies of the files with
  * blocks, in which each block is a marker: a statement too large to inline. Every other line keeps
- * its number.
- */
+ * its number. */
 #include "base/text.h"
 #include "inline/anchor.h"
 #include "inline/weaver.h"
@@ -37,10 +35,8 @@ static const Block *block_around(const HostFile *file, uint32_t position)
     return NULL;
 }
 
-/*
- * The source path can end up in the code, as in a quotation, so a `#line` gives the original path.
- * Adding a line would rename closures, so the directive replaces a spare line.
- */
+/* The source path can end up in the code, as in a quotation, so a `#line` gives the original path.
+ * Adding a line would rename closures, so the directive replaces a spare line. */
 static uint32_t line_for_path(const HostFile *file)
 {
     uint32_t first_endif = host_line(file, file->blocks.items[0].group.end - 1);

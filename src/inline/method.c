@@ -51,11 +51,9 @@ static const Point *statement_around(const HostMethod *method, const Point *inne
     return inner;
 }
 
-/*
- * Whether a jump resumes a state machine. MoveNext tests its state on entry, and again in each try
+/* Whether a jump resumes a state machine. MoveNext tests its state on entry, and again in each try
  * block that it can resume into. The tests lead to a row of jumps: the first continues normally,
- * perhaps through another jump, and the rest resume.
- */
+ * perhaps through another jump, and the rest resume. */
 static bool resumes(const HostMethod *method, const Instruction *instruction)
 {
     if (!method->kickoff || instruction->info->flow != FLOW_JUMP ||
@@ -81,10 +79,8 @@ static bool says_to_jump(const HostFile *file, uint32_t word)
            (host_word_is(file, word, "yield") && host_word_is(file, word + 1, "break"));
 }
 
-/*
- * Whether `offset` belongs to a statement. An outer statement's hidden code can follow it, but is
- * then the target of a branch from before it.
- */
+/* Whether `offset` belongs to a statement. An outer statement's hidden code can follow it, but is
+ * then the target of a branch from before it. */
 static bool is_part_of(const HostMethod *method, const Point *statement, uint32_t offset)
 {
     VECTOR_EACH (branch, &method->branches)

@@ -1,7 +1,5 @@
-/*
- * Places blocks in VB. Each line that opens or closes a construct has a sequence point, but the
- * code of a closing line is not always where the construct's body ends.
- */
+/* Places blocks in VB. Each line that opens or closes a construct has a sequence point, but the
+ * code of a closing line is not always where the construct's body ends. */
 #include "inline/anchor.h"
 
 static const Point *find_point(const Host *host, const Block *block, Error *error)
@@ -52,10 +50,8 @@ static bool opens_branch(const HostMethod *method, uint32_t word)
            host_word(method->file, host_word_at(method->file, point->end))->starts_line;
 }
 
-/*
- * Each branch of an `If` ends in a sequence point for `End If`. The whole statement may have one
- * more, which is where a false condition jumps.
- */
+/* Each branch of an `If` ends in a sequence point for `End If`. The whole statement may have one
+ * more, which is where a false condition jumps. */
 static bool place_at_end_of_branch(Anchor *anchor, const HostMethod *method, const Point *previous,
                                    uint32_t gap, Error *error)
 {
@@ -86,10 +82,8 @@ static bool skips_handler(const HostMethod *method, const Branch *branch)
     return false;
 }
 
-/*
- * `next` starts a handler, or follows the last handler. If there is a `Catch`, an extra jump
- * precedes the `Finally`.
- */
+/* `next` starts a handler, or follows the last handler. If there is a `Catch`, an extra jump
+ * precedes the `Finally`. */
 static bool place_at_end_of_guarded(Anchor *anchor, const HostMethod *method, const Point *previous,
                                     const Point *next, Error *error)
 {
@@ -129,9 +123,8 @@ static uint32_t start_of_case(const HostMethod *method, uint32_t gap)
     return 0;
 }
 
-/*
- * A case ends in a jump, but the last may fall through to `End Select`, where other exits lead too.
- */
+/* A case ends in a jump, but the last may fall through to `End Select`, where other exits lead
+ * too. */
 static bool place_at_end_of_case(Anchor *anchor, const HostMethod *method, const Point *next,
                                  uint32_t gap, Error *error)
 {

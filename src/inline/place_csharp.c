@@ -1,7 +1,5 @@
-/*
- * Places blocks in C#. In a debug build, each statement and each brace of a body has a sequence
- * point.
- */
+/* Places blocks in C#. In a debug build, each statement and each brace of a body has a sequence
+ * point. */
 #include "format/pdb/names.h"
 #include "inline/anchor.h"
 
@@ -80,10 +78,8 @@ static uint32_t end_of_list(const HostFile *file, uint32_t gap)
     return word;
 }
 
-/*
- * The point between `gap` and `end` with the lowest offset. A loop's code need not start at its
- * header.
- */
+/* The point between `gap` and `end` with the lowest offset. A loop's code need not start at its
+ * header. */
 static const Point *first_to_run(const HostMethod *method, uint32_t gap, uint32_t end)
 {
     VECTOR_EACH (point, &method->points)
@@ -103,10 +99,8 @@ static bool passes_over_switch(const HostMethod *method, uint32_t gap, const Poi
     return bracket >= gap;
 }
 
-/*
- * For a `switch` with captured variables, whose own sequence point is replaced by the hidden point
- * that creates their closure.
- */
+/* For a `switch` with captured variables, whose own sequence point is replaced by the hidden point
+ * that creates their closure. */
 static bool place_before_closure(Anchor *anchor, const HostMethod *method, const Point *first,
                                  Error *error)
 {

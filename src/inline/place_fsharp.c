@@ -1,7 +1,6 @@
-/*
- * Places blocks in F#. No sequence point marks the end of a body, so a block attaches to the next
- * statement, or to a simple previous one. If the two are in different bodies, indentation decides.
- */
+/* Places blocks in F#. No sequence point marks the end of a body, so a block attaches to the next
+ * statement, or to a simple previous one. If the two are in different bodies, indentation
+ * decides. */
 #include "inline/anchor.h"
 
 static uint32_t column_of_word(const HostFile *file, uint32_t word)
@@ -36,10 +35,8 @@ static const Point *statement_before(const Host *host, uint32_t gap, uint32_t co
                : NULL;
 }
 
-/*
- * A `let` with a compound right-hand side has no sequence point of its own, only those of its
- * parts.
- */
+/* A `let` with a compound right-hand side has no sequence point of its own, only those of its
+ * parts. */
 static const Point *statement_at(const Host *host, uint32_t word, uint32_t method)
 {
     const HostFile *file = &host->file;
@@ -101,10 +98,8 @@ static const Point *find_point(const Host *host, const Block *block, Error *erro
     return NULL;
 }
 
-/*
- * Within a statement's sequence point, only an exit can follow the statement's own code. Only
- * branches from within the statement pass through the gap.
- */
+/* Within a statement's sequence point, only an exit can follow the statement's own code. Only
+ * branches from within the statement pass through the gap. */
 static bool place_after(Anchor *anchor, const HostMethod *method, const Point *statement,
                         Error *error)
 {
@@ -129,9 +124,8 @@ static bool place_after(Anchor *anchor, const HostMethod *method, const Point *s
            FAIL(error, "the expression before the block gives a result; put the block before it");
 }
 
-/*
- * The sequence point of a `for` can lie inside its loop, after those of the collection expression.
- */
+/* The sequence point of a `for` can lie inside its loop, after those of the collection
+ * expression. */
 static const Point *first_of_header(const HostMethod *method, uint32_t word, const Point *own)
 {
     const HostFile *file = method->file;

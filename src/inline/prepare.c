@@ -7,10 +7,8 @@
 #include "inline/weaver.h"
 #include "os/real_path.h"
 
-/*
- * Another path to the root folder. F# applies the shortest --pathmap rule that matches, and no rule
- * of the user's matches this prefix.
- */
+/* Another path to the root folder. F# applies the shortest --pathmap rule that matches, and no rule
+ * of the user's matches this prefix. */
 #define OTHER_ROOT "/proc/self/root"
 
 /* --pathmap cannot map a path with these characters. Only the copy's `#line` applies then. */
@@ -24,10 +22,8 @@ static bool starts_with_any(const char *argument, const char *prefixes)
     return false;
 }
 
-/*
- * Each argument arrives with its inner quotes, but not those around it. MSBuild mangles escaped
- * quotes in VB's symbols, so the build passes /define itself.
- */
+/* Each argument arrives with its inner quotes, but not those around it. MSBuild mangles escaped
+ * quotes in VB's symbols, so the build passes /define itself. */
 static void write_for_roslyn(const Weaver *weaver, const Paths *arguments, Buffer *response)
 {
     bool is_basic = weaver->hosts.items[0]->file.language == LANGUAGE_BASIC;
@@ -61,9 +57,8 @@ static bool copy_file(const char *from, const char *to, Error *error)
     return mapped_file_init(&file, from, error) && file_write(to, file.bytes, error);
 }
 
-/*
- * A module can be named after its file, so each copy keeps the original's name, in its own folder.
- */
+/* A module can be named after its file, so each copy keeps the original's name, in its own
+ * folder. */
 static bool write_copy(Weaver *weaver, const Host *host, const char *original, Buffer *response,
                        Error *error)
 {

@@ -46,11 +46,9 @@ static bool read_host(Weaver *weaver, Host *host)
     return file->blocks.count;
 }
 
-/*
- * A compiler accepts a source file of any name. But a document with an unknown extension may be a
+/* A compiler accepts a source file of any name. But a document with an unknown extension may be a
  * template that generated code names, so it counts only if its text is embedded or matches its
- * hash.
- */
+ * hash. */
 static Language language_of_document(const Pdb *pdb, uint32_t document, const char *path)
 {
     Language named = language_of_path(span_of(path));

@@ -31,9 +31,8 @@ static Splice *add_splice(Weaver *weaver, const HostMethod *method, const Anchor
     return splice;
 }
 
-/*
- * The code that a block replaces stays in the method. The block jumps over it, to an empty splice.
- */
+/* The code that a block replaces stays in the method. The block jumps over it, to an empty
+ * splice. */
 static SpliceExit add_resumption(Weaver *weaver, const HostMethod *method, const Block *block,
                                  const Anchor *start)
 {

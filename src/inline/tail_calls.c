@@ -1,7 +1,5 @@
-/*
- * The JIT makes a tail call only if `ret` directly follows the call. An unoptimised build puts a
- * `nop`, a jump and a local between the two, so a `ret` is spliced in right after the call.
- */
+/* The JIT makes a tail call only if `ret` directly follows the call. An unoptimised build puts a
+ * `nop`, a jump and a local between the two, so a `ret` is spliced in right after the call. */
 #include "inline/weaver.h"
 
 /* One method, while its calls are looked at. */
@@ -59,10 +57,8 @@ static SequencePoint statement_at(const Caller *caller, const Instruction *call,
                : (SequencePoint){0};
 }
 
-/*
- * Whether the code after a call only returns its result. `shown` receives the first sequence point
- * on that path.
- */
+/* Whether the code after a call only returns its result. `shown` receives the first sequence point
+ * on that path. */
 static bool only_returns(const Caller *caller, const TypedInstruction *call, SequencePoint *shown)
 {
     const Instruction *at = &call->instruction;

@@ -1,7 +1,5 @@
-/*
- * The state of one run of the weaver. Each step reports every fault that it finds, and returns true
- * if there was none.
- */
+/* The state of one run of the weaver. Each step reports every fault that it finds, and returns true
+ * if there was none. */
 #pragma once
 
 #include "inline/compiled.h"

@@ -1,7 +1,5 @@
-/*
- * Finds the assembly for a path that the user gave, and the app that the assembly is part of. The
- * results are absolute paths with links resolved, or null on failure.
- */
+/* Finds the assembly for a path that the user gave, and the app that the assembly is part of. The
+ * results are absolute paths with links resolved, or null on failure. */
 #pragma once
 
 #include "base/arena.h"

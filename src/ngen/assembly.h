@@ -3,15 +3,13 @@
 
 #include "format/metadata/module.h"
 
-/*
- * Fails if an assembly with no saved original is precompiled, naming its runtime, system and CPU.
- */
+/* Fails if an assembly with no saved original is precompiled, naming its runtime, system and
+ * CPU. */
 MUST_CHECK bool assembly_check_not_precompiled(const Module *module, Error *error);
 
 /* Fails, with the reason, unless the assembly is intact and has IL that can run on x64. */
 MUST_CHECK bool assembly_check_compilable(const Module *module, Error *error);
 
-/*
- * Whether the JIT would compile the assembly as debuggable. `reason` gets the evidence, in words.
- */
+/* Whether the JIT would compile the assembly as debuggable. `reason` gets the evidence, in
+ * words. */
 bool assembly_wants_debuggable_code(const Module *module, const char **reason);

@@ -4,10 +4,8 @@
 #include "ngen/ngen.h"
 #include "os/workspace.h"
 
-/*
- * A zeroed Crossgen has not been found yet. Its paths belong to the Workspace given to
- * crossgen_find.
- */
+/* A zeroed Crossgen has not been found yet. Its paths belong to the Workspace given to
+ * crossgen_find. */
 typedef struct Crossgen {
     uint32_t major_version;
     const char *host; /* The `dotnet` that runs `program`, if that is a .dll; otherwise null. */

@@ -1,9 +1,8 @@
-/*
- * Precompiles assemblies in place with Microsoft's crossgen2, and undoes that.
+/* Precompiles assemblies in place with Microsoft's crossgen2, and undoes that.
  *
  * Install and uninstall prepare everything before they replace the first file, so a failure changes
- * nothing. At every moment each assembly is intact, and each precompiled assembly has its original.
- */
+ * nothing. At every moment each assembly is intact, and each precompiled assembly has its
+ * original. */
 #pragma once
 
 #include "os/file.h"

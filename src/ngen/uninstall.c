@@ -40,9 +40,8 @@ static bool add_files(NgenBatch *batch, const NgenRequest *request, Error *error
     return true;
 }
 
-/*
- * An install that dies between its two renames leaves the assembly identical to its saved original.
- */
+/* An install that dies between its two renames leaves the assembly identical to its saved
+ * original. */
 static bool is_own_original(const NgenFile *file, const char *kept)
 {
     CLEANUP(original_deinit) Original original = {0};
@@ -60,10 +59,8 @@ static bool is_same_build(const Module *module, Span assembly)
                       metadata_guid(&other.metadata, MODULE_MVID, 1));
 }
 
-/*
- * A saved original is stale only beside an intact assembly that was not precompiled from it. A
- * damaged file may be a half-written build, and an altered image may have been signed.
- */
+/* A saved original is stale only beside an intact assembly that was not precompiled from it. A
+ * damaged file may be a half-written build, and an altered image may have been signed. */
 static bool check_nothing_is_lost(const NgenFile *file, bool is_kept, Error *error)
 {
     CLEANUP(module_deinit) Module module = {0};

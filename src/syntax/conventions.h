@@ -1,15 +1,11 @@
-/*
- * The ways in which another disassembler's text may differ from that of `ilk dis`. The disassembler
- * tests these settings, and never which dialect it is writing.
- */
+/* The ways in which another disassembler's text may differ from that of `ilk dis`. The disassembler
+ * tests these settings, and never which dialect it is writing. */
 #pragma once
 
 #include "base/buffer.h"
 
-/*
- * Printers of literals, whose text assembles to the same bits. The float printers return false if
- * no decimal does.
- */
+/* Printers of literals, whose text assembles to the same bits. The float printers return false if
+ * no decimal does. */
 typedef struct LiteralStyle {
     void (*string)(Buffer *text, Span utf16);
     bool (*float_operand)(Buffer *text, uint64_t bits, unsigned size);

@@ -1,7 +1,5 @@
-/*
- * The defaults for whatever IL text leaves unsaid. The assembler applies them, and the disassembler
- * writes a `//#` note wherever an assembly differs from them.
- */
+/* The defaults for whatever IL text leaves unsaid. The assembler applies them, and the disassembler
+ * writes a `//#` note wherever an assembly differs from them. */
 #pragma once
 
 #include "base/span.h"
@@ -57,9 +55,8 @@ static inline uint32_t with_fitting_visibility(uint32_t flags, bool nested)
     return flags;
 }
 
-/*
- * The size of the namespace in a full name: all before the last dot, or before a doubled last dot.
- */
+/* The size of the namespace in a full name: all before the last dot, or before a doubled last
+ * dot. */
 static inline size_t default_namespace_size(Span full_name)
 {
     size_t dot = span_find_last(full_name, '.');

@@ -67,10 +67,8 @@ static void print_part(Buffer *text, Span units, size_t length)
     buffer_char(text, '"');
 }
 
-/*
- * Prints a `bytearray` unless the string is plain ASCII. A long string is split into parts joined
- * by `+`, each on a new line with the indent of the current line.
- */
+/* Prints a `bytearray` unless the string is plain ASCII. A long string is split into parts joined
+ * by `+`, each on a new line with the indent of the current line. */
 static void ildasm_string(Buffer *text, Span units)
 {
     if (!is_plain(units)) {

@@ -57,9 +57,8 @@ struct Lexicon {
 
 static Lexicon the_lexicon;
 
-/*
- * Packs a word's first and last bytes. With its size, they identify any word of up to eight bytes.
- */
+/* Packs a word's first and last bytes. With its size, they identify any word of up to eight
+ * bytes. */
 static uint64_t ends_of(Span word)
 {
     if (word.size >= 4)

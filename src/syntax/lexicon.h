@@ -34,9 +34,8 @@ enum {
     CHARACTER_SPACE = 8,
 };
 
-/*
- * Indexed by byte. A non-ASCII byte may be part of a name, but the whole character must be checked.
- */
+/* Indexed by byte. A non-ASCII byte may be part of a name, but the whole character must be
+ * checked. */
 extern const uint8_t character_classes[256];
 
 static inline bool character_is(uint8_t character, unsigned class)

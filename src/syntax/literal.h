@@ -1,7 +1,5 @@
-/*
- * Prints names, strings, numbers and bytes as ILAsm text that assembles to the same bits. For any
- * value, the text is one line of UTF-8 that cannot close a comment or a quoted string early.
- */
+/* Prints names, strings, numbers and bytes as ILAsm text that assembles to the same bits. For any
+ * value, the text is one line of UTF-8 that cannot close a comment or a quoted string early. */
 #pragma once
 
 #include "base/buffer.h"

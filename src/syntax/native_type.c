@@ -3,10 +3,8 @@
 #include "syntax/literal.h"
 #include "syntax/phrase.h"
 
-/*
- * The descriptor has up to three numbers: the index of the size parameter, the fixed size, and a
- * flag that says whether the index is valid.
- */
+/* The descriptor has up to three numbers: the index of the size parameter, the fixed size, and a
+ * flag that says whether the index is valid. */
 static bool spell_array(Buffer *text, Cursor *descriptor)
 {
     uint8_t element = cursor_u8(descriptor);

@@ -32,9 +32,8 @@ static bool walk_specification(Walk *walk, uint32_t row)
     return ++walk->specifications <= MOST_NESTED_SPECIFICATIONS && walk_type(walk, &signature);
 }
 
-/*
- * A TypeSpec in a modifier is followed only when checking a TypeSpec, where it could form a cycle.
- */
+/* A TypeSpec in a modifier is followed only when checking a TypeSpec, where it could form a
+ * cycle. */
 static bool walk_modifier(Walk *walk, Token type)
 {
     return !walk->specifications || token_table(type) != TABLE_TYPE_SPEC ||

@@ -1,7 +1,5 @@
-/*
- * A signature or a reference is "sound" if it is well formed enough for IL text to express it.
- * Obfuscators leave meaningless ones in places that the runtime never reads.
- */
+/* A signature or a reference is "sound" if it is well formed enough for IL text to express it.
+ * Obfuscators leave meaningless ones in places that the runtime never reads. */
 #pragma once
 
 #include "format/metadata/reader.h"
@@ -12,18 +10,14 @@ enum {
     MOST_LOCALS = UINT16_MAX,
 };
 
-/*
- * A definition's token is always sound. A sound reference may still have an unsound class within
- * its signature.
- */
+/* A definition's token is always sound. A sound reference may still have an unsound class within
+ * its signature. */
 bool reference_is_sound(const Metadata *metadata, Token token);
 
-/*
- * The token that text should name for a member. If a MemberRef's parent is a MethodDef, the runtime
+/* The token that text should name for a member. If a MemberRef's parent is a MethodDef, the runtime
  * calls that method whatever the reference's signature is. Text can express such a reference only
  * if it has the definition's signature, plus any variable arguments; otherwise this returns the
- * MethodDef.
- */
+ * MethodDef. */
 Token nameable_member(const Metadata *metadata, Token token);
 
 /* Whether the signature of a Field, a MethodDef or a Property is sound, and agrees with its row. */

@@ -49,10 +49,8 @@ static Token declaring_type(const Metadata *metadata, Token member)
     return token_make(TABLE_TYPE_DEF, metadata_list_owner(metadata, list, token_row(member)));
 }
 
-/*
- * Whether a MemberRef matches a global member. If not, its owner must be printed, or the assembler
- * would take the name for a typing mistake.
- */
+/* Whether a MemberRef matches a global member. If not, its owner must be printed, or the assembler
+ * would take the name for a typing mistake. */
 static bool names_global_member(const Metadata *metadata, uint32_t reference)
 {
     Span name = metadata_string(metadata, MEMBER_REF_NAME, reference);
@@ -114,10 +112,8 @@ static bool names_generics(const Speller *speller)
     return dialect_conventions(&speller->dialect)->names_generics_in_references;
 }
 
-/*
- * Generic variables in a member's signature belong to that member and its type, so they print as
- * numbers. ildasm names them as in the referring code, unless the type is a generic instance.
- */
+/* Generic variables in a member's signature belong to that member and its type, so they print as
+ * numbers. ildasm names them as in the referring code, unless the type is a generic instance. */
 static GenericContext context_of_signature(const Speller *speller, Token member)
 {
     if (!names_generics(speller))

@@ -175,10 +175,8 @@ static void keep(Speller *speller, TokenCacheEntry *known, Span spelling)
     speller->kept_size += spelling.size;
 }
 
-/*
- * Text that holds a placeholder for an unsound reference is not cached, so that each use is
- * counted.
- */
+/* Text that holds a placeholder for an unsound reference is not cached, so that each use is
+ * counted. */
 static void spell_and_keep(Speller *speller, Buffer *text, Token token, TokenCacheEntry *known)
 {
     size_t start = text->size, unsound = speller->unsound_references;

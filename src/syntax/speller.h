@@ -1,10 +1,8 @@
-/*
- * The speller prints types, signatures and member references as ILAsm text on one line.
+/* The speller prints types, signatures and member references as ILAsm text on one line.
  *
  * A speller caches all text that does not depend on the generic context, so it belongs to one
  * thread. Anything too damaged to print appears as `?` and sets `failed`, which the caller must
- * clear.
- */
+ * clear. */
 #pragma once
 
 #include "base/buffer.h"
@@ -32,10 +30,8 @@ typedef struct Speller {
     size_t most_text; /* Optional. Spelling fails once the output buffer is larger than this. */
     bool failed;
 
-    /*
-     * If set, unsound metadata (see soundness.h) is not a failure. An unsound reference prints as
-     * `mdtoken(0)` and is counted, and an unsound member gets a placeholder signature.
-     */
+    /* If set, unsound metadata (see soundness.h) is not a failure. An unsound reference prints as
+     * `mdtoken(0)` and is counted, and an unsound member gets a placeholder signature. */
     bool makes_sound;
     size_t unsound_references;
 
@@ -105,10 +101,8 @@ void spell_own_method(Speller *speller, Buffer *text, Token method);
 /* `(int32, string)`: the next `count` types. */
 void spell_parameter_types(Speller *speller, Buffer *text, Cursor *signature, uint32_t count);
 
-/*
- * Appends a key that is equal for two members whose signatures print alike. The blobs may still
- * differ, as when two TypeRefs name one type.
- */
+/* Appends a key that is equal for two members whose signatures print alike. The blobs may still
+ * differ, as when two TypeRefs name one type. */
 void spell_signature_key(Speller *speller, Buffer *key, Token member);
 
 /* The name of a TypeDef, TypeRef, Field or MethodDef token, with its mark if it is a twin. */
@@ -117,9 +111,8 @@ void spell_declared_name(const Speller *speller, Buffer *text, Token definition)
 /* The name of generic parameter `number`; empty if it has none, or repeats an earlier name. */
 Span generic_parameter_name(const Metadata *metadata, Rows parameters, uint32_t number);
 
-/*
- * Whether the token is a twin (see twins.h). An AssemblyRef that is a twin is printed by an alias.
- */
+/* Whether the token is a twin (see twins.h). An AssemblyRef that is a twin is printed by an
+ * alias. */
 bool speller_has_twin(const Speller *speller, Token token);
 
 /* Whether a Field, MethodDef, MemberRef or MethodSpec token is a field's. */

@@ -77,10 +77,8 @@ static void find_among_types(TwinSearch *search)
     }
 }
 
-/*
- * In text, one full name always splits the same way into namespace and name. A type that splits it
- * differently from the first type of that name is marked as a twin.
- */
+/* In text, one full name always splits the same way into namespace and name. A type that splits it
+ * differently from the first type of that name is marked as a twin. */
 static void find_other_splits(TwinSearch *search, Column name)
 {
     ROWS_EACH (row, metadata_all(search->metadata, schema_columns[name].table)) {

@@ -1,7 +1,6 @@
-/*
- * Twins are definitions whose names and signatures print alike, as obfuscators make them. In text,
- * a twin's name ends in TWIN_MARK and its token, which is how ILAsm writes `privatescope` members.
- */
+/* Twins are definitions whose names and signatures print alike, as obfuscators make them. In text,
+ * a twin's name ends in TWIN_MARK and its token, which is how ILAsm writes `privatescope`
+ * members. */
 #pragma once
 
 #include "base/map.h"
@@ -10,10 +9,8 @@
 #define TWIN_MARK "$PST"
 #define TWIN_SUFFIX_FORMAT TWIN_MARK "%08X"
 
-/*
- * Adds the token of each type, field, method, AssemblyRef and TypeRef that prints like an earlier
- * one.
- */
+/* Adds the token of each type, field, method, AssemblyRef and TypeRef that prints like an earlier
+ * one. */
 void twins_find(Map *twins, const Metadata *metadata);
 
 /* `name` without the mark and the token at its end, if it has those. */

@@ -151,10 +151,8 @@ static bool has_only_empty_bodies(const Module *module)
     return has_body;
 }
 
-/*
- * A reference assembly has stub bodies, and may name private types that were stripped out. Before
- * .NET Framework 4, no attribute marked reference assemblies.
- */
+/* A reference assembly has stub bodies, and may name private types that were stripped out. Before
+ * .NET Framework 4, no attribute marked reference assemblies. */
 static bool is_reference_assembly(const Module *module, const Framework *target)
 {
     return metadata_is_reference_assembly(&module->metadata) ||

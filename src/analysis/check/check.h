@@ -1,7 +1,5 @@
-/*
- * Finds IL that the runtime would reject or miscompile, and references that it would fail to
- * resolve. This is not a verifier: unsafe code that the JIT accepts passes.
- */
+/* Finds IL that the runtime would reject or miscompile, and references that it would fail to
+ * resolve. This is not a verifier: unsafe code that the JIT accepts passes. */
 #pragma once
 
 #include "analysis/typing/typing.h"
@@ -52,10 +50,8 @@ typedef struct CheckReport {
 void check_report_deinit(CheckReport *report);
 void check_report_omit(CheckReport *report, const char *reason, size_t methods);
 
-/*
- * Seeks references in `given`, then in the places that the module's path implies. The findings have
- * no source lines. Fails only if the tables are damaged, or the work budget runs out.
- */
+/* Seeks references in `given`, then in the places that the module's path implies. The findings have
+ * no source lines. Fails only if the tables are damaged, or the work budget runs out. */
 MUST_CHECK bool check_module(const Module *module, const References *given, CheckReport *report,
                              Error *error);
 
@@ -68,8 +64,6 @@ MUST_CHECK bool check_module_for_target(const Module *module, const References *
 MUST_CHECK bool check_file(const MemoryFiles *memory, const char *path, const References *given,
                            CheckReport *report, Error *error);
 
-/*
- * Infers one method's stack types, and fails at the first misuse of the stack, branches, handlers
- * or prefixes. The JIT rejects such faults, whereas it may accept a wrong operand or reference.
- */
+/* Infers one method's stack types, and fails at the first misuse of the stack, branches, handlers
+ * or prefixes. The JIT rejects such faults, whereas it may accept a wrong operand or reference. */
 MUST_CHECK bool check_structure(Typing *typing, uint32_t method, Span body, Error *error);

@@ -1,11 +1,9 @@
-/*
- * Checks the types of the values that each instruction pops.
+/* Checks the types of the values that each instruction pops.
  *
  * The JIT checks the arguments of calls, so for calls the rules are the JIT's. Elsewhere it
  * compiles nearly anything, so the rules are those of ECMA-335 III.1.5 and 6, relaxed for unsafe
  * code: integers of any size mix with each other and with addresses, and an object mixes with a
- * native int.
- */
+ * native int. */
 #include <stdlib.h>
 
 #include "analysis/check/checker.h"
@@ -53,10 +51,8 @@ static const OperandConstraint an_integer = {BITS, "an integer"},
                                                 "an object, a struct or an address"},
                                a_typed_reference = {STRUCTS, "a typedref"};
 
-/*
- * The operands that a range of opcodes pops, with the top of the stack last. A demand is null where
- * a declared type decides. The rules are sorted by opcode.
- */
+/* The operands that a range of opcodes pops, with the top of the stack last. A demand is null where
+ * a declared type decides. The rules are sorted by opcode. */
 typedef struct Rule {
     Opcode first, last;
     const OperandConstraint *demands[3];

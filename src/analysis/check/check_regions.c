@@ -30,10 +30,8 @@ static bool holds(const Region *region, int64_t offset)
     return offset >= region->start && offset < region->end;
 }
 
-/*
- * Charged to the budget: nesting can be as deep as the method is long, and is walked per
- * instruction.
- */
+/* Charged to the budget: nesting can be as deep as the method is long, and is walked per
+ * instruction. */
 static const Region *outer_of(Checker *checker, const Region *region)
 {
     return effort_spend(checker_effort(checker), 1) ? region->outer : NULL;

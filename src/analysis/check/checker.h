@@ -24,10 +24,8 @@ static inline Effort *checker_effort(const Checker *checker)
     return stack_types_effort(&checker->typing.types);
 }
 
-/*
- * Adds a finding at an IL offset. The pointer is valid until the next finding is added. Returns
- * null if the budget is spent.
- */
+/* Adds a finding at an IL offset. The pointer is valid until the next finding is added. Returns
+ * null if the budget is spent. */
 Finding *checker_report(Checker *checker, FindingKind kind, uint32_t offset, const char *message);
 
 #define REPORT_AT(checker, kind, offset, ...) \

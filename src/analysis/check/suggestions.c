@@ -92,10 +92,8 @@ static void search_types(TypeSearch *search, const Metadata *home, uint32_t encl
                                          metadata_string(home, EXPORTED_TYPE_NAME, row)});
 }
 
-/*
- * Ranks an assembly as the scope to suggest for a type; zero if it lacks the type. System.Private.*
- * ranks lowest, since code should refer to the public assemblies that forward to it.
- */
+/* Ranks an assembly as the scope to suggest for a type; zero if it lacks the type. System.Private.*
+ * ranks lowest, since code should refer to the public assemblies that forward to it. */
 static int rank_assembly(References *references, Span assembly, TypeSpelling type)
 {
     const Metadata *home = references_find(references, assembly);

@@ -1,7 +1,5 @@
-/*
- * "Did you mean" suggestions for unresolved references. Each function appends the nearest match as
- * ILAsm, or nothing if no name is near enough or the budget for suggestions is spent.
- */
+/* "Did you mean" suggestions for unresolved references. Each function appends the nearest match as
+ * ILAsm, or nothing if no name is near enough or the budget for suggestions is spent. */
 #pragma once
 
 #include "analysis/check/checker.h"

@@ -1,8 +1,6 @@
-/*
- * An "unseen" reference does not resolve here but may be valid, because its target is in something
+/* An "unseen" reference does not resolve here but may be valid, because its target is in something
  * that this machine lacks. It is not a finding. Each function takes a reference that failed to
- * resolve, and records any missing framework in the checker's report.
- */
+ * resolve, and records any missing framework in the checker's report. */
 #pragma once
 
 #include "analysis/check/checker.h"

@@ -41,19 +41,16 @@ static uint32_t field_flags(const Planner *planner, const Member *field)
     return metadata_number(definition.metadata, FIELD_FLAGS, definition.row);
 }
 
-/*
- * F# names a closure or a lifted function after its line, as in `scale@12-1`. The last number tells
- * apart closures of the same name, so a name can mean different code in two builds.
- */
+/* F# names a closure or a lifted function after its line, as in `scale@12-1`. The last number tells
+ * apart closures of the same name, so a name can mean different code in two builds. */
 static bool is_named_by_line(const Member *member)
 {
     return isdigit(span_at(member->name, span_find_last(member->name, '@') + 1));
 }
 
-/*
- * Whether a type is bound. A C# or VB closure is shared only if both builds capture the same
- * variables in it. A state machine is never shared, since its fields are specific to its MoveNext.
- */
+/* Whether a type is bound. A C# or VB closure is shared only if both builds capture the same
+ * variables in it. A state machine is never shared, since its fields are specific to its
+ * MoveNext. */
 static bool compute_is_bound_type(const Planner *planner, const Member *type)
 {
     Definition definition = definition_of(planner, type);
@@ -84,11 +81,9 @@ static bool is_bound_method(const Member *method)
     return is_named_by_line(method) || (is_nested_function && !is_one_function);
 }
 
-/*
- * A field that only one build has is initialised only by that build's code, so it is bound.
+/* A field that only one build has is initialised only by that build's code, so it is bound.
  * Constant data needs no initialising, and C# names it by its content; but F# numbers it, as in
- * `field7_1@`.
- */
+ * `field7_1@`. */
 static bool is_bound_field(const Planner *planner, const Member *field)
 {
     if (field_flags(planner, field) & FIELD_HAS_RVA)

@@ -268,10 +268,8 @@ static bool has_statement(const SequencePoints *points, const SequencePoint *wan
     return false;
 }
 
-/*
- * The unoptimised build has every sequence point of the optimised build, and more for braces. The
- * sequence points of an async method or an iterator are in its state machine.
- */
+/* The unoptimised build has every sequence point of the optimised build, and more for braces. The
+ * sequence points of an async method or an iterator are in its state machine. */
 bool members_compare_sources(Members *members, const Pdb *base, const Pdb *donor, Error *error)
 {
     CLEANUP(vector_deinit) SequencePoints in_base = {0}, in_donor = {0};

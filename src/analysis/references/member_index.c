@@ -13,10 +13,8 @@ void member_index_deinit(MemberIndex *index)
     arena_deinit(&index->arena);
 }
 
-/*
- * A small input may refer to a large type, so indexing is not charged to the budget unless the
- * metadata is pathological: types whose member lists overlap, or members with very long names.
- */
+/* A small input may refer to a large type, so indexing is not charged to the budget unless the
+ * metadata is pathological: types whose member lists overlap, or members with very long names. */
 static size_t cost_of_member(MemberIndex *index, const Metadata *metadata, Span name)
 {
     bool is_shared = ++index->members > metadata->rows[TABLE_FIELD] + metadata->rows[TABLE_METHOD];

@@ -223,10 +223,8 @@ static const Metadata *find_core_library(References *references, CoreLibrary lib
     return resolve_type_in(references, found, SPAN("System"), SPAN("Object")).row ? found : NULL;
 }
 
-/*
- * The framework whose core library is on the search path. For an input that names no framework,
- * such as a project's IL files.
- */
+/* The framework whose core library is on the search path. For an input that names no framework,
+ * such as a project's IL files. */
 static Framework framework_at_hand(References *references)
 {
     FrameworkClues clues = {0};
@@ -238,10 +236,8 @@ static Framework framework_at_hand(References *references)
     return framework_of_core_library(&clues);
 }
 
-/*
- * Whether the search path already has the framework, from the user or a self-contained app's
- * folder.
- */
+/* Whether the search path already has the framework, from the user or a self-contained app's
+ * folder. */
 static bool has_framework_at_hand(References *references)
 {
     FrameworkFamily family = references->target.family;
@@ -291,11 +287,9 @@ static void add_framework(References *references, const FrameworkClues *clues,
     note_missing(references, &packs, is_at_hand || packs.has_base);
 }
 
-/*
- * A .NET Standard library may lie beside facades that forward from the standard to an app's
+/* A .NET Standard library may lie beside facades that forward from the standard to an app's
  * framework. The standard's own pack forwards the other way. Mixing them makes cycles, so the pack
- * comes first.
- */
+ * comes first. */
 static void add_surroundings(References *references, const char *path, const FrameworkClues *clues)
 {
     CLEANUP(arena_deinit) Arena arena = {0};

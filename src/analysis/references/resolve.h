@@ -22,9 +22,8 @@ Resolved resolve_type(References *references, const Metadata *metadata, Token ty
 /* A type that is not nested, and that `home` defines or forwards. `home` may be null. */
 Resolved resolve_type_in(References *references, const Metadata *home, Span space, Span name);
 
-/*
- * If a TypeRef row is forwarded to an assembly that is not found, that assembly's name; else empty.
- */
+/* If a TypeRef row is forwarded to an assembly that is not found, that assembly's name; else
+ * empty. */
 Span resolve_lost_forward(References *references, const Metadata *metadata, uint32_t type);
 
 /* A type of the namespace System in the core library. */
@@ -34,8 +33,6 @@ Resolved resolve_core_type(References *references, const char *name);
  * System.Array, which lacks the methods that the runtime makes up, such as Get. */
 Resolved resolve_member_parent(References *references, const Metadata *metadata, Token parent);
 
-/*
- * Resolves a Field, MethodDef, MemberRef or MethodSpec by name and signature, in its type or a base
- * type. Once the work budget is spent, no MemberRef resolves.
- */
+/* Resolves a Field, MethodDef, MemberRef or MethodSpec by name and signature, in its type or a base
+ * type. Once the work budget is spent, no MemberRef resolves. */
 Resolved resolve_member(References *references, const Metadata *metadata, Token member);

@@ -17,9 +17,7 @@ typedef struct ScopedSignature {
     const Substitution *substitution; /* Null if variables are not substituted. */
 } ScopedSignature;
 
-/*
- * Compares two field signatures or two method signatures. Custom modifiers must match; variable
- * arguments, after a sentinel, are ignored.
- */
+/* Compares two field signatures or two method signatures. Custom modifiers must match; variable
+ * arguments, after a sentinel, are ignored. */
 bool signatures_match(References *references, ScopedSignature reference,
                       ScopedSignature definition);

@@ -8,10 +8,8 @@ void type_index_deinit(TypeIndex *index)
     map_deinit(&index->exported);
 }
 
-/*
- * Keys are fingerprints, not copies of names: any number of rows can share a name as long as the
- * file.
- */
+/* Keys are fingerprints, not copies of names: any number of rows can share a name as long as the
+ * file. */
 static Fingerprint type_key(uint32_t enclosing, Span space, Span name)
 {
     return fingerprint_of(name, fingerprint_of(space, enclosing).low);

@@ -10,9 +10,8 @@ typedef struct TypeIndex {
 
 void type_index_deinit(TypeIndex *index);
 
-/*
- * The TypeDef row with this name, as in List`1, or zero. `enclosing` is zero for a top-level type.
- */
+/* The TypeDef row with this name, as in List`1, or zero. `enclosing` is zero for a top-level
+ * type. */
 uint32_t type_index_defined(TypeIndex *index, const Metadata *metadata, uint32_t enclosing,
                             Span space, Span name);
 

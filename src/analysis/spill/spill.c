@@ -152,10 +152,8 @@ static bool is_local_address(const Spiller *spiller, const StackSlot *slot)
     return source_opcode(spiller, slot) == OP_LDLOCA || source_opcode(spiller, slot) == OP_LDLOCA_S;
 }
 
-/*
- * Next to a wider operand, the JIT sign-extends an int32 constant, but in an unsigned comparison or
- * division it zero-extends a variable. A spilled constant must therefore be widened explicitly.
- */
+/* Next to a wider operand, the JIT sign-extends an int32 constant, but in an unsigned comparison or
+ * division it zero-extends a variable. A spilled constant must therefore be widened explicitly. */
 static bool needs_widening(const Spiller *spiller, SpillStep step, const StackSlot *slot)
 {
     const TypedInstruction *user = step.first;
@@ -169,10 +167,8 @@ static bool needs_widening(const Spiller *spiller, SpillStep step, const StackSl
            other->type->kind <= STACK_BY_REF;
 }
 
-/*
- * Unless the JIT sees the `ldftn` next to the `newobj`, it constructs the delegate in a slow helper
- * that the debugger would step into.
- */
+/* Unless the JIT sees the `ldftn` next to the `newobj`, it constructs the delegate in a slow helper
+ * that the debugger would step into. */
 static bool makes_delegate(const TypedInstruction *typed)
 {
     return typed->instruction.opcode == OP_NEWOBJ && !typed->is_entry &&
@@ -180,11 +176,9 @@ static bool makes_delegate(const TypedInstruction *typed)
            typed[-2].instruction.info->flow != FLOW_PREFIX;
 }
 
-/*
- * The JIT pads a four-byte local to eight if it sees its address passed to a call, since a wrongly
+/* The JIT pads a four-byte local to eight if it sees its address passed to a call, since a wrongly
  * declared P/Invoke may write eight. To keep that padding, repeat the `ldloca` instead of loading
- * the spilled address.
- */
+ * the spilled address. */
 static void load_local_address(Spiller *spiller, const StackSlot *slot)
 {
     const TypedInstruction *source = spiller->sources.items[slot->depth];
@@ -211,9 +205,8 @@ static void load_operands(Spiller *spiller, SpillStep step)
     }
 }
 
-/*
- * The instruction that a step's result comes from. `dup`, `conv.u` and `conv.i` pass on a `ldloca`.
- */
+/* The instruction that a step's result comes from. `dup`, `conv.u` and `conv.i` pass on a
+ * `ldloca`. */
 static const TypedInstruction *source_of_results(const Spiller *spiller, SpillStep step)
 {
     Opcode opcode = step.first->instruction.opcode;
@@ -275,10 +268,8 @@ static const TypedInstruction *target_of(const Spiller *spiller, SpillStep step,
     return typing_at(spiller->typing, instruction_target(&step.last->instruction, index));
 }
 
-/*
- * Emits a trampoline for a branch edge that must clear or move slots. Returns whether it needed
- * one.
- */
+/* Emits a trampoline for a branch edge that must clear or move slots. Returns whether it needed
+ * one. */
 static bool emit_trampoline(Spiller *spiller, SpillStep step, PendingBranch jump)
 {
     uint32_t start = here(spiller);

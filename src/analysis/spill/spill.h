@@ -1,16 +1,12 @@
-/*
- * Spilling rewrites a method so that the evaluation stack is empty between instructions: each loads
+/* Spilling rewrites a method so that the evaluation stack is empty between instructions: each loads
  * its operands from locals, and stores its result in a local. The JIT then keeps a sequence point
- * (a "stop") at every instruction, and a debugger can read every stack slot.
- */
+ * (a "stop") at every instruction, and a debugger can read every stack slot. */
 #pragma once
 
 #include "analysis/typing/typing.h"
 
-/*
- * The runtime's special IL offset for a prolog. It marks the code that stores a handler's
- * exception.
- */
+/* The runtime's special IL offset for a prolog. It marks the code that stores a handler's
+ * exception. */
 #define SPILL_PROLOG ((uint32_t)-2)
 
 /* An instruction's IL offset in the original body and in the spilled body. */
@@ -23,18 +19,14 @@ typedef struct Spill {
     Buffer locals; /* The locals' signature. The method's original locals come first. */
     uint32_t code_size;
 
-    /*
-     * In offset order. Unreachable instructions have no point, nor do those that must stay in one
-     * step with the instruction before them (see spill_steps.h).
-     */
+    /* In offset order. Unreachable instructions have no point, nor do those that must stay in one
+     * step with the instruction before them (see spill_steps.h). */
     VECTOR(SpillPoint) points;
     Map slots;
 } Spill;
 
-/*
- * Infers the stack types of a method's body, and fills in a zeroed Spill. The Spill can be released
- * even after a failure.
- */
+/* Infers the stack types of a method's body, and fills in a zeroed Spill. The Spill can be released
+ * even after a failure. */
 MUST_CHECK bool spill_method(Spill *spill, Typing *typing, uint32_t method, Span bytes,
                              Error *error);
 void spill_deinit(Spill *spill);

@@ -14,10 +14,8 @@ typedef struct SpillLocals {
 void spill_locals_init(SpillLocals *locals, Spill *spill, const Typing *typing);
 void spill_locals_deinit(SpillLocals *locals);
 
-/*
- * Both declare the local on first use. A blank local is never written, and so holds a default
- * value.
- */
+/* Both declare the local on first use. A blank local is never written, and so holds a default
+ * value. */
 uint32_t spill_locals_of_slot(SpillLocals *locals, const StackSlot *slot);
 uint32_t spill_locals_blank(SpillLocals *locals, const StackType *type);
 

@@ -32,9 +32,8 @@ static bool may_be_ref_struct(const Typing *typing, const StackType *type)
                                         : stack_type_is_ref_struct(&typing->types, type);
 }
 
-/*
- * A ref struct cannot be boxed, so the JIT must see the whole pattern in order to elide the `box`.
- */
+/* A ref struct cannot be boxed, so the JIT must see the whole pattern in order to elide the
+ * `box`. */
 static const TypedInstruction *end_of_box(const Typing *typing, const TypedInstruction *box)
 {
     const TypedInstruction *next = successor(typing, box);

@@ -77,9 +77,8 @@ VariableUse operand_variable(const Instruction *instruction)
     if (opcode >= OP_LDARG_0 && opcode <= OP_STLOC_3)
         return (VariableUse){opcode >= OP_STLOC_0 ? ACCESS_STORE : ACCESS_LOAD, opcode < OP_LDLOC_0,
                              (opcode - OP_LDARG_0) % 4};
-    /*
-     * The short and the long opcodes both run load, address, store: for arguments, then for locals.
-     */
+    /* The short and the long opcodes both run load, address, store: for arguments, then for
+     * locals. */
     unsigned rank = opcode - (opcode >= OP_LDARG ? OP_LDARG : OP_LDARG_S);
     if (rank > OP_STLOC - OP_LDARG)
         return (VariableUse){0};

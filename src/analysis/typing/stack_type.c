@@ -47,9 +47,8 @@ static bool is_value_type(Resolved type)
             metadata_type_is(type.metadata, base_token(type), "System", "ValueType"));
 }
 
-/*
- * Signatures must name the core library's primitive types by element type, not token (II.23.2.16).
- */
+/* Signatures must name the core library's primitive types by element type, not token
+ * (II.23.2.16). */
 static ElementType own_element(Resolved type)
 {
     bool is_core = !type.metadata->rows[TABLE_ASSEMBLY_REF];
@@ -174,9 +173,8 @@ static ElementType head_element(Span signature)
     return span_at(signature, span_at(signature, 0) == ELEMENT_GENERIC_INSTANCE);
 }
 
-/*
- * A value type's element type: numeric for an enum or a primitive, and ELEMENT_END if unresolved.
- */
+/* A value type's element type: numeric for an enum or a primitive, and ELEMENT_END if
+ * unresolved. */
 static ElementType element_behind(const StackTypes *types, Span signature)
 {
     Resolved type =

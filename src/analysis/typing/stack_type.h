@@ -27,11 +27,9 @@ typedef enum StackKind {
 typedef struct StackType {
     StackKind kind;
 
-    /*
-     * Uses the module's tokens, without modifiers. Small integers, unsigned integers and enums are
+    /* Uses the module's tokens, without modifiers. Small integers, unsigned integers and enums are
      * normalised to their stack type. Empty for a runtime handle whose type has no token in the
-     * module.
-     */
+     * module. */
     Span signature;
     const char *handle_name; /* For such a handle, its type's name in namespace System. */
 } StackType;
@@ -67,9 +65,8 @@ void signature_instantiate(Buffer *type, Cursor *signature, const TypeArguments 
 /* The signature of a TypeDef, TypeRef or TypeSpec token; empty if it does not resolve. */
 Span stack_types_signature(StackTypes *types, Token type);
 
-/*
- * The type of `this` in a TypeDef's methods. A generic type is instantiated with its own variables.
- */
+/* The type of `this` in a TypeDef's methods. A generic type is instantiated with its own
+ * variables. */
 Span stack_types_this(StackTypes *types, Token type);
 
 /* The stack type that loading a variable of this type gives. */

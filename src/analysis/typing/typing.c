@@ -88,10 +88,8 @@ static bool is_task(const Metadata *metadata, Span type)
     return false;
 }
 
-/*
- * A runtime-async method declares a task, but its IL returns the task's result. Some methods in the
- * core library declare the result type directly.
- */
+/* A runtime-async method declares a task, but its IL returns the task's result. Some methods in the
+ * core library declare the result type directly. */
 static Span returned_type(const Typing *typing, Span declared)
 {
     static const uint8_t nothing = ELEMENT_VOID;

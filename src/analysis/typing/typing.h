@@ -51,10 +51,8 @@ typedef struct FlowFault {
     const char *message;
 } FlowFault;
 
-/*
- * The inferred stack types of one method. Start with `types.metadata` and `types.references` set,
- * and all else zero. A Typing is reused for many methods; each typing_run replaces its results.
- */
+/* The inferred stack types of one method. Start with `types.metadata` and `types.references` set,
+ * and all else zero. A Typing is reused for many methods; each typing_run replaces its results. */
 typedef struct Typing {
     StackTypes types;
 
@@ -69,10 +67,8 @@ typedef struct Typing {
 
 void typing_deinit(Typing *typing);
 
-/*
- * Infers the stack types of a MethodDef row. `body` starts at its header. Returns false on any
- * fault.
- */
+/* Infers the stack types of a MethodDef row. `body` starts at its header. Returns false on any
+ * fault. */
 bool typing_run(Typing *typing, uint32_t method, Span body);
 
 /* The instruction that starts at an offset; or null. */

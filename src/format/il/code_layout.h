@@ -1,10 +1,8 @@
-/*
- * A fingerprint of the positions of a module's methods and instructions, which is all that a PDB
+/* A fingerprint of the positions of a module's methods and instructions, which is all that a PDB
  * depends on. A PDB still fits after a constant or a name changes, but not after a method or an
  * instruction moves.
  *
- * IL text stores these numbers, so the way in which they are computed must not change.
- */
+ * IL text stores these numbers, so the way in which they are computed must not change. */
 #pragma once
 
 #include "base/span.h"

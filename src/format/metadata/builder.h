@@ -1,9 +1,7 @@
-/*
- * Builds the tables and heaps of an assembly or a Portable PDB.
+/* Builds the tables and heaps of an assembly or a Portable PDB.
  *
  * A cell holds a number, a heap offset, the first row of a run, or a token for a ROW or CODED
- * column. Column widths and coded indexes are computed when the metadata is written.
- */
+ * column. Column widths and coded indexes are computed when the metadata is written. */
 #pragma once
 
 #include "base/buffer.h"
@@ -46,10 +44,8 @@ Token builder_add_row(Builder *builder, Table table, const uint32_t *cells, size
 /* As builder_add_row, but reuses an equal row that this function added earlier. */
 Token builder_share_row(Builder *builder, Table table, const uint32_t *cells, size_t count);
 
-/*
- * C does not define the order in which the cells are evaluated. For deterministic output, at most
- * one of them may add to any given heap or table.
- */
+/* C does not define the order in which the cells are evaluated. For deterministic output, at most
+ * one of them may add to any given heap or table. */
 #define ROW_CELLS(...) \
     (const uint32_t[]){__VA_ARGS__}, sizeof((uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t)
 #define ADD_ROW(builder, table, ...) builder_add_row(builder, table, ROW_CELLS(__VA_ARGS__))
@@ -59,15 +55,12 @@ uint32_t *builder_cell(Builder *builder, Column column, uint32_t row);
 
 void builder_copy_row(Builder *builder, Token from, Token to);
 
-/*
- * Moves the row that builder_share_row just added to the earlier row `to`. Nothing may refer to the
- * moved row yet.
- */
+/* Moves the row that builder_share_row just added to the earlier row `to`. Nothing may refer to the
+ * moved row yet. */
 void builder_move_last_row(Builder *builder, Token to);
 
-/*
- * The contents of a Portable PDB's #Pdb stream. The PDB id is left zero, for the caller to fill in.
- */
+/* The contents of a Portable PDB's #Pdb stream. The PDB id is left zero, for the caller to fill
+ * in. */
 typedef struct PdbHeader {
     const Builder *assembly;
     Token entry_point;
@@ -78,9 +71,7 @@ typedef struct MetadataPlaces {
     size_t first_guid, pdb_id;
 } MetadataPlaces;
 
-/*
- * Writes to an empty buffer. `pdb` is null for an assembly. Sorted tables are sorted here, but rows
- * that other rows refer to must already have been added in key order.
- */
+/* Writes to an empty buffer. `pdb` is null for an assembly. Sorted tables are sorted here, but rows
+ * that other rows refer to must already have been added in key order. */
 MUST_CHECK bool builder_write(const Builder *builder, Span version, const PdbHeader *pdb,
                               Buffer *output, MetadataPlaces *places, Error *error);

@@ -103,10 +103,8 @@ uint32_t metadata_debuggable_attribute(const Metadata *metadata)
                                    "DebuggableAttribute");
 }
 
-/*
- * With either DebuggableAttribute constructor, the first argument byte enables JIT tracking and the
- * second disables optimisation. The runtime honours the second only if the first is set.
- */
+/* With either DebuggableAttribute constructor, the first argument byte enables JIT tracking and the
+ * second disables optimisation. The runtime honours the second only if the first is set. */
 bool metadata_disables_optimization(const Metadata *metadata)
 {
     Span value =

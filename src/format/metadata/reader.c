@@ -3,10 +3,8 @@
 #include "base/cursor.h"
 #include "base/vector.h"
 
-/*
- * Obfuscators add decoy streams with the names of the real ones. Which stream wins depends on
- * whether the runtime uses its reader of compressed (#~) or of uncompressed (#-) tables.
- */
+/* Obfuscators add decoy streams with the names of the real ones. Which stream wins depends on
+ * whether the runtime uses its reader of compressed (#~) or of uncompressed (#-) tables. */
 typedef struct Streams {
     bool of_pdb, uncompressed;
     Span tables, uncompressed_tables, pdb, minimal_delta;
@@ -36,10 +34,8 @@ static bool is_uncompressed(Cursor root, unsigned count)
     return false;
 }
 
-/*
- * The runtime's reader of compressed tables takes the last stream of a given name. Its reader of
- * uncompressed tables takes the first, and ignores case.
- */
+/* The runtime's reader of compressed tables takes the last stream of a given name. Its reader of
+ * uncompressed tables takes the first, and ignores case. */
 static Span *stream_named(Metadata *metadata, Streams *streams, Span name)
 {
     const struct {
@@ -87,10 +83,8 @@ static bool read_root(Metadata *metadata, Span bytes, Streams *streams, Error *e
     return streams->tables.size || FAIL(error, "the metadata has no table stream");
 }
 
-/*
- * In an assembly, the runtime ignores the row count of a table that it does not know, and it knows
- * none of the PDB tables.
- */
+/* In an assembly, the runtime ignores the row count of a table that it does not know, and it knows
+ * none of the PDB tables. */
 static bool read_row_counts(Cursor *cursor, uint64_t present, bool of_pdb, uint32_t *rows,
                             Error *error)
 {

@@ -1,11 +1,9 @@
-/*
- * A view of the tables and heaps of an assembly or a Portable PDB. It borrows the bytes, and any
+/* A view of the tables and heaps of an assembly or a Portable PDB. It borrows the bytes, and any
  * number of threads may read it.
  *
  * Every accessor is safe on any input: a row or an index that is out of range reads as zero or as
  * empty. A caller that must tell damage from emptiness calls metadata_validate or metadata_survey
- * first.
- */
+ * first. */
 #pragma once
 
 #include "base/arena.h"
@@ -23,10 +21,8 @@ typedef struct ColumnView {
 typedef struct ColumnIndex {
     Column column;
     const uint32_t *order; /* The rows sorted by value; null if the table is already sorted. */
-    /*
-     * Values that are equal in all but their lowest `shift` bits form a bucket. This array holds
-     * the first sorted position of each bucket, and then the end of the last.
-     */
+    /* Values that are equal in all but their lowest `shift` bits form a bucket. This array holds
+     * the first sorted position of each bucket, and then the end of the last. */
     const uint32_t *bucket_starts;
     uint32_t bucket_count, shift;
 } ColumnIndex;
@@ -44,10 +40,8 @@ typedef struct Metadata {
 
     ColumnIndex keys[TABLE_COUNT];
 
-    /*
-     * For tables that are reached through a pointer table (FieldPtr, MethodPtr and so on), as in a
-     * dynamically emitted module: the row at each list position, and the position of each row.
-     */
+    /* For tables that are reached through a pointer table (FieldPtr, MethodPtr and so on), as in a
+     * dynamically emitted module: the row at each list position, and the position of each row. */
     const uint32_t *run_order[TABLE_COUNT], *run_position[TABLE_COUNT];
     Arena arena;
 } Metadata;
@@ -56,25 +50,19 @@ MUST_CHECK bool metadata_init(Metadata *metadata, Span bytes, Error *error);
 MUST_CHECK bool metadata_init_pdb(Metadata *metadata, Span bytes, Error *error);
 void metadata_deinit(Metadata *metadata);
 
-/*
- * Checks that every index in every table is in range, except the parents of references. A PDB is
- * checked against its `assembly`; for an assembly, pass the same metadata twice.
- */
+/* Checks that every index in every table is in range, except the parents of references. A PDB is
+ * checked against its `assembly`; for an assembly, pass the same metadata twice. */
 MUST_CHECK bool metadata_validate(const Metadata *metadata, const Metadata *assembly, Error *error);
 
-/*
- * Counts an assembly's dangling indexes, which are harmless as long as the runtime does not follow
- * them, and describes the first.
- */
+/* Counts an assembly's dangling indexes, which are harmless as long as the runtime does not follow
+ * them, and describes the first. */
 typedef struct Junk {
     size_t cells;
     Error first;
 } Junk;
 
-/*
- * As metadata_validate, but fails only if the ownership of types or members is damaged. Other
- * faults are counted in `junk`.
- */
+/* As metadata_validate, but fails only if the ownership of types or members is damaged. Other
+ * faults are counted in `junk`. */
 MUST_CHECK bool metadata_survey(const Metadata *metadata, Junk *junk, Error *error);
 
 static inline bool metadata_has(const Metadata *metadata, Token token)

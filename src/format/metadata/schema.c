@@ -38,10 +38,8 @@ const char *schema_table_name(Table table)
     return table < TABLE_COUNT ? table_names[table] : NULL;
 }
 
-/*
- * Computes FIRST_OF_table, the number of each table's first column. BEFORE_table steps the
- * enumeration back by one, so that the marker does not use up a column number.
- */
+/* Computes FIRST_OF_table, the number of each table's first column. BEFORE_table steps the
+ * enumeration back by one, so that the marker does not use up a column number. */
 enum {
 #define TABLE(id, number, name) FIRST_OF_##id, BEFORE_##id = FIRST_OF_##id - 1,
 #define COLUMN(table, id, type) NUMBER_OF_##table##_##id,

@@ -109,9 +109,8 @@ enum {
     PDB_ID_SIZE = 20,
 };
 
-/*
- * Whether the table holds references to types or members, which are numbered in order of first use.
- */
+/* Whether the table holds references to types or members, which are numbered in order of first
+ * use. */
 static inline bool table_has_references(Table table)
 {
     return table == TABLE_TYPE_REF || table == TABLE_TYPE_SPEC || table == TABLE_MEMBER_REF ||

@@ -35,8 +35,6 @@ typedef struct AssemblyIdentity {
     uint16_t version[4];
 } AssemblyIdentity;
 
-/*
- * Appends the assembly part of a qualified type name: ", Name, Version=…". `token_label` is the
- * label of the public key token, which tools spell differently.
- */
+/* Appends the assembly part of a qualified type name: ", Name, Version=…". `token_label` is the
+ * label of the public key token, which tools spell differently. */
 void serialise_assembly(Buffer *text, const AssemblyIdentity *assembly, const char *token_label);

@@ -106,8 +106,6 @@ typedef struct CallShape {
 
 CallShape signature_call_shape(Span signature);
 
-/*
- * Writes a vararg call site's signature without its variable arguments, which gives the signature
- * of the method's definition. `fixed` must be empty.
- */
+/* Writes a vararg call site's signature without its variable arguments, which gives the signature
+ * of the method's definition. `fixed` must be empty. */
 void signature_fixed_part(Span call_site, Buffer *fixed);

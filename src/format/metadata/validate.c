@@ -94,9 +94,8 @@ bool metadata_validate(const Metadata *metadata, const Metadata *assembly, Error
     return check_cells(metadata, assembly, NULL, error);
 }
 
-/*
- * Checks that each member belongs to a type. The runs are known not to overlap, so a count will do.
- */
+/* Checks that each member belongs to a type. The runs are known not to overlap, so a count will
+ * do. */
 static bool check_ownership(const Metadata *metadata, Column list, Error *error)
 {
     Table members = schema_columns[list].target;

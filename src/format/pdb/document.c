@@ -100,10 +100,8 @@ static LineEndings endings_of(const Pdb *pdb, uint32_t document)
                                                                     : ENDINGS_USUAL;
 }
 
-/*
- * Roslyn records the value of -codepage as "default-encoding". Without that flag it reads UTF-8,
- * and records "fallback-encoding" for files that were not valid UTF-8.
- */
+/* Roslyn records the value of -codepage as "default-encoding". Without that flag it reads UTF-8,
+ * and records "fallback-encoding" for files that were not valid UTF-8. */
 static Span code_page_of(const Pdb *pdb, Span bytes)
 {
     Span name = pdb_option(pdb, "default-encoding");

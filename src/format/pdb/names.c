@@ -25,10 +25,8 @@ static bool take_generated(Span *name, char kind, Span *subject)
     return true;
 }
 
-/*
- * Strips the prefix of a file-local type: C# names `file class Box` as `<FILE>F`, a hash of the
- * path, and `__Box`.
- */
+/* Strips the prefix of a file-local type: C# names `file class Box` as `<FILE>F`, a hash of the
+ * path, and `__Box`. */
 static Span without_file_mark(Span name)
 {
     Span rest = span_skip(name, span_find(name, '>') + 1);
@@ -112,9 +110,8 @@ void name_type_token(Buffer *text, const Metadata *metadata, Token type)
         name_type(text, metadata, token_row(type));
 }
 
-/*
- * The generic type of an instantiation. Any other TypeSpec gives zero; other tokens are unchanged.
- */
+/* The generic type of an instantiation. Any other TypeSpec gives zero; other tokens are
+ * unchanged. */
 static Token without_instantiation(const Metadata *metadata, Token type)
 {
     if (token_table(type) != TABLE_TYPE_SPEC)
@@ -191,10 +188,8 @@ MethodName name_of_method_in_source(Span name)
     return (MethodName){.host = span_starts_with(name, SPAN("_Lambda$")) ? SPAN("<lambda>") : name};
 }
 
-/*
- * A closure class takes over the type arguments of the enclosing method, so a lambda has none of
- * its own. A local function's type arguments cannot be told from the enclosing method's.
- */
+/* A closure class takes over the type arguments of the enclosing method, so a lambda has none of
+ * its own. A local function's type arguments cannot be told from the enclosing method's. */
 void name_method_instance(Buffer *text, const Metadata *metadata, uint32_t method, bool as_written,
                           SpelledArguments arguments)
 {
@@ -334,10 +329,8 @@ static SourceName hoisted_by_basic(Span name)
     return (SourceName){NAME_HOISTED, before(name, '$'), true, scope};
 }
 
-/*
- * `<size>P` is the field that keeps a C# primary constructor's parameter, and `Size@` is the
- * backing field of a property of an F# record.
- */
+/* `<size>P` is the field that keeps a C# primary constructor's parameter, and `Size@` is the
+ * backing field of a property of an F# record. */
 SourceName name_in_source(Span name)
 {
     Span subject, rest = name;

@@ -1,7 +1,5 @@
-/*
- * Source-level names of types, methods and variables, recovered from the names that compilers
- * generate. Nested types are joined by dots, and generic types lose their arity suffix (`1).
- */
+/* Source-level names of types, methods and variables, recovered from the names that compilers
+ * generate. Nested types are joined by dots, and generic types lose their arity suffix (`1). */
 #pragma once
 
 #include "base/buffer.h"
@@ -47,10 +45,8 @@ void name_method_instance(Buffer *text, const Metadata *metadata, uint32_t metho
 /* The method that holds C#'s top-level statements. */
 #define TOP_LEVEL_METHOD "<Main>$"
 
-/*
- * A method's name in source. `host` is the method that the user declared. `inner` is empty,
- * `<lambda>`, or the name of a local function within it.
- */
+/* A method's name in source. `host` is the method that the user declared. `inner` is empty,
+ * `<lambda>`, or the name of a local function within it. */
 typedef struct MethodName {
     Span host, inner;
 } MethodName;
@@ -69,10 +65,9 @@ bool type_holds_variables(const Metadata *metadata, uint32_t type);
 /* Whether a TypeDef row is a closure for a part of an F# computation expression. */
 bool type_is_computation_part(const Metadata *metadata, uint32_t type);
 
-/*
- * Appends `Module.function` for a method of an F# closure, and then `.<lambda>` unless the closure
- * implements a computation expression or a sequence. Fails if the method is not in an F# closure.
- */
+/* Appends `Module.function` for a method of an F# closure, and then `.<lambda>` unless the closure
+ * implements a computation expression or a sequence. Fails if the method is not in an F#
+ * closure. */
 MUST_CHECK bool name_fsharp_closure(Buffer *text, const Metadata *metadata, uint32_t method);
 
 typedef enum NameRole {

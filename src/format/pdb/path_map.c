@@ -56,10 +56,8 @@ bool path_map_parse(Span rules, PathMap *to_pdb, PathMap *to_disk, Error *error)
     return true;
 }
 
-/*
- * Whether `part` occurs at `start`. Either slash matches the other, and a Windows path ignores
- * case.
- */
+/* Whether `part` occurs at `start`. Either slash matches the other, and a Windows path ignores
+ * case. */
 static bool path_holds_at(Span path, size_t start, Span part)
 {
     bool ignores_case = span_find(path, '\\') < path.size;

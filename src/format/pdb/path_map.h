@@ -18,10 +18,8 @@ typedef struct PathMap {
 void path_map_deinit(PathMap *map);
 void path_map_add(PathMap *map, Span from, Span to);
 
-/*
- * Adds the rules of a compiler's -pathmap, ON_DISK=IN_PDB,..., in which a doubled `,` or `=` is
- * literal. ON_DISK also matches with its symbolic links resolved. `to_disk` may be null.
- */
+/* Adds the rules of a compiler's -pathmap, ON_DISK=IN_PDB,..., in which a doubled `,` or `=` is
+ * literal. ON_DISK also matches with its symbolic links resolved. `to_disk` may be null. */
 MUST_CHECK bool path_map_parse(Span rules, PathMap *to_pdb, PathMap *to_disk, Error *error);
 
 /* Applies the rule with the longest `from` that the path starts with, if there is one. */

@@ -35,10 +35,8 @@ static bool open_embedded(Pdb *pdb, const Module *module, Error *error)
            FAIL_WITHIN(error, "the PDB embedded in %s", module->path);
 }
 
-/*
- * The runtime looks only for the file name in the debug directory. ilk also tries the module's own
- * name, which is what a user who renames both files expects.
- */
+/* The runtime looks only for the file name in the debug directory. ilk also tries the module's own
+ * name, which is what a user who renames both files expects. */
 static bool open_beside(Pdb *pdb, const Module *module, Error *error)
 {
     CLEANUP(arena_deinit) Arena arena = {0};

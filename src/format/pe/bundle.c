@@ -3,10 +3,8 @@
 #include "base/cursor.h"
 #include "base/deflate.h"
 
-/*
- * The bundle signature, which every apphost holds. The eight bytes before it are the manifest's
- * offset, or zero. It is the SHA-256 of ".net core bundle\n".
- */
+/* The bundle signature, which every apphost holds. The eight bytes before it are the manifest's
+ * offset, or zero. It is the SHA-256 of ".net core bundle\n". */
 #define MARK                                                                \
     SPAN("\x8B\x12\x02\xB9\x6A\x61\x20\x38\x72\x7B\x93\x02\x14\xD7\xA0\x32" \
          "\x13\xF5\xB9\xE6\xEF\xAE\x33\x18\xEE\x3B\x2D\xCE\x24\xB3\x6A\xAE")

@@ -1,7 +1,5 @@
-/*
- * The executables that .NET publishes. An apphost is a native launcher for the assembly beside it.
- * A single-file app, or bundle, is an apphost with the app's files and a manifest appended.
- */
+/* The executables that .NET publishes. An apphost is a native launcher for the assembly beside it.
+ * A single-file app, or bundle, is an apphost with the app's files and a manifest appended. */
 #pragma once
 
 #include "base/buffer.h"

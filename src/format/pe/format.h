@@ -72,9 +72,8 @@ typedef struct PeRange {
     uint32_t rva, size;
 } PeRange;
 
-/*
- * The PE header fields that can be chosen freely, as opposed to being computed from the contents.
- */
+/* The PE header fields that can be chosen freely, as opposed to being computed from the
+ * contents. */
 typedef struct PeSettings {
     uint16_t machine;
     bool is_64_bit;

@@ -1,8 +1,6 @@
-/*
- * The parts of an image that serve native code: the start-up stub, the vtable fixups through which
+/* The parts of an image that serve native code: the start-up stub, the vtable fixups through which
  * native code calls managed methods, exports, thread-local data and base relocations. Only Windows
- * uses them.
- */
+ * uses them. */
 #pragma once
 
 #include "base/buffer.h"

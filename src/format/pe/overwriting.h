@@ -1,6 +1,5 @@
-/*
- * Checks that an output may overwrite an existing file. Both pass if there is no file at the path.
- */
+/* Checks that an output may overwrite an existing file. Both pass if there is no file at the
+ * path. */
 #pragma once
 
 #include "base/error.h"

@@ -9,9 +9,8 @@ enum {
     FILE_MEMORY_FLAGS = 0x1030,
 };
 
-/*
- * Set in an entry's first word, the entry has a name. Set in its second, the entry is a directory.
- */
+/* Set in an entry's first word, the entry has a name. Set in its second, the entry is a
+ * directory. */
 #define HIGH_BIT 0x80000000U
 
 typedef struct TreeReader {

@@ -1,9 +1,7 @@
-/*
- * Lays out and writes a PE image.
+/* Lays out and writes a PE image.
  *
  * Metadata holds the RVAs of code and data. Code and data therefore come first in the image, so
- * that their RVAs are known before the metadata is built.
- */
+ * that their RVAs are known before the metadata is built. */
 #pragma once
 
 #include "format/pe/debug_directory.h"

@@ -24,10 +24,8 @@ static uint32_t function_count(const R2rImage *image)
     return (uint32_t)(image->sections[R2R_FUNCTIONS].size / function_size(image));
 }
 
-/*
- * The address range of the contiguous runtime functions from `first` up to `end`. The range must
- * not start before `*floor`, which is advanced to its end.
- */
+/* The address range of the contiguous runtime functions from `first` up to `end`. The range must
+ * not start before `*floor`, which is advanced to its end. */
 static PeRange extent_of(R2rImage *image, uint32_t first, uint32_t end, uint64_t *floor)
 {
     Span functions = image->sections[R2R_FUNCTIONS];
@@ -79,10 +77,8 @@ static void read_instances(R2rImage *image)
     r2r_note_damage(image, R2R_INSTANCES, entries.failed);
 }
 
-/*
- * Cold parts follow all other functions. The hot/cold map pairs the first function of each cold
- * part with the first function of its method.
- */
+/* Cold parts follow all other functions. The hot/cold map pairs the first function of each cold
+ * part with the first function of its method. */
 static uint32_t first_cold_function(const R2rImage *image, Span map)
 {
     return map.size >= COLD_PART_SIZE ? load_u32(map.data) : function_count(image);

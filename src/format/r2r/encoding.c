@@ -40,10 +40,9 @@ R2rArray r2r_array(Span section)
     return array;
 }
 
-/*
- * Walks a block's tree to an element. A node is followed by its lower child, and holds the distance
- * to its upper child. A node with neither child is a leaf, and holds the index of its one element.
- */
+/* Walks a block's tree to an element. A node is followed by its lower child, and holds the distance
+ * to its upper child. A node with neither child is a leaf, and holds the index of its one
+ * element. */
 static bool descend(Cursor *cursor, unsigned index)
 {
     for (unsigned half = BLOCK_SIZE / 2; half; half /= 2) {

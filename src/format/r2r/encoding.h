@@ -1,7 +1,5 @@
-/*
- * The NativeFormat encodings of a ReadyToRun image: integers, arrays and hash tables. As with a
- * Cursor, a failure is sticky and can be checked once at the end.
- */
+/* The NativeFormat encodings of a ReadyToRun image: integers, arrays and hash tables. As with a
+ * Cursor, a failure is sticky and can be checked once at the end. */
 #pragma once
 
 #include "base/cursor.h"
@@ -35,10 +33,8 @@ R2rEntries r2r_entries(Span section);
 /* False after the last, or after a failure. */
 bool r2r_entries_next(R2rEntries *entries, Cursor *entry);
 
-/*
- * Accounts for the bytes that were read from an entry. Entries cannot overlap, so the walk fails if
- * their total exceeds the table's size. That bounds the work.
- */
+/* Accounts for the bytes that were read from an entry. Entries cannot overlap, so the walk fails if
+ * their total exceeds the table's size. That bounds the work. */
 void r2r_entries_finish(R2rEntries *entries, const Cursor *entry);
 
 /* A reader of bits, least significant first, which is how debug information is encoded. */

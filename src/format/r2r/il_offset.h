@@ -1,6 +1,5 @@
-/*
- * Special IL offsets in a native-to-IL map. ReadyToRun images and the runtime use the same values.
- */
+/* Special IL offsets in a native-to-IL map. ReadyToRun images and the runtime use the same
+ * values. */
 #pragma once
 
 #include <stdbool.h>

@@ -25,10 +25,8 @@ Cursor r2r_import_signature(const R2rImage *image, const R2rImports *imports, ui
     return cursor_over(image_from_rva(&image->pe, cursor_u32(&pointer)));
 }
 
-/*
- * Whether the cells are guards: fixups that check that IL inlined from another assembly has not
- * changed. The format has a section type for them, but crossgen2 does not set it.
- */
+/* Whether the cells are guards: fixups that check that IL inlined from another assembly has not
+ * changed. The format has a section type for them, but crossgen2 does not set it. */
 static bool holds_guards(const R2rImage *image, const R2rImports *imports)
 {
     Cursor first = r2r_import_signature(image, imports, 0);
@@ -57,10 +55,8 @@ static bool read_guard(R2rImage *image, uint32_t index, R2rMethod *method)
     return false;
 }
 
-/*
- * Each guard is read once and cached. Guards cannot overlap, so the image's size bounds their
- * total.
- */
+/* Each guard is read once and cached. Guards cannot overlap, so the image's size bounds their
+ * total. */
 bool r2r_guarded_method(R2rImage *image, uint32_t index, R2rMethod *method)
 {
     uint64_t known = map_get(&image->guards, MAP_KEY(index));

@@ -6,10 +6,8 @@ enum {
     HAS_GUARDED_INLINERS = 2,
     ROW_HAS_MODULE = 1,
 
-    /*
-     * Bounds the number of inlinee-inliner pairs. A pair can take as little as one byte, but real
-     * images have over a hundred bytes for each.
-     */
+    /* Bounds the number of inlinee-inliner pairs. A pair can take as little as one byte, but real
+     * images have over a hundred bytes for each. */
     LEAST_BYTES_FOR_PAIR = 16,
 };
 

@@ -19,10 +19,8 @@ void r2r_note_damage(R2rImage *image, R2rSection section, bool is_damaged);
 /* Truncates an impossibly long assembly name, since the name is repeated for each method. */
 Span r2r_assembly_name(Span name);
 
-/*
- * A section of one component's header in a composite image. Its size is added to `*taken`. Sections
- * cannot overlap, so a total beyond the image's size is damage. That bounds the work.
- */
+/* A section of one component's header in a composite image. Its size is added to `*taken`. Sections
+ * cannot overlap, so a total beyond the image's size is damage. That bounds the work. */
 Span r2r_component_section(R2rImage *image, uint32_t component, R2rSection section, size_t *taken);
 
 /* signature.c. The signatures are ECMA-335's, but their tokens may be of any module. */
@@ -33,9 +31,8 @@ enum {
     ELEMENT_IN_MODULE = 0x3F,
 };
 
-/*
- * `module` resolves the tokens at this point of a signature, and `outer` those of type arguments.
- */
+/* `module` resolves the tokens at this point of a signature, and `outer` those of type
+ * arguments. */
 typedef struct R2rScope {
     uint32_t module, outer;
 } R2rScope;
@@ -71,8 +68,6 @@ typedef struct R2rImports {
 bool r2r_next_imports(Cursor *table, R2rImports *imports);
 Cursor r2r_import_signature(const R2rImage *image, const R2rImports *imports, uint32_t index);
 
-/*
- * The method of guard cell `index`. A guard checks that IL taken from another assembly is
- * unchanged.
- */
+/* The method of guard cell `index`. A guard checks that IL taken from another assembly is
+ * unchanged. */
 MUST_CHECK bool r2r_guarded_method(R2rImage *image, uint32_t index, R2rMethod *method);

@@ -8,10 +8,8 @@ enum {
     COMPONENT_SIZE = 16,
     COMPONENT_HEADER_OFFSET = 8,
 
-    /*
-     * Limits on lists that are searched repeatedly. Real images have a few tens of sections, and a
-     * few import groups.
-     */
+    /* Limits on lists that are searched repeatedly. Real images have a few tens of sections, and a
+     * few import groups. */
     MOST_SECTIONS = 256,
     MOST_IMPORT_GROUPS = 256,
     MOST_COMPONENTS = 4096,
@@ -179,10 +177,8 @@ static const Metadata *manifest(R2rImage *image)
                      known_sections[R2R_MANIFEST].name);
 }
 
-/*
- * Modules are numbered in this order: the image's own, its AssemblyRefs, the manifest, and the
- * manifest's AssemblyRefs. A composite has no module of its own, and its 0 is the core library.
- */
+/* Modules are numbered in this order: the image's own, its AssemblyRefs, the manifest, and the
+ * manifest's AssemblyRefs. A composite has no module of its own, and its 0 is the core library. */
 static uint32_t manifest_module(R2rImage *image)
 {
     return r2r_component_count(image) ? 1 : own_metadata(image)->rows[TABLE_ASSEMBLY_REF] + 1;

@@ -1,5 +1,4 @@
-/*
- * A view of a ReadyToRun image in its file layout: the machine code that crossgen2 made for .NET 8,
+/* A view of a ReadyToRun image in its file layout: the machine code that crossgen2 made for .NET 8,
  * 9 or 10, and what the image records about it. It borrows the bytes.
  *
  * Opening reads only the header. Each table is read on first use and cached, so an R2rImage belongs
@@ -7,8 +6,7 @@
  * caller that needs complete answers calls r2r_check afterwards.
  *
  * A composite image holds the code of several assemblies, its components, and none of their IL.
- * Each component is an image too, with no code, and names the composite as its owner.
- */
+ * Each component is an image too, with no code, and names the composite as its owner. */
 #pragma once
 
 #include "base/buffer.h"
@@ -64,11 +62,9 @@ typedef enum R2rQuality {
     R2R_DEBUGGABLE,
 } R2rQuality;
 
-/*
- * A callback that finds an assembly's metadata by name, or returns null. It is used for naming
+/* A callback that finds an assembly's metadata by name, or returns null. It is used for naming
  * methods and by r2r_module_metadata, and only if the image holds code of other assemblies, as a
- * composite does.
- */
+ * composite does. */
 typedef struct R2rFinder {
     const Metadata *(*find)(void *context, Span assembly);
     void *context;
@@ -103,10 +99,8 @@ typedef struct R2rImage {
     R2rQuality quality;
 } R2rImage;
 
-/*
- * Fails if the file is not a ReadyToRun image; Image.ready_to_run_header tells that in advance. An
- * image of an unknown version opens, but appears to hold no code.
- */
+/* Fails if the file is not a ReadyToRun image; Image.ready_to_run_header tells that in advance. An
+ * image of an unknown version opens, but appears to hold no code. */
 MUST_CHECK bool r2r_init(R2rImage *image, Span bytes, Error *error);
 void r2r_deinit(R2rImage *image);
 
@@ -140,18 +134,14 @@ const R2rCodes *r2r_codes(R2rImage *image);
 /* The code that holds an address; or null. */
 const R2rCode *r2r_code_at(R2rImage *image, uint32_t rva);
 
-/*
- * Every pair of an inlinee and a method that it was inlined into, directly or indirectly. crossgen2
- * leaves out the framework's methods that are marked NonVersionable, such as String.Length.
- */
+/* Every pair of an inlinee and a method that it was inlined into, directly or indirectly. crossgen2
+ * leaves out the framework's methods that are marked NonVersionable, such as String.Length. */
 const R2rInlinings *r2r_inlinings(R2rImage *image);
 
-/*
- * Whether the image's code is optimised. No flag records that, so it is inferred from traces that
+/* Whether the image's code is optimised. No flag records that, so it is inferred from traces that
  * only optimised or only debuggable code has. Without any, as in a component, the result is
  * unknown; use the owning composite instead. A NoOptimization method is unoptimised even in an
- * optimised image.
- */
+ * optimised image. */
 R2rQuality r2r_quality(R2rImage *image);
 
 /* An entry of the native-to-IL map: the code from `offset` on implements the IL at `il_offset`. */

@@ -108,9 +108,8 @@ R2rMember r2r_read_member(Cursor *signature, R2rScope scope, Table table)
     return member;
 }
 
-/*
- * In an instantiation's signature, a MethodDef token belongs to the module of the declaring type.
- */
+/* In an instantiation's signature, a MethodDef token belongs to the module of the declaring
+ * type. */
 R2rMember r2r_read_instance(Cursor *signature)
 {
     R2rMember member = r2r_read_member(signature, (R2rScope){0}, TABLE_METHOD);

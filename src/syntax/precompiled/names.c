@@ -5,12 +5,10 @@
 #include "syntax/precompiled/parts.h"
 
 enum {
-    /*
-     * Limits on a name, counted in bytes and in recursion steps, since some steps print nothing.
+    /* Limits on a name, counted in bytes and in recursion steps, since some steps print nothing.
      * TypeSpecs can refer to each other so that a name grows exponentially, and any number of
      * methods can share it. Once an image's budget for long names is spent, names are cut at
-     * USUAL_NAME.
-     */
+     * USUAL_NAME. */
     LONGEST_NAME = 1 << 14,
     USUAL_NAME = 512,
     MOST_DIMENSIONS = 32,

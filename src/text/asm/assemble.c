@@ -83,11 +83,9 @@ static bool parse_bodies(AssemblerRun *run)
     return finished && !run->parser.diagnostics.errors;
 }
 
-/*
- * Tries a fast path first, with no preprocessing and with method headers parsed in parallel. Text
+/* Tries a fast path first, with no preprocessing and with method headers parsed in parallel. Text
  * that needs preprocessing is a syntax error there. After any error the text is parsed again by the
- * slow path, which alone can recover from a bad method header.
- */
+ * slow path, which alone can recover from a bad method header. */
 static bool parse_inputs(AssemblerRun *run)
 {
     Source *source = &run->source;

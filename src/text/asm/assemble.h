@@ -53,16 +53,12 @@ typedef struct AssembleOptions {
     const PathMap *path_map; /* Optional. From paths on the disk to those in the PDB. */
     Extension extension;
 
-    /*
-     * Optional. Assemblies for empty `.assembly extern` blocks are sought here, then near the
-     * output.
-     */
+    /* Optional. Assemblies for empty `.assembly extern` blocks are sought here, then near the
+     * output. */
     const References *references;
 
-    /*
-     * Optional, and needs `references`. If set, the result is checked, and any finding prevents
-     * writing.
-     */
+    /* Optional, and needs `references`. If set, the result is checked, and any finding prevents
+     * writing. */
     CheckReport *check;
 
     const AssemblerConventions *conventions; /* Null for ilk's own. */

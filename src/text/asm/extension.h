@@ -1,7 +1,5 @@
-/*
- * Hooks and settings through which weaving changes the assembler. weave/ fills them in, and the
- * assembler knows nothing else of weaving.
- */
+/* Hooks and settings through which weaving changes the assembler. weave/ fills them in, and the
+ * assembler knows nothing else of weaving. */
 #pragma once
 
 #include "base/error.h"
@@ -24,16 +22,13 @@ typedef struct Extension {
     /* Adds the files to the linker's source, instead of the inputs that the options name. */
     bool (*open_files)(struct Linker *linker, Error *error);
 
-    /*
-     * Parses all declarations into the empty program. Returns false if the bodies cannot be parsed.
-     */
+    /* Parses all declarations into the empty program. Returns false if the bodies cannot be
+     * parsed. */
     bool (*parse_declarations)(struct Parser *parser, struct Linker *linker);
 
-    /*
-     * These two hooks run on any thread, and only for a method that has `insertions`. The first
+    /* These two hooks run on any thread, and only for a method that has `insertions`. The first
      * replaces parse_instruction. The second runs after labels are resolved, before branches are
-     * widened.
-     */
+     * widened. */
     void (*parse_instruction)(struct BodyParser *body);
     void (*after_labels)(struct BodyParser *body);
 

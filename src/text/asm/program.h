@@ -1,9 +1,7 @@
-/*
- * The parse tree: the text's declarations, in text order, as the parser hands them to the linker.
+/* The parse tree: the text's declarations, in text order, as the parser hands them to the linker.
  *
  * Names and bytes point into the text or into a parser's arena. A signature still holds references
- * (reference.h). While bodies are parsed, each thread writes only to its own methods.
- */
+ * (reference.h). While bodies are parsed, each thread writes only to its own methods. */
 #pragma once
 
 #include <stdatomic.h>
@@ -381,10 +379,8 @@ typedef struct PdbDeclarations {
 
 typedef VECTOR(Reference *) ReferenceList;
 
-/*
- * A `token` note: a reference that must get this token. With no reference, the row is only
- * reserved.
- */
+/* A `token` note: a reference that must get this token. With no reference, the row is only
+ * reserved. */
 typedef struct Pin {
     Token token;
     Reference *reference;
@@ -396,9 +392,8 @@ typedef struct Program {
     bool has_format_note, has_deleted_rows;
     /* The total bytes that repeat counts such as `[10]` have produced, on all threads. */
     atomic_size_t *repeated;
-    /*
-     * For each CoreLibrary, its first mention as `[name]` in loose text (see is_exact_at); or null.
-     */
+    /* For each CoreLibrary, its first mention as `[name]` in loose text (see is_exact_at); or
+     * null. */
     _Atomic(Place) *core_mentions;
     /* References to these assemblies resolve to the program's own classes. */
     NameList merged_assemblies;
@@ -439,10 +434,8 @@ static inline bool is_added_at(const Program *program, Place place)
            !span_reaches(program->options->extension.compiled_text, place);
 }
 
-/*
- * Text with the `//# ilk` line is "exact": it is assembled literally. Other text is "loose", and
- * gets ilasm's defaults and corrections.
- */
+/* Text with the `//# ilk` line is "exact": it is assembled literally. Other text is "loose", and
+ * gets ilasm's defaults and corrections. */
 static inline bool is_exact_at(const Program *program, Place place)
 {
     return program->has_format_note && !is_added_at(program, place);

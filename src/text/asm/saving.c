@@ -8,10 +8,8 @@
 #include "os/output.h"
 #include "text/asm/link/product.h"
 
-/*
- * The program targets the version of System.Runtime that it refers to. Without such a version, it
- * runs on the newest installed runtime.
- */
+/* The program targets the version of System.Runtime that it refers to. Without such a version, it
+ * runs on the newest installed runtime. */
 static const char *runtime_config(Linker *linker)
 {
     enum {
@@ -50,10 +48,8 @@ static bool has_native_methods(const Module *module)
     return false;
 }
 
-/*
- * Fails if overwriting `path` would lose native code. Sets `is_same_assembly` if the file is an
- * earlier build of this assembly, which may be replaced even if it was read as a reference.
- */
+/* Fails if overwriting `path` would lose native code. Sets `is_same_assembly` if the file is an
+ * earlier build of this assembly, which may be replaced even if it was read as a reference. */
 static bool inspect_earlier(const char *path, const Product *product, bool *is_same_assembly,
                             Error *error)
 {

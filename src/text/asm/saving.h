@@ -3,9 +3,8 @@
 
 #include "text/asm/link/linker.h"
 
-/*
- * The assembly and its PDB are both replaced, or neither is. They may be the product's own inputs.
- */
+/* The assembly and its PDB are both replaced, or neither is. They may be the product's own
+ * inputs. */
 MUST_CHECK bool product_save_as(const Product *product, const char *path, Error *error);
 
 /* Writes the assembly and its PDB to the options' output, with a runtimeconfig.json if needed. */

@@ -60,10 +60,8 @@ SourceFile *source_open(Source *source, const char *path, bool is_input, Error *
     return read_text(file, source->memory, is_input, error) ? file : NULL;
 }
 
-/*
- * Advances a checkpoint. A line ending counts at its last byte, so a CR LF across `end` counts
- * once.
- */
+/* Advances a checkpoint. A line ending counts at its last byte, so a CR LF across `end` counts
+ * once. */
 static Checkpoint pass_over(Checkpoint from, Span text, size_t start, size_t end)
 {
     Place next = text.data + start, stop = text.data + end;

@@ -1,9 +1,7 @@
-/*
- * The IL text. A Place is a pointer into it.
+/* The IL text. A Place is a pointer into it.
  *
  * The text that is parsed is either a single input file, unchanged, or the preprocessor's output
- * for all the files. In that case, segments map each part of the text back to its origin.
- */
+ * for all the files. In that case, segments map each part of the text back to its origin. */
 #pragma once
 
 #include "base/buffer.h"
@@ -62,14 +60,11 @@ Position source_position(const Source *source, Place place);
 /* The whole line, without its ending. */
 Span position_line(const Position *position);
 
-/*
- * Releases the memory of a part of the text that has been read. It can still be read, but slowly.
- */
+/* Releases the memory of a part of the text that has been read. It can still be read, but
+ * slowly. */
 void source_let_go(const Source *source, Place start, Place end);
 
-/*
- * Resolves a file name in the text: beside the file that holds `place`, or else, if `or_current`,
- * in the current folder.
- */
+/* Resolves a file name in the text: beside the file that holds `place`, or else, if `or_current`,
+ * in the current folder. */
 const char *source_path_from(const Source *source, Place place, Span name, bool or_current,
                              Arena *arena);

@@ -14,8 +14,6 @@ typedef struct Attachments {
 
 void attachments_deinit(Attachments *attachments);
 
-/*
- * Adds a file. Returns its path relative to the text's folder: safe, unique, and as close to
- * `wanted` as possible. The bytes need not outlive the call.
- */
+/* Adds a file. Returns its path relative to the text's folder: safe, unique, and as close to
+ * `wanted` as possible. The bytes need not outlive the call. */
 const char *attachments_add(Attachments *attachments, Span wanted, Span bytes);

@@ -77,10 +77,8 @@ bool print_security(Printer *printer, Token owner)
     return rows_count(declarations);
 }
 
-/*
- * Whether ILAsm could resolve this reference to a definition, and attach the attribute there
- * instead.
- */
+/* Whether ILAsm could resolve this reference to a definition, and attach the attribute there
+ * instead. */
 static bool may_name_a_definition(const Metadata *metadata, Token reference)
 {
     if (token_table(reference) == TABLE_MODULE_REF)

@@ -67,10 +67,8 @@ static bool is_within_instruction(const MethodState *method, int64_t offset)
     return (uint64_t)offset < method->body.code.size && !method->labelled.items[offset];
 }
 
-/*
- * Whether control can jump into the middle of an instruction. The assembler could not measure the
- * stack on such a path as we do, since it has no tokens yet.
- */
+/* Whether control can jump into the middle of an instruction. The assembler could not measure the
+ * stack on such a path as we do, since it has no tokens yet. */
 static bool enters_an_instruction(const MethodState *method)
 {
     VECTOR_EACH (instruction, &method->instructions)
@@ -247,10 +245,8 @@ static void print_body(Printer *printer)
         print_handler_clauses(printer);
 }
 
-/*
- * An undecodable body is assumed to reach the next known boundary. Trailing zeros are dropped,
- * since the assembler pads the body.
- */
+/* An undecodable body is assumed to reach the next known boundary. Trailing zeros are dropped,
+ * since the assembler pads the body. */
 static void print_raw_body(Printer *printer, Span bytes)
 {
     uint32_t address = metadata_number(printer->metadata, METHOD_RVA, printer->method.row);

@@ -49,9 +49,8 @@ static void print_gap(Printer *printer, const char *directive, uint32_t address,
         buffer_format(printer->text, "%sI_%08X = int8[%u]\n", directive, address + size, gap);
 }
 
-/*
- * Many trailing zeros are written as a count, whether the file stores them or the loader adds them.
- */
+/* Many trailing zeros are written as a count, whether the file stores them or the loader adds
+ * them. */
 static void print_contents(Printer *printer, const char *directive, Span stored, size_t size)
 {
     bool counts_zeros = !printer_conventions(printer)->copies_data_layout;

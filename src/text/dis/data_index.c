@@ -1,7 +1,5 @@
-/*
- * Finds the initial data of fields. The image does not record its size; the field's type implies
- * it.
- */
+/* Finds the initial data of fields. The image does not record its size; the field's type implies
+ * it. */
 #include <stdlib.h>
 
 #include "syntax/defaults.h"
@@ -129,9 +127,8 @@ static void measure_pieces(Subject *subject)
         widen(subject, fixup->rva, (DataExtent){.size = size_of_fixup(fixup)});
 }
 
-/*
- * A guessed size would absorb the next item's padding, so guessed items come last in their section.
- */
+/* A guessed size would absorb the next item's padding, so guessed items come last in their
+ * section. */
 static uint32_t rank_of(const Subject *subject, const DataPiece *piece)
 {
     return copies_layout(subject) ? 0 : piece->section * 2 + piece->extent.is_guessed;

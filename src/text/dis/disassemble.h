@@ -10,10 +10,8 @@
 
 /* With any of these the text is partial, and not meant to be assembled. */
 typedef struct Selection {
-    /*
-     * Any suffix of a full name that starts after a dot or a slash: "Inner" selects
-     * `N.Outer/Inner`.
-     */
+    /* Any suffix of a full name that starts after a dot or a slash: "Inner" selects
+     * `N.Outer/Inner`. */
     const char *type;
     const char *method;
     const char *signature; /* Of the method, such as "void(int32)". */

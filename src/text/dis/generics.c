@@ -63,9 +63,8 @@ void print_generic_attributes(Printer *printer, Token owner)
     Rows parameters = metadata_find(printer->metadata, GENERIC_PARAM_OWNER, owner);
     for (uint32_t i = 0; i < rows_count(parameters); i++) {
         Token parameter = token_make(TABLE_GENERIC_PARAM, rows_at(parameters, i));
-        /*
-         * The 16-bit column can wrap: ilasm allows more parameters than that, to test the loader.
-         */
+        /* The 16-bit column can wrap: ilasm allows more parameters than that, to test the
+         * loader. */
         uint32_t number =
             metadata_number(printer->metadata, GENERIC_PARAM_NUMBER, token_row(parameter));
         bool is_misnumbered = number != (uint16_t)i;

@@ -24,15 +24,12 @@ MUST_CHECK bool input_file_init(InputFile *input, const MemoryFiles *memory, con
                                 const char *bundled, Error *error);
 void input_file_deinit(InputFile *input);
 
-/*
- * Reads a file from the input's single-file app, or else from its folder. The input owns the bytes.
- */
+/* Reads a file from the input's single-file app, or else from its folder. The input owns the
+ * bytes. */
 MUST_CHECK bool input_file_read_neighbour(InputFile *input, Span name, Span *bytes);
 
-/*
- * Whether the file is known to hold no IL: it is not a PE image, or is native or composite. False
- * for a damaged or unreadable file.
- */
+/* Whether the file is known to hold no IL: it is not a PE image, or is native or composite. False
+ * for a damaged or unreadable file. */
 bool file_holds_no_il(const char *path);
 
 /* What a bundled file is: "IL", "precompiled", "composite", "component", "damaged" or "other". */

@@ -78,10 +78,8 @@ bool token_fits(Speller *speller, OperandKind kind, Token token)
     }
 }
 
-/*
- * The assembler renumbers references and strings, which could make an invalid token valid. So such
- * a token is given a row number that stays out of range.
- */
+/* The assembler renumbers references and strings, which could make an invalid token valid. So such
+ * a token is given a row number that stays out of range. */
 static Token keep_token_invalid(const Metadata *metadata, OperandKind kind, Token token)
 {
     Table table = kind == OPERAND_STRING ? TABLE_USER_STRING : token_table(token);
@@ -154,10 +152,8 @@ static void spell_operand(Speller *speller, Buffer *text, const Instruction *ins
     }
 }
 
-/*
- * A numbered label has its own line, so that adding or removing it changes only that line in a
- * diff.
- */
+/* A numbered label has its own line, so that adding or removing it changes only that line in a
+ * diff. */
 static void spell_own_label(Buffer *text, uint32_t offset, const InstructionStyle *style)
 {
     if (!style->label_numbers) {

@@ -15,10 +15,8 @@ static bool has_source_names(const Printer *printer)
                : pdb_is_open(&printer->subject->pdb);
 }
 
-/*
- * Sibling scopes may reuse a name. The text has one scope, so a duplicate gets its slot number
- * added.
- */
+/* Sibling scopes may reuse a name. The text has one scope, so a duplicate gets its slot number
+ * added. */
 static Span unique_name(MethodState *method, Span name, uint32_t index)
 {
     while (is_numbered_local_name(name) || map_insert(&method->taken_names, name)->value++)

@@ -12,10 +12,8 @@ static int compare_slots(const void *a, const void *b)
                                                : COMPARE(first->ordinal, second->ordinal);
 }
 
-/*
- * Drops the exports that text cannot express. A method can have one `.export`, with a name and a
- * unique ordinal.
- */
+/* Drops the exports that text cannot express. A method can have one `.export`, with a name and a
+ * unique ordinal. */
 static void keep_sound_exports(Subject *subject)
 {
     NativeParts *native = &subject->native;

@@ -10,9 +10,8 @@ static Token named_method(const Metadata *metadata, Column side, uint32_t row)
     return nameable == method || reference_is_sound(metadata, method) ? nameable : method;
 }
 
-/*
- * The MethodDef row of a MethodImpl's body, or zero if the MethodImpl's class does not define it.
- */
+/* The MethodDef row of a MethodImpl's body, or zero if the MethodImpl's class does not define
+ * it. */
 static uint32_t own_body(const Metadata *metadata, uint32_t row)
 {
     Token body = named_method(metadata, METHOD_IMPL_BODY, row);

@@ -86,9 +86,8 @@ void print_code(Printer *printer);
 /* locals.c */
 void print_locals(Printer *printer);
 
-/*
- * handlers.c. The first marks try blocks with braces if it can; otherwise the second lists clauses.
- */
+/* handlers.c. The first marks try blocks with braces if it can; otherwise the second lists
+ * clauses. */
 bool mark_handler_blocks(Printer *printer);
 void print_handler_clauses(Printer *printer);
 

@@ -15,10 +15,8 @@ bool check_state_machines(const Metadata *pdb, Error *error)
     return true;
 }
 
-/*
- * The owner's only record of this kind; zero if none or several. Several are written as raw bytes,
- * which keeps their order.
- */
+/* The owner's only record of this kind; zero if none or several. Several are written as raw bytes,
+ * which keeps their order. */
 static uint32_t only_record(const Printer *printer, Token owner, KnownGuid kind)
 {
     uint32_t found = 0;

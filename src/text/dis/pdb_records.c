@@ -1,15 +1,11 @@
-/*
- * The PDB's custom debug information. A well-formed record of a known kind is written in readable
- * form, and any other as raw bytes.
- */
+/* The PDB's custom debug information. A well-formed record of a known kind is written in readable
+ * form, and any other as raw bytes. */
 #include "base/path.h"
 #include "syntax/literal.h"
 #include "text/dis/parts.h"
 
-/*
- * Prints one kind of record. It must consume the whole value, and fail the cursor if it is
- * malformed.
- */
+/* Prints one kind of record. It must consume the whole value, and fail the cursor if it is
+ * malformed. */
 typedef void PrintValue(Printer *printer, Cursor *value);
 
 static void print_string(Printer *printer, Span text)

@@ -11,10 +11,8 @@
 
 enum {
     ROOM_FOR_SPELLINGS = 12 << 20, /* The cache size for all threads together. */
-    /*
-     * Writing the output is serial, and an eighth of the work, so more printers would only take
-     * memory.
-     */
+    /* Writing the output is serial, and an eighth of the work, so more printers would only take
+     * memory. */
     MOST_PRINTERS = 8,
     BYTES_PER_LINE = 16,
     LEAST_TEXT_BYTES = 3, /* With fewer letters than this, a comment would be noise. */
@@ -237,11 +235,9 @@ void print_guid(Printer *printer, Guid guid)
     }
 }
 
-/*
- * A mark inside an instruction or beyond the code is printed at the next instruction boundary, with
+/* A mark inside an instruction or beyond the code is printed at the next instruction boundary, with
  * a `shift` note of the distance. A `.line` needs a following instruction, so at the end it gets a
- * note too.
- */
+ * note too. */
 static void print_shift(Printer *printer, uint32_t offset, MarkPhase phase)
 {
     const MethodState *method = &printer->method;

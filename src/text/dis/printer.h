@@ -1,10 +1,8 @@
-/*
- * What the parts of the disassembler share.
+/* What the parts of the disassembler share.
  *
  * A Subject is the module being disassembled, with its indexes. It is complete before printing
  * starts, and all threads read it. A Printer belongs to one thread. It keeps its first failure and
- * goes on harmlessly, so failure is checked once per job.
- */
+ * goes on harmlessly, so failure is checked once per job. */
 #pragma once
 
 #include "analysis/typing/typing.h"
@@ -69,10 +67,8 @@ typedef enum MarkPhase {
     MARK_SOURCE,
 } MarkPhase;
 
-/*
- * Lines to print before the instruction at an offset, such as `.line`. Their text is in
- * `mark_text`.
- */
+/* Lines to print before the instruction at an offset, such as `.line`. Their text is in
+ * `mark_text`. */
 typedef struct Mark {
     uint32_t offset;
     MarkPhase phase;
@@ -129,10 +125,8 @@ void printer_fail(Printer *printer, const char *format, ...) PRINTF_LIKE(2);
 /* Adds what another printer has counted, and the references to types that it has spelled. */
 void printer_add_counts(Printer *totals, const Printer *other);
 
-/*
- * Rows can share a long name or value, so that the text could fill any disk. Loops over rows call
- * this: it fails the printer once the text is too large, and returns false after any failure.
- */
+/* Rows can share a long name or value, so that the text could fill any disk. Loops over rows call
+ * this: it fails the printer once the text is too large, and returns false after any failure. */
 static inline bool printer_has_room(Printer *printer)
 {
     if (speller_is_full(&printer->speller, printer->text))

@@ -146,10 +146,8 @@ static int compare_keys(const void *a, const void *b)
     return span_compare(((const SortKey *)a)->text, ((const SortKey *)b)->text);
 }
 
-/*
- * Whether the method's position decides a vtable slot. In an interface or a COM class that holds
- * even for a non-virtual method, such as `_VtblGap1_2`.
- */
+/* Whether the method's position decides a vtable slot. In an interface or a COM class that holds
+ * even for a non-virtual method, such as `_VtblGap1_2`. */
 static bool has_slot(const Metadata *metadata, uint32_t method)
 {
     uint32_t type = metadata_list_owner(metadata, TYPE_DEF_METHODS, method);

@@ -87,9 +87,8 @@ static size_t text_limit(size_t input_size)
     return LEAST_TEXT_LIMIT + MOST_TEXT_PER_BYTE * input_size;
 }
 
-/*
- * Bounds the total size of names: many rows can share one long string, and twins_find copies each.
- */
+/* Bounds the total size of names: many rows can share one long string, and twins_find copies
+ * each. */
 static bool check_names(const Module *module, Error *error)
 {
     static const Column names[] = {TYPE_DEF_NAME,      TYPE_DEF_NAMESPACE, TYPE_REF_NAME,

@@ -22,10 +22,8 @@ static void splits_deinit(Splits *splits)
     buffer_deinit(&splits->full);
 }
 
-/*
- * One note applies to every type of that full name. Only exported types can still split it
- * differently, since other such types are twins.
- */
+/* One note applies to every type of that full name. Only exported types can still split it
+ * differently, since other such types are twins. */
 static void add_name(Printer *printer, Splits *splits, Column name, uint32_t row)
 {
     Token type = token_make(schema_columns[name].table, row);
@@ -41,10 +39,8 @@ static void add_name(Printer *printer, Splits *splits, Column name, uint32_t row
         return;
     }
     entry->value = size + 1;
-    /*
-     * Without its own note, a twin would use the note of the earlier type of its name, and a
-     * TypeRef would keep the twin mark in its name.
-     */
+    /* Without its own note, a twin would use the note of the earlier type of its name, and a
+     * TypeRef would keep the twin mark in its name. */
     if (size != default_namespace_size(full) || (is_twin && (size || name == TYPE_REF_NAME)))
         VECTOR_PUSH(&splits->unusual, (Split){span_make(entry->key, full.size), size});
 }

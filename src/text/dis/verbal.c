@@ -141,10 +141,8 @@ static void print_value(Printer *printer, Cursor *value, ValueType type, unsigne
     print(printer, ")");
 }
 
-/*
- * An enum is assumed to be an int32. If it has another size, the value and the blob will not end
- * together.
- */
+/* An enum is assumed to be an int32. If it has another size, the value and the blob will not end
+ * together. */
 static void print_named_argument(Printer *printer, Cursor *value)
 {
     uint8_t kind = cursor_u8(value);

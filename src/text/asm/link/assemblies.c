@@ -4,10 +4,9 @@
 #include "text/asm/link/linker.h"
 #include "text/asm/target.h"
 
-/*
- * The version of the text's core library takes precedence over a runtimeconfig.json. That file may
- * be left from another build, or name a later runtime than the oldest that the result must run on.
- */
+/* The version of the text's core library takes precedence over a runtimeconfig.json. That file may
+ * be left from another build, or name a later runtime than the oldest that the result must run
+ * on. */
 static References *references_of(Linker *linker)
 {
     const AssembleOptions *options = linker->options;
@@ -21,11 +20,9 @@ static References *references_of(Linker *linker)
     return linker->references = references_for_target(options->references, &module, &clues);
 }
 
-/*
- * In .NET, mscorlib and netstandard are facades with the versions of older frameworks. If nothing
+/* In .NET, mscorlib and netstandard are facades with the versions of older frameworks. If nothing
  * else names the target, copying such a version would make the result appear to target that
- * framework.
- */
+ * framework. */
 static bool would_claim_framework(const Linker *linker, Span name)
 {
     CoreLibrary library = core_library_named(name);
@@ -38,11 +35,9 @@ static bool would_claim_framework(const Linker *linker, Span name)
            !clues.names_core[CORE_PRIVATE_CORELIB];
 }
 
-/*
- * Copies the version and the public key token of the assembly of that name into a reference.
+/* Copies the version and the public key token of the assembly of that name into a reference.
  * Returns false if it is not found. A reference into a framework that is not installed stays empty,
- * and so matches any version.
- */
+ * and so matches any version. */
 static bool take_identity(Linker *linker, Assembly *reference)
 {
     if (!linker->options->references)
@@ -156,11 +151,9 @@ bool is_core_library(Linker *linker)
            program_class_entry(linker->program, NULL, SPAN("System.Object"), &linker->key)->pointer;
 }
 
-/*
- * Whether the text has mentioned this core library by `place`. Microsoft's assembler uses the best
+/* Whether the text has mentioned this core library by `place`. Microsoft's assembler uses the best
  * core library that it has seen so far. An interned reference has no single place, so it follows
- * its `written` scope, and the rest of the text only if nothing else decides.
- */
+ * its `written` scope, and the rest of the text only if nothing else decides. */
 static bool is_mentioned_by(const Linker *linker, CoreLibrary library, CoreLibrary written,
                             Place place)
 {

@@ -102,11 +102,9 @@ static Token next_other_type(Linker *linker, const Supertype *annotation)
     return next ? next->type->token : 0;
 }
 
-/*
- * Finds the interface or constraint that an annotation's attributes belong to. Annotations come in
+/* Finds the interface or constraint that an annotation's attributes belong to. Annotations come in
  * row order, so the search starts at `last`, the previous match. If a type is listed twice, its
- * rows are matched in turn, unless that breaks the order.
- */
+ * rows are matched in turn, unless that breaks the order. */
 static const Supertype *annotated_row(Linker *linker, const Supertypes *list, const Supertype *last,
                                       const Supertype *annotation)
 {

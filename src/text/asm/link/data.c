@@ -20,10 +20,8 @@ static uint32_t writable_rva(const Linker *linker)
     return image_writable_data_rva(&linker->program->settings);
 }
 
-/*
- * Compilers align each item so that it can be read as an array of any numeric type. Hand-written
- * items may rely on being contiguous, so only a note or a field's type adds padding to them.
- */
+/* Compilers align each item so that it can be read as an array of any numeric type. Hand-written
+ * items may rely on being contiguous, so only a note or a field's type adds padding to them. */
 static void place_item(Linker *linker, DataItem *item)
 {
     Buffer *section = item->kind == DATA_CONSTANT ? &linker->code : &linker->writable_data;

@@ -51,10 +51,8 @@ static void measure_labels(Linker *linker, Map *shapes)
         }
 }
 
-/*
- * A field may span several items, and then no padding may come between them. For each kind of data,
- * `spanned` counts the bytes that remain of such a field.
- */
+/* A field may span several items, and then no padding may come between them. For each kind of data,
+ * `spanned` counts the bytes that remain of such a field. */
 static void align_items(const Linker *linker, const DataItems *items, const Map *shapes,
                         size_t *spanned)
 {

@@ -1,10 +1,8 @@
-/*
- * Turns a Program into metadata: numbers the definitions, resolves references and lays out the
+/* Turns a Program into metadata: numbers the definitions, resolves references and lays out the
  * code.
  *
  * The linker works on one thread and in text order, so that its result is deterministic. After an
- * error it logs a diagnostic and goes on; a reference that fails to resolve has the token 0.
- */
+ * error it logs a diagnostic and goes on; a reference that fails to resolve has the token 0. */
 #pragma once
 
 #include "format/metadata/builder.h"
@@ -74,9 +72,8 @@ Token resolve_for(Linker *linker, Reference *reference, Column column);
 /* As resolve_for, but gives a MemberRef or a ModuleRef even for a definition in this text. */
 Token resolve_by_reference(Linker *linker, Reference *reference, Column column);
 
-/*
- * The row of a reference table with this reference's contents, ignoring any token it already has.
- */
+/* The row of a reference table with this reference's contents, ignoring any token it already
+ * has. */
 Token resolve_as_row(Linker *linker, const Reference *reference);
 
 /* As resolve, but silently gives zero for a missing definition of this module. */
@@ -98,9 +95,8 @@ typedef struct TypeName {
 
 TypeName add_type_name(Linker *linker, Span full_name, bool may_be_marked);
 
-/*
- * pins.c. pin_types runs before any reference is resolved; pin_members, once members are defined.
- */
+/* pins.c. pin_types runs before any reference is resolved; pin_members, once members are
+ * defined. */
 void pin_types(Linker *linker);
 void pin_members(Linker *linker);
 

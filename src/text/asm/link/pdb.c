@@ -69,10 +69,8 @@ static uint32_t document_row(PdbLinker *state, Span name)
               : add_document(state, &(Document){.name = name, .language = state->language}));
 }
 
-/*
- * Adds the IL files as documents. They are looked up by the path given, but stored as absolute
- * paths.
- */
+/* Adds the IL files as documents. They are looked up by the path given, but stored as absolute
+ * paths. */
 static void add_text_documents(PdbLinker *state)
 {
     LIST_EACH (file, &state->linker->source->files) {

@@ -1,7 +1,5 @@
-/*
- * A pin, or `token` note, fixes the token of a reference. All pinned rows are added empty first and
- * filled afterwards, since each may refer to a later row.
- */
+/* A pin, or `token` note, fixes the token of a reference. All pinned rows are added empty first and
+ * filled afterwards, since each may refer to a later row. */
 #include "text/asm/link/linker.h"
 
 enum {
@@ -21,10 +19,8 @@ static void drop(Linker *linker, Pin *pin, const char *reason)
     pin->reference = NULL;
 }
 
-/*
- * An unfilled row must be invalid. A TypeRef with a nil scope is valid, so it gets a dangling
- * scope.
- */
+/* An unfilled row must be invalid. A TypeRef with a nil scope is valid, so it gets a dangling
+ * scope. */
 static void add_empty_rows(Builder *tables, Token last)
 {
     Table table = token_table(last);

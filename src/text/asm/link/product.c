@@ -29,10 +29,8 @@ static void pdb_build_deinit(PdbBuild *build)
     buffer_deinit(&build->deflated);
 }
 
-/*
- * The PDB path for the debug directory. The runtime seeks its file name beside the assembly, so the
- * name must follow the output's.
- */
+/* The PDB path for the debug directory. The runtime seeks its file name beside the assembly, so the
+ * name must follow the output's. */
 static Span path_in_link(Linker *linker)
 {
     const PdbDeclarations *declared = &linker->program->pdb;

@@ -1,8 +1,6 @@
-/*
- * Pseudo custom attributes, which stand for flags and for rows of other tables (ECMA-335
+/* Pseudo custom attributes, which stand for flags and for rows of other tables (ECMA-335
  * II.21.2.1). As in Microsoft's assembler, each is folded into its declaration. If a directive sets
- * the same thing, the directive wins, except over MarshalAsAttribute.
- */
+ * the same thing, the directive wins, except over MarshalAsAttribute. */
 #include "format/metadata/flags.h"
 #include "text/asm/link/linker.h"
 #include "text/asm/link/pseudo_arguments.h"
@@ -154,10 +152,8 @@ static Method *method_of_accessor(const Owner *property, const Accessor *accesso
     return NULL;
 }
 
-/*
- * MarshalAs on a property applies to the setter's value, and to the getter's result if that has a
- * Param row.
- */
+/* MarshalAs on a property applies to the setter's value, and to the getter's result if that has a
+ * Param row. */
 static void set_marshal_of_accessors(const Owner *property, Span descriptor)
 {
     LIST_EACH (accessor, &((Association *)property->whole)->accessors) {
@@ -184,9 +180,8 @@ static bool apply_marshal(const Owner *owner, const PseudoArguments *arguments)
     return true;
 }
 
-/*
- * A pseudo attribute either sets `flags`, or has an `apply` that takes the arguments in `allowed`.
- */
+/* A pseudo attribute either sets `flags`, or has an `apply` that takes the arguments in
+ * `allowed`. */
 typedef struct PseudoAttribute {
     const char *type;
     Table owner;

@@ -13,9 +13,8 @@ static void add_or(Buffer *descriptor, const Argument *argument, uint32_t otherw
     buffer_compressed(descriptor, argument->is_given ? argument->number : otherwise);
 }
 
-/*
- * A fixed size must follow a parameter index, and be followed by a flag for whether that is valid.
- */
+/* A fixed size must follow a parameter index, and be followed by a flag for whether that is
+ * valid. */
 static void add_array(Buffer *descriptor, const Argument *named)
 {
     const Argument *parameter = &named[ARGUMENT_SIZE_PARAM_INDEX];

@@ -1,9 +1,7 @@
-/*
- * Parses method bodies into Code. Each thread has one BodyParser, which reuses its memory.
+/* Parses method bodies into Code. Each thread has one BodyParser, which reuses its memory.
  *
  * While a body is read, offsets assume that each branch keeps the size it was written with. They
- * are adjusted once, at the end, if any short branch has to be widened.
- */
+ * are adjusted once, at the end, if any short branch has to be widened. */
 #pragma once
 
 #include "format/il/stack_depth.h"
@@ -168,10 +166,8 @@ void finish_marks(BodyParser *body);
  */
 void finish_branches(BodyParser *body);
 
-/*
- * Resolves the branches added since `before` against the labels added since, then drops those
- * labels.
- */
+/* Resolves the branches added since `before` against the labels added since, then drops those
+ * labels. */
 void resolve_own_labels(BodyParser *body, BodyCounts before);
 
 /* Where an offset lies after branches have been widened. */

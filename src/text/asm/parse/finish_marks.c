@@ -34,10 +34,8 @@ static Scope *whole_method_scope(BodyParser *body, uint32_t end)
     return scopes->first;
 }
 
-/*
- * A local with no scope note gets the scope of its block in the text. In text that declares its
- * PDB, locals named like `V_3` stay out of the PDB, since the compiler gave them no name.
- */
+/* A local with no scope note gets the scope of its block in the text. In text that declares its
+ * PDB, locals named like `V_3` stay out of the PDB, since the compiler gave them no name. */
 static void add_unnoted_locals(BodyParser *body, uint32_t end)
 {
     VECTOR_EACH (local, &body->locals) {

@@ -1,7 +1,5 @@
-/*
- * The grammar of ILAsm outside method bodies, grouped by source file. A rule named `add_…` appends
- * its result to the parser's scratch buffer.
- */
+/* The grammar of ILAsm outside method bodies, grouped by source file. A rule named `add_…` appends
+ * its result to the parser's scratch buffer. */
 #pragma once
 
 #include "text/asm/parse/parser.h"
@@ -118,10 +116,8 @@ void add_verbal_permission_set(Parser *parser);
 /* generics.c */
 void parse_generic_parameters(Parser *parser, GenericParameters *generics);
 
-/*
- * Parses a declaration's head with `rule`. If the head names generic parameters it is parsed twice,
- * since they can be used before they are declared.
- */
+/* Parses a declaration's head with `rule`. If the head names generic parameters it is parsed twice,
+ * since they can be used before they are declared. */
 void parse_generic_head(Parser *parser, void (*rule)(Parser *, void *), void *declaration,
                         GenericParameters *generics, const GenericParameters **scope);
 

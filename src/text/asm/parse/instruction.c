@@ -192,10 +192,8 @@ static Reference *parse_token_operand(Parser *parser, Opcode opcode)
     }
 }
 
-/*
- * The same few members are named repeatedly, so an operand that fills the rest of its statement is
- * cached by its text, unless its meaning depends on the context.
- */
+/* The same few members are named repeatedly, so an operand that fills the rest of its statement is
+ * cached by its text, unless its meaning depends on the context. */
 static Reference *parse_cached_operand(BodyParser *body, Opcode opcode)
 {
     Parser *parser = &body->parser;

@@ -23,10 +23,8 @@ static Place block_comment_end(Place next, Place end)
     return NULL;
 }
 
-/*
- * The place after the closing quote, or null. Within quotes, a lone CR is an ordinary character,
- * and an LF may only follow a backslash.
- */
+/* The place after the closing quote, or null. Within quotes, a lone CR is an ordinary character,
+ * and an LF may only follow a backslash. */
 static Place quotation_end(Place next, Place end)
 {
     for (uint8_t quote = *next++; next < end && *next != '\n'; next++) {

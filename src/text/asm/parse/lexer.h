@@ -43,10 +43,8 @@ typedef struct Lexer {
 void lexer_init(Lexer *lexer, Span text);
 void lexer_advance(Lexer *lexer);
 
-/*
- * The text from the current lexeme to the end of its line, and of the next line after a trailing
- * comma, without trailing space. Empty if that is very long, as in a text that is all one line.
- */
+/* The text from the current lexeme to the end of its line, and of the next line after a trailing
+ * comma, without trailing space. Empty if that is very long, as in a text that is all one line. */
 Span lexer_rest_of_statement(const Lexer *lexer);
 
 /* A fast path for simple labels: takes a name and its colon, or returns false. */
@@ -61,10 +59,8 @@ void lexer_read_bytes(Lexer *lexer, Buffer *bytes);
 /* Skips to the next `{`. Returns false if that brace might not start a block, as in `marshal({`. */
 bool lexer_skip_to_block(Lexer *lexer);
 
-/*
- * From a `{`, skips the block without lexing it, and returns it with both braces. An unclosed block
- * reaches to the end of the text.
- */
+/* From a `{`, skips the block without lexing it, and returns it with both braces. An unclosed block
+ * reaches to the end of the text. */
 Span lexer_skip_block(Lexer *lexer);
 
 /* Appends what a quoted name or a string stands for. */

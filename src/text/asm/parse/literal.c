@@ -9,9 +9,8 @@
 #include "syntax/literal.h"
 #include "text/asm/parse/grammar.h"
 
-/*
- * The keywords of method implementation flags are legal as names, and so is the recent `extended`.
- */
+/* The keywords of method implementation flags are legal as names, and so is the recent
+ * `extended`. */
 bool at_name(const Parser *parser)
 {
     switch (now(parser)) {
@@ -165,9 +164,8 @@ uint32_t parse_unsigned(Parser *parser, uint32_t most)
     return (uint32_t)parse_integer(parser, 0, most);
 }
 
-/*
- * ilasm truncates a number that is too large, but a number of over 32 bits only to a 64-bit type.
- */
+/* ilasm truncates a number that is too large, but a number of over 32 bits only to a 64-bit
+ * type. */
 static void truncate_if_allowed(Parser *parser, uint64_t mask)
 {
     int64_t value = (int64_t)parser->lexer.now.number;

@@ -71,9 +71,8 @@ static Parameter *add_parameter(Parser *parser, Method *method)
     return parameter;
 }
 
-/*
- * As in Microsoft's assembler, an unnamed parameter gets a name such as `A_0`; `''` means no name.
- */
+/* As in Microsoft's assembler, an unnamed parameter gets a name such as `A_0`; `''` means no
+ * name. */
 static void add_parameters(Parser *parser, Method *method)
 {
     expect(parser, '(');

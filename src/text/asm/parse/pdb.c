@@ -58,10 +58,8 @@ void parse_inline_records(Parser *parser, Records *records)
         parse_record(parser, records);
 }
 
-/*
- * `.line 12,13 : 5,9 'file'`, of which only the first number is required. A PDB cannot hold an
- * empty span, so a span with no end is one column wide.
- */
+/* `.line 12,13 : 5,9 'file'`, of which only the first number is required. A PDB cannot hold an
+ * empty span, so a span with no end is one column wide. */
 Line parse_line(Parser *parser)
 {
     Place place = here(parser);

@@ -139,10 +139,8 @@ static void read_define(Preprocessor *state, Lexer *lexer)
     define(state, name, buffer_span(&text), false);
 }
 
-/*
- * A member's alias is used without the `method` or `field` keyword, so the keyword is dropped. A
- * function pointer type also starts with `method`, but has `*(` outside any brackets.
- */
+/* A member's alias is used without the `method` or `field` keyword, so the keyword is dropped. A
+ * function pointer type also starts with `method`, but has `*(` outside any brackets. */
 static void read_typedef(Preprocessor *state, Lexer *lexer, Place start)
 {
     CLEANUP(buffer_deinit) Buffer text = {0};

@@ -1,9 +1,7 @@
-/*
- * The hot loops of the lexer.
+/* The hot loops of the lexer.
  *
  * Each scans sixteen bytes at a time with SSE2, and leaves the tail to its `_bytewise` version,
- * which other processors use throughout. Neither reads at or beyond `end`.
- */
+ * which other processors use throughout. Neither reads at or beyond `end`. */
 #pragma once
 
 #include "syntax/lexicon.h"

@@ -10,9 +10,8 @@ static void open_to_compiler(Declared *member)
         member->flags = (member->flags & ~(uint32_t)MEMBER_ACCESS_MASK) | MEMBER_PUBLIC;
 }
 
-/*
- * The compiler sees these classes as another assembly's, so their internal parts are made public.
- */
+/* The compiler sees these classes as another assembly's, so their internal parts are made
+ * public. */
 static void reduce_class(Class *class)
 {
     uint32_t visibility = class->is.flags & TYPE_VISIBILITY_MASK;

@@ -1,7 +1,5 @@
-/*
- * A declaration to be removed is first marked with the token 0, and one sweep then removes them
- * all.
- */
+/* A declaration to be removed is first marked with the token 0, and one sweep then removes them
+ * all. */
 #include "text/asm/weave/grafting.h"
 
 /* Added to the numbers of the donor's import scopes, to keep them apart from the base's. */

@@ -82,10 +82,8 @@ static void join_donor(Parser *parser, Linker *linker, const Weave *weave)
     graft_declarations(linker, &donor, weave->graft);
 }
 
-/*
- * Carries out the graft, and gives each method its splices. No linked file may have been parsed
- * yet.
- */
+/* Carries out the graft, and gives each method its splices. No linked file may have been parsed
+ * yet. */
 static void join_weave(Parser *parser, Linker *linker)
 {
     const Weave *weave = weave_of(linker);
@@ -183,10 +181,8 @@ static bool parse_woven_declarations(Parser *parser, Linker *linker)
     return true;
 }
 
-/*
- * A compiler references only the assemblies that its own code uses, so woven IL may name any other
- * assembly without declaring it.
- */
+/* A compiler references only the assemblies that its own code uses, so woven IL may name any other
+ * assembly without declaring it. */
 Extension weave_extension(const Weave *weave, PdbRule pdb)
 {
     return (Extension){.context = weave,

@@ -1,7 +1,5 @@
-/*
- * Lets an inline IL block refer to variables and fields by their source names and numbers, wherever
- * the compiler has moved them.
- */
+/* Lets an inline IL block refer to variables and fields by their source names and numbers, wherever
+ * the compiler has moved them. */
 #include "base/spelling.h"
 #include "text/asm/weave/splices.h"
 
@@ -169,9 +167,8 @@ static void use_numbered(BodyParser *body, VariableOperand use, Place start)
         COMPLAIN(&body->parser, start, "the method has no argument %u", number);
 }
 
-/*
- * Tells a bare field name from a full reference, whose type is a keyword or has more on its line.
- */
+/* Tells a bare field name from a full reference, whose type is a keyword or has more on its
+ * line. */
 static bool at_bare_field(const BodyParser *body)
 {
     const Parser *parser = &body->parser;

@@ -1,10 +1,8 @@
-/*
- * Splices blocks of inline IL into a compiled method.
+/* Splices blocks of inline IL into a compiled method.
  *
  * A block is parsed just before the instruction at its offset. By then the labels, try blocks and
  * scopes that start at that offset have been marked, so they include the block unless they are
- * moved to its end.
- */
+ * moved to its end. */
 #include "text/asm/weave/splices.h"
 
 static bool has_label_at_end(const BodyParser *body, BodyCounts before)
@@ -13,9 +11,8 @@ static bool has_label_at_end(const BodyParser *body, BodyCounts before)
            VECTOR_LAST(&body->labels)->offset == code_offset(body);
 }
 
-/*
- * An empty block gets a `nop` and a sequence point, so that a later run can tell that it was woven.
- */
+/* An empty block gets a `nop` and a sequence point, so that a later run can tell that it was
+ * woven. */
 static void mark_empty_block(BodyParser *body, const Splice *splice)
 {
     note_instruction(body, code_offset(body), splice->text.data);
@@ -152,9 +149,8 @@ void parse_instruction_with_splices(BodyParser *body)
     note_instruction(body, offset, start);
 }
 
-/*
- * The offset at which a branch ended in the compiled method; NO_OFFSET for a branch within a block.
- */
+/* The offset at which a branch ended in the compiled method; NO_OFFSET for a branch within a
+ * block. */
 static uint32_t end_as_compiled(const BodyParser *body, const Jump *jump)
 {
     const SpliceState *state = body->is.extension_state;

@@ -45,8 +45,6 @@ void parse_instruction_with_splices(BodyParser *body);
  */
 void finish_splices(BodyParser *body);
 
-/*
- * splice_names.c. In a block, takes an operand that is a source-level name, and emits the whole
- * instruction.
- */
+/* splice_names.c. In a block, takes an operand that is a source-level name, and emits the whole
+ * instruction. */
 bool accept_source_operand(BodyParser *body, Opcode opcode, Place start);

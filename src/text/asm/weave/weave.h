@@ -1,8 +1,6 @@
-/*
- * A Weave is what the assembler adds to the disassembly of a compiled module: blocks of inline IL
+/* A Weave is what the assembler adds to the disassembly of a compiled module: blocks of inline IL
  * within its methods, and whole IL files. The added text means what it would mean to `ilk asm`
- * alone.
- */
+ * alone. */
 #pragma once
 
 #include "analysis/graft/graft.h"
@@ -56,12 +54,10 @@ typedef struct Splice {
     bool in_state_machine;
     SequencePoint shown; /* For SPLICE_RETURNS, the sequence point of the `ret`; or zeroed. */
 
-    /*
-     * Branch targets, try blocks and scopes may start at the offset too. By default they start
+    /* Branch targets, try blocks and scopes may start at the offset too. By default they start
      * after the block. The exceptions, which include the block, are: the branches that end at the
      * offsets in `entering`, the try blocks from clause `first_clause_around` on, and the scopes if
-     * `joins_scopes`.
-     */
+     * `joins_scopes`. */
     VECTOR(uint32_t) entering;
     uint32_t first_clause_around;
     bool joins_scopes;
@@ -90,8 +86,6 @@ typedef struct DeclarationRequest {
     Buffer *needed_files; /* Receives a line for each file that linking will read. */
 } DeclarationRequest;
 
-/*
- * Makes the assembler emit only the declarations of its inputs, for the compiler that builds the
- * assembly that they will be linked into. The request is borrowed.
- */
+/* Makes the assembler emit only the declarations of its inputs, for the compiler that builds the
+ * assembly that they will be linked into. The request is borrowed. */
 Extension declarations_extension(const DeclarationRequest *request);

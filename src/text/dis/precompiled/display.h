@@ -11,10 +11,8 @@ typedef struct DisplayOptions {
     References *references; /* The places to search first. The input's own are added. */
 } DisplayOptions;
 
-/*
- * Fills in an empty JSON object. After a failure it is still empty, or holds only the header.
- * Errors do not name the input.
- */
+/* Fills in an empty JSON object. After a failure it is still empty, or holds only the header.
+ * Errors do not name the input. */
 MUST_CHECK bool display_describe(json_t *report, InputFile *input, const DisplayOptions *options,
                                  Error *error);
 
