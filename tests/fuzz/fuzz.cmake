@@ -6,7 +6,7 @@ add_library(fuzz_targets OBJECT EXCLUDE_FROM_ALL ${fuzz_sources})
 target_link_libraries(fuzz_targets PUBLIC ilk_commands ilk_debugger)
 
 # sandbox.c stands between ilk and these functions of the C library and of libuv.
-foreach(function open opendir mkdir mmap munmap fork clone kill socket mkdtemp
+foreach(function open opendir mkdir mmap munmap fork clone posix_spawn kill socket mkdtemp
                  uv_fs_open uv_fs_scandir uv_fs_mkdir uv_fs_mkdtemp)
     target_link_options(fuzz_targets INTERFACE -Wl,--wrap=${function})
 endforeach()

@@ -6,6 +6,7 @@
 #include <ftw.h>
 #include <sched.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -206,6 +207,15 @@ WRAPS(fork);
 pid_t __wrap_fork(void)
 {
     return refuses() ? -1 : __real_fork();
+}
+
+WRAPS(posix_spawn);
+int __wrap_posix_spawn(pid_t *id, const char *path, const posix_spawn_file_actions_t *files,
+                       const posix_spawnattr_t *attributes, char *const *arguments,
+                       char *const *environment)
+{
+    return refuses() ? EPERM
+                     : __real_posix_spawn(id, path, files, attributes, arguments, environment);
 }
 
 WRAPS(clone);

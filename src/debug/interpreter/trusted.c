@@ -190,14 +190,16 @@ static TrustedCall *describe_call(Machine *machine, const Activation *frame)
 /* Proposing and making a call. */
 
 /* A public method checks its arguments. An internal one relies on its callers, and can crash the
- * runtime if the debugger calls it on just any object, as it does to list private members. */
+ * runtime if the debugger calls it on just any object, as it does to list private members. A
+ * method that trusted.def names in full is known to be safe. */
 static bool is_checked_entry(const Machine *machine, const Activation *frame)
 {
     const LoadedMethod *method = frame->method;
     const Member *member = &method->method.member;
     bool is_visible = (loaded_flags(method->owner) & TYPE_VISIBILITY_MASK) == TYPE_PUBLIC;
+    const Trust *trust = find_trust(machine, method->owner, member->name);
     return (member_is_public(member) && (is_visible || member_is_override(member))) ||
-           method_is_named(method, ".cctor") ||
+           (trust && !trust->covers_objects && method_is_named(method, trust->method)) ||
            (frame->caller &&
             !is_trusted_module(machine, frame->caller->method->method.member.module));
 }
