@@ -2,7 +2,7 @@
 
 Checks that each folder under SRC includes only itself and the folders of lower rows, and that only
 the platform's folders include a system's headers, directly or through a header of theirs. It also
-checks that private headers stay in their folder, and that the faces leave the target to debug/.
+checks that private headers stay in their folder, and that others keep to target/'s interface.
 """
 
 import re
@@ -24,6 +24,12 @@ WEAVE, WEAVE_USERS = "text/asm/weave/", ("text/asm/weave/", "inline/")
 
 # These reach the target only through debug/, although they see its types through debug/'s headers.
 FACES = ("cli", "console", "dap")
+
+# Who may include each folder of target/. The headers directly in target/ are its interface.
+TARGET_PART_USERS = {
+    "target/cordebug/": ("target/cordebug/",),
+    "target/launch/": ("target/", "debug/workers/"),
+}
 
 PLATFORM_FOLDERS = ("os/", "target/launch/", "agent/")
 
@@ -72,6 +78,14 @@ def layer_violations(source: Path, root: Path) -> Iterator[str]:
             yield f"{source}:{number}: {own}/ reaches target/ only through debug/"
 
 
+def target_violations(source: Path, root: Path) -> Iterator[str]:
+    path = source.relative_to(root).as_posix()
+    for number, _, header in includes(source, root):
+        for part, users in TARGET_PART_USERS.items():
+            if header and header.is_relative_to(root / part) and not path.startswith(users):
+                yield f"{source}:{number}: only {' and '.join(users)} may include {part}"
+
+
 def leaked_private_headers(source: Path, root: Path) -> Iterator[str]:
     """A public header that included a private one would hand it to other folders."""
     if source.suffix == ".h" and not source.name.endswith("_private.h"):
@@ -101,6 +115,7 @@ def system_violations(source: Path, root: Path) -> Iterator[str]:
 def violations(root: Path) -> Iterator[str]:
     for source in sorted(path for path in root.glob("*/**/*") if path.is_file()):
         yield from layer_violations(source, root)
+        yield from target_violations(source, root)
         yield from leaked_private_headers(source, root)
         yield from system_violations(source, root)
 

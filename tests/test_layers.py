@@ -52,6 +52,21 @@ class Layers(TestCase):
         said = self.complaints({"target/a.h": "<stdio.h>", "console/b.c": '"target/a.h"'})
         self.assertIn("b.c:1: console/ reaches target/ only through debug/", said)
 
+    def test_only_cordebug_may_include_its_headers(self):
+        header = '"target/cordebug/a.h"'
+        files = {"target/cordebug/a.h": "<stdio.h>", "target/cordebug/b.c": header}
+        said = self.complaints(files | {"debug/workers/c.c": header, "target/d.h": header})
+        for place in ("c.c:1", "d.h:1"):
+            self.assertIn(f"{place}: only target/cordebug/ may include target/cordebug/", said)
+        self.assertNotIn("b.c", said)
+
+    def test_of_the_debugger_only_the_workers_may_include_launching(self):
+        header = '"target/launch/a.h"'
+        files = {"target/launch/a.h": "<stdio.h>", "debug/workers/b.c": header}
+        said = self.complaints(files | {"debug/session/c.c": header})
+        self.assertIn("c.c:1: only target/ and debug/workers/ may include target/launch/", said)
+        self.assertNotIn("b.c", said)
+
     def test_system_headers_are_refused_elsewhere(self):
         files = {"base/a.c": "<unistd.h>", "cli/b.c": '"poll.h"', "target/cordebug/c.h": "<uv.h>"}
         said = self.complaints(files)

@@ -125,9 +125,9 @@ static void execute_typed(Console *console, Buffer *line, bool may_repeat)
 static bool prepare_session(Console *console, const ConsoleOptions *options)
 {
     Session *session = console->interpreter.view.session;
-    Target *launch = session_launch_options(session);
+    LaunchOptions *launch = session_launch_options(session);
     Settings *settings = session_settings(session);
-    *launch = options->target;
+    *launch = options->launch;
     launch->captures_output = options->is_full_screen;
     settings->just_my_code = !options->steps_into_all_code;
     settings->exact = options->exact;

@@ -17,8 +17,8 @@ typedef struct StartupAction {
 typedef VECTOR(StartupAction) StartupActions;
 
 typedef struct ConsoleOptions {
-    Target target;       /* Without its environment. It has no path if there is none. */
-    uint32_t process_id; /* To attach to; or zero. */
+    LaunchOptions launch; /* Without its environment. It has no path if there is none. */
+    uint32_t process_id;  /* To attach to; or zero. */
     VECTOR(const char *) environment;
     VECTOR(const char *) path_rules; /* FROM=TO. */
     bool steps_into_all_code;

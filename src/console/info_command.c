@@ -15,7 +15,7 @@ static bool info_returned(Interpreter *interpreter, Span text, Error *error)
 void console_list_processes(void)
 {
     CLEANUP(arena_deinit) Arena arena = {0};
-    CLEANUP(vector_deinit) ClrCandidates candidates = {0};
+    CLEANUP(vector_deinit) AttachableProcesses candidates = {0};
     debugger_list_attachable(&arena, &candidates);
     VECTOR_EACH (candidate, &candidates)
         print_line("%-7u %s", candidate->id, candidate->command);

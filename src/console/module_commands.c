@@ -7,7 +7,7 @@
 #include "debug/modules/loading.h"
 #include "debug/rewriting/deoptimizing.h"
 
-static void append_range(Buffer *line, ClrRange range)
+static void append_range(Buffer *line, AddressRange range)
 {
     if (range.size)
         line_format(line, RANGE_FORMAT "  ", RANGE_ARGS(range));

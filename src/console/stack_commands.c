@@ -103,7 +103,7 @@ bool info_threads(Interpreter *interpreter, Span text, Error *error)
     return true;
 }
 
-static void enter_thread(View *view, ClrThreadId id)
+static void enter_thread(View *view, ThreadId id)
 {
     CLEANUP(buffer_deinit) Buffer line = {0};
     session_select_thread(view->session, id);

@@ -130,7 +130,7 @@ static Arrival refuse_second_process(void *face, uint32_t process_id, const char
     return ARRIVAL_REFUSED;
 }
 
-static void on_exited(void *context, ClrExit exit)
+static void on_exited(void *context, ProcessExit exit)
 {
     Tracer *tracer = context;
     tracer->has_ended = true;
@@ -141,8 +141,8 @@ static void begin(void *context)
 {
     Tracer *tracer = context;
     Session *session = debugger_session(tracer->debugger);
-    Target *launch = session_launch_options(session);
-    *launch = tracer->options.target;
+    LaunchOptions *launch = session_launch_options(session);
+    *launch = tracer->options.launch;
     launch->takes_interrupts = true;
     tracer->breakpoint = trace_prepare(session, span_of(tracer->options.method),
                                        tracer->options.with_callees, tracer->error);

@@ -5,7 +5,7 @@
 #include "debug/workers/worker_main.h"
 
 typedef struct TraceOptions {
-    Target target;
+    LaunchOptions launch;
     const char *method;
     const char *output; /* Null for standard error. */
     bool as_json, with_callees;

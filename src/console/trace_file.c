@@ -14,8 +14,8 @@
 static bool check_not_of_program(const TraceOptions *options, Error *error)
 {
     const char *output = options->output;
-    inputs_add(options->target.path);
-    for (const char *const *argument = options->target.arguments; *argument; argument++)
+    inputs_add(options->launch.path);
+    for (const char *const *argument = options->launch.arguments; *argument; argument++)
         inputs_add(*argument);
     if (!inputs_check_output(output, error) || !check_text_may_replace(output, error))
         return false;

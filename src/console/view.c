@@ -167,7 +167,7 @@ void view_selection(View *view)
     view_frame_code(view, frame);
 }
 
-void view_append_thread(const View *view, Buffer *line, ClrThreadId id)
+void view_append_thread(const View *view, Buffer *line, ThreadId id)
 {
     const Thread *thread = session_thread(view->session, id);
     CLEANUP(buffer_deinit) Buffer name = {0};
@@ -239,7 +239,7 @@ static void on_moved(void *context, const Breakpoint *breakpoint, Place from, Pl
 
 /* The program. */
 
-static void announce_thread(View *view, ClrThreadId thread)
+static void announce_thread(View *view, ThreadId thread)
 {
     if (thread == view->last_thread)
         return;
@@ -306,7 +306,7 @@ void view_stop(View *view)
         view_returned(view);
 }
 
-static void on_exited(void *context, ClrExit exit)
+static void on_exited(void *context, ProcessExit exit)
 {
     View *view = context;
     view->next_listed = (SourceLine){0};

@@ -8,8 +8,8 @@
 
 typedef struct View {
     Session *session;
-    SourceLine next_listed;  /* Where a bare `list` goes on; or no line, to start at the frame. */
-    ClrThreadId last_thread; /* The one that was last shown, or at first the main one. */
+    SourceLine next_listed; /* Where a bare `list` goes on; or no line, to start at the frame. */
+    ThreadId last_thread;   /* The one that was last shown, or at first the main one. */
 } View;
 
 /* It leaves stops to view_stop. */
@@ -32,7 +32,7 @@ void view_frame_code(const View *view, const Frame *frame);
 void view_selection(View *view);
 
 /* `Thread 2 (1234) "Worker"`. */
-void view_append_thread(const View *view, Buffer *line, ClrThreadId id);
+void view_append_thread(const View *view, Buffer *line, ThreadId id);
 
 /* `Program.cs:12 in Program.Mix`. */
 void view_append_place(Buffer *line, Place place, bool with_offset);

@@ -104,7 +104,7 @@ void send_request(Adapter *adapter, const char *command, json_t *arguments);
 
 /* What happens to the program (events.c). */
 SessionListener events_listener(Adapter *adapter);
-void report_stop(Adapter *adapter, const char *reason, ClrThreadId thread);
+void report_stop(Adapter *adapter, const char *reason, ThreadId thread);
 void report_end(Adapter *adapter);
 
 /* References (references.c). Finding one also selects its thread, and gives null on a failure. */

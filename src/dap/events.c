@@ -50,14 +50,14 @@ static void on_output(void *context, OutputKind kind, Span text)
     bytes->size = kept;
 }
 
-static json_t *describe_stop(Adapter *adapter, const char *reason, ClrThreadId thread)
+static json_t *describe_stop(Adapter *adapter, const char *reason, ThreadId thread)
 {
     references_forget(adapter);
     return json_pack("{s:s, s:I, s:b}", "reason", reason, "threadId", (json_int_t)thread,
                      "allThreadsStopped", true);
 }
 
-void report_stop(Adapter *adapter, const char *reason, ClrThreadId thread)
+void report_stop(Adapter *adapter, const char *reason, ThreadId thread)
 {
     send_event(adapter, "stopped", describe_stop(adapter, reason, thread));
 }
@@ -94,7 +94,7 @@ void report_end(Adapter *adapter)
 }
 
 /* The protocol has no way to say that the code is not known. */
-static void on_exited(void *context, ClrExit exit)
+static void on_exited(void *context, ProcessExit exit)
 {
     Adapter *adapter = context;
     if (!exit.is_unknown)
@@ -114,7 +114,7 @@ static void on_connected(void *context, uint32_t process_id)
     send_event(adapter, "process", body);
 }
 
-static void on_thread_changed(void *context, ClrThreadId thread, bool is_alive)
+static void on_thread_changed(void *context, ThreadId thread, bool is_alive)
 {
     send_event(context, "thread",
                json_pack("{s:s, s:I}", "reason", is_alive ? "started" : "exited", "threadId",

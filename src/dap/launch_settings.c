@@ -52,12 +52,13 @@ static bool read_code_settings(Adapter *adapter, Error *error)
            read_module_list(adapter, "noOptimize", &settings->no_optimize, error);
 }
 
-/* What both requests have. The rest is read from the copy, which the target can borrow from. */
+/* What both requests have. The rest is read from the copy, which the launch options can borrow
+ * from. */
 static bool read_common(Adapter *adapter, const json_t *arguments, Error *error)
 {
     Settings *settings = session_settings(adapter->session);
     json_t *rules = NULL;
-    *session_launch_options(adapter->session) = (Target){0};
+    *session_launch_options(adapter->session) = (LaunchOptions){0};
     adapter->launched_program = NULL;
     adapter->process_id = 0;
     adapter->is_process_offered = false;
@@ -72,22 +73,22 @@ static bool read_common(Adapter *adapter, const json_t *arguments, Error *error)
 }
 
 /* A list of strings, or one string to be split. */
-static bool read_arguments(Arena *arena, const json_t *given, Target *target, Error *error)
+static bool read_arguments(Arena *arena, const json_t *given, LaunchOptions *launch, Error *error)
 {
     if (json_is_string(given))
-        return (target->arguments = shell_words(arena, span_of(json_string_value(given)), error));
+        return (launch->arguments = shell_words(arena, span_of(json_string_value(given)), error));
     const char **words = ARENA_NEW(arena, const char *, json_array_size(given) + 1);
-    target->arguments = words;
+    launch->arguments = words;
     bool is_sound = !given || json_is_null(given) || json_is_array(given);
     JSON_EACH (word, given)
         is_sound &= (*words++ = json_string_value(word)) != NULL;
     return is_sound || FAIL(error, "'args' must be a string or an array of strings");
 }
 
-static bool read_environment(Arena *arena, json_t *variables, Target *target, Error *error)
+static bool read_environment(Arena *arena, json_t *variables, LaunchOptions *launch, Error *error)
 {
     const char **changes = ARENA_NEW(arena, const char *, json_object_size(variables) + 1);
-    target->environment = changes;
+    launch->environment = changes;
     const char *name;
     const json_t *value;
     json_object_foreach (variables, name, value) {
@@ -113,7 +114,7 @@ static bool read_console(Adapter *adapter, const char *console, Error *error)
     adapter->terminal_kind = is_internal || !adapter->client_has_terminal ? NULL
                              : is_integrated                              ? "integrated"
                                                                           : "external";
-    Target *launch = session_launch_options(adapter->session);
+    LaunchOptions *launch = session_launch_options(adapter->session);
     launch->captures_output = !adapter->terminal_kind;
     launch->streams = adapter->terminal.streams;
     return true;
@@ -121,26 +122,26 @@ static bool read_console(Adapter *adapter, const char *console, Error *error)
 
 bool settings_read_launch(Adapter *adapter, const json_t *arguments, Error *error)
 {
-    Target *target = session_launch_options(adapter->session);
+    LaunchOptions *launch = session_launch_options(adapter->session);
     Arena *arena = &adapter->launch_arena;
     const char *program, *folder = "", *console = "internalConsole";
     json_t *variables = NULL;
     if (!read_common(adapter, arguments, error) ||
         !READ_FIELDS(
             adapter->launch, error, REQUIRED("program", &program), OPTIONAL("cwd", &folder),
-            OPTIONAL("env", &variables), OPTIONAL("stopAtEntry", &target->stops_at_entry),
-            OPTIONAL("followChildren", &target->follows_children), OPTIONAL("console", &console)))
+            OPTIONAL("env", &variables), OPTIONAL("stopAtEntry", &launch->stops_at_entry),
+            OPTIONAL("followChildren", &launch->follows_children), OPTIONAL("console", &console)))
         return false;
     if (*folder && !file_exists(folder))
         return FAIL(error, "there is no folder %s to run in", folder);
     const char *in_folder =
         path_beside(arena, arena_format(arena, "%s/", folder), span_of(program));
-    target->folder = *folder ? folder : NULL;
-    target->path = *folder && file_exists(in_folder) ? in_folder : program;
-    adapter->launched_program = target->path;
-    target->may_be_command = !strchr(target->path, '/') || program_is_executable(target->path);
-    return read_arguments(arena, json_object_get(adapter->launch, "args"), target, error) &&
-           read_environment(arena, variables, target, error) &&
+    launch->folder = *folder ? folder : NULL;
+    launch->path = *folder && file_exists(in_folder) ? in_folder : program;
+    adapter->launched_program = launch->path;
+    launch->may_be_command = !strchr(launch->path, '/') || file_is_executable(launch->path);
+    return read_arguments(arena, json_object_get(adapter->launch, "args"), launch, error) &&
+           read_environment(arena, variables, launch, error) &&
            read_console(adapter, console, error);
 }
 

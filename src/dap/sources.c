@@ -195,7 +195,7 @@ static json_t *describe_module_fully(Session *session, const DebugModule *module
     json_t *described = describe_module(module);
     if (!debug_module_is_loaded(module))
         return described;
-    ClrRange range = debug_module_range(module);
+    AddressRange range = debug_module_range(module);
     CodeKind kind = code_kind_of_module(session, module);
     if (range.size)
         json_put_string(described, "addressRange",

@@ -166,6 +166,12 @@ bool file_exists(const char *path)
     return uv_succeeded(uv_fs_access(NULL, &request, path, F_OK, NULL));
 }
 
+bool file_is_executable(const char *path)
+{
+    CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
+    return uv_succeeded(uv_fs_access(NULL, &request, path, X_OK, NULL));
+}
+
 bool file_is_regular(const char *path)
 {
     uv_stat_t status;

@@ -36,6 +36,7 @@ void mapped_file_snapshot(MappedFile *file);
 const char *mapped_file_path_at(const void *address);
 
 bool file_exists(const char *path);
+bool file_is_executable(const char *path); /* By this user. */
 bool file_is_regular(const char *path);
 bool file_is_folder(const char *path);
 bool file_is_link(const char *path);

@@ -65,15 +65,15 @@ void fuzz_expression(Span input)
 {
     Session session;
     session_init(&session, &(SessionListener){.notices = ignored_notices});
-    ClrProcess without_runtime = {0};
-    session.process = &without_runtime;
+    Target without_runtime = {0};
+    session.target = &without_runtime;
     VECTOR_PUSH(&session.modules, core_library());
     Context asked = context_of_frame(&session, NULL), context = context_limited(&asked, CALLS_NONE);
     show_value(&context, input);
     set_variable(&context, input);
     use_otherwise(&context, input);
     session.modules.count = 0;
-    session.process = NULL;
+    session.target = NULL;
     arena_deinit(&without_runtime.stop_arena);
     session_deinit(&session);
 }

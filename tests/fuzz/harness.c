@@ -9,18 +9,18 @@
 #include "os/stream.h"
 #include "sandbox.h"
 
-typedef struct Target {
+typedef struct LaunchOptions {
     const char *name;
     void (*run)(Span input);
-} Target;
+} LaunchOptions;
 
-static const Target targets[] = {
+static const LaunchOptions targets[] = {
 #define TARGET(name, function) {name, function},
 #include "targets.def"
 };
 
 static struct {
-    const Target *target;
+    const LaunchOptions *target;
     const char *fixtures;
     bool tries_every_variant;
     uint64_t input_hash;

@@ -9,11 +9,11 @@
 #include "debug/values/access.h"
 #include "target/cordebug/process_private.h"
 
-static ClrProcess failed = {.has_fault = true};
+static Target failed = {.has_fault = true};
 
 static Session stopped_session(void)
 {
-    return (Session){.process = &failed, .state = SESSION_STOPPED};
+    return (Session){.target = &failed, .state = SESSION_STOPPED};
 }
 
 static void assert_refused(bool succeeded, const Error *error, const char *action)
@@ -50,10 +50,11 @@ static void calls_and_changes_are_refused(void **state)
     (void)state;
     Session session = stopped_session();
     Context context = context_of_frame(&session, NULL);
-    ClrValue *result;
+    TargetValue *result;
     Value value = {0};
     Error error;
-    CallOutcome outcome = session_call(&session, &(ClrCall){0}, context.deadline, &result, &error);
+    CallOutcome outcome =
+        session_call(&session, &(TargetCall){0}, context.deadline, &result, &error);
     assert_refused(outcome != CALL_FAILED, &error, "call the program's code");
     assert_refused(value_assign(&context, &value, &value, &error), &error, "change the program");
     assert_refused(place_deoptimize(&session, (Place){0}, &error), &error, "recompile a method");

@@ -73,12 +73,12 @@ static const CliOption option_table[] = {
     {"pid", 'p', .value = "PID", CALLS(take_process_id), .help = "Attach to a process"},
     {"list", CALLS(list_processes), .help = "List the processes that can be attached to"},
     {"cwd", .value = "FOLDER", .completes = COMPLETE_FOLDER,
-     STORES_TEXT(ConsoleOptions, target.folder), .help = "Run the program there"},
+     STORES_TEXT(ConsoleOptions, launch.folder), .help = "Run the program there"},
     {"env", .value = "NAME=VALUE", STORES_LIST(ConsoleOptions, environment),
      .help = "Set a variable for the program; NAME alone removes one"},
-    {"stop-at-entry", STORES_FLAG(ConsoleOptions, target.stops_at_entry),
+    {"stop-at-entry", STORES_FLAG(ConsoleOptions, launch.stops_at_entry),
      .help = "Stop each run at its first line"},
-    {"follow-children", STORES_FLAG(ConsoleOptions, target.follows_children),
+    {"follow-children", STORES_FLAG(ConsoleOptions, launch.follows_children),
      .help = "Debug the .NET processes that the program starts, too"},
     {"source-map", .value = "FROM=TO", CALLS(take_path_rule),
      .help = "Find in TO the sources that were compiled in FROM"},
@@ -122,9 +122,9 @@ static int run(const CliCommand *command, const char **arguments)
     const char *conflict = find_conflict(&options, &operands);
     if (conflict)
         return report_bad_call(command->name, "%s", conflict);
-    options.target.path = operands.items[0];
-    options.target.arguments = operands.items + (operands.count > 0);
-    options.target.may_be_command = operands.follow_dashes;
+    options.launch.path = operands.items[0];
+    options.launch.arguments = operands.items + (operands.count > 0);
+    options.launch.may_be_command = operands.follow_dashes;
     return console_run(&options) ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 

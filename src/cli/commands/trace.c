@@ -45,8 +45,8 @@ static int run(const CliCommand *command, const char **arguments)
         return report_bad_call(command->name, "expected --method NAME, before the program");
     if (!operands.count)
         return report_bad_call(command->name, "expected a program to run");
-    options.target =
-        (Target){operands.items[0], operands.items + 1, .may_be_command = operands.follow_dashes};
+    options.launch = (LaunchOptions){operands.items[0], operands.items + 1,
+                                     .may_be_command = operands.follow_dashes};
     Error error;
     return trace_run(&options, &status, &error) ? status : report_bad_input(&error);
 }

@@ -3,7 +3,7 @@
 #include "debug/code_kind/inliners.h"
 #include "debug/modules/overwritten.h"
 #include "debug/session/session_private.h"
-#include "target/cordebug/compiled.h"
+#include "target/compiled.h"
 
 static void warn_of_stale_frames(Session *session, const char *name, Place method)
 {
@@ -85,7 +85,7 @@ static void guard(Session *session, Place method)
 static void arm_through_frame(Session *session, Site *site)
 {
     Compiled code;
-    const Frame *frame = clr_compiled_at(session->process, site->address, &code)
+    const Frame *frame = target_compiled_at(session->target, site->address, &code)
                              ? session_frame_of_code(session, code.range.start)
                              : NULL;
     if (frame)

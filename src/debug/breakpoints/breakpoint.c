@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "target/cordebug/code.h"
+#include "target/code.h"
 
 enum {
     MANY_SITES = 32
@@ -397,7 +397,7 @@ void breakpoints_leave_module(Breakpoints *breakpoints, const DebugModule *modul
         VECTOR_REMOVE_IF(site, &(*breakpoint)->sites, site->place.module == module);
 }
 
-Breakpoint *breakpoints_with_handle(Breakpoints *breakpoints, const ClrBreakpoint *handle,
+Breakpoint *breakpoints_with_handle(Breakpoints *breakpoints, const TargetBreakpoint *handle,
                                     Site **site)
 {
     VECTOR_EACH (breakpoint, &breakpoints->all)
@@ -409,7 +409,7 @@ Breakpoint *breakpoints_with_handle(Breakpoints *breakpoints, const ClrBreakpoin
     return NULL;
 }
 
-void breakpoints_on_refusal(Breakpoints *breakpoints, const ClrBreakpoint *handle)
+void breakpoints_on_refusal(Breakpoints *breakpoints, const TargetBreakpoint *handle)
 {
     Site *site = NULL;
     const Breakpoint *breakpoint = breakpoints_with_handle(breakpoints, handle, &site);

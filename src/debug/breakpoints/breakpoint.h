@@ -118,6 +118,6 @@ void breakpoints_disarm(Breakpoints *breakpoints, const DebugModule *module);
 void breakpoints_leave_module(Breakpoints *breakpoints, const DebugModule *module);
 
 /* The runtime's events. One for a breakpoint that was deleted meanwhile gives null. */
-Breakpoint *breakpoints_with_handle(Breakpoints *breakpoints, const ClrBreakpoint *handle,
+Breakpoint *breakpoints_with_handle(Breakpoints *breakpoints, const TargetBreakpoint *handle,
                                     Site **site);
-void breakpoints_on_refusal(Breakpoints *breakpoints, const ClrBreakpoint *handle);
+void breakpoints_on_refusal(Breakpoints *breakpoints, const TargetBreakpoint *handle);

@@ -9,40 +9,40 @@ bool site_arm(Site *site)
 
 void site_disarm(Site *site)
 {
-    clr_breakpoint_destroy(site->handle);
-    clr_breakpoint_destroy(site->gate);
-    clr_breakpoint_destroy(site->stand_in);
+    target_breakpoint_destroy(site->handle);
+    target_breakpoint_destroy(site->gate);
+    target_breakpoint_destroy(site->stand_in);
     *site = (Site){.place = site->place, .address = site->address};
 }
 
-static ClrBreakpoint *break_at_entry(const Site *site)
+static TargetBreakpoint *break_at_entry(const Site *site)
 {
     return place_break((Place){site->place.module, site->place.method, 0});
 }
 
 static void remove_gate(Site *site)
 {
-    clr_breakpoint_destroy(site->gate);
+    target_breakpoint_destroy(site->gate);
     site->gate = NULL;
 }
 
 void site_arm_at_address(Site *site)
 {
     site->is_tried = true;
-    site->handle = clr_breakpoint_in_method(site->place.module->handle, place_token(site->place),
-                                            site->address);
+    site->handle = target_breakpoint_in_method(site->place.module->handle, place_token(site->place),
+                                               site->address);
     site->gate = site->handle ? NULL : break_at_entry(site);
 }
 
-void site_arm_in_frame(Site *site, const ClrFrame *frame)
+void site_arm_in_frame(Site *site, const TargetFrame *frame)
 {
-    if (!site->handle && (site->handle = clr_breakpoint_in_frame(frame, site->address)))
+    if (!site->handle && (site->handle = target_breakpoint_in_frame(frame, site->address)))
         remove_gate(site);
 }
 
 /* The runtime gives out no IL map yet when it refuses a breakpoint. But the method is compiled by
  * then, so each further attempt is answered at once. */
-static ClrBreakpoint *break_nearby(Place *place, const Spill *spill, Error *error)
+static TargetBreakpoint *break_nearby(Place *place, const Spill *spill, Error *error)
 {
     CLEANUP(vector_deinit) IlOffsets substitutes = {0};
     place_substitutes(*place, &substitutes);
@@ -50,7 +50,7 @@ static ClrBreakpoint *break_nearby(Place *place, const Spill *spill, Error *erro
     VECTOR_EACH (offset, &substitutes) {
         if (spill && !spill_has_stop(spill, *offset))
             continue;
-        ClrBreakpoint *handle = clr_breakpoint_create(
+        TargetBreakpoint *handle = target_breakpoint_create(
             place->module->handle, token_make(TABLE_METHOD, place->method), *offset, error);
         if (handle) {
             place->offset = *offset;
@@ -86,9 +86,9 @@ void site_on_new_code(Site *site)
 
 void site_make_room(const Site *site, size_t count)
 {
-    CLEANUP(vector_deinit) VECTOR(ClrBreakpoint *) spare = {0};
+    CLEANUP(vector_deinit) VECTOR(TargetBreakpoint *) spare = {0};
     while (spare.count < count)
         VECTOR_PUSH(&spare, break_at_entry(site));
     VECTOR_EACH (each, &spare)
-        clr_breakpoint_destroy(*each);
+        target_breakpoint_destroy(*each);
 }

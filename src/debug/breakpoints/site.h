@@ -5,13 +5,13 @@
 
 typedef struct Site {
     Place place;
-    uint64_t address;      /* Of the one machine instruction that it is at; or zero. */
-    ClrBreakpoint *handle; /* Null unless it is set. */
+    uint64_t address;         /* Of the one machine instruction that it is at; or zero. */
+    TargetBreakpoint *handle; /* Null unless it is set. */
 
     /* The runtime refuses a place that none of the method's code has a stop at, and compiles the
      * rewritten code only at the next call. The gate is at that call's start. The stand-in is at
      * the nearest stop of the old code, for frames that go on running that. */
-    ClrBreakpoint *gate, *stand_in;
+    TargetBreakpoint *gate, *stand_in;
 
     bool is_tried; /* The runtime has been asked to set it. */
     bool was_stood_in_for;
@@ -23,7 +23,7 @@ void site_disarm(Site *site);
 /* For one with an address. If that code is out of reach, the first leaves it a gate; the second
  * does nothing unless the frame runs that code. */
 void site_arm_at_address(Site *site);
-void site_arm_in_frame(Site *site, const ClrFrame *frame);
+void site_arm_in_frame(Site *site, const TargetFrame *frame);
 
 /* After a refusal: goes to the nearest stop for good; or keeps its place, and waits. `spill` is the
  * method's new code, or for the first null if it has none. */
@@ -37,7 +37,7 @@ void site_make_room(const Site *site, size_t count);
 /* When a frame is seen to run that. */
 void site_on_new_code(Site *site);
 
-static inline bool site_has(const Site *site, const ClrBreakpoint *handle)
+static inline bool site_has(const Site *site, const TargetBreakpoint *handle)
 {
     return handle == site->handle || handle == site->gate || handle == site->stand_in;
 }

@@ -88,7 +88,7 @@ static Stop stop_for(Session *session, Breakpoint *breakpoint, StopReason reason
 /* For the two that a site has while it waits for its method's new code, or for a frame of its own.
  */
 static bool counts_in_place(Session *session, const Breakpoint *breakpoint, Site *site,
-                            const ClrBreakpoint *handle)
+                            const TargetBreakpoint *handle)
 {
     const Frame *frame = session_frame(session, 0);
     if (frame && site->address) {
@@ -107,7 +107,7 @@ static bool counts_in_place(Session *session, const Breakpoint *breakpoint, Site
     return true;
 }
 
-Stop trigger_breakpoint(Session *session, const ClrEvent *event)
+Stop trigger_breakpoint(Session *session, const TargetEvent *event)
 {
     Site *site = NULL;
     Breakpoint *breakpoint =
@@ -165,7 +165,7 @@ static Stop stop_at_exception(Session *session, BreakpointKind kind, StopReason 
     return (Stop){0};
 }
 
-static Stop stop_before_handler(Session *session, const ClrEvent *event, bool met_user_code)
+static Stop stop_before_handler(Session *session, const TargetEvent *event, bool met_user_code)
 {
     Place handler = {session_module(session, event->module), token_row(event->method),
                      event->offset};
@@ -178,7 +178,7 @@ static Stop stop_before_handler(Session *session, const ClrEvent *event, bool me
 
 /* Where the runtime cannot say that an exception has reached the user's code, a throw in that code
  * has to do. */
-static bool reaches_user_code(Session *session, const ClrEvent *event)
+static bool reaches_user_code(Session *session, const TargetEvent *event)
 {
     if (!session->lacks_user_marks)
         return event->phase == EXCEPTION_REACHED_USER_CODE;
@@ -186,7 +186,7 @@ static bool reaches_user_code(Session *session, const ClrEvent *event)
     return frame && place_is_user_code(session, frame->place);
 }
 
-Stop trigger_exception(Session *session, const ClrEvent *event)
+Stop trigger_exception(Session *session, const TargetEvent *event)
 {
     if (event->phase == EXCEPTION_UNHANDLED)
         return (Stop){.reason = STOP_UNHANDLED, .thread = event->thread};

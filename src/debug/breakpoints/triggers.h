@@ -5,8 +5,8 @@
 #include "debug/session/session.h"
 
 /* The stop has no reason if the program is to go on. */
-Stop trigger_breakpoint(Session *session, const ClrEvent *event);
-Stop trigger_exception(Session *session, const ClrEvent *event);
+Stop trigger_breakpoint(Session *session, const TargetEvent *event);
+Stop trigger_exception(Session *session, const TargetEvent *event);
 
 /* Checks a condition before it is given to the breakpoint: its syntax, and that it assigns nothing.
  * Where the language is not known yet, a `=` is left for the first hit to judge. */

@@ -12,14 +12,14 @@
 const Mappings *session_mappings(Session *session)
 {
     if (!session->mappings.count)
-        clr_list_mappings(session->process, &session->arena, &session->mappings);
+        target_list_mappings(session->target, &session->arena, &session->mappings);
     return &session->mappings;
 }
 
 static const Mapping *mapping_at(Session *session, uint64_t address)
 {
     VECTOR_EACH (mapping, session_mappings(session))
-        if (clr_range_holds(mapping->range, address))
+        if (address_range_holds(mapping->range, address))
             return mapping;
     return NULL;
 }
@@ -27,13 +27,13 @@ static const Mapping *mapping_at(Session *session, uint64_t address)
 void session_list_native_modules(Session *session, Mappings *modules)
 {
     VECTOR_EACH (mapping, session_mappings(session))
-        if (clr_mapping_is_native(session->process, mapping))
+        if (target_mapping_is_native(session->target, mapping))
             VECTOR_PUSH(modules, *mapping);
 }
 
 void session_read_memory(Session *session, uint64_t address, uint32_t size, Buffer *bytes)
 {
-    clr_read_readable(session->process, address, size, bytes);
+    target_read_readable(session->target, address, size, bytes);
 }
 
 bool address_evaluate(Session *session, Span text, uint64_t *address, Error *error)
@@ -46,7 +46,7 @@ bool address_evaluate(Session *session, Span text, uint64_t *address, Error *err
                            value.element != ELEMENT_R4 && value.element != ELEMENT_R8 &&
                            value.element != ELEMENT_DECIMAL;
     *address = is_whole_number             ? value.bits
-               : value.kind > VALUE_SCALAR ? clr_value_address(value.handle)
+               : value.kind > VALUE_SCALAR ? target_value_address(value.handle)
                                            : 0;
     if (value.kind < VALUE_SCALAR)
         return FAIL(error, "%.*s is %s", SPAN_ARGS(text), value_state_word(&value));
@@ -63,7 +63,7 @@ static Place method_of(Session *session, const Compiled *code)
 
 bool address_find_method(Session *session, uint64_t address, Place *method, Compiled *code)
 {
-    return clr_compiled_at(session->process, address, code) &&
+    return target_compiled_at(session->target, address, code) &&
            (*method = method_of(session, code)).module;
 }
 
@@ -86,7 +86,7 @@ static bool name_compiled(Buffer *text, Session *session, const Compiled *code, 
     if (!method.module)
         return false;
     place_name_method(text, method);
-    if (clr_range_holds(code->range, address) && address != code->range.start)
+    if (address_range_holds(code->range, address) && address != code->range.start)
         buffer_format(text, "+%" PRIu64, address - code->range.start);
     return true;
 }
@@ -94,9 +94,9 @@ static bool name_compiled(Buffer *text, Session *session, const Compiled *code, 
 static bool name_native(Buffer *text, Session *session, uint64_t address)
 {
     const Mapping *mapping = mapping_at(session, address);
-    if (!mapping || !clr_mapping_is_native(session->process, mapping))
+    if (!mapping || !target_mapping_is_native(session->target, mapping))
         return false;
-    if (!clr_name_helper(session->process, address, text))
+    if (!target_name_helper(session->target, address, text))
         buffer_format(text, "%.*s+0x%" PRIx64, SPAN_ARGS(path_name(span_of(mapping->name))),
                       address - mapping->range.start);
     return true;
@@ -105,7 +105,7 @@ static bool name_native(Buffer *text, Session *session, uint64_t address)
 bool address_name(Buffer *text, Session *session, uint64_t address)
 {
     Compiled code;
-    return mapping_at(session, address) && ((clr_compiled_at(session->process, address, &code) &&
+    return mapping_at(session, address) && ((target_compiled_at(session->target, address, &code) &&
                                              name_compiled(text, session, &code, address)) ||
                                             name_native(text, session, address));
 }
@@ -114,9 +114,9 @@ bool address_name_cell(Buffer *text, Session *session, uint64_t cell)
 {
     Compiled code;
     uint64_t target;
-    return (clr_compiled_behind(session->process, cell, &code) &&
+    return (target_compiled_behind(session->target, cell, &code) &&
             name_compiled(text, session, &code, 0)) ||
-           (clr_read_pointer(session->process, cell, &target) &&
+           (target_read_pointer(session->target, cell, &target) &&
             name_native(text, session, target));
 }
 
@@ -151,8 +151,8 @@ static void describe_mapping(Buffer *text, Session *session, uint64_t address,
     if (module)
         buffer_format(text, "in the module %.*s, at offset 0x%" PRIx64,
                       SPAN_ARGS(debug_module_name(module)),
-                      address - clr_module_range(module->handle).start);
-    else if (clr_mapping_is_native(session->process, mapping))
+                      address - target_module_range(module->handle).start);
+    else if (target_mapping_is_native(session->target, mapping))
         buffer_format(text, "in the native module %s, at offset 0x%" PRIx64, mapping->name,
                       address - mapping->range.start);
     else
@@ -179,7 +179,7 @@ bool address_describe(Buffer *text, Session *session, uint64_t address, Error *e
 void frame_spell_native_call(Buffer *text, Session *session, const Frame *frame)
 {
     const Mapping *mapping = mapping_at(session, frame->native_call.address);
-    if (mapping && clr_mapping_is_native(session->process, mapping))
+    if (mapping && target_mapping_is_native(session->target, mapping))
         buffer_format(text, "[native code in %.*s]", SPAN_ARGS(path_name(span_of(mapping->name))));
     else
         buffer_text(text, "[native code]");

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "debug/session/session.h"
-#include "target/cordebug/compiled.h"
-#include "target/cordebug/memory.h"
+#include "target/compiled.h"
+#include "target/memory.h"
 
 const Mappings *session_mappings(Session *session);
 

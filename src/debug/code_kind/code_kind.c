@@ -3,7 +3,7 @@
 #include "debug/code_kind/switches.h"
 #include "debug/session/session_private.h"
 #include "format/metadata/flags.h"
-#include "target/cordebug/native_code.h"
+#include "target/native_code.h"
 
 enum {
     /* The JIT gives up optimising a method with too many blocks, locals or instructions. Up to this
@@ -13,7 +13,8 @@ enum {
 
 Optimisation module_jit_optimisation(Session *session, const DebugModule *module)
 {
-    return clr_module_is_debuggable(module->handle) || switch_read(session, SWITCH_MIN_OPTS).is_on
+    return target_module_is_debuggable(module->handle) ||
+                   switch_read(session, SWITCH_MIN_OPTS).is_on
                ? OPTIMISATION_OFF
                : OPTIMISATION_ON;
 }
@@ -32,7 +33,7 @@ static Optimisation optimisation_asked(Session *session, Place method, const Com
         return OPTIMISATION_OFF;
     case TIER_REQUESTED:
         return exact_is_wanted(&session->exact, method) ||
-                       clr_method_is_deoptimized(method.module->handle, place_token(method))
+                       target_method_is_deoptimized(method.module->handle, place_token(method))
                    ? OPTIMISATION_OFF
                    : OPTIMISATION_UNKNOWN;
     case TIER_UNKNOWN:
@@ -59,9 +60,9 @@ CodeKind code_kind_of_frame(Session *session, const Frame *frame)
         return (CodeKind){TIER_REQUESTED, true, OPTIMISATION_OFF};
     Compiled code = {0};
     CodeKind kind = {0};
-    if (clr_compiled_at(session->process, clr_frame_code_address(frame->handle), &code))
+    if (target_compiled_at(session->target, target_frame_code_address(frame->handle), &code))
         kind = code_kind_of(session, frame->place, &code);
-    if (!kind.optimisation && clr_frame_has_local_in_register(frame->handle))
+    if (!kind.optimisation && target_frame_has_local_in_register(frame->handle))
         kind.optimisation = OPTIMISATION_ON;
     return kind;
 }

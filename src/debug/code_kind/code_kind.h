@@ -2,7 +2,7 @@
 #pragma once
 
 #include "debug/code_kind/precompiled.h"
-#include "target/cordebug/compiled.h"
+#include "target/compiled.h"
 
 typedef struct CodeKind {
     CodeTier tier;

@@ -7,7 +7,7 @@
 #include "debug/modules/loading.h"
 #include "debug/session/session_private.h"
 #include "syntax/precompiled/identity.h"
-#include "target/cordebug/module_file.h"
+#include "target/module_file.h"
 
 typedef struct OpenImage {
     const DebugModule *module; /* For a composite, one of its components. */
@@ -46,8 +46,8 @@ static const Metadata *find_metadata(void *session, Span name)
 static bool read_composite(Session *session, const DebugModule *module, Span name, MappedFile *file)
 {
     const char *path = path_beside(&session->arena, module->module.path, path_name(name));
-    return (module->origin != MODULE_FROM_FILE || !session->process ||
-            clr_process_maps_file(session->process, 0, path)) &&
+    return (module->origin != MODULE_FROM_FILE || !session->target ||
+            target_maps_file(session->target, 0, path)) &&
            session_read_app_file(session, path, file);
 }
 

@@ -15,9 +15,10 @@ void inliners_in_images(Session *session, Place method, unsigned after, Places *
     VECTOR_EACH (module, &session->modules)
         if ((*module)->handle && (*module)->load_number > after)
             precompiled_list_inliners(session, *module, method, callers);
-    VECTOR_REMOVE_IF(caller, callers,
-                     place_same_method(*caller, method) ||
-                         clr_method_is_deoptimized(caller->module->handle, place_token(*caller)));
+    VECTOR_REMOVE_IF(
+        caller, callers,
+        place_same_method(*caller, method) ||
+            target_method_is_deoptimized(caller->module->handle, place_token(*caller)));
 }
 
 bool jit_may_inline(Session *session, Place method)

@@ -88,9 +88,9 @@ static bool looks_rewritten(Exact *exact, Place place, const NativeMap *map)
 static bool read_native(Session *session, Place method, const Frame *frame, NativeCode *native,
                         Error *error)
 {
-    return frame ? clr_frame_native_code(frame->handle, native, error)
-                 : clr_method_native_code(session->process, method.module->handle,
-                                          place_token(method), native, error);
+    return frame ? target_frame_native_code(frame->handle, native, error)
+                 : target_method_native_code(session->target, method.module->handle,
+                                             place_token(method), native, error);
 }
 
 /* A caller's next instruction lies just after its call. */
@@ -124,7 +124,7 @@ bool machine_code_init_at(MachineCode *code, Session *session, uint64_t address,
 {
     *code = (MachineCode){0};
     Compiled compiled;
-    if (!session->process)
+    if (!session->target)
         return session_require_stop(session, error);
     if (!address_find_method(session, address, &code->method, &compiled) || !compiled.range.size)
         return FAIL(error, "0x%" PRIx64 " is not in the code of a managed method", address);
@@ -134,8 +134,8 @@ bool machine_code_init_at(MachineCode *code, Session *session, uint64_t address,
         native.address != compiled.range.start) {
         native.address = compiled.range.start;
         native.bytes.size = native.map.count = 0;
-        clr_read_readable(session->process, native.address, (uint32_t)compiled.range.size,
-                          &native.bytes);
+        target_read_readable(session->target, native.address, (uint32_t)compiled.range.size,
+                             &native.bytes);
     }
     fill(code, session, frame, &native);
     return true;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "debug/session/session.h"
-#include "target/cordebug/native_code.h"
+#include "target/native_code.h"
 
 typedef struct MachineLine {
     uint32_t offset, end;

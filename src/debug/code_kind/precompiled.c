@@ -4,12 +4,11 @@
 #include "debug/modules/loading.h"
 #include "debug/session/session_private.h"
 #include "syntax/precompiled/identity.h"
-#include "target/launch/image_log.h"
 
 /* The log does not name a bundled module. */
 Span precompiled_verdict(Session *session, const DebugModule *module)
 {
-    return *module->module.path ? clr_process_image_verdict(session->process, module->module.path)
+    return *module->module.path ? target_image_verdict(session->target, module->module.path)
                                 : (Span){0};
 }
 
@@ -124,19 +123,20 @@ void precompiled_list_inliners(Session *session, const DebugModule *module, Plac
 static bool image_starts_at(Session *session, uint64_t address)
 {
     CLEANUP(buffer_deinit) Buffer start = {0};
-    return clr_read_memory(session->process, address, 2, &start) &&
+    return target_read_memory(session->target, address, 2, &start) &&
            span_is(buffer_span(&start), "MZ");
 }
 
 /* The runtime does not say where a composite lies, but the method's place in it does. */
 LoadedImage precompiled_image_at(Session *session, Place method, uint64_t code_start)
 {
-    const DebugModule *holder = clr_range_holds(clr_module_range(method.module->handle), code_start)
-                                    ? method.module
-                                    : session_module_at(session, code_start);
+    const DebugModule *holder =
+        address_range_holds(target_module_range(method.module->handle), code_start)
+            ? method.module
+            : session_module_at(session, code_start);
     if (holder)
         return (LoadedImage){image_of_module(session, holder),
-                             clr_module_range(holder->handle).start};
+                             target_module_range(holder->handle).start};
     R2rImage *own = image_of_module(session, method.module);
     R2rImage *composite =
         own && own->owner.size ? image_with_code_of(session, method.module) : NULL;

@@ -7,7 +7,7 @@
 #include "debug/modules/loading.h"
 #include "debug/session/session_private.h"
 #include "host/runtime_config.h"
-#include "target/cordebug/lifetime.h"
+#include "target/lifetime.h"
 
 #define EXCLUSIONS "ReadyToRunExcludeList"
 
@@ -30,7 +30,8 @@ static const char *read_variable(Session *session, const char *name, Switch *fou
     static const char *const prefixes[] = {"DOTNET_", "COMPlus_"};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
         const char *full_name = arena_format(&session->arena, "%s%s", prefixes[i], name);
-        const char *value = clr_process_variable(session->process, &session->arena, full_name);
+        const char *value =
+            target_environment_variable(session->target, &session->arena, full_name);
         if (value && *value) {
             found->setting = arena_format(&session->arena, "%s=%s", full_name, value);
             found->place = "the environment";

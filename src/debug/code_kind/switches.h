@@ -27,7 +27,7 @@ Switch switch_of_exclusion(Session *session, const DebugModule *module);
 /* The largest size that is set for threads which ask for none; or zero. */
 uint64_t switch_of_stack_size(Session *session);
 
-/* What to add to a new process's environment for --no-precompiled; see ClrLaunch. */
+/* What to add to a new process's environment for --no-precompiled; see TargetLaunch. */
 const char *switch_for_no_precompiled(Arena *arena, ModuleList modules);
 
 /* Appends what is set that people take for such a switch, and that this runtime does not read. */

@@ -82,7 +82,8 @@ static CodeKind kind_of_next_call(const Explanation *explanation, bool is_reques
     Compiled code;
     if (is_requested)
         return (CodeKind){TIER_REQUESTED, true, OPTIMISATION_OFF};
-    return clr_compiled_current(session->process, method.module->handle, place_token(method), &code)
+    return target_compiled_current(session->target, method.module->handle, place_token(method),
+                                   &code)
                ? code_kind_of(session, method, &code)
                : (CodeKind){0};
 }
@@ -95,7 +96,7 @@ static void state_method(Buffer *text, Explanation *explanation)
     const Frame *frame = session_frame_of_method(session, method);
     bool is_exact = exact_is_wanted(&session->exact, method) &&
                     !exact_rewrite(&session->exact, method)->refusal && !session->exact.refusal;
-    bool is_deoptimised = clr_method_is_deoptimized(method.module->handle, place_token(method));
+    bool is_deoptimised = target_method_is_deoptimized(method.module->handle, place_token(method));
     CodeKind next = kind_of_next_call(explanation, is_exact || is_deoptimised);
     explanation->kind = frame ? code_kind_of_frame(session, frame) : next;
     explanation->is_exact = frame ? frame->is_exact : is_exact;

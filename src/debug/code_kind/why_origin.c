@@ -3,7 +3,7 @@
 #include "debug/code_kind/why_parts.h"
 #include "debug/session/session_private.h"
 #include "format/metadata/flags.h"
-#include "target/cordebug/lifetime.h"
+#include "target/lifetime.h"
 
 static void explain_image(Explanation *explanation)
 {
@@ -18,7 +18,7 @@ static void explain_image(Explanation *explanation)
 
 static void explain_switch(Explanation *explanation, Switch culprit, const char *effect)
 {
-    if (!clr_process_was_launched(explanation->session->process) ||
+    if (!target_was_launched(explanation->session->target) ||
         !module_list_has(explanation->session->settings.no_precompiled,
                          span_of(explanation->assembly))) {
         blame_switch(explanation, &culprit, effect);

@@ -30,9 +30,10 @@ void hold_object(const Evaluator *evaluator, Value *value)
 {
     if (!evaluator->holds_objects || evaluator->context->calls != CALLS_ASKED ||
         value->kind <= VALUE_NULL || type_is_value(value_static_type(value)) ||
-        !clr_value_is_reference(value->handle))
+        !target_value_is_reference(value->handle))
         return;
-    ClrValue *held = clr_object_at(evaluator->session->process, clr_value_address(value->handle));
+    TargetValue *held =
+        target_object_at(evaluator->session->target, target_value_address(value->handle));
     value->handle = held ? held : value->handle;
 }
 
@@ -47,7 +48,7 @@ static bool copy_struct(Evaluator *evaluator, Value *value)
 {
     Value copy;
     if (!value_new_blank(evaluator->context, value->type, &copy, evaluator->error) ||
-        !clr_value_copy(copy.handle, value->handle, evaluator->error))
+        !target_value_copy(copy.handle, value->handle, evaluator->error))
         return false;
     value->handle = copy.handle;
     return true;

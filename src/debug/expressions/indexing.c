@@ -273,9 +273,9 @@ bool meaning_of_index(Evaluator *evaluator, const Node *node, Meaning *meaning)
     if (!arguments_of(evaluator, node, &indexed, &indexes))
         return false;
     if (indexed.element == ELEMENT_POINTER && are_integers(&indexes, 1)) {
-        meaning->value =
-            value_read(session, clr_pointer_element(indexed.handle, (int64_t)indexes.items[0].bits),
-                       type_inner(indexed.type));
+        meaning->value = value_read(
+            session, target_pointer_element(indexed.handle, (int64_t)indexes.items[0].bits),
+            type_inner(indexed.type));
         return true;
     }
     Items items = items_in_fields(session, &indexed);

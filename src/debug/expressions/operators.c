@@ -86,9 +86,10 @@ static uint64_t identity_of(const Value *value)
 {
     if (value->simulated)
         return value_address(value);
-    if (!clr_value_is_reference(value->handle))
+    if (!target_value_is_reference(value->handle))
         return 0;
-    return type_is_value(value->type) ? clr_content_address(value->handle) : value_address(value);
+    return type_is_value(value->type) ? target_content_address(value->handle)
+                                      : value_address(value);
 }
 
 /* The program's literals of one text are all one object, which the runtime has interned. */
@@ -281,9 +282,10 @@ bool operate_unary(const Context *context, Operator operation, Value operand, Va
     const Type *type = value_static_type(&operand);
     Operation chosen;
     if (operation == OPERATOR_DEREFERENCE && type && type->element == ELEMENT_POINTER) {
-        *result = context->only_types ? value_sketched(type_inner(type))
-                                      : value_read(session, clr_pointer_element(operand.handle, 0),
-                                                   type_inner(type));
+        *result =
+            context->only_types
+                ? value_sketched(type_inner(type))
+                : value_read(session, target_pointer_element(operand.handle, 0), type_inner(type));
         return true;
     }
     if (operator_choose(session, operation, &operand, &chosen) == FIT_ONE)

@@ -5,7 +5,7 @@
 #include "debug/interpreter/trusted.h"
 #include "debug/session/session_private.h"
 #include "format/metadata/flags.h"
-#include "target/cordebug/heap.h"
+#include "target/heap.h"
 
 enum {
     TYPE_BEFORE_FIELD_INIT = 0x100000
@@ -14,10 +14,10 @@ enum {
 void machine_lock(Machine *machine, uint64_t object)
 {
     const Session *session = machine->session;
-    ClrThreadId owner = 0;
+    ThreadId owner = 0;
     if (!address_is_in_process(machine_not_null(machine, object)) || !machine_runs(machine))
         return;
-    if (!clr_lock_owner(session->process, object, &owner))
+    if (!target_lock_owner(session->target, object, &owner))
         machine_give_up(machine, "it might wait for a lock");
     else if (owner && owner != session->selected_thread)
         machine_give_up(machine, "it would wait for a lock that another thread holds");

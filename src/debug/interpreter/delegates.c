@@ -5,7 +5,7 @@
 #include "debug/interpreter/objects.h"
 #include "debug/modules/loading.h"
 #include "debug/session/session_private.h"
-#include "target/cordebug/heap.h"
+#include "target/heap.h"
 
 bool intrinsic_delegate_constructor(IntrinsicCall *call)
 {
@@ -33,9 +33,9 @@ static TypeList owner_arguments(Machine *machine, Definition owner, uint64_t tar
 static LoadedMethod *method_in_process(Machine *machine, uint64_t delegate)
 {
     Session *session = machine->session;
-    ClrModule *handle = NULL;
+    TargetModule *handle = NULL;
     Token token = 0;
-    DebugModule *module = clr_delegate_method(session->process, delegate, &handle, &token)
+    DebugModule *module = target_delegate_method(session->target, delegate, &handle, &token)
                               ? session_module(session, handle)
                               : NULL;
     if (!module)
@@ -64,11 +64,11 @@ LoadedMethod *delegate_method(Machine *machine, uint64_t delegate)
 static LoadedMethod *method_to_invoke(Machine *machine, uint64_t delegate)
 {
     LoadedMethod *method = delegate_method(machine, delegate);
-    ClrModule *module;
+    TargetModule *module;
     Token token;
     if (method || !address_is_in_process(delegate))
         return method;
-    if (clr_delegate_method(machine->session->process, delegate, &module, &token))
+    if (target_delegate_method(machine->session->target, delegate, &module, &token))
         return delegate_method_by_reflection(machine, delegate);
     machine_needs_runtime(machine, "code that has no metadata");
     return NULL;

@@ -118,7 +118,7 @@ bool intrinsic_managed_thread_id(IntrinsicCall *call)
 {
     Session *session = call->machine->session;
     uint64_t thread =
-        clr_value_address(clr_thread_object(session->process, session->selected_thread));
+        target_value_address(target_thread_object(session->target, session->selected_thread));
     return thread &&
            give(call, element_load(call->machine, ELEMENT_I4,
                                    object_field(call->machine, thread, "_managedThreadId")));

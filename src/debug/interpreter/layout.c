@@ -4,7 +4,7 @@
 #include "debug/session/session_private.h"
 #include "debug/values/attributes.h"
 #include "debug/values/type_text.h"
-#include "target/cordebug/heap.h"
+#include "target/heap.h"
 
 enum {
     LAYOUT_MASK = 0x18,
@@ -108,8 +108,8 @@ static void take_runtime_offsets(Machine *machine, LoadedType *type, Layout *lay
     uint64_t table = layout->field_count ? loaded_method_table(machine, type) : HANDLES_ADDRESS;
     if (!address_is_in_process(table))
         return;
-    CLEANUP(vector_deinit) ClrFieldOffsets offsets = {0};
-    clr_field_offsets(machine->session->process, table, layout->field_count, &offsets);
+    CLEANUP(vector_deinit) TargetFieldOffsets offsets = {0};
+    target_field_offsets(machine->session->target, table, layout->field_count, &offsets);
     uint32_t taken = 0;
     VECTOR_EACH (known, &offsets)
         for (uint32_t i = 0; i < layout->field_count; i++)

@@ -7,7 +7,7 @@
 #include "debug/interpreter/trusted.h"
 #include "debug/interpreter/types.h"
 #include "debug/session/session_private.h"
-#include "target/cordebug/heap.h"
+#include "target/heap.h"
 
 enum {
     MOST_STACK_VALUES = 1 << 14,
@@ -19,7 +19,7 @@ static Machine *machine_create(Session *session)
 {
     Machine *machine = memory_allocate(1, sizeof *machine);
     *machine =
-        (Machine){session, clr_epoch(session->process), .memory = {.process = session->process}};
+        (Machine){session, target_epoch(session->target), .memory = {.target = session->target}};
     machine->values = memory_allocate(MOST_STACK_VALUES, sizeof(StackValue));
     machine->values_end = machine->values + MOST_STACK_VALUES;
     types_load_basics(machine);
@@ -43,7 +43,7 @@ void machine_destroy(Machine *machine)
 
 Machine *session_machine(Session *session)
 {
-    if (!session->machine || session->machine->epoch != clr_epoch(session->process)) {
+    if (!session->machine || session->machine->epoch != target_epoch(session->target)) {
         machine_destroy(session->machine);
         session->machine = machine_create(session);
     }

@@ -3,7 +3,7 @@
 #include "debug/interpreter/intrinsics.h"
 #include "debug/interpreter/objects.h"
 #include "debug/session/session_private.h"
-#include "target/cordebug/heap.h"
+#include "target/heap.h"
 
 bool intrinsic_allocate_string(IntrinsicCall *call)
 {
@@ -149,7 +149,7 @@ bool intrinsic_hash_code(IntrinsicCall *call)
     uint64_t object = argument_bits(call, 0);
     if (!address_is_in_process(object))
         return give_bits(call, object / POINTER_SIZE % (HASH_CODE_LIMIT - 1) + 1);
-    uint32_t code = object ? clr_hash_code(call->machine->session->process, object) : 0;
+    uint32_t code = object ? target_hash_code(call->machine->session->target, object) : 0;
     return (code || !object) && give_bits(call, code);
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "debug/interpreter/types.h"
-#include "target/cordebug/value.h"
+#include "target/value.h"
 
 /* A variable at an address. A struct is loaded as a copy in the running frame. */
 StackValue variable_load(Machine *machine, LoadedType *type, uint64_t address);

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "target/cordebug/memory.h"
+#include "target/memory.h"
 
 enum {
     PAGE_BYTES = 4096,
@@ -81,7 +81,7 @@ static Span process_page(Memory *memory, uint64_t page)
 {
     const uint8_t *bytes = map_get_pointer(&memory->pages, MAP_KEY(page));
     CLEANUP(buffer_deinit) Buffer read = {0};
-    if (!bytes && clr_read_memory(memory->process, page, PAGE_BYTES, &read)) {
+    if (!bytes && target_read_memory(memory->target, page, PAGE_BYTES, &read)) {
         bytes = arena_copy(&memory->arena, buffer_span(&read)).data;
         map_insert(&memory->pages, MAP_KEY(page))->pointer = (void *)bytes;
     }

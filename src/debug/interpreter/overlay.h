@@ -7,7 +7,7 @@
 
 #include "base/buffer.h"
 #include "base/map.h"
-#include "target/cordebug/heap.h"
+#include "target/heap.h"
 
 enum {
     OVERLAY_STACK_SIZE = 1 << 20,
@@ -36,7 +36,7 @@ typedef struct Overlay {
 
 /* A zeroed one is ready once it has a process. */
 typedef struct Memory {
-    ClrProcess *process;
+    Target *target;
     Map pages; /* Those of the process that have been read. */
     Arena arena;
     uint8_t *stack;

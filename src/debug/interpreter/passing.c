@@ -10,11 +10,11 @@ static uint64_t copy_plain(Machine *machine, const Value *value, LoadedType *typ
     uint64_t copy = machine_allocate(machine, size);
     CLEANUP(buffer_deinit) Buffer bytes = {0};
     if (value->kind == VALUE_SCALAR) {
-        value_scalar_bytes(value, buffer_extend(&bytes, CLR_SMALL_SIZE));
+        value_scalar_bytes(value, buffer_extend(&bytes, TARGET_SMALL_SIZE));
         bytes.size = MINIMUM(bytes.size, size);
     } else if (value->simulated) {
         machine_read_bytes(machine, simulated_address(value->simulated), size, &bytes);
-    } else if (!clr_value_bytes(value->handle, &bytes) || bytes.size > size) {
+    } else if (!target_value_bytes(value->handle, &bytes) || bytes.size > size) {
         machine_give_up(machine, "a value that it needs is unavailable");
     }
     machine_write_bytes(machine, copy, buffer_span(&bytes));
@@ -27,8 +27,8 @@ static uint64_t pass_reference(Machine *machine, const Value *value)
         machine_give_up(machine, "a value that it needs is unavailable");
     if (value->kind <= VALUE_NULL)
         return 0;
-    if (clr_value_is_reference(value->handle))
-        return clr_value_address(value->handle);
+    if (target_value_is_reference(value->handle))
+        return target_value_address(value->handle);
     if (type_is_value(value->type)) {
         LoadedType *type = type_load_whole(machine, value->type);
         return box_create(machine, type, copy_plain(machine, value, type));

@@ -6,8 +6,8 @@
 #include "debug/values/attributes.h"
 #include "debug/values/type_text.h"
 #include "format/metadata/flags.h"
-#include "target/cordebug/heap.h"
-#include "target/cordebug/value.h"
+#include "target/heap.h"
+#include "target/value.h"
 
 /* What an overlay notes for a static field; or with no row, that it has begun an initialiser. */
 typedef struct StaticKey {
@@ -29,11 +29,11 @@ static uint64_t address_in_process(Machine *machine, const LoadedField *field)
 {
     Session *session = machine->session;
     const Frame *frame = session_frame(session, 0);
-    ClrValue *variable =
-        clr_static_field(session->process, type_to_runtime(session, field->owner->type),
-                         member_token(&field->member), frame ? frame->handle : NULL);
-    return loaded_is_reference(field->storage) ? clr_variable_address(variable)
-                                               : clr_content_address(variable);
+    TargetValue *variable =
+        target_static_field(session->target, type_to_runtime(session, field->owner->type),
+                            member_token(&field->member), frame ? frame->handle : NULL);
+    return loaded_is_reference(field->storage) ? target_variable_address(variable)
+                                               : target_content_address(variable);
 }
 
 static bool is_blank(Machine *machine, const LoadedField *field)
@@ -49,7 +49,7 @@ static bool is_blank(Machine *machine, const LoadedField *field)
 }
 
 /* Where the runtime does not tell, a field that is set shows that the initialiser has run. */
-static ClrInitialisation infer_initialisation(Machine *machine, const LoadedType *type)
+static TargetInitialisation infer_initialisation(Machine *machine, const LoadedType *type)
 {
     CLEANUP(vector_deinit) Members fields = {0};
     members_declared(machine->session, type->type, MEMBER_FIELD, (Span){0}, &fields);
@@ -58,35 +58,36 @@ static ClrInitialisation infer_initialisation(Machine *machine, const LoadedType
         if (!member_is_static(member) || member->flags & FIELD_LITERAL)
             continue;
         if (!is_blank(machine, field_load(machine, member)))
-            return CLR_INITIALISATION_DONE;
+            return TARGET_INITIALISATION_DONE;
         has_writable |= !(member->flags & FIELD_READ_ONLY);
     }
-    return has_writable ? CLR_INITIALISATION_UNKNOWN : CLR_INITIALISATION_PENDING;
+    return has_writable ? TARGET_INITIALISATION_UNKNOWN : TARGET_INITIALISATION_PENDING;
 }
 
 /* An initialiser that is under way counts as done: its fields have their present values. */
-static ClrInitialisation initialisation_of(Machine *machine, LoadedType *type, Member *initialiser)
+static TargetInitialisation initialisation_of(Machine *machine, LoadedType *type,
+                                              Member *initialiser)
 {
     Session *session = machine->session;
     if (type->is_initialised || !find_initialiser(machine, type, initialiser))
-        return CLR_INITIALISATION_DONE;
+        return TARGET_INITIALISATION_DONE;
     uint64_t table = loaded_method_table(machine, type);
     if (!address_is_in_process(table))
-        return CLR_INITIALISATION_PENDING;
-    ClrInitialisation state = clr_type_initialisation(session->process, table);
-    if (state == CLR_INITIALISATION_UNKNOWN)
+        return TARGET_INITIALISATION_PENDING;
+    TargetInitialisation state = target_type_initialisation(session->target, table);
+    if (state == TARGET_INITIALISATION_UNKNOWN)
         state = infer_initialisation(machine, type);
-    return state != CLR_INITIALISATION_DONE &&
+    return state != TARGET_INITIALISATION_DONE &&
                    session_frame_of_method(session,
                                            (Place){initialiser->module, initialiser->row, 0})
-               ? CLR_INITIALISATION_DONE
+               ? TARGET_INITIALISATION_DONE
                : state;
 }
 
 bool static_is_pending(Machine *machine, LoadedType *type)
 {
     Member initialiser;
-    return initialisation_of(machine, type, &initialiser) != CLR_INITIALISATION_DONE;
+    return initialisation_of(machine, type, &initialiser) != TARGET_INITIALISATION_DONE;
 }
 
 void static_initialise(Machine *machine, LoadedType *type)
@@ -95,16 +96,16 @@ void static_initialise(Machine *machine, LoadedType *type)
     if (type->is_initialised || overlay_find(machine->memory.overlay, MAP_KEY(begun)))
         return;
     Member initialiser;
-    ClrInitialisation state = initialisation_of(machine, type, &initialiser);
-    if (state == CLR_INITIALISATION_DONE) {
+    TargetInitialisation state = initialisation_of(machine, type, &initialiser);
+    if (state == TARGET_INITIALISATION_DONE) {
         type->is_initialised = machine_runs(machine);
-    } else if (state == CLR_INITIALISATION_PENDING) {
+    } else if (state == TARGET_INITIALISATION_PENDING) {
         map_put(&machine->memory.overlay->names, MAP_KEY(begun), true);
         machine_call(machine, method_load(machine, &initialiser, (TypeList){0}));
     } else {
         machine_give_up(machine, "the initialiser of %s %s",
                         type_text(&machine->session->arena, type->type),
-                        state == CLR_INITIALISATION_FAILED ? "has failed" : "may not have run");
+                        state == TARGET_INITIALISATION_FAILED ? "has failed" : "may not have run");
     }
 }
 

@@ -111,7 +111,8 @@ static bool describe_plain(Machine *machine, LoadedType *type, uint64_t address,
                            TrustedArgument *argument)
 {
     uint32_t size = loaded_size(machine, type);
-    if (size > CLR_SMALL_SIZE || !(loaded_is_enum(type) || find_trust(machine, type, (Span){0})) ||
+    if (size > TARGET_SMALL_SIZE ||
+        !(loaded_is_enum(type) || find_trust(machine, type, (Span){0})) ||
         (type->held_as == ELEMENT_VALUE_TYPE && loaded_layout(machine, type)->has_references))
         return false;
     *argument =
@@ -226,21 +227,21 @@ void trusted_propose_call(Machine *machine)
         TrustedArgument *argument = &calls->proposed->arguments[i];
         if (argument->kind == ARGUMENT_OBJECT)
             argument->object =
-                value_read(session, clr_object_at(session->process, argument->address), NULL);
+                value_read(session, target_object_at(session->target, argument->address), NULL);
     }
 }
 
 static bool make_argument(const Context *context, const TrustedArgument *argument, Value *value,
                           Error *error)
 {
-    uint8_t bytes[CLR_SMALL_SIZE] = {0};
+    uint8_t bytes[TARGET_SMALL_SIZE] = {0};
     switch (argument->kind) {
     case ARGUMENT_PLAIN:
         memcpy(bytes, argument->bytes.data, argument->bytes.size);
         *value = value_of_bytes(context->session, argument->type, bytes);
         return value->kind == VALUE_SCALAR ||
                (value_new_blank(context, argument->type, value, error) &&
-                clr_value_write(value->handle, bytes, error));
+                target_value_write(value->handle, bytes, error));
     case ARGUMENT_TYPE:
         return value_of_type(context, argument->type, value, error);
     case ARGUMENT_STRING:
@@ -275,7 +276,7 @@ bool trusted_make_call(const Context *context, TrustedCalls *calls, Error *error
 static bool is_same_argument(const TrustedArgument *made, const TrustedArgument *now)
 {
     if (made->kind == ARGUMENT_OBJECT)
-        return now->kind == made->kind && clr_value_address(made->object.handle) == now->address;
+        return now->kind == made->kind && target_value_address(made->object.handle) == now->address;
     return now->kind == made->kind && type_equal(made->type, now->type) &&
            span_equal(made->bytes, now->bytes);
 }

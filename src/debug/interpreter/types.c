@@ -3,7 +3,7 @@
 #include "debug/interpreter/objects.h"
 #include "debug/session/session_private.h"
 #include "debug/values/type_text.h"
-#include "target/cordebug/heap.h"
+#include "target/heap.h"
 
 enum {
     DEEPEST_TYPE = 64,           /* Generic code can make ever larger types. */
@@ -194,7 +194,7 @@ uint64_t loaded_method_table(Machine *machine, LoadedType *type)
 {
     if (type->method_table)
         return type->method_table;
-    uint64_t table = clr_type_method_table(type_to_runtime(machine->session, type->type));
+    uint64_t table = target_type_method_table(type_to_runtime(machine->session, type->type));
     if (!table && type_is_array(type->type))
         type->method_table_start = array_table_start(machine, type);
     type->method_table = table ? table : machine_new_handle(machine, HANDLE_OF_TYPE, type);
@@ -232,7 +232,7 @@ LoadedType *loaded_type_of_table(Machine *machine, uint64_t table)
     if (known || !machine_runs(machine) || !address_is_in_process(table))
         return known;
     const Type *type =
-        type_from_runtime(session, clr_type_of_method_table(session->process, table));
+        type_from_runtime(session, target_type_of_method_table(session->target, table));
     return is_closed(type) ? adopt_table(machine, table, type) : NULL;
 }
 
@@ -245,7 +245,7 @@ LoadedType *loaded_type_of_object(Machine *machine, uint64_t object)
     if (type || !machine_runs(machine))
         return type ? type : machine->object;
     Session *session = machine->session;
-    ClrType *exact =
-        address_is_in_process(object) ? clr_type_of_object(session->process, object) : NULL;
+    TargetType *exact =
+        address_is_in_process(object) ? target_type_of_object(session->target, object) : NULL;
     return adopt_table(machine, table, type_from_runtime(session, exact));
 }

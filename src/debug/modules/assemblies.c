@@ -35,7 +35,7 @@ DebugModule *session_assembly(Session *session, Span name)
 {
     DebugModule *module = session_loaded_assembly(session, name);
     module = module ? module : find_named(&session->unused, name);
-    const char *path = module || !session->process ? NULL : find_file(session, name);
+    const char *path = module || !session->target ? NULL : find_file(session, name);
     if (!path)
         return module;
     module = debug_module_create(path, &session->settings.path_map);

@@ -11,12 +11,13 @@ static PeSettings library_settings(void)
 }
 
 /* Zero for a method that has no body, or whose type is not finished yet. */
-static uint32_t add_body(DebugModule *module, ClrProcess *process, uint32_t method)
+static uint32_t add_body(DebugModule *module, Target *target, uint32_t method)
 {
     CLEANUP(buffer_deinit) Buffer bytes = {0};
     CLEANUP(method_body_deinit) MethodBody body = {0};
     Error ignored;
-    if (!clr_module_read_body(process, module->handle, token_make(TABLE_METHOD, method), &bytes) ||
+    if (!target_module_read_body(target, module->handle, token_make(TABLE_METHOD, method),
+                                 &bytes) ||
         !method_body_read(&body, buffer_span(&bytes), &ignored))
         return 0;
     PeSettings settings = library_settings();
@@ -24,7 +25,7 @@ static uint32_t add_body(DebugModule *module, ClrProcess *process, uint32_t meth
 }
 
 /* The bytes are our own copy, so their cells can be written. */
-static bool place_bodies(DebugModule *module, ClrProcess *process, Buffer *bytes, Error *error)
+static bool place_bodies(DebugModule *module, Target *target, Buffer *bytes, Error *error)
 {
     CLEANUP(metadata_deinit) Metadata metadata = {0};
     if (!metadata_init(&metadata, buffer_span(bytes), error))
@@ -35,19 +36,19 @@ static bool place_bodies(DebugModule *module, ClrProcess *process, Buffer *bytes
             VECTOR_PUSH(&module->body_addresses, 0);
         uint32_t *address = &module->body_addresses.items[method - 1];
         if (!*address)
-            *address = add_body(module, process, method);
+            *address = add_body(module, target, method);
         store_u32(bytes->data + (cells->first - bytes->data) + (size_t)(method - 1) * cells->stride,
                   *address);
     }
     return true;
 }
 
-bool emitted_module_image(DebugModule *module, ClrProcess *process, Buffer *image, Error *error)
+bool emitted_module_image(DebugModule *module, Target *target, Buffer *image, Error *error)
 {
     CLEANUP(buffer_deinit) Buffer metadata = {0};
-    if (!clr_module_read_metadata(module->handle, &metadata))
+    if (!target_module_read_metadata(module->handle, &metadata))
         return FAIL(error, "the runtime does not give the metadata of an emitted module");
-    if (!place_bodies(module, process, &metadata, error))
+    if (!place_bodies(module, target, &metadata, error))
         return false;
     Win32Resources no_resources = {0};
     CLEANUP(native_parts_deinit) NativeParts native = {0};

@@ -5,5 +5,5 @@
 #include "debug/modules/module.h"
 
 /* Writes what has been emitted so far to an empty buffer. Rows keep their numbers. */
-MUST_CHECK bool emitted_module_image(DebugModule *module, ClrProcess *process, Buffer *image,
+MUST_CHECK bool emitted_module_image(DebugModule *module, Target *target, Buffer *image,
                                      Error *error);

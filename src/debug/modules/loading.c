@@ -13,8 +13,8 @@
 #include "format/pe/bundle.h"
 #include "format/pe/overwriting.h"
 #include "os/inputs.h"
-#include "target/cordebug/lifetime.h"
-#include "target/cordebug/module_file.h"
+#include "target/lifetime.h"
+#include "target/module_file.h"
 
 /* An executable with the files that it holds, if it is a single-file app. */
 typedef struct Executable {
@@ -33,8 +33,8 @@ static bool executable_init(Executable *executable, const char *path, Error *err
 static bool executable_init_running(Executable *executable, Session *session)
 {
     Error ignored;
-    return executable_init(
-        executable, clr_process_executable_link(session->process, &session->arena), &ignored);
+    return executable_init(executable, target_executable_link(session->target, &session->arena),
+                           &ignored);
 }
 
 static void executable_deinit(Executable *executable)
@@ -87,31 +87,32 @@ static DebugModule *read_main_assembly(Session *session, const Executable *app, 
                             &ignored);
 }
 
-static bool read_target(Session *session, Hosting *hosting, DebugModule **program, Error *error)
+static bool read_program_file(Session *session, Hosting *hosting, DebugModule **program,
+                              Error *error)
 {
-    const Target *target = &session->target;
+    const LaunchOptions *launch = &session->launch;
     CLEANUP(executable_deinit) Executable app = {0};
-    bool is_readable = executable_init(&app, target->path, error);
+    bool is_readable = executable_init(&app, launch->path, error);
     if (!span_starts_with(app.file.bytes, SPAN("MZ")) && is_apphost(app.file.bytes)) {
         *hosting = HOSTED_BY_ITSELF;
-        *program = is_readable ? read_main_assembly(session, &app, target->path) : NULL;
+        *program = is_readable ? read_main_assembly(session, &app, launch->path) : NULL;
         return is_readable;
     }
-    if (target->may_be_command && !span_starts_with(app.file.bytes, SPAN("MZ")) &&
-        !span_ends_with(span_of(target->path), SPAN(".dll"))) {
+    if (launch->may_be_command && !span_starts_with(app.file.bytes, SPAN("MZ")) &&
+        !span_ends_with(span_of(launch->path), SPAN(".dll"))) {
         *hosting = HOSTED_BELOW;
         return true;
     }
     *hosting = HOSTED_BY_DOTNET;
-    *program = read_file(session, target->path, error);
+    *program = read_file(session, launch->path, error);
     return *program && ((*program)->module.image.entry_point ||
-                        FAIL(error, "%s has no entry point: it is a library", target->path));
+                        FAIL(error, "%s has no entry point: it is a library", launch->path));
 }
 
 bool session_read_program(Session *session, Hosting *hosting, Error *error)
 {
     DebugModule *program = NULL;
-    if (!read_target(session, hosting, &program, error)) {
+    if (!read_program_file(session, hosting, &program, error)) {
         if (program)
             debug_module_destroy(program);
         return false;
@@ -119,7 +120,7 @@ bool session_read_program(Session *session, Hosting *hosting, Error *error)
     const char *reason = program ? debug_module_why_no_lines(program) : "";
     if (*reason &&
         (!session->program || strcmp(reason, debug_module_why_no_lines(session->program)) != 0))
-        notice(&session->listener.notices, "%s has no source lines: %s", session->target.path,
+        notice(&session->listener.notices, "%s has no source lines: %s", session->launch.path,
                reason);
     session_drop_modules(session, NULL);
     if (program) {
@@ -142,8 +143,8 @@ static Span bundled_name(Session *session, const char *name)
 
 static DebugModule *read_from_bundle(Session *session, const char *name)
 {
-    const char *app = clr_process_path(session->process, &session->arena,
-                                       clr_process_executable(session->process));
+    const char *app =
+        target_reachable_path(session->target, &session->arena, target_executable(session->target));
     CLEANUP(executable_deinit) Executable executable = {0};
     Error ignored;
     const BundledFile *file = executable_init_running(&executable, session)
@@ -153,17 +154,17 @@ static DebugModule *read_from_bundle(Session *session, const char *name)
 }
 
 /* The file is read first, so that it cannot be replaced between the check and the reading. */
-static DebugModule *read_loaded_file(Session *session, ClrModule *handle, const char *path,
+static DebugModule *read_loaded_file(Session *session, TargetModule *handle, const char *path,
                                      Error *error)
 {
     DebugModule *module = read_file(session, path, error);
-    if (clr_process_maps_file(session->process, clr_module_range(handle).start, path))
+    if (target_maps_file(session->target, target_module_range(handle).start, path))
         return module;
     if (module)
         debug_module_destroy(module);
     inputs_add(path);
     module = debug_module_create(path, &session->settings.path_map);
-    if (clr_module_read_file(session->process, handle, &module->image) &&
+    if (target_module_read_file(session->target, handle, &module->image) &&
         debug_module_read_image(module, error))
         return module;
     debug_module_destroy(module);
@@ -172,9 +173,9 @@ static DebugModule *read_loaded_file(Session *session, ClrModule *handle, const 
 }
 
 /* What cannot be read becomes a module without tables. */
-static DebugModule *read_loaded(Session *session, ClrModule *handle, const char *path)
+static DebugModule *read_loaded(Session *session, TargetModule *handle, const char *path)
 {
-    ModuleOrigin origin = clr_module_origin(handle);
+    ModuleOrigin origin = target_module_origin(handle);
     Error error;
     DebugModule *module =
         origin == MODULE_FROM_FILE ? read_loaded_file(session, handle, path, &error) : NULL;
@@ -191,7 +192,7 @@ static DebugModule *read_loaded(Session *session, ClrModule *handle, const char 
     module->is_user_code =
         origin == MODULE_EMITTED ||
         (origin == MODULE_FROM_MEMORY &&
-         clr_module_read_image(session->process, handle, &module->image) &&
+         target_module_read_image(session->target, handle, &module->image) &&
          debug_module_read_image(module, &error) && !debug_module_is_precompiled(module));
     return module;
 }
@@ -207,7 +208,7 @@ static bool is_awaited_program(Session *session, const char *path)
 }
 
 /* A build may have ended between our reading of the program and the runtime's. */
-static bool is_same_build(Session *session, const DebugModule *program, ClrModule *handle,
+static bool is_same_build(Session *session, const DebugModule *program, TargetModule *handle,
                           const char *path)
 {
     DebugModule *loaded = read_loaded(session, handle, path);
@@ -216,11 +217,11 @@ static bool is_same_build(Session *session, const DebugModule *program, ClrModul
     return is_same;
 }
 
-static DebugModule *take_in(Session *session, ClrModule *handle, const char *path)
+static DebugModule *take_in(Session *session, TargetModule *handle, const char *path)
 {
     DebugModule *module = read_loaded(session, handle, path);
     module->handle = handle;
-    module->has_runtime_async = clr_process_has_runtime_async(session->process);
+    module->has_runtime_async = target_has_runtime_async(session->target);
     if (*module->symbols_problem)
         notice(&session->listener.notices, "%s has no source lines: %s", path,
                module->symbols_problem);
@@ -240,7 +241,7 @@ static void report(const Session *session, const DebugModule *module, bool is_lo
     TELL(&session->listener, module_changed, module, is_loaded);
 }
 
-static DebugModule *find_module(const Session *session, const ClrModule *handle)
+static DebugModule *find_module(const Session *session, const TargetModule *handle)
 {
     VECTOR_EACH (module, &session->modules)
         if (handle && (*module)->handle == handle)
@@ -261,20 +262,20 @@ static void drop_module(Session *session, DebugModule *module)
 }
 
 /* An attach can report a module twice. */
-void session_on_module_loaded(Session *session, ClrModule *handle)
+void session_on_module_loaded(Session *session, TargetModule *handle)
 {
     if (find_module(session, handle))
         return;
     CLEANUP(buffer_deinit) Buffer reported = {0};
-    clr_module_path(handle, &reported);
+    target_module_path(handle, &reported);
     const char *path =
-        clr_process_path(session->process, &session->arena, buffer_string(&reported));
+        target_reachable_path(session->target, &session->arena, buffer_string(&reported));
     DebugModule *module = session->program;
     if (is_awaited_program(session, path) && !is_same_build(session, module, handle, path))
         drop_module(session, module);
     if (is_awaited_program(session, path)) {
         module->handle = handle;
-        module->has_runtime_async = clr_process_has_runtime_async(session->process);
+        module->has_runtime_async = target_has_runtime_async(session->target);
     } else {
         module = take_in(session, handle, path);
     }
@@ -295,7 +296,7 @@ static void update(Session *session, DebugModule *module)
     module->is_outdated = false;
     Buffer image = {0};
     Error error;
-    if (!emitted_module_image(module, session->process, &image, &error)) {
+    if (!emitted_module_image(module, session->target, &image, &error)) {
         notice(&session->listener.notices, "%s", error.message);
         return;
     }
@@ -306,7 +307,7 @@ static void update(Session *session, DebugModule *module)
 }
 
 /* Making the image at each new type would be slow, and only a breakpoint cannot wait. */
-void session_on_module_grew(Session *session, const ClrModule *handle)
+void session_on_module_grew(Session *session, const TargetModule *handle)
 {
     DebugModule *module = find_module(session, handle);
     if (!module || module->origin != MODULE_EMITTED)
@@ -319,7 +320,7 @@ void session_on_module_grew(Session *session, const ClrModule *handle)
     session_arm_breakpoints(session);
 }
 
-void session_on_module_symbols(Session *session, const ClrModule *handle, Span pdb)
+void session_on_module_symbols(Session *session, const TargetModule *handle, Span pdb)
 {
     DebugModule *module = find_module(session, handle);
     if (!module || module->origin != MODULE_FROM_MEMORY || pdb_is_open(&module->pdb))
@@ -333,7 +334,7 @@ void session_on_module_symbols(Session *session, const ClrModule *handle, Span p
     session_arm_breakpoints(session);
 }
 
-void session_on_module_unloaded(Session *session, const ClrModule *handle)
+void session_on_module_unloaded(Session *session, const TargetModule *handle)
 {
     DebugModule *module = find_module(session, handle);
     if (!module)
@@ -358,7 +359,7 @@ void session_drop_modules(Session *session, DebugModule *kept)
     }
 }
 
-DebugModule *session_module(Session *session, const ClrModule *handle)
+DebugModule *session_module(Session *session, const TargetModule *handle)
 {
     DebugModule *module = find_module(session, handle);
     if (module)
@@ -419,7 +420,8 @@ DebugModule *session_find_module(Session *session, Span name, Error *error)
 DebugModule *session_module_at(Session *session, uint64_t address)
 {
     VECTOR_EACH (module, &session->modules)
-        if ((*module)->handle && clr_range_holds(clr_module_range((*module)->handle), address))
+        if ((*module)->handle &&
+            address_range_holds(target_module_range((*module)->handle), address))
             return *module;
     return NULL;
 }

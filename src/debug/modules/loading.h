@@ -3,14 +3,14 @@
 
 #include "debug/session/session.h"
 
-/* Reads the target's main assembly afresh, where its file shows one, and says how it is run. */
+/* Reads the program's main assembly afresh, where its file shows one, and says how it is run. */
 MUST_CHECK bool session_read_program(Session *session, Hosting *hosting, Error *error);
 
 /* The runtime's events. */
-void session_on_module_loaded(Session *session, ClrModule *handle);
-void session_on_module_grew(Session *session, const ClrModule *handle);
-void session_on_module_symbols(Session *session, const ClrModule *handle, Span pdb);
-void session_on_module_unloaded(Session *session, const ClrModule *handle);
+void session_on_module_loaded(Session *session, TargetModule *handle);
+void session_on_module_grew(Session *session, const TargetModule *handle);
+void session_on_module_symbols(Session *session, const TargetModule *handle, Span pdb);
+void session_on_module_unloaded(Session *session, const TargetModule *handle);
 
 /* Drops every module but `kept`, which may be null. */
 void session_drop_modules(Session *session, DebugModule *kept);
@@ -23,7 +23,7 @@ DebugModule *session_nth_module(const Session *session, size_t index);
 DebugModule *session_module_of_build(Session *session, Guid build);
 
 /* A module that is being emitted is brought up to date, so the process must stand still. */
-DebugModule *session_module(Session *session, const ClrModule *handle);
+DebugModule *session_module(Session *session, const TargetModule *handle);
 void session_update_modules(Session *session);
 
 /* By any tail of its path, with or without ".dll", or by its number. Gives null on a failure. */

@@ -204,7 +204,7 @@ const SourceText *debug_module_source(DebugModule *module, uint32_t document,
     return &entry->source;
 }
 
-ClrRange debug_module_range(const DebugModule *module)
+AddressRange debug_module_range(const DebugModule *module)
 {
-    return module->handle ? clr_module_range(module->handle) : (ClrRange){0};
+    return module->handle ? target_module_range(module->handle) : (AddressRange){0};
 }

@@ -4,7 +4,7 @@
 #include "analysis/references/type_index.h"
 #include "debug/session/settings.h"
 #include "format/pdb/document.h"
-#include "target/cordebug/code.h"
+#include "target/code.h"
 
 typedef struct Document {
     Span path;        /* As in the PDB. */
@@ -32,8 +32,8 @@ typedef enum Overwriting {
 
 /* One that could not be read has empty tables, so its methods merely have no names. */
 typedef struct DebugModule {
-    unsigned id;       /* No other module of the run has had it. */
-    ClrModule *handle; /* Null while the runtime does not have it loaded. */
+    unsigned id;          /* No other module of the run has had it. */
+    TargetModule *handle; /* Null while the runtime does not have it loaded. */
     ModuleOrigin origin;
     unsigned load_number; /* It counts on in the order in which the runtime reports them. */
     bool is_user_code;    /* Steps stop in it. */
@@ -126,4 +126,4 @@ static inline bool debug_module_is_loaded(const DebugModule *module)
 }
 
 /* Where its image lies in the target; empty if it is not loaded, or has no image. */
-ClrRange debug_module_range(const DebugModule *module);
+AddressRange debug_module_range(const DebugModule *module);

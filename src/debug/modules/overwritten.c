@@ -1,8 +1,8 @@
 #include "debug/modules/overwritten.h"
 
 #include "debug/session/session_private.h"
-#include "target/cordebug/lifetime.h"
-#include "target/cordebug/module_file.h"
+#include "target/lifetime.h"
+#include "target/module_file.h"
 
 /* Only the metadata is compared, since the runtime writes to other parts of an image. */
 static Overwriting compare_with_process(Session *session, const DebugModule *module)
@@ -11,7 +11,7 @@ static Overwriting compare_with_process(Session *session, const DebugModule *mod
     const Image *known = &module->module.image;
     Image loaded;
     Error ignored;
-    if (!clr_module_read_file(session->process, module->handle, &bytes) ||
+    if (!target_module_read_file(session->target, module->handle, &bytes) ||
         !image_init(&loaded, buffer_span(&bytes), &ignored) ||
         loaded.metadata.data - loaded.bytes.data != known->metadata.data - known->bytes.data ||
         loaded.metadata.size != known->metadata.size)
@@ -36,7 +36,7 @@ void session_find_overwritten(Session *session)
     VECTOR_EACH (each, &session->modules) {
         DebugModule *module = *each;
         if (module->origin == MODULE_FROM_FILE && !module->image.size &&
-            clr_file_may_be_overwritten(session->process, module->module.path))
+            target_file_may_be_overwritten(session->target, module->module.path))
             mark(session, module, OVERWRITTEN_IN_PART, "may have been");
     }
 }
@@ -47,6 +47,6 @@ void module_check_overwriting(Session *session, DebugModule *module)
     if (module->origin != MODULE_FROM_FILE || debug_module_is_precompiled(module))
         return;
     Overwriting overwriting = compare_with_process(session, module);
-    if (overwriting > module->overwriting && clr_process_is_alive(session->process))
+    if (overwriting > module->overwriting && target_is_alive(session->target))
         mark(session, module, overwriting, "has been");
 }

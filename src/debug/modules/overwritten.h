@@ -1,4 +1,4 @@
-/* Modules whose files have been overwritten in place (see target/cordebug/module_file.h). Whatever
+/* Modules whose files have been overwritten in place (see target/module_file.h). Whatever
  * the runtime compiled of one from then on would mix two builds, so ilk has it compile nothing. */
 #pragma once
 

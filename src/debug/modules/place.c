@@ -33,13 +33,13 @@ const char *place_why_no_breakpoint(Place place)
                                                            : runtime_async_obstacle(place);
 }
 
-ClrBreakpoint *place_break(Place place)
+TargetBreakpoint *place_break(Place place)
 {
     Error ignored;
     if (place_why_no_breakpoint(place))
         return NULL;
-    return clr_breakpoint_create(place.module->handle, token_make(TABLE_METHOD, place.method),
-                                 place.offset, &ignored);
+    return target_breakpoint_create(place.module->handle, token_make(TABLE_METHOD, place.method),
+                                    place.offset, &ignored);
 }
 
 static SourceLine line_of_point(DebugModule *module, const SequencePoint *point)

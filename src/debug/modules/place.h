@@ -6,7 +6,7 @@
 #include "format/il/opcode.h"
 #include "format/pdb/names.h"
 #include "format/pdb/sequence_points.h"
-#include "target/cordebug/stack.h"
+#include "target/stack.h"
 
 typedef struct Place {
     DebugModule *module;
@@ -52,7 +52,7 @@ bool place_has_points(Place place);
 const char *place_why_no_breakpoint(Place place);
 
 /* A breakpoint of the debugger's own; or null. */
-ClrBreakpoint *place_break(Place place);
+TargetBreakpoint *place_break(Place place);
 
 /* Hidden code counts as part of the line before it. */
 SourceLine place_line(Place place);

@@ -46,7 +46,7 @@ static void exclude_method(const DebugModule *module, uint32_t method)
 {
     if (!pdb_is_open(&module->pdb) ||
         metadata_blob(&module->pdb.metadata, METHOD_DEBUG_SEQUENCE_POINTS, method).size)
-        clr_method_mark_as_foreign(module->handle, token_make(TABLE_METHOD, method));
+        target_method_mark_as_foreign(module->handle, token_make(TABLE_METHOD, method));
 }
 
 static void exclude_marked_methods(const Session *session, const DebugModule *module)
@@ -80,7 +80,7 @@ static Unoptimised why_unoptimised(const Settings *settings, const DebugModule *
 static void keep_from_optimising(Session *session, DebugModule *module)
 {
     module->unoptimised = why_unoptimised(&session->settings, module);
-    if (module->unoptimised && !clr_module_make_debuggable(module->handle))
+    if (module->unoptimised && !target_module_make_debuggable(module->handle))
         module->unoptimised = UNOPTIMISED_NOT;
     Span name = debug_module_assembly(module);
     if (module->unoptimised == UNOPTIMISED_ON_REQUEST &&
@@ -99,7 +99,7 @@ void user_code_declare(Session *session, DebugModule *module)
     keep_from_optimising(session, module);
     if (!module->is_user_code)
         return;
-    if (!precompiled_is_used(session, module) && clr_module_mark_as_user_code(module->handle))
+    if (!precompiled_is_used(session, module) && target_module_mark_as_user_code(module->handle))
         exclude_marked_methods(session, module);
     else
         session->lacks_user_marks = true;

@@ -14,7 +14,7 @@ void deoptimizations_deinit(Deoptimizations *deoptimizations)
 
 static bool is_deoptimized(Place method)
 {
-    return clr_method_is_deoptimized(method.module->handle, place_token(method));
+    return target_method_is_deoptimized(method.module->handle, place_token(method));
 }
 
 /* Asking about each of a module's methods would take longer than rewriting them. */
@@ -24,7 +24,7 @@ static bool has_lost_rewrite(Place rewritten, Place deoptimized)
     if (rewritten.method)
         return is_deoptimized(rewritten);
     return module == deoptimized.module || debug_module_is_precompiled(module) ||
-           !clr_module_is_debuggable(module->handle);
+           !target_module_is_debuggable(module->handle);
 }
 
 /* The runtime's new version of each method replaces any that we have given it. */
@@ -35,7 +35,7 @@ static bool deoptimize_one(Session *session, Place method, Error *error)
     module_check_overwriting(session, method.module);
     if (method.module->overwriting)
         return FAIL(error, OVERWRITTEN_REASON);
-    if (!clr_method_deoptimize(method.module->handle, place_token(method), error))
+    if (!target_method_deoptimize(method.module->handle, place_token(method), error))
         return false;
     session->deoptimizations.count++;
     VECTOR_EACH (place, &session->exact.sent)
@@ -61,7 +61,7 @@ bool place_deoptimize(Session *session, Place method, Error *error)
            place_deoptimize_inliners(session, method, 0, error);
 }
 
-static void list_stale_frames_of(Session *session, ClrThreadId thread, Places *methods)
+static void list_stale_frames_of(Session *session, ThreadId thread, Places *methods)
 {
     const Frame *frame;
     for (size_t number = 0; (frame = session_thread_frame(session, thread, number)); number++)

@@ -4,8 +4,8 @@
 #include "debug/modules/overwritten.h"
 #include "debug/session/events.h"
 #include "debug/session/session_private.h"
-#include "target/cordebug/agent.h"
-#include "target/cordebug/call.h"
+#include "target/agent.h"
+#include "target/call.h"
 
 enum {
     PATIENCE_MILLISECONDS = 2000 /* A thread that we hold may have a lock that the agent needs. */
@@ -30,23 +30,23 @@ void session_set_exact(Session *session, ExactMode mode)
     session_guard_again(session);
 }
 
-typedef VECTOR(ClrBodies) Parcels;
+typedef VECTOR(TargetBodies) Parcels;
 
 static void parcels_deinit(Parcels *parcels)
 {
     VECTOR_EACH (bodies, parcels)
-        clr_bodies_deinit(bodies);
+        target_bodies_deinit(bodies);
     vector_deinit(parcels);
 }
 
-static void add_spill(ClrBodies *bodies, uint32_t method, const Spill *spill)
+static void add_spill(TargetBodies *bodies, uint32_t method, const Spill *spill)
 {
-    clr_bodies_add(bodies, token_make(TABLE_METHOD, method), buffer_span(&spill->body),
-                   buffer_span(&spill->locals), &spill->points.items->original,
-                   (uint32_t)spill->points.count);
+    target_bodies_add(bodies, token_make(TABLE_METHOD, method), buffer_span(&spill->body),
+                      buffer_span(&spill->locals), &spill->points.items->original,
+                      (uint32_t)spill->points.count);
 }
 
-static void add_module(Exact *exact, ClrBodies *bodies, DebugModule *module)
+static void add_module(Exact *exact, TargetBodies *bodies, DebugModule *module)
 {
     CLEANUP(typing_deinit) Typing typing = exact_typing(exact, module);
     ROWS_EACH (method, metadata_all(debug_module_metadata(module), TABLE_METHOD)) {
@@ -57,10 +57,10 @@ static void add_module(Exact *exact, ClrBodies *bodies, DebugModule *module)
     }
 }
 
-static ClrBodies pack(Exact *exact, Place place)
+static TargetBodies pack(Exact *exact, Place place)
 {
-    ClrBodies bodies;
-    clr_bodies_init(&bodies, place.module->handle);
+    TargetBodies bodies;
+    target_bodies_init(&bodies, place.module->handle);
     if (place.method)
         add_spill(&bodies, place.method, &exact_rewrite(exact, place)->spill);
     else
@@ -74,10 +74,10 @@ static bool await_agent(void *context, Waitable answer)
     Session *session = context;
     Deadline deadline = deadline_in(PATIENCE_MILLISECONDS);
     while (!session->has_exited && session_await_event(session, answer, deadline)) {
-        ClrEvent event = session_take_event(session);
-        if (clr_event_halts(&event)) {
-            clr_call_hold_all(session->process);
-            clr_process_continue(session->process);
+        TargetEvent event = session_take_event(session);
+        if (target_event_halts(&event)) {
+            target_call_hold_all(session->target);
+            target_continue(session->target);
         }
     }
     return is_ready(answer);
@@ -86,9 +86,9 @@ static bool await_agent(void *context, Waitable answer)
 static void send_parcels(Session *session, const Places *places, const Parcels *parcels)
 {
     Exact *exact = &session->exact;
-    ClrWaiter waiter = {await_agent, session};
+    AgentWaiter waiter = {await_agent, session};
     Error error;
-    if (!clr_agent_connect(session->process, &waiter, &error)) {
+    if (!target_agent_connect(session->target, &waiter, &error)) {
         exact->refusal = arena_string(&exact->arena, span_of(error.message));
         if (!session->has_exited)
             notice(&session->listener.notices, "the program stops only where the JIT allows: %s",
@@ -97,7 +97,7 @@ static void send_parcels(Session *session, const Places *places, const Parcels *
     }
     for (size_t i = 0; i < parcels->count; i++)
         if (parcels->items[i].count &&
-            !clr_agent_replace(session->process, &parcels->items[i], &waiter, &error))
+            !target_agent_replace(session->target, &parcels->items[i], &waiter, &error))
             exact_refuse_module(exact, places->items[i].module, error.message);
 }
 
@@ -115,13 +115,13 @@ void session_refresh_threads(Session *session)
         VECTOR_PUSH(&parcels, pack(&session->exact, *place));
     }
     session->exact.queue.count = 0;
-    clr_call_hold_all(session->process);
-    clr_process_continue(session->process);
+    target_call_hold_all(session->target);
+    target_continue(session->target);
     if (places.count)
         send_parcels(session, &places, &parcels);
     Error ignored;
-    if (clr_process_pause(session->process, &ignored))
-        clr_call_release_others(session->process);
+    if (target_pause(session->target, &ignored))
+        target_call_release_others(session->target);
 }
 
 /* If the target cannot rewrite, this drops the queue and notes the reason. */

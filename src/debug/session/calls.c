@@ -4,7 +4,7 @@
 #include "debug/session/session_private.h"
 #include "debug/values/catalog.h"
 #include "debug/values/member.h"
-#include "target/cordebug/lifetime.h"
+#include "target/lifetime.h"
 
 enum {
     PATIENCE_MILLISECONDS = 200, /* With a call that waits while the other threads are held. */
@@ -12,47 +12,47 @@ enum {
     REPAIR_MILLISECONDS = 5000,
 };
 
-static bool ends_call(ClrEventKind kind)
+static bool ends_call(TargetEventKind kind)
 {
-    return kind == CLR_EVENT_CALL_RETURNED || kind == CLR_EVENT_CALL_THREW;
+    return kind == TARGET_EVENT_CALL_RETURNED || kind == TARGET_EVENT_CALL_THREW;
 }
 
 /* Gives the event that ended the call or the runtime; or none, if we gave up first. */
-static ClrEventKind await_end(Session *session, Waitable rival, Deadline deadline)
+static TargetEventKind await_end(Session *session, Waitable rival, Deadline deadline)
 {
     while (session_await_event(session, rival, deadline)) {
         size_t pending_before = session->pending.count;
-        ClrEvent event = session_take_event(session);
+        TargetEvent event = session_take_event(session);
         if (event.thread == session->selected_thread)
             session->pending.count = pending_before;
         if (session->pending.count > pending_before)
-            clr_call_hold_thread(session->process, event.thread);
-        if (ends_call(event.kind) || event.kind == CLR_EVENT_EXITED)
+            target_call_hold_thread(session->target, event.thread);
+        if (ends_call(event.kind) || event.kind == TARGET_EVENT_EXITED)
             return event.kind;
-        if (clr_event_halts(&event))
-            clr_process_continue(session->process);
+        if (target_event_halts(&event))
+            target_continue(session->target);
     }
-    return CLR_EVENT_NONE;
+    return TARGET_EVENT_NONE;
 }
 
 /* Threads that have come to a breakpoint stay there. */
 static void release_others(Session *session, bool aborts)
 {
     Error ignored;
-    if (!clr_process_pause(session->process, &ignored))
+    if (!target_pause(session->target, &ignored))
         return;
-    clr_call_release_others(session->process);
+    target_call_release_others(session->target);
     VECTOR_EACH (event, &session->pending)
-        clr_call_hold_thread(session->process, event->thread);
+        target_call_hold_thread(session->target, event->thread);
     if (aborts)
-        clr_call_abort(session->process);
-    clr_process_continue(session->process);
+        target_call_abort(session->target);
+    target_continue(session->target);
 }
 
 /* A call that waits is most likely waiting for another thread, so then those may run. */
-static ClrEventKind run_call(Session *session, Deadline deadline)
+static TargetEventKind run_call(Session *session, Deadline deadline)
 {
-    ClrEventKind end = CLR_EVENT_NONE;
+    TargetEventKind end = TARGET_EVENT_NONE;
     bool is_blocked = false;
     while (!end && deadline_remaining(deadline) && !is_ready(session->interruptions)) {
         if (is_blocked) {
@@ -61,7 +61,7 @@ static ClrEventKind run_call(Session *session, Deadline deadline)
         }
         uint32_t milliseconds = MINIMUM(deadline_remaining(deadline), PATIENCE_MILLISECONDS);
         end = await_end(session, session->interruptions, deadline_in(milliseconds));
-        is_blocked = !end && clr_call_is_blocked(session->process, session->selected_thread);
+        is_blocked = !end && target_call_is_blocked(session->target, session->selected_thread);
     }
     return end;
 }
@@ -69,9 +69,9 @@ static ClrEventKind run_call(Session *session, Deadline deadline)
 /* The thread stays in the call until its wait is over, and then goes on from where it stopped. */
 static void leave_in_call(Session *session, Error *error)
 {
-    if (clr_process_pause(session->process, error))
+    if (target_pause(session->target, error))
         error_format(error, "the call cannot be ended, so the thread stays in it until it returns");
-    clr_call_end(session->process);
+    target_call_end(session->target);
     session->is_in_call = true;
 }
 
@@ -85,18 +85,18 @@ static void unblock_interruptions(Session *session)
     Error ignored;
     if (!method_find(session, marshal, "ReadByte", "IntPtr", &read, &ignored))
         return;
-    ClrValue *zero = clr_literal(session->process, session->selected_thread, ELEMENT_U8, 0);
-    ClrCall call = {CLR_CALL_METHOD, read.member.module->handle, member_token(&read.member),
-                    .arguments = {.items = &zero, .count = 1}};
-    if (!clr_call_begin(session->process, session->selected_thread, &call, &ignored))
+    TargetValue *zero = target_literal(session->target, session->selected_thread, ELEMENT_U8, 0);
+    TargetCall call = {TARGET_CALL_METHOD, read.member.module->handle, member_token(&read.member),
+                       .arguments = {.items = &zero, .count = 1}};
+    if (!target_call_begin(session->target, session->selected_thread, &call, &ignored))
         return;
-    clr_call_settle_thread(session->process, session->selected_thread);
-    clr_process_continue(session->process);
-    ClrEventKind end = await_end(session, NEVER_READY, deadline_in(REPAIR_MILLISECONDS));
+    target_call_settle_thread(session->target, session->selected_thread);
+    target_continue(session->target);
+    TargetEventKind end = await_end(session, NEVER_READY, deadline_in(REPAIR_MILLISECONDS));
     if (!end)
         leave_in_call(session, &ignored);
     else if (ends_call(end))
-        clr_call_end(session->process);
+        target_call_end(session->target);
 }
 
 static bool check_callable(const Session *session, Deadline deadline, Error *error)
@@ -112,15 +112,15 @@ static bool check_callable(const Session *session, Deadline deadline, Error *err
     return deadline_remaining(deadline) || FAIL(error, "the evaluation ran out of time");
 }
 
-CallOutcome session_call(Session *session, const ClrCall *call, Deadline deadline,
-                         ClrValue **result, Error *error)
+CallOutcome session_call(Session *session, const TargetCall *call, Deadline deadline,
+                         TargetValue **result, Error *error)
 {
     step_set_aside(session);
     if (!check_callable(session, deadline, error) ||
-        !clr_call_begin(session->process, session->selected_thread, call, error))
+        !target_call_begin(session->target, session->selected_thread, call, error))
         return CALL_FAILED;
-    clr_process_continue(session->process);
-    ClrEventKind end = run_call(session, deadline);
+    target_continue(session->target);
+    TargetEventKind end = run_call(session, deadline);
     bool is_aborted = !end;
     if (is_aborted) {
         release_others(session, true);
@@ -134,9 +134,9 @@ CallOutcome session_call(Session *session, const ClrCall *call, Deadline deadlin
         error_format(error, "the program ended during the evaluation");
         return CALL_FAILED;
     }
-    *result = clr_call_end(session->process);
+    *result = target_call_end(session->target);
     if (!is_aborted)
-        return end == CLR_EVENT_CALL_THREW ? CALL_THREW : CALL_RETURNED;
+        return end == TARGET_EVENT_CALL_THREW ? CALL_THREW : CALL_RETURNED;
     unblock_interruptions(session);
     bool is_cancelled = is_ready(session->interruptions);
     error_format(error, "the evaluation %s", is_cancelled ? "was cancelled" : "ran out of time");

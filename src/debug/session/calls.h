@@ -3,7 +3,7 @@
 
 #include "debug/session/session.h"
 #include "os/wait.h"
-#include "target/cordebug/call.h"
+#include "target/call.h"
 
 typedef enum CallOutcome {
     CALL_RETURNED,
@@ -14,5 +14,5 @@ typedef enum CallOutcome {
 
 /* Returns when the call is over. `result` is what it returned or threw; the other outcomes fill in
  * the error. The user's interruption ends the call, and breakpoints within it are passed over. */
-CallOutcome session_call(Session *session, const ClrCall *call, Deadline deadline,
-                         ClrValue **result, Error *error);
+CallOutcome session_call(Session *session, const TargetCall *call, Deadline deadline,
+                         TargetValue **result, Error *error);

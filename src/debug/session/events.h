@@ -9,7 +9,7 @@ MUST_CHECK bool session_await_event(const Session *session, Waitable rival, Dead
 
 /* Deals with an event that cannot be a reason to stop, and adds any other to the pending ones. The
  * caller continues the process if the event has halted it. */
-ClrEvent session_take_event(Session *session);
+TargetEvent session_take_event(Session *session);
 
 /* Has the runtime report what the breakpoints need now. The process must stand still. */
 void session_choose_events(Session *session);

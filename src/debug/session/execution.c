@@ -44,14 +44,14 @@ static void propose_stop(Session *session, Stop stop)
         session->stop = stop;
 }
 
-static Stop judge_event(Session *session, const ClrEvent *event)
+static Stop judge_event(Session *session, const TargetEvent *event)
 {
     switch (event->kind) {
-    case CLR_EVENT_BREAKPOINT:
+    case TARGET_EVENT_BREAKPOINT:
         return trigger_breakpoint(session, event);
-    case CLR_EVENT_EXCEPTION:
+    case TARGET_EVENT_EXCEPTION:
         return trigger_exception(session, event);
-    case CLR_EVENT_BREAK:
+    case TARGET_EVENT_BREAK:
         return (Stop){.reason = STOP_BREAK, .thread = event->thread};
     default:
         return (Stop){0};
@@ -61,8 +61,8 @@ static Stop judge_event(Session *session, const ClrEvent *event)
 /* Takes the pending events of the thread that has waited longest. */
 static void judge_next_thread(Session *session)
 {
-    ClrThreadId thread = session->pending.items[0].thread;
-    CLEANUP(vector_deinit) ClrEvents events = {0};
+    ThreadId thread = session->pending.items[0].thread;
+    CLEANUP(vector_deinit) TargetEvents events = {0};
     VECTOR_EACH (event, &session->pending)
         if (event->thread == thread)
             VECTOR_PUSH(&events, *event);
@@ -84,7 +84,7 @@ static void proceed(Session *session)
     session->stop = (Stop){0};
     session->state = SESSION_RUNNING;
     do {
-        if (session->settings.never_stops || clr_process_is_terminating(session->process))
+        if (session->settings.never_stops || target_is_terminating(session->target))
             session->pending.count = 0;
         while (session->pending.count && !session->stop.reason && !session->has_exited)
             judge_next_thread(session);
@@ -101,24 +101,24 @@ static void proceed(Session *session)
     session_choose_events(session);
     session->exact.has_run_on = true;
     session_forget_stop(session);
-    clr_process_forget_stop(session->process);
-    clr_process_continue(session->process);
+    target_forget_stop(session->target);
+    target_continue(session->target);
 }
 
 /* An event can come just after a pause. It then waits among the pending ones. */
 void session_serve_event(Session *session)
 {
-    ClrEvent event = session_take_event(session);
-    if (event.kind == CLR_EVENT_FAULT && session->state == SESSION_RUNNING) {
+    TargetEvent event = session_take_event(session);
+    if (event.kind == TARGET_EVENT_FAULT && session->state == SESSION_RUNNING) {
         session_stop_as_paused(session);
         announce_stop(session);
     }
-    if (event.kind == CLR_EVENT_CALL_RETURNED || event.kind == CLR_EVENT_CALL_THREW)
+    if (event.kind == TARGET_EVENT_CALL_RETURNED || event.kind == TARGET_EVENT_CALL_THREW)
         session->is_in_call = false;
-    if (!clr_event_halts(&event))
+    if (!target_event_halts(&event))
         return;
-    if (session->state == SESSION_STOPPED || clr_process_has_more_events(session->process))
-        clr_process_continue(session->process);
+    if (session->state == SESSION_STOPPED || target_has_more_events(session->target))
+        target_continue(session->target);
     else
         proceed(session);
 }
@@ -153,15 +153,14 @@ static bool dies_of_signal(Session *session)
 bool session_signal(Session *session, int number, Error *error)
 {
     if (signal_always_suspends(number))
-        return session_continue(session, error) &&
-               clr_process_signal(session->process, number, error);
-    return check_runnable(session, error) && clr_process_signal(session->process, number, error) &&
+        return session_continue(session, error) && target_signal(session->target, number, error);
+    return check_runnable(session, error) && target_signal(session->target, number, error) &&
            (dies_of_signal(session) || session_continue(session, error));
 }
 
 void session_terminate(Session *session)
 {
-    clr_process_terminate(session->process);
+    target_terminate(session->target);
     if (session->state == SESSION_STOPPED && !dies_of_signal(session)) {
         step_deinit(&session->step);
         proceed(session);
@@ -192,7 +191,7 @@ bool session_run_to(Session *session, const Location *location, Error *error)
 /* The main thread, unless only another is in the user's code. */
 static void choose_paused_thread(Session *session)
 {
-    ClrThreadId main_thread = clr_process_main_thread(session->process);
+    ThreadId main_thread = target_main_thread(session->target);
     session_select_thread(session, main_thread);
     for (size_t i = 0; !session_select_user_frame(session); i++) {
         if (i == session->threads.count) {
@@ -219,7 +218,7 @@ bool session_pause(Session *session, Error *error)
 {
     if (session->state != SESSION_RUNNING || session->has_exited)
         return true;
-    if (!clr_process_pause(session->process, error))
+    if (!target_pause(session->target, error))
         return false;
     session_stop_as_paused(session);
     announce_stop(session);
@@ -229,8 +228,7 @@ bool session_pause(Session *session, Error *error)
 Hold session_hold(Session *session)
 {
     Error ignored;
-    bool is_held =
-        session->state == SESSION_RUNNING && clr_process_pause(session->process, &ignored);
+    bool is_held = session->state == SESSION_RUNNING && target_pause(session->target, &ignored);
     if (is_held)
         session_update_modules(session);
     return (Hold){is_held ? session : NULL};
@@ -250,5 +248,5 @@ void hold_release(Hold *hold)
         return;
     }
     session_choose_events(session);
-    clr_process_continue(session->process);
+    target_continue(session->target);
 }

@@ -16,12 +16,12 @@ bool session_load(Session *session, Error *error)
     return session_read_program(session, &hosting, error);
 }
 
-bool session_catch(Session *session, uint32_t process_id, const ClrStart *start, Error *error)
+bool session_catch(Session *session, uint32_t process_id, const TargetStart *start, Error *error)
 {
-    session->process = clr_process_catch(process_id, start, error);
-    if (session->process)
+    session->target = target_catch(process_id, start, error);
+    if (session->target)
         session->state = SESSION_RUNNING;
-    return session->process;
+    return session->target;
 }
 
 bool session_stop_at_entry(Session *session, Error *error)
@@ -36,22 +36,22 @@ static bool take_first_events(Session *session, Error *error)
 {
     Deadline deadline = deadline_in(ATTACH_MILLISECONDS);
     while (!session->has_exited && session_await_event(session, NEVER_READY, deadline)) {
-        ClrEvent event = session_take_event(session);
-        if (event.kind == CLR_EVENT_FAULT)
+        TargetEvent event = session_take_event(session);
+        if (event.kind == TARGET_EVENT_FAULT)
             break;
-        if (!clr_event_halts(&event))
+        if (!target_event_halts(&event))
             continue;
-        if (session->modules.count && !clr_process_has_more_events(session->process))
+        if (session->modules.count && !target_has_more_events(session->target))
             return true;
-        clr_process_continue(session->process);
+        target_continue(session->target);
     }
     return FAIL(error, "the process %s", session->has_exited ? "has ended" : "does not answer");
 }
 
 bool session_attach(Session *session, uint32_t process_id, Error *error)
 {
-    session->process = clr_process_attach(process_id, &session->listener.notices, error);
-    if (!session->process)
+    session->target = target_attach(process_id, &session->listener.notices, error);
+    if (!session->target)
         return false;
     session->state = SESSION_RUNNING;
     if (!take_first_events(session, error)) {
@@ -87,27 +87,27 @@ static void forget_runtime(Session *session)
 
 static void end_process(Session *session)
 {
-    clr_process_end(session->process);
+    target_end(session->target);
     forget_runtime(session);
-    clr_process_destroy(session->process);
-    session->process = NULL;
+    target_destroy(session->target);
+    session->target = NULL;
     session->state = SESSION_IDLE;
     session->has_exited = false;
 }
 
 static bool detach_once_safe(Session *session, Error *error)
 {
-    if (!clr_process_pause(session->process, error))
+    if (!target_pause(session->target, error))
         return false;
     forget_runtime(session);
-    bool is_detached = clr_process_detach(session->process, error);
+    bool is_detached = target_detach(session->target, error);
     end_process(session);
     return is_detached;
 }
 
 bool session_detach(Session *session, Error *error)
 {
-    if (!session->process)
+    if (!session->target)
         return session_require_stop(session, error);
     if (session->is_in_call)
         return FAIL(error, "cannot detach while a thread is in a call that could not be ended");
@@ -117,10 +117,10 @@ bool session_detach(Session *session, Error *error)
 void session_leave(Session *session)
 {
     Error error;
-    if (session->process && !session->has_exited && !clr_process_was_launched(session->process) &&
+    if (session->target && !session->has_exited && !target_was_launched(session->target) &&
         !detach_once_safe(session, &error))
         notice(&session->listener.notices, "%s", error.message);
-    if (session->process)
+    if (session->target)
         end_process(session);
 }
 

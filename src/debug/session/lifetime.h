@@ -2,13 +2,13 @@
 #pragma once
 
 #include "debug/session/session.h"
-#include "target/cordebug/lifetime.h"
+#include "target/lifetime.h"
 
-/* Reads the target's file, so that breakpoints can be found in it before it runs. */
+/* Reads the program's file, so that breakpoints can be found in it before it runs. */
 MUST_CHECK bool session_load(Session *session, Error *error);
 
 /* Takes a process that is held while its runtime starts, and lets it run. */
-MUST_CHECK bool session_catch(Session *session, uint32_t process_id, const ClrStart *start,
+MUST_CHECK bool session_catch(Session *session, uint32_t process_id, const TargetStart *start,
                               Error *error);
 
 /* Makes a run that has just begun stop at its first line. */

@@ -6,7 +6,7 @@
 #include "debug/modules/loading.h"
 #include "debug/session/lifetime.h"
 #include "debug/session/session_private.h"
-#include "target/cordebug/registers.h"
+#include "target/registers.h"
 
 void session_init(Session *session, const SessionListener *listener)
 {
@@ -35,9 +35,9 @@ Settings *session_settings(Session *session)
     return &session->settings;
 }
 
-Target *session_launch_options(Session *session)
+LaunchOptions *session_launch_options(Session *session)
 {
-    return &session->target;
+    return &session->launch;
 }
 
 const SourceText *session_source(Session *session, DebugModule *module, uint32_t document,
@@ -85,9 +85,8 @@ bool session_require_stop(const Session *session, Error *error)
 
 bool session_require_ability(const Session *session, Ability ability, Error *error)
 {
-    return session->process
-               ? abilities_require(clr_process_abilities(session->process), ability, error)
-               : session_require_stop(session, error);
+    return session->target ? abilities_require(target_abilities(session->target), ability, error)
+                           : session_require_stop(session, error);
 }
 
 const Stop *session_stop(const Session *session)
@@ -123,12 +122,12 @@ bool session_is_interrupted(const Session *session)
 
 const Architecture *session_architecture(const Session *session)
 {
-    return session->process ? clr_process_architecture(session->process) : architecture_of_host();
+    return session->target ? target_architecture(session->target) : architecture_of_host();
 }
 
 const char *session_executable(const Session *session)
 {
-    return clr_process_executable(session->process);
+    return target_executable(session->target);
 }
 
 void session_forget_stop(Session *session)

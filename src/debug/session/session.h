@@ -26,7 +26,7 @@ typedef enum StopReason {
 
 typedef struct Stop {
     StopReason reason;
-    ClrThreadId thread;
+    ThreadId thread;
     unsigned breakpoint;
     bool in_same_frame; /* As the step began in. */
 } Stop;
@@ -51,10 +51,10 @@ typedef enum OutputKind {
 
 typedef struct SessionListener {
     void (*stopped)(void *context, const Stop *stop);
-    void (*exited)(void *context, ClrExit exit); /* Only a Debugger tells of this. */
+    void (*exited)(void *context, ProcessExit exit); /* Only a Debugger tells of this. */
     void (*output)(void *context, OutputKind kind, Span text);
     void (*connected)(void *context, uint32_t process_id);
-    void (*thread_changed)(void *context, ClrThreadId thread, bool is_alive);
+    void (*thread_changed)(void *context, ThreadId thread, bool is_alive);
     void (*module_changed)(void *context, const DebugModule *module, bool is_loaded);
 
     void *context;
@@ -70,7 +70,7 @@ typedef enum SessionState {
 
 /* What a face decides. It may change either; the launch options count from the next run on. */
 Settings *session_settings(Session *session);
-Target *session_launch_options(Session *session);
+LaunchOptions *session_launch_options(Session *session);
 
 /* Replaces the listener. */
 void session_listen(Session *session, const SessionListener *listener);

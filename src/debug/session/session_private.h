@@ -5,15 +5,15 @@
 #include "debug/rewriting/deoptimizing.h"
 #include "debug/session/session.h"
 #include "os/wait.h"
-#include "target/cordebug/memory.h"
-#include "target/cordebug/process.h"
+#include "target/memory.h"
+#include "target/process.h"
 
-typedef VECTOR(ClrEvent) ClrEvents;
+typedef VECTOR(TargetEvent) TargetEvents;
 
 struct Session {
     /* As long as the session: what the user has chosen, and whom to tell of events. */
     SessionListener listener;
-    Target target;
+    LaunchOptions launch;
     Settings settings;
     Breakpoints breakpoints;
     Deoptimizations deoptimizations;
@@ -22,7 +22,7 @@ struct Session {
     uint32_t stop_count; /* How many stops the listener has heard of. */
 
     /* As long as the process. Before there is one, `program` is the only module. */
-    ClrProcess *process;
+    Target *target;
     SessionState state;
     DebugModules modules;
     DebugModule *program; /* The one with the entry point, or null. */
@@ -33,16 +33,16 @@ struct Session {
     Exact exact;
     Map guarded; /* For each method with a breakpoint, the last load that its inliners were sought
                     in. */
-    ClrEvents pending; /* Events of threads that stand still, and have not been looked at. */
-    bool is_in_call;   /* Only a call that could not be ended leaves this set. */
-    bool has_exited;   /* It is reported once nothing is looking at the process any more. */
+    TargetEvents pending; /* Events of threads that stand still, and have not been looked at. */
+    bool is_in_call;      /* Only a call that could not be ended leaves this set. */
+    bool has_exited;      /* It is reported once nothing is looking at the process any more. */
 
     /* From the start of a step until the user next moves the program. */
     Step step;
 
     /* Until the program runs again. */
     Stop stop;
-    ClrThreadId selected_thread;
+    ThreadId selected_thread;
     size_t selected_frame;
     DebugModules unloaded;
     VECTOR(Buffer) old_images;

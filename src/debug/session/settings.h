@@ -3,7 +3,7 @@
 
 #include "base/error.h"
 #include "format/pdb/path_map.h"
-#include "target/launch/program.h"
+#include "target/launch_options.h"
 
 /* Which methods are rewritten, so that they stop at every instruction and show their stack. */
 typedef enum ExactMode {

@@ -3,8 +3,8 @@
 #include "debug/code_kind/switches.h"
 #include "debug/session/session.h"
 #include "debug/session/session_private.h"
-#include "target/cordebug/stack_size.h"
-#include "target/cordebug/value.h"
+#include "target/stack_size.h"
+#include "target/value.h"
 
 enum {
     NEARLY_HOT = 20 /* The JIT optimises a method after 30 calls. */
@@ -31,7 +31,7 @@ static uint32_t find_member(const DebugModule *module, uint32_t type, Column lis
 void thread_stacks_enter_module(Session *session, DebugModule *module)
 {
     ThreadStacks *stacks = &session->exact.stacks;
-    if (stacks->start.module || !clr_process_enlarges_stacks(session->process) ||
+    if (stacks->start.module || !target_enlarges_stacks(session->target) ||
         !span_is(debug_module_assembly(module), "System.Private.CoreLib"))
         return;
     uint32_t start =
@@ -42,28 +42,29 @@ void thread_stacks_enter_module(Session *session, DebugModule *module)
 
 void thread_stacks_deinit(ThreadStacks *stacks)
 {
-    clr_breakpoint_destroy(stacks->at_start);
+    target_breakpoint_destroy(stacks->at_start);
     *stacks = (ThreadStacks){0};
 }
 
-static ClrValue *field_of(const DebugModule *module, ClrValue *object, uint32_t type,
-                          const char *name)
+static TargetValue *field_of(const DebugModule *module, TargetValue *object, uint32_t type,
+                             const char *name)
 {
     uint32_t field = find_member(module, type, TYPE_DEF_FIELDS, FIELD_NAME, name);
-    return field ? clr_object_field(object, module->handle, token_make(TABLE_TYPE_DEF, type),
-                                    token_make(TABLE_FIELD, field))
+    return field ? target_object_field(object, module->handle, token_make(TABLE_TYPE_DEF, type),
+                                       token_make(TABLE_FIELD, field))
                  : NULL;
 }
 
 /* The `int` in which the thread that is being started keeps its size, with zero for the default. */
-static ClrValue *requested_size(Session *session, ClrThreadId starter)
+static TargetValue *requested_size(Session *session, ThreadId starter)
 {
     DebugModule *core = session->exact.stacks.start.module;
-    ClrFrameInfo frame;
-    if (!clr_thread_frame(session->process, starter, NULL, &frame))
+    TargetFrameInfo frame;
+    if (!target_thread_frame(session->target, starter, NULL, &frame))
         return NULL;
     uint32_t thread = thread_type(core);
-    ClrValue *helper = field_of(core, clr_frame_argument(frame.handle, 0), thread, "_startHelper");
+    TargetValue *helper =
+        field_of(core, target_frame_argument(frame.handle, 0), thread, "_startHelper");
     return field_of(core, helper,
                     debug_module_find_type(core, thread, SPAN(""), SPAN("StartHelper")),
                     "_maxStackSize");
@@ -74,28 +75,28 @@ static uint64_t default_size(Session *session)
     ThreadStacks *stacks = &session->exact.stacks;
     if (!stacks->default_size) {
         uint64_t configured = switch_of_stack_size(session);
-        stacks->default_size = MAXIMUM(configured, clr_default_stack_size(session->process));
+        stacks->default_size = MAXIMUM(configured, target_default_stack_size(session->target));
     }
     return stacks->default_size;
 }
 
-static void enlarge_stack(Session *session, ClrThreadId starter)
+static void enlarge_stack(Session *session, ThreadId starter)
 {
-    ClrValue *requested = requested_size(session, starter);
-    ClrContent content = clr_value_content(requested);
-    if (content.shape != CLR_PLAIN)
+    TargetValue *requested = requested_size(session, starter);
+    TargetContent content = target_value_content(requested);
+    if (content.shape != TARGET_PLAIN)
         return;
     uint64_t size = load_u32(content.bytes) ? load_u32(content.bytes) : default_size(session);
-    uint64_t enlarged = clr_enlarged_stack_size(session->process, size);
+    uint64_t enlarged = target_enlarged_stack_size(session->target, size);
     store_u32(content.bytes, (uint32_t)enlarged);
     Error error;
-    if (enlarged > size && !clr_value_write(requested, content.bytes, &error))
+    if (enlarged > size && !target_value_write(requested, content.bytes, &error))
         notice(&session->listener.notices, "a new thread keeps its small stack: %s", error.message);
 }
 
 /* Once StartCore is hot, the JIT would inline it, and the breakpoint be missed. It inlines no
  * method that is rewritten. */
-bool thread_stacks_on_breakpoint(Session *session, const ClrEvent *event)
+bool thread_stacks_on_breakpoint(Session *session, const TargetEvent *event)
 {
     ThreadStacks *stacks = &session->exact.stacks;
     if (event->breakpoint != stacks->at_start)

@@ -1,18 +1,18 @@
 /* Giving each thread that a launched program starts a larger stack (see
- * target/cordebug/stack_size.h).
+ * target/stack_size.h).
  *
  * Every managed thread, the pool's too, starts in the core library's Thread.StartCore. A breakpoint
  * there changes the size that the thread is about to ask for. */
 #pragma once
 
 #include "debug/modules/place.h"
-#include "target/cordebug/event.h"
+#include "target/event.h"
 
 typedef struct Session Session;
 
 /* A zeroed one watches nothing. */
 typedef struct ThreadStacks {
-    ClrBreakpoint *at_start;
+    TargetBreakpoint *at_start;
     Place start;           /* Its module is the core library. */
     uint64_t default_size; /* Zero until a thread has needed it. */
     unsigned start_count;
@@ -22,4 +22,4 @@ void thread_stacks_enter_module(Session *session, DebugModule *module);
 void thread_stacks_deinit(ThreadStacks *stacks);
 
 /* Says whether the event was that breakpoint's, which concerns nobody else. */
-bool thread_stacks_on_breakpoint(Session *session, const ClrEvent *event);
+bool thread_stacks_on_breakpoint(Session *session, const TargetEvent *event);

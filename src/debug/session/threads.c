@@ -6,11 +6,11 @@
 #include "debug/session/session_private.h"
 #include "debug/values/value.h"
 #include "format/metadata/flags.h"
-#include "target/cordebug/lifetime.h"
-#include "target/cordebug/native_code.h"
-#include "target/cordebug/rewritten.h"
+#include "target/lifetime.h"
+#include "target/native_code.h"
+#include "target/rewritten.h"
 
-static void report(const Session *session, ClrThreadId id, bool is_alive)
+static void report(const Session *session, ThreadId id, bool is_alive)
 {
     TELL(&session->listener, thread_changed, id, is_alive);
 }
@@ -21,11 +21,11 @@ static int compare_numbers(const void *a, const void *b)
 }
 
 /* An attach can report a thread twice, and one that has yet to start has no id. */
-void session_add_thread(Session *session, ClrThreadId id)
+void session_add_thread(Session *session, ThreadId id)
 {
     if (!id || session_thread(session, id))
         return;
-    bool is_main = id == clr_process_main_thread(session->process);
+    bool is_main = id == target_main_thread(session->target);
     VECTOR_PUSH(&session->threads,
                 (Thread){.id = id, .number = is_main ? 1 : ++session->other_threads + 1});
     if (is_main)
@@ -33,7 +33,7 @@ void session_add_thread(Session *session, ClrThreadId id)
     report(session, id, true);
 }
 
-void session_remove_thread(Session *session, ClrThreadId id)
+void session_remove_thread(Session *session, ThreadId id)
 {
     Thread *ended = session_thread(session, id);
     if (!ended)
@@ -43,7 +43,7 @@ void session_remove_thread(Session *session, ClrThreadId id)
     report(session, id, false);
 }
 
-Thread *session_thread(Session *session, ClrThreadId id)
+Thread *session_thread(Session *session, ThreadId id)
 {
     VECTOR_EACH (thread, &session->threads)
         if (thread->id == id)
@@ -64,13 +64,13 @@ const Thread *session_find_thread(const Session *session, uint32_t number)
     return NULL;
 }
 
-void session_name_thread(Session *session, ClrThreadId id, Buffer *name)
+void session_name_thread(Session *session, ThreadId id, Buffer *name)
 {
-    Value thread = value_read(session, clr_thread_object(session->process, id), NULL);
+    Value thread = value_read(session, target_thread_object(session->target, id), NULL);
     Value given = value_field(session, &thread, "_name");
     if (given.kind == VALUE_STRING && given.length)
         value_append_string(name, &given);
-    else if (id == clr_process_main_thread(session->process))
+    else if (id == target_main_thread(session->target))
         buffer_text(name, "Main Thread");
 }
 
@@ -85,7 +85,7 @@ void session_restore_selection(Session *session, FrameSelection selection)
     session->selected_frame = selection.frame;
 }
 
-void session_select_thread(Session *session, ClrThreadId id)
+void session_select_thread(Session *session, ThreadId id)
 {
     session->selected_thread = id;
     session->selected_frame = 0;
@@ -112,7 +112,7 @@ uint32_t frame_last_in_step(const Frame *frame)
 
 static void recognise_code(Session *session, Frame *frame)
 {
-    uint32_t size = clr_frame_rewritten_size(frame->handle);
+    uint32_t size = target_frame_rewritten_size(frame->handle);
     Rewrite *rewrite = size ? exact_rewrite(&session->exact, frame->place) : NULL;
     frame->is_rewritten = size;
     frame->is_exact = rewrite && !rewrite->refusal && rewrite->spill.code_size == size;
@@ -123,8 +123,8 @@ static void recognise_code(Session *session, Frame *frame)
 uint64_t frame_instruction_address(const Frame *frame)
 {
     uint32_t offset;
-    return clr_frame_native_offset(frame->handle, &offset)
-               ? clr_frame_code_address(frame->handle) + offset
+    return target_frame_native_offset(frame->handle, &offset)
+               ? target_frame_code_address(frame->handle) + offset
                : 0;
 }
 
@@ -139,7 +139,7 @@ static bool is_reporting(const Session *session, const Frame *frame)
 static void move_to_call(Frame *frame, const Frame *callee)
 {
     if (!callee ||
-        !place_find_call(&frame->place, clr_frame_stop_after(frame->handle, frame->last_stop),
+        !place_find_call(&frame->place, target_frame_stop_after(frame->handle, frame->last_stop),
                          place_own_name(callee->place)))
         frame->place = place_of_call(frame->place);
 }
@@ -147,15 +147,15 @@ static void move_to_call(Frame *frame, const Frame *callee)
 static bool read_next_frame(Session *session, Thread *thread)
 {
     size_t number = thread->frames.count;
-    ClrFrameInfo info = {.handle = number ? (*VECTOR_LAST(&thread->frames))->handle : NULL};
+    TargetFrameInfo info = {.handle = number ? (*VECTOR_LAST(&thread->frames))->handle : NULL};
     DebugModule *module = NULL;
     while (!module) {
-        if (!clr_thread_frame(session->process, thread->id, info.handle, &info))
+        if (!target_thread_frame(session->target, thread->id, info.handle, &info))
             return false;
         module = session_module(session, info.module);
     }
     /* A call can be the last thing before a stop, which the runtime then names. */
-    if (number && info.exact && clr_frame_offset_before(info.handle, &info.offset))
+    if (number && info.exact && target_frame_offset_before(info.handle, &info.offset))
         info.exact = false;
     bool has_returned = thread->id == session->step.thread && session->step.left_frame;
     Frame *frame = ARENA_NEW(&session->arena, Frame, 1);
@@ -169,10 +169,10 @@ static bool read_next_frame(Session *session, Thread *thread)
                      .is_after_call = !number && !info.exact && has_returned};
     if (!is_reporting(session, frame)) {
         frame->native_call = info.native_call;
-        frame->native_call.is_made |= !number && clr_frame_is_in_native_call(info.handle);
+        frame->native_call.is_made |= !number && target_frame_is_in_native_call(info.handle);
     }
     if (place_has_flag(frame->place, IMPL_ASYNC))
-        clr_frame_hide_variables(frame->handle);
+        target_frame_hide_variables(frame->handle);
     recognise_code(session, frame);
     if (!frame->is_exact && (number || frame->is_after_call))
         move_to_call(frame, number ? *VECTOR_LAST(&thread->frames) : NULL);
@@ -180,7 +180,7 @@ static bool read_next_frame(Session *session, Thread *thread)
     return true;
 }
 
-const Frame *session_thread_frame(Session *session, ClrThreadId id, size_t number)
+const Frame *session_thread_frame(Session *session, ThreadId id, size_t number)
 {
     Thread *thread = session_thread(session, id);
     while (thread && number >= thread->frames.count && !thread->has_all_frames)
@@ -201,10 +201,10 @@ typedef struct Sought {
 static bool is_sought(const Frame *frame, Sought sought)
 {
     return sought.method.module ? place_same_method(frame->place, sought.method)
-                                : clr_frame_code_address(frame->handle) == sought.code_start;
+                                : target_frame_code_address(frame->handle) == sought.code_start;
 }
 
-static const Frame *find_in_thread(Session *session, ClrThreadId thread, Sought sought)
+static const Frame *find_in_thread(Session *session, ThreadId thread, Sought sought)
 {
     const Frame *frame = session_thread_frame(session, thread, 0);
     while (frame && !is_sought(frame, sought))
@@ -257,7 +257,7 @@ bool session_select_frame(Session *session, size_t number, Error *error)
     return true;
 }
 
-const Frame *session_user_frame(Session *session, ClrThreadId id)
+const Frame *session_user_frame(Session *session, ThreadId id)
 {
     const Frame *frame = session_thread_frame(session, id, 0);
     while (frame && !place_is_user_code(session, frame->place))

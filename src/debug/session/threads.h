@@ -7,9 +7,9 @@ typedef struct Session Session;
 
 /* Valid until the program runs again. */
 typedef struct Frame {
-    ClrThreadId thread;
+    ThreadId thread;
     size_t number; /* The innermost is 0. */
-    ClrFrame *handle;
+    TargetFrame *handle;
     uint64_t address;
     Place place;
     uint32_t last_stop; /* The JIT's, which may lie some instructions before the place. */
@@ -19,7 +19,7 @@ typedef struct Frame {
     bool is_deoptimised; /* the method's own, */
     bool is_exact;       /* or ours: */
     Rewrite *rewrite;
-    ClrNativeCall native_call; /* What it has called, if that is not the next frame in. */
+    TargetNativeCall native_call; /* What it has called, if that is not the next frame in. */
 } Frame;
 
 /* Where its next machine instruction lies; or zero. */
@@ -32,18 +32,18 @@ const TypedInstruction *frame_next_step(const Frame *frame, uint32_t offset);
 uint32_t frame_last_in_step(const Frame *frame);
 
 typedef struct Thread {
-    ClrThreadId id;
+    ThreadId id;
     unsigned number;              /* The main thread is 1, and the rest count on as they start. */
     bool exception_met_user_code; /* The one for which a handler is being sought. */
     VECTOR(const Frame *) frames; /* As far as they were asked for. */
     bool has_all_frames;
 } Thread;
 
-void session_add_thread(Session *session, ClrThreadId id);
-void session_remove_thread(Session *session, ClrThreadId id);
+void session_add_thread(Session *session, ThreadId id);
+void session_remove_thread(Session *session, ThreadId id);
 
 /* Null if there is none. It moves when a thread starts or ends. */
-Thread *session_thread(Session *session, ClrThreadId id);
+Thread *session_thread(Session *session, ThreadId id);
 
 /* In the order of their numbers; null beyond the last. */
 const Thread *session_nth_thread(const Session *session, size_t index);
@@ -52,11 +52,11 @@ const Thread *session_nth_thread(const Session *session, size_t index);
 const Thread *session_find_thread(const Session *session, uint32_t number);
 
 /* Appends the name that the program gave it, if any. The main thread always has one. */
-void session_name_thread(Session *session, ClrThreadId id, Buffer *name);
+void session_name_thread(Session *session, ThreadId id, Buffer *name);
 
 /* What the user is looking at. It means nothing unless the program is stopped. */
 typedef struct FrameSelection {
-    ClrThreadId thread;
+    ThreadId thread;
     size_t frame; /* Its number. */
 } FrameSelection;
 
@@ -64,10 +64,10 @@ FrameSelection session_selection(const Session *session);
 void session_restore_selection(Session *session, FrameSelection selection);
 
 /* Selects its innermost frame too. */
-void session_select_thread(Session *session, ClrThreadId id);
+void session_select_thread(Session *session, ThreadId id);
 
 /* These give null if there is no such frame. The second looks at the selected thread. */
-const Frame *session_thread_frame(Session *session, ClrThreadId id, size_t number);
+const Frame *session_thread_frame(Session *session, ThreadId id, size_t number);
 const Frame *session_frame(Session *session, size_t number);
 
 /* A frame of a method, or one whose machine code starts at an address; or null. The selected frame
@@ -82,7 +82,7 @@ const Frame *session_require_frame(Session *session, Error *error);
 MUST_CHECK bool session_select_frame(Session *session, size_t number, Error *error);
 
 /* The innermost frame of the user's code, or null. The second selects it, if there is one. */
-const Frame *session_user_frame(Session *session, ClrThreadId id);
+const Frame *session_user_frame(Session *session, ThreadId id);
 bool session_select_user_frame(Session *session);
 
 void session_forget_frames(Session *session);

@@ -16,11 +16,11 @@ enum {
 void awaits_deinit(Awaits *awaits)
 {
     VECTOR_EACH (point, &awaits->points)
-        clr_breakpoint_destroy(point->yield);
+        target_breakpoint_destroy(point->yield);
     vector_deinit(&awaits->points);
-    clr_breakpoint_destroy(awaits->resume);
-    clr_breakpoint_destroy(awaits->completion);
-    clr_kept_destroy(awaits->task);
+    target_breakpoint_destroy(awaits->resume);
+    target_breakpoint_destroy(awaits->completion);
+    target_kept_destroy(awaits->task);
     *awaits = (Awaits){0};
 }
 
@@ -32,7 +32,7 @@ bool awaits_are_in(const Awaits *awaits, const Frame *frame)
 
 static Value builder_of(Session *session, const Frame *frame)
 {
-    Value machine = value_read(session, clr_frame_argument(frame->handle, 0), NULL);
+    Value machine = value_read(session, target_frame_argument(frame->handle, 0), NULL);
     Value builder = value_field(session, &machine, "<>t__builder");
     return builder.kind ? builder : value_field(session, &machine, "$Builder");
 }
@@ -58,8 +58,8 @@ static Value kept_task(const Awaits *awaits, Session *session)
 /* Without a task, as under a builder of the program's own, any run has to do. */
 static bool is_our_task(const Awaits *awaits, Session *session, Value task)
 {
-    return !awaits->task ||
-           clr_value_address(task.handle) == clr_value_address(kept_task(awaits, session).handle);
+    return !awaits->task || target_value_address(task.handle) ==
+                                target_value_address(kept_task(awaits, session).handle);
 }
 
 /* Nobody waits for the task of an `async void` method or of an async iterator. */
@@ -135,7 +135,7 @@ void awaits_watch(Awaits *awaits, Session *session, const Frame *frame)
         VECTOR_PUSH(&awaits->points, (AwaitPoint){place_break(yield), resume});
     }
     if (was_resumed(session, frame) && gives_its_task(session, frame)) {
-        awaits->task = clr_kept_create(task_of(session, frame).handle);
+        awaits->task = target_kept_create(task_of(session, frame).handle);
         watch_completion(awaits, session);
     }
 }
@@ -143,7 +143,7 @@ void awaits_watch(Awaits *awaits, Session *session, const Frame *frame)
 static AwaitNews on_yield(Awaits *awaits, Session *session, const Frame *frame, Place resume)
 {
     if (!awaits->task)
-        awaits->task = clr_kept_create(task_of(session, frame).handle);
+        awaits->task = target_kept_create(task_of(session, frame).handle);
     if (gives_its_task(session, frame))
         watch_completion(awaits, session);
     if (session->step.kind != STEP_OUT || !awaits->completion)
@@ -156,7 +156,7 @@ static AwaitNews on_resume(Awaits *awaits, Session *session, const Frame *frame)
 {
     if (!is_our_task(awaits, session, task_of(session, frame)))
         return AWAIT_NOTHING;
-    clr_breakpoint_destroy(awaits->resume);
+    target_breakpoint_destroy(awaits->resume);
     awaits->resume = NULL;
     awaits->frame_address = frame->address;
     return AWAIT_RESUMED;
@@ -164,7 +164,7 @@ static AwaitNews on_resume(Awaits *awaits, Session *session, const Frame *frame)
 
 static AwaitNews on_completion(Awaits *awaits, Session *session, const Frame *frame)
 {
-    Value task = value_read(session, clr_frame_argument(frame->handle, 0), NULL);
+    Value task = value_read(session, target_frame_argument(frame->handle, 0), NULL);
     if (!is_our_task(awaits, session, task))
         return AWAIT_NOTHING;
     Value result = value_field(session, &task, "m_result");
@@ -177,7 +177,7 @@ static AwaitNews on_completion(Awaits *awaits, Session *session, const Frame *fr
     return AWAIT_COMPLETED;
 }
 
-AwaitNews awaits_on_breakpoint(Awaits *awaits, Session *session, const ClrBreakpoint *handle)
+AwaitNews awaits_on_breakpoint(Awaits *awaits, Session *session, const TargetBreakpoint *handle)
 {
     const Frame *frame = awaits->method.module ? session_frame(session, 0) : NULL;
     if (!frame)

@@ -6,10 +6,10 @@
 #pragma once
 
 #include "debug/session/threads.h"
-#include "target/cordebug/value.h"
+#include "target/value.h"
 
 typedef struct AwaitPoint {
-    ClrBreakpoint *yield;
+    TargetBreakpoint *yield;
     Place resume;
 } AwaitPoint;
 
@@ -18,8 +18,8 @@ typedef struct Awaits {
     Place method;
     uint64_t frame_address;
     VECTOR(AwaitPoint) points;
-    ClrKept *task;
-    ClrBreakpoint *resume, *completion;
+    TargetKeptValue *task;
+    TargetBreakpoint *resume, *completion;
 } Awaits;
 
 void awaits_deinit(Awaits *awaits);
@@ -40,4 +40,4 @@ typedef enum AwaitNews {
 } AwaitNews;
 
 /* The selected thread has hit a breakpoint, which may be one of ours. */
-AwaitNews awaits_on_breakpoint(Awaits *awaits, Session *session, const ClrBreakpoint *handle);
+AwaitNews awaits_on_breakpoint(Awaits *awaits, Session *session, const TargetBreakpoint *handle);

@@ -4,7 +4,7 @@
 #include "debug/rewriting/rewriting.h"
 #include "debug/session/session_private.h"
 #include "format/metadata/flags.h"
-#include "target/cordebug/rewritten.h"
+#include "target/rewritten.h"
 
 /* With the prefixes that it has, the first instruction that is no prefix; or one with no `info`. */
 static Instruction instruction_at(Place place, bool *is_tail_call)
@@ -58,7 +58,7 @@ static bool can_repeat_call(const Frame *callee, const Frame *caller)
     return call.info && call.info->flow == FLOW_CALL && call.opcode != OP_NEWOBJ && !is_tail_call &&
            !place_has_flag(callee->place, IMPL_SYNCHRONIZED) &&
            !span_is(metadata_string(metadata, METHOD_NAME, callee->place.method), ".cctor") &&
-           !clr_frame_has_gap(callee->handle, caller->handle);
+           !target_frame_has_gap(callee->handle, caller->handle);
 }
 
 bool callee_retry(Session *session, const Frame *callee, const Frame *caller)
@@ -70,7 +70,7 @@ bool callee_retry(Session *session, const Frame *callee, const Frame *caller)
     exact_want(exact, callee->place);
     Error ignored;
     if (!caller->is_exact || !can_repeat_call(callee, caller) ||
-        !clr_rewritten_resume_at(caller->handle, caller->place.offset, &ignored))
+        !target_rewritten_resume_at(caller->handle, caller->place.offset, &ignored))
         return false;
     session_refresh_threads(session);
     session_forget_frames(session);

@@ -7,9 +7,9 @@
 void continuations_deinit(Continuations *continuations)
 {
     VECTOR_EACH (each, &continuations->all) {
-        clr_breakpoint_destroy(each->made);
-        clr_breakpoint_destroy(each->called);
-        clr_kept_destroy(each->closure);
+        target_breakpoint_destroy(each->made);
+        target_breakpoint_destroy(each->called);
+        target_kept_destroy(each->closure);
     }
     vector_deinit(&continuations->all);
     *continuations = (Continuations){0};
@@ -69,27 +69,27 @@ bool continuations_are_pending(const Continuations *continuations)
     return false;
 }
 
-static bool is_called(const Continuation *continuation, Session *session, ClrValue *self)
+static bool is_called(const Continuation *continuation, Session *session, TargetValue *self)
 {
-    ClrContent ignored;
-    return clr_value_address(self) ==
-           clr_value_address(clr_kept_value(session->process, continuation->closure, &ignored));
+    TargetContent ignored;
+    return target_value_address(self) == target_value_address(target_kept_value(
+                                             session->target, continuation->closure, &ignored));
 }
 
 bool continuations_on_breakpoint(Continuations *continuations, Session *session,
-                                 const ClrBreakpoint *handle)
+                                 const TargetBreakpoint *handle)
 {
     VECTOR_EACH (each, &continuations->all) {
         const Frame *frame =
             handle == each->made || handle == each->called ? session_frame(session, 0) : NULL;
         if (!frame)
             continue;
-        ClrValue *self = clr_frame_argument(frame->handle, 0);
+        TargetValue *self = target_frame_argument(frame->handle, 0);
         if (handle == each->called)
             return is_called(each, session, self);
         const Frame *maker = session_frame(session, 1);
         if (!each->closure && maker && maker->address == continuations->frame_address &&
-            (each->closure = clr_kept_create(self)))
+            (each->closure = target_kept_create(self)))
             each->called = place_break(each->body);
     }
     return false;

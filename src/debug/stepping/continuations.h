@@ -6,12 +6,12 @@
 #pragma once
 
 #include "debug/session/threads.h"
-#include "target/cordebug/value.h"
+#include "target/value.h"
 
 typedef struct Continuation {
     Place body;
-    ClrBreakpoint *made, *called;
-    ClrKept *closure;
+    TargetBreakpoint *made, *called;
+    TargetKeptValue *closure;
 } Continuation;
 
 /* A zeroed one watches nothing. */
@@ -30,4 +30,4 @@ bool continuations_are_pending(const Continuations *continuations);
 
 /* The selected thread has hit a breakpoint. Says whether one of them is being called. */
 bool continuations_on_breakpoint(Continuations *continuations, Session *session,
-                                 const ClrBreakpoint *handle);
+                                 const TargetBreakpoint *handle);

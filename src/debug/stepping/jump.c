@@ -2,7 +2,7 @@
 
 #include "debug/rewriting/rewriting.h"
 #include "debug/session/session_private.h"
-#include "target/cordebug/rewritten.h"
+#include "target/rewritten.h"
 
 bool session_find_jump(Session *session, const Location *location, Place *place, Error *error)
 {
@@ -75,7 +75,7 @@ static bool jump_exactly(Session *session, const Frame *frame, uint32_t offset, 
 {
     if (!check_exact_jump(session, frame, offset, error))
         return FAIL_WITHIN(error, "cannot set the next statement");
-    if (!clr_rewritten_resume_at(frame->handle, offset, error))
+    if (!target_rewritten_resume_at(frame->handle, offset, error))
         return false;
     session_refresh_threads(session);
     return true;
@@ -90,7 +90,7 @@ bool session_jump(Session *session, Place place, Error *error)
     if (!place_same_method(frame->place, place))
         return FAIL(error, "the next statement must be in the method that is running");
     if (!(frame->is_exact ? jump_exactly(session, frame, place.offset, error)
-                          : clr_frame_jump(frame->handle, place.offset, error)))
+                          : target_frame_jump(frame->handle, place.offset, error)))
         return false;
     session->step.left_frame = false;
     session_forget_frames(session);

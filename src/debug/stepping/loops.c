@@ -1,8 +1,8 @@
 #include "debug/stepping/loops.h"
 
 #include "debug/code_kind/code_kind.h"
-#include "target/cordebug/native_code.h"
-#include "target/cordebug/registers.h"
+#include "target/native_code.h"
+#include "target/registers.h"
 
 static bool range_holds(IlRange range, int64_t offset)
 {
@@ -34,12 +34,12 @@ static bool may_have_loop(Session *session, const Frame *frame, IlRange range)
 static void watch_jumps(Loops *loops, const Frame *frame, const NativeCode *code, uint32_t start,
                         uint32_t end)
 {
-    const Architecture *architecture = clr_frame_architecture(frame->handle);
+    const Architecture *architecture = target_frame_architecture(frame->handle);
     for (uint32_t offset = start, size; offset < MINIMUM(end, code->bytes.size); offset += size) {
         bool may_jump_back;
         size = architecture->measure_instruction(buffer_span(&code->bytes), offset, &may_jump_back);
         if (may_jump_back)
-            VECTOR_PUSH(loops, clr_breakpoint_in_frame(frame->handle, code->address + offset));
+            VECTOR_PUSH(loops, target_breakpoint_in_frame(frame->handle, code->address + offset));
     }
 }
 
@@ -48,7 +48,7 @@ void loops_watch(Loops *loops, Session *session, const Frame *frame, IlRange ran
     CLEANUP(native_code_deinit) NativeCode code = {0};
     Error ignored;
     if (!may_have_loop(session, frame, range) ||
-        !clr_frame_native_code(frame->handle, &code, &ignored))
+        !target_frame_native_code(frame->handle, &code, &ignored))
         return;
     VECTOR_EACH (part, &code.map)
         if (range_holds(range, part->il_offset) || part->il_offset == NATIVE_UNMAPPED)
@@ -59,13 +59,13 @@ void loops_watch_instruction(Loops *loops, const Frame *frame, uint32_t native_o
 {
     CLEANUP(native_code_deinit) NativeCode code = {0};
     Error ignored;
-    if (clr_frame_native_code(frame->handle, &code, &ignored))
+    if (target_frame_native_code(frame->handle, &code, &ignored))
         watch_jumps(loops, frame, &code, native_offset, native_offset + 1);
 }
 
 void loops_deinit(Loops *loops)
 {
     VECTOR_EACH (breakpoint, loops)
-        clr_breakpoint_destroy(*breakpoint);
+        target_breakpoint_destroy(*breakpoint);
     vector_deinit(loops);
 }

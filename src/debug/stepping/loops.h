@@ -8,7 +8,7 @@
 #include "debug/session/threads.h"
 
 /* A zeroed one watches nothing. */
-typedef VECTOR(ClrBreakpoint *) Loops;
+typedef VECTOR(TargetBreakpoint *) Loops;
 
 /* For a step through a range of the frame's IL; and for one over its next machine instruction. */
 void loops_watch(Loops *loops, Session *session, const Frame *frame, IlRange range);

@@ -12,8 +12,8 @@ enum {
 void returns_stop_watching(Returns *returns)
 {
     VECTOR_EACH (watch, &returns->watches) {
-        clr_breakpoint_destroy(watch->handle);
-        clr_breakpoint_destroy(watch->before);
+        target_breakpoint_destroy(watch->handle);
+        target_breakpoint_destroy(watch->before);
     }
     returns->watches.count = 0;
 }
@@ -22,7 +22,7 @@ void returns_deinit(Returns *returns)
 {
     returns_stop_watching(returns);
     VECTOR_EACH (returned, &returns->values)
-        clr_kept_destroy(returned->value);
+        target_kept_destroy(returned->value);
     vector_deinit(&returns->watches);
     vector_deinit(&returns->values);
     arena_deinit(&returns->arena);
@@ -50,7 +50,7 @@ static CallWatch watch_call(const Frame *frame, Place start, const Instruction *
     if (next)
         watch.handle = place_break((Place){start.module, start.method, next->instruction.offset});
     else if (!frame->is_rewritten)
-        watch.handle = clr_breakpoint_after_call(frame->handle, call->offset);
+        watch.handle = target_breakpoint_after_call(frame->handle, call->offset);
     return watch;
 }
 
@@ -72,15 +72,15 @@ void returns_watch(Returns *returns, const Frame *frame, IlRange range)
     }
 }
 
-void returns_add(Returns *returns, Span callee, ClrValue *value)
+void returns_add(Returns *returns, Span callee, TargetValue *value)
 {
-    ClrKept *kept = returns->values.count < MOST_VALUES ? clr_kept_create(value) : NULL;
+    TargetKeptValue *kept = returns->values.count < MOST_VALUES ? target_kept_create(value) : NULL;
     if (kept)
         VECTOR_PUSH(&returns->values,
                     (Returned){arena_string(&returns->arena, callee), .value = kept});
 }
 
-static ClrValue *result_on_stack(Session *session, const Frame *frame, Token call)
+static TargetValue *result_on_stack(Session *session, const Frame *frame, Token call)
 {
     Callee callee;
     return frame->is_exact && operand_callee(&frame->rewrite->typing, call, &callee)
@@ -93,12 +93,13 @@ static void add_result(Returns *returns, Session *session, const Frame *frame,
 {
     CLEANUP(buffer_deinit) Buffer name = {0};
     name_callee(&name, debug_module_metadata(watch->call.module), watch->callee);
-    ClrValue *result = frame->is_exact ? result_on_stack(session, frame, watch->callee)
-                                       : clr_frame_returned(frame->handle, watch->call.offset);
+    TargetValue *result = frame->is_exact
+                              ? result_on_stack(session, frame, watch->callee)
+                              : target_frame_returned(frame->handle, watch->call.offset);
     Value value = value_read(session, result, NULL);
     bool is_struct = value.kind == VALUE_OBJECT && type_is_value(value.type);
     VECTOR_PUSH(&returns->values, (Returned){arena_string(&returns->arena, buffer_span(&name)),
-                                             is_struct ? NULL : clr_kept_create(result),
+                                             is_struct ? NULL : target_kept_create(result),
                                              frame->place, frame->address, watch->callee});
 }
 
@@ -114,7 +115,7 @@ Value returned_value(Session *session, const Returned *returned)
                     : (Value){0};
 }
 
-void returns_on_breakpoint(Returns *returns, Session *session, const ClrBreakpoint *handle)
+void returns_on_breakpoint(Returns *returns, Session *session, const TargetBreakpoint *handle)
 {
     VECTOR_EACH (watch, &returns->watches) {
         const Frame *frame =

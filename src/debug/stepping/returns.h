@@ -4,20 +4,20 @@
 #pragma once
 
 #include "debug/session/threads.h"
-#include "target/cordebug/value.h"
+#include "target/value.h"
 
 typedef struct CallWatch {
-    ClrBreakpoint *handle;
+    TargetBreakpoint *handle;
     Place call;
     Token callee;
     uint64_t frame_address;
-    ClrBreakpoint *before; /* At the call, where other paths lead to `handle` too. */
+    TargetBreakpoint *before; /* At the call, where other paths lead to `handle` too. */
     bool was_made;
 } CallWatch;
 
 typedef struct Returned {
     const char *callee;
-    ClrKept *value;
+    TargetKeptValue *value;
 
     /* A struct cannot be kept. It can be read for as long as it lies on this frame's stack. */
     Place place;
@@ -39,9 +39,9 @@ void returns_watch(Returns *returns, const Frame *frame, IlRange range);
 void returns_stop_watching(Returns *returns);
 
 /* The selected thread has hit a breakpoint, which may be one of ours. */
-void returns_on_breakpoint(Returns *returns, Session *session, const ClrBreakpoint *handle);
+void returns_on_breakpoint(Returns *returns, Session *session, const TargetBreakpoint *handle);
 
-void returns_add(Returns *returns, Span callee, ClrValue *value);
+void returns_add(Returns *returns, Span callee, TargetValue *value);
 
 struct Value;
 struct Value returned_value(Session *session, const Returned *returned);

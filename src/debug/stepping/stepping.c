@@ -3,7 +3,7 @@
 #include "debug/modules/user_code.h"
 #include "debug/session/session_private.h"
 #include "debug/stepping/callees.h"
-#include "target/cordebug/native_code.h"
+#include "target/native_code.h"
 
 static bool goes_by_lines(const Step *step, const Frame *frame)
 {
@@ -36,7 +36,7 @@ static IlRange range_to_leave(Step *step, const Frame *frame)
 
 static void stop_stepper(Step *step)
 {
-    clr_stepper_destroy(step->handle);
+    target_stepper_destroy(step->handle);
     loops_deinit(&step->loops);
     step->handle = NULL;
     step->is_set_aside = false;
@@ -45,14 +45,14 @@ static void stop_stepper(Step *step)
 static bool launch_in_machine_code(Step *step, const Frame *frame, Error *error)
 {
     uint32_t offset;
-    if (!clr_frame_native_offset(frame->handle, &offset))
+    if (!target_frame_native_offset(frame->handle, &offset))
         return FAIL(error, "cannot find the frame's machine code");
     step->thread = frame->thread;
     step->is_ending = true;
     loops_watch_instruction(&step->loops, frame, offset);
     step->handle =
-        clr_stepper_create(frame->handle, step->kind, (IlRange){offset, offset + 1},
-                           (StepScope){.with_filters = true, .in_machine_code = true}, error);
+        target_stepper_create(frame->handle, step->kind, (IlRange){offset, offset + 1},
+                              (StepScope){.with_filters = true, .in_machine_code = true}, error);
     return step->handle != NULL;
 }
 
@@ -83,7 +83,7 @@ static bool launch(Session *session, const Frame *frame, Error *error)
         loops_watch(&step->loops, session, frame, range);
     if (kind == STEP_INTO && !goes_by_lines(step, frame))
         callee_prepare(session, frame);
-    step->handle = clr_stepper_create(
+    step->handle = target_stepper_create(
         frame->handle, kind, range,
         (StepScope){runtime_filters, .with_filters = !goes_by_lines(step, frame)}, error);
     return step->handle != NULL;
@@ -154,7 +154,7 @@ static bool finish_call(Step *step, const Frame *frame)
         return false;
     Error ignored;
     IlRange call = {frame->place.offset, next->instruction.offset};
-    step->handle = clr_stepper_create(frame->handle, STEP_OVER, call, (StepScope){0}, &ignored);
+    step->handle = target_stepper_create(frame->handle, STEP_OVER, call, (StepScope){0}, &ignored);
     return step->is_ending = step->handle;
 }
 
@@ -204,7 +204,7 @@ static bool enters_by_instruction(Session *session)
            !is_passed_through(session, callee);
 }
 
-static bool on_stepper_done(Session *session, const ClrEvent *event)
+static bool on_stepper_done(Session *session, const TargetEvent *event)
 {
     Step *step = &session->step;
     stop_stepper(step);
@@ -248,15 +248,15 @@ static bool on_await(Session *session, AwaitNews news)
     return go_on(session, false);
 }
 
-bool step_is_over(Session *session, const ClrEvent *events, size_t count)
+bool step_is_over(Session *session, const TargetEvent *events, size_t count)
 {
     Step *step = &session->step;
-    const ClrEvent *done = NULL;
+    const TargetEvent *done = NULL;
     AwaitNews news = AWAIT_NOTHING;
-    for (const ClrEvent *event = events; event < events + count; event++) {
-        if (event->kind == CLR_EVENT_STEP_DONE && event->stepper == step->handle)
+    for (const TargetEvent *event = events; event < events + count; event++) {
+        if (event->kind == TARGET_EVENT_STEP_DONE && event->stepper == step->handle)
             done = event;
-        if (event->kind != CLR_EVENT_BREAKPOINT)
+        if (event->kind != TARGET_EVENT_BREAKPOINT)
             continue;
         returns_on_breakpoint(&step->returns, session, event->breakpoint);
         if (continuations_on_breakpoint(&step->continuations, session, event->breakpoint))

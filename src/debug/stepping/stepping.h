@@ -6,7 +6,7 @@
 #include "debug/stepping/continuations.h"
 #include "debug/stepping/loops.h"
 #include "debug/stepping/returns.h"
-#include "target/cordebug/event.h"
+#include "target/event.h"
 
 typedef enum StepUnit {
     STEP_BY_LINE,      /* As in gdb. */
@@ -17,8 +17,8 @@ typedef enum StepUnit {
 
 /* The step that is under way. A zeroed one is none. */
 typedef struct Step {
-    ClrStepper *handle; /* Null while it waits for a breakpoint of its own. */
-    ClrThreadId thread;
+    TargetStepper *handle; /* Null while it waits for a breakpoint of its own. */
+    ThreadId thread;
     uint64_t frame;    /* The address of the one that the runtime is stepping in. */
     bool is_set_aside; /* For a call. */
     StepKind kind;
@@ -43,7 +43,7 @@ typedef struct Step {
 MUST_CHECK bool step_begin(Session *session, StepKind kind, StepUnit unit, Error *error);
 
 /* Given the selected thread's events, says whether the step is over, or prepares its next part. */
-bool step_is_over(Session *session, const ClrEvent *events, size_t count);
+bool step_is_over(Session *session, const TargetEvent *events, size_t count);
 
 /* The runtime may go on single-stepping into a call that we make from the frame it is stepping in,
  * and then deadlocks on a lock of its own. So its step is ended before a call, and begun anew

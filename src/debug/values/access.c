@@ -213,10 +213,11 @@ bool value_assign(const Context *context, const Value *target, const Value *sour
         return false;
     if (type_nullable_of(target->declared))
         return assign_nullable(context, target, source, error);
-    ClrValue *reference;
-    if (clr_value_is_reference(target->variable))
+    TargetValue *reference;
+    if (target_value_is_reference(target->variable))
         return value_to_reference(context, source, &reference, error) &&
-               clr_value_refer(target->variable, reference, error);
-    return source->kind == VALUE_SCALAR ? value_write_scalar(target->variable, source, error)
-                                        : clr_value_copy(target->variable, source->handle, error);
+               target_value_refer(target->variable, reference, error);
+    return source->kind == VALUE_SCALAR
+               ? value_write_scalar(target->variable, source, error)
+               : target_value_copy(target->variable, source->handle, error);
 }

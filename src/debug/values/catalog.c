@@ -5,7 +5,7 @@
 #include "debug/session/session_private.h"
 #include "format/metadata/flags.h"
 #include "format/pdb/names.h"
-#include "target/cordebug/type.h"
+#include "target/type.h"
 
 enum {
     DEEPEST_NESTING = 64,
@@ -143,15 +143,15 @@ const Type *type_core(Session *session, const char *space, const char *name)
 
 /* The runtime's types. */
 
-const Type *type_from_runtime(Session *session, ClrType *type)
+const Type *type_from_runtime(Session *session, TargetType *type)
 {
-    ClrTypeInfo info = clr_type_info(type);
+    TargetTypeInfo info = target_type_info(type);
     if (!type || type_primitive(info.element))
         return type_primitive(info.element);
     if (info.element == ELEMENT_FUNCTION_POINTER)
         return type_around(&session->arena, ELEMENT_POINTER, type_primitive(ELEMENT_VOID), 1);
-    CLEANUP(vector_deinit) ClrTypes arguments = {0};
-    clr_type_arguments(session->process, type, &arguments);
+    CLEANUP(vector_deinit) TargetTypes arguments = {0};
+    target_type_arguments(session->target, type, &arguments);
     Type result = {.element = info.element,
                    .module = session_module(session, info.module),
                    .token = info.definition,
@@ -167,22 +167,23 @@ const Type *type_from_runtime(Session *session, ClrType *type)
     return type_named(&session->arena, result);
 }
 
-ClrType *type_to_runtime(Session *session, const Type *type)
+TargetType *type_to_runtime(Session *session, const Type *type)
 {
     if (!type || type->runtime)
         return type ? type->runtime : NULL;
-    CLEANUP(vector_deinit) ClrTypes arguments = {0};
+    CLEANUP(vector_deinit) TargetTypes arguments = {0};
     for (uint32_t i = 0; i < type->arguments.count; i++)
         VECTOR_PUSH(&arguments, type_to_runtime(session, type->arguments.items[i]));
-    ClrTypeInfo info = {.element = type->element, .rank = type_is_array(type) ? type->number : 0};
+    TargetTypeInfo info = {.element = type->element,
+                           .rank = type_is_array(type) ? type->number : 0};
     if (type->module || type_keyword(type)) {
         Definition definition = type_definition(session, type);
         if (!definition.row)
             return NULL;
-        info = (ClrTypeInfo){element_of(definition), definition.module->handle,
-                             definition_token(definition), 0};
+        info = (TargetTypeInfo){element_of(definition), definition.module->handle,
+                                definition_token(definition), 0};
     }
-    return clr_type_compose(session->process, info, &arguments);
+    return target_type_compose(session->target, info, &arguments);
 }
 
 /* Relations. */

@@ -32,8 +32,8 @@ const Type *type_of_definition(Session *session, Definition definition, TypeList
 /* A type of the core library that is not generic; or null. */
 const Type *type_core(Session *session, const char *space, const char *name);
 
-const Type *type_from_runtime(Session *session, ClrType *type);
-ClrType *type_to_runtime(Session *session, const Type *type);
+const Type *type_from_runtime(Session *session, TargetType *type);
+TargetType *type_to_runtime(Session *session, const Type *type);
 
 const Type *type_base(Session *session, const Type *type);
 

@@ -22,8 +22,8 @@ static Child read_slot(Session *session, const Frame *frame, const Generics *gen
 {
     Span signature = slot->type->signature;
     const Type *type = frame_type(session, frame, signature, generics);
-    ClrValue *variable = frame_local_as(session, frame, spill_local(&frame->rewrite->spill, slot),
-                                        signature, generics);
+    TargetValue *variable = frame_local_as(
+        session, frame, spill_local(&frame->rewrite->spill, slot), signature, generics);
     const char *name = arena_format(&session->arena, "$%u", slot->depth - 1);
     return (Child){name, name, .value = value_read(session, variable, type),
                    .is_address = slot->type->kind == STACK_BY_REF};
@@ -61,7 +61,7 @@ void slot_spell(const Context *context, Buffer *text, const Child *slot, ValueDe
     child_spell(context, text, slot, (ValueStyle){.detail = detail});
 }
 
-ClrValue *frame_stack_top(Session *session, const Frame *frame, Span signature)
+TargetValue *frame_stack_top(Session *session, const Frame *frame, Span signature)
 {
     const StackSlot *top = stack_of(frame);
     Generics generics = frame_generics(session, frame);

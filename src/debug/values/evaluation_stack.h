@@ -14,4 +14,4 @@ void slot_spell_type(Buffer *text, const Child *slot);
 void slot_spell(const Context *context, Buffer *text, const Child *slot, ValueDetail detail);
 
 /* The top slot as a type that the stack does not tell from its own, such as bool or an enum. */
-ClrValue *frame_stack_top(Session *session, const Frame *frame, Span signature);
+TargetValue *frame_stack_top(Session *session, const Frame *frame, Span signature);

@@ -9,13 +9,13 @@
 #include "debug/values/simulation.h"
 #include "debug/values/type_text.h"
 
-static void call_deinit(ClrCall *call)
+static void call_deinit(TargetCall *call)
 {
     vector_deinit(&call->type_arguments);
     vector_deinit(&call->arguments);
 }
 
-static void add_type_arguments(Session *session, ClrCall *call, TypeList types)
+static void add_type_arguments(Session *session, TargetCall *call, TypeList types)
 {
     for (uint32_t i = 0; i < types.count; i++)
         VECTOR_PUSH(&call->type_arguments, type_to_runtime(session, types.items[i]));
@@ -30,13 +30,13 @@ static bool check_policy(const Context *context, Value *result, Error *error)
     return FAIL(error, "that would run the program's code");
 }
 
-static bool perform(const Context *context, const ClrCall *call, const Type *declared,
+static bool perform(const Context *context, const TargetCall *call, const Type *declared,
                     Value *result, Error *error)
 {
     Session *session = context->session;
     if (!check_policy(context, result, error))
         return false;
-    ClrValue *handle = NULL;
+    TargetValue *handle = NULL;
     CallOutcome outcome = session_call(session, call, context->deadline, &handle, error);
     if (outcome != CALL_RETURNED && outcome != CALL_THREW)
         return false;
@@ -52,8 +52,8 @@ bool value_new_blank(const Context *context, const Type *type, Value *result, Er
     if (!definition.row || type_is_by_ref_like(session, type))
         return FAIL(error, "cannot make a %s", type_text(&session->arena, type));
     CLEANUP(call_deinit)
-    ClrCall call = {CLR_CALL_NEW_BLANK, definition.module->handle,
-                    .token = definition_token(definition)};
+    TargetCall call = {TARGET_CALL_NEW_BLANK, definition.module->handle,
+                       .token = definition_token(definition)};
     add_type_arguments(session, &call, type->arguments);
     return perform(context, &call, type, result, error);
 }
@@ -90,31 +90,33 @@ bool value_new_array(const Context *context, const Type *element, uint32_t lengt
                : FAIL(error, "the core library cannot make an array");
 }
 
-bool value_to_reference(const Context *context, const Value *value, ClrValue **reference,
+bool value_to_reference(const Context *context, const Value *value, TargetValue **reference,
                         Error *error)
 {
     *reference = value->kind == VALUE_NULL ? NULL : value->handle;
-    if (value->kind == VALUE_NULL || clr_value_is_reference(value->handle))
+    if (value->kind == VALUE_NULL || target_value_is_reference(value->handle))
         return true;
     if (value->kind < VALUE_NULL)
         return FAIL(error, "a value that it needs is unavailable");
     Value made = {0};
     bool is_made =
         value->kind == VALUE_STRING
-            ? perform(context, &(ClrCall){CLR_CALL_NEW_STRING, .units = value->units}, NULL, &made,
-                      error)
+            ? perform(context, &(TargetCall){TARGET_CALL_NEW_STRING, .units = value->units}, NULL,
+                      &made, error)
             : value_new_blank(context, value->type, &made, error) &&
-                  (value->kind == VALUE_SCALAR ? value_write_scalar(made.handle, value, error)
-                                               : clr_value_copy(made.handle, value->handle, error));
+                  (value->kind == VALUE_SCALAR
+                       ? value_write_scalar(made.handle, value, error)
+                       : target_value_copy(made.handle, value->handle, error));
     *reference = made.handle;
     return is_made;
 }
 
 /* The runtime makes literals only of the types that have one size everywhere. */
-static ClrValue *literal_of(Session *session, const Value *scalar)
+static TargetValue *literal_of(Session *session, const Value *scalar)
 {
-    return clr_literal(session->process, session->selected_thread,
-                       element_size(scalar->element) ? scalar->element : ELEMENT_U8, scalar->bits);
+    return target_literal(session->target, session->selected_thread,
+                          element_size(scalar->element) ? scalar->element : ELEMENT_U8,
+                          scalar->bits);
 }
 
 /* A by-ref needs a variable to refer to, so a value that has none gets one in a new array. */
@@ -130,7 +132,7 @@ static bool give_variable(const Context *context, Value *value, const Type *type
     return true;
 }
 
-static bool add_argument(const Context *context, ClrCall *call, const Value *value,
+static bool add_argument(const Context *context, TargetCall *call, const Value *value,
                          const Type *parameter, Error *error)
 {
     Session *session = context->session;
@@ -138,7 +140,7 @@ static bool add_argument(const Context *context, ClrCall *call, const Value *val
     if (!value_realise(context, &real, error))
         return false;
     value = &real;
-    ClrValue *argument = value->kind == VALUE_NULL ? NULL : value->handle;
+    TargetValue *argument = value->kind == VALUE_NULL ? NULL : value->handle;
     if (type_is_by_ref_like(session, type_without_by_ref(parameter)))
         return FAIL(error, "the runtime cannot pass a %s to a call from a debugger",
                     type_text(&session->arena, type_without_by_ref(parameter)));
@@ -155,14 +157,15 @@ static bool add_argument(const Context *context, ClrCall *call, const Value *val
     else if ((!argument || !type_is_value(parameter) || type_nullable_of(parameter)) &&
              !value_to_reference(context, value, &argument, error))
         return false;
-    VECTOR_PUSH(&call->arguments, argument ? argument
-                                           : clr_literal(session->process, session->selected_thread,
-                                                         ELEMENT_CLASS, 0));
+    VECTOR_PUSH(&call->arguments,
+                argument
+                    ? argument
+                    : target_literal(session->target, session->selected_thread, ELEMENT_CLASS, 0));
     return true;
 }
 
 /* A struct's own method gets the struct where it is, and so may change it. */
-static bool add_self(const Context *context, ClrCall *call, const Value *self, const Type *owner,
+static bool add_self(const Context *context, TargetCall *call, const Value *self, const Type *owner,
                      Error *error)
 {
     bool stays_in_place = self->kind == VALUE_OBJECT && type_is_value(owner);
@@ -182,8 +185,8 @@ static bool call_in_process(const Context *context, const Method *method, const 
         return FAIL(error, "the runtime cannot return a %s from a call by a debugger",
                     type_text(&session->arena, declared));
     CLEANUP(call_deinit)
-    ClrCall call = {constructs ? CLR_CALL_CONSTRUCTOR : CLR_CALL_METHOD, member->module->handle,
-                    .token = member_token(member)};
+    TargetCall call = {constructs ? TARGET_CALL_CONSTRUCTOR : TARGET_CALL_METHOD,
+                       member->module->handle, .token = member_token(member)};
     add_type_arguments(session, &call, member->owner->arguments);
     add_type_arguments(session, &call, method->type_arguments);
     if (self && !add_self(context, &call, self, member->owner, error))

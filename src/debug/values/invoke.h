@@ -32,5 +32,5 @@ MUST_CHECK bool value_of_type(const Context *context, const Type *type, Value *r
 MUST_CHECK bool type_initialise(const Context *context, const Type *type, Error *error);
 
 /* Gives a reference to the value, which is boxed or made if it has to be; or null for null. */
-MUST_CHECK bool value_to_reference(const Context *context, const Value *value, ClrValue **reference,
-                                   Error *error);
+MUST_CHECK bool value_to_reference(const Context *context, const Value *value,
+                                   TargetValue **reference, Error *error);

@@ -2,15 +2,15 @@
 
 #include "analysis/typing/stack_type.h"
 #include "debug/session/session_private.h"
-#include "target/cordebug/rewritten.h"
+#include "target/rewritten.h"
 
 Generics frame_generics(Session *session, const Frame *frame)
 {
-    CLEANUP(vector_deinit) ClrTypes arguments = {0};
+    CLEANUP(vector_deinit) TargetTypes arguments = {0};
     Generics generics = generics_by_name(&session->arena, frame->place.module, frame->place.method);
     uint32_t of_type = generics.of_type.count;
     if (of_type || generics.of_method.count)
-        clr_frame_type_arguments(frame->handle, &arguments);
+        target_frame_type_arguments(frame->handle, &arguments);
     if (arguments.count == of_type + generics.of_method.count)
         for (size_t i = 0; i < arguments.count; i++) {
             const Type **slot =
@@ -44,11 +44,11 @@ const Type *frame_type(Session *session, const Frame *frame, Span signature,
                : type_from_signature(&session->arena, frame->place.module, &cursor, generics);
 }
 
-ClrValue *frame_local_as(Session *session, const Frame *frame, uint32_t index, Span signature,
-                         const Generics *generics)
+TargetValue *frame_local_as(Session *session, const Frame *frame, uint32_t index, Span signature,
+                            const Generics *generics)
 {
     if (!frame->is_rewritten)
-        return clr_frame_local(frame->handle, index);
+        return target_frame_local(frame->handle, index);
     const Type *type = frame_type(session, frame, signature, generics);
     if (!type)
         return NULL;
@@ -66,7 +66,7 @@ ClrValue *frame_local_as(Session *session, const Frame *frame, uint32_t index, S
     bool needs_exact_type = generics->of_type.count || generics->of_method.count ||
                             span_at(signature, 0) == ELEMENT_TYPED_BY_REF;
     bool is_struct = held->element == ELEMENT_VALUE_TYPE || held->element == ELEMENT_DECIMAL;
-    return clr_rewritten_local(
+    return target_rewritten_local(
         frame->handle, index, arena_copy(&session->arena, buffer_span(&closed)),
         needs_exact_type && is_struct ? type_to_runtime(session, held) : NULL);
 }

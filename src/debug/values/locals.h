@@ -11,5 +11,5 @@ const Type *frame_type(Session *session, const Frame *frame, Span signature,
                        const Generics *generics);
 
 /* `signature` is that of the local's type, in the frame's module. */
-ClrValue *frame_local_as(Session *session, const Frame *frame, uint32_t index, Span signature,
-                         const Generics *generics);
+TargetValue *frame_local_as(Session *session, const Frame *frame, uint32_t index, Span signature,
+                            const Generics *generics);

@@ -4,12 +4,12 @@
 
 #include "debug/code_kind/address.h"
 #include "debug/session/session_private.h"
-#include "target/cordebug/registers.h"
+#include "target/registers.h"
 
 static bool read_registers(const Frame *frame, Registers *registers)
 {
-    return clr_frame_registers(frame->handle, frame->number || frame->native_call.is_made,
-                               registers);
+    return target_frame_registers(frame->handle, frame->number || frame->native_call.is_made,
+                                  registers);
 }
 
 static bool is_vector(const Register *each)

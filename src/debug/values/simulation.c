@@ -8,7 +8,7 @@
 #include "debug/session/session_private.h"
 #include "debug/values/access.h"
 #include "debug/values/exception.h"
-#include "target/cordebug/heap.h"
+#include "target/heap.h"
 
 enum {
     SIMULATION_MILLISECONDS = 1000,
@@ -54,7 +54,7 @@ static Simulated *keep(Simulated simulated)
 
 static bool is_located(const Simulated *simulated)
 {
-    return simulated->overlay && simulated->epoch == clr_epoch(simulated->session->process);
+    return simulated->overlay && simulated->epoch == target_epoch(simulated->session->target);
 }
 
 static bool locate(Simulated *simulated, Error *error);
@@ -116,11 +116,11 @@ static void interpret_input(Machine *machine, Simulated *root)
 static bool locate_inputs(const Simulated *root, Error *error)
 {
     for (int attempt = 0; attempt < MOST_ATTEMPTS_TO_LOCATE; attempt++) {
-        unsigned epoch = clr_epoch(root->session->process);
+        unsigned epoch = target_epoch(root->session->target);
         for (uint32_t i = 0; i < root->input_count; i++)
             if (root->inputs[i].simulated && !locate(root->inputs[i].simulated, error))
                 return false;
-        if (epoch == clr_epoch(root->session->process))
+        if (epoch == target_epoch(root->session->target))
             return true;
     }
     return FAIL(error, "its arguments keep changing");
@@ -237,14 +237,14 @@ static Machine *find_content(Simulated *simulated, uint64_t *content, LoadedType
 
 /* Reading. */
 
-static ClrContent describe(Machine *machine, LoadedType *type, uint64_t address)
+static TargetContent describe(Machine *machine, LoadedType *type, uint64_t address)
 {
     if (type == machine->string || type_is_array(type->type))
-        return (ClrContent){type == machine->string ? CLR_STRING : CLR_ARRAY,
-                            .length = object_length(machine, address)};
-    ClrContent content = {.shape = loaded_is_reference(type) ? CLR_OBJECT : CLR_PLAIN};
+        return (TargetContent){type == machine->string ? TARGET_STRING : TARGET_ARRAY,
+                               .length = object_length(machine, address)};
+    TargetContent content = {.shape = loaded_is_reference(type) ? TARGET_OBJECT : TARGET_PLAIN};
     CLEANUP(buffer_deinit) Buffer bytes = {0};
-    if (content.shape == CLR_PLAIN && loaded_size(machine, type) <= sizeof content.bytes)
+    if (content.shape == TARGET_PLAIN && loaded_size(machine, type) <= sizeof content.bytes)
         machine_read_bytes(machine, address, loaded_size(machine, type), &bytes);
     if (bytes.size)
         memcpy(content.bytes, bytes.data, bytes.size);
@@ -263,11 +263,11 @@ static Value read_simulated(Simulated *simulated)
         return (Value){machine ? VALUE_NULL : VALUE_UNAVAILABLE, .declared = declared};
     if (loaded_is_reference(type) && type != machine->string && address_is_in_process(address) &&
         !simulated->overlay->changes_program) {
-        Value real = value_read(session, clr_object_at(session->process, address), declared);
+        Value real = value_read(session, target_object_at(session->target, address), declared);
         real.variable = NULL;
         return real;
     }
-    ClrContent content = describe(machine, type, address);
+    TargetContent content = describe(machine, type, address);
     const Type *actual = declared && declared->element == ELEMENT_POINTER ? declared : type->type;
     return machine_runs(machine)
                ? value_of_content(
@@ -413,7 +413,7 @@ bool type_awaits_initialiser(Session *session, const Type *type)
 
 Span delegate_method_name(Session *session, const Value *delegate)
 {
-    uint64_t address = clr_value_address(delegate->handle);
+    uint64_t address = target_value_address(delegate->handle);
     LoadedType *type;
     Machine *machine = delegate->simulated ? find_content(delegate->simulated, &address, &type)
                                            : look_at_process(session);

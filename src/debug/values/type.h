@@ -22,10 +22,10 @@ struct Type {
     DebugModule *module;
     Token token;
 
-    uint32_t number;    /* An array's rank; or a variable's index. */
-    TypeList arguments; /* Generic ones; or what an array holds, or a pointer leads to. */
-    const Span *names;  /* Of a tuple's elements, where the source has any. */
-    ClrType *runtime;   /* If it came from the runtime. */
+    uint32_t number;     /* An array's rank; or a variable's index. */
+    TypeList arguments;  /* Generic ones; or what an array holds, or a pointer leads to. */
+    const Span *names;   /* Of a tuple's elements, where the source has any. */
+    TargetType *runtime; /* If it came from the runtime. */
 
     const Type *parameter; /* The variable that it stands for in a frame's code; or null. */
 };

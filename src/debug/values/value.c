@@ -82,7 +82,7 @@ Value value_of_constant(Session *session, ElementType element, Span bytes, const
 
 /* Reading. */
 
-Value value_of_bytes(Session *session, const Type *type, const uint8_t bytes[CLR_SMALL_SIZE])
+Value value_of_bytes(Session *session, const Type *type, const uint8_t bytes[TARGET_SMALL_SIZE])
 {
     uint64_t bits = load_u64(bytes);
     if (type->element == ELEMENT_DECIMAL)
@@ -103,19 +103,19 @@ static Value open_nullable(Session *session, const Value *nullable)
     return value;
 }
 
-Value value_of_content(Session *session, const ClrContent *content, Value value)
+Value value_of_content(Session *session, const TargetContent *content, Value value)
 {
-    static const ValueKind kinds[] = {[CLR_NULL] = VALUE_NULL,
-                                      [CLR_STRING] = VALUE_STRING,
-                                      [CLR_ARRAY] = VALUE_ARRAY,
-                                      [CLR_OBJECT] = VALUE_OBJECT};
+    static const ValueKind kinds[] = {[TARGET_NULL] = VALUE_NULL,
+                                      [TARGET_STRING] = VALUE_STRING,
+                                      [TARGET_ARRAY] = VALUE_ARRAY,
+                                      [TARGET_OBJECT] = VALUE_OBJECT};
     const Type *type = value.type;
-    if (!type || content->shape == CLR_NULL)
+    if (!type || content->shape == TARGET_NULL)
         return (Value){kinds[content->shape], .declared = value.declared};
     /* The declared type knows the names of tuples' elements. */
     if (type->arguments.count && value.declared && type_equal(type, value.declared))
         type = value.declared;
-    Value whole = content->shape == CLR_PLAIN
+    Value whole = content->shape == TARGET_PLAIN
                       ? value_of_bytes(session, type, content->bytes)
                       : (Value){kinds[content->shape], type, .length = content->length};
     whole.handle = value.handle;
@@ -124,7 +124,7 @@ Value value_of_content(Session *session, const ClrContent *content, Value value)
     return type_nullable_of(type) ? open_nullable(session, &whole) : whole;
 }
 
-static Value value_in_process(Session *session, const ClrContent *content, ClrValue *handle,
+static Value value_in_process(Session *session, const TargetContent *content, TargetValue *handle,
                               const Type *declared)
 {
     return value_of_content(session, content,
@@ -140,33 +140,33 @@ const char *value_state_word(const Value *value)
     return !value->kind && value->is_optimised_away ? "optimised away" : words[value->kind];
 }
 
-Value value_read(Session *session, ClrValue *variable, const Type *declared)
+Value value_read(Session *session, TargetValue *variable, const Type *declared)
 {
-    ClrContent content = clr_value_content(variable);
+    TargetContent content = target_value_content(variable);
     Value value = value_in_process(session, &content, variable, type_without_by_ref(declared));
     value.variable = variable;
     return value;
 }
 
 /* Without a handle, the fields of a struct cannot be reached. */
-static Value value_of_copy(Session *session, const ClrContent *content, ClrValue *handle,
+static Value value_of_copy(Session *session, const TargetContent *content, TargetValue *handle,
                            const Type *declared)
 {
     Value value = value_in_process(session, content, handle, declared);
     return value.kind == VALUE_OBJECT && !handle ? (Value){.declared = value.type} : value;
 }
 
-Value value_of_kept(Session *session, const ClrKept *kept)
+Value value_of_kept(Session *session, const TargetKeptValue *kept)
 {
-    ClrContent content;
-    ClrValue *handle = clr_kept_value(session->process, kept, &content);
+    TargetContent content;
+    TargetValue *handle = target_kept_value(session->target, kept, &content);
     return value_of_copy(session, &content, handle, NULL);
 }
 
 Value value_of_exception(Session *session)
 {
-    Value value =
-        value_read(session, clr_thread_exception(session->process, session->selected_thread), NULL);
+    Value value = value_read(
+        session, target_thread_exception(session->target, session->selected_thread), NULL);
     value.variable = NULL;
     return value;
 }
@@ -198,8 +198,8 @@ static Value value_of_static(Session *session, const Member *field, const Type *
         return constant;
     const Frame *frame = session_frame(session, 0);
     return value_read(session,
-                      clr_static_field(session->process, type_to_runtime(session, field->owner),
-                                       member_token(field), frame ? frame->handle : NULL),
+                      target_static_field(session->target, type_to_runtime(session, field->owner),
+                                          member_token(field), frame ? frame->handle : NULL),
                       declared);
 }
 
@@ -210,9 +210,9 @@ Value value_of_field(Session *session, const Value *object, const Member *field)
         return value_of_static(session, field, declared);
     if (object->simulated)
         return simulated_field(object->simulated, field, declared);
-    ClrValue *variable = clr_object_field(object->handle, field->module->handle,
-                                          definition_token(type_definition(session, field->owner)),
-                                          member_token(field));
+    TargetValue *variable = target_object_field(
+        object->handle, field->module->handle,
+        definition_token(type_definition(session, field->owner)), member_token(field));
     return value_read(session, variable, declared);
 }
 
@@ -230,25 +230,26 @@ Value value_element(Session *session, const Value *array, uint32_t position)
     const Type *declared = type_inner(array->type);
     return array->simulated
                ? simulated_item(array->simulated, position, declared)
-               : value_read(session, clr_array_element(array->handle, position), declared);
+               : value_read(session, target_array_element(array->handle, position), declared);
 }
 
 ArrayShape value_shape(const Value *array)
 {
-    return array->simulated ? simulated_shape(array->simulated) : clr_array_shape(array->handle);
+    return array->simulated ? simulated_shape(array->simulated) : target_array_shape(array->handle);
 }
 
 uint64_t value_address(const Value *object)
 {
     return object->simulated ? simulated_identity(object->simulated)
-                             : clr_value_address(object->handle);
+                             : target_value_address(object->handle);
 }
 
 Value value_span_element(Session *session, const Value *first, uint32_t index)
 {
     return first->simulated_variable
                ? simulated_neighbour(first->simulated_variable, index, first->declared)
-               : value_read(session, clr_pointer_element(first->variable, index), first->declared);
+               : value_read(session, target_pointer_element(first->variable, index),
+                            first->declared);
 }
 
 Value value_tuple_element(Session *session, const Value *tuple, uint32_t index)
@@ -265,8 +266,8 @@ Value value_inline_element(Session *session, const Value *first, uint32_t index)
         return *first;
     if (first->simulated_variable)
         return simulated_neighbour(first->simulated_variable, index, first->declared);
-    ClrContent content;
-    ClrValue *handle = clr_inline_element(first->variable, index, &content);
+    TargetContent content;
+    TargetValue *handle = target_inline_element(first->variable, index, &content);
     return value_of_copy(session, &content, handle, first->declared);
 }
 
@@ -274,7 +275,7 @@ void value_append_units(Buffer *units, const Value *string, uint32_t count)
 {
     count = MINIMUM(count, string->length);
     if (string->handle)
-        clr_string_read(string->handle, count, units);
+        target_string_read(string->handle, count, units);
     else if (string->simulated)
         simulated_read_string(string->simulated, count, units);
     else
@@ -290,27 +291,27 @@ void value_append_string(Buffer *text, const Value *string)
 
 bool value_check_bound(const Value *value, Error *error)
 {
-    return !clr_value_is_null_by_ref(value->variable) ||
+    return !target_value_is_null_by_ref(value->variable) ||
            FAIL(error, "that ref does not refer to a variable yet");
 }
 
-void value_scalar_bytes(const Value *scalar, uint8_t bytes[CLR_SMALL_SIZE])
+void value_scalar_bytes(const Value *scalar, uint8_t bytes[TARGET_SMALL_SIZE])
 {
-    memset(bytes, 0, CLR_SMALL_SIZE);
+    memset(bytes, 0, TARGET_SMALL_SIZE);
     if (scalar->element == ELEMENT_DECIMAL)
         decimal_store(bytes, scalar->decimal);
     else
         memcpy(bytes, &scalar->bits, sizeof scalar->bits);
 }
 
-bool value_write_scalar(ClrValue *variable, const Value *scalar, Error *error)
+bool value_write_scalar(TargetValue *variable, const Value *scalar, Error *error)
 {
-    uint8_t bytes[CLR_SMALL_SIZE];
+    uint8_t bytes[TARGET_SMALL_SIZE];
     value_scalar_bytes(scalar, bytes);
-    return clr_value_write(variable, bytes, error);
+    return target_value_write(variable, bytes, error);
 }
 
 uint64_t value_memory_address(const Value *value)
 {
-    return clr_value_address(value->handle);
+    return target_value_address(value->handle);
 }

@@ -4,7 +4,7 @@
 
 #include "debug/values/decimal.h"
 #include "debug/values/member.h"
-#include "target/cordebug/value.h"
+#include "target/value.h"
 
 typedef enum ValueKind {
     VALUE_UNAVAILABLE,
@@ -24,8 +24,8 @@ typedef struct Value {
     const Type *type;     /* What it is. */
     const Type *declared; /* What the code takes it for; or null, if that is the same. */
 
-    ClrValue *handle;            /* Where it is; null if the process does not have it. */
-    ClrValue *variable;          /* What an assignment changes, */
+    TargetValue *handle;         /* Where it is; null if the process does not have it. */
+    TargetValue *variable;       /* What an assignment changes, */
     const struct Setter *setter; /* or else calls. */
 
     Simulated *simulated;          /* Where it is, if the interpreter has worked it out. */
@@ -74,14 +74,14 @@ Value value_of_declared_constant(Session *session, const Metadata *metadata, Tok
                                  const Type *declared);
 
 /* A number or an enum from its bytes. Any other struct comes back as an object that is nowhere. */
-Value value_of_bytes(Session *session, const Type *type, const uint8_t bytes[CLR_SMALL_SIZE]);
+Value value_of_bytes(Session *session, const Type *type, const uint8_t bytes[TARGET_SMALL_SIZE]);
 
 /* Fills in a value that has only its types and its place. */
-Value value_of_content(Session *session, const ClrContent *content, Value value);
+Value value_of_content(Session *session, const TargetContent *content, Value value);
 
 /* Reads a variable, whose declared type may be null. */
-Value value_read(Session *session, ClrValue *variable, const Type *declared);
-Value value_of_kept(Session *session, const ClrKept *kept);
+Value value_read(Session *session, TargetValue *variable, const Type *declared);
+Value value_of_kept(Session *session, const TargetKeptValue *kept);
 
 /* The selected thread's. */
 Value value_of_exception(Session *session);
@@ -113,8 +113,8 @@ void value_append_string(Buffer *text, const Value *string);
 /* Fails for a `ref` that leads to no variable. */
 MUST_CHECK bool value_check_bound(const Value *value, Error *error);
 
-void value_scalar_bytes(const Value *scalar, uint8_t bytes[CLR_SMALL_SIZE]);
-MUST_CHECK bool value_write_scalar(ClrValue *variable, const Value *scalar, Error *error);
+void value_scalar_bytes(const Value *scalar, uint8_t bytes[TARGET_SMALL_SIZE]);
+MUST_CHECK bool value_write_scalar(TargetValue *variable, const Value *scalar, Error *error);
 
 /* Where the content of a value of any kind lies in the target now; or zero. */
 uint64_t value_memory_address(const Value *value);

@@ -199,7 +199,7 @@ static bool open_argument(Collector *collector, uint32_t index, Value value)
     return open_outer_holder(collector, value, is_own ? 0 : index + 1);
 }
 
-static Value unread(ClrValue *variable, const Type *declared)
+static Value unread(TargetValue *variable, const Type *declared)
 {
     return (Value){.variable = variable, .declared = declared};
 }
@@ -215,7 +215,7 @@ static void add_arguments(Collector *collector, bool as_in_source)
             .parameters;
     for (uint32_t i = 0; i < slots->arguments.count; i++) {
         uint32_t index = i - slots->has_this;
-        Value value = unread(clr_frame_argument(collector->frame->handle, i), NULL);
+        Value value = unread(target_frame_argument(collector->frame->handle, i), NULL);
         if (index < types.count)
             value.declared = type_with_declared_names(
                 arena, types.items[index], metadata,
@@ -331,7 +331,7 @@ static void add_static_locals(Collector *collector)
     members_declared(session,
                      type_of_definition(session, type, collector->variables->generics.of_type),
                      MEMBER_FIELD, (Span){0}, &fields);
-    Value self = {.handle = clr_frame_argument(collector->frame->handle, 0)};
+    Value self = {.handle = target_frame_argument(collector->frame->handle, 0)};
     VECTOR_EACH (field, &fields) {
         Span name = field->name;
         if (span_take(&name, buffer_span(&prefix)) && !span_ends_with(name, SPAN("$Init")))

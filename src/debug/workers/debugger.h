@@ -10,7 +10,7 @@
 
 #include "debug/workers/control.h"
 #include "debug/workers/shared_state.h"
-#include "target/cordebug/lifetime.h"
+#include "target/lifetime.h"
 
 typedef struct Debugger Debugger;
 
@@ -50,11 +50,11 @@ Session *debugger_session(Debugger *debugger);
 
 /* Beginning and ending a run. */
 
-/* Starts the session's target afresh, from its file as it is now. */
+/* Starts the session's program afresh, from its file as it is now. */
 MUST_CHECK bool debugger_run(Debugger *debugger, bool stops_at_entry, Error *error);
 
 /* Appends the processes that could be attached to. Any thread may call it. */
-void debugger_list_attachable(Arena *arena, ClrCandidates *candidates);
+void debugger_list_attachable(Arena *arena, AttachableProcesses *candidates);
 
 /* Leaves the process stopped, without a word of that. */
 MUST_CHECK bool debugger_attach(Debugger *debugger, uint32_t process_id, Error *error);
@@ -89,7 +89,7 @@ typedef struct InferiorInfo {
     const char *program;
     bool is_stopped, is_stop_shown, is_selected, answers;
     StopReason reason; /* Of its last stop, */
-    ClrThreadId thread;
+    ThreadId thread;
 } InferiorInfo;
 
 InferiorInfo debugger_inferior_at(const Debugger *debugger, size_t index);

@@ -51,7 +51,7 @@ typedef struct Run {
     bool is_terminating;
 
     bool has_command_ended;
-    ClrExit exit;
+    ProcessExit exit;
     Deadline survival; /* A process that lives on until then means to stay. */
 } Run;
 

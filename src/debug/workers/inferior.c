@@ -19,7 +19,7 @@ static void send_start(Debugger *debugger, Inferior *inferior)
     shared_state_collect(&inferior->shared, &changes);
     bool is_program = debugger->run.launch && session->program && inferior->number == 1;
     WorkerStart start = {debugger->face.name, buffer_span(&options), (uint32_t)inferior->process.id,
-                         .program = is_program ? session->target.path : NULL,
+                         .program = is_program ? session->launch.path : NULL,
                          .changes = buffer_span(&changes)};
     Codec codec = codec_writing(&body);
     worker_start_code(&codec, &start);

@@ -52,7 +52,7 @@ void worker_start_code(Codec *codec, WorkerStart *start)
 
 void connection_code(Codec *codec, Connection *connection)
 {
-    ClrStart *start = &connection->start;
+    TargetStart *start = &connection->start;
     codec_flag(codec, &connection->is_starting);
     codec_flag(codec, &start->is_launched);
     codec_flag(codec, &start->enlarges_stacks);

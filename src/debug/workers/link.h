@@ -7,7 +7,7 @@
 #include "debug/session/session.h"
 #include "debug/workers/codec.h"
 #include "os/stream.h"
-#include "target/cordebug/lifetime.h"
+#include "target/lifetime.h"
 
 typedef enum MessageKind {
     /* From ilk. */
@@ -67,7 +67,7 @@ void worker_start_code(Codec *codec, WorkerStart *start);
 
 typedef struct Connection {
     bool is_starting; /* ilk holds the process, and has prepared this. */
-    ClrStart start;
+    TargetStart start;
     bool stops_at_entry;
 } Connection;
 
@@ -77,7 +77,7 @@ typedef struct WorkerStatus {
     SessionState state; /* After a connection, SESSION_IDLE means that the worker is done. */
     uint32_t stop_count;
     StopReason reason; /* Of the last stop, */
-    ClrThreadId thread;
+    ThreadId thread;
     bool is_stepping;
 } WorkerStatus;
 

@@ -145,7 +145,7 @@ static void report_end(Debugger *debugger)
                    "breakpoint %u was never set: no module that was loaded has %s",
                    breakpoint->number, breakpoint->text);
     }
-    ClrExit exit = run->launch ? run->exit : (ClrExit){.is_unknown = true};
+    ProcessExit exit = run->launch ? run->exit : (ProcessExit){.is_unknown = true};
     debugger_take_output(debugger);
     if (run->launch)
         launch_finish(run->launch);
@@ -223,10 +223,10 @@ static bool await_runtime(const Run *run, const Startup *startup, Error *error)
 static bool catch_process(Debugger *debugger, ProcessKey process, Error *error)
 {
     Run *run = &debugger->run;
-    ClrStart start = {.is_launched = run->launch != NULL,
-                      .enlarges_stacks = debugger->session.settings.exact != EXACT_OFF,
-                      .image_log_folder =
-                          run->launch ? launch_image_log_folder(run->launch) : NULL};
+    TargetStart start = {.is_launched = run->launch != NULL,
+                         .enlarges_stacks = debugger->session.settings.exact != EXACT_OFF,
+                         .image_log_folder =
+                             run->launch ? launch_image_log_folder(run->launch) : NULL};
     if (start.enlarges_stacks)
         main_stack_enlarge(&start.main_stack, process.id);
     CLEANUP(startup_deinit) Startup startup = {0};
@@ -249,7 +249,7 @@ static Arrival meet(Debugger *debugger, const LaunchEvent *arrival, Error *error
     const DebuggerFace *face = &debugger->face;
     CLEANUP(arena_deinit) Arena arena = {0};
     ProcessId id = arrival->process.id;
-    if (arrival->is_child && !debugger->session.target.follows_children) {
+    if (arrival->is_child && !debugger->session.launch.follows_children) {
         error_format(error, "it is a child of the program, and children are not being followed");
         return ARRIVAL_REFUSED;
     }
@@ -334,9 +334,9 @@ static bool launch(Debugger *debugger, Hosting hosting, Error *error)
     const char *additions[] = {
         switch_for_no_precompiled(&session->arena, session->settings.no_precompiled), NULL};
     if (hosting == HOSTED_BY_DOTNET &&
-        !check_runtime_config(&session->arena, session->target.path, error))
+        !check_runtime_config(&session->arena, session->launch.path, error))
         return false;
-    run->launch = launch_create(&session->target, hosting, additions, error);
+    run->launch = launch_create(&session->launch, hosting, additions, error);
     run->awaits_stop = true;
     return run->launch &&
            (launch_is_followed(run->launch) ||
@@ -346,19 +346,19 @@ static bool launch(Debugger *debugger, Hosting hosting, Error *error)
 bool debugger_run(Debugger *debugger, bool stops_at_entry, Error *error)
 {
     Session *session = &debugger->session;
-    if (!session->target.path)
+    if (!session->launch.path)
         return FAIL(error, "there is no program to run");
     begin_run(debugger);
-    debugger->run.stops_at_entry = stops_at_entry || session->target.stops_at_entry;
+    debugger->run.stops_at_entry = stops_at_entry || session->launch.stops_at_entry;
     Hosting hosting;
     return keep_run_if(debugger, session_read_program(session, &hosting, error) &&
                                      (launch(debugger, hosting, error) ||
-                                      FAIL_WITHIN(error, "cannot run %s", session->target.path)));
+                                      FAIL_WITHIN(error, "cannot run %s", session->launch.path)));
 }
 
-void debugger_list_attachable(Arena *arena, ClrCandidates *candidates)
+void debugger_list_attachable(Arena *arena, AttachableProcesses *candidates)
 {
-    clr_list_candidates(arena, candidates);
+    target_list_attachable(arena, candidates);
 }
 
 bool debugger_attach(Debugger *debugger, uint32_t process_id, Error *error)

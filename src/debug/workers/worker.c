@@ -86,7 +86,7 @@ static bool connect_process(Worker *worker, Span body, Error *error)
     Codec codec = codec_reading(body);
     connection_code(&codec, &connection);
     Session *session = &worker->session;
-    clr_listen_for_stalls((StallListener){report_stall, worker});
+    target_listen_for_stalls((StallListener){report_stall, worker});
     if (!connection.is_starting)
         return session_attach(session, worker->process_id, error);
     return session_catch(session, worker->process_id, &connection.start, error) &&
@@ -153,8 +153,8 @@ static void serve_message(void *context)
 static int list_sources(void *context, WaitList *sources)
 {
     const Worker *worker = context;
-    if (worker->session.process)
-        clr_process_list_sources(worker->session.process, sources);
+    if (worker->session.target)
+        target_list_sources(worker->session.target, sources);
     return WAIT_FOREVER;
 }
 
@@ -220,7 +220,7 @@ static void start_session(Worker *worker, const WorkerStart *start)
     Session *session = &worker->session;
     SessionListener listener = {0};
     session_init(session, &listener);
-    session->target.path = start->program;
+    session->launch.path = start->program;
     session->breakpoints.process_id = worker->process_id = start->process_id;
     worker->shared = (SharedState){session, .is_worker = true};
     worker->face_state =
@@ -228,7 +228,7 @@ static void start_session(Worker *worker, const WorkerStart *start)
     shared_state_apply(&worker->shared, start->changes);
     Error ignored;
     if (start->program && !session_load(session, &ignored))
-        session->target.path = NULL;
+        session->launch.path = NULL;
     session_listen(session, &listener);
 }
 

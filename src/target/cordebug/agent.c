@@ -1,4 +1,4 @@
-#include "target/cordebug/agent.h"
+#include "target/agent.h"
 
 #include <stdio.h>
 
@@ -25,18 +25,18 @@ static const char *find_library(Arena *arena)
                              : path_beside(arena, executable, SPAN(AGENT_FOLDER "/" AGENT_NAME));
 }
 
-void agent_read_library(ClrProcess *process)
+void agent_read_library(Target *target)
 {
-    if (process->agent_path)
+    if (target->agent_path)
         return;
-    process->agent_path = find_library(&process->arena);
+    target->agent_path = find_library(&target->arena);
     CLEANUP(mapped_file_deinit) MappedFile file = {0};
     Error ignored;
-    if (mapped_file_peek(&file, process->agent_path, &ignored))
-        process->agent_library = arena_copy(&process->arena, file.bytes);
+    if (mapped_file_peek(&file, target->agent_path, &ignored))
+        target->agent_library = arena_copy(&target->arena, file.bytes);
 }
 
-static bool await_bytes(Stream connection, const ClrWaiter *waiter, void *bytes, size_t size)
+static bool await_bytes(Stream connection, const AgentWaiter *waiter, void *bytes, size_t size)
 {
     return waiter->await(waiter->context, stream_waitable(connection)) &&
            stream_read_exactly(connection, bytes, size);
@@ -58,15 +58,15 @@ static bool write_load_command(Buffer *command, const char *library, Span name)
 }
 
 /* `library` is the process's own path for it. */
-static bool ask_to_load(ClrProcess *process, const char *library, const char *name,
-                        const ClrWaiter *waiter, Error *error)
+static bool ask_to_load(Target *target, const char *library, const char *name,
+                        const AgentWaiter *waiter, Error *error)
 {
     CLEANUP(buffer_deinit) Buffer command = {0};
     if (!write_load_command(&command, library, span_of(name)))
         return FAIL(error, "the path of ilk's agent is not UTF-8: %s", library);
     CLEANUP(stream_close)
     Stream connection =
-        stream_connect(process_endpoint(&process->arena, process->id, ENDPOINT_DIAGNOSTICS), error);
+        stream_connect(process_endpoint(&target->arena, target->id, ENDPOINT_DIAGNOSTICS), error);
     if (!stream_is_open(connection))
         return FAIL(error,
                     "the runtime has no diagnostics socket, through which to load ilk's agent");
@@ -80,50 +80,50 @@ static bool ask_to_load(ClrProcess *process, const char *library, const char *na
 
 /* A process that cannot read the library where it is installed gets a copy, for as long as it takes
  * to load that. */
-static bool load_agent(ClrProcess *process, const char *name, const ClrWaiter *waiter, Error *error)
+static bool load_agent(Target *target, const char *name, const AgentWaiter *waiter, Error *error)
 {
-    agent_read_library(process);
-    if (!process->agent_library.size)
-        return FAIL(error, "ilk's agent is missing: it should be %s", process->agent_path);
-    if (process_can_read(process->id, process->agent_path))
-        return ask_to_load(process, process->agent_path, name, waiter, error);
+    agent_read_library(target);
+    if (!target->agent_library.size)
+        return FAIL(error, "ilk's agent is missing: it should be %s", target->agent_path);
+    if (process_can_read(target->id, target->agent_path))
+        return ask_to_load(target, target->agent_path, name, waiter, error);
     const char *copy =
-        process_lend_file(&process->arena, process->id, AGENT_NAME, process->agent_library, error);
+        process_lend_file(&target->arena, target->id, AGENT_NAME, target->agent_library, error);
     if (!copy)
         return false;
-    bool is_loaded = ask_to_load(process, copy, name, waiter, error);
-    remove(process_path(&process->arena, process->id, copy));
+    bool is_loaded = ask_to_load(target, copy, name, waiter, error);
+    remove(process_path(&target->arena, target->id, copy));
     return is_loaded;
 }
 
-bool clr_agent_connect(ClrProcess *process, const ClrWaiter *waiter, Error *error)
+bool target_agent_connect(Target *target, const AgentWaiter *waiter, Error *error)
 {
-    if (stream_is_open(process->agent))
+    if (stream_is_open(target->agent))
         return true;
-    const char *name = agent_socket_name(&process->arena, process->id);
-    process->agent = agent_socket_connect(&process->arena, process->id, name);
-    if (stream_is_open(process->agent))
+    const char *name = agent_socket_name(&target->arena, target->id);
+    target->agent = agent_socket_connect(&target->arena, target->id, name);
+    if (stream_is_open(target->agent))
         return true;
-    if (!load_agent(process, name, waiter, error))
+    if (!load_agent(target, name, waiter, error))
         return false;
-    process->agent = agent_socket_connect(&process->arena, process->id, name);
-    return stream_is_open(process->agent) ||
+    target->agent = agent_socket_connect(&target->arena, target->id, name);
+    return stream_is_open(target->agent) ||
            FAIL(error, "ilk cannot reach its agent in the program");
 }
 
-void clr_bodies_init(ClrBodies *bodies, ClrModule *module)
+void target_bodies_init(TargetBodies *bodies, TargetModule *module)
 {
-    *bodies = (ClrBodies){0};
+    *bodies = (TargetBodies){0};
     COM_CALL(ICorDebugModule, GetBaseAddress, module, &bodies->module_address);
 }
 
-void clr_bodies_deinit(ClrBodies *bodies)
+void target_bodies_deinit(TargetBodies *bodies)
 {
     buffer_deinit(&bodies->bytes);
 }
 
-void clr_bodies_add(ClrBodies *bodies, Token method, Span body, Span locals,
-                    const uint32_t *offsets, uint32_t point_count)
+void target_bodies_add(TargetBodies *bodies, Token method, Span body, Span locals,
+                       const uint32_t *offsets, uint32_t point_count)
 {
     AgentMethod head = {method, point_count, (uint32_t)body.size, (uint32_t)locals.size};
     buffer_add(&bodies->bytes, span_make(&head, sizeof head));
@@ -137,22 +137,22 @@ void clr_bodies_add(ClrBodies *bodies, Token method, Span body, Span locals,
     bodies->count++;
 }
 
-static bool take_answer(ClrProcess *process, const ClrWaiter *waiter, HRESULT *answer)
+static bool take_answer(Target *target, const AgentWaiter *waiter, HRESULT *answer)
 {
-    process->agent_owes_answer = !await_bytes(process->agent, waiter, answer, sizeof *answer);
-    return !process->agent_owes_answer;
+    target->agent_owes_answer = !await_bytes(target->agent, waiter, answer, sizeof *answer);
+    return !target->agent_owes_answer;
 }
 
-bool clr_agent_replace(ClrProcess *process, const ClrBodies *bodies, const ClrWaiter *waiter,
-                       Error *error)
+bool target_agent_replace(Target *target, const TargetBodies *bodies, const AgentWaiter *waiter,
+                          Error *error)
 {
     HRESULT answer = S_OK;
     AgentRequest request = {bodies->module_address, bodies->count, (uint32_t)bodies->bytes.size};
-    if ((process->agent_owes_answer && !take_answer(process, waiter, &answer)) ||
-        !stream_write(process->agent, span_make(&request, sizeof request)) ||
-        !stream_write(process->agent, buffer_span(&bodies->bytes)))
+    if ((target->agent_owes_answer && !take_answer(target, waiter, &answer)) ||
+        !stream_write(target->agent, span_make(&request, sizeof request)) ||
+        !stream_write(target->agent, buffer_span(&bodies->bytes)))
         return FAIL(error, "ilk's agent in the program does not answer");
-    if (!take_answer(process, waiter, &answer))
+    if (!take_answer(target, waiter, &answer))
         return true;
     if (answer == AGENT_COLLECTIBLE)
         return FAIL(error, "its module can be unloaded, and the runtime rewrites no such module");

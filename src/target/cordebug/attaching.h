@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "target/cordebug/handles.h"
+#include "target/handles.h"
 
 /* Has the process's ICorDebug connect to its runtime, which sets `process->controller`. */
-MUST_CHECK bool connect_through_links(ClrProcess *process, Error *error);
+MUST_CHECK bool connect_through_links(Target *target, Error *error);

@@ -1,4 +1,4 @@
-#include "target/cordebug/call.h"
+#include "target/call.h"
 
 #include "target/cordebug/process_private.h"
 #include "target/launch/namespaces.h"
@@ -12,7 +12,7 @@ enum {
     USER_WAIT_SLEEP_JOIN = 0x20
 };
 
-static ICorDebugValue *fetch_literal(const ClrValue *value)
+static ICorDebugValue *fetch_literal(const TargetValue *value)
 {
     COM_LOCAL ICorDebugEval *evaluation = NULL;
     ICorDebugValue *object = NULL;
@@ -24,14 +24,14 @@ static ICorDebugValue *fetch_literal(const ClrValue *value)
     return object;
 }
 
-ClrValue *clr_literal(ClrProcess *process, ClrThreadId thread, ElementType element, uint64_t bits)
+TargetValue *target_literal(Target *target, ThreadId thread, ElementType element, uint64_t bits)
 {
-    return value_create((ClrValue){process, fetch_literal,
-                                   .thread = process_thread(process, thread), .index = bits,
-                                   .element = element});
+    return value_create((TargetValue){target, fetch_literal,
+                                      .thread = process_thread(target, thread), .index = bits,
+                                      .element = element});
 }
 
-static HRESULT start_method(ICorDebugEval2 *evaluation, const ClrCall *call)
+static HRESULT start_method(ICorDebugEval2 *evaluation, const TargetCall *call)
 {
     CLEANUP(vector_deinit) VECTOR(ICorDebugValue *) arguments = {0};
     VECTOR_EACH (argument, &call->arguments) {
@@ -45,8 +45,8 @@ static HRESULT start_method(ICorDebugEval2 *evaluation, const ClrCall *call)
         COM_CALL(ICorDebugModule, GetFunctionFromToken, call->module, call->token, &function);
     if (result < 0)
         return result;
-    const ClrTypes *types = &call->type_arguments;
-    return call->kind == CLR_CALL_METHOD
+    const TargetTypes *types = &call->type_arguments;
+    return call->kind == TARGET_CALL_METHOD
                ? COM_CALL(ICorDebugEval2, CallParameterizedFunction, evaluation, function,
                           (uint32_t)types->count, types->items, (uint32_t)arguments.count,
                           arguments.items)
@@ -55,7 +55,7 @@ static HRESULT start_method(ICorDebugEval2 *evaluation, const ClrCall *call)
                           arguments.items);
 }
 
-static HRESULT start_blank(ICorDebugEval2 *evaluation, const ClrCall *call)
+static HRESULT start_blank(ICorDebugEval2 *evaluation, const TargetCall *call)
 {
     COM_LOCAL ICorDebugClass *definition = NULL;
     HRESULT result =
@@ -66,12 +66,12 @@ static HRESULT start_blank(ICorDebugEval2 *evaluation, const ClrCall *call)
                                  call->type_arguments.items);
 }
 
-static HRESULT start(ICorDebugEval2 *evaluation, const ClrCall *call)
+static HRESULT start(ICorDebugEval2 *evaluation, const TargetCall *call)
 {
     switch (call->kind) {
-    case CLR_CALL_NEW_BLANK:
+    case TARGET_CALL_NEW_BLANK:
         return start_blank(evaluation, call);
-    case CLR_CALL_NEW_STRING:
+    case TARGET_CALL_NEW_STRING:
         return COM_CALL(ICorDebugEval2, NewStringWithLength, evaluation,
                         call->units.size ? (const void *)call->units.data : u"",
                         (uint32_t)(call->units.size / sizeof(uint16_t)));
@@ -80,10 +80,10 @@ static HRESULT start(ICorDebugEval2 *evaluation, const ClrCall *call)
     }
 }
 
-bool clr_call_begin(ClrProcess *process, ClrThreadId thread_id, const ClrCall *call, Error *error)
+bool target_call_begin(Target *target, ThreadId thread_id, const TargetCall *call, Error *error)
 {
     const char *action = "run the program's code";
-    ICorDebugThread *thread = process_thread(process, thread_id);
+    ICorDebugThread *thread = process_thread(target, thread_id);
     uint32_t state = 0;
     if (COM_SUCCEEDS(ICorDebugThread, GetUserState, thread, &state) && state & USER_WAIT_SLEEP_JOIN)
         return FAIL(error, "cannot %s: the thread is waiting", action);
@@ -96,53 +96,53 @@ bool clr_call_begin(ClrProcess *process, ClrThreadId thread_id, const ClrCall *c
     COM_LOCAL ICorDebugEval2 *evaluation = COM_QUERY(ICorDebugEval2, plain);
     if (!com_check(start(evaluation, call), action, error))
         return false;
-    process->evaluation = com_retain(plain);
-    COM_CALL(ICorDebugController, SetAllThreadsDebugState, process->controller, THREAD_SUSPEND,
+    target->evaluation = com_retain(plain);
+    COM_CALL(ICorDebugController, SetAllThreadsDebugState, target->controller, THREAD_SUSPEND,
              thread);
     return true;
 }
 
-bool clr_call_is_blocked(const ClrProcess *process, ClrThreadId thread)
+bool target_call_is_blocked(const Target *target, ThreadId thread)
 {
-    return thread_state(process->id, process_outer_thread(process->id, (ProcessId)thread)) == 'S';
+    return thread_state(target->id, process_outer_thread(target->id, (ProcessId)thread)) == 'S';
 }
 
-void clr_call_release_others(ClrProcess *process)
+void target_call_release_others(Target *target)
 {
-    COM_CALL(ICorDebugController, SetAllThreadsDebugState, process->controller, THREAD_RUN, NULL);
+    COM_CALL(ICorDebugController, SetAllThreadsDebugState, target->controller, THREAD_RUN, NULL);
 }
 
-void clr_call_hold_all(ClrProcess *process)
+void target_call_hold_all(Target *target)
 {
-    COM_CALL(ICorDebugController, SetAllThreadsDebugState, process->controller, THREAD_SUSPEND,
+    COM_CALL(ICorDebugController, SetAllThreadsDebugState, target->controller, THREAD_SUSPEND,
              NULL);
 }
 
-void clr_call_hold_thread(ClrProcess *process, ClrThreadId thread)
+void target_call_hold_thread(Target *target, ThreadId thread)
 {
-    ICorDebugThread *object = process_thread(process, thread);
+    ICorDebugThread *object = process_thread(target, thread);
     COM_CALL(ICorDebugThread, SetDebugState, object, THREAD_SUSPEND);
 }
 
-void clr_call_abort(ClrProcess *process)
+void target_call_abort(Target *target)
 {
-    COM_CALL(ICorDebugEval, Abort, process->evaluation);
+    COM_CALL(ICorDebugEval, Abort, target->evaluation);
 }
 
-void clr_call_settle_thread(const ClrProcess *process, ClrThreadId thread)
+void target_call_settle_thread(const Target *target, ThreadId thread)
 {
-    thread_nudge(process->id, process_outer_thread(process->id, (ProcessId)thread));
+    thread_nudge(target->id, process_outer_thread(target->id, (ProcessId)thread));
 }
 
 /* An object comes back in a handle, and so does a struct, in a box. */
-ClrValue *clr_call_end(ClrProcess *process)
+TargetValue *target_call_end(Target *target)
 {
-    ICorDebugEval *evaluation = hold(process, process->evaluation);
+    ICorDebugEval *evaluation = hold(target, target->evaluation);
     ICorDebugValue *result = NULL;
-    process->evaluation = NULL;
-    clr_call_release_others(process);
+    target->evaluation = NULL;
+    target_call_release_others(target);
     if (COM_CALL(ICorDebugEval, GetResult, evaluation, &result) != S_OK)
         return NULL;
-    hold_handle(process, COM_QUERY(ICorDebugHandleValue, result));
-    return value_adopt(process, result);
+    hold_handle(target, COM_QUERY(ICorDebugHandleValue, result));
+    return value_adopt(target, result);
 }

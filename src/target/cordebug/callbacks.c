@@ -6,7 +6,7 @@
 #include "base/memory.h"
 #include "base/unicode.h"
 #include "target/cordebug/com.h"
-#include "target/cordebug/event.h"
+#include "target/event.h"
 
 /* Vtable slots of ICorDebugManagedCallback: ON_STEP_COMPLETE is StepComplete, and so on. */
 enum {
@@ -79,7 +79,7 @@ static HRESULT query(Handler *self, const Guid *id, void **result)
     return S_OK;
 }
 
-static HRESULT post_event(Handler *self, ClrEvent event, ICorDebugThread *thread)
+static HRESULT post_event(Handler *self, TargetEvent event, ICorDebugThread *thread)
 {
     com_retain(event.subject);
     COM_CALL(ICorDebugThread, GetID, thread, &event.thread);
@@ -87,15 +87,15 @@ static HRESULT post_event(Handler *self, ClrEvent event, ICorDebugThread *thread
     return S_OK;
 }
 
-static HRESULT post(Handler *self, ClrEventKind kind, ICorDebugThread *thread, void *subject)
+static HRESULT post(Handler *self, TargetEventKind kind, ICorDebugThread *thread, void *subject)
 {
-    return post_event(self, (ClrEvent){.kind = kind, .subject = subject}, thread);
+    return post_event(self, (TargetEvent){.kind = kind, .subject = subject}, thread);
 }
 
 /* The caller removes the arguments, so a handler declares only as many as it reads. */
 static HRESULT on_other(Handler *self)
 {
-    return post(self, CLR_EVENT_OTHER, NULL, NULL);
+    return post(self, TARGET_EVENT_OTHER, NULL, NULL);
 }
 
 #define THREAD_HANDLER(name, kind)                                                          \
@@ -105,32 +105,32 @@ static HRESULT on_other(Handler *self)
         return post(self, kind, thread, NULL);                                              \
     }
 
-THREAD_HANDLER(on_break, CLR_EVENT_BREAK)
-THREAD_HANDLER(on_eval_complete, CLR_EVENT_CALL_RETURNED)
-THREAD_HANDLER(on_eval_exception, CLR_EVENT_CALL_THREW)
-THREAD_HANDLER(on_create_thread, CLR_EVENT_THREAD_STARTED)
-THREAD_HANDLER(on_exit_thread, CLR_EVENT_THREAD_ENDED)
+THREAD_HANDLER(on_break, TARGET_EVENT_BREAK)
+THREAD_HANDLER(on_eval_complete, TARGET_EVENT_CALL_RETURNED)
+THREAD_HANDLER(on_eval_exception, TARGET_EVENT_CALL_THREW)
+THREAD_HANDLER(on_create_thread, TARGET_EVENT_THREAD_STARTED)
+THREAD_HANDLER(on_exit_thread, TARGET_EVENT_THREAD_ENDED)
 
 static HRESULT on_breakpoint(Handler *self, ICorDebugAppDomain *domain, ICorDebugThread *thread,
                              ICorDebugBreakpoint *breakpoint)
 {
     (void)domain;
-    return post(self, CLR_EVENT_BREAKPOINT, thread, breakpoint);
+    return post(self, TARGET_EVENT_BREAKPOINT, thread, breakpoint);
 }
 
 static HRESULT on_breakpoint_set_error(Handler *self, ICorDebugAppDomain *domain,
                                        ICorDebugThread *thread, ICorDebugBreakpoint *breakpoint)
 {
     (void)domain;
-    return post(self, CLR_EVENT_BREAKPOINT_REFUSED, thread, breakpoint);
+    return post(self, TARGET_EVENT_BREAKPOINT_REFUSED, thread, breakpoint);
 }
 
 static HRESULT on_step_complete(Handler *self, ICorDebugAppDomain *domain, ICorDebugThread *thread,
                                 ICorDebugStepper *stepper, int reason)
 {
     (void)domain;
-    ClrEvent event = {
-        .kind = CLR_EVENT_STEP_DONE, .changed_frame = reason != STEP_NORMAL, .subject = stepper};
+    TargetEvent event = {
+        .kind = TARGET_EVENT_STEP_DONE, .changed_frame = reason != STEP_NORMAL, .subject = stepper};
     return post_event(self, event, thread);
 }
 
@@ -140,7 +140,7 @@ static HRESULT on_exception(Handler *self, ICorDebugAppDomain *domain, ICorDebug
     (void)domain;
     COM_LOCAL ICorDebugFunction *function = NULL;
     COM_LOCAL ICorDebugModule *module = NULL;
-    ClrEvent event = {.kind = CLR_EVENT_EXCEPTION, .phase = phase, .offset = offset};
+    TargetEvent event = {.kind = TARGET_EVENT_EXCEPTION, .phase = phase, .offset = offset};
     if (phase == EXCEPTION_HANDLER_FOUND &&
         COM_SUCCEEDS(ICorDebugFrame, GetFunction, frame, &function) &&
         COM_SUCCEEDS(ICorDebugFunction, GetModule, function, &module))
@@ -160,7 +160,8 @@ static HRESULT on_log_message(Handler *self, ICorDebugAppDomain *domain, ICorDeb
         length++;
     Buffer text = {0};
     utf16_to_utf8(&text, span_make(message, length * sizeof *message));
-    return post_event(self, (ClrEvent){.kind = CLR_EVENT_LOG, .text = buffer_span(&text)}, thread);
+    return post_event(self, (TargetEvent){.kind = TARGET_EVENT_LOG, .text = buffer_span(&text)},
+                      thread);
 }
 
 /* The runtime reports classes only for modules that are being emitted. */
@@ -169,13 +170,13 @@ static HRESULT on_load_class(Handler *self, ICorDebugAppDomain *domain, ICorDebu
     (void)domain;
     COM_LOCAL ICorDebugModule *module = NULL;
     COM_CALL(ICorDebugClass, GetModule, loaded, &module);
-    return post(self, CLR_EVENT_MODULE_GREW, NULL, module);
+    return post(self, TARGET_EVENT_MODULE_GREW, NULL, module);
 }
 
 static HRESULT on_load_module(Handler *self, ICorDebugAppDomain *domain, ICorDebugModule *module)
 {
     (void)domain;
-    return post(self, CLR_EVENT_MODULE_LOADED, NULL, module);
+    return post(self, TARGET_EVENT_MODULE_LOADED, NULL, module);
 }
 
 static HRESULT on_update_module_symbols(Handler *self, ICorDebugAppDomain *domain,
@@ -188,25 +189,25 @@ static HRESULT on_update_module_symbols(Handler *self, ICorDebugAppDomain *domai
          COM_SUCCEEDS(ISequentialStream, Read, stream, piece, sizeof piece, &size) && size;
          size = 0)
         buffer_add(&pdb, span_make(piece, size));
-    ClrEvent event = {
-        .kind = CLR_EVENT_MODULE_SYMBOLS, .text = buffer_span(&pdb), .subject = module};
+    TargetEvent event = {
+        .kind = TARGET_EVENT_MODULE_SYMBOLS, .text = buffer_span(&pdb), .subject = module};
     return post_event(self, event, NULL);
 }
 
 static HRESULT on_unload_module(Handler *self, ICorDebugAppDomain *domain, ICorDebugModule *module)
 {
     (void)domain;
-    return post(self, CLR_EVENT_MODULE_UNLOADED, NULL, module);
+    return post(self, TARGET_EVENT_MODULE_UNLOADED, NULL, module);
 }
 
 static HRESULT on_debugger_error(Handler *self)
 {
-    return post(self, CLR_EVENT_FAULT, NULL, NULL);
+    return post(self, TARGET_EVENT_FAULT, NULL, NULL);
 }
 
 static HRESULT on_exit_process(Handler *self)
 {
-    return post(self, CLR_EVENT_DISCONNECTED, NULL, NULL);
+    return post(self, TARGET_EVENT_DISCONNECTED, NULL, NULL);
 }
 
 static void handler_init(Handler *handler, Callbacks *owner)

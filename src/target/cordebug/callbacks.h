@@ -1,5 +1,5 @@
 /* The COM object that the debugging library calls, on a thread of its own. It turns each call into
- * a ClrEvent for the control thread, and does nothing else. */
+ * a TargetEvent for the control thread, and does nothing else. */
 #pragma once
 
 #include "os/channel.h"

@@ -1,4 +1,4 @@
-#include "target/cordebug/code.h"
+#include "target/code.h"
 
 #include "base/unicode.h"
 #include "target/cordebug/process_private.h"
@@ -9,7 +9,7 @@ enum {
     LARGEST_HANDLER_TABLE = 1 << 16, /* Room for thousands of clauses. */
 };
 
-void clr_module_path(ClrModule *module, Buffer *path)
+void target_module_path(TargetModule *module, Buffer *path)
 {
     uint32_t length = 0; /* With the terminator. */
     if (!COM_SUCCEEDS(ICorDebugModule, GetName, module, 0, &length, NULL) || !length)
@@ -20,7 +20,7 @@ void clr_module_path(ClrModule *module, Buffer *path)
         utf16_to_utf8(path, span_make(units.data, units.size - sizeof(uint16_t)));
 }
 
-ModuleOrigin clr_module_origin(ClrModule *module)
+ModuleOrigin target_module_origin(TargetModule *module)
 {
     BOOL is_emitted = false, in_memory = true;
     COM_CALL(ICorDebugModule, IsDynamic, module, &is_emitted);
@@ -28,22 +28,22 @@ ModuleOrigin clr_module_origin(ClrModule *module)
     return is_emitted ? MODULE_EMITTED : in_memory ? MODULE_FROM_MEMORY : MODULE_FROM_FILE;
 }
 
-ClrRange clr_module_range(ClrModule *module)
+AddressRange target_module_range(TargetModule *module)
 {
     uint64_t address = 0;
     uint32_t size = 0;
     COM_CALL(ICorDebugModule, GetBaseAddress, module, &address);
     COM_CALL(ICorDebugModule, GetSize, module, &size);
-    return (ClrRange){address, address ? size : 0};
+    return (AddressRange){address, address ? size : 0};
 }
 
-bool clr_module_read_image(ClrProcess *process, ClrModule *module, Buffer *image)
+bool target_module_read_image(Target *target, TargetModule *module, Buffer *image)
 {
-    ClrRange range = clr_module_range(module);
-    return range.size && clr_read_memory(process, range.start, (uint32_t)range.size, image);
+    AddressRange range = target_module_range(module);
+    return range.size && target_read_memory(target, range.start, (uint32_t)range.size, image);
 }
 
-bool clr_module_read_metadata(ClrModule *module, Buffer *metadata)
+bool target_module_read_metadata(TargetModule *module, Buffer *metadata)
 {
     COM_LOCAL IMetaDataTables2 *tables = NULL;
     const void *bytes = NULL;
@@ -57,7 +57,7 @@ bool clr_module_read_metadata(ClrModule *module, Buffer *metadata)
 }
 
 /* Gives a reference to an ICorDebugCode. */
-static HRESULT il_code(ClrModule *module, Token method, ICorDebugCode **code)
+static HRESULT il_code(TargetModule *module, Token method, ICorDebugCode **code)
 {
     COM_LOCAL ICorDebugFunction *function = NULL;
     HRESULT result = COM_CALL(ICorDebugModule, GetFunctionFromToken, module, method, &function);
@@ -66,7 +66,7 @@ static HRESULT il_code(ClrModule *module, Token method, ICorDebugCode **code)
 
 /* The runtime names only the code. A fat header before it holds the code's size after four bytes,
  * and says in bit 3 of its first byte that handlers follow; a tiny header is one byte. */
-bool clr_module_read_body(ClrProcess *process, ClrModule *module, Token method, Buffer *body)
+bool target_module_read_body(Target *target, TargetModule *module, Token method, Buffer *body)
 {
     COM_LOCAL ICorDebugCode *code = NULL;
     uint64_t address = 0;
@@ -76,24 +76,24 @@ bool clr_module_read_body(ClrProcess *process, ClrModule *module, Token method, 
         !COM_SUCCEEDS(ICorDebugCode, GetSize, code, &size) || !address)
         return false;
     size_t start = body->size;
-    if (!clr_read_memory(process, address - FAT_HEADER_SIZE, FAT_HEADER_SIZE + size, body) ||
+    if (!target_read_memory(target, address - FAT_HEADER_SIZE, FAT_HEADER_SIZE + size, body) ||
         (body->data[start] & 3) != 3 || load_u32(body->data + start + 4) != size) {
         body->size = start;
-        return clr_read_memory(process, address - 1, 1 + size, body);
+        return target_read_memory(target, address - 1, 1 + size, body);
     }
     if (body->data[start] & 8)
-        clr_read_readable(process, address + size, LARGEST_HANDLER_TABLE, body);
+        target_read_readable(target, address + size, LARGEST_HANDLER_TABLE, body);
     return true;
 }
 
-bool clr_module_make_debuggable(ClrModule *module)
+bool target_module_make_debuggable(TargetModule *module)
 {
     COM_LOCAL ICorDebugModule2 *settings = COM_QUERY(ICorDebugModule2, module);
     return COM_SUCCEEDS(ICorDebugModule2, SetJITCompilerFlags, settings,
                         CORDEBUG_JIT_DISABLE_OPTIMIZATION);
 }
 
-bool clr_module_is_debuggable(ClrModule *module)
+bool target_module_is_debuggable(TargetModule *module)
 {
     COM_LOCAL ICorDebugModule2 *settings = COM_QUERY(ICorDebugModule2, module);
     uint32_t flags = 0;
@@ -102,14 +102,14 @@ bool clr_module_is_debuggable(ClrModule *module)
 }
 
 /* Gives a reference, or null. */
-static ICorDebugFunction *function_of(ClrModule *module, Token method)
+static ICorDebugFunction *function_of(TargetModule *module, Token method)
 {
     ICorDebugFunction *function = NULL;
     COM_CALL(ICorDebugModule, GetFunctionFromToken, module, method, &function);
     return function;
 }
 
-bool clr_method_deoptimize(ClrModule *module, Token method, Error *error)
+bool target_method_deoptimize(TargetModule *module, Token method, Error *error)
 {
     COM_LOCAL ICorDebugFunction *function = function_of(module, method);
     COM_LOCAL ICorDebugFunction5 *settings = COM_QUERY(ICorDebugFunction5, function);
@@ -117,7 +117,7 @@ bool clr_method_deoptimize(ClrModule *module, Token method, Error *error)
                      error);
 }
 
-bool clr_method_is_deoptimized(ClrModule *module, Token method)
+bool target_method_is_deoptimized(TargetModule *module, Token method)
 {
     COM_LOCAL ICorDebugFunction *function = function_of(module, method);
     COM_LOCAL ICorDebugFunction5 *settings = COM_QUERY(ICorDebugFunction5, function);
@@ -126,20 +126,21 @@ bool clr_method_is_deoptimized(ClrModule *module, Token method)
     return is_deoptimized;
 }
 
-bool clr_module_mark_as_user_code(ClrModule *module)
+bool target_module_mark_as_user_code(TargetModule *module)
 {
     COM_LOCAL ICorDebugModule2 *settings = COM_QUERY(ICorDebugModule2, module);
     return COM_SUCCEEDS(ICorDebugModule2, SetJMCStatus, settings, true, 0, NULL);
 }
 
-void clr_method_mark_as_foreign(ClrModule *module, Token method)
+void target_method_mark_as_foreign(TargetModule *module, Token method)
 {
     COM_LOCAL ICorDebugFunction *function = function_of(module, method);
     COM_LOCAL ICorDebugFunction2 *settings = COM_QUERY(ICorDebugFunction2, function);
     COM_CALL(ICorDebugFunction2, SetJMCStatus, settings, false);
 }
 
-ClrBreakpoint *clr_breakpoint_create(ClrModule *module, Token method, uint32_t offset, Error *error)
+TargetBreakpoint *target_breakpoint_create(TargetModule *module, Token method, uint32_t offset,
+                                           Error *error)
 {
     COM_LOCAL ICorDebugCode *code = NULL;
     ICorDebugFunctionBreakpoint *breakpoint = NULL;
@@ -149,7 +150,7 @@ ClrBreakpoint *clr_breakpoint_create(ClrModule *module, Token method, uint32_t o
     return com_check(result, "set the breakpoint", error) ? breakpoint : NULL;
 }
 
-ClrBreakpoint *clr_breakpoint_after_call(const ClrFrame *frame, uint32_t offset)
+TargetBreakpoint *target_breakpoint_after_call(const TargetFrame *frame, uint32_t offset)
 {
     COM_LOCAL ICorDebugCode *code = frame_machine_code(frame);
     COM_LOCAL ICorDebugCode3 *calls = COM_QUERY(ICorDebugCode3, code);
@@ -163,7 +164,7 @@ ClrBreakpoint *clr_breakpoint_after_call(const ClrFrame *frame, uint32_t offset)
                : NULL;
 }
 
-static ClrBreakpoint *break_in(ICorDebugCode *code, uint64_t address)
+static TargetBreakpoint *break_in(ICorDebugCode *code, uint64_t address)
 {
     uint64_t start = 0;
     uint32_t size = 0;
@@ -176,19 +177,19 @@ static ClrBreakpoint *break_in(ICorDebugCode *code, uint64_t address)
                : NULL;
 }
 
-ClrBreakpoint *clr_breakpoint_in_frame(const ClrFrame *frame, uint64_t address)
+TargetBreakpoint *target_breakpoint_in_frame(const TargetFrame *frame, uint64_t address)
 {
     COM_LOCAL ICorDebugCode *code = frame_machine_code(frame);
     return break_in(code, address);
 }
 
-ClrBreakpoint *clr_breakpoint_in_method(ClrModule *module, Token method, uint64_t address)
+TargetBreakpoint *target_breakpoint_in_method(TargetModule *module, Token method, uint64_t address)
 {
     COM_LOCAL ICorDebugCode *code = method_machine_code(module, method);
     return break_in(code, address);
 }
 
-void clr_breakpoint_destroy(ClrBreakpoint *breakpoint)
+void target_breakpoint_destroy(TargetBreakpoint *breakpoint)
 {
     COM_CALL(ICorDebugBreakpoint, Activate, breakpoint, false);
     com_release(breakpoint);

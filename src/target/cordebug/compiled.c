@@ -1,4 +1,4 @@
-#include "target/cordebug/compiled.h"
+#include "target/compiled.h"
 
 #include "target/cordebug/process_private.h"
 
@@ -75,48 +75,48 @@ static bool read_code(ISOSDacInterface *data, uint64_t address, DacpMethodDescDa
     if (!COM_SUCCEEDS(ISOSDacInterface, GetCodeHeaderData, data, address, &code) ||
         !read_method(data, code.method, method, compiled))
         return false;
-    compiled->range = (ClrRange){code.start, code.size};
+    compiled->range = (AddressRange){code.start, code.size};
     compiled->tier = code.start ? tier_of(data, &code) : TIER_UNKNOWN;
     return true;
 }
 
-bool clr_compiled_at(ClrProcess *process, uint64_t address, Compiled *compiled)
+bool target_compiled_at(Target *target, uint64_t address, Compiled *compiled)
 {
-    return read_code(process_data(process), address, &(DacpMethodDescData){0}, compiled);
+    return read_code(process_data(target), address, &(DacpMethodDescData){0}, compiled);
 }
 
 /* The debugging library knows some version of the code, which leads to the method's record. */
-bool clr_compiled_current(ClrProcess *process, ClrModule *module, Token method, Compiled *compiled)
+bool target_compiled_current(Target *target, TargetModule *module, Token method, Compiled *compiled)
 {
     COM_LOCAL ICorDebugCode *any = method_machine_code(module, method);
     uint64_t address = 0;
     DacpMethodDescData record = {0};
     return COM_SUCCEEDS(ICorDebugCode, GetAddress, any, &address) &&
-           read_code(process_data(process), address, &record, compiled) &&
-           clr_compiled_at(process, record.current_code, compiled);
+           read_code(process_data(target), address, &record, compiled) &&
+           target_compiled_at(target, record.current_code, compiled);
 }
 
 /* The cell is the first field of a stub's data, and the second is the method's descriptor. */
-bool clr_compiled_behind(ClrProcess *process, uint64_t cell, Compiled *compiled)
+bool target_compiled_behind(Target *target, uint64_t cell, Compiled *compiled)
 {
-    uint64_t target, method;
-    return (clr_read_pointer(process, cell, &target) &&
-            clr_compiled_at(process, target, compiled)) ||
-           (clr_read_pointer(process, cell + sizeof target, &method) &&
-            read_method(process_data(process), method, &(DacpMethodDescData){0}, compiled));
+    uint64_t referent, method;
+    return (target_read_pointer(target, cell, &referent) &&
+            target_compiled_at(target, referent, compiled)) ||
+           (target_read_pointer(target, cell + sizeof referent, &method) &&
+            read_method(process_data(target), method, &(DacpMethodDescData){0}, compiled));
 }
 
-bool clr_name_helper(ClrProcess *process, uint64_t address, Buffer *name)
+bool target_name_helper(Target *target, uint64_t address, Buffer *name)
 {
     char text[LONGEST_HELPER_NAME];
-    if (!COM_SUCCEEDS(ISOSDacInterface, GetJitHelperFunctionName, process_data(process), address,
+    if (!COM_SUCCEEDS(ISOSDacInterface, GetJitHelperFunctionName, process_data(target), address,
                       sizeof text, text, NULL))
         return false;
     buffer_text(name, text);
     return true;
 }
 
-bool clr_frame_has_local_in_register(const ClrFrame *frame)
+bool target_frame_has_local_in_register(const TargetFrame *frame)
 {
     COM_LOCAL ICorDebugCode *code = frame_machine_code(frame);
     COM_LOCAL ICorDebugCode4 *described = COM_QUERY(ICorDebugCode4, code);

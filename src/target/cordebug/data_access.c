@@ -50,7 +50,7 @@ static HRESULT get_pointer_size(DataAccess *self, uint32_t *size)
 static HRESULT get_image_base(DataAccess *self, const void *name, uint64_t *address)
 {
     (void)name;
-    *address = self->process->runtime_address;
+    *address = self->target->runtime_address;
     return S_OK;
 }
 
@@ -58,8 +58,8 @@ static HRESULT read_bytes(DataAccess *self, uint64_t address, uint8_t *bytes, ui
                           uint32_t *count)
 {
     size_t done = 0;
-    HRESULT result = COM_CALL(ICorDebugProcess, ReadMemory, self->process->controller, address,
-                              size, bytes, &done);
+    HRESULT result = COM_CALL(ICorDebugProcess, ReadMemory, self->target->controller, address, size,
+                              bytes, &done);
     *count = (uint32_t)done;
     return result;
 }
@@ -86,9 +86,9 @@ static ComMethod *const target_methods[] = {
     [SLOT_Request] = (ComMethod *)refuse,
 };
 
-static void data_access_init(DataAccess *access, ClrProcess *process)
+static void data_access_init(DataAccess *access, Target *target)
 {
-    *access = (DataAccess){target_methods, process, NULL, process->epoch};
+    *access = (DataAccess){target_methods, target, NULL, target->epoch};
     HRESULT(*create)
     (const Guid *, DataAccess *, ISOSDacInterface **) =
         debugging_library_symbol("CLRDataCreateInstance");
@@ -101,15 +101,15 @@ void data_access_deinit(DataAccess *access)
     com_release(access->reader);
 }
 
-ISOSDacInterface *process_data(ClrProcess *process)
+ISOSDacInterface *process_data(Target *target)
 {
-    DataAccess *access = &process->data;
+    DataAccess *access = &target->data;
     if (!access->methods)
-        data_access_init(access, process);
-    if (access->epoch != process->epoch) {
+        data_access_init(access, target);
+    if (access->epoch != target->epoch) {
         COM_LOCAL IXCLRDataProcess *cache = COM_QUERY(IXCLRDataProcess, access->reader);
         COM_CALL(IXCLRDataProcess, Flush, cache);
-        access->epoch = process->epoch;
+        access->epoch = target->epoch;
     }
     return access->reader;
 }

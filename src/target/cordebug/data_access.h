@@ -3,12 +3,12 @@
 #pragma once
 
 #include "target/cordebug/com.h"
-#include "target/cordebug/handles.h"
+#include "target/handles.h"
 
 /* It is also the COM object through which the library reads. A zeroed one can be released. */
 typedef struct DataAccess {
     ComMethod *const *methods;
-    ClrProcess *process;
+    Target *target;
     ISOSDacInterface *reader;
     unsigned epoch; /* Of the process, when the library last forgot what it had read. */
 } DataAccess;
@@ -16,4 +16,4 @@ typedef struct DataAccess {
 void data_access_deinit(DataAccess *access);
 
 /* Lends the interface, which is made on first use; or gives null. */
-ISOSDacInterface *process_data(ClrProcess *process);
+ISOSDacInterface *process_data(Target *target);

@@ -1,10 +1,10 @@
 /* Leaving a process to run on alone, at a moment when that is safe. */
-#include "target/cordebug/call.h"
+#include "target/call.h"
 #include "target/cordebug/callbacks.h"
-#include "target/cordebug/lifetime.h"
 #include "target/cordebug/process_private.h"
 #include "target/launch/debugger_pipes.h"
 #include "target/launch/scheduling.h"
+#include "target/lifetime.h"
 
 enum {
     QUIET_MILLISECONDS = 10,      /* So long without an event, no thread is about to report one. */
@@ -16,25 +16,25 @@ enum {
  * it to single-step, and points it back at the trap (DebuggerPatchSkip, in its controller.cpp).
  * Another thread's event can stop the thread in between. A detach then deletes the record of the
  * way back, so the thread runs off the end of the copy, and the program crashes. */
-static bool is_passing_breakpoint(ClrProcess *process, ICorDebugThread *thread)
+static bool is_passing_breakpoint(Target *target, ICorDebugThread *thread)
 {
-    ClrThreadId id = 0;
+    ThreadId id = 0;
     ThreadContext context;
-    thread_context_init(&context, clr_process_architecture(process), false);
+    thread_context_init(&context, target_architecture(target), false);
     return COM_SUCCEEDS(ICorDebugThread, GetID, thread, &id) &&
-           COM_SUCCEEDS(ICorDebugProcess, GetThreadContext, process->controller, id, context.size,
+           COM_SUCCEEDS(ICorDebugProcess, GetThreadContext, target->controller, id, context.size,
                         context.bytes) &&
            thread_context_is_single_stepping(&context);
 }
 
-static bool has_thread_passing_breakpoint(ClrProcess *process)
+static bool has_thread_passing_breakpoint(Target *target)
 {
     COM_LOCAL ICorDebugThreadEnum *threads = NULL;
-    COM_CALL(ICorDebugController, EnumerateThreads, process->controller, &threads);
+    COM_CALL(ICorDebugController, EnumerateThreads, target->controller, &threads);
     bool is_found = false;
     for (ICorDebugThread *thread; !is_found && COM_NEXT(ICorDebugThreadEnum, threads, &thread);
          com_release(thread))
-        is_found = is_passing_breakpoint(process, thread);
+        is_found = is_passing_breakpoint(target, thread);
     return is_found;
 }
 
@@ -42,12 +42,12 @@ static bool has_thread_passing_breakpoint(ClrProcess *process)
  * for a lock, which is taken while the process is stopped. If we detach meanwhile, the thread still
  * reports its event and stops the process, and nobody lets that continue. So we turn off the events
  * that can be turned off, and then let the waiting threads report theirs. */
-static void turn_off_events(ClrProcess *process)
+static void turn_off_events(Target *target)
 {
-    COM_LOCAL ICorDebugProcess8 *settings = COM_QUERY(ICorDebugProcess8, process->controller);
+    COM_LOCAL ICorDebugProcess8 *settings = COM_QUERY(ICorDebugProcess8, target->controller);
     COM_CALL(ICorDebugProcess8, EnableExceptionCallbacksOutsideOfMyCode, settings, false);
-    COM_CALL(ICorDebugProcess, EnableLogMessages, process->controller, false);
-    VECTOR_EACH (each, &process->modules) {
+    COM_CALL(ICorDebugProcess, EnableLogMessages, target->controller, false);
+    VECTOR_EACH (each, &target->modules) {
         COM_LOCAL ICorDebugModule2 *module = COM_QUERY(ICorDebugModule2, *each);
         COM_CALL(ICorDebugModule2, SetJMCStatus, module, false, 0, NULL);
     }
@@ -55,78 +55,78 @@ static void turn_off_events(ClrProcess *process)
 
 /* Lets the process run until its next event, and gives that event's kind; or none if the time runs
  * out or the runtime has gone. */
-static ClrEventKind run_to_event(ClrProcess *process, int milliseconds)
+static TargetEventKind run_to_event(Target *target, int milliseconds)
 {
-    clr_process_forget_stop(process);
-    while (process->halts)
-        clr_process_continue(process);
-    if (process->disconnected || !wait_for(callbacks_waitable(process->callbacks), milliseconds))
-        return CLR_EVENT_NONE;
-    ClrEventKind kind = clr_process_take_event(process).kind;
-    return process->disconnected || kind == CLR_EVENT_FAULT ? CLR_EVENT_NONE : kind;
+    target_forget_stop(target);
+    while (target->halts)
+        target_continue(target);
+    if (target->disconnected || !wait_for(callbacks_waitable(target->callbacks), milliseconds))
+        return TARGET_EVENT_NONE;
+    TargetEventKind kind = target_take_event(target).kind;
+    return target->disconnected || kind == TARGET_EVENT_FAULT ? TARGET_EVENT_NONE : kind;
 }
 
 /* Runs it until there has been no event for a while, in which each thread has had its turn. */
-static void run_until_quiet(ClrProcess *process, Deadline patience)
+static void run_until_quiet(Target *target, Deadline patience)
 {
     for (bool is_quiet = false; !is_quiet;) {
         CLEANUP(vector_deinit) ThreadTimes times = {0};
-        thread_times_read(process->id, &times);
+        thread_times_read(target->id, &times);
         do
-            is_quiet = !run_to_event(process, QUIET_MILLISECONDS);
-        while (is_quiet && !process->disconnected && deadline_remaining(patience) &&
-               process_has_starved_thread(process->id, &times));
+            is_quiet = !run_to_event(target, QUIET_MILLISECONDS);
+        while (is_quiet && !target->disconnected && deadline_remaining(patience) &&
+               process_has_starved_thread(target->id, &times));
         is_quiet |= !deadline_remaining(patience);
     }
 }
 
-static void run_until_call_ends(ClrProcess *process)
+static void run_until_call_ends(Target *target)
 {
-    ClrEventKind kind;
+    TargetEventKind kind;
     do
-        kind = run_to_event(process, WAIT_FOREVER);
-    while (kind && kind != CLR_EVENT_CALL_RETURNED && kind != CLR_EVENT_CALL_THREW);
+        kind = run_to_event(target, WAIT_FOREVER);
+    while (kind && kind != TARGET_EVENT_CALL_RETURNED && kind != TARGET_EVENT_CALL_THREW);
 }
 
 /* One event may be the first of several from its thread, as when an assembly is loaded. */
-static bool has_new_event(ClrProcess *process)
+static bool has_new_event(Target *target)
 {
-    return clr_process_has_more_events(process) || is_ready(callbacks_waitable(process->callbacks));
+    return target_has_more_events(target) || is_ready(callbacks_waitable(target->callbacks));
 }
 
 /* The process stands still at the start of each round. One that ends needs no detaching. */
-static bool detach_once_safe(ClrProcess *process, Error *error)
+static bool detach_once_safe(Target *target, Error *error)
 {
-    turn_off_events(process);
-    clr_call_release_others(process);
+    turn_off_events(target);
+    target_call_release_others(target);
     for (Deadline patience = deadline_in(PATIENCE_MILLISECONDS);;) {
-        run_until_quiet(process, patience);
-        if (process->disconnected || !clr_process_pause(process, error)) {
-            while (run_to_event(process, DYING_MILLISECONDS))
+        run_until_quiet(target, patience);
+        if (target->disconnected || !target_pause(target, error)) {
+            while (run_to_event(target, DYING_MILLISECONDS))
                 continue;
-            return process->disconnected;
+            return target->disconnected;
         }
-        if (has_thread_passing_breakpoint(process) ||
-            (has_new_event(process) && deadline_remaining(patience)))
+        if (has_thread_passing_breakpoint(target) ||
+            (has_new_event(target) && deadline_remaining(patience)))
             continue;
-        HRESULT result = COM_CALL(ICorDebugController, Detach, process->controller);
+        HRESULT result = COM_CALL(ICorDebugController, Detach, target->controller);
         if (result != CORDBG_E_DETACH_FAILED_OUTSTANDING_EVALS)
             return com_check(result, "detach", error);
-        run_until_call_ends(process);
+        run_until_call_ends(target);
         patience = deadline_in(PATIENCE_MILLISECONDS);
     }
 }
 
-bool clr_process_detach(ClrProcess *process, Error *error)
+bool target_detach(Target *target, Error *error)
 {
-    clr_process_forget_stop(process);
-    process->old_pipe = debugger_pipe_note(process->id);
-    if (!detach_once_safe(process, error)) {
-        stream_close(&process->old_pipe);
+    target_forget_stop(target);
+    target->old_pipe = debugger_pipe_note(target->id);
+    if (!detach_once_safe(target, error)) {
+        stream_close(&target->old_pipe);
         return false;
     }
-    process->disconnected = true;
-    while (is_ready(callbacks_waitable(process->callbacks)))
-        clr_process_take_event(process);
+    target->disconnected = true;
+    while (is_ready(callbacks_waitable(target->callbacks)))
+        target_take_event(target);
     return true;
 }

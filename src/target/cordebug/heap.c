@@ -1,17 +1,17 @@
-#include "target/cordebug/heap.h"
+#include "target/heap.h"
 
 #include "target/cordebug/heap_private.h"
 #include "target/cordebug/process_private.h"
-#include "target/cordebug/value.h"
+#include "target/value.h"
 
-unsigned clr_epoch(const ClrProcess *process)
+unsigned target_epoch(const Target *target)
 {
-    return process->epoch;
+    return target->epoch;
 }
 
 /* Types. A COR_TYPEID has two words, and is passed by value. The first is the method table. */
 
-uint64_t clr_type_method_table(ClrType *type)
+uint64_t target_type_method_table(TargetType *type)
 {
     uint64_t id[2] = {0};
     COM_LOCAL ICorDebugType2 *identified = COM_QUERY(ICorDebugType2, type);
@@ -19,7 +19,7 @@ uint64_t clr_type_method_table(ClrType *type)
 }
 
 /* Whether a method table is that of a generic type, or of an array of one, or cannot be read. */
-static bool may_be_generic(ClrProcess *process, uint64_t table)
+static bool may_be_generic(Target *target, uint64_t table)
 {
     enum {
         GENERICS_MASK = 0x30, /* Of the flags, which are the low half of the first word. */
@@ -29,33 +29,33 @@ static bool may_be_generic(ClrProcess *process, uint64_t table)
         ITEM_TYPE_OFFSET = 48,
     };
     uint64_t flags = 0;
-    while (table % POINTER_SIZE == 0 && clr_read_pointer(process, table, &flags)) {
+    while (table % POINTER_SIZE == 0 && target_read_pointer(target, table, &flags)) {
         if ((flags & CATEGORY_MASK) != CATEGORY_ARRAY)
             return !(flags >> HAS_ITEMS_BIT & 1) && flags & GENERICS_MASK;
-        if (!clr_read_pointer(process, table + ITEM_TYPE_OFFSET, &table))
+        if (!target_read_pointer(target, table + ITEM_TYPE_OFFSET, &table))
             break;
     }
     return true;
 }
 
 /* Before .NET 10, the debugging library crashes on a generic type that it made from a table. */
-ClrType *clr_type_of_method_table(ClrProcess *process, uint64_t table)
+TargetType *target_type_of_method_table(Target *target, uint64_t table)
 {
     enum {
         FIRST_TO_FIND_GENERICS = 10
     };
-    if (process->major_version < FIRST_TO_FIND_GENERICS && may_be_generic(process, table))
+    if (target->major_version < FIRST_TO_FIND_GENERICS && may_be_generic(target, table))
         return NULL;
-    COM_LOCAL ICorDebugProcess5 *heap = COM_QUERY(ICorDebugProcess5, process->controller);
+    COM_LOCAL ICorDebugProcess5 *heap = COM_QUERY(ICorDebugProcess5, target->controller);
     ICorDebugType *type = NULL;
     COM_CALL(ICorDebugProcess5, GetTypeForTypeID, heap, table, 0, &type);
-    return clr_type_method_table(hold(process, type)) == table ? type : NULL;
+    return target_type_method_table(hold(target, type)) == table ? type : NULL;
 }
 
-ClrType *clr_type_of_object(ClrProcess *process, uint64_t object)
+TargetType *target_type_of_object(Target *target, uint64_t object)
 {
-    COM_LOCAL ICorDebugObjectValue *found = heap_object(process, object);
-    return clr_value_content(value_adopt(process, COM_QUERY(ICorDebugValue, found))).type;
+    COM_LOCAL ICorDebugObjectValue *found = heap_object(target, object);
+    return target_value_content(value_adopt(target, COM_QUERY(ICorDebugValue, found))).type;
 }
 
 typedef struct COR_FIELD {
@@ -64,15 +64,15 @@ typedef struct COR_FIELD {
     uint32_t element;
 } COR_FIELD;
 
-void clr_field_offsets(ClrProcess *process, uint64_t table, uint32_t count,
-                       ClrFieldOffsets *offsets)
+void target_field_offsets(Target *target, uint64_t table, uint32_t count,
+                          TargetFieldOffsets *offsets)
 {
-    COM_LOCAL ICorDebugProcess5 *heap = COM_QUERY(ICorDebugProcess5, process->controller);
-    COR_FIELD *fields = ARENA_NEW(&process->stop_arena, COR_FIELD, count + 1);
+    COM_LOCAL ICorDebugProcess5 *heap = COM_QUERY(ICorDebugProcess5, target->controller);
+    COR_FIELD *fields = ARENA_NEW(&target->stop_arena, COR_FIELD, count + 1);
     uint32_t found = 0;
     if (COM_SUCCEEDS(ICorDebugProcess5, GetTypeFields, heap, table, 0, count, fields, &found))
         for (uint32_t i = 0; i < MINIMUM(count, found); i++)
-            VECTOR_PUSH(offsets, (ClrFieldOffset){fields[i].token, fields[i].offset});
+            VECTOR_PUSH(offsets, (TargetFieldOffset){fields[i].token, fields[i].offset});
 }
 
 typedef struct DacpMethodTableData {
@@ -87,41 +87,41 @@ typedef struct DacpDomainLocalModuleData {
     uint64_t domain, module_id, type_flags, dynamic_types, references, numbers;
 } DacpDomainLocalModuleData;
 
-static ClrInitialisation initialisation_from(uint32_t flags)
+static TargetInitialisation initialisation_from(uint32_t flags)
 {
     enum {
         INITIALISED = 1,
         FAILED = 2
     };
-    return flags & FAILED        ? CLR_INITIALISATION_FAILED
-           : flags & INITIALISED ? CLR_INITIALISATION_DONE
-                                 : CLR_INITIALISATION_PENDING;
+    return flags & FAILED        ? TARGET_INITIALISATION_FAILED
+           : flags & INITIALISED ? TARGET_INITIALISATION_DONE
+                                 : TARGET_INITIALISATION_PENDING;
 }
 
 /* .NET 8 keeps a byte of flags for each TypeDef row of a module. */
-static ClrInitialisation initialisation_in_module(ClrProcess *process, uint64_t table)
+static TargetInitialisation initialisation_in_module(Target *target, uint64_t table)
 {
     DacpMethodTableData type = {0};
     DacpDomainLocalModuleData statics = {0};
     CLEANUP(buffer_deinit) Buffer flags = {0};
     bool is_known =
-        COM_SUCCEEDS(ISOSDacInterface, GetMethodTableData, process_data(process), table, &type) &&
+        COM_SUCCEEDS(ISOSDacInterface, GetMethodTableData, process_data(target), table, &type) &&
         !type.has_dynamic_statics &&
-        COM_SUCCEEDS(ISOSDacInterface, GetDomainLocalModuleDataFromModule, process_data(process),
+        COM_SUCCEEDS(ISOSDacInterface, GetDomainLocalModuleDataFromModule, process_data(target),
                      type.module, &statics) &&
-        clr_read_memory(process, statics.type_flags + token_row(type.token) - 1, 1, &flags);
-    return is_known ? initialisation_from(flags.data[0]) : CLR_INITIALISATION_UNKNOWN;
+        target_read_memory(target, statics.type_flags + token_row(type.token) - 1, 1, &flags);
+    return is_known ? initialisation_from(flags.data[0]) : TARGET_INITIALISATION_UNKNOWN;
 }
 
-ClrInitialisation clr_type_initialisation(ClrProcess *process, uint64_t table)
+TargetInitialisation target_type_initialisation(Target *target, uint64_t table)
 {
-    COM_LOCAL ISOSDacInterface14 *data = COM_QUERY(ISOSDacInterface14, process_data(process));
+    COM_LOCAL ISOSDacInterface14 *data = COM_QUERY(ISOSDacInterface14, process_data(target));
     uint32_t flags = 0;
     if (!data)
-        return initialisation_in_module(process, table);
+        return initialisation_in_module(target, table);
     return COM_SUCCEEDS(ISOSDacInterface14, GetMethodTableInitializationFlags, data, table, &flags)
                ? initialisation_from(flags)
-               : CLR_INITIALISATION_UNKNOWN;
+               : TARGET_INITIALISATION_UNKNOWN;
 }
 
 /* Objects. The 32 bits before each hold a hash code, a thin lock or the index of a sync block. */
@@ -131,24 +131,24 @@ enum {
     HEADER_PAYLOAD = 0x03FFFFFF,
 };
 
-static uint32_t object_header(ClrProcess *process, uint64_t object)
+static uint32_t object_header(Target *target, uint64_t object)
 {
     uint64_t word = 0;
-    return clr_read_pointer(process, object - sizeof word, &word) ? (uint32_t)(word >> 32) : 0;
+    return target_read_pointer(target, object - sizeof word, &word) ? (uint32_t)(word >> 32) : 0;
 }
 
-uint32_t clr_hash_code(ClrProcess *process, uint64_t object)
+uint32_t target_hash_code(Target *target, uint64_t object)
 {
-    uint32_t header = object_header(process, object);
+    uint32_t header = object_header(target, object);
     return (header & HEADER_IS_HASH_CODE) == HEADER_IS_HASH_CODE ? header & HEADER_PAYLOAD : 0;
 }
 
-bool clr_lock_owner(ClrProcess *process, uint64_t object, ClrThreadId *owner)
+bool target_lock_owner(Target *target, uint64_t object, ThreadId *owner)
 {
     *owner = 0;
-    if (!(object_header(process, object) & HEADER_PAYLOAD) || clr_hash_code(process, object))
+    if (!(object_header(target, object) & HEADER_PAYLOAD) || target_hash_code(target, object))
         return true;
-    COM_LOCAL ICorDebugObjectValue *found = heap_object(process, object);
+    COM_LOCAL ICorDebugObjectValue *found = heap_object(target, object);
     COM_LOCAL ICorDebugHeapValue3 *monitor = COM_QUERY(ICorDebugHeapValue3, found);
     COM_LOCAL ICorDebugThread *thread = NULL;
     uint32_t depth = 0;
@@ -157,9 +157,9 @@ bool clr_lock_owner(ClrProcess *process, uint64_t object, ClrThreadId *owner)
            (!thread || COM_SUCCEEDS(ICorDebugThread, GetID, thread, owner));
 }
 
-bool clr_delegate_method(ClrProcess *process, uint64_t delegate, ClrModule **module, Token *method)
+bool target_delegate_method(Target *target, uint64_t delegate, TargetModule **module, Token *method)
 {
-    COM_LOCAL ICorDebugObjectValue *found = heap_object(process, delegate);
+    COM_LOCAL ICorDebugObjectValue *found = heap_object(target, delegate);
     COM_LOCAL ICorDebugDelegateObjectValue *object = COM_QUERY(ICorDebugDelegateObjectValue, found);
     COM_LOCAL ICorDebugFunction *function = NULL;
     COM_LOCAL ICorDebugModule *its_module = NULL;

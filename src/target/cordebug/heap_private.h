@@ -2,7 +2,7 @@
 #pragma once
 
 #include "target/cordebug/com.h"
-#include "target/cordebug/handles.h"
+#include "target/handles.h"
 
 /* Gives a reference to the object at an address; or null. */
-ICorDebugObjectValue *heap_object(ClrProcess *process, uint64_t address);
+ICorDebugObjectValue *heap_object(Target *target, uint64_t address);

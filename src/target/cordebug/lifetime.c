@@ -1,4 +1,4 @@
-#include "target/cordebug/lifetime.h"
+#include "target/lifetime.h"
 
 #include <errno.h>
 #include <stdlib.h>
@@ -17,155 +17,154 @@ enum {
     VERSION_OF_ASYNC_PREVIEW = 10,
 };
 
-ClrProcess *process_create(void)
+Target *process_create(void)
 {
-    ClrProcess *process = memory_allocate(1, sizeof *process);
-    *process = (ClrProcess){.executable = "", .epoch = 1};
-    return process;
+    Target *target = memory_allocate(1, sizeof *target);
+    *target = (Target){.executable = "", .epoch = 1};
+    return target;
 }
 
-static bool asks_for_runtime_async(ClrProcess *process)
+static bool asks_for_runtime_async(Target *target)
 {
-    const char *value = process_variable(&process->arena, process->id, "DOTNET_RuntimeAsync");
+    const char *value = process_variable(&target->arena, target->id, "DOTNET_RuntimeAsync");
     if (!value)
-        value = process_variable(&process->arena, process->id, "COMPlus_RuntimeAsync");
+        value = process_variable(&target->arena, target->id, "COMPlus_RuntimeAsync");
     return value && strtoul(value, NULL, 16);
 }
 
-static void note_version(ClrProcess *process)
+static void note_version(Target *target)
 {
-    COM_LOCAL ICorDebugProcess2 *versioned = COM_QUERY(ICorDebugProcess2, process->controller);
+    COM_LOCAL ICorDebugProcess2 *versioned = COM_QUERY(ICorDebugProcess2, target->controller);
     uint32_t version[4] = {0};
     if (COM_SUCCEEDS(ICorDebugProcess2, GetVersion, versioned, version))
-        watchdog_note_version(process->watchdog, version[0]);
-    process->major_version = version[0];
-    process->has_runtime_async =
-        version[0] == VERSION_OF_ASYNC_PREVIEW && asks_for_runtime_async(process);
-    if (process->has_runtime_async)
+        watchdog_note_version(target->watchdog, version[0]);
+    target->major_version = version[0];
+    target->has_runtime_async =
+        version[0] == VERSION_OF_ASYNC_PREVIEW && asks_for_runtime_async(target);
+    if (target->has_runtime_async)
         forgive_stray_reads();
 }
 
-bool process_connect(ClrProcess *process, ProcessId id, const Notices *notices, Error *error)
+bool process_connect(Target *target, ProcessId id, const Notices *notices, Error *error)
 {
-    const char *executable = process_executable(&process->arena, id);
-    process->id = id;
-    process->end = process_open_end(id);
-    process->executable = executable ? executable : "";
-    process->callbacks = callbacks_create(error);
-    if (process->callbacks)
-        process->watchdog =
-            watchdog_create(process_key(id), callbacks_channel(process->callbacks), error);
-    if (!process->watchdog ||
-        !debugging_library_open(id, &process->debugger, &process->runtime_address, notices,
-                                error) ||
-        !com_check(COM_CALL(ICorDebug, SetManagedHandler, process->debugger, process->callbacks),
+    const char *executable = process_executable(&target->arena, id);
+    target->id = id;
+    target->end = process_open_end(id);
+    target->executable = executable ? executable : "";
+    target->callbacks = callbacks_create(error);
+    if (target->callbacks)
+        target->watchdog =
+            watchdog_create(process_key(id), callbacks_channel(target->callbacks), error);
+    if (!target->watchdog ||
+        !debugging_library_open(id, &target->debugger, &target->runtime_address, notices, error) ||
+        !com_check(COM_CALL(ICorDebug, SetManagedHandler, target->debugger, target->callbacks),
                    "listen to the runtime", error) ||
-        !connect_through_links(process, error))
+        !connect_through_links(target, error))
         return false;
-    note_version(process);
+    note_version(target);
     return true;
 }
 
-ClrProcess *clr_process_catch(uint32_t id, const ClrStart *start, Error *error)
+Target *target_catch(uint32_t id, const TargetStart *start, Error *error)
 {
-    ClrProcess *process = process_create();
-    process->is_launched = start->is_launched;
-    process->enlarges_stacks = start->enlarges_stacks;
-    process->main_stack = start->main_stack;
+    Target *target = process_create();
+    target->is_launched = start->is_launched;
+    target->enlarges_stacks = start->enlarges_stacks;
+    target->main_stack = start->main_stack;
     if (start->image_log_folder)
-        process->image_log.folder = arena_string(&process->arena, span_of(start->image_log_folder));
-    if (process_connect(process, (ProcessId)id, NULL, error))
-        return process;
-    clr_process_destroy(process);
+        target->image_log.folder = arena_string(&target->arena, span_of(start->image_log_folder));
+    if (process_connect(target, (ProcessId)id, NULL, error))
+        return target;
+    target_destroy(target);
     return NULL;
 }
 
-bool clr_process_was_launched(const ClrProcess *process)
+bool target_was_launched(const Target *target)
 {
-    return process->is_launched;
+    return target->is_launched;
 }
 
-bool clr_process_is_alive(const ClrProcess *process)
+bool target_is_alive(const Target *target)
 {
-    return process_is_alive(process_key(process->id));
+    return process_is_alive(process_key(target->id));
 }
 
-bool clr_process_has_runtime_async(const ClrProcess *process)
+bool target_has_runtime_async(const Target *target)
 {
-    return process->has_runtime_async;
+    return target->has_runtime_async;
 }
 
-ClrThreadId clr_process_id(const ClrProcess *process)
+ThreadId target_process_id(const Target *target)
 {
-    return (ClrThreadId)process->id;
+    return (ThreadId)target->id;
 }
 
-const char *clr_process_executable(const ClrProcess *process)
+const char *target_executable(const Target *target)
 {
-    return process->executable;
+    return target->executable;
 }
 
-const char *clr_process_executable_link(const ClrProcess *process, Arena *arena)
+const char *target_executable_link(const Target *target, Arena *arena)
 {
-    return process_executable_link(arena, process->id);
+    return process_executable_link(arena, target->id);
 }
 
-const char *clr_process_variable(const ClrProcess *process, Arena *arena, const char *name)
+const char *target_environment_variable(const Target *target, Arena *arena, const char *name)
 {
-    return process_variable(arena, process->id, name);
+    return process_variable(arena, target->id, name);
 }
 
 /* Signals. */
 
-bool clr_process_signal(ClrProcess *process, int number, Error *error)
+bool target_signal(Target *target, int number, Error *error)
 {
-    if (process->disconnected)
+    if (target->disconnected)
         return FAIL(error, "no process is being debugged");
-    return process_send_signal(process->id, number) ||
+    return process_send_signal(target->id, number) ||
            FAIL(error, "cannot send signal %d: %s", number, strerror(errno));
 }
 
-void clr_process_terminate(ClrProcess *process)
+void target_terminate(Target *target)
 {
-    process->is_terminating = true;
-    if (!process->disconnected)
-        process_terminate(process_key(process->id));
+    target->is_terminating = true;
+    if (!target->disconnected)
+        process_terminate(process_key(target->id));
 }
 
-bool clr_process_is_terminating(const ClrProcess *process)
+bool target_is_terminating(const Target *target)
 {
-    return process->is_terminating;
+    return target->is_terminating;
 }
 
 /* Ending. */
 
-void clr_process_end(ClrProcess *process)
+void target_end(Target *target)
 {
-    stream_close(&process->agent);
-    while (process->controller && !process->disconnected &&
-           wait_for(callbacks_waitable(process->callbacks), DISCONNECT_MILLISECONDS))
-        clr_process_take_event(process);
-    process->disconnected = true;
+    stream_close(&target->agent);
+    while (target->controller && !target->disconnected &&
+           wait_for(callbacks_waitable(target->callbacks), DISCONNECT_MILLISECONDS))
+        target_take_event(target);
+    target->disconnected = true;
 }
 
-void clr_process_destroy(ClrProcess *process)
+void target_destroy(Target *target)
 {
-    clr_process_end(process);
-    clr_process_forget_stop(process);
-    com_pool_deinit(&process->modules);
-    data_access_deinit(&process->data);
-    stream_close(&process->end);
-    image_log_deinit(&process->image_log);
-    com_release(process->evaluation);
-    com_release(process->controller);
-    COM_CALL(ICorDebug, Terminate, process->debugger);
-    com_release(process->debugger);
-    watchdog_destroy(process->watchdog);
-    debugger_pipe_await_removal(&process->old_pipe);
-    callbacks_release(process->callbacks);
-    vector_deinit(&process->handles);
-    buffer_deinit(&process->text);
-    arena_deinit(&process->stop_arena);
-    arena_deinit(&process->arena);
-    free(process);
+    target_end(target);
+    target_forget_stop(target);
+    com_pool_deinit(&target->modules);
+    data_access_deinit(&target->data);
+    stream_close(&target->end);
+    image_log_deinit(&target->image_log);
+    com_release(target->evaluation);
+    com_release(target->controller);
+    COM_CALL(ICorDebug, Terminate, target->debugger);
+    com_release(target->debugger);
+    watchdog_destroy(target->watchdog);
+    debugger_pipe_await_removal(&target->old_pipe);
+    callbacks_release(target->callbacks);
+    vector_deinit(&target->handles);
+    buffer_deinit(&target->text);
+    arena_deinit(&target->stop_arena);
+    arena_deinit(&target->arena);
+    free(target);
 }

@@ -1,4 +1,4 @@
-#include "target/cordebug/memory.h"
+#include "target/memory.h"
 
 #include "target/cordebug/process_private.h"
 #include "target/launch/memory_regions.h"
@@ -7,29 +7,29 @@ enum {
     MEMORY_PAGE_SIZE = 4096
 };
 
-bool clr_read_memory(ClrProcess *process, uint64_t address, uint32_t size, Buffer *bytes)
+bool target_read_memory(Target *target, uint64_t address, uint32_t size, Buffer *bytes)
 {
     size_t read = 0;
-    COM_CALL(ICorDebugProcess, ReadMemory, process->controller, address, size,
+    COM_CALL(ICorDebugProcess, ReadMemory, target->controller, address, size,
              buffer_extend(bytes, size), &read);
     if (read != size)
         bytes->size -= size;
     return read == size;
 }
 
-void clr_read_readable(ClrProcess *process, uint64_t address, uint32_t size, Buffer *bytes)
+void target_read_readable(Target *target, uint64_t address, uint32_t size, Buffer *bytes)
 {
     for (uint32_t piece; size; address += piece, size -= piece) {
         piece = MINIMUM(size, MEMORY_PAGE_SIZE - (uint32_t)(address % MEMORY_PAGE_SIZE));
-        if (!clr_read_memory(process, address, piece, bytes))
+        if (!target_read_memory(target, address, piece, bytes))
             return;
     }
 }
 
-bool clr_read_pointer(ClrProcess *process, uint64_t address, uint64_t *pointer)
+bool target_read_pointer(Target *target, uint64_t address, uint64_t *pointer)
 {
     CLEANUP(buffer_deinit) Buffer bytes = {0};
-    bool is_read = clr_read_memory(process, address, sizeof *pointer, &bytes);
+    bool is_read = target_read_memory(target, address, sizeof *pointer, &bytes);
     *pointer = load_little_endian(buffer_span(&bytes));
     return is_read;
 }
@@ -40,10 +40,10 @@ static bool continues(const Mapping *last, const Mapping *next)
            next->range.start == last->range.start + last->range.size;
 }
 
-void clr_list_mappings(const ClrProcess *process, Arena *arena, Mappings *mappings)
+void target_list_mappings(const Target *target, Arena *arena, Mappings *mappings)
 {
     CLEANUP(vector_deinit) MemoryRegions regions = {0};
-    process_list_regions(arena, process->id, &regions);
+    process_list_regions(arena, target->id, &regions);
     VECTOR_EACH (region, &regions) {
         Mapping next = {{region->start, region->size}, region->name, region->is_executable};
         if (mappings->count && continues(VECTOR_LAST(mappings), &next)) {
@@ -55,12 +55,12 @@ void clr_list_mappings(const ClrProcess *process, Arena *arena, Mappings *mappin
     }
 }
 
-bool clr_mapping_is_native(ClrProcess *process, const Mapping *mapping)
+bool target_mapping_is_native(Target *target, const Mapping *mapping)
 {
     const Span magic = SPAN("\x7F"
                             "ELF");
     CLEANUP(buffer_deinit) Buffer start = {0};
     return mapping->has_code &&
-           clr_read_memory(process, mapping->range.start, (uint32_t)magic.size, &start) &&
+           target_read_memory(target, mapping->range.start, (uint32_t)magic.size, &start) &&
            span_equal(buffer_span(&start), magic);
 }

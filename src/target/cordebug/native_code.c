@@ -1,4 +1,4 @@
-#include "target/cordebug/native_code.h"
+#include "target/native_code.h"
 
 #include "target/cordebug/process_private.h"
 
@@ -23,7 +23,7 @@ static void read_map(ICorDebugCode *compiled, NativeMap *map)
 }
 
 /* `compiled` may be null. */
-static bool read_code(ClrProcess *process, ICorDebugCode *compiled, NativeCode *code, Error *error)
+static bool read_code(Target *target, ICorDebugCode *compiled, NativeCode *code, Error *error)
 {
     *code = (NativeCode){0};
     uint32_t size = 0;
@@ -31,11 +31,11 @@ static bool read_code(ClrProcess *process, ICorDebugCode *compiled, NativeCode *
         !COM_SUCCEEDS(ICorDebugCode, GetSize, compiled, &size))
         return FAIL(error, "the method has no machine code yet");
     read_map(compiled, &code->map);
-    return clr_read_memory(process, code->address, size, &code->bytes) ||
+    return target_read_memory(target, code->address, size, &code->bytes) ||
            FAIL(error, "cannot read the method's machine code");
 }
 
-ICorDebugCode *frame_machine_code(const ClrFrame *frame)
+ICorDebugCode *frame_machine_code(const TargetFrame *frame)
 {
     COM_LOCAL ICorDebugNativeFrame *native_frame =
         COM_QUERY(ICorDebugNativeFrame, frame_object(frame));
@@ -44,7 +44,7 @@ ICorDebugCode *frame_machine_code(const ClrFrame *frame)
     return compiled;
 }
 
-ICorDebugCode *method_machine_code(ClrModule *module, Token method)
+ICorDebugCode *method_machine_code(TargetModule *module, Token method)
 {
     COM_LOCAL ICorDebugFunction *function = NULL;
     ICorDebugCode *compiled = NULL;
@@ -53,7 +53,7 @@ ICorDebugCode *method_machine_code(ClrModule *module, Token method)
     return compiled;
 }
 
-uint64_t clr_frame_code_address(const ClrFrame *frame)
+uint64_t target_frame_code_address(const TargetFrame *frame)
 {
     COM_LOCAL ICorDebugCode *compiled = frame_machine_code(frame);
     uint64_t address = 0;
@@ -61,25 +61,25 @@ uint64_t clr_frame_code_address(const ClrFrame *frame)
     return address;
 }
 
-bool clr_frame_native_code(const ClrFrame *frame, NativeCode *code, Error *error)
+bool target_frame_native_code(const TargetFrame *frame, NativeCode *code, Error *error)
 {
     COM_LOCAL ICorDebugCode *compiled = frame_machine_code(frame);
-    return read_code(frame->process, compiled, code, error);
+    return read_code(frame->target, compiled, code, error);
 }
 
-bool clr_frame_native_offset(const ClrFrame *frame, uint32_t *offset)
+bool target_frame_native_offset(const TargetFrame *frame, uint32_t *offset)
 {
     COM_LOCAL ICorDebugNativeFrame *native_frame =
         COM_QUERY(ICorDebugNativeFrame, frame_object(frame));
     return COM_SUCCEEDS(ICorDebugNativeFrame, GetIP, native_frame, offset);
 }
 
-bool clr_frame_offset_before(const ClrFrame *frame, uint32_t *il_offset)
+bool target_frame_offset_before(const TargetFrame *frame, uint32_t *il_offset)
 {
     COM_LOCAL ICorDebugCode *compiled = frame_machine_code(frame);
     CLEANUP(vector_deinit) NativeMap map = {0};
     uint32_t next = 0;
-    if (clr_frame_native_offset(frame, &next))
+    if (target_frame_native_offset(frame, &next))
         read_map(compiled, &map);
     VECTOR_EACH (range, &map)
         if (range->start < next && next <= range->end && native_is_il_offset(range->il_offset)) {
@@ -89,7 +89,7 @@ bool clr_frame_offset_before(const ClrFrame *frame, uint32_t *il_offset)
     return false;
 }
 
-uint32_t clr_frame_stop_after(const ClrFrame *frame, uint32_t il_offset)
+uint32_t target_frame_stop_after(const TargetFrame *frame, uint32_t il_offset)
 {
     COM_LOCAL ICorDebugCode *compiled = frame_machine_code(frame);
     CLEANUP(vector_deinit) NativeMap map = {0};
@@ -97,11 +97,11 @@ uint32_t clr_frame_stop_after(const ClrFrame *frame, uint32_t il_offset)
     return native_map_stop_after(&map, il_offset);
 }
 
-bool clr_method_native_code(ClrProcess *process, ClrModule *module, Token method, NativeCode *code,
-                            Error *error)
+bool target_method_native_code(Target *target, TargetModule *module, Token method, NativeCode *code,
+                               Error *error)
 {
     COM_LOCAL ICorDebugCode *compiled = method_machine_code(module, method);
-    return read_code(process, compiled, code, error);
+    return read_code(target, compiled, code, error);
 }
 
 void native_code_deinit(NativeCode *code)

@@ -6,111 +6,111 @@
 #include "os/stream.h"
 #include "target/cordebug/callbacks.h"
 
-Abilities clr_process_abilities(const ClrProcess *process)
+Abilities target_abilities(const Target *target)
 {
-    return process->has_fault ? (Abilities){.limitation = "the runtime no longer answers"}
-                              : (Abilities){.set = ALL_ABILITIES};
+    return target->has_fault ? (Abilities){.limitation = "the runtime no longer answers"}
+                             : (Abilities){.set = ALL_ABILITIES};
 }
 
-void clr_process_list_sources(const ClrProcess *process, WaitList *sources)
+void target_list_sources(const Target *target, WaitList *sources)
 {
-    wait_list_add(sources, callbacks_waitable(process->callbacks));
-    wait_list_add(sources, stream_waitable(process->end));
+    wait_list_add(sources, callbacks_waitable(target->callbacks));
+    wait_list_add(sources, stream_waitable(target->end));
 }
 
-static ClrEvent take_callback(ClrProcess *process)
+static TargetEvent take_callback(Target *target)
 {
-    ClrEvent event;
-    if (!channel_receive(callbacks_channel(process->callbacks), &event, sizeof event))
-        event = (ClrEvent){.kind = CLR_EVENT_DISCONNECTED};
-    process->halts += clr_event_halts(&event);
-    buffer_add(&process->text, event.text);
+    TargetEvent event;
+    if (!channel_receive(callbacks_channel(target->callbacks), &event, sizeof event))
+        event = (TargetEvent){.kind = TARGET_EVENT_DISCONNECTED};
+    target->halts += target_event_halts(&event);
+    buffer_add(&target->text, event.text);
     free((void *)event.text.data);
-    com_pool_add(event.kind == CLR_EVENT_MODULE_LOADED ? &process->modules : &process->stop,
+    com_pool_add(event.kind == TARGET_EVENT_MODULE_LOADED ? &target->modules : &target->stop,
                  event.subject);
-    if (event.kind == CLR_EVENT_MODULE_LOADED) {
-        image_log_open(&process->image_log, process->id);
-        main_stack_settle(process);
+    if (event.kind == TARGET_EVENT_MODULE_LOADED) {
+        image_log_open(&target->image_log, target->id);
+        main_stack_settle(target);
     }
-    process->has_fault |= event.kind == CLR_EVENT_FAULT;
-    process->disconnected |= event.kind == CLR_EVENT_DISCONNECTED;
-    if (event.kind == CLR_EVENT_DISCONNECTED)
-        event.kind = CLR_EVENT_EXITED;
+    target->has_fault |= event.kind == TARGET_EVENT_FAULT;
+    target->disconnected |= event.kind == TARGET_EVENT_DISCONNECTED;
+    if (event.kind == TARGET_EVENT_DISCONNECTED)
+        event.kind = TARGET_EVENT_EXITED;
     return event;
 }
 
 /* The library is slower to notice the process's end than we are. */
-ClrEvent clr_process_take_event(ClrProcess *process)
+TargetEvent target_take_event(Target *target)
 {
-    process->text.size = 0;
-    ClrEvent event = {0};
-    if (is_ready(callbacks_waitable(process->callbacks)))
-        event = take_callback(process);
-    else if (is_ready(stream_waitable(process->end)))
-        event.kind = CLR_EVENT_EXITED;
-    event.text = buffer_span(&process->text);
+    target->text.size = 0;
+    TargetEvent event = {0};
+    if (is_ready(callbacks_waitable(target->callbacks)))
+        event = take_callback(target);
+    else if (is_ready(stream_waitable(target->end)))
+        event.kind = TARGET_EVENT_EXITED;
+    event.text = buffer_span(&target->text);
     return event;
 }
 
-bool clr_process_pause(ClrProcess *process, Error *error)
+bool target_pause(Target *target, Error *error)
 {
-    process_resume(process->id); /* Suspended by a signal, it could not answer. */
-    HRESULT result = COM_CALL(ICorDebugController, Stop, process->controller, 0);
-    process->halts += result >= 0;
+    process_resume(target->id); /* Suspended by a signal, it could not answer. */
+    HRESULT result = COM_CALL(ICorDebugController, Stop, target->controller, 0);
+    target->halts += result >= 0;
     return com_check(result, "pause the program", error);
 }
 
 /* This fails only if the process has died, which is reported by itself. */
-void clr_process_continue(ClrProcess *process)
+void target_continue(Target *target)
 {
-    process->epoch++;
-    process->halts -= process->halts > 0;
-    if (!process->disconnected)
-        COM_CALL(ICorDebugController, Continue, process->controller, false);
+    target->epoch++;
+    target->halts -= target->halts > 0;
+    if (!target->disconnected)
+        COM_CALL(ICorDebugController, Continue, target->controller, false);
 }
 
-bool clr_process_has_more_events(ClrProcess *process)
+bool target_has_more_events(Target *target)
 {
     BOOL queued = false;
-    COM_CALL(ICorDebugController, HasQueuedCallbacks, process->controller, NULL, &queued);
+    COM_CALL(ICorDebugController, HasQueuedCallbacks, target->controller, NULL, &queued);
     return queued;
 }
 
-void clr_process_forget_stop(ClrProcess *process)
+void target_forget_stop(Target *target)
 {
-    while (process->handles.count) {
-        COM_LOCAL ICorDebugHandleValue *handle = process->handles.items[--process->handles.count];
+    while (target->handles.count) {
+        COM_LOCAL ICorDebugHandleValue *handle = target->handles.items[--target->handles.count];
         COM_CALL(ICorDebugHandleValue, Dispose, handle);
     }
-    com_pool_deinit(&process->stop);
-    arena_deinit(&process->stop_arena);
+    com_pool_deinit(&target->stop);
+    arena_deinit(&target->stop_arena);
 }
 
-void clr_process_choose_events(ClrProcess *process, bool all_exceptions)
+void target_choose_events(Target *target, bool all_exceptions)
 {
-    if (process->has_chosen_events && process->reports_all_exceptions == all_exceptions)
+    if (target->has_chosen_events && target->reports_all_exceptions == all_exceptions)
         return;
-    process->has_chosen_events = true;
-    process->reports_all_exceptions = all_exceptions;
-    COM_LOCAL ICorDebugProcess8 *settings = COM_QUERY(ICorDebugProcess8, process->controller);
+    target->has_chosen_events = true;
+    target->reports_all_exceptions = all_exceptions;
+    COM_LOCAL ICorDebugProcess8 *settings = COM_QUERY(ICorDebugProcess8, target->controller);
     COM_CALL(ICorDebugProcess8, EnableExceptionCallbacksOutsideOfMyCode, settings, all_exceptions);
-    COM_CALL(ICorDebugProcess, EnableLogMessages, process->controller, true);
+    COM_CALL(ICorDebugProcess, EnableLogMessages, target->controller, true);
 }
 
-void hold_handle(ClrProcess *process, ICorDebugHandleValue *handle)
+void hold_handle(Target *target, ICorDebugHandleValue *handle)
 {
     if (handle)
-        VECTOR_PUSH(&process->handles, handle);
+        VECTOR_PUSH(&target->handles, handle);
 }
 
-ICorDebugThread *process_thread(ClrProcess *process, ClrThreadId id)
+ICorDebugThread *process_thread(Target *target, ThreadId id)
 {
     ICorDebugThread *thread = NULL;
-    COM_CALL(ICorDebugProcess, GetThread, process->controller, id, &thread);
-    return hold(process, thread);
+    COM_CALL(ICorDebugProcess, GetThread, target->controller, id, &thread);
+    return hold(target, thread);
 }
 
-Span clr_process_image_verdict(ClrProcess *process, const char *path)
+Span target_image_verdict(Target *target, const char *path)
 {
-    return image_log_verdict(&process->image_log, path);
+    return image_log_verdict(&target->image_log, path);
 }

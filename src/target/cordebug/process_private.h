@@ -4,14 +4,15 @@
 #include "os/stream.h"
 #include "target/cordebug/com.h"
 #include "target/cordebug/data_access.h"
-#include "target/cordebug/memory.h"
-#include "target/cordebug/process.h"
-#include "target/cordebug/registers.h"
-#include "target/cordebug/stack_size.h"
 #include "target/cordebug/watchdog.h"
 #include "target/launch/image_log.h"
+#include "target/launch/stack_limit.h"
+#include "target/memory.h"
+#include "target/process.h"
+#include "target/registers.h"
+#include "target/stack_size.h"
 
-struct ClrProcess {
+struct Target {
     ProcessId id;
     const char *executable;
     Stream end; /* See process_open_end. */
@@ -52,29 +53,31 @@ struct ClrProcess {
 };
 
 /* Takes over a reference, which may be null, and keeps it until the stop is forgotten. */
-static inline void *hold(ClrProcess *process, void *object)
+static inline void *hold(Target *target, void *object)
 {
-    return com_pool_add(&process->stop, object);
+    return com_pool_add(&target->stop, object);
 }
 
 /* Held until the stop is forgotten; or null. */
-ICorDebugThread *process_thread(ClrProcess *process, ClrThreadId id);
+ICorDebugThread *process_thread(Target *target, ThreadId id);
 
 /* Reads the agent's library, if that has not been done. Call it before taking another user, to whom
  * ilk's own folder may be closed. */
-void agent_read_library(ClrProcess *process);
+void agent_read_library(Target *target);
 
 /* Takes over a reference, which may be null. The handle is disposed of with the stop. */
-void hold_handle(ClrProcess *process, ICorDebugHandleValue *handle);
+void hold_handle(Target *target, ICorDebugHandleValue *handle);
+
+/* See MainStack. The process must stand still. */
+void main_stack_settle(Target *target);
 
 /* These are for catching and attaching. The second connects the debugging library to the runtime
  * in a process that accepts a debugger. */
-ClrProcess *process_create(void);
-MUST_CHECK bool process_connect(ClrProcess *process, ProcessId id, const Notices *notices,
-                                Error *error);
+Target *process_create(void);
+MUST_CHECK bool process_connect(Target *target, ProcessId id, const Notices *notices, Error *error);
 
-struct ClrFrame {
-    ClrProcess *process;
+struct TargetFrame {
+    Target *target;
     struct Stack *stack;
     size_t index;
     uint64_t *homes; /* The addresses of its locals, once rewritten.c has sought them. */
@@ -83,25 +86,25 @@ struct ClrFrame {
 };
 
 /* Null if the frame has gone. */
-ICorDebugILFrame *frame_object(const ClrFrame *frame);
-ClrThreadId frame_thread(const ClrFrame *frame);
+ICorDebugILFrame *frame_object(const TargetFrame *frame);
+ThreadId frame_thread(const TargetFrame *frame);
 
 /* Fills in a prepared context with the registers as they are in a frame. */
-MUST_CHECK bool frame_context(const ClrFrame *frame, ThreadContext *context);
+MUST_CHECK bool frame_context(const TargetFrame *frame, ThreadContext *context);
 
 /* Gives a reference to the machine code that a frame runs; or null. */
-ICorDebugCode *frame_machine_code(const ClrFrame *frame);
+ICorDebugCode *frame_machine_code(const TargetFrame *frame);
 
 /* The same for any one version of a method's. */
-ICorDebugCode *method_machine_code(ClrModule *module, Token method);
+ICorDebugCode *method_machine_code(TargetModule *module, Token method);
 
-struct ClrValue {
-    ClrProcess *process;
+struct TargetValue {
+    Target *target;
 
     /* Gives a reference to the ICorDebugValue, from some of the fields below; or null. */
-    ICorDebugValue *(*fetch)(const ClrValue *value);
-    ClrValue *parent;
-    const ClrFrame *frame;
+    ICorDebugValue *(*fetch)(const TargetValue *value);
+    TargetValue *parent;
+    const TargetFrame *frame;
     union {
         ICorDebugThread *thread;
         ICorDebugModule *module;
@@ -114,17 +117,17 @@ struct ClrValue {
 
     unsigned epoch;
     ICorDebugValue *object;
-    ICorDebugValue *target; /* What it comes to, once references and boxes have been followed. */
+    ICorDebugValue *referent; /* What it comes to, once references and boxes have been followed. */
 };
 
-ClrValue *value_create(ClrValue recipe);
+TargetValue *value_create(TargetValue recipe);
 
 /* For an ICorDebugValue that stays valid while the process runs. Takes over the reference. */
-ClrValue *value_adopt(ClrProcess *process, ICorDebugValue *object);
+TargetValue *value_adopt(Target *target, ICorDebugValue *object);
 
 /* These give an ICorDebugValue that the value holds, or null. They accept null. */
-ICorDebugValue *value_object(ClrValue *value);
-ICorDebugValue *value_target(ClrValue *value);
+ICorDebugValue *value_object(TargetValue *value);
+ICorDebugValue *value_referent(TargetValue *value);
 
 /* The variable itself: a by-ref is followed, but a reference to an object is not. */
-ICorDebugValue *value_variable(ClrValue *value);
+ICorDebugValue *value_variable(TargetValue *value);

@@ -1,23 +1,23 @@
-#include "target/cordebug/registers.h"
+#include "target/registers.h"
 
 #include "target/cordebug/process_private.h"
 
 /* The debugging library is loaded into ilk, and debugs only processes of its own architecture. */
-const Architecture *clr_process_architecture(const ClrProcess *process)
+const Architecture *target_architecture(const Target *target)
 {
-    (void)process;
+    (void)target;
     return architecture_of_host();
 }
 
-const Architecture *clr_frame_architecture(const ClrFrame *frame)
+const Architecture *target_frame_architecture(const TargetFrame *frame)
 {
-    return clr_process_architecture(frame->process);
+    return target_architecture(frame->target);
 }
 
-bool clr_frame_registers(const ClrFrame *frame, bool is_calling, Registers *registers)
+bool target_frame_registers(const TargetFrame *frame, bool is_calling, Registers *registers)
 {
     ThreadContext context;
-    thread_context_init(&context, clr_frame_architecture(frame), true);
+    thread_context_init(&context, target_frame_architecture(frame), true);
     if (!frame_context(frame, &context))
         return false;
     thread_context_list_registers(&context, is_calling, registers);

@@ -1,15 +1,15 @@
-#include "target/cordebug/rewritten.h"
+#include "target/rewritten.h"
 
 #include "format/metadata/signature.h"
-#include "target/cordebug/native_code.h"
 #include "target/cordebug/process_private.h"
+#include "target/native_code.h"
 
 enum {
     ILCODE_REJIT_IL = 2,
     VLT_REGISTER_RELATIVE = 1,
 };
 
-uint32_t clr_frame_rewritten_size(const ClrFrame *frame)
+uint32_t target_frame_rewritten_size(const TargetFrame *frame)
 {
     COM_LOCAL ICorDebugILFrame4 *versioned = COM_QUERY(ICorDebugILFrame4, frame_object(frame));
     COM_LOCAL ICorDebugCode *code = NULL;
@@ -38,7 +38,7 @@ static uint64_t address_of_home(ICorDebugVariableHome *home, ICorDebugRegisterSe
 }
 
 /* In debuggable code each local has one home, on the stack. */
-static void find_homes(ClrFrame *frame, ICorDebugNativeFrame *native_frame)
+static void find_homes(TargetFrame *frame, ICorDebugNativeFrame *native_frame)
 {
     COM_LOCAL ICorDebugCode *code = frame_machine_code(frame);
     COM_LOCAL ICorDebugRegisterSet *registers = NULL;
@@ -47,7 +47,7 @@ static void find_homes(ClrFrame *frame, ICorDebugNativeFrame *native_frame)
     COM_LOCAL ICorDebugCode4 *described = COM_QUERY(ICorDebugCode4, code);
     COM_CALL(ICorDebugCode4, EnumerateVariableHomes, described, &homes);
     COM_CALL(ICorDebugEnum, GetCount, homes, &frame->home_count);
-    frame->homes = ARENA_NEW(&frame->process->stop_arena, uint64_t, frame->home_count);
+    frame->homes = ARENA_NEW(&frame->target->stop_arena, uint64_t, frame->home_count);
     for (ICorDebugVariableHome *home; COM_NEXT(ICorDebugVariableHomeEnum, homes, &home);
          com_release(home)) {
         uint32_t index = 0;
@@ -67,47 +67,47 @@ static ICorDebugValue *value_at(ICorDebugNativeFrame *native_frame, uint64_t add
                : NULL;
 }
 
-static bool read_words(ClrProcess *process, uint64_t address, uint64_t *words, uint32_t size)
+static bool read_words(Target *target, uint64_t address, uint64_t *words, uint32_t size)
 {
     size_t done = 0;
-    return COM_SUCCEEDS(ICorDebugProcess, ReadMemory, process->controller, address, size,
+    return COM_SUCCEEDS(ICorDebugProcess, ReadMemory, target->controller, address, size,
                         (uint8_t *)words, &done);
 }
 
-static bool write_words(ClrProcess *process, uint64_t address, const uint64_t *words, uint32_t size)
+static bool write_words(Target *target, uint64_t address, const uint64_t *words, uint32_t size)
 {
     size_t done = 0;
-    return COM_SUCCEEDS(ICorDebugProcess, WriteMemory, process->controller, address, size, words,
+    return COM_SUCCEEDS(ICorDebugProcess, WriteMemory, target->controller, address, size, words,
                         &done);
 }
 
 /* A signature can name only what the frame's module has a token for. So for a moment the struct is
  * made to look like a box: its type goes before it, and before that a reference to the two. */
-static ICorDebugValue *struct_at(ClrProcess *process, ICorDebugNativeFrame *native_frame,
+static ICorDebugValue *struct_at(Target *target, ICorDebugNativeFrame *native_frame,
                                  uint64_t address, ICorDebugType *type)
 {
     static const uint8_t object = ELEMENT_OBJECT;
     uint64_t type_id[2] = {0}, saved[2], start = address - sizeof saved;
     COM_LOCAL ICorDebugType2 *identified = COM_QUERY(ICorDebugType2, type);
     if (!COM_SUCCEEDS(ICorDebugType2, GetTypeID, identified, type_id) ||
-        !read_words(process, start, saved, sizeof saved) ||
-        !write_words(process, start, (uint64_t[]){address - sizeof(uint64_t), type_id[0]},
+        !read_words(target, start, saved, sizeof saved) ||
+        !write_words(target, start, (uint64_t[]){address - sizeof(uint64_t), type_id[0]},
                      sizeof saved))
         return NULL;
     COM_LOCAL ICorDebugValue *variable = value_at(native_frame, start, span_make(&object, 1));
     COM_LOCAL ICorDebugReferenceValue *reference = COM_QUERY(ICorDebugReferenceValue, variable);
-    COM_LOCAL ICorDebugValue *target = NULL;
+    COM_LOCAL ICorDebugValue *referent = NULL;
     COM_LOCAL ICorDebugObjectValue *content = NULL;
-    COM_CALL(ICorDebugReferenceValue, Dereference, reference, &target);
-    COM_LOCAL ICorDebugBoxValue *box = COM_QUERY(ICorDebugBoxValue, target);
+    COM_CALL(ICorDebugReferenceValue, Dereference, reference, &referent);
+    COM_LOCAL ICorDebugBoxValue *box = COM_QUERY(ICorDebugBoxValue, referent);
     COM_CALL(ICorDebugBoxValue, GetObject, box, &content);
-    write_words(process, start, saved, sizeof saved);
+    write_words(target, start, saved, sizeof saved);
     return COM_QUERY(ICorDebugValue, content);
 }
 
-static ICorDebugValue *fetch_local(const ClrValue *value)
+static ICorDebugValue *fetch_local(const TargetValue *value)
 {
-    ClrFrame *frame = (ClrFrame *)value->frame;
+    TargetFrame *frame = (TargetFrame *)value->frame;
     COM_LOCAL ICorDebugNativeFrame *native_frame =
         COM_QUERY(ICorDebugNativeFrame, frame_object(frame));
     if (!frame->homes)
@@ -115,41 +115,41 @@ static ICorDebugValue *fetch_local(const ClrValue *value)
     uint64_t home = value->index < frame->home_count ? frame->homes[value->index] : 0,
              address = home;
     if (home && value->type && span_at(value->signature, 0) == ELEMENT_BY_REF)
-        read_words(value->process, home, &address, sizeof address);
+        read_words(value->target, home, &address, sizeof address);
     ICorDebugValue *exact = address && value->type
-                                ? struct_at(value->process, native_frame, address, value->type)
+                                ? struct_at(value->target, native_frame, address, value->type)
                                 : NULL;
     return exact || !home ? exact : value_at(native_frame, home, value->signature);
 }
 
-ClrValue *clr_rewritten_local(const ClrFrame *frame, uint32_t index, Span signature,
-                              ClrType *value_type)
+TargetValue *target_rewritten_local(const TargetFrame *frame, uint32_t index, Span signature,
+                                    TargetType *value_type)
 {
-    return value_create((ClrValue){frame->process, fetch_local, .frame = frame, .type = value_type,
-                                   .index = index, .signature = signature});
+    return value_create((TargetValue){frame->target, fetch_local, .frame = frame,
+                                      .type = value_type, .index = index, .signature = signature});
 }
 
 /* Moving the thread. */
 
 /* Zero if no machine code starts there. */
-static uint64_t address_of_offset(const ClrFrame *frame, uint32_t offset)
+static uint64_t address_of_offset(const TargetFrame *frame, uint32_t offset)
 {
     CLEANUP(native_code_deinit) NativeCode code = {0};
     Error ignored;
     uint32_t first = UINT32_MAX;
-    if (clr_frame_native_code(frame, &code, &ignored))
+    if (target_frame_native_code(frame, &code, &ignored))
         VECTOR_EACH (range, &code.map)
             if (range->il_offset == offset)
                 first = MINIMUM(first, range->start);
     return first == UINT32_MAX ? 0 : code.address + first;
 }
 
-bool clr_rewritten_resume_at(const ClrFrame *frame, uint32_t offset, Error *error)
+bool target_rewritten_resume_at(const TargetFrame *frame, uint32_t offset, Error *error)
 {
     const char *action = "set the next statement";
-    ICorDebugProcess *process = frame->process->controller;
+    ICorDebugProcess *process = frame->target->controller;
     ThreadContext context;
-    thread_context_init(&context, clr_frame_architecture(frame), false);
+    thread_context_init(&context, target_frame_architecture(frame), false);
     ThreadContext unwound = context;
     uint64_t address = address_of_offset(frame, offset);
     if (!address || !frame_context(frame, &unwound))

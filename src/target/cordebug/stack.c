@@ -1,4 +1,4 @@
-#include "target/cordebug/stack.h"
+#include "target/stack.h"
 
 #include "target/cordebug/process_private.h"
 #include "target/launch/namespaces.h"
@@ -17,13 +17,13 @@ enum {
 
 typedef struct Walked {
     ICorDebugILFrame *frame;
-    ClrNativeCall native_call;
+    TargetNativeCall native_call;
 } Walked;
 
 /* A walk of one thread's stack, which goes only as far as is asked, since a deep one is slow. It
  * starts again when the process has run. */
 typedef struct Stack {
-    ClrThreadId thread;
+    ThreadId thread;
     unsigned epoch;
     uint64_t top; /* The innermost frame's address. A call that we left behind lies below it. */
     ICorDebugStackWalk *walk; /* Null at the end. */
@@ -31,27 +31,27 @@ typedef struct Stack {
     size_t count, capacity;
 } Stack;
 
-ClrThreadId clr_process_main_thread(const ClrProcess *process)
+ThreadId target_main_thread(const Target *target)
 {
-    return (ClrThreadId)process_inner_id(process->id);
+    return (ThreadId)process_inner_id(target->id);
 }
 
-static void start_walk(ClrProcess *process, Stack *stack)
+static void start_walk(Target *target, Stack *stack)
 {
     COM_LOCAL ICorDebugThread3 *walkable =
-        COM_QUERY(ICorDebugThread3, process_thread(process, stack->thread));
+        COM_QUERY(ICorDebugThread3, process_thread(target, stack->thread));
     stack->walk = NULL;
     COM_CALL(ICorDebugThread3, CreateStackWalk, walkable, &stack->walk);
-    hold(process, stack->walk);
-    stack->epoch = process->epoch;
+    hold(target, stack->walk);
+    stack->epoch = target->epoch;
     stack->count = 0;
 }
 
-static void add_frame(ClrProcess *process, Stack *stack, Walked frame)
+static void add_frame(Target *target, Stack *stack, Walked frame)
 {
     if (stack->count == stack->capacity) {
         stack->capacity = 2 * stack->capacity + 1;
-        Walked *frames = ARENA_NEW(&process->stop_arena, Walked, stack->capacity);
+        Walked *frames = ARENA_NEW(&target->stop_arena, Walked, stack->capacity);
         for (size_t i = 0; i < stack->count; i++)
             frames[i] = stack->frames[i];
         stack->frames = frames;
@@ -74,18 +74,18 @@ static bool read_context(ICorDebugStackWalk *walk, ThreadContext *context)
                         context->bytes);
 }
 
-static ClrNativeCall native_call_at(const ClrProcess *process, ICorDebugStackWalk *walk)
+static TargetNativeCall native_call_at(const Target *target, ICorDebugStackWalk *walk)
 {
     ThreadContext context;
-    thread_context_init(&context, clr_process_architecture(process), false);
+    thread_context_init(&context, target_architecture(target), false);
     bool is_known = read_context(walk, &context);
-    return (ClrNativeCall){true, is_known ? thread_context_instruction(&context) : 0};
+    return (TargetNativeCall){true, is_known ? thread_context_instruction(&context) : 0};
 }
 
 /* The walk stays on the last frame that it gave, because moving on is most of its cost. */
-static void walk_to_next_frame(ClrProcess *process, Stack *stack)
+static void walk_to_next_frame(Target *target, Stack *stack)
 {
-    ClrNativeCall native_call = {0};
+    TargetNativeCall native_call = {0};
     for (bool moves = stack->count; stack->walk; moves = true) {
         if (moves && COM_CALL(ICorDebugStackWalk, Next, stack->walk) != S_OK) {
             stack->walk = NULL;
@@ -94,35 +94,35 @@ static void walk_to_next_frame(ClrProcess *process, Stack *stack)
         COM_LOCAL ICorDebugFrame *frame = NULL;
         if (COM_CALL(ICorDebugStackWalk, GetFrame, stack->walk, &frame) == S_FALSE &&
             !native_call.is_made)
-            native_call = native_call_at(process, stack->walk);
-        ICorDebugILFrame *il_frame = hold(process, COM_QUERY(ICorDebugILFrame, frame));
+            native_call = native_call_at(target, stack->walk);
+        ICorDebugILFrame *il_frame = hold(target, COM_QUERY(ICorDebugILFrame, frame));
         if (il_frame && frame_address(COM_UPCAST(ICorDebugFrame, il_frame)) >= stack->top) {
             stack->top =
                 stack->top ? stack->top : frame_address(COM_UPCAST(ICorDebugFrame, il_frame));
-            add_frame(process, stack, (Walked){il_frame, native_call});
+            add_frame(target, stack, (Walked){il_frame, native_call});
             return;
         }
     }
 }
 
-ICorDebugILFrame *frame_object(const ClrFrame *frame)
+ICorDebugILFrame *frame_object(const TargetFrame *frame)
 {
     if (!frame)
         return NULL;
     Stack *stack = frame->stack;
-    if (stack->epoch != frame->process->epoch)
-        start_walk(frame->process, stack);
+    if (stack->epoch != frame->target->epoch)
+        start_walk(frame->target, stack);
     while (stack->walk && stack->count <= frame->index)
-        walk_to_next_frame(frame->process, stack);
+        walk_to_next_frame(frame->target, stack);
     return frame->index < stack->count ? stack->frames[frame->index].frame : NULL;
 }
 
-ClrThreadId frame_thread(const ClrFrame *frame)
+ThreadId frame_thread(const TargetFrame *frame)
 {
     return frame->stack->thread;
 }
 
-static bool describe_frame(ICorDebugILFrame *frame, ClrFrameInfo *info)
+static bool describe_frame(ICorDebugILFrame *frame, TargetFrameInfo *info)
 {
     COM_LOCAL ICorDebugFunction *function = NULL;
     COM_LOCAL ICorDebugModule *module = NULL;
@@ -138,14 +138,14 @@ static bool describe_frame(ICorDebugILFrame *frame, ClrFrameInfo *info)
     return true;
 }
 
-bool clr_thread_frame(ClrProcess *process, ClrThreadId thread, const ClrFrame *inner,
-                      ClrFrameInfo *info)
+bool target_thread_frame(Target *target, ThreadId thread, const TargetFrame *inner,
+                         TargetFrameInfo *info)
 {
-    ClrFrame *frame = ARENA_NEW(&process->stop_arena, ClrFrame, 1);
-    *frame = inner ? (ClrFrame){process, inner->stack, .index = inner->index + 1}
-                   : (ClrFrame){process, ARENA_NEW(&process->stop_arena, Stack, 1), .index = 0};
+    TargetFrame *frame = ARENA_NEW(&target->stop_arena, TargetFrame, 1);
+    *frame = inner ? (TargetFrame){target, inner->stack, .index = inner->index + 1}
+                   : (TargetFrame){target, ARENA_NEW(&target->stop_arena, Stack, 1), .index = 0};
     frame->stack->thread = thread;
-    *info = (ClrFrameInfo){.handle = frame};
+    *info = (TargetFrameInfo){.handle = frame};
     while (frame_object(frame) && !describe_frame(frame_object(frame), info))
         frame->index++;
     if (!frame_object(frame))
@@ -154,11 +154,11 @@ bool clr_thread_frame(ClrProcess *process, ClrThreadId thread, const ClrFrame *i
     return true;
 }
 
-bool frame_context(const ClrFrame *frame, ThreadContext *context)
+bool frame_context(const TargetFrame *frame, ThreadContext *context)
 {
     uint64_t wanted = frame_address(COM_UPCAST(ICorDebugFrame, frame_object(frame)));
     COM_LOCAL ICorDebugThread3 *walkable =
-        COM_QUERY(ICorDebugThread3, process_thread(frame->process, frame_thread(frame)));
+        COM_QUERY(ICorDebugThread3, process_thread(frame->target, frame_thread(frame)));
     COM_LOCAL ICorDebugStackWalk *walk = NULL;
     COM_CALL(ICorDebugThread3, CreateStackWalk, walkable, &walk);
     do {
@@ -170,7 +170,7 @@ bool frame_context(const ClrFrame *frame, ThreadContext *context)
     return false;
 }
 
-static uint64_t register_of(const ClrFrame *frame, unsigned number)
+static uint64_t register_of(const TargetFrame *frame, unsigned number)
 {
     COM_LOCAL ICorDebugNativeFrame *native_frame =
         COM_QUERY(ICorDebugNativeFrame, frame_object(frame));
@@ -183,7 +183,7 @@ static uint64_t register_of(const ClrFrame *frame, unsigned number)
 
 /* Below the caller's stack lies the return address; and then its frame pointer, to which that of
  * the callee points, unless the callee has no frame. */
-bool clr_frame_has_gap(const ClrFrame *callee, const ClrFrame *caller)
+bool target_frame_has_gap(const TargetFrame *callee, const TargetFrame *caller)
 {
     uint64_t top = register_of(caller, REGISTER_STACK_POINTER);
     return register_of(callee, REGISTER_FRAME_POINTER) != top - 2 * sizeof top &&
@@ -193,10 +193,10 @@ bool clr_frame_has_gap(const ClrFrame *callee, const ClrFrame *caller)
 /* A walk starts at managed code. That the thread has left it shows only in the internal frames
  * which the runtime keeps on the stack, the innermost first. The internal frame of a call to native
  * code lies within the frame that made the call. */
-bool clr_frame_is_in_native_call(const ClrFrame *innermost)
+bool target_frame_is_in_native_call(const TargetFrame *innermost)
 {
     COM_LOCAL ICorDebugThread3 *thread =
-        COM_QUERY(ICorDebugThread3, process_thread(innermost->process, frame_thread(innermost)));
+        COM_QUERY(ICorDebugThread3, process_thread(innermost->target, frame_thread(innermost)));
     ICorDebugInternalFrame2 *internal[MOST_INTERNAL_FRAMES] = {0};
     uint32_t count = 0, kind = 0;
     uint64_t address = 0;
@@ -210,41 +210,41 @@ bool clr_frame_is_in_native_call(const ClrFrame *innermost)
     return kind == STUBFRAME_M2U && address < register_of(innermost, REGISTER_FRAME_POINTER);
 }
 
-static ICorDebugValue *fetch_thread_object(const ClrValue *value)
+static ICorDebugValue *fetch_thread_object(const TargetValue *value)
 {
-    ICorDebugThread *thread = process_thread(value->process, (ClrThreadId)value->index);
+    ICorDebugThread *thread = process_thread(value->target, (ThreadId)value->index);
     ICorDebugValue *object = NULL;
     return COM_SUCCEEDS(ICorDebugThread, GetObject, thread, &object) ? object : NULL;
 }
 
-ClrValue *clr_thread_object(ClrProcess *process, ClrThreadId thread)
+TargetValue *target_thread_object(Target *target, ThreadId thread)
 {
-    return value_create((ClrValue){process, fetch_thread_object, .index = thread});
+    return value_create((TargetValue){target, fetch_thread_object, .index = thread});
 }
 
-static ICorDebugValue *fetch_exception(const ClrValue *value)
+static ICorDebugValue *fetch_exception(const TargetValue *value)
 {
-    ICorDebugThread *thread = process_thread(value->process, (ClrThreadId)value->index);
+    ICorDebugThread *thread = process_thread(value->target, (ThreadId)value->index);
     ICorDebugValue *object = NULL;
     return COM_SUCCEEDS(ICorDebugThread, GetCurrentException, thread, &object) ? object : NULL;
 }
 
-ClrValue *clr_thread_exception(ClrProcess *process, ClrThreadId thread)
+TargetValue *target_thread_exception(Target *target, ThreadId thread)
 {
-    return value_create((ClrValue){process, fetch_exception, .index = thread});
+    return value_create((TargetValue){target, fetch_exception, .index = thread});
 }
 
-void clr_frame_hide_variables(ClrFrame *frame)
+void target_frame_hide_variables(TargetFrame *frame)
 {
     frame->hides_variables = true;
 }
 
-static ICorDebugILFrame *frame_with_variables(const ClrFrame *frame)
+static ICorDebugILFrame *frame_with_variables(const TargetFrame *frame)
 {
     return frame->hides_variables ? NULL : frame_object(frame);
 }
 
-static ICorDebugValue *fetch_argument(const ClrValue *value)
+static ICorDebugValue *fetch_argument(const TargetValue *value)
 {
     ICorDebugILFrame *frame = frame_with_variables(value->frame);
     ICorDebugValue *object = NULL;
@@ -253,12 +253,13 @@ static ICorDebugValue *fetch_argument(const ClrValue *value)
                : NULL;
 }
 
-ClrValue *clr_frame_argument(const ClrFrame *frame, uint32_t index)
+TargetValue *target_frame_argument(const TargetFrame *frame, uint32_t index)
 {
-    return value_create((ClrValue){frame->process, fetch_argument, .frame = frame, .index = index});
+    return value_create(
+        (TargetValue){frame->target, fetch_argument, .frame = frame, .index = index});
 }
 
-static ICorDebugValue *fetch_local(const ClrValue *value)
+static ICorDebugValue *fetch_local(const TargetValue *value)
 {
     ICorDebugILFrame *frame = frame_with_variables(value->frame);
     ICorDebugValue *object = NULL;
@@ -267,12 +268,12 @@ static ICorDebugValue *fetch_local(const ClrValue *value)
                : NULL;
 }
 
-ClrValue *clr_frame_local(const ClrFrame *frame, uint32_t index)
+TargetValue *target_frame_local(const TargetFrame *frame, uint32_t index)
 {
-    return value_create((ClrValue){frame->process, fetch_local, .frame = frame, .index = index});
+    return value_create((TargetValue){frame->target, fetch_local, .frame = frame, .index = index});
 }
 
-static ICorDebugValue *fetch_returned(const ClrValue *value)
+static ICorDebugValue *fetch_returned(const TargetValue *value)
 {
     COM_LOCAL ICorDebugILFrame3 *frame = COM_QUERY(ICorDebugILFrame3, frame_object(value->frame));
     ICorDebugValue *object = NULL;
@@ -282,23 +283,23 @@ static ICorDebugValue *fetch_returned(const ClrValue *value)
                : NULL;
 }
 
-ClrValue *clr_frame_returned(const ClrFrame *frame, uint32_t offset)
+TargetValue *target_frame_returned(const TargetFrame *frame, uint32_t offset)
 {
     return value_create(
-        (ClrValue){frame->process, fetch_returned, .frame = frame, .index = offset});
+        (TargetValue){frame->target, fetch_returned, .frame = frame, .index = offset});
 }
 
-void clr_frame_type_arguments(const ClrFrame *frame, ClrTypes *arguments)
+void target_frame_type_arguments(const TargetFrame *frame, TargetTypes *arguments)
 {
     COM_LOCAL ICorDebugILFrame2 *generic = COM_QUERY(ICorDebugILFrame2, frame_object(frame));
     COM_LOCAL ICorDebugTypeEnum *all = NULL;
     COM_CALL(ICorDebugILFrame2, EnumerateTypeParameters, generic, &all);
-    for (ClrType *argument; COM_NEXT(ICorDebugTypeEnum, all, &argument);)
-        VECTOR_PUSH(arguments, hold(frame->process, argument));
+    for (TargetType *argument; COM_NEXT(ICorDebugTypeEnum, all, &argument);)
+        VECTOR_PUSH(arguments, hold(frame->target, argument));
 }
 
 /* The runtime answers some bad targets with a code for success, other than the plain one. */
-bool clr_frame_jump(const ClrFrame *frame, uint32_t offset, Error *error)
+bool target_frame_jump(const TargetFrame *frame, uint32_t offset, Error *error)
 {
     const char *action = "set the next statement";
     if (frame->hides_variables) /* The runtime would move them by the same wrong addresses. */
@@ -310,12 +311,12 @@ bool clr_frame_jump(const ClrFrame *frame, uint32_t offset, Error *error)
     if (!com_check(result, action, error) ||
         !com_check(COM_CALL(ICorDebugILFrame, SetIP, object, offset), action, error))
         return false;
-    frame->process->epoch++;
+    frame->target->epoch++;
     return true;
 }
 
-ClrStepper *clr_stepper_create(const ClrFrame *frame, StepKind kind, IlRange range, StepScope scope,
-                               Error *error)
+TargetStepper *target_stepper_create(const TargetFrame *frame, StepKind kind, IlRange range,
+                                     StepScope scope, Error *error)
 {
     ICorDebugILFrame *object = frame_object(frame);
     COM_LOCAL ICorDebugStepper *stepper = NULL;
@@ -334,7 +335,7 @@ ClrStepper *clr_stepper_create(const ClrFrame *frame, StepKind kind, IlRange ran
     return com_check(result, "step", error) ? com_retain(stepper) : NULL;
 }
 
-void clr_stepper_destroy(ClrStepper *stepper)
+void target_stepper_destroy(TargetStepper *stepper)
 {
     COM_CALL(ICorDebugStepper, Deactivate, stepper);
     com_release(stepper);

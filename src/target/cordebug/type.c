@@ -1,12 +1,12 @@
-#include "target/cordebug/type.h"
+#include "target/type.h"
 
 #include "target/cordebug/process_private.h"
 
-ClrTypeInfo clr_type_info(ClrType *type)
+TargetTypeInfo target_type_info(TargetType *type)
 {
     uint32_t element = ELEMENT_END;
     COM_CALL(ICorDebugType, GetType, type, &element);
-    ClrTypeInfo info = {.element = element};
+    TargetTypeInfo info = {.element = element};
     if (element == ELEMENT_ARRAY || element == ELEMENT_VECTOR)
         COM_CALL(ICorDebugType, GetRank, type, &info.rank);
     if (element == ELEMENT_CLASS || element == ELEMENT_VALUE_TYPE) {
@@ -20,15 +20,15 @@ ClrTypeInfo clr_type_info(ClrType *type)
     return info;
 }
 
-void clr_type_arguments(ClrProcess *process, ClrType *type, ClrTypes *arguments)
+void target_type_arguments(Target *target, TargetType *type, TargetTypes *arguments)
 {
     COM_LOCAL ICorDebugTypeEnum *all = NULL;
     COM_CALL(ICorDebugType, EnumerateTypeParameters, type, &all);
-    for (ClrType *argument; COM_NEXT(ICorDebugTypeEnum, all, &argument);)
-        VECTOR_PUSH(arguments, hold(process, argument));
+    for (TargetType *argument; COM_NEXT(ICorDebugTypeEnum, all, &argument);)
+        VECTOR_PUSH(arguments, hold(target, argument));
 }
 
-static ICorDebugType *instantiate(ClrTypeInfo info, const ClrTypes *arguments)
+static ICorDebugType *instantiate(TargetTypeInfo info, const TargetTypes *arguments)
 {
     COM_LOCAL ICorDebugClass *definition = NULL;
     COM_CALL(ICorDebugModule, GetClassFromToken, info.module, info.definition, &definition);
@@ -39,10 +39,10 @@ static ICorDebugType *instantiate(ClrTypeInfo info, const ClrTypes *arguments)
     return type;
 }
 
-static ICorDebugType *derive(ClrProcess *process, ClrTypeInfo info, ClrType *inner)
+static ICorDebugType *derive(Target *target, TargetTypeInfo info, TargetType *inner)
 {
     COM_LOCAL ICorDebugAppDomainEnum *domains = NULL;
-    COM_CALL(ICorDebugProcess, EnumerateAppDomains, process->controller, &domains);
+    COM_CALL(ICorDebugProcess, EnumerateAppDomains, target->controller, &domains);
     COM_LOCAL ICorDebugAppDomain *domain = NULL;
     if (!COM_NEXT(ICorDebugAppDomainEnum, domains, &domain))
         return NULL;
@@ -53,12 +53,12 @@ static ICorDebugType *derive(ClrProcess *process, ClrTypeInfo info, ClrType *inn
     return type;
 }
 
-ClrType *clr_type_compose(ClrProcess *process, ClrTypeInfo info, const ClrTypes *arguments)
+TargetType *target_type_compose(Target *target, TargetTypeInfo info, const TargetTypes *arguments)
 {
     VECTOR_EACH (argument, arguments)
         if (!*argument)
             return NULL;
     if (info.module)
-        return hold(process, instantiate(info, arguments));
-    return arguments->count == 1 ? hold(process, derive(process, info, arguments->items[0])) : NULL;
+        return hold(target, instantiate(info, arguments));
+    return arguments->count == 1 ? hold(target, derive(target, info, arguments->items[0])) : NULL;
 }

@@ -1,11 +1,11 @@
-#include "target/cordebug/value.h"
+#include "target/value.h"
 
 #include <stdlib.h>
 
 #include "base/memory.h"
-#include "target/cordebug/heap.h"
 #include "target/cordebug/heap_private.h"
 #include "target/cordebug/process_private.h"
+#include "target/heap.h"
 
 enum {
     HANDLE_STRONG = 1,
@@ -13,29 +13,29 @@ enum {
 
 /* Finding the runtime's objects. */
 
-ClrValue *value_create(ClrValue recipe)
+TargetValue *value_create(TargetValue recipe)
 {
-    ClrValue *value = ARENA_NEW(&recipe.process->stop_arena, ClrValue, 1);
+    TargetValue *value = ARENA_NEW(&recipe.target->stop_arena, TargetValue, 1);
     *value = recipe;
     return value;
 }
 
-static ICorDebugValue *fetch_adopted(const ClrValue *value)
+static ICorDebugValue *fetch_adopted(const TargetValue *value)
 {
     return com_retain(value->adopted);
 }
 
-ClrValue *value_adopt(ClrProcess *process, ICorDebugValue *object)
+TargetValue *value_adopt(Target *target, ICorDebugValue *object)
 {
-    return value_create((ClrValue){process, fetch_adopted, .adopted = hold(process, object)});
+    return value_create((TargetValue){target, fetch_adopted, .adopted = hold(target, object)});
 }
 
-ICorDebugValue *value_object(ClrValue *value)
+ICorDebugValue *value_object(TargetValue *value)
 {
-    if (value && value->epoch != value->process->epoch) {
-        value->object = hold(value->process, value->fetch(value));
-        value->target = NULL;
-        value->epoch = value->process->epoch;
+    if (value && value->epoch != value->target->epoch) {
+        value->object = hold(value->target, value->fetch(value));
+        value->referent = NULL;
+        value->epoch = value->target->epoch;
     }
     return value ? value->object : NULL;
 }
@@ -60,43 +60,43 @@ static bool read_reference(ICorDebugValue *object, uint64_t *address)
 }
 
 /* What a reference leads to; or the object itself, if it is none, is null or is a pointer. */
-static ICorDebugValue *follow(ClrProcess *process, ICorDebugValue *object)
+static ICorDebugValue *follow(Target *target, ICorDebugValue *object)
 {
     uint64_t address = 0;
     if (!read_reference(object, &address) || !address || is_pointer(object))
         return object;
     COM_LOCAL ICorDebugReferenceValue *reference = COM_QUERY(ICorDebugReferenceValue, object);
-    ICorDebugValue *target = NULL;
-    COM_CALL(ICorDebugReferenceValue, Dereference, reference, &target);
-    return hold(process, target);
+    ICorDebugValue *referent = NULL;
+    COM_CALL(ICorDebugReferenceValue, Dereference, reference, &referent);
+    return hold(target, referent);
 }
 
-ICorDebugValue *value_variable(ClrValue *value)
+ICorDebugValue *value_variable(TargetValue *value)
 {
     ICorDebugValue *object = value_object(value);
-    return object && element_of(object) == ELEMENT_BY_REF ? follow(value->process, object) : object;
+    return object && element_of(object) == ELEMENT_BY_REF ? follow(value->target, object) : object;
 }
 
-ICorDebugValue *value_target(ClrValue *value)
+ICorDebugValue *value_referent(TargetValue *value)
 {
     if (!value_object(value))
         return NULL;
-    if (!value->target) {
-        value->target = follow(value->process, value_variable(value));
-        COM_LOCAL ICorDebugBoxValue *box = COM_QUERY(ICorDebugBoxValue, value->target);
+    if (!value->referent) {
+        value->referent = follow(value->target, value_variable(value));
+        COM_LOCAL ICorDebugBoxValue *box = COM_QUERY(ICorDebugBoxValue, value->referent);
         ICorDebugObjectValue *boxed = NULL;
         if (box) {
             COM_CALL(ICorDebugBoxValue, GetObject, box, &boxed);
-            value->target = hold(value->process, COM_QUERY(ICorDebugValue, boxed));
+            value->referent = hold(value->target, COM_QUERY(ICorDebugValue, boxed));
             com_release(boxed);
         }
     }
-    return value->target;
+    return value->referent;
 }
 
-ICorDebugObjectValue *heap_object(ClrProcess *process, uint64_t address)
+ICorDebugObjectValue *heap_object(Target *target, uint64_t address)
 {
-    COM_LOCAL ICorDebugProcess5 *heap = COM_QUERY(ICorDebugProcess5, process->controller);
+    COM_LOCAL ICorDebugProcess5 *heap = COM_QUERY(ICorDebugProcess5, target->controller);
     ICorDebugObjectValue *object = NULL;
     COM_CALL(ICorDebugProcess5, GetObject, heap, address, &object);
     return object;
@@ -111,23 +111,23 @@ static uint32_t size_of(ICorDebugValue *object)
     return size;
 }
 
-static ClrShape read_content(ICorDebugValue *target, ClrContent *content)
+static TargetShape read_content(ICorDebugValue *referent, TargetContent *content)
 {
     uint64_t address = 0;
-    if (read_reference(target, &address)) {
+    if (read_reference(referent, &address)) {
         memcpy(content->bytes, &address, sizeof address);
-        return is_pointer(target) ? CLR_PLAIN : CLR_NULL;
+        return is_pointer(referent) ? TARGET_PLAIN : TARGET_NULL;
     }
-    COM_LOCAL ICorDebugArrayValue *array = COM_QUERY(ICorDebugArrayValue, target);
+    COM_LOCAL ICorDebugArrayValue *array = COM_QUERY(ICorDebugArrayValue, referent);
     if (COM_SUCCEEDS(ICorDebugArrayValue, GetCount, array, &content->length))
-        return CLR_ARRAY;
-    if (element_of(target) == ELEMENT_CLASS || element_of(target) == ELEMENT_OBJECT)
-        return CLR_OBJECT;
-    COM_LOCAL ICorDebugGenericValue *plain = COM_QUERY(ICorDebugGenericValue, target);
-    return plain && (size_of(target) > sizeof content->bytes ||
+        return TARGET_ARRAY;
+    if (element_of(referent) == ELEMENT_CLASS || element_of(referent) == ELEMENT_OBJECT)
+        return TARGET_OBJECT;
+    COM_LOCAL ICorDebugGenericValue *plain = COM_QUERY(ICorDebugGenericValue, referent);
+    return plain && (size_of(referent) > sizeof content->bytes ||
                      COM_SUCCEEDS(ICorDebugGenericValue, GetValue, plain, content->bytes))
-               ? CLR_PLAIN
-               : CLR_UNAVAILABLE;
+               ? TARGET_PLAIN
+               : TARGET_UNAVAILABLE;
 }
 
 /* The runtime's library copies all of a string as soon as a reference to it is followed, so strings
@@ -137,31 +137,31 @@ static bool refers_to_string(ICorDebugValue *variable, uint64_t *address)
     return read_reference(variable, address) && *address && element_of(variable) == ELEMENT_STRING;
 }
 
-static ClrShape read_string_length(ClrProcess *process, uint64_t string, ClrContent *content)
+static TargetShape read_string_length(Target *target, uint64_t string, TargetContent *content)
 {
     CLEANUP(buffer_deinit) Buffer length = {0};
-    if (!clr_read_memory(process, string + LENGTH_OFFSET, sizeof content->length, &length))
-        return CLR_UNAVAILABLE;
+    if (!target_read_memory(target, string + LENGTH_OFFSET, sizeof content->length, &length))
+        return TARGET_UNAVAILABLE;
     content->length = load_u32(length.data);
-    return CLR_STRING;
+    return TARGET_STRING;
 }
 
-ClrContent clr_value_content(ClrValue *value)
+TargetContent target_value_content(TargetValue *value)
 {
     uint64_t string = 0;
     bool is_string = refers_to_string(value_variable(value), &string);
-    ICorDebugValue *target = is_string ? value_variable(value) : value_target(value);
+    ICorDebugValue *referent = is_string ? value_variable(value) : value_referent(value);
     ICorDebugType *type = NULL;
-    COM_LOCAL ICorDebugValue2 *typed = COM_QUERY(ICorDebugValue2, target);
+    COM_LOCAL ICorDebugValue2 *typed = COM_QUERY(ICorDebugValue2, referent);
     if (!COM_SUCCEEDS(ICorDebugValue2, GetExactType, typed, &type))
-        return (ClrContent){0};
-    ClrContent content = {.type = hold(value->process, type)};
-    content.shape = is_string ? read_string_length(value->process, string, &content)
-                              : read_content(target, &content);
+        return (TargetContent){0};
+    TargetContent content = {.type = hold(value->target, type)};
+    content.shape = is_string ? read_string_length(value->target, string, &content)
+                              : read_content(referent, &content);
     return content;
 }
 
-uint64_t clr_value_address(ClrValue *value)
+uint64_t target_value_address(TargetValue *value)
 {
     ICorDebugValue *variable = value_variable(value);
     uint64_t address = 0;
@@ -177,38 +177,39 @@ static uint64_t address_of(ICorDebugValue *object)
     return address;
 }
 
-uint64_t clr_variable_address(ClrValue *value)
+uint64_t target_variable_address(TargetValue *value)
 {
     return address_of(value_variable(value));
 }
 
-uint64_t clr_content_address(ClrValue *value)
+uint64_t target_content_address(TargetValue *value)
 {
     uint64_t box = 0;
-    return clr_value_is_reference(value) && read_reference(value_variable(value), &box) && !box
+    return target_value_is_reference(value) && read_reference(value_variable(value), &box) && !box
                ? 0
-               : address_of(value_target(value));
+               : address_of(value_referent(value));
 }
 
-bool clr_value_bytes(ClrValue *value, Buffer *bytes)
+bool target_value_bytes(TargetValue *value, Buffer *bytes)
 {
-    ICorDebugValue *target = value_target(value);
-    COM_LOCAL ICorDebugGenericValue *plain = COM_QUERY(ICorDebugGenericValue, target);
+    ICorDebugValue *referent = value_referent(value);
+    COM_LOCAL ICorDebugGenericValue *plain = COM_QUERY(ICorDebugGenericValue, referent);
     return plain && COM_SUCCEEDS(ICorDebugGenericValue, GetValue, plain,
-                                 buffer_extend(bytes, size_of(target)));
+                                 buffer_extend(bytes, size_of(referent)));
 }
 
-void clr_string_read(ClrValue *string, uint32_t count, Buffer *units)
+void target_string_read(TargetValue *string, uint32_t count, Buffer *units)
 {
     uint32_t size = count * (uint32_t)sizeof(uint16_t);
-    if (count && !clr_read_memory(string->process, clr_value_address(string) + STRING_UNITS_OFFSET,
-                                  size, units))
+    if (count &&
+        !target_read_memory(string->target, target_value_address(string) + STRING_UNITS_OFFSET,
+                            size, units))
         buffer_fill(units, 0, size);
 }
 
-ArrayShape clr_array_shape(ClrValue *array)
+ArrayShape target_array_shape(TargetValue *array)
 {
-    COM_LOCAL ICorDebugArrayValue *object = COM_QUERY(ICorDebugArrayValue, value_target(array));
+    COM_LOCAL ICorDebugArrayValue *object = COM_QUERY(ICorDebugArrayValue, value_referent(array));
     ArrayShape shape = {0};
     if (!COM_SUCCEEDS(ICorDebugArrayValue, GetRank, object, &shape.rank) ||
         shape.rank > MOST_DIMENSIONS ||
@@ -221,18 +222,18 @@ ArrayShape clr_array_shape(ClrValue *array)
 
 /* The parts of a value. */
 
-static ClrValue *part_of(ClrValue *parent, ICorDebugValue *(*fetch)(const ClrValue *),
-                         ClrModule *module, uint64_t index)
+static TargetValue *part_of(TargetValue *parent, ICorDebugValue *(*fetch)(const TargetValue *),
+                            TargetModule *module, uint64_t index)
 {
-    return parent ? value_create((ClrValue){parent->process, fetch, parent, .module = module,
-                                            .index = index})
+    return parent ? value_create((TargetValue){parent->target, fetch, parent, .module = module,
+                                               .index = index})
                   : NULL;
 }
 
-static ICorDebugValue *fetch_element(const ClrValue *value)
+static ICorDebugValue *fetch_element(const TargetValue *value)
 {
     COM_LOCAL ICorDebugArrayValue *array =
-        COM_QUERY(ICorDebugArrayValue, value_target(value->parent));
+        COM_QUERY(ICorDebugArrayValue, value_referent(value->parent));
     ICorDebugValue *object = NULL;
     return COM_SUCCEEDS(ICorDebugArrayValue, GetElementAtPosition, array, (uint32_t)value->index,
                         &object)
@@ -240,28 +241,28 @@ static ICorDebugValue *fetch_element(const ClrValue *value)
                : NULL;
 }
 
-ClrValue *clr_array_element(ClrValue *array, uint32_t position)
+TargetValue *target_array_element(TargetValue *array, uint32_t position)
 {
     return part_of(array, fetch_element, NULL, position);
 }
 
 /* Following a pointer also makes the runtime read it again. Gives a reference, or null. */
-static ICorDebugValue *follow_to(ClrProcess *process, ICorDebugReferenceValue *pointer,
-                                 uint64_t target)
+static ICorDebugValue *follow_to(Target *target, ICorDebugReferenceValue *pointer,
+                                 uint64_t referent)
 {
     uint64_t address = 0;
     size_t written = 0;
     ICorDebugValue *object = NULL;
     if (COM_SUCCEEDS(ICorDebugValue, GetAddress, pointer, &address) && address &&
-        COM_SUCCEEDS(ICorDebugProcess, WriteMemory, process->controller, address, sizeof target,
-                     &target, &written))
+        COM_SUCCEEDS(ICorDebugProcess, WriteMemory, target->controller, address, sizeof referent,
+                     &referent, &written))
         COM_CALL(ICorDebugReferenceValue, Dereference, pointer, &object);
     return object;
 }
 
 /* The runtime makes a value of any type only by following a pointer that is in the process. So the
  * pointer is moved to the item for that moment, and put back. */
-static ICorDebugValue *fetch_neighbour(const ClrValue *value)
+static ICorDebugValue *fetch_neighbour(const TargetValue *value)
 {
     COM_LOCAL ICorDebugReferenceValue *pointer =
         COM_QUERY(ICorDebugReferenceValue, value_object(value->parent));
@@ -273,53 +274,53 @@ static ICorDebugValue *fetch_neighbour(const ClrValue *value)
     if (!value->index)
         return com_retain(first);
     uint64_t size = read_reference(first, &ignored) ? sizeof address : size_of(first);
-    ICorDebugValue *item = follow_to(value->process, pointer, address + value->index * size);
-    com_release(follow_to(value->process, pointer, address));
+    ICorDebugValue *item = follow_to(value->target, pointer, address + value->index * size);
+    com_release(follow_to(value->target, pointer, address));
     return item;
 }
 
-ClrValue *clr_pointer_element(ClrValue *pointer, int64_t index)
+TargetValue *target_pointer_element(TargetValue *pointer, int64_t index)
 {
     return part_of(pointer, fetch_neighbour, NULL, (uint64_t)index);
 }
 
-ClrValue *clr_object_at(ClrProcess *process, uint64_t address)
+TargetValue *target_object_at(Target *target, uint64_t address)
 {
-    COM_LOCAL ICorDebugObjectValue *found = heap_object(process, address);
+    COM_LOCAL ICorDebugObjectValue *found = heap_object(target, address);
     COM_LOCAL ICorDebugHeapValue2 *keeper = COM_QUERY(ICorDebugHeapValue2, found);
     ICorDebugHandleValue *handle = NULL;
     if (!COM_SUCCEEDS(ICorDebugHeapValue2, CreateHandle, keeper, HANDLE_STRONG, &handle))
         return NULL;
-    hold_handle(process, handle);
-    return value_adopt(process, com_retain(handle));
+    hold_handle(target, handle);
+    return value_adopt(target, com_retain(handle));
 }
 
-ClrValue *clr_inline_element(ClrValue *first, uint32_t index, ClrContent *content)
+TargetValue *target_inline_element(TargetValue *first, uint32_t index, TargetContent *content)
 {
-    *content = (ClrContent){0};
+    *content = (TargetContent){0};
     if (!first)
         return NULL;
-    bool is_reference = clr_value_is_reference(first);
+    bool is_reference = target_value_is_reference(first);
     uint64_t address = 0;
     uint32_t size = is_reference ? sizeof address : size_of(value_object(first));
     size_t count = 0;
-    *content = is_reference ? (ClrContent){.shape = CLR_NULL} : clr_value_content(first);
-    if (size > CLR_SMALL_SIZE ||
+    *content = is_reference ? (TargetContent){.shape = TARGET_NULL} : target_value_content(first);
+    if (size > TARGET_SMALL_SIZE ||
         !COM_SUCCEEDS(ICorDebugValue, GetAddress, value_object(first), &address) ||
-        !COM_SUCCEEDS(ICorDebugProcess, ReadMemory, first->process->controller,
+        !COM_SUCCEEDS(ICorDebugProcess, ReadMemory, first->target->controller,
                       address + (uint64_t)index * size, size, content->bytes, &count))
-        *content = (ClrContent){0};
+        *content = (TargetContent){0};
     if (!is_reference || !load_u64(content->bytes))
         return NULL;
-    ClrValue *object = clr_object_at(first->process, load_u64(content->bytes));
-    *content = clr_value_content(object);
+    TargetValue *object = target_object_at(first->target, load_u64(content->bytes));
+    *content = target_value_content(object);
     return object;
 }
 
-static ICorDebugValue *fetch_field(const ClrValue *value)
+static ICorDebugValue *fetch_field(const TargetValue *value)
 {
     COM_LOCAL ICorDebugObjectValue *parent =
-        COM_QUERY(ICorDebugObjectValue, value_target(value->parent));
+        COM_QUERY(ICorDebugObjectValue, value_referent(value->parent));
     COM_LOCAL ICorDebugClass *definition = NULL;
     ICorDebugValue *object = NULL;
     return COM_SUCCEEDS(ICorDebugModule, GetClassFromToken, value->module,
@@ -330,12 +331,13 @@ static ICorDebugValue *fetch_field(const ClrValue *value)
                : NULL;
 }
 
-ClrValue *clr_object_field(ClrValue *object, ClrModule *module, Token owner, Token field)
+TargetValue *target_object_field(TargetValue *object, TargetModule *module, Token owner,
+                                 Token field)
 {
     return part_of(object, fetch_field, module, (uint64_t)owner << 32 | field);
 }
 
-static ICorDebugValue *fetch_static(const ClrValue *value)
+static ICorDebugValue *fetch_static(const TargetValue *value)
 {
     ICorDebugFrame *frame = COM_UPCAST(ICorDebugFrame, frame_object(value->frame));
     ICorDebugValue *object = NULL;
@@ -345,19 +347,20 @@ static ICorDebugValue *fetch_static(const ClrValue *value)
                : NULL;
 }
 
-ClrValue *clr_static_field(ClrProcess *process, ClrType *owner, Token field, const ClrFrame *frame)
+TargetValue *target_static_field(Target *target, TargetType *owner, Token field,
+                                 const TargetFrame *frame)
 {
     return value_create(
-        (ClrValue){process, fetch_static, .frame = frame, .type = owner, .index = field});
+        (TargetValue){target, fetch_static, .frame = frame, .type = owner, .index = field});
 }
 
 /* Writing. Other values may hold copies of what changes, so all are fetched again. */
 
-static bool finish_writing(ClrValue *value, HRESULT result, Error *error)
+static bool finish_writing(TargetValue *value, HRESULT result, Error *error)
 {
     if (!value_object(value))
         return FAIL(error, "cannot set a value that is unavailable");
-    value->process->epoch++;
+    value->target->epoch++;
     return com_check(result, "set the value", error);
 }
 
@@ -369,46 +372,46 @@ static HRESULT write_bytes(ICorDebugValue *object, Span bytes)
                : E_NOINTERFACE;
 }
 
-bool clr_value_write(ClrValue *value, const uint8_t bytes[CLR_SMALL_SIZE], Error *error)
+bool target_value_write(TargetValue *value, const uint8_t bytes[TARGET_SMALL_SIZE], Error *error)
 {
-    ICorDebugValue *target = value_target(value);
+    ICorDebugValue *referent = value_referent(value);
     COM_LOCAL ICorDebugReferenceValue *pointer =
-        is_pointer(target) ? COM_QUERY(ICorDebugReferenceValue, target) : NULL;
+        is_pointer(referent) ? COM_QUERY(ICorDebugReferenceValue, referent) : NULL;
     return finish_writing(
         value,
         pointer ? COM_CALL(ICorDebugReferenceValue, SetValue, pointer, load_u64(bytes))
-                : write_bytes(target, span_make(bytes, CLR_SMALL_SIZE)),
+                : write_bytes(referent, span_make(bytes, TARGET_SMALL_SIZE)),
         error);
 }
 
-bool clr_value_copy(ClrValue *value, ClrValue *source, Error *error)
+bool target_value_copy(TargetValue *value, TargetValue *source, Error *error)
 {
     CLEANUP(buffer_deinit) Buffer bytes = {0};
     return finish_writing(value,
-                          clr_value_bytes(source, &bytes)
-                              ? write_bytes(value_target(value), buffer_span(&bytes))
+                          target_value_bytes(source, &bytes)
+                              ? write_bytes(value_referent(value), buffer_span(&bytes))
                               : CORDBG_E_IL_VAR_NOT_AVAILABLE,
                           error);
 }
 
-bool clr_value_is_reference(ClrValue *value)
+bool target_value_is_reference(TargetValue *value)
 {
     uint64_t address;
     return read_reference(value_variable(value), &address) && !is_pointer(value_variable(value));
 }
 
-bool clr_value_is_null_by_ref(ClrValue *value)
+bool target_value_is_null_by_ref(TargetValue *value)
 {
     uint64_t address;
     return element_of(value_object(value)) == ELEMENT_BY_REF &&
            read_reference(value_object(value), &address) && !address;
 }
 
-bool clr_value_refer(ClrValue *variable, ClrValue *object, Error *error)
+bool target_value_refer(TargetValue *variable, TargetValue *object, Error *error)
 {
-    if (object && !clr_value_is_reference(object))
+    if (object && !target_value_is_reference(object))
         return FAIL(error, "the new value is unavailable");
-    uint64_t address = clr_value_address(object);
+    uint64_t address = target_value_address(object);
     COM_LOCAL ICorDebugReferenceValue *reference =
         COM_QUERY(ICorDebugReferenceValue, value_variable(variable));
     return finish_writing(variable, COM_CALL(ICorDebugReferenceValue, SetValue, reference, address),
@@ -417,27 +420,27 @@ bool clr_value_refer(ClrValue *variable, ClrValue *object, Error *error)
 
 /* Keeping. */
 
-struct ClrKept {
-    ClrContent content;
+struct TargetKeptValue {
+    TargetContent content;
     ICorDebugHandleValue *handle;
 };
 
-ClrKept *clr_kept_create(ClrValue *value)
+TargetKeptValue *target_kept_create(TargetValue *value)
 {
-    ClrKept kept = {clr_value_content(value), NULL};
-    if (kept.content.shape == CLR_UNAVAILABLE)
+    TargetKeptValue kept = {target_value_content(value), NULL};
+    if (kept.content.shape == TARGET_UNAVAILABLE)
         return NULL;
     COM_LOCAL ICorDebugHeapValue2 *object =
-        COM_QUERY(ICorDebugHeapValue2, follow(value->process, value_variable(value)));
+        COM_QUERY(ICorDebugHeapValue2, follow(value->target, value_variable(value)));
     if (object
             ? !COM_SUCCEEDS(ICorDebugHeapValue2, CreateHandle, object, HANDLE_STRONG, &kept.handle)
-            : size_of(value_target(value)) > CLR_SMALL_SIZE)
+            : size_of(value_referent(value)) > TARGET_SMALL_SIZE)
         return NULL;
     com_retain(kept.content.type);
     return memcpy(memory_allocate(1, sizeof kept), &kept, sizeof kept);
 }
 
-void clr_kept_destroy(ClrKept *kept)
+void target_kept_destroy(TargetKeptValue *kept)
 {
     if (!kept)
         return;
@@ -447,8 +450,8 @@ void clr_kept_destroy(ClrKept *kept)
     free(kept);
 }
 
-ClrValue *clr_kept_value(ClrProcess *process, const ClrKept *kept, ClrContent *content)
+TargetValue *target_kept_value(Target *target, const TargetKeptValue *kept, TargetContent *content)
 {
     *content = kept->content;
-    return kept->handle ? value_adopt(process, com_retain(kept->handle)) : NULL;
+    return kept->handle ? value_adopt(target, com_retain(kept->handle)) : NULL;
 }

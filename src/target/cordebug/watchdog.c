@@ -6,8 +6,8 @@
 #include "base/memory.h"
 #include "os/thread.h"
 #include "target/cordebug/com.h"
-#include "target/cordebug/event.h"
-#include "target/cordebug/lifetime.h"
+#include "target/event.h"
+#include "target/lifetime.h"
 
 /* Time is counted in ticks, so none passes while the worker is suspended. */
 enum {
@@ -44,7 +44,7 @@ static void nudge_busy_threads(ProcessId process)
 
 static StallListener stall_listener;
 
-void clr_listen_for_stalls(StallListener listener)
+void target_listen_for_stalls(StallListener listener)
 {
     stall_listener = listener;
 }
@@ -52,8 +52,8 @@ void clr_listen_for_stalls(StallListener listener)
 static void tick_after_death(Watchdog *watchdog)
 {
     if (++watchdog->dead_ticks == TICKS_TO_NOTICE_DEATH)
-        channel_send(watchdog->events, &(ClrEvent){.kind = CLR_EVENT_DISCONNECTED},
-                     sizeof(ClrEvent));
+        channel_send(watchdog->events, &(TargetEvent){.kind = TARGET_EVENT_DISCONNECTED},
+                     sizeof(TargetEvent));
     if (MINIMUM(watchdog->dead_ticks, watchdog->call_ticks) >= TICKS_TO_NOTICE_DEATH)
         _Exit(0);
 }

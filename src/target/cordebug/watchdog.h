@@ -10,7 +10,7 @@
 
 typedef struct Watchdog Watchdog;
 
-/* `events` gets CLR_EVENT_DISCONNECTED if the library fails to report the process's death. Gives
+/* `events` gets TARGET_EVENT_DISCONNECTED if the library fails to report the process's death. Gives
  * null on a failure. */
 Watchdog *watchdog_create(ProcessKey process, const Channel *events, Error *error);
 

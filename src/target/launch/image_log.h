@@ -29,5 +29,3 @@ void image_log_remove(const ImageLog *log, ProcessId process);
 
 /* The runtime's words on the image with this path, until the next call; or none. */
 Span image_log_verdict(ImageLog *log, const char *path);
-
-#define IMAGE_IS_USED "Ready to Run initialized successfully"

@@ -3,9 +3,9 @@
 #pragma once
 
 #include "os/wait.h"
-#include "target/cordebug/handles.h"
+#include "target/handles.h"
 #include "target/launch/processes.h"
-#include "target/launch/program.h"
+#include "target/launch_options.h"
 
 typedef struct Launch Launch;
 
@@ -14,7 +14,7 @@ typedef struct Launch Launch;
  *
  * A launch that is followed starts at once, and each of its processes arrives as an event. Any
  * other has one process, which waits for launch_release. */
-Launch *launch_create(const Target *target, Hosting hosting, const char *const *additions,
+Launch *launch_create(const LaunchOptions *options, Hosting hosting, const char *const *additions,
                       Error *error);
 
 /* Kills the command and its debugged processes, unless one of the next two was called, and returns
@@ -66,7 +66,7 @@ typedef struct LaunchEvent {
     LaunchEventKind kind;
     ProcessKey process;
     bool is_child; /* At any depth, of another process with the user's code. */
-    ClrExit exit;
+    ProcessExit exit;
 } LaunchEvent;
 
 void launch_list_events(const Launch *launch, WaitList *sources);

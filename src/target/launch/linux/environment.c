@@ -3,8 +3,8 @@
 #include <unistd.h>
 
 #include "host/runtime.h"
+#include "os/file.h"
 #include "os/real_path.h"
-#include "target/launch/program.h"
 
 static bool is_named(const char *variable, Span name)
 {
@@ -64,15 +64,10 @@ bool environment_allows_debugging(const Environment *environment, Error *error)
     return true;
 }
 
-bool program_is_executable(const char *path)
-{
-    return access(path, X_OK) == 0;
-}
-
 const char *environment_find(const Environment *environment, Arena *arena, const char *name)
 {
     if (strchr(name, '/'))
-        return program_is_executable(name) ? path_from_root(arena, name) : NULL;
+        return file_is_executable(name) ? path_from_root(arena, name) : NULL;
     const char *found = path_of_program(arena, value_of(environment, "PATH"), name);
     if (!found && strcmp(name, "dotnet") == 0)
         found = runtime_dotnet_for(NULL, environment->items, arena);

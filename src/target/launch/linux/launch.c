@@ -49,31 +49,32 @@ static bool open_captures(Launch *launch, Stream streams[STANDARD_STREAM_COUNT],
     return true;
 }
 
-static const char **command_line(Arena *arena, const Target *target, Hosting hosting)
+static const char **command_line(Arena *arena, const LaunchOptions *options, Hosting hosting)
 {
     size_t count = 0, first = hosting == HOSTED_BY_DOTNET;
-    while (target->arguments && target->arguments[count])
+    while (options->arguments && options->arguments[count])
         count++;
     const char **words = ARENA_NEW(arena, const char *, first + 1 + count + 1);
     words[0] = "dotnet";
-    words[first] = hosting == HOSTED_BELOW ? target->path : path_from_root(arena, target->path);
+    words[first] = hosting == HOSTED_BELOW ? options->path : path_from_root(arena, options->path);
     for (size_t i = 0; i < count; i++)
-        words[first + 1 + i] = target->arguments[i];
+        words[first + 1 + i] = options->arguments[i];
     return words;
 }
 
-static bool start_supervisor(Launch *launch, const Target *target, Command command, Error *error)
+static bool start_supervisor(Launch *launch, const LaunchOptions *options, Command command,
+                             Error *error)
 {
     CLEANUP(streams_close) Stream captures[STANDARD_STREAM_COUNT] = {0};
-    command.folder = target->folder;
-    command.streams = target->captures_output ? captures : target->streams;
-    command.shares_process_group = target->takes_interrupts;
+    command.folder = options->folder;
+    command.streams = options->captures_output ? captures : options->streams;
+    command.shares_process_group = options->takes_interrupts;
     command.image_log = &launch->image_log;
-    return (!target->captures_output || open_captures(launch, captures, error)) &&
+    return (!options->captures_output || open_captures(launch, captures, error)) &&
            supervisor_init(&launch->supervisor, &command, error);
 }
 
-static bool start_followed(Launch *launch, const Target *target, Command command,
+static bool start_followed(Launch *launch, const LaunchOptions *options, Command command,
                            Environment *environment, Error *error)
 {
     CLEANUP(listener_deinit) Listener listener = {0};
@@ -82,7 +83,7 @@ static bool start_followed(Launch *launch, const Target *target, Command command
     diagnostic_port_announce(&listener, environment, &launch->arena);
     command.environment = environment->items;
     command.listener = &listener;
-    if (!start_supervisor(launch, target, command, error))
+    if (!start_supervisor(launch, options, command, error))
         return false;
     launch->port = diagnostic_port_create(listener.socket, error);
     listener = (Listener){0}; /* The port has its socket now, and the supervisor its file. */
@@ -91,45 +92,45 @@ static bool start_followed(Launch *launch, const Target *target, Command command
     return launch->port;
 }
 
-static bool start(Launch *launch, const Target *target, Hosting hosting, Environment *environment,
-                  Error *error)
+static bool start(Launch *launch, const LaunchOptions *options, Hosting hosting,
+                  Environment *environment, Error *error)
 {
     Arena *arena = &launch->arena;
     if (!environment_allows_debugging(environment, error))
         return false;
-    if (target->folder && !file_exists(arena_format(arena, "%s/.", target->folder)))
-        return FAIL(error, "there is no folder %s to run in", target->folder);
-    const char **words = command_line(arena, target, hosting);
+    if (options->folder && !file_exists(arena_format(arena, "%s/.", options->folder)))
+        return FAIL(error, "there is no folder %s to run in", options->folder);
+    const char **words = command_line(arena, options, hosting);
     const char *path =
         hosting == HOSTED_BY_DOTNET
-            ? runtime_dotnet_for(path_absolute(arena, target->path), environment->items, arena)
+            ? runtime_dotnet_for(path_absolute(arena, options->path), environment->items, arena)
             : environment_find(environment, arena, words[0]);
     if (!path)
         return strchr(words[0], '/') ? FAIL(error, "%s: %s", words[0], strerror(errno))
                                      : FAIL(error, "cannot find %s on PATH", words[0]);
     const char *temporary = temporary_folder(environment_get(environment, "TMPDIR"));
-    if (*temporary != '/' && target->folder)
-        temporary = arena_format(arena, "%s/%s", target->folder, temporary);
+    if (*temporary != '/' && options->folder)
+        temporary = arena_format(arena, "%s/%s", options->folder, temporary);
     Command command = {path, words, .temporary_folder = temporary};
-    if (hosting == HOSTED_BELOW || target->follows_children)
-        return start_followed(launch, target, command, environment, error);
+    if (hosting == HOSTED_BELOW || options->follows_children)
+        return start_followed(launch, options, command, environment, error);
     if (!temporary_folder_check(temporary, error))
         return false;
     image_log_request(&launch->image_log, environment, arena);
     command.environment = environment->items;
-    return start_supervisor(launch, target, command, error);
+    return start_supervisor(launch, options, command, error);
 }
 
-Launch *launch_create(const Target *target, Hosting hosting, const char *const *additions,
+Launch *launch_create(const LaunchOptions *options, Hosting hosting, const char *const *additions,
                       Error *error)
 {
     Launch *launch = memory_allocate(1, sizeof *launch);
     *launch = (Launch){0};
     CLEANUP(vector_deinit) Environment environment = {0};
-    environment_init(&environment, target->environment);
+    environment_init(&environment, options->environment);
     for (; *additions; additions++)
         environment_extend(&environment, &launch->arena, *additions);
-    if (start(launch, target, hosting, &environment, error))
+    if (start(launch, options, hosting, &environment, error))
         return launch;
     launch_destroy(launch);
     return NULL;
@@ -165,7 +166,7 @@ bool launch_explain_no_runtime(Launch *launch, Error *error)
 {
     if (!wait_for(supervisor_waitable(&launch->supervisor), ENDING_MILLISECONDS))
         return FAIL(error, "the runtime did not accept a debugger in time");
-    ClrExit end = supervisor_wait(&launch->supervisor);
+    ProcessExit end = supervisor_wait(&launch->supervisor);
     Span text = span_trim(launch_take_output(launch, 1));
     return FAIL(error, "it ended with %s %d before its runtime accepted a debugger%s%.*s",
                 end.signal ? "signal" : "code", end.signal ? end.signal : end.code,

@@ -344,11 +344,11 @@ Waitable supervisor_waitable(const Supervisor *supervisor)
 }
 
 /* A supervisor that is killed takes the program along. */
-ClrExit supervisor_wait(const Supervisor *supervisor)
+ProcessExit supervisor_wait(const Supervisor *supervisor)
 {
     Report news;
     if (!receive(supervisor->socket, &news, sizeof news))
-        return (ClrExit){.signal = SIGKILL};
-    return WIFSIGNALED(news.status) ? (ClrExit){.signal = WTERMSIG(news.status)}
-                                    : (ClrExit){.code = WEXITSTATUS(news.status)};
+        return (ProcessExit){.signal = SIGKILL};
+    return WIFSIGNALED(news.status) ? (ProcessExit){.signal = WTERMSIG(news.status)}
+                                    : (ProcessExit){.code = WEXITSTATUS(news.status)};
 }

@@ -12,7 +12,7 @@
 
 #include "base/error.h"
 #include "os/stream.h"
-#include "target/cordebug/handles.h"
+#include "target/handles.h"
 #include "target/launch/image_log.h"
 #include "target/launch/processes.h"
 
@@ -62,4 +62,4 @@ void supervisor_let_go(Supervisor *supervisor);
 Waitable supervisor_waitable(const Supervisor *supervisor);
 
 /* Waits for the program's end. Call it once. */
-ClrExit supervisor_wait(const Supervisor *supervisor);
+ProcessExit supervisor_wait(const Supervisor *supervisor);

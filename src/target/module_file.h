@@ -6,19 +6,19 @@
 
 #include "base/arena.h"
 #include "base/buffer.h"
-#include "target/cordebug/handles.h"
+#include "target/handles.h"
 
 /* The path by which we reach the file that the process has at `path`. The two differ if it has
  * mounts of its own, as in a container. */
-const char *clr_process_path(const ClrProcess *process, Arena *arena, const char *path);
+const char *target_reachable_path(const Target *target, Arena *arena, const char *path);
 
 /* Whether the file at `path` is the one that the process has mapped at an address; or for zero,
  * anywhere. */
-bool clr_process_maps_file(const ClrProcess *process, uint64_t address, const char *path);
+bool target_maps_file(const Target *target, uint64_t address, const char *path);
 
 /* Whether the file may have been overwritten in place since the process loaded it. Nothing records
  * when that was, so this errs towards yes. */
-bool clr_file_may_be_overwritten(const ClrProcess *process, const char *path);
+bool target_file_may_be_overwritten(const Target *target, const char *path);
 
 /* Makes an empty buffer the module's file, from the memory of a process that stands still. */
-MUST_CHECK bool clr_module_read_file(ClrProcess *process, ClrModule *module, Buffer *file);
+MUST_CHECK bool target_module_read_file(Target *target, TargetModule *module, Buffer *file);

@@ -3,56 +3,57 @@
 
 #include "base/error.h"
 #include "format/metadata/schema.h"
-#include "target/cordebug/handles.h"
+#include "target/handles.h"
 
 /* Its number is the process's id, as the process itself knows that. */
-ClrThreadId clr_process_main_thread(const ClrProcess *process);
+ThreadId target_main_thread(const Target *target);
 
 /* Between a frame and the one that it has called, or below the innermost. */
-typedef struct ClrNativeCall {
+typedef struct TargetNativeCall {
     bool is_made;
     uint64_t address; /* Where the native code stands; or zero. */
-} ClrNativeCall;
+} TargetNativeCall;
 
-typedef struct ClrFrameInfo {
-    ClrFrame *handle;
-    ClrModule *module;
+typedef struct TargetFrameInfo {
+    TargetFrame *handle;
+    TargetModule *module;
     Token method;
     uint32_t offset;
     bool exact;       /* It stands at the start of that instruction, and not somewhere after it. */
     uint64_t address; /* On the stack. It tells apart the frames of a recursion. */
-    ClrNativeCall native_call;
-} ClrFrameInfo;
+    TargetNativeCall native_call;
+} TargetFrameInfo;
 
 /* The frame that called `inner`, or for null the innermost. Only methods that have metadata
  * appear. Fails beyond the last. */
-MUST_CHECK bool clr_thread_frame(ClrProcess *process, ClrThreadId thread, const ClrFrame *inner,
-                                 ClrFrameInfo *info);
+MUST_CHECK bool target_thread_frame(Target *target, ThreadId thread, const TargetFrame *inner,
+                                    TargetFrameInfo *info);
 
-bool clr_frame_is_in_native_call(const ClrFrame *innermost);
+bool target_frame_is_in_native_call(const TargetFrame *innermost);
 
 /* Whether anything without metadata, such as a stub or native code, lies between the two. */
-bool clr_frame_has_gap(const ClrFrame *callee, const ClrFrame *caller);
+bool target_frame_has_gap(const TargetFrame *callee, const TargetFrame *caller);
 
 /* The thread's System.Threading.Thread, and the exception that it is throwing or handling. */
-ClrValue *clr_thread_object(ClrProcess *process, ClrThreadId thread);
-ClrValue *clr_thread_exception(ClrProcess *process, ClrThreadId thread);
+TargetValue *target_thread_object(Target *target, ThreadId thread);
+TargetValue *target_thread_exception(Target *target, ThreadId thread);
 
 /* Makes the frame's arguments and locals unavailable, where the runtime would give wrong ones. */
-void clr_frame_hide_variables(ClrFrame *frame);
+void target_frame_hide_variables(TargetFrame *frame);
 
 /* `this` is argument 0. */
-ClrValue *clr_frame_argument(const ClrFrame *frame, uint32_t index);
-ClrValue *clr_frame_local(const ClrFrame *frame, uint32_t index);
+TargetValue *target_frame_argument(const TargetFrame *frame, uint32_t index);
+TargetValue *target_frame_local(const TargetFrame *frame, uint32_t index);
 
-/* What the call at `offset` gave. The frame must stand at that call's clr_breakpoint_after_call. */
-ClrValue *clr_frame_returned(const ClrFrame *frame, uint32_t offset);
+/* What the call at `offset` gave. The frame must stand at that call's target_breakpoint_after_call.
+ */
+TargetValue *target_frame_returned(const TargetFrame *frame, uint32_t offset);
 
 /* Appends the type arguments of the method's type, and then its own. */
-void clr_frame_type_arguments(const ClrFrame *frame, ClrTypes *arguments);
+void target_frame_type_arguments(const TargetFrame *frame, TargetTypes *arguments);
 
 /* Makes the innermost frame go on at another offset. */
-MUST_CHECK bool clr_frame_jump(const ClrFrame *frame, uint32_t offset, Error *error);
+MUST_CHECK bool target_frame_jump(const TargetFrame *frame, uint32_t offset, Error *error);
 
 typedef enum StepKind {
     STEP_INTO,
@@ -72,8 +73,8 @@ typedef struct StepScope {
 
 /* Once the process continues, the frame's thread runs until it leaves `range`, or for STEP_OUT the
  * frame. Gives null on a failure. */
-ClrStepper *clr_stepper_create(const ClrFrame *frame, StepKind kind, IlRange range, StepScope scope,
-                               Error *error);
+TargetStepper *target_stepper_create(const TargetFrame *frame, StepKind kind, IlRange range,
+                                     StepScope scope, Error *error);
 
 /* Cancels the step if it is still under way. Accepts null. */
-void clr_stepper_destroy(ClrStepper *stepper);
+void target_stepper_destroy(TargetStepper *stepper);

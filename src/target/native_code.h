@@ -5,7 +5,7 @@
 #include "base/error.h"
 #include "format/metadata/schema.h"
 #include "format/r2r/il_offset.h"
-#include "target/cordebug/handles.h"
+#include "target/handles.h"
 
 /* The machine code from `start` up to `end` begins to carry out the IL at an offset. The runtime
  * fills these in, so the layout is its COR_DEBUG_IL_TO_NATIVE_MAP. */
@@ -26,20 +26,20 @@ typedef struct NativeCode {
 } NativeCode;
 
 /* The code that the frame runs, and how far into it the frame's next instruction lies. */
-MUST_CHECK bool clr_frame_native_code(const ClrFrame *frame, NativeCode *code, Error *error);
-MUST_CHECK bool clr_frame_native_offset(const ClrFrame *frame, uint32_t *offset);
+MUST_CHECK bool target_frame_native_code(const TargetFrame *frame, NativeCode *code, Error *error);
+MUST_CHECK bool target_frame_native_offset(const TargetFrame *frame, uint32_t *offset);
 
 /* Where that code starts; or zero. */
-uint64_t clr_frame_code_address(const ClrFrame *frame);
+uint64_t target_frame_code_address(const TargetFrame *frame);
 
 /* The IL offset of the machine code that ends where the frame will go on. */
-MUST_CHECK bool clr_frame_offset_before(const ClrFrame *frame, uint32_t *il_offset);
+MUST_CHECK bool target_frame_offset_before(const TargetFrame *frame, uint32_t *il_offset);
 
 /* See native_map_stop_after. */
-uint32_t clr_frame_stop_after(const ClrFrame *frame, uint32_t il_offset);
+uint32_t target_frame_stop_after(const TargetFrame *frame, uint32_t il_offset);
 
 /* Of a method that was compiled more than once, this gives any one version. */
-MUST_CHECK bool clr_method_native_code(ClrProcess *process, ClrModule *module, Token method,
-                                       NativeCode *code, Error *error);
+MUST_CHECK bool target_method_native_code(Target *target, TargetModule *module, Token method,
+                                          NativeCode *code, Error *error);
 
 void native_code_deinit(NativeCode *code);

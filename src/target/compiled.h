@@ -3,7 +3,7 @@
 
 #include "base/buffer.h"
 #include "format/metadata/schema.h"
-#include "target/cordebug/handles.h"
+#include "target/handles.h"
 
 /* The runtime's numbers, up to the last. */
 typedef enum CodeTier {
@@ -21,24 +21,24 @@ typedef enum CodeTier {
 
 typedef struct Compiled {
     uint64_t module_address;
-    Token method;   /* Its row is zero if it has no metadata. */
-    ClrRange range; /* Empty for a stub that leads to the method. */
+    Token method;       /* Its row is zero if it has no metadata. */
+    AddressRange range; /* Empty for a stub that leads to the method. */
     CodeTier tier;
 } Compiled;
 
 /* Fails if the address is in no method's code or stub. */
-MUST_CHECK bool clr_compiled_at(ClrProcess *process, uint64_t address, Compiled *compiled);
+MUST_CHECK bool target_compiled_at(Target *target, uint64_t address, Compiled *compiled);
 
 /* The code that the method's next call will run. Fails if it has none yet. Of a generic method,
  * this is about any one instantiation. */
-MUST_CHECK bool clr_compiled_current(ClrProcess *process, ClrModule *module, Token method,
-                                     Compiled *compiled);
+MUST_CHECK bool target_compiled_current(Target *target, TargetModule *module, Token method,
+                                        Compiled *compiled);
 
 /* The method to which JIT code calls through the pointer at `cell`. */
-MUST_CHECK bool clr_compiled_behind(ClrProcess *process, uint64_t cell, Compiled *compiled);
+MUST_CHECK bool target_compiled_behind(Target *target, uint64_t cell, Compiled *compiled);
 
 /* Appends the name of the JIT's helper that starts there. */
-MUST_CHECK bool clr_name_helper(ClrProcess *process, uint64_t address, Buffer *name);
+MUST_CHECK bool target_name_helper(Target *target, uint64_t address, Buffer *name);
 
 /* Whether a local of the frame's code is ever in a register, as none is unless it is optimised. */
-bool clr_frame_has_local_in_register(const ClrFrame *frame);
+bool target_frame_has_local_in_register(const TargetFrame *frame);

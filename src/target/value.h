@@ -5,47 +5,47 @@
 #include "base/buffer.h"
 #include "base/error.h"
 #include "format/metadata/signature.h"
-#include "target/cordebug/handles.h"
+#include "target/handles.h"
 
-typedef enum ClrShape {
-    CLR_UNAVAILABLE,
-    CLR_NULL,
-    CLR_PLAIN, /* A bool, a char, a number, an unmanaged pointer, or any struct. */
-    CLR_STRING,
-    CLR_ARRAY,
-    CLR_OBJECT,
-} ClrShape;
+typedef enum TargetShape {
+    TARGET_UNAVAILABLE,
+    TARGET_NULL,
+    TARGET_PLAIN, /* A bool, a char, a number, an unmanaged pointer, or any struct. */
+    TARGET_STRING,
+    TARGET_ARRAY,
+    TARGET_OBJECT,
+} TargetShape;
 
 enum {
-    CLR_SMALL_SIZE = 16
+    TARGET_SMALL_SIZE = 16
 };
 
 /* What a value comes to, once references, by-refs and boxes have been followed. */
-typedef struct ClrContent {
-    ClrShape shape;
-    ClrType *type;
+typedef struct TargetContent {
+    TargetShape shape;
+    TargetType *type;
     uint32_t length; /* A string's UTF-16 units; an array's elements, over all dimensions. */
-    uint8_t bytes[CLR_SMALL_SIZE]; /* Of a plain value that fits, and zeros after it. */
-} ClrContent;
+    uint8_t bytes[TARGET_SMALL_SIZE]; /* Of a plain value that fits, and zeros after it. */
+} TargetContent;
 
-ClrContent clr_value_content(ClrValue *value);
+TargetContent target_value_content(TargetValue *value);
 
 /* Where that content is now, or zero. Any call of the program's code may move an object. */
-uint64_t clr_value_address(ClrValue *value);
+uint64_t target_value_address(TargetValue *value);
 
 /* The address of the variable itself, which for an object holds a reference; and that of a struct's
  * first byte, even within a box. Zero if it is not in memory. */
-uint64_t clr_variable_address(ClrValue *value);
-uint64_t clr_content_address(ClrValue *value);
+uint64_t target_variable_address(TargetValue *value);
+uint64_t target_content_address(TargetValue *value);
 
 /* Appends all the bytes of a plain value. */
-MUST_CHECK bool clr_value_bytes(ClrValue *value, Buffer *bytes);
+MUST_CHECK bool target_value_bytes(TargetValue *value, Buffer *bytes);
 
 /* The object at an address. The value keeps it from the garbage collector. */
-ClrValue *clr_object_at(ClrProcess *process, uint64_t address);
+TargetValue *target_object_at(Target *target, uint64_t address);
 
 /* Appends the first `count` UTF-16 units, which must not exceed its length. */
-void clr_string_read(ClrValue *string, uint32_t count, Buffer *units);
+void target_string_read(TargetValue *string, uint32_t count, Buffer *units);
 
 enum {
     MOST_DIMENSIONS = 32
@@ -57,42 +57,45 @@ typedef struct ArrayShape {
     int32_t lower_bounds[MOST_DIMENSIONS];
 } ArrayShape;
 
-ArrayShape clr_array_shape(ClrValue *array);
+ArrayShape target_array_shape(TargetValue *array);
 
 /* `position` counts from 0 through all dimensions, the last one fastest. */
-ClrValue *clr_array_element(ClrValue *array, uint32_t position);
+TargetValue *target_array_element(TargetValue *array, uint32_t position);
 
 /* The item that lies `index` items after the one to which a by-ref or a pointer leads. */
-ClrValue *clr_pointer_element(ClrValue *pointer, int64_t index);
+TargetValue *target_pointer_element(TargetValue *pointer, int64_t index);
 
 /* The runtime knows only the first item of an inline array, so this copies a later one. It gives
  * the object that the item refers to; or for anything else null, and its content. */
-ClrValue *clr_inline_element(ClrValue *first, uint32_t index, ClrContent *content);
+TargetValue *target_inline_element(TargetValue *first, uint32_t index, TargetContent *content);
 
 /* `owner` is the type that declares the field: the object's own, or one of its bases. */
-ClrValue *clr_object_field(ClrValue *object, ClrModule *module, Token owner, Token field);
+TargetValue *target_object_field(TargetValue *object, TargetModule *module, Token owner,
+                                 Token field);
 
 /* The frame, which may be null, says whose thread-static field is meant. */
-ClrValue *clr_static_field(ClrProcess *process, ClrType *owner, Token field, const ClrFrame *frame);
+TargetValue *target_static_field(Target *target, TargetType *owner, Token field,
+                                 const TargetFrame *frame);
 
 /* Overwrites a plain value, or the content of a box, with as many of the bytes as it has. */
-MUST_CHECK bool clr_value_write(ClrValue *value, const uint8_t bytes[CLR_SMALL_SIZE], Error *error);
+MUST_CHECK bool target_value_write(TargetValue *value, const uint8_t bytes[TARGET_SMALL_SIZE],
+                                   Error *error);
 
 /* The same from a plain value of its type, of any size. */
-MUST_CHECK bool clr_value_copy(ClrValue *value, ClrValue *source, Error *error);
+MUST_CHECK bool target_value_copy(TargetValue *value, TargetValue *source, Error *error);
 
 /* Makes a variable refer to an object, or to null. */
-MUST_CHECK bool clr_value_refer(ClrValue *variable, ClrValue *object, Error *error);
+MUST_CHECK bool target_value_refer(TargetValue *variable, TargetValue *object, Error *error);
 
 /* Whether the value is a reference to an object, as one to a box is, and not the thing itself. */
-bool clr_value_is_reference(ClrValue *value);
+bool target_value_is_reference(TargetValue *value);
 
 /* Whether it is a by-ref that leads to no variable, as a `ref` local is until it is assigned. */
-bool clr_value_is_null_by_ref(ClrValue *value);
+bool target_value_is_null_by_ref(TargetValue *value);
 
 /* Keeps an object or a small plain value while the program runs. Gives null for anything else. */
-ClrKept *clr_kept_create(ClrValue *value);
-void clr_kept_destroy(ClrKept *kept);
+TargetKeptValue *target_kept_create(TargetValue *value);
+void target_kept_destroy(TargetKeptValue *kept);
 
 /* Gives the object; or for anything else null, and its content. */
-ClrValue *clr_kept_value(ClrProcess *process, const ClrKept *kept, ClrContent *content);
+TargetValue *target_kept_value(Target *target, const TargetKeptValue *kept, TargetContent *content);

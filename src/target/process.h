@@ -4,31 +4,34 @@
 #include "base/error.h"
 #include "os/wait.h"
 #include "target/abilities.h"
-#include "target/cordebug/event.h"
+#include "target/event.h"
 
-Abilities clr_process_abilities(const ClrProcess *process);
+Abilities target_abilities(const Target *target);
 
 /* When any of these is ready, there may be an event. */
-void clr_process_list_sources(const ClrProcess *process, WaitList *sources);
+void target_list_sources(const Target *target, WaitList *sources);
 
 /* Does not wait. */
-ClrEvent clr_process_take_event(ClrProcess *process);
+TargetEvent target_take_event(Target *target);
 
 /* Halts are counted: the process runs once each pause, and each event that halts, has had its
  * continue. */
-MUST_CHECK bool clr_process_pause(ClrProcess *process, Error *error);
-void clr_process_continue(ClrProcess *process);
+MUST_CHECK bool target_pause(Target *target, Error *error);
+void target_continue(Target *target);
 
 /* Whether more events arose before the process came to stand still. If so, a continue brings the
  * next of them, and no thread runs. */
-bool clr_process_has_more_events(ClrProcess *process);
+bool target_has_more_events(Target *target);
 
 /* Releases the frames, values and types, and the subjects of events. */
-void clr_process_forget_stop(ClrProcess *process);
+void target_forget_stop(Target *target);
 
 /* Turns on the events for Debug.WriteLine, and says whether an exception that is thrown and caught
  * outside the user's code is worth its events. The process must stand still. */
-void clr_process_choose_events(ClrProcess *process, bool all_exceptions);
+void target_choose_events(Target *target, bool all_exceptions);
 
-/* See image_log_verdict. */
-Span clr_process_image_verdict(ClrProcess *process, const char *path);
+/* What the runtime has logged about using the precompiled image with this path; or nothing. The
+ * text lasts until the next call. */
+Span target_image_verdict(Target *target, const char *path);
+
+#define IMAGE_IS_USED "Ready to Run initialized successfully"

@@ -4,7 +4,7 @@
 #include "os/stream.h"
 
 /* Everything here is borrowed, and must last until the next run. */
-typedef struct Target {
+typedef struct LaunchOptions {
     const char *path;             /* An assembly, an apphost or a single-file app; or null. */
     const char *const *arguments; /* Up to a null. */
     bool may_be_command;          /* The path may also name a program that starts one of those. */
@@ -19,13 +19,10 @@ typedef struct Target {
     bool captures_output;  /* ilk then reads the output, and standard input is empty. */
     const Stream *streams; /* Or else the standard streams, or null for our own. */
     bool takes_interrupts; /* Ctrl-C at our terminal reaches the program too. */
-} Target;
+} LaunchOptions;
 
 typedef enum Hosting {
     HOSTED_BY_DOTNET, /* The path is an assembly. */
     HOSTED_BY_ITSELF, /* It is an executable that loads the runtime. */
     HOSTED_BELOW,     /* It starts, at some depth, the processes that run the user's code. */
 } Hosting;
-
-/* Whether this user may run the file. */
-bool program_is_executable(const char *path);

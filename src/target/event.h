@@ -1,0 +1,60 @@
+/* What happens to a process under the debugger. */
+#pragma once
+
+#include "base/span.h"
+#include "format/metadata/schema.h"
+#include "target/handles.h"
+
+typedef enum TargetEventKind {
+    TARGET_EVENT_NONE,
+    TARGET_EVENT_FAULT, /* The debugging library cannot go on. */
+    TARGET_EVENT_EXITED,
+    TARGET_EVENT_DISCONNECTED, /* The library has seen that too. Other folders get
+                                  TARGET_EVENT_EXITED. */
+
+    /* After each of the rest, the whole process stands still until it is told to continue. */
+    TARGET_EVENT_OTHER,
+    TARGET_EVENT_MODULE_LOADED,
+    TARGET_EVENT_MODULE_GREW,    /* It is being emitted, and has a new type. */
+    TARGET_EVENT_MODULE_SYMBOLS, /* It was loaded from bytes, and the text is its PDB. */
+    TARGET_EVENT_MODULE_UNLOADED,
+    TARGET_EVENT_THREAD_STARTED,
+    TARGET_EVENT_THREAD_ENDED,
+    TARGET_EVENT_LOG,                /* Debug.WriteLine and the like. */
+    TARGET_EVENT_BREAKPOINT_REFUSED, /* Its method has been compiled, and has no stop there. */
+    TARGET_EVENT_CALL_RETURNED,
+    TARGET_EVENT_CALL_THREW,
+    TARGET_EVENT_BREAKPOINT,
+    TARGET_EVENT_STEP_DONE,
+    TARGET_EVENT_BREAK, /* Debugger.Break(), or the `break` instruction. */
+    TARGET_EVENT_EXCEPTION,
+} TargetEventKind;
+
+/* The runtime's numbers. The stack is still that of the throw in each phase. */
+typedef enum ExceptionPhase {
+    EXCEPTION_THROWN = 1,
+    EXCEPTION_REACHED_USER_CODE,
+    EXCEPTION_HANDLER_FOUND,
+    EXCEPTION_UNHANDLED,
+} ExceptionPhase;
+
+typedef struct TargetEvent {
+    TargetEventKind kind;
+    ThreadId thread;
+    bool changed_frame; /* A step has called or returned. */
+    ExceptionPhase phase;
+    Token method;    /* With `module`, the one that has the exception's handler; or zero. */
+    uint32_t offset; /* Of that handler. */
+    Span text;       /* Valid until the next event is taken. */
+    union {
+        void *subject;
+        TargetModule *module;
+        TargetBreakpoint *breakpoint;
+        TargetStepper *stepper;
+    };
+} TargetEvent;
+
+static inline bool target_event_halts(const TargetEvent *event)
+{
+    return event->kind >= TARGET_EVENT_OTHER;
+}
