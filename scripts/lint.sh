@@ -13,6 +13,10 @@ layers() {
     python3 scripts/check_layers.py src
 }
 
+type_names() {
+    python3 scripts/check_type_names.py src
+}
+
 portability() {
     python3 scripts/check_portability.py "$build"
 }
@@ -62,8 +66,8 @@ analysis_of_test_programs() {
 }
 
 failed=()
-for check in layout layers portability python_style csharp_style shell_style javascript_style \
-    javascript_types lua_style analysis analysis_of_test_programs; do
+for check in layout layers type_names portability python_style csharp_style shell_style \
+    javascript_style javascript_types lua_style analysis analysis_of_test_programs; do
     echo "lint: $check"
     "$check" || failed+=("$check")
 done

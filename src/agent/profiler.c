@@ -17,8 +17,8 @@ enum {
     SLOT_COUNT = 89,
 };
 
-static Method *factory_methods[SLOT_COUNT], *profiler_methods[SLOT_COUNT];
-static Method **factory = factory_methods, **profiler = profiler_methods;
+static VtableEntry *factory_methods[SLOT_COUNT], *profiler_methods[SLOT_COUNT];
+static VtableEntry **factory = factory_methods, **profiler = profiler_methods;
 static ICorProfilerInfo4 *info;
 
 /* The caller cleans up the arguments in this calling convention, so this can fill any vtable
@@ -89,13 +89,13 @@ HRESULT DllGetClassObject(const IID *class, const IID *id, void **result)
 {
     (void)class;
     for (size_t slot = 0; slot < SLOT_COUNT; slot++)
-        factory_methods[slot] = profiler_methods[slot] = (Method *)do_nothing;
+        factory_methods[slot] = profiler_methods[slot] = (VtableEntry *)do_nothing;
     factory_methods[SLOT_IUnknown_QueryInterface] = profiler_methods[SLOT_IUnknown_QueryInterface] =
-        (Method *)query;
-    factory_methods[SLOT_CreateInstance] = (Method *)create_instance;
-    profiler_methods[SLOT_Shutdown] = (Method *)on_shutdown;
-    profiler_methods[SLOT_InitializeForAttach] = (Method *)on_attach;
-    profiler_methods[SLOT_GetReJITParameters] = (Method *)on_rejit_parameters;
-    profiler_methods[SLOT_ReJITError] = (Method *)on_rejit_error;
+        (VtableEntry *)query;
+    factory_methods[SLOT_CreateInstance] = (VtableEntry *)create_instance;
+    profiler_methods[SLOT_Shutdown] = (VtableEntry *)on_shutdown;
+    profiler_methods[SLOT_InitializeForAttach] = (VtableEntry *)on_attach;
+    profiler_methods[SLOT_GetReJITParameters] = (VtableEntry *)on_rejit_parameters;
+    profiler_methods[SLOT_ReJITError] = (VtableEntry *)on_rejit_error;
     return query(&factory, id, result);
 }

@@ -7,7 +7,7 @@
 
 typedef int32_t HRESULT; /* Negative for a failure. */
 typedef uintptr_t ModuleID;
-typedef void Method(void);
+typedef void VtableEntry(void);
 
 #define S_OK 0
 #define E_NOINTERFACE ((HRESULT)0x80004002)
@@ -63,6 +63,6 @@ RUNTIME_METHOD(IMetaDataEmit, GetTokenFromSig, 23, IMetaDataEmit *, const void *
 #define FIRST_ARGUMENT(first, ...) first
 
 /* COM_CALL(ICorProfilerInfo4, SetEventMask, info, mask) */
-#define COM_CALL(interface, method, ...)                   \
-    ((interface##_##method *)(*(Method ***)FIRST_ARGUMENT( \
+#define COM_CALL(interface, method, ...)                        \
+    ((interface##_##method *)(*(VtableEntry ***)FIRST_ARGUMENT( \
         __VA_ARGS__, 0))[SLOT_##interface##_##method])(__VA_ARGS__)

@@ -15,7 +15,7 @@ typedef enum Completion {
 
 typedef struct Command {
     const char *name, *short_name, *arguments;
-    Venue venue;
+    Executor executor;
     Completion completion;
     bool repeats;
     const char *summary;
@@ -23,8 +23,8 @@ typedef struct Command {
 } Command;
 
 static const Command commands[] = {
-#define COMMAND(id, name, short_name, venue, arguments, completion, ...) \
-    {name, short_name, arguments, IN_##venue, COMPLETE_##completion, __VA_ARGS__, command_##id},
+#define COMMAND(id, name, short_name, executor, arguments, completion, ...) \
+    {name, short_name, arguments, IN_##executor, COMPLETE_##completion, __VA_ARGS__, command_##id},
 #include "console/commands.def"
 };
 
@@ -74,14 +74,14 @@ static const Command *take_command(Span *line, Error *error)
                         error);
 }
 
-static Venue venue_of(const Command *command, Span text)
+static Executor executor_of(const Command *command, Span text)
 {
-    if (command->venue != IN_SUBCOMMAND)
-        return command->venue;
+    if (command->executor != IN_SUBCOMMAND)
+        return command->executor;
     const Subcommand *subcommand = command->completion == COMPLETE_SUBJECT
                                        ? info_take_subject(&text)
                                        : set_take_setting(&text);
-    return subcommand ? subcommand->venue : IN_WORKER;
+    return subcommand ? subcommand->executor : IN_WORKER;
 }
 
 bool command_execute(Interpreter *interpreter, Span line, Error *error)
@@ -99,10 +99,10 @@ bool command_execute(Interpreter *interpreter, Span line, Error *error)
     const Command *command = take_command(&line, error);
     if (!command)
         return false;
-    Venue venue = venue_of(command, line);
-    if (venue == IN_ILK && !interpreter->debugger)
+    Executor executor = executor_of(command, line);
+    if (executor == IN_ILK && !interpreter->debugger)
         return FAIL(error, "that command is not about one thread");
-    if (venue == IN_WORKER && interpreter->debugger &&
+    if (executor == IN_WORKER && interpreter->debugger &&
         debugger_selected(interpreter->debugger).number)
         return remote_execute(interpreter, whole, error);
     if (line.size && !*command->arguments)

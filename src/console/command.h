@@ -49,17 +49,17 @@ size_t command_complete(Interpreter *interpreter, Span line, Words *words);
 #include "console/commands.def"
 
 /* Who carries out a command. */
-typedef enum Venue {
+typedef enum Executor {
     IN_WORKER, /* That of the selected inferior; or if there is none, ilk itself. */
     IN_ILK,
     IN_SUBCOMMAND, /* As its first word says. */
-} Venue;
+} Executor;
 
 /* A word that follows `info` or `set`. Each table ends with a null name. */
 typedef struct Subcommand {
     const char *name, *arguments;
     bool (*execute)(Interpreter *interpreter, Span text, Error *error);
-    Venue venue;
+    Executor executor;
 } Subcommand;
 
 extern const Subcommand info_subjects[], set_settings[];

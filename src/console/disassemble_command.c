@@ -4,7 +4,7 @@
 #include "debug/modules/disassembly.h"
 #include "format/pdb/names.h"
 
-typedef struct Listing {
+typedef struct MethodListing {
     Session *session;
     Place method;
     uint64_t address;   /* Picks one version of its machine code; or zero. */
@@ -12,15 +12,15 @@ typedef struct Listing {
     Disassembly il;
     MachineCode machine;
     SourceLine last_source; /* The one that was last shown. */
-} Listing;
+} MethodListing;
 
-static void listing_deinit(Listing *listing)
+static void listing_deinit(MethodListing *listing)
 {
     disassembly_deinit(&listing->il);
     machine_code_deinit(&listing->machine);
 }
 
-static bool find_method(Listing *listing, Span text, Error *error)
+static bool find_method(MethodListing *listing, Span text, Error *error)
 {
     Session *session = listing->session;
     CLEANUP(arena_deinit) Arena arena = {0};
@@ -35,14 +35,14 @@ static bool find_method(Listing *listing, Span text, Error *error)
     return listing->method.module || FAIL(error, "there is no current method; name one");
 }
 
-static bool read_machine_code(Listing *listing, Error *error)
+static bool read_machine_code(MethodListing *listing, Error *error)
 {
     return listing->address
                ? machine_code_init_at(&listing->machine, listing->session, listing->address, error)
                : machine_code_init(&listing->machine, listing->session, listing->method, error);
 }
 
-static void print_heading(const Listing *listing)
+static void print_heading(const MethodListing *listing)
 {
     CLEANUP(buffer_deinit) Buffer name = {0};
     name_method(&name, debug_module_metadata(listing->method.module), listing->method.method);
@@ -51,7 +51,7 @@ static void print_heading(const Listing *listing)
         print_line("This is the rewritten code, which keeps the evaluation stack in locals.");
 }
 
-static void print_il_line(const Listing *listing, const IlLine *line)
+static void print_il_line(const MethodListing *listing, const IlLine *line)
 {
     const Frame *frame = listing->frame;
     print_line("%s %.*s", view_marker(frame && il_line_holds(line, frame->place.offset)),
@@ -59,7 +59,7 @@ static void print_il_line(const Listing *listing, const IlLine *line)
 }
 
 /* A line of IL text would only repeat the instruction. */
-static void print_new_source(Listing *listing, uint32_t offset)
+static void print_new_source(MethodListing *listing, uint32_t offset)
 {
     Place place = {listing->method.module, listing->method.method, offset};
     SourceLine line = place_line(place), last = listing->last_source;
@@ -74,7 +74,7 @@ static void print_new_source(Listing *listing, uint32_t offset)
         view_source_line(source, line.line);
 }
 
-static void print_origin(Listing *listing, IlRange il)
+static void print_origin(MethodListing *listing, IlRange il)
 {
     if (!native_is_il_offset(il.start))
         print_line("   (%s)", il.start == NATIVE_PROLOG   ? "prolog"
@@ -87,7 +87,7 @@ static void print_origin(Listing *listing, IlRange il)
         }
 }
 
-static void print_interleaved(Listing *listing)
+static void print_interleaved(MethodListing *listing)
 {
     VECTOR_EACH (line, &listing->machine.lines) {
         if (machine_line_starts_run(&listing->machine, line))
@@ -104,7 +104,7 @@ bool command_disassemble(Interpreter *interpreter, Span text, Error *error)
     bool has_il = !span_is(flag, "/n");
     if (has_machine_code && has_il && !span_is(flag, "/m"))
         return FAIL(error, "expected /n or /m, not '%.*s'", SPAN_ARGS(flag));
-    CLEANUP(listing_deinit) Listing listing = {.session = interpreter->view.session};
+    CLEANUP(listing_deinit) MethodListing listing = {.session = interpreter->view.session};
     if (!find_method(&listing, has_machine_code ? rest : text, error) ||
         (has_il && !disassembly_init(&listing.il, listing.method, error)) ||
         (has_machine_code && !read_machine_code(&listing, error)))

@@ -8,9 +8,9 @@
 #include "os/terminal.h"
 #include "syntax/literal.h"
 
-static Diversion current_diversion;
+static OutputRedirection current_diversion;
 
-void output_divert(Diversion diversion)
+void output_divert(OutputRedirection diversion)
 {
     current_diversion = diversion;
 }

@@ -40,14 +40,14 @@ void print_made_line(bool is_error, Span line);
 void print_captured(Span bytes);
 
 /* Takes what would be printed, on whichever thread prints it. */
-typedef struct Diversion {
+typedef struct OutputRedirection {
     void (*take_line)(void *context, bool is_error, Span line); /* In colour, without its end. */
     void (*take_captured)(void *context, Span bytes);
     void *context;
-} Diversion;
+} OutputRedirection;
 
 /* A zeroed one ends the diversion. No other thread may be printing. */
-void output_divert(Diversion diversion);
+void output_divert(OutputRedirection diversion);
 
 typedef struct Colours {
     bool in_output, in_errors;

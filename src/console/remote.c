@@ -56,7 +56,7 @@ static void *create(Worker *worker, Span options, SessionListener *listener, Fac
     Colours colours = {0};
     colours_code(&codec, &colours);
     output_set_colours(colours);
-    output_divert((Diversion){pass_line, .context = worker});
+    output_divert((OutputRedirection){pass_line, .context = worker});
     for (const char *script = NULL; codec_string(&codec, &script), script;)
         inputs_add(script);
     return interpreter;
@@ -64,7 +64,7 @@ static void *create(Worker *worker, Span options, SessionListener *listener, Fac
 
 static void destroy(void *interpreter)
 {
-    output_divert((Diversion){0});
+    output_divert((OutputRedirection){0});
     interpreter_deinit(interpreter);
     free(interpreter);
 }

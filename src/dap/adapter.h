@@ -18,22 +18,22 @@
 #define ORIGIN_CHANGED "changed since it was compiled"
 
 /* What the client has a number for, until the program runs again. */
-typedef enum ReferenceKind {
+typedef enum ClientReferenceKind {
     REFERENCE_FRAME = 1 << 0, /* Also its scope. */
     REFERENCE_VALUE = 1 << 1,
     REFERENCE_PLACE = 1 << 2, /* To go to. */
     REFERENCE_STACK = 1 << 3, /* A frame's evaluation stack. */
     REFERENCE_REGISTERS = 1 << 4,
-} ReferenceKind;
+} ClientReferenceKind;
 
-typedef struct Reference {
-    ReferenceKind kind;
+typedef struct ClientReference {
+    ClientReferenceKind kind;
     const Frame *frame; /* Null for a value that was evaluated outside any. */
     Child child;
     Items items;
     uint32_t first_item; /* Of a node that stands for the rest of a long list. */
     Place place;
-} Reference;
+} ClientReference;
 
 /* A text that the client has to ask us for: a method's IL, or a source file from a PDB. */
 typedef struct ServedSource {
@@ -79,7 +79,7 @@ typedef struct Adapter {
     Buffer unfinished_output[2]; /* The start of a character, for standard output and error. */
     VECTOR(ClientBreakpoint) breakpoints;
     VECTOR(ServedSource) sources;
-    VECTOR(Reference *) references;
+    VECTOR(ClientReference *) references;
     uint32_t references_before; /* Those of earlier stops, whose numbers are not used again. */
 } Adapter;
 
@@ -108,8 +108,8 @@ void report_stop(Adapter *adapter, const char *reason, ThreadId thread);
 void report_end(Adapter *adapter);
 
 /* References (references.c). Finding one also selects its thread, and gives null on a failure. */
-uint32_t reference_add(Adapter *adapter, Reference reference);
-Reference *reference_find(Adapter *adapter, uint32_t number, unsigned kinds, Error *error);
+uint32_t reference_add(Adapter *adapter, ClientReference reference);
+ClientReference *reference_find(Adapter *adapter, uint32_t number, unsigned kinds, Error *error);
 void references_forget(Adapter *adapter);
 MUST_CHECK bool select_thread(Adapter *adapter, const json_t *arguments, Error *error);
 

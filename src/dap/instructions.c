@@ -56,27 +56,27 @@ bool locate_instruction(Adapter *adapter, uint64_t address, Location *location, 
 
 /* A method's instructions, of either kind. */
 
-typedef struct Row {
+typedef struct InstructionRow {
     uint64_t address;
     Span text, bytes;
     Place place;
     bool starts_place; /* No row before it has that place. */
-} Row;
+} InstructionRow;
 
-typedef struct Listing {
-    VECTOR(Row) rows;
+typedef struct InstructionListing {
+    VECTOR(InstructionRow) rows;
     Disassembly il;
     MachineCode machine;
-} Listing;
+} InstructionListing;
 
-static void listing_deinit(Listing *listing)
+static void listing_deinit(InstructionListing *listing)
 {
     vector_deinit(&listing->rows);
     disassembly_deinit(&listing->il);
     machine_code_deinit(&listing->machine);
 }
 
-static bool list_il(Adapter *adapter, uint64_t address, Listing *listing, Error *error)
+static bool list_il(Adapter *adapter, uint64_t address, InstructionListing *listing, Error *error)
 {
     Place place;
     if (!find_made_up(adapter, address, &place, error) ||
@@ -84,32 +84,33 @@ static bool list_il(Adapter *adapter, uint64_t address, Listing *listing, Error 
         return false;
     VECTOR_EACH (line, &listing->il.lines) {
         place.offset = line->offset;
-        VECTOR_PUSH(&listing->rows,
-                    (Row){made_up_address(adapter, place), line->text, line->bytes, place, true});
+        VECTOR_PUSH(&listing->rows, (InstructionRow){made_up_address(adapter, place), line->text,
+                                                     line->bytes, place, true});
     }
     return true;
 }
 
-static bool list_machine_code(Adapter *adapter, uint64_t address, Listing *listing, Error *error)
+static bool list_machine_code(Adapter *adapter, uint64_t address, InstructionListing *listing,
+                              Error *error)
 {
     MachineCode *code = &listing->machine;
     if (!session_require_stop(adapter->session, error) ||
         !machine_code_init_at(code, adapter->session, address, error))
         return false;
     VECTOR_EACH (line, &code->lines)
-        VECTOR_PUSH(&listing->rows,
-                    (Row){code->address + line->offset, line->text, line->bytes,
-                          machine_line_place(code, line), machine_line_starts_run(code, line)});
+        VECTOR_PUSH(&listing->rows, (InstructionRow){code->address + line->offset, line->text,
+                                                     line->bytes, machine_line_place(code, line),
+                                                     machine_line_starts_run(code, line)});
     return true;
 }
 
-static uint64_t end_of(const Listing *listing)
+static uint64_t end_of(const InstructionListing *listing)
 {
     return VECTOR_LAST(&listing->rows)->address + VECTOR_LAST(&listing->rows)->bytes.size;
 }
 
 /* The client is owed as many as it asks for, so each byte outside the method counts as one. */
-static int64_t index_of(const Listing *listing, uint64_t address)
+static int64_t index_of(const InstructionListing *listing, uint64_t address)
 {
     if (address < listing->rows.items->address)
         return (int64_t)(address - listing->rows.items->address);
@@ -119,7 +120,7 @@ static int64_t index_of(const Listing *listing, uint64_t address)
     return (int64_t)(listing->rows.count + address - end_of(listing));
 }
 
-static void describe_filler(Adapter *adapter, json_t *described, const Listing *listing,
+static void describe_filler(Adapter *adapter, json_t *described, const InstructionListing *listing,
                             int64_t index)
 {
     uint64_t origin =
@@ -130,7 +131,8 @@ static void describe_filler(Adapter *adapter, json_t *described, const Listing *
 }
 
 /* A source line is named where its statement starts. */
-static void describe_instruction(Adapter *adapter, json_t *described, const Row *row, bool is_first)
+static void describe_instruction(Adapter *adapter, json_t *described, const InstructionRow *row,
+                                 bool is_first)
 {
     Place place = row->place;
     put_memory_address(adapter, described, "address", row->address);
@@ -142,9 +144,9 @@ static void describe_instruction(Adapter *adapter, json_t *described, const Row 
     name_method(&name, debug_module_metadata(place.module), place.method);
     if (is_first)
         json_put_text(described, "symbol", buffer_span(&name));
-    Stretch stretch = place_stretch(place);
-    if (!stretch.line.line ||
-        !(is_first || (row->starts_place && stretch.range.start == place.offset)))
+    SequenceRange sequence = place_sequence_range(place);
+    if (!sequence.line.line ||
+        !(is_first || (row->starts_place && sequence.range.start == place.offset)))
         return;
     describe_place(adapter, described, place);
     json_put(described, "location", json_incref(json_object_get(described, "source")));
@@ -157,7 +159,7 @@ bool request_disassemble(Adapter *adapter, const json_t *arguments, json_t *body
     uint64_t address;
     int32_t offset = 0, skipped = 0;
     uint32_t count;
-    CLEANUP(listing_deinit) Listing listing = {0};
+    CLEANUP(listing_deinit) InstructionListing listing = {0};
     if (!READ_FIELDS(arguments, error, REQUIRED("instructionCount", &count),
                      OPTIONAL("offset", &offset), OPTIONAL("instructionOffset", &skipped)) ||
         !read_memory_address(arguments, "memoryReference", &address, error) ||

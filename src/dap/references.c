@@ -1,21 +1,22 @@
 /* The numbers by which the client names frames, values and threads. */
 #include "dap/adapter.h"
 
-uint32_t reference_add(Adapter *adapter, Reference reference)
+uint32_t reference_add(Adapter *adapter, ClientReference reference)
 {
-    Reference *kept = ARENA_NEW(session_stop_arena(adapter->session), Reference, 1);
+    ClientReference *kept = ARENA_NEW(session_stop_arena(adapter->session), ClientReference, 1);
     *kept = reference;
     VECTOR_PUSH(&adapter->references, kept);
     return adapter->references_before + (uint32_t)adapter->references.count;
 }
 
-Reference *reference_find(Adapter *adapter, uint32_t number, unsigned kinds, Error *error)
+ClientReference *reference_find(Adapter *adapter, uint32_t number, unsigned kinds, Error *error)
 {
     Session *session = adapter->session;
     if (!session_require_stop(session, error))
         return NULL;
     uint32_t index = number - adapter->references_before - 1;
-    Reference *found = index < adapter->references.count ? adapter->references.items[index] : NULL;
+    ClientReference *found =
+        index < adapter->references.count ? adapter->references.items[index] : NULL;
     if (!found || !(found->kind & kinds)) {
         error_format(error, "%u is not the number of such a thing at this stop", number);
         return NULL;

@@ -73,7 +73,7 @@ bool request_goto_targets(Adapter *adapter, const json_t *arguments, json_t *bod
     describe_place(adapter, target, place);
     json_object_del(target, "source");
     json_put_number(target, "id",
-                    reference_add(adapter, (Reference){REFERENCE_PLACE, .place = place}));
+                    reference_add(adapter, (ClientReference){REFERENCE_PLACE, .place = place}));
     json_put_string(target, "label",
                     arena_format(session_stop_arena(session), "IL_%04x", place.offset));
     return true;
@@ -83,9 +83,9 @@ bool request_goto(Adapter *adapter, const json_t *arguments, json_t *body, Error
 {
     (void)body;
     uint32_t number;
-    const Reference *target = READ_FIELDS(arguments, error, REQUIRED("targetId", &number))
-                                  ? reference_find(adapter, number, REFERENCE_PLACE, error)
-                                  : NULL;
+    const ClientReference *target = READ_FIELDS(arguments, error, REQUIRED("targetId", &number))
+                                        ? reference_find(adapter, number, REFERENCE_PLACE, error)
+                                        : NULL;
     if (!target || !select_thread(adapter, arguments, error) ||
         !session_jump(adapter->session, target->place, error))
         return false;

@@ -43,7 +43,7 @@ static void describe_frame(Adapter *adapter, json_t *described, const Frame *fra
     frame_spell_method(&name, session, frame);
     frame_spell_mark(&name, session, frame);
     json_put_number(described, "id",
-                    reference_add(adapter, (Reference){REFERENCE_FRAME, .frame = frame}));
+                    reference_add(adapter, (ClientReference){REFERENCE_FRAME, .frame = frame}));
     json_put_text(described, "name", buffer_span(&name));
     json_put_number(described, "moduleId", frame->place.module->id);
     json_put_number(described, "line", 0);
@@ -66,7 +66,7 @@ static void describe_native_call(Adapter *adapter, json_t *described, const Fram
     CLEANUP(buffer_deinit) Buffer name = {0};
     frame_spell_native_call(&name, adapter->session, frame);
     json_put_number(described, "id",
-                    reference_add(adapter, (Reference){REFERENCE_FRAME, .frame = frame}));
+                    reference_add(adapter, (ClientReference){REFERENCE_FRAME, .frame = frame}));
     json_put_text(described, "name", buffer_span(&name));
     json_put_number(described, "line", 0);
     json_put_number(described, "column", 0);

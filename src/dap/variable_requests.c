@@ -38,8 +38,8 @@ static void describe_value(Adapter *adapter, const Context *context, json_t *des
     json_put_number(described, "variablesReference", 0);
     if (!child_is_expandable(child) && !child_is_lazy(child))
         return;
-    Reference reference = {REFERENCE_VALUE, context->frame, *child,
-                           .items = child_items(context, child)};
+    ClientReference reference = {REFERENCE_VALUE, context->frame, *child,
+                                 .items = child_items(context, child)};
     json_put_number(described, "variablesReference", reference_add(adapter, reference));
     if (reference.items.kind)
         json_put_number(described, "indexedVariables", reference.items.count);
@@ -76,40 +76,41 @@ static json_t *add_scope(json_t *scopes, const char *name, uint32_t reference)
 bool request_scopes(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
 {
     uint32_t number;
-    const Reference *reference = READ_FIELDS(arguments, error, REQUIRED("frameId", &number))
-                                     ? reference_find(adapter, number, REFERENCE_FRAME, error)
-                                     : NULL;
+    const ClientReference *reference = READ_FIELDS(arguments, error, REQUIRED("frameId", &number))
+                                           ? reference_find(adapter, number, REFERENCE_FRAME, error)
+                                           : NULL;
     if (!reference)
         return false;
     json_t *scopes = json_put_list(body, "scopes");
     json_put_string(add_scope(scopes, "Locals", number), "presentationHint", "locals");
     if (reference->frame->is_exact)
-        add_scope(scopes, "Evaluation stack",
-                  reference_add(adapter, (Reference){REFERENCE_STACK, .frame = reference->frame}));
+        add_scope(
+            scopes, "Evaluation stack",
+            reference_add(adapter, (ClientReference){REFERENCE_STACK, .frame = reference->frame}));
     json_t *registers = add_scope(
         scopes, "Registers",
-        reference_add(adapter, (Reference){REFERENCE_REGISTERS, .frame = reference->frame}));
+        reference_add(adapter, (ClientReference){REFERENCE_REGISTERS, .frame = reference->frame}));
     json_put_string(registers, "presentationHint", "registers");
     return true;
 }
 
-static Reference *find_container(Adapter *adapter, const json_t *arguments, Context *context,
-                                 Error *error)
+static ClientReference *find_container(Adapter *adapter, const json_t *arguments, Context *context,
+                                       Error *error)
 {
     uint32_t number;
-    Reference *container = READ_FIELDS(arguments, error, REQUIRED("variablesReference", &number))
-                               ? reference_find(adapter, number,
-                                                REFERENCE_FRAME | REFERENCE_VALUE |
-                                                    REFERENCE_STACK | REFERENCE_REGISTERS,
-                                                error)
-                               : NULL;
+    ClientReference *container =
+        READ_FIELDS(arguments, error, REQUIRED("variablesReference", &number))
+            ? reference_find(
+                  adapter, number,
+                  REFERENCE_FRAME | REFERENCE_VALUE | REFERENCE_STACK | REFERENCE_REGISTERS, error)
+            : NULL;
     if (container)
         *context = context_of_frame(adapter->session, container->frame);
     return container;
 }
 
 /* The one child of a lazy variable is the variable itself, evaluated. */
-static void list_named(const Context *context, const Reference *container, Children *children)
+static void list_named(const Context *context, const ClientReference *container, Children *children)
 {
     if (child_is_lazy(&container->child)) {
         VECTOR_PUSH(children, container->child);
@@ -137,7 +138,7 @@ static void list_registers(Adapter *adapter, json_t *list, const Frame *frame)
     }
 }
 
-static void add_rest(Adapter *adapter, json_t *list, Reference rest, uint32_t first_item)
+static void add_rest(Adapter *adapter, json_t *list, ClientReference rest, uint32_t first_item)
 {
     rest.first_item = first_item;
     json_t *described = json_add_object(list);
@@ -155,7 +156,7 @@ bool request_variables(Adapter *adapter, const json_t *arguments, json_t *body, 
     ValueStyle style;
     const char *filter = "";
     uint32_t start = 0, count = 0;
-    Reference *container = find_container(adapter, arguments, &context, error);
+    ClientReference *container = find_container(adapter, arguments, &context, error);
     if (!container || !read_style(arguments, &style, error) ||
         !READ_FIELDS(arguments, error, OPTIONAL("filter", &filter), OPTIONAL("start", &start),
                      OPTIONAL("count", &count)))
@@ -185,7 +186,8 @@ bool request_variables(Adapter *adapter, const json_t *arguments, json_t *body, 
 }
 
 /* An item whose name is its index is found at once, and any other by looking through them. */
-static bool find_child(const Context *context, Reference *container, const char *name, Child *found)
+static bool find_child(const Context *context, ClientReference *container, const char *name,
+                       Child *found)
 {
     Span inside = span_skip(span_of(name), 1);
     uint32_t guess;
@@ -218,7 +220,7 @@ bool request_set_variable(Adapter *adapter, const json_t *arguments, json_t *bod
     const char *name, *text;
     Child child;
     Value assigned;
-    Reference *container = find_container(adapter, arguments, &context, error);
+    ClientReference *container = find_container(adapter, arguments, &context, error);
     if (!container || !read_style(arguments, &style, error) ||
         !READ_FIELDS(arguments, error, REQUIRED("name", &name), REQUIRED("value", &text)))
         return false;
@@ -241,7 +243,7 @@ static bool find_context(Adapter *adapter, const json_t *arguments, Context *con
     if (!READ_FIELDS(arguments, error, OPTIONAL("frameId", &number)) ||
         !session_require_stop(session, error))
         return false;
-    const Reference *frame =
+    const ClientReference *frame =
         number ? reference_find(adapter, number, REFERENCE_FRAME, error) : NULL;
     if (!number) {
         session_select_thread(session, session_stop(session)->thread);

@@ -18,12 +18,12 @@ typedef enum Level {
     LEVEL_OPERAND,
 } Level;
 
-typedef struct Reader {
+typedef struct ConditionReader {
     const DefinedSymbols *symbols;
     Span word, rest;
     bool with_il, names_il, is_unsure;
     unsigned depth;
-} Reader;
+} ConditionReader;
 
 void defined_symbols_deinit(DefinedSymbols *symbols)
 {
@@ -42,7 +42,7 @@ static size_t word_size(Language language, Span text)
     return language_finds(language, pair, "&& || == != <> <= >=") ? 2 : MINIMUM(text.size, 1);
 }
 
-static Span take_word(Reader *reader)
+static Span take_word(ConditionReader *reader)
 {
     Span taken = reader->word, text = text_trim(reader->rest);
     Language language = reader->symbols->language;
@@ -52,14 +52,14 @@ static Span take_word(Reader *reader)
     return taken;
 }
 
-static Reader reader_over(const DefinedSymbols *symbols, Span text)
+static ConditionReader reader_over(const DefinedSymbols *symbols, Span text)
 {
-    Reader reader = {.symbols = symbols, .rest = text};
+    ConditionReader reader = {.symbols = symbols, .rest = text};
     take_word(&reader);
     return reader;
 }
 
-static bool accept(Reader *reader, const char *choices)
+static bool accept(ConditionReader *reader, const char *choices)
 {
     bool is_there = language_finds(reader->symbols->language, reader->word, choices);
     if (is_there)
@@ -73,7 +73,7 @@ static SymbolValue truth(bool holds)
     return (SymbolValue){.number = -(double)holds};
 }
 
-static SymbolValue look_up(Reader *reader, Span name)
+static SymbolValue look_up(ConditionReader *reader, Span name)
 {
     const DefinedSymbols *symbols = reader->symbols;
     for (size_t i = symbols->all.count; i > 0; i--)
@@ -85,9 +85,9 @@ static SymbolValue look_up(Reader *reader, Span name)
     return truth(is_il && reader->with_il);
 }
 
-static SymbolValue read_level(Reader *reader, Level level);
+static SymbolValue read_level(ConditionReader *reader, Level level);
 
-static SymbolValue read_word(Reader *reader)
+static SymbolValue read_word(ConditionReader *reader)
 {
     Language language = reader->symbols->language;
     Span word = take_word(reader);
@@ -104,7 +104,7 @@ static SymbolValue read_word(Reader *reader)
     return look_up(reader, word);
 }
 
-static SymbolValue read_operand(Reader *reader)
+static SymbolValue read_operand(ConditionReader *reader)
 {
     if (accept(reader, "!"))
         return truth(!read_level(reader, LEVEL_OPERAND).number);
@@ -135,7 +135,7 @@ static bool apply(Span operation, SymbolValue a, SymbolValue b)
                                     : "== = <= >=");
 }
 
-static SymbolValue read_operations(Reader *reader, Level level)
+static SymbolValue read_operations(ConditionReader *reader, Level level)
 {
     static const char *const operations[] = {[LEVEL_EITHER] = "|| Or OrElse Xor",
                                              [LEVEL_BOTH] = "&& And AndAlso",
@@ -146,7 +146,7 @@ static SymbolValue read_operations(Reader *reader, Level level)
     return value;
 }
 
-static SymbolValue read_level(Reader *reader, Level level)
+static SymbolValue read_level(ConditionReader *reader, Level level)
 {
     SymbolValue value = {0};
     if (reader->depth++ == DEEPEST_CONDITION)
@@ -159,7 +159,7 @@ static SymbolValue read_level(Reader *reader, Level level)
 
 void symbols_define(DefinedSymbols *symbols, Span list)
 {
-    for (Reader reader = reader_over(symbols, list); reader.word.size;) {
+    for (ConditionReader reader = reader_over(symbols, list); reader.word.size;) {
         Span name = take_word(&reader);
         SymbolValue value = accept(&reader, "=") ? read_level(&reader, LEVEL_EITHER) : truth(true);
         if (language_name_size(symbols->language, name))
@@ -173,7 +173,7 @@ void symbols_undefine(DefinedSymbols *symbols, Span name)
                 (DefinedSymbol){.name = reader_over(symbols, name).word, .value = truth(false)});
 }
 
-static bool holds(Reader *reader)
+static bool holds(ConditionReader *reader)
 {
     bool result = read_level(reader, LEVEL_EITHER).number != 0;
     accept(reader, "Then");
@@ -183,7 +183,7 @@ static bool holds(Reader *reader)
 
 Verdict condition_judge(const DefinedSymbols *symbols, Span condition)
 {
-    Reader compiled = reader_over(symbols, condition), woven = compiled;
+    ConditionReader compiled = reader_over(symbols, condition), woven = compiled;
     woven.with_il = true;
     Verdict verdict = {.as_compiled = holds(&compiled), .with_il = holds(&woven)};
     verdict.names_il = compiled.names_il;

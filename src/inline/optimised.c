@@ -30,7 +30,7 @@ static bool holds_marker(const Module *module, uint32_t method)
 }
 
 /* F# moves code between methods when it optimises. The markers show where each block ended up. */
-static bool want_marked(MemberList *wanted, const Members *members, Error *error)
+static bool want_marked(MemberList *wanted, const GraftMembers *members, Error *error)
 {
     const Module *base = members->modules[BUILD_BASE];
     size_t with_blocks = wanted->count;
@@ -71,7 +71,7 @@ static bool check_same_sources(const Weaver *weaver, Error *error)
 bool plan_graft(Weaver *weaver, Error *error)
 {
     const InlineRequest *request = weaver->request;
-    CLEANUP(members_deinit) Members members = {0};
+    CLEANUP(members_deinit) GraftMembers members = {0};
     CLEANUP(vector_deinit) MemberList wanted = {0};
     if (!compiled_init(&weaver->optimised, request->memory, request->optimised, request->references,
                        error) ||

@@ -8,22 +8,23 @@
 
 #include "os/stream.h"
 
-typedef struct Child {
+typedef struct ChildProcess {
     int id;          /* Zero once it has been reaped. */
     int exit_code;   /* Then. It stays zero if a signal ended the child. */
     bool may_linger; /* For the owner's use. */
-} Child;
+} ChildProcess;
 
 /* The child is this very executable, even if its file has been replaced. */
-MUST_CHECK bool child_start_self(Child *child, const char *argument, Stream *socket, Error *error);
+MUST_CHECK bool child_start_self(ChildProcess *child, const char *argument, Stream *socket,
+                                 Error *error);
 
 /* Waits up to that long for the child to end, and says whether it has. */
-bool child_reap(Child *child, uint32_t milliseconds);
+bool child_reap(ChildProcess *child, uint32_t milliseconds);
 
-void child_kill(const Child *child);
+void child_kill(const ChildProcess *child);
 
 /* Whether a signal has stopped it. */
-bool child_is_suspended(const Child *child);
+bool child_is_suspended(const ChildProcess *child);
 
 /* For the child: its end of the socket. */
 Stream child_take_socket(void);

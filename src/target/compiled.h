@@ -19,23 +19,23 @@ typedef enum CodeTier {
     TIER_REQUESTED, /* A debugger or a profiler had the method compiled again. */
 } CodeTier;
 
-typedef struct Compiled {
+typedef struct CompiledCode {
     uint64_t module_address;
     Token method;       /* Its row is zero if it has no metadata. */
     AddressRange range; /* Empty for a stub that leads to the method. */
     CodeTier tier;
-} Compiled;
+} CompiledCode;
 
 /* Fails if the address is in no method's code or stub. */
-MUST_CHECK bool target_compiled_at(Target *target, uint64_t address, Compiled *compiled);
+MUST_CHECK bool target_compiled_at(Target *target, uint64_t address, CompiledCode *compiled);
 
 /* The code that the method's next call will run. Fails if it has none yet. Of a generic method,
  * this is about any one instantiation. */
 MUST_CHECK bool target_compiled_current(Target *target, TargetModule *module, Token method,
-                                        Compiled *compiled);
+                                        CompiledCode *compiled);
 
 /* The method to which JIT code calls through the pointer at `cell`. */
-MUST_CHECK bool target_compiled_behind(Target *target, uint64_t cell, Compiled *compiled);
+MUST_CHECK bool target_compiled_behind(Target *target, uint64_t cell, CompiledCode *compiled);
 
 /* Appends the name of the JIT's helper that starts there. */
 MUST_CHECK bool target_name_helper(Target *target, uint64_t address, Buffer *name);

@@ -56,7 +56,7 @@ static void describe_method(Place place)
     Error error = {0};
     place_name_method(&text, place);
     parameters_spell(&text, place);
-    place_stretch(place_of_call(place));
+    place_sequence_range(place_of_call(place));
     place_substitutes(place, &substitutes);
     explained(disassembly_init(&disassembly, place, &error), &error);
 }

@@ -12,7 +12,7 @@ enum {
 static void assert_same_stops(uint8_t filler, size_t size)
 {
     CLEANUP(memory_release) uint8_t *text = memory_allocate(size, 1);
-    Place end = text + size;
+    TextPlace end = text + size;
     for (size_t place = 0; place < size; place++) {
         memset(text, filler, size);
         for (unsigned byte = 0; byte <= UINT8_MAX; byte++) {
@@ -38,7 +38,7 @@ static void each_scan_stops_at_its_own_characters(void **state)
 {
     (void)state;
     Span text = SPAN(" \t\r\n                System.Collections.List`1<int32> modopt(Const) {");
-    Place end = text.data + text.size, word = scan_spaces(text.data, end);
+    TextPlace end = text.data + text.size, word = scan_spaces(text.data, end);
     assert_int_equal(*word, 'S');
     assert_int_equal(*scan_word(word, end), '<');
     assert_int_equal(*scan_plain(text.data, end), '{');

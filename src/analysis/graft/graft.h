@@ -22,5 +22,5 @@ typedef struct Graft {
     VECTOR(uint32_t) donor_methods;
 } Graft;
 
-void graft_plan(Graft *graft, const Members *members, const MemberList *wanted);
+void graft_plan(Graft *graft, const GraftMembers *members, const MemberList *wanted);
 void graft_deinit(Graft *graft);

@@ -7,24 +7,24 @@
 #include "syntax/twins.h"
 
 /* Reads one build into the members. */
-typedef struct Reader {
-    Members *members;
+typedef struct BuildReader {
+    GraftMembers *members;
     Build build;
     const Metadata *metadata;
     Speller speller;
     Buffer key;
     MethodBody body;
-    Member *user; /* The member whose uses are being found. */
-} Reader;
+    GraftMember *user; /* The member whose uses are being found. */
+} BuildReader;
 
-static void reader_deinit(Reader *reader)
+static void reader_deinit(BuildReader *reader)
 {
     speller_deinit(&reader->speller);
     buffer_deinit(&reader->key);
     method_body_deinit(&reader->body);
 }
 
-void members_deinit(Members *members)
+void members_deinit(GraftMembers *members)
 {
     VECTOR_EACH (member, &members->all) {
         vector_deinit(&(*member)->parts);
@@ -50,7 +50,7 @@ static Span name_of(const Metadata *metadata, Token token)
 }
 
 /* The key is the same in both builds, and for a MemberRef the same as for its definition. */
-static Span key_of(Reader *reader, const Member *owner, Token token)
+static Span key_of(BuildReader *reader, const GraftMember *owner, Token token)
 {
     reader->key.size = 0;
     buffer_u64(&reader->key, (uintptr_t)owner);
@@ -64,14 +64,15 @@ static Span key_of(Reader *reader, const Member *owner, Token token)
     return buffer_span(&reader->key);
 }
 
-static Member *add_member(Reader *reader, Member *owner, Token token)
+static GraftMember *add_member(BuildReader *reader, GraftMember *owner, Token token)
 {
-    Members *members = reader->members;
+    GraftMembers *members = reader->members;
     MapEntry *entry = map_insert(&members->by_key, key_of(reader, owner, token));
-    Member *member = entry->pointer;
+    GraftMember *member = entry->pointer;
     if (!member) {
-        member = entry->pointer = ARENA_NEW(&members->arena, Member, 1);
-        *member = (Member){token_table(token), name_of(reader->metadata, token), .owner = owner};
+        member = entry->pointer = ARENA_NEW(&members->arena, GraftMember, 1);
+        *member =
+            (GraftMember){token_table(token), name_of(reader->metadata, token), .owner = owner};
         VECTOR_PUSH(&members->all, member);
         if (owner)
             VECTOR_PUSH(&owner->parts, member);
@@ -82,15 +83,15 @@ static Member *add_member(Reader *reader, Member *owner, Token token)
 }
 
 /* A type's row comes after that of the type around it (ECMA-335 II.22.37). */
-static bool add_type(Reader *reader, uint32_t row, Error *error)
+static bool add_type(BuildReader *reader, uint32_t row, Error *error)
 {
     uint32_t enclosing = metadata_enclosing_type(reader->metadata, row);
     if (enclosing >= row)
         return FAIL(error, "type 0x%08x comes before the type that it is nested in",
                     token_make(TABLE_TYPE_DEF, row));
-    Member *owner =
+    GraftMember *owner =
         members_find(reader->members, reader->build, token_make(TABLE_TYPE_DEF, enclosing));
-    Member *type = add_member(reader, owner, token_make(TABLE_TYPE_DEF, row));
+    GraftMember *type = add_member(reader, owner, token_make(TABLE_TYPE_DEF, row));
     ROWS_EACH (field, metadata_list(reader->metadata, TYPE_DEF_FIELDS, row))
         add_member(reader, type, token_make(TABLE_FIELD, field));
     ROWS_EACH (method, metadata_list(reader->metadata, TYPE_DEF_METHODS, row))
@@ -99,7 +100,7 @@ static bool add_type(Reader *reader, uint32_t row, Error *error)
 }
 
 /* `used` is null for a member of another assembly, which is ignored. */
-static void add_use(Reader *reader, Member *used)
+static void add_use(BuildReader *reader, GraftMember *used)
 {
     if (!used)
         return;
@@ -107,23 +108,23 @@ static void add_use(Reader *reader, Member *used)
     VECTOR_PUSH(&used->users, reader->user);
 }
 
-static Member *use_definition(Reader *reader, Token token)
+static GraftMember *use_definition(BuildReader *reader, Token token)
 {
-    Member *member = members_find(reader->members, reader->build, token);
+    GraftMember *member = members_find(reader->members, reader->build, token);
     add_use(reader, member);
     return member;
 }
 
-static Member *use_type(Reader *reader, Cursor *signature, unsigned depth);
+static GraftMember *use_type(BuildReader *reader, Cursor *signature, unsigned depth);
 
-static void use_types(Reader *reader, Cursor *signature, uint32_t count, unsigned depth)
+static void use_types(BuildReader *reader, Cursor *signature, uint32_t count, unsigned depth)
 {
     while (count-- && !signature->failed)
         use_type(reader, signature, depth + 1);
 }
 
 /* Returns the class or the struct that the type is, or is an instance of; or null. */
-static Member *use_type(Reader *reader, Cursor *signature, unsigned depth)
+static GraftMember *use_type(BuildReader *reader, Cursor *signature, unsigned depth)
 {
     if (depth > SIGNATURE_MAX_DEPTH)
         cursor_fail(signature);
@@ -134,7 +135,7 @@ static Member *use_type(Reader *reader, Cursor *signature, unsigned depth)
     case ELEMENT_VALUE_TYPE:
         return use_definition(reader, signature_type_token(&inner));
     case ELEMENT_GENERIC_INSTANCE: {
-        Member *generic = use_type(reader, &inner, depth + 1);
+        GraftMember *generic = use_type(reader, &inner, depth + 1);
         use_types(reader, &inner, cursor_count(&inner), depth);
         return generic;
     }
@@ -155,7 +156,7 @@ static Member *use_type(Reader *reader, Cursor *signature, unsigned depth)
 }
 
 /* For the signature of a field, a method, the locals or the arguments of a generic method. */
-static void use_signature(Reader *reader, Column column, uint32_t row)
+static void use_signature(BuildReader *reader, Column column, uint32_t row)
 {
     Cursor signature = cursor_over(metadata_blob(reader->metadata, column, row));
     unsigned kind = cursor_peek(&signature) & SIGNATURE_KIND_MASK;
@@ -170,7 +171,7 @@ static void use_signature(Reader *reader, Column column, uint32_t row)
 }
 
 /* Records the uses in a token. Returns the member that it names, if this module defines it. */
-static Member *use_token(Reader *reader, Token token)
+static GraftMember *use_token(BuildReader *reader, Token token)
 {
     const Metadata *metadata = reader->metadata;
     uint32_t row = token_row(token);
@@ -193,8 +194,8 @@ static Member *use_token(Reader *reader, Token token)
         return use_token(reader, metadata_token(metadata, METHOD_SPEC_METHOD, row));
     case TABLE_MEMBER_REF: {
         use_signature(reader, MEMBER_REF_SIGNATURE, row);
-        Member *owner = use_token(reader, metadata_token(metadata, MEMBER_REF_PARENT, row));
-        Member *member =
+        GraftMember *owner = use_token(reader, metadata_token(metadata, MEMBER_REF_PARENT, row));
+        GraftMember *member =
             owner ? map_get_pointer(&reader->members->by_key, key_of(reader, owner, token)) : NULL;
         add_use(reader, member);
         return member;
@@ -204,7 +205,7 @@ static Member *use_token(Reader *reader, Token token)
     }
 }
 
-static bool use_body(Reader *reader, uint32_t method, Error *error)
+static bool use_body(BuildReader *reader, uint32_t method, Error *error)
 {
     Span bytes = module_body_bytes(reader->members->modules[reader->build], method);
     if (!bytes.size)
@@ -224,7 +225,7 @@ static bool use_body(Reader *reader, uint32_t method, Error *error)
     return true;
 }
 
-static bool find_uses(Reader *reader, Member *member, Error *error)
+static bool find_uses(BuildReader *reader, GraftMember *member, Error *error)
 {
     uint32_t row = token_row(member->tokens[reader->build]);
     reader->user = member;
@@ -239,10 +240,10 @@ static bool find_uses(Reader *reader, Member *member, Error *error)
            FAIL_WITHIN(error, "method 0x%08x", member->tokens[reader->build]);
 }
 
-static bool read_build(Members *members, Build build, Error *error)
+static bool read_build(GraftMembers *members, Build build, Error *error)
 {
     const Module *module = members->modules[build];
-    CLEANUP(reader_deinit) Reader reader = {members, build, .metadata = &module->metadata};
+    CLEANUP(reader_deinit) BuildReader reader = {members, build, .metadata = &module->metadata};
     speller_init(&reader.speller, reader.metadata);
     ROWS_EACH (type, metadata_all(reader.metadata, TABLE_TYPE_DEF))
         if (!add_type(&reader, type, error))
@@ -253,9 +254,9 @@ static bool read_build(Members *members, Build build, Error *error)
     return true;
 }
 
-bool members_init(Members *members, const Module *base, const Module *donor, Error *error)
+bool members_init(GraftMembers *members, const Module *base, const Module *donor, Error *error)
 {
-    *members = (Members){.modules = {base, donor}};
+    *members = (GraftMembers){.modules = {base, donor}};
     return read_build(members, BUILD_BASE, error) && read_build(members, BUILD_DONOR, error);
 }
 
@@ -270,11 +271,11 @@ static bool has_statement(const SequencePoints *points, const SequencePoint *wan
 
 /* The unoptimised build has every sequence point of the optimised build, and more for braces. The
  * sequence points of an async method or an iterator are in its state machine. */
-bool members_compare_sources(Members *members, const Pdb *base, const Pdb *donor, Error *error)
+bool members_compare_sources(GraftMembers *members, const Pdb *base, const Pdb *donor, Error *error)
 {
     CLEANUP(vector_deinit) SequencePoints in_base = {0}, in_donor = {0};
     VECTOR_EACH (each, &members->all) {
-        Member *method = *each;
+        GraftMember *method = *each;
         if (method->table != TABLE_METHOD || !member_is_paired(method))
             continue;
         uint32_t row = token_row(method->tokens[BUILD_BASE]);
@@ -286,7 +287,7 @@ bool members_compare_sources(Members *members, const Pdb *base, const Pdb *donor
         if (!first || !has_statement(&in_donor, first))
             continue;
         Token kickoff = token_make(TABLE_METHOD, pdb_kickoff_method(base, row));
-        Member *written = members_find(members, BUILD_BASE, kickoff);
+        GraftMember *written = members_find(members, BUILD_BASE, kickoff);
         (written ? written : method)->has_same_source = true;
     }
     return true;

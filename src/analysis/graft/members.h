@@ -13,14 +13,14 @@ typedef enum Build {
     BUILD_COUNT,
 } Build;
 
-typedef VECTOR(struct Member *) MemberList;
+typedef VECTOR(struct GraftMember *) MemberList;
 
 /* A type, a field or a method. */
-typedef struct Member {
+typedef struct GraftMember {
     Table table;
     Span name;
     Token tokens[BUILD_COUNT]; /* Zero in a build that lacks it. */
-    struct Member *owner;      /* Null for an outermost type. */
+    struct GraftMember *owner; /* Null for an outermost type. */
     MemberList parts;          /* The fields, methods and nested types of a type. */
 
     /* For a method: the PDBs show that both builds compiled it from the same source text. */
@@ -28,32 +28,32 @@ typedef struct Member {
 
     /* The members that this one refers to in each build, and those that refer to it in either. */
     MemberList uses[BUILD_COUNT], users;
-} Member;
+} GraftMember;
 
-static inline bool member_is_paired(const Member *member)
+static inline bool member_is_paired(const GraftMember *member)
 {
     return member->tokens[BUILD_BASE] && member->tokens[BUILD_DONOR];
 }
 
 /* A zeroed Members can be released. It borrows the modules. */
-typedef struct Members {
+typedef struct GraftMembers {
     const Module *modules[BUILD_COUNT];
     Map by_key, by_token[BUILD_COUNT];
     MemberList all; /* Each comes after its owner. */
     Arena arena;
-} Members;
+} GraftMembers;
 
 /* The modules' metadata must have been validated. */
-MUST_CHECK bool members_init(Members *members, const Module *base, const Module *donor,
+MUST_CHECK bool members_init(GraftMembers *members, const Module *base, const Module *donor,
                              Error *error);
-void members_deinit(Members *members);
+void members_deinit(GraftMembers *members);
 
 /* Sets `has_same_source`. A build without a PDB leaves it false for every method. */
-MUST_CHECK bool members_compare_sources(Members *members, const Pdb *base, const Pdb *donor,
+MUST_CHECK bool members_compare_sources(GraftMembers *members, const Pdb *base, const Pdb *donor,
                                         Error *error);
 
 /* The member for a TypeDef, Field or MethodDef token; null for any other token. */
-static inline Member *members_find(const Members *members, Build build, Token definition)
+static inline GraftMember *members_find(const GraftMembers *members, Build build, Token definition)
 {
     return map_get_pointer(&members->by_token[build], MAP_KEY(definition));
 }

@@ -11,32 +11,32 @@ enum {
     MOST_SOURCE_LINES = 5000
 };
 
-typedef struct Mark {
+typedef struct BreakpointMark {
     unsigned breakpoint;
     Place place;
     SourceLine line;
-} Mark;
+} BreakpointMark;
 
-typedef struct Subject {
+typedef struct ShownCode {
     Place place;
     SourceLine line;
-    bool is_reached;    /* A frame stands at the place. */
-    VECTOR(Mark) marks; /* The enabled breakpoints in its module. */
-} Subject;
+    bool is_reached;              /* A frame stands at the place. */
+    VECTOR(BreakpointMark) marks; /* The enabled breakpoints in its module. */
+} ShownCode;
 
-static void find_marks(Subject *subject, const Session *session)
+static void find_marks(ShownCode *subject, const Session *session)
 {
     const Breakpoint *breakpoint;
     for (size_t i = 0; (breakpoint = session_nth_breakpoint(session, i)); i++) {
         VECTOR_EACH (site, &breakpoint->sites)
             if (breakpoint->number && breakpoint->is_enabled &&
                 site->place.module == subject->place.module)
-                VECTOR_PUSH(&subject->marks,
-                            (Mark){breakpoint->number, site->place, place_line(site->place)});
+                VECTOR_PUSH(&subject->marks, (BreakpointMark){breakpoint->number, site->place,
+                                                              place_line(site->place)});
     }
 }
 
-static unsigned breakpoint_on_line(const Subject *subject, uint32_t line)
+static unsigned breakpoint_on_line(const ShownCode *subject, uint32_t line)
 {
     VECTOR_EACH (mark, &subject->marks)
         if (mark->line.document == subject->line.document && mark->line.line == line)
@@ -44,7 +44,7 @@ static unsigned breakpoint_on_line(const Subject *subject, uint32_t line)
     return 0;
 }
 
-static unsigned breakpoint_at_offset(const Subject *subject, uint32_t offset)
+static unsigned breakpoint_at_offset(const ShownCode *subject, uint32_t offset)
 {
     VECTOR_EACH (mark, &subject->marks)
         if (mark->place.method == subject->place.method && mark->place.offset == offset)
@@ -52,14 +52,14 @@ static unsigned breakpoint_at_offset(const Subject *subject, uint32_t offset)
     return 0;
 }
 
-static Emphasis emphasis_of(const Subject *subject, bool is_current, bool is_nearby)
+static Emphasis emphasis_of(const ShownCode *subject, bool is_current, bool is_nearby)
 {
     if (!subject->is_reached)
         return EMPHASIS_NONE;
     return is_current ? EMPHASIS_CURRENT : is_nearby ? EMPHASIS_NEARBY : EMPHASIS_NONE;
 }
 
-static void add_source_rows(Scene *scene, const Subject *subject, const SourceText *source)
+static void add_source_rows(Scene *scene, const ShownCode *subject, const SourceText *source)
 {
     uint32_t here = subject->line.line, first = here - MINIMUM(here - 1, MOST_SOURCE_LINES);
     uint32_t last = (uint32_t)MINIMUM(source->lines.count, (size_t)here + MOST_SOURCE_LINES);
@@ -77,7 +77,7 @@ static void add_source_rows(Scene *scene, const Subject *subject, const SourceTe
     scene->pages[PANE_SOURCE].home = here - first;
 }
 
-static void add_source_page(Scene *scene, const Subject *subject, const Notices *notices)
+static void add_source_page(Scene *scene, const ShownCode *subject, const Notices *notices)
 {
     SourceLine line = subject->line;
     if (!line.line) {
@@ -101,7 +101,7 @@ static void append_without_padding(Buffer *line, Span instruction)
     line_format(line, " %.*s %.*s", SPAN_ARGS(opcode), SPAN_ARGS(span_trim(operand)));
 }
 
-static void add_il_page(Scene *scene, const Subject *subject)
+static void add_il_page(Scene *scene, const ShownCode *subject)
 {
     Place place = subject->place;
     CLEANUP(buffer_deinit) Buffer name = {0}, line = {0};
@@ -113,10 +113,10 @@ static void add_il_page(Scene *scene, const Subject *subject)
     Error error;
     if (!disassembly_init(&disassembly, place, &error))
         page_set_remark(scene, PANE_IL, error.message);
-    Stretch stretch = place_stretch(place);
+    SequenceRange sequence = place_sequence_range(place);
     VECTOR_EACH (il, &disassembly.lines) {
         Span instruction = il->text, label = span_split(&instruction, ':');
-        bool is_nearby = stretch.line.line && il_range_holds(stretch.range, il->offset);
+        bool is_nearby = sequence.line.line && il_range_holds(sequence.range, il->offset);
         const char *location =
             arena_format(&scene->arena, "%s%s%s+%.*s", quote, method, quote, SPAN_ARGS(label));
         line_add(&line, STYLE_MARGIN, label);
@@ -130,7 +130,7 @@ static void add_il_page(Scene *scene, const Subject *subject)
 }
 
 /* Where the IL changes, the margin has its offset. */
-static void add_machine_row(Scene *scene, const Subject *subject, const MachineCode *code,
+static void add_machine_row(Scene *scene, const ShownCode *subject, const MachineCode *code,
                             const MachineLine *machine)
 {
     bool has_label =
@@ -148,7 +148,7 @@ static void add_machine_row(Scene *scene, const Subject *subject, const MachineC
               .breakpoint = has_label ? breakpoint_at_offset(subject, machine->il.start) : 0});
 }
 
-static void add_machine_page(Scene *scene, const Subject *subject, Session *session)
+static void add_machine_page(Scene *scene, const ShownCode *subject, Session *session)
 {
     CLEANUP(machine_code_deinit) MachineCode code = {0};
     Error error;
@@ -162,7 +162,7 @@ static void add_machine_page(Scene *scene, const Subject *subject, Session *sess
 
 void add_code_pages(Scene *scene, Session *session, Place place, const Frame *frame)
 {
-    Subject subject = {place, place_line(place), .is_reached = frame != NULL};
+    ShownCode subject = {place, place_line(place), .is_reached = frame != NULL};
     find_marks(&subject, session);
     add_source_page(scene, &subject, session_notices(session));
     add_il_page(scene, &subject);

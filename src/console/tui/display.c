@@ -115,14 +115,14 @@ bool display_move(Display *display, Key key)
     return true;
 }
 
-static Wish issue(Display *display, Span command)
+static KeyAction issue(Display *display, Span command)
 {
     CLEANUP(buffer_deinit) Buffer echo = {0};
     line_add(&echo, STYLE_MARGIN, SPAN(PROMPT));
     line_add(&echo, STYLE_PLAIN, command);
     transcript_add_line(&display->transcript, buffer_span(&echo));
     display->viewports[PANE_OUTPUT].top = 0;
-    return WISH_COMMAND;
+    return KEY_ACTION_COMMAND;
 }
 
 /* In a pane whose rows are not places, the key acts on the source line. */
@@ -141,7 +141,7 @@ static void toggle_breakpoint(Display *display, Buffer *command)
     display->keeps_cursors = true;
 }
 
-static Wish take_single_key(Display *display, Key key, Buffer *line)
+static KeyAction take_single_key(Display *display, Key key, Buffer *line)
 {
     static const char *const commands[] = {
 #define KEY(character, command) [character] = (command),
@@ -153,7 +153,7 @@ static Wish take_single_key(Display *display, Key key, Buffer *line)
         toggle_breakpoint(display, line);
     else if (key < COUNT_OF(commands) && commands[key])
         buffer_text(line, commands[key]);
-    return line->size ? issue(display, buffer_span(line)) : WISH_NOTHING;
+    return line->size ? issue(display, buffer_span(line)) : KEY_ACTION_NOTHING;
 }
 
 void display_leave_prompt(Display *display)
@@ -162,31 +162,31 @@ void display_leave_prompt(Display *display)
     display->mode = MODE_KEYS;
 }
 
-static Wish enter_line(Display *display, Buffer *line)
+static KeyAction enter_line(Display *display, Buffer *line)
 {
     bool stays = display->mode == MODE_COMMANDS;
     buffer_add(line, buffer_span(&display->editor.text));
     past_lines_add(&display->editor.past, buffer_string(line));
     editor_clear(&display->editor);
     display->mode = stays ? MODE_COMMANDS : MODE_KEYS;
-    return line->size || stays ? issue(display, buffer_span(line)) : WISH_NOTHING;
+    return line->size || stays ? issue(display, buffer_span(line)) : KEY_ACTION_NOTHING;
 }
 
-Wish display_take_key(Display *display, Key key, Buffer *line)
+KeyAction display_take_key(Display *display, Key key, Buffer *line)
 {
     if (display_move(display, key))
-        return WISH_NOTHING;
+        return KEY_ACTION_NOTHING;
     if (display->mode == MODE_KEYS)
         return take_single_key(display, key, line);
     if (key == PRESS_ENTER)
         return enter_line(display, line);
     if (key == PRESS_TAB) {
         buffer_add(line, editor_before_cursor(&display->editor));
-        return WISH_COMPLETION;
+        return KEY_ACTION_COMPLETION;
     }
     if (key == PRESS_ESCAPE)
         display_leave_prompt(display);
     else
         editor_take_key(&display->editor, key);
-    return WISH_NOTHING;
+    return KEY_ACTION_NOTHING;
 }

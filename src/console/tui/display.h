@@ -21,7 +21,7 @@ typedef struct Display {
     Transcript transcript;
     Editor editor;
     Mode mode;
-    Layout layout;
+    ScreenLayout layout;
     Viewport viewports[PANE_COUNT];
     Pane chosen;        /* See display_focus. */
     bool keeps_cursors; /* The next scene differs only by a breakpoint. */
@@ -44,13 +44,13 @@ void display_draw(Display *display);
 /* Says whether the key is one that only moves the view, and has done that. */
 bool display_move(Display *display, Key key);
 
-typedef enum Wish {
-    WISH_NOTHING,
-    WISH_COMMAND,
-    WISH_COMPLETION,
-} Wish;
+typedef enum KeyAction {
+    KEY_ACTION_NOTHING,
+    KEY_ACTION_COMMAND,
+    KEY_ACTION_COMPLETION,
+} KeyAction;
 
 /* Appends to `line` what is to be carried out or completed. */
-Wish display_take_key(Display *display, Key key, Buffer *line);
+KeyAction display_take_key(Display *display, Key key, Buffer *line);
 
 void display_leave_prompt(Display *display);

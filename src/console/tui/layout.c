@@ -40,7 +40,7 @@ static bool has_room(Pane pane, int width, const Scene *scene, Pane focus)
     return before < MAXIMUM(width / LEAST_PANE_WIDTH, 1);
 }
 
-static void fill_band(Layout *layout, Band band, Area rest, const Scene *scene, Pane focus)
+static void fill_band(ScreenLayout *layout, Band band, Area rest, const Scene *scene, Pane focus)
 {
     int weights[PANE_COUNT] = {0}, total = 0;
     for (Pane pane = 0; pane < PANE_COUNT; pane++)
@@ -70,9 +70,9 @@ static void share_height(int height, Band focused, int heights[BAND_COUNT])
     heights[main_band] = height - heights[BAND_STATE] - heights[BAND_PROMPT];
 }
 
-Layout layout_make(int height, int width, const Scene *scene, Pane focus)
+ScreenLayout layout_make(int height, int width, const Scene *scene, Pane focus)
 {
-    Layout layout = {0};
+    ScreenLayout layout = {0};
     int help_height =
         (height >= HEIGHT_FOR_HELP) + (height > HEIGHT_FOR_ALL_BANDS && width < WIDTH_FOR_HELP);
     height -= help_height;

@@ -8,13 +8,13 @@ typedef struct Area {
 } Area;
 
 /* An area without height is not shown. */
-typedef struct Layout {
+typedef struct ScreenLayout {
     Area panes[PANE_COUNT]; /* Each starts with its title. A rule lies between two. */
     Area prompt, help;
-} Layout;
+} ScreenLayout;
 
 /* Where room runs out, panes are dropped: empty ones first, and never the one with the focus. */
-Layout layout_make(int height, int width, const Scene *scene, Pane focus);
+ScreenLayout layout_make(int height, int width, const Scene *scene, Pane focus);
 
 static inline Area area_below_title(Area pane)
 {

@@ -14,7 +14,7 @@ static void start_waiting(Screen *screen)
     screen->patience = deadline_in(PATIENCE_MILLISECONDS);
 }
 
-static void send_request(Screen *screen, Request request)
+static void send_request(Screen *screen, ScreenRequest request)
 {
     channel_send(&screen->requests, &request, sizeof request);
     start_waiting(screen);
@@ -80,9 +80,10 @@ static void act_on_keys(Screen *screen)
     size_t taken = 0;
     while (taken < screen->early_keys.count && !screen->is_waiting) {
         Buffer line = {0};
-        Wish wish = display_take_key(&screen->display, screen->early_keys.items[taken++], &line);
-        if (wish)
-            send_request(screen, (Request){wish, line});
+        KeyAction action =
+            display_take_key(&screen->display, screen->early_keys.items[taken++], &line);
+        if (action)
+            send_request(screen, (ScreenRequest){action, line});
         else
             buffer_deinit(&line);
     }
@@ -96,7 +97,7 @@ static void notice_hang_up(Screen *screen)
         return;
     screen->has_hung_up = true;
     interrupt(screen);
-    send_request(screen, (Request){0});
+    send_request(screen, (ScreenRequest){0});
 }
 
 static void show(Screen *screen)

@@ -24,10 +24,10 @@ typedef struct News {
     Scene *scene;
 } News;
 
-typedef struct Request {
-    Wish wish; /* WISH_NOTHING once the terminal is gone. */
+typedef struct ScreenRequest {
+    KeyAction action; /* KEY_ACTION_NOTHING once the terminal is gone. */
     Buffer line;
-} Request;
+} ScreenRequest;
 
 /* Other threads use only the channels. A zeroed one can be released. */
 typedef struct Screen {

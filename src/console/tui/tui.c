@@ -37,7 +37,7 @@ static void close_screen(void *screen)
 static void connect_screen(void *context)
 {
     Tui *tui = context;
-    output_divert((Diversion){take_line, take_captured, &tui->screen});
+    output_divert((OutputRedirection){take_line, take_captured, &tui->screen});
     tui->control->farewell = close_screen;
     tui->control->farewell_context = &tui->screen;
 }
@@ -45,7 +45,7 @@ static void connect_screen(void *context)
 static void disconnect_screen(void *context)
 {
     Tui *tui = context;
-    output_divert((Diversion){0});
+    output_divert((OutputRedirection){0});
     tui->control->farewell = NULL;
     screen_close(&tui->screen);
 }
@@ -81,11 +81,11 @@ bool tui_read(Tui *tui, Completer *complete, void *context, Buffer *line)
 {
     control_call(tui->control, make_scene, tui);
     screen_tell(&tui->screen, (News){.kind = NEWS_SCENE, .scene = tui->scene});
-    for (Request request; channel_receive(&tui->screen.requests, &request, sizeof request);) {
+    for (ScreenRequest request; channel_receive(&tui->screen.requests, &request, sizeof request);) {
         buffer_deinit(line);
         *line = request.line;
-        if (request.wish != WISH_COMPLETION)
-            return request.wish == WISH_COMMAND;
+        if (request.action != KEY_ACTION_COMPLETION)
+            return request.action == KEY_ACTION_COMMAND;
         answer_completion(tui, complete, context, buffer_span(line));
     }
     return false;

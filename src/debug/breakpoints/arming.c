@@ -58,10 +58,10 @@ static void warn_of_jit(Session *session, const char *name, Place method)
                SPAN_ARGS(debug_module_assembly(method.module)));
 }
 
-static void guard(Session *session, Place method)
+static void check_inliners(Session *session, Place method)
 {
     uint32_t key[] = {method.module->id, method.method};
-    uint64_t *last_load = &map_insert(&session->guarded, MAP_KEY(key))->value;
+    uint64_t *last_load = &map_insert(&session->inliners_checked, MAP_KEY(key))->value;
     unsigned after = (unsigned)*last_load;
     *last_load = session->last_load_number;
     if (after == session->last_load_number)
@@ -84,7 +84,7 @@ static void guard(Session *session, Place method)
 /* Of a method's versions, the debugging library reaches only one, and those that frames run. */
 static void arm_through_frame(Session *session, Site *site)
 {
-    Compiled code;
+    CompiledCode code;
     const Frame *frame = target_compiled_at(session->target, site->address, &code)
                              ? session_frame_of_code(session, code.range.start)
                              : NULL;
@@ -113,13 +113,13 @@ void session_arm_breakpoints(Session *session)
                 arm_through_frame(session, site);
             else if (!site->address && site->is_tried &&
                      (*breakpoint)->location.kind != LOCATION_ENTRY)
-                guard(session, site->place);
+                check_inliners(session, site->place);
         }
 }
 
-void session_guard_again(Session *session)
+void session_recheck_inliners(Session *session)
 {
-    map_deinit(&session->guarded);
-    session->guarded = (Map){0};
+    map_deinit(&session->inliners_checked);
+    session->inliners_checked = (Map){0};
     session_arm_breakpoints(session);
 }

@@ -9,4 +9,4 @@
 void session_arm_breakpoints(Session *session);
 
 /* Looks at those callers anew, as after a change of mode. */
-void session_guard_again(Session *session);
+void session_recheck_inliners(Session *session);

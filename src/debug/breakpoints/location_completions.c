@@ -3,21 +3,21 @@
 #include "debug/breakpoints/location.h"
 #include "format/pdb/names.h"
 
-typedef struct Completer {
+typedef struct LocationCompleter {
     Span start;
     Arena *arena;
     Words *words;
     Map seen;
-} Completer;
+} LocationCompleter;
 
-static void offer(Completer *completer, Span word)
+static void offer(LocationCompleter *completer, Span word)
 {
     if (span_starts_with(word, completer->start) && span_find(word, '<') == word.size &&
         !map_insert(&completer->seen, word)->value++)
         VECTOR_PUSH(completer->words, arena_copy(completer->arena, word));
 }
 
-static void offer_module(Completer *completer, const DebugModule *module)
+static void offer_module(LocationCompleter *completer, const DebugModule *module)
 {
     CLEANUP(buffer_deinit) Buffer name = {0};
     ROWS_EACH (document, metadata_all(&module->pdb.metadata, TABLE_DOCUMENT)) {
@@ -36,7 +36,7 @@ static void offer_module(Completer *completer, const DebugModule *module)
 
 void location_completions(const DebugModules *modules, Span start, Arena *arena, Words *words)
 {
-    Completer completer = {start, arena, .words = words};
+    LocationCompleter completer = {start, arena, .words = words};
     VECTOR_EACH (module, modules)
         if ((*module)->is_user_code)
             offer_module(&completer, *module);

@@ -2,14 +2,14 @@
 #include "base/path.h"
 #include "debug/breakpoints/location_parts.h"
 
-typedef struct Statement {
+typedef struct SourceStatement {
     uint32_t method;
     SequencePoint point;
-} Statement;
+} SourceStatement;
 
-typedef VECTOR(Statement) Statements;
+typedef VECTOR(SourceStatement) SourceStatements;
 
-static void collect_statements(DebugModule *module, uint32_t document, Statements *statements)
+static void collect_statements(DebugModule *module, uint32_t document, SourceStatements *statements)
 {
     const Metadata *pdb = &module->pdb.metadata;
     CLEANUP(vector_deinit) SequencePoints points = {0};
@@ -20,11 +20,11 @@ static void collect_statements(DebugModule *module, uint32_t document, Statement
         place_points((Place){module, method, 0}, &points);
         VECTOR_EACH (point, &points)
             if (point->document == document && !sequence_point_is_hidden(point))
-                VECTOR_PUSH(statements, (Statement){method, *point});
+                VECTOR_PUSH(statements, (SourceStatement){method, *point});
     }
 }
 
-static bool starts_before(const Statements *statements, uint32_t method, uint32_t line)
+static bool starts_before(const SourceStatements *statements, uint32_t method, uint32_t line)
 {
     VECTOR_EACH (statement, statements)
         if (statement->method == method && statement->point.line < line)
@@ -34,9 +34,9 @@ static bool starts_before(const Statements *statements, uint32_t method, uint32_
 
 /* The line itself if code starts there; else the start of a statement that reaches over it; else
  * the next line with code. A gap within a lambda belongs to the lambda, not to what holds it. */
-static uint32_t line_with_code(const Statements *statements, uint32_t line)
+static uint32_t line_with_code(const SourceStatements *statements, uint32_t line)
 {
-    const Statement *next = NULL, *around = NULL;
+    const SourceStatement *next = NULL, *around = NULL;
     VECTOR_EACH (statement, statements) {
         const SequencePoint *point = &statement->point;
         if (point->line >= line && (!next || point->line < next->point.line))
@@ -53,7 +53,7 @@ static uint32_t line_with_code(const Statements *statements, uint32_t line)
 }
 
 /* The column of the line's last statement that starts by the given one; or zero if none does. */
-static uint32_t column_with_code(const Statements *statements, uint32_t line, uint32_t column)
+static uint32_t column_with_code(const SourceStatements *statements, uint32_t line, uint32_t column)
 {
     uint32_t found = 0;
     VECTOR_EACH (statement, statements)
@@ -65,7 +65,7 @@ static uint32_t column_with_code(const Statements *statements, uint32_t line, ui
 static void resolve_in_document(DebugModule *module, uint32_t document, const Location *wanted,
                                 Places *places)
 {
-    CLEANUP(vector_deinit) Statements statements = {0};
+    CLEANUP(vector_deinit) SourceStatements statements = {0};
     collect_statements(module, document, &statements);
     uint32_t line = line_with_code(&statements, wanted->number), last_method = 0;
     uint32_t column = column_with_code(&statements, wanted->number, wanted->column);

@@ -54,14 +54,14 @@ bool address_evaluate(Session *session, Span text, uint64_t *address, Error *err
            FAIL(error, "%.*s is neither an address nor an object of the program", SPAN_ARGS(text));
 }
 
-static Place method_of(Session *session, const Compiled *code)
+static Place method_of(Session *session, const CompiledCode *code)
 {
     DebugModule *module =
         token_row(code->method) ? session_module_at(session, code->module_address) : NULL;
     return (Place){module, token_row(code->method), 0};
 }
 
-bool address_find_method(Session *session, uint64_t address, Place *method, Compiled *code)
+bool address_find_method(Session *session, uint64_t address, Place *method, CompiledCode *code)
 {
     return target_compiled_at(session->target, address, code) &&
            (*method = method_of(session, code)).module;
@@ -80,7 +80,8 @@ bool address_locate(Session *session, uint64_t address, Location *location, Erro
     return true;
 }
 
-static bool name_compiled(Buffer *text, Session *session, const Compiled *code, uint64_t address)
+static bool name_compiled(Buffer *text, Session *session, const CompiledCode *code,
+                          uint64_t address)
 {
     Place method = method_of(session, code);
     if (!method.module)
@@ -104,7 +105,7 @@ static bool name_native(Buffer *text, Session *session, uint64_t address)
 
 bool address_name(Buffer *text, Session *session, uint64_t address)
 {
-    Compiled code;
+    CompiledCode code;
     return mapping_at(session, address) && ((target_compiled_at(session->target, address, &code) &&
                                              name_compiled(text, session, &code, address)) ||
                                             name_native(text, session, address));
@@ -112,7 +113,7 @@ bool address_name(Buffer *text, Session *session, uint64_t address)
 
 bool address_name_cell(Buffer *text, Session *session, uint64_t cell)
 {
-    Compiled code;
+    CompiledCode code;
     uint64_t target;
     return (target_compiled_behind(session->target, cell, &code) &&
             name_compiled(text, session, &code, 0)) ||
@@ -121,7 +122,7 @@ bool address_name_cell(Buffer *text, Session *session, uint64_t cell)
 }
 
 static void describe_code(Buffer *text, Session *session, uint64_t address, Place method,
-                          const Compiled *code)
+                          const CompiledCode *code)
 {
     buffer_text(text, code->range.size ? "in " : "in a stub that leads to ");
     name_compiled(text, session, code, address);
@@ -166,7 +167,7 @@ bool address_describe(Buffer *text, Session *session, uint64_t address, Error *e
     if (!mapping)
         return FAIL(error, "nothing is mapped at 0x%" PRIx64, address);
     Place method;
-    Compiled code;
+    CompiledCode code;
     buffer_format(text, "0x%" PRIx64 " is ", address);
     if (address_find_method(session, address, &method, &code))
         describe_code(text, session, address, method, &code);

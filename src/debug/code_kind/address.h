@@ -18,7 +18,7 @@ MUST_CHECK bool address_evaluate(Session *session, Span text, uint64_t *address,
 
 /* The method whose code or stub holds the address. */
 MUST_CHECK bool address_find_method(Session *session, uint64_t address, Place *method,
-                                    Compiled *code);
+                                    CompiledCode *code);
 
 /* Fails unless an instruction of a method's machine code starts there. */
 MUST_CHECK bool address_locate(Session *session, uint64_t address, Location *location,

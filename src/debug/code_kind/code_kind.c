@@ -20,7 +20,7 @@ Optimisation module_jit_optimisation(Session *session, const DebugModule *module
 }
 
 /* What the compiler was asked for. */
-static Optimisation optimisation_asked(Session *session, Place method, const Compiled *code)
+static Optimisation optimisation_asked(Session *session, Place method, const CompiledCode *code)
 {
     if (place_has_flag(method, IMPL_NO_OPTIMIZATION))
         return OPTIMISATION_OFF;
@@ -46,7 +46,7 @@ static Optimisation optimisation_asked(Session *session, Place method, const Com
     }
 }
 
-CodeKind code_kind_of(Session *session, Place method, const Compiled *code)
+CodeKind code_kind_of(Session *session, Place method, const CompiledCode *code)
 {
     Optimisation optimisation = optimisation_asked(session, method, code);
     if (optimisation == OPTIMISATION_ON && place_code_size(method) > SURELY_OPTIMISED_SIZE)
@@ -58,7 +58,7 @@ CodeKind code_kind_of_frame(Session *session, const Frame *frame)
 {
     if (frame->is_exact || frame->is_deoptimised)
         return (CodeKind){TIER_REQUESTED, true, OPTIMISATION_OFF};
-    Compiled code = {0};
+    CompiledCode code = {0};
     CodeKind kind = {0};
     if (target_compiled_at(session->target, target_frame_code_address(frame->handle), &code))
         kind = code_kind_of(session, frame->place, &code);

@@ -11,7 +11,7 @@ typedef struct CodeKind {
 } CodeKind;
 
 CodeKind code_kind_of_frame(Session *session, const Frame *frame);
-CodeKind code_kind_of(Session *session, Place method, const Compiled *code);
+CodeKind code_kind_of(Session *session, Place method, const CompiledCode *code);
 
 /* What most of it runs: its precompiled code, if that is in use. */
 CodeKind code_kind_of_module(Session *session, const DebugModule *module);

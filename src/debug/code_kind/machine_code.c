@@ -17,31 +17,31 @@ static IlRange il_range_from(const NativeMap *map, uint32_t start)
     return (IlRange){start, native_is_il_offset(start) ? native_map_stop_after(map, start) : start};
 }
 
-typedef struct Surroundings {
+typedef struct NamingContext {
     Session *session;
     LoadedImage loaded; /* If the code is precompiled. */
-} Surroundings;
+} NamingContext;
 
 /* An image knows what a cell stands for even before the runtime has filled it in. */
 static void name_target(void *context, Buffer *text, uint64_t address, bool is_cell)
 {
-    const Surroundings *around = context;
-    uint64_t rva = address - around->loaded.address;
-    if (around->loaded.image && rva <= UINT32_MAX &&
-        r2r_name_address(around->loaded.image, text, (uint32_t)rva))
+    const NamingContext *naming = context;
+    uint64_t rva = address - naming->loaded.address;
+    if (naming->loaded.image && rva <= UINT32_MAX &&
+        r2r_name_address(naming->loaded.image, text, (uint32_t)rva))
         return;
-    (is_cell ? address_name_cell : address_name)(text, around->session, address);
+    (is_cell ? address_name_cell : address_name)(text, naming->session, address);
 }
 
 static void add_lines(MachineCode *code, Session *session, const NativeCode *native)
 {
     Span bytes = arena_copy(&code->arena, buffer_span(&native->bytes));
     const Architecture *architecture = session_architecture(session);
-    Surroundings around = {session, precompiled_image_at(session, code->method, native->address)};
+    NamingContext naming = {session, precompiled_image_at(session, code->method, native->address)};
     CLEANUP(buffer_deinit) Buffer text = {0};
     for (uint32_t offset = 0, end; offset < bytes.size; offset = end, text.size = 0) {
         end = offset + architecture->spell_instruction(&text, bytes, native->address, offset,
-                                                       &(AddressNamer){name_target, &around});
+                                                       &(AddressNamer){name_target, &naming});
         VECTOR_PUSH(&code->lines, (MachineLine){offset,
                                                 end,
                                                 {NATIVE_UNMAPPED, NATIVE_UNMAPPED},
@@ -123,7 +123,7 @@ bool machine_code_init(MachineCode *code, Session *session, Place place, Error *
 bool machine_code_init_at(MachineCode *code, Session *session, uint64_t address, Error *error)
 {
     *code = (MachineCode){0};
-    Compiled compiled;
+    CompiledCode compiled;
     if (!session->target)
         return session_require_stop(session, error);
     if (!address_find_method(session, address, &code->method, &compiled) || !compiled.range.size)

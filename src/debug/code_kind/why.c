@@ -79,7 +79,7 @@ static CodeKind kind_of_next_call(const Explanation *explanation, bool is_reques
 {
     Session *session = explanation->session;
     Place method = explanation->subject;
-    Compiled code;
+    CompiledCode code;
     if (is_requested)
         return (CodeKind){TIER_REQUESTED, true, OPTIMISATION_OFF};
     return target_compiled_current(session->target, method.module->handle, place_token(method),

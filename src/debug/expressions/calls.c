@@ -130,7 +130,7 @@ static void find_enclosing_statics(Evaluator *evaluator, Span name, Members *met
 static bool call_by_name(Evaluator *evaluator, const Node *callee, const Arguments *arguments,
                          Value *result)
 {
-    const Scope *scope = evaluator->scope;
+    const NameScope *scope = evaluator->scope;
     CLEANUP(vector_deinit) Members methods = {0};
     if (scope_find_variable(scope, callee->name, result))
         return call_delegate(evaluator, callee, arguments, result);

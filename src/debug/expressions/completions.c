@@ -4,18 +4,18 @@
 #include "format/metadata/flags.h"
 #include "format/pdb/names.h"
 
-typedef struct Completer {
+typedef struct NameCompleter {
     Span start; /* Of the name, as far as it is typed. */
     Words *words;
     Map seen;
-} Completer;
+} NameCompleter;
 
 static bool is_name_part(uint8_t character)
 {
     return isalnum(character) || character == '_' || character == '$' || character >= 0x80;
 }
 
-static void offer(Completer *completer, Span name)
+static void offer(NameCompleter *completer, Span name)
 {
     bool is_plain = name.size && span_starts_with(name, completer->start);
     for (size_t i = 0; is_plain && i < name.size; i++)
@@ -25,7 +25,8 @@ static void offer(Completer *completer, Span name)
 }
 
 /* Accessors and operators have special names, and are not called by them. */
-static void offer_members(Completer *completer, Session *session, const Type *type, bool statics)
+static void offer_members(NameCompleter *completer, Session *session, const Type *type,
+                          bool statics)
 {
     CLEANUP(vector_deinit) Members members = {0};
     members_all(session, type, MEMBER_FIELD | MEMBER_PROPERTY | MEMBER_METHOD, (Span){0}, &members);
@@ -37,7 +38,7 @@ static void offer_members(Completer *completer, Session *session, const Type *ty
         offer(completer, type->names[i]);
 }
 
-static void offer_names_in_scope(Completer *completer, const Scope *scope)
+static void offer_names_in_scope(NameCompleter *completer, const NameScope *scope)
 {
     Session *session = scope->context->session;
     VECTOR_EACH (variable, &scope->variables.all)
@@ -63,7 +64,7 @@ static Span last_chain(Span text)
     return span_skip(text, start);
 }
 
-static void offer_after_dot(Completer *completer, const Scope *scope, Span before)
+static void offer_after_dot(NameCompleter *completer, const NameScope *scope, Span before)
 {
     Session *session = scope->context->session;
     Error ignored;
@@ -84,9 +85,9 @@ size_t evaluate_completions(const Context *context, Span text, Words *words)
     size_t start = text.size;
     while (start && is_name_part(text.data[start - 1]))
         start--;
-    Completer completer = {span_skip(text, start), .words = words};
+    NameCompleter completer = {span_skip(text, start), .words = words};
     Context quiet = context_limited(context, CALLS_NONE);
-    CLEANUP(scope_deinit) Scope scope = {0};
+    CLEANUP(scope_deinit) NameScope scope = {0};
     scope_init(&scope, &quiet);
     if (start && text.data[start - 1] == '.')
         offer_after_dot(&completer, &scope, span_make(text.data, start - 1));

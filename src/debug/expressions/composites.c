@@ -5,7 +5,7 @@
 #include "debug/session/session_private.h"
 #include "debug/values/invoke.h"
 
-static const Type *nest_tuple(const Scope *scope, TypeList elements)
+static const Type *nest_tuple(const NameScope *scope, TypeList elements)
 {
     TypeList arguments = elements;
     if (elements.count > TUPLE_REST) {
@@ -76,7 +76,7 @@ bool meaning_of_hole(Evaluator *evaluator, const Node *node, Meaning *meaning)
         value_append_string(&format, &node->literal);
     buffer_char(&format, '}');
     Value arguments[2] = {value_of_text(session, buffer_span(&format)), meaning->value};
-    Method method;
+    MethodInstance method;
     return method_find(session, type_primitive(ELEMENT_STRING), "Format", "string,object", &method,
                        evaluator->error) &&
            invoke(evaluator->context, &method, NULL, arguments, &meaning->value, evaluator->error);

@@ -206,7 +206,7 @@ static void redeclare(Session *session, Value *value, const Type *type)
 static bool convert_by_operator(const Context *context, Value *value,
                                 const UserConversion *conversion, const Type *to, Error *error)
 {
-    Method method = operator_in_context(context, &conversion->method);
+    MethodInstance method = operator_in_context(context, &conversion->method);
     const Type *taken = type_without_by_ref(method.signature.parameters.items[0]);
     Value argument = *value;
     argument.variable = NULL;

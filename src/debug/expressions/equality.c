@@ -98,7 +98,7 @@ static bool compare_as_fsharp(Evaluator *evaluator, Operator operation, Value op
                     "loaded; use '==' or Equals");
     TypeList types = type_list_create(&evaluator->session->arena, 1);
     types.items[0] = type_primitive(ELEMENT_OBJECT);
-    Method method = method_instantiate(evaluator->session, &member, types);
+    MethodInstance method = method_instantiate(evaluator->session, &member, types);
     if (method.signature.parameters.count != 2)
         return FAIL(evaluator->error, "this FSharp.Core cannot compare objects");
     if (!invoke(evaluator->context, &method, NULL, operands, result, evaluator->error))

@@ -208,20 +208,20 @@ bool meaning_of(Evaluator *evaluator, const Node *node, Meaning *meaning)
     return true;
 }
 
-static const Node *parse_in(const Scope *scope, Span text, bool is_assignment, Error *error)
+static const Node *parse_in(const NameScope *scope, Span text, bool is_assignment, Error *error)
 {
     Grammar grammar = {language_compares_with_equals(scope->language), is_assignment,
                        scope->context->never_assigns};
     return expression_parse(scope->context->session, text, grammar, error);
 }
 
-static Evaluator evaluator_for(const Scope *scope, const Node *tree, Error *error)
+static Evaluator evaluator_for(const NameScope *scope, const Node *tree, Error *error)
 {
     return (Evaluator){scope->context, scope->context->session, scope,
                        .holds_objects = tree && tree_changes_midway(tree), .error = error};
 }
 
-static bool evaluate_in(const Scope *scope, Span text, bool is_assignment, Value *value,
+static bool evaluate_in(const NameScope *scope, Span text, bool is_assignment, Value *value,
                         Error *error)
 {
     const Node *tree = parse_in(scope, text, is_assignment, error);
@@ -232,7 +232,7 @@ static bool evaluate_in(const Scope *scope, Span text, bool is_assignment, Value
 /* IL and F# allow variables whose names no expression could hold. */
 bool evaluate(const Context *context, Span text, Value *value, Error *error)
 {
-    CLEANUP(scope_deinit) Scope scope = {0};
+    CLEANUP(scope_deinit) NameScope scope = {0};
     scope_init(&scope, context);
     const Variable *variable = variables_find(&scope.variables, span_trim(text));
     if (variable) {
@@ -244,7 +244,7 @@ bool evaluate(const Context *context, Span text, Value *value, Error *error)
 
 bool evaluate_assignment(const Context *context, Span text, Error *error)
 {
-    CLEANUP(scope_deinit) Scope scope = {0};
+    CLEANUP(scope_deinit) NameScope scope = {0};
     scope_init(&scope, context);
     Value value;
     return evaluate_in(&scope, text, true, &value, error);
@@ -253,7 +253,7 @@ bool evaluate_assignment(const Context *context, Span text, Error *error)
 bool evaluate_into(const Context *context, const Value *target, Span text, Value *value,
                    Error *error)
 {
-    CLEANUP(scope_deinit) Scope scope = {0};
+    CLEANUP(scope_deinit) NameScope scope = {0};
     scope_init(&scope, context);
     const Node *tree = parse_in(&scope, text, false, error);
     Evaluator evaluator = evaluator_for(&scope, tree, error);

@@ -55,7 +55,7 @@ static Value slice_string(Session *session, const Value *string, uint32_t start,
 static bool slice_array(const Context *context, const Value *array, uint32_t start, uint32_t count,
                         Value *result, Error *error)
 {
-    Method copy;
+    MethodInstance copy;
     Value ignored;
     if (!method_find(context->session, array->type, "Copy", "Array,int,Array,int,int", &copy,
                      error) ||
@@ -74,7 +74,7 @@ static bool slice_array(const Context *context, const Value *array, uint32_t sta
 static bool slice_object(const Context *context, const Value *object, uint32_t start,
                          uint32_t count, Value *result, Error *error)
 {
-    Method method;
+    MethodInstance method;
     const Value arguments[] = {value_scalar(ELEMENT_I4, start), value_scalar(ELEMENT_I4, count)};
     return method_find(context->session, object->type, "Slice", "int,int", &method, error) &&
            invoke(context, &method, object, arguments, result, error);
@@ -217,7 +217,7 @@ static bool sketch_element(Evaluator *evaluator, const Node *node, const Value *
 {
     const Type *type = value_static_type(indexed);
     const Type *element = declared_element_type(evaluator->session, type);
-    Method method;
+    MethodInstance method;
     Arguments indexes;
     if (is_range(node) && (type_is_array(type) || type->element == ELEMENT_STRING))
         element = type;

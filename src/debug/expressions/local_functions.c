@@ -23,7 +23,7 @@ static void add_methods_with_closures(Session *session, const Type *type, Member
                              MEMBER_METHOD, (Span){0}, methods);
 }
 
-void find_local_functions(const Scope *scope, Span name, Members *functions)
+void find_local_functions(const NameScope *scope, Span name, Members *functions)
 {
     if (scope->context->self || !scope->context->frame)
         return;
@@ -50,7 +50,8 @@ static bool captures_variables(Session *session, const Member *function)
 
 /* It has the type parameters of the method around it before its own. In a closure or a state
  * machine, those follow the type parameters of the function's type. */
-static TypeList with_inherited_types(const Scope *scope, const Member *function, TypeList written)
+static TypeList with_inherited_types(const NameScope *scope, const Member *function,
+                                     TypeList written)
 {
     Session *session = scope->context->session;
     const Generics *frame = &scope->variables.generics;

@@ -24,7 +24,7 @@ typedef struct Meaning {
 typedef struct Evaluator {
     const Context *context;
     Session *session;
-    const Scope *scope;
+    const NameScope *scope;
     const Node *target; /* It is about to be set, so a property there is not got, */
     bool reads_target;  /* unless its value is needed, as for `+=`. */
     bool holds_objects; /* The expression could change a variable that it has read. */
@@ -96,7 +96,7 @@ MUST_CHECK bool arguments_of(Evaluator *evaluator, const Node *node, const Value
 
 /* Local functions (local_functions.c). The first appends those of this name that the frame's
  * method, or the one around it, declares. */
-void find_local_functions(const Scope *scope, Span name, Members *functions);
+void find_local_functions(const NameScope *scope, Span name, Members *functions);
 MUST_CHECK bool call_local_function(Evaluator *evaluator, const Node *callee, Members *functions,
                                     const Arguments *arguments, Value *result);
 

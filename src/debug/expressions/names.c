@@ -45,7 +45,7 @@ static const Type *type_in_namespace(Evaluator *evaluator, Span space, Span name
 static bool type_or_namespace(Evaluator *evaluator, const Node *node, const Meaning *owner,
                               Meaning *meaning)
 {
-    const Scope *scope = evaluator->scope;
+    const NameScope *scope = evaluator->scope;
     TypeList arguments;
     if (!type_arguments_of(evaluator, node, &arguments))
         return false;
@@ -79,7 +79,7 @@ bool meaning_as_type(Evaluator *evaluator, const Node *node, Meaning *meaning)
 
 const Node *name_as_declared(Evaluator *evaluator, const Node *node, const Meaning *owner)
 {
-    const Scope *scope = evaluator->scope;
+    const NameScope *scope = evaluator->scope;
     const Value *object = owner ? &owner->value : &scope->self;
     Span name = node->name;
     bool is_found = scope_respell_member(scope, object->declared, &name) ||
@@ -165,7 +165,7 @@ static bool find_static(Session *session, const Type *type, Span name, Member *m
 
 bool meaning_of_name(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
-    const Scope *scope = evaluator->scope;
+    const NameScope *scope = evaluator->scope;
     Member member;
     if (node->list.count)
         return type_or_namespace(evaluator, node, NULL, meaning);

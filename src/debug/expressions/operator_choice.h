@@ -8,8 +8,8 @@
 typedef struct Operation {
     const Type *operands[2]; /* What each operand is converted to first. */
     const Type *result;
-    Method method;  /* Zeroed for one of the language's own. */
-    bool is_lifted; /* It takes nullables, and is applied only to those that have values. */
+    MethodInstance method; /* Zeroed for one of the language's own. */
+    bool is_lifted;        /* It takes nullables, and is applied only to those that have values. */
 } Operation;
 
 static inline uint32_t operator_arity(Operator operation)

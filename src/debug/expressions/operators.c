@@ -32,7 +32,7 @@ bool append_as_text(const Context *context, Buffer *units, const Value *value, E
 {
     Session *session = context->session;
     Value text = *value;
-    Method method;
+    MethodInstance method;
     if (value_is(value, ELEMENT_CHAR)) {
         buffer_u16(units, (uint32_t)value->bits);
     } else if (value_is(value, ELEMENT_BOOLEAN)) {
@@ -95,7 +95,7 @@ static uint64_t identity_of(const Value *value)
 /* The program's literals of one text are all one object, which the runtime has interned. */
 static bool find_interned(const Context *context, Value *string, Error *error)
 {
-    Method method;
+    MethodInstance method;
     Value text = *string;
     return !string->is_constant ||
            (method_find(context->session, text.type, "IsInterned", "string", &method, error) &&
@@ -219,7 +219,7 @@ static Value with_null(Operator operation, const Operation *chosen, const Value 
 static bool call_defined(const Context *context, Operator operation, const Operation *chosen,
                          const Value *operands, Value *result, Error *error)
 {
-    Method method = operator_in_context(context, &chosen->method);
+    MethodInstance method = operator_in_context(context, &chosen->method);
     Context interpreting = context_limited(context, CALLS_TO_SHOW);
     Error ignored;
     bool tests_null = operator_tests_equality(operation) &&

@@ -9,12 +9,12 @@
 
 /* The framework's overloads for spans do what their others do, so those can stand in for them. Any
  * other must be chosen as the compiler would, even though it cannot be called. */
-static bool counts_spans(const Method *method)
+static bool counts_spans(const MethodInstance *method)
 {
     return method->member.module->is_user_code;
 }
 
-static bool takes_params(const Method *method)
+static bool takes_params(const MethodInstance *method)
 {
     TypeList parameters = method->signature.parameters;
     uint32_t last = parameters.count ? parameter_row(method, parameters.count - 1) : 0;
@@ -37,7 +37,7 @@ static const Type *parameter_for(const Choice *choice, uint32_t index)
 }
 
 /* The number of parameters, if none has that name. */
-static uint32_t position_of_name(const Method *method, Span name)
+static uint32_t position_of_name(const MethodInstance *method, Span name)
 {
     uint32_t position = 0;
     while (position < method->signature.parameters.count &&
@@ -206,7 +206,7 @@ static int compare_specificity(TypeList a, TypeList b)
     return is_more - is_less;
 }
 
-static TypeList declared_parameters(Session *session, const Method *method)
+static TypeList declared_parameters(Session *session, const MethodInstance *method)
 {
     return signature_of_method(&session->arena, method->member.module, method->member.row,
                                &(Generics){0})
@@ -284,7 +284,7 @@ static void collect_applicable(Session *session, const Members *methods, const A
     }
 }
 
-static int32_t priority_of(const Method *method)
+static int32_t priority_of(const MethodInstance *method)
 {
     const Metadata *metadata = method_metadata(method);
     uint32_t row = metadata_find_attribute(metadata, member_token(&method->member),

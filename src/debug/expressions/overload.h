@@ -15,7 +15,7 @@ typedef struct Arguments {
 
 /* A method, and how the arguments are to fill its parameters. */
 typedef struct Choice {
-    Method method;
+    MethodInstance method;
     uint32_t index;            /* Among the candidates. */
     bool is_expanded;          /* The last arguments go into its `params` array. */
     bool lacks_arguments;      /* Some parameters get their defaults. */

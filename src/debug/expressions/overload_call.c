@@ -23,7 +23,7 @@ bool array_of_values(const Context *context, const Type *element, const Value *v
     return true;
 }
 
-static bool default_argument(const Context *context, const Method *method, uint32_t index,
+static bool default_argument(const Context *context, const MethodInstance *method, uint32_t index,
                              Value *value, Error *error)
 {
     const Metadata *metadata = method_metadata(method);
@@ -43,7 +43,7 @@ static bool default_argument(const Context *context, const Method *method, uint3
 }
 
 /* VB passes a variable by reference without a word to say so. */
-static bool check_assigns_nothing(const Method *method, Error *error)
+static bool check_assigns_nothing(const MethodInstance *method, Error *error)
 {
     TypeList parameters = method->signature.parameters;
     for (uint32_t i = 0; i < parameters.count; i++)
@@ -54,7 +54,7 @@ static bool check_assigns_nothing(const Method *method, Error *error)
 }
 
 /* An `in` parameter gets the variable itself only if that has its type. */
-static bool pass(const Context *context, const Method *method, uint32_t index, Value *value,
+static bool pass(const Context *context, const MethodInstance *method, uint32_t index, Value *value,
                  Error *error)
 {
     const Type *parameter = method->signature.parameters.items[index];
@@ -103,7 +103,7 @@ Value *overload_bind(const Context *context, const Choice *choice, const Argumen
 bool overload_call(const Context *context, const Choice *choice, const Value *self,
                    const Arguments *arguments, Value *result, Error *error)
 {
-    const Method *method = &choice->method;
+    const MethodInstance *method = &choice->method;
     bool is_static = member_is_static(&method->member);
     if (context->only_types) {
         *result =

@@ -2,30 +2,30 @@
 
 #include "format/metadata/flags.h"
 
-const Metadata *method_metadata(const Method *method)
+const Metadata *method_metadata(const MethodInstance *method)
 {
     return debug_module_metadata(method->member.module);
 }
 
-uint32_t parameter_row(const Method *method, uint32_t index)
+uint32_t parameter_row(const MethodInstance *method, uint32_t index)
 {
     return metadata_parameter(method_metadata(method), method->member.row, index + 1);
 }
 
-bool parameter_has(const Method *method, uint32_t index, const char *attribute)
+bool parameter_has(const MethodInstance *method, uint32_t index, const char *attribute)
 {
     return metadata_find_attribute(method_metadata(method),
                                    token_make(TABLE_PARAM, parameter_row(method, index)),
                                    "System.Runtime.CompilerServices", attribute);
 }
 
-bool parameter_is_optional(const Method *method, uint32_t index)
+bool parameter_is_optional(const MethodInstance *method, uint32_t index)
 {
     return metadata_number(method_metadata(method), PARAM_FLAGS, parameter_row(method, index)) &
            PARAM_OPTIONAL;
 }
 
-bool parameter_is_read_only(const Method *method, uint32_t index)
+bool parameter_is_read_only(const MethodInstance *method, uint32_t index)
 {
     return metadata_number(method_metadata(method), PARAM_FLAGS, parameter_row(method, index)) &
                PARAM_IN &&

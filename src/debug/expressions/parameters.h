@@ -3,17 +3,17 @@
 
 #include "debug/expressions/overload.h"
 
-const Metadata *method_metadata(const Method *method);
+const Metadata *method_metadata(const MethodInstance *method);
 
 /* The index counts from 0. The row is zero for a parameter that has none. */
-uint32_t parameter_row(const Method *method, uint32_t index);
+uint32_t parameter_row(const MethodInstance *method, uint32_t index);
 
 /* The attribute is one of System.Runtime.CompilerServices. */
-bool parameter_has(const Method *method, uint32_t index, const char *attribute);
-bool parameter_is_optional(const Method *method, uint32_t index);
+bool parameter_has(const MethodInstance *method, uint32_t index, const char *attribute);
+bool parameter_is_optional(const MethodInstance *method, uint32_t index);
 
 /* Whether a by-ref parameter is `in` or `ref readonly`. */
-bool parameter_is_read_only(const Method *method, uint32_t index);
+bool parameter_is_read_only(const MethodInstance *method, uint32_t index);
 
 bool type_is_span(const Type *type);
 

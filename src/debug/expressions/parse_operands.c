@@ -1,7 +1,7 @@
 /* The operands of an expression: literals, names, brackets, and what starts with a keyword. */
 #include "debug/expressions/parser.h"
 
-static Span take_label(Parser *parser)
+static Span take_label(ExpressionParser *parser)
 {
     Span label = scan_peek_name(parser);
     Span after = span_trim(span_skip(parser->rest, label.size));
@@ -13,14 +13,14 @@ static Span take_label(Parser *parser)
     return label;
 }
 
-static bool sees_declaration(const Parser *parser)
+static bool sees_declaration(const ExpressionParser *parser)
 {
-    Parser probe = *parser;
+    ExpressionParser probe = *parser;
     rule_type(&probe, true);
     return scan_sees_identifier(&probe);
 }
 
-static Node *parse_item(Parser *parser)
+static Node *parse_item(ExpressionParser *parser)
 {
     Span label = take_label(parser);
     bool is_out = scan_take_word(parser, "out");
@@ -37,7 +37,7 @@ static Node *parse_item(Parser *parser)
     return item;
 }
 
-Node *rule_list(Parser *parser, Node *node, const char *closer)
+Node *rule_list(ExpressionParser *parser, Node *node, const char *closer)
 {
     if (!scan_sees(parser, closer))
         do {
@@ -50,7 +50,7 @@ Node *rule_list(Parser *parser, Node *node, const char *closer)
 
 /* Literals. */
 
-static Node *parse_literal(Parser *parser)
+static Node *parse_literal(ExpressionParser *parser)
 {
     Node *node = node_begin(parser, NODE_LITERAL, NULL);
     Span rest = parser->rest;
@@ -64,7 +64,7 @@ static Node *parse_literal(Parser *parser)
 }
 
 /* Spaces count within a string, so these rules move through the text themselves. */
-static void parse_characters(Parser *parser, Node *node, bool is_verbatim)
+static void parse_characters(ExpressionParser *parser, Node *node, bool is_verbatim)
 {
     CLEANUP(buffer_deinit) Buffer units = {0};
     if (!parser->failed && !literal_take_part(&parser->rest, is_verbatim, node->kind == NODE_HOLE,
@@ -73,7 +73,7 @@ static void parse_characters(Parser *parser, Node *node, bool is_verbatim)
     node->literal = value_string(parser->session, buffer_span(&units));
 }
 
-static Node *parse_hole(Parser *parser, bool is_verbatim)
+static Node *parse_hole(ExpressionParser *parser, bool is_verbatim)
 {
     Node *hole = node_begin(parser, NODE_HOLE, NULL);
     scan_expect(parser, "{");
@@ -85,7 +85,7 @@ static Node *parse_hole(Parser *parser, bool is_verbatim)
     return node_end(parser, hole);
 }
 
-static Node *parse_interpolation(Parser *parser)
+static Node *parse_interpolation(ExpressionParser *parser)
 {
     Node *text = node_begin(parser, NODE_TEXT, NULL);
     bool is_verbatim = !scan_sees(parser, "$\"");
@@ -105,7 +105,7 @@ static Node *parse_interpolation(Parser *parser)
 
 /* Keywords. Each of these rules starts after its word. */
 
-static void parse_constant(Parser *parser, Node *node)
+static void parse_constant(ExpressionParser *parser, Node *node)
 {
     (void)parser;
     node->literal = span_is(node->name, "null")
@@ -114,7 +114,7 @@ static void parse_constant(Parser *parser, Node *node)
     node->literal.is_constant = true;
 }
 
-static void parse_new_array(Parser *parser, Node *node)
+static void parse_new_array(ExpressionParser *parser, Node *node)
 {
     node->kind = NODE_NEW_ARRAY;
     node->right = scan_sees(parser, "]") || scan_sees(parser, ",") ? NULL : rule_expression(parser);
@@ -129,7 +129,7 @@ static void parse_new_array(Parser *parser, Node *node)
     rule_list(parser, node, "}");
 }
 
-static void parse_new(Parser *parser, Node *node)
+static void parse_new(ExpressionParser *parser, Node *node)
 {
     if (scan_sees(parser, "{") || scan_sees(parser, "("))
         scan_refuse(parser, "anonymous objects and 'new' without a type");
@@ -144,7 +144,7 @@ static void parse_new(Parser *parser, Node *node)
         scan_refuse(parser, "object and collection initialisers");
 }
 
-static void parse_type_operand(Parser *parser, Node *node)
+static void parse_type_operand(ExpressionParser *parser, Node *node)
 {
     if (node->kind == NODE_DEFAULT && !scan_sees(parser, "("))
         scan_refuse(parser, "uses of 'default' without a type");
@@ -154,7 +154,7 @@ static void parse_type_operand(Parser *parser, Node *node)
     scan_expect(parser, ")");
 }
 
-static void parse_value_operand(Parser *parser, Node *node)
+static void parse_value_operand(ExpressionParser *parser, Node *node)
 {
     scan_expect(parser, "(");
     if (!parser->failed)
@@ -162,7 +162,7 @@ static void parse_value_operand(Parser *parser, Node *node)
     scan_expect(parser, ")");
 }
 
-static void parse_nameof(Parser *parser, Node *node)
+static void parse_nameof(ExpressionParser *parser, Node *node)
 {
     scan_expect(parser, "(");
     Node *name = rule_name(parser, NULL, true);
@@ -173,12 +173,12 @@ static void parse_nameof(Parser *parser, Node *node)
     node->literal.is_constant = true;
 }
 
-static Node *parse_keyword(Parser *parser)
+static Node *parse_keyword(ExpressionParser *parser)
 {
     static const struct {
         const char *word;
         NodeKind kind;
-        void (*parse)(Parser *, Node *);
+        void (*parse)(ExpressionParser *, Node *);
     } keywords[] = {
         {"true", NODE_LITERAL, parse_constant},
         {"false", NODE_LITERAL, parse_constant},
@@ -205,7 +205,7 @@ static Node *parse_keyword(Parser *parser)
 
 /* What is not supported. */
 
-static bool sees_lambda_parameters(const Parser *parser)
+static bool sees_lambda_parameters(const ExpressionParser *parser)
 {
     Span rest = parser->rest;
     size_t size = 0;
@@ -215,7 +215,7 @@ static bool sees_lambda_parameters(const Parser *parser)
 }
 
 /* In other languages these words may name variables, so what follows them counts too. */
-static void refuse_by_word(Parser *parser)
+static void refuse_by_word(ExpressionParser *parser)
 {
     static const struct {
         const char *word, *symbols, *forms;
@@ -231,14 +231,14 @@ static void refuse_by_word(Parser *parser)
         {"var", "(", "declarations"},
     };
     for (size_t i = 0; i < COUNT_OF(refused); i++) {
-        Parser probe = *parser;
+        ExpressionParser probe = *parser;
         if (scan_take_word(&probe, refused[i].word) && probe.rest.size &&
             (scan_sees_identifier(&probe) || strchr(refused[i].symbols, probe.rest.data[0])))
             scan_refuse(parser, refused[i].forms);
     }
 }
 
-static void refuse_unsupported(Parser *parser)
+static void refuse_unsupported(ExpressionParser *parser)
 {
     if (sees_lambda_parameters(parser))
         scan_refuse(parser, "lambdas");
@@ -252,7 +252,7 @@ static void refuse_unsupported(Parser *parser)
         refuse_by_word(parser);
 }
 
-static Node *parse_parentheses(Parser *parser)
+static Node *parse_parentheses(ExpressionParser *parser)
 {
     Node *node = node_begin(parser, NODE_TUPLE, NULL);
     if (!scan_take(parser, "(") || scan_sees(parser, ")"))
@@ -266,7 +266,7 @@ static Node *parse_parentheses(Parser *parser)
     return node;
 }
 
-Node *rule_primary(Parser *parser)
+Node *rule_primary(ExpressionParser *parser)
 {
     refuse_unsupported(parser);
     if (scan_sees(parser, "$\"") || scan_sees(parser, "$@\"") || scan_sees(parser, "@$\""))

@@ -1,13 +1,13 @@
 /* Patterns: types, constants and comparisons, joined by `not`, `and` and `or`. */
 #include "debug/expressions/parser.h"
 
-static Node *parse_constant(Parser *parser)
+static Node *parse_constant(ExpressionParser *parser)
 {
     return rule_binary(parser, operator_infos[OPERATOR_SHIFT_LEFT].precedence);
 }
 
 /* A name may be a type or a constant, which only the program can tell. */
-static Node *parse_type_or_constant(Parser *parser)
+static Node *parse_type_or_constant(ExpressionParser *parser)
 {
     static const char *const constants[] = {"null", "true", "false", "nameof", "sizeof"};
     Span word = scan_peek_name(parser);
@@ -17,15 +17,15 @@ static Node *parse_type_or_constant(Parser *parser)
     return is_constant ? parse_constant(parser) : rule_type(parser, false);
 }
 
-static bool sees_cast(const Parser *parser)
+static bool sees_cast(const ExpressionParser *parser)
 {
-    Parser probe = *parser;
+    ExpressionParser probe = *parser;
     scan_take(&probe, "(");
     rule_type(&probe, true);
     return scan_take(&probe, ")") && (literal_starts(probe.rest) || scan_sees(&probe, "-"));
 }
 
-static void refuse_unsupported(Parser *parser, bool is_after_type)
+static void refuse_unsupported(ExpressionParser *parser, bool is_after_type)
 {
     if (scan_sees(parser, "{"))
         scan_refuse(parser, "property patterns");
@@ -37,7 +37,7 @@ static void refuse_unsupported(Parser *parser, bool is_after_type)
         scan_refuse(parser, "declaration patterns");
 }
 
-static Node *parse_simple_pattern(Parser *parser)
+static Node *parse_simple_pattern(ExpressionParser *parser)
 {
     Node *node = node_begin(parser, NODE_PATTERN, NULL);
     refuse_unsupported(parser, false);
@@ -63,8 +63,8 @@ static Node *parse_simple_pattern(Parser *parser)
     return node_end(parser, node);
 }
 
-static Node *parse_joined(Parser *parser, const char *word, Operator operation,
-                          Node *(*parse_part)(Parser *))
+static Node *parse_joined(ExpressionParser *parser, const char *word, Operator operation,
+                          Node *(*parse_part)(ExpressionParser *))
 {
     Node *left = parse_part(parser);
     while (scan_take_word(parser, word)) {
@@ -76,12 +76,12 @@ static Node *parse_joined(Parser *parser, const char *word, Operator operation,
     return left;
 }
 
-static Node *parse_conjunction(Parser *parser)
+static Node *parse_conjunction(ExpressionParser *parser)
 {
     return parse_joined(parser, "and", OPERATOR_AND_ALSO, parse_simple_pattern);
 }
 
-Node *rule_pattern(Parser *parser)
+Node *rule_pattern(ExpressionParser *parser)
 {
     return parse_joined(parser, "or", OPERATOR_OR_ELSE, parse_conjunction);
 }

@@ -2,9 +2,9 @@
 #include "debug/expressions/parser.h"
 
 /* In `a < b, c > d` they are comparisons. What follows the `>` decides, as it does in C#. */
-static void parse_type_arguments(Parser *parser, Node *name, bool is_in_type)
+static void parse_type_arguments(ExpressionParser *parser, Node *name, bool is_in_type)
 {
-    Parser before = *parser;
+    ExpressionParser before = *parser;
     if (!scan_take(parser, "<"))
         return;
     if (is_in_type && (scan_sees(parser, ">") || scan_sees(parser, ","))) {
@@ -21,7 +21,7 @@ static void parse_type_arguments(Parser *parser, Node *name, bool is_in_type)
         name->list = (__typeof__(name->list)){0};
 }
 
-Node *rule_name(Parser *parser, const Node *owner, bool is_in_type)
+Node *rule_name(ExpressionParser *parser, const Node *owner, bool is_in_type)
 {
     Node *node = node_begin(parser, owner ? NODE_MEMBER : NODE_NAME, owner);
     if (!owner && scan_take_word(parser, "global"))
@@ -36,14 +36,14 @@ Node *rule_name(Parser *parser, const Node *owner, bool is_in_type)
     return node_end(parser, node);
 }
 
-static bool sees_rank(const Parser *parser)
+static bool sees_rank(const ExpressionParser *parser)
 {
     uint8_t inside = span_at(span_trim(span_skip(parser->rest, 1)), 0);
     return scan_sees(parser, "[") && (inside == ']' || inside == ',');
 }
 
 /* The first brackets are those of the outermost array. */
-static Node *parse_ranks(Parser *parser, Node *element)
+static Node *parse_ranks(ExpressionParser *parser, Node *element)
 {
     if (!sees_rank(parser))
         return element;
@@ -56,7 +56,7 @@ static Node *parse_ranks(Parser *parser, Node *element)
     return node_end(parser, array);
 }
 
-static Node *parse_tuple_type(Parser *parser)
+static Node *parse_tuple_type(ExpressionParser *parser)
 {
     Node *tuple = node_begin(parser, NODE_TUPLE_TYPE, NULL);
     scan_expect(parser, "(");
@@ -72,7 +72,7 @@ static Node *parse_tuple_type(Parser *parser)
     return node_end(parser, tuple);
 }
 
-Node *rule_plain_type(Parser *parser, bool may_be_nullable)
+Node *rule_plain_type(ExpressionParser *parser, bool may_be_nullable)
 {
     Node *type = scan_sees(parser, "(") ? parse_tuple_type(parser) : rule_name(parser, NULL, true);
     while (!scan_sees(parser, "..") && scan_take(parser, "."))
@@ -86,14 +86,14 @@ Node *rule_plain_type(Parser *parser, bool may_be_nullable)
     return type;
 }
 
-Node *rule_type(Parser *parser, bool may_be_nullable)
+Node *rule_type(ExpressionParser *parser, bool may_be_nullable)
 {
     return parse_ranks(parser, rule_plain_type(parser, may_be_nullable));
 }
 
-void refuse_pointer_type(Parser *parser)
+void refuse_pointer_type(ExpressionParser *parser)
 {
-    Parser probe = *parser;
+    ExpressionParser probe = *parser;
     if (scan_take(&probe, "*") && scan_sees(&probe, ")"))
         scan_refuse(parser, "names of pointer types");
 }

@@ -18,13 +18,13 @@ enum {
     MOST_NODES_TIMES_BYTES = 1 << 24,
 };
 
-static bool sees_step(const Parser *parser)
+static bool sees_step(const ExpressionParser *parser)
 {
     return scan_sees(parser, operator_infos[OPERATOR_INCREMENT].text) ||
            scan_sees(parser, operator_infos[OPERATOR_DECREMENT].text);
 }
 
-static Node *parse_postfix(Parser *parser)
+static Node *parse_postfix(ExpressionParser *parser)
 {
     bool is_guarded = false;
     for (Node *node = rule_primary(parser);;) {
@@ -53,7 +53,7 @@ static Node *parse_postfix(Parser *parser)
 }
 
 /* `(a) - b` is a subtraction, and `(int) - b` a cast. */
-static bool starts_cast_operand(const Parser *parser, const Node *type)
+static bool starts_cast_operand(const ExpressionParser *parser, const Node *type)
 {
     bool can_only_be_type = type->kind == NODE_ARRAY_TYPE || type->kind == NODE_NULLABLE_TYPE ||
                             (type->kind == NODE_NAME && type_of_keyword(type->name));
@@ -63,10 +63,10 @@ static bool starts_cast_operand(const Parser *parser, const Node *type)
            (parser->rest.size && strchr(can_only_be_type ? "(!~+-*" : "(!~", parser->rest.data[0]));
 }
 
-static Node *parse_unary(Parser *parser)
+static Node *parse_unary(ExpressionParser *parser)
 {
     Node *node = node_begin(parser, sees_step(parser) ? NODE_PREFIX : NODE_UNARY, NULL);
-    Parser before = *parser;
+    ExpressionParser before = *parser;
     node->operation = scan_take_operator(parser, 0);
     if (node->kind == NODE_PREFIX)
         scan_check_assignment(parser, operator_infos[node->operation].text);
@@ -86,7 +86,7 @@ static Node *parse_unary(Parser *parser)
     return node_end(parser, node);
 }
 
-static Node *parse_range(Parser *parser)
+static Node *parse_range(ExpressionParser *parser)
 {
     Node *start = scan_sees(parser, "..") ? NULL : parse_unary(parser);
     if (start && !scan_sees(parser, ".."))
@@ -98,21 +98,21 @@ static Node *parse_range(Parser *parser)
     return node_end(parser, range);
 }
 
-static Node *parse_type_test(Parser *parser, NodeKind kind, const Node *left)
+static Node *parse_type_test(ExpressionParser *parser, NodeKind kind, const Node *left)
 {
     Node *node = node_begin(parser, kind, left);
     node->right = kind == NODE_IS ? rule_pattern(parser) : rule_type(parser, false);
     return node_end(parser, node);
 }
 
-static bool sees_equality(const Parser *parser)
+static bool sees_equality(const ExpressionParser *parser)
 {
     return parser->grammar.equals_compares && !scan_sees(parser, "==") &&
            !scan_sees(parser, "=>") && (scan_sees(parser, "=") || scan_sees(parser, "<>"));
 }
 
 /* In VB and F#, `=` and `<>` bind as tightly as `<` does. */
-static Node *parse_equality(Parser *parser, const Node *left)
+static Node *parse_equality(ExpressionParser *parser, const Node *left)
 {
     Node *node = node_begin(parser, NODE_EQUALITY, left);
     node->operation = scan_sees(parser, "=") ? OPERATOR_EQUAL : OPERATOR_NOT_EQUAL;
@@ -128,7 +128,7 @@ static NodeKind kind_of_binary(Operator operation)
     return operation == OPERATOR_COALESCE ? NODE_COALESCE : NODE_BINARY;
 }
 
-Node *rule_binary(Parser *parser, int least_precedence)
+Node *rule_binary(ExpressionParser *parser, int least_precedence)
 {
     for (Node *left = parse_range(parser);;) {
         bool may_compare = least_precedence <= operator_infos[OPERATOR_LESS].precedence;
@@ -156,7 +156,7 @@ Node *rule_binary(Parser *parser, int least_precedence)
     }
 }
 
-static Operator assigning_operator(const Parser *parser)
+static Operator assigning_operator(const ExpressionParser *parser)
 {
     for (Operator each = OPERATOR_NONE + 1; each < OPERATOR_COUNT; each++)
         if (operator_infos[each].precedence && !operator_compares(each) &&
@@ -165,7 +165,7 @@ static Operator assigning_operator(const Parser *parser)
     return OPERATOR_NONE;
 }
 
-static Node *parse_assignment(Parser *parser, const Node *target)
+static Node *parse_assignment(ExpressionParser *parser, const Node *target)
 {
     Node *node = node_begin(parser, NODE_ASSIGN, target);
     node->operation = assigning_operator(parser);
@@ -180,7 +180,7 @@ static Node *parse_assignment(Parser *parser, const Node *target)
     return node_end(parser, node);
 }
 
-Node *rule_expression(Parser *parser)
+Node *rule_expression(ExpressionParser *parser)
 {
     Node *left = rule_binary(parser, 1);
     if (scan_sees(parser, "=>"))
@@ -203,8 +203,8 @@ const Node *expression_parse(Session *session, Span text, Grammar grammar, Error
         return NULL;
     }
     size_t most_nodes = MINIMUM(MOST_NODES, MOST_NODES_TIMES_BYTES / MAXIMUM(text.size, 1));
-    Parser parser = {session, span_trim(text), .most_nodes = (unsigned)most_nodes,
-                     .grammar = grammar, .error = error};
+    ExpressionParser parser = {session, span_trim(text), .most_nodes = (unsigned)most_nodes,
+                               .grammar = grammar, .error = error};
     const Node *tree = grammar.is_assignment ? parse_assignment(&parser, parse_unary(&parser))
                                              : rule_expression(&parser);
     scan_take(&parser, ";");

@@ -4,7 +4,7 @@
 
 #include "debug/expressions/syntax.h"
 
-typedef struct Parser {
+typedef struct ExpressionParser {
     Session *session;
     Span rest;           /* From the next token on. */
     const uint8_t *done; /* The end of the last. */
@@ -12,54 +12,55 @@ typedef struct Parser {
     Grammar grammar;
     bool failed;
     Error *error;
-} Parser;
+} ExpressionParser;
 
 /* Tokens and nodes (scanner.c). */
 
 /* The first is for what is not C#, the second for forms of C# that we lack, named in the plural,
  * and the third for an error that is filled in already. */
-void scan_fail(Parser *parser, const char *expected);
-void scan_refuse(Parser *parser, const char *forms);
-void scan_stop(Parser *parser);
+void scan_fail(ExpressionParser *parser, const char *expected);
+void scan_refuse(ExpressionParser *parser, const char *forms);
+void scan_stop(ExpressionParser *parser);
 
 /* Fails if the grammar allows no assignment. `symbol` is the one that would assign. */
-void scan_check_assignment(Parser *parser, const char *symbol);
+void scan_check_assignment(ExpressionParser *parser, const char *symbol);
 
-void scan_advance(Parser *parser, size_t size);
-bool scan_sees(const Parser *parser, const char *symbol);
-bool scan_take(Parser *parser, const char *symbol);
-void scan_expect(Parser *parser, const char *symbol);
-Span scan_peek_name(const Parser *parser);
-bool scan_take_word(Parser *parser, const char *word);
+void scan_advance(ExpressionParser *parser, size_t size);
+bool scan_sees(const ExpressionParser *parser, const char *symbol);
+bool scan_take(ExpressionParser *parser, const char *symbol);
+void scan_expect(ExpressionParser *parser, const char *symbol);
+Span scan_peek_name(const ExpressionParser *parser);
+bool scan_take_word(ExpressionParser *parser, const char *word);
 
 /* Whether a name comes next that is not a word such as `is`, which goes on from an operand. */
-bool scan_sees_identifier(const Parser *parser);
+bool scan_sees_identifier(const ExpressionParser *parser);
 
 /* A precedence of zero asks for a unary one. */
-Operator scan_take_operator(Parser *parser, int least_precedence);
+Operator scan_take_operator(ExpressionParser *parser, int least_precedence);
 
 /* A guess that turns out wrong is taken back, but its work still counts. */
-bool scan_take_back_unless(Parser *parser, const Parser *before, bool was_right);
+bool scan_take_back_unless(ExpressionParser *parser, const ExpressionParser *before,
+                           bool was_right);
 
 /* The node's text starts with that of `left`, or else here. */
-Node *node_begin(Parser *parser, NodeKind kind, const Node *left);
-Node *node_end(const Parser *parser, Node *node);
+Node *node_begin(ExpressionParser *parser, NodeKind kind, const Node *left);
+Node *node_end(const ExpressionParser *parser, Node *node);
 
 /* Operators (parser.c). */
-Node *rule_expression(Parser *parser);
-Node *rule_binary(Parser *parser, int least_precedence);
+Node *rule_expression(ExpressionParser *parser);
+Node *rule_binary(ExpressionParser *parser, int least_precedence);
 
 /* Names and types (parse_types.c). */
-Node *rule_name(Parser *parser, const Node *owner, bool is_in_type);
-Node *rule_plain_type(Parser *parser, bool may_be_nullable);
-Node *rule_type(Parser *parser, bool may_be_nullable);
+Node *rule_name(ExpressionParser *parser, const Node *owner, bool is_in_type);
+Node *rule_plain_type(ExpressionParser *parser, bool may_be_nullable);
+Node *rule_type(ExpressionParser *parser, bool may_be_nullable);
 
 /* Refuses the `*)` that ends one in a cast or in `sizeof`. */
-void refuse_pointer_type(Parser *parser);
+void refuse_pointer_type(ExpressionParser *parser);
 
 /* Operands, and arguments up to their closing bracket (parse_operands.c). */
-Node *rule_primary(Parser *parser);
-Node *rule_list(Parser *parser, Node *node, const char *closer);
+Node *rule_primary(ExpressionParser *parser);
+Node *rule_list(ExpressionParser *parser, Node *node, const char *closer);
 
 /* What follows `is` (parse_patterns.c). */
-Node *rule_pattern(Parser *parser);
+Node *rule_pattern(ExpressionParser *parser);

@@ -2,13 +2,13 @@
 #include "debug/expressions/parser.h"
 #include "debug/session/session_private.h"
 
-void scan_stop(Parser *parser)
+void scan_stop(ExpressionParser *parser)
 {
     parser->failed = true;
     parser->rest = (Span){0};
 }
 
-void scan_fail(Parser *parser, const char *expected)
+void scan_fail(ExpressionParser *parser, const char *expected)
 {
     if (!parser->failed && parser->rest.size)
         error_format(parser->error, "expected %s, not '%.*s'", expected,
@@ -18,14 +18,14 @@ void scan_fail(Parser *parser, const char *expected)
     scan_stop(parser);
 }
 
-void scan_refuse(Parser *parser, const char *forms)
+void scan_refuse(ExpressionParser *parser, const char *forms)
 {
     if (!parser->failed)
         error_format(parser->error, "%s are not supported", forms);
     scan_stop(parser);
 }
 
-void scan_check_assignment(Parser *parser, const char *symbol)
+void scan_check_assignment(ExpressionParser *parser, const char *symbol)
 {
     if (!parser->grammar.never_assigns || parser->failed)
         return;
@@ -34,18 +34,18 @@ void scan_check_assignment(Parser *parser, const char *symbol)
     scan_stop(parser);
 }
 
-void scan_advance(Parser *parser, size_t size)
+void scan_advance(ExpressionParser *parser, size_t size)
 {
     parser->done = parser->rest.data + size;
     parser->rest = span_trim(span_skip(parser->rest, size));
 }
 
-bool scan_sees(const Parser *parser, const char *symbol)
+bool scan_sees(const ExpressionParser *parser, const char *symbol)
 {
     return span_starts_with(parser->rest, span_of(symbol));
 }
 
-bool scan_take(Parser *parser, const char *symbol)
+bool scan_take(ExpressionParser *parser, const char *symbol)
 {
     bool present = scan_sees(parser, symbol);
     if (present)
@@ -53,7 +53,7 @@ bool scan_take(Parser *parser, const char *symbol)
     return present;
 }
 
-void scan_expect(Parser *parser, const char *symbol)
+void scan_expect(ExpressionParser *parser, const char *symbol)
 {
     if (!scan_take(parser, symbol))
         scan_fail(parser, arena_format(&parser->session->arena, "'%s'", symbol));
@@ -61,7 +61,7 @@ void scan_expect(Parser *parser, const char *symbol)
 
 /* Beyond C#'s own names, those that compilers make: `<Size>k__BackingField`, `CS$<>8__locals0`,
  * and F#'s `size@` and `size'`. */
-Span scan_peek_name(const Parser *parser)
+Span scan_peek_name(const ExpressionParser *parser)
 {
     Span rest = parser->rest;
     bool is_generated = span_at(rest, 0) == '<';
@@ -75,12 +75,12 @@ Span scan_peek_name(const Parser *parser)
     return span_make(rest.data, size);
 }
 
-bool scan_take_word(Parser *parser, const char *word)
+bool scan_take_word(ExpressionParser *parser, const char *word)
 {
     return span_is(scan_peek_name(parser), word) && scan_take(parser, word);
 }
 
-bool scan_sees_identifier(const Parser *parser)
+bool scan_sees_identifier(const ExpressionParser *parser)
 {
     static const char *const joining[] = {"is", "as", "and", "or", "switch", "with"};
     Span name = scan_peek_name(parser);
@@ -90,7 +90,7 @@ bool scan_sees_identifier(const Parser *parser)
     return name.size && !scan_sees(parser, "<");
 }
 
-Operator scan_take_operator(Parser *parser, int least_precedence)
+Operator scan_take_operator(ExpressionParser *parser, int least_precedence)
 {
     for (Operator each = OPERATOR_NONE + 1; each < OPERATOR_COUNT; each++) {
         const OperatorInfo *info = &operator_infos[each];
@@ -106,7 +106,7 @@ Operator scan_take_operator(Parser *parser, int least_precedence)
     return OPERATOR_NONE;
 }
 
-Node *node_begin(Parser *parser, NodeKind kind, const Node *left)
+Node *node_begin(ExpressionParser *parser, NodeKind kind, const Node *left)
 {
     if (++parser->nodes > parser->most_nodes && !parser->failed) {
         scan_stop(parser);
@@ -117,14 +117,14 @@ Node *node_begin(Parser *parser, NodeKind kind, const Node *left)
     return node;
 }
 
-Node *node_end(const Parser *parser, Node *node)
+Node *node_end(const ExpressionParser *parser, Node *node)
 {
     if (!parser->failed)
         node->text.size = (size_t)(parser->done - node->text.data);
     return node;
 }
 
-bool scan_take_back_unless(Parser *parser, const Parser *before, bool was_right)
+bool scan_take_back_unless(ExpressionParser *parser, const ExpressionParser *before, bool was_right)
 {
     if (parser->nodes > parser->most_nodes || (was_right && !parser->failed))
         return true;

@@ -11,7 +11,7 @@ enum {
     DEEPEST_NESTING = 64
 };
 
-static void add_namespace_and_outer_ones(Scope *scope, Span space)
+static void add_namespace_and_outer_ones(NameScope *scope, Span space)
 {
     while (space.size) {
         VECTOR_PUSH(&scope->spaces, space);
@@ -21,7 +21,7 @@ static void add_namespace_and_outer_ones(Scope *scope, Span space)
 }
 
 /* A nested type has the type arguments of the one around it first. */
-static void add_enclosing(Scope *scope, Definition type, TypeList arguments)
+static void add_enclosing(NameScope *scope, Definition type, TypeList arguments)
 {
     Span space = {0};
     for (unsigned depth = 0; type.row && depth < DEEPEST_NESTING; depth++) {
@@ -34,7 +34,7 @@ static void add_enclosing(Scope *scope, Definition type, TypeList arguments)
     add_namespace_and_outer_ones(scope, space);
 }
 
-static void add_import(Scope *scope, ImportEntry import)
+static void add_import(NameScope *scope, ImportEntry import)
 {
     if (import.alias.size)
         VECTOR_PUSH(&scope->aliases, import);
@@ -45,7 +45,7 @@ static void add_import(Scope *scope, ImportEntry import)
                                                        scope->module, import.type, &(Generics){0}));
 }
 
-static void add_imports(Scope *scope, Place place)
+static void add_imports(NameScope *scope, Place place)
 {
     const Metadata *pdb = &place.module->pdb.metadata;
     uint32_t outermost =
@@ -60,7 +60,7 @@ static void add_imports(Scope *scope, Place place)
 }
 
 /* The type that the method was written in, which is outside any closure or state machine. */
-static const Type *type_of_this(const Scope *scope)
+static const Type *type_of_this(const NameScope *scope)
 {
     Session *session = scope->context->session;
     VECTOR_EACH (type, &scope->enclosing) {
@@ -71,7 +71,7 @@ static const Type *type_of_this(const Scope *scope)
     return NULL;
 }
 
-static void enter_frame(Scope *scope, const Frame *frame)
+static void enter_frame(NameScope *scope, const Frame *frame)
 {
     Session *session = scope->context->session;
     Place place = frame->place;
@@ -91,9 +91,9 @@ static void enter_frame(Scope *scope, const Frame *frame)
 }
 
 /* System is always known, for code that has no PDB to say what it imports. */
-void scope_init(Scope *scope, const Context *context)
+void scope_init(NameScope *scope, const Context *context)
 {
-    *scope = (Scope){.context = context, .language = GUID_IL};
+    *scope = (NameScope){.context = context, .language = GUID_IL};
     if (context->self) {
         Definition type = type_definition(context->session, context->self->type);
         scope->self = *context->self;
@@ -107,7 +107,7 @@ void scope_init(Scope *scope, const Context *context)
     VECTOR_PUSH(&scope->spaces, SPAN("System"));
 }
 
-void scope_deinit(Scope *scope)
+void scope_deinit(NameScope *scope)
 {
     variables_deinit(&scope->variables);
     vector_deinit(&scope->enclosing);
@@ -117,7 +117,7 @@ void scope_deinit(Scope *scope)
 
 /* Variables. */
 
-static const Variable *find_variable(const Scope *scope, Span name)
+static const Variable *find_variable(const NameScope *scope, Span name)
 {
     const Variable *found = variables_find(&scope->variables, name);
     VECTOR_EACH (each, &scope->variables.all)
@@ -151,7 +151,7 @@ static bool find_register(const Context *context, Span name, Value *value)
     return false;
 }
 
-bool scope_find_variable(const Scope *scope, Span name, Value *value)
+bool scope_find_variable(const NameScope *scope, Span name, Value *value)
 {
     Session *session = scope->context->session;
     const Variable *variable = find_variable(scope, name);
@@ -182,7 +182,7 @@ static bool has_dynamic_attribute(const Metadata *metadata, Token owner)
                                    "DynamicAttribute");
 }
 
-bool scope_is_dynamic(const Scope *scope, Span name)
+bool scope_is_dynamic(const NameScope *scope, Span name)
 {
     if (scope->context->self || !scope->context->frame)
         return false;
@@ -220,7 +220,7 @@ bool member_is_dynamic(const Member *member)
 
 /* Whether the code is within the member's type, or with `or_derived`, within one derived from it.
  */
-static bool is_within(const Scope *scope, const Member *member, bool or_derived)
+static bool is_within(const NameScope *scope, const Member *member, bool or_derived)
 {
     Session *session = scope->context->session;
     Definition owner = type_definition(session, member->owner);
@@ -235,7 +235,7 @@ static bool is_within(const Scope *scope, const Member *member, bool or_derived)
 }
 
 /* An assembly that names any friends is taken to name this one. */
-static bool sees_internals(const Scope *scope, DebugModule *module)
+static bool sees_internals(const NameScope *scope, DebugModule *module)
 {
     return module == scope->module ||
            (module->is_user_code &&
@@ -244,7 +244,7 @@ static bool sees_internals(const Scope *scope, DebugModule *module)
                                     "InternalsVisibleToAttribute"));
 }
 
-bool scope_can_access(const Scope *scope, const Member *member)
+bool scope_can_access(const NameScope *scope, const Member *member)
 {
     switch (member->flags & MEMBER_ACCESS_MASK) {
     case MEMBER_PUBLIC:
@@ -262,7 +262,7 @@ bool scope_can_access(const Scope *scope, const Member *member)
     }
 }
 
-bool scope_respell_member(const Scope *scope, const Type *type, Span *name)
+bool scope_respell_member(const NameScope *scope, const Type *type, Span *name)
 {
     CLEANUP(vector_deinit) Members members = {0};
     if (scope->ignores_case)
@@ -279,7 +279,7 @@ bool scope_respell_member(const Scope *scope, const Type *type, Span *name)
 
 /* Types. */
 
-static Span with_arity(const Scope *scope, Span name, uint32_t arity)
+static Span with_arity(const NameScope *scope, Span name, uint32_t arity)
 {
     return arity ? span_of(arena_format(&scope->context->session->arena, "%.*s`%u", SPAN_ARGS(name),
                                         arity))
@@ -287,7 +287,7 @@ static Span with_arity(const Scope *scope, Span name, uint32_t arity)
 }
 
 /* The runtime loads an assembly only when code needs it, and the code here may not have yet. */
-static void load_referenced(const Scope *scope, Span space, Span name)
+static void load_referenced(const NameScope *scope, Span space, Span name)
 {
     Session *session = scope->context->session;
     const Metadata *metadata = debug_module_metadata(scope->module);
@@ -299,7 +299,7 @@ static void load_referenced(const Scope *scope, Span space, Span name)
             continue;
         Value wanted = value_of_text(
             session, metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(assembly)));
-        Method load;
+        MethodInstance load;
         Error ignored;
         if (!method_find(session, type_core(session, "System.Reflection", "Assembly"), "Load",
                          "string", &load, &ignored) ||
@@ -308,7 +308,7 @@ static void load_referenced(const Scope *scope, Span space, Span name)
     }
 }
 
-const Type *scope_find_type_in(const Scope *scope, Span space, Span name, TypeList arguments)
+const Type *scope_find_type_in(const NameScope *scope, Span space, Span name, TypeList arguments)
 {
     Session *session = scope->context->session;
     name = with_arity(scope, name, arguments.count);
@@ -320,7 +320,7 @@ const Type *scope_find_type_in(const Scope *scope, Span space, Span name, TypeLi
     return type_of_definition(session, found, arguments);
 }
 
-const Type *scope_find_nested_type(const Scope *scope, const Type *outer, Span name,
+const Type *scope_find_nested_type(const NameScope *scope, const Type *outer, Span name,
                                    TypeList arguments)
 {
     Session *session = scope->context->session;
@@ -349,7 +349,7 @@ static const Type *find_parameter(const Metadata *metadata, Token owner, TypeLis
     return NULL;
 }
 
-static const Type *find_plain_name(const Scope *scope, Span name)
+static const Type *find_plain_name(const NameScope *scope, Span name)
 {
     Session *session = scope->context->session;
     const Type *found = type_of_keyword(name);
@@ -367,7 +367,7 @@ static const Type *find_plain_name(const Scope *scope, Span name)
     return found;
 }
 
-const Type *scope_find_type(const Scope *scope, Span name, TypeList arguments)
+const Type *scope_find_type(const NameScope *scope, Span name, TypeList arguments)
 {
     const Type *found = arguments.count ? NULL : find_plain_name(scope, name);
     VECTOR_EACH (outer, &scope->enclosing)
@@ -379,7 +379,7 @@ const Type *scope_find_type(const Scope *scope, Span name, TypeList arguments)
     return found;
 }
 
-Span scope_namespace(const Scope *scope, Span name)
+Span scope_namespace(const NameScope *scope, Span name)
 {
     VECTOR_EACH (alias, &scope->aliases)
         if (alias->space.size && span_equal(alias->alias, name))
@@ -395,7 +395,7 @@ static bool is_extension(const Metadata *metadata, Token token)
                                    "ExtensionAttribute");
 }
 
-static bool is_imported(const Scope *scope, Span space)
+static bool is_imported(const NameScope *scope, Span space)
 {
     VECTOR_EACH (each, &scope->spaces)
         if (span_equal(*each, space))
@@ -403,7 +403,7 @@ static bool is_imported(const Scope *scope, Span space)
     return false;
 }
 
-void scope_find_extensions(const Scope *scope, Span name, Members *methods)
+void scope_find_extensions(const NameScope *scope, Span name, Members *methods)
 {
     Session *session = scope->context->session;
     if (is_imported(scope, SPAN("System.Linq")))

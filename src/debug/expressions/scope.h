@@ -6,7 +6,7 @@
 #include "debug/values/variables.h"
 #include "format/pdb/imports.h"
 
-typedef struct Scope {
+typedef struct NameScope {
     const Context *context;
     DebugModule *module; /* Null where there is neither a frame nor an object. */
     Variables variables;
@@ -16,33 +16,33 @@ typedef struct Scope {
     Types enclosing;     /* The method's type and those around it, and then `using static` ones. */
     VECTOR(Span) spaces; /* The namespaces to look in, the innermost first. */
     VECTOR(ImportEntry) aliases;
-} Scope;
+} NameScope;
 
-void scope_init(Scope *scope, const Context *context);
-void scope_deinit(Scope *scope);
+void scope_init(NameScope *scope, const Context *context);
+void scope_deinit(NameScope *scope);
 
 /* Also `this`, `$exception`, `$return`, and a local by its number, as in V_0. */
-MUST_CHECK bool scope_find_variable(const Scope *scope, Span name, Value *value);
+MUST_CHECK bool scope_find_variable(const NameScope *scope, Span name, Value *value);
 
 /* Whether the source has `dynamic` in the type of a variable, or in that of a member's value. */
-bool scope_is_dynamic(const Scope *scope, Span name);
+bool scope_is_dynamic(const NameScope *scope, Span name);
 bool member_is_dynamic(const Member *member);
 
 /* Whether the compiler would let the code here use the member. An expression may use any, but where
  * there is a choice, those that the compiler sees come first. */
-bool scope_can_access(const Scope *scope, const Member *member);
+bool scope_can_access(const NameScope *scope, const Member *member);
 
 /* Where case is ignored and the type has such a member, gives the name that member's case. */
-bool scope_respell_member(const Scope *scope, const Type *type, Span *name);
+bool scope_respell_member(const NameScope *scope, const Type *type, Span *name);
 
 /* These give null if there is none. The first also knows keywords and type parameters. */
-const Type *scope_find_type(const Scope *scope, Span name, TypeList arguments);
-const Type *scope_find_type_in(const Scope *scope, Span space, Span name, TypeList arguments);
-const Type *scope_find_nested_type(const Scope *scope, const Type *outer, Span name,
+const Type *scope_find_type(const NameScope *scope, Span name, TypeList arguments);
+const Type *scope_find_type_in(const NameScope *scope, Span space, Span name, TypeList arguments);
+const Type *scope_find_nested_type(const NameScope *scope, const Type *outer, Span name,
                                    TypeList arguments);
 
 /* The namespace that a name is an alias for; or else the name. */
-Span scope_namespace(const Scope *scope, Span name);
+Span scope_namespace(const NameScope *scope, Span name);
 
 /* Appends the extension methods of this name that are imported. */
-void scope_find_extensions(const Scope *scope, Span name, Members *methods);
+void scope_find_extensions(const NameScope *scope, Span name, Members *methods);

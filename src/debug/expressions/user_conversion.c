@@ -4,15 +4,15 @@
 #include "debug/expressions/type_parameters.h"
 #include "debug/session/session_private.h"
 
-typedef struct Search {
+typedef struct ConversionSearch {
     Session *session;
     const Value *value;
     const Type *from, *to;
     bool is_cast;
     VECTOR(UserConversion) found;
-} Search;
+} ConversionSearch;
 
-static void search_deinit(Search *search)
+static void search_deinit(ConversionSearch *search)
 {
     vector_deinit(&search->found);
 }
@@ -24,14 +24,14 @@ static bool encompasses(Session *session, const Type *outer, const Type *inner)
 }
 
 /* A constant is also within any type that it fits. */
-static bool encompasses_value(const Search *search, const Type *type)
+static bool encompasses_value(const ConversionSearch *search, const Type *type)
 {
     return !type_is_interface(search->session, type) &&
            !type_is_interface(search->session, search->from) &&
            value_converts_by_itself(search->session, search->value, type);
 }
 
-static bool leads_there(const Search *search, const Type *from, const Type *to)
+static bool leads_there(const ConversionSearch *search, const Type *from, const Type *to)
 {
     Session *session = search->session;
     bool takes = encompasses_value(search, from) ||
@@ -41,7 +41,7 @@ static bool leads_there(const Search *search, const Type *from, const Type *to)
 }
 
 /* A cast may open a nullable before it converts, and wrap the result in another. */
-static bool leads_there_unwrapped(const Search *search, const Type *from, const Type *to)
+static bool leads_there_unwrapped(const ConversionSearch *search, const Type *from, const Type *to)
 {
     Session *session = search->session;
     return search->is_cast &&
@@ -49,10 +49,10 @@ static bool leads_there_unwrapped(const Search *search, const Type *from, const 
                        type_nullable_of(search->to) ? type_nullable(session, to) : to);
 }
 
-static void consider(Search *search, const Member *member)
+static void consider(ConversionSearch *search, const Member *member)
 {
     Session *session = search->session;
-    Method method = method_instantiate(session, member, (TypeList){0});
+    MethodInstance method = method_instantiate(session, member, (TypeList){0});
     if (method.signature.parameters.count != 1 ||
         type_is_by_ref_like(session, method.signature.result))
         return;
@@ -77,7 +77,8 @@ static bool is_listed(const Members *members, const Member *member)
 }
 
 /* The conversions of decimal and the other keyword types are the language's own. */
-static void add_operators(const Search *search, const Type *type, bool with_bases, Members *members)
+static void add_operators(const ConversionSearch *search, const Type *type, bool with_bases,
+                          Members *members)
 {
     type = type_for_members(search->session, type_without_nullable(type));
     for (int explicitly = 0; type && !type_keyword(type) && explicitly <= search->is_cast;
@@ -102,7 +103,7 @@ static const Type *extreme(Session *session, const Types *types, bool narrowest)
     return NULL;
 }
 
-static const Type *most_specific_source(const Search *search)
+static const Type *most_specific_source(const ConversionSearch *search)
 {
     CLEANUP(vector_deinit) Types all = {0}, wider = {0};
     VECTOR_EACH (each, &search->found) {
@@ -115,7 +116,7 @@ static const Type *most_specific_source(const Search *search)
     return extreme(search->session, wider.count ? &wider : &all, wider.count);
 }
 
-static const Type *most_specific_target(const Search *search)
+static const Type *most_specific_target(const ConversionSearch *search)
 {
     CLEANUP(vector_deinit) Types all = {0}, narrower = {0};
     VECTOR_EACH (each, &search->found) {
@@ -136,7 +137,7 @@ static int lifting_of(const UserConversion *conversion)
            !type_equal(conversion->to, signature->result);
 }
 
-static Fit choose(const Search *search, UserConversion *conversion)
+static Fit choose(const ConversionSearch *search, UserConversion *conversion)
 {
     const Type *from = most_specific_source(search), *to = most_specific_target(search);
     for (int lifting = 0; lifting <= 2; lifting++) {
@@ -155,7 +156,7 @@ Fit user_conversion_find(Session *session, const Value *value, const Type *to, b
                          UserConversion *conversion)
 {
     CLEANUP(search_deinit)
-    Search search = {session, value, value_static_type(value), to, .is_cast = is_cast};
+    ConversionSearch search = {session, value, value_static_type(value), to, .is_cast = is_cast};
     CLEANUP(vector_deinit) Members members = {0};
     add_operators(&search, search.from, true, &members);
     add_operators(&search, to, is_cast, &members);
@@ -174,7 +175,7 @@ static bool signatures_equal(const Signature *a, const Signature *b)
 }
 
 /* C# requires the regular form beside each checked one, so choosing among the regular is enough. */
-Method operator_in_context(const Context *context, const Method *method)
+MethodInstance operator_in_context(const Context *context, const MethodInstance *method)
 {
     Session *session = context->session;
     CLEANUP(vector_deinit) Members twins = {0};
@@ -184,7 +185,7 @@ Method operator_in_context(const Context *context, const Method *method)
                          span_of(arena_format(&session->arena, "op_Checked%.*s", SPAN_ARGS(name))),
                          &twins);
     VECTOR_EACH (twin, &twins) {
-        Method checked = method_instantiate(session, twin, (TypeList){0});
+        MethodInstance checked = method_instantiate(session, twin, (TypeList){0});
         if (signatures_equal(&checked.signature, &method->signature))
             return checked;
     }

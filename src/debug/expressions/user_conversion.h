@@ -5,7 +5,7 @@
 #include "debug/expressions/overload.h"
 
 typedef struct UserConversion {
-    Method method;
+    MethodInstance method;
     const Type *from, *to; /* The operator's own types, or their nullable forms. */
     bool is_lifted;        /* A null is not given to the operator, and stays null. */
 } UserConversion;
@@ -15,4 +15,4 @@ Fit user_conversion_find(Session *session, const Value *value, const Type *to, b
                          UserConversion *conversion);
 
 /* In a checked context, the checked form of an operator stands in for it, if its type has one. */
-Method operator_in_context(const Context *context, const Method *method);
+MethodInstance operator_in_context(const Context *context, const MethodInstance *method);

@@ -6,31 +6,31 @@
 #include "debug/values/value.h"
 
 /* It holds any integer of the machine's, signed or not, and any sum of two. */
-typedef __int128 Wide;
+typedef __int128 Int128;
 
 enum {
     OPERATION_MASK = IS_UNSIGNED - 1
 };
 
-static Wide widen(StackValue value, Holding holds, bool is_unsigned)
+static Int128 widen(StackValue value, StackValueKind holds, bool is_unsigned)
 {
     if (!is_unsigned)
         return (int64_t)value.bits;
     return holds == HOLDS_INT32 ? (uint32_t)value.bits : value.bits;
 }
 
-static bool fits(Wide number, unsigned size, bool is_signed)
+static bool fits(Int128 number, unsigned size, bool is_signed)
 {
-    Wide count = (Wide)1 << 8 * size;
+    Int128 count = (Int128)1 << 8 * size;
     return is_signed ? number >= -count / 2 && number < count / 2 : number >= 0 && number < count;
 }
 
-static StackValue integer(Holding holds, uint64_t bits)
+static StackValue integer(StackValueKind holds, uint64_t bits)
 {
     return holds == HOLDS_INT32 ? stack_int32(bits) : stack_int64(bits);
 }
 
-static unsigned integer_size(Holding holds)
+static unsigned integer_size(StackValueKind holds)
 {
     return holds == HOLDS_INT32 ? sizeof(int32_t) : sizeof(int64_t);
 }
@@ -68,8 +68,8 @@ static bool comparison_holds_for_top(Machine *machine, int detail)
         check_identity_is_known(machine, a.bits, b.bits);
         check_identity_is_known(machine, b.bits, a.bits);
     }
-    Holding holds = MAXIMUM(a.holds, b.holds);
-    Wide x = widen(a, holds, detail & IS_UNSIGNED), y = widen(b, holds, detail & IS_UNSIGNED);
+    StackValueKind holds = MAXIMUM(a.holds, b.holds);
+    Int128 x = widen(a, holds, detail & IS_UNSIGNED), y = widen(b, holds, detail & IS_UNSIGNED);
     return detail & (x < y ? IF_LESS : x > y ? IF_GREATER : IF_EQUAL);
 }
 
@@ -102,7 +102,7 @@ static double combine_reals(Opcode opcode, double a, double b)
     }
 }
 
-static Wide combine_integers(Opcode opcode, Wide a, Wide b)
+static Int128 combine_integers(Opcode opcode, Int128 a, Int128 b)
 {
     switch (opcode) {
     case OP_ADD:
@@ -110,7 +110,7 @@ static Wide combine_integers(Opcode opcode, Wide a, Wide b)
     case OP_SUB:
         return a - b;
     case OP_MUL: /* A product that wraps here comes out negative, so it still does not fit. */
-        return (Wide)((unsigned __int128)a * (unsigned __int128)b);
+        return (Int128)((unsigned __int128)a * (unsigned __int128)b);
     case OP_DIV:
         return a / b;
     case OP_REM:
@@ -128,18 +128,18 @@ INSTRUCTION(arithmetic)
 {
     StackValue b = machine_pop(machine), a = machine_pop(machine);
     Opcode opcode = detail & OPERATION_MASK;
-    Holding holds = MAXIMUM(a.holds, b.holds);
+    StackValueKind holds = MAXIMUM(a.holds, b.holds);
     if (stack_is_real(a)) {
         machine_push(machine, stack_real(holds, combine_reals(opcode, a.real, b.real)));
         return;
     }
     bool is_unsigned = detail & IS_UNSIGNED, divides = opcode == OP_DIV || opcode == OP_REM;
-    Wide x = widen(a, holds, is_unsigned), y = widen(b, holds, is_unsigned);
+    Int128 x = widen(a, holds, is_unsigned), y = widen(b, holds, is_unsigned);
     if (divides && !y) {
         machine_fault(machine, "DivideByZeroException");
         return;
     }
-    Wide result = combine_integers(opcode, x, y);
+    Int128 result = combine_integers(opcode, x, y);
     if ((divides || detail & IS_CHECKED) &&
         !fits(divides ? x / y : result, integer_size(holds), !is_unsigned))
         machine_fault(machine, "OverflowException");
@@ -151,7 +151,7 @@ INSTRUCTION(shift)
     StackValue count = machine_pop(machine), value = machine_pop(machine);
     Opcode opcode = operation->instruction.opcode;
     unsigned places = count.bits % (UINT64_C(8) * integer_size(value.holds));
-    Wide number = widen(value, value.holds, opcode == OP_SHR_UN);
+    Int128 number = widen(value, value.holds, opcode == OP_SHR_UN);
     machine_push(machine, integer(value.holds, opcode == OP_SHL ? value.bits << places
                                                                 : (uint64_t)(number >> places)));
 }
@@ -172,26 +172,26 @@ INSTRUCTION(not )
 /* Converting. */
 
 /* Beyond the range of any integer, all that matters is the side. */
-static Wide truncate_real(double real)
+static Int128 truncate_real(double real)
 {
     const double beyond = 0x1p100;
-    return isnan(real) ? 0 : (Wide)fmax(-beyond, fmin(real, beyond));
+    return isnan(real) ? 0 : (Int128)fmax(-beyond, fmin(real, beyond));
 }
 
 /* From .NET 9 on, a float that does not fit gives the nearest int or long. Before, the result was
  * the processor's. */
-static Wide saturate(Machine *machine, double real, unsigned size, bool is_signed)
+static Int128 saturate(Machine *machine, double real, unsigned size, bool is_signed)
 {
     enum {
         FIRST_TO_SATURATE = 9
     };
-    Wide number = truncate_real(real), count = (Wide)1 << 8 * size;
+    Int128 number = truncate_real(real), count = (Int128)1 << 8 * size;
     if (!isnan(real) && fits(number, size, is_signed))
         return number;
     const Metadata *core = debug_module_metadata(machine->core_library);
     if (size < sizeof(int32_t) || metadata_number(core, ASSEMBLY_MAJOR, 1) < FIRST_TO_SATURATE)
         machine_give_up(machine, "it converts a number that is out of range");
-    Wide least = is_signed ? -count / 2 : 0;
+    Int128 least = is_signed ? -count / 2 : 0;
     return number > 0 ? least + count - 1 : number < 0 ? least : 0;
 }
 
@@ -201,7 +201,7 @@ INSTRUCTION(convert)
     ElementType element = detail & OPERATION_MASK;
     unsigned size = element_size(element);
     bool is_signed = element_is_signed(element), is_checked = detail & IS_CHECKED;
-    Wide number;
+    Int128 number;
     if (!stack_is_real(value))
         number = widen(value, value.holds, is_checked ? detail & IS_UNSIGNED : !is_signed);
     else
@@ -219,11 +219,11 @@ INSTRUCTION(convert_to_real)
 {
     const Activation *frame = machine->frame;
     StackValue value = machine_pop(machine);
-    Holding holds = detail & OPERATION_MASK;
+    StackValueKind holds = detail & OPERATION_MASK;
     if (detail & IS_UNSIGNED && frame->next < frame->method->code.operation_count &&
         operation[1].instruction.opcode == OP_CONV_R4)
         holds = HOLDS_FLOAT32;
-    Wide number = widen(value, value.holds, detail & IS_UNSIGNED);
+    Int128 number = widen(value, value.holds, detail & IS_UNSIGNED);
     double real = holds == HOLDS_FLOAT32 ? (float)number : (double)number;
     machine_push(machine, stack_real(holds, stack_is_real(value) ? value.real : real));
 }

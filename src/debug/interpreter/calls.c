@@ -196,7 +196,7 @@ static LoadedType *take_constraint(Machine *machine)
 }
 
 /* After `constrained.`, the operand is a static member of an interface. */
-static LoadedMethod *direct_callee(Machine *machine, Operation *operation)
+static LoadedMethod *direct_callee(Machine *machine, ResolvedInstruction *operation)
 {
     LoadedType *type = take_constraint(machine);
     LoadedMethod *method = operation_method(machine, operation);

@@ -42,14 +42,14 @@ static bool same_definition(const Member *a, const Member *b)
 }
 
 /* What is sought: a slot of a class, or a method of an interface. */
-typedef struct Search {
+typedef struct SlotSearch {
     Machine *machine;
     Member slot;
     LoadedType *interface;
     bool allows_variance;
-} Search;
+} SlotSearch;
 
-static bool is_wanted_interface(const Search *search, LoadedType *interface)
+static bool is_wanted_interface(const SlotSearch *search, LoadedType *interface)
 {
     Definition ours = interface->definition, wanted = search->interface->definition;
     return interface == search->interface ||
@@ -57,7 +57,7 @@ static bool is_wanted_interface(const Search *search, LoadedType *interface)
             loaded_is_a(search->machine, interface, search->interface));
 }
 
-static bool fills_slot(const Search *search, const LoadedMethod *declared)
+static bool fills_slot(const SlotSearch *search, const LoadedMethod *declared)
 {
     if (search->interface)
         return same_definition(&declared->method.member, &search->slot) &&
@@ -67,7 +67,7 @@ static bool fills_slot(const Search *search, const LoadedMethod *declared)
 }
 
 /* Among the type's MethodImpl rows. */
-static bool find_explicit(const Search *search, const LoadedType *type, Member *found)
+static bool find_explicit(const SlotSearch *search, const LoadedType *type, Member *found)
 {
     Definition definition = type->definition;
     Generics generics = {.of_type = type->type->arguments};
@@ -94,7 +94,7 @@ static bool find_explicit(const Search *search, const LoadedType *type, Member *
 static Member find_override(Machine *machine, LoadedType *type, Member method)
 {
     for (unsigned depth = 0; depth < DEEPEST_INHERITANCE && member_is_virtual(&method); depth++) {
-        Search search = {machine, slot_of(machine, method), NULL, false};
+        SlotSearch search = {machine, slot_of(machine, method), NULL, false};
         Member found = method, slot = search.slot;
         LOADED_AND_BASES(each, machine, type)
         {
@@ -113,7 +113,7 @@ static Member find_override(Machine *machine, LoadedType *type, Member method)
 }
 
 /* The wanted interface as the type itself lists it; or null. */
-static LoadedType *listed_interface(const Search *search, const LoadedType *type)
+static LoadedType *listed_interface(const SlotSearch *search, const LoadedType *type)
 {
     Machine *machine = search->machine;
     Definition definition = type->definition, wanted = search->interface->definition;
@@ -132,7 +132,7 @@ static LoadedType *listed_interface(const Search *search, const LoadedType *type
 }
 
 /* A public method counts in the type that lists the interface, and in that type's bases. */
-static bool find_in_classes(const Search *search, LoadedType *type, Member *found)
+static bool find_in_classes(const SlotSearch *search, LoadedType *type, Member *found)
 {
     Member wanted = search->slot;
     bool is_listed = false;
@@ -150,7 +150,7 @@ static bool find_in_classes(const Search *search, LoadedType *type, Member *foun
 }
 
 /* A default implementation: that of the most derived interface that has one. */
-static bool find_in_interfaces(const Search *search, const LoadedType *type, Member *found)
+static bool find_in_interfaces(const SlotSearch *search, const LoadedType *type, Member *found)
 {
     Session *session = search->machine->session;
     CLEANUP(vector_deinit) Types ancestors = {0};
@@ -180,7 +180,7 @@ static LoadedMethod *find(Machine *machine, LoadedType *type, LoadedMethod *meth
 {
     Member found = method->method.member;
     if (loaded_flags(method->owner) & TYPE_INTERFACE) {
-        Search exact = {machine, found, method->owner, false}, variant = exact;
+        SlotSearch exact = {machine, found, method->owner, false}, variant = exact;
         variant.allows_variance = true;
         if (type_is_array(type->type) && method->owner->type->arguments.count)
             return find_for_array(machine, method);

@@ -23,7 +23,7 @@ static void step(Machine *machine, Activation *frame)
         machine_give_up(machine, "its IL is invalid");
         return;
     }
-    Operation *operation = &code->operations[frame->next++];
+    ResolvedInstruction *operation = &code->operations[frame->next++];
     const Instruction *instruction = &operation->instruction;
     frame->offset = instruction->offset;
     if (machine->top == frame->bottom)
@@ -84,8 +84,8 @@ typedef struct VariablePlace {
     uint64_t address;
 } VariablePlace;
 
-static VariablePlace find_variable(Machine *machine, const Operation *operation, int number,
-                                   bool is_local)
+static VariablePlace find_variable(Machine *machine, const ResolvedInstruction *operation,
+                                   int number, bool is_local)
 {
     const Activation *frame = machine->frame;
     const MethodCode *code = &frame->method->code;

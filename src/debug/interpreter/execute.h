@@ -38,10 +38,10 @@ void machine_raise_fault(Machine *machine);
 void frame_unwind(Machine *machine, Activation *frame, IlRange range);
 
 /* Each instruction has a handler. `detail` tells apart the opcodes that share one. */
-typedef void InstructionHandler(Machine *machine, Operation *operation, int detail);
+typedef void InstructionHandler(Machine *machine, ResolvedInstruction *operation, int detail);
 
-#define INSTRUCTION(name)                                                             \
-    void run_##name(MAYBE_UNUSED Machine *machine, MAYBE_UNUSED Operation *operation, \
+#define INSTRUCTION(name)                                                                       \
+    void run_##name(MAYBE_UNUSED Machine *machine, MAYBE_UNUSED ResolvedInstruction *operation, \
                     MAYBE_UNUSED int detail)
 #define MAYBE_UNUSED __attribute__((unused))
 

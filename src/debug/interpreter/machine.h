@@ -19,16 +19,16 @@ typedef struct TrustedCalls TrustedCalls;
 
 /* The kinds of value on the evaluation stack (ECMA-335 III.1.1). No object ever moves, so
  * references, pointers and native integers are all HOLDS_INT64. */
-typedef enum Holding {
+typedef enum StackValueKind {
     HOLDS_INT32,
     HOLDS_INT64,
     HOLDS_FLOAT32,
     HOLDS_FLOAT64,
     HOLDS_STRUCT,
-} Holding;
+} StackValueKind;
 
 typedef struct StackValue {
-    Holding holds;
+    StackValueKind holds;
     union {
         uint64_t bits; /* An int32 is extended by its sign. For a struct: the address of a copy. */
         double real;
@@ -45,7 +45,7 @@ static inline StackValue stack_int64(uint64_t bits)
     return (StackValue){HOLDS_INT64, .bits = bits};
 }
 
-static inline StackValue stack_real(Holding holds, double real)
+static inline StackValue stack_real(StackValueKind holds, double real)
 {
     return (StackValue){holds, .real = holds == HOLDS_FLOAT32 ? (float)real : real};
 }

@@ -46,7 +46,7 @@ LoadedMethod *method_load(Machine *machine, const Member *member, TypeList type_
 LoadedMethod *method_load_named(Machine *machine, LoadedType *type, const char *name,
                                 const char *parameters)
 {
-    Method method;
+    MethodInstance method;
     Error error;
     if (method_find(machine->session, type->type, name, parameters, &method, &error))
         return method_load(machine, &method.member, (TypeList){0});
@@ -70,11 +70,11 @@ static void *keep(Machine *machine, const void *items, size_t count, size_t size
 
 static bool decode(Machine *machine, const MethodBody *body, MethodCode *code)
 {
-    CLEANUP(vector_deinit) VECTOR(Operation) operations = {0};
+    CLEANUP(vector_deinit) VECTOR(ResolvedInstruction) operations = {0};
     code->size = (uint32_t)body->code.size;
     code->indexes = ARENA_NEW(&machine->arena, uint32_t, code->size + 1);
     for (Cursor cursor = cursor_over(body->code); cursor_remaining(&cursor);) {
-        Operation operation = {0};
+        ResolvedInstruction operation = {0};
         Error ignored;
         if (!instruction_decode(&cursor, &operation.instruction, &ignored))
             return false;
@@ -82,7 +82,8 @@ static bool decode(Machine *machine, const MethodBody *body, MethodCode *code)
         code->indexes[operation.instruction.offset] = (uint32_t)operations.count;
     }
     code->operation_count = (uint32_t)operations.count;
-    code->operations = keep(machine, operations.items, operations.count, sizeof(Operation));
+    code->operations =
+        keep(machine, operations.items, operations.count, sizeof(ResolvedInstruction));
     code->clause_count = body->clauses.count;
     code->clauses = keep(machine, body->clauses.items, body->clauses.count, sizeof(Clause));
     return true;
@@ -99,7 +100,7 @@ static void add_variable(Machine *machine, MethodCode *code, const Type *type)
 static void lay_out_frame(Machine *machine, const LoadedMethod *loaded, Token locals,
                           MethodCode *code)
 {
-    const Method *method = &loaded->method;
+    const MethodInstance *method = &loaded->method;
     DebugModule *module = method->member.module;
     Cursor signature = cursor_at(
         metadata_blob(debug_module_metadata(module), STAND_ALONE_SIG_SIGNATURE, token_row(locals)),

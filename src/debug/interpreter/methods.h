@@ -5,10 +5,10 @@
 #include "debug/interpreter/types.h"
 
 /* One instruction, and what its token has been found to stand for. */
-typedef struct Operation {
+typedef struct ResolvedInstruction {
     Instruction instruction;
     void *resolved;
-} Operation;
+} ResolvedInstruction;
 
 typedef struct MethodVariable {
     LoadedType *storage;
@@ -16,7 +16,7 @@ typedef struct MethodVariable {
 } MethodVariable;
 
 typedef struct MethodCode {
-    Operation *operations;
+    ResolvedInstruction *operations;
     uint32_t operation_count;
     uint32_t *indexes; /* For each offset: one more than its operation's index; or zero. */
     uint32_t size;
@@ -33,7 +33,8 @@ typedef struct IntrinsicCall IntrinsicCall;
 typedef bool Intrinsic(IntrinsicCall *call);
 
 struct LoadedMethod {
-    Method method; /* The methods that the runtime makes up for an array have only a name. */
+    MethodInstance
+        method; /* The methods that the runtime makes up for an array have only a name. */
     LoadedType *owner;
     bool has_this;
     uint32_t argument_count; /* With `this`. */
@@ -80,9 +81,9 @@ LoadedMethod *token_method(Machine *machine, DebugModule *module, const Generics
                            Token token);
 
 /* What the operand of one of the running method's instructions stands for. */
-LoadedType *operation_type(Machine *machine, Operation *operation);
-LoadedField *operation_field(Machine *machine, Operation *operation);
-LoadedMethod *operation_method(Machine *machine, Operation *operation);
+LoadedType *operation_type(Machine *machine, ResolvedInstruction *operation);
+LoadedField *operation_field(Machine *machine, ResolvedInstruction *operation);
+LoadedMethod *operation_method(Machine *machine, ResolvedInstruction *operation);
 
 /* Whether two methods have the same name and signature, with their types' arguments in place. */
 bool methods_match(Machine *machine, const Member *a, const Member *b);

@@ -6,14 +6,15 @@
 
 /* Memory. `detail` is what the variable holds, unless the operand is its type. */
 
-static StackValue load(Machine *machine, Operation *operation, int detail, uint64_t address)
+static StackValue load(Machine *machine, ResolvedInstruction *operation, int detail,
+                       uint64_t address)
 {
     return detail == FROM_OPERAND
                ? variable_load(machine, operation_type(machine, operation), address)
                : element_load(machine, detail, address);
 }
 
-static void store(Machine *machine, Operation *operation, int detail, uint64_t address,
+static void store(Machine *machine, ResolvedInstruction *operation, int detail, uint64_t address,
                   StackValue value)
 {
     if (detail == FROM_OPERAND)
@@ -22,7 +23,7 @@ static void store(Machine *machine, Operation *operation, int detail, uint64_t a
         element_store(machine, detail, address, value);
 }
 
-static uint32_t operand_type_size(Machine *machine, Operation *operation)
+static uint32_t operand_type_size(Machine *machine, ResolvedInstruction *operation)
 {
     return loaded_size(machine, operation_type(machine, operation));
 }

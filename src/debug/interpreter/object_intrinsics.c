@@ -165,7 +165,7 @@ bool intrinsic_create_instance(IntrinsicCall *call)
     if (!call->method->method.type_arguments.count)
         return false;
     LoadedType *type = intrinsic_type_argument(call, 0);
-    Method constructor;
+    MethodInstance constructor;
     Error ignored;
     if (method_find(machine->session, type->type, ".ctor", "", &constructor, &ignored) &&
         type_equal(constructor.member.owner, type->type)) {

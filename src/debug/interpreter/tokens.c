@@ -106,7 +106,7 @@ static LoadedMethod *array_method(Machine *machine, DebugModule *module, const G
     if (!type_is_array(parent))
         return NULL;
     Span blob = metadata_blob(metadata, MEMBER_REF_SIGNATURE, row);
-    Method method = {
+    MethodInstance method = {
         {MEMBER_METHOD, metadata_string(metadata, MEMBER_REF_NAME, row), parent, .module = module},
         .signature = signature_read(&machine->session->arena, module, blob, generics)};
     LoadedMethod *loaded = ARENA_NEW(&machine->arena, LoadedMethod, 1);
@@ -158,12 +158,12 @@ static Generics running_generics(const Machine *machine)
     return (Generics){method->owner->type->arguments, method->method.type_arguments};
 }
 
-static void *remember(const Machine *machine, Operation *operation, void *resolved)
+static void *remember(const Machine *machine, ResolvedInstruction *operation, void *resolved)
 {
     return operation->resolved = machine_runs(machine) ? resolved : NULL;
 }
 
-LoadedType *operation_type(Machine *machine, Operation *operation)
+LoadedType *operation_type(Machine *machine, ResolvedInstruction *operation)
 {
     if (operation->resolved)
         return operation->resolved;
@@ -175,7 +175,7 @@ LoadedType *operation_type(Machine *machine, Operation *operation)
     return loaded;
 }
 
-LoadedField *operation_field(Machine *machine, Operation *operation)
+LoadedField *operation_field(Machine *machine, ResolvedInstruction *operation)
 {
     if (operation->resolved)
         return operation->resolved;
@@ -187,7 +187,7 @@ LoadedField *operation_field(Machine *machine, Operation *operation)
                : NULL;
 }
 
-LoadedMethod *operation_method(Machine *machine, Operation *operation)
+LoadedMethod *operation_method(Machine *machine, ResolvedInstruction *operation)
 {
     if (operation->resolved)
         return operation->resolved;

@@ -91,7 +91,7 @@ typedef struct TrustedArgument {
 } TrustedArgument;
 
 typedef struct TrustedCall {
-    Method method;
+    MethodInstance method;
     bool has_this;
     TrustedArgument *arguments;
     uint32_t count;
@@ -322,7 +322,7 @@ bool trusted_recall(Machine *machine, Activation *frame)
     if (!machine->trusted_calls || !machine_runs(machine))
         return !machine_runs(machine);
     LIST_EACH (made, &machine->trusted_calls->made) {
-        const Method *method = &made->method;
+        const MethodInstance *method = &made->method;
         if (!made->result.kind || method->member.row != member->row ||
             method_load(machine, &method->member, method->type_arguments) != frame->method)
             continue;

@@ -41,7 +41,7 @@ void debug_module_destroy(DebugModule *module)
 
 static bool read_document_paths(DebugModule *module, Error *error)
 {
-    module->documents = ARENA_NEW(&module->arena, Document, document_count(module));
+    module->documents = ARENA_NEW(&module->arena, SourceDocument, document_count(module));
     ROWS_EACH (row, metadata_all(&module->pdb.metadata, TABLE_DOCUMENT)) {
         CLEANUP(buffer_deinit) Buffer path = {0};
         if (!document_name(&module->pdb, row, &path, error))
@@ -138,20 +138,20 @@ uint32_t debug_module_find_type(DebugModule *module, uint32_t enclosing, Span sp
                               name);
 }
 
-static Document *find_document(const DebugModule *module, uint32_t document)
+static SourceDocument *find_document(const DebugModule *module, uint32_t document)
 {
     return document - 1 < document_count(module) ? &module->documents[document - 1] : NULL;
 }
 
 Span debug_module_document_path(const DebugModule *module, uint32_t document)
 {
-    const Document *entry = find_document(module, document);
+    const SourceDocument *entry = find_document(module, document);
     return entry ? entry->path : (Span){0};
 }
 
 const char *debug_module_document_file(DebugModule *module, uint32_t document)
 {
-    Document *entry = find_document(module, document);
+    SourceDocument *entry = find_document(module, document);
     if (entry && !entry->file)
         entry->file = document_file(&module->arena, &module->module,
                                     path_map_apply(module->path_map, &module->arena, entry->path));
@@ -160,7 +160,7 @@ const char *debug_module_document_file(DebugModule *module, uint32_t document)
 
 bool debug_module_document_is(DebugModule *module, uint32_t document, Span path)
 {
-    Document *entry = find_document(module, document);
+    SourceDocument *entry = find_document(module, document);
     if (!entry || !path_has_tail(entry->path, path_name(path)))
         return false;
     const char *file = debug_module_document_file(module, document);
@@ -178,14 +178,14 @@ void debug_module_forget_sources(DebugModule *module)
 {
     for (uint32_t i = 0; i < document_count(module); i++) {
         source_text_deinit(&module->documents[i].source);
-        module->documents[i] = (Document){.path = module->documents[i].path};
+        module->documents[i] = (SourceDocument){.path = module->documents[i].path};
     }
 }
 
 const SourceText *debug_module_source(DebugModule *module, uint32_t document,
                                       const Notices *notices, Error *error)
 {
-    Document *entry = find_document(module, document);
+    SourceDocument *entry = find_document(module, document);
     if (!entry) {
         error_format(error, "the PDB of %s has no document %u", module->module.path, document);
         return NULL;

@@ -6,12 +6,12 @@
 #include "format/pdb/document.h"
 #include "target/code.h"
 
-typedef struct Document {
+typedef struct SourceDocument {
     Span path;        /* As in the PDB. */
     const char *file; /* Where it is on this machine; null until that is asked. */
     bool is_read, was_change_told;
     SourceText source;
-} Document;
+} SourceDocument;
 
 /* Why the debugger has told the JIT not to optimise a module. */
 typedef enum Unoptimised {
@@ -43,7 +43,7 @@ typedef struct DebugModule {
     Module module;
     Pdb pdb;
     const char *symbols_problem; /* Why the PDB that it names is not in use; or empty. */
-    Document *documents;
+    SourceDocument *documents;
     const PathMap *path_map;
     TypeIndex types;
     Buffer image; /* Of a module that has no file, or no longer has the one that was loaded. */

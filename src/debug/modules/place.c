@@ -186,23 +186,23 @@ void place_substitutes(Place place, IlOffsets *offsets)
         VECTOR_PUSH(offsets, instructions.items[--earlier].offset);
 }
 
-Stretch place_stretch(Place place)
+SequenceRange place_sequence_range(Place place)
 {
     CLEANUP(vector_deinit) SequencePoints points = {0};
     place_points(place, &points);
     CLEANUP(method_body_deinit) MethodBody body = {0};
     Error ignored;
-    Stretch stretch = {.range.end =
-                           place_body(place, &body, &ignored) ? (uint32_t)body.code.size : 0};
+    SequenceRange sequence = {
+        .range.end = place_body(place, &body, &ignored) ? (uint32_t)body.code.size : 0};
     VECTOR_EACH (point, &points) {
         if (point->offset > place.offset) {
-            stretch.range.end = point->offset;
+            sequence.range.end = point->offset;
             break;
         }
-        stretch.range.start = point->offset;
-        stretch.line = line_of_point(place.module, point);
+        sequence.range.start = point->offset;
+        sequence.line = line_of_point(place.module, point);
     }
-    return stretch;
+    return sequence;
 }
 
 static Place first_statement(DebugModule *module, uint32_t method)

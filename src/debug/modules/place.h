@@ -76,12 +76,12 @@ size_t place_code_size(Place place);
 bool place_is_intrinsic(Place place);
 
 /* The code from one sequence point to the next. */
-typedef struct Stretch {
+typedef struct SequenceRange {
     IlRange range;
     SourceLine line; /* No line, if it is hidden or no point covers it. */
-} Stretch;
+} SequenceRange;
 
-Stretch place_stretch(Place place);
+SequenceRange place_sequence_range(Place place);
 
 typedef VECTOR(Instruction) Instructions;
 

@@ -27,16 +27,16 @@ void session_set_exact(Session *session, ExactMode mode)
         VECTOR_EACH (site, &(*breakpoint)->sites)
             if (site->is_tried && !site->address)
                 exact_want(&session->exact, site->place);
-    session_guard_again(session);
+    session_recheck_inliners(session);
 }
 
-typedef VECTOR(TargetBodies) Parcels;
+typedef VECTOR(TargetBodies) Batches;
 
-static void parcels_deinit(Parcels *parcels)
+static void batches_deinit(Batches *batches)
 {
-    VECTOR_EACH (bodies, parcels)
+    VECTOR_EACH (bodies, batches)
         target_bodies_deinit(bodies);
-    vector_deinit(parcels);
+    vector_deinit(batches);
 }
 
 static void add_spill(TargetBodies *bodies, uint32_t method, const Spill *spill)
@@ -83,7 +83,7 @@ static bool await_agent(void *context, Waitable answer)
     return is_ready(answer);
 }
 
-static void send_parcels(Session *session, const Places *places, const Parcels *parcels)
+static void send_batches(Session *session, const Places *places, const Batches *batches)
 {
     Exact *exact = &session->exact;
     AgentWaiter waiter = {await_agent, session};
@@ -95,16 +95,16 @@ static void send_parcels(Session *session, const Places *places, const Parcels *
                    exact->refusal);
         return;
     }
-    for (size_t i = 0; i < parcels->count; i++)
-        if (parcels->items[i].count &&
-            !target_agent_replace(session->target, &parcels->items[i], &waiter, &error))
+    for (size_t i = 0; i < batches->count; i++)
+        if (batches->items[i].count &&
+            !target_agent_replace(session->target, &batches->items[i], &waiter, &error))
             exact_refuse_module(exact, places->items[i].module, error.message);
 }
 
 void session_refresh_threads(Session *session)
 {
     CLEANUP(vector_deinit) Places places = {0};
-    CLEANUP(parcels_deinit) Parcels parcels = {0};
+    CLEANUP(batches_deinit) Batches batches = {0};
     VECTOR_EACH (place, &session->exact.queue) {
         module_check_overwriting(session, place->module);
         if (place->module->overwriting)
@@ -112,13 +112,13 @@ void session_refresh_threads(Session *session)
         VECTOR_PUSH(&places, *place);
         if (!places_have_method(&session->exact.sent, *place))
             VECTOR_PUSH(&session->exact.sent, *place);
-        VECTOR_PUSH(&parcels, pack(&session->exact, *place));
+        VECTOR_PUSH(&batches, pack(&session->exact, *place));
     }
     session->exact.queue.count = 0;
     target_call_hold_all(session->target);
     target_continue(session->target);
     if (places.count)
-        send_parcels(session, &places, &parcels);
+        send_batches(session, &places, &batches);
     Error ignored;
     if (target_pause(session->target, &ignored))
         target_call_release_others(session->target);

@@ -81,7 +81,7 @@ static void leave_in_call(Session *session, Error *error)
 static void unblock_interruptions(Session *session)
 {
     const Type *marshal = type_core(session, "System.Runtime.InteropServices", "Marshal");
-    Method read;
+    MethodInstance read;
     Error ignored;
     if (!method_find(session, marshal, "ReadByte", "IntPtr", &read, &ignored))
         return;

@@ -73,8 +73,8 @@ static void forget_runtime(Session *session)
     breakpoints_delete_goals(&session->breakpoints);
     breakpoints_forget_addresses(&session->breakpoints);
     exact_reset(&session->exact);
-    map_deinit(&session->guarded);
-    session->guarded = (Map){0};
+    map_deinit(&session->inliners_checked);
+    session->inliners_checked = (Map){0};
     session->breakpoints.room = 0;
     session_drop_modules(session, NULL);
     while (session->threads.count)

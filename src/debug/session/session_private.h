@@ -31,8 +31,8 @@ struct Session {
     VECTOR(Thread) threads;
     unsigned other_threads; /* How many there have been, besides the main one. */
     Exact exact;
-    Map guarded; /* For each method with a breakpoint, the last load that its inliners were sought
-                    in. */
+    Map inliners_checked; /* For each method with a breakpoint, the last load that its inliners were
+                    sought in. */
     TargetEvents pending; /* Events of threads that stand still, and have not been looked at. */
     bool is_in_call;      /* Only a call that could not be ended leaves this set. */
     bool has_exited;      /* It is reported once nothing is looking at the process any more. */

@@ -193,44 +193,44 @@ const Frame *session_frame(Session *session, size_t number)
     return session_thread_frame(session, session->selected_thread, number);
 }
 
-typedef struct Sought {
+typedef struct FrameQuery {
     Place method;
     uint64_t code_start;
-} Sought;
+} FrameQuery;
 
-static bool is_sought(const Frame *frame, Sought sought)
+static bool matches(const Frame *frame, FrameQuery query)
 {
-    return sought.method.module ? place_same_method(frame->place, sought.method)
-                                : target_frame_code_address(frame->handle) == sought.code_start;
+    return query.method.module ? place_same_method(frame->place, query.method)
+                               : target_frame_code_address(frame->handle) == query.code_start;
 }
 
-static const Frame *find_in_thread(Session *session, ThreadId thread, Sought sought)
+static const Frame *find_in_thread(Session *session, ThreadId thread, FrameQuery query)
 {
     const Frame *frame = session_thread_frame(session, thread, 0);
-    while (frame && !is_sought(frame, sought))
+    while (frame && !matches(frame, query))
         frame = session_thread_frame(session, thread, frame->number + 1);
     return frame;
 }
 
-static const Frame *find_frame(Session *session, Sought sought)
+static const Frame *find_frame(Session *session, FrameQuery query)
 {
     const Frame *frame = session_selected_frame(session);
-    if (!frame || !is_sought(frame, sought))
-        frame = find_in_thread(session, session->selected_thread, sought);
+    if (!frame || !matches(frame, query))
+        frame = find_in_thread(session, session->selected_thread, query);
     VECTOR_EACH (thread, &session->threads)
         if (!frame)
-            frame = find_in_thread(session, thread->id, sought);
+            frame = find_in_thread(session, thread->id, query);
     return frame;
 }
 
 const Frame *session_frame_of_method(Session *session, Place method)
 {
-    return find_frame(session, (Sought){.method = method});
+    return find_frame(session, (FrameQuery){.method = method});
 }
 
 const Frame *session_frame_of_code(Session *session, uint64_t start)
 {
-    return find_frame(session, (Sought){.code_start = start});
+    return find_frame(session, (FrameQuery){.code_start = start});
 }
 
 const Frame *session_selected_frame(Session *session)

@@ -67,7 +67,7 @@ void returns_watch(Returns *returns, const Frame *frame, IlRange range)
         if (place.offset >= range.start && place.offset < range.end &&
             returns->values.count < MOST_VALUES &&
             returns_a_value(debug_module_metadata(place.module), instruction) &&
-            (!place_has_points(place) || place_stretch(place).line.line))
+            (!place_has_points(place) || place_sequence_range(place).line.line))
             VECTOR_PUSH(&returns->watches, watch_call(frame, place, instruction));
     }
 }

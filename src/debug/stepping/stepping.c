@@ -27,11 +27,11 @@ static IlRange range_to_leave(Step *step, const Frame *frame)
     IlRange range = {frame->last_stop, frame->place.offset + 1};
     if (!goes_by_lines(step, frame))
         return range;
-    Stretch stretch = place_stretch(frame->place);
-    if (stretch.line.line)
-        step->line = stretch.line;
-    return (IlRange){MINIMUM(range.start, stretch.range.start),
-                     MAXIMUM(range.end, stretch.range.end)};
+    SequenceRange sequence = place_sequence_range(frame->place);
+    if (sequence.line.line)
+        step->line = sequence.line;
+    return (IlRange){MINIMUM(range.start, sequence.range.start),
+                     MAXIMUM(range.end, sequence.range.end)};
 }
 
 static void stop_stepper(Step *step)
@@ -133,14 +133,14 @@ static bool is_place_to_stop(const Session *session, const Frame *frame)
                (!frame->is_exact && step->unit != STEP_BY_INSTRUCTION);
     if (step->kind == STEP_OUT)
         return place_line(frame->place).line != 0;
-    Stretch stretch = place_stretch(frame->place);
-    if (!stretch.line.line)
+    SequenceRange sequence = place_sequence_range(frame->place);
+    if (!sequence.line.line)
         return false;
-    bool starts_statement = frame->is_at_stop && frame->place.offset == stretch.range.start;
+    bool starts_statement = frame->is_at_stop && frame->place.offset == sequence.range.start;
     if (step->unit == STEP_BY_STATEMENT)
         return starts_statement || (step->has_returned && !step->line.line);
     return starts_statement &&
-           (stretch.line.line != step->line.line || stretch.line.document != step->line.document);
+           (sequence.line.line != step->line.line || sequence.line.document != step->line.document);
 }
 
 /* A return lands before the result is on the stack, so the step goes on to the next instruction,
@@ -150,7 +150,7 @@ static bool finish_call(Step *step, const Frame *frame)
     const TypedInstruction *next =
         frame->is_after_call ? frame_next_step(frame, frame->place.offset) : NULL;
     if (!next || (!next->before && place_has_high_level_source(frame->place) &&
-                  next->instruction.offset >= place_stretch(frame->place).range.end))
+                  next->instruction.offset >= place_sequence_range(frame->place).range.end))
         return false;
     Error ignored;
     IlRange call = {frame->place.offset, next->instruction.offset};

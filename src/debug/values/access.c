@@ -139,7 +139,7 @@ static bool get_property(const Context *context, const Value *object, const Memb
     if (!may_be_overridden && (object->kind == VALUE_OBJECT || member_is_static(&getter)) &&
         find_returned_field(session, &getter, &field))
         return get_field(context, object, &field, result, error);
-    Method method = method_instantiate(session, &getter, (TypeList){0});
+    MethodInstance method = method_instantiate(session, &getter, (TypeList){0});
     /* F# makes a getter static where the object may be null, and passes the object to it. */
     TypeList parameters = method.signature.parameters;
     bool takes_object = member_is_static(&getter) && parameters.count == 1 && object->kind &&
@@ -157,7 +157,7 @@ bool member_get(const Context *context, const Value *object, const Member *membe
     if (member->kind == MEMBER_FIELD)
         return get_field(context, &self, member, result, error);
     if (member->kind == MEMBER_METHOD) {
-        Method method = method_instantiate(context->session, member, (TypeList){0});
+        MethodInstance method = method_instantiate(context->session, member, (TypeList){0});
         return invoke(context, &method, span_is(member->name, ".ctor") ? NULL : &self, &self,
                       result, error);
     }

@@ -5,7 +5,7 @@
 
 /* How a property or an indexer is set. */
 typedef struct Setter {
-    Method method;
+    MethodInstance method;
     Value self;
     Value *arguments; /* The last is left for the new value. */
 } Setter;

@@ -29,16 +29,16 @@ static Span named_argument(Cursor *arguments, const char *wanted)
     return (Span){0};
 }
 
-Display display_of_type(Session *session, const Type *type)
+DebuggerDisplay display_of_type(Session *session, const Type *type)
 {
     TYPE_AND_BASES (each, session, type) {
         Cursor arguments =
             type_arguments_of(type_definition(session, each), "DebuggerDisplayAttribute");
         Span value = serialised_string(&arguments);
         if (!arguments.failed)
-            return (Display){value, named_argument(&arguments, "Name"), each};
+            return (DebuggerDisplay){value, named_argument(&arguments, "Name"), each};
     }
-    return (Display){0};
+    return (DebuggerDisplay){0};
 }
 
 Span display_of_member(const Member *member)

@@ -4,12 +4,12 @@
 #include "debug/values/member.h"
 
 /* The templates of a DebuggerDisplay. */
-typedef struct Display {
+typedef struct DebuggerDisplay {
     Span value, name;
     const Type *owner; /* The type or the base that has it; null if none has. */
-} Display;
+} DebuggerDisplay;
 
-Display display_of_type(Session *session, const Type *type);
+DebuggerDisplay display_of_type(Session *session, const Type *type);
 Span display_of_member(const Member *member);
 
 /* The type that a DebuggerTypeProxy names, with the type's own arguments; or null. */

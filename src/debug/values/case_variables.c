@@ -138,7 +138,7 @@ static size_t rank_variable(const Capture *capture, Place place, const FlowGraph
     const bool *in_section = flow_graph_reach(graph, &arena, section, FORWARDS, roles.starts);
     const bool *ahead = flow_graph_reach(graph, &arena, here, FORWARDS, roles.starts);
     const bool *behind = flow_graph_reach(graph, &arena, here, BACKWARDS, roles.starts);
-    IlRange statement = place_stretch(place).range;
+    IlRange statement = place_sequence_range(place).range;
     for (size_t i = 0; i < count; i++) {
         uint32_t offset = graph->code.items[i].offset;
         if (!roles.uses[i])

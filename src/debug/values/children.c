@@ -121,13 +121,13 @@ static Span name_to_show(const Member *member, bool is_raw)
     return source.role == NAME_INTERNAL ? (is_raw ? member->name : (Span){0}) : source.name;
 }
 
-typedef enum Standing {
+typedef enum MemberVisibility {
     STANDS_ALONE,
     STANDS_HIDDEN,   /* By a derived type's member of its name. */
     STANDS_REPEATED, /* It was listed as its override, or as the property that it is behind. */
-} Standing;
+} MemberVisibility;
 
-static Standing note_member(Lister *lister, const Member *member, Span name)
+static MemberVisibility note_member(Lister *lister, const Member *member, Span name)
 {
     MapEntry *entry = map_insert(&lister->latest, name);
     const Member *earlier = entry->pointer;
@@ -154,7 +154,7 @@ static const char *path_to_owner(Session *session, const Child *parent, const Me
 }
 
 static Child member_child(Session *session, const Child *parent, const Member *member, Span name,
-                          Standing standing)
+                          MemberVisibility standing)
 {
     Child child = named_child(session, path_to_owner(session, parent, member, name), name);
     if (standing == STANDS_HIDDEN)
@@ -176,7 +176,7 @@ static void add_member(Lister *lister, const Child *parent, const Member *member
     bool is_record_plumbing = span_is(name, "EqualityContract") && member_is_generated(member);
     if (browsing == BROWSE_NEVER || is_record_plumbing)
         return;
-    Standing standing = note_member(lister, member, name);
+    MemberVisibility standing = note_member(lister, member, name);
     if (standing == STANDS_REPEATED)
         return;
     Child child = member_child(session, parent, member, name, standing);
@@ -266,7 +266,7 @@ static Child offer(Lister *lister, const Child *parent, const Member *method, co
 static void add_own_members(Lister *lister, const Child *parent)
 {
     Session *session = lister->context.session;
-    Method to_string;
+    MethodInstance to_string;
     if (parent->view == VIEW_NORMAL && !display_of_type(session, parent->value.type).owner &&
         !type_find_base(session, parent->value.type, "System", "Exception") &&
         value_own_to_string(session, &parent->value, &to_string))

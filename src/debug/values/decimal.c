@@ -44,23 +44,23 @@ void decimal_spell(Buffer *text, Decimal number)
 }
 
 /* An exact result on its way to being rounded. Its lowest digit comes first. */
-typedef struct Wide {
+typedef struct WideDecimal {
     int digits[WIDE_DIGIT_COUNT];
     int scale;
     bool is_negative;
     bool has_more; /* Something other than zeros follows its lowest digit. */
-} Wide;
+} WideDecimal;
 
-static Wide widen(Decimal number, unsigned scale)
+static WideDecimal widen(Decimal number, unsigned scale)
 {
-    Wide wide = {.scale = (int)scale, .is_negative = number.is_negative};
+    WideDecimal wide = {.scale = (int)scale, .is_negative = number.is_negative};
     for (unsigned place = scale - number.scale; number.digits; number.digits /= 10)
         wide.digits[place++] = (int)(number.digits % 10);
     return wide;
 }
 
 /* Brings each digit back to between 0 and 9. */
-static void carry(Wide *wide)
+static void carry(WideDecimal *wide)
 {
     for (int place = 0; place + 1 < WIDE_DIGIT_COUNT; place++) {
         int excess = (wide->digits[place] + 10) / 10 - 1;
@@ -69,7 +69,7 @@ static void carry(Wide *wide)
     }
 }
 
-static int compare_sizes(const Wide *a, const Wide *b)
+static int compare_sizes(const WideDecimal *a, const WideDecimal *b)
 {
     for (int place = WIDE_DIGIT_COUNT; place-- > 0;)
         if (a->digits[place] != b->digits[place])
@@ -77,7 +77,7 @@ static int compare_sizes(const Wide *a, const Wide *b)
     return 0;
 }
 
-static void add_size(Wide *wide, const Wide *other, int sign)
+static void add_size(WideDecimal *wide, const WideDecimal *other, int sign)
 {
     for (int place = 0; place < WIDE_DIGIT_COUNT; place++)
         wide->digits[place] += sign * other->digits[place];
@@ -85,7 +85,7 @@ static void add_size(Wide *wide, const Wide *other, int sign)
 }
 
 /* Multiplies by ten, and adds a digit. */
-static void append_digit(Wide *wide, int digit)
+static void append_digit(WideDecimal *wide, int digit)
 {
     memmove(wide->digits + 1, wide->digits, sizeof wide->digits - sizeof *wide->digits);
     wide->digits[0] = digit;
@@ -93,7 +93,7 @@ static void append_digit(Wide *wide, int digit)
 
 /* Drops the lowest digits, and rounds a half to the even neighbour. Fails if the rest do not fit.
  */
-static bool round_off(const Wide *wide, int dropped, DecimalDigits *digits)
+static bool round_off(const WideDecimal *wide, int dropped, DecimalDigits *digits)
 {
     *digits = 0;
     for (int place = WIDE_DIGIT_COUNT; place-- > dropped && *digits < DIGITS_LIMIT;)
@@ -108,7 +108,7 @@ static bool round_off(const Wide *wide, int dropped, DecimalDigits *digits)
     return *digits < DIGITS_LIMIT;
 }
 
-static bool narrow(const Wide *wide, Decimal *result)
+static bool narrow(const WideDecimal *wide, Decimal *result)
 {
     for (int scale = MINIMUM(MAXIMUM(wide->scale, 0), DECIMAL_LARGEST_SCALE); scale >= 0; scale--) {
         *result = (Decimal){.scale = (unsigned)scale, .is_negative = wide->is_negative};
@@ -127,7 +127,7 @@ static void drop_last_zeros(Decimal *number, int least_scale)
 
 bool decimal_parse(Span text, Decimal *number)
 {
-    Wide wide = {0};
+    WideDecimal wide = {0};
     bool is_fraction = false;
     for (; text.size && tolower(text.data[0]) != 'e'; text = span_skip(text, 1)) {
         if (text.data[0] == '.') {
@@ -172,7 +172,7 @@ DecimalDigits decimal_truncate(Decimal number)
 
 int decimal_compare(Decimal a, Decimal b)
 {
-    Wide first = widen(a, DECIMAL_LARGEST_SCALE), second = widen(b, DECIMAL_LARGEST_SCALE);
+    WideDecimal first = widen(a, DECIMAL_LARGEST_SCALE), second = widen(b, DECIMAL_LARGEST_SCALE);
     if (a.is_negative != b.is_negative && (a.digits || b.digits))
         return a.is_negative ? -1 : 1;
     return a.is_negative ? compare_sizes(&second, &first) : compare_sizes(&first, &second);
@@ -181,9 +181,9 @@ int decimal_compare(Decimal a, Decimal b)
 bool decimal_add(Decimal a, Decimal b, Decimal *result)
 {
     unsigned scale = MAXIMUM(a.scale, b.scale);
-    Wide first = widen(a, scale), second = widen(b, scale);
+    WideDecimal first = widen(a, scale), second = widen(b, scale);
     bool first_is_larger = compare_sizes(&first, &second) >= 0;
-    Wide *larger = first_is_larger ? &first : &second;
+    WideDecimal *larger = first_is_larger ? &first : &second;
     add_size(larger, first_is_larger ? &second : &first, a.is_negative == b.is_negative ? 1 : -1);
     return narrow(larger, result);
 }
@@ -191,23 +191,23 @@ bool decimal_add(Decimal a, Decimal b, Decimal *result)
 /* The runtime drops the scale of some products that come to zero. */
 bool decimal_multiply(Decimal a, Decimal b, Decimal *result)
 {
-    Wide first = widen(a, a.scale), second = widen(b, b.scale);
-    Wide product = {.scale = first.scale + second.scale,
-                    .is_negative = a.is_negative != b.is_negative};
+    WideDecimal first = widen(a, a.scale), second = widen(b, b.scale);
+    WideDecimal product = {.scale = first.scale + second.scale,
+                           .is_negative = a.is_negative != b.is_negative};
     for (int i = 0; i < WIDE_DIGIT_COUNT / 2; i++)
         for (int j = 0; j < WIDE_DIGIT_COUNT / 2; j++)
             product.digits[i + j] += first.digits[i] * second.digits[j];
     carry(&product);
     bool are_short = (a.digits | b.digits) <= UINT32_MAX;
     if (are_short ? product.scale > SCALE_OF_NOTHING : !a.digits || !b.digits)
-        product = (Wide){0};
+        product = (WideDecimal){0};
     return narrow(&product, result);
 }
 
 /* Long division. The dividend becomes the quotient, and the remainder is returned. */
-static Wide divide(Wide *dividend, const Wide *divisor)
+static WideDecimal divide(WideDecimal *dividend, const WideDecimal *divisor)
 {
-    Wide remainder = {.scale = dividend->scale, .is_negative = dividend->is_negative};
+    WideDecimal remainder = {.scale = dividend->scale, .is_negative = dividend->is_negative};
     for (int place = WIDE_DIGIT_COUNT; place-- > 0;) {
         append_digit(&remainder, dividend->digits[place]);
         for (dividend->digits[place] = 0; compare_sizes(&remainder, divisor) >= 0;
@@ -223,17 +223,18 @@ bool decimal_divide(Decimal a, Decimal b, Decimal *result)
 {
     if (!b.digits)
         return false;
-    Wide quotient = widen(a, DECIMAL_LARGEST_SCALE + 1 + b.scale), divisor = widen(b, b.scale);
-    Wide remainder = divide(&quotient, &divisor);
+    WideDecimal quotient = widen(a, DECIMAL_LARGEST_SCALE + 1 + b.scale),
+                divisor = widen(b, b.scale);
+    WideDecimal remainder = divide(&quotient, &divisor);
     quotient.scale -= divisor.scale;
     quotient.is_negative = a.is_negative != b.is_negative;
-    quotient.has_more = compare_sizes(&remainder, &(Wide){0});
+    quotient.has_more = compare_sizes(&remainder, &(WideDecimal){0});
     if (!narrow(&quotient, result))
         return false;
-    Wide whole = widen(a, a.scale);
+    WideDecimal whole = widen(a, a.scale);
     remainder = divide(&whole, &divisor);
     drop_last_zeros(result,
-                    compare_sizes(&remainder, &(Wide){0}) ? 0 : (int)a.scale - (int)b.scale);
+                    compare_sizes(&remainder, &(WideDecimal){0}) ? 0 : (int)a.scale - (int)b.scale);
     return true;
 }
 
@@ -242,11 +243,11 @@ bool decimal_remainder(Decimal a, Decimal b, Decimal *result)
     if (!b.digits)
         return false;
     unsigned scale = MAXIMUM(a.scale, b.scale);
-    Wide dividend = widen(a, scale), divisor = widen(b, scale);
+    WideDecimal dividend = widen(a, scale), divisor = widen(b, scale);
     if (compare_sizes(&dividend, &divisor) < 0) {
         *result = a;
         return true;
     }
-    Wide remainder = divide(&dividend, &divisor);
+    WideDecimal remainder = divide(&dividend, &divisor);
     return narrow(&remainder, result);
 }

@@ -12,7 +12,7 @@ Value exception_message(const Context *context, const Value *exception)
 {
     Session *session = context->session;
     Context inner = *context;
-    Method getter;
+    MethodInstance getter;
     Error ignored;
     if (!method_find(session, type_find_base(session, exception->type, "System", "Exception"),
                      "get_Message", "", &getter, &ignored))

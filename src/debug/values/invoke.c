@@ -82,7 +82,7 @@ bool value_new_array(const Context *context, const Type *element, uint32_t lengt
         return FAIL(error, "the core library cannot make an array");
     TypeList types = type_list_create(&session->arena, 1);
     types.items[0] = element;
-    Method method = method_instantiate(session, &allocate, types);
+    MethodInstance method = method_instantiate(session, &allocate, types);
     const Value arguments[] = {value_scalar(ELEMENT_I4, length),
                                value_scalar(ELEMENT_BOOLEAN, false)};
     return method.signature.parameters.count == COUNT_OF(arguments)
@@ -173,7 +173,7 @@ static bool add_self(const Context *context, TargetCall *call, const Value *self
                         stays_in_place ? owner : type_primitive(ELEMENT_OBJECT), error);
 }
 
-static bool call_in_process(const Context *context, const Method *method, const Value *self,
+static bool call_in_process(const Context *context, const MethodInstance *method, const Value *self,
                             const Value *arguments, Value *result, Error *error)
 {
     Session *session = context->session;
@@ -201,8 +201,8 @@ static bool call_in_process(const Context *context, const Method *method, const 
     return true;
 }
 
-bool invoke(const Context *context, const Method *method, const Value *self, const Value *arguments,
-            Value *result, Error *error)
+bool invoke(const Context *context, const MethodInstance *method, const Value *self,
+            const Value *arguments, Value *result, Error *error)
 {
     return check_policy(context, result, error) &&
            (context->calls == CALLS_ASKED ? call_in_process : simulate_call)(
@@ -212,7 +212,7 @@ bool invoke(const Context *context, const Method *method, const Value *self, con
 bool invoke_named(const Context *context, const Value *self, const char *name, Value *result,
                   Error *error)
 {
-    Method method;
+    MethodInstance method;
     Value object = *self;
     if (!method_find(context->session, self->type, name, "", &method, error))
         return false;
@@ -234,7 +234,7 @@ bool type_initialise(const Context *context, const Type *type, Error *error)
 {
     Session *session = context->session;
     const Type *helpers = type_core(session, "System.Runtime.CompilerServices", "RuntimeHelpers");
-    Method run;
+    MethodInstance run;
     Value object, handle, ignored;
     return method_find(session, helpers, "RunClassConstructor", "RuntimeTypeHandle", &run, error) &&
            value_of_type(context, type, &object, error) &&

@@ -8,7 +8,7 @@
  *
  * Only a call that the user has asked for runs in the program. Any other is interpreted, and sets
  * `result->needs_call` if it fails for that reason. */
-MUST_CHECK bool invoke(const Context *context, const Method *method, const Value *self,
+MUST_CHECK bool invoke(const Context *context, const MethodInstance *method, const Value *self,
                        const Value *arguments, Value *result, Error *error);
 
 /* Calls the object's method of this name that takes no arguments. */

@@ -181,7 +181,7 @@ bool member_accessor(const Member *property, unsigned semantics, Member *method)
     return method->row;
 }
 
-Method method_instantiate(Session *session, const Member *member, TypeList type_arguments)
+MethodInstance method_instantiate(Session *session, const Member *member, TypeList type_arguments)
 {
     Generics generics = {member->owner->arguments, type_arguments};
     Signature signature =
@@ -189,7 +189,7 @@ Method method_instantiate(Session *session, const Member *member, TypeList type_
     Token result = token_make(TABLE_PARAM, metadata_parameter(metadata_of(member), member->row, 0));
     signature.result =
         type_with_declared_names(&session->arena, signature.result, metadata_of(member), result);
-    return (Method){*member, type_arguments, signature};
+    return (MethodInstance){*member, type_arguments, signature};
 }
 
 static bool takes(const Signature *signature, Span parameters)
@@ -201,7 +201,7 @@ static bool takes(const Signature *signature, Span parameters)
 }
 
 bool method_find(Session *session, const Type *type, const char *name, const char *parameters,
-                 Method *method, Error *error)
+                 MethodInstance *method, Error *error)
 {
     CLEANUP(vector_deinit) Members members = {0};
     members_all(session, type, MEMBER_METHOD, span_of(name), &members);

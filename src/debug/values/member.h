@@ -49,14 +49,14 @@ const Type *member_type(Session *session, const Member *member);
 MUST_CHECK bool member_accessor(const Member *property, unsigned semantics, Member *method);
 
 /* A method with all its types known. */
-typedef struct Method {
+typedef struct MethodInstance {
     Member member;
     TypeList type_arguments; /* Its own. */
     Signature signature;
-} Method;
+} MethodInstance;
 
-Method method_instantiate(Session *session, const Member *member, TypeList type_arguments);
+MethodInstance method_instantiate(Session *session, const Member *member, TypeList type_arguments);
 
 /* Finds a method that is not generic, by the names of its parameters' types: "string,int". */
 MUST_CHECK bool method_find(Session *session, const Type *type, const char *name,
-                            const char *parameters, Method *method, Error *error);
+                            const char *parameters, MethodInstance *method, Error *error);

@@ -30,7 +30,7 @@ struct Simulated {
     Session *session;
     SimulatedKind kind;
     Simulated *parent;
-    Method method; /* Of a field, only its member. */
+    MethodInstance method; /* Of a field, only its member. */
     const Type *declared;
     uint32_t index;
 
@@ -363,7 +363,7 @@ static bool simulate(const Context *context, Simulated *root, Value *result, Err
     return !root->has_thrown || exception_fail(context, result, error);
 }
 
-bool simulate_call(const Context *context, const Method *method, const Value *self,
+bool simulate_call(const Context *context, const MethodInstance *method, const Value *self,
                    const Value *arguments, Value *result, Error *error)
 {
     Session *session = context->session;

@@ -9,8 +9,9 @@
 #include "debug/values/context.h"
 
 /* As `invoke`. If the method has to really run, `result->needs_call` is set with the failure. */
-MUST_CHECK bool simulate_call(const Context *context, const Method *method, const Value *self,
-                              const Value *arguments, Value *result, Error *error);
+MUST_CHECK bool simulate_call(const Context *context, const MethodInstance *method,
+                              const Value *self, const Value *arguments, Value *result,
+                              Error *error);
 
 /* What a static field holds once its type is initialised. It fails in the same way. */
 MUST_CHECK bool simulate_static(const Context *context, const Member *field, Value *result,

@@ -28,16 +28,16 @@ static const Limits limits_for[] = {
     [DETAIL_COPY] = {UINT32_MAX, 1000, 4, 2, true},
 };
 
-typedef struct Printer {
+typedef struct ValuePrinter {
     Context context;
     Session *session;
     Buffer *text;
     Limits limits;
     bool in_hexadecimal, is_raw;
     unsigned depth;
-} Printer;
+} ValuePrinter;
 
-static void print_value(Printer *printer, const Value *value);
+static void print_value(ValuePrinter *printer, const Value *value);
 
 /* Scalars and strings. */
 
@@ -79,7 +79,7 @@ bool enum_spell(Session *session, Buffer *text, const Value *value, const char *
                         (is_flags_enum(type) && spell_members(session, text, value, separator)));
 }
 
-static void print_scalar(Printer *printer, const Value *value)
+static void print_scalar(ValuePrinter *printer, const Value *value)
 {
     if (value->element == ELEMENT_DECIMAL)
         decimal_spell(printer->text, value->decimal);
@@ -88,7 +88,7 @@ static void print_scalar(Printer *printer, const Value *value)
                                  : scalar_spell)(printer->text, value->element, value->bits);
 }
 
-static void print_string(Printer *printer, const Value *string, char quote)
+static void print_string(ValuePrinter *printer, const Value *string, char quote)
 {
     CLEANUP(buffer_deinit) Buffer units = {0};
     value_append_units(&units, string, printer->limits.characters);
@@ -100,7 +100,7 @@ static void print_string(Printer *printer, const Value *string, char quote)
 /* Lists. */
 
 /* Starts the item at `index` of a list, or ends the list with an ellipsis if there is no room. */
-static bool begin_item(Printer *printer, size_t index)
+static bool begin_item(ValuePrinter *printer, size_t index)
 {
     if (index)
         buffer_text(printer->text, ", ");
@@ -111,7 +111,7 @@ static bool begin_item(Printer *printer, size_t index)
     return true;
 }
 
-static void print_inner(Printer *printer, Value value)
+static void print_inner(ValuePrinter *printer, Value value)
 {
     printer->limits.items -= printer->limits.items > 0;
     printer->depth++;
@@ -119,7 +119,7 @@ static void print_inner(Printer *printer, Value value)
     printer->depth--;
 }
 
-static void print_item(Printer *printer, Items *items, uint32_t index)
+static void print_item(ValuePrinter *printer, Items *items, uint32_t index)
 {
     Item item = items_at(printer->session, items, index);
     Span name =
@@ -136,7 +136,8 @@ static void print_item(Printer *printer, Items *items, uint32_t index)
     print_inner(printer, item.value);
 }
 
-static void print_dimension(Printer *printer, Items *items, uint32_t dimension, uint32_t *position)
+static void print_dimension(ValuePrinter *printer, Items *items, uint32_t dimension,
+                            uint32_t *position)
 {
     const ArrayShape *shape = &items->shape;
     uint32_t size = shape->rank > 1 ? shape->sizes[dimension] : items->count;
@@ -150,7 +151,7 @@ static void print_dimension(Printer *printer, Items *items, uint32_t dimension, 
     buffer_char(printer->text, '}');
 }
 
-static void print_items(Printer *printer, Items *items)
+static void print_items(ValuePrinter *printer, Items *items)
 {
     uint32_t position = 0;
     if (items->count && printer->depth < printer->limits.depth) {
@@ -160,7 +161,7 @@ static void print_items(Printer *printer, Items *items)
 }
 
 /* As `new` has it: the sizes come before any brackets of the element type. */
-static void print_array(Printer *printer, const Value *array)
+static void print_array(ValuePrinter *printer, const Value *array)
 {
     Items items = items_in_fields(printer->session, array);
     CLEANUP(buffer_deinit) Buffer name = {0};
@@ -178,7 +179,7 @@ static void print_array(Printer *printer, const Value *array)
 
 /* Objects. Each of these says whether the object is of its kind. */
 
-static bool print_tuple(Printer *printer, const Value *tuple)
+static bool print_tuple(ValuePrinter *printer, const Value *tuple)
 {
     uint32_t size = type_tuple_size(tuple->type);
     if (!size)
@@ -194,7 +195,7 @@ static bool print_tuple(Printer *printer, const Value *tuple)
 }
 
 /* System.Tuple, which is F#'s. */
-static bool print_tuple_object(Printer *printer, const Value *tuple)
+static bool print_tuple_object(ValuePrinter *printer, const Value *tuple)
 {
     Arena *arena = &printer->session->arena;
     uint32_t size = tuple->type->arguments.count;
@@ -208,7 +209,7 @@ static bool print_tuple_object(Printer *printer, const Value *tuple)
     return true;
 }
 
-static bool print_pair(Printer *printer, const Value *pair)
+static bool print_pair(ValuePrinter *printer, const Value *pair)
 {
     if (!type_is(pair->type, "System.Collections.Generic", "KeyValuePair`2") ||
         !printer->limits.items)
@@ -222,7 +223,7 @@ static bool print_pair(Printer *printer, const Value *pair)
 }
 
 /* The framework's own displays for its collections give only the count. */
-static bool print_collection(Printer *printer, const Value *collection)
+static bool print_collection(ValuePrinter *printer, const Value *collection)
 {
     const Type *shown_by = display_of_type(printer->session, collection->type).owner;
     Definition definition = type_definition(printer->session, shown_by);
@@ -240,7 +241,7 @@ static bool print_collection(Printer *printer, const Value *collection)
     return true;
 }
 
-static bool print_exception(Printer *printer, const Value *object)
+static bool print_exception(ValuePrinter *printer, const Value *object)
 {
     if (!type_find_base(printer->session, object->type, "System", "Exception"))
         return false;
@@ -253,7 +254,7 @@ static bool print_exception(Printer *printer, const Value *object)
     return true;
 }
 
-static void print_method_name(Printer *printer, Span name)
+static void print_method_name(ValuePrinter *printer, Span name)
 {
     MethodName source = name_of_method_in_source(name);
     if (span_is(source.host, TOP_LEVEL_METHOD))
@@ -266,7 +267,7 @@ static void print_method_name(Printer *printer, Span name)
 }
 
 /* Only reflection knows the name of a method that is generic, or has no metadata. */
-static Span name_by_reflection(Printer *printer, const Value *delegate)
+static Span name_by_reflection(ValuePrinter *printer, const Value *delegate)
 {
     CLEANUP(buffer_deinit) Buffer text = {0};
     Value method, name;
@@ -277,7 +278,7 @@ static Span name_by_reflection(Printer *printer, const Value *delegate)
     return arena_copy(&printer->session->arena, buffer_span(&text));
 }
 
-static bool print_delegate(Printer *printer, const Value *object)
+static bool print_delegate(ValuePrinter *printer, const Value *object)
 {
     if (!type_find_base(printer->session, object->type, "System", "Delegate"))
         return false;
@@ -294,7 +295,7 @@ static bool print_delegate(Printer *printer, const Value *object)
 }
 
 /* As F# writes it: `Dot`, `Circle 1.5`, `Rect (1, 2)`, `Ok (Circle 1.5)`. */
-static bool print_union(Printer *printer, const Value *object)
+static bool print_union(ValuePrinter *printer, const Value *object)
 {
     CLEANUP(vector_deinit) Members fields = {0};
     Span name = union_case(&printer->context, object, &fields);
@@ -320,9 +321,9 @@ static bool print_union(Printer *printer, const Value *object)
     return true;
 }
 
-static bool print_display(Printer *printer, const Value *object)
+static bool print_display(ValuePrinter *printer, const Value *object)
 {
-    Display display = display_of_type(printer->session, object->type);
+    DebuggerDisplay display = display_of_type(printer->session, object->type);
     if (!display.owner)
         return false;
     size_t start = printer->text->size;
@@ -335,7 +336,7 @@ static bool print_display(Printer *printer, const Value *object)
 }
 
 /* The ToString that a compiler gives a record says no more than its fields do. */
-bool value_own_to_string(Session *session, const Value *object, Method *method)
+bool value_own_to_string(Session *session, const Value *object, MethodInstance *method)
 {
     Error ignored;
     return method_find(session, object->type, "ToString", "", method, &ignored) &&
@@ -344,9 +345,9 @@ bool value_own_to_string(Session *session, const Value *object, Method *method)
            !member_is_generated(&method->member) && member_is_virtual(&method->member);
 }
 
-static bool print_own_text(Printer *printer, const Value *object)
+static bool print_own_text(ValuePrinter *printer, const Value *object)
 {
-    Method method;
+    MethodInstance method;
     Value text;
     Error ignored;
     if (printer->context.calls == CALLS_NONE ||
@@ -368,7 +369,7 @@ static bool is_hidden(const Member *field)
 }
 
 /* Those of its bases come first. */
-static void collect_fields(const Printer *printer, const Type *type, Members *fields)
+static void collect_fields(const ValuePrinter *printer, const Type *type, Members *fields)
 {
     Session *session = printer->session;
     CLEANUP(vector_deinit) Types types = {0};
@@ -390,7 +391,8 @@ static Span name_of_field(const Member *field)
 
 /* A field stands for its property only with the property's value, since the getter may do more than
  * return the field. Failing that, it goes by its own name. */
-static Value value_to_show(Printer *printer, const Value *object, const Member *field, Span *name)
+static Value value_to_show(ValuePrinter *printer, const Value *object, const Member *field,
+                           Span *name)
 {
     Member property;
     Value value;
@@ -407,7 +409,7 @@ static Value value_to_show(Printer *printer, const Value *object, const Member *
 }
 
 /* One that a derived type hides is told apart by its own type. */
-static void print_field_name(Printer *printer, const Members *fields, size_t index, Span name)
+static void print_field_name(ValuePrinter *printer, const Members *fields, size_t index, Span name)
 {
     const Member *field = &fields->items[index];
     buffer_add(printer->text, name);
@@ -419,7 +421,7 @@ static void print_field_name(Printer *printer, const Members *fields, size_t ind
         }
 }
 
-static bool print_fields(Printer *printer, const Value *object)
+static bool print_fields(ValuePrinter *printer, const Value *object)
 {
     type_spell(printer->text, object->type, true);
     unsigned deepest =
@@ -443,16 +445,16 @@ static bool print_fields(Printer *printer, const Value *object)
     return true;
 }
 
-static void print_object(Printer *printer, const Value *object)
+static void print_object(ValuePrinter *printer, const Value *object)
 {
-    static bool (*const ways[])(Printer *, const Value *) = {
+    static bool (*const ways[])(ValuePrinter *, const Value *) = {
         print_tuple,   print_tuple_object, print_pair,     print_collection, print_union,
         print_display, print_exception,    print_delegate, print_own_text,   print_fields};
     for (size_t i = 0; !ways[i](printer, object); i++)
         continue;
 }
 
-static void print_value(Printer *printer, const Value *value)
+static void print_value(ValuePrinter *printer, const Value *value)
 {
     switch (value->kind) {
     case VALUE_SCALAR:
@@ -475,13 +477,13 @@ static void print_value(Printer *printer, const Value *value)
 void value_spell(const Context *context, Buffer *text, const Value *value, ValueStyle style)
 {
     CallPolicy calls = style.detail == DETAIL_BRIEF ? CALLS_NONE : CALLS_TO_SHOW;
-    Printer printer = {context_limited(context, calls),
-                       context->session,
-                       text,
-                       limits_for[style.detail],
-                       style.in_hexadecimal,
-                       style.is_raw,
-                       0};
+    ValuePrinter printer = {context_limited(context, calls),
+                            context->session,
+                            text,
+                            limits_for[style.detail],
+                            style.in_hexadecimal,
+                            style.is_raw,
+                            0};
     uint16_t unit = (uint16_t)value->bits;
     if (style.without_quotes && value->kind == VALUE_STRING)
         print_string(&printer, value, 0);

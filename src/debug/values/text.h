@@ -21,7 +21,7 @@ typedef struct ValueStyle {
 void value_spell(const Context *context, Buffer *text, const Value *value, ValueStyle style);
 
 /* The ToString by which the object is shown. Fails if it is shown in another way. */
-MUST_CHECK bool value_own_to_string(Session *session, const Value *object, Method *method);
+MUST_CHECK bool value_own_to_string(Session *session, const Value *object, MethodInstance *method);
 
 /* Appends `Animal {Dog}`: its declared type, and what it really is if that differs. */
 void value_spell_type(Buffer *text, const Value *value);

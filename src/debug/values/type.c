@@ -109,16 +109,16 @@ void type_mark_arguments(Arena *arena, const Type *type)
             type_standing_for(arena, type->arguments.items[i], variables.items[i]);
 }
 
-typedef struct Reader {
+typedef struct TypeReader {
     Arena *arena;
     DebugModule *module;
     const Generics *generics;
-} Reader;
+} TypeReader;
 
-static const Type *read_type(const Reader *reader, Span bytes);
+static const Type *read_type(const TypeReader *reader, Span bytes);
 
 /* Passing over a type first checks all of it, and bounds its depth. */
-static TypeList read_types(const Reader *reader, Cursor *signature, uint32_t count)
+static TypeList read_types(const TypeReader *reader, Cursor *signature, uint32_t count)
 {
     TypeList list = type_list_create(reader->arena, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -128,7 +128,7 @@ static TypeList read_types(const Reader *reader, Cursor *signature, uint32_t cou
     return list;
 }
 
-static const Type *read_named(const Reader *reader, ElementType element, Cursor *signature,
+static const Type *read_named(const TypeReader *reader, ElementType element, Cursor *signature,
                               bool is_generic)
 {
     Type type = {element, reader->module, .token = signature_type_token(signature)};
@@ -137,7 +137,7 @@ static const Type *read_named(const Reader *reader, ElementType element, Cursor 
     return type_named(reader->arena, type);
 }
 
-static const Type *read_variable(const Reader *reader, ElementType element, uint32_t index)
+static const Type *read_variable(const TypeReader *reader, ElementType element, uint32_t index)
 {
     TypeList known =
         element == ELEMENT_TYPE_VARIABLE ? reader->generics->of_type : reader->generics->of_method;
@@ -146,7 +146,7 @@ static const Type *read_variable(const Reader *reader, ElementType element, uint
                : keep(reader->arena, (Type){element, .number = index});
 }
 
-static const Type *read_type(const Reader *reader, Span bytes)
+static const Type *read_type(const TypeReader *reader, Span bytes)
 {
     Cursor signature = cursor_over(bytes);
     signature_skip_modifiers(&signature);
@@ -182,7 +182,7 @@ static const Type *read_type(const Reader *reader, Span bytes)
 const Type *type_from_signature(Arena *arena, DebugModule *module, Cursor *signature,
                                 const Generics *generics)
 {
-    return read_types(&(Reader){arena, module, generics}, signature, 1).items[0];
+    return read_types(&(TypeReader){arena, module, generics}, signature, 1).items[0];
 }
 
 /* A TypeRef does not say whether it names a value type. Only a base, an interface or an import is
@@ -203,7 +203,7 @@ Signature signature_read(Arena *arena, DebugModule *module, Span blob, const Gen
     Cursor cursor = cursor_over(blob);
     MethodHead head = signature_method_head(&cursor);
     TypeList all =
-        read_types(&(Reader){arena, module, generics}, &cursor, head.parameter_count + 1);
+        read_types(&(TypeReader){arena, module, generics}, &cursor, head.parameter_count + 1);
     return (Signature){all.items[0], {all.items + 1, head.parameter_count}, head.generic_count};
 }
 

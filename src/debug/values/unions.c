@@ -44,7 +44,7 @@ static bool is_union(Session *session, const Type *type)
 
 static bool has_written_display(Session *session, const Type *type)
 {
-    Display display = display_of_type(session, type);
+    DebuggerDisplay display = display_of_type(session, type);
     return display.owner && !span_is(display.value, "{__DebugDisplay(),nq}");
 }
 

@@ -8,14 +8,14 @@ typedef enum RequestKind {
     REQUEST_END,
 } RequestKind;
 
-typedef struct Request {
+typedef struct ControlRequest {
     RequestKind kind;
     void (*task)(void *context);
     void *context;
     Semaphore *done; /* Null if nobody waits. */
-} Request;
+} ControlRequest;
 
-typedef VECTOR(Request) Requests;
+typedef VECTOR(ControlRequest) Requests;
 
 /* An interruption is one of these, or the number of a signal that is to end us. */
 enum {
@@ -56,7 +56,7 @@ void control_take_interruption(Control *control)
 /* Returns whether to go on. */
 static bool take_request(Control *control, Requests *awaiting_rest)
 {
-    Request request;
+    ControlRequest request;
     if (!channel_receive(&control->requests, &request, sizeof request))
         return false;
     switch (request.kind) {
@@ -116,7 +116,7 @@ bool control_init(Control *control, ControlClient client, Error *error)
     return control->thread;
 }
 
-static void send_request(const Control *control, Request request)
+static void send_request(const Control *control, ControlRequest request)
 {
     channel_send(&control->requests, &request, sizeof request);
 }
@@ -124,7 +124,7 @@ static void send_request(const Control *control, Request request)
 void control_deinit(Control *control)
 {
     if (control->thread) {
-        send_request(control, (Request){.kind = REQUEST_END});
+        send_request(control, (ControlRequest){.kind = REQUEST_END});
         os_thread_join(control->thread);
     }
     ending_signals_release();
@@ -133,7 +133,7 @@ void control_deinit(Control *control)
     *control = (Control){0};
 }
 
-static void send_and_wait(Control *control, Request request)
+static void send_and_wait(Control *control, ControlRequest request)
 {
     request.done = semaphore_create();
     send_request(control, request);
@@ -143,17 +143,18 @@ static void send_and_wait(Control *control, Request request)
 
 void control_call(Control *control, void (*task)(void *context), void *context)
 {
-    send_and_wait(control, (Request){.kind = REQUEST_CALL, .task = task, .context = context});
+    send_and_wait(control,
+                  (ControlRequest){.kind = REQUEST_CALL, .task = task, .context = context});
 }
 
 void control_post(Control *control, void (*task)(void *context), void *context)
 {
-    send_request(control, (Request){.kind = REQUEST_CALL, .task = task, .context = context});
+    send_request(control, (ControlRequest){.kind = REQUEST_CALL, .task = task, .context = context});
 }
 
 void control_await_rest(Control *control)
 {
-    send_and_wait(control, (Request){.kind = REQUEST_AWAIT_REST});
+    send_and_wait(control, (ControlRequest){.kind = REQUEST_AWAIT_REST});
 }
 
 void control_cancel(const Control *control)

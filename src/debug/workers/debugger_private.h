@@ -20,7 +20,7 @@ typedef struct Inferior {
     const char *program;
     Arena arena;
 
-    Child worker;
+    ChildProcess worker;
     Link link; /* Closed once the worker has gone. */
     SharedState shared;
     WorkerStatus status;
@@ -60,8 +60,9 @@ struct Debugger {
     Control control;
     DebuggerFace face;
     Run run;
-    VECTOR(Child) departed; /* Workers that have been told to leave, and are not reaped yet. */
-    int worker_failure;     /* The status of one that has ended badly. */
+    VECTOR(ChildProcess)
+        departed;       /* Workers that have been told to leave, and are not reaped yet. */
+    int worker_failure; /* The status of one that has ended badly. */
 };
 
 /* inferior.c */

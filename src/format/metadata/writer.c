@@ -118,14 +118,14 @@ static void write_pdb_stream(const PdbHeader *pdb, Buffer *stream)
     write_row_counts(pdb->assembly, stream);
 }
 
-typedef struct Stream {
+typedef struct MetadataStream {
     const char *name;
     Span bytes;
     size_t *place;
     size_t header;
-} Stream;
+} MetadataStream;
 
-static void write_root(Span version, Stream *streams, size_t count, Buffer *output)
+static void write_root(Span version, MetadataStream *streams, size_t count, Buffer *output)
 {
     buffer_u32(output, METADATA_SIGNATURE);
     buffer_u32(output, 0x00010001); /* Version 1.1. */
@@ -136,14 +136,14 @@ static void write_root(Span version, Stream *streams, size_t count, Buffer *outp
     buffer_align(output, 4);
     buffer_u16(output, 0);
     buffer_u16(output, (uint32_t)count);
-    for (Stream *stream = streams; stream < streams + count; stream++) {
+    for (MetadataStream *stream = streams; stream < streams + count; stream++) {
         stream->header = output->size;
         buffer_u32(output, 0);
         buffer_u32(output, (uint32_t)ALIGN_UP(stream->bytes.size, 4));
         buffer_add(output, span_make(stream->name, strlen(stream->name) + 1));
         buffer_align(output, 4);
     }
-    for (Stream *stream = streams; stream < streams + count; stream++) {
+    for (MetadataStream *stream = streams; stream < streams + count; stream++) {
         store_u32(output->data + stream->header, (uint32_t)output->size);
         if (stream->place)
             *stream->place = output->size;
@@ -176,7 +176,7 @@ bool builder_write(const Builder *builder, Span version, const PdbHeader *pdb, B
     write_tables(builder, pdb, &tables);
     if (pdb)
         write_pdb_stream(pdb, &pdb_stream);
-    Stream streams[MOST_STREAMS] = {
+    MetadataStream streams[MOST_STREAMS] = {
         {"#Pdb", buffer_span(&pdb_stream), .place = &places->pdb_id},
         {builder->has_deleted_rows ? "#-" : "#~", buffer_span(&tables), .place = NULL},
         {"#Strings", heap_bytes(&builder->strings), .place = NULL},

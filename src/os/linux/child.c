@@ -38,9 +38,9 @@ static int spawn_self(pid_t *id, const char *argument, int socket)
     return failure;
 }
 
-bool child_start_self(Child *child, const char *argument, Stream *socket, Error *error)
+bool child_start_self(ChildProcess *child, const char *argument, Stream *socket, Error *error)
 {
-    *child = (Child){0};
+    *child = (ChildProcess){0};
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return FAIL(error, "cannot create a socket: %s", strerror(errno));
@@ -52,7 +52,7 @@ bool child_start_self(Child *child, const char *argument, Stream *socket, Error 
     return !failure || FAIL(error, "cannot start a process: %s", strerror(failure));
 }
 
-bool child_reap(Child *child, uint32_t milliseconds)
+bool child_reap(ChildProcess *child, uint32_t milliseconds)
 {
     int status = 0;
     for (Deadline deadline = deadline_in(milliseconds); !waitpid(child->id, &status, WNOHANG);) {
@@ -65,13 +65,13 @@ bool child_reap(Child *child, uint32_t milliseconds)
     return true;
 }
 
-void child_kill(const Child *child)
+void child_kill(const ChildProcess *child)
 {
     if (child->id)
         kill(child->id, SIGKILL);
 }
 
-bool child_is_suspended(const Child *child)
+bool child_is_suspended(const ChildProcess *child)
 {
     siginfo_t details = {0};
     return waitid(P_PID, (id_t)child->id, &details, WSTOPPED | WNOHANG | WNOWAIT) == 0 &&

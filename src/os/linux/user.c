@@ -15,11 +15,11 @@ enum {
     CAPABILITY_VERSION_3 = 0x20080522
 };
 
-typedef VECTOR(uint64_t) Numbers;
+typedef VECTOR(uint64_t) StatusNumbers;
 
 typedef struct Credentials {
-    Numbers user_ids, group_ids; /* Real, effective, saved, and that for files. */
-    Numbers groups;
+    StatusNumbers user_ids, group_ids; /* Real, effective, saved, and that for files. */
+    StatusNumbers groups;
     uint64_t capabilities; /* The permitted ones. */
 } Credentials;
 
@@ -31,9 +31,9 @@ static void credentials_deinit(Credentials *credentials)
 }
 
 /* `label` starts with a line's end, which the kernel escapes in the process's name. */
-static Numbers numbers_after(const char *status, const char *label, int base)
+static StatusNumbers numbers_after(const char *status, const char *label, int base)
 {
-    Numbers numbers = {0};
+    StatusNumbers numbers = {0};
     const char *line = strstr(status, label);
     for (char *next = line ? (char *)line + strlen(label) : NULL; next;) {
         next += strspn(next, " \t");
@@ -53,7 +53,7 @@ static bool credentials_init(Credentials *credentials, uint32_t id)
     while (descriptor_read(file, &text))
         continue;
     const char *status = buffer_string(&text);
-    CLEANUP(vector_deinit) Numbers permitted = numbers_after(status, "\nCapPrm:", 16);
+    CLEANUP(vector_deinit) StatusNumbers permitted = numbers_after(status, "\nCapPrm:", 16);
     *credentials = (Credentials){
         numbers_after(status, "\nUid:", 10), numbers_after(status, "\nGid:", 10),
         numbers_after(status, "\nGroups:", 10), permitted.count ? permitted.items[0] : 0};
@@ -64,7 +64,7 @@ static bool credentials_init(Credentials *credentials, uint32_t id)
     return credentials->user_ids.count > 1 && credentials->group_ids.count > 1;
 }
 
-static bool are_all(const Numbers *numbers, uint64_t value)
+static bool are_all(const StatusNumbers *numbers, uint64_t value)
 {
     VECTOR_EACH (number, numbers)
         if (*number != value)

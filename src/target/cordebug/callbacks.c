@@ -38,24 +38,24 @@ enum {
 };
 
 /* One of the object's two interfaces. */
-typedef struct Handler {
+typedef struct CallbackInterface {
     ComMethod **methods;
     struct Callbacks *owner;
     ComMethod *table[SLOT_COUNT];
-} Handler;
+} CallbackInterface;
 
 typedef struct Callbacks {
-    Handler first, second;
+    CallbackInterface first, second;
     atomic_uint references;
     Channel events;
 } Callbacks;
 
-static uint32_t retain(Handler *self)
+static uint32_t retain(CallbackInterface *self)
 {
     return ++self->owner->references;
 }
 
-static uint32_t release(Handler *self)
+static uint32_t release(CallbackInterface *self)
 {
     Callbacks *callbacks = self->owner;
     uint32_t remaining = --callbacks->references;
@@ -66,7 +66,7 @@ static uint32_t release(Handler *self)
     return remaining;
 }
 
-static HRESULT query(Handler *self, const Guid *id, void **result)
+static HRESULT query(CallbackInterface *self, const Guid *id, void **result)
 {
     *result = NULL;
     if (guid_equal(*id, IID_ICorDebugManagedCallback2))
@@ -79,7 +79,7 @@ static HRESULT query(Handler *self, const Guid *id, void **result)
     return S_OK;
 }
 
-static HRESULT post_event(Handler *self, TargetEvent event, ICorDebugThread *thread)
+static HRESULT post_event(CallbackInterface *self, TargetEvent event, ICorDebugThread *thread)
 {
     com_retain(event.subject);
     COM_CALL(ICorDebugThread, GetID, thread, &event.thread);
@@ -87,22 +87,24 @@ static HRESULT post_event(Handler *self, TargetEvent event, ICorDebugThread *thr
     return S_OK;
 }
 
-static HRESULT post(Handler *self, TargetEventKind kind, ICorDebugThread *thread, void *subject)
+static HRESULT post(CallbackInterface *self, TargetEventKind kind, ICorDebugThread *thread,
+                    void *subject)
 {
     return post_event(self, (TargetEvent){.kind = kind, .subject = subject}, thread);
 }
 
 /* The caller removes the arguments, so a handler declares only as many as it reads. */
-static HRESULT on_other(Handler *self)
+static HRESULT on_other(CallbackInterface *self)
 {
     return post(self, TARGET_EVENT_OTHER, NULL, NULL);
 }
 
-#define THREAD_HANDLER(name, kind)                                                          \
-    static HRESULT name(Handler *self, ICorDebugAppDomain *domain, ICorDebugThread *thread) \
-    {                                                                                       \
-        (void)domain;                                                                       \
-        return post(self, kind, thread, NULL);                                              \
+#define THREAD_HANDLER(name, kind)                                           \
+    static HRESULT name(CallbackInterface *self, ICorDebugAppDomain *domain, \
+                        ICorDebugThread *thread)                             \
+    {                                                                        \
+        (void)domain;                                                        \
+        return post(self, kind, thread, NULL);                               \
     }
 
 THREAD_HANDLER(on_break, TARGET_EVENT_BREAK)
@@ -111,22 +113,22 @@ THREAD_HANDLER(on_eval_exception, TARGET_EVENT_CALL_THREW)
 THREAD_HANDLER(on_create_thread, TARGET_EVENT_THREAD_STARTED)
 THREAD_HANDLER(on_exit_thread, TARGET_EVENT_THREAD_ENDED)
 
-static HRESULT on_breakpoint(Handler *self, ICorDebugAppDomain *domain, ICorDebugThread *thread,
-                             ICorDebugBreakpoint *breakpoint)
+static HRESULT on_breakpoint(CallbackInterface *self, ICorDebugAppDomain *domain,
+                             ICorDebugThread *thread, ICorDebugBreakpoint *breakpoint)
 {
     (void)domain;
     return post(self, TARGET_EVENT_BREAKPOINT, thread, breakpoint);
 }
 
-static HRESULT on_breakpoint_set_error(Handler *self, ICorDebugAppDomain *domain,
+static HRESULT on_breakpoint_set_error(CallbackInterface *self, ICorDebugAppDomain *domain,
                                        ICorDebugThread *thread, ICorDebugBreakpoint *breakpoint)
 {
     (void)domain;
     return post(self, TARGET_EVENT_BREAKPOINT_REFUSED, thread, breakpoint);
 }
 
-static HRESULT on_step_complete(Handler *self, ICorDebugAppDomain *domain, ICorDebugThread *thread,
-                                ICorDebugStepper *stepper, int reason)
+static HRESULT on_step_complete(CallbackInterface *self, ICorDebugAppDomain *domain,
+                                ICorDebugThread *thread, ICorDebugStepper *stepper, int reason)
 {
     (void)domain;
     TargetEvent event = {
@@ -134,8 +136,9 @@ static HRESULT on_step_complete(Handler *self, ICorDebugAppDomain *domain, ICorD
     return post_event(self, event, thread);
 }
 
-static HRESULT on_exception(Handler *self, ICorDebugAppDomain *domain, ICorDebugThread *thread,
-                            ICorDebugFrame *frame, uint32_t offset, ExceptionPhase phase)
+static HRESULT on_exception(CallbackInterface *self, ICorDebugAppDomain *domain,
+                            ICorDebugThread *thread, ICorDebugFrame *frame, uint32_t offset,
+                            ExceptionPhase phase)
 {
     (void)domain;
     COM_LOCAL ICorDebugFunction *function = NULL;
@@ -149,8 +152,9 @@ static HRESULT on_exception(Handler *self, ICorDebugAppDomain *domain, ICorDebug
     return post_event(self, event, thread);
 }
 
-static HRESULT on_log_message(Handler *self, ICorDebugAppDomain *domain, ICorDebugThread *thread,
-                              int32_t level, const uint16_t *category, const uint16_t *message)
+static HRESULT on_log_message(CallbackInterface *self, ICorDebugAppDomain *domain,
+                              ICorDebugThread *thread, int32_t level, const uint16_t *category,
+                              const uint16_t *message)
 {
     (void)domain;
     (void)level;
@@ -165,7 +169,8 @@ static HRESULT on_log_message(Handler *self, ICorDebugAppDomain *domain, ICorDeb
 }
 
 /* The runtime reports classes only for modules that are being emitted. */
-static HRESULT on_load_class(Handler *self, ICorDebugAppDomain *domain, ICorDebugClass *loaded)
+static HRESULT on_load_class(CallbackInterface *self, ICorDebugAppDomain *domain,
+                             ICorDebugClass *loaded)
 {
     (void)domain;
     COM_LOCAL ICorDebugModule *module = NULL;
@@ -173,13 +178,14 @@ static HRESULT on_load_class(Handler *self, ICorDebugAppDomain *domain, ICorDebu
     return post(self, TARGET_EVENT_MODULE_GREW, NULL, module);
 }
 
-static HRESULT on_load_module(Handler *self, ICorDebugAppDomain *domain, ICorDebugModule *module)
+static HRESULT on_load_module(CallbackInterface *self, ICorDebugAppDomain *domain,
+                              ICorDebugModule *module)
 {
     (void)domain;
     return post(self, TARGET_EVENT_MODULE_LOADED, NULL, module);
 }
 
-static HRESULT on_update_module_symbols(Handler *self, ICorDebugAppDomain *domain,
+static HRESULT on_update_module_symbols(CallbackInterface *self, ICorDebugAppDomain *domain,
                                         ICorDebugModule *module, ISequentialStream *stream)
 {
     (void)domain;
@@ -194,23 +200,24 @@ static HRESULT on_update_module_symbols(Handler *self, ICorDebugAppDomain *domai
     return post_event(self, event, NULL);
 }
 
-static HRESULT on_unload_module(Handler *self, ICorDebugAppDomain *domain, ICorDebugModule *module)
+static HRESULT on_unload_module(CallbackInterface *self, ICorDebugAppDomain *domain,
+                                ICorDebugModule *module)
 {
     (void)domain;
     return post(self, TARGET_EVENT_MODULE_UNLOADED, NULL, module);
 }
 
-static HRESULT on_debugger_error(Handler *self)
+static HRESULT on_debugger_error(CallbackInterface *self)
 {
     return post(self, TARGET_EVENT_FAULT, NULL, NULL);
 }
 
-static HRESULT on_exit_process(Handler *self)
+static HRESULT on_exit_process(CallbackInterface *self)
 {
     return post(self, TARGET_EVENT_DISCONNECTED, NULL, NULL);
 }
 
-static void handler_init(Handler *handler, Callbacks *owner)
+static void handler_init(CallbackInterface *handler, Callbacks *owner)
 {
     handler->methods = handler->table;
     handler->owner = owner;
@@ -254,10 +261,10 @@ ICorDebugManagedCallback *callbacks_create(Error *error)
 void callbacks_release(ICorDebugManagedCallback *callbacks)
 {
     if (callbacks)
-        release((Handler *)callbacks);
+        release((CallbackInterface *)callbacks);
 }
 
 const Channel *callbacks_channel(ICorDebugManagedCallback *callbacks)
 {
-    return &((Handler *)callbacks)->owner->events;
+    return &((CallbackInterface *)callbacks)->owner->events;
 }

@@ -42,13 +42,13 @@ typedef struct DacpTieredVersionData {
 
 /* The library checks that `method` is the address of a method's descriptor. */
 static bool read_method(ISOSDacInterface *data, uint64_t method, DacpMethodDescData *record,
-                        Compiled *compiled)
+                        CompiledCode *compiled)
 {
     DacpModuleData module = {0};
     if (!COM_SUCCEEDS(ISOSDacInterface, GetMethodDescData, data, method, 0, record, 0, NULL, NULL))
         return false;
     COM_CALL(ISOSDacInterface, GetModuleData, data, record->module, &module);
-    *compiled = (Compiled){module.image, .method = record->token};
+    *compiled = (CompiledCode){module.image, .method = record->token};
     return true;
 }
 
@@ -69,7 +69,7 @@ static CodeTier tier_of(ISOSDacInterface *data, const DacpCodeHeaderData *code)
 }
 
 static bool read_code(ISOSDacInterface *data, uint64_t address, DacpMethodDescData *method,
-                      Compiled *compiled)
+                      CompiledCode *compiled)
 {
     DacpCodeHeaderData code = {0};
     if (!COM_SUCCEEDS(ISOSDacInterface, GetCodeHeaderData, data, address, &code) ||
@@ -80,13 +80,14 @@ static bool read_code(ISOSDacInterface *data, uint64_t address, DacpMethodDescDa
     return true;
 }
 
-bool target_compiled_at(Target *target, uint64_t address, Compiled *compiled)
+bool target_compiled_at(Target *target, uint64_t address, CompiledCode *compiled)
 {
     return read_code(process_data(target), address, &(DacpMethodDescData){0}, compiled);
 }
 
 /* The debugging library knows some version of the code, which leads to the method's record. */
-bool target_compiled_current(Target *target, TargetModule *module, Token method, Compiled *compiled)
+bool target_compiled_current(Target *target, TargetModule *module, Token method,
+                             CompiledCode *compiled)
 {
     COM_LOCAL ICorDebugCode *any = method_machine_code(module, method);
     uint64_t address = 0;
@@ -97,7 +98,7 @@ bool target_compiled_current(Target *target, TargetModule *module, Token method,
 }
 
 /* The cell is the first field of a stub's data, and the second is the method's descriptor. */
-bool target_compiled_behind(Target *target, uint64_t cell, Compiled *compiled)
+bool target_compiled_behind(Target *target, uint64_t cell, CompiledCode *compiled)
 {
     uint64_t referent, method;
     return (target_read_pointer(target, cell, &referent) &&

@@ -15,10 +15,10 @@ enum {
     STOP_AT_ALL_MANAGED_CODE = 0xF, /* Each CorDebugUnmappedStop but STOP_UNMANAGED. */
 };
 
-typedef struct Walked {
+typedef struct WalkedFrame {
     ICorDebugILFrame *frame;
     TargetNativeCall native_call;
-} Walked;
+} WalkedFrame;
 
 /* A walk of one thread's stack, which goes only as far as is asked, since a deep one is slow. It
  * starts again when the process has run. */
@@ -27,7 +27,7 @@ typedef struct Stack {
     unsigned epoch;
     uint64_t top; /* The innermost frame's address. A call that we left behind lies below it. */
     ICorDebugStackWalk *walk; /* Null at the end. */
-    Walked *frames;           /* So far. */
+    WalkedFrame *frames;      /* So far. */
     size_t count, capacity;
 } Stack;
 
@@ -47,11 +47,11 @@ static void start_walk(Target *target, Stack *stack)
     stack->count = 0;
 }
 
-static void add_frame(Target *target, Stack *stack, Walked frame)
+static void add_frame(Target *target, Stack *stack, WalkedFrame frame)
 {
     if (stack->count == stack->capacity) {
         stack->capacity = 2 * stack->capacity + 1;
-        Walked *frames = ARENA_NEW(&target->stop_arena, Walked, stack->capacity);
+        WalkedFrame *frames = ARENA_NEW(&target->stop_arena, WalkedFrame, stack->capacity);
         for (size_t i = 0; i < stack->count; i++)
             frames[i] = stack->frames[i];
         stack->frames = frames;
@@ -99,7 +99,7 @@ static void walk_to_next_frame(Target *target, Stack *stack)
         if (il_frame && frame_address(COM_UPCAST(ICorDebugFrame, il_frame)) >= stack->top) {
             stack->top =
                 stack->top ? stack->top : frame_address(COM_UPCAST(ICorDebugFrame, il_frame));
-            add_frame(target, stack, (Walked){il_frame, native_call});
+            add_frame(target, stack, (WalkedFrame){il_frame, native_call});
             return;
         }
     }

@@ -15,7 +15,7 @@ void diagnostics_deinit(DiagnosticLog *diagnostics)
     arena_deinit(&diagnostics->arena);
 }
 
-void diagnostics_add(DiagnosticLog *diagnostics, Place place, Severity severity,
+void diagnostics_add(DiagnosticLog *diagnostics, TextPlace place, Severity severity,
                      const char *message)
 {
     VECTOR_PUSH(
@@ -24,7 +24,8 @@ void diagnostics_add(DiagnosticLog *diagnostics, Place place, Severity severity,
     diagnostics->errors += severity == SEVERITY_ERROR;
 }
 
-void diagnose(DiagnosticLog *diagnostics, Place place, Severity severity, const char *format, ...)
+void diagnose(DiagnosticLog *diagnostics, TextPlace place, Severity severity, const char *format,
+              ...)
 {
     Error text;
     va_list arguments;

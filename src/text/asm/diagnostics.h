@@ -6,7 +6,7 @@
 #include "text/asm/source.h"
 
 typedef struct LoggedDiagnostic {
-    Place place; /* Null if it concerns the text as a whole. */
+    TextPlace place; /* Null if it concerns the text as a whole. */
     Severity severity;
     const char *message;
 } LoggedDiagnostic;
@@ -19,10 +19,10 @@ typedef struct DiagnosticLog {
 } DiagnosticLog;
 
 void diagnostics_deinit(DiagnosticLog *diagnostics);
-void diagnostics_add(DiagnosticLog *diagnostics, Place place, Severity severity,
+void diagnostics_add(DiagnosticLog *diagnostics, TextPlace place, Severity severity,
                      const char *message);
-void diagnose(DiagnosticLog *diagnostics, Place place, Severity severity, const char *format, ...)
-    PRINTF_LIKE(4);
+void diagnose(DiagnosticLog *diagnostics, TextPlace place, Severity severity, const char *format,
+              ...) PRINTF_LIKE(4);
 
 /* Sends the diagnostics in text order, up to 100 of each severity. A note then counts the rest. */
 void diagnostics_deliver(DiagnosticLog *diagnostics, Source *source, DiagnosticSink sink);

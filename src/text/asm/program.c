@@ -7,7 +7,7 @@ void program_init(Program *program, Arena *arena)
     *program = (Program){.metadata_version = SPAN(DEFAULT_METADATA_VERSION),
                          .settings = PE_DEFAULT_SETTINGS,
                          .repeated = ARENA_NEW(arena, atomic_size_t, 1),
-                         .core_mentions = ARENA_NEW(arena, _Atomic(Place), CORE_LIBRARY_COUNT)};
+                         .core_mentions = ARENA_NEW(arena, _Atomic(TextPlace), CORE_LIBRARY_COUNT)};
     Class *global = ARENA_NEW(arena, Class, 1);
     *global = (Class){.is.name = SPAN(GLOBAL_TYPE_NAME), .without_base = true};
     LIST_APPEND(&program->outermost.nested, global);

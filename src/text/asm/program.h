@@ -36,7 +36,7 @@ typedef LIST(Name) NameList;
 
 /* Bytes that are written out in the text, or that a file beside it holds. */
 typedef struct Content {
-    Place place; /* Null if there is none. */
+    TextPlace place; /* Null if there is none. */
     Span bytes;
     Span file;
 } Content;
@@ -59,7 +59,7 @@ typedef struct Constant {
 /* A column of a declaration's own row, which a note sets. */
 typedef struct Cell {
     struct Cell *next;
-    Place place;
+    TextPlace place;
     Span column, bytes; /* `bytes.data` is null for a numeric cell. */
     uint32_t number;
 } Cell;
@@ -77,7 +77,7 @@ typedef struct Extras {
 
 /* What all declarations have. */
 typedef struct Declared {
-    Place place;
+    TextPlace place;
     Span name;
     uint32_t flags;
     Token token; /* Set by the linker. */
@@ -121,7 +121,7 @@ typedef struct Parameter {
 
 typedef struct Override {
     struct Override *next;
-    Place place;
+    TextPlace place;
     Reference *declaration;
     Reference *body; /* Null within the overriding method. */
 } Override;
@@ -149,7 +149,7 @@ typedef struct DataPointer {
 
 typedef struct DataItem {
     struct DataItem *next;
-    Place place;
+    TextPlace place;
     Span label, bytes;
     DataKind kind;
     LIST(DataPointer) pointers;
@@ -161,14 +161,14 @@ typedef LIST(DataItem) DataItems;
 
 typedef struct Vtable {
     struct Vtable *next;
-    Place place;
+    TextPlace place;
     VtableFixup fixup;
     Span label;
 } Vtable;
 
 /* A method's `.vtentry` and `.export`. Tables and slots count from 1. */
 typedef struct NativeEntry {
-    Place place;
+    TextPlace place;
     uint32_t table, slot;
     bool is_exported;
     uint32_t ordinal;
@@ -195,7 +195,7 @@ typedef struct Line {
 
 typedef struct ScopeEntry {
     struct ScopeEntry *next;
-    Place place;
+    TextPlace place;
     Span name;
     uint16_t index, flags; /* Of a variable. */
     Span signature;        /* Of a constant. */
@@ -204,7 +204,7 @@ typedef struct ScopeEntry {
 
 typedef struct Scope {
     struct Scope *next;
-    Place place;
+    TextPlace place;
     uint32_t start, end;
     uint32_t imports; /* The text's number for the import scope, or zero. */
     LIST(ScopeEntry) variables, constants;
@@ -228,7 +228,7 @@ typedef struct OffsetPair {
 
 typedef struct StateMachine {
     Reference *kickoff;
-    Place kickoff_place;
+    TextPlace kickoff_place;
     bool is_async, has_hoisted;
     uint32_t catch_offset;
     ARRAY(OffsetPair) awaits, hoisted;
@@ -274,7 +274,7 @@ typedef struct Method {
     Span raw_body; /* `raw_body.data` is null if there is none. */
     uint32_t raw_address;
     DataItems data;
-    Place entry_point;
+    TextPlace entry_point;
     NativeEntry *native;
     Code *code;
     Guid language;
@@ -282,7 +282,7 @@ typedef struct Method {
 
 typedef struct Accessor {
     struct Accessor *next;
-    Place place;
+    TextPlace place;
     uint32_t kind;
     Reference *method;
 } Accessor;
@@ -348,7 +348,7 @@ typedef struct Document {
 
 typedef struct Import {
     struct Import *next;
-    Place place;
+    TextPlace place;
     uint32_t kind;
     Span alias, space;
     Reference *assembly, *type;
@@ -356,7 +356,7 @@ typedef struct Import {
 
 typedef struct ImportScope {
     struct ImportScope *next;
-    Place place;
+    TextPlace place;
     uint32_t number, parent;
     LIST(Import) imports;
     Records records;
@@ -366,7 +366,7 @@ typedef struct PdbDeclarations {
     bool is_declared, embedded;
     Span path, checksum_algorithm;
     PdbLink link; /* Links to a PDB whose contents are not in the text. */
-    Place link_place;
+    TextPlace link_place;
     CodeLayout link_layout;
     bool has_entry_point;
     Reference *entry_point;
@@ -384,7 +384,7 @@ typedef VECTOR(Reference *) ReferenceList;
 typedef struct Pin {
     Token token;
     Reference *reference;
-    Place place;
+    TextPlace place;
 } Pin;
 
 typedef struct Program {
@@ -394,7 +394,7 @@ typedef struct Program {
     atomic_size_t *repeated;
     /* For each CoreLibrary, its first mention as `[name]` in loose text (see is_exact_at); or
      * null. */
-    _Atomic(Place) *core_mentions;
+    _Atomic(TextPlace) *core_mentions;
     /* References to these assemblies resolve to the program's own classes. */
     NameList merged_assemblies;
     Declared module;
@@ -428,7 +428,7 @@ void program_init(Program *program, Arena *arena);
 void program_deinit(Program *program);
 
 /* Whether the text there is being added to a compiled module. */
-static inline bool is_added_at(const Program *program, Place place)
+static inline bool is_added_at(const Program *program, TextPlace place)
 {
     return extends_compiled_module(program->options) && place &&
            !span_reaches(program->options->extension.compiled_text, place);
@@ -436,7 +436,7 @@ static inline bool is_added_at(const Program *program, Place place)
 
 /* Text with the `//# ilk` line is "exact": it is assembled literally. Other text is "loose", and
  * gets ilasm's defaults and corrections. */
-static inline bool is_exact_at(const Program *program, Place place)
+static inline bool is_exact_at(const Program *program, TextPlace place)
 {
     return program->has_format_note && !is_added_at(program, place);
 }
@@ -448,7 +448,7 @@ static inline bool has_loose_text(const Program *program)
 }
 
 /* Whether to apply ilasm's automatic corrections to declarations and calls. */
-static inline bool is_corrected_at(const Program *program, Place place)
+static inline bool is_corrected_at(const Program *program, TextPlace place)
 {
     return !is_exact_at(program, place) && !program->options->without_corrections;
 }

@@ -33,7 +33,7 @@ typedef struct Reference {
     CallShape
         /* A method's stack effect. It follows from the signature, so interning ignores it. */
         call;
-    Place place; /* Where this thread first saw the reference. */
+    TextPlace place; /* Where this thread first saw the reference. */
 } Reference;
 
 /* A zeroed pool is ready. */

@@ -64,8 +64,8 @@ SourceFile *source_open(Source *source, const char *path, bool is_input, Error *
  * once. */
 static Checkpoint pass_over(Checkpoint from, Span text, size_t start, size_t end)
 {
-    Place next = text.data + start, stop = text.data + end;
-    for (Place ending; (ending = scan_line(next, stop)) < stop; next = ending + 1) {
+    TextPlace next = text.data + start, stop = text.data + end;
+    for (TextPlace ending; (ending = scan_line(next, stop)) < stop; next = ending + 1) {
         Span rest = span_skip(text, (size_t)(ending - text.data));
         bool is_last_byte = *ending == '\n' || text_ending_size(rest, ENDINGS_USUAL) == 1;
         from = (Checkpoint){from.line + is_last_byte, 1};
@@ -92,7 +92,7 @@ void source_index_lines(Source *source)
             index_file(file);
 }
 
-void source_let_go(const Source *source, Place start, Place end)
+void source_let_go(const Source *source, TextPlace start, TextPlace end)
 {
     const MappedFile *file = &source->files.first->mapped;
     if (file->mapping && span_reaches(file->bytes, start) && span_reaches(file->bytes, end) &&
@@ -100,7 +100,7 @@ void source_let_go(const Source *source, Place start, Place end)
         pages_let_go(span_make(start, (size_t)(end - start)));
 }
 
-static Place origin_of(const Source *source, Place place)
+static TextPlace origin_of(const Source *source, TextPlace place)
 {
     if (!source->segments.count || !span_reaches(source->text, place))
         return place;
@@ -113,7 +113,7 @@ static Place origin_of(const Source *source, Place place)
     return segment->origin + (segment->is_copy ? offset - segment->offset : 0);
 }
 
-static const SourceFile *file_holding(const Source *source, Place origin)
+static const SourceFile *file_holding(const Source *source, TextPlace origin)
 {
     const SourceFile *file = source->files.first;
     while (file->next && !span_reaches(file->text, origin))
@@ -121,7 +121,7 @@ static const SourceFile *file_holding(const Source *source, Place origin)
     return file;
 }
 
-Position source_position(const Source *source, Place place)
+Position source_position(const Source *source, TextPlace place)
 {
     place = origin_of(source, place);
     const SourceFile *file = file_holding(source, place);
@@ -141,7 +141,7 @@ Span position_line(const Position *position)
     return text_take_line(&rest, ENDINGS_USUAL);
 }
 
-const char *source_path_from(const Source *source, Place place, Span name, bool or_current,
+const char *source_path_from(const Source *source, TextPlace place, Span name, bool or_current,
                              Arena *arena)
 {
     const SourceFile *file =

@@ -9,7 +9,7 @@
 #include "base/vector.h"
 #include "os/memory_files.h"
 
-typedef const uint8_t *Place;
+typedef const uint8_t *TextPlace;
 
 typedef struct SourceFile {
     struct SourceFile *next;
@@ -24,7 +24,7 @@ typedef struct SourceFile {
 
 typedef struct Segment {
     size_t offset;
-    Place origin;
+    TextPlace origin;
     bool is_copy; /* If false, the segment is the expansion of the macro at `origin`. */
 } Segment;
 
@@ -50,21 +50,21 @@ void source_index_lines(Source *source);
 
 typedef struct Position {
     const SourceFile *file;
-    Place place;           /* In that file. */
+    TextPlace place;       /* In that file. */
     uint32_t line, column; /* From 1. The column counts characters. */
 } Position;
 
 /* For a place in the text or in one of the files. The lines must have been indexed. */
-Position source_position(const Source *source, Place place);
+Position source_position(const Source *source, TextPlace place);
 
 /* The whole line, without its ending. */
 Span position_line(const Position *position);
 
 /* Releases the memory of a part of the text that has been read. It can still be read, but
  * slowly. */
-void source_let_go(const Source *source, Place start, Place end);
+void source_let_go(const Source *source, TextPlace start, TextPlace end);
 
 /* Resolves a file name in the text: beside the file that holds `place`, or else, if `or_current`,
  * in the current folder. */
-const char *source_path_from(const Source *source, Place place, Span name, bool or_current,
+const char *source_path_from(const Source *source, TextPlace place, Span name, bool or_current,
                              Arena *arena);

@@ -62,8 +62,8 @@ static const char **command_line(Arena *arena, const LaunchOptions *options, Hos
     return words;
 }
 
-static bool start_supervisor(Launch *launch, const LaunchOptions *options, Command command,
-                             Error *error)
+static bool start_supervisor(Launch *launch, const LaunchOptions *options,
+                             SupervisedCommand command, Error *error)
 {
     CLEANUP(streams_close) Stream captures[STANDARD_STREAM_COUNT] = {0};
     command.folder = options->folder;
@@ -74,7 +74,7 @@ static bool start_supervisor(Launch *launch, const LaunchOptions *options, Comma
            supervisor_init(&launch->supervisor, &command, error);
 }
 
-static bool start_followed(Launch *launch, const LaunchOptions *options, Command command,
+static bool start_followed(Launch *launch, const LaunchOptions *options, SupervisedCommand command,
                            Environment *environment, Error *error)
 {
     CLEANUP(listener_deinit) Listener listener = {0};
@@ -111,7 +111,7 @@ static bool start(Launch *launch, const LaunchOptions *options, Hosting hosting,
     const char *temporary = temporary_folder(environment_get(environment, "TMPDIR"));
     if (*temporary != '/' && options->folder)
         temporary = arena_format(arena, "%s/%s", options->folder, temporary);
-    Command command = {path, words, .temporary_folder = temporary};
+    SupervisedCommand command = {path, words, .temporary_folder = temporary};
     if (hosting == HOSTED_BELOW || options->follows_children)
         return start_followed(launch, options, command, environment, error);
     if (!temporary_folder_check(temporary, error))

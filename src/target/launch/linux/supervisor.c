@@ -45,15 +45,15 @@ typedef struct Report {
 } Report;
 
 /* The supervisor's own state. */
-typedef struct Watch {
-    const Command *command;
+typedef struct SupervisorState {
+    const SupervisedCommand *command;
     int debugger, gate, signals;
     ProcessKey program;
     ProcessKey dependants[MOST_DEPENDANTS]; /* What is killed with the program, itself first. */
     size_t dependant_count;
     bool is_let_go, has_ended, has_reported;
     int status;
-} Watch;
+} SupervisorState;
 
 static bool receive(int socket, void *message, size_t size)
 {
@@ -74,7 +74,7 @@ static bool connect_pair(int ends[2])
     return socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) == 0;
 }
 
-static _Noreturn void become_program(const Command *command, int gate)
+static _Noreturn void become_program(const SupervisedCommand *command, int gate)
 {
     if (!command->shares_process_group)
         setsid();
@@ -91,7 +91,7 @@ static _Noreturn void become_program(const Command *command, int gate)
 }
 
 /* Returns false once the debugger has let go of its end of the socket. */
-static bool take_order(Watch *watch)
+static bool take_order(SupervisorState *watch)
 {
     Order order;
     if (!receive(watch->debugger, &order, sizeof order))
@@ -107,13 +107,13 @@ static bool take_order(Watch *watch)
     return true;
 }
 
-static void report(const Watch *watch, ReportKind kind)
+static void report(const SupervisorState *watch, ReportKind kind)
 {
     transmit(watch->debugger, &(Report){kind, watch->status}, sizeof(Report));
 }
 
 /* Says whether any child is left. A command's orphans become our children too. */
-static bool reap_children(Watch *watch)
+static bool reap_children(SupervisorState *watch)
 {
     int status;
     pid_t child;
@@ -126,7 +126,7 @@ static bool reap_children(Watch *watch)
 }
 
 /* Gives zero if it cannot be read. */
-static int take_signal(const Watch *watch)
+static int take_signal(const SupervisorState *watch)
 {
     struct signalfd_siginfo signalled;
     return read(watch->signals, &signalled, sizeof signalled) > 0 ? (int)signalled.ssi_signo : 0;
@@ -134,7 +134,7 @@ static int take_signal(const Watch *watch)
 
 /* We are in the debugger's process group, so what we get was meant for the whole job. SIGTSTP would
  * not stop a group whose parent is in another session. */
-static void pass_on(const Watch *watch, int number)
+static void pass_on(const SupervisorState *watch, int number)
 {
     bool is_for_program =
         number != SIGINT && number != SIGCHLD && number != SIGTTIN && number != SIGTTOU;
@@ -142,7 +142,7 @@ static void pass_on(const Watch *watch, int number)
         killpg(watch->program.id, number == SIGTSTP ? SIGSTOP : number);
 }
 
-static void report_end(Watch *watch)
+static void report_end(SupervisorState *watch)
 {
     if (watch->has_ended && !watch->has_reported)
         report(watch, REPORT_ENDED);
@@ -150,7 +150,7 @@ static void report_end(Watch *watch)
 }
 
 /* Returns false if the debugger has gone without letting go of the program. */
-static bool keep_watch(Watch *watch)
+static bool keep_watch(SupervisorState *watch)
 {
     while (!watch->has_ended || !watch->is_let_go) {
         Waitable sources[] = {watch->is_let_go ? NEVER_READY : waitable_of(watch->debugger),
@@ -166,7 +166,7 @@ static bool keep_watch(Watch *watch)
     return true;
 }
 
-static void kill_dependants(Watch *watch)
+static void kill_dependants(SupervisorState *watch)
 {
     const ProcessKey *end = watch->dependants + watch->dependant_count;
     for (const ProcessKey *each = watch->dependants; each < end; each++)
@@ -177,7 +177,7 @@ static void kill_dependants(Watch *watch)
         process_await_end(*each, DYING_MILLISECONDS);
 }
 
-static void remove_leftovers(const Watch *watch)
+static void remove_leftovers(const SupervisorState *watch)
 {
     char path[PATH_MAX];
     for (size_t i = 0; i < watch->dependant_count; i++)
@@ -190,7 +190,7 @@ static void remove_leftovers(const Watch *watch)
 }
 
 /* Lets each new runtime start, until the last descendant is gone or SIGTERM comes. */
-static void serve_survivors(Watch *watch)
+static void serve_survivors(SupervisorState *watch)
 {
     setsid();
     Error ignored;
@@ -221,7 +221,7 @@ static void close_all_but(const int *kept, size_t count)
     }
 }
 
-static void finish(Watch *watch)
+static void finish(SupervisorState *watch)
 {
     const Listener *listener = watch->command->listener;
     bool stays = listener && reap_children(watch);
@@ -237,7 +237,7 @@ static void finish(Watch *watch)
     }
 }
 
-static _Noreturn void supervise(const Command *command, int debugger)
+static _Noreturn void supervise(const SupervisedCommand *command, int debugger)
 {
     signal(SIGCHLD, SIG_DFL);
     prctl(PR_SET_CHILD_SUBREAPER, command->listener != NULL);
@@ -253,8 +253,8 @@ static _Noreturn void supervise(const Command *command, int debugger)
 
     sigset_t all;
     sigfillset(&all);
-    Watch watch = {command, debugger, gate[1], signalfd(-1, &all, 0),
-                   .program = process_key(program)};
+    SupervisorState watch = {command, debugger, gate[1], signalfd(-1, &all, 0),
+                             .program = process_key(program)};
     watch.dependants[watch.dependant_count++] = watch.program;
     transmit(debugger, &program, sizeof program);
     if (!keep_watch(&watch))
@@ -263,7 +263,7 @@ static _Noreturn void supervise(const Command *command, int debugger)
     _exit(0);
 }
 
-bool supervisor_init(Supervisor *supervisor, const Command *command, Error *error)
+bool supervisor_init(Supervisor *supervisor, const SupervisedCommand *command, Error *error)
 {
     *supervisor = (Supervisor){0};
     int ends[2];

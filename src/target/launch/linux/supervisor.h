@@ -16,7 +16,7 @@
 #include "target/launch/image_log.h"
 #include "target/launch/processes.h"
 
-typedef struct Command {
+typedef struct SupervisedCommand {
     const char *path;
     const char *const *arguments, *const *environment; /* Up to a null. */
     const char *folder;                                /* Null for the current one. */
@@ -28,7 +28,7 @@ typedef struct Command {
      * descendants outlives the debugging, since their runtimes wait for that. */
     const Listener *listener;
     const ImageLog *image_log; /* The supervisor removes its files. */
-} Command;
+} SupervisedCommand;
 
 /* A zeroed one can be released. */
 typedef struct Supervisor {
@@ -37,7 +37,8 @@ typedef struct Supervisor {
 } Supervisor;
 
 /* Creates the program's process, which waits for supervisor_start before it runs the command. */
-MUST_CHECK bool supervisor_init(Supervisor *supervisor, const Command *command, Error *error);
+MUST_CHECK bool supervisor_init(Supervisor *supervisor, const SupervisedCommand *command,
+                                Error *error);
 
 /* Kills the program if it still runs, and returns when that is gone. */
 void supervisor_deinit(Supervisor *supervisor);

@@ -155,9 +155,9 @@ bool is_core_library(Linker *linker)
  * core library that it has seen so far. An interned reference has no single place, so it follows
  * its `written` scope, and the rest of the text only if nothing else decides. */
 static bool is_mentioned_by(const Linker *linker, CoreLibrary library, CoreLibrary written,
-                            Place place)
+                            TextPlace place)
 {
-    Place mention = atomic_load(&linker->program->core_mentions[library]);
+    TextPlace mention = atomic_load(&linker->program->core_mentions[library]);
     if (!mention || library == written)
         return mention;
     return place ? mention < place
@@ -174,7 +174,7 @@ static Token implied_mscorlib(Linker *linker)
     return assembly_ref_token(linker, &implied);
 }
 
-Token core_library(Linker *linker, const Reference *written, Place place)
+Token core_library(Linker *linker, const Reference *written, TextPlace place)
 {
     static const CoreLibrary best_first[] = {CORE_PRIVATE_CORELIB, CORE_SYSTEM_RUNTIME,
                                              CORE_MSCORLIB, CORE_NETSTANDARD};

@@ -89,7 +89,7 @@ void link_data(Linker *linker)
         visit_items(linker, kind, write_pointers);
 }
 
-uint32_t data_address(Linker *linker, Span label, Place place)
+uint32_t data_address(Linker *linker, Span label, TextPlace place)
 {
     uint32_t address = (uint32_t)map_get(&linker->data_addresses, label);
     if (!address)

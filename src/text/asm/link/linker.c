@@ -47,7 +47,7 @@ void link_program(Linker *linker)
     link_manifest(linker);
 }
 
-void link_say(Linker *linker, Place place, Severity severity, const char *format, ...)
+void link_say(Linker *linker, TextPlace place, Severity severity, const char *format, ...)
 {
     if (linker->tentative) {
         linker->dangling = true;

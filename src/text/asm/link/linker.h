@@ -55,7 +55,7 @@ void linker_deinit(Linker *linker);
 void link_program(Linker *linker);
 
 /* Logs a diagnostic. Each distinct message is reported once, at its first place. */
-void link_say(Linker *linker, Place place, Severity severity, const char *format, ...)
+void link_say(Linker *linker, TextPlace place, Severity severity, const char *format, ...)
     PRINTF_LIKE(4);
 #define LINK_ERROR(linker, place, ...) link_say(linker, place, SEVERITY_ERROR, __VA_ARGS__)
 #define LINK_WARNING(linker, place, ...) link_say(linker, place, SEVERITY_WARNING, __VA_ARGS__)
@@ -85,7 +85,7 @@ Span resolve_signature(Linker *linker, Span signature);
 Token module_ref_token(Linker *linker, Span name);
 
 /* A type of the core library, as seen from `place`. A null place means the end of the text. */
-Token core_type_token(Linker *linker, const char *name, Place place);
+Token core_type_token(Linker *linker, const char *name, TextPlace place);
 Class *find_class(Linker *linker, const Reference *type);
 MapEntry *member_entry(Linker *linker, Token class, Span name, Span signature);
 
@@ -123,14 +123,14 @@ bool is_core_library(Linker *linker);
 
 /* The assembly from which a core type comes at `place`, or anywhere if that is null. `written` is
  * the scope that the text gave the type, or null. Zero if this module is the core library. */
-Token core_library(Linker *linker, const Reference *written, Place place);
+Token core_library(Linker *linker, const Reference *written, TextPlace place);
 
 /* Whether the named assembly was merged into this one, so that its classes are defined here. */
 bool is_merged(const Linker *linker, Span assembly);
 
 /* manifest.c */
 void link_manifest(Linker *linker);
-void note_entry_point(Linker *linker, Token token, Place place);
+void note_entry_point(Linker *linker, Token token, TextPlace place);
 
 /* classes.c */
 void number_classes(Linker *linker);
@@ -148,7 +148,7 @@ void link_associations(Linker *linker);
 
 /* data.c */
 void link_data(Linker *linker);
-uint32_t data_address(Linker *linker, Span label, Place place);
+uint32_t data_address(Linker *linker, Span label, TextPlace place);
 
 /* The data at an RVA; null unless `size` bytes lie there. */
 uint8_t *data_at(Linker *linker, uint32_t rva, size_t size);

@@ -6,7 +6,7 @@ enum {
     RESOURCE_ALIGNMENT = 8
 };
 
-void note_entry_point(Linker *linker, Token token, Place place)
+void note_entry_point(Linker *linker, Token token, TextPlace place)
 {
     if (linker->entry_point)
         LINK_ERROR(linker, place, "the text has another `.entrypoint`, and can have only one");

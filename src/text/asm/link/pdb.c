@@ -111,7 +111,7 @@ static void link_list_record(PdbLinker *state, KnownGuid kind, const Buffer *ent
     add_record(state, token_make(TABLE_MODULE, 1), known_guid_value(kind));
 }
 
-static void warn_dropped(PdbLinker *state, Place place, const char *what)
+static void warn_dropped(PdbLinker *state, TextPlace place, const char *what)
 {
     diagnose(state->linker->diagnostics, place, SEVERITY_WARNING,
              "%s names something that is not in the text, so it is dropped", what);
@@ -138,7 +138,7 @@ static void add_import(PdbLinker *state, const Import *import)
         buffer_compressed(&state->blob, coded_index_encode(CODED_TYPE_DEF_OR_REF, type));
 }
 
-static Token import_scope_token(PdbLinker *state, uint32_t number, Place place)
+static Token import_scope_token(PdbLinker *state, uint32_t number, TextPlace place)
 {
     Token token = (Token)map_get(&state->import_scopes, MAP_KEY(number));
     if (number && !token)

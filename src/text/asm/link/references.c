@@ -88,7 +88,7 @@ static Token link_type(Linker *linker, const Reference *type)
     return 0;
 }
 
-Token core_type_token(Linker *linker, const char *name, Place place)
+Token core_type_token(Linker *linker, const char *name, TextPlace place)
 {
     Reference core = {.kind = REFERENCE_CORE, .token = core_library(linker, NULL, place)};
     Span path = span_of(name);

@@ -54,7 +54,7 @@ static void parse_override(Parser *parser, Method *method)
 
 static void parse_unnamed(Parser *parser, const Method *method)
 {
-    Place place = here(parser);
+    TextPlace place = here(parser);
     Span name = parse_name(parser);
     LIST_EACH (parameter, &method->parameters) {
         if (span_equal(parameter->is.name, name)) {
@@ -92,7 +92,7 @@ static bool accept_declaration(BodyParser *body)
 {
     Parser *parser = &body->parser;
     Method *method = body->is.method;
-    Place place = here(parser);
+    TextPlace place = here(parser);
     if (accept(parser, KW_DOT_CUSTOM))
         parse_custom_of(parser, body->is.owner,
                         is_exact_here(parser) ? NULL : body->is.last_operand);

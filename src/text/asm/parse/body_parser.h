@@ -10,7 +10,7 @@
 /* A label, or else an offset. */
 typedef struct BranchTarget {
     Span label;
-    Place place;
+    TextPlace place;
     int64_t offset;
 } BranchTarget;
 
@@ -50,7 +50,7 @@ typedef struct OpenScope {
 /* The offsets that two notes with the same number mark. */
 typedef struct NumberedPair {
     OffsetPair offsets;
-    Place place;
+    TextPlace place;
 } NumberedPair;
 
 typedef VECTOR(NumberedPair) NumberedPairs;
@@ -157,7 +157,7 @@ Reference *finish_locals(BodyParser *body);
 /* marks.c */
 bool parse_mark_note(BodyParser *body, Note note);
 void parse_line_mark(BodyParser *body);
-void note_instruction(BodyParser *body, uint32_t offset, Place start);
+void note_instruction(BodyParser *body, uint32_t offset, TextPlace start);
 
 /* finish_marks.c */
 void finish_marks(BodyParser *body);

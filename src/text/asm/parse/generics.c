@@ -66,7 +66,7 @@ void parse_generic_head(Parser *parser, void (*rule)(Parser *, void *), void *de
 
 static GenericParameter *parse_generic_name(Parser *parser, GenericParameters *generics)
 {
-    Place place = here(parser);
+    TextPlace place = here(parser);
     bool by_number = accept(parser, '[');
     uint32_t number = by_number ? parse_unsigned(parser, UINT16_MAX) : 0, position = 1;
     Span name = by_number ? (Span){0} : parse_name(parser);

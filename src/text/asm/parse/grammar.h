@@ -89,7 +89,7 @@ Reference *parse_call_site(Parser *parser);
 Reference *parse_any_reference(Parser *parser);
 
 Reference *named_reference(Parser *parser, ReferenceKind kind, Reference *parent, Span name,
-                           Place place);
+                           TextPlace place);
 
 /* `mdtoken(…)`, or null if that does not follow. */
 Reference *accept_raw_token(Parser *parser);

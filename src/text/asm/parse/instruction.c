@@ -35,7 +35,7 @@ static void index_arguments(BodyParser *body)
 static uint32_t parse_argument(BodyParser *body)
 {
     Parser *parser = &body->parser;
-    Place place = here(parser);
+    TextPlace place = here(parser);
     Span name = parse_identifier(parser);
     if (!body->arguments.count)
         index_arguments(body);
@@ -48,7 +48,7 @@ static uint32_t parse_argument(BodyParser *body)
 static uint32_t parse_local(BodyParser *body)
 {
     Parser *parser = &body->parser;
-    Place place = here(parser);
+    TextPlace place = here(parser);
     Span name = parse_identifier(parser);
     const Local *local = find_local(body, name);
     if (!local)
@@ -106,7 +106,7 @@ static void parse_float_operand(BodyParser *body, unsigned size)
         emit_number(body, parse_float(parser, size, false), size);
         return;
     }
-    Place place = here(parser);
+    TextPlace place = here(parser);
     Span bytes = parse_bytes(parser);
     if (bytes.size == sizeof(float))
         emit_number(body, convert_float(load_u32(bytes.data), sizeof(float), size), size);
@@ -150,7 +150,7 @@ static void parse_switch(BodyParser *body)
 
 static Reference *parse_user_string(Parser *parser)
 {
-    Place place = here(parser);
+    TextPlace place = here(parser);
     size_t start = parser->scratch.size;
     if (accept(parser, KW_ANSI)) {
         expect(parser, '(');
@@ -287,7 +287,7 @@ void parse_instruction(BodyParser *body)
     }
     Opcode opcode = now(parser) - WORD_FIRST_OPCODE;
     uint32_t offset = code_offset(body);
-    Place start = here(parser);
+    TextPlace start = here(parser);
     advance(parser);
     parse_after_mnemonic(body, opcode);
     note_instruction(body, offset, start);

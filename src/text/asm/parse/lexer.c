@@ -9,13 +9,13 @@ enum {
     LONGEST_STATEMENT = 8192
 };
 
-static Span span_between(Place start, Place end)
+static Span span_between(TextPlace start, TextPlace end)
 {
     return span_make(start, (size_t)(end - start));
 }
 
 /* Null if the comment is never closed. */
-static Place block_comment_end(Place next, Place end)
+static TextPlace block_comment_end(TextPlace next, TextPlace end)
 {
     for (next += 2; end - next >= 2; next++)
         if (next[0] == '*' && next[1] == '/')
@@ -25,7 +25,7 @@ static Place block_comment_end(Place next, Place end)
 
 /* The place after the closing quote, or null. Within quotes, a lone CR is an ordinary character,
  * and an LF may only follow a backslash. */
-static Place quotation_end(Place next, Place end)
+static TextPlace quotation_end(TextPlace next, TextPlace end)
 {
     for (uint8_t quote = *next++; next < end && *next != '\n'; next++) {
         if (*next == quote)
@@ -37,7 +37,7 @@ static Place quotation_end(Place next, Place end)
 }
 
 /* Where the words of a note start, or null if this is another comment. */
-static Place note_start(Place next, Place end)
+static TextPlace note_start(TextPlace next, TextPlace end)
 {
     Span rest = span_between(next, end);
     if (!span_take(&rest, span_make(NOTE_MARK, strlen(NOTE_MARK) - strlen(" "))))
@@ -46,29 +46,29 @@ static Place note_start(Place next, Place end)
 }
 
 /* Skips comments and spaces, non-ASCII too. Stops at a note, and at an unclosed comment. */
-static Place skip_comments(Place next, Place end)
+static TextPlace skip_comments(TextPlace next, TextPlace end)
 {
     for (;;) {
         next = scan_spaces(next, end);
         if (end - next < 2 || (next[0] != '/' && next[0] < 0x80))
             return next;
-        Place after = next[0] != '/' ? next + text_pasted_space_size(span_between(next, end))
-                      : next[1] == '/' && !note_start(next, end) ? scan_line(next, end)
-                      : next[1] == '*'                           ? block_comment_end(next, end)
-                                                                 : NULL;
+        TextPlace after = next[0] != '/' ? next + text_pasted_space_size(span_between(next, end))
+                          : next[1] == '/' && !note_start(next, end) ? scan_line(next, end)
+                          : next[1] == '*'                           ? block_comment_end(next, end)
+                                                                     : NULL;
         if (!after || after == next)
             return next;
         next = after;
     }
 }
 
-ALWAYS_INLINE Place skip_any_comments(Place next, Place end)
+ALWAYS_INLINE TextPlace skip_any_comments(TextPlace next, TextPlace end)
 {
     return next < end && (*next == '/' || *next >= 0x80) ? skip_comments(next, end) : next;
 }
 
 /* The size of a character beyond ASCII, if that can be part of a name; or zero. */
-static size_t wide_letter_size(Place next, Place end)
+static size_t wide_letter_size(TextPlace next, TextPlace end)
 {
     Span rest = span_between(next, end);
     uint32_t character;
@@ -76,39 +76,39 @@ static size_t wide_letter_size(Place next, Place end)
     return span_at(rest, 0) < 0x80 || separates ? 0 : utf8_decode(rest, &character);
 }
 
-static Place wide_word_end(Place next, Place end)
+static TextPlace wide_word_end(TextPlace next, TextPlace end)
 {
     for (size_t size; (size = wide_letter_size(next, end));)
         next = scan_word(next + size, end);
     return next;
 }
 
-ALWAYS_INLINE Place word_end(Place next, Place end)
+ALWAYS_INLINE TextPlace word_end(TextPlace next, TextPlace end)
 {
     next = scan_word(next, end);
     return next < end && *next >= 0x80 ? wide_word_end(next, end) : next;
 }
 
-static bool continues_name(Place next, Place end)
+static bool continues_name(TextPlace next, TextPlace end)
 {
     return next < end && character_is(*next, CHARACTER_IN_NAME) &&
            (*next < 0x80 || wide_letter_size(next, end));
 }
 
-static void take(Lexer *lexer, Symbol symbol, Place start, Place end)
+static void take(Lexer *lexer, Symbol symbol, TextPlace start, TextPlace end)
 {
     lexer->now.symbol = symbol;
     lexer->now.text = span_between(start, end);
     lexer->next = end;
 }
 
-static void take_invalid(Lexer *lexer, Place start, Place end, const char *problem)
+static void take_invalid(Lexer *lexer, TextPlace start, TextPlace end, const char *problem)
 {
     take(lexer, SYMBOL_INVALID, start, end);
     lexer->now.problem = problem;
 }
 
-static void take_stray_character(Lexer *lexer, Place start)
+static void take_stray_character(Lexer *lexer, TextPlace start)
 {
     uint32_t character;
     size_t size = utf8_decode(span_between(start, lexer->end), &character);
@@ -117,9 +117,9 @@ static void take_stray_character(Lexer *lexer, Place start)
 }
 
 /* Some mnemonics end in a dot, but no name does. */
-ALWAYS_INLINE void take_word(Lexer *lexer, Place start)
+ALWAYS_INLINE void take_word(Lexer *lexer, TextPlace start)
 {
-    Place end = word_end(start, lexer->end);
+    TextPlace end = word_end(start, lexer->end);
     WordMeaning meaning = lexicon_find(lexer->lexicon, span_between(start, end));
     if (!meaning && end[-1] == '.') {
         while (end[-1] == '.')
@@ -129,7 +129,7 @@ ALWAYS_INLINE void take_word(Lexer *lexer, Place start)
     take(lexer, meaning ? meaning : SYMBOL_NAME, start, end);
 }
 
-static Place digits_end(Place next, Place end)
+static TextPlace digits_end(TextPlace next, TextPlace end)
 {
     while (next < end && character_is(*next, CHARACTER_DIGIT))
         next++;
@@ -137,12 +137,12 @@ static Place digits_end(Place next, Place end)
 }
 
 /* The end of the fraction and the exponent that follow the digits of a number, if any do. */
-static Place float_end(Place next, Place end)
+static TextPlace float_end(TextPlace next, TextPlace end)
 {
     if (next < end && *next == '.' && !(end - next > 1 && next[1] == '.'))
         next = digits_end(next + 1, end);
     if (end - next > 1 && (*next == 'e' || *next == 'E')) {
-        Place digits = next + 1 + (next[1] == '+' || next[1] == '-');
+        TextPlace digits = next + 1 + (next[1] == '+' || next[1] == '-');
         if (digits_end(digits, end) > digits)
             next = digits_end(digits, end);
     }
@@ -150,16 +150,16 @@ static Place float_end(Place next, Place end)
 }
 
 /* As in C, a leading zero makes a number octal. */
-static void take_number(Lexer *lexer, Place start)
+static void take_number(Lexer *lexer, TextPlace start)
 {
-    Place next = start + (*start == '-'), end = lexer->end;
+    TextPlace next = start + (*start == '-'), end = lexer->end;
     unsigned radix = end - next > 1 && next[0] == '0' ? ((next[1] | ' ') == 'x' ? 16 : 8) : 10;
-    Place whole_end = digits_end(next, end);
+    TextPlace whole_end = digits_end(next, end);
     if (radix != 16 && float_end(whole_end, end) > whole_end) {
         take(lexer, SYMBOL_FLOAT, start, float_end(whole_end, end));
         return;
     }
-    Place digits = next += radix == 16 ? 2 : 0;
+    TextPlace digits = next += radix == 16 ? 2 : 0;
     uint64_t value = 0;
     bool overflowed = false;
     for (; next < end && (unsigned)hex_digit_value(*next) < radix; next++) {
@@ -178,11 +178,11 @@ static void take_number(Lexer *lexer, Place start)
 }
 
 /* A dot may start a directive or a number, or join a quoted name to the next part. */
-static void take_dot(Lexer *lexer, Place start)
+static void take_dot(Lexer *lexer, TextPlace start)
 {
     Span rest = span_between(start, lexer->end);
     bool joins = start == lexer->next && lexer->now.symbol == SYMBOL_QUOTED_NAME;
-    Place end = word_end(start, lexer->end);
+    TextPlace end = word_end(start, lexer->end);
     WordMeaning directive = joins ? 0 : lexicon_find(lexer->lexicon, span_between(start, end));
     if (directive)
         take(lexer, directive, start, end);
@@ -196,16 +196,16 @@ static void take_dot(Lexer *lexer, Place start)
         take(lexer, '.', start, start + 1);
 }
 
-static void take_quoted(Lexer *lexer, Place start)
+static void take_quoted(Lexer *lexer, TextPlace start)
 {
-    Place end = quotation_end(start, lexer->end);
+    TextPlace end = quotation_end(start, lexer->end);
     if (end)
         take(lexer, *start == '"' ? SYMBOL_STRING : SYMBOL_QUOTED_NAME, start, end);
     else
         take_invalid(lexer, start, scan_line(start, lexer->end), "the closing quote is missing");
 }
 
-static void take_other(Lexer *lexer, Place start)
+static void take_other(Lexer *lexer, TextPlace start)
 {
     uint8_t first = *start, second = lexer->end - start > 1 ? start[1] : 0;
     if (first == '.')
@@ -228,7 +228,7 @@ static void take_other(Lexer *lexer, Place start)
         take_stray_character(lexer, start);
 }
 
-ALWAYS_INLINE bool starts_word(Place next, Place end)
+ALWAYS_INLINE bool starts_word(TextPlace next, TextPlace end)
 {
     return next < end && character_is(*next, CHARACTER_STARTS_NAME);
 }
@@ -237,7 +237,7 @@ ALWAYS_INLINE bool starts_word(Place next, Place end)
 void lexer_advance(Lexer *lexer)
 {
     lexer->previous_end = lexer->next;
-    Place end = lexer->end, start = scan_spaces(lexer->next, end);
+    TextPlace end = lexer->end, start = scan_spaces(lexer->next, end);
     if (starts_word(start, end) || starts_word(start = skip_any_comments(start, end), end))
         take_word(lexer, start);
     else if (start == end)
@@ -254,9 +254,9 @@ void lexer_init(Lexer *lexer, Span text)
 
 Span lexer_rest_of_statement(const Lexer *lexer)
 {
-    Place start = lexer->now.text.data, end = start;
-    Place limit = start + MINIMUM(lexer->end - start, LONGEST_STATEMENT);
-    for (Place next = start; next < limit && (next == start || end[-1] == ','); next++) {
+    TextPlace start = lexer->now.text.data, end = start;
+    TextPlace limit = start + MINIMUM(lexer->end - start, LONGEST_STATEMENT);
+    for (TextPlace next = start; next < limit && (next == start || end[-1] == ','); next++) {
         end = next = scan_line(next, limit);
         while (end > start && character_is(end[-1], CHARACTER_SPACE))
             end--;
@@ -267,7 +267,7 @@ Span lexer_rest_of_statement(const Lexer *lexer)
 bool lexer_take_label(Lexer *lexer)
 {
     Span name = lexer->now.text;
-    Place colon = lexer->next;
+    TextPlace colon = lexer->next;
     if (lexer->now.symbol != SYMBOL_NAME || lexer->end - colon < 2 || colon[0] != ':' ||
         colon[1] == ':')
         return false;
@@ -278,7 +278,7 @@ bool lexer_take_label(Lexer *lexer)
     return true;
 }
 
-void lexer_skip_to(Lexer *lexer, Place place)
+void lexer_skip_to(Lexer *lexer, TextPlace place)
 {
     lexer->next = place;
     lexer_advance(lexer);
@@ -287,7 +287,7 @@ void lexer_skip_to(Lexer *lexer, Place place)
 void lexer_read_bytes(Lexer *lexer, Buffer *bytes)
 {
     for (;;) {
-        Place next = skip_any_comments(scan_spaces(lexer->next, lexer->end), lexer->end);
+        TextPlace next = skip_any_comments(scan_spaces(lexer->next, lexer->end), lexer->end);
         int high = next < lexer->end ? hex_digit_value(next[0]) : -1;
         int low = lexer->end - next > 1 ? hex_digit_value(next[1]) : -1;
         if (high < 0 || (low < 0 && continues_name(next + 1, lexer->end)))
@@ -299,14 +299,14 @@ void lexer_read_bytes(Lexer *lexer, Buffer *bytes)
 }
 
 /* The next brace that is in no comment or quotation, or the end. */
-static Place next_brace(Place next, Place end)
+static TextPlace next_brace(TextPlace next, TextPlace end)
 {
     while ((next = scan_plain(next, end)) < end && *next != '{' && *next != '}') {
         uint8_t second = end - next > 1 ? next[1] : 0;
-        Place after = *next != '/'    ? quotation_end(next, end)
-                      : second == '/' ? scan_line(next, end)
-                      : second == '*' ? block_comment_end(next, end)
-                                      : NULL;
+        TextPlace after = *next != '/'    ? quotation_end(next, end)
+                          : second == '/' ? scan_line(next, end)
+                          : second == '*' ? block_comment_end(next, end)
+                                          : NULL;
         next = after ? after : next + 1;
     }
     return next;
@@ -314,7 +314,7 @@ static Place next_brace(Place next, Place end)
 
 bool lexer_skip_to_block(Lexer *lexer)
 {
-    Place brace = next_brace(lexer->now.text.data, lexer->end), before = brace;
+    TextPlace brace = next_brace(lexer->now.text.data, lexer->end), before = brace;
     while (before > lexer->now.text.data && character_is(before[-1], CHARACTER_SPACE))
         before--;
     if (brace == lexer->end || *brace != '{' || before == lexer->now.text.data || before[-1] == '(')
@@ -325,7 +325,7 @@ bool lexer_skip_to_block(Lexer *lexer)
 
 Span lexer_skip_block(Lexer *lexer)
 {
-    Place start = lexer->now.text.data, next = lexer->next, end = lexer->end;
+    TextPlace start = lexer->now.text.data, next = lexer->next, end = lexer->end;
     for (size_t depth = 1; depth && (next = next_brace(next, end)) < end; next++)
         depth += *next == '{' ? 1 : (size_t)-1;
     lexer_skip_to(lexer, next);
@@ -367,7 +367,7 @@ void lexeme_unquote(const Lexeme *lexeme, Buffer *value)
 
 Span lexeme_note_words(const Lexeme *note)
 {
-    Place end = note->text.data + note->text.size;
+    TextPlace end = note->text.data + note->text.size;
     return span_between(note_start(note->text.data, end), end);
 }
 

@@ -34,8 +34,8 @@ typedef struct Lexeme {
 
 typedef struct Lexer {
     const Lexicon *lexicon;
-    Place next, end;
-    Place previous_end; /* Of the lexeme before `now`. */
+    TextPlace next, end;
+    TextPlace previous_end; /* Of the lexeme before `now`. */
     Lexeme now;
 } Lexer;
 
@@ -51,7 +51,7 @@ Span lexer_rest_of_statement(const Lexer *lexer);
 bool lexer_take_label(Lexer *lexer);
 
 /* Reads the first lexeme from `place` on. */
-void lexer_skip_to(Lexer *lexer, Place place);
+void lexer_skip_to(Lexer *lexer, TextPlace place);
 
 /* Appends the pairs of hexadecimal digits that follow the current lexeme, then advances. */
 void lexer_read_bytes(Lexer *lexer, Buffer *bytes);

@@ -61,7 +61,7 @@ static void expected_name(Parser *parser)
 
 static Span parse_name_part(Parser *parser)
 {
-    Place place = here(parser);
+    TextPlace place = here(parser);
     Span name = parser->lexer.now.text;
     if (!at_name(parser)) {
         expected_name(parser);
@@ -136,7 +136,7 @@ Span parse_quoted(Parser *parser)
 
 void add_utf16(Parser *parser)
 {
-    Place place = here(parser);
+    TextPlace place = here(parser);
     if (accept(parser, KW_BYTEARRAY))
         add_bytes(parser, '(', ')');
     else if (!utf8_to_utf16(&parser->scratch, parse_string(parser)))
@@ -281,7 +281,7 @@ Span parse_bytes(Parser *parser)
 
 Guid parse_guid(Parser *parser)
 {
-    Place place = here(parser);
+    TextPlace place = here(parser);
     KnownGuid known = known_guid_named(parser->lexer.now.text);
     if (known != GUID_UNKNOWN) {
         advance(parser);

@@ -21,7 +21,7 @@ static void parse_local(BodyParser *body)
     Parser *parser = &body->parser;
     Local local = {
         .slot = (uint32_t)body->slot_types.count, .block = body->is.block, .visible = true};
-    Place place = here(parser);
+    TextPlace place = here(parser);
     if (now(parser) == '[' && peek(parser) == SYMBOL_INTEGER) {
         advance(parser);
         local.slot = parse_unsigned(parser, LAST_SLOT) + body->is.first_slot;

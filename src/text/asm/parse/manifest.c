@@ -135,7 +135,7 @@ static bool accept_keeper(Parser *parser, ManifestEntry *entry)
     } else {
         return false;
     }
-    Place place = here(parser);
+    TextPlace place = here(parser);
     entry->keeper = named_reference(parser, REFERENCE_ASSEMBLY, NULL, parse_name(parser), place);
     if (accept(parser, KW_AT))
         entry->number = parse_unsigned(parser, UINT32_MAX);

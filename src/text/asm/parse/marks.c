@@ -2,7 +2,7 @@
 #include "syntax/defaults.h"
 #include "text/asm/parse/body_parser.h"
 
-static Line line_of_text(const BodyParser *body, uint32_t offset, Place start)
+static Line line_of_text(const BodyParser *body, uint32_t offset, TextPlace start)
 {
     Position position = source_position(body->lined_source, start);
     Position end = source_position(body->lined_source, body->parser.lexer.previous_end - 1);
@@ -45,7 +45,7 @@ void parse_line_mark(BodyParser *body)
         add_line(body, mark_offset(body));
 }
 
-void note_instruction(BodyParser *body, uint32_t offset, Place start)
+void note_instruction(BodyParser *body, uint32_t offset, TextPlace start)
 {
     body->is.has_shift = false;
     const Program *program = body->parser.program;
@@ -86,7 +86,7 @@ static void parse_scope_start(BodyParser *body)
 
 static void parse_scope_end(BodyParser *body)
 {
-    Place place = body->parser.lexer.previous_end - 1;
+    TextPlace place = body->parser.lexer.previous_end - 1;
     uint32_t label = accept_scope_label(&body->parser);
     for (size_t i = body->open_scopes.count; i > 0; i--) {
         OpenScope *open = &body->open_scopes.items[i - 1];
@@ -200,7 +200,7 @@ static void extend_pairs(NumberedPairs *pairs, size_t count)
 
 static OffsetPair *parse_pair_number(BodyParser *body, NumberedPairs *pairs)
 {
-    Place place = here(&body->parser);
+    TextPlace place = here(&body->parser);
     size_t number = (size_t)parse_integer(&body->parser, 1, UINT16_MAX);
     extend_pairs(pairs, number);
     pairs->items[number - 1].place = place;

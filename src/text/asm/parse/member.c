@@ -141,7 +141,7 @@ void parse_method(Parser *parser, Program *program, Class *class)
 {
     Method *method = PARSER_NEW(parser, Method);
     method->owner = class;
-    Place start = here(parser);
+    TextPlace start = here(parser);
     method->has_unread_head =
         parser->defers_heads && !is_global(parser) && lexer_skip_to_block(&parser->lexer);
     if (!method->has_unread_head)

@@ -78,7 +78,7 @@ static bool at_statement(const Parser *parser)
             now(parser) == SYMBOL_NOTE || (now(parser) == SYMBOL_NAME && peek(parser) == ':'));
 }
 
-void parser_recover(Parser *parser, Place start)
+void parser_recover(Parser *parser, TextPlace start)
 {
     if (!parser->panicking)
         return;
@@ -116,7 +116,7 @@ void parser_descend(Parser *parser, unsigned *depth, unsigned most)
 
 static void let_go(Parser *parser)
 {
-    Place read = parser->lexer.previous_end;
+    TextPlace read = parser->lexer.previous_end;
     if (!parser->held)
         parser->held = read;
     if ((uintptr_t)read - (uintptr_t)parser->held > MOST_TEXT_HELD) {
@@ -129,7 +129,7 @@ static void parse_until(Parser *parser, Symbol closing, Statement *statement, vo
                         const char *wanted)
 {
     while (now(parser) != SYMBOL_END && now(parser) != closing) {
-        Place start = here(parser);
+        TextPlace start = here(parser);
         size_t scratch_size = parser->scratch.size;
         if (!statement(parser, context) && !accept(parser, ';'))
             expected(parser, wanted);
@@ -144,7 +144,7 @@ void parse_block(Parser *parser, Statement *statement, void *context, const char
 {
     if (!parser_reach_block(parser))
         return;
-    Place opening = here(parser);
+    TextPlace opening = here(parser);
     parser_descend(parser, &parser->block_depth, SIGNATURE_MAX_DEPTH);
     advance(parser);
     parse_until(parser, '}', statement, context, wanted);
@@ -161,7 +161,7 @@ void parse_statements(Parser *parser, Statement *statement, void *context, const
 void parse_note(Parser *parser, NoteHandler *handle, void *context)
 {
     Lexer outer = parser->lexer;
-    Place start = here(parser);
+    TextPlace start = here(parser);
     lexer_init(&parser->lexer, lexeme_note_words(&outer.now));
     Span word = parser->lexer.now.text;
     Note note = note_named(word);

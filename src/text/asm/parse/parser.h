@@ -14,7 +14,7 @@
 typedef struct Parser {
     const Program *program;
     const Source *source; /* Optional. Text that has been read is released with source_let_go. */
-    Place held;           /* The start of the text that has not been released. */
+    TextPlace held;       /* The start of the text that has not been released. */
     Lexer lexer;
     bool panicking, in_note;
     bool defers_heads; /* Method headers are parsed later, with their bodies. */
@@ -44,7 +44,7 @@ static inline Symbol now(const Parser *parser)
     return parser->lexer.now.symbol;
 }
 
-static inline Place here(const Parser *parser)
+static inline TextPlace here(const Parser *parser)
 {
     return parser->lexer.now.text.data;
 }
@@ -84,7 +84,7 @@ void expected(Parser *parser, const char *wanted);
 #define WARN(parser, ...) PARSER_SAY(parser, SEVERITY_WARNING, __VA_ARGS__)
 
 /* Ends a panic at the next statement after the one that began at `start`, or at a brace. */
-void parser_recover(Parser *parser, Place start);
+void parser_recover(Parser *parser, TextPlace start);
 
 /* Takes the `{` after a declaration's head, even if the head had an error. False if there is none.
  */

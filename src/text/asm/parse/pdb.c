@@ -62,7 +62,7 @@ void parse_inline_records(Parser *parser, Records *records)
  * empty span, so a span with no end is one column wide. */
 Line parse_line(Parser *parser)
 {
-    Place place = here(parser);
+    TextPlace place = here(parser);
     Line line = {0};
     SequencePoint *point = &line.point;
     point->end_line = point->line = parse_unsigned(parser, LAST_LINE);
@@ -152,7 +152,7 @@ static void parse_import(Parser *parser, ImportScope *scope)
     unsigned parts = import_kinds[import->kind].parts;
     if (parts & IMPORT_ALIAS)
         import->alias = parse_quoted(parser);
-    Place place = here(parser);
+    TextPlace place = here(parser);
     if (parts & IMPORT_ASSEMBLY)
         import->assembly =
             named_reference(parser, REFERENCE_ASSEMBLY, NULL, parse_name(parser), place);

@@ -14,7 +14,7 @@ enum {
 };
 
 typedef struct Condition {
-    Place place;
+    TextPlace place;
     bool holds, outer_holds, in_else;
 } Condition;
 
@@ -78,7 +78,7 @@ static void allow_for(Preprocessor *state, const SourceFile *file)
 }
 
 /* Appends a lexeme, or what it stands for, and a space. */
-static void expand(Preprocessor *state, const Lexeme *lexeme, Place origin, Buffer *output)
+static void expand(Preprocessor *state, const Lexeme *lexeme, TextPlace origin, Buffer *output)
 {
     const MacroDefinition *definition = definition_of(state, lexeme);
     if (definition && !may_read(state, definition->text)) {
@@ -97,7 +97,7 @@ static void expand(Preprocessor *state, const Lexeme *lexeme, Place origin, Buff
     }
 }
 
-static Buffer *start_segment(Preprocessor *state, Place origin, bool is_copy)
+static Buffer *start_segment(Preprocessor *state, TextPlace origin, bool is_copy)
 {
     Source *source = state->source;
     VECTOR_PUSH(&source->segments, (Segment){source->expanded.size, origin, is_copy});
@@ -141,7 +141,7 @@ static void read_define(Preprocessor *state, Lexer *lexer)
 
 /* A member's alias is used without the `method` or `field` keyword, so the keyword is dropped. A
  * function pointer type also starts with `method`, but has `*(` outside any brackets. */
-static void read_typedef(Preprocessor *state, Lexer *lexer, Place start)
+static void read_typedef(Preprocessor *state, Lexer *lexer, TextPlace start)
 {
     CLEANUP(buffer_deinit) Buffer text = {0};
     size_t keyword_size =
@@ -165,7 +165,7 @@ static void read_typedef(Preprocessor *state, Lexer *lexer, Place start)
 
 static void read_file(Preprocessor *state, const SourceFile *file);
 
-static const char *find_included(Preprocessor *state, Place place, Span name)
+static const char *find_included(Preprocessor *state, TextPlace place, Span name)
 {
     const char *path = source_path_from(state->source, place, name, true, &state->arena);
     for (const char *const *folder = state->folders;
@@ -178,7 +178,7 @@ static const char *find_included(Preprocessor *state, Place place, Span name)
 
 static void read_include(Preprocessor *state, Lexer *lexer)
 {
-    Place place = lexer->now.text.data;
+    TextPlace place = lexer->now.text.data;
     if (lexer->now.symbol != SYMBOL_STRING) {
         COMPLAIN(state, place, "expected a file's name in double quotes");
         return;
@@ -204,7 +204,7 @@ static void read_include(Preprocessor *state, Lexer *lexer)
         read_file(state, file);
 }
 
-static void read_condition(Preprocessor *state, Lexer *lexer, Symbol directive, Place place)
+static void read_condition(Preprocessor *state, Lexer *lexer, Symbol directive, TextPlace place)
 {
     Condition *open = state->conditions.count ? VECTOR_LAST(&state->conditions) : NULL;
     if (directive == KW_HASH_IFDEF || directive == KW_HASH_IFNDEF) {
@@ -226,7 +226,7 @@ static void read_condition(Preprocessor *state, Lexer *lexer, Symbol directive, 
 static void read_directive(Preprocessor *state, Lexer *lexer)
 {
     Symbol directive = lexer->now.symbol;
-    Place place = lexer->now.text.data;
+    TextPlace place = lexer->now.text.data;
     lexer_advance(lexer);
     if (directive == KW_HASH_IFDEF || directive == KW_HASH_IFNDEF || directive == KW_HASH_ELSE ||
         directive == KW_HASH_ENDIF)
@@ -243,7 +243,7 @@ static void read_directive(Preprocessor *state, Lexer *lexer)
         read_typedef(state, lexer, place);
 }
 
-static void copy_text(Preprocessor *state, Place start, Place end)
+static void copy_text(Preprocessor *state, TextPlace start, TextPlace end)
 {
     if (is_active(state) && end > start)
         buffer_add(start_segment(state, start, true), span_make(start, (size_t)(end - start)));
@@ -255,10 +255,10 @@ static void read_file(Preprocessor *state, const SourceFile *file)
         return;
     state->depth++;
     Lexer lexer;
-    Place copied = file->text.data;
+    TextPlace copied = file->text.data;
     for (lexer_init(&lexer, file->text);
          lexer.now.symbol != SYMBOL_END && !state->diagnostics->errors;) {
-        Place place = lexer.now.text.data;
+        TextPlace place = lexer.now.text.data;
         if (is_directive(lexer.now.symbol)) {
             copy_text(state, copied, place);
             read_directive(state, &lexer);

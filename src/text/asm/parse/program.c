@@ -4,7 +4,7 @@
 
 static uint32_t parse_power_of_two(Parser *parser, uint32_t least, uint32_t most)
 {
-    Place place = here(parser);
+    TextPlace place = here(parser);
     uint32_t value = (uint32_t)parse_integer(parser, least, most);
     if (value & (value - 1))
         COMPLAIN(parser, place, "expected a power of two");
@@ -18,7 +18,7 @@ static uint16_t parse_u16(Parser *parser)
 
 static void parse_format_version(Parser *parser, Program *program)
 {
-    Place place = here(parser);
+    TextPlace place = here(parser);
     uint32_t version = parse_unsigned(parser, UINT32_MAX);
     if (version > NOTE_FORMAT_VERSION)
         COMPLAIN(parser, place,

@@ -7,28 +7,28 @@
 #include "syntax/lexicon.h"
 #include "text/asm/source.h"
 
-static inline Place scan_spaces_bytewise(Place next, Place end)
+static inline TextPlace scan_spaces_bytewise(TextPlace next, TextPlace end)
 {
     while (next < end && character_is(*next, CHARACTER_SPACE))
         next++;
     return next;
 }
 
-static inline Place scan_word_bytewise(Place next, Place end)
+static inline TextPlace scan_word_bytewise(TextPlace next, TextPlace end)
 {
     while (next < end && *next < 0x80 && (character_is(*next, CHARACTER_IN_NAME) || *next == '.'))
         next++;
     return next;
 }
 
-static inline Place scan_line_bytewise(Place next, Place end)
+static inline TextPlace scan_line_bytewise(TextPlace next, TextPlace end)
 {
     while (next < end && *next != '\n' && *next != '\r')
         next++;
     return next;
 }
 
-static inline Place scan_plain_bytewise(Place next, Place end)
+static inline TextPlace scan_plain_bytewise(TextPlace next, TextPlace end)
 {
     while (next < end && *next != '{' && *next != '}' && *next != '/' && *next != '"' &&
            *next != '\'')
@@ -46,8 +46,8 @@ typedef uint8_t Chunk __attribute__((vector_size(16)));
 #define CHUNK_BITS(condition) ((unsigned)_mm_movemask_epi8((__m128i)(condition)))
 
 /* `stops` has a bit for each byte of a chunk at which the scan ends. */
-ALWAYS_INLINE Place scan_chunks(Place next, Place end, unsigned (*stops)(Chunk),
-                                Place (*bytewise)(Place, Place))
+ALWAYS_INLINE TextPlace scan_chunks(TextPlace next, TextPlace end, unsigned (*stops)(Chunk),
+                                    TextPlace (*bytewise)(TextPlace, TextPlace))
 {
     for (Chunk chunk; end - next >= (ptrdiff_t)sizeof chunk; next += sizeof chunk) {
         memcpy(&chunk, next, sizeof chunk);
@@ -86,25 +86,25 @@ static inline unsigned ends_plain(Chunk chunk)
 #define SCAN(what, next, end) scan_##what##_bytewise(next, end)
 #endif
 
-ALWAYS_INLINE Place scan_spaces(Place next, Place end)
+ALWAYS_INLINE TextPlace scan_spaces(TextPlace next, TextPlace end)
 {
     return SCAN(spaces, next, end);
 }
 
 /* Passes over the ASCII characters of names, and dots. */
-ALWAYS_INLINE Place scan_word(Place next, Place end)
+ALWAYS_INLINE TextPlace scan_word(TextPlace next, TextPlace end)
 {
     return SCAN(word, next, end);
 }
 
 /* Stops at the first byte of one of base/text.h's ENDINGS_USUAL. */
-ALWAYS_INLINE Place scan_line(Place next, Place end)
+ALWAYS_INLINE TextPlace scan_line(TextPlace next, TextPlace end)
 {
     return SCAN(line, next, end);
 }
 
 /* Passes over what cannot open or close a block, a comment or a quotation. */
-ALWAYS_INLINE Place scan_plain(Place next, Place end)
+ALWAYS_INLINE TextPlace scan_plain(TextPlace next, TextPlace end)
 {
     return SCAN(plain, next, end);
 }

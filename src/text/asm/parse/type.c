@@ -6,7 +6,7 @@ enum {
 };
 
 Reference *named_reference(Parser *parser, ReferenceKind kind, Reference *parent, Span name,
-                           Place place)
+                           TextPlace place)
 {
     return reference_intern(&parser->references,
                             (Reference){kind, .parent = parent, .name = name, .place = place});
@@ -20,7 +20,7 @@ Reference *core_type(Parser *parser, const char *name)
 
 Reference *accept_raw_token(Parser *parser)
 {
-    Place place = here(parser);
+    TextPlace place = here(parser);
     if (!accept(parser, KW_MDTOKEN))
         return NULL;
     expect(parser, '(');
@@ -30,13 +30,13 @@ Reference *accept_raw_token(Parser *parser)
     return named_reference(parser, REFERENCE_TOKEN, NULL, MAP_KEY(token), place);
 }
 
-static void note_core_mention(const Program *program, Span assembly, Place place)
+static void note_core_mention(const Program *program, Span assembly, TextPlace place)
 {
     CoreLibrary library = core_library_named(assembly);
     if (library == CORE_LIBRARY_COUNT)
         return;
-    _Atomic(Place) *first = &program->core_mentions[library];
-    Place known = atomic_load(first);
+    _Atomic(TextPlace) *first = &program->core_mentions[library];
+    TextPlace known = atomic_load(first);
     while ((!known || place < known) && !atomic_compare_exchange_weak(first, &known, place))
         continue;
 }
@@ -44,7 +44,7 @@ static void note_core_mention(const Program *program, Span assembly, Place place
 static Reference *parse_scope(Parser *parser)
 {
     expect(parser, '[');
-    Place place = here(parser);
+    TextPlace place = here(parser);
     ReferenceKind kind = accept(parser, '*')             ? REFERENCE_NO_SCOPE
                          : accept(parser, KW_DOT_MODULE) ? REFERENCE_MODULE
                                                          : REFERENCE_ASSEMBLY;
@@ -67,7 +67,7 @@ static Reference *parse_nested_names(Parser *parser, Reference *scope)
 {
     unsigned depth = 0;
     do {
-        Place place = here(parser);
+        TextPlace place = here(parser);
         parser_descend(parser, &depth, SIGNATURE_MAX_DEPTH);
         Span name = parse_name(parser);
         if (is_core_type(parser, scope, name))
@@ -146,7 +146,7 @@ Reference *parse_type_spec(Parser *parser)
     if ((at_name(parser) && !at_bare_generic(parser)) || at_relative_class(parser) ||
         now(parser) == KW_MDTOKEN)
         return parse_class_name(parser);
-    Place place = here(parser);
+    TextPlace place = here(parser);
     size_t start = parser->scratch.size;
     add_type(parser);
     Reference spec = {REFERENCE_TYPE_SPEC, .signature = buffer_since(&parser->scratch, start),
@@ -161,7 +161,7 @@ static void add_generic_variable(Parser *parser, bool of_method)
     if (now(parser) == SYMBOL_INTEGER) {
         number = parse_unsigned(parser, UINT16_MAX);
     } else {
-        Place place = here(parser);
+        TextPlace place = here(parser);
         Span name = parse_name(parser);
         parser->used_context = true;
         /* A compiler moves a method's parameters to the class of its closure or state machine. */

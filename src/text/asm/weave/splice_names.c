@@ -78,7 +78,7 @@ static Span nearest_name(const BindingList *list, Span name)
     return nearest;
 }
 
-static void report_unknown(BodyParser *body, Place place, bool is_field, Span name)
+static void report_unknown(BodyParser *body, TextPlace place, bool is_field, Span name)
 {
     Parser *parser = &body->parser;
     const Bindings *bindings = open_bindings(body);
@@ -117,7 +117,7 @@ static void use_slot(BodyParser *body, Access access, uint32_t slot)
     expand(body, span_of(arena_format(&body->parser.arena, "%s %u", mnemonics[access], slot)));
 }
 
-static void use_variable(BodyParser *body, Access access, const Binding *binding, Place place)
+static void use_variable(BodyParser *body, Access access, const Binding *binding, TextPlace place)
 {
     if (binding->access[access].size)
         expand(body, binding->access[access]);
@@ -130,7 +130,7 @@ static void use_variable(BodyParser *body, Access access, const Binding *binding
 /* `ldloc` and `ldarg` both accept either kind of variable, but prefer their own kind. */
 static void use_named(BodyParser *body, VariableOperand use)
 {
-    Place place = here(&body->parser);
+    TextPlace place = here(&body->parser);
     Span name = parse_source_name(&body->parser);
     const Local *local = find_local(body, name);
     const Binding *argument = find_binding(body, &open_bindings(body)->arguments, name);
@@ -153,7 +153,7 @@ static bool declares_locals(const BodyParser *body)
     return false;
 }
 
-static void use_numbered(BodyParser *body, VariableOperand use, Place start)
+static void use_numbered(BodyParser *body, VariableOperand use, TextPlace start)
 {
     const Bindings *bindings = open_bindings(body);
     uint32_t number = use.number == OPERAND_FOLLOWS ? parse_unsigned(&body->parser, UINT16_MAX - 1)
@@ -183,7 +183,7 @@ static bool at_bare_field(const BodyParser *body)
 static void use_field(BodyParser *body, Opcode opcode)
 {
     Parser *parser = &body->parser;
-    Place place = here(parser);
+    TextPlace place = here(parser);
     Span name = parse_source_name(parser);
     const Binding *binding = find_binding(body, &open_bindings(body)->fields, name);
     if (binding)
@@ -194,7 +194,7 @@ static void use_field(BodyParser *body, Opcode opcode)
         report_unknown(body, place, true, name);
 }
 
-bool accept_source_operand(BodyParser *body, Opcode opcode, Place start)
+bool accept_source_operand(BodyParser *body, Opcode opcode, TextPlace start)
 {
     Parser *parser = &body->parser;
     VariableOperand use;

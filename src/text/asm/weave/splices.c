@@ -137,7 +137,7 @@ void parse_instruction_with_splices(BodyParser *body)
         parse_next_splice(body, state);
     Opcode opcode = now(parser) - WORD_FIRST_OPCODE;
     uint32_t offset = code_offset(body);
-    Place start = here(parser);
+    TextPlace start = here(parser);
     advance(parser);
     OpenSplice *open = &state->open;
     if (!open->splice || open->is_expanding || !accept_source_operand(body, opcode, start))

@@ -15,7 +15,7 @@ typedef struct OpenSplice {
     const Splice *splice; /* Null outside a block. */
     bool is_expanding;    /* Parsing the instructions that a source name expands to. */
     bool has_ended;       /* The block's latest instruction does not fall through. */
-    Place last;           /* The place of the block's latest instruction. */
+    TextPlace last;       /* The place of the block's latest instruction. */
 } OpenSplice;
 
 typedef struct SplicedBlock {
@@ -47,4 +47,4 @@ void finish_splices(BodyParser *body);
 
 /* splice_names.c. In a block, takes an operand that is a source-level name, and emits the whole
  * instruction. */
-bool accept_source_operand(BodyParser *body, Opcode opcode, Place start);
+bool accept_source_operand(BodyParser *body, Opcode opcode, TextPlace start);
