@@ -35,7 +35,7 @@ static inline bool member_is_paired(const GraftMember *member)
     return member->tokens[BUILD_BASE] && member->tokens[BUILD_DONOR];
 }
 
-/* A zeroed Members can be released. It borrows the modules. */
+/* A zeroed GraftMembers can be released. It borrows the modules. */
 typedef struct GraftMembers {
     const Module *modules[BUILD_COUNT];
     Map by_key, by_token[BUILD_COUNT];

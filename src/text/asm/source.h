@@ -1,4 +1,4 @@
-/* The IL text. A Place is a pointer into it.
+/* The IL text. A TextPlace is a pointer into it.
  *
  * The text that is parsed is either a single input file, unchanged, or the preprocessor's output
  * for all the files. In that case, segments map each part of the text back to its origin. */
