@@ -23,34 +23,34 @@ struct Session {
 
     /* As long as the process. Before there is one, `program` is the only module. */
     Target *target;
-    SessionState state;
     DebugModules modules;
     DebugModule *program; /* The one with the entry point, or null. */
     Images images;
-    bool lacks_user_marks; /* The runtime does not know all of the user's code as such. */
-    VECTOR(Thread) threads;
-    unsigned other_threads; /* How many there have been, besides the main one. */
     Exact exact;
     Map inliners_checked; /* For each method with a breakpoint, the last load that its inliners were
                     sought in. */
     TargetEvents pending; /* Events of threads that stand still, and have not been looked at. */
-    bool is_in_call;      /* Only a call that could not be ended leaves this set. */
-    bool has_exited;      /* It is reported once nothing is looking at the process any more. */
+    VECTOR(Thread) threads;
+    unsigned other_threads; /* How many there have been, besides the main one. */
+    SessionState state;
+    bool lacks_user_marks; /* The runtime does not know all of the user's code as such. */
+    bool is_in_call;       /* Only a call that could not be ended leaves this set. */
+    bool has_exited;       /* It is reported once nothing is looking at the process any more. */
 
     /* From the start of a step until the user next moves the program. */
     Step step;
 
     /* Until the program runs again. */
     Stop stop;
-    ThreadId selected_thread;
     size_t selected_frame;
+    ThreadId selected_thread;
+    bool has_slow_code; /* Working out a value ran out of time. */
     DebugModules unloaded;
     VECTOR(Buffer) old_images;
     Mappings mappings; /* Empty until they are asked for. */
     Arena arena;
     struct Machine *machine; /* The interpreter that works out values; null until it is needed. */
     DebugModules unused;     /* Assemblies that the program refers to and has not loaded. */
-    bool has_slow_code;      /* Working out a value ran out of time. */
 };
 
 void session_init(Session *session, const SessionListener *listener);

@@ -61,7 +61,7 @@ struct Debugger {
     DebuggerFace face;
     Run run;
     VECTOR(ChildProcess)
-        departed;       /* Workers that have been told to leave, and are not reaped yet. */
+    departed;           /* Workers that have been told to leave, and are not reaped yet. */
     int worker_failure; /* The status of one that has ended badly. */
 };
 
