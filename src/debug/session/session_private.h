@@ -27,8 +27,7 @@ struct Session {
     DebugModule *program; /* The one with the entry point, or null. */
     Images images;
     Exact exact;
-    Map inliners_checked; /* For each method with a breakpoint, the last load that its inliners were
-                    sought in. */
+    Map inliners_checked; /* By method with a breakpoint: the last load searched for inliners. */
     TargetEvents pending; /* Events of threads that stand still, and have not been looked at. */
     VECTOR(Thread) threads;
     unsigned other_threads; /* How many there have been, besides the main one. */

@@ -60,9 +60,8 @@ struct Debugger {
     Control control;
     DebuggerFace face;
     Run run;
-    VECTOR(ChildProcess)
-    departed;           /* Workers that have been told to leave, and are not reaped yet. */
-    int worker_failure; /* The status of one that has ended badly. */
+    VECTOR(ChildProcess) departed; /* Workers that were told to leave, and are not reaped yet. */
+    int worker_failure;            /* The status of one that has ended badly. */
 };
 
 /* inferior.c */
