@@ -60,6 +60,42 @@ class SeveralProcesses(TestCase):
         talk.command("continue")
         talk.expect("exited with code 0")
 
+    def parent_and_child(self):
+        """The child is stopped, and the parent is in a step over its wait for the child."""
+        arguments = ["start", "echo", "child"]
+        commands = as_options([self.STOP, "tbreak StartSelf", "run", "finish", "next"])
+        talk = Conversation(self, "--follow-children", *commands, program("Family.cs"), *arguments)
+        return talk, int(talk.expect(r"\[Inferior 2 \((\d+)\).*\nBreakpoint 1, ")[1])
+
+    def test_a_step_gives_way_to_the_stop_that_it_waits_for(self):
+        talk, _ = self.parent_and_child()
+        talk.command("continue")
+        talk.expect(r"said child\n(.*\n)*.*return 5;")
+
+    def test_a_step_that_waits_for_a_stopped_process_says_so(self):
+        talk, _ = self.parent_and_child()
+        talk.command("inferior 1")
+        talk.command("next")
+        talk.expect("inferior 2 is still stopped")
+
+    def test_the_prompt_stays_when_the_selected_one_is_killed(self):
+        talk, child = self.parent_and_child()
+        talk.command("inferior 1")
+        talk.command("inferior 2")
+        talk.expect(r"\(ilk\) ")
+        os.kill(child, signal.SIGKILL)
+        talk.expect(r"\[Inferior 2 .* has ended\]\n\[Inferior 1 .* is now selected\]")
+        talk.type("info inferiors\n")
+        talk.command("continue")
+        talk.expect("exited with code 5")
+
+    def test_an_interrupt_gives_the_prompt_while_no_process_is_debugged(self):
+        talk = Conversation(self, "-ex", "run", "--", "sh", "-c", "echo begun; exec sleep 60")
+        talk.expect("begun")
+        talk.process.send_signal(signal.SIGINT)
+        talk.command("kill")
+        talk.expect("Program killed")
+
     def test_of_different_runtimes(self):
         runtime, environment = older_runtime(self, 8)
         older = compile_program(self.folder / "Family.dll", SOURCES / "Family.cs", runtime=runtime)

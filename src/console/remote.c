@@ -201,14 +201,29 @@ static void show_stop(void *face)
     InferiorInfo inferior = debugger_selected(interpreter->debugger);
     if (inferior.number != interpreter->last_inferior)
         view_inferior("[", inferior, "]");
+    if (inferior.number != interpreter->last_inferior && interpreter->extra_steps)
+        interpreter->extra_steps = 0; /* Those were meant for another process. */
     interpreter->last_inferior = inferior.number;
     Error error;
     if (!ask(interpreter, PROMPT_SHOW_STOP, (Span){0}, NULL, &error))
         print_error(&error);
 }
 
+static void show_end(void *face, InferiorInfo ended, bool is_reselected)
+{
+    Interpreter *interpreter = face;
+    view_inferior("[", ended, " has ended]");
+    if (!is_reselected)
+        return;
+    InferiorInfo selected = debugger_selected(interpreter->debugger);
+    view_inferior("[", selected, " is now selected]");
+    interpreter->last_inferior = selected.number;
+    if (interpreter->extra_steps)
+        interpreter->extra_steps = 0;
+}
+
 DebuggerFace prompt_face(Interpreter *interpreter)
 {
     return (DebuggerFace){prompt_worker_face.name, describe, take_news, show_stop,
-                          .state.face = interpreter};
+                          .show_end = show_end, .state.face = interpreter};
 }

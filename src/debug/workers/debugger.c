@@ -5,7 +5,8 @@
 #include "debug/workers/debugger_private.h"
 
 enum {
-    OFFER_CHECK_MILLISECONDS = 5
+    OFFER_CHECK_MILLISECONDS = 5,
+    STEP_PATIENCE_MILLISECONDS = 1000,
 };
 
 Control *debugger_control(Debugger *debugger)
@@ -83,6 +84,11 @@ static bool has_unshown_stop(const Inferior *inferior)
     return inferior_is_stopped(inferior) && inferior->shown_stops != inferior->status.stop_count;
 }
 
+static bool has_shown_stop(const Inferior *inferior)
+{
+    return inferior_is_stopped(inferior) && !has_unshown_stop(inferior);
+}
+
 static bool is_running(const Inferior *inferior)
 {
     return inferior->status.state == SESSION_RUNNING && inferior_answers(inferior);
@@ -99,13 +105,39 @@ static Inferior *find_inferior(const Run *run, bool (*is_wanted)(const Inferior 
     return NULL;
 }
 
-/* Another process's stop waits until a step in the selected one has ended. */
+static bool is_followed(const Run *run)
+{
+    return run->launch && launch_is_followed(run->launch);
+}
+
+static bool is_step_awaited(const Run *run)
+{
+    return run->awaits_stop && run->selected && is_running(run->selected) &&
+           run->selected->status.is_stepping;
+}
+
+/* A step resumes only its own process, which may be waiting for an answer from another. */
+static void explain_long_step(Debugger *debugger)
+{
+    Run *run = &debugger->run;
+    const Inferior *stopped = find_inferior(run, has_shown_stop);
+    if (!stopped || !is_step_awaited(run) || run->is_step_explained ||
+        deadline_remaining(run->step_patience))
+        return;
+    run->is_step_explained = true;
+    notice(&debugger->session.listener.notices,
+           "inferior %u is still stopped; if this step waits for it, press Ctrl-C and 'continue'",
+           stopped->number);
+}
+
+/* Another process's stop waits for a step in the selected one, but only for a moment, since the
+ * step may need that process to run. */
 static void show_next_stop(Debugger *debugger)
 {
     Run *run = &debugger->run;
-    Inferior *stopped = run->awaits_stop ? find_inferior(run, has_unshown_stop) : NULL;
-    if (!stopped || (stopped != run->selected && is_running(run->selected) &&
-                     run->selected->status.is_stepping))
+    Inferior *stopped = find_inferior(run, has_unshown_stop);
+    if (!stopped || (!run->awaits_stop && stopped != run->selected) ||
+        (is_step_awaited(run) && deadline_remaining(run->step_patience)))
         return;
     stopped->shown_stops = stopped->status.stop_count;
     run->selected = stopped;
@@ -122,8 +154,7 @@ static InferiorInfo describe(const Run *run, const Inferior *inferior)
                           (uint32_t)inferior->process.id,
                           inferior->program,
                           .is_stopped = inferior_is_stopped(inferior),
-                          .is_stop_shown =
-                              inferior_is_stopped(inferior) && !has_unshown_stop(inferior),
+                          .is_stop_shown = has_shown_stop(inferior),
                           .is_selected = inferior == run->selected,
                           .answers = inferior_answers(inferior),
                           .reason = inferior->status.reason,
@@ -139,6 +170,37 @@ InferiorInfo debugger_inferior_at(const Debugger *debugger, size_t index)
 InferiorInfo debugger_selected(const Debugger *debugger)
 {
     return describe(&debugger->run, debugger->run.selected);
+}
+
+/* Waiting on would be in vain if the command needs a stopped inferior to run. */
+static void select_stopped(Run *run)
+{
+    Inferior *stopped = find_inferior(run, has_unshown_stop);
+    if (!stopped)
+        stopped = find_inferior(run, has_shown_stop);
+    if (stopped) {
+        run->selected = stopped;
+        run->awaits_stop = has_unshown_stop(stopped);
+    }
+}
+
+void debugger_remove_ended(Debugger *debugger, Inferior *inferior)
+{
+    Run *run = &debugger->run;
+    const DebuggerFace *face = &debugger->face;
+    CLEANUP(arena_deinit) Arena arena = {0};
+    InferiorInfo ended = {inferior->number, (uint32_t)inferior->process.id,
+                          .program = arena_format(&arena, "%s", inferior->program)};
+    bool was_selected = inferior == run->selected, was_seen = inferior->shown_stops;
+    inferior_destroy(debugger, inferior);
+    if (!is_followed(run)) {
+        run->awaits_stop = true; /* For the end of the run, which comes next. */
+        return;
+    }
+    if (was_selected)
+        select_stopped(run);
+    if (face->show_end && was_seen && (run->selected || !run->awaits_stop))
+        face->show_end(face->state.face, ended, was_selected && run->selected && !run->awaits_stop);
 }
 
 static bool request(Debugger *debugger, Inferior *inferior, MessageKind kind, Error *error)
@@ -170,6 +232,10 @@ bool debugger_ask(Debugger *debugger, Span request, Buffer *reply, Error *error)
         inferior_request(debugger, inferior, (Message){MESSAGE_ASK, request}, reply, error);
     debugger->run.awaits_stop |=
         inferior->status.state != before.state || inferior->status.stop_count != before.stop_count;
+    if (inferior->status.is_stepping && !before.is_stepping) {
+        debugger->run.step_patience = deadline_in(STEP_PATIENCE_MILLISECONDS);
+        debugger->run.is_step_explained = false;
+    }
     return is_sound;
 }
 
@@ -179,9 +245,7 @@ bool debugger_continue(Debugger *debugger, Error *error)
     if (!debugger_require_run(debugger, error))
         return false;
     VECTOR_EACH (each, &run->inferiors) {
-        bool is_due = inferior_answers(*each)
-                          ? inferior_is_stopped(*each) && !has_unshown_stop(*each)
-                          : run->inferiors.count == 1;
+        bool is_due = inferior_answers(*each) ? has_shown_stop(*each) : run->inferiors.count == 1;
         if (is_due && !request(debugger, *each, MESSAGE_CONTINUE, error))
             return false;
     }
@@ -216,6 +280,7 @@ static bool settle(void *context)
     run_settle(debugger);
     debugger_publish(debugger);
     show_next_stop(debugger);
+    explain_long_step(debugger);
     debugger_reap(debugger, false);
     return debugger->run.awaits_stop;
 }
@@ -235,11 +300,12 @@ static void interrupt(void *context, bool pauses)
         inferior = find_inferior(run, is_running);
     if (inferior) {
         link_send(&inferior->link, pauses ? MESSAGE_INTERRUPT : MESSAGE_CANCEL, (Span){0});
-    } else if (pauses && run->awaits_stop) {
+    } else if (pauses && run->awaits_stop && (run->inferiors.count || is_followed(run))) {
         if (!run->inferiors.count)
             notice(&debugger->session.listener.notices,
-                   "the command has not reached your code yet");
-        run->awaits_stop = !run->inferiors.count;
+                   "the command is not in your code, and runs on; 'continue' waits for it, and "
+                   "'kill' ends it");
+        run->awaits_stop = false;
     }
 }
 

@@ -14,6 +14,15 @@
 
 typedef struct Debugger Debugger;
 
+typedef struct InferiorInfo {
+    unsigned number; /* Zero if there is no such inferior. */
+    uint32_t process_id;
+    const char *program;
+    bool is_stopped, is_stop_shown, is_selected, answers;
+    StopReason reason; /* Of its last stop, */
+    ThreadId thread;
+} InferiorInfo;
+
 typedef enum Arrival {
     ARRIVAL_TAKEN,   /* It becomes an inferior. */
     ARRIVAL_OFFERED, /* Another ilk is being started for it: see debugger_catch. */
@@ -32,6 +41,10 @@ typedef struct DebuggerFace {
 
     /* Another process has started while one is being debugged. By default it is taken. */
     Arrival (*meet)(void *face, uint32_t process_id, const char *program);
+
+    /* An inferior that the user has seen has ended, and the run goes on. If `is_reselected`, the
+     * user's commands now go to another. */
+    void (*show_end)(void *face, InferiorInfo inferior, bool is_reselected);
 
     FaceState state; /* Its `face` is passed to the functions above too. */
 } DebuggerFace;
@@ -82,15 +95,6 @@ void debugger_terminate(Debugger *debugger);
 uint32_t debugger_process_group(const Debugger *debugger);
 
 /* Inferiors. */
-
-typedef struct InferiorInfo {
-    unsigned number; /* Zero if there is no such inferior. */
-    uint32_t process_id;
-    const char *program;
-    bool is_stopped, is_stop_shown, is_selected, answers;
-    StopReason reason; /* Of its last stop, */
-    ThreadId thread;
-} InferiorInfo;
 
 InferiorInfo debugger_inferior_at(const Debugger *debugger, size_t index);
 InferiorInfo debugger_selected(const Debugger *debugger);

@@ -49,6 +49,8 @@ typedef struct Run {
     bool stops_at_entry; /* In the next inferior. */
     bool awaits_stop;    /* The face is not to prompt. */
     bool is_terminating;
+    Deadline step_patience; /* A step that lasts longer may be waiting for another inferior. */
+    bool is_step_explained;
 
     bool has_command_ended;
     ProcessExit exit;
@@ -106,6 +108,9 @@ void debugger_take_output(Debugger *debugger);
 
 /* Sends each worker the changes to the shared state that it lacks. */
 void debugger_publish(Debugger *debugger);
+
+/* Destroys an inferior that is done, and decides which one the user turns to. */
+void debugger_remove_ended(Debugger *debugger, Inferior *inferior);
 
 /* run.c */
 

@@ -178,12 +178,9 @@ void debugger_withdraw_offers(Debugger *debugger)
 void run_settle(Debugger *debugger)
 {
     Run *run = &debugger->run;
-    for (size_t i = run->inferiors.count; i-- > 0;) {
-        Inferior *inferior = run->inferiors.items[i];
-        run->awaits_stop |= inferior->is_done && inferior == run->selected;
-        if (inferior->is_done)
-            inferior_destroy(debugger, inferior);
-    }
+    for (size_t i = run->inferiors.count; i-- > 0;)
+        if (run->inferiors.items[i]->is_done)
+            debugger_remove_ended(debugger, run->inferiors.items[i]);
     release_offers(debugger, run->has_command_ended);
     if (run->has_command_ended && !deadline_remaining(run->survival) && !run->is_terminating)
         release_survivors(debugger);
