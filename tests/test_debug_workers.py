@@ -96,6 +96,11 @@ class SeveralProcesses(TestCase):
         talk.command("kill")
         talk.expect("Program killed")
 
+    def test_ignore_counts_from_now_in_each_process(self):
+        commands = [self.STOP, "run", "ignore 1 1", "c", "print word", "c"]
+        script = f"{echo('a')}; dotnet {program('Family.cs')} each b c d"
+        self.assertEqual(variables(debug_command(["sh", "-c", script], *commands)), ['word = "c"'])
+
     def test_of_different_runtimes(self):
         runtime, environment = older_runtime(self, 8)
         older = compile_program(self.folder / "Family.dll", SOURCES / "Family.cs", runtime=runtime)
@@ -155,6 +160,15 @@ class Editors(dap_client.TestCase):
         child.event("terminated")
         self.assertEqual(parent.exit_code(), 5)
         self.assertIn("said child", parent.output("stdout"))
+
+    def test_terminate_ends_a_process_that_waits_for_its_session(self):
+        parent = self.start(program("Family.cs"), "start", "await", self.folder / "go", "child",
+                            supportsStartDebuggingRequest=True)
+        offer = parent.take(command="startDebugging")
+        parent.request("terminate")
+        parent.exit_code()
+        self.assertNotIn("runs without the debugger", parent.output("console"))
+        wait_until(lambda: has_ended(offer["arguments"]["configuration"]["processId"]))
 
     def test_without_one_it_runs_alone(self):
         for is_asked in False, True:

@@ -225,7 +225,7 @@ static void show_breakpoint(const Breakpoint *breakpoint)
     }
     if (*breakpoint->condition)
         print_line("    if %s", breakpoint->condition);
-    show_rule(breakpoint->rule);
+    show_rule(breakpoint_rule_in_force(breakpoint));
     if (*breakpoint->message)
         print_line("    log %s", breakpoint->message);
 }

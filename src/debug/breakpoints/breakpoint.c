@@ -35,11 +35,20 @@ bool hit_rule_parse(HitRule *rule, Span text, Error *error)
                 SPAN_ARGS(text));
 }
 
+HitRule breakpoint_rule_in_force(const Breakpoint *breakpoint)
+{
+    HitRule rule = breakpoint->rule;
+    uint64_t first = (uint64_t)rule.first + breakpoint->hits_before_ignore;
+    if (rule.ignore_serial)
+        rule.first = (uint32_t)MINIMUM(first, UINT32_MAX);
+    return rule;
+}
+
 bool breakpoint_count_hit(Breakpoint *breakpoint)
 {
-    const HitRule *rule = &breakpoint->rule;
+    HitRule rule = breakpoint_rule_in_force(breakpoint);
     uint32_t hit = breakpoint->hits += breakpoint->hits < UINT32_MAX;
-    return hit >= rule->first && hit <= rule->last && hit % rule->step == 0;
+    return hit >= rule.first && hit <= rule.last && hit % rule.step == 0;
 }
 
 void breakpoint_set_condition(Breakpoint *breakpoint, Span condition)
@@ -227,6 +236,8 @@ void breakpoints_put_copy(Breakpoints *breakpoints, const Breakpoint *model,
     Breakpoint *copy = breakpoints_find(breakpoints, model->number, &ignored);
     copy = copy ? copy : add_copy(breakpoints, model, modules);
     copy->is_temporary = model->is_temporary;
+    if (copy->rule.ignore_serial != model->rule.ignore_serial)
+        copy->hits_before_ignore = copy->hits;
     copy->rule = model->rule;
     breakpoint_set_condition(copy, span_of(model->condition));
     breakpoint_set_message(copy, span_of(model->message));

@@ -14,9 +14,13 @@ typedef enum BreakpointKind {
 /* The hits that count as such: those from `first` to `last` that are multiples of `step`. */
 typedef struct HitRule {
     uint32_t first, last, step;
+
+    /* Zero unless `ignore` made the rule, and different each time it does. Such a rule counts from
+     * the moment that it is set, when each process has had a different number of hits. */
+    uint32_t ignore_serial;
 } HitRule;
 
-#define EVERY_HIT ((HitRule){1, UINT32_MAX, 1})
+#define EVERY_HIT ((HitRule){1, UINT32_MAX, 1, 0})
 
 /* `5` or `==5`, `>5`, `>=5`, `<5`, `<=5`, `%5`; or nothing, for every hit. */
 MUST_CHECK bool hit_rule_parse(HitRule *rule, Span text, Error *error);
@@ -35,8 +39,12 @@ typedef struct Breakpoint {
     const char *message;   /* Or empty. It is shown in place of a stop. */
     HitRule rule;
     uint32_t hits; /* At which the condition held. */
+    uint32_t hits_before_ignore;
     Arena arena;
 } Breakpoint;
+
+/* Its rule, in terms of this process's count of hits. */
+HitRule breakpoint_rule_in_force(const Breakpoint *breakpoint);
 
 void breakpoint_set_condition(Breakpoint *breakpoint, Span condition);
 void breakpoint_set_message(Breakpoint *breakpoint, Span message);

@@ -52,9 +52,11 @@ bool session_set_condition(Session *session, Breakpoint *breakpoint, Span condit
 
 void session_ignore_hits(const Session *session, Breakpoint *breakpoint, uint32_t count)
 {
-    uint32_t hits = session->state == SESSION_IDLE ? 0 : breakpoint->hits;
+    uint32_t serial = breakpoint->rule.ignore_serial + 1;
+    breakpoint->hits_before_ignore = session->state == SESSION_IDLE ? 0 : breakpoint->hits;
     breakpoint->rule = EVERY_HIT;
-    breakpoint->rule.first = (uint32_t)MINIMUM((uint64_t)hits + count + 1, UINT32_MAX);
+    breakpoint->rule.ignore_serial = serial;
+    breakpoint->rule.first = (uint32_t)MINIMUM((uint64_t)count + 1, UINT32_MAX);
 }
 
 void session_delete_breakpoint(Session *session, Breakpoint *breakpoint)

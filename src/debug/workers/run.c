@@ -83,6 +83,8 @@ void debugger_terminate(Debugger *debugger)
         return;
     }
     run->is_terminating = true;
+    VECTOR_EACH (offer, &run->offers)
+        process_terminate(offer->process);
     Error ignored;
     VECTOR_EACH (each, &run->inferiors)
         if (!inferior_request(debugger, *each, (Message){.kind = MESSAGE_TERMINATE}, NULL,
@@ -158,9 +160,10 @@ static void release_offers(Debugger *debugger, bool all)
     Run *run = &debugger->run;
     VECTOR_EACH (offer, &run->offers) {
         bool is_caught = startup_is_awaited(offer->process);
-        if (!is_caught && !all && deadline_remaining(offer->deadline))
+        bool is_ending = run->is_terminating || !process_is_alive(offer->process);
+        if (!is_caught && !is_ending && !all && deadline_remaining(offer->deadline))
             continue;
-        if (!is_caught)
+        if (!is_caught && !is_ending)
             notice(notices_of(debugger),
                    "process %d runs without the debugger: the editor started no session for it",
                    (int)offer->process.id);
@@ -304,7 +307,7 @@ static void begin_run(Debugger *debugger)
 {
     debugger_leave(debugger);
     VECTOR_EACH (breakpoint, &debugger->session.breakpoints.all)
-        (*breakpoint)->hits = 0;
+        (*breakpoint)->hits = (*breakpoint)->hits_before_ignore = 0;
     debugger->run.is_on = true;
 }
 

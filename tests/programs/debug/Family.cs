@@ -32,6 +32,9 @@ class Program
         case "echo":
             Echo(args[1]);
             return 0;
+        case "each":
+            Array.ForEach(args[1..], Echo);
+            return 0;
         case "await":
             Await(args[1], args[2]);
             return 0;
