@@ -276,6 +276,16 @@ class Failures(TestCase):
         talk.command("print b")
         talk.expect("b = 7")
 
+    def test_a_closed_pipe_ends_ilk_and_not_the_attached_program(self):
+        server = Running(self, "dotnet", program("Server.cs"), "2")
+        commands = as_options(["log Turn turned", "continue"])
+        talk = Conversation(self, "-p", str(server.pid), *commands)
+        talk.expect("turned\n")
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), talk.reader)  # Closes the pipe, and leaves a file to close.
+        self.assertEqual(talk.status(), -signal.SIGPIPE)
+        self.assertEqual(server.answer("alive"), "ALIVE")
+
     def test_an_attached_program_runs_on_however_ilk_ends(self):
         server = Running(self, "dotnet", program("Server.cs"), "2")
         for numbers in [[signal.SIGKILL], [signal.SIGTERM, signal.SIGHUP, signal.SIGTERM]]:

@@ -1,10 +1,12 @@
 #include "console/output.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "os/signals.h"
 #include "os/terminal.h"
 #include "syntax/literal.h"
 
@@ -77,14 +79,24 @@ int decimal_width(uint32_t number)
     return snprintf(NULL, 0, "%u", number);
 }
 
+/* Nobody reads any more, as after `| head`, so ilk leaves the program and ends. */
+static void end_for_closed_pipe(void)
+{
+    static bool is_reported;
+    if (!is_reported)
+        ending_signals_report_closed_pipe();
+    is_reported = true;
+}
+
 static void write_line(FILE *stream, Buffer *line)
 {
     if (current_diversion.take_line) {
         current_diversion.take_line(current_diversion.context, stream == stderr, buffer_span(line));
     } else {
         buffer_char(line, '\n');
-        fwrite(line->data, 1, line->size, stream);
-        fflush(stream);
+        bool is_written = fwrite(line->data, 1, line->size, stream) == line->size;
+        if ((fflush(stream) != 0 || !is_written) && errno == EPIPE && stream == stdout)
+            end_for_closed_pipe();
     }
     line->size = 0;
 }

@@ -27,6 +27,9 @@ void ending_signals_release(void);
 void ending_signals_add_interrupt(void);
 void ending_signals_add_interrupt_unless_typed(void);
 
+/* Sends the listener the signal that a write to a closed pipe would have raised. */
+void ending_signals_report_closed_pipe(void);
+
 /* Ends the process as the signal would have. */
 void ending_signal_deliver(int number);
 

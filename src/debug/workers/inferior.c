@@ -165,6 +165,15 @@ void inferior_check(Debugger *debugger, Inferior *inferior)
     }
 }
 
+static bool explain_no_reply(const Run *run, const Inferior *inferior, Error *error)
+{
+    int id = (int)inferior->process.id;
+    if (!inferior->is_done)
+        return FAIL(error, "process %d does not answer; 'kill' ends it", id);
+    return run->inferiors.count > 1 ? FAIL(error, "process %d has ended", id)
+                                    : FAIL(error, "the program has ended");
+}
+
 bool inferior_request(Debugger *debugger, Inferior *inferior, Message request, Buffer *reply,
                       Error *error)
 {
@@ -178,9 +187,7 @@ bool inferior_request(Debugger *debugger, Inferior *inferior, Message request, B
     while (inferior_answers(inferior) && inferior->replies != inferior->requests)
         debugger_pump(debugger, true, CHECK_MILLISECONDS);
     if (!is_sent || inferior->replies != inferior->requests)
-        return inferior->is_done ? FAIL(error, "the program has ended")
-                                 : FAIL(error, "process %d does not answer; 'kill' ends it",
-                                        (int)inferior->process.id);
+        return explain_no_reply(&debugger->run, inferior, error);
     const char *failure = NULL;
     Codec codec = codec_reading(buffer_span(&inferior->reply));
     codec_string(&codec, &failure);

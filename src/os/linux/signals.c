@@ -84,6 +84,11 @@ void ending_signals_add_interrupt_unless_typed(void)
     catch_unless_ignored(SIGINT, action);
 }
 
+void ending_signals_report_closed_pipe(void)
+{
+    on_ending_signal(SIGPIPE);
+}
+
 void ending_signal_deliver(int number)
 {
     signal(number, SIG_DFL);
