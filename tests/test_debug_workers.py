@@ -93,6 +93,9 @@ class SeveralProcesses(TestCase):
         talk = Conversation(self, "-ex", "run", "--", "sh", "-c", "echo begun; exec sleep 60")
         talk.expect("begun")
         talk.process.send_signal(signal.SIGINT)
+        for command in "backtrace", "info inferiors":
+            talk.command(command)
+            talk.expect("error: the command is running, but is not in your code")
         talk.command("kill")
         talk.expect("Program killed")
 

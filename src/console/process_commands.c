@@ -70,12 +70,18 @@ bool command_detach(Interpreter *interpreter, Span text, Error *error)
     return true;
 }
 
+static bool require_inferior(const Interpreter *interpreter, Error *error)
+{
+    return debugger_selected(interpreter->debugger).number ||
+           session_require_stop(interpreter->view.session, error);
+}
+
 /* One that was running is paused, and that stop is then shown as any other is. */
 bool command_inferior(Interpreter *interpreter, Span text, Error *error)
 {
     Debugger *debugger = interpreter->debugger;
     uint32_t number = debugger_selected(debugger).number;
-    if (!debugger_require_run(debugger, error) || !command_parse_number(text, &number, error) ||
+    if (!require_inferior(interpreter, error) || !command_parse_number(text, &number, error) ||
         !debugger_select(debugger, number, error))
         return false;
     InferiorInfo inferior = debugger_selected(debugger);
@@ -87,7 +93,7 @@ bool command_inferior(Interpreter *interpreter, Span text, Error *error)
 bool info_inferiors(Interpreter *interpreter, Span text, Error *error)
 {
     (void)text;
-    if (!debugger_require_run(interpreter->debugger, error))
+    if (!require_inferior(interpreter, error))
         return false;
     InferiorInfo inferior;
     for (size_t i = 0; (inferior = debugger_inferior_at(interpreter->debugger, i)).number; i++)

@@ -78,6 +78,8 @@ SessionState session_state(const Session *session)
 
 bool session_require_stop(const Session *session, Error *error)
 {
+    if (session->has_run)
+        return FAIL(error, "the command is running, but is not in your code");
     return session->state == SESSION_STOPPED ||
            FAIL(error, "the program is %s",
                 session->state == SESSION_IDLE ? "not being run" : "running");

@@ -20,6 +20,7 @@ struct Session {
     Waitable interruptions; /* It is ready while the user wants us to give up. */
     unsigned last_module_id, last_load_number;
     uint32_t stop_count; /* How many stops the listener has heard of. */
+    bool has_run;        /* In ilk's own session, which has no process even during a run. */
 
     /* As long as the process. Before there is one, `program` is the only module. */
     Target *target;

@@ -47,6 +47,7 @@ void debugger_leave(Debugger *debugger)
     breakpoints_forget_addresses(&debugger->session.breakpoints);
     vector_deinit(&run->inferiors);
     vector_deinit(&run->offers);
+    debugger->session.has_run = false;
     *run = (Run){0};
 }
 
@@ -308,7 +309,7 @@ static void begin_run(Debugger *debugger)
     debugger_leave(debugger);
     VECTOR_EACH (breakpoint, &debugger->session.breakpoints.all)
         (*breakpoint)->hits = (*breakpoint)->hits_before_ignore = 0;
-    debugger->run.is_on = true;
+    debugger->run.is_on = debugger->session.has_run = true;
 }
 
 /* Gives `is_sound`, and leaves the run if that is false. */
