@@ -1,6 +1,7 @@
 """`ilk debug --tui`, on a real terminal emulator."""
 
 import os
+import re
 import signal
 
 import debugging
@@ -144,6 +145,14 @@ class Keys(TestCase):
 
 
 class Program(TestCase):
+    def test_the_panes_follow_when_it_is_killed_from_outside(self):
+        view = self.start_at("Basic.cs", "sum")
+        view.press(":", "info inferiors", "Enter")
+        screen = view.expect(r"Inferior 1 \(\d+\)", "Output")
+        os.kill(int(re.search(r"Inferior 1 \((\d+)", screen)[1]), signal.SIGKILL)
+        view.expect("not being run", "Call stack")
+        self.quit(view)
+
     def test_its_output_does_not_break_the_view(self):
         view = self.start_at("Noisy.cs", "end", size=(120, 60))
         screen = view.expect(r"^x語+\n語+ end$(?s:.*)^Breakpoint 1,", "Output")

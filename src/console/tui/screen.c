@@ -32,7 +32,7 @@ static bool take_news(Screen *screen)
         transcript_add_line(&display->transcript, text);
     else if (news.kind == NEWS_CAPTURED)
         transcript_add_captured(&display->transcript, text);
-    else if (news.kind == NEWS_SCENE)
+    else if (news.kind == NEWS_SCENE || news.kind == NEWS_UNASKED_SCENE)
         display_set_scene(display, news.scene);
     else if (news.kind == NEWS_COMPLETION && display->mode != MODE_KEYS)
         editor_insert(&display->editor, text);

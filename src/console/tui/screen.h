@@ -9,6 +9,7 @@
 typedef enum NewsKind {
     NEWS_LINE,
     NEWS_CAPTURED,
+    NEWS_UNASKED_SCENE, /* A process has stopped or ended by itself. */
 
     /* The screen makes no request until one of these two has answered the last, or come first. */
     NEWS_SCENE,

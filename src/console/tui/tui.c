@@ -20,13 +20,27 @@ static void take_captured(void *screen, Span bytes)
     tell_text(screen, NEWS_CAPTURED, bytes);
 }
 
-/* These four run on the control thread. */
+/* These run on the control thread. */
 
-static void make_scene(void *context)
+static void tell_scene(Tui *tui, NewsKind kind)
+{
+    Scene *scene = scene_create();
+    tui->shown = debugger_selected(tui->interpreter->debugger);
+    remote_fill_scene(tui->interpreter, scene);
+    screen_tell(&tui->screen, (News){.kind = kind, .scene = scene});
+}
+
+static void make_scene(void *tui)
+{
+    tell_scene(tui, NEWS_SCENE);
+}
+
+static void replace_stale_scene(void *context)
 {
     Tui *tui = context;
-    tui->scene = scene_create();
-    remote_fill_scene(tui->interpreter, tui->scene);
+    InferiorInfo now = debugger_selected(tui->interpreter->debugger);
+    if (now.number != tui->shown.number || now.is_stopped != tui->shown.is_stopped)
+        tell_scene(tui, NEWS_UNASKED_SCENE);
 }
 
 static void close_screen(void *screen)
@@ -40,13 +54,15 @@ static void connect_screen(void *context)
     output_divert((OutputRedirection){take_line, take_captured, &tui->screen});
     tui->control->farewell = close_screen;
     tui->control->farewell_context = &tui->screen;
+    tui->control->at_rest = replace_stale_scene;
+    tui->control->at_rest_context = tui;
 }
 
 static void disconnect_screen(void *context)
 {
     Tui *tui = context;
     output_divert((OutputRedirection){0});
-    tui->control->farewell = NULL;
+    tui->control->farewell = tui->control->at_rest = NULL;
     screen_close(&tui->screen);
 }
 
@@ -80,7 +96,6 @@ static void answer_completion(const Tui *tui, Completer *complete, void *context
 bool tui_read(Tui *tui, Completer *complete, void *context, Buffer *line)
 {
     control_call(tui->control, make_scene, tui);
-    screen_tell(&tui->screen, (News){.kind = NEWS_SCENE, .scene = tui->scene});
     for (ScreenRequest request; channel_receive(&tui->screen.requests, &request, sizeof request);) {
         buffer_deinit(line);
         *line = request.line;

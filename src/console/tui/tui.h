@@ -11,7 +11,7 @@ typedef struct Tui {
     Control *control;
     Interpreter *interpreter;
     Screen screen;
-    Scene *scene; /* On its way from the control thread to the screen. */
+    InferiorInfo shown; /* The control thread's own: what the last scene was made from. */
 } Tui;
 
 /* The control thread must be running until tui_deinit has returned. */

@@ -89,6 +89,8 @@ static void serve(void *argument)
         else
             client->serve(client->context);
         bool is_running = client->settle(client->context);
+        if (!is_running && control->at_rest)
+            control->at_rest(control->at_rest_context);
         while (awaiting_rest.count && !is_running)
             semaphore_post(awaiting_rest.items[--awaiting_rest.count].done);
     }

@@ -32,6 +32,10 @@ typedef struct Control {
     /* Optional, and the control thread's own. It is called last when a signal ends the process. */
     void (*farewell)(void *context);
     void *farewell_context;
+
+    /* Optional too. It follows each message after which the program is not running. */
+    void (*at_rest)(void *context);
+    void *at_rest_context;
 } Control;
 
 /* Takes charge of the client until control_deinit, which also has it leave its program. So does any
