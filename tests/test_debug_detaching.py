@@ -3,6 +3,7 @@
 import time
 
 from debugging import Conversation, Running, TestCase, as_options, debug_attached, program
+from support import older_runtime
 
 BUSY_THREADS = 50
 SEARCH_SECONDS = 5
@@ -32,12 +33,20 @@ class Detaching(TestCase):
         self.assertIn("Breakpoint 1,", debug_attached(server.pid, *commands, "continue").stdout)
         self.assertEqual(server.answer("alive"), "ALIVE")
 
-    def test_while_threads_wait_to_report_their_exceptions(self):
-        """One round in three or so leaves a thread that is about to."""
-        service = Running(self, "dotnet", program("Service.cs"), "throw")
+    def check_amid_exceptions(self, assembly, **options):
+        service = Running(self, "dotnet", assembly, "throw", **options)
         for number in range(8):
             debug_attached(service.pid, "catch throw", "continue", "continue")
             self.assertEqual(service.answer(number), str(number))
+
+    def test_while_threads_wait_to_report_their_exceptions(self):
+        """One round in three or so leaves a thread that is about to."""
+        self.check_amid_exceptions(program("Service.cs"))
+
+    def test_while_a_callback_is_under_way(self):
+        """.NET 8 is slow to pass events on, so a pause often overtakes one."""
+        runtime, environment = older_runtime(self, 8)
+        self.check_amid_exceptions(program("Service.cs", runtime=runtime), env=environment)
 
     def test_quitting_while_a_thread_is_in_a_call_that_waits(self):
         service = Running(self, "dotnet", program("Service.cs"))

@@ -47,6 +47,7 @@ typedef struct CallbackInterface {
 typedef struct Callbacks {
     CallbackInterface first, second;
     atomic_uint references;
+    atomic_bool inspects;
     Channel events;
 } Callbacks;
 
@@ -81,8 +82,10 @@ static HRESULT query(CallbackInterface *self, const Guid *id, void **result)
 
 static HRESULT post_event(CallbackInterface *self, TargetEvent event, ICorDebugThread *thread)
 {
-    com_retain(event.subject);
-    COM_CALL(ICorDebugThread, GetID, thread, &event.thread);
+    bool inspects = self->owner->inspects;
+    event.subject = inspects ? com_retain(event.subject) : NULL;
+    if (inspects)
+        COM_CALL(ICorDebugThread, GetID, thread, &event.thread);
     channel_send(&self->owner->events, &event, sizeof event);
     return S_OK;
 }
@@ -144,7 +147,7 @@ static HRESULT on_exception(CallbackInterface *self, ICorDebugAppDomain *domain,
     COM_LOCAL ICorDebugFunction *function = NULL;
     COM_LOCAL ICorDebugModule *module = NULL;
     TargetEvent event = {.kind = TARGET_EVENT_EXCEPTION, .phase = phase, .offset = offset};
-    if (phase == EXCEPTION_HANDLER_FOUND &&
+    if (self->owner->inspects && phase == EXCEPTION_HANDLER_FOUND &&
         COM_SUCCEEDS(ICorDebugFrame, GetFunction, frame, &function) &&
         COM_SUCCEEDS(ICorDebugFunction, GetModule, function, &module))
         COM_CALL(ICorDebugFunction, GetToken, function, &event.method);
@@ -174,7 +177,8 @@ static HRESULT on_load_class(CallbackInterface *self, ICorDebugAppDomain *domain
 {
     (void)domain;
     COM_LOCAL ICorDebugModule *module = NULL;
-    COM_CALL(ICorDebugClass, GetModule, loaded, &module);
+    if (self->owner->inspects)
+        COM_CALL(ICorDebugClass, GetModule, loaded, &module);
     return post(self, TARGET_EVENT_MODULE_GREW, NULL, module);
 }
 
@@ -192,6 +196,7 @@ static HRESULT on_update_module_symbols(CallbackInterface *self, ICorDebugAppDom
     Buffer pdb = {0};
     uint8_t piece[4096];
     for (uint32_t size = 0;
+         self->owner->inspects &&
          COM_SUCCEEDS(ISequentialStream, Read, stream, piece, sizeof piece, &size) && size;
          size = 0)
         buffer_add(&pdb, span_make(piece, size));
@@ -236,6 +241,7 @@ ICorDebugManagedCallback *callbacks_create(Error *error)
     Callbacks *callbacks = memory_allocate(1, sizeof *callbacks);
     callbacks->events = events;
     atomic_init(&callbacks->references, 1);
+    atomic_init(&callbacks->inspects, true);
     handler_init(&callbacks->first, callbacks);
     handler_init(&callbacks->second, callbacks);
     ComMethod **table = callbacks->first.table;
@@ -262,6 +268,11 @@ void callbacks_release(ICorDebugManagedCallback *callbacks)
 {
     if (callbacks)
         release((CallbackInterface *)callbacks);
+}
+
+void callbacks_stop_inspecting(ICorDebugManagedCallback *callbacks)
+{
+    ((CallbackInterface *)callbacks)->owner->inspects = false;
 }
 
 const Channel *callbacks_channel(ICorDebugManagedCallback *callbacks)

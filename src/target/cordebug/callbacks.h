@@ -11,6 +11,10 @@ ICorDebugManagedCallback *callbacks_create(Error *error);
 /* Gives up that reference. Accepts null. */
 void callbacks_release(ICorDebugManagedCallback *callbacks);
 
+/* From now on its events tell only their kind. A callback can still be under way after a pause,
+ * and the library crashes if one inspects an object while we detach. */
+void callbacks_stop_inspecting(ICorDebugManagedCallback *callbacks);
+
 /* Where its events arrive. Each holds a reference to its subject, and its text is to be freed. */
 const Channel *callbacks_channel(ICorDebugManagedCallback *callbacks);
 

@@ -9,6 +9,7 @@
 enum {
     QUIET_MILLISECONDS = 10,      /* So long without an event, no thread is about to report one. */
     PATIENCE_MILLISECONDS = 3000, /* With a program that is never quiet. */
+    CALLBACK_MILLISECONDS = 2,    /* For a callback that began just before a pause to reach us. */
     DYING_MILLISECONDS = 1000,
 };
 
@@ -66,6 +67,14 @@ static TargetEventKind run_to_event(Target *target, int milliseconds)
     return target->disconnected || kind == TARGET_EVENT_FAULT ? TARGET_EVENT_NONE : kind;
 }
 
+/* The library may have an event that it has not yet passed to us. */
+static bool has_event_on_its_way(Target *target)
+{
+    BOOL is_running = true;
+    COM_CALL(ICorDebugController, IsRunning, target->controller, &is_running);
+    return !is_running;
+}
+
 /* Runs it until there has been no event for a while, in which each thread has had its turn. */
 static void run_until_quiet(Target *target, Deadline patience)
 {
@@ -75,7 +84,7 @@ static void run_until_quiet(Target *target, Deadline patience)
         do
             is_quiet = !run_to_event(target, QUIET_MILLISECONDS);
         while (is_quiet && !target->disconnected && deadline_remaining(patience) &&
-               process_has_starved_thread(target->id, &times));
+               (process_has_starved_thread(target->id, &times) || has_event_on_its_way(target)));
         is_quiet |= !deadline_remaining(patience);
     }
 }
@@ -91,12 +100,14 @@ static void run_until_call_ends(Target *target)
 /* One event may be the first of several from its thread, as when an assembly is loaded. */
 static bool has_new_event(Target *target)
 {
-    return target_has_more_events(target) || is_ready(callbacks_waitable(target->callbacks));
+    return target_has_more_events(target) ||
+           wait_for(callbacks_waitable(target->callbacks), CALLBACK_MILLISECONDS);
 }
 
 /* The process stands still at the start of each round. One that ends needs no detaching. */
 static bool detach_once_safe(Target *target, Error *error)
 {
+    callbacks_stop_inspecting(target->callbacks);
     turn_off_events(target);
     target_call_release_others(target);
     for (Deadline patience = deadline_in(PATIENCE_MILLISECONDS);;) {
