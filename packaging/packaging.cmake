@@ -4,7 +4,7 @@ install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 # libuv is part of the programs, so its licence goes wherever they do.
 install(FILES /usr/share/doc/libuv1-dev/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR}/third-party
         RENAME libuv.txt OPTIONAL)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md CONTRIBUTING.md TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 
 # The man pages and the completion scripts come from ilk's tables of options.

@@ -222,7 +222,8 @@ class Grammar(support.TestCase):
             "TOKEN": "C",
             "TYPE": "C",
         }
-        rows = re.findall(r'^OPCODE\(\w+, \w+, "(.+)", (\w+),', source_text("format/il/opcodes.def"), re.M)
+        table = source_text("format/il/opcodes.def")
+        rows = re.findall(r'^OPCODE\(\w+, \w+, "(.+)", (\w+),', table, re.M)
         self.assertGreater(len(rows), 200)
         body = "".join(
             f"{word} {operands.get(kind, 1)}\n".replace("next", f"L{number}") + f"L{number}:\n"

@@ -53,7 +53,7 @@ static inline bool span_equal_in_any_case(Span a, Span b)
 /* As strcmp. */
 static inline int span_compare(Span a, Span b)
 {
-    int order = a.size && b.size ? memcmp(a.data, b.data, MINIMUM(a.size, b.size)) : 0;
+    int order = a.data && b.data ? memcmp(a.data, b.data, MINIMUM(a.size, b.size)) : 0;
     return order ? order : (a.size > b.size) - (a.size < b.size);
 }
 
