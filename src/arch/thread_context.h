@@ -33,6 +33,6 @@ typedef struct Register {
 
 typedef VECTOR(Register) Registers;
 
-/* Appends them. A frame that is making a call has only those which the call must keep. */
+/* Appends the registers. With `is_calling`, only the callee-saved registers are known. */
 void thread_context_list_registers(const ThreadContext *context, bool is_calling,
                                    Registers *registers);

@@ -4,7 +4,7 @@
 #include "console/view.h"
 #include "debug/expressions/evaluate.h"
 
-/* With gdb's letters. A zeroed one has none yet. */
+/* The state of `examine`, with gdb's format and unit letters. Zeroed before its first use. */
 typedef struct Examination {
     uint64_t address;
     uint32_t count;
@@ -15,7 +15,7 @@ typedef struct Interpreter {
     View view;
     Debugger *debugger;               /* Null in a worker. */
     unsigned last_inferior;           /* The one that was last shown. */
-    VECTOR(const char *) scripts;     /* Those of -x, which no command may write over. */
+    VECTOR(const char *) scripts;     /* The -x scripts, which no command may overwrite. */
     Buffer last_reply;                /* From a worker. `repeat` may borrow it. */
     VECTOR(const char *) environment; /* The target's, which the user can add to. */
     Arena arena;
@@ -25,7 +25,7 @@ typedef struct Interpreter {
     Buffer expanded;
     uint32_t next_item;
 
-    Examination examination; /* And a bare `examine`. */
+    Examination examination; /* Where a bare `examine` goes on. */
 
     /* What the last command asks of the reader of lines. */
     const char *repeat;   /* The command that an empty line stands for; or null. */
@@ -40,7 +40,7 @@ void interpreter_change_environment(Interpreter *interpreter, Span change);
 /* A blank line and a line that starts with # do nothing. */
 MUST_CHECK bool command_execute(Interpreter *interpreter, Span line, Error *error);
 
-/* Appends the words that could end a line, and returns how many bytes of one it has already. */
+/* Appends the completions of the line's last word, and returns how many bytes of it are typed. */
 size_t command_complete(Interpreter *interpreter, Span line, Words *words);
 
 /* `text` is what follows the command's name, without the spaces around it. */
@@ -50,7 +50,7 @@ size_t command_complete(Interpreter *interpreter, Span line, Words *words);
 
 /* Who carries out a command. */
 typedef enum Executor {
-    IN_WORKER, /* That of the selected inferior; or if there is none, ilk itself. */
+    IN_WORKER, /* The selected inferior's worker; or ilk itself if there is none. */
     IN_ILK,
     IN_SUBCOMMAND, /* As its first word says. */
 } Executor;
@@ -64,11 +64,12 @@ typedef struct Subcommand {
 
 extern const Subcommand info_subjects[], set_settings[];
 
-/* These remove the word that names it. The first gives null if there is none. */
+/* These remove the subcommand's name from the text. info_take_subject returns null if there is no
+ * match. */
 const Subcommand *info_take_subject(Span *text);
 const Subcommand *set_take_setting(Span *text);
 
-/* The parts of `info` that lie with their kin. */
+/* The subjects of `info` that are defined beside their related commands. */
 MUST_CHECK bool info_locals(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_arguments(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_stack(Interpreter *interpreter, Span text, Error *error);

@@ -16,7 +16,7 @@ typedef void Completer(void *context, Span line, Completions *completions);
 
 void completions_deinit(Completions *completions);
 
-/* Sorts the words, and gives what they all go on with. */
+/* Sorts the words, and returns the text that they all have in common after the typed part. */
 Span completions_shared_rest(Completions *completions);
 
 void completions_print(const Completions *completions);

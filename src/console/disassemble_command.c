@@ -58,7 +58,8 @@ static void print_il_line(const MethodListing *listing, const IlLine *line)
                SPAN_ARGS(line->text));
 }
 
-/* A line of IL text would only repeat the instruction. */
+/* Prints the source line if it has changed. IL source is skipped, as it would repeat the
+ * instruction. */
 static void print_new_source(MethodListing *listing, uint32_t offset)
 {
     Place place = {listing->method.module, listing->method.method, offset};

@@ -13,7 +13,7 @@ static const char *prompt(EditLine *editor)
     return PROMPT;
 }
 
-/* Types what all the words go on with; and if that is nothing, lists them. */
+/* Inserts the completions' common prefix, or lists them if that adds nothing. */
 static unsigned char on_tab(EditLine *editor, int key)
 {
     (void)key;

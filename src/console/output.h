@@ -29,14 +29,13 @@ void line_print(Buffer *line);
 void print_line(const char *format, ...) PRINTF_LIKE(1);
 void print_error(const Error *error);
 
-/* At least one, and the last need not have an end. */
+/* Prints at least one line. The last line needs no newline. */
 void print_lines(Span text);
 
-/* One that a worker has made, in its colours. */
+/* Prints a line that a worker has formatted, with its colours. */
 void print_made_line(bool is_error, Span line);
 
-/* Passes on a piece of the program's own output, which is captured only while there is a diversion.
- */
+/* Passes on a piece of the program's own output, which is captured only during a redirection. */
 void print_captured(Span bytes);
 
 /* Takes what would be printed, on whichever thread prints it. */
@@ -46,14 +45,14 @@ typedef struct OutputRedirection {
     void *context;
 } OutputRedirection;
 
-/* A zeroed one ends the diversion. No other thread may be printing. */
+/* A zeroed OutputRedirection ends the redirection. No other thread may be printing. */
 void output_divert(OutputRedirection diversion);
 
 typedef struct Colours {
     bool in_output, in_errors;
 } Colours;
 
-/* Whether lines are coloured. The second is for a worker, which does not have ilk's streams. */
+/* Whether lines are coloured. output_set_colours is for a worker, which lacks ilk's streams. */
 Colours output_colours(void);
 void output_set_colours(Colours colours);
 

@@ -5,7 +5,7 @@
 
 #include "base/buffer.h"
 
-/* A zeroed one can be released. */
+/* The command history. Can be released when zeroed. */
 typedef struct PastLines {
     History *history;
     Buffer file; /* Empty without a home folder. */
@@ -14,7 +14,7 @@ typedef struct PastLines {
 void past_lines_init(PastLines *past);
 void past_lines_deinit(PastLines *past);
 
-/* Saves it too, unless it is empty or repeats the last. */
+/* Adds the line and saves it to the file, unless it is empty or repeats the last line. */
 void past_lines_add(PastLines *past, const char *line);
 
 /* The last line has the age 1. Gives null beyond the first. */

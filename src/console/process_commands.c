@@ -76,7 +76,7 @@ static bool require_inferior(const Interpreter *interpreter, Error *error)
            session_require_stop(interpreter->view.session, error);
 }
 
-/* One that was running is paused, and that stop is then shown as any other is. */
+/* An inferior that was running is paused, and that stop is then shown like any other. */
 bool command_inferior(Interpreter *interpreter, Span text, Error *error)
 {
     Debugger *debugger = interpreter->debugger;

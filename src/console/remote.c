@@ -6,7 +6,7 @@
 #include "console/console.h"
 #include "os/inputs.h"
 
-/* A request is one of these, and then a line. */
+/* A request to the worker is one of these bytes, followed by a line. */
 typedef enum PromptRequest {
     PROMPT_EXECUTE,
     PROMPT_COMPLETE,
@@ -202,7 +202,7 @@ static void show_stop(void *face)
     if (inferior.number != interpreter->last_inferior)
         view_inferior("[", inferior, "]");
     if (inferior.number != interpreter->last_inferior && interpreter->extra_steps)
-        interpreter->extra_steps = 0; /* Those were meant for another process. */
+        interpreter->extra_steps = 0; /* Those steps were meant for another process. */
     interpreter->last_inferior = inferior.number;
     Error error;
     if (!ask(interpreter, PROMPT_SHOW_STOP, (Span){0}, NULL, &error))
@@ -224,6 +224,7 @@ static void show_end(void *face, InferiorInfo ended, bool is_reselected)
 
 DebuggerFace prompt_face(Interpreter *interpreter)
 {
-    return (DebuggerFace){prompt_worker_face.name, describe, take_news, show_stop,
-                          .show_end = show_end, .state.face = interpreter};
+    return (DebuggerFace){
+        prompt_worker_face.name,  describe, take_news, show_stop, .show_end = show_end,
+        .state.face = interpreter};
 }

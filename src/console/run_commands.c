@@ -1,4 +1,4 @@
-/* The commands that move one process. */
+/* The commands that run, step or signal one process. */
 #include "console/command.h"
 #include "debug/session/execution.h"
 #include "debug/stepping/jump.h"

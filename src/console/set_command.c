@@ -141,7 +141,8 @@ const Subcommand set_settings[] = {
     {0},
 };
 
-/* Three letters of a setting will do. What is assigned to is a variable, whatever its name. */
+/* Three letters of a setting's name are enough. A word followed by an assignment operator is a
+ * variable, even if it matches a setting. */
 const Subcommand *set_take_setting(Span *text)
 {
     Span rest = *text, word = command_take_word(&rest);

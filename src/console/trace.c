@@ -17,7 +17,7 @@ enum {
     STATUS_OF_SIGNALS = 128
 };
 
-/* News is one of these, and then its text. */
+/* A message from the worker is one of these bytes, followed by text. */
 typedef enum TraceNews {
     NEWS_OF_LINES,
     NEWS_OF_NOTICE,
@@ -121,7 +121,7 @@ static void take_news(void *face, Span news)
         breakpoint_enable(tracer->breakpoint, false);
 }
 
-/* The lines do not say which process they come from. */
+/* A trace follows one process, since its lines do not say which process they come from. */
 static Arrival refuse_second_process(void *face, uint32_t process_id, const char *program)
 {
     (void)face;

@@ -10,7 +10,8 @@
 #include "os/real_path.h"
 #include "os/stream.h"
 
-/* The trace starts before the program has read all its files, so those go by their kinds. */
+/* Refuses an output path that would overwrite one of the program's files. The program has not read
+ * them all yet, so they are also recognised by kind. */
 static bool check_not_of_program(const TraceOptions *options, Error *error)
 {
     const char *output = options->output;

@@ -16,9 +16,9 @@ typedef struct TraceFile {
 MUST_CHECK bool trace_file_init(TraceFile *file, const TraceOptions *options, Error *error);
 void trace_file_deinit(TraceFile *file);
 
-/* The line has no end yet. */
+/* The line is given without a newline. */
 void trace_file_add(TraceFile *file, Span line);
 
-/* Whether it takes no more. */
+/* Whether the file accepts no more lines. */
 bool trace_file_is_done(const TraceFile *file);
 MUST_CHECK bool trace_file_finish(TraceFile *file, Error *error);

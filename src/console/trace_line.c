@@ -99,7 +99,8 @@ static void enter_method(TraceSpeller *speller, Place place)
     speller->method = place.method;
 }
 
-/* Within a step the stack is known only as far as there have been nothing but prefixes. */
+/* A step may cover several instructions. The stack is known only until the first one that is not a
+ * prefix has run. */
 void trace_spell_step(TraceSpeller *speller, Buffer *lines, Session *session, const Frame *frame)
 {
     enter_method(speller, frame->place);

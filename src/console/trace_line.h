@@ -4,7 +4,7 @@
 #include "debug/modules/disassembly.h"
 #include "debug/session/session.h"
 
-/* A zeroed one writes text. */
+/* Writes text, not JSON, when zeroed. */
 typedef struct TraceSpeller {
     bool as_json;
 

@@ -12,7 +12,7 @@ typedef struct View {
     ThreadId last_thread;   /* The one that was last shown, or at first the main one. */
 } View;
 
-/* It leaves stops to view_stop. */
+/* The listener does not report stops; view_stop does. */
 SessionListener view_listener(View *view);
 
 /* Why the program has stopped, and where. */
@@ -51,5 +51,5 @@ static inline const char *view_marker(bool is_current)
 /* `=> 0x7f12 <+4>:  mov eax, 1`. */
 void view_machine_line(const MachineCode *code, const MachineLine *line, int indent);
 
-/* What the calls in the last step gave. Says whether there were any. */
+/* Prints the return values of the calls in the last step. Returns whether there were any. */
 bool view_returned(const View *view);

@@ -10,14 +10,14 @@
 #include "debug/workers/worker.h"
 #include "os/terminal_lending.h"
 
-/* The names that other .NET debuggers have for them. */
+/* The exception filters' ids, as in other .NET debuggers. */
 #define FILTER_THROWN "all"
 #define FILTER_USER_UNHANDLED "user-unhandled"
 
 /* The origin of a source whose hash is not the one in the PDB. */
 #define ORIGIN_CHANGED "changed since it was compiled"
 
-/* What the client has a number for, until the program runs again. */
+/* What a number given to the client can stand for. Each is valid until the program runs again. */
 typedef enum ClientReferenceKind {
     REFERENCE_FRAME = 1 << 0, /* Also its scope. */
     REFERENCE_VALUE = 1 << 1,
@@ -38,7 +38,7 @@ typedef struct ClientReference {
 /* A text that the client has to ask us for: a method's IL, or a source file from a PDB. */
 typedef struct ServedSource {
     Guid build;
-    uint32_t method, document; /* One of them. */
+    uint32_t method, document; /* Only one of the two is set. */
 } ServedSource;
 
 /* One of the client's breakpoints, and what it was last told of it. */
@@ -47,17 +47,16 @@ typedef struct ClientBreakpoint {
     json_t *group;   /* The source that it is in, or the request that set it. */
     json_t *request; /* What the client said of it. */
     json_t *reported;
-    Buffer entry; /* All that, for the shared state. It is empty while it is out of date. */
+    Buffer entry; /* Encoded for the shared state; empty while out of date. */
 } ClientBreakpoint;
 
 typedef struct Adapter {
     Session *session;
-    Debugger *debugger; /* In ilk's own process; */
-    Worker *worker;     /* or else this. See remote.h. */
+    Debugger *debugger; /* Set only in ilk's own process. */
+    Worker *worker;     /* Set only in a worker. See remote.h. */
     Stream output;
     int last_sequence;
-    json_t
-        *held_events; /* Those that a request causes follow its response. Null between requests. */
+    json_t *held_events; /* Events to send after the response. Null between requests. */
 
     /* The only two fields that the reading thread touches: the numbers of requests. */
     _Atomic json_int_t current, cancelled;
@@ -94,7 +93,7 @@ void adapter_deinit(Adapter *adapter);
 
 MUST_CHECK bool adapter_answer(Adapter *adapter, const json_t *request, json_t *body, Error *error);
 
-/* Asks the client for a session of its own for a second process (lifetime_requests.c). */
+/* Asks the client to start a separate debug session for a second process (lifetime_requests.c). */
 Arrival offer_to_client(void *face, uint32_t process_id, const char *program);
 
 /* Messages (adapter.c). These take over the reference to the body, which may be null. */
@@ -107,19 +106,21 @@ SessionListener events_listener(Adapter *adapter);
 void report_stop(Adapter *adapter, const char *reason, ThreadId thread);
 void report_end(Adapter *adapter);
 
-/* References (references.c). Finding one also selects its thread, and gives null on a failure. */
+/* References (references.c). reference_find also selects the reference's thread, and returns null
+ * on failure. */
 uint32_t reference_add(Adapter *adapter, ClientReference reference);
 ClientReference *reference_find(Adapter *adapter, uint32_t number, unsigned kinds, Error *error);
 void references_forget(Adapter *adapter);
 MUST_CHECK bool select_thread(Adapter *adapter, const json_t *arguments, Error *error);
 
-/* Sources (sources.c). The first sets `source`, `line` and the like for a place. */
+/* Sources (sources.c). describe_place sets `source`, `line` and the like. */
 void describe_place(Adapter *adapter, json_t *object, Place place);
 MUST_CHECK bool read_location(Adapter *adapter, const json_t *source, const json_t *position,
                               Location *location, Error *error);
 json_t *describe_module(const DebugModule *module);
 
-/* The number of a text that we serve, and the reverse, which gives null on a failure. */
+/* source_number gives the sourceReference of a text that the adapter serves. find_served is the
+ * reverse, and returns null on failure. */
 uint32_t source_number(Adapter *adapter, ServedSource source);
 DebugModule *find_served(Adapter *adapter, uint32_t number, ServedSource *source, Error *error);
 
@@ -129,8 +130,8 @@ void put_address(Adapter *adapter, json_t *object, const char *name, Place place
 MUST_CHECK bool locate_instruction(Adapter *adapter, uint64_t address, Location *location,
                                    Error *error);
 
-/* Addresses in the process (memory_requests.c). The second adds the object's `offset` to the
- * address in its member `name`. */
+/* Addresses in the process (memory_requests.c). read_memory_address adds the object's `offset` to
+ * the address in its member `name`. */
 void put_memory_address(Adapter *adapter, json_t *object, const char *name, uint64_t address);
 MUST_CHECK bool read_memory_address(const json_t *object, const char *name, uint64_t *address,
                                     Error *error);
@@ -139,8 +140,8 @@ MUST_CHECK bool read_memory_address(const json_t *object, const char *name, uint
 void breakpoints_report_changes(Adapter *adapter);
 void client_breakpoints_deinit(Adapter *adapter);
 
-/* Takes over what the other half of the adapter knows. A model without a request is one that the
- * client has removed. */
+/* Copies a breakpoint from the other half of the adapter (see remote.h). A model without a request
+ * means that the client has removed the breakpoint. */
 void client_breakpoint_put_copy(Adapter *adapter, const ClientBreakpoint *model, Span entry);
 
 /* The editor's terminal (terminal.c). */

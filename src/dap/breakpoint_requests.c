@@ -1,5 +1,5 @@
-/* The client sets a group of breakpoints at a time, in place of the group's last ones. Those that
- * it repeats unchanged keep their numbers and their counts of hits. */
+/* The client sets a group of breakpoints at a time, replacing the group's earlier breakpoints.
+ * Those that it repeats unchanged keep their numbers and their hit counts. */
 #include "dap/adapter.h"
 #include "debug/breakpoints/arming.h"
 #include "debug/session/breakpoints.h"

@@ -1,4 +1,5 @@
-/* The debugger's face for editors: the Debug Adapter Protocol, on standard input and output. */
+/* The debugger's front end for editors: the Debug Adapter Protocol, on standard input and
+ * output. */
 #pragma once
 
 #include "debug/workers/worker_main.h"

@@ -22,7 +22,7 @@ static void on_notice(void *context, const char *message)
     send_output(context, "console", span_of(message), "\n");
 }
 
-/* How many bytes at the end are the start of a character. */
+/* The size of the incomplete UTF-8 character at the end of the text; or zero. */
 static size_t unfinished_size(Span text)
 {
     for (size_t size = 1; size <= MINIMUM(text.size, 3); size++) {
@@ -93,7 +93,7 @@ void report_end(Adapter *adapter)
     adapter->has_terminated = true;
 }
 
-/* The protocol has no way to say that the code is not known. */
+/* DAP cannot say that the exit code is unknown, so `exited` is then left out. */
 static void on_exited(void *context, ProcessExit exit)
 {
     Adapter *adapter = context;

@@ -1,5 +1,6 @@
-/* An editor's view of instructions, which expects memory. Machine code has its own addresses, and
- * each method's IL gets made-up ones: the number of its served source, above 32 bits of offset. */
+/* The editor's disassembly view, which needs memory addresses. Machine code has real addresses. IL
+ * gets made-up ones: the number of the method's served source in the high 32 bits, and the IL
+ * offset in the low 32. */
 #include <inttypes.h>
 
 #include "dap/adapter.h"
@@ -109,7 +110,8 @@ static uint64_t end_of(const InstructionListing *listing)
     return VECTOR_LAST(&listing->rows)->address + VECTOR_LAST(&listing->rows)->bytes.size;
 }
 
-/* The client is owed as many as it asks for, so each byte outside the method counts as one. */
+/* The row index of an address. The client must get as many instructions as it asks for, so each
+ * byte outside the method counts as one instruction. */
 static int64_t index_of(const InstructionListing *listing, uint64_t address)
 {
     if (address < listing->rows.items->address)

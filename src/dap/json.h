@@ -20,7 +20,8 @@ typedef struct JsonField {
     bool is_required;
 } JsonField;
 
-/* A `json_t *` receives an object, and one in this a list. Both are borrowed, as a text is. */
+/* A `json_t *` field receives an object, and a JsonList receives an array. Both are borrowed, as
+ * strings are. */
 typedef struct JsonList {
     json_t *items;
 } JsonList;

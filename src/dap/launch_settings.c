@@ -16,7 +16,8 @@ static bool read_path_map(PathMap *map, json_t *rules, Error *error)
     return true;
 }
 
-/* True for all, or their names: in an array, or in one string as at the prompt. */
+/* The setting is `true` for all modules, or their names: in an array, or in one string as at the
+ * prompt. */
 static bool read_module_list(Adapter *adapter, const char *name, ModuleList *list, Error *error)
 {
     const json_t *given = json_object_get(adapter->launch, name);
@@ -52,8 +53,8 @@ static bool read_code_settings(Adapter *adapter, Error *error)
            read_module_list(adapter, "noOptimize", &settings->no_optimize, error);
 }
 
-/* What both requests have. The rest is read from the copy, which the launch options can borrow
- * from. */
+/* Reads the settings common to `launch` and `attach`. Keeps a copy of the arguments, which the
+ * launch options borrow from. */
 static bool read_common(Adapter *adapter, const json_t *arguments, Error *error)
 {
     Settings *settings = session_settings(adapter->session);

@@ -76,7 +76,8 @@ static bool run(Adapter *adapter, Error *error)
     return true;
 }
 
-/* Not every client shows the failure of `configurationDone`. */
+/* A failure is also sent as a notice, since not every client shows that `configurationDone`
+ * failed. */
 static bool start_if_ready(Adapter *adapter, Error *error)
 {
     breakpoints_report_changes(adapter);
@@ -179,14 +180,15 @@ bool request_disconnect(Adapter *adapter, const json_t *arguments, json_t *body,
     return true;
 }
 
-/* A session of the protocol has one process at a time. The new session gets this one's settings. */
+/* A DAP session has one process at a time, so another process needs a new session, which gets this
+ * session's settings. */
 Arrival offer_to_client(void *face, uint32_t process_id, const char *program)
 {
     Adapter *adapter = face;
     if (!adapter->client_starts_sessions)
         return ARRIVAL_REFUSED;
     json_t *settings = json_deep_copy(adapter->launch);
-    /* An editor would carry these out again. */
+    /* Left out, or the editor would act on them again. */
     static const char *const own[] = {"request", "__sessionId", "preLaunchTask", "postDebugTask"};
     for (size_t i = 0; i < COUNT_OF(own); i++)
         json_object_del(settings, own[i]);

@@ -1,5 +1,5 @@
-/* The adapter's two halves. The one in ilk's own process talks to the client, and begins and ends
- * runs. The one in a worker is another Adapter, which answers the requests about its process. */
+/* The adapter's two halves. The Adapter in ilk's own process talks to the client, and begins and
+ * ends runs. Each worker has another Adapter, which answers the requests about its process. */
 #pragma once
 
 #include "dap/adapter.h"

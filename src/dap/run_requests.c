@@ -1,4 +1,4 @@
-/* The requests that move the program. */
+/* The requests that run or step the program. */
 #include "dap/adapter.h"
 #include "debug/session/execution.h"
 #include "debug/stepping/jump.h"
@@ -55,7 +55,7 @@ bool request_pause(Adapter *adapter, const json_t *arguments, json_t *body, Erro
                                                      : session_require_stop(session, error);
 }
 
-/* A line elsewhere than in the method that is running has no targets. */
+/* A line outside the current method has no targets. */
 bool request_goto_targets(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
 {
     Session *session = adapter->session;

@@ -189,7 +189,7 @@ json_t *describe_module(const DebugModule *module)
     return described;
 }
 
-/* This takes too long for the event of each module. */
+/* These details are too slow to compute for every module event. */
 static json_t *describe_module_fully(Session *session, const DebugModule *module)
 {
     json_t *described = describe_module(module);

@@ -34,8 +34,8 @@ bool request_threads(Adapter *adapter, const json_t *arguments, json_t *body, Er
     return true;
 }
 
-/* An editor opens the first frame that has a source. So other people's code has one only where the
- * user has asked for that code. */
+/* An editor opens the first frame that has a source. So non-user code is given a source only where
+ * the user has asked for that code. */
 static void describe_frame(Adapter *adapter, json_t *described, const Frame *frame)
 {
     Session *session = adapter->session;
@@ -60,7 +60,7 @@ static void describe_frame(Adapter *adapter, json_t *described, const Frame *fra
         json_put_string(described, "presentationHint", "subtle");
 }
 
-/* Its number stands for the frame that made the call. */
+/* A label row for native code. Its id refers to the managed frame that made the call. */
 static void describe_native_call(Adapter *adapter, json_t *described, const Frame *frame)
 {
     CLEANUP(buffer_deinit) Buffer name = {0};

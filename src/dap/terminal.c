@@ -1,5 +1,5 @@
-/* Running the program in the editor's terminal. It stays our supervisor's child, and only borrows
- * the streams of another ilk, which the editor starts there. */
+/* Running the program in the editor's terminal. The program stays a child of ilk's supervisor, and
+ * only borrows the streams of another ilk process, which the editor starts in that terminal. */
 #include "dap/adapter.h"
 #include "dap/dap.h"
 #include "os/real_path.h"

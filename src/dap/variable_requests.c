@@ -235,7 +235,7 @@ bool request_set_variable(Adapter *adapter, const json_t *arguments, json_t *bod
     return true;
 }
 
-/* Without a frame, the one that the stop is shown at is meant. */
+/* Without a frameId, uses the frame at which the stop is shown. */
 static bool find_context(Adapter *adapter, const json_t *arguments, Context *context, Error *error)
 {
     Session *session = adapter->session;
@@ -266,7 +266,8 @@ static bool answer_with_value(Adapter *adapter, const Context *context, Span exp
 
 typedef bool ConsoleCommand(Session *session, Span subject, Buffer *lines, Error *error);
 
-/* Removes its name from the text. No expression is a name, a space and another name. */
+/* Recognises `why` and `deoptimize`, and removes the command's name from the text. No expression is
+ * a name, a space and another name, except with `is` or `as`. */
 static ConsoleCommand *take_command(Span *text)
 {
     Span rest = *text, word = span_split(&rest, ' ');

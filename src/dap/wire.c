@@ -23,8 +23,8 @@ static void discard(WireReader *reader, size_t size)
     reader->bytes.size -= size;
 }
 
-/* Gives its size with the empty line after it, or zero at the end of the stream. Whatever a client
- * has sent astray counts as a part of it, and so the stream finds its step again. */
+/* Returns the header's size, with the empty line after it, or zero at the end of the stream. Stray
+ * bytes from the client count as part of the header, so the reader resynchronises. */
 static size_t await_header(WireReader *reader)
 {
     const Span end = SPAN("\r\n\r\n");

@@ -5,7 +5,7 @@
 #include "host/nuget.h"
 
 enum {
-    /* A longer one is ignored, since a package's path is repeated for each of its assets. */
+    /* A longer path is ignored, since a package's path is repeated for each of its assets. */
     LONGEST_PACKAGE_PATH = 512,
 };
 
@@ -77,7 +77,7 @@ void deployment_assets(const char *program, Arena *arena, Paths *files)
     search_assets(&(AssetSearch){program, arena, files, add_places, &package_folders});
 }
 
-/* Only an asset for some platform keeps its folders when it is copied to the program. */
+/* Only platform-specific assets keep their subfolders when they are copied beside the program. */
 static void add_own_copy(const AssetSearch *search, const json_t *library, const char *asset)
 {
     const char *path = path_beside(search->arena, search->program, span_of(asset));

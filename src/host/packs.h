@@ -10,7 +10,7 @@ typedef struct FrameworkFolder {
     bool is_runtime; /* Else it is a pack, which has only what is public. */
 } FrameworkFolder;
 
-/* A zeroed one is ready. Its text is in the arena that packs_find was given. */
+/* Ready for use when zeroed. Its text is in the arena that packs_find was given. */
 typedef struct Packs {
     VECTOR(FrameworkFolder) folders; /* In the order in which to search them. */
     bool has_base, has_runtime;      /* The base framework in any form, and as a runtime. */

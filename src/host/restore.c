@@ -4,9 +4,10 @@
 #include "host/runtime.h"
 #include "host/tool.h"
 
-/* It lies below the Workspace's folder for the sake of NuGet.Config, and must take nothing else
- * from the folders above. A PackageDownload cannot float, and NuGet allows a reference to a package
- * of a tool or a runtime only if that takes none of its assets. */
+/* The project that is restored. It lies below the Workspace's folder so that NuGet.Config applies,
+ * and must import nothing else from the folders above. A PackageDownload cannot have a floating
+ * version, and NuGet allows a reference to a tool or runtime package only with its assets
+ * excluded. */
 #define PROJECT                                                                              \
     "<Project>\n"                                                                            \
     "  <PropertyGroup>\n"                                                                    \
@@ -59,8 +60,8 @@ static bool is_version(Span text)
     return isdigit(span_at(text, 0)) && span_find(text, '.') < text.size;
 }
 
-/* It works in NuGet's cache. In the current or the temporary folder, another user could have left a
- * NuGet.Config that names a feed of their own. */
+/* The restore runs in NuGet's cache folder. In the current or the temporary folder, another user
+ * could have left a NuGet.Config that names a feed of their own. */
 bool runtime_package_restore(Span version, const Notices *notices, Error *error)
 {
     if (!is_version(version))

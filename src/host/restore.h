@@ -13,6 +13,6 @@ typedef struct PackageRequest {
 MUST_CHECK bool package_restore(PackageRequest request, Workspace *workspace,
                                 const Notices *notices, Error *error);
 
-/* The same for the package with one version of the runtime, such as "8.0.15", and with the user's
+/* As package_restore, for the package of one runtime version, such as "8.0.15", and with the user's
  * own settings. runtime_list_native_folders then lists it. */
 MUST_CHECK bool runtime_package_restore(Span version, const Notices *notices, Error *error);

@@ -5,7 +5,7 @@
 #include "host/installation.h"
 #include "host/runtime_config.h"
 
-/* The name of each package with a runtime starts so, and ends in its platform. */
+/* The name of each runtime package is this prefix, followed by its platform. */
 #define RUNTIME_PACKAGES "microsoft.netcore.app.runtime."
 
 /* The `dotnet` with which to start the assembly at `program`. If no installation can run it, or

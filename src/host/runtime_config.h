@@ -15,7 +15,7 @@ enum {
 
 typedef VECTOR(FrameworkReference) FrameworkReferences;
 
-/* A zeroed one asks for nothing. */
+/* Asks for nothing when zeroed. */
 typedef struct RuntimeConfig {
     FrameworkReferences frameworks; /* With the policy that holds once the variables are applied. */
     Version version;                /* Of the base framework, or else of the first. */

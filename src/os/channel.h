@@ -4,7 +4,7 @@
 
 #include "os/stream.h"
 
-/* A zeroed one can be released. */
+/* Can be released when zeroed. */
 typedef struct Channel {
     Stream receiver, sender; /* The ends of a pipe. */
 } Channel;

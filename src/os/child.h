@@ -10,7 +10,7 @@
 
 typedef struct ChildProcess {
     int id;          /* Zero once it has been reaped. */
-    int exit_code;   /* Then. It stays zero if a signal ended the child. */
+    int exit_code;   /* Set once it is reaped; stays zero if a signal ended it. */
     bool may_linger; /* For the owner's use. */
 } ChildProcess;
 

@@ -102,7 +102,7 @@ static bool map_descriptor(MappedFile *file, int descriptor, const char *path, E
 bool mapped_file_peek(MappedFile *file, const char *path, Error *error)
 {
     *file = (MappedFile){0};
-    /* Merely to open a device can set it going. */
+    /* Check before opening, since opening a device can have side effects. */
     uv_stat_t status;
     if (file_status(path, &status) && !check_regular(&status, path, error))
         return false;

@@ -7,8 +7,9 @@
 void global_lock(void);
 void global_unlock(void);
 
-/* A static one starts out ready. */
+/* A static Once needs no initialiser. */
 typedef atomic_bool Once;
 
-/* Calls `initialise` if no thread has yet. It has finished by the time this returns in any. */
+/* Calls `initialise` if no thread has yet. No thread returns from this before that call has
+ * finished. */
 void run_once(Once *once, void (*initialise)(void));

@@ -1,7 +1,8 @@
 /* Putting off the signals that would end the process, until some work has been tidied up. */
 #pragma once
 
-/* While one of these exists, SIGINT, SIGTERM and SIGHUP wait. A zeroed one can be released. */
+/* While a HeldSignals exists, SIGINT, SIGTERM and SIGHUP are blocked. Can be released when
+ * zeroed. */
 typedef struct HeldSignals {
     unsigned blocked; /* A bit, by number, for each signal that this one blocked. */
 } HeldSignals;

@@ -3,7 +3,7 @@
 #include "base/memory.h"
 #include "os/system.h"
 
-/* To go on would take a file that exists for one that does not. */
+/* Running out of memory ends the process, or callers would take an existing file to be missing. */
 bool uv_succeeded(int result)
 {
     if (result == UV_ENOMEM)

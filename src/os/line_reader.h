@@ -4,7 +4,7 @@
 
 #include "os/file.h"
 
-/* A zeroed one can be released. */
+/* Can be released when zeroed. */
 typedef struct LineReader {
     const char *path;
     int descriptor; /* Closed once the file has ended. */

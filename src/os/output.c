@@ -31,7 +31,7 @@ bool output_write(Output *output, Span bytes, Error *error)
            file_failure(error, "write", output->path);
 }
 
-/* Standard output may be a file across a network, which says only at a close that it is full. */
+/* Checks the close, since a network file system may report a full disk only then. */
 bool output_commit(Output *output, Error *error)
 {
     if (output->is_file)

@@ -4,7 +4,7 @@
 
 #include "os/replacement.h"
 
-/* A zeroed one can be released. */
+/* Can be released when zeroed. */
 typedef struct Output {
     const char *path; /* For messages. Borrowed. */
     int descriptor;

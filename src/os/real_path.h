@@ -6,7 +6,7 @@
 /* An existing file's path from the root, without links. Any other path comes back as it is. */
 const char *path_absolute(Arena *arena, const char *path);
 
-/* The same with its links kept, and for any path: it stays right in another current folder. */
+/* An absolute path that keeps its links. The file need not exist. */
 const char *path_from_root(Arena *arena, const char *path);
 
 /* A path from the root, less the current folder if it starts with that. It borrows from `path`. */

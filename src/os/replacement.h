@@ -19,7 +19,7 @@ typedef struct Destination {
     bool may_be_input;  /* The new file is a later version of what was read there. */
 } Destination;
 
-/* A zeroed one is empty and ready. */
+/* Empty and ready for use when zeroed. */
 typedef struct Replacement {
     VECTOR(struct NewFile) files;
     int spool; /* Holds the bytes of all that replacement_add was given. */

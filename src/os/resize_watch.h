@@ -3,7 +3,7 @@
 
 #include "os/stream.h"
 
-/* A zeroed one can be released. */
+/* Can be released when zeroed. */
 typedef struct ResizeWatch {
     Stream notices;
 } ResizeWatch;

@@ -19,11 +19,11 @@ void inherited_signals_save(void);
  * closed pipe fails from now on, and raises no signal. */
 void ending_signals_catch(const SignalListener *listener);
 
-/* They end the process again. */
+/* Undoes ending_signals_catch, so that those signals end the process again. */
 void ending_signals_release(void);
 
-/* These count the interrupt among those signals. The second drops one that was typed at the
- * terminal, since the terminal has sent that to the debugged program too. */
+/* Both add the interrupt to the signals that ending_signals_catch reports. The `unless_typed` form
+ * drops an interrupt typed at the terminal, since the debugged program has received that too. */
 void ending_signals_add_interrupt(void);
 void ending_signals_add_interrupt_unless_typed(void);
 

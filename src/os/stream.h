@@ -9,7 +9,7 @@
 #include "os/terminal.h"
 #include "os/wait.h"
 
-/* A zeroed one is closed. */
+/* A zeroed Stream is closed. */
 typedef struct Stream {
     intptr_t opaque;
 } Stream;
@@ -43,7 +43,7 @@ static inline void stream_offer(Stream stream, Span bytes)
     (void)is_written;
 }
 
-/* Gives the other end of a socket the end of the stream. This end can still read. */
+/* Shuts down writing, so that the peer sees the end of the stream. This end can still read. */
 void stream_end_writing(Stream socket);
 
 /* Empties the file that a stream of the C library leads to, or fails with errno set. A pipe or a
@@ -55,10 +55,11 @@ MUST_CHECK bool stdio_truncate(FILE *file);
 /* The result is borrowed. */
 Stream stream_standard(StandardStream standard);
 
-/* Opens the null device for each one that is closed, or else a pipe would take its place. */
+/* Opens the null device for each standard stream that is closed, so that no pipe takes its
+ * place. */
 void streams_fill_standard(void);
 
-/* Gives what a standard stream leads to, and points the standard stream at the null device. */
+/* Returns a duplicate of a standard stream, and points the standard stream at the null device. */
 Stream stream_take_standard(StandardStream standard);
 
 /* Local sockets. */

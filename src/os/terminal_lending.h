@@ -7,7 +7,7 @@
 /* Lends our standard streams to the Listener at `path`, and returns when they are given back. */
 MUST_CHECK bool terminal_lend(const char *path, Error *error);
 
-/* A zeroed one can be released. */
+/* Can be released when zeroed. */
 typedef struct BorrowedTerminal {
     Stream lender;
     Stream streams[STANDARD_STREAM_COUNT];

@@ -4,15 +4,15 @@
 
 #include "os/channel.h"
 
-/* A zeroed one can be released. */
+/* Can be released when zeroed. */
 typedef struct TerminalRestorer {
     int process_id;
     Channel to_process; /* Nothing is sent. The process acts when the sending end is closed. */
 } TerminalRestorer;
 
-/* The process would write `sequence` to standard output, and give that terminal `modes`. */
+/* Starts the process. If ilk dies, it writes `sequence` to standard output and restores `modes`. */
 MUST_CHECK bool terminal_restorer_init(TerminalRestorer *restorer, Span sequence,
                                        const TerminalModes *modes, Error *error);
 
-/* Ends the process without its acting. */
+/* Ends the restorer process, leaving the terminal untouched. */
 void terminal_restorer_deinit(TerminalRestorer *restorer);

@@ -76,7 +76,7 @@ static bool start_helper(Pool *pool)
     return uv_thread_create_ex(&pool->threads[pool->helpers], &options, work, pool) == 0;
 }
 
-/* If a thread cannot be had, those that there are do the work. */
+/* If a thread cannot be started, the existing threads do the work. */
 static void take_idle_cores(Pool *pool)
 {
     while (pool->helpers < pool->most_helpers &&

@@ -5,7 +5,7 @@
 #include "base/arena.h"
 #include "base/error.h"
 
-/* A zeroed one can be released. */
+/* Can be released when zeroed. */
 typedef struct Workspace {
     Arena arena;
     const char *folder;

@@ -10,7 +10,7 @@ typedef enum Ability {
     ABILITY_STEP,    /* Run to the next line or instruction. */
     ABILITY_CALL,    /* Run the program's code for an expression. */
     ABILITY_WRITE,   /* Change a variable, or the next statement. */
-    ABILITY_REWRITE, /* Compile a method again, for exact frames or without optimisation. */
+    ABILITY_REWRITE, /* ReJIT a method, for exact frames or without optimisation. */
     ABILITY_COUNT,
 } Ability;
 

@@ -1,7 +1,7 @@
-/* Having the runtime compile methods again from other bodies, through the agent (src/agent/).
+/* ReJIT: having the runtime compile methods again from other IL, through the agent (src/agent/).
  *
- * The runtime does none of this while the process stands still for a debugger. So the caller holds
- * all its threads, lets it continue, and takes its events whenever we wait. */
+ * The runtime does none of this while the process is stopped for a debugger. So the caller holds
+ * all the threads, continues the process, and handles its events in the AgentWaiter. */
 #pragma once
 
 #include "base/buffer.h"
@@ -35,7 +35,7 @@ void target_bodies_deinit(TargetBodies *bodies);
 void target_bodies_add(TargetBodies *bodies, Token method, Span body, Span locals,
                        const uint32_t *offsets, uint32_t point_count);
 
-/* Calls from now on run the new bodies, until we detach. If a thread that is held keeps the runtime
- * from answering in time, this succeeds, and the change comes once that thread has moved on. */
+/* Later calls run the new bodies, until ilk detaches. If a held thread keeps the runtime from
+ * answering in time, this still succeeds, and the change comes once that thread has moved on. */
 MUST_CHECK bool target_agent_replace(Target *target, const TargetBodies *bodies,
                                      const AgentWaiter *waiter, Error *error);

@@ -1,4 +1,4 @@
-/* Having a thread of a stopped process run some of the program's code, one call at a time. */
+/* Func-eval: having a thread of a stopped process run the program's code, one call at a time. */
 #pragma once
 
 #include "target/value.h"
@@ -19,7 +19,7 @@ typedef struct TargetCall {
     Span units;                 /* Of the string. */
 } TargetCall;
 
-/* An argument that is nowhere in the process: a primitive, or for ELEMENT_CLASS a null. */
+/* An argument that has no storage in the process: a primitive, or null for ELEMENT_CLASS. */
 TargetValue *target_literal(Target *target, ThreadId thread, ElementType element, uint64_t bits);
 
 /* The call happens once the process continues, with the other threads held, and ends with
@@ -27,11 +27,11 @@ TargetValue *target_literal(Target *target, ThreadId thread, ElementType element
 MUST_CHECK bool target_call_begin(Target *target, ThreadId thread, const TargetCall *call,
                                   Error *error);
 
-/* Whether the thread is asleep in the kernel, perhaps waiting for one that is held. */
+/* Whether the thread is asleep in the kernel, perhaps waiting for a held thread. */
 bool target_call_is_blocked(const Target *target, ThreadId thread);
 
-/* These four need the process to stand still. The runtime ends a call by throwing an exception in
- * it, which it cannot do in a wait or in a `finally` block. */
+/* These four need a stopped process. The runtime aborts a call by throwing an exception in it,
+ * which it cannot do in a wait or in a `finally` block. */
 void target_call_release_others(Target *target);
 void target_call_hold_all(Target *target);
 void target_call_hold_thread(Target *target, ThreadId thread);

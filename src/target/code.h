@@ -23,8 +23,9 @@ AddressRange target_module_range(TargetModule *module);
 /* Appends the image of a module that was loaded from bytes. */
 MUST_CHECK bool target_module_read_image(Target *target, TargetModule *module, Buffer *image);
 
-/* Append what an emitted module has so far: its metadata, in which the methods' addresses mean
- * nothing; and the bytes from a method's header on, which may reach beyond its body. */
+/* For a dynamic module. target_module_read_metadata appends the metadata so far, in which the
+ * methods' RVAs mean nothing. target_module_read_body appends the bytes from a method's header on,
+ * which may reach beyond its body. */
 MUST_CHECK bool target_module_read_metadata(TargetModule *module, Buffer *metadata);
 MUST_CHECK bool target_module_read_body(Target *target, TargetModule *module, Token method,
                                         Buffer *body);
@@ -33,7 +34,7 @@ MUST_CHECK bool target_module_read_body(Target *target, TargetModule *module, To
  * that reports the module, and not after an attach. */
 MUST_CHECK bool target_module_make_debuggable(TargetModule *module);
 
-/* Whether that, or its DebuggableAttribute, keeps the JIT from optimising it. */
+/* Whether target_module_make_debuggable or a DebuggableAttribute has turned off optimisation. */
 bool target_module_is_debuggable(TargetModule *module);
 
 /* From their next calls on, the method and all that have inlined it run debuggable code, compiled
@@ -41,10 +42,10 @@ bool target_module_is_debuggable(TargetModule *module);
 MUST_CHECK bool target_method_deoptimize(TargetModule *module, Token method, Error *error);
 bool target_method_is_deoptimized(TargetModule *module, Token method);
 
-/* Lets steps that keep to the user's code stop in the module. That fails if it is optimised. */
+/* Marks the module for Just My Code, so that such steps stop in it. Fails if it is optimised. */
 MUST_CHECK bool target_module_mark_as_user_code(TargetModule *module);
 
-/* Makes an exception to that. */
+/* Excludes one method from a module that is marked as user code. */
 void target_method_mark_as_foreign(TargetModule *module, Token method);
 
 /* Gives null on a failure. In a method that is not compiled yet, a bad offset fails only later,
@@ -52,11 +53,11 @@ void target_method_mark_as_foreign(TargetModule *module, Token method);
 TargetBreakpoint *target_breakpoint_create(TargetModule *module, Token method, uint32_t offset,
                                            Error *error);
 
-/* One that is hit when the call at `offset` in the frame's code has returned; or null. */
+/* A breakpoint that is hit when the call at `offset` in the frame's code has returned; or null. */
 TargetBreakpoint *target_breakpoint_after_call(const TargetFrame *frame, uint32_t offset);
 
-/* One at a machine instruction. These give null unless that is in the frame's code; or in the one
- * version of the method's code that the debugging library has in mind. */
+/* Breakpoints at a machine instruction. These return null unless the address is in the frame's
+ * code, or in the one native code version of the method that the debugging library can reach. */
 TargetBreakpoint *target_breakpoint_in_frame(const TargetFrame *frame, uint64_t address);
 TargetBreakpoint *target_breakpoint_in_method(TargetModule *module, Token method, uint64_t address);
 

@@ -5,7 +5,7 @@
 #include "format/metadata/schema.h"
 #include "target/handles.h"
 
-/* The runtime's numbers, up to the last. */
+/* The runtime's own numbers for optimisation tiers, apart from TIER_REQUESTED. */
 typedef enum CodeTier {
     TIER_UNKNOWN,
     TIER_NEVER_OPTIMISED,
@@ -13,10 +13,10 @@ typedef enum CodeTier {
     TIER_QUICK,
     TIER_HOT,
     TIER_PRECOMPILED,
-    TIER_HOT_LOOP, /* A running frame was moved to it. */
+    TIER_HOT_LOOP, /* On-stack replacement (OSR). */
     TIER_QUICK_PROFILED,
     TIER_HOT_PROFILED,
-    TIER_REQUESTED, /* A debugger or a profiler had the method compiled again. */
+    TIER_REQUESTED, /* A ReJIT, requested by a debugger or a profiler. */
 } CodeTier;
 
 typedef struct CompiledCode {
@@ -40,5 +40,6 @@ MUST_CHECK bool target_compiled_behind(Target *target, uint64_t cell, CompiledCo
 /* Appends the name of the JIT's helper that starts there. */
 MUST_CHECK bool target_name_helper(Target *target, uint64_t address, Buffer *name);
 
-/* Whether a local of the frame's code is ever in a register, as none is unless it is optimised. */
+/* Whether any local of the frame's code is ever in a register, which happens only in optimised
+ * code. */
 bool target_frame_has_local_in_register(const TargetFrame *frame);

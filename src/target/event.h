@@ -9,19 +9,18 @@ typedef enum TargetEventKind {
     TARGET_EVENT_NONE,
     TARGET_EVENT_FAULT, /* The debugging library cannot go on. */
     TARGET_EVENT_EXITED,
-    TARGET_EVENT_DISCONNECTED, /* The library has seen that too. Other folders get
-                                  TARGET_EVENT_EXITED. */
+    TARGET_EVENT_DISCONNECTED, /* The debugging library saw the exit. Only cordebug/ gets this. */
 
     /* After each of the rest, the whole process stands still until it is told to continue. */
     TARGET_EVENT_OTHER,
     TARGET_EVENT_MODULE_LOADED,
-    TARGET_EVENT_MODULE_GREW,    /* It is being emitted, and has a new type. */
-    TARGET_EVENT_MODULE_SYMBOLS, /* It was loaded from bytes, and the text is its PDB. */
+    TARGET_EVENT_MODULE_GREW,    /* A dynamic module has a new type. */
+    TARGET_EVENT_MODULE_SYMBOLS, /* The text is the PDB of a module loaded from bytes. */
     TARGET_EVENT_MODULE_UNLOADED,
     TARGET_EVENT_THREAD_STARTED,
     TARGET_EVENT_THREAD_ENDED,
     TARGET_EVENT_LOG,                /* Debug.WriteLine and the like. */
-    TARGET_EVENT_BREAKPOINT_REFUSED, /* Its method has been compiled, and has no stop there. */
+    TARGET_EVENT_BREAKPOINT_REFUSED, /* The compiled method has no sequence point there. */
     TARGET_EVENT_CALL_RETURNED,
     TARGET_EVENT_CALL_THREW,
     TARGET_EVENT_BREAKPOINT,
@@ -43,7 +42,7 @@ typedef struct TargetEvent {
     ThreadId thread;
     bool changed_frame; /* A step has called or returned. */
     ExceptionPhase phase;
-    Token method;    /* With `module`, the one that has the exception's handler; or zero. */
+    Token method;    /* With `module`, the method that handles the exception; or zero. */
     uint32_t offset; /* Of that handler. */
     Span text;       /* Valid until the next event is taken. */
     union {

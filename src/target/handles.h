@@ -22,8 +22,8 @@ typedef struct ICorDebugFunctionBreakpoint TargetBreakpoint;
 typedef struct ICorDebugStepper TargetStepper;
 typedef struct TargetKeptValue TargetKeptValue;
 
-/* Valid until target_forget_stop. They outlast a call of the program's code, although the
- * runtime's own objects do not: each knows how to find its object again. */
+/* Valid until target_forget_stop. These handles outlast a func-eval, although the runtime's own
+ * objects do not: each handle knows how to find its object again. */
 typedef struct TargetFrame TargetFrame;
 typedef struct TargetValue TargetValue;
 typedef struct ICorDebugType TargetType;
@@ -48,6 +48,6 @@ static inline bool address_range_holds(AddressRange range, uint64_t address)
 
 typedef struct ProcessExit {
     int code;
-    int signal;      /* The one that ended the program, or zero. */
+    int signal;      /* The signal that ended the program, or zero. */
     bool is_unknown; /* Only a process's parent learns how it ended. */
 } ProcessExit;

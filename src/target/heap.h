@@ -16,12 +16,12 @@ enum {
         16, /* An array with dimensions has their sizes, then their lower bounds. */
 };
 
-/* It changes whenever the process has run, and whenever the debugger has set a value. */
+/* A counter that changes whenever the process has run, or the debugger has set a value. */
 unsigned target_epoch(const Target *target);
 
-/* An object starts with the address of its type's method table. The first gives zero for a type
- * that the runtime has not loaded. The second gives null for an address that is no such table, and
- * before .NET 10 for a generic type. */
+/* An object starts with the address of its type's method table. target_type_method_table returns
+ * zero for a type that the runtime has not loaded. target_type_of_method_table returns null for an
+ * address that is not a method table, and before .NET 10 for a generic type. */
 uint64_t target_type_method_table(TargetType *type);
 TargetType *target_type_of_method_table(Target *target, uint64_t table);
 

@@ -7,7 +7,7 @@
 typedef struct LaunchOptions {
     const char *path;             /* An assembly, an apphost or a single-file app; or null. */
     const char *const *arguments; /* Up to a null. */
-    bool may_be_command;          /* The path may also name a program that starts one of those. */
+    bool may_be_command;          /* The path may also name a command that starts such a program. */
     bool stops_at_entry;
     bool follows_children; /* The .NET processes that the program starts are debugged too. */
 

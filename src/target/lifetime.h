@@ -7,7 +7,7 @@
 #include "target/handles.h"
 #include "target/launch/stack_limit.h"
 
-/* What ilk has prepared for a process that it holds while its runtime starts. */
+/* What ilk has prepared for a process that it holds during the runtime's startup. */
 typedef struct TargetStart {
     bool is_launched;     /* By this ilk, with which it dies. */
     bool enlarges_stacks; /* See stack_size.h. */
@@ -15,8 +15,8 @@ typedef struct TargetStart {
     const char *image_log_folder; /* See target/launch/image_log.h. It may be null. */
 } TargetStart;
 
-/* Connects to such a process. Its first events precede any managed code. This and the next give
- * null on a failure. */
+/* Connects to a process that is held at startup, so that the first events precede any managed code.
+ * This and target_attach return null on failure. */
 Target *target_catch(uint32_t id, const TargetStart *start, Error *error);
 
 /* The first events report the threads and modules that are there already. */
@@ -34,7 +34,7 @@ void target_listen_for_stalls(StallListener listener);
 bool target_was_launched(const Target *target);
 bool target_is_alive(const Target *target);
 
-/* Whether it has turned on .NET 10's preview of methods that the runtime makes asynchronous. */
+/* Whether the process has turned on .NET 10's runtime-async preview. */
 bool target_has_runtime_async(const Target *target);
 
 ThreadId target_process_id(const Target *target);
@@ -48,17 +48,18 @@ const char *target_environment_variable(const Target *target, Arena *arena, cons
 
 MUST_CHECK bool target_signal(Target *target, int number, Error *error);
 
-/* Sends SIGTERM. The second says whether that was done. */
+/* target_terminate sends SIGTERM, and target_is_terminating says whether it has been sent. */
 void target_terminate(Target *target);
 bool target_is_terminating(const Target *target);
 
 /* Waits until the debugging library has seen the process go, unless it was detached. */
 void target_end(Target *target);
 
-/* Lets it run on alone. It must stand still, with no breakpoint, stepper or kept value.
+/* Lets the process run on without the debugger. It must be stopped, with no breakpoint, stepper or
+ * kept value.
  *
  * The process runs until detaching is safe. That takes milliseconds, unless a thread is still in a
- * call that we have made: then it takes as long as the call. */
+ * func-eval: then it takes as long as the call. */
 MUST_CHECK bool target_detach(Target *target, Error *error);
 
 void target_destroy(Target *target);

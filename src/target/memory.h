@@ -5,13 +5,14 @@
 #include "base/buffer.h"
 #include "target/handles.h"
 
-/* The first appends all of the bytes or none, and the second as many as can be read. */
+/* target_read_memory appends all of the bytes or none. target_read_readable appends as many as can
+ * be read. */
 MUST_CHECK bool target_read_memory(Target *target, uint64_t address, uint32_t size, Buffer *bytes);
 void target_read_readable(Target *target, uint64_t address, uint32_t size, Buffer *bytes);
 
 MUST_CHECK bool target_read_pointer(Target *target, uint64_t address, uint64_t *pointer);
 
-/* The neighbouring parts of the address space that one file fills, or one part without a file. */
+/* The adjacent memory regions that map one file, or a single region without a file. */
 typedef struct Mapping {
     AddressRange range;
     const char *name; /* A path; the kernel's word, such as [stack]; or empty. */

@@ -20,5 +20,5 @@ bool target_maps_file(const Target *target, uint64_t address, const char *path);
  * when that was, so this errs towards yes. */
 bool target_file_may_be_overwritten(const Target *target, const char *path);
 
-/* Makes an empty buffer the module's file, from the memory of a process that stands still. */
+/* Rebuilds the module's file in an empty buffer, from the memory of a stopped process. */
 MUST_CHECK bool target_module_read_file(Target *target, TargetModule *module, Buffer *file);

@@ -15,10 +15,10 @@ typedef struct NativeRange {
 
 typedef VECTOR(NativeRange) NativeMap;
 
-/* The first IL offset beyond this one that has an entry; or NATIVE_EPILOG. */
+/* The first sequence point in the map after `il_offset`; or NATIVE_EPILOG. */
 uint32_t native_map_stop_after(const NativeMap *map, uint32_t il_offset);
 
-/* A zeroed one can be released. */
+/* Can be released when zeroed. */
 typedef struct NativeCode {
     uint64_t address;
     Buffer bytes;  /* As they are without breakpoints. */
@@ -29,7 +29,7 @@ typedef struct NativeCode {
 MUST_CHECK bool target_frame_native_code(const TargetFrame *frame, NativeCode *code, Error *error);
 MUST_CHECK bool target_frame_native_offset(const TargetFrame *frame, uint32_t *offset);
 
-/* Where that code starts; or zero. */
+/* The address of the frame's machine code; or zero. */
 uint64_t target_frame_code_address(const TargetFrame *frame);
 
 /* The IL offset of the machine code that ends where the frame will go on. */

@@ -14,20 +14,20 @@ void target_list_sources(const Target *target, WaitList *sources);
 /* Does not wait. */
 TargetEvent target_take_event(Target *target);
 
-/* Halts are counted: the process runs once each pause, and each event that halts, has had its
- * continue. */
+/* Halts are counted. The process runs only once every pause, and every event that halts it, has
+ * been matched by a target_continue. */
 MUST_CHECK bool target_pause(Target *target, Error *error);
 void target_continue(Target *target);
 
-/* Whether more events arose before the process came to stand still. If so, a continue brings the
- * next of them, and no thread runs. */
+/* Whether more events are queued. If so, target_continue delivers the next one, and no thread
+ * runs. */
 bool target_has_more_events(Target *target);
 
 /* Releases the frames, values and types, and the subjects of events. */
 void target_forget_stop(Target *target);
 
-/* Turns on the events for Debug.WriteLine, and says whether an exception that is thrown and caught
- * outside the user's code is worth its events. The process must stand still. */
+/* Turns on the events for Debug.WriteLine. `all_exceptions` also asks for exceptions that are
+ * thrown and caught outside user code. The process must be stopped. */
 void target_choose_events(Target *target, bool all_exceptions);
 
 /* What the runtime has logged about using the precompiled image with this path; or nothing. The

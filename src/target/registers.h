@@ -8,6 +8,6 @@
 const Architecture *target_architecture(const Target *target);
 const Architecture *target_frame_architecture(const TargetFrame *frame);
 
-/* Appends them. A frame that is making a call has only those which the call must keep. */
+/* Appends the registers. With `is_calling`, only the callee-saved registers are known. */
 MUST_CHECK bool target_frame_registers(const TargetFrame *frame, bool is_calling,
                                        Registers *registers);

@@ -1,5 +1,5 @@
-/* Frames whose code was compiled from another body than the method's own. The debugging library
- * does not know the locals of that: asking it for one would kill the process. */
+/* Frames that run rewritten IL from a ReJIT. The debugging library does not know the locals of the
+ * rewritten body, and asking it for one would kill the process. */
 #pragma once
 
 #include "base/error.h"

@@ -5,10 +5,11 @@
 #include "format/metadata/schema.h"
 #include "target/handles.h"
 
-/* Its number is the process's id, as the process itself knows that. */
+/* The main thread's id is the process's id, as seen in the process's own PID namespace. */
 ThreadId target_main_thread(const Target *target);
 
-/* Between a frame and the one that it has called, or below the innermost. */
+/* Native code that a frame has called: between it and its managed callee, or below the innermost
+ * frame. */
 typedef struct TargetNativeCall {
     bool is_made;
     uint64_t address; /* Where the native code stands; or zero. */
@@ -19,7 +20,7 @@ typedef struct TargetFrameInfo {
     TargetModule *module;
     Token method;
     uint32_t offset;
-    bool exact;       /* It stands at the start of that instruction, and not somewhere after it. */
+    bool exact;       /* The frame is at the start of the IL instruction at `offset`. */
     uint64_t address; /* On the stack. It tells apart the frames of a recursion. */
     TargetNativeCall native_call;
 } TargetFrameInfo;
@@ -66,9 +67,9 @@ typedef struct IlRange {
 } IlRange;
 
 typedef struct StepScope {
-    bool user_code_only;  /* It stops only in modules that were marked so. */
-    bool with_filters;    /* It stops in those that an exception runs. */
-    bool in_machine_code; /* The range is of that, and the step may stop at any instruction. */
+    bool user_code_only;  /* Stop only in modules marked as user code. */
+    bool with_filters;    /* Also stop in exception filters. */
+    bool in_machine_code; /* The range is of machine code; stop at any instruction. */
 } StepScope;
 
 /* Once the process continues, the frame's thread runs until it leaves `range`, or for STEP_OUT the

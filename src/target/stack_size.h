@@ -4,10 +4,10 @@
 
 #include "target/handles.h"
 
-/* Whether the program was launched to have them. */
+/* Whether the program was launched with larger stacks. */
 bool target_enlarges_stacks(const Target *target);
 
-/* The size to give a thread that would have `size` alone. It is never smaller. */
+/* The stack size for a thread that would have `size` without the debugger. It is never smaller. */
 uint64_t target_enlarged_stack_size(const Target *target, uint64_t size);
 
 /* What a thread of the program gets if nothing else is asked for. */

@@ -7,8 +7,8 @@
 
 typedef struct TargetTypeInfo {
     ElementType element;
-    TargetModule *module; /* Of a class or a value type, */
-    Token definition;     /* with its TypeDef. */
+    TargetModule *module; /* Of a class or a value type. */
+    Token definition;     /* The TypeDef in `module`. */
     uint32_t rank;        /* Of an array. */
 } TargetTypeInfo;
 
@@ -17,5 +17,5 @@ TargetTypeInfo target_type_info(TargetType *type);
 /* Appends the generic arguments; or the one type that an array holds or a pointer leads to. */
 void target_type_arguments(Target *target, TargetType *type, TargetTypes *arguments);
 
-/* The type for which those two would give these. */
+/* The inverse of target_type_info and target_type_arguments. */
 TargetType *target_type_compose(Target *target, TargetTypeInfo info, const TargetTypes *arguments);

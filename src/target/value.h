@@ -20,7 +20,7 @@ enum {
     TARGET_SMALL_SIZE = 16
 };
 
-/* What a value comes to, once references, by-refs and boxes have been followed. */
+/* A value's content, once references, by-refs and boxes have been followed. */
 typedef struct TargetContent {
     TargetShape shape;
     TargetType *type;
@@ -30,11 +30,12 @@ typedef struct TargetContent {
 
 TargetContent target_value_content(TargetValue *value);
 
-/* Where that content is now, or zero. Any call of the program's code may move an object. */
+/* The current address of the value's content, or zero. Any func-eval may move an object. */
 uint64_t target_value_address(TargetValue *value);
 
-/* The address of the variable itself, which for an object holds a reference; and that of a struct's
- * first byte, even within a box. Zero if it is not in memory. */
+/* target_variable_address gives the address of the variable itself, which for an object holds a
+ * reference. target_content_address gives that of a struct's first byte, even within a box. Both
+ * return zero if the value is not in memory. */
 uint64_t target_variable_address(TargetValue *value);
 uint64_t target_content_address(TargetValue *value);
 
@@ -65,8 +66,8 @@ TargetValue *target_array_element(TargetValue *array, uint32_t position);
 /* The item that lies `index` items after the one to which a by-ref or a pointer leads. */
 TargetValue *target_pointer_element(TargetValue *pointer, int64_t index);
 
-/* The runtime knows only the first item of an inline array, so this copies a later one. It gives
- * the object that the item refers to; or for anything else null, and its content. */
+/* The runtime knows only the first item of an inline array, so this copies a later one. For a
+ * reference it returns the object. For anything else it returns null and fills in `content`. */
 TargetValue *target_inline_element(TargetValue *first, uint32_t index, TargetContent *content);
 
 /* `owner` is the type that declares the field: the object's own, or one of its bases. */
@@ -81,7 +82,7 @@ TargetValue *target_static_field(Target *target, TargetType *owner, Token field,
 MUST_CHECK bool target_value_write(TargetValue *value, const uint8_t bytes[TARGET_SMALL_SIZE],
                                    Error *error);
 
-/* The same from a plain value of its type, of any size. */
+/* Overwrites a plain value of any size with another of the same type. */
 MUST_CHECK bool target_value_copy(TargetValue *value, TargetValue *source, Error *error);
 
 /* Makes a variable refer to an object, or to null. */
@@ -97,5 +98,5 @@ bool target_value_is_null_by_ref(TargetValue *value);
 TargetKeptValue *target_kept_create(TargetValue *value);
 void target_kept_destroy(TargetKeptValue *kept);
 
-/* Gives the object; or for anything else null, and its content. */
+/* Returns the kept object. For anything else, returns null and fills in `content`. */
 TargetValue *target_kept_value(Target *target, const TargetKeptValue *kept, TargetContent *content);

@@ -16,12 +16,13 @@ typedef struct FolderTask {
     const char *refusal; /* If set, why it cannot be done. */
 } FolderTask;
 
-/* A zeroed one can be released. */
+/* Can be released when zeroed. */
 typedef struct FolderPlan {
     VECTOR(FolderTask) tasks;
     Arena arena;
 } FolderPlan;
 
-/* Links to folders are not followed. Nor are the output and the folders of attachments entered. */
+/* Does not follow links to folders, and does not enter the output folder or folders of
+ * attachments. */
 void folder_plan_init(FolderPlan *plan, const FolderRequest *request);
 void folder_plan_deinit(FolderPlan *plan);

@@ -7,7 +7,7 @@
 typedef struct OptionParser {
     const CliCommand *command;
     void *settings;
-    const char *argument; /* The one that is being read. */
+    const char *argument; /* The argument being read. */
     const char **rest;    /* The arguments after that. */
 } OptionParser;
 

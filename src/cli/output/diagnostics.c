@@ -39,7 +39,7 @@ static const char *severity_name(const Diagnostic *diagnostic)
     return diagnostic->severity == SEVERITY_ERROR ? "error" : "warning";
 }
 
-/* A note looks the same in every form. Says whether the diagnostic is one. */
+/* Adds the diagnostic and returns true if it is a note, which looks the same in every form. */
 static bool add_note(Buffer *lines, const Diagnostic *diagnostic)
 {
     if (diagnostic->severity == SEVERITY_NOTE)

@@ -1,4 +1,4 @@
-/* One place in the code three times over: in source, in IL and in machine code. */
+/* The panes that show one place in the code: as source, as IL and as machine code. */
 #include "base/path.h"
 #include "console/tui/pages.h"
 #include "debug/code_kind/machine_code.h"

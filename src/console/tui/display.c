@@ -41,8 +41,7 @@ Pane display_focus(const Display *display)
     return display->chosen == PANE_SOURCE && lacks_source ? PANE_IL : display->chosen;
 }
 
-/* Keeps a third of the view on each side of the cursor. One that has left it returns to its middle.
- */
+/* Keeps a third of the view on each side of the cursor. A cursor outside the view is centred. */
 static void scroll_to_cursor(Viewport *viewport, int rows, int height)
 {
     int cursor = viewport->cursor = clamp(viewport->cursor, 0, rows - 1);

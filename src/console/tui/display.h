@@ -7,8 +7,8 @@
 
 typedef enum Mode {
     MODE_KEYS,
-    MODE_ONE_COMMAND, /* The prompt has the keys until a line is entered, */
-    MODE_COMMANDS,    /* or until Escape. */
+    MODE_ONE_COMMAND, /* Keys go to the prompt until a line is entered. */
+    MODE_COMMANDS,    /* Keys go to the prompt until Escape. */
 } Mode;
 
 /* The part of a page that is in view. The output has only a `top`, which counts up from its end. */
@@ -31,7 +31,7 @@ typedef struct Display {
 void display_init(Display *display);
 void display_deinit(Display *display);
 
-/* Takes it over. */
+/* Takes ownership of the scene. */
 void display_set_scene(Display *display, Scene *scene);
 
 /* The pane that scrolls: the chosen one, but the IL in place of source that is missing. */
@@ -41,7 +41,7 @@ Pane display_focus(const Display *display);
 void display_arrange(Display *display, int height, int width);
 void display_draw(Display *display);
 
-/* Says whether the key is one that only moves the view, and has done that. */
+/* If the key only moves the view, applies it and returns true. */
 bool display_move(Display *display, Key key);
 
 typedef enum KeyAction {

@@ -71,7 +71,7 @@ int glyphs_width(const Glyphs *glyphs)
     return width;
 }
 
-/* Reversed text has one look, or its colours would become patches. */
+/* Reversed text ignores the glyphs' colours, which would become patches of background. */
 int glyphs_draw(const Glyphs *glyphs, int first, int width, attr_t look)
 {
     int column = -first, filled = 0;

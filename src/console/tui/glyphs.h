@@ -22,10 +22,10 @@ void glyphs_add(Glyphs *glyphs, Span line);
 
 int glyphs_width(const Glyphs *glyphs);
 
-/* Draws at the cursor those that lie wholly within `width` columns from the column `first`. Returns
- * how many columns it has filled. */
+/* Draws, at the cursor, the glyphs that lie wholly within `width` columns from the column `first`.
+ * Returns how many columns were filled. */
 int glyphs_draw(const Glyphs *glyphs, int first, int width, attr_t look);
 
-/* Pads them, so that no wide one straddles the end of a row of this width; nor, for prose, a word.
- */
+/* Inserts padding so that no wide glyph, and with `is_prose` no word, straddles the end of a row of
+ * this width. */
 void glyphs_fold(Glyphs *glyphs, int width, bool is_prose);

@@ -39,12 +39,13 @@ typedef struct Scene {
     Arena arena;
 } Scene;
 
-/* It starts empty. The second accepts null. */
+/* A new scene is empty. scene_destroy accepts null. */
 Scene *scene_create(void);
 void scene_destroy(Scene *scene);
 
 /* Runs none of the program's code. */
 void scene_fill(Scene *scene, const View *view);
 
-/* For the way from a worker. An empty scene is read into, and borrows the bytes. */
+/* Encodes or decodes a scene that a worker sends. Decoding fills an empty scene, which borrows the
+ * bytes. */
 void scene_code(Codec *codec, Scene *scene);

@@ -11,7 +11,8 @@ typedef enum NewsKind {
     NEWS_CAPTURED,
     NEWS_UNASKED_SCENE, /* A process has stopped or ended by itself. */
 
-    /* The screen makes no request until one of these two has answered the last, or come first. */
+    /* The screen makes a request only after one of these two has arrived: first at the start, and
+     * then as the answer to each request. */
     NEWS_SCENE,
     NEWS_COMPLETION,
 
@@ -30,7 +31,7 @@ typedef struct ScreenRequest {
     Buffer line;
 } ScreenRequest;
 
-/* Other threads use only the channels. A zeroed one can be released. */
+/* Other threads use only the channels. Can be released when zeroed. */
 typedef struct Screen {
     Channel news, requests;
     OsThread *thread; /* Null unless it runs. */

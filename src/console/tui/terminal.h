@@ -5,7 +5,7 @@
 #include "os/resize_watch.h"
 #include "os/terminal_restorer.h"
 
-/* A zeroed one can be released. */
+/* Can be released when zeroed. */
 typedef struct Terminal {
     struct screen *curses;
     ResizeWatch resizes;
@@ -15,10 +15,10 @@ typedef struct Terminal {
 /* Keys such as Ctrl-C raise no signals after this. */
 MUST_CHECK bool terminal_init(Terminal *terminal, Error *error);
 
-/* Leaves it as it was found. */
+/* Restores the terminal to how it was found. */
 void terminal_deinit(Terminal *terminal);
 
-/* Has curses take on the size that it has now. */
+/* Updates curses to the terminal's current size, and gives that size. */
 void terminal_measure(const Terminal *terminal, int *height, int *width);
 
 /* Does not wait. */

@@ -4,7 +4,7 @@
 #include "base/buffer.h"
 #include "base/vector.h"
 
-/* A zeroed one is empty and ready. */
+/* Empty and ready for use when zeroed. */
 typedef struct Transcript {
     VECTOR(Buffer) lines; /* As line_add makes them. */
     Buffer unended;       /* The bytes of a line that the program is still writing. */

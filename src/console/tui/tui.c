@@ -82,7 +82,7 @@ void tui_deinit(Tui *tui)
     screen_deinit(&tui->screen);
 }
 
-/* Types what all the words go on with; and if that is nothing, lists them. */
+/* Inserts the completions' common prefix, or lists them if that adds nothing. */
 static void answer_completion(const Tui *tui, Completer *complete, void *context, Span line)
 {
     CLEANUP(completions_deinit) Completions completions = {0};

@@ -6,7 +6,7 @@
 #include "console/completions.h"
 #include "console/tui/screen.h"
 
-/* A zeroed one can be released. */
+/* Can be released when zeroed. */
 typedef struct Tui {
     Control *control;
     Interpreter *interpreter;

@@ -19,7 +19,8 @@ static void warn_of_stale_frames(Session *session, const char *name, Place metho
                name, buffer_string(&names));
 }
 
-/* The JIT inlines no method that is rewritten. So after the first time only new images matter. */
+/* The JIT never inlines a rewritten method. So after the first call, when `after` is nonzero, only
+ * newly loaded ReadyToRun images can hold inlined copies. */
 static void deoptimize_inliners(Session *session, const char *name, Place method, unsigned after)
 {
     bool needs_runtime = !after && jit_may_inline(session, method);
@@ -43,7 +44,8 @@ static void warn_of_images(Session *session, const char *name, Place method, uns
                name, buffer_string(&names), name);
 }
 
-/* A method of the user's that nothing names is called through a delegate, or not at all. */
+/* Warns that the JIT may inline the method. A user's non-virtual method without direct callers
+ * needs no warning: it is called through a delegate, or not at all. */
 static void warn_of_jit(Session *session, const char *name, Place method)
 {
     CLEANUP(vector_deinit) Places callers = {0};
@@ -81,7 +83,8 @@ static void check_inliners(Session *session, Place method)
         warn_of_stale_frames(session, name, method);
 }
 
-/* Of a method's versions, the debugging library reaches only one, and those that frames run. */
+/* The debugging library reaches only one native code version of a method directly. Any other
+ * version can be reached only through a frame that runs it. */
 static void arm_through_frame(Session *session, Site *site)
 {
     CompiledCode code;

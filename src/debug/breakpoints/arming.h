@@ -8,5 +8,5 @@
  * deoptimised; or, if exact debugging is off, named in a notice. The process must stand still. */
 void session_arm_breakpoints(Session *session);
 
-/* Looks at those callers anew, as after a change of mode. */
+/* Checks the inlining callers of every site again, as is needed after a change of mode. */
 void session_recheck_inliners(Session *session);

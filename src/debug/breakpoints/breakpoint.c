@@ -100,7 +100,8 @@ void breakpoints_deinit(Breakpoints *breakpoints)
     vector_deinit(&breakpoints->all);
 }
 
-/* A method is sought until the user's code has it; a module that is loaded twice has it twice. */
+/* The search for a method breakpoint ends once user code has matched, except in further loads of
+ * the same module file. */
 static bool is_sought_in(const Breakpoint *breakpoint, const DebugModule *module)
 {
     if (breakpoint->kind != BREAK_AT_CODE || !location_names_method(&breakpoint->location))
@@ -137,7 +138,7 @@ static bool check_place(Place place, Error *error)
     return FAIL(error, "cannot stop in %s: %s", buffer_string(&name), reason);
 }
 
-/* If only some are refused, breakpoints_arm says so of each. */
+/* Fails only if every place is refused. breakpoints_arm reports individual refusals. */
 static bool check_any_place(const Places *places, Error *error)
 {
     VECTOR_EACH (place, places)
@@ -304,7 +305,7 @@ bool breakpoints_enter_module(Breakpoints *breakpoints, DebugModule *module)
     return found;
 }
 
-/* Null if the method is not to have new code. */
+/* The rewrite of the place's method; or null if the method is not to be rewritten. */
 static const Rewrite *rewrite_of(Exact *exact, Place place)
 {
     return exact_obstacle(exact, place) ? NULL : exact_rewrite(exact, place);
@@ -351,7 +352,7 @@ static void arm(Breakpoints *breakpoints, const Breakpoint *breakpoint, Site *si
                *breakpoint->text ? breakpoint->text : "that method");
 }
 
-/* Tells the user if so. */
+/* Whether no breakpoint can be set at the place. If so, tells the user why. */
 static bool is_refused(const Breakpoints *breakpoints, const Breakpoint *breakpoint, Place place)
 {
     Error error;
@@ -376,7 +377,8 @@ void breakpoints_arm(Breakpoints *breakpoints)
     }
 }
 
-/* Each compilation of a method adds as many to the table as that method has. */
+/* Each compilation of a method adds an entry to the runtime's table for each breakpoint in the
+ * method, hence the spare room. */
 void breakpoints_make_room(Breakpoints *breakpoints)
 {
     const Site *last = NULL;

@@ -11,7 +11,8 @@ typedef enum BreakpointKind {
     BREAK_ON_USER_UNHANDLED, /* An exception leaves the user's code, and other code catches it. */
 } BreakpointKind;
 
-/* The hits that count as such: those from `first` to `last` that are multiples of `step`. */
+/* The hits on which a breakpoint acts: those from `first` to `last` that are multiples of
+ * `step`. */
 typedef struct HitRule {
     uint32_t first, last, step;
 
@@ -30,7 +31,7 @@ typedef struct Breakpoint {
     BreakpointKind kind;
     const char *text; /* As the user typed it: the location, or the types of exception. */
     Location location;
-    uint32_t process_id; /* The one in which the location's address means something; or zero. */
+    uint32_t process_id; /* The process that the location's address belongs to; or zero. */
     VECTOR(Site) sites;
     bool was_bound; /* It has had a site. */
     bool is_enabled;
@@ -38,12 +39,12 @@ typedef struct Breakpoint {
     const char *condition; /* Or empty. */
     const char *message;   /* Or empty. It is shown in place of a stop. */
     HitRule rule;
-    uint32_t hits; /* At which the condition held. */
+    uint32_t hits; /* Counts only hits at which the condition held. */
     uint32_t hits_before_ignore;
     Arena arena;
 } Breakpoint;
 
-/* Its rule, in terms of this process's count of hits. */
+/* The breakpoint's hit rule, in terms of this process's count of hits. */
 HitRule breakpoint_rule_in_force(const Breakpoint *breakpoint);
 
 void breakpoint_set_condition(Breakpoint *breakpoint, Span condition);
@@ -52,7 +53,7 @@ void breakpoint_set_message(Breakpoint *breakpoint, Span message);
 /* The process must stand still, and session_arm_breakpoints must follow. */
 void breakpoint_enable(Breakpoint *breakpoint, bool is_enabled);
 
-/* Says whether the rule takes this hit. */
+/* Counts a hit, and returns whether the breakpoint's hit rule accepts it. */
 bool breakpoint_count_hit(Breakpoint *breakpoint);
 
 /* Calls one of a listener's functions, each of which may be null. */
@@ -60,10 +61,10 @@ bool breakpoint_count_hit(Breakpoint *breakpoint);
     ((listener)->news ? (listener)->news((listener)->context, __VA_ARGS__) : (void)0)
 
 typedef struct BreakpointListener {
-    /* A module that was loaded gave it the sites from `first_site` on. */
+    /* A newly loaded module gave the breakpoint its sites from `first_site` on. */
     void (*bound)(void *context, const Breakpoint *breakpoint, size_t first_site);
 
-    /* There is no stop at `from`, for a reason, so the site went to the nearest one. */
+    /* The code cannot stop at `from`, so the site moved to the nearest sequence point, `to`. */
     void (*moved)(void *context, const Breakpoint *breakpoint, Place from, Place to,
                   const char *reason);
 
@@ -75,22 +76,23 @@ typedef struct Breakpoints {
     unsigned last_number;
     uint32_t process_id; /* Of the process in which they are set. */
     Exact *exact;
-    size_t room; /* For how many the runtime's table was last made to grow. */
+    size_t room; /* The number of sites that the runtime's table has room for. */
     BreakpointListener listener;
     Notices notices;
 } Breakpoints;
 
 void breakpoints_deinit(Breakpoints *breakpoints);
 
-/* Finds its sites in `modules`; session_arm_breakpoints then sets them. Gives null on a failure. */
+/* Adds a breakpoint and finds its sites in `modules`; session_arm_breakpoints then sets them.
+ * Returns null on failure. */
 Breakpoint *breakpoints_add(Breakpoints *breakpoints, Span text, const Location *location,
                             const DebugModules *modules, Error *error);
 MUST_CHECK bool breakpoints_add_goal(Breakpoints *breakpoints, const Location *location,
                                      const DebugModules *modules, Error *error);
 Breakpoint *breakpoints_add_catch(Breakpoints *breakpoints, BreakpointKind kind, Span types);
 
-/* Makes the one with the model's number like the model, which is another session's. A new one
- * finds its sites, or stays pending. */
+/* Copies `model`, a breakpoint of another session, over the breakpoint with the same number. If
+ * there is none, a new breakpoint is added, which finds its sites or stays pending. */
 void breakpoints_put_copy(Breakpoints *breakpoints, const Breakpoint *model,
                           const DebugModules *modules);
 
@@ -105,27 +107,29 @@ void breakpoints_withdraw(Breakpoints *breakpoints, Breakpoint *breakpoint);
 void breakpoints_delete_goals(Breakpoints *breakpoints);
 void breakpoints_delete_all(Breakpoints *breakpoints);
 
-/* Those at an address mean nothing in another process, and are never set again. */
+/* Breakpoints at machine addresses mean nothing in another process, so this keeps them from being
+ * set again. */
 void breakpoints_forget_addresses(Breakpoints *breakpoints);
 
-/* Whether any would be sought among the methods of this module. */
+/* Whether any breakpoint on a method name would be searched for in this module. */
 bool breakpoints_seek_methods(const Breakpoints *breakpoints, const DebugModule *module);
 
 /* Finds every breakpoint's sites in a module that is new or has grown, and returns whether there
  * are any. */
 bool breakpoints_enter_module(Breakpoints *breakpoints, DebugModule *module);
 
-/* For arming.h. */
+/* Sets the sites in the process. Call session_arm_breakpoints instead, which handles inlining. */
 void breakpoints_arm(Breakpoints *breakpoints);
 
-/* Before the process runs; see site_make_room. */
+/* Grows the runtime's breakpoint table; see site_make_room. Call it before the process runs. */
 void breakpoints_make_room(Breakpoints *breakpoints);
 
-/* Takes the sites in a module out of the process; and, for the second, forgets them too. */
+/* Both remove a module's sites from the process. breakpoints_leave_module also forgets them. */
 void breakpoints_disarm(Breakpoints *breakpoints, const DebugModule *module);
 void breakpoints_leave_module(Breakpoints *breakpoints, const DebugModule *module);
 
-/* The runtime's events. One for a breakpoint that was deleted meanwhile gives null. */
+/* For the runtime's breakpoint events. breakpoints_with_handle returns null if the breakpoint has
+ * been deleted since the event was raised. */
 Breakpoint *breakpoints_with_handle(Breakpoints *breakpoints, const TargetBreakpoint *handle,
                                     Site **site);
 void breakpoints_on_refusal(Breakpoints *breakpoints, const TargetBreakpoint *handle);

@@ -22,9 +22,9 @@ typedef struct Location {
     Span parameters; /* Picks one of a method's overloads: the text in its parentheses, if any. */
     bool has_parameters;
     bool is_everywhere; /* At every instruction of the methods. */
-    Guid build;         /* Of a place: its module's MVID, */
-    uint32_t method;    /* its method, */
-    uint64_t address;   /* and perhaps one machine instruction of that, in this process. */
+    Guid build;         /* For LOCATION_PLACE: the module's MVID. */
+    uint32_t method;    /* For LOCATION_PLACE: the method's row. */
+    uint64_t address;   /* For LOCATION_PLACE: a machine instruction's address; or zero. */
 } Location;
 
 static inline bool location_names_method(const Location *location)
@@ -41,8 +41,8 @@ MUST_CHECK bool location_parse(Location *location, Span text, Arena *arena, Erro
 /* Digits in base 10 or 16, and nothing else. */
 MUST_CHECK bool parse_number(Span text, unsigned base, uint32_t *number);
 
-/* In the precompiled framework a method's name must include its type, or nearly every one would be
- * found. */
+/* Whether to search the module for the location. In the precompiled framework a method's name must
+ * include its type, since nearly any bare name would match something there. */
 bool location_is_sought_in(const Location *location, const DebugModule *module);
 
 /* Appends the places that the location names in a module, which may be none: one in each overload,
@@ -51,5 +51,6 @@ bool location_is_sought_in(const Location *location, const DebugModule *module);
 MUST_CHECK bool location_resolve(const Location *location, DebugModule *module, Places *places,
                                  Error *error);
 
-/* Appends the names of the user's files and methods that start so. They may go into `arena`. */
+/* Appends the names of the user's files and methods that begin with `start`. The names may be
+ * allocated in `arena`. */
 void location_completions(const DebugModules *modules, Span start, Arena *arena, Words *words);

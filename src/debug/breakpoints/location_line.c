@@ -52,7 +52,7 @@ static uint32_t line_with_code(const SourceStatements *statements, uint32_t line
     return next->point.line == line || in_lambda ? next->point.line : around->point.line;
 }
 
-/* The column of the line's last statement that starts by the given one; or zero if none does. */
+/* The column of the line's last statement that starts at or before `column`; or zero. */
 static uint32_t column_with_code(const SourceStatements *statements, uint32_t line, uint32_t column)
 {
     uint32_t found = 0;

@@ -47,7 +47,8 @@ static bool method_matches(const Metadata *metadata, uint32_t method, Span tail,
     return name_has_tail(buffer_span(name), tail);
 }
 
-/* A tail that is some method's whole name means that method, or it could never be named. */
+/* If `tail` is some method's full name, only that method matches. Otherwise the method could never
+ * be named unambiguously. */
 static bool find_methods(const Metadata *metadata, Span tail, Methods *methods, Error *error)
 {
     CLEANUP(buffer_deinit) Buffer name = {0}, candidates = {0};
@@ -98,7 +99,7 @@ static bool has_parameters(DebugModule *module, uint32_t method, Span list)
     return !list.size;
 }
 
-/* What follows a prefix is one step with that. */
+/* Skips each instruction that follows a prefix, since the two execute as one step. */
 static void add_every_instruction(Places *places, Place method)
 {
     CLEANUP(vector_deinit) Instructions instructions = {0};

@@ -40,8 +40,8 @@ void site_arm_in_frame(Site *site, const TargetFrame *frame)
         remove_gate(site);
 }
 
-/* The runtime gives out no IL map yet when it refuses a breakpoint. But the method is compiled by
- * then, so each further attempt is answered at once. */
+/* Tries nearby offsets in turn, because the runtime has no IL-to-native map to offer yet when it
+ * refuses a breakpoint. The method is compiled by then, so each attempt is answered at once. */
 static TargetBreakpoint *break_nearby(Place *place, const Spill *spill, Error *error)
 {
     CLEANUP(vector_deinit) IlOffsets substitutes = {0};

@@ -1,4 +1,4 @@
-/* One place where a breakpoint is set. The process must stand still for all of this. */
+/* A site is one place where a breakpoint is set. These functions need a stopped process. */
 #pragma once
 
 #include "debug/rewriting/exact.h"
@@ -8,9 +8,10 @@ typedef struct Site {
     uint64_t address;         /* Of the one machine instruction that it is at; or zero. */
     TargetBreakpoint *handle; /* Null unless it is set. */
 
-    /* The runtime refuses a place that none of the method's code has a stop at, and compiles the
-     * rewritten code only at the next call. The gate is at that call's start. The stand-in is at
-     * the nearest stop of the old code, for frames that go on running that. */
+    /* The runtime refuses a breakpoint where the method's machine code has no sequence point, and
+     * compiles the rewritten IL only at the next call. Until then, two helper breakpoints are set:
+     * `gate` at the start of that call, and `stand_in` at the nearest sequence point of the old
+     * code, for frames that go on running the old code. */
     TargetBreakpoint *gate, *stand_in;
 
     bool is_tried; /* The runtime has been asked to set it. */
@@ -20,21 +21,23 @@ typedef struct Site {
 MUST_CHECK bool site_arm(Site *site);
 void site_disarm(Site *site);
 
-/* For one with an address. If that code is out of reach, the first leaves it a gate; the second
- * does nothing unless the frame runs that code. */
+/* For a site at a machine address. If the debugging library cannot reach that version of the code,
+ * site_arm_at_address sets the site's gate instead. site_arm_in_frame does nothing unless the frame
+ * runs that version. */
 void site_arm_at_address(Site *site);
 void site_arm_in_frame(Site *site, const TargetFrame *frame);
 
-/* After a refusal: goes to the nearest stop for good; or keeps its place, and waits. `spill` is the
- * method's new code, or for the first null if it has none. */
+/* For a site that the runtime has refused. site_move moves it to the nearest sequence point for
+ * good; site_await_new_code keeps its place and waits for the rewritten method. `spill` is the
+ * rewritten IL. site_move takes null if the method has none. */
 MUST_CHECK bool site_move(Site *site, const Spill *spill, Error *error);
 void site_await_new_code(Site *site, const Spill *spill);
 
-/* The runtime can crash if its table of breakpoints has to grow while it compiles a method in which
- * one is refused. The table never shrinks, so this makes room in it beforehand. */
+/* The runtime can crash if its breakpoint table has to grow while it compiles a method that has a
+ * refused breakpoint. The table never shrinks, so this grows it beforehand. */
 void site_make_room(const Site *site, size_t count);
 
-/* When a frame is seen to run that. */
+/* Call this when a frame is seen to run the rewritten code of the site's method. */
 void site_on_new_code(Site *site);
 
 static inline bool site_has(const Site *site, const TargetBreakpoint *handle)

@@ -85,8 +85,7 @@ static Stop stop_for(Session *session, Breakpoint *breakpoint, StopReason reason
     return stop;
 }
 
-/* For the two that a site has while it waits for its method's new code, or for a frame of its own.
- */
+/* Whether a hit on a site's gate or stand-in (see Site) counts as a hit on the site itself. */
 static bool counts_in_place(Session *session, const Breakpoint *breakpoint, Site *site,
                             const TargetBreakpoint *handle)
 {
@@ -134,7 +133,7 @@ static bool is_or_derives_from(Session *session, const Type *type, Span name)
     return false;
 }
 
-/* Names are parted by commas or spaces. Those after a `!` are the ones to leave out. */
+/* The filter's type names are separated by commas or spaces. Those after a `!` are excluded. */
 static bool filter_admits(Session *session, const char *filter, const Type *type)
 {
     bool is_excluding = false, has_wanted = false, is_wanted = false;
@@ -176,8 +175,8 @@ static Stop stop_before_handler(Session *session, const TargetEvent *event, bool
     return (Stop){0};
 }
 
-/* Where the runtime cannot say that an exception has reached the user's code, a throw in that code
- * has to do. */
+/* Without Just My Code marks, the runtime cannot report that an exception has reached user code. A
+ * throw in user code counts instead. */
 static bool reaches_user_code(Session *session, const TargetEvent *event)
 {
     if (!session->lacks_user_marks)

@@ -24,13 +24,14 @@ MUST_CHECK bool address_find_method(Session *session, uint64_t address, Place *m
 MUST_CHECK bool address_locate(Session *session, uint64_t address, Location *location,
                                Error *error);
 
-/* Append `Program.Main+12`, a helper's name or `libc.so.6+0x1234`; and for the second, that of what
- * the pointer there leads to. They say whether there is a name. */
+/* address_name appends `Program.Main+12`, a runtime helper's name or `libc.so.6+0x1234`.
+ * address_name_cell names the target of the pointer stored at `cell`. Both return whether there is
+ * a name. */
 bool address_name(Buffer *text, Session *session, uint64_t address);
 bool address_name_cell(Buffer *text, Session *session, uint64_t cell);
 
-/* Appends a sentence that says all that is known. Fails if nothing is mapped there. */
+/* Appends a sentence that describes the address. Fails if nothing is mapped there. */
 MUST_CHECK bool address_describe(Buffer *text, Session *session, uint64_t address, Error *error);
 
-/* Appends `[native code in libc.so.6]` for a frame that has called some. */
+/* Appends `[native code in libc.so.6]` for a frame that has called into native code. */
 void frame_spell_native_call(Buffer *text, Session *session, const Frame *frame);

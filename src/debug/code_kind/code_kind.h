@@ -1,4 +1,4 @@
-/* What kind of machine code runs a method: who compiled it, and whether they optimised it. */
+/* What kind of machine code runs a method: which compiler made it, and whether it is optimised. */
 #pragma once
 
 #include "debug/code_kind/precompiled.h"
@@ -13,13 +13,13 @@ typedef struct CodeKind {
 CodeKind code_kind_of_frame(Session *session, const Frame *frame);
 CodeKind code_kind_of(Session *session, Place method, const CompiledCode *code);
 
-/* What most of it runs: its precompiled code, if that is in use. */
+/* The kind of code that most of the module runs: precompiled, if its image is in use. */
 CodeKind code_kind_of_module(Session *session, const DebugModule *module);
 
 /* Appends `precompiled, optimised`, `jit, debuggable`, `jit, unknown` and the like. */
 void code_kind_spell(Buffer *text, CodeKind kind);
 
-/* Appends that, after a space and in square brackets. */
+/* Appends the frame's kind of code, after a space and in square brackets. */
 void frame_spell_mark(Buffer *text, Session *session, const Frame *frame);
 
 const char *optimisation_word(Optimisation optimisation);

@@ -42,7 +42,7 @@ static const Metadata *find_metadata(void *session, Span name)
     return module ? debug_module_metadata(module) : NULL;
 }
 
-/* One that has replaced the process's own would describe other code. */
+/* Refuses a file that has replaced the composite the process mapped, as its code would differ. */
 static bool read_composite(Session *session, const DebugModule *module, Span name, MappedFile *file)
 {
     const char *path = path_beside(&session->arena, module->module.path, path_name(name));

@@ -6,16 +6,17 @@
 
 typedef struct Session Session;
 
-/* They borrow from the modules, so they go when any module does. */
+/* The images borrow from the modules, so all are closed when any module unloads. */
 typedef VECTOR(struct OpenImage *) Images;
 
 void images_forget(Images *images);
 
-/* The module's own; or null if it is not precompiled. */
+/* The module's own image; or null if the module is not precompiled. */
 R2rImage *image_of_module(Session *session, const DebugModule *module);
 
-/* The one with its code: its own, or the composite that it is part of. Null if that is missing. */
+/* The image that holds the module's code: its own, or the composite that it is part of. Null if
+ * that image is missing. */
 R2rImage *image_with_code_of(Session *session, const DebugModule *module);
 
-/* The loaded module that defines a method of an image. It has no module if there is none. */
+/* Finds an image's method among the loaded modules. The place's module is null if not found. */
 Place image_place_of(Session *session, R2rImage *image, R2rMethod method);

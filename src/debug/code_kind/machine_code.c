@@ -73,7 +73,8 @@ static bool maps_offset(const NativeMap *map, uint32_t il_offset)
     return false;
 }
 
-/* The runtime says which IL was compiled only of a frame. But ours has a stop at every step. */
+/* Guesses whether code was compiled from rewritten IL, which the runtime reports only for a frame.
+ * Rewritten code has a sequence point at every original instruction. */
 static bool looks_rewritten(Exact *exact, Place place, const NativeMap *map)
 {
     if (!exact_is_wanted(exact, place) || exact_rewrite(exact, place)->refusal)
@@ -84,7 +85,7 @@ static bool looks_rewritten(Exact *exact, Place place, const NativeMap *map)
     return true;
 }
 
-/* Without a frame it takes the version that the debugging library has in mind. */
+/* Without a frame, reads the one native code version that the debugging library can reach. */
 static bool read_native(Session *session, Place method, const Frame *frame, NativeCode *native,
                         Error *error)
 {
@@ -119,7 +120,7 @@ bool machine_code_init(MachineCode *code, Session *session, Place place, Error *
     return true;
 }
 
-/* A version that the debugging library cannot reach has no map. */
+/* A native code version that the debugging library cannot reach has no IL-to-native map. */
 bool machine_code_init_at(MachineCode *code, Session *session, uint64_t address, Error *error)
 {
     *code = (MachineCode){0};

@@ -23,9 +23,9 @@ typedef struct MachineCode {
     Arena arena;
 } MachineCode;
 
-/* Takes the method that holds `place`: the code that the selected frame runs, if it is in that
- * method, or else that which any frame does, or else any that was compiled. Only the selected frame
- * gives it a current line. It can be released after a failure too. */
+/* Disassembles the method that holds `place`. Among its native code versions, this prefers the
+ * selected frame's, then any frame's, then any that was compiled. `current` is set only for the
+ * selected frame. machine_code_deinit is safe after a failure too. */
 MUST_CHECK bool machine_code_init(MachineCode *code, Session *session, Place place, Error *error);
 
 /* The same for the code that holds an address. The process must stand still, if there is one. */
@@ -38,7 +38,7 @@ const MachineLine *machine_code_line_at(const MachineCode *code, uint64_t addres
 
 Place machine_line_place(const MachineCode *code, const MachineLine *line);
 
-/* Whether it comes from other IL than the line before it. */
+/* Whether the line comes from a different IL range than the line before it. */
 static inline bool machine_line_starts_run(const MachineCode *code, const MachineLine *line)
 {
     return line == code->lines.items || line->il.start != line[-1].il.start;

@@ -12,7 +12,7 @@ Span precompiled_verdict(Session *session, const DebugModule *module)
                                 : (Span){0};
 }
 
-/* The core library is the first that it loads. */
+/* The runtime's major version, read from the core library, which is always loaded first. */
 static unsigned runtime_version(const Session *session)
 {
     VECTOR_EACH (module, &session->modules)
@@ -127,7 +127,8 @@ static bool image_starts_at(Session *session, uint64_t address)
            span_is(buffer_span(&start), "MZ");
 }
 
-/* The runtime does not say where a composite lies, but the method's place in it does. */
+/* The runtime does not report a composite's base address, so it is worked out from the method's
+ * offset within the composite. */
 LoadedImage precompiled_image_at(Session *session, Place method, uint64_t code_start)
 {
     const DebugModule *holder =

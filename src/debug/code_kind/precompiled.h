@@ -13,7 +13,7 @@ typedef enum ImageUse {
     IMAGE_REFUSED, /* For the way in which it was loaded. */
 } ImageUse;
 
-/* It goes by the runtime's log; or, where there is none, by the rules that the runtime follows. */
+/* Decided by the runtime's ReadyToRun log or, without a log, by the runtime's own rules. */
 ImageUse precompiled_use(Session *session, const DebugModule *module);
 
 static inline bool precompiled_is_used(Session *session, const DebugModule *module)
@@ -21,13 +21,13 @@ static inline bool precompiled_is_used(Session *session, const DebugModule *modu
     return precompiled_use(session, module) == IMAGE_IN_USE;
 }
 
-/* The log's words on it, until the next call; or none. */
+/* What the runtime's ReadyToRun log says of the module; or empty. Valid until the next call. */
 Span precompiled_verdict(Session *session, const DebugModule *module);
 
-/* Why it is unfit for this process, as a sentence without its full stop; or null. */
+/* Why the module's image cannot run in this process, as a sentence without a full stop; or null. */
 const char *precompiled_unfitness(Session *session, const DebugModule *module);
 
-/* Appends its format, target and compiler. */
+/* Appends the format, target and compiler of the module's image. */
 void precompiled_describe(Buffer *text, Session *session, const DebugModule *module);
 
 typedef enum Optimisation {
@@ -39,7 +39,8 @@ typedef enum Optimisation {
 Optimisation precompiled_optimisation(Session *session, const DebugModule *module);
 bool precompiled_has_code(Session *session, Place method);
 
-/* Appends the methods whose code for `module` holds a copy of `method`, if they are not there. */
+/* Appends the methods of `module` whose precompiled code has inlined `method`, without
+ * duplicates. */
 void precompiled_list_inliners(Session *session, const DebugModule *module, Place method,
                                Places *callers);
 
@@ -49,8 +50,8 @@ typedef struct LoadedImage {
     uint64_t address;
 } LoadedImage;
 
-/* The one that holds the code of `method` which starts there. It has no image if there is none. An
- * instantiation's may be another module's. */
+/* The image that holds the code of `method` at `code_start`; `image` is null if there is none. A
+ * generic instantiation's code may be in another module's image. */
 LoadedImage precompiled_image_at(Session *session, Place method, uint64_t code_start);
 
 Optimisation image_optimisation(R2rImage *image);

@@ -59,7 +59,7 @@ static json_t *find_property(Session *session, const char *name)
         json_object_get(json_object_get(config, "runtimeOptions"), "configProperties"), name));
 }
 
-/* The host hands each property on as text, and to the runtime all but "true" is false. */
+/* The host passes each property as text, and the runtime treats all but "true" as false. */
 static void read_property(Session *session, const char *name, Switch *found)
 {
     json_auto_t *value = find_property(session, name);
@@ -72,7 +72,7 @@ static void read_property(Session *session, const char *name, Switch *found)
     }
 }
 
-/* A variable holds a hexadecimal number. One that does not is as good as absent. */
+/* The runtime reads these variables as hexadecimal, and ignores one that does not parse. */
 Switch switch_read(Session *session, SwitchName name)
 {
     Switch found = {0};
@@ -86,7 +86,7 @@ Switch switch_read(Session *session, SwitchName name)
     return found;
 }
 
-/* The runtime parts the names by semicolons and spaces. */
+/* The names in the exclusion list are separated by semicolons and spaces. */
 Switch switch_of_exclusion(Session *session, const DebugModule *module)
 {
     Switch found = {0};

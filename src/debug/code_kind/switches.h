@@ -21,14 +21,15 @@ typedef struct Switch {
 
 Switch switch_read(Session *session, SwitchName name);
 
-/* It is on if the environment keeps the runtime from this module's precompiled code, by name. */
+/* The switch is on if the environment's ReadyToRun exclusion list names this module. */
 Switch switch_of_exclusion(Session *session, const DebugModule *module);
 
-/* The largest size that is set for threads which ask for none; or zero. */
+/* The largest default thread stack size that is configured; or zero. */
 uint64_t switch_of_stack_size(Session *session);
 
 /* What to add to a new process's environment for --no-precompiled; see TargetLaunch. */
 const char *switch_for_no_precompiled(Arena *arena, ModuleList modules);
 
-/* Appends what is set that people take for such a switch, and that this runtime does not read. */
+/* Appends the settings that are present and look like such switches, but that this runtime
+ * ignores. */
 void switches_list_idle(Session *session, const DebugModule *module, Words *settings);

@@ -74,7 +74,8 @@ static void state_module(Buffer *text, const Explanation *explanation)
     buffer_text(text, " code.\n");
 }
 
-/* What was asked for since the last call shows in the runtime's record only after the next. */
+/* A ReJIT requested since the method's last call does not show in the runtime's data until the next
+ * call, so `is_requested` overrides that data. */
 static CodeKind kind_of_next_call(const Explanation *explanation, bool is_requested)
 {
     Session *session = explanation->session;

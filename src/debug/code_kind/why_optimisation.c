@@ -45,7 +45,7 @@ static void explain_debugger(Explanation *explanation, const char *effect)
     }
 }
 
-/* Gives all that keeps the JIT from optimising the module. */
+/* Gives every setting that keeps the JIT from optimising the module. */
 static void explain_module_settings(Explanation *explanation)
 {
     const char *effect =
@@ -87,7 +87,7 @@ static void explain_precompiled(Explanation *explanation)
     advise(explanation, "optimised");
 }
 
-/* The first of the switches that spares a method its quick first version; or one that is on. */
+/* The first switch that is off and so makes a method skip tier 0; or else a switch that is on. */
 static Switch switch_against_quick_code(const Explanation *explanation)
 {
     Switch found = switch_read(explanation->session, SWITCH_TIERS);

@@ -77,7 +77,8 @@ static void explain_request(Explanation *explanation)
     }
 }
 
-/* The image is in use. Says whether it would run the method, but for the debugger. */
+/* For a method whose module's image is in use. Returns whether the precompiled code would run if no
+ * debugger were attached. */
 static bool explain_method(Explanation *explanation)
 {
     Place method = explanation->subject;

@@ -82,8 +82,9 @@ bool meaning_of_logical(Evaluator *evaluator, const Node *node, Meaning *meaning
 
 /* Choices between two values. */
 
-/* C# would refuse a branch that has no type here, such as one that uses a member which the declared
- * type lacks. The other branch can stand alone, unless a conversion could change its value. */
+/* Finds the type of the branch not taken. That may fail, as when the branch uses a member that the
+ * declared type lacks. The taken branch then stands alone, unless a conversion could change its
+ * value. */
 static bool sketch_other(Evaluator *evaluator, const Node *node, const Value *taken, Value *other)
 {
     if (sketch_of(evaluator, node, other))

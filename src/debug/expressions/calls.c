@@ -24,7 +24,7 @@ bool arguments_of(Evaluator *evaluator, const Node *node, const Value *indexed,
     return true;
 }
 
-/* Whether the compiler would call one of the methods. If so, only those that it sees are kept. */
+/* Whether the compiler would call one of the methods. If so, the inaccessible ones are removed. */
 static bool narrow_as_compiler(Evaluator *evaluator, Members *methods, const Arguments *arguments)
 {
     CLEANUP(vector_deinit) Members accessible = {0};
@@ -88,8 +88,7 @@ static void find_declared_methods(Session *session, const Value *self, Span name
                 MEMBER_METHOD, name, methods);
 }
 
-/* Unless one of the declared type's methods fits, those of what the value really is replace them.
- */
+/* If no method of the declared type fits, replaces `methods` with those of the run-time type. */
 static void widen_to_actual(Session *session, const Value *self, Span name,
                             const Arguments *arguments, Members *methods)
 {
@@ -119,7 +118,7 @@ static bool call_delegate(Evaluator *evaluator, const Node *callee, const Argume
                : FAIL(evaluator->error, "%.*s cannot be called", SPAN_ARGS(callee->text));
 }
 
-/* Only if there are no methods yet; and then those of the innermost type that has any. */
+/* If `methods` is empty, adds the static methods of the innermost enclosing type that has any. */
 static void find_enclosing_statics(Evaluator *evaluator, Span name, Members *methods)
 {
     VECTOR_EACH (type, &evaluator->scope->enclosing)
@@ -147,7 +146,7 @@ static bool call_by_name(Evaluator *evaluator, const Node *callee, const Argumen
                : call_delegate(evaluator, callee, arguments, result);
 }
 
-/* A nullable has been opened, so its own method is done here. */
+/* A nullable is held as its underlying value, so GetValueOrDefault is implemented here. */
 static bool get_value_or_default(Evaluator *evaluator, const Value *nullable,
                                  const Arguments *arguments, Value *result)
 {
@@ -162,7 +161,7 @@ static bool get_value_or_default(Evaluator *evaluator, const Value *nullable,
                : value_cast(evaluator->context, result, inner, evaluator->error);
 }
 
-/* Those of a namespace around the code hide the ones further out, and the imported ones. */
+/* Extension methods in an enclosing namespace hide those further out, and imported ones. */
 static bool narrow_extensions(Evaluator *evaluator, Members *extensions, const Arguments *arguments)
 {
     VECTOR_EACH (space, &evaluator->scope->spaces) {

@@ -62,7 +62,8 @@ bool meaning_of_tuple(Evaluator *evaluator, const Node *node, Meaning *meaning)
                            evaluator->error);
 }
 
-/* Only the program knows its types' formats. Even without one, an IFormattable has its say. */
+/* Formats an interpolation hole by calling String.Format in the program. An object needs the call
+ * even without a format, since it may be IFormattable. */
 bool meaning_of_hole(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     Session *session = evaluator->session;

@@ -94,14 +94,14 @@ int conversion_compare(Session *session, const Value *argument, const Type *a, c
     return element_is_signed(first) - element_is_signed(second);
 }
 
-/* The element of a number, or of an enum's numbers; or ELEMENT_END. */
+/* The element type of a number, or an enum's underlying type; or ELEMENT_END. */
 static ElementType numeric_element(Session *session, const Type *type)
 {
     return type && element_is_number(type->element) ? type->element
                                                     : type_enum_element(session, type);
 }
 
-/* Whether a cast needs no operator of a type's own. */
+/* Whether a cast is built in, and so needs no user-defined operator. */
 static bool casts_by_itself(Session *session, const Type *from, const Type *to)
 {
     const Type *source = type_for_members(session, type_without_nullable(from));
@@ -115,7 +115,7 @@ static bool casts_by_itself(Session *session, const Type *from, const Type *to)
 
 /* What the runtime allows. */
 
-/* The runtime takes an array of integers or enums for one of any others of their size. */
+/* The runtime treats arrays of integers or enums as compatible if their elements have one size. */
 static bool are_integers_alike(Session *session, const Type *a, const Type *b)
 {
     ElementType first = numeric_element(session, a), second = numeric_element(session, b);
@@ -133,7 +133,8 @@ bool value_is_instance(Session *session, const Value *value, const Type *type)
     return type_is_a(session, actual, type);
 }
 
-/* A box opens only as what it holds, except that an enum and its number count as one. */
+/* A box unboxes only to the type it holds, except that an enum and its underlying type are
+ * interchangeable. */
 static bool check_holds(Session *session, const Value *value, const Type *to, Error *error)
 {
     ElementType element = numeric_element(session, to);
@@ -175,7 +176,7 @@ static bool convert_tuple(const Context *context, Value *tuple, const Type *to, 
     return tuple_of_values(context, to, elements, tuple, error);
 }
 
-/* Any conversion of the language's own, which is known to exist. */
+/* Applies a built-in conversion, which the caller knows to exist. */
 static bool convert_by_itself(const Context *context, Value *value, const Type *to, Error *error)
 {
     Session *session = context->session;

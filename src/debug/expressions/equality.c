@@ -67,7 +67,7 @@ static bool compare_as_vb(Evaluator *evaluator, Operator operation, Value operan
                           evaluator->error);
 }
 
-/* A number, an enum or a string, which the code does not take for just any object. */
+/* Whether the value is a number, enum or string whose declared type is its run-time type. */
 static bool is_plain(const Value *value)
 {
     return value->kind <= VALUE_STRING &&

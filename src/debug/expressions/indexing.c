@@ -37,7 +37,7 @@ bool index_of(Evaluator *evaluator, const Node *node, const Value *indexed, Valu
 
 /* Ranges. */
 
-/* The value stays as it is if the node is missing. */
+/* Leaves `bound` unchanged if the range omits this bound, so that `node` is null. */
 static bool bound_of(Evaluator *evaluator, const Node *node, const Value *indexed, Value *bound)
 {
     return !node ||
@@ -231,7 +231,8 @@ static bool sketch_element(Evaluator *evaluator, const Node *node, const Value *
                        call_indexer(evaluator, node, indexed, &indexes, result));
 }
 
-/* `^1` and `1..2` are worked out as numbers, which is not what such an indexer would be given. */
+/* Refuses indexers that take System.Index or System.Range, because `^1` and `1..2` are evaluated
+ * here as plain numbers. */
 static bool check_positions(Evaluator *evaluator, const Node *node, const Value *indexed)
 {
     Session *session = evaluator->session;

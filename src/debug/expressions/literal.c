@@ -41,7 +41,8 @@ static bool take_real_part(Span *text, Buffer *digits)
     return digits->size > size_before;
 }
 
-/* It has the first of int, uint, long and ulong that its suffix allows and its value fits. */
+/* An integer literal has the first of int, uint, long and ulong that its suffix allows and its
+ * value fits. */
 static bool make_integer(Span digits, unsigned base, const char *suffix, Value *value, Error *error)
 {
     uint64_t number = 0;

@@ -37,7 +37,7 @@ void find_local_functions(const NameScope *scope, Span name, Members *functions)
                      !is_local_function(method, name_of_method_in_source(own).host, name));
 }
 
-/* What it captures comes as its object, or as its last parameters. */
+/* A local function receives captured variables through `this`, or through its last parameters. */
 static bool captures_variables(Session *session, const Member *function)
 {
     TypeList parameters = method_instantiate(session, function, (TypeList){0}).signature.parameters;
@@ -48,8 +48,8 @@ static bool captures_variables(Session *session, const Member *function)
            (taken.row && type_holds_variables(taken.metadata, taken.row));
 }
 
-/* It has the type parameters of the method around it before its own. In a closure or a state
- * machine, those follow the type parameters of the function's type. */
+/* A local function takes the enclosing method's type parameters before its own. In a closure or a
+ * state machine, the enclosing method's follow those of the function's declaring type. */
 static TypeList with_inherited_types(const NameScope *scope, const Member *function,
                                      TypeList written)
 {

@@ -8,7 +8,7 @@
 typedef enum MeaningKind {
     MEANS_VALUE,
     MEANS_TYPE,
-    MEANS_NAMESPACE, /* As any name does that is nothing else. */
+    MEANS_NAMESPACE, /* Any name that is neither a value nor a type. */
     MEANS_SKIPPED,   /* The rest of a chain, after `?.` has met a null. */
 } MeaningKind;
 
@@ -25,8 +25,8 @@ typedef struct Evaluator {
     const Context *context;
     Session *session;
     const NameScope *scope;
-    const Node *target; /* It is about to be set, so a property there is not got, */
-    bool reads_target;  /* unless its value is needed, as for `+=`. */
+    const Node *target; /* The node being assigned; its property getter is not called. */
+    bool reads_target;  /* The target's old value is needed after all, as for `+=`. */
     bool holds_objects; /* The expression could change a variable that it has read. */
     Error *error;
 } Evaluator;
@@ -67,18 +67,18 @@ MUST_CHECK bool meaning_of_name(Evaluator *evaluator, const Node *node, Meaning 
 MUST_CHECK bool meaning_of_member(Evaluator *evaluator, const Node *node, Meaning *meaning);
 MUST_CHECK bool type_arguments_of(Evaluator *evaluator, const Node *name, TypeList *types);
 
-/* A `dynamic` value counts as what it really is. */
+/* Binds a `dynamic` value to its run-time type. */
 void bind_late(Value *value);
 
-/* The node, or in VB a copy with the name as its member has it. `owner` is null for a name alone.
- */
+/* Returns the node, or in VB a copy whose name has the case of the member's declaration. `owner` is
+ * null for an unqualified name. */
 const Node *name_as_declared(Evaluator *evaluator, const Node *node, const Meaning *owner);
 
 /* The same as meaning_of for a node that can only be a type or a namespace, whatever variable has
  * its name. */
 MUST_CHECK bool meaning_as_type(Evaluator *evaluator, const Node *node, Meaning *meaning);
 
-/* Fails, with a message, unless it is a type or a value that has members. */
+/* Fails, with a message, unless `owner` is a type or a value that has members. */
 MUST_CHECK bool check_owner(Evaluator *evaluator, const Node *node, const Meaning *owner);
 MUST_CHECK bool fail_unknown(Evaluator *evaluator, const Node *node, const char *kind);
 
@@ -94,8 +94,8 @@ MUST_CHECK bool call_best(Evaluator *evaluator, Span name, Members *methods, con
 MUST_CHECK bool arguments_of(Evaluator *evaluator, const Node *node, const Value *indexed,
                              Arguments *arguments);
 
-/* Local functions (local_functions.c). The first appends those of this name that the frame's
- * method, or the one around it, declares. */
+/* Local functions (local_functions.c). find_local_functions appends the functions of this name that
+ * the frame's method, or the method around it, declares. */
 void find_local_functions(const NameScope *scope, Span name, Members *functions);
 MUST_CHECK bool call_local_function(Evaluator *evaluator, const Node *callee, Members *functions,
                                     const Arguments *arguments, Value *result);

@@ -97,7 +97,7 @@ const Node *name_as_declared(Evaluator *evaluator, const Node *node, const Meani
     return copy;
 }
 
-/* A member that the code here cannot access hides none that it can. */
+/* An inaccessible member does not hide an accessible member of the same name. */
 static bool find_member(const Evaluator *evaluator, const Value *object, Span name, Member *member)
 {
     Session *session = evaluator->session;
@@ -121,7 +121,8 @@ void bind_late(Value *value)
         value->declared = NULL;
 }
 
-/* What can be read without a call is, so that constants and real types are known. */
+/* Finds a member's type. Also reads its value if that needs no call, so that constants and run-time
+ * types are known. */
 static Value sketch_member(const Context *context, const Value *object, const Member *member)
 {
     Value value;

@@ -25,8 +25,8 @@ bool element_is_number(ElementType element)
     return element_is_integer(element) || is_real(element) || element == ELEMENT_DECIMAL;
 }
 
-/* C# takes a native integer to be as small as it can be where it receives, and as large where it
- * gives. */
+/* An integer type's size, with `native_size` for a native integer. C# assumes the smallest native
+ * size for a conversion's target, and the largest for its source. */
 static unsigned size_of(ElementType integer, unsigned native_size)
 {
     return element_size(integer) ? element_size(integer) : native_size;
@@ -71,7 +71,8 @@ static double real_of(const Value *number)
                                     : (double)integer_of(number);
 }
 
-/* As .NET 9 and later do: it goes to the nearest end of the range of an int or a larger type. */
+/* Converts as .NET 9 and later do: an out-of-range value is clamped to the range of int, or of the
+ * target type if that is larger. */
 static Value saturate(double real, ElementType to)
 {
     unsigned size = MAXIMUM(size_of(to, sizeof(int64_t)), sizeof(int32_t));
@@ -219,7 +220,7 @@ static bool integer_arithmetic(Operator operation, const Value *left, const Valu
     return true;
 }
 
-/* A double holds enough more than a float for the result to round as it would have directly. */
+/* Floats are computed as doubles, whose extra precision makes the result round the same way. */
 static Value real_arithmetic(Operator operation, const Value *left, const Value *right)
 {
     double a = real_of(left), b = real_of(right);

@@ -7,14 +7,14 @@
 bool element_is_number(ElementType element);
 bool element_is_integer(ElementType element);
 
-/* An enum's member is none. */
+/* False for a value of an enum type. */
 static inline bool value_is_number(const Value *value)
 {
     return value->kind == VALUE_SCALAR && element_is_number(value->type->element);
 }
 
-/* Whether every number of one type converts to the other by itself; or this one does, which a
- * constant also does where it fits. */
+/* Whether there is an implicit numeric conversion: for every number of type `from`, or for this
+ * number. A constant also converts to any type that it fits. */
 bool element_widens(ElementType from, ElementType to);
 bool number_widens(const Value *number, ElementType to);
 
@@ -24,7 +24,8 @@ MUST_CHECK bool number_convert(const Value *number, ElementType to, Value *resul
 /* The types that C# has operators for, each before those that it widens to. */
 extern const ElementType arithmetic_types[9];
 
-/* The operator must be one for such numbers. Both are of one type, except in a shift. */
+/* The operator must be defined for the operands' type. Both operands have the same type, except in
+ * a shift. */
 MUST_CHECK bool number_unary(Operator operation, const Value *number, Value *result, Error *error);
 MUST_CHECK bool number_binary(Operator operation, const Value *left, const Value *right,
                               Value *result, Error *error);

@@ -29,7 +29,7 @@ static bool takes_the_same(const Operation *a, const Operation *b)
     return type_equal(a->operands[0], b->operands[0]) && type_equal(a->operands[1], b->operands[1]);
 }
 
-/* Both operands may lead to one operator. */
+/* Skips duplicates, since both operands' types may supply the same operator. */
 static void add_if_applicable(Chooser *chooser, const Operation *candidate)
 {
     for (uint32_t i = 0; i < chooser->count; i++)

@@ -17,5 +17,5 @@ static inline uint32_t operator_arity(Operator operation)
     return operator_infos[operation].precedence ? 2 : 1;
 }
 
-/* Where nothing takes the declared types, the operands are changed to what they really are. */
+/* If no operator accepts the declared types, the operands are retyped to their run-time types. */
 Fit operator_choose(Session *session, Operator operation, Value *operands, Operation *chosen);

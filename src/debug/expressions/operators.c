@@ -80,8 +80,8 @@ static bool strings_equal(const Value *left, const Value *right)
 
 /* Identity. */
 
-/* Zero for what would have to be made or boxed first, and so is no other object. A box goes by the
- * address of its content, as in the interpreter. */
+/* An object's address for reference comparison; zero if the value would first have to be allocated
+ * or boxed. A box is identified by the address of its content, as in the interpreter. */
 static uint64_t identity_of(const Value *value)
 {
     if (value->simulated)
@@ -199,7 +199,8 @@ static bool apply_own(const Context *context, Operator operation, const Operatio
 
 /* Any operator. */
 
-/* A bool? that is null decides nothing, so the other side may. */
+/* Applies a lifted operator when an operand is null. For bool?, the other operand may still decide
+ * the result. */
 static Value with_null(Operator operation, const Operation *chosen, const Value *left,
                        const Value *right)
 {

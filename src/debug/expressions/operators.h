@@ -7,7 +7,7 @@
 MUST_CHECK bool operate_unary(const Context *context, Operator operation, Value operand,
                               Value *result, Error *error);
 
-/* Not for those that may leave their right side unevaluated. */
+/* Not for the short-circuiting operators. */
 MUST_CHECK bool operate_binary(const Context *context, Operator operation, Value left, Value right,
                                Value *result, Error *error);
 

@@ -7,8 +7,9 @@
 #include "debug/values/type_text.h"
 #include "format/metadata/serialised.h"
 
-/* The framework's overloads for spans do what their others do, so those can stand in for them. Any
- * other must be chosen as the compiler would, even though it cannot be called. */
+/* Whether overloads that take spans are candidates. In the framework they behave like the other
+ * overloads, which can replace them. In user code the choice must match the compiler's, even though
+ * a span overload cannot be called. */
 static bool counts_spans(const MethodInstance *method)
 {
     return method->member.module->is_user_code;
@@ -36,7 +37,7 @@ static const Type *parameter_for(const Choice *choice, uint32_t index)
                : type_inner(parameters.items[parameters.count - 1]);
 }
 
-/* The number of parameters, if none has that name. */
+/* The index of the named parameter; or the number of parameters if there is none. */
 static uint32_t position_of_name(const MethodInstance *method, Span name)
 {
     uint32_t position = 0;
@@ -78,7 +79,8 @@ static bool has_same_shape(Session *session, const Type *a, const Type *b)
     return first.module == second.module && first.row == second.row;
 }
 
-/* Of several types for one variable, it keeps the one that the others convert to. */
+/* Infers type arguments. Of several candidates for one type parameter, keeps the type that the
+ * others convert to. */
 static void infer(Session *session, const Type *parameter, const Type *argument, TypeList inferred)
 {
     if (!argument)
@@ -224,8 +226,8 @@ static int passing_cost(const Choice *choice)
     return cost;
 }
 
-/* Where two take the same types, the plainer one wins; and then the one that came first, which is
- * the more derived type's. */
+/* C#'s tie-breaking rules for overloads with the same parameter types. If none decides, the earlier
+ * candidate wins, which belongs to the more derived type. */
 static bool wins_tie(Session *session, const Choice *a, const Choice *b)
 {
     const Signature *first = &a->method.signature, *second = &b->method.signature;

@@ -8,8 +8,8 @@ typedef struct Arguments {
     Value *items;
     uint32_t count;
     TypeList types;    /* The type arguments that were written. */
-    Span *labels;      /* The name of each one's parameter, where it has one; or null. */
-    Passing *passings; /* The word before each; or null. */
+    Span *labels;      /* The label of each named argument; or null. */
+    Passing *passings; /* Each argument's `in`, `ref` or `out`; or null. */
     bool has_receiver; /* The first is what an extension method is called on. */
 } Arguments;
 
@@ -28,14 +28,15 @@ typedef enum Fit {
     FIT_AMBIGUOUS,
 } Fit;
 
-/* The first goes by the arguments' declared types, as the compiler does. If nothing takes those,
- * the second goes by what they really are, and needs no `ref` or `out`. */
+/* overload_choose_as_declared uses the arguments' declared types, as the compiler does. If no
+ * overload accepts those, overload_choose also tries their run-time types, and does not require
+ * `ref` or `out`. */
 Fit overload_choose_as_declared(Session *session, const Members *methods,
                                 const Arguments *arguments, Choice *choice);
 Fit overload_choose(Session *session, const Members *methods, const Arguments *arguments,
                     Choice *choice);
 
-/* The same, with a message that lists the arguments' types. */
+/* As overload_choose, but fails with a message that lists the arguments' types. */
 MUST_CHECK bool overload_require(Session *session, Span name, const Members *methods,
                                  const Arguments *arguments, Choice *choice, Error *error);
 
@@ -43,7 +44,8 @@ MUST_CHECK bool overload_require(Session *session, Span name, const Members *met
 Value *overload_bind(const Context *context, const Choice *choice, const Arguments *arguments,
                      Error *error);
 
-/* `self` is passed only to an instance method. Without it, that is a constructor. */
+/* `self` is passed only to an instance method. An instance method without `self` is a
+ * constructor. */
 MUST_CHECK bool overload_call(const Context *context, const Choice *choice, const Value *self,
                               const Arguments *arguments, Value *result, Error *error);
 

@@ -42,7 +42,7 @@ static bool default_argument(const Context *context, const MethodInstance *metho
                                     : value_default(context, type, value, error);
 }
 
-/* VB passes a variable by reference without a word to say so. */
+/* Refuses writable by-ref parameters, since VB passes variables to them without a keyword. */
 static bool check_assigns_nothing(const MethodInstance *method, Error *error)
 {
     TypeList parameters = method->signature.parameters;

@@ -1,7 +1,8 @@
 /* Names with their type arguments, and the types that are built of them. */
 #include "debug/expressions/parser.h"
 
-/* In `a < b, c > d` they are comparisons. What follows the `>` decides, as it does in C#. */
+/* Backtracks if the angle brackets are comparisons, as in `a < b, c > d`. The token after the `>`
+ * decides, as it does in C#. */
 static void parse_type_arguments(ExpressionParser *parser, Node *name, bool is_in_type)
 {
     ExpressionParser before = *parser;

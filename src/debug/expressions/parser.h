@@ -7,7 +7,7 @@
 typedef struct ExpressionParser {
     Session *session;
     Span rest;           /* From the next token on. */
-    const uint8_t *done; /* The end of the last. */
+    const uint8_t *done; /* The end of the previous token. */
     unsigned nodes, most_nodes;
     Grammar grammar;
     bool failed;
@@ -16,8 +16,8 @@ typedef struct ExpressionParser {
 
 /* Tokens and nodes (scanner.c). */
 
-/* The first is for what is not C#, the second for forms of C# that we lack, named in the plural,
- * and the third for an error that is filled in already. */
+/* Ways to fail: scan_fail for a syntax error, scan_refuse for unsupported forms of C# (named in the
+ * plural), and scan_stop when the error is already filled in. */
 void scan_fail(ExpressionParser *parser, const char *expected);
 void scan_refuse(ExpressionParser *parser, const char *forms);
 void scan_stop(ExpressionParser *parser);
@@ -32,13 +32,13 @@ void scan_expect(ExpressionParser *parser, const char *symbol);
 Span scan_peek_name(const ExpressionParser *parser);
 bool scan_take_word(ExpressionParser *parser, const char *word);
 
-/* Whether a name comes next that is not a word such as `is`, which goes on from an operand. */
+/* Whether the next token is a name, other than an infix keyword such as `is`. */
 bool scan_sees_identifier(const ExpressionParser *parser);
 
-/* A precedence of zero asks for a unary one. */
+/* A precedence of zero asks for a unary operator. */
 Operator scan_take_operator(ExpressionParser *parser, int least_precedence);
 
-/* A guess that turns out wrong is taken back, but its work still counts. */
+/* Backtracks to `before` unless `was_right`. Discarded nodes still count towards the limit. */
 bool scan_take_back_unless(ExpressionParser *parser, const ExpressionParser *before,
                            bool was_right);
 
@@ -55,7 +55,7 @@ Node *rule_name(ExpressionParser *parser, const Node *owner, bool is_in_type);
 Node *rule_plain_type(ExpressionParser *parser, bool may_be_nullable);
 Node *rule_type(ExpressionParser *parser, bool may_be_nullable);
 
-/* Refuses the `*)` that ends one in a cast or in `sizeof`. */
+/* Refuses the `*)` that ends a pointer type in a cast or in `sizeof`. */
 void refuse_pointer_type(ExpressionParser *parser);
 
 /* Operands, and arguments up to their closing bracket (parse_operands.c). */

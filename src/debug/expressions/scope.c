@@ -234,7 +234,7 @@ static bool is_within(const NameScope *scope, const Member *member, bool or_deri
     return false;
 }
 
-/* An assembly that names any friends is taken to name this one. */
+/* An assembly with any InternalsVisibleTo attribute is assumed to name the current assembly. */
 static bool sees_internals(const NameScope *scope, DebugModule *module)
 {
     return module == scope->module ||

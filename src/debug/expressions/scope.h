@@ -35,7 +35,8 @@ bool scope_can_access(const NameScope *scope, const Member *member);
 /* Where case is ignored and the type has such a member, gives the name that member's case. */
 bool scope_respell_member(const NameScope *scope, const Type *type, Span *name);
 
-/* These give null if there is none. The first also knows keywords and type parameters. */
+/* These return null if there is no such type. scope_find_type also knows keywords and type
+ * parameters. */
 const Type *scope_find_type(const NameScope *scope, Span name, TypeList arguments);
 const Type *scope_find_type_in(const NameScope *scope, Span space, Span name, TypeList arguments);
 const Type *scope_find_nested_type(const NameScope *scope, const Type *outer, Span name,

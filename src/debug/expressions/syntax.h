@@ -1,5 +1,5 @@
-/* An expression in C#'s syntax, as a tree. A type is an expression too, since only the program can
- * say which a name is. */
+/* The syntax tree of a C# expression. Types are parsed as expressions too, since only the debugged
+ * program can tell whether a name is a type or a value. */
 #pragma once
 
 #include "base/list.h"
@@ -99,7 +99,7 @@ typedef struct Node {
 
 typedef struct Grammar {
     bool equals_compares; /* `=` and `<>` compare, as in VB and F#. */
-    bool is_assignment;   /* The text must be one, and so its first `=` assigns in any language. */
+    bool is_assignment;   /* The text is an assignment: its first `=` assigns in any language. */
     bool never_assigns;   /* Whatever would change a variable is refused. */
 } Grammar;
 
@@ -113,8 +113,8 @@ static inline bool language_compares_with_equals(KnownGuid language)
 /* The tree borrows the text, and lasts until the program runs again. Gives null on a failure. */
 const Node *expression_parse(Session *session, Span text, Grammar grammar, Error *error);
 
-/* Removes a number, a character or a string from the start of the text. Whether there is one is
- * asked first. */
+/* literal_take removes a number, character or string from the start of the text. Call it only if
+ * literal_starts is true. */
 bool literal_starts(Span text);
 MUST_CHECK bool literal_take(Session *session, Span *text, Value *value, Error *error);
 

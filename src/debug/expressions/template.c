@@ -7,7 +7,7 @@ enum {
     MOST_EXPRESSIONS = 1000, /* What each needs stays in memory until the program runs again. */
 };
 
-/* The rest of Visual Studio's are understood, and change nothing. */
+/* Visual Studio's other format specifiers are accepted and ignored. */
 ValueStyle style_take(Span *expression, ValueStyle style)
 {
     static const char *const known[] = {"nq",  "h",  "x",      "d",      "raw",

@@ -4,7 +4,7 @@
 
 #include "debug/values/catalog.h"
 
-/* Whether the constraints of `type`, which stands for a parameter, make it one of `other`. */
+/* Whether the constraints of the type parameter `type` make it a subtype of `other`. */
 bool type_parameter_is_a(Session *session, const Type *type, const Type *other);
 
 /* The class that a parameter is constrained to, or object. Any other type stays as it is. */

@@ -5,7 +5,7 @@
 #include "debug/interpreter/objects.h"
 #include "debug/values/value.h"
 
-/* It holds any integer of the machine's, signed or not, and any sum of two. */
+/* Wide enough for any signed or unsigned 64-bit integer, and for the sum of two. */
 typedef __int128 Int128;
 
 enum {
@@ -37,8 +37,9 @@ static unsigned integer_size(StackValueKind holds)
 
 /* Comparing. */
 
-/* The runtime has one string for each literal, and the machine cannot tell which that is. The core
- * library compares references only as a short cut to comparing contents. */
+/* Gives up on comparing a literal by reference with an equal string in the process, since the
+ * machine cannot tell which string the runtime has interned. The core library is exempt: it
+ * compares references only as a short cut to comparing contents. */
 static void check_identity_is_known(Machine *machine, uint64_t literal, uint64_t other)
 {
     const LoadedMethod *method = machine->frame->method;
@@ -55,7 +56,7 @@ static void check_identity_is_known(Machine *machine, uint64_t literal, uint64_t
         machine_give_up(machine, "it compares a string with a literal by reference");
 }
 
-/* Two floats of which one is NaN satisfy just the unsigned comparisons. */
+/* If either float is NaN, only the unordered (`.un`) comparisons hold. */
 static bool comparison_holds_for_top(Machine *machine, int detail)
 {
     StackValue b = machine_pop(machine), a = machine_pop(machine);
@@ -171,7 +172,7 @@ INSTRUCTION(not )
 
 /* Converting. */
 
-/* Beyond the range of any integer, all that matters is the side. */
+/* Clamps to just beyond the range of any integer, where only the sign still matters. */
 static Int128 truncate_real(double real)
 {
     const double beyond = 0x1p100;

@@ -1,5 +1,5 @@
-/* Delegates: the program's, and those that the machine makes. One of the machine's has a handle in
- * place of the address of its method's code. */
+/* Delegates, both the program's and those that the machine creates. A delegate that the machine
+ * creates holds a handle in place of its method's code address. */
 #include "debug/interpreter/execute.h"
 #include "debug/interpreter/intrinsics.h"
 #include "debug/interpreter/objects.h"
@@ -74,7 +74,7 @@ static LoadedMethod *method_to_invoke(Machine *machine, uint64_t delegate)
     return NULL;
 }
 
-/* A method that takes one more argument than Invoke gives gets the target first. */
+/* If the method takes one more argument than Invoke does, the delegate's target is passed first. */
 static void invoke_one(IntrinsicCall *call, uint64_t delegate)
 {
     Machine *machine = call->machine;
@@ -113,14 +113,16 @@ bool intrinsic_delegate_invoke(IntrinsicCall *call)
     return true;
 }
 
-/* The runtime makes a delegate of a static method its own target. */
+/* Zero for a delegate to a static method, where the runtime sets `_target` to the delegate
+ * itself. */
 static uint64_t target_of(Machine *machine, uint64_t delegate)
 {
     uint64_t target = object_pointer_field(machine, delegate, "_target");
     return target == delegate ? 0 : target;
 }
 
-/* The fields of one of the machine's delegates cannot be compared with those of the process's. */
+/* A delegate that the machine created has different field values from an equal delegate in the
+ * process, so the two are compared by method and target. */
 bool intrinsic_delegates_equal(IntrinsicCall *call)
 {
     Machine *machine = call->machine;

@@ -24,7 +24,7 @@ static bool find_namesake(Machine *machine, const LoadedType *type, const Member
     return false;
 }
 
-/* The method that brought in the slot which this one fills. */
+/* The base method that introduced the vtable slot which `method` fills. */
 static Member slot_of(Machine *machine, Member method)
 {
     LOADED_AND_BASES(base, machine, loaded_base(machine, type_load_whole(machine, method.owner)))
@@ -66,7 +66,7 @@ static bool fills_slot(const SlotSearch *search, const LoadedMethod *declared)
     return same_definition(&slot, &search->slot);
 }
 
-/* Among the type's MethodImpl rows. */
+/* Looks for an explicit override among the type's MethodImpl rows. */
 static bool find_explicit(const SlotSearch *search, const LoadedType *type, Member *found)
 {
     Definition definition = type->definition;

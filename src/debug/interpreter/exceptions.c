@@ -114,7 +114,8 @@ static void enter_handler(Machine *machine, Activation *frame, const Clause *cla
     frame_jump(machine, clause->handler_start);
 }
 
-/* An exception that leaves the block takes the place of the one that was on its way. */
+/* Runs a `finally` or `fault` block. An exception that leaves the block replaces the pending
+ * one. */
 static void pass_through(Machine *machine, Activation *frame, const Clause *clause)
 {
     Thrown thrown = machine->thrown;

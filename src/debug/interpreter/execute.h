@@ -3,8 +3,8 @@
 
 #include "debug/interpreter/methods.h"
 
-/* Calls a method, which may be null after a failure. Its arguments are on the evaluation stack, and
- * its result takes their place. The second chooses the method by the object, as `callvirt` does. */
+/* Calls a method, which may be null after a failure. The arguments are on the evaluation stack, and
+ * the result replaces them. machine_call_virtual dispatches on the object, as `callvirt` does. */
 void machine_call(Machine *machine, LoadedMethod *method);
 void machine_call_virtual(Machine *machine, LoadedMethod *method);
 
@@ -17,7 +17,7 @@ void machine_lock(Machine *machine, uint64_t object);
 /* For this folder's instructions alone. */
 
 enum {
-    DEEPEST_CALL = 1000 /* Calls and runs of code count alike. Each is a recursion of our own. */
+    DEEPEST_CALL = 1000 /* Counts calls and frame_run alike; both recurse in C. */
 };
 
 /* Runs a frame's code from the start of a range until it leaves that: by returning, at the end of a

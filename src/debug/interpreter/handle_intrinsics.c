@@ -18,7 +18,8 @@ bool intrinsic_set_handle(IntrinsicCall *call)
     return true;
 }
 
-/* Only the runtime knows where the dependent of one of the process's handles lies. */
+/* Handles only the machine's own DependentHandles. For the process's, only the runtime knows where
+ * the dependent is stored. */
 bool intrinsic_target_and_dependent(IntrinsicCall *call)
 {
     Machine *machine = call->machine;

@@ -129,8 +129,8 @@ bool intrinsic_system_thread_id(IntrinsicCall *call)
     return give_bits(call, call->machine->session->selected_thread);
 }
 
-/* A Random that the framework makes for itself, as to choose what leaves a cache, can have any
- * seed. What the program draws from one of its own cannot be foretold. */
+/* A Random that a framework type initialiser creates, as for cache eviction, can have any seed. A
+ * Random that the program creates is not handled, since its numbers cannot be predicted. */
 bool intrinsic_seed_random(IntrinsicCall *call)
 {
     Machine *machine = call->machine;

@@ -12,7 +12,7 @@ struct IntrinsicCall {
     StackValue result;
 };
 
-/* Null for a method that has none. */
+/* Null if the method is not an intrinsic. */
 Intrinsic *intrinsic_find(Machine *machine, const LoadedMethod *method);
 
 #define INTRINSIC(type, method, least_arguments, function) Intrinsic intrinsic_##function;
@@ -24,7 +24,8 @@ Intrinsic intrinsic_array_method, intrinsic_delegate_constructor, intrinsic_dele
 /* The method of a delegate with one target; or null. */
 LoadedMethod *delegate_method(Machine *machine, uint64_t delegate);
 
-/* The same for one of the process's whose generic arguments only reflection can tell. */
+/* As delegate_method, for a delegate in the debugged process whose generic arguments only
+ * reflection can supply. */
 LoadedMethod *delegate_method_by_reflection(Machine *machine, uint64_t delegate);
 
 bool module_is_framework(const DebugModule *module);

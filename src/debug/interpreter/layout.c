@@ -1,5 +1,5 @@
-/* Where fields lie. The runtime tells that for the types that it has loaded. The others, of which
- * the process can hold structs but no objects, are laid out here by the runtime's rules. */
+/* Field layout. The runtime reports it for the types that it has loaded. Other types, of which the
+ * process can hold structs but no objects, are laid out here by the runtime's rules. */
 #include "debug/interpreter/types.h"
 #include "debug/session/session_private.h"
 #include "debug/values/attributes.h"
@@ -141,8 +141,8 @@ static void measure_fields(Machine *machine, Layout *layout, uint32_t start, uin
 static uint32_t vector_size(Machine *machine, LoadedType *type)
 {
     enum {
-        BASE_SIZE_OFFSET = 4,           /* In a method table: the size of a box, */
-        BOX_OVERHEAD = 2 * POINTER_SIZE /* with its header and its pointer to the table. */
+        BASE_SIZE_OFFSET = 4,           /* Of a method table's base size, which is a box's size. */
+        BOX_OVERHEAD = 2 * POINTER_SIZE /* A box's header and method table pointer. */
     };
     if (!is_core_type(machine, type, "Vector`1"))
         return 0;

@@ -78,7 +78,7 @@ void machine_give_up(Machine *machine, const char *format, ...)
     machine->state = MACHINE_GAVE_UP;
 }
 
-/* The user knows the framework's method that their code called, and not those within it. */
+/* The message names the framework method that the user's code called, and not its internals. */
 void machine_needs_runtime(Machine *machine, const char *what)
 {
     if (!machine_runs(machine))
@@ -128,7 +128,8 @@ uint64_t machine_not_null(Machine *machine, uint64_t address)
     return address;
 }
 
-/* The framework reads the sizes in an array's method table, so a handle stands in for those. */
+/* The framework reads sizes from an array's method table, so reading at a type's handle gives those
+ * sizes. */
 static Span handle_contents(const Machine *machine, uint64_t address)
 {
     uint64_t offset = address % HANDLE_SPACING;

@@ -133,8 +133,9 @@ static inline bool machine_runs(const Machine *machine)
     return machine->state == MACHINE_RUNNING;
 }
 
-/* End the evaluation, with a reason such as "it would wait for a lock". The second is for what only
- * the runtime's own code can do, and first proposes a trusted call that would get past it. */
+/* Both end the evaluation. machine_give_up takes a reason such as "it would wait for a lock".
+ * machine_needs_runtime is for what only the runtime's native code can do, and first proposes a
+ * trusted call (trusted.h) that would get past it. */
 void machine_give_up(Machine *machine, const char *format, ...) PRINTF_LIKE(2);
 void machine_needs_runtime(Machine *machine, const char *what);
 
@@ -190,8 +191,8 @@ uint64_t machine_allocate_on_stack(Machine *machine, uint64_t size);
 /* Faults if the address is null. Gives the address. */
 uint64_t machine_not_null(Machine *machine, uint64_t address);
 
-/* Handles stand for the loader's records where the runtime would use the address of one of its own.
- * They are addresses at which there is no memory. */
+/* Handles identify the interpreter's types, methods and fields where the runtime would use a
+ * pointer to its own data structure. They are addresses at which there is no memory. */
 
 typedef enum HandleKind {
     HANDLE_OF_TYPE,

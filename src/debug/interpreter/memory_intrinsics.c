@@ -87,7 +87,7 @@ bool intrinsic_clear_bytes(IntrinsicCall *call)
     return true;
 }
 
-/* Exchange, ExchangeAdd and CompareExchange. Those for floats go through the ones for integers. */
+/* Exchange, ExchangeAdd and CompareExchange. The float overloads call the integer ones. */
 bool intrinsic_exchange(IntrinsicCall *call)
 {
     Machine *machine = call->machine;

@@ -190,7 +190,7 @@ INSTRUCTION(box)
     machine_push(machine, stack_int64(box_create(machine, type, copy)));
 }
 
-/* The runtime words this exception's message, so the machine does not make one. */
+/* Gives up instead of throwing InvalidCastException, whose message only the runtime can word. */
 static void fail_cast(Machine *machine, const LoadedType *type, const LoadedType *wanted)
 {
     Arena *arena = &machine->session->arena;

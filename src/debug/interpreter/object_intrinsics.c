@@ -25,7 +25,7 @@ bool intrinsic_allocate_array(IntrinsicCall *call)
     return give_new_array(call, call->arguments[0]);
 }
 
-/* The pool's own IL would reach for the processor's number and for the garbage collector. */
+/* Allocates a new array, because the pool's own IL needs the processor number and the GC. */
 bool intrinsic_rent_array(IntrinsicCall *call)
 {
     enum {

@@ -303,8 +303,9 @@ static uint64_t peek_pointer(Machine *machine, uint64_t address)
     return bytes.size >= POINTER_SIZE ? load_u64(bytes.data) : 0;
 }
 
-/* A method table leads to a record that has the object, or a GC handle to it. Each version of the
- * runtime has its own place and tag for that, so a candidate must lead back to the table. */
+/* Finds the process's RuntimeType object through the method table's auxiliary data, which holds the
+ * object or a GC handle to it. The offset and tag vary between runtime versions, so a candidate is
+ * accepted only if it points back to the table. */
 static uint64_t find_type_object(Machine *machine, uint64_t table)
 {
     enum {

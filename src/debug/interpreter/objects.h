@@ -9,7 +9,7 @@
 StackValue variable_load(Machine *machine, LoadedType *type, uint64_t address);
 void variable_store(Machine *machine, LoadedType *type, uint64_t address, StackValue value);
 
-/* The same for a number or a reference, by what it is held as. */
+/* As variable_load and variable_store, for a number or a reference of the given element type. */
 StackValue element_load(Machine *machine, ElementType held_as, uint64_t address);
 void element_store(Machine *machine, ElementType held_as, uint64_t address, StackValue value);
 
@@ -17,7 +17,8 @@ void element_store(Machine *machine, ElementType held_as, uint64_t address, Stac
 uint64_t object_create(Machine *machine, LoadedType *type);
 uint64_t object_clone(Machine *machine, uint64_t object);
 
-/* The address of an object's field of this name; and the reference or pointer that it holds. */
+/* object_field gives the address of the named field; object_pointer_field reads the reference or
+ * pointer in it. */
 uint64_t object_field(Machine *machine, uint64_t object, const char *name);
 uint64_t object_pointer_field(Machine *machine, uint64_t object, const char *name);
 
@@ -42,13 +43,13 @@ bool string_is_literal(const Machine *machine, uint64_t string);
 /* Appends up to `count` UTF-16 units. */
 void string_read(Machine *machine, uint64_t string, uint32_t count, Buffer *units);
 
-/* `sizes` has one for each dimension. */
+/* `sizes` has an entry for each dimension. */
 uint64_t array_create(Machine *machine, LoadedType *array_type, const StackValue *sizes);
 ArrayShape array_shape(Machine *machine, uint64_t array);
 uint32_t array_items_offset(const LoadedType *array_type);
 
-/* The address of an item: by its index, or by one for each dimension, which are checked; or by its
- * position among all items, which is not. */
+/* The address of an array element. vector_item and array_item check their indexes against the
+ * bounds. array_item_at takes a position among all elements, and does not check it. */
 uint64_t vector_item(Machine *machine, uint64_t array, uint64_t index);
 uint64_t array_item(Machine *machine, uint64_t array, const StackValue *indexes);
 uint64_t array_item_at(Machine *machine, uint64_t array, uint64_t position);
@@ -56,7 +57,8 @@ uint64_t array_item_at(Machine *machine, uint64_t array, uint64_t position);
 /* Faults unless the array can hold this object. */
 void array_check_store(Machine *machine, uint64_t array, uint64_t object);
 
-/* The System.Type for a type, and back. The second gives null for any other object. */
+/* Convert between a type and its System.Type object. type_of_type_object returns null for any other
+ * object. */
 uint64_t type_object(Machine *machine, LoadedType *type);
 LoadedType *type_of_type_object(Machine *machine, uint64_t object);
 
@@ -68,6 +70,5 @@ uint64_t static_address(Machine *machine, LoadedField *field);
 /* Interprets the type's initialiser, unless it has run in the process or in the overlay. */
 void static_initialise(Machine *machine, LoadedType *type);
 
-/* Whether the type has an initialiser that the process has not begun, or cannot be known to have.
- */
+/* Whether the type has an initialiser that the process has not begun, or may not have begun. */
 bool static_is_pending(Machine *machine, LoadedType *type);

@@ -25,32 +25,33 @@ static inline bool address_is_in_process(uint64_t address)
 }
 
 typedef struct Overlay {
-    VECTOR(struct Overlay *) below; /* The nearest first, with all of theirs. */
+    VECTOR(struct Overlay *) below; /* All the overlays beneath, the nearest first. */
     uint64_t heap_address;
     Buffer heap;
     Map pages; /* For the address of each page that was changed, its bytes. */
     Map names; /* The addresses of what is made only once, such as a static field or a literal. */
     Arena arena;
-    bool changes_program; /* It, or one below it, has changed a page of the process. */
+    bool changes_program; /* This overlay or a lower one has changed a process page. */
 } Overlay;
 
-/* A zeroed one is ready once it has a process. */
+/* Ready for use when zeroed, once `target` is set. */
 typedef struct Memory {
     Target *target;
-    Map pages; /* Those of the process that have been read. */
+    Map pages; /* A cache of the pages read from the process. */
     Arena arena;
     uint8_t *stack;
     VECTOR(Overlay *) overlays;
-    Overlay *overlay; /* The one in use. */
+    Overlay *overlay; /* The overlay in use. */
 } Memory;
 
 void memory_deinit(Memory *memory);
 
-/* An overlay lasts as long as the memory, unless it is discarded, which nothing may lie above. */
+/* An overlay lasts as long as its Memory, unless it is discarded. Discard an overlay only if no
+ * other lies on top of it. */
 Overlay *overlay_create(Memory *memory);
 void overlay_discard(Overlay *overlay);
 
-/* Makes all that another overlay holds visible through this one. */
+/* Makes the contents of `lower` visible through `overlay`. */
 void overlay_put_on(Overlay *overlay, Overlay *lower);
 
 /* The address that was noted under a key, in the overlay or below it; or zero. */
@@ -59,6 +60,6 @@ uint64_t overlay_find(const Overlay *overlay, Span key);
 /* The address of so many zeroed bytes; or zero if the heap is full. */
 uint64_t overlay_allocate(Overlay *overlay, uint64_t size);
 
-/* The bytes from an address onwards, as far as they lie together; empty if there are none. They are
- * valid until the next allocation. With `to_change`, the caller may write to them. */
+/* The contiguous bytes from an address onwards; empty if the address is invalid. They are valid
+ * until the next allocation. With `to_change`, the caller may write to them. */
 Span memory_at(Memory *memory, uint64_t address, bool to_change);

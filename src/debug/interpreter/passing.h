@@ -4,8 +4,9 @@
 #include "debug/interpreter/machine.h"
 #include "debug/values/value.h"
 
-/* The value as one of this type. A struct is copied, and a by-ref leads to a copy. A simulated
- * value must have been found in this machine, in an overlay below the present one. */
+/* Converts a debugger value to a stack value of the declared type. A struct is copied, and a by-ref
+ * points to a copy. A simulated value must come from this machine, from an overlay below the
+ * current one. */
 StackValue pass_value(Machine *machine, const Value *value, const Type *declared);
 
 /* The same for the `this` of a method of `owner`. */

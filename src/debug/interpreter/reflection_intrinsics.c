@@ -11,7 +11,7 @@ enum {
     INVOKE_PARAMETERS = 4,
 };
 
-/* What an object's method without parameters returns. */
+/* Calls the object's parameterless method of this name, and returns the result. */
 static uint64_t ask(Machine *machine, uint64_t object, const char *method)
 {
     machine_push(machine, stack_int64(object));
@@ -172,7 +172,8 @@ static void call_with_objects(Machine *machine, LoadedMethod *method, uint64_t t
         machine_call(machine, method);
 }
 
-/* The runtime would wrap an exception in another, which the machine does not. */
+/* Gives up if the method throws, since the machine does not wrap the exception in a
+ * TargetInvocationException as the runtime would. */
 bool intrinsic_invoke_method(IntrinsicCall *call)
 {
     Machine *machine = call->machine;

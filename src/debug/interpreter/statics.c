@@ -9,7 +9,7 @@
 #include "target/heap.h"
 #include "target/value.h"
 
-/* What an overlay notes for a static field; or with no row, that it has begun an initialiser. */
+/* The overlay's key for a static field. With `row` zero, it marks the type initialiser as begun. */
 typedef struct StaticKey {
     const LoadedType *owner;
     uint64_t row;

@@ -79,15 +79,15 @@ typedef enum ArgumentKind {
     ARGUMENT_PLAIN, /* A number, or a small struct without references. It may have been boxed. */
     ARGUMENT_STRING,
     ARGUMENT_TYPE,
-    ARGUMENT_OBJECT, /* One of the process's. */
+    ARGUMENT_OBJECT, /* An object in the debugged process. */
 } ArgumentKind;
 
 typedef struct TrustedArgument {
     ArgumentKind kind;
     const Type *type;
     Span bytes;
-    uint64_t address; /* Of an object, while the machine lasts; */
-    Value object;     /* and from when the call is proposed. */
+    uint64_t address; /* An object's address, valid while the machine lasts. */
+    Value object;     /* The same object, from when the call is proposed. */
 } TrustedArgument;
 
 typedef struct TrustedCall {
@@ -271,7 +271,7 @@ bool trusted_make_call(const Context *context, TrustedCalls *calls, Error *error
     return !call->has_thrown || call->result.kind == VALUE_OBJECT;
 }
 
-/* Recalling it. */
+/* Reusing the result of a call that was made. */
 
 static bool is_same_argument(const TrustedArgument *made, const TrustedArgument *now)
 {

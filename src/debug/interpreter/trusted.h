@@ -1,17 +1,18 @@
-/* The calls that the runtime makes on the machine's behalf.
+/* Trusted calls: func-evals that the interpreter has the runtime make on its behalf.
  *
- * Cultures, reflection, the clock and the like need native code. When the machine comes to that, it
- * looks among its frames for a *trusted* method: one of the framework's that changes nothing but
+ * Cultures, reflection, the clock and the like need native code. When the machine reaches such
+ * code, it looks among its frames for a trusted method: a framework method that changes nothing but
  * the framework's own caches, and whose arguments cannot lead it into the program's code. The
- * stopped thread then makes that one call. That may move objects, so the evaluation starts again,
- * and takes the result from here when it comes to the same call. */
+ * stopped thread then makes that one call. The call may move objects, so the evaluation starts
+ * again, and reuses the recorded result when it reaches the same call. */
 #pragma once
 
 #include "base/list.h"
 #include "debug/interpreter/methods.h"
 #include "debug/values/context.h"
 
-/* Those of one evaluation. A zeroed one is ready, and lasts until the program runs again. */
+/* The trusted calls of one evaluation. Ready for use when zeroed, and valid until the program runs
+ * again. */
 struct TrustedCalls {
     LIST(struct TrustedCall) made;
     struct TrustedCall *proposed;

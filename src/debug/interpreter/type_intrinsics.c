@@ -62,7 +62,8 @@ bool intrinsic_is_assignable_from(IntrinsicCall *call)
            give_bits(call, to->nullable_of == from || loaded_is_a(call->machine, from, to));
 }
 
-/* Reflection escapes these characters, and makes up the name of an array. */
+/* Declines arrays and names with characters that reflection escapes, as their Name differs from the
+ * metadata's. */
 bool intrinsic_type_name(IntrinsicCall *call)
 {
     const LoadedType *type = type_argument(call, 0);
@@ -101,7 +102,8 @@ bool intrinsic_is_bitwise_equatable(IntrinsicCall *call)
     return give_bits(call, held_as >= ELEMENT_BOOLEAN && held_as <= ELEMENT_U8);
 }
 
-/* An object of the same generic type as the first argument names, with the others as its own. */
+/* Creates an instance of the first argument's generic type, with the other arguments as its type
+ * arguments. */
 bool intrinsic_create_other_instance(IntrinsicCall *call)
 {
     Machine *machine = call->machine;

@@ -136,7 +136,7 @@ bool loaded_has_attribute(const LoadedType *type, const char *name)
                                    "System.Runtime.CompilerServices", name);
 }
 
-/* An array of integers or enums is also one of any others of their size (ECMA-335 I.8.7.1). */
+/* Arrays of integers or enums are compatible if their elements have one size (ECMA-335 I.8.7.1). */
 static bool are_alike_integer_arrays(const LoadedType *type, const LoadedType *other)
 {
     if (!type_is_array(type->type) || type->type->element != other->type->element ||
@@ -146,7 +146,7 @@ static bool are_alike_integer_arrays(const LoadedType *type, const LoadedType *o
     return ours >= ELEMENT_I1 && ours <= ELEMENT_U8 && ours / 2 == theirs / 2;
 }
 
-/* So an int[] is an IList<uint>, since a uint[] is. */
+/* For example, an int[] is an IList<uint>, because a uint[] is. */
 static bool has_interface_of_alike_array(Machine *machine, const LoadedType *type,
                                          const LoadedType *other)
 {

@@ -27,7 +27,7 @@ typedef enum Progress {
 } Progress;
 
 struct LoadedType {
-    const Type *type; /* It names definitions alone, and no references. */
+    const Type *type; /* Refers only to TypeDefs, never to TypeRefs. */
     Definition definition;
     LoadedType **arguments; /* As those of `type`. */
 
@@ -39,7 +39,7 @@ struct LoadedType {
     LoadedType *base;
     Progress laying_out;
     Layout layout;
-    uint64_t method_table;   /* The runtime's; or a handle, if that has not loaded the type. */
+    uint64_t method_table;   /* The runtime's; or a handle, if it has not loaded the type. */
     Span method_table_start; /* What can be read at that handle. */
     bool is_initialised;     /* In the process, so its static fields are used where they are. */
 };
@@ -48,8 +48,8 @@ void types_load_basics(Machine *machine);
 
 LoadedType *type_load_whole(Machine *machine, const Type *type);
 
-/* As much as a variable of the type needs. Any reference or by-ref is stored as `object` is, and
- * any pointer as `nint` is, so those types need not be found. */
+/* Loads only as much as a variable of the type needs. Any reference or by-ref is stored as
+ * `object`, and any pointer as `nint`, so their own types need not be resolved. */
 LoadedType *type_load_storage(Machine *machine, const Type *type);
 
 /* A type of the core library, with one generic argument or, for null, with none. */
@@ -73,11 +73,11 @@ static inline bool loaded_is_enum(const LoadedType *type)
 uint32_t loaded_flags(const LoadedType *type);
 bool loaded_has_attribute(const LoadedType *type, const char *name);
 
-/* Whether an object of the first type is one of the second too. */
+/* Whether an object of `type` is also an instance of `other`. */
 bool loaded_is_a(Machine *machine, LoadedType *type, LoadedType *other);
 
-/* What the type's objects start with, and back. The second gives null for a table whose type is not
- * known, such as an open generic one. */
+/* Convert between a type and the method table pointer that its objects start with.
+ * loaded_type_of_table returns null if the table's type is unknown, as for an open generic type. */
 uint64_t loaded_method_table(Machine *machine, LoadedType *type);
 LoadedType *loaded_type_of_table(Machine *machine, uint64_t table);
 
@@ -90,6 +90,6 @@ const Layout *loaded_layout(Machine *machine, LoadedType *type);
 /* The size of a variable of the type. */
 uint32_t loaded_size(Machine *machine, LoadedType *type);
 
-/* A field that its owner declares; or one of this name in the type or a base. Null on a failure. */
+/* field_load_named searches the type and its bases. Both return null on failure. */
 LoadedField *field_load(Machine *machine, const Member *field);
 LoadedField *field_load_named(Machine *machine, LoadedType *type, const char *name);

@@ -37,7 +37,8 @@ bool intrinsic_vector_count(IntrinsicCall *call)
     return false;
 }
 
-/* The framework throws this where it was told of no instructions, and knows that there are some. */
+/* The framework throws UnreachableException where the machine has denied having vector instructions
+ * that the code knows to be there. */
 bool intrinsic_unreachable(IntrinsicCall *call)
 {
     const Activation *caller = call->machine->frame->caller;

@@ -6,9 +6,9 @@
 /* Null if none of that name is loaded. */
 DebugModule *session_loaded_assembly(Session *session, Span name);
 
-/* One that is not loaded is read from where the runtime would find it, and has no handle. It lasts
- * until the program runs again. Null if there is none. */
+/* An assembly that is not loaded is read from where the runtime would find it. Its module has no
+ * handle, and lasts until the program runs again. Null if there is no such assembly. */
 DebugModule *session_assembly(Session *session, Span name);
 
-/* Releases those. */
+/* Releases the unloaded assemblies that session_assembly has read. */
 void session_close_unused(Session *session);

@@ -14,7 +14,8 @@ typedef struct Disassembly {
     Arena arena;
 } Disassembly;
 
-/* Takes the whole method that holds `place`. It can be released after a failure too. */
+/* Disassembles the whole method that holds `place`. disassembly_deinit is safe after a failure
+ * too. */
 MUST_CHECK bool disassembly_init(Disassembly *disassembly, Place place, Error *error);
 void disassembly_deinit(Disassembly *disassembly);
 

@@ -1,5 +1,5 @@
-/* A module that the program emits has metadata and method bodies, but no image. This makes one, so
- * that the module is read, shown and saved as any other is. */
+/* A dynamic (Reflection.Emit) module has metadata and method bodies, but no PE image. This builds
+ * an image, so that the module can be read, shown and saved like any other. */
 #pragma once
 
 #include "debug/modules/module.h"

@@ -1,5 +1,5 @@
-/* Which instructions of a method can lead to which. A handler follows the start of its try block.
- */
+/* A method's control flow graph, by instruction. A handler is a successor of its try block's
+ * start. */
 #pragma once
 
 #include "debug/modules/place.h"

@@ -172,7 +172,7 @@ static DebugModule *read_loaded_file(Session *session, TargetModule *handle, con
     return NULL;
 }
 
-/* What cannot be read becomes a module without tables. */
+/* A module that cannot be read gets empty metadata tables. */
 static DebugModule *read_loaded(Session *session, TargetModule *handle, const char *path)
 {
     ModuleOrigin origin = target_module_origin(handle);
@@ -207,7 +207,7 @@ static bool is_awaited_program(Session *session, const char *path)
                : span_equal(bundled_name(session, path), debug_module_name(program));
 }
 
-/* A build may have ended between our reading of the program and the runtime's. */
+/* The program may have been rebuilt between ilk's reading it and the runtime's loading it. */
 static bool is_same_build(Session *session, const DebugModule *program, TargetModule *handle,
                           const char *path)
 {
@@ -288,7 +288,8 @@ void session_on_module_loaded(Session *session, TargetModule *handle)
     session_arm_breakpoints(session);
 }
 
-/* Names from the last image may be in use until the program runs again, so its bytes stay. */
+/* Rebuilds a dynamic module's image. The old image is kept until the program runs again, since
+ * names may still point into it. */
 static void update(Session *session, DebugModule *module)
 {
     if (!module->is_outdated || !module->handle)
@@ -306,7 +307,8 @@ static void update(Session *session, DebugModule *module)
         notice(&session->listener.notices, "an emitted module: %s", error.message);
 }
 
-/* Making the image at each new type would be slow, and only a breakpoint cannot wait. */
+/* Rebuilding the image for each new type would be slow, so it is done at once only if a breakpoint
+ * may need to bind. */
 void session_on_module_grew(Session *session, const TargetModule *handle)
 {
     DebugModule *module = find_module(session, handle);

@@ -73,8 +73,8 @@ void debug_module_take_symbols(DebugModule *module, Span pdb)
     settle_symbols(module, pdb_init_from_bytes(&module->pdb, &module->module, pdb, &error), &error);
 }
 
-/* A build may overwrite any of the program's files. Only the framework's are safe from that, and
- * worth not copying. */
+/* Copies the file into memory, since a build may overwrite any of the program's files. The
+ * framework's files are safe from that, and are left mapped. */
 bool debug_module_read_file(DebugModule *module, Error *error)
 {
     if (!module_init(&module->module, module->module.path, error)) {

@@ -30,15 +30,15 @@ typedef enum Overwriting {
 
 #define OVERWRITTEN_REASON "its module's file has been overwritten since it was loaded"
 
-/* One that could not be read has empty tables, so its methods merely have no names. */
+/* A module that could not be read has empty tables, so its methods merely have no names. */
 typedef struct DebugModule {
-    unsigned id;          /* No other module of the run has had it. */
+    unsigned id;          /* Unique among the run's modules. */
     TargetModule *handle; /* Null while the runtime does not have it loaded. */
     ModuleOrigin origin;
-    unsigned load_number; /* It counts on in the order in which the runtime reports them. */
+    unsigned load_number; /* Increases in the order in which the runtime reports loads. */
     bool is_user_code;    /* Steps stop in it. */
     Overwriting overwriting;
-    bool has_runtime_async; /* Its process has that turned on, or will need to. */
+    bool has_runtime_async; /* The runtime-async preview is on in its process, or must be. */
     Unoptimised unoptimised;
     Module module;
     Pdb pdb;
@@ -48,7 +48,7 @@ typedef struct DebugModule {
     TypeIndex types;
     Buffer image; /* Of a module that has no file, or no longer has the one that was loaded. */
 
-    /* Of one that is being emitted. */
+    /* For a dynamic module. */
     bool is_outdated;
     Buffer bodies;
     VECTOR(uint32_t) body_addresses;
@@ -64,7 +64,7 @@ void debug_module_destroy(DebugModule *module);
 MUST_CHECK bool debug_module_read_file(DebugModule *module, Error *error);
 MUST_CHECK bool debug_module_read_image(DebugModule *module, Error *error);
 
-/* Gives a module that has no PDB one from memory. A bad one becomes its `symbols_problem`. */
+/* Gives in-memory symbols to a module that has no PDB. Invalid symbols set `symbols_problem`. */
 void debug_module_take_symbols(DebugModule *module, Span pdb);
 
 static inline const Metadata *debug_module_metadata(const DebugModule *module)
@@ -94,24 +94,24 @@ static inline Span debug_module_assembly(const DebugModule *module)
 /* Why it has no source lines, or an empty text. */
 const char *debug_module_why_no_lines(const DebugModule *module);
 
-/* Whether its PDB is beside it, or names a source file that exists. Packages, such as FSharp.Core,
- * often embed a PDB, which does not make them the user's own. */
+/* Whether the module's PDB is beside it, or names a source file that exists. An embedded PDB alone
+ * does not make a module user code, since packages such as FSharp.Core often have one. */
 bool debug_module_is_built_here(DebugModule *module);
 
-/* The TypeDef row with this name, as in List`1, or zero. `enclosing` is zero for one that is not
- * nested. */
+/* The TypeDef row with this name, as in List`1, or zero. `enclosing` is zero for a top-level
+ * type. */
 uint32_t debug_module_find_type(DebugModule *module, uint32_t enclosing, Span space, Span name);
 
 /* Both are empty for a row that the PDB's Document table lacks. */
 Span debug_module_document_path(const DebugModule *module, uint32_t document);
 const char *debug_module_document_file(DebugModule *module, uint32_t document);
 
-/* Whether a path that the user gave names the document: it is a tail of the document's path or
- * file, or it leads to that file, or to one of the same name and contents. That is then its file.
- */
+/* Whether a path that the user gave names the document. It does if it is a tail of the document's
+ * path or file, if it leads to that file, or if it leads to a file with the same name and contents,
+ * which then becomes the document's file. */
 bool debug_module_document_is(DebugModule *module, uint32_t document, Span path);
 
-/* After the path map has changed. */
+/* Call this after the path map has changed. */
 void debug_module_forget_sources(DebugModule *module);
 
 /* Reads the text on first use, and tells `notices`, which may be null, once if it differs from what
@@ -119,7 +119,7 @@ void debug_module_forget_sources(DebugModule *module);
 const SourceText *debug_module_source(DebugModule *module, uint32_t document,
                                       const Notices *notices, Error *error);
 
-/* Whether the target has it, as opposed to our having read its file before a run. */
+/* Whether the target has loaded the module, as opposed to ilk having read its file before a run. */
 static inline bool debug_module_is_loaded(const DebugModule *module)
 {
     return module->handle;

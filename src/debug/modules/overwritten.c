@@ -41,7 +41,8 @@ void session_find_overwritten(Session *session)
     }
 }
 
-/* Of a precompiled module we may have no copy, and the program does not survive such a change. */
+/* Skips precompiled modules: ilk may have no copy to compare, and the program would not survive
+ * such a change anyway. */
 void module_check_overwriting(Session *session, DebugModule *module)
 {
     if (module->origin != MODULE_FROM_FILE || debug_module_is_precompiled(module))

@@ -1,12 +1,12 @@
-/* Modules whose files have been overwritten in place (see target/module_file.h). Whatever
- * the runtime compiled of one from then on would mix two builds, so ilk has it compile nothing. */
+/* Modules whose files have been overwritten in place (see target/module_file.h). Any code that the
+ * JIT then compiled from such a module would mix two builds, so ilk requests no ReJIT for it. */
 #pragma once
 
 #include "debug/session/session.h"
 
-/* After attaching, when the modules' earlier contents are gone and only the files' times tell. */
+/* For use after attaching, when only the files' timestamps can show that they were overwritten. */
 void session_find_overwritten(Session *session);
 
-/* Brings the module's `overwriting` up to date, and tells the user of the first. The process must
- * stand still. */
+/* Updates the module's `overwriting`, and tells the user the first time. The process must be
+ * stopped. */
 void module_check_overwriting(Session *session, DebugModule *module);

@@ -156,7 +156,7 @@ bool instruction_calls_name(const Metadata *metadata, const Instruction *instruc
            span_equal(name_of_callee_alone(metadata, (Token)instruction->operand), callee);
 }
 
-/* Where the run of code around an offset starts that is only ever entered at its top. */
+/* The start of the basic block that holds the offset. */
 static uint32_t block_start(const Instructions *instructions, uint32_t offset)
 {
     int64_t start = 0;

@@ -51,13 +51,14 @@ bool place_has_points(Place place);
 /* Why the method can take no breakpoint, as a clause that ends a sentence; null if it can. */
 const char *place_why_no_breakpoint(Place place);
 
-/* A breakpoint of the debugger's own; or null. */
+/* Sets an internal breakpoint, which the user does not see. Returns null on failure. */
 TargetBreakpoint *place_break(Place place);
 
 /* Hidden code counts as part of the line before it. */
 SourceLine place_line(Place place);
 
-/* Whether its lines are those of a language above IL, whose compiler generates names. */
+/* Whether the method's source is in a high-level language, whose compiler generates names, and not
+ * in IL. */
 bool place_has_high_level_source(Place place);
 
 KnownGuid place_language(Place place);
@@ -72,7 +73,7 @@ bool place_is_virtual(Place place);
 /* Zero if it has no IL. */
 size_t place_code_size(Place place);
 
-/* Whether the JIT knows the method, and may make its own code for a call of it. */
+/* Whether the method is a JIT intrinsic, whose calls the JIT may replace with its own code. */
 bool place_is_intrinsic(Place place);
 
 /* The code from one sequence point to the next. */
@@ -93,25 +94,26 @@ bool instruction_calls_name(const Metadata *metadata, const Instruction *instruc
 
 typedef VECTOR(uint32_t) IlOffsets;
 
-/* Appends the method's other instructions, in the order in which they can stand in for this one as
- * a place to stop: first those that always run just before it, then those that follow it. */
+/* Appends the offsets of the method's other instructions, best substitute for a breakpoint first:
+ * those that always run just before the place, then those that follow it. */
 void place_substitutes(Place place, IlOffsets *offsets);
 
 /* Appends where the user sees the method begin. An async method or an iterator begins in its
  * MoveNext, and in each copy that an edit has made of that. */
 void place_entries(DebugModule *module, uint32_t method, Places *places);
 
-/* Where the entry point begins; or, where that only waits for an async Main, that Main. */
+/* The start of the entry point; or of an async Main, if the entry point only waits for that. */
 Place place_of_main(DebugModule *program);
 
-/* For a caller's frame the runtime names the last stop before the call. This gives the call. */
+/* For a caller's frame, the runtime reports the last sequence point before the call. This gives the
+ * call instruction itself. */
 Place place_of_call(Place place);
 
-/* Where stops are far apart, the callee's name tells more. This moves the place to the call of that
- * name before the offset `end`, if there is exactly one. */
+/* Where sequence points are far apart, the callee's name locates a call better. Moves the place to
+ * the call of `callee` before the offset `end`, if there is exactly one. */
 bool place_find_call(Place *place, uint32_t end, Span callee);
 
-/* Appends the name of the method as it was written, if its source is above IL. */
+/* Appends the method's name as in the source, if that is in a high-level language. */
 void place_name_method(Buffer *text, Place place);
 void place_name_instance(Buffer *text, Place place, SpelledArguments arguments);
 

@@ -3,16 +3,16 @@
 
 #include "debug/modules/place.h"
 
-/* A zeroed one is ready. */
+/* Ready for use when zeroed. */
 typedef struct Slots {
     VECTOR(Span) arguments; /* `this` comes first, if there is one. */
     VECTOR(Span) locals;
     bool has_this;
-    Cursor local_types; /* At the first of them, in their signature. */
+    Cursor local_types; /* At the first local's type in the signature. */
     Arena *arena;
 } Slots;
 
-/* What has no name gets the one that IL text gives it: A_1, V_0. So does a local whose name an
- * earlier one has. Those names go into `arena`. */
+/* An unnamed slot gets its name from IL text: A_1, V_0. So does a local whose name an earlier local
+ * has. Those names are allocated in `arena`. */
 void slots_init(Slots *slots, Place place, Arena *arena);
 void slots_deinit(Slots *slots);

@@ -40,8 +40,8 @@ bool place_is_user_code(const Session *session, Place place)
     return place.module->is_user_code && !place_is_stepped_through(session, place);
 }
 
-/* Each costs a message to the process. Compilers mark many methods of their own, but those have no
- * lines, and steps pass through them anyway. */
+/* Marking a method as non-user code costs a message to the process. So this skips methods without
+ * sequence points, such as the many that compilers generate; steps pass through them anyway. */
 static void exclude_method(const DebugModule *module, uint32_t method)
 {
     if (!pdb_is_open(&module->pdb) ||
@@ -93,7 +93,7 @@ static void keep_from_optimising(Session *session, DebugModule *module)
             SPAN_ARGS(name), SPAN_ARGS(name));
 }
 
-/* Precompiled code lacks the probes by which the runtime stops a step in code that is marked. */
+/* Precompiled code lacks the Just My Code probes by which the runtime stops a step in user code. */
 void user_code_declare(Session *session, DebugModule *module)
 {
     keep_from_optimising(session, module);

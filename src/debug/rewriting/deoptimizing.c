@@ -17,7 +17,8 @@ static bool is_deoptimized(Place method)
     return target_method_is_deoptimized(method.module->handle, place_token(method));
 }
 
-/* Asking about each of a module's methods would take longer than rewriting them. */
+/* Whether deoptimising may have replaced a rewrite. For a whole module this is a cautious guess,
+ * since asking about each method would take longer than rewriting them all. */
 static bool has_lost_rewrite(Place rewritten, Place deoptimized)
 {
     const DebugModule *module = rewritten.module;
@@ -27,7 +28,7 @@ static bool has_lost_rewrite(Place rewritten, Place deoptimized)
            !target_module_is_debuggable(module->handle);
 }
 
-/* The runtime's new version of each method replaces any that we have given it. */
+/* The runtime's deoptimised version of a method replaces any rewrite, so those are queued again. */
 static bool deoptimize_one(Session *session, Place method, Error *error)
 {
     if (!session_require_ability(session, ABILITY_REWRITE, error))

@@ -5,11 +5,11 @@
 
 typedef struct Session Session;
 
-/* The methods that the user has asked that for. Like breakpoints, they hold for every run. */
+/* The methods that the user has asked to deoptimise. Like breakpoints, they apply to every run. */
 typedef struct Deoptimizations {
     VECTOR(Location) all;
     Places done;    /* In this process. */
-    unsigned count; /* Of all that were ever asked of the runtime, for whatever reason. */
+    unsigned count; /* How many methods the runtime was ever asked to deoptimise, for any reason. */
     Arena arena;
 } Deoptimizations;
 
@@ -19,18 +19,18 @@ void deoptimizations_deinit(Deoptimizations *deoptimizations);
  * did. The process, if there is one, must stand still. */
 MUST_CHECK bool session_deoptimize(Session *session, Span name, Buffer *report, Error *error);
 
-/* The same for a request that was made in another session. It reports only what fails. */
+/* As session_deoptimize, for a request that was made in another session. Reports only failures. */
 void session_add_deoptimization(Session *session, const Location *location);
 
 void deoptimizing_enter_module(Session *session, DebugModule *module);
 void deoptimizing_leave_module(Deoptimizations *deoptimizations, const DebugModule *module);
 
-/* One method, and with it all that have inlined it. */
+/* Deoptimises a method, and every method that has inlined it. */
 MUST_CHECK bool place_deoptimize(Session *session, Place method, Error *error);
 
-/* Only those, in the images that were loaded after the one with this load number. */
+/* Deoptimises only the method's inliners, in images whose load number is greater than `after`. */
 MUST_CHECK bool place_deoptimize_inliners(Session *session, Place method, unsigned after,
                                           Error *error);
 
-/* Appends the methods that were deoptimised, and of which a frame still runs optimised code. */
+/* Appends the deoptimised methods that still have a frame running optimised code. */
 void session_list_stale_frames(Session *session, Places *methods);

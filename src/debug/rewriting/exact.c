@@ -153,7 +153,7 @@ void exact_enter_module(Exact *exact, DebugModule *module, bool counts_as_users)
         exact_want(exact, (Place){module, 0, 0});
 }
 
-/* The references have borrowed its tables. */
+/* `references` borrows the module's metadata, so it is renewed. */
 void exact_leave_module(Exact *exact, const DebugModule *module)
 {
     VECTOR_REMOVE_IF(place, &exact->queue, place->module == module);

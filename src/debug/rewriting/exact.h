@@ -7,7 +7,7 @@
 #include "debug/modules/place.h"
 #include "debug/session/thread_stacks.h"
 
-/* It lasts as long as the process. */
+/* One method's rewritten IL. It lasts as long as the process. */
 typedef struct Rewrite {
     Typing typing;
     Spill spill;
@@ -28,7 +28,7 @@ typedef struct Exact {
     ThreadStacks stacks; /* Room for the larger frames. */
 
     References *references;
-    bool has_run_on;    /* Since `references` was made, so a build may have changed its files. */
+    bool has_run_on;    /* The program has run since `references` was made; its files may differ. */
     unsigned last_lent; /* The id of the last module that `references` was given. */
     Map by_method;
     VECTOR(Rewrite *) rewrites;
@@ -38,14 +38,14 @@ typedef struct Exact {
 /* Forgets all but `mode` and `modules`, and is ready for another process. */
 void exact_reset(Exact *exact);
 
-/* Worked out on first use, from the module alone. So it also describes the code that an earlier
- * debugger has left in a frame. */
+/* The method's rewrite, computed on first use from the module alone. So it also describes the code
+ * that an earlier debugger has left in a frame. */
 Rewrite *exact_rewrite(Exact *exact, Place place);
 
 /* The modules that are loaded, and those that they would load. */
 References *exact_references(Exact *exact);
 
-/* For the methods of a module that are not worth keeping one by one. */
+/* A Typing for rewriting a whole module, whose methods are not worth a Rewrite each. */
 Typing exact_typing(Exact *exact, const DebugModule *module);
 MUST_CHECK bool exact_spill(Typing *typing, Place place, Spill *spill, Error *error);
 
@@ -56,10 +56,10 @@ const char *exact_obstacle(Exact *exact, Place place);
 void exact_want(Exact *exact, Place place);
 bool exact_is_wanted(Exact *exact, Place place);
 
-/* Queues what was sent, after the runtime has replaced it. */
+/* Queues a rewrite again, after the runtime has replaced the version that was sent. */
 void exact_want_again(Exact *exact, Place place);
 
-/* Queues all of a new module, if the mode asks for that. */
+/* Queues all the methods of a new module, if the exact mode asks for that. */
 void exact_enter_module(Exact *exact, DebugModule *module, bool counts_as_users);
 void exact_leave_module(Exact *exact, const DebugModule *module);
 

@@ -135,7 +135,8 @@ static bool check_rewritable(Session *session)
     return false;
 }
 
-/* The runtime takes no agent before it has started, which it has once it loads a second module. */
+/* The runtime accepts no profiler agent until it has started, which a second loaded module
+ * shows. */
 void session_rewrite_methods(Session *session)
 {
     size_t loaded = 0;

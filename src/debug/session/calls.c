@@ -7,7 +7,7 @@
 #include "target/lifetime.h"
 
 enum {
-    PATIENCE_MILLISECONDS = 200, /* With a call that waits while the other threads are held. */
+    PATIENCE_MILLISECONDS = 200, /* How long a call may block before other threads run. */
     ABORT_MILLISECONDS = 1500,
     REPAIR_MILLISECONDS = 5000,
 };
@@ -17,7 +17,7 @@ static bool ends_call(TargetEventKind kind)
     return kind == TARGET_EVENT_CALL_RETURNED || kind == TARGET_EVENT_CALL_THREW;
 }
 
-/* Gives the event that ended the call or the runtime; or none, if we gave up first. */
+/* Returns the event that ended the func-eval or the process; or TARGET_EVENT_NONE on giving up. */
 static TargetEventKind await_end(Session *session, Waitable rival, Deadline deadline)
 {
     while (session_await_event(session, rival, deadline)) {
@@ -35,7 +35,7 @@ static TargetEventKind await_end(Session *session, Waitable rival, Deadline dead
     return TARGET_EVENT_NONE;
 }
 
-/* Threads that have come to a breakpoint stay there. */
+/* Lets the other threads run during a func-eval, except those with a pending event. */
 static void release_others(Session *session, bool aborts)
 {
     Error ignored;
@@ -49,7 +49,8 @@ static void release_others(Session *session, bool aborts)
     target_continue(session->target);
 }
 
-/* A call that waits is most likely waiting for another thread, so then those may run. */
+/* A func-eval that blocks is most likely waiting for another thread, so the others are then
+ * released. */
 static TargetEventKind run_call(Session *session, Deadline deadline)
 {
     TargetEventKind end = TARGET_EVENT_NONE;
@@ -75,9 +76,10 @@ static void leave_in_call(Session *session, Error *error)
     session->is_in_call = true;
 }
 
-/* The runtime may throw the exception that aborts a call from within its handler of a signal. It
- * then takes the signal to be still on its way, and leaves it blocked, so nothing could interrupt
- * the thread again. A fault unblocks it, so the thread reads address zero, where that is caught. */
+/* The runtime may throw the exception that aborts a func-eval from inside its signal handler. The
+ * signal then stays blocked, so nothing could interrupt the thread again. Handling a fault unblocks
+ * it, so this has the thread read address zero through Marshal.ReadByte, which catches the
+ * fault. */
 static void unblock_interruptions(Session *session)
 {
     const Type *marshal = type_core(session, "System.Runtime.InteropServices", "Marshal");

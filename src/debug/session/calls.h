@@ -1,4 +1,4 @@
-/* Running the program's code on the selected thread while the program is stopped. */
+/* Func-eval: running the program's code on the selected thread while the program is stopped. */
 #pragma once
 
 #include "debug/session/session.h"

@@ -14,7 +14,8 @@ bool session_await_event(const Session *session, Waitable rival, Deadline deadli
     return milliseconds && ready && ready < sources.count;
 }
 
-/* The runtime reports by itself the exceptions that meet code which is marked as the user's. */
+/* The runtime always reports exceptions that reach code marked as user code. The others are needed
+ * only without Just My Code, or where those marks are missing. */
 void session_choose_events(Session *session)
 {
     bool stops_at_exceptions = false;

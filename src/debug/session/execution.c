@@ -34,8 +34,8 @@ static void report_stop(Session *session)
     announce_stop(session);
 }
 
-/* One place can raise several events: a step's end and any number of breakpoints. The weightiest
- * gives the reason, and of breakpoints the oldest. */
+/* One place can raise several events: a step's end and any number of breakpoints. The highest
+ * StopReason wins, and among breakpoints the lowest number. */
 static void propose_stop(Session *session, Stop stop)
 {
     const Stop *earlier = &session->stop;
@@ -78,7 +78,8 @@ static void judge_next_thread(Session *session)
         step_take_up(session);
 }
 
-/* The process stands still, and has no more events to tell. */
+/* Reports a stop or resumes the program. Called when the process is halted with no more events
+ * queued. */
 static void proceed(Session *session)
 {
     session->stop = (Stop){0};
@@ -138,8 +139,8 @@ bool session_continue(Session *session, Error *error)
     return true;
 }
 
-/* The debugging library may hang if the program dies during a request, so a signal gets time to
- * kill it first. Says whether it has. */
+/* The debugging library may hang if the program dies during a request, so this gives a signal time
+ * to kill the program first. Returns whether it did. */
 static bool dies_of_signal(Session *session)
 {
     Deadline deadline = deadline_in(DYING_MILLISECONDS);
@@ -149,7 +150,7 @@ static bool dies_of_signal(Session *session)
     return session->has_exited || session->state != SESSION_STOPPED;
 }
 
-/* A runtime that SIGSTOP has reached could not be told to continue. */
+/* Continues before sending SIGSTOP, since a suspended runtime could not be told to continue. */
 bool session_signal(Session *session, int number, Error *error)
 {
     if (signal_always_suspends(number))
@@ -234,7 +235,7 @@ Hold session_hold(Session *session)
     return (Hold){is_held ? session : NULL};
 }
 
-/* Rewriting takes the events that came just before the pause. */
+/* Rewriting may collect events that came just before the pause, which must then be handled. */
 void hold_release(Hold *hold)
 {
     Session *session = hold->session;

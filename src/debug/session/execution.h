@@ -3,8 +3,8 @@
 
 #include "debug/session/session.h"
 
-/* Another thread may have come to a breakpoint together with the last, so the listener may hear of
- * the next stop before these return. */
+/* Another thread may have hit a breakpoint at the same time as the last stop, so the listener may
+ * hear of the next stop before these return. */
 MUST_CHECK bool session_continue(Session *session, Error *error);
 MUST_CHECK bool session_step(Session *session, StepKind kind, StepUnit unit, Error *error);
 MUST_CHECK bool session_run_to(Session *session, const Location *location, Error *error);
@@ -18,11 +18,11 @@ void session_terminate(Session *session);
 /* Does nothing unless the program is running. */
 MUST_CHECK bool session_pause(Session *session, Error *error);
 
-/* Takes a process that stands still for one that the user has paused. */
+/* Treats a process that is already halted as if the user had paused it. */
 void session_stop_as_paused(Session *session);
 
-/* Makes a running program stand still, unseen, for as long as it takes to look at its threads or to
- * change its breakpoints. A zeroed hold can be released. */
+/* A hold halts a running program without reporting a stop, for as long as it takes to look at its
+ * threads or to change its breakpoints. A zeroed hold can be released. */
 typedef struct Hold {
     Session *session;
 } Hold;
@@ -33,5 +33,5 @@ void hold_release(Hold *hold);
 #define HOLD_UNTIL_SCOPE_ENDS(session) \
     CLEANUP(hold_release) __attribute__((unused)) Hold hold = session_hold(session)
 
-/* For the control thread, when one of the process's sources is ready. */
+/* Called on the control thread when the process may have an event. */
 void session_serve_event(Session *session);

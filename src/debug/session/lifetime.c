@@ -30,8 +30,8 @@ bool session_stop_at_entry(Session *session, Error *error)
                                 &session->modules, error);
 }
 
-/* The runtime does not say when it has reported all that is there. But it makes those reports in
- * one go, and modules are among them. */
+/* Takes the events with which the runtime describes the process after an attach. Nothing marks the
+ * last of them, but they come in one batch, which includes the modules. */
 static bool take_first_events(Session *session, Error *error)
 {
     Deadline deadline = deadline_in(ATTACH_MILLISECONDS);

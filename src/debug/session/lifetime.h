@@ -1,4 +1,4 @@
-/* Where a worker's session gets its process, and how it parts from it. */
+/* How a worker's session takes on its process, and how it lets go. */
 #pragma once
 
 #include "debug/session/session.h"
@@ -14,12 +14,12 @@ MUST_CHECK bool session_catch(Session *session, uint32_t process_id, const Targe
 /* Makes a run that has just begun stop at its first line. */
 MUST_CHECK bool session_stop_at_entry(Session *session, Error *error);
 
-/* Leaves the process stopped, without a word to the listener of that. */
+/* Leaves the process stopped, without telling the listener of the stop. */
 MUST_CHECK bool session_attach(Session *session, uint32_t process_id, Error *error);
 
-/* Neither tells the listener. The second leaves a launched process to die with ilk, and detaches
- * from any other. If a thread is in a call that could not be ended, it first waits for that call,
- * while the program runs. */
+/* Neither tells the listener. session_leave leaves a launched process to die with ilk, and detaches
+ * from any other. If a thread is in a func-eval that could not be aborted, it first waits for that
+ * call, while the program runs. */
 MUST_CHECK bool session_detach(Session *session, Error *error);
 void session_leave(Session *session);
 

@@ -10,7 +10,7 @@
 #include "debug/session/threads.h"
 #include "debug/stepping/stepping.h"
 
-/* Of several reasons at one place, the last here is given. */
+/* If several reasons apply at one place, the one latest in this list is reported. */
 typedef enum StopReason {
     STOP_NONE,
     STOP_STEP,
@@ -28,7 +28,7 @@ typedef struct Stop {
     StopReason reason;
     ThreadId thread;
     unsigned breakpoint;
-    bool in_same_frame; /* As the step began in. */
+    bool in_same_frame; /* The step ended in the frame where it began. */
 } Stop;
 
 static inline bool stop_is_exception(const Stop *stop)
@@ -68,7 +68,8 @@ typedef enum SessionState {
     SESSION_STOPPED,
 } SessionState;
 
-/* What a face decides. It may change either; the launch options count from the next run on. */
+/* The options that a front end sets. It may change either; launch options apply from the next
+ * run. */
 Settings *session_settings(Session *session);
 LaunchOptions *session_launch_options(Session *session);
 
@@ -108,7 +109,7 @@ Arena *session_stop_arena(Session *session);
 /* Whether the user wants the work that is under way to be given up. */
 bool session_is_interrupted(const Session *session);
 
-/* That of the target; or, while there is none, of the processes that ilk can debug. */
+/* The target's architecture; or, with no target, that of the processes that ilk can debug. */
 const Architecture *session_architecture(const Session *session);
 
 /* The path of the executable that the target runs. There must be a target. */

@@ -11,30 +11,30 @@
 typedef VECTOR(TargetEvent) TargetEvents;
 
 struct Session {
-    /* As long as the session: what the user has chosen, and whom to tell of events. */
+    /* For the whole session: the user's choices, and the listener. */
     SessionListener listener;
     LaunchOptions launch;
     Settings settings;
     Breakpoints breakpoints;
     Deoptimizations deoptimizations;
-    Waitable interruptions; /* It is ready while the user wants us to give up. */
+    Waitable interruptions; /* Ready while the user is asking to interrupt. */
     unsigned last_module_id, last_load_number;
     uint32_t stop_count; /* How many stops the listener has heard of. */
     bool has_run;        /* In ilk's own session, which has no process even during a run. */
 
-    /* As long as the process. Before there is one, `program` is the only module. */
+    /* For the life of the process. Before there is a process, `program` is the only module. */
     Target *target;
     DebugModules modules;
     DebugModule *program; /* The one with the entry point, or null. */
     Images images;
     Exact exact;
     Map inliners_checked; /* By method with a breakpoint: the last load searched for inliners. */
-    TargetEvents pending; /* Events of threads that stand still, and have not been looked at. */
+    TargetEvents pending; /* Events of halted threads that are not yet handled. */
     VECTOR(Thread) threads;
     unsigned other_threads; /* How many there have been, besides the main one. */
     SessionState state;
-    bool lacks_user_marks; /* The runtime does not know all of the user's code as such. */
-    bool is_in_call;       /* Only a call that could not be ended leaves this set. */
+    bool lacks_user_marks; /* Some user code lacks the runtime's Just My Code mark. */
+    bool is_in_call;       /* Stays set only after a func-eval that could not be aborted. */
     bool has_exited;       /* It is reported once nothing is looking at the process any more. */
 
     /* From the start of a step until the user next moves the program. */
@@ -44,7 +44,7 @@ struct Session {
     Stop stop;
     size_t selected_frame;
     ThreadId selected_thread;
-    bool has_slow_code; /* Working out a value ran out of time. */
+    bool has_slow_code; /* Evaluating a value has timed out. */
     DebugModules unloaded;
     VECTOR(Buffer) old_images;
     Mappings mappings; /* Empty until they are asked for. */

@@ -1,4 +1,4 @@
-/* What a face decides for a session: what to run, and how to debug it. */
+/* What a front end decides for a session: what to run, and how to debug it. */
 #pragma once
 
 #include "base/error.h"
@@ -7,15 +7,15 @@
 
 /* Which methods are rewritten, so that they stop at every instruction and show their stack. */
 typedef enum ExactMode {
-    EXACT_AUTO, /* Those with a breakpoint, entered by an instruction's step, or written in IL. */
+    EXACT_AUTO, /* Methods with a breakpoint, entered by an instruction step, or written in IL. */
     EXACT_ALL,  /* All of the user's code too. */
     EXACT_OFF,
 } ExactMode;
 
 MUST_CHECK bool exact_mode_parse(Span text, ExactMode *mode, Error *error);
 
-/* Names of assemblies, parted by commas or semicolons. It is borrowed. Null stands for none, and an
- * empty one for all. */
+/* Assembly names, separated by commas or semicolons, in a borrowed string. Null means no
+ * assemblies, and an empty string means all. */
 typedef const char *ModuleList;
 
 /* Removes the first name, and gives it without any ".dll". */

@@ -55,7 +55,7 @@ static TargetValue *field_of(const DebugModule *module, TargetValue *object, uin
                  : NULL;
 }
 
-/* The `int` in which the thread that is being started keeps its size, with zero for the default. */
+/* The `int` field that holds the new thread's stack size, where zero means the default. */
 static TargetValue *requested_size(Session *session, ThreadId starter)
 {
     DebugModule *core = session->exact.stacks.start.module;
@@ -94,8 +94,8 @@ static void enlarge_stack(Session *session, ThreadId starter)
         notice(&session->listener.notices, "a new thread keeps its small stack: %s", error.message);
 }
 
-/* Once StartCore is hot, the JIT would inline it, and the breakpoint be missed. It inlines no
- * method that is rewritten. */
+/* Once StartCore is hot, the JIT would inline it and the breakpoint would be missed. So it is
+ * rewritten just before then, since the JIT never inlines a rewritten method. */
 bool thread_stacks_on_breakpoint(Session *session, const TargetEvent *event)
 {
     ThreadStacks *stacks = &session->exact.stacks;

@@ -10,7 +10,7 @@
 
 typedef struct Session Session;
 
-/* A zeroed one watches nothing. */
+/* Watches nothing when zeroed. */
 typedef struct ThreadStacks {
     TargetBreakpoint *at_start;
     Place start;           /* Its module is the core library. */
@@ -21,5 +21,5 @@ typedef struct ThreadStacks {
 void thread_stacks_enter_module(Session *session, DebugModule *module);
 void thread_stacks_deinit(ThreadStacks *stacks);
 
-/* Says whether the event was that breakpoint's, which concerns nobody else. */
+/* Returns whether the event was for the internal breakpoint in StartCore, and so is handled. */
 bool thread_stacks_on_breakpoint(Session *session, const TargetEvent *event);

@@ -20,7 +20,7 @@ static int compare_numbers(const void *a, const void *b)
     return COMPARE(((const Thread *)a)->number, ((const Thread *)b)->number);
 }
 
-/* An attach can report a thread twice, and one that has yet to start has no id. */
+/* An attach can report a thread twice, and a thread that has yet to start has no id. */
 void session_add_thread(Session *session, ThreadId id)
 {
     if (!id || session_thread(session, id))
@@ -128,7 +128,7 @@ uint64_t frame_instruction_address(const Frame *frame)
                : 0;
 }
 
-/* The thread that has an event is in the runtime only to report that. */
+/* Whether the frame is inside the runtime only in order to report its thread's debugger event. */
 static bool is_reporting(const Session *session, const Frame *frame)
 {
     bool is_being_judged = session->state == SESSION_RUNNING;
@@ -154,7 +154,8 @@ static bool read_next_frame(Session *session, Thread *thread)
             return false;
         module = session_module(session, info.module);
     }
-    /* A call can be the last thing before a stop, which the runtime then names. */
+    /* If a call ends right at a sequence point, the runtime reports that point instead of the
+     * call. */
     if (number && info.exact && target_frame_offset_before(info.handle, &info.offset))
         info.exact = false;
     bool has_returned = thread->id == session->step.thread && session->step.left_frame;

@@ -12,29 +12,30 @@ typedef struct Frame {
     TargetFrame *handle;
     uint64_t address;
     Place place;
-    uint32_t last_stop; /* The JIT's, which may lie some instructions before the place. */
+    uint32_t last_stop; /* The JIT's last sequence point at or before the place. */
     bool is_at_stop;
     bool is_after_call;  /* The call at its place has just returned. */
-    bool is_rewritten;   /* Its code was compiled on request, from a body that may be */
-    bool is_deoptimised; /* the method's own, */
-    bool is_exact;       /* or ours: */
+    bool is_rewritten;   /* Its code comes from a ReJIT. */
+    bool is_deoptimised; /* The ReJIT used the method's own IL. */
+    bool is_exact;       /* The ReJIT used ilk's rewritten IL, in `rewrite`. */
     Rewrite *rewrite;
-    TargetNativeCall native_call; /* What it has called, if that is not the next frame in. */
+    TargetNativeCall native_call; /* The native code that it has called, if any. */
 } Frame;
 
 /* Where its next machine instruction lies; or zero. */
 uint64_t frame_instruction_address(const Frame *frame);
 
-/* The instruction with a stop that follows the one at `offset`; null unless the frame is exact. */
+/* The next instruction after `offset` at which the frame can stop; null unless the frame is
+ * exact. */
 const TypedInstruction *frame_next_step(const Frame *frame, uint32_t offset);
 
-/* The offset of the last instruction that is one step with the frame's. */
+/* The offset of the last instruction that executes in the same step as the frame's current one. */
 uint32_t frame_last_in_step(const Frame *frame);
 
 typedef struct Thread {
     ThreadId id;
     unsigned number;              /* The main thread is 1, and the rest count on as they start. */
-    bool exception_met_user_code; /* The one for which a handler is being sought. */
+    bool exception_met_user_code; /* The exception in flight has reached user code. */
     VECTOR(const Frame *) frames; /* As far as they were asked for. */
     bool has_all_frames;
 } Thread;
@@ -42,7 +43,7 @@ typedef struct Thread {
 void session_add_thread(Session *session, ThreadId id);
 void session_remove_thread(Session *session, ThreadId id);
 
-/* Null if there is none. It moves when a thread starts or ends. */
+/* Null if there is no such thread. The pointer is invalid once a thread starts or ends. */
 Thread *session_thread(Session *session, ThreadId id);
 
 /* In the order of their numbers; null beyond the last. */
@@ -66,7 +67,7 @@ void session_restore_selection(Session *session, FrameSelection selection);
 /* Selects its innermost frame too. */
 void session_select_thread(Session *session, ThreadId id);
 
-/* These give null if there is no such frame. The second looks at the selected thread. */
+/* These return null if there is no such frame. session_frame looks at the selected thread. */
 const Frame *session_thread_frame(Session *session, ThreadId id, size_t number);
 const Frame *session_frame(Session *session, size_t number);
 
@@ -75,13 +76,15 @@ const Frame *session_frame(Session *session, size_t number);
 const Frame *session_frame_of_method(Session *session, Place method);
 const Frame *session_frame_of_code(Session *session, uint64_t start);
 
-/* Both give null if the program is not stopped in managed code. The second says why. */
+/* Both return null if the program is not stopped in managed code. session_require_frame says
+ * why. */
 const Frame *session_selected_frame(Session *session);
 const Frame *session_require_frame(Session *session, Error *error);
 
 MUST_CHECK bool session_select_frame(Session *session, size_t number, Error *error);
 
-/* The innermost frame of the user's code, or null. The second selects it, if there is one. */
+/* The innermost frame of user code, or null. session_select_user_frame selects it, if there is
+ * one. */
 const Frame *session_user_frame(Session *session, ThreadId id);
 bool session_select_user_frame(Session *session);
 

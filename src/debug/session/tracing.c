@@ -6,7 +6,7 @@
 #include "debug/session/lifetime.h"
 #include "debug/session/session_private.h"
 
-/* To show a value by running code would change what the program does. */
+/* Turns off calls that show values, since running code would change what the program does. */
 Breakpoint *trace_prepare(Session *session, Span method, bool with_callees, Error *error)
 {
     session->settings.calls_to_show = false;

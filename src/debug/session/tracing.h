@@ -1,11 +1,12 @@
-/* Running a program so that it stops at each instruction of some methods, for a face to record. */
+/* Running a program so that it stops at each instruction of some methods, for a front end to
+ * record. */
 #pragma once
 
 #include "debug/session/session.h"
 
 typedef struct Trace {
     Session *session;
-    bool with_callees; /* Those in the user's code. */
+    bool with_callees; /* Also trace callees that are user code. */
 
     /* After a traced method has made a tail call, the address of its caller's frame; or zero. */
     uint64_t tail_caller;

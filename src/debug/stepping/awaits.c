@@ -55,7 +55,7 @@ static Value kept_task(const Awaits *awaits, Session *session)
     return awaits->task ? value_of_kept(session, awaits->task) : (Value){0};
 }
 
-/* Without a task, as under a builder of the program's own, any run has to do. */
+/* Without a task, as with a custom async method builder, any invocation matches. */
 static bool is_our_task(const Awaits *awaits, Session *session, Value task)
 {
     return !awaits->task || target_value_address(task.handle) ==
@@ -100,7 +100,8 @@ static bool was_resumed(Session *session, const Frame *frame)
     return true;
 }
 
-/* It is a handler's offset plus one, or zero; then for each await two offsets and a method. */
+/* The PDB's async stepping record: the catch handler's offset plus one, or zero; then for each
+ * await two offsets and a method. */
 static Span stepping_record(Place place)
 {
     return pdb_record(&place.module->pdb, token_make(TABLE_METHOD, place.method),

@@ -1,8 +1,8 @@
-/* Following a step through an async method, which the runtime knows nothing of.
+/* Following a step through an async method, which the runtime's stepper knows nothing of.
  *
- * The PDB says where the method yields and resumes. One run of it is told from the others by its
- * task. Once it has been resumed it has no caller on the stack; the way out is then to have the
- * task call Task.NotifyDebuggerOfWaitCompletion in whichever method takes its result. */
+ * The PDB says where the method yields and resumes, and its task tells one invocation from another.
+ * A resumed method has no caller on the stack. To step out, ilk has the task call
+ * Task.NotifyDebuggerOfWaitCompletion in whichever method takes its result. */
 #pragma once
 
 #include "debug/session/threads.h"
@@ -13,7 +13,7 @@ typedef struct AwaitPoint {
     Place resume;
 } AwaitPoint;
 
-/* A zeroed one watches nothing. */
+/* Watches nothing when zeroed. */
 typedef struct Awaits {
     Place method;
     uint64_t frame_address;
@@ -24,7 +24,7 @@ typedef struct Awaits {
 
 void awaits_deinit(Awaits *awaits);
 
-/* Watches this run of the frame's method from now on, if that is an async one. */
+/* Watches this invocation of the frame's method from now on, if the method is async. */
 void awaits_watch(Awaits *awaits, Session *session, const Frame *frame);
 bool awaits_are_in(const Awaits *awaits, const Frame *frame);
 
@@ -39,5 +39,5 @@ typedef enum AwaitNews {
     AWAIT_COMPLETED, /* The thread is taking the method's result. */
 } AwaitNews;
 
-/* The selected thread has hit a breakpoint, which may be one of ours. */
+/* Call this when the selected thread hits any breakpoint; it may be one that `awaits` set. */
 AwaitNews awaits_on_breakpoint(Awaits *awaits, Session *session, const TargetBreakpoint *handle);

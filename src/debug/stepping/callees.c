@@ -6,7 +6,7 @@
 #include "format/metadata/flags.h"
 #include "target/rewritten.h"
 
-/* With the prefixes that it has, the first instruction that is no prefix; or one with no `info`. */
+/* The instruction at the place, after any prefixes. Its `info` is null if there is none. */
 static Instruction instruction_at(Place place, bool *is_tail_call)
 {
     CLEANUP(vector_deinit) Instructions code = {0};
@@ -49,7 +49,8 @@ void callee_prepare(Session *session, const Frame *frame)
             exact_want(&session->exact, (Place){*module, 0, 0});
 }
 
-/* A constructor's object exists already, and a synchronized method has taken its lock. */
+/* Whether the call can be made again. Not so for a constructor, whose object exists already, or a
+ * synchronized method, which has taken its lock. */
 static bool can_repeat_call(const Frame *callee, const Frame *caller)
 {
     bool is_tail_call = false;

@@ -15,7 +15,8 @@ void continuations_deinit(Continuations *continuations)
     *continuations = (Continuations){0};
 }
 
-/* It has no module unless the closure has lines. */
+/* The start of a closure type's Invoke method. The place has no module unless Invoke has source
+ * lines. */
 static Place body_of(DebugModule *module, uint32_t type, uint32_t *constructor)
 {
     const Metadata *metadata = debug_module_metadata(module);

@@ -14,7 +14,7 @@ typedef struct Continuation {
     TargetKeptValue *closure;
 } Continuation;
 
-/* A zeroed one watches nothing. */
+/* Watches nothing when zeroed. */
 typedef struct Continuations {
     VECTOR(Continuation) all;
     uint64_t frame_address;
@@ -22,12 +22,14 @@ typedef struct Continuations {
 
 void continuations_deinit(Continuations *continuations);
 
-/* Adds those that a range of the frame's code makes, if that is a part of such an expression. */
+/* Watches the closures that a range of the frame's code creates, if it is in a computation
+ * expression. */
 void continuations_watch(Continuations *continuations, const Frame *frame, IlRange range);
 
-/* Whether one has been made, and so the step has somewhere to go when its frame returns. */
+/* Whether a closure has been created, so that the step can go on after its frame returns. */
 bool continuations_are_pending(const Continuations *continuations);
 
-/* The selected thread has hit a breakpoint. Says whether one of them is being called. */
+/* Call this when the selected thread hits a breakpoint. Returns whether a watched closure is being
+ * called. */
 bool continuations_on_breakpoint(Continuations *continuations, Session *session,
                                  const TargetBreakpoint *handle);

@@ -41,7 +41,7 @@ static bool check_same_handler(const MethodBody *body, uint32_t from, uint32_t t
     return true;
 }
 
-/* Whether each slot that is needed there has a value here. */
+/* Whether the evaluation stack `here` has a value of the right type for each slot of `there`. */
 static bool stack_provides(const StackSlot *here, const StackSlot *there)
 {
     while (stack_depth(here) > stack_depth(there))
@@ -51,7 +51,8 @@ static bool stack_provides(const StackSlot *here, const StackSlot *there)
     return !there;
 }
 
-/* The runtime refuses to move such a frame, and does not check us when we do. */
+/* Checks that a jump in an exact frame is safe. The runtime refuses to move such a frame, so ilk
+ * moves it without the runtime's checks. */
 static bool check_exact_jump(const Session *session, const Frame *frame, uint32_t offset,
                              Error *error)
 {

@@ -7,5 +7,5 @@
 MUST_CHECK bool session_find_jump(Session *session, const Location *location, Place *place,
                                   Error *error);
 
-/* Makes that the next statement. The program stays stopped. */
+/* Makes `place` the next statement. The program stays stopped. */
 MUST_CHECK bool session_jump(Session *session, Place place, Error *error);

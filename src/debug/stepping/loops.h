@@ -7,7 +7,7 @@
 
 #include "debug/session/threads.h"
 
-/* A zeroed one watches nothing. */
+/* Watches nothing when zeroed. */
 typedef VECTOR(TargetBreakpoint *) Loops;
 
 /* For a step through a range of the frame's IL; and for one over its next machine instruction. */

@@ -25,7 +25,7 @@ typedef struct Returned {
     Token call;
 } Returned;
 
-/* A zeroed one is empty and ready. */
+/* Empty and ready for use when zeroed. */
 typedef struct Returns {
     VECTOR(CallWatch) watches;
     VECTOR(Returned) values; /* In the order in which the calls returned. */
@@ -38,7 +38,7 @@ void returns_deinit(Returns *returns);
 void returns_watch(Returns *returns, const Frame *frame, IlRange range);
 void returns_stop_watching(Returns *returns);
 
-/* The selected thread has hit a breakpoint, which may be one of ours. */
+/* Call this when the selected thread hits any breakpoint; it may be one that `returns` set. */
 void returns_on_breakpoint(Returns *returns, Session *session, const TargetBreakpoint *handle);
 
 void returns_add(Returns *returns, Span callee, TargetValue *value);

@@ -11,7 +11,8 @@ static bool goes_by_lines(const Step *step, const Frame *frame)
            step->unit != STEP_BY_INSTRUCTION;
 }
 
-/* A step that begins in a method with such an attribute can go on there. */
+/* Whether the step passes through this frame. DebuggerStepThrough and the like do not apply to the
+ * method in which the step began. */
 static bool is_passed_through(const Session *session, const Frame *frame)
 {
     const Step *step = &session->step;
@@ -121,8 +122,9 @@ bool step_begin(Session *session, StepKind kind, StepUnit unit, Error *error)
     return false;
 }
 
-/* A method without lines in a module that has them is the compiler's, and is passed through,
- * unless the user has stopped in it: then it may be one that they added to the text. */
+/* In a module with line information, a method without any is compiler-generated, and steps pass
+ * through it. The exception is a method in which the user has stopped, which they may have added to
+ * the IL text. */
 static bool is_place_to_stop(const Session *session, const Frame *frame)
 {
     const Step *step = &session->step;
@@ -143,8 +145,8 @@ static bool is_place_to_stop(const Session *session, const Frame *frame)
            (sequence.line.line != step->line.line || sequence.line.document != step->line.document);
 }
 
-/* A return lands before the result is on the stack, so the step goes on to the next instruction,
- * unless that would show another statement for nothing. Says whether it does. */
+/* A return lands before the result is on the evaluation stack, so the step goes on to the next
+ * instruction, unless that would needlessly show another statement. Returns whether it goes on. */
 static bool finish_call(Step *step, const Frame *frame)
 {
     const TypedInstruction *next =
@@ -158,7 +160,7 @@ static bool finish_call(Step *step, const Frame *frame)
     return step->is_ending = step->handle;
 }
 
-/* Says whether the step ends here. */
+/* Starts the next runtime step if one is needed. Returns whether the user's step ends here. */
 static bool go_on(Session *session, bool may_stop)
 {
     Step *step = &session->step;
@@ -218,7 +220,7 @@ static bool on_stepper_done(Session *session, const TargetEvent *event)
     step->has_returned |= frame && frame->address > step->origin;
     if (frame && !step->has_returned && frame->address == step->origin && frame->last_stop &&
         place_same_method(frame->place, step->origin_place)) {
-        /* It has only passed through a method that the statement called. */
+        /* The step has only passed through a method that the statement called. */
         step->left_frame = false;
         step->line = place_line(step->origin_place);
         session_forget_frames(session);

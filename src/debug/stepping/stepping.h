@@ -1,5 +1,6 @@
-/* The user's steps, each made of as many of the runtime's as it takes. In a module without lines, a
- * step goes to the next instruction; or, unless the frame is exact, to the next with a stop. */
+/* The user's steps, each made of as many runtime steps as it takes. In a module without line
+ * information, a step goes to the next instruction; or, unless the frame is exact, to the JIT's
+ * next sequence point. */
 #pragma once
 
 #include "debug/stepping/awaits.h"
@@ -15,18 +16,18 @@ typedef enum StepUnit {
     STEP_BY_MACHINE_INSTRUCTION,
 } StepUnit;
 
-/* The step that is under way. A zeroed one is none. */
+/* The step that is under way; zeroed if there is none. */
 typedef struct Step {
     TargetStepper *handle; /* Null while it waits for a breakpoint of its own. */
     ThreadId thread;
-    uint64_t frame;    /* The address of the one that the runtime is stepping in. */
-    bool is_set_aside; /* For a call. */
+    uint64_t frame;    /* The address of the frame that the runtime is stepping in. */
+    bool is_set_aside; /* During a func-eval. */
     StepKind kind;
     StepUnit unit;
     bool user_code_only;
     bool by_instruction; /* It began in a method without lines, and is still there. */
 
-    SourceLine line; /* The one that it has to leave. */
+    SourceLine line; /* The line that the step has to leave. */
     bool left_frame;
     uint64_t origin;    /* The address of the frame that it began in, */
     Place origin_place; /* and its place there. */
@@ -45,13 +46,13 @@ MUST_CHECK bool step_begin(Session *session, StepKind kind, StepUnit unit, Error
 /* Given the selected thread's events, says whether the step is over, or prepares its next part. */
 bool step_is_over(Session *session, const TargetEvent *events, size_t count);
 
-/* The runtime may go on single-stepping into a call that we make from the frame it is stepping in,
- * and then deadlocks on a lock of its own. So its step is ended before a call, and begun anew
- * after. */
+/* The runtime may go on single-stepping into a func-eval made from the frame being stepped, and
+ * then deadlocks on a lock of its own. So the runtime's step is ended before a func-eval, and begun
+ * again afterwards. */
 void step_set_aside(Session *session);
 void step_take_up(Session *session);
 
-/* What calls have returned outlasts the first of these. */
+/* step_cancel keeps the recorded return values; step_deinit releases them too. */
 void step_cancel(Step *step);
 void step_deinit(Step *step);
 

@@ -6,7 +6,7 @@
 #include "debug/values/type_text.h"
 #include "format/metadata/flags.h"
 
-/* What compilers put around `return field;` in a debug build, and the two that do the work. */
+/* Whether a debug build can have the instruction in `return field;`, apart from the field load. */
 static bool is_part_of_plain_getter(const Instruction *instruction)
 {
     switch (instruction->opcode) {
@@ -38,7 +38,8 @@ static Token field_returned(const Member *getter)
     return field;
 }
 
-/* Within a generic type, code names even its own fields by reference. */
+/* Finds the field that a trivial getter returns. In a generic type, IL names even the type's own
+ * fields by MemberRef. */
 static bool find_returned_field(Session *session, const Member *getter, Member *field)
 {
     Token token = field_returned(getter);
@@ -56,7 +57,8 @@ static bool find_returned_field(Session *session, const Member *getter, Member *
                                       &(Generics){.of_type = getter->owner->arguments}));
 }
 
-/* A thread gets a place for its own copy of a field only when it first uses that. */
+/* A thread-static field has no storage until its thread first uses it, and then reads as the
+ * default. */
 static bool initialise_and_get(const Context *context, const Member *field, Value *result,
                                Error *error)
 {
@@ -67,8 +69,8 @@ static bool initialise_and_get(const Context *context, const Member *field, Valu
            value_default(context, result->declared, result, error);
 }
 
-/* A static field has no place until its type is loaded, and is blank until that is initialised.
- * Only a request of the user's runs the initialiser. Otherwise it is interpreted. */
+/* A static field has no storage until its type is loaded, and is zero until the type is
+ * initialised. Only an explicit request runs the initialiser; otherwise it is interpreted. */
 static bool get_static(const Context *context, const Member *field, Value *result, Error *error)
 {
     Session *session = context->session;
@@ -84,8 +86,8 @@ static bool get_static(const Context *context, const Member *field, Value *resul
     return is_known;
 }
 
-/* The runtime's library cannot show a field whose type is not loaded in full, as happens in
- * precompiled code. The interpreter needs only the field's place. */
+/* The debugging library cannot read a field whose type is not fully loaded, as happens in
+ * precompiled code. The interpreter needs only the field's offset. */
 Value field_get(const Context *context, const Value *object, const Member *field)
 {
     Value value = value_of_field(context->session, object, field);

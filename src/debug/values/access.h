@@ -7,7 +7,7 @@
 typedef struct Setter {
     MethodInstance method;
     Value self;
-    Value *arguments; /* The last is left for the new value. */
+    Value *arguments; /* The last argument is left for the new value. */
 } Setter;
 
 /* The object is ignored for a static member. A property that only returns a field is read without
@@ -18,10 +18,11 @@ MUST_CHECK bool member_get(const Context *context, const Value *object, const Me
 MUST_CHECK bool value_get_member(const Context *context, const Value *object, Span name,
                                  Value *result, Error *error);
 
-/* An instance field, which is unavailable at worst. */
+/* Reads an instance field. On failure the value is unavailable. */
 Value field_get(const Context *context, const Value *object, const Member *field);
 
-/* A target for value_assign, without getting the property. It has no setter if that has none. */
+/* A target for value_assign, made without calling the getter. Its `setter` is null for a read-only
+ * property. */
 Value property_target(Session *session, const Value *object, const Member *property,
                       const Value *indexes);
 

@@ -21,7 +21,7 @@ static Cursor type_arguments_of(Definition definition, const char *name)
 static Span named_argument(Cursor *arguments, const char *wanted)
 {
     for (uint32_t count = cursor_u16(arguments); count-- > 0 && !arguments->failed;) {
-        cursor_skip(arguments, 2); /* That it is a property, and its type. */
+        cursor_skip(arguments, 2); /* The field-or-property tag, and the argument's type. */
         Span name = serialised_string(arguments), value = serialised_string(arguments);
         if (span_is(name, wanted))
             return value;

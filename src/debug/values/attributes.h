@@ -6,7 +6,7 @@
 /* The templates of a DebuggerDisplay. */
 typedef struct DebuggerDisplay {
     Span value, name;
-    const Type *owner; /* The type or the base that has it; null if none has. */
+    const Type *owner; /* The type or base that has the attribute; or null. */
 } DebuggerDisplay;
 
 DebuggerDisplay display_of_type(Session *session, const Type *type);

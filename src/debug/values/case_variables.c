@@ -82,7 +82,7 @@ static void find_visible(bool *is_visible, Place place, const Instructions *code
     }
 }
 
-/* A closure that is a struct is not made by any instruction. */
+/* No instruction creates a closure that is a struct, so `starts` is then all false. */
 static Roles find_roles(Arena *arena, const Capture *capture, Place place, const Instructions *code)
 {
     size_t count = code->count;

@@ -8,7 +8,7 @@
 typedef enum CaseScope {
     CASE_OUT_OF_SCOPE,
     CASE_IN_SCOPE,
-    CASE_AMBIGUOUS, /* Either it or another variable of its name is in scope. */
+    CASE_AMBIGUOUS, /* This variable or another of the same name is in scope. */
 } CaseScope;
 
 /* `closure` is the TypeDef row that has the field. `holds_switch` says whether the place's method

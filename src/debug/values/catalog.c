@@ -71,7 +71,8 @@ static Definition find_in_assembly(Session *session, Span assembly, Span space, 
     return (Definition){0};
 }
 
-/* Where an assembly on the way cannot be found, the type's name has to do. */
+/* Resolves a TypeRef. If an assembly on the way cannot be found, searches by the type's name
+ * alone. */
 static Definition resolve(Session *session, const Metadata *metadata, uint32_t row, unsigned depth)
 {
     Token scope = metadata_token(metadata, TYPE_REF_SCOPE, row);

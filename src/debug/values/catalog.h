@@ -1,12 +1,12 @@
 /* The definitions of types in the program's modules, and how types are related. An assembly that
- * the program has not loaded yet is read from its file. What this gives lasts until the program
- * runs again. */
+ * the program has not loaded yet is read from its file. Results last until the program runs
+ * again. */
 #pragma once
 
 #include "debug/session/session.h"
 #include "debug/values/type.h"
 
-/* All zero for a type that has none, or whose module is not found. */
+/* All zero for a type that has no definition, or whose module is not found. */
 typedef struct Definition {
     DebugModule *module;
     const Metadata *metadata;
@@ -18,14 +18,13 @@ static inline Token definition_token(Definition definition)
     return token_make(TABLE_TYPE_DEF, definition.row);
 }
 
-/* Finds a type that is not nested: in `near`, which may be null, or else a public one, or else any.
- */
+/* Finds a top-level type. Prefers one in `near`, which may be null, then a public one, then any. */
 Definition definition_find(Session *session, DebugModule *near, Span space, Span name);
 Definition definition_in_core(Session *session, const char *space, const char *name);
 Definition definition_nested(Definition outer, Span name);
 uint32_t definition_arity(Definition definition);
 
-/* An array has that of System.Array. */
+/* For an array, gives the definition of System.Array. */
 Definition type_definition(Session *session, const Type *type);
 const Type *type_of_definition(Session *session, Definition definition, TypeList arguments);
 
@@ -51,7 +50,7 @@ typedef VECTOR(const Type *) Types;
 /* Appends the type itself, its bases, and then all its interfaces. */
 void type_ancestors(Session *session, const Type *type, Types *ancestors);
 
-/* Whether an object of the first type is one of the second too. */
+/* Whether an object of `type` is also an instance of `other`. */
 bool type_is_a(Session *session, const Type *type, const Type *other);
 
 /* The type itself or the base that has this name; or null. */

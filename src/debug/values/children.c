@@ -110,7 +110,7 @@ static Child named_child(Session *session, const char *owner_path, Span name)
                            : NULL};
 }
 
-/* A field that a compiler made goes by the name of what it keeps, or is left out. */
+/* A compiler-generated field is shown under the name of what it stores, or is left out. */
 static Span name_to_show(const Member *member, bool is_raw)
 {
     if (member->kind == MEMBER_PROPERTY)
@@ -212,7 +212,7 @@ static void add_members(Lister *lister, const Child *parent, bool only_public)
         add_declared(lister, parent, owner, only_public);
 }
 
-/* A proxy knows nothing of what the types that derive from its own have added. */
+/* A proxy does not cover the members that derived types add, so those are listed too. */
 static void add_members_beyond_proxy(Lister *lister, const Child *parent)
 {
     const Type *covered = proxy_owner(lister->context.session, parent->value.type);
@@ -253,7 +253,7 @@ static bool has_statics(Session *session, const Type *type)
     return false;
 }
 
-/* What a method gives for the parent. It is listed only if it is lazy. */
+/* A child for the result of calling `method` on the parent. It is listed only if it is lazy. */
 static Child offer(Lister *lister, const Child *parent, const Member *method, const char *name)
 {
     Child child = {name, .owner = parent->value, .source = *method};

@@ -1,4 +1,4 @@
-/* A value as a tree: what lies under it, as a debugger's user expects to see that. */
+/* A value as a tree of members and items, as a debugger's variables view shows it. */
 #pragma once
 
 #include "debug/values/items.h"
@@ -10,7 +10,7 @@ typedef enum NodeView {
     VIEW_STATICS, /* Its type's static members. */
 } NodeView;
 
-/* Its texts last until the program runs again. */
+/* One node of the tree. Its strings last until the program runs again. */
 typedef struct Child {
     const char *name;
     const char *path; /* An expression for it; or null. */
@@ -33,16 +33,16 @@ void frame_children(Session *session, const Frame *frame, Children *children);
 /* Whether it can have members or items. */
 bool child_is_expandable(const Child *child);
 
-/* Whether it has no value yet because the program would have to run for that. The second has the
- * program do so. */
+/* child_is_lazy says whether the child has no value yet because that needs a func-eval.
+ * child_evaluate works the value out, as far as the context allows. */
 bool child_is_lazy(const Child *child);
 void child_evaluate(const Context *context, Child *child);
 
-/* Its items, which are too many to list with its members. */
+/* The child's collection items, which may be too many to list with its members. */
 Items child_items(const Context *context, const Child *child);
 Child child_item(const Context *context, const Child *parent, Items *items, uint32_t index);
 
-/* Appends its fields and properties, and then the other views of it. */
+/* Appends the parent's fields and properties, and then its other views (see NodeView). */
 void child_members(const Context *context, const Child *parent, Children *members);
 
 /* Appends its value on one line; a view has none. */

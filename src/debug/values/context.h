@@ -6,7 +6,7 @@
 
 typedef enum CallPolicy {
     CALLS_NONE,
-    CALLS_TO_SHOW, /* Nobody asked for them, so they are only interpreted: see simulation.h. */
+    CALLS_TO_SHOW, /* Implicit calls, which are only interpreted: see simulation.h. */
     CALLS_ASKED,
 } CallPolicy;
 
@@ -25,7 +25,7 @@ typedef struct Context {
 /* Starts the time limit of one evaluation. */
 Context context_of_frame(Session *session, const Frame *frame);
 
-/* The same with no more than this policy allows. */
+/* A copy of the context whose call policy is at most `calls`. */
 static inline Context context_limited(const Context *context, CallPolicy calls)
 {
     Context limited = *context;

@@ -24,12 +24,12 @@ void decimal_store(uint8_t bytes[DECIMAL_SIZE], Decimal number);
 
 void decimal_spell(Buffer *text, Decimal number);
 
-/* Those that return a bool fail if the result is too large, or a divisor is zero. */
+/* The functions that return a bool fail on overflow, or if a divisor is zero. */
 
 /* Digits, with a point and an exponent or without. */
 MUST_CHECK bool decimal_parse(Span text, Decimal *number);
 
-/* It keeps as many digits as the runtime trusts: 15 of a double, 7 of a float. */
+/* Keeps `digit_count` significant digits. The runtime keeps 15 of a double, and 7 of a float. */
 MUST_CHECK bool decimal_from_real(double real, int digit_count, Decimal *number);
 double decimal_to_real(Decimal number);
 

@@ -3,8 +3,8 @@
 
 #include "debug/values/children.h"
 
-/* Appends the slots from the bottom up, named $0, $1 and so on. A caller's frame still has what it
- * passed. The second fails, and says why, if the frame has no stack to show. */
+/* Both append the slots from the bottom up, named $0, $1 and so on. A caller's frame still has the
+ * arguments that it passed. frame_stack_slots fails, and says why, if there is no stack to show. */
 void frame_list_slots(Session *session, const Frame *frame, Children *slots);
 MUST_CHECK bool frame_stack_slots(Session *session, const Frame *frame, Children *slots,
                                   Error *why_not);
@@ -13,5 +13,6 @@ MUST_CHECK bool frame_stack_slots(Session *session, const Frame *frame, Children
 void slot_spell_type(Buffer *text, const Child *slot);
 void slot_spell(const Context *context, Buffer *text, const Child *slot, ValueDetail detail);
 
-/* The top slot as a type that the stack does not tell from its own, such as bool or an enum. */
+/* Reads the top slot as the type in `signature`, for types that the evaluation stack widens, such
+ * as bool or an enum. */
 TargetValue *frame_stack_top(Session *session, const Frame *frame, Span signature);

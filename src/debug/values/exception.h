@@ -3,11 +3,11 @@
 
 #include "debug/values/context.h"
 
-/* What the property Message gives. It is no string if that cannot be worked out. */
+/* The value of the Message property. The result is not a string if that cannot be evaluated. */
 Value exception_message(const Context *context, const Value *exception);
 
 /* Appends `Type: message`. */
 void exception_spell(Session *session, Buffer *text, const Value *exception);
 
-/* Says that a call threw the exception, and returns false. */
+/* Fills in an error which says that a call threw the exception, and returns false. */
 bool exception_fail(const Context *context, const Value *exception, Error *error);

@@ -71,7 +71,7 @@ bool value_default(const Context *context, const Type *type, Value *result, Erro
     return true;
 }
 
-/* The runtime's own way for debuggers makes no arrays of structs. */
+/* Calls GC.AllocateArray, because ICorDebugEval cannot create arrays of structs. */
 bool value_new_array(const Context *context, const Type *element, uint32_t length, Value *result,
                      Error *error)
 {
@@ -220,8 +220,8 @@ bool invoke_named(const Context *context, const Value *self, const char *name, V
     return invoke(context, &method, &object, NULL, result, error);
 }
 
-/* The runtime turns a type into an object only as the type of another object. An array can be made
- * of nearly any, and runs none of its code. */
+/* Evaluates `new T[0].GetType().GetElementType()`, since a debugger can get a System.Type only from
+ * an object. Nearly any type can have an array, and creating one runs none of the type's code. */
 bool value_of_type(const Context *context, const Type *type, Value *result, Error *error)
 {
     Value array, array_type;

@@ -3,11 +3,11 @@
 
 #include "debug/values/context.h"
 
-/* The arguments have the parameters' types already. `self` is null for a static method, and for a
- * constructor, which gives the new object. An exception is a failure.
+/* Calls a method, whose arguments must have the parameters' types already. `self` is null for a
+ * static method, and for a constructor, which gives the new object. An exception is a failure.
  *
- * Only a call that the user has asked for runs in the program. Any other is interpreted, and sets
- * `result->needs_call` if it fails for that reason. */
+ * Only a call that the user has asked for is a func-eval. Any other is interpreted, and sets
+ * `result->needs_call` if it fails for want of really running. */
 MUST_CHECK bool invoke(const Context *context, const MethodInstance *method, const Value *self,
                        const Value *arguments, Value *result, Error *error);
 

@@ -151,7 +151,7 @@ Item items_at(Session *session, Items *items, uint32_t index)
     if (items->kind == ITEMS_OF_DICTIONARY)
         return (Item){value_field(session, &entry, "value"), value_field(session, &entry, "key")};
     Item item = {.value = value_field(session, &entry, "Value")};
-    item.value.variable = NULL; /* Its place depends on its hash. */
+    item.value.variable = NULL; /* Read-only, as its position depends on its hash. */
     return item;
 }
 

@@ -1,6 +1,6 @@
-/* The items of an array, a span or a collection, one at a time, so that a page of a large one costs
- * what a page of a small one does. Lists, dictionaries and sets are read from their fields, which
- * needs no call; any other collection has its say through its attributes. */
+/* The items of an array, a span or a collection, read one at a time, so that the cost of a page
+ * does not depend on the collection's size. Lists, dictionaries and sets are read from their
+ * fields, which needs no call. Any other collection is read through its debugger attributes. */
 #pragma once
 
 #include "debug/values/context.h"
@@ -14,7 +14,7 @@ typedef enum ItemsKind {
     ITEMS_OF_DICTIONARY,
 } ItemsKind;
 
-/* A zeroed one has none. */
+/* Has no items when zeroed. */
 typedef struct Items {
     ItemsKind kind;
     uint32_t count;
@@ -22,7 +22,8 @@ typedef struct Items {
     ArrayShape shape;
     bool is_indexable; /* The collection's own indexer reaches them. */
 
-    /* Where removals have left gaps in a hash table, it is searched on from the last item. */
+    /* Removals have left gaps in the hash table, so each search resumes from the last item
+     * found. */
     bool has_gaps;
     uint32_t next_index, next_entry;
 } Items;
@@ -40,7 +41,7 @@ static inline bool items_are_like_a_span(const Items *items)
 
 Items items_in_fields(Session *session, const Value *collection);
 
-/* Also those of a member that is marked RootHidden, in the value or its proxy. */
+/* Also finds the items of a member that is marked RootHidden, in the value or its proxy. */
 Items items_of(const Context *context, const Value *collection);
 
 Item items_at(Session *session, Items *items, uint32_t index);

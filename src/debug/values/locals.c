@@ -21,8 +21,9 @@ Generics frame_generics(Session *session, const Frame *frame)
     return generics;
 }
 
-/* The frame's module may have no token for an argument. Any reference is laid out as an object is,
- * and nothing stands for a struct. */
+/* Writes a substitute for each type argument, since the frame's module may have no token for it:
+ * the number type itself, `object` for any reference, and `void` for a struct, which has no
+ * substitute. */
 static Span stand_ins(Buffer *list, TypeList arguments)
 {
     buffer_compressed(list, arguments.count);

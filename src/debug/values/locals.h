@@ -3,7 +3,7 @@
 
 #include "debug/values/value.h"
 
-/* What the variables of the frame's method and type stand for in this call. */
+/* The type arguments of the frame's method and of its declaring type. */
 Generics frame_generics(Session *session, const Frame *frame);
 
 /* The type that a signature of the frame's module names. */

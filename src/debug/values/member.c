@@ -92,7 +92,7 @@ bool member_find(Session *session, const Type *type, unsigned kinds, Span name, 
     return false;
 }
 
-/* An override is the same member, and its getter may be one that needs no call. */
+/* The most derived override of the property, whose getter may be readable without a call. */
 static Member last_override(Session *session, const Type *actual, const Member *property)
 {
     CLEANUP(vector_deinit) Members namesakes = {0};

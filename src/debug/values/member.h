@@ -20,18 +20,18 @@ typedef struct Member {
 
 typedef VECTOR(Member) Members;
 
-/* Append the members of some kinds that have this name, or for an empty name all. A field also goes
- * by the name that it has in the source. The second takes in those of the type's bases, after the
+/* Append the members of the given kinds that have this name, or all of them for an empty name. A
+ * field also matches its name in the source. members_all includes inherited members, after the
  * type's own. */
 void members_declared(Session *session, const Type *type, unsigned kinds, Span name,
                       Members *members);
 void members_all(Session *session, const Type *type, unsigned kinds, Span name, Members *members);
 
-/* The first of those that takes no arguments, or for a method any. */
+/* The first match of members_all that is not an indexer. */
 bool member_find(Session *session, const Type *type, unsigned kinds, Span name, Member *member);
 
-/* The field or property that `object.name` means, for an object of this declared type, which may be
- * null. If that has none, the one of what the object really is. */
+/* The field or property that `object.name` means. Looks in the declared type, which may be null,
+ * and then in the run-time type. */
 bool member_resolve(Session *session, const Type *declared, const Type *actual, Span name,
                     Member *member);
 
@@ -51,7 +51,7 @@ MUST_CHECK bool member_accessor(const Member *property, unsigned semantics, Memb
 /* A method with all its types known. */
 typedef struct MethodInstance {
     Member member;
-    TypeList type_arguments; /* Its own. */
+    TypeList type_arguments; /* The method's own, not its type's. */
     Signature signature;
 } MethodInstance;
 

@@ -3,8 +3,8 @@
 
 #include "debug/session/session.h"
 
-/* Appends `(int a, out string b)`. For a state machine, that is what its method was written with.
- */
+/* Appends `(int a, out string b)`. For a state machine's MoveNext, uses the kickoff method's
+ * parameters. */
 void parameters_spell(Buffer *text, Place place);
 
 /* Appends `Pair<int>.Put<string>(in int a, out string b)`, with the frame's type arguments. */

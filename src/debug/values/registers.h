@@ -16,5 +16,5 @@ typedef struct RegisterText {
 
 typedef VECTOR(RegisterText) RegisterTexts;
 
-/* The same for people. The texts last until the program runs again. */
+/* The frame's registers as text for display. The strings last until the program runs again. */
 void frame_spell_registers(Session *session, const Frame *frame, RegisterTexts *texts);

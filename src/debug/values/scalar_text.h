@@ -10,5 +10,6 @@ void scalar_spell(Buffer *text, ElementType element, uint64_t bits);
 /* The same, but an integer has all its digits in hexadecimal. */
 void scalar_spell_hexadecimal(Buffer *text, ElementType element, uint64_t bits);
 
-/* Little-endian UTF-16, between `quote`s; or for a zero bare, with only controls escaped. */
+/* Appends little-endian UTF-16 between `quote`s. If `quote` is zero, there are no quotes and only
+ * control characters are escaped. */
 void characters_spell(Buffer *text, Span units, char quote);

@@ -12,7 +12,7 @@
 
 enum {
     SIMULATION_MILLISECONDS = 1000,
-    HURRIED_MILLISECONDS = 100, /* For the rest of a stop at which one has run out of time. */
+    HURRIED_MILLISECONDS = 100, /* For the rest of a stop, once an evaluation has timed out. */
     LONGEST_COPIED_STRING = 4096,
     MOST_ATTEMPTS_TO_LOCATE = 4,
 };
@@ -71,7 +71,7 @@ static void hold_result(Machine *machine, Simulated *root, const Type *type, Sta
     variable_store(machine, root->storage, root->variable, result);
 }
 
-/* An object's method is chosen by the object, as the runtime does for a debugger's call. */
+/* Instance methods of objects are dispatched virtually, as in a func-eval. */
 static void interpret_call(Machine *machine, Simulated *root)
 {
     LoadedMethod *method = method_load(machine, &root->method.member, root->method.type_arguments);
@@ -251,7 +251,8 @@ static TargetContent describe(Machine *machine, LoadedType *type, uint64_t addre
     return content;
 }
 
-/* An object of the process is given as that, unless the interpreted code may have changed it. */
+/* An object in the process is returned as a real value, unless the interpreted code may have
+ * changed it. */
 static Value read_simulated(Simulated *simulated)
 {
     Session *session = simulated->session;
@@ -397,7 +398,7 @@ Value simulate_field(Session *session, const Value *object, const Member *field)
     return simulated_field(keep(root), field, member_type(session, field));
 }
 
-/* For a question that interprets nothing. */
+/* The machine with an empty overlay, for reading the process without interpreting code. */
 static Machine *look_at_process(Session *session)
 {
     Machine *machine = session_machine(session);
@@ -421,7 +422,7 @@ Span delegate_method_name(Session *session, const Value *delegate)
     return method ? method->method.member.name : (Span){0};
 }
 
-/* Realising. */
+/* Turning simulated values into real ones. */
 
 static bool realise(const Context *context, const Simulated *simulated, Value *value, Error *error)
 {

@@ -1,9 +1,10 @@
 /* Values that the interpreter works out, so that showing them neither changes nor blocks the
  * program (see interpreter/machine.h).
  *
- * What a method has made, such as a proxy, is not in the process. A Value reaches it through a
- * Simulated, which is the way to it: this call's result, that field of it. If the process has run
- * meanwhile, the call is interpreted again. Each lasts until the program is resumed. */
+ * An object that an interpreted method creates, such as a proxy, is not in the process. A Value
+ * reaches it through a Simulated, which records the path to it: a call's result, a field of that
+ * result, and so on. If the process has run meanwhile, the call is interpreted again. A Simulated
+ * lasts until the program is resumed. */
 #pragma once
 
 #include "debug/values/context.h"
@@ -26,7 +27,8 @@ bool type_awaits_initialiser(Session *session, const Type *type);
 /* The name of a delegate's method; or empty. */
 Span delegate_method_name(Session *session, const Value *delegate);
 
-/* The parts of a simulated value. The last is what lies `index` items after a variable. */
+/* The parts of a simulated value. simulated_neighbour is the value `index` items after a
+ * variable. */
 Value simulated_field(Simulated *object, const Member *field, const Type *declared);
 Value simulated_item(Simulated *array, uint32_t position, const Type *declared);
 Value simulated_neighbour(Simulated *variable, uint32_t index, const Type *declared);
@@ -34,8 +36,8 @@ Value simulated_neighbour(Simulated *variable, uint32_t index, const Type *decla
 void simulated_read_string(Simulated *string, uint32_t count, Buffer *units);
 ArrayShape simulated_shape(Simulated *array);
 
-/* Where the object or the struct is in the machine's memory; or zero. The first is for an input of
- * the evaluation that is under way, and the second for any other time. */
+/* The address of the object or struct in the machine's memory; or zero. Use simulated_address for
+ * an input of the evaluation that is under way, and simulated_identity at any other time. */
 uint64_t simulated_address(Simulated *value);
 uint64_t simulated_identity(Simulated *value);
 

@@ -177,7 +177,7 @@ static void print_array(ValuePrinter *printer, const Value *array)
     print_items(printer, &items);
 }
 
-/* Objects. Each of these says whether the object is of its kind. */
+/* Objects. Each of these functions prints the object and returns true if it is of that kind. */
 
 static bool print_tuple(ValuePrinter *printer, const Value *tuple)
 {
@@ -361,14 +361,15 @@ static bool print_own_text(ValuePrinter *printer, const Value *object)
     return true;
 }
 
-/* Compilers hide the field behind a property, which we show in that property's place. */
+/* Compilers mark a property's backing field as never browsable, but it is shown in the property's
+ * place. */
 static bool is_hidden(const Member *field)
 {
     return name_in_source(field->name).role == NAME_INTERNAL ||
            (browsing_of_member(field) == BROWSE_NEVER && !member_is_generated(field));
 }
 
-/* Those of its bases come first. */
+/* Inherited fields come first. */
 static void collect_fields(const ValuePrinter *printer, const Type *type, Members *fields)
 {
     Session *session = printer->session;
@@ -389,8 +390,9 @@ static Span name_of_field(const Member *field)
     return source.role == NAME_PLAIN ? source.name : field->name;
 }
 
-/* A field stands for its property only with the property's value, since the getter may do more than
- * return the field. Failing that, it goes by its own name. */
+/* A backing field is shown under its property's name only with the property's value, since the
+ * getter may do more than return the field. If the getter fails, the field is shown under its own
+ * name. */
 static Value value_to_show(ValuePrinter *printer, const Value *object, const Member *field,
                            Span *name)
 {
@@ -408,7 +410,7 @@ static Value value_to_show(ValuePrinter *printer, const Value *object, const Mem
     return field_get(&printer->context, object, field);
 }
 
-/* One that a derived type hides is told apart by its own type. */
+/* A field that a derived type hides is followed by its declaring type. */
 static void print_field_name(ValuePrinter *printer, const Members *fields, size_t index, Span name)
 {
     const Member *field = &fields->items[index];

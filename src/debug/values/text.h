@@ -15,7 +15,7 @@ typedef struct ValueStyle {
     ValueDetail detail;
     bool without_quotes; /* For a string or a char that is the whole value. */
     bool in_hexadecimal;
-    bool is_raw; /* The whole value is shown by its fields, whatever it asks for. */
+    bool is_raw; /* Show fields, ignoring the type's own display. */
 } ValueStyle;
 
 void value_spell(const Context *context, Buffer *text, const Value *value, ValueStyle style);
@@ -23,7 +23,7 @@ void value_spell(const Context *context, Buffer *text, const Value *value, Value
 /* The ToString by which the object is shown. Fails if it is shown in another way. */
 MUST_CHECK bool value_own_to_string(Session *session, const Value *object, MethodInstance *method);
 
-/* Appends `Animal {Dog}`: its declared type, and what it really is if that differs. */
+/* Appends `Animal {Dog}`: the declared type, and the run-time type if that differs. */
 void value_spell_type(Buffer *text, const Value *value);
 
 /* Appends the names that an enum has for a number, as `Read | Run`. Fails if it has none. */

@@ -222,7 +222,7 @@ static bool is_named(const Type *type)
            (type->element == ELEMENT_CLASS || type->element == ELEMENT_VALUE_TYPE);
 }
 
-/* A reference is taken to mean any definition of its name. */
+/* A TypeRef is taken to match any definition with the same name. */
 static bool same_definition(const Type *a, const Type *b)
 {
     if (token_table(a->token) == TABLE_TYPE_DEF && token_table(b->token) == TABLE_TYPE_DEF)

@@ -1,11 +1,11 @@
-/* Types as values have them and signatures name them. They never change, and live in the arena of
- * whoever made them. Every function accepts null, the type of `null`. */
+/* Types, as values have them and signatures name them. A Type is immutable, and lives in the arena
+ * of the code that made it. Every function accepts null, the type of `null`. */
 #pragma once
 
 #include "debug/modules/module.h"
 #include "format/metadata/signature.h"
 
-/* C# counts decimal among its numbers, and so do we. No signature holds this. */
+/* An element type of ilk's own, so that decimal is a number, as in C#. It is in no signature. */
 #define ELEMENT_DECIMAL ((ElementType)0x17)
 
 typedef struct Type Type;
@@ -18,12 +18,12 @@ typedef struct TypeList {
 struct Type {
     ElementType element;
 
-    /* Of a class or a value type: a TypeDef or a TypeRef. Of a variable: its GenericParam. */
+    /* A class's or value type's TypeDef or TypeRef; or a type variable's GenericParam. */
     DebugModule *module;
     Token token;
 
     uint32_t number;     /* An array's rank; or a variable's index. */
-    TypeList arguments;  /* Generic ones; or what an array holds, or a pointer leads to. */
+    TypeList arguments;  /* Type arguments; or an array's or pointer's element type. */
     const Span *names;   /* Of a tuple's elements, where the source has any. */
     TargetType *runtime; /* If it came from the runtime. */
 
@@ -38,7 +38,8 @@ const char *type_keyword(const Type *type);
 const char *type_system_name(const Type *type);
 const Type *type_of_keyword(Span keyword);
 
-/* A class or a value type. One that has an element of its own comes back as that. */
+/* Makes a class or a value type. One that has its own element type, such as System.Int32, becomes
+ * the primitive type. */
 const Type *type_named(Arena *arena, Type type);
 
 /* An array, a pointer or a by-ref. */
@@ -46,7 +47,8 @@ const Type *type_around(Arena *arena, ElementType element, const Type *inner, ui
 
 TypeList type_list_create(Arena *arena, uint32_t count);
 
-/* What stands for the variables in a signature. Those beyond these stay variables. */
+/* The type arguments to substitute in a signature. Type variables beyond these lists stay
+ * variables. */
 typedef struct Generics {
     TypeList of_type, of_method;
 } Generics;
@@ -61,7 +63,7 @@ const Type *type_standing_for(Arena *arena, const Type *argument, const Type *va
  */
 void type_mark_arguments(Arena *arena, const Type *type);
 
-/* Damage reads as `object`. */
+/* A damaged signature reads as `object`. */
 const Type *type_from_signature(Arena *arena, DebugModule *module, Cursor *signature,
                                 const Generics *generics);
 const Type *type_from_token(Arena *arena, DebugModule *module, Token token,
@@ -102,7 +104,7 @@ static inline const Type *type_without_by_ref(const Type *type)
 /* The T of a Nullable<T>; or null. */
 const Type *type_nullable_of(const Type *type);
 
-/* That T, or else the type itself. */
+/* The T of a Nullable<T>; or else the type itself. */
 static inline const Type *type_without_nullable(const Type *type)
 {
     return type_nullable_of(type) ? type_nullable_of(type) : type;

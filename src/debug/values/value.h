@@ -18,28 +18,28 @@ typedef enum ValueKind {
 
 typedef struct Simulated Simulated; /* See simulation.h. */
 
-/* Boxes, by-refs and nullables have been opened. */
+/* Boxes, by-refs and nullables have been unwrapped. */
 typedef struct Value {
     ValueKind kind;
-    const Type *type;     /* What it is. */
-    const Type *declared; /* What the code takes it for; or null, if that is the same. */
+    const Type *type;     /* The run-time type. */
+    const Type *declared; /* The static type; or null, if that is the same. */
 
     TargetValue *handle;         /* Where it is; null if the process does not have it. */
-    TargetValue *variable;       /* What an assignment changes, */
-    const struct Setter *setter; /* or else calls. */
+    TargetValue *variable;       /* The variable that an assignment changes. */
+    const struct Setter *setter; /* Or the setter that an assignment calls. */
 
     Simulated *simulated;          /* Where it is, if the interpreter has worked it out. */
     Simulated *simulated_variable; /* The field of such a value that it was read from. */
 
-    ElementType element; /* Of a scalar. An enum has that of its numbers. */
+    ElementType element; /* Of a scalar. For an enum, its underlying type. */
     uint64_t bits;       /* Extended by the sign, if it has one. */
     Decimal decimal;
     bool is_constant;
-    bool is_optimised_away; /* Why it is unavailable; */
-    bool needs_call;        /* or only running the program's code would give it. */
+    bool is_optimised_away; /* Unavailable because of optimisation. */
+    bool needs_call;        /* Unavailable without running the program's code. */
 
     uint32_t length; /* A string's UTF-16 units; an array's elements, over all dimensions. */
-    Span units;      /* Of a string that is nowhere else. */
+    Span units;      /* Of a string that exists only in the debugger. */
 } Value;
 
 static inline bool value_is(const Value *value, ElementType element)
@@ -52,7 +52,7 @@ static inline const Type *value_static_type(const Value *value)
     return value->declared ? value->declared : value->type;
 }
 
-/* For one that is unavailable, void or null. */
+/* The word to show for a value that is unavailable, void or null. */
 const char *value_state_word(const Value *value);
 
 bool element_is_signed(ElementType element);
@@ -67,13 +67,13 @@ Value value_of_text(Session *session, Span utf8);
 /* The same number as a member of an enum; any other type leaves it as it is. */
 Value value_as_enum(Session *session, Value number, const Type *type);
 
-/* A constant from its bytes; and that of a field or a parameter, which is unavailable if it has
- * none. */
+/* value_of_constant reads a constant from its bytes. value_of_declared_constant reads the constant
+ * of a field or a parameter, and is unavailable if there is none. */
 Value value_of_constant(Session *session, ElementType element, Span bytes, const Type *declared);
 Value value_of_declared_constant(Session *session, const Metadata *metadata, Token owner,
                                  const Type *declared);
 
-/* A number or an enum from its bytes. Any other struct comes back as an object that is nowhere. */
+/* A number or an enum from its bytes. Any other struct becomes an object without a handle. */
 Value value_of_bytes(Session *session, const Type *type, const uint8_t bytes[TARGET_SMALL_SIZE]);
 
 /* Fills in a value that has only its types and its place. */
@@ -83,10 +83,11 @@ Value value_of_content(Session *session, const TargetContent *content, Value val
 Value value_read(Session *session, TargetValue *variable, const Type *declared);
 Value value_of_kept(Session *session, const TargetKeptValue *kept);
 
-/* The selected thread's. */
+/* The selected thread's current exception. */
 Value value_of_exception(Session *session);
 
-/* The object is ignored for a static field. The second is unavailable if there is no such field. */
+/* The object is ignored for a static field. value_field is unavailable if there is no such
+ * field. */
 Value value_of_field(Session *session, const Value *object, const Member *field);
 Value value_field(Session *session, const Value *object, const char *name);
 
@@ -96,7 +97,7 @@ Value value_tuple_element(Session *session, const Value *tuple, uint32_t index);
 
 ArrayShape value_shape(const Value *array);
 
-/* Where an object is, which tells it from any other; or zero. */
+/* The address that identifies an object; or zero. */
 uint64_t value_address(const Value *object);
 
 /* An item of a span, given the first. */

@@ -15,8 +15,8 @@ typedef struct Collector {
     Variables *variables;
     Session *session;
     const Frame *frame;
-    unsigned depth;    /* Of the recursion. */
-    unsigned distance; /* That of the variables which are being added. */
+    unsigned depth;    /* The recursion depth. */
+    unsigned distance; /* The `distance` of the variables being added. */
 } Collector;
 
 static void add(Collector *collector, Span name, Value value, bool is_argument)
@@ -97,7 +97,7 @@ static void add_query_variables(Collector *collector, Value value, bool are_argu
     collector->depth++;
     VECTOR_EACH (field, &fields) {
         Span name = name_in_source(field->name).name;
-        span_take(&name, SPAN("$")); /* VB marks each field of an anonymous type so. */
+        span_take(&name, SPAN("$")); /* VB's prefix for the fields of an anonymous type. */
         if (holds_query_variables(name))
             add_query_variables(collector, value_of_field(session, &holder, field), are_arguments);
         else
@@ -307,7 +307,7 @@ static void add_locals_in_scope(Collector *collector)
     }
 }
 
-/* VB keeps a Static local in a field, whose name is this and then the local's. */
+/* VB keeps a Static local in a field, whose name is this prefix and then the local's name. */
 static void spell_static_prefix(Buffer *prefix, const Metadata *metadata, uint32_t method)
 {
     Span name = metadata_string(metadata, METHOD_NAME, method);

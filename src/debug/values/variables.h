@@ -16,7 +16,7 @@ typedef struct Variable {
 
 /* Valid until the program runs again. */
 typedef struct Variables {
-    VECTOR(Variable) all; /* Of two with one name, the later hides the earlier. */
+    VECTOR(Variable) all; /* A later variable hides an earlier one of the same name. */
     Slots slots;
     Generics generics; /* The frame's. */
     TypeList local_types;
@@ -31,6 +31,6 @@ const Variable *variables_find(const Variables *variables, Span name);
 
 Value variable_value(Session *session, const Variable *variable);
 
-/* By its number, whether or not the source knows of it. */
+/* A local by its slot number, even if it is not in the source. */
 Value variables_local(const Variables *variables, Session *session, const Frame *frame,
                       uint32_t index);

@@ -40,7 +40,7 @@ void codec_span(Codec *codec, Span *bytes)
         *bytes = cursor_span(&codec->input, size);
 }
 
-/* A string travels with its zero byte, so no bytes at all stand for null. */
+/* A string is sent with its terminator, so an empty span stands for null. */
 void codec_string(Codec *codec, const char **string)
 {
     Span bytes = codec->output && *string ? span_make(*string, strlen(*string) + 1) : (Span){0};

@@ -31,7 +31,7 @@ void codec_span(Codec *codec, Span *bytes);
 /* The string may be null. */
 void codec_string(Codec *codec, const char **string);
 
-/* Bytes for which any value is sound, such as a GUID. */
+/* For bytes where every value is valid, such as a GUID. */
 void codec_plain(Codec *codec, void *bytes, size_t size);
 
 /* Gives the number that was written or read. Reading fails unless that is at most `largest`. */

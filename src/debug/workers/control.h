@@ -1,5 +1,5 @@
 /* The control thread, which alone touches a session. It waits for messages from the runtime and
- * from the faces, and handles one at a time, so the debugger has no locks. */
+ * from the front ends, and handles one at a time, so the debugger has no locks. */
 #pragma once
 
 #include "os/channel.h"
@@ -12,7 +12,7 @@ typedef struct ControlClient {
     int (*list_sources)(void *context, WaitList *sources);
     void (*serve)(void *context);
 
-    /* Follows each message. Says whether the program is running. */
+    /* Called after each message. Returns whether the program is running. */
     bool (*settle)(void *context);
 
     /* See control_cancel and control_interrupt. */
@@ -33,26 +33,26 @@ typedef struct Control {
     void (*farewell)(void *context);
     void *farewell_context;
 
-    /* Optional too. It follows each message after which the program is not running. */
+    /* Optional. Called after each message that leaves the program not running. */
     void (*at_rest)(void *context);
     void *at_rest_context;
 } Control;
 
-/* Takes charge of the client until control_deinit, which also has it leave its program. So does any
- * signal that would end the process, before it does that; but SIGINT is the face's business. A
- * zeroed Control can be released. There is one at a time. */
+/* Starts serving the client. control_deinit has the client leave its program, and so does any
+ * signal that would end the process, before it takes effect; SIGINT is left to the front end. A
+ * zeroed Control can be released. Only one Control may exist at a time. */
 MUST_CHECK bool control_init(Control *control, ControlClient client, Error *error);
 void control_deinit(Control *control);
 
-/* Has the control thread call `task`. The first waits until that has returned. */
+/* Both have the control thread call `task`. control_call waits until the task has returned. */
 void control_call(Control *control, void (*task)(void *context), void *context);
 void control_post(Control *control, void (*task)(void *context), void *context);
 
 /* Waits until the program is not running. */
 void control_await_rest(Control *control);
 
-/* Both end any evaluation, and the second also pauses a running program. They do not wait, and may
- * be called from a signal handler. */
+/* Both end any evaluation, and control_interrupt also pauses a running program. They do not wait,
+ * and may be called from a signal handler. */
 void control_cancel(const Control *control);
 void control_interrupt(const Control *control);
 

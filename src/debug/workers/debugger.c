@@ -94,7 +94,7 @@ static bool is_running(const Inferior *inferior)
     return inferior->status.state == SESSION_RUNNING && inferior_answers(inferior);
 }
 
-/* The selected one comes first. */
+/* The first inferior that `is_wanted` accepts, trying the selected inferior first. */
 static Inferior *find_inferior(const Run *run, bool (*is_wanted)(const Inferior *))
 {
     if (run->selected && is_wanted(run->selected))
@@ -172,7 +172,8 @@ InferiorInfo debugger_selected(const Debugger *debugger)
     return describe(&debugger->run, debugger->run.selected);
 }
 
-/* Waiting on would be in vain if the command needs a stopped inferior to run. */
+/* Selects a stopped inferior. Waiting instead would hang if the command needs that inferior to
+ * run. */
 static void select_stopped(Run *run)
 {
     Inferior *stopped = find_inferior(run, has_unshown_stop);
@@ -290,7 +291,7 @@ static bool is_being_asked(const Inferior *inferior)
     return inferior_answers(inferior) && inferior->requests != inferior->replies;
 }
 
-/* This may come during a request, so it makes none itself. */
+/* This may be called during a request to a worker, so it makes no request itself. */
 static void interrupt(void *context, bool pauses)
 {
     Debugger *debugger = context;

@@ -19,7 +19,7 @@ typedef struct InferiorInfo {
     uint32_t process_id;
     const char *program;
     bool is_stopped, is_stop_shown, is_selected, answers;
-    StopReason reason; /* Of its last stop, */
+    StopReason reason; /* Of its last stop. */
     ThreadId thread;
 } InferiorInfo;
 
@@ -29,10 +29,10 @@ typedef enum Arrival {
     ARRIVAL_REFUSED,
 } Arrival;
 
-/* The part of a face that lives in ilk's own process. The functions after the first two may be
- * null. */
+/* The part of a front end that lives in ilk's own process. Only `describe` and `take_news` are
+ * required. */
 typedef struct DebuggerFace {
-    const char *name; /* That of its WorkerFace. */
+    const char *name; /* The name of the matching WorkerFace. */
     void (*describe)(void *face, Buffer *options);
     void (*take_news)(void *face, Span news);
 
@@ -55,7 +55,7 @@ Debugger *debugger_create(DebuggerFace face, const SessionListener *listener);
 /* Starts the control thread, which is at rest whenever the face should prompt. */
 MUST_CHECK bool debugger_start(Debugger *debugger, Error *error);
 
-/* Leaves any run. Fails if a worker has ended with a status that says it was at fault. */
+/* Leaves any run. Fails if a worker's exit status reports an internal fault. */
 MUST_CHECK bool debugger_destroy(Debugger *debugger, Error *error);
 
 Control *debugger_control(Debugger *debugger);
@@ -69,26 +69,26 @@ MUST_CHECK bool debugger_run(Debugger *debugger, bool stops_at_entry, Error *err
 /* Appends the processes that could be attached to. Any thread may call it. */
 void debugger_list_attachable(Arena *arena, AttachableProcesses *candidates);
 
-/* Leaves the process stopped, without a word of that. */
+/* Leaves the process stopped, without reporting the stop. */
 MUST_CHECK bool debugger_attach(Debugger *debugger, uint32_t process_id, Error *error);
 
-/* Takes a process that another ilk has offered, and holds before its runtime has started. */
+/* Takes a process that another ilk has offered, and is holding before its runtime starts. */
 MUST_CHECK bool debugger_catch(Debugger *debugger, uint32_t process_id, Error *error);
 
 /* Lets the processes that were offered run without a debugger. */
 void debugger_withdraw_offers(Debugger *debugger);
 
-/* The second fails, with a message for the user, unless there is one. */
+/* debugger_require_run fails, with a message for the user, unless there is a run. */
 bool debugger_has_run(const Debugger *debugger);
 MUST_CHECK bool debugger_require_run(const Debugger *debugger, Error *error);
 
-/* None of these tells the listener. The last kills what was launched, and detaches from the rest.
- */
+/* None of these tells the listener. debugger_leave kills a launched program, and detaches from any
+ * other. */
 MUST_CHECK bool debugger_detach(Debugger *debugger, Error *error);
 void debugger_kill(Debugger *debugger);
 void debugger_leave(Debugger *debugger);
 
-/* Asks the program to end, and the second time kills it. The exit is reported as any other is. */
+/* Asks the program to end; a second call kills it. The exit is reported as usual. */
 void debugger_terminate(Debugger *debugger);
 
 /* The process group of a launched program, which a terminal's signals are meant for. */
@@ -102,8 +102,8 @@ InferiorInfo debugger_selected(const Debugger *debugger);
 /* Pauses the inferior if it is running. Its stop is then shown. */
 MUST_CHECK bool debugger_select(Debugger *debugger, unsigned number, Error *error);
 
-/* Has WorkerFace.answer of the selected inferior, of which there must be one, take a request. The
- * reply may be null, and is filled in after a failure too. */
+/* Sends a request to WorkerFace.answer in the selected inferior's worker. There must be a selected
+ * inferior. `reply` may be null, and is filled in after a failure too. */
 MUST_CHECK bool debugger_ask(Debugger *debugger, Span request, Buffer *reply, Error *error);
 
 /* Continues every inferior whose stop has been shown. */

@@ -54,7 +54,7 @@ typedef struct Run {
 
     bool has_command_ended;
     ProcessExit exit;
-    Deadline survival; /* A process that lives on until then means to stay. */
+    Deadline survival; /* A process that outlives this deadline is detached. */
 } Run;
 
 struct Debugger {
@@ -63,7 +63,7 @@ struct Debugger {
     DebuggerFace face;
     Run run;
     VECTOR(ChildProcess) departed; /* Workers that were told to leave, and are not reaped yet. */
-    int worker_failure;            /* The status of one that has ended badly. */
+    int worker_failure;            /* The exit status of a worker that failed. */
 };
 
 /* inferior.c */
@@ -94,7 +94,7 @@ static inline bool inferior_is_stopped(const Inferior *inferior)
     return inferior->status.state == SESSION_STOPPED;
 }
 
-/* Waits for the departed workers that end soon, or with `is_last` gives each a moment to. */
+/* Reaps the departed workers that end soon. With `is_last`, waits a moment for each. */
 void debugger_reap(Debugger *debugger, bool is_last);
 
 /* debugger.c */
@@ -109,7 +109,7 @@ void debugger_take_output(Debugger *debugger);
 /* Sends each worker the changes to the shared state that it lacks. */
 void debugger_publish(Debugger *debugger);
 
-/* Destroys an inferior that is done, and decides which one the user turns to. */
+/* Destroys an inferior that is done, and decides which inferior is selected next. */
 void debugger_remove_ended(Debugger *debugger, Inferior *inferior);
 
 /* run.c */

@@ -139,7 +139,7 @@ static void take_message(Debugger *debugger, Inferior *inferior, Message message
     }
 }
 
-/* What the program wrote before the worker's message comes before it for the user too. */
+/* Takes the program's output first, so that the user sees it before the worker's message. */
 void inferior_receive(Debugger *debugger, Inferior *inferior)
 {
     bool is_there = link_receive(&inferior->link);

@@ -14,8 +14,8 @@ typedef enum MessageKind {
     MESSAGE_START,     /* The first: a WorkerStart. */
     MESSAGE_CHANGES,   /* To the shared state. */
     MESSAGE_RECEIPT,   /* The last news has reached the user. */
-    MESSAGE_CANCEL,    /* These two overtake requests: see control_cancel */
-    MESSAGE_INTERRUPT, /* and control_interrupt. */
+    MESSAGE_CANCEL,    /* Overtakes requests: see control_cancel. */
+    MESSAGE_INTERRUPT, /* Overtakes requests: see control_interrupt. */
 
     /* ilk's requests, each of which gets one reply. */
     MESSAGE_CONNECT, /* A Connection: attach to the process. */
@@ -28,7 +28,7 @@ typedef enum MessageKind {
     /* From the worker. */
     MESSAGE_STATUS,  /* A WorkerStatus, and changes to the shared state. */
     MESSAGE_REPLY,   /* An error's text or null, and the face's answer. */
-    MESSAGE_NEWS,    /* For the face, which the worker waits to have a receipt for. */
+    MESSAGE_NEWS,    /* For the front end. The worker waits for MESSAGE_RECEIPT. */
     MESSAGE_STALLED, /* A call into the runtime's library does not return. */
 } MessageKind;
 
@@ -37,7 +37,7 @@ typedef struct Message {
     Span body;
 } Message;
 
-/* A zeroed one is closed. */
+/* A zeroed Link is closed. */
 typedef struct Link {
     Stream socket;
     Buffer received;
@@ -66,7 +66,7 @@ typedef struct WorkerStart {
 void worker_start_code(Codec *codec, WorkerStart *start);
 
 typedef struct Connection {
-    bool is_starting; /* ilk holds the process, and has prepared this. */
+    bool is_starting; /* ilk holds the process at startup, and has prepared `start`. */
     TargetStart start;
     bool stops_at_entry;
 } Connection;
@@ -76,7 +76,7 @@ void connection_code(Codec *codec, Connection *connection);
 typedef struct WorkerStatus {
     SessionState state; /* After a connection, SESSION_IDLE means that the worker is done. */
     uint32_t stop_count;
-    StopReason reason; /* Of the last stop, */
+    StopReason reason; /* Of the last stop. */
     ThreadId thread;
     bool is_stepping;
 } WorkerStatus;

@@ -122,7 +122,8 @@ bool debugger_detach(Debugger *debugger, Error *error)
     return true;
 }
 
-/* One that the user is looking at is let go once it runs again. */
+/* Detaches from the processes that outlive the command. An inferior that is stopped or stepping is
+ * detached only once it runs freely again. */
 static void release_survivors(Debugger *debugger)
 {
     Run *run = &debugger->run;
@@ -320,7 +321,8 @@ static bool keep_run_if(Debugger *debugger, bool is_sound)
     return is_sound;
 }
 
-/* Without one, dotnet takes the program for a self-contained one and complains of other things. */
+/* Without a runtimeconfig.json, dotnet takes the program to be self-contained, and gives a
+ * misleading error. */
 static bool check_runtime_config(Arena *arena, const char *program, Error *error)
 {
     const char *path = path_with_extension(arena, path_absolute(arena, program), RUNTIME_CONFIG);

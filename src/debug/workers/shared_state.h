@@ -1,4 +1,4 @@
-/* What outlasts a worker, and spans several: settings, breakpoints and the like.
+/* The state that outlasts a worker, and spans several: settings, breakpoints and the like.
  *
  * ilk's own session has the master copy, and each worker's session has another. The state is cut
  * into entries, and each end of a link remembers the entries that the other end has. So only
@@ -10,7 +10,7 @@
 
 typedef struct StateCollector StateCollector;
 
-/* Entries of a face's own, which it tells apart by number. Both functions may be null. */
+/* A front end's own entries, which it tells apart by number. Both functions may be null. */
 typedef struct FaceState {
     /* Calls state_put_face_entry for each. */
     void (*collect)(void *face, StateCollector *collector);
@@ -26,7 +26,7 @@ void state_put_face_entry(StateCollector *collector, uint32_t number, Span entry
 typedef struct SharedState {
     Session *session;
     FaceState face;
-    bool is_worker; /* Only ilk sends settings, and only a worker counts of hits. */
+    bool is_worker; /* Only ilk sends settings, and only a worker sends hit counts. */
 
     VECTOR(struct StateEntry *) entries;
     Map index; /* Into `entries`. */
@@ -37,5 +37,5 @@ void shared_state_deinit(SharedState *state);
 /* Appends what has changed since the last call of either function. */
 void shared_state_collect(SharedState *state, Buffer *changes);
 
-/* Applies the other end's changes, as far as they are sound. A process must stand still. */
+/* Applies the other end's changes, as far as they are valid. Any process must be stopped. */
 void shared_state_apply(SharedState *state, Span changes);

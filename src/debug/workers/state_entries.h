@@ -7,7 +7,7 @@ typedef enum EntryKind {
     ENTRY_OF_SETTINGS,
     ENTRY_OF_NUMBERING,  /* The last number that a breakpoint got. */
     ENTRY_OF_BREAKPOINT, /* As the user has set it. */
-    ENTRY_OF_HITS,       /* What has become of that in one process. */
+    ENTRY_OF_HITS,       /* A breakpoint's hits in one process. */
     ENTRY_OF_DEOPTIMIZATION,
     ENTRY_OF_FACE,
 } EntryKind;
@@ -22,5 +22,5 @@ void state_put_entry(StateCollector *collector, EntryKey key, Span bytes);
 
 void session_collect_entries(Session *session, bool is_worker, StateCollector *collector);
 
-/* The entry is empty if it is gone. Settings borrow from theirs. */
+/* `entry` is empty if it was removed. The session's settings borrow from their entry. */
 void session_apply_entry(Session *session, EntryKey key, Span entry);

@@ -32,7 +32,7 @@ Session *worker_session(Worker *worker)
     return &worker->session;
 }
 
-/* The watchdog's thread sends too. */
+/* Locks, because the watchdog's thread sends too. */
 static void send_message(Worker *worker, MessageKind kind, Span body)
 {
     global_lock();
@@ -213,8 +213,8 @@ static void forward(Worker *worker, Message message)
     }
 }
 
-/* ilk has read the program and found the breakpoints in it already, and has said what there was to
- * say. So the listener is attached last. */
+/* ilk has already read the program, bound the breakpoints and reported on them. So the listener is
+ * attached last, to avoid repeating those reports. */
 static void start_session(Worker *worker, const WorkerStart *start)
 {
     Session *session = &worker->session;
@@ -267,7 +267,7 @@ static void worker_deinit(Worker *worker)
     link_deinit(&worker->link);
 }
 
-/* ilk takes a reply for that to its first request. */
+/* Reports a failure to start, as the reply to ilk's first request. */
 static bool refuse(Worker *worker, const Error *error)
 {
     CLEANUP(buffer_deinit) Buffer body = {0};

@@ -31,6 +31,6 @@ struct WorkerFace {
 /* It may not be used until `create` has returned. */
 Session *worker_session(Worker *worker);
 
-/* Returns when DebuggerFace.take_news has had this. So the news keeps its place among what the
- * program writes next. */
+/* Sends a message to DebuggerFace.take_news, and returns once that has handled it. So the message
+ * is shown before anything that the program writes next. */
 void worker_tell(Worker *worker, Span news);

@@ -184,7 +184,8 @@ static bool stage(NewFile *file, AttributeCopier *copier)
     return file->is_staged || stage_by_copy(file, copier);
 }
 
-/* Keeps the old file for an undoing. A second name is best, since readers then never miss it. */
+/* Keeps the old file so that the replacement can be undone. A hard link is preferred, since readers
+ * then never find the file missing. */
 static bool retire(NewFile *file)
 {
     file->is_retired = linkat(AT_FDCWD, file->target, AT_FDCWD, file->retired, 0) == 0 ||

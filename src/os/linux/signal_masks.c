@@ -63,7 +63,7 @@ int run_despite_kills(int (*work)(void *), void *argument)
 
 static const int ending_numbers[] = {SIGINT, SIGTERM, SIGHUP};
 
-/* A signal that is ignored, as under nohup, would wait too once it was blocked. */
+/* Leaves out ignored signals, as under nohup, since blocking one would make it pending. */
 static sigset_t ending_signals(void)
 {
     sigset_t signals;

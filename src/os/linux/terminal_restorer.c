@@ -9,8 +9,8 @@
 #include "os/linux/descriptors.h"
 #include "os/linux/signal_masks.h"
 
-/* By the time that ilk has died, a shell may have the terminal again, with modes of its own. Only
- * ilk's are raw. */
+/* By the time that ilk has died, a shell may have set modes of its own. So the modes are restored
+ * only if the terminal is still raw, as ilk left it. */
 static _Noreturn void restore_after_parent(Stream from_parent, Span sequence,
                                            const TerminalModes *modes)
 {

@@ -30,7 +30,8 @@ static void credentials_deinit(Credentials *credentials)
     vector_deinit(&credentials->groups);
 }
 
-/* `label` starts with a line's end, which the kernel escapes in the process's name. */
+/* `label` starts with a newline, which cannot occur in the process's name: the kernel escapes
+ * it. */
 static StatusNumbers numbers_after(const char *status, const char *label, int base)
 {
     StatusNumbers numbers = {0};

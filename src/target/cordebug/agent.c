@@ -57,7 +57,7 @@ static bool write_load_command(Buffer *command, const char *library, Span name)
     return is_text;
 }
 
-/* `library` is the process's own path for it. */
+/* `library` is the agent's path as the debugged process sees it. */
 static bool ask_to_load(Target *target, const char *library, const char *name,
                         const AgentWaiter *waiter, Error *error)
 {

@@ -5,5 +5,5 @@
 #include "base/error.h"
 #include "target/handles.h"
 
-/* Has the process's ICorDebug connect to its runtime, which sets `process->controller`. */
+/* Has the target's ICorDebug connect to the runtime, which sets `target->controller`. */
 MUST_CHECK bool connect_through_links(Target *target, Error *error);

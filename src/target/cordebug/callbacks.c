@@ -28,7 +28,7 @@ enum {
     SLOT_COUNT,
 };
 
-/* ICorDebugManagedCallback2 has fewer. */
+/* A vtable slot of ICorDebugManagedCallback2. */
 enum {
     ON_EXCEPTION = 7
 };
@@ -96,7 +96,8 @@ static HRESULT post(CallbackInterface *self, TargetEventKind kind, ICorDebugThre
     return post_event(self, (TargetEvent){.kind = kind, .subject = subject}, thread);
 }
 
-/* The caller removes the arguments, so a handler declares only as many as it reads. */
+/* In this calling convention the caller cleans up the arguments, so a handler may declare only
+ * those that it reads. */
 static HRESULT on_other(CallbackInterface *self)
 {
     return post(self, TARGET_EVENT_OTHER, NULL, NULL);

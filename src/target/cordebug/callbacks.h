@@ -15,7 +15,8 @@ void callbacks_release(ICorDebugManagedCallback *callbacks);
  * and the library crashes if one inspects an object while we detach. */
 void callbacks_stop_inspecting(ICorDebugManagedCallback *callbacks);
 
-/* Where its events arrive. Each holds a reference to its subject, and its text is to be freed. */
+/* The channel on which the events arrive. Each event holds a reference to its subject, and the
+ * receiver frees its text. */
 const Channel *callbacks_channel(ICorDebugManagedCallback *callbacks);
 
 static inline Waitable callbacks_waitable(ICorDebugManagedCallback *callbacks)

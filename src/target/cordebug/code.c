@@ -64,8 +64,9 @@ static HRESULT il_code(TargetModule *module, Token method, ICorDebugCode **code)
     return result < 0 ? result : COM_CALL(ICorDebugFunction, GetILCode, function, code);
 }
 
-/* The runtime names only the code. A fat header before it holds the code's size after four bytes,
- * and says in bit 3 of its first byte that handlers follow; a tiny header is one byte. */
+/* The runtime gives only the address of the IL, so the header must be found before it. A fat header
+ * holds the code's size at offset 4, and says in bit 3 of its first byte that handlers follow. A
+ * tiny header is one byte. */
 bool target_module_read_body(Target *target, TargetModule *module, Token method, Buffer *body)
 {
     COM_LOCAL ICorDebugCode *code = NULL;

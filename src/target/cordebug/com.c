@@ -20,7 +20,7 @@ uint64_t com_watched_call(void)
     return edges % 2 ? edges : 0;
 }
 
-/* The library may call us back, and we it again. Only the outermost call counts. */
+/* Calls can nest through the library's callbacks. Only the outermost call is counted. */
 HRESULT com_invoke(void *object, unsigned slot, const uintptr_t arguments[COM_ARGUMENT_COUNT])
 {
     if (!object)

@@ -29,7 +29,7 @@ typedef void ComMethod(void);
     typedef HRESULT interface##_##method(__VA_ARGS__);
 #include "target/cordebug/cordebug.def"
 
-/* Gives a pointer as an interface that its own is, or derives from. Any other does not compile. */
+/* Casts to the object's own interface or a base interface. Any other cast does not compile. */
 #define COM_UPCAST(interface, object) ((void)sizeof((object)->interface), (interface *)(object))
 
 enum {
@@ -39,8 +39,8 @@ enum {
 /* Every call of a method goes through this, so that the watchdog sees one that does not return. */
 HRESULT com_invoke(void *object, unsigned slot, const uintptr_t arguments[COM_ARGUMENT_COUNT]);
 
-/* The first makes the calling thread the one whose calls are watched. The second is for any thread,
- * and gives a number for the call that is under way, or zero if none is. */
+/* com_watch_calls makes the calling thread the one whose calls are watched. com_watched_call is for
+ * any thread, and returns a number for the call that is under way, or zero if there is none. */
 void com_watch_calls(void);
 uint64_t com_watched_call(void);
 

@@ -26,7 +26,7 @@ static HRESULT query(DataAccess *self, const Guid *id, void **result)
     return is_known ? S_OK : E_NOINTERFACE;
 }
 
-/* The object outlasts the library's hold on it. */
+/* Needs no real count, since the object outlives the library's use of it. */
 static uint32_t count_reference(void)
 {
     return 1;
@@ -46,7 +46,7 @@ static HRESULT get_pointer_size(DataAccess *self, uint32_t *size)
     return S_OK;
 }
 
-/* It asks only for the runtime's. */
+/* The library asks only for the runtime's base address. */
 static HRESULT get_image_base(DataAccess *self, const void *name, uint64_t *address)
 {
     (void)name;

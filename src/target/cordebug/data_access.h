@@ -1,16 +1,17 @@
-/* The runtime's data access library, which reads the runtime's own structures out of a stopped
- * process. It knows what ICorDebug does not say: what kind of code lies at an address. */
+/* The runtime's data access library (DAC), which reads the runtime's own structures out of a
+ * stopped process. It knows what ICorDebug does not say: what kind of code lies at an address. */
 #pragma once
 
 #include "target/cordebug/com.h"
 #include "target/handles.h"
 
-/* It is also the COM object through which the library reads. A zeroed one can be released. */
+/* Also serves as the ICLRDataTarget through which the library reads. Can be released when
+ * zeroed. */
 typedef struct DataAccess {
     ComMethod *const *methods;
     Target *target;
     ISOSDacInterface *reader;
-    unsigned epoch; /* Of the process, when the library last forgot what it had read. */
+    unsigned epoch; /* The target's epoch when the library's cache was last flushed. */
 } DataAccess;
 
 void data_access_deinit(DataAccess *access);

@@ -7,8 +7,8 @@
 #include "target/lifetime.h"
 
 enum {
-    QUIET_MILLISECONDS = 10,      /* So long without an event, no thread is about to report one. */
-    PATIENCE_MILLISECONDS = 3000, /* With a program that is never quiet. */
+    QUIET_MILLISECONDS = 10,      /* After this long without an event, none is imminent. */
+    PATIENCE_MILLISECONDS = 3000, /* The limit for a program that is never quiet. */
     CALLBACK_MILLISECONDS = 2,    /* For a callback that began just before a pause to reach us. */
     DYING_MILLISECONDS = 1000,
 };
@@ -75,7 +75,8 @@ static bool has_event_on_its_way(Target *target)
     return !is_running;
 }
 
-/* Runs it until there has been no event for a while, in which each thread has had its turn. */
+/* Runs the process until there has been no event for a while, during which every thread has had
+ * processor time. */
 static void run_until_quiet(Target *target, Deadline patience)
 {
     for (bool is_quiet = false; !is_quiet;) {
@@ -104,7 +105,7 @@ static bool has_new_event(Target *target)
            wait_for(callbacks_waitable(target->callbacks), CALLBACK_MILLISECONDS);
 }
 
-/* The process stands still at the start of each round. One that ends needs no detaching. */
+/* The process is stopped at the start of each round. A process that exits needs no detaching. */
 static bool detach_once_safe(Target *target, Error *error)
 {
     callbacks_stop_inspecting(target->callbacks);

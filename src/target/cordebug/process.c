@@ -39,7 +39,8 @@ static TargetEvent take_callback(Target *target)
     return event;
 }
 
-/* The library is slower to notice the process's end than we are. */
+/* Also watches for the process's exit directly, since the debugging library is slower to notice
+ * it. */
 TargetEvent target_take_event(Target *target)
 {
     target->text.size = 0;
@@ -54,7 +55,7 @@ TargetEvent target_take_event(Target *target)
 
 bool target_pause(Target *target, Error *error)
 {
-    process_resume(target->id); /* Suspended by a signal, it could not answer. */
+    process_resume(target->id); /* A process suspended by a signal could not answer. */
     HRESULT result = COM_CALL(ICorDebugController, Stop, target->controller, 0);
     target->halts += result >= 0;
     return com_check(result, "pause the program", error);

@@ -17,14 +17,14 @@ struct Target {
     const char *executable;
     Stream end; /* See process_open_end. */
     Watchdog *watchdog;
-    Stream old_pipe; /* After a detach, one that the runtime is about to replace. */
+    Stream old_pipe; /* After a detach, the pipe that the runtime is about to replace. */
     ICorDebug *debugger;
     ICorDebugManagedCallback *callbacks;
     ICorDebugProcess *controller;
     ICorDebugEval *evaluation; /* Of the call that is under way. */
-    Stream agent;              /* The connection to it. */
+    Stream agent;              /* The connection to the agent. */
     const char *agent_path;
-    Span agent_library; /* The bytes of that file. */
+    Span agent_library; /* The bytes of the agent's library. */
     uint64_t runtime_address;
     DataAccess data;
     ImageLog image_log;
@@ -71,7 +71,7 @@ void hold_handle(Target *target, ICorDebugHandleValue *handle);
 /* See MainStack. The process must stand still. */
 void main_stack_settle(Target *target);
 
-/* These are for catching and attaching. The second connects the debugging library to the runtime
+/* For target_catch and target_attach. process_connect connects the debugging library to the runtime
  * in a process that accepts a debugger. */
 Target *process_create(void);
 MUST_CHECK bool process_connect(Target *target, ProcessId id, const Notices *notices, Error *error);
@@ -95,7 +95,7 @@ MUST_CHECK bool frame_context(const TargetFrame *frame, ThreadContext *context);
 /* Gives a reference to the machine code that a frame runs; or null. */
 ICorDebugCode *frame_machine_code(const TargetFrame *frame);
 
-/* The same for any one version of a method's. */
+/* As frame_machine_code, for any one native code version of a method. */
 ICorDebugCode *method_machine_code(TargetModule *module, Token method);
 
 struct TargetValue {
@@ -117,7 +117,7 @@ struct TargetValue {
 
     unsigned epoch;
     ICorDebugValue *object;
-    ICorDebugValue *referent; /* What it comes to, once references and boxes have been followed. */
+    ICorDebugValue *referent; /* The object, once references and boxes are followed. */
 };
 
 TargetValue *value_create(TargetValue recipe);

@@ -81,8 +81,9 @@ static bool write_words(Target *target, uint64_t address, const uint64_t *words,
                         &done);
 }
 
-/* A signature can name only what the frame's module has a token for. So for a moment the struct is
- * made to look like a box: its type goes before it, and before that a reference to the two. */
+/* Reads a struct whose type the frame's module may have no token for. For a moment the struct is
+ * made to look like a box: its method table is written before it, and before that a reference to
+ * the box. */
 static ICorDebugValue *struct_at(Target *target, ICorDebugNativeFrame *native_frame,
                                  uint64_t address, ICorDebugType *type)
 {

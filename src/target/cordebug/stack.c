@@ -25,7 +25,7 @@ typedef struct WalkedFrame {
 typedef struct Stack {
     ThreadId thread;
     unsigned epoch;
-    uint64_t top; /* The innermost frame's address. A call that we left behind lies below it. */
+    uint64_t top; /* The innermost frame's address. An abandoned func-eval lies below it. */
     ICorDebugStackWalk *walk; /* Null at the end. */
     WalkedFrame *frames;      /* So far. */
     size_t count, capacity;
@@ -181,8 +181,9 @@ static uint64_t register_of(const TargetFrame *frame, unsigned number)
     return value;
 }
 
-/* Below the caller's stack lies the return address; and then its frame pointer, to which that of
- * the callee points, unless the callee has no frame. */
+/* The return address lies just below the caller's stack pointer, and the caller's saved frame
+ * pointer below that. A direct callee's frame pointer points to the saved one, unless the callee
+ * sets up no frame. */
 bool target_frame_has_gap(const TargetFrame *callee, const TargetFrame *caller)
 {
     uint64_t top = register_of(caller, REGISTER_STACK_POINTER);
@@ -298,7 +299,7 @@ void target_frame_type_arguments(const TargetFrame *frame, TargetTypes *argument
         VECTOR_PUSH(arguments, hold(frame->target, argument));
 }
 
-/* The runtime answers some bad targets with a code for success, other than the plain one. */
+/* For some bad targets, CanSetIP returns a success code other than S_OK. */
 bool target_frame_jump(const TargetFrame *frame, uint32_t offset, Error *error)
 {
     const char *action = "set the next statement";

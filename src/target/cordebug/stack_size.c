@@ -28,8 +28,8 @@ static AddressRange find_main_stack(const Target *target)
     return (AddressRange){0};
 }
 
-/* The runtime does the write in its own process, which stretches the stack as a call would. If that
- * fails, the limit has to stay. */
+/* Grows the main thread's stack by having the runtime write at its new far end, from inside the
+ * process. If that fails, the raised stack limit has to stay. */
 void main_stack_settle(Target *target)
 {
     MainStack *stack = &target->main_stack;

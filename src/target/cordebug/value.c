@@ -59,7 +59,8 @@ static bool read_reference(ICorDebugValue *object, uint64_t *address)
     return COM_SUCCEEDS(ICorDebugReferenceValue, GetValue, reference, address);
 }
 
-/* What a reference leads to; or the object itself, if it is none, is null or is a pointer. */
+/* Dereferences a reference. Returns `object` itself if it is not a reference, is null, or is a
+ * pointer. */
 static ICorDebugValue *follow(Target *target, ICorDebugValue *object)
 {
     uint64_t address = 0;
@@ -418,7 +419,7 @@ bool target_value_refer(TargetValue *variable, TargetValue *object, Error *error
                           error);
 }
 
-/* Keeping. */
+/* Values that are kept while the program runs. */
 
 struct TargetKeptValue {
     TargetContent content;

@@ -14,7 +14,7 @@ typedef struct Watchdog Watchdog;
  * null on a failure. */
 Watchdog *watchdog_create(ProcessKey process, const Channel *events, Error *error);
 
-/* An old runtime needs help to stop its threads. */
+/* Gives the runtime's major version, since .NET 8 needs help to stop its threads. */
 void watchdog_note_version(Watchdog *watchdog, uint32_t major);
 
 /* Accepts null. */

@@ -3,9 +3,9 @@
 
 #include "target/launch/processes.h"
 
-/* The debugging library seeks a runtime's pipes in one temporary folder, under the process id that
- * we know. Links there lead it to the pipes of a process that has another folder or another id.
- * They are needed only while it connects. A zeroed one can be released. */
+/* The debugging library looks for a runtime's pipes in ilk's temporary folder, under the process id
+ * that ilk sees. Links there lead it to the pipes of a process that has another folder or another
+ * id. They are needed only while the library connects. Can be released when zeroed. */
 typedef struct PipeLinks {
     const char *paths[2]; /* Null where no link was made. */
 } PipeLinks;
@@ -15,7 +15,7 @@ MUST_CHECK bool pipe_links_init(PipeLinks *links, Arena *arena, ProcessId id, Er
 void pipe_links_deinit(PipeLinks *links);
 
 /* A runtime replaces its pipes after a detach, and until then the next debugger would try the old
- * ones. The first function notes which pipe it has now. The second waits briefly for that to be
- * removed, and closes the stream: call it once ICorDebug has been terminated. */
+ * ones. debugger_pipe_note opens the current pipe. debugger_pipe_await_removal waits briefly for
+ * that pipe to be removed, and closes the stream: call it once ICorDebug has been terminated. */
 Stream debugger_pipe_note(ProcessId id);
 void debugger_pipe_await_removal(Stream *noted);

@@ -3,14 +3,14 @@
 
 #include "base/buffer.h"
 
-/* The set's number, below the command's. */
+/* The low byte is the command set, and the high byte is the command. */
 typedef enum DiagnosticsCommand {
     DIAGNOSTICS_ATTACH_PROFILER = 0x0103,
     DIAGNOSTICS_RESUME_RUNTIME = 0x0104,
 } DiagnosticsCommand;
 
 enum {
-    DIAGNOSTICS_HEADER_SIZE = 20 /* An answer has one too. */
+    DIAGNOSTICS_HEADER_SIZE = 20 /* Replies have the same header. */
 };
 
 static inline void diagnostics_write_command(Buffer *message, DiagnosticsCommand command,

@@ -8,13 +8,13 @@
 /* Each item is NAME=VALUE, and a null follows the last. It borrows them. */
 typedef VECTOR(const char *) Environment;
 
-/* Our own, with `changes` made. Those end with a null, and may be null. */
+/* Starts from ilk's own environment, and applies `changes`: a null-terminated list, or null. */
 void environment_init(Environment *environment, const char *const *changes);
 
 /* NAME=VALUE sets a variable, and NAME removes it. */
 void environment_change(Environment *environment, const char *change);
 
-/* NAME=ITEMS adds to a list that is parted by semicolons. */
+/* NAME=ITEMS adds to a semicolon-separated list. */
 void environment_extend(Environment *environment, Arena *arena, const char *addition);
 
 /* Null if it is not set. */

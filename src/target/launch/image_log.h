@@ -1,16 +1,18 @@
-/* The runtime's own record of which precompiled images it uses, and why it refuses the others.
+/* The runtime's ReadyToRun log, which says which precompiled images it uses and why it refuses the
+ * others.
  *
- * It writes one if its environment names a file. Ours is in a private folder, which goes as soon as
- * both sides have the file open; so the program's own children write nothing. */
+ * The runtime writes the log if its environment names a file. ilk's log is in a private folder,
+ * which is removed as soon as both sides have the file open, so the program's own children write
+ * nothing. */
 #pragma once
 
 #include "base/buffer.h"
 #include "target/launch/environment.h"
 #include "target/launch/processes.h"
 
-/* A zeroed one can be released. */
+/* Can be released when zeroed. */
 typedef struct ImageLog {
-    const char *folder; /* Null unless it is ours. */
+    const char *folder; /* Null unless ilk has requested the log. */
     bool was_sought;
     Stream file;
     Buffer text;
@@ -18,14 +20,14 @@ typedef struct ImageLog {
 
 void image_log_deinit(ImageLog *log);
 
-/* Asks for one in the environment, unless the user has. */
+/* Sets the variable that turns on the log, unless the user has set it. */
 void image_log_request(ImageLog *log, Environment *environment, Arena *arena);
 
-/* Once the runtime has loaded a module. */
+/* Call this once the runtime has loaded a module. */
 void image_log_open(ImageLog *log, ProcessId process);
 
 /* It makes only system calls, so the supervisor may call it. */
 void image_log_remove(const ImageLog *log, ProcessId process);
 
-/* The runtime's words on the image with this path, until the next call; or none. */
+/* What the log says of the image with this path; or empty. Valid until the next call. */
 Span image_log_verdict(ImageLog *log, const char *path);

@@ -9,16 +9,16 @@
 
 typedef struct Launch Launch;
 
-/* Each of `additions` is NAME=ITEMS, and adds to a list in the environment that is parted by
- * semicolons. A null ends them. Gives null on a failure.
+/* Each of `additions` is NAME=ITEMS, and adds to a semicolon-separated list in the environment. A
+ * null ends them. Returns null on failure.
  *
- * A launch that is followed starts at once, and each of its processes arrives as an event. Any
- * other has one process, which waits for launch_release. */
+ * A launch that follows descendants starts at once, and each of its processes arrives as an event.
+ * Any other launch has one process, which waits for launch_release. */
 Launch *launch_create(const LaunchOptions *options, Hosting hosting, const char *const *additions,
                       Error *error);
 
-/* Kills the command and its debugged processes, unless one of the next two was called, and returns
- * when they have gone. */
+/* Kills the command and its debugged processes, unless launch_finish or launch_let_go was called,
+ * and returns when they have gone. */
 void launch_destroy(Launch *launch);
 
 /* Once the command has ended: leaves alive whatever still runs. */
@@ -29,14 +29,14 @@ void launch_let_go(Launch *launch);
 
 bool launch_is_followed(const Launch *launch);
 
-/* That of the program or the command, which leads its process group. */
+/* The id of the program or the command, which leads its process group. */
 uint32_t launch_process_id(const Launch *launch);
 
 /* See image_log.h. It may be null. */
 const char *launch_image_log_folder(const Launch *launch);
 
-/* Lets a process that waits start its runtime. One that is debugged dies with the command, until it
- * is disowned. */
+/* launch_release lets a waiting process start its runtime. A debugged process dies with the
+ * command, unless launch_disown is called for it. */
 void launch_release(Launch *launch, ProcessKey process, bool is_debugged);
 void launch_disown(Launch *launch, ProcessKey process);
 

@@ -6,5 +6,5 @@
 /* Whether this very file is mapped at an address; or for zero, anywhere. */
 bool process_maps_file(ProcessId id, uint64_t address, const char *path);
 
-/* A file that was only created since then does not count. */
+/* A file that was created after the runtime started does not count as changed. */
 bool file_changed_since_runtime_started(ProcessId id, const char *path);

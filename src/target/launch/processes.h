@@ -23,8 +23,8 @@ bool process_is_alive(ProcessKey process);
 /* Zero if there is none. */
 ProcessId process_parent(ProcessId id);
 
-/* The first asks it to end, and the second ends it. They do nothing if it has ended, even if
- * another process has its id by now. */
+/* process_terminate asks the process to end, and process_kill ends it. They do nothing if it has
+ * ended, even if another process has its id by now. */
 void process_terminate(ProcessKey process);
 void process_kill(ProcessKey process);
 
@@ -34,7 +34,8 @@ MUST_CHECK bool process_send_signal(ProcessId id, int number);
 /* Lets it go on, if a signal has suspended it. */
 void process_resume(ProcessId id);
 
-/* A stream without bytes, which ends when the process does. It is closed before Linux 5.3. */
+/* A pidfd: a stream without bytes, which ends when the process does. Before Linux 5.3, the result
+ * is closed. */
 Stream process_open_end(ProcessId id);
 
 /* Waits up to that long, and says whether the process has ended. */
@@ -55,7 +56,7 @@ const char *temporary_folder(const char *setting);
 /* Fails, naming the folder, unless a runtime can make its pipes there. */
 MUST_CHECK bool temporary_folder_check(const char *folder, Error *error);
 
-/* That of a process, as we can reach it. */
+/* A process's temporary folder, by the path at which ilk reaches it. */
 const char *process_temporary_folder(Arena *arena, ProcessId id);
 
 /* A path that opens the executable which the process runs, even if that has been replaced. */
@@ -65,7 +66,7 @@ const char *process_executable_link(Arena *arena, ProcessId id);
  * SDK, and if there is no such process. */
 const char *process_program(Arena *arena, ProcessId id);
 
-/* Its words, parted by spaces. It is empty if the process has died. */
+/* The process's arguments, separated by spaces. Empty if the process has died. */
 const char *process_command_line(Arena *arena, ProcessId id);
 
 /* These give null where there is none. */

@@ -7,8 +7,8 @@
 uint64_t stack_size_enlarge(ProcessId process, uint64_t size);
 
 /* The main thread's stack grows up to the process's limit, which its children would inherit. So the
- * limit is raised before the runtime starts; and once that has noted it, the stack is stretched
- * that far and the limit put back. A zeroed MainStack is left alone. */
+ * limit is raised before the runtime starts. Once the runtime has read it, the stack is grown that
+ * far and the limit is restored. A zeroed MainStack is left alone. */
 typedef struct MainStack {
     uint64_t soft_limit, hard_limit; /* As they were. */
     uint64_t enlarged;               /* Zero unless the limit is raised. */

@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "target/launch/processes.h"
 
-/* A zeroed one can be released, which lets the runtime go on. */
+/* Releasing a Startup lets the runtime go on. Can be released when zeroed. */
 typedef struct Startup {
     ProcessKey process;
     void *started; /* Named semaphores. The runtime posts this one if it exists, */
@@ -18,5 +18,5 @@ void startup_deinit(Startup *startup);
 /* Whether a debugger, in any process, has prepared to meet this process's runtime. */
 bool startup_is_awaited(ProcessKey process);
 
-/* Waits until the runtime does. Fails if the process ends first, or takes a minute. */
+/* Waits until the runtime posts `started`. Fails if the process ends first, or takes a minute. */
 MUST_CHECK bool startup_await(const Startup *startup);

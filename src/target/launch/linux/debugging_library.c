@@ -67,8 +67,9 @@ static bool has_build_id(const char *path, Span id)
     return span_search(start, id) < start.size;
 }
 
-/* Taking the user of root in a container gives up nothing, so the container's code would run as
- * root outside it. */
+/* Whether to load the debugging library from the process's own folders. Not if it is root in a
+ * container: taking that user drops no privilege, so the container's code would run as root outside
+ * it. */
 static bool may_load_from(ProcessId process)
 {
     return !process_has_own_root(process) || !process_is_confined((uint32_t)process);
@@ -140,9 +141,9 @@ static const char *library_beside_copy(Arena *arena, ProcessId process, const ch
     return NULL;
 }
 
-/* Another build's library would crash, and the one beside a replaced runtime may be such. An
- * installed runtime's folder is named after its version, and NuGet has Microsoft's build of each.
- */
+/* Finds the debugging library for a runtime that was replaced on disk, where the library beside it
+ * may be of another build and would crash. An installed runtime's folder is named after its
+ * version, and NuGet has Microsoft's build of each version. */
 static const char *library_of_same_build(Arena *arena, ProcessId process, const char *runtime,
                                          uint64_t address, const Notices *notices, Error *error)
 {
@@ -197,9 +198,9 @@ static SharedLibrary *load_library(const char *path, Error *error)
     return library;
 }
 
-/* The process's user may have written the library, so it must run as nobody else. Our own folders
- * may be closed to that user: the library's is then reached through a descriptor, which stays open,
- * and the process's temporary folder stands in for ours. */
+/* The process's user may have written the library, so it must run as that user alone. ilk's own
+ * folders may be closed to that user. The library's folder is then reached through a descriptor,
+ * which stays open, and the process's temporary folder replaces ilk's. */
 static SharedLibrary *load_as_its_user(Arena *arena, ProcessId process, const char *path,
                                        Error *error)
 {

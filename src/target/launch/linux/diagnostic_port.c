@@ -25,7 +25,7 @@ struct DiagnosticPort {
     Listener listener;
     int poller;
     VECTOR(int) connections;
-    Map runtimes; /* Those that have been here before. */
+    Map runtimes; /* The GUIDs of the runtimes that have connected before. */
     Map waiting;  /* The connection of each process that has been taken, by its id. */
 };
 
@@ -86,7 +86,7 @@ static void accept_connection(DiagnosticPort *port)
     watch(port, connection);
 }
 
-/* A connection on which we have nothing to say stays open, or its runtime would call at once. */
+/* A connection that needs no command is kept open, or its runtime would reconnect at once. */
 static ProcessId read_greeting(DiagnosticPort *port, int connection)
 {
     uint8_t bytes[GREETING_SIZE];

@@ -32,7 +32,8 @@ void image_log_request(ImageLog *log, Environment *environment, Arena *arena)
         environment_change(environment, arena_format(arena, VARIABLE "=%s/" OUR_NAME, log->folder));
 }
 
-/* The user's may be relative to the program's folder, and may be anything but a file. */
+/* A log path that the user set may be relative to the program's folder, and may not be a regular
+ * file. */
 void image_log_open(ImageLog *log, ProcessId process)
 {
     if (log->was_sought)

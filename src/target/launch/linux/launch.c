@@ -161,7 +161,8 @@ void launch_release(Launch *launch, ProcessKey process, bool is_debugged)
         diagnostic_port_release(launch->port, process.id);
 }
 
-/* What the host wrote says why, and nobody else will show it if it was captured. */
+/* Includes the host's error output, which says why, and which nothing else shows if it was
+ * captured. */
 bool launch_explain_no_runtime(Launch *launch, Error *error)
 {
     if (!wait_for(supervisor_waitable(&launch->supervisor), ENDING_MILLISECONDS))
@@ -181,7 +182,7 @@ void launch_list_outputs(const Launch *launch, WaitList *sources)
         wait_list_add(sources, stream_waitable(launch->outputs[i]));
 }
 
-/* It takes all that a pipe can hold, and yet ends if the program never stops writing. */
+/* Reads up to a full pipe's worth, so that it returns even if the program never stops writing. */
 Span launch_take_output(Launch *launch, int stream)
 {
     Stream *pipe = &launch->outputs[stream];

@@ -9,7 +9,7 @@
 #include "os/system.h"
 #include "target/launch/linux/procfs.h"
 
-/* What we may not look at counts as shared. */
+/* A namespace that ilk may not inspect counts as shared. */
 static bool has_own(ProcessId id, const char *link)
 {
     CLEANUP(arena_deinit) Arena arena = {0};

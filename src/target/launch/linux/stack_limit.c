@@ -13,7 +13,8 @@ enum {
     SHARE_OF_MEMORY = 4, /* The kernel refuses a mapping that could never fit. */
 };
 
-/* Then a stack counts in full, used or not, and a larger one could keep a thread from starting. */
+/* Whether address space is limited. A stack then counts in full, used or not, and a larger stack
+ * could keep a thread from starting. */
 static bool is_memory_rationed(ProcessId process)
 {
     CLEANUP(descriptor_release)

@@ -36,7 +36,7 @@ typedef struct Order {
 
 typedef enum ReportKind {
     REPORT_ENDED,
-    REPORT_STAYING, /* The supervisor does, after the end. */
+    REPORT_STAYING, /* The supervisor stays on after the program has ended. */
 } ReportKind;
 
 typedef struct Report {

@@ -30,7 +30,7 @@ typedef struct SupervisedCommand {
     const ImageLog *image_log; /* The supervisor removes its files. */
 } SupervisedCommand;
 
-/* A zeroed one can be released. */
+/* Can be released when zeroed. */
 typedef struct Supervisor {
     pid_t own_id, program_id;
     int socket;
@@ -45,12 +45,12 @@ void supervisor_deinit(Supervisor *supervisor);
 
 void supervisor_start(const Supervisor *supervisor);
 
-/* Has a .NET process below the program killed whenever the program is, and its files removed; and
- * takes that back. */
+/* supervisor_adopt has a .NET process below the program killed whenever the program is, and its
+ * files removed. supervisor_disown undoes that. */
 void supervisor_adopt(const Supervisor *supervisor, ProcessKey descendant);
 void supervisor_disown(const Supervisor *supervisor, ProcessKey descendant);
 
-/* Once the program has ended: has nothing killed any more. */
+/* Call this once the program has ended, so that its surviving descendants are not killed. */
 void supervisor_spare(const Supervisor *supervisor);
 
 /* Has the program killed, and does not wait. */
