@@ -4,10 +4,13 @@ Usage: fuzz_seeds.py FOLDER
 It gets `seeds/TARGET/`, `dictionaries/TARGET`, and the `fixtures/` that the targets read.
 """
 
+import base64
+import io
 import json
 import re
 import shutil
 import sys
+import zlib
 from pathlib import Path
 
 import bundles
@@ -87,6 +90,23 @@ def pieces_of(text):
     return [text] if len(text) < LARGEST_SEED / 2 else [header + each for each in classes]
 
 
+def inflated(layout):
+    """A layout with its last parts inflated, which the target deflates again. See docs/layout.md."""
+    stream = io.BytesIO(layout[20:])
+
+    def number():
+        digits = []
+        while not digits or digits[-1] >= 0x80:
+            digits += stream.read(1)
+        return sum((digit & 0x7F) << 7 * place for place, digit in enumerate(digits))
+
+    for _ in range(4):
+        stream.read(number())
+    stored = layout[: 20 + stream.tell()]
+    number()
+    return b"open" + stored[4:] + zlib.decompress(stream.read(), -15)
+
+
 class Seeds:
     def __init__(self, folder):
         self.folder = Path(folder).resolve()
@@ -119,10 +139,21 @@ class Seeds:
         self.add(["image", "round-trip", "check"], f"{name}.dll", assembly.read_bytes())
         for index, text in enumerate(pieces_of(ilk("dis", assembly).stdout)):
             self.add(["text"], f"{name}.{index}.il", text)
+        self.add_layout(name, assembly)
         pdb = assembly.with_suffix(".pdb")
         if pdb.exists():
             self.add(["pdb", "round-trip", "check"], f"{name}.pdb", pdb.read_bytes())
             self.write(self.fixtures / "images" / f"{name}.dll", assembly.read_bytes())
+
+    def add_layout(self, name, assembly):
+        """The text is among the fixtures, under the fingerprint that its layout has too."""
+        text = ilk("dis", assembly).stdout
+        layout = base64.b64decode("".join(re.findall(r'(?m)^//# layout "(.*)"', text)))
+        fingerprint = re.search(r"(?m)^//# fingerprint 0x(\w+)", text)[1]
+        if len(text) < 4 * LARGEST_SEED:
+            self.write(self.fixtures / "texts" / fingerprint, re.sub(r"(?m)^//# layout .*\n", "", text))
+            self.add(["layout"], name, layout)
+            self.add(["layout"], f"{name}.inflated", inflated(layout))
 
     def add_text(self, source):
         self.add(["text", "round-trip", "check"], source.name, source.read_bytes())

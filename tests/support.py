@@ -5,6 +5,7 @@ import functools
 import hashlib
 import json
 import os
+import re
 import shutil
 import subprocess
 import tempfile
@@ -177,6 +178,22 @@ def disassemble(assembly, folder, *flags):
     return text
 
 
+def without_layout(text):
+    """The text alone. It keeps its MVID and its PDB's link, so that those can be compared too."""
+    text = re.sub(rb"(?m)^//# (layout|fingerprint) .*\n", b"", text)
+    text = re.sub(rb"(?m)^(//# pdblink .*) tokens 0x\w+( \d+)+", rb"\1", text)
+    return re.sub(rb"(?m)^//# mvid '.*'$", rb"\g<0> always", text)
+
+
+def from_text_alone(assembly, folder):
+    """A round trip in which the layout cannot make up for anything that the text has lost."""
+    text = disassemble(assembly, folder)
+    text.write_bytes(without_layout(text.read_bytes()))
+    rebuilt = Path(folder) / Path(assembly).name
+    ilk("asm", text, "-o", rebuilt)
+    return rebuilt
+
+
 def round_trip(assembly, folder, dis_flags=(), asm_flags=(), edit=None):
     """Takes an assembly to text and back, both in `folder`, and returns the new assembly.
 
@@ -215,14 +232,27 @@ class TestCase(unittest.TestCase):
         """Asks asmdiff about two assemblies or folders."""
         asmdiff(*flags, before, after)
 
-    def assert_same_text(self, before, after):
-        """Checks that two assemblies give the same text, and the same files beside it."""
+    def assert_same_text(self, before, after, *flags):
+        """Checks that two assemblies give the same text and files, apart from the layout.
+
+        The flags are for `diff`.
+        """
         folders = [Path(tempfile.mkdtemp(dir=self.shared)) for _ in range(2)]
         for assembly, folder in zip((before, after), folders):
-            ilk("dis", assembly, "-o", folder / "same.il")
-        run("diff", "--recursive", "--unified", *folders)
+            text = folder / "same.il"
+            ilk("dis", assembly, "-o", text)
+            text.write_bytes(without_layout(text.read_bytes()))
+        run("diff", "--recursive", "--unified", "--exclude=layout", *flags, *folders)
+
+    def assert_same_bytes(self, before, after):
+        """Compares two assemblies, and the PDBs beside them."""
+        run("cmp", before, after)
+        if Path(before).with_suffix(".pdb").exists():
+            run("cmp", Path(before).with_suffix(".pdb"), Path(after).with_suffix(".pdb"))
 
     def assert_same_assembly(self, before, after):
-        """Checks that a round trip lost nothing."""
-        self.assert_no_difference(before, after)
-        self.assert_same_text(before, after)
+        """Checks that a round trip lost nothing, and would not have without its layout."""
+        alone = from_text_alone(before, tempfile.mkdtemp(dir=self.shared))
+        for rebuilt in (after, alone):
+            self.assert_no_difference(before, rebuilt)
+            self.assert_same_text(before, rebuilt)

@@ -126,8 +126,8 @@ class EditedNotes(TextTestCase):
         self.assertIn("//# local mine\n", self.disassembled(self.assembly))
 
     def test_later_format_is_refused(self):
-        said = self.assemble(self.replaced(self.whole, "//# ilk 1", "//# ilk 2"), status=1)
-        self.assertIn("format 2, from a later ilk", said)
+        said = self.assemble(self.replaced(self.whole, "//# ilk 2", "//# ilk 3"), status=1)
+        self.assertIn("format 3, from a later ilk", said)
 
     def test_debug_option_overrides_the_note(self):
         modes = {(): 0x107, ("--debug",): 0x101, ("--debug=impl",): 0x103, ("--debug=opt",): 0x003}
@@ -166,7 +166,20 @@ class AbsentPdb(TextTestCase):
         for name, edited in edits.items():
             with self.subTest(name):
                 self.assertIn("Small.pdb no longer fits", self.assemble(edited))
-                self.assertEqual(inspect(self.assembly)["pdbs"], [])
+                ((path, identity, _),) = map(str.split, inspect(self.assembly)["pdbs"])
+                self.assertNotIn(identity, inspect(self.original)["pdbs"][0])
+                self.assertTrue(path.endswith("/Small.pdb"))
+
+    def test_link_is_dropped_when_a_token_that_the_pdb_may_name_changes(self):
+        edits = {
+            "no layout": re.sub(r"//# layout .*", "", self.whole),
+            "locals": self.replaced(self.whole, ".locals init (int32", ".locals init (uint32"),
+            "type": self.replaced(self.whole, "\n.class ", "\n.class First {}\n.class "),
+        }
+        for name, edited in edits.items():
+            with self.subTest(name):
+                self.assertIn("Small.pdb no longer fits", self.assemble(edited))
+                self.assertNotEqual(inspect(self.assembly)["pdbs"], inspect(self.original)["pdbs"])
 
 
 class Signing(TextTestCase):
@@ -186,11 +199,18 @@ class Signing(TextTestCase):
             self.assertEqual(facts[fact], self.by_compiler[fact])
         dotnet(self.assembly, status=4)
 
-    def test_signature_is_zeroed_without_the_key(self):
-        said = ilk("dis", self.signed, "-o", self.text).stderr
-        self.assertEqual(said.count("strong-name signature is dropped"), 1)
+    def test_unedited_text_keeps_the_signature(self):
+        self.assertEqual(ilk("dis", self.signed, "-o", self.text).stderr, "")
+        rebuilt = self.folder / "Small.dll"
+        for flags in ((), ("--key", self.key)):
+            self.assertEqual(ilk("asm", *flags, self.text, "-o", rebuilt).stderr, "")
+            self.assert_same_bytes(self.signed, rebuilt)
+
+    def test_an_edit_zeroes_the_signature_without_the_key(self):
+        edited = self.replaced(self.disassembled(self.signed), "ldc.i4.6", "ldc.i4.5")
         for flags, expected in (((), "zeros"), (("--key", self.key), "valid")):
-            self.assemble(self.text.read_text(), *flags)
+            said = self.assemble(edited, *flags)
+            self.assertEqual(said.count("strong-name signature is dropped"), not flags)
             facts = inspect(self.assembly)
             self.assertEqual(facts["signature"], expected)
             self.assertEqual(facts["flags"], self.by_compiler["flags"])

@@ -178,4 +178,4 @@ class RareForms(TextTestCase):
             return {line for line in lines if line.startswith(("//#", ".line"))}
 
         printed = notes(self.disassembled(self.shared / "symbols.dll"))
-        self.assertEqual(notes((IL / "symbols.il").read_text()) - printed, set())
+        self.assertEqual(notes((IL / "symbols.il").read_text()) - printed, {"//# ilk 1"})

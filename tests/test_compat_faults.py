@@ -103,7 +103,7 @@ class Faults(TextTestCase):
         original = framework() / "System.Private.CoreLib.dll"
         rebuilt = self.through_both(original)
         self.assertEqual(inspect(rebuilt)["references"], [])
-        self.assert_no_difference(original, rebuilt, "--ignore", "pdb")
+        self.assert_no_difference(original, rebuilt, "--ignore", "pdb,mvid")
 
     def test_lines_without_an_end_and_from_two_files(self):
         self.text.write_text(

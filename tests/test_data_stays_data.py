@@ -5,6 +5,7 @@ import os
 import pty
 import re
 import select
+import shutil
 import subprocess
 
 from debugging import debug
@@ -91,7 +92,7 @@ class Writing(TextTestCase):
         ]
         self.assemble(program("".join(resources + documents)))
         self.assert_stays_inside(status=0)
-        written = {path.read_text() for path in self.attachments.iterdir()}
+        written = {path.read_text() for path in self.embedded_files()}
         kinds = ("resource", "source")
         self.assertEqual(written, {f"{kind} {n}" for kind in kinds for n in range(len(names))})
 
@@ -102,11 +103,14 @@ class Writing(TextTestCase):
         self.assert_stays_inside(status=0)
         self.assertTrue((self.out / "Test.pdb").exists())
 
+    def embedded_files(self):
+        return [path for path in self.attachments.iterdir() if path.name != "layout"]
+
     def plant(self, make):
         """Puts something where the resource will go."""
         self.assemble(program(resource("precious", "overwritten")))
         self.commands[0](cwd=self.out)
-        (place,) = self.attachments.iterdir()
+        (place,) = self.embedded_files()
         place.unlink()
         make(place)
 
@@ -123,7 +127,7 @@ class Writing(TextTestCase):
         self.assert_stays_inside(status=None)
 
     def test_link_in_the_place_of_the_folder(self):
-        self.plant(lambda place: place.parent.rmdir())
+        self.plant(lambda place: shutil.rmtree(place.parent))
         self.attachments.symlink_to(self.folder)
         self.assert_stays_inside(status=None)
 

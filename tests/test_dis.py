@@ -69,6 +69,7 @@ class Text(TextTestCase):
         inner.mkdir()
         ilk("dis", self.assembly, "-o", inner / "T.il")
         self.assertEqual(sorted(os.listdir(inner)), ["T.il", "T.il.d"])
+        (inner / "T.il.d" / "layout").unlink()
         contents = sorted(path.read_bytes() for path in (inner / "T.il.d").iterdir())
         self.assertEqual(contents, [bytes([number]) for number in range(len(names))])
 

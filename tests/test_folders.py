@@ -63,7 +63,7 @@ class Layout(FolderTest):
             self.assembly(name)
         self.assertEqual(ilk("dis", self.built, "-o", self.texts).stderr, "")
         texts = ["A.il", "B.exe.il", "C.exe.dll.il", "OLD.DLL.il", "x/M.netmodule.il", "x/y z/A.il"]
-        resources = [f"{text}.d/Inner.il" for text in texts]
+        resources = [f"{text}.d/{name}" for text in texts for name in ("Inner.il", "layout")]
         self.assertEqual(files(self.texts), sorted(texts + resources))
         self.assertEqual(ilk("asm", self.texts, "-o", f"{self.back}/deep/er/").stderr, "")
         self.assertEqual(files(self.back / "deep/er"), files(self.built))
@@ -95,7 +95,7 @@ class Layout(FolderTest):
         os.mkfifo(self.built / "Pipe.dll")
         (self.built / "Gone.dll").symlink_to("nowhere")
         self.assertEqual(ilk("dis", self.built, "-o", self.texts).stderr, "")
-        self.assertEqual(files(self.texts), ["App.il", "App.il.d/Inner.il"])
+        self.assertEqual(files(self.texts), ["App.il", "App.il.d/Inner.il", "App.il.d/layout"])
 
     def test_an_output_within_the_input_is_not_read(self):
         self.text("A.il")

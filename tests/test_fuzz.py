@@ -16,6 +16,7 @@ CHANGES = {
     "pdb": 300,
     "text": 300,
     "round-trip": 200,
+    "layout": 400,
     "precompiled": 300,
     "check": 200,
     "expression": 2000,

@@ -90,7 +90,9 @@ class Ildasm(TextTestCase):
                     self.shown("-out=x.il", *style.split(), assembly=original)
                     kind = "-dll" if original.name == "rare.dll" else "-exe"
                     run(ILASM, "x.il", kind, "-quiet", "-output=Test.dll", cwd=self.folder)
-                    self.assert_same_assembly(original, self.assembly)
+                    # As with Microsoft's tools, references are renumbered and the MVID is new.
+                    self.assert_no_difference(original, self.assembly, "--ignore", "mvid")
+                    self.assert_same_text(original, self.assembly, "-I", "^//# mvid ")
 
     def test_encodings(self):
         for flag, mark in (

@@ -6,7 +6,7 @@ The ways to mangle one are the public methods in programs/obfuscated/mangler, a 
 import json
 import shutil
 
-from support import PROGRAMS, TestCase, compile_program, dotnet, ilk, run
+from support import PROGRAMS, TestCase, compile_program, dotnet, ilk, run, without_layout
 from sweeps import nuget
 from sweeps.judge import differences
 
@@ -67,11 +67,12 @@ class Obfuscated(TestCase):
     def setUpClass(cls):
         super().setUpClass()
         cls.mangled, cls.rebuilt = cls.shared / "mangled", cls.shared / "rebuilt"
+        cls.same, cls.edited = cls.shared / "same", cls.shared / "edited"
         mangler = compile_mangler(cls.shared)
         dotnet(mangler, "mangle", compile_plain(cls.shared), cls.mangled)
         cls.cases = sorted(path.relative_to(cls.mangled) for path in cls.mangled.glob("*/*.dll"))
         cls.round_trips = {case: cls.rebuild(case) for case in cls.cases}
-        paths = [*cls.mangled.rglob("*.dll"), *cls.rebuilt.rglob("*.dll")]
+        paths = [path for each in (cls.mangled, cls.rebuilt, cls.edited) for path in each.rglob("*.dll")]
         cls.observed = dict(zip(paths, json.loads(dotnet(mangler, "observe", *paths).stdout)))
 
     @classmethod
@@ -82,23 +83,34 @@ class Obfuscated(TestCase):
 
     @classmethod
     def rebuild(cls, case):
-        """Returns how `dis` and `asm` ended. A failure is for the case's own test to report."""
-        (cls.rebuilt / case).parent.mkdir(parents=True, exist_ok=True)
-        steps = [
-            ("dis", cls.mangled / case, "-o", cls.text(case)),
-            ("asm", cls.text(case), "-o", cls.rebuilt / case),
-            ("dis", cls.rebuilt / case, "-o", cls.text(case, "second")),
-        ]
-        return [ilk(*step, status=None) for step in steps]
+        """Assembles the case's text as it is, with a new type, and alone.
+
+        Returns how `dis` and `asm` ended. A failure is for the case's own test to report.
+        """
+        text, again = cls.text(case), cls.text(case, "second")
+        steps = [ilk("dis", cls.mangled / case, "-o", text, status=None)]
+        whole = text.read_bytes() if text.exists() else b""
+        variants = {cls.same: whole, cls.edited: whole + b".class Added {}\n"}
+        for folder, variant in {**variants, cls.rebuilt: without_layout(whole)}.items():
+            (folder / case).parent.mkdir(parents=True, exist_ok=True)
+            text.write_bytes(variant)
+            steps.append(ilk("asm", text, "-o", folder / case, status=None))
+        steps.append(ilk("dis", cls.rebuilt / case, "-o", again, status=None))
+        if again.exists():
+            again.write_bytes(without_layout(again.read_bytes()))
+        return steps
 
     def check_case(self, case):
         before = self.observed[self.mangled / case]
         self.assertEqual(before["output"], OUTPUT, "the runtime does not run the mangled program")
         for step in self.round_trips[case]:
             self.assertEqual(step.returncode, 0, step.stderr)
+        self.assert_same_bytes(self.mangled / case, self.same / case)
         self.assertEqual(self.observed[self.rebuilt / case], before)
+        self.assertEqual(self.observed[self.edited / case]["output"], OUTPUT)
         self.assertIn(b'ldstr      "arithmetic"', self.text(case).read_bytes())
-        run("diff", "--recursive", self.text(case).parent, self.text(case, "second").parent)
+        folders = self.text(case).parent, self.text(case, "second").parent
+        run("diff", "--recursive", "--exclude=layout", *folders)
 
     def check_group(self, group, check_more=None):
         cases = [case for case in self.cases if case.parent.name == group]

@@ -239,5 +239,7 @@ class TwoAtOnce(Case):
             runs = [subprocess.Popen(command, cwd=self.folder) for command in commands]
             self.assertEqual([each.wait() for each in runs], [0, 0])
             word = "A" if ".assembly A" in (self.folder / "Out.il").read_text() else "B"
+            self.assertEqual(self.do("asm", "Out.il").stderr, "")
+            (self.folder / "Out.il.d" / "layout").unlink()
             self.assertEqual(set(contents(self.folder / "Out.il.d").values()), {word.encode()})
         self.assertEqual(list(self.folder.glob(".ilk-*")), [])

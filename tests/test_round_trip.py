@@ -1,7 +1,7 @@
 """What the real compilers emit comes back from text with nothing lost, and runs the same."""
 
 from compiled_programs import BUILDS, SOURCES, Build, output_of
-from support import TestCase, compile_program, disassemble, round_trip
+from support import TestCase, compile_program, disassemble, from_text_alone, round_trip
 
 
 class Programs(TestCase):
@@ -9,8 +9,11 @@ class Programs(TestCase):
         for build in (each for each in BUILDS if each.language == language):
             with self.subTest(build):
                 rebuilt = round_trip(build.assembly(), build.new_home(self.folder))
-                self.assert_same_assembly(build.assembly(), rebuilt)
-                self.assertEqual(output_of(rebuilt), build.output())
+                self.assert_same_bytes(build.assembly(), rebuilt)
+                alone = from_text_alone(build.assembly(), build.new_home(self.folder))
+                self.assert_no_difference(build.assembly(), alone)
+                self.assert_same_text(build.assembly(), alone)
+                self.assertEqual(output_of(alone), build.output())
                 self.assertEqual(rebuilt.with_suffix(".pdb").exists(), build.pdb == "portable")
 
     def test_csharp(self):

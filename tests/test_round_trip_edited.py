@@ -40,7 +40,7 @@ class NopBehindEveryStore(TestCase):
                 self.assertEqual(after["nop"], before["nop"] + stores)
                 self.assertEqual(after.total(), before.total() + stores)
                 self.assertEqual(output_of(edited), build.output())
-                self.assert_no_difference(build.assembly(), edited, "--edited")
+                self.assert_no_difference(build.assembly(), edited, "--edited", "--ignore", "mvid")
 
     def test_csharp(self):
         self.check_builds("C#")

@@ -2,8 +2,8 @@
 
 import shutil
 
-from support import TestCase, dotnet_root, framework, reference_pack, round_trip, sdk
-from sweeps.trees import assemblies_under, in_parallel
+from support import TestCase, dotnet_root, framework, from_text_alone, reference_pack, round_trip, sdk
+from sweeps.trees import assemblies_under, in_parallel, is_il_only
 
 SAMPLE_SIZE = 40
 SAMPLE_FILE_LIMIT = 1 << 20
@@ -11,7 +11,10 @@ SAMPLE_FILE_LIMIT = 1 << 20
 
 class InstalledAssemblies(TestCase):
     def check(self, original):
-        self.assert_same_assembly(original, round_trip(original, self.folder))
+        rebuilt = round_trip(original, self.folder)
+        if is_il_only(original):
+            self.assert_same_bytes(original, rebuilt)
+        self.assert_same_assembly(original, rebuilt)
 
     def test_core_library(self):
         self.check(framework() / "System.Private.CoreLib.dll")
@@ -41,9 +44,13 @@ class InstalledAssemblies(TestCase):
             originals.append(home / path.name)
             shutil.copy(path, home)
 
-        after = self.folder / "after"
+        after, alone = self.folder / "after", self.folder / "alone"
         rebuilt = in_parallel(lambda path: round_trip(path, after / path.parent.name), originals)
-        self.assert_no_difference(self.folder / "before", after)
-        for original, result in zip(originals, rebuilt):
+        plain = in_parallel(lambda path: from_text_alone(path, alone / path.parent.name), originals)
+        for folder in (after, alone):
+            self.assert_no_difference(self.folder / "before", folder)
+        for original, with_layout, without in zip(originals, rebuilt, plain):
             with self.subTest(original.name):
-                self.assert_same_text(original, result)
+                self.assert_same_text(original, without)
+                if is_il_only(original):
+                    self.assert_same_bytes(original, with_layout)

@@ -3,7 +3,7 @@
 import re
 import shutil
 
-from support import PROGRAMS, TestCase, compile_program, dotnet, ilk
+from support import PROGRAMS, TestCase, compile_program, dotnet, ilk, without_layout
 
 HEADER = "//# ilk 1\n.assembly extern Other { .ver 1:0:0:0 }\n.assembly Test {}\n"
 
@@ -29,13 +29,15 @@ class CompiledProgram(TestCase):
 
     def test_each_token_means_the_same(self):
         self.assertRegex(self.output, r"(?s)\n01 20 .*\n0a 20 .*\n1b 3 .*\n2b 1 ")
+        self.assertEqual(self.output_of(without_layout(self.text.encode()).decode()), self.output)
         self.assertEqual(self.output_of(self.text), self.output)
         self.assertEqual(ilk("dis", "--keep-tokens", self.folder / "App.dll").stdout, self.text)
 
-    def test_without_the_flag_they_are_numbered_anew(self):
+    def test_without_the_flag_only_the_layout_keeps_them(self):
         text = ilk("dis", self.original).stdout
         self.assertEqual(pins_of(text), [])
-        self.assertNotEqual(self.output_of(text), self.output)
+        self.assertEqual(self.output_of(text), self.output)
+        self.assertNotEqual(self.output_of(without_layout(text.encode()).decode()), self.output)
 
     def test_a_new_reference_comes_after_the_old(self):
         call = "call bool [System.Runtime]System.GC::TryStartNoGCRegion(int64)"

@@ -53,6 +53,19 @@ static inline void buffer_fill(Buffer *buffer, uint8_t byte, size_t count)
     memset(buffer_extend(buffer, count), byte, count);
 }
 
+/* Replaces bytes that the buffer has already. */
+static inline void buffer_overwrite(Buffer *buffer, size_t offset, Span bytes)
+{
+    if (bytes.data && bytes.size)
+        memcpy(buffer->data + offset, bytes.data, bytes.size);
+}
+
+/* The writable address of a byte that was read from the buffer through a span. */
+static inline uint8_t *buffer_own(Buffer *buffer, const uint8_t *byte)
+{
+    return buffer->data + (byte - buffer->data);
+}
+
 /* Puts `bytes` before the byte at `offset`. */
 void buffer_insert(Buffer *buffer, size_t offset, Span bytes);
 

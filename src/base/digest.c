@@ -45,3 +45,8 @@ Digest digest_fingerprint(Span bytes)
     memcpy(digest.bytes, hash.digest, sizeof hash.digest);
     return digest;
 }
+
+uint64_t hash_bytes(uint64_t seed, Span bytes)
+{
+    return hash_number(hash_number(seed, 0), XXH3_64bits(bytes.data, bytes.size));
+}

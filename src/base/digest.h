@@ -34,3 +34,13 @@ typedef struct Fingerprint {
 } Fingerprint;
 
 Fingerprint fingerprint_of(Span bytes, uint64_t seed);
+
+/* 64-bit hashes, which are not cryptographic either. Stored files hold their values, so the way in
+ * which they are computed must not change. */
+uint64_t hash_bytes(uint64_t seed, Span bytes);
+
+static inline uint64_t hash_number(uint64_t seed, uint64_t number)
+{
+    uint64_t hash = (seed + number + 1) * 0x9E3779B97F4A7C15U;
+    return hash ^ hash >> 29;
+}

@@ -39,3 +39,9 @@ Guid guid_from_hash(Span hash);
 /* The 8-4-4-4-12 text form, in lower case and without braces. guid_parse also accepts braces. */
 void guid_print(Buffer *text, Guid guid);
 MUST_CHECK bool guid_parse(Span text, Guid *guid);
+
+/* The time stamp that such compilers make from the same hash. Its top bit is set. */
+static inline uint32_t stamp_from_hash(Span hash)
+{
+    return load_u32(hash.data + MINIMUM(sizeof(Guid), hash.size - sizeof(uint32_t))) | 0x80000000U;
+}

@@ -145,6 +145,14 @@ static inline Span span_trim(Span text)
     return text;
 }
 
+/* Without the zero bytes at its end. */
+static inline Span span_trim_zeros(Span bytes)
+{
+    while (bytes.size && !bytes.data[bytes.size - 1])
+        bytes.size--;
+    return bytes;
+}
+
 /* Little-endian integers, at addresses that the caller has checked. */
 
 static inline uint16_t load_u16(const uint8_t *bytes)

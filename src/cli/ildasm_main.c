@@ -95,6 +95,7 @@ static DisassembleOptions plain_options(const SlashCall *call)
         .input = call->files.items[0],
         .output = output,
         .without_pdb = !given[ILDASM_LINES],
+        .layout = LAYOUT_LEFT_OUT,
         .with_source = given[ILDASM_SOURCE],
         .with_bytes = all || given[ILDASM_BYTES],
         .with_type_list = given[ILDASM_TYPE_LIST],

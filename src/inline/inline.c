@@ -60,7 +60,8 @@ static bool plan(Weaver *weaver, InlineOutcome *outcome, Error *error)
 static bool add_text_of(const InlineRequest *request, const char *assembly, Buffer *text,
                         Error *error)
 {
-    DisassembleOptions options = {assembly, request->memory, .sink = sink_to_buffer(text)};
+    DisassembleOptions options = {assembly, request->memory, .sink = sink_to_buffer(text),
+                                  .layout = LAYOUT_LEFT_OUT};
     return disassemble(&options, error);
 }
 
@@ -103,6 +104,7 @@ static bool rebuild(Weaver *weaver, Error *error)
         return false;
     report_image_losses(&weaver->compiled.module.image, request->key ? NULL : "--key",
                         &(Notices){weaver_warn, weaver});
+    report_appended_data(&weaver->compiled.module.image, &(Notices){weaver_warn, weaver});
     Product *result = without_pdb ? &bare : &checked;
     if (!request->product)
         return product_save_as(result, options.output, error);

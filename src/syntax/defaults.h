@@ -4,9 +4,9 @@
 
 #include "base/span.h"
 #include "format/metadata/flags.h"
+#include "format/metadata/schema.h"
 
 #define DEFAULT_METADATA_VERSION "v4.0.30319"
-#define GLOBAL_TYPE_NAME "<Module>"
 
 enum {
     DEFAULT_DATA_ALIGNMENT = 8, /* In text that has the `//# ilk` line. */

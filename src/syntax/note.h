@@ -6,7 +6,7 @@
 #define NOTE_MARK "//# "
 
 enum {
-    NOTE_FORMAT_VERSION = 1
+    NOTE_FORMAT_VERSION = 2
 };
 
 typedef enum Note {

@@ -10,6 +10,7 @@ from sweeps import (
     corpus,
     damaged,
     endurance,
+    foreign,
     from_source,
     fuzz,
     ilasm,
@@ -25,6 +26,8 @@ from sweeps import (
 SWEEPS = {
     "installed": installed.sweep,
     "packages": packages.sweep,
+    "mono": foreign.sweep_mono,
+    "binaries": foreign.sweep_binaries,
     "compiler": compiler.sweep,
     "ilasm": ilasm.sweep,
     "ildasm": ildasm.sweep,
@@ -41,7 +44,12 @@ SWEEPS = {
 }
 
 # These need what no registry has, in the folder that a variable names.
-INPUTS = {"corpus": "IL_CORPUS", "spilled-corpus": "IL_CORPUS", "neovim": "NVIM_DAP"}
+INPUTS = {
+    "binaries": "BINARY_CORPUS",
+    "corpus": "IL_CORPUS",
+    "spilled-corpus": "IL_CORPUS",
+    "neovim": "NVIM_DAP",
+}
 
 
 def has_input(name):

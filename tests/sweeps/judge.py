@@ -11,7 +11,7 @@ ALL = 1_000_000
 
 
 class Difference(NamedTuple):
-    """The first fact of one kind in which an assembly differs."""
+    """A fact in which an assembly differs: unless all are asked for, the first of its kind."""
 
     assembly: Path
     kind: str
@@ -25,9 +25,9 @@ class Difference(NamedTuple):
         )
 
 
-def differences(before, after, ignore=None):
+def differences(before, after, ignore=None, every=False):
     """Compares each assembly under `before` with its namesake under `after`."""
-    flags = ["--show", ALL, *(["--ignore", ignore] if ignore else [])]
+    flags = ["--show", ALL, *(["--ignore", ignore] if ignore else []), *["--every"] * every]
     verdict = asmdiff(*flags, before, after, status=None, timeout=None)
     found = [
         Difference(Path(path).relative_to(before), *rest)
@@ -35,3 +35,11 @@ def differences(before, after, ignore=None):
     ]
     assert verdict.returncode == int(bool(found)), verdict.stdout + verdict.stderr
     return found
+
+
+def tokens_of(*assemblies):
+    """For each assembly, what each of its tokens stands for."""
+    listings = re.split(r"(?m)^# .*\n", asmdiff("--tokens", *assemblies).stdout)[1:]
+    return [
+        {int(line[:8], 16): line[9:] for line in listing.splitlines()} for listing in listings
+    ]

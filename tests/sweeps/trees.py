@@ -1,26 +1,50 @@
 """Takes whole folders of assemblies through text."""
 
 import os
+import re
 import struct
 import tempfile
+import uuid
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
-from support import asmdiff, disassemble, ilk
+from support import asmdiff, ilk, round_trip, run, without_layout
 
 PE32_PLUS = 0x20B
 CLI_DIRECTORY = 14
 
 
+def cli_header_address(image):
+    """Zero for a native image (ECMA-335 II.25.2.3). Like the rest here, it needs no help from ilk."""
+    optional_header = struct.unpack_from("<I", image, 0x3C)[0] + 24
+    wide = struct.unpack_from("<H", image, optional_header)[0] == PE32_PLUS
+    directories = optional_header + (112 if wide else 96)
+    return struct.unpack_from("<I", image, directories + 8 * CLI_DIRECTORY)[0]
+
+
+def offset_of(image, address):
+    header = struct.unpack_from("<I", image, 0x3C)[0]
+    count, optional_size = struct.unpack_from("<H12xH", image, header + 6)
+    for section in range(count):
+        fields = header + 24 + optional_size + 40 * section + 12
+        start, size, offset = struct.unpack_from("<3I", image, fields)
+        if start <= address < start + size:
+            return offset + address - start
+    raise ValueError(f"no section has the address {address:#x}")
+
+
 def is_managed(path):
-    """Whether a file has a CLI header (ECMA-335 II.25.2.3), decided without ilk's help."""
     with open(path, "rb") as file:
         head = file.read(4096)
-    if not head.startswith(b"MZ"):
-        return False
-    optional_header = struct.unpack_from("<I", head, 0x3C)[0] + 24
-    wide = struct.unpack_from("<H", head, optional_header)[0] == PE32_PLUS
-    directories = optional_header + (112 if wide else 96)
-    return struct.unpack_from("<I", head, directories + 8 * CLI_DIRECTORY)[0] != 0
+    return head.startswith(b"MZ") and cli_header_address(head) != 0
+
+
+def is_il_only(path):
+    """Whether the image has neither native nor precompiled code."""
+    image = path.read_bytes()
+    header = offset_of(image, cli_header_address(image))
+    flags, precompiled_header = struct.unpack_from("<16xI44xI", image, header)
+    return bool(flags & 1) and not precompiled_header
 
 
 def assemblies_under(folder):
@@ -33,12 +57,30 @@ def in_parallel(job, items):
         return list(pool.map(job, items))
 
 
+def check_layout(original, folder):
+    """Unedited text gives the same files. Of a precompiled image, it keeps the tokens and so the MVID."""
+    rebuilt = round_trip(original, folder)
+    if not is_il_only(original):
+        mvid = re.search(rb"(?m)^//# mvid '(.*)'", rebuilt.with_suffix(".il").read_bytes())[1]
+        kept = uuid.UUID(mvid.decode()).bytes_le in rebuilt.read_bytes()
+        assert kept or b"RTR\0" not in original.read_bytes(), "the MVID has changed"
+        return
+    run("cmp", original, rebuilt)
+    if rebuilt.with_suffix(".pdb").exists():
+        run("cmp", original.with_suffix(".pdb"), rebuilt.with_suffix(".pdb"))
+
+
 def rebuild(original, rebuilt):
-    """Returns None, or what went wrong. The text is not kept: a whole .NET's takes gigabytes."""
+    """Returns None, or what went wrong. The text is not kept: a whole .NET's takes gigabytes.
+
+    `rebuilt` comes from the text alone, since a layout could hide what the text has lost.
+    """
     rebuilt.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="ilk-text-") as folder:
         try:
-            text = disassemble(original, folder)
+            check_layout(original, folder)
+            text = Path(folder) / original.with_suffix(".il").name
+            text.write_bytes(without_layout(text.read_bytes()))
             ilk("asm", text, "-o", rebuilt)
         except AssertionError as failure:
             return f"{original}: {str(failure)[:1000]}"
@@ -50,7 +92,9 @@ def rebuild_tree(before, after):
     originals = assemblies_under(before)
     outcomes = in_parallel(lambda path: rebuild(path, after / path.relative_to(before)), originals)
     failures = list(filter(None, outcomes))
-    print(f"{len(originals) - len(failures)} of {len(originals)} went to text and back", flush=True)
+    same = sum(is_il_only(path) for path, failed in zip(originals, outcomes) if not failed)
+    print(f"{len(originals) - len(failures)} of {len(originals)} went to text and back;", end=" ")
+    print(f"{same} of {sum(map(is_il_only, originals))} IL-only ones are the same bytes", flush=True)
     return failures if originals else [f"no assemblies under {before}"]
 
 

@@ -2,8 +2,8 @@
 #include "unit.h"
 
 #include "format/il/body.h"
-#include "format/metadata/builder.h"
 #include "format/metadata/reader.h"
+#include "format/metadata/writer.h"
 #include "format/pdb/sequence_points.h"
 
 typedef struct Written {
@@ -11,11 +11,13 @@ typedef struct Written {
     Metadata metadata;
 } Written;
 
-static void written_init(Written *written, const Builder *builder, const PdbHeader *pdb)
+static void written_init(Written *written, Builder *builder, const PdbHeader *pdb)
 {
-    MetadataPlaces places;
+    builder_sort_rows(builder);
+    MetadataStyle style = metadata_default_style(builder->rows, pdb);
     Error error;
-    assert_true(builder_write(builder, SPAN("v1"), pdb, &written->bytes, &places, &error));
+    assert_true(metadata_write(&(MetadataParts){builder, &style, SPAN("v1"), pdb}, &written->bytes,
+                               &error));
     assert_true((pdb ? metadata_init_pdb : metadata_init)(&written->metadata,
                                                           buffer_span(&written->bytes), &error));
 }

@@ -1,6 +1,6 @@
 #include "format/il/body.h"
 
-#include "base/cursor.h"
+#include "format/il/opcode.h"
 
 enum {
     FORMAT_MASK = 0x3,
@@ -89,6 +89,7 @@ bool method_body_read(MethodBody *body, Span bytes, Error *error)
     else
         return FAIL(error, bytes.size ? "the body's header is neither tiny nor fat"
                                       : "the body lies outside the file's sections");
+    body->stored_size = cursor.offset;
     return !cursor.failed || FAIL(error, "the body runs past the end of its section");
 }
 
@@ -146,10 +147,31 @@ static void write_clauses(const Clauses *clauses, Buffer *output)
     }
 }
 
+bool method_body_allocates(const MethodBody *body)
+{
+    if (body->locals || span_find(body->code, OPCODE_ESCAPE) == body->code.size)
+        return body->locals;
+    Cursor code = cursor_over(body->code);
+    Instruction instruction;
+    Error ignored;
+    for (size_t offset = 0; offset < body->code.size; code = cursor_at(body->code, offset)) {
+        bool is_sound = instruction_decode(&code, &instruction, &ignored);
+        if (is_sound && instruction.opcode == OP_LOCALLOC)
+            return true;
+        offset = is_sound ? instruction.end : offset + 1;
+    }
+    return false;
+}
+
+bool method_body_is_tiny(const MethodBody *body)
+{
+    return body->code.size <= TINY_MAX_CODE_SIZE && body->max_stack == DEFAULT_MAX_STACK &&
+           !body->locals && !body->init_locals && !body->clauses.count;
+}
+
 size_t method_body_write(const MethodBody *body, Buffer *output)
 {
-    bool tiny = body->code.size <= TINY_MAX_CODE_SIZE && body->max_stack == DEFAULT_MAX_STACK &&
-                !body->locals && !body->init_locals && !body->clauses.count;
+    bool tiny = method_body_is_tiny(body);
     if (!tiny)
         buffer_align(output, 4);
     size_t start = output->size;

@@ -31,6 +31,7 @@ typedef struct MethodBody {
     bool init_locals;
     Token locals; /* A StandAloneSig, or 0. */
     Clauses clauses;
+    size_t stored_size; /* Of a body that was read: from its header to the end of its clauses. */
 } MethodBody;
 
 enum {
@@ -49,6 +50,12 @@ uint32_t method_body_claimed_size(Span bytes);
 
 /* Adjusts the bytes of a malformed body, so that it stays malformed wherever it is placed. */
 void method_body_keep_unreadable(Buffer *bytes);
+
+/* Whether the body has locals or a `localloc`. Otherwise its `init_locals` means nothing. */
+bool method_body_allocates(const MethodBody *body);
+
+/* Whether the body needs only a header of one byte. Any other must lie at a multiple of four. */
+bool method_body_is_tiny(const MethodBody *body);
 
 /* Appends the body in its smallest form and returns where it starts, which is after any padding.
  * The buffer's own start must lie at a multiple of four. */

@@ -1,24 +1,22 @@
 #include "format/il/code_layout.h"
 
+#include "base/digest.h"
 #include "format/il/opcode.h"
 
-static uint64_t mix(uint64_t hash, uint64_t value)
+void code_layout_add(CodeLayout *layout, uint32_t row, Span name, const MethodBody *body)
 {
-    hash = (hash + value + 1) * 0x9E3779B97F4A7C15U;
-    return hash ^ hash >> 29;
-}
-
-void code_layout_add(CodeLayout *layout, uint32_t row, Span name, Span code)
-{
-    uint64_t places = mix(0, row), spelling = 0;
+    Span code = body ? body->code : (Span){0};
+    uint64_t places = hash_number(0, row), spelling = 0;
     Cursor cursor = cursor_over(code);
     Instruction instruction;
     Error undecodable;
     while (cursor_remaining(&cursor) && instruction_decode(&cursor, &instruction, &undecodable))
-        places = mix(places, instruction.end);
+        places = hash_number(places, instruction.end);
     for (size_t i = 0; i < name.size; i++)
-        spelling = mix(spelling, name.data[i]);
-    CodeLayout method = {code.size ? places : 0, (uint32_t)spelling, (uint32_t)mix(spelling, row)};
+        spelling = hash_number(spelling, name.data[i]);
+    CodeLayout method = {code.size ? places : 0, (uint32_t)spelling,
+                         (uint32_t)hash_number(spelling, row),
+                         body && body->locals ? hash_number(hash_number(0, row), body->locals) : 0};
     code_layout_merge(layout, &method);
 }
 
@@ -27,6 +25,7 @@ void code_layout_merge(CodeLayout *layout, const CodeLayout *part)
     layout->places += part->places;
     layout->names += part->names;
     layout->placed_names += part->placed_names;
+    layout->locals += part->locals;
 }
 
 bool code_layout_fits(const CodeLayout *before, const CodeLayout *after)

@@ -1,7 +1,5 @@
 #include "format/metadata/builder.h"
 
-#include <assert.h>
-
 static void heap_deinit(Heap *heap)
 {
     buffer_deinit(&heap->bytes);
@@ -62,8 +60,7 @@ uint32_t builder_guid(Builder *builder, Guid guid)
     return (uint32_t)entry->value;
 }
 
-/* ECMA-335 II.24.2.4. */
-static bool needs_special_handling(Span units)
+uint8_t user_string_flag(Span units)
 {
     for (size_t i = 0; i + 1 < units.size; i += 2) {
         unsigned unit = load_u16(units.data + i);
@@ -74,17 +71,28 @@ static bool needs_special_handling(Span units)
     return false;
 }
 
+static uint32_t place_user_string(Builder *builder, Span units)
+{
+    const Placer *placer = builder->placer;
+    uint32_t reserved = placer ? placer->user_string(placer->context, units) : 0;
+    if (reserved)
+        return reserved;
+    Buffer *heap = &builder->user_strings.bytes;
+    buffer_fill(heap, 0, !heap->size);
+    size_t offset = heap->size;
+    builder->user_strings_overflowed |= offset > TOKEN_MAX_ROW;
+    buffer_compressed(heap, (uint32_t)units.size + 1);
+    buffer_add(heap, units);
+    buffer_u8(heap, user_string_flag(units));
+    return (uint32_t)offset;
+}
+
 Token builder_user_string(Builder *builder, Span units)
 {
-    Buffer *heap = &builder->user_strings.bytes;
-    uint32_t offset;
-    if (heap_find_or_add(&builder->user_strings, units, &offset)) {
-        buffer_compressed(heap, (uint32_t)units.size + 1);
-        buffer_add(heap, units);
-        buffer_u8(heap, needs_special_handling(units));
-    }
-    builder->user_strings_overflowed |= offset > TOKEN_MAX_ROW;
-    return token_make(TABLE_USER_STRING, offset & TOKEN_MAX_ROW);
+    MapEntry *entry = map_insert(&builder->user_strings.offsets, units);
+    if (!entry->value)
+        entry->value = place_user_string(builder, units);
+    return token_make(TABLE_USER_STRING, entry->value & TOKEN_MAX_ROW);
 }
 
 Token builder_add_row(Builder *builder, Table table, const uint32_t *cells, size_t count)
@@ -103,25 +111,27 @@ static MapEntry *shared_entry(Builder *builder, Table table, const uint32_t *cel
     return map_insert(&builder->shared_rows, span_make(key, (1 + count) * sizeof *key));
 }
 
+static Token place_row(Builder *builder, Table table, const uint32_t *cells, size_t count)
+{
+    const Placer *placer = builder->placer;
+    uint32_t reserved = placer ? placer->row(placer->context, table, cells) : 0;
+    if (!reserved)
+        return builder_add_row(builder, table, cells, count);
+    memcpy(builder_row(builder, table, reserved), cells, count * sizeof *cells);
+    return token_make(table, reserved);
+}
+
 Token builder_share_row(Builder *builder, Table table, const uint32_t *cells, size_t count)
 {
     MapEntry *entry = shared_entry(builder, table, cells, count);
     if (!entry->value)
-        entry->value = builder_add_row(builder, table, cells, count);
+        entry->value = place_row(builder, table, cells, count);
     return (Token)entry->value;
-}
-
-uint32_t *builder_cell(Builder *builder, Column column, uint32_t row)
-{
-    Table table = schema_columns[column].table;
-    assert(row - 1 < builder->rows[table]);
-    return &builder->cells[table].items[(size_t)(row - 1) * schema_column_count(table) + column -
-                                        schema_first_column(table)];
 }
 
 static uint32_t *cells_of(Builder *builder, Token row)
 {
-    return builder_cell(builder, schema_first_column(token_table(row)), token_row(row));
+    return builder_row(builder, token_table(row), token_row(row));
 }
 
 void builder_copy_row(Builder *builder, Token from, Token to)
@@ -138,4 +148,34 @@ void builder_move_last_row(Builder *builder, Token to)
     shared_entry(builder, table, cells_of(builder, to), count)->value = to;
     builder->cells[table].count -= count;
     builder->rows[table]--;
+}
+
+void builder_reorder_rows(Builder *builder, Table table, const SortItem *order)
+{
+    uint32_t first = 0, rows = builder->rows[table];
+    while (first < rows && order[first].value == first + 1)
+        first++;
+    CLEANUP(buffer_deinit) Buffer moved = {0};
+    size_t row_size = schema_column_count(table) * sizeof(uint32_t);
+    buffer_room(&moved, (rows - first) * row_size);
+    for (uint32_t i = first; i < rows; i++)
+        buffer_add(&moved, span_make(builder_row(builder, table, order[i].value), row_size));
+    if (first < rows)
+        memcpy(builder_row(builder, table, first + 1), moved.data, moved.size);
+}
+
+void builder_sort_rows(Builder *builder)
+{
+    CLEANUP(vector_deinit) SortItems order = {0};
+    for (Table table = 0; table < TABLE_COUNT; table++) {
+        Column key = schema_sort_key(table);
+        if (key == COLUMN_COUNT)
+            continue;
+        order.count = 0;
+        for (uint32_t row = 1; row <= builder->rows[table]; row++)
+            VECTOR_PUSH(&order,
+                        (SortItem){schema_encode(key, *builder_cell(builder, key, row)), row});
+        sort_by_key(order.items, order.count);
+        builder_reorder_rows(builder, table, order.items);
+    }
 }

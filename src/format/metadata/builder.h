@@ -4,11 +4,12 @@
  * column. Column widths and coded indexes are computed when the metadata is written. */
 #pragma once
 
+#include <assert.h>
+
 #include "base/buffer.h"
-#include "base/error.h"
 #include "base/guid.h"
 #include "base/map.h"
-#include "base/vector.h"
+#include "base/sort.h"
 #include "format/metadata/schema.h"
 
 typedef struct Heap {
@@ -16,12 +17,21 @@ typedef struct Heap {
     Map offsets;
 } Heap;
 
+/* Hooks that put a shared row or a string literal into room that was reserved for it. Each returns
+ * zero if there is no such room, and the builder then appends. */
+typedef struct Placer {
+    uint32_t (*row)(void *context, Table table, const uint32_t *cells);
+    uint32_t (*user_string)(void *context, Span units);
+    void *context;
+} Placer;
+
 /* A zeroed Builder is empty and ready. */
 typedef struct Builder {
     VECTOR(uint32_t) cells[TABLE_COUNT];
     uint32_t rows[TABLE_COUNT];
     Heap strings, user_strings, blobs, guids;
     Map shared_rows;
+    const Placer *placer; /* Optional. */
     bool user_strings_overflowed;
     /* The runtime honours deleted rows only in the uncompressed table stream, `#-`. */
     bool has_deleted_rows;
@@ -38,6 +48,9 @@ uint32_t builder_guid(Builder *builder, Guid guid);
 /* Adds a UTF-16 string literal, and returns its token for `ldstr`. */
 Token builder_user_string(Builder *builder, Span units);
 
+/* The byte that follows a string literal in its heap, by the rule of ECMA-335 II.24.2.4. */
+uint8_t user_string_flag(Span units);
+
 /* `cells` are the row's columns in the order of tables.def. */
 Token builder_add_row(Builder *builder, Table table, const uint32_t *cells, size_t count);
 
@@ -51,7 +64,17 @@ Token builder_share_row(Builder *builder, Table table, const uint32_t *cells, si
 #define ADD_ROW(builder, table, ...) builder_add_row(builder, table, ROW_CELLS(__VA_ARGS__))
 #define SHARE_ROW(builder, table, ...) builder_share_row(builder, table, ROW_CELLS(__VA_ARGS__))
 
-uint32_t *builder_cell(Builder *builder, Column column, uint32_t row);
+static inline uint32_t *builder_row(const Builder *builder, Table table, uint32_t row)
+{
+    assert(row - 1 < builder->rows[table]);
+    return &builder->cells[table].items[(size_t)(row - 1) * schema_column_count(table)];
+}
+
+static inline uint32_t *builder_cell(const Builder *builder, Column column, uint32_t row)
+{
+    Table table = schema_columns[column].table;
+    return builder_row(builder, table, row) + (column - schema_first_column(table));
+}
 
 void builder_copy_row(Builder *builder, Token from, Token to);
 
@@ -59,19 +82,11 @@ void builder_copy_row(Builder *builder, Token from, Token to);
  * moved row yet. */
 void builder_move_last_row(Builder *builder, Token to);
 
-/* The contents of a Portable PDB's #Pdb stream. The PDB id is left zero, for the caller to fill
- * in. */
-typedef struct PdbHeader {
-    const Builder *assembly;
-    Token entry_point;
-} PdbHeader;
+/* The last steps before writing. After any of these, nothing more may be added. */
 
-/* Offsets in the written metadata. */
-typedef struct MetadataPlaces {
-    size_t first_guid, pdb_id;
-} MetadataPlaces;
+/* Moves the rows of a table, so that row i + 1 is the one that was `order[i].value`. */
+void builder_reorder_rows(Builder *builder, Table table, const SortItem *order);
 
-/* Writes to an empty buffer. `pdb` is null for an assembly. Sorted tables are sorted here, but rows
+/* Sorts each table that the format wants sorted, and keeps the order of rows with equal keys. Rows
  * that other rows refer to must already have been added in key order. */
-MUST_CHECK bool builder_write(const Builder *builder, Span version, const PdbHeader *pdb,
-                              Buffer *output, MetadataPlaces *places, Error *error);
+void builder_sort_rows(Builder *builder);

@@ -34,6 +34,27 @@ Span module_body_bytes(const Module *module, uint32_t method)
     return rva ? image_from_rva(&module->image, rva) : (Span){0};
 }
 
+bool module_has_native_methods(const Module *module)
+{
+    const Metadata *metadata = &module->metadata;
+    if (module->image.settings.cli_flags & CLI_IL_ONLY)
+        return false;
+    ROWS_EACH (method, metadata_all(metadata, TABLE_METHOD)) {
+        uint32_t kind = metadata_number(metadata, METHOD_IMPL_FLAGS, method) & IMPL_CODE_TYPE_MASK;
+        if (kind == IMPL_NATIVE && metadata_number(metadata, METHOD_RVA, method))
+            return true;
+    }
+    return false;
+}
+
+Span module_stored_resource(const Module *module, uint32_t resource)
+{
+    Cursor area = cursor_at(module->image.managed_resources,
+                            metadata_number(&module->metadata, MANIFEST_RESOURCE_OFFSET, resource));
+    Cursor size = area;
+    return cursor_span(&area, sizeof(uint32_t) + (uint64_t)cursor_u32(&size));
+}
+
 Span metadata_call_signature(const Metadata *metadata, Token token)
 {
     if (token_table(token) == TABLE_METHOD_SPEC)

@@ -28,6 +28,12 @@ void module_deinit(Module *module);
 /* The bytes from a method's body onwards. Empty if it has no body. */
 Span module_body_bytes(const Module *module, uint32_t method);
 
+/* Whether this is a mixed-mode image, in which some methods are machine code. */
+bool module_has_native_methods(const Module *module);
+
+/* A resource of this module with the size that precedes it; empty if it lies outside their area. */
+Span module_stored_resource(const Module *module, uint32_t resource);
+
 /* The signature behind a MethodDef, MemberRef, MethodSpec or StandAloneSig token. */
 Span metadata_call_signature(const Metadata *metadata, Token token);
 

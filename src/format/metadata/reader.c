@@ -1,6 +1,5 @@
 #include "format/metadata/reader.h"
 
-#include "base/cursor.h"
 #include "base/vector.h"
 
 /* Obfuscators add decoy streams with the names of the real ones. Which stream wins depends on
@@ -10,12 +9,7 @@ typedef struct Streams {
     Span tables, uncompressed_tables, pdb, minimal_delta;
 } Streams;
 
-typedef struct StreamHeader {
-    uint32_t offset, size;
-    Span name;
-} StreamHeader;
-
-static StreamHeader read_stream_header(Cursor *root)
+StreamHeader metadata_stream_header(Cursor *root)
 {
     StreamHeader header = {.offset = cursor_u32(root)};
     header.size = cursor_u32(root);
@@ -27,7 +21,7 @@ static StreamHeader read_stream_header(Cursor *root)
 static bool is_uncompressed(Cursor root, unsigned count)
 {
     while (count-- > 0 && !root.failed) {
-        Span name = read_stream_header(&root).name;
+        Span name = metadata_stream_header(&root).name;
         if (span_is(name, "#-") || span_is(name, "#Schema"))
             return true;
     }
@@ -68,7 +62,7 @@ static bool read_root(Metadata *metadata, Span bytes, Streams *streams, Error *e
     unsigned count = cursor_u16(&root);
     streams->uncompressed = is_uncompressed(root, count);
     while (count-- > 0 && !root.failed) {
-        StreamHeader header = read_stream_header(&root);
+        StreamHeader header = metadata_stream_header(&root);
         Span *stream = stream_named(metadata, streams, header.name);
         if (stream && !span_slice(bytes, header.offset, header.size, stream))
             return FAIL(error, "the metadata is cut short: its stream %.*s runs past the end",
@@ -135,6 +129,8 @@ static bool place_columns(Metadata *metadata, Cursor *data, const uint32_t *all_
             cells = span_skip(cells, view->width);
         }
     }
+    metadata->tables = data->bytes;
+    metadata->rows_end = cursor_rest(data);
     return true;
 }
 
@@ -181,7 +177,7 @@ static void index_runs(Metadata *metadata, Column pointers)
 
 static bool read_metadata(Metadata *metadata, Span bytes, bool of_pdb, Error *error)
 {
-    *metadata = (Metadata){0};
+    *metadata = (Metadata){.bytes = bytes};
     Streams streams = {.of_pdb = of_pdb};
     if (!read_root(metadata, bytes, &streams, error) || !read_tables(metadata, &streams, error))
         return false;

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "base/arena.h"
+#include "base/cursor.h"
 #include "base/error.h"
 #include "base/guid.h"
 #include "format/metadata/schema.h"
@@ -28,7 +29,8 @@ typedef struct ColumnIndex {
 } ColumnIndex;
 
 typedef struct Metadata {
-    Span version;
+    Span bytes, version;
+    Span tables, rows_end; /* The table stream, and the part of it that follows the last row. */
     Span strings, user_strings, blobs, guids;
     uint32_t rows[TABLE_COUNT];
     ColumnView columns[COLUMN_COUNT];
@@ -45,6 +47,14 @@ typedef struct Metadata {
     const uint32_t *run_order[TABLE_COUNT], *run_position[TABLE_COUNT];
     Arena arena;
 } Metadata;
+
+typedef struct StreamHeader {
+    uint32_t offset, size;
+    Span name;
+} StreamHeader;
+
+/* Reads one entry of the list of streams, at a cursor over the whole metadata. */
+StreamHeader metadata_stream_header(Cursor *root);
 
 MUST_CHECK bool metadata_init(Metadata *metadata, Span bytes, Error *error);
 MUST_CHECK bool metadata_init_pdb(Metadata *metadata, Span bytes, Error *error);
@@ -79,6 +89,14 @@ static inline uint32_t metadata_number(const Metadata *metadata, Column column, 
         return 0;
     const uint8_t *cell = view->first + (size_t)(row - 1) * view->stride;
     return view->width == 2 ? load_u16(cell) : load_u32(cell);
+}
+
+/* Changes a cell of four bytes, in metadata that was read from `bytes`. The row must exist. */
+static inline void metadata_store_u32(const Metadata *metadata, Buffer *bytes, Column column,
+                                      uint32_t row, uint32_t value)
+{
+    const ColumnView *view = &metadata->columns[column];
+    store_u32(buffer_own(bytes, view->first + (size_t)(row - 1) * view->stride), value);
 }
 
 /* A zero byte follows the span, unless it is empty. */

@@ -47,23 +47,29 @@ enum {
 #include "format/metadata/tables.def"
 };
 
-Column schema_first_column(Table table)
-{
-    static const uint8_t firsts[TABLE_COUNT] = {
-#define TABLE(id, number, name) [number] = FIRST_OF_##id,
+/* Computes COLUMNS_OF_table, as a sum with a term for each column. */
+enum {
+    BEFORE_ANY_TABLE
+#define TABLE(id, number, name) , COLUMNS_OF_##id = 0
+#define COLUMN(table, id, type) +1 /* NOLINT(bugprone-macro-parentheses): a term of the sum. */
+#define KEY COLUMN
+#include "format/metadata/tables.def"
+};
+
+const ColumnRange schema_tables[TABLE_COUNT] = {
+#define TABLE(id, number, name) [number] = {FIRST_OF_##id, COLUMNS_OF_##id},
 #define COLUMN(table, id, type)
 #define KEY COLUMN
 #include "format/metadata/tables.def"
-    };
-    return firsts[table];
-}
+};
 
-unsigned schema_column_count(Table table)
+Column schema_sort_key(Table table)
 {
-    Column first = schema_first_column(table), end = first;
-    while (end < COLUMN_COUNT && schema_columns[end].table == table)
-        end++;
-    return end - first;
+    Column key = schema_first_column(table), end = key + schema_column_count(table);
+    while (key < end && !schema_columns[key].is_key)
+        key++;
+    return key == end || table == TABLE_EVENT_MAP || table == TABLE_PROPERTY_MAP ? COLUMN_COUNT
+                                                                                 : key;
 }
 
 static unsigned tag_bits(CodedIndex index)

@@ -37,6 +37,7 @@ typedef uint32_t Token;
 
 /* The first TypeDef, <Module>, holds the global fields and methods. */
 #define GLOBAL_TYPE 0x02000001U
+#define GLOBAL_TYPE_NAME "<Module>"
 
 static inline Token token_make(Table table, uint32_t row)
 {
@@ -81,8 +82,24 @@ enum {
     MOST_COLUMNS = 9
 };
 
-Column schema_first_column(Table table);
-unsigned schema_column_count(Table table);
+typedef struct ColumnRange {
+    uint8_t first, count;
+} ColumnRange;
+
+extern const ColumnRange schema_tables[TABLE_COUNT];
+
+static inline Column schema_first_column(Table table)
+{
+    return schema_tables[table].first;
+}
+
+static inline unsigned schema_column_count(Table table)
+{
+    return schema_tables[table].count;
+}
+
+/* The column by which the format wants a table sorted, or COLUMN_COUNT. */
+Column schema_sort_key(Table table);
 
 /* The bits of the table stream's HeapSizes. */
 enum {
@@ -103,6 +120,15 @@ bool coded_index_allows(CodedIndex index, Table table);
 
 /* The index must allow the token's table. */
 uint32_t coded_index_encode(CodedIndex index, Token token);
+
+/* What a cell stores for a value, which is a token in a ROW or CODED column. */
+static inline uint32_t schema_encode(Column column, uint32_t value)
+{
+    const ColumnInfo *info = &schema_columns[column];
+    return info->kind == KIND_CODED ? coded_index_encode(info->target, value)
+           : info->kind == KIND_ROW ? token_row(value)
+                                    : value;
+}
 
 enum {
     METADATA_SIGNATURE = 0x424A5342,

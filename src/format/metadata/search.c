@@ -1,59 +1,57 @@
 /* Finding rows by what they refer to. */
-#include "base/vector.h"
+#include "base/sort.h"
 #include "format/metadata/reader.h"
 
-static bool is_sorted(const Metadata *metadata, Column column)
+/* The row must exist. The view is passed by value, so that a loop keeps it in registers. */
+ALWAYS_INLINE uint32_t cell_at(ColumnView view, uint32_t row)
 {
-    for (uint32_t row = 1; row < metadata->columns[column].rows; row++)
-        if (metadata_number(metadata, column, row) > metadata_number(metadata, column, row + 1))
+    const uint8_t *cell = view.first + (size_t)(row - 1) * view.stride;
+    return view.width == 2 ? load_u16(cell) : load_u32(cell);
+}
+
+static bool is_sorted(ColumnView view)
+{
+    for (uint32_t row = 1; row < view.rows; row++)
+        if (cell_at(view, row) > cell_at(view, row + 1))
             return false;
     return true;
 }
 
-static int compare_u64(const void *a, const void *b)
+static const uint32_t *sorted_rows(ColumnView view, Arena *arena)
 {
-    return COMPARE(*(const uint64_t *)a, *(const uint64_t *)b);
-}
-
-static const uint32_t *sorted_rows(const Metadata *metadata, Column column, Arena *arena)
-{
-    CLEANUP(vector_deinit) VECTOR(uint64_t) pairs = {0};
-    ROWS_EACH (row, metadata_all(metadata, schema_columns[column].table))
-        VECTOR_PUSH(&pairs, (uint64_t)metadata_number(metadata, column, row) << 32 | row);
-    VECTOR_SORT(&pairs, compare_u64);
-    uint32_t *order = ARENA_NEW(arena, uint32_t, pairs.count + 1);
-    for (size_t i = 0; i < pairs.count; i++)
-        order[i + 1] = (uint32_t)pairs.items[i];
+    CLEANUP(vector_deinit) SortItems rows = {0};
+    for (uint32_t row = 1; row <= view.rows; row++)
+        VECTOR_PUSH(&rows, (SortItem){cell_at(view, row), row});
+    sort_by_key(rows.items, rows.count);
+    uint32_t *order = ARENA_NEW(arena, uint32_t, rows.count + 1);
+    for (size_t i = 0; i < rows.count; i++)
+        order[i + 1] = rows.items[i].value;
     return order;
 }
 
-static uint32_t value_at(const Metadata *metadata, const ColumnIndex *index, uint32_t position)
+/* There are no more buckets than rows. Each bucket's rows are counted first, since a loop that went
+ * from bucket to bucket would mispredict most of its branches. */
+static void fill_buckets(ColumnView view, ColumnIndex *index, Arena *arena)
 {
-    return metadata_number(metadata, index->column,
-                           index->order ? index->order[position] : position);
-}
-
-/* There are no more buckets than rows. */
-static void fill_buckets(const Metadata *metadata, ColumnIndex *index, uint32_t rows, Arena *arena)
-{
-    uint64_t greatest = value_at(metadata, index, rows);
-    while (greatest >> index->shift > rows)
-        index->shift++;
-    uint32_t *starts = ARENA_NEW(arena, uint32_t, (greatest >> index->shift) + 2);
-    for (uint32_t position = 1; position <= rows; position++)
-        while (index->bucket_count <= value_at(metadata, index, position) >> index->shift)
-            starts[index->bucket_count++] = position;
-    starts[index->bucket_count] = rows + 1;
-    index->bucket_starts = starts;
+    uint64_t greatest = cell_at(view, index->order ? index->order[view.rows] : view.rows);
+    uint32_t shift = 0;
+    while (greatest >> shift > view.rows)
+        shift++;
+    uint32_t count = (uint32_t)(greatest >> shift) + 1;
+    uint32_t *starts = ARENA_NEW(arena, uint32_t, count + 1);
+    for (uint32_t row = 1; row <= view.rows; row++)
+        starts[((uint64_t)cell_at(view, row) >> shift) + 1]++;
+    for (uint32_t bucket = 0, start = 1; bucket <= count; bucket++)
+        starts[bucket] = start += starts[bucket];
+    *index = (ColumnIndex){index->column, index->order, starts, count, shift};
 }
 
 ColumnIndex metadata_index(const Metadata *metadata, Column column, Arena *arena)
 {
-    ColumnIndex index = {.column = column};
-    if (!is_sorted(metadata, column))
-        index.order = sorted_rows(metadata, column, arena);
-    if (metadata->columns[column].rows)
-        fill_buckets(metadata, &index, metadata->columns[column].rows, arena);
+    ColumnView view = metadata->columns[column];
+    ColumnIndex index = {column, .order = is_sorted(view) ? NULL : sorted_rows(view, arena)};
+    if (view.rows)
+        fill_buckets(view, &index, arena);
     return index;
 }
 

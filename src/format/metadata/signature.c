@@ -9,13 +9,27 @@ MethodHead signature_method_head(Cursor *signature)
     return head;
 }
 
-void signature_skip_modifiers(Cursor *signature)
+static void skip_token(Cursor *signature, const TokenVisitor *visitor)
+{
+    size_t start = signature->offset;
+    uint32_t coded = cursor_compressed(signature);
+    if (visitor && !signature->failed)
+        visitor->visit(visitor->context, coded_index_decode(CODED_TYPE_DEF_OR_REF, coded),
+                       span_make(signature->bytes.data + start, signature->offset - start));
+}
+
+static void skip_modifiers(Cursor *signature, const TokenVisitor *visitor)
 {
     while (cursor_peek(signature) == ELEMENT_REQUIRED_MODIFIER ||
            cursor_peek(signature) == ELEMENT_OPTIONAL_MODIFIER) {
         cursor_u8(signature);
-        cursor_compressed(signature);
+        skip_token(signature, visitor);
     }
+}
+
+void signature_skip_modifiers(Cursor *signature)
+{
+    skip_modifiers(signature, NULL);
 }
 
 static void skip_numbers(Cursor *signature, uint32_t count)
@@ -24,19 +38,20 @@ static void skip_numbers(Cursor *signature, uint32_t count)
         cursor_compressed(signature);
 }
 
-static void skip_type(Cursor *signature, unsigned depth);
+static void skip_type(Cursor *signature, unsigned depth, const TokenVisitor *visitor);
 
-static void skip_types(Cursor *signature, uint32_t count, unsigned depth)
+static void skip_types(Cursor *signature, uint32_t count, unsigned depth,
+                       const TokenVisitor *visitor)
 {
     while (count-- > 0 && !signature->failed)
-        skip_type(signature, depth + 1);
+        skip_type(signature, depth + 1, visitor);
 }
 
-static void skip_type(Cursor *signature, unsigned depth)
+static void skip_type(Cursor *signature, unsigned depth, const TokenVisitor *visitor)
 {
     if (depth > SIGNATURE_MAX_DEPTH)
         cursor_fail(signature);
-    signature_skip_modifiers(signature);
+    skip_modifiers(signature, visitor);
     uint8_t element = cursor_u8(signature);
     switch (element) {
     case ELEMENT_POINTER:
@@ -44,26 +59,28 @@ static void skip_type(Cursor *signature, unsigned depth)
     case ELEMENT_VECTOR:
     case ELEMENT_PINNED:
     case ELEMENT_SENTINEL:
-        skip_types(signature, 1, depth);
+        skip_types(signature, 1, depth, visitor);
         break;
     case ELEMENT_CLASS:
     case ELEMENT_VALUE_TYPE:
+        skip_token(signature, visitor);
+        break;
     case ELEMENT_TYPE_VARIABLE:
     case ELEMENT_METHOD_VARIABLE:
         cursor_compressed(signature);
         break;
     case ELEMENT_ARRAY:
-        skip_types(signature, 1, depth);
+        skip_types(signature, 1, depth, visitor);
         cursor_compressed(signature);
         skip_numbers(signature, cursor_count(signature));
         skip_numbers(signature, cursor_count(signature));
         break;
     case ELEMENT_GENERIC_INSTANCE:
-        skip_types(signature, 1, depth);
-        skip_types(signature, cursor_count(signature), depth);
+        skip_types(signature, 1, depth, visitor);
+        skip_types(signature, cursor_count(signature), depth, visitor);
         break;
     case ELEMENT_FUNCTION_POINTER:
-        skip_types(signature, signature_method_head(signature).parameter_count + 1, depth);
+        skip_types(signature, signature_method_head(signature).parameter_count + 1, depth, visitor);
         break;
     case ELEMENT_TYPED_BY_REF:
     case ELEMENT_I:
@@ -79,8 +96,19 @@ static void skip_type(Cursor *signature, unsigned depth)
 Span signature_skip_type(Cursor *signature)
 {
     size_t start = signature->offset;
-    skip_type(signature, 0);
+    skip_type(signature, 0, NULL);
     return span_make(span_skip(signature->bytes, start).data, signature->offset - start);
+}
+
+void signature_visit_tokens(Span bytes, bool is_type, const TokenVisitor *visitor)
+{
+    Cursor signature = cursor_over(bytes);
+    if (!is_type && signature_is_field(bytes))
+        cursor_u8(&signature);
+    else if (!is_type)
+        signature_method_head(&signature);
+    while (cursor_remaining(&signature))
+        skip_type(&signature, 0, visitor);
 }
 
 unsigned element_size(ElementType type)

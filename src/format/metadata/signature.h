@@ -91,6 +91,15 @@ Span signature_skip_type(Cursor *signature);
 
 void signature_skip_modifiers(Cursor *signature);
 
+typedef struct TokenVisitor {
+    void (*visit)(void *context, Token type, Span encoded);
+    void *context;
+} TokenVisitor;
+
+/* Visits each token in a signature of any kind, up to the first fault. `is_type` is for the
+ * signature of a TypeSpec, which has no first byte that tells its kind. */
+void signature_visit_tokens(Span signature, bool is_type, const TokenVisitor *visitor);
+
 /* The size of a bool, a char or a number of fixed width; zero for any other type. */
 unsigned element_size(ElementType type);
 

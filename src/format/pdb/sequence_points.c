@@ -80,12 +80,12 @@ static uint32_t only_document(const SequencePoints *points)
     return points->items[0].document;
 }
 
-uint32_t sequence_points_write(const SequencePoints *points, Token locals, Buffer *blob)
+uint32_t sequence_points_write(const SequencePoints *points, uint32_t locals, Buffer *blob)
 {
     if (!points->count)
         return 0;
     uint32_t document = only_document(points);
-    buffer_compressed(blob, token_row(locals));
+    buffer_compressed(blob, locals);
     if (!document)
         buffer_compressed(blob, points->items[0].document);
 

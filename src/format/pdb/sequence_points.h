@@ -34,5 +34,5 @@ MUST_CHECK bool sequence_points_read(SequencePoints *points, const Metadata *pdb
 const SequencePoint *sequence_points_nearest(const SequencePoints *points, uint32_t offset);
 
 /* Appends the blob for points whose offsets rise, and whose ends follow their starts. Returns the
- * value for the method's Document column. */
-uint32_t sequence_points_write(const SequencePoints *points, Token locals, Buffer *blob);
+ * value for the method's Document column. `locals` is the StandAloneSig row of its locals. */
+uint32_t sequence_points_write(const SequencePoints *points, uint32_t locals, Buffer *blob);

@@ -21,25 +21,27 @@ enum {
 
 typedef struct DirectoryEntry {
     uint32_t stamp, version, type;
-    Span data;
+    Span data, stored_stamp;
 } DirectoryEntry;
 
-static bool read_code_view(PdbLink *link, const DirectoryEntry *entry)
+static bool read_code_view(DebugDirectory *directory, const DirectoryEntry *entry)
 {
+    PdbLink *link = &directory->link;
     Cursor data = cursor_over(entry->data);
     if (link->present || cursor_u32(&data) != CODE_VIEW_SIGNATURE)
         return true;
-    Guid guid = guid_from_bytes(cursor_span(&data, sizeof guid));
-    uint32_t age = cursor_u32(&data);
+    Span id = cursor_span(&data, sizeof(Guid) + sizeof(uint32_t));
     Span path = cursor_terminated(&data);
     if (span_ends_with(path, SPAN(".ni.pdb")))
         return true;
     link->present = true;
     link->portable = entry->version >> 16 == VERSION_PORTABLE_CODE_VIEW >> 16;
     link->path = path;
-    link->guid = guid;
-    link->age = age;
+    link->guid = guid_from_bytes(id);
+    link->age = (uint32_t)load_little_endian(span_skip(id, sizeof(Guid)));
     link->stamp = entry->stamp;
+    directory->stored_id = id;
+    directory->stored_stamp = entry->stored_stamp;
     return !data.failed;
 }
 
@@ -48,7 +50,7 @@ static bool read_entry(DebugDirectory *directory, const DirectoryEntry *entry)
     Cursor data = cursor_over(entry->data);
     switch (entry->type) {
     case ENTRY_CODE_VIEW:
-        return read_code_view(&directory->link, entry);
+        return read_code_view(directory, entry);
     case ENTRY_REPRODUCIBLE:
         directory->reproducible = true;
         break;
@@ -68,20 +70,37 @@ static bool read_entry(DebugDirectory *directory, const DirectoryEntry *entry)
     return !data.failed;
 }
 
+size_t debug_directory_entry_count(const Image *image)
+{
+    Span table;
+    return image_range(image, image->directories[PE_DIRECTORY_DEBUG], &table)
+               ? table.size / ENTRY_SIZE
+               : 0;
+}
+
+static bool find_entry(const Image *image, size_t index, DirectoryEntry *entry)
+{
+    const uint8_t *fields =
+        image_from_rva(image, image->directories[PE_DIRECTORY_DEBUG].rva).data + index * ENTRY_SIZE;
+    *entry = (DirectoryEntry){load_u32(fields + 4), load_u32(fields + 8), load_u32(fields + 12),
+                              .stored_stamp = span_make(fields + 4, sizeof(uint32_t))};
+    return span_slice(image->bytes, load_u32(fields + 24), load_u32(fields + 16), &entry->data);
+}
+
+Span debug_directory_entry_data(const Image *image, size_t index)
+{
+    DirectoryEntry entry;
+    return find_entry(image, index, &entry) ? entry.data : (Span){0};
+}
+
 static bool read_entries(DebugDirectory *directory, const Image *image)
 {
     Span table;
-    if (!image_range(image, image->directories[PE_DIRECTORY_DEBUG], &table))
-        return false;
-    for (; table.size >= ENTRY_SIZE; table = span_skip(table, ENTRY_SIZE)) {
-        const uint8_t *fields = table.data;
-        DirectoryEntry entry = {
-            load_u32(fields + 4), load_u32(fields + 8), load_u32(fields + 12), {0}};
-        if (!span_slice(image->bytes, load_u32(fields + 24), load_u32(fields + 16), &entry.data) ||
-            !read_entry(directory, &entry))
+    DirectoryEntry entry;
+    for (size_t i = 0; i < debug_directory_entry_count(image); i++)
+        if (!find_entry(image, i, &entry) || !read_entry(directory, &entry))
             return false;
-    }
-    return true;
+    return image_range(image, image->directories[PE_DIRECTORY_DEBUG], &table);
 }
 
 DebugDirectory debug_directory_read(const Image *image)
@@ -93,8 +112,7 @@ DebugDirectory debug_directory_read(const Image *image)
 typedef struct DebugDirectoryWriter {
     Buffer *section;
     uint32_t rva, file_offset;
-    Buffer entries;
-    size_t data_start;
+    size_t next_entry, data_start; /* Offsets in the section. */
 } DebugDirectoryWriter;
 
 /* Describes the data that was appended since the entry before. */
@@ -108,9 +126,8 @@ static void end_entry(DebugDirectoryWriter *writer, uint32_t type, uint32_t vers
                          size,
                          size ? writer->rva + start : 0,
                          size ? writer->file_offset + start : 0};
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        buffer_u32(&writer->entries, fields[i]);
-    buffer_align(writer->section, 4);
+    for (size_t i = 0; i < COUNT_OF(fields); i++, writer->next_entry += sizeof *fields)
+        store_u32(writer->section->data + writer->next_entry, fields[i]);
     writer->data_start = writer->section->size;
 }
 
@@ -137,8 +154,16 @@ static void write_link(DebugDirectoryWriter *writer, const PdbLink *link)
 PeRange debug_directory_write(const DebugDirectory *directory, Buffer *section, uint32_t rva,
                               uint32_t file_offset)
 {
+    uint32_t count = (uint32_t)directory->link.present +
+                     (directory->link.checksum_algorithm.size > 0) + directory->reproducible +
+                     (directory->embedded_pdb.size > 0);
+    if (!count)
+        return (PeRange){0};
     buffer_align(section, 4);
-    DebugDirectoryWriter writer = {section, rva, file_offset, .data_start = section->size};
+    PeRange range = {rva + (uint32_t)section->size, count * ENTRY_SIZE};
+    DebugDirectoryWriter writer = {section, rva, file_offset, section->size,
+                                   section->size + range.size};
+    buffer_fill(section, 0, range.size);
     write_link(&writer, &directory->link);
     if (directory->reproducible)
         end_entry(&writer, ENTRY_REPRODUCIBLE, 0, 0);
@@ -148,8 +173,5 @@ PeRange debug_directory_write(const DebugDirectory *directory, Buffer *section, 
         buffer_add(section, directory->embedded_pdb);
         end_entry(&writer, ENTRY_EMBEDDED_PDB, VERSION_EMBEDDED_PDB, 0);
     }
-    PeRange range = {rva + (uint32_t)section->size, (uint32_t)writer.entries.size};
-    buffer_add(section, buffer_span(&writer.entries));
-    buffer_deinit(&writer.entries);
-    return range.size ? range : (PeRange){0};
+    return range;
 }

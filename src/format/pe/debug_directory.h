@@ -23,10 +23,17 @@ typedef struct DebugDirectory {
     bool is_damaged;   /* A damaged directory reads as empty, since the runtime does not need it. */
     Span embedded_pdb; /* Deflated. Empty if there is none. */
     uint32_t embedded_pdb_size;
+
+    /* Of a directory that was read: the bytes that store the link's stamp, and its GUID and age. */
+    Span stored_stamp, stored_id;
 } DebugDirectory;
 
 /* The result borrows from the image. Entries that describe precompiled code are passed over. */
 DebugDirectory debug_directory_read(const Image *image);
+
+/* The data of each entry, whatever its type; empty if it lies outside the file. */
+size_t debug_directory_entry_count(const Image *image);
+Span debug_directory_entry_data(const Image *image, size_t index);
 
 /* Appends the entries and their data to a section that starts at the given address and file offset.
  * Returns where the entries lie. */

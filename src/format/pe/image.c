@@ -23,6 +23,36 @@ ImageSection image_section(const Image *image, size_t index)
                           load_u32(fields + 12),       load_u32(fields + 28)};
 }
 
+size_t image_loaded_end(const Image *image)
+{
+    size_t end =
+        (size_t)(image->section_headers.data - image->bytes.data) + image->section_headers.size;
+    for (size_t i = 0; i < image_section_count(image); i++) {
+        ImageSection section = image_section(image, i);
+        if (section.file_size)
+            end = MAXIMUM(end, (size_t)section.file_offset + section.file_size);
+    }
+    return end;
+}
+
+size_t image_section_at_offset(const Image *image, size_t offset)
+{
+    size_t index = 0;
+    while (index < image_section_count(image) && offset - image_section(image, index).file_offset >=
+                                                     image_section(image, index).file_size)
+        index++;
+    return index;
+}
+
+uint32_t image_rva_of(const Image *image, size_t offset)
+{
+    size_t index = image_section_at_offset(image, offset);
+    if (index == image_section_count(image))
+        return 0;
+    ImageSection section = image_section(image, index);
+    return section.rva + (uint32_t)(offset - section.file_offset);
+}
+
 static ImageSection section_holding(const Image *image, uint32_t rva)
 {
     for (size_t i = 0; i < image_section_count(image); i++) {
@@ -96,15 +126,9 @@ static bool read_optional_header(Image *image, Span bytes, Error *error)
 
 static bool check_section_bounds(const Image *image, Error *error)
 {
-    uint64_t end = 0;
-    for (size_t i = 0; i < image_section_count(image); i++) {
-        ImageSection section = image_section(image, i);
-        if (section.file_size)
-            end = MAXIMUM(end, (uint64_t)section.file_offset + section.file_size);
-    }
-    return end <= image->bytes.size ||
-           FAIL(error, "the file is cut short: it has %zu bytes, and its sections need %llu",
-                image->bytes.size, (unsigned long long)end);
+    return image_loaded_end(image) <= image->bytes.size ||
+           FAIL(error, "the file is cut short: it has %zu bytes, and its sections need %zu",
+                image->bytes.size, image_loaded_end(image));
 }
 
 static bool read_pe_headers(Image *image, Error *error)
@@ -118,12 +142,13 @@ static bool read_pe_headers(Image *image, Error *error)
     if (cursor_u32(&file) != PE_SIGNATURE && !file.failed && !pointer.failed)
         return FAIL_AS(ERROR_NOT_AN_ASSEMBLY, error, "not an assembly: it has no PE signature");
 
+    image->file_header = span_skip(image->bytes, file.offset);
     image->settings.machine = cursor_u16(&file);
     size_t sections = cursor_u16(&file);
     cursor_skip(&file, 12); /* Time stamp and symbol table. */
     size_t optional_size = cursor_u16(&file);
     image->settings.characteristics = cursor_u16(&file);
-    Span optional = cursor_span(&file, optional_size);
+    image->optional_header = cursor_span(&file, optional_size);
     image->section_headers = cursor_span(&file, sections * PE_SECTION_HEADER_SIZE);
     if (file.failed || pointer.failed)
         return FAIL(error, "the file is cut short: its %zu bytes end within the PE headers",
@@ -131,7 +156,8 @@ static bool read_pe_headers(Image *image, Error *error)
     if (sections > MOST_SECTIONS)
         return FAIL(error, "the image has %zu sections, and at most %d are read", sections,
                     MOST_SECTIONS);
-    return read_optional_header(image, optional, error) && check_section_bounds(image, error);
+    return read_optional_header(image, image->optional_header, error) &&
+           check_section_bounds(image, error);
 }
 
 static bool read_part(const Image *image, PeRange range, const char *name, Span *part, Error *error)
@@ -220,6 +246,10 @@ ImageTarget image_target(const Image *image)
 PeSettings image_il_only_settings(const Image *image)
 {
     PeSettings settings = image->settings, defaults = PE_DEFAULT_SETTINGS;
+    settings.cli_flags &= ~(uint32_t)CLI_NATIVE_ENTRY_POINT;
+    settings.strong_name_size = MINIMUM(settings.strong_name_size, PE_LARGEST_STRONG_NAME);
+    if (!pe_file_alignment_is_valid(settings.file_alignment))
+        settings.file_alignment = defaults.file_alignment;
     if (!image->ready_to_run_header.size)
         return settings;
     settings.machine = image_target(image).machine;
@@ -237,8 +267,5 @@ PeSettings image_il_only_settings(const Image *image)
 
 bool image_is_signed(const Image *image)
 {
-    for (size_t i = 0; i < image->strong_name.size; i++)
-        if (image->strong_name.data[i])
-            return true;
-    return false;
+    return span_trim_zeros(image->strong_name).size;
 }

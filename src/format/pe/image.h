@@ -9,7 +9,7 @@
 typedef struct Image {
     Span bytes;
     PeSettings settings;
-    Span section_headers;
+    Span file_header, optional_header, section_headers;
     PeRange directories[PE_DIRECTORY_COUNT];
     uint32_t entry_point; /* A token, unless CLI_NATIVE_ENTRY_POINT is set. */
     Span metadata;
@@ -32,6 +32,15 @@ typedef struct ImageSection {
 size_t image_section_count(const Image *image);
 ImageSection image_section(const Image *image, size_t index);
 
+/* The offset at which the headers and the sections end. Anything after it is not loaded. */
+size_t image_loaded_end(const Image *image);
+
+/* The section that has the byte at this offset in the file; or image_section_count. */
+size_t image_section_at_offset(const Image *image, size_t offset);
+
+/* The RVA of the byte at this offset in the file; zero if it lies in no section. */
+uint32_t image_rva_of(const Image *image, size_t offset);
+
 /* The bytes from `rva` to the end of its section's data; empty if the file has none there. */
 Span image_from_rva(const Image *image, uint32_t rva);
 
@@ -51,7 +60,8 @@ typedef struct ImageTarget {
 
 ImageTarget image_target(const Image *image);
 
-/* The settings that the image had before it was precompiled, as the IL compiler wrote them. */
+/* The settings that the image had before it was precompiled, as the IL compiler wrote them. Any
+ * that an image of IL cannot have are replaced by ones that it can. */
 PeSettings image_il_only_settings(const Image *image);
 
 /* Whether the space reserved for a strong-name signature has been filled. */

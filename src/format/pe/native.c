@@ -19,6 +19,7 @@ void native_parts_deinit(NativeParts *parts)
     vector_deinit(&parts->fixups);
     vector_deinit(&parts->exports);
     vector_deinit(&parts->pointers);
+    vector_deinit(&parts->relocated);
 }
 
 static uint32_t read_address(Cursor *cursor, const PeSettings *settings)
@@ -89,7 +90,7 @@ static void write_words(const NativeTarget *target, const uint32_t *words, size_
 
 static void write_address(NativeParts *parts, const NativeTarget *target, uint32_t rva)
 {
-    VECTOR_PUSH(&parts->pointers, next_rva(target));
+    VECTOR_PUSH(&parts->relocated, next_rva(target));
     pe_write_address_sized(target->settings, target->section, target->settings->image_base + rva);
 }
 
@@ -97,8 +98,10 @@ static void write_address(NativeParts *parts, const NativeTarget *target, uint32
 static uint32_t write_jump(NativeParts *parts, const NativeTarget *target, uint32_t slot_rva)
 {
     bool is_64_bit = target->settings->is_64_bit;
-    uint32_t start = start_part(target) + 6; /* The padding aligns the jump's address operand. */
-    buffer_fill(target->section, 0, 6);
+    size_t address_size = is_64_bit ? 8 : 4;
+    buffer_align(target->section, address_size);
+    buffer_fill(target->section, 0, address_size - JUMP_32.size); /* Aligns the jump's operand. */
+    uint32_t start = next_rva(target);
     buffer_add(target->section, is_64_bit ? LOAD_64 : JUMP_32);
     write_address(parts, target, slot_rva);
     buffer_add(target->section, is_64_bit ? JUMP_64 : (Span){0});
@@ -108,27 +111,22 @@ static uint32_t write_jump(NativeParts *parts, const NativeTarget *target, uint3
 /* ECMA-335 II.25.3.1: the import of _CorExeMain or _CorDllMain, and a jump through it. */
 static void write_stub(NativeParts *parts, NativeTarget *target)
 {
-    uint32_t directory = start_part(target), lookup = directory + 40, hint = lookup + 16,
-             library = hint + 14;
-    const uint32_t words[] = {lookup, 0, 0, library, target->rva, 0, 0, 0, 0, 0, hint, 0, 0, 0};
+    uint32_t directory = next_rva(target), lookup = directory + 40;
+    uint32_t hint = lookup + (target->settings->is_64_bit ? 16 : 12), library = hint + 14;
+    const uint32_t words[] = {lookup, 0, 0, library, target->import_addresses_rva, 0, 0,
+                              0,      0, 0, hint};
     write_words(target, words, COUNT_OF(words));
+    buffer_fill(target->section, 0, hint - next_rva(target));
     buffer_add(target->section, target->settings->characteristics & PE_DLL
                                     ? SPAN("\0\0_CorDllMain\0")
                                     : SPAN("\0\0_CorExeMain\0"));
-    buffer_add(target->section, SPAN("mscoree.dll\0"));
-    store_u32(target->section->data, hint);
+    buffer_add(target->section, SPAN("mscoree.dll\0\0"));
+    store_u32(target->import_addresses, hint);
     target->directories[PE_DIRECTORY_IMPORTS] = part_since(target, directory);
     target->directories[PE_DIRECTORY_IMPORT_ADDRESSES] =
-        (PeRange){target->rva, target->settings->is_64_bit ? 16 : 8};
-    target->entry_point = write_jump(parts, target, target->rva);
-}
-
-/* An IL-only image needs the start-up stub only on x86, for old versions of Windows. */
-static bool needs_stub(const NativeParts *parts, const PeSettings *settings)
-{
-    return !parts->without_stub &&
-           (settings->machine == PE_MACHINE_I386 ||
-            (settings->machine == PE_MACHINE_AMD64 && !(settings->cli_flags & CLI_IL_ONLY)));
+        (PeRange){target->import_addresses_rva, import_addresses_size(target->settings)};
+    buffer_u8(target->section, 0);
+    target->entry_point = write_jump(parts, target, target->import_addresses_rva);
 }
 
 static void write_fixups(const NativeParts *parts, NativeTarget *target)
@@ -204,25 +202,28 @@ static void write_thread_directory(NativeParts *parts, NativeTarget *target)
 
 void native_parts_write(NativeParts *parts, NativeTarget *target)
 {
+    parts->relocated.count = 0;
+    VECTOR_EACH (pointer, &parts->pointers)
+        VECTOR_PUSH(&parts->relocated, *pointer);
     if (parts->fixups.count)
         write_fixups(parts, target);
     if (parts->exports.count)
         write_exports(parts, target);
     if (parts->thread_data.size)
         write_thread_directory(parts, target);
-    if (needs_stub(parts, target->settings))
+    if (!parts->without_stub && image_needs_stub(target->settings))
         write_stub(parts, target);
 }
 
 void native_parts_write_relocations(NativeParts *parts, const PeSettings *settings, Buffer *section)
 {
-    VECTOR_SORT(&parts->pointers, compare_u32);
-    const uint32_t *pointers = parts->pointers.items;
-    for (size_t i = 0; i < parts->pointers.count;) {
+    VECTOR_SORT(&parts->relocated, compare_u32);
+    const uint32_t *pointers = parts->relocated.items;
+    for (size_t i = 0; i < parts->relocated.count;) {
         size_t block = section->size;
         uint32_t page = pointers[i] & ~(uint32_t)PAGE_MASK;
         buffer_u64(section, page);
-        for (; i < parts->pointers.count && pointers[i] - page <= PAGE_MASK; i++)
+        for (; i < parts->relocated.count && pointers[i] - page <= PAGE_MASK; i++)
             buffer_u16(section, (settings->is_64_bit ? RELOCATION_64_BIT : RELOCATION_32_BIT) |
                                     (pointers[i] - page));
         buffer_align(section, 4);

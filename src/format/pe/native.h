@@ -48,7 +48,8 @@ typedef struct NativeParts {
     Span library_name;
     PeRange thread_data;
     uint32_t thread_index_rva;
-    VECTOR(uint32_t) pointers; /* The RVAs of absolute addresses, which need relocating. */
+    VECTOR(uint32_t) pointers;  /* The RVAs of absolute addresses, which need relocating. */
+    VECTOR(uint32_t) relocated; /* Those, and the ones that native_parts_write has added. */
     bool without_stub;
 } NativeParts;
 
@@ -57,21 +58,32 @@ void native_parts_deinit(NativeParts *parts);
 /* Reads the fixups, the exports that jump through them, and the thread-local data's extent. */
 void native_parts_read(NativeParts *parts, const Image *image);
 
-/* A section being written. Its first 16 bytes are kept for the import address table. */
+/* An IL-only image needs the start-up stub only on x86, for old versions of Windows. */
+static inline bool image_needs_stub(const PeSettings *settings)
+{
+    return settings->machine == PE_MACHINE_I386 ||
+           (settings->machine == PE_MACHINE_AMD64 && !(settings->cli_flags & CLI_IL_ONLY));
+}
+
+/* The room that is kept for the stub's import address table. */
+static inline uint32_t import_addresses_size(const PeSettings *settings)
+{
+    return !image_needs_stub(settings) ? 0 : settings->is_64_bit ? 16 : 8;
+}
+
+/* Part of a section, which is being written and starts at `rva`. */
 typedef struct NativeTarget {
     const PeSettings *settings;
     Buffer *section;
     uint32_t rva;
     PeRange *directories;
+    uint8_t *import_addresses;
+    uint32_t import_addresses_rva;
     PeRange fixups;
     uint32_t entry_point;
 } NativeTarget;
 
-enum {
-    IMPORT_ADDRESSES_ROOM = 16
-};
-
-/* Writes the parts, and adds each absolute address in them to `parts->pointers`. */
+/* Writes the parts, and lists each absolute address in them and in `pointers` for relocation. */
 void native_parts_write(NativeParts *parts, NativeTarget *target);
 
 void native_parts_write_relocations(NativeParts *parts, const PeSettings *settings,

@@ -82,13 +82,23 @@ uint32_t strong_name_size(Span public_key)
 }
 
 /* Hashes the headers without their padding, and the sections without the signature. */
-static Digest hash_image(Span image, const ImagePlaces *places, size_t signature_size)
+static Digest hash_image(const Image *image)
 {
     CLEANUP(buffer_deinit) Buffer content = {0};
-    buffer_add(&content, span_make(image.data, places->headers_end));
-    buffer_add(&content,
-               span_skip(span_make(image.data, places->strong_name), places->sections_start));
-    buffer_add(&content, span_skip(image, places->strong_name + signature_size));
+    const uint8_t *start = image->bytes.data;
+    buffer_add(&content, span_make(start, (size_t)(image->section_headers.data - start)));
+    buffer_add(&content, image->section_headers);
+    for (size_t i = 0; i < image_section_count(image); i++) {
+        ImageSection section = image_section(image, i);
+        Span bytes = span_make(start + section.file_offset, section.file_size);
+        if (bytes.size &&
+            span_reaches(span_make(bytes.data, bytes.size - 1), image->strong_name.data)) {
+            size_t before = (size_t)(image->strong_name.data - bytes.data);
+            buffer_add(&content, span_make(bytes.data, before));
+            bytes = span_skip(bytes, before + image->strong_name.size);
+        }
+        buffer_add(&content, bytes);
+    }
     return digest_of(DIGEST_SHA1, buffer_span(&content));
 }
 
@@ -128,15 +138,16 @@ static bool sign_hash(const StrongNameKey *key, const Digest *hash, uint8_t *sig
            FAIL(error, "the key is damaged: its numbers do not make an RSA key");
 }
 
-bool strong_name_sign(const StrongNameKey *key, Buffer *image, const ImagePlaces *places,
-                      Error *error)
+bool strong_name_sign(const StrongNameKey *key, Buffer *file, const Image *image, Error *error)
 {
     size_t size = key->modulus.size;
-    Digest hash = hash_image(buffer_span(image), places, size);
+    if (image->strong_name.size != size)
+        return FAIL(error, "the image has no room of the right size for its signature");
+    Digest hash = hash_image(image);
     CLEANUP(buffer_deinit) Buffer signature = {0};
     if (!sign_hash(key, &hash, buffer_extend(&signature, size), error))
         return false;
     for (size_t i = 0; i < size; i++)
-        image->data[places->strong_name + i] = signature.data[size - 1 - i];
+        buffer_own(file, image->strong_name.data)[i] = signature.data[size - 1 - i];
     return true;
 }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/arena.h"
-#include "format/pe/writer.h"
+#include "format/pe/image.h"
 
 /* The numbers are little-endian, and borrowed from the file. */
 typedef struct StrongNameKey {
@@ -26,6 +26,7 @@ Span strong_name_token(Span public_key, Arena *arena);
 /* The size of the signature of an assembly with this public key. */
 uint32_t strong_name_size(Span public_key);
 
-/* Writes the signature into the space reserved for it. The image must be otherwise complete. */
-MUST_CHECK bool strong_name_sign(const StrongNameKey *key, Buffer *image, const ImagePlaces *places,
+/* Writes the signature into the space reserved for it. `image` is a view of `file`, which must be
+ * complete apart from its checksum and its certificates. */
+MUST_CHECK bool strong_name_sign(const StrongNameKey *key, Buffer *file, const Image *image,
                                  Error *error);

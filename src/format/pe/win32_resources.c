@@ -174,6 +174,22 @@ static ResourceRun take_entry(ResourceRun *rest, unsigned level)
     return entry;
 }
 
+/* The directories come first, depth first. Names and leaves follow in the order of their use. */
+typedef struct TreeWriter {
+    Buffer *section;
+    uint32_t rva, next_directory;
+} TreeWriter;
+
+static uint32_t size_of_directories(ResourceRun run, unsigned level)
+{
+    uint32_t size = DIRECTORY_SIZE;
+    while (run.first < run.end) {
+        ResourceRun entry = take_entry(&run, level);
+        size += ENTRY_SIZE + (level == WIN32_LANGUAGE ? 0 : size_of_directories(entry, level + 1));
+    }
+    return size;
+}
+
 static uint32_t write_tree_id(Buffer *section, const Win32Id *id)
 {
     if (!id->name.size)
@@ -185,11 +201,11 @@ static uint32_t write_tree_id(Buffer *section, const Win32Id *id)
     return offset | HIGH_BIT;
 }
 
-static uint32_t write_leaf(Buffer *section, uint32_t rva, Span data)
+static uint32_t write_leaf(const TreeWriter *writer, Span data)
 {
-    buffer_align(section, 8);
+    Buffer *section = writer->section;
     uint32_t offset = (uint32_t)section->size;
-    buffer_u32(section, rva + offset + 16);
+    buffer_u32(section, writer->rva + offset + 16);
     buffer_u32(section, (uint32_t)data.size);
     buffer_u64(section, 0);
     buffer_add(section, data);
@@ -197,22 +213,22 @@ static uint32_t write_leaf(Buffer *section, uint32_t rva, Span data)
     return offset;
 }
 
-static uint32_t write_directory(Buffer *section, uint32_t rva, ResourceRun run, unsigned level)
+static uint32_t write_directory(TreeWriter *writer, ResourceRun run, unsigned level)
 {
-    uint32_t offset = (uint32_t)section->size, named = 0, numbered = 0;
+    Buffer *section = writer->section;
+    uint32_t offset = writer->next_directory, named = 0, numbered = 0;
     for (ResourceRun rest = run; rest.first < rest.end;)
         ++*(take_entry(&rest, level).first->path[level].name.size ? &named : &numbered);
-    buffer_fill(section, 0, DIRECTORY_SIZE - 4);
-    buffer_u16(section, named);
-    buffer_u16(section, numbered);
-    buffer_fill(section, 0, (size_t)(named + numbered) * ENTRY_SIZE);
+    store_u16(section->data + offset + DIRECTORY_SIZE - 4, (uint16_t)named);
+    store_u16(section->data + offset + DIRECTORY_SIZE - 2, (uint16_t)numbered);
+    writer->next_directory += DIRECTORY_SIZE + (named + numbered) * ENTRY_SIZE;
 
     for (size_t slot = offset + DIRECTORY_SIZE; run.first < run.end; slot += ENTRY_SIZE) {
         ResourceRun entry = take_entry(&run, level);
         uint32_t id = write_tree_id(section, &entry.first->path[level]);
         uint32_t target = level == WIN32_LANGUAGE
-                              ? write_leaf(section, rva, entry.first->data)
-                              : write_directory(section, rva, entry, level + 1) | HIGH_BIT;
+                              ? write_leaf(writer, entry.first->data)
+                              : write_directory(writer, entry, level + 1) | HIGH_BIT;
         store_u32(section->data + slot, id);
         store_u32(section->data + slot + 4, target);
     }
@@ -224,7 +240,8 @@ void win32_resources_to_section(Win32Resources *resources, Buffer *section, uint
     if (!resources->count)
         return;
     win32_resources_sort(resources);
-    write_directory(section, rva,
-                    (ResourceRun){resources->items, resources->items + resources->count},
-                    WIN32_TYPE);
+    ResourceRun all = {resources->items, resources->items + resources->count};
+    buffer_fill(section, 0, size_of_directories(all, WIN32_TYPE));
+    write_directory(&(TreeWriter){section, rva, 0}, all, WIN32_TYPE);
+    buffer_u32(section, 0); /* As Roslyn ends the section. */
 }

@@ -25,19 +25,23 @@ static const struct {
 };
 
 typedef struct Section {
-    Buffer bytes;
-    uint32_t rva, file_offset;
+    uint32_t size, rva, file_offset;
 } Section;
 
 typedef struct ImageWriter {
     const ImageParts *parts;
     const PeSettings *settings;
+    ImagePlan *plan;
     Section sections[SECTION_KINDS];
     uint32_t headers_size, next_rva, next_file_offset;
     PeRange directories[PE_DIRECTORY_COUNT];
     uint32_t stub_rva;
-    ImagePlaces places;
 } ImageWriter;
+
+/* Where the CLI header finds its parts. */
+typedef struct CliRanges {
+    PeRange metadata, resources, strong_name, fixups;
+} CliRanges;
 
 static uint32_t section_alignment(const PeSettings *settings)
 {
@@ -53,7 +57,7 @@ uint32_t image_code_rva(const PeSettings *settings, size_t writable_data_size)
 {
     return image_writable_data_rva(settings) +
            (uint32_t)ALIGN_UP(writable_data_size, section_alignment(settings)) +
-           IMAGE_CONTENT_ALIGNMENT;
+           import_addresses_size(settings) + PE_CLI_HEADER_SIZE;
 }
 
 static Section *start_section(ImageWriter *writer, SectionKind kind)
@@ -65,28 +69,45 @@ static Section *start_section(ImageWriter *writer, SectionKind kind)
 
 static uint32_t size_in_file(const ImageWriter *writer, const Section *section)
 {
-    return (uint32_t)ALIGN_UP(section->bytes.size, writer->settings->file_alignment);
+    return ALIGN_UP(section->size, writer->settings->file_alignment);
 }
 
 static PeRange end_section(ImageWriter *writer, const Section *section)
 {
-    writer->next_rva +=
-        (uint32_t)ALIGN_UP(section->bytes.size, section_alignment(writer->settings));
+    writer->next_rva += ALIGN_UP(section->size, section_alignment(writer->settings));
     writer->next_file_offset += size_in_file(writer, section);
-    return (PeRange){section->bytes.size ? section->rva : 0, (uint32_t)section->bytes.size};
+    return (PeRange){section->size ? section->rva : 0, section->size};
 }
 
-static uint32_t next_rva_in(const Section *section)
+static PeRange reserve(Section *section, size_t size)
 {
-    return section->rva + (uint32_t)section->bytes.size;
-}
-
-static PeRange append_part(Section *section, Span bytes)
-{
-    buffer_align(&section->bytes, 8);
-    PeRange range = {bytes.size ? next_rva_in(section) : 0, (uint32_t)bytes.size};
-    buffer_add(&section->bytes, bytes);
+    PeRange range = {size ? section->rva + section->size : 0, (uint32_t)size};
+    section->size += range.size;
     return range;
+}
+
+static PeRange place_bulk(ImageWriter *writer, Section *section, BulkPart part, uint32_t alignment)
+{
+    size_t size = writer->parts->bulk[part].size;
+    if (size)
+        section->size = ALIGN_UP(section->size, alignment);
+    writer->plan->bulk_offsets[part] = section->file_offset + section->size;
+    return reserve(section, size);
+}
+
+/* A run begins at a multiple of eight, so that aligning within its buffer aligns in the image. */
+static ImageRun *start_run(ImageWriter *writer, RunKind kind, const Section *section)
+{
+    uint32_t start = section->size / 8 * 8;
+    ImageRun *run = &writer->plan->runs[kind];
+    *run = (ImageRun){.rva = section->rva + start, .file_offset = section->file_offset + start};
+    buffer_fill(&run->bytes, 0, section->size - start);
+    return run;
+}
+
+static void end_run(const ImageRun *run, Section *section)
+{
+    section->size = run->rva - section->rva + (uint32_t)run->bytes.size;
 }
 
 static void write_range(Buffer *output, PeRange range)
@@ -95,65 +116,77 @@ static void write_range(Buffer *output, PeRange range)
     buffer_u32(output, range.size);
 }
 
-static void write_cli_header(ImageWriter *writer, Section *text, PeRange metadata,
-                             PeRange resources, PeRange strong_name, PeRange fixups)
+static void write_cli_header(ImageWriter *writer, ImageRun *run, const CliRanges *ranges)
 {
-    CLEANUP(buffer_deinit) Buffer header = {0};
-    buffer_u32(&header, PE_CLI_HEADER_SIZE);
-    buffer_u32(&header, 0x00050002); /* Version 2.5. */
-    write_range(&header, metadata);
-    buffer_u32(&header, writer->settings->cli_flags);
-    buffer_u32(&header, writer->parts->entry_point);
-    write_range(&header, resources);
-    write_range(&header, strong_name);
-    write_range(&header, (PeRange){0}); /* Code manager table. */
-    write_range(&header, fixups);
-    memcpy(text->bytes.data + IMPORT_ADDRESSES_ROOM, header.data, header.size);
+    Buffer *header = &run->bytes;
     writer->directories[PE_DIRECTORY_CLI] =
-        (PeRange){text->rva + IMPORT_ADDRESSES_ROOM, PE_CLI_HEADER_SIZE};
+        (PeRange){run->rva + (uint32_t)header->size, PE_CLI_HEADER_SIZE};
+    buffer_u32(header, PE_CLI_HEADER_SIZE);
+    buffer_u32(header, 0x00050002); /* Version 2.5. */
+    write_range(header, ranges->metadata);
+    buffer_u32(header, writer->settings->cli_flags);
+    buffer_u32(header, writer->parts->entry_point);
+    write_range(header, ranges->resources);
+    write_range(header, ranges->strong_name);
+    write_range(header, (PeRange){0}); /* Code manager table. */
+    write_range(header, ranges->fixups);
+}
+
+/* Returns where the vtable fixups lie. */
+static PeRange write_directories(ImageWriter *writer, Section *text, ImageRun *head)
+{
+    ImageRun *run = start_run(writer, RUN_DIRECTORIES, text);
+    writer->directories[PE_DIRECTORY_DEBUG] =
+        debug_directory_write(&writer->parts->debug, &run->bytes, run->rva, run->file_offset);
+    NativeTarget native = {writer->settings,
+                           &run->bytes,
+                           run->rva,
+                           writer->directories,
+                           .import_addresses = head->bytes.data,
+                           .import_addresses_rva = head->rva};
+    native_parts_write(writer->parts->native, &native);
+    writer->stub_rva = native.entry_point;
+    end_run(run, text);
+    return native.fixups;
 }
 
 static void write_text_section(ImageWriter *writer)
 {
-    const ImageParts *parts = writer->parts;
     Section *text = start_section(writer, SECTION_TEXT);
-    buffer_fill(&text->bytes, 0, IMAGE_CONTENT_ALIGNMENT);
-    buffer_add(&text->bytes, parts->code);
-    PeRange metadata = append_part(text, parts->metadata);
-    PeRange resources = append_part(text, parts->managed_resources);
-    buffer_align(&text->bytes, 8);
-    uint32_t signature_size = writer->settings->strong_name_size;
-    PeRange strong_name = {signature_size ? next_rva_in(text) : 0, signature_size};
-    writer->places.metadata = text->file_offset + metadata.rva - text->rva;
-    writer->places.strong_name = text->file_offset + text->bytes.size;
-    buffer_fill(&text->bytes, 0, signature_size);
-
-    writer->directories[PE_DIRECTORY_DEBUG] =
-        debug_directory_write(&parts->debug, &text->bytes, text->rva, text->file_offset);
-    NativeTarget native = {writer->settings, &text->bytes, text->rva,
-                           .directories = writer->directories};
-    native_parts_write(parts->native, &native);
-    writer->stub_rva = native.entry_point;
-    write_cli_header(writer, text, metadata, resources, strong_name, native.fixups);
+    ImageRun *head = start_run(writer, RUN_CLI_HEADER, text);
+    buffer_fill(&head->bytes, 0, import_addresses_size(writer->settings));
+    reserve(text, head->bytes.size + PE_CLI_HEADER_SIZE);
+    place_bulk(writer, text, BULK_CODE, 4);
+    CliRanges ranges = {.metadata = place_bulk(writer, text, BULK_METADATA, 4)};
+    ranges.resources = place_bulk(writer, text, BULK_RESOURCES, 4);
+    ranges.strong_name = reserve(text, writer->settings->strong_name_size);
+    ranges.fixups = write_directories(writer, text, head);
+    uint32_t alignment = MAXIMUM(writer->parts->constant_data_alignment, 8);
+    writer->plan->constant_data_rva = text->rva + ALIGN_UP(text->size, alignment);
+    place_bulk(writer, text, BULK_CONSTANT_DATA, alignment);
+    write_cli_header(writer, head, &ranges);
     end_section(writer, text);
 }
 
 static void write_sections(ImageWriter *writer)
 {
     Section *data = start_section(writer, SECTION_DATA);
-    buffer_add(&data->bytes, writer->parts->writable_data);
+    place_bulk(writer, data, BULK_WRITABLE_DATA, 1);
     end_section(writer, data);
 
     write_text_section(writer);
 
     Section *resources = start_section(writer, SECTION_RESOURCES);
-    win32_resources_to_section(writer->parts->win32_resources, &resources->bytes, resources->rva);
+    ImageRun *run = start_run(writer, RUN_WIN32_RESOURCES, resources);
+    win32_resources_to_section(writer->parts->win32_resources, &run->bytes, run->rva);
+    end_run(run, resources);
     writer->directories[PE_DIRECTORY_RESOURCES] = end_section(writer, resources);
 
     Section *relocations = start_section(writer, SECTION_RELOCATIONS);
+    run = start_run(writer, RUN_RELOCATIONS, relocations);
     if (!(writer->settings->characteristics & PE_RELOCATIONS_STRIPPED))
-        native_parts_write_relocations(writer->parts->native, writer->settings,
-                                       &relocations->bytes);
+        native_parts_write_relocations(writer->parts->native, writer->settings, &run->bytes);
+    end_run(run, relocations);
     writer->directories[PE_DIRECTORY_RELOCATIONS] = end_section(writer, relocations);
 }
 
@@ -197,8 +230,10 @@ static void write_optional_header(const ImageWriter *writer, Buffer *file)
     buffer_u32(file, 0); /* Checksum. */
     buffer_u16(file, settings->subsystem);
     buffer_u16(file, settings->dll_characteristics);
-    uint64_t stack_and_heap[] = {settings->stack_reserve, MINIMUM(settings->stack_reserve, 0x1000),
-                                 0x100000, 0x1000};
+    uint64_t stack_commit = settings->is_64_bit ? 0x4000 : 0x1000;
+    uint64_t stack_and_heap[] = {settings->stack_reserve,
+                                 MINIMUM(settings->stack_reserve, stack_commit), 0x100000,
+                                 settings->is_64_bit ? 0x2000 : 0x1000};
     for (size_t i = 0; i < COUNT_OF(stack_and_heap); i++)
         pe_write_address_sized(settings, file, stack_and_heap[i]);
     buffer_u32(file, 0);
@@ -211,7 +246,7 @@ static void write_section_header(const ImageWriter *writer, SectionKind kind, Bu
 {
     const Section *section = &writer->sections[kind];
     buffer_add(file, span_make(section_kinds[kind].name, sizeof section_kinds[kind].name));
-    buffer_u32(file, (uint32_t)section->bytes.size);
+    buffer_u32(file, section->size);
     buffer_u32(file, section->rva);
     buffer_u32(file, size_in_file(writer, section));
     buffer_u32(file, section->file_offset);
@@ -223,7 +258,7 @@ static unsigned count_sections(const ImageWriter *writer)
 {
     unsigned count = 0;
     for (SectionKind kind = 0; kind < SECTION_KINDS; kind++)
-        count += writer->sections[kind].bytes.size > 0;
+        count += writer->sections[kind].size > 0;
     return count;
 }
 
@@ -233,31 +268,40 @@ static void write_headers(ImageWriter *writer, Buffer *file)
     buffer_u32(file, PE_SIGNATURE);
     buffer_u16(file, writer->settings->machine);
     buffer_u16(file, count_sections(writer));
-    writer->places.time_stamp = file->size;
-    buffer_fill(file, 0, 12);
+    buffer_fill(file, 0, 12); /* Time stamp and symbol table. */
     buffer_u16(file, writer->settings->is_64_bit ? 240 : 224);
     buffer_u16(file, writer->settings->characteristics);
     write_optional_header(writer, file);
     for (SectionKind kind = 0; kind < SECTION_KINDS; kind++)
-        if (writer->sections[kind].bytes.size)
+        if (writer->sections[kind].size)
             write_section_header(writer, kind, file);
-    writer->places.headers_end = file->size;
-    writer->places.sections_start = writer->headers_size;
-    buffer_fill(file, 0, writer->headers_size - file->size);
 }
 
-ImagePlaces image_write(const ImageParts *parts, Buffer *file)
+void image_plan_init(ImagePlan *plan, const ImageParts *parts)
 {
-    ImageWriter writer = {.parts = parts, .settings = &parts->settings};
-    uint32_t room = parts->writable_data.size ? 2 * ROOM_FOR_HEADERS : ROOM_FOR_HEADERS;
+    *plan = (ImagePlan){0};
+    ImageWriter writer = {.parts = parts, .settings = &parts->settings, .plan = plan};
+    uint32_t room = parts->bulk[BULK_WRITABLE_DATA].size ? 2 * ROOM_FOR_HEADERS : ROOM_FOR_HEADERS;
     writer.next_file_offset = writer.headers_size = ALIGN_UP(room, parts->settings.file_alignment);
     writer.next_rva = image_writable_data_rva(&parts->settings);
     write_sections(&writer);
-    write_headers(&writer, file);
-    for (SectionKind kind = 0; kind < SECTION_KINDS; kind++) {
-        buffer_add(file, buffer_span(&writer.sections[kind].bytes));
-        buffer_align(file, parts->settings.file_alignment);
-        buffer_deinit(&writer.sections[kind].bytes);
-    }
-    return writer.places;
+    write_headers(&writer, &plan->runs[RUN_HEADERS].bytes);
+    plan->file_size = writer.next_file_offset;
+}
+
+void image_plan_deinit(ImagePlan *plan)
+{
+    for (RunKind kind = 0; kind < RUN_KINDS; kind++)
+        buffer_deinit(&plan->runs[kind].bytes);
+}
+
+void image_write(const ImageParts *parts, Buffer *file)
+{
+    CLEANUP(image_plan_deinit) ImagePlan plan;
+    image_plan_init(&plan, parts);
+    buffer_fill(file, 0, plan.file_size);
+    for (RunKind kind = 0; kind < RUN_KINDS; kind++)
+        buffer_overwrite(file, plan.runs[kind].file_offset, buffer_span(&plan.runs[kind].bytes));
+    for (BulkPart part = 0; part < BULK_PART_COUNT; part++)
+        buffer_overwrite(file, plan.bulk_offsets[part], parts->bulk[part]);
 }

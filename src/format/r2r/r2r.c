@@ -204,6 +204,27 @@ Span r2r_module_name(R2rImage *image, uint32_t module)
     return r2r_assembly_name(whole_module_name(image, module));
 }
 
+/* The manifest's MemberRefs have other ways of naming an assembly. */
+bool r2r_may_hold_code_of(R2rImage *image, Span name)
+{
+    if (manifest(image)->rows[TABLE_MEMBER_REF])
+        return true;
+    uint32_t last = manifest_module(image) + manifest(image)->rows[TABLE_ASSEMBLY_REF];
+    for (uint32_t module = 0; module <= last; module++)
+        if (span_equal(r2r_module_name(image, module), r2r_assembly_name(name)))
+            return true;
+    return false;
+}
+
+bool r2r_depends_on_build(const R2rImage *image, Guid mvid)
+{
+    for (Span builds = image->sections[R2R_BUILDS]; builds.size;
+         builds = span_skip(builds, sizeof mvid))
+        if (!guid_is_null(mvid) && span_starts_with(builds, MAP_KEY(mvid)))
+            return true;
+    return false;
+}
+
 const Metadata *r2r_module_metadata(R2rImage *image, uint32_t module)
 {
     if (!module && !r2r_component_count(image))

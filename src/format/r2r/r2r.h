@@ -125,6 +125,13 @@ bool r2r_component_matches(const R2rImage *image, uint32_t component, const Meta
 /* The name of a module's assembly. In any image but a composite, module 0 is the image's own. */
 Span r2r_module_name(R2rImage *image, uint32_t module);
 
+/* A quick test, which is false only if no method of the named assembly is compiled or inlined here.
+ */
+bool r2r_may_hold_code_of(R2rImage *image, Span name);
+
+/* Whether the image holds code of the module with this MVID, and so runs only with that build. */
+bool r2r_depends_on_build(const R2rImage *image, Guid mvid);
+
 /* Null if the finder does not have it. */
 const Metadata *r2r_module_metadata(R2rImage *image, uint32_t module);
 

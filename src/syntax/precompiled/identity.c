@@ -90,6 +90,8 @@ void r2r_codes_of(R2rImage *image, const Metadata *metadata, uint32_t row, R2rCo
 
 void r2r_inlinings_of(R2rImage *image, const Metadata *metadata, uint32_t row, R2rInlinings *found)
 {
+    if (!r2r_may_hold_code_of(image, metadata_string(metadata, ASSEMBLY_NAME, 1)))
+        return;
     const R2rInlinings *all = r2r_inlinings(image);
     VECTOR_EACH (each, all)
         if (r2r_method_is(image, each->inlinee, metadata, row))

@@ -174,7 +174,7 @@ bool assemble(const AssembleOptions *options, DiagnosticSink diagnostics, Error 
     CLEANUP(run_deinit) AssemblerRun run = {0};
     CLEANUP(product_deinit) Product product = {0};
     return build_and_check(&run, options, &product, diagnostics, error) &&
-           product_save(&product, &run.linker, error);
+           product_save(&product, &run.linker, diagnostics, error);
 }
 
 bool assemble_in_memory(const AssembleOptions *options, Product *product,

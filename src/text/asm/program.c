@@ -17,6 +17,7 @@ void program_init(Program *program, Arena *arena)
 
 void program_deinit(Program *program)
 {
+    buffer_deinit(&program->layout.encoded);
     map_deinit(&program->classes);
     vector_deinit(&program->methods);
     vector_deinit(&program->type_order);

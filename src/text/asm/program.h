@@ -9,6 +9,7 @@
 #include "base/list.h"
 #include "format/il/body.h"
 #include "format/il/code_layout.h"
+#include "format/pdb/bindings.h"
 #include "format/pdb/sequence_points.h"
 #include "format/pe/debug_directory.h"
 #include "format/pe/native.h"
@@ -153,7 +154,8 @@ typedef struct DataItem {
     Span label, bytes;
     DataKind kind;
     LIST(DataPointer) pointers;
-    uint32_t rva;                  /* Set by the linker. */
+    /* Set by the linker. The extent reaches over the items without a label that follow. */
+    uint32_t offset, extent;
     uint32_t alignment, remainder; /* The item's address modulo `alignment` must be `remainder`. */
 } DataItem;
 
@@ -241,6 +243,7 @@ typedef struct Code {
     ARRAY(Fixup) fixups;
     ARRAY(Handler) handlers;
     Reference *locals;
+    Token locals_token; /* Set by the linker. */
     uint16_t max_stack;
     bool init_locals;
 
@@ -368,6 +371,8 @@ typedef struct PdbDeclarations {
     PdbLink link; /* Links to a PDB whose contents are not in the text. */
     TextPlace link_place;
     CodeLayout link_layout;
+    PdbBindings link_bindings;
+    bool has_link_bindings; /* Text of format 1 has none. */
     bool has_entry_point;
     Reference *entry_point;
     Span next_file; /* Named by a `.line` outside the methods, until a method takes it. */
@@ -387,9 +392,17 @@ typedef struct Pin {
     TextPlace place;
 } Pin;
 
+/* The `layout` notes: one that names a file, or many that have its bytes in Base64. */
+typedef struct LayoutSource {
+    TextPlace place; /* Null if there are none. */
+    Span file;
+    Buffer encoded;
+} LayoutSource;
+
 typedef struct Program {
     const AssembleOptions *options;
     bool has_format_note, has_deleted_rows;
+    uint32_t format;
     /* The total bytes that repeat counts such as `[10]` have produced, on all threads. */
     atomic_size_t *repeated;
     /* For each CoreLibrary, its first mention as `[name]` in loose text (see is_exact_at); or
@@ -399,7 +412,10 @@ typedef struct Program {
     NameList merged_assemblies;
     Declared module;
     Guid mvid;
-    bool has_mvid;
+    bool has_mvid, has_fingerprint;
+    bool mvid_is_fixed; /* It stays whatever the fingerprint says. */
+    uint64_t fingerprint;
+    LayoutSource layout;
     Span metadata_version;
     PeSettings settings;
     bool has_characteristics, has_strong_name_size, reproducible;

@@ -1,11 +1,11 @@
 #include "text/asm/saving.h"
 
 #include "base/path.h"
-#include "format/metadata/flags.h"
 #include "format/pe/overwriting.h"
 #include "host/runtime_config.h"
 #include "os/inputs.h"
 #include "os/output.h"
+#include "text/asm/dependents.h"
 #include "text/asm/link/product.h"
 
 /* The program targets the version of System.Runtime that it refers to. Without such a version, it
@@ -35,37 +35,63 @@ static Span name_of(const Metadata *metadata)
                            1);
 }
 
-static bool has_native_methods(const Module *module)
-{
-    const Metadata *metadata = &module->metadata;
-    if (module->image.settings.cli_flags & CLI_IL_ONLY)
-        return false;
-    ROWS_EACH (method, metadata_all(metadata, TABLE_METHOD)) {
-        uint32_t kind = metadata_number(metadata, METHOD_IMPL_FLAGS, method) & IMPL_CODE_TYPE_MASK;
-        if (kind == IMPL_NATIVE && metadata_number(metadata, METHOD_RVA, method))
-            return true;
-    }
-    return false;
-}
+/* What the new image and the file that it is to replace say of themselves. */
+typedef struct Succession {
+    bool is_same_assembly; /* Then the file may be replaced even if it was read as a reference. */
+    Guid earlier_mvid;     /* Null unless it is the same assembly. */
+    Guid mvid;
+    const char *linked_pdb; /* The file name in the new image's link. */
+} Succession;
 
-/* Fails if overwriting `path` would lose native code. Sets `is_same_assembly` if the file is an
- * earlier build of this assembly, which may be replaced even if it was read as a reference. */
-static bool inspect_earlier(const char *path, const Product *product, bool *is_same_assembly,
-                            Error *error)
+/* Fails if overwriting `path` would lose native code. */
+static bool inspect_earlier(Arena *arena, const char *path, const Product *product,
+                            Succession *succession, Error *error)
 {
     CLEANUP(module_deinit) Module earlier = {0}, later = {0};
     Error ignored;
-    *is_same_assembly = false;
-    if (strcmp(path, STANDARD_STREAM) == 0 || !mapped_file_peek(&earlier.file, path, &ignored) ||
-        !module_read(&earlier, earlier.file.bytes, &ignored) ||
-        !module_read(&later, buffer_span(&product->image), &ignored))
+    bool is_readable = module_read(&later, buffer_span(&product->image), &ignored);
+    *succession = (Succession){.mvid = metadata_guid(&later.metadata, MODULE_MVID, 1),
+                               .linked_pdb = arena_string(arena, path_name(later.debug.link.path))};
+    if (!is_readable || strcmp(path, STANDARD_STREAM) == 0 ||
+        !mapped_file_peek(&earlier.file, path, &ignored) ||
+        !module_read(&earlier, earlier.file.bytes, &ignored))
         return check_assembly_may_replace(path, error);
-    *is_same_assembly =
+    succession->is_same_assembly =
         span_equal_in_any_case(name_of(&earlier.metadata), name_of(&later.metadata));
-    return !has_native_methods(&earlier) || has_native_methods(&later) ||
+    if (succession->is_same_assembly)
+        succession->earlier_mvid = metadata_guid(&earlier.metadata, MODULE_MVID, 1);
+    return !module_has_native_methods(&earlier) || module_has_native_methods(&later) ||
            FAIL_AS(ERROR_WOULD_OVERWRITE, error,
                    "cannot write %s: that would replace a mixed-mode image by its managed part",
                    path);
+}
+
+/* The runtime checks the MVID only once it loads the assembly. Inlined code does not make it do so,
+ * and would go on running in place of the new. */
+static bool check_dependents(Linker *linker, const Succession *succession, Error *error)
+{
+    const Program *program = linker->program;
+    const char *output = linker->options->output;
+    Guid old = guid_is_null(succession->earlier_mvid) && program->has_mvid ? program->mvid : succession->earlier_mvid;
+    bool is_same_build = guid_equal(old, succession->mvid) && (linker->matches_fingerprint || !program->mvid_is_fixed);
+    if (guid_is_null(old) || is_same_build || strcmp(output, STANDARD_STREAM) == 0)
+        return true;
+    const char *dependent = find_dependent_image(&linker->arena, output, old);
+    return !dependent ||
+           FAIL_AS(ERROR_WOULD_OVERWRITE, error,
+                   "cannot write %s: %s holds precompiled code of its earlier build, which would run in "
+                   "place of the new; assemble into another folder, and precompile from there",
+                   output, dependent);
+}
+
+/* Unedited text gives the original's link, even if that names another file. */
+static void check_pdb_name(Linker *linker, const Succession *succession, DiagnosticSink diagnostics)
+{
+    const char *written = path_with_extension(&linker->arena, linker->options->output, ".pdb");
+    if (span_is(path_name(span_of(written)), succession->linked_pdb))
+        return;
+    const char *message = arena_format(&linker->arena, "as in the original, the link to the PDB has another name, so the runtime will not find %s", written);
+    diagnostic_send(diagnostics, &(Diagnostic){SEVERITY_WARNING, CODE_OF_TEXT, message, .file = linker->options->output});
 }
 
 typedef struct Saving {
@@ -100,26 +126,31 @@ static bool save(const Product *product, const Saving *saving, Error *error)
 
 bool product_save_as(const Product *product, const char *path, Error *error)
 {
-    bool is_same_assembly;
-    if (!inspect_earlier(path, product, &is_same_assembly, error))
+    CLEANUP(arena_deinit) Arena arena = {0};
+    Succession succession;
+    if (!inspect_earlier(&arena, path, product, &succession, error))
         return false;
-    bool is_in_place = is_same_assembly && inputs_find(path);
+    bool is_in_place = succession.is_same_assembly && inputs_find(path);
     Saving saving = {{path, .may_be_input = is_in_place}, .may_replace_input_pdb = is_in_place};
     return save(product, &saving, error);
 }
 
-bool product_save(const Product *product, Linker *linker, Error *error)
+bool product_save(const Product *product, Linker *linker, DiagnosticSink diagnostics, Error *error)
 {
     const AssembleOptions *options = linker->options;
     if (product->pdb.size && strcmp(options->output, STANDARD_STREAM) == 0)
         return FAIL(
             error,
             "a PDB cannot go beside standard output: write to a file, or say `//# pdb embedded`");
-    bool is_same_assembly;
-    if (!inspect_earlier(options->output, product, &is_same_assembly, error))
+    Succession succession;
+    if (!inspect_earlier(&linker->arena, options->output, product, &succession, error) ||
+        !check_dependents(linker, &succession, error))
         return false;
+    if (product->pdb.size)
+        check_pdb_name(linker, &succession, diagnostics);
     bool needs_config = linker->entry_point && !conventions_of(options).without_runtime_config;
-    Saving saving = {{options->output, .may_be_input = is_same_assembly && !linker->embeds_output},
-                     .config = needs_config ? runtime_config(linker) : NULL};
+    Saving saving = {
+        {options->output, .may_be_input = succession.is_same_assembly && !linker->embeds_output},
+        .config = needs_config ? runtime_config(linker) : NULL};
     return save(product, &saving, error);
 }

@@ -8,4 +8,5 @@
 MUST_CHECK bool product_save_as(const Product *product, const char *path, Error *error);
 
 /* Writes the assembly and its PDB to the options' output, with a runtimeconfig.json if needed. */
-MUST_CHECK bool product_save(const Product *product, Linker *linker, Error *error);
+MUST_CHECK bool product_save(const Product *product, Linker *linker, DiagnosticSink diagnostics,
+                             Error *error);

@@ -49,17 +49,14 @@ static bool decode(Printer *printer, Span bytes)
         method->labelled.items[code.offset] = true;
         VECTOR_PUSH(&method->instructions, (Instruction){0});
         decode_next(printer, &code, VECTOR_LAST(&method->instructions));
-        method->has_junk |= calls_junk(printer, VECTOR_LAST(&method->instructions));
+        const Instruction *instruction = VECTOR_LAST(&method->instructions);
+        method->has_junk |= calls_junk(printer, instruction);
+        if (instruction->info->operand == OPERAND_STRING)
+            usage_mark(&printer->subject->usage,
+                       token_make(TABLE_USER_STRING, token_row((Token)instruction->operand)));
     }
+    usage_mark(&printer->subject->usage, method->body.locals);
     return true;
-}
-
-static bool uses_localloc(const MethodState *method)
-{
-    VECTOR_EACH (instruction, &method->instructions)
-        if (instruction->opcode == OP_LOCALLOC)
-            return true;
-    return false;
 }
 
 static bool is_within_instruction(const MethodState *method, int64_t offset)
@@ -110,7 +107,7 @@ static void print_code_header(Printer *printer)
     if (method->has_junk || enters_an_instruction(method) ||
         stack_meter_measure(&method->meter, body) > body->max_stack)
         print_note(printer, NOTE_LOW_STACK);
-    if (body->init_locals && !body->locals && uses_localloc(method))
+    if (body->init_locals && !body->locals && method_body_allocates(body))
         print_line(printer, ".zeroinit");
     print_locals(printer);
 }
@@ -272,17 +269,18 @@ void print_code(Printer *printer)
     const Metadata *metadata = printer->metadata;
     MethodState *method = &printer->method;
     uint32_t impl_flags = metadata_number(metadata, METHOD_IMPL_FLAGS, method->row);
-    Span bytes = module_body_bytes(&printer->subject->module, method->row), code = {0};
+    Span bytes = module_body_bytes(&printer->subject->module, method->row);
+    const MethodBody *printed = NULL;
     bool has_body = metadata_number(metadata, METHOD_RVA, method->row);
     if (!has_body || (impl_flags & IMPL_CODE_TYPE_MASK) == IMPL_NATIVE) {
         printer->native_methods += has_body;
     } else if (decode(printer, bytes)) {
         print_body(printer);
-        code = method->body.code;
+        printed = &method->body;
     } else {
         print_raw_body(printer, bytes);
     }
     if (printer->subject->prints_pdb_link)
-        code_layout_add(&printer->layout, method->row,
-                        metadata_string(metadata, METHOD_NAME, method->row), code);
+        code_layout_add(&printer->code_layout, method->row,
+                        metadata_string(metadata, METHOD_NAME, method->row), printed);
 }

@@ -1,6 +1,7 @@
 /* `.data`: the initial values of fields. */
 #include "text/dis/data.h"
 
+#include "format/metadata/fingerprint.h"
 #include "format/pe/writer.h"
 #include "syntax/defaults.h"
 #include "text/dis/parts.h"
@@ -27,15 +28,18 @@ static void print_alignment(Printer *printer, const char *directive, uint32_t ad
                             DataExtent extent, size_t *filled)
 {
     uint32_t alignment = MAXIMUM(extent.packing, extent.unit);
-    if (!alignment || alignment & (alignment - 1) || alignment > IMAGE_CONTENT_ALIGNMENT)
+    if (!alignment || alignment & (alignment - 1) || alignment > LARGEST_DATA_ALIGNMENT)
         return;
     uint32_t remainder = extent.packing ? address % alignment : 0;
     size_t padding =
         printer_conventions(printer)->copies_data_layout ? 0 : (remainder - *filled) % alignment;
     print_zeros(printer, directive, padding);
     *filled += padding;
-    if (remainder || alignment > DEFAULT_DATA_ALIGNMENT)
-        PRINT_NOTE(printer, NOTE_ALIGN, "%u %u", alignment, remainder);
+    printer->data_outline += data_outline_of(padding, 0, 0);
+    if (!remainder && alignment <= DEFAULT_DATA_ALIGNMENT)
+        return;
+    PRINT_NOTE(printer, NOTE_ALIGN, "%u %u", alignment, remainder);
+    printer->data_outline += data_outline_of(0, alignment, remainder);
 }
 
 /* For text that copies the layout: the small gap that the image has between two items, under a
@@ -99,6 +103,7 @@ static void print_piece(Printer *printer, size_t index, size_t filled[DATA_SECTI
     if (printer_conventions(printer)->copies_data_layout)
         print_gap(printer, directives[section], address, extent.size);
     filled[section] += size;
+    printer->data_outline += data_outline_of(size, 0, 0);
 }
 
 void print_data(Printer *printer)

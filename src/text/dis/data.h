@@ -28,4 +28,7 @@ struct DataPiece {
 /* The index of an address in the subject's `data_addresses`, which must contain it. */
 size_t data_index_of(const Subject *subject, uint32_t address);
 
+/* As field_data_address, for the field of a FieldRVA row. */
+uint32_t data_address_of_row(const Subject *subject, uint32_t row);
+
 bool data_lies_within(const Image *image, uint32_t address, uint32_t size);

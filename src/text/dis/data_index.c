@@ -52,6 +52,11 @@ static uint32_t field_of_row(const Metadata *metadata, uint32_t row)
     return metadata_has(metadata, field) ? token_row(field) : 0;
 }
 
+uint32_t data_address_of_row(const Subject *subject, uint32_t row)
+{
+    return field_data_address(subject, field_of_row(&subject->module.metadata, row));
+}
+
 static uint32_t size_of_fixup(const VtableFixup *fixup)
 {
     return MAXIMUM(fixup->count, 1) * fixup_slot_size(fixup->flags);
@@ -62,8 +67,8 @@ void index_data(Subject *subject)
     const Metadata *metadata = &subject->module.metadata;
     Numbers *addresses = &subject->data_addresses;
     ROWS_EACH (row, metadata_all(metadata, TABLE_FIELD_RVA))
-        if (field_data_address(subject, field_of_row(metadata, row)))
-            VECTOR_PUSH(addresses, field_data_address(subject, field_of_row(metadata, row)));
+        if (data_address_of_row(subject, row))
+            VECTOR_PUSH(addresses, data_address_of_row(subject, row));
     VECTOR_EACH (fixup, &subject->native.fixups)
         VECTOR_PUSH(addresses, fixup->rva);
     VECTOR_SORT(addresses, compare_u32);
@@ -127,6 +132,19 @@ static void measure_pieces(Subject *subject)
         widen(subject, fixup->rva, (DataExtent){.size = size_of_fixup(fixup)});
 }
 
+/* A program may read beyond a field's type, as into a table that the field only starts. So an item
+ * takes in whatever follows it that is neither zeros nor anything known. */
+static void take_in_unclaimed_bytes(Subject *subject)
+{
+    for (size_t i = 0; i < subject->data_addresses.count; i++) {
+        uint32_t address = subject->data_addresses.items[i];
+        Span bytes = image_from_rva(&subject->module.image, address);
+        bytes.size = MINIMUM(bytes.size, room_at(subject, address));
+        DataExtent *extent = &subject->data[i].extent;
+        extent->size = MAXIMUM(extent->size, (uint32_t)span_trim_zeros(bytes).size);
+    }
+}
+
 /* A guessed size would absorb the next item's padding, so guessed items come last in their
  * section. */
 static uint32_t rank_of(const Subject *subject, const DataPiece *piece)
@@ -161,5 +179,7 @@ void describe_data(Subject *subject)
         subject->data[i] =
             (DataPiece){.section = section_of(subject, addresses->items[i]), .label = NO_LABEL};
     measure_pieces(subject);
+    if (knows_all_boundaries(subject) && !copies_layout(subject))
+        take_in_unclaimed_bytes(subject);
     label_pieces(subject);
 }

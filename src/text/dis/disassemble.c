@@ -7,6 +7,7 @@
 #include "base/unicode.h"
 #include "format/pe/overwriting.h"
 #include "os/workers.h"
+#include "text/dis/layout.h"
 #include "text/dis/parts.h"
 #include "text/dis/plan.h"
 #include "text/dis/subject.h"
@@ -166,11 +167,15 @@ static void print_closing(Printer *printer)
         return;
     }
     print_attributes_of_references(printer);
+    printer_mark_spelled(printer);
     print_pins(printer);
     print_type_name_splits(printer);
     print_data(printer);
     if (printer->subject->prints_pdb_link)
-        print_pdb_link(printer, &printer->layout);
+        print_pdb_link(printer, &printer->code_layout);
+    if (printer->options->layout == LAYOUT_KEPT && text_has_layout(printer->options) &&
+        !printer->failed)
+        print_layout(printer);
 }
 
 /* Prints on the calling thread, which owns the last printer. */

@@ -35,6 +35,12 @@ typedef enum TextEncoding {
     ENCODING_UTF16,
 } TextEncoding;
 
+typedef enum LayoutChoice {
+    LAYOUT_KEPT,        /* As far as the other options allow. See text/dis/layout.h. */
+    LAYOUT_LEFT_OUT,    /* The assembler will give new tokens, and so a new MVID. */
+    LAYOUT_FROM_CALLER, /* The caller adds the fingerprint and the layout to the text. */
+} LayoutChoice;
+
 /* With only the file names set, these are the defaults of `ilk dis`. */
 typedef struct DisassembleOptions {
     const char *input;
@@ -44,8 +50,8 @@ typedef struct DisassembleOptions {
     /* If `input` is a single-file app, the assembly in it. If null, the app's files are listed. */
     const char *bundled;
 
-    /* Null for standard output. Resources and embedded sources go to a folder named like the text
-     * with ".d" added; on standard output they are part of the text. */
+    /* Null for standard output. The layout, resources and embedded sources go to a folder named
+     * like the text with ".d" added; on standard output they are part of the text. */
     const char *output;
     Sink sink; /* If set, it takes the place of standard output, and `output` must be null. */
 
@@ -57,6 +63,7 @@ typedef struct DisassembleOptions {
         with_verbal_attributes;
     bool keeps_tokens; /* Always write the `token` notes that preserve the references' tokens. */
     bool without_attributes, without_code;
+    LayoutChoice layout;
     unsigned reports;
     Selection selection;
     Dialect dialect;

@@ -13,7 +13,7 @@ static void print_settings(Printer *printer, const PeSettings *settings)
                   ".imagebase 0x%08" PRIx64 "\n.file alignment 0x%08x\n.stackreserve 0x%08" PRIx64
                   "\n.subsystem 0x%04x\n.corflags 0x%08x\n",
                   settings->image_base, settings->file_alignment, settings->stack_reserve,
-                  settings->subsystem, settings->cli_flags & ~(uint32_t)CLI_NATIVE_ENTRY_POINT);
+                  settings->subsystem, settings->cli_flags);
     if (settings->machine != defaults.machine || settings->is_64_bit)
         PRINT_NOTE(printer, NOTE_MACHINE, "0x%04x %d", settings->machine,
                    settings->is_64_bit ? 64 : 32);
@@ -52,9 +52,6 @@ void print_image_header(Printer *printer)
 {
     const Module *module = &printer->subject->module;
     PeSettings settings = image_il_only_settings(&module->image);
-    if (!pe_file_alignment_is_valid(settings.file_alignment))
-        settings.file_alignment = PE_DEFAULT_SETTINGS.file_alignment;
-    settings.strong_name_size = MINIMUM(settings.strong_name_size, PE_LARGEST_STRONG_NAME);
     print_settings(printer, &settings);
     if (!span_is(module->metadata.version, DEFAULT_METADATA_VERSION)) {
         start_note(printer, NOTE_METADATA_VERSION);

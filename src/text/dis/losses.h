@@ -6,6 +6,9 @@
 /* `signer` is the option that would sign the result again, or null if it will be signed. */
 void report_image_losses(const Image *image, const char *signer, const Notices *notices);
 
+/* For text that has no layout. */
+void report_appended_data(const Image *image, const Notices *notices);
+
 typedef enum Loss {
 #define LOSS(id, message) LOSS_##id,
 #include "text/dis/losses.def"

@@ -3,6 +3,7 @@
 #include "syntax/literal.h"
 #include "syntax/phrase.h"
 #include "syntax/soundness.h"
+#include "text/dis/layout.h"
 #include "text/dis/parts.h"
 
 static void print_name_cell(Printer *printer, Column column, uint32_t row)
@@ -170,13 +171,6 @@ static void print_exported_type(Printer *printer, uint32_t row)
     end_block(printer, token_make(TABLE_EXPORTED_TYPE, row));
 }
 
-static bool read_resource(const Image *image, uint32_t offset, Span *bytes)
-{
-    Cursor area = cursor_at(image->managed_resources, offset);
-    *bytes = cursor_span(&area, cursor_u32(&area));
-    return !area.failed;
-}
-
 static void print_resource(Printer *printer, uint32_t row)
 {
     const Metadata *metadata = printer->metadata;
@@ -184,8 +178,9 @@ static void print_resource(Printer *printer, uint32_t row)
     Token place = metadata_token(metadata, MANIFEST_RESOURCE_IMPLEMENTATION, row);
     uint32_t flags = metadata_number(metadata, MANIFEST_RESOURCE_FLAGS, row);
     uint32_t offset = metadata_number(metadata, MANIFEST_RESOURCE_OFFSET, row);
-    Span bytes;
-    bool is_lost = !read_resource(&printer->subject->module.image, offset, &bytes) && !place;
+    Span stored = module_stored_resource(&printer->subject->module, row);
+    Span bytes = span_skip(stored, sizeof(uint32_t));
+    bool is_lost = !stored.size && !place;
     if (token_table(place) == TABLE_EXPORTED_TYPE)
         printer_fail(printer, "resource %u is said to lie in a type", row);
     start_declaration(printer, ".mresource", token_make(TABLE_MANIFEST_RESOURCE, row));
@@ -230,10 +225,15 @@ static void print_module(Printer *printer, uint32_t row)
     start_line(printer, ".module ");
     print_name_cell(printer, MODULE_NAME, row);
     end_line(printer);
-    if (!printer->options->diffable) {
+    Guid mvid = metadata_guid(printer->metadata, MODULE_MVID, row);
+    if (text_has_layout(printer->options)) {
         start_note(printer, NOTE_MVID);
-        print_guid(printer, metadata_guid(printer->metadata, MODULE_MVID, row));
+        print_guid(printer, mvid);
         end_line(printer);
+    } else if (!printer->options->diffable) {
+        start_line(printer, "// MVID: {");
+        guid_print(printer->text, mvid);
+        print(printer, "}\n");
     }
     print_annotations(printer, token_make(TABLE_MODULE, row));
     printer_check(printer, token_make(TABLE_MODULE, row));

@@ -97,10 +97,9 @@ void print_vtable_fixups(Printer *printer);
 void print_native_entry(Printer *printer, Token method);
 
 /* boundaries.c */
-enum {
-    LONGEST_GUESS = 1 << 16
-};
 void index_boundaries(Subject *subject);
+/* False if the image has native code, whose parts may start anywhere. */
+bool knows_all_boundaries(const Subject *subject);
 uint32_t room_at(const Subject *subject, uint32_t address);
 
 /* data_index.c */

@@ -3,6 +3,7 @@
 
 #include "base/digest.h"
 #include "base/path.h"
+#include "format/pdb/bindings.h"
 #include "format/pdb/imports.h"
 #include "syntax/literal.h"
 #include "text/dis/parts.h"
@@ -155,6 +156,10 @@ void print_pdb_link(Printer *printer, const CodeLayout *layout)
     print_guid(printer, link->guid);
     buffer_format(printer->text, " %u 0x%08x fits 0x%016" PRIx64 " 0x%08x 0x%08x", link->age,
                   link->stamp, layout->places, layout->names, layout->placed_names);
+    PdbBindings bindings = pdb_bindings_of(printer->metadata, layout->locals);
+    buffer_format(printer->text, " tokens 0x%016" PRIx64, bindings.hash);
+    for (size_t i = 0; i < BOUND_TABLE_COUNT; i++)
+        buffer_format(printer->text, " %u", bindings.rows[i]);
     if (link->checksum_algorithm.size) {
         print(printer, " checksum");
         print_quoted(printer, link->checksum_algorithm);

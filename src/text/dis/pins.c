@@ -4,7 +4,8 @@
 static bool has_marked_references(const Printer *printer)
 {
     ROWS_EACH (row, metadata_all(printer->metadata, TABLE_TYPE_REF))
-        if (speller_has_twin(&printer->speller, token_make(TABLE_TYPE_REF, row)))
+        if (speller_has_twin(&printer->speller, token_make(TABLE_TYPE_REF, row)) &&
+            usage_has(&printer->subject->usage, token_make(TABLE_TYPE_REF, row)))
             return true;
     return false;
 }
@@ -31,7 +32,8 @@ static void print_pin(Printer *printer, Token reference)
 
 void print_pins(Printer *printer)
 {
-    if (!needs_pins(printer))
+    printer->has_pins = needs_pins(printer);
+    if (!printer->has_pins)
         return;
     enter_type(printer, 0);
     for (Table table = 0; table < TABLE_COUNT; table++)
@@ -39,4 +41,5 @@ void print_pins(Printer *printer)
             ROWS_EACH (row, metadata_all(printer->metadata, table))
                 if (printer_has_room(printer))
                     print_pin(printer, token_make(table, row));
+    printer_mark_spelled(printer);
 }

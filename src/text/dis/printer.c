@@ -89,18 +89,20 @@ void printer_fail(Printer *printer, const char *format, ...)
 
 void printer_add_counts(Printer *totals, const Printer *other)
 {
-    code_layout_merge(&totals->layout, &other->layout);
+    code_layout_merge(&totals->code_layout, &other->code_layout);
     totals->native_methods += other->native_methods;
     for (Loss loss = 0; loss < LOSS_COUNT; loss++)
         totals->losses[loss] += other->losses[loss];
     totals->speller.unsound_references += other->speller.unsound_references;
+    printer_mark_spelled(other);
+}
 
-    CLEANUP(buffer_deinit) Buffer unused = {0};
-    ROWS_EACH (row, metadata_all(totals->metadata, TABLE_TYPE_REF)) {
-        unused.size = 0;
-        if (speller_has_spelled(&other->speller, token_make(TABLE_TYPE_REF, row)))
-            spell_token(&totals->speller, &unused, token_make(TABLE_TYPE_REF, row));
-    }
+void printer_mark_spelled(const Printer *printer)
+{
+    for (size_t i = 0; i < SLOTTED_TABLE_COUNT; i++)
+        ROWS_EACH (row, metadata_all(printer->metadata, slotted_tables[i]))
+            if (speller_has_spelled(&printer->speller, token_make(slotted_tables[i], row)))
+                usage_mark(&printer->subject->usage, token_make(slotted_tables[i], row));
 }
 
 void printer_check(Printer *printer, Token token)

@@ -9,6 +9,7 @@
 #include "base/map.h"
 #include "format/il/code_layout.h"
 #include "format/il/stack_depth.h"
+#include "format/layout/usage.h"
 #include "format/pdb/document.h"
 #include "format/pdb/sequence_points.h"
 #include "format/pe/native.h"
@@ -43,6 +44,7 @@ typedef struct Subject {
     bool prints_pdb_link;
     Nesting *nesting; /* By TypeDef row. */
     Junk junk;
+    Usage usage; /* Marked while printing. */
     size_t most_text;
     Map twins;
     uint32_t *first_override; /* By Method row: a MethodImpl row that it is the body of. */
@@ -108,9 +110,10 @@ typedef struct Printer {
     uint32_t unfit_constant; /* A Constant row that still needs its note. */
     MethodState method;
 
-    CodeLayout layout;
+    CodeLayout code_layout;
+    uint64_t data_outline; /* As ModuleContents has it. */
     size_t classes, native_methods, losses[LOSS_COUNT];
-    bool failed;
+    bool has_pins, failed;
     Error error;
 } Printer;
 
@@ -122,8 +125,11 @@ void printer_deinit(Printer *printer);
 
 void printer_fail(Printer *printer, const char *format, ...) PRINTF_LIKE(2);
 
-/* Adds what another printer has counted, and the references to types that it has spelled. */
+/* Adds what another printer has counted, and calls printer_mark_spelled for it. */
 void printer_add_counts(Printer *totals, const Printer *other);
+
+/* Marks in the subject's usage the references that this printer has spelled so far. */
+void printer_mark_spelled(const Printer *printer);
 
 /* Rows can share a long name or value, so that the text could fill any disk. Loops over rows call
  * this: it fails the printer once the text is too large, and returns false after any failure. */

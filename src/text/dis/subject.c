@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "format/r2r/r2r.h"
 #include "syntax/twins.h"
+#include "text/dis/layout.h"
 #include "text/dis/losses.h"
 #include "text/dis/parts.h"
 
@@ -25,7 +26,8 @@ static bool open_pdb(Subject *subject, const DisassembleOptions *options, Error 
     const TextConventions *conventions = dialect_conventions(&options->dialect);
     if (conventions->names_locals_only_with_lines && options->without_pdb && !options->with_source)
         return true;
-    if (!pdb_init(&subject->pdb, &subject->module, error)) {
+    bool is_unreadable = !pdb_init(&subject->pdb, &subject->module, error);
+    if (is_unreadable) {
         if (!options->without_pdb) {
             Error cause = *error;
             return FAIL_AS(cause.code, error, "%s; %s to go on without it", cause.message,
@@ -34,8 +36,10 @@ static bool open_pdb(Subject *subject, const DisassembleOptions *options, Error 
         notice(options->notices, "%s; the locals go by their numbers", error->message);
     }
     subject->prints_pdb = !options->without_pdb && pdb_is_open(&subject->pdb);
+    /* Whoever leaves out a PDB that cannot be read wants only to go on, so its link is kept. */
     subject->prints_pdb_link =
-        !options->without_pdb && !subject->prints_pdb && subject->module.debug.link.present;
+        !subject->prints_pdb && subject->module.debug.link.present &&
+        (!options->without_pdb || (is_unreadable && text_has_layout(options)));
     if (!options->without_pdb || options->with_source)
         report_absent_pdb(subject, options->notices);
     return true;
@@ -115,6 +119,7 @@ static bool index_module(Subject *subject, Error *error)
     describe_data(subject);
     index_overrides(subject);
     twins_find(&subject->twins, metadata);
+    usage_init(&subject->usage, metadata);
     return true;
 }
 
@@ -155,6 +160,7 @@ void subject_deinit(Subject *subject)
     if (subject->sources)
         ROWS_EACH (document, metadata_all(&subject->pdb.metadata, TABLE_DOCUMENT))
             source_text_deinit(&subject->sources[document]);
+    usage_deinit(&subject->usage);
     map_deinit(&subject->twins);
     map_deinit(&subject->native_slots);
     native_parts_deinit(&subject->native);
@@ -179,7 +185,10 @@ static void report_junk(const Subject *subject, const Notices *notices)
 void subject_report_losses(const Subject *subject, const Printer *totals, const Notices *notices)
 {
     const Image *image = &subject->module.image;
-    report_image_losses(image, "`ilk asm --key`", notices);
+    if (!layout_keeps_bytes(subject))
+        report_image_losses(image, "`ilk asm --key`", notices);
+    if (!text_has_layout(subject->options))
+        report_appended_data(image, notices);
     if (!image->ready_to_run_header.size &&
         (totals->native_methods || image->settings.cli_flags & CLI_NATIVE_ENTRY_POINT))
         notice(notices, "this is a mixed-mode image: its native code (%zu methods) is dropped",

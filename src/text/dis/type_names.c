@@ -68,7 +68,7 @@ void print_type_name_splits(Printer *printer)
     for (size_t i = 0; i < COUNT_OF(names); i++)
         ROWS_EACH (row, metadata_all(printer->metadata, schema_columns[names[i]].table))
             if (names[i] != TYPE_REF_NAME ||
-                speller_has_spelled(&printer->speller, token_make(TABLE_TYPE_REF, row)))
+                usage_has(&printer->subject->usage, token_make(TABLE_TYPE_REF, row)))
                 add_name(printer, &splits, names[i], row);
     VECTOR_SORT(&splits.unusual, compare_names);
     VECTOR_EACH (split, &splits.unusual)

@@ -86,20 +86,34 @@ bool is_merged(const Linker *linker, Span assembly)
            span_equal(program->assembly->is.name, assembly);
 }
 
+static void link_assembly_ref(Linker *linker, Assembly *assembly)
+{
+    if (is_merged(linker, assembly->is.name))
+        return;
+    if (!assembly->has_version && !assembly->public_key.size)
+        take_identity(linker, assembly);
+    assembly->is.token = assembly_ref_token(linker, assembly);
+    CoreLibrary library = core_library_named(assembly->is.name);
+    if (library < CORE_LIBRARY_COUNT && !linker->core_libraries[library])
+        linker->core_libraries[library] = assembly->is.token;
+}
+
+/* Those that an edit has added go last, wherever the text declares them. */
 void link_imports(Linker *linker)
 {
-    LIST_EACH (assembly, &linker->program->assembly_refs) {
-        if (is_merged(linker, assembly->is.name))
-            continue;
-        if (!assembly->has_version && !assembly->public_key.size)
-            take_identity(linker, assembly);
-        assembly->is.token = assembly_ref_token(linker, assembly);
-        CoreLibrary library = core_library_named(assembly->is.name);
-        if (library < CORE_LIBRARY_COUNT && !linker->core_libraries[library])
-            linker->core_libraries[library] = assembly->is.token;
+    const Program *program = linker->program;
+    const TokenKeeper *tokens = &linker->arrangement.tokens;
+    for (int is_last = false; is_last <= true; is_last++) {
+        LIST_EACH (assembly, &program->assembly_refs)
+            if (!assembly->is.token &&
+                is_last == token_keeper_defers(tokens, TABLE_ASSEMBLY_REF, assembly->is.name,
+                                               program->assembly_refs.count))
+                link_assembly_ref(linker, assembly);
+        LIST_EACH (module, &program->module_refs)
+            if (is_last == token_keeper_defers(tokens, TABLE_MODULE_REF, module->text,
+                                               program->module_refs.count))
+                module_ref_token(linker, module->text);
     }
-    LIST_EACH (module, &linker->program->module_refs)
-        module_ref_token(linker, module->text);
 }
 
 static void report_not_found(Linker *linker, const Reference *assembly)

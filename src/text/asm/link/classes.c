@@ -51,6 +51,18 @@ void number_classes(Linker *linker)
         number_in_text_order(linker, &program->outermost);
 }
 
+void name_classes(Linker *linker)
+{
+    Builder *tables = &linker->tables;
+    VECTOR_EACH (each, &linker->classes) {
+        const Class *class = *each;
+        TypeName name = add_type_name(linker, class->is.name, is_exact_at(linker->program, class->is.place));
+        ADD_ROW(tables, TABLE_TYPE_DEF, 0, name.name, name.space, 0, 0, 0);
+        if (class->enclosing)
+            ADD_ROW(tables, TABLE_NESTED_CLASS, class->is.token, class->enclosing->is.token);
+    }
+}
+
 static Token resolve_base(Linker *linker, const Class *class)
 {
     if (class->base)
@@ -75,13 +87,12 @@ static uint32_t implied_class_flags(const Linker *linker, const Class *class)
 static void define_class(Linker *linker, Class *class)
 {
     Builder *tables = &linker->tables;
-    TypeName name =
-        add_type_name(linker, class->is.name, is_exact_at(linker->program, class->is.place));
-    ADD_ROW(tables, TABLE_TYPE_DEF, final_flags(&class->is, implied_class_flags(linker, class)),
-            name.name, name.space, resolve_base(linker, class), tables->rows[TABLE_FIELD] + 1,
-            tables->rows[TABLE_METHOD] + 1);
-    if (class->enclosing)
-        ADD_ROW(tables, TABLE_NESTED_CLASS, class->is.token, class->enclosing->is.token);
+    uint32_t row = token_row(class->is.token);
+    *builder_cell(tables, TYPE_DEF_FLAGS, row) =
+        final_flags(&class->is, implied_class_flags(linker, class));
+    *builder_cell(tables, TYPE_DEF_EXTENDS, row) = resolve_base(linker, class);
+    *builder_cell(tables, TYPE_DEF_FIELDS, row) = tables->rows[TABLE_FIELD] + 1;
+    *builder_cell(tables, TYPE_DEF_METHODS, row) = tables->rows[TABLE_METHOD] + 1;
     if (class->has_layout)
         ADD_ROW(tables, TABLE_CLASS_LAYOUT, class->packing, class->size, class->is.token);
     define_members(linker, class);

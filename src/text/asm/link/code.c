@@ -1,10 +1,12 @@
-/* Places the method bodies in the image. */
+/* Places the method bodies in the image, in the order of their rows. */
 #include "text/asm/link/linker.h"
 
+/* As Roslyn does, bodies with a tiny header share their bytes if they are equal. */
 static size_t place_body(Linker *linker, const MethodBody *body)
 {
     size_t end_before = linker->code.size, start = method_body_write(body, &linker->code);
-    if (!linker->options->folds_bodies)
+    if (!linker->options->folds_bodies &&
+        (!method_body_is_tiny(body) || conventions_of(linker->options).without_shared_bodies))
         return start;
     MapEntry *equal = map_insert(&linker->bodies, buffer_since(&linker->code, start));
     if (equal->value)
@@ -14,48 +16,59 @@ static size_t place_body(Linker *linker, const MethodBody *body)
     return equal->value - 1;
 }
 
-static void link_body(Linker *linker, const Method *method, MethodBody *body)
+static Token token_in_code(Linker *linker, Reference *reference)
 {
-    Code *code = method->code;
+    return token_keeper_choose(&linker->arrangement.tokens, resolve(linker, reference));
+}
+
+/* Returns the body's offset in the code. */
+static size_t link_body(Linker *linker, Code *code, MethodBody *body)
+{
     for (const Fixup *fixup = code->fixups.items; fixup < code->fixups.items + code->fixups.count;
          fixup++)
-        store_u32(code->bytes.items + fixup->offset, resolve(linker, fixup->target));
+        store_u32(code->bytes.items + fixup->offset, token_in_code(linker, fixup->target));
     body->code = span_make(code->bytes.items, code->bytes.count);
     body->max_stack = code->max_stack;
     body->init_locals = code->init_locals;
-    body->locals = resolve(linker, code->locals);
+    body->locals = code->locals_token = token_in_code(linker, code->locals);
     body->clauses.count = 0;
     for (Handler *handler = code->handlers.items;
          handler < code->handlers.items + code->handlers.count; handler++) {
-        handler->clause.caught = resolve(linker, handler->caught);
+        handler->clause.caught = token_in_code(linker, handler->caught);
         VECTOR_PUSH(&body->clauses, handler->clause);
     }
-    *builder_cell(&linker->tables, METHOD_RVA, token_row(method->is.token)) =
-        linker->code_rva + (uint32_t)place_body(linker, body);
+    return place_body(linker, body);
 }
 
 /* Zeros follow the raw body, so that the next bytes are not read as the rest of its header. */
-static void link_raw_body(Linker *linker, const Method *method)
+static size_t link_raw_body(Linker *linker, Span bytes)
 {
     buffer_align(&linker->code, sizeof(uint32_t));
-    *builder_cell(&linker->tables, METHOD_RVA, token_row(method->is.token)) =
-        linker->code_rva + (uint32_t)linker->code.size;
-    buffer_add(&linker->code, method->raw_body);
+    size_t start = linker->code.size;
+    buffer_add(&linker->code, bytes);
     buffer_u64(&linker->code, 0);
+    return start;
+}
+
+static void link_method_code(Linker *linker, const Method *method, MethodBody *body,
+                             uint32_t code_rva)
+{
+    uint32_t row = token_row(method->is.token);
+    if (method->code || method->raw_body.data) {
+        size_t offset = method->code ? link_body(linker, method->code, body)
+                                     : link_raw_body(linker, method->raw_body);
+        *builder_cell(&linker->tables, METHOD_RVA, row) = code_rva + (uint32_t)offset;
+    }
+    if (linker->program->pdb.link.present)
+        code_layout_add(&linker->code_layout, row, unmarked_name(linker, &method->is),
+                        method->code ? body : NULL);
 }
 
 void link_code(Linker *linker)
 {
     CLEANUP(method_body_deinit) MethodBody body = {0};
-    VECTOR_EACH (each, &linker->program->methods) {
-        const Method *method = *each;
-        if (method->code)
-            link_body(linker, method, &body);
-        else if (method->raw_body.data)
-            link_raw_body(linker, method);
-        if (linker->program->pdb.link.present)
-            code_layout_add(&linker->layout, token_row(method->is.token),
-                            unmarked_name(linker, &method->is),
-                            method->code ? body.code : (Span){0});
-    }
+    uint32_t code_rva = image_code_rva(&linker->program->settings, linker->writable_data.size);
+    VECTOR_EACH (class, &linker->classes)
+        LIST_EACH (method, &(*class)->methods)
+            link_method_code(linker, method, &body, code_rva);
 }

@@ -12,7 +12,7 @@ static Shape shape_of_value_type(const Class *class)
 {
     if (!class)
         return (Shape){0, DEFAULT_DATA_ALIGNMENT};
-    bool is_usable = class->packing && class->packing <= IMAGE_CONTENT_ALIGNMENT &&
+    bool is_usable = class->packing && class->packing <= LARGEST_DATA_ALIGNMENT &&
                      !(class->packing & (class->packing - 1));
     return (Shape){class->size, is_usable ? class->packing : DEFAULT_DATA_ALIGNMENT};
 }

@@ -2,19 +2,26 @@
 
 #include <stdarg.h>
 
+enum {
+    /* Stands for the address of the constant data until the image is planned. */
+    PROVISIONAL_DATA_RVA = 0x40000000
+};
+
 void linker_deinit(Linker *linker)
 {
+    arrangement_deinit(&linker->arrangement);
     builder_deinit(&linker->tables);
+    vector_deinit(&linker->field_items);
     references_release(&linker->references);
     vector_deinit(&linker->classes);
     vector_deinit(&linker->records);
     native_parts_deinit(&linker->native);
-    Map *maps[] = {&linker->members,   &linker->assembly_refs, &linker->data_addresses,
+    Map *maps[] = {&linker->members,   &linker->assembly_refs, &linker->data_labels,
                    &linker->overrides, &linker->bodies,        &linker->reported};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_deinit(maps[i]);
-    Buffer *buffers[] = {&linker->code, &linker->writable_data, &linker->resources, &linker->blob,
-                         &linker->key};
+    Buffer *buffers[] = {&linker->code,      &linker->writable_data, &linker->constant_data,
+                         &linker->resources, &linker->blob,          &linker->key};
     for (size_t i = 0; i < COUNT_OF(buffers); i++)
         buffer_deinit(buffers[i]);
     arena_deinit(&linker->arena);
@@ -28,19 +35,21 @@ static void reserve_room(Linker *linker)
         members += (*class)->fields.count + (*class)->methods.count;
     map_reserve(&linker->members, members);
     map_reserve(&linker->tables.strings.offsets, members);
-    map_reserve(&linker->data_addresses, linker->program->data.count);
+    map_reserve(&linker->data_labels, linker->program->data.count);
 }
 
 void link_program(Linker *linker)
 {
+    arrangement_load(linker);
     link_imports(linker);
     number_classes(linker);
     reserve_room(linker);
+    name_classes(linker);
     pin_types(linker);
     absorb_pseudo_attributes(linker);
-    link_data(linker);
+    place_data(linker);
     link_classes(linker);
-    link_native(linker);
+    bind_data(linker, PROVISIONAL_DATA_RVA);
     link_associations(linker);
     link_generics(linker);
     link_code(linker);

@@ -8,6 +8,7 @@
 #include "format/metadata/builder.h"
 #include "format/pe/writer.h"
 #include "text/asm/assemble.h"
+#include "text/asm/link/arrangement.h"
 #include "text/asm/program.h"
 
 #define DEBUGGABLE_ATTRIBUTE "System.Diagnostics.DebuggableAttribute"
@@ -26,9 +27,10 @@ typedef struct Linker {
     DiagnosticLog *diagnostics;
 
     Builder tables;
+    Arrangement arrangement;
     Classes classes; /* In the order of their rows. */
     Map members;     /* The members defined in this text, by class, name and signature. */
-    Map assembly_refs, data_addresses, overrides, bodies, reported;
+    Map assembly_refs, data_labels, overrides, bodies, reported;
     /* The first AssemblyRef declared for each core library. */
     Token core_libraries[CORE_LIBRARY_COUNT];
     References *references; /* Null until an assembly is sought. */
@@ -39,11 +41,16 @@ typedef struct Linker {
     bool pinning;       /* Resolving a `token` note's reference, which may be unused. */
     bool embeds_output; /* The text takes content from the file that the result is to replace. */
 
+    bool matches_fingerprint; /* The result is what the text was made from. */
+
     Token entry_point;
-    uint32_t code_rva;
-    Buffer code, writable_data, resources;
+    Buffer code, writable_data, constant_data, resources;
+    uint32_t constant_data_rva, constant_data_alignment;
+    DataItem *last_labelled_data;
+    uint64_t data_outline;                /* As ModuleContents has it. */
+    VECTOR(const DataItem *) field_items; /* For each FieldRVA row. Null after an error. */
     NativeParts native;
-    CodeLayout layout;
+    CodeLayout code_layout;
 
     Buffer blob, key; /* `blob` is used as a stack, since signatures nest. */
     Arena arena;
@@ -135,6 +142,9 @@ void note_entry_point(Linker *linker, Token token, TextPlace place);
 /* classes.c */
 void number_classes(Linker *linker);
 
+/* Adds the TypeDef rows, with no more than their names, and the NestedClass rows. */
+void name_classes(Linker *linker);
+
 /* The class named in a note that orders types or members; or null, after a warning. */
 Class *find_ordered_class(Linker *linker, const Reference *name);
 void link_classes(Linker *linker);
@@ -147,8 +157,18 @@ void link_members(Linker *linker, const Class *class);
 void link_associations(Linker *linker);
 
 /* data.c */
-void link_data(Linker *linker);
-uint32_t data_address(Linker *linker, Span label, TextPlace place);
+void place_data(Linker *linker);
+
+/* Gives the constant data its address, and writes all that depends on the addresses of data. This
+ * may be done again. */
+void bind_data(Linker *linker, uint32_t constant_data_rva);
+
+/* Null, after an error, if there is no item with this label. Its address is then zero. */
+const DataItem *find_data(Linker *linker, Span label, TextPlace place);
+uint32_t data_address(const Linker *linker, const DataItem *item);
+
+/* The data of each FieldRVA row, in the image that image_write has made. */
+const Span *field_data_in(Linker *linker, const Image *image);
 
 /* The data at an RVA; null unless `size` bytes lie there. */
 uint8_t *data_at(Linker *linker, uint32_t rva, size_t size);

@@ -37,9 +37,11 @@ static void define_field(Linker *linker, const Class *class, Field *field)
             builder_string(tables, unmarked_name(linker, &field->is)), signature);
     if (field->has_offset)
         ADD_ROW(tables, TABLE_FIELD_LAYOUT, field->offset, field->is.token);
-    if (field->data_label.size)
-        ADD_ROW(tables, TABLE_FIELD_RVA, data_address(linker, field->data_label, field->is.place),
-                field->is.token);
+    if (field->data_label.size) {
+        const DataItem *item = find_data(linker, field->data_label, field->is.place);
+        VECTOR_PUSH(&linker->field_items, item);
+        ADD_ROW(tables, TABLE_FIELD_RVA, 0, field->is.token); /* The address comes later. */
+    }
 }
 
 static void define_parameters(Linker *linker, const Method *method)
@@ -50,7 +52,9 @@ static void define_parameters(Linker *linker, const Method *method)
         uint32_t implied = (has_marshal(declared) ? PARAM_HAS_MARSHAL : 0) |
                            (has_constant(declared) ? PARAM_HAS_DEFAULT : 0);
         Span name = parameter->is_unnamed ? (Span){0} : declared->name;
-        if (name.size || declared->flags || declared->extras || method->extra_parameters.count)
+        if (name.size || declared->flags || declared->extras || method->extra_parameters.count ||
+            token_keeper_has_blank_parameter(&linker->arrangement.tokens, method->is.token,
+                                             sequence))
             declared->token = ADD_ROW(&linker->tables, TABLE_PARAM, final_flags(declared, implied),
                                       sequence, builder_string(&linker->tables, name));
         sequence++;

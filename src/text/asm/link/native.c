@@ -72,8 +72,10 @@ void give_up_il_only(Linker *linker)
 void link_native(Linker *linker)
 {
     size_t index = 0;
+    linker->native.exports.count = 0;
     LIST_EACH (table, &linker->program->vtables) {
-        linker->native.fixups.items[index++].rva = data_address(linker, table->label, table->place);
+        linker->native.fixups.items[index++].rva =
+            data_address(linker, find_data(linker, table->label, table->place));
         give_up_il_only(linker);
     }
     VECTOR_EACH (method, &linker->program->methods)

@@ -94,7 +94,9 @@ static void link_records(PdbLinker *state, Token owner, const Records *records)
     LIST_EACH (record, records) {
         Span value = link_content(state->linker, &record->value);
         if (record->value.file.size && known_guid_of(record->kind) == GUID_EMBEDDED_SOURCE)
-            embedded_source_write(value, &state->blob);
+            symbol_keeper_write_source(&state->linker->arrangement.symbols,
+                                       token_table(owner) == TABLE_DOCUMENT ? token_row(owner) : 0,
+                                       value, &state->blob);
         else
             buffer_add(&state->blob, value);
         LIST_EACH (document, &record->documents)
@@ -197,8 +199,10 @@ static void link_lines(PdbLinker *state, const Code *code)
         if (state->maps_to_text)
             VECTOR_LAST(&state->points)->document = document_row(state, lines->items[i].file);
     }
-    uint32_t document =
-        sequence_points_write(&state->points, code->locals ? code->locals->token : 0, &state->blob);
+    uint32_t document = sequence_points_write(
+        &state->points,
+        symbol_keeper_locals(&state->linker->arrangement.symbols, code->locals_token),
+        &state->blob);
     ADD_ROW(state->pdb, TABLE_METHOD_DEBUG, document, take_blob(state));
 }
 

@@ -122,6 +122,11 @@ static void parse_link(Parser *parser, PdbDeclarations *pdb)
     pdb->link_layout.places = parse_bits(parser, sizeof pdb->link_layout.places);
     pdb->link_layout.names = parse_unsigned(parser, UINT32_MAX);
     pdb->link_layout.placed_names = parse_unsigned(parser, UINT32_MAX);
+    if ((pdb->has_link_bindings = accept_word(parser, "tokens"))) {
+        pdb->link_bindings.hash = parse_bits(parser, sizeof pdb->link_bindings.hash);
+        for (size_t i = 0; i < BOUND_TABLE_COUNT; i++)
+            pdb->link_bindings.rows[i] = parse_unsigned(parser, TOKEN_MAX_ROW);
+    }
     if (accept_word(parser, "checksum")) {
         link->checksum_algorithm = parse_name(parser);
         link->checksum = parse_bytes(parser);

@@ -25,6 +25,30 @@ static void parse_format_version(Parser *parser, Program *program)
                  "this text is in format %u, from a later ilk; this one reads up to %d", version,
                  NOTE_FORMAT_VERSION);
     program->has_format_note = true;
+    program->format = version;
+}
+
+/* Before format 2 there was no fingerprint, and an MVID always stayed. */
+static void parse_mvid(Parser *parser, Program *program)
+{
+    program->has_mvid = true;
+    program->mvid = parse_guid(parser);
+    program->mvid_is_fixed = accept_word(parser, "always") || program->format < 2;
+}
+
+/* A damaged line is no error, since the text is whole without its layout. The checksum tells. */
+static void parse_layout(Parser *parser, LayoutSource *layout)
+{
+    if (!layout->place)
+        layout->place = here(parser);
+    if (now(parser) == SYMBOL_QUOTED_NAME) {
+        layout->file = parse_name(parser);
+        return;
+    }
+    Span line = parser->lexer.now.text;
+    span_take(&line, SPAN("\""));
+    buffer_add(&layout->encoded, span_split(&line, '"'));
+    parser->lexer.now.symbol = SYMBOL_END;
 }
 
 static bool parse_image_note(Parser *parser, Note note, Program *program)
@@ -97,8 +121,14 @@ static bool parse_metadata_note(Parser *parser, Note note, Program *program)
         parse_format_version(parser, program);
         return true;
     case NOTE_MVID:
-        program->has_mvid = true;
-        program->mvid = parse_guid(parser);
+        parse_mvid(parser, program);
+        return true;
+    case NOTE_FINGERPRINT:
+        program->has_fingerprint = true;
+        program->fingerprint = parse_bits(parser, sizeof program->fingerprint);
+        return true;
+    case NOTE_LAYOUT:
+        parse_layout(parser, &program->layout);
         return true;
     case NOTE_METADATA_VERSION:
         program->metadata_version = parse_name(parser);
@@ -128,7 +158,7 @@ static bool parse_metadata_note(Parser *parser, Note note, Program *program)
         parse_global_type_name(parser, program);
         return true;
     case NOTE_ALIGN:
-        program->next_data.alignment = parse_power_of_two(parser, 1, IMAGE_CONTENT_ALIGNMENT);
+        program->next_data.alignment = parse_power_of_two(parser, 1, LARGEST_DATA_ALIGNMENT);
         program->next_data.remainder = parse_unsigned(parser, program->next_data.alignment - 1);
         return true;
     default:

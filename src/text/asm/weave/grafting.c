@@ -219,7 +219,6 @@ void graft_declarations(Linker *base, Linker *donor, const Graft *graft)
     adopt_references(&grafter);
     adopt_documents(&grafter);
     adopt_import_scopes(&grafter);
-    base->program->has_mvid = false;
 }
 
 /* Marks an import scope and its parents as needed. */

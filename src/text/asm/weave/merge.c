@@ -124,7 +124,6 @@ static void reduce_to_reference(Linker *linker)
     drop_contents(linker, &program->outermost);
     LIST_REMOVE_IF(item, &program->data, is_added_at(program, item->place));
     LIST_REMOVE_IF(resource, &program->resources, is_added_at(program, resource->is.place));
-    program->has_mvid = false;
 }
 
 static void finish_weave(Linker *linker)
@@ -158,7 +157,7 @@ static void parse_linked_files(Parser *parser, Program *program, Source *source)
     parse_program(parser, program);
     program->module = compiled.module;
     program->settings = compiled.settings;
-    program->mvid = compiled.mvid;
+    program->has_mvid = false;
     program->win32_resources = compiled.win32_resources;
     program->pdb.path = compiled.pdb.path;
     program->pdb.embedded = compiled.pdb.embedded;
