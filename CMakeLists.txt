@@ -13,6 +13,10 @@ endif()
 set(CMAKE_C_STANDARD 11)
 set(CMAKE_C_FLAGS_RELEASE "-O2 -g")
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# Otherwise CMake pads the search path of a built program with empty entries, and the loader takes
+# those for the current folder.
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_compile_definitions(_GNU_SOURCE ILK_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -Wmissing-prototypes

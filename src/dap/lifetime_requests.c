@@ -10,7 +10,7 @@ static void describe_exception_filter(json_t *filters, const char *name, const c
     json_array_append_new(
         filters, json_pack("{s:s, s:s, s:b, s:b, s:s}", "filter", name, "label", label, "default",
                            is_default, "supportsCondition", true, "conditionDescription",
-                           "Types to stop at, separated by commas; or after a !, those to pass over"));
+                           "Types to stop at, parted by commas; or after a !, those to pass over"));
 }
 
 bool request_initialize(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)

@@ -23,6 +23,10 @@ AddressRange target_module_range(TargetModule *module);
 /* Appends the image of a module that was loaded from bytes. */
 MUST_CHECK bool target_module_read_image(Target *target, TargetModule *module, Buffer *image);
 
+/* The debugging library copies a module's metadata when it first needs that, which takes a while
+ * for a large one. This has it do so now, even while the program runs. */
+void target_module_prefetch(TargetModule *module);
+
 /* For a dynamic module. target_module_read_metadata appends the metadata so far, in which the
  * methods' RVAs mean nothing. target_module_read_body appends the bytes from a method's header on,
  * which may reach beyond its body. */

@@ -15,6 +15,10 @@ typedef struct TargetStart {
     const char *image_log_folder; /* See target/launch/image_log.h. It may be null. */
 } TargetStart;
 
+/* Does part of target_catch's work ahead of time, while a launched process is still starting.
+ * Returns false if it is too early for that. */
+bool target_prepare(uint32_t id);
+
 /* Connects to a process that is held at startup, so that the first events precede any managed code.
  * This and target_attach return null on failure. */
 Target *target_catch(uint32_t id, const TargetStart *start, Error *error);

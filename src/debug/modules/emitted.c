@@ -30,15 +30,13 @@ static bool place_bodies(DebugModule *module, Target *target, Buffer *bytes, Err
     CLEANUP(metadata_deinit) Metadata metadata = {0};
     if (!metadata_init(&metadata, buffer_span(bytes), error))
         return false;
-    const ColumnView *cells = &metadata.columns[METHOD_RVA];
     ROWS_EACH (method, metadata_all(&metadata, TABLE_METHOD)) {
         if (module->body_addresses.count < method)
             VECTOR_PUSH(&module->body_addresses, 0);
         uint32_t *address = &module->body_addresses.items[method - 1];
         if (!*address)
             *address = add_body(module, target, method);
-        store_u32(bytes->data + (cells->first - bytes->data) + (size_t)(method - 1) * cells->stride,
-                  *address);
+        metadata_store_u32(&metadata, bytes, METHOD_RVA, method, *address);
     }
     return true;
 }
@@ -52,11 +50,12 @@ bool emitted_module_image(DebugModule *module, Target *target, Buffer *image, Er
         return false;
     Win32Resources no_resources = {0};
     CLEANUP(native_parts_deinit) NativeParts native = {0};
-    ImageParts parts = {.settings = library_settings(),
-                        .code = buffer_span(&module->bodies),
-                        .metadata = buffer_span(&metadata),
-                        .win32_resources = &no_resources,
-                        .native = &native};
+    ImageParts parts = {
+        .settings = library_settings(),
+        .bulk =
+            {[BULK_CODE] = buffer_span(&module->bodies), [BULK_METADATA] = buffer_span(&metadata)},
+        .win32_resources = &no_resources,
+        .native = &native};
     image_write(&parts, image);
     return true;
 }

@@ -104,6 +104,7 @@ static void proceed(Session *session)
     session_forget_stop(session);
     target_forget_stop(session->target);
     target_continue(session->target);
+    thread_stacks_prepare(session);
 }
 
 /* An event can come just after a pause. It then waits among the pending ones. */

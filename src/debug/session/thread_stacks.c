@@ -1,13 +1,15 @@
 #include "debug/session/thread_stacks.h"
 
 #include "debug/code_kind/switches.h"
+#include "debug/session/events.h"
 #include "debug/session/session.h"
 #include "debug/session/session_private.h"
 #include "target/stack_size.h"
 #include "target/value.h"
 
 enum {
-    NEARLY_HOT = 20 /* The JIT optimises a method after 30 calls. */
+    NEARLY_HOT = 20, /* The JIT optimises a method after 30 calls. */
+    LULL_MILLISECONDS = 1,
 };
 
 static uint32_t thread_type(DebugModule *core)
@@ -28,16 +30,32 @@ static uint32_t find_member(const DebugModule *module, uint32_t type, Column lis
     return 0;
 }
 
+/* No code of the program's can run before another module is loaded. So the breakpoint waits until
+ * then, and thread_stacks_prepare does the slow part of setting it meanwhile. */
 void thread_stacks_enter_module(Session *session, DebugModule *module)
 {
     ThreadStacks *stacks = &session->exact.stacks;
+    if (stacks->start.method && !stacks->is_armed) {
+        stacks->at_start = place_break(stacks->start);
+        stacks->is_armed = true;
+    }
     if (stacks->start.module || !target_enlarges_stacks(session->target) ||
         !span_is(debug_module_assembly(module), "System.Private.CoreLib"))
         return;
     uint32_t start =
         find_member(module, thread_type(module), TYPE_DEF_METHODS, METHOD_NAME, "StartCore");
     stacks->start = (Place){module, start, 0};
-    stacks->at_start = start ? place_break(stacks->start) : NULL;
+}
+
+/* An event that came during the work would keep the runtime waiting, so this needs a lull. */
+void thread_stacks_prepare(Session *session)
+{
+    ThreadStacks *stacks = &session->exact.stacks;
+    if (!stacks->start.method || stacks->is_armed || stacks->is_prepared ||
+        session_await_event(session, NEVER_READY, deadline_in(LULL_MILLISECONDS)))
+        return;
+    target_module_prefetch(stacks->start.module->handle);
+    stacks->is_prepared = true;
 }
 
 void thread_stacks_deinit(ThreadStacks *stacks)

@@ -16,9 +16,13 @@ typedef struct ThreadStacks {
     Place start;           /* Its module is the core library. */
     uint64_t default_size; /* Zero until a thread has needed it. */
     unsigned start_count;
+    bool is_prepared, is_armed;
 } ThreadStacks;
 
 void thread_stacks_enter_module(Session *session, DebugModule *module);
+
+/* Call it when the program has just been continued. */
+void thread_stacks_prepare(Session *session);
 void thread_stacks_deinit(ThreadStacks *stacks);
 
 /* Returns whether the event was for the internal breakpoint in StartCore, and so is handled. */

@@ -18,8 +18,12 @@ static void send_start(Debugger *debugger, Inferior *inferior)
     debugger->face.describe(debugger->face.state.face, &options);
     shared_state_collect(&inferior->shared, &changes);
     bool is_program = debugger->run.launch && session->program && inferior->number == 1;
-    WorkerStart start = {debugger->face.name, buffer_span(&options), (uint32_t)inferior->process.id,
+    WorkerStart start = {debugger->face.name,
+                         buffer_span(&options),
+                         (uint32_t)inferior->process.id,
                          .program = is_program ? session->launch.path : NULL,
+                         .is_launched =
+                             debugger->run.launch && !launch_is_followed(debugger->run.launch),
                          .changes = buffer_span(&changes)};
     Codec codec = codec_writing(&body);
     worker_start_code(&codec, &start);

@@ -47,6 +47,7 @@ void worker_start_code(Codec *codec, WorkerStart *start)
     codec_span(codec, &start->face_options);
     codec_u32(codec, &start->process_id);
     codec_string(codec, &start->program);
+    codec_flag(codec, &start->is_launched);
     codec_span(codec, &start->changes);
 }
 

@@ -60,6 +60,7 @@ typedef struct WorkerStart {
     Span face_options;
     uint32_t process_id;
     const char *program; /* The file to read before its module loads; or null. */
+    bool is_launched;    /* By ilk itself, just now. */
     Span changes;        /* The whole shared state. */
 } WorkerStart;
 

@@ -12,6 +12,10 @@
 #include "os/child.h"
 #include "os/global_lock.h"
 
+enum {
+    PREPARE_CHECK_MILLISECONDS = 1
+};
+
 /* The main thread reads the link, and hands each message to the control thread. */
 struct Worker {
     Link link;
@@ -232,6 +236,16 @@ static void start_session(Worker *worker, const WorkerStart *start)
     session_listen(session, &listener);
 }
 
+/* Uses the time until ilk's first request, which comes once the runtime has started. */
+static void prepare_target(Worker *worker)
+{
+    const Link *link = &worker->link;
+    while (link->taken == link->received.size &&
+           !wait_for(stream_waitable(link->socket), PREPARE_CHECK_MILLISECONDS))
+        if (target_prepare(worker->process_id))
+            return;
+}
+
 static bool start_worker(Worker *worker, const WorkerFace *const faces[], Error *error)
 {
     Message message;
@@ -246,6 +260,8 @@ static bool start_worker(Worker *worker, const WorkerFace *const faces[], Error 
     if (!worker->face)
         return FAIL(error, "the worker was not told which face it serves");
     start_session(worker, &start);
+    if (start.is_launched)
+        prepare_target(worker);
     ControlClient client = {list_sources, serve_process, settle, interrupt, leave, worker};
     if (!channel_init(&worker->receipts, error) || !control_init(&worker->control, client, error))
         return false;

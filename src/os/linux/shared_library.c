@@ -5,7 +5,7 @@
 /* libuv binds lazily, which would turn a missing import from an error into a crash. */
 SharedLibrary *shared_library_load(const char *path, Error *error)
 {
-    SharedLibrary *library = dlopen(path, RTLD_NOW);
+    SharedLibrary *library = dlopen(path, RTLD_LAZY);
     if (!library)
         error_format(error, "%s", dlerror());
     return library;

@@ -43,6 +43,13 @@ bool target_module_read_image(Target *target, TargetModule *module, Buffer *imag
     return range.size && target_read_memory(target, range.start, (uint32_t)range.size, image);
 }
 
+void target_module_prefetch(TargetModule *module)
+{
+    COM_LOCAL IMetaDataTables2 *tables = NULL;
+    COM_CALL(ICorDebugModule, GetMetaDataInterface, module, &IID_IMetaDataTables2,
+             (IUnknown **)&tables);
+}
+
 bool target_module_read_metadata(TargetModule *module, Buffer *metadata)
 {
     COM_LOCAL IMetaDataTables2 *tables = NULL;

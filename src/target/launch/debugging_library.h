@@ -4,6 +4,9 @@
 #include "os/shared_library.h"
 #include "target/launch/processes.h"
 
+/* Whether the process has loaded a runtime from a file of its own. */
+bool process_has_runtime_library(ProcessId process);
+
 /* Also gives the address of the runtime in that process; or gives null on a failure. From then on
  * we run as that process's user: see os/user.h. Only one such library fits into a process, so a
  * worker calls this once. The notices, which may be null, tell of a download. */

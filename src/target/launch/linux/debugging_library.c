@@ -220,6 +220,13 @@ static SharedLibrary *load_as_its_user(Arena *arena, ProcessId process, const ch
     return is_taken ? load_library(path, error) : NULL;
 }
 
+bool process_has_runtime_library(ProcessId process)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    uint64_t address;
+    return process_mapped_file(&arena, process, "/" RUNTIME, &address);
+}
+
 SharedLibrary *debugging_library_load(ProcessId process, uint64_t *runtime_address,
                                       const Notices *notices, Error *error)
 {
