@@ -48,6 +48,8 @@ static void add_block(Arena *arena, size_t needed)
     size_t size = arena->blocks ? arena->blocks->size * 2 : FIRST_BLOCK_SIZE;
     size = MAXIMUM(MINIMUM(size, (size_t)LARGEST_BLOCK_SIZE), needed);
     ArenaBlock *block = memory_allocate(1, sizeof *block + size);
+    if (size <= LARGEST_BLOCK_SIZE)
+        memory_will_fill(block->bytes, size);
     block->next = arena->blocks;
     block->size = size;
     *arena = (Arena){.blocks = block, .free = block->bytes, .available = size};

@@ -20,6 +20,14 @@
 /* Calls `release` with the variable's address when the variable leaves its scope. */
 #define CLEANUP(release) __attribute__((cleanup(release)))
 
+/* Starts to load memory into the processor's cache. Any address will do, null too. Without the
+ * empty statement, gcc drops the calls of a function that only prefetches. */
+ALWAYS_INLINE void prefetch(const void *address)
+{
+    __builtin_prefetch(address);
+    __asm__ volatile("");
+}
+
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 #define MINIMUM(a, b) ((a) < (b) ? (a) : (b))
 #define MAXIMUM(a, b) ((a) > (b) ? (a) : (b))

@@ -84,6 +84,7 @@ void map_reserve(Map *map, size_t count)
     free(map->slots);
     /* Not calloc: a fresh page that is read before it is written would fault twice. */
     map->slots = memory_resize(NULL, map->slot_count, sizeof *map->slots);
+    memory_will_fill(map->slots, map->slot_count * sizeof *map->slots);
     memset(map->slots, 0, map->slot_count * sizeof *map->slots);
     for (size_t number = 1; number <= map->count; number++) {
         uint32_t hash = map->entries[number - 1].hash, place = low_bits(map, hash);
@@ -96,7 +97,7 @@ void map_reserve(Map *map, size_t count)
 void map_prefetch(const Map *map, Span key)
 {
     if (map->slot_count)
-        __builtin_prefetch(&map->slots[low_bits(map, hash_of(key))]);
+        prefetch(&map->slots[low_bits(map, hash_of(key))]);
 }
 
 MapEntry *map_insert(Map *map, Span key)

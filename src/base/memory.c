@@ -4,6 +4,7 @@
 #include <string.h>
 
 static void (*end_process)(void);
+static void (*advise_system)(void *block, size_t size);
 
 void memory_when_exhausted(void (*end)(void))
 {
@@ -42,4 +43,15 @@ void memory_release(void *address_of_pointer)
     void *block;
     memcpy(&block, address_of_pointer, sizeof block);
     free(block);
+}
+
+void memory_when_filling(void (*advise)(void *block, size_t size))
+{
+    advise_system = advise;
+}
+
+void memory_will_fill(void *block, size_t size)
+{
+    if (advise_system)
+        advise_system(block, size);
 }

@@ -16,3 +16,8 @@ void memory_release(void *address_of_pointer);
 /* Reports a failed allocation: calls the handler set by memory_when_exhausted, or else aborts. */
 _Noreturn void memory_exhausted(void);
 void memory_when_exhausted(void (*end)(void));
+
+/* Says that all of a block is about to be written. That does nothing until a program has named a
+ * function which tells the system so. */
+void memory_will_fill(void *block, size_t size);
+void memory_when_filling(void (*advise)(void *block, size_t size));

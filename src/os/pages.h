@@ -10,3 +10,7 @@ void pages_let_go(Span mapped);
 /* Writes to fresh memory that would otherwise be read first. A read maps the system's page of
  * zeros, and to replace that later interrupts every thread. */
 void pages_claim(void *zeros, size_t size);
+
+/* Has the system supply all pages of a block at once, which costs half as much as a fault for each.
+ * It is meant for memory_when_filling. */
+void pages_populate(void *block, size_t size);

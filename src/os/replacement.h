@@ -17,6 +17,9 @@ typedef struct Destination {
     const char *model;  /* The file whose attributes it takes, if not the one that it replaces. */
     bool replaces_link; /* A link at `path` is not followed, and one for its folder is refused. */
     bool may_be_input;  /* The new file is a later version of what was read there. */
+    /* The same command makes it again at any time, so it is left to reach the disk when the system
+     * sees fit, as a file with a new name is. */
+    bool is_derived;
 } Destination;
 
 /* Empty and ready for use when zeroed. */

@@ -52,3 +52,7 @@ void system_copy_in_place(Span mapped);
 
 /* As uv_thread_create, for a thread that the terminal's signals do not reach. */
 int system_start_background_thread(uv_thread_t *thread, uv_thread_cb run, void *argument);
+
+/* Moves a new thread off the caller's processor. In a virtual machine the system may otherwise take
+ * tens of milliseconds to give it an idle one. The thread is free to move again afterwards. */
+void system_spread_thread(uv_thread_t thread);

@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "os/memory_limit.h"
+#include "os/system.h"
 
 enum {
     STACK_SIZE = 8 << 20, /* As the first thread usually has, so a job fits on any. */
@@ -73,7 +74,11 @@ static void work(void *context);
 static bool start_helper(Pool *pool)
 {
     uv_thread_options_t options = {.flags = UV_THREAD_HAS_STACK_SIZE, .stack_size = STACK_SIZE};
-    return uv_thread_create_ex(&pool->threads[pool->helpers], &options, work, pool) == 0;
+    uv_thread_t *thread = &pool->threads[pool->helpers];
+    if (uv_thread_create_ex(thread, &options, work, pool) != 0)
+        return false;
+    system_spread_thread(*thread);
+    return true;
 }
 
 /* If a thread cannot be started, the existing threads do the work. */

@@ -2,7 +2,7 @@
 
 #include "os/global_lock.h"
 
-#define LETTER (CHARACTER_STARTS_NAME | CHARACTER_IN_NAME)
+#define LETTER (CHARACTER_STARTS_NAME | CHARACTER_IN_NAME | CHARACTER_PLAIN)
 
 const uint8_t character_classes[256] = {
     ['a' ... 'z'] = LETTER,
@@ -11,10 +11,10 @@ const uint8_t character_classes[256] = {
     ['_'] = LETTER,
     ['$'] = LETTER,
     ['@'] = LETTER,
-    ['#'] = LETTER,
-    ['`'] = CHARACTER_IN_NAME,
+    ['#'] = CHARACTER_STARTS_NAME | CHARACTER_IN_NAME,
+    ['`'] = CHARACTER_IN_NAME | CHARACTER_PLAIN,
     ['?'] = LETTER,
-    ['0' ... '9'] = CHARACTER_IN_NAME | CHARACTER_DIGIT,
+    ['0' ... '9'] = CHARACTER_IN_NAME | CHARACTER_PLAIN | CHARACTER_DIGIT,
     [' '] = CHARACTER_SPACE,
     ['\t' ... '\r'] = CHARACTER_SPACE,
 };
@@ -34,8 +34,8 @@ static const Word words[] = {
 #include "format/il/opcodes.def"
 };
 
-static const char *const keyword_spellings[KEYWORD_COUNT] = {
-#define KEYWORD(id, spelling) [KW_##id] = (spelling),
+static const Span keyword_spellings[KEYWORD_COUNT] = {
+#define KEYWORD(id, spelling) [KW_##id] = {(const uint8_t *)(spelling), sizeof(spelling) - 1},
 #define SYNONYM(spelling, id)
 #include "syntax/keywords.def"
 };
@@ -112,6 +112,11 @@ WordMeaning lexicon_find(const Lexicon *lexicon, Span word)
 }
 
 const char *keyword_spelling(Keyword keyword)
+{
+    return (const char *)keyword_spellings[keyword].data;
+}
+
+Span keyword_span(Keyword keyword)
 {
     return keyword_spellings[keyword];
 }

@@ -26,12 +26,14 @@ const Lexicon *lexicon_get(void);
 WordMeaning lexicon_find(const Lexicon *lexicon, Span word);
 
 const char *keyword_spelling(Keyword keyword);
+Span keyword_span(Keyword keyword);
 
 enum {
     CHARACTER_STARTS_NAME = 1,
     CHARACTER_IN_NAME = 2,
     CHARACTER_DIGIT = 4,
     CHARACTER_SPACE = 8,
+    CHARACTER_PLAIN = 16, /* Never makes `ilk dis` quote the name that it is in. */
 };
 
 /* Indexed by byte. A non-ASCII byte may be part of a name, but the whole character must be
@@ -41,4 +43,13 @@ extern const uint8_t character_classes[256];
 static inline bool character_is(uint8_t character, unsigned class)
 {
     return character_classes[character] & class;
+}
+
+/* Has no branch for each character, since all of a name's characters are usually plain. */
+static inline bool is_plain_word(Span word)
+{
+    unsigned shared = CHARACTER_PLAIN;
+    for (size_t i = 0; i < word.size; i++)
+        shared &= character_classes[word.data[i]];
+    return shared && character_is(span_at(word, 0), CHARACTER_STARTS_NAME);
 }

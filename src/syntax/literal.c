@@ -7,19 +7,18 @@
 #include "base/unicode.h"
 #include "syntax/phrase.h"
 
+static bool is_dotted_name(Span name)
+{
+    for (size_t dot; (dot = span_find(name, '.')) < name.size; name = span_skip(name, dot + 1))
+        if (!is_plain_word(span_make(name.data, dot)))
+            return false;
+    return is_plain_word(name);
+}
+
 static bool needs_quotes(Span name, bool dots_allowed)
 {
-    unsigned wanted = CHARACTER_STARTS_NAME;
-    for (size_t i = 0; i < name.size; i++) {
-        uint8_t character = name.data[i];
-        if (character == '.' && dots_allowed && wanted == CHARACTER_IN_NAME)
-            wanted = CHARACTER_STARTS_NAME;
-        else if (character_is(character, wanted) && character < 0x80 && character != '#')
-            wanted = CHARACTER_IN_NAME;
-        else
-            return true;
-    }
-    return wanted == CHARACTER_STARTS_NAME || lexicon_find(lexicon_get(), name);
+    return !(is_plain_word(name) || (dots_allowed && is_dotted_name(name))) ||
+           lexicon_find(lexicon_get(), name);
 }
 
 static void spell_any_name(Buffer *text, Span name, bool dots_allowed)

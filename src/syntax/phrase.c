@@ -34,7 +34,7 @@ static void spell_phrase(Buffer *text, PhraseSet set, const Phrase *phrase)
     for (const Keyword *word = phrase->words; *word; word++) {
         if (word != phrase->words)
             buffer_char(text, set == PHRASES_PINVOKE ? ':' : ' ');
-        buffer_text(text, keyword_spelling(*word));
+        buffer_add(text, keyword_span(*word));
     }
 }
 

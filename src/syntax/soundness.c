@@ -191,7 +191,7 @@ bool reference_is_sound(const Metadata *metadata, Token token)
     }
 }
 
-static Span declared_signature(const Metadata *metadata, Token member)
+Span declared_signature(const Metadata *metadata, Token member)
 {
     Column column = token_table(member) == TABLE_FIELD    ? FIELD_SIGNATURE
                     : token_table(member) == TABLE_METHOD ? METHOD_SIGNATURE

@@ -30,3 +30,6 @@ bool locals_are_sound(const Metadata *metadata, Token locals);
 
 /* A definition's signature, or a placeholder for it if it is unsound. */
 Span sound_signature(const Metadata *metadata, Token member, Arena *arena);
+
+/* The blob of a Field, MethodDef or Property row, sound or not. */
+Span declared_signature(const Metadata *metadata, Token member);

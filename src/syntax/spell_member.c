@@ -19,7 +19,9 @@ Span speller_signature(Speller *speller, Token token)
     Table table = token_table(token);
     if (speller->makes_sound &&
         (table == TABLE_FIELD || table == TABLE_METHOD || table == TABLE_PROPERTY))
-        return sound_signature(speller->metadata, token, &speller->arena);
+        return speller_says_all(speller, token)
+                   ? declared_signature(speller->metadata, token)
+                   : sound_signature(speller->metadata, token, &speller->arena);
     return table == TABLE_FIELD
                ? metadata_blob(speller->metadata, FIELD_SIGNATURE, token_row(token))
                : metadata_call_signature(speller->metadata, token);

@@ -97,6 +97,8 @@ typedef struct TokenCacheEntry {
     const uint8_t *text; /* Null unless the token's text is cached. */
     uint32_t arguments;
     uint32_t size : 24;
+    bool needs_no_context : 1; /* The text is right only outside generic types and methods. */
+    bool says_all : 1;
     bool is_sound : 1, is_field : 1, was_spelled : 1, has_shape : 1, has_this : 1, returns : 1;
 } TokenCacheEntry;
 
@@ -135,10 +137,41 @@ bool speller_is_field(Speller *speller, Token member)
     return known ? known->is_field : member_is_field(speller->metadata, member);
 }
 
+bool speller_says_all(Speller *speller, Token definition)
+{
+    TokenCacheEntry *known = cache_entry_of(speller, definition);
+    if (known && !known->says_all)
+        known->says_all = declaration_says_all(speller->metadata, definition);
+    return known && known->says_all;
+}
+
+static const TokenCacheEntry *place_in_cache(const Speller *speller, Token token)
+{
+    bool is_placed = metadata_has(speller->metadata, token) && speller->known[token_table(token)];
+    return is_placed ? &speller->known[token_table(token)][token_row(token) - 1] : NULL;
+}
+
+void speller_prefetch(const Speller *speller, Token token)
+{
+    prefetch(place_in_cache(speller, token));
+}
+
+void speller_prefetch_text(const Speller *speller, Token token)
+{
+    const TokenCacheEntry *known = place_in_cache(speller, token);
+    if (!known || !known->text) {
+        metadata_prefetch(speller->metadata, token);
+        return;
+    }
+    prefetch(known->text);
+    prefetch(known->text + known->size / 2);
+    prefetch(known->text + known->size);
+}
+
 bool speller_has_spelled(const Speller *speller, Token token)
 {
-    const TokenCacheEntry *table = speller->known[token_table(token)];
-    return table && table[token_row(token) - 1].was_spelled;
+    const TokenCacheEntry *known = place_in_cache(speller, token);
+    return known && known->was_spelled;
 }
 
 CallShape speller_call_shape(Speller *speller, Token token)
@@ -172,7 +205,13 @@ static void keep(Speller *speller, TokenCacheEntry *known, Span spelling)
         forget_spellings(speller);
     known->text = arena_copy(&speller->kept, spelling).data;
     known->size = (uint32_t)spelling.size;
+    known->needs_no_context = speller->used_context;
     speller->kept_size += spelling.size;
+}
+
+static bool has_context(const Speller *speller)
+{
+    return rows_count(speller->type_parameters) || rows_count(speller->method_parameters);
 }
 
 /* Text that holds a placeholder for an unsound reference is not cached, so that each use is
@@ -188,7 +227,8 @@ static void spell_and_keep(Speller *speller, Buffer *text, Token token, TokenCac
     speller->depth--;
     speller->failed |= text->size - start > LONGEST_SPELLING;
     known->was_spelled = true;
-    if (!speller->used_context && !speller->failed && speller->unsound_references == unsound)
+    if (!(speller->used_context && has_context(speller)) && !speller->failed &&
+        speller->unsound_references == unsound)
         keep(speller, known, buffer_since(text, start));
     speller->used_context |= outer_used_context;
 }
@@ -202,7 +242,8 @@ void spell_token(Speller *speller, Buffer *text, Token token)
     } else if (!known || speller->depth >= DEEPEST_SPELLING ||
                (speller->failed && speller->depth) || speller_is_full(speller, text)) {
         spell_failure(speller, text);
-    } else if (known->text) {
+    } else if (known->text && !(known->needs_no_context && has_context(speller))) {
+        speller->used_context |= known->needs_no_context;
         buffer_add(text, span_make(known->text, known->size));
     } else {
         spell_and_keep(speller, text, token, known);

@@ -76,6 +76,14 @@ void speller_token_comment(const Speller *speller, Buffer *text, Token token);
 /* The signature of a member or a call site as printed, which may be a placeholder. */
 Span speller_signature(Speller *speller, Token token);
 
+/* As declaration_says_all, but cached. */
+bool speller_says_all(Speller *speller, Token definition);
+
+/* Start to load what spelling the token will read into the processor's cache. The second reads what
+ * the first loads, so call the first for many tokens, and then the second. */
+void speller_prefetch(const Speller *speller, Token token);
+void speller_prefetch_text(const Speller *speller, Token token);
+
 bool speller_has_spelled(const Speller *speller, Token token);
 
 bool speller_can_spell(Speller *speller, Token token);

@@ -1,7 +1,14 @@
 #include "syntax/twins.h"
 
+#include "base/memory.h"
 #include "base/unicode.h"
+#include "base/vector.h"
+#include "os/workers.h"
 #include "syntax/speller.h"
+
+enum {
+    TYPES_PER_JOB = 64
+};
 
 Span name_without_twin_mark(Span name)
 {
@@ -33,7 +40,7 @@ size_t add_full_type_name(Buffer *text, const Metadata *metadata, Column name, u
 
 typedef struct TwinSearch {
     const Metadata *metadata;
-    Map *twins;
+    VECTOR(Token) found;
     Map names, seen, splits;
     Speller speller;
     Buffer identity;
@@ -41,7 +48,7 @@ typedef struct TwinSearch {
 
 static void mark(TwinSearch *search, Token token)
 {
-    map_put(search->twins, MAP_KEY(token), true);
+    VECTOR_PUSH(&search->found, token);
 }
 
 /* A name that happens to end like a twin's gets a mark too, or it would lose its own ending. */
@@ -99,8 +106,10 @@ static void find_among_members(TwinSearch *search, Rows members, Column name_col
 {
     map_clear(&search->names);
     map_clear(&search->seen);
-    ROWS_EACH (row, members)
+    ROWS_EACH (row, members) {
+        metadata_prefetch(search->metadata, token_make(schema_columns[name_column].table, row + 4));
         map_insert(&search->names, metadata_string(search->metadata, name_column, row))->value++;
+    }
     ROWS_EACH (row, members) {
         Token member = token_make(schema_columns[name_column].table, row);
         Span name = metadata_string(search->metadata, name_column, row);
@@ -113,25 +122,61 @@ static void find_among_members(TwinSearch *search, Rows members, Column name_col
     }
 }
 
+static void search_init(TwinSearch *search, const Metadata *metadata, const Map *type_twins)
+{
+    *search = (TwinSearch){.metadata = metadata};
+    speller_init(&search->speller, metadata);
+    search->speller.twins = type_twins;
+    search->speller.makes_sound = true;
+    search->speller.most_text = LONGEST_SPELLING;
+}
+
+static void search_deinit(TwinSearch *search)
+{
+    map_deinit(&search->names);
+    map_deinit(&search->seen);
+    map_deinit(&search->splits);
+    speller_deinit(&search->speller);
+    buffer_deinit(&search->identity);
+    vector_deinit(&search->found);
+}
+
+static void keep_found(Map *twins, TwinSearch *search)
+{
+    VECTOR_EACH (token, &search->found)
+        map_put(twins, MAP_KEY(*token), true);
+    search->found.count = 0;
+}
+
+static void search_some_types(void *searches, size_t job, size_t worker)
+{
+    TwinSearch *search = (TwinSearch *)searches + worker;
+    const Metadata *metadata = search->metadata;
+    uint32_t first = (uint32_t)job * TYPES_PER_JOB + 1;
+    for (uint32_t type = first; type < first + TYPES_PER_JOB; type++) {
+        find_among_members(search, metadata_list(metadata, TYPE_DEF_FIELDS, type), FIELD_NAME);
+        find_among_members(search, metadata_list(metadata, TYPE_DEF_METHODS, type), METHOD_NAME);
+    }
+}
+
+/* The types come first, since the signatures of members are compared as they are spelled. */
 void twins_find(Map *twins, const Metadata *metadata)
 {
-    TwinSearch search = {.metadata = metadata, .twins = twins};
-    speller_init(&search.speller, metadata);
-    search.speller.twins = twins;
-    search.speller.makes_sound = true;
-    search.speller.most_text = LONGEST_SPELLING;
-    find_among_assemblies(&search);
-    find_among_types(&search);
-    find_other_splits(&search, EXPORTED_TYPE_NAME);
-    find_other_splits(&search, TYPE_DEF_NAME);
-    find_other_splits(&search, TYPE_REF_NAME);
-    ROWS_EACH (type, metadata_all(metadata, TABLE_TYPE_DEF)) {
-        find_among_members(&search, metadata_list(metadata, TYPE_DEF_FIELDS, type), FIELD_NAME);
-        find_among_members(&search, metadata_list(metadata, TYPE_DEF_METHODS, type), METHOD_NAME);
+    size_t count = workers_count();
+    CLEANUP(memory_release) TwinSearch *searches = memory_allocate(count, sizeof *searches);
+    for (size_t i = 0; i < count; i++)
+        search_init(&searches[i], metadata, twins);
+    find_among_assemblies(searches);
+    find_among_types(searches);
+    find_other_splits(searches, EXPORTED_TYPE_NAME);
+    find_other_splits(searches, TYPE_DEF_NAME);
+    find_other_splits(searches, TYPE_REF_NAME);
+    keep_found(twins, searches);
+    size_t jobs = metadata->rows[TABLE_TYPE_DEF] / TYPES_PER_JOB + 1;
+    bool finished = workers_run(&(Jobs){jobs, searches, .run = search_some_types});
+    for (size_t i = 0; i < count; i++) {
+        if (finished)
+            keep_found(twins, &searches[i]);
+        search_deinit(&searches[i]);
     }
-    map_deinit(&search.names);
-    map_deinit(&search.seen);
-    map_deinit(&search.splits);
-    speller_deinit(&search.speller);
-    buffer_deinit(&search.identity);
 }

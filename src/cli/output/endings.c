@@ -9,6 +9,7 @@
 #include "os/faults.h"
 #include "os/file.h"
 #include "os/memory_limit.h"
+#include "os/pages.h"
 
 static const char *error_start;
 
@@ -26,6 +27,7 @@ void end_cleanly_without_memory(const char *prefix)
 {
     error_start = prefix;
     memory_when_exhausted(fail_without_memory);
+    memory_when_filling(pages_populate);
     memory_fit_limit();
     json_set_alloc_funcs(allocate_for_json, free);
 }

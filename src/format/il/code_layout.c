@@ -9,8 +9,7 @@ void code_layout_add(CodeLayout *layout, uint32_t row, Span name, const MethodBo
     uint64_t places = hash_number(0, row), spelling = 0;
     Cursor cursor = cursor_over(code);
     Instruction instruction;
-    Error undecodable;
-    while (cursor_remaining(&cursor) && instruction_decode(&cursor, &instruction, &undecodable))
+    while (cursor_remaining(&cursor) && instruction_read(&cursor, &instruction))
         places = hash_number(places, instruction.end);
     for (size_t i = 0; i < name.size; i++)
         spelling = hash_number(spelling, name.data[i]);

@@ -102,7 +102,47 @@ typedef struct Instruction {
     Span distances; /* A switch's jump table. */
 } Instruction;
 
-/* Decodes the instruction at the cursor, which runs over a method's code from its first byte. */
+ALWAYS_INLINE unsigned opcode_read(Cursor *code)
+{
+    unsigned value = cursor_u8(code);
+    return value == OPCODE_ESCAPE ? 0x100 | cursor_u8(code) : value;
+}
+
+static inline bool opcode_exists(unsigned value)
+{
+    return value < OPCODE_LIMIT && opcode_infos[value].mnemonic.size;
+}
+
+/* Avoids a switch on the operand's kind, which the processor would often mispredict. */
+ALWAYS_INLINE int64_t operand_read(Cursor *code, OperandKind kind)
+{
+    enum {
+        SIGNED_KINDS =
+            1 << OPERAND_INT8 | 1 << OPERAND_INT32 | 1 << OPERAND_BRANCH8 | 1 << OPERAND_BRANCH32
+    };
+    unsigned size = operand_size(kind);
+    uint64_t bits = cursor_little_endian(code, size);
+    uint64_t sign = (uint64_t)(SIGNED_KINDS >> kind & 1) << (8 * size - 1) % 64;
+    return (int64_t)((bits ^ sign) - sign);
+}
+
+/* Decodes the instruction at the cursor, which runs over a method's code from its first byte. It is
+ * inline so that a loop over all code keeps its cursor in registers. */
+MUST_CHECK ALWAYS_INLINE bool instruction_read(Cursor *code, Instruction *instruction)
+{
+    uint32_t offset = (uint32_t)code->offset;
+    unsigned value = opcode_read(code);
+    if (!opcode_exists(value))
+        return false;
+    const OpcodeInfo *info = &opcode_infos[value];
+    int64_t operand = operand_read(code, info->operand);
+    Span distances =
+        info->operand == OPERAND_SWITCH ? cursor_span(code, (uint64_t)operand * 4) : (Span){0};
+    *instruction = (Instruction){offset, (uint32_t)code->offset, value, info, operand, distances};
+    return !code->failed;
+}
+
+/* The same, and says what is wrong. */
 MUST_CHECK bool instruction_decode(Cursor *code, Instruction *instruction, Error *error);
 
 /* The targets of a branch or a switch. In invalid IL a target can lie outside the method. */

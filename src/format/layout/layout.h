@@ -28,9 +28,9 @@ typedef struct Layout {
 
     MetadataLayout assembly, pdb;
     Buffer pdb_id, pdb_guard, pdb_habits, sources, embedded_pdb; /* symbols.h */
-    Buffer frame;                                     /* frame.h */
-    Buffer tail;                                      /* tail.h */
-    Buffer patch;                                     /* patch.h */
+    Buffer frame;                                                /* frame.h */
+    Buffer tail;                                                 /* tail.h */
+    Buffer patch;                                                /* patch.h */
 
     /* Set while recording, and not stored: the parts may not be enough to give the same bytes. */
     atomic_bool is_in_doubt;

@@ -59,8 +59,7 @@ bool patch_apply(const Layout *layout, Buffer *image, Buffer *pdb)
 {
     Cursor input = cursor_over(buffer_span(&layout->patch));
     uint64_t base_hash = cursor_u64(&input), original_hash = cursor_u64(&input);
-    if (input.failed ||
-        base_hash != hash_of((FilePair){buffer_span(image), buffer_span(pdb)}))
+    if (input.failed || base_hash != hash_of((FilePair){buffer_span(image), buffer_span(pdb)}))
         return false;
     CLEANUP(buffer_deinit) Buffer base = {0}, new_image = {0}, new_pdb = {0};
     join_base(&base, layout, buffer_span(image));

@@ -14,8 +14,9 @@ typedef struct SymbolOrigin {
 
 void symbols_record(Layout *layout, const Module *module, const Pdb *pdb, SymbolOrigin origin);
 
-/* A fingerprint does not cover the PDB. Where the PDB is sure to come back the same, the layout has a
- * guard, so that an edit of the PDB alone gives a new MVID too. Without a guard, any link passes. */
+/* A fingerprint does not cover the PDB. Where the PDB is sure to come back the same, the layout has
+ * a guard, so that an edit of the PDB alone gives a new MVID too. Without a guard, any link passes.
+ */
 void pdb_guard_record(Layout *layout, const PdbLink *link);
 bool pdb_guard_passes(const Layout *layout, const PdbLink *link);
 

@@ -238,6 +238,20 @@ Guid metadata_guid(const Metadata *metadata, Column column, uint32_t row)
                  : (Guid){0};
 }
 
+void metadata_prefetch(const Metadata *metadata, Token row)
+{
+    if (!metadata_has(metadata, row))
+        return;
+    Column column = schema_first_column(token_table(row));
+    for (Column end = column + schema_column_count(token_table(row)); column < end; column++) {
+        ColumnKind kind = schema_columns[column].kind;
+        if (kind != KIND_STRING && kind != KIND_BLOB)
+            continue;
+        Span heap = kind == KIND_STRING ? metadata->strings : metadata->blobs;
+        prefetch(span_skip(heap, metadata_number(metadata, column, token_row(row))).data);
+    }
+}
+
 Token metadata_token(const Metadata *metadata, Column column, uint32_t row)
 {
     const ColumnInfo *info = &schema_columns[column];

@@ -104,6 +104,10 @@ Span metadata_string(const Metadata *metadata, Column column, uint32_t row);
 Span metadata_blob(const Metadata *metadata, Column column, uint32_t row);
 Guid metadata_guid(const Metadata *metadata, Column column, uint32_t row);
 
+/* Starts to load the strings and blobs of a row into the processor's cache. They lie anywhere in
+ * their heaps, so waiting for each in turn would take longer than the work on them. */
+void metadata_prefetch(const Metadata *metadata, Token row);
+
 /* What a ROW or CODED column refers to. */
 Token metadata_token(const Metadata *metadata, Column column, uint32_t row);
 

@@ -56,14 +56,13 @@ ColumnIndex metadata_index(const Metadata *metadata, Column column, Arena *arena
 }
 
 /* The first position in `rows` whose cell is at least `value`, or their end. */
-static uint32_t lower_bound(const Metadata *metadata, Column column, Rows rows, uint64_t value)
+ALWAYS_INLINE uint32_t lower_bound(ColumnView view, Rows rows, uint64_t value)
 {
     while (rows.next < rows.end) {
-        uint32_t half = rows_count(rows) / 2;
-        if (metadata_number(metadata, column, rows_at(rows, half)) < value)
-            rows.next += half + 1;
-        else
-            rows.end = rows.next + half;
+        uint32_t middle = rows.next + rows_count(rows) / 2;
+        bool is_below = cell_at(view, rows.order ? rows.order[middle] : middle) < value;
+        rows.next = is_below ? middle + 1 : rows.next;
+        rows.end = is_below ? rows.end : middle;
     }
     return rows.next;
 }
@@ -79,8 +78,9 @@ Rows metadata_search(const Metadata *metadata, const ColumnIndex *index, Token t
     if (bucket >= index->bucket_count)
         return (Rows){0};
     Rows rows = {index->bucket_starts[bucket], index->bucket_starts[bucket + 1], index->order};
-    rows.next = lower_bound(metadata, index->column, rows, value);
-    rows.end = lower_bound(metadata, index->column, rows, (uint64_t)value + 1);
+    ColumnView view = metadata->columns[index->column];
+    rows.next = lower_bound(view, rows, value);
+    rows.end = lower_bound(view, rows, (uint64_t)value + 1);
     return rows;
 }
 
@@ -91,9 +91,8 @@ uint32_t metadata_list_owner(const Metadata *metadata, Column list, uint32_t mem
         return 0;
     if (metadata->run_position[members])
         member = metadata->run_position[members][member];
-    return lower_bound(metadata, list, metadata_all(metadata, schema_columns[list].table),
-                       member + 1) -
-           1;
+    Rows owners = metadata_all(metadata, schema_columns[list].table);
+    return lower_bound(metadata->columns[list], owners, member + 1) - 1;
 }
 
 uint32_t metadata_enclosing_type(const Metadata *metadata, uint32_t type)

@@ -3,6 +3,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+enum {
+    LEAST_POPULATED = 64 << 10,
+    POPULATE_WRITE = 23, /* MADV_POPULATE_WRITE, which Linux has had since 5.14. */
+};
+
 void pages_let_go(Span mapped)
 {
     size_t before = (uintptr_t)mapped.data % (size_t)sysconf(_SC_PAGESIZE);
@@ -11,7 +16,16 @@ void pages_let_go(Span mapped)
 
 void pages_claim(void *zeros, size_t size)
 {
+    pages_populate(zeros, size);
     size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
     for (size_t offset = 0; offset < size; offset += page_size)
         ((volatile uint8_t *)zeros)[offset] = 0;
+}
+
+void pages_populate(void *block, size_t size)
+{
+    if (size < LEAST_POPULATED)
+        return;
+    size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((uint8_t *)block - before, size + before, POPULATE_WRITE);
 }

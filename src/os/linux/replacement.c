@@ -10,6 +10,7 @@
 #include <sys/random.h>
 #include <sys/sendfile.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/digest.h"
@@ -193,9 +194,20 @@ static bool retire(NewFile *file)
     return file->is_retired || errno == ENOENT;
 }
 
+/* A rename over a file makes ext4 and Btrfs write the new one out first. An exchange does not. */
+static bool exchange(NewFile *file)
+{
+    file->is_retired = syscall(SYS_renameat2, AT_FDCWD, file->staged, AT_FDCWD, file->target,
+                               RENAME_EXCHANGE) == 0;
+    if (file->is_retired)
+        file->retired = file->staged;
+    return file->is_retired;
+}
+
 static bool place(NewFile *file, bool is_last)
 {
-    file->is_placed = (is_last || retire(file)) && rename(file->staged, file->target) == 0;
+    file->is_placed = (file->destination.is_derived && exchange(file)) ||
+                      ((is_last || retire(file)) && rename(file->staged, file->target) == 0);
     return file->is_placed;
 }
 

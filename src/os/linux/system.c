@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
+#include <sched.h>
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <unistd.h>
@@ -79,4 +81,16 @@ bool descriptor_write(int descriptor, Span bytes)
         bytes = span_skip(bytes, (size_t)MAXIMUM(written, 0));
     }
     return true;
+}
+
+void system_spread_thread(uv_thread_t thread)
+{
+    cpu_set_t allowed;
+    int own = sched_getcpu();
+    if (own < 0 || sched_getaffinity(0, sizeof allowed, &allowed) != 0)
+        return;
+    cpu_set_t others = allowed;
+    CPU_CLR(own, &others);
+    if (pthread_setaffinity_np(thread, sizeof others, &others) == 0)
+        pthread_setaffinity_np(thread, sizeof allowed, &allowed);
 }

@@ -1,32 +1,25 @@
-/* The four phases: scan the declarations, parse the bodies on all cores, link, and write. */
+/* The four phases: read the declarations, parse the bodies on all cores, link, and write. */
 #include "text/asm/assemble.h"
 
-#include "os/workers.h"
 #include "text/asm/link/product.h"
-#include "text/asm/parse/body_parser.h"
+#include "text/asm/parse/body_queue.h"
 #include "text/asm/parse/preprocess.h"
 #include "text/asm/saving.h"
 #include "text/asm/settings.h"
 #include "text/asm/text_check.h"
-
-enum {
-    METHODS_PER_JOB = 64
-};
 
 typedef struct AssemblerRun {
     Source source;
     MappedFile key_file;
     Parser parser; /* Parses the declarations. Its log collects the other parsers' diagnostics. */
     Program program;
-    VECTOR(BodyParser) body_parsers;
+    BodyQueue bodies;
     Linker linker;
 } AssemblerRun;
 
 static void forget_parse(AssemblerRun *run)
 {
-    VECTOR_EACH (body, &run->body_parsers)
-        body_parser_deinit(body);
-    vector_deinit(&run->body_parsers);
+    body_queue_deinit(&run->bodies);
     program_deinit(&run->program);
     parser_deinit(&run->parser);
     run->parser = (Parser){0};
@@ -40,14 +33,6 @@ static void run_deinit(AssemblerRun *run)
     source_deinit(&run->source);
 }
 
-static void parse_some_bodies(void *context, size_t job, size_t worker)
-{
-    AssemblerRun *run = context;
-    size_t end = MINIMUM((job + 1) * METHODS_PER_JOB, run->program.methods.count);
-    for (size_t i = job * METHODS_PER_JOB; i < end; i++)
-        parse_body(&run->body_parsers.items[worker], run->program.methods.items[i]);
-}
-
 static void start_program(AssemblerRun *run)
 {
     program_init(&run->program, &run->parser.arena);
@@ -56,44 +41,30 @@ static void start_program(AssemblerRun *run)
     run->parser.source = &run->source;
 }
 
-static void parse_declarations(AssemblerRun *run, Span text)
-{
-    start_program(run);
-    parser_start(&run->parser, text);
-    parse_program(&run->parser, &run->program);
-}
-
-static bool parse_bodies(AssemblerRun *run)
+/* `read_declarations` is null if they have been read. */
+static bool parse_bodies(AssemblerRun *run, void (*read_declarations)(Parser *, Program *))
 {
     const AssembleOptions *options = run->linker.options;
     bool needs_lines =
         options_want_pdb(options) || options->check || extends_compiled_module(options);
     if (needs_lines)
         source_index_lines(&run->source);
-    for (size_t count = workers_count(); count > 0; count--)
-        VECTOR_PUSH(
-            &run->body_parsers,
-            (BodyParser){.parser = {&run->program, &run->source, .held = run->source.text.data},
-                         .lined_source = needs_lines ? &run->source : NULL});
-    size_t jobs = (run->program.methods.count + METHODS_PER_JOB - 1) / METHODS_PER_JOB;
-    bool finished = workers_run(&(Jobs){jobs, run, .run = parse_some_bodies});
-    VECTOR_EACH (body, &run->body_parsers)
-        VECTOR_EACH (each, &body->parser.diagnostics.list)
-            diagnostics_add(&run->parser.diagnostics, each->place, each->severity, each->message);
-    return finished && !run->parser.diagnostics.errors;
+    body_queue_init(&run->bodies, &run->parser, &run->program, needs_lines ? &run->source : NULL);
+    body_queue_run(&run->bodies, read_declarations);
+    return !run->parser.diagnostics.errors;
 }
 
-/* Tries a fast path first, with no preprocessing and with method headers parsed in parallel. Text
- * that needs preprocessing is a syntax error there. After any error the text is parsed again by the
- * slow path, which alone can recover from a bad method header. */
+/* Tries a fast path first: no preprocessing, and methods are parsed, headers too, while the other
+ * declarations are read. Text that needs preprocessing is a syntax error there. After any error the
+ * text is parsed again by the slow path, which alone can recover from a bad method header. */
 static bool parse_inputs(AssemblerRun *run)
 {
     Source *source = &run->source;
     if (source->files.count == 1) {
         source->text = source->files.first->text;
-        run->parser.defers_heads = true;
-        parse_declarations(run, source->text);
-        if (!run->parser.diagnostics.errors && parse_bodies(run))
+        start_program(run);
+        parser_start(&run->parser, source->text);
+        if (parse_bodies(run, parse_program))
             return true;
         forget_parse(run);
     }
@@ -101,8 +72,10 @@ static bool parse_inputs(AssemblerRun *run)
         preprocess(source, 0, run->linker.options->include_folders, &run->parser.diagnostics);
     if (run->parser.diagnostics.errors)
         return false;
-    parse_declarations(run, source->text);
-    return parse_bodies(run);
+    start_program(run);
+    parser_start(&run->parser, source->text);
+    parse_program(&run->parser, &run->program);
+    return parse_bodies(run, NULL);
 }
 
 static bool parse_all(AssemblerRun *run)
@@ -111,7 +84,7 @@ static bool parse_all(AssemblerRun *run)
     if (!extension->parse_declarations)
         return parse_inputs(run);
     start_program(run);
-    return extension->parse_declarations(&run->parser, &run->linker) && parse_bodies(run);
+    return extension->parse_declarations(&run->parser, &run->linker) && parse_bodies(run, NULL);
 }
 
 static bool open_inputs(Source *source, const char *const *paths, Error *error)
@@ -131,6 +104,13 @@ static bool read_key(AssemblerRun *run, const char *path, StrongNameKey *key, Er
             FAIL_WITHIN(error, "%s", path));
 }
 
+static void list_pools(AssemblerRun *run)
+{
+    VECTOR_EACH (body, &run->bodies.parsers)
+        VECTOR_PUSH(&run->linker.pools, &body->parser.references);
+    VECTOR_PUSH(&run->linker.pools, &run->parser.references);
+}
+
 /* Also returns true if the only errors are diagnostics about the text. */
 static bool build(AssemblerRun *run, const AssembleOptions *options, Product *product, Error *error)
 {
@@ -147,6 +127,7 @@ static bool build(AssemblerRun *run, const AssembleOptions *options, Product *pr
     if (extension->before_linking)
         extension->before_linking(&run->linker);
     settle_program(&run->linker, given_key);
+    list_pools(run);
     link_program(&run->linker);
     return run->parser.diagnostics.errors || product_build(product, &run->linker, given_key, error);
 }

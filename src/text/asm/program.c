@@ -29,10 +29,20 @@ void program_deinit(Program *program)
     buffer_deinit(&program->pdb.references);
 }
 
-MapEntry *program_class_entry(Program *program, const Class *enclosing, Span name, Buffer *key)
+static Span class_key(Buffer *key, const Class *enclosing, Span name)
 {
     key->size = 0;
     buffer_u64(key, (uintptr_t)enclosing);
     buffer_add(key, name);
-    return map_insert(&program->classes, buffer_span(key));
+    return buffer_span(key);
+}
+
+MapEntry *program_class_entry(Program *program, const Class *enclosing, Span name, Buffer *key)
+{
+    return map_insert(&program->classes, class_key(key, enclosing, name));
+}
+
+Class *program_find_class(const Program *program, const Class *enclosing, Span name, Buffer *key)
+{
+    return map_get_pointer(&program->classes, class_key(key, enclosing, name));
 }

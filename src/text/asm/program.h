@@ -1,7 +1,8 @@
 /* The parse tree: the text's declarations, in text order, as the parser hands them to the linker.
  *
  * Names and bytes point into the text or into a parser's arena. A signature still holds references
- * (reference.h). While bodies are parsed, each thread writes only to its own methods. */
+ * (reference.h). While bodies are parsed, each thread writes only to its own methods, and
+ * whatever else a body reads is changed only after may_change_context. */
 #pragma once
 
 #include <stdatomic.h>
@@ -119,6 +120,8 @@ typedef struct Parameter {
     bool is_unnamed;   /* The name is for the text only, and stays out of the metadata. */
     uint16_t sequence; /* Set for an extra Param row that is not in the signature. */
 } Parameter;
+
+typedef LIST(Parameter) Parameters;
 
 typedef struct Override {
     struct Override *next;
@@ -263,7 +266,7 @@ typedef struct Method {
     CallShape call;
     bool has_this;
     GenericParameters generics;
-    LIST(Parameter) parameters; /* The result comes first. */
+    Parameters parameters; /* The result comes first. */
     Pinvoke *pinvoke;
     Span file_before; /* Named by a `.line` that precedes the method. */
     Span text;        /* The body's text, preceded by the header's if `has_unread_head`. */
@@ -273,7 +276,7 @@ typedef struct Method {
 
     /* From the body. */
     Overrides overrides;
-    LIST(Parameter) extra_parameters;
+    Parameters extra_parameters;
     Span raw_body; /* `raw_body.data` is null if there is none. */
     uint32_t raw_address;
     DataItems data;
@@ -476,3 +479,4 @@ static inline Class *program_global_class(const Program *program)
 
 /* `enclosing` is null for a top-level class. `key` is a scratch buffer. */
 MapEntry *program_class_entry(Program *program, const Class *enclosing, Span name, Buffer *key);
+Class *program_find_class(const Program *program, const Class *enclosing, Span name, Buffer *key);

@@ -72,14 +72,18 @@ static bool check_dependents(Linker *linker, const Succession *succession, Error
 {
     const Program *program = linker->program;
     const char *output = linker->options->output;
-    Guid old = guid_is_null(succession->earlier_mvid) && program->has_mvid ? program->mvid : succession->earlier_mvid;
-    bool is_same_build = guid_equal(old, succession->mvid) && (linker->matches_fingerprint || !program->mvid_is_fixed);
+    Guid old = guid_is_null(succession->earlier_mvid) && program->has_mvid
+                   ? program->mvid
+                   : succession->earlier_mvid;
+    bool is_same_build = guid_equal(old, succession->mvid) &&
+                         (linker->matches_fingerprint || !program->mvid_is_fixed);
     if (guid_is_null(old) || is_same_build || strcmp(output, STANDARD_STREAM) == 0)
         return true;
     const char *dependent = find_dependent_image(&linker->arena, output, old);
     return !dependent ||
            FAIL_AS(ERROR_WOULD_OVERWRITE, error,
-                   "cannot write %s: %s holds precompiled code of its earlier build, which would run in "
+                   "cannot write %s: %s holds precompiled code of its earlier build, which would "
+                   "run in "
                    "place of the new; assemble into another folder, and precompile from there",
                    output, dependent);
 }
@@ -90,8 +94,12 @@ static void check_pdb_name(Linker *linker, const Succession *succession, Diagnos
     const char *written = path_with_extension(&linker->arena, linker->options->output, ".pdb");
     if (span_is(path_name(span_of(written)), succession->linked_pdb))
         return;
-    const char *message = arena_format(&linker->arena, "as in the original, the link to the PDB has another name, so the runtime will not find %s", written);
-    diagnostic_send(diagnostics, &(Diagnostic){SEVERITY_WARNING, CODE_OF_TEXT, message, .file = linker->options->output});
+    const char *message = arena_format(
+        &linker->arena,
+        "as in the original, the link to the PDB has another name, so the runtime will not find %s",
+        written);
+    diagnostic_send(diagnostics, &(Diagnostic){SEVERITY_WARNING, CODE_OF_TEXT, message,
+                                               .file = linker->options->output});
 }
 
 typedef struct Saving {

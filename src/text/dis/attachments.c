@@ -50,7 +50,7 @@ const char *attachments_add(Attachments *attachments, Span wanted, Span bytes)
 
     const char *name = arena_string(&attachments->arena, buffer_span(&path));
     Destination file = {path_beside(&attachments->arena, text_path, span_of(name)),
-                        .replaces_link = true};
+                        .replaces_link = true, .is_derived = true};
     replacement_add(&attachments->text->replacement, file, bytes);
     attachments->size += bytes.size;
     return name;

@@ -9,12 +9,11 @@ enum {
 };
 
 /* A byte that starts no instruction is written with `.emitbyte`. */
-static void decode_next(Printer *printer, Cursor *code, Instruction *instruction)
+ALWAYS_INLINE void decode_next(Printer *printer, Cursor *code, Instruction *instruction)
 {
     static const OpcodeInfo raw_byte = {PADDED_MNEMONIC(".emitbyte"), .operand = OPERAND_UINT8};
     uint32_t offset = (uint32_t)code->offset;
-    Error undecodable;
-    if (instruction_decode(code, instruction, &undecodable))
+    if (instruction_read(code, instruction))
         return;
     printer->losses[LOSS_RAW_BYTES]++;
     printer->method.has_junk = true;
@@ -31,6 +30,43 @@ static bool calls_junk(Printer *printer, const Instruction *instruction)
                                         token_fits(&printer->speller, info->operand, callee));
 }
 
+/* Has no branch on the condition, which the processor could not predict. */
+ALWAYS_INLINE void push_if(Numbers *numbers, uint32_t number, bool condition)
+{
+    VECTOR_PUSH(numbers, number);
+    numbers->count -= !condition;
+}
+
+static void decode_instructions(Printer *printer)
+{
+    MethodState *method = &printer->method;
+    size_t size = method->body.code.size;
+    VECTOR_RESERVE(&method->labelled, size + 1);
+    memset(method->labelled.items, false, size);
+    method->labelled.items[size] = true;
+    method->instructions.count = method->branches.count = method->token_users.count = 0;
+    for (Cursor code = cursor_over(method->body.code); cursor_remaining(&code);) {
+        method->labelled.items[code.offset] = true;
+        uint32_t index = (uint32_t)method->instructions.count;
+        VECTOR_RESERVE(&method->instructions, index + 1);
+        Instruction *instruction = &method->instructions.items[method->instructions.count++];
+        decode_next(printer, &code, instruction);
+        push_if(&method->branches, index, instruction->info->flow >= FLOW_FORK);
+        push_if(&method->token_users, index, operand_is_token(instruction->info->operand));
+    }
+}
+
+static void inspect_token(Printer *printer, const Instruction *instruction)
+{
+    Token token = (Token)instruction->operand;
+    if (instruction->info->operand == OPERAND_STRING) {
+        usage_mark(&printer->subject->usage, token_make(TABLE_USER_STRING, token_row(token)));
+        return;
+    }
+    printer->method.has_junk |= calls_junk(printer, instruction);
+    speller_prefetch_text(&printer->speller, token);
+}
+
 static bool decode(Printer *printer, Span bytes)
 {
     MethodState *method = &printer->method;
@@ -40,21 +76,11 @@ static bool decode(Printer *printer, Span bytes)
     method->has_junk = false;
     if (printer->options->with_stack)
         typing_run(&method->typing, method->row, bytes);
-    size_t size = method->body.code.size;
-    VECTOR_RESERVE(&method->labelled, size + 1);
-    memset(method->labelled.items, false, size);
-    method->labelled.items[size] = true;
-    method->instructions.count = 0;
-    for (Cursor code = cursor_over(method->body.code); cursor_remaining(&code);) {
-        method->labelled.items[code.offset] = true;
-        VECTOR_PUSH(&method->instructions, (Instruction){0});
-        decode_next(printer, &code, VECTOR_LAST(&method->instructions));
-        const Instruction *instruction = VECTOR_LAST(&method->instructions);
-        method->has_junk |= calls_junk(printer, instruction);
-        if (instruction->info->operand == OPERAND_STRING)
-            usage_mark(&printer->subject->usage,
-                       token_make(TABLE_USER_STRING, token_row((Token)instruction->operand)));
-    }
+    decode_instructions(printer);
+    VECTOR_EACH (index, &method->token_users)
+        speller_prefetch(&printer->speller, (Token)method->instructions.items[*index].operand);
+    VECTOR_EACH (index, &method->token_users)
+        inspect_token(printer, &method->instructions.items[*index]);
     usage_mark(&printer->subject->usage, method->body.locals);
     return true;
 }
@@ -68,16 +94,26 @@ static bool is_within_instruction(const MethodState *method, int64_t offset)
  * stack on such a path as we do, since it has no tokens yet. */
 static bool enters_an_instruction(const MethodState *method)
 {
-    VECTOR_EACH (instruction, &method->instructions)
-        if (instruction->info->flow >= FLOW_FORK)
-            for (uint32_t i = 0; i < instruction_target_count(instruction); i++)
-                if (is_within_instruction(method, instruction_target(instruction, i)))
-                    return true;
+    VECTOR_EACH (index, &method->branches) {
+        const Instruction *branch = &method->instructions.items[*index];
+        for (uint32_t i = 0; i < instruction_target_count(branch); i++)
+            if (is_within_instruction(method, instruction_target(branch, i)))
+                return true;
+    }
     VECTOR_EACH (clause, &method->body.clauses)
         if (is_within_instruction(method, clause->handler_start) ||
             is_within_instruction(method, clause->filter_start))
             return true;
     return false;
+}
+
+static bool stack_may_be_low(MethodState *method)
+{
+    const MethodBody *body = &method->body;
+    return method->has_junk || enters_an_instruction(method) ||
+           (!stack_meter_surely_fits(&method->meter, body, method->instructions.items,
+                                     method->instructions.count) &&
+            stack_meter_measure(&method->meter, body) > body->max_stack);
 }
 
 static void print_code_size(Printer *printer)
@@ -104,8 +140,7 @@ static void print_code_header(Printer *printer)
     start_line(printer, ".maxstack  ");
     buffer_decimal(printer->text, body->max_stack);
     end_line(printer);
-    if (method->has_junk || enters_an_instruction(method) ||
-        stack_meter_measure(&method->meter, body) > body->max_stack)
+    if (stack_may_be_low(method))
         print_note(printer, NOTE_LOW_STACK);
     if (body->init_locals && !body->locals && method_body_allocates(body))
         print_line(printer, ".zeroinit");

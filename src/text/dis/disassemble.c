@@ -82,9 +82,9 @@ static bool write_to_output(void *output, Span bytes, Error *error)
 static bool open_sink(DisassemblerRun *run, const DisassembleOptions *options)
 {
     run->sink = options->sink.write ? options->sink : (Sink){write_to_output, &run->output};
-    return options->sink.write ||
-           (check_text_may_replace(options->output, run->error) &&
-            output_init(&run->output, (Destination){.path = options->output}, run->error));
+    Destination destination = {options->output, .is_derived = true};
+    return options->sink.write || (check_text_may_replace(options->output, run->error) &&
+                                   output_init(&run->output, destination, run->error));
 }
 
 static bool write_bytes(DisassemblerRun *run, Span bytes)

@@ -6,14 +6,21 @@ enum {
     MNEMONIC_WIDTH = 10
 };
 
+/* The four low digits of a number in hexadecimal, in the order in which they are stored. */
+ALWAYS_INLINE uint32_t four_digits(uint32_t number)
+{
+    uint32_t digits =
+        (number >> 12 & 0xF) | (number & 0xF00) | (number & 0xF0) << 12 | (number & 0xF) << 24;
+    uint32_t letters = (digits + 0x06060606) >> 4 & 0x01010101;
+    return digits + 0x30303030 + letters * ('a' - '0' - 10);
+}
+
 ALWAYS_INLINE void spell_offset_label(Buffer *text, uint32_t offset)
 {
     buffer_text(text, "IL_");
     if (offset > UINT16_MAX)
         buffer_hex(text, offset >> 16, 1);
-    uint8_t *digits = buffer_extend(text, 4);
-    for (unsigned i = 0; i < 4; i++)
-        digits[i] = (uint8_t) "0123456789abcdef"[offset >> (12 - 4 * i) & 15];
+    buffer_u32(text, four_digits(offset));
 }
 
 void spell_label(Buffer *text, uint32_t offset, const InstructionStyle *style)
@@ -182,18 +189,37 @@ static void spell_encoding(Buffer *text, const Instruction *instruction)
     buffer_text(text, " */ ");
 }
 
+/* Returns how many of the bytes that it stores count: with an operand, the padding does too. */
+ALWAYS_INLINE size_t store_mnemonic(uint8_t *place, const OpcodeInfo *info)
+{
+    memcpy(place, info->mnemonic.data, strlen(MNEMONIC_PADDING));
+    size_t size = info->mnemonic.size;
+    return info->operand == OPERAND_NONE ? size : MAXIMUM(size, MNEMONIC_WIDTH) + 1;
+}
+
+/* Most lines start like this, so it is written in one piece. */
+ALWAYS_INLINE void spell_usual_start(Buffer *text, const Instruction *instruction)
+{
+    static const char label[] = "IL_0000:  ";
+    uint8_t *line = buffer_room(text, sizeof label + sizeof MNEMONIC_PADDING);
+    size_t size = text->size + strlen(label);
+    memcpy(line, label, strlen(label));
+    store_u32(line + strlen("IL_"), four_digits(instruction->offset));
+    text->size = size + store_mnemonic(line + strlen(label), instruction->info);
+}
+
 void spell_instruction(Speller *speller, Buffer *text, const Instruction *instruction,
                        const InstructionStyle *style)
 {
-    Span mnemonic = instruction->info->mnemonic;
-    spell_own_label(text, instruction->offset, style);
-    if (style->with_bytes)
-        spell_encoding(text, instruction);
-    memcpy(buffer_room(text, sizeof MNEMONIC_PADDING), mnemonic.data, strlen(MNEMONIC_PADDING));
-    if (instruction->info->operand == OPERAND_NONE) {
-        text->size += mnemonic.size;
-        return;
+    if (!style->label_numbers && !style->with_bytes && instruction->offset <= UINT16_MAX) {
+        spell_usual_start(text, instruction);
+    } else {
+        spell_own_label(text, instruction->offset, style);
+        if (style->with_bytes)
+            spell_encoding(text, instruction);
+        size_t size = store_mnemonic(buffer_room(text, sizeof MNEMONIC_PADDING), instruction->info);
+        text->size += size;
     }
-    text->size += MAXIMUM(mnemonic.size, MNEMONIC_WIDTH) + 1;
-    spell_operand(speller, text, instruction, style);
+    if (instruction->info->operand != OPERAND_NONE)
+        spell_operand(speller, text, instruction, style);
 }

@@ -13,11 +13,10 @@
 #include "text/dis/data.h"
 #include "text/dis/parts.h"
 #include "text/dis/rehearsal.h"
+#include "text/dis/subject.h"
 
 enum {
-    BYTES_PER_LINE = 90,
-    /* A rehearsal of so small an image takes no time that a user could notice. */
-    LARGEST_ALWAYS_REHEARSED = 64 << 10,
+    BYTES_PER_LINE = 90
 };
 
 bool text_has_layout(const DisassembleOptions *options)
@@ -87,8 +86,8 @@ static void record_image(Recording *recording)
     tail_record(layout, &subject->module.image, recording->keeps_bytes);
 }
 
-static void (*const recorders[])(Recording *) = {record_tokens, record_metadata, record_image,
-                                                 record_fingerprint};
+static void (*const recorders[])(Recording *) = {record_tokens, record_fingerprint, record_metadata,
+                                                 record_image};
 
 static void run_recorder(void *recording, size_t job, size_t worker)
 {
@@ -179,7 +178,7 @@ void print_layout(Printer *totals)
         layout_keeps_bytes(subject),
         totals->has_pins,
         .unpacks_sources = totals->attachments};
-    bool is_small = subject->module.image.bytes.size <= LARGEST_ALWAYS_REHEARSED;
+    bool is_small = subject_is_small(subject);
     if (!workers_run(
             &(Jobs){COUNT_OF(recorders), &recording, run_recorder, .most_workers = is_small}))
         return;

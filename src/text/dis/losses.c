@@ -8,7 +8,8 @@ static void report_owner(const Image *image, const Notices *notices)
     CLEANUP(r2r_deinit) R2rImage precompiled = {0};
     Error ignored;
     if (r2r_init(&precompiled, image->bytes, &ignored) && precompiled.owner.size)
-        notice(notices, "%.*s holds code of this assembly, and must be precompiled again after an edit",
+        notice(notices,
+               "%.*s holds code of this assembly, and must be precompiled again after an edit",
                SPAN_ARGS(precompiled.owner));
 }
 

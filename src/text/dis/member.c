@@ -49,6 +49,7 @@ void print_constant_note(Printer *printer)
 
 void print_field(Printer *printer, uint32_t field)
 {
+    metadata_prefetch(printer->metadata, token_make(TABLE_FIELD, field + 2));
     const Metadata *metadata = printer->metadata;
     Token token = token_make(TABLE_FIELD, field);
     start_declaration(printer, ".field", token);

@@ -71,7 +71,8 @@ static void index_parameters(Printer *printer, uint32_t count)
     }
 }
 
-static void print_parameters(Printer *printer, Cursor *signature, MethodHead head)
+static void print_parameters(Printer *printer, Cursor *signature, MethodHead head,
+                             size_t line_start)
 {
     MethodState *method = &printer->method;
     method->argument_names.count = method->invented_names.count = 0;
@@ -79,7 +80,7 @@ static void print_parameters(Printer *printer, Cursor *signature, MethodHead hea
     if (convention_implies_this(head.convention))
         keep_argument_name(method, (Span){0});
     print(printer, "(");
-    size_t column = MINIMUM(buffer_last_line(printer->text).size, FURTHEST_PARAMETER_COLUMN);
+    size_t column = MINIMUM(printer->text->size - line_start, FURTHEST_PARAMETER_COLUMN);
     for (uint32_t sequence = 1; sequence <= head.parameter_count && !signature->failed;
          sequence++) {
         if (sequence > 1) {
@@ -109,6 +110,7 @@ static void print_method_head(Printer *printer, Token token)
     declared |= print_pinvoke(printer, token, flags) |
                 flags_implied_by_method_name(metadata_string(metadata, METHOD_NAME, row));
     printer->text->size--;
+    size_t line_start = printer->text->size + 1;
     continue_at(printer, (size_t)printer->indent * 2 + SIGNATURE_COLUMN);
 
     Cursor signature = cursor_over(speller_signature(&printer->speller, token));
@@ -120,7 +122,7 @@ static void print_method_head(Printer *printer, Token token)
     print(printer, " ");
     spell_declared_name(&printer->speller, printer->text, token);
     print_generic_parameters(printer, token);
-    print_parameters(printer, &signature, head);
+    print_parameters(printer, &signature, head, line_start);
     spell_all_flags(printer->text, PHRASES_IMPL, metadata_number(metadata, METHOD_IMPL_FLAGS, row));
     printer->text->size--;
     end_line(printer);
@@ -197,9 +199,20 @@ static void print_parameter_rows(Printer *printer)
     }
 }
 
+/* Methods are mostly printed in the order of their rows. */
+static void prefetch_next_method(const Printer *printer, uint32_t method)
+{
+    const Metadata *metadata = printer->metadata;
+    metadata_prefetch(metadata, token_make(TABLE_METHOD, method + 1));
+    ROWS_EACH (row, metadata_list(metadata, METHOD_PARAMS, method + 1))
+        metadata_prefetch(metadata, token_make(TABLE_PARAM, row));
+    prefetch(module_body_bytes(&printer->subject->module, method + 1).data);
+}
+
 void print_method(Printer *printer, uint32_t method)
 {
     Token token = token_make(TABLE_METHOD, method);
+    prefetch_next_method(printer, method);
     printer->method.row = method;
     speller_enter(&printer->speller, printer->type, method);
     print_method_head(printer, token);

@@ -2,7 +2,6 @@
 
 #include "os/workers.h"
 #include "syntax/defaults.h"
-#include "syntax/soundness.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -10,7 +9,7 @@
 #include "syntax/literal.h"
 
 enum {
-    ROOM_FOR_SPELLINGS = 12 << 20, /* The cache size for all threads together. */
+    ROOM_FOR_SPELLINGS = 24 << 20, /* The cache size for all threads together. */
     /* Writing the output is serial, and an eighth of the work, so more printers would only take
      * memory. */
     MOST_PRINTERS = 8,
@@ -60,6 +59,8 @@ void printer_deinit(Printer *printer)
     MethodState *method = &printer->method;
     method_body_deinit(&method->body);
     vector_deinit(&method->instructions);
+    vector_deinit(&method->branches);
+    vector_deinit(&method->token_users);
     vector_deinit(&method->labelled);
     vector_deinit(&method->parameters);
     map_deinit(&method->taken_names);
@@ -175,7 +176,7 @@ void print_cell_note(Printer *printer, Column column, uint32_t value)
 
 void print_signature_note(Printer *printer, Column signature, uint32_t row)
 {
-    if (declaration_says_all(printer->metadata, token_make(schema_columns[signature].table, row)))
+    if (speller_says_all(&printer->speller, token_make(schema_columns[signature].table, row)))
         return;
     printer->losses[LOSS_RAW_SIGNATURES]++;
     start_cell_note(printer, signature);

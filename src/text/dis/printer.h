@@ -83,6 +83,7 @@ typedef struct MethodState {
     uint32_t row;
     MethodBody body;
     VECTOR(Instruction) instructions;
+    Numbers branches, token_users; /* Indexes of `instructions`. */
     VECTOR(bool) labelled;
     InstructionStyle style;
     bool has_junk;      /* The code is malformed, so its stack depth cannot be measured. */

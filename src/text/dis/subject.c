@@ -2,10 +2,15 @@
 
 #include "base/path.h"
 #include "format/r2r/r2r.h"
+#include "os/workers.h"
 #include "syntax/twins.h"
 #include "text/dis/layout.h"
 #include "text/dis/losses.h"
 #include "text/dis/parts.h"
+
+enum {
+    LARGEST_SMALL_IMAGE = 64 << 10
+};
 
 static void report_absent_pdb(const Subject *subject, const Notices *notices)
 {
@@ -107,20 +112,64 @@ static bool check_names(const Module *module, Error *error)
     return true;
 }
 
-static bool index_module(Subject *subject, Error *error)
+/* Two checks that read all of the tables, and so run side by side. */
+typedef struct Inspection {
+    Subject *subject;
+    bool passed[2];
+    Error errors[2];
+} Inspection;
+
+static void inspect(void *context, size_t job, size_t worker)
 {
-    const Metadata *metadata = &subject->module.metadata;
-    if (!metadata_survey(metadata, &subject->junk, error) || !index_nesting(subject, error) ||
-        !check_names(&subject->module, error))
-        return false;
+    (void)worker;
+    Inspection *inspection = context;
+    Subject *subject = inspection->subject;
+    Error *error = &inspection->errors[job];
+    inspection->passed[job] =
+        job ? check_names(&subject->module, error)
+            : metadata_survey(&subject->module.metadata, &subject->junk, error);
+}
+
+static bool check_module(Subject *subject, Error *error)
+{
+    Inspection inspection = {.subject = subject};
+    Jobs jobs = {COUNT_OF(inspection.passed), &inspection, inspect,
+                 .most_workers = subject_is_small(subject)};
+    if (workers_run(&jobs) && inspection.passed[0] && inspection.passed[1])
+        return true;
+    *error = inspection.errors[inspection.passed[0]];
+    return false;
+}
+
+static void index_places(Subject *subject)
+{
     index_native_slots(subject);
     index_data(subject);
     index_boundaries(subject);
     describe_data(subject);
     index_overrides(subject);
-    twins_find(&subject->twins, metadata);
-    usage_init(&subject->usage, metadata);
-    return true;
+    usage_init(&subject->usage, &subject->module.metadata);
+}
+
+static void index_part(void *context, size_t job, size_t worker)
+{
+    (void)worker;
+    Subject *subject = context;
+    if (job)
+        index_places(subject);
+    else
+        twins_find(&subject->twins, &subject->module.metadata);
+}
+
+static bool index_module(Subject *subject, Error *error)
+{
+    return check_module(subject, error) && index_nesting(subject, error) &&
+           workers_run(&(Jobs){2, subject, index_part, .most_workers = subject_is_small(subject)});
+}
+
+bool subject_is_small(const Subject *subject)
+{
+    return subject->module.image.bytes.size <= LARGEST_SMALL_IMAGE;
 }
 
 /* A composite image has no IL: its metadata only lists the assemblies that its code came from. */

@@ -12,3 +12,6 @@ void subject_deinit(Subject *subject);
 
 /* `totals` holds the counts of all printers. */
 void subject_report_losses(const Subject *subject, const Printer *totals, const Notices *notices);
+
+/* Whether any work on it takes too little time for a user to notice, or for a thread to pay. */
+bool subject_is_small(const Subject *subject);

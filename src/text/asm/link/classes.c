@@ -56,7 +56,8 @@ void name_classes(Linker *linker)
     Builder *tables = &linker->tables;
     VECTOR_EACH (each, &linker->classes) {
         const Class *class = *each;
-        TypeName name = add_type_name(linker, class->is.name, is_exact_at(linker->program, class->is.place));
+        TypeName name =
+            add_type_name(linker, class->is.name, is_exact_at(linker->program, class->is.place));
         ADD_ROW(tables, TABLE_TYPE_DEF, 0, name.name, name.space, 0, 0, 0);
         if (class->enclosing)
             ADD_ROW(tables, TABLE_NESTED_CLASS, class->is.token, class->enclosing->is.token);
@@ -158,6 +159,7 @@ void link_classes(Linker *linker)
     VECTOR_EACH (class, &linker->classes)
         define_class(linker, *class);
     pin_members(linker);
+    resolve_own_references(linker);
     VECTOR_EACH (each, &linker->classes) {
         const Class *class = *each;
         link_extras(linker, &class->is);

@@ -1,5 +1,10 @@
 /* Places the method bodies in the image, in the order of their rows. */
+#include "os/workers.h"
 #include "text/asm/link/linker.h"
+
+enum {
+    CLASSES_PER_JOB = 128
+};
 
 /* As Roslyn does, bodies with a tiny header share their bytes if they are equal. */
 static size_t place_body(Linker *linker, const MethodBody *body)
@@ -59,16 +64,61 @@ static void link_method_code(Linker *linker, const Method *method, MethodBody *b
                                      : link_raw_body(linker, method->raw_body);
         *builder_cell(&linker->tables, METHOD_RVA, row) = code_rva + (uint32_t)offset;
     }
-    if (linker->program->pdb.link.present)
-        code_layout_add(&linker->code_layout, row, unmarked_name(linker, &method->is),
-                        method->code ? body : NULL);
+}
+
+static void prefetch_targets(const Method *method)
+{
+    const Code *code = method ? method->code : NULL;
+    for (uint32_t i = 0; code && i < code->fixups.count; i++)
+        prefetch(code->fixups.items[i].target);
+    if (code)
+        prefetch(code->bytes.items);
+}
+
+typedef struct CodeSurvey {
+    const Linker *linker;
+    CodeLayout sums[MOST_WORKERS];
+} CodeSurvey;
+
+static void survey_classes(void *context, size_t job, size_t worker)
+{
+    CodeSurvey *survey = context;
+    const Classes *classes = &survey->linker->classes;
+    CodeLayout sum = {0};
+    for (size_t i = job * CLASSES_PER_JOB; i < MINIMUM((job + 1) * CLASSES_PER_JOB, classes->count);
+         i++) {
+        LIST_EACH (method, &classes->items[i]->methods) {
+            const Code *code = method->code;
+            code_layout_add(
+                &sum, token_row(method->is.token), unmarked_name(survey->linker, &method->is),
+                code ? &(MethodBody){.code = span_make(code->bytes.items, code->bytes.count),
+                                     .locals = code->locals_token}
+                     : NULL);
+        }
+    }
+    code_layout_merge(&survey->sums[worker], &sum);
+}
+
+/* Sums up where the instructions lie, which tells whether an absent PDB still fits. */
+static void survey_code(Linker *linker)
+{
+    CodeSurvey survey = {.linker = linker};
+    size_t jobs = (linker->classes.count + CLASSES_PER_JOB - 1) / CLASSES_PER_JOB;
+    if (workers_run(&(Jobs){jobs, &survey, .run = survey_classes}))
+        for (size_t i = 0; i < COUNT_OF(survey.sums); i++)
+            code_layout_merge(&linker->code_layout, &survey.sums[i]);
 }
 
 void link_code(Linker *linker)
 {
     CLEANUP(method_body_deinit) MethodBody body = {0};
     uint32_t code_rva = image_code_rva(&linker->program->settings, linker->writable_data.size);
-    VECTOR_EACH (class, &linker->classes)
-        LIST_EACH (method, &(*class)->methods)
+    VECTOR_EACH (class, &linker->classes) {
+        LIST_EACH (method, &(*class)->methods) {
+            prefetch_targets(method->next);
             link_method_code(linker, method, &body, code_rva);
+        }
+    }
+    if (linker->program->pdb.link.present)
+        survey_code(linker);
 }

@@ -31,9 +31,12 @@ static bool arrange(Settlement *settlement, Buffer *image, Error *error)
     if (!module_read(&module, buffer_span(image), error))
         return false;
     ModuleContents contents = {&module, field_data_in(linker, &module.image), linker->data_outline};
-    linker->matches_fingerprint = program->has_fingerprint && module_fingerprint(&contents) == program->fingerprint;
+    linker->matches_fingerprint =
+        program->has_fingerprint && module_fingerprint(&contents) == program->fingerprint;
     settlement->keeps_mvid =
-        program->has_mvid && (program->mvid_is_fixed || (linker->matches_fingerprint && pdb_guard_passes(settlement->layout, &module.debug.link)));
+        program->has_mvid &&
+        (program->mvid_is_fixed ||
+         (linker->matches_fingerprint && pdb_guard_passes(settlement->layout, &module.debug.link)));
     CLEANUP(buffer_deinit) Buffer framed = {0};
     if (settlement->layout->frame.size && frame_apply(settlement->layout, &contents, &framed)) {
         Buffer plain = *image;

@@ -14,6 +14,7 @@ void linker_deinit(Linker *linker)
     vector_deinit(&linker->field_items);
     references_release(&linker->references);
     vector_deinit(&linker->classes);
+    vector_deinit(&linker->pools);
     vector_deinit(&linker->records);
     native_parts_deinit(&linker->native);
     Map *maps[] = {&linker->members,   &linker->assembly_refs, &linker->data_labels,

@@ -1,8 +1,8 @@
 /* Turns a Program into metadata: numbers the definitions, resolves references and lays out the
  * code.
  *
- * The linker works on one thread and in text order, so that its result is deterministic. After an
- * error it logs a diagnostic and goes on; a reference that fails to resolve has the token 0. */
+ * The linker adds rows on one thread and in text order, so that its result is deterministic. After
+ * an error it logs a diagnostic and goes on; a reference that fails to resolve has the token 0. */
 #pragma once
 
 #include "format/metadata/builder.h"
@@ -25,6 +25,8 @@ typedef struct Linker {
     Source *source;
     Program *program;
     DiagnosticLog *diagnostics;
+
+    VECTOR(ReferencePool *) pools; /* Those of all the parsers. */
 
     Builder tables;
     Arrangement arrangement;
@@ -94,6 +96,9 @@ Token module_ref_token(Linker *linker, Span name);
 /* A type of the core library, as seen from `place`. A null place means the end of the text. */
 Token core_type_token(Linker *linker, const char *name, TextPlace place);
 Class *find_class(Linker *linker, const Reference *type);
+
+/* A member's key in `members`, and its entry there. */
+Span member_key(Buffer *key, Token class, Span name, Span signature);
 MapEntry *member_entry(Linker *linker, Token class, Span name, Span signature);
 
 typedef struct TypeName {
@@ -101,6 +106,9 @@ typedef struct TypeName {
 } TypeName;
 
 TypeName add_type_name(Linker *linker, Span full_name, bool may_be_marked);
+
+/* own_references.c. Runs once the members are defined, and changes nothing but the time taken. */
+void resolve_own_references(Linker *linker);
 
 /* pins.c. pin_types runs before any reference is resolved; pin_members, once members are
  * defined. */

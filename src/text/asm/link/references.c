@@ -10,7 +10,7 @@ Token module_ref_token(Linker *linker, Span name)
 
 static Class *class_named(Linker *linker, const Class *enclosing, Span name)
 {
-    return program_class_entry(linker->program, enclosing, name, &linker->key)->pointer;
+    return program_find_class(linker->program, enclosing, name, &linker->key);
 }
 
 TypeName add_type_name(Linker *linker, Span full_name, bool may_be_marked)
@@ -114,13 +114,18 @@ static uint32_t signature_blob(Linker *linker, const Reference *reference)
     return builder_blob(&linker->tables, resolve_signature(linker, reference->signature));
 }
 
+Span member_key(Buffer *key, Token class, Span name, Span signature)
+{
+    key->size = 0;
+    buffer_u32(key, class);
+    buffer_counted(key, name);
+    buffer_add(key, signature);
+    return buffer_span(key);
+}
+
 MapEntry *member_entry(Linker *linker, Token class, Span name, Span signature)
 {
-    linker->key.size = 0;
-    buffer_u32(&linker->key, class);
-    buffer_counted(&linker->key, name);
-    buffer_add(&linker->key, signature);
-    return map_insert(&linker->members, buffer_span(&linker->key));
+    return map_insert(&linker->members, member_key(&linker->key, class, name, signature));
 }
 
 static Token find_vararg_method(Linker *linker, Token class, Span name, Span call_site)

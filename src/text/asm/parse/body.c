@@ -7,11 +7,11 @@ void body_parser_deinit(BodyParser *body)
     buffer_deinit(&body->bytes);
     void *vectors[] = {&body->fixups,        &body->labels,      &body->jumps,  &body->widened,
                        &body->handlers,      &body->slot_types,  &body->locals, &body->lines,
-                       &body->lines_of_text, &body->open_scopes, &body->awaits, &body->hoisted};
+                       &body->lines_of_text, &body->open_scopes, &body->awaits, &body->hoisted,
+                       &body->known_operands};
     for (size_t i = 0; i < COUNT_OF(vectors); i++)
         vector_deinit(vectors[i]);
-    Map *maps[] = {&body->known_operands, &body->wanted_labels, &body->visible_locals,
-                   &body->arguments};
+    Map *maps[] = {&body->wanted_labels, &body->visible_locals, &body->arguments};
     for (size_t i = 0; i < COUNT_OF(maps); i++)
         map_deinit(maps[i]);
     method_body_deinit(&body->measured);

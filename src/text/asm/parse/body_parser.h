@@ -4,6 +4,7 @@
  * are adjusted once, at the end, if any short branch has to be widened. */
 #pragma once
 
+#include "base/digest.h"
 #include "format/il/stack_depth.h"
 #include "text/asm/parse/grammar.h"
 
@@ -82,12 +83,19 @@ typedef struct BodyState {
     uint32_t first_slot;    /* The first slot for the locals of an inserted block. */
 } BodyState;
 
+typedef struct KnownOperand {
+    Fingerprint text;
+    Reference *reference;
+} KnownOperand;
+
 typedef struct BodyParser {
     Parser parser;
 
     const Source *lined_source; /* Set if each instruction's place in the text is wanted. */
 
-    Map known_operands; /* A cache of parsed operands, by the fingerprint of their text. */
+    /* A cache of parsed operands. Each has one place, which a later one may take, so that a lookup
+     * reads a single line of the processor's cache. The count is a power of two. */
+    VECTOR(KnownOperand) known_operands;
 
     BodyState is;
     Buffer bytes;

@@ -1,5 +1,6 @@
 /* `.class`, and the statements within one. */
 #include "syntax/defaults.h"
+#include "text/asm/parse/body_queue.h"
 #include "text/asm/parse/grammar.h"
 
 /* `value` and `enum` are old ways to name the base class. */
@@ -59,7 +60,8 @@ static Class *declare(Parser *parser, const DeclarationContext *outer, Class *he
         COMPLAIN(parser, head->is.place, "the assembly has a class `%.*s` already",
                  SPAN_ARGS(head->is.name));
     if (earlier) {
-        reopen(earlier, head);
+        if (!earlier->methods.count || may_change_context(parser))
+            reopen(earlier, head);
         return earlier;
     }
     entry->pointer = head;

@@ -1,10 +1,12 @@
 /* One instruction, and its operand. */
-#include "base/digest.h"
 #include "text/asm/parse/body_parser.h"
 
 enum {
     LONG_VARIABLE_FORM = OP_LDARG - OP_LDARG_S,
     NUMBERED_FORMS = 4,
+    TEXT_PER_OPERAND = 256,
+    FEWEST_KNOWN_OPERANDS = 1 << 8,
+    MOST_KNOWN_OPERANDS = 1 << 15,
 };
 
 static void emit_opcode(BodyParser *body, Opcode opcode)
@@ -192,6 +194,19 @@ static Reference *parse_token_operand(Parser *parser, Opcode opcode)
     }
 }
 
+static KnownOperand *place_of_operand(BodyParser *body, Fingerprint text)
+{
+    if (!body->known_operands.count) {
+        size_t count = FEWEST_KNOWN_OPERANDS;
+        while (count <
+               MINIMUM(body->parser.source->text.size / TEXT_PER_OPERAND, MOST_KNOWN_OPERANDS))
+            count *= 2;
+        while (body->known_operands.count < count)
+            VECTOR_PUSH(&body->known_operands, (KnownOperand){0});
+    }
+    return &body->known_operands.items[text.low & (body->known_operands.count - 1)];
+}
+
 /* The same few members are named repeatedly, so an operand that fills the rest of its statement is
  * cached by its text, unless its meaning depends on the context. */
 static Reference *parse_cached_operand(BodyParser *body, Opcode opcode)
@@ -201,18 +216,19 @@ static Reference *parse_cached_operand(BodyParser *body, Opcode opcode)
     unsigned reading = opcode_infos[opcode].operand << 2 | is_exact_here(parser) << 1 |
                        implies_this(parser, opcode);
     Fingerprint key = fingerprint_of(text, reading);
-    Reference *known = map_get_pointer(&body->known_operands, MAP_KEY(key));
-    if (known) {
+    KnownOperand *known = place_of_operand(body, key);
+    if (known->reference && span_equal(MAP_KEY(known->text), MAP_KEY(key))) {
+        prefetch(known->reference);
         lexer_skip_to(&parser->lexer, text.data + text.size);
-        return known;
+        return known->reference;
     }
     size_t messages = parser->diagnostics.list.count;
     parser->used_context = false;
-    known = parse_token_operand(parser, opcode);
+    Reference *parsed = parse_token_operand(parser, opcode);
     if (!parser->used_context && !parser->panicking && parser->diagnostics.list.count == messages &&
         parser->lexer.previous_end == text.data + text.size)
-        map_insert(&body->known_operands, MAP_KEY(key))->pointer = known;
-    return known;
+        *known = (KnownOperand){key, parsed};
+    return parsed;
 }
 
 static void parse_operand(BodyParser *body, Opcode opcode)

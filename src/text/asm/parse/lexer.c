@@ -271,9 +271,8 @@ bool lexer_take_label(Lexer *lexer)
     if (lexer->now.symbol != SYMBOL_NAME || lexer->end - colon < 2 || colon[0] != ':' ||
         colon[1] == ':')
         return false;
-    for (size_t i = 0; i < name.size; i++)
-        if (name.data[i] == '.' || name.data[i] >= 0x80)
-            return false;
+    if (!is_plain_word(name))
+        return false;
     lexer_skip_to(lexer, colon + 1);
     return true;
 }

@@ -1,6 +1,7 @@
 /* `.assembly`, `.file`, `.class extern` and `.mresource`. */
 #include "base/unicode.h"
 #include "format/metadata/flags.h"
+#include "text/asm/parse/body_queue.h"
 #include "text/asm/parse/grammar.h"
 
 static Span parse_assigned_bytes(Parser *parser)
@@ -79,8 +80,9 @@ static void merge_assembly(Parser *parser, Program *program, Span name)
 void parse_assembly(Parser *parser, Program *program)
 {
     Assembly *assembly = PARSER_NEW(parser, Assembly);
-
     bool is_reference = accept(parser, KW_EXTERN);
+    if (is_reference && !may_change_context(parser))
+        return;
     if (accept(parser, KW_LEGACY))
         expect(parser, KW_LIBRARY);
     accept_flags(parser, PHRASES_ASSEMBLY, &assembly->is.flags);

@@ -1,6 +1,7 @@
 /* Fields, the heads of methods, events and properties. */
 #include "syntax/defaults.h"
 #include "syntax/twins.h"
+#include "text/asm/parse/body_queue.h"
 #include "text/asm/parse/grammar.h"
 
 static void accept_default(Parser *parser, Declared *owner)
@@ -102,11 +103,20 @@ static void parse_method_flags(Parser *parser, Method *method)
         method->is.flags |= METHOD_STATIC;
 }
 
+/* A generic head is read twice. Meanwhile another thread may be linking the next method to this. */
+static void forget_head(Method *method)
+{
+    method->is = (Declared){0};
+    method->impl_flags = 0;
+    method->generics = (GenericParameters){0};
+    method->parameters = (Parameters){0};
+    method->pinvoke = NULL;
+}
+
 static void read_method_head(Parser *parser, void *declaration)
 {
     Method *method = declaration;
-    *method = (Method){method->next, .owner = method->owner, .text = method->text,
-                       .file_before = method->file_before};
+    forget_head(method);
     parse_method_flags(parser, method);
     SignatureDraft draft = {.start = parser->scratch.size};
     draft.head.convention = (uint8_t)parse_convention(parser);
@@ -143,7 +153,7 @@ void parse_method(Parser *parser, Program *program, Class *class)
     method->owner = class;
     TextPlace start = here(parser);
     method->has_unread_head =
-        parser->defers_heads && !is_global(parser) && lexer_skip_to_block(&parser->lexer);
+        parser->bodies && !is_global(parser) && lexer_skip_to_block(&parser->lexer);
     if (!method->has_unread_head)
         parse_method_head(parser, method);
     if (!parser_reach_block(parser))
@@ -155,6 +165,8 @@ void parse_method(Parser *parser, Program *program, Class *class)
     program->pdb.next_file = (Span){0};
     LIST_APPEND(&class->methods, method);
     VECTOR_PUSH(&program->methods, method);
+    if (parser->bodies)
+        body_queue_offer(parser->bodies);
 }
 
 static bool accept_accessor(Parser *parser, void *declaration)

@@ -17,8 +17,9 @@ typedef struct Parser {
     TextPlace held;       /* The start of the text that has not been released. */
     Lexer lexer;
     bool panicking, in_note;
-    bool defers_heads; /* Method headers are parsed later, with their bodies. */
-    Symbol refused;    /* The symbol at which the panic began. */
+    /* Set if other threads parse the methods, headers too, as this parser finds them. */
+    struct BodyQueue *bodies;
+    Symbol refused; /* The symbol at which the panic began. */
     DiagnosticLog diagnostics;
     Arena arena;
     ReferencePool references;

@@ -1,6 +1,7 @@
 /* `.line`, and the notes that describe the PDB as a whole. */
 #include "format/pdb/imports.h"
 #include "format/pdb/known_guids.h"
+#include "text/asm/parse/body_queue.h"
 #include "text/asm/parse/grammar.h"
 
 Content parse_content(Parser *parser)
@@ -95,6 +96,8 @@ Guid parse_language(Parser *parser)
 
 static void parse_pdb_place(Parser *parser, PdbDeclarations *pdb)
 {
+    if (!may_change_context(parser))
+        return;
     pdb->is_declared = true;
     pdb->embedded = accept_word(parser, "embedded");
     if (!pdb->embedded && !accept_word(parser, "beside"))

@@ -1,5 +1,6 @@
 /* The statements outside any class. */
 #include "format/pe/writer.h"
+#include "text/asm/parse/body_queue.h"
 #include "text/asm/parse/grammar.h"
 
 static uint32_t parse_power_of_two(Parser *parser, uint32_t least, uint32_t most)
@@ -24,6 +25,8 @@ static void parse_format_version(Parser *parser, Program *program)
         COMPLAIN(parser, place,
                  "this text is in format %u, from a later ilk; this one reads up to %d", version,
                  NOTE_FORMAT_VERSION);
+    if (!may_change_context(parser))
+        return;
     program->has_format_note = true;
     program->format = version;
 }
@@ -56,6 +59,8 @@ static bool parse_image_note(Parser *parser, Note note, Program *program)
     PeSettings *settings = &program->settings;
     switch (note) {
     case NOTE_MACHINE:
+        if (!may_change_context(parser))
+            return true;
         settings->machine = parse_u16(parser);
         settings->is_64_bit = parse_power_of_two(parser, 32, 64) == 64;
         return true;

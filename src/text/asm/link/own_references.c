@@ -1,0 +1,87 @@
+/* Resolves, on all cores, the references to what the text itself defines.
+ *
+ * Most references are such, and resolving one adds no row, so their order does not matter. Whatever
+ * is left here gets its token, or its error, from `resolve`. */
+#include "os/workers.h"
+#include "text/asm/link/linker.h"
+
+enum {
+    LEAST_MEMBERS_FOR_THREADS = 2048
+};
+
+typedef struct OwnSearch {
+    const Linker *linker;
+    Buffer key, blob;
+} OwnSearch;
+
+static void own_search_deinit(OwnSearch *search)
+{
+    buffer_deinit(&search->key);
+    buffer_deinit(&search->blob);
+}
+
+/* A pool lists an enclosing type before those within it. */
+static Token find_own_type(OwnSearch *search, const Reference *type)
+{
+    const Linker *linker = search->linker;
+    const Reference *parent = type->parent;
+    if (parent && (parent->kind != REFERENCE_TYPE || token_table(parent->token) != TABLE_TYPE_DEF))
+        return 0;
+    const Class *enclosing = parent ? linker->classes.items[token_row(parent->token) - 1] : NULL;
+    const Class *class = program_find_class(linker->program, enclosing, type->name, &search->key);
+    return class ? class->is.token : 0;
+}
+
+/* As resolve_signature, but fails at a type that has no token yet. */
+static bool encode_signature(Span signature, Buffer *blob)
+{
+    blob->size = 0;
+    for (const Reference *type; (type = signature_take(&signature, blob));) {
+        if (type->kind != REFERENCE_TYPE || !type->token)
+            return false;
+        buffer_compressed(blob, coded_index_encode(CODED_TYPE_DEF_OR_REF, type->token));
+    }
+    return true;
+}
+
+static Token find_own_member(OwnSearch *search, const Reference *member)
+{
+    const Reference *owner = member->parent;
+    if (!owner || owner->kind != REFERENCE_TYPE || token_table(owner->token) != TABLE_TYPE_DEF ||
+        !encode_signature(member->signature, &search->blob))
+        return 0;
+    return (Token)map_get(
+        &search->linker->members,
+        member_key(&search->key, owner->token, member->name, buffer_span(&search->blob)));
+}
+
+typedef struct OwnPass {
+    const Linker *linker;
+    unsigned kinds; /* A bit for each ReferenceKind. */
+    Token (*find)(OwnSearch *, const Reference *);
+} OwnPass;
+
+static void resolve_in_pool(void *context, size_t job, size_t worker)
+{
+    (void)worker;
+    const OwnPass *pass = context;
+    CLEANUP(own_search_deinit) OwnSearch search = {.linker = pass->linker};
+    const Map *known = &pass->linker->pools.items[job]->known;
+    for (size_t i = 0; i < known->count; i++) {
+        Reference *reference = known->entries[i].pointer;
+        if (pass->kinds >> reference->kind & 1 && !reference->token)
+            reference->token = pass->find(&search, reference);
+    }
+}
+
+/* The types have a pass of their own, since a signature may name those of another pool. */
+void resolve_own_references(Linker *linker)
+{
+    OwnPass passes[] = {{linker, 1 << REFERENCE_TYPE, find_own_type},
+                        {linker, 1 << REFERENCE_FIELD | 1 << REFERENCE_METHOD, find_own_member}};
+    size_t most_workers = linker->members.count < LEAST_MEMBERS_FOR_THREADS;
+    for (size_t i = 0; i < COUNT_OF(passes); i++)
+        if (!workers_run(&(Jobs){linker->pools.count, &passes[i], resolve_in_pool,
+                                 .most_workers = most_workers}))
+            return;
+}
