@@ -1,6 +1,7 @@
 """Measures ilk beside other tools, on the same inputs. docs/speed.md gives the method."""
 
 import argparse
+import math
 import tempfile
 from pathlib import Path
 
@@ -29,7 +30,10 @@ def compare(name: str, work: Path, cecil: Command, arguments: argparse.Namespace
     print()
     makers = dict(zip(RACES, [races.to_text, races.from_text, lambda: races.round_trip(cecil)]))
     for race in chosen:
-        hold(makers[race](), arguments.runs or given.runs, arguments.seconds)
+        if arguments.pairs:
+            hold(races.in_pairs(makers[race]()), arguments.pairs, math.inf)
+        else:
+            hold(makers[race](), arguments.runs or given.runs, arguments.seconds)
 
 
 def main() -> None:
@@ -39,6 +43,7 @@ def main() -> None:
     parser.add_argument("--race", action="append", choices=RACES, help="only this one")
     parser.add_argument("--runs", type=int, help="of each tool, instead of each input's number")
     parser.add_argument("--seconds", type=float, default=12, help="after which a tool runs no more")
+    parser.add_argument("--pairs", type=int, help="race only ilk and one rival, this many times")
     arguments = parser.parse_args()
     print(f"On {CORES} cores, with Microsoft's tools {microsoft.VERSION},", end=" ")
     print(f"ilspycmd {peers.ILSPY_VERSION} and Mono.Cecil {peers.CECIL_VERSION}.\n")

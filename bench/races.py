@@ -16,7 +16,7 @@ THREAD_COUNTS = sorted({1, CORES})
 
 
 def on_one_and_on_all(name: str, *commands: Command) -> list[Contender]:
-    return [Contender(name, commands, threads) for threads in THREAD_COUNTS]
+    return [Contender(name, commands, threads, is_ours=True) for threads in THREAD_COUNTS]
 
 
 class Races:
@@ -101,6 +101,13 @@ class Races:
             self.copy(),
         ]
         return Race("From text", contenders, [self.out])
+
+    @staticmethod
+    def in_pairs(race: Race) -> Race:
+        """Only the first of a race, and ilk's tools on all cores."""
+        first, *others = race.contenders
+        ours = [each for each in others if each.is_ours and each.threads == CORES]
+        return race._replace(contenders=[first, *ours])
 
     def round_trip(self, cecil: Command) -> Race:
         contenders = [
