@@ -91,7 +91,7 @@ def pieces_of(text):
 
 
 def inflated(layout):
-    """A layout with its last parts inflated, which the target deflates again. See docs/layout.md."""
+    """A layout (docs/layout.md) with its last parts inflated. The target deflates them again."""
     stream = io.BytesIO(layout[20:])
 
     def number():
@@ -151,7 +151,9 @@ class Seeds:
         layout = base64.b64decode("".join(re.findall(r'(?m)^//# layout "(.*)"', text)))
         fingerprint = re.search(r"(?m)^//# fingerprint 0x(\w+)", text)[1]
         if len(text) < 4 * LARGEST_SEED:
-            self.write(self.fixtures / "texts" / fingerprint, re.sub(r"(?m)^//# layout .*\n", "", text))
+            self.write(
+                self.fixtures / "texts" / fingerprint, re.sub(r"(?m)^//# layout .*\n", "", text)
+            )
             self.add(["layout"], name, layout)
             self.add(["layout"], f"{name}.inflated", inflated(layout))
 

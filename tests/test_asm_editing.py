@@ -170,6 +170,17 @@ class AbsentPdb(TextTestCase):
                 self.assertNotIn(identity, inspect(self.original)["pdbs"][0])
                 self.assertTrue(path.endswith("/Small.pdb"))
 
+    def test_link_is_dropped_when_a_method_takes_the_row_of_one_with_its_shape(self):
+        def text(*names):
+            return "".join(f".method public static void {each}() {{ .line 1 ret }}" for each in names)
+
+        self.assemble(".assembly Test {} " + text("A", "B"))
+        self.assembly.with_suffix(".pdb").unlink()
+        whole = self.disassembled(self.assembly)
+        self.assertEqual(self.assemble(whole.replace(" B(", " New(")), "")
+        moved = whole.replace(" B(", " New(").replace(" A(", " B(")
+        self.assertIn("no longer fits", self.assemble(moved))
+
     def test_link_is_dropped_when_a_token_that_the_pdb_may_name_changes(self):
         edits = {
             "no layout": re.sub(r"//# layout .*", "", self.whole),
@@ -190,6 +201,12 @@ class Signing(TextTestCase):
         dotnet(inspector(), "key", cls.key, 2048)
         cls.signed = compile_program(cls.shared / "Small.dll", SMALL, flags=[f"-keyfile:{cls.key}"])
         cls.by_compiler = inspect(cls.signed)
+
+    def test_another_key_is_reported(self):
+        dotnet(inspector(), "key", other := self.folder / "other.snk", 1024)
+        whole = self.disassembled(self.signed)
+        self.assertIn("public key token changes", self.assemble(whole, "--key", other))
+        self.assertEqual(self.assemble(whole, "--key", self.key), "")
 
     def test_key_signs_as_the_compiler_does(self):
         self.assertEqual(self.by_compiler["signature"], "valid")
@@ -245,3 +262,37 @@ class Determinism(TextTestCase):
             files = (self.text, self.assembly, self.assembly.with_suffix(".pdb"))
             results.add(tuple(path.read_bytes() for path in files))
         self.assertEqual(len(results), 1)
+
+
+class LateContext(TextTestCase):
+    """Methods are parsed while the declarations after them are still being read."""
+
+    METHOD = """.method static void M%d() {
+        .custom instance void [A]T::.ctor(class [mscorlib]System.Type) = { type([A]U) }
+        .locals (int32 V_0) .maxstack 1 .data &(D) ldtoken .base pop ret
+    }\n"""
+
+    def test_a_later_declaration_still_gives_earlier_methods_their_meaning(self):
+        methods = "".join(self.METHOD % number for number in range(2000))
+        start = ".assembly extern mscorlib { .ver 4:0:0:0 } .assembly Late {} .data D = int8\n"
+        start += f".class C extends [mscorlib]System.Object {{ {methods} }}\n"
+        text, nothing, output = (self.folder / name for name in ["Late.il", "No.il", "Late.dll"])
+        nothing.write_text("// Several files are never read that way.\n")
+        results = set()
+        for late in [
+            "",
+            "//# ilk 2",
+            "//# machine 0x8664 64",
+            "//# pdb embedded",
+            ".assembly extern A { .ver 1:2:3:4 }",
+            ".class C extends [mscorlib]System.Exception {}",
+        ]:
+            with self.subTest(late):
+                declared = "" if "extern" in late else ".assembly extern A { .ver 0:0:0:0 }\n"
+                text.write_text(f"{declared}{start}{late}\n")
+                ilk("asm", text, nothing, "-o", output)
+                expected = output.read_bytes()
+                ilk("asm", text, "-o", output, env=dict(os.environ, ILK_THREADS="4"))
+                self.assertEqual(output.read_bytes(), expected)
+                results.add(expected)
+        self.assertEqual(len(results), 6)

@@ -1,7 +1,7 @@
 """A program and its round trip are debugged alike."""
 
 from debugging import TestCase, at, copy_of, debug, program, without_threads
-from support import round_trip
+from support import from_text_alone
 
 LOOK = ["backtrace 1", "info args", "info locals", "info returned"]
 
@@ -10,7 +10,7 @@ class Alike(TestCase):
     def compare(self, source, commands, least_stops):
         original = program(source)
         rebuilt = copy_of(original, self.folder)
-        round_trip(original, self.folder)
+        from_text_alone(original, self.folder)
         self.assertNotEqual(original.read_bytes(), rebuilt.read_bytes())
         # Which thread of a pool runs a continuation is not up to the program.
         before, after = [

@@ -148,7 +148,9 @@ class Identity(TextTestCase):
     def test_it_needs_the_fingerprint_and_the_tokens(self):
         for note in ("fingerprint", "layout"):
             with self.subTest(note):
-                self.assertNotEqual(self.mvid_after(re.sub(f"//# {note} .*", "", self.whole)), self.mvid)
+                self.assertNotEqual(
+                    self.mvid_after(re.sub(f"//# {note} .*", "", self.whole)), self.mvid
+                )
 
     def test_the_text_can_insist(self):
         edited = re.sub(r"//# mvid .*", r"\g<0> always", self.whole.replace("ldc.i4.6", "ldc.i4.5"))
@@ -188,10 +190,20 @@ class BadLayouts(TextTestCase):
         shutil.copy(self.folder / "Other.il.d" / "layout", self.layout)
         self.assert_passed_over(self.whole, "it belongs to another text")
 
+    def test_of_a_file_that_differs_only_outside_the_text(self):
+        other = self.folder / "Other.dll"
+        other.write_bytes(small_program().read_bytes() + b"appended")
+        shutil.copy(small_program().with_suffix(".pdb"), self.folder)
+        ilk("dis", other, "-o", self.folder / "Other.il")
+        shutil.copy(self.folder / "Other.il.d" / "layout", self.layout)
+        self.assert_passed_over(self.whole, "it belongs to another text")
+
     def test_damaged_lines_in_the_text(self):
         text = ilk("dis", small_program()).stdout
         first = re.search(r'//# layout ".*\n', text)[0]
-        for damaged in (text.replace(first, ""), text[:-30], text.replace(first, first.replace("a", "?", 2))):
+        for damaged in (
+            text.replace(first, ""), text[:-30], text.replace(first, first.replace("a", "?", 2))
+        ):
             self.assertRegex(self.assemble(damaged), "warning: ")
             self.assertEqual(self.assembly.read_bytes(), self.alone)
 
@@ -200,11 +212,17 @@ class Precompiled(TextTestCase):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        (library := cls.shared / "Lib.cs").write_text("public class Lib { public static int Limit() => 100; }")
+        (library := cls.shared / "Lib.cs").write_text(
+            "public class Lib { public static int Limit() => 100; }"
+        )
         (app := cls.shared / "App.cs").write_text("return Lib.Limit();")
         settings = {"optimize": True, "pdb": None}
-        cls.library = compile_program(cls.shared / "il" / "Lib.dll", library, target="library", **settings)
-        cls.app = compile_program(cls.shared / "il" / "App.dll", app, flags=[f"-r:{cls.library}"], **settings)
+        cls.library = compile_program(
+            cls.shared / "il" / "Lib.dll", library, target="library", **settings
+        )
+        cls.app = compile_program(
+            cls.shared / "il" / "App.dll", app, flags=[f"-r:{cls.library}"], **settings
+        )
 
     def test_the_il_only_image_has_every_token_and_the_mvid(self):
         for original in (framework() / "System.Linq.dll", sdk() / "FSharp" / "FSharp.Core.dll"):
@@ -227,6 +245,8 @@ class Precompiled(TextTestCase):
             self.assertRegex(said, f"{holder} holds precompiled code of its earlier build")
 
         (self.folder / "new").mkdir()
+        (link := self.folder / "new" / "Link.dll").symlink_to(library)
+        self.assertIn(f"{holder} holds", self.assemble(edited, "-o", link, status=1))
         self.assemble(edited, "-o", self.folder / "new" / "Lib.dll")
         write_runtime_config(shutil.copy(self.app, self.folder / "new"))
         dotnet(self.folder / "new" / "App.dll", status=7)
@@ -236,7 +256,10 @@ class Precompiled(TextTestCase):
         self.check_old_code_does_not_run("App.r2r.dll")
 
     def test_an_edited_library_that_was_inlined(self):
-        precompile(self.app, self.folder / "App.dll", "-O", "--inputbubble", "--inputbubbleref", self.library)
+        precompile(
+            self.app, self.folder / "App.dll", "-O", "--inputbubble",
+            "--inputbubbleref", self.library,
+        )
         shutil.copy(self.library, self.folder)
         self.check_old_code_does_not_run("App.dll")
 
@@ -247,7 +270,9 @@ class StoredTexts(TextTestCase):
     def test_format_1_keeps_its_meaning(self):
         for name in ("format-1", "format-2"):
             (self.folder / name).mkdir()
-            self.assertEqual(ilk("asm", STORED / f"{name}.il", "-o", self.folder / name / "Small.dll").stderr, "")
+            self.assertEqual(
+                ilk("asm", STORED / f"{name}.il", "-o", self.folder / name / "Small.dll").stderr, ""
+            )
         first = self.folder / "format-1" / "Small.dll"
         self.assert_no_difference(self.folder / "format-2" / "Small.dll", first)
         self.assertEqual(inspect(first)["mvid"], MVID_OF_STORED)

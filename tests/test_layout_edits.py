@@ -1,6 +1,6 @@
 """With the layout in place, an edit changes what it says and moves as little else as it can.
 
-Each kind of edit is made at a place that a seeded generator picks. LAYOUT_SEEDS asks for more seeds.
+Each kind of edit is made at a place that a seeded generator picks. LAYOUT_SEEDS asks for more.
 """
 
 import os
@@ -36,7 +36,9 @@ EDITS = {
     "short constant": Edit(r"(ldc\.i4\.s +-?[1-9])(\d)$", other_digit, "code", True),
     "tiny constant": Edit(r"(ldc\.i4\.)([0-8])$", other_digit, "code", True),
     "field constant": Edit(r"(literal .* = int32\(0x0000)(0)", other_digit, "field"),
-    "field data": Edit(r"(^\.data cil \w+ = bytearray \(\s+\w)(\w)", other_digit, "field-data", True),
+    "field data": Edit(
+        r"(^\.data cil \w+ = bytearray \(\s+\w)(\w)", other_digit, "field-data", True
+    ),
     "string": Edit(r'(ldstr +")', r"\1edited ", "code"),
     "called method": Edit(r"(  call .*\]System\.[\w.]+::)(?=\w)", r"\1Edited", "code"),
     "generic argument": Edit(r"(  call .*\].*::\w+<)(int32|string)\b", r"\1uint16", "code"),
@@ -44,12 +46,20 @@ EDITS = {
     "stack size": Edit(r"(\.maxstack +)\d+", r"\g<1>99", "maxstack"),
     "method flags": Edit(r"\) cil managed$", r") cil managed noinlining", "method"),
     "removed attribute": Edit(r"^ +\.custom .*CompilerGeneratedAttribute::.*\n", "", "attribute"),
-    "attribute's value": Edit(r"(\.custom .*::\.ctor\([^)]*int32[^)]*\) = \( 01 00 \w)(\w)", other_digit, "attribute"),
+    "attribute's value": Edit(
+        r"(\.custom .*::\.ctor\([^)]*int32[^)]*\) = \( 01 00 \w)(\w)", other_digit, "attribute"
+    ),
     "added field": Edit(r"^(?=\} // end of class)", ".field static int8 Added\n", "field"),
-    "added method": Edit(r"^(?=\} // end of class)", ".method static void Added() runtime {}\n", "method"),
+    "added method": Edit(
+        r"^(?=\} // end of class)", ".method static void Added() runtime {}\n", "method"
+    ),
     "added type": Edit(f"(?={CLASS})", ".class interface abstract Added {}\n", "type"),
-    "added assembly": Edit(r"^(?=\.assembly extern)", ".assembly extern Added { .ver 1:0:0:0 }\n", "reference"),
-    "added resource": Edit(r"^(?=\.module (?!extern))", '.mresource Added {\n//# content "new"\n}\n', "resource"),
+    "added assembly": Edit(
+        r"^(?=\.assembly extern)", ".assembly extern Added { .ver 1:0:0:0 }\n", "reference"
+    ),
+    "added resource": Edit(
+        r"^(?=\.module (?!extern))", '.mresource Added {\n//# content "new"\n}\n', "resource"
+    ),
     "version": Edit(r"(\.hash algorithm .*\n +\.ver )\d+", r"\g<1>77", "manifest"),
     "subsystem": Edit(r"^\.subsystem 0x0003", ".subsystem 0x0002", "header-layout"),
     "line": Edit(r"(\.line \d{1,4},)\d+", r"\g<1>99999", "pdb-lines"),
@@ -62,7 +72,8 @@ def apply(edit, text, chance):
     if not places:
         return None
     place, new = chance.choice(places), edit.replacement
-    return text[: place.start()] + (new(place) if callable(new) else place.expand(new)) + text[place.end():]
+    changed = new(place) if callable(new) else place.expand(new)
+    return text[:place.start()] + changed + text[place.end():]
 
 
 def rows_of(tokens, table):
@@ -71,7 +82,7 @@ def rows_of(tokens, table):
 
 class Edits(TestCase):
     def assemble_edits(self, original):
-        """Gives each edited assembly by its edit's name, with the original in its place in `before`."""
+        """Gives each edited assembly by its edit's name, with the original in `before`."""
         text = disassemble(original, self.folder)
         whole = text.read_text(encoding="utf-8")
 
@@ -101,7 +112,9 @@ class Edits(TestCase):
                 kept = {token: name for token, name in kept.items() if token < first_moved}
             else:
                 # A row in the place of one that has gone stands for nothing.
-                self.assertLessEqual({token for token in added if token <= max(old)}, old.keys() - kept.keys())
+                self.assertLessEqual(
+                    {token for token in added if token <= max(old)}, old.keys() - kept.keys()
+                )
             self.assertEqual({token: new.get(token) for token in kept}, kept)
 
     def check_build(self, build):
@@ -115,11 +128,23 @@ class Edits(TestCase):
             with self.subTest(place):
                 own = [each for each in found if each.assembly.parent.name == place]
                 kinds = sorted(each.kind for each in own if not each.kind.startswith("order"))
-                self.assertEqual(kinds, sorted(["mvid", *EDITS[name].kinds.split()]), "\n".join(map(str, own)))
+                self.assertEqual(
+                    kinds, sorted(["mvid", *EDITS[name].kinds.split()]), "\n".join(map(str, own))
+                )
                 self.assert_tokens_hold(before, after)
                 if EDITS[name].is_constant:
                     pairs = zip(original.read_bytes(), result.read_bytes(), strict=True)
                     self.assertLess(sum(old != new for old, new in pairs), FEW_BYTES)
+
+    def test_a_type_at_the_end_moves_no_token(self):
+        original = Build("C#", False, "portable").assembly()
+        text = disassemble(original, self.folder)
+        self.assertIn("//# nestedlast", text.read_text(encoding="utf-8"))
+        with text.open("a") as end:
+            end.write(".class Z { .field int8 F .method void M(int8 p) { ret } .class N {} }\n")
+        ilk("asm", text, "-o", self.folder / "App.dll")
+        before, after = tokens_of(original, self.folder / "App.dll")
+        self.assertLess(before.items(), after.items())
 
     def test_csharp(self):
         self.check_build(Build("C#", False, "portable"))

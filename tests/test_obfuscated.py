@@ -72,7 +72,9 @@ class Obfuscated(TestCase):
         dotnet(mangler, "mangle", compile_plain(cls.shared), cls.mangled)
         cls.cases = sorted(path.relative_to(cls.mangled) for path in cls.mangled.glob("*/*.dll"))
         cls.round_trips = {case: cls.rebuild(case) for case in cls.cases}
-        paths = [path for each in (cls.mangled, cls.rebuilt, cls.edited) for path in each.rglob("*.dll")]
+        paths = [
+            path for each in (cls.mangled, cls.rebuilt, cls.edited) for path in each.rglob("*.dll")
+        ]
         cls.observed = dict(zip(paths, json.loads(dotnet(mangler, "observe", *paths).stdout)))
 
     @classmethod

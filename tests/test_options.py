@@ -9,7 +9,8 @@ TEXT = ".assembly A {} .class C { .method static void M() { ret } }"
 OPTION = r"(?<![\w/=-])--?[a-z][a-z-]*(?![\w:])"
 
 # Options of other programs, which the docs mention.
-FOREIGN = {"--keep", "--runs", "--seconds", "--opt-cross-module", "--native"}
+FOREIGN = {"--keep", "--runs", "--seconds", "--pairs", "--opt-cross-module", "--inputbubble",
+           "--native"}
 
 
 @functools.cache

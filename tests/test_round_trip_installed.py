@@ -2,7 +2,8 @@
 
 import shutil
 
-from support import TestCase, dotnet_root, framework, from_text_alone, reference_pack, round_trip, sdk
+from support import TestCase, dotnet_root, framework, from_text_alone, reference_pack
+from support import round_trip, sdk
 from sweeps.trees import assemblies_under, in_parallel, is_il_only
 
 SAMPLE_SIZE = 40

@@ -15,36 +15,36 @@ typedef struct Matcher {
     unsigned hash_bits;
 } Matcher;
 
-typedef struct Match {
+typedef struct DeltaMatch {
     size_t offset, size;
-} Match;
+} DeltaMatch;
 
 static uint32_t *block_entry(const Matcher *matcher, const uint8_t *block)
 {
     return &matcher->blocks[load_u64(block) * 0x9E3779B97F4A7C15U >> (64 - matcher->hash_bits)];
 }
 
-static Match match_at(const Matcher *matcher, size_t in_base, size_t in_target)
+static DeltaMatch match_at(const Matcher *matcher, size_t in_base, size_t in_target)
 {
     Span base = span_skip(matcher->base, in_base), target = span_skip(matcher->target, in_target);
     size_t size = 0;
     while (size < base.size && size < target.size && base.data[size] == target.data[size])
         size++;
-    return (Match){in_base, size};
+    return (DeltaMatch){in_base, size};
 }
 
 /* A part of the base that is worth copying at `place`, or one of no size. */
-static Match find_match(const Matcher *matcher, size_t in_step, size_t place)
+static DeltaMatch find_match(const Matcher *matcher, size_t in_step, size_t place)
 {
-    Match match = match_at(matcher, in_step, place);
+    DeltaMatch match = match_at(matcher, in_step, place);
     if (match.size >= SHORTEST_RESUMED)
         return match;
     if (matcher->target.size - place >= BLOCK_SIZE)
         match = match_at(matcher, *block_entry(matcher, matcher->target.data + place), place);
-    return match.size >= SHORTEST_FOUND ? match : (Match){0};
+    return match.size >= SHORTEST_FOUND ? match : (DeltaMatch){0};
 }
 
-static void put_step(Buffer *delta, Span own, size_t in_step, Match match)
+static void put_step(Buffer *delta, Span own, size_t in_step, DeltaMatch match)
 {
     put_bytes(delta, own);
     put_number(delta, step_between((uint32_t)in_step, (uint32_t)match.offset));
@@ -61,7 +61,7 @@ void delta_make(Buffer *delta, Span base, Span target)
 
     size_t done = 0, place = 0, in_step = 0;
     while (place < target.size) {
-        Match match = find_match(&matcher, in_step, place);
+        DeltaMatch match = find_match(&matcher, in_step, place);
         if (!match.size) {
             place++;
             in_step++;
@@ -71,7 +71,7 @@ void delta_make(Buffer *delta, Span base, Span target)
         done = place += match.size;
         in_step = match.offset + match.size;
     }
-    put_step(delta, span_skip(target, done), 0, (Match){0});
+    put_step(delta, span_skip(target, done), 0, (DeltaMatch){0});
 }
 
 bool delta_apply(Buffer *target, Span base, Span delta, size_t most)

@@ -1,5 +1,6 @@
 /* The target `round-trip`: whatever `dis` accepts reassembles. With its layout it gives the same
- * bytes, and without that the same text again. The input is an image, or a PDB, or a text from which an image is made first. */
+ * bytes, and without that the same text again. The input is an image, or a PDB, or a text from
+ * which an image is made first. */
 #include "harness.h"
 #include "inputs.h"
 #include "sandbox.h"
@@ -23,7 +24,8 @@ static Span excerpt(Span line)
 /* Without a layout, tokens change, and the lines that depend on them with them. */
 static bool depends_on_tokens(Span line)
 {
-    return span_starts_with(line, SPAN("// MVID: ")) || span_starts_with(line, SPAN("//# pdblink "));
+    return span_starts_with(line, SPAN("// MVID: ")) ||
+           span_starts_with(line, SPAN("//# pdblink "));
 }
 
 static void compare_texts(Span first, Span second)

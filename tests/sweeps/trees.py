@@ -15,7 +15,7 @@ CLI_DIRECTORY = 14
 
 
 def cli_header_address(image):
-    """Zero for a native image (ECMA-335 II.25.2.3). Like the rest here, it needs no help from ilk."""
+    """Zero for a native image (ECMA-335 II.25.2.3). It needs no help from ilk."""
     optional_header = struct.unpack_from("<I", image, 0x3C)[0] + 24
     wide = struct.unpack_from("<H", image, optional_header)[0] == PE32_PLUS
     directories = optional_header + (112 if wide else 96)
@@ -58,7 +58,7 @@ def in_parallel(job, items):
 
 
 def check_layout(original, folder):
-    """Unedited text gives the same files. Of a precompiled image, it keeps the tokens and so the MVID."""
+    """Unedited text gives the same files. Of a precompiled image, it keeps the MVID."""
     rebuilt = round_trip(original, folder)
     if not is_il_only(original):
         mvid = re.search(rb"(?m)^//# mvid '(.*)'", rebuilt.with_suffix(".il").read_bytes())[1]
@@ -94,7 +94,9 @@ def rebuild_tree(before, after):
     failures = list(filter(None, outcomes))
     same = sum(is_il_only(path) for path, failed in zip(originals, outcomes) if not failed)
     print(f"{len(originals) - len(failures)} of {len(originals)} went to text and back;", end=" ")
-    print(f"{same} of {sum(map(is_il_only, originals))} IL-only ones are the same bytes", flush=True)
+    print(
+        f"{same} of {sum(map(is_il_only, originals))} IL-only ones are the same bytes", flush=True
+    )
     return failures if originals else [f"no assemblies under {before}"]
 
 

@@ -46,8 +46,8 @@ static int take_colour(const OptionUse *use)
 static const CliOption option_table[] = {
     {"output", 'o', .value = "FILE", .completes = COMPLETE_FILE,
      STORES_TEXT(DisSettings, options.output),
-     .help = "Write the text to FILE, and resources and embedded sources to the folder FILE.d. "
-             "Without it, all goes to standard output."},
+     .help = "Write the text to FILE, and resources, embedded sources and the layout to the "
+             "folder FILE.d. Without it, all goes to standard output."},
     {BUNDLED_OPTION(DisSettings, options.bundled)},
     {"no-lines", STORES_FLAG(DisSettings, options.without_pdb),
      .help = "Leave the PDB out, apart from the names of locals"},

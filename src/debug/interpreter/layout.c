@@ -53,7 +53,7 @@ static uint32_t declared(const LoadedType *type, Column column)
         metadata_find_first(metadata, CLASS_LAYOUT_PARENT, definition_token(type->definition)));
 }
 
-static void collect_fields(Machine *machine, LoadedType *type, Layout *layout)
+static void collect_fields(Machine *machine, LoadedType *type, TypeLayout *layout)
 {
     CLEANUP(vector_deinit) Members members = {0};
     members_declared(machine->session, type->type, MEMBER_FIELD, (Span){0}, &members);
@@ -69,7 +69,7 @@ static void collect_fields(Machine *machine, LoadedType *type, Layout *layout)
     }
 }
 
-static void place(Machine *machine, Layout *layout, LoadedField *field, uint32_t packing)
+static void place(Machine *machine, TypeLayout *layout, LoadedField *field, uint32_t packing)
 {
     uint32_t alignment = MINIMUM(alignment_of(machine, field->storage), packing);
     field->offset = ALIGN_UP(layout->size, alignment);
@@ -77,7 +77,7 @@ static void place(Machine *machine, Layout *layout, LoadedField *field, uint32_t
 }
 
 /* References come first, then numbers from the largest down, and last the structs. */
-static void place_automatically(Machine *machine, Layout *layout)
+static void place_automatically(Machine *machine, TypeLayout *layout)
 {
     enum {
         RANK_OF_REFERENCE = 2 * POINTER_SIZE
@@ -91,7 +91,7 @@ static void place_automatically(Machine *machine, Layout *layout)
         }
 }
 
-static void place_explicitly(Layout *layout)
+static void place_explicitly(TypeLayout *layout)
 {
     for (uint32_t i = 0; i < layout->field_count; i++) {
         const Member *member = &layout->fields[i].member;
@@ -103,7 +103,7 @@ static void place_explicitly(Layout *layout)
     }
 }
 
-static void take_runtime_offsets(Machine *machine, LoadedType *type, Layout *layout)
+static void take_runtime_offsets(Machine *machine, LoadedType *type, TypeLayout *layout)
 {
     uint64_t table = layout->field_count ? loaded_method_table(machine, type) : HANDLES_ADDRESS;
     if (!address_is_in_process(table))
@@ -123,7 +123,7 @@ static void take_runtime_offsets(Machine *machine, LoadedType *type, Layout *lay
 }
 
 /* Sets the size to where the last field ends, and the alignment to that of the widest. */
-static void measure_fields(Machine *machine, Layout *layout, uint32_t start, uint32_t packing)
+static void measure_fields(Machine *machine, TypeLayout *layout, uint32_t start, uint32_t packing)
 {
     layout->size = start;
     layout->alignment = 1;
@@ -153,7 +153,8 @@ static uint32_t vector_size(Machine *machine, LoadedType *type)
            BOX_OVERHEAD;
 }
 
-static void round_up_struct(Machine *machine, LoadedType *type, Layout *layout, bool is_automatic)
+static void round_up_struct(Machine *machine, LoadedType *type, TypeLayout *layout,
+                            bool is_automatic)
 {
     uint64_t size = MAXIMUM(layout->size, 1);
     size = MAXIMUM(size, vector_size(machine, type));
@@ -167,13 +168,13 @@ static void round_up_struct(Machine *machine, LoadedType *type, Layout *layout, 
     layout->size = (uint32_t)MINIMUM(size, LARGEST_SIZE);
 }
 
-static void lay_out(Machine *machine, LoadedType *type, Layout *layout)
+static void lay_out(Machine *machine, LoadedType *type, TypeLayout *layout)
 {
     LoadedType *base = loaded_is_reference(type) ? loaded_base(machine, type) : NULL;
     uint32_t start = base                        ? loaded_layout(machine, base)->size
                      : loaded_is_reference(type) ? POINTER_SIZE
                                                  : 0;
-    *layout = (Layout){.size = start};
+    *layout = (TypeLayout){.size = start};
     if (!type->definition.row || type_is_array(type->type))
         return;
     collect_fields(machine, type, layout);
@@ -195,9 +196,9 @@ static void lay_out(Machine *machine, LoadedType *type, Layout *layout)
         round_up_struct(machine, type, layout, is_automatic);
 }
 
-const Layout *loaded_layout(Machine *machine, LoadedType *type)
+const TypeLayout *loaded_layout(Machine *machine, LoadedType *type)
 {
-    static const Layout none = {.size = POINTER_SIZE, .alignment = 1};
+    static const TypeLayout none = {.size = POINTER_SIZE, .alignment = 1};
     if (type->laying_out == FINISHED)
         return &type->layout;
     if (type->laying_out == NOT_BEGUN && machine->loader_depth < DEEPEST_LAYOUT) {
@@ -229,7 +230,7 @@ LoadedField *field_load(Machine *machine, const Member *field)
     LoadedType *owner = type_load_whole(machine, field->owner);
     if (member_is_static(field))
         return load_static(machine, owner, field);
-    const Layout *layout = loaded_layout(machine, owner);
+    const TypeLayout *layout = loaded_layout(machine, owner);
     for (uint32_t i = 0; i < layout->field_count; i++)
         if (layout->fields[i].member.row == field->row)
             return &layout->fields[i];
@@ -240,7 +241,7 @@ LoadedField *field_load(Machine *machine, const Member *field)
 LoadedField *field_load_named(Machine *machine, LoadedType *type, const char *name)
 {
     for (unsigned depth = 0; type && depth < DEEPEST_INHERITANCE; depth++) {
-        const Layout *layout = loaded_layout(machine, type);
+        const TypeLayout *layout = loaded_layout(machine, type);
         for (uint32_t i = 0; i < layout->field_count; i++)
             if (span_is(layout->fields[i].member.name, name))
                 return &layout->fields[i];

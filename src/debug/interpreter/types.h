@@ -12,13 +12,13 @@ typedef struct LoadedField {
     uint64_t address;    /* Of a static field that the process has; or zero. */
 } LoadedField;
 
-typedef struct Layout {
+typedef struct TypeLayout {
     uint32_t size; /* Of a struct; or of an object, with its pointer to its method table. */
     uint32_t alignment;
     bool has_references;
     LoadedField *fields; /* The instance fields that the type itself declares. */
     uint32_t field_count;
-} Layout;
+} TypeLayout;
 
 typedef enum Progress {
     NOT_BEGUN,
@@ -38,7 +38,7 @@ struct LoadedType {
     /* The rest is filled in when it is first asked for. */
     LoadedType *base;
     Progress laying_out;
-    Layout layout;
+    TypeLayout layout;
     uint64_t method_table;   /* The runtime's; or a handle, if it has not loaded the type. */
     Span method_table_start; /* What can be read at that handle. */
     bool is_initialised;     /* In the process, so its static fields are used where they are. */
@@ -85,7 +85,7 @@ LoadedType *loaded_type_of_object(Machine *machine, uint64_t object);
 
 /* Layout (layout.c). */
 
-const Layout *loaded_layout(Machine *machine, LoadedType *type);
+const TypeLayout *loaded_layout(Machine *machine, LoadedType *type);
 
 /* The size of a variable of the type. */
 uint32_t loaded_size(Machine *machine, LoadedType *type);

@@ -4,20 +4,20 @@
 #include "base/memory.h"
 #include "base/sort.h"
 
-void frame_deinit(Frame *frame)
+void frame_deinit(ImageFrame *frame)
 {
     vector_deinit(&frame->pieces);
     image_plan_deinit(&frame->usual);
 }
 
-uint32_t frame_expected_offset(const Frame *frame, const ImagePiece *piece)
+uint32_t frame_expected_offset(const ImageFrame *frame, const ImagePiece *piece)
 {
     uint32_t alignment = piece->column == FIELD_RVA_ADDRESS ? 8 : piece_is_fat_body(piece) ? 4 : 1;
     return ALIGN_UP(frame->next_offset, alignment) + piece->header_size;
 }
 
 /* A body that shares an earlier one's bytes says nothing about the next. */
-void frame_pass_piece(Frame *frame, const ImagePiece *piece)
+void frame_pass_piece(ImageFrame *frame, const ImagePiece *piece)
 {
     uint32_t end = piece->offset + piece->size;
     frame->next_offset = piece->column == METHOD_RVA ? MAXIMUM(frame->next_offset, end) : end;
@@ -31,7 +31,7 @@ static void blank(Span *bytes, const uint8_t *zeros)
 }
 
 /* The debug directory and the Win32 resources hold pieces, which must not be part of the frame. */
-static void plan_usual_frame(Frame *frame, const Module *module)
+static void plan_usual_frame(ImageFrame *frame, const Module *module)
 {
     CLEANUP(memory_release) uint8_t *zeros = memory_allocate(module->image.bytes.size, 1);
     CLEANUP(vector_deinit) Win32Resources resources = {0};
@@ -64,7 +64,7 @@ static void plan_usual_frame(Frame *frame, const Module *module)
 
 /* The shape covers the usual frame itself. So a later ilk that wrote another one would pass over
  * this part, instead of making a wrong image from it. */
-void frame_plan(Frame *frame, const ModuleContents *contents)
+void frame_plan(ImageFrame *frame, const ModuleContents *contents)
 {
     const Module *module = contents->module;
     plan_usual_frame(frame, module);
@@ -79,7 +79,7 @@ void frame_plan(Frame *frame, const ModuleContents *contents)
                                                                           FIELD_RVA_ADDRESS, row)));
 }
 
-void frame_visit_gaps(const Frame *frame,
+void frame_visit_gaps(const ImageFrame *frame,
                       void (*visit)(void *context, uint32_t offset, uint32_t size), void *context)
 {
     CLEANUP(vector_deinit) SortItems places = {0};
@@ -96,7 +96,7 @@ void frame_visit_gaps(const Frame *frame,
     }
 }
 
-void frame_xor_usual(const Frame *frame, uint32_t offset, uint8_t *bytes, uint32_t size)
+void frame_xor_usual(const ImageFrame *frame, uint32_t offset, uint8_t *bytes, uint32_t size)
 {
     for (const ImageRun *run = frame->usual.runs; run < frame->usual.runs + RUN_KINDS; run++) {
         size_t end = MINIMUM((size_t)offset + size, run->file_offset + run->bytes.size);

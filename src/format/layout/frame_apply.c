@@ -6,7 +6,7 @@ enum {
     MEMORY_SIZE_OFFSET = 8 /* In a section's header. */
 };
 
-static bool take_place(Frame *frame, ImagePiece *piece, Cursor *input)
+static bool take_place(ImageFrame *frame, ImagePiece *piece, Cursor *input)
 {
     uint64_t code = take_number(input);
     uint32_t extra = code & 1 ? take_at_most(input, frame->image_size) : 0;
@@ -23,7 +23,7 @@ static bool take_place(Frame *frame, ImagePiece *piece, Cursor *input)
 }
 
 /* Leaves the cursor at the bytes between the pieces. */
-static bool read_frame(Frame *frame, Cursor *input, const ModuleContents *assembled)
+static bool read_frame(ImageFrame *frame, Cursor *input, const ModuleContents *assembled)
 {
     cursor_skip(input, sizeof(uint64_t));
     uint64_t shape = cursor_u64(input);
@@ -47,7 +47,7 @@ static bool read_frame(Frame *frame, Cursor *input, const ModuleContents *assemb
 }
 
 typedef struct GapWriter {
-    const Frame *frame;
+    const ImageFrame *frame;
     Cursor *input;
     Buffer *image;
 } GapWriter;
@@ -92,7 +92,7 @@ static bool move_to_padding(ImagePiece *body, const ImagePiece *last, const Imag
     return true;
 }
 
-static bool part_shared_bodies(Frame *frame, const Image *view, Buffer *image)
+static bool part_shared_bodies(ImageFrame *frame, const Image *view, Buffer *image)
 {
     const ImagePiece *last = NULL;
     VECTOR_EACH (piece, &frame->pieces) {
@@ -105,7 +105,7 @@ static bool part_shared_bodies(Frame *frame, const Image *view, Buffer *image)
     return true;
 }
 
-static bool locate_pieces(const Frame *frame, const Module *module, Buffer *image)
+static bool locate_pieces(const ImageFrame *frame, const Module *module, Buffer *image)
 {
     const Image *view = &module->image;
     VECTOR_EACH (piece, &frame->pieces) {
@@ -125,7 +125,7 @@ static bool locate_pieces(const Frame *frame, const Module *module, Buffer *imag
 
 bool frame_apply(const Layout *layout, const ModuleContents *assembled, Buffer *image)
 {
-    CLEANUP(frame_deinit) Frame frame = {0};
+    CLEANUP(frame_deinit) ImageFrame frame = {0};
     Cursor input = cursor_over(buffer_span(&layout->frame));
     if (!read_frame(&frame, &input, assembled))
         return false;

@@ -11,28 +11,28 @@
 #include "format/layout/pieces.h"
 #include "format/pe/writer.h"
 
-typedef struct Frame {
+typedef struct ImageFrame {
     ImagePieces pieces;
     uint32_t code_size, resources_size, data_size, image_size;
     uint64_t shape;
     ImagePlan usual;
     uint32_t next_offset; /* Where the piece before ends. */
-} Frame;
+} ImageFrame;
 
-void frame_deinit(Frame *frame);
+void frame_deinit(ImageFrame *frame);
 
 /* Where a piece would lie if it followed the one before. */
-uint32_t frame_expected_offset(const Frame *frame, const ImagePiece *piece);
+uint32_t frame_expected_offset(const ImageFrame *frame, const ImagePiece *piece);
 
 /* Call it for each piece in turn, once that has its place and size. */
-void frame_pass_piece(Frame *frame, const ImagePiece *piece);
+void frame_pass_piece(ImageFrame *frame, const ImagePiece *piece);
 
 /* Call it after the last piece. Plans the usual frame, and completes the shape. */
-void frame_plan(Frame *frame, const ModuleContents *contents);
+void frame_plan(ImageFrame *frame, const ModuleContents *contents);
 
 /* Calls `visit` for each run of the image that lies in no piece, in rising order. */
-void frame_visit_gaps(const Frame *frame,
+void frame_visit_gaps(const ImageFrame *frame,
                       void (*visit)(void *context, uint32_t offset, uint32_t size), void *context);
 
 /* XORs the usual frame into the bytes that are to lie at `offset`. */
-void frame_xor_usual(const Frame *frame, uint32_t offset, uint8_t *bytes, uint32_t size);
+void frame_xor_usual(const ImageFrame *frame, uint32_t offset, uint8_t *bytes, uint32_t size);

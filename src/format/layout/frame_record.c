@@ -17,7 +17,7 @@ static bool has_native_parts(const Image *image)
 }
 
 /* The sizes that would put each part where it is, if the image is laid out as Roslyn does. */
-static void measure_parts(Frame *frame, const Image *image)
+static void measure_parts(ImageFrame *frame, const Image *image)
 {
     PeSettings settings = image_il_only_settings(image);
     uint32_t metadata = image_rva_of(image, (size_t)(image->metadata.data - image->bytes.data));
@@ -34,7 +34,7 @@ static void measure_parts(Frame *frame, const Image *image)
 }
 
 /* Returns false if a piece lies beyond the sections. */
-static bool record_places(Frame *frame, Buffer *codes)
+static bool record_places(ImageFrame *frame, Buffer *codes)
 {
     CLEANUP(buffer_deinit) Buffer scratch = {0};
     VECTOR_EACH (piece, &frame->pieces) {
@@ -54,7 +54,7 @@ static bool record_places(Frame *frame, Buffer *codes)
 }
 
 typedef struct GapRecorder {
-    const Frame *frame;
+    const ImageFrame *frame;
     const Image *image;
     Buffer *output;
     size_t unusual_bytes; /* Apart from the strong name. */
@@ -74,7 +74,7 @@ static void record_gap(void *context, uint32_t offset, uint32_t size)
 bool frame_record(Layout *layout, const ModuleContents *original)
 {
     const Image *image = &original->module->image;
-    CLEANUP(frame_deinit) Frame frame = {.image_size = (uint32_t)image_loaded_end(image)};
+    CLEANUP(frame_deinit) ImageFrame frame = {.image_size = (uint32_t)image_loaded_end(image)};
     CLEANUP(buffer_deinit) Buffer codes = {0};
     if (has_native_parts(image) || image->bytes.size > LARGEST_IMAGE ||
         !pieces_list(&frame.pieces, original) || !record_places(&frame, &codes))

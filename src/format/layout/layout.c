@@ -49,6 +49,12 @@ void layout_seal(Buffer *file)
     store_u32(file->data + MAGIC.size + sizeof(uint32_t), (uint32_t)(checksum >> 32));
 }
 
+uint64_t layout_checksum(Span file)
+{
+    Cursor cursor = cursor_at(file, MAGIC.size);
+    return cursor_u64(&cursor);
+}
+
 void layout_pack(const Layout *layout, Buffer *file)
 {
     CLEANUP(buffer_deinit) Buffer plain = {0};

@@ -50,3 +50,6 @@ enum {
 
 /* Writes the magic number and the checksum over the start of a file. */
 void layout_seal(Buffer *file);
+
+/* The checksum that a file claims. A text names its layout by this number. */
+uint64_t layout_checksum(Span file);

@@ -8,13 +8,21 @@ enum {
 };
 
 /* The numbers of a style in their stored order, each with its largest value. */
-#define STYLE_NUMBERS(X)                                                                     \
-    X(root_version, UINT32_MAX)                                                              \
-    X(root_reserved, UINT32_MAX)                                                             \
-    X(root_flags, UINT16_MAX) X(version_padding, MOST_PADDING) X(end_padding, MOST_PADDING)  \
-        X(is_uncompressed, 1) X(tables_reserved, UINT32_MAX) X(tables_version, UINT32_MAX)   \
-            X(row_id_bits, UINT8_MAX) X(heap_flags, UINT8_MAX) X(rows_padding, MOST_PADDING) \
-                X(stream_count, MOST_STREAMS)
+/* clang-format off */
+#define STYLE_NUMBERS(X) \
+    X(root_version, UINT32_MAX) \
+    X(root_reserved, UINT32_MAX) \
+    X(root_flags, UINT16_MAX) \
+    X(version_padding, MOST_PADDING) \
+    X(end_padding, MOST_PADDING) \
+    X(is_uncompressed, 1) \
+    X(tables_reserved, UINT32_MAX) \
+    X(tables_version, UINT32_MAX) \
+    X(row_id_bits, UINT8_MAX) \
+    X(heap_flags, UINT8_MAX) \
+    X(rows_padding, MOST_PADDING) \
+    X(stream_count, MOST_STREAMS)
+/* clang-format on */
 
 /* The reader, like the runtime, could take a stream of such a name for one of its own. */
 static bool is_reserved_name(Span name)

@@ -12,7 +12,7 @@ void tokens_record(Layout *layout, const Module *module, const Usage *usage, boo
 /* A zeroed TokenKeeper changes nothing. */
 typedef struct TokenKeeper {
     const Layout *layout;
-    Placer placer;
+    TokenPlacer placer;
     Duplicates duplicates;
     RowSlots rows;
     StringSlots strings;

@@ -73,7 +73,7 @@ uint8_t user_string_flag(Span units)
 
 static uint32_t place_user_string(Builder *builder, Span units)
 {
-    const Placer *placer = builder->placer;
+    const TokenPlacer *placer = builder->placer;
     uint32_t reserved = placer ? placer->user_string(placer->context, units) : 0;
     if (reserved)
         return reserved;
@@ -113,7 +113,7 @@ static MapEntry *shared_entry(Builder *builder, Table table, const uint32_t *cel
 
 static Token place_row(Builder *builder, Table table, const uint32_t *cells, size_t count)
 {
-    const Placer *placer = builder->placer;
+    const TokenPlacer *placer = builder->placer;
     uint32_t reserved = placer ? placer->row(placer->context, table, cells) : 0;
     if (!reserved)
         return builder_add_row(builder, table, cells, count);

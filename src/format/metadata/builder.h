@@ -19,11 +19,11 @@ typedef struct Heap {
 
 /* Hooks that put a shared row or a string literal into room that was reserved for it. Each returns
  * zero if there is no such room, and the builder then appends. */
-typedef struct Placer {
+typedef struct TokenPlacer {
     uint32_t (*row)(void *context, Table table, const uint32_t *cells);
     uint32_t (*user_string)(void *context, Span units);
     void *context;
-} Placer;
+} TokenPlacer;
 
 /* A zeroed Builder is empty and ready. */
 typedef struct Builder {
@@ -31,7 +31,7 @@ typedef struct Builder {
     uint32_t rows[TABLE_COUNT];
     Heap strings, user_strings, blobs, guids;
     Map shared_rows;
-    const Placer *placer; /* Optional. */
+    const TokenPlacer *placer; /* Optional. */
     bool user_strings_overflowed;
     /* The runtime honours deleted rows only in the uncompressed table stream, `#-`. */
     bool has_deleted_rows;

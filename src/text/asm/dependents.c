@@ -3,6 +3,7 @@
 #include "base/path.h"
 #include "format/r2r/r2r.h"
 #include "os/file.h"
+#include "os/real_path.h"
 
 static bool depends_on(const char *path, Guid mvid)
 {
@@ -13,7 +14,7 @@ static bool depends_on(const char *path, Guid mvid)
            r2r_depends_on_build(&image, mvid);
 }
 
-const char *find_dependent_image(Arena *arena, const char *path, Guid mvid)
+static const char *find_beside(Arena *arena, const char *path, Guid mvid)
 {
     CLEANUP(vector_deinit) Paths neighbours = {0};
     folder_list(path_folder(arena, path), arena, &neighbours);
@@ -24,4 +25,11 @@ const char *find_dependent_image(Arena *arena, const char *path, Guid mvid)
             return *each;
     }
     return NULL;
+}
+
+const char *find_dependent_image(Arena *arena, const char *path, Guid mvid)
+{
+    const char *found = find_beside(arena, path, mvid);
+    return found || !file_is_link(path) ? found
+                                        : find_beside(arena, path_absolute(arena, path), mvid);
 }

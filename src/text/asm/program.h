@@ -399,6 +399,7 @@ typedef struct Pin {
 typedef struct LayoutSource {
     TextPlace place; /* Null if there are none. */
     Span file;
+    uint64_t checksum; /* Of that file; or zero, if any will do. */
     Buffer encoded;
 } LayoutSource;
 
@@ -437,6 +438,7 @@ typedef struct Program {
     DataItem next_data; /* The alignment that a note sets for the next `.data`. */
 
     bool nested_last;
+    VECTOR(uint32_t) level_sizes; /* How many classes each level of nesting had in the original. */
     ReferenceList type_order, property_order, event_order;
     VECTOR(Pin) pins;
     Map namespace_sizes; /* From a full name to the namespace size that a note gives, plus one. */

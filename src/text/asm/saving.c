@@ -81,11 +81,11 @@ static bool check_dependents(Linker *linker, const Succession *succession, Error
         return true;
     const char *dependent = find_dependent_image(&linker->arena, output, old);
     return !dependent ||
-           FAIL_AS(ERROR_WOULD_OVERWRITE, error,
-                   "cannot write %s: %s holds precompiled code of its earlier build, which would "
-                   "run in "
-                   "place of the new; assemble into another folder, and precompile from there",
-                   output, dependent);
+           FAIL_AS(
+               ERROR_WOULD_OVERWRITE, error,
+               "cannot write %s: %s holds precompiled code of its earlier build, which would "
+               "run in place of the new; assemble into another folder, and precompile from there",
+               output, dependent);
 }
 
 /* Unedited text gives the original's link, even if that names another file. */

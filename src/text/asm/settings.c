@@ -16,6 +16,12 @@ static void apply_key(Linker *linker, const StrongNameKey *key)
     }
     CLEANUP(buffer_deinit) Buffer public_key = {0};
     strong_name_public_key(key, &public_key);
+    Span declared = program->assembly->public_key;
+    if (program->has_fingerprint && declared.size &&
+        !span_equal(declared, buffer_span(&public_key)))
+        LINK_WARNING(linker, NULL,
+                     "the key is not the one that the assembly had, so its public key token "
+                     "changes, and references to it may no longer bind");
     program->assembly->public_key = arena_copy(&linker->arena, buffer_span(&public_key));
     program->assembly->is.flags |= ASSEMBLY_HAS_PUBLIC_KEY;
     program->settings.strong_name_size = (uint32_t)key->modulus.size;

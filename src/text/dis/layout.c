@@ -159,7 +159,7 @@ static void print_packed(Printer *printer, const Layout *layout)
     }
     start_note(printer, NOTE_LAYOUT);
     print_attachment(printer, SPAN("layout"), buffer_span(&packed));
-    end_line(printer);
+    buffer_format(printer->text, " 0x%016" PRIx64 "\n", layout_checksum(buffer_span(&packed)));
 }
 
 static void recording_deinit(Recording *recording)

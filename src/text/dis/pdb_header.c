@@ -155,7 +155,7 @@ void print_pdb_link(Printer *printer, const CodeLayout *layout)
     print_quoted(printer, link->path);
     print_guid(printer, link->guid);
     buffer_format(printer->text, " %u 0x%08x fits 0x%016" PRIx64 " 0x%08x 0x%08x", link->age,
-                  link->stamp, layout->places, layout->names, layout->placed_names);
+                  link->stamp, layout->places, layout->names, layout->names_by_row);
     PdbBindings bindings = pdb_bindings_of(printer->metadata, layout->locals);
     buffer_format(printer->text, " tokens 0x%016" PRIx64, bindings.hash);
     for (size_t i = 0; i < BOUND_TABLE_COUNT; i++)

@@ -4,6 +4,8 @@
 #include "format/layout/row_order.h"
 #include "text/asm/link/linker.h"
 
+#define OF_ANOTHER_TEXT "it belongs to another text"
+
 static bool read_from_text(const LayoutSource *source, Layout *layout, Error *error)
 {
     CLEANUP(buffer_deinit) Buffer bytes = {0};
@@ -18,7 +20,9 @@ static bool read_from_file(Linker *linker, const LayoutSource *source, Layout *l
         source_path_from(linker->source, source->place, source->file, false, &linker->arena);
     CLEANUP(mapped_file_deinit) MappedFile file = {0};
     return mapped_file_init_in(&file, linker->source->memory, path, error) &&
-           layout_unpack(layout, file.bytes, error);
+           layout_unpack(layout, file.bytes, error) &&
+           (!source->checksum || source->checksum == layout_checksum(file.bytes) ||
+            FAIL(error, OF_ANOTHER_TEXT));
 }
 
 static bool read_layout(Linker *linker, Layout *layout, Error *error)
@@ -29,7 +33,7 @@ static bool read_layout(Linker *linker, Layout *layout, Error *error)
                             : read_from_text(source, layout, error)))
         return false;
     return !program->has_fingerprint || program->fingerprint == layout->owner ||
-           FAIL(error, "it belongs to another text");
+           FAIL(error, OF_ANOTHER_TEXT);
 }
 
 void arrangement_load(Linker *linker)

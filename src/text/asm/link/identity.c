@@ -91,8 +91,8 @@ static void report_losses(const Settlement *settlement)
     Linker *linker = settlement->linker;
     if (settlement->request.renews_link)
         LINK_WARNING(linker, NULL,
-                     "methods, instructions or types have moved, so %.*s no longer fits, and the "
-                     "link to that PDB is dropped",
+                     "methods, instructions or tokens have changed their places, so %.*s no longer "
+                     "fits, and the assembly stops referring to it",
                      SPAN_ARGS(path_name(linker->program->pdb.link.path)));
     if (settlement->tail.had_strong_name && !can_sign(settlement))
         LINK_WARNING(linker, NULL,

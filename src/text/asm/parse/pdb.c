@@ -124,7 +124,8 @@ static void parse_link(Parser *parser, PdbDeclarations *pdb)
         expected(parser, "`fits`");
     pdb->link_layout.places = parse_bits(parser, sizeof pdb->link_layout.places);
     pdb->link_layout.names = parse_unsigned(parser, UINT32_MAX);
-    pdb->link_layout.placed_names = parse_unsigned(parser, UINT32_MAX);
+    pdb->link_layout.names_by_row = parse_unsigned(parser, UINT32_MAX);
+    pdb->link_layout.placed_names = pdb->link_layout.names_by_row;
     if ((pdb->has_link_bindings = accept_word(parser, "tokens"))) {
         pdb->link_bindings.hash = parse_bits(parser, sizeof pdb->link_bindings.hash);
         for (size_t i = 0; i < BOUND_TABLE_COUNT; i++)

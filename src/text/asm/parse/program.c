@@ -46,6 +46,8 @@ static void parse_layout(Parser *parser, LayoutSource *layout)
         layout->place = here(parser);
     if (now(parser) == SYMBOL_QUOTED_NAME) {
         layout->file = parse_name(parser);
+        if (now(parser) == SYMBOL_INTEGER)
+            layout->checksum = parse_bits(parser, sizeof layout->checksum);
         return;
     }
     Span line = parser->lexer.now.text;
@@ -110,6 +112,14 @@ static void parse_ordered_class(Parser *parser, ReferenceList *order)
     VECTOR_PUSH(order, class);
 }
 
+static void parse_levels(Parser *parser, Program *program)
+{
+    program->nested_last = true;
+    program->level_sizes.count = 0;
+    while (now(parser) == SYMBOL_INTEGER)
+        VECTOR_PUSH(&program->level_sizes, parse_unsigned(parser, TOKEN_MAX_ROW));
+}
+
 static void parse_pin(Parser *parser, Program *program)
 {
     Pin pin = {.place = here(parser)};
@@ -139,7 +149,7 @@ static bool parse_metadata_note(Parser *parser, Note note, Program *program)
         program->metadata_version = parse_name(parser);
         return true;
     case NOTE_NESTED_LAST:
-        program->nested_last = true;
+        parse_levels(parser, program);
         return true;
     case NOTE_DELETED_ROWS:
         program->has_deleted_rows = true;
