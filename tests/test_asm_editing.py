@@ -172,7 +172,7 @@ class AbsentPdb(TextTestCase):
 
     def test_link_is_dropped_when_a_method_takes_the_row_of_one_with_its_shape(self):
         def text(*names):
-            return "".join(f".method public static void {each}() {{ .line 1 ret }}" for each in names)
+            return "".join(f".method public static void {n}() {{ .line 1 ret }}" for n in names)
 
         self.assemble(".assembly Test {} " + text("A", "B"))
         self.assembly.with_suffix(".pdb").unlink()
