@@ -110,7 +110,7 @@ class Woven(support.TestCase):
         before = notes(copy_of(compiled("Names.cs"), self.folder / "before"))
         self.assertGreater(len(before), 100)
         lost = {note.split()[1] for note in before - notes(self.woven("Names.cs"))}
-        self.assertEqual(lost, {"mvid", "fingerprint"})
+        self.assertEqual(lost, {"mvid", "fingerprint", "layout"})
 
     def test_weaving_twice_changes_nothing(self):
         for flags in ([], ["--optimize"]):

@@ -86,8 +86,9 @@ bool pdb_build_write(PdbBuild *build, Linker *linker, DebugDirectory *debug, Err
 bool pdb_link_holds(const Linker *linker, const Metadata *metadata)
 {
     const PdbDeclarations *declared = &linker->program->pdb;
-    if (!declared->has_link_bindings)
+    if (!declared->has_link_bindings && linker->program->format < 2)
         return code_layout_fits_format_1(&declared->link_layout, &linker->code_layout);
     return code_layout_fits(&declared->link_layout, &linker->code_layout) &&
-           pdb_bindings_hold(&declared->link_bindings, metadata, linker->code_layout.locals);
+           (!declared->has_link_bindings ||
+            pdb_bindings_hold(&declared->link_bindings, metadata, linker->code_layout.locals));
 }
