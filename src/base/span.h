@@ -148,7 +148,7 @@ static inline Span span_trim(Span text)
 /* Without the zero bytes at its end. */
 static inline Span span_trim_zeros(Span bytes)
 {
-    while (bytes.size && !bytes.data[bytes.size - 1])
+    while (bytes.size && !span_at(bytes, bytes.size - 1))
         bytes.size--;
     return bytes;
 }

@@ -23,23 +23,22 @@ static EqualTokens *group_of(const Duplicates *duplicates, Token token, uint32_t
     return place ? &duplicates->groups.items[(place >> 32) - 1] : NULL;
 }
 
-static void join(Duplicates *duplicates, EqualTokens *group, Token token)
+/* Groups are counted from 1. */
+static void join(Duplicates *duplicates, uint64_t number, Token token)
 {
-    uint64_t number = (uint64_t)(group - duplicates->groups.items) + 1;
+    EqualTokens *group = &duplicates->groups.items[number - 1];
     map_put(&duplicates->places, MAP_KEY(token), number << 32 | group->tokens.count);
     VECTOR_PUSH(&group->tokens, token);
 }
 
 void duplicates_add(Duplicates *duplicates, Token original, Token copy)
 {
-    uint32_t index;
-    EqualTokens *group = group_of(duplicates, original, &index);
-    if (!group) {
+    uint64_t number = map_get(&duplicates->places, MAP_KEY(original)) >> 32;
+    if (!number) {
         VECTOR_PUSH(&duplicates->groups, (EqualTokens){0});
-        group = VECTOR_LAST(&duplicates->groups);
-        join(duplicates, group, original);
+        join(duplicates, number = duplicates->groups.count, original);
     }
-    join(duplicates, group, copy);
+    join(duplicates, number, copy);
 }
 
 Token duplicates_original(const Duplicates *duplicates, Token token)

@@ -6,9 +6,10 @@
 
 #define MAGIC SPAN("ilk2")
 
-#define METADATA_PARTS(of)                                                                    \
-    offsetof(Layout, of.row_order), offsetof(Layout, of.strings), offsetof(Layout, of.blobs), \
-        offsetof(Layout, of.guids), offsetof(Layout, of.streams)
+#define METADATA_PART(of, part) (offsetof(Layout, of) + offsetof(MetadataLayout, part))
+#define METADATA_PARTS(of)                                                              \
+    METADATA_PART(of, row_order), METADATA_PART(of, strings), METADATA_PART(of, blobs), \
+        METADATA_PART(of, guids), METADATA_PART(of, streams)
 
 /* The parts in the file's order. */
 static const size_t part_offsets[] = {

@@ -40,7 +40,7 @@ static bool read_entry(Span heap, uint32_t offset, Span *units, uint8_t *flag)
 
 static void add_duplicates(Duplicates *duplicates, const SortItems *sorted, const uint32_t *offsets)
 {
-    for (size_t first = 0, i = 1; i < sorted->count; i++) {
+    for (size_t first = 0, i = 1; offsets && i < sorted->count; i++) {
         if (sorted->items[i].key != sorted->items[first].key)
             first = i;
         else

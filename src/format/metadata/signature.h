@@ -98,7 +98,7 @@ typedef struct TokenVisitor {
 
 /* Visits each token in a signature of any kind, up to the first fault. `is_type` is for the
  * signature of a TypeSpec, which has no first byte that tells its kind. */
-void signature_visit_tokens(Span signature, bool is_type, const TokenVisitor *visitor);
+void signature_visit_tokens(Span bytes, bool is_type, const TokenVisitor *visitor);
 
 /* The size of a bool, a char or a number of fixed width; zero for any other type. */
 unsigned element_size(ElementType type);

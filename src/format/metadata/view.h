@@ -2,6 +2,8 @@
  * builder's form: a token in a ROW or CODED column, and otherwise the stored number. */
 #pragma once
 
+#include <assert.h>
+
 #include "format/metadata/builder.h"
 #include "format/metadata/reader.h"
 
@@ -11,9 +13,15 @@ typedef struct TableView {
     const Builder *built;
 } TableView;
 
+static inline bool view_is_read(TableView view)
+{
+    assert(view.read || view.built);
+    return view.read;
+}
+
 static inline uint32_t view_rows(TableView view, Table table)
 {
-    return view.read ? view.read->rows[table] : view.built->rows[table];
+    return view_is_read(view) ? view.read->rows[table] : view.built->rows[table];
 }
 
 static inline bool view_has(TableView view, Token token)
@@ -26,7 +34,7 @@ static inline bool view_has(TableView view, Token token)
 static inline uint32_t view_cell(TableView view, Column column, uint32_t row)
 {
     ColumnKind kind = schema_columns[column].kind;
-    if (!view.read)
+    if (!view_is_read(view))
         return *builder_cell(view.built, column, row);
     return (kind == KIND_ROW || kind == KIND_CODED ? metadata_token : metadata_number)(view.read,
                                                                                        column, row);
@@ -36,10 +44,10 @@ static inline uint32_t view_cell(TableView view, Column column, uint32_t row)
 static inline Span view_heap(TableView view, ColumnKind kind)
 {
     if (kind == KIND_STRING)
-        return view.read ? view.read->strings : buffer_span(&view.built->strings.bytes);
+        return view_is_read(view) ? view.read->strings : buffer_span(&view.built->strings.bytes);
     if (kind == KIND_GUID)
-        return view.read ? view.read->guids : buffer_span(&view.built->guids.bytes);
-    return view.read ? view.read->blobs : buffer_span(&view.built->blobs.bytes);
+        return view_is_read(view) ? view.read->guids : buffer_span(&view.built->guids.bytes);
+    return view_is_read(view) ? view.read->blobs : buffer_span(&view.built->blobs.bytes);
 }
 
 /* The name, the GUID or the blob that a cell of this kind leads to; empty if there is none. */

@@ -20,7 +20,6 @@ void program_deinit(Program *program)
     buffer_deinit(&program->layout.encoded);
     map_deinit(&program->classes);
     vector_deinit(&program->methods);
-    vector_deinit(&program->level_sizes);
     vector_deinit(&program->type_order);
     vector_deinit(&program->property_order);
     vector_deinit(&program->event_order);

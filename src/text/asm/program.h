@@ -438,7 +438,7 @@ typedef struct Program {
     DataItem next_data; /* The alignment that a note sets for the next `.data`. */
 
     bool nested_last;
-    VECTOR(uint32_t) level_sizes; /* How many classes each level of nesting had in the original. */
+    Reference *last_outermost; /* Optional. Outermost classes after it come after all levels. */
     ReferenceList type_order, property_order, event_order;
     VECTOR(Pin) pins;
     Map namespace_sizes; /* From a full name to the namespace size that a note gives, plus one. */

@@ -62,20 +62,12 @@ static bool in_level_order(const Nesting *nesting, uint32_t count)
     return true;
 }
 
-/* With the number of types on each level, a type that an edit adds can come after them all. */
-static void print_levels(Printer *printer)
+static uint32_t last_outermost(const Nesting *nesting)
 {
-    const Nesting *nesting = printer->subject->nesting;
-    start_note(printer, NOTE_NESTED_LAST);
-    for (uint32_t outer = 0, end = 1, count = 1; count; end += count) {
-        for (count = 0; outer < end; outer++)
-            for (uint32_t type = nesting[outer].first_child; type;
-                 type = nesting[type].next_sibling)
-                count++;
-        if (count)
-            buffer_format(printer->text, " %u", count);
-    }
-    end_line(printer);
+    uint32_t type = nesting[0].first_child;
+    while (nesting[type].next_sibling)
+        type = nesting[type].next_sibling;
+    return type;
 }
 
 static void print_order_note(Printer *printer, Note note, uint32_t type)
@@ -114,7 +106,7 @@ void print_type_order(Printer *printer)
         print_order_note(printer, NOTE_GLOBAL_TYPE, 1);
     if (!in_text_order(nesting, 0, &first)) {
         if (in_level_order(nesting, count))
-            print_levels(printer);
+            print_order_note(printer, NOTE_NESTED_LAST, last_outermost(nesting));
         else
             for (uint32_t type = 2; type <= count; type++)
                 print_order_note(printer, NOTE_TYPE_ORDER, type);

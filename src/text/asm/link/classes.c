@@ -18,26 +18,21 @@ static void number_in_text_order(Linker *linker, const Class *outer)
     }
 }
 
-/* The classes within the one of a row, or the outermost for row 0, up to the row `last`. */
-static void number_within(Linker *linker, size_t row, size_t last)
-{
-    const Class *outer = row ? linker->classes.items[row - 1] : &linker->program->outermost;
-    LIST_EACH (class, &outer->nested)
-        if (linker->classes.count < last)
-            give_row(linker, class);
-}
-
-/* Classes that a level has gained come after all levels, so that they move no others. */
+/* Outermost classes that an edit has added at the end come last, so that they move no others. */
 static void number_by_level(Linker *linker)
 {
-    size_t row = 0, last_of_outer_level = 0;
-    VECTOR_EACH (size, &linker->program->level_sizes) {
-        while (row <= last_of_outer_level)
-            number_within(linker, row++, last_of_outer_level + *size);
-        last_of_outer_level = linker->classes.count;
+    const Program *program = linker->program;
+    const Class *last =
+        program->last_outermost ? find_class(linker, program->last_outermost) : NULL;
+    size_t entered = 0;
+    LIST_EACH (outermost, &program->outermost.nested) {
+        give_row(linker, outermost);
+        if (outermost != last && outermost->next)
+            continue;
+        for (; entered < linker->classes.count; entered++)
+            LIST_EACH (class, &linker->classes.items[entered]->nested)
+                give_row(linker, class);
     }
-    for (row = 0; row <= linker->classes.count; row++)
-        number_within(linker, row, SIZE_MAX);
 }
 
 Class *find_ordered_class(Linker *linker, const Reference *name)

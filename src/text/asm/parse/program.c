@@ -112,14 +112,6 @@ static void parse_ordered_class(Parser *parser, ReferenceList *order)
     VECTOR_PUSH(order, class);
 }
 
-static void parse_levels(Parser *parser, Program *program)
-{
-    program->nested_last = true;
-    program->level_sizes.count = 0;
-    while (now(parser) == SYMBOL_INTEGER)
-        VECTOR_PUSH(&program->level_sizes, parse_unsigned(parser, TOKEN_MAX_ROW));
-}
-
 static void parse_pin(Parser *parser, Program *program)
 {
     Pin pin = {.place = here(parser)};
@@ -149,7 +141,8 @@ static bool parse_metadata_note(Parser *parser, Note note, Program *program)
         program->metadata_version = parse_name(parser);
         return true;
     case NOTE_NESTED_LAST:
-        parse_levels(parser, program);
+        program->nested_last = true;
+        program->last_outermost = now(parser) == SYMBOL_END ? NULL : parse_class_name(parser);
         return true;
     case NOTE_DELETED_ROWS:
         program->has_deleted_rows = true;
