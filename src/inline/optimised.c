@@ -55,7 +55,7 @@ static bool check_same_sources(const Weaver *weaver, Error *error)
 {
     const Metadata *own = &weaver->compiled.pdb.metadata, *other = &weaver->optimised.pdb.metadata;
     if (!pdb_is_open(&weaver->optimised.pdb))
-        return FAIL(error, "%s has no Portable PDB, which tells what it was built from",
+        return FAIL(error, "%s has no PDB, which tells what it was built from",
                     weaver->request->optimised);
     CLEANUP(map_deinit) Map hashes = {0};
     ROWS_EACH (document, metadata_all(other, TABLE_DOCUMENT))

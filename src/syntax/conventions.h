@@ -28,6 +28,9 @@ typedef struct TextConventions {
     /* `.data` keeps the image's order, gaps and zeros, instead of being laid out anew. */
     bool copies_data_layout;
 
+    /* Win32 resources go to App.res beside App.il, and not to the text's folder of files. */
+    bool puts_res_beside_text;
+
     bool lists_bundles;          /* A single-file app gives a list of its files, not an error. */
     const char *how_to_skip_pdb; /* Advice for the user, such as "use --no-lines". */
 } TextConventions;

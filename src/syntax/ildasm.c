@@ -103,5 +103,6 @@ const TextConventions ildasm_conventions = {
     .spells_types_in_attributes = true,
     .names_locals_only_with_lines = true,
     .copies_data_layout = true,
+    .puts_res_beside_text = true,
     .how_to_skip_pdb = "leave out -LINENUM",
 };

@@ -117,8 +117,6 @@ const char *debug_module_why_no_lines(const DebugModule *module)
         return "it was built without a PDB";
     case PDB_MISSING:
         return "its PDB is not beside it";
-    case PDB_WINDOWS:
-        return "its PDB is a Windows PDB, not a Portable one";
     default:
         return "";
     }

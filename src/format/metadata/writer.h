@@ -49,6 +49,8 @@ typedef struct MetadataStyle {
 /* Roslyn's style for tables with these numbers of rows. */
 MetadataStyle metadata_default_style(const uint32_t rows[TABLE_COUNT], bool is_pdb);
 
+#define PORTABLE_PDB_VERSION SPAN("PDB v1.0")
+
 /* The contents of a Portable PDB's #Pdb stream. The PDB id is left zero, for the caller to fill
  * in. */
 typedef struct PdbHeader {

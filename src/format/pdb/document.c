@@ -30,6 +30,19 @@ bool document_name(const Pdb *pdb, uint32_t document, Buffer *name, Error *error
     return !parts.failed || FAIL(error, "the name of document %u in the PDB is damaged", document);
 }
 
+/* A document's name is stored as path components, so that documents share their folders' blobs. */
+uint32_t document_name_write(Builder *pdb, Span name)
+{
+    CLEANUP(buffer_deinit) Buffer parts = {0};
+    uint8_t separator = span_find(name, '/') < name.size ? '/' : '\\';
+    buffer_u8(&parts, separator);
+    for (bool more = true; more;) {
+        more = span_find(name, separator) < name.size;
+        buffer_compressed(&parts, builder_blob(pdb, span_split(&name, separator)));
+    }
+    return builder_blob(pdb, buffer_span(&parts));
+}
+
 bool embedded_source_read(Span record, Buffer *source, Error *error)
 {
     Cursor cursor = cursor_over(record);

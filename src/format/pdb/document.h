@@ -2,10 +2,14 @@
 #pragma once
 
 #include "base/vector.h"
+#include "format/metadata/builder.h"
 #include "format/pdb/pdb.h"
 
 /* Appends a document's path. Fails only if the PDB is damaged. */
 MUST_CHECK bool document_name(const Pdb *pdb, uint32_t document, Buffer *name, Error *error);
+
+/* Adds a path to the blobs, and returns the cell for a Document row. */
+uint32_t document_name_write(Builder *pdb, Span name);
 
 /* Decode and encode a GUID_EMBEDDED_SOURCE record. Both append to their buffer. */
 MUST_CHECK bool embedded_source_read(Span record, Buffer *source, Error *error);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/cursor.h"
+#include "format/metadata/builder.h"
 #include "format/metadata/reader.h"
 
 /* An entry is its kind, followed by whichever of these parts the kind has, in this order. */
@@ -18,11 +19,15 @@ typedef struct ImportKind {
 } ImportKind;
 
 enum {
+    IMPORT_KIND_XML = 4,
     IMPORT_KIND_LIMIT = 10
 };
 
 /* Indexed by kind. Kinds count from 1. */
 extern const ImportKind import_kinds[IMPORT_KIND_LIMIT];
+
+/* The kind, other than IMPORT_KIND_XML, that has exactly these parts; or zero. */
+unsigned import_kind_with(unsigned parts);
 
 typedef struct ImportEntry {
     unsigned kind;
@@ -32,3 +37,6 @@ typedef struct ImportEntry {
 
 /* Reads the next entry of a scope's blob. The parts that its kind lacks are empty. */
 ImportEntry import_read(Cursor *imports, const Metadata *pdb);
+
+/* Appends an entry to a scope's blob, and adds its names to the PDB's blobs. */
+void import_write(Buffer *imports, Builder *pdb, const ImportEntry *import);

@@ -3,6 +3,8 @@
 #include "base/cursor.h"
 #include "base/deflate.h"
 #include "base/path.h"
+#include "format/pdb/windows/convert.h"
+#include "format/pdb/windows/msf.h"
 
 static bool matches_link(const Pdb *pdb, const PdbLink *link)
 {
@@ -11,17 +13,30 @@ static bool matches_link(const Pdb *pdb, const PdbLink *link)
            load_u32(id.data + sizeof(Guid)) == link->stamp;
 }
 
+static bool refuse_other_build(const Module *module, Error *error)
+{
+    return FAIL(error, "it does not match %s: they come from different builds", module->path);
+}
+
+static bool read_windows(Pdb *pdb, Span bytes, const Module *module, Error *error)
+{
+    pdb->is_windows = true;
+    if (!windows_pdb_convert(&pdb->expanded, bytes, module, error))
+        return FAIL_WITHIN(error, "not a sound Windows PDB");
+    if (!pdb->expanded.size)
+        return refuse_other_build(module, error);
+    return metadata_init_pdb(&pdb->metadata, buffer_span(&pdb->expanded), error) &&
+           metadata_validate(&pdb->metadata, &module->metadata, error);
+}
+
 static bool read_tables(Pdb *pdb, Span bytes, const Module *module, Error *error)
 {
-    if (span_starts_with(bytes, SPAN("Microsoft C/C++ MSF")))
-        return FAIL(error, "it is a Windows PDB, and %s was built with a Portable one",
-                    module->path);
     if (!metadata_init_pdb(&pdb->metadata, bytes, error))
         return FAIL_WITHIN(error, "not a sound Portable PDB");
     if (!pdb->metadata.pdb_id.size)
         return FAIL(error, "not a Portable PDB: it has no #Pdb stream");
     if (module->debug.link.present && !matches_link(pdb, &module->debug.link))
-        return FAIL(error, "it does not match %s: they come from different builds", module->path);
+        return refuse_other_build(module, error);
     return metadata_validate(&pdb->metadata, &module->metadata, error);
 }
 
@@ -33,6 +48,13 @@ static bool open_embedded(Pdb *pdb, const Module *module, Error *error)
         return FAIL(error, "%s: the embedded PDB cannot be decompressed", module->path);
     return read_tables(pdb, buffer_span(&pdb->expanded), module, error) ||
            FAIL_WITHIN(error, "the PDB embedded in %s", module->path);
+}
+
+/* The file decides the format, since tools convert a PDB and leave the module's link as it is. */
+static bool read_file(Pdb *pdb, const Module *module, Error *error)
+{
+    Span bytes = pdb->file.bytes;
+    return (msf_has_magic(bytes) ? read_windows : read_tables)(pdb, bytes, module, error);
 }
 
 /* The runtime looks only for the file name in the debug directory. ilk also tries the module's own
@@ -47,7 +69,7 @@ static bool open_beside(Pdb *pdb, const Module *module, Error *error)
     pdb->place = file_exists_in(module->memory, path) ? PDB_BESIDE : PDB_MISSING;
     return pdb->place == PDB_MISSING ||
            (mapped_file_init_in(&pdb->file, module->memory, path, error) &&
-            (read_tables(pdb, pdb->file.bytes, module, error) || FAIL_WITHIN(error, "%s", path)));
+            (read_file(pdb, module, error) || FAIL_WITHIN(error, "%s", path)));
 }
 
 bool pdb_init(Pdb *pdb, const Module *module, Error *error)
@@ -57,10 +79,8 @@ bool pdb_init(Pdb *pdb, const Module *module, Error *error)
     bool sound = true;
     if (debug->embedded_pdb.size)
         sound = open_embedded(pdb, module, error);
-    else if (debug->link.portable)
-        sound = open_beside(pdb, module, error);
     else if (debug->link.present)
-        pdb->place = PDB_WINDOWS;
+        sound = open_beside(pdb, module, error);
     if (!sound)
         pdb_deinit(pdb);
     return sound;
@@ -69,6 +89,8 @@ bool pdb_init(Pdb *pdb, const Module *module, Error *error)
 bool pdb_init_from_bytes(Pdb *pdb, const Module *module, Span bytes, Error *error)
 {
     *pdb = (Pdb){.place = PDB_GIVEN, .memory = module->memory};
+    if (msf_has_magic(bytes))
+        return read_windows(pdb, bytes, module, error);
     buffer_add(&pdb->expanded, bytes);
     return read_tables(pdb, buffer_span(&pdb->expanded), module, error);
 }
@@ -79,6 +101,7 @@ void pdb_deinit(Pdb *pdb)
     mapped_file_deinit(&pdb->file);
     buffer_deinit(&pdb->expanded);
     pdb->place = PDB_NONE;
+    pdb->is_windows = false;
 }
 
 uint32_t pdb_find_record(const Pdb *pdb, Token owner, KnownGuid kind)

@@ -1,4 +1,5 @@
-/* Finds and opens the Portable PDB of a module. Its tables are read like any other metadata. */
+/* Finds and opens the PDB of a module. Its tables are read like any other metadata. A Windows PDB
+ * is first converted to a Portable one, in memory. */
 #pragma once
 
 #include "format/metadata/module.h"
@@ -7,7 +8,6 @@
 typedef enum PdbPlace {
     PDB_NONE,    /* The module names no PDB. */
     PDB_MISSING, /* The module names a PDB, but the file is not beside it. */
-    PDB_WINDOWS, /* It names a Windows PDB, which ilk does not read. */
     PDB_BESIDE,
     PDB_EMBEDDED,
     PDB_GIVEN, /* The caller supplied the PDB's bytes. */
@@ -16,10 +16,11 @@ typedef enum PdbPlace {
 /* A zeroed Pdb has empty tables, and so does a Pdb that is missing or failed to open. */
 typedef struct Pdb {
     PdbPlace place;
+    bool is_windows;
     Metadata metadata;
     const MemoryFiles *memory; /* The module's in-memory files. */
     MappedFile file;
-    Buffer expanded;
+    Buffer expanded; /* The Portable PDB, unless that is the file. */
 } Pdb;
 
 /* Succeeds if the PDB is missing. Fails if it is damaged or belongs to another build. */

@@ -1,5 +1,6 @@
 #include "format/pe/overwriting.h"
 
+#include "format/pdb/windows/msf.h"
 #include "format/pe/bundle.h"
 #include "format/pe/image.h"
 #include "os/file.h"
@@ -32,7 +33,7 @@ static const char *kind_of_native(Span bytes)
 static const char *kind_of_compiled(Span bytes)
 {
     if (span_starts_with(bytes, SPAN("BSJB")) ||
-        span_starts_with(bytes, SPAN("Microsoft C/C++ MSF")))
+        msf_has_magic(bytes))
         return "a PDB";
     Image image;
     Error ignored;

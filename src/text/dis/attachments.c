@@ -55,3 +55,12 @@ const char *attachments_add(Attachments *attachments, Span wanted, Span bytes)
     attachments->size += bytes.size;
     return name;
 }
+
+const char *attachments_add_beside(Attachments *attachments, const char *extension, Span bytes)
+{
+    const char *path = path_with_extension(&attachments->arena, attachments->text->path, extension);
+    if (span_equal_in_any_case(span_of(path), span_of(attachments->text->path)))
+        return NULL;
+    replacement_add(&attachments->text->replacement, (Destination){path, .is_derived = true}, bytes);
+    return arena_string(&attachments->arena, path_name(span_of(path)));
+}

@@ -17,3 +17,7 @@ void attachments_deinit(Attachments *attachments);
 /* Adds a file. Returns its path relative to the text's folder: safe, unique, and as close to
  * `wanted` as possible. The bytes need not outlive the call. */
 const char *attachments_add(Attachments *attachments, Span wanted, Span bytes);
+
+/* Adds a file that has the text's name with another extension, and returns that name. Returns null
+ * if the text has that extension itself. */
+const char *attachments_add_beside(Attachments *attachments, const char *extension, Span bytes);

@@ -26,6 +26,20 @@ static void print_settings(Printer *printer, const PeSettings *settings)
         PRINT_NOTE(printer, NOTE_STRONG_NAME, "%u", settings->strong_name_size);
 }
 
+static void print_res_file(Printer *printer, Span file)
+{
+    bool goes_beside = printer->attachments &&
+                       dialect_conventions(&printer->options->dialect)->puts_res_beside_text;
+    const char *name =
+        goes_beside ? attachments_add_beside(printer->attachments, ".res", file) : NULL;
+    if (!name) {
+        print_attachment(printer, SPAN("win32.res"), file);
+        return;
+    }
+    print(printer, " ");
+    spell_quoted(printer->text, span_of(name), '\'');
+}
+
 static void print_win32_resources(Printer *printer)
 {
     CLEANUP(vector_deinit) Win32Resources resources = {0};
@@ -44,7 +58,7 @@ static void print_win32_resources(Printer *printer)
     CLEANUP(buffer_deinit) Buffer file = {0};
     win32_resources_to_file(&resources, &file);
     start_note(printer, NOTE_WIN32_RESOURCES);
-    print_attachment(printer, SPAN("win32.res"), buffer_span(&file));
+    print_res_file(printer, buffer_span(&file));
     end_line(printer);
 }
 

@@ -81,7 +81,7 @@ static void record_image(Recording *recording)
         layout->is_in_doubt = true;
     if (recording->keeps_bytes)
         pdb_guard_record(layout, &subject->module.debug.link);
-    if (subject->prints_pdb)
+    if (subject->prints_pdb && !subject->pdb.is_windows)
         symbols_record(layout, &subject->module, &subject->pdb, origin);
     tail_record(layout, &subject->module.image, recording->keeps_bytes);
 }
@@ -127,6 +127,14 @@ static bool pdb_has_other_name(const Subject *subject)
            !(span_take(&name, path_stem(span_of(subject->module.path))) && span_is(name, ".pdb"));
 }
 
+/* The assembler writes only Portable PDBs, and links to those. So it is left to the patch to bring
+ * back a Windows PDB, or a link to one. */
+static bool pdb_has_other_format(const Subject *subject)
+{
+    return subject->prints_pdb && subject->pdb.place == PDB_BESIDE &&
+           (subject->pdb.is_windows || !subject->module.debug.link.portable);
+}
+
 /* Whether the text itself has met something that compilers do not usually write. */
 static bool text_has_oddities(const Printer *totals)
 {
@@ -136,7 +144,7 @@ static bool text_has_oddities(const Printer *totals)
             return true;
     return totals->speller.unsound_references || subject->junk.cells || subject->twins.count ||
            totals->has_pins || subject->module.debug.is_damaged ||
-           has_pointer_tables(totals->metadata) || pdb_has_other_name(subject);
+           has_pointer_tables(totals->metadata) || pdb_has_other_name(subject) || pdb_has_other_format(subject);
 }
 
 static void print_encoded(Printer *printer, Span packed)

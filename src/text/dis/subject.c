@@ -21,9 +21,6 @@ static void report_absent_pdb(const Subject *subject, const Notices *notices)
     else if (subject->pdb.place == PDB_MISSING)
         notice(notices, "%.*s is not beside %s, so the text has no lines", SPAN_ARGS(name),
                module->path);
-    else if (subject->pdb.place == PDB_WINDOWS)
-        notice(notices, "%.*s is a Windows PDB, which ilk does not read, so the text has no lines",
-               SPAN_ARGS(name));
 }
 
 static bool open_pdb(Subject *subject, const DisassembleOptions *options, Error *error)

@@ -37,23 +37,10 @@ Span path_in_pdb(Linker *linker, Span path)
     return map && map->rules.count ? span_of(path_map_apply(map, &linker->arena, path)) : path;
 }
 
-/* A document's name is stored as path components, so that documents share their folders' blobs. */
-static uint32_t add_document_name(Builder *pdb, Span name)
-{
-    CLEANUP(buffer_deinit) Buffer parts = {0};
-    uint8_t separator = span_find(name, '/') < name.size ? '/' : '\\';
-    buffer_u8(&parts, separator);
-    for (bool more = true; more;) {
-        more = span_find(name, separator) < name.size;
-        buffer_compressed(&parts, builder_blob(pdb, span_split(&name, separator)));
-    }
-    return builder_blob(pdb, buffer_span(&parts));
-}
-
 static Token add_document(PdbLinker *state, const Document *document)
 {
     Builder *pdb = state->pdb;
-    uint32_t name = add_document_name(pdb, path_in_pdb(state->linker, document->name)),
+    uint32_t name = document_name_write(pdb, path_in_pdb(state->linker, document->name)),
              language = builder_guid(pdb, document->language);
     Token token = ADD_ROW(pdb, TABLE_DOCUMENT, name, builder_guid(pdb, document->hash_algorithm),
                           builder_blob(pdb, document->hash), language);
@@ -128,16 +115,8 @@ static void add_import(PdbLinker *state, const Import *import)
         warn_dropped(state, import->place, "this import");
         return;
     }
-    unsigned parts = import_kinds[import->kind].parts;
-    buffer_compressed(&state->blob, import->kind);
-    if (parts & IMPORT_ALIAS)
-        buffer_compressed(&state->blob, builder_blob(state->pdb, import->alias));
-    if (parts & IMPORT_ASSEMBLY)
-        buffer_compressed(&state->blob, token_row(assembly));
-    if (parts & IMPORT_NAMESPACE)
-        buffer_compressed(&state->blob, builder_blob(state->pdb, import->space));
-    if (parts & IMPORT_TYPE)
-        buffer_compressed(&state->blob, coded_index_encode(CODED_TYPE_DEF_OR_REF, type));
+    import_write(&state->blob, state->pdb,
+                 &(ImportEntry){import->kind, import->alias, import->space, assembly, type});
 }
 
 static Token import_scope_token(PdbLinker *state, uint32_t number, TextPlace place)
