@@ -18,6 +18,7 @@ import check_cases
 import test_debug_expressions as expressions
 from precompiling import precompile
 from support import PROGRAMS, ROOT, compile_program, framework, ilk, reference_pack
+from windows_pdbs import FIXTURES
 
 TARGETS = re.findall(r'TARGET\("(.+)"', (ROOT / "tests" / "fuzz" / "targets.def").read_text())
 SOURCES = PROGRAMS / "round_trip"
@@ -68,6 +69,10 @@ def text_words():
 
 def image_words():
     return "#~ #- #Strings #US #Blob #GUID #Pdb #JTD BSJB RSDS MPDB <Module> .ctor value__".split()
+
+
+def windows_pdb_words():
+    return "/names /src/headerblock /src/files/ sourcelink @F: @PT: @FA: @FX: `1[[ ]] [] +".split()
 
 
 def expression_words():
@@ -157,6 +162,13 @@ class Seeds:
             self.add(["layout"], name, layout)
             self.add(["layout"], f"{name}.inflated", inflated(layout))
 
+    def add_windows_pdbs(self):
+        for pdb in sorted(FIXTURES.glob("windows/*.pdb")):
+            targets = ["windows-pdb", "round-trip", "check"]
+            self.add(targets, f"windows-{pdb.name}", pdb.read_bytes())
+            image = pdb.with_suffix(".dll")
+            self.write(self.fixtures / "images" / f"windows-{image.name}", image.read_bytes())
+
     def add_text(self, source):
         self.add(["text", "round-trip", "check"], source.name, source.read_bytes())
         text = self.write(self.work / source.stem / "App.il", source.read_bytes())
@@ -216,6 +228,7 @@ class Seeds:
             self.add_dictionary(target, image_words())
         for target in ["text", "round-trip", "check"]:
             self.add_dictionary(target, text_words())
+        self.add_dictionary("windows-pdb", windows_pdb_words())
         self.add_dictionary("expression", expression_words())
         self.add_dictionary("dap", dap_words())
 
@@ -230,6 +243,7 @@ class Seeds:
             self.add_text(source)
         image = self.add_precompiled("Stack", self.work / "Stack" / "App.dll", "-O")
         self.add_bundle("deflated", bundles.deflated, image)
+        self.add_windows_pdbs()
         self.add_check_cases()
         self.add_expressions()
         self.add_sessions()

@@ -12,8 +12,11 @@ from support import dotnet, ilk
 class Recipe(TestCase):
     dis_flags, asm_flags = [], []
 
+    def program(self, source):
+        return program(source)
+
     def disassemble(self, source):
-        self.assembly = copy_of(program(source), self.folder)
+        self.assembly = copy_of(self.program(source), self.folder)
         self.il = self.assembly.with_suffix(".il")
         ilk("dis", *self.dis_flags, self.assembly, "-o", self.il)
         self.assembly.unlink()

@@ -158,17 +158,6 @@ class BadInput(TextTestCase):
         self.pdb.unlink()
         self.assertRegex(ilk("dis", self.original).stderr, "Small.pdb is not beside .* no lines")
 
-    def test_windows_pdb_keeps_its_link(self):
-        portable = b"\x00\x01\x4d\x50\x02\x00\x00\x00"
-        self.assertIn(portable, self.bytes)
-        self.original.write_bytes(self.bytes.replace(portable, bytes(4) + portable[4:]))
-        self.pdb.write_bytes(b"Microsoft C/C++ MSF 7.00\r\n\x1aDS\0\0\0")
-        result = ilk("dis", self.original)
-        self.assertRegex(result.stderr, "Small.pdb is a Windows PDB.* no lines")
-        self.assemble(result.stdout)
-        self.assertEqual(inspect(self.assembly)["pdbs"], inspect(self.original)["pdbs"])
-        self.assertIn("//# pdblink windows ", ilk("dis", self.assembly).stdout)
-
     def test_output_never_replaces_the_assembly(self):
         said = ilk("dis", self.original, "-o", self.original, status=1).stderr
         self.assertIn("would replace an assembly by text", said)

@@ -14,6 +14,7 @@ REPLAY = ILK.with_name("ilk-replay")
 CHANGES = {
     "image": 300,
     "pdb": 300,
+    "windows-pdb": 200,
     "text": 300,
     "round-trip": 200,
     "layout": 400,

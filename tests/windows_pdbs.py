@@ -5,6 +5,8 @@ Run as a script, this file builds the fixtures in programs/windows_pdb/built aga
 """
 
 import difflib
+import itertools
+import json
 import re
 import shutil
 import tempfile
@@ -107,25 +109,58 @@ def fixture(name, folder, kind="windows"):
 NOT_COMPARED = re.compile(
     r"//# (mvid|fingerprint|layout|pdb|option|reference|record (documents|primaryconstructor)) "
 )
+UNORDERED = re.compile(r"//# (document|record) ")
+
+
+def methods_of(assembly):
+    """An assembly's text, in lists of lines that each end where a method does."""
+    parts = re.split(r"(?m)(?<=// end of method)", ilk("dis", assembly).stdout)
+    return [[line.strip() for line in part.splitlines()] for part in parts]
 
 
 def facts(assembly):
-    """The lines of an assembly's text. Each scope lists its imports in place of their number."""
-    lines = [line.strip() for line in ilk("dis", assembly).stdout.splitlines()]
+    """The lines of an assembly's text, with the source files and the records in sorted order.
+
+    The scopes of a method that has lines list their imports, in place of the number of those.
+    """
     chains, result = {}, []
-    for line in lines:
-        if scope := re.fullmatch(r"//# imports (\d+)(?: in (\d+))? \{(.*) \}", line):
-            entries = re.split(r", (?=[a-z]+ ['\[]|type)", scope[3].strip()) if scope[3] else []
-            chains[scope[1]] = [*entries, "in", *chains.get(scope[2], [])]
-        elif scope := re.fullmatch(r"//# scope imports (\d+) \{", line):
-            result += ["//# scope {", *[f"import {each}" for each in chains[scope[1]]]]
-        elif not NOT_COMPARED.match(line):
-            result.append(line)
-    return result
+    for method in methods_of(assembly):
+        has_lines = any(line.startswith(".line ") for line in method)
+        for line in method:
+            if scope := re.fullmatch(r"//# imports (\d+)(?: in (\d+))? (\{.*\})", line):
+                chains[scope[1]] = f"{scope[3]} in {chains.get(scope[2], 'the module')}"
+            elif scope := re.fullmatch(r"//# scope imports (\d+) \{", line):
+                result += ["//# scope {", *[f"imports {chains[scope[1]]}"] * has_lines]
+            elif not NOT_COMPARED.match(line):
+                first, *records = line.split(" with ")
+                result.append(" with ".join([first, *sorted(records)]))
+    runs = itertools.groupby(result, key=lambda line: bool(UNORDERED.match(line)))
+    return [line for unordered, lines in runs for line in (sorted if unordered else list)(lines)]
+
+
+def as_windows_has_it(line, type_specs):
+    """A line of the Portable build's text, without what docs/windows-pdbs.md says is lacking."""
+    line = re.sub(r" with dynamic \((\w\w ){9,}\)", "", line)
+    if not line.startswith("//# const "):
+        return line
+    if (null := re.search(r"class \((.*[>\]])\) \(\)", line)) and null[1] not in type_specs:
+        return line.replace(null[0], "nullref")
+    if (enum := re.search(r" enum (valuetype ([^<]*)<.*>)", line)) and enum[1] not in type_specs:
+        return line.replace(enum[1], enum[2])
+    if units := re.search(r"bytearray \((.*)\)", line):
+        text = bytes.fromhex(units[1]).decode("utf-16-le", "replace")
+        if "\ufffd" in text:
+            return line.replace(units[0], json.dumps(text, ensure_ascii=False))
+    return line
 
 
 def differences(portable, windows):
-    return list(difflib.unified_diff(facts(portable), facts(windows), n=0, lineterm=""))[2:]
+    """The lines that differ between two builds of a program, each after a `-` or a `+`."""
+    text = ilk("dis", "--keep-tokens", "--no-lines", windows).stdout
+    type_specs = re.findall(r"(?m)^//# token 0x1b\w+ (.*)$", text)
+    expected = [as_windows_has_it(line, type_specs) for line in facts(portable)]
+    lines = list(difflib.unified_diff(expected, facts(windows), n=0, lineterm=""))[2:]
+    return [line for line in lines if not line.startswith("@@")]
 
 
 if __name__ == "__main__":

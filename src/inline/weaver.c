@@ -33,8 +33,7 @@ bool weaver_open(Weaver *weaver, Error *error)
                                 "System.Runtime.CompilerServices", "ReferenceAssemblyAttribute");
     if (!pdb_is_open(&compiled->pdb) && !weaver->weave.without_bodies)
         return FAIL(error, "%s has %s, which tells where blocks go; compile with -debug:portable",
-                    request->input,
-                    compiled->pdb.place == PDB_MISSING ? "lost its PDB" : "no PDB");
+                    request->input, compiled->pdb.place == PDB_MISSING ? "lost its PDB" : "no PDB");
     return find_sources(weaver, error);
 }
 

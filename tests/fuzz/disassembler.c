@@ -1,7 +1,9 @@
-/* The targets `image` and `pdb`: each view of the disassembler, and the symbols layer. */
+/* The targets `image`, `pdb` and `windows-pdb`: each view of the disassembler, and the symbols
+ * layer. */
 #include "format/pdb/document.h"
 #include "format/pdb/names.h"
 #include "format/pdb/sequence_points.h"
+#include "format/pdb/windows/convert.h"
 #include "harness.h"
 #include "inputs.h"
 #include "sandbox.h"
@@ -118,4 +120,23 @@ void fuzz_pdb(Span input)
         read_documents(&pdb);
         read_methods(&pdb, &module.metadata);
     }
+}
+
+/* Whatever the converter accepts must give a Portable PDB that is sound. */
+void fuzz_windows_pdb(Span input)
+{
+    const Module *module = image_for_windows_pdb(input);
+    CLEANUP(buffer_deinit) Buffer portable = {0};
+    Error error = {0};
+    if (!explained(windows_pdb_convert(&portable, input, module, &error), &error) || !portable.size)
+        return;
+    CLEANUP(metadata_deinit) Metadata pdb = {0};
+    CLEANUP(vector_deinit) SequencePoints points = {0};
+    bool is_sound = metadata_init_pdb(&pdb, buffer_span(&portable), &error) &&
+                    metadata_validate(&pdb, &module->metadata, &error);
+    ROWS_EACH (method, metadata_all(&pdb, TABLE_METHOD_DEBUG))
+        is_sound = is_sound && sequence_points_read(&points, &pdb, method, &error);
+    if (!is_sound)
+        finding("the converted PDB is damaged: %s", error.message);
+    fuzz_pdb(input);
 }

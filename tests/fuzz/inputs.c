@@ -1,6 +1,7 @@
 #include "inputs.h"
 
 #include "cli/output/diagnostics.h"
+#include "format/pdb/windows/streams.h"
 #include "harness.h"
 #include "sandbox.h"
 #include "text/asm/assemble.h"
@@ -39,10 +40,18 @@ static Span id_of(Span pdb)
     return metadata_init_pdb(&metadata, pdb, &ignored) ? metadata.pdb_id : (Span){0};
 }
 
+const Module *image_for_windows_pdb(Span pdb)
+{
+    CLEANUP(pdb_streams_deinit) PdbStreams streams;
+    Error ignored;
+    return image_for(pdb_streams_init(&streams, pdb, pdb.size, &ignored) ? MAP_KEY(streams.guid)
+                                                                         : (Span){0});
+}
+
 const char *write_pdb_and_its_image(Span pdb)
 {
     Span id = id_of(pdb);
-    const Module *image = image_for(id);
+    const Module *image = msf_has_magic(pdb) ? image_for_windows_pdb(pdb) : image_for(id);
     CLEANUP(buffer_deinit) Buffer fitted = {0};
     buffer_add(&fitted, pdb);
     if (fitted.data && id.size) {
@@ -64,7 +73,7 @@ const char *write_image(Span input)
 {
     if (span_starts_with(input, SPAN("MZ")))
         return scratch_write(IMAGE_NAME, input);
-    if (span_starts_with(input, SPAN("BSJB")))
+    if (span_starts_with(input, SPAN("BSJB")) || msf_has_magic(input))
         return write_pdb_and_its_image(input);
     CLEANUP(buffer_deinit) Buffer report = {0};
     Error error = {0};

@@ -21,6 +21,7 @@ from sweeps import (
     neovim,
     packages,
     spilled,
+    windows,
 )
 
 SWEEPS = {
@@ -28,6 +29,7 @@ SWEEPS = {
     "packages": packages.sweep,
     "mono": foreign.sweep_mono,
     "binaries": foreign.sweep_binaries,
+    "windows-pdbs": windows.sweep,
     "compiler": compiler.sweep,
     "ilasm": ilasm.sweep,
     "ildasm": ildasm.sweep,
@@ -46,6 +48,7 @@ SWEEPS = {
 # These need what no registry has, in the folder that a variable names.
 INPUTS = {
     "binaries": "BINARY_CORPUS",
+    "windows-pdbs": "WINDOWS_PDBS",
     "corpus": "IL_CORPUS",
     "spilled-corpus": "IL_CORPUS",
     "neovim": "NVIM_DAP",

@@ -98,6 +98,13 @@ static void record_sources(Layout *layout, const Metadata *pdb)
 void symbols_record(Layout *layout, const Module *module, const Pdb *pdb, SymbolOrigin origin)
 {
     const DebugDirectory *debug = &module->debug;
+    /* The patch brings a Windows PDB back. It was made from text that had the sources compressed.
+     */
+    if (pdb->is_windows) {
+        if (origin.unpacks_sources)
+            record_sources(layout, &pdb->metadata);
+        return;
+    }
     if (pdb->place == PDB_EMBEDDED) {
         put_number(&layout->embedded_pdb, debug->embedded_pdb_size);
         buffer_add(&layout->embedded_pdb, debug->embedded_pdb);

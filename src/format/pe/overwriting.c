@@ -32,8 +32,7 @@ static const char *kind_of_native(Span bytes)
 
 static const char *kind_of_compiled(Span bytes)
 {
-    if (span_starts_with(bytes, SPAN("BSJB")) ||
-        msf_has_magic(bytes))
+    if (span_starts_with(bytes, SPAN("BSJB")) || msf_has_magic(bytes))
         return "a PDB";
     Image image;
     Error ignored;

@@ -61,6 +61,7 @@ const char *attachments_add_beside(Attachments *attachments, const char *extensi
     const char *path = path_with_extension(&attachments->arena, attachments->text->path, extension);
     if (span_equal_in_any_case(span_of(path), span_of(attachments->text->path)))
         return NULL;
-    replacement_add(&attachments->text->replacement, (Destination){path, .is_derived = true}, bytes);
+    replacement_add(&attachments->text->replacement, (Destination){path, .is_derived = true},
+                    bytes);
     return arena_string(&attachments->arena, path_name(span_of(path)));
 }

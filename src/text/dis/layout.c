@@ -81,7 +81,7 @@ static void record_image(Recording *recording)
         layout->is_in_doubt = true;
     if (recording->keeps_bytes)
         pdb_guard_record(layout, &subject->module.debug.link);
-    if (subject->prints_pdb && !subject->pdb.is_windows)
+    if (subject->prints_pdb)
         symbols_record(layout, &subject->module, &subject->pdb, origin);
     tail_record(layout, &subject->module.image, recording->keeps_bytes);
 }
@@ -144,7 +144,8 @@ static bool text_has_oddities(const Printer *totals)
             return true;
     return totals->speller.unsound_references || subject->junk.cells || subject->twins.count ||
            totals->has_pins || subject->module.debug.is_damaged ||
-           has_pointer_tables(totals->metadata) || pdb_has_other_name(subject) || pdb_has_other_format(subject);
+           has_pointer_tables(totals->metadata) || pdb_has_other_name(subject) ||
+           pdb_has_other_format(subject);
 }
 
 static void print_encoded(Printer *printer, Span packed)

@@ -11,7 +11,8 @@ enum {
 static uint64_t number_of(const Leaf *leaf)
 {
     Span bytes = span_make(leaf->bytes.data, MINIMUM(leaf->bytes.size, sizeof(uint64_t)));
-    bool is_signed = leaf->type == ELEMENT_I1 || leaf->type == ELEMENT_I2 || leaf->type == ELEMENT_I4;
+    bool is_signed =
+        leaf->type == ELEMENT_I1 || leaf->type == ELEMENT_I2 || leaf->type == ELEMENT_I4;
     uint64_t bits = load_little_endian(bytes);
     return is_signed ? (uint64_t)sign_extend(bits, (unsigned)bytes.size) : bits;
 }
@@ -84,7 +85,8 @@ static void write_value_type(Converter *converter, Token type, const Leaf *leaf)
     }
 }
 
-/* The row for a type's signature; or zero. */
+/* The row for a type's signature; or zero. An enum inside a generic class seldom has a TypeSpec,
+ * but its definition serves to name its members. */
 static Token token_of(Converter *converter, Span signature)
 {
     Cursor type = cursor_over(signature);
@@ -92,6 +94,8 @@ static Token token_of(Converter *converter, Span signature)
     Token token = element == ELEMENT_CLASS || element == ELEMENT_VALUE_TYPE
                       ? signature_type_token(&type)
                       : type_finder_specified(&converter->types, signature);
+    if (!token && element == ELEMENT_GENERIC_INSTANCE && cursor_u8(&type) == ELEMENT_VALUE_TYPE)
+        token = signature_type_token(&type);
     return metadata_has(&converter->module->metadata, token) ? token : 0;
 }
 

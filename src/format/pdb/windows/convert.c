@@ -35,10 +35,9 @@ static ConvertedMethod *add_method(Converter *converter, const Procedure *proced
     if (!has_body)
         return NULL;
     converter->methods[row] = ARENA_NEW(&converter->arena, ConvertedMethod, 1);
-    *converter->methods[row] =
-        (ConvertedMethod){row, procedure, .code_size = (uint32_t)body.code.size,
-                          .locals = body.locals,
-                          .is_visual_basic = converter->has_visual_basic_documents};
+    *converter->methods[row] = (ConvertedMethod){
+        row, procedure, .code_size = (uint32_t)body.code.size, .locals = body.locals,
+        .is_visual_basic = converter->has_visual_basic_documents};
     return converter->methods[row];
 }
 
@@ -127,7 +126,8 @@ static bool write_portable(Converter *converter, Buffer *portable, Error *error)
     Builder assembly = {0}; /* The writer needs only its numbers of rows. */
     memcpy(assembly.rows, metadata->rows, TABLE_DOCUMENT * sizeof *assembly.rows);
     Token entry_point = symbols_entry_point(converter->streams.global_symbols);
-    bool is_method = token_table(entry_point) == TABLE_METHOD && metadata_has(metadata, entry_point);
+    bool is_method =
+        token_table(entry_point) == TABLE_METHOD && metadata_has(metadata, entry_point);
     PdbHeader header = {&assembly, is_method ? entry_point : 0};
     builder_sort_rows(&converter->pdb);
     MetadataStyle style = metadata_default_style(converter->pdb.rows, true);

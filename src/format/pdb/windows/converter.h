@@ -46,9 +46,9 @@ static inline ConvertedMethod *converter_method(const Converter *converter, Toke
                : NULL;
 }
 
-#define METHODS_EACH(method, converter)                                                 \
+#define METHODS_EACH(method, converter)                                                  \
     ROWS_EACH (method##_row, metadata_all(&(converter)->module->metadata, TABLE_METHOD)) \
-        for (ConvertedMethod *(method) = (converter)->methods[method##_row]; (method);  \
+        for (ConvertedMethod * (method) = (converter)->methods[method##_row]; (method);  \
              (method) = NULL)
 
 /* Returns the blob that was being written, and starts another. It lasts until the next write. */

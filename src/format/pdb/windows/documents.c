@@ -49,14 +49,20 @@ static bool read_facts(SourceFacts *facts, Span stream)
     return !rest.failed;
 }
 
+static Span stream_of(Converter *converter, Span path)
+{
+    buffer_text(&converter->blob, "/src/files/");
+    for (size_t i = 0; i < path.size; i++)
+        buffer_char(&converter->blob, tolower(span_at(path, i)));
+    return pdb_streams_named(&converter->streams, converter_take_blob(converter));
+}
+
 /* The key is the offset of the file's path, and the value that of the path in lower case. */
 static bool convert_source(Converter *converter, const SortItem *source)
 {
     PdbStreams *streams = &converter->streams;
-    buffer_text(&converter->blob, "/src/files/");
-    buffer_add(&converter->blob, pdb_streams_string(streams, source->value));
     SourceFacts facts;
-    if (!read_facts(&facts, pdb_streams_named(streams, converter_take_blob(converter))))
+    if (!read_facts(&facts, stream_of(converter, pdb_streams_string(streams, source->value))))
         return false;
     add_document(converter, pdb_streams_string(streams, (uint32_t)source->key), &facts);
     return true;
@@ -87,12 +93,16 @@ bool convert_documents(Converter *converter)
     return true;
 }
 
-/* Only the C++ compiler leaves files out of the header block, and puts their hashes here. */
+/* The header block lacks the files of C++, whose hashes are here. Of paths that differ only in case
+ * it has one, whose language the others share. */
 uint32_t convert_file(Converter *converter, Cursor *checksum)
 {
     Span path = pdb_streams_string(&converter->streams, cursor_u32(checksum));
     uint8_t size = cursor_u8(checksum), kind = cursor_u8(checksum);
-    SourceFacts facts = {0};
+    uint32_t known = (uint32_t)map_get(&converter->documents, path);
+    if (known)
+        return known;
+    SourceFacts facts = {.language = guid_from_bytes(stream_of(converter, path))};
     if (kind == CHECKSUM_SHA1 || kind == CHECKSUM_SHA256) {
         facts.algorithm = known_guid_value(kind == CHECKSUM_SHA1 ? GUID_SHA1 : GUID_SHA256);
         facts.hash = cursor_span(checksum, size);

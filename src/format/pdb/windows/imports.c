@@ -1,6 +1,6 @@
 /* Import scopes. A Windows PDB lists all the imports of one method, and other methods that have the
- * same refer to that one. A Portable PDB has a tree, whose root holds what the whole module imports:
- * C#'s extern aliases, or the imports of a VB project. */
+ * same refer to that one. A Portable PDB has a tree, whose root holds what the whole module
+ * imports: C#'s extern aliases, or the imports of a VB project. */
 #include "format/pdb/windows/converter.h"
 #include "format/pdb/windows/import_strings.h"
 

@@ -77,7 +77,8 @@ static void read_line_block(LineReader *reader, Cursor *table, bool has_columns)
         VECTOR_PUSH(&reader->points, take_point(&lines, &columns, document));
 }
 
-/* In a Portable PDB the offsets must rise. Of several points at one offset, only the last has code. */
+/* In a Portable PDB the offsets must rise. Of several points at one offset, only the last has code.
+ */
 static void put_in_order(SequencePoints *points, uint32_t code_size)
 {
     VECTOR_SORT(points, compare_u32);
@@ -115,7 +116,8 @@ static bool convert_table(LineReader *reader, Span bytes, const Map *by_address)
 
 bool convert_lines(Converter *converter, Span subsections, const Map *by_address)
 {
-    CLEANUP(line_reader_deinit) LineReader reader = {converter, .checksums = find_checksums(subsections)};
+    CLEANUP(line_reader_deinit)
+    LineReader reader = {converter, .checksums = find_checksums(subsections)};
     Cursor list = cursor_over(subsections);
     while (cursor_remaining(&list)) {
         Subsection subsection = take_subsection(&list);

@@ -57,10 +57,10 @@ static void add_variable(ScopeConverter *state, const SlotSymbol *slot)
     Builder *pdb = &state->converter->pdb;
     Token token = ADD_ROW(pdb, TABLE_LOCAL_VARIABLE, slot->is_generated ? LOCAL_VARIABLE_HIDDEN : 0,
                           slot->index, builder_string(pdb, slot->name));
-    annotate(state, token, GUID_DYNAMIC_FLAGS,
-             annotations_take_dynamic(&state->annotations, slot->name, slot->index));
     annotate(state, token, GUID_TUPLE_NAMES,
              annotations_take_tuple(&state->annotations, slot->name, slot->index, 0));
+    annotate(state, token, GUID_DYNAMIC_FLAGS,
+             annotations_take_dynamic(&state->annotations, slot->name, slot->index));
 }
 
 static void add_constant(ScopeConverter *state, const ConstantSymbol *constant, uint32_t start)
@@ -70,12 +70,12 @@ static void add_constant(ScopeConverter *state, const ConstantSymbol *constant, 
     Span signature = converter_take_blob(state->converter);
     Token token = ADD_ROW(pdb, TABLE_LOCAL_CONSTANT, builder_string(pdb, constant->name),
                           builder_blob(pdb, signature));
+    annotate(state, token, GUID_TUPLE_NAMES,
+             annotations_take_tuple(&state->annotations, constant->name, NO_SLOT, start));
     /* Only the name says which constant is dynamic, so rule out the namesakes that cannot be. */
     if (span_at(signature, 0) > ELEMENT_STRING)
         annotate(state, token, GUID_DYNAMIC_FLAGS,
                  annotations_take_dynamic(&state->annotations, constant->name, NO_SLOT));
-    annotate(state, token, GUID_TUPLE_NAMES,
-             annotations_take_tuple(&state->annotations, constant->name, NO_SLOT, start));
 }
 
 static bool declares_anything(const ScopeConverter *state, const BlockSymbol *block)
@@ -86,11 +86,17 @@ static bool declares_anything(const ScopeConverter *state, const BlockSymbol *bl
     return block->constants.first;
 }
 
-/* Of the scopes that declare nothing, a Portable PDB has only the outermost, for its imports. */
+/* A Portable PDB has such a scope even if it declares nothing, for the sake of its imports. */
+static bool is_outermost_of_source(const ScopeConverter *state, const ScopeRange *range)
+{
+    return range == state->ranges.items &&
+           (state->method->sequence_points || state->method->move_next);
+}
+
 static void add_scope(ScopeConverter *state, const ScopeRange *range)
 {
     Builder *pdb = &state->converter->pdb;
-    if (range == state->ranges.items || declares_anything(state, range->block))
+    if (is_outermost_of_source(state, range) || declares_anything(state, range->block))
         ADD_ROW(pdb, TABLE_LOCAL_SCOPE, state->method->procedure->token,
                 state->method->import_scope, pdb->rows[TABLE_LOCAL_VARIABLE] + 1,
                 pdb->rows[TABLE_LOCAL_CONSTANT] + 1, range->start, range->end - range->start);

@@ -55,7 +55,7 @@ static Token spell_row(TypeFinder *finder, Token type, unsigned depth)
     add_to_key(finder, space);
     add_to_key(finder, space.size ? SPAN(".") : SPAN(""));
     add_to_key(finder, metadata_string(metadata, is_reference ? TYPE_REF_NAME : TYPE_DEF_NAME,
-                                      token_row(type)));
+                                       token_row(type)));
     return scope;
 }
 
@@ -81,7 +81,8 @@ static void spell_array_shape(TypeFinder *finder, Cursor *signature)
         add_to_key(finder, SPAN(","));
     add_to_key(finder, SPAN("]"));
     for (int list = 0; list < 2; list++)
-        for (uint32_t count = cursor_count(signature); count && effort_step(finder->effort); count--)
+        for (uint32_t count = cursor_count(signature); count && effort_step(finder->effort);
+             count--)
             cursor_compressed(signature);
 }
 
@@ -132,7 +133,8 @@ static void index_names(TypeFinder *finder)
         finder->key.size = 0;
         spell_signature(finder, &signature, 0);
         if (!signature.failed)
-            put_first(&finder->by_name, buffer_span(&finder->key), token_make(TABLE_TYPE_SPEC, row));
+            put_first(&finder->by_name, buffer_span(&finder->key),
+                      token_make(TABLE_TYPE_SPEC, row));
     }
 }
 

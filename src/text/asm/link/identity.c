@@ -89,7 +89,8 @@ static bool seal_anew(const Settlement *settlement, Buffer *image, Error *error)
 /* The patch was recorded without a key. It brings the original's signature, so none is needed. */
 static bool patch_without_signing(Settlement settlement, Product *product)
 {
-    if (!settlement.layout->patch.size || !settlement.tail.had_strong_name || !can_sign(&settlement))
+    if (!settlement.layout->patch.size || !settlement.tail.had_strong_name ||
+        !can_sign(&settlement))
         return false;
     settlement.request.key = NULL;
     CLEANUP(buffer_deinit) Buffer image = {0};

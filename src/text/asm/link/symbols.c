@@ -71,8 +71,8 @@ bool pdb_build_write(PdbBuild *build, Linker *linker, DebugDirectory *debug, Err
     const Arrangement *arrangement = &linker->arrangement;
     symbol_keeper_order_rows(&arrangement->symbols, &build->tables);
     PdbHeader header = {&linker->tables, build->entry_point};
-    if (!metadata_layout_write(&arrangement->layout.pdb, &build->tables, PORTABLE_PDB_VERSION, &header,
-                               &build->bytes, error) ||
+    if (!metadata_layout_write(&arrangement->layout.pdb, &build->tables, PORTABLE_PDB_VERSION,
+                               &header, &build->bytes, error) ||
         !identify(build, linker, &debug->link, error))
         return false;
     if (linker->program->pdb.embedded) {
