@@ -166,8 +166,10 @@ class Seeds:
         for pdb in sorted(FIXTURES.glob("windows/*.pdb")):
             targets = ["windows-pdb", "round-trip", "check"]
             self.add(targets, f"windows-{pdb.name}", pdb.read_bytes())
-            image = pdb.with_suffix(".dll")
-            self.write(self.fixtures / "images" / f"windows-{image.name}", image.read_bytes())
+            # The targets call every PDB App.pdb.
+            link = b"App.pdb".ljust(len(pdb.name), b"\0")
+            image = pdb.with_suffix(".dll").read_bytes().replace(pdb.name.encode(), link)
+            self.write(self.fixtures / "images" / f"windows-{pdb.stem}.dll", image)
 
     def add_text(self, source):
         self.add(["text", "round-trip", "check"], source.name, source.read_bytes())

@@ -138,5 +138,7 @@ void fuzz_windows_pdb(Span input)
         is_sound = is_sound && sequence_points_read(&points, &pdb, method, &error);
     if (!is_sound)
         finding("the converted PDB is damaged: %s", error.message);
-    fuzz_pdb(input);
+    /* Disassembling takes far longer than converting, so it is done for few inputs. */
+    if (variant_is_chosen(0, 4 * COUNT_OF(views) + 1))
+        fuzz_pdb(input);
 }

@@ -52,18 +52,18 @@ static SequencePoint take_point(Cursor *lines, Cursor *columns, uint32_t documen
     return (SequencePoint){offset, document, line, column, end_line, end_column};
 }
 
-typedef struct LineReader {
+typedef struct PointReader {
     Converter *converter;
     Span checksums;
     SequencePoints points;
-} LineReader;
+} PointReader;
 
-static void line_reader_deinit(LineReader *reader)
+static void point_reader_deinit(PointReader *reader)
 {
     vector_deinit(&reader->points);
 }
 
-static void read_line_block(LineReader *reader, Cursor *table, bool has_columns)
+static void read_line_block(PointReader *reader, Cursor *table, bool has_columns)
 {
     Cursor file = cursor_at(reader->checksums, cursor_u32(table));
     uint32_t document = convert_file(reader->converter, &file);
@@ -98,7 +98,7 @@ static void store_points(Converter *converter, ConvertedMethod *method, Sequence
     method->sequence_points = builder_blob(&converter->pdb, converter_take_blob(converter));
 }
 
-static bool convert_table(LineReader *reader, Span bytes, const Map *by_address)
+static bool convert_table(PointReader *reader, Span bytes, const Map *by_address)
 {
     Cursor table = cursor_over(bytes);
     CodeAddress address = {.offset = cursor_u32(&table)};
@@ -116,8 +116,8 @@ static bool convert_table(LineReader *reader, Span bytes, const Map *by_address)
 
 bool convert_lines(Converter *converter, Span subsections, const Map *by_address)
 {
-    CLEANUP(line_reader_deinit)
-    LineReader reader = {converter, .checksums = find_checksums(subsections)};
+    CLEANUP(point_reader_deinit)
+    PointReader reader = {converter, .checksums = find_checksums(subsections)};
     Cursor list = cursor_over(subsections);
     while (cursor_remaining(&list)) {
         Subsection subsection = take_subsection(&list);

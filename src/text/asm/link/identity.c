@@ -87,17 +87,18 @@ static bool seal_anew(const Settlement *settlement, Buffer *image, Error *error)
 }
 
 /* The patch was recorded without a key. It brings the original's signature, so none is needed. */
-static bool patch_without_signing(Settlement settlement, Product *product)
+static bool patch_without_signing(const Settlement *settlement, Product *product)
 {
-    if (!settlement.layout->patch.size || !settlement.tail.had_strong_name ||
-        !can_sign(&settlement))
+    if (!settlement->layout->patch.size || !settlement->tail.had_strong_name ||
+        !can_sign(settlement))
         return false;
-    settlement.request.key = NULL;
+    Settlement keyless = *settlement;
+    keyless.request.key = NULL;
     CLEANUP(buffer_deinit) Buffer image = {0};
     buffer_add(&image, buffer_span(&product->image));
     Error ignored;
-    if (!seal_anew(&settlement, &image, &ignored) ||
-        !patch_apply(settlement.layout, &image, &product->pdb))
+    if (!seal_anew(&keyless, &image, &ignored) ||
+        !patch_apply(keyless.layout, &image, &product->pdb))
         return false;
     product->image.size = 0;
     buffer_add(&product->image, buffer_span(&image));
@@ -132,7 +133,7 @@ bool settle_identity(Product *product, Linker *linker, IdentityRequest request, 
         patch_apply(layout, &product->image, &product->pdb);
         return true;
     }
-    if (patch_without_signing(settlement, product))
+    if (patch_without_signing(&settlement, product))
         return true;
     if (!seal_anew(&settlement, &product->image, error))
         return false;
