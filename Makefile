@@ -4,6 +4,8 @@ BUILD ?= build
 PREFIX ?= /usr/local
 CMAKE_FLAGS ?=
 JOBS ?= $(shell nproc)
+PORT_FLAGS ?=
+PLATFORMS := $(or $(RID),$(shell awk '/^[a-z]/ { print $$1 }' ports/platforms))
 
 # Where an SDK goes on a machine that has none.
 PRIVATE_SDK := $(CURDIR)/build/dotnet
@@ -23,7 +25,7 @@ export DOTNET_CLI_TELEMETRY_OPTOUT := 1
 
 MAKEFLAGS += --no-print-directory
 .NOTPARALLEL:
-.PHONY: all configure toolchain dependencies demo test census lint vsix package sweep bench picture install clean help
+.PHONY: all configure toolchain dependencies demo test census lint vsix ports package test-ports sweep bench picture install clean help
 
 all: configure ## Build build/ilk
 	cmake --build $(BUILD) --parallel $(JOBS)
@@ -52,7 +54,7 @@ test: dependencies all ## Run every test, or those named in TESTS
 census: ## Fail unless the file TEST_RECORD, which `make test` adds to, has every test
 	$(PYTHON) tests/census.py "$(TEST_RECORD)"
 
-lint: toolchain $(EDITOR_TOOLS) ## Check layout, layers, portability and static analysis
+lint: toolchain $(EDITOR_TOOLS) ## Check layout and layers, and run static analysis
 	scripts/install-packages.sh lint
 	$(MAKE) configure CMAKE_FLAGS='$(CMAKE_FLAGS)'
 	scripts/lint.sh $(BUILD)
@@ -60,9 +62,17 @@ lint: toolchain $(EDITOR_TOOLS) ## Check layout, layers, portability and static 
 vsix: $(EDITOR_TOOLS) ## Pack the VS Code extension as build/ilk.vsix
 	node editors/tools/pack.js $(BUILD)/ilk.vsix
 
-package: toolchain all vsix ## Write every package to build/packages
-	packaging/package.sh $(BUILD) $(BUILD)/packages
+ports: toolchain ## Build for every platform, or those named in RID, into build/ports
+	scripts/install-packages.sh ports
+	for each in $(PLATFORMS); do ports/build.sh $$each $(PORT_FLAGS) || exit; done
+
+package: all vsix ports ## Write every package to build/packages, or those for the platforms in RID
+	packaging/package.sh $(BUILD) $(BUILD)/packages "archive vsix $(if $(RID),,deb nuget)" \
+		$(foreach each,$(PLATFORMS),$(each)=build/ports/$(each)/ilk)
 	cp $(BUILD)/ilk.vsix $(BUILD)/packages
+
+test-ports: dependencies all ports ## Test under Wine, qemu and musl; RID and TESTS narrow that
+	$(PYTHON) tests/ports/run.py --platforms $(PLATFORMS) --tests $(TESTS)
 
 sweep: dependencies all ## Run the long sweeps, or those named in SWEEPS
 	$(PYTHON) -m sweeps $(SWEEPS)
@@ -83,4 +93,4 @@ clean: ## Remove all that was built
 	rm -rf $(BUILD)
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z]+:.*## / { printf "%-14s%s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "%-14s%s\n", $$1, $$2 }' Makefile

@@ -1,6 +1,6 @@
 <?xml version="1.0" encoding="utf-8"?>
-<DotNetCliTool Version="2">
+<DotNetCliTool Version="1">
   <Commands>
-    <Command Name="ilk" EntryPoint="bin/ilk" Runner="executable" />
+    <Command Name="ilk" EntryPoint="Launcher.dll" Runner="dotnet" />
   </Commands>
 </DotNetCliTool>

@@ -17,7 +17,7 @@ debian_mirror() {
 # debian_apt KIND ARGUMENT...
 # KIND is an architecture, such as arm64, or "source".
 debian_apt() {
-    local kind=$1 state=${ports:?}/apt/$1 line=deb architecture=$1
+    local kind=$1 state=${ports:?}/apt/$1-$debian_suite line=deb architecture=$1
     shift
     [ "$kind" != source ] || line=deb-src architecture=amd64
     local apt=(apt-get --quiet=2 --yes --no-install-recommends -o Debug::NoLocking=true

@@ -39,7 +39,7 @@ ISO_C = """assert complex ctype errno fenv float inttypes iso646 limits locale m
     stdalign stdarg stdatomic stdbool stddef stdint stdio stdlib stdnoreturn string tgmath time
     uchar wchar wctype""".split()
 COMPILER = ["emmintrin"]
-THIRD_PARTY = ["curses", "histedit", "jansson", "libdeflate", "mbedtls/.*", "xxhash", "Zydis/.*"]
+THIRD_PARTY = ["capstone/.*", "jansson", "libdeflate", "mbedtls/.*", "xxhash", "Zydis/.*"]
 PORTABLE = re.compile(rf"({'|'.join(ISO_C + COMPILER + THIRD_PARTY)})\.h")
 
 

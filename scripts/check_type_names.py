@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 COMMENT_OR_ATTRIBUTE = re.compile(r"/\*.*?\*/| __attribute__\(\([^;]*?\)\)(?=;)", re.S)
+SYSTEM_FOLDER = re.compile(r"\b(?:linux|macos|posix|windows)/")
 
 # These rely on clang-format's layout, in which a definition starts and ends in the first column.
 TAGGED = re.compile(r"^(?:typedef )?(?:struct|union|enum) (\w+) \{.*?^\}", re.M | re.S)
@@ -36,13 +37,18 @@ def definitions(text: str) -> Iterator[tuple[str, str]]:
             yield next(filter(None, matches))[1], alias
 
 
+def are_alternatives(sources: list[str]) -> bool:
+    """Whether they are one file's forms for different systems, of which a build takes one."""
+    return len({SYSTEM_FOLDER.sub("", source) for source in sources}) == 1 < len(set(sources))
+
+
 def clashes(root: Path) -> Iterator[str]:
     meanings = defaultdict(dict)
     for source in sorted(root.rglob("*.[ch]")):
         for name, definition in definitions(source.read_text(encoding="utf-8")):
             meanings[name][" ".join(definition.split())] = source.relative_to(root).as_posix()
     for name, sources in sorted(meanings.items()):
-        if len(sources) > 1:
+        if len(sources) > 1 and not are_alternatives(list(sources.values())):
             yield f"{name} names different types, in {' and '.join(sources.values())}"
 
 

@@ -6,14 +6,14 @@ set -euo pipefail
 . "$(dirname "$0")/apt.sh"
 
 declare -A groups=(
-    [build]="cmake gcc libc6-dev libdeflate-dev libedit-dev libjansson-dev
+    [build]="cmake gcc libc6-dev libcapstone-dev libdeflate-dev libedit-dev libjansson-dev
              libmbedtls-dev libncurses-dev libuv1-dev libxxhash-dev libzydis-dev"
     [test]="libcmocka-dev python3 python3-jsonschema tmux zsh"
     [package]="dpkg-dev file"
     [bench]="time"
     [node]="nodejs npm"
-    [lint]="clang-format clang-tidy flake8 gcc-mingw-w64-x86-64-posix lua-check musl-tools
-            shellcheck"
+    [lint]="clang-format clang-tidy flake8 lua-check shellcheck"
+    [ports]="dpkg-dev musl ninja-build patchelf"
     [sanitize]="clang libclang-rt-dev"
 )
 

@@ -7,15 +7,13 @@ import sys
 import unittest
 from pathlib import Path
 
-
-def ids_in(suite):
-    for each in suite:
-        yield from ids_in(each) if isinstance(each, unittest.TestSuite) else [each.id()]
+from run import tests_in
 
 
 def main(record, folder=Path(__file__).parent):
     # A module that cannot be loaded yields a test of its own, which no record has.
-    every_test = set(ids_in(unittest.TestLoader().discover(str(folder), "test_*.py")))
+    found = unittest.TestLoader().discover(str(folder), "test_*.py")
+    every_test = {test.id() for test in tests_in(found)}
     missing = sorted(every_test - set(Path(record).read_text().splitlines()))
     for test in missing:
         print(f"No pass ran all of {test}")

@@ -10,10 +10,18 @@ import dap_schema
 import debugging
 import support
 from debugging import SOURCES, TIME_LIMIT, line, program
+from platforms import IS_WINDOWS, as_on_linux
 
 
 class Refused(Exception):
     """The adapter answered with an error."""
+
+
+def for_linux(members):
+    """Gives paths and the program's line ends as the tests know them."""
+    for name in {"path", "output", "cwd", "message"} & members.keys() if IS_WINDOWS else []:
+        members[name] = as_on_linux(members[name]).replace("\r\n", "\n")
+    return members
 
 
 class Client:
@@ -37,7 +45,7 @@ class Client:
         while header := self.process.stdout.readline():
             assert self.process.stdout.readline() == b"\r\n"
             size = int(header.removeprefix(b"Content-Length: "))
-            self.incoming.put(json.loads(self.process.stdout.read(size)))
+            self.incoming.put(json.loads(self.process.stdout.read(size), object_hook=for_linux))
         self.incoming.put(None)
 
     def close(self):

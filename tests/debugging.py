@@ -13,6 +13,7 @@ import time
 from pathlib import Path
 
 import support
+from platforms import IS_WINDOWS, as_on_linux, on_platform
 
 SOURCES = support.PROGRAMS / "debug"
 TIME_LIMIT = 60
@@ -149,19 +150,33 @@ def process_status(pid):
 
 
 def has_ended(pid):
+    if IS_WINDOWS:
+        return pid not in attachable()
     return process_status(pid)[:1] in ([], ["Z"])
+
+
+def attachable():
+    """The command line of each process that `ilk debug --list` shows, by its id."""
+    rows = re.findall(r"(?m)^ *(\d+) +(.*)", support.ilk("debug", "--list").stdout)
+    return {int(pid): words for pid, words in rows}
 
 
 class Running:
     """A program that runs by itself, and has written its first line."""
 
     def __init__(self, test, *command, **options):
+        others = attachable() if IS_WINDOWS else {}
         self.process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True, **options
+            on_platform(command), stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
+            **options,
         )
         self.pid = self.process.pid
         test.addCleanup(self.close)
         self.first_line = self.process.stdout.readline()
+        if IS_WINDOWS:
+            # Wine numbers its processes in its own way.
+            new = attachable().items() - others.items()
+            (self.pid,) = [pid for pid, words in new if str(command[:2][-1]) in words]
 
     def close(self):
         self.process.kill()
@@ -217,7 +232,7 @@ class Conversation:
             ready = select.select([self.reader], [], [], TIME_LIMIT)[0]
             more = os.read(self.reader, 65536) if ready else b""
             assert more, f"expected {pattern!r}, but got only {self.unread!r}"
-            self.unread += more.decode(errors="replace")
+            self.unread += as_on_linux(more.decode(errors="replace"))
         self.unread = self.unread[match.end():]
         return match
 

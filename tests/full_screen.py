@@ -52,11 +52,11 @@ def panes(screen):
 
 
 class FullScreen:
-    def __init__(self, folder, *arguments, size=(132, 40), **variables):
+    def __init__(self, folder, *arguments, size=(132, 40), view=("--tui",), **variables):
         self.folder = folder
         variables = {"HOME": folder, "LC_ALL": "C.UTF-8", "NO_COLOR": "", **variables}
         command = ["env", *(f"{name}={value}" for name, value in variables.items())]
-        command += [support.ILK, "debug", "--tui", *arguments]
+        command += [support.ILK, "debug", *view, *arguments]
         self.tmux(
             "new-session", "-d", "-x", size[0], "-y", size[1], "-c", folder,
             shlex.join(["exec", "sh", "-c", SHELL, "sh", *map(str, command)]),

@@ -9,6 +9,8 @@ from pathlib import Path
 import debugging
 from debugging import MARK, at, build_folder, copy_of, debug, program
 from installing import install
+from platforms import IS_NATIVE, PLATFORM
+from support import NATIVE_ILK, run
 
 OFF = "--exact=off"
 TIERS = {
@@ -30,7 +32,11 @@ def built(optimize=True):
 @functools.cache
 def installed(*flags, optimize=True):
     app = copy_of(built(optimize), Path(tempfile.mkdtemp(dir=build_folder())))
-    install(*flags, app)
+    if IS_NATIVE:
+        install(*flags, app)
+    else:
+        # Only the crossgen2 for Linux x64 is to be had, and another platform's ilk cannot run it.
+        run(NATIVE_ILK, "ngen", "install", "--platform", PLATFORM, *flags, app)
     return app
 
 

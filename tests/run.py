@@ -13,6 +13,8 @@ from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 from typing import NamedTuple
 
+from left_out import why_left_out
+
 # These start first, so that no core is idle at the end.
 SLOWEST = {"test_msbuild", "test_trace", "test_round_trip", "test_round_trip_installed"}
 
@@ -40,9 +42,15 @@ def distinct_tests(outcomes):
     return {getattr(test, "test_case", test) for test, _ in outcomes}
 
 
+def tests_in(suite):
+    for each in suite:
+        yield from tests_in(each) if isinstance(each, unittest.TestSuite) else [each]
+
+
 def run_one(name):
     report = io.StringIO()
-    suite = unittest.defaultTestLoader.loadTestsFromName(name)
+    loaded = tests_in(unittest.defaultTestLoader.loadTestsFromName(name))
+    suite = unittest.TestSuite(test for test in loaded if not why_left_out(test.id()))
     runner = unittest.TextTestRunner(stream=report, verbosity=2, resultclass=Result)
     result = runner.run(suite)
     failed = distinct_tests(result.failures + result.errors) | set(result.unexpectedSuccesses)

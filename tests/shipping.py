@@ -23,7 +23,8 @@ def version():
 @functools.cache
 def feed():
     folder = build_folder() / "feed"
-    run(ROOT / "packaging" / "package.sh", ILK.parent, folder)
+    kinds, builds = "deb archive nuget", f"linux-x64={ILK.parent}"
+    run(ROOT / "packaging" / "package.sh", ILK.parent, folder, kinds, builds)
     return folder
 
 

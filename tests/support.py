@@ -10,11 +10,15 @@ import shutil
 import subprocess
 import tempfile
 import unittest
+import zipfile
 from pathlib import Path
+
+from platforms import IS_NATIVE, as_on_linux
 
 ROOT = Path(__file__).resolve().parent.parent
 PROGRAMS = ROOT / "tests" / "programs"
 ILK = Path(os.environ.get("ILK", ROOT / "build" / "ilk")).resolve()
+NATIVE_ILK = Path(os.environ.get("NATIVE_ILK", ILK)).resolve()  # Differs under test-ports.
 ILASM = ILK.parent / "compat" / "ilasm"
 ILDASM = ILK.parent / "compat" / "ildasm"
 TIME_LIMIT = 300
@@ -37,6 +41,9 @@ def run(*command, status=0, merge=False, **options):
     words = [str(word) for word in command]
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT if merge else subprocess.PIPE}
     result = subprocess.run(words, encoding="utf-8", errors="replace", **streams, **options)
+    if command[0] in (ILK, ILASM, ILDASM):
+        result.stdout = as_on_linux(result.stdout) if command[1:2] != ("dis",) else result.stdout
+        result.stderr = result.stderr and as_on_linux(result.stderr)
     if status is not None and result.returncode != status:
         raise AssertionError(
             f"{' '.join(words)[:500]}\nexited with {result.returncode}, not {status}\n"
@@ -115,6 +122,14 @@ def compiler_command(language, libraries=None):
     return [sdk() / "FSharp" / "fsc.dll", *flags, "--nowin32manifest", core, *references]
 
 
+def fsharp_core():
+    """The SDK's own copy is precompiled, and so loads only on Linux x64."""
+    if IS_NATIVE:
+        return (sdk() / "FSharp" / "FSharp.Core.dll").read_bytes()
+    (package,) = sdk().glob("FSharp/library-packs/FSharp.Core.*.nupkg")
+    return zipfile.Path(package, "lib/netstandard2.1/FSharp.Core.dll").read_bytes()
+
+
 def compile_program(
     output, *sources, optimize=False, pdb="portable", target="exe", flags=(), runtime=None
 ):
@@ -137,7 +152,7 @@ def compile_program(
     command = [*compiler_command(language, runtime), *[dash + each for each in settings]]
     dotnet(*command, *flags, *sources, env=os.environ | UNPROFILED)
     if language == ".fs":
-        shutil.copy(sdk() / "FSharp" / "FSharp.Core.dll", output.parent)
+        (output.parent / "FSharp.Core.dll").write_bytes(fsharp_core())
     if target == "exe":
         write_runtime_config(output, runtime)
     return output

@@ -7,6 +7,7 @@ import subprocess
 
 from dap_client import Client, Refused, TestCase, mark_of
 from debugging import SOURCES, Running, copy_of, has_ended, library, line, program, wait_until
+from platforms import CRASH_CODE, full_path
 from support import compile_program
 
 PLAIN = "[jit, debuggable]"
@@ -221,7 +222,8 @@ class Breakpoints(TestCase):
 
     def test_one_in_a_library_is_pending_until_that_loads(self):
         client = Client(self)
-        client.request("launch", program=program("Loader.cs"), args=["unload", library()])
+        arguments = ["unload", full_path(library())]
+        client.request("launch", program=program("Loader.cs"), args=arguments)
         (pending,) = client.request(
             "setFunctionBreakpoints", breakpoints=[{"name": "Library.Twice"}]
         )["breakpoints"]
@@ -262,7 +264,7 @@ class Breakpoints(TestCase):
         self.assertEqual(
             client.request("exceptionInfo", threadId=client.thread)["breakMode"], "unhandled"
         )
-        self.assertEqual(client.finish(), 128 + signal.SIGABRT)
+        self.assertEqual(client.finish(), CRASH_CODE)
 
 
 class Moving(TestCase):

@@ -227,10 +227,16 @@ class Display(TestCase):
         image = self.compiled("-O", "--map", "--targetos", "windows", "--targetarch", "arm64")
         report = report_on(image)
         self.assertIn("for windows-arm64, so it cannot run on", report["warnings"][0])
-        self.assertEqual(
-            {code["rva"] for code in codes(report)}, {rva for rva, _ in mapped_methods(image)}
-        )
-        self.assertIn("is for arm64", display(image, "--method", "Add", status=1).stderr)
+        self.assert_agrees_with_map(image)
+        (main,) = report_on(image, "--method", "Main")["methods"]
+        self.assertLessEqual({"Program.Add", "new Box<string>"}, set(comments(main)))
+        code = [line["text"] for line in lines(main, "machine")]
+        self.assertRegex(code[0], "^(stp x29, x30|sub sp)")
+        self.assertEqual([text for text in code if text.startswith(".")], [])
+
+    def test_image_for_a_processor_whose_code_is_not_shown(self):
+        image = self.compiled("-O", "--targetos", "windows", "--targetarch", "x86")
+        self.assertIn("is for x86", display(image, "--method", "Add", status=1).stderr)
 
     def test_il_only_and_other_files(self):
         self.assertIn("IL only, with no precompiled", display(self.app).stdout)

@@ -18,6 +18,7 @@ from support import (
     TestCase,
     compile_program,
     dotnet,
+    ilk,
     framework,
     line_of,
     older_runtime,
@@ -107,6 +108,20 @@ class Installing(InstallCase):
         self.assertEqual(observed(self.app, "locals"), [*APP_ONLY, "optimised"])
         uninstall(self.app)
         self.assert_contents(self.built)
+
+    def test_code_for_another_platform(self):
+        def target():
+            return json.loads(ilk("ngen", "display", "--json", self.app).stdout)["target"]
+
+        self.assertIn("on linux-arm64, ", install("--platform", "linux-arm64", self.app).stdout)
+        self.assertEqual(target(), "linux-arm64")
+        install(self.app)
+        self.assertEqual(observed(self.app), APP_ONLY)
+        self.write_dependencies(".NETCoreApp,Version=v10.0/linux-arm64")
+        install(self.app)
+        self.assertEqual(target(), "linux-arm64")
+        uninstall(self.app)
+        self.assertEqual(self.app.read_bytes(), self.built["App.dll"])
 
     def test_second_install_touches_nothing(self):
         def stamps():
@@ -296,7 +311,7 @@ class Failures(InstallCase):
         return ["--crossgen", script, "--with-dependencies", self.app]
 
     def test_failure_in_the_last_file_changes_none(self):
-        arguments = self.compiler_that(f'exec "{crossgen()}" "$@" --targetarch vax')
+        arguments = self.compiler_that(f'exec "{crossgen()}" --targetarch vax "$@"')
         self.assert_refused(install, "cannot precompile .*Library.dll: crossgen2 .*vax", *arguments)
 
     def test_build_during_an_install_wins(self):
@@ -353,11 +368,12 @@ class Failures(InstallCase):
         self.app.write_bytes(image)
         self.assert_refused(install, "ReadyToRun version 99.1 is newer")
 
-    def test_app_for_another_platform_is_named(self):
-        for platform in ["win-x64", "osx-x64", "linux-arm64"]:
-            with self.subTest(platform):
-                self.write_dependencies(f".NETCoreApp,Version=v10.0/{platform}")
-                self.assert_refused(install, f"App.dll is built for {platform}")
+    def test_a_platform_that_cannot_be_served_is_named(self):
+        self.write_dependencies(".NETCoreApp,Version=v10.0/win-x86")
+        self.assert_refused(install, "and not for win-x86")
+        self.write_dependencies(".NETCoreApp,Version=v10.0/win-x64")
+        message = "App.dll is built for win-x64, where code for osx-x64 would not load"
+        self.assert_refused(install, message, "--platform", "osx-x64", self.app)
 
     def test_runtime_configs_at_fault(self):
         def asking(**wanted):

@@ -1,6 +1,5 @@
 """Each package, installed away from the checkout, is a whole ilk."""
 
-import re
 import shlex
 
 import support
@@ -30,34 +29,29 @@ class Packages(support.TestCase):
         self.assertIn("tui", (pages / "ilk-debug.1").read_text())
         self.assertTrue((prefix / "share" / "bash-completion" / "completions" / "ilk").exists())
 
-    def assert_needs_only_glibc(self, prefix):
-        programs = [prefix / "bin" / "ilk", *prefix.glob("libexec/ilk/compat/*")]
-        for program in [*programs, prefix / "libexec" / "ilk" / "libilk-agent.so"]:
-            needed = re.findall(r"(\S+) => (.*)", run("ldd", program).stdout)
-            outside = {name for name, path in needed if not path.startswith(str(prefix))}
-            self.assertLessEqual(outside, {"libc.so.6", "libm.so.6"})
-
     def test_debian(self):
         (package,) = feed().glob("*.deb")
         run("dpkg-deb", "--extract", package, self.place)
         self.assert_whole(self.place / "usr")
         self.assertTrue((self.place / "usr/share/zsh/vendor-completions/_ilk").exists())
-        self.assertIn("libzydis", run("dpkg-deb", "--field", package, "Depends").stdout)
+        needs = run("dpkg-deb", "--field", package, "Depends").stdout
+        self.assertRegex(needs, "libcapstone.*libzydis")
 
     def test_tarball(self):
         (package,) = feed().glob("*.tar.gz")
         run("tar", "--extract", "--strip-components=1", "--file", package, "-C", self.place)
         self.assert_whole(self.place)
-        self.assert_needs_only_glibc(self.place)
         self.assertTrue((self.place / "share/zsh/site-functions/_ilk").exists())
-        self.assertTrue(list(self.place.glob("share/doc/ilk/third-party/libzydis*")))
 
     def test_tool(self):
         options = ["--tool-path", self.place, "--source", feed(), "--version", version()]
         cache = {"NUGET_PACKAGES": str(self.folder / "cache")}
         dotnet("tool", "install", "ilk", *options, env={**ENVIRONMENT, **cache})
         check_installed(self.place / "ilk", self.folder / "work")
-        self.assert_needs_only_glibc((self.place / "ilk").resolve().parent.parent)
+        temporary = self.folder / "temporary"
+        temporary.mkdir()
+        run(self.place / "ilk", "dis", status=2, env={**ENVIRONMENT, "TMPDIR": str(temporary)})
+        self.assertEqual(list(temporary.iterdir()), [])
 
 
 class Completion(support.TestCase):
@@ -65,7 +59,7 @@ class Completion(support.TestCase):
         "ilk ": COMMANDS,
         "ilk ngen ": ["display", "install", "uninstall"],
         "ilk ngen install --": ["--crossgen", "--debug", "--help", "--optimize"]
-        + ["--with-dependencies"],
+        + ["--platform", "--with-dependencies"],
         "ilk debug App.dll --no-": ["--no-just-my-code", "--no-optimize", "--no-precompiled"],
         "ilk dis ": [],
         "ilk dis A.dll --color a": ["always", "auto"],

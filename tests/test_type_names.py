@@ -34,6 +34,15 @@ class TypeNames(TestCase):
                 said = self.complaints(STRUCT, other)
                 self.assertEqual(said, "Row names different types, in a.h and b.c\n")
 
+    def test_only_one_files_forms_for_two_systems_may_differ(self):
+        for second, status in ("windows/rows.c", 0), ("windows/other.c", 1):
+            for name, text in ("linux/rows.c", STRUCT), (second, "typedef int Row;\n"):
+                path = self.folder / str(status) / name
+                path.parent.mkdir(parents=True)
+                path.write_text(text)
+            command = [sys.executable, ROOT / "scripts" / "check_type_names.py", path.parents[1]]
+            self.assertEqual(subprocess.run(command, capture_output=True).returncode, status)
+
     def test_a_forward_declaration_a_repeat_and_another_name_do_not(self):
         for other in ["typedef struct Row Row;\n", STRUCT, "typedef VECTOR(Row) Rows;\n"]:
             with self.subTest(other):

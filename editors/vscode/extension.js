@@ -8,7 +8,7 @@ const ilk = require("./ilk");
 /** @param {vscode.WorkspaceFolder} [folder] */
 function findAdapter(folder = vscode.workspace.workspaceFolders?.[0]) {
   const cwd = folder?.uri.fsPath ?? os.homedir();
-  const setting = vscode.workspace.getConfiguration("ilk", folder).get("path") || "ilk";
+  const setting = vscode.workspace.getConfiguration("ilk", folder).get("path") ?? "";
   return { program: ilk.locate(String(setting), cwd), cwd };
 }
 

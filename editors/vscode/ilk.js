@@ -6,6 +6,8 @@ const fs = require("node:fs");
 const path = require("node:path");
 const { promisify } = require("node:util");
 
+const OWN_PROGRAM = path.join(__dirname, "ilk", "bin", "ilk");
+
 /** @param {string} file */
 function isProgram(file) {
   try {
@@ -16,16 +18,25 @@ function isProgram(file) {
   }
 }
 
+/** @param {string[]} candidates */
+function findProgram(candidates) {
+  const suffixes = process.platform === "win32" ? [".exe", ""] : [""];
+  return candidates.flatMap((each) => suffixes.map((suffix) => each + suffix)).find(isProgram);
+}
+
 /**
  * The full path of the program. Throws an error that says what to do if there is none.
- * @param {string} setting A name on PATH, or a path.
+ * @param {string} setting A name on PATH, or a path. If it is empty, the extension's own ilk is
+ * taken, or else the one on PATH.
  * @param {string} folder Where a relative path starts.
+ * @returns {string}
  */
 function locate(setting, folder) {
-  const isPath = setting.includes("/");
-  const folders = isPath ? [folder] : (process.env.PATH ?? "").split(":").filter(Boolean);
-  const candidates = folders.map((each) => path.resolve(each, setting));
-  const found = candidates.find(isProgram);
+  if (!setting) return findProgram([OWN_PROGRAM]) ?? locate("ilk", folder);
+  const isPath = path.basename(setting) !== setting;
+  const onPath = (process.env.PATH ?? "").split(path.delimiter).filter(Boolean);
+  const candidates = (isPath ? [folder] : onPath).map((each) => path.resolve(each, setting));
+  const found = findProgram(candidates);
   if (found) return found;
   const problem = isPath ? `There is no program at ${candidates[0]}` : `${setting} is not on PATH`;
   throw new Error(`${problem}. Install ilk, or give its path in the setting "ilk.path".`);

@@ -1,9 +1,10 @@
 #include "agent/bodies.h"
 
-#include <pthread.h>
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "agent/system.h"
 
 enum {
     COR_PRF_MODULE_COLLECTIBLE = 0x8,
@@ -25,10 +26,9 @@ typedef struct Batch {
     uint32_t *tokens;
 } Batch;
 
-static Batch *batches;
+static Batch *batches; /* Changed under agent_lock. */
 static _Thread_local uint32_t failure_count;
 static _Thread_local HRESULT last_failure;
-static pthread_rwlock_t batches_lock = PTHREAD_RWLOCK_INITIALIZER;
 
 static void batch_destroy(Batch *batch)
 {
@@ -101,9 +101,9 @@ HRESULT bodies_replace(ICorProfilerInfo4 *info, const AgentRequest *request, uin
         batch_destroy(batch);
         return result < 0 ? result : E_FAIL;
     }
-    pthread_rwlock_wrlock(&batches_lock);
+    agent_lock();
     batches = batch;
-    pthread_rwlock_unlock(&batches_lock);
+    agent_unlock();
     failure_count = 0;
     result = COM_CALL(ICorProfilerInfo4, RequestReJIT, info, batch->count, batch->modules,
                       batch->tokens);
@@ -122,9 +122,9 @@ void bodies_revert(ICorProfilerInfo4 *info)
         Batch *batch = batches;
         COM_CALL(ICorProfilerInfo4, RequestRevert, info, batch->count, batch->modules,
                  batch->tokens, NULL);
-        pthread_rwlock_wrlock(&batches_lock);
+        agent_lock();
         batches = batch->next;
-        pthread_rwlock_unlock(&batches_lock);
+        agent_unlock();
         batch_destroy(batch);
     }
 }
@@ -135,14 +135,14 @@ static AgentMethod *copy_method(ModuleID module, uint32_t token)
 {
     const AgentMethod *key = &(AgentMethod){.token = token};
     AgentMethod **found = NULL, *copy = NULL;
-    pthread_rwlock_rdlock(&batches_lock);
+    agent_lock();
     for (const Batch *batch = batches; batch && !found; batch = batch->next)
         if (batch->modules[0] == module)
             found =
                 bsearch(&key, batch->methods, batch->count, sizeof(AgentMethod *), compare_methods);
     if (found && (copy = malloc(agent_method_size(*found))))
         memcpy(copy, *found, agent_method_size(*found));
-    pthread_rwlock_unlock(&batches_lock);
+    agent_unlock();
     return copy;
 }
 

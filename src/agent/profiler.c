@@ -82,8 +82,8 @@ static HRESULT on_rejit_error(void *self, ModuleID module, uint32_t token, uintp
     return S_OK;
 }
 
-__attribute__((visibility("default"))) HRESULT DllGetClassObject(const IID *class, const IID *id,
-                                                                 void **result);
+__attribute__((AGENT_EXPORT)) HRESULT DllGetClassObject(const IID *class, const IID *id,
+                                                        void **result);
 
 HRESULT DllGetClassObject(const IID *class, const IID *id, void **result)
 {

@@ -1,5 +1,5 @@
 /* The protocol between the debugger and its agent. The agent is never unloaded, so it may be from
- * another release of ilk: any change here needs a new AGENT_SOCKET_FORMAT (see address.h).
+ * another release of ilk: any change here needs a new AGENT_SOCKET_FORMAT.
  *
  * The debugger sends an AgentRequest and then its methods, each an AgentMethod followed by its
  * points, its body and its locals, padded to four bytes. The answer is a 32-bit HRESULT. When the
@@ -7,6 +7,10 @@
 #pragma once
 
 #include <stdint.h>
+
+/* The name of the agent's socket or pipe, with the process's id and start time. The debugger passes
+ * it to the agent when loading it. */
+#define AGENT_SOCKET_FORMAT "ilk-agent-1-%d-%llu"
 
 #define AGENT_NO_MODULE ((int32_t)0x80070490)
 #define AGENT_COLLECTIBLE ((int32_t)0x80070032)

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "base/buffer.h"
+#include "base/error.h"
 
 typedef enum RegisterKind {
     REGISTER_INTEGER,     /* 64 bits. */
@@ -12,11 +13,18 @@ typedef enum RegisterKind {
     REGISTER_VECTOR,      /* 128 bits. */
 } RegisterKind;
 
+/* Whether a register's value is known in a frame that is making a call. */
+typedef enum Survival {
+    LOST_IN_CALLS,
+    SURVIVES_CALLS,
+    SURVIVES_ON_WINDOWS,
+} Survival;
+
 typedef struct RegisterInfo {
     const char *name;
     RegisterKind kind;
-    uint16_t offset;     /* In the thread context. */
-    bool survives_calls; /* Its value is known in a frame that is making a call. */
+    uint16_t offset; /* In the thread context. */
+    Survival survival;
 } RegisterInfo;
 
 /* The layout of the runtime's CONTEXT structure, apart from the registers' offsets. */
@@ -43,10 +51,15 @@ typedef struct Architecture {
     size_t register_count;
     const char *stack_pointer; /* The name of that register. */
 
+    bool has_link_register; /* A call puts the return address there, and not on the stack. */
+
     const char *flag_names[32]; /* Of those bits of the flags register that are shown. */
     uint32_t single_step_flag;  /* With it set, the processor traps after the next instruction. */
 
     ContextLayout context;
+
+    /* Null, or what must succeed before spell_instruction is called. */
+    bool (*prepare_spelling)(Error *error);
 
     /* Appends the instruction at `offset` in a method's code, which lies at `address`, and returns
      * its size. A branch within the method names its target by offset, as in `jnz <+42>`, and any
@@ -59,13 +72,18 @@ typedef struct Architecture {
     uint32_t (*measure_instruction)(Span code, uint32_t offset, bool *may_jump_back);
 } Architecture;
 
-extern const Architecture architecture_x64;
+extern const Architecture architecture_x64, architecture_arm64;
 
 /* The architecture of the processes that this build of ilk can debug. */
 const Architecture *architecture_of_host(void);
 
 /* Null if ilk has no table for that machine. */
 const Architecture *architecture_of_machine(uint16_t pe_machine);
+
+MUST_CHECK bool architecture_prepare_spelling(const Architecture *architecture, Error *error);
+
+/* For the tables: appends "  ; NAME" if the namer has one for the address. */
+void address_namer_comment(const AddressNamer *namer, Buffer *text, uint64_t address, bool is_cell);
 
 /* The first register of a kind. Every architecture has one of each. */
 const RegisterInfo *architecture_register(const Architecture *architecture, RegisterKind kind);

@@ -54,7 +54,8 @@ void thread_context_list_registers(const ThreadContext *context, bool is_calling
 {
     for (size_t i = 0; i < context->architecture->register_count; i++) {
         const RegisterInfo *info = &context->architecture->registers[i];
-        if (!is_calling || info->survives_calls)
+        if (!is_calling || info->survival == SURVIVES_CALLS ||
+            (info->survival == SURVIVES_ON_WINDOWS && strcmp(ILK_SYSTEM, "win") == 0))
             VECTOR_PUSH(registers, read_register(context, info));
     }
 }

@@ -58,14 +58,6 @@ static bool is_relative(const ZydisDecodedOperand *operand)
            (operand->type == ZYDIS_OPERAND_TYPE_MEMORY && operand->mem.base == ZYDIS_REGISTER_RIP);
 }
 
-static void add_comment(Buffer *text, const AddressNamer *namer, uint64_t target, bool is_cell)
-{
-    size_t start = text->size;
-    namer->name(namer->context, text, target, is_cell);
-    if (text->size > start)
-        buffer_insert(text, start, SPAN("  ; "));
-}
-
 static void name_operands(Buffer *text, const Decoded *decoded, uint64_t address,
                           const AddressNamer *namer)
 {
@@ -74,7 +66,7 @@ static void name_operands(Buffer *text, const Decoded *decoded, uint64_t address
         ZyanU64 target;
         if (is_relative(operand) && ZYAN_SUCCESS(ZydisCalcAbsoluteAddress(
                                         &decoded->instruction, operand, address, &target)))
-            add_comment(text, namer, target, operand->type == ZYDIS_OPERAND_TYPE_MEMORY);
+            address_namer_comment(namer, text, target, operand->type == ZYDIS_OPERAND_TYPE_MEMORY);
     }
 }
 
@@ -128,30 +120,30 @@ enum {
 
 _Static_assert((int)CONTEXT_SIZE <= (int)LARGEST_CONTEXT_SIZE, "a ThreadContext must hold it");
 
-#define INTEGER(name, encoding, is_kept) \
-    name, REGISTER_INTEGER, RAX_OFFSET + 8 * (encoding), is_kept
-#define XMM(number) "xmm" #number, REGISTER_VECTOR, XMM0_OFFSET + 16 * (number), false
+#define INTEGER(name, encoding, survival) \
+    name, REGISTER_INTEGER, RAX_OFFSET + 8 * (encoding), survival
+#define XMM(number) "xmm" #number, REGISTER_VECTOR, XMM0_OFFSET + 16 * (number), LOST_IN_CALLS
 
-/* In gdb's order. Calls keep the registers that the System V ABI says they must. */
+/* In gdb's order. Calls keep the registers that the system's ABI says they must. */
 static const RegisterInfo registers[] = {
-    {INTEGER("rax", 0, false)},
-    {INTEGER("rbx", 3, true)},
-    {INTEGER("rcx", 1, false)},
-    {INTEGER("rdx", 2, false)},
-    {INTEGER("rsi", 6, false)},
-    {INTEGER("rdi", 7, false)},
-    {INTEGER("rbp", 5, true)},
-    {INTEGER("rsp", 4, true)},
-    {INTEGER("r8", 8, false)},
-    {INTEGER("r9", 9, false)},
-    {INTEGER("r10", 10, false)},
-    {INTEGER("r11", 11, false)},
-    {INTEGER("r12", 12, true)},
-    {INTEGER("r13", 13, true)},
-    {INTEGER("r14", 14, true)},
-    {INTEGER("r15", 15, true)},
-    {"rip", REGISTER_INSTRUCTION, RIP_OFFSET, true},
-    {"eflags", REGISTER_FLAGS, EFLAGS_OFFSET, false},
+    {INTEGER("rax", 0, LOST_IN_CALLS)},
+    {INTEGER("rbx", 3, SURVIVES_CALLS)},
+    {INTEGER("rcx", 1, LOST_IN_CALLS)},
+    {INTEGER("rdx", 2, LOST_IN_CALLS)},
+    {INTEGER("rsi", 6, SURVIVES_ON_WINDOWS)},
+    {INTEGER("rdi", 7, SURVIVES_ON_WINDOWS)},
+    {INTEGER("rbp", 5, SURVIVES_CALLS)},
+    {INTEGER("rsp", 4, SURVIVES_CALLS)},
+    {INTEGER("r8", 8, LOST_IN_CALLS)},
+    {INTEGER("r9", 9, LOST_IN_CALLS)},
+    {INTEGER("r10", 10, LOST_IN_CALLS)},
+    {INTEGER("r11", 11, LOST_IN_CALLS)},
+    {INTEGER("r12", 12, SURVIVES_CALLS)},
+    {INTEGER("r13", 13, SURVIVES_CALLS)},
+    {INTEGER("r14", 14, SURVIVES_CALLS)},
+    {INTEGER("r15", 15, SURVIVES_CALLS)},
+    {"rip", REGISTER_INSTRUCTION, RIP_OFFSET, SURVIVES_CALLS},
+    {"eflags", REGISTER_FLAGS, EFLAGS_OFFSET, LOST_IN_CALLS},
     {XMM(0)},
     {XMM(1)},
     {XMM(2)},

@@ -2,13 +2,21 @@
 
 #include "base/buffer.h"
 #include "base/cursor.h"
+#include "base/path.h"
+
+/* Where backslashes separate the names in a path, one escapes only a double quote. */
+static bool is_escape(uint8_t character, uint8_t quote, const Cursor *rest)
+{
+    return character == '\\' && quote != '\'' && cursor_remaining(rest) &&
+           (!path_is_separator(character) || cursor_peek(rest) == '"');
+}
 
 static bool take_quoted_word(Cursor *line, Buffer *word, Error *error)
 {
     uint8_t quote = 0;
     while (cursor_remaining(line) && (quote || !isspace(cursor_peek(line)))) {
         uint8_t character = cursor_u8(line);
-        if (character == '\\' && quote != '\'' && cursor_remaining(line))
+        if (is_escape(character, quote, line))
             buffer_char(word, cursor_u8(line));
         else if (quote ? character == quote : character == '"' || character == '\'')
             quote = quote ? 0 : character;

@@ -12,6 +12,7 @@
 #include "format/pe/format.h"
 #include "os/clock.h"
 #include "os/file.h"
+#include "os/program.h"
 #include "text/asm/assemble.h"
 
 static void add_include_folders(Strings *folders, const char *list, Arena *arena)
@@ -29,7 +30,7 @@ static void complete_paths(SlashCall *call, Strings *folders, Arena *arena)
     VECTOR_PUSH(&call->files, NULL);
     VECTOR_EACH (list, &call->values[ILASM_INCLUDE])
         add_include_folders(folders, *list, arena);
-    add_include_folders(folders, getenv("ILASM_INCLUDE"), arena);
+    add_include_folders(folders, program_variable("ILASM_INCLUDE"), arena);
     VECTOR_PUSH(folders, NULL);
 }
 
@@ -130,8 +131,8 @@ static bool read_options(const SlashCall *call, AssembleOptions *options, Arena 
     const char *output = slash_call_value(call, ILASM_OUTPUT),
                *key = slash_call_value(call, ILASM_KEY);
     if (key && key[0] == '@')
-        return FAIL(error,
-                    "-KEY=%s names a key container, which only Windows has; give a .snk file", key);
+        return FAIL(error, "-KEY=%s names a key container, which ilk cannot use; give a .snk file",
+                    key);
     *options = (AssembleOptions){
         .inputs = call->files.items,
         .output = output
@@ -176,11 +177,12 @@ static bool run(SlashCall *call, Error *error)
 int main(int argc, char **argv)
 {
     static const char prefix[] = "ilasm : error : ";
+    const char **arguments = program_start(argc, argv);
     end_cleanly_without_memory(prefix);
     end_cleanly_at_signals();
     CLEANUP(slash_call_deinit) SlashCall call;
     Error error;
-    bool understood = slash_call_init(&call, &ilasm_tool, argv + (argc > 0), &error);
+    bool understood = slash_call_init(&call, &ilasm_tool, arguments, &error);
     if (understood && (call.position[ILASM_HELP] || !call.files.count)) {
         slash_tool_print_help(&ilasm_tool);
         return call.position[ILASM_HELP] ? EXIT_SUCCESS : EXIT_FAILURE;

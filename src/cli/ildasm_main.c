@@ -3,9 +3,11 @@
 #include <stdlib.h>
 
 #include "base/arena.h"
+#include "base/system_traits.h"
 #include "cli/compat/ildasm_flags.h"
 #include "cli/output/endings.h"
 #include "cli/output/report.h"
+#include "os/program.h"
 #include "text/dis/disassemble.h"
 
 /* In the order of the values of a member's access. */
@@ -115,6 +117,7 @@ static DisassembleOptions plain_options(const SlashCall *call)
                     : given[ILDASM_UNICODE] > given[ILDASM_UTF8] ? ENCODING_UTF16
                     : given[ILDASM_UTF8]                         ? ENCODING_UTF8_WITH_MARK
                                                                  : ENCODING_UTF8,
+        .ends_lines_with_return = this_system.ends_lines_with_return,
         .notices = &notices,
     };
 }
@@ -135,11 +138,12 @@ static bool run(const SlashCall *call, Error *error)
 int main(int argc, char **argv)
 {
     static const char prefix[] = "ildasm : error : ";
+    const char **arguments = program_start(argc, argv);
     end_cleanly_without_memory(prefix);
     end_cleanly_at_signals();
     CLEANUP(slash_call_deinit) SlashCall call;
     Error error;
-    bool understood = slash_call_init(&call, &ildasm_tool, argv + (argc > 0), &error);
+    bool understood = slash_call_init(&call, &ildasm_tool, arguments, &error);
     if (understood && (call.position[ILDASM_HELP] || !call.files.count)) {
         slash_tool_print_help(&ildasm_tool);
         return call.position[ILDASM_HELP] ? EXIT_SUCCESS : EXIT_FAILURE;

@@ -2,6 +2,7 @@
 #include "cli/manuals/manuals.h"
 #include "cli/options/dispatch.h"
 #include "cli/output/endings.h"
+#include "os/program.h"
 
 static const CliCommand ilk_command;
 
@@ -23,9 +24,9 @@ static int generate(const CliCommand *command, const char **arguments)
 static const CliCommand generate_command = {"ilk --generate", .run = generate};
 
 static const CliCommand *const commands[] = {
-    &dis_command,      &asm_command,    &check_command, &debug_command,
-    &trace_command,    &dap_command,    &ngen_command,  &inline_command,
-    &generate_command, &worker_command, NULL,
+    &dis_command,      &asm_command,    &check_command,      &debug_command,
+    &trace_command,    &dap_command,    &ngen_command,       &inline_command,
+    &generate_command, &worker_command, &supervisor_command, NULL,
 };
 
 static const CliOption option_table[] = {
@@ -55,8 +56,8 @@ static bool is_call_of_netcoredbg(const char **arguments)
 
 int main(int argc, char **argv)
 {
+    const char **arguments = program_start(argc, argv);
     end_cleanly_without_memory(ERROR_PREFIX);
-    const char **arguments = (const char **)argv + (argc > 0);
     return cli_command_run(is_call_of_netcoredbg(arguments) ? &dap_command : &ilk_command,
                            arguments);
 }

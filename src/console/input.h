@@ -2,12 +2,11 @@
 #pragma once
 
 #include "console/completions.h"
-#include "console/past_lines.h"
+#include "os/interactive/line_editor.h"
 #include "os/terminal.h"
 
 typedef struct Input {
-    EditLine *editor; /* Null unless we are on a terminal. */
-    PastLines past;
+    LineEditor *editor; /* Null unless we are on a terminal. */
     TerminalModes own_modes;
     Completer *complete;
     void *context;

@@ -3,9 +3,8 @@
 #include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-#include "base/memory.h"
+#include "os/program.h"
 #include "os/signals.h"
 #include "os/terminal.h"
 #include "syntax/literal.h"
@@ -19,7 +18,7 @@ void output_divert(OutputRedirection diversion)
 
 static bool takes_colour(StandardStream stream)
 {
-    const char *refusal = getenv("NO_COLOR"), *terminal = getenv("TERM");
+    const char *refusal = program_variable("NO_COLOR"), *terminal = terminal_type();
     return (!refusal || !*refusal) && terminal && strcmp(terminal, "dumb") != 0 &&
            terminal_is_at(stream);
 }
@@ -57,13 +56,11 @@ void line_add(Buffer *line, Style style, Span text)
     add_styled(stdout, line, style, text);
 }
 
-__attribute__((format(printf, 2, 0))) static void add_formatted(Buffer *line, const char *format,
-                                                                va_list arguments)
+VPRINTF_LIKE(2) static void add_formatted(Buffer *line, const char *format, va_list arguments)
 {
-    CLEANUP(memory_release) char *text = NULL;
-    if (vasprintf(&text, format, arguments) < 0)
-        text = NULL;
-    line_add(line, STYLE_PLAIN, span_of(text ? text : format));
+    CLEANUP(buffer_deinit) Buffer text = {0};
+    buffer_format_list(&text, format, arguments);
+    line_add(line, STYLE_PLAIN, buffer_span(&text));
 }
 
 void line_format(Buffer *line, const char *format, ...)

@@ -6,10 +6,9 @@
 
 bool command_signal(Interpreter *interpreter, Span text, Error *error)
 {
-    uint32_t number = (uint32_t)signal_named(text);
-    if (!number && !(parse_number(text, 10, &number) && signal_is_valid(number)))
-        return FAIL(error, "expected a signal's name or number, such as SIGINT or 2");
-    return session_signal(interpreter->view.session, (int)number, error);
+    int number;
+    return signal_parse(text, &number, error) &&
+           session_signal(interpreter->view.session, number, error);
 }
 
 static bool step_repeatedly(Interpreter *interpreter, StepKind kind, StepUnit unit, Span text,

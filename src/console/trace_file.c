@@ -35,9 +35,10 @@ bool trace_file_init(TraceFile *file, const TraceOptions *options, Error *error)
     if (options->output && strcmp(options->output, STANDARD_STREAM) != 0 &&
         !check_not_of_program(options, error))
         return false;
-    file->stream = !options->output                                ? stderr
-                   : strcmp(options->output, STANDARD_STREAM) == 0 ? stdout
-                                                                   : fopen(options->output, "ae");
+    file->stream = !options->output ? stderr
+                   : strcmp(options->output, STANDARD_STREAM) == 0
+                       ? stdout
+                       : file_open_to_append(options->output);
     return file->stream || FAIL(error, "cannot write %s: %s", options->output, strerror(errno));
 }
 

@@ -8,6 +8,7 @@
 #include "debug/session/breakpoints.h"
 #include "debug/values/exception.h"
 #include "debug/values/variables.h"
+#include "os/signals.h"
 
 static void append_line(Buffer *line, SourceLine source)
 {
@@ -313,7 +314,8 @@ static void on_exited(void *context, ProcessExit exit)
     if (exit.is_unknown)
         print_line("Program exited.");
     else if (exit.signal)
-        print_line("Program ended by signal %d (%s).", exit.signal, strsignal(exit.signal));
+        print_line("Program ended by signal %d (%s).", exit.signal,
+                   signal_description(exit.signal));
     else
         print_line("Program exited with code %d.", exit.code);
 }

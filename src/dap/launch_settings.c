@@ -135,12 +135,12 @@ bool settings_read_launch(Adapter *adapter, const json_t *arguments, Error *erro
         return false;
     if (*folder && !file_exists(folder))
         return FAIL(error, "there is no folder %s to run in", folder);
-    const char *in_folder =
-        path_beside(arena, arena_format(arena, "%s/", folder), span_of(program));
+    const char *in_folder = path_beside(arena, path_in(arena, folder, ""), span_of(program));
     launch->folder = *folder ? folder : NULL;
     launch->path = *folder && file_exists(in_folder) ? in_folder : program;
     adapter->launched_program = launch->path;
-    launch->may_be_command = !strchr(launch->path, '/') || file_is_executable(launch->path);
+    launch->may_be_command =
+        !path_folder_size(span_of(launch->path)) || file_is_executable(launch->path);
     return read_arguments(arena, json_object_get(adapter->launch, "args"), launch, error) &&
            read_environment(arena, variables, launch, error) &&
            read_console(adapter, console, error);

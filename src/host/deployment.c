@@ -1,6 +1,7 @@
 #include "host/deployment.h"
 
 #include "base/path.h"
+#include "host/conventions.h"
 #include "host/json_file.h"
 #include "host/nuget.h"
 
@@ -28,12 +29,11 @@ typedef struct AssetSearch {
 /* Assets for this platform come before portable ones, with the most specific platform first. */
 static void search_library(const AssetSearch *search, const json_t *library, json_t *target)
 {
-    static const char *const platforms[] = {"linux-x64", "linux", "unix-x64", "unix", "any"};
     const char *asset;
     json_t *properties;
-    for (size_t i = 0; i < COUNT_OF(platforms); i++) {
+    for (const char *const *platform = dotnet_conventions.platforms; *platform; platform++) {
         json_object_foreach (json_object_get(target, "runtimeTargets"), asset, properties)
-            if (strcmp(json_member_text(properties, "rid"), platforms[i]) == 0 &&
+            if (strcmp(json_member_text(properties, "rid"), *platform) == 0 &&
                 strcmp(json_member_text(properties, "assetType"), "runtime") == 0)
                 search->add(search, library, asset);
     }

@@ -1,9 +1,10 @@
 #include "host/installation.h"
 
+#include "host/conventions.h"
 #include "os/real_path.h"
 
-#define ARCHITECTURE_VARIABLE "DOTNET_ROOT_X64"
-#define ARCHITECTURE_FILE "install_location_x64"
+#define ARCHITECTURE_VARIABLE "DOTNET_ROOT_" ILK_ARCHITECTURE_IN_CAPITALS
+#define ARCHITECTURE_FILE "install_location_" ILK_ARCHITECTURE
 
 /* An apphost passes over a variable whose folder does not exist. */
 static const char *root_from_variables(HostVariables variables)
@@ -18,6 +19,8 @@ static const char *root_from_variables(HostVariables variables)
 /* The first line of the first of the two files that exists names the folder. */
 static const char *root_of_machine(const MachineLocations *machine, Arena *arena)
 {
+    if (!machine->registry)
+        return machine->default_root;
     const char *path = arena_format(arena, "%s/" ARCHITECTURE_FILE, machine->registry);
     if (!file_exists(path))
         path = arena_format(arena, "%s/install_location", machine->registry);
@@ -47,15 +50,17 @@ void installations_find_with(const MachineLocations *machine, HostVariables vari
     if (named)
         add_installation(named, arena, found);
     for (Span folders = span_of(host_variable(variables, "PATH")); folders.size;)
-        add_installation(arena_string(arena, span_split(&folders, ':')), arena, found);
+        add_installation(arena_string(arena, span_split(&folders, this_system.list_separator)),
+                         arena, found);
     if (!named)
         add_installation(root_of_machine(machine, arena), arena, found);
 }
 
 void installations_find(HostVariables variables, Arena *arena, Installations *found)
 {
-    static const MachineLocations of_linux = {"/etc/dotnet", "/usr/share/dotnet"};
-    installations_find_with(&of_linux, variables, arena, found);
+    MachineLocations machine = {dotnet_conventions.registry,
+                                host_expand(variables, arena, dotnet_conventions.default_root)};
+    installations_find_with(&machine, variables, arena, found);
 }
 
 const char *installation_dotnet_with_sdk(Arena *arena)

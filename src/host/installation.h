@@ -18,7 +18,7 @@ typedef VECTOR(Installation) Installations;
 
 /* Where an apphost looks when no variable names a folder. */
 typedef struct MachineLocations {
-    const char *registry;     /* The folder of the install_location files. */
+    const char *registry;     /* The folder of the install_location files; or null. */
     const char *default_root; /* For when there is no such file. */
 } MachineLocations;
 

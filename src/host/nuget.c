@@ -1,5 +1,6 @@
 #include "host/nuget.h"
 
+#include "host/conventions.h"
 #include "host/nuget_config.h"
 #include "host/variables.h"
 #include "os/real_path.h"
@@ -14,15 +15,15 @@ static const char *variable_or(const char *name, const char *otherwise)
 static void add_configs_above(const char *folder, Arena *arena, Paths *configs)
 {
     static const char *const names[] = {"nuget.config", "NuGet.config", "NuGet.Config"};
-    Span rest = span_of(path_from_root(arena, path_absolute(arena, folder)));
-    for (;; rest.size = span_find_last(rest, '/')) {
+    for (folder = path_from_root(arena, path_absolute(arena, folder));;
+         folder = path_folder(arena, folder)) {
         size_t before = configs->count;
         for (size_t i = 0; i < COUNT_OF(names) && configs->count == before; i++) {
-            const char *path = arena_format(arena, "%.*s/%s", SPAN_ARGS(rest), names[i]);
+            const char *path = path_in(arena, folder, names[i]);
             if (file_exists(path))
                 VECTOR_PUSH(configs, path);
         }
-        if (span_find(rest, '/') == rest.size)
+        if (strlen(folder) == path_root_size(span_of(folder)))
             return;
     }
 }
@@ -43,9 +44,14 @@ static const char *configured_folder(const char *folder, const char *home, Arena
     CLEANUP(vector_deinit) Paths configs = {0};
     if (folder)
         add_configs_above(folder, arena, &configs);
-    VECTOR_PUSH(&configs, arena_format(arena, "%s/.nuget/NuGet/NuGet.Config", home));
-    add_configs_in(arena_format(arena, "%s/.nuget/NuGet/config", home), arena, &configs);
-    const char *machine = variable_or("NUGET_COMMON_APPLICATION_DATA", "/etc/opt");
+    const DotnetConventions *usual = &dotnet_conventions;
+    const char *user = usual->nuget_user_settings
+                           ? host_expand(OWN_VARIABLES, arena, usual->nuget_user_settings)
+                           : arena_format(arena, "%s/.nuget/NuGet", home);
+    VECTOR_PUSH(&configs, path_in(arena, user, "NuGet.Config"));
+    add_configs_in(path_in(arena, user, "config"), arena, &configs);
+    const char *machine = variable_or("NUGET_COMMON_APPLICATION_DATA",
+                                      host_expand(OWN_VARIABLES, arena, usual->nuget_machine_data));
     add_configs_in(arena_format(arena, "%s/NuGet/Config", machine), arena, &configs);
     const char *found = NULL;
     VECTOR_EACH (config, &configs)
@@ -61,7 +67,8 @@ void nuget_package_folders(const char *folder, Arena *arena, Paths *folders)
         VECTOR_PUSH(folders, named);
         return;
     }
-    const char *home = variable_or("DOTNET_CLI_HOME", variable_or("HOME", ""));
+    const char *home =
+        variable_or("DOTNET_CLI_HOME", host_expand(OWN_VARIABLES, arena, dotnet_conventions.home));
     VECTOR_PUSH(folders, arena_format(arena, "%s/.nuget/packages", home));
     const char *configured = configured_folder(folder, home, arena);
     if (configured)

@@ -70,7 +70,7 @@ bool runtime_package_restore(Span version, const Notices *notices, Error *error)
     CLEANUP(vector_deinit) Paths caches = {0};
     nuget_package_folders(NULL, &arena, &caches);
     const char *cache = *VECTOR_LAST(&caches);
-    PackageRequest request = {RUNTIME_PACKAGES "linux-x64",
+    PackageRequest request = {RUNTIME_PACKAGES ILK_PLATFORM,
                               arena_format(&arena, "[%.*s]", SPAN_ARGS(version)),
                               arena_format(&arena, "the runtime of .NET %.*s", SPAN_ARGS(version))};
     CLEANUP(workspace_deinit) Workspace workspace = {0};

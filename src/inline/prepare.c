@@ -7,8 +7,8 @@
 #include "inline/weaver.h"
 #include "os/real_path.h"
 
-/* Another path to the root folder. F# applies the shortest --pathmap rule that matches, and no rule
- * of the user's matches this prefix. */
+/* On Linux, another path to the root folder. F# applies the shortest --pathmap rule that matches,
+ * and no rule of the user's matches this prefix. */
 #define OTHER_ROOT "/proc/self/root"
 
 /* --pathmap cannot map a path with these characters. Only the copy's `#line` applies then. */
@@ -66,15 +66,17 @@ static bool write_copy(Weaver *weaver, const Host *host, const char *original, B
     const char *folder = path_from_root(
         arena, path_beside(arena, weaver->request->output,
                            span_of(arena_format(arena, "marked/%u", host->document))));
-    const char *copy =
-        arena_format(arena, "%s/%.*s", folder, SPAN_ARGS(path_name(span_of(original))));
+    const char *copy = path_in(arena, folder, arena_string(arena, path_name(span_of(original))));
     const char *shown = path_folder(arena, host->document_name);
+    if (!folder_create_all(folder, error))
+        return false;
+    const char *root =
+        file_same(arena_format(arena, OTHER_ROOT "%s", folder), folder) ? OTHER_ROOT : "";
     if (!strpbrk(folder, SIGNS_OF_RULES) && !strpbrk(shown, SIGNS_OF_RULES))
-        buffer_format(response, "--pathmap:" OTHER_ROOT "%s=%s\n", folder, shown);
-    buffer_format(response, OTHER_ROOT "%s\n", copy);
-    return folder_create_all(folder, error) &&
-           (is_signature_of(arena, host, original) ? copy_file(original, copy, error)
-                                                   : write_marked_copy(host, copy, error));
+        buffer_format(response, "--pathmap:%s%s=%s\n", root, folder, shown);
+    buffer_format(response, "%s%s\n", root, copy);
+    return is_signature_of(arena, host, original) ? copy_file(original, copy, error)
+                                                  : write_marked_copy(host, copy, error);
 }
 
 /* F# gives other code with a PDB than without, so a PDB that only the weaver wanted is left out. */

@@ -3,7 +3,7 @@
 #include "base/path.h"
 #include "format/pe/bundle.h"
 #include "host/deployment.h"
-#include "host/runtime.h"
+#include "host/runtime_config.h"
 #include "os/real_path.h"
 
 static bool check_not_bundle(Span apphost, Error *error)
@@ -20,9 +20,9 @@ const char *app_assembly_at(Arena *arena, const char *given, Error *error)
     if (!mapped_file_init(&file, given, error))
         return NULL;
     const char *path = path_absolute(arena, given);
-    if (span_starts_with(file.bytes, SPAN("MZ")) || !is_apphost(file.bytes))
+    if (!is_apphost(file.bytes))
         return path;
-    const char *assembly = arena_format(arena, "%s.dll", path);
+    const char *assembly = path_of_hosted_assembly(arena, path);
     if (check_not_bundle(file.bytes, error) &&
         (file_exists(assembly) ||
          FAIL(error, "it is an apphost, but there is no %s", path_for_display(assembly))))
@@ -68,22 +68,28 @@ const char *app_of(Arena *arena, const char *given, const char *assembly, Error 
     return NULL;
 }
 
-/* Linux has a name for each distribution, so the other systems are the shorter list. */
-static bool is_linux_x64(Span platform)
+static bool is_known_platform(Platform platform, Arena *arena)
 {
-    static const char *const others[] = {"win", "osx", "maccatalyst", "ios", "freebsd"};
-    for (size_t i = 0; i < COUNT_OF(others); i++)
-        if (span_starts_with(platform, span_of(others[i])))
-            return false;
-    return span_find(platform, '-') == platform.size || span_ends_with(platform, SPAN("-x64"));
+    static const char *const known[] = {"linux-x64", "linux-arm64", "win-x64",
+                                        "win-arm64", "osx-x64",     "osx-arm64"};
+    for (size_t i = 0; i < COUNT_OF(known); i++)
+        if (strcmp(platform_identifier(platform, arena), known[i]) == 0)
+            return true;
+    return false;
 }
 
-bool app_runtime(Arena *arena, const char *app, uint32_t *major_version, Error *error)
+bool app_platform(Arena *arena, const char *app, const char *wanted, Platform *platform,
+                  Error *error)
 {
     const char *path = path_for_display(app);
-    Span platform = deployment_platform(path, arena);
-    if (!is_linux_x64(platform))
-        return FAIL(error, "%s is built for %.*s, where code for linux-x64 would not load", path,
-                    SPAN_ARGS(platform));
-    return runtime_major_version(path, major_version, error);
+    Span built_for = deployment_platform(path, arena), name = wanted ? span_of(wanted) : built_for;
+    *platform = platform_named(name);
+    if (!is_known_platform(*platform, arena))
+        return FAIL(
+            error,
+            "ilk precompiles for Linux, Windows and macOS on x64 and Arm64, and not for %.*s",
+            SPAN_ARGS(name));
+    return !built_for.size || platform_equal(*platform, platform_named(built_for)) ||
+           FAIL(error, "%s is built for %.*s, where code for %s would not load", path,
+                SPAN_ARGS(built_for), wanted);
 }

@@ -4,6 +4,7 @@
 
 #include "base/arena.h"
 #include "base/error.h"
+#include "host/platform.h"
 
 /* The file itself, or the assembly that an apphost starts. */
 const char *app_assembly_at(Arena *arena, const char *given, Error *error);
@@ -11,5 +12,7 @@ const char *app_assembly_at(Arena *arena, const char *given, Error *error);
 /* The assembly itself if it has a runtimeconfig.json, or else the assembly beside it that does. */
 const char *app_of(Arena *arena, const char *given, const char *assembly, Error *error);
 
-/* The major version of .NET that the app runs on. Fails if it targets another system or CPU. */
-MUST_CHECK bool app_runtime(Arena *arena, const char *app, uint32_t *major_version, Error *error);
+/* The platform to precompile for: the one that is `wanted`, or if that is null, the one that the
+ * app was built for, or else this one. */
+MUST_CHECK bool app_platform(Arena *arena, const char *app, const char *wanted, Platform *platform,
+                             Error *error);

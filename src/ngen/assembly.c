@@ -11,11 +11,14 @@ static bool has_code(const Metadata *metadata)
 }
 
 /* An AnyCPU assembly is marked as x86. One that only prefers 32 bits has both 32-bit flags. */
-static bool runs_on_x64(const PeSettings *settings)
+bool assembly_check_architecture(const Module *module, Span architecture, Error *error)
 {
+    const PeSettings *settings = &module->image.settings;
     uint32_t width = settings->cli_flags & (CLI_32_BIT_REQUIRED | CLI_32_BIT_PREFERRED);
-    return settings->machine == PE_MACHINE_AMD64 ||
-           (settings->machine == PE_MACHINE_I386 && width != CLI_32_BIT_REQUIRED);
+    const char *own = image_target(&module->image).cpu;
+    return (settings->machine == PE_MACHINE_I386 && width != CLI_32_BIT_REQUIRED) ||
+           span_is(architecture, own) ||
+           FAIL(error, "it is built for %s, not %.*s", own, SPAN_ARGS(architecture));
 }
 
 bool assembly_check_not_precompiled(const Module *module, Error *error)
@@ -47,8 +50,6 @@ bool assembly_check_compilable(const Module *module, Error *error)
         return FAIL(error, "it is a reference assembly, which never runs");
     if (!(module->image.settings.cli_flags & CLI_IL_ONLY))
         return FAIL(error, "it is a mixed-mode assembly, with native code of its own");
-    if (!runs_on_x64(&module->image.settings))
-        return FAIL(error, "it is built for %s, not x64", image_target(&module->image).cpu);
     return has_code(metadata) || FAIL(error, "it has no code");
 }
 

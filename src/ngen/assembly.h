@@ -7,8 +7,11 @@
  * CPU. */
 MUST_CHECK bool assembly_check_not_precompiled(const Module *module, Error *error);
 
-/* Fails, with the reason, unless the assembly is intact and has IL that can run on x64. */
+/* Fails, with the reason, unless the assembly is intact and has IL that can run. */
 MUST_CHECK bool assembly_check_compilable(const Module *module, Error *error);
+
+/* Fails if the assembly is built for another processor than this one, such as "x64". */
+MUST_CHECK bool assembly_check_architecture(const Module *module, Span architecture, Error *error);
 
 /* Whether the JIT would compile the assembly as debuggable. `reason` gets the evidence, in
  * words. */

@@ -1,6 +1,7 @@
 /* The files that one request is about, with their folders locked against other runs of ilk. */
 #pragma once
 
+#include "host/platform.h"
 #include "ngen/original.h"
 #include "os/held_signals.h"
 #include "os/replacement.h"
@@ -11,6 +12,7 @@ typedef struct NgenFile {
     const char *given; /* What the user named; null for a dependency. */
     const char *app;   /* Null until it is needed. */
     Workspace *workspace;
+    Platform platform; /* To precompile for, once that is known. */
 
     /* From ngen_file_read. */
     MappedFile mapped;

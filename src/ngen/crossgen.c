@@ -21,8 +21,9 @@ static bool run(const Crossgen *crossgen, const Paths *arguments, Buffer *output
 /* `place` is crossgen2 itself, its folder or its package. It may be a native program or a .dll. */
 static const char *program_at(const char *place, Arena *arena)
 {
-    static const char *const names[] = {"tools/crossgen2", "tools/crossgen2.dll", "crossgen2",
-                                        "crossgen2.dll"};
+    static const char *const names[] = {"tools/crossgen2",     "tools/crossgen2.exe",
+                                        "tools/crossgen2.dll", "crossgen2",
+                                        "crossgen2.exe",       "crossgen2.dll"};
     if (file_is_regular(place))
         return place;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
@@ -67,7 +68,8 @@ bool crossgen_find(Crossgen *crossgen, uint32_t major_version, const NgenRequest
         return (locate(crossgen, request->crossgen, &workspace->arena, error) &&
                 check_version(crossgen, error)) ||
                FAIL_WITHIN(error, "--crossgen");
-    const char *package = package_folder(major_version, workspace, request->notices, error);
+    const char *package =
+        crossgen_package_folder(major_version, workspace, request->notices, error);
     return package && locate(crossgen, package, &workspace->arena, error);
 }
 
@@ -79,10 +81,13 @@ static void add_option(Paths *arguments, const char *name, const char *value)
 
 bool crossgen_compile(const Crossgen *crossgen, const CrossgenJob *job, Error *error)
 {
+    CLEANUP(arena_deinit) Arena arena = {0};
     CLEANUP(vector_deinit) Paths arguments = {0};
     VECTOR_PUSH(&arguments, job->input);
     VECTOR_PUSH(&arguments, job->is_debuggable ? "--Od" : "-O");
     add_option(&arguments, "-o", job->output);
+    add_option(&arguments, "--targetos", job->platform.system);
+    add_option(&arguments, "--targetarch", arena_string(&arena, job->platform.architecture));
     VECTOR_EACH (reference, &job->references)
         add_option(&arguments, "-r", *reference);
     CLEANUP(buffer_deinit) Buffer output = {0};

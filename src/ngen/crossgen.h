@@ -1,6 +1,7 @@
 /* Microsoft's compiler for ReadyToRun images. */
 #pragma once
 
+#include "host/platform.h"
 #include "ngen/ngen.h"
 #include "os/workspace.h"
 
@@ -20,6 +21,7 @@ MUST_CHECK bool crossgen_find(Crossgen *crossgen, uint32_t major_version,
 typedef struct CrossgenJob {
     const char *input, *output;
     Paths references; /* Of references with the same name, the first wins. */
+    Platform platform;
     bool is_debuggable;
 } CrossgenJob;
 

@@ -17,6 +17,7 @@ typedef struct NgenRequest {
     Paths paths; /* Assemblies or apphosts. */
     bool with_dependencies;
     NgenChoice choice;
+    const char *platform; /* A runtime identifier. Null for that of the app, or else this one. */
     const char *crossgen; /* Null to take it from NuGet. */
     const Notices *notices;
 } NgenRequest;
@@ -39,8 +40,9 @@ typedef enum NgenResult {
 typedef struct NgenOutcome {
     const char *path;
     NgenResult result;
-    NgenRecipe recipe;  /* For NGEN_PRECOMPILED and NGEN_UP_TO_DATE. */
-    const char *reason; /* Why this kind of code was chosen, or why the file was skipped. */
+    NgenRecipe recipe;          /* For NGEN_PRECOMPILED and NGEN_UP_TO_DATE. */
+    const char *other_platform; /* Null if the code is for this one. */
+    const char *reason;         /* Why this kind of code was chosen, or why the file was skipped. */
 } NgenOutcome;
 
 /* What happened to each file. A zeroed report is empty and ready. */

@@ -2,13 +2,14 @@
 
 #include "host/nuget.h"
 #include "host/restore.h"
+#include "host/runtime.h"
 #include "host/semantic_version.h"
 
 /* NuGet ignores the case of package names, and its cache uses lower case. */
-#define PACKAGE "microsoft.netcore.app.crossgen2.linux-x64"
+#define CROSSGEN_PACKAGE "microsoft.netcore.app.crossgen2." ILK_PLATFORM
 
 /* NuGet writes .nupkg.metadata last, so a package without that is not whole. */
-static const char *find_package(uint32_t major, Workspace *workspace)
+static const char *find_package(const char *name, uint32_t major, Workspace *workspace)
 {
     Arena *arena = &workspace->arena;
     CLEANUP(vector_deinit) Paths caches = {0};
@@ -16,19 +17,19 @@ static const char *find_package(uint32_t major, Workspace *workspace)
     const char *found = NULL;
     for (size_t i = 0; i < caches.count && !found; i++)
         found =
-            version_folder_newest(nuget_package_in(caches.items[i], PACKAGE, arena),
-                                  ".nupkg.metadata", version_make(major, 0, 0), RANGE_MINOR, arena);
+            version_folder_newest(nuget_package_in(caches.items[i], name, arena), ".nupkg.metadata",
+                                  version_make(major, 0, 0), RANGE_MINOR, arena);
     return found;
 }
 
-static const char *fetch_package(uint32_t major, Workspace *workspace, const Notices *notices,
-                                 Error *error)
+static const char *get_package(PackageRequest request, uint32_t major, Workspace *workspace,
+                               const Notices *notices, Error *error)
 {
-    PackageRequest request = {PACKAGE, arena_format(&workspace->arena, "%u.*-*", major),
-                              arena_format(&workspace->arena, "crossgen2 for .NET %u", major)};
-    if (!package_restore(request, workspace, notices, error))
-        return NULL;
-    const char *folder = find_package(major, workspace);
+    const char *folder = find_package(request.name, major, workspace);
+    request.versions = arena_format(&workspace->arena, "%u.*-*", major);
+    if (folder || !package_restore(request, workspace, notices, error))
+        return folder;
+    folder = find_package(request.name, major, workspace);
     if (!folder)
         error_format(
             error,
@@ -36,16 +37,29 @@ static const char *fetch_package(uint32_t major, Workspace *workspace, const Not
     return folder;
 }
 
-const char *package_folder(uint32_t major, Workspace *workspace, const Notices *notices,
-                           Error *error)
+const char *crossgen_package_folder(uint32_t major, Workspace *workspace, const Notices *notices,
+                                    Error *error)
 {
-    const char *folder = find_package(major, workspace);
-    if (!folder)
-        folder = fetch_package(major, workspace, notices, error);
+    PackageRequest request = {CROSSGEN_PACKAGE,
+                              .description =
+                                  arena_format(&workspace->arena, "crossgen2 for .NET %u", major)};
+    const char *folder = get_package(request, major, workspace, notices, error);
     if (!folder)
         error_prefix(error,
-                     "cannot get crossgen2 for .NET %u from NuGet; --crossgen PATH takes a copy of "
-                     "the package " PACKAGE,
-                     major);
+                     "cannot get %s from NuGet; --crossgen PATH takes a copy of the package %s",
+                     request.description, request.name);
+    return folder;
+}
+
+const char *runtime_package_folder(const char *platform, uint32_t major, Workspace *workspace,
+                                   const Notices *notices, Error *error)
+{
+    Arena *arena = &workspace->arena;
+    PackageRequest request = {arena_format(arena, RUNTIME_PACKAGES "%s", platform),
+                              .description =
+                                  arena_format(arena, ".NET %u for %s", major, platform)};
+    const char *folder = get_package(request, major, workspace, notices, error);
+    if (!folder)
+        error_prefix(error, "cannot get %s from NuGet", request.description);
     return folder;
 }

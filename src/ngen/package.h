@@ -1,10 +1,13 @@
-/* The NuGet package that holds crossgen2. */
+/* The packages that precompiling needs, from NuGet's cache or else from the feeds. Each function
+ * gives the folder of the newest one of a major version of .NET, or null on a failure. */
 #pragma once
 
 #include "os/workspace.h"
 
-/* The folder of the newest crossgen2 package for a major version in NuGet's cache. If there is
- * none, `dotnet restore` fetches it, with the settings of the Workspace's folder. Null on
- * failure. */
-const char *package_folder(uint32_t major, Workspace *workspace, const Notices *notices,
-                           Error *error);
+/* The crossgen2 that runs on this platform. */
+const char *crossgen_package_folder(uint32_t major, Workspace *workspace, const Notices *notices,
+                                    Error *error);
+
+/* The runtime and the framework for a platform, such as "win-x64". */
+const char *runtime_package_folder(const char *platform, uint32_t major, Workspace *workspace,
+                                   const Notices *notices, Error *error);

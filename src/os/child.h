@@ -1,7 +1,7 @@
 /* Running this program again, as a child that a socket connects to its parent.
  *
- * The child leads a session of its own, so no signal for the parent's job reaches it. Of the
- * parent's streams it has only standard error. */
+ * The child has no terminal, so no signal for the parent's job reaches it. Of the
+ * parent's streams it has at most standard error. */
 #pragma once
 
 #include <stdint.h>
@@ -10,6 +10,7 @@
 
 typedef struct ChildProcess {
     int id;          /* Zero once it has been reaped. */
+    void *handle;    /* Where the system has one. */
     int exit_code;   /* Set once it is reaped; stays zero if a signal ended it. */
     bool may_linger; /* For the owner's use. */
 } ChildProcess;

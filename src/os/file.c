@@ -25,7 +25,8 @@ bool file_failure(Error *error, const char *action, const char *path)
 {
     bool is_missing = errno == ENOENT;
     return FAIL_AS(is_missing ? ERROR_NO_SUCH_FILE : ERROR_SYSTEM, error, "cannot %s %s: %s%s",
-                   action, path, strerror(errno), is_missing ? hidden_flaw(span_of(path)) : "");
+                   action, path, system_error_text(errno),
+                   is_missing ? hidden_flaw(span_of(path)) : "");
 }
 
 /* It lives on the heap, since a MappedFile may be moved. */
@@ -76,9 +77,9 @@ const char *mapped_file_path_at(const void *address)
 
 static bool check_regular(const uv_stat_t *status, const char *path, Error *error)
 {
-    return S_ISREG(status->st_mode) ||
+    return status_is(status, S_IFREG) ||
            FAIL(error, "cannot read %s: it is %s", path,
-                S_ISDIR(status->st_mode) ? "a folder" : "not a regular file");
+                status_is(status, S_IFDIR) ? "a folder" : "not a regular file");
 }
 
 static bool map_descriptor(MappedFile *file, int descriptor, const char *path, Error *error)
@@ -136,7 +137,7 @@ bool mapped_file_init_input(MappedFile *file, const char *path, Error *error)
         inputs_add(STANDARD_INPUT_PATH);
         return read_to_end(file, STANDARD_INPUT, "standard input", error);
     }
-    if (!file_status(path, &status) || !S_ISFIFO(status.st_mode))
+    if (!file_status(path, &status) || !status_is(&status, S_IFIFO))
         return mapped_file_init(file, path, error);
     int descriptor = file_open(path, UV_FS_O_RDONLY);
     if (descriptor < 0)
@@ -162,33 +163,36 @@ void mapped_file_snapshot(MappedFile *file)
 
 bool file_exists(const char *path)
 {
+    CLEANUP(arena_deinit) Arena arena = {0};
     CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
-    return uv_succeeded(uv_fs_access(NULL, &request, path, F_OK, NULL));
+    return uv_succeeded(uv_fs_access(NULL, &request, system_path(&arena, path), F_OK, NULL));
 }
 
 bool file_is_executable(const char *path)
 {
+    CLEANUP(arena_deinit) Arena arena = {0};
     CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
-    return uv_succeeded(uv_fs_access(NULL, &request, path, X_OK, NULL));
+    return uv_succeeded(uv_fs_access(NULL, &request, system_path(&arena, path), X_OK, NULL));
 }
 
 bool file_is_regular(const char *path)
 {
     uv_stat_t status;
-    return file_status(path, &status) && S_ISREG(status.st_mode);
+    return file_status(path, &status) && status_is(&status, S_IFREG);
 }
 
 bool file_is_folder(const char *path)
 {
     uv_stat_t status;
-    return file_status(path, &status) && S_ISDIR(status.st_mode);
+    return file_status(path, &status) && status_is(&status, S_IFDIR);
 }
 
 bool file_is_link(const char *path)
 {
+    CLEANUP(arena_deinit) Arena arena = {0};
     CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
-    return uv_succeeded(uv_fs_lstat(NULL, &request, path, NULL)) &&
-           S_ISLNK(request.statbuf.st_mode);
+    return uv_succeeded(uv_fs_lstat(NULL, &request, system_path(&arena, path), NULL)) &&
+           status_is(&request.statbuf, S_IFLNK);
 }
 
 size_t file_size(const char *path)
@@ -206,48 +210,10 @@ bool file_same(const char *path, const char *other)
 
 bool file_remove(const char *path, Error *error)
 {
-    CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
-    return uv_succeeded(uv_fs_unlink(NULL, &request, path, NULL)) || errno == ENOENT ||
-           file_failure(error, "remove", path);
-}
-
-bool folder_create(const char *path, Error *error)
-{
-    CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
-    return uv_succeeded(uv_fs_mkdir(NULL, &request, path, 0777, NULL)) || errno == EEXIST ||
-           file_failure(error, "create", path);
-}
-
-bool folder_create_all(const char *path, Error *error)
-{
-    if (file_is_folder(path))
-        return true;
     CLEANUP(arena_deinit) Arena arena = {0};
-    for (const char *slash = path; *slash && (slash = strchr(slash + 1, '/'));)
-        if (!folder_create(arena_string(&arena, span_make(path, (size_t)(slash - path))), error))
-            return false;
-    return folder_create(path, error) &&
-           (file_is_folder(path) || FAIL(error, "cannot write in %s: it is not a folder", path));
-}
-
-int compare_paths(const void *a, const void *b)
-{
-    return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-bool folder_list(const char *folder, Arena *arena, Paths *paths)
-{
     CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
-    if (!uv_succeeded(uv_fs_scandir(NULL, &request, folder, 0, NULL)))
-        return false;
-    size_t first = paths->count;
-    const char *separator = span_ends_with(span_of(folder), SPAN("/")) ? "" : "/";
-    for (uv_dirent_t entry; uv_fs_scandir_next(&request, &entry) == 0;)
-        VECTOR_PUSH(paths, arena_format(arena, "%s%s%s", folder, separator, entry.name));
-    if (paths->count > first)
-        vector_sort(paths->items + first, paths->count - first, sizeof *paths->items,
-                    compare_paths);
-    return true;
+    return uv_succeeded(uv_fs_unlink(NULL, &request, system_path(&arena, path), NULL)) ||
+           errno == ENOENT || file_failure(error, "remove", path);
 }
 
 bool file_read_lines(const char *path, Arena *arena, Paths *lines, Error *error)
@@ -259,6 +225,12 @@ bool file_read_lines(const char *path, Arena *arena, Paths *lines, Error *error)
         if ((line = text_trim(line)).size)
             VECTOR_PUSH(lines, arena_string(arena, line));
     return !reader.has_failed;
+}
+
+FILE *file_open_to_append(const char *path)
+{
+    int descriptor = file_open(path, UV_FS_O_WRONLY | UV_FS_O_CREAT | UV_FS_O_APPEND);
+    return descriptor < 0 ? NULL : fdopen(descriptor, "ab");
 }
 
 bool file_write(const char *path, Span bytes, Error *error)

@@ -1,6 +1,8 @@
 /* Reading and writing whole files, and asking about files and folders. */
 #pragma once
 
+#include <stdio.h>
+
 #include "base/arena.h"
 #include "base/buffer.h"
 #include "base/error.h"
@@ -56,6 +58,12 @@ MUST_CHECK bool folder_create(const char *path, Error *error);
 /* The same for a folder and each that leads to it. */
 MUST_CHECK bool folder_create_all(const char *path, Error *error);
 
+/* Creates a private folder with a new name. Gives its path; or null, with errno set. */
+const char *folder_create_unique(Arena *arena, const char *parent, const char *prefix);
+
+/* Removes a folder and all that is in it, as far as it can. Links are not followed. */
+void folder_remove_all(const char *path);
+
 typedef VECTOR(const char *) Paths;
 
 /* For VECTOR_SORT. */
@@ -67,6 +75,9 @@ bool folder_list(const char *folder, Arena *arena, Paths *paths);
 /* Appends each line of a list that the user gave, without the spaces around it. Empty ones are left
  * out. */
 MUST_CHECK bool file_read_lines(const char *path, Arena *arena, Paths *lines, Error *error);
+
+/* Creates the file if need be. Gives null on a failure, with errno set. */
+FILE *file_open_to_append(const char *path);
 
 /* Writes all the bytes to an Output at `path`, as os/output.h describes. */
 MUST_CHECK bool file_write(const char *path, Span bytes, Error *error);

@@ -15,7 +15,7 @@ static Arena paths;
 static bool identify(const char *path, FileIdentity *identity)
 {
     uv_stat_t status;
-    if (!file_status(path, &status) || !S_ISREG(status.st_mode))
+    if (!file_status(path, &status) || !status_is(&status, S_IFREG))
         return false;
     *identity = (FileIdentity){status.st_dev, status.st_ino};
     return true;

@@ -15,8 +15,9 @@ bool uv_succeeded(int result)
 
 bool file_status(const char *path, uv_stat_t *status)
 {
+    CLEANUP(arena_deinit) Arena arena = {0};
     CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
-    if (!uv_succeeded(uv_fs_stat(NULL, &request, path, NULL)))
+    if (!uv_succeeded(uv_fs_stat(NULL, &request, system_path(&arena, path), NULL)))
         return false;
     *status = request.statbuf;
     return true;
@@ -24,8 +25,9 @@ bool file_status(const char *path, uv_stat_t *status)
 
 int file_open(const char *path, int flags)
 {
+    CLEANUP(arena_deinit) Arena arena = {0};
     CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
-    int descriptor = uv_fs_open(NULL, &request, path, flags, 0, NULL);
+    int descriptor = uv_fs_open(NULL, &request, system_path(&arena, path), flags, 0666, NULL);
     return uv_succeeded(descriptor) ? descriptor : -1;
 }
 

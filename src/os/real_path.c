@@ -4,54 +4,67 @@
 #include "os/system.h"
 
 enum {
-    LONGEST_CURRENT_FOLDER = 4096
+    LONGEST_PATH = 4096
 };
 
 const char *path_absolute(Arena *arena, const char *path)
 {
     CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
-    bool exists = uv_succeeded(uv_fs_realpath(NULL, &request, path, NULL));
+    bool exists = uv_succeeded(uv_fs_realpath(NULL, &request, system_path(arena, path), NULL));
     return arena_string(arena, span_of(exists ? request.ptr : path));
 }
 
 const char *path_from_root(Arena *arena, const char *path)
 {
-    return *path == '/' ? arena_string(arena, span_of(path))
-                        : arena_format(arena, "%s/%s", path_absolute(arena, "."), path);
+    return system_path_from_root(arena, path);
 }
 
 const char *path_for_display(const char *path)
 {
-    char current[LONGEST_CURRENT_FOLDER];
+    char current[LONGEST_PATH];
     size_t size = sizeof current;
-    Span rest = span_of(path);
-    bool is_below = uv_cwd(current, &size) == 0 && span_take(&rest, span_make(current, size)) &&
-                    span_take(&rest, SPAN("/")) && rest.size;
-    return is_below ? (const char *)rest.data : path;
+    bool is_below = uv_cwd(current, &size) == 0 && strlen(path) > size + 1 &&
+                    path_equal(span_make(path, size), span_make(current, size)) &&
+                    path_is_separator((uint8_t)path[size]);
+    return is_below ? path + size + 1 : path;
 }
 
-static bool is_executable(const char *path)
+const char *path_of_program_at(Arena *arena, const char *path)
 {
-    CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
-    return uv_succeeded(uv_fs_access(NULL, &request, path, X_OK, NULL));
+    const char *spellings[] = {arena_format(arena, "%s%s", path, this_system.program_suffix), path};
+    for (size_t i = !*this_system.program_suffix; i < COUNT_OF(spellings); i++)
+        if (file_is_executable(spellings[i]) && file_is_regular(spellings[i]))
+            return path_from_root(arena, spellings[i]);
+    return NULL;
 }
 
 const char *path_of_program_in(Arena *arena, Span folder, const char *name)
 {
-    const char *path = arena_format(arena, "%.*s/%s", SPAN_ARGS(folder), name);
-    return folder.size && is_executable(path) && file_is_regular(path) ? path_from_root(arena, path)
-                                                                       : NULL;
+    return folder.size
+               ? path_of_program_at(arena, path_in(arena, arena_string(arena, folder), name))
+               : NULL;
 }
 
 const char *path_of_program(Arena *arena, Span folders, const char *name)
 {
     const char *path = NULL;
     while (folders.size && !path)
-        path = path_of_program_in(arena, span_split(&folders, ':'), name);
+        path = path_of_program_in(arena, span_split(&folders, this_system.list_separator), name);
     return path;
 }
 
 const char *path_of_own_executable(Arena *arena)
 {
-    return path_absolute(arena, system_own_executable);
+    char path[LONGEST_PATH];
+    size_t size = sizeof path;
+    return uv_exepath(path, &size) == 0 ? arena_string(arena, span_make(path, size)) : "";
+}
+
+const char *path_of_own_library(Arena *arena, const char *name)
+{
+    const char *executable = path_of_own_executable(arena);
+    const char *path = path_beside(arena, executable, span_of(name));
+    return file_exists(path) || path_root_size(span_of(name))
+               ? path
+               : path_beside(arena, executable, span_of(path_in(arena, ILK_LIBRARY_FOLDER, name)));
 }

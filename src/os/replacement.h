@@ -2,7 +2,8 @@
  * goes through here, under these rules.
  *
  * - The new bytes wait in files that have no name, so nothing is left of them however we end.
- * - They get their names in one step, which a kill cannot interrupt and a failure undoes.
+ * - They get their names in one step, which a failure undoes. Ctrl-C cannot interrupt that step,
+ *   and on Linux no kill can.
  * - Processes that replace the same files take turns at that step.
  * - A new file takes the mode, the owner and the extended attributes of the old one.
  * - A file that this process has read (os/inputs.h) is not replaced. */
@@ -26,6 +27,7 @@ typedef struct Destination {
 typedef struct Replacement {
     VECTOR(struct NewFile) files;
     int spool; /* Holds the bytes of all that replacement_add was given. */
+    int64_t spool_size;
     bool has_failed;
     Error failure;
     Arena arena;

@@ -8,5 +8,5 @@ typedef struct SharedLibrary SharedLibrary;
 /* Gives null on a failure, with the loader's own words as the error. */
 SharedLibrary *shared_library_load(const char *path, Error *error);
 
-/* An export of the library, or of one that it depends on; or null. */
+/* An export of the library; or null. */
 void *shared_library_symbol(SharedLibrary *library, const char *name);

@@ -2,6 +2,7 @@
  * raises: SIGINT on Linux. */
 #pragma once
 
+#include "base/error.h"
 #include "base/span.h"
 
 /* `hear` is called in a signal handler. */
@@ -41,10 +42,11 @@ void interrupts_catch(const SignalListener *listener);
 void raise_interrupt(void);
 void raise_suspension(void);
 
-/* The number of the signal named `SIGINT` or `int`; zero if there is none. */
-int signal_named(Span name);
+/* Reads `SIGINT`, `int` or `2`. */
+MUST_CHECK bool signal_parse(Span text, int *number, Error *error);
 
-bool signal_is_valid(uint32_t number);
+/* Such as "Killed". */
+const char *signal_description(int number);
 
 /* Whether it suspends a process, whatever that process does about it. */
 bool signal_always_suspends(int number);

@@ -24,6 +24,9 @@ void stream_close(Stream *stream);
 
 MUST_CHECK bool stream_open_pipe(Stream *reading, Stream *writing, Error *error);
 
+/* The null device. */
+Stream stream_open_null(void);
+
 /* It is ready when there are bytes to read, and at the end of the stream. */
 Waitable stream_waitable(Stream stream);
 
@@ -64,8 +67,8 @@ Stream stream_take_standard(StandardStream standard);
 
 /* Local sockets. */
 
-/* A socket in the temporary folder, to which only this user can connect. A zeroed one can be
- * released. */
+/* A socket in the temporary folder, or a named pipe on Windows, to which only this user can
+ * connect. A zeroed one can be released. */
 typedef struct Listener {
     Stream socket;
     char folder[96], path[108];
@@ -74,7 +77,7 @@ typedef struct Listener {
 MUST_CHECK bool listener_init(Listener *listener, Error *error);
 void listener_deinit(Listener *listener);
 
-/* It is ready when listener_accept would not wait. */
+/* It is ready when listener_accept has a connection to give. */
 Waitable listener_waitable(const Listener *listener);
 
 /* These give a connection, which is closed after a failure. */

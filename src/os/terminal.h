@@ -13,6 +13,10 @@ typedef enum StandardStream {
 
 bool terminal_is_at(StandardStream stream);
 
+/* As TERM says: "dumb" for a terminal that takes no escape sequences, and null if that is unknown.
+ */
+const char *terminal_type(void);
+
 /* Zero if there is no terminal, or it does not know its width. */
 int terminal_columns_at(StandardStream stream);
 
@@ -27,6 +31,3 @@ typedef struct TerminalModes {
 /* If there is no terminal, it gives false and leaves `modes` as they are. */
 bool terminal_get_modes(StandardStream stream, TerminalModes *modes);
 void terminal_set_modes(StandardStream stream, const TerminalModes *modes);
-
-/* Whether keys such as Ctrl-C arrive as input, instead of raising signals. */
-bool terminal_is_raw_at(StandardStream stream);

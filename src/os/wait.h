@@ -18,7 +18,7 @@ typedef struct Waitable {
 
 enum {
     WAIT_FOREVER = -1,
-    MOST_WAITABLES = 80,
+    MOST_WAITABLES = 64, /* Windows waits for no more at once. */
 };
 
 /* The index of the first one that is ready, so their order is that of precedence; or `count` if the

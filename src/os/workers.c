@@ -6,6 +6,7 @@
 
 #include "base/memory.h"
 #include "os/memory_limit.h"
+#include "os/program.h"
 #include "os/system.h"
 
 enum {
@@ -32,7 +33,7 @@ static atomic_long further_busy_threads;
 
 size_t workers_count(void)
 {
-    const char *setting = getenv("ILK_THREADS");
+    const char *setting = program_variable("ILK_THREADS");
     long count = setting ? strtol(setting, NULL, 10) : 0;
     if (count <= 0)
         count = (long)uv_available_parallelism();

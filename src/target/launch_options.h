@@ -21,6 +21,9 @@ typedef struct LaunchOptions {
     bool takes_interrupts; /* Ctrl-C at our terminal reaches the program too. */
 } LaunchOptions;
 
+/* The argument with which ilk runs itself to call supervisor_serve. */
+#define SUPERVISOR_OPTION "--supervisor"
+
 typedef enum Hosting {
     HOSTED_BY_DOTNET, /* The path is an assembly. */
     HOSTED_BY_ITSELF, /* It is an executable that loads the runtime. */

@@ -24,5 +24,5 @@ typedef VECTOR(Mapping) Mappings;
 /* Appends them in the order of their addresses. The names go into `arena`. */
 void target_list_mappings(const Target *target, Arena *arena, Mappings *mappings);
 
-/* Whether it is an ELF file: the executable, or a shared library. */
+/* Whether it is the executable or a shared library, and no assembly. */
 bool target_mapping_is_native(Target *target, const Mapping *mapping);

@@ -56,7 +56,10 @@ static int match_object(struct dl_phdr_info *object, size_t size, void *context)
     return holds_address;
 }
 
-int _dl_find_object(void *address, FoundObject *found)
+/* Under a name of our own, so that the file also compiles with glibc's headers. */
+int find_object(void *address, FoundObject *found) __asm__("_dl_find_object");
+
+int find_object(void *address, FoundObject *found)
 {
     *found = (FoundObject){.start = (uintptr_t)address};
     return dl_iterate_phdr(match_object, found) ? 0 : -1;

@@ -14,6 +14,7 @@ ports=$(realpath -m "$root/build/ports")
 . "$root/ports/zig.sh"
 
 platform=$1
+describe_platform "$platform"
 bed=$ports/testbeds/$platform
 version=$(dotnet --list-runtimes | awk '$1 == "Microsoft.NETCore.App" { last = $2 } END { print last }')
 
@@ -34,7 +35,7 @@ install_runtime() {
 # compile OUTPUT ARGUMENT...
 compile() {
     install_zig
-    "$zig" cc -target "$(zig_target "$platform")" -O1 -D_GNU_SOURCE -Wall -Werror -o "$@"
+    "$root/ports/zig-tool.sh" "$ports" "$zig_target" cc -D_GNU_SOURCE -Wall -Werror -o "$@"
 }
 
 # Wine is newer than this system may be, so it runs with its own C library. It finds its other files
@@ -78,7 +79,7 @@ install_linux_arm64() {
 install_linux_musl_x64() {
     mkdir "$bed/lib"
     cp /usr/lib/x86_64-linux-gnu/{libstdc++.so.6,libgcc_s.so.1} "$bed/lib"
-    compile "$bed/dotnet/dotnet" "$here/dotnet.c" -DVERSION="\"$version\"" -dynamic
+    compile "$bed/dotnet/dotnet" "$here/dotnet.c" -DVERSION="\"$version\""
     compile "$bed/lib/ld-linux-x86-64.so.2" "$here/glibc_extras.c" -shared -fPIC
 }
 

@@ -1,7 +1,11 @@
 #include "analysis/spill/spill_locals.h"
 
 enum {
-    MOST_LOCALS = 0xFFFE
+    MOST_LOCALS = 0xFFFE,
+
+    /* Unused locals after the last. To read a struct, the debugger borrows the two words below it.
+     * On Arm64 those would otherwise be the frame's links to its caller. */
+    PADDING_LOCALS = 2,
 };
 
 /* The type of a slot's local. Neither the JIT nor the GC needs a reference's exact target type. */
@@ -76,7 +80,9 @@ bool spill_locals_finish(const SpillLocals *locals, Error *error)
         return FAIL(error, "it would need more than %d locals", MOST_LOCALS);
     Buffer *signature = &locals->spill->locals;
     buffer_u8(signature, SIGNATURE_LOCALS);
-    buffer_compressed(signature, locals->count);
+    uint32_t padding = MINIMUM(MOST_LOCALS - locals->count, PADDING_LOCALS);
+    buffer_compressed(signature, locals->count + padding);
     buffer_add(signature, buffer_span(&locals->types));
+    buffer_fill(signature, ELEMENT_I8, padding);
     return true;
 }

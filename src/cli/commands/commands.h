@@ -5,7 +5,8 @@
 #include "cli/output/report.h"
 
 extern const CliCommand dis_command, asm_command, check_command, inline_command;
-extern const CliCommand debug_command, trace_command, dap_command, worker_command;
+extern const CliCommand debug_command, trace_command, dap_command, worker_command,
+    supervisor_command;
 extern const CliCommand ngen_command, ngen_install_command, ngen_uninstall_command,
     ngen_display_command;
 

@@ -3,6 +3,7 @@
 #include "cli/commands/commands.h"
 #include "cli/folders/names.h"
 #include "cli/folders/run.h"
+#include "os/program.h"
 #include "os/terminal.h"
 #include "text/dis/disassemble.h"
 
@@ -76,7 +77,7 @@ static bool wants_colour(const DisSettings *settings)
 {
     if (settings->colour != COLOUR_AUTO)
         return settings->colour == COLOUR_ALWAYS;
-    const char *refusal = getenv("NO_COLOR");
+    const char *refusal = program_variable("NO_COLOR");
     return !settings->options.output && terminal_is_at(STANDARD_OUTPUT) && !(refusal && *refusal);
 }
 

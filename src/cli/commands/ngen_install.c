@@ -30,6 +30,8 @@ static int take_optimize(const OptionUse *use)
 static const CliOption install_options[] = {
     {"debug", CALLS(take_debug), .help = "Make debuggable code"},
     {"optimize", CALLS(take_optimize), .help = "Make optimised code"},
+    {"platform", .value = "RID", STORES_TEXT(NgenRequest, platform),
+     .help = "Make code for this platform, such as win-x64 or linux-arm64"},
     {"crossgen", .value = "PATH", .completes = COMPLETE_FILE, STORES_TEXT(NgenRequest, crossgen),
      .help = "Use this crossgen2, crossgen2.dll or package folder, not NuGet's"},
     {WITH_DEPENDENCIES_OPTION},
@@ -56,7 +58,9 @@ static void print_outcome(const NgenOutcome *outcome)
     };
     printf("%s: %s", outcome->path, results[outcome->result]);
     if (outcome->recipe.major_version)
-        printf(" for .NET %u, %s", outcome->recipe.major_version,
+        printf(" for .NET %u%s%s, %s", outcome->recipe.major_version,
+               outcome->other_platform ? " on " : "",
+               outcome->other_platform ? outcome->other_platform : "",
                outcome->recipe.is_debuggable ? "debuggable" : "optimised");
     if (outcome->reason)
         printf(" (%s)", outcome->reason);

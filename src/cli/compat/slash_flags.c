@@ -25,7 +25,7 @@ bool slash_word_is(const char *given, const char *name)
                                   span_make(name, MINIMUM(strlen(name), letters)));
 }
 
-bool slash_call_init(SlashCall *call, const SlashTool *tool, char **arguments, Error *error)
+bool slash_call_init(SlashCall *call, const SlashTool *tool, const char **arguments, Error *error)
 {
     const SlashFlag *flags = tool->flags;
     *call = (SlashCall){0};

@@ -37,7 +37,7 @@ typedef struct SlashCall {
 } SlashCall;
 
 /* `arguments` end in a null. `--help` counts as `-?`. */
-MUST_CHECK bool slash_call_init(SlashCall *call, const SlashTool *tool, char **arguments,
+MUST_CHECK bool slash_call_init(SlashCall *call, const SlashTool *tool, const char **arguments,
                                 Error *error);
 void slash_call_deinit(SlashCall *call);
 

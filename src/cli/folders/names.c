@@ -1,11 +1,12 @@
 #include "cli/folders/names.h"
 
+#include "base/path.h"
 #include "text/dis/input_file.h"
 
-/* A backslash is part of a name here, so path_name will not do. */
+/* A backslash may be part of a name here, so path_name will not do. */
 static Span own_name(const char *path)
 {
-    return span_of(strrchr(path, '/') + 1);
+    return span_of(path + path_folder_size(span_of(path)));
 }
 
 static Span extension_of(Span name)

@@ -5,12 +5,6 @@
 #include "base/map.h"
 #include "base/path.h"
 
-static const char *path_in(Arena *arena, const char *folder, const char *name)
-{
-    bool ends_in_slash = span_ends_with(span_of(folder), SPAN("/"));
-    return arena_format(arena, "%s%s%s", folder, ends_in_slash ? "" : "/", name);
-}
-
 static bool is_entered(const FolderRequest *request, const char *folder)
 {
     return !file_is_link(folder) && !span_ends_with(span_of(folder), SPAN(".il.d")) &&
@@ -33,7 +27,8 @@ static void walk(FolderPlan *plan, const FolderRequest *request, const char *fol
             VECTOR_PUSH(&plan->tasks, (FolderTask){*entry, path_in(arena, output, name), folder,
                                                    .size = file_size(*entry)});
         else if (file_is_folder(*entry) && is_entered(request, *entry))
-            walk(plan, request, *entry, path_in(arena, output, strrchr(*entry, '/') + 1));
+            walk(plan, request, *entry,
+                 path_in(arena, output, *entry + path_folder_size(span_of(*entry))));
     }
 }
 

@@ -1,7 +1,6 @@
 #include "cli/output/progress.h"
 
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/macros.h"
@@ -34,7 +33,7 @@ static void draw(ProgressBar *progress)
 
 void progress_init(ProgressBar *progress, size_t files, size_t bytes)
 {
-    const char *terminal = getenv("TERM");
+    const char *terminal = terminal_type();
     bool is_dumb = terminal && strcmp(terminal, "dumb") == 0;
     *progress =
         (ProgressBar){files, bytes, .is_wanted = terminal_is_at(STANDARD_ERROR) && !is_dumb};

@@ -1,4 +1,4 @@
-/* Draws a display with curses, which sends the terminal only what has changed. */
+/* Draws a display on the canvas. */
 #include "console/output.h"
 #include "console/tui/display.h"
 #include "console/tui/glyphs.h"
@@ -8,7 +8,7 @@ enum {
 };
 
 /* At the cursor. Returns how many columns it has filled. */
-static int draw_text(Span line, int first, int width, attr_t look)
+static int draw_text(Span line, int first, int width, Look look)
 {
     CLEANUP(vector_deinit) Glyphs glyphs = {0};
     glyphs_add(&glyphs, line);
@@ -21,30 +21,31 @@ static void draw_frame(Area area, Pane pane, const char *subject, bool has_focus
 #define PANE(id, band, weight, name) name,
 #include "console/tui/panes.def"
     };
-    if (area.left) {
-        mvvline(area.top, area.left - 1, ACS_VLINE, area.height);
-        mvaddch(area.top, area.left - 1, ACS_TTEE);
+    for (int y = 0; area.left && y < area.height; y++) {
+        canvas_move(area.top + y, area.left - 1);
+        canvas_fill(y ? STROKE_VERTICAL : STROKE_JOINT, 1, 0);
     }
-    mvhline(area.top, area.left, ACS_HLINE, area.width);
+    canvas_move(area.top, area.left);
+    canvas_fill(STROKE_HORIZONTAL, area.width, 0);
     CLEANUP(buffer_deinit) Buffer title = {0};
     line_format(&title, " %s%s%s ", names[pane], subject ? ": " : "", subject ? subject : "");
-    move(area.top, area.left + 1);
-    draw_text(buffer_span(&title), 0, area.width - 1, has_focus ? A_REVERSE : A_BOLD);
+    canvas_move(area.top, area.left + 1);
+    draw_text(buffer_span(&title), 0, area.width - 1, has_focus ? LOOK_REVERSE : LOOK_BOLD);
 }
 
 static void draw_row(const Row *row, Area area, int first_column, bool has_cursor)
 {
-    static const attr_t looks[] = {[EMPHASIS_NEARBY] = A_BOLD, [EMPHASIS_CURRENT] = A_REVERSE};
+    static const Look looks[] = {[EMPHASIS_NEARBY] = LOOK_BOLD, [EMPHASIS_CURRENT] = LOOK_REVERSE};
     bool is_current = row->emphasis == EMPHASIS_CURRENT;
-    attr_t look = looks[row->emphasis] | (has_cursor && !is_current ? A_UNDERLINE : 0);
+    Look look = looks[row->emphasis] | (has_cursor && !is_current ? LOOK_UNDERLINE : 0);
     CLEANUP(buffer_deinit) Buffer gutter = {0};
     line_add(&gutter, STYLE_ERROR, span_of(row->breakpoint ? "*" : " "));
     line_format(&gutter, is_current ? "=>" : has_cursor ? " >" : "  ");
-    move(area.top, area.left);
+    canvas_move(area.top, area.left);
     int filled = draw_text(buffer_span(&gutter), 0, area.width, look);
     filled += draw_text(row->text, first_column, area.width - filled, look);
     if (is_current)
-        hline(' ' | look, area.width - filled);
+        canvas_fill(STROKE_BLANK, area.width - filled, look);
 }
 
 /* Draws from the row `skipped` on, as far as the area reaches. */
@@ -52,8 +53,8 @@ static void draw_folded(const Glyphs *glyphs, Area area, int skipped)
 {
     int width = glyphs_width(glyphs);
     for (int y = MAXIMUM(-skipped, 0); y < area.height && (y + skipped) * area.width < width; y++) {
-        move(area.top + y, area.left);
-        glyphs_draw(glyphs, (y + skipped) * area.width, area.width, A_NORMAL);
+        canvas_move(area.top + y, area.left);
+        glyphs_draw(glyphs, (y + skipped) * area.width, area.width, 0);
     }
 }
 
@@ -128,8 +129,8 @@ static void draw_hint(Area *room, const char *key, const char *meaning)
     CLEANUP(buffer_deinit) Buffer line = {0};
     line_add(&line, STYLE_VARIABLE, span_of(key));
     line_format(&line, " %s", meaning);
-    move(room->top, room->left);
-    room->left += draw_text(buffer_span(&line), 0, room->width, A_NORMAL) + HINT_GAP;
+    canvas_move(room->top, room->left);
+    room->left += draw_text(buffer_span(&line), 0, room->width, 0) + HINT_GAP;
 }
 
 static void draw_help(const Display *display)
@@ -160,18 +161,17 @@ static void draw_prompt(const Editor *editor, Area area, bool is_active)
     glyphs_add(&before_cursor, buffer_span(&line));
     line_add(&line, STYLE_PLAIN, span_skip(buffer_span(&editor->text), editor->cursor));
     int cursor = glyphs_width(&before_cursor), first = MAXIMUM(cursor + 1 - area.width, 0);
-    move(area.top, 0);
-    draw_text(buffer_span(&line), first, area.width, A_NORMAL);
-    move(area.top, cursor - first);
-    curs_set(is_active);
+    canvas_move(area.top, 0);
+    draw_text(buffer_span(&line), first, area.width, 0);
+    canvas_move(area.top, cursor - first);
 }
 
 void display_draw(Display *display)
 {
-    erase();
+    canvas_erase();
     for (Pane pane = 0; pane < PANE_COUNT; pane++)
         draw_pane(display, pane);
     draw_help(display);
     draw_prompt(&display->editor, display->layout.prompt, display->mode != MODE_KEYS);
-    refresh();
+    canvas_show(display->mode != MODE_KEYS);
 }

@@ -1,9 +1,8 @@
-/* The line that is being typed at the prompt. libedit's editor would draw on the terminal itself.
- */
+/* The line that is being typed at the prompt. A LineEditor would draw on the terminal itself. */
 #pragma once
 
-#include "console/past_lines.h"
-#include "console/tui/key.h"
+#include "os/interactive/key.h"
+#include "os/interactive/past_lines.h"
 
 typedef struct Editor {
     Buffer text;

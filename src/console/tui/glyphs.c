@@ -1,51 +1,35 @@
 #include "console/tui/glyphs.h"
 
-#include <wchar.h>
-
 #include "base/unicode.h"
 
 enum {
     TAB_WIDTH = 4,
 
-    /* The numbers in ESC [ NUMBER m. The eight colours are in curses's order. */
+    /* The numbers in ESC [ NUMBER m. */
     CODE_DIM = 2,
     CODE_FIRST_COLOUR = 30,
 };
 
-/* Pair 0 is the terminal's own. */
-static short pair_of_colour(int colour)
-{
-    return (short)(colour + 1);
-}
-
-void glyphs_prepare_colours(void)
-{
-    if (start_color() == ERR || use_default_colors() == ERR)
-        return;
-    for (int colour = COLOR_BLACK; colour <= COLOR_WHITE; colour++)
-        init_pair(pair_of_colour(colour), (short)colour, -1);
-}
-
-static attr_t look_of_code(Span digits)
+static Look look_of_code(Span digits)
 {
     int code = 0;
     for (size_t i = 0; i < digits.size; i++)
         code = 10 * code + hex_digit_value(span_at(digits, i));
     if (code >= CODE_FIRST_COLOUR)
-        return (attr_t)COLOR_PAIR(pair_of_colour(code - CODE_FIRST_COLOUR));
-    return code == CODE_DIM ? A_DIM : A_NORMAL;
+        return (Look)(LOOK_BLACK + code - CODE_FIRST_COLOUR);
+    return code == CODE_DIM ? LOOK_DIM : 0;
 }
 
 /* Tabs count from the start of the run, which for source is where its line's number ends. */
-static void add_run(Glyphs *glyphs, Span text, attr_t look)
+static void add_run(Glyphs *glyphs, Span text, Look look)
 {
     for (int column = 0; text.size;) {
         uint32_t character = 0;
         size_t size = utf8_decode(text, &character);
-        int width = size ? wcwidth((wchar_t)character) : -1;
+        int width = size ? canvas_width_of(character) : -1;
         bool is_tab = character == '\t';
-        Glyph glyph = width < 0 ? (Glyph){is_tab ? ' ' : '?', 1, look}
-                                : (Glyph){(wchar_t)character, width, look};
+        Glyph glyph =
+            width < 0 ? (Glyph){is_tab ? ' ' : '?', 1, look} : (Glyph){character, width, look};
         do {
             VECTOR_PUSH(glyphs, glyph);
             column += glyph.width;
@@ -56,7 +40,7 @@ static void add_run(Glyphs *glyphs, Span text, attr_t look)
 
 void glyphs_add(Glyphs *glyphs, Span line)
 {
-    for (attr_t look = A_NORMAL; line.size;) {
+    for (Look look = 0; line.size;) {
         add_run(glyphs, span_split(&line, '\x1B'), look);
         if (span_take(&line, SPAN("[")))
             look = look_of_code(span_split(&line, 'm'));
@@ -72,7 +56,7 @@ int glyphs_width(const Glyphs *glyphs)
 }
 
 /* Reversed text ignores the glyphs' colours, which would become patches of background. */
-int glyphs_draw(const Glyphs *glyphs, int first, int width, attr_t look)
+int glyphs_draw(const Glyphs *glyphs, int first, int width, Look look)
 {
     int column = -first, filled = 0;
     VECTOR_EACH (glyph, glyphs) {
@@ -82,11 +66,10 @@ int glyphs_draw(const Glyphs *glyphs, int first, int width, attr_t look)
             break;
         if (column <= 0)
             continue;
-        attrset(look & A_REVERSE ? look : look | glyph->look);
-        addnwstr(is_cut ? L" " : &glyph->character, 1);
+        canvas_put(is_cut ? ' ' : glyph->character,
+                   look & LOOK_REVERSE ? look : look | glyph->look);
         filled = column;
     }
-    attrset(A_NORMAL);
     return filled;
 }
 
@@ -108,7 +91,7 @@ void glyphs_fold(Glyphs *glyphs, int width, bool is_prose)
         Glyph glyph = glyphs->items[i];
         int word = is_prose ? word_width(glyphs, i) : 0, needed = MAXIMUM(word, glyph.width);
         for (; column % width && column % width + needed > width; column++)
-            VECTOR_PUSH(&folded, (Glyph){' ', 1, A_NORMAL});
+            VECTOR_PUSH(&folded, (Glyph){' ', 1, 0});
         VECTOR_PUSH(&folded, glyph);
         column += glyph.width;
     }

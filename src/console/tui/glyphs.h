@@ -1,21 +1,17 @@
 /* A line of text as the terminal's columns will hold it. */
 #pragma once
 
-#include <curses.h>
-
 #include "base/span.h"
 #include "base/vector.h"
+#include "os/interactive/canvas.h"
 
 typedef struct Glyph {
-    wchar_t character;
+    uint32_t character;
     int width; /* In columns: 1, 2, or 0 for a mark that joins the glyph before it. */
-    attr_t look;
+    Look look;
 } Glyph;
 
 typedef VECTOR(Glyph) Glyphs;
-
-/* Call it once curses has the terminal. */
-void glyphs_prepare_colours(void);
 
 /* Appends a line that line_add has made. What the terminal cannot show becomes a question mark. */
 void glyphs_add(Glyphs *glyphs, Span line);
@@ -24,7 +20,7 @@ int glyphs_width(const Glyphs *glyphs);
 
 /* Draws, at the cursor, the glyphs that lie wholly within `width` columns from the column `first`.
  * Returns how many columns were filled. */
-int glyphs_draw(const Glyphs *glyphs, int first, int width, attr_t look);
+int glyphs_draw(const Glyphs *glyphs, int first, int width, Look look);
 
 /* Inserts padding so that no wide glyph, and with `is_prose` no word, straddles the end of a row of
  * this width. */

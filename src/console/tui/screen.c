@@ -1,6 +1,5 @@
 #include "console/tui/screen.h"
 
-#include "console/tui/glyphs.h"
 #include "os/signals.h"
 
 enum {
@@ -63,13 +62,13 @@ static void interrupt(Screen *screen)
 /* Curses gives back the terminal for as long as SIGTSTP has us stopped. */
 static void read_keys(Screen *screen)
 {
-    for (Key key; terminal_take_key(&key);) {
+    for (Key key; canvas_take_key(&key);) {
         if (key == CONTROL('C'))
             interrupt(screen);
         else if (key == CONTROL('Z'))
             raise_suspension();
         else if (key == CONTROL('L'))
-            clearok(curscr, true);
+            canvas_distrust_terminal();
         else if (!screen->display.is_running || !display_move(&screen->display, key))
             VECTOR_PUSH(&screen->early_keys, key);
     }
@@ -93,7 +92,7 @@ static void act_on_keys(Screen *screen)
 /* SIGHUP ends ilk before this matters, unless it is ignored. */
 static void notice_hang_up(Screen *screen)
 {
-    if (screen->has_hung_up || !terminal_has_hung_up())
+    if (screen->has_hung_up || terminal_is_at(STANDARD_INPUT))
         return;
     screen->has_hung_up = true;
     interrupt(screen);
@@ -103,7 +102,7 @@ static void notice_hang_up(Screen *screen)
 static void show(Screen *screen)
 {
     int height, width;
-    terminal_measure(&screen->terminal, &height, &width);
+    canvas_measure(screen->canvas, &height, &width);
     screen->display.is_running = screen->is_waiting && !deadline_remaining(screen->patience);
     display_arrange(&screen->display, height, width);
     display_draw(&screen->display);
@@ -111,13 +110,11 @@ static void show(Screen *screen)
 
 static void await_change(const Screen *screen)
 {
-    Waitable keys = stream_waitable(stream_standard(STANDARD_INPUT));
-    Waitable sources[] = {channel_waitable(&screen->news),
-                          resize_watch_waitable(&screen->terminal.resizes),
-                          screen->has_hung_up ? NEVER_READY : keys};
+    WaitList sources = {0};
+    wait_list_add(&sources, channel_waitable(&screen->news));
+    canvas_list_sources(screen->canvas, &sources);
     bool is_patient = screen->is_waiting && !screen->display.is_running;
-    wait_for_any(sources, COUNT_OF(sources),
-                 is_patient ? deadline_remaining(screen->patience) : WAIT_FOREVER);
+    wait_list_wait(&sources, is_patient ? deadline_remaining(screen->patience) : WAIT_FOREVER);
 }
 
 static void serve(void *argument)
@@ -137,10 +134,11 @@ bool screen_init(Screen *screen, Error *error)
     *screen = (Screen){0};
     display_init(&screen->display);
     start_waiting(screen);
-    if (!channel_init(&screen->news, error) || !channel_init(&screen->requests, error) ||
-        !terminal_init(&screen->terminal, error))
+    if (!channel_init(&screen->news, error) || !channel_init(&screen->requests, error))
         return false;
-    glyphs_prepare_colours();
+    screen->canvas = canvas_create(error);
+    if (!screen->canvas)
+        return false;
     screen->thread = os_thread_start(serve, screen, error);
     if (!screen->thread)
         screen_close(screen);
@@ -154,7 +152,9 @@ void screen_close(Screen *screen)
         os_thread_join(screen->thread);
     }
     screen->thread = NULL;
-    terminal_deinit(&screen->terminal);
+    if (screen->canvas)
+        canvas_destroy(screen->canvas);
+    screen->canvas = NULL;
 }
 
 void screen_deinit(Screen *screen)

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "console/tui/display.h"
-#include "console/tui/terminal.h"
+#include "os/channel.h"
+#include "os/interactive/canvas.h"
 #include "os/thread.h"
 
 typedef enum NewsKind {
@@ -36,7 +37,7 @@ typedef struct Screen {
     Channel news, requests;
     OsThread *thread; /* Null unless it runs. */
 
-    Terminal terminal;
+    Canvas *canvas;
     Display display;
     bool is_waiting;        /* For an answer. */
     Deadline patience;      /* After which it says that the program is running. */

@@ -33,10 +33,10 @@ static Span without_quotes(Span text)
 static bool parse_line(Location *location, Span file, Span line, Arena *arena, Error *error)
 {
     file = without_quotes(file);
-    while (span_starts_with(file, SPAN("./")))
+    while (span_at(file, 0) == '.' && path_is_separator(span_at(file, 1)))
         file = span_skip(file, 2);
     *location = (Location){.kind = LOCATION_LINE, .name = arena_copy(arena, file)};
-    if (span_starts_with(file, SPAN("../")))
+    if (span_starts_with(file, SPAN("..")) && path_is_separator(span_at(file, 2)))
         location->name = span_of(path_absolute(arena, (const char *)location->name.data));
     return (parse_number(line, 10, &location->number) && location->number) ||
            FAIL(error, "expected a line number from 1 on, not '%.*s'", SPAN_ARGS(line));

@@ -114,7 +114,8 @@ bool machine_code_init(MachineCode *code, Session *session, Place place, Error *
         return FAIL_WITHIN(error, "there is no machine code to show");
     const Frame *frame = session_frame_of_method(session, place);
     CLEANUP(native_code_deinit) NativeCode native = {0};
-    if (!read_native(session, place, frame, &native, error))
+    if (!architecture_prepare_spelling(session_architecture(session), error) ||
+        !read_native(session, place, frame, &native, error))
         return false;
     fill(code, session, frame, &native);
     return true;
@@ -127,6 +128,8 @@ bool machine_code_init_at(MachineCode *code, Session *session, uint64_t address,
     CompiledCode compiled;
     if (!session->target)
         return session_require_stop(session, error);
+    if (!architecture_prepare_spelling(session_architecture(session), error))
+        return false;
     if (!address_find_method(session, address, &code->method, &compiled) || !compiled.range.size)
         return FAIL(error, "0x%" PRIx64 " is not in the code of a managed method", address);
     const Frame *frame = session_frame_of_code(session, compiled.range.start);

@@ -83,7 +83,7 @@ static DebugModule *read_main_assembly(Session *session, const Executable *app, 
         bundle_find(&app->bundled, span_of(arena_format(arena, "%.*s.dll", SPAN_ARGS(stem))));
     Error ignored;
     return file ? read_bundled(session, path, file, &ignored)
-                : read_file(session, arena_format(arena, "%s.dll", path_absolute(arena, path)),
+                : read_file(session, path_of_hosted_assembly(arena, path_absolute(arena, path)),
                             &ignored);
 }
 
@@ -93,12 +93,13 @@ static bool read_program_file(Session *session, Hosting *hosting, DebugModule **
     const LaunchOptions *launch = &session->launch;
     CLEANUP(executable_deinit) Executable app = {0};
     bool is_readable = executable_init(&app, launch->path, error);
-    if (!span_starts_with(app.file.bytes, SPAN("MZ")) && is_apphost(app.file.bytes)) {
+    if (is_apphost(app.file.bytes)) {
         *hosting = HOSTED_BY_ITSELF;
         *program = is_readable ? read_main_assembly(session, &app, launch->path) : NULL;
         return is_readable;
     }
-    if (launch->may_be_command && !span_starts_with(app.file.bytes, SPAN("MZ")) &&
+    if (launch->may_be_command &&
+        (!span_starts_with(app.file.bytes, SPAN("MZ")) || image_is_native(app.file.bytes)) &&
         !span_ends_with(span_of(launch->path), SPAN(".dll"))) {
         *hosting = HOSTED_BELOW;
         return true;

@@ -94,7 +94,7 @@ bool debug_module_read_image(DebugModule *module, Error *error)
         forget_tables(module);
         return false;
     }
-    if (module->module.debug.embedded_pdb.size || *module->module.path == '/')
+    if (module->module.debug.embedded_pdb.size || path_root_size(span_of(module->module.path)))
         read_symbols(module);
     return true;
 }

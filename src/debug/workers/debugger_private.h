@@ -9,7 +9,7 @@
 #include "target/launch/processes.h"
 
 enum {
-    MOST_INFERIORS = 64, /* At one time. */
+    MOST_INFERIORS = MOST_WAITABLES - 8, /* At one time. A few other things are waited for too. */
     CHECK_MILLISECONDS = 250,
 };
 
@@ -53,6 +53,7 @@ typedef struct Run {
     bool is_step_explained;
 
     bool has_command_ended;
+    bool has_crashed; /* The launched process itself has had an exception that was not handled. */
     ProcessExit exit;
     Deadline survival; /* A process that outlives this deadline is detached. */
 } Run;

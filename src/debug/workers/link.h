@@ -79,7 +79,7 @@ typedef struct WorkerStatus {
     uint32_t stop_count;
     StopReason reason; /* Of the last stop. */
     ThreadId thread;
-    bool is_stepping;
+    bool is_stepping, has_crashed;
 } WorkerStatus;
 
 void worker_status_code(Codec *codec, WorkerStatus *status);

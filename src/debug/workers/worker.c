@@ -11,6 +11,7 @@
 #include "debug/workers/link.h"
 #include "os/child.h"
 #include "os/global_lock.h"
+#include "target/launch/supervisor.h"
 
 enum {
     PREPARE_CHECK_MILLISECONDS = 1
@@ -62,8 +63,8 @@ static void report_stall(void *worker)
 
 static WorkerStatus status_of(const Session *session)
 {
-    return (WorkerStatus){session->state, session->stop_count, session->stop.reason,
-                          session->stop.thread, session->step.thread != 0};
+    return (WorkerStatus){session->state,       session->stop_count,       session->stop.reason,
+                          session->stop.thread, session->step.thread != 0, session->has_crashed};
 }
 
 static void send_status(Worker *worker)
@@ -308,4 +309,9 @@ bool worker_serve(const WorkerFace *const faces[], Error *error)
     child_release_error_stream();
     control_cancel(&worker.control);
     return true;
+}
+
+bool worker_supervise(Error *error)
+{
+    return supervisor_serve() || FAIL(error, SUPERVISOR_OPTION " is for ilk's own use");
 }

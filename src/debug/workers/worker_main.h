@@ -10,3 +10,6 @@ typedef struct WorkerFace WorkerFace;
 
 /* Serves the ilk that has started this process. The list ends with a null. */
 MUST_CHECK bool worker_serve(const WorkerFace *const faces[], Error *error);
+
+/* The same for a process that was started with SUPERVISOR_OPTION. */
+MUST_CHECK bool worker_supervise(Error *error);

@@ -44,10 +44,10 @@ static inline uint32_t view_cell(TableView view, Column column, uint32_t row)
 static inline Span view_heap(TableView view, ColumnKind kind)
 {
     if (kind == KIND_STRING)
-        return view_is_read(view) ? view.read->strings : buffer_span(&view.built->strings.bytes);
+        return view.read ? view.read->strings : buffer_span(&view.built->strings.bytes);
     if (kind == KIND_GUID)
-        return view_is_read(view) ? view.read->guids : buffer_span(&view.built->guids.bytes);
-    return view_is_read(view) ? view.read->blobs : buffer_span(&view.built->blobs.bytes);
+        return view.read ? view.read->guids : buffer_span(&view.built->guids.bytes);
+    return view.read ? view.read->blobs : buffer_span(&view.built->blobs.bytes);
 }
 
 /* The name, the GUID or the blob that a cell of this kind leads to; empty if there is none. */

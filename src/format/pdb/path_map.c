@@ -60,7 +60,7 @@ bool path_map_parse(Span rules, PathMap *to_pdb, PathMap *to_disk, Error *error)
  * case. */
 static bool path_holds_at(Span path, size_t start, Span part)
 {
-    bool ignores_case = span_find(path, '\\') < path.size;
+    bool ignores_case = this_system.ignores_case || span_find(path, '\\') < path.size;
     for (size_t i = 0; i < part.size; i++) {
         uint8_t ours = span_at(path, start + i), theirs = part.data[i];
         if (ours != theirs && !(is_separator(ours) && is_separator(theirs)) &&
@@ -77,6 +77,12 @@ bool path_has_tail(Span path, Span tail)
            (!start || is_separator(path.data[start - 1]));
 }
 
+/* As in Roslyn, the rest of a path takes the kind of slash that its new start has. */
+static uint8_t separator_of(Span path)
+{
+    return span_find(path, '\\') < path.size && span_find(path, '/') == path.size ? '\\' : '/';
+}
+
 const char *path_map_apply(const PathMap *map, Arena *arena, Span path)
 {
     const PathRule *best = NULL;
@@ -88,7 +94,8 @@ const char *path_map_apply(const PathMap *map, Arena *arena, Span path)
         return arena_string(arena, path);
     CLEANUP(buffer_deinit) Buffer mapped = {0};
     buffer_add(&mapped, best->to);
+    uint8_t separator = separator_of(best->to);
     for (size_t i = best->from.size; i < path.size; i++)
-        buffer_char(&mapped, is_separator(path.data[i]) ? '/' : path.data[i]);
+        buffer_char(&mapped, is_separator(path.data[i]) ? separator : path.data[i]);
     return arena_string(arena, buffer_span(&mapped));
 }

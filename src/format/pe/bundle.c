@@ -2,6 +2,7 @@
 
 #include "base/cursor.h"
 #include "base/deflate.h"
+#include "format/pe/image.h"
 
 /* The bundle signature, which every apphost holds. The eight bytes before it are the manifest's
  * offset, or zero. It is the SHA-256 of ".net core bundle\n". */
@@ -19,7 +20,8 @@ enum {
 
 bool is_apphost(Span executable)
 {
-    return span_search(executable, MARK) < executable.size;
+    return (!span_starts_with(executable, SPAN("MZ")) || image_is_native(executable)) &&
+           span_search(executable, MARK) < executable.size;
 }
 
 /* Reads a string with a 7-bit encoded size of one or two bytes. */

@@ -15,6 +15,7 @@ typedef struct BundledFile {
 
 typedef VECTOR(BundledFile) BundledFiles;
 
+/* False for an assembly, even if it holds an apphost as data. */
 bool is_apphost(Span executable);
 
 /* Appends the files, which borrow from the executable. A plain apphost has none. */

@@ -156,8 +156,7 @@ static bool read_pe_headers(Image *image, Error *error)
     if (sections > MOST_SECTIONS)
         return FAIL(error, "the image has %zu sections, and at most %d are read", sections,
                     MOST_SECTIONS);
-    return read_optional_header(image, image->optional_header, error) &&
-           check_section_bounds(image, error);
+    return read_optional_header(image, image->optional_header, error);
 }
 
 static bool read_part(const Image *image, PeRange range, const char *name, Span *part, Error *error)
@@ -208,7 +207,8 @@ bool image_is_native(Span bytes)
 bool image_init(Image *image, Span bytes, Error *error)
 {
     *image = (Image){.bytes = bytes};
-    return read_pe_headers(image, error) && read_cli_header(image, error);
+    return read_pe_headers(image, error) && check_section_bounds(image, error) &&
+           read_cli_header(image, error);
 }
 
 static const char *cpu_name(uint16_t machine)

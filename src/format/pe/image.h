@@ -21,7 +21,7 @@ typedef struct Image {
 
 MUST_CHECK bool image_init(Image *image, Span bytes, Error *error);
 
-/* Whether the bytes are a valid PE file that has no CLI header. */
+/* Whether the bytes start with the headers of a PE file that has no CLI header. */
 bool image_is_native(Span bytes);
 
 typedef struct ImageSection {

@@ -24,16 +24,34 @@ static uint32_t function_count(const R2rImage *image)
     return (uint32_t)(image->sections[R2R_FUNCTIONS].size / function_size(image));
 }
 
+/* Arm64 has a function's length, in instructions, at the start of its unwind data. A short form of
+ * that data stands in the place of its address. */
+static uint32_t arm64_length(const R2rImage *image, uint32_t unwinding)
+{
+    Cursor data = cursor_over(image_from_rva(&image->pe, unwinding));
+    return 4 * (unwinding & 3 ? unwinding >> 2 & 0x7FF : cursor_u32(&data) & 0x3FFFF);
+}
+
+/* Zero for a processor whose records ilk does not read. */
+static uint32_t read_function_end(const R2rImage *image, Cursor *function)
+{
+    uint32_t start = cursor_u32(function), second = cursor_u32(function);
+    return functions_have_ends(image)                  ? second
+           : image->target.machine == PE_MACHINE_ARM64 ? start + arm64_length(image, second)
+                                                       : 0;
+}
+
 /* The address range of the contiguous runtime functions from `first` up to `end`. The range must
  * not start before `*floor`, which is advanced to its end. */
 static PeRange extent_of(R2rImage *image, uint32_t first, uint32_t end, uint64_t *floor)
 {
     Span functions = image->sections[R2R_FUNCTIONS];
     Cursor head = cursor_at(functions, first * function_size(image)),
-           tail = cursor_at(functions, (end - 1) * function_size(image) + sizeof(uint32_t));
+           tail = cursor_at(functions, (end - 1) * function_size(image));
     PeRange range = {.rva = cursor_u32(&head)};
     range.rva &= image->target.machine == PE_MACHINE_ARM ? ~1U : ~0U; /* The Thumb bit. */
-    range.size = functions_have_ends(image) ? cursor_u32(&tail) - range.rva : 0;
+    uint32_t last_end = read_function_end(image, &tail);
+    range.size = last_end ? last_end - range.rva : 0;
     Span bytes = image_from_rva(&image->pe, range.rva);
     bool is_sound = first < end && !head.failed && !tail.failed && bytes.size &&
                     range.size <= bytes.size && range.rva >= *floor;

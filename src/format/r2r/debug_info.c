@@ -82,10 +82,11 @@ static bool records_call_sites(R2rImage *image, const R2rCode *code, size_t *bou
     return false;
 }
 
-/* Code that is not optimised always starts by saving the frame pointer. */
+/* Code that is not optimised always starts by saving the frame pointer. On Arm64, all code does. */
 static bool lacks_frame(const R2rImage *image, const R2rCode *code)
 {
-    return code->size && span_at(image_from_rva(&image->pe, code->rva), 0) != PUSH_RBP;
+    return image->target.machine == PE_MACHINE_AMD64 && code->size &&
+           span_at(image_from_rva(&image->pe, code->rva), 0) != PUSH_RBP;
 }
 
 static R2rQuality find_quality(R2rImage *image)

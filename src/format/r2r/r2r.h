@@ -43,7 +43,7 @@ typedef struct R2rCode {
     R2rMethod method;
     /* The instantiation's signature, if the method or its type is generic. */
     Span instance;
-    uint32_t rva, size;           /* Sizes are known only for x64, and are otherwise zero. */
+    uint32_t rva, size;           /* Sizes are zero except for x64 and Arm64. */
     uint32_t cold_rva, cold_size; /* The cold part that --hot-cold-splitting moved away. */
     uint32_t function;            /* Its index in the table of runtime functions. */
 } R2rCode;

@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "os/linux/c_library.h"
 #include "os/linux/descriptors.h"
 
 enum {
@@ -21,7 +22,6 @@ static int spawn_self(pid_t *id, const char *argument, int socket)
     posix_spawn_file_actions_init(&files);
     posix_spawn_file_actions_adddup2(&files, socket, STDIN_FILENO);
     posix_spawn_file_actions_addopen(&files, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    posix_spawn_file_actions_addclosefrom_np(&files, STANDARD_STREAM_COUNT);
     sigset_t none, all;
     sigemptyset(&none);
     sigfillset(&all);
@@ -78,8 +78,10 @@ bool child_is_suspended(const ChildProcess *child)
            details.si_pid;
 }
 
+/* What ilk itself has inherited is closed here, since posix_spawn cannot do that everywhere. */
 Stream child_take_socket(void)
 {
+    close_from(STANDARD_STREAM_COUNT);
     return stream_take_standard(STANDARD_INPUT);
 }
 

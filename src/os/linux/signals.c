@@ -5,21 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "os/system.h"
+#include "base/macros.h"
 
 static _Atomic(const SignalListener *) ending_listener, interrupt_listener;
-
-int system_start_background_thread(uv_thread_t *thread, uv_thread_cb run, void *argument)
-{
-    sigset_t terminal, before;
-    sigemptyset(&terminal);
-    sigaddset(&terminal, SIGINT);
-    sigaddset(&terminal, SIGWINCH);
-    pthread_sigmask(SIG_BLOCK, &terminal, &before);
-    int result = uv_thread_create(thread, run, argument);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    return result;
-}
 
 /* The signal's default action is back in place by now. */
 static void on_ending_signal(int number)
@@ -121,21 +109,49 @@ void raise_suspension(void)
     raise(SIGTSTP);
 }
 
-int signal_named(Span name)
+#define KNOWN(name)      \
+    {                    \
+#name, SIG##name \
+    }
+
+static const struct {
+    const char *name;
+    int number;
+} known_signals[] = {
+    KNOWN(HUP),  KNOWN(INT),    KNOWN(QUIT), KNOWN(ILL),  KNOWN(TRAP),   KNOWN(ABRT), KNOWN(BUS),
+    KNOWN(FPE),  KNOWN(KILL),   KNOWN(USR1), KNOWN(SEGV), KNOWN(USR2),   KNOWN(PIPE), KNOWN(ALRM),
+    KNOWN(TERM), KNOWN(STKFLT), KNOWN(CHLD), KNOWN(CONT), KNOWN(STOP),   KNOWN(TSTP), KNOWN(TTIN),
+    KNOWN(TTOU), KNOWN(URG),    KNOWN(XCPU), KNOWN(XFSZ), KNOWN(VTALRM), KNOWN(PROF), KNOWN(WINCH),
+    KNOWN(IO),   KNOWN(POLL),   KNOWN(PWR),  KNOWN(SYS),
+};
+
+static int signal_named(Span name)
 {
     const Span prefix = SPAN("SIG");
     if (name.size > prefix.size &&
         span_equal_in_any_case(span_make(name.data, prefix.size), prefix))
         name = span_skip(name, prefix.size);
-    for (int number = 1; number < NSIG; number++)
-        if (sigabbrev_np(number) && span_equal_in_any_case(name, span_of(sigabbrev_np(number))))
-            return number;
-    return span_equal_in_any_case(name, SPAN("IO")) ? SIGIO : 0; /* The library calls it POLL. */
+    for (size_t i = 0; i < COUNT_OF(known_signals); i++)
+        if (span_equal_in_any_case(name, span_of(known_signals[i].name)))
+            return known_signals[i].number;
+    return 0;
 }
 
-bool signal_is_valid(uint32_t number)
+bool signal_parse(Span text, int *number, Error *error)
 {
-    return number < NSIG;
+    *number = signal_named(text);
+    if (*number)
+        return true;
+    size_t size = 0;
+    while (isdigit(span_at(text, size)) && *number < NSIG)
+        *number = *number * 10 + text.data[size++] - '0';
+    return (size && size == text.size && *number < NSIG) ||
+           FAIL(error, "expected a signal's name or number, such as SIGINT or 2");
+}
+
+const char *signal_description(int number)
+{
+    return strsignal(number);
 }
 
 bool signal_always_suspends(int number)

@@ -27,6 +27,11 @@ bool stream_open_pipe(Stream *reading, Stream *writing, Error *error)
     return true;
 }
 
+Stream stream_open_null(void)
+{
+    return stream_of(open("/dev/null", O_RDWR | O_CLOEXEC));
+}
+
 Waitable stream_waitable(Stream stream)
 {
     return waitable_of(stream_descriptor(stream));
@@ -86,11 +91,11 @@ Stream stream_take_standard(StandardStream standard)
     return stream_of(taken);
 }
 
-static int open_socket(const char *path, struct sockaddr_un *address)
+static int open_socket(const char *path, int flags, struct sockaddr_un *address)
 {
     *address = (struct sockaddr_un){.sun_family = AF_UNIX};
     snprintf(address->sun_path, sizeof address->sun_path, "%s", path);
-    return socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    return socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | flags, 0);
 }
 
 /* A socket's path is short, so it cannot follow TMPDIR wherever that leads. */
@@ -101,7 +106,7 @@ bool listener_init(Listener *listener, Error *error)
         return FAIL(error, "cannot create a folder in " P_tmpdir ": %s", strerror(errno));
     snprintf(listener->path, sizeof listener->path, "%s/socket", listener->folder);
     struct sockaddr_un address;
-    int descriptor = open_socket(listener->path, &address);
+    int descriptor = open_socket(listener->path, SOCK_NONBLOCK, &address);
     listener->socket = stream_of(descriptor);
     return (descriptor >= 0 && bind(descriptor, (struct sockaddr *)&address, sizeof address) == 0 &&
             listen(descriptor, SOMAXCONN) == 0) ||
@@ -131,7 +136,7 @@ Stream listener_accept(const Listener *listener)
 Stream stream_connect(const char *path, Error *error)
 {
     struct sockaddr_un address;
-    int connection = open_socket(path, &address);
+    int connection = open_socket(path, 0, &address);
     if (connection < 0 || connect(connection, (struct sockaddr *)&address, sizeof address) != 0) {
         error_format(error, "cannot connect to %s: %s", path, strerror(errno));
         descriptor_release(&connection);

@@ -1,4 +1,4 @@
-#include "os/user.h"
+#include "os/linux/user.h"
 
 #include <errno.h>
 #include <fcntl.h>

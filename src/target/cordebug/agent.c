@@ -3,7 +3,6 @@
 #include <stdio.h>
 
 #include "agent/protocol.h"
-#include "base/path.h"
 #include "base/unicode.h"
 #include "os/file.h"
 #include "os/real_path.h"
@@ -16,20 +15,11 @@ enum {
     LOAD_MILLISECONDS = 5000
 };
 
-/* Beside the executable in a build folder, or where it is installed. */
-static const char *find_library(Arena *arena)
-{
-    const char *executable = path_of_own_executable(arena);
-    const char *path = path_beside(arena, executable, SPAN(AGENT_NAME));
-    return file_exists(path) ? path
-                             : path_beside(arena, executable, SPAN(AGENT_FOLDER "/" AGENT_NAME));
-}
-
 void agent_read_library(Target *target)
 {
     if (target->agent_path)
         return;
-    target->agent_path = find_library(&target->arena);
+    target->agent_path = path_of_own_library(&target->arena, AGENT_NAME);
     CLEANUP(mapped_file_deinit) MappedFile file = {0};
     Error ignored;
     if (mapped_file_peek(&file, target->agent_path, &ignored))
@@ -66,7 +56,7 @@ static bool ask_to_load(Target *target, const char *library, const char *name,
         return FAIL(error, "the path of ilk's agent is not UTF-8: %s", library);
     CLEANUP(stream_close)
     Stream connection =
-        stream_connect(process_endpoint(&target->arena, target->id, ENDPOINT_DIAGNOSTICS), error);
+        stream_connect(process_diagnostics_socket(&target->arena, target->id), error);
     if (!stream_is_open(connection))
         return FAIL(error,
                     "the runtime has no diagnostics socket, through which to load ilk's agent");

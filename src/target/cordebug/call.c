@@ -104,7 +104,7 @@ bool target_call_begin(Target *target, ThreadId thread_id, const TargetCall *cal
 
 bool target_call_is_blocked(const Target *target, ThreadId thread)
 {
-    return thread_state(target->id, process_outer_thread(target->id, (ProcessId)thread)) == 'S';
+    return thread_is_asleep(target->id, process_outer_thread(target->id, (ProcessId)thread));
 }
 
 void target_call_release_others(Target *target)

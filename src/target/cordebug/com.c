@@ -2,7 +2,8 @@
 
 #include <stdatomic.h>
 
-/* All the library's methods take integers and pointers, and ignore any that they do not need. */
+/* Nearly all the library's methods take integers and pointers, and ignore any that they do not
+ * need. */
 typedef HRESULT WordMethod(void *, uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t,
                            uintptr_t);
 
@@ -21,16 +22,36 @@ uint64_t com_watched_call(void)
 }
 
 /* Calls can nest through the library's callbacks. Only the outermost call is counted. */
+static bool enter_call(void)
+{
+    bool counts = is_watched && !com_watched_call();
+    call_edges += counts;
+    return counts;
+}
+
+static void leave_call(const bool *counts)
+{
+    call_edges += *counts;
+}
+
 HRESULT com_invoke(void *object, unsigned slot, const uintptr_t arguments[COM_ARGUMENT_COUNT])
 {
     if (!object)
         return E_NOINTERFACE;
-    bool counts = is_watched && !com_watched_call();
-    call_edges += counts;
-    HRESULT result = (*(WordMethod *const **)object)[slot](
-        object, arguments[0], arguments[1], arguments[2], arguments[3], arguments[4], arguments[5]);
-    call_edges += counts;
-    return result;
+    CLEANUP(leave_call) bool counts = enter_call();
+    return (*(WordMethod *const **)object)[slot](object, arguments[0], arguments[1], arguments[2],
+                                                 arguments[3], arguments[4], arguments[5]);
+}
+
+HRESULT com_invoke_for_type(void *object, unsigned slot, COR_TYPEID type,
+                            const uintptr_t arguments[3])
+{
+    typedef HRESULT TypeMethod(void *, COR_TYPEID, uintptr_t, uintptr_t, uintptr_t);
+    if (!object)
+        return E_NOINTERFACE;
+    CLEANUP(leave_call) bool counts = enter_call();
+    return (*(TypeMethod *const **)object)[slot](object, type, arguments[0], arguments[1],
+                                                 arguments[2]);
 }
 
 void *com_query(void *object, const Guid *id)

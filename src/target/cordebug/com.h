@@ -12,6 +12,10 @@
 typedef int32_t BOOL;
 typedef void ComMethod(void);
 
+typedef struct COR_TYPEID {
+    uint64_t method_table, array_part;
+} COR_TYPEID;
+
 /* Each interface is a struct that exists only for the compiler's checks: it has a member named
  * after itself, and one for each interface that it derives from. */
 #define COM_FIRST(first, ...) first
@@ -55,6 +59,19 @@ uint64_t com_watched_call(void);
     ((void)sizeof((COM_FIRST(__VA_ARGS__, 0))->interface),              \
      (void)sizeof(((interface##_##method *)NULL)((void *)__VA_ARGS__)), \
      COM_INVOKE(SLOT_##interface##_##method, __VA_ARGS__, 0, 0, 0, 0, 0, 0, 0))
+
+/* For a method whose first argument is a COR_TYPEID. Windows passes that struct by address, and the
+ * other systems in two registers. */
+HRESULT com_invoke_for_type(void *object, unsigned slot, COR_TYPEID type,
+                            const uintptr_t arguments[3]);
+
+#define COM_INVOKE_FOR_TYPE(slot, object, type, a, b, c, ...) \
+    com_invoke_for_type(object, slot, type,                   \
+                        (const uintptr_t[]){(uintptr_t)(a), (uintptr_t)(b), (uintptr_t)(c)})
+
+#define COM_CALL_FOR_TYPE(interface, method, ...)               \
+    ((void)sizeof(((interface##_##method *)NULL)(__VA_ARGS__)), \
+     COM_INVOKE_FOR_TYPE(SLOT_##interface##_##method, __VA_ARGS__, 0, 0, 0))
 
 #define COM_SUCCEEDS(...) (COM_CALL(__VA_ARGS__) >= 0)
 

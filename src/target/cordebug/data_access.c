@@ -91,7 +91,7 @@ static void data_access_init(DataAccess *access, Target *target)
     *access = (DataAccess){target_methods, target, NULL, target->epoch};
     HRESULT(*create)
     (const Guid *, DataAccess *, ISOSDacInterface **) =
-        debugging_library_symbol("CLRDataCreateInstance");
+        data_access_library_symbol("CLRDataCreateInstance");
     if (!create || create(&IID_ISOSDacInterface, access, &access->reader) < 0)
         access->reader = NULL;
 }

@@ -3,13 +3,13 @@
 #include "target/cordebug/callbacks.h"
 #include "target/cordebug/process_private.h"
 #include "target/launch/debugger_pipes.h"
+#include "target/launch/debugging_library.h"
 #include "target/launch/scheduling.h"
 #include "target/lifetime.h"
 
 enum {
-    QUIET_MILLISECONDS = 10,      /* After this long without an event, none is imminent. */
-    PATIENCE_MILLISECONDS = 3000, /* The limit for a program that is never quiet. */
-    CALLBACK_MILLISECONDS = 2,    /* For a callback that began just before a pause to reach us. */
+    QUIET_MILLISECONDS = 10,   /* After this long without an event, none is imminent. */
+    CALLBACK_MILLISECONDS = 2, /* For a callback that began just before a pause to reach us. */
     DYING_MILLISECONDS = 1000,
 };
 
@@ -111,7 +111,7 @@ static bool detach_once_safe(Target *target, Error *error)
     callbacks_stop_inspecting(target->callbacks);
     turn_off_events(target);
     target_call_release_others(target);
-    for (Deadline patience = deadline_in(PATIENCE_MILLISECONDS);;) {
+    for (Deadline patience = deadline_in(detach_patience_milliseconds);;) {
         run_until_quiet(target, patience);
         if (target->disconnected || !target_pause(target, error)) {
             while (run_to_event(target, DYING_MILLISECONDS))
@@ -125,8 +125,13 @@ static bool detach_once_safe(Target *target, Error *error)
         if (result != CORDBG_E_DETACH_FAILED_OUTSTANDING_EVALS)
             return com_check(result, "detach", error);
         run_until_call_ends(target);
-        patience = deadline_in(PATIENCE_MILLISECONDS);
+        patience = deadline_in(detach_patience_milliseconds);
     }
+}
+
+bool target_check_detach(const Target *target, Error *error)
+{
+    return debugging_library_check_detach(target->id, error);
 }
 
 bool target_detach(Target *target, Error *error)

@@ -48,7 +48,8 @@ TargetType *target_type_of_method_table(Target *target, uint64_t table)
         return NULL;
     COM_LOCAL ICorDebugProcess5 *heap = COM_QUERY(ICorDebugProcess5, target->controller);
     ICorDebugType *type = NULL;
-    COM_CALL(ICorDebugProcess5, GetTypeForTypeID, heap, table, 0, &type);
+    COR_TYPEID id = {.method_table = table};
+    COM_CALL_FOR_TYPE(ICorDebugProcess5, GetTypeForTypeID, heap, id, &type);
     return target_type_method_table(hold(target, type)) == table ? type : NULL;
 }
 
@@ -70,7 +71,8 @@ void target_field_offsets(Target *target, uint64_t table, uint32_t count,
     COM_LOCAL ICorDebugProcess5 *heap = COM_QUERY(ICorDebugProcess5, target->controller);
     COR_FIELD *fields = ARENA_NEW(&target->stop_arena, COR_FIELD, count + 1);
     uint32_t found = 0;
-    if (COM_SUCCEEDS(ICorDebugProcess5, GetTypeFields, heap, table, 0, count, fields, &found))
+    COR_TYPEID id = {.method_table = table};
+    if (COM_CALL_FOR_TYPE(ICorDebugProcess5, GetTypeFields, heap, id, count, fields, &found) >= 0)
         for (uint32_t i = 0; i < MINIMUM(count, found); i++)
             VECTOR_PUSH(offsets, (TargetFieldOffset){fields[i].token, fields[i].offset});
 }

@@ -43,7 +43,8 @@ bool debugging_library_open(ProcessId process, ICorDebug **debugger, uint64_t *r
                      error);
 }
 
-void *debugging_library_symbol(const char *name)
+void *data_access_library_symbol(const char *name)
 {
-    return library ? shared_library_symbol(library, name) : NULL;
+    SharedLibrary *data_access = library ? data_access_library_beside(library) : NULL;
+    return data_access ? shared_library_symbol(data_access, name) : NULL;
 }

@@ -49,6 +49,7 @@ bool process_connect(Target *target, ProcessId id, const Notices *notices, Error
 {
     const char *executable = process_executable(&target->arena, id);
     target->id = id;
+    target->main_thread = process_main_thread(id);
     target->end = process_open_end(id);
     target->executable = executable ? executable : "";
     target->callbacks = callbacks_create(error);

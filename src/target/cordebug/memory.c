@@ -1,5 +1,6 @@
 #include "target/memory.h"
 
+#include "format/pe/image.h"
 #include "target/cordebug/process_private.h"
 #include "target/launch/memory_regions.h"
 
@@ -57,10 +58,9 @@ void target_list_mappings(const Target *target, Arena *arena, Mappings *mappings
 
 bool target_mapping_is_native(Target *target, const Mapping *mapping)
 {
-    const Span magic = SPAN("\x7F"
-                            "ELF");
     CLEANUP(buffer_deinit) Buffer start = {0};
     return mapping->has_code &&
-           target_read_memory(target, mapping->range.start, (uint32_t)magic.size, &start) &&
-           span_equal(buffer_span(&start), magic);
+           target_read_memory(target, mapping->range.start, MEMORY_PAGE_SIZE, &start) &&
+           (span_starts_with(buffer_span(&start), SPAN("\177ELF")) ||
+            image_is_native(buffer_span(&start)));
 }

@@ -13,7 +13,7 @@
 #include "target/stack_size.h"
 
 struct Target {
-    ProcessId id;
+    ProcessId id, main_thread;
     const char *executable;
     Stream end; /* See process_open_end. */
     Watchdog *watchdog;

@@ -1,7 +1,6 @@
 #include "target/stack.h"
 
 #include "target/cordebug/process_private.h"
-#include "target/launch/namespaces.h"
 
 enum {
     MAPPING_EXACT = 0x10,
@@ -9,6 +8,7 @@ enum {
     MOST_INTERNAL_FRAMES = 256,
     INTERCEPT_NONE = 0,
     INTERCEPT_EXCEPTION_FILTER = 2,
+    REGISTER_INSTRUCTION_POINTER = 0,
     REGISTER_STACK_POINTER = 1,
     REGISTER_FRAME_POINTER = 2,
     STOP_NONE = 0,
@@ -33,7 +33,7 @@ typedef struct Stack {
 
 ThreadId target_main_thread(const Target *target)
 {
-    return (ThreadId)process_inner_id(target->id);
+    return (ThreadId)target->main_thread;
 }
 
 static void start_walk(Target *target, Stack *stack)
@@ -181,11 +181,22 @@ static uint64_t register_of(const TargetFrame *frame, unsigned number)
     return value;
 }
 
-/* The return address lies just below the caller's stack pointer, and the caller's saved frame
- * pointer below that. A direct callee's frame pointer points to the saved one, unless the callee
- * sets up no frame. */
+/* With a link register, every frame has a frame pointer, and saves the return address above that.
+ */
+static bool returns_elsewhere(const TargetFrame *callee, const TargetFrame *caller)
+{
+    uint64_t address, place = register_of(callee, REGISTER_FRAME_POINTER) + sizeof address;
+    return !target_read_pointer(callee->target, place, &address) ||
+           address != register_of(caller, REGISTER_INSTRUCTION_POINTER);
+}
+
+/* Where a call pushes the return address, that lies just below the caller's stack pointer, and the
+ * caller's saved frame pointer below that. A direct callee's frame pointer points to the saved one,
+ * unless the callee sets up no frame. */
 bool target_frame_has_gap(const TargetFrame *callee, const TargetFrame *caller)
 {
+    if (target_frame_architecture(callee)->has_link_register)
+        return returns_elsewhere(callee, caller);
     uint64_t top = register_of(caller, REGISTER_STACK_POINTER);
     return register_of(callee, REGISTER_FRAME_POINTER) != top - 2 * sizeof top &&
            register_of(callee, REGISTER_STACK_POINTER) != top - sizeof top;

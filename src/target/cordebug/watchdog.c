@@ -16,6 +16,8 @@ enum {
     TICKS_TO_NOTICE_DEATH = 1000 / TICK_MILLISECONDS,
 };
 
+/* .NET 8 does not interrupt a thread for a debugger, so it never stops one that is in a loop
+ * without calls. Later versions do it themselves. */
 enum {
     LAST_VERSION_TO_NUDGE = 8
 };
@@ -30,17 +32,6 @@ struct Watchdog {
     uint64_t call;
     unsigned call_ticks, dead_ticks;
 };
-
-/* .NET 8 does not interrupt a thread for a debugger, so it never stops one that is in a loop
- * without calls. Later versions do it themselves. */
-static void nudge_busy_threads(ProcessId process)
-{
-    CLEANUP(vector_deinit) ProcessIds threads = {0};
-    process_list_threads(process, &threads);
-    VECTOR_EACH (thread, &threads)
-        if (thread_state(process, *thread) == 'R')
-            thread_nudge(process, *thread);
-}
 
 static StallListener stall_listener;
 
@@ -68,7 +59,7 @@ static void tick(Watchdog *watchdog)
     else if (watchdog->call_ticks == TICKS_TO_ANSWER && stall_listener.stalled)
         stall_listener.stalled(stall_listener.context);
     else if (watchdog->call_ticks && watchdog->nudges)
-        nudge_busy_threads(watchdog->process.id);
+        process_nudge_busy_threads(watchdog->process.id);
 }
 
 static void keep_watch(void *argument)

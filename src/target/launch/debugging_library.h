@@ -7,8 +7,14 @@
 /* Whether the process has loaded a runtime from a file of its own. */
 bool process_has_runtime_library(ProcessId process);
 
-/* Also gives the address of the runtime in that process; or gives null on a failure. From then on
- * we run as that process's user: see os/user.h. Only one such library fits into a process, so a
- * worker calls this once. The notices, which may be null, tell of a download. */
+/* Also gives the address of the runtime in that process; or gives null on a failure. On Linux we
+ * run as that process's user from then on. Only one such library fits into a process, so a worker
+ * calls this once. The notices, which may be null, tell of a download. */
 SharedLibrary *debugging_library_load(ProcessId process, uint64_t *runtime_address,
                                       const Notices *notices, Error *error);
+
+/* Fails if the process's runtime may not survive a detach. */
+MUST_CHECK bool debugging_library_check_detach(ProcessId process, Error *error);
+
+/* The data access library of the same runtime; or null. */
+SharedLibrary *data_access_library_beside(SharedLibrary *debugging_library);

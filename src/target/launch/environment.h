@@ -20,6 +20,9 @@ void environment_extend(Environment *environment, Arena *arena, const char *addi
 /* Null if it is not set. */
 const char *environment_get(const Environment *environment, const char *name);
 
+/* The variables that keep debuggers out if they are 0, up to a null. */
+extern const char *const debugging_switches[];
+
 MUST_CHECK bool environment_allows_debugging(const Environment *environment, Error *error);
 
 /* The path of a program as a shell would find it, or null. `dotnet` may also be any that host/

@@ -6,8 +6,8 @@
 /* A version of the SDK has dotnet.dll at its top, and a restored package has this file. */
 static bool is_in_sdk_or_package(Arena *arena, Span path)
 {
-    while (span_find(path, '/') < path.size) {
-        path.size = span_find_last(path, '/');
+    while (path_folder_size(path) > path_root_size(path)) {
+        path.size = path_folder_size(path) - 1;
         if (file_exists(arena_format(arena, "%.*s/dotnet.dll", SPAN_ARGS(path))) ||
             file_exists(arena_format(arena, "%.*s/.nupkg.metadata", SPAN_ARGS(path))))
             return true;

@@ -1,4 +1,4 @@
-/* Asking about other processes, signalling them, and the files by which a runtime is reached. */
+/* Asking about other processes, and signalling them. */
 #pragma once
 
 #include "base/arena.h"
@@ -23,8 +23,9 @@ bool process_is_alive(ProcessKey process);
 /* Zero if there is none. */
 ProcessId process_parent(ProcessId id);
 
-/* process_terminate asks the process to end, and process_kill ends it. They do nothing if it has
- * ended, even if another process has its id by now. */
+/* process_terminate asks the process to end, and process_kill ends it. Windows has no way to ask,
+ * so there both end it. They do nothing if it has ended, even if another process has its id by now.
+ */
 void process_terminate(ProcessKey process);
 void process_kill(ProcessKey process);
 
@@ -34,23 +35,14 @@ MUST_CHECK bool process_send_signal(ProcessId id, int number);
 /* Lets it go on, if a signal has suspended it. */
 void process_resume(ProcessId id);
 
-/* A pidfd: a stream without bytes, which ends when the process does. Before Linux 5.3, the result
+/* A stream without bytes, which ends when the process does. Before Linux 5.3, the result
  * is closed. */
 Stream process_open_end(ProcessId id);
 
 /* Waits up to that long, and says whether the process has ended. */
 bool process_await_end(ProcessKey process, uint32_t milliseconds);
 
-typedef enum Endpoint {
-    ENDPOINT_PIPE_IN,
-    ENDPOINT_PIPE_OUT,
-    ENDPOINT_DIAGNOSTICS,
-    ENDPOINT_STARTED, /* The C library keeps a named semaphore in a file. */
-    ENDPOINT_PROCEED,
-    ENDPOINT_COUNT,
-} Endpoint;
-
-/* The folder that a value of TMPDIR stands for, which may be null. */
+/* The folder that a value of TMPDIR stands for, which may be null. Windows ignores that. */
 const char *temporary_folder(const char *setting);
 
 /* Fails, naming the folder, unless a runtime can make its pipes there. */
@@ -69,6 +61,9 @@ const char *process_program(Arena *arena, ProcessId id);
 /* The process's arguments, separated by spaces. Empty if the process has died. */
 const char *process_command_line(Arena *arena, ProcessId id);
 
+/* The process's arguments from its own name on, each followed by a zero. */
+Span process_arguments(Arena *arena, ProcessId id);
+
 /* These give null where there is none. */
 const char *process_executable(Arena *arena, ProcessId id);
 const char *process_variable(Arena *arena, ProcessId id, const char *name);
@@ -77,9 +72,13 @@ typedef VECTOR(ProcessId) ProcessIds;
 void process_list_all(ProcessIds *processes);
 void process_list_threads(ProcessId id, ProcessIds *threads);
 
-/* The kernel's letter: R for running, S for asleep. Zero if there is no such thread. */
-char thread_state(ProcessId id, ProcessId thread);
+/* The thread that the process started with, by the runtime's number for it. */
+ProcessId process_main_thread(ProcessId id);
+
+/* Whether the thread is waiting for something other than a processor. */
+bool thread_is_asleep(ProcessId id, ProcessId thread);
 
 /* Interrupts a thread as the runtime itself would. .NET 9 crashes if the thread is not a managed
- * one. */
+ * one. On Windows the runtime needs no such help. */
 void thread_nudge(ProcessId process, ProcessId thread);
+void process_nudge_busy_threads(ProcessId process);

@@ -15,3 +15,6 @@ void thread_times_read(ProcessId id, ThreadTimes *times);
 
 /* Whether one of those threads is ready to run, and has not run since the times were read. */
 bool process_has_starved_thread(ProcessId id, const ThreadTimes *earlier);
+
+/* How long a detach waits for a program that is never without events. */
+extern const uint32_t detach_patience_milliseconds;

@@ -7,7 +7,7 @@
 /* Releasing a Startup lets the runtime go on. Can be released when zeroed. */
 typedef struct Startup {
     ProcessKey process;
-    void *started; /* Named semaphores. The runtime posts this one if it exists, */
+    void *started; /* Semaphores, or events on Windows. The runtime posts this one if it exists, */
     void *proceed; /* and then waits for this one. */
 } Startup;
 

@@ -15,23 +15,38 @@ void attachments_deinit(Attachments *attachments)
     arena_deinit(&attachments->arena);
 }
 
-/* The name comes from the input, so nothing is left in it that could lead out of the folder. */
+/* Windows takes these names for devices, in any folder and with any extension. */
+static bool is_device_name(Span name)
+{
+    static const char *const devices[] = {"CON", "PRN", "AUX", "NUL", "COM#", "LPT#"};
+    Span stem = span_split(&name, '.');
+    uint8_t pattern[4] = {span_at(stem, 0), span_at(stem, 1), span_at(stem, 2),
+                          isdigit(span_at(stem, 3)) ? '#' : 0};
+    for (size_t i = 0; i < COUNT_OF(devices) && stem.size <= sizeof pattern; i++)
+        if (span_equal_in_any_case(span_make(pattern, stem.size), span_of(devices[i])))
+            return true;
+    return false;
+}
+
+/* The name comes from the input, so nothing is left in it that could lead out of the folder, on any
+ * system. Windows would drop a dot at the end. */
 static void make_safe(Buffer *name, Span wanted)
 {
     wanted = span_skip(wanted, wanted.size - MINIMUM(wanted.size, LONGEST_NAME));
     for (size_t i = 0; i < wanted.size; i++) {
         uint8_t character = wanted.data[i];
-        bool safe = isalnum(character) || (i > 0 && (character == '.' || character == '-'));
+        bool is_inner = i > 0 && (i + 1 < wanted.size || character != '.');
+        bool safe = isalnum(character) || (is_inner && (character == '.' || character == '-'));
         buffer_char(name, safe ? character : '_');
     }
-    if (!wanted.size)
-        buffer_char(name, '_');
+    if (!wanted.size || is_device_name(wanted))
+        buffer_insert(name, 0, SPAN("_"));
 }
 
 /* Ignores case, since the folder may be copied to a case-insensitive file system. */
 static uint64_t count_uses(Attachments *attachments, Span name)
 {
-    uint8_t folded[LONGEST_NAME];
+    uint8_t folded[LONGEST_NAME + 1];
     for (size_t i = 0; i < name.size; i++)
         folded[i] = (uint8_t)tolower(name.data[i]);
     return ++map_insert(&attachments->taken_names, span_make(folded, name.size))->value;

@@ -27,8 +27,8 @@ typedef struct DisassemblerRun {
     Plan plan;
     VECTOR(Printer) printers;
     Piece pieces[WORKERS_WINDOW], *waiting[WORKERS_WINDOW];
-    Buffer marked_up, encoded; /* Stages of the text on its way to the output. */
-    Buffer text;               /* What precedes or follows the types. */
+    Buffer marked_up, with_returns, encoded; /* Stages of the text on its way to the output. */
+    Buffer text;                             /* What precedes or follows the types. */
     size_t written;
     Error *error;
 } DisassemblerRun;
@@ -41,6 +41,7 @@ static void run_deinit(DisassemblerRun *run)
         buffer_deinit(&run->pieces[i].text);
     buffer_deinit(&run->text);
     buffer_deinit(&run->marked_up);
+    buffer_deinit(&run->with_returns);
     buffer_deinit(&run->encoded);
     vector_deinit(&run->printers);
     plan_deinit(&run->plan);
@@ -97,10 +98,23 @@ static bool close_sink(DisassemblerRun *run, const DisassembleOptions *options)
     return options->sink.write || output_commit(&run->output, run->error);
 }
 
+static Span add_returns(Buffer *result, Span text)
+{
+    result->size = 0;
+    while (text.size) {
+        bool is_whole_line = span_find(text, '\n') < text.size;
+        buffer_add(result, span_split(&text, '\n'));
+        buffer_text(result, is_whole_line ? "\r\n" : "");
+    }
+    return buffer_span(result);
+}
+
 /* `text` may point into `marked_up`, which is emptied for the next call. */
 static bool write_encoded(DisassemblerRun *run, Span text)
 {
     run->encoded.size = run->marked_up.size = 0;
+    if (run->subject.options->ends_lines_with_return)
+        text = add_returns(&run->with_returns, text);
     if (run->subject.options->encoding != ENCODING_UTF16)
         return write_bytes(run, text);
     return utf8_to_utf16(&run->encoded, text)

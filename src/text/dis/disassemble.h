@@ -69,7 +69,8 @@ typedef struct DisassembleOptions {
     Dialect dialect;
     Markup markup;
     TextEncoding encoding;
-    const Notices *notices; /* Optional. */
+    bool ends_lines_with_return; /* A carriage return comes before each line feed. */
+    const Notices *notices;      /* Optional. */
 } DisassembleOptions;
 
 MUST_CHECK bool disassemble(const DisassembleOptions *options, Error *error);

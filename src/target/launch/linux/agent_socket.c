@@ -2,8 +2,10 @@
 
 #include <fcntl.h>
 
-#include "agent/address.h"
+#include "agent/linux/address.h"
+#include "agent/protocol.h"
 #include "os/linux/descriptors.h"
+#include "target/launch/linux/procfs.h"
 #include "target/launch/namespaces.h"
 
 const char *agent_socket_name(Arena *arena, ProcessId id)

@@ -9,7 +9,6 @@
 #include "os/linux/descriptors.h"
 #include "target/launch/linux/procfs.h"
 #include "target/launch/namespaces.h"
-#include "target/launch/readiness.h"
 
 bool pipe_links_init(PipeLinks *links, Arena *arena, ProcessId id, Error *error)
 {

@@ -5,16 +5,16 @@
 #include <sys/uio.h>
 #include <unistd.h>
 
-#include "base/cursor.h"
 #include "base/path.h"
 #include "host/restore.h"
 #include "host/runtime.h"
 #include "os/child.h"
 #include "os/file.h"
+#include "os/linux/user.h"
 #include "os/system.h"
-#include "os/user.h"
 #include "target/launch/linux/procfs.h"
 #include "target/launch/namespaces.h"
+#include "target/launch/runtime_record.h"
 
 #define LIBRARY "libmscordbi.so"
 #define RUNTIME "libcoreclr.so"
@@ -23,7 +23,6 @@ enum {
     DLL_PROCESS_ATTACH = 1,
     BUILD_ID_SIZE = 20,
     BUILD_ID_REACH = 4096, /* An ELF file's notes follow its first headers. */
-    MODULE_INDEX_SIZE = 24,
 };
 
 /* LeakSanitizer, where it is linked in, asks these two. The runtime's libraries do not free all
@@ -39,22 +38,6 @@ const char *__lsan_default_suppressions(void)
 const char *__lsan_default_options(void)
 {
     return "print_suppressions=0";
-}
-
-/* An executable that holds a runtime has a record of it: a signature and a version, then the build
- * ids of the runtime, its data access library and its debugging library, each after its size. */
-static Span wanted_build_id(Span executable, Span *runtime_version)
-{
-    const Span signature = SPAN("DotNetRuntimeInfo\0\0\0");
-    while (executable.size) {
-        executable = span_skip(executable, span_search(executable, signature) + signature.size);
-        Cursor record = cursor_at(executable, sizeof(uint32_t) + (size_t)2 * MODULE_INDEX_SIZE);
-        Span index = cursor_span(&record, MODULE_INDEX_SIZE);
-        *runtime_version = cursor_span(&record, 3 * sizeof(uint32_t));
-        if (!record.failed && span_at(index, 0) == BUILD_ID_SIZE)
-            return span_make(index.data + 1, BUILD_ID_SIZE);
-    }
-    return (Span){0};
 }
 
 static bool has_build_id(const char *path, Span id)
@@ -92,10 +75,10 @@ static const char *library_for_single_file(Arena *arena, ProcessId process, uint
 {
     const char *executable = process_executable(arena, process);
     CLEANUP(mapped_file_deinit) MappedFile file = {0};
-    Span version, id = {0};
+    RuntimeRecord record = {0};
     if (executable && mapped_file_init(&file, process_executable_link(arena, process), error))
-        id = wanted_build_id(file.bytes, &version);
-    if (!id.size ||
+        record = runtime_record_find(file.bytes, BUILD_ID_SIZE);
+    if (!record.library_id.size ||
         !(process_mapped_file(arena, process, executable, address) ||
           process_mapped_file(arena, process, arena_format(arena, "%s" DELETED_MARK, executable),
                               address))) {
@@ -105,12 +88,12 @@ static const char *library_for_single_file(Arena *arena, ProcessId process, uint
     CLEANUP(vector_deinit) Paths found = {0};
     list_libraries(arena, process, executable, &found);
     for (size_t i = 0; i < found.count; i++)
-        if (has_build_id(found.items[i], id))
+        if (has_build_id(found.items[i], record.library_id))
             return found.items[i];
     error_format(error,
                  "%s holds a build of .NET %u that is not installed; put that build's " LIBRARY
                  " and libmscordaccore.so beside it",
-                 executable, load_u32(version.data));
+                 executable, record.major_version);
     return NULL;
 }
 
@@ -233,4 +216,16 @@ SharedLibrary *debugging_library_load(ProcessId process, uint64_t *runtime_addre
     CLEANUP(arena_deinit) Arena arena = {0};
     const char *path = find_library(&arena, process, runtime_address, notices, error);
     return path ? load_as_its_user(&arena, process, path, error) : NULL;
+}
+
+bool debugging_library_check_detach(ProcessId process, Error *error)
+{
+    (void)process, (void)error;
+    return true;
+}
+
+/* The debugging library depends on the data access library, so its exports are found there too. */
+SharedLibrary *data_access_library_beside(SharedLibrary *debugging_library)
+{
+    return debugging_library;
 }

@@ -68,6 +68,11 @@ ProcessId process_inner_id(ProcessId id)
     return has_own(id, "ns/pid") ? inner_thread(id, id) : id;
 }
 
+ProcessId process_main_thread(ProcessId id)
+{
+    return process_inner_id(id);
+}
+
 ProcessId process_outer_thread(ProcessId id, ProcessId inner_id)
 {
     if (!has_own(id, "ns/pid"))
@@ -86,6 +91,11 @@ const char *process_endpoint(Arena *arena, ProcessId id, Endpoint endpoint)
     ProcessKey key = {process_inner_id(id), process_key(id).start_time};
     endpoint_path(path, endpoint, key, process_temporary_folder(arena, id));
     return arena_string(arena, span_of(path));
+}
+
+const char *process_diagnostics_socket(Arena *arena, ProcessId id)
+{
+    return process_endpoint(arena, id, ENDPOINT_DIAGNOSTICS);
 }
 
 const char *process_inner_temporary_folder(Arena *arena, ProcessId id)

@@ -10,11 +10,11 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "base/path.h"
 #include "os/linux/descriptors.h"
 #include "target/launch/namespaces.h"
 
 enum {
+    PIDFD_OPEN = 434,        /* The system call's number on every processor. */
     START_TIME_FIELD = 22,   /* Of /proc/ID/stat. */
     LONGEST_PIPE_PATH = 259, /* The runtime cuts a longer one short. */
 };
@@ -87,15 +87,7 @@ void process_resume(ProcessId id)
 
 Stream process_open_end(ProcessId id)
 {
-    return stream_of((int)syscall(SYS_pidfd_open, id, 0));
-}
-
-bool process_await_end(ProcessKey process, uint32_t milliseconds)
-{
-    for (Deadline deadline = deadline_in(milliseconds);
-         process_is_alive(process) && deadline_remaining(deadline);)
-        uv_sleep(1);
-    return !process_is_alive(process);
+    return stream_of((int)syscall(PIDFD_OPEN, id, 0));
 }
 
 void endpoint_path(char path[PATH_MAX], Endpoint endpoint, ProcessKey key, const char *folder)
@@ -252,35 +244,14 @@ char thread_state(ProcessId id, ProcessId thread)
     return (char)span_at(status, span_find_last(status, ')') + 2);
 }
 
-/* In `dotnet [exec] [--OPTION VALUE]... App.dll`. A command of the SDK gives an empty name. */
-static Span assembly_argument(Span arguments)
+bool thread_is_asleep(ProcessId id, ProcessId thread)
 {
-    span_split(&arguments, '\0');
-    Span word = span_split(&arguments, '\0');
-    if (span_is(word, "exec"))
-        word = span_split(&arguments, '\0');
-    for (; span_starts_with(word, SPAN("--")); word = span_split(&arguments, '\0'))
-        span_split(&arguments, '\0');
-    return span_ends_with(word, SPAN(".dll")) || span_ends_with(word, SPAN(".exe")) ? word
-                                                                                    : (Span){0};
+    return thread_state(id, thread) == 'S';
 }
 
-const char *process_program(Arena *arena, ProcessId id)
+Span process_arguments(Arena *arena, ProcessId id)
 {
-    const char *executable = process_executable(arena, id);
-    if (executable && span_is(path_name(span_of(executable)), "dotnet"))
-        return arena_string(arena, assembly_argument(process_file(arena, id, "cmdline")));
-    return executable ? executable : "";
-}
-
-const char *process_command_line(Arena *arena, ProcessId id)
-{
-    CLEANUP(buffer_deinit) Buffer command = {0};
-    for (Span words = process_file(arena, id, "cmdline"); words.size;) {
-        buffer_text(&command, command.size ? " " : "");
-        buffer_add(&command, span_split(&words, '\0'));
-    }
-    return command.size ? arena_string(arena, buffer_span(&command)) : "";
+    return process_file(arena, id, "cmdline");
 }
 
 /* The runtime takes the signal only from its own process. */
@@ -289,4 +260,13 @@ void thread_nudge(ProcessId process, ProcessId thread)
     siginfo_t activation = {.si_signo = SIGRTMIN, .si_code = SI_QUEUE};
     activation.si_pid = process;
     syscall(SYS_rt_tgsigqueueinfo, process, thread, activation.si_signo, &activation);
+}
+
+void process_nudge_busy_threads(ProcessId process)
+{
+    CLEANUP(vector_deinit) ProcessIds threads = {0};
+    process_list_threads(process, &threads);
+    VECTOR_EACH (thread, &threads)
+        if (thread_state(process, *thread) == 'R')
+            thread_nudge(process, *thread);
 }

@@ -4,6 +4,8 @@
 
 #include "target/launch/linux/procfs.h"
 
+const uint32_t detach_patience_milliseconds = 3000;
+
 static uint64_t time_run(ProcessId id, ProcessId thread)
 {
     CLEANUP(arena_deinit) Arena arena = {0};

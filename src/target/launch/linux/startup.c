@@ -86,14 +86,16 @@ static void await_helper(ProcessId process)
         usleep(HELPER_CHECK_MICROSECONDS);
 }
 
-/* Says whether it was posted in time. A Deadline is on the monotonic clock. */
+/* Says whether it was posted in time. */
 static bool semaphore_await(sem_t *semaphore, uint32_t milliseconds)
 {
-    int64_t end = deadline_in(milliseconds).milliseconds;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    int64_t end = now.tv_sec * 1000 + now.tv_nsec / 1000000 + milliseconds;
     struct timespec limit = {end / 1000, end % 1000 * 1000000};
     int failure;
     do
-        failure = sem_clockwait(semaphore, CLOCK_MONOTONIC, &limit);
+        failure = sem_timedwait(semaphore, &limit);
     while (failure && errno == EINTR);
     return !failure;
 }

@@ -1,6 +1,10 @@
-/* The supervisor is a fork of a process with threads. So it makes only system calls until the
- * debugger no longer depends on it. */
-#include "target/launch/linux/supervisor.h"
+/* The supervisor is a small process, and the program's parent. It also removes the files that a
+ * killed runtime leaves. It is a fork of a process with threads, so it makes only system calls
+ * until the debugger no longer depends on it.
+ *
+ * A terminal sends Ctrl-C to a whole process group. So the program gets a session of its own, where
+ * it can still read the terminal, and the supervisor passes on every other signal for the group. */
+#include "target/launch/supervisor.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -11,9 +15,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/memory.h"
+#include "os/linux/c_library.h"
 #include "os/linux/descriptors.h"
-#include "os/linux/signal_masks.h"
-#include "target/launch/linux/diagnostic_port.h"
+#include "os/posix/signal_masks.h"
+#include "target/launch/diagnostic_port.h"
 #include "target/launch/linux/procfs.h"
 
 enum {
@@ -43,6 +49,12 @@ typedef struct Report {
     ReportKind kind;
     int status;
 } Report;
+
+/* The debugger's side. */
+typedef struct Supervision {
+    pid_t process;
+    int socket;
+} Supervision;
 
 /* The supervisor's own state. */
 typedef struct SupervisorState {
@@ -193,9 +205,8 @@ static void remove_leftovers(const SupervisorState *watch)
 static void serve_survivors(SupervisorState *watch)
 {
     setsid();
-    Error ignored;
     DiagnosticPort *port =
-        chdir("/") == 0 ? diagnostic_port_create(watch->command->listener->socket, &ignored) : NULL;
+        chdir("/") == 0 ? diagnostic_port_create(watch->command->listener) : NULL;
     for (int number = 0; port && number != SIGTERM && reap_children(watch);) {
         Waitable sources[] = {waitable_of(watch->signals), diagnostic_port_waitable(port)};
         if (wait_for_any(sources, COUNT_OF(sources), WAIT_FOREVER) == 0)
@@ -211,7 +222,7 @@ static void close_all_but(const int *kept, size_t count)
     int highest = 0;
     for (size_t i = 0; i < count; i++)
         highest = MAXIMUM(highest, kept[i]);
-    close_range((unsigned)highest + 1, ~0U, 0);
+    close_from(highest + 1);
     for (int descriptor = 0; descriptor < highest; descriptor++) {
         bool is_kept = false;
         for (size_t i = 0; i < count; i++)
@@ -279,29 +290,41 @@ bool supervisor_init(Supervisor *supervisor, const SupervisedCommand *command, E
     close(ends[child == 0 ? 0 : 1]);
     if (child == 0)
         supervise(command, ends[1]);
-    *supervisor = (Supervisor){.own_id = child, .socket = ends[0]};
-    return receive(supervisor->socket, &supervisor->program_id, sizeof supervisor->program_id) ||
+    supervisor->state = memory_allocate(1, sizeof(Supervision));
+    *supervisor->state = (Supervision){child, ends[0]};
+    return receive(ends[0], &supervisor->program_id, sizeof supervisor->program_id) ||
            FAIL(error, "cannot create a process for %s", command->path);
+}
+
+static int socket_of(const Supervisor *supervisor)
+{
+    return supervisor->state ? supervisor->state->socket : -1;
+}
+
+static void forget(Supervisor *supervisor)
+{
+    if (supervisor->state)
+        close(supervisor->state->socket);
+    memory_release(&supervisor->state);
+    *supervisor = (Supervisor){0};
 }
 
 void supervisor_deinit(Supervisor *supervisor)
 {
-    if (supervisor->own_id) {
-        supervisor_kill(supervisor);
-        Report last = {0};
-        while (last.kind != REPORT_STAYING && receive(supervisor->socket, &last, sizeof last))
-            continue;
-        close(supervisor->socket);
-        while (last.kind != REPORT_STAYING && waitpid(supervisor->own_id, NULL, 0) < 0 &&
-               errno == EINTR)
-            continue;
-    }
-    *supervisor = (Supervisor){0};
+    pid_t process = supervisor->state ? supervisor->state->process : 0;
+    supervisor_kill(supervisor);
+    Report last = {0};
+    while (last.kind != REPORT_STAYING && receive(socket_of(supervisor), &last, sizeof last))
+        continue;
+    forget(supervisor);
+    while (process && last.kind != REPORT_STAYING && waitpid(process, NULL, 0) < 0 &&
+           errno == EINTR)
+        continue;
 }
 
 static void give_order(const Supervisor *supervisor, Order order)
 {
-    transmit(supervisor->socket, &order, sizeof order);
+    transmit(socket_of(supervisor), &order, sizeof order);
 }
 
 void supervisor_start(const Supervisor *supervisor)
@@ -326,29 +349,36 @@ void supervisor_spare(const Supervisor *supervisor)
 
 void supervisor_let_go(Supervisor *supervisor)
 {
-    if (supervisor->own_id) {
-        supervisor_spare(supervisor);
-        close(supervisor->socket);
-    }
-    *supervisor = (Supervisor){0};
+    supervisor_spare(supervisor);
+    forget(supervisor);
 }
 
 void supervisor_kill(const Supervisor *supervisor)
 {
-    shutdown(supervisor->socket, SHUT_WR);
+    shutdown(socket_of(supervisor), SHUT_WR);
 }
 
 Waitable supervisor_waitable(const Supervisor *supervisor)
 {
-    return supervisor->own_id ? waitable_of(supervisor->socket) : NEVER_READY;
+    return waitable_of(socket_of(supervisor));
 }
 
 /* A supervisor that is killed takes the program along. */
 ProcessExit supervisor_wait(const Supervisor *supervisor)
 {
     Report news;
-    if (!receive(supervisor->socket, &news, sizeof news))
+    if (!receive(socket_of(supervisor), &news, sizeof news))
         return (ProcessExit){.signal = SIGKILL};
     return WIFSIGNALED(news.status) ? (ProcessExit){.signal = WTERMSIG(news.status)}
                                     : (ProcessExit){.code = WEXITSTATUS(news.status)};
+}
+
+ProcessExit exit_after_crash(ProcessExit exit)
+{
+    return exit;
+}
+
+bool supervisor_serve(void)
+{
+    return false;
 }

@@ -135,7 +135,7 @@ bool accept_member(Parser *parser, DeclarationContext *context)
         parse_data(parser, &program->data, program->next_data);
         program->next_data = (DataItem){0};
     } else if (accept(parser, KW_DOT_LINE)) {
-        Span file = parse_line(parser).file;
+        Span file = parse_line_directive(parser).file;
         program->pdb.next_file = file.size ? file : program->pdb.next_file;
     } else if (accept(parser, KW_DOT_LANGUAGE)) {
         program->pdb.language = parse_language(parser);

@@ -163,7 +163,7 @@ bool accept_native_entry(Parser *parser, Method *method);
 Content parse_content(Parser *parser);
 void parse_record(Parser *parser, Records *records);
 void parse_inline_records(Parser *parser, Records *records);
-Line parse_line(Parser *parser);
+Line parse_line_directive(Parser *parser);
 Guid parse_language(Parser *parser);
 bool parse_pdb_note(Parser *parser, Note note, PdbDeclarations *pdb);
 

@@ -34,7 +34,7 @@ static void add_line(BodyParser *body, uint32_t offset)
 /* A `.line` with no file inherits that of a pending `.line` whose instructions were deleted. */
 void parse_line_mark(BodyParser *body)
 {
-    Line line = parse_line(&body->parser);
+    Line line = parse_line_directive(&body->parser);
     if (!line.file.size && !line.in_nameless_file && body->is.has_line) {
         line.file = body->is.line.file;
         line.in_nameless_file = body->is.line.in_nameless_file;

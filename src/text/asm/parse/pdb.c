@@ -61,7 +61,7 @@ void parse_inline_records(Parser *parser, Records *records)
 
 /* `.line 12,13 : 5,9 'file'`, of which only the first number is required. A PDB cannot hold an
  * empty span, so a span with no end is one column wide. */
-Line parse_line(Parser *parser)
+Line parse_line_directive(Parser *parser)
 {
     TextPlace place = here(parser);
     Line line = {0};

@@ -1,11 +1,10 @@
 /* The report on an image: its header, then its methods. */
 #include "format/metadata/flags.h"
+#include "host/platform.h"
 #include "host/runtime.h"
 #include "syntax/precompiled/identity.h"
 #include "syntax/precompiled/names.h"
 #include "text/dis/precompiled/shown.h"
-
-#define THIS_MACHINE "linux-x64"
 
 static void put_printable(DisplayedImage *shown, json_t *object, const char *name, Span text)
 {
@@ -63,10 +62,11 @@ static void put_header(DisplayedImage *shown, json_t *report)
     if (image->compiler.size)
         put_printable(shown, report, "compiler", image->compiler);
     json_put_list(report, "warnings");
-    if (strcmp(target, THIS_MACHINE) != 0)
+    if (!platform_equal(platform_own(),
+                        (Platform){image->target.system, span_of(image->target.cpu)}))
         add_warning(report,
                     arena_format(&shown->arena,
-                                 "the code is for %s, so it cannot run on " THIS_MACHINE, target));
+                                 "the code is for %s, so it cannot run on " ILK_PLATFORM, target));
     warn_of_other_runtime(shown, report);
 }
 

@@ -152,8 +152,10 @@ bool put_listing(DisplayedImage *shown, json_t *object, const R2rCode *code, Err
 {
     const Architecture *architecture = architecture_of_machine(shown->code->target.machine);
     if (!architecture)
-        return FAIL(error, "its machine code is for %s, and ilk shows only that of x64",
+        return FAIL(error, "its machine code is for %s, and ilk shows only that of x64 and arm64",
                     shown->code->target.cpu);
+    if (!architecture_prepare_spelling(architecture, error))
+        return false;
     CLEANUP(listing_deinit)
     CodeListing listing = {shown, architecture, .runs = json_put_list(object, "runs")};
     if (!read_il(&listing, code->method, error))
