@@ -38,7 +38,7 @@ HRESULT com_invoke(void *object, unsigned slot, const uintptr_t arguments[COM_AR
 {
     if (!object)
         return E_NOINTERFACE;
-    CLEANUP(leave_call) bool counts = enter_call();
+    __attribute__((unused)) CLEANUP(leave_call) bool counts = enter_call();
     return (*(WordMethod *const **)object)[slot](object, arguments[0], arguments[1], arguments[2],
                                                  arguments[3], arguments[4], arguments[5]);
 }
@@ -49,7 +49,7 @@ HRESULT com_invoke_for_type(void *object, unsigned slot, COR_TYPEID type,
     typedef HRESULT TypeMethod(void *, COR_TYPEID, uintptr_t, uintptr_t, uintptr_t);
     if (!object)
         return E_NOINTERFACE;
-    CLEANUP(leave_call) bool counts = enter_call();
+    __attribute__((unused)) CLEANUP(leave_call) bool counts = enter_call();
     return (*(TypeMethod *const **)object)[slot](object, type, arguments[0], arguments[1],
                                                  arguments[2]);
 }
