@@ -43,6 +43,7 @@ static inline uint32_t view_cell(TableView view, Column column, uint32_t row)
 /* The whole heap that cells of this kind lead into. */
 static inline Span view_heap(TableView view, ColumnKind kind)
 {
+    assert(view.read || view.built);
     if (kind == KIND_STRING)
         return view.read ? view.read->strings : buffer_span(&view.built->strings.bytes);
     if (kind == KIND_GUID)
