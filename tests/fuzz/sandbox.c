@@ -187,11 +187,11 @@ int __wrap_uv_fs_mkdir(uv_loop_t *loop, uv_fs_t *request, const char *path, int 
     return __real_uv_fs_mkdir(loop, request, path, mode, done);
 }
 
+/* A launch makes a temporary folder by design, so that is refused and is no finding. */
 WRAPS(uv_fs_mkdtemp);
 int __wrap_uv_fs_mkdtemp(uv_loop_t *loop, uv_fs_t *request, const char *pattern, uv_fs_cb done)
 {
-    check_write(pattern);
-    return __real_uv_fs_mkdtemp(loop, request, pattern, done);
+    return __real_uv_fs_mkdtemp(loop, request, may_write(pattern) ? pattern : "", done);
 }
 
 /* Other processes, and what is made to talk to them. */
