@@ -25,7 +25,7 @@ bool terminal_size_at(StandardStream stream, int *rows, int *columns);
 
 /* Whether it echoes, edits lines and so on, in the system's own form. */
 typedef struct TerminalModes {
-    uint64_t opaque[8];
+    uint64_t opaque[10];
 } TerminalModes;
 
 /* If there is no terminal, it gives false and leaves `modes` as they are. */

@@ -30,7 +30,7 @@ void os_thread_join(OsThread *thread)
     free(thread);
 }
 
-Semaphore *semaphore_create(void)
+Semaphore *thread_semaphore_create(void)
 {
     Semaphore *semaphore = memory_allocate(1, sizeof *semaphore);
     if (uv_sem_init(&semaphore->handle, 0) != 0)
@@ -38,18 +38,18 @@ Semaphore *semaphore_create(void)
     return semaphore;
 }
 
-void semaphore_destroy(Semaphore *semaphore)
+void thread_semaphore_destroy(Semaphore *semaphore)
 {
     uv_sem_destroy(&semaphore->handle);
     free(semaphore);
 }
 
-void semaphore_post(Semaphore *semaphore)
+void thread_semaphore_post(Semaphore *semaphore)
 {
     uv_sem_post(&semaphore->handle);
 }
 
-void semaphore_wait(Semaphore *semaphore)
+void thread_semaphore_wait(Semaphore *semaphore)
 {
     uv_sem_wait(&semaphore->handle);
 }

@@ -15,8 +15,8 @@ void os_thread_join(OsThread *thread);
 typedef struct Semaphore Semaphore;
 
 /* Its count starts at zero. */
-Semaphore *semaphore_create(void);
-void semaphore_destroy(Semaphore *semaphore);
+Semaphore *thread_semaphore_create(void);
+void thread_semaphore_destroy(Semaphore *semaphore);
 
-void semaphore_post(Semaphore *semaphore);
-void semaphore_wait(Semaphore *semaphore);
+void thread_semaphore_post(Semaphore *semaphore);
+void thread_semaphore_wait(Semaphore *semaphore);

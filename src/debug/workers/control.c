@@ -64,7 +64,7 @@ static bool take_request(Control *control, Requests *awaiting_rest)
         request.task(request.context);
         control->client.settle(control->client.context);
         if (request.done)
-            semaphore_post(request.done);
+            thread_semaphore_post(request.done);
         break;
     case REQUEST_AWAIT_REST:
         VECTOR_PUSH(awaiting_rest, request);
@@ -92,7 +92,7 @@ static void serve(void *argument)
         if (!is_running && control->at_rest)
             control->at_rest(control->at_rest_context);
         while (awaiting_rest.count && !is_running)
-            semaphore_post(awaiting_rest.items[--awaiting_rest.count].done);
+            thread_semaphore_post(awaiting_rest.items[--awaiting_rest.count].done);
     }
     client->leave(client->context);
 }
@@ -137,10 +137,10 @@ void control_deinit(Control *control)
 
 static void send_and_wait(Control *control, ControlRequest request)
 {
-    request.done = semaphore_create();
+    request.done = thread_semaphore_create();
     send_request(control, request);
-    semaphore_wait(request.done);
-    semaphore_destroy(request.done);
+    thread_semaphore_wait(request.done);
+    thread_semaphore_destroy(request.done);
 }
 
 void control_call(Control *control, void (*task)(void *context), void *context)

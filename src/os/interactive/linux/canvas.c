@@ -1,5 +1,7 @@
 #include "os/interactive/canvas.h"
 
+#define NCURSES_WIDECHAR 1
+
 #include <curses.h>
 #include <locale.h>
 #include <stdlib.h>

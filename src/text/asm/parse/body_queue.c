@@ -12,7 +12,7 @@ void body_queue_init(BodyQueue *queue, Parser *declarations, Program *program,
                      const Source *lined_source)
 {
     *queue = (BodyQueue){.declarations = declarations, .program = program};
-    queue->ready = semaphore_create();
+    queue->ready = thread_semaphore_create();
     const Source *source = declarations->source;
     for (size_t count = workers_count(); count > 0; count--)
         VECTOR_PUSH(&queue->parsers,
@@ -27,7 +27,7 @@ void body_queue_deinit(BodyQueue *queue)
     vector_deinit(&queue->parsers);
     vector_deinit(&queue->methods);
     if (queue->ready)
-        semaphore_destroy(queue->ready);
+        thread_semaphore_destroy(queue->ready);
     *queue = (BodyQueue){0};
 }
 
@@ -42,7 +42,7 @@ static void add_batch(BodyQueue *queue)
     for (size_t left = MINIMUM(count_unqueued(queue), METHODS_PER_BATCH); left > 0; left--)
         VECTOR_PUSH(&queue->methods, queue->program->methods.items[queue->methods.count]);
     global_unlock();
-    semaphore_post(queue->ready);
+    thread_semaphore_post(queue->ready);
 }
 
 void body_queue_offer(BodyQueue *queue)
@@ -62,7 +62,7 @@ bool may_change_context(Parser *parser)
 /* Waits for a batch. Gives its size, or zero if no more will come. */
 static size_t take_batch(BodyQueue *queue, Method *batch[METHODS_PER_BATCH])
 {
-    semaphore_wait(queue->ready);
+    thread_semaphore_wait(queue->ready);
     global_lock();
     size_t count = MINIMUM(queue->methods.count - queue->taken, METHODS_PER_BATCH);
     for (size_t i = 0; i < count; i++)
@@ -82,7 +82,7 @@ static void fill(BodyQueue *queue)
     while (count_unqueued(queue) && !(queue->read_declarations && parser->diagnostics.errors))
         add_batch(queue);
     for (size_t i = 0; i < queue->parsers.count; i++)
-        semaphore_post(queue->ready);
+        thread_semaphore_post(queue->ready);
 }
 
 /* Jobs start in order, so the one that fills the queue never waits behind one that empties it. */
