@@ -82,6 +82,23 @@ build_with_our_cmake() {
     install -m 644 /usr/share/common-licenses/Apache-2.0 "$prefix/licences/Apache-2.0.txt"
 }
 
+# Every Mac has this library, but Zig has no stub of it to link against.
+describe_iconv() {
+    cat >"$prefix/lib/libiconv.tbd" <<-END
+	--- !tapi-tbd
+	tbd-version: 4
+	targets: [ x86_64-macos, arm64-macos ]
+	install-name: /usr/lib/libiconv.2.dylib
+	current-version: 7
+	compatibility-version: 7
+	exports:
+	  - targets: [ x86_64-macos, arm64-macos ]
+	    symbols: [ _iconv, _iconv_close, _iconv_open ]
+	...
+	END
+    export LDFLAGS=-L$prefix/lib
+}
+
 # suite_for PACKAGE
 # Each version of libdeflate compresses in its own way. With the version of this machine's Debian,
 # every platform writes the same bytes as the native build.
@@ -119,6 +136,7 @@ if [ "$system" = Linux ]; then
     build_once build_ncurses ncurses
     build_once build_libedit libedit
 fi
+[ "$system" != Darwin ] || describe_iconv
 echo "Building ilk for $platform"
 configure_with_cmake "$here/.." "$work/ilk" -DILK_BUNDLED_LIBRARIES="$prefix" \
     -DCMAKE_BUILD_TYPE=Release "$@"
