@@ -3,6 +3,7 @@
 
 #include "os/system.h"
 
+#include <stdlib.h>
 #include <windows.h>
 
 /* Bytes that are not UTF-8 become U+FFFD. */
