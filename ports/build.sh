@@ -137,6 +137,8 @@ if [ "$system" = Linux ]; then
     build_once build_libedit libedit
 fi
 [ "$system" != Darwin ] || describe_iconv
+# Zig's stub of musl gives its variables one address, so a program must not take copies of them.
+[[ $platform != *-musl-* ]] || set -- -DCMAKE_POSITION_INDEPENDENT_CODE=ON "$@"
 echo "Building ilk for $platform"
 configure_with_cmake "$here/.." "$work/ilk" -DILK_BUNDLED_LIBRARIES="$prefix" \
     -DCMAKE_BUILD_TYPE=Release "$@"
