@@ -89,6 +89,12 @@ class Bytes(TextTestCase):
         self.assertNotIn(original.read_bytes()[-64:], image)
         self.assertEqual(*checksums(image))
 
+    def test_removing_only_the_layouts_note_is_reported(self):
+        whole = self.disassembled(reference_pack() / "System.Console.dll")
+        said = self.assemble(re.sub("//# layout .*", "", whole))
+        self.assertRegex(said, "any signature or appended data is lost: its note has been removed")
+        self.assertEqual(self.assemble(re.sub("//# (layout|fingerprint) .*", "", whole)), "")
+
     def test_appended_data_outlasts_any_edit(self):
         original = self.copy_small_program()
         original.write_bytes(original.read_bytes() + b"PAYLOAD")

@@ -29,6 +29,8 @@ static bool read_layout(Linker *linker, Layout *layout, Error *error)
 {
     const Program *program = linker->program;
     const LayoutSource *source = &program->layout;
+    if (!source->place)
+        return FAIL(error, "its note has been removed, but not the `fingerprint` note");
     if (!(source->file.size ? read_from_file(linker, source, layout, error)
                             : read_from_text(source, layout, error)))
         return false;
@@ -41,7 +43,8 @@ void arrangement_load(Linker *linker)
     const Program *program = linker->program;
     Arrangement *arrangement = &linker->arrangement;
     Error error;
-    if (!program->layout.place || extends_compiled_module(linker->options))
+    if (!(program->layout.place || program->has_fingerprint) ||
+        extends_compiled_module(linker->options))
         return;
     if (!read_layout(linker, &arrangement->layout, &error)) {
         layout_deinit(&arrangement->layout);
