@@ -96,6 +96,15 @@ class Writing(TextTestCase):
         kinds = ("resource", "source")
         self.assertEqual(written, {f"{kind} {n}" for kind in kinds for n in range(len(names))})
 
+    def test_names_that_windows_takes_for_devices_or_streams(self):
+        names = ["NUL", "con.txt", "Com1", "lpt9.a.b", "a:b", "dot.", "Twin", "twin"]
+        self.assemble(program("".join(resource(name, name) for name in names)))
+        self.assert_stays_inside(status=0)
+        written = {path.read_text(): path.name for path in self.embedded_files()}
+        self.assertEqual(len({name.lower() for name in written.values()}), len(names))
+        expected = ["_NUL", "_con.txt", "_Com1", "_lpt9.a.b", "a_b", "dot_"]
+        self.assertEqual([written[name] for name in names[: len(expected)]], expected)
+
     def test_paths_in_the_text_do_not_place_the_output(self):
         module = f".module {quoted(str(self.precious))}"
         self.text.write_text(program(module, pdb=self.precious))

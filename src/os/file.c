@@ -164,9 +164,8 @@ void mapped_file_snapshot(MappedFile *file)
 
 bool file_exists(const char *path)
 {
-    CLEANUP(arena_deinit) Arena arena = {0};
-    CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
-    return uv_succeeded(uv_fs_access(NULL, &request, system_path(&arena, path), F_OK, NULL));
+    uv_stat_t status;
+    return file_status(path, &status);
 }
 
 bool file_is_executable(const char *path)

@@ -15,6 +15,10 @@ bool uv_succeeded(int result)
 
 bool file_status(const char *path, uv_stat_t *status)
 {
+    if (system_names_device(path)) {
+        *status = (uv_stat_t){.st_mode = S_IFCHR};
+        return true;
+    }
     CLEANUP(arena_deinit) Arena arena = {0};
     CLEANUP(uv_fs_req_cleanup) uv_fs_t request;
     if (!uv_succeeded(uv_fs_stat(NULL, &request, system_path(&arena, path), NULL)))
