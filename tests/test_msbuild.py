@@ -1,5 +1,6 @@
 """The package for builds, in new projects away from the checkout."""
 
+import json
 import os
 import re
 import shutil
@@ -297,6 +298,24 @@ class Builds(support.TestCase):
             if len(seen) == 3:
                 break
         self.assertEqual(seen, ["a 41", "a 42", "b 42"])
+
+    def test_a_design_time_build_never_runs_ilk_and_finds_the_generator_of_a_clone(self):
+        targets = support.ROOT / "msbuild" / "Ilk.Build.targets"
+        (self.project / "Directory.Build.targets").write_text(
+            f'<Project><Import Project="{targets}"/></Project>'
+        )
+        (self.project / "Program.cs").write_text(ANSWER % INCREMENT)
+        (self.project / "Linked.il").write_text(".class public Linked {}")
+        self.write_project(
+            items='<PackageReference Remove="Ilk.Build"/><IlkLink Include="Linked.il"/>'
+        )
+        self.dotnet("build", f"-p:IlkPath={support.ILK}")
+        self.assertEqual(dotnet(self.built()).stdout, "42\n")
+        (self.project / "Linked.il").write_text(".class public Changed {}")
+        flags = ["DesignTimeBuild=true", "SkipCompilerExecution=true", "IlkPath=/bin/false"]
+        listed = self.dotnet("msbuild", "-t:Compile", "-getItem:Analyzer", f"-p:{';'.join(flags)}")
+        (generator,) = re.findall(r'"FullPath": "(.*RestartOnEdit.dll)"', listed)
+        self.assertTrue(os.path.exists(json.loads(f'"{generator}"')))
 
     def watch(self):
         """The lines that `dotnet watch` prints, until the test ends or its time is up."""
