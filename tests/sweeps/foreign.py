@@ -1,6 +1,8 @@
 """Assemblies from other compilers and rewriters."""
 
 import os
+import re
+import shutil
 from pathlib import Path
 
 from support import run
@@ -20,13 +22,25 @@ def sweep_mono(work):
     return check_tree(work / "before", work / "after")
 
 
+def with_own_pdb(original, folder):
+    """Copies an assembly to a folder, with the PDB that has the GUID of its CodeView record. A
+    collection of test files may hold another build's PDB under the same name."""
+    folder.mkdir()
+    copy = Path(shutil.copy(original, folder))
+    for guid in re.findall(rb"(?s)RSDS(.{16})", original.read_bytes()):
+        for pdb in original.parent.glob("*.pdb"):
+            if guid in pdb.read_bytes():
+                shutil.copy(pdb, copy.with_suffix(".pdb"))
+    return copy
+
+
 def sweep_binaries(work):
     """Nearly every IL-only assembly under BINARY_CORPUS comes back with the same bytes."""
 
     def failure(numbered):
         number, original = numbered
         try:
-            check_layout(original, work / str(number))
+            check_layout(with_own_pdb(original, work / f"{number}-alone"), work / str(number))
         except AssertionError as cause:
             return f"{original}: {str(cause).splitlines()[-1][-200:]}"
         return None
