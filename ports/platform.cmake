@@ -14,13 +14,12 @@ if(WIN32)
     set(system win)
     set(other_systems "posix|linux|macos")
     string(COMPARE EQUAL ${architecture} x64 has_debugger)
-    # The stack is as large as on the other systems, for which the limits on nesting are set.
     add_compile_definitions(WIN32_LEAN_AND_MEAN NOGDI)
     # For libuv's UV_ONCE_INIT.
     set_source_files_properties(src/os/global_lock.c PROPERTIES COMPILE_OPTIONS -Wno-missing-braces)
+    # The stack is as large as on the other systems, for which the limits on nesting are set.
     add_link_options(-Wl,--stack,8388608)
-    set(system_libraries advapi32 bcrypt dbghelp iphlpapi ntdll ole32 shell32 user32 userenv version
-                         ws2_32)
+    set(system_libraries advapi32 bcrypt dbghelp iphlpapi ntdll ole32 shell32 user32 userenv ws2_32)
 elseif(APPLE)
     set(system osx)
     set(other_systems "linux|windows")

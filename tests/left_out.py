@@ -37,7 +37,6 @@ ON_WINDOWS = {
     "a thousand stops take longer under Wine than a test may": [
         "test_a_method_that_is_called_often_stays_exact",
     ],
-    "ilk does not attach to .NET 8 on Windows": ["test_while_a_callback_is_under_way"],
     "Windows can end a call that sleeps": ["test_quitting_while_a_thread_is_in_a_call_that_waits"],
 }
 

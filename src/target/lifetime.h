@@ -66,9 +66,6 @@ void target_end(Target *target);
  * func-eval: then it takes as long as the call. */
 MUST_CHECK bool target_detach(Target *target, Error *error);
 
-/* Fails if the process might not survive a detach. target_attach refuses such a process. */
-MUST_CHECK bool target_check_detach(const Target *target, Error *error);
-
 void target_destroy(Target *target);
 
 typedef struct AttachableProcess {

@@ -39,6 +39,11 @@ class Starting(TestCase):
         result = debug(program("Behaviour.cs"), "run throw", "continue")
         self.assertIn(f"Program exited with code {CRASH_CODE}", result.stdout)
 
+    def test_the_parent_of_a_followed_process_sees_its_crash(self):
+        command = ["cmd", "/c", "dotnet", full_path(program("Behaviour.cs")), "throw"]
+        said = debug_command(command, "run", "continue").stdout
+        self.assertIn(f"exited with code {CRASH_CODE}", said)
+
     def test_the_first_threads_stack_has_room_for_rewritten_frames(self):
         source = self.folder / "Deep.cs"
         source.write_text(DEEP)
@@ -66,12 +71,12 @@ class Starting(TestCase):
         talk.process.kill()
         self.assertEqual(server.answer("alive"), "ALIVE")
 
-    def test_dotnet_8_is_never_left_since_it_might_crash(self):
-        app = program("Server.cs", runtime=older_runtime(self, 8)[0])
-        server = Running(self, "dotnet", app, "1")
-        self.assertIn("can crash", debug_attached(server.pid, "bt", status=1).stderr)
-        self.assertEqual(server.answer("alive"), "ALIVE")
-        self.assertIn("can crash", debug(app, "break Main", "run", "detach", status=1).stderr)
+    def test_dotnet_8_is_left_safely_while_its_threads_throw(self):
+        app = program("Service.cs", runtime=older_runtime(self, 8)[0])
+        service = Running(self, "dotnet", app, "throw")
+        for commands in 2 * [["info threads"], ["catch throw", "continue"]]:
+            debug_attached(service.pid, *commands)
+            self.assertEqual(service.answer("alive"), "alive")
 
     def test_attaching_finds_the_first_thread_or_says_why_not(self):
         server = Running(self, "dotnet", program("Server.cs"))

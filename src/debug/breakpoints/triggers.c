@@ -187,7 +187,6 @@ static bool reaches_user_code(Session *session, const TargetEvent *event)
 
 Stop trigger_exception(Session *session, const TargetEvent *event)
 {
-    session->has_crashed |= event->phase == EXCEPTION_UNHANDLED;
     if (event->phase == EXCEPTION_UNHANDLED)
         return (Stop){.reason = STOP_UNHANDLED, .thread = event->thread};
     Thread *thread = session_thread(session, event->thread);

@@ -111,7 +111,7 @@ bool session_detach(Session *session, Error *error)
         return session_require_stop(session, error);
     if (session->is_in_call)
         return FAIL(error, "cannot detach while a thread is in a call that could not be ended");
-    return target_check_detach(session->target, error) && detach_once_safe(session, error);
+    return detach_once_safe(session, error);
 }
 
 void session_leave(Session *session)

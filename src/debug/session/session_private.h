@@ -36,7 +36,6 @@ struct Session {
     bool lacks_user_marks; /* Some user code lacks the runtime's Just My Code mark. */
     bool is_in_call;       /* Stays set only after a func-eval that could not be aborted. */
     bool has_exited;       /* It is reported once nothing is looking at the process any more. */
-    bool has_crashed;      /* An exception was not handled. */
 
     /* From the start of a step until the user next moves the program. */
     Step step;

@@ -53,7 +53,6 @@ typedef struct Run {
     bool is_step_explained;
 
     bool has_command_ended;
-    bool has_crashed; /* The launched process itself has had an exception that was not handled. */
     ProcessExit exit;
     Deadline survival; /* A process that outlives this deadline is detached. */
 } Run;

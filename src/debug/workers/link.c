@@ -69,5 +69,4 @@ void worker_status_code(Codec *codec, WorkerStatus *status)
     CODEC_ENUM(codec, &status->reason, STOP_UNHANDLED);
     codec_u32(codec, &status->thread);
     codec_flag(codec, &status->is_stepping);
-    codec_flag(codec, &status->has_crashed);
 }

@@ -79,7 +79,7 @@ typedef struct WorkerStatus {
     uint32_t stop_count;
     StopReason reason; /* Of the last stop. */
     ThreadId thread;
-    bool is_stepping, has_crashed;
+    bool is_stepping;
 } WorkerStatus;
 
 void worker_status_code(Codec *codec, WorkerStatus *status);

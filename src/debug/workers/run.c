@@ -151,7 +151,6 @@ static void report_end(Debugger *debugger)
                    breakpoint->number, breakpoint->text);
     }
     ProcessExit exit = run->launch ? run->exit : (ProcessExit){.is_unknown = true};
-    exit = run->has_crashed ? exit_after_crash(exit) : exit;
     debugger_take_output(debugger);
     if (run->launch)
         launch_finish(run->launch);
@@ -185,9 +184,6 @@ void debugger_withdraw_offers(Debugger *debugger)
 void run_settle(Debugger *debugger)
 {
     Run *run = &debugger->run;
-    VECTOR_EACH (each, &run->inferiors)
-        run->has_crashed |= (*each)->status.has_crashed && run->launch &&
-                            (uint32_t)(*each)->process.id == launch_process_id(run->launch);
     for (size_t i = run->inferiors.count; i-- > 0;)
         if (run->inferiors.items[i]->is_done)
             debugger_remove_ended(debugger, run->inferiors.items[i]);

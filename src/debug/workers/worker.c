@@ -63,8 +63,8 @@ static void report_stall(void *worker)
 
 static WorkerStatus status_of(const Session *session)
 {
-    return (WorkerStatus){session->state,       session->stop_count,       session->stop.reason,
-                          session->stop.thread, session->step.thread != 0, session->has_crashed};
+    return (WorkerStatus){session->state, session->stop_count, session->stop.reason,
+                          session->stop.thread, session->step.thread != 0};
 }
 
 static void send_status(Worker *worker)

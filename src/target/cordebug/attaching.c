@@ -2,7 +2,6 @@
 
 #include "target/cordebug/process_private.h"
 #include "target/launch/debugger_pipes.h"
-#include "target/launch/debugging_library.h"
 #include "target/launch/readiness.h"
 #include "target/lifetime.h"
 
@@ -21,7 +20,6 @@ Target *target_attach(uint32_t id, const Notices *notices, Error *error)
     Target *target = process_create();
     agent_read_library(target);
     if (process_await_runtime((ProcessId)id, error) &&
-        debugging_library_check_detach((ProcessId)id, error) &&
         process_connect(target, (ProcessId)id, notices, error))
         return target;
     error_prefix(error, "cannot debug process %u", id);

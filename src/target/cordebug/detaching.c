@@ -3,7 +3,6 @@
 #include "target/cordebug/callbacks.h"
 #include "target/cordebug/process_private.h"
 #include "target/launch/debugger_pipes.h"
-#include "target/launch/debugging_library.h"
 #include "target/launch/scheduling.h"
 #include "target/lifetime.h"
 
@@ -127,11 +126,6 @@ static bool detach_once_safe(Target *target, Error *error)
         run_until_call_ends(target);
         patience = deadline_in(detach_patience_milliseconds);
     }
-}
-
-bool target_check_detach(const Target *target, Error *error)
-{
-    return debugging_library_check_detach(target->id, error);
 }
 
 bool target_detach(Target *target, Error *error)

@@ -13,8 +13,5 @@ bool process_has_runtime_library(ProcessId process);
 SharedLibrary *debugging_library_load(ProcessId process, uint64_t *runtime_address,
                                       const Notices *notices, Error *error);
 
-/* Fails if the process's runtime may not survive a detach. */
-MUST_CHECK bool debugging_library_check_detach(ProcessId process, Error *error);
-
 /* The data access library of the same runtime; or null. */
 SharedLibrary *data_access_library_beside(SharedLibrary *debugging_library);

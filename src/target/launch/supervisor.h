@@ -60,9 +60,6 @@ Waitable supervisor_waitable(const Supervisor *supervisor);
 /* Waits for the program's end. Call it once. */
 ProcessExit supervisor_wait(const Supervisor *supervisor);
 
-/* How a program would have ended without a debugger, given that it did not handle an exception. */
-ProcessExit exit_after_crash(ProcessExit exit);
-
 /* On Windows, a second run of ilk answers the diagnostic port once the debugger has gone. This is
  * its work. It fails unless supervisor_init has started the process. */
 MUST_CHECK bool supervisor_serve(void);

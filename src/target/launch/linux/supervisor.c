@@ -373,11 +373,6 @@ ProcessExit supervisor_wait(const Supervisor *supervisor)
                                     : (ProcessExit){.code = WEXITSTATUS(news.status)};
 }
 
-ProcessExit exit_after_crash(ProcessExit exit)
-{
-    return exit;
-}
-
 bool supervisor_serve(void)
 {
     return false;

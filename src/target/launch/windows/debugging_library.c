@@ -6,14 +6,11 @@
 #include "host/runtime.h"
 #include "os/file.h"
 #include "target/launch/runtime_record.h"
+#include "target/launch/windows/debug_events.h"
 #include "target/launch/windows/remote.h"
 
 #define LIBRARY "mscordbi.dll"
 #define DATA_ACCESS_LIBRARY "mscordaccore.dll"
-
-enum {
-    FIRST_VERSION_TO_DETACH = 9
-};
 
 /* What symbol servers know a module by. */
 typedef struct BuildId {
@@ -135,31 +132,11 @@ SharedLibrary *debugging_library_load(ProcessId process, uint64_t *runtime_addre
     }
     const char *path = find_library(&arena, process, runtime, error);
     SharedLibrary *library = path ? shared_library_load(path, error) : NULL;
-    if (path && !library)
+    if (library && debug_events_intercept(library, error))
+        return library;
+    if (path)
         error_prefix(error, "cannot load the runtime's debugging library");
-    return library;
-}
-
-/* Zero if the file does not say. */
-static unsigned major_version_of(Arena *arena, const char *path)
-{
-    const wchar_t *name = wide_path(arena, path);
-    DWORD size = GetFileVersionInfoSizeW(name, NULL);
-    void *resource = ARENA_NEW(arena, uint64_t, size / sizeof(uint64_t) + 1);
-    VS_FIXEDFILEINFO *info = NULL;
-    bool is_read = size && GetFileVersionInfoW(name, 0, size, resource) &&
-                   VerQueryValueW(resource, L"\\", (void **)&info, &(UINT){0});
-    return is_read ? HIWORD(info->dwFileVersionMS) : 0;
-}
-
-/* Earlier runtimes end with an internal error if a thread is throwing during a detach. */
-bool debugging_library_check_detach(ProcessId process, Error *error)
-{
-    CLEANUP(arena_deinit) Arena arena = {0};
-    const char *path = find_library(&arena, process, process_runtime(&arena, process), error);
-    return path && (major_version_of(&arena, path) >= FIRST_VERSION_TO_DETACH ||
-                    FAIL(error, "on Windows, a program on .NET 8 or earlier can crash when a "
-                                "debugger leaves it; launch it under ilk, or use a later .NET"));
+    return NULL;
 }
 
 SharedLibrary *data_access_library_beside(SharedLibrary *debugging_library)

@@ -9,7 +9,8 @@
 
 enum {
     MOST_MODULES = 4096,
-    MOST_EXPORTS = 256, /* A runtime has a few dozen. */
+    MOST_EXPORTS = 256,  /* A runtime has a few dozen. */
+    MOST_IMPORTS = 1024, /* Of libraries, and of functions from each. */
     LONGEST_PATH = 1 << 15,
     LARGEST_ENVIRONMENT = 1 << 24,
 
@@ -118,6 +119,38 @@ uint64_t process_export(ProcessId id, LoadedModule module, const char *name)
         return base + read_number(process, base + table.AddressOfFunctions + 4 * index, 4);
     }
     return 0;
+}
+
+/* A library's names and its pointers are two lists in the same order. */
+static uint64_t import_from(HANDLE process, uint64_t base, const IMAGE_IMPORT_DESCRIPTOR *library,
+                            const char *name)
+{
+    for (uint64_t i = 0; i < MOST_IMPORTS; i++) {
+        uint64_t entry = read_number(process, base + library->OriginalFirstThunk + 8 * i, 8);
+        if (!entry)
+            break;
+        if (!IMAGE_SNAP_BY_ORDINAL64(entry) &&
+            holds_text(process, base + entry + offsetof(IMAGE_IMPORT_BY_NAME, Name), name))
+            return base + library->FirstThunk + 8 * i;
+    }
+    return 0;
+}
+
+uint64_t process_import(ProcessId id, uint64_t module, const char *name)
+{
+    CLEANUP(handle_close) HANDLE process = process_open(id);
+    DWORD rva = process_module_headers(id, module)
+                    .OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT]
+                    .VirtualAddress;
+    uint64_t found = 0;
+    for (uint64_t i = 0; rva && !found && i < MOST_IMPORTS; i++) {
+        IMAGE_IMPORT_DESCRIPTOR library;
+        if (!process_read(process, module + rva + i * sizeof library, &library, sizeof library) ||
+            !library.OriginalFirstThunk)
+            break;
+        found = import_from(process, module, &library, name);
+    }
+    return found;
 }
 
 /* What it was started with. */

@@ -29,6 +29,10 @@ LoadedModule process_runtime(Arena *arena, ProcessId id);
 /* The address of what a module of the process exports under that name; or zero. */
 uint64_t process_export(ProcessId id, LoadedModule module, const char *name);
 
+/* The address of the pointer through which a module of the process calls the function that it
+ * imports under that name; or zero. */
+uint64_t process_import(ProcessId id, uint64_t module, const char *name);
+
 /* The headers of a module of the process. They are zeroed if they cannot be read. */
 IMAGE_NT_HEADERS64 process_module_headers(ProcessId id, uint64_t address);
 

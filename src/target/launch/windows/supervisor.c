@@ -11,8 +11,6 @@
 #include "target/launch/windows/remote.h"
 #include "target/launch_options.h"
 
-#define MANAGED_EXCEPTION_CODE 0xE0434352
-
 enum {
     DYING_MILLISECONDS = 1000,
     SURVIVOR_CHECK_MILLISECONDS = 1000,
@@ -155,12 +153,6 @@ ProcessExit supervisor_wait(const Supervisor *supervisor)
     wait_for(supervisor_waitable(supervisor), WAIT_FOREVER);
     GetExitCodeProcess(stream_handle(supervisor->state->program), &code);
     return (ProcessExit){.code = (int)code};
-}
-
-/* Under a debugger, the runtime ends such a process with the code zero. */
-ProcessExit exit_after_crash(ProcessExit exit)
-{
-    return exit.code ? exit : (ProcessExit){.code = (int)MANAGED_EXCEPTION_CODE};
 }
 
 /* The stand-in. */
