@@ -27,7 +27,7 @@ def library_holders(target):
     for process in Path("/proc").glob("[0-9]*"):
         try:
             is_ours = f"DEBUGGER_OF={target}\0" in (process / "environ").read_text()
-            if is_ours and "libmscordbi.so" in (process / "maps").read_text():
+            if is_ours and "mscordbi." in (process / "maps").read_text():
                 found.append((process / "status").read_text())
         except (OSError, UnicodeError):
             continue
@@ -54,6 +54,12 @@ class Attaching(TestCase):
         talk.command("quit")
         self.assertEqual((talk.status(), server.process.stdout.readline()), (0, "ASKED\n"))
         return holders
+
+
+class Ordinary(Attaching):
+    def test_a_program_that_has_been_running(self):
+        server = Running(self, "dotnet", program("Server.cs"))
+        self.check_debugging(server, server.pid)
 
 
 class Starting(Attaching):

@@ -60,7 +60,7 @@ void *arena_allocate(Arena *arena, size_t count, size_t size)
     size_t total;
     if (__builtin_mul_overflow(count, size, &total) || total > SIZE_MAX / 2)
         memory_exhausted();
-    total = ALIGN_UP(total, sizeof(uint64_t));
+    total = ALIGN_UP(total, (size_t)ARENA_ALIGNMENT);
     if (total > arena->available || !arena->blocks)
         add_block(arena, total);
     void *result = arena->free;

@@ -14,9 +14,15 @@ void arena_deinit(Arena *arena);
 /* Frees every allocation. A small arena keeps its memory for reuse. */
 void arena_clear(Arena *arena);
 
-/* The result is zeroed, and aligned for pointers and 64-bit numbers. */
+enum {
+    ARENA_ALIGNMENT = 8
+};
+
+/* The result is zeroed. ARENA_NEW does not compile for a type that needs a stricter alignment. */
 void *arena_allocate(Arena *arena, size_t count, size_t size);
-#define ARENA_NEW(arena, Type, count) ((Type *)arena_allocate(arena, count, sizeof(Type)))
+#define ARENA_NEW(arena, Type, count)                                \
+    ((void)sizeof(char[_Alignof(Type) <= ARENA_ALIGNMENT ? 1 : -1]), \
+     (Type *)arena_allocate(arena, count, sizeof(Type)))
 
 /* A zero byte follows each copy, so text can also be used as a C string. */
 Span arena_copy(Arena *arena, Span bytes);

@@ -1,5 +1,8 @@
 """The debugger's ways on Windows: its console, its ways of starting, and each runtime."""
 
+import os
+import re
+import signal
 import subprocess
 
 import dap_client
@@ -11,6 +14,7 @@ from full_screen import FullScreen
 from kinds import OFF, built, stop_at
 from platforms import CRASH_CODE, full_path, testbed
 from support import compile_program, ilk, older_runtime
+from test_debug_attaching import library_holders
 
 STEP = ["break Mix", "run", "stepi 3", "info stack"]
 # It needs about 5 MB of stack, which is more than the first thread has by itself.
@@ -70,6 +74,14 @@ class Starting(TestCase):
         talk.expect("Breakpoint 1,")
         talk.process.kill()
         self.assertEqual(server.answer("alive"), "ALIVE")
+
+    def test_a_worker_that_crashes_is_not_taken_for_the_programs_exit(self):
+        commands = ["-ex", "break Mix", "-ex", "run", program("Basic.cs")]
+        talk = Conversation(self, *commands, env={**os.environ, "DEBUGGER_OF": str(os.getpid())})
+        talk.expect("@mix-open")
+        (worker,) = library_holders(os.getpid())
+        os.kill(int(re.search(r"\nPid:\s+(\d+)", worker)[1]), signal.SIGKILL)
+        talk.expect("has crashed, which has ended process")
 
     def test_dotnet_8_is_left_safely_while_its_threads_throw(self):
         app = program("Service.cs", runtime=older_runtime(self, 8)[0])

@@ -111,9 +111,11 @@ static bool round_off(const WideDecimal *wide, int dropped, DecimalDigits *digit
 static bool narrow(const WideDecimal *wide, Decimal *result)
 {
     for (int scale = MINIMUM(MAXIMUM(wide->scale, 0), DECIMAL_LARGEST_SCALE); scale >= 0; scale--) {
-        *result = (Decimal){.scale = (unsigned)scale, .is_negative = wide->is_negative};
-        if (round_off(wide, wide->scale - scale, &result->digits))
+        DecimalDigits digits = 0;
+        if (round_off(wide, wide->scale - scale, &digits)) {
+            *result = (Decimal){digits, (unsigned)scale, wide->is_negative};
             return true;
+        }
     }
     return false;
 }

@@ -3,20 +3,22 @@
 
 #include "base/buffer.h"
 
-/* Arenas align to eight bytes. */
-typedef unsigned __int128 DecimalDigits __attribute__((aligned(8)));
+typedef unsigned __int128 DecimalDigits;
 
 enum {
     DECIMAL_SIZE = 16,
     DECIMAL_LARGEST_SCALE = 28,
 };
 
-/* The number is `digits` divided by ten to the power of `scale`. */
+/* The number is `digits` divided by ten to the power of `scale`. It is packed because arenas align
+ * to only eight bytes. */
+#pragma pack(push, 8)
 typedef struct Decimal {
     DecimalDigits digits; /* 96 bits. */
     unsigned scale;
     bool is_negative;
 } Decimal;
+#pragma pack(pop)
 
 /* As the runtime lays it out. */
 Decimal decimal_load(const uint8_t bytes[DECIMAL_SIZE]);

@@ -105,12 +105,17 @@ static void give_up(Debugger *debugger, Inferior *inferior, const char *reason)
 /* The library often crashes when a process dies during a request. Nothing is lost by that. */
 static void on_worker_gone(Debugger *debugger, Inferior *inferior)
 {
+    static const char cause[] = "ilk's worker or the runtime's debugging library has crashed";
     link_deinit(&inferior->link);
-    if (inferior->is_done || inferior->status.state == SESSION_IDLE ||
-        process_await_end(inferior->process, DYING_MILLISECONDS))
-        inferior->is_done = true;
-    else
-        give_up(debugger, inferior, "ilk's worker or the runtime's debugging library has crashed");
+    inferior->is_done |= inferior->status.state == SESSION_IDLE;
+    if (inferior->is_done)
+        return;
+    inferior->is_done = process_await_end(inferior->process, DYING_MILLISECONDS);
+    if (!inferior->is_done)
+        give_up(debugger, inferior, cause);
+    else if (process_dies_with_debugger)
+        notice(&debugger->session.listener.notices, "%s, which has ended process %d too", cause,
+               (int)inferior->process.id);
 }
 
 static void take_status(Inferior *inferior, Span body)

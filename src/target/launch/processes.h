@@ -42,6 +42,9 @@ Stream process_open_end(ProcessId id);
 /* Waits up to that long, and says whether the process has ended. */
 bool process_await_end(ProcessKey process, uint32_t milliseconds);
 
+/* Whether a debugged process ends as soon as the process that holds its debugging library does. */
+extern const bool process_dies_with_debugger;
+
 /* The folder that a value of TMPDIR stands for, which may be null. Windows ignores that. */
 const char *temporary_folder(const char *setting);
 

@@ -46,6 +46,8 @@ ProcessKey process_key(ProcessId id)
     return read_status(id, &state);
 }
 
+const bool process_dies_with_debugger = false;
+
 bool process_is_alive(ProcessKey process)
 {
     char state;

@@ -44,6 +44,8 @@ ProcessKey process_key(ProcessId id)
     return (ProcessKey){id, times_of(GetProcessTimes, process).start};
 }
 
+const bool process_dies_with_debugger = true;
+
 bool process_is_alive(ProcessKey key)
 {
     CLEANUP(handle_close) HANDLE process = open_by_key(key, SYNCHRONIZE);
