@@ -16,4 +16,6 @@ start_services() {
 }
 start_services 9>"$bed/lock" </dev/null >/dev/null 2>&1
 unset TMPDIR
+# The desktop would be started on demand, and would hold the program's output open likewise.
+export WINEDLLOVERRIDES=explorer.exe=d
 exec "$wine/wine64" "$@"
