@@ -15,6 +15,8 @@ ports=$(realpath -m "$here/../build/ports")
 platform=$1
 shift
 describe_platform "$platform"
+optimisation=-O2
+[[ $* != *CMAKE_BUILD_TYPE=Debug* ]] || optimisation=-O0
 work=$ports/$platform
 prefix=$work/libraries
 
@@ -50,7 +52,7 @@ build_with_autoconf() (
     mkdir -p "$work/build-$1" && cd "$work/build-$1"
     quietly "$ports/sources/$1/configure" --host="$processor-linux-gnu" --build=x86_64-pc-linux \
         --prefix="$prefix" CC="$work/tools/cc" AR="$work/tools/ar" RANLIB="$work/tools/ranlib" \
-        CFLAGS="-O1 -g0 -w -fPIC" CPPFLAGS="-I$prefix/include" LDFLAGS="-s -L$prefix/lib" "${@:3}"
+        CFLAGS="$optimisation -w" CPPFLAGS="-I$prefix/include" LDFLAGS="-s -L$prefix/lib" "${@:3}"
     local target
     for target in $2; do
         quietly make --jobs="$(nproc)" --directory="${target%:*}" "${target#*:}" \
@@ -75,7 +77,7 @@ build_libedit() {
 
 build_with_our_cmake() {
     configure_with_cmake "$here/libraries" "$work/build-libraries" -DSOURCES="$ports/sources" \
-        -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE="-O2 -DNDEBUG" \
+        -DCMAKE_BUILD_TYPE=Release -DCMAKE_C_FLAGS_RELEASE="$optimisation -DNDEBUG" \
         -DCMAKE_INSTALL_PREFIX="$prefix" -DCMAKE_INSTALL_LIBDIR=lib
     quietly cmake --build "$work/build-libraries" --target install
     # Debian's notice for Mbed TLS only points at this.
@@ -116,7 +118,7 @@ suite_for() (
 # Gets the packages' sources and runs the function, unless that was done with the same recipe.
 build_once() {
     local recipe package
-    recipe=$({ declare -f "$1" && cat "$here"/libraries/*; } | sha256sum)
+    recipe=$({ declare -f "$1" && echo "$optimisation" && cat "$here"/libraries/*; } | sha256sum)
     [ "$(cat "$work/$1.done" 2>/dev/null)" != "$recipe" ] || return 0
     echo "Building ${*:2} for $platform"
     for package in "${@:2}"; do
@@ -130,6 +132,7 @@ build_once() {
 }
 
 install_zig
+write_clang_flags
 write_tools
 build_once build_with_our_cmake capstone jansson libdeflate libuv1 mbedtls xxhash zycore-c zydis
 if [ "$system" = Linux ]; then
@@ -137,8 +140,6 @@ if [ "$system" = Linux ]; then
     build_once build_libedit libedit
 fi
 [ "$system" != Darwin ] || describe_iconv
-# Zig's stub of musl gives its variables one address, so a program must not take copies of them.
-[[ $platform != *-musl-* ]] || set -- -DCMAKE_POSITION_INDEPENDENT_CODE=ON "$@"
 echo "Building ilk for $platform"
 configure_with_cmake "$here/.." "$work/ilk" -DILK_BUNDLED_LIBRARIES="$prefix" \
     -DCMAKE_BUILD_TYPE=Release "$@"

@@ -11,6 +11,19 @@ install_zig() {
     }
 }
 
+# write_clang_flags
+# Asks Zig which target, headers and macros it gives its clang for $zig_target, and keeps those in
+# $ports/TARGET.flags. Zig would also turn assertions off.
+write_clang_flags() (
+    scratch=$(mktemp -d)
+    trap 'rm -rf "$scratch"' EXIT
+    cd "$scratch" && echo "int probe;" >probe.c
+    ZIG_VERBOSE_CC=1 ZIG_GLOBAL_CACHE_DIR=cache ZIG_LOCAL_CACHE_DIR=cache \
+        "$ports/zig/bin/zig" cc -target "$zig_target" -c probe.c -o probe.o 2>&1 |
+        grep -oP ' \K(-target \S+|-isystem .*?(?= -)|-D_\S+|-nostdinc|-mmacos\S+|-Wno-\S+)' |
+        sed -E 's/^(-isystem) (.*)/\1 "\2"/' >"$ports/$zig_target.flags"
+)
+
 # describe_platform PLATFORM
 # Sets the variables below from the platform's row in ports/platforms.
 # shellcheck disable=SC2034

@@ -1,7 +1,7 @@
 #include "host/conventions.h"
 
 const DotnetConventions dotnet_conventions = {
-    .platforms = {ILK_PLATFORM, "osx", "unix-" ILK_ARCHITECTURE, "unix", "any"},
+    .platforms = {ILK_PLATFORM, "osx", ("unix-" ILK_ARCHITECTURE), "unix", "any"},
     .registry = "/etc/dotnet",
     .default_root = "/usr/local/share/dotnet",
     .home = "%HOME%",
