@@ -36,7 +36,9 @@ static bool find_emulated(int id, char program[PATH_MAX], off_t *skipped)
     char path[64], words[2 * PATH_MAX] = {0};
     snprintf(path, sizeof path, "/proc/%d/cmdline", id);
     int file = id && id != getpid() ? open_plainly(path, O_RDONLY | O_CLOEXEC, 0) : -1;
-    bool is_read = file >= 0 && read(file, words, sizeof words - 2) > 0;
+    if (file < 0)
+        return false;
+    bool is_read = read(file, words, sizeof words - 2) > 0;
     close(file);
     if (!is_read || !strstr(words, "/qemu-aarch64"))
         return false;
