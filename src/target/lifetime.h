@@ -28,11 +28,14 @@ Target *target_attach(uint32_t id, const Notices *notices, Error *error);
 
 typedef struct StallListener {
     void (*stalled)(void *context);
+    void (*detached)(void *context);
     void *context;
 } StallListener;
 
 /* The listener is called, on another thread, when a call into the debugging library has waited long
- * for a process that is alive. The call may still return. Set it before connecting. */
+ * for a process that is alive. The call may still return. If the library hangs at the end of a
+ * detach, when the process is free already, `detached` is called instead, and then this process
+ * exits. Set the listener before connecting. */
 void target_listen_for_stalls(StallListener listener);
 
 bool target_was_launched(const Target *target);
@@ -58,6 +61,10 @@ bool target_is_terminating(const Target *target);
 
 /* Waits until the debugging library has seen the process go, unless it was detached. */
 void target_end(Target *target);
+
+/* Runs a stopped process for a moment, after which its breakpoints can be removed safely. Its
+ * events are dropped, and target_detach must follow. */
+void target_prepare_detach(Target *target);
 
 /* Lets the process run on without the debugger. It must be stopped, with no breakpoint, stepper or
  * kept value.

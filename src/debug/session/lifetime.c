@@ -99,6 +99,8 @@ static bool detach_once_safe(Session *session, Error *error)
 {
     if (!target_pause(session->target, error))
         return false;
+    session_forget_stop(session);
+    target_prepare_detach(session->target);
     forget_runtime(session);
     bool is_detached = target_detach(session->target, error);
     end_process(session);

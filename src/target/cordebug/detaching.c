@@ -53,17 +53,17 @@ static void turn_off_events(Target *target)
     }
 }
 
-/* Lets the process run until its next event, and gives that event's kind; or none if the time runs
- * out or the runtime has gone. */
-static TargetEventKind run_to_event(Target *target, int milliseconds)
+/* Lets the process run until its next event. That has no kind if the time runs out or the runtime
+ * has gone. */
+static TargetEvent run_to_event(Target *target, int milliseconds)
 {
     target_forget_stop(target);
     while (target->halts)
         target_continue(target);
     if (target->disconnected || !wait_for(callbacks_waitable(target->callbacks), milliseconds))
-        return TARGET_EVENT_NONE;
-    TargetEventKind kind = target_take_event(target).kind;
-    return target->disconnected || kind == TARGET_EVENT_FAULT ? TARGET_EVENT_NONE : kind;
+        return (TargetEvent){0};
+    TargetEvent event = target_take_event(target);
+    return target->disconnected || event.kind == TARGET_EVENT_FAULT ? (TargetEvent){0} : event;
 }
 
 /* The library may have an event that it has not yet passed to us. */
@@ -75,16 +75,19 @@ static bool has_event_on_its_way(Target *target)
 }
 
 /* Runs the process until there has been no event for a while, during which every thread has had
- * processor time. */
-static void run_until_quiet(Target *target, Deadline patience)
+ * processor time. A thread that is held after its event has no other. */
+static void run_until_quiet(Target *target, Deadline patience, bool holds_threads)
 {
     for (bool is_quiet = false; !is_quiet;) {
         CLEANUP(vector_deinit) ThreadTimes times = {0};
         thread_times_read(target->id, &times);
-        do
-            is_quiet = !run_to_event(target, QUIET_MILLISECONDS);
-        while (is_quiet && !target->disconnected && deadline_remaining(patience) &&
-               (process_has_starved_thread(target->id, &times) || has_event_on_its_way(target)));
+        do {
+            TargetEvent event = run_to_event(target, QUIET_MILLISECONDS);
+            if (holds_threads && event.thread)
+                target_call_hold_thread(target, event.thread);
+            is_quiet = !event.kind;
+        } while (is_quiet && !target->disconnected && deadline_remaining(patience) &&
+                 (process_has_starved_thread(target->id, &times) || has_event_on_its_way(target)));
         is_quiet |= !deadline_remaining(patience);
     }
 }
@@ -93,7 +96,7 @@ static void run_until_call_ends(Target *target)
 {
     TargetEventKind kind;
     do
-        kind = run_to_event(target, WAIT_FOREVER);
+        kind = run_to_event(target, WAIT_FOREVER).kind;
     while (kind && kind != TARGET_EVENT_CALL_RETURNED && kind != TARGET_EVENT_CALL_THREW);
 }
 
@@ -104,6 +107,27 @@ static bool has_new_event(Target *target)
            wait_for(callbacks_waitable(target->callbacks), CALLBACK_MILLISECONDS);
 }
 
+/* Fails if the process cannot be paused, as when it is exiting. */
+static bool pause_once_quiet(Target *target, Deadline patience, bool holds_threads, Error *error)
+{
+    run_until_quiet(target, patience, holds_threads);
+    if (!target->disconnected && target_pause(target, error))
+        return true;
+    while (run_to_event(target, DYING_MILLISECONDS).kind)
+        continue;
+    return false;
+}
+
+/* A thread that has compiled a method may be waiting to report that a breakpoint has no place in
+ * the new code. It then reads the runtime's record of that breakpoint, even if that has been freed
+ * (LockAndSendBreakpointSetError, in its debugger.cpp). So such threads must go first. */
+void target_prepare_detach(Target *target)
+{
+    Error ignored;
+    target_call_release_others(target);
+    pause_once_quiet(target, deadline_in(detach_patience_milliseconds), true, &ignored);
+}
+
 /* The process is stopped at the start of each round. A process that exits needs no detaching. */
 static bool detach_once_safe(Target *target, Error *error)
 {
@@ -111,12 +135,8 @@ static bool detach_once_safe(Target *target, Error *error)
     turn_off_events(target);
     target_call_release_others(target);
     for (Deadline patience = deadline_in(detach_patience_milliseconds);;) {
-        run_until_quiet(target, patience);
-        if (target->disconnected || !target_pause(target, error)) {
-            while (run_to_event(target, DYING_MILLISECONDS))
-                continue;
+        if (!pause_once_quiet(target, patience, false, error))
             return target->disconnected;
-        }
         if (has_thread_passing_breakpoint(target) ||
             (has_new_event(target) && deadline_remaining(patience)))
             continue;
