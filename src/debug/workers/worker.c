@@ -54,9 +54,30 @@ void worker_tell(Worker *worker, Span news)
         return;
 }
 
+/* `failure` is null after a success. */
+static void send_reply(Worker *worker, const char *failure, Span reply)
+{
+    CLEANUP(buffer_deinit) Buffer body = {0};
+    Codec codec = codec_writing(&body);
+    codec_string(&codec, &failure);
+    buffer_add(&body, reply);
+    send_message(worker, MESSAGE_REPLY, buffer_span(&body));
+}
+
+/* The watchdog's thread. */
+
 static void report_stall(void *worker)
 {
     send_message(worker, MESSAGE_STALLED, (Span){0});
+}
+
+static void report_detach(void *worker)
+{
+    CLEANUP(buffer_deinit) Buffer body = {0};
+    Codec codec = codec_writing(&body);
+    worker_status_code(&codec, &(WorkerStatus){.state = SESSION_IDLE});
+    send_message(worker, MESSAGE_STATUS, buffer_span(&body));
+    send_reply(worker, NULL, (Span){0});
 }
 
 /* The control thread. */
@@ -91,7 +112,7 @@ static bool connect_process(Worker *worker, Span body, Error *error)
     Codec codec = codec_reading(body);
     connection_code(&codec, &connection);
     Session *session = &worker->session;
-    target_listen_for_stalls((StallListener){report_stall, worker});
+    target_listen_for_stalls((StallListener){report_stall, report_detach, worker});
     if (!connection.is_starting)
         return session_attach(session, worker->process_id, error);
     return session_catch(session, worker->process_id, &connection.start, error) &&
@@ -120,15 +141,12 @@ static bool answer(Worker *worker, Message request, Buffer *reply, Error *error)
 
 static void serve_request(Worker *worker, Message request)
 {
-    CLEANUP(buffer_deinit) Buffer reply = {0}, body = {0};
+    CLEANUP(buffer_deinit) Buffer reply = {0};
     Error error;
     const char *failure = answer(worker, request, &reply, &error) ? NULL : error.message;
     finish_turn(worker);
     send_status(worker);
-    Codec codec = codec_writing(&body);
-    codec_string(&codec, &failure);
-    buffer_add(&body, buffer_span(&reply));
-    send_message(worker, MESSAGE_REPLY, buffer_span(&body));
+    send_reply(worker, failure, buffer_span(&reply));
 }
 
 static void apply_changes(Worker *worker, Span changes)
@@ -287,11 +305,7 @@ static void worker_deinit(Worker *worker)
 /* Reports a failure to start, as the reply to ilk's first request. */
 static bool refuse(Worker *worker, const Error *error)
 {
-    CLEANUP(buffer_deinit) Buffer body = {0};
-    Codec codec = codec_writing(&body);
-    const char *failure = error->message;
-    codec_string(&codec, &failure);
-    send_message(worker, MESSAGE_REPLY, buffer_span(&body));
+    send_reply(worker, error->message, (Span){0});
     for (Message ignored; await_message(worker, &ignored);)
         continue;
     return true;

@@ -7,6 +7,7 @@
 #include "os/thread.h"
 #include "target/cordebug/com.h"
 #include "target/event.h"
+#include "target/launch/debugging_library.h"
 #include "target/lifetime.h"
 
 /* Time is counted in ticks, so none passes while the worker is suspended. */
@@ -14,6 +15,7 @@ enum {
     TICK_MILLISECONDS = 50,
     TICKS_TO_ANSWER = 12000 / TICK_MILLISECONDS, /* Longer than the library waits to attach. */
     TICKS_TO_NOTICE_DEATH = 1000 / TICK_MILLISECONDS,
+    TICKS_TO_TIDY_UP = 1000 / TICK_MILLISECONDS,
 };
 
 /* .NET 8 does not interrupt a thread for a debugger, so it never stops one that is in a loop
@@ -49,6 +51,17 @@ static void tick_after_death(Watchdog *watchdog)
         _Exit(0);
 }
 
+/* On Windows the library can hang while it tidies up, as when a thread starts during the detach.
+ * The agent restores the methods only once we have gone. */
+static void tick_after_detach(const Watchdog *watchdog)
+{
+    if (watchdog->call_ticks < TICKS_TO_TIDY_UP)
+        return;
+    if (stall_listener.detached)
+        stall_listener.detached(stall_listener.context);
+    _Exit(0);
+}
+
 static void tick(Watchdog *watchdog)
 {
     uint64_t call = com_watched_call();
@@ -56,6 +69,8 @@ static void tick(Watchdog *watchdog)
     watchdog->call = call;
     if (!process_is_alive(watchdog->process))
         tick_after_death(watchdog);
+    else if (debugging_library_has_let_go())
+        tick_after_detach(watchdog);
     else if (watchdog->call_ticks == TICKS_TO_ANSWER && stall_listener.stalled)
         stall_listener.stalled(stall_listener.context);
     else if (watchdog->call_ticks && watchdog->nudges)

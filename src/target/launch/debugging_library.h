@@ -13,5 +13,8 @@ bool process_has_runtime_library(ProcessId process);
 SharedLibrary *debugging_library_load(ProcessId process, uint64_t *runtime_address,
                                       const Notices *notices, Error *error);
 
+/* Whether a detach has come so far that the process is free. Only Windows tells. */
+bool debugging_library_has_let_go(void);
+
 /* The data access library of the same runtime; or null. */
 SharedLibrary *data_access_library_beside(SharedLibrary *debugging_library);

@@ -218,6 +218,11 @@ SharedLibrary *debugging_library_load(ProcessId process, uint64_t *runtime_addre
     return path ? load_as_its_user(&arena, process, path, error) : NULL;
 }
 
+bool debugging_library_has_let_go(void)
+{
+    return false;
+}
+
 /* The debugging library depends on the data access library, so its exports are found there too. */
 SharedLibrary *data_access_library_beside(SharedLibrary *debugging_library)
 {

@@ -1,6 +1,9 @@
 #include "target/launch/windows/debug_events.h"
 
+#include <stdatomic.h>
+
 #include "base/buffer.h"
+#include "target/launch/debugging_library.h"
 #include "target/launch/windows/remote.h"
 
 enum {
@@ -84,6 +87,13 @@ static void suspend_threads(ProcessId id, Handles *suspended)
     }
 }
 
+static atomic_bool has_let_go;
+
+bool debugging_library_has_let_go(void)
+{
+    return has_let_go;
+}
+
 /* The library stops being the debugger while the process runs, and even with an event that it has
  * taken and not answered. Such an exception can count as handled, so that a `throw` returns and the
  * runtime crashes: .NET 8 raises one for each `throw`. So the threads are held, and their last
@@ -101,6 +111,7 @@ static BOOL WINAPI stop_debugging(DWORD id)
         ResumeThread(*thread);
         handle_close(thread);
     }
+    has_let_go = has_stopped;
     SetLastError(cause);
     return has_stopped;
 }
