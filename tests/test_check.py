@@ -4,6 +4,7 @@ import json
 import os
 import random
 import re
+import shutil
 
 from check_cases import ACCEPTED, MEANINGLESS, REFUSED, program
 from support import (
@@ -191,6 +192,14 @@ class Reports(TestCase):
     def test_bad_calls(self):
         self.assertIn("expected an assembly", ilk("check", status=2).stderr)
         self.assertIn("-r needs a value", ilk("check", "a.dll", "-r", status=2).stderr)
+
+    def test_a_folder_stands_for_the_assemblies_below_it(self):
+        self.assemble(".assembly Test {} .method static void M() { ret }")
+        (self.folder / "sub").mkdir()
+        shutil.copy(self.folder / "Test.dll", self.folder / "sub" / "Other.exe")
+        self.assertEqual(check(self.folder, status=0)["checked"], 2)
+        (self.folder / "empty").mkdir()
+        self.assertIn("it is a folder", ilk("check", self.folder / "empty", status=1).stderr)
 
     def test_dis_shows_the_stack_before_each_instruction(self):
         self.assemble(

@@ -1,5 +1,7 @@
 
 #include "cli/commands/commands.h"
+#include "cli/folders/names.h"
+#include "cli/folders/run.h"
 #include "cli/output/findings.h"
 #include "os/workers.h"
 
@@ -10,7 +12,8 @@ typedef struct CheckOutcome {
 } CheckOutcome;
 
 typedef struct CheckRun {
-    const char **paths;
+    Paths paths;
+    Arena arena;
     bool as_json;
     References *references;
     Findings findings;
@@ -21,6 +24,8 @@ static void run_deinit(CheckRun *run)
 {
     findings_deinit(&run->findings);
     references_destroy(run->references);
+    vector_deinit(&run->paths);
+    arena_deinit(&run->arena);
 }
 
 static void check_one(void *context, size_t job, size_t worker)
@@ -30,7 +35,7 @@ static void check_one(void *context, size_t job, size_t worker)
     CheckOutcome *outcome = &run->outcomes[job % WORKERS_WINDOW];
     outcome->report = (CheckReport){0};
     outcome->is_read =
-        check_file(NULL, run->paths[job], run->references, &outcome->report, &outcome->error);
+        check_file(NULL, run->paths.items[job], run->references, &outcome->report, &outcome->error);
 }
 
 static bool report_one(void *context, size_t job)
@@ -38,11 +43,23 @@ static bool report_one(void *context, size_t job)
     CheckRun *run = context;
     CheckOutcome *outcome = &run->outcomes[job % WORKERS_WINDOW];
     if (outcome->is_read)
-        findings_add(&run->findings, run->paths[job], &outcome->report);
+        findings_add(&run->findings, run->paths.items[job], &outcome->report);
     else
-        findings_add_unreadable(&run->findings, run->paths[job], &outcome->error);
+        findings_add_unreadable(&run->findings, run->paths.items[job], &outcome->error);
     check_report_deinit(&outcome->report);
     return true;
+}
+
+/* A folder with no assembly stays, so that it is reported. */
+static void add_operand(CheckRun *run, const char *path)
+{
+    CLEANUP(folder_plan_deinit) FolderPlan plan = {0};
+    if (names_a_folder(path))
+        folder_plan_init(&plan, &(FolderRequest){path, "", .name_result = name_of_text});
+    VECTOR_EACH (task, &plan.tasks)
+        VECTOR_PUSH(&run->paths, arena_string(&run->arena, span_of(task->input)));
+    if (!plan.tasks.count)
+        VECTOR_PUSH(&run->paths, path);
 }
 
 static const CliOption option_table[] = {
@@ -64,8 +81,9 @@ static int check_all(const CliCommand *command, const char **arguments)
         return report_bad_call(command->name, "expected an assembly");
     if (run.as_json)
         findings_use_json(&run.findings);
-    run.paths = operands.items;
-    bool finished = workers_run(&(Jobs){operands.count, &run, check_one, .deliver = report_one});
+    for (size_t i = 0; i < operands.count; i++)
+        add_operand(&run, operands.items[i]);
+    bool finished = workers_run(&(Jobs){run.paths.count, &run, check_one, .deliver = report_one});
     return finished ? findings_finish(&run.findings) : EXIT_BAD_INPUT;
 }
 
@@ -75,7 +93,8 @@ const CliCommand check_command = {
     .usage = "[OPTIONS] ASSEMBLY...",
     .description =
         "Find the IL that the runtime would refuse, and the references that it would not resolve. "
-        "The exit status is 1 if there is any. An ASSEMBLY of - is standard input.",
+        "The exit status is 1 if there is any. A folder stands for the assemblies in and below it. "
+        "An ASSEMBLY of - is standard input.",
     .options = option_table,
     .operands = COMPLETE_FILE,
     .run = check_all,
