@@ -137,6 +137,9 @@ class Languages(TestCase):
         )
         self.assertIn("Rate = 6.25\n", result.stdout)
 
+    def test_visual_basic_names_a_tuples_elements_in_any_case(self):
+        self.assertIn("pair.ID = 1\n", walk("Richer.vb", "values", "p pair.ID").stdout)
+
     def test_visual_basic_awaits_and_yields(self):
         awaiting = walk("Richer.vb", "before", "next 5")
         self.assertEqual(shown_marks(awaiting), ["before", "delay", "result", "outer", "got"])

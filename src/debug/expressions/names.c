@@ -195,13 +195,16 @@ bool check_owner(Evaluator *evaluator, const Node *node, const Meaning *owner)
 }
 
 /* The declared type has the names that the code knows the elements by. */
-static bool find_tuple_element(Session *session, const Value *tuple, Span name, Value *value)
+static bool find_tuple_element(Evaluator *evaluator, const Value *tuple, Span name, Value *value)
 {
+    Session *session = evaluator->session;
+    bool (*is_same)(Span, Span) =
+        evaluator->scope->ignores_case ? span_equal_in_any_case : span_equal;
     const Type *declared = type_without_nullable(tuple->declared);
     const Type *type = type_tuple_size(declared) ? declared : tuple->type;
     for (uint32_t i = 0; type && i < type_tuple_size(type); i++)
-        if ((type->names && span_equal(type->names[i], name)) ||
-            span_is(name, arena_format(&session->arena, "Item%u", i + 1))) {
+        if ((type->names && is_same(type->names[i], name)) ||
+            is_same(span_of(arena_format(&session->arena, "Item%u", i + 1)), name)) {
             *value = tuple->type ? value_tuple_element(session, tuple, i) : (Value){0};
             value->declared = type_tuple_element(type, i);
             return true;
@@ -243,7 +246,7 @@ static bool member_of_value(Evaluator *evaluator, const Node *node, const Meanin
         return true;
     if (!check_owner(evaluator, node->left, owner))
         return false;
-    if (find_tuple_element(evaluator->session, &owner->value, node->name, &meaning->value))
+    if (find_tuple_element(evaluator, &owner->value, node->name, &meaning->value))
         return true;
     if (find_member(evaluator, &owner->value, node->name, &member))
         return use_member(evaluator, node, &owner->value, &member, meaning);
