@@ -59,6 +59,15 @@ class Paths(support.TestCase):
         result = ilk("asm", text, "-o", windows(self.folder / "BASIC.IL"), status=1)
         self.assertIn("would replace", result.stderr)
 
+    def test_a_name_in_another_case_gives_the_same_bytes(self):
+        original = program("Basic.cs")
+        for typed, output in ("BASIC.DLL", "Basic.dll"), ("Basic.dll", "basic.dll"):
+            with self.subTest(typed):
+                copy = copy_of(original, self.folder / output / "app")
+                ilk("dis", typed, "-o", "Text.il", cwd=copy.parent)
+                self.assertEqual(ilk("asm", "Text.il", "-o", output, cwd=copy.parent).stderr, "")
+                self.assert_same_bytes(original, copy)
+
     def test_microsofts_flags_take_a_slash(self):
         run(ILDASM, "Basic.dll", "/out=Again.il", cwd=self.app.parent)
         run(ILASM, "/dll", "/quiet", "/output=Again.dll", "Again.il", cwd=self.app.parent)

@@ -92,7 +92,7 @@ static bool check_dependents(Linker *linker, const Succession *succession, Error
 static void check_pdb_name(Linker *linker, const Succession *succession, DiagnosticSink diagnostics)
 {
     const char *written = path_with_extension(&linker->arena, linker->options->output, ".pdb");
-    if (span_is(path_name(span_of(written)), succession->linked_pdb))
+    if (path_equal(path_name(span_of(written)), span_of(succession->linked_pdb)))
         return;
     const char *message = arena_format(
         &linker->arena,

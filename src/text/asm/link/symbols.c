@@ -29,8 +29,9 @@ static Span path_in_link(Linker *linker)
     Span folder =
         span_make(declared->path.data, declared->path.size - path_name(declared->path).size);
     Span stem = path_stem(span_of(linker->options->output));
-    return span_of(
-        arena_format(&linker->arena, "%.*s%.*s.pdb", SPAN_ARGS(folder), SPAN_ARGS(stem)));
+    Span path =
+        span_of(arena_format(&linker->arena, "%.*s%.*s.pdb", SPAN_ARGS(folder), SPAN_ARGS(stem)));
+    return path_equal(path, declared->path) ? declared->path : path;
 }
 
 static Digest checksum_of(Linker *linker, Span pdb)
