@@ -49,7 +49,21 @@ ON_OTHER_LINUX = {
     ],
 }
 
-REASONS = {**EVERYWHERE, **(ON_WINDOWS if PLATFORM.startswith("win-") else ON_OTHER_LINUX)}
+UNDER_QEMU = {
+    "it needs other users, and qemu's namespace has only one": [
+        "test_replacing.Attributes.test_an_owner_that_cannot_be_kept",
+        "test_replacing.Attributes.test_mode_and_extended_attributes",
+        "test_replacing.Attributes.test_owner",
+        "test_replacing.Attributes.test_the_folders_default_access_list_is_not_taken",
+    ],
+}
+
+BY_PLATFORM = {
+    "win-x64": ON_WINDOWS,
+    "linux-arm64": ON_OTHER_LINUX | UNDER_QEMU,
+    "linux-musl-x64": ON_OTHER_LINUX,
+}
+REASONS = EVERYWHERE | BY_PLATFORM.get(PLATFORM, {})
 
 
 def why_left_out(test_id):

@@ -4,11 +4,18 @@
 #include "base/cursor.h"
 #include "base/path.h"
 
-/* Where backslashes separate the names in a path, one escapes only a double quote. */
+static bool leads_to_double_quote(Cursor rest)
+{
+    while (cursor_peek(&rest) == '\\')
+        cursor_u8(&rest);
+    return cursor_peek(&rest) == '"';
+}
+
+/* Where backslashes separate the names in a path, they escape only before a double quote. */
 static bool is_escape(uint8_t character, uint8_t quote, const Cursor *rest)
 {
     return character == '\\' && quote != '\'' && cursor_remaining(rest) &&
-           (!path_is_separator(character) || cursor_peek(rest) == '"');
+           (!path_is_separator(character) || leads_to_double_quote(*rest));
 }
 
 static bool take_quoted_word(Cursor *line, Buffer *word, Error *error)

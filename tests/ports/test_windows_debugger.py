@@ -32,12 +32,20 @@ class Starting(TestCase):
 
     def test_arguments_reach_the_program_as_they_are(self):
         words = ["two words", 'a "b" c', "dir\\", 'x\\"y', "", "C:\\a b\\"]
-        result = debug(program("Basic.cs"), "run", r'run C:\dir\file "a b"', arguments=words)
-        self.assert_says(result.stdout, f"[{'|'.join(words)}]", r"[C:\dir\file|a b]")
+        result = debug(program("Basic.cs"), "run", r'run C:\dir\file "a b\\" c', arguments=words)
+        self.assert_says(result.stdout, f"[{'|'.join(words)}]", r"[C:\dir\file|a b\|c]")
 
     def test_a_command_is_followed(self):
         command = ["cmd", "/c", "dotnet", full_path(program("Basic.cs"))]
         self.assert_says(debug_command(command, *STEP, "continue").stdout, STACK, "with code 3")
+
+    def test_a_batch_file_gets_no_argument_that_cmd_would_run(self):
+        script = self.folder / "go.CMD"
+        script.write_text("@echo [%~1]\r\n")
+        self.assertIn("[x y]", debug_command([script, "x y"], "run").stdout)
+        refused = debug_command([script, "a&echo.ran"], "run", status=1)
+        self.assertIn("cmd would not pass on the argument a&echo.ran", refused.stderr)
+        self.assertNotIn("ran", refused.stdout)
 
     def test_a_crash_has_its_usual_exit_code(self):
         result = debug(program("Behaviour.cs"), "run throw", "continue")
@@ -109,6 +117,12 @@ class Editors(dap_client.TestCase):
         client.move("continue")
         self.assertEqual(client.values(), {"a": "6", "b": "7", "product": "42", "sum": "0"})
         self.assertEqual(client.finish(), 3)
+
+    def test_the_programs_output_keeps_its_characters(self):
+        client = dap_client.Client(self)
+        client.launch(program("Basic.cs"), args=["böse 日本"])
+        self.assertEqual(client.exit_code(), 3)
+        self.assertIn("[böse 日本]", client.output("stdout"))
 
     def test_the_editors_terminal(self):
         client = dap_client.Client(self, supportsRunInTerminalRequest=True)

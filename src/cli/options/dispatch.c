@@ -12,13 +12,14 @@ static int run_function(const CliCommand *command, const char **arguments)
     return end_with_output_flushed(command->run(command, arguments));
 }
 
-/* In a command's place an option is not abbreviated, and `help` stands for --help. */
+/* In a command's place an option is not abbreviated, and `help` and `/?` stand for --help. */
 static bool names_option(const char *word, const CliOption *option)
 {
     Span name = span_of(word);
     return (span_take(&name, SPAN("--")) && span_is(name, option->name)) ||
            (option->letter && word[0] == '-' && word[1] == option->letter && !word[2]) ||
-           (option->action == ACTION_HELP && strcmp(word, "help") == 0);
+           (option->action == ACTION_HELP &&
+            (strcmp(word, "help") == 0 || strcmp(word, "/?") == 0));
 }
 
 static const CliCommand *find_command(const CliCommand *group, const char *word)

@@ -52,8 +52,24 @@ static wchar_t *environment_block(Arena *arena, const char *const *variables)
     return memcpy(arena_allocate(arena, block.size, 1), block.data, block.size);
 }
 
+/* The system hands a batch file's command line to cmd, which would run a part of such a word. */
+static bool check_batch_arguments(const SpawnRequest *request, Error *error)
+{
+    Span name = span_of(request->path), extension = span_skip(name, span_find_last(name, '.'));
+    if (!span_equal_in_any_case(extension, SPAN(".cmd")) &&
+        !span_equal_in_any_case(extension, SPAN(".bat")))
+        return true;
+    for (const char *const *word = request->words + 1; *word; word++)
+        if (strpbrk(*word, "&|<>^%\"\r\n"))
+            return FAIL(error, "cannot run %s: cmd would not pass on the argument %s as it is",
+                        request->path, *word);
+    return true;
+}
+
 bool spawn(const SpawnRequest *request, PROCESS_INFORMATION *process, Error *error)
 {
+    if (!check_batch_arguments(request, error))
+        return false;
     CLEANUP(arena_deinit) Arena arena = {0};
     CLEANUP(buffer_deinit) Buffer line = {0};
     CLEANUP(bequest_deinit) Bequest bequest = {0};

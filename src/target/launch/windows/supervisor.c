@@ -25,6 +25,7 @@ typedef struct Supervision {
     Stream program;               /* It reads the process's handle. */
     VECTOR(Dependant) dependants; /* What is killed with the program, itself first. */
     Stream to_stand_in;           /* The stand-in takes over the port once this is closed. */
+    bool has_own_console;
 } Supervision;
 
 static bool start_stand_in(Supervision *state, const Listener *listener, Error *error)
@@ -62,6 +63,7 @@ bool supervisor_init(Supervisor *supervisor, const SupervisedCommand *command, E
         !spawn(&request, &started, error))
         return false;
     CloseHandle(started.hThread);
+    state->has_own_console = request.flags & CREATE_NO_WINDOW;
     state->program = stream_of_handles(started.hProcess, NULL, false);
     supervisor->program_id = (ProcessId)started.dwProcessId;
     supervisor_adopt(supervisor, process_key(supervisor->program_id));
@@ -90,13 +92,24 @@ void supervisor_deinit(Supervisor *supervisor)
     forget(supervisor);
 }
 
+/* A program writes even to a pipe in its console's code page, and we read UTF-8. The thread makes
+ * the call before its entry point, and the system's libraries have one address in every process. */
+static void have_console_use_utf8(HANDLE thread)
+{
+    FARPROC set = GetProcAddress(GetModuleHandleW(L"kernel32.dll"), "SetConsoleOutputCP");
+    QueueUserAPC((PAPCFUNC)(void *)set, thread, CP_UTF8);
+}
+
 /* main_stack_enlarge may have replaced the first thread. */
 void supervisor_start(const Supervisor *supervisor)
 {
     CLEANUP(vector_deinit) ProcessIds threads = {0};
     process_list_threads(supervisor->program_id, &threads);
     VECTOR_EACH (id, &threads) {
-        CLEANUP(handle_close) HANDLE thread = OpenThread(THREAD_SUSPEND_RESUME, false, (DWORD)*id);
+        CLEANUP(handle_close)
+        HANDLE thread = OpenThread(THREAD_SUSPEND_RESUME | THREAD_SET_CONTEXT, false, (DWORD)*id);
+        if (supervisor->state->has_own_console)
+            have_console_use_utf8(thread);
         ResumeThread(thread);
     }
 }
