@@ -61,6 +61,16 @@ class Ordinary(Attaching):
         server = Running(self, "dotnet", program("Server.cs"))
         self.check_debugging(server, server.pid)
 
+    def test_a_second_debugger_is_refused_and_harms_nothing(self):
+        commands = ["-ex", "break Fail", "-ex", "run"]
+        talk = Conversation(self, *commands, program("Behaviour.cs"), "catch")
+        talk.expect("Breakpoint 1,")
+        talk.command("print System.Environment.ProcessId")
+        pid = int(talk.expect(r"ProcessId = (\d+)\s")[1])
+        self.assertIn("another debugger is attached", debug_attached(pid, "bt", status=1).stderr)
+        talk.command("continue")
+        talk.expect("exited with code 0")
+
 
 class Starting(Attaching):
     def test_a_process_that_has_no_runtime_yet(self):

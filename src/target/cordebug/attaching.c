@@ -19,7 +19,8 @@ Target *target_attach(uint32_t id, const Notices *notices, Error *error)
 {
     Target *target = process_create();
     agent_read_library(target);
-    if (process_await_runtime((ProcessId)id, error) &&
+    if (process_claim((ProcessId)id, &target->claim, error) &&
+        process_await_runtime((ProcessId)id, error) &&
         process_connect(target, (ProcessId)id, notices, error))
         return target;
     error_prefix(error, "cannot debug process %u", id);

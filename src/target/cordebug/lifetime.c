@@ -162,6 +162,7 @@ void target_destroy(Target *target)
     com_release(target->debugger);
     watchdog_destroy(target->watchdog);
     debugger_pipe_await_removal(&target->old_pipe);
+    stream_close(&target->claim);
     callbacks_release(target->callbacks);
     vector_deinit(&target->handles);
     buffer_deinit(&target->text);

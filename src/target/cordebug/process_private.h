@@ -15,7 +15,8 @@
 struct Target {
     ProcessId id, main_thread;
     const char *executable;
-    Stream end; /* See process_open_end. */
+    Stream end;   /* See process_open_end. */
+    Stream claim; /* See process_claim. */
     Watchdog *watchdog;
     Stream old_pipe; /* After a detach, the pipe that the runtime is about to replace. */
     ICorDebug *debugger;

@@ -1,10 +1,14 @@
 #include "target/launch/readiness.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <signal.h>
+#include <sys/file.h>
 #include <time.h>
 #include <unistd.h>
 
+#include "os/file.h"
+#include "os/linux/descriptors.h"
 #include "os/wait.h"
 #include "target/launch/linux/procfs.h"
 #include "target/launch/namespaces.h"
@@ -12,6 +16,8 @@
 enum {
     YOUNG_MILLISECONDS = 3000,     /* Until this age, any process may yet start a runtime. */
     STARTING_MILLISECONDS = 20000, /* Until this age, one that has begun to may yet finish. */
+    LEAVING_MILLISECONDS = 5000,
+    CLAIM_CHECK_MICROSECONDS = 10000,
 };
 
 bool process_accepts_debugger(ProcessId id)
@@ -86,4 +92,35 @@ bool process_await_runtime(ProcessId id, Error *error)
     if (!process_is_alive(process))
         return FAIL(error, "it has ended");
     return process_accepts_debugger(id) || explain_refusal(id, error);
+}
+
+/* A runtime has its pipes open only while a debugger has them open too. */
+static bool is_connected(ProcessId id, const char *descriptors)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    CLEANUP(vector_deinit) Paths files = {0};
+    const char *pipe = process_endpoint(&arena, id, ENDPOINT_PIPE_IN);
+    if (!folder_list(descriptors, &arena, &files))
+        return false;
+    VECTOR_EACH (file, &files)
+        if (file_same(*file, pipe))
+            return true;
+    return false;
+}
+
+/* A second debugger's messages would mix with the first's, and the program would freeze. The lock
+ * covers another ilk that has yet to connect. It is on a folder that other users cannot open. */
+bool process_claim(ProcessId id, Stream *claim, Error *error)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    const char *descriptors = arena_format(&arena, "/proc/%d/fd", (int)id);
+    *claim = stream_of(open(descriptors, O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+    for (Deadline deadline = deadline_in(LEAVING_MILLISECONDS); deadline_remaining(deadline);
+         usleep(CLAIM_CHECK_MICROSECONDS)) {
+        bool is_taken =
+            flock(stream_descriptor(*claim), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+        if (!is_taken && !is_connected(id, descriptors))
+            return true;
+    }
+    return FAIL(error, "another debugger is attached to it");
 }

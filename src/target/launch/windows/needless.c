@@ -2,6 +2,7 @@
 #include "os/file.h"
 #include "target/launch/debugger_pipes.h"
 #include "target/launch/namespaces.h"
+#include "target/launch/readiness.h"
 #include "target/launch/stray_reads.h"
 
 /* The debugging library reaches the runtime through the system's debugging calls, with no pipes. */
@@ -27,6 +28,14 @@ Stream debugger_pipe_note(ProcessId id)
 void debugger_pipe_await_removal(Stream *noted)
 {
     (void)noted;
+}
+
+/* The system admits only one debugger. */
+bool process_claim(ProcessId id, Stream *claim, Error *error)
+{
+    (void)id, (void)error;
+    *claim = (Stream){0};
+    return true;
 }
 
 bool temporary_folder_check(const char *folder, Error *error)
