@@ -53,5 +53,5 @@ def sweep(work):
     for name, folder in nuget.fetch(VERSIONS).items():
         shutil.copytree(folder, before / name)
     with_pdb = sum(in_parallel(has_pdb, assemblies_under(before)))
-    print(f"{len(VERSIONS)} packages, in which {with_pdb} assemblies have a Portable PDB")
+    print(f"{len(VERSIONS)} packages, in which {with_pdb} assemblies have a PDB")
     return check_tree(before, work / "after")

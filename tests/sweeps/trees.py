@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import struct
 import tempfile
 import uuid
@@ -70,16 +71,25 @@ def check_layout(original, folder):
         run("cmp", original.with_suffix(".pdb"), rebuilt.with_suffix(".pdb"))
 
 
+def has_windows_pdb(assembly):
+    pdb = assembly.with_suffix(".pdb")
+    return pdb.exists() and pdb.read_bytes().startswith(b"Microsoft C/C++ MSF")
+
+
 def rebuild(original, rebuilt):
     """Returns None, or what went wrong. The text is not kept: a whole .NET's takes gigabytes.
 
-    `rebuilt` comes from the text alone, since a layout could hide what the text has lost.
+    `rebuilt` comes from the text alone, since a layout could hide what the text has lost. asmdiff
+    cannot read a Windows PDB, so that text is made without one.
     """
     rebuilt.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix="ilk-text-") as folder:
         try:
             check_layout(original, folder)
             text = Path(folder) / original.with_suffix(".il").name
+            if has_windows_pdb(original):
+                alone = Path(tempfile.mkdtemp(dir=folder))
+                ilk("dis", shutil.copy(original, alone), "-o", text)
             text.write_bytes(without_layout(text.read_bytes()))
             ilk("asm", text, "-o", rebuilt)
         except AssertionError as failure:
