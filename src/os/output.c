@@ -8,7 +8,8 @@ bool output_init(Output *output, Destination destination, Error *error)
     const char *path = destination.path;
     bool is_standard = !path || strcmp(path, STANDARD_STREAM) == 0;
     *output = (Output){.path = is_standard ? "standard output" : path};
-    output->is_file = !is_standard && (file_is_regular(path) || !file_exists(path));
+    uv_stat_t status;
+    output->is_file = !is_standard && (!file_status(path, &status) || status_is(&status, S_IFREG));
     if (output->is_file) {
         output->descriptor = replacement_add_stream(&output->replacement, destination, error);
         return output->descriptor >= 0;

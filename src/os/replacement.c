@@ -72,14 +72,15 @@ int replacement_add_stream(Replacement *replacement, Destination destination, Er
     return file->descriptor;
 }
 
-/* Sets errno if not. */
+/* Sets errno if not. It looks only once, since another run may be replacing the file. */
 static bool is_place_for_file(const NewFile *file)
 {
+    uv_stat_t status;
     if (file->destination.replaces_link && file_is_link(file->folder))
         errno = ENOTDIR;
-    else if (file_exists(file->target) && !file_is_regular(file->target) &&
+    else if (file_status(file->target, &status) && !status_is(&status, S_IFREG) &&
              !file_is_link(file->target))
-        errno = file_is_folder(file->target) ? EISDIR : EEXIST;
+        errno = status_is(&status, S_IFDIR) ? EISDIR : EEXIST;
     else
         return true;
     return false;
