@@ -17,7 +17,7 @@ static const struct {
     const char *in_dotnet, *in_iconv;
 } code_page_names[] = {
     {"shift_jis", "CP932"},
-    {"gb2312", "CP936"},
+    {"gb2312", "GBK"},
     {"ks_c_5601-1987", "CP949"},
     {"big5", "CP950"},
     {"ibm737", "CP737"},
@@ -53,28 +53,20 @@ static bool convert_some(iconv_t converter, Span *bytes, Buffer *utf8)
     return is_valid;
 }
 
-/* musl takes CP932 for Shift JIS, which has a yen sign and an overline in place of two ASCII
- * characters. CP932 has neither. */
-static void restore_ascii(Buffer *utf8, size_t start)
+/* Some versions of musl have only the standard that CP932 extends. */
+static iconv_t open_converter(const char *name)
 {
-    size_t size = start;
-    for (Span rest = span_skip(buffer_span(utf8), start); rest.size;) {
-        uint8_t next = span_take(&rest, SPAN("\u00A5"))   ? '\\'
-                       : span_take(&rest, SPAN("\u203E")) ? '~'
-                                                          : 0;
-        utf8->data[size++] = next ? next : *rest.data;
-        rest = span_skip(rest, !next);
-    }
-    utf8->size = size;
+    iconv_t converter = iconv_open("UTF-8", name);
+    bool is_missing = (intptr_t)converter == -1;
+    return is_missing && strcmp(name, "CP932") == 0 ? iconv_open("UTF-8", "SJIS") : converter;
 }
 
 bool code_page_decode(const char *code_page, Span bytes, Buffer *utf8, Error *error)
 {
     const char *name = name_in_iconv(code_page);
-    iconv_t converter = iconv_open("UTF-8", name);
+    iconv_t converter = open_converter(name);
     if ((intptr_t)converter == -1)
         return FAIL(error, "it is in %s, which this system cannot convert", name);
-    size_t start = utf8->size;
     while (bytes.size) {
         if (convert_some(converter, &bytes, utf8))
             continue;
@@ -82,7 +74,5 @@ bool code_page_decode(const char *code_page, Span bytes, Buffer *utf8, Error *er
         bytes = span_skip(bytes, 1);
     }
     iconv_close(converter);
-    if (strcmp(name, "CP932") == 0)
-        restore_ascii(utf8, start);
     return true;
 }
