@@ -7,6 +7,9 @@
 /* For functions that are fast only when inlined, usually because an argument is then a constant. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 
+/* For the rare paths of a hot function, which then needs to save no registers. */
+#define NEVER_INLINE static __attribute__((noinline))
+
 /* To gcc, `printf` means the system's dialect, which on Windows lacks the formats of C99. */
 #ifdef __clang__
 #define C99_PRINTF printf

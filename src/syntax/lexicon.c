@@ -1,5 +1,7 @@
 #include "syntax/lexicon.h"
 
+#include <assert.h>
+
 #include "os/global_lock.h"
 
 #define LETTER (CHARACTER_STARTS_NAME | CHARACTER_IN_NAME | CHARACTER_PLAIN)
@@ -15,6 +17,16 @@ const uint8_t character_classes[256] = {
     ['`'] = CHARACTER_IN_NAME | CHARACTER_PLAIN,
     ['?'] = LETTER,
     ['0' ... '9'] = CHARACTER_IN_NAME | CHARACTER_PLAIN | CHARACTER_DIGIT,
+    ['('] = CHARACTER_ALONE,
+    [')'] = CHARACTER_ALONE,
+    ['['] = CHARACTER_ALONE,
+    [']'] = CHARACTER_ALONE,
+    ['<'] = CHARACTER_ALONE,
+    ['>'] = CHARACTER_ALONE,
+    [','] = CHARACTER_ALONE,
+    ['!'] = CHARACTER_ALONE,
+    ['&'] = CHARACTER_ALONE,
+    ['='] = CHARACTER_ALONE,
     [' '] = CHARACTER_SPACE,
     ['\t' ... '\r'] = CHARACTER_SPACE,
 };
@@ -80,6 +92,7 @@ static void build_lexicon(void)
 {
     for (size_t i = 0; i < COUNT_OF(words); i++) {
         Span spelling = span_of(words[i].spelling);
+        assert(!lexicon_excludes(spelling.data[0]));
         size_t slot = first_slot(ends_of(spelling), spelling.size);
         while (the_lexicon.slots[slot])
             slot = next_slot(slot);
@@ -99,7 +112,7 @@ const Lexicon *lexicon_get(void)
 
 WordMeaning lexicon_find(const Lexicon *lexicon, Span word)
 {
-    if (!word.size || word.size > LONGEST_WORD)
+    if (!word.size || word.size > LONGEST_WORD || lexicon_excludes(word.data[0]))
         return 0;
     uint64_t ends = ends_of(word);
     for (size_t slot = first_slot(ends, word.size); lexicon->slots[slot]; slot = next_slot(slot)) {

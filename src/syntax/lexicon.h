@@ -25,6 +25,12 @@ typedef struct Lexicon Lexicon;
 const Lexicon *lexicon_get(void);
 WordMeaning lexicon_find(const Lexicon *lexicon, Span word);
 
+/* No keyword or mnemonic starts with a capital, and most names and labels do. */
+static inline bool lexicon_excludes(uint8_t first)
+{
+    return first >= 'A' && first <= 'Z';
+}
+
 const char *keyword_spelling(Keyword keyword);
 Span keyword_span(Keyword keyword);
 
@@ -34,6 +40,7 @@ enum {
     CHARACTER_DIGIT = 4,
     CHARACTER_SPACE = 8,
     CHARACTER_PLAIN = 16, /* Never makes `ilk dis` quote the name that it is in. */
+    CHARACTER_ALONE = 32, /* Punctuation that is always a whole lexeme. */
 };
 
 /* Indexed by byte. A non-ASCII byte may be part of a name, but the whole character must be

@@ -1,6 +1,7 @@
 #include "syntax/phrase.h"
 
 #include "format/metadata/signature.h"
+#include "os/global_lock.h"
 
 /* Each set follows an empty phrase, which also ends the set before it. */
 static const Phrase phrases[] = {
@@ -27,6 +28,24 @@ const Phrase *phrases_of(PhraseSet set)
 #include "syntax/phrases.def"
     };
     return &phrases[starts[set]];
+}
+
+/* Indexes of `phrases`. Zero is that of an empty phrase. */
+static uint16_t first_phrases[PHRASE_SET_COUNT][KEYWORD_COUNT];
+
+static void index_phrases(void)
+{
+    for (PhraseSet set = 0; set < PHRASE_SET_COUNT; set++)
+        for (const Phrase *phrase = phrases_of(set); phrase->words[0]; phrase++)
+            if (!first_phrases[set][phrase->words[0]])
+                first_phrases[set][phrase->words[0]] = (uint16_t)(phrase - phrases);
+}
+
+const Phrase *phrases_from(PhraseSet set, Keyword word)
+{
+    static Once once;
+    run_once(&once, index_phrases);
+    return &phrases[first_phrases[set][word]];
 }
 
 static void spell_phrase(Buffer *text, PhraseSet set, const Phrase *phrase)

@@ -8,6 +8,7 @@ typedef enum PhraseSet {
 #define SET(set) PHRASES_##set,
 #define FLAG(set, ...)
 #include "syntax/phrases.def"
+    PHRASE_SET_COUNT
 } PhraseSet;
 
 enum {
@@ -21,6 +22,9 @@ typedef struct Phrase {
 
 /* A set's phrases, terminated by a phrase with no words. */
 const Phrase *phrases_of(PhraseSet set);
+
+/* The same, from the first that starts with `word`. If none does, it is the terminator. */
+const Phrase *phrases_from(PhraseSet set, Keyword word);
 
 /* Prints the phrase of each flag that is set, with a space after each. Returns the bits printed. */
 uint32_t spell_flags(Buffer *text, PhraseSet set, uint32_t flags);

@@ -265,6 +265,7 @@ typedef struct Method {
     Span signature;
     CallShape call;
     bool has_this;
+    bool has_parameter_extras; /* Set by the linker. */
     GenericParameters generics;
     Parameters parameters; /* The result comes first. */
     Pinvoke *pinvoke;

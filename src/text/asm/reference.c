@@ -7,9 +7,10 @@ enum {
 
 void reference_pool_deinit(ReferencePool *pool)
 {
-    map_deinit(&pool->known);
+    map_deinit(&pool->classes);
+    map_deinit(&pool->others);
+    vector_deinit(&pool->attribute_constructors);
     buffer_deinit(&pool->key);
-    arena_deinit(&pool->arena);
 }
 
 Reference *reference_intern(ReferencePool *pool, Reference wanted)
@@ -19,13 +20,31 @@ Reference *reference_intern(ReferencePool *pool, Reference wanted)
     buffer_add(&pool->key, MAP_KEY(head));
     buffer_add(&pool->key, wanted.name);
     buffer_add(&pool->key, wanted.signature);
-    MapEntry *entry = map_insert(&pool->known, buffer_span(&pool->key));
+    Map *known = wanted.kind <= REFERENCE_TYPE ? &pool->classes : &pool->others;
+    MapEntry *entry = map_insert(known, buffer_span(&pool->key));
     if (!entry->pointer) {
         wanted.name.data = entry->key + sizeof head;
         wanted.signature.data = wanted.name.data + wanted.name.size;
-        entry->pointer = memcpy(ARENA_NEW(&pool->arena, Reference, 1), &wanted, sizeof wanted);
+        /* Beside its key, which a lookup has just read. */
+        entry->pointer = memcpy(ARENA_NEW(&known->keys, Reference, 1), &wanted, sizeof wanted);
     }
     return entry->pointer;
+}
+
+void reference_note_attribute(ReferencePool *pool, Reference *constructor)
+{
+    if (!constructor->is_attribute_constructor)
+        VECTOR_PUSH(&pool->attribute_constructors, constructor);
+    constructor->is_attribute_constructor = true;
+}
+
+/* Most parts go at the end, and all are too short to repay a call of memmove. */
+ALWAYS_INLINE void insert_part(Buffer *signature, size_t offset, Span part)
+{
+    if (offset == signature->size)
+        buffer_add(signature, part);
+    else
+        buffer_insert(signature, offset, part);
 }
 
 void signature_insert_reference(Buffer *signature, size_t offset, const Reference *type)
@@ -33,7 +52,7 @@ void signature_insert_reference(Buffer *signature, size_t offset, const Referenc
     const void *pointer = type;
     uint8_t escaped[1 + sizeof pointer] = {ESCAPE};
     memcpy(escaped + 1, &pointer, sizeof pointer);
-    buffer_insert(signature, offset, MAP_KEY(escaped));
+    insert_part(signature, offset, MAP_KEY(escaped));
 }
 
 void signature_insert_byte(Buffer *signature, size_t offset, uint8_t byte)
@@ -41,11 +60,15 @@ void signature_insert_byte(Buffer *signature, size_t offset, uint8_t byte)
     if (byte == ESCAPE)
         signature_insert_reference(signature, offset, NULL);
     else
-        buffer_insert(signature, offset, MAP_KEY(byte));
+        insert_part(signature, offset, MAP_KEY(byte));
 }
 
 void signature_insert_number(Buffer *signature, size_t offset, uint32_t number)
 {
+    if (compressed_size(number) == 1) {
+        signature_insert_byte(signature, offset, (uint8_t)number);
+        return;
+    }
     size_t end = signature->size;
     buffer_compressed(signature, number);
     uint8_t bytes[4];
@@ -62,11 +85,22 @@ void signature_add_bytes(Buffer *signature, Span bytes)
         signature_insert_byte(signature, signature->size, bytes.data[i]);
 }
 
+/* The runs between references are a few bytes long, so a loop beats memchr and memcpy. */
+static void move_plain_bytes(Span *signature, Buffer *blob)
+{
+    uint8_t *room = buffer_room(blob, signature->size);
+    size_t size = 0;
+    for (uint8_t byte; size < signature->size && (byte = signature->data[size]) != ESCAPE; size++)
+        room[size] = byte;
+    blob->size += size;
+    *signature = span_skip(*signature, size + 1);
+}
+
 Reference *signature_take(Span *signature, Buffer *blob)
 {
     void *pointer = NULL;
     while (!pointer) {
-        buffer_add(blob, span_split(signature, ESCAPE));
+        move_plain_bytes(signature, blob);
         if (!signature->size)
             break;
         memcpy(&pointer, signature->data, sizeof pointer);

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "base/map.h"
+#include "base/vector.h"
 #include "format/metadata/signature.h"
 #include "text/asm/diagnostics.h"
 
@@ -33,20 +34,26 @@ typedef struct Reference {
     CallShape
         /* A method's stack effect. It follows from the signature, so interning ignores it. */
         call;
+    bool is_attribute_constructor;
     TextPlace place; /* Where this thread first saw the reference. */
 } Reference;
 
 /* A zeroed pool is ready. */
 typedef struct ReferencePool {
-    Map known;
+    /* Classes and their scopes are few, and are sought far more often than the rest. In a map of
+     * their own they stay in the processor's cache. */
+    Map classes, others;
+    VECTOR(const Reference *) attribute_constructors; /* Each once. */
     Buffer key;
-    Arena arena;
 } ReferencePool;
 
 void reference_pool_deinit(ReferencePool *pool);
 
 /* The pool's own copy of `wanted`. */
 Reference *reference_intern(ReferencePool *pool, Reference wanted);
+
+/* Records that a reference of this pool is the constructor of an attribute. */
+void reference_note_attribute(ReferencePool *pool, Reference *constructor);
 
 /* These put a part into a signature, before the byte at `offset`. */
 void signature_insert_byte(Buffer *signature, size_t offset, uint8_t byte);

@@ -7,7 +7,7 @@ typedef void ItemVisit(Linker *linker, DataItem *item);
 
 static void visit_items(Linker *linker, DataKind kind, ItemVisit *visit)
 {
-    VECTOR_EACH (method, &linker->program->methods)
+    VECTOR_EACH (method, &linker->unusual_methods)
         LIST_EACH (item, &(*method)->data)
             if (item->kind == kind)
                 visit(linker, item);

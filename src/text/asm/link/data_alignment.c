@@ -71,7 +71,7 @@ void align_data_to_fields(Linker *linker)
     CLEANUP(map_deinit) Map shapes = {0};
     size_t spanned[DATA_PER_THREAD + 1] = {0};
     measure_labels(linker, &shapes);
-    VECTOR_EACH (method, &linker->program->methods)
+    VECTOR_EACH (method, &linker->unusual_methods)
         align_items(linker, &(*method)->data, &shapes, spanned);
     align_items(linker, &linker->program->data, &shapes, spanned);
 }

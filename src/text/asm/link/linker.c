@@ -14,6 +14,7 @@ void linker_deinit(Linker *linker)
     vector_deinit(&linker->field_items);
     references_release(&linker->references);
     vector_deinit(&linker->classes);
+    vector_deinit(&linker->unusual_methods);
     vector_deinit(&linker->pools);
     vector_deinit(&linker->records);
     native_parts_deinit(&linker->native);
@@ -36,7 +37,15 @@ static void reserve_room(Linker *linker)
         members += (*class)->fields.count + (*class)->methods.count;
     map_reserve(&linker->members, members);
     map_reserve(&linker->tables.strings.offsets, members);
+    map_reserve(&linker->tables.blobs.offsets, members / 2);
     map_reserve(&linker->data_labels, linker->program->data.count);
+}
+
+static void list_unusual_methods(Linker *linker)
+{
+    VECTOR_EACH (method, &linker->program->methods)
+        if ((*method)->data.count || (*method)->native)
+            VECTOR_PUSH(&linker->unusual_methods, *method);
 }
 
 void link_program(Linker *linker)
@@ -48,6 +57,7 @@ void link_program(Linker *linker)
     name_classes(linker);
     pin_types(linker);
     absorb_pseudo_attributes(linker);
+    list_unusual_methods(linker);
     place_data(linker);
     link_classes(linker);
     bind_data(linker, PROVISIONAL_DATA_RVA);

@@ -31,6 +31,8 @@ typedef struct Linker {
     Builder tables;
     Arrangement arrangement;
     Classes classes; /* In the order of their rows. */
+    /* The few methods with `.data`, `.vtentry` or `.export`, in the order of the text. */
+    VECTOR(Method *) unusual_methods;
     Map members;     /* The members defined in this text, by class, name and signature. */
     Map assembly_refs, data_labels, overrides, bodies, reported;
     /* The first AssemblyRef declared for each core library. */

@@ -10,20 +10,25 @@ Span unmarked_name(const Linker *linker, const Declared *member)
     return may_be_marked ? name_without_twin_mark(member->name) : member->name;
 }
 
+/* Enters a member in the index, and returns the blob of its signature. The lookups are prefetched
+ * together, so that their cache misses overlap. */
 static uint32_t register_member(Linker *linker, const Class *class, Declared *member, Table table,
                                 Span symbolic)
 {
     size_t errors = linker->diagnostics->errors;
     map_prefetch(&linker->tables.strings.offsets, member->name);
     Span signature = resolve_signature(linker, symbolic);
-    MapEntry *entry = member_entry(linker, class->is.token, member->name, signature);
+    Span key = member_key(&linker->key, class->is.token, member->name, signature);
+    map_prefetch(&linker->members, key);
+    uint32_t blob = builder_blob(&linker->tables, signature);
+    MapEntry *entry = map_insert(&linker->members, key);
     if (entry->value && errors == linker->diagnostics->errors)
         LINK_ERROR(linker, member->place,
                    "the class `%.*s` already has a %s `%.*s` with this signature",
                    SPAN_ARGS(class->is.name), table == TABLE_FIELD ? "field" : "method",
                    SPAN_ARGS(member->name));
     entry->value = member->token = token_make(table, linker->tables.rows[table] + 1);
-    return builder_blob(&linker->tables, signature);
+    return blob;
 }
 
 static void define_field(Linker *linker, const Class *class, Field *field)
@@ -44,13 +49,14 @@ static void define_field(Linker *linker, const Class *class, Field *field)
     }
 }
 
-static void define_parameters(Linker *linker, const Method *method)
+static void define_parameters(Linker *linker, Method *method)
 {
     uint32_t sequence = 0;
     LIST_EACH (parameter, &method->parameters) {
         Declared *declared = &parameter->is;
         uint32_t implied = (has_marshal(declared) ? PARAM_HAS_MARSHAL : 0) |
                            (has_constant(declared) ? PARAM_HAS_DEFAULT : 0);
+        method->has_parameter_extras |= declared->extras != NULL;
         Span name = parameter->is_unnamed ? (Span){0} : declared->name;
         if (name.size || declared->flags || declared->extras || method->extra_parameters.count ||
             token_keeper_has_blank_parameter(&linker->arrangement.tokens, method->is.token,
@@ -67,6 +73,8 @@ static void define_parameters(Linker *linker, const Method *method)
 static void define_method(Linker *linker, const Class *class, Method *method)
 {
     Builder *tables = &linker->tables;
+    LIST_EACH (parameter, &method->parameters)
+        map_prefetch(&tables->strings.offsets, parameter->is.name);
     uint32_t signature =
         register_member(linker, class, &method->is, TABLE_METHOD, method->signature);
     uint32_t name = builder_string(tables, unmarked_name(linker, &method->is));
@@ -84,12 +92,26 @@ static void define_method(Linker *linker, const Class *class, Method *method)
         note_entry_point(linker, method->is.token, method->entry_point);
 }
 
+/* Another thread may have parsed the head, so it is seldom in this core's cache. */
+static void prefetch_head(const Method *method)
+{
+    if (!method)
+        return;
+    prefetch(method->next);
+    prefetch(method->parameters.first);
+    prefetch(method->parameters.last);
+    prefetch(method->is.name.data);
+    prefetch(method->signature.data);
+}
+
 void define_members(Linker *linker, Class *class)
 {
     LIST_EACH (field, &class->fields)
         define_field(linker, class, field);
-    LIST_EACH (method, &class->methods)
+    LIST_EACH (method, &class->methods) {
+        prefetch_head(method->next);
         define_method(linker, class, method);
+    }
 }
 
 static bool is_method_of(const Class *class, Token method)
@@ -126,8 +148,9 @@ void link_members(Linker *linker, const Class *class)
         link_extras(linker, &field->is);
     LIST_EACH (method, &class->methods) {
         link_extras(linker, &method->is);
-        LIST_EACH (parameter, &method->parameters)
-            link_extras(linker, &parameter->is);
+        if (method->has_parameter_extras)
+            LIST_EACH (parameter, &method->parameters)
+                link_extras(linker, &parameter->is);
         link_overrides(linker, class, &method->overrides, method->is.token);
     }
     link_overrides(linker, class, &class->overrides, 0);

@@ -9,7 +9,7 @@ void reserve_export_slots(Linker *linker, uint32_t data_rva)
         FIXUP_FROM_UNMANAGED | (linker->program->settings.is_64_bit ? FIXUP_64_BIT : FIXUP_32_BIT);
     LIST_EACH (table, &linker->program->vtables)
         VECTOR_PUSH(&linker->native.fixups, table->fixup);
-    VECTOR_EACH (method, &linker->program->methods) {
+    VECTOR_EACH (method, &linker->unusual_methods) {
         NativeEntry *entry = (*method)->native;
         if (!entry || entry->table)
             continue;
@@ -78,7 +78,7 @@ void link_native(Linker *linker)
             data_address(linker, find_data(linker, table->label, table->place));
         give_up_il_only(linker);
     }
-    VECTOR_EACH (method, &linker->program->methods)
+    VECTOR_EACH (method, &linker->unusual_methods)
         if ((*method)->native)
             link_entry(linker, *method);
     linker->native.library_name = linker->program->module.name;

@@ -55,33 +55,39 @@ static Token find_own_member(OwnSearch *search, const Reference *member)
         member_key(&search->key, owner->token, member->name, buffer_span(&search->blob)));
 }
 
-typedef struct OwnPass {
-    const Linker *linker;
-    unsigned kinds; /* A bit for each ReferenceKind. */
-    Token (*find)(OwnSearch *, const Reference *);
-} OwnPass;
-
-static void resolve_in_pool(void *context, size_t job, size_t worker)
+static void resolve_classes(void *context, size_t job, size_t worker)
 {
     (void)worker;
-    const OwnPass *pass = context;
-    CLEANUP(own_search_deinit) OwnSearch search = {.linker = pass->linker};
-    const Map *known = &pass->linker->pools.items[job]->known;
+    CLEANUP(own_search_deinit) OwnSearch search = {.linker = context};
+    const Map *known = &search.linker->pools.items[job]->classes;
     for (size_t i = 0; i < known->count; i++) {
         Reference *reference = known->entries[i].pointer;
-        if (pass->kinds >> reference->kind & 1 && !reference->token)
-            reference->token = pass->find(&search, reference);
+        if (reference->kind == REFERENCE_TYPE && !reference->token)
+            reference->token = find_own_type(&search, reference);
     }
 }
 
-/* The types have a pass of their own, since a signature may name those of another pool. */
+static void resolve_members(void *context, size_t job, size_t worker)
+{
+    (void)worker;
+    CLEANUP(own_search_deinit) OwnSearch search = {.linker = context};
+    const Map *known = &search.linker->pools.items[job]->others;
+    for (size_t i = 0; i < known->count; i++) {
+        Reference *reference = known->entries[i].pointer;
+        if ((reference->kind == REFERENCE_FIELD || reference->kind == REFERENCE_METHOD) &&
+            !reference->token)
+            reference->token = find_own_member(&search, reference);
+    }
+}
+
+/* The classes have a pass of their own, since a signature may name those of another pool. */
 void resolve_own_references(Linker *linker)
 {
-    OwnPass passes[] = {{linker, 1 << REFERENCE_TYPE, find_own_type},
-                        {linker, 1 << REFERENCE_FIELD | 1 << REFERENCE_METHOD, find_own_member}};
-    size_t most_workers = linker->members.count < LEAST_MEMBERS_FOR_THREADS;
-    for (size_t i = 0; i < COUNT_OF(passes); i++)
-        if (!workers_run(&(Jobs){linker->pools.count, &passes[i], resolve_in_pool,
-                                 .most_workers = most_workers}))
-            return;
+    Jobs jobs = {linker->pools.count, linker, resolve_classes,
+                 .most_workers = linker->members.count < LEAST_MEMBERS_FOR_THREADS};
+    if (!workers_run(&jobs))
+        return;
+    jobs.run = resolve_members;
+    if (!workers_run(&jobs))
+        return;
 }

@@ -261,9 +261,27 @@ static void absorb_in_class(Linker *linker, Class *class)
         absorb_all((Owner){linker, class, TABLE_EVENT, &event->is, event});
 }
 
+static bool is_pseudo_attribute(const Reference *type)
+{
+    for (size_t i = 0; type && i < COUNT_OF(pseudo_attributes); i++)
+        if (span_is(type->name, pseudo_attributes[i].type))
+            return true;
+    return false;
+}
+
+/* Disassembled text names none, which saves a visit to every declaration. */
+static bool names_pseudo_attribute(const Linker *linker)
+{
+    VECTOR_EACH (pool, &linker->pools)
+        VECTOR_EACH (constructor, &(*pool)->attribute_constructors)
+            if (is_pseudo_attribute((*constructor)->parent))
+                return true;
+    return false;
+}
+
 void absorb_pseudo_attributes(Linker *linker)
 {
-    if (!has_loose_text(linker->program))
+    if (!has_loose_text(linker->program) || !names_pseudo_attribute(linker))
         return;
     VECTOR_EACH (class, &linker->classes)
         absorb_in_class(linker, *class);

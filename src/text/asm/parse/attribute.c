@@ -24,6 +24,8 @@ void parse_custom_of(Parser *parser, Declared *keeper, Reference *owner)
         expect(parser, ')');
     }
     attribute->constructor = parse_method_reference(parser);
+    if (attribute->constructor)
+        reference_note_attribute(&parser->references, attribute->constructor);
     if (!accept(parser, '='))
         return;
     size_t start = parser->scratch.size;

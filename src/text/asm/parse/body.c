@@ -4,6 +4,7 @@
 void body_parser_deinit(BodyParser *body)
 {
     parser_deinit(&body->parser);
+    arena_deinit(&body->code_arena);
     buffer_deinit(&body->bytes);
     void *vectors[] = {&body->fixups,        &body->labels,      &body->jumps,  &body->widened,
                        &body->handlers,      &body->slot_types,  &body->locals, &body->lines,
@@ -154,13 +155,21 @@ static void parse_label(BodyParser *body)
     VECTOR_PUSH(&body->labels, label);
 }
 
+/* Disassembled text has a label on every instruction. */
+static void parse_labelled_statement(BodyParser *body)
+{
+    parse_label(body);
+    if (now(&body->parser) >= WORD_FIRST_OPCODE)
+        parse_instruction(body);
+}
+
 static bool accept_body_statement(Parser *parser, void *state)
 {
     BodyParser *body = state;
     if (now(parser) >= WORD_FIRST_OPCODE)
         parse_instruction(body);
     else if (at_name(parser))
-        parse_label(body);
+        parse_labelled_statement(body);
     else if (now(parser) == SYMBOL_NOTE)
         parse_note(parser, parse_body_note, body);
     else if (now(parser) == '{')
@@ -251,10 +260,10 @@ static void finish_code(BodyParser *body)
     if (!is_exact && code->max_stack < DEFAULT_MAX_STACK && !code->locals &&
         !code->handlers.count && body->bytes.size <= TINY_MAX_CODE_SIZE)
         code->init_locals = true;
-    code->bytes.items = (uint8_t *)arena_copy(&body->parser.arena, buffer_span(&body->bytes)).data;
+    code->bytes.items = (uint8_t *)arena_copy(&body->code_arena, buffer_span(&body->bytes)).data;
     code->bytes.count = code_offset(body);
     KEEP_ARRAY(body, &code->fixups, &body->fixups);
-    body->is.method->code = memcpy(PARSER_NEW(&body->parser, Code), code, sizeof *code);
+    body->is.method->code = memcpy(ARENA_NEW(&body->code_arena, Code, 1), code, sizeof *code);
 }
 
 void parse_body(BodyParser *body, Method *method)

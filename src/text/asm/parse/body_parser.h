@@ -97,6 +97,10 @@ typedef struct BodyParser {
      * reads a single line of the processor's cache. The count is a power of two. */
     VECTOR(KnownOperand) known_operands;
 
+    /* For Code and its arrays. Apart from them, the declarations lie densely in the parser's arena,
+     * and the linker's passes over either kind read memory in order. */
+    Arena code_arena;
+
     BodyState is;
     Buffer bytes;
     Map wanted_labels;
@@ -130,7 +134,7 @@ static inline uint32_t code_offset(const BodyParser *body)
 #define KEEP_ARRAY(body, array, vector)                                                            \
     ((array)->count = (uint32_t)(vector)->count,                                                   \
      (array)->items =                                                                              \
-         (void *)arena_copy(&(body)->parser.arena,                                                 \
+         (void *)arena_copy(&(body)->code_arena,                                                   \
                             span_make((vector)->items, (vector)->count * sizeof *(vector)->items)) \
              .data)
 

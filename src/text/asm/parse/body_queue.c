@@ -5,6 +5,8 @@
 
 enum {
     METHODS_PER_BATCH = 64,
+    CACHE_LINE_SIZE = 64,
+    MOST_TEXT_PREFETCHED = 2048,
     LEAST_TEXT_FOR_THREADS = 64 << 10,
 };
 
@@ -85,6 +87,21 @@ static void fill(BodyQueue *queue)
         thread_semaphore_post(queue->ready);
 }
 
+static void prefetch_start(Span text)
+{
+    for (size_t i = 0; i < MINIMUM(text.size, MOST_TEXT_PREFETCHED); i += CACHE_LINE_SIZE)
+        prefetch(text.data + i);
+}
+
+static void parse_batch(BodyParser *body, Method **batch, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (i + 1 < count)
+            prefetch_start(batch[i + 1]->text);
+        parse_body(body, batch[i]);
+    }
+}
+
 /* Jobs start in order, so the one that fills the queue never waits behind one that empties it. */
 static void work(void *context, size_t job, size_t worker)
 {
@@ -93,8 +110,7 @@ static void work(void *context, size_t job, size_t worker)
         fill(queue);
     Method *batch[METHODS_PER_BATCH];
     for (size_t count; (count = take_batch(queue, batch));)
-        for (size_t i = 0; i < count; i++)
-            parse_body(&queue->parsers.items[worker], batch[i]);
+        parse_batch(&queue->parsers.items[worker], batch, count);
 }
 
 void body_queue_run(BodyQueue *queue, void (*read_declarations)(Parser *, Program *))

@@ -47,20 +47,40 @@ static void resolve_label(BodyParser *body, Map *labels, BranchTarget *target)
     target->label = (Span){0};
 }
 
+/* A cheap filter for the labels of a map, by their last two characters. */
+typedef struct LabelFilter {
+    bool may_have[256];
+} LabelFilter;
+
+static bool *filter_place(LabelFilter *filter, Span name)
+{
+    unsigned ending = span_at(name, name.size - 2) * 23U + span_at(name, name.size - 1);
+    return &filter->may_have[ending % COUNT_OF(filter->may_have)];
+}
+
+static void define_wanted_labels(const BodyParser *body, size_t first, Map *labels)
+{
+    LabelFilter filter = {0};
+    for (const MapEntry *each = labels->entries; each < labels->entries + labels->count; each++)
+        *filter_place(&filter, span_make(each->key, each->key_size)) = true;
+    for (size_t i = first; i < body->labels.count; i++) {
+        const Label *label = &body->labels.items[i];
+        uint64_t state = *filter_place(&filter, label->name) ? map_get(labels, label->name) : 0;
+        if (state)
+            map_put(labels, label->name,
+                    state == LABEL_WANTED ? (uint64_t)label->offset + LABEL_DEFINED
+                                          : LABEL_REPEATED);
+    }
+}
+
 /* Most labels are never used, so only the used ones are indexed, and only they must be unique. */
 void resolve_own_labels(BodyParser *body, BodyCounts before)
 {
     Map *labels = &body->wanted_labels;
     map_clear(labels);
     visit_targets(body, before, labels, want_label);
-    for (size_t i = before.labels; labels->count && i < body->labels.count; i++) {
-        const Label *label = &body->labels.items[i];
-        uint64_t state = map_get(labels, label->name);
-        if (state)
-            map_put(labels, label->name,
-                    state == LABEL_WANTED ? (uint64_t)label->offset + LABEL_DEFINED
-                                          : LABEL_REPEATED);
-    }
+    if (labels->count)
+        define_wanted_labels(body, before.labels, labels);
     visit_targets(body, before, labels, resolve_label);
     body->labels.count = before.labels;
 }
@@ -165,7 +185,7 @@ static void finish_extent(BodyParser *body, const BranchTarget *start, const Bra
 
 static void finish_handlers(BodyParser *body)
 {
-    Handler *kept = ARENA_NEW(&body->parser.arena, Handler, body->handlers.count);
+    Handler *kept = ARENA_NEW(&body->code_arena, Handler, body->handlers.count);
     body->is.code.handlers.items = kept;
     body->is.code.handlers.count = (uint32_t)body->handlers.count;
     VECTOR_EACH (pending, &body->handlers) {

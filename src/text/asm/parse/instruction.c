@@ -217,11 +217,15 @@ static Reference *parse_cached_operand(BodyParser *body, Opcode opcode)
                        implies_this(parser, opcode);
     Fingerprint key = fingerprint_of(text, reading);
     KnownOperand *known = place_of_operand(body, key);
+    /* A hit is likely, so the lexer goes on while the entry is being fetched. */
+    prefetch(known);
+    Lexer before = parser->lexer;
+    lexer_skip_to(&parser->lexer, text.data + text.size);
     if (known->reference && span_equal(MAP_KEY(known->text), MAP_KEY(key))) {
         prefetch(known->reference);
-        lexer_skip_to(&parser->lexer, text.data + text.size);
         return known->reference;
     }
+    parser->lexer = before;
     size_t messages = parser->diagnostics.list.count;
     parser->used_context = false;
     Reference *parsed = parse_token_operand(parser, opcode);

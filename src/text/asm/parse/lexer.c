@@ -233,17 +233,37 @@ ALWAYS_INLINE bool starts_word(TextPlace next, TextPlace end)
     return next < end && character_is(*next, CHARACTER_STARTS_NAME);
 }
 
-/* Most lexemes are words after plain spaces, so comments are skipped only if no word follows. */
-void lexer_advance(Lexer *lexer)
+NEVER_INLINE void take_any(Lexer *lexer, TextPlace next)
 {
-    lexer->previous_end = lexer->next;
-    TextPlace end = lexer->end, start = scan_spaces(lexer->next, end);
-    if (starts_word(start, end) || starts_word(start = skip_any_comments(start, end), end))
+    TextPlace start = skip_any_comments(next, lexer->end);
+    if (starts_word(start, lexer->end))
         take_word(lexer, start);
-    else if (start == end)
+    else if (start == lexer->end)
         take(lexer, SYMBOL_END, start, start);
     else
         take_other(lexer, start);
+}
+
+NEVER_INLINE void take_known_word(Lexer *lexer, TextPlace start, TextPlace end)
+{
+    WordMeaning meaning = lexicon_find(lexer->lexicon, span_between(start, end));
+    take(lexer, meaning ? meaning : SYMBOL_NAME, start, end);
+}
+
+/* Nearly all lexemes are plain words, or punctuation that starts nothing longer. */
+void lexer_advance(Lexer *lexer)
+{
+    lexer->previous_end = lexer->next;
+    TextPlace end = lexer->end, start = scan_spaces(lexer->next, end), stop;
+    if (start < end && character_is(*start, CHARACTER_ALONE))
+        take(lexer, *start, start, start + 1);
+    else if (!starts_word(start, end) || (stop = scan_word(start, end)) == end || *stop >= 0x80 ||
+             stop[-1] == '.')
+        take_any(lexer, start);
+    else if (lexicon_excludes(*start))
+        take(lexer, SYMBOL_NAME, start, stop);
+    else
+        take_known_word(lexer, start, stop);
 }
 
 void lexer_init(Lexer *lexer, Span text)

@@ -328,6 +328,8 @@ Constant parse_constant(Parser *parser)
 
 static bool accept_words(Parser *parser, const Keyword *words, bool with_colons)
 {
+    if (!words[1])
+        return accept(parser, words[0]);
     Lexer start = parser->lexer;
     for (const Keyword *word = words; *word; word++) {
         if ((word > words && with_colons && !accept(parser, ':')) || !accept(parser, *word)) {
@@ -341,9 +343,9 @@ static bool accept_words(Parser *parser, const Keyword *words, bool with_colons)
 bool accept_phrase(Parser *parser, PhraseSet set, uint32_t *value)
 {
     Symbol first = now(parser);
-    if (first <= KEYWORD_BEFORE_FIRST)
+    if (first <= KEYWORD_BEFORE_FIRST || first >= KEYWORD_COUNT)
         return false;
-    for (const Phrase *phrase = phrases_of(set); phrase->words[0]; phrase++) {
+    for (const Phrase *phrase = phrases_from(set, first); phrase->words[0]; phrase++) {
         if (phrase->words[0] == first &&
             accept_words(parser, phrase->words, set == PHRASES_PINVOKE)) {
             *value = (*value & ~phrase->mask) | phrase->value;
