@@ -1,5 +1,6 @@
 #include "os/workers.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <uv.h>
@@ -154,4 +155,11 @@ bool workers_run_within(const Jobs *jobs, const Budget *budget)
 bool workers_run(const Jobs *jobs)
 {
     return workers_run_within(jobs, NULL);
+}
+
+void workers_run_all(const Jobs *jobs)
+{
+    bool is_done = workers_run(jobs);
+    assert(is_done);
+    (void)is_done;
 }

@@ -37,6 +37,9 @@ size_t workers_count(void);
 /* Returns once every job is done and delivered, or with false once a delivery has failed. */
 MUST_CHECK bool workers_run(const Jobs *jobs);
 
+/* The same for jobs without `deliver`, which cannot fail. */
+void workers_run_all(const Jobs *jobs);
+
 /* Keeps jobs that need much memory from running side by side. */
 typedef struct Budget {
     size_t (*cost)(void *context, size_t job);

@@ -1,5 +1,7 @@
 #include "format/metadata/builder.h"
 
+#include "base/cursor.h"
+
 static void heap_deinit(Heap *heap)
 {
     buffer_deinit(&heap->bytes);
@@ -46,6 +48,12 @@ uint32_t builder_blob(Builder *builder, Span bytes)
     if (bytes.size && heap_find_or_add(&builder->blobs, bytes, &offset))
         buffer_counted(&builder->blobs.bytes, bytes);
     return offset;
+}
+
+Span builder_blob_at(const Builder *builder, uint32_t index)
+{
+    Cursor cursor = cursor_over(buffer_since(&builder->blobs.bytes, index));
+    return cursor_counted(&cursor);
 }
 
 uint32_t builder_guid(Builder *builder, Guid guid)

@@ -45,6 +45,9 @@ uint32_t builder_string(Builder *builder, Span text);
 uint32_t builder_blob(Builder *builder, Span bytes);
 uint32_t builder_guid(Builder *builder, Guid guid);
 
+/* The value for which builder_blob gave this index. */
+Span builder_blob_at(const Builder *builder, uint32_t index);
+
 /* Adds a UTF-16 string literal, and returns its token for `ldstr`. */
 Token builder_user_string(Builder *builder, Span units);
 

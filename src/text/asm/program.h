@@ -109,6 +109,7 @@ typedef struct Field {
     struct Field *next;
     Declared is;
     Span signature;
+    uint32_t signature_blob; /* Set by the linker. */
     bool has_offset;
     uint32_t offset;
     Span data_label;
@@ -262,6 +263,7 @@ typedef struct Method {
     Declared is;
     struct Class *owner;
     uint32_t impl_flags;
+    uint32_t signature_blob; /* Set by the linker. */
     Span signature;
     CallShape call;
     bool has_this;

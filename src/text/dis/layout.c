@@ -188,9 +188,8 @@ void print_layout(Printer *totals)
         totals->has_pins,
         .unpacks_sources = totals->attachments};
     bool is_small = subject_is_small(subject);
-    if (!workers_run(
-            &(Jobs){COUNT_OF(recorders), &recording, run_recorder, .most_workers = is_small}))
-        return;
+    workers_run_all(
+        &(Jobs){COUNT_OF(recorders), &recording, run_recorder, .most_workers = is_small});
     Layout *layout = &recording.layout;
     if (recording.keeps_bytes && (is_small || layout->is_in_doubt || text_has_oddities(totals)) &&
         !rehearse(subject, layout))

@@ -166,8 +166,8 @@ void link_classes(Linker *linker)
 {
     VECTOR_EACH (class, &linker->classes)
         define_class(linker, *class);
+    name_and_index_members(linker);
     pin_members(linker);
-    resolve_own_references(linker);
     VECTOR_EACH (each, &linker->classes) {
         const Class *class = *each;
         link_extras(linker, &class->is);

@@ -99,14 +99,14 @@ static void survey_classes(void *context, size_t job, size_t worker)
     code_layout_merge(&survey->sums[worker], &sum);
 }
 
-/* Sums up where the instructions lie, which tells whether an absent PDB still fits. */
-static void survey_code(Linker *linker)
+void survey_code(Linker *linker)
 {
     CodeSurvey survey = {.linker = linker};
     size_t jobs = (linker->classes.count + CLASSES_PER_JOB - 1) / CLASSES_PER_JOB;
-    if (workers_run(&(Jobs){jobs, &survey, .run = survey_classes}))
-        for (size_t i = 0; i < COUNT_OF(survey.sums); i++)
-            code_layout_merge(&linker->code_layout, &survey.sums[i]);
+    workers_run_all(
+        &(Jobs){jobs, &survey, survey_classes, .most_workers = most_link_workers(linker)});
+    for (size_t i = 0; i < COUNT_OF(survey.sums); i++)
+        code_layout_merge(&linker->code_layout, &survey.sums[i]);
 }
 
 void link_code(Linker *linker)
@@ -119,6 +119,4 @@ void link_code(Linker *linker)
             link_method_code(linker, method, &body, code_rva);
         }
     }
-    if (linker->program->pdb.link.present)
-        survey_code(linker);
 }

@@ -4,7 +4,8 @@
 
 enum {
     /* Stands for the address of the constant data until the image is planned. */
-    PROVISIONAL_DATA_RVA = 0x40000000
+    PROVISIONAL_DATA_RVA = 0x40000000,
+    LEAST_METHODS_FOR_THREADS = 2048,
 };
 
 void linker_deinit(Linker *linker)
@@ -65,6 +66,11 @@ void link_program(Linker *linker)
     link_generics(linker);
     link_code(linker);
     link_manifest(linker);
+}
+
+size_t most_link_workers(const Linker *linker)
+{
+    return linker->program->methods.count < LEAST_METHODS_FOR_THREADS;
 }
 
 void link_say(Linker *linker, TextPlace place, Severity severity, const char *format, ...)

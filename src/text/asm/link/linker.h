@@ -33,7 +33,7 @@ typedef struct Linker {
     Classes classes; /* In the order of their rows. */
     /* The few methods with `.data`, `.vtentry` or `.export`, in the order of the text. */
     VECTOR(Method *) unusual_methods;
-    Map members;     /* The members defined in this text, by class, name and signature. */
+    Map members; /* The members defined in this text, by class, name and signature. */
     Map assembly_refs, data_labels, overrides, bodies, reported;
     /* The first AssemblyRef declared for each core library. */
     Token core_libraries[CORE_LIBRARY_COUNT];
@@ -64,6 +64,9 @@ void linker_deinit(Linker *linker);
 
 /* Fills the tables and the buffers. */
 void link_program(Linker *linker);
+
+/* For Jobs: one if the program is too small to repay a thread, and otherwise no limit. */
+size_t most_link_workers(const Linker *linker);
 
 /* Logs a diagnostic. Each distinct message is reported once, at its first place. */
 void link_say(Linker *linker, TextPlace place, Severity severity, const char *format, ...)
@@ -109,7 +112,7 @@ typedef struct TypeName {
 
 TypeName add_type_name(Linker *linker, Span full_name, bool may_be_marked);
 
-/* own_references.c. Runs once the members are defined, and changes nothing but the time taken. */
+/* own_references.c. Runs once the members are indexed, and changes nothing but the time taken. */
 void resolve_own_references(Linker *linker);
 
 /* pins.c. pin_types runs before any reference is resolved; pin_members, once members are
@@ -162,9 +165,15 @@ void link_generics(Linker *linker);
 
 /* members.c. A member's name without its twin mark (see syntax/twins.h). */
 Span unmarked_name(const Linker *linker, const Declared *member);
+
+/* Adds the rows, without their names. */
 void define_members(Linker *linker, Class *class);
 void link_members(Linker *linker, const Class *class);
 void link_associations(Linker *linker);
+
+/* member_names.c. Runs once all members are defined. Afterwards references to them can be resolved.
+ */
+void name_and_index_members(Linker *linker);
 
 /* data.c */
 void place_data(Linker *linker);
@@ -192,6 +201,10 @@ void give_up_il_only(Linker *linker);
 
 /* code.c */
 void link_code(Linker *linker);
+
+/* Sums up in `code_layout` where the instructions lie, which tells whether an absent PDB still
+ * fits. It does not use the tables. */
+void survey_code(Linker *linker);
 
 /* pdb.c. Fills the PDB's tables, and returns its entry point. */
 Token link_pdb(Linker *linker, Builder *pdb);

@@ -10,36 +10,15 @@ Span unmarked_name(const Linker *linker, const Declared *member)
     return may_be_marked ? name_without_twin_mark(member->name) : member->name;
 }
 
-/* Enters a member in the index, and returns the blob of its signature. The lookups are prefetched
- * together, so that their cache misses overlap. */
-static uint32_t register_member(Linker *linker, const Class *class, Declared *member, Table table,
-                                Span symbolic)
-{
-    size_t errors = linker->diagnostics->errors;
-    map_prefetch(&linker->tables.strings.offsets, member->name);
-    Span signature = resolve_signature(linker, symbolic);
-    Span key = member_key(&linker->key, class->is.token, member->name, signature);
-    map_prefetch(&linker->members, key);
-    uint32_t blob = builder_blob(&linker->tables, signature);
-    MapEntry *entry = map_insert(&linker->members, key);
-    if (entry->value && errors == linker->diagnostics->errors)
-        LINK_ERROR(linker, member->place,
-                   "the class `%.*s` already has a %s `%.*s` with this signature",
-                   SPAN_ARGS(class->is.name), table == TABLE_FIELD ? "field" : "method",
-                   SPAN_ARGS(member->name));
-    entry->value = member->token = token_make(table, linker->tables.rows[table] + 1);
-    return blob;
-}
-
-static void define_field(Linker *linker, const Class *class, Field *field)
+static void define_field(Linker *linker, Field *field)
 {
     Builder *tables = &linker->tables;
-    uint32_t signature = register_member(linker, class, &field->is, TABLE_FIELD, field->signature);
+    field->signature_blob = builder_blob(tables, resolve_signature(linker, field->signature));
     uint32_t implied = (has_marshal(&field->is) ? FIELD_HAS_MARSHAL : 0) |
                        (has_constant(&field->is) ? FIELD_HAS_DEFAULT : 0) |
                        (field->data_label.size ? FIELD_HAS_RVA : 0);
-    ADD_ROW(tables, TABLE_FIELD, final_flags(&field->is, implied),
-            builder_string(tables, unmarked_name(linker, &field->is)), signature);
+    field->is.token =
+        ADD_ROW(tables, TABLE_FIELD, final_flags(&field->is, implied), 0, field->signature_blob);
     if (field->has_offset)
         ADD_ROW(tables, TABLE_FIELD_LAYOUT, field->offset, field->is.token);
     if (field->data_label.size) {
@@ -61,8 +40,8 @@ static void define_parameters(Linker *linker, Method *method)
         if (name.size || declared->flags || declared->extras || method->extra_parameters.count ||
             token_keeper_has_blank_parameter(&linker->arrangement.tokens, method->is.token,
                                              sequence))
-            declared->token = ADD_ROW(&linker->tables, TABLE_PARAM, final_flags(declared, implied),
-                                      sequence, builder_string(&linker->tables, name));
+            declared->token =
+                ADD_ROW(&linker->tables, TABLE_PARAM, final_flags(declared, implied), sequence, 0);
         sequence++;
     }
     LIST_EACH (extra, &method->extra_parameters)
@@ -70,23 +49,21 @@ static void define_parameters(Linker *linker, Method *method)
                 builder_string(&linker->tables, extra->is.name));
 }
 
-static void define_method(Linker *linker, const Class *class, Method *method)
+static void define_method(Linker *linker, Method *method)
 {
     Builder *tables = &linker->tables;
-    LIST_EACH (parameter, &method->parameters)
-        map_prefetch(&tables->strings.offsets, parameter->is.name);
-    uint32_t signature =
-        register_member(linker, class, &method->is, TABLE_METHOD, method->signature);
-    uint32_t name = builder_string(tables, unmarked_name(linker, &method->is));
-    ADD_ROW(tables, TABLE_METHOD, method->raw_address, method->impl_flags,
-            final_flags(&method->is, has_security(linker, &method->is) ? METHOD_HAS_SECURITY : 0),
-            name, signature, tables->rows[TABLE_PARAM] + 1);
+    method->signature_blob = builder_blob(tables, resolve_signature(linker, method->signature));
+    uint32_t implied = has_security(linker, &method->is) ? METHOD_HAS_SECURITY : 0;
+    method->is.token = ADD_ROW(tables, TABLE_METHOD, method->raw_address, method->impl_flags,
+                               final_flags(&method->is, implied), 0, method->signature_blob,
+                               tables->rows[TABLE_PARAM] + 1);
     define_parameters(linker, method);
     const Pinvoke *pinvoke = method->pinvoke;
     if (pinvoke) {
+        Span name = pinvoke->has_name ? pinvoke->name : unmarked_name(linker, &method->is);
         Token library = module_ref_token(linker, pinvoke->library);
         ADD_ROW(tables, TABLE_IMPL_MAP, pinvoke->flags, method->is.token,
-                pinvoke->has_name ? builder_string(tables, pinvoke->name) : name, library);
+                builder_string(tables, name), library);
     }
     if (method->entry_point)
         note_entry_point(linker, method->is.token, method->entry_point);
@@ -100,17 +77,16 @@ static void prefetch_head(const Method *method)
     prefetch(method->next);
     prefetch(method->parameters.first);
     prefetch(method->parameters.last);
-    prefetch(method->is.name.data);
     prefetch(method->signature.data);
 }
 
 void define_members(Linker *linker, Class *class)
 {
     LIST_EACH (field, &class->fields)
-        define_field(linker, class, field);
+        define_field(linker, field);
     LIST_EACH (method, &class->methods) {
         prefetch_head(method->next);
-        define_method(linker, class, method);
+        define_method(linker, method);
     }
 }
 

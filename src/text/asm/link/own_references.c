@@ -5,10 +5,6 @@
 #include "os/workers.h"
 #include "text/asm/link/linker.h"
 
-enum {
-    LEAST_MEMBERS_FOR_THREADS = 2048
-};
-
 typedef struct OwnSearch {
     const Linker *linker;
     Buffer key, blob;
@@ -83,11 +79,7 @@ static void resolve_members(void *context, size_t job, size_t worker)
 /* The classes have a pass of their own, since a signature may name those of another pool. */
 void resolve_own_references(Linker *linker)
 {
-    Jobs jobs = {linker->pools.count, linker, resolve_classes,
-                 .most_workers = linker->members.count < LEAST_MEMBERS_FOR_THREADS};
-    if (!workers_run(&jobs))
-        return;
-    jobs.run = resolve_members;
-    if (!workers_run(&jobs))
-        return;
+    size_t count = linker->pools.count, most = most_link_workers(linker);
+    workers_run_all(&(Jobs){count, linker, resolve_classes, .most_workers = most});
+    workers_run_all(&(Jobs){count, linker, resolve_members, .most_workers = most});
 }

@@ -1,6 +1,7 @@
 #include "text/asm/link/product.h"
 
 #include "format/layout/metadata.h"
+#include "os/workers.h"
 #include "text/asm/link/identity.h"
 #include "text/asm/link/symbols.h"
 
@@ -23,11 +24,33 @@ static void image_build_deinit(ImageBuild *build)
     vector_deinit(&build->win32_resources);
 }
 
+typedef struct MetadataWriting {
+    ImageBuild *build;
+    Linker *linker;
+    Error *error;
+    bool is_written;
+} MetadataWriting;
+
+static void write_or_survey(void *context, size_t job, size_t worker)
+{
+    (void)worker;
+    MetadataWriting *writing = context;
+    Linker *linker = writing->linker;
+    if (job == 0)
+        writing->is_written = metadata_layout_write(
+            &linker->arrangement.layout.assembly, &linker->tables,
+            linker->program->metadata_version, NULL, &writing->build->bytes, writing->error);
+    else
+        survey_code(linker);
+}
+
+/* That takes one core, so the others survey the code meanwhile, if a link to a PDB needs it. */
 static bool write_metadata(ImageBuild *build, Linker *linker, Error *error)
 {
-    return metadata_layout_write(&linker->arrangement.layout.assembly, &linker->tables,
-                                 linker->program->metadata_version, NULL, &build->bytes, error) &&
-           metadata_init(&build->metadata, buffer_span(&build->bytes), error);
+    MetadataWriting writing = {build, linker, error, false};
+    workers_run_all(&(Jobs){linker->program->pdb.link.present ? 2 : 1, &writing, write_or_survey,
+                            .most_workers = most_link_workers(linker)});
+    return writing.is_written && metadata_init(&build->metadata, buffer_span(&build->bytes), error);
 }
 
 static void read_win32_resources(Linker *linker, Win32Resources *resources)

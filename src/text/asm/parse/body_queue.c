@@ -118,8 +118,7 @@ void body_queue_run(BodyQueue *queue, void (*read_declarations)(Parser *, Progra
     queue->read_declarations = read_declarations;
     bool is_small = queue->declarations->source->text.size < LEAST_TEXT_FOR_THREADS &&
                     queue->program->methods.count <= METHODS_PER_BATCH;
-    if (!workers_run(&(Jobs){is_small ? 1 : queue->parsers.count, queue, .run = work}))
-        return;
+    workers_run_all(&(Jobs){is_small ? 1 : queue->parsers.count, queue, .run = work});
     VECTOR_EACH (body, &queue->parsers)
         VECTOR_EACH (each, &body->parser.diagnostics.list)
             diagnostics_add(&queue->declarations->diagnostics, each->place, each->severity,

@@ -215,7 +215,8 @@ static Reference *parse_cached_operand(BodyParser *body, Opcode opcode)
     Span text = lexer_rest_of_statement(&parser->lexer);
     unsigned reading = opcode_infos[opcode].operand << 2 | is_exact_here(parser) << 1 |
                        implies_this(parser, opcode);
-    Fingerprint key = fingerprint_of(text, reading);
+    Fingerprint key = fingerprint_of(text, 0); /* Long text is much slower to hash with a seed. */
+    key.low ^= reading;
     KnownOperand *known = place_of_operand(body, key);
     /* A hit is likely, so the lexer goes on while the entry is being fetched. */
     prefetch(known);
