@@ -122,25 +122,15 @@ bool command_catch(Interpreter *interpreter, Span text, Error *error)
     return true;
 }
 
-static Breakpoint *take_breakpoint(Interpreter *interpreter, Span *text, Error *error)
-{
-    uint32_t number = 0;
-    Span word = command_take_word(text);
-    return (word.size || FAIL(error, "expected a breakpoint's number")) &&
-                   command_parse_number(word, &number, error)
-               ? session_find_breakpoint(interpreter->view.session, number, error)
-               : NULL;
-}
-
 bool command_condition(Interpreter *interpreter, Span text, Error *error)
 {
-    Breakpoint *breakpoint = take_breakpoint(interpreter, &text, error);
+    Breakpoint *breakpoint = command_take_breakpoint(interpreter, &text, error);
     return breakpoint && session_set_condition(interpreter->view.session, breakpoint, text, error);
 }
 
 bool command_hits(Interpreter *interpreter, Span text, Error *error)
 {
-    Breakpoint *breakpoint = take_breakpoint(interpreter, &text, error);
+    Breakpoint *breakpoint = command_take_breakpoint(interpreter, &text, error);
     HitRule rule;
     if (!breakpoint || !hit_rule_parse(&rule, text, error))
         return false;
@@ -150,7 +140,7 @@ bool command_hits(Interpreter *interpreter, Span text, Error *error)
 
 bool command_ignore(Interpreter *interpreter, Span text, Error *error)
 {
-    Breakpoint *breakpoint = take_breakpoint(interpreter, &text, error);
+    Breakpoint *breakpoint = command_take_breakpoint(interpreter, &text, error);
     uint32_t count = 0;
     if (!breakpoint || !command_parse_number(text, &count, error))
         return false;
@@ -165,7 +155,8 @@ static bool set_enabled(Interpreter *interpreter, Span text, bool is_enabled, Er
          !text.size && (breakpoint = session_nth_breakpoint(interpreter->view.session, i)); i++)
         breakpoint_enable(breakpoint, is_enabled);
     bool is_sound = true;
-    while (text.size && (is_sound = (breakpoint = take_breakpoint(interpreter, &text, error))))
+    while (text.size &&
+           (is_sound = (breakpoint = command_take_breakpoint(interpreter, &text, error))))
         breakpoint_enable(breakpoint, is_enabled);
     session_arm_breakpoints(interpreter->view.session);
     return is_sound;
@@ -186,7 +177,7 @@ bool command_delete(Interpreter *interpreter, Span text, Error *error)
     if (!text.size)
         session_delete_all_breakpoints(interpreter->view.session);
     while (text.size) {
-        Breakpoint *breakpoint = take_breakpoint(interpreter, &text, error);
+        Breakpoint *breakpoint = command_take_breakpoint(interpreter, &text, error);
         if (!breakpoint)
             return false;
         session_delete_breakpoint(interpreter->view.session, breakpoint);
@@ -228,6 +219,10 @@ static void show_breakpoint(const Breakpoint *breakpoint)
     show_rule(breakpoint_rule_in_force(breakpoint));
     if (*breakpoint->message)
         print_line("    log %s", breakpoint->message);
+    for (Span rest = span_of(breakpoint->commands); rest.size;) {
+        Span command = span_split(&rest, '\n');
+        print_line("        %.*s", SPAN_ARGS(command));
+    }
 }
 
 bool info_breakpoints(Interpreter *interpreter, Span text, Error *error)

@@ -34,6 +34,9 @@ void interpreter_deinit(Interpreter *interpreter)
     vector_deinit(&interpreter->scripts);
     buffer_deinit(&interpreter->last_reply);
     buffer_deinit(&interpreter->expanded);
+    buffer_deinit(&interpreter->recording.lines);
+    buffer_deinit(&interpreter->stop_commands);
+    vector_deinit(&interpreter->displays);
     arena_deinit(&interpreter->arena);
 }
 
@@ -95,6 +98,8 @@ bool command_execute(Interpreter *interpreter, Span line, Error *error)
         return true;
     if (!utf8_valid(line) || span_find(line, 0) < line.size)
         return FAIL(error, "the command is not UTF-8");
+    if (interpreter->recording.breakpoints)
+        return recording_take_line(interpreter, line, error);
     const Span whole = line;
     const Command *command = take_command(&line, error);
     if (!command)

@@ -11,6 +11,18 @@ typedef struct Examination {
     char format, unit;
 } Examination;
 
+typedef struct AutoDisplay {
+    uint32_t number;
+    const char *expression;
+} AutoDisplay;
+
+/* The lines that follow `commands`, up to `end`. */
+typedef struct Recording {
+    const char *breakpoints; /* Their numbers; or null, if nothing is being recorded. */
+    Buffer lines;
+    unsigned depth; /* Of `commands` within those lines. */
+} Recording;
+
 typedef struct Interpreter {
     View view;
     Debugger *debugger;               /* Null in a worker. */
@@ -27,9 +39,16 @@ typedef struct Interpreter {
 
     Examination examination; /* Where a bare `examine` goes on. */
 
+    VECTOR(AutoDisplay) displays;
+    uint32_t last_display;
+    Recording recording;
+
     /* What the last command asks of the reader of lines. */
     const char *repeat;   /* The command that an empty line stands for; or null. */
     uint32_t extra_steps; /* How often to repeat it at once, while steps end undisturbed. */
+    const char *script;   /* The path of a script to carry out; or null. */
+    Buffer stop_commands; /* Those of the breakpoint at which the program has stopped. */
+    unsigned stop_count;  /* How many stops have been shown. */
 } Interpreter;
 
 void interpreter_deinit(Interpreter *interpreter);
@@ -75,13 +94,27 @@ MUST_CHECK bool info_arguments(Interpreter *interpreter, Span text, Error *error
 MUST_CHECK bool info_stack(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_breakpoints(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_threads(Interpreter *interpreter, Span text, Error *error);
+MUST_CHECK bool info_tasks(Interpreter *interpreter, Span text, Error *error);
+MUST_CHECK bool info_locks(Interpreter *interpreter, Span text, Error *error);
+MUST_CHECK bool info_displays(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_inferiors(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_modules(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_address(Interpreter *interpreter, Span text, Error *error);
 MUST_CHECK bool info_registers(Interpreter *interpreter, Span text, Error *error);
 
+/* Takes a line of a breakpoint's commands, while `recording` is under way (breakpoint_scripts.c).
+ */
+MUST_CHECK bool recording_take_line(Interpreter *interpreter, Span line, Error *error);
+
+/* Appends `1: total = 5` for one display, or the reason in place of the value (displays.c). */
+void display_spell(Buffer *line, const Context *context, AutoDisplay display);
+void displays_show(Interpreter *interpreter);
+
 /* Removes and returns the first word, and removes the spaces after it. */
 Span command_take_word(Span *text);
+
+/* Removes the first word, and gives the breakpoint with that number; or null. */
+Breakpoint *command_take_breakpoint(Interpreter *interpreter, Span *text, Error *error);
 
 /* An empty text leaves `number` as it is. */
 MUST_CHECK bool command_parse_number(Span text, uint32_t *number, Error *error);

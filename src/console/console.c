@@ -1,5 +1,7 @@
 #include "console/console.h"
 
+#include <stdatomic.h>
+
 #include "console/command.h"
 #include "console/input.h"
 #include "console/remote.h"
@@ -8,6 +10,10 @@
 #include "os/line_reader.h"
 #include "os/signals.h"
 #include "os/stream.h"
+
+enum {
+    DEEPEST_SCRIPT = 16
+};
 
 typedef struct Console {
     Control *control;
@@ -18,21 +24,26 @@ typedef struct Console {
     bool succeeded;
     Error error;
     Completions *completions;
+
+    unsigned script_depth;
+    atomic_bool is_interrupted; /* Since the user's last command. */
 } Console;
 
-static void on_interrupt(void *control, int number)
+static void on_interrupt(void *context, int number)
 {
     (void)number;
-    control_interrupt(control);
+    Console *console = context;
+    console->is_interrupted = true;
+    control_interrupt(console->control);
 }
 
 /* With null, interrupts are ignored from then on. */
-static void forward_interrupts(Control *control)
+static void forward_interrupts(Console *console)
 {
     static SignalListener listener = {.hear = on_interrupt};
-    if (control)
-        listener.context = control;
-    interrupts_catch(control ? &listener : NULL);
+    if (console)
+        listener.context = console;
+    interrupts_catch(console ? &listener : NULL);
 }
 
 static void execute_line(void *context)
@@ -60,7 +71,7 @@ static void execute_extra_step(void *context)
 }
 
 /* Returns when the command is over and the program is at rest. */
-static bool execute(Console *console, Span line)
+static bool execute_alone(Console *console, Span line)
 {
     console->line = line;
     control_call(console->control, execute_line, console);
@@ -70,6 +81,47 @@ static bool execute(Console *console, Span line)
         control_await_rest(console->control);
     }
     return console->succeeded;
+}
+
+static bool execute_script(Console *console, const char *path);
+
+static bool execute_with_script(Console *console, Span line)
+{
+    bool succeeded = execute_alone(console, line);
+    const char *script = console->interpreter.script;
+    console->interpreter.script = NULL;
+    if (!succeeded || !script)
+        return succeeded;
+    if (console->script_depth == DEEPEST_SCRIPT)
+        return FAIL(&console->error, "scripts run each other more than %d deep", DEEPEST_SCRIPT);
+    console->script_depth++;
+    succeeded = execute_script(console, script);
+    console->script_depth--;
+    return succeeded;
+}
+
+/* As in gdb, a command that lets the program run ends the list. So does Ctrl-C. */
+static bool execute_stop_commands(Console *console)
+{
+    Interpreter *interpreter = &console->interpreter;
+    CLEANUP(buffer_deinit) Buffer commands = interpreter->stop_commands;
+    interpreter->stop_commands = (Buffer){0};
+    unsigned stop = interpreter->stop_count;
+    for (Span rest = buffer_span(&commands); rest.size && stop == interpreter->stop_count &&
+                                             !interpreter->wants_quit && !console->is_interrupted &&
+                                             debugger_has_run(interpreter->debugger);)
+        if (!execute_with_script(console, span_split(&rest, '\n')))
+            return false;
+    return true;
+}
+
+static bool execute(Console *console, Span line)
+{
+    console->is_interrupted = false;
+    bool succeeded = execute_with_script(console, line);
+    while (succeeded && console->interpreter.stop_commands.size)
+        succeeded = execute_stop_commands(console);
+    return succeeded;
 }
 
 /* As in gdb, a script ends at its first failure. It is read as a stream, since it may be a pipe. */
@@ -118,8 +170,11 @@ static void execute_typed(Console *console, Buffer *line, bool may_repeat)
 {
     if (!line->size && may_repeat && console->interpreter.repeat)
         buffer_text(line, console->interpreter.repeat);
+    bool was_recording = console->interpreter.recording.breakpoints;
     if (!execute(console, buffer_span(line)))
         print_error(&console->error);
+    if (!was_recording && console->interpreter.recording.breakpoints)
+        print_line("Type the commands, one on each line, and then 'end'.");
 }
 
 static bool prepare_session(Console *console, const ConsoleOptions *options)
@@ -145,7 +200,7 @@ static bool prepare_session(Console *console, const ConsoleOptions *options)
     if ((launch->path && !session_load(session, &console->error)) ||
         !debugger_start(console->interpreter.debugger, &console->error))
         return false;
-    forward_interrupts(console->control);
+    forward_interrupts(console);
     const char *attach =
         arena_format(&console->interpreter.arena, "attach %u", options->process_id);
     return !options->process_id || execute(console, span_of(attach));

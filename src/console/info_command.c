@@ -42,6 +42,9 @@ const Subcommand info_subjects[] = {
     {"registers", "[NAME...]", info_registers, IN_WORKER},
     {"address", "ADDRESS|METHOD", info_address, IN_WORKER},
     {"inferiors", "", info_inferiors, IN_ILK},
+    {"tasks", "[-all]", info_tasks, IN_WORKER},
+    {"locks", "", info_locks, IN_WORKER},
+    {"display", "", info_displays, IN_ILK},
     {0},
 };
 

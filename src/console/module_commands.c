@@ -62,6 +62,10 @@ bool info_modules(Interpreter *interpreter, Span text, Error *error)
 
 bool command_save_module(Interpreter *interpreter, Span text, Error *error)
 {
+    Error ignored;
+    if (!session_find_module(interpreter->view.session, SPAN("breakpoints"), &ignored) &&
+        span_take(&text, SPAN("breakpoints "))) /* gdb's `save breakpoints FILE`. */
+        return command_save_breakpoints(interpreter, text, error);
     Session *session = interpreter->view.session;
     const char **words = shell_words(session_stop_arena(session), text, error);
     if (!words)

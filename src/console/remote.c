@@ -13,12 +13,19 @@ typedef enum PromptRequest {
     PROMPT_FILL_SCENE,
     PROMPT_SHOW_STOP,
     PROMPT_SHOW_ATTACHED,
+    PROMPT_SHOW_DISPLAY,
 } PromptRequest;
 
 static void repetition_code(Codec *codec, Interpreter *interpreter)
 {
     codec_string(codec, &interpreter->repeat);
     codec_u32(codec, &interpreter->extra_steps);
+}
+
+static void display_code(Codec *codec, AutoDisplay *display)
+{
+    codec_u32(codec, &display->number);
+    codec_string(codec, &display->expression);
 }
 
 static void colours_code(Codec *codec, Colours *colours)
@@ -86,6 +93,30 @@ static void answer_scene(const Interpreter *interpreter, Codec *reply)
     scene_destroy(scene);
 }
 
+/* The reply is the breakpoint's commands. As in gdb, `silent` as the first hides the stop. */
+static void answer_stop(View *view, Buffer *reply)
+{
+    const char *given = session_stop(view->session)->commands;
+    Span commands = span_of(given ? given : "");
+    bool is_silent = span_take(&commands, SPAN("silent\n"));
+    buffer_u8(reply, is_silent);
+    buffer_add(reply, commands);
+    if (!is_silent)
+        view_stop(view);
+}
+
+static void answer_display(Session *session, Codec codec)
+{
+    AutoDisplay display = {0};
+    display_code(&codec, &display);
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    if (!display.expression || session_state(session) != SESSION_STOPPED)
+        return;
+    Context context = context_of_frame(session, session_selected_frame(session));
+    display_spell(&line, &context, display);
+    line_print(&line);
+}
+
 static bool answer(void *face, Span request, Buffer *reply, Error *error)
 {
     Interpreter *interpreter = face;
@@ -105,7 +136,10 @@ static bool answer(void *face, Span request, Buffer *reply, Error *error)
         answer_scene(interpreter, &codec);
         break;
     case PROMPT_SHOW_STOP:
-        view_stop(view);
+        answer_stop(view, reply);
+        break;
+    case PROMPT_SHOW_DISPLAY:
+        answer_display(view->session, codec_reading(line));
         break;
     case PROMPT_SHOW_ATTACHED:
         view->last_thread = session_selection(view->session).thread;
@@ -150,6 +184,14 @@ static bool ask_if_answered(Interpreter *interpreter, PromptRequest kind, Span l
     Error ignored;
     return debugger_selected(interpreter->debugger).answers &&
            ask(interpreter, kind, line, reply, &ignored);
+}
+
+void remote_show_display(Interpreter *interpreter, AutoDisplay display)
+{
+    CLEANUP(buffer_deinit) Buffer request = {0};
+    Codec codec = codec_writing(&request);
+    display_code(&codec, &display);
+    ask_if_answered(interpreter, PROMPT_SHOW_DISPLAY, buffer_span(&request), NULL);
 }
 
 void remote_complete(Interpreter *interpreter, Span line, Completions *completions)
@@ -205,8 +247,14 @@ static void show_stop(void *face)
         interpreter->extra_steps = 0; /* Those steps were meant for another process. */
     interpreter->last_inferior = inferior.number;
     Error error;
-    if (!ask(interpreter, PROMPT_SHOW_STOP, (Span){0}, NULL, &error))
+    CLEANUP(buffer_deinit) Buffer reply = {0};
+    if (!ask(interpreter, PROMPT_SHOW_STOP, (Span){0}, &reply, &error))
         print_error(&error);
+    interpreter->stop_count++;
+    interpreter->stop_commands.size = 0;
+    buffer_add(&interpreter->stop_commands, buffer_since(&reply, 1));
+    if (!span_at(buffer_span(&reply), 0))
+        displays_show(interpreter);
 }
 
 static void show_end(void *face, InferiorInfo ended, bool is_reselected)

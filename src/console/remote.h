@@ -15,6 +15,9 @@ MUST_CHECK bool remote_execute(Interpreter *interpreter, Span line, Error *error
 /* Shows where a process was when it was attached to. */
 MUST_CHECK bool remote_show_attached(Interpreter *interpreter, Error *error);
 
+/* Does nothing unless a process is stopped. */
+void remote_show_display(Interpreter *interpreter, AutoDisplay display);
+
 /* These two use ilk's own session if no inferior answers. */
 void remote_complete(Interpreter *interpreter, Span line, Completions *completions);
 void remote_fill_scene(Interpreter *interpreter, Scene *scene);

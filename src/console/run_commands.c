@@ -1,7 +1,9 @@
 /* The commands that run, step or signal one process. */
 #include "console/command.h"
 #include "debug/session/execution.h"
+#include "debug/stepping/filter.h"
 #include "debug/stepping/jump.h"
+#include "format/pdb/names.h"
 #include "os/signals.h"
 
 bool command_signal(Interpreter *interpreter, Span text, Error *error)
@@ -20,12 +22,34 @@ static bool step_repeatedly(Interpreter *interpreter, StepKind kind, StepUnit un
     if (!count)
         return true;
     interpreter->extra_steps = count - 1;
-    return session_step(interpreter->view.session, kind, unit, error);
+    return session_step(interpreter->view.session, (StepOrder){.kind = kind, .unit = unit}, error);
+}
+
+/* Of several calls of the method, the next is meant. */
+static bool step_into_method(Interpreter *interpreter, Span name, Error *error)
+{
+    Session *session = interpreter->view.session;
+    CLEANUP(vector_deinit) StepTargets targets = {0};
+    CLEANUP(buffer_deinit) Buffer choices = {0}, getter = {0};
+    if (!session_require_frame(session, error))
+        return false;
+    frame_step_targets(session, session_frame(session, 0), &targets);
+    buffer_format(&getter, "get_%.*s", SPAN_ARGS(name));
+    VECTOR_EACH (target, &targets) {
+        if (name_has_tail(span_of(target->callee), name) ||
+            name_has_tail(span_of(target->callee), buffer_span(&getter)))
+            return session_step(session, (StepOrder){STEP_INTO, STEP_BY_LINE, target->call}, error);
+        buffer_format(&choices, "%s%s", choices.size ? ", " : "; it calls ", target->callee);
+    }
+    return FAIL(error, "the statement does not call %.*s%s", SPAN_ARGS(name),
+                buffer_string(&choices));
 }
 
 bool command_step(Interpreter *interpreter, Span text, Error *error)
 {
-    return step_repeatedly(interpreter, STEP_INTO, STEP_BY_LINE, text, error);
+    return !text.size || isdigit(text.data[0]) || text.data[0] == '-'
+               ? step_repeatedly(interpreter, STEP_INTO, STEP_BY_LINE, text, error)
+               : step_into_method(interpreter, text, error);
 }
 
 bool command_next(Interpreter *interpreter, Span text, Error *error)

@@ -20,6 +20,11 @@ static bool set_just_my_code(Interpreter *interpreter, Span text, Error *error)
     return parse_switch(text, &settings_of(interpreter)->just_my_code, error);
 }
 
+static bool set_step_filtering(Interpreter *interpreter, Span text, Error *error)
+{
+    return parse_switch(text, &settings_of(interpreter)->step_filtering, error);
+}
+
 static bool set_calls_to_show(Interpreter *interpreter, Span text, Error *error)
 {
     return parse_switch(text, &settings_of(interpreter)->calls_to_show, error);
@@ -138,6 +143,7 @@ const Subcommand set_settings[] = {
     {"no-precompiled", "on|off|MODULES", set_no_precompiled, IN_ILK},
     {"no-optimize", "on|off|MODULES", set_no_optimize, IN_ILK},
     {"follow-children", "on|off", set_follow_children, IN_ILK},
+    {"step-filtering", "on|off", set_step_filtering, IN_ILK},
     {0},
 };
 

@@ -1,28 +1,46 @@
 /* The commands that show and select threads and frames. */
 #include "console/command.h"
 #include "debug/code_kind/address.h"
+#include "debug/session/backtrace.h"
 #include "debug/values/evaluation_stack.h"
 
-static void show_native_call(Session *session, const Frame *frame)
+/* Shows the frame, or the run of frames that it starts. Returns how many that was. */
+static size_t show_frames(const View *view, const Frame *frame, bool folds)
 {
-    CLEANUP(buffer_deinit) Buffer text = {0};
-    frame_spell_native_call(&text, session, frame);
-    print_line("    %s", buffer_string(&text));
+    Session *session = view->session;
+    if (frame_starts_awaiters(session, frame))
+        view_label(SPAN(AWAITERS_LABEL));
+    CLEANUP(buffer_deinit) Buffer label = {0};
+    size_t folded = folds ? frame_count_folded(session, frame) : 0;
+    if (folded)
+        frames_spell_folded(&label, session, frame, folded);
+    else if (frame->native_call.is_made)
+        frame_spell_native_call(&label, session, frame);
+    if (label.size)
+        view_label(buffer_span(&label));
+    if (!folded)
+        view_frame(view, frame);
+    return MAXIMUM(folded, 1);
 }
 
 bool command_backtrace(Interpreter *interpreter, Span text, Error *error)
 {
     Session *session = interpreter->view.session;
     uint32_t count = UINT32_MAX;
-    if (!command_parse_number(text, &count, error) || !session_require_frame(session, error))
+    bool folds = true;
+    for (Span word; (word = command_take_word(&text)).size;)
+        if (span_is(word, "-all"))
+            folds = false;
+        else if (!command_parse_number(word, &count, error))
+            return false;
+    if (!session_require_frame(session, error))
         return false;
-    const Frame *frame;
-    for (size_t number = 0; number < count && (frame = session_frame(session, number)); number++) {
-        if (frame->native_call.is_made)
-            show_native_call(session, frame);
-        view_frame(&interpreter->view, frame);
-    }
-    if (session_frame(session, count))
+    ThreadId thread = session_selection(session).thread;
+    const Frame *frame = backtrace_frame(session, thread, 0);
+    for (; frame && count; count--)
+        frame = backtrace_frame(session, thread,
+                                frame->number + show_frames(&interpreter->view, frame, folds));
+    if (frame)
         print_line("(More frames follow.)");
     return true;
 }
@@ -44,21 +62,29 @@ bool command_frame(Interpreter *interpreter, Span text, Error *error)
 
 bool command_up(Interpreter *interpreter, Span text, Error *error)
 {
+    Session *session = interpreter->view.session;
     uint32_t count = 1;
-    return command_parse_number(text, &count, error) &&
-           select_frame(&interpreter->view,
-                        session_selection(interpreter->view.session).frame + count, error);
+    const Frame *frame =
+        command_parse_number(text, &count, error) ? session_require_frame(session, error) : NULL;
+    if (!frame)
+        return false;
+    for (const Frame *caller; count && (caller = frame_caller(session, frame)); count--)
+        frame = caller;
+    return select_frame(&interpreter->view, frame->number + count, error);
 }
 
 bool command_down(Interpreter *interpreter, Span text, Error *error)
 {
-    const Session *session = interpreter->view.session;
+    Session *session = interpreter->view.session;
     uint32_t count = 1;
-    if (!command_parse_number(text, &count, error) || !session_require_stop(session, error))
+    const Frame *frame =
+        command_parse_number(text, &count, error) ? session_require_frame(session, error) : NULL;
+    if (!frame)
         return false;
-    if (count > session_selection(session).frame)
-        return FAIL(error, "there is no frame below frame 0");
-    return select_frame(&interpreter->view, session_selection(session).frame - count, error);
+    for (; count && frame; count--)
+        frame = frame_callee(session, frame);
+    return frame ? select_frame(&interpreter->view, frame->number, error)
+                 : FAIL(error, "there is no frame below frame 0");
 }
 
 bool info_stack(Interpreter *interpreter, Span text, Error *error)
@@ -95,6 +121,8 @@ bool info_threads(Interpreter *interpreter, Span text, Error *error)
         frame = frame ? frame : session_thread_frame(session, thread->id, 0);
         line_format(&line, thread->id == session_selection(session).thread ? "* " : "  ");
         view_append_thread(&interpreter->view, &line, thread->id);
+        if (session_thread_is_frozen(session, thread->id))
+            line_format(&line, ", frozen,");
         line_format(&line, frame ? " in " : " is not in managed code");
         if (frame)
             view_append_call(&interpreter->view, &line, frame);

@@ -99,6 +99,14 @@ void view_frame(const View *view, const Frame *frame)
     line_print(&line);
 }
 
+void view_label(Span text)
+{
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    line_format(&line, "    ");
+    line_add(&line, STYLE_MARGIN, text);
+    line_print(&line);
+}
+
 void view_source_line(const SourceText *source, uint32_t line)
 {
     CLEANUP(buffer_deinit) Buffer number = {0}, text = {0};

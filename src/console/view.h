@@ -25,6 +25,9 @@ void view_inferior(const char *before, InferiorInfo inferior, const char *after)
 void view_frame(const View *view, const Frame *frame);
 void view_append_call(const View *view, Buffer *line, const Frame *frame);
 
+/* A line between frames. */
+void view_label(Span text);
+
 /* The frame's source line; or its instruction, if it has none. */
 void view_frame_code(const View *view, const Frame *frame);
 

@@ -24,6 +24,7 @@ typedef enum ClientReferenceKind {
     REFERENCE_PLACE = 1 << 2, /* To go to. */
     REFERENCE_STACK = 1 << 3, /* A frame's evaluation stack. */
     REFERENCE_REGISTERS = 1 << 4,
+    REFERENCE_CALL = 1 << 5, /* To step into. */
 } ClientReferenceKind;
 
 typedef struct ClientReference {
@@ -143,6 +144,12 @@ void client_breakpoints_deinit(Adapter *adapter);
 /* Copies a breakpoint from the other half of the adapter (see remote.h). A model without a request
  * means that the client has removed the breakpoint. */
 void client_breakpoint_put_copy(Adapter *adapter, const ClientBreakpoint *model, Span entry);
+
+/* The debug console's commands (console_commands.c). console_command_take removes the command's
+ * name from the text, and returns null if the text is an expression. */
+SessionCommand *console_command_take(Span *text);
+MUST_CHECK bool console_command_answer(Adapter *adapter, SessionCommand *command, Span subject,
+                                       json_t *body, Error *error);
 
 /* The editor's terminal (terminal.c). */
 MUST_CHECK bool terminal_borrow(Adapter *adapter, Error *error);

@@ -66,6 +66,7 @@ static bool read_common(Adapter *adapter, const json_t *arguments, Error *error)
     json_decref(adapter->launch);
     adapter->launch = json_deep_copy(arguments);
     return READ_FIELDS(adapter->launch, error, OPTIONAL("justMyCode", &settings->just_my_code),
+                       OPTIONAL("enableStepFiltering", &settings->step_filtering),
                        OPTIONAL("noDebug", &settings->never_stops),
                        OPTIONAL("callsToShow", &settings->calls_to_show),
                        OPTIONAL("timeLimit", &settings->call_milliseconds),

@@ -1,6 +1,7 @@
 /* The requests that run or step the program. */
 #include "dap/adapter.h"
 #include "debug/session/execution.h"
+#include "debug/stepping/filter.h"
 #include "debug/stepping/jump.h"
 
 bool request_continue(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
@@ -14,8 +15,13 @@ static bool step(Adapter *adapter, const json_t *arguments, StepKind kind, Error
 {
     Session *session = adapter->session;
     const char *granularity = "statement";
-    if (!READ_FIELDS(arguments, error, OPTIONAL("granularity", &granularity)) ||
-        !select_thread(adapter, arguments, error))
+    uint32_t number = 0;
+    if (!READ_FIELDS(arguments, error, OPTIONAL("granularity", &granularity),
+                     OPTIONAL("targetId", &number)))
+        return false;
+    const ClientReference *call =
+        number ? reference_find(adapter, number, REFERENCE_CALL, error) : NULL;
+    if ((number && !call) || !select_thread(adapter, arguments, error))
         return false;
     if (kind == STEP_OUT && !stop_was_sought(session_stop(session)))
         session_select_user_frame(session);
@@ -25,7 +31,7 @@ static bool step(Adapter *adapter, const json_t *arguments, StepKind kind, Error
     StepUnit unit = strcmp(granularity, "instruction") == 0 ? instruction
                     : strcmp(granularity, "line") == 0      ? STEP_BY_LINE
                                                             : STEP_BY_STATEMENT;
-    return session_step(session, kind, unit, error);
+    return session_step(session, (StepOrder){kind, unit, call ? call->place : (Place){0}}, error);
 }
 
 bool request_next(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
@@ -38,6 +44,29 @@ bool request_step_in(Adapter *adapter, const json_t *arguments, json_t *body, Er
 {
     (void)body;
     return step(adapter, arguments, STEP_INTO, error);
+}
+
+/* Only the innermost frame can step into anything. */
+bool request_step_in_targets(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
+{
+    uint32_t number;
+    const ClientReference *scope = READ_FIELDS(arguments, error, REQUIRED("frameId", &number))
+                                       ? reference_find(adapter, number, REFERENCE_FRAME, error)
+                                       : NULL;
+    if (!scope)
+        return false;
+    CLEANUP(vector_deinit) StepTargets calls = {0};
+    if (!scope->frame->number)
+        frame_step_targets(adapter->session, scope->frame, &calls);
+    json_t *targets = json_put_list(body, "targets");
+    VECTOR_EACH (each, &calls) {
+        json_t *target = json_add_object(targets);
+        json_put_number(
+            target, "id",
+            reference_add(adapter, (ClientReference){REFERENCE_CALL, .place = each->call}));
+        json_put_string(target, "label", each->callee);
+    }
+    return true;
 }
 
 bool request_step_out(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)

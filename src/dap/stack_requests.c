@@ -3,6 +3,7 @@
 #include "debug/code_kind/address.h"
 #include "debug/code_kind/code_kind.h"
 #include "debug/modules/user_code.h"
+#include "debug/session/backtrace.h"
 #include "debug/session/execution.h"
 #include "debug/values/access.h"
 #include "debug/values/exception.h"
@@ -27,6 +28,8 @@ bool request_threads(Adapter *adapter, const json_t *arguments, json_t *body, Er
         session_name_thread(session, thread->id, &name);
         if (!name.size)
             buffer_format(&name, "Thread %u", thread->id);
+        if (session_thread_is_frozen(session, thread->id))
+            buffer_text(&name, " (frozen)");
         json_t *described = json_add_object(threads);
         json_put_number(described, "id", thread->id);
         json_put_text(described, "name", buffer_span(&name));
@@ -60,11 +63,15 @@ static void describe_frame(Adapter *adapter, json_t *described, const Frame *fra
         json_put_string(described, "presentationHint", "subtle");
 }
 
-/* A label row for native code. Its id refers to the managed frame that made the call. */
-static void describe_native_call(Adapter *adapter, json_t *described, const Frame *frame)
+/* The row before a frame that calls native code, or that is the first to await. Its id refers to
+ * that frame. */
+static void describe_label(Adapter *adapter, json_t *described, const Frame *frame)
 {
     CLEANUP(buffer_deinit) Buffer name = {0};
-    frame_spell_native_call(&name, adapter->session, frame);
+    if (frame->is_suspended)
+        buffer_text(&name, AWAITERS_LABEL);
+    else
+        frame_spell_native_call(&name, adapter->session, frame);
     json_put_number(described, "id",
                     reference_add(adapter, (ClientReference){REFERENCE_FRAME, .frame = frame}));
     json_put_text(described, "name", buffer_span(&name));
@@ -86,9 +93,12 @@ bool request_stack_trace(Adapter *adapter, const json_t *arguments, json_t *body
     uint64_t row = 0, end = levels ? (uint64_t)start + levels : UINT32_MAX;
     const Frame *frame;
     for (size_t number = 0;
-         row <= end + FRAMES_COUNTED_AHEAD && (frame = session_frame(session, number)); number++) {
-        if (frame->native_call.is_made && row++ >= start && row <= end)
-            describe_native_call(adapter, json_add_object(frames), frame);
+         row <= end + FRAMES_COUNTED_AHEAD &&
+         (frame = backtrace_frame(session, session_selection(session).thread, number));
+         number++) {
+        bool has_label = frame->native_call.is_made || frame_starts_awaiters(session, frame);
+        if (has_label && row++ >= start && row <= end)
+            describe_label(adapter, json_add_object(frames), frame);
         if (row++ >= start && row <= end)
             describe_frame(adapter, json_add_object(frames), frame);
     }

@@ -1,10 +1,8 @@
 /* The requests for scopes, variables and expressions. */
 #include "base/unicode.h"
 #include "dap/adapter.h"
-#include "debug/code_kind/why.h"
 #include "debug/expressions/evaluate.h"
 #include "debug/expressions/template.h"
-#include "debug/rewriting/deoptimizing.h"
 #include "debug/session/execution.h"
 #include "debug/values/evaluation_stack.h"
 #include "debug/values/registers.h"
@@ -264,36 +262,6 @@ static bool answer_with_value(Adapter *adapter, const Context *context, Span exp
     return true;
 }
 
-typedef bool ConsoleCommand(Session *session, Span subject, Buffer *lines, Error *error);
-
-/* Recognises `why` and `deoptimize`, and removes the command's name from the text. No expression is
- * a name, a space and another name, except with `is` or `as`. */
-static ConsoleCommand *take_command(Span *text)
-{
-    Span rest = *text, word = span_split(&rest, ' ');
-    ConsoleCommand *command = span_is(word, "why")          ? session_explain
-                              : span_is(word, "deoptimize") ? session_deoptimize
-                                                            : NULL;
-    rest = span_trim(rest);
-    if (!command || !isalnum(span_at(rest, 0)) || span_starts_with(rest, SPAN("is ")) ||
-        span_starts_with(rest, SPAN("as ")))
-        return NULL;
-    *text = rest;
-    return command;
-}
-
-static bool answer_command(Adapter *adapter, ConsoleCommand *command, Span subject, json_t *body,
-                           Error *error)
-{
-    HOLD_UNTIL_SCOPE_ENDS(adapter->session);
-    CLEANUP(buffer_deinit) Buffer lines = {0};
-    if (!command(adapter->session, subject, &lines, error))
-        return false;
-    json_put_text(body, "result", span_trim(buffer_span(&lines)));
-    json_put_number(body, "variablesReference", 0);
-    return true;
-}
-
 /* A hover must change nothing, and a copy must be whole. */
 bool request_evaluate(Adapter *adapter, const json_t *arguments, json_t *body, Error *error)
 {
@@ -305,9 +273,9 @@ bool request_evaluate(Adapter *adapter, const json_t *arguments, json_t *body, E
         !read_style(arguments, &style, error))
         return false;
     Span subject = span_trim(span_of(expression));
-    ConsoleCommand *command = strcmp(purpose, "repl") == 0 ? take_command(&subject) : NULL;
+    SessionCommand *command = strcmp(purpose, "repl") == 0 ? console_command_take(&subject) : NULL;
     if (command)
-        return answer_command(adapter, command, subject, body, error);
+        return console_command_answer(adapter, command, subject, body, error);
     if (!find_context(adapter, arguments, &context, error))
         return false;
     if (strcmp(purpose, "hover") == 0) {

@@ -65,5 +65,9 @@ TargetBreakpoint *target_breakpoint_after_call(const TargetFrame *frame, uint32_
 TargetBreakpoint *target_breakpoint_in_frame(const TargetFrame *frame, uint64_t address);
 TargetBreakpoint *target_breakpoint_in_method(TargetModule *module, Token method, uint64_t address);
 
+/* The same for the start of an IL instruction. Other versions of the method's code do not hit it.
+ */
+TargetBreakpoint *target_breakpoint_at_offset(const TargetFrame *frame, uint32_t il_offset);
+
 /* Accepts null. */
 void target_breakpoint_destroy(TargetBreakpoint *breakpoint);

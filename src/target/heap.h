@@ -51,6 +51,13 @@ TargetInitialisation target_type_initialisation(Target *target, uint64_t table);
 /* The thread that is inside `lock (object)`; or zero. Fails if the runtime cannot tell. */
 MUST_CHECK bool target_lock_owner(Target *target, uint64_t object, ThreadId *owner);
 
+typedef struct MonitorWait {
+    uint64_t object;   /* Zero if the thread waits for no monitor. */
+    bool is_for_pulse; /* The thread is in Monitor.Wait, and not trying to enter. */
+} MonitorWait;
+
+MonitorWait target_thread_monitor(Target *target, ThreadId thread);
+
 /* The hash code that the object's header holds; or zero. */
 uint32_t target_hash_code(Target *target, uint64_t object);
 

@@ -30,10 +30,18 @@ typedef struct TargetFrameInfo {
 MUST_CHECK bool target_thread_frame(Target *target, ThreadId thread, const TargetFrame *inner,
                                     TargetFrameInfo *info);
 
+/* The frame of an async method that is suspended, and so is on no stack. It has its state machine
+ * as `this`, and nothing else. `thread` says whose thread-static fields it sees. */
+TargetFrame *target_frame_suspended(Target *target, ThreadId thread, TargetValue *state_machine);
+
 bool target_frame_is_in_native_call(const TargetFrame *innermost);
 
 /* Whether anything without metadata, such as a stub or native code, lies between the two. */
 bool target_frame_has_gap(const TargetFrame *callee, const TargetFrame *caller);
+
+/* A frozen thread stays where it is while the process runs, except to make a call. */
+void target_thread_freeze(Target *target, ThreadId thread, bool is_frozen);
+bool target_thread_is_frozen(const Target *target, ThreadId thread);
 
 /* The thread's System.Threading.Thread, and the exception that it is throwing or handling. */
 TargetValue *target_thread_object(Target *target, ThreadId thread);

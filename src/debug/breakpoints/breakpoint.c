@@ -61,6 +61,11 @@ void breakpoint_set_message(Breakpoint *breakpoint, Span message)
     breakpoint->message = arena_string(&breakpoint->arena, message);
 }
 
+void breakpoint_set_commands(Breakpoint *breakpoint, Span commands)
+{
+    breakpoint->commands = arena_string(&breakpoint->arena, commands);
+}
+
 void breakpoint_enable(Breakpoint *breakpoint, bool is_enabled)
 {
     breakpoint->is_enabled = is_enabled;
@@ -72,8 +77,12 @@ void breakpoint_enable(Breakpoint *breakpoint, bool is_enabled)
 static Breakpoint *breakpoint_create(BreakpointKind kind, Span text)
 {
     Breakpoint *breakpoint = memory_allocate(1, sizeof *breakpoint);
-    *breakpoint = (Breakpoint){
-        .kind = kind, .is_enabled = true, .condition = "", .message = "", .rule = EVERY_HIT};
+    *breakpoint = (Breakpoint){.kind = kind,
+                               .is_enabled = true,
+                               .condition = "",
+                               .message = "",
+                               .commands = "",
+                               .rule = EVERY_HIT};
     breakpoint->text = arena_string(&breakpoint->arena, text);
     return breakpoint;
 }
@@ -242,6 +251,7 @@ void breakpoints_put_copy(Breakpoints *breakpoints, const Breakpoint *model,
     copy->rule = model->rule;
     breakpoint_set_condition(copy, span_of(model->condition));
     breakpoint_set_message(copy, span_of(model->message));
+    breakpoint_set_commands(copy, span_of(model->commands));
     breakpoint_enable(copy, model->is_enabled);
 }
 

@@ -38,6 +38,7 @@ typedef struct Breakpoint {
     bool is_temporary;     /* Its first stop deletes it. */
     const char *condition; /* Or empty. */
     const char *message;   /* Or empty. It is shown in place of a stop. */
+    const char *commands;  /* Lines for the prompt to carry out when it stops; or empty. */
     HitRule rule;
     uint32_t hits; /* Counts only hits at which the condition held. */
     uint32_t hits_before_ignore;
@@ -49,6 +50,7 @@ HitRule breakpoint_rule_in_force(const Breakpoint *breakpoint);
 
 void breakpoint_set_condition(Breakpoint *breakpoint, Span condition);
 void breakpoint_set_message(Breakpoint *breakpoint, Span message);
+void breakpoint_set_commands(Breakpoint *breakpoint, Span commands);
 
 /* The process must stand still, and session_arm_breakpoints must follow. */
 void breakpoint_enable(Breakpoint *breakpoint, bool is_enabled);

@@ -7,6 +7,8 @@
 #include "debug/modules/user_code.h"
 #include "debug/rewriting/rewriting.h"
 #include "debug/session/session_private.h"
+#include "debug/tasks/async_method.h"
+#include "debug/tasks/escaping.h"
 #include "format/pdb/names.h"
 
 /* Until a breakpoint has sites, only the name of its file can tell the language. */
@@ -79,7 +81,8 @@ static Stop stop_for(Session *session, Breakpoint *breakpoint, StopReason reason
 {
     if (!wants_stop(session, breakpoint))
         return (Stop){0};
-    Stop stop = {reason, session->selected_thread, breakpoint->number, false};
+    Stop stop = {reason, session->selected_thread, breakpoint->number,
+                 .commands = arena_string(&session->arena, span_of(breakpoint->commands))};
     if (breakpoint->is_temporary)
         breakpoints_delete(&session->breakpoints, breakpoint);
     return stop;
@@ -164,13 +167,22 @@ static Stop stop_at_exception(Session *session, BreakpointKind kind, StopReason 
     return (Stop){0};
 }
 
+static bool has_catchpoint(const Session *session, BreakpointKind kind)
+{
+    VECTOR_EACH (breakpoint, &session->breakpoints.all)
+        if ((*breakpoint)->kind == kind && (*breakpoint)->is_enabled)
+            return true;
+    return false;
+}
+
 static Stop stop_before_handler(Session *session, const TargetEvent *event, bool met_user_code)
 {
     Place handler = {session_module(session, event->module), token_row(event->method),
                      event->offset};
     if (handler.module && handler.module->is_user_code && place_is_in_fatal_handler(handler))
         return (Stop){.reason = STOP_USER_UNHANDLED, .thread = event->thread};
-    if (handler.module && met_user_code && !place_is_user_code(session, handler))
+    if (handler.module && met_user_code && has_catchpoint(session, BREAK_ON_USER_UNHANDLED) &&
+        (!place_is_user_code(session, handler) || exception_escapes_from(session, handler)))
         return stop_at_exception(session, BREAK_ON_USER_UNHANDLED, STOP_USER_UNHANDLED);
     return (Stop){0};
 }

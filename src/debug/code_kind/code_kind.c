@@ -94,6 +94,9 @@ void code_kind_spell(Buffer *text, CodeKind kind)
 void frame_spell_mark(Buffer *text, Session *session, const Frame *frame)
 {
     buffer_text(text, " [");
-    code_kind_spell(text, code_kind_of_frame(session, frame));
+    if (frame->is_suspended)
+        buffer_text(text, "awaiting");
+    else
+        code_kind_spell(text, code_kind_of_frame(session, frame));
     buffer_char(text, ']');
 }

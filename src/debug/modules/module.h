@@ -35,8 +35,9 @@ typedef struct DebugModule {
     unsigned id;          /* Unique among the run's modules. */
     TargetModule *handle; /* Null while the runtime does not have it loaded. */
     ModuleOrigin origin;
-    unsigned load_number; /* Increases in the order in which the runtime reports loads. */
-    bool is_user_code;    /* Steps stop in it. */
+    unsigned load_number;     /* Increases in the order in which the runtime reports loads. */
+    bool is_user_code;        /* Steps stop in it. */
+    bool is_marked_for_steps; /* The runtime takes it for user code. */
     Overwriting overwriting;
     bool has_runtime_async; /* The runtime-async preview is on in its process, or must be. */
     Unoptimised unoptimised;

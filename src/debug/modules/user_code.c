@@ -97,10 +97,12 @@ static void keep_from_optimising(Session *session, DebugModule *module)
 void user_code_declare(Session *session, DebugModule *module)
 {
     keep_from_optimising(session, module);
-    if (!module->is_user_code)
+    if (!module->is_user_code && (session->settings.just_my_code || !pdb_is_open(&module->pdb)))
         return;
-    if (!precompiled_is_used(session, module) && target_module_mark_as_user_code(module->handle))
+    module->is_marked_for_steps =
+        !precompiled_is_used(session, module) && target_module_mark_as_user_code(module->handle);
+    if (module->is_marked_for_steps)
         exclude_marked_methods(session, module);
     else
-        session->lacks_user_marks = true;
+        session->lacks_user_marks |= module->is_user_code;
 }

@@ -150,6 +150,8 @@ void session_rewrite_methods(Session *session)
 const char *frame_why_inexact(Session *session, const Frame *frame)
 {
     const char *obstacle = exact_obstacle(&session->exact, frame->place);
+    if (frame->is_suspended)
+        return "it is suspended at an await";
     if (frame->is_rewritten && !frame->is_deoptimised)
         return "another profiler has rewritten it";
     if (obstacle)

@@ -2,6 +2,7 @@
 
 #include "debug/breakpoints/arming.h"
 #include "debug/breakpoints/triggers.h"
+#include "debug/modules/disassembly.h"
 #include "debug/modules/loading.h"
 #include "debug/rewriting/rewriting.h"
 #include "debug/session/events.h"
@@ -19,6 +20,15 @@ static void announce_stop(Session *session)
     TELL(&session->listener, stopped, &session->stop);
 }
 
+static void note_statement(Session *session)
+{
+    const Frame *frame = stop_was_sought(&session->stop) ? session_frame(session, 0) : NULL;
+    session->last_statement = frame && place_has_high_level_source(frame->place)
+                                  ? (ShownStatement){frame->address, frame->place.method,
+                                                     place_sequence_range(frame->place).range}
+                                  : (ShownStatement){0};
+}
+
 static void report_stop(Session *session)
 {
     step_cancel(&session->step);
@@ -27,6 +37,7 @@ static void report_stop(Session *session)
     session->state = SESSION_STOPPED;
     session_update_modules(session);
     session_select_thread(session, session->stop.thread);
+    note_statement(session);
     if (!stop_was_sought(&session->stop))
         session_select_user_frame(session);
     if (session_stepped_by(session, STEP_BY_INSTRUCTION))
@@ -44,6 +55,16 @@ static void propose_stop(Session *session, Stop stop)
         session->stop = stop;
 }
 
+/* A Debugger.Break() does not stop again in the statement at which the user has just been. */
+static bool repeats_last_stop(Session *session)
+{
+    ShownStatement last = session->last_statement;
+    session->last_statement = (ShownStatement){0};
+    const Frame *frame = session_frame(session, 0);
+    return frame && frame->address == last.frame_address && frame->place.method == last.method &&
+           il_range_holds(last.range, frame->place.offset);
+}
+
 static Stop judge_event(Session *session, const TargetEvent *event)
 {
     switch (event->kind) {
@@ -52,7 +73,8 @@ static Stop judge_event(Session *session, const TargetEvent *event)
     case TARGET_EVENT_EXCEPTION:
         return trigger_exception(session, event);
     case TARGET_EVENT_BREAK:
-        return (Stop){.reason = STOP_BREAK, .thread = event->thread};
+        return repeats_last_stop(session) ? (Stop){0}
+                                          : (Stop){.reason = STOP_BREAK, .thread = event->thread};
     default:
         return (Stop){0};
     }
@@ -160,8 +182,21 @@ bool session_signal(Session *session, int number, Error *error)
            (dies_of_signal(session) || session_continue(session, error));
 }
 
+static void thaw_threads(Session *session)
+{
+    bool has_frozen = false;
+    VECTOR_EACH (thread, &session->threads)
+        has_frozen |= target_thread_is_frozen(session->target, thread->id);
+    if (!has_frozen)
+        return;
+    HOLD_UNTIL_SCOPE_ENDS(session);
+    VECTOR_EACH (thread, &session->threads)
+        target_thread_freeze(session->target, thread->id, false);
+}
+
 void session_terminate(Session *session)
 {
+    thaw_threads(session);
     target_terminate(session->target);
     if (session->state == SESSION_STOPPED && !dies_of_signal(session)) {
         step_deinit(&session->step);
@@ -169,12 +204,12 @@ void session_terminate(Session *session)
     }
 }
 
-bool session_step(Session *session, StepKind kind, StepUnit unit, Error *error)
+bool session_step(Session *session, StepOrder order, Error *error)
 {
     if (!session_require_ability(session, ABILITY_STEP, error) ||
-        !step_begin(session, kind, unit, error))
+        !step_begin(session, order, error))
         return false;
-    if (unit == STEP_BY_INSTRUCTION && kind != STEP_OUT)
+    if (order.unit == STEP_BY_INSTRUCTION && order.kind != STEP_OUT)
         session_explain_inexact(session, session_frame(session, 0));
     proceed(session);
     return true;

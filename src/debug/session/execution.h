@@ -6,7 +6,7 @@
 /* Another thread may have hit a breakpoint at the same time as the last stop, so the listener may
  * hear of the next stop before these return. */
 MUST_CHECK bool session_continue(Session *session, Error *error);
-MUST_CHECK bool session_step(Session *session, StepKind kind, StepUnit unit, Error *error);
+MUST_CHECK bool session_step(Session *session, StepOrder order, Error *error);
 MUST_CHECK bool session_run_to(Session *session, const Location *location, Error *error);
 
 /* Sends the program a signal, unless that is zero, and continues. */

@@ -28,7 +28,8 @@ typedef struct Stop {
     StopReason reason;
     ThreadId thread;
     unsigned breakpoint;
-    bool in_same_frame; /* The step ended in the frame where it began. */
+    bool in_same_frame;   /* The step ended in the frame where it began. */
+    const char *commands; /* The breakpoint's, which outlast a temporary one; or null. */
 } Stop;
 
 static inline bool stop_is_exception(const Stop *stop)
@@ -67,6 +68,9 @@ typedef enum SessionState {
     SESSION_RUNNING,
     SESSION_STOPPED,
 } SessionState;
+
+/* A command that both front ends offer, and that answers with lines of text. */
+typedef bool SessionCommand(Session *session, Span subject, Buffer *lines, Error *error);
 
 /* The options that a front end sets. It may change either; launch options apply from the next
  * run. */

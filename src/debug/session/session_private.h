@@ -10,6 +10,12 @@
 
 typedef VECTOR(TargetEvent) TargetEvents;
 
+typedef struct ShownStatement {
+    uint64_t frame_address;
+    uint32_t method;
+    IlRange range;
+} ShownStatement;
+
 struct Session {
     /* For the whole session: the user's choices, and the listener. */
     SessionListener listener;
@@ -39,6 +45,7 @@ struct Session {
 
     /* From the start of a step until the user next moves the program. */
     Step step;
+    ShownStatement last_statement; /* Where the last breakpoint or step stopped. */
 
     /* Until the program runs again. */
     Stop stop;

@@ -26,11 +26,15 @@ typedef struct Settings {
     ExactMode exact;
     ModuleList no_precompiled, no_optimize;
     bool just_my_code;
+    bool step_filtering; /* A source step passes over properties and operators. */
     bool never_stops;
     bool calls_to_show;         /* Properties, ToString and proxies may run to show a value. */
     uint32_t call_milliseconds; /* The limit for all the calls of one evaluation. */
     PathMap path_map;
 } Settings;
 
-#define DEFAULT_SETTINGS \
-    ((Settings){.just_my_code = true, .calls_to_show = true, .call_milliseconds = 5000})
+#define DEFAULT_SETTINGS                \
+    ((Settings){.just_my_code = true,   \
+                .step_filtering = true, \
+                .calls_to_show = true,  \
+                .call_milliseconds = 5000})

@@ -3,6 +3,7 @@
 #include "analysis/spill/spill_steps.h"
 #include "debug/modules/loading.h"
 #include "debug/modules/user_code.h"
+#include "debug/session/backtrace.h"
 #include "debug/session/session_private.h"
 #include "debug/values/value.h"
 #include "format/metadata/flags.h"
@@ -39,6 +40,7 @@ void session_remove_thread(Session *session, ThreadId id)
     if (!ended)
         return;
     vector_deinit(&ended->frames);
+    vector_deinit(&ended->awaiters);
     VECTOR_REMOVE_IF(thread, &session->threads, thread->id == id);
     report(session, id, false);
 }
@@ -72,6 +74,11 @@ void session_name_thread(Session *session, ThreadId id, Buffer *name)
         value_append_string(name, &given);
     else if (id == target_main_thread(session->target))
         buffer_text(name, "Main Thread");
+}
+
+bool session_thread_is_frozen(const Session *session, ThreadId id)
+{
+    return target_thread_is_frozen(session->target, id);
 }
 
 FrameSelection session_selection(const Session *session)
@@ -216,7 +223,7 @@ static const Frame *find_in_thread(Session *session, ThreadId thread, FrameQuery
 static const Frame *find_frame(Session *session, FrameQuery query)
 {
     const Frame *frame = session_selected_frame(session);
-    if (!frame || !matches(frame, query))
+    if (!frame || frame->is_suspended || !matches(frame, query))
         frame = find_in_thread(session, session->selected_thread, query);
     VECTOR_EACH (thread, &session->threads)
         if (!frame)
@@ -236,7 +243,7 @@ const Frame *session_frame_of_code(Session *session, uint64_t start)
 
 const Frame *session_selected_frame(Session *session)
 {
-    return session_frame(session, session->selected_frame);
+    return backtrace_frame(session, session->selected_thread, session->selected_frame);
 }
 
 const Frame *session_require_frame(Session *session, Error *error)
@@ -252,7 +259,7 @@ bool session_select_frame(Session *session, size_t number, Error *error)
         return false;
     if (!session_frame(session, 0))
         return FAIL(error, "the thread is not in managed code");
-    if (!session_frame(session, number))
+    if (!backtrace_frame(session, session->selected_thread, number))
         return FAIL(error, "there is no frame %zu", number);
     session->selected_frame = number;
     return true;
@@ -277,8 +284,8 @@ bool session_select_user_frame(Session *session)
 void session_forget_frames(Session *session)
 {
     VECTOR_EACH (thread, &session->threads) {
-        thread->frames.count = 0;
-        thread->has_all_frames = false;
+        thread->frames.count = thread->awaiters.count = 0;
+        thread->has_all_frames = thread->has_all_awaiters = false;
     }
     session->selected_frame = 0;
 }

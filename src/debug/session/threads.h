@@ -18,6 +18,7 @@ typedef struct Frame {
     bool is_rewritten;   /* Its code comes from a ReJIT. */
     bool is_deoptimised; /* The ReJIT used the method's own IL. */
     bool is_exact;       /* The ReJIT used ilk's rewritten IL, in `rewrite`. */
+    bool is_suspended;   /* It is of an async method that awaits, and is on no stack. */
     Rewrite *rewrite;
     TargetNativeCall native_call; /* The native code that it has called, if any. */
 } Frame;
@@ -38,6 +39,9 @@ typedef struct Thread {
     bool exception_met_user_code; /* The exception in flight has reached user code. */
     VECTOR(const Frame *) frames; /* As far as they were asked for. */
     bool has_all_frames;
+    VECTOR(const Frame *) awaiters; /* Likewise; see backtrace.h. */
+    bool has_all_awaiters;
+    const Frame *awaited; /* The frame that the first of them awaits. */
 } Thread;
 
 void session_add_thread(Session *session, ThreadId id);
@@ -55,6 +59,9 @@ const Thread *session_find_thread(const Session *session, uint32_t number);
 /* Appends the name that the program gave it, if any. The main thread always has one. */
 void session_name_thread(Session *session, ThreadId id, Buffer *name);
 
+/* See freezing.h. */
+bool session_thread_is_frozen(const Session *session, ThreadId id);
+
 /* What the user is looking at. It means nothing unless the program is stopped. */
 typedef struct FrameSelection {
     ThreadId thread;
@@ -67,7 +74,8 @@ void session_restore_selection(Session *session, FrameSelection selection);
 /* Selects its innermost frame too. */
 void session_select_thread(Session *session, ThreadId id);
 
-/* These return null if there is no such frame. session_frame looks at the selected thread. */
+/* These return null if there is no such frame on the stack. session_frame looks at the selected
+ * thread. */
 const Frame *session_thread_frame(Session *session, ThreadId id, size_t number);
 const Frame *session_frame(Session *session, size_t number);
 

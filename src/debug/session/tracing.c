@@ -76,6 +76,7 @@ bool trace_go_on(Trace *trace, bool is_over, Error *error)
         note_tail_call(trace);
     else
         trace->tail_caller = 0;
-    return steps ? session_step(session, STEP_INTO, STEP_BY_INSTRUCTION, error)
+    return steps ? session_step(session,
+                                (StepOrder){.kind = STEP_INTO, .unit = STEP_BY_INSTRUCTION}, error)
                  : session_continue(session, error);
 }

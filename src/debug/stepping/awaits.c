@@ -1,16 +1,13 @@
 #include "debug/stepping/awaits.h"
 
 #include "debug/session/session_private.h"
+#include "debug/tasks/async_method.h"
+#include "debug/tasks/receiver.h"
 #include "debug/values/access.h"
 
 enum {
-    FRAMES_TO_KICKOFF = 4 /* At most, through the builders' Start methods. */
-};
-
-/* Among a task's m_stateFlags. */
-enum {
-    TASK_RAN_TO_COMPLETION = 0x1000000,
-    TASK_NOTIFIES_DEBUGGER = 0x10000000,
+    MOST_RECEIVERS = 1000,
+    FRAMES_TO_KICKOFF = 4, /* At most, through the builders' Start methods. */
 };
 
 void awaits_deinit(Awaits *awaits)
@@ -20,6 +17,11 @@ void awaits_deinit(Awaits *awaits)
     vector_deinit(&awaits->points);
     target_breakpoint_destroy(awaits->resume);
     target_breakpoint_destroy(awaits->completion);
+    VECTOR_EACH (ending, &awaits->endings)
+        target_breakpoint_destroy(*ending);
+    vector_deinit(&awaits->endings);
+    target_breakpoint_destroy(awaits->receiver_resume);
+    target_kept_destroy(awaits->receiver_task);
     target_kept_destroy(awaits->task);
     *awaits = (Awaits){0};
 }
@@ -32,9 +34,8 @@ bool awaits_are_in(const Awaits *awaits, const Frame *frame)
 
 static Value builder_of(Session *session, const Frame *frame)
 {
-    Value machine = value_read(session, target_frame_argument(frame->handle, 0), NULL);
-    Value builder = value_field(session, &machine, "<>t__builder");
-    return builder.kind ? builder : value_field(session, &machine, "$Builder");
+    Value machine = frame_state_machine(session, frame);
+    return state_machine_builder(session, &machine);
 }
 
 /* A builder makes its task when the method first yields, or when a debugger asks. */
@@ -89,6 +90,16 @@ static void watch_completion(Awaits *awaits, Session *session)
         awaits->completion = place_break((Place){notify.module, notify.row, 0});
 }
 
+static void watch_endings(Awaits *awaits)
+{
+    CLEANUP(vector_deinit) IlRanges endings = {0};
+    if (!awaits->endings.count)
+        place_list_endings(awaits->method, &endings);
+    VECTOR_EACH (ending, &endings)
+        VECTOR_PUSH(&awaits->endings, place_break((Place){awaits->method.module,
+                                                          awaits->method.method, ending->start}));
+}
+
 static bool was_resumed(Session *session, const Frame *frame)
 {
     Place kickoff = {frame->place.module, place_kickoff_method(frame->place), 0};
@@ -100,45 +111,62 @@ static bool was_resumed(Session *session, const Frame *frame)
     return true;
 }
 
-/* The PDB's async stepping record: the catch handler's offset plus one, or zero; then for each
- * await two offsets and a method. */
-static Span stepping_record(Place place)
-{
-    return pdb_record(&place.module->pdb, token_make(TABLE_METHOD, place.method),
-                      GUID_ASYNC_STEPPING);
-}
-
-bool place_is_in_fatal_handler(Place place)
-{
-    Cursor record = cursor_over(stepping_record(place));
-    uint32_t handler = cursor_u32(&record) - 1;
-    CLEANUP(method_body_deinit) MethodBody body = {0};
-    Error ignored;
-    if (place_body(place, &body, &ignored))
-        VECTOR_EACH (clause, &body.clauses)
-            if (handler >= clause->handler_start && handler < clause->handler_end)
-                return place.offset >= clause->handler_start && place.offset < clause->handler_end;
-    return false;
-}
-
 void awaits_watch(Awaits *awaits, Session *session, const Frame *frame)
 {
     Place method = frame->place;
-    Span record = stepping_record(method);
-    if (!record.size || awaits_are_in(awaits, frame))
+    CLEANUP(vector_deinit) AwaitOffsetList offsets = {0};
+    if (awaits_are_in(awaits, frame) || !place_list_awaits(method, &offsets))
         return;
     awaits_deinit(awaits);
     *awaits = (Awaits){.method = method, .frame_address = frame->address};
-    for (Cursor points = cursor_at(record, sizeof(uint32_t)); cursor_remaining(&points);) {
-        Place yield = {method.module, method.method, cursor_u32(&points)};
-        Place resume = {method.module, method.method, cursor_u32(&points)};
-        cursor_compressed(&points);
-        VECTOR_PUSH(&awaits->points, (AwaitPoint){place_break(yield), resume});
-    }
-    if (was_resumed(session, frame) && gives_its_task(session, frame)) {
+    VECTOR_EACH (each, &offsets)
+        VECTOR_PUSH(&awaits->points,
+                    (AwaitPoint){place_break((Place){method.module, method.method, each->yield}),
+                                 {method.module, method.method, each->resume}});
+    if (!was_resumed(session, frame))
+        return;
+    watch_endings(awaits);
+    if (gives_its_task(session, frame)) {
         awaits->task = target_kept_create(task_of(session, frame).handle);
         watch_completion(awaits, session);
     }
+}
+
+static bool watch_receiver(Awaits *awaits, Session *session, Receiver receiver)
+{
+    if (!place_find_resumption(&receiver.place))
+        return false;
+    target_kept_destroy(awaits->receiver_task);
+    target_breakpoint_destroy(awaits->receiver_resume);
+    awaits->receiver_task =
+        target_kept_create(state_machine_task(session, &receiver.state_machine).handle);
+    awaits->receiver_resume = place_break(receiver.place);
+    return awaits->receiver_resume;
+}
+
+/* Passes over the methods that the step would not stop in. */
+static void watch_first_receiver(Awaits *awaits, Session *session, Receiver receiver)
+{
+    for (unsigned left = MOST_RECEIVERS; left && receiver.place.module; left--) {
+        if ((receiver.place.module->is_user_code || !session->step.user_code_only) &&
+            watch_receiver(awaits, session, receiver))
+            return;
+        receiver = receiver_of_method(session, &receiver.state_machine);
+    }
+}
+
+void awaits_watch_task(Awaits *awaits, Session *session, const Frame *frame)
+{
+    Value task = frame_current_task(session, frame);
+    if (!awaits->receiver_resume)
+        watch_first_receiver(awaits, session, receiver_of_task(session, &task));
+}
+
+bool awaits_watch_suspended(Awaits *awaits, Session *session, const Frame *frame)
+{
+    watch_first_receiver(awaits, session,
+                         (Receiver){frame_state_machine(session, frame), frame->place, false});
+    return awaits->receiver_resume;
 }
 
 static AwaitNews on_yield(Awaits *awaits, Session *session, const Frame *frame, Place resume)
@@ -147,6 +175,7 @@ static AwaitNews on_yield(Awaits *awaits, Session *session, const Frame *frame, 
         awaits->task = target_kept_create(task_of(session, frame).handle);
     if (gives_its_task(session, frame))
         watch_completion(awaits, session);
+    watch_endings(awaits);
     if (session->step.kind != STEP_OUT || !awaits->completion)
         awaits->resume = place_break(resume);
     awaits->frame_address = 0;
@@ -163,30 +192,72 @@ static AwaitNews on_resume(Awaits *awaits, Session *session, const Frame *frame)
     return AWAIT_RESUMED;
 }
 
+static void note_result(const Awaits *awaits, Session *session)
+{
+    Value task = kept_task(awaits, session), result = value_field(session, &task, "m_result");
+    if (!(task_flags(session, &task) & TASK_RAN_TO_COMPLETION) ||
+        type_is(result.type, "System.Threading.Tasks", "VoidTaskResult"))
+        return;
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    place_name_method(&name, awaits->method);
+    returns_add(&session->step.returns, buffer_span(&name), result.variable);
+}
+
+/* The task of WhenAll takes over the request to notify from the tasks that it is given. */
 static AwaitNews on_completion(Awaits *awaits, Session *session, const Frame *frame)
 {
     Value task = value_read(session, target_frame_argument(frame->handle, 0), NULL);
-    if (!is_our_task(awaits, session, task))
+    Value ours = kept_task(awaits, session);
+    bool is_all =
+        type_is(task.type, "", "WhenAllPromise") || type_is(task.type, "", "WhenAllPromise`1");
+    if (awaits->receiver_resume || !(is_our_task(awaits, session, task) ||
+                                     (is_all && task_flags(session, &ours) & TASK_COMPLETED)))
         return AWAIT_NOTHING;
-    Value result = value_field(session, &task, "m_result");
-    CLEANUP(buffer_deinit) Buffer name = {0};
-    place_name_method(&name, awaits->method);
-    if (!type_is(result.type, "System.Threading.Tasks", "VoidTaskResult") &&
-        value_field(session, &task, "m_stateFlags").bits & TASK_RAN_TO_COMPLETION)
-        returns_add(&session->step.returns, buffer_span(&name), result.variable);
+    note_result(awaits, session);
     awaits_deinit(awaits);
     return AWAIT_COMPLETED;
 }
 
+/* The step waits for the receiver from here on, since this thread's stack leads elsewhere. */
+static AwaitNews on_ending(Awaits *awaits, Session *session, const Frame *frame)
+{
+    Value machine = frame_state_machine(session, frame);
+    if (awaits->task ? !is_our_task(awaits, session, state_machine_task(session, &machine))
+                     : !awaits_are_in(awaits, frame))
+        return AWAIT_NOTHING;
+    watch_first_receiver(awaits, session, receiver_of_method(session, &machine));
+    return awaits->receiver_resume ? AWAIT_SUSPENDS : AWAIT_NOTHING;
+}
+
+static AwaitNews on_receiver(Awaits *awaits, Session *session, const Frame *frame)
+{
+    Value machine = frame_state_machine(session, frame);
+    Value task = state_machine_task(session, &machine);
+    if (awaits->receiver_task) {
+        Value wanted = value_of_kept(session, awaits->receiver_task);
+        if (value_address(&task) != value_address(&wanted))
+            return AWAIT_NOTHING;
+    }
+    note_result(awaits, session);
+    awaits_deinit(awaits);
+    return AWAIT_RECEIVED;
+}
+
 AwaitNews awaits_on_breakpoint(Awaits *awaits, Session *session, const TargetBreakpoint *handle)
 {
-    const Frame *frame = awaits->method.module ? session_frame(session, 0) : NULL;
+    const Frame *frame =
+        awaits->method.module || awaits->receiver_resume ? session_frame(session, 0) : NULL;
     if (!frame)
         return AWAIT_NOTHING;
     if (handle == awaits->resume)
         return on_resume(awaits, session, frame);
     if (handle == awaits->completion)
         return on_completion(awaits, session, frame);
+    if (handle == awaits->receiver_resume)
+        return on_receiver(awaits, session, frame);
+    VECTOR_EACH (ending, &awaits->endings)
+        if (handle == *ending)
+            return on_ending(awaits, session, frame);
     VECTOR_EACH (point, &awaits->points)
         if (handle == point->yield && awaits_are_in(awaits, frame))
             return on_yield(awaits, session, frame, point->resume);

@@ -69,3 +69,11 @@ void loops_deinit(Loops *loops)
         target_breakpoint_destroy(*breakpoint);
     vector_deinit(loops);
 }
+
+bool loops_have(const Loops *loops, const TargetBreakpoint *handle)
+{
+    VECTOR_EACH (breakpoint, loops)
+        if (*breakpoint == handle)
+            return true;
+    return false;
+}

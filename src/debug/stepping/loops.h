@@ -15,3 +15,5 @@ void loops_watch(Loops *loops, Session *session, const Frame *frame, IlRange ran
 void loops_watch_instruction(Loops *loops, const Frame *frame, uint32_t native_offset);
 
 void loops_deinit(Loops *loops);
+
+bool loops_have(const Loops *loops, const TargetBreakpoint *handle);

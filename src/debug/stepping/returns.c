@@ -45,10 +45,10 @@ static CallWatch watch_call(const Frame *frame, Place start, const Instruction *
     const TypedInstruction *next = frame_next_step(frame, start.offset);
     bool is_under_way = start.offset == frame->place.offset;
     if (next && next->is_entry && !is_under_way)
-        watch.before = place_break(start);
+        watch.before = target_breakpoint_at_offset(frame->handle, start.offset);
     watch.was_made = !watch.before;
     if (next)
-        watch.handle = place_break((Place){start.module, start.method, next->instruction.offset});
+        watch.handle = target_breakpoint_at_offset(frame->handle, next->instruction.offset);
     else if (!frame->is_rewritten)
         watch.handle = target_breakpoint_after_call(frame->handle, call->offset);
     return watch;

@@ -7,6 +7,7 @@
 #include "debug/stepping/continuations.h"
 #include "debug/stepping/loops.h"
 #include "debug/stepping/returns.h"
+#include "debug/stepping/shortcut.h"
 #include "target/event.h"
 
 typedef enum StepUnit {
@@ -15,6 +16,12 @@ typedef enum StepUnit {
     STEP_BY_INSTRUCTION,
     STEP_BY_MACHINE_INSTRUCTION,
 } StepUnit;
+
+typedef struct StepOrder {
+    StepKind kind;
+    StepUnit unit;
+    Place call; /* The only call that a STEP_INTO is to enter. It has no module if any will do. */
+} StepOrder;
 
 /* The step that is under way; zeroed if there is none. */
 typedef struct Step {
@@ -25,6 +32,8 @@ typedef struct Step {
     StepKind kind;
     StepUnit unit;
     bool user_code_only;
+    bool needs_source; /* It began in source code, and stops only where there is some. */
+    Place chosen_call;
     bool by_instruction; /* It began in a method without lines, and is still there. */
 
     SourceLine line; /* The line that the step has to leave. */
@@ -37,11 +46,12 @@ typedef struct Step {
     Continuations continuations;
     Loops loops;
     Returns returns;
+    Shortcut shortcut;
 } Step;
 
 /* Prepares a step, which happens once the process continues. STEP_OUT leaves the selected frame,
  * and the others move the innermost one. */
-MUST_CHECK bool step_begin(Session *session, StepKind kind, StepUnit unit, Error *error);
+MUST_CHECK bool step_begin(Session *session, StepOrder order, Error *error);
 
 /* Given the selected thread's events, says whether the step is over, or prepares its next part. */
 bool step_is_over(Session *session, const TargetEvent *events, size_t count);

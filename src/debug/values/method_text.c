@@ -1,8 +1,11 @@
 #include "debug/values/method_text.h"
 
+#include "base/path.h"
 #include "debug/session/session_private.h"
 #include "debug/values/locals.h"
+#include "debug/values/text.h"
 #include "debug/values/type_text.h"
+#include "debug/values/variables.h"
 #include "format/metadata/flags.h"
 #include "format/pdb/names.h"
 
@@ -95,4 +98,32 @@ void frame_spell_method(Buffer *text, Session *session, const Frame *frame)
     Generics generics = written_generics(session, frame);
     place_name_instance(text, frame->place, spell_arguments(&session->arena, &generics));
     spell_parameters(text, &session->arena, frame->place, &generics);
+}
+
+void frame_spell_call(Buffer *text, Session *session, const Frame *frame)
+{
+    CLEANUP(variables_deinit) Variables variables = {0};
+    variables_init(&variables, session, frame);
+    Context context = context_of_frame(session, frame);
+    place_name_method(text, frame->place);
+    buffer_char(text, '(');
+    const char *separator = "";
+    VECTOR_EACH (variable, &variables.all) {
+        if (!variable->is_argument)
+            continue;
+        Value value = variable_value(session, variable);
+        buffer_format(text, "%s%.*s = ", separator, SPAN_ARGS(variable->name));
+        value_spell(&context, text, &value, (ValueStyle){.detail = DETAIL_BRIEF});
+        separator = ", ";
+    }
+    buffer_char(text, ')');
+}
+
+void place_spell_line(Buffer *text, Place place)
+{
+    SourceLine line = place_line(place);
+    if (line.line)
+        buffer_format(text, " at %.*s:%u",
+                      SPAN_ARGS(path_name(debug_module_document_path(line.module, line.document))),
+                      line.line);
 }

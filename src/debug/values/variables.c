@@ -388,7 +388,8 @@ Value variable_value(Session *session, const Variable *variable)
     Value read = value->variable ? value_read(session, value->variable, value->declared) : *value;
     read.is_optimised_away =
         !read.kind && variable->frame &&
-        code_kind_of_frame(session, variable->frame).optimisation == OPTIMISATION_ON;
+        (variable->frame->is_suspended ||
+         code_kind_of_frame(session, variable->frame).optimisation == OPTIMISATION_ON);
     return read;
 }
 

@@ -11,6 +11,7 @@ static void settings_code(Codec *codec, Settings *settings)
     codec_string(codec, &settings->no_precompiled);
     codec_string(codec, &settings->no_optimize);
     codec_flag(codec, &settings->just_my_code);
+    codec_flag(codec, &settings->step_filtering);
     codec_flag(codec, &settings->never_stops);
     codec_flag(codec, &settings->calls_to_show);
     codec_u32(codec, &settings->call_milliseconds);
@@ -64,9 +65,10 @@ static void breakpoint_code(Codec *codec, Breakpoint *breakpoint)
     codec_flag(codec, &breakpoint->is_temporary);
     codec_string(codec, &breakpoint->condition);
     codec_string(codec, &breakpoint->message);
+    codec_string(codec, &breakpoint->commands);
     codec_plain(codec, &breakpoint->rule, sizeof breakpoint->rule);
     if (!breakpoint->text || !breakpoint->condition || !breakpoint->message ||
-        !breakpoint->rule.step)
+        !breakpoint->commands || !breakpoint->rule.step)
         cursor_fail(&codec->input);
 }
 

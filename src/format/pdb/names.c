@@ -143,6 +143,12 @@ Span name_of_callee_alone(const Metadata *metadata, Token callee)
                            token_row(callee));
 }
 
+Span name_of_field_alone(const Metadata *metadata, Token field)
+{
+    Column name = token_table(field) == TABLE_FIELD ? FIELD_NAME : MEMBER_REF_NAME;
+    return metadata_string(metadata, name, token_row(field));
+}
+
 bool token_names_field(const Metadata *metadata, Token token, uint32_t type, Span name)
 {
     uint32_t row = token_row(token);

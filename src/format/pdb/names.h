@@ -20,6 +20,9 @@ Token type_of_callee(const Metadata *metadata, Token callee);
 
 Span name_of_callee_alone(const Metadata *metadata, Token callee);
 
+/* The name of the field that a Field or MemberRef token names. */
+Span name_of_field_alone(const Metadata *metadata, Token field);
+
 /* Whether the token is a field of this name in this TypeDef row, or in an instance of that type. */
 bool token_names_field(const Metadata *metadata, Token token, uint32_t type, Span name);
 

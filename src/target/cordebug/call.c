@@ -2,6 +2,7 @@
 
 #include "target/cordebug/process_private.h"
 #include "target/launch/namespaces.h"
+#include "target/stack.h"
 
 enum {
     THREAD_RUN,
@@ -99,6 +100,7 @@ bool target_call_begin(Target *target, ThreadId thread_id, const TargetCall *cal
     target->evaluation = com_retain(plain);
     COM_CALL(ICorDebugController, SetAllThreadsDebugState, target->controller, THREAD_SUSPEND,
              thread);
+    COM_CALL(ICorDebugThread, SetDebugState, thread, THREAD_RUN);
     return true;
 }
 
@@ -110,6 +112,25 @@ bool target_call_is_blocked(const Target *target, ThreadId thread)
 void target_call_release_others(Target *target)
 {
     COM_CALL(ICorDebugController, SetAllThreadsDebugState, target->controller, THREAD_RUN, NULL);
+    VECTOR_EACH (thread, &target->frozen)
+        target_call_hold_thread(target, *thread);
+}
+
+void target_thread_freeze(Target *target, ThreadId thread, bool is_frozen)
+{
+    VECTOR_REMOVE_IF(each, &target->frozen, *each == thread);
+    if (is_frozen)
+        VECTOR_PUSH(&target->frozen, thread);
+    ICorDebugThread *object = process_thread(target, thread);
+    COM_CALL(ICorDebugThread, SetDebugState, object, is_frozen ? THREAD_SUSPEND : THREAD_RUN);
+}
+
+bool target_thread_is_frozen(const Target *target, ThreadId thread)
+{
+    VECTOR_EACH (each, &target->frozen)
+        if (*each == thread)
+            return true;
+    return false;
 }
 
 void target_call_hold_all(Target *target)

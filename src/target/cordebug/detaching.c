@@ -124,6 +124,7 @@ static bool pause_once_quiet(Target *target, Deadline patience, bool holds_threa
 void target_prepare_detach(Target *target)
 {
     Error ignored;
+    target->frozen.count = 0;
     target_call_release_others(target);
     pause_once_quiet(target, deadline_in(detach_patience_milliseconds), true, &ignored);
 }

@@ -145,10 +145,15 @@ uint32_t target_hash_code(Target *target, uint64_t object)
     return (header & HEADER_IS_HASH_CODE) == HEADER_IS_HASH_CODE ? header & HEADER_PAYLOAD : 0;
 }
 
+bool header_may_be_locked(uint32_t header)
+{
+    return header & HEADER_PAYLOAD && (header & HEADER_IS_HASH_CODE) != HEADER_IS_HASH_CODE;
+}
+
 bool target_lock_owner(Target *target, uint64_t object, ThreadId *owner)
 {
     *owner = 0;
-    if (!(object_header(target, object) & HEADER_PAYLOAD) || target_hash_code(target, object))
+    if (!header_may_be_locked(object_header(target, object)))
         return true;
     COM_LOCAL ICorDebugObjectValue *found = heap_object(target, object);
     COM_LOCAL ICorDebugHeapValue3 *monitor = COM_QUERY(ICorDebugHeapValue3, found);
@@ -157,6 +162,26 @@ bool target_lock_owner(Target *target, uint64_t object, ThreadId *owner)
     return COM_SUCCEEDS(ICorDebugHeapValue3, GetThreadOwningMonitorLock, monitor, &thread,
                         &depth) &&
            (!thread || COM_SUCCEEDS(ICorDebugThread, GetID, thread, owner));
+}
+
+typedef struct CorDebugBlockingObject {
+    ICorDebugValue *object;
+    uint32_t timeout, reason;
+} CorDebugBlockingObject;
+
+MonitorWait target_thread_monitor(Target *target, ThreadId thread)
+{
+    enum {
+        BLOCKING_MONITOR_EVENT = 2
+    };
+    COM_LOCAL ICorDebugThread4 *waiter =
+        COM_QUERY(ICorDebugThread4, process_thread(target, thread));
+    COM_LOCAL ICorDebugBlockingObjectEnum *objects = NULL;
+    CorDebugBlockingObject first = {0};
+    COM_CALL(ICorDebugThread4, GetBlockingObjects, waiter, &objects);
+    COM_CALL(ICorDebugBlockingObjectEnum, Next, objects, 1, &first, &(uint32_t){0});
+    return (MonitorWait){target_value_address(value_adopt(target, first.object)),
+                         first.reason == BLOCKING_MONITOR_EVENT};
 }
 
 bool target_delegate_method(Target *target, uint64_t delegate, TargetModule **module, Token *method)

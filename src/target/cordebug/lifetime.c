@@ -165,6 +165,7 @@ void target_destroy(Target *target)
     stream_close(&target->claim);
     callbacks_release(target->callbacks);
     vector_deinit(&target->handles);
+    vector_deinit(&target->frozen);
     buffer_deinit(&target->text);
     arena_deinit(&target->stop_arena);
     arena_deinit(&target->arena);

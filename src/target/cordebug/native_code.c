@@ -1,5 +1,6 @@
 #include "target/native_code.h"
 
+#include "target/code.h"
 #include "target/cordebug/process_private.h"
 
 uint32_t native_map_stop_after(const NativeMap *map, uint32_t il_offset)
@@ -108,4 +109,18 @@ void native_code_deinit(NativeCode *code)
 {
     buffer_deinit(&code->bytes);
     vector_deinit(&code->map);
+}
+
+TargetBreakpoint *target_breakpoint_at_offset(const TargetFrame *frame, uint32_t il_offset)
+{
+    COM_LOCAL ICorDebugCode *compiled = frame_machine_code(frame);
+    CLEANUP(vector_deinit) NativeMap map = {0};
+    read_map(compiled, &map);
+    uint32_t first = UINT32_MAX;
+    VECTOR_EACH (range, &map)
+        if (range->il_offset == il_offset)
+            first = MINIMUM(first, range->start);
+    return first == UINT32_MAX
+               ? NULL
+               : target_breakpoint_in_frame(frame, target_frame_code_address(frame) + first);
 }

@@ -37,6 +37,7 @@ struct Target {
     bool has_fault; /* The debugging library has reported that it cannot go on. */
     bool has_chosen_events, reports_all_exceptions;
     Buffer text; /* Of the last event. */
+    VECTOR(ThreadId) frozen;
     ComPool modules;
     Arena arena;
 
@@ -84,6 +85,7 @@ struct TargetFrame {
     uint64_t *homes; /* The addresses of its locals, once rewritten.c has sought them. */
     uint32_t home_count;
     bool hides_variables;
+    TargetValue *state_machine; /* Set if the frame is suspended. */
 };
 
 /* Null if the frame has gone. */

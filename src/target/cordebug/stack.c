@@ -1,6 +1,8 @@
 #include "target/stack.h"
 
 #include "target/cordebug/process_private.h"
+#include "target/type.h"
+#include "target/value.h"
 
 enum {
     MAPPING_EXACT = 0x10,
@@ -107,7 +109,7 @@ static void walk_to_next_frame(Target *target, Stack *stack)
 
 ICorDebugILFrame *frame_object(const TargetFrame *frame)
 {
-    if (!frame)
+    if (!frame || frame->state_machine)
         return NULL;
     Stack *stack = frame->stack;
     if (stack->epoch != frame->target->epoch)
@@ -154,8 +156,19 @@ bool target_thread_frame(Target *target, ThreadId thread, const TargetFrame *inn
     return true;
 }
 
+TargetFrame *target_frame_suspended(Target *target, ThreadId thread, TargetValue *state_machine)
+{
+    TargetFrame *frame = ARENA_NEW(&target->stop_arena, TargetFrame, 1);
+    *frame = (TargetFrame){target, ARENA_NEW(&target->stop_arena, Stack, 1),
+                           .state_machine = state_machine};
+    frame->stack->thread = thread;
+    return frame;
+}
+
 bool frame_context(const TargetFrame *frame, ThreadContext *context)
 {
+    if (!frame_object(frame))
+        return false;
     uint64_t wanted = frame_address(COM_UPCAST(ICorDebugFrame, frame_object(frame)));
     COM_LOCAL ICorDebugThread3 *walkable =
         COM_QUERY(ICorDebugThread3, process_thread(frame->target, frame_thread(frame)));
@@ -267,6 +280,8 @@ static ICorDebugValue *fetch_argument(const TargetValue *value)
 
 TargetValue *target_frame_argument(const TargetFrame *frame, uint32_t index)
 {
+    if (frame->state_machine && !index)
+        return frame->state_machine;
     return value_create(
         (TargetValue){frame->target, fetch_argument, .frame = frame, .index = index});
 }
@@ -303,6 +318,9 @@ TargetValue *target_frame_returned(const TargetFrame *frame, uint32_t offset)
 
 void target_frame_type_arguments(const TargetFrame *frame, TargetTypes *arguments)
 {
+    if (frame->state_machine)
+        target_type_arguments(frame->target, target_value_content(frame->state_machine).type,
+                              arguments);
     COM_LOCAL ICorDebugILFrame2 *generic = COM_QUERY(ICorDebugILFrame2, frame_object(frame));
     COM_LOCAL ICorDebugTypeEnum *all = NULL;
     COM_CALL(ICorDebugILFrame2, EnumerateTypeParameters, generic, &all);
