@@ -28,9 +28,10 @@ class JudgedByTheCompiler(TestCase):
         result = ilk("debug", assembly, input="\n".join(commands), merge=True)
         answers = result.stdout.split("(ilk) ")[3:-1]
         found = [
-            "error" if answer.startswith("ilk: error") else answer.rstrip("\n").split(") = ", 1)[1]
-            for answer in answers
+            "error" if answer.startswith("ilk: error") else answer.rstrip("\n")[len(f"Show({given}) = ") :]
+            for (given, _), answer in zip(cases, answers)
         ]
-        self.assertEqual((len(found), len(expected)), (len(cases), len(cases)))
+        self.assertEqual((len(answers), len(expected)), (len(cases), len(cases)))
         wrong = [each for each in zip(cases, expected, answers, found) if each[1] != each[3]]
-        self.assertEqual([(case[0], right, answer) for case, right, answer, _ in wrong], [])
+        report = [f"{case[0]}  is  {right}  not  {answer}" for case, right, answer, _ in wrong]
+        self.assertTrue(not wrong, "\n" + "".join(report))

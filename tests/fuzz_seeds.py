@@ -79,7 +79,7 @@ def expression_words():
     words = """is as not and or new typeof default sizeof checked unchecked nameof null true false
         global:: int uint long ulong nint decimal double float char string object bool System.
         .MaxValue .MinValue .Length ?. ?[ .. $" @" {0,5:x} ,nq ,h \\u 1e28m 0x +IL_"""
-    return words.split() + words_of("debug/expressions/operators.def")
+    return words.split() + words_of("debug/expressions/syntax/operators.def")
 
 
 def dap_words():

@@ -118,10 +118,6 @@ REFUSED = {
     "(long)boxed": "cannot cast the int in this object to long",
     "(int)1e30": "the constant does not fit in the type int",
     "two += 1.5": "cannot convert double to int without a cast",
-    "Items(numbers)": "the runtime cannot pass a ReadOnlySpan<int>",
-    "Many(1, 2)": "a params ReadOnlySpan<int> is not supported",
-    "Caller()": "the compiler fills in name from the caller's source",
-    "torn[^1]": "indexers that take an Index or a Range are not supported",
     "yes ? 1 : Nowhere()": "there is no method named Nowhere here",
 }
 

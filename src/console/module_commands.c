@@ -56,7 +56,8 @@ bool info_modules(Interpreter *interpreter, Span text, Error *error)
                    ? show_native_modules(session, error)
                    : FAIL(error, "expected 'info modules' or 'info modules --native'");
     for (size_t i = 0; i < session_module_count(session); i++)
-        show_module(session, session_nth_module(session, i));
+        if (!debug_module_is_for_expression(session_nth_module(session, i)))
+            show_module(session, session_nth_module(session, i));
     return true;
 }
 

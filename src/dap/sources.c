@@ -213,11 +213,16 @@ bool request_modules(Adapter *adapter, const json_t *arguments, json_t *body, Er
                      OPTIONAL("moduleCount", &count)))
         return false;
     HOLD_UNTIL_SCOPE_ENDS(adapter->session);
-    size_t total = session_module_count(adapter->session);
+    size_t total = 0;
     json_t *list = json_put_list(body, "modules");
-    for (size_t i = start; i < total && (!count || i - start < count); i++)
-        json_array_append_new(
-            list, describe_module_fully(adapter->session, session_nth_module(adapter->session, i)));
+    for (size_t i = 0; i < session_module_count(adapter->session); i++) {
+        DebugModule *module = session_nth_module(adapter->session, i);
+        if (debug_module_is_for_expression(module))
+            continue;
+        if (total >= start && (!count || total - start < count))
+            json_array_append_new(list, describe_module_fully(adapter->session, module));
+        total++;
+    }
     json_put_number(body, "totalModules", (int64_t)total);
     return true;
 }

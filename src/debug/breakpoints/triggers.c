@@ -1,7 +1,7 @@
 #include "debug/breakpoints/triggers.h"
 
 #include "debug/expressions/evaluate.h"
-#include "debug/expressions/syntax.h"
+#include "debug/expressions/syntax/tree.h"
 #include "debug/expressions/template.h"
 #include "debug/modules/loading.h"
 #include "debug/modules/user_code.h"

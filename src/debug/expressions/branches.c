@@ -1,16 +1,17 @@
 /* The expressions that leave a part unevaluated: `&&`, `||`, `?:`, `??` and `?.`. That part still
  * counts towards the type of the whole, so it is sketched: only its type is worked out. */
+#include "debug/expressions/compile/instructions.h"
 #include "debug/expressions/conversion.h"
+#include "debug/expressions/forks.h"
 #include "debug/expressions/meaning.h"
 #include "debug/expressions/operator_choice.h"
 #include "debug/expressions/operators.h"
 
 static bool sketch_of(const Evaluator *evaluator, const Node *node, Value *value)
 {
-    Context sketching = context_limited(evaluator->context, CALLS_NONE);
-    sketching.only_types = true;
-    Evaluator sketcher = *evaluator;
-    sketcher.context = &sketching;
+    Context context;
+    Evaluator sketcher = evaluator_for_sketch(evaluator, &context);
+    sketcher.open = node;
     return value_of(&sketcher, node, value);
 }
 
@@ -29,7 +30,7 @@ static bool ask_truth(Evaluator *evaluator, Value *value, bool wanted)
                                          evaluator->error);
 }
 
-static bool make_truth(Evaluator *evaluator, Value *value)
+bool make_truth(Evaluator *evaluator, Value *value)
 {
     const Type *boolean = type_primitive(ELEMENT_BOOLEAN);
     return value_converts(evaluator->session, value, boolean)
@@ -59,6 +60,27 @@ static bool join_as_defined(Evaluator *evaluator, const Node *node, Operator bit
              operate_binary(evaluator->context, bitwise, *value, right, value, evaluator->error)));
 }
 
+/* A part that is left out still declares its variables. */
+static bool join_truths(Evaluator *evaluator, const Node *node, Value *truth)
+{
+    const Context *context = evaluator->context;
+    const Type *boolean = type_primitive(ELEMENT_BOOLEAN);
+    Value result = join_begin(context, boolean), right;
+    Fork fork;
+    join_put(context, &result, *truth);
+    if (fork_if(context, truth, node->operation == OPERATOR_AND_ALSO, &fork)) {
+        if (!operand_of(evaluator, node->right, &right) ||
+            !value_convert(context, &right, boolean, evaluator->error))
+            return false;
+        join_put(context, &result, right);
+        fork_end(context, &fork);
+    } else if (tree_declares(node->right)) {
+        sketch_of(evaluator, node->right, &right);
+    }
+    *truth = context->only_types ? result : value_scalar(ELEMENT_BOOLEAN, result.bits);
+    return true;
+}
+
 bool meaning_of_logical(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     Operator bitwise = node->operation == OPERATOR_AND_ALSO ? OPERATOR_AND : OPERATOR_OR;
@@ -67,17 +89,11 @@ bool meaning_of_logical(Evaluator *evaluator, const Node *node, Meaning *meaning
     Operation chosen;
     if (!operand_of(evaluator, node->left, value))
         return false;
-    if (!type_equal(value_static_type(value), boolean) &&
+    if (!type_equal(value_static_type(value), boolean) && !evaluator->context->emitter &&
         is_defined(evaluator, bitwise, value, node->right, &chosen))
         return join_as_defined(evaluator, node, bitwise, &chosen, value);
-    if (!value_convert(evaluator->context, value, boolean, evaluator->error))
-        return false;
-    if (value->kind && value->bits == (bitwise == OPERATOR_AND) &&
-        !(operand_of(evaluator, node->right, value) &&
-          value_convert(evaluator->context, value, boolean, evaluator->error)))
-        return false;
-    *value = value->kind ? value_scalar(ELEMENT_BOOLEAN, value->bits) : value_sketched(boolean);
-    return true;
+    return value_convert(evaluator->context, value, boolean, evaluator->error) &&
+           join_truths(evaluator, node, value);
 }
 
 /* Choices between two values. */
@@ -110,15 +126,67 @@ static bool finish_choice(Evaluator *evaluator, const Type *type, Meaning *meani
     meaning->is_copy = true;
     value->variable = NULL;
     value->setter = NULL;
-    return !type || (!value->kind && !evaluator->context->only_types) ||
+    value->binding = NULL;
+    return !type || (!value->kind && !value->pending && !evaluator->context->only_types) ||
            value_convert(evaluator->context, value, type, evaluator->error);
+}
+
+/* As value_of, but the value may stay pending. */
+static bool branch_of(Evaluator *evaluator, const Node *node, Value *value)
+{
+    Evaluator open = *evaluator;
+    open.open = node;
+    return value_of(&open, node, value);
+}
+
+static bool emit_branch(Evaluator *evaluator, const Value *truth, bool wanted, const Node *node,
+                        Value *result)
+{
+    const Context *context = evaluator->context;
+    Value value;
+    Fork fork;
+    fork_if(context, truth, wanted, &fork);
+    if (!argument_of(evaluator, node, &value) ||
+        !value_convert(context, &value, result->declared, evaluator->error))
+        return false;
+    join_put(context, result, value);
+    fork_end(context, &fork);
+    return true;
+}
+
+/* Where the surroundings would decide the type, a null makes it nullable, and else it is `object`.
+ */
+static const Type *type_of_choice(Session *session, const Type *common, const Value *a,
+                                  const Value *b)
+{
+    const Type *first = value_static_type(a), *second = value_static_type(b);
+    return common              ? common
+           : !first != !second ? type_nullable(session, first ? first : second)
+                               : type_primitive(ELEMENT_OBJECT);
+}
+
+static bool emit_conditional(Evaluator *evaluator, const Node *node, const Value *truth,
+                             Value *result)
+{
+    Session *session = evaluator->session;
+    Value first, second;
+    if (!sketch_of(evaluator, node->right, &first) || !sketch_of(evaluator, node->third, &second))
+        return false;
+    *result =
+        join_begin(evaluator->context,
+                   type_of_choice(session, common_type(session, &first, &second), &first, &second));
+    return emit_branch(evaluator, truth, true, node->right, result) &&
+           emit_branch(evaluator, truth, false, node->third, result);
 }
 
 bool meaning_of_conditional(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     Value condition, other, *value = &meaning->value;
-    if (!operand_of(evaluator, node->left, &condition) || !make_truth(evaluator, &condition) ||
-        !value_of(evaluator, condition.bits ? node->right : node->third, value) ||
+    if (!operand_of(evaluator, node->left, &condition) || !make_truth(evaluator, &condition))
+        return false;
+    if (evaluator->context->emitter)
+        return emit_conditional(evaluator, node, &condition, value);
+    if (!branch_of(evaluator, condition.bits ? node->right : node->third, value) ||
         !sketch_other(evaluator, condition.bits ? node->third : node->right, value, &other) ||
         !finish_choice(evaluator, common_type(evaluator->session, value, &other), meaning))
         return false;
@@ -138,11 +206,29 @@ static const Type *coalesced_type(Session *session, const Value *left, const Val
     return other && value_converts(session, &(Value){.declared = opened}, other) ? other : NULL;
 }
 
+static bool emit_coalesce(Evaluator *evaluator, const Node *node, const Value *left, Value *result)
+{
+    const Context *context = evaluator->context;
+    Value right, present = emit_is_present(context, left);
+    if (!sketch_of(evaluator, node->right, &right))
+        return false;
+    const Type *type = coalesced_type(evaluator->session, left, &right);
+    *result = join_begin(context, type ? type : type_primitive(ELEMENT_OBJECT));
+    Node *opened = node_of_value(evaluator, node->left, left);
+    if (type_nullable_of(left->declared))
+        opened = node_of_member(evaluator, opened, SPAN("Value"));
+    return emit_branch(evaluator, &present, true, opened, result) &&
+           emit_branch(evaluator, &present, false, node->right, result);
+}
+
 bool meaning_of_coalesce(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     Value left, right;
-    if (!operand_of(evaluator, node->left, &left) ||
-        !(left.kind == VALUE_NULL ? value_of(evaluator, node->right, &right)
+    if (!operand_of(evaluator, node->left, &left))
+        return false;
+    if (evaluator->context->emitter)
+        return emit_coalesce(evaluator, node, &left, &meaning->value);
+    if (!(left.kind == VALUE_NULL ? branch_of(evaluator, node->right, &right)
                                   : sketch_other(evaluator, node->right, &left, &right)))
         return false;
     const Type *type = coalesced_type(evaluator->session, &left, &right);
@@ -163,13 +249,44 @@ bool meaning_of_guard(Evaluator *evaluator, const Node *node, Meaning *meaning)
     if (meaning->value.kind == VALUE_NULL && !evaluator->context->only_types)
         meaning->kind = MEANS_SKIPPED;
     meaning->is_copy |= type_nullable_of(meaning->value.declared) != NULL;
-    meaning->value.declared = type_without_nullable(meaning->value.declared);
+    const Context *context = evaluator->context;
+    if (context->emitter && !evaluator->skip_label)
+        return FAIL(evaluator->error, "'?.' cannot stand here");
+    if (context->emitter)
+        emit(context, "%s\nbrfalse %s",
+             il_load(context, (Value[]){emit_is_present(context, &meaning->value)}),
+             evaluator->skip_label);
+    meaning->value = value_unwrapped(context, &meaning->value);
+    return true;
+}
+
+static bool emit_chain(Evaluator *evaluator, const Node *node, Value *value)
+{
+    const Context *context = evaluator->context;
+    Evaluator guarded = *evaluator;
+    guarded.skip_label = emit_label(context);
+    if (!value_of(&guarded, node->left, value))
+        return false;
+    const Type *type = type_nullable(evaluator->session, value_static_type(value));
+    if (type->element == ELEMENT_VOID) {
+        emit(context, "%s:", guarded.skip_label);
+        return true;
+    }
+    if (!value_convert(context, value, type, evaluator->error))
+        return false;
+    const char *end = emit_label(context);
+    Value result = emit_value(context, type, "%s", il_load(context, value));
+    emit(context, "br %s\n%s:\n%s\ninitobj %s\n%s:", end, guarded.skip_label,
+         il_address(context, &result), il_type(context, type), end);
+    *value = result;
     return true;
 }
 
 bool meaning_of_chain(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     Value sketch;
+    if (evaluator->context->emitter)
+        return emit_chain(evaluator, node, &meaning->value);
     if (!meaning_of(evaluator, node->left, meaning))
         return false;
     if (meaning->kind == MEANS_SKIPPED)

@@ -1,4 +1,4 @@
-/* The expressions that take arguments: calls and `new`. */
+/* Calls: finding the methods that a name may mean. */
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/meaning.h"
 #include "debug/expressions/operators.h"
@@ -12,10 +12,13 @@ bool arguments_of(Evaluator *evaluator, const Node *node, const Value *indexed,
     Arena *arena = &evaluator->session->arena;
     *arguments = (Arguments){.items = ARENA_NEW(arena, Value, node->list.count + 2) + 1,
                              .labels = ARENA_NEW(arena, Span, node->list.count + 2) + 1,
-                             .passings = ARENA_NEW(arena, Passing, node->list.count + 2) + 1};
+                             .passings = ARENA_NEW(arena, Passing, node->list.count + 2) + 1,
+                             .texts = ARENA_NEW(arena, Span, node->list.count + 2) + 1,
+                             .evaluator = evaluator};
     LIST_EACH (argument, &node->list) {
         arguments->labels[arguments->count] = argument->label;
         arguments->passings[arguments->count] = argument->passing;
+        arguments->texts[arguments->count] = argument->text;
         Value *value = &arguments->items[arguments->count++];
         if (!index_of(evaluator, argument, indexed, value) ||
             !keep_until(evaluator, argument->next, value))
@@ -69,7 +72,7 @@ bool call_best(Evaluator *evaluator, Span name, Members *methods, const Value *s
         return false;
     if (member_is_dynamic(method))
         bind_late(result);
-    return true;
+    return cells_write_back(evaluator);
 }
 
 static void find_statics(Session *session, const Type *type, Span name, Members *methods)
@@ -104,7 +107,8 @@ static bool call_delegate(Evaluator *evaluator, const Node *callee, const Argume
 {
     Meaning delegate;
     CLEANUP(vector_deinit) Members methods = {0};
-    if (!meaning_of(evaluator, callee, &delegate))
+    if (!meaning_of(evaluator, callee, &delegate) ||
+        !look_further(evaluator, callee, false, &delegate))
         return false;
     if (delegate.kind == MEANS_NAMESPACE)
         return fail_unknown(evaluator, callee, "method");
@@ -131,7 +135,11 @@ static bool call_by_name(Evaluator *evaluator, const Node *callee, const Argumen
 {
     const NameScope *scope = evaluator->scope;
     CLEANUP(vector_deinit) Members methods = {0};
-    if (scope_find_variable(scope, callee->name, result))
+    Value self;
+    bool is_bound;
+    if (!find_binding(evaluator, callee, result, &is_bound))
+        return false;
+    if (is_bound || scope_find_variable(scope, callee->name, result))
         return call_delegate(evaluator, callee, arguments, result);
     find_local_functions(scope, callee->name, &methods);
     if (methods.count)
@@ -141,9 +149,9 @@ static bool call_by_name(Evaluator *evaluator, const Node *callee, const Argumen
     if (!narrow_as_compiler(evaluator, &methods, arguments))
         widen_to_actual(evaluator->session, &scope->self, callee->name, arguments, &methods);
     find_enclosing_statics(evaluator, callee->name, &methods);
-    return methods.count
-               ? call_best(evaluator, callee->name, &methods, &scope->self, arguments, result)
-               : call_delegate(evaluator, callee, arguments, result);
+    return methods.count ? self_of(evaluator, &self) && call_best(evaluator, callee->name, &methods,
+                                                                  &self, arguments, result)
+                         : call_delegate(evaluator, callee, arguments, result);
 }
 
 /* A nullable is held as its underlying value, so GetValueOrDefault is implemented here. */
@@ -152,8 +160,11 @@ static bool get_value_or_default(Evaluator *evaluator, const Value *nullable,
 {
     const Type *inner = type_nullable_of(nullable->declared);
     if (evaluator->context->only_types) {
-        *result = value_sketched(inner);
-        return true;
+        CLEANUP(vector_deinit) Members methods = {0};
+        members_declared(evaluator->session, nullable->declared, MEMBER_METHOD,
+                         SPAN("GetValueOrDefault"), &methods);
+        return call_best(evaluator, SPAN("GetValueOrDefault"), &methods, nullable, arguments,
+                         result);
     }
     *result = nullable->kind != VALUE_NULL || !arguments->count ? *nullable : arguments->items[0];
     return result->kind == VALUE_NULL
@@ -183,6 +194,52 @@ static bool narrow_extensions(Evaluator *evaluator, Members *extensions, const A
     return narrow_as_compiler(evaluator, extensions, arguments);
 }
 
+static Arguments with_receiver(const Arguments *arguments, const Node *node, const Value *receiver)
+{
+    Arguments all = *arguments;
+    all.items--;
+    all.labels--;
+    all.passings--;
+    all.texts--;
+    all.count++;
+    all.has_receiver = true;
+    all.items[0] = *receiver;
+    all.texts[0] = node->text;
+    return all;
+}
+
+/* Whether to call one of the extension methods, which are then narrowed to the candidates. If
+ * nothing else fits, those of the assemblies that are not loaded yet count too. */
+static bool choose_extensions(Evaluator *evaluator, Span name, const Members *methods,
+                              const Arguments *arguments, const Arguments *all, Members *extensions)
+{
+    Choice choice;
+    scope_find_extensions(evaluator->scope, name, extensions);
+    if (narrow_extensions(evaluator, extensions, all))
+        return true;
+    if (overload_choose(evaluator->session, methods, arguments, &choice))
+        return false;
+    if (overload_choose(evaluator->session, extensions, all, &choice))
+        return true;
+    extensions->count = 0;
+    scope_find_all_extensions(evaluator->scope, name, extensions);
+    return overload_choose(evaluator->session, extensions, all, &choice);
+}
+
+/* A member that holds a delegate, or one that a dynamic object makes up. */
+static bool call_other_member(Evaluator *evaluator, const Node *callee, const Value *owner,
+                              const Arguments *arguments, Value *result)
+{
+    Member holder;
+    if (member_find(evaluator->session, owner->type ? owner->type : owner->declared,
+                    MEMBER_FIELD | MEMBER_PROPERTY, callee->name, &holder))
+        return call_delegate(evaluator, callee, arguments, result);
+    return value_is_dynamic(evaluator->session, owner)
+               ? call_dynamic_method(evaluator, callee, owner, arguments, result)
+               : FAIL(evaluator->error, "%.*s has no method named %.*s",
+                      SPAN_ARGS(callee->left->text), SPAN_ARGS(callee->name));
+}
+
 /* As in C#, the declared type's methods come first, and then the extension methods. Only then do
  * private methods count, and those of what the value really is. */
 static bool call_on_value(Evaluator *evaluator, const Node *callee, const Meaning *owner,
@@ -190,42 +247,56 @@ static bool call_on_value(Evaluator *evaluator, const Node *callee, const Meanin
 {
     Session *session = evaluator->session;
     CLEANUP(vector_deinit) Members methods = {0}, extensions = {0};
-    Choice choice;
-    Member holder;
     if (type_nullable_of(owner->value.declared) && span_is(callee->name, "GetValueOrDefault"))
         return get_value_or_default(evaluator, &owner->value, arguments, result);
     find_declared_methods(session, &owner->value, callee->name, &methods);
     if (!narrow_as_compiler(evaluator, &methods, arguments)) {
-        Arguments all = {arguments->items - 1,  arguments->count + 1,    arguments->types,
-                         arguments->labels - 1, arguments->passings - 1, .has_receiver = true};
-        all.items[0] = owner->value;
-        scope_find_extensions(evaluator->scope, callee->name, &extensions);
+        Arguments all = with_receiver(arguments, callee->left, &owner->value);
         widen_to_actual(session, &owner->value, callee->name, arguments, &methods);
-        if (narrow_extensions(evaluator, &extensions, &all) ||
-            (!overload_choose(session, &methods, arguments, &choice) &&
-             overload_choose(session, &extensions, &all, &choice)))
+        if (choose_extensions(evaluator, callee->name, &methods, arguments, &all, &extensions))
             return call_best(evaluator, callee->name, &extensions, NULL, &all, result);
     }
     if (!check_owner(evaluator, callee->left, owner))
         return false;
-    if (methods.count || extensions.count)
-        return call_best(evaluator, callee->name, &methods, &owner->value, arguments, result);
-    return member_find(session, owner->value.type ? owner->value.type : owner->value.declared,
-                       MEMBER_FIELD | MEMBER_PROPERTY, callee->name, &holder)
-               ? call_delegate(evaluator, callee, arguments, result)
-               : FAIL(evaluator->error, "%.*s has no method named %.*s",
-                      SPAN_ARGS(callee->left->text), SPAN_ARGS(callee->name));
+    return methods.count || (extensions.count && !value_is_dynamic(session, &owner->value))
+               ? call_best(evaluator, callee->name, &methods, &owner->value, arguments, result)
+               : call_other_member(evaluator, callee, &owner->value, arguments, result);
 }
 
 static bool call_on_type(Evaluator *evaluator, const Node *callee, const Meaning *owner,
                          const Arguments *arguments, Value *result)
 {
     CLEANUP(vector_deinit) Members methods = {0};
+    Choice ignored;
+    bool is_found = false;
     if (!check_owner(evaluator, callee->left, owner))
         return false;
     find_statics(evaluator->session, owner->type, callee->name, &methods);
-    return methods.count ? call_best(evaluator, callee->name, &methods, NULL, arguments, result)
-                         : call_delegate(evaluator, callee, arguments, result);
+    if (!overload_choose(evaluator->session, &methods, arguments, &ignored) &&
+        !call_static_extension(evaluator, owner->type, callee->name, arguments, result, &is_found))
+        return false;
+    return is_found ||
+           (methods.count ? call_best(evaluator, callee->name, &methods, NULL, arguments, result)
+                          : call_delegate(evaluator, callee, arguments, result));
+}
+
+bool names_method(Evaluator *evaluator, const Node *node, const Meaning *owner)
+{
+    Session *session = evaluator->session;
+    CLEANUP(vector_deinit) Members methods = {0};
+    if (!owner) {
+        find_local_functions(evaluator->scope, node->name, &methods);
+        find_declared_methods(session, &evaluator->scope->self, node->name, &methods);
+        find_enclosing_statics(evaluator, node->name, &methods);
+    } else if (owner->kind == MEANS_TYPE) {
+        find_statics(session, owner->type, node->name, &methods);
+    } else {
+        find_declared_methods(session, &owner->value, node->name, &methods);
+        members_all(session, owner->value.type, MEMBER_METHOD, node->name, &methods);
+        if (!methods.count && node == evaluator->open)
+            scope_find_extensions(evaluator->scope, node->name, &methods);
+    }
+    return methods.count && node->name.size;
 }
 
 bool meaning_of_call(Evaluator *evaluator, const Node *node, Meaning *meaning)
@@ -233,8 +304,9 @@ bool meaning_of_call(Evaluator *evaluator, const Node *node, Meaning *meaning)
     const Node *callee = node->left;
     Meaning owner = {0};
     Arguments arguments;
-    if (callee->kind == NODE_MEMBER &&
-        !(meaning_of(evaluator, callee->left, &owner) && protect_original(evaluator, &owner)))
+    if (callee->kind == NODE_MEMBER && !(meaning_of(evaluator, callee->left, &owner) &&
+                                         look_further(evaluator, callee->left, false, &owner) &&
+                                         protect_original(evaluator, &owner)))
         return false;
     meaning->kind = owner.kind == MEANS_SKIPPED ? MEANS_SKIPPED : MEANS_VALUE;
     if (owner.kind == MEANS_SKIPPED || !arguments_of(evaluator, node, NULL, &arguments))
@@ -249,60 +321,4 @@ bool meaning_of_call(Evaluator *evaluator, const Node *node, Meaning *meaning)
     return owner.kind == MEANS_VALUE
                ? call_on_value(evaluator, callee, &owner, &arguments, &meaning->value)
                : call_on_type(evaluator, callee, &owner, &arguments, &meaning->value);
-}
-
-/* New objects. */
-
-bool meaning_of_new(Evaluator *evaluator, const Node *node, Meaning *meaning)
-{
-    const Type *type;
-    Arguments arguments;
-    CLEANUP(vector_deinit) Members constructors = {0};
-    Choice ignored;
-    if (!type_of(evaluator, node->left, &type) || !arguments_of(evaluator, node, NULL, &arguments))
-        return false;
-    if (evaluator->context->only_types) {
-        meaning->value = value_sketched(type);
-        return true;
-    }
-    /* The runtime makes a string through static methods that stand in for its constructors. */
-    members_declared(evaluator->session, type, MEMBER_METHOD,
-                     type->element == ELEMENT_STRING ? SPAN("Ctor") : SPAN(".ctor"), &constructors);
-    if (type_is_value(type) && !arguments.count &&
-        !overload_choose(evaluator->session, &constructors, &arguments, &ignored))
-        return value_default(evaluator->context, type, &meaning->value, evaluator->error);
-    return call_best(evaluator, node->left->text, &constructors, NULL, &arguments, &meaning->value);
-}
-
-/* The type that the others convert to, if there is one. */
-static const Type *widest_type(Session *session, const Arguments *items)
-{
-    const Type *widest = NULL;
-    for (uint32_t i = 0; i < items->count; i++) {
-        const Type *type = value_static_type(&items->items[i]);
-        if (type && (!widest || value_converts(session, &(Value){.declared = widest}, type)))
-            widest = type;
-    }
-    return widest;
-}
-
-bool meaning_of_new_array(Evaluator *evaluator, const Node *node, Meaning *meaning)
-{
-    const Type *element = NULL;
-    Arguments items;
-    Value length;
-    if ((node->left && !type_of(evaluator, node->left, &element)) ||
-        !arguments_of(evaluator, node, NULL, &items))
-        return false;
-    element = node->left ? element : widest_type(evaluator->session, &items);
-    if (!element)
-        return FAIL(evaluator->error, "the type of the array's elements is not clear");
-    if (items.count || !node->right || evaluator->context->only_types)
-        return array_of_values(evaluator->context, element, items.items, items.count,
-                               &meaning->value, evaluator->error);
-    return operand_of(evaluator, node->right, &length) &&
-           value_convert(evaluator->context, &length, type_primitive(ELEMENT_I4),
-                         evaluator->error) &&
-           value_new_array(evaluator->context, element, (uint32_t)length.bits, &meaning->value,
-                           evaluator->error);
 }

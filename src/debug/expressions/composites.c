@@ -1,7 +1,10 @@
 /* The values that are put together from others: tuples and interpolated strings. */
+#include "debug/expressions/compile/emitter.h"
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/meaning.h"
 #include "debug/expressions/operators.h"
+#include "debug/expressions/pending.h"
+#include "debug/expressions/tuples.h"
 #include "debug/session/session_private.h"
 #include "debug/values/invoke.h"
 
@@ -54,6 +57,9 @@ bool meaning_of_tuple(Evaluator *evaluator, const Node *node, Meaning *meaning)
         return false;
     TypeList elements = type_list_create(&evaluator->session->arena, values.count);
     for (uint32_t i = 0; i < values.count; i++) {
+        if (values.items[i].pending &&
+            !pending_settle(evaluator->context, &values.items[i], evaluator->error))
+            return false;
         const Type *own = value_static_type(&values.items[i]);
         elements.items[i] = own ? own : type_primitive(ELEMENT_OBJECT);
     }
@@ -69,7 +75,12 @@ bool meaning_of_hole(Evaluator *evaluator, const Node *node, Meaning *meaning)
     Session *session = evaluator->session;
     if (!operand_of(evaluator, node->left, &meaning->value))
         return false;
-    if (!node->literal.length && meaning->value.kind != VALUE_OBJECT)
+    if (type_is_by_ref_like(session, value_static_type(&meaning->value)) &&
+        !call_member_of(evaluator, node_of_value(evaluator, node, &meaning->value), "ToString",
+                        NULL, 0, &meaning->value))
+        return false;
+    if (!node->literal.length && meaning->value.kind != VALUE_OBJECT &&
+        !evaluator->context->emitter)
         return true;
     CLEANUP(buffer_deinit) Buffer format = {0};
     buffer_text(&format, "{0");
@@ -80,16 +91,33 @@ bool meaning_of_hole(Evaluator *evaluator, const Node *node, Meaning *meaning)
     MethodInstance method;
     return method_find(session, type_primitive(ELEMENT_STRING), "Format", "string,object", &method,
                        evaluator->error) &&
-           invoke(evaluator->context, &method, NULL, arguments, &meaning->value, evaluator->error);
+           (!evaluator->context->emitter ||
+            value_convert(evaluator->context, &arguments[1], type_primitive(ELEMENT_OBJECT),
+                          evaluator->error)) &&
+           call_method(evaluator->context, &method, NULL, arguments, &meaning->value,
+                       evaluator->error);
+}
+
+static bool emit_text(Evaluator *evaluator, const Node *node, Value *text)
+{
+    const Context *context = evaluator->context;
+    *text = value_string(evaluator->session, (Span){0});
+    LIST_EACH (part, &node->list) {
+        Value value;
+        if (!value_of(evaluator, part, &value))
+            return false;
+        *text = emit_value(context, type_primitive(ELEMENT_STRING),
+                           "%s\n%s\ncall string " IL_CORE "System.String::Concat(string, string)",
+                           il_load(context, text), il_load(context, &value));
+    }
+    return true;
 }
 
 bool meaning_of_text(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     CLEANUP(buffer_deinit) Buffer units = {0};
-    if (evaluator->context->only_types) {
-        meaning->value = value_sketched(type_primitive(ELEMENT_STRING));
-        return true;
-    }
+    if (evaluator->context->only_types)
+        return emit_text(evaluator, node, &meaning->value);
     LIST_EACH (part, &node->list) {
         Value value;
         if (!value_of(evaluator, part, &value) ||

@@ -1,6 +1,12 @@
 #include "debug/expressions/conversion.h"
 
+#include "debug/expressions/compile/instructions.h"
+#include "debug/expressions/forks.h"
 #include "debug/expressions/number.h"
+#include "debug/expressions/overload.h"
+#include "debug/expressions/parameters.h"
+#include "debug/expressions/pending.h"
+#include "debug/expressions/tuples.h"
 #include "debug/expressions/type_parameters.h"
 #include "debug/expressions/user_conversion.h"
 #include "debug/session/session_private.h"
@@ -45,9 +51,12 @@ static bool elements_convert(Session *session, const Type *from, const Type *to)
 bool type_converts(Session *session, const Type *from, const Type *to)
 {
     if (!from)
-        return !type_is_plain_value(to);
+        return !type_is_plain_value(to) || to->element == ELEMENT_POINTER;
     if (type_nullable_of(to) && !to->parameter)
         return type_converts(session, type_without_nullable(from), type_nullable_of(to));
+    if (from->element == ELEMENT_POINTER || to->element == ELEMENT_POINTER)
+        return type_equal(from, to) ||
+               (from->element == to->element && type_inner(to)->element == ELEMENT_VOID);
     if (from->parameter)
         return type_parameter_is_a(session, from, to);
     if (element_is_number(from->element) && element_is_number(to->element))
@@ -62,6 +71,8 @@ bool type_converts(Session *session, const Type *from, const Type *to)
 
 bool value_converts_by_itself(Session *session, const Value *value, const Type *to)
 {
+    if (value->pending)
+        return pending_converts(value->pending, to);
     const Type *from = value_static_type(value), *plain = type_without_nullable(to);
     if (value->is_constant && value_is_number(value) && type_equal(from, value->type) &&
         (number_widens(value, plain->element) ||
@@ -76,12 +87,15 @@ bool value_converts(Session *session, const Value *value, const Type *to)
 {
     UserConversion ignored;
     return value_converts_by_itself(session, value, to) ||
-           user_conversion_find(session, value, to, false, &ignored);
+           (!value->pending && user_conversion_find(session, value, to, false, &ignored));
 }
 
 int conversion_compare(Session *session, const Value *argument, const Type *a, const Type *b)
 {
     const Type *type = value_static_type(argument);
+    int preference = argument->pending ? pending_compare(argument->pending, a, b) : 0;
+    if (preference)
+        return preference;
     if (type_equal(a, b) || type_equal(type, a) || type_equal(type, b))
         return type_equal(type, a) - type_equal(type, b);
     int order = value_converts(session, &(Value){.declared = a}, b) -
@@ -94,11 +108,20 @@ int conversion_compare(Session *session, const Value *argument, const Type *a, c
     return element_is_signed(first) - element_is_signed(second);
 }
 
-/* The element type of a number, or an enum's underlying type; or ELEMENT_END. */
-static ElementType numeric_element(Session *session, const Type *type)
+ElementType numeric_element(Session *session, const Type *type)
 {
     return type && element_is_number(type->element) ? type->element
                                                     : type_enum_element(session, type);
+}
+
+static bool is_pointer(const Type *type)
+{
+    return type && type->element == ELEMENT_POINTER;
+}
+
+static bool is_pointer_or_integer(const Type *type)
+{
+    return is_pointer(type) || (type && element_is_integer(type->element));
 }
 
 /* Whether a cast is built in, and so needs no user-defined operator. */
@@ -106,6 +129,8 @@ static bool casts_by_itself(Session *session, const Type *from, const Type *to)
 {
     const Type *source = type_for_members(session, type_without_nullable(from));
     const Type *target = type_without_nullable(to);
+    if (is_pointer(source) || is_pointer(target))
+        return is_pointer_or_integer(source) && is_pointer_or_integer(target);
     if (!source || type_is_value(source))
         return source && (type_equal(source, target) || are_tuples_alike(source, target) ||
                           (numeric_element(session, source) && numeric_element(session, target)));
@@ -164,16 +189,21 @@ static bool convert_scalar(const Context *context, Value *value, const Type *to,
     return true;
 }
 
-static bool convert_tuple(const Context *context, Value *tuple, const Type *to, Error *error)
+/* A pointer of another type has no handle, and so cannot be followed by the runtime. */
+static bool convert_pointer(const Context *context, Value *value, const Type *to, Error *error)
 {
-    uint32_t size = type_tuple_size(to);
-    Value *elements = ARENA_NEW(&context->session->arena, Value, size);
-    for (uint32_t i = 0; i < size; i++) {
-        elements[i] = value_tuple_element(context->session, tuple, i);
-        if (!value_cast(context, &elements[i], type_tuple_element(to, i), error))
-            return false;
-    }
-    return tuple_of_values(context, to, elements, tuple, error);
+    if (type_equal(value->type, to))
+        return true;
+    *value = is_pointer(to)
+                 ? (Value){VALUE_SCALAR, to, .element = ELEMENT_POINTER, .bits = value->bits}
+                 : value_scalar(ELEMENT_U, value->bits);
+    return is_pointer(to) || convert_scalar(context, value, to, error);
+}
+
+/* Whether a constant is converted at once, even where only types are wanted. */
+static bool can_fold(const Value *value, const Type *to)
+{
+    return value->is_constant && type_keyword(value->type) && type_keyword(to);
 }
 
 /* Applies a built-in conversion, which the caller knows to exist. */
@@ -181,6 +211,10 @@ static bool convert_by_itself(const Context *context, Value *value, const Type *
 {
     Session *session = context->session;
     const Type *from = value_static_type(value), *plain = type_without_nullable(to);
+    if (context->emitter && !can_fold(value, to))
+        return type_equal(from, to) || emit_conversion(context, value, to, error);
+    if (is_pointer(to) || is_pointer(from))
+        return convert_pointer(context, value, plain, error);
     if (value->kind == VALUE_NULL)
         return !type_is_plain_value(to) ||
                FAIL(error, "cannot convert null to %s", type_text(&session->arena, to));
@@ -194,7 +228,7 @@ static bool convert_by_itself(const Context *context, Value *value, const Type *
         return true;
     if (value->kind == VALUE_SCALAR && numeric_element(session, plain))
         return convert_scalar(context, value, plain, error);
-    return !are_tuples_alike(value->type, plain) || convert_tuple(context, value, plain, error);
+    return !are_tuples_alike(value->type, plain) || tuple_convert(context, value, plain, error);
 }
 
 static void redeclare(Session *session, Value *value, const Type *type)
@@ -204,18 +238,33 @@ static void redeclare(Session *session, Value *value, const Type *type)
                           numeric_element(session, type);
 }
 
-static bool convert_by_operator(const Context *context, Value *value,
-                                const UserConversion *conversion, const Type *to, Error *error)
+static bool call_operator(const Context *context, Value *value, const UserConversion *conversion,
+                          const Type *to, Error *error)
 {
     MethodInstance method = operator_in_context(context, &conversion->method);
     const Type *taken = type_without_by_ref(method.signature.parameters.items[0]);
     Value argument = *value;
     argument.variable = NULL;
-    if (conversion->is_lifted && value->kind == VALUE_NULL)
-        return true;
     return convert_by_itself(context, &argument, taken, error) &&
-           invoke(context, &method, NULL, &argument, value, error) &&
+           call_method(context, &method, NULL, &argument, value, error) &&
            convert_by_itself(context, value, to, error);
+}
+
+static bool convert_by_operator(const Context *context, Value *value,
+                                const UserConversion *conversion, const Type *to, Error *error)
+{
+    if (!conversion->is_lifted || !context->emitter)
+        return (conversion->is_lifted && value->kind == VALUE_NULL) ||
+               call_operator(context, value, conversion, to, error);
+    Value result = join_begin(context, to), present = emit_is_present(context, value);
+    Fork fork;
+    fork_if(context, &present, true, &fork);
+    if (!call_operator(context, value, conversion, to, error))
+        return false;
+    join_put(context, &result, *value);
+    fork_end(context, &fork);
+    *value = result;
+    return true;
 }
 
 static bool fail_to_convert(Session *session, const Value *value, const Type *to, Fit fit,
@@ -233,14 +282,18 @@ static bool convert(const Context *context, Value *value, const Type *to, bool i
                     Error *error)
 {
     Session *session = context->session;
-    if (context->only_types &&
-        !(value->is_constant && type_keyword(value->type) && type_keyword(to))) {
+    if (value->pending)
+        return pending_realise(context, value, to, error);
+    if (context->only_types && !context->emitter && !can_fold(value, to)) {
+        if (type_is_by_ref_like(session, to) && !type_equal(value_static_type(value), to))
+            context_note_compiling(context);
         *value = value_sketched(to);
         return true;
     }
-    if (value->kind < VALUE_NULL)
-        return value->kind ? FAIL(error, "there is no value")
-                           : FAIL(error, "the value is %s", value_state_word(value));
+    if (value->kind < VALUE_NULL && !value->operand)
+        return value->kind || context->emitter
+                   ? FAIL(error, "there is no value")
+                   : FAIL(error, "the value is %s", value_state_word(value));
     const Value readings[] = {*value, value_as_it_is(session, value)};
     Fit fit = FIT_NONE;
     for (size_t i = 0; i < COUNT_OF(readings) && !fit; i++) {
@@ -269,25 +322,49 @@ bool value_cast(const Context *context, Value *value, const Type *to, Error *err
 {
     value->variable = NULL;
     value->setter = NULL;
+    value->binding = NULL;
     return convert(context, value, to, true, error);
 }
 
-bool tuple_of_values(const Context *context, const Type *type, const Value *values, Value *tuple,
-                     Error *error)
+bool value_of_default(const Context *context, const Type *type, Value *value, Error *error)
 {
-    if (context->only_types) {
-        *tuple = value_sketched(type);
-        return true;
-    }
-    if (!value_new_blank(context, type, tuple, error))
+    if (type_is_by_ref_like(context->session, type))
+        context_note_compiling(context);
+    if (context->only_types && !type_keyword(type))
+        *value = emit_default(context, type);
+    else if (is_pointer(type))
+        *value = (Value){VALUE_SCALAR, type, .element = ELEMENT_POINTER};
+    else if (!value_default(context, type, value, error))
         return false;
-    for (uint32_t i = 0; i < type_tuple_size(type); i++) {
-        Value element = values[i];
-        if (!value_convert(context, &element, type_tuple_element(type, i), error))
-            return false;
-        Value slot = value_tuple_element(context->session, tuple, i);
-        if (!value_assign(context, &slot, &element, error))
-            return false;
-    }
+    value->declared = type;
+    value->is_constant = value->kind == VALUE_SCALAR && !type->parameter && !is_pointer(type);
     return true;
+}
+
+const Type *best_common_type(Session *session, const Value *values, uint32_t count)
+{
+    const Type *widest = NULL;
+    for (uint32_t i = 0; i < count; i++) {
+        const Type *type = value_static_type(&values[i]);
+        if (type && (!widest || value_converts(session, &(Value){.declared = widest}, type)))
+            widest = type;
+    }
+    return widest;
+}
+
+const Type *type_of_items(Session *session, const Type *type)
+{
+    if (type_is_array(type) || type_is_span(type))
+        return type_inner(type);
+    CLEANUP(vector_deinit) Types ancestors = {0};
+    if (type && type->element != ELEMENT_METHOD_VARIABLE)
+        type_ancestors(session, type, &ancestors);
+    const Type *found = NULL;
+    VECTOR_EACH (ancestor, &ancestors) {
+        if (type_is(*ancestor, "System.Collections.Generic", "IEnumerable`1"))
+            return type_inner(*ancestor);
+        if (type_is(*ancestor, "System.Collections", "IEnumerable"))
+            found = type_primitive(ELEMENT_OBJECT);
+    }
+    return found;
 }

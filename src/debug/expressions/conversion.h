@@ -41,6 +41,15 @@ bool value_is_instance(Session *session, const Value *value, const Type *type);
 MUST_CHECK bool value_convert(const Context *context, Value *value, const Type *to, Error *error);
 MUST_CHECK bool value_cast(const Context *context, Value *value, const Type *to, Error *error);
 
-/* A new tuple of these values, converted to the types of its elements. */
-MUST_CHECK bool tuple_of_values(const Context *context, const Type *type, const Value *values,
-                                Value *tuple, Error *error);
+/* `default(type)` */
+MUST_CHECK bool value_of_default(const Context *context, const Type *type, Value *value,
+                                 Error *error);
+
+/* The type that the others convert to, as for `new[] {…}`; or null if none has a type. */
+const Type *best_common_type(Session *session, const Value *values, uint32_t count);
+
+/* The element type of a number, or an enum's underlying type; or ELEMENT_END. */
+ElementType numeric_element(Session *session, const Type *type);
+
+/* What `foreach` gives for a collection of this type; or null. */
+const Type *type_of_items(Session *session, const Type *type);

@@ -5,6 +5,7 @@
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/meaning.h"
 #include "debug/expressions/number.h"
+#include "debug/expressions/tuples.h"
 #include "debug/session/session_private.h"
 #include "format/metadata/flags.h"
 
@@ -91,5 +92,5 @@ bool value_as_displayed(Evaluator *evaluator, const Node *node, const Type *type
     if (node->kind == NODE_TUPLE && node->list.count == type_tuple_size(type))
         return displayed_tuple(evaluator, node, type, value);
     *value = type ? displayed_scalar(evaluator->session, node, type) : (Value){0};
-    return value->kind || value_of(evaluator, node, value);
+    return value->kind || argument_of(evaluator, node, value);
 }

@@ -1,8 +1,10 @@
 #include "debug/expressions/evaluate.h"
 
+#include "debug/expressions/compile/emitter.h"
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/meaning.h"
 #include "debug/expressions/operators.h"
+#include "debug/expressions/pending_private.h"
 #include "debug/session/session_private.h"
 #include "debug/values/access.h"
 
@@ -17,7 +19,7 @@ static bool require_value(Evaluator *evaluator, const Node *node, const Meaning 
 bool value_of(Evaluator *evaluator, const Node *node, Value *value)
 {
     Meaning meaning;
-    if (!meaning_of(evaluator, node, &meaning))
+    if (!meaning_of(evaluator, node, &meaning) || !look_further(evaluator, node, false, &meaning))
         return false;
     *value = meaning.kind == MEANS_SKIPPED ? (Value){.kind = VALUE_NULL} : meaning.value;
     return require_value(evaluator, node, &meaning);
@@ -29,10 +31,43 @@ bool operand_of(Evaluator *evaluator, const Node *node, Value *value)
            (value->kind == VALUE_NULL || check_owner(evaluator, node, &(Meaning){.value = *value}));
 }
 
+bool argument_of(Evaluator *evaluator, const Node *node, Value *value)
+{
+    Evaluator open = *evaluator;
+    open.open = node;
+    return value_of(&open, node, value) &&
+           (value->kind == VALUE_NULL || value->pending ||
+            check_owner(evaluator, node, &(Meaning){.value = *value}));
+}
+
+Evaluator evaluator_for_sketch(const Evaluator *evaluator, Context *room)
+{
+    *room = context_limited(evaluator->context, CALLS_NONE);
+    room->only_types = true;
+    room->emitter = NULL;
+    room->real = context_real(evaluator->context);
+    Evaluator sketcher = *evaluator;
+    sketcher.context = room;
+    return sketcher;
+}
+
+bool require_compiling(Evaluator *evaluator, const Node *node)
+{
+    const Context *context = evaluator->context;
+    context_note_compiling(context);
+    return context->only_types ||
+           (context->calls == CALLS_ASKED
+                ? FAIL(evaluator->error,
+                       "%.*s has to be compiled, so every type in the expression must be known",
+                       SPAN_ARGS(node->text))
+                : FAIL(evaluator->error, "that would run the program's code"));
+}
+
 bool type_of(Evaluator *evaluator, const Node *node, const Type **type)
 {
     Meaning meaning;
-    if (!meaning_as_type(evaluator, node, &meaning))
+    if (!meaning_as_type(evaluator, node, &meaning) ||
+        !look_further(evaluator, node, true, &meaning))
         return false;
     *type = meaning.type;
     return meaning.kind == MEANS_TYPE ||
@@ -48,7 +83,10 @@ static bool meaning_of_literal(Evaluator *evaluator, const Node *node, Meaning *
 
 static bool meaning_of_group(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
-    return meaning_of(evaluator, node->left, meaning) &&
+    Evaluator inner = *evaluator;
+    inner.open = node == evaluator->open ? node->left : NULL;
+    return meaning_of(&inner, node->left, meaning) &&
+           look_further(evaluator, node->left, false, meaning) &&
            require_value(evaluator, node->left, meaning);
 }
 
@@ -80,19 +118,37 @@ static bool meaning_of_unary(Evaluator *evaluator, const Node *node, Meaning *me
     Value operand;
     if (node->operation == OPERATOR_FROM_END)
         return meaning_of_range(evaluator, node, meaning);
+    if (node->operation == OPERATOR_ADDRESS)
+        return meaning_of_address(evaluator, node, meaning);
     return is_least_integer(node, &meaning->value) ||
            (operand_of(evaluator, node->left, &operand) &&
-            operate_unary(evaluator->context, node->operation, operand, &meaning->value,
-                          evaluator->error));
+            (node->operation == OPERATOR_DEREFERENCE
+                 ? pointer_follow(evaluator, node, &operand, &meaning->value)
+                 : apply_operator(evaluator, node->operation, &operand, &meaning->value)));
+}
+
+/* A pending operand, as in `x == default`, takes the type of the other. */
+bool apply_binary(Evaluator *evaluator, const Node *node, Value operands[2], Value *result)
+{
+    for (size_t i = 0; i < 2; i++) {
+        const Type *other = value_static_type(&operands[!i]);
+        if (operands[i].pending &&
+            !(other ? value_convert(evaluator->context, &operands[i], other, evaluator->error)
+                    : pending_settle(evaluator->context, &operands[i], evaluator->error)))
+            return false;
+    }
+    return is_pointer_operation(node->operation, operands)
+               ? pointer_operate(evaluator, node, node->operation, operands, result)
+               : apply_operator(evaluator, node->operation, operands, result);
 }
 
 static bool meaning_of_binary(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
-    Value left, right;
-    return operand_of(evaluator, node->left, &left) && keep_until(evaluator, node->right, &left) &&
-           operand_of(evaluator, node->right, &right) &&
-           operate_binary(evaluator->context, node->operation, left, right, &meaning->value,
-                          evaluator->error);
+    Value operands[2];
+    return argument_of(evaluator, node->left, &operands[0]) &&
+           keep_until(evaluator, node->right, &operands[0]) &&
+           argument_of(evaluator, node->right, &operands[1]) &&
+           apply_binary(evaluator, node, operands, &meaning->value);
 }
 
 static bool meaning_of_cast(Evaluator *evaluator, const Node *node, Meaning *meaning)
@@ -100,49 +156,51 @@ static bool meaning_of_cast(Evaluator *evaluator, const Node *node, Meaning *mea
     const Type *type;
     meaning->is_copy = true;
     return type_of(evaluator, node->right, &type) &&
-           operand_of(evaluator, node->left, &meaning->value) &&
+           argument_of(evaluator, node->left, &meaning->value) &&
            value_cast(evaluator->context, &meaning->value, type, evaluator->error);
+}
+
+/* Without compiled code, a type is reached through an array of it. */
+static bool can_be_element(Session *session, const Type *type)
+{
+    return type->element != ELEMENT_VOID && type->element != ELEMENT_POINTER &&
+           !type_is_by_ref_like(session, type) &&
+           (!type->module ||
+            definition_arity(type_definition(session, type)) == type->arguments.count);
 }
 
 static bool meaning_of_typeof(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
-    const Type *type;
-    if (!type_of(evaluator, node->left, &type))
+    const Context *context = evaluator->context;
+    const Type *type, *result = type_core(evaluator->session, "System", "Type");
+    if (!type_of(evaluator, node->left, &type) ||
+        !(can_be_element(evaluator->session, type) || require_compiling(evaluator, node)))
         return false;
-    if (!evaluator->context->only_types &&
-        !value_of_type(evaluator->context, type, &meaning->value, evaluator->error))
+    if (context->only_types)
+        meaning->value = emit_value(context, result,
+                                    "ldtoken %s\ncall class " IL_CORE "System.Type " IL_CORE
+                                    "System.Type::GetTypeFromHandle(valuetype " IL_CORE
+                                    "System.RuntimeTypeHandle)",
+                                    il_owner(context, type));
+    else if (!value_of_type(context, type, &meaning->value, evaluator->error))
         return false;
-    meaning->value.declared = type_core(evaluator->session, "System", "Type");
+    meaning->value.declared = result;
     return true;
 }
 
 static bool meaning_of_default(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     const Type *type;
-    Value *value = &meaning->value;
-    if (!type_of(evaluator, node->left, &type))
-        return false;
-    if ((!evaluator->context->only_types || type_keyword(type)) &&
-        !value_default(evaluator->context, type, value, evaluator->error))
-        return false;
-    value->declared = type;
-    value->is_constant = value->kind == VALUE_SCALAR && !type->parameter;
-    return true;
+    if (!node->left)
+        return meaning_of_pending(evaluator, node, meaning);
+    return type_of(evaluator, node->left, &type) &&
+           value_of_default(evaluator->context, type, &meaning->value, evaluator->error);
 }
 
-static bool meaning_of_sizeof(Evaluator *evaluator, const Node *node, Meaning *meaning)
+static bool meaning_of_known_type(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
-    const Type *type;
-    if (!type_of(evaluator, node->left, &type))
-        return false;
-    ElementType of_enum = type_enum_element(evaluator->session, type);
-    ElementType element = of_enum ? of_enum : type->element;
-    uint32_t size = element == ELEMENT_DECIMAL                     ? DECIMAL_SIZE
-                    : element == ELEMENT_I || element == ELEMENT_U ? sizeof(void *)
-                                                                   : element_size(element);
-    meaning->value = value_scalar(ELEMENT_I4, size);
-    meaning->value.is_constant = true;
-    return size || FAIL(evaluator->error, "sizeof is not supported beyond primitives and enums");
+    *meaning = (Meaning){MEANS_TYPE, .type = node->literal.declared};
+    return meaning->type || FAIL(evaluator->error, "the core library is not loaded");
 }
 
 static bool meaning_of_derived_type(Evaluator *evaluator, const Node *node, Meaning *meaning)
@@ -156,6 +214,8 @@ static bool meaning_of_derived_type(Evaluator *evaluator, const Node *node, Mean
         meaning->type =
             type_around(&session->arena, node->rank > 1 ? ELEMENT_ARRAY : ELEMENT_VECTOR,
                         meaning->type, node->rank);
+    else if (node->kind == NODE_POINTER_TYPE)
+        meaning->type = type_around(&session->arena, ELEMENT_POINTER, meaning->type, 0);
     else if (type_is_value(meaning->type))
         meaning->type =
             scope_find_type_in(evaluator->scope, SPAN("System"), SPAN("Nullable"), inner);
@@ -199,10 +259,26 @@ bool meaning_of(Evaluator *evaluator, const Node *node, Meaning *meaning)
         [NODE_ARRAY_TYPE] = meaning_of_derived_type,
         [NODE_NULLABLE_TYPE] = meaning_of_derived_type,
         [NODE_TUPLE_TYPE] = meaning_of_tuple_type,
+        [NODE_POINTER_TYPE] = meaning_of_derived_type,
+        [NODE_KNOWN_TYPE] = meaning_of_known_type,
+        [NODE_BASE] = meaning_of_base,
+        [NODE_UTF8] = meaning_of_utf8,
+        [NODE_SWITCH] = meaning_of_switch,
+        [NODE_WITH] = meaning_of_with,
+        [NODE_LAMBDA] = meaning_of_pending,
+        [NODE_THROW] = meaning_of_throw,
+        [NODE_COLLECTION] = meaning_of_collection,
+        [NODE_DECLARATION] = meaning_of_declaration,
+        [NODE_ANONYMOUS] = meaning_of_anonymous,
+        [NODE_STACKALLOC] = meaning_of_stackalloc,
     };
     *meaning = (Meaning){0};
+    if (!handlers[node->kind])
+        return FAIL(evaluator->error, "%.*s cannot stand here", SPAN_ARGS(node->text));
     if (!handlers[node->kind](evaluator, node, meaning))
         return false;
+    if (meaning->value.pending && node != evaluator->open)
+        return pending_settle(evaluator->context, &meaning->value, evaluator->error);
     if (node->kind == NODE_NAME || node->kind == NODE_MEMBER || node->kind == NODE_INDEX)
         hold_object(evaluator, &meaning->value);
     return true;
@@ -217,8 +293,51 @@ static const Node *parse_in(const NameScope *scope, Span text, bool is_assignmen
 
 static Evaluator evaluator_for(const NameScope *scope, const Node *tree, Error *error)
 {
-    return (Evaluator){scope->context, scope->context->session, scope,
-                       .holds_objects = tree && tree_changes_midway(tree), .error = error};
+    Session *session = scope->context->session;
+    Evaluation *evaluation = ARENA_NEW(&session->arena, Evaluation, 1);
+    evaluation->root = tree;
+    return (Evaluator){scope->context,
+                       session,
+                       scope,
+                       .holds_objects = tree && tree_changes_midway(tree),
+                       .evaluation = evaluation,
+                       .bindings = ARENA_NEW(&session->arena, Binding *, 1),
+                       .error = error};
+}
+
+/* That has to be known before anything runs, since nothing may run twice. */
+static bool needs_compiling(const Evaluator *evaluator, const Node *node)
+{
+    if (evaluator->context->calls != CALLS_ASKED || !tree_may_need_compiling(node))
+        return false;
+    bool is_needed = false;
+    Context context;
+    Binding *bindings = NULL;
+    Error ignored;
+    Value value;
+    Evaluator sketcher = evaluator_for_sketch(evaluator, &context);
+    context.needs_compiling = &is_needed;
+    sketcher.bindings = &bindings;
+    sketcher.error = &ignored;
+    bool is_sketched = value_of(&sketcher, node, &value);
+    (void)is_sketched; /* If not, compiling gives the reason. */
+    return is_needed;
+}
+
+static bool value_of_whole(Evaluator *evaluator, const Node *tree, Value *value)
+{
+    const Node *subject = tree->kind == NODE_DECLARATION ? tree->right : tree;
+    if (!needs_compiling(evaluator, tree))
+        return value_of(evaluator, tree, value);
+    if (tree != subject && tree->left) {
+        Node *cast = node_make(evaluator, NODE_CAST, subject, subject);
+        cast->right = tree->left;
+        subject = cast;
+    }
+    return value_by_compiling(evaluator, subject, value) &&
+           (tree->kind != NODE_DECLARATION ||
+            declare_from(evaluator, &(Node){NODE_DECLARATION, tree->text, .name = tree->name},
+                         value));
 }
 
 static bool evaluate_in(const NameScope *scope, Span text, bool is_assignment, Value *value,
@@ -226,7 +345,8 @@ static bool evaluate_in(const NameScope *scope, Span text, bool is_assignment, V
 {
     const Node *tree = parse_in(scope, text, is_assignment, error);
     Evaluator evaluator = evaluator_for(scope, tree, error);
-    return tree && value_of(&evaluator, tree, value);
+    return tree && value_of_whole(&evaluator, tree, value) && cells_write_back(&evaluator) &&
+           scratch_save(&evaluator);
 }
 
 /* IL and F# allow variables whose names no expression could hold. */

@@ -1,4 +1,5 @@
 /* What stands in brackets after a value: indexes, and ranges. */
+#include "debug/expressions/compile/instructions.h"
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/meaning.h"
 #include "debug/expressions/number.h"
@@ -8,29 +9,45 @@
 #include "debug/values/items.h"
 #include "format/metadata/flags.h"
 
-static bool length_of(Evaluator *evaluator, const Value *indexed, Value *length)
+bool length_of(Evaluator *evaluator, const Node *origin, const Value *indexed, Value *length)
 {
-    if (evaluator->context->only_types) {
-        *length = value_sketched(type_primitive(ELEMENT_I4));
-        return true;
-    }
-    Items items = items_in_fields(evaluator->session, indexed);
+    Session *session = evaluator->session;
+    Items items = items_in_fields(session, indexed);
     *length = value_scalar(ELEMENT_I4, items.kind ? items.count : indexed->length);
     if (items.kind || indexed->kind == VALUE_STRING)
         return true;
     Member member;
     bool has_length =
-        member_find(evaluator->session, indexed->type, MEMBER_PROPERTY, SPAN("Length"), &member);
-    return value_get_member(evaluator->context, indexed, has_length ? member.name : SPAN("Count"),
-                            length, evaluator->error);
+        member_resolve(session, value_static_type(indexed), indexed->type, SPAN("Length"), &member);
+    return get_member_of(evaluator, node_of_value(evaluator, origin, indexed),
+                         has_length ? "Length" : "Count", length);
 }
 
+static bool is_of_type(const Value *value, const char *name)
+{
+    return type_is(value_static_type(value), "System", name);
+}
+
+/* An Index becomes a plain number. */
+static bool resolve_index(Evaluator *evaluator, const Node *node, const Value *indexed,
+                          Value *index)
+{
+    Value length;
+    return !is_of_type(index, "Index") ||
+           (length_of(evaluator, node, indexed, &length) &&
+            call_member_of(evaluator, node_of_value(evaluator, node, index), "GetOffset", &length,
+                           1, index));
+}
+
+/* Within brackets `^1` makes no Index, so it needs no call. */
 bool index_of(Evaluator *evaluator, const Node *node, const Value *indexed, Value *value)
 {
     if (!indexed || node->kind != NODE_UNARY || node->operation != OPERATOR_FROM_END)
-        return operand_of(evaluator, node, value);
+        return argument_of(evaluator, node, value) &&
+               (!indexed || resolve_index(evaluator, node, indexed, value));
     Value length;
-    return length_of(evaluator, indexed, &length) && operand_of(evaluator, node->left, value) &&
+    return length_of(evaluator, node, indexed, &length) &&
+           operand_of(evaluator, node->left, value) &&
            operate_binary(evaluator->context, OPERATOR_SUBTRACT, length, *value, value,
                           evaluator->error);
 }
@@ -71,41 +88,85 @@ static bool slice_array(const Context *context, const Value *array, uint32_t sta
     return invoke(context, &copy, NULL, arguments, &ignored, error);
 }
 
-static bool slice_object(const Context *context, const Value *object, uint32_t start,
-                         uint32_t count, Value *result, Error *error)
+static bool make_range(Evaluator *evaluator, const Node *origin, const Value bounds[2],
+                       Value *range)
 {
-    MethodInstance method;
-    const Value arguments[] = {value_scalar(ELEMENT_I4, start), value_scalar(ELEMENT_I4, count)};
-    return method_find(context->session, object->type, "Slice", "int,int", &method, error) &&
-           invoke(context, &method, object, arguments, result, error);
+    const Type *type = type_core(evaluator->session, "System", "Range");
+    return call_member_of(evaluator, node_of_type(evaluator, origin, type), NULL, bounds, 2, range);
 }
 
-static bool slice(Evaluator *evaluator, const Node *node, const Value *indexed, Value *result)
+/* By the methods that the compiler uses. */
+static bool slice_by_call(Evaluator *evaluator, const Node *node, const Value *indexed,
+                          Value bounds[2], Value *result)
 {
-    const Node *range = node->list.first;
+    const Type *type = value_static_type(indexed);
+    const Type *helpers =
+        type_core(evaluator->session, "System.Runtime.CompilerServices", "RuntimeHelpers");
+    Value arguments[2] = {*indexed};
+    if (type_is_array(type))
+        return make_range(evaluator, node, bounds, &arguments[1]) &&
+               call_member_of(evaluator, node_of_type(evaluator, node, helpers), "GetSubArray",
+                              arguments, 2, result);
+    return operate_binary(evaluator->context, OPERATOR_SUBTRACT, bounds[1], bounds[0], &bounds[1],
+                          evaluator->error) &&
+           call_member_of(evaluator, node_of_value(evaluator, node->left, indexed),
+                          type->element == ELEMENT_STRING ? "Substring" : "Slice", bounds, 2,
+                          result);
+}
+
+/* `range` may be any expression that gives a Range. */
+static bool slice(Evaluator *evaluator, const Node *node, const Node *range, const Value *indexed,
+                  Value *result)
+{
     Value length;
-    if (!length_of(evaluator, indexed, &length))
+    if (!length_of(evaluator, node->left, indexed, &length))
         return false;
-    Value first = value_scalar(ELEMENT_I4, 0), end = length;
-    if (!bound_of(evaluator, range->left, indexed, &first) ||
-        !bound_of(evaluator, range->right, indexed, &end))
+    Value bounds[] = {value_scalar(ELEMENT_I4, 0), length};
+    bool is_written = range->kind == NODE_RANGE;
+    if (!bound_of(evaluator,
+                  is_written ? range->left : node_of_member(evaluator, range, SPAN("Start")),
+                  indexed, &bounds[0]) ||
+        !bound_of(evaluator,
+                  is_written ? range->right : node_of_member(evaluator, range, SPAN("End")),
+                  indexed, &bounds[1]))
         return false;
-    if (first.bits > end.bits || end.bits > length.bits)
+    if (!evaluator->context->only_types &&
+        (bounds[0].bits > bounds[1].bits || bounds[1].bits > length.bits))
         return FAIL(evaluator->error, "the range %.*s is outside %.*s", SPAN_ARGS(range->text),
                     SPAN_ARGS(node->left->text));
-    uint32_t start = (uint32_t)first.bits, count = (uint32_t)end.bits - start;
+    if (evaluator->context->only_types || indexed->kind == VALUE_OBJECT)
+        return slice_by_call(evaluator, node, indexed, bounds, result);
+    uint32_t start = (uint32_t)bounds[0].bits, count = (uint32_t)bounds[1].bits - start;
     if (indexed->kind != VALUE_STRING)
-        return (indexed->kind == VALUE_ARRAY ? slice_array : slice_object)(
-            evaluator->context, indexed, start, count, result, evaluator->error);
+        return slice_array(evaluator->context, indexed, start, count, result, evaluator->error);
     *result = slice_string(evaluator->session, indexed, start, count);
     return true;
 }
 
+/* A missing bound is the start or the end. */
+static bool make_index(Evaluator *evaluator, const Node *origin, const Node *bound, bool is_end,
+                       Value *index)
+{
+    const Type *type = type_core(evaluator->session, "System", "Index");
+    bool is_from_end =
+        bound ? bound->kind == NODE_UNARY && bound->operation == OPERATOR_FROM_END : is_end;
+    Value arguments[] = {value_scalar(ELEMENT_I4, 0), value_scalar(ELEMENT_BOOLEAN, is_from_end)};
+    if (bound && !operand_of(evaluator, is_from_end ? bound->left : bound, arguments))
+        return false;
+    *index = arguments[0];
+    return (is_of_type(index, "Index") && !is_from_end) ||
+           call_member_of(evaluator, node_of_type(evaluator, origin, type), NULL, arguments, 2,
+                          index);
+}
+
 bool meaning_of_range(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
-    (void)meaning;
-    return FAIL(evaluator->error, "%.*s is not supported outside the brackets of an index",
-                SPAN_ARGS(node->text));
+    Value bounds[2];
+    if (node->kind != NODE_RANGE)
+        return make_index(evaluator, node, node, false, &meaning->value);
+    return make_index(evaluator, node, node->left, false, &bounds[0]) &&
+           make_index(evaluator, node, node->right, true, &bounds[1]) &&
+           make_range(evaluator, node, bounds, &meaning->value);
 }
 
 /* Indexes. */
@@ -187,10 +248,8 @@ static bool call_indexer(Evaluator *evaluator, const Node *node, const Value *in
     Value target = property_target(session, indexed, &properties.items[choice.index], values);
     *result = target;
     result->declared = type_without_by_ref(target.declared);
-    if (evaluator->context->only_types)
-        return true;
     if ((!is_only_set(evaluator, node) || !target.setter) &&
-        !invoke(evaluator->context, &choice.method, indexed, values, result, evaluator->error))
+        !call_method(evaluator->context, &choice.method, indexed, values, result, evaluator->error))
         return false;
     result->setter = target.setter;
     return true;
@@ -207,90 +266,111 @@ static const Type *declared_element_type(Session *session, const Type *type)
                                  : NULL;
 }
 
-static bool is_range(const Node *node)
+/* Whether the type has an indexer for an Index or a Range, which then gets them as they are. */
+static bool takes_positions(Session *session, const Type *type)
 {
-    return node->list.count == 1 && node->list.first->kind == NODE_RANGE;
-}
-
-static bool sketch_element(Evaluator *evaluator, const Node *node, const Value *indexed,
-                           Value *result)
-{
-    const Type *type = value_static_type(indexed);
-    const Type *element = declared_element_type(evaluator->session, type);
-    MethodInstance method;
-    Arguments indexes;
-    if (is_range(node) && (type_is_array(type) || type->element == ELEMENT_STRING))
-        element = type;
-    else if (is_range(node))
-        element =
-            method_find(evaluator->session, type, "Slice", "int,int", &method, evaluator->error)
-                ? method.signature.result
-                : NULL;
-    *result = value_sketched(element);
-    return element || (!is_range(node) && arguments_of(evaluator, node, indexed, &indexes) &&
-                       call_indexer(evaluator, node, indexed, &indexes, result));
-}
-
-/* Refuses indexers that take System.Index or System.Range, because `^1` and `1..2` are evaluated
- * here as plain numbers. */
-static bool check_positions(Evaluator *evaluator, const Node *node, const Value *indexed)
-{
-    Session *session = evaluator->session;
     CLEANUP(vector_deinit) Members properties = {0}, getters = {0};
-    LIST_EACH (index, &node->list)
-        if (index->kind == NODE_RANGE ||
-            (index->kind == NODE_UNARY && index->operation == OPERATOR_FROM_END))
-            find_indexers(session, value_static_type(indexed), &properties, &getters);
-    const Type *position = type_core(session, "System", is_range(node) ? "Range" : "Index");
+    if (!type_is_array(type) && !type_keyword(type))
+        find_indexers(session, type, &properties, &getters);
     VECTOR_EACH (getter, &getters) {
         TypeList parameters =
             method_instantiate(session, getter, (TypeList){0}).signature.parameters;
         for (uint32_t i = 0; i < parameters.count; i++)
-            if (type_converts(session, position, parameters.items[i]))
-                return FAIL(evaluator->error,
-                            "indexers that take an Index or a Range are not supported");
+            if (type_is(parameters.items[i], "System", "Index") ||
+                type_is(parameters.items[i], "System", "Range") ||
+                (parameters.items[i]->element == ELEMENT_OBJECT && getters.count == 1))
+                return true;
     }
+    return false;
+}
+
+static bool convert_indexes(Evaluator *evaluator, const Node *node, uint32_t rank,
+                            Arguments *indexes)
+{
+    if (indexes->count != rank)
+        return FAIL(evaluator->error, "%.*s takes %u number%s in brackets",
+                    SPAN_ARGS(node->left->text), rank, rank == 1 ? "" : "s");
+    for (Value *index = indexes->items; index < indexes->items + rank; index++)
+        if (!(value_static_type(index) && element_is_integer(value_static_type(index)->element)) &&
+            !value_convert(evaluator->context, index, type_primitive(ELEMENT_I4), evaluator->error))
+            return false;
     return true;
+}
+
+/* A sketch of a span's or an inline array's item needs no compiled code, as the value does not. */
+static bool element_by_types(Evaluator *evaluator, const Node *node, const Value *indexed,
+                             Arguments *indexes, Value *result)
+{
+    const Context *context = evaluator->context;
+    const Type *type = value_static_type(indexed);
+    Items items = items_in_fields(evaluator->session, indexed);
+    if (items_are_like_a_span(&items) && !context->emitter) {
+        *result = value_sketched(value_static_type(&items.source));
+        return true;
+    }
+    if (!type_is_array(type))
+        return call_indexer(evaluator, node, indexed, indexes, result);
+    if (!convert_indexes(evaluator, node, type->element == ELEMENT_VECTOR ? 1 : type->number,
+                         indexes))
+        return false;
+    *result = emit_element(context, indexed, indexes->items);
+    *result = is_only_set(evaluator, node) ? *result : emit_read(context, result);
+    return true;
+}
+
+static bool element_of_value(Evaluator *evaluator, const Node *node, const Value *indexed,
+                             const Arguments *indexes, Meaning *meaning)
+{
+    Session *session = evaluator->session;
+    Items items = items_in_fields(session, indexed);
+    bool is_direct = indexed->kind == VALUE_ARRAY || indexed->kind == VALUE_STRING ||
+                     items_are_like_a_span(&items) ||
+                     type_is(indexed->type, "System.Collections.Generic", "List`1");
+    if (!is_direct)
+        return call_indexer(evaluator, node, indexed, indexes, &meaning->value);
+    meaning->is_copy = indexed->kind == VALUE_OBJECT && !items_are_like_a_span(&items);
+    if (!index_in_place(evaluator, node, indexed, &items, indexes, &meaning->value))
+        return false;
+    /* A string[] may be declared as an object[]. Only strings can be stored in it all the same. */
+    const Type *declared = declared_element_type(session, indexed->declared);
+    if (declared && node != evaluator->target)
+        meaning->value.declared = declared;
+    return true;
+}
+
+static bool index_value(Evaluator *evaluator, const Node *node, const Value *indexed,
+                        Meaning *meaning)
+{
+    const Type *type = value_static_type(indexed);
+    const Node *only = node->list.count == 1 ? node->list.first : NULL;
+    bool is_plain = !takes_positions(evaluator->session, type);
+    Arguments indexes;
+    if (is_plain && only && only->kind == NODE_RANGE)
+        return slice(evaluator, node, only, indexed, &meaning->value);
+    if (!arguments_of(evaluator, node, is_plain ? indexed : NULL, &indexes))
+        return false;
+    if (is_plain && only && is_of_type(indexes.items, "Range"))
+        return slice(evaluator, node, node_of_value(evaluator, only, indexes.items), indexed,
+                     &meaning->value);
+    if (only && type->element == ELEMENT_POINTER)
+        return pointer_operate(evaluator, node, OPERATOR_ADD, (Value[]){*indexed, indexes.items[0]},
+                               &meaning->value) &&
+               pointer_follow(evaluator, node, (Value[]){meaning->value}, &meaning->value);
+    return evaluator->context->only_types
+               ? element_by_types(evaluator, node, indexed, &indexes, &meaning->value)
+               : element_of_value(evaluator, node, indexed, &indexes, meaning);
 }
 
 bool meaning_of_index(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
-    Session *session = evaluator->session;
-    Arguments indexes;
-    if (!meaning_of(evaluator, node->left, meaning))
+    if (!meaning_of(evaluator, node->left, meaning) ||
+        !look_further(evaluator, node->left, false, meaning))
         return false;
     if (meaning->kind == MEANS_SKIPPED)
         return true;
     if (meaning->kind == MEANS_TYPE)
         return FAIL(evaluator->error, "%.*s is a type, not a value", SPAN_ARGS(node->left->text));
-    Value indexed = meaning->value;
     meaning->is_copy = false;
-    if (!check_owner(evaluator, node->left, meaning) || !check_positions(evaluator, node, &indexed))
-        return false;
-    if (evaluator->context->only_types)
-        return sketch_element(evaluator, node, &indexed, &meaning->value);
-    if (is_range(node))
-        return slice(evaluator, node, &indexed, &meaning->value);
-    if (!arguments_of(evaluator, node, &indexed, &indexes))
-        return false;
-    if (indexed.element == ELEMENT_POINTER && are_integers(&indexes, 1)) {
-        meaning->value = value_read(
-            session, target_pointer_element(indexed.handle, (int64_t)indexes.items[0].bits),
-            type_inner(indexed.type));
-        return true;
-    }
-    Items items = items_in_fields(session, &indexed);
-    bool is_direct = indexed.kind == VALUE_ARRAY || indexed.kind == VALUE_STRING ||
-                     items_are_like_a_span(&items) ||
-                     type_is(indexed.type, "System.Collections.Generic", "List`1");
-    if (!is_direct)
-        return call_indexer(evaluator, node, &indexed, &indexes, &meaning->value);
-    meaning->is_copy = indexed.kind == VALUE_OBJECT && !items_are_like_a_span(&items);
-    if (!index_in_place(evaluator, node, &indexed, &items, &indexes, &meaning->value))
-        return false;
-    /* A string[] may be declared as an object[]. Only strings can be stored in it all the same. */
-    const Type *declared = declared_element_type(session, indexed.declared);
-    if (declared && node != evaluator->target)
-        meaning->value.declared = declared;
-    return true;
+    return check_owner(evaluator, node->left, meaning) &&
+           index_value(evaluator, node, (Value[]){meaning->value}, meaning);
 }

@@ -84,5 +84,7 @@ bool call_local_function(Evaluator *evaluator, const Node *callee, Members *func
                     SPAN_ARGS(callee->name));
     Arguments all = *arguments;
     all.types = with_inherited_types(evaluator->scope, functions->items, arguments->types);
-    return call_best(evaluator, callee->name, functions, self, &all, result);
+    Value reached;
+    return self_of(evaluator, &reached) &&
+           call_best(evaluator, callee->name, functions, &reached, &all, result);
 }

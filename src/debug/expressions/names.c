@@ -1,6 +1,10 @@
 /* What a name means, alone or after a dot. */
+#include "format/pdb/names.h"
+#include "debug/expressions/compile/instructions.h"
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/meaning.h"
+#include "debug/expressions/pending_private.h"
+#include "debug/expressions/tuples.h"
 #include "debug/expressions/type_parameters.h"
 #include "debug/session/session_private.h"
 #include "debug/values/access.h"
@@ -18,8 +22,10 @@ bool fail_unknown(Evaluator *evaluator, const Node *node, const char *kind)
 
 bool type_arguments_of(Evaluator *evaluator, const Node *name, TypeList *types)
 {
-    *types = type_list_create(&evaluator->session->arena, name->list.count);
+    *types = type_list_create(&evaluator->session->arena, name->list.count + name->rank);
     uint32_t count = 0;
+    while (count < name->rank)
+        types->items[count++] = type_primitive(ELEMENT_OBJECT);
     LIST_EACH (argument, &name->list)
         if (!type_of(evaluator, argument, &types->items[count++]))
             return false;
@@ -61,6 +67,9 @@ static bool type_or_namespace(Evaluator *evaluator, const Node *node, const Mean
         return FAIL(evaluator->error, "%.*s has no static member named %.*s",
                     SPAN_ARGS(node->left->text), SPAN_ARGS(node->name));
     }
+    if (found.type && node->rank)
+        found.type = type_of_definition(
+            evaluator->session, type_definition(evaluator->session, found.type), (TypeList){0});
     found.kind = found.type ? MEANS_TYPE : MEANS_NAMESPACE;
     *meaning = found;
     return true;
@@ -75,6 +84,25 @@ bool meaning_as_type(Evaluator *evaluator, const Node *node, Meaning *meaning)
         return meaning_of(evaluator, node, meaning);
     return meaning_as_type(evaluator, node->left, &owner) &&
            type_or_namespace(evaluator, node, &owner, meaning);
+}
+
+/* Reading every reference takes a while, so a name like a variable's does not get this. */
+bool look_further(Evaluator *evaluator, const Node *node, bool as_type, Meaning *meaning)
+{
+    if (meaning->kind != MEANS_NAMESPACE || evaluator->scope->looks_further ||
+        !isupper(span_at(meaning->space, 0)))
+        return true;
+    NameScope scope = *evaluator->scope;
+    scope.looks_further = true;
+    Evaluator wider = *evaluator;
+    wider.scope = &scope;
+    Meaning found;
+    Error ignored;
+    wider.error = &ignored;
+    for (const Node *start = node; start; start = start->kind == NODE_MEMBER ? start->left : NULL)
+        if (meaning_as_type(&wider, start, &found) && found.kind == MEANS_TYPE)
+            break;
+    return (as_type ? meaning_as_type : meaning_of)(evaluator, node, meaning);
 }
 
 const Node *name_as_declared(Evaluator *evaluator, const Node *node, const Meaning *owner)
@@ -135,6 +163,27 @@ static Value sketch_member(const Context *context, const Value *object, const Me
                : value_sketched(member_type(context->session, member));
 }
 
+static bool emit_member(const Context *context, const Value *object, const Member *member,
+                        Value *value, Error *error)
+{
+    Session *session = context->session;
+    Member getter;
+    if (member->kind == MEMBER_FIELD) {
+        *value = emit_field(context, object, member);
+        return true;
+    }
+    if (!member_accessor(member, SEMANTICS_GETTER, &getter))
+        return FAIL(error, "%.*s can only be set", SPAN_ARGS(member->name));
+    MethodInstance method = method_instantiate(session, &getter, (TypeList){0});
+    if (method.signature.parameters.count)
+        return FAIL(error, "the getter of %.*s needs arguments", SPAN_ARGS(member->name));
+    *value = emit_call(context, &method, member_is_static(&getter) ? NULL : object, NULL);
+    Value target = property_target(session, object, member, NULL);
+    value->setter = target.setter;
+    value->declared = target.declared->names ? target.declared : value->declared;
+    return true;
+}
+
 static bool gives_copy(Session *session, const Member *member)
 {
     return member->kind == MEMBER_FIELD ? member->flags & FIELD_READ_ONLY
@@ -148,10 +197,11 @@ static bool use_member(Evaluator *evaluator, const Node *node, const Value *obje
     Value *value = &meaning->value;
     if (is_only_set(evaluator, node) && member->kind == MEMBER_PROPERTY)
         *value = property_target(evaluator->session, object, member, NULL);
-    if (evaluator->context->only_types)
+    bool is_constant = member->kind == MEMBER_FIELD && member->flags & FIELD_LITERAL;
+    if (evaluator->context->only_types && (!evaluator->context->emitter || is_constant))
         *value = sketch_member(evaluator->context, object, member);
-    else if (!value->setter &&
-             !member_get(evaluator->context, object, member, value, evaluator->error))
+    else if (!value->setter && !(evaluator->context->emitter ? emit_member : member_get)(
+                                   evaluator->context, object, member, value, evaluator->error))
         return false;
     if (node != evaluator->target && member_is_dynamic(member))
         bind_late(value);
@@ -164,24 +214,69 @@ static bool find_static(Session *session, const Type *type, Span name, Member *m
            member_is_static(member);
 }
 
+/* In a property's accessor, `field` is that property's backing field. */
+static Span backing_field_name(const Evaluator *evaluator)
+{
+    const Context *context = evaluator->context;
+    Span name = context->frame && !context->self
+                    ? name_of_method_in_source(place_own_name(context->frame->place)).host
+                    : (Span){0};
+    if (!span_take(&name, SPAN("get_")) && !span_take(&name, SPAN("set_")))
+        return SPAN("field");
+    Span backing = span_of(il_text(context, "<%.*s>k__BackingField", SPAN_ARGS(name)));
+    Member field;
+    VECTOR_EACH (type, &evaluator->scope->enclosing)
+        if (member_find(evaluator->session, *type, MEMBER_FIELD, backing, &field))
+            return backing;
+    return SPAN("field");
+}
+
+/* Only compiled code can call a virtual method without dispatch. */
+bool meaning_of_base(Evaluator *evaluator, const Node *node, Meaning *meaning)
+{
+    const Type *base = type_base(evaluator->session, value_static_type(&evaluator->scope->self));
+    if (!base)
+        return FAIL(evaluator->error, "there is no 'base' here");
+    if (!require_compiling(evaluator, node) || !self_of(evaluator, &meaning->value) ||
+        !value_convert(evaluator->context, &meaning->value, base, evaluator->error))
+        return false;
+    meaning->value.is_base = true;
+    return true;
+}
+
 bool meaning_of_name(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     const NameScope *scope = evaluator->scope;
     Member member;
-    if (node->list.count)
+    bool is_found;
+    if (node->list.count && node == evaluator->open && names_method(evaluator, node, NULL))
+        return meaning_of_pending(evaluator, node, meaning);
+    if (node->list.count || node->rank)
         return type_or_namespace(evaluator, node, NULL, meaning);
+    if (!find_binding(evaluator, node, &meaning->value, &is_found))
+        return false;
+    if (is_found)
+        return true;
     if (scope_find_variable(scope, node->name, &meaning->value)) {
         if (node != evaluator->target && scope_is_dynamic(scope, node->name))
             bind_late(&meaning->value);
-        return true;
+        return reach_variable(evaluator, node->name, &meaning->value);
     }
     node = name_as_declared(evaluator, node, NULL);
-    if (find_member(evaluator, &scope->self, node->name, &member))
-        return use_member(evaluator, node, &scope->self, &member, meaning);
+    Value self;
+    Span name = span_is(node->name, "field") ? backing_field_name(evaluator) : node->name;
+    if (find_member(evaluator, &scope->self, name, &member))
+        return self_of(evaluator, &self) && use_member(evaluator, node, &self, &member, meaning);
     VECTOR_EACH (type, &scope->enclosing)
-        if (find_static(evaluator->session, *type, node->name, &member))
+        if (find_static(evaluator->session, *type, name, &member))
             return use_member(evaluator, node, &(Value){0}, &member, meaning);
-    return type_or_namespace(evaluator, node, NULL, meaning);
+    if (!find_scratch(evaluator, node, &meaning->value, &is_found) ||
+        (!is_found && !type_or_namespace(evaluator, node, NULL, meaning)))
+        return false;
+    if (meaning->kind == MEANS_NAMESPACE && node == evaluator->open &&
+        names_method(evaluator, node, NULL))
+        *meaning = (Meaning){.value = pending_value(evaluator, node, NULL)};
+    return true;
 }
 
 bool check_owner(Evaluator *evaluator, const Node *node, const Meaning *owner)
@@ -205,7 +300,7 @@ static bool find_tuple_element(Evaluator *evaluator, const Value *tuple, Span na
     for (uint32_t i = 0; type && i < type_tuple_size(type); i++)
         if ((type->names && is_same(type->names[i], name)) ||
             is_same(span_of(arena_format(&session->arena, "Item%u", i + 1)), name)) {
-            *value = tuple->type ? value_tuple_element(session, tuple, i) : (Value){0};
+            *value = tuple_element(evaluator->context, tuple, i);
             value->declared = type_tuple_element(type, i);
             return true;
         }
@@ -238,28 +333,67 @@ static bool find_intrinsic(Session *session, const Value *object, Span name, Mea
     return true;
 }
 
+/* What a name after a dot may be besides a field or a property. `is_found` is false if nothing. */
+static bool other_member(Evaluator *evaluator, const Node *node, const Meaning *owner,
+                         Meaning *meaning, bool *is_found)
+{
+    *is_found = names_method(evaluator, node, owner);
+    if (!*is_found)
+        return use_extension_property(evaluator, node, owner, meaning, is_found);
+    Node *method = node_make(evaluator, NODE_MEMBER, node, NULL);
+    *method = *node;
+    if (owner->kind == MEANS_VALUE)
+        method->left = node_of_value(evaluator, node->left, &owner->value);
+    return meaning_of_pending(evaluator, method, meaning);
+}
+
 static bool member_of_value(Evaluator *evaluator, const Node *node, const Meaning *owner,
                             Meaning *meaning)
 {
     Member member;
+    bool is_found;
     if (find_intrinsic(evaluator->session, &owner->value, node->name, meaning))
         return true;
+    if (owner->value.kind == VALUE_NULL && !evaluator->context->only_types) {
+        if (!use_extension_property(evaluator, node, owner, meaning, &is_found))
+            return false;
+        if (is_found)
+            return true;
+    }
     if (!check_owner(evaluator, node->left, owner))
         return false;
     if (find_tuple_element(evaluator, &owner->value, node->name, &meaning->value))
         return true;
     if (find_member(evaluator, &owner->value, node->name, &member))
         return use_member(evaluator, node, &owner->value, &member, meaning);
-    if (member_find(evaluator->session, owner->value.type, MEMBER_METHOD, node->name, &member))
-        return FAIL(evaluator->error, "%.*s is a method; call it with ()", SPAN_ARGS(node->text));
-    return FAIL(evaluator->error, "%.*s has no member named %.*s", SPAN_ARGS(node->left->text),
-                SPAN_ARGS(node->name));
+    if (!other_member(evaluator, node, owner, meaning, &is_found))
+        return false;
+    if (!is_found && value_is_dynamic(evaluator->session, &owner->value))
+        return use_dynamic_member(evaluator, node, &owner->value, &meaning->value);
+    return is_found || FAIL(evaluator->error, "%.*s has no member named %.*s",
+                            SPAN_ARGS(node->left->text), SPAN_ARGS(node->name));
+}
+
+static bool member_of_type(Evaluator *evaluator, const Node *node, const Meaning *owner,
+                           Meaning *meaning)
+{
+    Member member;
+    bool is_found;
+    if (find_static(evaluator->session, owner->type, node->name, &member))
+        return use_member(evaluator, node, &(Value){0}, &member, meaning);
+    if (type_or_namespace(evaluator, node, owner, meaning))
+        return true;
+    Error unknown = *evaluator->error;
+    *meaning = (Meaning){0};
+    if (!other_member(evaluator, node, owner, meaning, &is_found))
+        return false;
+    *evaluator->error = unknown;
+    return is_found;
 }
 
 bool meaning_of_member(Evaluator *evaluator, const Node *node, Meaning *meaning)
 {
     Meaning owner;
-    Member member;
     if (!meaning_of(evaluator, node->left, &owner))
         return false;
     if (owner.kind == MEANS_SKIPPED) {
@@ -267,13 +401,10 @@ bool meaning_of_member(Evaluator *evaluator, const Node *node, Meaning *meaning)
         return true;
     }
     node = name_as_declared(evaluator, node, &owner);
-    if (owner.kind == MEANS_VALUE) {
-        bool is_found = member_of_value(evaluator, node, &owner, meaning);
-        meaning->is_copy |= owner.is_copy && type_is_value(owner.value.type);
-        return is_found;
-    }
-    if (owner.kind == MEANS_TYPE &&
-        find_static(evaluator->session, owner.type, node->name, &member))
-        return use_member(evaluator, node, &(Value){0}, &member, meaning);
-    return type_or_namespace(evaluator, node, &owner, meaning);
+    if (owner.kind != MEANS_VALUE)
+        return (owner.kind == MEANS_TYPE ? member_of_type : type_or_namespace)(evaluator, node,
+                                                                               &owner, meaning);
+    bool is_found = member_of_value(evaluator, node, &owner, meaning);
+    meaning->is_copy |= owner.is_copy && type_is_value(owner.value.type);
+    return is_found;
 }

@@ -1,7 +1,7 @@
 /* C#'s numbers: which convert to which, and their arithmetic. It is unchecked, as C#'s is. */
 #pragma once
 
-#include "debug/expressions/syntax.h"
+#include "debug/expressions/syntax/tree.h"
 
 /* A char is a number too, and a bool is not. */
 bool element_is_number(ElementType element);

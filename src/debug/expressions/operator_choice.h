@@ -3,7 +3,7 @@
 #pragma once
 
 #include "debug/expressions/overload.h"
-#include "debug/expressions/syntax.h"
+#include "debug/expressions/syntax/tree.h"
 
 typedef struct Operation {
     const Type *operands[2]; /* What each operand is converted to first. */

@@ -1,8 +1,12 @@
 #include "debug/expressions/operators.h"
 
+#include "debug/expressions/compile/instructions.h"
 #include "debug/expressions/conversion.h"
+#include "debug/expressions/forks.h"
 #include "debug/expressions/number.h"
 #include "debug/expressions/operator_choice.h"
+#include "debug/expressions/overload.h"
+#include "debug/expressions/tuples.h"
 #include "debug/expressions/user_conversion.h"
 #include "debug/session/session_private.h"
 #include "debug/values/invoke.h"
@@ -245,12 +249,13 @@ static bool apply(const Context *context, Operator operation, const Operation *c
         has_null |= operands[i].kind == VALUE_NULL;
         is_known &= operands[i].is_constant;
     }
-    if (context->only_types && !is_known)
-        *result = (Value){0};
-    else if (chosen->is_lifted && has_null)
+    bool (*method)(const Context *, Operator, const Operation *, const Value *, Value *, Error *) =
+        context->only_types && !is_known ? emit_operation
+        : chosen->method.member.row      ? call_defined
+                                         : apply_own;
+    if (method != emit_operation && chosen->is_lifted && has_null)
         *result = with_null(operation, chosen, &operands[0], &operands[count - 1]);
-    else if (!(chosen->method.member.row ? call_defined : apply_own)(context, operation, chosen,
-                                                                     operands, result, error))
+    else if (!method(context, operation, chosen, operands, result, error))
         return false;
     result->declared = chosen->result;
     return true;
@@ -270,7 +275,7 @@ static bool narrow_to_parameter(const Context *context, Operator operation, cons
     if (is_shift && !type_equal(result->declared, left))
         return FAIL(error, "how a %s shifts as a type parameter depends on the runtime; cast it",
                     type_text(&context->session->arena, left));
-    if (result->kind && !value_cast(context, result, left, error))
+    if ((result->kind || result->operand) && !value_cast(context, result, left, error))
         return false;
     result->declared = left;
     return true;
@@ -282,13 +287,6 @@ bool operate_unary(const Context *context, Operator operation, Value operand, Va
     Session *session = context->session;
     const Type *type = value_static_type(&operand);
     Operation chosen;
-    if (operation == OPERATOR_DEREFERENCE && type && type->element == ELEMENT_POINTER) {
-        *result =
-            context->only_types
-                ? value_sketched(type_inner(type))
-                : value_read(session, target_pointer_element(operand.handle, 0), type_inner(type));
-        return true;
-    }
     if (operator_choose(session, operation, &operand, &chosen) == FIT_ONE)
         return apply(context, operation, &chosen, &operand, result, error) &&
                narrow_to_parameter(context, operation, type, type, result, error);
@@ -298,27 +296,19 @@ bool operate_unary(const Context *context, Operator operation, Value operand, Va
 
 /* Equality for which there is no operator to choose. */
 
-static Value declared_element(Session *session, const Value *tuple, uint32_t index)
+/* It stops at the first pair of elements that differ. */
+static bool compare_tuples(const Context *context, const Value operands[2], Tests *equal,
+                           Error *error)
 {
-    Value element = value_tuple_element(session, tuple, index);
-    const Type *declared = type_without_nullable(tuple->declared);
-    if (type_tuple_size(declared))
-        element.declared = type_tuple_element(declared, index);
-    return element;
-}
-
-/* It stops at the first pair of elements that decides. */
-static bool compare_tuples(const Context *context, Operator operation, const Value operands[2],
-                           Value *result, Error *error)
-{
-    Session *session = context->session;
-    bool goes_on = operation == OPERATOR_EQUAL;
-    *result = truth(goes_on);
-    for (uint32_t i = 0; i < type_tuple_size(operands[0].type) && result->bits == goes_on; i++)
-        if (!operate_binary(context, operation, declared_element(session, &operands[0], i),
-                            declared_element(session, &operands[1], i), result, error) ||
-            !value_convert(context, result, type_primitive(ELEMENT_BOOLEAN), error))
+    uint32_t size = type_tuple_size(value_static_type(&operands[0]));
+    for (uint32_t i = 0; i < size && tests_go_on(context, equal); i++) {
+        Value truth;
+        if (!operate_binary(context, OPERATOR_EQUAL, tuple_element(context, &operands[0], i),
+                            tuple_element(context, &operands[1], i), &truth, error) ||
+            !value_convert(context, &truth, type_primitive(ELEMENT_BOOLEAN), error))
             return false;
+        tests_pass(context, equal, truth);
+    }
     return true;
 }
 
@@ -328,31 +318,64 @@ static bool are_tuples(const Value operands[2])
     return size && size == type_tuple_size(type_without_nullable(value_static_type(&operands[1])));
 }
 
-static bool is_pointer_or_null(const Value *value)
-{
-    return !value_static_type(value) || value_static_type(value)->element == ELEMENT_POINTER;
-}
-
-/* Tuples, pointers, and a null beside any struct. */
+/* Tuples, and a null beside any struct. */
 static bool has_plain_equality(const Value operands[2])
 {
     return are_tuples(operands) || !value_static_type(&operands[0]) ||
-           !value_static_type(&operands[1]) ||
-           (is_pointer_or_null(&operands[0]) && is_pointer_or_null(&operands[1]));
+           !value_static_type(&operands[1]);
 }
 
+Value value_is_present(const Context *context, const Value *value)
+{
+    return context->only_types ? emit_is_present(context, value) : truth(value->kind != VALUE_NULL);
+}
+
+Value value_unwrapped(const Context *context, const Value *value)
+{
+    Value inner = context->emitter ? emit_unwrap(context, value) : *value;
+    inner.declared = type_without_nullable(inner.declared);
+    return inner;
+}
+
+/* The two are equal if both are null; or if neither is, and their elements are equal. */
 static bool compare_plainly(const Context *context, Operator operation, const Value operands[2],
                             Value *result, Error *error)
 {
-    if (context->only_types)
-        *result = value_sketched(type_primitive(ELEMENT_BOOLEAN));
-    else if (is_pointer_or_null(&operands[0]) && is_pointer_or_null(&operands[1]))
-        *result = equality(operation, operands[0].bits == operands[1].bits);
-    else if (operands[0].kind == VALUE_NULL || operands[1].kind == VALUE_NULL)
-        *result = equality(operation, operands[0].kind == operands[1].kind);
-    else
-        return compare_tuples(context, operation, operands, result, error);
-    return true;
+    Value present = value_is_present(context, &operands[0]), are_alike;
+    Tests equal = tests_begin(context);
+    Fork fork;
+    if (!operate_binary(context, OPERATOR_EQUAL, present, value_is_present(context, &operands[1]),
+                        &are_alike, error))
+        return false;
+    if (tests_pass(context, &equal, are_alike) && fork_if(context, &present, true, &fork)) {
+        Value tuples[] = {value_unwrapped(context, operands),
+                          value_unwrapped(context, &operands[1])};
+        if (are_tuples(operands) && !compare_tuples(context, tuples, &equal, error))
+            return false;
+        fork_end(context, &fork);
+    }
+    *result = tests_end(context, &equal);
+    return operation == OPERATOR_EQUAL ||
+           operate_unary(context, OPERATOR_NOT, *result, result, error);
+}
+
+static const Type *delegate_type_of(Session *session, const Value operands[2])
+{
+    const Type *type = value_static_type(&operands[!value_static_type(operands)]);
+    return type_is(type_base(session, type), "System", "MulticastDelegate") ? type : NULL;
+}
+
+static bool combine_delegates(const Context *context, Operator operation, Value operands[2],
+                              Value *result, Error *error)
+{
+    const Type *type = delegate_type_of(context->session, operands);
+    MethodInstance method;
+    return method_find(context->session, type, operation == OPERATOR_ADD ? "Combine" : "Remove",
+                       "Delegate,Delegate", &method, error) &&
+           value_convert(context, &operands[0], type, error) &&
+           value_convert(context, &operands[1], type, error) &&
+           call_method(context, &method, NULL, operands, result, error) &&
+           value_cast(context, result, type, error);
 }
 
 bool operate_binary(const Context *context, Operator operation, Value left, Value right,
@@ -361,6 +384,10 @@ bool operate_binary(const Context *context, Operator operation, Value left, Valu
     Arena *arena = &context->session->arena;
     Value operands[] = {left, right};
     Operation chosen;
+    if ((operation == OPERATOR_ADD || operation == OPERATOR_SUBTRACT) &&
+        !type_keyword(value_static_type(&left)) && !type_keyword(value_static_type(&right)) &&
+        delegate_type_of(context->session, operands))
+        return combine_delegates(context, operation, operands, result, error);
     if (!context->only_types && (left.kind < VALUE_NULL || right.kind < VALUE_NULL))
         return FAIL(error, "an operand of %s has no value", operator_infos[operation].text);
     Fit fit = operator_choose(context->session, operation, operands, &chosen);

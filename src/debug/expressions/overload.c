@@ -2,20 +2,20 @@
 
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/parameters.h"
+#include "debug/expressions/pending.h"
 #include "debug/expressions/type_parameters.h"
 #include "debug/session/session_private.h"
 #include "debug/values/type_text.h"
 #include "format/metadata/serialised.h"
 
 /* Whether overloads that take spans are candidates. In the framework they behave like the other
- * overloads, which can replace them. In user code the choice must match the compiler's, even though
- * a span overload cannot be called. */
-static bool counts_spans(const MethodInstance *method)
+ * overloads, which need no compiled code. In user code the choice must match the compiler's. */
+static bool counts_spans(const MethodInstance *method, const Arguments *arguments)
 {
-    return method->member.module->is_user_code;
+    return method->member.module->is_user_code || arguments->takes_spans;
 }
 
-static bool takes_params(const MethodInstance *method)
+static bool takes_params(const MethodInstance *method, const Arguments *arguments)
 {
     TypeList parameters = method->signature.parameters;
     uint32_t last = parameters.count ? parameter_row(method, parameters.count - 1) : 0;
@@ -23,7 +23,7 @@ static bool takes_params(const MethodInstance *method)
         return false;
     return metadata_find_attribute(method_metadata(method), token_make(TABLE_PARAM, last), "System",
                                    "ParamArrayAttribute") ||
-           (counts_spans(method) &&
+           (counts_spans(method, arguments) &&
             parameter_has(method, parameters.count - 1, "ParamCollectionAttribute"));
 }
 
@@ -79,6 +79,14 @@ static bool has_same_shape(Session *session, const Type *a, const Type *b)
     return first.module == second.module && first.row == second.row;
 }
 
+/* Null unless it is a string, a span or an array of one dimension. */
+static const Type *item_of_contiguous(const Type *type)
+{
+    return type->element == ELEMENT_STRING                         ? type_primitive(ELEMENT_CHAR)
+           : type->element == ELEMENT_VECTOR || type_is_span(type) ? type_inner(type)
+                                                                   : NULL;
+}
+
 /* Infers type arguments. Of several candidates for one type parameter, keeps the type that the
  * others convert to. */
 static void infer(Session *session, const Type *parameter, const Type *argument, TypeList inferred)
@@ -91,8 +99,8 @@ static void infer(Session *session, const Type *parameter, const Type *argument,
             *known = argument;
         return;
     }
-    if (type_is_span(parameter) && argument->element == ELEMENT_VECTOR)
-        infer(session, type_inner(parameter), type_inner(argument), inferred);
+    if (type_is_span(parameter))
+        infer(session, type_inner(parameter), item_of_contiguous(argument), inferred);
     CLEANUP(vector_deinit) Types ancestors = {0};
     if (parameter->arguments.count)
         type_ancestors(session, argument, &ancestors);
@@ -105,6 +113,28 @@ static void infer(Session *session, const Type *parameter, const Type *argument,
         }
 }
 
+/* A lambda tells something only once the types of its parameters are known, perhaps from another.
+ */
+static void infer_from_all(Session *session, const Choice *choice, const Arguments *arguments,
+                           TypeList inferred)
+{
+    bool *is_done = ARENA_NEW(&session->arena, bool, arguments->count + 1);
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        is_done[i] = !arguments->items[i].pending;
+        infer(session, type_without_by_ref(parameter_for(choice, i)),
+              value_static_type(&arguments->items[i]), inferred);
+    }
+    Inference inference = {session, inferred, infer};
+    for (bool has_learnt = true; has_learnt;) {
+        has_learnt = false;
+        for (uint32_t i = 0; i < arguments->count; i++)
+            if (!is_done[i])
+                has_learnt |= is_done[i] =
+                    pending_infer(arguments->items[i].pending,
+                                  type_without_by_ref(parameter_for(choice, i)), &inference);
+    }
+}
+
 static bool instantiate(Session *session, Choice *choice, const Arguments *arguments)
 {
     uint32_t count = choice->method.signature.generic_count;
@@ -114,9 +144,7 @@ static bool instantiate(Session *session, Choice *choice, const Arguments *argum
             return false;
     } else {
         types = type_list_create(&session->arena, MINIMUM(count, UINT16_MAX));
-        for (uint32_t i = 0; i < arguments->count; i++)
-            infer(session, type_without_by_ref(parameter_for(choice, i)),
-                  value_static_type(&arguments->items[i]), types);
+        infer_from_all(session, choice, arguments, types);
     }
     for (uint32_t i = 0; i < types.count; i++)
         if (!types.items[i])
@@ -142,7 +170,7 @@ static bool becomes_span(Session *session, const Type *from, const Type *to)
     bool is_read_only = type_is(to, "System", "ReadOnlySpan`1");
     if (from->element == ELEMENT_STRING)
         return is_read_only && type_inner(to)->element == ELEMENT_CHAR;
-    return from->element == ELEMENT_VECTOR &&
+    return (from->element == ELEMENT_VECTOR || (is_read_only && type_is_span(from))) &&
            (type_equal(type_inner(from), type_inner(to)) ||
             (is_read_only && !type_is_value(type_inner(from)) &&
              type_is_a(session, type_inner(from), type_inner(to))));
@@ -157,11 +185,16 @@ static bool takes_argument(Session *session, const Choice *choice, const Argumen
     const Type *taken = type_without_by_ref(parameter);
     bool is_receiver = arguments->has_receiver && !index;
     if (passing_of(arguments, index) != PASSING_VALUE)
-        return taken != parameter && type_equal(taken, type);
+        return taken != parameter &&
+               (type_equal(taken, type) ||
+                (argument->pending && pending_is_declaration(argument->pending)));
     if (taken != parameter && !parameter_is_read_only(&choice->method, choice->positions[index]))
         return (is_receiver || !arguments->passings) && type_equal(taken, type);
-    if (counts_spans(&choice->method) && becomes_span(session, type, taken))
+    bool has_spans = counts_spans(&choice->method, arguments) || type_is_span(type);
+    if (has_spans && becomes_span(session, type, taken))
         return true;
+    if (!has_spans && argument->pending && type_is_span(taken))
+        return false;
     if (is_receiver)
         return type_converts(session, type, taken) &&
                (!type_is_value(taken) || type_equal(type, taken));
@@ -182,7 +215,8 @@ static bool is_applicable(Session *session, Choice *choice, const Arguments *arg
 static int compare_targets(Session *session, const Value *argument, const Type *a, const Type *b)
 {
     const Type *type = value_static_type(argument);
-    if (type_is_span(a) != type_is_span(b) && !type_equal(type, a) && !type_equal(type, b))
+    if (!argument->pending && type_is_span(a) != type_is_span(b) && !type_equal(type, a) &&
+        !type_equal(type, b))
         return type_is_span(a) - type_is_span(b);
     return conversion_compare(session, argument, a, b);
 }
@@ -277,7 +311,8 @@ static void collect_applicable(Session *session, const Members *methods, const A
         Choice expanded = {normal.method, i, .is_expanded = true};
         if (is_applicable(session, &normal, arguments))
             VECTOR_PUSH(choices, normal);
-        else if (takes_params(&expanded.method) && is_applicable(session, &expanded, arguments))
+        else if (takes_params(&expanded.method, arguments) &&
+                 is_applicable(session, &expanded, arguments))
             VECTOR_PUSH(choices, expanded);
         else
             continue;
@@ -335,6 +370,10 @@ Fit overload_choose(Session *session, const Members *methods, const Arguments *a
     if (fit || !methods->count)
         return fit;
     Arguments actual = *arguments;
+    actual.takes_spans = true;
+    if ((fit = overload_choose_as_declared(session, methods, &actual, choice)))
+        return fit;
+    actual.takes_spans = false;
     actual.passings = NULL;
     fit = overload_choose_as_declared(session, methods, &actual, choice);
     if (fit)
@@ -356,7 +395,13 @@ bool overload_require(Session *session, Span name, const Members *methods,
         buffer_text(&types, i ? ", " : "");
         if (arguments->labels && arguments->labels[i].size)
             buffer_format(&types, "%.*s: ", SPAN_ARGS(arguments->labels[i]));
-        type_spell(&types, value_static_type(&arguments->items[i]), true);
+        const Pending *pending = arguments->items[i].pending;
+        if (!fit && pending && pending_problem(pending))
+            return FAIL(error, "%s", pending_problem(pending));
+        if (pending)
+            buffer_text(&types, pending_description(pending));
+        else
+            type_spell(&types, value_static_type(&arguments->items[i]), true);
     }
     return FAIL(error, "%s overload of %.*s takes (%s)", fit ? "more than one" : "no",
                 SPAN_ARGS(name), buffer_string(&types));

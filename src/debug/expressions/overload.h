@@ -1,16 +1,19 @@
 /* Choosing among methods of one name as C# does, and calling the one that is chosen. */
 #pragma once
 
-#include "debug/expressions/syntax.h"
+#include "debug/expressions/syntax/tree.h"
 #include "debug/values/context.h"
 
 typedef struct Arguments {
     Value *items;
     uint32_t count;
-    TypeList types;    /* The type arguments that were written. */
-    Span *labels;      /* The label of each named argument; or null. */
-    Passing *passings; /* Each argument's `in`, `ref` or `out`; or null. */
-    bool has_receiver; /* The first is what an extension method is called on. */
+    TypeList types;              /* The type arguments that were written. */
+    Span *labels;                /* The label of each named argument; or null. */
+    Passing *passings;           /* Each argument's `in`, `ref` or `out`; or null. */
+    Span *texts;                 /* Each argument as it was written; or null. */
+    bool has_receiver;           /* The first is what an extension method is called on. */
+    bool takes_spans;            /* The framework's overloads for spans count too. */
+    struct Evaluator *evaluator; /* Optional. Without it, `params` gathers only into an array. */
 } Arguments;
 
 /* A method, and how the arguments are to fill its parameters. */
@@ -48,6 +51,12 @@ Value *overload_bind(const Context *context, const Choice *choice, const Argumen
  * constructor. */
 MUST_CHECK bool overload_call(const Context *context, const Choice *choice, const Value *self,
                               const Arguments *arguments, Value *result, Error *error);
+
+/* As invoke and value_assign, but for compiled code too, and for the expression's own variables. */
+MUST_CHECK bool call_method(const Context *context, const MethodInstance *method, const Value *self,
+                            const Value *arguments, Value *result, Error *error);
+MUST_CHECK bool value_store(const Context *context, const Value *target, const Value *source,
+                            Error *error);
 
 /* A new array of these values, converted to its element type. */
 MUST_CHECK bool array_of_values(const Context *context, const Type *element, const Value *values,

@@ -1,11 +1,13 @@
 #include "debug/expressions/scope.h"
 
+#include "base/path.h"
 #include "debug/session/session_private.h"
 #include "debug/values/evaluation_stack.h"
 #include "debug/values/invoke.h"
 #include "debug/values/registers.h"
 #include "format/metadata/flags.h"
 #include "format/pdb/names.h"
+#include "target/lifetime.h"
 
 enum {
     DEEPEST_NESTING = 64
@@ -166,6 +168,10 @@ bool scope_find_variable(const NameScope *scope, Span name, Value *value)
     else if (span_is(name, "$exception"))
         *value = value_of_exception(session).kind ? value_of_exception(session)
                                                   : (Value){.kind = VALUE_NULL};
+    else if (span_is(name, "$pid") || span_is(name, "$tid"))
+        *value =
+            value_scalar(ELEMENT_I4, span_is(name, "$tid") ? session->selected_thread
+                                                           : target_process_id(session->target));
     else if (span_is(name, "$return") && returns->values.count)
         *value = returned_value(session, VECTOR_LAST(&returns->values));
     else if (span_take(&name, SPAN("V_")) && parse_number(name, 10, &index) &&
@@ -286,26 +292,25 @@ static Span with_arity(const NameScope *scope, Span name, uint32_t arity)
                  : name;
 }
 
-/* The runtime loads an assembly only when code needs it, and the code here may not have yet. */
-static void load_referenced(const NameScope *scope, Span space, Span name)
+/* The compiler names a `file` type `<Stem>F…__Name`. That of the frame's own file comes first. */
+static Definition find_file_type(const NameScope *scope, Span space, Span name)
 {
-    Session *session = scope->context->session;
+    Definition found = {0};
+    if (!scope->module || !scope->context->frame)
+        return found;
     const Metadata *metadata = debug_module_metadata(scope->module);
-    ROWS_EACH (row, metadata_all(metadata, TABLE_TYPE_REF)) {
-        Token assembly = metadata_token(metadata, TYPE_REF_SCOPE, row);
-        if (token_table(assembly) != TABLE_ASSEMBLY_REF ||
-            !span_equal(metadata_string(metadata, TYPE_REF_NAME, row), name) ||
-            !span_equal(metadata_string(metadata, TYPE_REF_NAMESPACE, row), space))
+    SourceLine line = place_line(scope->context->frame->place);
+    Span stem = path_stem(debug_module_document_path(scope->module, line.document));
+    ROWS_EACH (row, metadata_all(metadata, TABLE_TYPE_DEF)) {
+        Span full = metadata_string(metadata, TYPE_DEF_NAME, row), rest = full;
+        if (span_at(full, 0) != '<' || !span_equal(name_of_file_type(full), name) ||
+            !span_equal(metadata_string(metadata, TYPE_DEF_NAMESPACE, row), space))
             continue;
-        Value wanted = value_of_text(
-            session, metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(assembly)));
-        MethodInstance load;
-        Error ignored;
-        if (!method_find(session, type_core(session, "System.Reflection", "Assembly"), "Load",
-                         "string", &load, &ignored) ||
-            invoke(scope->context, &load, NULL, &wanted, &wanted, &ignored))
-            return;
+        rest = span_skip(rest, 1);
+        if (!found.row || span_equal(span_split(&rest, '>'), stem))
+            found = (Definition){scope->module, metadata, row};
     }
+    return found;
 }
 
 const Type *scope_find_type_in(const NameScope *scope, Span space, Span name, TypeList arguments)
@@ -313,10 +318,10 @@ const Type *scope_find_type_in(const NameScope *scope, Span space, Span name, Ty
     Session *session = scope->context->session;
     name = with_arity(scope, name, arguments.count);
     Definition found = definition_find(session, scope->module, space, name);
-    if (!found.row && scope->module && scope->context->calls == CALLS_ASKED) {
-        load_referenced(scope, space, name);
+    if (!found.row && scope_load_type(scope, space, name))
         found = definition_find(session, scope->module, space, name);
-    }
+    if (!found.row)
+        found = find_file_type(scope, space, name);
     return type_of_definition(session, found, arguments);
 }
 
@@ -385,37 +390,4 @@ Span scope_namespace(const NameScope *scope, Span name)
         if (alias->space.size && span_equal(alias->alias, name))
             return alias->space;
     return name;
-}
-
-/* Extension methods. */
-
-static bool is_extension(const Metadata *metadata, Token token)
-{
-    return metadata_find_attribute(metadata, token, "System.Runtime.CompilerServices",
-                                   "ExtensionAttribute");
-}
-
-static bool is_imported(const NameScope *scope, Span space)
-{
-    VECTOR_EACH (each, &scope->spaces)
-        if (span_equal(*each, space))
-            return true;
-    return false;
-}
-
-void scope_find_extensions(const NameScope *scope, Span name, Members *methods)
-{
-    Session *session = scope->context->session;
-    if (is_imported(scope, SPAN("System.Linq")))
-        scope_find_type_in(scope, SPAN("System.Linq"), SPAN("Enumerable"), (TypeList){0});
-    VECTOR_EACH (module, &session->modules) {
-        Definition type = {*module, debug_module_metadata(*module), 0};
-        for (type.row = 1; type.row <= type.metadata->rows[TABLE_TYPE_DEF]; type.row++)
-            if (is_imported(scope, metadata_string(type.metadata, TYPE_DEF_NAMESPACE, type.row)) &&
-                is_extension(type.metadata, definition_token(type)))
-                members_declared(session, type_of_definition(session, type, (TypeList){0}),
-                                 MEMBER_METHOD, name, methods);
-    }
-    VECTOR_REMOVE_IF(method, methods,
-                     !is_extension(debug_module_metadata(method->module), member_token(method)));
 }

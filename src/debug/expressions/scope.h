@@ -13,6 +13,7 @@ typedef struct NameScope {
     Value self;          /* Unavailable if there is no `this`. */
     KnownGuid language;  /* Of the frame's source. */
     bool ignores_case;   /* As VB does. */
+    bool looks_further;  /* A type may be in any assembly that the module was compiled against. */
     Types enclosing;     /* The method's type and those around it, and then `using static` ones. */
     VECTOR(Span) spaces; /* The namespaces to look in, the innermost first. */
     VECTOR(ImportEntry) aliases;
@@ -45,5 +46,15 @@ const Type *scope_find_nested_type(const NameScope *scope, const Type *outer, Sp
 /* The namespace that a name is an alias for; or else the name. */
 Span scope_namespace(const NameScope *scope, Span name);
 
-/* Appends the extension methods of this name that are imported. */
+/* The rest is in imports.c. */
+
+/* Has the program load the assembly with this type, and returns whether it has. */
+bool scope_load_type(const NameScope *scope, Span space, Span name);
+
+/* Appends the extension methods of this name that are imported. scope_find_all_extensions first
+ * loads the assemblies that have any, and takes System.Linq for imported. */
 void scope_find_extensions(const NameScope *scope, Span name, Members *methods);
+void scope_find_all_extensions(const NameScope *scope, Span name, Members *methods);
+
+/* Appends all static methods of this name in the imported classes of extensions. */
+void scope_find_in_extension_classes(const NameScope *scope, Span name, Members *methods);

@@ -53,8 +53,7 @@ static void consider(ConversionSearch *search, const Member *member)
 {
     Session *session = search->session;
     MethodInstance method = method_instantiate(session, member, (TypeList){0});
-    if (method.signature.parameters.count != 1 ||
-        type_is_by_ref_like(session, method.signature.result))
+    if (method.signature.parameters.count != 1)
         return;
     const Type *from = type_without_by_ref(method.signature.parameters.items[0]);
     const Type *to = method.signature.result;

@@ -194,7 +194,8 @@ static DebugModule *read_loaded(Session *session, TargetModule *handle, const ch
         origin == MODULE_EMITTED ||
         (origin == MODULE_FROM_MEMORY &&
          target_module_read_image(session->target, handle, &module->image) &&
-         debug_module_read_image(module, &error) && !debug_module_is_precompiled(module));
+         debug_module_read_image(module, &error) && !debug_module_is_precompiled(module) &&
+         !debug_module_is_for_expression(module));
     return module;
 }
 
@@ -239,7 +240,8 @@ static DebugModule *take_in(Session *session, TargetModule *handle, const char *
 
 static void report(const Session *session, const DebugModule *module, bool is_loaded)
 {
-    TELL(&session->listener, module_changed, module, is_loaded);
+    if (!debug_module_is_for_expression(module))
+        TELL(&session->listener, module_changed, module, is_loaded);
 }
 
 static DebugModule *find_module(const Session *session, const TargetModule *handle)

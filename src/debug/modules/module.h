@@ -92,6 +92,14 @@ static inline Span debug_module_assembly(const DebugModule *module)
     return metadata_string(debug_module_metadata(module), ASSEMBLY_NAME, 1);
 }
 
+#define EXPRESSION_ASSEMBLY_PREFIX "ilk.expression."
+
+/* Whether ilk itself has loaded it, to evaluate an expression. */
+static inline bool debug_module_is_for_expression(const DebugModule *module)
+{
+    return span_starts_with(debug_module_assembly(module), SPAN(EXPRESSION_ASSEMBLY_PREFIX));
+}
+
 /* Why it has no source lines, or an empty text. */
 const char *debug_module_why_no_lines(const DebugModule *module);
 

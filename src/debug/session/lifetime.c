@@ -72,6 +72,7 @@ static void forget_runtime(Session *session)
     step_deinit(&session->step);
     breakpoints_delete_goals(&session->breakpoints);
     breakpoints_forget_addresses(&session->breakpoints);
+    scratch_deinit(&session->scratch);
     exact_reset(&session->exact);
     map_deinit(&session->inliners_checked);
     session->inliners_checked = (Map){0};

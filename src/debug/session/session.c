@@ -138,6 +138,9 @@ void session_forget_stop(Session *session)
     machine_destroy(session->machine);
     session->machine = NULL;
     session_close_unused(session);
+    VECTOR_EACH (value, &session->dropped_values)
+        target_kept_destroy(*value);
+    vector_deinit(&session->dropped_values);
     VECTOR_EACH (module, &session->unloaded)
         debug_module_destroy(*module);
     session->unloaded.count = 0;

@@ -4,6 +4,7 @@
 #include "debug/code_kind/images.h"
 #include "debug/rewriting/deoptimizing.h"
 #include "debug/session/session.h"
+#include "debug/values/scratch.h"
 #include "os/wait.h"
 #include "target/memory.h"
 #include "target/process.h"
@@ -32,6 +33,7 @@ struct Session {
     Target *target;
     DebugModules modules;
     DebugModule *program; /* The one with the entry point, or null. */
+    ScratchVariables scratch;
     Images images;
     Exact exact;
     Map inliners_checked; /* By method with a breakpoint: the last load searched for inliners. */
@@ -52,6 +54,7 @@ struct Session {
     size_t selected_frame;
     ThreadId selected_thread;
     bool has_slow_code; /* Evaluating a value has timed out. */
+    VECTOR(TargetKeptValue *) dropped_values;
     DebugModules unloaded;
     VECTOR(Buffer) old_images;
     Mappings mappings; /* Empty until they are asked for. */

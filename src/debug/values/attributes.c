@@ -121,3 +121,19 @@ bool member_is_thread_static(const Member *field)
     return metadata_find_attribute(debug_module_metadata(field->module), member_token(field),
                                    "System", "ThreadStaticAttribute");
 }
+
+CollectionBuilder builder_of_type(Session *session, const Type *type)
+{
+    Definition definition = type_definition(session, type);
+    if (!definition.row)
+        return (CollectionBuilder){0};
+    uint32_t row = metadata_find_attribute(definition.metadata, definition_token(definition),
+                                           COMPILER_SERVICES, "CollectionBuilderAttribute");
+    Cursor arguments =
+        serialised_arguments(metadata_blob(definition.metadata, CUSTOM_ATTRIBUTE_VALUE, row));
+    Span builder = serialised_string(&arguments), method = serialised_string(&arguments);
+    if (arguments.failed)
+        return (CollectionBuilder){0};
+    Definition found = find_serialised(session, definition.module, builder);
+    return (CollectionBuilder){type_of_definition(session, found, (TypeList){0}), method};
+}

@@ -32,3 +32,11 @@ Browsing browsing_of_member(const Member *member);
 
 bool member_is_generated(const Member *member);
 bool member_is_thread_static(const Member *field);
+
+/* What a CollectionBuilder attribute names. It has no type if there is none. */
+typedef struct CollectionBuilder {
+    const Type *type;
+    Span method;
+} CollectionBuilder;
+
+CollectionBuilder builder_of_type(Session *session, const Type *type);

@@ -18,12 +18,27 @@ typedef struct Context {
     bool never_assigns; /* As for a condition, a message and a hover. */
     bool is_checked;    /* Within C#'s `checked`. */
     bool only_types;    /* An expression's type is wanted. Only constants need have values. */
+    /* With `only_types`; see expressions/compile/emitter.h. */
+    struct Emitter *emitter;
+    const struct Context *real; /* For the calls that finding a type may need. */
+    bool *needs_compiling;      /* Optional. It is set where only compiled code would do. */
     Deadline deadline;
     unsigned depth; /* Of DebuggerDisplay within DebuggerDisplay. */
 } Context;
 
 /* Starts the time limit of one evaluation. */
 Context context_of_frame(Session *session, const Frame *frame);
+
+static inline const Context *context_real(const Context *context)
+{
+    return context->real ? context->real : context;
+}
+
+static inline void context_note_compiling(const Context *context)
+{
+    if (context->needs_compiling)
+        *context->needs_compiling = true;
+}
 
 /* A copy of the context whose call policy is at most `calls`. */
 static inline Context context_limited(const Context *context, CallPolicy calls)

@@ -44,6 +44,31 @@ static Items items_inline(Session *session, const Value *array, uint32_t length)
     return (Items){0};
 }
 
+static Items items_of_expando(Session *session, const Value *expando)
+{
+    Value data = value_field(session, expando, "_data");
+    Value class = value_field(session, &data, "Class");
+    Items items = {ITEMS_OF_EXPANDO, .source = value_field(session, &data, "_dataArray"),
+                   .keys = value_field(session, &class, "_keys")};
+    Value marker = value_field(session, expando, "Uninitialized");
+    items.removed = value_address(&marker);
+    if (items.keys.kind != VALUE_ARRAY || items.keys.length > items.source.length)
+        return (Items){0};
+    items.count =
+        MINIMUM((uint32_t)value_field(session, expando, "_count").bits, items.keys.length);
+    return items;
+}
+
+static Item expando_member_at(Session *session, const Items *items, uint32_t index)
+{
+    for (uint32_t slot = 0; slot < items->keys.length; slot++) {
+        Value value = value_element(session, &items->source, slot);
+        if ((value.kind != VALUE_OBJECT || value_address(&value) != items->removed) && !index--)
+            return (Item){value, value_element(session, &items->keys, slot)};
+    }
+    return (Item){0};
+}
+
 static bool asks_for_its_own_view(Session *session, const Type *type)
 {
     const Type *proxy = proxy_of_type(session, type);
@@ -69,6 +94,8 @@ Items items_in_fields(Session *session, const Value *collection)
             return items_of_table(session, &base, ITEMS_OF_DICTIONARY);
         if (type_is(type, COLLECTIONS, "HashSet`1"))
             return items_of_table(session, &base, ITEMS_OF_SET);
+        if (type_is(type, "System.Dynamic", "ExpandoObject"))
+            return items_of_expando(session, &base);
         if (asks_for_its_own_view(session, type))
             break;
     }
@@ -147,6 +174,8 @@ Item items_at(Session *session, Items *items, uint32_t index)
         return (Item){.value = value_inline_element(session, source, index)};
     if (items->kind == ITEMS_OF_SPAN)
         return (Item){.value = value_span_element(session, source, index)};
+    if (items->kind == ITEMS_OF_EXPANDO)
+        return expando_member_at(session, items, index);
     Value entry = entry_at(session, items, index);
     if (items->kind == ITEMS_OF_DICTIONARY)
         return (Item){value_field(session, &entry, "value"), value_field(session, &entry, "key")};

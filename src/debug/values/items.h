@@ -12,6 +12,7 @@ typedef enum ItemsKind {
     ITEMS_INLINE,
     ITEMS_OF_SET,
     ITEMS_OF_DICTIONARY,
+    ITEMS_OF_EXPANDO, /* The members of an ExpandoObject. */
 } ItemsKind;
 
 /* Has no items when zeroed. */
@@ -26,11 +27,15 @@ typedef struct Items {
      * found. */
     bool has_gaps;
     uint32_t next_index, next_entry;
+
+    /* An ExpandoObject's names, and the address of the object that marks a removed member. */
+    Value keys;
+    uint64_t removed;
 } Items;
 
 typedef struct Item {
     Value value;
-    Value key; /* Unavailable, except in a dictionary. */
+    Value key; /* Unavailable, except in a dictionary or an ExpandoObject. */
 } Item;
 
 /* Whether the collection has a Length rather than a Count, and no indexer that can be called. */

@@ -143,6 +143,17 @@ Span name_of_callee_alone(const Metadata *metadata, Token callee)
                            token_row(callee));
 }
 
+Span name_of_file_type(Span name)
+{
+    Span rest = name;
+    span_split(&rest, '>');
+    if (span_at(name, 0) != '<' || !span_take(&rest, SPAN("F")))
+        return (Span){0};
+    while (isxdigit(span_at(rest, 0)))
+        rest = span_skip(rest, 1);
+    return span_take(&rest, SPAN("__")) ? rest : (Span){0};
+}
+
 Span name_of_field_alone(const Metadata *metadata, Token field)
 {
     Column name = token_table(field) == TABLE_FIELD ? FIELD_NAME : MEMBER_REF_NAME;

@@ -8,6 +8,9 @@
 /* A TypeDef row's name, without its namespace or the types around it. */
 Span name_of_type_alone(const Metadata *metadata, uint32_t type);
 
+/* The source's name for a C# `file` type; empty for any other name. */
+Span name_of_file_type(Span name);
+
 /* Appends `Namespace.Outer.Inner` for a TypeDef row. */
 void name_type(Buffer *text, const Metadata *metadata, uint32_t type);
 

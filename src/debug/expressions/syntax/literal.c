@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "base/unicode.h"
-#include "debug/expressions/syntax.h"
+#include "debug/expressions/syntax/tree.h"
 
 bool literal_starts(Span text)
 {

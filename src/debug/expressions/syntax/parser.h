@@ -2,7 +2,7 @@
  * rules need no checks. */
 #pragma once
 
-#include "debug/expressions/syntax.h"
+#include "debug/expressions/syntax/tree.h"
 
 typedef struct ExpressionParser {
     Session *session;
@@ -10,6 +10,8 @@ typedef struct ExpressionParser {
     const uint8_t *done; /* The end of the previous token. */
     unsigned nodes, most_nodes;
     Grammar grammar;
+    bool in_query;          /* Words such as `select` end an expression. */
+    bool in_deconstruction; /* A tuple's elements may be declarations. */
     bool failed;
     Error *error;
 } ExpressionParser;
@@ -35,6 +37,12 @@ bool scan_take_word(ExpressionParser *parser, const char *word);
 /* Whether the next token is a name, other than an infix keyword such as `is`. */
 bool scan_sees_identifier(const ExpressionParser *parser);
 
+/* Takes such a name, without any `@`. */
+Span scan_take_identifier(ExpressionParser *parser);
+
+/* What follows the bracket that closes the one at the start of the text. */
+Span scan_after_brackets(const ExpressionParser *parser);
+
 /* A precedence of zero asks for a unary operator. */
 Operator scan_take_operator(ExpressionParser *parser, int least_precedence);
 
@@ -53,14 +61,38 @@ Node *rule_binary(ExpressionParser *parser, int least_precedence);
 /* Names and types (parse_types.c). */
 Node *rule_name(ExpressionParser *parser, const Node *owner, bool is_in_type);
 Node *rule_plain_type(ExpressionParser *parser, bool may_be_nullable);
+Node *rule_ranks(ExpressionParser *parser, const Node *element);
 Node *rule_type(ExpressionParser *parser, bool may_be_nullable);
-
-/* Refuses the `*)` that ends a pointer type in a cast or in `sizeof`. */
-void refuse_pointer_type(ExpressionParser *parser);
 
 /* Operands, and arguments up to their closing bracket (parse_operands.c). */
 Node *rule_primary(ExpressionParser *parser);
 Node *rule_list(ExpressionParser *parser, Node *node, const char *closer);
 
-/* What follows `is` (parse_patterns.c). */
+/* Both brackets, and between them items that are separated by commas. One may follow the last. */
+Node *rule_items(ExpressionParser *parser, NodeKind kind, Node *(*rule)(ExpressionParser *),
+                 const char brackets[static 2]);
+
+/* `Type name` or `var name`, without a value. */
+bool sees_declaration(const ExpressionParser *parser);
+Node *rule_declaration(ExpressionParser *parser);
+
+/* Strings with holes, and raw ones (parse_strings.c). Null if there is none. */
+Node *rule_string(ExpressionParser *parser);
+
+/* What makes an object (parse_creation.c). The first two start after their keyword. */
+void rule_new(ExpressionParser *parser, Node *node);
+void rule_stackalloc(ExpressionParser *parser, Node *node);
+Node *rule_initialiser(ExpressionParser *parser);
+Node *rule_collection(ExpressionParser *parser);
+
+/* What follows `is` and `switch` (parse_patterns.c). */
 Node *rule_pattern(ExpressionParser *parser);
+Node *rule_switch(ExpressionParser *parser, const Node *subject);
+
+/* Each gives null if the text does not start with its form (parse_lambdas.c, parse_queries.c). */
+Node *rule_lambda(ExpressionParser *parser);
+Node *rule_query(ExpressionParser *parser);
+
+/* parse_statements.c */
+Node *rule_block(ExpressionParser *parser);
+Node *rule_initial_value(ExpressionParser *parser, const Node *declaration);

@@ -1,5 +1,5 @@
 /* Names with their type arguments, and the types that are built of them. */
-#include "debug/expressions/parser.h"
+#include "debug/expressions/syntax/parser.h"
 
 /* Backtracks if the angle brackets are comparisons, as in `a < b, c > d`. The token after the `>`
  * decides, as it does in C#. */
@@ -9,7 +9,9 @@ static void parse_type_arguments(ExpressionParser *parser, Node *name, bool is_i
     if (!scan_take(parser, "<"))
         return;
     if (is_in_type && (scan_sees(parser, ">") || scan_sees(parser, ","))) {
-        scan_refuse(parser, "generic types without their arguments");
+        for (name->rank = 1; scan_take(parser, ",");)
+            name->rank++;
+        scan_expect(parser, ">");
         return;
     }
     do {
@@ -44,16 +46,16 @@ static bool sees_rank(const ExpressionParser *parser)
 }
 
 /* The first brackets are those of the outermost array. */
-static Node *parse_ranks(ExpressionParser *parser, Node *element)
+Node *rule_ranks(ExpressionParser *parser, const Node *element)
 {
     if (!sees_rank(parser))
-        return element;
+        return (Node *)element;
     Node *array = node_begin(parser, NODE_ARRAY_TYPE, element);
     scan_take(parser, "[");
     for (array->rank = 1; array->rank < MOST_DIMENSIONS && scan_take(parser, ",");)
         array->rank++;
     scan_expect(parser, "]");
-    array->left = parse_ranks(parser, element);
+    array->left = rule_ranks(parser, element);
     return node_end(parser, array);
 }
 
@@ -73,6 +75,15 @@ static Node *parse_tuple_type(ExpressionParser *parser)
     return node_end(parser, tuple);
 }
 
+/* Any other star multiplies. */
+static bool sees_star_of_type(const ExpressionParser *parser)
+{
+    Span rest = parser->rest;
+    while (span_take(&rest, SPAN("*")))
+        rest = span_trim(rest);
+    return scan_sees(parser, "*") && rest.size && strchr(")[,>", rest.data[0]);
+}
+
 Node *rule_plain_type(ExpressionParser *parser, bool may_be_nullable)
 {
     Node *type = scan_sees(parser, "(") ? parse_tuple_type(parser) : rule_name(parser, NULL, true);
@@ -84,17 +95,12 @@ Node *rule_plain_type(ExpressionParser *parser, bool may_be_nullable)
         scan_take(parser, "?");
         type = node_end(parser, node_begin(parser, NODE_NULLABLE_TYPE, type));
     }
+    while (sees_star_of_type(parser) && scan_take(parser, "*"))
+        type = node_end(parser, node_begin(parser, NODE_POINTER_TYPE, type));
     return type;
 }
 
 Node *rule_type(ExpressionParser *parser, bool may_be_nullable)
 {
-    return parse_ranks(parser, rule_plain_type(parser, may_be_nullable));
-}
-
-void refuse_pointer_type(ExpressionParser *parser)
-{
-    ExpressionParser probe = *parser;
-    if (scan_take(&probe, "*") && scan_sees(&probe, ")"))
-        scan_refuse(parser, "names of pointer types");
+    return rule_ranks(parser, rule_plain_type(parser, may_be_nullable));
 }

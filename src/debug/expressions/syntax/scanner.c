@@ -1,5 +1,5 @@
 /* The tokens of an expression, and the nodes that the parser makes of them. */
-#include "debug/expressions/parser.h"
+#include "debug/expressions/syntax/parser.h"
 #include "debug/session/session_private.h"
 
 void scan_stop(ExpressionParser *parser)
@@ -80,14 +80,41 @@ bool scan_take_word(ExpressionParser *parser, const char *word)
     return span_is(scan_peek_name(parser), word) && scan_take(parser, word);
 }
 
+static bool is_among(Span word, const char *words)
+{
+    for (Span rest = span_of(words); rest.size;)
+        if (span_equal(span_split(&rest, ' '), word))
+            return true;
+    return false;
+}
+
 bool scan_sees_identifier(const ExpressionParser *parser)
 {
-    static const char *const joining[] = {"is", "as", "and", "or", "switch", "with"};
     Span name = scan_peek_name(parser);
-    for (size_t i = 0; i < COUNT_OF(joining); i++)
-        if (span_is(name, joining[i]))
-            return false;
-    return name.size && !scan_sees(parser, "<");
+    return name.size && !scan_sees(parser, "<") &&
+           !is_among(name, "is as and or switch with when in") &&
+           !(parser->in_query && is_among(name, "from let where join on equals into orderby "
+                                                "ascending descending select group by"));
+}
+
+Span scan_take_identifier(ExpressionParser *parser)
+{
+    Span name = scan_peek_name(parser);
+    if (scan_sees_identifier(parser))
+        scan_advance(parser, name.size);
+    else
+        scan_fail(parser, "a name");
+    span_take(&name, SPAN("@"));
+    return name;
+}
+
+Span scan_after_brackets(const ExpressionParser *parser)
+{
+    Span rest = parser->rest;
+    size_t size = 0;
+    for (int depth = 0; size < rest.size && (depth || !size) && rest.data[size] != '"'; size++)
+        depth += (rest.data[size] == '(') - (rest.data[size] == ')');
+    return scan_sees(parser, "(") ? span_trim(span_skip(rest, size)) : (Span){0};
 }
 
 Operator scan_take_operator(ExpressionParser *parser, int least_precedence)
@@ -106,12 +133,17 @@ Operator scan_take_operator(ExpressionParser *parser, int least_precedence)
     return OPERATOR_NONE;
 }
 
-Node *node_begin(ExpressionParser *parser, NodeKind kind, const Node *left)
+static void count_node(ExpressionParser *parser)
 {
     if (++parser->nodes > parser->most_nodes && !parser->failed) {
         scan_stop(parser);
         error_format(parser->error, "the expression is too long");
     }
+}
+
+Node *node_begin(ExpressionParser *parser, NodeKind kind, const Node *left)
+{
+    count_node(parser);
     Node *node = ARENA_NEW(&parser->session->arena, Node, 1);
     *node = (Node){kind, {left ? left->text.data : parser->rest.data, 0}, .left = left};
     return node;

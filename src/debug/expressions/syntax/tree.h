@@ -9,7 +9,7 @@ typedef enum Operator {
     OPERATOR_NONE,
 #define UNARY(id, ...) OPERATOR_##id,
 #define BINARY UNARY
-#include "debug/expressions/operators.def"
+#include "debug/expressions/syntax/operators.def"
     OPERATOR_COUNT
 } Operator;
 
@@ -47,6 +47,8 @@ typedef enum NodeKind {
     NODE_TUPLE,  /* (list) */
     NODE_TEXT,   /* $"list", of literals and holes */
     NODE_HOLE,   /* {left literal}, where that is an alignment and a format, or empty */
+    NODE_BASE,   /* base */
+    NODE_UTF8,   /* literal, with `u8` */
     NODE_GROUP,  /* (left) */
 
     /* These bind less tightly than a dot. */
@@ -62,18 +64,46 @@ typedef enum NodeKind {
     NODE_RANGE,         /* left..right, where either may be missing */
     NODE_CAST,          /* (right)left */
     NODE_IS,            /* left is right, which is a pattern */
-    NODE_PATTERN,       /* operation left; or left operation right, for `and` and `or` */
+    NODE_SWITCH,        /* left switch {list}, of arms */
+    NODE_WITH,          /* left with third, which is an initialiser */
+    NODE_LAMBDA,        /* right (list) => left; the list is of declarations, and right is a type */
+    NODE_THROW,         /* throw left */
+    NODE_COLLECTION,    /* [list], in which a spread is a range without a start */
+    NODE_DECLARATION,   /* left name = right, where left is missing for `var` */
     NODE_AS,            /* left as right */
     NODE_TYPEOF,        /* typeof(left) */
-    NODE_DEFAULT,       /* default(left) */
+    NODE_DEFAULT,       /* default(left), where left may be missing */
     NODE_SIZEOF,        /* sizeof(left) */
     NODE_CHECKED,       /* checked(left) */
     NODE_UNCHECKED,     /* unchecked(left) */
-    NODE_NEW,           /* new left(list) */
-    NODE_NEW_ARRAY,     /* new left[right] {list}, where left or right may be missing */
+    NODE_NEW,           /* new left(list) third, where left and the initialiser may be missing */
+    NODE_ANONYMOUS,     /* new {list}, with labels */
+    NODE_NEW_ARRAY,     /* new left[list] third, of this rank; each of the three may be missing */
+    NODE_STACKALLOC,    /* The same. */
     NODE_ARRAY_TYPE,    /* left[], of this rank */
     NODE_NULLABLE_TYPE, /* left? */
     NODE_TUPLE_TYPE,    /* (list) */
+    NODE_POINTER_TYPE,  /* left* */
+    NODE_KNOWN_TYPE,    /* The declared type of `literal`. Only the evaluator makes these. */
+
+    /* These are only parts of the others. */
+    NODE_INITIALISER,   /* {list}, of values, of initialisers and of entries */
+    NODE_ENTRY,         /* name = right, or [list] = right */
+    NODE_ARM,           /* left when right => third */
+    NODE_PATTERN,       /* operation left; or left operation right, for `and` and `or` */
+    NODE_VAR_PATTERN,   /* var name; a discard has no name */
+    NODE_SHAPE_PATTERN, /* left right third name: a type, positions and properties, each optional */
+    NODE_LIST_PATTERN,  /* [list] name */
+    NODE_SLICE_PATTERN, /* ..left, where left may be missing */
+
+    /* The statements of a lambda, besides declarations and expressions. */
+    NODE_BLOCK,   /* {list} */
+    NODE_RETURN,  /* return left */
+    NODE_IF,      /* if (left) right else third */
+    NODE_LOOP,    /* for (; left; list) right */
+    NODE_FOREACH, /* foreach (third in left) right */
+    NODE_BREAK,
+    NODE_CONTINUE,
     NODE_KIND_COUNT
 } NodeKind;
 
@@ -90,7 +120,8 @@ typedef struct Node {
     Span label;      /* Of an argument or a tuple's element, as in `label: value`. */
     Passing passing; /* Of an argument. */
     Operator operation;
-    uint32_t rank;
+    uint32_t rank;       /* For a name, how many type arguments are left out, as in `List<>`. */
+    bool takes_anything; /* Of `delegate { … }`, which has no list of parameters. */
     Value literal;
     const struct Node *left, *right, *third;
     LIST(struct Node) list;
@@ -102,6 +133,9 @@ typedef struct Grammar {
     bool is_assignment;   /* The text is an assignment: its first `=` assigns in any language. */
     bool never_assigns;   /* Whatever would change a variable is refused. */
 } Grammar;
+
+/* How the name of a query's parameter starts, if its members are the query's variables. */
+#define TRANSPARENT_PREFIX "<>h__TransparentIdentifier"
 
 #define NEVER_ASSIGNS "a condition, a message or a hover never assigns"
 

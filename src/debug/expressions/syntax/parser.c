@@ -1,5 +1,5 @@
 /* Expressions by the precedence of their operators. */
-#include "debug/expressions/parser.h"
+#include "debug/expressions/syntax/parser.h"
 
 #include "debug/session/session_private.h"
 
@@ -7,7 +7,7 @@ const OperatorInfo operator_infos[OPERATOR_COUNT] = {
     [OPERATOR_NONE] = {"", "", "", 0},
 #define UNARY(id, ...) [OPERATOR_##id] = {__VA_ARGS__, 0},
 #define BINARY(id, ...) [OPERATOR_##id] = {__VA_ARGS__},
-#include "debug/expressions/operators.def"
+#include "debug/expressions/syntax/operators.def"
 };
 
 enum {
@@ -39,7 +39,10 @@ static Node *parse_postfix(ExpressionParser *parser)
             scan_check_assignment(parser, operator_infos[node->operation].text);
             node_end(parser, node);
         } else if (scan_sees(parser, "->")) {
-            scan_refuse(parser, "uses of '->'");
+            node = node_end(parser, node_begin(parser, NODE_UNARY, node));
+            node->operation = OPERATOR_DEREFERENCE;
+            scan_take(parser, "->");
+            node = rule_name(parser, node, false);
         } else if (!scan_sees(parser, "..") && scan_take(parser, ".")) {
             node = rule_name(parser, node, false);
         } else if (scan_take(parser, "(")) {
@@ -56,11 +59,13 @@ static Node *parse_postfix(ExpressionParser *parser)
 static bool starts_cast_operand(const ExpressionParser *parser, const Node *type)
 {
     bool can_only_be_type = type->kind == NODE_ARRAY_TYPE || type->kind == NODE_NULLABLE_TYPE ||
+                            type->kind == NODE_POINTER_TYPE || type->list.count ||
                             (type->kind == NODE_NAME && type_of_keyword(type->name));
     if (scan_sees(parser, "!="))
         return false;
     return scan_sees_identifier(parser) || literal_starts(parser->rest) ||
-           (parser->rest.size && strchr(can_only_be_type ? "(!~+-*" : "(!~", parser->rest.data[0]));
+           (parser->rest.size &&
+            strchr(can_only_be_type ? "(!~+-*&[^" : "(!~", parser->rest.data[0]));
 }
 
 static Node *parse_unary(ExpressionParser *parser)
@@ -93,9 +98,24 @@ static Node *parse_range(ExpressionParser *parser)
         return start;
     Node *range = node_begin(parser, NODE_RANGE, start);
     scan_take(parser, "..");
-    if (parser->rest.size && !strchr("]),", parser->rest.data[0]))
+    if (parser->rest.size && !strchr("]),;:}", parser->rest.data[0]))
         range->right = parse_unary(parser);
     return node_end(parser, range);
+}
+
+static Node *parse_switch_or_with(ExpressionParser *parser)
+{
+    for (Node *left = parse_range(parser);;) {
+        if (scan_take_word(parser, "switch")) {
+            left = rule_switch(parser, left);
+        } else if (scan_take_word(parser, "with")) {
+            left = node_begin(parser, NODE_WITH, left);
+            left->third = rule_initialiser(parser);
+            node_end(parser, left);
+        } else {
+            return left;
+        }
+    }
 }
 
 static Node *parse_type_test(ExpressionParser *parser, NodeKind kind, const Node *left)
@@ -130,10 +150,9 @@ static NodeKind kind_of_binary(Operator operation)
 
 Node *rule_binary(ExpressionParser *parser, int least_precedence)
 {
-    for (Node *left = parse_range(parser);;) {
+    for (Node *left = parse_switch_or_with(parser);;) {
         bool may_compare = least_precedence <= operator_infos[OPERATOR_LESS].precedence;
         Operator operation;
-        refuse_pointer_type(parser);
         if (may_compare && scan_take_word(parser, "is")) {
             left = parse_type_test(parser, NODE_IS, left);
         } else if (may_compare && scan_take_word(parser, "as")) {
@@ -148,8 +167,6 @@ Node *rule_binary(ExpressionParser *parser, int least_precedence)
             left->right = rule_binary(parser, operator_infos[operation].precedence +
                                                   (operation != OPERATOR_COALESCE));
             node_end(parser, left);
-        } else if (scan_take_word(parser, "switch") || scan_take_word(parser, "with")) {
-            scan_refuse(parser, "'switch' and 'with' expressions");
         } else {
             return left;
         }
@@ -171,8 +188,6 @@ static Node *parse_assignment(ExpressionParser *parser, const Node *target)
     node->operation = assigning_operator(parser);
     const char *symbol =
         arena_format(&parser->session->arena, "%s=", operator_infos[node->operation].text);
-    if (target->kind == NODE_TUPLE)
-        scan_refuse(parser, "deconstructions");
     if (scan_sees(parser, "==") || !scan_take(parser, symbol))
         scan_fail(parser, "'='");
     scan_check_assignment(parser, symbol);
@@ -180,12 +195,40 @@ static Node *parse_assignment(ExpressionParser *parser, const Node *target)
     return node_end(parser, node);
 }
 
+/* Within `var (a, (b, c))`. */
+static Node *parse_designation(ExpressionParser *parser)
+{
+    if (scan_sees(parser, "("))
+        return rule_items(parser, NODE_TUPLE, parse_designation, "()");
+    Node *node = node_begin(parser, NODE_DECLARATION, NULL);
+    node->name = scan_take_identifier(parser);
+    return node_end(parser, node);
+}
+
+/* The tuple before the `=` of a deconstruction; or null. */
+static Node *parse_deconstructed(ExpressionParser *parser)
+{
+    ExpressionParser probe = *parser;
+    bool has_var = scan_take_word(&probe, "var");
+    Span after = scan_after_brackets(&probe);
+    if (parser->grammar.equals_compares || span_at(after, 0) != '=' || span_at(after, 1) == '=')
+        return NULL;
+    if (has_var && scan_take_word(parser, "var"))
+        return parse_designation(parser);
+    parser->in_deconstruction = true;
+    Node *tuple = rule_primary(parser);
+    parser->in_deconstruction = false;
+    return tuple;
+}
+
 Node *rule_expression(ExpressionParser *parser)
 {
-    Node *left = rule_binary(parser, 1);
-    if (scan_sees(parser, "=>"))
-        scan_refuse(parser, "lambdas");
-    if (assigning_operator(parser) || scan_sees(parser, "="))
+    Node *left = rule_lambda(parser);
+    if (left || (left = rule_query(parser)))
+        return left;
+    left = parse_deconstructed(parser);
+    left = left ? left : rule_binary(parser, 1);
+    if (assigning_operator(parser) || (scan_sees(parser, "=") && !scan_sees(parser, "=>")))
         return parse_assignment(parser, left);
     if (!scan_take(parser, "?"))
         return left;
@@ -194,6 +237,25 @@ Node *rule_expression(ExpressionParser *parser)
     scan_expect(parser, ":");
     node->third = rule_expression(parser);
     return node_end(parser, node);
+}
+
+static bool sees_declaration_with_value(const ExpressionParser *parser)
+{
+    ExpressionParser probe = *parser;
+    return sees_declaration(parser) && rule_declaration(&probe) && scan_sees(&probe, "=") &&
+           !scan_sees(&probe, "==") && !scan_sees(&probe, "=>");
+}
+
+static Node *parse_whole(ExpressionParser *parser)
+{
+    if (!sees_declaration_with_value(parser))
+        return parser->grammar.is_assignment ? parse_assignment(parser, parse_unary(parser))
+                                             : rule_expression(parser);
+    Node *declaration = rule_declaration(parser);
+    scan_take(parser, "=");
+    scan_check_assignment(parser, "=");
+    declaration->right = rule_initial_value(parser, declaration);
+    return node_end(parser, declaration);
 }
 
 const Node *expression_parse(Session *session, Span text, Grammar grammar, Error *error)
@@ -205,11 +267,8 @@ const Node *expression_parse(Session *session, Span text, Grammar grammar, Error
     size_t most_nodes = MINIMUM(MOST_NODES, MOST_NODES_TIMES_BYTES / MAXIMUM(text.size, 1));
     ExpressionParser parser = {session, span_trim(text), .most_nodes = (unsigned)most_nodes,
                                .grammar = grammar, .error = error};
-    const Node *tree = grammar.is_assignment ? parse_assignment(&parser, parse_unary(&parser))
-                                             : rule_expression(&parser);
+    const Node *tree = parse_whole(&parser);
     scan_take(&parser, ";");
-    if (scan_sees_identifier(&parser) && type_of_keyword(tree->name))
-        scan_refuse(&parser, "declarations");
     if (parser.rest.size)
         scan_fail(&parser, "an operator");
     return parser.failed ? NULL : tree;
