@@ -2,6 +2,7 @@
 #include "console/command.h"
 #include "debug/expressions/template.h"
 #include "debug/values/children.h"
+#include "debug/values/sequences.h"
 #include "debug/values/variables.h"
 
 enum {
@@ -15,6 +16,7 @@ static bool show_variables(Session *session, bool arguments, Error *error)
         return false;
     CLEANUP(variables_deinit) Variables variables = {0};
     variables_init(&variables, session, frame);
+    variables_add_primary(&variables, session, frame);
     Context context = context_of_frame(session, frame);
     bool any = false;
     VECTOR_EACH (variable, &variables.all)
@@ -40,12 +42,17 @@ bool info_arguments(Interpreter *interpreter, Span text, Error *error)
     return show_variables(interpreter->view.session, true, error);
 }
 
-static bool evaluate_here(Session *session, Span text, Context *context, Value *value, Error *error)
+static bool find_context(Session *session, Span text, Context *context, Error *error)
 {
     if (!text.size)
         return FAIL(error, "expected an expression, such as the name of a variable");
     *context = context_of_frame(session, session_selected_frame(session));
-    return session_require_stop(session, error) && evaluate(context, text, value, error);
+    return session_require_stop(session, error);
+}
+
+static bool evaluate_here(Session *session, Span text, Context *context, Value *value, Error *error)
+{
+    return find_context(session, text, context, error) && evaluate(context, text, value, error);
 }
 
 bool command_print(Interpreter *interpreter, Span text, Error *error)
@@ -54,6 +61,8 @@ bool command_print(Interpreter *interpreter, Span text, Error *error)
     Context context;
     Value value;
     if (!evaluate_here(interpreter->view.session, text, &context, &value, error))
+        return false;
+    if (style.shows_results && !sequence_results(&context, &value, &value, error))
         return false;
     if (value.kind != VALUE_VOID)
         view_variable(&context, text, &value, style);
@@ -72,10 +81,10 @@ bool command_whatis(Interpreter *interpreter, Span text, Error *error)
     return true;
 }
 
-static void show_child(const Context *context, const Child *child, int indent)
+static void show_child(const Context *context, const Child *child, ValueStyle style, int indent)
 {
     CLEANUP(buffer_deinit) Buffer line = {0}, text = {0};
-    child_spell(context, &text, child, (ValueStyle){.detail = DETAIL_ROW});
+    child_spell(context, &text, child, style);
     line_format(&line, "%*s", indent, "");
     line_add(&line, STYLE_VARIABLE, span_of(child->name));
     line_format(&line, child->view ? ":%s" : " = %s", buffer_string(&text));
@@ -83,15 +92,15 @@ static void show_child(const Context *context, const Child *child, int indent)
 }
 
 /* The raw view is shown only on request. */
-static void show_members(const Context *context, const Child *parent, int indent)
+static void show_members(const Context *context, const Child *parent, ValueStyle style, int indent)
 {
     CLEANUP(vector_deinit) Children members = {0};
     child_members(context, parent, &members);
     VECTOR_EACH (member, &members) {
         if (member->view != VIEW_RAW)
-            show_child(context, member, indent);
+            show_child(context, member, style, indent);
         if (member->view == VIEW_STATICS)
-            show_members(context, member, indent + 2);
+            show_members(context, member, style, indent + 2);
     }
 }
 
@@ -103,22 +112,24 @@ bool command_expand(Interpreter *interpreter, Span text, Error *error)
         buffer_add(&interpreter->expanded, text);
     }
     Span expression = buffer_span(&interpreter->expanded);
-    Child parent = {.view =
-                        style_take(&expression, (ValueStyle){0}).is_raw ? VIEW_RAW : VIEW_NORMAL};
+    ValueStyle style = style_take(&expression, (ValueStyle){.detail = DETAIL_ROW});
     Context context;
-    if (!evaluate_here(interpreter->view.session, expression, &context, &parent.value, error))
+    Child parent;
+    if (!find_context(interpreter->view.session, expression, &context, error) ||
+        !child_of_expression(&context, expression, style, &parent, error))
         return false;
+    parent = child_in_style(&parent, style);
     if (!child_is_expandable(&parent))
         return FAIL(error, "%.*s has no members or items", SPAN_ARGS(expression));
     Items items = child_items(&context, &parent);
     if (text.size)
-        show_members(&context, &parent, 0);
+        show_members(&context, &parent, style, 0);
     else if (interpreter->next_item >= items.count)
         return FAIL(error, "%.*s has no more items", SPAN_ARGS(expression));
     uint32_t *next = &interpreter->next_item;
     for (unsigned shown = 0; shown < ITEMS_IN_A_PAGE && *next < items.count; shown++) {
         Child item = child_item(&context, &parent, &items, (*next)++);
-        show_child(&context, &item, 0);
+        show_child(&context, &item, style, 0);
     }
     if (*next < items.count)
         print_line("(%u more; 'expand' goes on.)", items.count - *next);

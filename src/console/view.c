@@ -53,6 +53,14 @@ static void append_variable(Buffer *line, const Context *context, Span name, con
 void view_variable(const Context *context, Span name, const Value *value, ValueStyle style)
 {
     CLEANUP(buffer_deinit) Buffer line = {0};
+    if (style.is_verbatim && value->kind == VALUE_STRING) {
+        value_spell(context, &line, value, style);
+        for (Span rest = buffer_span(&line); rest.size;) {
+            Span row = span_split(&rest, '\n');
+            print_line("%.*s", SPAN_ARGS(row));
+        }
+        return;
+    }
     append_variable(&line, context, name, value, style);
     line_print(&line);
 }

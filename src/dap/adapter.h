@@ -32,6 +32,7 @@ typedef struct ClientReference {
     const Frame *frame; /* Null for a value that was evaluated outside any. */
     Child child;
     Items items;
+    ValueStyle style;    /* What an expression's specifiers ask for. */
     uint32_t first_item; /* Of a node that stands for the rest of a long list. */
     Place place;
 } ClientReference;

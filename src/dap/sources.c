@@ -180,8 +180,9 @@ json_t *describe_module(const DebugModule *module)
     json_t *described = json_object();
     json_put_number(described, "id", module->id);
     json_put_text(described, "name", debug_module_name(module));
+    CLEANUP(arena_deinit) Arena arena = {0};
     if (*module->module.path)
-        json_put_string(described, "path", module->module.path);
+        json_put_string(described, "path", path_from_root(&arena, module->module.path));
     json_put_flag(described, "isUserCode", module->is_user_code);
     json_put_string(described, "symbolStatus",
                     pdb_is_open(&module->pdb) ? "Symbols loaded."

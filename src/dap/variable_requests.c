@@ -20,14 +20,24 @@ static bool read_style(const json_t *arguments, ValueStyle *style, Error *error)
            READ_FIELDS(format, error, OPTIONAL("hex", &style->in_hexadecimal));
 }
 
-/* `text_name` is the member that gets the value's text. */
-static void describe_value(Adapter *adapter, const Context *context, json_t *described,
-                           const char *text_name, const Child *child, ValueStyle style)
+static ValueStyle style_combined(ValueStyle specified, ValueStyle requested)
 {
+    specified.detail = requested.detail;
+    specified.in_hexadecimal |= requested.in_hexadecimal;
+    return specified;
+}
+
+/* `text_name` is the member that gets the value's text. `style` is the request's. `specified` comes
+ * from the specifiers of an expression, and holds for its children too. */
+static void describe_value(Adapter *adapter, const Context *context, json_t *described,
+                           const char *text_name, const Child *child, ValueStyle style,
+                           ValueStyle specified)
+{
+    style = style_combined(specified, style);
     CLEANUP(buffer_deinit) Buffer text = {0}, type = {0};
     child_spell(context, &text, child, style);
     json_put_text(described, text_name, buffer_span(&text));
-    value_spell_type(&type, &child->value);
+    child_spell_type(context, &type, child);
     if (type.size)
         json_put_text(described, "type", buffer_span(&type));
     uint64_t address = adapter->client_reads_memory ? value_memory_address(&child->value) : 0;
@@ -36,19 +46,20 @@ static void describe_value(Adapter *adapter, const Context *context, json_t *des
     json_put_number(described, "variablesReference", 0);
     if (!child_is_expandable(child) && !child_is_lazy(child))
         return;
-    ClientReference reference = {REFERENCE_VALUE, context->frame, *child,
-                                 .items = child_items(context, child)};
+    ClientReference reference = {REFERENCE_VALUE, context->frame, child_in_style(child, style),
+                                 .style = specified};
+    reference.items = child_items(context, &reference.child);
     json_put_number(described, "variablesReference", reference_add(adapter, reference));
     if (reference.items.kind)
         json_put_number(described, "indexedVariables", reference.items.count);
 }
 
 static void add_variable(Adapter *adapter, const Context *context, json_t *list, const Child *child,
-                         ValueStyle style)
+                         ValueStyle style, ValueStyle specified)
 {
     json_t *described = json_add_object(list);
     json_put_string(described, "name", child->name);
-    describe_value(adapter, context, described, "value", child, style);
+    describe_value(adapter, context, described, "value", child, style, specified);
     if (child->path && !child->view)
         json_put_string(described, "evaluateName", child->path);
     json_t *hint = json_pack("{s:s}", "kind",
@@ -170,7 +181,7 @@ bool request_variables(Adapter *adapter, const json_t *arguments, json_t *body, 
         if (session_is_interrupted(adapter->session))
             return FAIL(error, "cancelled");
         Child item = child_item(&context, &container->child, &container->items, (uint32_t)next);
-        add_variable(adapter, &context, list, &item, style);
+        add_variable(adapter, &context, list, &item, style, container->style);
     }
     if (!count && next < item_count)
         add_rest(adapter, list, *container, (uint32_t)next);
@@ -179,7 +190,7 @@ bool request_variables(Adapter *adapter, const json_t *arguments, json_t *body, 
         list_named(&context, container, &members);
     for (uint64_t i = MAXIMUM(next, item_count) - item_count;
          i < MINIMUM(members.count, end - item_count); i++)
-        add_variable(adapter, &context, list, &members.items[i], style);
+        add_variable(adapter, &context, list, &members.items[i], style, container->style);
     return true;
 }
 
@@ -229,7 +240,7 @@ bool request_set_variable(Adapter *adapter, const json_t *arguments, json_t *bod
     /* A setter may have made something else of the value. */
     if (!find_child(&context, container, name, &child))
         child.value = assigned;
-    describe_value(adapter, &context, body, "value", &child, style);
+    describe_value(adapter, &context, body, "value", &child, style, container->style);
     return true;
 }
 
@@ -254,11 +265,11 @@ static bool find_context(Adapter *adapter, const json_t *arguments, Context *con
 static bool answer_with_value(Adapter *adapter, const Context *context, Span expression,
                               ValueStyle style, json_t *body, const char *text_name, Error *error)
 {
-    style = style_take(&expression, style);
-    Child result = {.path = expression_as_operand(context->session, expression)};
-    if (!evaluate(context, expression, &result.value, error))
+    ValueStyle specified = style_take(&expression, (ValueStyle){0});
+    Child result;
+    if (!child_of_expression(context, expression, specified, &result, error))
         return false;
-    describe_value(adapter, context, body, text_name, &result, style);
+    describe_value(adapter, context, body, text_name, &result, style, specified);
     return true;
 }
 

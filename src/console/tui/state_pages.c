@@ -1,5 +1,6 @@
 /* What a frame holds, and the frames around it. */
 #include "console/tui/pages.h"
+#include "debug/session/backtrace.h"
 #include "debug/values/evaluation_stack.h"
 
 enum {
@@ -40,21 +41,36 @@ static void add_locals_page(Scene *scene, const Context *context)
     }
 }
 
+/* The frame, or the run of folded frames that it starts. Returns how many that was. */
+static size_t add_call_row(Scene *scene, const View *view, const Frame *frame, bool is_selected)
+{
+    CLEANUP(buffer_deinit) Buffer line = {0}, label = {0};
+    size_t folded = frame_count_folded(view->session, frame);
+    if (folded) {
+        frames_spell_folded(&label, view->session, frame, folded);
+        line_add(&line, STYLE_MARGIN, buffer_span(&label));
+    } else {
+        line_format(&line, "#%zu ", frame->number);
+        view_append_call(view, &line, frame);
+    }
+    page_add_row(scene, PANE_CALLS, &line,
+                 (Row){.emphasis = is_selected ? EMPHASIS_CURRENT : EMPHASIS_NONE});
+    return MAXIMUM(folded, 1);
+}
+
 static void add_calls_page(Scene *scene, const View *view, size_t selected)
 {
     CLEANUP(buffer_deinit) Buffer line = {0};
-    view_append_thread(view, &line, session_selection(view->session).thread);
+    ThreadId thread = session_selection(view->session).thread;
+    view_append_thread(view, &line, thread);
     scene->pages[PANE_CALLS].subject = arena_string(&scene->arena, buffer_span(&line));
     line.size = 0;
+    size_t number = selected - MINIMUM(selected, MOST_FRAMES);
     const Frame *frame;
-    for (size_t number = selected - MINIMUM(selected, MOST_FRAMES);
-         (frame = session_frame(view->session, number)) && number <= selected + MOST_FRAMES;
-         number++) {
-        line_format(&line, "#%zu ", number);
-        view_append_call(view, &line, frame);
-        page_add_row(scene, PANE_CALLS, &line,
-                     (Row){.emphasis = number == selected ? EMPHASIS_CURRENT : EMPHASIS_NONE});
-    }
+    for (size_t rows = 0;
+         (frame = backtrace_frame(view->session, thread, number)) && rows <= MOST_FRAMES;
+         rows += number > selected)
+        number += add_call_row(scene, view, frame, number == selected);
     if (frame) {
         line_add(&line, STYLE_MARGIN, SPAN("(More frames follow.)"));
         page_add_row(scene, PANE_CALLS, &line, (Row){0});

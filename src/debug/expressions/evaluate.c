@@ -155,9 +155,13 @@ static bool meaning_of_cast(Evaluator *evaluator, const Node *node, Meaning *mea
 {
     const Type *type;
     meaning->is_copy = true;
-    return type_of(evaluator, node->right, &type) &&
-           argument_of(evaluator, node->left, &meaning->value) &&
-           value_cast(evaluator->context, &meaning->value, type, evaluator->error);
+    if (!type_of(evaluator, node->right, &type) ||
+        !argument_of(evaluator, node->left, &meaning->value) ||
+        !value_cast(evaluator->context, &meaning->value, type, evaluator->error))
+        return false;
+    if (span_is(node->right->text, "dynamic"))
+        bind_late(&meaning->value);
+    return true;
 }
 
 /* Without compiled code, a type is reached through an array of it. */
@@ -360,6 +364,29 @@ bool evaluate(const Context *context, Span text, Value *value, Error *error)
         return true;
     }
     return evaluate_in(&scope, text, false, value, error);
+}
+
+bool evaluate_on(const Context *context, const Value *it, Span text, Value *value, Error *error)
+{
+    CLEANUP(scope_deinit) NameScope scope = {0};
+    scope_init(&scope, context);
+    const Node *tree = expression_parse(context->session, text, (Grammar){0}, error);
+    Evaluator evaluator = evaluator_for(&scope, tree, error);
+    declare_variable(&evaluator, SPAN("it"), it);
+    return tree && value_of(&evaluator, tree, value);
+}
+
+const Type *evaluate_type(const Context *context, Span text)
+{
+    CLEANUP(scope_deinit) NameScope scope = {0};
+    scope_init(&scope, context);
+    Error ignored;
+    const Node *tree = parse_in(&scope, text, false, &ignored);
+    Evaluator evaluator = evaluator_for(&scope, tree, &ignored);
+    const Type *type;
+    bool is_name = tree && (tree->kind == NODE_NAME || tree->kind == NODE_MEMBER ||
+                            tree->kind == NODE_KNOWN_TYPE);
+    return is_name && type_of(&evaluator, tree, &type) ? type : NULL;
 }
 
 bool evaluate_assignment(const Context *context, Span text, Error *error)

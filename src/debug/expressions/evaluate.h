@@ -6,6 +6,13 @@
 /* The value is unavailable if the expression is right but the runtime cannot give it. */
 MUST_CHECK bool evaluate(const Context *context, Span text, Value *value, Error *error);
 
+/* The same for a text of the debugger's own, in which `it` stands for a value. */
+MUST_CHECK bool evaluate_on(const Context *context, const Value *it, Span text, Value *value,
+                            Error *error);
+
+/* The type that the text names; or null. */
+const Type *evaluate_type(const Context *context, Span text);
+
 /* The text is `TARGET = VALUE`, `TARGET += VALUE` or the like, in a frame of any language. */
 MUST_CHECK bool evaluate_assignment(const Context *context, Span text, Error *error);
 

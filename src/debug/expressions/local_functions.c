@@ -37,15 +37,74 @@ void find_local_functions(const NameScope *scope, Span name, Members *functions)
                      !is_local_function(method, name_of_method_in_source(own).host, name));
 }
 
-/* A local function receives captured variables through `this`, or through its last parameters. */
-static bool captures_variables(Session *session, const Member *function)
+static bool is_closure(Session *session, const Type *type)
 {
+    Definition definition = type_definition(session, type);
+    return definition.row && type_holds_variables(definition.metadata, definition.row);
+}
+
+/* Compiled code would have only a copy of a closure that is a struct. */
+static bool find_closure(Evaluator *evaluator, const Node *callee, const Type *type, Value *closure)
+{
+    Session *session = evaluator->session;
+    Definition wanted = type_definition(session, type);
+    if (evaluator->context->emitter && type_is_value(type))
+        return FAIL(evaluator->error, "a lambda cannot call %.*s, which uses the frame's variables",
+                    SPAN_ARGS(callee->name));
+    VECTOR_EACH (each, &evaluator->scope->variables.closures) {
+        Definition found = type_definition(session, each->type);
+        if (found.module == wanted.module && found.row == wanted.row) {
+            *closure = *each;
+            return true;
+        }
+    }
+    return FAIL(evaluator->error, "the variables that %.*s uses are not in reach here",
+                SPAN_ARGS(callee->name));
+}
+
+static void add_argument(Arena *arena, Arguments *arguments, const Value *value, Passing passing)
+{
+    Arguments old = *arguments;
+    arguments->items = ARENA_NEW(arena, Value, old.count + 1);
+    arguments->labels = ARENA_NEW(arena, Span, old.count + 1);
+    arguments->passings = ARENA_NEW(arena, Passing, old.count + 1);
+    arguments->texts = NULL;
+    for (uint32_t i = 0; i < old.count; i++) {
+        arguments->items[i] = old.items[i];
+        arguments->labels[i] = old.labels ? old.labels[i] : (Span){0};
+        arguments->passings[i] = old.passings ? old.passings[i] : PASSING_VALUE;
+    }
+    arguments->items[old.count] = *value;
+    arguments->passings[arguments->count++] = passing;
+}
+
+/* A local function receives captured variables through `this`, or through its last parameters. */
+static bool add_closures(Evaluator *evaluator, const Node *callee, const Member *function,
+                         Arguments *arguments)
+{
+    Session *session = evaluator->session;
     TypeList parameters = method_instantiate(session, function, (TypeList){0}).signature.parameters;
-    const Type *last = parameters.count ? parameters.items[parameters.count - 1] : NULL;
-    Definition owner = type_definition(session, function->owner);
-    Definition taken = type_definition(session, type_without_by_ref(last));
-    return type_holds_variables(owner.metadata, owner.row) ||
-           (taken.row && type_holds_variables(taken.metadata, taken.row));
+    for (uint32_t i = 0; i < parameters.count; i++) {
+        const Type *type = type_without_by_ref(parameters.items[i]);
+        Value closure;
+        if (!is_closure(session, type))
+            continue;
+        if (!find_closure(evaluator, callee, type, &closure))
+            return false;
+        add_argument(&session->arena, arguments, &closure, PASSING_REF);
+    }
+    return true;
+}
+
+static bool find_receiver(Evaluator *evaluator, const Node *callee, const Member *function,
+                          Value *self)
+{
+    if (!member_is_static(function) && is_closure(evaluator->session, function->owner))
+        return find_closure(evaluator, callee, function->owner, self);
+    if (!member_is_static(function) && !evaluator->scope->self.kind)
+        return FAIL(evaluator->error, "%.*s needs a 'this', and there is none here",
+                    SPAN_ARGS(callee->name));
+    return self_of(evaluator, self);
 }
 
 /* A local function takes the enclosing method's type parameters before its own. In a closure or a
@@ -72,19 +131,13 @@ static TypeList with_inherited_types(const NameScope *scope, const Member *funct
 bool call_local_function(Evaluator *evaluator, const Node *callee, Members *functions,
                          const Arguments *arguments, Value *result)
 {
-    const Value *self = &evaluator->scope->self;
     if (functions->count > 1)
         return FAIL(evaluator->error, "more than one local function is named %.*s",
                     SPAN_ARGS(callee->name));
-    if (captures_variables(evaluator->session, functions->items))
-        return FAIL(evaluator->error,
-                    "calls of local functions that capture variables are not supported");
-    if (!member_is_static(functions->items) && !self->kind)
-        return FAIL(evaluator->error, "%.*s needs a 'this', and there is none here",
-                    SPAN_ARGS(callee->name));
     Arguments all = *arguments;
     all.types = with_inherited_types(evaluator->scope, functions->items, arguments->types);
-    Value reached;
-    return self_of(evaluator, &reached) &&
-           call_best(evaluator, callee->name, functions, &reached, &all, result);
+    Value self;
+    return find_receiver(evaluator, callee, functions->items, &self) &&
+           add_closures(evaluator, callee, functions->items, &all) &&
+           call_best(evaluator, callee->name, functions, &self, &all, result);
 }

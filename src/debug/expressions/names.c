@@ -58,6 +58,8 @@ static bool type_or_namespace(Evaluator *evaluator, const Node *node, const Mean
     Meaning found = {.kind = MEANS_TYPE};
     if (!owner) {
         found.type = scope_find_type(scope, node->name, arguments);
+        if (!found.type && span_is(node->name, "dynamic"))
+            found.type = type_primitive(ELEMENT_OBJECT);
         found.space = scope_namespace(scope, node->name);
     } else if (owner->kind == MEANS_NAMESPACE) {
         found.type = type_in_namespace(evaluator, owner->space, node->name, arguments);

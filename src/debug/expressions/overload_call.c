@@ -150,7 +150,7 @@ bool call_method(const Context *context, const MethodInstance *method, const Val
                  const Value *arguments, Value *result, Error *error)
 {
     if (!context->only_types)
-        return invoke(context, method, self, arguments, result, error);
+        return invoke_or_simulate(context, method, self, arguments, result, error);
     *result = emit_call(context, method, self, arguments);
     return true;
 }

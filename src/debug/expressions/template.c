@@ -10,8 +10,8 @@ enum {
 /* Visual Studio's other format specifiers are accepted and ignored. */
 ValueStyle style_take(Span *expression, ValueStyle style)
 {
-    static const char *const known[] = {"nq",  "h",  "x",      "d",      "raw",
-                                        "nse", "ac", "hidden", "results"};
+    static const char *const known[] = {"nq",  "h",  "x",      "d",       "raw",
+                                        "nse", "ac", "hidden", "results", "text"};
     for (;;) {
         size_t comma = span_find_last(*expression, ',');
         Span word = span_trim(span_skip(*expression, comma + 1));
@@ -23,6 +23,8 @@ ValueStyle style_take(Span *expression, ValueStyle style)
         style.without_quotes |= span_is(word, "nq");
         style.in_hexadecimal |= span_is(word, "h") || span_is(word, "x");
         style.is_raw |= span_is(word, "raw");
+        style.is_verbatim |= span_is(word, "text");
+        style.shows_results |= span_is(word, "results");
         expression->size = comma;
     }
 }

@@ -1,6 +1,7 @@
 /* Text with expressions in braces, as in DebuggerDisplay and in a breakpoint's message. After an
- * expression, `,nq` shows a string without its quotes, `,h` a number in hexadecimal and `,raw` an
- * object by its fields. A backslash before a brace, or a doubled brace, gives the brace itself. */
+ * expression, `,nq` shows a string without its quotes, `,h` a number in hexadecimal, `,raw` an
+ * object by its fields, and `,text` a string with its lines. A backslash before a brace, or a
+ * doubled brace, gives the brace itself. */
 #pragma once
 
 #include "debug/values/text.h"

@@ -75,13 +75,14 @@ static bool is_listed(const Members *members, const Member *member)
     return false;
 }
 
-/* The conversions of decimal and the other keyword types are the language's own. */
+/* The conversions of decimal and the other numbers are the language's own. */
 static void add_operators(const ConversionSearch *search, const Type *type, bool with_bases,
                           Members *members)
 {
     type = type_for_members(search->session, type_without_nullable(type));
-    for (int explicitly = 0; type && !type_keyword(type) && explicitly <= search->is_cast;
-         explicitly++)
+    if (!type || (type_keyword(type) && type->element != ELEMENT_STRING))
+        return;
+    for (int explicitly = 0; explicitly <= search->is_cast; explicitly++)
         (with_bases ? members_all : members_declared)(
             search->session, type, MEMBER_METHOD,
             explicitly ? SPAN("op_Explicit") : SPAN("op_Implicit"), members);

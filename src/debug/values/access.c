@@ -148,8 +148,8 @@ static bool get_property(const Context *context, const Value *object, const Memb
                         type_is_a(session, value_static_type(object), parameters.items[0]);
     if (parameters.count && !takes_object)
         return FAIL(error, "the getter of %.*s needs arguments", SPAN_ARGS(property->name));
-    return invoke(context, &method, member_is_static(&getter) ? NULL : object, object, result,
-                  error);
+    return invoke_or_simulate(context, &method, member_is_static(&getter) ? NULL : object, object,
+                              result, error);
 }
 
 bool member_get(const Context *context, const Value *object, const Member *member, Value *result,

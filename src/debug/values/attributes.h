@@ -5,12 +5,13 @@
 
 /* The templates of a DebuggerDisplay. */
 typedef struct DebuggerDisplay {
-    Span value, name;
+    Span value, name, type;
     const Type *owner; /* The type or base that has the attribute; or null. */
+    bool is_by_user;
 } DebuggerDisplay;
 
 DebuggerDisplay display_of_type(Session *session, const Type *type);
-Span display_of_member(const Member *member);
+DebuggerDisplay display_of_member(const Member *member);
 
 /* The type that a DebuggerTypeProxy names, with the type's own arguments; or null. */
 const Type *proxy_of_type(Session *session, const Type *type);

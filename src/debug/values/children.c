@@ -1,9 +1,10 @@
 #include "debug/values/children.h"
 
+#include "debug/expressions/evaluate.h"
 #include "debug/expressions/template.h"
 #include "debug/session/session_private.h"
 #include "debug/values/access.h"
-#include "debug/values/attributes.h"
+#include "debug/values/sequences.h"
 #include "debug/values/type_text.h"
 #include "debug/values/variables.h"
 #include "format/pdb/names.h"
@@ -30,6 +31,7 @@ void frame_children(Session *session, const Frame *frame, Children *children)
         add_news(session, frame, children);
     CLEANUP(variables_deinit) Variables variables = {0};
     variables_init(&variables, session, frame);
+    variables_add_primary(&variables, session, frame);
     VECTOR_EACH (variable, &variables.all) {
         const char *name = arena_string(&session->arena, variable->name);
         if (variables_find(&variables, variable->name) == variable)
@@ -37,11 +39,40 @@ void frame_children(Session *session, const Frame *frame, Children *children)
     }
 }
 
+bool child_of_expression(const Context *context, Span expression, ValueStyle style, Child *child,
+                         Error *error)
+{
+    *child = (Child){.path = expression_as_operand(context->session, expression)};
+    Value value;
+    if (!evaluate(context, expression, &value, error)) {
+        child->view = VIEW_STATICS;
+        child->value = (Value){VALUE_OBJECT, .type = evaluate_type(context, expression)};
+        return child->value.type;
+    }
+    child->value = value;
+    child->path = style.shows_results ? NULL : child->path;
+    return !style.shows_results || sequence_results(context, &value, &child->value, error);
+}
+
+Child child_in_style(const Child *child, ValueStyle style)
+{
+    Child styled = *child;
+    if (style.is_raw && child->value.kind == VALUE_OBJECT && !child->view)
+        styled.view = VIEW_RAW;
+    return styled;
+}
+
+static bool can_follow(const Value *pointer)
+{
+    return value_is(pointer, ELEMENT_POINTER) && pointer->bits &&
+           type_inner(pointer->type)->element != ELEMENT_VOID;
+}
+
 bool child_is_expandable(const Child *child)
 {
     const Value *value = &child->value;
-    return !child->problem &&
-           (value->kind == VALUE_OBJECT || (value->kind == VALUE_ARRAY && value->length));
+    return !child->problem && (value->kind == VALUE_OBJECT ||
+                               (value->kind == VALUE_ARRAY && value->length) || can_follow(value));
 }
 
 bool child_is_lazy(const Child *child)
@@ -55,7 +86,8 @@ void child_evaluate(const Context *context, Child *child)
     const Member *source = &child->source;
     Value value = {0};
     Error error;
-    bool is_known = member_get(context, &child->owner, source, &value, &error);
+    bool is_known = child->is_results ? sequence_results(context, &child->owner, &value, &error)
+                                      : member_get(context, &child->owner, source, &value, &error);
     child->problem = is_known ? NULL : arena_string(&session->arena, span_of(error.message));
     child->value = is_known ? value
                             : (Value){.declared = child->is_property || source->kind == MEMBER_FIELD
@@ -167,6 +199,13 @@ static Child member_child(Session *session, const Child *parent, const Member *m
     return child;
 }
 
+static const char *expand_name(const Context *context, const Value *self, Span template)
+{
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    template_expand_for(context, &name, self, template);
+    return arena_string(&context->session->arena, buffer_span(&name));
+}
+
 static void add_members(Lister *lister, const Child *parent, bool only_public);
 
 static void add_member(Lister *lister, const Child *parent, const Member *member, Span name)
@@ -181,6 +220,8 @@ static void add_member(Lister *lister, const Child *parent, const Member *member
         return;
     Child child = member_child(session, parent, member, name, standing);
     child_evaluate(&lister->context, &child);
+    if (child.display.name.size && parent->view != VIEW_RAW)
+        child.name = expand_name(&lister->context, &parent->value, child.display.name);
     bool has_parts = child.value.kind == VALUE_OBJECT || child.value.kind == VALUE_ARRAY ||
                      child.value.kind == VALUE_NULL;
     if (browsing != BROWSE_ROOT_HIDDEN || !has_parts || parent->view == VIEW_RAW) {
@@ -272,6 +313,10 @@ static void add_own_members(Lister *lister, const Child *parent)
         value_own_to_string(session, &parent->value, &to_string))
         offer(lister, parent, &to_string.member, "ToString()");
     add_members(lister, parent, false);
+    if (parent->view == VIEW_NORMAL && value_is_sequence(session, &parent->value))
+        VECTOR_PUSH(lister->children, (Child){"Results View", .value = {.needs_call = true},
+                                              .problem = "not enumerated", .owner = parent->value,
+                                              .is_results = true});
     if (parent->view != VIEW_STATICS && has_statics(session, parent->value.type))
         add_view(lister, parent, "Static members", VIEW_STATICS);
 }
@@ -296,11 +341,27 @@ static void add_all(Lister *lister, const Child *parent)
     }
 }
 
+/* A struct's members stand directly under the pointer to it. */
+static void add_pointee(Lister *lister, const Child *pointer)
+{
+    Arena *arena = &lister->context.session->arena;
+    Child child = {"*", .path = pointer->path ? arena_format(arena, "(*%s)", pointer->path) : NULL};
+    Error error;
+    if (!evaluate_on(&lister->context, &pointer->value, SPAN("*it"), &child.value, &error))
+        child.problem = arena_string(arena, span_of(error.message));
+    if (!child.problem && child.value.kind == VALUE_OBJECT)
+        add_all(lister, &child);
+    else
+        VECTOR_PUSH(lister->children, child);
+}
+
 void child_members(const Context *context, const Child *parent, Children *members)
 {
     Lister lister = {context_limited(context, CALLS_TO_SHOW), .children = members};
     if (parent->value.kind == VALUE_OBJECT)
         add_all(&lister, parent);
+    else if (can_follow(&parent->value))
+        add_pointee(&lister, parent);
     map_deinit(&lister.latest);
 }
 
@@ -309,8 +370,20 @@ void child_spell(const Context *context, Buffer *text, const Child *child, Value
     Context showing = context_limited(context, CALLS_TO_SHOW);
     if (child->problem)
         buffer_format(text, "<%s>", child->problem);
-    else if (child->display.size)
-        template_expand_for(&showing, text, &child->owner, child->display);
+    else if (child->display.value.size && !style.is_raw)
+        template_expand_for(&showing, text, &child->owner, child->display.value);
     else if (child->view == VIEW_NORMAL)
         value_spell(&showing, text, &child->value, style);
+}
+
+void child_spell_type(const Context *context, Buffer *text, const Child *child)
+{
+    Context showing = context_limited(context, CALLS_TO_SHOW);
+    Span own = child->view ? (Span){0} : display_of_type(context->session, child->value.type).type;
+    if (child->display.type.size)
+        template_expand_for(&showing, text, &child->owner, child->display.type);
+    else if (own.size)
+        template_expand_for(&showing, text, &child->value, own);
+    else
+        value_spell_type(text, &child->value);
 }

@@ -1,6 +1,7 @@
 /* A value as a tree of members and items, as a debugger's variables view shows it. */
 #pragma once
 
+#include "debug/values/attributes.h"
 #include "debug/values/items.h"
 #include "debug/values/text.h"
 
@@ -15,12 +16,13 @@ typedef struct Child {
     const char *name;
     const char *path; /* An expression for it; or null. */
     Value value;
-    const char *problem; /* Why there is no value; or null. */
-    Span display;        /* The template of its member's own DebuggerDisplay. */
-    Value owner;         /* The object that it is a member of. */
+    const char *problem;     /* Why there is no value; or null. */
+    DebuggerDisplay display; /* Its member's own. */
+    Value owner;             /* The object that it is a member of. */
     Member source; /* The owner's member or method that gives it, or the proxy's constructor. */
     NodeView view;
     bool is_property;
+    bool is_results; /* Of its owner, which is a lazy sequence. */
     bool is_address; /* Of a slot: the stack holds a by-ref to the value. */
 } Child;
 
@@ -29,6 +31,13 @@ typedef VECTOR(Child) Children;
 /* Appends what a frame has to show: the exception or the results of calls that stopped it, its
  * arguments and its locals. */
 void frame_children(Session *session, const Frame *frame, Children *children);
+
+/* What the user has typed, whose specifiers `style` has. A type's name gives its static members. */
+MUST_CHECK bool child_of_expression(const Context *context, Span expression, ValueStyle style,
+                                    Child *child, Error *error);
+
+/* The child as the parent of others, when the style asks for the raw view. */
+Child child_in_style(const Child *child, ValueStyle style);
 
 /* Whether it can have members or items. */
 bool child_is_expandable(const Child *child);
@@ -47,3 +56,4 @@ void child_members(const Context *context, const Child *parent, Children *member
 
 /* Appends its value on one line; a view has none. */
 void child_spell(const Context *context, Buffer *text, const Child *child, ValueStyle style);
+void child_spell_type(const Context *context, Buffer *text, const Child *child);

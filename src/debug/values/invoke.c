@@ -8,6 +8,7 @@
 #include "debug/values/exception.h"
 #include "debug/values/simulation.h"
 #include "debug/values/type_text.h"
+#include "target/heap.h"
 
 static void call_deinit(TargetCall *call)
 {
@@ -207,6 +208,19 @@ bool invoke(const Context *context, const MethodInstance *method, const Value *s
     return check_policy(context, result, error) &&
            (context->calls == CALLS_ASKED ? call_in_process : simulate_call)(
                context, method, self, arguments, result, error);
+}
+
+bool invoke_or_simulate(const Context *context, const MethodInstance *method, const Value *self,
+                        const Value *arguments, Value *result, Error *error)
+{
+    Target *target = context->session->target;
+    unsigned epoch = target_epoch(target);
+    Value object = self ? *self : (Value){0};
+    if (invoke(context, method, self, arguments, result, error))
+        return true;
+    bool has_run = target_epoch(target) != epoch;
+    return context->calls == CALLS_ASKED && !has_run &&
+           simulate_reading_call(context, method, self ? &object : NULL, arguments, result, error);
 }
 
 bool invoke_named(const Context *context, const Value *self, const char *name, Value *result,

@@ -11,6 +11,12 @@
 MUST_CHECK bool invoke(const Context *context, const MethodInstance *method, const Value *self,
                        const Value *arguments, Value *result, Error *error);
 
+/* The same, for a call in the user's expression. If the runtime cannot start it, as on a thread
+ * that waits, a method that only reads is interpreted instead. */
+MUST_CHECK bool invoke_or_simulate(const Context *context, const MethodInstance *method,
+                                   const Value *self, const Value *arguments, Value *result,
+                                   Error *error);
+
 /* Calls the object's method of this name that takes no arguments. */
 MUST_CHECK bool invoke_named(const Context *context, const Value *self, const char *name,
                              Value *result, Error *error);

@@ -69,6 +69,21 @@ static Item expando_member_at(Session *session, const Items *items, uint32_t ind
     return (Item){0};
 }
 
+/* The types that the C# compiler makes up for a collection expression. */
+static Items items_of_wrapper(Session *session, const Value *wrapper)
+{
+    if (type_is(wrapper->type, "", "<>z__ReadOnlySingleElementList`1"))
+        return (Items){ITEMS_OF_ONE, 1, value_field(session, wrapper, "_item"),
+                       .is_indexable = true};
+    if (!type_is(wrapper->type, "", "<>z__ReadOnlyArray`1") &&
+        !type_is(wrapper->type, "", "<>z__ReadOnlyList`1"))
+        return (Items){0};
+    Value wrapped = value_field(session, wrapper, "_items");
+    return wrapped.kind == VALUE_ARRAY || type_is(wrapped.type, COLLECTIONS, "List`1")
+               ? items_in_fields(session, &wrapped)
+               : (Items){0};
+}
+
 static bool asks_for_its_own_view(Session *session, const Type *type)
 {
     const Type *proxy = proxy_of_type(session, type);
@@ -99,7 +114,7 @@ Items items_in_fields(Session *session, const Value *collection)
         if (asks_for_its_own_view(session, type))
             break;
     }
-    return (Items){0};
+    return items_of_wrapper(session, collection);
 }
 
 bool value_proxy_constructor(Session *session, const Value *value, Member *constructor)
@@ -170,6 +185,8 @@ Item items_at(Session *session, Items *items, uint32_t index)
     const Value *source = &items->source;
     if (items->kind == ITEMS_OF_ARRAY)
         return (Item){.value = value_element(session, source, index)};
+    if (items->kind == ITEMS_OF_ONE)
+        return (Item){.value = *source};
     if (items->kind == ITEMS_INLINE)
         return (Item){.value = value_inline_element(session, source, index)};
     if (items->kind == ITEMS_OF_SPAN)

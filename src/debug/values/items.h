@@ -10,6 +10,7 @@ typedef enum ItemsKind {
     ITEMS_OF_ARRAY,
     ITEMS_OF_SPAN,
     ITEMS_INLINE,
+    ITEMS_OF_ONE,
     ITEMS_OF_SET,
     ITEMS_OF_DICTIONARY,
     ITEMS_OF_EXPANDO, /* The members of an ExpandoObject. */

@@ -364,10 +364,9 @@ static bool simulate(const Context *context, Simulated *root, Value *result, Err
     return !root->has_thrown || exception_fail(context, result, error);
 }
 
-bool simulate_call(const Context *context, const MethodInstance *method, const Value *self,
-                   const Value *arguments, Value *result, Error *error)
+static Simulated *call_of(Session *session, const MethodInstance *method, const Value *self,
+                          const Value *arguments)
 {
-    Session *session = context->session;
     uint32_t count = method->signature.parameters.count + (self != NULL);
     Value *inputs = ARENA_NEW(&session->arena, Value, count + 1);
     for (uint32_t i = 0; i < count; i++)
@@ -380,7 +379,44 @@ bool simulate_call(const Context *context, const MethodInstance *method, const V
                       .inputs = inputs,
                       .input_count = count,
                       .constructs = constructs};
-    return simulate(context, keep(root), result, error);
+    return keep(root);
+}
+
+bool simulate_call(const Context *context, const MethodInstance *method, const Value *self,
+                   const Value *arguments, Value *result, Error *error)
+{
+    return simulate(context, call_of(context->session, method, self, arguments), result, error);
+}
+
+/* These may take a lock or fill a cache, which nobody asks for. */
+static bool is_for_reading(const Member *method)
+{
+    Span name = metadata_string(debug_module_metadata(method->module), METHOD_NAME, method->row);
+    return span_starts_with(name, SPAN("get_")) || span_is(name, "ToString");
+}
+
+/* The interpreter has copies of these, so it does not see that the program's own would change. */
+static bool is_given_variables(const MethodInstance *method, const Value *self)
+{
+    TypeList parameters = method->signature.parameters;
+    for (uint32_t i = 0; i < parameters.count; i++)
+        if (parameters.items[i]->element == ELEMENT_BY_REF)
+            return true;
+    return self && self->kind == VALUE_OBJECT && type_is_value(self->type);
+}
+
+bool simulate_reading_call(const Context *context, const MethodInstance *method, const Value *self,
+                           const Value *arguments, Value *result, Error *error)
+{
+    Simulated *root = call_of(context->session, method, self, arguments);
+    bool reads = is_for_reading(&method->member);
+    Error ignored;
+    if (root->constructs || root->declared->element == ELEMENT_VOID ||
+        (!reads && is_given_variables(method, self)) || !interpret(root, false, &ignored) ||
+        (!reads && root->overlay->changes_program))
+        return false;
+    *result = take_result(root);
+    return !root->has_thrown || exception_fail(context, result, error);
 }
 
 bool simulate_static(const Context *context, const Member *field, Value *result, Error *error)

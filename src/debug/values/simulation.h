@@ -14,6 +14,12 @@ MUST_CHECK bool simulate_call(const Context *context, const MethodInstance *meth
                               const Value *self, const Value *arguments, Value *result,
                               Error *error);
 
+/* The same, for a method that would leave the program as it is. For any other, and for one that has
+ * to really run, it fails and leaves `error` alone. */
+MUST_CHECK bool simulate_reading_call(const Context *context, const MethodInstance *method,
+                                      const Value *self, const Value *arguments, Value *result,
+                                      Error *error);
+
 /* What a static field holds once its type is initialised. It fails in the same way. */
 MUST_CHECK bool simulate_static(const Context *context, const Member *field, Value *result,
                                 Error *error);

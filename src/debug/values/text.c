@@ -8,6 +8,7 @@
 #include "debug/values/items.h"
 #include "debug/values/scalar_text.h"
 #include "debug/values/simulation.h"
+#include "debug/values/time_text.h"
 #include "debug/values/type_text.h"
 #include "debug/values/unions.h"
 #include "format/metadata/flags.h"
@@ -95,6 +96,25 @@ static void print_string(ValuePrinter *printer, const Value *string, char quote)
     characters_spell(printer->text, buffer_span(&units), quote);
     if (string->length > printer->limits.characters)
         buffer_format(printer->text, "... (%u characters)", string->length);
+}
+
+/* Other control characters stay escaped, since a terminal would obey them. */
+static void print_verbatim(Buffer *text, const Value *string)
+{
+    CLEANUP(buffer_deinit) Buffer units = {0};
+    value_append_units(&units, string, string->length);
+    size_t start = 0;
+    for (Cursor cursor = cursor_over(buffer_span(&units)); cursor_remaining(&cursor);) {
+        size_t end = units.size - cursor_remaining(&cursor);
+        uint16_t unit = cursor_u16(&cursor);
+        Cursor ahead = cursor;
+        if (unit != '\n' && unit != '\t' && (unit != '\r' || cursor_u16(&ahead) != '\n'))
+            continue;
+        characters_spell(text, span_make(units.data + start, end - start), 0);
+        buffer_fill(text, (uint8_t)unit, unit != '\r');
+        start = end + sizeof unit;
+    }
+    characters_spell(text, buffer_since(&units, start), 0);
 }
 
 /* Lists. */
@@ -225,9 +245,7 @@ static bool print_pair(ValuePrinter *printer, const Value *pair)
 /* The framework's own displays for its collections give only the count. */
 static bool print_collection(ValuePrinter *printer, const Value *collection)
 {
-    const Type *shown_by = display_of_type(printer->session, collection->type).owner;
-    Definition definition = type_definition(printer->session, shown_by);
-    if (definition.row && definition.module->is_user_code)
+    if (display_of_type(printer->session, collection->type).is_by_user)
         return false;
     Items items = printer->limits.asks_proxies && printer->depth < printer->limits.class_depth
                       ? items_of(&printer->context, collection)
@@ -328,8 +346,7 @@ static bool print_display(ValuePrinter *printer, const Value *object)
         return false;
     size_t start = printer->text->size;
     bool is_whole = template_expand_for(&printer->context, printer->text, object, display.value);
-    bool had_its_chance = printer->context.calls != CALLS_NONE &&
-                          type_definition(printer->session, display.owner).module->is_user_code;
+    bool had_its_chance = printer->context.calls != CALLS_NONE && display.is_by_user;
     if (!is_whole && !had_its_chance)
         printer->text->size = start;
     return is_whole || had_its_chance;
@@ -358,6 +375,32 @@ static bool print_own_text(ValuePrinter *printer, const Value *object)
     buffer_char(printer->text, '{');
     print_string(printer, &text, 0);
     buffer_char(printer->text, '}');
+    return true;
+}
+
+static bool print_invariant(ValuePrinter *printer, const Value *object)
+{
+    CLEANUP(buffer_deinit) Buffer text = {0};
+    if (!value_spell_invariant(printer->session, &text, object))
+        return false;
+    buffer_format(printer->text, "{%s}", buffer_string(&text));
+    return true;
+}
+
+/* A task's own display needs reflection, which a waiting thread cannot do. */
+static bool print_task(ValuePrinter *printer, const Value *object)
+{
+    Value status;
+    Error ignored;
+    if (!type_find_base(printer->session, object->type, "System.Threading.Tasks", "Task") ||
+        !value_get_member(&printer->context, object, SPAN("Status"), &status, &ignored))
+        return false;
+    const Type *with_result =
+        type_find_base(printer->session, object->type, "System.Threading.Tasks", "Task`1");
+    type_spell(printer->text, with_result ? with_result : object->type, true);
+    buffer_text(printer->text, " (Status = ");
+    print_inner(printer, status);
+    buffer_char(printer->text, ')');
     return true;
 }
 
@@ -450,8 +493,9 @@ static bool print_fields(ValuePrinter *printer, const Value *object)
 static void print_object(ValuePrinter *printer, const Value *object)
 {
     static bool (*const ways[])(ValuePrinter *, const Value *) = {
-        print_tuple,   print_tuple_object, print_pair,     print_collection, print_union,
-        print_display, print_exception,    print_delegate, print_own_text,   print_fields};
+        print_tuple,    print_tuple_object, print_pair,      print_collection,
+        print_union,    print_display,      print_exception, print_delegate,
+        print_own_text, print_invariant,    print_task,      print_fields};
     for (size_t i = 0; !ways[i](printer, object); i++)
         continue;
 }
@@ -460,7 +504,8 @@ static void print_value(ValuePrinter *printer, const Value *value)
 {
     switch (value->kind) {
     case VALUE_SCALAR:
-        print_scalar(printer, value);
+        if (type_keyword(value->type) || printer->is_raw || !print_display(printer, value))
+            print_scalar(printer, value);
         break;
     case VALUE_STRING:
         print_string(printer, value, '"');
@@ -487,7 +532,9 @@ void value_spell(const Context *context, Buffer *text, const Value *value, Value
                             style.is_raw,
                             0};
     uint16_t unit = (uint16_t)value->bits;
-    if (style.without_quotes && value->kind == VALUE_STRING)
+    if (style.is_verbatim && value->kind == VALUE_STRING)
+        print_verbatim(text, value);
+    else if (style.without_quotes && value->kind == VALUE_STRING)
         print_string(&printer, value, 0);
     else if (style.without_quotes && value_is(value, ELEMENT_CHAR))
         characters_spell(text, span_make(&unit, sizeof unit), 0);

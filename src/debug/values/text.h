@@ -15,7 +15,9 @@ typedef struct ValueStyle {
     ValueDetail detail;
     bool without_quotes; /* For a string or a char that is the whole value. */
     bool in_hexadecimal;
-    bool is_raw; /* Show fields, ignoring the type's own display. */
+    bool is_verbatim;   /* A whole string, with its lines and tabs. */
+    bool shows_results; /* Of a lazy sequence, for which it is enumerated. */
+    bool is_raw;        /* Show fields, ignoring the type's own display. */
 } ValueStyle;
 
 void value_spell(const Context *context, Buffer *text, const Value *value, ValueStyle style);

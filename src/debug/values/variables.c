@@ -172,6 +172,7 @@ static bool open_holder(Collector *collector, Value value)
     if (!type.row || !type_holds_variables(type.metadata, type.row) ||
         collector->depth == DEEPEST_CLOSURE)
         return false;
+    VECTOR_PUSH(&collector->variables->closures, holder);
     CLEANUP(vector_deinit) Members fields = {0};
     members_declared(session, holder.type, MEMBER_FIELD, (Span){0}, &fields);
     collector->depth++;
@@ -371,9 +372,41 @@ void variables_init(Variables *variables, Session *session, const Frame *frame)
                 unread_local(variables, session, frame, i), false);
 }
 
+/* The type whose source has the method, though the compiler may have moved it to a nested one. */
+static uint32_t type_in_source(Place place)
+{
+    const Metadata *metadata = debug_module_metadata(place.module);
+    uint32_t type = metadata_list_owner(metadata, TYPE_DEF_METHODS, place.method);
+    for (int depth = 0; depth < DEEPEST_CLOSURE && type_holds_variables(metadata, type); depth++)
+        type = metadata_enclosing_type(metadata, type);
+    return type;
+}
+
+void variables_add_primary(Variables *variables, Session *session, const Frame *frame)
+{
+    const Variable *this = find(variables, SPAN("this"));
+    if (!this || !place_has_high_level_source(frame->place))
+        return;
+    Value self = variable_value(session, this);
+    CLEANUP(vector_deinit) Members fields = {0};
+    TYPE_AND_BASES (type, session, self.type) {
+        Definition definition = type_definition(session, type);
+        if (definition.module == frame->place.module &&
+            definition.row == type_in_source(frame->place))
+            members_declared(session, type, MEMBER_FIELD, (Span){0}, &fields);
+    }
+    Collector collector = {.variables = variables, .session = session, .frame = frame};
+    VECTOR_EACH (field, &fields) {
+        Span name = name_in_source(field->name).name;
+        if (name_keeps_primary_parameter(field->name) && !find(variables, name))
+            add(&collector, name, value_of_field(session, &self, field), false);
+    }
+}
+
 void variables_deinit(Variables *variables)
 {
     vector_deinit(&variables->all);
+    vector_deinit(&variables->closures);
     slots_deinit(&variables->slots);
 }
 

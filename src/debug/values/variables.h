@@ -16,7 +16,8 @@ typedef struct Variable {
 
 /* Valid until the program runs again. */
 typedef struct Variables {
-    VECTOR(Variable) all; /* A later variable hides an earlier one of the same name. */
+    VECTOR(Variable) all;   /* A later variable hides an earlier one of the same name. */
+    VECTOR(Value) closures; /* And state machines: the objects in which variables were found. */
     Slots slots;
     Generics generics; /* The frame's. */
     TypeList local_types;
@@ -25,6 +26,9 @@ typedef struct Variables {
 
 void variables_init(Variables *variables, Session *session, const Frame *frame);
 void variables_deinit(Variables *variables);
+
+/* Adds the parameters of the type's primary constructor, which are fields of `this`. */
+void variables_add_primary(Variables *variables, Session *session, const Frame *frame);
 
 /* Null if there is none of that name. */
 const Variable *variables_find(const Variables *variables, Span name);

@@ -346,8 +346,12 @@ static SourceName hoisted_by_basic(Span name)
     return (SourceName){NAME_HOISTED, before(name, '$'), true, scope};
 }
 
-/* `<size>P` is the field that keeps a C# primary constructor's parameter, and `Size@` is the
- * backing field of a property of an F# record. */
+bool name_keeps_primary_parameter(Span field)
+{
+    return span_starts_with(field, SPAN("<")) && span_ends_with(field, SPAN(">P"));
+}
+
+/* `Size@` is the backing field of a property of an F# record. */
 SourceName name_in_source(Span name)
 {
     Span subject, rest = name;
@@ -359,7 +363,7 @@ SourceName name_in_source(Span name)
         return (SourceName){NAME_CLOSURE, name, true, leading_number(rest) - 1};
     if (take_generated(&name, 'k', &subject) || take_generated(&name, 'i', &subject))
         return unhoisted(NAME_PLAIN, subject);
-    if (span_starts_with(name, SPAN("<")) && span_ends_with(name, SPAN(">P")))
+    if (name_keeps_primary_parameter(name))
         return unhoisted(NAME_PLAIN, span_make(name.data + 1, name.size - 3));
     if (span_ends_with(name, SPAN("@")))
         return unhoisted(span_is(name, FSHARP_BUILDER) ? NAME_INTERNAL : NAME_PLAIN,

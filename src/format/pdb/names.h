@@ -93,3 +93,6 @@ typedef struct SourceName {
 
 /* What the name of a field or a local stands for. A backing field stands for its property. */
 SourceName name_in_source(Span name);
+
+/* As `<size>P` does for a C# primary constructor. */
+bool name_keeps_primary_parameter(Span field);
