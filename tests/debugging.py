@@ -16,7 +16,7 @@ import support
 from platforms import IS_WINDOWS, as_on_linux, on_platform
 
 SOURCES = support.PROGRAMS / "debug"
-TIME_LIMIT = int(os.environ.get("TL", 60))
+TIME_LIMIT = 60
 TEST_PACKAGES = {
     "Microsoft.NET.Test.Sdk": "18.0.1",
     "xunit": "2.9.3",

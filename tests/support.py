@@ -23,6 +23,9 @@ ILASM = ILK.parent / "compat" / "ilasm"
 ILDASM = ILK.parent / "compat" / "ildasm"
 TIME_LIMIT = 300
 
+# No test may follow an address in somebody else's PDB.
+os.environ["ILK_DOWNLOADS"] = "loopback"
+
 # Starting a compiler takes longer than most tests. Its server ends by itself once it is idle.
 COMPILER_SERVER = ["-shared:ilk-tests", "-keepalive:60"]
 

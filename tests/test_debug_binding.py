@@ -93,7 +93,7 @@ STRINGS = r"""
     "" + plain + Plain.Minus + (Plain)(-7) | "" + dog | $"{dog}" | "" + label | $"{label}"
     "" + (object)label | "" + some + none + real | boxed + text | letter + text | 1 + letter + text
     missing + missing | "" + huge / 0 | "" + pair | "" + half + one | $"{native}{size}"
-    "" + number
+    "" + number | Items(numbers) | Many(1, 2) | torn[^1]
 """
 # These change variables, in the debugger as in the program, so their order counts.
 CHANGES = r"""

@@ -52,10 +52,10 @@ class Filtering(TestCase):
 
 class Choosing(TestCase):
     def test_at_the_prompt(self):
-        for name, mark in [("Half", "half"), ("Steps.Twice", "twice"), ("Width", "getter")]:
+        for name, method in [("Half", "Half"), ("Steps.Twice", "Twice"), ("Width", "get_Width")]:
             with self.subTest(name):
                 result = steps_at("nested", f"step {name}", "backtrace")
-                self.assertEqual(entered(result), [mark])
+                self.assertIn(f"#0  Steps.{method}(", result.stdout)
                 self.assertIn(f"#1  Steps.Main() at {place('nested')}", result.stdout)
 
     def test_a_wrong_name_gets_the_choices(self):

@@ -93,8 +93,8 @@ class YourCode(TestCase):
         self.assertEqual(shown_marks(result)[:4], ["call-hidden", "call-through", "leaf", "double"])
         self.assertIn("Plumbing.Pass(", result.stdout)
 
-    def test_without_it_a_step_enters_the_framework(self):
-        result = flow_at("body", "step", flags=["--no-just-my-code"])
+    def test_without_it_an_instruction_step_enters_the_framework(self):
+        result = flow_at("body", "stepi 2", flags=["--no-just-my-code"])
         self.assertRegex(
             result.stdout, r"System.Console.WriteLine\(.* at IL_0000 in System.Console"
         )

@@ -1,6 +1,7 @@
 """Today's C# in expressions: lambdas, queries, patterns, creation, spans, pointers, `dynamic`."""
 
-from debugging import Conversation, TestCase, debug_at
+import dap_client
+from debugging import TestCase, at, debug, debug_at, program
 from expressions import JudgedByTheCompiler, split
 
 LAMBDAS = r"""
@@ -143,14 +144,14 @@ MEMBERS = r"""
 """
 RAW_STRINGS = ['"""a "b" \\n"""', '$"""{two} "x" """', '$$"""{{two}} {x}"""', '""""a"""b""""']
 
-# The compiler cannot see private members or capture these, nor can a lambda of the debugger's.
+# The compiler cannot see private members.
 SEEN_BY_REFLECTION = {
     "o.secret": 'Private(o, "secret")',
     "o.Twice()": 'Private(o, "secret") * 2',
     "order.secret": 'Private(order, "secret")',
     "order.Twice()": 'Private(order, "secret") * 2',
 }
-NOT_IN_A_LAMBDA = ("Scaled", "Describe(two switch")
+NOT_IN_A_LAMBDA = "Describe(two switch"  # There its arms must have a type in common.
 
 
 def for_the_compiler(case):
@@ -185,3 +186,42 @@ class AsTheCompilerHasIt(JudgedByTheCompiler):
                 if not given.startswith(NOT_IN_A_LAMBDA)
             ]
         )
+
+
+def evaluate(*commands, **options):
+    return debug_at("Modern.cs", "ready", *commands, **options)
+
+
+class Effects(TestCase):
+    def test_scratch_variables_outlast_steps_and_collections(self):
+        result = evaluate(
+            'p var made = new Order(7) { Customer = "Zoe" }', "p $count = 2", "p long wide = two",
+            'p int.TryParse("5", out var parsed)', "p GC.Collect()", "next", "p $count += parsed",
+            "p made.Customer + $count + wide", "p numbers.Count(n => n < made.Id - parsed)",
+        )
+        self.assert_says(result.stdout, '+ wide = "Zoe72"', "parsed) = 2")
+
+    def test_a_lambda_changes_the_frames_variables(self):
+        result = evaluate("p words.ForEach(w => two += w.Length)", "p two")
+        self.assertIn("two = 18\n", result.stdout)
+
+    def test_a_condition_may_have_a_lambda(self):
+        for limit, stops in [(4, True), (5, False)]:
+            condition = f"break {at('Modern.cs', 'ready')} if numbers.Any(n => n > {limit})"
+            result = debug(program("Modern.cs"), condition, "run")
+            self.assertEqual("Breakpoint 1, " in result.stdout, stops)
+            self.assertEqual(result.stderr, "")
+
+    def test_compiled_code_is_no_module_of_the_programs(self):
+        result = evaluate("p numbers.Count(n => n > 1)", "info modules")
+        self.assertIn("Modern.dll", result.stdout)
+        self.assertNotIn("ilk.expression", result.stdout)
+
+
+class InAnEditor(dap_client.TestCase):
+    def test_a_watch_has_lambdas_and_a_hover_runs_nothing(self):
+        client = self.stop_at("Modern.cs", "ready")
+        found = client.evaluate("words.Where(w => w.Length == 4).ToArray()", context="watch")
+        self.assertEqual(client.values(found), {"[0]": '"pear"', "[1]": '"plum"'})
+        with self.assertRaisesRegex(dap_client.Refused, "would run the program's code"):
+            client.evaluate("words.Count(w => w.Length == 3)", context="hover")

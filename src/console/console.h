@@ -20,6 +20,8 @@ typedef struct ConsoleOptions {
     LaunchOptions launch; /* Without its environment. It has no path if there is none. */
     uint32_t process_id;  /* To attach to; or zero. */
     VECTOR(const char *) environment;
+    const char *environment_file, *profile; /* The command line has put these into the above. */
+    bool ignores_profiles;
     VECTOR(const char *) path_rules; /* FROM=TO. */
     bool steps_into_all_code;
     ExactMode exact;

@@ -61,6 +61,19 @@ static bool set_no_optimize(Interpreter *interpreter, Span text, Error *error)
     return parse_modules(interpreter, text, &settings_of(interpreter)->no_optimize, error);
 }
 
+static bool set_downloads(Interpreter *interpreter, Span text, Error *error)
+{
+    return download_scope_parse(text, &settings_of(interpreter)->downloads, error);
+}
+
+static bool set_symbol_path(Interpreter *interpreter, Span text, Error *error)
+{
+    (void)error;
+    settings_of(interpreter)->symbol_path =
+        text.size ? arena_string(&interpreter->arena, text) : NULL;
+    return true;
+}
+
 static bool set_time_limit(Interpreter *interpreter, Span text, Error *error)
 {
     uint32_t milliseconds;
@@ -144,6 +157,8 @@ const Subcommand set_settings[] = {
     {"no-optimize", "on|off|MODULES", set_no_optimize, IN_ILK},
     {"follow-children", "on|off", set_follow_children, IN_ILK},
     {"step-filtering", "on|off", set_step_filtering, IN_ILK},
+    {"downloads", "on|loopback|off", set_downloads, IN_ILK},
+    {"symbol-path", "[SERVER;FOLDER...]", set_symbol_path, IN_ILK},
     {0},
 };
 

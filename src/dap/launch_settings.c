@@ -2,6 +2,8 @@
 
 #include "base/path.h"
 #include "base/shell_words.h"
+#include "host/launch_profile.h"
+#include "host/project.h"
 
 static bool read_path_map(PathMap *map, json_t *rules, Error *error)
 {
@@ -53,6 +55,66 @@ static bool read_code_settings(Adapter *adapter, Error *error)
            read_module_list(adapter, "noOptimize", &settings->no_optimize, error);
 }
 
+static bool read_symbol_path(Adapter *adapter, const json_t *places, Error *error)
+{
+    CLEANUP(buffer_deinit) Buffer path = {0};
+    JSON_EACH (place, places) {
+        if (!json_is_string(place))
+            return FAIL(error, "each of 'searchPaths' must be a string");
+        buffer_format(&path, "%s;", json_string_value(place));
+    }
+    session_settings(adapter->session)->symbol_path =
+        path.size ? arena_string(&adapter->launch_arena, buffer_span(&path)) : NULL;
+    return true;
+}
+
+static const json_t *setting_at(const json_t *settings, Span path)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    while (path.size)
+        settings = json_object_get(settings, arena_string(&arena, span_split(&path, '.')));
+    return settings;
+}
+
+/* vsdbg turns Source Link off by a pattern of addresses. Here any such rule stops all downloads,
+ * which errs on the safe side. */
+static bool read_download_settings(Adapter *adapter, Error *error)
+{
+    Settings *settings = session_settings(adapter->session);
+    const char *scope = "on", *pattern;
+    const json_t *rule;
+    if (!READ_FIELDS(adapter->launch, error, OPTIONAL("downloads", &scope)))
+        return false;
+    json_object_foreach (json_object_get(adapter->launch, "sourceLinkOptions"), pattern, rule)
+        scope = json_is_false(json_object_get(rule, "enabled")) ? "off" : scope;
+    return (download_scope_parse(span_of(scope), &settings->downloads, error) ||
+            FAIL_WITHIN(error, "'downloads'")) &&
+           read_symbol_path(adapter, setting_at(adapter->launch, SPAN("symbolOptions.searchPaths")),
+                            error);
+}
+
+/* Settings that change what vsdbg does. */
+static void report_unsupported(Adapter *adapter)
+{
+    static const char *const settings[][2] = {
+        {"suppressJITOptimizations", "use 'noOptimize'"},
+        {"requireExactSource", "a source that has changed is shown, and marked so"},
+        {"processName", "use 'processId'"},
+        {"externalConsole", "use 'console'"},
+        {"expressionEvaluationOptions", "use 'callsToShow' and 'timeLimit'"},
+        {"symbolOptions.searchMicrosoftSymbolServer", "put its address in 'searchPaths'"},
+        {"symbolOptions.searchNuGetOrgSymbolServer", "put its address in 'searchPaths'"},
+        {"symbolOptions.moduleFilter", "symbols are sought for every module"},
+        {"symbolOptions.cachePath", "XDG_CACHE_HOME moves the cache"},
+    };
+    for (size_t i = 0; i < COUNT_OF(settings); i++) {
+        const json_t *given = setting_at(adapter->launch, span_of(settings[i][0]));
+        if (json_is_true(given) || json_string_length(given) || json_object_size(given))
+            notice(session_notices(adapter->session), "'%s' has no effect in ilk: %s",
+                   settings[i][0], settings[i][1]);
+    }
+}
+
 /* Reads the settings common to `launch` and `attach`. Keeps a copy of the arguments, which the
  * launch options borrow from. */
 static bool read_common(Adapter *adapter, const json_t *arguments, Error *error)
@@ -65,13 +127,15 @@ static bool read_common(Adapter *adapter, const json_t *arguments, Error *error)
     adapter->is_process_offered = false;
     json_decref(adapter->launch);
     adapter->launch = json_deep_copy(arguments);
+    report_unsupported(adapter);
     return READ_FIELDS(adapter->launch, error, OPTIONAL("justMyCode", &settings->just_my_code),
                        OPTIONAL("enableStepFiltering", &settings->step_filtering),
                        OPTIONAL("noDebug", &settings->never_stops),
                        OPTIONAL("callsToShow", &settings->calls_to_show),
                        OPTIONAL("timeLimit", &settings->call_milliseconds),
                        OPTIONAL("sourceFileMap", &rules)) &&
-           read_code_settings(adapter, error) && read_path_map(&settings->path_map, rules, error);
+           read_code_settings(adapter, error) && read_download_settings(adapter, error) &&
+           read_path_map(&settings->path_map, rules, error);
 }
 
 /* A list of strings, or one string to be split. */
@@ -87,20 +151,77 @@ static bool read_arguments(Arena *arena, const json_t *given, LaunchOptions *lau
     return is_sound || FAIL(error, "'args' must be a string or an array of strings");
 }
 
-static bool read_environment(Arena *arena, json_t *variables, LaunchOptions *launch, Error *error)
+static const char *in_launch_folder(Adapter *adapter, const char *path)
 {
-    const char **changes = ARENA_NEW(arena, const char *, json_object_size(variables) + 1);
-    launch->environment = changes;
+    const char *folder = session_launch_options(adapter->session)->folder;
+    Arena *arena = &adapter->launch_arena;
+    return folder ? path_beside(arena, path_in(arena, folder, ""), span_of(path)) : path;
+}
+
+static bool read_variables(Arena *arena, json_t *variables, VariableChanges *changes, Error *error)
+{
     const char *name;
     const json_t *value;
     json_object_foreach (variables, name, value) {
         if (!json_is_string(value) && !json_is_null(value))
             return FAIL(error, "'%s' in 'env' must be a string or null", name);
-        *changes++ = json_is_null(value)
-                         ? name
-                         : arena_format(arena, "%s=%s", name, json_string_value(value));
+        VECTOR_PUSH(changes, json_is_null(value)
+                                 ? name
+                                 : arena_format(arena, "%s=%s", name, json_string_value(value)));
     }
     return true;
+}
+
+/* A profile whose name is null or empty means none. `file` is where the profiles are by default. */
+static bool read_profile(Adapter *adapter, const char *file, VariableChanges *changes, Error *error)
+{
+    LaunchOptions *launch = session_launch_options(adapter->session);
+    const char *name = NULL, *const * arguments;
+    if (!READ_FIELDS(adapter->launch, error, OPTIONAL("launchSettingsFilePath", &file),
+                     OPTIONAL("launchSettingsProfile", &name)))
+        return false;
+    if (json_is_null(json_object_get(adapter->launch, "launchSettingsProfile")) || (name && !*name))
+        return true;
+    if (!launch_profile_read(file, name, &adapter->launch_arena, changes, &arguments, error))
+        return false;
+    launch->arguments = *launch->arguments ? launch->arguments : arguments;
+    return true;
+}
+
+/* As under vsdbg, `env` overrides the profile, and `envFile` overrides both. */
+static bool read_environment(Adapter *adapter, const char *profiles, Error *error)
+{
+    Arena *arena = &adapter->launch_arena;
+    LaunchOptions *launch = session_launch_options(adapter->session);
+    CLEANUP(vector_deinit) VariableChanges changes = {0};
+    json_t *variables = NULL;
+    const char *file = "";
+    if (!READ_FIELDS(adapter->launch, error, OPTIONAL("env", &variables),
+                     OPTIONAL("envFile", &file)) ||
+        !read_profile(adapter, profiles, &changes, error) ||
+        !read_variables(arena, variables, &changes, error) ||
+        (*file && !environment_file_read(in_launch_folder(adapter, file), arena, &changes, error)))
+        return false;
+    const char **all = ARENA_NEW(arena, const char *, changes.count + 1);
+    launch->environment = all;
+    VECTOR_EACH (change, &changes)
+        *all++ = *change;
+    return true;
+}
+
+/* Builds the program if it is a project. Gives where its profiles are; or null on a failure. */
+static const char *prepare_program(Adapter *adapter, Error *error)
+{
+    LaunchOptions *launch = session_launch_options(adapter->session);
+    BuiltProject built;
+    if (!path_is_project(launch->path))
+        return in_launch_folder(adapter, LAUNCH_PROFILES);
+    if (!project_build(launch->path, &adapter->launch_arena, session_notices(adapter->session),
+                       &built, error))
+        return NULL;
+    launch->path = built.assembly;
+    launch->folder = launch->folder ? launch->folder : built.folder;
+    return built.profiles;
 }
 
 static bool read_console(Adapter *adapter, const char *console, Error *error)
@@ -127,24 +248,24 @@ bool settings_read_launch(Adapter *adapter, const json_t *arguments, Error *erro
     LaunchOptions *launch = session_launch_options(adapter->session);
     Arena *arena = &adapter->launch_arena;
     const char *program, *folder = "", *console = "internalConsole";
-    json_t *variables = NULL;
     if (!read_common(adapter, arguments, error) ||
-        !READ_FIELDS(
-            adapter->launch, error, REQUIRED("program", &program), OPTIONAL("cwd", &folder),
-            OPTIONAL("env", &variables), OPTIONAL("stopAtEntry", &launch->stops_at_entry),
-            OPTIONAL("followChildren", &launch->follows_children), OPTIONAL("console", &console)))
+        !READ_FIELDS(adapter->launch, error, REQUIRED("program", &program),
+                     OPTIONAL("cwd", &folder), OPTIONAL("stopAtEntry", &launch->stops_at_entry),
+                     OPTIONAL("followChildren", &launch->follows_children),
+                     OPTIONAL("console", &console)))
         return false;
     if (*folder && !file_exists(folder))
         return FAIL(error, "there is no folder %s to run in", folder);
-    const char *in_folder = path_beside(arena, path_in(arena, folder, ""), span_of(program));
     launch->folder = *folder ? folder : NULL;
-    launch->path = *folder && file_exists(in_folder) ? in_folder : program;
+    const char *in_folder = in_launch_folder(adapter, program);
+    launch->path = file_exists(in_folder) ? in_folder : program;
+    const char *profiles = prepare_program(adapter, error);
     adapter->launched_program = launch->path;
     launch->may_be_command =
         !path_folder_size(span_of(launch->path)) || file_is_executable(launch->path);
-    return read_arguments(arena, json_object_get(adapter->launch, "args"), launch, error) &&
-           read_environment(arena, variables, launch, error) &&
-           read_console(adapter, console, error);
+    return profiles &&
+           read_arguments(arena, json_object_get(adapter->launch, "args"), launch, error) &&
+           read_environment(adapter, profiles, error) && read_console(adapter, console, error);
 }
 
 /* An editor's picker of processes gives the id as a string. */

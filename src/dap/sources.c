@@ -2,6 +2,7 @@
 #include "base/path.h"
 #include "dap/adapter.h"
 #include "debug/code_kind/code_kind.h"
+#include "debug/downloads/source_link.h"
 #include "debug/modules/disassembly.h"
 #include "debug/modules/loading.h"
 #include "debug/session/execution.h"
@@ -30,12 +31,13 @@ static json_t *describe_document(Adapter *adapter, DebugModule *module, uint32_t
     json_t *source = json_object();
     json_put_text(source, "name", path_name(span_of(file)));
     Error ignored;
-    if (document_is_embedded(&module->pdb, document) &&
-        !document_matches(&module->pdb, document, file)) {
+    bool is_linked = source_is_linked(adapter->session, module, document);
+    if (is_linked || (document_is_embedded(&module->pdb, document) &&
+                      !document_matches(&module->pdb, document, file))) {
         json_put_number(
             source, "sourceReference",
             source_number(adapter, (ServedSource){debug_module_build(module), 0, document}));
-        json_put_string(source, "origin", "embedded in the PDB");
+        json_put_string(source, "origin", is_linked ? "Source Link" : "embedded in the PDB");
         return source;
     }
     /* The program is read again when it runs, and that is soon enough to hear of a change. */
@@ -182,7 +184,7 @@ json_t *describe_module(const DebugModule *module)
     json_put_text(described, "name", debug_module_name(module));
     CLEANUP(arena_deinit) Arena arena = {0};
     if (*module->module.path)
-        json_put_string(described, "path", path_from_root(&arena, module->module.path));
+        json_put_string(described, "path", path_absolute(&arena, module->module.path));
     json_put_flag(described, "isUserCode", module->is_user_code);
     json_put_string(described, "symbolStatus",
                     pdb_is_open(&module->pdb) ? "Symbols loaded."

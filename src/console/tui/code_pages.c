@@ -77,7 +77,7 @@ static void add_source_rows(Scene *scene, const ShownCode *subject, const Source
     scene->pages[PANE_SOURCE].home = here - first;
 }
 
-static void add_source_page(Scene *scene, const ShownCode *subject, const Notices *notices)
+static void add_source_page(Scene *scene, const ShownCode *subject, Session *session)
 {
     SourceLine line = subject->line;
     if (!line.line) {
@@ -88,7 +88,7 @@ static void add_source_page(Scene *scene, const ShownCode *subject, const Notice
     Span path = debug_module_document_path(line.module, line.document);
     scene->pages[PANE_SOURCE].subject = arena_string(&scene->arena, path_name(path));
     Error error;
-    const SourceText *source = debug_module_source(line.module, line.document, notices, &error);
+    const SourceText *source = session_source(session, line.module, line.document, &error);
     if (source)
         add_source_rows(scene, subject, source);
     else
@@ -164,7 +164,7 @@ void add_code_pages(Scene *scene, Session *session, Place place, const Frame *fr
 {
     ShownCode subject = {place, place_line(place), .is_reached = frame != NULL};
     find_marks(&subject, session);
-    add_source_page(scene, &subject, session_notices(session));
+    add_source_page(scene, &subject, session);
     add_il_page(scene, &subject);
     if (frame)
         add_machine_page(scene, &subject, session);

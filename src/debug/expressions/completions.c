@@ -70,7 +70,7 @@ static void offer_after_dot(NameCompleter *completer, const NameScope *scope, Sp
     Error ignored;
     before.size -= span_ends_with(before, SPAN("?"));
     const Node *tree = expression_parse(session, last_chain(before), (Grammar){0}, &ignored);
-    Evaluator evaluator = {scope->context, session, scope, .error = &ignored};
+    Evaluator evaluator = evaluator_for(scope, tree, &ignored);
     Meaning owner;
     if (tree && meaning_of(&evaluator, tree, &owner))
         offer_members(completer, session,

@@ -295,7 +295,7 @@ static const Node *parse_in(const NameScope *scope, Span text, bool is_assignmen
     return expression_parse(scope->context->session, text, grammar, error);
 }
 
-static Evaluator evaluator_for(const NameScope *scope, const Node *tree, Error *error)
+Evaluator evaluator_for(const NameScope *scope, const Node *tree, Error *error)
 {
     Session *session = scope->context->session;
     Evaluation *evaluation = ARENA_NEW(&session->arena, Evaluation, 1);

@@ -60,6 +60,9 @@ typedef struct Evaluator {
     Error *error;
 } Evaluator;
 
+/* For one evaluation of the tree, which may be null. */
+Evaluator evaluator_for(const NameScope *scope, const Node *tree, Error *error);
+
 MUST_CHECK bool meaning_of(Evaluator *evaluator, const Node *node, Meaning *meaning);
 
 /* These fail if the node means something else. The last also fails for a value that is unavailable.

@@ -3,6 +3,7 @@
 
 #include "base/path.h"
 #include "debug/breakpoints/arming.h"
+#include "debug/downloads/symbol_server.h"
 #include "debug/modules/emitted.h"
 #include "debug/modules/runtime_async.h"
 #include "debug/modules/user_code.h"
@@ -224,6 +225,7 @@ static DebugModule *take_in(Session *session, TargetModule *handle, const char *
     DebugModule *module = read_loaded(session, handle, path);
     module->handle = handle;
     module->has_runtime_async = target_has_runtime_async(session->target);
+    symbols_search(session, module);
     if (*module->symbols_problem)
         notice(&session->listener.notices, "%s has no source lines: %s", path,
                module->symbols_problem);
@@ -274,7 +276,8 @@ void session_on_module_loaded(Session *session, TargetModule *handle)
     const char *path =
         target_reachable_path(session->target, &session->arena, buffer_string(&reported));
     DebugModule *module = session->program;
-    if (is_awaited_program(session, path) && !is_same_build(session, module, handle, path))
+    if (is_awaited_program(session, path) &&
+        (symbols_are_wanted(session, module) || !is_same_build(session, module, handle, path)))
         drop_module(session, module);
     if (is_awaited_program(session, path)) {
         module->handle = handle;

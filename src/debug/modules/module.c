@@ -136,20 +136,20 @@ uint32_t debug_module_find_type(DebugModule *module, uint32_t enclosing, Span sp
                               name);
 }
 
-static SourceDocument *find_document(const DebugModule *module, uint32_t document)
+SourceDocument *debug_module_document(const DebugModule *module, uint32_t document)
 {
     return document - 1 < document_count(module) ? &module->documents[document - 1] : NULL;
 }
 
 Span debug_module_document_path(const DebugModule *module, uint32_t document)
 {
-    const SourceDocument *entry = find_document(module, document);
+    const SourceDocument *entry = debug_module_document(module, document);
     return entry ? entry->path : (Span){0};
 }
 
 const char *debug_module_document_file(DebugModule *module, uint32_t document)
 {
-    SourceDocument *entry = find_document(module, document);
+    SourceDocument *entry = debug_module_document(module, document);
     if (entry && !entry->file)
         entry->file = document_file(&module->arena, &module->module,
                                     path_map_apply(module->path_map, &module->arena, entry->path));
@@ -158,7 +158,7 @@ const char *debug_module_document_file(DebugModule *module, uint32_t document)
 
 bool debug_module_document_is(DebugModule *module, uint32_t document, Span path)
 {
-    SourceDocument *entry = find_document(module, document);
+    SourceDocument *entry = debug_module_document(module, document);
     if (!entry || !path_has_tail(entry->path, path_name(path)))
         return false;
     const char *file = debug_module_document_file(module, document);
@@ -183,14 +183,16 @@ void debug_module_forget_sources(DebugModule *module)
 const SourceText *debug_module_source(DebugModule *module, uint32_t document,
                                       const Notices *notices, Error *error)
 {
-    SourceDocument *entry = find_document(module, document);
+    SourceDocument *entry = debug_module_document(module, document);
     if (!entry) {
         error_format(error, "the PDB of %s has no document %u", module->module.path, document);
         return NULL;
     }
     if (!entry->is_read) {
         if (!source_text_init(&entry->source, &module->pdb, document,
-                              debug_module_document_file(module, document), error))
+                              entry->fetched ? entry->fetched
+                                             : debug_module_document_file(module, document),
+                              error))
             return NULL;
         entry->is_read = true;
     }

@@ -9,6 +9,8 @@
 typedef struct SourceDocument {
     Span path;        /* As in the PDB. */
     const char *file; /* Where it is on this machine; null until that is asked. */
+    const char *fetched,
+        *why_not_fetched; /* Its copy in the cache, once Source Link has been tried. */
     bool is_read, was_change_told;
     SourceText source;
 } SourceDocument;
@@ -112,6 +114,7 @@ bool debug_module_is_built_here(DebugModule *module);
 uint32_t debug_module_find_type(DebugModule *module, uint32_t enclosing, Span space, Span name);
 
 /* Both are empty for a row that the PDB's Document table lacks. */
+SourceDocument *debug_module_document(const DebugModule *module, uint32_t document);
 Span debug_module_document_path(const DebugModule *module, uint32_t document);
 const char *debug_module_document_file(DebugModule *module, uint32_t document);
 

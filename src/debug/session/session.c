@@ -1,6 +1,7 @@
 #include "debug/session/session.h"
 
 #include "debug/code_kind/address.h"
+#include "debug/downloads/source_link.h"
 #include "debug/interpreter/machine.h"
 #include "debug/modules/assemblies.h"
 #include "debug/modules/loading.h"
@@ -43,7 +44,9 @@ LaunchOptions *session_launch_options(Session *session)
 const SourceText *session_source(Session *session, DebugModule *module, uint32_t document,
                                  Error *error)
 {
-    return debug_module_source(module, document, session_notices(session), error);
+    return source_fetch(session, module, document, error)
+               ? debug_module_source(module, document, session_notices(session), error)
+               : NULL;
 }
 
 void session_map_sources(Session *session, Span from, Span to)
@@ -63,6 +66,7 @@ void session_deinit(Session *session)
     step_deinit(&session->step);
     exact_reset(&session->exact);
     path_map_deinit(&session->settings.path_map);
+    map_deinit(&session->failed_servers);
     vector_deinit(&session->modules);
     vector_deinit(&session->unloaded);
     vector_deinit(&session->old_images);

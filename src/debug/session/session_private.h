@@ -26,6 +26,7 @@ struct Session {
     Deoptimizations deoptimizations;
     Waitable interruptions; /* Ready while the user is asking to interrupt. */
     unsigned last_module_id, last_load_number;
+    Map failed_servers;  /* Each costs a wait only once. */
     uint32_t stop_count; /* How many stops the listener has heard of. */
     bool has_run;        /* In ilk's own session, which has no process even during a run. */
 

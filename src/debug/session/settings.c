@@ -12,6 +12,18 @@ bool exact_mode_parse(Span text, ExactMode *mode, Error *error)
     return FAIL(error, "expected auto, all or off, not '%.*s'", SPAN_ARGS(text));
 }
 
+bool download_scope_parse(Span text, DownloadScope *scope, Error *error)
+{
+    static const char *const names[] = {
+        [DOWNLOADS_ON] = "on", [DOWNLOADS_LOOPBACK] = "loopback", [DOWNLOADS_OFF] = "off"};
+    for (DownloadScope each = 0; each < COUNT_OF(names); each++)
+        if (span_is(text, names[each])) {
+            *scope = each;
+            return true;
+        }
+    return FAIL(error, "expected on, loopback or off, not '%.*s'", SPAN_ARGS(text));
+}
+
 Span module_list_take(Span *list)
 {
     Span name =

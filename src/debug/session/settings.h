@@ -22,6 +22,17 @@ typedef const char *ModuleList;
 Span module_list_take(Span *list);
 bool module_list_has(ModuleList list, Span assembly);
 
+/* Where sources and symbols may be fetched from. Each is stricter than the one before. */
+typedef enum DownloadScope {
+    DOWNLOADS_ON,
+    DOWNLOADS_LOOPBACK,
+    DOWNLOADS_OFF,
+} DownloadScope;
+
+#define DOWNLOADS_VARIABLE "ILK_DOWNLOADS"
+
+MUST_CHECK bool download_scope_parse(Span text, DownloadScope *scope, Error *error);
+
 typedef struct Settings {
     ExactMode exact;
     ModuleList no_precompiled, no_optimize;
@@ -30,6 +41,8 @@ typedef struct Settings {
     bool never_stops;
     bool calls_to_show;         /* Properties, ToString and proxies may run to show a value. */
     uint32_t call_milliseconds; /* The limit for all the calls of one evaluation. */
+    DownloadScope downloads;
+    const char *symbol_path; /* Servers and folders, separated by semicolons; or null. Borrowed. */
     PathMap path_map;
 } Settings;
 

@@ -314,9 +314,10 @@ static void add_own_members(Lister *lister, const Child *parent)
         offer(lister, parent, &to_string.member, "ToString()");
     add_members(lister, parent, false);
     if (parent->view == VIEW_NORMAL && value_is_sequence(session, &parent->value))
-        VECTOR_PUSH(lister->children, (Child){"Results View", .value = {.needs_call = true},
-                                              .problem = "not enumerated", .owner = parent->value,
-                                              .is_results = true});
+        VECTOR_PUSH(lister->children,
+                    (Child){"Results View", .value = {.needs_call = true},
+                            .problem = "not evaluated: that would run the sequence's code",
+                            .owner = parent->value, .is_results = true});
     if (parent->view != VIEW_STATICS && has_statics(session, parent->value.type))
         add_view(lister, parent, "Static members", VIEW_STATICS);
 }

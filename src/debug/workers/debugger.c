@@ -327,7 +327,10 @@ Debugger *debugger_create(DebuggerFace face, const SessionListener *listener)
 bool debugger_start(Debugger *debugger, Error *error)
 {
     ControlClient client = {list_sources, serve, settle, interrupt, leave, debugger};
-    return control_init(&debugger->control, client, error);
+    if (!control_init(&debugger->control, client, error))
+        return false;
+    debugger->session.interruptions = channel_waitable(&debugger->control.interruptions);
+    return true;
 }
 
 bool debugger_destroy(Debugger *debugger, Error *error)

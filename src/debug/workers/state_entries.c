@@ -15,6 +15,8 @@ static void settings_code(Codec *codec, Settings *settings)
     codec_flag(codec, &settings->never_stops);
     codec_flag(codec, &settings->calls_to_show);
     codec_u32(codec, &settings->call_milliseconds);
+    CODEC_ENUM(codec, &settings->downloads, DOWNLOADS_OFF);
+    codec_string(codec, &settings->symbol_path);
 }
 
 static void path_rule_code(Codec *codec, PathRule *rule)

@@ -61,13 +61,27 @@ void embedded_source_write(Span source, Buffer *record)
     (compressed ? deflate_compress : buffer_add)(record, source);
 }
 
-static bool hash_differs(const Metadata *pdb, uint32_t document, Span bytes)
+static KnownGuid hash_algorithm(const Pdb *pdb, uint32_t document)
 {
-    KnownGuid algorithm = known_guid_of(metadata_guid(pdb, DOCUMENT_HASH_ALGORITHM, document));
-    if (algorithm != GUID_SHA1 && algorithm != GUID_SHA256)
-        return false;
-    Digest digest = digest_of(algorithm == GUID_SHA1 ? DIGEST_SHA1 : DIGEST_SHA256, bytes);
-    return !span_equal(digest_span(&digest), metadata_blob(pdb, DOCUMENT_HASH, document));
+    return known_guid_of(metadata_guid(&pdb->metadata, DOCUMENT_HASH_ALGORITHM, document));
+}
+
+bool document_has_known_hash(const Pdb *pdb, uint32_t document)
+{
+    KnownGuid algorithm = hash_algorithm(pdb, document);
+    return algorithm == GUID_SHA1 || algorithm == GUID_SHA256;
+}
+
+bool document_has_hash_of(const Pdb *pdb, uint32_t document, Span bytes)
+{
+    Digest digest =
+        digest_of(hash_algorithm(pdb, document) == GUID_SHA1 ? DIGEST_SHA1 : DIGEST_SHA256, bytes);
+    return span_equal(digest_span(&digest), metadata_blob(&pdb->metadata, DOCUMENT_HASH, document));
+}
+
+static bool hash_differs(const Pdb *pdb, uint32_t document, Span bytes)
+{
+    return document_has_known_hash(pdb, document) && !document_has_hash_of(pdb, document, bytes);
 }
 
 const char *document_file(Arena *arena, const Module *module, const char *path)
@@ -92,7 +106,7 @@ bool document_matches(const Pdb *pdb, uint32_t document, const char *file)
     Error ignored;
     return metadata_blob(&pdb->metadata, DOCUMENT_HASH, document).size &&
            read_source(pdb, file, &bytes, &ignored) &&
-           !hash_differs(&pdb->metadata, document, buffer_span(&bytes));
+           !hash_differs(pdb, document, buffer_span(&bytes));
 }
 
 static uint32_t embedded_record(const Pdb *pdb, uint32_t document)
@@ -147,7 +161,7 @@ bool source_text_init(SourceText *source, const Pdb *pdb, uint32_t document, con
                                        &bytes, error)
                : !read_source(pdb, file, &bytes, error))
         return false;
-    source->changed = !record && hash_differs(&pdb->metadata, document, buffer_span(&bytes));
+    source->changed = !record && hash_differs(pdb, document, buffer_span(&bytes));
     return decode(source, pdb, document, buffer_span(&bytes), error) ||
            FAIL_WITHIN(error, "cannot read %s", file);
 }

@@ -25,6 +25,11 @@ typedef struct SourceText {
 /* Where a document's file is: at `path`, or else beside the module. */
 const char *document_file(Arena *arena, const Module *module, const char *path);
 
+/* Whether the PDB has the document's hash by SHA-1 or SHA-256, and whether it is that of these
+ * bytes. */
+bool document_has_known_hash(const Pdb *pdb, uint32_t document);
+bool document_has_hash_of(const Pdb *pdb, uint32_t document, Span bytes);
+
 /* Whether a file can be read, and its hash is the one in the PDB. */
 bool document_matches(const Pdb *pdb, uint32_t document, const char *file);
 

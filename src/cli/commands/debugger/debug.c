@@ -1,6 +1,8 @@
 #include "cli/commands/commands.h"
 #include "console/console.h"
 #include "debug/breakpoints/location.h"
+#include "host/launch_profile.h"
+#include "host/project.h"
 #include "os/terminal.h"
 
 static void options_deinit(ConsoleOptions *options)
@@ -76,6 +78,13 @@ static const CliOption option_table[] = {
      STORES_TEXT(ConsoleOptions, launch.folder), .help = "Run the program there"},
     {"env", .value = "NAME=VALUE", STORES_LIST(ConsoleOptions, environment),
      .help = "Set a variable for the program; NAME alone removes one"},
+    {"env-file", .value = "FILE", .completes = COMPLETE_FILE,
+     STORES_TEXT(ConsoleOptions, environment_file),
+     .help = "Set the variables that a file lists as NAME=VALUE"},
+    {"launch-profile", .value = "NAME", STORES_TEXT(ConsoleOptions, profile),
+     .help = "Start a project with this profile of its launchSettings.json, not the first"},
+    {"no-launch-profile", STORES_FLAG(ConsoleOptions, ignores_profiles),
+     .help = "Start a project with no profile"},
     {"stop-at-entry", STORES_FLAG(ConsoleOptions, launch.stops_at_entry),
      .help = "Stop each run at its first line"},
     {"follow-children", STORES_FLAG(ConsoleOptions, launch.follows_children),
@@ -112,6 +121,43 @@ static const char *find_conflict(const ConsoleOptions *options, const Operands *
     return NULL;
 }
 
+/* Puts the program that the project builds in its place. */
+static bool build_project(ConsoleOptions *options, Arena *arena, VariableChanges *variables,
+                          Error *error)
+{
+    LaunchOptions *launch = &options->launch;
+    const char *const *arguments = launch->arguments;
+    BuiltProject built;
+    if (!project_build(launch->path, arena, &standard_error_notices, &built, error) ||
+        (!options->ignores_profiles && !launch_profile_read(built.profiles, options->profile, arena,
+                                                            variables, &arguments, error)))
+        return false;
+    launch->path = built.assembly;
+    launch->folder = launch->folder ? launch->folder : built.folder;
+    launch->arguments = *launch->arguments ? launch->arguments : arguments;
+    return true;
+}
+
+/* The variables of --env have the last word. */
+static bool prepare_launch(ConsoleOptions *options, Arena *arena, Error *error)
+{
+    const LaunchOptions *launch = &options->launch;
+    CLEANUP(vector_deinit) VariableChanges variables = {0};
+    bool is_project = launch->path && !launch->may_be_command && path_is_project(launch->path);
+    if (options->profile && !is_project)
+        return FAIL(error, "--launch-profile needs a project");
+    if ((is_project && !build_project(options, arena, &variables, error)) ||
+        (options->environment_file &&
+         !environment_file_read(options->environment_file, arena, &variables, error)))
+        return false;
+    VECTOR_EACH (change, &options->environment)
+        VECTOR_PUSH(&variables, *change);
+    options->environment.count = 0;
+    VECTOR_EACH (change, &variables)
+        VECTOR_PUSH(&options->environment, *change);
+    return true;
+}
+
 static int run(const CliCommand *command, const char **arguments)
 {
     CLEANUP(options_deinit) ConsoleOptions options = {0};
@@ -125,6 +171,10 @@ static int run(const CliCommand *command, const char **arguments)
     options.launch.path = operands.items[0];
     options.launch.arguments = operands.items + (operands.count > 0);
     options.launch.may_be_command = operands.follow_dashes;
+    CLEANUP(arena_deinit) Arena arena = {0};
+    Error error;
+    if (!prepare_launch(&options, &arena, &error))
+        return report_bad_input(&error);
     return console_run(&options) ? EXIT_DONE : EXIT_BAD_INPUT;
 }
 
@@ -135,7 +185,8 @@ const CliCommand debug_command = {
              "[OPTIONS] -- COMMAND [ARGUMENT...]\n"
              "[OPTIONS] -p PID",
     .description = "Run a .NET program under the debugger, or attach to one. PROGRAM is a .dll or "
-                   "the executable of an app. COMMAND, such as 'dotnet test', is followed to the "
+                   "the executable of an app; or else a project, its folder or a .cs file, which "
+                   "is built first. COMMAND, such as 'dotnet test', is followed to the "
                    "process that runs your code.",
     .epilogue = "At the prompt, 'help' lists the commands. For example:\n"
                 "  ilk debug --batch -ex 'break Program.cs:12' -ex run -ex 'info locals' App.dll",
