@@ -8,7 +8,7 @@ set -euo pipefail
 declare -A groups=(
     [build]="cmake gcc libc6-dev libcapstone-dev libdeflate-dev libedit-dev libjansson-dev
              libmbedtls-dev libncurses-dev libuv1-dev libxxhash-dev libzydis-dev"
-    [test]="libcmocka-dev python3 python3-jsonschema tmux zsh"
+    [test]="libcmocka-dev libcurl4 python3 python3-jsonschema tmux zsh"
     [package]="dpkg-dev file"
     [bench]="time"
     [node]="nodejs npm"

@@ -158,11 +158,8 @@ class Scopes(TestCase):
         self.assertEqual(variables(outside), ["factor = 3", "total = 15"])
 
     def test_a_local_function(self):
-        result = debug_at(
-            "Lowered.cs", "local-function", "info args", "info locals", "p Inner(1)", status=1
-        )
-        self.assertEqual(variables(result), ["extra = 2", "outer = 40"])
-        self.assertIn("local functions that capture variables are not supported", result.stderr)
+        result = debug_at("Lowered.cs", "local-function", "info args", "info locals", "p Inner(1)")
+        self.assertIn("extra = 2\nouter = 40\nInner(1) = 41\n", result.stdout)
 
     def test_a_local_function_that_uses_only_this_can_be_called(self):
         self.assertIn("Times(5) = 10\n", debug_at("Members.cs", "twice", "p Times(5)").stdout)
