@@ -28,7 +28,9 @@ class JudgedByTheCompiler(TestCase):
         result = ilk("debug", assembly, input="\n".join(commands), merge=True)
         answers = result.stdout.split("(ilk) ")[3:-1]
         found = [
-            "error" if answer.startswith("ilk: error") else answer.rstrip("\n")[len(f"Show({given}) = ") :]
+            "error"
+            if answer.startswith("ilk: error")
+            else answer.rstrip("\n").removeprefix(f"Show({given}) = ")
             for (given, _), answer in zip(cases, answers)
         ]
         self.assertEqual((len(answers), len(expected)), (len(cases), len(cases)))

@@ -265,7 +265,7 @@ class Faults(TestCase):
 
     def test_a_call_that_cannot_be_ended_leaves_the_frames_readable(self):
         result = evaluate(
-            "set time-limit 200", "p Sleep()", "p two", "p Swap(ref two, ref zero)", "bt 1", status=1
+            "set time-limit 200", "p Sleep()", "p two", "p Swap(ref two, ref i4)", "bt 1", status=1
         )
         self.assert_says(result.stderr, "the call cannot be ended", "an earlier call has not ended")
         self.assert_says(

@@ -105,7 +105,7 @@ class Steps(TestCase):
 class Exceptions(TestCase):
     def test_only_an_exception_that_goes_to_other_code_stops(self):
         result = tasks("throw", "catch unhandled", "run", "continue", "continue")
-        messages = re.findall(r"unhandled in your code: System.FormatException: (.*)", result.stdout)
+        messages = re.findall(r"in your code: System.FormatException: (.*)", result.stdout)
         self.assertEqual(messages, ["relayed", "reflected"])
         self.assertIn("Program exited with code 0", result.stdout)
 

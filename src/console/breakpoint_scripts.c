@@ -44,7 +44,7 @@ bool command_commands(Interpreter *interpreter, Span text, Error *error)
 
 bool recording_take_line(Interpreter *interpreter, Span line, Error *error)
 {
-    Recording *recording = &interpreter->recording;
+    CommandRecording *recording = &interpreter->recording;
     Span rest = line, word = command_take_word(&rest);
     if (!span_is(line, "end") || recording->depth--) {
         recording->depth += span_is(word, "commands");

@@ -17,11 +17,11 @@ typedef struct AutoDisplay {
 } AutoDisplay;
 
 /* The lines that follow `commands`, up to `end`. */
-typedef struct Recording {
+typedef struct CommandRecording {
     const char *breakpoints; /* Their numbers; or null, if nothing is being recorded. */
     Buffer lines;
     unsigned depth; /* Of `commands` within those lines. */
-} Recording;
+} CommandRecording;
 
 typedef struct Interpreter {
     View view;
@@ -41,7 +41,7 @@ typedef struct Interpreter {
 
     VECTOR(AutoDisplay) displays;
     uint32_t last_display;
-    Recording recording;
+    CommandRecording recording;
 
     /* What the last command asks of the reader of lines. */
     const char *repeat;   /* The command that an empty line stands for; or null. */

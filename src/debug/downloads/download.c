@@ -19,7 +19,8 @@ typedef struct Server {
 static bool is_made_of(Span text, int (*is_kind)(int), const char *others)
 {
     for (size_t i = 0; i < text.size; i++)
-        if (!is_kind(text.data[i]) && !(text.data[i] && strchr(others, text.data[i])))
+        if (!is_kind(span_at(text, i)) &&
+            span_find(span_of(others), span_at(text, i)) == strlen(others))
             return false;
     return true;
 }

@@ -6,14 +6,14 @@
 #include "debug/session/session_private.h"
 #include "debug/values/invoke.h"
 
-static Binding *add_binding(Evaluator *evaluator, Binding **list, Span name, Value value)
+static BoundName *add_binding(Evaluator *evaluator, BoundName **list, Span name, Value value)
 {
-    Binding *binding = ARENA_NEW(&evaluator->session->arena, Binding, 1);
-    *binding = (Binding){*list, name, .value = value};
+    BoundName *binding = ARENA_NEW(&evaluator->session->arena, BoundName, 1);
+    *binding = (BoundName){*list, name, .value = value};
     return *list = binding;
 }
 
-static Binding *find_in(Binding *list, Span name)
+static BoundName *find_in(BoundName *list, Span name)
 {
     while (list && !span_equal(list->name, name))
         list = list->outer;
@@ -119,7 +119,7 @@ bool declare_out_variable(Evaluator *evaluator, const Context *context, Span nam
 
 /* Variables of the frame. */
 
-bool cell_make(const Context *context, Binding *cell, Error *error)
+bool cell_make(const Context *context, BoundName *cell, Error *error)
 {
     return cell->value.kind || array_of_values(context, value_static_type(&cell->original),
                                                &cell->original, 1, &cell->value, error);
@@ -128,7 +128,7 @@ bool cell_make(const Context *context, Binding *cell, Error *error)
 bool cells_write_back(Evaluator *evaluator)
 {
     const Context *context = evaluator->context;
-    for (Binding *cell = evaluator->evaluation->cells; cell && keeps_declarations(context);
+    for (BoundName *cell = evaluator->evaluation->cells; cell && keeps_declarations(context);
          cell = cell->outer) {
         Value value =
             cell->value.kind ? value_element(evaluator->session, &cell->value, 0) : (Value){0};
@@ -149,7 +149,7 @@ static Value emit_cell(const Context *context, const Value *cell)
 /* All lambdas share the one cell, as they would share a closure. */
 static Value reach_cell(Evaluator *evaluator, Span name, const Value *variable)
 {
-    Binding *cell = find_in(evaluator->evaluation->cells, name);
+    BoundName *cell = find_in(evaluator->evaluation->cells, name);
     if (!cell) {
         cell = add_binding(evaluator, &evaluator->evaluation->cells, name, (Value){0});
         cell->original = *variable;
@@ -204,7 +204,7 @@ bool self_of(Evaluator *evaluator, Value *self)
 
 /* The expression's own variables. */
 
-static bool read_binding(Evaluator *evaluator, Binding *binding, Value *value)
+static bool read_binding(Evaluator *evaluator, BoundName *binding, Value *value)
 {
     const Context *context = evaluator->context;
     *value = binding->value;
@@ -233,7 +233,7 @@ static bool read_binding(Evaluator *evaluator, Binding *binding, Value *value)
 
 bool find_binding(Evaluator *evaluator, const Node *node, Value *value, bool *is_found)
 {
-    Binding *binding = find_in(*evaluator->bindings, node->name);
+    BoundName *binding = find_in(*evaluator->bindings, node->name);
     *is_found = binding;
     return !binding || read_binding(evaluator, binding, value);
 }
@@ -241,7 +241,7 @@ bool find_binding(Evaluator *evaluator, const Node *node, Value *value, bool *is
 /* As in gdb, assigning to `$name` declares it. */
 bool find_scratch(Evaluator *evaluator, const Node *node, Value *value, bool *is_found)
 {
-    Binding **list = &evaluator->evaluation->scratch, *binding = find_in(*list, node->name);
+    BoundName **list = &evaluator->evaluation->scratch, *binding = find_in(*list, node->name);
     if (!binding && scratch_get(evaluator->session, node->name, value))
         binding = add_binding(evaluator, list, node->name, *value);
     if (!binding && span_at(node->name, 0) == '$' && !isdigit(span_at(node->name, 1)) &&
@@ -259,8 +259,8 @@ bool find_scratch(Evaluator *evaluator, const Node *node, Value *value, bool *is
 /* An older binding of a name is hidden by a newer one. */
 bool scratch_save(Evaluator *evaluator)
 {
-    Binding *all = keeps_declarations(evaluator->context) ? evaluator->evaluation->scratch : NULL;
-    for (Binding *each = all; each; each = each->outer) {
+    BoundName *all = keeps_declarations(evaluator->context) ? evaluator->evaluation->scratch : NULL;
+    for (BoundName *each = all; each; each = each->outer) {
         Value value;
         if (find_in(all, each->name) == each && read_binding(evaluator, each, &value) &&
             value.kind && !scratch_set(evaluator->context, each->name, &value, evaluator->error))

@@ -10,7 +10,7 @@ static bool call_deconstruct(Evaluator *evaluator, const Node *whole, Value *par
 {
     Context context = *evaluator->context;
     context.never_assigns = true;
-    Binding *outer = *evaluator->bindings;
+    BoundName *outer = *evaluator->bindings;
     Evaluator caller = *evaluator;
     caller.context = &context;
     Node *call = node_make(evaluator, NODE_CALL, whole,

@@ -26,7 +26,7 @@ static bool use_call_site(Evaluator *evaluator, const char *binder, const Value 
                           const Arguments *arguments, Value *result)
 {
     CLEANUP(buffer_deinit) Buffer types = {0}, infos = {0}, names = {0};
-    Binding *outer = *evaluator->bindings;
+    BoundName *outer = *evaluator->bindings;
     for (uint32_t i = 0; i <= arguments->count; i++) {
         const char *name = il_text(evaluator->context, "$argument%u", i);
         bind_name(evaluator, span_of(name), i ? arguments->items[i - 1] : *object);

@@ -305,7 +305,7 @@ Evaluator evaluator_for(const NameScope *scope, const Node *tree, Error *error)
                        scope,
                        .holds_objects = tree && tree_changes_midway(tree),
                        .evaluation = evaluation,
-                       .bindings = ARENA_NEW(&session->arena, Binding *, 1),
+                       .bindings = ARENA_NEW(&session->arena, BoundName *, 1),
                        .error = error};
 }
 
@@ -316,7 +316,7 @@ static bool needs_compiling(const Evaluator *evaluator, const Node *node)
         return false;
     bool is_needed = false;
     Context context;
-    Binding *bindings = NULL;
+    BoundName *bindings = NULL;
     Error ignored;
     Value value;
     Evaluator sketcher = evaluator_for_sketch(evaluator, &context);

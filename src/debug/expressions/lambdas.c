@@ -112,7 +112,7 @@ static bool compile(Pending *function, Emitter *emitter, TypeList parameters, Bo
     evaluator.error = error;
     evaluator.body = body;
     evaluator.target = evaluator.open = NULL;
-    evaluator.bindings = ARENA_NEW(&context.session->arena, Binding *, 1);
+    evaluator.bindings = ARENA_NEW(&context.session->arena, BoundName *, 1);
     *evaluator.bindings = function->visible;
     const Node *lambda = function->node->kind == NODE_LAMBDA
                              ? function->node
@@ -429,7 +429,7 @@ bool value_by_compiling(Evaluator *evaluator, const Node *node, Value *value)
     emitter_init(&emitter, &unit);
     emitter.runs_at_once = true;
     Context context = context_for(evaluator->context, &emitter);
-    Binding *bindings = *evaluator->bindings;
+    BoundName *bindings = *evaluator->bindings;
     Evaluator compiler = *evaluator;
     compiler.context = &context;
     compiler.bindings = &bindings;

@@ -23,19 +23,19 @@ typedef struct Meaning {
 
 /* A variable that the expression declares; or a cell, which stands for a frame's variable that
  * compiled code may change. */
-typedef struct Binding {
-    struct Binding *outer;
+typedef struct BoundName {
+    struct BoundName *outer;
     Span name;
     Value value; /* For a cell, an array of one element, once that has been made. */
     Value
         original; /* The variable that a cell stands for; or in compiled code, a variable's cell. */
-} Binding;
+} BoundName;
 
 /* What lasts for one evaluation. */
 typedef struct Evaluation {
     const Node *root;
-    Binding *cells;
-    Binding *scratch; /* Those of the session's scratch variables that are used or declared. */
+    BoundName *cells;
+    BoundName *scratch; /* Those of the session's scratch variables that are used or declared. */
 } Evaluation;
 
 /* The statements of a lambda that is being compiled. */
@@ -54,7 +54,7 @@ typedef struct Evaluator {
     bool holds_objects; /* The expression could change a variable that it has read. */
     const Node *open;   /* The node whose value may stay pending. */
     Evaluation *evaluation;
-    Binding **bindings; /* The innermost. */
+    BoundName **bindings; /* The innermost. */
     Body *body;
     const char *skip_label; /* Where compiled code goes when `?.` meets a null. */
     Error *error;
@@ -119,7 +119,7 @@ MUST_CHECK bool find_scratch(Evaluator *evaluator, const Node *node, Value *valu
 /* With an Emitter, makes a variable of the frame reachable. Otherwise it changes nothing. */
 MUST_CHECK bool reach_variable(Evaluator *evaluator, Span name, Value *value);
 MUST_CHECK bool self_of(Evaluator *evaluator, Value *self);
-MUST_CHECK bool cell_make(const Context *context, Binding *cell, Error *error);
+MUST_CHECK bool cell_make(const Context *context, BoundName *cell, Error *error);
 
 /* Gives the frame's variables what compiled code has put into their cells. */
 MUST_CHECK bool cells_write_back(Evaluator *evaluator);

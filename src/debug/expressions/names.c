@@ -101,9 +101,10 @@ bool look_further(Evaluator *evaluator, const Node *node, bool as_type, Meaning 
     Meaning found;
     Error ignored;
     wider.error = &ignored;
-    for (const Node *start = node; start; start = start->kind == NODE_MEMBER ? start->left : NULL)
-        if (meaning_as_type(&wider, start, &found) && found.kind == MEANS_TYPE)
-            break;
+    const Node *start = node;
+    while (!(meaning_as_type(&wider, start, &found) && found.kind == MEANS_TYPE) &&
+           start->kind == NODE_MEMBER)
+        start = start->left;
     return (as_type ? meaning_as_type : meaning_of)(evaluator, node, meaning);
 }
 

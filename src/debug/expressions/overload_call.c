@@ -88,7 +88,7 @@ static bool check_assigns_nothing(const Choice *choice, const Arguments *argumen
  */
 static bool move_to_heap(const Context *context, Value *value, const Type *type, Error *error)
 {
-    Binding *binding = value->binding;
+    BoundName *binding = value->binding;
     Value array;
     if (!binding || context->only_types)
         return true;

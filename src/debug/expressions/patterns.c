@@ -338,7 +338,7 @@ static const Type *type_of_arms(const Evaluator *evaluator, const Node *node, co
     uint32_t count = 0;
     bool has_null = false;
     LIST_EACH (arm, &node->list) {
-        Binding *outer = *evaluator->bindings;
+        BoundName *outer = *evaluator->bindings;
         sketch_pattern(evaluator, arm->left, subject);
         if ((!arm->right || value_of(&sketcher, arm->right, &guard)) &&
             argument_of(&sketcher, arm->third, &values[count]))
@@ -400,7 +400,7 @@ bool meaning_of_switch(Evaluator *evaluator, const Node *node, Meaning *meaning)
     meaning->value =
         join_begin(context, type || !context->only_types ? type : type_primitive(ELEMENT_OBJECT));
     const char *end = emit_label(context);
-    Binding *outer = *evaluator->bindings;
+    BoundName *outer = *evaluator->bindings;
     bool is_done = false;
     for (const Node *arm = node->list.first; arm && !is_done; arm = arm->next) {
         if (!try_arm(evaluator, arm, &subject, end, &meaning->value, &is_done))

@@ -17,7 +17,7 @@ struct Pending {
     const Node *node;
     Evaluator evaluator; /* Its context and its error are out of date. */
     Context real;
-    Binding *visible;
+    BoundName *visible;
     Arguments items; /* Of a collection expression, or of `new(…)`. */
     Trial *trials;
     const char *problem;

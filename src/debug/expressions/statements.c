@@ -35,7 +35,7 @@ static bool emit_list(Evaluator *evaluator, const Node *node)
 
 static bool emit_block(Evaluator *evaluator, const Node *node)
 {
-    Binding *outer = *evaluator->bindings;
+    BoundName *outer = *evaluator->bindings;
     bool is_sound = emit_list(evaluator, node);
     *evaluator->bindings = outer;
     return is_sound;
@@ -139,7 +139,7 @@ static bool emit_foreach(Evaluator *evaluator, const Node *node)
         (node->third->left && !(type_of(evaluator, node->third->left, &type) &&
                                 value_cast(evaluator->context, &item, type, evaluator->error))))
         return false;
-    Binding *outer = *evaluator->bindings;
+    BoundName *outer = *evaluator->bindings;
     declare_variable(evaluator, node->third->name, &item);
     bool is_sound = emit_loop_body(evaluator, node->right, loop.next, loop.end) &&
                     enumeration_end(evaluator, &loop);

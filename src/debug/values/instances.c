@@ -9,11 +9,11 @@ enum {
     OBJECTS_BETWEEN_CHECKS = 1 << 14
 };
 
-typedef enum Verdict {
+typedef enum TypeVerdict {
     VERDICT_NONE,
     VERDICT_UNWANTED,
     VERDICT_WANTED,
-} Verdict;
+} TypeVerdict;
 
 typedef struct InstanceSearch {
     Session *session;

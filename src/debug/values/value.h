@@ -19,6 +19,7 @@ typedef enum ValueKind {
 typedef struct Simulated Simulated; /* See simulation.h. */
 
 /* Boxes, by-refs and nullables have been unwrapped. */
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): initialisers rely on the order. */
 typedef struct Value {
     ValueKind kind;
     const Type *type;     /* The run-time type. */
@@ -32,11 +33,11 @@ typedef struct Value {
     Simulated *simulated_variable; /* The field of such a value that it was read from. */
 
     /* Only the evaluator uses these. */
-    const struct Operand *operand; /* Where it is in the IL that is being written. */
-    struct Pending *pending;       /* What it will be made of, once its type is known. */
-    struct Binding *binding;       /* The expression's own variable that it was read from. */
-    TargetValue *pointee;          /* The variable that `&` has taken the address of. */
-    bool is_base;                  /* It is `base`. */
+    const struct IlOperand *operand; /* Where it is in the IL that is being written. */
+    struct Pending *pending;         /* What it will be made of, once its type is known. */
+    struct BoundName *binding;       /* The expression's own variable that it was read from. */
+    TargetValue *pointee;            /* The variable that `&` has taken the address of. */
+    bool is_base;                    /* It is `base`. */
 
     ElementType element; /* Of a scalar. For an enum, its underlying type. */
     uint64_t bits;       /* Extended by the sign, if it has one. */

@@ -10,26 +10,28 @@ enum {
     PIECE_SIZE = 1 << 16,
 };
 
-#define WINHTTP_FUNCTIONS(X)                                                                  \
-    X(WinHttpCrackUrl)                                                                        \
-    X(WinHttpOpen)                                                                            \
-    X(WinHttpSetTimeouts)                                                                     \
-    X(WinHttpConnect)                                                                         \
-    X(WinHttpOpenRequest) X(WinHttpSetOption) X(WinHttpSendRequest) X(WinHttpReceiveResponse) \
-        X(WinHttpQueryHeaders) X(WinHttpReadData) X(WinHttpCloseHandle)
-
-#define DECLARE(name) __typeof__(name) *(name);
 static struct {
-    WINHTTP_FUNCTIONS(DECLARE)
+    __typeof__(WinHttpCrackUrl) *WinHttpCrackUrl;
+    __typeof__(WinHttpOpen) *WinHttpOpen;
+    __typeof__(WinHttpSetTimeouts) *WinHttpSetTimeouts;
+    __typeof__(WinHttpConnect) *WinHttpConnect;
+    __typeof__(WinHttpOpenRequest) *WinHttpOpenRequest;
+    __typeof__(WinHttpSetOption) *WinHttpSetOption;
+    __typeof__(WinHttpSendRequest) *WinHttpSendRequest;
+    __typeof__(WinHttpReceiveResponse) *WinHttpReceiveResponse;
+    __typeof__(WinHttpQueryHeaders) *WinHttpQueryHeaders;
+    __typeof__(WinHttpReadData) *WinHttpReadData;
+    __typeof__(WinHttpCloseHandle) *WinHttpCloseHandle;
 } client;
 
 static bool load_client(void)
 {
     HMODULE library = LoadLibraryExW(L"winhttp.dll", NULL, LOAD_LIBRARY_SEARCH_SYSTEM32);
-    bool is_whole = library;
-#define FIND(name) is_whole = is_whole && (client.name = (void *)GetProcAddress(library, #name));
-    WINHTTP_FUNCTIONS(FIND)
-    return is_whole;
+#define FIND(name) (client.name = (void *)GetProcAddress(library, #name))
+    return library && FIND(WinHttpCrackUrl) && FIND(WinHttpOpen) && FIND(WinHttpSetTimeouts) &&
+           FIND(WinHttpConnect) && FIND(WinHttpOpenRequest) && FIND(WinHttpSetOption) &&
+           FIND(WinHttpSendRequest) && FIND(WinHttpReceiveResponse) && FIND(WinHttpQueryHeaders) &&
+           FIND(WinHttpReadData) && FIND(WinHttpCloseHandle);
 }
 
 typedef struct Exchange {

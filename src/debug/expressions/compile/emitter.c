@@ -123,7 +123,7 @@ void emit(const Context *context, const char *format, ...)
     va_end(arguments);
 }
 
-static Value with_operand(const Context *context, const Type *type, Operand operand)
+static Value with_operand(const Context *context, const Type *type, IlOperand operand)
 {
     /* Compiled code has no type parameters, only their arguments. */
     Value value =
@@ -131,7 +131,7 @@ static Value with_operand(const Context *context, const Type *type, Operand oper
     operand.home = context->emitter;
     if (context->emitter)
         value.operand =
-            memcpy(ARENA_NEW(&context->session->arena, Operand, 1), &operand, sizeof operand);
+            memcpy(ARENA_NEW(&context->session->arena, IlOperand, 1), &operand, sizeof operand);
     return value;
 }
 
@@ -139,10 +139,10 @@ Value emit_variable_at(const Context *context, const Type *type, const char *add
 {
     const char *name = il_type(context, type);
     return with_operand(context, type,
-                        (Operand){.load = il_text(context, "%s\nldobj %s", address, name),
-                                  .address = address,
-                                  .before_store = address,
-                                  .store = il_text(context, "stobj %s", name)});
+                        (IlOperand){.load = il_text(context, "%s\nldobj %s", address, name),
+                                    .address = address,
+                                    .before_store = address,
+                                    .store = il_text(context, "stobj %s", name)});
 }
 
 /* A local of a by-ref type stands for what it refers to. */
@@ -152,8 +152,8 @@ static Value local_at(const Context *context, const Type *type, unsigned slot)
     if (type && type->element == ELEMENT_BY_REF)
         return emit_variable_at(context, type_inner(type), load);
     return with_operand(context, type,
-                        (Operand){NULL, load, il_text(context, "ldloca %u", slot), "",
-                                  il_text(context, "stloc %u", slot)});
+                        (IlOperand){NULL, load, il_text(context, "ldloca %u", slot), "",
+                                    il_text(context, "stloc %u", slot)});
 }
 
 static unsigned declare_slot(const Context *context, const Type *type)
@@ -172,8 +172,8 @@ Value emit_local(const Context *context, const Type *type)
 static Value without_store(const Context *context, Value value)
 {
     return value.operand ? with_operand(context, value.declared,
-                                        (Operand){.load = value.operand->load,
-                                                  .address = value.operand->address})
+                                        (IlOperand){.load = value.operand->load,
+                                                    .address = value.operand->address})
                          : value;
 }
 
@@ -203,7 +203,7 @@ Value emit_read(const Context *context, const Value *variable)
 {
     if (!context->emitter || !variable->operand)
         return *variable;
-    Operand operand = *variable->operand;
+    IlOperand operand = *variable->operand;
     Value copy = emit_value(context, variable->declared, "%s", operand.load);
     operand.load = copy.operand->load;
     return with_operand(context, variable->declared, operand);
@@ -237,8 +237,8 @@ Value emit_capture(const Context *context, const Value *value)
     if (index == emitter->captures.count)
         VECTOR_PUSH(&emitter->captures, *value);
     return with_operand(context, type,
-                        (Operand){.load = il_text(context, "ldarg.0\nldfld %s", field),
-                                  .address = il_text(context, "ldarg.0\nldflda %s", field)});
+                        (IlOperand){.load = il_text(context, "ldarg.0\nldfld %s", field),
+                                    .address = il_text(context, "ldarg.0\nldflda %s", field)});
 }
 
 static const char *load_decimal(const Context *context, Decimal number)

@@ -2,7 +2,7 @@
  * spans.
  *
  * The evaluator itself is the compiler. With `only_types` it works out no values, and if its
- * context also has an Emitter, each step writes the IL that would. A Value then has an Operand in
+ * context also has an Emitter, each step writes the IL that would. A Value then has an IlOperand in
  * place of any content. Each result goes into a local of its own, so the stack is empty between
  * steps.
  *
@@ -12,11 +12,11 @@
 #include "debug/expressions/compile/unit.h"
 
 /* Pieces of IL text. Only `load` is always there. */
-typedef struct Operand {
+typedef struct IlOperand {
     struct Emitter *home;
     const char *load, *address;
     const char *before_store, *store; /* These go around the load of a new value. */
-} Operand;
+} IlOperand;
 
 /* One method, which is the `Invoke` of a class of its own. */
 typedef struct Emitter {

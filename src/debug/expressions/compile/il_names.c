@@ -59,7 +59,7 @@ static void spell_definition(IlNames *names, Buffer *text, Definition type, unsi
 static void spell_named(IlNames *names, Buffer *text, const Type *type)
 {
     Definition definition = type_definition(names->session, type);
-    if (!definition.row) {
+    if (!type || !definition.row) {
         names->unnameable = type_text(&names->session->arena, type);
         return;
     }
@@ -97,7 +97,8 @@ static void spell_arguments(IlNames *names, Buffer *text, TypeList arguments)
 /* A type that was named by a bare token may not know that it is a value type. */
 static void spell_type(IlNames *names, Buffer *text, const Type *type)
 {
-    ElementType element = type ? type->element : ELEMENT_OBJECT;
+    type = type ? type : &(Type){.element = ELEMENT_OBJECT};
+    ElementType element = type->element;
     if (element == ELEMENT_ARRAY || *suffix_of(element)) {
         spell_type(names, text, type_inner(type));
         buffer_text(text, suffix_of(element));
@@ -129,23 +130,23 @@ const char *il_name_of_owner(IlNames *names, const Type *type)
 }
 
 /* A member is named by its signature as it is declared, with its variables and its modifiers. */
-typedef struct Declared {
+typedef struct SignatureCopier {
     IlNames *names;
     DebugModule *module;
     Cursor signature;
     unsigned depth;
-} Declared;
+} SignatureCopier;
 
-static void copy_token(Declared *declared, Buffer *text)
+static void copy_token(SignatureCopier *declared, Buffer *text)
 {
     spell_named(declared->names, text,
                 type_from_token(&declared->names->session->arena, declared->module,
                                 signature_type_token(&declared->signature), &(Generics){0}));
 }
 
-static void copy_type(Declared *declared, Buffer *text);
+static void copy_type(SignatureCopier *declared, Buffer *text);
 
-static void copy_types(Declared *declared, Buffer *text, uint32_t count)
+static void copy_types(SignatureCopier *declared, Buffer *text, uint32_t count)
 {
     for (uint32_t i = 0; i < count && !declared->signature.failed; i++) {
         buffer_text(text, i ? "," : "");
@@ -153,7 +154,7 @@ static void copy_types(Declared *declared, Buffer *text, uint32_t count)
     }
 }
 
-static void copy_array(Declared *declared, Buffer *text)
+static void copy_array(SignatureCopier *declared, Buffer *text)
 {
     Cursor *signature = &declared->signature;
     copy_type(declared, text);
@@ -163,7 +164,7 @@ static void copy_array(Declared *declared, Buffer *text)
             cursor_compressed(signature);
 }
 
-static void copy_modified(Declared *declared, Buffer *text, ElementType element)
+static void copy_modified(SignatureCopier *declared, Buffer *text, ElementType element)
 {
     CLEANUP(buffer_deinit) Buffer modifier = {0};
     copy_token(declared, &modifier);
@@ -172,7 +173,7 @@ static void copy_modified(Declared *declared, Buffer *text, ElementType element)
                   buffer_string(&modifier));
 }
 
-static void copy_element(Declared *declared, Buffer *text, ElementType element)
+static void copy_element(SignatureCopier *declared, Buffer *text, ElementType element)
 {
     switch (element) {
     case ELEMENT_CLASS:
@@ -207,7 +208,7 @@ static void copy_element(Declared *declared, Buffer *text, ElementType element)
     }
 }
 
-static void copy_type(Declared *declared, Buffer *text)
+static void copy_type(SignatureCopier *declared, Buffer *text)
 {
     if (++declared->depth > SIGNATURE_MAX_DEPTH)
         cursor_fail(&declared->signature);
@@ -216,14 +217,14 @@ static void copy_type(Declared *declared, Buffer *text)
     declared->depth--;
 }
 
-static Declared declaration_of(IlNames *names, const Member *member, Column signature)
+static SignatureCopier declaration_of(IlNames *names, const Member *member, Column signature)
 {
     Span blob = metadata_blob(debug_module_metadata(member->module), signature, member->row);
-    return (Declared){names, member->module, cursor_over(blob), 0};
+    return (SignatureCopier){names, member->module, cursor_over(blob), 0};
 }
 
 /* Appends the member's type, its owner and its name. */
-static void copy_member(Declared *declared, Buffer *text, const Member *member, Column names)
+static void copy_member(SignatureCopier *declared, Buffer *text, const Member *member, Column names)
 {
     /* An accessor goes by its property's name in `member`. */
     Span name = metadata_string(debug_module_metadata(member->module), names, member->row);
@@ -232,7 +233,7 @@ static void copy_member(Declared *declared, Buffer *text, const Member *member, 
                   il_name_quoted(declared->names, name));
 }
 
-static const char *finish_member(Declared *declared, Buffer *text, const Member *member)
+static const char *finish_member(SignatureCopier *declared, Buffer *text, const Member *member)
 {
     if (declared->signature.failed)
         declared->names->unnameable = arena_string(&declared->names->session->arena, member->name);
@@ -241,7 +242,7 @@ static const char *finish_member(Declared *declared, Buffer *text, const Member 
 
 const char *il_name_of_method(IlNames *names, const MethodInstance *method)
 {
-    Declared declared = declaration_of(names, &method->member, METHOD_SIGNATURE);
+    SignatureCopier declared = declaration_of(names, &method->member, METHOD_SIGNATURE);
     Buffer text = {0};
     uint8_t convention = cursor_u8(&declared.signature);
     if (convention & SIGNATURE_GENERIC)
@@ -258,7 +259,7 @@ const char *il_name_of_method(IlNames *names, const MethodInstance *method)
 
 const char *il_name_of_field(IlNames *names, const Member *field)
 {
-    Declared declared = declaration_of(names, field, FIELD_SIGNATURE);
+    SignatureCopier declared = declaration_of(names, field, FIELD_SIGNATURE);
     Buffer text = {0};
     cursor_u8(&declared.signature);
     copy_member(&declared, &text, field, FIELD_NAME);

@@ -65,7 +65,7 @@ Value emit_field(const Context *context, const Value *object, const Member *fiel
     Value value = emit_value(context, type, "%s\nld%s %s", owner, kind, name);
     if (type->element == ELEMENT_BY_REF)
         return value;
-    Operand *operand = ARENA_NEW(&context->session->arena, Operand, 1);
+    IlOperand *operand = ARENA_NEW(&context->session->arena, IlOperand, 1);
     *operand = *value.operand;
     operand->before_store = owner;
     operand->store = il_text(context, "st%s %s", kind, name);
@@ -98,13 +98,13 @@ Value emit_element(const Context *context, const Value *array, const Value *inde
     load_dimensions(context, type, indexes, &loads, &parameters);
     const char *place = il_text(context, "%s", buffer_string(&loads));
     const char *list = buffer_string(&parameters);
-    Operand *operand = ARENA_NEW(&context->session->arena, Operand, 1);
+    IlOperand *operand = ARENA_NEW(&context->session->arena, IlOperand, 1);
     if (type->element == ELEMENT_VECTOR)
-        *operand = (Operand){context->emitter, il_text(context, "%s\nldelem %s", place, item),
-                             il_text(context, "%s\nldelema %s", place, item), place,
-                             il_text(context, "stelem %s", item)};
+        *operand = (IlOperand){context->emitter, il_text(context, "%s\nldelem %s", place, item),
+                               il_text(context, "%s\nldelema %s", place, item), place,
+                               il_text(context, "stelem %s", item)};
     else
-        *operand = (Operand){
+        *operand = (IlOperand){
             context->emitter,
             il_text(context, "%s\ncall instance %s %s::Get(%s)", place, item, whole, list),
             il_text(context, "%s\ncall instance %s& %s::Address(%s)", place, item, whole, list),

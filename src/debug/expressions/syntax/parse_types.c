@@ -81,7 +81,7 @@ static bool sees_star_of_type(const ExpressionParser *parser)
     Span rest = parser->rest;
     while (span_take(&rest, SPAN("*")))
         rest = span_trim(rest);
-    return scan_sees(parser, "*") && rest.size && strchr(")[,>", rest.data[0]);
+    return scan_sees(parser, "*") && rest.size && strchr(")[,>", span_at(rest, 0));
 }
 
 Node *rule_plain_type(ExpressionParser *parser, bool may_be_nullable)
