@@ -46,7 +46,7 @@ dependencies: toolchain $(EDITOR_TOOLS) ## Install what the tests lack: packages
 demo: toolchain all ## Take an example to text and back, and debug it both ways
 	examples/demo.sh $(BUILD)/demo
 
-test lint: override CMAKE_FLAGS += -DILK_UNIT_TESTS=ON
+test lint sweep: override CMAKE_FLAGS += -DILK_UNIT_TESTS=ON
 
 test: dependencies all ## Run every test, or those named in TESTS
 	$(PYTHON) tests/run.py $(TESTS)

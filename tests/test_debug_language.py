@@ -234,6 +234,31 @@ class Effects(TestCase):
         result = evaluate("p words.ForEach(w => two += w.Length)", "p two")
         self.assertIn("two = 18\n", result.stdout)
 
+    def test_a_lambda_shares_what_the_program_has_captured(self):
+        result = evaluate(
+            "p numbers[..3].Select(n => { calls += 10; call(); return calls; }).ToArray()",
+            "p calls",
+        )
+        self.assert_says(result.stdout, "{11, 22, 33}", "calls = 33")
+
+    def test_results_keep_the_names_and_types_of_the_source(self):
+        result = evaluate(
+            "p var named = orders.Select(o => (o.Id, Who: o.Customer)).ToList()", "next",
+            "p named.Select(each => each.Who).Last()", "p new { missing, text }",
+            "p words.GetEnumerator()", "p words.Where(w => yes)",
+        )
+        self.assert_says(
+            result.stdout, '= "Ann"', '{ missing = null, text = "hello world" }',
+            "Enumerator<string>", "Add ',results'",
+        )
+
+    def test_whatis_changes_nothing(self):
+        result = evaluate(
+            "whatis words.Remove(words[0])", "whatis two = 77", "whatis words.Sum(w => half)",
+            "whatis Console.ReadLine()", "p words.Count + two",
+        )
+        self.assert_says(result.stdout, "= bool", "= int", "= double", "= string", "two = 6")
+
     def test_a_condition_may_have_a_lambda(self):
         for limit, stops in [(4, True), (5, False)]:
             condition = f"break {at('Modern.cs', 'ready')} if numbers.Any(n => n > {limit})"

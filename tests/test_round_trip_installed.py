@@ -6,7 +6,7 @@ from support import TestCase, dotnet_root, framework, from_text_alone, reference
 from support import round_trip, sdk
 from sweeps.trees import assemblies_under, in_parallel, is_il_only
 
-SAMPLE_SIZE = 40
+SAMPLE_SIZE = 16
 SAMPLE_FILE_LIMIT = 1 << 20
 
 

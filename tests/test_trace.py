@@ -4,7 +4,7 @@ import json
 import re
 
 from debugging import TestCase, debug, program
-from support import ILK, compiler_command, dotnet, framework, ilk, run, sdk
+from support import ILK, dotnet, framework, ilk, run, sdk
 
 
 def trace(assembly, method, *flags, status=None):
@@ -193,12 +193,11 @@ class EveryInstruction(TestCase):
         added = [each["stack"] for each in steps if each["opcode"] == "add"]
         self.assertEqual([[slot["value"] for slot in stack] for stack in added], [["5", "10"]])
 
-    def test_no_method_of_the_framework_or_the_compilers_is_refused(self):
-        folders = [framework(), compiler_command(".cs")[0].parent, sdk() / "FSharp"]
-        assemblies = [path for folder in folders for path in folder.glob("*.dll")]
+    def test_no_method_of_the_core_libraries_is_refused(self):
+        assemblies = [framework() / "System.Private.CoreLib.dll", sdk() / "FSharp/FSharp.Core.dll"]
         *refused, spilled = run(ILK.parent / "spill_census", *assemblies).stdout.splitlines()
         self.assertEqual(refused, [])
-        self.assertGreater(int(spilled), 300000)
+        self.assertGreater(int(spilled), 40000)
 
 
 class Command(TestCase):

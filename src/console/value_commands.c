@@ -50,22 +50,20 @@ static bool find_context(Session *session, Span text, Context *context, Error *e
     return session_require_stop(session, error);
 }
 
-static bool evaluate_here(Session *session, Span text, Context *context, Value *value, Error *error)
-{
-    return find_context(session, text, context, error) && evaluate(context, text, value, error);
-}
-
 bool command_print(Interpreter *interpreter, Span text, Error *error)
 {
     ValueStyle style = style_take(&text, (ValueStyle){.detail = DETAIL_FULL});
     Context context;
     Value value;
-    if (!evaluate_here(interpreter->view.session, text, &context, &value, error))
+    if (!find_context(interpreter->view.session, text, &context, error) ||
+        !evaluate(&context, text, &value, error))
         return false;
     if (style.shows_results && !sequence_results(&context, &value, &value, error))
         return false;
     if (value.kind != VALUE_VOID)
         view_variable(&context, text, &value, style);
+    if (!style.is_raw && value_is_query(context.session, &value))
+        print_line("(It is a lazy sequence. Add ',results' to enumerate it.)");
     return true;
 }
 
@@ -73,7 +71,8 @@ bool command_whatis(Interpreter *interpreter, Span text, Error *error)
 {
     Context context;
     Value value;
-    if (!evaluate_here(interpreter->view.session, text, &context, &value, error))
+    if (!find_context(interpreter->view.session, text, &context, error) ||
+        !evaluate_harmlessly(&context, text, &value, error))
         return false;
     CLEANUP(buffer_deinit) Buffer type = {0};
     value_spell_type(&type, &value);

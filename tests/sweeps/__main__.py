@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 from sweeps import (
+    analysis,
     compiler,
     corpus,
     damaged,
@@ -36,6 +37,7 @@ SWEEPS = {
     "corpus": corpus.sweep,
     "spilled-compilers": spilled.sweep_compilers,
     "spilled-corpus": spilled.sweep_corpus,
+    "spilled-census": spilled.sweep_census,
     "endurance": endurance.sweep,
     "images": images.sweep,
     "killed-install": killed_install.sweep,
@@ -43,6 +45,7 @@ SWEEPS = {
     "damaged": damaged.sweep,
     "fuzz": fuzz.sweep,
     "neovim": neovim.sweep,
+    "analysis": analysis.sweep,
 }
 
 # These need what no registry has, in the folder that a variable names.

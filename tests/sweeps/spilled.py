@@ -7,7 +7,7 @@ from pathlib import Path
 
 from compiled_programs import SOURCES, library
 from debugging import debug
-from support import ILASM, compiler_command, dotnet, write_runtime_config
+from support import ILASM, ILK, compiler_command, dotnet, framework, run, sdk, write_runtime_config
 from sweeps import corpus
 from sweeps.trees import in_parallel
 
@@ -40,6 +40,15 @@ def sweep_compilers(work):
     csharp += [f"-out:{work / 'App.dll'}", *sorted((SOURCES / "csharp").glob("*.cs"))]
     fsharp = ["--debug:portable", f"--out:{work / 'App.dll'}", *sorted(SOURCES.rglob("*.fs"))]
     return check_compiler(work, ".cs", csharp) + check_compiler(work, ".fs", fsharp)
+
+
+def sweep_census(_):
+    """No method of the framework or of the compilers is refused."""
+    folders = [framework(), compiler_command(".cs")[0].parent, sdk() / "FSharp"]
+    assemblies = [path for folder in folders for path in folder.glob("*.dll")]
+    *refused, spilled = run(ILK.parent / "spill_census", *assemblies).stdout.splitlines()
+    print(f"{spilled} methods")
+    return refused if int(spilled) > 300000 else ["too few methods were found"]
 
 
 def outcome(assembly, exact):

@@ -3,8 +3,10 @@
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/meaning.h"
 #include "debug/expressions/pending_private.h"
+#include "debug/expressions/type_parameters.h"
 #include "debug/session/session_private.h"
 #include "debug/values/invoke.h"
+#include "format/pdb/names.h"
 
 static BoundName *add_binding(Evaluator *evaluator, BoundName **list, Span name, Value value)
 {
@@ -175,6 +177,33 @@ static bool reach_in_place(Evaluator *evaluator, Span name, Value *value)
     return true;
 }
 
+/* A variable that the program's own lambdas share is a field of a closure, and compiled code shares
+ * it too. */
+static bool reach_in_closure(Evaluator *evaluator, Span name, Value *value)
+{
+    Session *session = evaluator->session;
+    uint64_t address = target_variable_address(value->variable);
+    VECTOR_EACH (closure, &evaluator->scope->variables.closures) {
+        CLEANUP(vector_deinit) Members fields = {0};
+        if (address && !type_is_value(closure->type))
+            members_declared(session, closure->type, MEMBER_FIELD, (Span){0}, &fields);
+        VECTOR_EACH (field, &fields)
+            if (span_equal(name_in_source(field->name).name, name) &&
+                target_variable_address(value_of_field(session, closure, field).variable) ==
+                    address) {
+                const Type *declared = value_static_type(value);
+                Value holder =
+                    emit_capture(evaluator->context, (Value[]){value_as_it_is(session, closure)});
+                *value = emit_field(evaluator->context, &holder, field);
+                value->declared = type_equal(declared, value->declared)
+                                      ? type_as_argument(session, declared)
+                                      : value->declared;
+                return true;
+            }
+    }
+    return false;
+}
+
 bool reach_variable(Evaluator *evaluator, Span name, Value *value)
 {
     if (!evaluator->context->emitter)
@@ -184,6 +213,8 @@ bool reach_variable(Evaluator *evaluator, Span name, Value *value)
     const Type *type = value_static_type(value);
     if (type_is_by_ref_like(evaluator->session, type))
         return reach_in_place(evaluator, name, value);
+    if (reach_in_closure(evaluator, name, value))
+        return true;
     value->declared = type ? type : type_primitive(ELEMENT_OBJECT);
     bool is_struct = value->kind == VALUE_OBJECT && type_is_value(type);
     if ((is_struct && span_is(name, "this")) ||

@@ -366,6 +366,21 @@ bool evaluate(const Context *context, Span text, Value *value, Error *error)
     return evaluate_in(&scope, text, false, value, error);
 }
 
+bool evaluate_harmlessly(const Context *context, Span text, Value *value, Error *error)
+{
+    Context reading = context_limited(context, CALLS_TO_SHOW);
+    reading.never_assigns = true;
+    if (evaluate(&reading, text, value, error))
+        return true;
+    CLEANUP(scope_deinit) NameScope scope = {0};
+    scope_init(&scope, context);
+    const Node *tree = parse_in(&scope, text, false, error);
+    Evaluator evaluator = evaluator_for(&scope, tree, error);
+    Context sketching;
+    evaluator = evaluator_for_sketch(&evaluator, &sketching);
+    return tree && value_of(&evaluator, tree, value);
+}
+
 bool evaluate_on(const Context *context, const Value *it, Span text, Value *value, Error *error)
 {
     CLEANUP(scope_deinit) NameScope scope = {0};

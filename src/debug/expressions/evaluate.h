@@ -6,7 +6,10 @@
 /* The value is unavailable if the expression is right but the runtime cannot give it. */
 MUST_CHECK bool evaluate(const Context *context, Span text, Value *value, Error *error);
 
-/* The same for a text of the debugger's own, in which `it` stands for a value. */
+/* As much of the value as can be told without running or changing anything: at least its type. */
+MUST_CHECK bool evaluate_harmlessly(const Context *context, Span text, Value *value, Error *error);
+
+/* The same as `evaluate` for a text of the debugger's own, in which `it` stands for a value. */
 MUST_CHECK bool evaluate_on(const Context *context, const Value *it, Span text, Value *value,
                             Error *error);
 

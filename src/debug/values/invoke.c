@@ -2,6 +2,7 @@
 
 #include <assert.h>
 
+#include "debug/expressions/type_parameters.h"
 #include "debug/session/calls.h"
 #include "debug/session/session_private.h"
 #include "debug/values/access.h"
@@ -199,6 +200,9 @@ static bool call_in_process(const Context *context, const MethodInstance *method
         return false;
     if (declared->element == ELEMENT_VOID)
         *result = (Value){VALUE_VOID, .type = declared};
+    /* The runtime boxes a generic struct as the form that all reference types share. */
+    if (result->kind == VALUE_OBJECT && type_is_value(declared) && !type_nullable_of(declared))
+        result->type = type_as_argument(session, declared);
     return true;
 }
 

@@ -12,6 +12,7 @@ struct ScratchVariable {
     Value plain; /* A number, a null or a string, with only the types that need no arena. */
     Buffer units;
     TargetKeptValue *object;
+    Arena arena; /* For the declared types of its objects. */
 };
 
 void scratch_deinit(ScratchVariables *variables)
@@ -20,6 +21,7 @@ void scratch_deinit(ScratchVariables *variables)
         buffer_deinit(&(*each)->name);
         buffer_deinit(&(*each)->units);
         target_kept_destroy((*each)->object);
+        arena_deinit(&(*each)->arena);
         free(*each);
     }
     vector_deinit(variables);
@@ -49,6 +51,33 @@ bool scratch_get(Session *session, Span name, Value *value)
 static const Type *lasting_type(const Type *type)
 {
     return type_keyword(type) ? type_primitive(type->element) : NULL;
+}
+
+static const Type *copy_type(Arena *arena, const Type *type)
+{
+    if (!type || type_keyword(type))
+        return lasting_type(type);
+    Type *copy = ARENA_NEW(arena, Type, 1);
+    *copy = (Type){type->element, type->module, type->token, type->number,
+                   .arguments = type_list_create(arena, type->arguments.count)};
+    for (uint32_t i = 0; i < type->arguments.count; i++)
+        copy->arguments.items[i] = copy_type(arena, type->arguments.items[i]);
+    Span *names = type->names ? ARENA_NEW(arena, Span, type_tuple_size(type) + 1) : NULL;
+    for (uint32_t i = 0; names && i < type_tuple_size(type); i++)
+        names[i] = arena_copy(arena, type->names[i]);
+    copy->names = names;
+    return copy;
+}
+
+/* Only an object keeps the modules of its declared type from being unloaded. */
+static const Type *keep_declared_type(ScratchVariable *variable, const Value *value)
+{
+    const Type *type = value_static_type(value);
+    if (type == variable->plain.declared)
+        return type;
+    return variable->object || type_keyword(type_nullable_of(type))
+               ? copy_type(&variable->arena, type)
+               : lasting_type(value->declared);
 }
 
 static bool keep_object(const Context *context, Value value, TargetKeptValue **kept, Error *error)
@@ -81,7 +110,7 @@ bool scratch_set(const Context *context, Span name, const Value *value, Error *e
     variable->object = object;
     variable->plain = (Value){value->kind,
                               lasting_type(value->type),
-                              lasting_type(value->declared),
+                              keep_declared_type(variable, value),
                               .element = value->element,
                               .bits = value->bits,
                               .decimal = value->decimal};

@@ -9,7 +9,6 @@ typedef VECTOR(ScratchVariable *) ScratchVariables;
 
 void scratch_deinit(ScratchVariables *variables);
 
-/* The value has its run-time type, unless the variable was declared as `object`. */
 MUST_CHECK bool scratch_get(Session *session, Span name, Value *value);
 
 /* A struct or an enum has to be boxed, which takes a call. */

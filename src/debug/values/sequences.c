@@ -3,6 +3,8 @@
 #include "debug/expressions/conversion.h"
 #include "debug/expressions/evaluate.h"
 #include "debug/session/session_private.h"
+#include "debug/values/attributes.h"
+#include "format/pdb/names.h"
 
 enum {
     MOST_RESULTS = 10000
@@ -11,6 +13,14 @@ enum {
 bool value_is_sequence(Session *session, const Value *value)
 {
     return value->kind > VALUE_SCALAR && type_of_items(session, value->type);
+}
+
+bool value_is_query(Session *session, const Value *value)
+{
+    Definition type = type_definition(session, value->type);
+    return type.row && value_is_sequence(session, value) && !proxy_of_type(session, value->type) &&
+           (span_is(debug_module_assembly(type.module), "System.Linq") ||
+            type_holds_variables(type.metadata, type.row));
 }
 
 bool sequence_results(const Context *context, const Value *sequence, Value *results, Error *error)

@@ -175,6 +175,8 @@ unsafe class Dog(string name) : Animal
             dynamic late = order, count = 20, echo = new Echo(), bag = new ExpandoObject();
             bag.Colour = "red";
             bag.Weight = 3;
+            int calls = 0;
+            Action call = () => calls++;
             int Scaled(int value) => value * two;
             Console.WriteLine("ready"); // @ready
             /* CASES */

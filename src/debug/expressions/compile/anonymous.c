@@ -10,13 +10,13 @@
 
 /* The parts of the class to which each member adds. */
 typedef struct Parts {
-    Buffer members, parameters, stores, comparisons, hashes, items, format;
+    Buffer members, parameters, stores, comparisons, hashes, items, format, display;
 } Parts;
 
 static void parts_deinit(Parts *parts)
 {
     Buffer *all[] = {&parts->members, &parts->parameters, &parts->stores, &parts->comparisons,
-                     &parts->hashes,  &parts->items,      &parts->format};
+                     &parts->hashes,  &parts->items,      &parts->format, &parts->display};
     for (size_t i = 0; i < COUNT_OF(all); i++)
         buffer_deinit(all[i]);
 }
@@ -51,13 +51,26 @@ static void add_member(Parts *parts, IlNames *names, uint32_t index, Span name, 
                   boxed);
     buffer_format(&parts->items, "dup\nldc.i4 %u\nldarg.0\n%sstelem.ref\n", index, boxed);
     buffer_format(&parts->format, "%s %.*s = {%u}", index ? "," : "", SPAN_ARGS(name), index);
+    buffer_format(&parts->display, "%s %.*s = {%.*s}", index ? "," : "", SPAN_ARGS(name),
+                  SPAN_ARGS(name));
+}
+
+static void write_display(Buffer *text, Parts *parts)
+{
+    buffer_insert(&parts->display, 0, SPAN("\\{"));
+    buffer_text(&parts->display, " }");
+    buffer_text(text, ".custom instance void " IL_CORE
+                      "System.Diagnostics.DebuggerDisplayAttribute::.ctor(string) = {string(");
+    spell_quoted(text, buffer_span(&parts->display), '\'');
+    buffer_text(text, ")}\n");
 }
 
 static void write_class(Buffer *text, Parts *parts, uint32_t count)
 {
+    buffer_text(text, ".class public sealed " CLASS " extends " IL_CORE "System.Object {\n");
+    write_display(text, parts);
     buffer_format(text,
-                  ".class public sealed " CLASS " extends " IL_CORE "System.Object {\n%s"
-                  ".method public specialname rtspecialname instance void .ctor(%s) {%sret}\n",
+                  "%s.method public specialname rtspecialname instance void .ctor(%s) {%sret}\n",
                   buffer_string(&parts->members), buffer_string(&parts->parameters),
                   buffer_string(&parts->stores));
     buffer_format(text,
