@@ -33,6 +33,7 @@ ON_WINDOWS = {
     "Wine's console shows escape sequences as text, and writes its own": [
         "test_dis_views.Colour.test_only_on_a_terminal_or_when_asked",
         "test_folders.Terminal",
+        "test_a_silent_server_can_be_cancelled",
     ],
     "a thousand stops take longer under Wine than a test may": [
         "test_a_method_that_is_called_often_stays_exact",

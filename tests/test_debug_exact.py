@@ -17,7 +17,7 @@ from debugging import (
     shown_marks,
     variables,
 )
-from support import ILK, dotnet, ilk, run
+from support import ILK, compile_program, dotnet, ilk, run
 
 
 @functools.cache
@@ -126,6 +126,20 @@ class Stops(TestCase):
         self.assertRegex(slots(result)[0], r"List<Point>\) List<Point> \(Count = 0\)")
         self.assertEqual(slots(result)[1], '$1 = (Point) Point {X = 1, Y = 2, Name = "p"}')
         self.assertIn("points[0].X = 8", result.stdout)
+
+    def test_a_method_keeps_its_frame_however_long_it_is(self):
+        def method(name, statements):
+            return f"static void {name}(int a) {{ {'a += F(a); ' * statements}}}"
+
+        source = self.folder / "Long.cs"
+        source.write_text(
+            f"class P {{ {method('Fits', 3200)} {method('Beyond', 3300)}"
+            "static int F(int a) => a; static void Main() { Fits(1); Beyond(2); } }"
+        )
+        commands = ["break Fits", "break Beyond", "run", "info stack", "continue", "info stack"]
+        result = debug(compile_program(self.folder / "Long.dll", source), *commands, status=1)
+        self.assert_says(result.stdout, "1, P.Fits(a = 1)", "2, P.Beyond(a = 2)")
+        self.assertEqual(result.stderr.count("it would grow past 100000 bytes"), 1)
 
     def test_all_rewrites_callers_too_and_leaves_no_object_alive(self):
         result = exact("break Square.Area", "run", "up", "info stack", "c", flags=["--exact=all"])

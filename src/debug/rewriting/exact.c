@@ -2,6 +2,12 @@
 
 #include "base/path.h"
 
+enum {
+    /* The debugging library takes a larger one for damaged, and leaves its frames out of the stack.
+     */
+    LARGEST_REWRITTEN_BODY = 100000
+};
+
 void exact_reset(Exact *exact)
 {
     VECTOR_EACH (rewrite, &exact->rewrites) {
@@ -77,8 +83,11 @@ bool exact_spill(Typing *typing, Place place, Spill *spill, Error *error)
     if (place_why_no_breakpoint(place))
         return FAIL(error, "%s", place_why_no_breakpoint(place));
     Span body = module_body_bytes(&place.module->module, place.method);
-    return body.size ? spill_method(spill, typing, place.method, body, error)
-                     : FAIL(error, "it has no IL");
+    if (!body.size)
+        return FAIL(error, "it has no IL");
+    return spill_method(spill, typing, place.method, body, error) &&
+           (spill->body.size <= LARGEST_REWRITTEN_BODY ||
+            FAIL(error, "it would grow past %d bytes of IL", LARGEST_REWRITTEN_BODY));
 }
 
 static Rewrite **entry_of(Exact *exact, const DebugModule *module, uint32_t method)
