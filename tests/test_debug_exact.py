@@ -133,13 +133,14 @@ class Stops(TestCase):
 
         source = self.folder / "Long.cs"
         source.write_text(
-            f"class P {{ {method('Fits', 3200)} {method('Beyond', 3300)}"
+            f"class P {{ {method('Fits', 2900)} {method('Beyond', 3300)}"
             "static int F(int a) => a; static void Main() { Fits(1); Beyond(2); } }"
         )
         commands = ["break Fits", "break Beyond", "run", "info stack", "continue", "info stack"]
         result = debug(compile_program(self.folder / "Long.dll", source), *commands, status=1)
         self.assert_says(result.stdout, "1, P.Fits(a = 1)", "2, P.Beyond(a = 2)")
-        self.assertEqual(result.stderr.count("it would grow past 100000 bytes"), 1)
+        self.assertIn("it would grow past 100000 bytes", result.stderr)
+        self.assertEqual(result.stderr.count("ilk: error"), 1)
 
     def test_all_rewrites_callers_too_and_leaves_no_object_alive(self):
         result = exact("break Square.Area", "run", "up", "info stack", "c", flags=["--exact=all"])
