@@ -15,7 +15,7 @@ echo before; stty -g >modes
 sh -c 'echo $$ >pid; exec "$@"' sh "$@"
 echo "status $?"; exec sleep 300
 """
-PANES = "Source|IL|Machine code|Evaluation stack|Locals|Call stack|Output"
+PANES = "Source|IL|Machine code|Evaluation stack|Locals|Watch|Call stack|Output"
 LINE_DRAWING = str.maketrans("qxw", "─│┬")
 
 

@@ -16,6 +16,7 @@ from pathlib import Path
 import bundles
 import check_cases
 import test_debug_expressions as expressions
+import test_debug_language as language
 from precompiling import precompile
 from support import PROGRAMS, ROOT, compile_program, framework, ilk, reference_pack
 from windows_pdbs import FIXTURES
@@ -78,7 +79,8 @@ def windows_pdb_words():
 def expression_words():
     words = """is as not and or new typeof default sizeof checked unchecked nameof null true false
         global:: int uint long ulong nint decimal double float char string object bool System.
-        .MaxValue .MinValue .Length ?. ?[ .. $" @" {0,5:x} ,nq ,h \\u 1e28m 0x +IL_"""
+        .MaxValue .MinValue .Length ?. ?[ .. $" @" {0,5:x} ,nq ,h \\u 1e28m 0x +IL_ => switch when var
+        with from in select let join group by into orderby stackalloc out u8 -> [.. delegate"""
     return words.split() + words_of("debug/expressions/syntax/operators.def")
 
 
@@ -210,6 +212,8 @@ class Seeds:
         (self.fixtures / name).symlink_to(framework() / name)
         tables = "LITERALS OPERATORS CONVERSIONS KEYWORDS STRINGS_AND_TUPLES PATTERNS MEMBERS CALLS"
         cases = expressions.split("".join(getattr(expressions, each) for each in tables.split()))
+        tables = "LAMBDAS QUERIES PATTERNS VARIABLES CREATION MEMORY MEMBERS"
+        cases += expressions.split("".join(getattr(language, each) for each in tables.split()))[::3]
         for index, case in enumerate(cases + OTHER_TYPED_TEXTS):
             text = re.sub(r"\w+", lambda word: CONSTANTS.get(word[0], word[0]), case)
             self.add(["expression"], str(index), text)

@@ -39,7 +39,7 @@ class Panes(TestCase):
         view.expect("^empty", "Evaluation stack")
         view.expect(r"a = 6\n +b = 7\n +product = 42\n +sum = 0", "Locals")
         view.expect(
-            r"=>#0 Program.Mix\(a = 6, b = 7\) at Basic.cs:9 \[jit, deb.*\n +#1 Program.M",
+            r"=>#0 Basic.cs:9 Program.Mix\(a = 6, b = 7\) \[jit, deb.*\n +#1 Basic.cs:",
             "Call stack",
         )
         screen = view.expect(r"^Breakpoint 1, Program.Mix", "Output")
@@ -64,7 +64,31 @@ class Panes(TestCase):
         view.press("Tab", "Tab")
         view.expect(r"=>0005", "Machine code")
         view.resize(80, 24)
-        view.expect(r"^: command .*\n.* q quit  b break  Tab pane$")
+        view.expect(r"^: command .*\n.* q quit  b break  Tab pane  z zoom  h hide  a all$")
+        self.quit(view)
+
+    def test_they_are_zoomed_and_hidden(self):
+        view = self.start_at("Basic.cs", "sum", size=(80, 24))
+        for keys, names in [
+            (["z"], ["Source", "Output"]),
+            (["Tab"], ["IL", "Output"]),
+            (["z", "h", "h"], ["Source", *STATE, "Output"]),
+            (["h", "BTab", "h"], ["Locals", "Call stack", "Output"]),
+            (["a"], [*CODE, *STATE, "Output"]),
+        ]:
+            view.press(*keys)
+            view.wait(lambda screen: list(panes(screen)) == names, names)
+        self.quit(view)
+
+    def test_displays_get_a_pane_and_values_come_before_types(self):
+        view = self.start_at("Views.cs", "show", size=(160, 100))
+        view.expect(r"numbers = \(Count = 4\) \{1, 2, 3, 17\}", "Locals")
+        view.command("display pair.A + total")
+        view.expect(r"1: pair.A . total = 1", "Watch")
+        view.press("n")
+        view.expect(r"1: pair.A . total = 2", "Watch")
+        view.command("undisplay")
+        view.wait(lambda screen: "Watch" not in panes(screen), "no watch pane")
         self.quit(view)
 
     def test_they_scroll(self):

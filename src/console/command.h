@@ -16,6 +16,8 @@ typedef struct AutoDisplay {
     const char *expression;
 } AutoDisplay;
 
+typedef VECTOR(AutoDisplay) AutoDisplays;
+
 /* The lines that follow `commands`, up to `end`. */
 typedef struct CommandRecording {
     const char *breakpoints; /* Their numbers; or null, if nothing is being recorded. */
@@ -39,7 +41,7 @@ typedef struct Interpreter {
 
     Examination examination; /* Where a bare `examine` goes on. */
 
-    VECTOR(AutoDisplay) displays;
+    AutoDisplays displays;
     uint32_t last_display;
     CommandRecording recording;
 

@@ -4,6 +4,7 @@
 
 #include "base/memory.h"
 #include "console/console.h"
+#include "console/tui/pages.h"
 #include "os/inputs.h"
 
 /* A request to the worker is one of these bytes, followed by a line. */
@@ -85,10 +86,18 @@ static void answer_completion(Interpreter *interpreter, Span line, Codec *reply)
         codec_span(reply, word);
 }
 
-static void answer_scene(const Interpreter *interpreter, Codec *reply)
+static void answer_scene(const Interpreter *interpreter, Codec request, Codec *reply)
 {
+    CLEANUP(vector_deinit) AutoDisplays displays = {0};
+    while (cursor_remaining(&request.input)) {
+        AutoDisplay display = {0};
+        display_code(&request, &display);
+        if (display.expression)
+            VECTOR_PUSH(&displays, display);
+    }
     Scene *scene = scene_create();
     scene_fill(scene, &interpreter->view);
+    add_watch_page(scene, interpreter->view.session, &displays);
     scene_code(reply, scene);
     scene_destroy(scene);
 }
@@ -133,7 +142,7 @@ static bool answer(void *face, Span request, Buffer *reply, Error *error)
         answer_completion(interpreter, line, &codec);
         break;
     case PROMPT_FILL_SCENE:
-        answer_scene(interpreter, &codec);
+        answer_scene(interpreter, codec_reading(line), &codec);
         break;
     case PROMPT_SHOW_STOP:
         answer_stop(view, reply);
@@ -213,7 +222,11 @@ void remote_complete(Interpreter *interpreter, Span line, Completions *completio
 void remote_fill_scene(Interpreter *interpreter, Scene *scene)
 {
     CLEANUP(buffer_deinit) Buffer reply = {0};
-    if (!ask_if_answered(interpreter, PROMPT_FILL_SCENE, (Span){0}, &reply)) {
+    CLEANUP(buffer_deinit) Buffer request = {0};
+    Codec writer = codec_writing(&request);
+    VECTOR_EACH (display, &interpreter->displays)
+        display_code(&writer, display);
+    if (!ask_if_answered(interpreter, PROMPT_FILL_SCENE, buffer_span(&request), &reply)) {
         scene_fill(scene, &interpreter->view);
         return;
     }

@@ -81,12 +81,16 @@ static void append_arguments(const View *view, Buffer *line, const Frame *frame)
         }
 }
 
-void view_append_call(const View *view, Buffer *line, const Frame *frame)
+static void append_call(const View *view, Buffer *line, const Frame *frame)
 {
     append_method(line, frame->place);
     line_format(line, "(");
     append_arguments(view, line, frame);
-    line_format(line, ") at ");
+    line_format(line, ")");
+}
+
+static void append_position(Buffer *line, const Frame *frame)
+{
     SourceLine source = place_line(frame->place);
     if (source.line) {
         append_line(line, source);
@@ -94,9 +98,33 @@ void view_append_call(const View *view, Buffer *line, const Frame *frame)
         line_format(line, "IL_%04x in ", frame->place.offset);
         line_add(line, STYLE_FILE, debug_module_name(frame->place.module));
     }
+}
+
+static void append_mark(const View *view, Buffer *line, const Frame *frame)
+{
     CLEANUP(buffer_deinit) Buffer mark = {0};
     frame_spell_mark(&mark, view->session, frame);
     line_add(line, STYLE_MARGIN, buffer_span(&mark));
+}
+
+void view_append_call(const View *view, Buffer *line, const Frame *frame)
+{
+    append_call(view, line, frame);
+    line_format(line, " at ");
+    append_position(line, frame);
+    append_mark(view, line, frame);
+}
+
+void view_append_call_by_place(const View *view, Buffer *line, const Frame *frame)
+{
+    if (!place_line(frame->place).line) {
+        view_append_call(view, line, frame);
+        return;
+    }
+    append_position(line, frame);
+    line_format(line, " ");
+    append_call(view, line, frame);
+    append_mark(view, line, frame);
 }
 
 void view_frame(const View *view, const Frame *frame)

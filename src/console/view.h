@@ -25,6 +25,9 @@ void view_inferior(const char *before, InferiorInfo inferior, const char *after)
 void view_frame(const View *view, const Frame *frame);
 void view_append_call(const View *view, Buffer *line, const Frame *frame);
 
+/* The same with `Program.cs:12` first, for where the end may be cut off. */
+void view_append_call_by_place(const View *view, Buffer *line, const Frame *frame);
+
 /* A line between frames. */
 void view_label(Span text);
 

@@ -40,7 +40,9 @@ static void running_and_stepping_are_refused(void **state)
     Session session = stopped_session();
     Error error;
     assert_refused(session_continue(&session, &error), &error, "run the program");
-    assert_refused(session_step(&session, STEP_OVER, STEP_BY_LINE, &error), &error, "step");
+    assert_refused(
+        session_step(&session, (StepOrder){.kind = STEP_OVER, .unit = STEP_BY_LINE}, &error),
+        &error, "step");
     assert_refused(session_run_to(&session, &(Location){0}, &error), &error, "run the program");
     assert_int_equal(session_state(&session), SESSION_STOPPED);
 }

@@ -38,7 +38,7 @@ Pane display_focus(const Display *display)
 {
     const Page *pages = display->scene->pages;
     bool lacks_source = !pages[PANE_SOURCE].rows.count && pages[PANE_IL].rows.count;
-    return display->chosen == PANE_SOURCE && lacks_source ? PANE_IL : display->chosen;
+    return display->choices.focus == PANE_SOURCE && lacks_source ? PANE_IL : display->choices.focus;
 }
 
 /* Keeps a third of the view on each side of the cursor. A cursor outside the view is centred. */
@@ -54,7 +54,9 @@ static void scroll_to_cursor(Viewport *viewport, int rows, int height)
 
 void display_arrange(Display *display, int height, int width)
 {
-    display->layout = layout_make(height, width, display->scene, display_focus(display));
+    PaneChoices choices = display->choices;
+    choices.focus = display_focus(display);
+    display->layout = layout_make(height, width, display->scene, &choices);
     for (Pane pane = 0; pane < PANE_OUTPUT; pane++)
         scroll_to_cursor(&display->viewports[pane], (int)display->scene->pages[pane].rows.count,
                          area_below_title(display->layout.panes[pane]).height);
@@ -98,9 +100,33 @@ static bool scroll_pane(Display *display, Pane pane, Key key)
 
 static void move_focus(Display *display, bool is_forwards)
 {
-    Pane before = display->chosen = display_focus(display);
-    while (display_focus(display) == before)
-        display->chosen = (display->chosen + (is_forwards ? 1 : PANE_COUNT - 1)) % PANE_COUNT;
+    PaneChoices *choices = &display->choices;
+    Pane before = choices->focus = display_focus(display);
+    for (int tries = 0; tries < PANE_COUNT; tries++) {
+        choices->focus = (choices->focus + (is_forwards ? 1 : PANE_COUNT - 1)) % PANE_COUNT;
+        if (display_focus(display) != before &&
+            pane_is_wanted(display_focus(display), display->scene, choices))
+            return;
+    }
+}
+
+/* Returns whether the key is one that arranges the panes. The output cannot be hidden. */
+static bool arrange_panes(Display *display, Key key)
+{
+    PaneChoices *choices = &display->choices;
+    if (key == PRESS_TAB || key == PRESS_BACK_TAB) {
+        move_focus(display, key == PRESS_TAB);
+    } else if (key == 'z') {
+        choices->is_zoomed = !choices->is_zoomed;
+    } else if (key == 'a') {
+        *choices = (PaneChoices){.focus = choices->focus};
+    } else if (key == 'h' && choices->focus != PANE_OUTPUT) {
+        choices->is_hidden[display_focus(display)] = true;
+        move_focus(display, true);
+    } else {
+        return false;
+    }
+    return true;
 }
 
 bool display_move(Display *display, Key key)
@@ -108,10 +134,7 @@ bool display_move(Display *display, Key key)
     if (display->mode != MODE_KEYS)
         return (key == PRESS_PAGE_UP || key == PRESS_PAGE_DOWN) &&
                scroll_pane(display, PANE_OUTPUT, key);
-    if (key != PRESS_TAB && key != PRESS_BACK_TAB)
-        return scroll_pane(display, display_focus(display), key);
-    move_focus(display, key == PRESS_TAB);
-    return true;
+    return arrange_panes(display, key) || scroll_pane(display, display_focus(display), key);
 }
 
 static KeyAction issue(Display *display, Span command)

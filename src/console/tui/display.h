@@ -23,9 +23,9 @@ typedef struct Display {
     Mode mode;
     ScreenLayout layout;
     Viewport viewports[PANE_COUNT];
-    Pane chosen;        /* See display_focus. */
-    bool keeps_cursors; /* The next scene differs only by a breakpoint. */
-    bool is_running;    /* A command is taking its time. */
+    PaneChoices choices; /* For its focus, see display_focus. */
+    bool keeps_cursors;  /* The next scene differs only by a breakpoint. */
+    bool is_running;     /* A command is taking its time. */
 } Display;
 
 void display_init(Display *display);

@@ -144,6 +144,9 @@ static void draw_help(const Display *display)
 #include "console/tui/keys.def"
         draw_hint(&room, "b", "break");
         draw_hint(&room, "Tab", "pane");
+        draw_hint(&room, "z", "zoom");
+        draw_hint(&room, "h", "hide");
+        draw_hint(&room, "a", "all");
     } else {
         draw_hint(&room, "Esc", "single keys");
         draw_hint(&room, "Tab", "complete");

@@ -11,7 +11,7 @@ enum {
     HEIGHT_FOR_HELP = 5,
     HEIGHT_FOR_TWO_BANDS = 10,
     HEIGHT_FOR_ALL_BANDS = 18,
-    WIDTH_FOR_HELP = 116, /* On one row. */
+    WIDTH_FOR_HELP = 139, /* On one row. */
     LEAST_OUTPUT_HEIGHT = 4,
     LEAST_PANE_WIDTH = 26,
     RULE_WIDTH = 1,
@@ -25,26 +25,37 @@ static const struct {
 #include "console/tui/panes.def"
 };
 
-static int worth_of(Pane pane, const Scene *scene, Pane focus)
+bool pane_is_wanted(Pane pane, const Scene *scene, const PaneChoices *choices)
 {
-    return pane == focus ? 2 : scene->pages[pane].rows.count > 0;
+    return !choices->is_hidden[pane] && (pane != PANE_WATCH || scene->pages[pane].rows.count);
+}
+
+/* Zero for a pane that is not shown however much room there is. */
+static int worth_of(Pane pane, const Scene *scene, const PaneChoices *choices)
+{
+    if (pane == choices->focus)
+        return 3;
+    if (!pane_is_wanted(pane, scene, choices) || (choices->is_zoomed && pane != PANE_OUTPUT))
+        return 0;
+    return scene->pages[pane].rows.count ? 2 : 1;
 }
 
 /* Of panes that are worth the same, those on the left stay. */
-static bool has_room(Pane pane, int width, const Scene *scene, Pane focus)
+static bool has_room(Pane pane, int width, const Scene *scene, const PaneChoices *choices)
 {
-    int worth = worth_of(pane, scene, focus), before = 0;
+    int worth = worth_of(pane, scene, choices), before = 0;
     for (Pane other = 0; other < PANE_COUNT; other++)
         if (shapes[other].band == shapes[pane].band)
-            before += worth_of(other, scene, focus) + (other < pane) > worth;
-    return before < MAXIMUM(width / LEAST_PANE_WIDTH, 1);
+            before += worth_of(other, scene, choices) + (other < pane) > worth;
+    return worth && before < MAXIMUM(width / LEAST_PANE_WIDTH, 1);
 }
 
-static void fill_band(ScreenLayout *layout, Band band, Area rest, const Scene *scene, Pane focus)
+static void fill_band(ScreenLayout *layout, Band band, Area rest, const Scene *scene,
+                      const PaneChoices *choices)
 {
     int weights[PANE_COUNT] = {0}, total = 0;
     for (Pane pane = 0; pane < PANE_COUNT; pane++)
-        if (shapes[pane].band == band && has_room(pane, rest.width, scene, focus))
+        if (shapes[pane].band == band && has_room(pane, rest.width, scene, choices))
             total += weights[pane] = shapes[pane].weight;
     for (Pane pane = 0; pane < PANE_COUNT && total; total -= weights[pane++]) {
         if (!weights[pane])
@@ -70,7 +81,21 @@ static void share_height(int height, Band focused, int heights[BAND_COUNT])
     heights[main_band] = height - heights[BAND_STATE] - heights[BAND_PROMPT];
 }
 
-ScreenLayout layout_make(int height, int width, const Scene *scene, Pane focus)
+/* The band with the focus gets their height. */
+static void close_empty_bands(const Scene *scene, const PaneChoices *choices,
+                              int heights[BAND_COUNT])
+{
+    bool has_panes[BAND_COUNT] = {0};
+    for (Pane pane = 0; pane < PANE_COUNT; pane++)
+        has_panes[shapes[pane].band] |= worth_of(pane, scene, choices) > 0;
+    for (Band band = 0; band < BAND_COUNT; band++)
+        if (!has_panes[band]) {
+            heights[shapes[choices->focus].band] += heights[band];
+            heights[band] = 0;
+        }
+}
+
+ScreenLayout layout_make(int height, int width, const Scene *scene, const PaneChoices *choices)
 {
     ScreenLayout layout = {0};
     int help_height =
@@ -79,8 +104,9 @@ ScreenLayout layout_make(int height, int width, const Scene *scene, Pane focus)
     layout.help = (Area){height, 0, help_height, width};
     layout.prompt = (Area){--height, 0, 1, width};
     int heights[BAND_COUNT] = {0}, top = 0;
-    share_height(height, shapes[focus].band, heights);
+    share_height(height, shapes[choices->focus].band, heights);
+    close_empty_bands(scene, choices, heights);
     for (Band band = 0; band < BAND_COUNT; top += heights[band++])
-        fill_band(&layout, band, (Area){top, 0, heights[band], width}, scene, focus);
+        fill_band(&layout, band, (Area){top, 0, heights[band], width}, scene, choices);
     return layout;
 }

@@ -36,7 +36,12 @@ static void add_locals_page(Scene *scene, const Context *context)
     frame_children(context->session, context->frame, &variables);
     VECTOR_EACH (variable, &variables) {
         CLEANUP(buffer_deinit) Buffer value = {0};
-        child_spell(context, &value, variable, (ValueStyle){.detail = DETAIL_NORMAL});
+        child_spell(context, &value, variable,
+                    (ValueStyle){.detail = DETAIL_NORMAL, .omits_types = true});
+        if (variable->value.kind == VALUE_OBJECT) {
+            buffer_text(&value, "  ");
+            value_spell_type(&value, &variable->value);
+        }
         add_value_row(scene, PANE_LOCALS, variable->name, buffer_span(&value));
     }
 }
@@ -51,7 +56,7 @@ static size_t add_call_row(Scene *scene, const View *view, const Frame *frame, b
         line_add(&line, STYLE_MARGIN, buffer_span(&label));
     } else {
         line_format(&line, "#%zu ", frame->number);
-        view_append_call(view, &line, frame);
+        view_append_call_by_place(view, &line, frame);
     }
     page_add_row(scene, PANE_CALLS, &line,
                  (Row){.emphasis = is_selected ? EMPHASIS_CURRENT : EMPHASIS_NONE});
@@ -74,6 +79,19 @@ static void add_calls_page(Scene *scene, const View *view, size_t selected)
     if (frame) {
         line_add(&line, STYLE_MARGIN, SPAN("(More frames follow.)"));
         page_add_row(scene, PANE_CALLS, &line, (Row){0});
+    }
+}
+
+void add_watch_page(Scene *scene, Session *session, const AutoDisplays *displays)
+{
+    if (session_state(session) != SESSION_STOPPED)
+        return;
+    Context context = context_of_frame(session, session_selected_frame(session));
+    context.calls = CALLS_TO_SHOW;
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    VECTOR_EACH (display, displays) {
+        display_spell(&line, &context, *display);
+        page_add_row(scene, PANE_WATCH, &line, (Row){0});
     }
 }
 

@@ -34,7 +34,7 @@ typedef struct ValuePrinter {
     Session *session;
     Buffer *text;
     Limits limits;
-    bool in_hexadecimal, is_raw;
+    bool in_hexadecimal, is_raw, omits_types;
     unsigned depth;
 } ValuePrinter;
 
@@ -197,6 +197,14 @@ static void print_array(ValuePrinter *printer, const Value *array)
     print_items(printer, &items);
 }
 
+static void print_leading_type(ValuePrinter *printer, const Type *type)
+{
+    if (printer->omits_types)
+        return;
+    type_spell(printer->text, type, true);
+    buffer_char(printer->text, ' ');
+}
+
 /* Objects. Each of these functions prints the object and returns true if it is of that kind. */
 
 static bool print_tuple(ValuePrinter *printer, const Value *tuple)
@@ -252,8 +260,8 @@ static bool print_collection(ValuePrinter *printer, const Value *collection)
                       : items_in_fields(printer->session, collection);
     if (!items.kind)
         return false;
-    type_spell(printer->text, collection->type, true);
-    buffer_format(printer->text, " (%s = %u)", items_are_like_a_span(&items) ? "Length" : "Count",
+    print_leading_type(printer, collection->type);
+    buffer_format(printer->text, "(%s = %u)", items_are_like_a_span(&items) ? "Length" : "Count",
                   items.count);
     print_items(printer, &items);
     return true;
@@ -468,17 +476,17 @@ static void print_field_name(ValuePrinter *printer, const Members *fields, size_
 
 static bool print_fields(ValuePrinter *printer, const Value *object)
 {
-    type_spell(printer->text, object->type, true);
+    print_leading_type(printer, object->type);
     unsigned deepest =
         type_is_value(object->type) ? printer->limits.depth : printer->limits.class_depth;
     if (printer->depth >= deepest ||
         (!printer->is_raw && proxy_of_type(printer->session, object->type))) {
-        buffer_text(printer->text, " {...}");
+        buffer_text(printer->text, "{...}");
         return true;
     }
     CLEANUP(vector_deinit) Members fields = {0};
     collect_fields(printer, object->type, &fields);
-    buffer_text(printer->text, " {");
+    buffer_char(printer->text, '{');
     for (size_t i = 0; i < fields.count && begin_item(printer, i); i++) {
         Span name;
         Value value = value_to_show(printer, object, &fields.items[i], &name);
@@ -530,6 +538,7 @@ void value_spell(const Context *context, Buffer *text, const Value *value, Value
                             limits_for[style.detail],
                             style.in_hexadecimal,
                             style.is_raw,
+                            style.omits_types,
                             0};
     uint16_t unit = (uint16_t)value->bits;
     if (style.is_verbatim && value->kind == VALUE_STRING)

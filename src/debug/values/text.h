@@ -15,6 +15,7 @@ typedef struct ValueStyle {
     ValueDetail detail;
     bool without_quotes; /* For a string or a char that is the whole value. */
     bool in_hexadecimal;
+    bool omits_types;   /* Those before the fields of an object and the items of a collection. */
     bool is_verbatim;   /* A whole string, with its lines and tabs. */
     bool shows_results; /* Of a lazy sequence, for which it is enumerated. */
     bool is_raw;        /* Show fields, ignoring the type's own display. */
