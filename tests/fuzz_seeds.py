@@ -79,8 +79,8 @@ def windows_pdb_words():
 def expression_words():
     words = """is as not and or new typeof default sizeof checked unchecked nameof null true false
         global:: int uint long ulong nint decimal double float char string object bool System.
-        .MaxValue .MinValue .Length ?. ?[ .. $" @" {0,5:x} ,nq ,h \\u 1e28m 0x +IL_ => switch when var
-        with from in select let join group by into orderby stackalloc out u8 -> [.. delegate"""
+        .MaxValue .MinValue .Length ?. ?[ .. $" @" {0,5:x} ,nq ,h \\u 1e28m 0x +IL_ => switch when
+        var with from in select let join group by into orderby stackalloc out u8 -> [.. delegate"""
     return words.split() + words_of("debug/expressions/syntax/operators.def")
 
 
