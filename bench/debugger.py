@@ -6,9 +6,10 @@ import subprocess
 import time
 import unittest
 from collections.abc import Callable
+from functools import partial
 
 from dap_client import Client
-from debugging import as_options, at, program
+from debugging import Conversation, as_options, at, line, program
 from support import ILK, dotnet
 
 PAGE = 100
@@ -35,7 +36,7 @@ def time_to_breakpoint() -> float:
     with subprocess.Popen(
         [ILK, "debug", "--batch", *commands, program("Basic.cs")], stdout=subprocess.PIPE
     ) as debugger:
-        assert debugger.stdout and any(b"@sum" in line for line in debugger.stdout)
+        assert debugger.stdout and any(b"@sum" in each for each in debugger.stdout)
         return time.perf_counter() - start
 
 
@@ -90,6 +91,27 @@ def race_steps(case: unittest.TestCase, runs: int) -> None:
     race(title, stepper("off", "statement"), stepper("auto", "instruction"), runs)
 
 
+def race_next(case: unittest.TestCase, runs: int) -> None:
+    """Both commands pass over the same line, each time in a new run."""
+
+    def passing(mark: str, command: str) -> float:
+        commands = as_options([f"tbreak {at('Steps.cs', mark)}", "run", "continue"])
+        prompt = Conversation(case, *commands, program("Steps.cs"))
+        prompt.expect(rf"@{mark}\n")
+        start = time.perf_counter()
+        prompt.command(command)
+        prompt.expect(rf"\b{line('Steps.cs', mark) + 1}\t")
+        elapsed = time.perf_counter() - start
+        prompt.command("quit")
+        prompt.status()
+        return elapsed
+
+    for mark, work in [("fib", "635,621 calls"), ("rounds", "3,000,000 rounds")]:
+        until = f"until {line('Steps.cs', mark) + 1}"
+        title = f"`until` and `next` over {work}"
+        race(title, partial(passing, mark, until), partial(passing, mark, "next"), runs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=21)
@@ -105,6 +127,7 @@ def main() -> None:
     race("The same for `ilk dap`", plain_run, lambda: time_to_stopped_event(case), runs)
     race_pages(case, runs)
     race_steps(case, runs)
+    race_next(case, runs)
     case.doCleanups()
 
 

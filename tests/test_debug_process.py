@@ -264,7 +264,7 @@ class BadInput(TestCase):
         cut.write_bytes(program("Basic.cs").read_bytes()[:1000])
         for path, message in [
             (self.folder / "absent.dll", "No such file"),
-            (self.folder, "it is a folder"),
+            (self.folder, "has no project"),
             (text, "not an assembly"),
             (cut, "cut short"),
             (library(), "it is a library"),

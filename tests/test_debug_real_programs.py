@@ -75,6 +75,13 @@ class FromTheSdk(TestCase):
         self.assertEqual(shown_marks(result), ["sum", "assert"])
         self.assert_says(result.stdout, "a = 2, b = 3", "Passed!", "exited with code 0")
 
+    def test_a_failing_async_test_stops_at_its_assertion(self):
+        write_project(self.folder, "Failing.cs", TEST_PACKAGES)
+        commands = ["catch unhandled", "run", "print sum", "continue"]
+        result = debug_command(["dotnet", "test"], *commands, cwd=self.folder, timeout=300)
+        self.assertEqual(shown_marks(result), ["assert"])
+        self.assert_says(result.stdout, "EqualException", "sum = 5", "Failed!", "with code 1")
+
 
 class NotOurs(TestCase):
     def test_the_csharp_compiler_while_it_compiles(self):

@@ -60,7 +60,8 @@ class Completion(support.TestCase):
         "ilk ngen ": ["display", "install", "uninstall"],
         "ilk ngen install --": ["--crossgen", "--debug", "--help", "--optimize"]
         + ["--platform", "--with-dependencies"],
-        "ilk debug App.dll --no-": ["--no-just-my-code", "--no-optimize", "--no-precompiled"],
+        "ilk debug App.dll --no-": ["--no-just-my-code", "--no-launch-profile"]
+        + ["--no-optimize", "--no-precompiled"],
         "ilk dis ": [],
         "ilk dis A.dll --color a": ["always", "auto"],
         "ilk debug -ex -": [],

@@ -83,14 +83,15 @@ static bool read_download_settings(Adapter *adapter, Error *error)
     Settings *settings = session_settings(adapter->session);
     const char *scope = "on", *pattern;
     const json_t *rule;
-    if (!READ_FIELDS(adapter->launch, error, OPTIONAL("downloads", &scope)))
+    json_t *rules = NULL, *symbols = NULL;
+    if (!READ_FIELDS(adapter->launch, error, OPTIONAL("downloads", &scope),
+                     OPTIONAL("sourceLinkOptions", &rules), OPTIONAL("symbolOptions", &symbols)))
         return false;
-    json_object_foreach (json_object_get(adapter->launch, "sourceLinkOptions"), pattern, rule)
-        scope = json_is_false(json_object_get(rule, "enabled")) ? "off" : scope;
+    json_object_foreach (rules, pattern, rule)
+        scope = json_is_false(setting_at(rule, SPAN("enabled"))) ? "off" : scope;
     return (download_scope_parse(span_of(scope), &settings->downloads, error) ||
             FAIL_WITHIN(error, "'downloads'")) &&
-           read_symbol_path(adapter, setting_at(adapter->launch, SPAN("symbolOptions.searchPaths")),
-                            error);
+           read_symbol_path(adapter, setting_at(symbols, SPAN("searchPaths")), error);
 }
 
 /* Settings that change what vsdbg does. */
