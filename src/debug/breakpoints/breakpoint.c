@@ -13,7 +13,7 @@ bool hit_rule_parse(HitRule *rule, Span text, Error *error)
 {
     text = span_trim(text);
     Span relation = span_make(text.data, 0);
-    while (relation.size < text.size && strchr("=<>%", text.data[relation.size]))
+    while (relation.size < text.size && strchr("=<>%", span_at(text, relation.size)))
         relation.size++;
     uint32_t count = 0;
     *rule = EVERY_HIT;

@@ -50,7 +50,7 @@ bool scratch_get(Session *session, Span name, Value *value)
 
 static const Type *lasting_type(const Type *type)
 {
-    return type_keyword(type) ? type_primitive(type->element) : NULL;
+    return type && type_keyword(type) ? type_primitive(type->element) : NULL;
 }
 
 static const Type *copy_type(Arena *arena, const Type *type)

@@ -1,5 +1,6 @@
 #include "target/heap_walk.h"
 
+#include "base/cursor.h"
 #include "target/cordebug/heap_private.h"
 #include "target/cordebug/process_private.h"
 #include "target/memory.h"
@@ -32,7 +33,8 @@ static uint32_t header_of(Target *target, Window *window, uint64_t object)
         target_read_readable(target, address, WINDOW_SIZE, &window->bytes);
         header = buffer_span(&window->bytes);
     }
-    return header.size >= sizeof(uint32_t) ? load_u32(header.data) : 0;
+    Cursor word = cursor_over(header);
+    return cursor_u32(&word);
 }
 
 bool target_walk_heap(Target *target, HeapVisit *visit, void *context, Error *error)
