@@ -2,7 +2,6 @@
 
 #include "host/json_file.h"
 #include "host/launch_profile.h"
-#include "host/runtime.h"
 #include "host/tool.h"
 #include "os/file.h"
 #include "os/real_path.h"
@@ -83,10 +82,8 @@ static bool build(const char *host, const char *path, const char *framework, Are
 static bool build_for_first_framework(const char *path, Arena *arena, BuildResult *result,
                                       Error *error)
 {
-    const char *host = installation_dotnet_with_sdk(arena);
-    if (!host)
-        return FAIL(error, "there is no .NET SDK in DOTNET_ROOT or on PATH");
-    if (!build(host, path, NULL, arena, result, error))
+    const char *host = tool_find_sdk(arena, error);
+    if (!host || !build(host, path, NULL, arena, result, error))
         return false;
     Span frameworks = span_of(result->frameworks);
     return *result->assembly ||

@@ -27,18 +27,10 @@
     "  <Import Project='Sdk.targets' Sdk='Microsoft.NET.Sdk' />\n"                           \
     "</Project>\n"
 
-static const char *find_sdk(Arena *arena, Error *error)
-{
-    const char *host = installation_dotnet_with_sdk(arena);
-    if (!host)
-        error_format(error, "there is no .NET SDK in DOTNET_ROOT or on PATH");
-    return host;
-}
-
 bool package_restore(PackageRequest request, Workspace *workspace, const Notices *notices,
                      Error *error)
 {
-    const char *host = find_sdk(&workspace->arena, error);
+    const char *host = tool_find_sdk(&workspace->arena, error);
     if (!host)
         return false;
     notice(notices, "getting %s with dotnet restore", request.description);
@@ -74,7 +66,7 @@ bool runtime_package_restore(Span version, const Notices *notices, Error *error)
                               arena_format(&arena, "[%.*s]", SPAN_ARGS(version)),
                               arena_format(&arena, "the runtime of .NET %.*s", SPAN_ARGS(version))};
     CLEANUP(workspace_deinit) Workspace workspace = {0};
-    return find_sdk(&arena, error) && folder_create_all(cache, error) &&
+    return tool_find_sdk(&arena, error) && folder_create_all(cache, error) &&
            workspace_init(&workspace, cache, error) &&
            package_restore(request, &workspace, notices, error);
 }

@@ -1,5 +1,6 @@
 #include "host/tool.h"
 
+#include "host/installation.h"
 #include "os/process.h"
 
 /* The first error, without the place that MSBuild puts before it; or else the first line. */
@@ -20,4 +21,12 @@ bool tool_run(const char *const *words, const char *folder, Buffer *output, Erro
         return true;
     Span line = complaint(buffer_span(output));
     return FAIL(error, "%s%s%.*s", ending.message, line.size ? ": " : "", SPAN_ARGS(line));
+}
+
+const char *tool_find_sdk(Arena *arena, Error *error)
+{
+    const char *host = installation_dotnet_with_sdk(arena);
+    if (!host)
+        error_format(error, "there is no .NET SDK in DOTNET_ROOT or on PATH");
+    return host;
 }

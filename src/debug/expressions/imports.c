@@ -58,20 +58,6 @@ static Span referenced_assembly(const DebugModule *module, Span space, Span name
     return (Span){0};
 }
 
-/* The assembly that a facade forwards the type to; or empty. */
-static Span forwarded_assembly(const DebugModule *module, Span space, Span name)
-{
-    const Metadata *metadata = debug_module_metadata(module);
-    ROWS_EACH (row, metadata_all(metadata, TABLE_EXPORTED_TYPE)) {
-        Token assembly = metadata_token(metadata, EXPORTED_TYPE_IMPLEMENTATION, row);
-        if (token_table(assembly) == TABLE_ASSEMBLY_REF &&
-            span_equal(metadata_string(metadata, EXPORTED_TYPE_NAME, row), name) &&
-            span_equal(metadata_string(metadata, EXPORTED_TYPE_NAMESPACE, row), space))
-            return metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(assembly));
-    }
-    return (Span){0};
-}
-
 static bool is_public(const DebugModule *module, uint32_t type)
 {
     return type && (metadata_number(debug_module_metadata(module), TYPE_DEF_FLAGS, type) &
@@ -82,7 +68,7 @@ static bool load_from(const NameScope *scope, Span assembly, Span space, Span na
 {
     Session *session = scope->context->session;
     DebugModule *module = assembly.size ? session_assembly(session, assembly) : NULL;
-    Span forwarded = module ? forwarded_assembly(module, space, name) : (Span){0};
+    Span forwarded = module ? debug_module_forwarded_to(module, space, name) : (Span){0};
     module = forwarded.size ? session_assembly(session, forwarded) : module;
     return module && is_public(module, debug_module_find_type(module, 0, space, name)) &&
            load(scope, debug_module_assembly(module));

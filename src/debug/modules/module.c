@@ -136,6 +136,19 @@ uint32_t debug_module_find_type(DebugModule *module, uint32_t enclosing, Span sp
                               name);
 }
 
+Span debug_module_forwarded_to(const DebugModule *module, Span space, Span name)
+{
+    const Metadata *metadata = debug_module_metadata(module);
+    ROWS_EACH (row, metadata_all(metadata, TABLE_EXPORTED_TYPE)) {
+        Token home = metadata_token(metadata, EXPORTED_TYPE_IMPLEMENTATION, row);
+        if (token_table(home) == TABLE_ASSEMBLY_REF &&
+            span_equal(metadata_string(metadata, EXPORTED_TYPE_NAME, row), name) &&
+            span_equal(metadata_string(metadata, EXPORTED_TYPE_NAMESPACE, row), space))
+            return metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(home));
+    }
+    return (Span){0};
+}
+
 SourceDocument *debug_module_document(const DebugModule *module, uint32_t document)
 {
     return document - 1 < document_count(module) ? &module->documents[document - 1] : NULL;

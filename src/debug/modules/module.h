@@ -113,8 +113,13 @@ bool debug_module_is_built_here(DebugModule *module);
  * type. */
 uint32_t debug_module_find_type(DebugModule *module, uint32_t enclosing, Span space, Span name);
 
-/* Both are empty for a row that the PDB's Document table lacks. */
+/* The assembly that the module forwards a type to; or empty. */
+Span debug_module_forwarded_to(const DebugModule *module, Span space, Span name);
+
+/* Null for a row that the PDB's Document table lacks. */
 SourceDocument *debug_module_document(const DebugModule *module, uint32_t document);
+
+/* Both are empty for such a row. */
 Span debug_module_document_path(const DebugModule *module, uint32_t document);
 const char *debug_module_document_file(DebugModule *module, uint32_t document);
 

@@ -46,19 +46,6 @@ uint32_t definition_arity(Definition definition)
                           : 0;
 }
 
-/* The assembly that a module forwards a type to; or empty. */
-static Span forwarded_to(const Metadata *metadata, Span space, Span name)
-{
-    ROWS_EACH (row, metadata_all(metadata, TABLE_EXPORTED_TYPE)) {
-        Token home = metadata_token(metadata, EXPORTED_TYPE_IMPLEMENTATION, row);
-        if (token_table(home) == TABLE_ASSEMBLY_REF &&
-            span_equal(metadata_string(metadata, EXPORTED_TYPE_NAME, row), name) &&
-            span_equal(metadata_string(metadata, EXPORTED_TYPE_NAMESPACE, row), space))
-            return metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(home));
-    }
-    return (Span){0};
-}
-
 static Definition find_in_assembly(Session *session, Span assembly, Span space, Span name)
 {
     for (unsigned depth = 0; assembly.size && depth < DEEPEST_NESTING; depth++) {
@@ -66,7 +53,7 @@ static Definition find_in_assembly(Session *session, Span assembly, Span space, 
         Definition found = definition_in(module, 0, space, name);
         if (!module || found.row)
             return found;
-        assembly = forwarded_to(debug_module_metadata(module), space, name);
+        assembly = debug_module_forwarded_to(module, space, name);
     }
     return (Definition){0};
 }
