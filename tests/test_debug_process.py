@@ -2,13 +2,14 @@
 
 import os
 import re
+import select
 import signal
 import termios
 from pathlib import Path
 
 from debugging import (
-    Conversation, TestCase, at, copy_of, debug, frames, has_ended, library, process_status, program,
-    shown_marks, variables, wait_until,
+    TIME_LIMIT, Conversation, TestCase, at, copy_of, debug, frames, has_ended, library,
+    process_status, program, shown_marks, variables, wait_until,
 )
 from support import ILK, ilk, run
 
@@ -193,6 +194,33 @@ class Terminal(TestCase):
         self.assertEqual(talk.status(), 0)
         modes = termios.tcgetattr(talk.reader)[3]
         self.assertTrue(modes & termios.ECHO and modes & termios.ICANON)
+
+    def test_a_thread_that_waits_for_a_key_gets_none_of_the_prompts(self):
+        talk = self.start("-ex", "run", program("Behaviour.cs"), "listen")
+        talk.expect("listening")
+        talk.type("a")
+        talk.expect("key a")
+        talk.type("\x03")
+        talk.command("print 1000 + 234")
+        talk.expect("= 1234")
+        talk.command("continue")
+        talk.expect("continue")
+        talk.type("b")
+        self.assertEqual(talk.expect(r"key (.)")[1], "b")
+
+    def test_keys_that_the_program_has_not_read_go_to_the_prompt(self):
+        talk = self.start("-ex", "run", program("Behaviour.cs"), "wait")
+        pid = int(talk.expect(r"pid (\d+)\s")[1])
+        talk.type("print 6 * 7\n")
+        with open(f"/proc/{pid}/fd/0", opener=lambda *both: os.open(both[0], os.O_NOCTTY)) as keys:
+            self.assertTrue(select.select([keys], [], [], TIME_LIMIT)[0])
+        talk.type("\x03")
+        talk.expect("= 42")
+
+    def test_lines_can_be_edited_and_control_d_ends_the_input(self):
+        talk = self.start("-ex", "run", program("Behaviour.cs"), "copy-raw")
+        talk.type("abx\x7fc\n\x04")
+        talk.expect("copied 4")
 
 
 class Commands(TestCase):

@@ -64,7 +64,7 @@ class Panes(TestCase):
         view.press("Tab", "Tab")
         view.expect(r"=>0005", "Machine code")
         view.resize(80, 24)
-        view.expect(r"^: command .*\n.* q quit  b break  Tab pane  z zoom  h hide  a all$")
+        view.expect(r"^: command .*\n.* q quit  b break  Tab pane  z zoom  h hide  a all  e enter input$")
         self.quit(view)
 
     def test_they_are_zoomed_and_hidden(self):
@@ -177,15 +177,33 @@ class Program(TestCase):
         view.expect("not being run", "Call stack")
         self.quit(view)
 
+    def start_noisy(self, mark, **options):
+        """Ends the program's input, for which it waits."""
+        commands = debugging.as_options([f"break {at('Noisy.cs', mark)}", "run"])
+        view = self.start(*commands, program("Noisy.cs"), **options)
+        view.expect("^Running")
+        view.expect(" end$", "Output")
+        view.press("e", "C-d")
+        return view
+
+    def test_it_can_be_given_input_while_it_is_stopped_or_running(self):
+        view = self.start("--stop-at-entry", "-ex", "run", program("Behaviour.cs"), "copy")
+        view.expect("=>", "Source")
+        view.press("e", "one", "Enter", "c")
+        view.expect("^Running")
+        view.press("e", "sn", "Enter", "e", "C-d")
+        view.expect(r"input> one\n(?s:.*)input> sn\n(?s:.*)copied 7", "Output")
+        self.quit(view)
+
     def test_its_output_does_not_break_the_view(self):
-        view = self.start_at("Noisy.cs", "end", size=(120, 60))
+        view = self.start_noisy("end", size=(120, 60))
         screen = view.expect(r"^x語+\n語+ end$(?s:.*)^Breakpoint 1,", "Output")
         self.assertIn("complaint", screen)
         escaped = r"\033[2J\033[?1049l\033]2;title\a\302\2331m"
         self.assertIn(f"one line\n{escaped}\n\\377\n", screen)
         self.assertEqual(70, panes(screen)["Output"].count("語"))
         self.assertEqual("1", view.state("alternate_on"))
-        self.assertIn("read = null", screen)
+        screen = view.expect("read = null")
         self.assertRegex(screen, r'\d     string wide = "日本語')
         rows = [columns(row) for row in screen.split("\n─")[0].splitlines()[1:]]
         rules = {tuple(x for x, cell in enumerate(row) if cell == "│") for row in rows}
@@ -193,7 +211,7 @@ class Program(TestCase):
         self.quit(view)
 
     def test_what_the_terminal_cannot_show_becomes_question_marks(self):
-        view = self.start_at("Noisy.cs", "wide", LC_ALL="C")
+        view = self.start_noisy("wide", LC_ALL="C")
         view.expect(r'string wide = "\?\?\?', "Source")
         self.quit(view)
 

@@ -43,6 +43,16 @@ typedef struct AddressNamer {
     void *context;
 } AddressNamer;
 
+typedef enum MachineFlow {
+    MACHINE_GOES_ON,
+    MACHINE_CALLS,
+    MACHINE_MAY_JUMP_BACK, /* To itself or to earlier code. Every loop has such a jump. */
+} MachineFlow;
+
+struct AfterCall;
+struct ValueLayout;
+struct CallResult;
+
 typedef struct Architecture {
     const char *name; /* As in a runtime identifier, such as linux-x64. */
     uint16_t pe_machine;
@@ -67,9 +77,12 @@ typedef struct Architecture {
     uint32_t (*spell_instruction)(Buffer *text, Span code, uint64_t address, uint32_t offset,
                                   const AddressNamer *namer);
 
-    /* Returns the size of the instruction at `offset`, and says whether it is a jump that may lead
-     * back to itself or to earlier code. Every loop has such a jump. */
-    uint32_t (*measure_instruction)(Span code, uint32_t offset, bool *may_jump_back);
+    /* Returns the size of the instruction at `offset`, and says what kind it is. */
+    uint32_t (*measure_instruction)(Span code, uint32_t offset, MachineFlow *flow);
+
+    /* See result.h. */
+    bool (*find_result)(const struct AfterCall *call, const struct ValueLayout *layout,
+                        struct CallResult *result);
 } Architecture;
 
 extern const Architecture architecture_x64, architecture_arm64;

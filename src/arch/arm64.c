@@ -1,7 +1,7 @@
 /* The table for Arm64. The encodings are those of the Arm Architecture Reference Manual, part C4.
  */
 #include "arch/capstone.h"
-#include "arch/thread_context.h"
+#include "arch/result.h"
 #include "base/macros.h"
 #include "format/pe/format.h"
 
@@ -18,7 +18,7 @@ typedef struct BitPattern {
 static const BitPattern ADRP = {0x9F000000, 0x90000000}, ADD = {0xFFC00000, 0x91000000},
                         LDR = {0xFFC00000, 0xF9400000}, MOVZ = {0xFF800000, 0xD2800000},
                         MOVK = {0xFF800000, 0xF2800000}, BL = {0xFC000000, 0x94000000},
-                        BR = {0xFFFFFC1F, 0xD61F0000};
+                        BR = {0xFFFFFC1F, 0xD61F0000}, BLR = {0xFFFFFC1F, 0xD63F0000};
 
 static bool is(uint32_t instruction, BitPattern encoding)
 {
@@ -147,13 +147,43 @@ static uint32_t spell_instruction(Buffer *text, Span code, uint64_t address, uin
     return WIDTH;
 }
 
-static uint32_t measure_instruction(Span code, uint32_t offset, bool *may_jump_back)
+static bool is_call(uint32_t instruction)
+{
+    return is(instruction, BL) || is(instruction, BLR);
+}
+
+static uint32_t measure_instruction(Span code, uint32_t offset, MachineFlow *flow)
 {
     uint32_t instruction = instruction_at(code, offset);
     int64_t distance;
-    *may_jump_back = is(instruction, BR) ||
-                     (!is(instruction, BL) && find_branch(instruction, &distance) && distance <= 0);
+    bool may_jump_back =
+        is(instruction, BR) || (find_branch(instruction, &distance) && distance <= 0);
+    *flow = is_call(instruction) ? MACHINE_CALLS
+            : may_jump_back      ? MACHINE_MAY_JUMP_BACK
+                                 : MACHINE_GOES_ON;
     return WIDTH;
+}
+
+/* The callee need not preserve x8, so this reads the last instruction before the call that set it.
+ * A buffer in the caller's frame has `add x8, fp, #offset`. */
+bool arm64_find_result_buffer(const AfterCall *call, uint64_t *address)
+{
+    enum {
+        RESULT_REGISTER = 8,
+        FRAME_POINTER = 29,
+    };
+    int64_t distance;
+    for (uint64_t at = call->code.size - (uint64_t)2 * WIDTH; at < call->code.size; at -= WIDTH) {
+        uint32_t instruction = instruction_at(call->code, at);
+        if (is_call(instruction) || find_branch(instruction, &distance))
+            return false;
+        if (destination(instruction) != RESULT_REGISTER)
+            continue;
+        *address =
+            load_u64(thread_context_register(call->context, "fp")) + field(instruction, 10, 12);
+        return is(instruction, ADD) && source(instruction) == FRAME_POINTER;
+    }
+    return false;
 }
 
 /* The runtime's CONTEXT, which is that of Windows. */
@@ -258,4 +288,5 @@ const Architecture architecture_arm64 = {
     .prepare_spelling = capstone_load,
     .spell_instruction = spell_instruction,
     .measure_instruction = measure_instruction,
+    .find_result = result_find_arm64,
 };

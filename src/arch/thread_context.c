@@ -23,6 +23,14 @@ static Register read_register(const ThreadContext *context, const RegisterInfo *
                       info->kind == REGISTER_VECTOR ? load_u64(bytes + sizeof(uint64_t)) : 0};
 }
 
+const uint8_t *thread_context_register(const ThreadContext *context, const char *name)
+{
+    const RegisterInfo *info = context->architecture->registers;
+    while (strcmp(info->name, name) != 0)
+        info++;
+    return context->bytes + info->offset;
+}
+
 static uint64_t value_of_kind(const ThreadContext *context, RegisterKind kind)
 {
     return read_register(context, architecture_register(context->architecture, kind)).value;

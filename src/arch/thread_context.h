@@ -19,6 +19,9 @@ typedef struct ThreadContext {
 void thread_context_init(ThreadContext *context, const Architecture *architecture,
                          bool with_vectors);
 
+/* The bytes of a register that the architecture has. */
+const uint8_t *thread_context_register(const ThreadContext *context, const char *name);
+
 uint64_t thread_context_instruction(const ThreadContext *context);
 bool thread_context_is_single_stepping(const ThreadContext *context);
 

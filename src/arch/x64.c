@@ -1,7 +1,7 @@
 /* The table for x86-64. Its machine code is spelled in Intel's syntax. */
 #include <Zydis/Zydis.h>
 
-#include "arch/thread_context.h"
+#include "arch/result.h"
 #include "base/macros.h"
 #include "format/pe/format.h"
 
@@ -91,16 +91,19 @@ static uint32_t spell_instruction(Buffer *text, Span code, uint64_t address, uin
     return 1;
 }
 
-static uint32_t measure_instruction(Span code, uint32_t offset, bool *may_jump_back)
+static uint32_t measure_instruction(Span code, uint32_t offset, MachineFlow *flow)
 {
     Decoded decoded;
-    *may_jump_back = false;
+    *flow = MACHINE_GOES_ON;
     if (!decode(span_skip(code, offset), &decoded))
         return 1;
     ZydisInstructionCategory category = decoded.instruction.meta.category;
     const ZydisDecodedOperand *target = &decoded.operands[0];
-    if (category == ZYDIS_CATEGORY_COND_BR || category == ZYDIS_CATEGORY_UNCOND_BR)
-        *may_jump_back = target->type != ZYDIS_OPERAND_TYPE_IMMEDIATE || target->imm.value.s < 0;
+    if (category == ZYDIS_CATEGORY_CALL)
+        *flow = MACHINE_CALLS;
+    else if ((category == ZYDIS_CATEGORY_COND_BR || category == ZYDIS_CATEGORY_UNCOND_BR) &&
+             (target->type != ZYDIS_OPERAND_TYPE_IMMEDIATE || target->imm.value.s < 0))
+        *flow = MACHINE_MAY_JUMP_BACK;
     return decoded.instruction.length;
 }
 
@@ -174,4 +177,5 @@ const Architecture architecture_x64 = {
                 CONTEXT_FLOATING_POINT},
     .spell_instruction = spell_instruction,
     .measure_instruction = measure_instruction,
+    .find_result = result_find_x64,
 };

@@ -18,6 +18,7 @@ enum {
 typedef struct Console {
     Control *control;
     Interpreter interpreter;
+    Input input; /* Zeroed in the full-screen view. */
 
     /* The command that is handed to the control thread, and its outcome. */
     Span line;
@@ -75,11 +76,13 @@ static bool execute_alone(Console *console, Span line)
 {
     console->line = line;
     control_call(console->control, execute_line, console);
+    input_lend(&console->input);
     control_await_rest(console->control);
     while (console->succeeded && console->interpreter.extra_steps) {
         control_call(console->control, execute_extra_step, console);
         control_await_rest(console->control);
     }
+    input_take_back(&console->input);
     return console->succeeded;
 }
 
@@ -183,7 +186,9 @@ static bool prepare_session(Console *console, const ConsoleOptions *options)
     LaunchOptions *launch = session_launch_options(session);
     Settings *settings = session_settings(session);
     *launch = options->launch;
-    launch->captures_output = options->is_full_screen;
+    launch->captures_output = launch->takes_input = options->is_full_screen;
+    if (!options->batch)
+        input_keep_from_program(&console->input, launch);
     settings->just_my_code = !options->steps_into_all_code;
     settings->exact = options->exact;
     settings->no_precompiled = options->no_precompiled;
@@ -208,16 +213,16 @@ static bool prepare_session(Console *console, const ConsoleOptions *options)
 
 static bool serve_prompt(Console *console, const ConsoleOptions *options)
 {
-    CLEANUP(input_deinit) Input input = {0};
-    input_init(&input, complete, console);
+    Input *input = &console->input;
+    input_init(input, complete, console);
     if (!prepare_session(console, options)) {
         print_error(&console->error);
         return false;
     }
     bool all_sound = execute_actions(console, &options->actions);
     CLEANUP(buffer_deinit) Buffer line = {0};
-    while (!options->batch && !console->interpreter.wants_quit && input_read(&input, &line))
-        execute_typed(console, &line, input_is_terminal(&input));
+    while (!options->batch && !console->interpreter.wants_quit && input_read(input, &line))
+        execute_typed(console, &line, input_is_terminal(input));
     return all_sound || !options->batch;
 }
 
@@ -252,6 +257,7 @@ bool console_run(const ConsoleOptions *options)
         print_error(&console.error);
         is_sound = false;
     }
+    input_deinit(&console.input);
     interpreter_deinit(&console.interpreter);
     return is_sound;
 }

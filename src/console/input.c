@@ -32,7 +32,30 @@ void input_deinit(Input *input)
         line_editor_destroy(input->editor);
         terminal_set_modes(STANDARD_INPUT, &input->own_modes);
     }
+    key_relay_destroy(input->relay);
+    buffer_deinit(&input->typed_ahead);
     *input = (Input){0};
+}
+
+void input_keep_from_program(Input *input, LaunchOptions *launch)
+{
+    if (!input->editor || !(input->relay = key_relay_create()))
+        return;
+    for (StandardStream each = 0; each < STANDARD_STREAM_COUNT; each++)
+        input->program_streams[each] = stream_standard(each);
+    input->program_streams[STANDARD_INPUT] = key_relay_program_end(input->relay);
+    launch->streams = input->program_streams;
+    launch->other_end_of_input = key_relay_own_end(input->relay);
+}
+
+void input_lend(Input *input)
+{
+    key_relay_start(input->relay);
+}
+
+void input_take_back(Input *input)
+{
+    key_relay_stop(input->relay, &input->typed_ahead);
 }
 
 /* A .NET program that uses the console turns off echo, and expects to find it so when it goes on.
@@ -42,6 +65,9 @@ static bool edit_line(Input *input, Buffer *line)
     TerminalModes program_modes = input->own_modes;
     terminal_get_modes(STANDARD_INPUT, &program_modes);
     terminal_set_modes(STANDARD_INPUT, &input->own_modes);
+    if (input->typed_ahead.size)
+        line_editor_put_back(input->editor, buffer_string(&input->typed_ahead));
+    input->typed_ahead.size = 0;
     bool is_read = line_editor_read(input->editor, line);
     terminal_set_modes(STANDARD_INPUT, &program_modes);
     return is_read;

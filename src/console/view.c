@@ -7,6 +7,7 @@
 #include "debug/modules/disassembly.h"
 #include "debug/session/breakpoints.h"
 #include "debug/values/exception.h"
+#include "debug/values/snapshot.h"
 #include "debug/values/variables.h"
 #include "os/signals.h"
 
@@ -229,7 +230,7 @@ bool view_returned(const View *view)
     const Returned *returned;
     size_t count = 0;
     for (; (returned = session_nth_returned(session, count)); count++) {
-        Value value = returned_value(session, returned);
+        Value value = snapshot_value(session, returned->value);
         CLEANUP(buffer_deinit) Buffer text = {0};
         value_spell(&context, &text, &value, (ValueStyle){.detail = DETAIL_NORMAL});
         print_line("%s returned %.*s", returned->callee, SPAN_ARGS(buffer_span(&text)));

@@ -24,6 +24,9 @@ void stream_close(Stream *stream);
 
 MUST_CHECK bool stream_open_pipe(Stream *reading, Stream *writing, Error *error);
 
+/* A pipe for another program to read, to which a write fails if it would have to wait. */
+MUST_CHECK bool stream_open_feed(Stream *reading, Stream *writing, Error *error);
+
 /* The null device. */
 Stream stream_open_null(void);
 

@@ -57,7 +57,8 @@ void target_method_mark_as_foreign(TargetModule *module, Token method);
 TargetBreakpoint *target_breakpoint_create(TargetModule *module, Token method, uint32_t offset,
                                            Error *error);
 
-/* A breakpoint that is hit when the call at `offset` in the frame's code has returned; or null. */
+/* A breakpoint that is hit when the call at `offset` in the frame's code has returned; or null.
+ * The code must be debuggable, since only then does the runtime know where its calls are. */
 TargetBreakpoint *target_breakpoint_after_call(const TargetFrame *frame, uint32_t offset);
 
 /* Breakpoints at a machine instruction. These return null unless the address is in the frame's

@@ -29,6 +29,10 @@ typedef struct CompiledCode {
 /* Fails if the address is in no method's code or stub. */
 MUST_CHECK bool target_compiled_at(Target *target, uint64_t address, CompiledCode *compiled);
 
+/* The IL offset that the JIT has recorded for the machine instruction at an address. Unlike a
+ * NativeMap, this record has the calls of debuggable code, and covers dynamic methods. */
+MUST_CHECK bool target_il_offset_at(Target *target, uint64_t address, uint32_t *il_offset);
+
 /* The code that the method's next call will run. Fails if it has none yet. Of a generic method,
  * this is about any one instantiation. */
 MUST_CHECK bool target_compiled_current(Target *target, TargetModule *module, Token method,

@@ -17,8 +17,13 @@ typedef struct LaunchOptions {
     const char *const *environment;
 
     bool captures_output;  /* ilk then reads the output, and standard input is empty. */
+    bool takes_input;      /* With that, standard input has what launch_give_input writes. */
     const Stream *streams; /* Or else the standard streams, or null for our own. */
     bool takes_interrupts; /* Ctrl-C at our terminal reaches the program too. */
+
+    /* Optional. It is kept open for a program that outlives ilk, whose reads would fail otherwise.
+     */
+    Stream other_end_of_input;
 } LaunchOptions;
 
 /* The argument with which ilk runs itself to call supervisor_serve. */

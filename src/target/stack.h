@@ -54,10 +54,6 @@ void target_frame_hide_variables(TargetFrame *frame);
 TargetValue *target_frame_argument(const TargetFrame *frame, uint32_t index);
 TargetValue *target_frame_local(const TargetFrame *frame, uint32_t index);
 
-/* What the call at `offset` gave. The frame must stand at that call's target_breakpoint_after_call.
- */
-TargetValue *target_frame_returned(const TargetFrame *frame, uint32_t offset);
-
 /* Appends the type arguments of the method's type, and then its own. */
 void target_frame_type_arguments(const TargetFrame *frame, TargetTypes *arguments);
 

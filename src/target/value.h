@@ -79,8 +79,7 @@ TargetValue *target_static_field(Target *target, TargetType *owner, Token field,
                                  const TargetFrame *frame);
 
 /* Overwrites a plain value, or the content of a box, with as many of the bytes as it has. */
-MUST_CHECK bool target_value_write(TargetValue *value, const uint8_t bytes[TARGET_SMALL_SIZE],
-                                   Error *error);
+MUST_CHECK bool target_value_write(TargetValue *value, Span bytes, Error *error);
 
 /* Overwrites a plain value of any size with another of the same type. */
 MUST_CHECK bool target_value_copy(TargetValue *value, TargetValue *source, Error *error);

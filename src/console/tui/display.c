@@ -4,6 +4,7 @@
 
 enum {
     SIDEWAYS_COLUMNS = 8,
+    INPUT_KEY = 'e',
     FAR = 1 << 24, /* Beyond the end of any page. */
 };
 
@@ -137,13 +138,18 @@ bool display_move(Display *display, Key key)
     return arrange_panes(display, key) || scroll_pane(display, display_focus(display), key);
 }
 
+static void echo(Display *display, const char *prompt, Span typed)
+{
+    CLEANUP(buffer_deinit) Buffer line = {0};
+    line_add(&line, STYLE_MARGIN, span_of(prompt));
+    line_add(&line, STYLE_PLAIN, typed);
+    transcript_add_line(&display->transcript, buffer_span(&line));
+    display->viewports[PANE_OUTPUT].top = 0;
+}
+
 static KeyAction issue(Display *display, Span command)
 {
-    CLEANUP(buffer_deinit) Buffer echo = {0};
-    line_add(&echo, STYLE_MARGIN, SPAN(PROMPT));
-    line_add(&echo, STYLE_PLAIN, command);
-    transcript_add_line(&display->transcript, buffer_span(&echo));
-    display->viewports[PANE_OUTPUT].top = 0;
+    echo(display, PROMPT, command);
     return KEY_ACTION_COMMAND;
 }
 
@@ -171,6 +177,8 @@ static KeyAction take_single_key(Display *display, Key key, Buffer *line)
     };
     if (key == ':' || key == PRESS_ENTER)
         display->mode = key == ':' ? MODE_ONE_COMMAND : MODE_COMMANDS;
+    else if (key == INPUT_KEY)
+        display->mode = MODE_INPUT;
     else if (key == 'b')
         toggle_breakpoint(display, line);
     else if (key < COUNT_OF(commands) && commands[key])
@@ -194,15 +202,35 @@ static KeyAction enter_line(Display *display, Buffer *line)
     return line->size || stays ? issue(display, buffer_span(line)) : KEY_ACTION_NOTHING;
 }
 
+bool display_is_input_key(const Display *display, Key key)
+{
+    return display->mode == MODE_INPUT || (display->mode == MODE_KEYS && key == INPUT_KEY);
+}
+
+/* The line stays out of the history, since it may be a password. */
+static KeyAction enter_input(Display *display, Key key, Buffer *line)
+{
+    if (key == PRESS_ENTER) {
+        echo(display, INPUT_PROMPT, buffer_span(&display->editor.text));
+        buffer_add(line, buffer_span(&display->editor.text));
+        buffer_char(line, '\n');
+    }
+    display_leave_prompt(display);
+    return KEY_ACTION_INPUT;
+}
+
 KeyAction display_take_key(Display *display, Key key, Buffer *line)
 {
     if (display_move(display, key))
         return KEY_ACTION_NOTHING;
     if (display->mode == MODE_KEYS)
         return take_single_key(display, key, line);
+    if (display->mode == MODE_INPUT &&
+        (key == PRESS_ENTER || (key == CONTROL('D') && !display->editor.text.size)))
+        return enter_input(display, key, line);
     if (key == PRESS_ENTER)
         return enter_line(display, line);
-    if (key == PRESS_TAB) {
+    if (key == PRESS_TAB && display->mode != MODE_INPUT) {
         buffer_add(line, editor_before_cursor(&display->editor));
         return KEY_ACTION_COMPLETION;
     }

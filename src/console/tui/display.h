@@ -5,10 +5,13 @@
 #include "console/tui/layout.h"
 #include "console/tui/transcript.h"
 
+#define INPUT_PROMPT "input> "
+
 typedef enum Mode {
     MODE_KEYS,
     MODE_ONE_COMMAND, /* Keys go to the prompt until a line is entered. */
     MODE_COMMANDS,    /* Keys go to the prompt until Escape. */
+    MODE_INPUT,       /* Keys make a line for the program's standard input. */
 } Mode;
 
 /* The part of a page that is in view. The output has only a `top`, which counts up from its end. */
@@ -48,9 +51,13 @@ typedef enum KeyAction {
     KEY_ACTION_NOTHING,
     KEY_ACTION_COMMAND,
     KEY_ACTION_COMPLETION,
+    KEY_ACTION_INPUT, /* An empty line is the end of the program's input. */
 } KeyAction;
 
-/* Appends to `line` what is to be carried out or completed. */
+/* Whether the key has to do with the program's input, and so is taken while the program runs. */
+bool display_is_input_key(const Display *display, Key key);
+
+/* Appends to `line` what is to be carried out, completed or given to the program. */
 KeyAction display_take_key(Display *display, Key key, Buffer *line);
 
 void display_leave_prompt(Display *display);

@@ -136,8 +136,14 @@ static void draw_hint(Area *room, const char *key, const char *meaning)
 static void draw_help(const Display *display)
 {
     Area room = display->layout.help;
-    if (display->is_running) {
+    if (display->mode == MODE_INPUT) {
+        draw_hint(&room, "Enter", "give the program this line");
+        draw_hint(&room, "Ctrl-D", "end its input");
+        draw_hint(&room, "Esc", "cancel");
+    } else if (display->is_running) {
         draw_hint(&room, "Running.", "Ctrl-C pauses.");
+        if (display->mode == MODE_KEYS)
+            draw_hint(&room, "e", "enter input");
     } else if (display->mode == MODE_KEYS) {
         draw_hint(&room, ":", "command");
 #define KEY(character, command) draw_hint(&room, (const char[]){character, 0}, command);
@@ -147,6 +153,7 @@ static void draw_help(const Display *display)
         draw_hint(&room, "z", "zoom");
         draw_hint(&room, "h", "hide");
         draw_hint(&room, "a", "all");
+        draw_hint(&room, "e", "enter input");
     } else {
         draw_hint(&room, "Esc", "single keys");
         draw_hint(&room, "Tab", "complete");
@@ -155,11 +162,12 @@ static void draw_help(const Display *display)
 }
 
 /* A long line scrolls sideways. This leaves the terminal's cursor at the editor's. */
-static void draw_prompt(const Editor *editor, Area area, bool is_active)
+static void draw_prompt(const Editor *editor, Area area, Mode mode)
 {
     CLEANUP(buffer_deinit) Buffer line = {0};
     CLEANUP(vector_deinit) Glyphs before_cursor = {0};
-    line_add(&line, is_active ? STYLE_PLAIN : STYLE_MARGIN, SPAN(PROMPT));
+    line_add(&line, mode == MODE_KEYS ? STYLE_MARGIN : STYLE_PLAIN,
+             span_of(mode == MODE_INPUT ? INPUT_PROMPT : PROMPT));
     line_add(&line, STYLE_PLAIN, editor_before_cursor(editor));
     glyphs_add(&before_cursor, buffer_span(&line));
     line_add(&line, STYLE_PLAIN, span_skip(buffer_span(&editor->text), editor->cursor));
@@ -175,6 +183,6 @@ void display_draw(Display *display)
     for (Pane pane = 0; pane < PANE_COUNT; pane++)
         draw_pane(display, pane);
     draw_help(display);
-    draw_prompt(&display->editor, display->layout.prompt, display->mode != MODE_KEYS);
+    draw_prompt(&display->editor, display->layout.prompt, display->mode);
     canvas_show(display->mode != MODE_KEYS);
 }

@@ -59,6 +59,18 @@ static void interrupt(Screen *screen)
         display_leave_prompt(&screen->display);
 }
 
+static void act_on_key(Screen *screen, Key key)
+{
+    Buffer line = {0};
+    KeyAction action = display_take_key(&screen->display, key, &line);
+    if (action == KEY_ACTION_INPUT)
+        screen->program_input.give(screen->program_input.context, line);
+    else if (action)
+        send_request(screen, (ScreenRequest){action, line});
+    else
+        buffer_deinit(&line);
+}
+
 /* Curses gives back the terminal for as long as SIGTSTP has us stopped. */
 static void read_keys(Screen *screen)
 {
@@ -69,6 +81,8 @@ static void read_keys(Screen *screen)
             raise_suspension();
         else if (key == CONTROL('L'))
             canvas_distrust_terminal();
+        else if (screen->display.is_running && display_is_input_key(&screen->display, key))
+            act_on_key(screen, key);
         else if (!screen->display.is_running || !display_move(&screen->display, key))
             VECTOR_PUSH(&screen->early_keys, key);
     }
@@ -77,15 +91,8 @@ static void read_keys(Screen *screen)
 static void act_on_keys(Screen *screen)
 {
     size_t taken = 0;
-    while (taken < screen->early_keys.count && !screen->is_waiting) {
-        Buffer line = {0};
-        KeyAction action =
-            display_take_key(&screen->display, screen->early_keys.items[taken++], &line);
-        if (action)
-            send_request(screen, (ScreenRequest){action, line});
-        else
-            buffer_deinit(&line);
-    }
+    while (taken < screen->early_keys.count && !screen->is_waiting)
+        act_on_key(screen, screen->early_keys.items[taken++]);
     VECTOR_REMOVE_IF(key, &screen->early_keys, key < screen->early_keys.items + taken);
 }
 
@@ -129,9 +136,9 @@ static void serve(void *argument)
     }
 }
 
-bool screen_init(Screen *screen, Error *error)
+bool screen_init(Screen *screen, ProgramInput program_input, Error *error)
 {
-    *screen = (Screen){0};
+    *screen = (Screen){.program_input = program_input};
     display_init(&screen->display);
     start_waiting(screen);
     if (!channel_init(&screen->news, error) || !channel_init(&screen->requests, error))

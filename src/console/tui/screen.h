@@ -32,11 +32,18 @@ typedef struct ScreenRequest {
     Buffer line;
 } ScreenRequest;
 
+/* `give` takes over the bytes, and must not wait. */
+typedef struct ProgramInput {
+    void (*give)(void *context, Buffer bytes);
+    void *context;
+} ProgramInput;
+
 /* Other threads use only the channels. Can be released when zeroed. */
 typedef struct Screen {
     Channel news, requests;
     OsThread *thread; /* Null unless it runs. */
 
+    ProgramInput program_input;
     Canvas *canvas;
     Display display;
     bool is_waiting;        /* For an answer. */
@@ -45,7 +52,7 @@ typedef struct Screen {
     bool has_hung_up;
 } Screen;
 
-MUST_CHECK bool screen_init(Screen *screen, Error *error);
+MUST_CHECK bool screen_init(Screen *screen, ProgramInput program_input, Error *error);
 void screen_deinit(Screen *screen);
 
 /* Ends the thread and gives back the terminal, but leaves the channels open. */

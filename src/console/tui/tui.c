@@ -1,5 +1,8 @@
 #include "console/tui/tui.h"
 
+#include <stdlib.h>
+
+#include "base/memory.h"
 #include "console/remote.h"
 
 static void tell_text(const Screen *screen, NewsKind kind, Span text)
@@ -43,6 +46,21 @@ static void replace_stale_scene(void *context)
         tell_scene(tui, NEWS_UNASKED_SCENE);
 }
 
+typedef struct Delivery {
+    Debugger *debugger;
+    Buffer bytes;
+} Delivery;
+
+static void deliver_input(void *context)
+{
+    Delivery *delivery = context;
+    Error error;
+    if (!debugger_give_input(delivery->debugger, buffer_span(&delivery->bytes), &error))
+        print_error(&error);
+    buffer_deinit(&delivery->bytes);
+    free(delivery);
+}
+
 static void close_screen(void *screen)
 {
     screen_close(screen);
@@ -66,10 +84,19 @@ static void disconnect_screen(void *context)
     screen_close(&tui->screen);
 }
 
+/* On the screen's thread. */
+static void post_input(void *context, Buffer bytes)
+{
+    const Tui *tui = context;
+    Delivery *delivery = memory_allocate(1, sizeof *delivery);
+    *delivery = (Delivery){tui->interpreter->debugger, bytes};
+    control_post(tui->control, deliver_input, delivery);
+}
+
 bool tui_init(Tui *tui, Interpreter *interpreter, Error *error)
 {
     *tui = (Tui){.control = debugger_control(interpreter->debugger), .interpreter = interpreter};
-    if (!screen_init(&tui->screen, error))
+    if (!screen_init(&tui->screen, (ProgramInput){post_input, tui}, error))
         return false;
     control_call(tui->control, connect_screen, tui);
     return true;

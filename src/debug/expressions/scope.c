@@ -5,6 +5,7 @@
 #include "debug/values/evaluation_stack.h"
 #include "debug/values/invoke.h"
 #include "debug/values/registers.h"
+#include "debug/values/snapshot.h"
 #include "format/metadata/flags.h"
 #include "format/pdb/names.h"
 #include "target/lifetime.h"
@@ -173,7 +174,7 @@ bool scope_find_variable(const NameScope *scope, Span name, Value *value)
             value_scalar(ELEMENT_I4, span_is(name, "$tid") ? session->selected_thread
                                                            : target_process_id(session->target));
     else if (span_is(name, "$return") && returns->values.count)
-        *value = returned_value(session, VECTOR_LAST(&returns->values));
+        *value = snapshot_value(session, VECTOR_LAST(&returns->values)->value);
     else if (span_take(&name, SPAN("V_")) && parse_number(name, 10, &index) &&
              index < scope->variables.slots.locals.count)
         *value = variables_local(&scope->variables, session, scope->context->frame, index);

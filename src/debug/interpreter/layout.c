@@ -216,6 +216,42 @@ const TypeLayout *loaded_layout(Machine *machine, LoadedType *type)
     return &none;
 }
 
+static bool is_vector(const Machine *machine, const LoadedType *type)
+{
+    return is_core_type(machine, type, "Vector64`1") || is_core_type(machine, type, "Vector`1") ||
+           is_core_type(machine, type, "Vector128`1");
+}
+
+static PartKind part_kind(const Type *type, const LoadedType *storage)
+{
+    if (loaded_is_reference(storage))
+        return type->element == ELEMENT_BY_REF ? PART_BY_REF : PART_REFERENCE;
+    if (storage->held_as == ELEMENT_VALUE_TYPE)
+        return PART_VECTOR;
+    bool is_real = storage->held_as == ELEMENT_R4 || storage->held_as == ELEMENT_R8;
+    return is_real ? PART_REAL : PART_INTEGER;
+}
+
+/* An inline array or a fixed buffer has one field, which is repeated to fill it. */
+void loaded_list_parts(Machine *machine, const Type *type, uint32_t offset, ValueLayout *value)
+{
+    LoadedType *storage = type_load_storage(machine, type);
+    if (storage->held_as != ELEMENT_VALUE_TYPE || is_vector(machine, storage)) {
+        VECTOR_PUSH(&value->parts,
+                    (ValuePart){part_kind(type, storage), offset, loaded_size(machine, storage)});
+        return;
+    }
+    const TypeLayout *layout = loaded_layout(machine, storage);
+    for (uint32_t i = 0; i < layout->field_count && machine_runs(machine); i++) {
+        const LoadedField *field = &layout->fields[i];
+        uint32_t size = MAXIMUM(loaded_size(machine, field->storage), 1);
+        bool repeats = layout->field_count == 1 && !field->offset && layout->size % size == 0;
+        for (uint32_t at = 0; at < (repeats ? layout->size : size); at += size)
+            loaded_list_parts(machine, member_type(machine->session, &field->member),
+                              offset + field->offset + at, value);
+    }
+}
+
 static LoadedField *load_static(Machine *machine, LoadedType *owner, const Member *member)
 {
     LoadedField *field = ARENA_NEW(&machine->arena, LoadedField, 1);

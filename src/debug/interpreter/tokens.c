@@ -116,18 +116,6 @@ static LoadedMethod *array_method(Machine *machine, DebugModule *module, const G
     return loaded;
 }
 
-static TypeList instantiation(Machine *machine, DebugModule *module, const Generics *generics,
-                              uint32_t row)
-{
-    Arena *arena = &machine->session->arena;
-    Cursor signature =
-        cursor_at(metadata_blob(debug_module_metadata(module), METHOD_SPEC_INSTANTIATION, row), 1);
-    TypeList arguments = type_list_create(arena, cursor_count(&signature));
-    for (uint32_t i = 0; i < arguments.count; i++)
-        arguments.items[i] = type_from_signature(arena, module, &signature, generics);
-    return arguments;
-}
-
 LoadedMethod *token_method(Machine *machine, DebugModule *module, const Generics *generics,
                            Token token)
 {
@@ -137,7 +125,8 @@ LoadedMethod *token_method(Machine *machine, DebugModule *module, const Generics
     if (of_array)
         return machine_runs(machine) ? of_array : NULL;
     if (token_table(token) == TABLE_METHOD_SPEC) {
-        arguments = instantiation(machine, module, generics, token_row(token));
+        arguments =
+            method_spec_arguments(&machine->session->arena, module, token_row(token), generics);
         token = metadata_token(debug_module_metadata(module), METHOD_SPEC_METHOD, token_row(token));
     }
     return find_member(machine, module, generics, token, MEMBER_METHOD, &member)

@@ -241,7 +241,7 @@ static bool make_argument(const Context *context, const TrustedArgument *argumen
         *value = value_of_bytes(context->session, argument->type, bytes);
         return value->kind == VALUE_SCALAR ||
                (value_new_blank(context, argument->type, value, error) &&
-                target_value_write(value->handle, bytes, error));
+                target_value_write(value->handle, span_make(bytes, sizeof bytes), error));
     case ARGUMENT_TYPE:
         return value_of_type(context, argument->type, value, error);
     case ARGUMENT_STRING:

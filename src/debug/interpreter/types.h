@@ -2,6 +2,7 @@
  * two that are the same are equal pointers. After a failure `object` stands in for a type. */
 #pragma once
 
+#include "arch/result.h"
 #include "debug/interpreter/machine.h"
 
 typedef struct LoadedField {
@@ -89,6 +90,9 @@ const TypeLayout *loaded_layout(Machine *machine, LoadedType *type);
 
 /* The size of a variable of the type. */
 uint32_t loaded_size(Machine *machine, LoadedType *type);
+
+/* Appends the scalar parts of a variable of the type, which lies at `offset` in a value. */
+void loaded_list_parts(Machine *machine, const Type *type, uint32_t offset, ValueLayout *value);
 
 /* field_load_named searches the type and its bases. Both return null on failure. */
 LoadedField *field_load(Machine *machine, const Member *field);

@@ -108,7 +108,8 @@ static void enlarge_stack(Session *session, ThreadId starter)
     uint64_t enlarged = target_enlarged_stack_size(session->target, size);
     store_u32(content.bytes, (uint32_t)enlarged);
     Error error;
-    if (enlarged > size && !target_value_write(requested, content.bytes, &error))
+    if (enlarged > size &&
+        !target_value_write(requested, span_make(content.bytes, sizeof content.bytes), &error))
         notice(&session->listener.notices, "a new thread keeps its small stack: %s", error.message);
 }
 

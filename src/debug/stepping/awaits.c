@@ -4,6 +4,7 @@
 #include "debug/tasks/async_method.h"
 #include "debug/tasks/receiver.h"
 #include "debug/values/access.h"
+#include "debug/values/snapshot.h"
 
 enum {
     MOST_RECEIVERS = 1000,
@@ -200,7 +201,8 @@ static void note_result(const Awaits *awaits, Session *session)
         return;
     CLEANUP(buffer_deinit) Buffer name = {0};
     place_name_method(&name, awaits->method);
-    returns_add(&session->step.returns, buffer_span(&name), result.variable);
+    returns_add(&session->step.returns, buffer_span(&name),
+                snapshot_of_variable(session, result.variable, value_static_type(&result)));
 }
 
 /* The task of WhenAll takes over the request to notify from the tasks that it is given. */

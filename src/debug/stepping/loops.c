@@ -36,9 +36,9 @@ static void watch_jumps(Loops *loops, const Frame *frame, const NativeCode *code
 {
     const Architecture *architecture = target_frame_architecture(frame->handle);
     for (uint32_t offset = start, size; offset < MINIMUM(end, code->bytes.size); offset += size) {
-        bool may_jump_back;
-        size = architecture->measure_instruction(buffer_span(&code->bytes), offset, &may_jump_back);
-        if (may_jump_back)
+        MachineFlow flow;
+        size = architecture->measure_instruction(buffer_span(&code->bytes), offset, &flow);
+        if (flow == MACHINE_MAY_JUMP_BACK)
             VECTOR_PUSH(loops, target_breakpoint_in_frame(frame->handle, code->address + offset));
     }
 }

@@ -1,8 +1,11 @@
 #include "debug/stepping/returns.h"
 
 #include "analysis/typing/operands.h"
+#include "debug/code_kind/code_kind.h"
 #include "debug/session/session_private.h"
 #include "debug/values/evaluation_stack.h"
+#include "debug/values/locals.h"
+#include "debug/values/snapshot.h"
 #include "format/pdb/names.h"
 
 enum {
@@ -22,7 +25,7 @@ void returns_deinit(Returns *returns)
 {
     returns_stop_watching(returns);
     VECTOR_EACH (returned, &returns->values)
-        target_kept_destroy(returned->value);
+        snapshot_destroy(returned->value);
     vector_deinit(&returns->watches);
     vector_deinit(&returns->values);
     arena_deinit(&returns->arena);
@@ -36,25 +39,38 @@ static bool returns_a_value(const Metadata *metadata, const Instruction *instruc
                .returns;
 }
 
-/* `start` is the call's first prefix, or else the call. */
-static CallWatch watch_call(const Frame *frame, Place start, const Instruction *call)
+/* Only when asked for debuggable code does the JIT record where the calls are. Tier 0 has no such
+ * record. */
+static bool is_debuggable(Session *session, const Frame *frame)
 {
-    CallWatch watch = {.call = {start.module, start.method, call->offset},
+    if (frame->is_rewritten)
+        return frame->is_exact || frame->is_deoptimised;
+    return target_module_is_debuggable(frame->place.module->handle) &&
+           code_kind_of_frame(session, frame).is_jit;
+}
+
+/* `start` is the offset of the call's first prefix, or else of the call. */
+static CallWatch watch_call(Returns *returns, const Frame *frame, uint32_t start,
+                            const Instruction *call)
+{
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    name_callee(&name, debug_module_metadata(frame->place.module), (Token)call->operand);
+    CallWatch watch = {.name = arena_string(&returns->arena, buffer_span(&name)),
                        .callee = (Token)call->operand,
                        .frame_address = frame->address};
-    const TypedInstruction *next = frame_next_step(frame, start.offset);
-    bool is_under_way = start.offset == frame->place.offset;
+    const TypedInstruction *next = frame_next_step(frame, start);
+    bool is_under_way = start == frame->place.offset;
     if (next && next->is_entry && !is_under_way)
-        watch.before = target_breakpoint_at_offset(frame->handle, start.offset);
+        watch.before = target_breakpoint_at_offset(frame->handle, start);
     watch.was_made = !watch.before;
     if (next)
         watch.handle = target_breakpoint_at_offset(frame->handle, next->instruction.offset);
-    else if (!frame->is_rewritten)
+    else if (!frame->is_exact)
         watch.handle = target_breakpoint_after_call(frame->handle, call->offset);
     return watch;
 }
 
-void returns_watch(Returns *returns, const Frame *frame, IlRange range)
+void returns_watch(Returns *returns, Session *session, const Frame *frame, IlRange range)
 {
     returns_stop_watching(returns);
     Place place = frame->place;
@@ -67,52 +83,54 @@ void returns_watch(Returns *returns, const Frame *frame, IlRange range)
         if (place.offset >= range.start && place.offset < range.end &&
             returns->values.count < MOST_VALUES &&
             returns_a_value(debug_module_metadata(place.module), instruction) &&
-            (!place_has_points(place) || place_sequence_range(place).line.line))
-            VECTOR_PUSH(&returns->watches, watch_call(frame, place, instruction));
+            (!place_has_points(place) || place_sequence_range(place).line.line) &&
+            is_debuggable(session, frame))
+            VECTOR_PUSH(&returns->watches, watch_call(returns, frame, place.offset, instruction));
     }
 }
 
-void returns_add(Returns *returns, Span callee, TargetValue *value)
+/* Optimised code does not say which call it is making, but the callee's frame does. */
+void returns_watch_callee(Returns *returns, Session *session, const Frame *callee,
+                          const Frame *caller)
 {
-    TargetKeptValue *kept = returns->values.count < MOST_VALUES ? target_kept_create(value) : NULL;
-    if (kept)
-        VECTOR_PUSH(&returns->values,
-                    (Returned){arena_string(&returns->arena, callee), .value = kept});
-}
-
-static TargetValue *result_on_stack(Session *session, const Frame *frame, Token call)
-{
-    Callee callee;
-    return frame->is_exact && operand_callee(&frame->rewrite->typing, call, &callee)
-               ? frame_stack_top(session, frame, callee.result)
-               : NULL;
-}
-
-static void add_result(Returns *returns, Session *session, const Frame *frame,
-                       const CallWatch *watch)
-{
+    returns_watch(returns, session, caller,
+                  (IlRange){caller->place.offset, caller->place.offset + 1});
+    if (is_debuggable(session, caller) || target_frame_has_gap(callee->handle, caller->handle))
+        return;
+    Generics generics = frame_generics(session, callee);
+    const Type *result =
+        signature_of_method(&session->arena, callee->place.module, callee->place.method, &generics)
+            .result;
+    if (result->element == ELEMENT_VOID)
+        return;
     CLEANUP(buffer_deinit) Buffer name = {0};
-    name_callee(&name, debug_module_metadata(watch->call.module), watch->callee);
-    TargetValue *result = frame->is_exact
-                              ? result_on_stack(session, frame, watch->callee)
-                              : target_frame_returned(frame->handle, watch->call.offset);
-    Value value = value_read(session, result, NULL);
-    bool is_struct = value.kind == VALUE_OBJECT && type_is_value(value.type);
-    VECTOR_PUSH(&returns->values, (Returned){arena_string(&returns->arena, buffer_span(&name)),
-                                             is_struct ? NULL : target_kept_create(result),
-                                             frame->place, frame->address, watch->callee});
+    place_name_method(&name, callee->place);
+    VECTOR_PUSH(
+        &returns->watches,
+        (CallWatch){target_breakpoint_in_frame(caller->handle, frame_instruction_address(caller)),
+                    arena_string(&returns->arena, buffer_span(&name)),
+                    .result = type_copy(&returns->arena, result), .frame_address = caller->address,
+                    .was_made = true});
 }
 
-Value returned_value(Session *session, const Returned *returned)
+void returns_add(Returns *returns, Span callee, Snapshot *value)
 {
-    if (returned->value)
-        return value_of_kept(session, returned->value);
-    const Frame *frame = session_thread_frame(session, session->step.thread, 0);
-    bool is_there = frame && frame->address == returned->frame_address &&
-                    place_same_method(frame->place, returned->place) &&
-                    frame->place.offset == returned->place.offset;
-    return is_there ? value_read(session, result_on_stack(session, frame, returned->call), NULL)
-                    : (Value){0};
+    VECTOR_PUSH(&returns->values, (Returned){arena_string(&returns->arena, callee), value});
+}
+
+static Snapshot *copy_result(Session *session, const Frame *frame, const CallWatch *watch)
+{
+    if (watch->result)
+        return snapshot_of_result(session, frame, watch->result);
+    Generics generics = frame_generics(session, frame);
+    const Type *type =
+        signature_of_call(&session->arena, frame->place.module, watch->callee, &generics).result;
+    if (!frame->is_exact)
+        return snapshot_of_result(session, frame, type);
+    Callee callee;
+    return operand_callee(&frame->rewrite->typing, watch->callee, &callee)
+               ? snapshot_of_variable(session, frame_stack_top(session, frame, callee.result), type)
+               : NULL;
 }
 
 void returns_on_breakpoint(Returns *returns, Session *session, const TargetBreakpoint *handle)
@@ -125,6 +143,6 @@ void returns_on_breakpoint(Returns *returns, Session *session, const TargetBreak
         bool has_returned = watch->handle == handle && watch->was_made;
         watch->was_made = !watch->before || watch->before == handle;
         if (has_returned && returns->values.count < MOST_VALUES)
-            add_result(returns, session, frame, watch);
+            returns_add(returns, span_of(watch->name), copy_result(session, frame, watch));
     }
 }

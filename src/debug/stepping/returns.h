@@ -1,15 +1,16 @@
-/* What the calls in a step have returned. The runtime can say so only at the machine instruction
- * after a call, so each call gets a breakpoint there. In an exact frame the result is on the stack
- * at the next IL instruction. */
+/* What the calls in a step have returned. A result is in the registers only at the machine
+ * instruction after its call, so each call gets a breakpoint there. In an exact frame the result is
+ * on the stack at the next IL instruction. */
 #pragma once
 
 #include "debug/session/threads.h"
-#include "target/value.h"
+#include "target/code.h"
 
 typedef struct CallWatch {
     TargetBreakpoint *handle;
-    Place call;
-    Token callee;
+    const char *name; /* Of the callee. */
+    Token callee;     /* As the call names it; or zero, if `result` is given. */
+    const struct Type *result;
     uint64_t frame_address;
     TargetBreakpoint *before; /* At the call, where other paths lead to `handle` too. */
     bool was_made;
@@ -17,12 +18,7 @@ typedef struct CallWatch {
 
 typedef struct Returned {
     const char *callee;
-    TargetKeptValue *value;
-
-    /* A struct cannot be kept. It can be read for as long as it lies on this frame's stack. */
-    Place place;
-    uint64_t frame_address;
-    Token call;
+    struct Snapshot *value; /* Null if it is unavailable. */
 } Returned;
 
 /* Empty and ready for use when zeroed. */
@@ -35,13 +31,15 @@ typedef struct Returns {
 void returns_deinit(Returns *returns);
 
 /* Watches the calls in a range of a frame's code, in place of any others. */
-void returns_watch(Returns *returns, const Frame *frame, IlRange range);
+void returns_watch(Returns *returns, Session *session, const Frame *frame, IlRange range);
+
+/* Watches the one call that a caller is making. */
+void returns_watch_callee(Returns *returns, Session *session, const Frame *callee,
+                          const Frame *caller);
 void returns_stop_watching(Returns *returns);
 
 /* Call this when the selected thread hits any breakpoint; it may be one that `returns` set. */
 void returns_on_breakpoint(Returns *returns, Session *session, const TargetBreakpoint *handle);
 
-void returns_add(Returns *returns, Span callee, TargetValue *value);
-
-struct Value;
-struct Value returned_value(Session *session, const Returned *returned);
+/* Takes over the snapshot. */
+void returns_add(Returns *returns, Span callee, struct Snapshot *value);

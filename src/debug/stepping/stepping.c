@@ -77,7 +77,7 @@ static void watch_range(Session *session, const Frame *frame, IlRange range)
 {
     Step *step = &session->step;
     if (!step->left_frame && step->unit != STEP_BY_INSTRUCTION) {
-        returns_watch(&step->returns, frame, range);
+        returns_watch(&step->returns, session, frame, range);
         continuations_watch(&step->continuations, frame, range);
     }
     if (step->kind == STEP_OVER && !step->left_frame)
@@ -159,8 +159,7 @@ bool step_begin(Session *session, StepOrder order, Error *error)
         .by_instruction = came_on_purpose && !place_has_points(frame->place),
     };
     if (caller)
-        returns_watch(&session->step.returns, caller,
-                      (IlRange){caller->place.offset, caller->place.offset + 1});
+        returns_watch_callee(&session->step.returns, session, frame, caller);
     if (unit == STEP_BY_MACHINE_INSTRUCTION ? launch_in_machine_code(&session->step, frame, error)
                                             : launch(session, frame, error))
         return true;

@@ -5,6 +5,7 @@
 #include "debug/session/session_private.h"
 #include "debug/values/access.h"
 #include "debug/values/sequences.h"
+#include "debug/values/snapshot.h"
 #include "debug/values/type_text.h"
 #include "debug/values/variables.h"
 #include "format/pdb/names.h"
@@ -22,7 +23,7 @@ static void add_news(Session *session, const Frame *frame, Children *children)
         VECTOR_EACH (returned, &session->step.returns.values)
             VECTOR_PUSH(children,
                         (Child){arena_format(&session->arena, "%s returned", returned->callee),
-                                .value = returned_value(session, returned)});
+                                .value = snapshot_value(session, returned->value)});
 }
 
 void frame_children(Session *session, const Frame *frame, Children *children)

@@ -53,22 +53,6 @@ static const Type *lasting_type(const Type *type)
     return type && type_keyword(type) ? type_primitive(type->element) : NULL;
 }
 
-static const Type *copy_type(Arena *arena, const Type *type)
-{
-    if (!type || type_keyword(type))
-        return lasting_type(type);
-    Type *copy = ARENA_NEW(arena, Type, 1);
-    *copy = (Type){type->element, type->module, type->token, type->number,
-                   .arguments = type_list_create(arena, type->arguments.count)};
-    for (uint32_t i = 0; i < type->arguments.count; i++)
-        copy->arguments.items[i] = copy_type(arena, type->arguments.items[i]);
-    Span *names = type->names ? ARENA_NEW(arena, Span, type_tuple_size(type) + 1) : NULL;
-    for (uint32_t i = 0; names && i < type_tuple_size(type); i++)
-        names[i] = arena_copy(arena, type->names[i]);
-    copy->names = names;
-    return copy;
-}
-
 /* Only an object keeps the modules of its declared type from being unloaded. */
 static const Type *keep_declared_type(ScratchVariable *variable, const Value *value)
 {
@@ -76,7 +60,7 @@ static const Type *keep_declared_type(ScratchVariable *variable, const Value *va
     if (type == variable->plain.declared)
         return type;
     return variable->object || type_keyword(type_nullable_of(type))
-               ? copy_type(&variable->arena, type)
+               ? type_copy(&variable->arena, type)
                : lasting_type(value->declared);
 }
 

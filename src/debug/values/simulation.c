@@ -15,12 +15,14 @@ enum {
     HURRIED_MILLISECONDS = 100, /* For the rest of a stop, once an evaluation has timed out. */
     LONGEST_COPIED_STRING = 4096,
     MOST_ATTEMPTS_TO_LOCATE = 4,
+    LARGEST_FLATTENED_SIZE = 1 << 16,
 };
 
 typedef enum SimulatedKind {
     SIMULATED_CALL,
     SIMULATED_STATIC,
     SIMULATED_INPUT, /* A value of the process. */
+    SIMULATED_SNAPSHOT,
     SIMULATED_FIELD,
     SIMULATED_ITEM,
     SIMULATED_NEIGHBOUR,
@@ -33,6 +35,7 @@ struct Simulated {
     MethodInstance method; /* Of a field, only its member. */
     const Type *declared;
     uint32_t index;
+    const Snapshot *snapshot;
 
     /* Of a call. Its inputs are `this`, if it has one, and then its arguments. */
     Value *inputs;
@@ -112,6 +115,16 @@ static void interpret_input(Machine *machine, Simulated *root)
     hold_result(machine, root, root->declared, pass_value(machine, root->inputs, root->declared));
 }
 
+static void interpret_snapshot(Machine *machine, Simulated *root)
+{
+    CLEANUP(buffer_deinit) Buffer bytes = {0};
+    if (!snapshot_bytes(root->session, root->snapshot, &bytes))
+        machine_give_up(machine, "what it refers to may have moved");
+    root->storage = type_load_storage(machine, root->declared);
+    root->variable = machine_allocate(machine, bytes.size);
+    machine_write_bytes(machine, root->variable, buffer_span(&bytes));
+}
+
 /* Locating one input may run a trusted call, after which the others have to be located again. */
 static bool locate_inputs(const Simulated *root, Error *error)
 {
@@ -135,9 +148,11 @@ static bool attempt(Simulated *root, Deadline deadline, bool may_call, Error *er
             overlay_put_on(overlay, root->inputs[i].simulated->overlay);
     machine_begin(machine, overlay, deadline, &root->trusted_calls);
     root->trusted_calls.may_propose = may_call;
-    static void (*const ways[])(Machine *, Simulated *) = {[SIMULATED_CALL] = interpret_call,
-                                                           [SIMULATED_STATIC] = interpret_static,
-                                                           [SIMULATED_INPUT] = interpret_input};
+    static void (*const ways[])(Machine *,
+                                Simulated *) = {[SIMULATED_CALL] = interpret_call,
+                                                [SIMULATED_STATIC] = interpret_static,
+                                                [SIMULATED_INPUT] = interpret_input,
+                                                [SIMULATED_SNAPSHOT] = interpret_snapshot};
     ways[root->kind](machine, root);
     if (machine_runs(machine)) {
         root->overlay = overlay;
@@ -434,12 +449,30 @@ Value simulate_field(Session *session, const Value *object, const Member *field)
     return simulated_field(keep(root), field, member_type(session, field));
 }
 
+Value simulate_snapshot(Session *session, const Snapshot *snapshot, const Type *type)
+{
+    return read_simulated(
+        keep((Simulated){session, SIMULATED_SNAPSHOT, .declared = type, .snapshot = snapshot}));
+}
+
 /* The machine with an empty overlay, for reading the process without interpreting code. */
 static Machine *look_at_process(Session *session)
 {
     Machine *machine = session_machine(session);
     machine_begin(machine, overlay_create(&machine->memory), simulation_deadline(session), NULL);
     return machine;
+}
+
+bool type_flatten(Session *session, const Type *type, ValueLayout *layout)
+{
+    Machine *machine = look_at_process(session);
+    LoadedType *storage = type_load_storage(machine, type);
+    layout->size = loaded_size(machine, storage);
+    layout->is_struct = storage->held_as == ELEMENT_VALUE_TYPE;
+    if (layout->size > LARGEST_FLATTENED_SIZE)
+        return false;
+    loaded_list_parts(machine, type, 0, layout);
+    return machine_runs(machine) && layout->size;
 }
 
 bool type_awaits_initialiser(Session *session, const Type *type)
@@ -473,6 +506,8 @@ static bool realise(const Context *context, const Simulated *simulated, Value *v
     case SIMULATED_INPUT:
         *value = simulated->inputs[0];
         return true;
+    case SIMULATED_SNAPSHOT:
+        return snapshot_box(context, simulated->snapshot, value, error);
     case SIMULATED_ITEM:
         *value = value_element(context->session, &whole, simulated->index);
         return true;

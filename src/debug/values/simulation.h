@@ -7,7 +7,7 @@
  * lasts until the program is resumed. */
 #pragma once
 
-#include "debug/values/context.h"
+#include "debug/values/snapshot.h"
 
 /* As `invoke`. If the method has to really run, `result->needs_call` is set with the failure. */
 MUST_CHECK bool simulate_call(const Context *context, const MethodInstance *method,
@@ -26,6 +26,12 @@ MUST_CHECK bool simulate_static(const Context *context, const Member *field, Val
 
 /* A field of an object or a struct of the process, as it is in memory. */
 Value simulate_field(Session *session, const Value *object, const Member *field);
+
+/* A struct of which the debugger has a copy. */
+Value simulate_snapshot(Session *session, const Snapshot *snapshot, const Type *type);
+
+/* How a variable of the type is laid out. Fails if that is unknown, or it is larger than 64 KB. */
+MUST_CHECK bool type_flatten(Session *session, const Type *type, ValueLayout *layout);
 
 /* Whether the type has an initialiser that the program has not run. */
 bool type_awaits_initialiser(Session *session, const Type *type);

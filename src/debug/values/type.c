@@ -322,3 +322,47 @@ const Type *type_with_declared_names(Arena *arena, const Type *type, const Metad
     cursor_u32(&list); /* Their count. */
     return take_names(arena, type, &list, serialised_string);
 }
+
+const Type *type_copy(Arena *arena, const Type *type)
+{
+    if (!type || type_keyword(type))
+        return type ? type_primitive(type->element) : NULL;
+    Type *copy = ARENA_NEW(arena, Type, 1);
+    *copy = (Type){type->element, type->module, type->token, type->number,
+                   .arguments = type_list_create(arena, type->arguments.count)};
+    for (uint32_t i = 0; i < type->arguments.count; i++)
+        copy->arguments.items[i] = type_copy(arena, type->arguments.items[i]);
+    Span *names = type->names ? ARENA_NEW(arena, Span, type_tuple_size(type) + 1) : NULL;
+    for (uint32_t i = 0; names && i < type_tuple_size(type); i++)
+        names[i] = arena_copy(arena, type->names[i]);
+    copy->names = names;
+    return copy;
+}
+
+TypeList method_spec_arguments(Arena *arena, DebugModule *module, uint32_t row,
+                               const Generics *generics)
+{
+    Cursor signature =
+        cursor_at(metadata_blob(debug_module_metadata(module), METHOD_SPEC_INSTANTIATION, row), 1);
+    TypeList arguments = type_list_create(arena, cursor_count(&signature));
+    for (uint32_t i = 0; i < arguments.count; i++)
+        arguments.items[i] = type_from_signature(arena, module, &signature, generics);
+    return arguments;
+}
+
+Signature signature_of_call(Arena *arena, DebugModule *module, Token callee,
+                            const Generics *generics)
+{
+    const Metadata *metadata = debug_module_metadata(module);
+    Generics own = {0};
+    if (token_table(callee) == TABLE_METHOD_SPEC) {
+        own.of_method = method_spec_arguments(arena, module, token_row(callee), generics);
+        callee = metadata_token(metadata, METHOD_SPEC_METHOD, token_row(callee));
+    }
+    Token parent = token_table(callee) == TABLE_MEMBER_REF
+                       ? metadata_token(metadata, MEMBER_REF_PARENT, token_row(callee))
+                       : 0;
+    if (token_table(parent) == TABLE_TYPE_SPEC)
+        own.of_type = type_from_token(arena, module, parent, generics)->arguments;
+    return signature_read(arena, module, metadata_call_signature(metadata, callee), &own);
+}

@@ -80,6 +80,15 @@ Signature signature_read(Arena *arena, DebugModule *module, Span blob, const Gen
 Signature signature_of_method(Arena *arena, DebugModule *module, uint32_t method,
                               const Generics *generics);
 
+/* Of the method that a call in the module names, with the call's type arguments substituted. */
+Signature signature_of_call(Arena *arena, DebugModule *module, Token callee,
+                            const Generics *generics);
+TypeList method_spec_arguments(Arena *arena, DebugModule *module, uint32_t row,
+                               const Generics *generics);
+
+/* A copy that refers to nothing in the original's arena. */
+const Type *type_copy(Arena *arena, const Type *type);
+
 /* The names of tuples' elements make no difference. */
 bool type_equal(const Type *a, const Type *b);
 bool type_is(const Type *type, const char *space, const char *name);

@@ -308,7 +308,7 @@ bool value_write_scalar(TargetValue *variable, const Value *scalar, Error *error
 {
     uint8_t bytes[TARGET_SMALL_SIZE];
     value_scalar_bytes(scalar, bytes);
-    return target_value_write(variable, bytes, error);
+    return target_value_write(variable, span_make(bytes, sizeof bytes), error);
 }
 
 uint64_t value_memory_address(const Value *value)

@@ -91,6 +91,9 @@ void debugger_leave(Debugger *debugger);
 /* Asks the program to end; a second call kills it. The exit is reported as usual. */
 void debugger_terminate(Debugger *debugger);
 
+/* See launch_give_input. */
+MUST_CHECK bool debugger_give_input(Debugger *debugger, Span bytes, Error *error);
+
 /* The process group of a launched program, which a terminal's signals are meant for. */
 uint32_t debugger_process_group(const Debugger *debugger);
 

@@ -77,6 +77,12 @@ static bool has_inferior(const Run *run, uint32_t process_id)
     return false;
 }
 
+bool debugger_give_input(Debugger *debugger, Span bytes, Error *error)
+{
+    return debugger->run.launch ? launch_give_input(debugger->run.launch, bytes, error)
+                                : FAIL(error, "only a launched program can be given input");
+}
+
 void debugger_terminate(Debugger *debugger)
 {
     Run *run = &debugger->run;

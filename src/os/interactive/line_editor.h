@@ -19,3 +19,6 @@ void line_editor_destroy(LineEditor *editor);
 /* Prompts, and appends the line without its ending. Ctrl-C drops what was typed, and prompts again.
  * Fails at the end of input. */
 MUST_CHECK bool line_editor_read(LineEditor *editor, Buffer *line);
+
+/* Has the next reads take these keys first, as if they were typed. */
+void line_editor_put_back(LineEditor *editor, const char *keys);

@@ -27,6 +27,14 @@ bool stream_open_pipe(Stream *reading, Stream *writing, Error *error)
     return true;
 }
 
+bool stream_open_feed(Stream *reading, Stream *writing, Error *error)
+{
+    if (!stream_open_pipe(reading, writing, error))
+        return false;
+    fcntl(stream_descriptor(*writing), F_SETFL, O_NONBLOCK);
+    return true;
+}
+
 Stream stream_open_null(void)
 {
     return stream_of(open("/dev/null", O_RDWR | O_CLOEXEC));

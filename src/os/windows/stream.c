@@ -55,6 +55,17 @@ bool stream_open_pipe(Stream *reading, Stream *writing, Error *error)
     return true;
 }
 
+bool stream_open_feed(Stream *reading, Stream *writing, Error *error)
+{
+    HANDLE from, to;
+    if (!CreatePipe(&from, &to, NULL, CHUNK_SIZE))
+        return FAIL(error, "cannot create a pipe");
+    SetNamedPipeHandleState(to, &(DWORD){PIPE_NOWAIT}, NULL, NULL);
+    *reading = stream_of_handles(from, NULL, false);
+    *writing = stream_of_handles(NULL, to, false);
+    return true;
+}
+
 Stream stream_open_null(void)
 {
     HANDLE device = open_shared("NUL", GENERIC_READ | GENERIC_WRITE, OPEN_EXISTING, 0);

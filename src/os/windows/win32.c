@@ -111,6 +111,10 @@ bool handle_write(HANDLE handle, bool is_overlapped, Span bytes)
             errno = has_lost_peer() ? EPIPE : errno;
             return false;
         }
+        if (!size) { /* A pipe that never waits is full. */
+            errno = EAGAIN;
+            return false;
+        }
     }
     return true;
 }

@@ -158,20 +158,6 @@ TargetBreakpoint *target_breakpoint_create(TargetModule *module, Token method, u
     return com_check(result, "set the breakpoint", error) ? breakpoint : NULL;
 }
 
-TargetBreakpoint *target_breakpoint_after_call(const TargetFrame *frame, uint32_t offset)
-{
-    COM_LOCAL ICorDebugCode *code = frame_machine_code(frame);
-    COM_LOCAL ICorDebugCode3 *calls = COM_QUERY(ICorDebugCode3, code);
-    uint32_t count = 0, native_offset = 0;
-    ICorDebugFunctionBreakpoint *breakpoint = NULL;
-    return COM_SUCCEEDS(ICorDebugCode3, GetReturnValueLiveOffset, calls, offset, 1, &count,
-                        &native_offset) &&
-                   count &&
-                   COM_SUCCEEDS(ICorDebugCode, CreateBreakpoint, code, native_offset, &breakpoint)
-               ? breakpoint
-               : NULL;
-}
-
 static TargetBreakpoint *break_in(ICorDebugCode *code, uint64_t address)
 {
     uint64_t start = 0;

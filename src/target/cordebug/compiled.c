@@ -85,6 +85,22 @@ bool target_compiled_at(Target *target, uint64_t address, CompiledCode *compiled
     return read_code(process_data(target), address, &(DacpMethodDescData){0}, compiled);
 }
 
+bool target_il_offset_at(Target *target, uint64_t address, uint32_t *il_offset)
+{
+    COM_LOCAL IXCLRDataProcess *process = COM_QUERY(IXCLRDataProcess, process_data(target));
+    COM_LOCAL IXCLRDataMethodInstance *method = NULL;
+    uint64_t all = 0;
+    if (COM_CALL(IXCLRDataProcess, StartEnumMethodInstancesByAddress, process, address, NULL,
+                 &all) != S_OK)
+        return false;
+    COM_CALL(IXCLRDataProcess, EnumMethodInstanceByAddress, process, &all, &method);
+    COM_CALL(IXCLRDataProcess, EndEnumMethodInstancesByAddress, process, all);
+    uint32_t count = 0;
+    return COM_SUCCEEDS(IXCLRDataMethodInstance, GetILOffsetsByAddress, method, address, 1, &count,
+                        il_offset) &&
+           count;
+}
+
 /* The debugging library knows some version of the code, which leads to the method's record. */
 bool target_compiled_current(Target *target, TargetModule *module, Token method,
                              CompiledCode *compiled)

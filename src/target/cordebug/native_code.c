@@ -1,6 +1,7 @@
 #include "target/native_code.h"
 
 #include "target/code.h"
+#include "target/compiled.h"
 #include "target/cordebug/process_private.h"
 
 uint32_t native_map_stop_after(const NativeMap *map, uint32_t il_offset)
@@ -123,4 +124,45 @@ TargetBreakpoint *target_breakpoint_at_offset(const TargetFrame *frame, uint32_t
     return first == UINT32_MAX
                ? NULL
                : target_breakpoint_in_frame(frame, target_frame_code_address(frame) + first);
+}
+
+/* Where the last call in a range of machine code ends, if the JIT made it of the IL at an offset;
+ * or zero. Calls to the JIT's helpers may precede it. */
+static uint32_t end_of_call(Target *target, const NativeCode *code, NativeRange range,
+                            uint32_t il_offset)
+{
+    uint32_t call = 0, end = 0, recorded;
+    for (uint32_t at = range.start, size; at < MINIMUM(range.end, code->bytes.size); at += size) {
+        MachineFlow flow;
+        size =
+            target_architecture(target)->measure_instruction(buffer_span(&code->bytes), at, &flow);
+        if (flow == MACHINE_CALLS) {
+            call = at;
+            end = at + size;
+        }
+    }
+    return end && target_il_offset_at(target, code->address + call, &recorded) &&
+                   recorded == il_offset
+               ? end
+               : 0;
+}
+
+/* Debuggable code starts a new range after each call. */
+TargetBreakpoint *target_breakpoint_after_call(const TargetFrame *frame, uint32_t offset)
+{
+    CLEANUP(native_code_deinit) NativeCode code = {0};
+    Error ignored;
+    if (!target_frame_native_code(frame, &code, &ignored))
+        return NULL;
+    uint32_t start = 0;
+    VECTOR_EACH (range, &code.map)
+        if (range->il_offset <= offset)
+            start = MAXIMUM(start, range->il_offset);
+    VECTOR_EACH (range, &code.map) {
+        uint32_t end =
+            range->il_offset == start ? end_of_call(frame->target, &code, *range, offset) : 0;
+        if (end)
+            return target_breakpoint_in_frame(frame, code.address + end);
+    }
+    return NULL;
 }

@@ -300,22 +300,6 @@ TargetValue *target_frame_local(const TargetFrame *frame, uint32_t index)
     return value_create((TargetValue){frame->target, fetch_local, .frame = frame, .index = index});
 }
 
-static ICorDebugValue *fetch_returned(const TargetValue *value)
-{
-    COM_LOCAL ICorDebugILFrame3 *frame = COM_QUERY(ICorDebugILFrame3, frame_object(value->frame));
-    ICorDebugValue *object = NULL;
-    return COM_SUCCEEDS(ICorDebugILFrame3, GetReturnValueForILOffset, frame, (uint32_t)value->index,
-                        &object)
-               ? object
-               : NULL;
-}
-
-TargetValue *target_frame_returned(const TargetFrame *frame, uint32_t offset)
-{
-    return value_create(
-        (TargetValue){frame->target, fetch_returned, .frame = frame, .index = offset});
-}
-
 void target_frame_type_arguments(const TargetFrame *frame, TargetTypes *arguments)
 {
     if (frame->state_machine)

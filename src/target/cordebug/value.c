@@ -373,15 +373,15 @@ static HRESULT write_bytes(ICorDebugValue *object, Span bytes)
                : E_NOINTERFACE;
 }
 
-bool target_value_write(TargetValue *value, const uint8_t bytes[TARGET_SMALL_SIZE], Error *error)
+bool target_value_write(TargetValue *value, Span bytes, Error *error)
 {
     ICorDebugValue *referent = value_referent(value);
     COM_LOCAL ICorDebugReferenceValue *pointer =
         is_pointer(referent) ? COM_QUERY(ICorDebugReferenceValue, referent) : NULL;
     return finish_writing(
         value,
-        pointer ? COM_CALL(ICorDebugReferenceValue, SetValue, pointer, load_u64(bytes))
-                : write_bytes(referent, span_make(bytes, TARGET_SMALL_SIZE)),
+        pointer ? COM_CALL(ICorDebugReferenceValue, SetValue, pointer, load_u64(bytes.data))
+                : write_bytes(referent, bytes),
         error);
 }
 

@@ -22,6 +22,8 @@ struct Launch {
     Supervisor supervisor;
     DiagnosticPort *port;
     ImageLog image_log;
+    Stream input;
+    Stream input_reader; /* Kept open, so that writing never raises SIGPIPE. */
     Stream outputs[CAPTURED_STREAM_COUNT];
     VECTOR(ProcessKey) programs; /* Those with the user's code that have arrived. */
     bool has_ended;
@@ -37,9 +39,13 @@ static void streams_close(Stream (*streams)[STANDARD_STREAM_COUNT])
         stream_close(&(*streams)[i]);
 }
 
-static bool open_captures(Launch *launch, Stream streams[STANDARD_STREAM_COUNT], Error *error)
+static bool open_captures(Launch *launch, bool takes_input, Stream streams[STANDARD_STREAM_COUNT],
+                          Error *error)
 {
-    streams[0] = stream_open_null();
+    if (!takes_input)
+        streams[0] = stream_open_null();
+    else if (!stream_open_feed(&streams[0], &launch->input, error))
+        return false;
     for (size_t i = 0; i < CAPTURED_STREAM_COUNT; i++)
         if (!stream_open_pipe(&launch->outputs[i], &streams[i + 1], error))
             return false;
@@ -65,10 +71,16 @@ static bool start_supervisor(Launch *launch, const LaunchOptions *options,
     CLEANUP(streams_close) Stream captures[STANDARD_STREAM_COUNT] = {0};
     command.folder = options->folder;
     command.streams = options->captures_output ? captures : options->streams;
+    command.other_end_of_input = options->other_end_of_input;
     command.shares_process_group = options->takes_interrupts;
     command.image_log = &launch->image_log;
-    return (!options->captures_output || open_captures(launch, captures, error)) &&
-           supervisor_init(&launch->supervisor, &command, error);
+    if ((options->captures_output &&
+         !open_captures(launch, options->takes_input, captures, error)) ||
+        !supervisor_init(&launch->supervisor, &command, error))
+        return false;
+    launch->input_reader = captures[STANDARD_INPUT];
+    captures[STANDARD_INPUT] = (Stream){0};
+    return true;
 }
 
 static bool start_followed(Launch *launch, const LaunchOptions *options, SupervisedCommand command,
@@ -171,6 +183,16 @@ bool launch_explain_no_runtime(Launch *launch, Error *error)
                 text.size ? ": " : "", SPAN_ARGS(text));
 }
 
+bool launch_give_input(Launch *launch, Span bytes, Error *error)
+{
+    if (!stream_is_open(launch->input))
+        return FAIL(error, "the program's input has been ended");
+    if (!bytes.size)
+        stream_close(&launch->input);
+    return !bytes.size || stream_write(launch->input, bytes) ||
+           FAIL(error, "the program is not reading its input");
+}
+
 /* Events. */
 
 void launch_list_outputs(const Launch *launch, WaitList *sources)
@@ -268,6 +290,8 @@ void launch_destroy(Launch *launch)
     supervisor_deinit(&launch->supervisor);
     diagnostic_port_destroy(launch->port);
     image_log_deinit(&launch->image_log);
+    stream_close(&launch->input);
+    stream_close(&launch->input_reader);
     for (size_t i = 0; i < CAPTURED_STREAM_COUNT; i++)
         stream_close(&launch->outputs[i]);
     vector_deinit(&launch->programs);

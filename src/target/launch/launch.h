@@ -47,6 +47,9 @@ void launch_kill(const Launch *launch);
 /* Fails with the reason why the program's runtime never asked for a debugger. */
 MUST_CHECK bool launch_explain_no_runtime(Launch *launch, Error *error);
 
+/* Writes to the program's standard input without waiting. An empty span ends that input. */
+MUST_CHECK bool launch_give_input(Launch *launch, Span bytes, Error *error);
+
 enum {
     CAPTURED_STREAM_COUNT = 2 /* Standard output, and then standard error. */
 };

@@ -16,6 +16,7 @@ typedef struct SupervisedCommand {
     const char *const *arguments, *const *environment; /* Up to a null. */
     const char *folder;                                /* Null for the current one. */
     const Stream *streams;                             /* Null for our own. */
+    Stream other_end_of_input;                         /* See LaunchOptions. */
     bool shares_process_group; /* It stays in ours, and so gets Ctrl-C too. */
     const char *temporary_folder;
 

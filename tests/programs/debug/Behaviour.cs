@@ -2,7 +2,9 @@
 // A comment that starts with @ names its line for the tests.
 using System;
 using System.Diagnostics;
+using System.IO;
 using System.Threading;
+using Microsoft.Win32.SafeHandles;
 
 class Program
 {
@@ -37,6 +39,14 @@ class Program
             thread.Join();
     }
 
+    static void Copy(Stream input) => Console.WriteLine($"copied {new StreamReader(input).ReadToEnd().Length}");
+
+    static void Listen()
+    {
+        Console.WriteLine("listening");
+        for (;;) Console.WriteLine($"key {Console.ReadKey(true).KeyChar}");
+    }
+
     static void Wait()
     {
         Console.WriteLine($"pid {Environment.ProcessId}");
@@ -58,6 +68,9 @@ class Program
         case "wait": Wait(); break;
         case "spin": Spin(); break;
         case "echo": Console.WriteLine($"read {Console.ReadLine()}"); break;
+        case "listen": Listen(); break;
+        case "copy": Copy(Console.OpenStandardInput()); break;
+        case "copy-raw": Copy(new FileStream(new SafeFileHandle(0, false), FileAccess.Read)); break;
         case "complain": Console.Error.WriteLine("complaint"); break;
         case "break": Debugger.Break(); break; // @break
         case "die": Process.GetCurrentProcess().Kill(); break;

@@ -89,3 +89,8 @@ bool line_editor_read(LineEditor *editor, Buffer *line)
     past_lines_add(&editor->past, buffer_string(line));
     return true;
 }
+
+void line_editor_put_back(LineEditor *editor, const char *keys)
+{
+    el_push(editor->libedit, keys);
+}

@@ -70,3 +70,10 @@ bool line_editor_read(LineEditor *editor, Buffer *line)
         }
     }
 }
+
+/* No keys are taken from the console before the editor reads them. */
+void line_editor_put_back(LineEditor *editor, const char *keys)
+{
+    (void)editor;
+    (void)keys;
+}

@@ -258,7 +258,7 @@ static _Noreturn void supervise(const SupervisedCommand *command, int debugger)
         _exit(EXIT_CANNOT_RUN);
     if (program == 0)
         become_program(command, gate[0]);
-    int kept[] = {debugger, gate[1],
+    int kept[] = {debugger, gate[1], stream_descriptor(command->other_end_of_input),
                   command->listener ? stream_descriptor(command->listener->socket) : -1};
     close_all_but(kept, COUNT_OF(kept));
 
