@@ -144,6 +144,8 @@ endforeach()
 include(packaging/packaging.cmake)
 if(system STREQUAL linux AND NOT CMAKE_CROSSCOMPILING)
     include(tests/fuzz/fuzz.cmake)
+    add_executable(bare_debugger EXCLUDE_FROM_ALL bench/bare_debugger.c)
+    target_link_libraries(bare_debugger PRIVATE ilk_debugger)
 endif()
 
 # tests/test_units.py runs these.

@@ -1,16 +1,18 @@
 """Times the debugger beside the same work without it, or on less. See docs/speed.md."""
 
 import argparse
+import re
 import statistics
 import subprocess
 import time
 import unittest
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from dap_client import Client
-from debugging import Conversation, as_options, at, line, program
-from support import ILK, dotnet
+from debugging import TIME_LIMIT, Conversation, as_options, at, build_folder, debug, line, program
+from support import ILK, compile_program, dotnet
 
 PAGE = 100
 STEPS = 50
@@ -112,6 +114,26 @@ def race_next(case: unittest.TestCase, runs: int) -> None:
         race(title, partial(passing, mark, until), partial(passing, mark, "next"), runs)
 
 
+def race_exceptions(runs: int) -> None:
+    """The program times itself."""
+    source = Path(__file__).with_name("programs") / "Throwing.cs"
+    assembly = compile_program(build_folder() / "Throwing.dll", source)
+
+    def seconds_in(output: str) -> float:
+        return float(re.findall(r"each (\S+)", output)[0])
+
+    def under_bare_debugger() -> float:
+        with subprocess.Popen(["dotnet", assembly], stdout=subprocess.PIPE, text=True) as thrower:
+            assert thrower.stdout and thrower.stdout.readline()
+            with subprocess.Popen([Path(ILK).with_name("bare_debugger"), str(thrower.pid)]):
+                return seconds_in(thrower.communicate(timeout=TIME_LIMIT)[0])
+
+    def under_ilk() -> float:
+        return seconds_in(debug(assembly, "run").stdout)
+
+    race("A caught exception under a bare debugger, and ilk", under_bare_debugger, under_ilk, runs)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--runs", type=int, default=21)
@@ -128,6 +150,7 @@ def main() -> None:
     race_pages(case, runs)
     race_steps(case, runs)
     race_next(case, runs)
+    race_exceptions(runs)
     case.doCleanups()
 
 

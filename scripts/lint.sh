@@ -6,7 +6,7 @@ build=$(realpath "$1")
 cd "$(dirname "$0")/.." || exit
 
 layout() {
-    find src tests -name '*.[ch]' -print0 | xargs -0 clang-format --dry-run --Werror
+    find bench src tests -name '*.[ch]' -print0 | xargs -0 clang-format --dry-run --Werror
 }
 
 layers() {

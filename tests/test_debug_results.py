@@ -41,7 +41,7 @@ def in_optimised_code(*commands, tiered=0):
     """A caller that is already running keeps its code when its callees get breakpoints."""
     return debug(
         program("Results.cs", optimize=True), "run", *commands, arguments=["break"], marks=True,
-        flags=["--no-just-my-code", "--env", f"DOTNET_TieredCompilation={tiered}"],
+        flags=["--exact=off", "--env", f"DOTNET_TieredCompilation={tiered}"],
     )
 
 

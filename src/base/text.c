@@ -177,3 +177,18 @@ void text_add_with_plain_spaces(Buffer *plain, Span line)
         line = span_skip(line, size);
     }
 }
+
+bool parse_number(Span text, unsigned base, uint32_t *number)
+{
+    uint64_t value = 0;
+    for (size_t i = 0; i < text.size; i++) {
+        int digit = hex_digit_value(span_at(text, i));
+        if (digit < 0 || (unsigned)digit >= base)
+            return false;
+        value = value * base + (unsigned)digit;
+        if (value > UINT32_MAX)
+            return false;
+    }
+    *number = (uint32_t)value;
+    return text.size > 0;
+}

@@ -43,3 +43,6 @@ Span text_trim(Span text);
 
 /* Appends a line, replacing each non-ASCII space outside quotes with an ASCII space. */
 void text_add_with_plain_spaces(Buffer *plain, Span line);
+
+/* Digits in base 10 or 16, and nothing else. */
+MUST_CHECK bool parse_number(Span text, unsigned base, uint32_t *number);

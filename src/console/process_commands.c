@@ -1,6 +1,7 @@
 /* The commands that start and end a run, and choose among its processes. ilk itself carries them
  * out, and not a worker. */
 #include "base/shell_words.h"
+#include "base/text.h"
 #include "console/remote.h"
 
 /* The lines of a module that is gone cannot be listed on. */

@@ -1,5 +1,6 @@
 /* `set`, for variables and for settings. */
 #include "base/shell_words.h"
+#include "base/text.h"
 #include "console/command.h"
 
 static Settings *settings_of(Interpreter *interpreter)

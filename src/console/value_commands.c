@@ -94,7 +94,7 @@ static void show_child(const Context *context, const Child *child, ValueStyle st
 static void show_members(const Context *context, const Child *parent, ValueStyle style, int indent)
 {
     CLEANUP(vector_deinit) Children members = {0};
-    child_members(context, parent, &members);
+    child_members(context, parent, style, &members);
     VECTOR_EACH (member, &members) {
         if (member->view != VIEW_RAW)
             show_child(context, member, style, indent);
@@ -118,7 +118,7 @@ bool command_expand(Interpreter *interpreter, Span text, Error *error)
         !child_of_expression(&context, expression, style, &parent, error))
         return false;
     parent = child_in_style(&parent, style);
-    if (!child_is_expandable(&parent))
+    if (!child_is_expandable(context.session, &parent))
         return FAIL(error, "%.*s has no members or items", SPAN_ARGS(expression));
     Items items = child_items(&context, &parent);
     if (text.size)

@@ -2,6 +2,7 @@
  * Those that it repeats unchanged keep their numbers and their hit counts. */
 #include "dap/adapter.h"
 #include "debug/breakpoints/arming.h"
+#include "debug/breakpoints/triggers.h"
 #include "debug/session/breakpoints.h"
 #include "debug/session/execution.h"
 
@@ -166,14 +167,20 @@ static Breakpoint *make_at(Adapter *adapter, const char *text, const Location *l
     const char *condition = "", *hits = "", *message = "";
     HitRule rule;
     if (!READ_FIELDS(wanted, error, OPTIONAL("condition", &condition),
-                     OPTIONAL("hitCondition", &hits), OPTIONAL("logMessage", &message)) ||
-        !hit_rule_parse(&rule, span_of(hits), error))
+                     OPTIONAL("hitCondition", &hits), OPTIONAL("logMessage", &message)))
+        return NULL;
+    Span hit_rule = span_trim(span_of(hits));
+    bool is_constant = hit_rule_parse(&rule, hit_rule, error);
+    if (!is_constant && !trigger_check_hit_expression(session, hit_rule, error))
         return NULL;
     Breakpoint *breakpoint =
         session_add_breakpoint(session, span_of(text), location, span_of(condition), error);
     if (!breakpoint)
         return NULL;
-    breakpoint->rule = rule;
+    if (is_constant)
+        breakpoint->rule = rule;
+    else
+        breakpoint_set_hit_expression(breakpoint, hit_rule);
     breakpoint_set_message(breakpoint, span_of(message));
     return breakpoint;
 }

@@ -2,6 +2,7 @@
 
 #include "base/path.h"
 #include "base/shell_words.h"
+#include "base/text.h"
 #include "host/launch_profile.h"
 #include "host/project.h"
 
@@ -94,6 +95,22 @@ static bool read_download_settings(Adapter *adapter, Error *error)
            read_symbol_path(adapter, setting_at(symbols, SPAN("searchPaths")), error);
 }
 
+/* These are vsdbg's names. `callsToShow` is read later, and so overrides the first. */
+static bool read_evaluation_options(Adapter *adapter, Error *error)
+{
+    json_t *options = NULL;
+    adapter->shows_raw_values = false;
+    if (json_is_false(
+            setting_at(adapter->launch, SPAN("expressionEvaluationOptions.allowToString"))))
+        notice(session_notices(adapter->session),
+               "'allowToString' has no effect in ilk: use 'allowImplicitFuncEval'");
+    return READ_FIELDS(adapter->launch, error, OPTIONAL("expressionEvaluationOptions", &options)) &&
+           READ_FIELDS(options, error,
+                       OPTIONAL("allowImplicitFuncEval",
+                                &session_settings(adapter->session)->calls_to_show),
+                       OPTIONAL("showRawValues", &adapter->shows_raw_values));
+}
+
 /* Settings that change what vsdbg does. */
 static void report_unsupported(Adapter *adapter)
 {
@@ -102,7 +119,6 @@ static void report_unsupported(Adapter *adapter)
         {"requireExactSource", "a source that has changed is shown, and marked so"},
         {"processName", "use 'processId'"},
         {"externalConsole", "use 'console'"},
-        {"expressionEvaluationOptions", "use 'callsToShow' and 'timeLimit'"},
         {"symbolOptions.searchMicrosoftSymbolServer", "put its address in 'searchPaths'"},
         {"symbolOptions.searchNuGetOrgSymbolServer", "put its address in 'searchPaths'"},
         {"symbolOptions.moduleFilter", "symbols are sought for every module"},
@@ -129,7 +145,8 @@ static bool read_common(Adapter *adapter, const json_t *arguments, Error *error)
     json_decref(adapter->launch);
     adapter->launch = json_deep_copy(arguments);
     report_unsupported(adapter);
-    return READ_FIELDS(adapter->launch, error, OPTIONAL("justMyCode", &settings->just_my_code),
+    return read_evaluation_options(adapter, error) &&
+           READ_FIELDS(adapter->launch, error, OPTIONAL("justMyCode", &settings->just_my_code),
                        OPTIONAL("enableStepFiltering", &settings->step_filtering),
                        OPTIONAL("noDebug", &settings->never_stops),
                        OPTIONAL("callsToShow", &settings->calls_to_show),

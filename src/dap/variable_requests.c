@@ -1,4 +1,5 @@
 /* The requests for scopes, variables and expressions. */
+#include "base/text.h"
 #include "base/unicode.h"
 #include "dap/adapter.h"
 #include "debug/expressions/evaluate.h"
@@ -33,6 +34,8 @@ static void describe_value(Adapter *adapter, const Context *context, json_t *des
                            const char *text_name, const Child *child, ValueStyle style,
                            ValueStyle specified)
 {
+    specified.is_raw |= adapter->shows_raw_values;
+    specified.shows_hidden |= adapter->shows_raw_values;
     style = style_combined(specified, style);
     CLEANUP(buffer_deinit) Buffer text = {0}, type = {0};
     child_spell(context, &text, child, style);
@@ -44,7 +47,7 @@ static void describe_value(Adapter *adapter, const Context *context, json_t *des
     if (address)
         put_memory_address(adapter, described, "memoryReference", address);
     json_put_number(described, "variablesReference", 0);
-    if (!child_is_expandable(child) && !child_is_lazy(child))
+    if (!child_is_expandable(context->session, child) && !child_is_lazy(child))
         return;
     ClientReference reference = {REFERENCE_VALUE, context->frame, child_in_style(child, style),
                                  .style = specified};
@@ -129,7 +132,7 @@ static void list_named(const Context *context, const ClientReference *container,
     else if (container->kind == REFERENCE_STACK)
         frame_list_slots(context->session, container->frame, children);
     else if (container->kind == REFERENCE_VALUE && !container->first_item)
-        child_members(context, &container->child, children);
+        child_members(context, &container->child, container->style, children);
 }
 
 static void list_registers(Adapter *adapter, json_t *list, const Frame *frame)

@@ -44,6 +44,9 @@ MUST_CHECK bool target_compiled_behind(Target *target, uint64_t cell, CompiledCo
 /* Appends the name of the JIT's helper that starts there. */
 MUST_CHECK bool target_name_helper(Target *target, uint64_t address, Buffer *name);
 
+/* Whether an argument or a local is in a register at the frame's place. */
+bool target_frame_has_in_register(const TargetFrame *frame, bool is_argument, uint32_t index);
+
 /* Whether any local of the frame's code is ever in a register, which happens only in optimised
  * code. */
 bool target_frame_has_local_in_register(const TargetFrame *frame);

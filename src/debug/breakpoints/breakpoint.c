@@ -3,18 +3,25 @@
 #include <stdlib.h>
 
 #include "base/memory.h"
+#include "base/text.h"
 #include "target/code.h"
 
 enum {
     MANY_SITES = 32
 };
 
-bool hit_rule_parse(HitRule *rule, Span text, Error *error)
+Span hit_rule_relation(Span text)
 {
-    text = span_trim(text);
     Span relation = span_make(text.data, 0);
     while (relation.size < text.size && strchr("=<>%", span_at(text, relation.size)))
         relation.size++;
+    return relation;
+}
+
+bool hit_rule_parse(HitRule *rule, Span text, Error *error)
+{
+    text = span_trim(text);
+    Span relation = hit_rule_relation(text);
     uint32_t count = 0;
     *rule = EVERY_HIT;
     bool is_sound = parse_number(span_trim(span_skip(text, relation.size)), 10, &count);
@@ -44,9 +51,8 @@ HitRule breakpoint_rule_in_force(const Breakpoint *breakpoint)
     return rule;
 }
 
-bool breakpoint_count_hit(Breakpoint *breakpoint)
+bool breakpoint_count_hit(Breakpoint *breakpoint, HitRule rule)
 {
-    HitRule rule = breakpoint_rule_in_force(breakpoint);
     uint32_t hit = breakpoint->hits += breakpoint->hits < UINT32_MAX;
     return hit >= rule.first && hit <= rule.last && hit % rule.step == 0;
 }
@@ -54,6 +60,11 @@ bool breakpoint_count_hit(Breakpoint *breakpoint)
 void breakpoint_set_condition(Breakpoint *breakpoint, Span condition)
 {
     breakpoint->condition = arena_string(&breakpoint->arena, span_trim(condition));
+}
+
+void breakpoint_set_hit_expression(Breakpoint *breakpoint, Span expression)
+{
+    breakpoint->hit_expression = arena_string(&breakpoint->arena, expression);
 }
 
 void breakpoint_set_message(Breakpoint *breakpoint, Span message)
@@ -81,6 +92,7 @@ static Breakpoint *breakpoint_create(BreakpointKind kind, Span text)
                                .is_enabled = true,
                                .condition = "",
                                .message = "",
+                               .hit_expression = "",
                                .commands = "",
                                .rule = EVERY_HIT};
     breakpoint->text = arena_string(&breakpoint->arena, text);
@@ -251,6 +263,7 @@ void breakpoints_put_copy(Breakpoints *breakpoints, const Breakpoint *model,
     copy->rule = model->rule;
     breakpoint_set_condition(copy, span_of(model->condition));
     breakpoint_set_message(copy, span_of(model->message));
+    breakpoint_set_hit_expression(copy, span_of(model->hit_expression));
     breakpoint_set_commands(copy, span_of(model->commands));
     breakpoint_enable(copy, model->is_enabled);
 }

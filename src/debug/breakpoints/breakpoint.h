@@ -26,6 +26,9 @@ typedef struct HitRule {
 /* `5` or `==5`, `>5`, `>=5`, `<5`, `<=5`, `%5`; or nothing, for every hit. */
 MUST_CHECK bool hit_rule_parse(HitRule *rule, Span text, Error *error);
 
+/* What precedes the count in such a text. */
+Span hit_rule_relation(Span text);
+
 typedef struct Breakpoint {
     unsigned number; /* Zero for a goal: a place to run to, which any stop removes. */
     BreakpointKind kind;
@@ -40,7 +43,8 @@ typedef struct Breakpoint {
     const char *message;   /* Or empty. It is shown in place of a stop. */
     const char *commands;  /* Lines for the prompt to carry out when it stops; or empty. */
     HitRule rule;
-    uint32_t hits; /* Counts only hits at which the condition held. */
+    const char *hit_expression; /* Or empty. A hit rule whose count is evaluated at each hit. */
+    uint32_t hits;              /* Counts only hits at which the condition held. */
     uint32_t hits_before_ignore;
     Arena arena;
 } Breakpoint;
@@ -49,14 +53,15 @@ typedef struct Breakpoint {
 HitRule breakpoint_rule_in_force(const Breakpoint *breakpoint);
 
 void breakpoint_set_condition(Breakpoint *breakpoint, Span condition);
+void breakpoint_set_hit_expression(Breakpoint *breakpoint, Span expression);
 void breakpoint_set_message(Breakpoint *breakpoint, Span message);
 void breakpoint_set_commands(Breakpoint *breakpoint, Span commands);
 
 /* The process must stand still, and session_arm_breakpoints must follow. */
 void breakpoint_enable(Breakpoint *breakpoint, bool is_enabled);
 
-/* Counts a hit, and returns whether the breakpoint's hit rule accepts it. */
-bool breakpoint_count_hit(Breakpoint *breakpoint);
+/* Counts a hit, and returns whether the rule accepts it. */
+bool breakpoint_count_hit(Breakpoint *breakpoint, HitRule rule);
 
 /* Calls one of a listener's functions, each of which may be null. */
 #define TELL(listener, news, ...) \

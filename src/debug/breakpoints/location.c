@@ -1,5 +1,6 @@
 #include "debug/breakpoints/location_parts.h"
 
+#include "base/text.h"
 #include "base/unicode.h"
 #include "format/pdb/names.h"
 #include "os/real_path.h"
@@ -7,21 +8,6 @@
 enum {
     LONGEST_LOCATION = 1 << 14
 };
-
-bool parse_number(Span text, unsigned base, uint32_t *number)
-{
-    uint64_t value = 0;
-    for (size_t i = 0; i < text.size; i++) {
-        int digit = hex_digit_value(span_at(text, i));
-        if (digit < 0 || (unsigned)digit >= base)
-            return false;
-        value = value * base + (unsigned)digit;
-        if (value > UINT32_MAX)
-            return false;
-    }
-    *number = (uint32_t)value;
-    return text.size > 0;
-}
 
 static Span without_quotes(Span text)
 {

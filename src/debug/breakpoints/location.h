@@ -38,9 +38,6 @@ Location location_copy(const Location *location, Arena *arena);
 /* The location's name goes into `arena`. A bare line number leaves it empty. */
 MUST_CHECK bool location_parse(Location *location, Span text, Arena *arena, Error *error);
 
-/* Digits in base 10 or 16, and nothing else. */
-MUST_CHECK bool parse_number(Span text, unsigned base, uint32_t *number);
-
 /* Whether to search the module for the location. In the precompiled framework a method's name must
  * include its type, since nearly any bare name would match something there. */
 bool location_is_sought_in(const Location *location, const DebugModule *module);

@@ -1,5 +1,6 @@
 #include "debug/breakpoints/triggers.h"
 
+#include "base/text.h"
 #include "debug/expressions/evaluate.h"
 #include "debug/expressions/syntax/tree.h"
 #include "debug/expressions/template.h"
@@ -51,6 +52,41 @@ static bool condition_holds(const Context *context, const Breakpoint *breakpoint
     return !*has_failed && value.bits;
 }
 
+static Span count_in(Span hit_rule)
+{
+    return span_skip(hit_rule, hit_rule_relation(hit_rule).size);
+}
+
+bool trigger_check_hit_expression(Session *session, Span text, Error *error)
+{
+    CLEANUP(buffer_deinit) Buffer sample = {0};
+    buffer_format(&sample, "%.*s1", SPAN_ARGS(hit_rule_relation(text)));
+    uint32_t number;
+    Error ignored;
+    return !parse_number(span_trim(count_in(text)), 10, &number) &&
+           hit_rule_parse(&(HitRule){0}, buffer_span(&sample), &ignored) &&
+           expression_parse(session, count_in(text), (Grammar){.never_assigns = true}, error);
+}
+
+/* Like a condition, a count that cannot be evaluated stops the program. */
+static HitRule evaluate_hit_rule(const Context *context, const Breakpoint *breakpoint)
+{
+    Span text = span_of(breakpoint->hit_expression);
+    CLEANUP(buffer_deinit) Buffer plain = {0};
+    Value count;
+    HitRule rule;
+    Error error;
+    if (evaluate(context, count_in(text), &count, &error)) {
+        buffer_add(&plain, hit_rule_relation(text));
+        value_spell(context, &plain, &count, (ValueStyle){.detail = DETAIL_BRIEF});
+        if (hit_rule_parse(&rule, buffer_span(&plain), &error))
+            return rule;
+    }
+    notice(&context->session->listener.notices, "the hit condition of breakpoint %u failed: %s",
+           breakpoint->number, error.message);
+    return EVERY_HIT;
+}
+
 static void log_message(const Context *context, const Breakpoint *breakpoint)
 {
     const SessionListener *listener = &context->session->listener;
@@ -65,12 +101,14 @@ static bool wants_stop(Session *session, Breakpoint *breakpoint)
         return false;
     Context context = context_of_frame(session, NULL);
     context.never_assigns = true;
-    if (*breakpoint->condition || *breakpoint->message)
+    if (*breakpoint->condition || *breakpoint->message || *breakpoint->hit_expression)
         context.frame = session_selected_frame(session);
     bool has_failed = false;
     if (*breakpoint->condition && !condition_holds(&context, breakpoint, &has_failed))
         return has_failed;
-    if (!breakpoint_count_hit(breakpoint))
+    if (!breakpoint_count_hit(breakpoint, *breakpoint->hit_expression
+                                              ? evaluate_hit_rule(&context, breakpoint)
+                                              : breakpoint_rule_in_force(breakpoint)))
         return false;
     if (*breakpoint->message)
         log_message(&context, breakpoint);

@@ -12,3 +12,7 @@ Stop trigger_exception(Session *session, const TargetEvent *event);
  * Where the language is not known yet, a `=` is left for the first hit to judge. */
 MUST_CHECK bool trigger_check_condition(Session *session, const Breakpoint *breakpoint,
                                         Span condition, Error *error);
+
+/* Whether the text is a hit rule with an expression for its count, such as `>= limit`. It sets
+ * `error` only for a fault in that expression. */
+MUST_CHECK bool trigger_check_hit_expression(Session *session, Span text, Error *error);

@@ -1,6 +1,7 @@
 #include "debug/expressions/scope.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "debug/session/session_private.h"
 #include "debug/values/evaluation_stack.h"
 #include "debug/values/invoke.h"

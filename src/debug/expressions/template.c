@@ -25,6 +25,8 @@ ValueStyle style_take(Span *expression, ValueStyle style)
         style.is_raw |= span_is(word, "raw");
         style.is_verbatim |= span_is(word, "text");
         style.shows_results |= span_is(word, "results");
+        style.shows_hidden |= span_is(word, "hidden");
+        style.always_calculates |= span_is(word, "ac");
         expression->size = comma;
     }
 }

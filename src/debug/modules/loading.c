@@ -2,6 +2,7 @@
 #include "os/real_path.h"
 
 #include "base/path.h"
+#include "base/text.h"
 #include "debug/breakpoints/arming.h"
 #include "debug/downloads/symbol_server.h"
 #include "debug/modules/emitted.h"

@@ -73,7 +73,8 @@ static void leave_in_call(Session *session, Error *error)
     if (target_pause(session->target, error))
         error_format(error, "the call cannot be ended, so the thread stays in it until it returns");
     target_call_end(session->target);
-    session->is_in_call = true;
+    const Frame *frame = session_frame(session, 0);
+    session->abandoned = (AbandonedCall){session->selected_thread, frame ? frame->address : 0};
 }
 
 /* The runtime may throw the exception that aborts a func-eval from inside its signal handler. The
@@ -107,7 +108,7 @@ static bool check_callable(const Session *session, Deadline deadline, Error *err
         return FAIL(error, "the program has ended");
     if (!session_require_ability(session, ABILITY_CALL, error))
         return false;
-    if (session->is_in_call)
+    if (session->abandoned.thread)
         return FAIL(error, "an earlier call has not ended");
     if (is_ready(session->interruptions))
         return FAIL(error, "the evaluation was cancelled");

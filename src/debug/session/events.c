@@ -37,10 +37,12 @@ static void on_module_loaded(Session *session, TargetModule *module)
     session_on_module_loaded(session, module);
 }
 
+/* Nothing within a func-eval stops the program, least of all the exception that aborts it. */
 static void keep_pending(Session *session, const TargetEvent *event)
 {
     session_add_thread(session, event->thread);
-    VECTOR_PUSH(&session->pending, *event);
+    if (event->thread != session->abandoned.thread)
+        VECTOR_PUSH(&session->pending, *event);
 }
 
 static void record_event(Session *session, const TargetEvent *event)

@@ -138,7 +138,7 @@ void session_serve_event(Session *session)
         announce_stop(session);
     }
     if (event.kind == TARGET_EVENT_CALL_RETURNED || event.kind == TARGET_EVENT_CALL_THREW)
-        session->is_in_call = false;
+        session->abandoned = (AbandonedCall){0};
     if (!target_event_halts(&event))
         return;
     if (session->state == SESSION_STOPPED || target_has_more_events(session->target))

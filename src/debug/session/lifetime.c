@@ -82,7 +82,8 @@ static void forget_runtime(Session *session)
         session_remove_thread(session, VECTOR_LAST(&session->threads)->id);
     session->other_threads = 0;
     session->pending.count = 0;
-    session->lacks_user_marks = session->is_in_call = false;
+    session->lacks_user_marks = false;
+    session->abandoned = (AbandonedCall){0};
     session_forget_stop(session);
 }
 
@@ -112,7 +113,7 @@ bool session_detach(Session *session, Error *error)
 {
     if (!session->target)
         return session_require_stop(session, error);
-    if (session->is_in_call)
+    if (session->abandoned.thread)
         return FAIL(error, "cannot detach while a thread is in a call that could not be ended");
     return detach_once_safe(session, error);
 }

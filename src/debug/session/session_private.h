@@ -17,6 +17,12 @@ typedef struct ShownStatement {
     IlRange range;
 } ShownStatement;
 
+/* A func-eval that could not be aborted. */
+typedef struct AbandonedCall {
+    ThreadId thread;        /* Zero if there is none. */
+    uint64_t frame_address; /* Of the frame that was stopped when it began. */
+} AbandonedCall;
+
 struct Session {
     /* For the whole session: the user's choices, and the listener. */
     SessionListener listener;
@@ -43,10 +49,10 @@ struct Session {
     unsigned other_threads; /* How many there have been, besides the main one. */
     SessionState state;
     bool lacks_user_marks; /* Some user code lacks the runtime's Just My Code mark. */
-    bool is_in_call;       /* Stays set only after a func-eval that could not be aborted. */
     bool has_exited;       /* It is reported once nothing is looking at the process any more. */
 
     /* From the start of a step until the user next moves the program. */
+    AbandonedCall abandoned;
     Step step;
     ShownStatement last_statement; /* Where the last breakpoint or step stopped. */
 

@@ -163,7 +163,8 @@ static bool read_next_frame(Session *session, Thread *thread)
     }
     /* If a call ends right at a sequence point, the runtime reports that point instead of the
      * call. */
-    if (number && info.exact && target_frame_offset_before(info.handle, &info.offset))
+    bool is_calling = number && info.address != session->abandoned.frame_address;
+    if (is_calling && info.exact && target_frame_offset_before(info.handle, &info.offset))
         info.exact = false;
     bool has_returned = thread->id == session->step.thread && session->step.left_frame;
     Frame *frame = ARENA_NEW(&session->arena, Frame, 1);
@@ -182,7 +183,7 @@ static bool read_next_frame(Session *session, Thread *thread)
     if (place_has_flag(frame->place, IMPL_ASYNC))
         target_frame_hide_variables(frame->handle);
     recognise_code(session, frame);
-    if (!frame->is_exact && (number || frame->is_after_call))
+    if (!frame->is_exact && (is_calling || frame->is_after_call))
         move_to_call(frame, number ? *VECTOR_LAST(&thread->frames) : NULL);
     VECTOR_PUSH(&thread->frames, frame);
     return true;

@@ -61,7 +61,7 @@ static bool check_exact_jump(const Session *session, const Frame *frame, uint32_
     if (stop_is_exception(&session->stop) && session->stop.thread == frame->thread)
         return FAIL(error, "the thread is throwing an exception");
     bool was_halted = session->stop.thread != frame->thread || session->stop.reason == STOP_PAUSE ||
-                      session->stop.reason == STOP_BREAK || session->is_in_call;
+                      session->stop.reason == STOP_BREAK || session->abandoned.thread;
     if (was_halted || !here)
         return FAIL(error, "the thread is not at a place where that is safe");
     if (!spill_has_stop(&frame->rewrite->spill, offset))

@@ -134,7 +134,7 @@ bool step_begin(Session *session, StepOrder order, Error *error)
     StepUnit unit = order.unit;
     if (!session_require_frame(session, error))
         return false;
-    if (session->is_in_call)
+    if (session->abandoned.thread)
         return FAIL(error, "cannot step while the thread is in a call that could not be ended");
     if (session_thread_is_frozen(session, session->selected_thread))
         return FAIL(error, "the thread is frozen; 'thaw' lets it run");

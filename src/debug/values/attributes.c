@@ -135,11 +135,17 @@ const Type *proxy_of_type(Session *session, const Type *type)
         return NULL;
     DebugModule *home = NULL;
     Cursor arguments = proxy_arguments_of(session, owner, &home);
-    Definition proxy = find_serialised(session, home, serialised_string(&arguments));
-    uint32_t arity = definition_arity(proxy);
-    return !arity || arity == owner->arguments.count
-               ? type_of_definition(session, proxy, (TypeList){owner->arguments.items, arity})
-               : NULL;
+    Span name = serialised_string(&arguments);
+    Definition proxy = find_serialised(session, home, name);
+    proxy = proxy.row ? proxy : definition_nested(type_definition(session, owner), name);
+    uint32_t arity = definition_arity(proxy), given = owner->arguments.count;
+    if (arity && (!given || arity % given))
+        return NULL;
+    /* A generic proxy within a generic type takes the type arguments once for each. */
+    TypeList repeated = type_list_create(&session->arena, arity);
+    for (uint32_t i = 0; i < arity; i++)
+        repeated.items[i] = owner->arguments.items[i % given];
+    return type_of_definition(session, proxy, repeated);
 }
 
 uint32_t inline_length_of_type(Session *session, const Type *type)

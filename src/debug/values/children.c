@@ -69,11 +69,40 @@ static bool can_follow(const Value *pointer)
            type_inner(pointer->type)->element != ELEMENT_VOID;
 }
 
-bool child_is_expandable(const Child *child)
+/* A compiler-generated field is shown under the name of what it stores, or is left out. */
+static Span name_to_show(const Member *member, bool is_raw)
+{
+    if (member->kind == MEMBER_PROPERTY)
+        return member_is_indexer(member) || span_find(member->name, '.') < member->name.size
+                   ? (Span){0}
+                   : member->name;
+    SourceName source = name_in_source(member->name);
+    return source.role == NAME_INTERNAL ? (is_raw ? member->name : (Span){0}) : source.name;
+}
+
+static bool has_statics(Session *session, const Type *type)
+{
+    CLEANUP(vector_deinit) Members members = {0};
+    members_all(session, type, MEMBER_FIELD | MEMBER_PROPERTY, (Span){0}, &members);
+    VECTOR_EACH (member, &members)
+        if (member_is_static(member) && name_to_show(member, false).size)
+            return true;
+    return false;
+}
+
+/* Strings and arrays are left out, whose statics nobody looks for. */
+static bool is_null_with_statics(Session *session, const Value *value)
+{
+    return value->kind == VALUE_NULL && value->declared &&
+           value->declared->element == ELEMENT_CLASS && has_statics(session, value->declared);
+}
+
+bool child_is_expandable(Session *session, const Child *child)
 {
     const Value *value = &child->value;
-    return !child->problem && (value->kind == VALUE_OBJECT ||
-                               (value->kind == VALUE_ARRAY && value->length) || can_follow(value));
+    return !child->problem &&
+           (value->kind == VALUE_OBJECT || (value->kind == VALUE_ARRAY && value->length) ||
+            can_follow(value) || is_null_with_statics(session, value));
 }
 
 bool child_is_lazy(const Child *child)
@@ -133,6 +162,7 @@ typedef struct Lister {
     Children *children;
     Map latest; /* For each name, the last Member so far that has it. */
     unsigned depth;
+    bool shows_hidden;
 } Lister;
 
 static Child named_child(Session *session, const char *owner_path, Span name)
@@ -141,17 +171,6 @@ static Child named_child(Session *session, const char *owner_path, Span name)
         .name = arena_string(&session->arena, name),
         .path = owner_path ? arena_format(&session->arena, "%s.%.*s", owner_path, SPAN_ARGS(name))
                            : NULL};
-}
-
-/* A compiler-generated field is shown under the name of what it stores, or is left out. */
-static Span name_to_show(const Member *member, bool is_raw)
-{
-    if (member->kind == MEMBER_PROPERTY)
-        return member_is_indexer(member) || span_find(member->name, '.') < member->name.size
-                   ? (Span){0}
-                   : member->name;
-    SourceName source = name_in_source(member->name);
-    return source.role == NAME_INTERNAL ? (is_raw ? member->name : (Span){0}) : source.name;
 }
 
 typedef enum MemberVisibility {
@@ -214,7 +233,7 @@ static void add_member(Lister *lister, const Child *parent, const Member *member
     Session *session = lister->context.session;
     Browsing browsing = browsing_of_member(member);
     bool is_record_plumbing = span_is(name, "EqualityContract") && member_is_generated(member);
-    if (browsing == BROWSE_NEVER || is_record_plumbing)
+    if ((browsing == BROWSE_NEVER && !lister->shows_hidden) || is_record_plumbing)
         return;
     MemberVisibility standing = note_member(lister, member, name);
     if (standing == STANDS_REPEATED)
@@ -285,22 +304,12 @@ static void add_tuple_elements(Lister *lister, const Child *parent)
     }
 }
 
-static bool has_statics(Session *session, const Type *type)
-{
-    CLEANUP(vector_deinit) Members members = {0};
-    members_all(session, type, MEMBER_FIELD | MEMBER_PROPERTY, (Span){0}, &members);
-    VECTOR_EACH (member, &members)
-        if (member_is_static(member) && name_to_show(member, false).size)
-            return true;
-    return false;
-}
-
 /* A child for the result of calling `method` on the parent. It is listed only if it is lazy. */
 static Child offer(Lister *lister, const Child *parent, const Member *method, const char *name)
 {
     Child child = {name, .owner = parent->value, .source = *method};
     child_evaluate(&lister->context, &child);
-    if (child_is_lazy(&child) && lister->context.session->settings.calls_to_show)
+    if (child_is_lazy(&child) && context_shows_by_calls(&lister->context))
         VECTOR_PUSH(lister->children, child);
     return child;
 }
@@ -336,7 +345,7 @@ static void add_all(Lister *lister, const Child *parent)
         add_tuple_elements(lister, parent);
     } else if (has_items || proxy.value.kind) {
         add_members_beyond_proxy(lister, parent);
-        add_members(lister, &proxy, true);
+        add_members(lister, &proxy, !lister->shows_hidden);
         add_view(lister, parent, "Raw View", VIEW_RAW);
     } else {
         add_own_members(lister, parent);
@@ -357,13 +366,18 @@ static void add_pointee(Lister *lister, const Child *pointer)
         VECTOR_PUSH(lister->children, child);
 }
 
-void child_members(const Context *context, const Child *parent, Children *members)
+void child_members(const Context *context, const Child *parent, ValueStyle style, Children *members)
 {
-    Lister lister = {context_limited(context, CALLS_TO_SHOW), .children = members};
+    Lister lister = {context_limited(context, CALLS_TO_SHOW), .children = members,
+                     .shows_hidden = style.shows_hidden};
+    lister.context.always_calculates |= style.always_calculates;
     if (parent->value.kind == VALUE_OBJECT)
         add_all(&lister, parent);
     else if (can_follow(&parent->value))
         add_pointee(&lister, parent);
+    else if (is_null_with_statics(context->session, &parent->value))
+        add_view(&lister, &(Child){.value = {VALUE_OBJECT, parent->value.declared}},
+                 "Static members", VIEW_STATICS);
     map_deinit(&lister.latest);
 }
 

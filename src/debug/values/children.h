@@ -40,7 +40,7 @@ MUST_CHECK bool child_of_expression(const Context *context, Span expression, Val
 Child child_in_style(const Child *child, ValueStyle style);
 
 /* Whether it can have members or items. */
-bool child_is_expandable(const Child *child);
+bool child_is_expandable(Session *session, const Child *child);
 
 /* child_is_lazy says whether the child has no value yet because that needs a func-eval.
  * child_evaluate works the value out, as far as the context allows. */
@@ -52,7 +52,8 @@ Items child_items(const Context *context, const Child *child);
 Child child_item(const Context *context, const Child *parent, Items *items, uint32_t index);
 
 /* Appends the parent's fields and properties, and then its other views (see NodeView). */
-void child_members(const Context *context, const Child *parent, Children *members);
+void child_members(const Context *context, const Child *parent, ValueStyle style,
+                   Children *members);
 
 /* Appends its value on one line; a view has none. */
 void child_spell(const Context *context, Buffer *text, const Child *child, ValueStyle style);

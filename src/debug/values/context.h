@@ -15,9 +15,10 @@ typedef struct Context {
     const Frame *frame; /* Gives names their meaning, unless there is a `self`. It may be null. */
     const Value *self;  /* The object whose DebuggerDisplay is being evaluated. */
     CallPolicy calls;
-    bool never_assigns; /* As for a condition, a message and a hover. */
-    bool is_checked;    /* Within C#'s `checked`. */
-    bool only_types;    /* An expression's type is wanted. Only constants need have values. */
+    bool always_calculates; /* Whatever Settings.calls_to_show says. */
+    bool never_assigns;     /* As for a condition, a message and a hover. */
+    bool is_checked;        /* Within C#'s `checked`. */
+    bool only_types;        /* An expression's type is wanted. Only constants need have values. */
     /* With `only_types`; see expressions/compile/emitter.h. */
     struct Emitter *emitter;
     const struct Context *real; /* For the calls that finding a type may need. */
@@ -28,6 +29,9 @@ typedef struct Context {
 
 /* Starts the time limit of one evaluation. */
 Context context_of_frame(Session *session, const Frame *frame);
+
+/* Whether properties, ToString and proxies are evaluated to show a value. */
+bool context_shows_by_calls(const Context *context);
 
 static inline const Context *context_real(const Context *context)
 {

@@ -26,7 +26,7 @@ static void add_type_arguments(Session *session, TargetCall *call, TypeList type
 static bool check_policy(const Context *context, Value *result, Error *error)
 {
     if (context->calls == CALLS_ASKED ||
-        (context->calls == CALLS_TO_SHOW && context->session->settings.calls_to_show))
+        (context->calls == CALLS_TO_SHOW && context_shows_by_calls(context)))
         return true;
     *result = (Value){.needs_call = true};
     return FAIL(error, "that would run the program's code");

@@ -2,6 +2,9 @@
 
 #include "analysis/typing/stack_type.h"
 #include "debug/session/session_private.h"
+#include "debug/values/simulation.h"
+#include "target/compiled.h"
+#include "target/heap.h"
 #include "target/rewritten.h"
 
 Generics frame_generics(Session *session, const Frame *frame)
@@ -45,12 +48,43 @@ const Type *frame_type(Session *session, const Frame *frame, Span signature,
                : type_from_signature(&session->arena, frame->place.module, &cursor, generics);
 }
 
+static bool may_be_in_vector_register(Session *session, const Type *type)
+{
+    CLEANUP(value_layout_deinit) ValueLayout layout = {0};
+    if (!type_flatten(session, type, &layout))
+        return true;
+    VECTOR_EACH (part, &layout.parts)
+        if (part->kind == PART_REAL || part->kind == PART_VECTOR)
+            return true;
+    return layout.size > POINTER_SIZE;
+}
+
+/* On x64 the JIT reports a vector register as an integer register with a higher number. The
+ * debugging library then reads beyond its table of those, and crashes or gives a wrong value. */
+static bool is_safe_to_read(Session *session, const Frame *frame, bool is_argument, uint32_t index,
+                            const Type *type)
+{
+    return !type_is_value(type) || frame->is_exact ||
+           target_module_is_debuggable(frame->place.module->handle) ||
+           !target_frame_has_in_register(frame->handle, is_argument, index) ||
+           !may_be_in_vector_register(session, type);
+}
+
+TargetValue *frame_argument(Session *session, const Frame *frame, uint32_t index, const Type *type)
+{
+    return is_safe_to_read(session, frame, true, index, type)
+               ? target_frame_argument(frame->handle, index)
+               : NULL;
+}
+
 TargetValue *frame_local_as(Session *session, const Frame *frame, uint32_t index, Span signature,
                             const Generics *generics)
 {
-    if (!frame->is_rewritten)
-        return target_frame_local(frame->handle, index);
     const Type *type = frame_type(session, frame, signature, generics);
+    if (!frame->is_rewritten)
+        return is_safe_to_read(session, frame, false, index, type)
+                   ? target_frame_local(frame->handle, index)
+                   : NULL;
     if (!type)
         return NULL;
     const Type *held = type_without_by_ref(type);

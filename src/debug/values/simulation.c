@@ -370,7 +370,7 @@ static Value take_result(Simulated *root)
 
 static bool simulate(const Context *context, Simulated *root, Value *result, Error *error)
 {
-    bool may_call = context->calls != CALLS_NONE && context->session->settings.calls_to_show;
+    bool may_call = context->calls != CALLS_NONE && context_shows_by_calls(context);
     if (!interpret(root, may_call, error)) {
         *result = (Value){.needs_call = true};
         return FAIL_WITHIN(error, "not evaluated");

@@ -19,6 +19,8 @@ typedef struct ValueStyle {
     bool is_verbatim;   /* A whole string, with its lines and tabs. */
     bool shows_results; /* Of a lazy sequence, for which it is enumerated. */
     bool is_raw;        /* Show fields, ignoring the type's own display. */
+    bool shows_hidden;  /* Members that DebuggerBrowsable hides, and a proxy's private ones. */
+    bool always_calculates; /* Evaluates properties, even if the settings say not to. */
 } ValueStyle;
 
 void value_spell(const Context *context, Buffer *text, const Value *value, ValueStyle style);

@@ -30,17 +30,19 @@ static void spell_array(Buffer *text, const Type *array, bool brief)
 static void spell_named(Buffer *text, const Type *type, bool brief)
 {
     const Metadata *metadata = debug_module_metadata(type->module);
-    if (token_table(type->token) == TABLE_GENERIC_PARAM)
+    if (token_table(type->token) == TABLE_GENERIC_PARAM) {
         buffer_add(text, metadata_string(metadata, GENERIC_PARAM_NAME, token_row(type->token)));
-    else if (brief)
-        buffer_add(text, name_of_token_alone(metadata, type->token));
-    else
-        name_type_token(text, metadata, type->token);
-    for (uint32_t i = 0; i < type->arguments.count; i++) {
-        buffer_text(text, i ? ", " : "<");
-        type_spell(text, type->arguments.items[i], brief);
+        return;
     }
-    buffer_text(text, type->arguments.count ? ">" : "");
+    CLEANUP(arena_deinit) Arena arena = {0};
+    CLEANUP(vector_deinit) VECTOR(Span) spelled = {0};
+    for (uint32_t i = 0; i < type->arguments.count; i++) {
+        CLEANUP(buffer_deinit) Buffer argument = {0};
+        type_spell(&argument, type->arguments.items[i], brief);
+        VECTOR_PUSH(&spelled, arena_copy(&arena, buffer_span(&argument)));
+    }
+    name_type_instance(text, metadata, type->token,
+                       (SpelledArguments){spelled.items, spelled.count}, brief);
 }
 
 void type_spell(Buffer *text, const Type *type, bool brief)

@@ -216,10 +216,11 @@ static void add_arguments(Collector *collector, bool as_in_source)
             .parameters;
     for (uint32_t i = 0; i < slots->arguments.count; i++) {
         uint32_t index = i - slots->has_this;
-        Value value = unread(target_frame_argument(collector->frame->handle, i), NULL);
-        if (index < types.count)
+        const Type *type = index < types.count ? types.items[index] : NULL;
+        Value value = unread(frame_argument(collector->session, collector->frame, i, type), NULL);
+        if (type)
             value.declared = type_with_declared_names(
-                arena, types.items[index], metadata,
+                arena, type, metadata,
                 token_make(TABLE_PARAM, metadata_parameter(metadata, place.method, index + 1)));
         if (as_in_source && holds_query_variables(slots->arguments.items[i]))
             add_query_variables(collector, value, true);

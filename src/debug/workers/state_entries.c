@@ -67,10 +67,11 @@ static void breakpoint_code(Codec *codec, Breakpoint *breakpoint)
     codec_flag(codec, &breakpoint->is_temporary);
     codec_string(codec, &breakpoint->condition);
     codec_string(codec, &breakpoint->message);
+    codec_string(codec, &breakpoint->hit_expression);
     codec_string(codec, &breakpoint->commands);
     codec_plain(codec, &breakpoint->rule, sizeof breakpoint->rule);
     if (!breakpoint->text || !breakpoint->condition || !breakpoint->message ||
-        !breakpoint->commands || !breakpoint->rule.step)
+        !breakpoint->commands || !breakpoint->hit_expression || !breakpoint->rule.step)
         cursor_fail(&codec->input);
 }
 

@@ -1,5 +1,6 @@
 #include "format/pdb/names.h"
 
+#include "base/text.h"
 #include "format/metadata/module.h"
 #include "format/metadata/signature.h"
 
@@ -53,35 +54,6 @@ static void take_arguments(Buffer *text, SpelledArguments *arguments, size_t cou
     *arguments = (SpelledArguments){arguments->items + count, arguments->count - count};
 }
 
-static uint32_t arity_of(const Metadata *metadata, uint32_t type)
-{
-    return rows_count(
-        metadata_find(metadata, GENERIC_PARAM_OWNER, token_make(TABLE_TYPE_DEF, type)));
-}
-
-/* A nested type repeats the type parameters of the type around it, and then adds its own. */
-static void name_nested_type(Buffer *text, const Metadata *metadata, uint32_t type,
-                             SpelledArguments *arguments, unsigned depth)
-{
-    uint32_t enclosing = metadata_enclosing_type(metadata, type);
-    size_t start = text->size, count_before = arguments->count;
-    if (enclosing && depth < DEEPEST_NESTING)
-        name_nested_type(text, metadata, enclosing, arguments, depth + 1);
-    else
-        buffer_add(text, metadata_string(metadata, TYPE_DEF_NAMESPACE, type));
-    if (text->size > start)
-        buffer_char(text, '.');
-    buffer_add(text, name_of_type_alone(metadata, type));
-    size_t inherited = count_before - arguments->count;
-    if (arguments->count && arity_of(metadata, type) > inherited)
-        take_arguments(text, arguments, arity_of(metadata, type) - inherited);
-}
-
-void name_type(Buffer *text, const Metadata *metadata, uint32_t type)
-{
-    name_nested_type(text, metadata, type, &(SpelledArguments){0}, 0);
-}
-
 Span name_of_token_alone(const Metadata *metadata, Token type)
 {
     return token_table(type) == TABLE_TYPE_REF
@@ -89,25 +61,72 @@ Span name_of_token_alone(const Metadata *metadata, Token type)
                : name_of_type_alone(metadata, token_row(type));
 }
 
-static void name_type_reference(Buffer *text, const Metadata *metadata, Token type, unsigned depth)
+/* Zero for a type that is not nested. */
+static Token enclosing_of(const Metadata *metadata, Token type)
 {
+    if (token_table(type) != TABLE_TYPE_REF) {
+        uint32_t row = metadata_enclosing_type(metadata, token_row(type));
+        return row ? token_make(TABLE_TYPE_DEF, row) : 0;
+    }
     Token scope = metadata_token(metadata, TYPE_REF_SCOPE, token_row(type));
-    size_t start = text->size;
-    if (token_table(scope) == TABLE_TYPE_REF && depth < DEEPEST_NESTING)
-        name_type_reference(text, metadata, scope, depth + 1);
+    return token_table(scope) == TABLE_TYPE_REF ? scope : 0;
+}
+
+/* A nested type repeats the type parameters of the type around it, and then adds its own. Of a
+ * TypeRef, only the name tells how many. */
+static size_t own_arity(const Metadata *metadata, Token type, size_t inherited)
+{
+    if (token_table(type) != TABLE_TYPE_REF) {
+        size_t all = rows_count(metadata_find(metadata, GENERIC_PARAM_OWNER, type));
+        return all - MINIMUM(all, inherited);
+    }
+    Span name = metadata_string(metadata, TYPE_REF_NAME, token_row(type));
+    uint32_t arity;
+    return parse_number(span_skip(name, span_find(name, '`') + 1), 10, &arity) ? arity : 0;
+}
+
+typedef struct TypeNaming {
+    Buffer *text;
+    const Metadata *metadata;
+    SpelledArguments *arguments; /* Each type takes its own off the list. */
+    bool brief;
+} TypeNaming;
+
+static void name_nested_type(const TypeNaming *naming, Token type, unsigned depth)
+{
+    const Metadata *metadata = naming->metadata;
+    Token enclosing = enclosing_of(metadata, type);
+    size_t start = naming->text->size, count_before = naming->arguments->count;
+    Column space = token_table(type) == TABLE_TYPE_REF ? TYPE_REF_NAMESPACE : TYPE_DEF_NAMESPACE;
+    if (enclosing && depth < DEEPEST_NESTING)
+        name_nested_type(naming, enclosing, depth + 1);
     else
-        buffer_add(text, metadata_string(metadata, TYPE_REF_NAMESPACE, token_row(type)));
-    if (text->size > start)
-        buffer_char(text, '.');
-    buffer_add(text, name_of_token_alone(metadata, type));
+        buffer_add(naming->text, metadata_string(metadata, space, token_row(type)));
+    size_t inherited = count_before - naming->arguments->count;
+    if (naming->brief && !inherited)
+        naming->text->size = start;
+    if (naming->text->size > start)
+        buffer_char(naming->text, '.');
+    buffer_add(naming->text, name_of_token_alone(metadata, type));
+    if (naming->arguments->count)
+        take_arguments(naming->text, naming->arguments, own_arity(metadata, type, inherited));
+}
+
+void name_type_instance(Buffer *text, const Metadata *metadata, Token type,
+                        SpelledArguments arguments, bool brief)
+{
+    name_nested_type(&(TypeNaming){text, metadata, &arguments, brief}, type, 0);
+    take_arguments(text, &arguments, arguments.count);
 }
 
 void name_type_token(Buffer *text, const Metadata *metadata, Token type)
 {
-    if (token_table(type) == TABLE_TYPE_REF)
-        name_type_reference(text, metadata, type, 0);
-    else
-        name_type(text, metadata, token_row(type));
+    name_type_instance(text, metadata, type, (SpelledArguments){0}, false);
+}
+
+void name_type(Buffer *text, const Metadata *metadata, uint32_t type)
+{
+    name_type_token(text, metadata, token_make(TABLE_TYPE_DEF, type));
 }
 
 /* The generic type of an instantiation. Any other TypeSpec gives zero; other tokens are
@@ -188,7 +207,8 @@ static void name_member(Buffer *text, const Metadata *metadata, uint32_t type, S
                         SpelledArguments *arguments)
 {
     if (type > 1) {
-        name_nested_type(text, metadata, type, arguments, 0);
+        name_nested_type(&(TypeNaming){text, metadata, arguments, false},
+                         token_make(TABLE_TYPE_DEF, type), 0);
         buffer_char(text, '.');
     }
     buffer_add(text, name);

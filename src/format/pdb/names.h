@@ -44,6 +44,11 @@ typedef struct SpelledArguments {
     size_t count;
 } SpelledArguments;
 
+/* As name_type_token, with type arguments: `Space.Outer<char>.Inner<int>`. With `brief`, it leaves
+ * out the namespace, and the types around it that have no type arguments. */
+void name_type_instance(Buffer *text, const Metadata *metadata, Token type,
+                        SpelledArguments arguments, bool brief);
+
 /* As name_method or name_method_as_written, with type arguments: `Pair<int>.Put<string>`. */
 void name_method_instance(Buffer *text, const Metadata *metadata, uint32_t method, bool as_written,
                           SpelledArguments arguments);

@@ -1,6 +1,7 @@
 #include "target/compiled.h"
 
 #include "target/cordebug/process_private.h"
+#include "target/native_code.h"
 
 enum {
     TYPE_PJIT = 2,
@@ -133,7 +134,25 @@ bool target_name_helper(Target *target, uint64_t address, Buffer *name)
     return true;
 }
 
-bool target_frame_has_local_in_register(const TargetFrame *frame)
+typedef struct HomeQuery {
+    bool is_argument, is_any;
+    uint32_t index, native_offset;
+} HomeQuery;
+
+/* The runtime takes a home to hold at the end of its range too. */
+static bool is_register_home(ICorDebugVariableHome *home, HomeQuery query)
+{
+    uint32_t index = 0, kind = 0, start = 0, end = 0;
+    return (query.is_argument ? COM_SUCCEEDS(ICorDebugVariableHome, GetArgumentIndex, home, &index)
+                              : COM_SUCCEEDS(ICorDebugVariableHome, GetSlotIndex, home, &index)) &&
+           COM_SUCCEEDS(ICorDebugVariableHome, GetLocationType, home, &kind) &&
+           kind == VLT_REGISTER &&
+           COM_SUCCEEDS(ICorDebugVariableHome, GetLiveRange, home, &start, &end) &&
+           (query.is_any ||
+            (index == query.index && start <= query.native_offset && query.native_offset <= end));
+}
+
+static bool has_register_home(const TargetFrame *frame, HomeQuery query)
 {
     COM_LOCAL ICorDebugCode *code = frame_machine_code(frame);
     COM_LOCAL ICorDebugCode4 *described = COM_QUERY(ICorDebugCode4, code);
@@ -141,11 +160,19 @@ bool target_frame_has_local_in_register(const TargetFrame *frame)
     COM_CALL(ICorDebugCode4, EnumerateVariableHomes, described, &homes);
     bool is_found = false;
     for (ICorDebugVariableHome *home;
-         !is_found && COM_NEXT(ICorDebugVariableHomeEnum, homes, &home); com_release(home)) {
-        uint32_t index = 0, kind = 0;
-        is_found = COM_SUCCEEDS(ICorDebugVariableHome, GetSlotIndex, home, &index) &&
-                   COM_SUCCEEDS(ICorDebugVariableHome, GetLocationType, home, &kind) &&
-                   kind == VLT_REGISTER;
-    }
+         !is_found && COM_NEXT(ICorDebugVariableHomeEnum, homes, &home); com_release(home))
+        is_found = is_register_home(home, query);
     return is_found;
+}
+
+bool target_frame_has_in_register(const TargetFrame *frame, bool is_argument, uint32_t index)
+{
+    HomeQuery query = {is_argument, .index = index};
+    return target_frame_native_offset(frame, &query.native_offset) &&
+           has_register_home(frame, query);
+}
+
+bool target_frame_has_local_in_register(const TargetFrame *frame)
+{
+    return has_register_home(frame, (HomeQuery){.is_any = true});
 }

@@ -20,6 +20,7 @@ enum {
 typedef struct WalkedFrame {
     ICorDebugILFrame *frame;
     TargetNativeCall native_call;
+    uint64_t address;
 } WalkedFrame;
 
 /* A walk of one thread's stack, which goes only as far as is asked, since a deep one is slow. It
@@ -29,6 +30,7 @@ typedef struct Stack {
     unsigned epoch;
     uint64_t top; /* The innermost frame's address. An abandoned func-eval lies below it. */
     ICorDebugStackWalk *walk; /* Null at the end. */
+    bool is_ahead;            /* The walk stands on a frame that it has not given yet. */
     WalkedFrame *frames;      /* So far. */
     size_t count, capacity;
 } Stack;
@@ -47,6 +49,7 @@ static void start_walk(Target *target, Stack *stack)
     hold(target, stack->walk);
     stack->epoch = target->epoch;
     stack->count = 0;
+    stack->is_ahead = false;
 }
 
 static void add_frame(Target *target, Stack *stack, WalkedFrame frame)
@@ -84,24 +87,57 @@ static TargetNativeCall native_call_at(const Target *target, ICorDebugStackWalk 
     return (TargetNativeCall){true, is_known ? thread_context_instruction(&context) : 0};
 }
 
+static bool walk_on(Stack *stack)
+{
+    if (COM_CALL(ICorDebugStackWalk, Next, stack->walk) != S_OK)
+        stack->walk = NULL;
+    return stack->walk;
+}
+
+static bool is_funclet(ICorDebugFrame *frame)
+{
+    COM_LOCAL ICorDebugNativeFrame2 *native_frame = COM_QUERY(ICorDebugNativeFrame2, frame);
+    BOOL is_child = false;
+    COM_CALL(ICorDebugNativeFrame2, IsChild, native_frame, &is_child);
+    return is_child;
+}
+
+static bool is_same_function(ICorDebugFrame *a, ICorDebugFrame *b)
+{
+    COM_LOCAL ICorDebugFunction *of_a = NULL, *of_b = NULL;
+    return COM_SUCCEEDS(ICorDebugFrame, GetFunction, a, &of_a) &&
+           COM_SUCCEEDS(ICorDebugFrame, GetFunction, b, &of_b) && of_a == of_b;
+}
+
+/* A handler is compiled as a funclet, which has a frame of its own. To the user, that and the frame
+ * of the code around it are one. Returns the address of the outermost. */
+static uint64_t pass_parents(Target *target, Stack *stack, ICorDebugFrame *frame)
+{
+    while (is_funclet(frame) && walk_on(stack)) {
+        ICorDebugFrame *next = NULL;
+        COM_CALL(ICorDebugStackWalk, GetFrame, stack->walk, &next);
+        if ((stack->is_ahead = !is_same_function(frame, hold(target, next))))
+            break;
+        frame = next;
+    }
+    return frame_address(frame);
+}
+
 /* The walk stays on the last frame that it gave, because moving on is most of its cost. */
 static void walk_to_next_frame(Target *target, Stack *stack)
 {
     TargetNativeCall native_call = {0};
-    for (bool moves = stack->count; stack->walk; moves = true) {
-        if (moves && COM_CALL(ICorDebugStackWalk, Next, stack->walk) != S_OK) {
-            stack->walk = NULL;
-            return;
-        }
+    for (bool moves = stack->count && !stack->is_ahead; !moves || walk_on(stack); moves = true) {
+        stack->is_ahead = false;
         COM_LOCAL ICorDebugFrame *frame = NULL;
         if (COM_CALL(ICorDebugStackWalk, GetFrame, stack->walk, &frame) == S_FALSE &&
             !native_call.is_made)
             native_call = native_call_at(target, stack->walk);
         ICorDebugILFrame *il_frame = hold(target, COM_QUERY(ICorDebugILFrame, frame));
-        if (il_frame && frame_address(COM_UPCAST(ICorDebugFrame, il_frame)) >= stack->top) {
-            stack->top =
-                stack->top ? stack->top : frame_address(COM_UPCAST(ICorDebugFrame, il_frame));
-            add_frame(target, stack, (WalkedFrame){il_frame, native_call});
+        if (il_frame && frame_address(frame) >= stack->top) {
+            stack->top = stack->top ? stack->top : frame_address(frame);
+            add_frame(target, stack,
+                      (WalkedFrame){il_frame, native_call, pass_parents(target, stack, frame)});
             return;
         }
     }
@@ -134,7 +170,6 @@ static bool describe_frame(ICorDebugILFrame *frame, TargetFrameInfo *info)
         !COM_SUCCEEDS(ICorDebugFunction, GetToken, function, &info->method) ||
         !COM_SUCCEEDS(ICorDebugILFrame, GetIP, frame, &info->offset, &mapping))
         return false;
-    info->address = frame_address(COM_UPCAST(ICorDebugFrame, frame));
     info->module = module;
     info->exact = mapping == MAPPING_EXACT;
     return true;
@@ -152,6 +187,7 @@ bool target_thread_frame(Target *target, ThreadId thread, const TargetFrame *inn
         frame->index++;
     if (!frame_object(frame))
         return false;
+    info->address = frame->stack->frames[frame->index].address;
     info->native_call = frame->stack->frames[frame->index].native_call;
     return true;
 }

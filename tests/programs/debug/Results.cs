@@ -23,7 +23,7 @@ enum Colour : byte { Red, Green }
 static class Results
 {
     const MethodImplOptions Called = MethodImplOptions.NoInlining;
-    static long cell = 7;
+    static long cell;
     static object sink;
 
     [MethodImpl(Called)] static decimal MakeDecimal() => -1.5m;
@@ -81,6 +81,7 @@ static class Results
 
     static void Main(string[] args)
     {
+        cell = 7;
         All(args.Length > 0);
         Console.WriteLine(Describe(default));
     }

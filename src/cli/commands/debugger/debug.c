@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "cli/commands/commands.h"
 #include "console/console.h"
 #include "debug/breakpoints/location.h"

@@ -1,4 +1,5 @@
 #include "console/trace.h"
+#include "base/text.h"
 #include "cli/commands/commands.h"
 #include "debug/breakpoints/location.h"
 
