@@ -172,7 +172,7 @@ class Breakpoints(TestCase):
         wanted = [
             {"line": line("Flow.cs", "add"), "condition": "i > 2", "hitCondition": "2"},
             {"line": line("Flow.cs", "try"), "logMessage": "total is {total}"},
-            {"line": line("Flow.cs", "total"), "hitCondition": "often"},
+            {"line": line("Flow.cs", "total"), "hitCondition": "very often"},
             {"line": 9999},
         ]
         client.request("launch", program=program("Flow.cs"))

@@ -98,8 +98,8 @@ class Methods(TestCase):
             [
                 "Shapes.Square.Area(side = 2)",
                 "Shapes.Square.Area(width = 3, height = 4)",
-                "Shapes.Box.Lid..ctor(this = Lid<int> {...})",
-                "Shapes.Box.Lid.Open(this = Lid<int> {...}, content = 5)",
+                "Shapes.Box.Lid..ctor(this = Box<int>.Lid {...})",
+                "Shapes.Box.Lid.Open(this = Box<int>.Lid {...}, content = 5)",
                 "Shapes.Box.Lid..ctor(this = Lid<string> {...})",
                 'Shapes.Box.Lid.Open(this = Lid<string> {...}, content = "six")',
             ],

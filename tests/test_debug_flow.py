@@ -309,9 +309,11 @@ class WithoutAFile(TestCase):
     def test_a_step_enters_it(self):
         self.assertIn("IL_0000:  ldarg.0", debug_at("Emitter.cs", "triple", "step").stdout)
 
-    def test_a_dynamic_method_is_passed_through_and_has_no_frame(self):
+    def test_a_dynamic_method_is_passed_through(self):
         result = debug_at("Emitter.cs", "light", "step", "backtrace")
-        self.assertRegex(result.stdout, r"#0  Program.Called\(x = 15\).*\n#1  Program.Main\(\)")
+        self.assertRegex(
+            result.stdout, r"#0  Program.Called\(x = 15\).*\n#1  Light\(.*\n#2  Program.Main\(\)"
+        )
 
     def test_a_saved_module_can_be_read_assembled_and_run(self):
         saved, rebuilt = self.folder / "saved" / "Made.dll", self.folder / "rebuilt" / "Made.dll"

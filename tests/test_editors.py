@@ -149,6 +149,8 @@ class Extension(support.TestCase):
     def test_schemas_and_manual_name_the_settings_that_the_adapter_reads(self):
         reading = r'(?:OPTIONAL\(|REQUIRED\(|(?:json_object_get|read_module_list)\([^,]+, )"(\w+)"'
         read = set(re.findall(reading, source_text("dap/launch_settings.c")))
+        options = self.schemas["launch"]["properties"]["expressionEvaluationOptions"]
+        read -= set(options["properties"])
         self.assertEqual(set(self.schemas["launch"]["properties"]), read - {"processId"})
         self.assertLessEqual({"processId"}, set(self.schemas["attach"]["properties"]))
         self.assertLessEqual(set(self.schemas["attach"]["properties"]), read)

@@ -1,6 +1,7 @@
 /* The command that shows source. */
 #include "base/path.h"
 #include "console/command.h"
+#include "debug/modules/decompiling.h"
 
 enum {
     LISTED_LINES = 10
@@ -35,7 +36,8 @@ static bool list_onwards(View *view, Error *error)
             return FAIL(error, "there is no current source file; say FILE:LINE");
         first = place_line(place);
         if (!first.line)
-            return FAIL(error, "this method has no source lines; try 'disassemble'");
+            return FAIL(error,
+                        "this method has no source lines; try 'disassemble', or " DECOMPILE_OFFER);
         centre(&first);
     }
     return list_lines(view, first, first.line + LISTED_LINES - 1, error);

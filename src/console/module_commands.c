@@ -4,6 +4,7 @@
 #include "debug/code_kind/address.h"
 #include "debug/code_kind/code_kind.h"
 #include "debug/code_kind/why.h"
+#include "debug/modules/decompiling.h"
 #include "debug/modules/loading.h"
 #include "debug/rewriting/deoptimizing.h"
 
@@ -89,11 +90,21 @@ bool command_why(Interpreter *interpreter, Span text, Error *error)
     return true;
 }
 
-bool command_deoptimize(Interpreter *interpreter, Span text, Error *error)
+static bool print_answer(SessionCommand *command, Session *session, Span text, Error *error)
 {
     CLEANUP(buffer_deinit) Buffer lines = {0};
-    if (!session_deoptimize(interpreter->view.session, text, &lines, error))
+    if (!command(session, text, &lines, error))
         return false;
     print_lines(buffer_span(&lines));
     return true;
+}
+
+bool command_deoptimize(Interpreter *interpreter, Span text, Error *error)
+{
+    return print_answer(session_deoptimize, interpreter->view.session, text, error);
+}
+
+bool command_decompile(Interpreter *interpreter, Span text, Error *error)
+{
+    return print_answer(session_decompile, interpreter->view.session, text, error);
 }

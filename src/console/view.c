@@ -4,6 +4,7 @@
 
 #include "base/path.h"
 #include "debug/code_kind/code_kind.h"
+#include "debug/modules/decompiling.h"
 #include "debug/modules/disassembly.h"
 #include "debug/session/breakpoints.h"
 #include "debug/values/exception.h"
@@ -96,7 +97,10 @@ static void append_position(Buffer *line, const Frame *frame)
     if (source.line) {
         append_line(line, source);
     } else {
-        line_format(line, "IL_%04x in ", frame->place.offset);
+        if (frame->place.offset == UNKNOWN_OFFSET)
+            line_format(line, "an unknown offset in ");
+        else
+            line_format(line, "IL_%04x in ", frame->place.offset);
         line_add(line, STYLE_FILE, debug_module_name(frame->place.module));
     }
 }
@@ -198,7 +202,8 @@ void view_frame_code(const View *view, const Frame *frame)
     if (source)
         view_source_line(source, line.line);
     else
-        print_line("%u\t(%s)", line.line, error.message);
+        print_line("%u\t(%s%s)", line.line, error.message,
+                   line.module->is_user_code ? "" : "; " DECOMPILE_OFFER);
 }
 
 void view_selection(View *view)

@@ -74,6 +74,7 @@ typedef struct Adapter {
     bool is_process_offered;   /* Another adapter holds it: see offer_to_client. */
     const char *terminal_kind; /* Null to capture the program's output. */
     BorrowedTerminal terminal;
+    bool client_takes_invalidation;
     bool shows_raw_values;
     bool shows_machine_code; /* In place of IL, as its instructions. */
     bool is_named, is_configured, has_started, has_terminated;

@@ -2,6 +2,7 @@
  * for them. */
 #include "dap/adapter.h"
 #include "debug/code_kind/why.h"
+#include "debug/modules/decompiling.h"
 #include "debug/rewriting/deoptimizing.h"
 #include "debug/session/execution.h"
 #include "debug/session/freezing.h"
@@ -14,6 +15,7 @@ static const struct {
 } commands[] = {
     {"why ", session_explain},
     {"deoptimize ", session_deoptimize},
+    {"decompile ", session_decompile},
     {"freeze ", session_freeze},
     {"thaw ", session_thaw},
     {"info tasks", session_report_tasks},
@@ -47,6 +49,8 @@ bool console_command_answer(Adapter *adapter, SessionCommand *command, Span subj
     CLEANUP(buffer_deinit) Buffer lines = {0};
     if (!command(adapter->session, subject, &lines, error))
         return false;
+    if (command == session_decompile && adapter->client_takes_invalidation)
+        send_event(adapter, "invalidated", json_pack("{s:[s]}", "areas", "stacks"));
     json_put_text(body, "result", span_trim(buffer_span(&lines)));
     json_put_number(body, "variablesReference", 0);
     return true;

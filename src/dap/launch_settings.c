@@ -53,7 +53,8 @@ static bool read_code_settings(Adapter *adapter, Error *error)
                              error) ||
             FAIL_WITHIN(error, "'exact'")) &&
            read_module_list(adapter, "noPrecompiled", &settings->no_precompiled, error) &&
-           read_module_list(adapter, "noOptimize", &settings->no_optimize, error);
+           read_module_list(adapter, "noOptimize", &settings->no_optimize, error) &&
+           read_module_list(adapter, "decompile", &settings->decompiled, error);
 }
 
 static bool read_symbol_path(Adapter *adapter, const json_t *places, Error *error)

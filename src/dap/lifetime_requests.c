@@ -45,6 +45,7 @@ bool request_initialize(Adapter *adapter, const json_t *arguments, json_t *body,
     if (!READ_FIELDS(arguments, error, OPTIONAL("linesStartAt1", &lines_start_at_1),
                      OPTIONAL("columnsStartAt1", &columns_start_at_1),
                      OPTIONAL("pathFormat", &path_format),
+                     OPTIONAL("supportsInvalidatedEvent", &adapter->client_takes_invalidation),
                      OPTIONAL("supportsMemoryReferences", &adapter->client_reads_memory),
                      OPTIONAL("supportsStartDebuggingRequest", &adapter->client_starts_sessions),
                      OPTIONAL("supportsRunInTerminalRequest", &adapter->client_has_terminal)))

@@ -71,6 +71,7 @@ static void options_code(Codec *codec, Adapter *adapter)
     codec_u32(codec, &adapter->first_column);
     codec_flag(codec, &adapter->client_reads_memory);
     codec_flag(codec, &adapter->shows_machine_code);
+    codec_flag(codec, &adapter->client_takes_invalidation);
     codec_flag(codec, &adapter->shows_raw_values);
     codec_string(codec, &adapter->launched_program);
 }

@@ -37,7 +37,10 @@ static json_t *describe_document(Adapter *adapter, DebugModule *module, uint32_t
         json_put_number(
             source, "sourceReference",
             source_number(adapter, (ServedSource){debug_module_build(module), 0, document}));
-        json_put_string(source, "origin", is_linked ? "Source Link" : "embedded in the PDB");
+        json_put_string(source, "origin",
+                        module->is_decompiled ? "decompiled"
+                        : is_linked           ? "Source Link"
+                                              : "embedded in the PDB");
         return source;
     }
     /* The program is read again when it runs, and that is soon enough to hear of a change. */
@@ -68,7 +71,8 @@ static void describe_il(Adapter *adapter, json_t *object, Place place)
         source_number(adapter, (ServedSource){debug_module_build(place.module), place.method, 0}));
     json_put_text(source, "origin", debug_module_name(place.module));
     json_put(object, "source", source);
-    json_put_number(object, "line", (int64_t)index + FIRST_IL_LINE - 1 + adapter->first_line);
+    size_t line = place.offset == UNKNOWN_OFFSET ? 1 : index + FIRST_IL_LINE;
+    json_put_number(object, "line", (int64_t)line - 1 + adapter->first_line);
     json_put_number(object, "column", adapter->first_column);
 }
 
@@ -147,6 +151,9 @@ static bool write_il(Buffer *text, Place method, Error *error)
     parameters_spell(&name, method);
     buffer_text(text, "// ");
     spell_comment(text, buffer_span(&name));
+    if (!method.module->is_dynamic_method && !pdb_is_open(&method.module->pdb))
+        buffer_format(text, "    For C#, enter 'decompile %u' in the debug console.",
+                      method.module->id);
     VECTOR_EACH (line, &disassembly.lines)
         buffer_format(text, "\n%.*s", SPAN_ARGS(line->text));
     buffer_char(text, '\n');

@@ -67,9 +67,10 @@ static bool build(const char *host, const char *path, const char *framework, Are
         framework,
         NULL};
     CLEANUP(buffer_deinit) Buffer output = {0};
-    json_t *properties = tool_run(words, path_folder(arena, path), &output, error)
-                             ? properties_in(buffer_span(&output), error)
-                             : NULL;
+    json_t *properties =
+        tool_run(words, path_folder(arena, path), (Cancellation){0}, &output, error)
+            ? properties_in(buffer_span(&output), error)
+            : NULL;
     *result = (BuildResult){
         arena_string(arena, span_of(json_member_text(properties, "TargetPath"))),
         arena_string(arena, span_of(json_member_text(properties, "RunWorkingDirectory"))),

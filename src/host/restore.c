@@ -40,7 +40,7 @@ bool package_restore(PackageRequest request, Workspace *workspace, const Notices
         NULL};
     CLEANUP(buffer_deinit) Buffer output = {0};
     return workspace_write(workspace, "package.csproj", text, error) &&
-           tool_run(words, workspace->scratch, &output, error);
+           tool_run(words, workspace->scratch, request.cancellation, &output, error);
 }
 
 /* The text may come from another user's process, and it goes into a project file. */
@@ -54,19 +54,25 @@ static bool is_version(Span text)
 
 /* The restore runs in NuGet's cache folder. In the current or the temporary folder, another user
  * could have left a NuGet.Config that names a feed of their own. */
+bool package_restore_for_user(PackageRequest request, const Notices *notices, Error *error)
+{
+    CLEANUP(arena_deinit) Arena arena = {0};
+    CLEANUP(vector_deinit) Paths caches = {0};
+    nuget_package_folders(NULL, &arena, &caches);
+    const char *cache = *VECTOR_LAST(&caches);
+    CLEANUP(workspace_deinit) Workspace workspace = {0};
+    return tool_find_sdk(&arena, error) && folder_create_all(cache, error) &&
+           workspace_init(&workspace, cache, error) &&
+           package_restore(request, &workspace, notices, error);
+}
+
 bool runtime_package_restore(Span version, const Notices *notices, Error *error)
 {
     if (!is_version(version))
         return FAIL(error, "its version is not known");
     CLEANUP(arena_deinit) Arena arena = {0};
-    CLEANUP(vector_deinit) Paths caches = {0};
-    nuget_package_folders(NULL, &arena, &caches);
-    const char *cache = *VECTOR_LAST(&caches);
-    PackageRequest request = {RUNTIME_PACKAGES ILK_PLATFORM,
-                              arena_format(&arena, "[%.*s]", SPAN_ARGS(version)),
-                              arena_format(&arena, "the runtime of .NET %.*s", SPAN_ARGS(version))};
-    CLEANUP(workspace_deinit) Workspace workspace = {0};
-    return tool_find_sdk(&arena, error) && folder_create_all(cache, error) &&
-           workspace_init(&workspace, cache, error) &&
-           package_restore(request, &workspace, notices, error);
+    PackageRequest request = {
+        RUNTIME_PACKAGES ILK_PLATFORM, arena_format(&arena, "[%.*s]", SPAN_ARGS(version)),
+        .description = arena_format(&arena, "the runtime of .NET %.*s", SPAN_ARGS(version))};
+    return package_restore_for_user(request, notices, error);
 }

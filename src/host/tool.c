@@ -1,7 +1,6 @@
 #include "host/tool.h"
 
 #include "host/installation.h"
-#include "os/process.h"
 
 /* The first error, without the place that MSBuild puts before it; or else the first line. */
 static Span complaint(Span output)
@@ -14,10 +13,11 @@ static Span complaint(Span output)
     return span_trim(span_split(&rest, '\n'));
 }
 
-bool tool_run(const char *const *words, const char *folder, Buffer *output, Error *error)
+bool tool_run(const char *const *words, const char *folder, Cancellation cancellation,
+              Buffer *output, Error *error)
 {
     Error ending;
-    if (process_run(words, folder, output, &ending))
+    if (process_run(words, folder, cancellation, output, &ending))
         return true;
     Span line = complaint(buffer_span(output));
     return FAIL(error, "%s%s%.*s", ending.message, line.size ? ": " : "", SPAN_ARGS(line));

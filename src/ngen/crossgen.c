@@ -15,7 +15,7 @@ static bool run(const Crossgen *crossgen, const Paths *arguments, Buffer *output
     VECTOR_EACH (argument, arguments)
         VECTOR_PUSH(&words, *argument);
     VECTOR_PUSH(&words, NULL);
-    return tool_run(words.items, ".", output, error);
+    return tool_run(words.items, ".", (Cancellation){0}, output, error);
 }
 
 /* `place` is crossgen2 itself, its folder or its package. It may be a native program or a .dll. */

@@ -24,10 +24,17 @@ typedef struct CompiledCode {
     Token method;       /* Its row is zero if it has no metadata. */
     AddressRange range; /* Empty for a stub that leads to the method. */
     CodeTier tier;
+    uint64_t dynamic_method; /* The address of its DynamicMethod object; or zero. */
 } CompiledCode;
 
 /* Fails if the address is in no method's code or stub. */
 MUST_CHECK bool target_compiled_at(Target *target, uint64_t address, CompiledCode *compiled);
+
+/* What the value of a RuntimeMethodHandle or a RuntimeFieldHandle stands for. `table` is the method
+ * table of the field's type. */
+MUST_CHECK bool target_method_of_handle(Target *target, uint64_t handle, CompiledCode *method);
+MUST_CHECK bool target_field_of_handle(Target *target, uint64_t handle, uint64_t *table,
+                                       Token *field);
 
 /* The IL offset that the JIT has recorded for the machine instruction at an address. Unlike a
  * NativeMap, this record has the calls of debuggable code, and covers dynamic methods. */

@@ -15,9 +15,13 @@ typedef struct TargetNativeCall {
     uint64_t address; /* Where the native code stands; or zero. */
 } TargetNativeCall;
 
+/* The offset in a DynamicMethod for which the runtime has kept no map. */
+#define UNKNOWN_OFFSET UINT32_MAX
+
 typedef struct TargetFrameInfo {
     TargetFrame *handle;
-    TargetModule *module;
+    TargetModule *module;    /* Null for a DynamicMethod. */
+    uint64_t dynamic_method; /* The address of that object. */
     Token method;
     uint32_t offset;
     bool exact;       /* The frame is at the start of the IL instruction at `offset`. */
@@ -25,8 +29,8 @@ typedef struct TargetFrameInfo {
     TargetNativeCall native_call;
 } TargetFrameInfo;
 
-/* The frame that called `inner`, or for null the innermost. Only methods that have metadata
- * appear. Fails beyond the last. */
+/* The frame that called `inner`, or for null the innermost. The runtime's stubs
+ * do not appear. Fails beyond the last. */
 MUST_CHECK bool target_thread_frame(Target *target, ThreadId thread, const TargetFrame *inner,
                                     TargetFrameInfo *info);
 

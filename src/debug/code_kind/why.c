@@ -128,6 +128,18 @@ static void explain_idle_switches(Explanation *explanation)
                 SPAN_ARGS(*setting));
 }
 
+static void explain_subject(Explanation *explanation)
+{
+    if (explanation->subject.module->is_dynamic_method) {
+        because(explanation, "It is a DynamicMethod, which the JIT compiles once, and optimises "
+                             "unless the module that it belongs to is debuggable");
+        return;
+    }
+    explain_origin(explanation);
+    explain_optimisation(explanation);
+    explain_idle_switches(explanation);
+}
+
 bool session_explain(Session *session, Span subject, Buffer *text, Error *error)
 {
     CLEANUP(explanation_deinit) Explanation explanation = {.session = session};
@@ -145,9 +157,7 @@ bool session_explain(Session *session, Span subject, Buffer *text, Error *error)
         state_method(text, &explanation);
     else
         state_module(text, &explanation);
-    explain_origin(&explanation);
-    explain_optimisation(&explanation);
-    explain_idle_switches(&explanation);
+    explain_subject(&explanation);
     buffer_add(text, buffer_span(&explanation.reasons));
     buffer_add(text, buffer_span(&explanation.advice));
     return true;

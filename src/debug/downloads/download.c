@@ -67,6 +67,11 @@ static DownloadScope scope_of(const Session *session)
     return MAXIMUM(scope, session->settings.downloads);
 }
 
+bool downloads_are_off(const Session *session)
+{
+    return scope_of(session) == DOWNLOADS_OFF;
+}
+
 bool download_is_allowed(const Session *session, const char *url, Error *error)
 {
     Server server;

@@ -15,6 +15,8 @@ typedef enum DownloadOutcome {
     DOWNLOAD_FAILED,
 } DownloadOutcome;
 
+bool downloads_are_off(const Session *session);
+
 /* Fails unless the session may ask that address. */
 MUST_CHECK bool download_is_allowed(const Session *session, const char *url, Error *error);
 

@@ -3,6 +3,19 @@
 #include "debug/modules/slots.h"
 #include "text/dis/instruction.h"
 
+static void replace_operand(Buffer *text, const DebugModule *module, const Instruction *instruction)
+{
+    if (!operand_is_token(instruction->info->operand))
+        return;
+    Span line = buffer_span(text), mnemonic = instruction->info->mnemonic;
+    text->size = span_search(line, mnemonic) + mnemonic.size;
+    while (span_at(line, text->size) == ' ')
+        text->size++;
+    Token token = (Token)instruction->operand;
+    const char *operand = map_get_pointer(&module->operand_texts, MAP_KEY(token));
+    buffer_text(text, operand ? operand : "?");
+}
+
 bool disassembly_init(Disassembly *disassembly, Place place, Error *error)
 {
     *disassembly = (Disassembly){0};
@@ -26,6 +39,8 @@ bool disassembly_init(Disassembly *disassembly, Place place, Error *error)
         if (!instruction_decode(&code, &instruction, error))
             return FAIL_WITHIN(error, "IL_%04zx", offset);
         spell_instruction(&speller, &text, &instruction, &style);
+        if (place.module->is_dynamic_method)
+            replace_operand(&text, place.module, &instruction);
         Span kept = arena_copy(&disassembly->arena, buffer_span(&text));
         VECTOR_PUSH(&disassembly->lines,
                     (IlLine){instruction.offset, instruction.end, kept, instruction.info->mnemonic,

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "debug/breakpoints/arming.h"
 #include "debug/downloads/symbol_server.h"
+#include "debug/modules/decompiling.h"
 #include "debug/modules/emitted.h"
 #include "debug/modules/runtime_async.h"
 #include "debug/modules/user_code.h"
@@ -286,6 +287,7 @@ void session_on_module_loaded(Session *session, TargetModule *handle)
     } else {
         module = take_in(session, handle, path);
     }
+    decompiling_enter_module(session, module);
     module->load_number = ++session->last_load_number;
     thread_stacks_enter_module(session, module);
     user_code_declare(session, module);
@@ -338,6 +340,11 @@ void session_on_module_symbols(Session *session, const TargetModule *handle, Spa
     if (*module->symbols_problem)
         notice(&session->listener.notices, "%.*s has no source lines: %s",
                SPAN_ARGS(debug_module_name(module)), module->symbols_problem);
+    session_on_new_symbols(session, module);
+}
+
+void session_on_new_symbols(Session *session, DebugModule *module)
+{
     session_queue_module(session, module);
     breakpoints_enter_module(&session->breakpoints, module);
     session_arm_breakpoints(session);
@@ -389,6 +396,9 @@ DebugModule *session_nth_module(const Session *session, size_t index)
 DebugModule *session_module_of_build(Session *session, Guid build)
 {
     VECTOR_EACH (module, &session->modules)
+        if (guid_equal(debug_module_build(*module), build))
+            return *module;
+    VECTOR_EACH (module, &session->dynamic_methods)
         if (guid_equal(debug_module_build(*module), build))
             return *module;
     return NULL;

@@ -12,6 +12,9 @@ void session_on_module_grew(Session *session, const TargetModule *handle);
 void session_on_module_symbols(Session *session, const TargetModule *handle, Span pdb);
 void session_on_module_unloaded(Session *session, const TargetModule *handle);
 
+/* Binds the breakpoints that a module's new PDB has lines for. */
+void session_on_new_symbols(Session *session, DebugModule *module);
+
 /* Drops every module but `kept`, which may be null. */
 void session_drop_modules(Session *session, DebugModule *kept);
 

@@ -31,10 +31,12 @@ void debug_module_destroy(DebugModule *module)
 {
     debug_module_forget_sources(module);
     pdb_deinit(&module->pdb);
+    pdb_deinit(&module->own_pdb);
     forget_tables(module);
     buffer_deinit(&module->image);
     buffer_deinit(&module->bodies);
     vector_deinit(&module->body_addresses);
+    map_deinit(&module->operand_texts);
     arena_deinit(&module->arena);
     free(module);
 }
@@ -71,6 +73,23 @@ void debug_module_take_symbols(DebugModule *module, Span pdb)
 {
     Error error;
     settle_symbols(module, pdb_init_from_bytes(&module->pdb, &module->module, pdb, &error), &error);
+}
+
+bool debug_module_replace_symbols(DebugModule *module, Span pdb, Error *error)
+{
+    DebugModule trial = {.module.path = module->module.path};
+    bool is_sound = pdb_init_from_bytes(&trial.pdb, &module->module, pdb, error) &&
+                    read_document_paths(&trial, error);
+    pdb_deinit(&trial.pdb);
+    arena_deinit(&trial.arena);
+    if (!is_sound)
+        return false;
+    debug_module_forget_sources(module);
+    module->own_pdb = module->pdb;
+    module->symbols_problem = "";
+    module->is_decompiled = true;
+    debug_module_take_symbols(module, pdb);
+    return true;
 }
 
 /* Copies the file into memory, since a build may overwrite any of the program's files. The

@@ -45,6 +45,8 @@ typedef struct DebugModule {
     Unoptimised unoptimised;
     Module module;
     Pdb pdb;
+    bool is_decompiled;          /* `pdb` is a decompiler's. */
+    Pdb own_pdb;                 /* The one that it has replaced, to which names may still refer. */
     const char *symbols_problem; /* Why the PDB that it names is not in use; or empty. */
     SourceDocument *documents;
     const PathMap *path_map;
@@ -55,6 +57,11 @@ typedef struct DebugModule {
     bool is_outdated;
     Buffer bodies;
     VECTOR(uint32_t) body_addresses;
+
+    /* For a module that stands for a DynamicMethod: see dynamic_method.h. */
+    bool is_dynamic_method;
+    Map operand_texts; /* For each token in its code, a string. */
+
     Arena arena;
 } DebugModule;
 
@@ -69,6 +76,9 @@ MUST_CHECK bool debug_module_read_image(DebugModule *module, Error *error);
 
 /* Gives in-memory symbols to a module that has no PDB. Invalid symbols set `symbols_problem`. */
 void debug_module_take_symbols(DebugModule *module, Span pdb);
+
+/* Gives it a decompiler's PDB in place of any other, once. A failure changes nothing. */
+MUST_CHECK bool debug_module_replace_symbols(DebugModule *module, Span pdb, Error *error);
 
 static inline const Metadata *debug_module_metadata(const DebugModule *module)
 {

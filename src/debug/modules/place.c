@@ -29,6 +29,8 @@ bool place_has_points(Place place)
 
 const char *place_why_no_breakpoint(Place place)
 {
+    if (place.module->is_dynamic_method)
+        return "it is a DynamicMethod";
     return place.module->overwriting == OVERWRITTEN_WHOLLY ? OVERWRITTEN_REASON
                                                            : runtime_async_obstacle(place);
 }

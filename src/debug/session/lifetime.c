@@ -1,5 +1,6 @@
 #include "debug/session/lifetime.h"
 
+#include "debug/modules/dynamic_method.h"
 #include "debug/modules/loading.h"
 #include "debug/modules/overwritten.h"
 #include "debug/session/events.h"
@@ -85,6 +86,7 @@ static void forget_runtime(Session *session)
     session->lacks_user_marks = false;
     session->abandoned = (AbandonedCall){0};
     session_forget_stop(session);
+    dynamic_methods_forget(session);
 }
 
 static void end_process(Session *session)

@@ -67,6 +67,7 @@ void session_deinit(Session *session)
     exact_reset(&session->exact);
     path_map_deinit(&session->settings.path_map);
     map_deinit(&session->failed_servers);
+    arena_deinit(&session->lasting_arena);
     vector_deinit(&session->modules);
     vector_deinit(&session->unloaded);
     vector_deinit(&session->old_images);

@@ -32,6 +32,7 @@ struct Session {
     Deoptimizations deoptimizations;
     Waitable interruptions; /* Ready while the user is asking to interrupt. */
     unsigned last_module_id, last_load_number;
+    Arena lasting_arena;
     Map failed_servers;  /* Each costs a wait only once. */
     uint32_t stop_count; /* How many stops the listener has heard of. */
     bool has_run;        /* In ilk's own session, which has no process even during a run. */
@@ -40,6 +41,7 @@ struct Session {
     Target *target;
     DebugModules modules;
     DebugModule *program; /* The one with the entry point, or null. */
+    DebugModules dynamic_methods;
     ScratchVariables scratch;
     Images images;
     Exact exact;
@@ -48,11 +50,11 @@ struct Session {
     VECTOR(Thread) threads;
     unsigned other_threads; /* How many there have been, besides the main one. */
     SessionState state;
+    AbandonedCall abandoned;
     bool lacks_user_marks; /* Some user code lacks the runtime's Just My Code mark. */
     bool has_exited;       /* It is reported once nothing is looking at the process any more. */
 
     /* From the start of a step until the user next moves the program. */
-    AbandonedCall abandoned;
     Step step;
     ShownStatement last_statement; /* Where the last breakpoint or step stopped. */
 

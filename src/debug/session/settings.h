@@ -35,7 +35,7 @@ MUST_CHECK bool download_scope_parse(Span text, DownloadScope *scope, Error *err
 
 typedef struct Settings {
     ExactMode exact;
-    ModuleList no_precompiled, no_optimize;
+    ModuleList no_precompiled, no_optimize, decompiled;
     bool just_my_code;
     bool step_filtering; /* A source step passes over properties and operators. */
     bool never_stops;

@@ -1,6 +1,7 @@
 #include "debug/session/threads.h"
 
 #include "analysis/spill/spill_steps.h"
+#include "debug/modules/dynamic_method.h"
 #include "debug/modules/loading.h"
 #include "debug/modules/user_code.h"
 #include "debug/session/backtrace.h"
@@ -159,7 +160,8 @@ static bool read_next_frame(Session *session, Thread *thread)
     while (!module) {
         if (!target_thread_frame(session->target, thread->id, info.handle, &info))
             return false;
-        module = session_module(session, info.module);
+        module = info.module ? session_module(session, info.module)
+                             : dynamic_method_module(session, info.dynamic_method);
     }
     /* If a call ends right at a sequence point, the runtime reports that point instead of the
      * call. */
@@ -172,7 +174,7 @@ static bool read_next_frame(Session *session, Thread *thread)
                      .number = number,
                      .handle = info.handle,
                      .address = info.address,
-                     .place = {module, token_row(info.method), info.offset},
+                     .place = {module, info.module ? token_row(info.method) : 1, info.offset},
                      .last_stop = info.offset,
                      .is_at_stop = info.exact,
                      .is_after_call = !number && !info.exact && has_returned};
@@ -183,7 +185,7 @@ static bool read_next_frame(Session *session, Thread *thread)
     if (place_has_flag(frame->place, IMPL_ASYNC))
         target_frame_hide_variables(frame->handle);
     recognise_code(session, frame);
-    if (!frame->is_exact && (is_calling || frame->is_after_call))
+    if (!frame->is_exact && info.offset != UNKNOWN_OFFSET && (is_calling || frame->is_after_call))
         move_to_call(frame, number ? *VECTOR_LAST(&thread->frames) : NULL);
     VECTOR_PUSH(&thread->frames, frame);
     return true;

@@ -8,8 +8,8 @@
 bool step_skips_module(const Session *session, const DebugModule *module)
 {
     const Step *step = &session->step;
-    return !module->is_user_code &&
-           (step->user_code_only || (step->needs_source && !pdb_is_open(&module->pdb)));
+    return !module->is_user_code && (step->user_code_only || module->is_dynamic_method ||
+                                     (step->needs_source && !pdb_is_open(&module->pdb)));
 }
 
 static bool is_property_or_operator(Place place)

@@ -107,7 +107,8 @@ static bool launch(Session *session, const Frame *frame, Error *error)
     if (step->kind == STEP_OUT && step->awaits.completion && awaits_are_in(&step->awaits, frame))
         return true;
     bool runtime_filters = can_runtime_filter(session, frame);
-    bool returns = leaves_call || step->shortcut.exits.count ||
+    bool returns = leaves_call || frame->place.module->is_dynamic_method ||
+                   step->shortcut.exits.count ||
                    (!runtime_filters && step_skips_module(session, frame->place.module));
     StepKind kind = returns ? STEP_OUT : step->kind;
     if (kind != STEP_OUT)

@@ -475,6 +475,14 @@ bool type_flatten(Session *session, const Type *type, ValueLayout *layout)
     return machine_runs(machine) && layout->size;
 }
 
+const Type *type_of_method_table(Session *session, uint64_t table)
+{
+    Machine *machine = look_at_process(session);
+    const LoadedType *type =
+        table && table % POINTER_SIZE == 0 ? loaded_type_of_table(machine, table) : NULL;
+    return type && machine_runs(machine) ? type_copy(&session->arena, type->type) : NULL;
+}
+
 bool type_awaits_initialiser(Session *session, const Type *type)
 {
     Machine *machine = look_at_process(session);

@@ -33,6 +33,9 @@ Value simulate_snapshot(Session *session, const Snapshot *snapshot, const Type *
 /* How a variable of the type is laid out. Fails if that is unknown, or it is larger than 64 KB. */
 MUST_CHECK bool type_flatten(Session *session, const Type *type, ValueLayout *layout);
 
+/* Null if it is unknown, as for a pointer or a by-ref, which have no method table. */
+const Type *type_of_method_table(Session *session, uint64_t table);
+
 /* Whether the type has an initialiser that the program has not run. */
 bool type_awaits_initialiser(Session *session, const Type *type);
 

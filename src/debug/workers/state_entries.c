@@ -112,6 +112,15 @@ static void apply_deoptimization(Session *session, uint32_t index, Codec *codec)
         session_add_deoptimization(session, &location);
 }
 
+/* The list outlives the worker that sent it. */
+static void apply_decompiled(Session *session, Codec *codec)
+{
+    ModuleList list = NULL;
+    codec_string(codec, &list);
+    session->settings.decompiled =
+        list ? arena_string(&session->lasting_arena, span_of(list)) : NULL;
+}
+
 void session_apply_entry(Session *session, EntryKey key, Span entry)
 {
     Codec codec = codec_reading(entry);
@@ -127,6 +136,9 @@ void session_apply_entry(Session *session, EntryKey key, Span entry)
         break;
     case ENTRY_OF_HITS:
         apply_hits(session, key.number, &codec);
+        break;
+    case ENTRY_OF_DECOMPILED:
+        apply_decompiled(session, &codec);
         break;
     case ENTRY_OF_DEOPTIMIZATION:
         apply_deoptimization(session, key.number, &codec);
@@ -155,6 +167,8 @@ void session_collect_entries(Session *session, bool is_worker, StateCollector *c
     }
     codec_u32(&codec, &session->breakpoints.last_number);
     put(collector, ENTRY_OF_NUMBERING, 0, &codec);
+    codec_string(&codec, &session->settings.decompiled);
+    put(collector, ENTRY_OF_DECOMPILED, 0, &codec);
     VECTOR_EACH (each, &session->breakpoints.all) {
         if (!(*each)->number)
             continue;

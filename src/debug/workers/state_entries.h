@@ -8,6 +8,7 @@ typedef enum EntryKind {
     ENTRY_OF_NUMBERING,  /* The last number that a breakpoint got. */
     ENTRY_OF_BREAKPOINT, /* As the user has set it. */
     ENTRY_OF_HITS,       /* A breakpoint's hits in one process. */
+    ENTRY_OF_DECOMPILED,
     ENTRY_OF_DEOPTIMIZATION,
     ENTRY_OF_FACE,
 } EntryKind;

@@ -175,3 +175,28 @@ PeRange debug_directory_write(const DebugDirectory *directory, Buffer *section, 
     }
     return range;
 }
+
+/* The last section grows to take in the rest of the file, and the directory after that. */
+void image_copy_with_link(const Image *image, const PdbLink *link, Buffer *copy)
+{
+    enum {
+        MEMORY_SIZE_OFFSET = 8, /* In a section's header. */
+        FILE_SIZE_OFFSET = 16,
+    };
+    size_t count = image_section_count(image);
+    ImageSection last = image_section(image, count - 1);
+    buffer_add(copy, image->bytes);
+    PeRange range = debug_directory_write(&(DebugDirectory){.link = *link}, copy,
+                                          last.rva - last.file_offset, 0);
+    uint8_t *header = copy->data + (image->section_headers.data - image->bytes.data) +
+                      (count - 1) * (image->section_headers.size / count);
+    store_u32(header + MEMORY_SIZE_OFFSET, (uint32_t)copy->size - last.file_offset);
+    store_u32(header + FILE_SIZE_OFFSET, (uint32_t)copy->size - last.file_offset);
+    size_t entry = (size_t)(image->optional_header.data - image->bytes.data) +
+                   image->optional_header.size -
+                   (PE_DIRECTORY_COUNT - PE_DIRECTORY_DEBUG) * sizeof(PeRange);
+    if (entry > copy->size - sizeof(PeRange))
+        return;
+    store_u32(copy->data + entry, range.rva);
+    store_u32(copy->data + entry + sizeof range.rva, range.size);
+}

@@ -39,3 +39,7 @@ Span debug_directory_entry_data(const Image *image, size_t index);
  * Returns where the entries lie. */
 PeRange debug_directory_write(const DebugDirectory *directory, Buffer *section, uint32_t rva,
                               uint32_t file_offset);
+
+/* Copies the image to an empty buffer, with a debug directory that has only this link. The copy is
+ * for tools to read, and is not fit to run. */
+void image_copy_with_link(const Image *image, const PdbLink *link, Buffer *copy);

@@ -34,11 +34,11 @@ static _Noreturn void become(const char *const *words, const char *folder, int o
     _exit(EXIT_NOT_STARTED);
 }
 
-/* False if a held signal comes before the end. */
-static bool collect(int descriptor, Buffer *output)
+/* False if a held signal or a cancellation comes before the end. */
+static bool collect(int descriptor, Cancellation cancellation, Buffer *output)
 {
     struct pollfd source = {.fd = descriptor, .events = POLLIN};
-    while (!held_signal_is_pending())
+    while (!held_signal_is_pending() && !cancellation_is_asked(cancellation))
         if (poll(&source, 1, SIGNAL_CHECK_MILLISECONDS) > 0 && !descriptor_read(descriptor, output))
             return !held_signal_is_pending();
     return false;
@@ -53,7 +53,8 @@ static bool check_status(const char *program, int status, Error *error)
            FAIL(error, "%.*s exited with %d", SPAN_ARGS(name), WEXITSTATUS(status));
 }
 
-bool process_run(const char *const *words, const char *folder, Buffer *output, Error *error)
+bool process_run(const char *const *words, const char *folder, Cancellation cancellation,
+                 Buffer *output, Error *error)
 {
     int ends[2] = {-1, -1}, status = 0;
     pid_t parent = getpid(), child = uv_pipe(ends, 0, 0) == 0 ? fork() : -1;
@@ -63,7 +64,7 @@ bool process_run(const char *const *words, const char *folder, Buffer *output, E
     descriptor_release(&ends[1]);
     if (child < 0)
         return FAIL(error, "cannot run %s: %s", words[0], strerror(errno));
-    bool is_finished = collect(from_child, output);
+    bool is_finished = collect(from_child, cancellation, output);
     if (!is_finished)
         kill(child, SIGKILL);
     waitpid(child, &status, 0);

@@ -9,10 +9,10 @@ enum {
     SIGNAL_CHECK_MILLISECONDS = 20
 };
 
-/* False if a held signal comes before the end. */
-static bool collect(Stream from_child, Buffer *output)
+/* False if a held signal or a cancellation comes before the end. */
+static bool collect(Stream from_child, Cancellation cancellation, Buffer *output)
 {
-    while (!held_signal_is_pending())
+    while (!held_signal_is_pending() && !cancellation_is_asked(cancellation))
         if (wait_for(stream_waitable(from_child), SIGNAL_CHECK_MILLISECONDS) &&
             !stream_read(from_child, output))
             return !held_signal_is_pending();
@@ -28,7 +28,8 @@ static bool check_status(const char *program, HANDLE process, Error *error)
     return !code || FAIL(error, "%.*s exited with %d", SPAN_ARGS(name), (int)code);
 }
 
-bool process_run(const char *const *words, const char *folder, Buffer *output, Error *error)
+bool process_run(const char *const *words, const char *folder, Cancellation cancellation,
+                 Buffer *output, Error *error)
 {
     CLEANUP(stream_close) Stream from_child = {0}, to_us = {0}, nothing = stream_open_null();
     if (!stream_open_pipe(&from_child, &to_us, error))
@@ -43,7 +44,7 @@ bool process_run(const char *const *words, const char *folder, Buffer *output, E
     CLEANUP(handle_close) HANDLE leash = leash_create(process, true);
     stream_close(&to_us);
     ResumeThread(thread);
-    if (collect(from_child, output))
+    if (collect(from_child, cancellation, output))
         return check_status(words[0], process, error);
     TerminateJobObject(leash, EXIT_FAILURE);
     TerminateProcess(process, EXIT_FAILURE);

@@ -26,8 +26,17 @@ typedef struct DacpMethodDescData {
     uint64_t before_module[3];
     uint64_t module;
     Token token;
-    uint64_t rest[11];
+    uint64_t before_dynamic_method[2];
+    uint64_t dynamic_method;
+    uint64_t rest[8];
 } DacpMethodDescData;
+
+typedef struct DacpFieldDescData {
+    uint64_t before_token[3];
+    Token type_token, token;
+    uint64_t owner;
+    uint64_t rest[3];
+} DacpFieldDescData;
 
 typedef struct DacpModuleData {
     uint64_t before_image[2];
@@ -49,7 +58,8 @@ static bool read_method(ISOSDacInterface *data, uint64_t method, DacpMethodDescD
     if (!COM_SUCCEEDS(ISOSDacInterface, GetMethodDescData, data, method, 0, record, 0, NULL, NULL))
         return false;
     COM_CALL(ISOSDacInterface, GetModuleData, data, record->module, &module);
-    *compiled = (CompiledCode){module.image, .method = record->token};
+    *compiled = (CompiledCode){module.image, .method = record->token,
+                               .dynamic_method = record->dynamic_method};
     return true;
 }
 
@@ -84,6 +94,21 @@ static bool read_code(ISOSDacInterface *data, uint64_t address, DacpMethodDescDa
 bool target_compiled_at(Target *target, uint64_t address, CompiledCode *compiled)
 {
     return read_code(process_data(target), address, &(DacpMethodDescData){0}, compiled);
+}
+
+bool target_method_of_handle(Target *target, uint64_t handle, CompiledCode *method)
+{
+    return read_method(process_data(target), handle, &(DacpMethodDescData){0}, method);
+}
+
+bool target_field_of_handle(Target *target, uint64_t handle, uint64_t *table, Token *field)
+{
+    DacpFieldDescData record = {0};
+    if (!COM_SUCCEEDS(ISOSDacInterface, GetFieldDescData, process_data(target), handle, &record))
+        return false;
+    *table = record.owner;
+    *field = record.token;
+    return true;
 }
 
 bool target_il_offset_at(Target *target, uint64_t address, uint32_t *il_offset)

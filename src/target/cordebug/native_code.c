@@ -39,8 +39,7 @@ static bool read_code(Target *target, ICorDebugCode *compiled, NativeCode *code,
 
 ICorDebugCode *frame_machine_code(const TargetFrame *frame)
 {
-    COM_LOCAL ICorDebugNativeFrame *native_frame =
-        COM_QUERY(ICorDebugNativeFrame, frame_object(frame));
+    ICorDebugNativeFrame *native_frame = frame_native(frame);
     ICorDebugCode *compiled = NULL;
     COM_CALL(ICorDebugFrame, GetCode, native_frame, &compiled);
     return compiled;
@@ -71,8 +70,7 @@ bool target_frame_native_code(const TargetFrame *frame, NativeCode *code, Error 
 
 bool target_frame_native_offset(const TargetFrame *frame, uint32_t *offset)
 {
-    COM_LOCAL ICorDebugNativeFrame *native_frame =
-        COM_QUERY(ICorDebugNativeFrame, frame_object(frame));
+    ICorDebugNativeFrame *native_frame = frame_native(frame);
     return COM_SUCCEEDS(ICorDebugNativeFrame, GetIP, native_frame, offset);
 }
 

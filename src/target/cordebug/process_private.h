@@ -88,7 +88,8 @@ struct TargetFrame {
     TargetValue *state_machine; /* Set if the frame is suspended. */
 };
 
-/* Null if the frame has gone. */
+/* Both are null if the frame has gone. A DynamicMethod's frame has only the first. */
+ICorDebugNativeFrame *frame_native(const TargetFrame *frame);
 ICorDebugILFrame *frame_object(const TargetFrame *frame);
 ThreadId frame_thread(const TargetFrame *frame);
 

@@ -109,8 +109,7 @@ static ICorDebugValue *struct_at(Target *target, ICorDebugNativeFrame *native_fr
 static ICorDebugValue *fetch_local(const TargetValue *value)
 {
     TargetFrame *frame = (TargetFrame *)value->frame;
-    COM_LOCAL ICorDebugNativeFrame *native_frame =
-        COM_QUERY(ICorDebugNativeFrame, frame_object(frame));
+    ICorDebugNativeFrame *native_frame = frame_native(frame);
     if (!frame->homes)
         find_homes(frame, native_frame);
     uint64_t home = value->index < frame->home_count ? frame->homes[value->index] : 0,

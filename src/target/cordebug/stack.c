@@ -1,6 +1,8 @@
 #include "target/stack.h"
 
+#include "target/compiled.h"
 #include "target/cordebug/process_private.h"
+#include "target/native_code.h"
 #include "target/type.h"
 #include "target/value.h"
 
@@ -18,7 +20,8 @@ enum {
 };
 
 typedef struct WalkedFrame {
-    ICorDebugILFrame *frame;
+    ICorDebugNativeFrame *native;
+    ICorDebugILFrame *il;
     TargetNativeCall native_call;
     uint64_t address;
 } WalkedFrame;
@@ -133,26 +136,37 @@ static void walk_to_next_frame(Target *target, Stack *stack)
         if (COM_CALL(ICorDebugStackWalk, GetFrame, stack->walk, &frame) == S_FALSE &&
             !native_call.is_made)
             native_call = native_call_at(target, stack->walk);
-        ICorDebugILFrame *il_frame = hold(target, COM_QUERY(ICorDebugILFrame, frame));
-        if (il_frame && frame_address(frame) >= stack->top) {
+        ICorDebugNativeFrame *native = hold(target, COM_QUERY(ICorDebugNativeFrame, frame));
+        if (native && frame_address(frame) >= stack->top) {
             stack->top = stack->top ? stack->top : frame_address(frame);
             add_frame(target, stack,
-                      (WalkedFrame){il_frame, native_call, pass_parents(target, stack, frame)});
+                      (WalkedFrame){native, hold(target, COM_QUERY(ICorDebugILFrame, frame)),
+                                    native_call, pass_parents(target, stack, frame)});
             return;
         }
     }
 }
 
-ICorDebugILFrame *frame_object(const TargetFrame *frame)
+static WalkedFrame walk_to(const TargetFrame *frame)
 {
     if (!frame || frame->state_machine)
-        return NULL;
+        return (WalkedFrame){0};
     Stack *stack = frame->stack;
     if (stack->epoch != frame->target->epoch)
         start_walk(frame->target, stack);
     while (stack->walk && stack->count <= frame->index)
         walk_to_next_frame(frame->target, stack);
-    return frame->index < stack->count ? stack->frames[frame->index].frame : NULL;
+    return frame->index < stack->count ? stack->frames[frame->index] : (WalkedFrame){0};
+}
+
+ICorDebugNativeFrame *frame_native(const TargetFrame *frame)
+{
+    return walk_to(frame).native;
+}
+
+ICorDebugILFrame *frame_object(const TargetFrame *frame)
+{
+    return walk_to(frame).il;
 }
 
 ThreadId frame_thread(const TargetFrame *frame)
@@ -175,6 +189,30 @@ static bool describe_frame(ICorDebugILFrame *frame, TargetFrameInfo *info)
     return true;
 }
 
+static uint64_t register_of(const TargetFrame *frame, unsigned number)
+{
+    COM_LOCAL ICorDebugRegisterSet *registers = NULL;
+    uint64_t value = 0;
+    COM_CALL(ICorDebugNativeFrame, GetRegisterSet, frame_native(frame), &registers);
+    COM_CALL(ICorDebugRegisterSet, GetRegisters, registers, (uint64_t)1 << number, 1, &value);
+    return value;
+}
+
+/* A caller stands just after its call. */
+static bool describe_dynamic_frame(const TargetFrame *frame, TargetFrameInfo *info)
+{
+    bool is_calling = frame->index || walk_to(frame).native_call.is_made;
+    uint64_t address = register_of(frame, REGISTER_INSTRUCTION_POINTER) - is_calling;
+    CompiledCode code;
+    if (!target_compiled_at(frame->target, address, &code) || !code.dynamic_method)
+        return false;
+    info->dynamic_method = code.dynamic_method;
+    if (!target_il_offset_at(frame->target, address, &info->offset) ||
+        !native_is_il_offset(info->offset))
+        info->offset = UNKNOWN_OFFSET;
+    return true;
+}
+
 bool target_thread_frame(Target *target, ThreadId thread, const TargetFrame *inner,
                          TargetFrameInfo *info)
 {
@@ -183,13 +221,14 @@ bool target_thread_frame(Target *target, ThreadId thread, const TargetFrame *inn
                    : (TargetFrame){target, ARENA_NEW(&target->stop_arena, Stack, 1), .index = 0};
     frame->stack->thread = thread;
     *info = (TargetFrameInfo){.handle = frame};
-    while (frame_object(frame) && !describe_frame(frame_object(frame), info))
-        frame->index++;
-    if (!frame_object(frame))
-        return false;
-    info->address = frame->stack->frames[frame->index].address;
-    info->native_call = frame->stack->frames[frame->index].native_call;
-    return true;
+    for (WalkedFrame walked; (walked = walk_to(frame)).native; frame->index++) {
+        info->address = walked.address;
+        if (!info->native_call.is_made)
+            info->native_call = walked.native_call;
+        if (walked.il ? describe_frame(walked.il, info) : describe_dynamic_frame(frame, info))
+            return true;
+    }
+    return false;
 }
 
 TargetFrame *target_frame_suspended(Target *target, ThreadId thread, TargetValue *state_machine)
@@ -203,9 +242,9 @@ TargetFrame *target_frame_suspended(Target *target, ThreadId thread, TargetValue
 
 bool frame_context(const TargetFrame *frame, ThreadContext *context)
 {
-    if (!frame_object(frame))
+    if (!frame_native(frame))
         return false;
-    uint64_t wanted = frame_address(COM_UPCAST(ICorDebugFrame, frame_object(frame)));
+    uint64_t wanted = frame_address(COM_UPCAST(ICorDebugFrame, frame_native(frame)));
     COM_LOCAL ICorDebugThread3 *walkable =
         COM_QUERY(ICorDebugThread3, process_thread(frame->target, frame_thread(frame)));
     COM_LOCAL ICorDebugStackWalk *walk = NULL;
@@ -217,17 +256,6 @@ bool frame_context(const TargetFrame *frame, ThreadContext *context)
             return read_context(walk, context);
     } while (COM_CALL(ICorDebugStackWalk, Next, walk) == S_OK);
     return false;
-}
-
-static uint64_t register_of(const TargetFrame *frame, unsigned number)
-{
-    COM_LOCAL ICorDebugNativeFrame *native_frame =
-        COM_QUERY(ICorDebugNativeFrame, frame_object(frame));
-    COM_LOCAL ICorDebugRegisterSet *registers = NULL;
-    uint64_t value = 0;
-    COM_CALL(ICorDebugNativeFrame, GetRegisterSet, native_frame, &registers);
-    COM_CALL(ICorDebugRegisterSet, GetRegisters, registers, (uint64_t)1 << number, 1, &value);
-    return value;
 }
 
 /* With a link register, every frame has a frame pointer, and saves the return address above that.
@@ -368,7 +396,7 @@ bool target_frame_jump(const TargetFrame *frame, uint32_t offset, Error *error)
 TargetStepper *target_stepper_create(const TargetFrame *frame, StepKind kind, IlRange range,
                                      StepScope scope, Error *error)
 {
-    ICorDebugILFrame *object = frame_object(frame);
+    ICorDebugNativeFrame *object = frame_native(frame);
     COM_LOCAL ICorDebugStepper *stepper = NULL;
     if (!com_check(COM_CALL(ICorDebugFrame, CreateStepper, object, &stepper), "step", error))
         return NULL;

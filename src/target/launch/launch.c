@@ -18,6 +18,9 @@ enum {
     DEEPEST_ANCESTRY = 256,
 };
 
+/* Without this the runtime does not know the IL offset of a frame in a DynamicMethod. */
+#define MAPS_DYNAMIC_METHODS "DOTNET_TrackDynamicMethodDebugInfo"
+
 struct Launch {
     Supervisor supervisor;
     DiagnosticPort *port;
@@ -137,6 +140,8 @@ Launch *launch_create(const LaunchOptions *options, Hosting hosting, const char 
     *launch = (Launch){0};
     CLEANUP(vector_deinit) Environment environment = {0};
     environment_init(&environment, options->environment);
+    if (!environment_get(&environment, MAPS_DYNAMIC_METHODS))
+        environment_extend(&environment, &launch->arena, MAPS_DYNAMIC_METHODS "=1");
     for (; *additions; additions++)
         environment_extend(&environment, &launch->arena, *additions);
     if (start(launch, options, hosting, &environment, error))
