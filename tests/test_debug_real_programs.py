@@ -114,7 +114,10 @@ class NotOurs(TestCase):
         result = debug(
             app,
             f"break {at('Web.cs', 'resumed')}",
+            f"break {at('Web.cs', 'query')}",
             "run",
+            "backtrace",
+            "continue",
             "print request.Path.Value",
             'print request.Query["unit"][0]',
             "next",
@@ -122,7 +125,12 @@ class NotOurs(TestCase):
             "continue",
             cwd=self.folder,
         )
-        self.assertEqual(shown_marks(result), ["resumed", "result"])
+        self.assertEqual(shown_marks(result), ["query", "resumed", "result"])
+        self.assertEqual(
+            [frame.split(" at ")[-1].split()[0] for frame in frames(result)],
+            [at("Web.cs", mark) for mark in ["query", "load", "handler"]],
+        )
+        self.assertRegex(result.stdout, r"(?m)^ +\[#\d+ to #\d+: \d+ frames in Microsoft.AspNet")
         self.assert_says(
             result.stdout, '= "/double/21"', '= "cm"', "answer 43", "exited with code 0"
         )

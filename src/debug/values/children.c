@@ -376,7 +376,7 @@ void child_members(const Context *context, const Child *parent, ValueStyle style
     else if (can_follow(&parent->value))
         add_pointee(&lister, parent);
     else if (is_null_with_statics(context->session, &parent->value))
-        add_view(&lister, &(Child){.value = {VALUE_OBJECT, parent->value.declared}},
+        add_view(&lister, &(Child){.value = {VALUE_OBJECT, .type = parent->value.declared}},
                  "Static members", VIEW_STATICS);
     map_deinit(&lister.latest);
 }

@@ -9,7 +9,7 @@ using Microsoft.AspNetCore.Http;
 var app = WebApplication.CreateBuilder(["--urls", "http://127.0.0.1:0"]).Build();
 app.MapGet("/double/{number}", async (int number, HttpRequest request) =>
 {
-    await Task.Delay(1); // @handler
+    await Orders.Load(); // @handler
     int doubled = number * 2; // @resumed
     return doubled; // @result
 });
@@ -17,3 +17,14 @@ await app.StartAsync();
 using var client = new HttpClient(new HttpClientHandler { UseProxy = false });
 Console.WriteLine("answer " + await client.GetStringAsync(app.Urls.First() + "/double/21?unit=cm"));
 await app.StopAsync();
+
+static class Orders
+{
+    public static async Task<int> Load() => await Query() + 1; // @load
+
+    static async ValueTask<int> Query()
+    {
+        await Task.Delay(200);
+        return 1; // @query
+    }
+}
