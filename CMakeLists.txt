@@ -76,7 +76,7 @@ endfunction()
 find_library(uv_LIBRARY NAMES libuv_a.a libuv.a uv REQUIRED)
 
 # The tools' library: the disassembler, the assembler, the checker and the rest, with no debugger.
-add_folders_library(ilk_tools FOLDERS base os format arch host syntax analysis text inline ngen
+add_folders_library(ilk_tools FOLDERS base os format arch host syntax analysis text inline ngen patch
                     EXCEPT "/os/interactive/"
                     NEEDS deflate:libdeflate.h mbedcrypto:mbedtls/rsa.h jansson:jansson.h uv:uv.h
                           Zydis:Zydis/Zydis.h :xxhash.h :capstone/capstone.h)

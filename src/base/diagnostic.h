@@ -14,6 +14,7 @@ typedef enum Severity {
 #define CODE_OF_PLACE "ILK0002"
 #define CODE_OF_CHECK "ILK0003"
 #define CODE_OF_BUILD "ILK0004"
+#define CODE_OF_PATCH "ILK0005"
 
 typedef struct TextPosition {
     uint32_t line, column; /* From 1. The column counts characters. */

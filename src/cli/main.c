@@ -24,9 +24,23 @@ static int generate(const CliCommand *command, const char **arguments)
 static const CliCommand generate_command = {"ilk --generate", .run = generate};
 
 static const CliCommand *const commands[] = {
-    &dis_command,      &asm_command,    &check_command,      &debug_command,
-    &trace_command,    &dap_command,    &ngen_command,       &inline_command,
-    &generate_command, &worker_command, &supervisor_command, NULL,
+    &dis_command,
+    &asm_command,
+    &check_command,
+    &find_command,
+    &diff_command,
+    &patch_command,
+    &edit_command,
+    &debug_command,
+    &trace_command,
+    &dap_command,
+    &ngen_command,
+    &inline_command,
+    &generate_command,
+    &build_patch_command,
+    &worker_command,
+    &supervisor_command,
+    NULL,
 };
 
 static const CliOption option_table[] = {

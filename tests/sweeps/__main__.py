@@ -21,6 +21,7 @@ from sweeps import (
     killed_install,
     neovim,
     packages,
+    patching,
     spilled,
     windows,
 )
@@ -35,6 +36,8 @@ SWEEPS = {
     "ilasm": ilasm.sweep,
     "ildasm": ildasm.sweep,
     "corpus": corpus.sweep,
+    "versions": patching.sweep_versions,
+    "carried-edits": patching.sweep_edits,
     "spilled-compilers": spilled.sweep_compilers,
     "spilled-corpus": spilled.sweep_corpus,
     "spilled-census": spilled.sweep_census,

@@ -101,10 +101,10 @@ static void check_bodiless(Checker *checker, uint32_t method)
     checker_report(checker, FINDING_FALLS_OFF, 0, "the method has no body, and is not abstract");
 }
 
-static void check_methods(Checker *checker, const Module *module)
+static void check_methods(Checker *checker, const Module *module, Rows methods)
 {
     const Metadata *metadata = checker->metadata;
-    ROWS_EACH (method, metadata_all(metadata, TABLE_METHOD)) {
+    ROWS_EACH (method, methods) {
         if (!effort_is_left(checker_effort(checker)))
             return;
         if (!metadata_number(metadata, METHOD_RVA, method)) {
@@ -128,10 +128,13 @@ static bool is_x86_only(const PeSettings *image)
     return !image->is_64_bit && flags != CLI_IL_ONLY && !(flags & CLI_32_BIT_PREFERRED);
 }
 
-static void check_all(Checker *checker, const Module *module)
+static void check_chosen(Checker *checker, const Module *module, const Rows *methods)
 {
     checker->is_x86_only = is_x86_only(&module->image.settings);
-    check_methods(checker, module);
+    check_methods(checker, module,
+                  methods ? *methods : metadata_all(checker->metadata, TABLE_METHOD));
+    if (methods)
+        return;
     checker->typing.method = 0;
     speller_enter(&checker->speller, 0, 0);
     check_other_references(checker);
@@ -173,14 +176,8 @@ static int compare_findings(const void *a, const void *b)
                                            : COMPARE(first->offset, second->offset);
 }
 
-bool check_module(const Module *module, const References *given, CheckReport *report, Error *error)
-{
-    FrameworkClues clues = framework_clues_of(&module->metadata);
-    return check_module_for_target(module, given, &clues, report, error);
-}
-
-bool check_module_for_target(const Module *module, const References *given,
-                             const FrameworkClues *clues, CheckReport *report, Error *error)
+static bool check(const Module *module, const References *given, const FrameworkClues *clues,
+                  const Rows *methods, CheckReport *report, Error *error)
 {
     const Metadata *metadata = &module->metadata;
     Junk junk;
@@ -196,7 +193,7 @@ bool check_module_for_target(const Module *module, const References *given,
     if (is_reference_assembly(module, references_target(references)))
         omit_methods(&checker, "a reference assembly never runs");
     else
-        check_all(&checker, module);
+        check_chosen(&checker, module, methods);
     if (!effort_is_left(checker_effort(&checker)))
         return FAIL(error,
                     "%s: it is too complex to be checked: that would take far more work than any "
@@ -204,6 +201,24 @@ bool check_module_for_target(const Module *module, const References *given,
                     module->path);
     VECTOR_SORT(&report->findings, compare_findings);
     return true;
+}
+
+bool check_module(const Module *module, const References *given, CheckReport *report, Error *error)
+{
+    return check_module_in_part(module, given, NULL, report, error);
+}
+
+bool check_module_in_part(const Module *module, const References *given, const Rows *methods,
+                          CheckReport *report, Error *error)
+{
+    FrameworkClues clues = framework_clues_of(&module->metadata);
+    return check(module, given, &clues, methods, report, error);
+}
+
+bool check_module_for_target(const Module *module, const References *given,
+                             const FrameworkClues *clues, CheckReport *report, Error *error)
+{
+    return check(module, given, clues, NULL, report, error);
 }
 
 bool check_structure(Typing *typing, uint32_t method, Span body, Error *error)

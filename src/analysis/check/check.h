@@ -55,6 +55,10 @@ void check_report_omit(CheckReport *report, const char *reason, size_t methods);
 MUST_CHECK bool check_module(const Module *module, const References *given, CheckReport *report,
                              Error *error);
 
+/* As check_module, for these methods alone; or for null, all. */
+MUST_CHECK bool check_module_in_part(const Module *module, const References *given,
+                                     const Rows *methods, CheckReport *report, Error *error);
+
 /* As check_module, but `clues` decide the target framework instead of the module. */
 MUST_CHECK bool check_module_for_target(const Module *module, const References *given,
                                         const FrameworkClues *clues, CheckReport *report,

@@ -55,8 +55,7 @@ static const CliOption option_table[] = {
     {"pathmap", .value = "RULES", CALLS(take_path_map),
      .help = "Change the starts of the paths in the PDB, so that it is the same from any folder: "
              "ON_DISK=IN_PDB,..."},
-    {"key", .value = "FILE.snk", .completes = COMPLETE_FILE, STORES_TEXT(AsmSettings, options.key),
-     .help = "Sign with this strong-name key"},
+    {KEY_OPTION(AsmSettings, options.key)},
     {"check", STORES_FLAG(AsmSettings, checks),
      .help = "Run `ilk check` on the result, report by the text's lines, and write nothing if "
              "there is a finding"},

@@ -3,19 +3,13 @@
 #include "cli/commands/commands.h"
 #include "cli/folders/names.h"
 #include "cli/folders/run.h"
-#include "os/program.h"
-#include "os/terminal.h"
+#include "cli/options/patterns.h"
+#include "cli/output/colour.h"
 #include "text/dis/disassemble.h"
-
-/* In the order of the choices of --color. */
-typedef enum ColourChoice {
-    COLOUR_ALWAYS,
-    COLOUR_NEVER,
-    COLOUR_AUTO,
-} ColourChoice;
 
 typedef struct DisSettings {
     DisassembleOptions options;
+    NamePattern pattern;
     References *references;
     size_t colour; /* A ColourChoice. */
     Arena arena;
@@ -30,12 +24,8 @@ static void settings_deinit(DisSettings *settings)
 static int take_method(const OptionUse *use)
 {
     DisSettings *settings = use->settings;
-    Selection *selection = &settings->options.selection;
-    const char *name = use->value, *colons = strstr(name, "::");
-    selection->method = colons ? colons + 2 : name;
-    if (colons)
-        selection->type = arena_string(&settings->arena, span_make(name, (size_t)(colons - name)));
-    return KEEP_PARSING;
+    settings->options.selection.pattern = &settings->pattern;
+    return option_take_pattern(use, &settings->pattern, &settings->arena);
 }
 
 static int take_colour(const OptionUse *use)
@@ -60,26 +50,16 @@ static const CliOption option_table[] = {
     {"type", .value = "NAME", STORES_TEXT(DisSettings, options.selection.type),
      .help = "Show only the types whose names end so, such as List or Outer/Inner"},
     {"method", .value = "NAME", CALLS(take_method),
-     .help = "Show only the methods of this name; Type::Method names the type too"},
+     .help = "Show only these methods, with their lambdas and state machines"},
     {"diffable", STORES_FLAG(DisSettings, options.diffable),
      .help = "Sort the text, and leave out offsets and all else that makes two builds differ for "
              "no reason"},
     {"keep-tokens", STORES_FLAG(DisSettings, options.keeps_tokens),
      .help = "Note the token of each reference, for a program that computes them"},
-    {"color", .value = "WHEN", .choices = "always never auto", CALLS(take_colour),
-     .help =
-         "Colour the text: always, never, or auto, which is on a terminal unless NO_COLOR is set"},
+    {COLOUR_OPTION(take_colour)},
     {HELP_OPTION},
     {0},
 };
-
-static bool wants_colour(const DisSettings *settings)
-{
-    if (settings->colour != COLOUR_AUTO)
-        return settings->colour == COLOUR_ALWAYS;
-    const char *refusal = program_variable("NO_COLOR");
-    return !settings->options.output && terminal_is_at(STANDARD_OUTPUT) && !(refusal && *refusal);
-}
 
 static bool disassemble_task(void *context, const FolderTask *task, FolderResult *result)
 {
@@ -97,7 +77,7 @@ static int disassemble_folder(DisassembleOptions *options)
         error_format(&error, "cannot read %s: it is a folder, so -o must name one", options->input);
         return report_bad_input(&error);
     }
-    if (options->bundled || options->selection.type || options->selection.method)
+    if (options->bundled || options->selection.type || options->selection.pattern)
         return report_bad_call(dis_command.name,
                                "--bundled, --type and --method take one file, not a folder");
     FolderRequest request = {options->input, options->output, "assemblies", name_of_text};
@@ -121,7 +101,8 @@ static int run(const CliCommand *command, const char **arguments)
     options.references = settings.references;
     options.notices = &standard_error_notices;
     options.without_pdb |= options.diffable;
-    options.markup = wants_colour(&settings) ? MARKUP_TERMINAL : MARKUP_NONE;
+    options.markup =
+        colour_is_wanted(settings.colour, options.output) ? MARKUP_TERMINAL : MARKUP_NONE;
     if (names_a_folder(options.input))
         return disassemble_folder(&options);
     Error error;

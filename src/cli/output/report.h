@@ -10,6 +10,11 @@ enum {
     EXIT_DONE = 0,
     EXIT_BAD_INPUT = 1,
     EXIT_BAD_CALL = 2,
+
+    /* `ilk diff` and `ilk find` exit as diff and grep do. */
+    EXIT_DIFFERENT = 1,
+    EXIT_NOT_FOUND = 1,
+    EXIT_TROUBLE = 2,
 };
 
 #define ERROR_PREFIX "ilk: error: "

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "base/unicode.h"
-#include "format/pdb/names.h"
 #include "os/real_path.h"
 
 enum {
@@ -40,21 +39,12 @@ static bool parse_method(Location *location, Span text, Arena *arena, Error *err
         location->kind = LOCATION_OFFSET;
         text.size = plus;
     }
-    size_t open = span_find(text, '(');
-    if (open < text.size && span_ends_with(text, SPAN(")"))) {
-        location->has_parameters = true;
-        location->parameters =
-            arena_copy(arena, span_make(text.data + open + 1, text.size - open - 2));
-        text = span_trim(span_make(text.data, open));
-    }
-    CLEANUP(buffer_deinit) Buffer name = {0};
-    name_normalize(&name, text);
-    location->name = arena_copy(arena, buffer_span(&name));
-    bool quoted = span_find(text, '\'') < text.size;
-    bool well_formed = name.size && !span_ends_with(location->name, SPAN(".")) &&
-                       (quoted || !strpbrk((const char *)location->name.data, "( "));
-    return well_formed || FAIL(error, "expected FILE:LINE, METHOD or METHOD+IL_OFFSET, not '%.*s'",
-                               SPAN_ARGS(text));
+    Error ignored;
+    if (!pattern_parse(&location->pattern, text, arena, &ignored))
+        return FAIL(error, "expected FILE:LINE, METHOD or METHOD+IL_OFFSET, not '%.*s'",
+                    SPAN_ARGS(text));
+    location->name = location->pattern.name;
+    return true;
 }
 
 bool location_parse(Location *location, Span text, Arena *arena, Error *error)
@@ -73,9 +63,9 @@ bool location_parse(Location *location, Span text, Arena *arena, Error *error)
                 FAIL(error, "expected a column's number after the line's"));
     if (colon < bare.size && !(colon && bare.data[colon - 1] == ':'))
         return parse_line(location, before, span_skip(bare, colon + 1), arena, error);
-    if (text.size && isdigit(text.data[0]))
+    if (isdigit(span_at(text, 0)) && !span_starts_with(text, SPAN("0x")))
         return parse_line(location, (Span){0}, text, arena, error);
-    return parse_method(location, text, arena, error);
+    return parse_method(location, span_at(text, 0) == '"' ? bare : text, arena, error);
 }
 
 Location location_of_place(Place place)
@@ -90,12 +80,17 @@ Location location_copy(const Location *location, Arena *arena)
 {
     Location copy = *location;
     copy.name = arena_copy(arena, location->name);
-    copy.parameters = arena_copy(arena, location->parameters);
+    copy.pattern.name = arena_copy(arena, location->pattern.name);
+    copy.pattern.parameters = arena_copy(arena, location->pattern.parameters);
     return copy;
 }
 
 bool location_is_sought_in(const Location *location, const DebugModule *module)
 {
+    if (location->pattern.token)
+        return module->module.image.entry_point;
+    if (location->pattern.has_wildcards && strchr("*?", location->name.data[0]))
+        return module->is_user_code;
     bool includes_type = span_find(span_skip(location->name, 1), '.') + 1 < location->name.size;
     return !location_names_method(location) || includes_type || module->is_user_code ||
            !debug_module_is_precompiled(module);

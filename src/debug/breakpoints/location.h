@@ -2,6 +2,7 @@
  * goes by any tail of its path, and a method by any tail of its full name. */
 #pragma once
 
+#include "analysis/search/pattern.h"
 #include "debug/modules/place.h"
 
 typedef VECTOR(Span) Words;
@@ -16,15 +17,14 @@ typedef enum LocationKind {
 
 typedef struct Location {
     LocationKind kind;
-    Span name;       /* Of the file or the method. */
-    uint32_t number; /* The line or the offset. */
-    uint32_t column; /* Picks one of a line's statements; or zero. */
-    Span parameters; /* Picks one of a method's overloads: the text in its parentheses, if any. */
-    bool has_parameters;
-    bool is_everywhere; /* At every instruction of the methods. */
-    Guid build;         /* For LOCATION_PLACE: the module's MVID. */
-    uint32_t method;    /* For LOCATION_PLACE: the method's row. */
-    uint64_t address;   /* For LOCATION_PLACE: a machine instruction's address; or zero. */
+    Span name;           /* Of the file or the method. */
+    uint32_t number;     /* The line or the offset. */
+    uint32_t column;     /* Picks one of a line's statements; or zero. */
+    NamePattern pattern; /* Of the method. */
+    bool is_everywhere;  /* At every instruction of the methods. */
+    Guid build;          /* For LOCATION_PLACE: the module's MVID. */
+    uint32_t method;     /* For LOCATION_PLACE: the method's row. */
+    uint64_t address;    /* For LOCATION_PLACE: a machine instruction's address; or zero. */
 } Location;
 
 static inline bool location_names_method(const Location *location)
@@ -39,7 +39,8 @@ Location location_copy(const Location *location, Arena *arena);
 MUST_CHECK bool location_parse(Location *location, Span text, Arena *arena, Error *error);
 
 /* Whether to search the module for the location. In the precompiled framework a method's name must
- * include its type, since nearly any bare name would match something there. */
+ * include its type, since nearly any bare name would match something there. A name that starts with
+ * a wildcard is sought only in the user's code, and a token only in the program's own assembly. */
 bool location_is_sought_in(const Location *location, const DebugModule *module);
 
 /* Appends the places that the location names in a module, which may be none: one in each overload,

@@ -5,19 +5,11 @@
 
 static const struct {
     Type type;
-    const char *keyword, *system_name;
+    const char *keyword;
 } primitives[] = {
-#define PRIMITIVE(id, keyword, name) [ELEMENT_##id] = {{.element = ELEMENT_##id}, keyword, name}
-    PRIMITIVE(VOID, "void", "Void"),       PRIMITIVE(BOOLEAN, "bool", "Boolean"),
-    PRIMITIVE(CHAR, "char", "Char"),       PRIMITIVE(I1, "sbyte", "SByte"),
-    PRIMITIVE(U1, "byte", "Byte"),         PRIMITIVE(I2, "short", "Int16"),
-    PRIMITIVE(U2, "ushort", "UInt16"),     PRIMITIVE(I4, "int", "Int32"),
-    PRIMITIVE(U4, "uint", "UInt32"),       PRIMITIVE(I8, "long", "Int64"),
-    PRIMITIVE(U8, "ulong", "UInt64"),      PRIMITIVE(R4, "float", "Single"),
-    PRIMITIVE(R8, "double", "Double"),     PRIMITIVE(I, "nint", "IntPtr"),
-    PRIMITIVE(U, "nuint", "UIntPtr"),      PRIMITIVE(DECIMAL, "decimal", "Decimal"),
-    PRIMITIVE(STRING, "string", "String"), PRIMITIVE(OBJECT, "object", "Object"),
-#undef PRIMITIVE
+#define PRIMITIVE(id, keyword) [ELEMENT_##id] = {{.element = ELEMENT_##id}, keyword},
+    PRIMITIVE(DECIMAL, "decimal")
+#include "format/pdb/primitives.def"
 };
 
 const Type *type_primitive(ElementType element)
@@ -33,7 +25,9 @@ const char *type_keyword(const Type *type)
 
 const char *type_system_name(const Type *type)
 {
-    return type_keyword(type) ? primitives[type->element].system_name : NULL;
+    if (!type_keyword(type))
+        return NULL;
+    return type->element == ELEMENT_DECIMAL ? "Decimal" : element_type_name(type->element);
 }
 
 const Type *type_of_keyword(Span keyword)
@@ -54,7 +48,8 @@ static const Type *keep(Arena *arena, Type type)
 const Type *type_named(Arena *arena, Type type)
 {
     for (size_t i = 0; i < COUNT_OF(primitives); i++)
-        if (primitives[i].keyword && type_is(&type, "System", primitives[i].system_name))
+        if (primitives[i].keyword &&
+            type_is(&type, "System", type_system_name(&primitives[i].type)))
             return &primitives[i].type;
     return keep(arena, type);
 }

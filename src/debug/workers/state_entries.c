@@ -49,8 +49,11 @@ static void location_code(Codec *codec, Location *location)
     codec_span(codec, &location->name);
     codec_u32(codec, &location->number);
     codec_u32(codec, &location->column);
-    codec_span(codec, &location->parameters);
-    codec_flag(codec, &location->has_parameters);
+    codec_span(codec, &location->pattern.name);
+    codec_span(codec, &location->pattern.parameters);
+    codec_flag(codec, &location->pattern.has_parameters);
+    codec_flag(codec, &location->pattern.has_wildcards);
+    codec_u32(codec, &location->pattern.token);
     codec_flag(codec, &location->is_everywhere);
     codec_plain(codec, &location->build, sizeof location->build);
     codec_u32(codec, &location->method);

@@ -30,11 +30,11 @@ static Span take_counted(Cursor *cursor)
 
 /* After the headers come the names of types, a hash and a position for each name, and then the
  * names themselves, each with the position of its value. */
-static bool find_in_file(Span file, Span name, Span *text)
+static void visit_file(Span file, uint32_t resource, StringResourceVisit *visit, void *context)
 {
     Cursor cursor = cursor_over(file);
     if (cursor_u32(&cursor) != RESOURCES_MAGIC)
-        return false;
+        return;
     cursor_u32(&cursor); /* The version of the first header. */
     cursor_skip(&cursor, cursor_u32(&cursor));
     uint32_t version = cursor_u32(&cursor), count = cursor_u32(&cursor);
@@ -44,25 +44,37 @@ static bool find_in_file(Span file, Span name, Span *text)
     cursor_skip(&cursor, (uint64_t)count * 2 * sizeof(uint32_t));
     uint64_t values = cursor_u32(&cursor);
     for (; version == RESOURCES_VERSION && count && !cursor.failed; count--) {
-        bool is_wanted = span_equal(take_counted(&cursor), name);
+        StringResource string = {resource, .name = take_counted(&cursor)};
         Cursor value = cursor_at(file, values + cursor_u32(&cursor));
-        if (is_wanted && take_number(&value) == RESOURCE_TYPE_STRING) {
-            *text = take_counted(&value);
-            return !value.failed;
-        }
+        bool is_string = take_number(&value) == RESOURCE_TYPE_STRING;
+        string.text = take_counted(&value);
+        if (is_string && !value.failed)
+            visit(context, &string);
     }
-    return false;
 }
 
-bool string_resource_find(const Module *module, Span name, Span *text)
+void string_resources_visit(const Module *module, StringResourceVisit *visit, void *context)
 {
     const Metadata *metadata = &module->metadata;
     ROWS_EACH (row, metadata_all(metadata, TABLE_MANIFEST_RESOURCE)) {
         Cursor cursor = cursor_at(module->image.managed_resources,
                                   metadata_number(metadata, MANIFEST_RESOURCE_OFFSET, row));
-        if (!token_row(metadata_token(metadata, MANIFEST_RESOURCE_IMPLEMENTATION, row)) &&
-            find_in_file(cursor_span(&cursor, cursor_u32(&cursor)), name, text))
-            return true;
+        if (!token_row(metadata_token(metadata, MANIFEST_RESOURCE_IMPLEMENTATION, row)))
+            visit_file(cursor_span(&cursor, cursor_u32(&cursor)), row, visit, context);
     }
-    return false;
+}
+
+static void take_if_first_of_name(void *context, const StringResource *string)
+{
+    StringResource *wanted = context;
+    if (!wanted->resource && span_equal(string->name, wanted->name))
+        *wanted = *string;
+}
+
+bool string_resource_find(const Module *module, Span name, Span *text)
+{
+    StringResource wanted = {.name = name};
+    string_resources_visit(module, take_if_first_of_name, &wanted);
+    *text = wanted.text;
+    return wanted.resource;
 }

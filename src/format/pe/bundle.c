@@ -2,6 +2,7 @@
 
 #include "base/cursor.h"
 #include "base/deflate.h"
+#include "base/digest.h"
 #include "format/pe/image.h"
 
 /* The bundle signature, which every apphost holds. The eight bytes before it are the manifest's
@@ -35,36 +36,99 @@ static Span read_text(Cursor *manifest)
 
 static BundledFile read_entry(Cursor *manifest, uint32_t version)
 {
+    size_t start = manifest->offset;
     uint64_t offset = cursor_u64(manifest), size = cursor_u64(manifest);
     uint64_t deflated_size = version >= VERSION_WITH_COMPRESSION ? cursor_u64(manifest) : 0;
     cursor_u8(manifest); /* The kind of file. */
-    BundledFile file = {read_text(manifest), .size = size, .is_deflated = deflated_size};
+    BundledFile file = {read_text(manifest), .size = size, .is_deflated = deflated_size,
+                        .entry_offset = start};
     if (!span_slice(manifest->bytes, offset, deflated_size ? deflated_size : size, &file.stored))
         cursor_fail(manifest);
     return file;
 }
 
-bool bundle_read(Span executable, BundledFiles *files, Error *error)
+typedef struct BundleHeader {
+    size_t place;    /* Of the manifest's offset. */
+    uint64_t offset; /* Zero if there is no manifest. */
+    uint32_t version, count;
+    Span id;
+} BundleHeader;
+
+/* Leaves the cursor at the first entry. */
+static BundleHeader read_header(Span executable, Cursor *manifest)
 {
     size_t mark = span_search(executable, MARK);
     Cursor place = cursor_at(executable, mark - sizeof(uint64_t));
-    uint64_t offset = cursor_u64(&place);
-    if (!offset || mark == executable.size)
-        return true;
-    Cursor manifest = cursor_at(executable, offset);
-    uint32_t version = cursor_u32(&manifest);
-    cursor_u32(&manifest); /* The minor version. */
-    uint32_t count = cursor_u32(&manifest);
-    read_text(&manifest); /* The bundle's id. */
-    cursor_skip(&manifest, version >= VERSION_WITH_PLACES ? PLACES_SIZE : 0);
+    BundleHeader header = {place.offset, .offset = mark < executable.size ? cursor_u64(&place) : 0};
+    *manifest = cursor_at(executable, header.offset);
+    if (!header.offset)
+        return header;
+    header.version = cursor_u32(manifest);
+    cursor_u32(manifest); /* The minor version. */
+    header.count = cursor_u32(manifest);
+    header.id = read_text(manifest);
+    cursor_skip(manifest, header.version >= VERSION_WITH_PLACES ? PLACES_SIZE : 0);
+    return header;
+}
+
+bool bundle_read(Span executable, BundledFiles *files, Error *error)
+{
+    Cursor manifest;
+    BundleHeader header = read_header(executable, &manifest);
     /* Files cannot overlap, so their total size is bounded. That bounds the time to list them. */
     uint64_t stored = 0;
-    while (count-- > 0 && !manifest.failed && stored <= executable.size) {
-        VECTOR_PUSH(files, read_entry(&manifest, version));
+    while (header.count-- > 0 && !manifest.failed && stored <= executable.size) {
+        VECTOR_PUSH(files, read_entry(&manifest, header.version));
         stored += VECTOR_LAST(files)->stored.size;
     }
     return (!manifest.failed && stored <= executable.size) ||
            FAIL(error, "the manifest of its bundled files is damaged");
+}
+
+static void overwrite_u64(Buffer *bytes, size_t offset, uint64_t value)
+{
+    store_u32(bytes->data + offset, (uint32_t)value);
+    store_u32(bytes->data + offset + sizeof(uint32_t), (uint32_t)(value >> 32));
+}
+
+/* The host keeps files that it has extracted in a folder that is named for the bundle's id. */
+static void change_id(Buffer *manifest, size_t offset, size_t size, Span contents)
+{
+    uint64_t hash = hash_bytes(hash_bytes(0, buffer_span(manifest)), contents);
+    for (size_t i = 0; i < size; i++)
+        manifest->data[offset + i] = (uint8_t)('a' + hash_number(hash, i) % ('z' - 'a'));
+}
+
+/* The new contents and a new manifest go where the old manifest began. Whatever followed that, such
+ * as a signature, would no longer be valid. */
+void bundle_replace(Span executable, const BundledFile *file, Span contents, Buffer *result)
+{
+    enum {
+        ASSEMBLY_ALIGNMENT = 4096
+    };
+    Cursor entries;
+    BundleHeader header = read_header(executable, &entries);
+    size_t end_of_files = header.offset;
+    while (header.count-- > 0) {
+        Span stored = read_entry(&entries, header.version).stored;
+        end_of_files = MAXIMUM(end_of_files, (size_t)(stored.data - executable.data) + stored.size);
+    }
+    buffer_add(result,
+               span_make(executable.data, MAXIMUM(end_of_files, header.place + sizeof(uint64_t))));
+    buffer_align(result, ASSEMBLY_ALIGNMENT);
+    CLEANUP(buffer_deinit) Buffer manifest = {0};
+    buffer_add(&manifest,
+               span_make(executable.data + header.offset, entries.offset - header.offset));
+    size_t entry = file->entry_offset - header.offset;
+    overwrite_u64(&manifest, entry, result->size);
+    overwrite_u64(&manifest, entry + sizeof(uint64_t), contents.size);
+    if (header.version >= VERSION_WITH_COMPRESSION)
+        overwrite_u64(&manifest, entry + 2 * sizeof(uint64_t), 0);
+    change_id(&manifest, (size_t)(header.id.data - executable.data) - header.offset, header.id.size,
+              contents);
+    buffer_add(result, contents);
+    overwrite_u64(result, header.place, result->size);
+    buffer_add(result, buffer_span(&manifest));
 }
 
 const BundledFile *bundle_find(const BundledFiles *files, Span name)

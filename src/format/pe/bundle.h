@@ -11,6 +11,7 @@ typedef struct BundledFile {
     Span stored;
     uint64_t size;
     bool is_deflated;
+    size_t entry_offset; /* Of its entry in the manifest, from the start of the executable. */
 } BundledFile;
 
 typedef VECTOR(BundledFile) BundledFiles;
@@ -29,3 +30,7 @@ Span bundle_main_stem(const BundledFiles *files);
 
 /* Appends the file's contents. */
 MUST_CHECK bool bundled_file_read(const BundledFile *file, Buffer *contents, Error *error);
+
+/* Writes to an empty buffer a copy of the app in which a file has other contents. `file` comes from
+ * bundle_read of that app. */
+void bundle_replace(Span executable, const BundledFile *file, Span contents, Buffer *result);

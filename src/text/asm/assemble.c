@@ -143,7 +143,9 @@ static bool build_and_check(AssemblerRun *run, const AssembleOptions *options, P
         return FAIL_AS(ERROR_DIAGNOSED, error, "%s has %zu error%s, so nothing was written",
                        options->inputs[0], errors, errors == 1 ? "" : "s");
     CheckReport *check = options->check;
-    if (!built || (check && !check_product(product, &run->linker, check, error)))
+    Approval approval = options->approval;
+    if (!built || (check && !check_product(product, &run->linker, check, error)) ||
+        (approval.approve && !approval.approve(approval.context, product, error)))
         return false;
     return !check || !check->findings.count ||
            FAIL_AS(ERROR_DIAGNOSED, error, "%s fails the check, so nothing was written",

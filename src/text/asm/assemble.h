@@ -40,6 +40,20 @@ typedef struct ImageOptions {
     const char *assembly_name, *metadata_version, *win32_resources;
 } ImageOptions;
 
+/* The assembled files. A zeroed Product is ready. */
+typedef struct Product {
+    Buffer image;
+    Buffer pdb; /* Empty if there is none to put beside the image. */
+} Product;
+
+void product_deinit(Product *product);
+
+/* The caller's last word on whether the result may be written. */
+typedef struct Approval {
+    bool (*approve)(void *context, const Product *product, Error *error);
+    void *context;
+} Approval;
+
 /* With only the file names set, these are the defaults of `ilk asm`. */
 typedef struct AssembleOptions {
     const char *const *inputs;          /* Null-terminated. The files are read as one text. */
@@ -60,6 +74,8 @@ typedef struct AssembleOptions {
     /* Optional, and needs `references`. If set, the result is checked, and any finding prevents
      * writing. */
     CheckReport *check;
+    Approval approval; /* Optional. */
+    bool without_runtime_config;
 
     const AssemblerConventions *conventions; /* Null for ilk's own. */
     bool without_corrections, without_implied_base, shortens_instructions, folds_bodies;
@@ -83,14 +99,6 @@ static inline bool options_want_pdb(const AssembleOptions *options)
 
 /* Warnings and errors about the text go to `diagnostics`, before any file is written. */
 MUST_CHECK bool assemble(const AssembleOptions *options, DiagnosticSink diagnostics, Error *error);
-
-/* The assembled files. A zeroed Product is ready. */
-typedef struct Product {
-    Buffer image;
-    Buffer pdb; /* Empty if there is none to put beside the image. */
-} Product;
-
-void product_deinit(Product *product);
 
 /* As assemble, but no file is written. */
 MUST_CHECK bool assemble_in_memory(const AssembleOptions *options, Product *product,

@@ -156,7 +156,8 @@ bool product_save(const Product *product, Linker *linker, DiagnosticSink diagnos
         return false;
     if (product->pdb.size)
         check_pdb_name(linker, &succession, diagnostics);
-    bool needs_config = linker->entry_point && !conventions_of(options).without_runtime_config;
+    bool needs_config = linker->entry_point && !options->without_runtime_config &&
+                        !conventions_of(options).without_runtime_config;
     Saving saving = {
         {options->output, .may_be_input = succession.is_same_assembly && !linker->embeds_output},
         .config = needs_config ? runtime_config(linker) : NULL};

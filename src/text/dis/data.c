@@ -6,10 +6,6 @@
 #include "syntax/defaults.h"
 #include "text/dis/parts.h"
 
-enum {
-    LEAST_COUNTED_ZEROS = 4096
-};
-
 void print_data_label(Printer *printer, uint32_t address)
 {
     const Subject *subject = printer->subject;

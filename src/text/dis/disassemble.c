@@ -177,9 +177,12 @@ static void print_closing(Printer *printer)
     if (selects_by_name(printer->options)) {
         if (!printer->classes)
             printer_fail(printer, "no %s has the name that was asked for",
-                         printer->options->selection.method ? "method" : "type");
+                         printer->options->selection.method || printer->options->selection.pattern
+                             ? "method"
+                             : "type");
         return;
     }
+    print_member_mark(printer, token_make(TABLE_MODULE, 1));
     print_attributes_of_references(printer);
     printer_mark_spelled(printer);
     print_pins(printer);

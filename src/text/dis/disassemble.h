@@ -2,6 +2,7 @@
 #pragma once
 
 #include "analysis/references/references.h"
+#include "analysis/search/pattern.h"
 #include "base/buffer.h"
 #include "base/error.h"
 #include "base/sink.h"
@@ -13,9 +14,10 @@ typedef struct Selection {
     /* Any suffix of a full name that starts after a dot or a slash: "Inner" selects
      * `N.Outer/Inner`. */
     const char *type;
-    const char *method;
-    const char *signature; /* Of the method, such as "void(int32)". */
-    unsigned visibilities; /* A bit for each value of a member's access. Zero is all. */
+    const NamePattern *pattern; /* Of methods. Those that were generated for them come along. */
+    const char *method;         /* In place of a pattern, a method's own name. */
+    const char *signature;      /* Of the method, such as "void(int32)". */
+    unsigned visibilities;      /* A bit for each value of a member's access. Zero is all. */
 } Selection;
 
 /* Comments on the file as a whole. */
@@ -41,6 +43,15 @@ typedef enum LayoutChoice {
     LAYOUT_FROM_CALLER, /* The caller adds the fingerprint and the layout to the text. */
 } LayoutChoice;
 
+enum {
+    LEAST_COUNTED_ZEROS = 4096 /* So many at the end of a `.data` item are written as a count. */
+};
+
+/* For tools that cut the text into members. A line with this comment and eight hexadecimal digits
+ * precedes each class and member, and gives its token. Zero precedes what ends a class, and the
+ * module's token what follows the last class. */
+#define MEMBER_MARK "//@ "
+
 /* With only the file names set, these are the defaults of `ilk dis`. */
 typedef struct DisassembleOptions {
     const char *input;
@@ -63,6 +74,7 @@ typedef struct DisassembleOptions {
         with_verbal_attributes;
     bool keeps_tokens; /* Always write the `token` notes that preserve the references' tokens. */
     bool without_attributes, without_code;
+    bool marks_members; /* See MEMBER_MARK. */
     LayoutChoice layout;
     unsigned reports;
     Selection selection;

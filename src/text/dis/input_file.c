@@ -34,6 +34,7 @@ static bool choose_bundled(InputFile *input, const char *name, Error *error)
     if (!file)
         return FAIL(error, "it holds no file named %s; without --bundled, its files are listed",
                     name);
+    input->chosen = file;
     input->path = path_beside(&input->arena, input->path, file->name);
     return read_bundled(input, file, &input->bytes, error);
 }

@@ -10,8 +10,9 @@ typedef struct InputFile {
     /* A bundled file has the path that it would have beside the app, which is where its PDB is. */
     const char *path;
     Span bytes;
-    BundledFiles bundled; /* Empty unless the file is a single-file app. */
-    bool is_whole_app;    /* The file is a single-file app, and no bundled file was named. */
+    BundledFiles bundled;      /* Empty unless the file is a single-file app. */
+    const BundledFile *chosen; /* The one of those that was read; or null. */
+    bool is_whole_app;         /* The file is a single-file app, and no bundled file was named. */
 
     MappedFile file;
     VECTOR(MappedFile) others;

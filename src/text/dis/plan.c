@@ -88,8 +88,12 @@ static void add_class(ClassPlan class)
     add_classes_within(class);
     if (!is_global)
         add_fields_and_methods(&class);
+    bool marks_members = class.printer->options->marks_members;
+    if (marks_members) /* What belongs to the class itself then stands together. */
+        add_events_and_properties(&class);
     add_class_part(&class, print_class_overrides);
-    add_events_and_properties(&class);
+    if (!marks_members)
+        add_events_and_properties(&class);
     add_class_part(&class, print_class_end);
 }
 
@@ -114,6 +118,14 @@ void plan_deinit(Plan *plan)
     vector_deinit(&plan->first_steps);
 }
 
+static void print_row(Printer *printer, const PlanStep *step, uint32_t row)
+{
+    if (step->print_row != print_class_end)
+        print_member_mark(
+            printer, step->print_row == print_class_overrides ? 0 : token_make(step->table, row));
+    step->print_row(printer, row);
+}
+
 static void print_step(Printer *printer, const PlanStep *step)
 {
     printer->indent = step->indent;
@@ -122,7 +134,7 @@ static void print_step(Printer *printer, const PlanStep *step)
         if (printer_has_room(printer) &&
             (step->table == TABLE_TYPE_DEF ||
              member_is_selected(printer, token_make(step->table, row))))
-            step->print_row(printer, row);
+            print_row(printer, step, row);
 }
 
 void print_job(Printer *printer, const Plan *plan, size_t job)

@@ -275,3 +275,12 @@ Mark *end_mark(Printer *printer, MarkScope outer)
     printer->indent = outer.indent;
     return mark;
 }
+
+void print_member_mark(Printer *printer, Token token)
+{
+    if (!printer->options->marks_members)
+        return;
+    print(printer, MEMBER_MARK);
+    buffer_hex(printer->text, token, 8);
+    end_line(printer);
+}

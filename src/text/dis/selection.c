@@ -1,4 +1,5 @@
 /* Which types and members are printed, and in what order. */
+#include "analysis/search/generated.h"
 #include "format/metadata/flags.h"
 #include "text/dis/parts.h"
 
@@ -9,7 +10,7 @@ static const Selection *selection_of(const Printer *printer)
 
 bool selects_by_name(const DisassembleOptions *options)
 {
-    return options->selection.type || options->selection.method;
+    return options->selection.type || options->selection.method || options->selection.pattern;
 }
 
 static void add_full_name(const Metadata *metadata, uint32_t type, Buffer *name)
@@ -52,6 +53,25 @@ static bool type_is_selected(const Printer *printer, uint32_t type)
         return true;
     uint32_t enclosing = metadata_enclosing_type(printer->metadata, type);
     return enclosing && !selection->method && type_is_selected(printer, enclosing);
+}
+
+void select_methods(Subject *subject)
+{
+    const Selection *selection = &subject->options->selection;
+    const Metadata *metadata = &subject->module.metadata;
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    ROWS_EACH (row, selection->pattern ? metadata_all(metadata, TABLE_METHOD) : (Rows){0})
+        if (pattern_matches(selection->pattern, metadata, token_make(TABLE_METHOD, row), &name) &&
+            (!selection->type ||
+             type_is_named(metadata, metadata_list_owner(metadata, TYPE_DEF_METHODS, row),
+                           selection->type)))
+            generated_parts_add(&subject->module, row, &subject->selected);
+}
+
+static bool is_selected_by_pattern(const Printer *printer, Table table, uint32_t row)
+{
+    Token token = token_make(table, row);
+    return map_get(&printer->subject->selected, MAP_KEY(token));
 }
 
 static bool allows_access(const Printer *printer, uint32_t access)
@@ -98,6 +118,9 @@ bool member_is_selected(Printer *printer, Token member)
     const Selection *selection = selection_of(printer);
     if (!selection->visibilities && !selects_by_name(printer->options))
         return true;
+    if (selection->pattern)
+        return is_selected_by_pattern(printer, token_table(member), token_row(member)) ||
+               is_selected_by_pattern(printer, TABLE_TYPE_DEF, printer->type);
     if (!type_is_selected(printer, printer->type))
         return false;
     if (token_table(member) == TABLE_METHOD)
@@ -122,7 +145,11 @@ bool class_is_printed(Printer *printer, uint32_t type)
     if (!allows_access(printer, accesses[metadata_number(printer->metadata, TYPE_DEF_FLAGS, type) &
                                          TYPE_VISIBILITY_MASK]))
         return false;
-    if (type_is_selected(printer, type)) {
+    if (selection_of(printer)->pattern) {
+        ROWS_EACH (method, metadata_list(printer->metadata, TYPE_DEF_METHODS, type))
+            if (is_selected_by_pattern(printer, TABLE_METHOD, method))
+                return true;
+    } else if (type_is_selected(printer, type)) {
         if (!selection_of(printer)->method)
             return true;
         ROWS_EACH (method, metadata_list(printer->metadata, TYPE_DEF_METHODS, type))

@@ -42,7 +42,7 @@ static bool open_pdb(Subject *subject, const DisassembleOptions *options, Error 
     subject->prints_pdb_link =
         !subject->prints_pdb && subject->module.debug.link.present &&
         (!options->without_pdb || (is_unreadable && text_has_layout(options)));
-    if (!options->without_pdb || options->with_source)
+    if ((!options->without_pdb || options->with_source) && !options->marks_members)
         report_absent_pdb(subject, options->notices);
     return true;
 }
@@ -152,10 +152,12 @@ static void index_part(void *context, size_t job, size_t worker)
 {
     (void)worker;
     Subject *subject = context;
-    if (job)
+    if (job) {
         index_places(subject);
-    else
-        twins_find(&subject->twins, &subject->module.metadata);
+        return;
+    }
+    twins_find(&subject->twins, &subject->module.metadata);
+    select_methods(subject);
 }
 
 static bool index_module(Subject *subject, Error *error)
@@ -208,6 +210,7 @@ void subject_deinit(Subject *subject)
             source_text_deinit(&subject->sources[document]);
     usage_deinit(&subject->usage);
     map_deinit(&subject->twins);
+    map_deinit(&subject->selected);
     map_deinit(&subject->native_slots);
     native_parts_deinit(&subject->native);
     vector_deinit(&subject->data_addresses);

@@ -1,0 +1,221 @@
+/* The types that derive from a type, and the methods that override a method, directly or not. */
+#include "analysis/references/resolve.h"
+#include "analysis/references/signature_match.h"
+#include "analysis/search/searcher.h"
+#include "format/metadata/flags.h"
+#include "format/pdb/names.h"
+
+/* A type or a member in some module. The token is zero if there is none. */
+typedef struct Ancestor {
+    const Metadata *metadata;
+    Token token;
+} Ancestor;
+
+typedef struct HierarchySearch {
+    Searcher *searcher;
+    References *references;
+    Map seen; /* The ancestors of the current definition, so that damage cannot make a loop. */
+} HierarchySearch;
+
+static void search_deinit(HierarchySearch *search)
+{
+    references_destroy(search->references);
+    map_deinit(&search->seen);
+}
+
+static bool is_new(HierarchySearch *search, Resolved definition)
+{
+    uint64_t key[] = {(uintptr_t)definition.metadata, definition.row};
+    return definition.row && search->seen.count < DEEPEST_BASE * 4 &&
+           !map_insert(&search->seen, MAP_KEY(key))->value++;
+}
+
+/* Gives the generic type of an instance, and in `arguments` its type arguments. */
+static Token split_instance(const Metadata *metadata, Token type, Span *arguments)
+{
+    *arguments = (Span){0};
+    if (token_table(type) != TABLE_TYPE_SPEC)
+        return type;
+    Span bytes = metadata_blob(metadata, TYPE_SPEC_SIGNATURE, token_row(type));
+    Cursor signature = cursor_at(bytes, 2);
+    type = signature_type_token(&signature);
+    *arguments = span_skip(bytes, signature.offset);
+    return span_at(bytes, 0) == ELEMENT_GENERIC_INSTANCE ? type : 0;
+}
+
+static Resolved resolve_base(HierarchySearch *search, const Metadata *metadata, Token type)
+{
+    Resolved base = resolve_type(search->references, metadata, type);
+    SearchResult *result = search->searcher->result;
+    Token scope = metadata_token(metadata, TYPE_REF_SCOPE, token_row(type));
+    if (!base.row && token_table(type) == TABLE_TYPE_REF && !result->missing.size &&
+        token_table(scope) == TABLE_ASSEMBLY_REF)
+        result->missing = arena_copy(
+            &result->arena, metadata_string(metadata, ASSEMBLY_REF_NAME, token_row(scope)));
+    return base;
+}
+
+static Rows interfaces_of(Resolved type)
+{
+    return metadata_find(type.metadata, INTERFACE_IMPL_CLASS, token_make(TABLE_TYPE_DEF, type.row));
+}
+
+/* The base class for index zero, and then the interfaces. */
+static Token supertype(Resolved type, uint32_t index)
+{
+    return index ? metadata_token(type.metadata, INTERFACE_IMPL_INTERFACE,
+                                  rows_at(interfaces_of(type), index - 1))
+                 : metadata_token(type.metadata, TYPE_DEF_EXTENDS, type.row);
+}
+
+/* Types. */
+
+static Ancestor sought_supertype(HierarchySearch *search, Resolved type)
+{
+    Ancestor found = {0};
+    if (!is_new(search, type))
+        return found;
+    for (uint32_t i = 0; i <= rows_count(interfaces_of(type)) && !found.token; i++) {
+        Span arguments;
+        Token base = split_instance(type.metadata, supertype(type, i), &arguments);
+        if (token_row(base))
+            found = searcher_matches(search->searcher, type.metadata, base)
+                        ? (Ancestor){type.metadata, base}
+                        : sought_supertype(search, resolve_base(search, type.metadata, base));
+    }
+    return found;
+}
+
+/* Methods. */
+
+static uint32_t flags_of(Resolved method)
+{
+    return metadata_number(method.metadata, METHOD_FLAGS, method.row);
+}
+
+static Resolved type_of(Resolved method)
+{
+    return (Resolved){method.metadata,
+                      metadata_list_owner(method.metadata, TYPE_DEF_METHODS, method.row)};
+}
+
+static Ancestor sought_overridden(HierarchySearch *search, Resolved method);
+
+static Ancestor itself_or_overridden(HierarchySearch *search, Resolved method)
+{
+    Token token = token_make(TABLE_METHOD, method.row);
+    return method.row && searcher_matches(search->searcher, method.metadata, token)
+               ? (Ancestor){method.metadata, token}
+               : sought_overridden(search, method);
+}
+
+/* The virtual method of `method`'s name and signature in a supertype of `type`, or in its bases. */
+static Resolved find_alike(HierarchySearch *search, Resolved method, Resolved type, uint32_t index,
+                           const Substitution *outer, unsigned depth)
+{
+    Substitution substitution = {type.metadata, .outer = outer};
+    Token token = split_instance(type.metadata, supertype(type, index), &substitution.arguments);
+    Resolved base = token_row(token) ? resolve_base(search, type.metadata, token) : (Resolved){0};
+    if (!base.row || depth > DEEPEST_BASE)
+        return (Resolved){0};
+    Span name = metadata_string(method.metadata, METHOD_NAME, method.row);
+    ScopedSignature own = {method.metadata,
+                           metadata_blob(method.metadata, METHOD_SIGNATURE, method.row), NULL};
+    const Substitution *inner = substitution.arguments.size ? &substitution : NULL;
+    ROWS_EACH (row, metadata_list(base.metadata, TYPE_DEF_METHODS, base.row))
+        if (flags_of((Resolved){base.metadata, row}) & METHOD_VIRTUAL &&
+            span_equal(metadata_string(base.metadata, METHOD_NAME, row), name) &&
+            signatures_match(search->references, own,
+                             (ScopedSignature){base.metadata,
+                                               metadata_blob(base.metadata, METHOD_SIGNATURE, row),
+                                               inner}))
+            return (Resolved){base.metadata, row};
+    return index ? (Resolved){0} : find_alike(search, method, base, 0, inner, depth + 1);
+}
+
+static Rows explicit_overrides_of(Resolved type)
+{
+    return metadata_find(type.metadata, METHOD_IMPL_CLASS, token_make(TABLE_TYPE_DEF, type.row));
+}
+
+static Resolved member_in(HierarchySearch *search, Resolved type, Column column, uint32_t row)
+{
+    return resolve_member(search->references, type.metadata,
+                          metadata_token(type.metadata, column, row));
+}
+
+/* If so, a method that merely has its name and signature does not implement it. */
+static bool is_overridden_explicitly(HierarchySearch *search, Resolved type, uint32_t index,
+                                     Resolved declaration)
+{
+    ROWS_EACH (row, explicit_overrides_of(type)) {
+        Resolved other = member_in(search, type, METHOD_IMPL_DECLARATION, row);
+        Token owner = metadata_method_owner(
+            type.metadata, metadata_token(type.metadata, METHOD_IMPL_DECLARATION, row));
+        if (other.metadata == declaration.metadata && other.row == declaration.row &&
+            owner == supertype(type, index))
+            return true;
+    }
+    return false;
+}
+
+static Ancestor sought_by_name(HierarchySearch *search, Resolved method)
+{
+    Resolved type = type_of(method);
+    bool is_public = (flags_of(method) & MEMBER_ACCESS_MASK) == MEMBER_PUBLIC;
+    bool is_class = !(metadata_number(type.metadata, TYPE_DEF_FLAGS, type.row) & TYPE_INTERFACE);
+    uint32_t last = is_public && is_class ? rows_count(interfaces_of(type)) : 0;
+    Ancestor found = {0};
+    for (uint32_t i = flags_of(method) & METHOD_NEW_SLOT ? 1 : 0; i <= last && !found.token; i++) {
+        Resolved alike = find_alike(search, method, type, i, NULL, 0);
+        if (alike.row && !(i && is_overridden_explicitly(search, type, i, alike)))
+            found = itself_or_overridden(search, alike);
+    }
+    return found;
+}
+
+/* ECMA-335 II.10.3 and II.12.2. */
+static Ancestor sought_overridden(HierarchySearch *search, Resolved method)
+{
+    Ancestor found = {0};
+    if (!is_new(search, method))
+        return found;
+    Resolved type = type_of(method);
+    ROWS_EACH (row, explicit_overrides_of(type)) {
+        Token declaration = metadata_token(type.metadata, METHOD_IMPL_DECLARATION, row);
+        if (!found.token && member_in(search, type, METHOD_IMPL_BODY, row).row == method.row)
+            found = searcher_matches(search->searcher, type.metadata, declaration)
+                        ? (Ancestor){type.metadata, declaration}
+                        : itself_or_overridden(
+                              search, member_in(search, type, METHOD_IMPL_DECLARATION, row));
+    }
+    return found.token || !(flags_of(method) & METHOD_VIRTUAL) ? found
+                                                               : sought_by_name(search, method);
+}
+
+static void search_table(Searcher *searcher, Table table, HitKind kind,
+                         Ancestor (*find)(HierarchySearch *, Resolved))
+{
+    CLEANUP(search_deinit)
+    HierarchySearch search = {searcher,
+                              .references = references_for(searcher->given, searcher->module)};
+    ROWS_EACH (row, metadata_all(searcher->metadata, table)) {
+        map_clear(&search.seen);
+        Ancestor found = find(&search, (Resolved){searcher->metadata, row});
+        if (found.token)
+            searcher_add(searcher, (Hit){kind, token_make(table, row), NO_OFFSET,
+                                         .subject = searcher_describe(searcher, found.metadata,
+                                                                      found.token)});
+    }
+    searcher->result->is_cut_short = !effort_is_left(references_effort(search.references));
+}
+
+void search_derived(Searcher *searcher)
+{
+    search_table(searcher, TABLE_TYPE_DEF, HIT_DERIVED, sought_supertype);
+}
+
+void search_overrides(Searcher *searcher)
+{
+    search_table(searcher, TABLE_METHOD, HIT_OVERRIDE, sought_overridden);
+}
