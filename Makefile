@@ -80,6 +80,7 @@ sweep: dependencies all ## Run the long sweeps, or those named in SWEEPS
 bench: dependencies all ## Measure ilk beside other tools, the debugger, and how costs grow
 	scripts/install-packages.sh bench
 	$(PYTHON) bench/compare.py
+	$(PYTHON) bench/find_and_patch.py
 	cmake --build $(BUILD) --target bare_debugger
 	$(PYTHON) bench/debugger.py
 	$(PYTHON) bench/scaling.py

@@ -23,10 +23,10 @@ def ilspycmd() -> Command:
     return ["dotnet", program, "--disable-updatecheck"]
 
 
-def cecil(folder: Path) -> Command:
+def cecil(folder: Path, name: str = "CecilRoundTrip") -> Command:
     (package,) = nuget.fetch({"Mono.Cecil": CECIL_VERSION}).values()
     library = package / "lib" / "netstandard2.0" / "Mono.Cecil.dll"
-    source, program = PROGRAMS / "CecilRoundTrip.cs", folder / "CecilRoundTrip.dll"
+    source, program = PROGRAMS / f"{name}.cs", folder / f"{name}.dll"
     compile_program(program, source, optimize=True, flags=[f"-r:{library}"])
     shutil.copy(library, folder)
     return ["dotnet", program]

@@ -17,6 +17,7 @@ import bundles
 import check_cases
 import test_debug_expressions as expressions
 import test_debug_language as language
+from patching import shop
 from precompiling import precompile
 from support import PROGRAMS, ROOT, compile_program, framework, ilk, reference_pack
 from windows_pdbs import FIXTURES
@@ -143,7 +144,7 @@ class Seeds:
         self.write(self.dictionary(target), "".join(f'"{word}"\n' for word in escaped))
 
     def add_assembly(self, name, assembly):
-        self.add(["image", "round-trip", "check"], f"{name}.dll", assembly.read_bytes())
+        self.add(["image", "round-trip", "check", "find"], f"{name}.dll", assembly.read_bytes())
         for index, text in enumerate(pieces_of(ilk("dis", assembly).stdout)):
             self.add(["text"], f"{name}.{index}.il", text)
         self.add_layout(name, assembly)
@@ -218,6 +219,20 @@ class Seeds:
             text = re.sub(r"\w+", lambda word: CONSTANTS.get(word[0], word[0]), case)
             self.add(["expression"], str(index), text)
 
+    def add_patches(self):
+        old, new = [self.fixtures / "patched" / f"{side}.dll" for side in ("Old", "New")]
+        self.write(old, shop().read_bytes())
+        self.write(new, shop("LAMBDA", "MOVED", "SWAPPED", "GROWN", resource="new").read_bytes())
+        self.add(["patch"], "stored", (PROGRAMS / "stored" / "format-1.ilpatch").read_bytes())
+        for flags in [], ["--exact"]:
+            text = ilk("diff", *flags, old.name, new.name, cwd=old.parent, status=1).stdout
+            head, *hunks = re.split(r"(?m)^(?=@@)", text)
+            for index, part in enumerate(["".join(hunks), *hunks[::4]]):
+                self.add(["patch"], f"{len(flags)}.{index}", head + part)
+        names = ["0x06000003", "Shop.**.P?i*", "Round(int?, List<string>[], ref (int, string) p)"]
+        for index, name in enumerate(names):
+            self.add(["find"], f"name{index}", name)
+
     def add_sessions(self):
         shutil.copytree(self.work / "symbols", self.fixtures / "program", dirs_exist_ok=True)
         for source in sorted(PROGRAMS.glob("fuzz/*.jsonl")):
@@ -230,16 +245,17 @@ class Seeds:
             self.add(["dap"], f"{source.stem}.framed", "".join(framed))
 
     def add_dictionaries(self):
-        for target in ["image", "pdb", "precompiled"]:
+        for target in ["image", "pdb", "precompiled", "find"]:
             self.add_dictionary(target, image_words())
         for target in ["text", "round-trip", "check"]:
             self.add_dictionary(target, text_words())
+        self.add_dictionary("patch", [*text_words(), "@@", "--- ", ".after ", ".first", "#00000a"])
         self.add_dictionary("windows-pdb", windows_pdb_words())
         self.add_dictionary("expression", expression_words())
         self.add_dictionary("dap", dap_words())
 
     def add_quick(self):
-        """All that needs no compiler."""
+        """What is quick to build."""
         for name in [f"System.{each}.dll" for each in LIBRARIES]:
             self.write(self.libraries / name, (reference_pack() / name).read_bytes())
         for image in FINDINGS.glob("images/*"):
@@ -252,6 +268,7 @@ class Seeds:
         self.add_windows_pdbs()
         self.add_check_cases()
         self.add_expressions()
+        self.add_patches()
         self.add_sessions()
 
     def add_images(self):

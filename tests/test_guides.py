@@ -66,8 +66,10 @@ class Guides(debugging.TestCase):
     def test_editor(self):
         self.follow("editor.md")
 
+    @needs_packages
     def test_patch(self):
-        self.follow("patch.md")
+        write_feed_settings(self.folder)
+        self.follow("patch.md", PACKAGES=str(feed()))
 
     @needs_packages
     def test_inline(self):

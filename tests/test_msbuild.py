@@ -10,8 +10,9 @@ import threading
 import zipfile
 
 import support
-from debugging import TEST_PACKAGES, copy_of, debug, shown_marks
+from debugging import TEST_PACKAGES, build_folder, copy_of, debug, shown_marks
 from inspection import inspect, inspector
+from patching import JSON_PACKAGE, JSON_PATCH, JSON_PROGRAM
 from shipping import ENVIRONMENT, needs_packages, version, write_feed_settings
 from support import dotnet, ilk
 from weaving import (
@@ -70,7 +71,7 @@ class Builds(support.TestCase):
 
     def assert_second_build_does_nothing(self, *arguments):
         def times():
-            patterns = ["**/App.dll", "**/App.pdb", "**/Library.dll", "**/ilk/*"]
+            patterns = ["**/App.dll", "**/App.pdb", "**/Library.dll", "**/ilk/*", "**/Newt*.dll"]
             files = [path for pattern in patterns for path in self.folder.glob(pattern)]
             return {str(path): path.stat().st_mtime_ns for path in files}
 
@@ -216,6 +217,40 @@ class Builds(support.TestCase):
         self.assertEqual(set(instructions), {"ldnull", "throw"})
         linked.write_text(linked.read_text().replace('"linked"', '"edited"'))
         self.assertIn("edited 17", self.dotnet("test", "--no-restore", status=1))
+
+    def test_a_patched_package_in_a_build_a_test_and_a_published_app(self):
+        app = self.folder / "Shop"
+        app.mkdir()
+        (app / "Fix.ilpatch").write_text(JSON_PATCH)
+        (app / "Program.cs").write_text(JSON_PROGRAM)
+        self.write_project(app, name="Shop", items=JSON_PACKAGE + '<IlkPatch Include="Fix.ilpatch"/>')
+        (self.project / "Tests.cs").write_text(
+            """public class Tests {
+                [Xunit.Fact] public void Sees() => Xunit.Assert.Equal("yes 42", Shop.Text);
+            }"""
+        )
+        items = [
+            f'<PackageReference Include="{n}" Version="{v}"/>' for n, v in TEST_PACKAGES.items()
+        ]
+        self.write_project(items="".join(items) + '<ProjectReference Include="../Shop/Shop.csproj"/>')
+        self.assertRegex(self.dotnet("test"), r"Passed: +1,")
+        self.assert_second_build_does_nothing()
+        (built,) = app.glob("bin/Debug/*/Shop.dll")
+        stopped = debug(built, "break JsonConvert.Answer", "run", "continue").stdout
+        self.assertRegex(stopped, r"Breakpoint 1, (?s:.*)yes 42")
+        for cached in build_folder().glob("cache/newtonsoft.json/*/lib/*/*.dll"):
+            ilk("find", "JsonConvert.Answer", cached, status=1)
+
+        flags = ["-p:PublishReadyToRun=true", "-p:PublishSingleFile=true", "--no-self-contained"]
+        self.dotnet("publish", app, "--use-current-runtime", "-o", "out", *flags)
+        published = self.project / "out" / "Shop"
+        self.assertEqual(support.run(published).stdout, "yes 42\n")
+        self.assertRegex(ilk("ngen", "display", published).stdout, "precompiled.*Newtonsoft|Newtonsoft.*precompiled")
+        (app / "Fix.ilpatch").write_text(JSON_PATCH.split("@@ .method int32")[0].replace('"true"', '"no"'))
+        ilk("patch", "--reverse", published, app / "Fix.ilpatch")
+        self.assertEqual(support.run(published).stdout, "no 42\n")
+        failure = self.dotnet("build", "--no-restore", app, status=1)
+        self.assertRegex(failure, r"Fix.ilpatch\(3,1\): error ILK0005: this hunk does not fit")
 
     def test_precompiling(self):
         source = self.project / "Program.cs"

@@ -152,7 +152,8 @@ static bool assemble_text(Patcher *patcher, Error *error)
                                   .key = options->key,
                                   .references = options->references,
                                   .approval = {approve, patcher},
-                                  .without_runtime_config = true};
+                                  .without_runtime_config = true,
+                                  .is_in_place = file_same(output_of(patcher), options->input)};
     DiagnosticSink diagnostics = {pass_diagnostic, patcher};
     if (!input->chosen && !options->is_dry_run)
         return assemble(&assembling, diagnostics, error);

@@ -3,9 +3,11 @@
 import os
 
 from debugging import TEST_PACKAGES, TestCase, at, debug_command, write_project
+from patching import JSON_PACKAGE, JSON_PATCH, JSON_PROGRAM
 from platforms import full_path, stand_ins, testbed
 from shipping import version
 from support import dotnet, run
+from sweeps import nuget
 from test_port_packages import check_round_trip_and_step, packages
 from weaving import block
 
@@ -27,8 +29,9 @@ class Sdk(TestCase):
         variables = {"NUGET_PACKAGES": full_path(self.folder / "cache"), "DOTNET_NOLOGO": "1"}
         return run(stand_ins() / "dotnet", *arguments, env={**os.environ, **variables}, **options)
 
-    def write_feed_settings(self):
-        source = f'<add key="ilk" value="{full_path(packages("nuget"))}"/>'
+    def write_feed_settings(self, *others):
+        feeds = enumerate([packages("nuget"), *others])
+        source = "".join(f'<add key="{key}" value="{full_path(feed)}"/>' for key, feed in feeds)
         (self.folder / "nuget.config").write_text(
             f"<configuration><packageSources><clear/>{source}</packageSources></configuration>"
         )
@@ -47,6 +50,21 @@ class Sdk(TestCase):
                 self.assertEqual(run(testbed() / "run", app).stdout, "42\n")
         shown = debug_command([app], "break App.cs:10", "run", "print total").stdout
         self.assertIn("total = 42", shown)
+
+    def test_a_build_patches_a_package(self):
+        self.write_feed_settings(nuget.fetch({"Newtonsoft.Json": "13.0.3"})["Newtonsoft.Json"])
+        items = JSON_PACKAGE + '<IlkPatch Include="Fix.ilpatch"/></ItemGroup>'
+        project = self.folder / "Mein Pröjekt & co"
+        project.mkdir()
+        (project / "App.csproj").write_text(PROJECT.format(version()).replace("</ItemGroup>", items))
+        (project / "App.cs").write_text(JSON_PROGRAM)
+        (project / "Fix.ilpatch").write_text(JSON_PATCH)
+        flags = ["-c", "Debug", "-o", "out", "--disable-build-servers"]
+        self.windows_dotnet("publish", *flags, cwd=project)
+        for folder in "bin/Debug/net10.0", "out":
+            self.assertEqual(run(testbed() / "run", project / folder / "App.exe").stdout, "yes 42\n")
+        again = self.windows_dotnet("build", "--no-restore", "-v:n", flags[-1], cwd=project).stdout
+        self.assertNotIn("%ILK_PATH%", again)
 
     def test_the_tool(self):
         self.write_feed_settings()

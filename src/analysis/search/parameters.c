@@ -75,6 +75,11 @@ static void spell_named(Buffer *text, ParameterReader *type, bool is_generic)
     if (is_generic)
         cursor_u8(&type->signature);
     Token token = signature_type_token(&type->signature);
+    if (is_generic && metadata_type_is(type->metadata, token, "System", "Nullable`1")) {
+        spell_list(text, type, cursor_compressed(&type->signature));
+        buffer_char(text, '?');
+        return;
+    }
     buffer_add(text, metadata_type_is(type->metadata, token, "System", "Decimal")
                          ? SPAN("decimal")
                          : name_of_token_alone(type->metadata, token));

@@ -19,21 +19,16 @@ static bool parse_token(Span text, Token *token)
     return span_take(&text, SPAN("0x")) && parse_number(text, 16, token) && token_row(*token);
 }
 
-bool text_is_token(Span text)
-{
-    Token token;
-    return parse_token(text, &token);
-}
-
 bool pattern_parse(NamePattern *pattern, Span text, Arena *arena, Error *error)
 {
     *pattern = (NamePattern){0};
     text = text_trim(text);
     if (text.size > LONGEST_PATTERN)
         return FAIL(error, "the name is too long");
-    if (text_is_token(text)) {
-        pattern->name = arena_copy(arena, text);
-        return parse_token(text, &pattern->token);
+    Token token;
+    if (parse_token(text, &token)) {
+        *pattern = (NamePattern){arena_copy(arena, text), .token = token};
+        return true;
     }
     Span typed = text;
     size_t open = span_find(text, '(');
@@ -47,9 +42,7 @@ bool pattern_parse(NamePattern *pattern, Span text, Arena *arena, Error *error)
     name_normalize(&name, text);
     pattern->name = arena_copy(arena, buffer_span(&name));
     pattern->has_wildcards = strpbrk(buffer_string(&name), "*?");
-    bool is_quoted = span_find(text, '\'') < text.size;
-    return (name.size && !span_ends_with(pattern->name, SPAN(".")) &&
-            (is_quoted || !strpbrk(buffer_string(&name), "( "))) ||
+    return (name.size && !span_ends_with(pattern->name, SPAN("."))) ||
            FAIL(error, "expected a name such as Type.Member or Type.Method(int), not '%.*s'",
                 SPAN_ARGS(typed));
 }
@@ -166,7 +159,8 @@ static bool has_tail(const NamePattern *pattern, Span name, size_t own_size)
 
 /* Matching. */
 
-bool pattern_may_match(const NamePattern *pattern, Span own_name)
+/* Most members fail on their own name, which saves building the full one. */
+static bool may_match(const NamePattern *pattern, Span own_name)
 {
     Span end = pattern->name;
     for (const char *wildcard = "*?"; pattern->has_wildcards && *wildcard; wildcard++)
@@ -190,14 +184,37 @@ static bool matches_token(Token wanted, const Metadata *metadata, Token token)
                       metadata_blob(metadata, signature, token_row(wanted)));
 }
 
+/* An explicit implementation has such a name as `IList<T>.Add`, of which a pattern keeps less. */
+static bool has_marks(Span own)
+{
+    for (size_t at = 1; at < own.size; at++)
+        if (own.data[at] == '<' || own.data[at] == '`' || own.data[at] == '/' ||
+            own.data[at] == '+')
+            return true;
+    return false;
+}
+
+static bool matches_without_marks(const NamePattern *pattern, const Metadata *metadata, Token token,
+                                  Buffer *name)
+{
+    Span own = own_name(metadata, token);
+    name->size = 0;
+    name_definition(name, metadata, token);
+    size_t start = name->size -= own.size;
+    name_normalize(name, own);
+    return has_tail(pattern, buffer_span(name), name->size - start);
+}
+
 bool pattern_matches_name(const NamePattern *pattern, const Metadata *metadata, Token token,
                           Buffer *name)
 {
     Span own = own_name(metadata, token), other = name_in_language(metadata, token, own);
     bool is_generated = token_table(token) == TABLE_METHOD && span_starts_with(own, SPAN("<"));
+    if (!pattern->token && has_marks(own) && matches_without_marks(pattern, metadata, token, name))
+        return true;
     if (pattern->token ? !matches_token(pattern->token, metadata, token)
-                       : !is_generated && !pattern_may_match(pattern, own) &&
-                             !(other.size && pattern_may_match(pattern, other)))
+                       : !is_generated && !may_match(pattern, own) &&
+                             !(other.size && may_match(pattern, other)))
         return false;
     name->size = 0;
     name_definition(name, metadata, token);

@@ -12,8 +12,6 @@ typedef struct NamePattern {
     Token token; /* If set, the name does not count. */
 } NamePattern;
 
-bool text_is_token(Span text);
-
 /* The pattern's texts go into `arena`. */
 MUST_CHECK bool pattern_parse(NamePattern *pattern, Span text, Arena *arena, Error *error);
 
@@ -25,9 +23,6 @@ bool pattern_matches(const NamePattern *pattern, const Metadata *metadata, Token
 /* The same without regard to the parameters. */
 bool pattern_matches_name(const NamePattern *pattern, const Metadata *metadata, Token token,
                           Buffer *name);
-
-/* Whether a member of this own name could match. It is a quick test to make first. */
-bool pattern_may_match(const NamePattern *pattern, Span own_name);
 
 /* Appends the full name of a definition or a reference, from the names in the metadata. */
 void name_definition(Buffer *text, const Metadata *metadata, Token token);

@@ -17,8 +17,9 @@ static const struct {
 
 /* Where a hit is. */
 typedef struct HitPlace {
-    Buffer member;    /* Under its name in the source. */
-    Buffer generated; /* The name in the metadata, if that is another. */
+    Buffer member;      /* Under its name in the source. */
+    Buffer generated;   /* The name in the metadata, if that is another. */
+    size_t shared_size; /* Of the namespace and the classes with which both start. */
     Buffer document;
     uint32_t line; /* Or zero. */
 } HitPlace;
@@ -34,7 +35,10 @@ static void name_method_place(HitPlace *place, const Metadata *metadata, Token m
 {
     name_method_in_source(&place->member, metadata, token_row(method));
     name_method(&place->generated, metadata, token_row(method));
-    if (!span_equal(buffer_span(&place->member), buffer_span(&place->generated)))
+    Span member = buffer_span(&place->member), generated = buffer_span(&place->generated);
+    for (size_t at = 0; at < member.size && member.data[at] == span_at(generated, at); at++)
+        place->shared_size = member.data[at] == '.' ? at + 1 : place->shared_size;
+    if (!span_equal(member, generated))
         return;
     place->generated.size = 0;
     parameter_types_spell(&place->member, metadata, method);
@@ -79,6 +83,9 @@ static void write_line(Buffer *lines, const char *file, const HitPlace *place, c
 {
     CLEANUP(buffer_deinit) Buffer line = {0};
     buffer_format(&line, "%s: %.*s", file, SPAN_ARGS(buffer_span(&place->member)));
+    if (place->generated.size)
+        buffer_format(&line, " in %.*s",
+                      SPAN_ARGS(span_skip(buffer_span(&place->generated), place->shared_size)));
     if (hit->offset != NO_OFFSET)
         buffer_format(&line, " IL_%04x", hit->offset);
     Span document = buffer_span(&place->document);

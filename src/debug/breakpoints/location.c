@@ -40,7 +40,9 @@ static bool parse_method(Location *location, Span text, Arena *arena, Error *err
         text.size = plus;
     }
     Error ignored;
-    if (!pattern_parse(&location->pattern, text, arena, &ignored))
+    if (!pattern_parse(&location->pattern, text, arena, &ignored) ||
+        (span_find(text, '\'') == text.size &&
+         strpbrk((const char *)location->pattern.name.data, "( ")))
         return FAIL(error, "expected FILE:LINE, METHOD or METHOD+IL_OFFSET, not '%.*s'",
                     SPAN_ARGS(text));
     location->name = location->pattern.name;

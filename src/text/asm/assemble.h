@@ -76,6 +76,7 @@ typedef struct AssembleOptions {
     CheckReport *check;
     Approval approval; /* Optional. */
     bool without_runtime_config;
+    bool is_in_place; /* The text was made of the output and its PDB, which it is to replace. */
 
     const AssemblerConventions *conventions; /* Null for ilk's own. */
     bool without_corrections, without_implied_base, shortens_instructions, folds_bodies;

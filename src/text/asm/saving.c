@@ -159,7 +159,9 @@ bool product_save(const Product *product, Linker *linker, DiagnosticSink diagnos
     bool needs_config = linker->entry_point && !options->without_runtime_config &&
                         !conventions_of(options).without_runtime_config;
     Saving saving = {
-        {options->output, .may_be_input = succession.is_same_assembly && !linker->embeds_output},
+        {options->output, .may_be_input = options->is_in_place ||
+                                          (succession.is_same_assembly && !linker->embeds_output)},
+        .may_replace_input_pdb = options->is_in_place,
         .config = needs_config ? runtime_config(linker) : NULL};
     return save(product, &saving, error);
 }
