@@ -100,8 +100,8 @@ class Methods(TestCase):
                 "Shapes.Square.Area(width = 3, height = 4)",
                 "Shapes.Box.Lid..ctor(this = Box<int>.Lid {...})",
                 "Shapes.Box.Lid.Open(this = Box<int>.Lid {...}, content = 5)",
-                "Shapes.Box.Lid..ctor(this = Lid<string> {...})",
-                'Shapes.Box.Lid.Open(this = Lid<string> {...}, content = "six")',
+                "Shapes.Box.Lid..ctor(this = Box<string>.Lid {...})",
+                'Shapes.Box.Lid.Open(this = Box<string>.Lid {...}, content = "six")',
             ],
         )
 

@@ -3,7 +3,7 @@
 import re
 
 from dap_client import TestCase
-from debugging import at, debug, debug_at, program
+from debugging import at, debug, debug_at, frames, program, shown_marks
 
 RESULTS = {
     "Decimal": "-1.5",
@@ -76,6 +76,22 @@ class Results(TestCase):
     def test_a_struct_can_be_passed_on(self):
         result = debug_at("Results.cs", "large", "next", "print Describe($return)")
         self.assertIn('= "lll2"', result.stdout)
+
+    def test_a_struct_is_a_copy(self):
+        uses = "print ($return with { B = 7 }).B", "print new[] { $return }[0].B"
+        self.assertRegex(debug_at("Results.cs", "large", "next", *uses).stdout, r"B = 7\n.*B = 2\n")
+
+    def test_a_method_and_its_handlers_are_one_frame(self):
+        for mark in "try", "catch":
+            result = debug_at("Results.cs", mark, "delete", "backtrace", "finish")
+            self.assertEqual(len(frames(result)), 2)
+            self.assertEqual(shown_marks(result), [mark, "caller"])
+            self.assertIn("Guarded returned 2", result.stdout)
+        inside = debug_at("Results.cs", "catch", "next", "backtrace")
+        self.assertEqual(len(frames(inside)), 2)
+
+    def test_a_step_out_stops_before_the_next_statement_on_the_line_of_the_call(self):
+        self.assertIn("cell = 2", debug_at("Results.cs", "end", "next", "print cell").stdout.split("@caller")[1])
 
     def test_a_struct_expands_in_an_editor(self):
         client = self.stop_at("Results.cs", "large")

@@ -189,10 +189,11 @@ class Program(TestCase):
     def test_it_can_be_given_input_while_it_is_stopped_or_running(self):
         view = self.start("--stop-at-entry", "-ex", "run", program("Behaviour.cs"), "copy")
         view.expect("=>", "Source")
-        view.press("e", "one", "Enter", "c")
+        view.press("e", "one", "Enter", "Escape")
+        view.press("c")
         view.expect("^Running")
-        view.press("e", "sn", "Enter", "e", "C-d")
-        view.expect(r"input> one\n(?s:.*)input> sn\n(?s:.*)copied 7", "Output")
+        view.press("e", "sn", "Enter", "q", "Enter", "C-d")
+        view.expect(r"input> one\n(?s:.*)input> sn\n(?s:.*)copied 9", "Output")
         self.quit(view)
 
     def test_its_output_does_not_break_the_view(self):

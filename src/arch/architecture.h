@@ -80,6 +80,10 @@ typedef struct Architecture {
     /* Returns the size of the instruction at `offset`, and says what kind it is. */
     uint32_t (*measure_instruction)(Span code, uint32_t offset, MachineFlow *flow);
 
+    /* How far the prologue has moved the stack pointer once `offset` is reached. Null with a link
+     * register, where every method has a frame pointer. */
+    uint32_t (*measure_frame)(Span code, uint32_t offset);
+
     /* See result.h. */
     bool (*find_result)(const struct AfterCall *call, const struct ValueLayout *layout,
                         struct CallResult *result);

@@ -107,6 +107,26 @@ static uint32_t measure_instruction(Span code, uint32_t offset, MachineFlow *flo
     return decoded.instruction.length;
 }
 
+/* A prologue pushes registers, and then subtracts from rsp. */
+static uint32_t measure_frame(Span code, uint32_t offset)
+{
+    uint32_t size = 0;
+    Decoded decoded;
+    for (uint32_t at = 0; at < offset && decode(span_skip(code, at), &decoded);
+         at += decoded.instruction.length) {
+        const ZydisDecodedOperand *operands = decoded.operands;
+        if (decoded.instruction.mnemonic == ZYDIS_MNEMONIC_SUB &&
+            operands[0].type == ZYDIS_OPERAND_TYPE_REGISTER &&
+            operands[0].reg.value == ZYDIS_REGISTER_RSP &&
+            operands[1].type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
+            return size + (uint32_t)operands[1].imm.value.u;
+        if (decoded.instruction.mnemonic != ZYDIS_MNEMONIC_PUSH)
+            break;
+        size += sizeof(uint64_t);
+    }
+    return size;
+}
+
 /* The runtime's CONTEXT, which is that of Windows. */
 enum {
     CONTEXT_SIZE = 1232,
@@ -177,5 +197,6 @@ const Architecture architecture_x64 = {
                 CONTEXT_FLOATING_POINT},
     .spell_instruction = spell_instruction,
     .measure_instruction = measure_instruction,
+    .measure_frame = measure_frame,
     .find_result = result_find_x64,
 };

@@ -207,7 +207,8 @@ bool display_is_input_key(const Display *display, Key key)
     return display->mode == MODE_INPUT || (display->mode == MODE_KEYS && key == INPUT_KEY);
 }
 
-/* The line stays out of the history, since it may be a password. */
+/* The line stays out of the history, since it may be a password. The mode lasts, since more lines
+ * may have been pasted, which must not act as single keys. */
 static KeyAction enter_input(Display *display, Key key, Buffer *line)
 {
     if (key == PRESS_ENTER) {
@@ -215,7 +216,8 @@ static KeyAction enter_input(Display *display, Key key, Buffer *line)
         buffer_add(line, buffer_span(&display->editor.text));
         buffer_char(line, '\n');
     }
-    display_leave_prompt(display);
+    editor_clear(&display->editor);
+    display->mode = key == PRESS_ENTER ? MODE_INPUT : MODE_KEYS;
     return KEY_ACTION_INPUT;
 }
 

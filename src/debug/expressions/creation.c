@@ -5,6 +5,7 @@
 #include "debug/expressions/pending_private.h"
 #include "debug/session/session_private.h"
 #include "debug/values/catalog.h"
+#include "debug/values/simulation.h"
 
 static bool initialise(Evaluator *evaluator, const Node *object, const Node *initialiser);
 
@@ -148,6 +149,9 @@ static bool copy_for_with(Evaluator *evaluator, const Node *node, Value *value)
     const Type *type = value_static_type(value);
     Member clone;
     if (type_is_value(type)) {
+        if (!evaluator->context->only_types &&
+            !value_realise(evaluator->context, value, evaluator->error))
+            return false;
         *value = declare_variable(evaluator, (Span){0}, value);
         return copy_struct(evaluator, value);
     }

@@ -185,7 +185,12 @@ static bool read_next_frame(Session *session, Thread *thread)
     if (place_has_flag(frame->place, IMPL_ASYNC))
         target_frame_hide_variables(frame->handle);
     recognise_code(session, frame);
-    if (!frame->is_exact && info.offset != UNKNOWN_OFFSET && (is_calling || frame->is_after_call))
+    /* Optimised code does not say which call has returned, but the step saw it under way. */
+    if (!frame->is_exact && frame->is_after_call && info.address == session->step.caller &&
+        place_same_method(frame->place, session->step.call) && session->step.returns.is_back)
+        frame->place = session->step.call;
+    else if (!frame->is_exact && info.offset != UNKNOWN_OFFSET &&
+             (is_calling || frame->is_after_call))
         move_to_call(frame, number ? *VECTOR_LAST(&thread->frames) : NULL);
     VECTOR_PUSH(&thread->frames, frame);
     return true;

@@ -95,14 +95,14 @@ void returns_watch_callee(Returns *returns, Session *session, const Frame *calle
 {
     returns_watch(returns, session, caller,
                   (IlRange){caller->place.offset, caller->place.offset + 1});
-    if (is_debuggable(session, caller) || target_frame_has_gap(callee->handle, caller->handle))
+    if (is_debuggable(session, caller))
         return;
     Generics generics = frame_generics(session, callee);
-    const Type *result =
-        signature_of_method(&session->arena, callee->place.module, callee->place.method, &generics)
-            .result;
-    if (result->element == ELEMENT_VOID)
-        return;
+    const Type *result = target_frame_has_gap(callee->handle, caller->handle)
+                             ? type_primitive(ELEMENT_VOID)
+                             : signature_of_method(&session->arena, callee->place.module,
+                                                   callee->place.method, &generics)
+                                   .result;
     CLEANUP(buffer_deinit) Buffer name = {0};
     place_name_method(&name, callee->place);
     VECTOR_PUSH(
@@ -133,8 +133,9 @@ static Snapshot *copy_result(Session *session, const Frame *frame, const CallWat
                : NULL;
 }
 
-void returns_on_breakpoint(Returns *returns, Session *session, const TargetBreakpoint *handle)
+bool returns_on_breakpoint(Returns *returns, Session *session, const TargetBreakpoint *handle)
 {
+    bool is_back = false;
     VECTOR_EACH (watch, &returns->watches) {
         const Frame *frame =
             watch->handle == handle || watch->before == handle ? session_frame(session, 0) : NULL;
@@ -142,7 +143,11 @@ void returns_on_breakpoint(Returns *returns, Session *session, const TargetBreak
             continue;
         bool has_returned = watch->handle == handle && watch->was_made;
         watch->was_made = !watch->before || watch->before == handle;
-        if (has_returned && returns->values.count < MOST_VALUES)
+        is_back |= has_returned && watch->result;
+        if (has_returned && returns->values.count < MOST_VALUES &&
+            !(watch->result && watch->result->element == ELEMENT_VOID))
             returns_add(returns, span_of(watch->name), copy_result(session, frame, watch));
     }
+    returns->is_back |= is_back;
+    return is_back;
 }

@@ -25,6 +25,7 @@ typedef struct Returned {
 typedef struct Returns {
     VECTOR(CallWatch) watches;
     VECTOR(Returned) values; /* In the order in which the calls returned. */
+    bool is_back; /* The callee has returned to optimised code, where the runtime would step on. */
     Arena arena;
 } Returns;
 
@@ -38,8 +39,9 @@ void returns_watch_callee(Returns *returns, Session *session, const Frame *calle
                           const Frame *caller);
 void returns_stop_watching(Returns *returns);
 
-/* Call this when the selected thread hits any breakpoint; it may be one that `returns` set. */
-void returns_on_breakpoint(Returns *returns, Session *session, const TargetBreakpoint *handle);
+/* Call this when the selected thread hits any breakpoint; it may be one that `returns` set. Says
+ * whether it has just set `is_back`. */
+bool returns_on_breakpoint(Returns *returns, Session *session, const TargetBreakpoint *handle);
 
 /* Takes over the snapshot. */
 void returns_add(Returns *returns, Span callee, struct Snapshot *value);

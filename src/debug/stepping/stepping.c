@@ -87,6 +87,14 @@ static void watch_range(Session *session, const Frame *frame, IlRange range)
         callee_prepare(session, frame);
 }
 
+/* The runtime does not know a DynamicMethod's frame, but passes it on the way out of its callee. */
+static const Frame *frame_for_stepper(Session *session, const Frame *frame)
+{
+    while (frame->number && frame->place.module->is_dynamic_method)
+        frame = session_thread_frame(session, frame->thread, frame->number - 1);
+    return frame;
+}
+
 static bool launch(Session *session, const Frame *frame, Error *error)
 {
     Step *step = &session->step;
@@ -114,7 +122,7 @@ static bool launch(Session *session, const Frame *frame, Error *error)
     if (kind != STEP_OUT)
         watch_range(session, frame, range);
     step->handle = target_stepper_create(
-        frame->handle, kind, range,
+        frame_for_stepper(session, frame)->handle, kind, range,
         (StepScope){runtime_filters, .with_filters = !goes_by_lines(step, frame)}, error);
     return step->handle != NULL;
 }
@@ -157,6 +165,8 @@ bool step_begin(Session *session, StepOrder order, Error *error)
                           (frame->place.module->is_user_code || !came_on_purpose),
         .needs_source = unit <= STEP_BY_STATEMENT && place_has_high_level_source(frame->place),
         .chosen_call = order.call,
+        .caller = caller ? caller->address : 0,
+        .call = caller ? caller->place : (Place){0},
         .by_instruction = came_on_purpose && !place_has_points(frame->place),
     };
     if (caller)
@@ -174,7 +184,9 @@ bool step_begin(Session *session, StepOrder order, Error *error)
 static bool is_place_to_stop(Session *session, const Frame *frame)
 {
     const Step *step = &session->step;
-    if (step_passes_through(session, frame))
+    /* The runtime also ends a step out at each handler of the frame that is to be left. */
+    if (step_passes_through(session, frame) ||
+        (step->kind == STEP_OUT && step_origin_frame(session, frame) == frame))
         return false;
     if (!goes_by_lines(step, frame))
         return frame->is_at_stop || step->kind == STEP_OUT ||
@@ -187,8 +199,10 @@ static bool is_place_to_stop(Session *session, const Frame *frame)
     bool starts_statement = frame->is_at_stop && frame->place.offset == sequence.range.start;
     if (step->unit == STEP_BY_STATEMENT)
         return starts_statement || (step->has_returned && !step->line.line);
-    return starts_statement &&
-           (sequence.line.line != step->line.line || sequence.line.document != step->line.document);
+    /* After a return, the caller's next statement may be on the line of its call. */
+    bool follows_call = step->has_returned && sequence.line.column > step->line.column;
+    return starts_statement && (follows_call || sequence.line.line != step->line.line ||
+                                sequence.line.document != step->line.document);
 }
 
 /* A return lands before the result is on the evaluation stack, so the step goes on to the next
@@ -346,7 +360,8 @@ bool step_is_over(Session *session, const TargetEvent *events, size_t count)
             done = event;
         if (event->kind != TARGET_EVENT_BREAKPOINT)
             continue;
-        returns_on_breakpoint(&step->returns, session, event->breakpoint);
+        if (returns_on_breakpoint(&step->returns, session, event->breakpoint) && step->handle)
+            return on_stepper_done(session, &(TargetEvent){.changed_frame = true});
         shortcut_on_breakpoint(&step->shortcut, session, event->breakpoint);
         if (has_reached_exit(session, event->breakpoint))
             return true;

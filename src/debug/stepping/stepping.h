@@ -40,7 +40,9 @@ typedef struct Step {
     bool left_frame;
     uint64_t origin;    /* The address of the frame that it began in, */
     Place origin_place; /* and its place there. */
-    bool has_returned;  /* From that frame. */
+    uint64_t caller;    /* For STEP_OUT: the address of the frame to return to, */
+    Place call;         /* and its place. */
+    bool has_returned;  /* From the frame that it began in. */
     bool is_ending;     /* It ends with the runtime's step, wherever that does. */
     Awaits awaits;
     Continuations continuations;

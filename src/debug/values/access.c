@@ -201,6 +201,13 @@ bool value_assign(const Context *context, const Value *target, const Value *sour
         return FAIL(error, "that would change the program");
     if (!session_require_ability(context->session, ABILITY_WRITE, error))
         return false;
+    Value real = *source;
+    if (!value_realise(context, &real, error))
+        return false;
+    source = &real;
+    if (target->setter && target->setter->self.simulated &&
+        type_is_value(target->setter->self.type))
+        return FAIL(error, "that struct is a copy, so setting its property would change nothing");
     if (target->setter) {
         const Setter *setter = target->setter;
         Value ignored;

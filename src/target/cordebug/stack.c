@@ -33,7 +33,6 @@ typedef struct Stack {
     unsigned epoch;
     uint64_t top; /* The innermost frame's address. An abandoned func-eval lies below it. */
     ICorDebugStackWalk *walk; /* Null at the end. */
-    bool is_ahead;            /* The walk stands on a frame that it has not given yet. */
     WalkedFrame *frames;      /* So far. */
     size_t count, capacity;
 } Stack;
@@ -52,7 +51,6 @@ static void start_walk(Target *target, Stack *stack)
     hold(target, stack->walk);
     stack->epoch = target->epoch;
     stack->count = 0;
-    stack->is_ahead = false;
 }
 
 static void add_frame(Target *target, Stack *stack, WalkedFrame frame)
@@ -105,23 +103,25 @@ static bool is_funclet(ICorDebugFrame *frame)
     return is_child;
 }
 
-static bool is_same_function(ICorDebugFrame *a, ICorDebugFrame *b)
+static bool is_parent(ICorDebugFrame *funclet, ICorDebugFrame *other)
 {
-    COM_LOCAL ICorDebugFunction *of_a = NULL, *of_b = NULL;
-    return COM_SUCCEEDS(ICorDebugFrame, GetFunction, a, &of_a) &&
-           COM_SUCCEEDS(ICorDebugFrame, GetFunction, b, &of_b) && of_a == of_b;
+    COM_LOCAL ICorDebugNativeFrame2 *child = COM_QUERY(ICorDebugNativeFrame2, funclet);
+    COM_LOCAL ICorDebugNativeFrame2 *parent = COM_QUERY(ICorDebugNativeFrame2, other);
+    BOOL matches = false;
+    return parent &&
+           COM_SUCCEEDS(ICorDebugNativeFrame2, IsMatchingParentFrame, child, parent, &matches) &&
+           matches;
 }
 
-/* A handler is compiled as a funclet, which has a frame of its own. To the user, that and the frame
- * of the code around it are one. Returns the address of the outermost. */
+/* A handler is compiled as a funclet, which has a frame of its own, above those that the exception
+ * has left. To the user, that and the frame of the code around it are one. Returns the address of
+ * the outermost. */
 static uint64_t pass_parents(Target *target, Stack *stack, ICorDebugFrame *frame)
 {
     while (is_funclet(frame) && walk_on(stack)) {
         ICorDebugFrame *next = NULL;
         COM_CALL(ICorDebugStackWalk, GetFrame, stack->walk, &next);
-        if ((stack->is_ahead = !is_same_function(frame, hold(target, next))))
-            break;
-        frame = next;
+        frame = is_parent(frame, hold(target, next)) ? next : frame;
     }
     return frame_address(frame);
 }
@@ -130,8 +130,7 @@ static uint64_t pass_parents(Target *target, Stack *stack, ICorDebugFrame *frame
 static void walk_to_next_frame(Target *target, Stack *stack)
 {
     TargetNativeCall native_call = {0};
-    for (bool moves = stack->count && !stack->is_ahead; !moves || walk_on(stack); moves = true) {
-        stack->is_ahead = false;
+    for (bool moves = stack->count; !moves || walk_on(stack); moves = true) {
         COM_LOCAL ICorDebugFrame *frame = NULL;
         if (COM_CALL(ICorDebugStackWalk, GetFrame, stack->walk, &frame) == S_FALSE &&
             !native_call.is_made)
@@ -267,16 +266,28 @@ static bool returns_elsewhere(const TargetFrame *callee, const TargetFrame *call
            address != register_of(caller, REGISTER_INSTRUCTION_POINTER);
 }
 
+static uint32_t size_by_prologue(const TargetFrame *frame)
+{
+    CLEANUP(native_code_deinit) NativeCode code = {0};
+    uint32_t offset;
+    Error ignored;
+    return target_frame_native_code(frame, &code, &ignored) &&
+                   target_frame_native_offset(frame, &offset)
+               ? target_frame_architecture(frame)->measure_frame(buffer_span(&code.bytes), offset)
+               : 0;
+}
+
 /* Where a call pushes the return address, that lies just below the caller's stack pointer, and the
- * caller's saved frame pointer below that. A direct callee's frame pointer points to the saved one,
- * unless the callee sets up no frame. */
+ * caller's saved frame pointer below that. A direct callee's frame pointer points to the saved one.
+ * If the callee has none, its prologue says where its frame ends. */
 bool target_frame_has_gap(const TargetFrame *callee, const TargetFrame *caller)
 {
     if (target_frame_architecture(callee)->has_link_register)
         return returns_elsewhere(callee, caller);
     uint64_t top = register_of(caller, REGISTER_STACK_POINTER);
     return register_of(callee, REGISTER_FRAME_POINTER) != top - 2 * sizeof top &&
-           register_of(callee, REGISTER_STACK_POINTER) != top - sizeof top;
+           register_of(callee, REGISTER_STACK_POINTER) + size_by_prologue(callee) !=
+               top - sizeof top;
 }
 
 /* A walk starts at managed code. That the thread has left it shows only in the internal frames

@@ -79,10 +79,21 @@ static class Results
         sink = null;
     }
 
+    static void Fail() => throw new FormatException();
+
+    static int Guarded(int n)
+    {
+        try { Fail(); } // @try
+        catch (FormatException) { n++; } // @catch
+        finally { cell++; }
+        return n;
+    } // @end
+
     static void Main(string[] args)
     {
         cell = 7;
         All(args.Length > 0);
         Console.WriteLine(Describe(default));
+        cell = Guarded(1); cell = -1; // @caller
     }
 }
