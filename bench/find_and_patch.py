@@ -36,9 +36,10 @@ def patch_race(work: Path) -> Race:
     compiler, out = inputs.named("compiler").find(work), work / "out"
     patch, text, result = work / "Fix.ilpatch", out / "text.il", out / compiler.name
     patch.write_text(PATCH)
-    round_trip: list[Command] = [[ILK, "dis", compiler, "-o", text], [ILK, "asm", text, "-o", result]]
+    dis: Command = [ILK, "dis", compiler, "-o", text]
+    asm: Command = [ILK, "asm", text, "-o", result]
     contenders = [
-        Contender("`ilk dis` and `ilk asm`", round_trip, CORES),
+        Contender("`ilk dis` and `ilk asm`", [dis, asm], CORES),
         Contender("`ilk patch`", [[ILK, "patch", compiler, patch, "-o", result]], CORES),
     ]
     return Race("Changing one method", contenders, [out])

@@ -91,7 +91,8 @@ class Results(TestCase):
         self.assertEqual(len(frames(inside)), 2)
 
     def test_a_step_out_stops_before_the_next_statement_on_the_line_of_the_call(self):
-        self.assertIn("cell = 2", debug_at("Results.cs", "end", "next", "print cell").stdout.split("@caller")[1])
+        result = debug_at("Results.cs", "end", "next", "print cell")
+        self.assertRegex(result.stdout, r"@caller\ncell = 2\n")
 
     def test_a_struct_expands_in_an_editor(self):
         client = self.stop_at("Results.cs", "large")

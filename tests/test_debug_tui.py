@@ -64,7 +64,8 @@ class Panes(TestCase):
         view.press("Tab", "Tab")
         view.expect(r"=>0005", "Machine code")
         view.resize(80, 24)
-        view.expect(r"^: command .*\n.* q quit  b break  Tab pane  z zoom  h hide  a all  e enter input$")
+        keys = "q quit  b break  Tab pane  z zoom  h hide  a all  e enter input"
+        view.expect(rf"^: command .*\n.* {keys}$")
         self.quit(view)
 
     def test_they_are_zoomed_and_hidden(self):

@@ -8,7 +8,7 @@ import bundles
 import support
 from debugging import debug
 from patching import SOURCE, shop
-from support import PROGRAMS, compile_program, dotnet, framework, ilk, line_of
+from support import compile_program, dotnet, framework, ilk, line_of
 
 
 def hits(*query, place=None):
@@ -99,7 +99,8 @@ class Find(support.TestCase):
 
     def test_dis_brings_a_method_s_own_lambdas_and_state_machine(self):
         def shown(name):
-            return set(re.findall(r"end of method \S+::(.*)", ilk("dis", shop(), "--method", name).stdout))
+            text = ilk("dis", shop(), "--method", name).stdout
+            return set(re.findall(r"end of method \S+::(.*)", text))
 
         self.assertLessEqual({"Load", "MoveNext", "<Load>b__0"}, shown("Load"))
         self.assertEqual(shown("Sum"), {"Sum", ".ctor", "<Sum>b__0", "<Sum>b__1_1"})
@@ -107,7 +108,8 @@ class Find(support.TestCase):
     def test_a_single_file_app_and_trouble(self):
         app = self.folder / "App"
         app.write_bytes(bundles.bundle({"Shop.dll": bundles.deflated(shop().read_bytes())}))
-        self.assertEqual([hit["assembly"] for hit in hits("Stock", place=app)], [f"{app}(Shop.dll)"])
+        (hit,) = hits("Stock", place=app)
+        self.assertEqual(hit["assembly"], f"{app}(Shop.dll)")
         result = ilk("find", "Stock", SOURCE, shop(), status=2)
         self.assertIn("Item.Stock", result.stdout)
         self.assertIn("Shop.cs", result.stderr)
@@ -123,7 +125,7 @@ class Find(support.TestCase):
             "System.Collections.Generic.Dictionary`2::_buckets": "--uses",
             "http://": "--string",
         }
-        scan = compile_program(self.folder / "Scan.dll", PROGRAMS / "patch" / "Scan.cs", optimize=True)
+        scan = compile_program(self.folder / "Scan.dll", SOURCE.with_name("Scan.cs"), optimize=True)
         expected = dotnet(scan, framework(), *queries).stdout.splitlines()
         found = [
             f"{query}|{Path(hit['assembly']).name}|{hit['token']}|{hit['offset']}"

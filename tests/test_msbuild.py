@@ -223,7 +223,8 @@ class Builds(support.TestCase):
         app.mkdir()
         (app / "Fix.ilpatch").write_text(JSON_PATCH)
         (app / "Program.cs").write_text(JSON_PROGRAM)
-        self.write_project(app, name="Shop", items=JSON_PACKAGE + '<IlkPatch Include="Fix.ilpatch"/>')
+        patch = '<IlkPatch Include="Fix.ilpatch"/>'
+        self.write_project(app, name="Shop", items=JSON_PACKAGE + patch)
         (self.project / "Tests.cs").write_text(
             """public class Tests {
                 [Xunit.Fact] public void Sees() => Xunit.Assert.Equal("yes 42", Shop.Text);
@@ -232,7 +233,8 @@ class Builds(support.TestCase):
         items = [
             f'<PackageReference Include="{n}" Version="{v}"/>' for n, v in TEST_PACKAGES.items()
         ]
-        self.write_project(items="".join(items) + '<ProjectReference Include="../Shop/Shop.csproj"/>')
+        items.append('<ProjectReference Include="../Shop/Shop.csproj"/>')
+        self.write_project(items="".join(items))
         self.assertRegex(self.dotnet("test"), r"Passed: +1,")
         self.assert_second_build_does_nothing()
         (built,) = app.glob("bin/Debug/*/Shop.dll")
@@ -245,8 +247,10 @@ class Builds(support.TestCase):
         self.dotnet("publish", app, "--use-current-runtime", "-o", "out", *flags)
         published = self.project / "out" / "Shop"
         self.assertEqual(support.run(published).stdout, "yes 42\n")
-        self.assertRegex(ilk("ngen", "display", published).stdout, "precompiled.*Newtonsoft|Newtonsoft.*precompiled")
-        (app / "Fix.ilpatch").write_text(JSON_PATCH.split("@@ .method int32")[0].replace('"true"', '"no"'))
+        (listed,) = re.findall(".*Newtonsoft.*", ilk("ngen", "display", published).stdout)
+        self.assertIn("precompiled", listed)
+        first_hunk = JSON_PATCH.split("@@ .method int32")[0]
+        (app / "Fix.ilpatch").write_text(first_hunk.replace('"true"', '"no"'))
         ilk("patch", "--reverse", published, app / "Fix.ilpatch")
         self.assertEqual(support.run(published).stdout, "no 42\n")
         failure = self.dotnet("build", "--no-restore", app, status=1)

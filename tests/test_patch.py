@@ -20,7 +20,8 @@ def diff(old, new, *flags):
 
 
 def changed(old, new, *flags):
-    return re.findall(r"(?m)^(\w+) +\.\w+ .*?([\w.]+)(?:\(.*)? \|", diff(old, new, "--stat", *flags))
+    listed = diff(old, new, "--stat", *flags)
+    return re.findall(r"(?m)^(\w+) +\.\w+ .*?([\w.]+)(?:\(.*)? \|", listed)
 
 
 class PatchCase(support.TestCase):
@@ -46,7 +47,8 @@ class Diff(PatchCase):
         self.assertIn("Shop.cs", ilk("diff", shop(), SOURCE, status=2).stderr)
         self.assertRegex(
             diff(shop(), shop("CHEAPER")),
-            rf"^ilpatch 1\n--- .*\n\+\+\+ .*\n{re.escape(TOTAL)}( .*\n)+- +ldc.i4.1\n\+ +ldc.i4.2\n( .*\n)+$",
+            rf"^ilpatch 1\n--- .*\n\+\+\+ .*\n{re.escape(TOTAL)}"
+            r"( .*\n)+- +ldc.i4.1\n\+ +ldc.i4.2\n( .*\n)+$",
         )
 
     def test_a_lambda_at_the_top_changes_only_its_method(self):
@@ -105,7 +107,8 @@ class Patch(PatchCase):
         self.patch(diff(shop(), shop("CHEAPER")))
         self.assertEqual(dotnet(self.app).stdout, "18 40 atlas 0\n")
         self.assertEqual(tokens_of(self.app), [before])
-        stopped = debug(self.app, f"break Shop.cs:{line_of(SOURCE, '@stock')}", "run", "print total")
+        place = f"Shop.cs:{line_of(SOURCE, '@stock')}"
+        stopped = debug(self.app, f"break {place}", "run", "print total")
         self.assertIn("total = 20", stopped.stdout)
 
     def test_a_dry_run_and_a_patch_that_is_applied(self):
@@ -128,7 +131,7 @@ class Patch(PatchCase):
     def test_what_does_not_fit_writes_nothing(self):
         start = f"ilpatch 1\n{TOTAL}"
         for text, expected in {
-            f"{start}-ldc.i4.7\n+ldc.i4.2\n sub\n": r"Fix.ilpatch:2:1: .*not fit(?s:.*)now has(?s:.*)sub",
+            f"{start}-ldc.i4.7\n+ldc.i4.2\n sub\n": r"(?s)ilpatch:2:1: .*not fit.*now has.*sub",
             f"{start}-ldc.i4.1\n+ldc.i4.2\n": "more than once",
             f"{start}-ldc.i4.1\n sub\n": r"Fix.ilpatch:2:1: .*would be invalid",
             f"{start}-ldc.i4.1\n+ldc.i5\n sub\n": r"Fix.ilpatch:4:1: .*ldc.i5",

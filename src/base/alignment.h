@@ -18,9 +18,9 @@ typedef struct Alignment {
     VECTOR(uint32_t) of_old, of_new;
 } Alignment;
 
-void alignment_init(Alignment *alignment, const ItemHashes *old, const ItemHashes *new);
+void alignment_init(Alignment *alignment, const ItemHashes *older, const ItemHashes *newer);
 void alignment_deinit(Alignment *alignment);
 
 /* Both accept an item that has no partner. */
-void alignment_part_old(Alignment *alignment, uint32_t old);
-void alignment_part_new(Alignment *alignment, uint32_t new);
+void alignment_part_old(Alignment *alignment, uint32_t older);
+void alignment_part_new(Alignment *alignment, uint32_t newer);

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "console/completions.h"
+#include "debug/session/settings.h"
 #include "os/interactive/key_relay.h"
 #include "os/interactive/line_editor.h"
-#include "target/launch_options.h"
 
 typedef struct Input {
     LineEditor *editor; /* Null unless we are on a terminal. */

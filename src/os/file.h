@@ -58,6 +58,8 @@ MUST_CHECK bool folder_create(const char *path, Error *error);
 /* The same for a folder and each that leads to it. */
 MUST_CHECK bool folder_create_all(const char *path, Error *error);
 
+const char *folder_for_temporary_files(Arena *arena);
+
 /* Creates a private folder with a new name. Gives its path; or null, with errno set. */
 const char *folder_create_unique(Arena *arena, const char *parent, const char *prefix);
 

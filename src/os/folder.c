@@ -45,6 +45,13 @@ bool folder_list(const char *folder, Arena *arena, Paths *paths)
     return true;
 }
 
+const char *folder_for_temporary_files(Arena *arena)
+{
+    char path[4096];
+    size_t size = sizeof path;
+    return uv_os_tmpdir(path, &size) == 0 ? arena_string(arena, span_make(path, size)) : ".";
+}
+
 const char *folder_create_unique(Arena *arena, const char *parent, const char *prefix)
 {
     const char *pattern = path_in(arena, parent, arena_format(arena, "%sXXXXXX", prefix));

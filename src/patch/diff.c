@@ -96,13 +96,13 @@ static void note_positions(Differ *differ, PatchSide side, const OrderedNodes *o
 
 static void compare_order(Differ *differ, NodePair parents, OutlineKind kind)
 {
-    CLEANUP(ordered_nodes_deinit) OrderedNodes old = {0}, new = {0};
-    list_ordered(&differ->outlines[SIDE_OLD], parents.nodes[SIDE_OLD], kind, &old);
-    list_ordered(&differ->outlines[SIDE_NEW], parents.nodes[SIDE_NEW], kind, &new);
+    CLEANUP(ordered_nodes_deinit) OrderedNodes older = {0}, newer = {0};
+    list_ordered(&differ->outlines[SIDE_OLD], parents.nodes[SIDE_OLD], kind, &older);
+    list_ordered(&differ->outlines[SIDE_NEW], parents.nodes[SIDE_NEW], kind, &newer);
     CLEANUP(alignment_deinit) Alignment alignment = {0};
-    alignment_init(&alignment, &old.hashes, &new.hashes);
-    note_positions(differ, SIDE_OLD, &old, alignment.of_old.items);
-    note_positions(differ, SIDE_NEW, &new, alignment.of_new.items);
+    alignment_init(&alignment, &older.hashes, &newer.hashes);
+    note_positions(differ, SIDE_OLD, &older, alignment.of_old.items);
+    note_positions(differ, SIDE_NEW, &newer, alignment.of_new.items);
 }
 
 /* The list of members. */
@@ -166,8 +166,8 @@ static bool is_compared(const Differ *differ, const OutlineNode *node)
 
 static void compare_own_text(Differ *differ, NodePair pair)
 {
-    CLEANUP(node_listing_deinit) NodeListing old = {0}, new = {0};
-    NodeListing *listings[SIDE_COUNT] = {&old, &new};
+    CLEANUP(node_listing_deinit) NodeListing older = {0}, newer = {0};
+    NodeListing *listings[SIDE_COUNT] = {&older, &newer};
     const char *positions[SIDE_COUNT] = {0}, *key = NULL;
     for (PatchSide side = 0; side < SIDE_COUNT; side++) {
         if (!pair.nodes[side])
@@ -180,7 +180,7 @@ static void compare_own_text(Differ *differ, NodePair pair)
         key = pair.nodes[side]->key;
     }
     CLEANUP(comparison_deinit) Comparison comparison = {0};
-    comparison_init(&comparison, &old, &new);
+    comparison_init(&comparison, &older, &newer);
     if (!comparison.added && !comparison.removed && !positions[SIDE_OLD] && !positions[SIDE_NEW])
         return;
     if (differ->options->lists_members)
@@ -201,15 +201,15 @@ static void compare_nodes(Differ *differ, NodePair pair)
 
 static void compare_children(Differ *differ, NodePair parents)
 {
-    OutlineNode *old = parents.nodes[SIDE_OLD], *new = parents.nodes[SIDE_NEW];
-    if (old && new && old->first_child)
+    OutlineNode *older = parents.nodes[SIDE_OLD], *newer = parents.nodes[SIDE_NEW];
+    if (older && newer && older->first_child)
         for (OutlineKind kind = OUTLINE_FIELD; kind <= OUTLINE_PROPERTY; kind++)
             compare_order(differ, parents, kind);
-    if (old)
-        OUTLINE_CHILDREN (child, old)
+    if (older)
+        OUTLINE_CHILDREN (child, older)
             compare_nodes(differ, (NodePair){{child, counterpart(differ, SIDE_OLD, child)}});
-    if (new)
-        OUTLINE_CHILDREN (child, new)
+    if (newer)
+        OUTLINE_CHILDREN (child, newer)
             if (!counterpart(differ, SIDE_NEW, child))
                 compare_nodes(differ, (NodePair){{NULL, child}});
 }
@@ -235,13 +235,13 @@ static bool open_outline(Outline *outline, const char *path, const DiffOptions *
     return is_open;
 }
 
-bool diff_assemblies(const char *old, const char *new, const DiffOptions *options, Buffer *text,
+bool diff_assemblies(const char *older, const char *newer, const DiffOptions *options, Buffer *text,
                      Error *error)
 {
     CLEANUP(differ_deinit) Differ differ = {options, .text = text};
     Outline *outlines = differ.outlines;
-    if (!open_outline(&outlines[SIDE_OLD], old, options, error) ||
-        !open_outline(&outlines[SIDE_NEW], new, options, error))
+    if (!open_outline(&outlines[SIDE_OLD], older, options, error) ||
+        !open_outline(&outlines[SIDE_NEW], newer, options, error))
         return false;
     size_t start = text->size;
     patch_write_files(text, outlines[SIDE_OLD].input.path, outlines[SIDE_NEW].input.path);

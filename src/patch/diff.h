@@ -12,5 +12,5 @@ typedef struct DiffOptions {
 
 /* Appends what differs: a section of a patch, unless the options ask for less. It appends nothing
  * if nothing does. */
-MUST_CHECK bool diff_assemblies(const char *old, const char *new, const DiffOptions *options,
+MUST_CHECK bool diff_assemblies(const char *older, const char *newer, const DiffOptions *options,
                                 Buffer *text, Error *error);

@@ -34,7 +34,7 @@ void fuzz_find(Span input)
 {
     CLEANUP(module_deinit) Module module = {.path = scratch_path("App.dll")};
     bool is_image = span_starts_with(input, SPAN("MZ"));
-    Query query = {.text = SPAN("e")};
+    SearchQuery query = {.text = SPAN("e")};
     Error error = {0};
     if (!explained(is_image ? module_read(&module, input, &error)
                             : module_init(&module, fixture_path("patched/New.dll"), &error),

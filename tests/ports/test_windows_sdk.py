@@ -56,13 +56,15 @@ class Sdk(TestCase):
         items = JSON_PACKAGE + '<IlkPatch Include="Fix.ilpatch"/></ItemGroup>'
         project = self.folder / "Mein Pröjekt & co"
         project.mkdir()
-        (project / "App.csproj").write_text(PROJECT.format(version()).replace("</ItemGroup>", items))
+        text = PROJECT.format(version()).replace("</ItemGroup>", items)
+        (project / "App.csproj").write_text(text)
         (project / "App.cs").write_text(JSON_PROGRAM)
         (project / "Fix.ilpatch").write_text(JSON_PATCH)
         flags = ["-c", "Debug", "-o", "out", "--disable-build-servers"]
         self.windows_dotnet("publish", *flags, cwd=project)
         for folder in "bin/Debug/net10.0", "out":
-            self.assertEqual(run(testbed() / "run", project / folder / "App.exe").stdout, "yes 42\n")
+            app = project / folder / "App.exe"
+            self.assertEqual(run(testbed() / "run", app).stdout, "yes 42\n")
         again = self.windows_dotnet("build", "--no-restore", "-v:n", flags[-1], cwd=project).stdout
         self.assertNotIn("%ILK_PATH%", again)
 

@@ -22,6 +22,7 @@ from sweeps import (
     neovim,
     packages,
     patching,
+    ports,
     spilled,
     windows,
 )
@@ -48,6 +49,7 @@ SWEEPS = {
     "damaged": damaged.sweep,
     "fuzz": fuzz.sweep,
     "neovim": neovim.sweep,
+    "ports": ports.sweep,
     "analysis": analysis.sweep,
 }
 

@@ -93,7 +93,7 @@ def methods_in(lines):
             classes = {outer: each for outer, each in classes.items() if outer < depth}
             classes[depth] = name
         elif line.startswith(".method ", depth):
-            head = " ".join(lines[index : lines.index(" " * depth + "{", index)])
+            head = " ".join(lines[index:lines.index(" " * depth + "{", index)])
             names = [each for outer, each in classes.items() if outer < depth]
             methods.append((" ".join([*names, *head.split()]), []))
         elif INSTRUCTION.match(line):
@@ -183,5 +183,5 @@ def sweep_edits(work):
     outcomes = in_parallel(lambda pair: try_edits(*pair, count, work / pair[0].stem), assemblies())
     tally = Counter(sum(outcomes, []))
     applied, refused = tally.pop("applied", 0), tally.pop("refused", 0)
-    print(f"Of {count * len(PAIRS)} edits, {applied} applied, and {refused} were in changed methods")
+    print(f"Of {count * len(PAIRS)} edits, {applied} applied, and {refused} were refused")
     return list(tally)

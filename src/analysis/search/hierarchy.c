@@ -5,6 +5,10 @@
 #include "format/metadata/flags.h"
 #include "format/pdb/names.h"
 
+enum {
+    MOST_ANCESTORS = 1024
+};
+
 /* A type or a member in some module. The token is zero if there is none. */
 typedef struct Ancestor {
     const Metadata *metadata;
@@ -26,7 +30,7 @@ static void search_deinit(HierarchySearch *search)
 static bool is_new(HierarchySearch *search, Resolved definition)
 {
     uint64_t key[] = {(uintptr_t)definition.metadata, definition.row};
-    return definition.row && search->seen.count < DEEPEST_BASE * 4 &&
+    return definition.row && search->seen.count < MOST_ANCESTORS &&
            !map_insert(&search->seen, MAP_KEY(key))->value++;
 }
 

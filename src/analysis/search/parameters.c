@@ -156,7 +156,7 @@ static size_t find_outside_brackets(Span text, uint8_t byte)
 {
     size_t at = 0;
     for (int depth = 0; at < text.size && (depth || text.data[at] != byte); at++)
-        depth += !!memchr("<[(", text.data[at], 3) - !!memchr(">])", text.data[at], 3);
+        depth += !!strchr("<[(", text.data[at]) - !!strchr(">])", text.data[at]);
     return at;
 }
 
@@ -264,9 +264,10 @@ static bool variable_matches(ParameterReader *type, ElementType element, Span te
         parse_number(text, 10, &written))
         return written == number;
     Span name = name_of_variable(type, element, number);
-    return name.size ? span_equal(name, text)
-                     : isupper(span_at(text, 0)) &&
-                           (text.size == 1 || (text.data[0] == 'T' && !islower(text.data[1])));
+    return name.size
+               ? span_equal(name, text)
+               : isupper(span_at(text, 0)) &&
+                     (text.size == 1 || (span_at(text, 0) == 'T' && !islower(span_at(text, 1))));
 }
 
 static bool primitive_matches(ParameterReader type, ElementType element, Span text)

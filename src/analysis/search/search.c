@@ -94,7 +94,7 @@ static void search_definitions(Searcher *searcher)
                                              NO_OFFSET, .subject = span_of(kinds[i].word)});
 }
 
-void search_module(const Module *module, const Query *query, const References *references,
+void search_module(const Module *module, const SearchQuery *query, const References *references,
                    SearchResult *result)
 {
     static void (*const searches[QUERY_KIND_COUNT])(Searcher *) = {

@@ -14,11 +14,11 @@ typedef enum QueryKind {
     QUERY_KIND_COUNT,
 } QueryKind;
 
-typedef struct Query {
+typedef struct SearchQuery {
     QueryKind kind;
     NamePattern pattern;
     Span text; /* For QUERY_STRING, in UTF-8. */
-} Query;
+} SearchQuery;
 
 typedef enum HitKind {
 #define HIT(id, name, phrase) HIT_##id,
@@ -47,5 +47,5 @@ typedef struct SearchResult {
 void search_result_deinit(SearchResult *result);
 
 /* `references` are those that the user gave. */
-void search_module(const Module *module, const Query *query, const References *references,
+void search_module(const Module *module, const SearchQuery *query, const References *references,
                    SearchResult *result);

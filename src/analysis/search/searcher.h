@@ -8,7 +8,7 @@
 typedef struct Searcher {
     const Module *module;
     const Metadata *metadata;
-    const Query *query;
+    const SearchQuery *query;
     const References *given;
     SearchResult *result;
     Buffer name; /* Scratch. */

@@ -46,14 +46,14 @@ static void replace_stale_scene(void *context)
         tell_scene(tui, NEWS_UNASKED_SCENE);
 }
 
-typedef struct Delivery {
+typedef struct InputDelivery {
     Debugger *debugger;
     Buffer bytes;
-} Delivery;
+} InputDelivery;
 
 static void deliver_input(void *context)
 {
-    Delivery *delivery = context;
+    InputDelivery *delivery = context;
     Error error;
     if (!debugger_give_input(delivery->debugger, buffer_span(&delivery->bytes), &error))
         print_error(&error);
@@ -88,8 +88,8 @@ static void disconnect_screen(void *context)
 static void post_input(void *context, Buffer bytes)
 {
     const Tui *tui = context;
-    Delivery *delivery = memory_allocate(1, sizeof *delivery);
-    *delivery = (Delivery){tui->interpreter->debugger, bytes};
+    InputDelivery *delivery = memory_allocate(1, sizeof *delivery);
+    *delivery = (InputDelivery){tui->interpreter->debugger, bytes};
     control_post(tui->control, deliver_input, delivery);
 }
 

@@ -7,6 +7,6 @@
 
 /* For the DynamicMethod object at an address. Gives null if it cannot be read. The module lasts as
  * long as the process. */
-DebugModule *dynamic_method_module(Session *session, uint64_t object);
+DebugModule *dynamic_method_module(Session *session, uint64_t address);
 
 void dynamic_methods_forget(Session *session);

@@ -41,7 +41,8 @@ static bool keep_part(Session *session, Snapshot *snapshot, const ValuePart *par
 {
     if (part->kind != PART_REFERENCE && part->kind != PART_BY_REF)
         return true;
-    uint64_t address = load_u64(snapshot->bytes.data + part->offset);
+    Cursor place = cursor_at(snapshot->bytes, part->offset);
+    uint64_t address = cursor_u64(&place);
     snapshot->has_by_ref |= address && part->kind == PART_BY_REF;
     if (!address || part->kind == PART_BY_REF)
         return true;
@@ -92,7 +93,8 @@ Snapshot *snapshot_of_result(Session *session, const Frame *frame, const Type *t
         !target_frame_result(frame->handle, &layout, &bytes))
         return NULL;
     return type->element == ELEMENT_BY_REF
-               ? snapshot_of_memory(session, load_u64(bytes.data), type_inner(type))
+               ? snapshot_of_memory(session, load_little_endian(buffer_span(&bytes)),
+                                    type_inner(type))
                : snapshot_create(session, type, &layout, buffer_span(&bytes));
 }
 
@@ -104,7 +106,8 @@ bool snapshot_bytes(Session *session, const Snapshot *snapshot, Buffer *bytes)
         TargetContent content;
         TargetValue *object = target_kept_value(session->target, reference->object, &content);
         uint64_t address = target_value_address(object);
-        memcpy(bytes->data + start + reference->offset, &address, sizeof address);
+        if (bytes->data)
+            memcpy(bytes->data + start + reference->offset, &address, sizeof address);
     }
     return !snapshot->has_by_ref || snapshot->epoch == target_epoch(session->target);
 }

@@ -100,9 +100,9 @@ static bool has_added_its_lines(const NodeTrial *trial)
     bool has_added = false;
     for (size_t i = 0; i < trial->patch->hunks.count; i++) {
         const IlStatements *sides = trial->patch->hunks.items[i].sides;
-        size_t old = trial->fittings[SIDE_OLD].places.items[i].start;
-        size_t new = trial->fittings[SIDE_NEW].places.items[i].start;
-        if (old < new || old + sides[SIDE_OLD].count > new + sides[SIDE_NEW].count)
+        size_t older = trial->fittings[SIDE_OLD].places.items[i].start;
+        size_t newer = trial->fittings[SIDE_NEW].places.items[i].start;
+        if (older < newer || older + sides[SIDE_OLD].count > newer + sides[SIDE_NEW].count)
             return false;
         has_added |= sides[SIDE_NEW].count > sides[SIDE_OLD].count;
     }

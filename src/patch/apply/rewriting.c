@@ -19,7 +19,7 @@ typedef struct StatementFate {
     size_t inserted_count;
 } StatementFate;
 
-typedef struct Rewriter {
+typedef struct NodeRewriter {
     NodeRewrite given;
     StatementFate *fates;
     Map new_labels;
@@ -31,9 +31,9 @@ typedef struct Rewriter {
     uint32_t line;
     Error *error;
     Arena arena;
-} Rewriter;
+} NodeRewriter;
 
-static void rewriter_deinit(Rewriter *rewriter)
+static void rewriter_deinit(NodeRewriter *rewriter)
 {
     map_deinit(&rewriter->new_labels);
     map_deinit(&rewriter->new_slots);
@@ -54,7 +54,7 @@ static void list_hashes(const IlStatements *statements, ItemHashes *hashes)
     }
 }
 
-static void note_new_label(Rewriter *rewriter, Span label)
+static void note_new_label(NodeRewriter *rewriter, Span label)
 {
     if (!label.size)
         return;
@@ -64,7 +64,7 @@ static void note_new_label(Rewriter *rewriter, Span label)
         rewriter->fates[place].loses_label = true;
 }
 
-static bool insert(Rewriter *rewriter, StatementFate *fate, const IlStatement *statement)
+static bool insert(NodeRewriter *rewriter, StatementFate *fate, const IlStatement *statement)
 {
     if (fate->inserted && fate->inserted + fate->inserted_count != statement)
         return false;
@@ -76,7 +76,7 @@ static bool insert(Rewriter *rewriter, StatementFate *fate, const IlStatement *s
 
 /* What replaces a run of statements goes in the place of the first, and so gets its source line.
  * Fails if another hunk changes the same statement. */
-static bool take_hunk(Rewriter *rewriter, const Hunk *hunk, size_t start)
+static bool take_hunk(NodeRewriter *rewriter, const Hunk *hunk, size_t start)
 {
     CLEANUP(vector_deinit) ItemHashes old_hashes = {0}, new_hashes = {0};
     list_hashes(&hunk->sides[SIDE_OLD], &old_hashes);
@@ -84,20 +84,20 @@ static bool take_hunk(Rewriter *rewriter, const Hunk *hunk, size_t start)
     CLEANUP(alignment_deinit) Alignment alignment = {0};
     alignment_init(&alignment, &old_hashes, &new_hashes);
     StatementFate *fates = rewriter->fates + start;
-    for (size_t old = 0; old < old_hashes.count; old++) {
-        if (alignment.of_old.items[old] == NO_PARTNER && fates[old].is_removed)
+    for (size_t older = 0; older < old_hashes.count; older++) {
+        if (alignment.of_old.items[older] == NO_PARTNER && fates[older].is_removed)
             return false;
-        fates[old].is_removed |= alignment.of_old.items[old] == NO_PARTNER;
+        fates[older].is_removed |= alignment.of_old.items[older] == NO_PARTNER;
     }
-    for (size_t new = 0, next_old = 0; new < new_hashes.count; new ++)
-        if (alignment.of_new.items[new] != NO_PARTNER)
-            next_old = alignment.of_new.items[new] + 1;
-        else if (!insert(rewriter, &fates[next_old], &hunk->sides[SIDE_NEW].items[new]))
+    for (size_t newer = 0, next_old = 0; newer < new_hashes.count; newer++)
+        if (alignment.of_new.items[newer] != NO_PARTNER)
+            next_old = alignment.of_new.items[newer] + 1;
+        else if (!insert(rewriter, &fates[next_old], &hunk->sides[SIDE_NEW].items[newer]))
             return false;
     return true;
 }
 
-static bool take_hunks(Rewriter *rewriter)
+static bool take_hunks(NodeRewriter *rewriter)
 {
     const Hunks *hunks = &rewriter->given.patch->hunks;
     rewriter->fates =
@@ -122,7 +122,7 @@ static const DeclaredLocal *local_named(const DeclaredLocals *locals, Span name)
 }
 
 /* A local that no context shows is taken by its number, or by the name that the node has for it. */
-static uint32_t slot_of(const Rewriter *rewriter, Span name)
+static uint32_t slot_of(const NodeRewriter *rewriter, Span name)
 {
     uint32_t slot = (uint32_t)map_get(&rewriter->new_slots, name) - 1;
     if (slot == NO_PARTNER)
@@ -135,12 +135,12 @@ static uint32_t slot_of(const Rewriter *rewriter, Span name)
                : slot;
 }
 
-static bool uses_slot(const Rewriter *rewriter, const IlStatement *statement, uint32_t slot)
+static bool uses_slot(const NodeRewriter *rewriter, const IlStatement *statement, uint32_t slot)
 {
     return statement->name_kind == NAMES_LOCALS && slot_of(rewriter, statement->names[0]) == slot;
 }
 
-static bool is_slot_still_used(const Rewriter *rewriter, uint32_t slot)
+static bool is_slot_still_used(const NodeRewriter *rewriter, uint32_t slot)
 {
     const NodeListing *listing = rewriter->given.listing;
     for (size_t i = 0; i < listing->statements.count; i++) {
@@ -157,7 +157,7 @@ static bool is_slot_still_used(const Rewriter *rewriter, uint32_t slot)
     return false;
 }
 
-static bool is_slot_dropped(const Rewriter *rewriter, uint32_t slot)
+static bool is_slot_dropped(const NodeRewriter *rewriter, uint32_t slot)
 {
     const NodePatch *patch = rewriter->given.patch;
     VECTOR_EACH (local, &patch->locals[SIDE_OLD])
@@ -167,7 +167,7 @@ static bool is_slot_dropped(const Rewriter *rewriter, uint32_t slot)
     return false;
 }
 
-static void add_local(Rewriter *rewriter, DeclaredLocal local)
+static void add_local(NodeRewriter *rewriter, DeclaredLocal local)
 {
     size_t slot = rewriter->locals.count;
     map_put(&rewriter->new_slots, local.name, slot + 1);
@@ -178,7 +178,7 @@ static void add_local(Rewriter *rewriter, DeclaredLocal local)
 }
 
 /* A local that the patch declares on both sides may have a new type. */
-static void settle_locals(Rewriter *rewriter)
+static void settle_locals(NodeRewriter *rewriter)
 {
     const NodePatch *patch = rewriter->given.patch;
     DeclaredLocals *locals = &rewriter->locals;
@@ -203,7 +203,7 @@ static void settle_locals(Rewriter *rewriter)
 
 /* Writing. */
 
-static void end_statement(Rewriter *rewriter, Span statement, uint32_t line)
+static void end_statement(NodeRewriter *rewriter, Span statement, uint32_t line)
 {
     if (!span_starts_with(statement, SPAN(NOTE_MARK)))
         buffer_format(&rewriter->text, ORIGIN_MARK "%u", line);
@@ -221,7 +221,7 @@ static size_t end_of_data_label(Span text)
 }
 
 /* Each field that a patch changes gets data of its own, under a label that no other has. */
-static void write_restored(Rewriter *rewriter, Span text, uint32_t line)
+static void write_restored(NodeRewriter *rewriter, Span text, uint32_t line)
 {
     const NodeRewrite *given = &rewriter->given;
     size_t split = given->node->kind == OUTLINE_FIELD ? end_of_data_label(text) : 0;
@@ -233,7 +233,7 @@ static void write_restored(Rewriter *rewriter, Span text, uint32_t line)
 }
 
 /* They must be declared before the first instruction, and in no block. */
-static void declare_locals_before(Rewriter *rewriter, const IlStatement *statement)
+static void declare_locals_before(NodeRewriter *rewriter, const IlStatement *statement)
 {
     if (rewriter->has_declared_locals || rewriter->given.outline->is_exact ||
         !(statement_is_instruction(statement) || statement_is(statement, ".try")))
@@ -246,7 +246,7 @@ static void declare_locals_before(Rewriter *rewriter, const IlStatement *stateme
         write_restored(rewriter, buffer_span(&declaration), rewriter->given.patch->line);
 }
 
-static bool write_local_use(Rewriter *rewriter, const IlStatement *statement)
+static bool write_local_use(NodeRewriter *rewriter, const IlStatement *statement)
 {
     enum {
         SLOTS_WITH_OPCODES = 4
@@ -267,7 +267,7 @@ static bool write_local_use(Rewriter *rewriter, const IlStatement *statement)
 }
 
 /* A label that the patch has moved keeps its name, since the node's own branches use that. */
-static Span label_in_node(Rewriter *rewriter, Span label)
+static Span label_in_node(NodeRewriter *rewriter, Span label)
 {
     uint32_t place = fitting_place_of(rewriter->given.fitting, NAMES_LABELS, label);
     const IlStatements *statements = &rewriter->given.listing->statements;
@@ -278,7 +278,7 @@ static Span label_in_node(Rewriter *rewriter, Span label)
                : (Span){0};
 }
 
-static bool write_added(Rewriter *rewriter, const IlStatement *statement)
+static bool write_added(NodeRewriter *rewriter, const IlStatement *statement)
 {
     rewriter->line = statement->line;
     declare_locals_before(rewriter, statement);
@@ -301,7 +301,7 @@ static bool write_added(Rewriter *rewriter, const IlStatement *statement)
     return true;
 }
 
-static void write_kept(Rewriter *rewriter, const IlStatement *statement)
+static void write_kept(NodeRewriter *rewriter, const IlStatement *statement)
 {
     uint32_t line = rewriter->given.patch->line;
     if (rewriter->given.node->kind == OUTLINE_FIELD) {
@@ -312,7 +312,7 @@ static void write_kept(Rewriter *rewriter, const IlStatement *statement)
     end_statement(rewriter, statement->written, line);
 }
 
-static bool write_inserted(Rewriter *rewriter, const StatementFate *fate)
+static bool write_inserted(NodeRewriter *rewriter, const StatementFate *fate)
 {
     for (size_t i = 0; i < fate->inserted_count; i++)
         if (!write_added(rewriter, &fate->inserted[i]))
@@ -321,7 +321,7 @@ static bool write_inserted(Rewriter *rewriter, const StatementFate *fate)
 }
 
 /* A removed statement leaves its label and its source line to whatever comes next. */
-static bool write_statement(Rewriter *rewriter, const IlStatement *statement,
+static bool write_statement(NodeRewriter *rewriter, const IlStatement *statement,
                             const StatementFate *fate)
 {
     if (!fate->is_removed && !write_inserted(rewriter, fate))
@@ -339,7 +339,7 @@ static bool write_statement(Rewriter *rewriter, const IlStatement *statement,
     return true;
 }
 
-static bool write_node(Rewriter *rewriter)
+static bool write_node(NodeRewriter *rewriter)
 {
     const NodeListing *listing = rewriter->given.listing;
     for (size_t i = 0; i < listing->statements.count; i++)
@@ -354,7 +354,7 @@ static bool write_node(Rewriter *rewriter)
 
 bool node_rewrite(const NodeRewrite *rewrite, uint32_t *line, Error *error)
 {
-    CLEANUP(rewriter_deinit) Rewriter rewriter = {*rewrite, .error = error};
+    CLEANUP(rewriter_deinit) NodeRewriter rewriter = {*rewrite, .error = error};
     bool is_sound = take_hunks(&rewriter);
     if (is_sound)
         settle_locals(&rewriter);

@@ -15,12 +15,12 @@ void patch_write_signature(Buffer *patch, bool is_exact)
                   is_exact ? " " PATCH_EXACT : "");
 }
 
-void patch_write_files(Buffer *patch, const char *old, const char *new)
+void patch_write_files(Buffer *patch, const char *older, const char *newer)
 {
     buffer_text(patch, PATCH_OLD_FILE);
-    spell_comment(patch, span_of(old));
+    spell_comment(patch, span_of(older));
     buffer_text(patch, "\n" PATCH_NEW_FILE);
-    spell_comment(patch, span_of(new));
+    spell_comment(patch, span_of(newer));
     buffer_char(patch, '\n');
 }
 

@@ -4,7 +4,7 @@
 #include "patch/hunks/comparison.h"
 
 void patch_write_signature(Buffer *patch, bool is_exact);
-void patch_write_files(Buffer *patch, const char *old, const char *new);
+void patch_write_files(Buffer *patch, const char *older, const char *newer);
 
 /* A comment, for an assembly that only one of two folders has. */
 void patch_write_lone_file(Buffer *patch, const char *path);

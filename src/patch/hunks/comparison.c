@@ -79,21 +79,21 @@ typedef struct NameVote {
     uint64_t weight;
 } NameVote;
 
-static NamePair pair_used(const Comparer *comparer, uint32_t old, uint32_t index)
+static NamePair pair_used(const Comparer *comparer, uint32_t older, uint32_t index)
 {
-    const IlStatement *before = &statements_of(comparer, SIDE_OLD)->items[old];
+    const IlStatement *before = &statements_of(comparer, SIDE_OLD)->items[older];
     const IlStatement *after =
-        &statements_of(comparer, SIDE_NEW)->items[comparer->alignment.of_old.items[old]];
+        &statements_of(comparer, SIDE_NEW)->items[comparer->alignment.of_old.items[older]];
     return (NamePair){before->name_kind,
                       {place_used(comparer, SIDE_OLD, before, index),
                        place_used(comparer, SIDE_NEW, after, index)}};
 }
 
-static uint32_t aligned_name_count(const Comparer *comparer, uint32_t old)
+static uint32_t aligned_name_count(const Comparer *comparer, uint32_t older)
 {
-    return comparer->alignment.of_old.items[old] == NO_PARTNER
+    return comparer->alignment.of_old.items[older] == NO_PARTNER
                ? 0
-               : statements_of(comparer, SIDE_OLD)->items[old].name_count;
+               : statements_of(comparer, SIDE_OLD)->items[older].name_count;
 }
 
 static NameState *state_of(const Comparer *comparer, NamePair pair, PatchSide side)
@@ -113,20 +113,21 @@ static int compare_votes(const void *a, const void *b)
 
 static void pair_if_free(const Comparer *comparer, NamePair pair)
 {
-    NameState *old = state_of(comparer, pair, SIDE_OLD), *new = state_of(comparer, pair, SIDE_NEW);
-    if (old->partner != NO_PARTNER || new->partner != NO_PARTNER)
+    NameState *older = state_of(comparer, pair, SIDE_OLD),
+              *newer = state_of(comparer, pair, SIDE_NEW);
+    if (older->partner != NO_PARTNER || newer->partner != NO_PARTNER)
         return;
-    old->partner = pair.places[SIDE_NEW];
-    new->partner = pair.places[SIDE_OLD];
+    older->partner = pair.places[SIDE_NEW];
+    newer->partner = pair.places[SIDE_OLD];
 }
 
 /* Labels that stand on aligned statements outweigh any others. */
 static void pair_by_votes(const Comparer *comparer)
 {
     CLEANUP(map_deinit) Map tally = {0};
-    for (uint32_t old = 0; old < comparer->alignment.of_old.count; old++)
-        for (uint32_t i = 0; i < aligned_name_count(comparer, old); i++) {
-            NamePair pair = pair_used(comparer, old, i);
+    for (uint32_t older = 0; older < comparer->alignment.of_old.count; older++)
+        for (uint32_t i = 0; i < aligned_name_count(comparer, older); i++) {
+            NamePair pair = pair_used(comparer, older, i);
             if (pair.places[SIDE_OLD] != NO_PARTNER && pair.places[SIDE_NEW] != NO_PARTNER)
                 map_insert(&tally, MAP_KEY(pair))->value +=
                     pair.kind == NAMES_LABELS && are_labels_aligned(comparer, pair) ? UINT32_MAX
@@ -146,18 +147,18 @@ static void pair_by_votes(const Comparer *comparer)
 static void part_unlike(Comparer *comparer)
 {
     Alignment *alignment = &comparer->alignment;
-    for (uint32_t old = 0; old < alignment->of_old.count; old++)
-        for (uint32_t i = 0; i < aligned_name_count(comparer, old); i++) {
-            NamePair pair = pair_used(comparer, old, i);
+    for (uint32_t older = 0; older < alignment->of_old.count; older++)
+        for (uint32_t i = 0; i < aligned_name_count(comparer, older); i++) {
+            NamePair pair = pair_used(comparer, older, i);
             if (pair.places[SIDE_OLD] != NO_PARTNER &&
                 state_of(comparer, pair, SIDE_OLD)->partner != pair.places[SIDE_NEW])
-                alignment_part_old(alignment, old);
+                alignment_part_old(alignment, older);
         }
-    for (uint32_t old = 0; old < alignment->of_old.count; old++) {
-        uint32_t new = comparer->names[SIDE_OLD][NAMES_LABELS][old].partner;
-        if (new != NO_PARTNER &&new != alignment->of_old.items[old]) {
-            alignment_part_old(alignment, old);
-            alignment_part_new(alignment, new);
+    for (uint32_t older = 0; older < alignment->of_old.count; older++) {
+        uint32_t newer = comparer->names[SIDE_OLD][NAMES_LABELS][older].partner;
+        if (newer != NO_PARTNER && newer != alignment->of_old.items[older]) {
+            alignment_part_old(alignment, older);
+            alignment_part_new(alignment, newer);
         }
     }
 }
@@ -165,8 +166,8 @@ static void part_unlike(Comparer *comparer)
 /* A statement that is kept has one label for both sides, even if only one of them refers to it. */
 static void pair_kept_labels(const Comparer *comparer)
 {
-    for (uint32_t old = 0; old < comparer->alignment.of_old.count; old++) {
-        NamePair pair = {NAMES_LABELS, {old, comparer->alignment.of_old.items[old]}};
+    for (uint32_t older = 0; older < comparer->alignment.of_old.count; older++) {
+        NamePair pair = {NAMES_LABELS, {older, comparer->alignment.of_old.items[older]}};
         if (pair.places[SIDE_NEW] == NO_PARTNER)
             continue;
         pair_if_free(comparer, pair);
@@ -248,21 +249,22 @@ static void add_statement(const Comparer *comparer, PatchSide side, size_t index
 static void merge(const Comparer *comparer)
 {
     const Alignment *alignment = &comparer->alignment;
-    for (size_t old = 0, new = 0; old < alignment->of_old.count || new < alignment->of_new.count;) {
-        if (old < alignment->of_old.count && alignment->of_old.items[old] == NO_PARTNER) {
-            add_statement(comparer, SIDE_OLD, old++, SIGN_REMOVED);
-        } else if (alignment->of_new.items[new] == NO_PARTNER) {
-            add_statement(comparer, SIDE_NEW, new ++, SIGN_ADDED);
+    for (size_t older = 0, newer = 0;
+         older < alignment->of_old.count || newer < alignment->of_new.count;) {
+        if (older < alignment->of_old.count && alignment->of_old.items[older] == NO_PARTNER) {
+            add_statement(comparer, SIDE_OLD, older++, SIGN_REMOVED);
+        } else if (alignment->of_new.items[newer] == NO_PARTNER) {
+            add_statement(comparer, SIDE_NEW, newer++, SIGN_ADDED);
         } else {
-            add_statement(comparer, SIDE_OLD, old++, SIGN_KEPT);
-            new ++;
+            add_statement(comparer, SIDE_OLD, older++, SIGN_KEPT);
+            newer++;
         }
     }
 }
 
-void comparison_init(Comparison *comparison, const NodeListing *old, const NodeListing *new)
+void comparison_init(Comparison *comparison, const NodeListing *older, const NodeListing *newer)
 {
-    *comparison = (Comparison){.listings = {old, new}};
+    *comparison = (Comparison){.listings = {older, newer}};
     Comparer comparer = {.comparison = comparison};
     CLEANUP(vector_deinit) ItemHashes old_hashes = {0}, new_hashes = {0};
     find_names(&comparer, SIDE_OLD);

@@ -30,5 +30,5 @@ typedef struct Comparison {
     Arena arena;
 } Comparison;
 
-void comparison_init(Comparison *comparison, const NodeListing *old, const NodeListing *new);
+void comparison_init(Comparison *comparison, const NodeListing *older, const NodeListing *newer);
 void comparison_deinit(Comparison *comparison);

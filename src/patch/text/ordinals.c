@@ -87,7 +87,7 @@ static bool take_ordinal(Span *text, Span *before, Ordinal *ordinal)
 {
     bool is_in_name = false;
     for (size_t at = 0; at < text->size; at++) {
-        uint8_t byte = text->data[at];
+        uint8_t byte = span_at(*text, at);
         is_in_name ^= byte == '\'';
         if (byte == '"' && !is_in_name)
             at += text_quoted_size(span_skip(*text, at)) - 1;

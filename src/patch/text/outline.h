@@ -38,7 +38,7 @@ struct OutlineNode {
 };
 
 #define OUTLINE_CHILDREN(child, node) \
-    for (OutlineNode *child = (node)->first_child; (child); (child) = (child)->next)
+    for (OutlineNode * (child) = (node)->first_child; (child); (child) = (child)->next)
 
 /* Can be released when zeroed. It must not move. */
 typedef struct Outline {

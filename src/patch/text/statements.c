@@ -251,16 +251,16 @@ static void take_labels(IlStatement *statement, Arena *arena)
     Span rest = statement->text, previous = {0};
     while (rest.size) {
         Span word = span_make(rest.data, unit_size(rest));
-        while (is_in_word(word.data[0]) && is_in_word(span_at(rest, word.size)))
+        while (is_in_word(span_at(word, 0)) && is_in_word(span_at(rest, word.size)))
             word.size += unit_size(span_skip(rest, word.size));
-        bool is_name = is_in_word(word.data[0]) && !isdigit(word.data[0]);
+        bool is_name = is_in_word(span_at(word, 0)) && !isdigit(span_at(word, 0));
         if (is_name && (is_clause ? precedes_label(previous) : previous.size > 0)) {
             statement->names[statement->name_count++] = word;
             buffer_char(&text, NAME_SLOT);
         } else {
             buffer_add(&text, word);
         }
-        previous = is_in_word(word.data[0]) ? word : previous;
+        previous = is_in_word(span_at(word, 0)) ? word : previous;
         rest = span_skip(rest, word.size);
     }
     statement->text = arena_copy(arena, buffer_span(&text));

@@ -46,10 +46,10 @@ static const CliOption option_table[] = {
     {0},
 };
 
-static void compare_files(DiffRun *run, const char *old, const char *new)
+static void compare_files(DiffRun *run, const char *older, const char *newer)
 {
     Error error;
-    if (!diff_assemblies(old, new, &run->options, &run->text, &error))
+    if (!diff_assemblies(older, newer, &run->options, &run->text, &error))
         run->has_trouble = report_bad_input(&error);
 }
 

@@ -4,12 +4,10 @@
 #include "cli/commands/patching/patching.h"
 #include "cli/options/patterns.h"
 #include "cli/output/diagnostics.h"
-#include "os/program.h"
 #include "os/text_editor.h"
 #include "patch/draft.h"
 #include "patch/format/writing.h"
 #include "patch/text/keys.h"
-#include "target/launch/processes.h"
 
 typedef struct EditRun {
     PatchOptions options;
@@ -97,7 +95,7 @@ static const char *scratch_file(EditRun *run, const char *extension)
 
 static bool let_user_edit(EditRun *run, Error *error)
 {
-    const char *parent = temporary_folder(program_variable("TMPDIR"));
+    const char *parent = folder_for_temporary_files(&run->arena);
     run->folder = folder_create_unique(&run->arena, parent, "ilk-edit-");
     if (!run->folder)
         return file_failure(error, "create a folder in", parent);

@@ -22,7 +22,7 @@ typedef struct FindOutcome {
 } FindOutcome;
 
 typedef struct FindRun {
-    Query query;
+    SearchQuery query;
     unsigned query_count;
     bool only_reads, only_writes, as_json;
     References *references;
