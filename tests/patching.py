@@ -28,7 +28,7 @@ public class Shop {
 @functools.cache
 def shop(*symbols, optimize=False, resource=None):
     folder = build_folder() / "-".join(["shop", *symbols, str(optimize), str(resource)])
-    flags = ["-nowarn:612,618,67,169", *[f"-define:{symbol}" for symbol in symbols]]
+    flags = ["-nowarn:612,618,67,169,9113", *[f"-define:{symbol}" for symbol in symbols]]
     if resource:
         folder.mkdir()
         (folder / "notes.txt").write_text(resource)

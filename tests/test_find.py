@@ -46,21 +46,26 @@ class Find(support.TestCase):
         uses = {(hit["kind"], hit["member"]) for hit in hits("--uses", "Book")}
         self.assertLessEqual({("declaration", "Shop.Atlas"), ("call", "Shop.Cart.Main()")}, uses)
         self.assertEqual(members("--uses", "Obsolete"), ["Item"])
+        self.assertEqual(members("--uses", "Failure"), ["Heir"])
+        self.assertEqual(members("--uses", "Tag.Note", "--writes"), ["Heir"])
 
     def test_strings(self):
         self.assertEqual(members("--string", "atlas"), ["Cart.Main()"])
         self.assertEqual([hit["found"] for hit in hits("--string", "€")], ['euro "€"'])
         self.assertEqual([hit["found"] for hit in hits("--string", "basket")], ["use a basket"])
+        self.assertEqual([hit["found"] for hit in hits("--string", "agge")], ["tagged"])
+        self.assertEqual(members("--string", "byte"), ["Plain.Price(int)"])
         core = framework() / "System.Private.CoreLib.dll"
         (hit,) = hits("--string", "Attempted to divide by zero", place=core)
         self.assertEqual(hit["key"], "Arg_DivideByZero")
 
     def test_derived_types_and_overrides(self):
-        self.assertEqual(members("--derived", "IPriced"), ["Item", "Book", "Atlas", "Poster"])
+        self.assertEqual(members("--derived", "IPriced"), "Item Book Atlas Poster Heir".split())
         self.assertEqual(members("--derived", "System.Exception"), ["Failure"])
         prices = ["Book.Price(int)", "Atlas.Price(int)"]
         self.assertEqual(members("--overrides", "Item.Price"), prices)
-        self.assertEqual(members("--overrides", "IPriced.Price"), ["Item.Price(int)", *prices])
+        implementations = ["Item.Price(int)", *prices, "Plain.Price(int)"]
+        self.assertEqual(members("--overrides", "IPriced.Price"), implementations)
         self.assertEqual(len(members("--overrides", "IComparable<T>.CompareTo")), 1)
 
     def test_names(self):
@@ -74,6 +79,8 @@ class Find(support.TestCase):
             "Round(*, *, *)": [long],
             long: [long],
             "Round(long)": [],
+            "Round(ref int)": [],
+            "Atlas.CompareTo": ["Atlas.System.IComparable<Shop.Atlas>.CompareTo(Atlas)"],
             "ound": [],
             "Shop.B??k": ["Book"],
             "At*.Pri*": ["Atlas.Price(int)"],
@@ -123,7 +130,7 @@ class Find(support.TestCase):
             "System.ArgumentException::.ctor": "--callers",
             "System.String::Empty": "--uses",
             "System.Collections.Generic.Dictionary`2::_buckets": "--uses",
-            "http://": "--string",
+            " must ": "--string",
         }
         scan = compile_program(self.folder / "Scan.dll", SOURCE.with_name("Scan.cs"), optimize=True)
         expected = dotnet(scan, framework(), *queries).stdout.splitlines()

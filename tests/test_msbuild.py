@@ -243,6 +243,7 @@ class Builds(support.TestCase):
         for cached in build_folder().glob("cache/newtonsoft.json/*/lib/*/*.dll"):
             ilk("find", "JsonConvert.Answer", cached, status=1)
 
+        (app / "Fix.ilpatch").write_text(f"# It is applied anew.\n{JSON_PATCH}")
         flags = ["-p:PublishReadyToRun=true", "-p:PublishSingleFile=true", "--no-self-contained"]
         self.dotnet("publish", app, "--use-current-runtime", "-o", "out", *flags)
         published = self.project / "out" / "Shop"

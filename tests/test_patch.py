@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 
+import bundles
 import compiled_programs
 import support
 from debugging import debug
@@ -52,7 +53,8 @@ class Diff(PatchCase):
         )
 
     def test_a_lambda_at_the_top_changes_only_its_method(self):
-        self.assertEqual(changed(shop(), shop("LAMBDA")), [("changed", "First")])
+        expected = [("changed", "Check"), ("changed", "First")]
+        self.assertEqual(changed(shop(), shop("LAMBDA")), expected)
         headings = re.findall(r"(?m)^@@.*", diff(shop(), shop("LAMBDA")))
         self.assertEqual([each for each in headings if re.search("Sum|Load|Each", each)], [])
 
@@ -68,6 +70,13 @@ class Diff(PatchCase):
         added = changed(shop(), shop("GROWN"), "--api")
         self.assertLessEqual({("added", "Hidden"), ("added", "Changed")}, set(added))
         self.assertNotIn("Private", diff(shop(), shop("GROWN"), "--api"))
+
+    def test_single_file_apps_in_folders(self):
+        for side, build in ("a", shop()), ("b", shop("CHEAPER")):
+            app = self.folder / side / "App.exe"
+            app.parent.mkdir()
+            app.write_bytes(bundles.bundle({"Shop.dll": bundles.plain(build.read_bytes())}))
+        self.assertEqual(changed(self.folder / "a", self.folder / "b"), [("changed", "Total")])
 
     def test_folders_and_colour(self):
         shutil.copy(self.app, self.folder / "Other.dll")
@@ -137,6 +146,9 @@ class Patch(PatchCase):
             f"{start}-ldc.i4.1\n+ldc.i5\n sub\n": r"Fix.ilpatch:4:1: .*ldc.i5",
             f"{start}+br away\n ldc.i4.1\n sub\n": "has the label away",
             start.replace(", int32", "") + "-sub\n": r"has no .method(?s:.*)It has .*Item, int32",
+            f"{start}-ldc.i4.7\n+ldc.i4.0\n": "not fit",
+            f"{start}-ldc.i4.7\n-pop\n ret\n": "(?s)not fit.*may be already applied",
+            "ilpatch 1\n@@ .field int32 Shop.Cart::x @@\n-.field int32 x\n": "has no .field",
             "ilpatch 2\n": "format 2",
             "--- a\n+++ b\n": "starts with the line",
         }.items():
@@ -166,6 +178,19 @@ class Edit(PatchCase):
         self.assertEqual(list(self.folder.glob("ilk-edit-*")), [])
         again = self.edit("Round(int)", "", "--patch", self.file, status=1)
         self.assertIn("already changes", again.stderr)
+
+    def test_a_lambda_is_not_taken_for_one_like_it(self):
+        self.edit("Check", "s/ldc.i4.s *10/ldc.i4.s 20/", "--patch", self.file)
+        ilk("patch", "--dry-run", shop("MOVED"), self.file)
+        refusal = ilk("patch", "--dry-run", shop("LAMBDA"), self.file, status=1).stderr
+        self.assertIn("now has other lambdas", refusal)
+
+    def test_a_method_that_is_added_can_be_undone(self):
+        addition = "$a .method static void More() { ret }"
+        self.edit("Hidden", addition, "--patch", self.file, "-o", self.app)
+        ilk("find", "Cart.More", self.app)
+        ilk("patch", "--reverse", self.app, self.file)
+        ilk("diff", shop(), self.app)
 
     def test_a_faulty_edit_is_kept(self):
         self.assertIn("nothing has changed", self.edit("Total", "").stderr)

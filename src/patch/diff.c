@@ -61,7 +61,7 @@ static bool is_ordered(const Outline *outline, const OutlineNode *node, OutlineK
 }
 
 typedef struct OrderedNodes {
-    VECTOR(OutlineNode *) nodes;
+    OutlineNodes nodes;
     ItemHashes hashes;
 } OrderedNodes;
 
@@ -164,11 +164,21 @@ static bool is_compared(const Differ *differ, const OutlineNode *node)
     return is_part_of_api || !differ->options->only_api;
 }
 
+static void count_lambdas(Differ *differ, NodePair pair, NodeHeading *heading)
+{
+    for (PatchSide side = 0; side < SIDE_COUNT && pair.nodes[SIDE_OLD] && pair.nodes[SIDE_NEW];
+         side++) {
+        CLEANUP(vector_deinit) OutlineNodes lambdas = {0};
+        ordinals_list_lambdas(&differ->outlines[side], pair.nodes[side], &lambdas);
+        heading->lambda_counts[side] = lambdas.count;
+    }
+}
+
 static void compare_own_text(Differ *differ, NodePair pair)
 {
     CLEANUP(node_listing_deinit) NodeListing older = {0}, newer = {0};
     NodeListing *listings[SIDE_COUNT] = {&older, &newer};
-    const char *positions[SIDE_COUNT] = {0}, *key = NULL;
+    NodeHeading heading = {0};
     for (PatchSide side = 0; side < SIDE_COUNT; side++) {
         if (!pair.nodes[side])
             continue;
@@ -176,17 +186,19 @@ static void compare_own_text(Differ *differ, NodePair pair)
         if (differ->options->only_api)
             VECTOR_REMOVE_IF(statement, &listings[side]->statements,
                              is_attribute_of_implementation(statement));
-        positions[side] = map_get_pointer(&differ->positions, MAP_KEY(pair.nodes[side]));
-        key = pair.nodes[side]->key;
+        heading.positions[side] = map_get_pointer(&differ->positions, MAP_KEY(pair.nodes[side]));
+        heading.key = pair.nodes[side]->key;
     }
     CLEANUP(comparison_deinit) Comparison comparison = {0};
     comparison_init(&comparison, &older, &newer);
-    if (!comparison.added && !comparison.removed && !positions[SIDE_OLD] && !positions[SIDE_NEW])
+    if (!comparison.added && !comparison.removed && !heading.positions[SIDE_OLD] &&
+        !heading.positions[SIDE_NEW])
         return;
+    count_lambdas(differ, pair, &heading);
     if (differ->options->lists_members)
         tally(differ, pair, &comparison);
     else
-        patch_write_node(differ->text, key, &comparison, positions);
+        patch_write_node(differ->text, &heading, &comparison);
 }
 
 static void compare_children(Differ *differ, NodePair parents);

@@ -81,7 +81,7 @@ static void compare_method(Draft *draft, OutlineNode *method, Span text, Buffer 
     CLEANUP(comparison_deinit) Comparison comparison = {0};
     comparison_init(&comparison, &before, &after);
     if (comparison.added || comparison.removed)
-        patch_write_node(hunks, method->key, &comparison, (const char *[SIDE_COUNT]){0});
+        patch_write_node(hunks, &(NodeHeading){.key = method->key}, &comparison);
 }
 
 bool draft_compare(Draft *draft, Span edited, Buffer *hunks, Error *error)

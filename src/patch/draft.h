@@ -7,7 +7,7 @@
 /* Can be released when zeroed. It must not move. */
 typedef struct Draft {
     Outline outline;
-    VECTOR(OutlineNode *) methods;
+    OutlineNodes methods;
     Buffer text;
 } Draft;
 

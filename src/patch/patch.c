@@ -5,6 +5,7 @@
 #include "patch/apply/applying.h"
 #include "patch/apply/rewriting.h"
 #include "patch/apply/verdict.h"
+#include "syntax/note.h"
 #include "text/asm/assemble.h"
 
 typedef struct Patcher {
@@ -30,14 +31,6 @@ static const char *output_of(const Patcher *patcher)
 
 /* Choosing the section and the assembly. */
 
-static bool is_single_file_app(const char *path)
-{
-    CLEANUP(mapped_file_deinit) MappedFile file = {0};
-    Error ignored;
-    return strcmp(path, STANDARD_STREAM) != 0 && mapped_file_peek(&file, path, &ignored) &&
-           is_apphost(file.bytes);
-}
-
 /* A patch for one assembly applies whatever that is called. */
 static bool choose_section(Patcher *patcher, Error *error)
 {
@@ -62,7 +55,7 @@ static bool open_outline(Patcher *patcher, Error *error)
     Span named = patch_section_name(patcher->section);
     DisassembleOptions reading = {
         .input = options->input, .bundled = options->bundled, .notices = options->notices};
-    if (!reading.bundled && named.size && is_single_file_app(options->input))
+    if (!reading.bundled && named.size && file_is_single_file_app(options->input))
         reading.bundled = arena_string(&patcher->arena, named);
     bool is_open = outline_init(&patcher->outline, reading, error);
     patcher->outline.is_exact = patcher->patch->is_exact;
@@ -75,14 +68,16 @@ static bool open_outline(Patcher *patcher, Error *error)
 /* Assembling. */
 
 /* The user never sees the text, so the assembler's diagnostics are put at the patch's lines. Of the
- * warnings that have no such line, those about notes for the PDB are only to be expected. */
+ * warnings that have no such line, those about notes that no patch has, such as the PDB's, are only
+ * to be expected. */
 static void pass_diagnostic(void *context, const Diagnostic *diagnostic)
 {
     const Patcher *patcher = context;
     Span line = span_trim(diagnostic->line_text);
     uint32_t origin = origin_of_line(line);
     if (diagnostic->severity != SEVERITY_ERROR && !origin) {
-        if (!line_is_for_pdb(line))
+        if (!statement_is_hidden(&(IlStatement){.text = line}, true) ||
+            span_starts_with(line, SPAN(NOTE_MARK "layout")))
             notice(patcher->options->notices, "%s", diagnostic->message);
         return;
     }

@@ -114,12 +114,18 @@ static bool methods_match(Match *match, SignatureReader *call, SignatureReader *
            cursor_peek(&call->cursor) == ELEMENT_SENTINEL;
 }
 
+static bool is_at_substituted(const SignatureReader *side)
+{
+    return side->substitution && cursor_peek(&side->cursor) == ELEMENT_TYPE_VARIABLE;
+}
+
 static bool elements_match(Match *match, SignatureReader *a, SignatureReader *b)
 {
-    if (b->substitution && cursor_peek(&b->cursor) == ELEMENT_TYPE_VARIABLE) {
-        SignatureReader argument = take_argument(b);
+    SignatureReader *side = is_at_substituted(b) ? b : a;
+    if (is_at_substituted(side)) {
+        SignatureReader argument = take_argument(side);
         effort_spend(references_effort(match->references), argument.cursor.offset);
-        return types_match(match, a, &argument);
+        return types_match(match, side == a ? &argument : a, side == b ? &argument : b);
     }
     uint8_t element = cursor_u8(&a->cursor);
     if (element != cursor_u8(&b->cursor))

@@ -197,6 +197,65 @@ static Ancestor sought_overridden(HierarchySearch *search, Resolved method)
                                                                : sought_by_name(search, method);
 }
 
+/* A class can name an interface, and leave it to a method of a base class to implement it. */
+static Resolved inherited_implementation(HierarchySearch *search, Resolved type,
+                                         ScopedSignature wanted, Span name, const Substitution *own,
+                                         unsigned depth)
+{
+    if (!type.row || depth > DEEPEST_BASE)
+        return (Resolved){0};
+    ROWS_EACH (row, metadata_list(type.metadata, TYPE_DEF_METHODS, type.row))
+        if ((flags_of((Resolved){type.metadata, row}) & (METHOD_VIRTUAL | MEMBER_ACCESS_MASK)) ==
+                (METHOD_VIRTUAL | MEMBER_PUBLIC) &&
+            span_equal(metadata_string(type.metadata, METHOD_NAME, row), name) &&
+            signatures_match(search->references, wanted,
+                             (ScopedSignature){type.metadata,
+                                               metadata_blob(type.metadata, METHOD_SIGNATURE, row),
+                                               own}))
+            return depth ? (Resolved){type.metadata, row} : (Resolved){0};
+    Substitution next = {type.metadata, .outer = own};
+    Token base = split_instance(type.metadata, supertype(type, 0), &next.arguments);
+    return inherited_implementation(
+        search, token_row(base) ? resolve_base(search, type.metadata, base) : (Resolved){0}, wanted,
+        name, next.arguments.size ? &next : NULL, depth + 1);
+}
+
+static bool has_hit(const Searcher *searcher, Token place)
+{
+    VECTOR_EACH (hit, &searcher->result->hits)
+        if (hit->place == place)
+            return true;
+    return false;
+}
+
+/* If that method is in another module, the class stands for it. */
+static void search_inherited(HierarchySearch *search, Resolved type, uint32_t index)
+{
+    Searcher *searcher = search->searcher;
+    Substitution arguments = {.metadata = type.metadata};
+    Resolved face =
+        resolve_base(search, type.metadata,
+                     split_instance(type.metadata, supertype(type, index), &arguments.arguments));
+    ROWS_EACH (row,
+               face.row ? metadata_list(face.metadata, TYPE_DEF_METHODS, face.row) : (Rows){0}) {
+        Token declaration = token_make(TABLE_METHOD, row);
+        if (!searcher_matches(searcher, face.metadata, declaration) ||
+            is_overridden_explicitly(search, type, index, (Resolved){face.metadata, row}))
+            continue;
+        ScopedSignature wanted = {face.metadata,
+                                  metadata_blob(face.metadata, METHOD_SIGNATURE, row),
+                                  arguments.arguments.size ? &arguments : NULL};
+        Resolved method = inherited_implementation(
+            search, type, wanted, metadata_string(face.metadata, METHOD_NAME, row), NULL, 0);
+        Token place = method.metadata == type.metadata ? token_make(TABLE_METHOD, method.row)
+                                                       : token_make(TABLE_TYPE_DEF, type.row);
+        if (method.row && !has_hit(searcher, place))
+            searcher_add(searcher,
+                         (Hit){HIT_OVERRIDE, place, NO_OFFSET,
+                               .subject = searcher_describe(searcher, face.metadata, declaration)});
+    }
+}
+
 static void search_table(Searcher *searcher, Table table, HitKind kind,
                          Ancestor (*find)(HierarchySearch *, Resolved))
 {
@@ -211,6 +270,10 @@ static void search_table(Searcher *searcher, Table table, HitKind kind,
                                          .subject = searcher_describe(searcher, found.metadata,
                                                                       found.token)});
     }
+    ROWS_EACH (row,
+               kind == HIT_OVERRIDE ? metadata_all(searcher->metadata, TABLE_TYPE_DEF) : (Rows){0})
+        for (uint32_t i = rows_count(interfaces_of((Resolved){searcher->metadata, row})); i; i--)
+            search_inherited(&search, (Resolved){searcher->metadata, row}, i);
     searcher->result->is_cut_short = !effort_is_left(references_effort(search.references));
 }
 

@@ -46,13 +46,13 @@ static const char *keyword_of(ElementType element)
     return element < COUNT_OF(keywords) ? keywords[element] : NULL;
 }
 
-/* Empty in a reference, which has only the number. */
+/* Empty where the definition is in another module, since a reference has only the number. */
 static Span name_of_variable(const ParameterReader *reader, ElementType element, uint32_t number)
 {
     Token owner = element == ELEMENT_METHOD_VARIABLE
                       ? reader->method
-                      : metadata_method_owner(reader->metadata, reader->method);
-    if (token_table(reader->method) != TABLE_METHOD)
+                      : type_of_callee(reader->metadata, reader->method);
+    if (token_table(owner) != TABLE_METHOD && token_table(owner) != TABLE_TYPE_DEF)
         return (Span){0};
     return generic_parameter_name(
         reader->metadata, metadata_find(reader->metadata, GENERIC_PARAM_OWNER, owner), number);
@@ -169,20 +169,24 @@ static bool take_suffix(Span *text, const char *suffix)
 
 /* Removes the next type of a list, and gives it without what does not tell types apart: its
  * modifiers, its assembly, and a name after it. */
-static Span take_written_type(Span *list)
+static Span take_written_type(Span *list, bool *is_by_ref)
 {
     static const char *const modifiers[] = {"this ", "params ", "scoped ", "ref ",      "readonly ",
                                             "out ",  "in ",     "class ",  "valuetype "};
     Span type = span_trim(span_make(list->data, find_outside_brackets(*list, ',')));
     *list = span_skip(*list, find_outside_brackets(*list, ',') + 1);
-    for (size_t i = 0; i < COUNT_OF(modifiers); i++)
+    for (size_t i = 0; i < COUNT_OF(modifiers); i++) {
+        *is_by_ref |= span_starts_with(type, SPAN("ref ")) ||
+                      span_starts_with(type, SPAN("out ")) || span_starts_with(type, SPAN("in "));
         type = span_take(&type, span_of(modifiers[i])) ? span_trim(type) : type;
+    }
     if (span_at(type, 0) == '[')
         type = span_skip(type, span_find(type, ']') + 1);
     size_t space = find_outside_brackets(type, ' ');
     uint8_t next = span_at(span_trim(span_skip(type, space)), 0);
     if ((isalpha(next) || next == '_') && !span_starts_with(type, SPAN("native ")))
         type.size = space;
+    *is_by_ref |= take_suffix(&type, "&");
     return type;
 }
 
@@ -193,9 +197,15 @@ static bool matches(ParameterReader type, Span text);
 static bool list_matches(ParameterReader *reader, uint32_t count, Span list)
 {
     list = span_trim(list);
-    for (uint32_t i = 0; i < count; i++)
-        if (!list.size || !matches(take_type(reader), take_written_type(&list)))
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_by_ref = false;
+        ParameterReader type = take_type(reader);
+        Span text = take_written_type(&list, &is_by_ref);
+        if (!span_is(text, "*") &&
+            (!text.size || is_by_ref != (cursor_peek(&type.signature) == ELEMENT_BY_REF) ||
+             !matches(type, text)))
             return false;
+    }
     return !list.size;
 }
 
@@ -294,7 +304,6 @@ static bool matches(ParameterReader type, Span text)
         take_suffix(&text, "?");
     switch (element) {
     case ELEMENT_BY_REF:
-        take_suffix(&text, "&");
         return matches(take_type(&type), text);
     case ELEMENT_POINTER:
         return take_suffix(&text, "*") && matches(take_type(&type), text);

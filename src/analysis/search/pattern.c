@@ -3,7 +3,6 @@
 #include "analysis/search/parameters.h"
 #include "base/text.h"
 #include "base/unicode.h"
-#include "format/metadata/flags.h"
 #include "format/metadata/module.h"
 #include "format/pdb/names.h"
 #include "syntax/speller.h"
@@ -101,25 +100,23 @@ void name_definition(Buffer *text, const Metadata *metadata, Token token)
         buffer_add(text, own_name(metadata, token));
 }
 
-/* What the source calls a member that has another name in the metadata; or nothing. A reference has
- * no flags, so there the name alone decides. */
+/* What the source calls a member that has another name in the metadata; or nothing. */
 static Span name_in_language(const Metadata *metadata, Token token, Span own)
 {
     static const char *const accessors[] = {"get_", "set_", "add_", "remove_"};
+    if (is_type(token) || token_table(token) == TABLE_FIELD)
+        return (Span){0};
     if (span_is(own, TOP_LEVEL_METHOD))
         return SPAN("Main");
-    if (token_table(token) == TABLE_METHOD_SPEC)
-        token = metadata_token(metadata, METHOD_SPEC_METHOD, token_row(token));
-    if (token_table(token) == TABLE_METHOD
-            ? !(metadata_number(metadata, METHOD_FLAGS, token_row(token)) & METHOD_SPECIAL_NAME)
-            : token_table(token) != TABLE_MEMBER_REF)
-        return (Span){0};
     if (span_is(own, ".ctor"))
         return name_of_token_alone(metadata, type_of_member(metadata, token));
+    size_t dot = span_find_last(own, '.');
+    bool is_explicit = dot && dot < own.size && span_at(own, 0) != '<'; /* An interface's member. */
+    own = is_explicit ? span_skip(own, dot + 1) : own;
     for (size_t i = 0; i < COUNT_OF(accessors); i++)
         if (span_take(&own, span_of(accessors[i])))
             return own;
-    return (Span){0};
+    return is_explicit ? own : (Span){0};
 }
 
 /* Wildcards. */
@@ -239,4 +236,15 @@ bool pattern_matches(const NamePattern *pattern, const Metadata *metadata, Token
             ((table == TABLE_METHOD || table == TABLE_METHOD_SPEC ||
               (table == TABLE_MEMBER_REF && !member_is_field(metadata, token))) &&
              parameters_are_spelled(metadata, token, pattern->parameters)));
+}
+
+bool pattern_matches_text(const NamePattern *pattern, const Metadata *metadata, Span name)
+{
+    CLEANUP(buffer_deinit) Buffer of_token = {0};
+    if (!pattern->token)
+        return !pattern->has_parameters && has_tail(pattern, name, 0);
+    if (is_type(pattern->token) || token_table(pattern->token) == TABLE_FIELD ||
+        token_table(pattern->token) == TABLE_PROPERTY)
+        name_definition(&of_token, metadata, pattern->token);
+    return span_equal(buffer_span(&of_token), name);
 }

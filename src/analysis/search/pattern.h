@@ -24,6 +24,9 @@ bool pattern_matches(const NamePattern *pattern, const Metadata *metadata, Token
 bool pattern_matches_name(const NamePattern *pattern, const Metadata *metadata, Token token,
                           Buffer *name);
 
+/* For a full name that has no token, as name_normalize gives it. */
+bool pattern_matches_text(const NamePattern *pattern, const Metadata *metadata, Span name);
+
 /* Appends the full name of a definition or a reference, from the names in the metadata. */
 void name_definition(Buffer *text, const Metadata *metadata, Token token);
 

@@ -1,7 +1,7 @@
 /* The strings that contain a text: in code, constants, attributes and `.resources` files. */
+#include "analysis/search/attribute_texts.h"
 #include "analysis/search/searcher.h"
 #include "base/unicode.h"
-#include "format/metadata/serialised.h"
 #include "format/metadata/signature.h"
 #include "format/metadata/string_resources.h"
 
@@ -19,6 +19,27 @@ static void try_units(Searcher *searcher, Token place, uint32_t offset, Span uni
                      (Hit){HIT_STRING, place, offset, .subject = buffer_span(&searcher->name)});
 }
 
+/* C# keeps a UTF-8 literal as a field's data, with a zero after it. Empty for any other field. */
+static Span utf8_literal_of(const Searcher *searcher, Token field)
+{
+    const Metadata *metadata = searcher->metadata;
+    uint32_t row = metadata_find_first(metadata, FIELD_RVA_FIELD, field);
+    if (!row)
+        return (Span){0};
+    Cursor type = cursor_at(metadata_blob(metadata, FIELD_SIGNATURE, token_row(field)), 1);
+    ElementType element = cursor_u8(&type);
+    uint32_t layout =
+        metadata_find_first(metadata, CLASS_LAYOUT_PARENT, signature_type_token(&type));
+    size_t size = element == ELEMENT_VALUE_TYPE
+                      ? metadata_number(metadata, CLASS_LAYOUT_SIZE, layout)
+                      : element_size(element);
+    Span data =
+        image_from_rva(&searcher->module->image, metadata_number(metadata, FIELD_RVA_ADDRESS, row));
+    data.size = MINIMUM(data.size, size);
+    Span text = span_make(data.data, span_find(data, 0));
+    return text.size + 1 == data.size && utf8_valid(text) ? text : (Span){0};
+}
+
 static void visit_token(void *context, Token method, const Instruction *instruction)
 {
     Searcher *searcher = context;
@@ -26,6 +47,11 @@ static void visit_token(void *context, Token method, const Instruction *instruct
     if (instruction->opcode == OP_LDSTR &&
         metadata_user_string(searcher->metadata, (Token)instruction->operand, &units))
         try_units(searcher, method, instruction->offset, units);
+    Span literal = instruction->opcode == OP_LDSFLDA
+                       ? utf8_literal_of(searcher, (Token)instruction->operand)
+                       : (Span){0};
+    if (contains(searcher, literal))
+        searcher_add(searcher, (Hit){HIT_STRING, method, instruction->offset, .subject = literal});
 }
 
 static void visit_resource(void *context, const StringResource *string)
@@ -39,18 +65,18 @@ static void visit_resource(void *context, const StringResource *string)
                                  NO_OFFSET, string->text, buffer_span(&searcher->name)});
 }
 
-/* Decoding an attribute takes the enums of other assemblies. So this takes the first run of bytes
- * that has the form of a string, with its size before it, and that holds the text. */
-static Span string_in_attribute(const Searcher *searcher, Span value)
+static void try_attribute(Searcher *searcher, uint32_t attribute)
 {
-    for (size_t at = serialised_arguments(value).offset; contains(searcher, span_skip(value, at));
-         at++) {
-        Cursor cursor = cursor_at(value, at);
-        Span string = serialised_string(&cursor);
-        if (contains(searcher, string) && span_find(string, 0) == string.size && utf8_valid(string))
-            return string;
-    }
-    return (Span){0};
+    const Metadata *metadata = searcher->metadata;
+    CLEANUP(vector_deinit) AttributeTexts texts = {0};
+    if (contains(searcher, metadata_blob(metadata, CUSTOM_ATTRIBUTE_VALUE, attribute)))
+        attribute_texts_read(metadata, attribute, &texts);
+    VECTOR_EACH (each, &texts)
+        if (each->kind == TEXT_OF_STRING && contains(searcher, each->text))
+            searcher_add(searcher,
+                         (Hit){HIT_STRING,
+                               metadata_token(metadata, CUSTOM_ATTRIBUTE_PARENT, attribute),
+                               NO_OFFSET, .subject = each->text});
 }
 
 void search_strings(Searcher *searcher)
@@ -61,13 +87,7 @@ void search_strings(Searcher *searcher)
         if ((uint8_t)metadata_number(metadata, CONSTANT_TYPE, row) == ELEMENT_STRING)
             try_units(searcher, metadata_token(metadata, CONSTANT_PARENT, row), NO_OFFSET,
                       metadata_blob(metadata, CONSTANT_VALUE, row));
-    ROWS_EACH (row, metadata_all(metadata, TABLE_CUSTOM_ATTRIBUTE)) {
-        Span string =
-            string_in_attribute(searcher, metadata_blob(metadata, CUSTOM_ATTRIBUTE_VALUE, row));
-        if (string.size)
-            searcher_add(searcher,
-                         (Hit){HIT_STRING, metadata_token(metadata, CUSTOM_ATTRIBUTE_PARENT, row),
-                               NO_OFFSET, .subject = string});
-    }
+    ROWS_EACH (row, metadata_all(metadata, TABLE_CUSTOM_ATTRIBUTE))
+        try_attribute(searcher, row);
     string_resources_visit(searcher->module, visit_resource, searcher);
 }

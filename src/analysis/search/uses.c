@@ -1,5 +1,6 @@
 /* The callers of a method, and the uses of a type or a member. The tables are matched first, so the
  * code is read only in a module that refers to what is sought. */
+#include "analysis/search/attribute_texts.h"
 #include "analysis/search/searcher.h"
 #include "format/pdb/names.h"
 #include "syntax/speller.h"
@@ -199,12 +200,57 @@ static void search_attributes(const UseSearch *search)
                 found_for(search, metadata_token(metadata, CUSTOM_ATTRIBUTE_CONSTRUCTOR, row)));
 }
 
+/* The arguments of attributes name types and members in text, and not by tokens. */
+
+static void try_name(const UseSearch *search, HitKind kind, uint32_t attribute, Span written)
+{
+    CLEANUP(buffer_deinit) Buffer name = {0};
+    name_normalize(&name, written);
+    if (pattern_matches_text(&search->searcher->query->pattern, search->metadata,
+                             buffer_span(&name)))
+        searcher_add(search->searcher,
+                     (Hit){kind,
+                           metadata_token(search->metadata, CUSTOM_ATTRIBUTE_PARENT, attribute),
+                           NO_OFFSET, .subject = buffer_span(&name)});
+}
+
+/* In `List`1[[A.B, Lib]], System`, whatever follows a comma and a space describes an assembly. */
+static void try_type_names(const UseSearch *search, uint32_t attribute, Span text)
+{
+    for (size_t size; text.size; text = span_skip(text, size + 1)) {
+        size = MINIMUM(span_find(text, ','), MINIMUM(span_find(text, '['), span_find(text, ']')));
+        if (size && span_at(text, 0) != ' ')
+            try_name(search, HIT_USE, attribute, span_make(text.data, size));
+    }
+}
+
+static void search_arguments(const UseSearch *search, uint32_t attribute)
+{
+    CLEANUP(vector_deinit) AttributeTexts texts = {0};
+    attribute_texts_read(search->metadata, attribute, &texts);
+    VECTOR_EACH (each, &texts) {
+        if (each->kind == TEXT_OF_TYPE)
+            try_type_names(search, attribute, each->text);
+        if (each->kind != TEXT_OF_MEMBER)
+            continue;
+        CLEANUP(buffer_deinit) Buffer member = {0};
+        Token constructor =
+            metadata_token(search->metadata, CUSTOM_ATTRIBUTE_CONSTRUCTOR, attribute);
+        name_type_token(&member, search->metadata, type_of_member(search->metadata, constructor));
+        buffer_format(&member, ".%.*s", SPAN_ARGS(each->text));
+        try_name(search, HIT_WRITE, attribute, buffer_span(&member));
+    }
+}
+
 void search_uses(Searcher *searcher)
 {
     UseSearch search = {searcher, .metadata = searcher->metadata};
     match_tables(&search);
     if (search.has_types)
         search_declarations(&search);
+    if (searcher->query->kind == QUERY_USES)
+        ROWS_EACH (row, metadata_all(search.metadata, TABLE_CUSTOM_ATTRIBUTE))
+            search_arguments(&search, row);
     if (search.has_any) {
         search_attributes(&search);
         searcher_scan_code(searcher, &(CodeVisitor){visit_body, visit_token, &search});

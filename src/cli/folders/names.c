@@ -46,3 +46,10 @@ const char *name_of_assembly(Arena *arena, const char *text)
     return arena_format(arena, "%.*s%s", SPAN_ARGS(stem),
                         is_named_like_an_assembly(stem) ? "" : ".dll");
 }
+
+const char *name_if_it_holds_il(Arena *arena, const char *path)
+{
+    bool may_be_app = file_is_executable(path) || span_is(extension_of(own_name(path)), ".exe");
+    return may_be_app && file_is_single_file_app(path) ? arena_string(arena, own_name(path))
+                                                       : name_of_text(arena, path);
+}

@@ -10,3 +10,6 @@
 /* Each gives a name without a folder, or null for a file that is passed over. */
 const char *name_of_text(Arena *arena, const char *assembly);
 const char *name_of_assembly(Arena *arena, const char *text);
+
+/* As name_of_text, for the commands that also look into single-file apps. */
+const char *name_if_it_holds_il(Arena *arena, const char *path);

@@ -14,7 +14,9 @@ enum {
 typedef enum NodeState {
     STATE_FITS,
     STATE_WAS_APPLIED,
-    STATE_EITHER, /* It only moves, or has only context. */
+    STATE_MAY_BE_APPLIED, /* It is as the patch would leave it, as it might also be by chance. */
+    STATE_EITHER,         /* It only moves, or has only context. */
+    STATE_AMBIGUOUS,
     STATE_UNFIT,
 } NodeState;
 
@@ -109,14 +111,56 @@ static bool has_added_its_lines(const NodeTrial *trial)
     return has_added;
 }
 
+/* That something is absent proves nothing, and nor does a line without its context. */
+static bool is_proof_of_change(const Hunk *hunk, bool fits_old)
+{
+    const IlStatements *older = &hunk->sides[SIDE_OLD], *newer = &hunk->sides[SIDE_NEW];
+    if (!older->count || !newer->count)
+        return newer->count;
+    bool has_start = older->items[0].line == newer->items[0].line;
+    bool has_end = VECTOR_LAST(older)->line == VECTOR_LAST(newer)->line;
+    size_t added = newer->count;
+    for (size_t i = 0, at = 0; i < newer->count; i++) {
+        while (at + 1 < older->count && older->items[at].line < newer->items[i].line)
+            at++;
+        added -= older->items[at].line == newer->items[i].line;
+    }
+    bool has_change = added || older->count > newer->count;
+    return has_change && ((has_start && has_end) || (!fits_old && added && added < newer->count));
+}
+
 static NodeState state_of(const NodeTrial *trial)
 {
     bool fits_old = fits(trial, SIDE_OLD), fits_new = fits(trial, SIDE_NEW);
-    if (!fits_old)
-        return fits_new ? STATE_WAS_APPLIED : STATE_UNFIT;
-    if (!trial->patch->hunks.count)
+    if (fits_old && !trial->patch->hunks.count)
         return STATE_EITHER;
-    return fits_new && has_added_its_lines(trial) ? STATE_WAS_APPLIED : STATE_FITS;
+    if (!fits_new || (fits_old && !has_added_its_lines(trial)))
+        return fits_old ? STATE_FITS : STATE_UNFIT;
+    VECTOR_EACH (hunk, &trial->patch->hunks)
+        if (is_proof_of_change(hunk, fits_old))
+            return STATE_WAS_APPLIED;
+    return STATE_MAY_BE_APPLIED;
+}
+
+/* Lambdas are named by their order. Once their method has gained or lost one, the name may have
+ * passed to another, so the hunks must tell them apart. */
+static bool fits_another_lambda(const Application *application, const NodeTrial *trial)
+{
+    CLEANUP(vector_deinit) OutlineNodes lambdas = {0};
+    ordinals_list_lambdas(application->outline, trial->node, &lambdas);
+    uint32_t expected = trial->patch->lambda_counts[SIDE_OLD];
+    bool is_found = false;
+    for (size_t i = 0; i < lambdas.count && expected && expected != lambdas.count; i++) {
+        CLEANUP(node_listing_deinit) NodeListing listing = {0};
+        CLEANUP(fitting_deinit) Fitting fitting = {0};
+        listing_init(&listing, application->outline, lambdas.items[i]);
+        if (listing.statements.count &&
+            trial->listing.statements.count) /* Its head has its name. */
+            listing.statements.items[0].hash = trial->listing.statements.items[0].hash;
+        fitting_init(&fitting, &trial->patch->hunks, SIDE_OLD, &listing);
+        is_found |= lambdas.items[i] != trial->node && fitting.all_fit;
+    }
+    return is_found;
 }
 
 static void try_node(const Application *application, NodeTrial *trial)
@@ -129,6 +173,8 @@ static void try_node(const Application *application, NodeTrial *trial)
     for (PatchSide side = 0; side < SIDE_COUNT; side++)
         fitting_init(&trial->fittings[side], &patch->hunks, side, &trial->listing);
     trial->state = state_of(trial);
+    if (trial->state == STATE_FITS && trial->node && fits_another_lambda(application, trial))
+        trial->state = STATE_AMBIGUOUS;
 }
 
 /* Complaining. */
@@ -182,19 +228,29 @@ static void complain_of_hunks(const Application *application, const NodeTrial *t
     }
 }
 
+/* Null if the hunks themselves are at fault. */
+static const char *reason_against(const NodeTrial *trial)
+{
+    if (trial->state == STATE_WAS_APPLIED)
+        return "the patch is applied to this member, but not to all the others:";
+    if (trial->state == STATE_AMBIGUOUS)
+        return "its method now has other lambdas, and the hunks fit one of those as well as";
+    if (is_only_on_side(trial->patch, SIDE_NEW))
+        return "the assembly already has another";
+    if (!trial->fittings[SIDE_OLD].all_fit)
+        return NULL;
+    return trial->state == STATE_UNFIT ? "the patch removes only a part of"
+                                       : "the lines that the patch adds already stand there in";
+}
+
 static void complain(const Application *application, const NodeTrial *trial)
 {
     const NodePatch *patch = trial->patch;
-    const char *reason = trial->state == STATE_WAS_APPLIED
-                             ? "the patch is applied to this member, but not to all the others:"
-                         : is_only_on_side(patch, SIDE_NEW)  ? "the assembly already has another"
-                         : trial->fittings[SIDE_OLD].all_fit ? "the patch removes only a part of"
-                                                             : NULL;
-    if (!trial->node && trial->state != STATE_WAS_APPLIED) {
+    if (!trial->node) {
         complain_of_absence(application, patch);
-    } else if (reason) {
+    } else if (reason_against(trial)) {
         patch_file_diagnose(application->patch, patch->line, application->diagnostics, "%s %.*s",
-                            reason, SPAN_ARGS(patch->key));
+                            reason_against(trial), SPAN_ARGS(patch->key));
         if (trial->state != STATE_WAS_APPLIED)
             show_statements(application, trial, 0, LONGEST_EXCERPT);
     } else {
@@ -272,6 +328,9 @@ static bool change_all(const Application *application, NodeTrials *trials)
     VECTOR_EACH (trial, trials)
         if (!check_emptied(application, trial))
             return false;
+    VECTOR_EACH (trial, trials)
+        if (trial->node->kind == OUTLINE_FIELD && trial->node->token)
+            outline_release_data(application->outline, trial->node);
     return move_nodes(application, trials);
 }
 
@@ -284,13 +343,18 @@ PatchOutcome section_apply(const Application *application)
         try_node(application, VECTOR_LAST(&trials));
         counts[VECTOR_LAST(&trials)->state]++;
     }
-    if (counts[STATE_WAS_APPLIED] && !counts[STATE_FITS] && !counts[STATE_UNFIT])
+    size_t unfit = counts[STATE_UNFIT] + counts[STATE_AMBIGUOUS];
+    if (counts[STATE_WAS_APPLIED] && !counts[STATE_FITS] && !unfit)
         return PATCH_WAS_APPLIED;
-    if (!counts[STATE_WAS_APPLIED] && !counts[STATE_UNFIT])
+    if (counts[STATE_FITS] + counts[STATE_EITHER] == trials.count)
         return change_all(application, &trials) ? PATCH_APPLIED : PATCH_DOES_NOT_FIT;
-    NodeState at_fault = counts[STATE_UNFIT] ? STATE_UNFIT : STATE_WAS_APPLIED;
     VECTOR_EACH (trial, &trials)
-        if (trial->state == at_fault && complaints++ < MOST_COMPLAINTS)
+        if ((unfit ? trial->state >= STATE_AMBIGUOUS
+                   : trial->state == STATE_WAS_APPLIED || trial->state == STATE_MAY_BE_APPLIED) &&
+            complaints++ < MOST_COMPLAINTS)
             complain(application, trial);
+    if (!unfit && !counts[STATE_FITS])
+        buffer_text(application->excerpts,
+                    "The patch may be already applied, but it has too little context to tell.\n");
     return PATCH_DOES_NOT_FIT;
 }

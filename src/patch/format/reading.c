@@ -57,6 +57,9 @@ static bool take_aside(const PatchReader *reader, PatchSide side, const IlStatem
         text_take_word(&node->positions[side]);
         return true;
     }
+    if (statement_is(statement, PATCH_LAMBDAS))
+        return parse_number(span_trim(span_skip(statement->text, strlen(PATCH_LAMBDAS))), 10,
+                            &node->lambda_counts[side]);
     if (!is_exact && statement_is(statement, ".locals")) {
         locals_read(statement, &node->locals[side]);
         return true;
@@ -233,6 +236,7 @@ static void reverse_node(NodePatch *node)
     SWAP_SIDES(node->locals);
     SWAP_SIDES(node->has_position);
     SWAP_SIDES(node->positions);
+    SWAP_SIDES(node->lambda_counts);
     VECTOR_EACH (hunk, &node->hunks)
         SWAP_SIDES(hunk->sides);
 }

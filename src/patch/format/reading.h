@@ -11,7 +11,8 @@ typedef struct NodePatch {
     Hunks hunks;
     DeclaredLocals locals[SIDE_COUNT]; /* Unless the patch is exact, no hunk declares any. */
     bool has_position[SIDE_COUNT];
-    Span positions[SIDE_COUNT]; /* The key of the member that it follows; or empty. */
+    Span positions[SIDE_COUNT];         /* The key of the member that it follows; or empty. */
+    uint32_t lambda_counts[SIDE_COUNT]; /* See PATCH_LAMBDAS. Zero if it is not said. */
 } NodePatch;
 
 /* The part of a patch that is for one assembly. */

@@ -11,6 +11,9 @@
 #define PATCH_AFTER ".after"
 #define PATCH_FIRST ".first"
 
+/* How many lambdas the method has to which this one belongs. */
+#define PATCH_LAMBDAS ".lambdas"
+
 enum {
     PATCH_FORMAT_VERSION = 1
 };

@@ -69,15 +69,23 @@ static void write_positions(Buffer *patch, const char *const positions[SIDE_COUN
                           *positions[side] ? PATCH_AFTER " " : PATCH_FIRST, positions[side]);
 }
 
+static void write_lambda_counts(Buffer *patch, const size_t counts[SIDE_COUNT])
+{
+    if (counts[SIDE_OLD] != counts[SIDE_NEW])
+        buffer_format(patch, "-" PATCH_LAMBDAS " %zu\n+" PATCH_LAMBDAS " %zu\n", counts[SIDE_OLD],
+                      counts[SIDE_NEW]);
+    else if (counts[SIDE_OLD])
+        buffer_format(patch, " " PATCH_LAMBDAS " %zu\n", counts[SIDE_OLD]);
+}
+
 /* A line that is kept has the depth that it has on the new side. */
-void patch_write_node(Buffer *patch, const char *key, Comparison *comparison,
-                      const char *const positions[SIDE_COUNT])
+void patch_write_node(Buffer *patch, const NodeHeading *heading, Comparison *comparison)
 {
     const bool *is_shown = comparison_choose_lines(comparison);
-    bool has_header = positions[SIDE_OLD] || positions[SIDE_NEW];
-    if (has_header)
-        write_header(patch, key);
-    write_positions(patch, positions);
+    bool has_header = true;
+    write_header(patch, heading->key);
+    write_positions(patch, heading->positions);
+    write_lambda_counts(patch, heading->lambda_counts);
     unsigned depths[SIDE_COUNT] = {0};
     for (size_t i = 0; i < comparison->lines.count; i++) {
         const ComparedLine *line = &comparison->lines.items[i];
@@ -89,7 +97,7 @@ void patch_write_node(Buffer *patch, const char *key, Comparison *comparison,
         if (!is_shown[i])
             continue;
         if (!has_header)
-            write_header(patch, key);
+            write_header(patch, heading->key);
         has_header = is_shown[i + 1];
         buffer_char(patch, line->sign);
         patch_write_statement(patch, &line->statement,

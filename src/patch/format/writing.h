@@ -9,10 +9,17 @@ void patch_write_files(Buffer *patch, const char *older, const char *newer);
 /* A comment, for an assembly that only one of two folders has. */
 void patch_write_lone_file(Buffer *patch, const char *path);
 
-/* Appends a node's hunks. A position is the key of the member that the node follows on that side;
- * empty if it is the first; or null if that need not be said. */
-void patch_write_node(Buffer *patch, const char *key, Comparison *comparison,
-                      const char *const positions[SIDE_COUNT]);
+/* What a patch says of a node besides its statements. Each array has an item for each side. */
+typedef struct NodeHeading {
+    const char *key;
+    /* The key of the member that it follows; empty if it is the first; or null if that need not be
+     * said. */
+    const char *positions[SIDE_COUNT];
+    size_t lambda_counts[SIDE_COUNT]; /* See PATCH_LAMBDAS. Zero if that need not be said. */
+} NodeHeading;
+
+/* Appends a node's hunks. */
+void patch_write_node(Buffer *patch, const NodeHeading *heading, Comparison *comparison);
 
 /* Appends the statement on one line, indented for so many open braces. */
 void patch_write_statement(Buffer *patch, const IlStatement *statement, unsigned depth);

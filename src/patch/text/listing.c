@@ -174,14 +174,40 @@ static void rename_label(IlStatement *statement, Span label, Arena *arena)
                                            SPAN_ARGS(span_skip(text, before.size + label.size))));
 }
 
-static void add_data(Outline *outline, IlStatements *field, Arena *arena)
+/* Null if the field has no data. */
+static const Span *data_of(Outline *outline, const IlStatements *field, Span *label)
 {
     Span text = field->count ? field->items[0].text : (Span){0};
     Span rest = span_skip(text, text_find_unquoted(text, " at ") + strlen(" at "));
-    Span label = text_take_word(&rest);
-    if (label.size && !outline->data.count)
+    *label = text_take_word(&rest);
+    if (label->size && !outline->data.count)
         index_data(outline);
-    const Span *data = label.size ? map_get_pointer(&outline->data, label) : NULL;
+    return label->size ? map_get_pointer(&outline->data, *label) : NULL;
+}
+
+/* Data that no field names would count as more of the data before it. */
+void outline_release_data(Outline *outline, const OutlineNode *field)
+{
+    const Metadata *metadata = &outline->module.metadata;
+    CLEANUP(vector_deinit) IlStatements statements = {0};
+    statements_read(field->text, &statements, &outline->arena);
+    Span label;
+    const Span *data = data_of(outline, &statements, &label);
+    if (!data)
+        return;
+    uint32_t address = metadata_number(
+        metadata, FIELD_RVA_ADDRESS, metadata_find_first(metadata, FIELD_RVA_FIELD, field->token));
+    size_t users = 0;
+    ROWS_EACH (row, metadata_all(metadata, TABLE_FIELD_RVA))
+        users += metadata_number(metadata, FIELD_RVA_ADDRESS, row) == address;
+    if (++map_insert(&outline->released_data, label)->value == users)
+        memset(buffer_own(&outline->text, data->data), ' ', data->size);
+}
+
+static void add_data(Outline *outline, IlStatements *field, Arena *arena)
+{
+    Span label;
+    const Span *data = data_of(outline, field, &label);
     if (!data)
         return;
     rename_label(&field->items[0], label, arena);

@@ -39,6 +39,10 @@ void node_listing_deinit(NodeListing *listing);
 /* The index or the slot that a name stands for; or NO_PARTNER. */
 uint32_t listing_place_of(const NodeListing *listing, NameKind kind, Span name);
 
+/* Call it for each field that a patch has removed or rewritten. It blanks the field's old data in
+ * the outline's text, unless another field still has it. */
+void outline_release_data(Outline *outline, const OutlineNode *field);
+
 /* Whether a patch ignores the statement. */
 bool statement_is_hidden(const IlStatement *statement, bool is_exact);
 

@@ -275,3 +275,32 @@ OutlineNode *ordinals_source_method(Outline *outline, OutlineNode *node)
             return map_get_pointer(&ordinals->methods, MAP_KEY(ordinal));
     return NULL;
 }
+
+/* Whether the method is a lambda, or belongs to the state machine of one. */
+static bool is_of_lambda(Outline *outline, const OutlineNode *node)
+{
+    CLEANUP(buffer_deinit) Buffer key = {0};
+    if (node->kind == OUTLINE_METHOD && node->token)
+        outline_spell_key(outline, &key, node);
+    Span text = buffer_span(&key);
+    return span_search(text, SPAN(">b__")) < text.size ||
+           span_search(text, SPAN("_Lambda$__")) < text.size;
+}
+
+static void add_lambdas(Outline *outline, const OutlineNode *parent, const OutlineNode *source,
+                        OutlineNodes *lambdas)
+{
+    OUTLINE_CHILDREN (child, parent) {
+        if (node_is_generated_class(child))
+            add_lambdas(outline, child, source, lambdas);
+        else if (is_of_lambda(outline, child) && ordinals_source_method(outline, child) == source)
+            VECTOR_PUSH(lambdas, child);
+    }
+}
+
+void ordinals_list_lambdas(Outline *outline, OutlineNode *lambda, OutlineNodes *lambdas)
+{
+    if (!outline->is_exact && is_of_lambda(outline, lambda))
+        add_lambdas(outline, scope_of(lambda, OF_METHODS), ordinals_source_method(outline, lambda),
+                    lambdas);
+}

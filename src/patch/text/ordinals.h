@@ -19,5 +19,8 @@ void ordinals_restore(Outline *outline, OutlineNode *node, Buffer *result, Span 
 /* The method in the source that a compiler has made this node for; or null. */
 OutlineNode *ordinals_source_method(Outline *outline, OutlineNode *node);
 
+/* If the node is a lambda, appends all the lambdas of its method in the source. */
+void ordinals_list_lambdas(Outline *outline, OutlineNode *lambda, OutlineNodes *lambdas);
+
 /* Whether it is a class that a compiler has put within one of the user's. */
 bool node_is_generated_class(const OutlineNode *node);

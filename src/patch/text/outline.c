@@ -141,6 +141,7 @@ void outline_deinit(Outline *outline)
     speller_deinit(&outline->speller);
     map_deinit(&outline->twins);
     map_deinit(&outline->data);
+    map_deinit(&outline->released_data);
     map_deinit(&outline->nodes_by_key);
     buffer_deinit(&outline->text);
     module_deinit(&outline->module);

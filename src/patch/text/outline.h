@@ -37,6 +37,8 @@ struct OutlineNode {
     bool is_touched;         /* It or a descendant has been changed, added, moved or removed. */
 };
 
+typedef VECTOR(OutlineNode *) OutlineNodes;
+
 #define OUTLINE_CHILDREN(child, node) \
     for (OutlineNode * (child) = (node)->first_child; (child); (child) = (child)->next)
 
@@ -47,8 +49,9 @@ typedef struct Outline {
     bool is_exact; /* Every difference counts. Set it before asking for any key. */
     Buffer text;
     OutlineNode root;
-    Map nodes_by_key; /* Of those parents whose children have keys. */
-    Map data;         /* From a label to the Span of its `.data` statements, once asked for. */
+    Map nodes_by_key;  /* Of those parents whose children have keys. */
+    Map data;          /* From a label to the Span of its `.data` statements, once asked for. */
+    Map released_data; /* From such a label to how many fields have given it up. */
     Map twins;
     Speller speller;
     VECTOR(struct Ordinals *) all_ordinals;

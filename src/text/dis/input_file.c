@@ -134,3 +134,25 @@ void input_file_list_bundled(const InputFile *input, Buffer *text)
         buffer_char(text, '\n');
     }
 }
+
+bool file_is_single_file_app(const char *path)
+{
+    CLEANUP(mapped_file_deinit) MappedFile file = {0};
+    CLEANUP(vector_deinit) BundledFiles files = {0};
+    Error ignored;
+    return file_is_regular(path) && mapped_file_peek(&file, path, &ignored) &&
+           is_apphost(file.bytes) && (!bundle_read(file.bytes, &files, &ignored) || files.count);
+}
+
+void list_bundled_assemblies(const char *path, Arena *arena, Paths *names)
+{
+    CLEANUP(input_file_deinit) InputFile input = {0};
+    Error ignored;
+    if (!file_is_single_file_app(path) || !input_file_init(&input, NULL, path, NULL, &ignored))
+        return;
+    VECTOR_EACH (file, &input.bundled) {
+        const char *kind = bundled_file_kind(file);
+        if (strcmp(kind, "other") != 0 && strcmp(kind, "composite") != 0)
+            VECTOR_PUSH(names, arena_string(arena, file->name));
+    }
+}

@@ -33,6 +33,11 @@ MUST_CHECK bool input_file_read_neighbour(InputFile *input, Span name, Span *byt
  * for a damaged or unreadable file. */
 bool file_holds_no_il(const char *path);
 
+bool file_is_single_file_app(const char *path);
+
+/* Appends the names of the assemblies in a single-file app, which go into `arena`. */
+void list_bundled_assemblies(const char *path, Arena *arena, Paths *names);
+
 /* What a bundled file is: "IL", "precompiled", "composite", "component", "damaged" or "other". */
 const char *bundled_file_kind(const BundledFile *file);
 

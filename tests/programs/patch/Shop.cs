@@ -26,6 +26,31 @@ public class Atlas : Book, IComparable<Atlas>
 public class Poster : Item { public new virtual int Price(int count) => 1; }
 public class Failure : ArgumentException { }
 
+public class Tag(Type type, byte size) : Attribute { public string Note { get; set; } }
+public class Plain { public int Price(int count) => "bytes"u8.Length; }
+[Tag(typeof(List<Failure>), 7, Note = "tagged")]
+public class Heir : Plain, IPriced<int> { }
+
+public class Rules
+{
+    public static bool Check(int n)
+    {
+#if LAMBDA
+        Func<int, bool> old = x => x > 10;
+        if (old(-n)) return false;
+#endif
+        Func<int, bool> dear = x => x > 10;
+        return dear(n);
+    }
+
+    public static int[] Sizes =>
+#if GROWN
+        new[] { 1, 2, 3, 4, 5, 7 };
+#else
+        new[] { 1, 2, 3, 4, 5, 6 };
+#endif
+}
+
 public class Cart
 {
 #if LAMBDA

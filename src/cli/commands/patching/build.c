@@ -80,7 +80,9 @@ static const char *new_copy(BuildStep *step, const char *original)
                      path_in(arena, folder, arena_string(arena, path_name(span_of(original)))));
 }
 
-static bool patch_one(BuildStep *step, const char *original, PatchText text)
+/* An original that already has a project's own change is not the one that the patch was made for.
+ */
+static bool patch_one(BuildStep *step, const char *original, PatchText text, bool is_inherited)
 {
     const char *earlier = copy_of(step, original);
     PatchOptions options = {.input = earlier ? earlier : original,
@@ -90,6 +92,9 @@ static bool patch_one(BuildStep *step, const char *original, PatchText text)
     if (!options.output ||
         !patch_with_messages(options, text, worded_like_compilers, &was_applied, &step->error))
         return false;
+    if (was_applied && !earlier && !is_inherited)
+        return FAIL(&step->error, "%s has all that %s would change, so remove that patch", original,
+                    text.path);
     const char *pdb = path_with_extension(&step->arena, options.output, ".pdb");
     if (file_exists(pdb))
         note_copy(step, path_with_extension(&step->arena, original, ".pdb"), pdb);
@@ -113,7 +118,7 @@ static bool apply_section(BuildStep *step, const PatchFile *patch, const PatchSe
     VECTOR_EACH (path, &step->inputs[INPUT_RUN]) {
         if (!has_name(*path, name))
             continue;
-        if (!patch_one(step, *path, (PatchText){patch->path, .bytes = bytes}))
+        if (!patch_one(step, *path, (PatchText){patch->path, .bytes = bytes}, is_inherited))
             return false;
         first = first ? first : copy_of(step, *path);
     }
@@ -171,14 +176,15 @@ static bool renew_if_unpatched(BuildStep *step, const char *original)
 static bool write_list(BuildStep *step)
 {
     const char *path = path_in(&step->arena, step->folder, "patched.list");
-    CLEANUP(vector_deinit) Paths earlier = {0};
-    if (file_exists(path) && !file_read_lines(path, &step->arena, &earlier, &step->error))
+    CLEANUP(mapped_file_deinit) MappedFile earlier = {0};
+    if (file_exists(path) && !mapped_file_peek(&earlier, path, &step->error))
         return false;
-    VECTOR_EACH (line, &earlier) {
-        Span pair = span_of(*line);
+    for (Span lines = earlier.bytes; lines.size;) {
+        Span pair = span_split(&lines, '\n');
         if (!renew_if_unpatched(step, arena_string(&step->arena, span_split(&pair, '|'))))
             return false;
     }
+    mapped_file_snapshot(&earlier);
     CLEANUP(buffer_deinit) Buffer list = {0};
     for (size_t i = 0; i < step->copies.count; i++) {
         const MapEntry *entry = &step->copies.entries[i];

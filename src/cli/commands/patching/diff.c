@@ -46,11 +46,43 @@ static const CliOption option_table[] = {
     {0},
 };
 
+static void compare_assemblies(DiffRun *run, const char *const paths[SIDE_COUNT],
+                               const char *bundled)
+{
+    DiffOptions options = run->options;
+    options.bundled = bundled;
+    Error error;
+    if (!diff_assemblies(paths[SIDE_OLD], paths[SIDE_NEW], &options, &run->text, &error))
+        run->has_trouble = report_bad_input(&error);
+}
+
+static bool has_name(const Paths *names, const char *wanted)
+{
+    VECTOR_EACH (name, names)
+        if (strcmp(*name, wanted) == 0)
+            return true;
+    return false;
+}
+
+/* Two single-file apps are compared as folders are. */
 static void compare_files(DiffRun *run, const char *older, const char *newer)
 {
-    Error error;
-    if (!diff_assemblies(older, newer, &run->options, &run->text, &error))
-        run->has_trouble = report_bad_input(&error);
+    const char *paths[SIDE_COUNT] = {older, newer};
+    CLEANUP(vector_deinit) Paths in_older = {0}, in_newer = {0};
+    Paths *names[SIDE_COUNT] = {&in_older, &in_newer};
+    for (PatchSide side = 0; side < SIDE_COUNT && !run->options.bundled; side++)
+        list_bundled_assemblies(paths[side], &run->arena, names[side]);
+    if (!in_older.count || !in_newer.count) {
+        compare_assemblies(run, paths, run->options.bundled);
+        return;
+    }
+    for (PatchSide side = 0; side < SIDE_COUNT; side++)
+        VECTOR_EACH (name, names[side])
+            if (!has_name(names[side_opposite(side)], *name))
+                patch_write_lone_file(&run->text,
+                                      arena_format(&run->arena, "%s(%s)", paths[side], *name));
+            else if (side == SIDE_OLD)
+                compare_assemblies(run, paths, *name);
 }
 
 /* The same file below another folder. */
@@ -67,7 +99,8 @@ static void compare_folders(DiffRun *run, const char *const folders[SIDE_COUNT])
 {
     for (PatchSide side = 0; side < SIDE_COUNT; side++) {
         CLEANUP(folder_plan_deinit) FolderPlan plan = {0};
-        folder_plan_init(&plan, &(FolderRequest){folders[side], "", .name_result = name_of_text});
+        folder_plan_init(&plan,
+                         &(FolderRequest){folders[side], "", .name_result = name_if_it_holds_il});
         VECTOR_EACH (task, &plan.tasks) {
             const char *other =
                 counterpart(&run->arena, task->input, folders[side], folders[side_opposite(side)]);

@@ -5,6 +5,7 @@
 #include "cli/options/patterns.h"
 #include "cli/output/diagnostics.h"
 #include "os/text_editor.h"
+#include "patch/diff.h"
 #include "patch/draft.h"
 #include "patch/format/writing.h"
 #include "patch/text/keys.h"
@@ -107,25 +108,53 @@ static bool let_user_edit(EditRun *run, Error *error)
             FAIL_WITHIN(error, "%s", path));
 }
 
-/* The patch is tried before it is saved. Until then it is a scratch file, which errors refer to. */
+static void write_start(EditRun *run, Buffer *patch)
+{
+    const char *name = arena_string(&run->arena, assembly_name(run));
+    patch_write_signature(patch, false);
+    patch_write_files(patch, name, name);
+}
+
+/* What the user typed may be spelled otherwise than the disassembler would, and may add members. So
+ * the patch that is saved comes from comparing the two assemblies. */
+static bool save_patch(EditRun *run, PatchText typed, Error *error)
+{
+    PatchOptions trial = run->options;
+    const char *folder = path_in(&run->arena, run->folder, "patched");
+    trial.output =
+        path_in(&run->arena, folder, arena_string(&run->arena, path_name(span_of(trial.input))));
+    trial.notices = NULL;
+    bool was_applied;
+    CLEANUP(buffer_deinit) Buffer section = {0};
+    if (!folder_create(folder, error) ||
+        !patch_with_messages(trial, typed, worded_with_excerpts, &was_applied, error) ||
+        !diff_assemblies(trial.input, trial.output, &(DiffOptions){.bundled = trial.bundled},
+                         &section, error))
+        return false;
+    Span hunks = buffer_span(&section);
+    for (PatchSide side = 0; side < SIDE_COUNT; side++)
+        span_split(&hunks, '\n');
+    if (!run->earlier.size)
+        write_start(run, &run->earlier);
+    buffer_add(&run->earlier, hunks);
+    return file_write(run->patch_path, buffer_span(&run->earlier), error);
+}
+
+/* Errors refer to the lines of a scratch file. */
 static int apply_and_save(EditRun *run)
 {
     CLEANUP(buffer_deinit) Buffer patch = {0};
-    const char *name = arena_string(&run->arena, assembly_name(run));
-    patch_write_signature(&patch, false);
-    patch_write_files(&patch, name, name);
-    buffer_add(&run->earlier, run->earlier.size ? (Span){0} : buffer_span(&patch));
-    buffer_add(&run->earlier, buffer_span(&run->hunks));
+    write_start(run, &patch);
     buffer_add(&patch, buffer_span(&run->hunks));
     PatchText text = {scratch_file(run, ".ilpatch"), .bytes = buffer_span(&patch)};
-    run->options.is_dry_run = run->patch_path && !run->options.output;
-    run->options.notices = run->options.is_dry_run ? NULL : &standard_error_notices;
+    run->options.notices = &standard_error_notices;
     Error error;
     bool was_applied;
     bool is_done =
         file_write(text.path, text.bytes, &error) &&
-        patch_with_messages(run->options, text, worded_with_excerpts, &was_applied, &error) &&
-        (!run->patch_path || file_write(run->patch_path, buffer_span(&run->earlier), &error));
+        (!run->patch_path || save_patch(run, text, &error)) &&
+        ((run->patch_path && !run->options.output) ||
+         patch_with_messages(run->options, text, worded_with_excerpts, &was_applied, &error));
     return is_done ? EXIT_DONE : report_bad_input(&error);
 }
 

@@ -10,7 +10,6 @@
 typedef struct SearchedFile {
     const char *path;
     const char *bundled; /* Its name in a single-file app; or null. */
-    bool is_in_folder;   /* Then it is passed over if it is not an assembly. */
 } SearchedFile;
 
 typedef struct FindOutcome {
@@ -83,25 +82,22 @@ static const CliOption option_table[] = {
 
 static void add_file(FindRun *run, const char *path)
 {
-    CLEANUP(input_file_deinit) InputFile input = {0};
-    Error ignored;
-    if (!file_is_regular(path) || !input_file_init(&input, NULL, path, NULL, &ignored) ||
-        !input.is_whole_app)
-        VECTOR_PUSH(&run->files, (SearchedFile){.path = path});
-    VECTOR_EACH (file, &input.bundled)
-        if (span_ends_with(file->name, SPAN(".dll")))
-            VECTOR_PUSH(&run->files,
-                        (SearchedFile){path, arena_string(&run->arena, file->name), true});
+    CLEANUP(vector_deinit) Paths bundled = {0};
+    list_bundled_assemblies(path, &run->arena, &bundled);
+    VECTOR_EACH (name, &bundled)
+        VECTOR_PUSH(&run->files, (SearchedFile){path, *name});
+    if (!bundled.count)
+        VECTOR_PUSH(&run->files, (SearchedFile){path, NULL});
 }
 
+/* A folder with no assembly stays, so that it is reported. */
 static void add_operand(FindRun *run, const char *path)
 {
     CLEANUP(folder_plan_deinit) FolderPlan plan = {0};
     if (names_a_folder(path))
-        folder_plan_init(&plan, &(FolderRequest){path, "", .name_result = name_of_text});
+        folder_plan_init(&plan, &(FolderRequest){path, "", .name_result = name_if_it_holds_il});
     VECTOR_EACH (task, &plan.tasks)
-        VECTOR_PUSH(&run->files, (SearchedFile){arena_string(&run->arena, span_of(task->input)),
-                                                .is_in_folder = true});
+        add_file(run, arena_string(&run->arena, span_of(task->input)));
     if (!plan.tasks.count)
         add_file(run, path);
 }
@@ -159,7 +155,7 @@ static bool report_file(void *context, size_t job)
     FindRun *run = context;
     const SearchedFile *file = &run->files.items[job];
     FindOutcome *outcome = &run->outcomes[job % WORKERS_WINDOW];
-    if (!outcome->is_read && !(file->is_in_folder && outcome->error.code == ERROR_NOT_AN_ASSEMBLY))
+    if (!outcome->is_read)
         run->has_trouble = report_bad_input(&outcome->error);
     if (outcome->lines.size)
         fwrite(outcome->lines.data, 1, outcome->lines.size, stdout);
