@@ -6,6 +6,7 @@ from unittest import mock
 
 from dap_client import Client, TestCase
 from debugging import debug, debug_at, line, program, shown_marks
+from patching import copy_of_shop
 
 MADE = """\
    IL_0000:  ldarg.1
@@ -40,6 +41,10 @@ class DynamicMethods(TestCase):
         )
         self.assertIn("#0  Made(", result.stdout)
         self.assertEqual(shown_marks(result)[-1], "caught")
+
+    def test_finish_leaves_one(self):
+        result = debug_at("Dynamic.cs", "called", "delete", "up", "finish")
+        self.assertEqual(shown_marks(result), ["called", "made"])
 
     def test_in_an_editor(self):
         client = self.stop_at("Dynamic.cs", "called", justMyCode=False)
@@ -76,6 +81,12 @@ class Decompiling(TestCase):
         text = client.request("source", sourceReference=source["sourceReference"])["content"]
         self.assertEqual(source["origin"], "decompiled")
         self.assertIn("static int Mix(int a, int b)", text)
+
+    def test_a_breakpoint_on_an_async_method_is_hit_once(self):
+        bare = copy_of_shop(self.folder)
+        bare.with_suffix(".pdb").unlink()
+        result = debug(bare, "tbreak Main", "run", "decompile", "break Load", *["continue"] * 2)
+        self.assertRegex(result.stdout, r"Breakpoint 2, .*\n.*\n.*atlas.*\nProgram exited")
 
     def test_with_downloads_off_the_tool_is_not_fetched(self):
         result = debug_at(

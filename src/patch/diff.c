@@ -145,15 +145,16 @@ static void write_tallies(const Differ *differ)
 
 /* Nodes. */
 
-/* Whether it says how a member is implemented, and not how it is used. */
-static bool is_attribute_of_implementation(const IlStatement *statement)
+/* Whether it says how a member is implemented, and not how it is used. An accessor that others can
+ * see is compared as a method. */
+static bool is_of_implementation(const IlStatement *statement)
 {
     static const char *const names[] = {"StateMachineAttribute::", ".CompilerGeneratedAttribute::",
                                         ".DebuggerStepThroughAttribute::"};
     for (size_t i = 0; i < COUNT_OF(names) && statement_is(statement, ".custom"); i++)
         if (text_find_unquoted(statement->text, names[i]) < statement->text.size)
             return true;
-    return false;
+    return statement_is(statement, ".get") || statement_is(statement, ".set");
 }
 
 static bool is_compared(const Differ *differ, const OutlineNode *node)
@@ -185,7 +186,7 @@ static void compare_own_text(Differ *differ, NodePair pair)
         listing_init(listings[side], &differ->outlines[side], pair.nodes[side]);
         if (differ->options->only_api)
             VECTOR_REMOVE_IF(statement, &listings[side]->statements,
-                             is_attribute_of_implementation(statement));
+                             is_of_implementation(statement));
         heading.positions[side] = map_get_pointer(&differ->positions, MAP_KEY(pair.nodes[side]));
         heading.key = pair.nodes[side]->key;
     }

@@ -215,6 +215,21 @@ static Place first_statement(DebugModule *module, uint32_t method)
     return (Place){module, method, first ? first->offset : 0};
 }
 
+/* The decompiler gives a line to the test of the state, which runs again after each `await`. */
+static Place first_statement_of_machine(DebugModule *module, uint32_t move_next)
+{
+    Place first = first_statement(module, move_next);
+    CLEANUP(vector_deinit) Instructions code = {0};
+    size_t index = module->is_decompiled ? place_instructions(first, &code) : 0;
+    CLEANUP(vector_deinit) SequencePoints points = {0};
+    if (index < code.count && code.items[index].opcode == OP_LDLOC_0)
+        place_points(first, &points);
+    VECTOR_EACH (point, &points)
+        if (point->offset > first.offset && !sequence_point_is_hidden(point))
+            return (Place){module, move_next, point->offset};
+    return first;
+}
+
 void place_entries(DebugModule *module, uint32_t method, Places *places)
 {
     const Metadata *pdb = &module->pdb.metadata;
@@ -222,7 +237,7 @@ void place_entries(DebugModule *module, uint32_t method, Places *places)
     ROWS_EACH (row, metadata_all(pdb, TABLE_STATE_MACHINE))
         if (metadata_number(pdb, STATE_MACHINE_KICKOFF, row) == method) {
             uint32_t move_next = metadata_number(pdb, STATE_MACHINE_MOVE_NEXT, row);
-            VECTOR_PUSH(places, first_statement(module, move_next));
+            VECTOR_PUSH(places, first_statement_of_machine(module, move_next));
         }
     if (places->count == count_before)
         VECTOR_PUSH(places, first_statement(module, method));
