@@ -8,7 +8,8 @@ from support import TestCase, ilk
 class CommandLine(TestCase):
     def test_every_command_has_help(self):
         commands = re.findall(r"^  ([a-z]+)  ", ilk("--help").stdout, re.M)
-        self.assertEqual(commands, "dis asm check debug trace dap ngen inline".split())
+        expected = "dis asm check find diff patch edit debug trace dap ngen inline"
+        self.assertEqual(commands, expected.split())
         for command in commands:
             self.assertRegex(ilk(command, "--help").stdout, rf"^Usage: ilk {command}\s")
 

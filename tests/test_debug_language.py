@@ -249,7 +249,7 @@ class Effects(TestCase):
         )
         self.assert_says(
             result.stdout, '= "Ann"', '{ missing = null, text = "hello world" }',
-            "Enumerator<string>", "Add ',results'",
+            "List<string>.Enumerator", "Add ',results'",
         )
 
     def test_whatis_changes_nothing(self):

@@ -94,7 +94,7 @@ class Members(TestCase):
                 "function = Func<int> {Objects.Local}",
             ],
         )
-        self.assertIn("_enumerator = Enumerator<int> {_list = null, ", output)
+        self.assertIn("_enumerator = List<int>.Enumerator {_list = null, ", output)
 
     def test_a_ref_can_be_set_only_once_it_is_bound(self):
         changes = ["set alias = 8", "print Increase(ref alias)"]

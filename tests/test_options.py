@@ -6,7 +6,7 @@ import re
 from support import ILK, ROOT, TestCase, ilk, run
 
 TEXT = ".assembly A {} .class C { .method static void M() { ret } }"
-OPTION = r"(?<![\w/=-])--?[a-z][a-z-]*(?![\w:])"
+OPTION = r"(?<![\w/=-])(?:--?[a-z][a-z-]*|-[A-Z])(?![\w:])"
 
 # Options of other programs, which the docs mention.
 FOREIGN = {"--keep", "--runs", "--seconds", "--pairs", "--opt-cross-module", "--inputbubble",

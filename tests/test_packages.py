@@ -7,7 +7,7 @@ from shipping import ENVIRONMENT, check_installed, feed, needs_packages, version
 from support import dotnet, run
 
 COMPLETION = support.ILK.parent / "completion"
-COMMANDS = "asm check dap debug dis inline ngen trace".split()
+COMMANDS = "asm check dap debug diff dis edit find inline ngen patch trace".split()
 
 
 @needs_packages

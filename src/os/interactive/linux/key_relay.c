@@ -169,11 +169,11 @@ void key_relay_start(KeyRelay *relay)
 /* Through a descriptor of our own, since the program shares the flags of `slave`. */
 static void take_back_keys(const KeyRelay *relay, Buffer *unread)
 {
-    int slave = open(ptsname(stream_descriptor(relay->master)),
-                     O_RDONLY | O_NOCTTY | O_CLOEXEC | O_NONBLOCK);
-    CLEANUP(stream_close) Stream closing = stream_of(slave);
+    CLEANUP(stream_close)
+    Stream slave = stream_of(open(ptsname(stream_descriptor(relay->master)),
+                                  O_RDONLY | O_NOCTTY | O_CLOEXEC | O_NONBLOCK));
     uint8_t keys[CHUNK_SIZE];
-    for (ssize_t size; (size = read(slave, keys, sizeof keys)) > 0;)
+    for (ssize_t size; (size = read(stream_descriptor(slave), keys, sizeof keys)) > 0;)
         buffer_add(unread, span_make(keys, (size_t)size));
 }
 
