@@ -6,7 +6,7 @@ import re
 from support import ILK, ROOT, TestCase, ilk, run
 
 TEXT = ".assembly A {} .class C { .method static void M() { ret } }"
-OPTION = r"(?<![\w/=-])(?:--?[a-z][a-z-]*|-[A-Z])(?![\w:])"
+OPTION = r"(?<![\w/=-])--?[a-z][a-z-]*(?![\w:])"
 
 # Options of other programs, which the docs mention.
 FOREIGN = {"--keep", "--runs", "--seconds", "--pairs", "--opt-cross-module", "--inputbubble",
@@ -17,7 +17,7 @@ FOREIGN = {"--keep", "--runs", "--seconds", "--pairs", "--opt-cross-module", "--
 def options_by_command(*command):
     """For this command and each below it, the spellings of each option in its help."""
     text = ilk(*command, "--help").stdout
-    rows = re.findall(r"^  (-[a-z-]+)(?:, (--[a-z-]+))?", text, re.M)
+    rows = re.findall(r"^  (-[A-Za-z-]+)(?:, (--[a-z-]+))?", text, re.M)
     found = {command: [[name for name in row if name] for row in rows]}
     for name in re.findall(r"^  ([a-z]+)  ", text, re.M):
         found |= options_by_command(*command, name)
