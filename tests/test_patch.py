@@ -137,6 +137,11 @@ class Patch(PatchCase):
             self.patch(saved)
             self.assertEqual(dotnet(self.app).stdout, "19 80 atlas 0\n")
 
+    def test_a_branch_to_a_line_of_context(self):
+        start = "ilpatch 1\n@@ .method int32 Shop.Cart::Round(int32) @@\n ldarg.0\n"
+        self.patch(f"{start}+br end\n ldc.i4.s 10\n div\n ldc.i4.s 10\n mul\n end: ret\n")
+        self.assertEqual(dotnet(self.app).stdout, "19 47 atlas 0\n")
+
     def test_what_does_not_fit_writes_nothing(self):
         start = f"ilpatch 1\n{TOTAL}"
         for text, expected in {

@@ -239,6 +239,7 @@ static bool open_outline(Outline *outline, const char *path, const DiffOptions *
         .input = path,
         .bundled = options->bundled,
         .without_pdb = true,
+        .is_terse = true,
         .without_code = options->only_api,
         .layout = LAYOUT_LEFT_OUT,
         .selection.visibilities =

@@ -13,14 +13,12 @@ typedef struct Patcher {
     PatchFile *patch;
     PatchSection *section;
     Outline outline;
-    Buffer text;
     Arena arena;
 } Patcher;
 
 static void patcher_deinit(Patcher *patcher)
 {
     outline_deinit(&patcher->outline);
-    buffer_deinit(&patcher->text);
     arena_deinit(&patcher->arena);
 }
 
@@ -53,8 +51,10 @@ static bool open_outline(Patcher *patcher, Error *error)
 {
     const PatchOptions *options = patcher->options;
     Span named = patch_section_name(patcher->section);
-    DisassembleOptions reading = {
-        .input = options->input, .bundled = options->bundled, .notices = options->notices};
+    DisassembleOptions reading = {.input = options->input,
+                                  .bundled = options->bundled,
+                                  .notices = options->notices,
+                                  .is_terse = true};
     if (!reading.bundled && named.size && file_is_single_file_app(options->input))
         reading.bundled = arena_string(&patcher->arena, named);
     bool is_open = outline_init(&patcher->outline, reading, error);
@@ -137,7 +137,8 @@ static bool assemble_text(Patcher *patcher, Error *error)
 {
     const PatchOptions *options = patcher->options;
     const InputFile *input = &patcher->outline.input;
-    MemoryFiles memory = {&(MemoryFile){patcher->patch->path, buffer_span(&patcher->text)}, 1};
+    MemoryFiles memory = {&(MemoryFile){patcher->patch->path, buffer_span(&patcher->outline.text)},
+                          1};
     AssembleOptions assembling = {.inputs = (const char *[]){patcher->patch->path, NULL},
                                   .memory = &memory,
                                   .output = input->chosen
@@ -171,6 +172,6 @@ bool patch_assembly(const PatchOptions *options, PatchFile *patch, bool *was_app
     *was_applied = outcome == PATCH_WAS_APPLIED;
     if (*was_applied && (options->is_dry_run || file_same(output_of(&patcher), options->input)))
         return true;
-    outline_write(&patcher.outline, &patcher.text);
+    outline_update_text(&patcher.outline);
     return assemble_text(&patcher, error);
 }

@@ -11,6 +11,7 @@
 
 /* The labels that a patch defines get this prefix, so that they cannot clash with the node's. */
 #define NEW_LABEL_PREFIX "ilk_"
+#define PLACE_LABEL_PREFIX "ilkAt"
 
 /* What becomes of one statement of the listing, or of the place after the last. */
 typedef struct StatementFate {
@@ -266,13 +267,23 @@ static bool write_local_use(NodeRewriter *rewriter, const IlStatement *statement
     return true;
 }
 
+/* An instruction that nothing referred to has no label, and gets one if the patch names it. */
+static Span label_at(NodeRewriter *rewriter, uint32_t place)
+{
+    Span label = rewriter->given.listing->statements.items[place].label;
+    return !label.size &&
+                   map_get(&rewriter->given.fitting->bindings.taken[NAMES_LABELS], MAP_KEY(place))
+               ? span_of(arena_format(&rewriter->arena, PLACE_LABEL_PREFIX "%u", place))
+               : label;
+}
+
 /* A label that the patch has moved keeps its name, since the node's own branches use that. */
 static Span label_in_node(NodeRewriter *rewriter, Span label)
 {
     uint32_t place = fitting_place_of(rewriter->given.fitting, NAMES_LABELS, label);
     const IlStatements *statements = &rewriter->given.listing->statements;
     if (place < statements->count)
-        return statements->items[place].label;
+        return label_at(rewriter, place);
     return map_get(&rewriter->new_labels, label)
                ? span_of(arena_format(&rewriter->arena, NEW_LABEL_PREFIX "%.*s", SPAN_ARGS(label)))
                : (Span){0};
@@ -331,8 +342,9 @@ static bool write_statement(NodeRewriter *rewriter, const IlStatement *statement
     buffer_char(&rewriter->text, '\n');
     if (!fate->is_removed)
         rewriter->last_statement = rewriter->text.size;
-    if (statement->label.size && !fate->loses_label)
-        buffer_format(&rewriter->text, "%.*s: ", SPAN_ARGS(statement->label));
+    Span label = label_at(rewriter, (uint32_t)(fate - rewriter->fates));
+    if (label.size && !fate->loses_label)
+        buffer_format(&rewriter->text, "%.*s: ", SPAN_ARGS(label));
     if (fate->is_removed)
         return write_inserted(rewriter, fate);
     write_kept(rewriter, statement);
@@ -373,22 +385,53 @@ bool node_rewrite(const NodeRewrite *rewrite, uint32_t *line, Error *error)
     return true;
 }
 
-static void write_tree(const OutlineNode *node, Buffer *text)
+typedef VECTOR(Span) TextPieces;
+
+/* Pieces that follow each other in memory are joined. */
+static void add_piece(TextPieces *pieces, Span piece)
 {
-    if (!node->is_touched) {
-        buffer_add(text, node->whole);
-        return;
-    }
-    buffer_add(text, node->change ? node->change->head : node->text);
-    OUTLINE_CHILDREN (child, node)
-        write_tree(child, text);
-    buffer_add(text, node->change ? node->change->tail : node->closing);
+    Span *last = pieces->count ? VECTOR_LAST(pieces) : NULL;
+    if (last && last->data + last->size == piece.data)
+        last->size += piece.size;
+    else if (piece.size)
+        VECTOR_PUSH(pieces, piece);
 }
 
-void outline_write(const Outline *outline, Buffer *text)
+static void list_pieces(const OutlineNode *node, TextPieces *pieces)
 {
-    buffer_room(text, outline->text.size + outline->text.size / 16);
-    write_tree(&outline->root, text);
+    if (!node->is_touched) {
+        add_piece(pieces, node->whole);
+        return;
+    }
+    add_piece(pieces, node->change ? node->change->head : node->text);
+    OUTLINE_CHILDREN (child, node)
+        list_pieces(child, pieces);
+    add_piece(pieces, node->change ? node->change->tail : node->closing);
+}
+
+/* The text can have a hundred megabytes, so only what lies between the changes is copied. */
+void outline_update_text(Outline *outline)
+{
+    Buffer *text = &outline->text;
+    CLEANUP(vector_deinit) TextPieces pieces = {0};
+    CLEANUP(buffer_deinit) Buffer middle = {0};
+    list_pieces(&outline->root, &pieces);
+    size_t head = 0, tail = 0;
+    VECTOR_EACH (piece, &pieces) {
+        if (piece == pieces.items && piece->data == text->data)
+            head = piece->size;
+        else if (piece == VECTOR_LAST(&pieces) &&
+                 piece->data + piece->size == text->data + text->size)
+            tail = piece->size;
+        else
+            buffer_add(&middle, *piece);
+    }
+    size_t old_size = text->size;
+    buffer_room(text, middle.size);
+    memmove(text->data + head + middle.size, text->data + old_size - tail, tail);
+    text->size = head;
+    buffer_add(text, buffer_span(&middle));
+    text->size += tail;
 }
 
 uint32_t origin_of_line(Span line)

@@ -21,8 +21,8 @@ typedef struct NodeRewrite {
 /* Sets the node's `change`. On a failure, `line` is the line of the patch that is at fault. */
 MUST_CHECK bool node_rewrite(const NodeRewrite *rewrite, uint32_t *line, Error *error);
 
-/* Appends the outline's text, with all changes. */
-void outline_write(const Outline *outline, Buffer *text);
+/* Makes all changes in the outline's own text. The nodes' views of it are void afterwards. */
+void outline_update_text(Outline *outline);
 
 /* The line of the patch that a line of that text comes from; or zero. */
 uint32_t origin_of_line(Span line);

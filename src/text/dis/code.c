@@ -135,7 +135,7 @@ static void print_code_header(Printer *printer)
 {
     MethodState *method = &printer->method;
     const MethodBody *body = &method->body;
-    if (!printer->options->diffable)
+    if (!printer->options->diffable && !printer->options->is_terse)
         print_code_size(printer);
     start_line(printer, ".maxstack  ");
     buffer_decimal(printer->text, body->max_stack);
@@ -205,7 +205,8 @@ static void print_instructions(Printer *printer, bool needs_end_label)
             return;
         if (next_mark < method->marks.count)
             next_mark = print_marks(printer, next_mark, instruction->offset);
-        start_line(printer, "");
+        if (!printer->options->is_terse)
+            start_line(printer, "");
         spell_instruction(&printer->speller, printer->text, instruction, style);
         if (printer->options->with_stack)
             print_stack(printer, instruction->offset);
@@ -252,7 +253,8 @@ static void choose_style(Printer *printer, bool in_blocks)
          method->local_names.count},
         method->labelled.items,
         method->body.code.size,
-        printer->options->diffable ? number_labels(method, !in_blocks) : NULL,
+        printer->options->diffable || printer->options->is_terse ? number_labels(method, !in_blocks)
+                                                                 : NULL,
         printer->options->with_bytes,
     };
 }
