@@ -14,3 +14,7 @@ void pages_claim(void *zeros, size_t size);
 /* Has the system supply all pages of a block at once, which costs half as much as a fault for each.
  * It is meant for memory_when_filling. */
 void pages_populate(void *block, size_t size);
+
+/* For a block of many megabytes that will be filled from its start: has the system supply it in
+ * huge pages, which takes far fewer faults. */
+void pages_prefer_huge(void *block, size_t size);

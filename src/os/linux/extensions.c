@@ -83,6 +83,11 @@ void populate_pages(void *start, size_t size)
     madvise(start, size, POPULATE_WRITE);
 }
 
+void advise_huge_pages(void *start, size_t size)
+{
+    madvise(start, size, MADV_HUGEPAGE);
+}
+
 void system_copy_in_place(Span mapped)
 {
     size_t size = mapped.size;

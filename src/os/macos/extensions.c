@@ -55,6 +55,12 @@ void limit_heaps(size_t reserve)
     (void)reserve;
 }
 
+void advise_huge_pages(void *start, size_t size)
+{
+    (void)start;
+    (void)size;
+}
+
 void populate_pages(void *start, size_t size)
 {
     (void)start;

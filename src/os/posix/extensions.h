@@ -22,5 +22,7 @@ void die_with_parent(void);
 /* Lets the C library's heaps hold no more than that much address space in reserve. */
 void limit_heaps(size_t reserve);
 
-/* Asks for all of these pages at once, where the system can supply them so. */
+/* These ask for all of the pages at once, and for huge ones, where the system can supply them so.
+ */
 void populate_pages(void *start, size_t size);
+void advise_huge_pages(void *start, size_t size);

@@ -6,7 +6,8 @@
 #include "os/posix/extensions.h"
 
 enum {
-    LEAST_POPULATED = 64 << 10
+    LEAST_POPULATED = 64 << 10,
+    LEAST_HUGE = 16 << 20,
 };
 
 void pages_let_go(Span mapped)
@@ -29,4 +30,11 @@ void pages_populate(void *block, size_t size)
         return;
     size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
     populate_pages((uint8_t *)block - before, size + before);
+}
+
+void pages_prefer_huge(void *block, size_t size)
+{
+    size_t before = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
+    if (size >= LEAST_HUGE)
+        advise_huge_pages((uint8_t *)block - before, size + before);
 }

@@ -44,6 +44,12 @@ void pages_claim(void *zeros, size_t size)
     (void)size;
 }
 
+void pages_prefer_huge(void *block, size_t size)
+{
+    (void)block;
+    (void)size;
+}
+
 void pages_populate(void *block, size_t size)
 {
     (void)block;

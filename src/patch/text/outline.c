@@ -1,9 +1,14 @@
 #include "patch/text/outline.h"
 
 #include "base/text.h"
+#include "os/pages.h"
 #include "patch/text/keys.h"
 #include "patch/text/ordinals.h"
 #include "syntax/twins.h"
+
+enum {
+    USUAL_TEXT_PER_BYTE = 6
+};
 
 static void link_after(OutlineNode *parent, OutlineNode *node, OutlineNode *after)
 {
@@ -121,6 +126,8 @@ bool outline_init(Outline *outline, DisassembleOptions options, Error *error)
     options.memory = &memory;
     options.input = outline->module.path = input->path;
     options.bundled = NULL;
+    size_t room = USUAL_TEXT_PER_BYTE * input->bytes.size;
+    pages_prefer_huge(buffer_room(&outline->text, room), room);
     options.sink = sink_to_buffer(&outline->text);
     options.marks_members = options.with_verbal_attributes = true;
     if (!disassemble(&options, error) || !module_read(&outline->module, input->bytes, error))
