@@ -214,7 +214,7 @@ static void print_instructions(Printer *printer, bool needs_end_label)
         if (instruction->info->flow < FLOW_FORK)
             continue;
         needs_end_label |= leads_to(instruction, style->code_size);
-        if (instruction->end < style->code_size)
+        if (instruction->end < style->code_size && !printer->options->is_terse)
             end_line(printer);
     }
     print_marks(printer, next_mark, UINT32_MAX);
@@ -225,22 +225,26 @@ static void print_instructions(Printer *printer, bool needs_end_label)
     }
 }
 
-/* Numbers the offsets that something refers to, in their order. */
-static const uint32_t *number_labels(MethodState *method, bool for_clauses)
+/* Numbers the offsets that something refers to: by their order, or else each after itself. */
+static const uint32_t *number_labels(MethodState *method, bool for_clauses, bool by_order)
 {
     size_t size = method->body.code.size;
     uint32_t *numbers = ARENA_NEW(&method->arena, uint32_t, size + 1), count = 0;
-    VECTOR_EACH (instruction, &method->instructions)
-        for (uint32_t i = 0; i < instruction_target_count(instruction); i++)
-            if ((uint64_t)instruction_target(instruction, i) <= size)
-                numbers[instruction_target(instruction, i)] = true;
+    VECTOR_EACH (index, &method->branches) {
+        const Instruction *branch = &method->instructions.items[*index];
+        for (uint32_t i = 0; i < instruction_target_count(branch); i++) {
+            uint64_t target = (uint64_t)instruction_target(branch, i);
+            if (target <= size)
+                numbers[target] = (uint32_t)target + 1;
+        }
+    }
     VECTOR_EACH (clause, &method->body.clauses) {
         const uint32_t offsets[] = {clause->try_start, clause->try_end, clause->filter_start,
                                     clause->handler_start, clause->handler_end};
         for (size_t i = 0; for_clauses && i < COUNT_OF(offsets); i++)
-            numbers[MINIMUM(offsets[i], size)] = true;
+            numbers[MINIMUM(offsets[i], size)] = (uint32_t)MINIMUM(offsets[i], size) + 1;
     }
-    for (size_t offset = 0; offset <= size; offset++)
+    for (size_t offset = 0; by_order && offset <= size; offset++)
         numbers[offset] = numbers[offset] ? ++count : 0;
     return numbers;
 }
@@ -253,8 +257,9 @@ static void choose_style(Printer *printer, bool in_blocks)
          method->local_names.count},
         method->labelled.items,
         method->body.code.size,
-        printer->options->diffable || printer->options->is_terse ? number_labels(method, !in_blocks)
-                                                                 : NULL,
+        printer->options->diffable || printer->options->is_terse
+            ? number_labels(method, !in_blocks, printer->options->diffable)
+            : NULL,
         printer->options->with_bytes,
     };
 }

@@ -228,8 +228,10 @@ void print_method(Printer *printer, uint32_t method)
         print_code(printer);
 
     close_block(printer);
-    print(printer, " // end of method ");
-    print_member_comment(printer, metadata_string(printer->metadata, METHOD_NAME, method));
+    if (!printer->options->is_terse) {
+        print(printer, " // end of method ");
+        print_member_comment(printer, metadata_string(printer->metadata, METHOD_NAME, method));
+    }
     end_line(printer);
     printer_check(printer, token);
     arena_clear(&printer->method.arena);
