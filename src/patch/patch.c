@@ -47,18 +47,6 @@ static bool choose_section(Patcher *patcher, Error *error)
                 : FAIL(error, "%s changes nothing", patch->path));
 }
 
-/* Empty if they are so many that to search them for each class would cost more than it saves. */
-static Span keys_of_section(Patcher *patcher)
-{
-    enum {
-        MOST_SEARCHED = 16 << 10
-    };
-    CLEANUP(buffer_deinit) Buffer keys = {0};
-    VECTOR_EACH (node, &patcher->section->nodes)
-        buffer_add(&keys, node->key);
-    return keys.size > MOST_SEARCHED ? (Span){0} : arena_copy(&patcher->arena, buffer_span(&keys));
-}
-
 static bool open_outline(Patcher *patcher, Error *error)
 {
     const PatchOptions *options = patcher->options;
@@ -66,8 +54,7 @@ static bool open_outline(Patcher *patcher, Error *error)
     DisassembleOptions reading = {.input = options->input,
                                   .bundled = options->bundled,
                                   .notices = options->notices,
-                                  .is_terse = true,
-                                  .read_classes = keys_of_section(patcher)};
+                                  .is_terse = true};
     if (!reading.bundled && named.size && file_is_single_file_app(options->input))
         reading.bundled = arena_string(&patcher->arena, named);
     bool is_open = outline_init(&patcher->outline, reading, error);

@@ -19,7 +19,7 @@ static void print_constructor_and_value(Printer *printer, uint32_t row, bool on_
         print(printer, " = ");
         if (on_one_line)
             spell_bytes(printer->text, value);
-        else if (!printer->options->with_verbal_attributes || printer_is_in_unread_class(printer) ||
+        else if (!printer->options->with_verbal_attributes ||
                  !print_verbal_attribute(printer, constructor, value))
             print_byte_block(printer, value);
     }

@@ -74,10 +74,7 @@ typedef struct DisassembleOptions {
         with_verbal_attributes;
     bool keeps_tokens; /* Always write the `token` notes that preserve the references' tokens. */
     bool without_attributes, without_code;
-    bool is_terse; /* Nobody will read the code, so it has no indentation or unused labels. */
-    /* Optional. A text that has the names of the outermost classes that will be read. The others
-     * get no marks on their members, and no verbal attributes. */
-    Span read_classes;
+    bool is_terse;      /* Nobody will read the code, so it has no indentation or unused labels. */
     bool marks_members; /* See MEMBER_MARK. */
     LayoutChoice layout;
     unsigned reports;

@@ -20,7 +20,6 @@ void print_type_name_splits(Printer *printer);
 /* selection.c */
 bool selects_by_name(const DisassembleOptions *options);
 void select_methods(Subject *subject);
-bool *find_unread_classes(const Subject *subject, Arena *arena);
 bool class_is_printed(Printer *printer, uint32_t type);
 bool member_is_selected(Printer *printer, Token member);
 

@@ -120,8 +120,7 @@ void plan_deinit(Plan *plan)
 
 static void print_row(Printer *printer, const PlanStep *step, uint32_t row)
 {
-    if (step->print_row != print_class_end &&
-        (step->table == TABLE_TYPE_DEF || !printer_is_in_unread_class(printer)))
+    if (step->print_row != print_class_end)
         print_member_mark(
             printer, step->print_row == print_class_overrides ? 0 : token_make(step->table, row));
     step->print_row(printer, row);

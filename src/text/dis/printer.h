@@ -47,7 +47,6 @@ typedef struct Subject {
     Usage usage; /* Marked while printing. */
     size_t most_text;
     Map twins;
-    bool *is_unread;          /* By TypeDef row; or null. See `read_classes`. */
     Map selected;             /* The tokens that the selection's pattern brings. */
     uint32_t *first_override; /* By Method row: a MethodImpl row that it is the body of. */
     uint32_t *next_override;  /* By MethodImpl row: the next with that body. */
@@ -191,11 +190,6 @@ ALWAYS_INLINE void print_line(Printer *printer, const char *text)
 
 /* Starts a line with a directive, the token if those are shown, and a space. */
 void start_declaration(Printer *printer, const char *directive, Token token);
-
-static inline bool printer_is_in_unread_class(const Printer *printer)
-{
-    return printer->subject->is_unread && printer->subject->is_unread[printer->type];
-}
 
 /* See MEMBER_MARK. Prints nothing unless the options ask for it. */
 void print_member_mark(Printer *printer, Token token);

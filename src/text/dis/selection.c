@@ -68,31 +68,6 @@ void select_methods(Subject *subject)
             generated_parts_add(&subject->module, row, &subject->selected);
 }
 
-/* A name that is not plain may be spelled otherwise, so its class counts as read. */
-static bool is_unread(const Subject *subject, uint32_t type)
-{
-    const Metadata *metadata = &subject->module.metadata;
-    while (metadata_enclosing_type(metadata, type))
-        type = metadata_enclosing_type(metadata, type);
-    Span name = metadata_string(metadata, TYPE_DEF_NAME, type),
-         text = subject->options->read_classes;
-    for (size_t i = 0; i < name.size; i++)
-        if (!isalnum(name.data[i]) && name.data[i] != '_' && name.data[i] != '`')
-            return false;
-    return name.size && span_search(text, name) == text.size;
-}
-
-bool *find_unread_classes(const Subject *subject, Arena *arena)
-{
-    const Metadata *metadata = &subject->module.metadata;
-    if (!subject->options->read_classes.size)
-        return NULL;
-    bool *flags = ARENA_NEW(arena, bool, metadata->rows[TABLE_TYPE_DEF] + 1);
-    for (uint32_t type = token_row(GLOBAL_TYPE) + 1; type <= metadata->rows[TABLE_TYPE_DEF]; type++)
-        flags[type] = is_unread(subject, type);
-    return flags;
-}
-
 static bool is_selected_by_pattern(const Printer *printer, Table table, uint32_t row)
 {
     Token token = token_make(table, row);

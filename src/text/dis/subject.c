@@ -162,10 +162,8 @@ static void index_part(void *context, size_t job, size_t worker)
 
 static bool index_module(Subject *subject, Error *error)
 {
-    if (!check_module(subject, error) || !index_nesting(subject, error))
-        return false;
-    subject->is_unread = find_unread_classes(subject, &subject->arena);
-    return workers_run(&(Jobs){2, subject, index_part, .most_workers = subject_is_small(subject)});
+    return check_module(subject, error) && index_nesting(subject, error) &&
+           workers_run(&(Jobs){2, subject, index_part, .most_workers = subject_is_small(subject)});
 }
 
 bool subject_is_small(const Subject *subject)
