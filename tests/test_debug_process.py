@@ -217,14 +217,6 @@ class Terminal(TestCase):
         talk.type("\x03")
         talk.expect("= 42")
 
-    def test_pasted_commands_stay_at_the_prompt(self):
-        talk = self.start(program("Behaviour.cs"), "copy-raw")
-        talk.expect(r"\(ilk\) ")
-        talk.type("run\nhelp finish\n")
-        talk.expect("run\r?\n")
-        talk.type("abc\n\x04")
-        talk.expect("copied 4(?s:.*)help finish(?s:.*)return")
-
     def test_lines_can_be_edited_and_control_d_ends_the_input(self):
         talk = self.start("-ex", "run", program("Behaviour.cs"), "copy-raw")
         talk.type("abx\x7fc\n\x04")

@@ -69,7 +69,6 @@ static bool edit_line(Input *input, Buffer *line)
         line_editor_put_back(input->editor, buffer_string(&input->typed_ahead));
     input->typed_ahead.size = 0;
     bool is_read = line_editor_read(input->editor, line);
-    key_relay_take_waiting(input->relay, &input->typed_ahead); /* They were pasted with the line. */
     terminal_set_modes(STANDARD_INPUT, &program_modes);
     return is_read;
 }

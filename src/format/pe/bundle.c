@@ -87,15 +87,15 @@ bool bundle_read(Span executable, BundledFiles *files, Error *error)
 
 static void overwrite_u64(Buffer *bytes, size_t offset, uint64_t value)
 {
-    store_u32(bytes->data + offset, (uint32_t)value);
-    store_u32(bytes->data + offset + sizeof(uint32_t), (uint32_t)(value >> 32));
+    for (size_t i = 0; i < sizeof value && offset + i < bytes->size; i++)
+        bytes->data[offset + i] = (uint8_t)(value >> 8 * i);
 }
 
 /* The host keeps files that it has extracted in a folder that is named for the bundle's id. */
 static void change_id(Buffer *manifest, size_t offset, size_t size, Span contents)
 {
     uint64_t hash = hash_bytes(hash_bytes(0, buffer_span(manifest)), contents);
-    for (size_t i = 0; i < size; i++)
+    for (size_t i = 0; i < size && offset + i < manifest->size; i++)
         manifest->data[offset + i] = (uint8_t)('a' + hash_number(hash, i) % ('z' - 'a'));
 }
 

@@ -11,11 +11,8 @@ typedef struct KeyRelay KeyRelay;
 /* Gives null if the system has no such terminals. The program then has to share ours. */
 KeyRelay *key_relay_create(void);
 
-/* These four accept null. */
+/* These three accept null. */
 void key_relay_destroy(KeyRelay *relay);
-
-/* Appends the keys that our terminal has already. */
-void key_relay_take_waiting(const KeyRelay *relay, Buffer *keys);
 
 /* Keys are passed on between these two calls, though not for the first moment, so that those typed
  * during a quick step stay ours. key_relay_stop appends what the program has not read. */

@@ -390,9 +390,8 @@ typedef VECTOR(Span) TextPieces;
 /* Pieces that follow each other in memory are joined. */
 static void add_piece(TextPieces *pieces, Span piece)
 {
-    Span *last = pieces->count ? VECTOR_LAST(pieces) : NULL;
-    if (last && last->data + last->size == piece.data)
-        last->size += piece.size;
+    if (pieces->count && VECTOR_LAST(pieces)->data + VECTOR_LAST(pieces)->size == piece.data)
+        VECTOR_LAST(pieces)->size += piece.size;
     else if (piece.size)
         VECTOR_PUSH(pieces, piece);
 }

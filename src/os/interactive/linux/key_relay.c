@@ -147,14 +147,6 @@ static void relay_keys(void *argument)
     }
 }
 
-void key_relay_take_waiting(const KeyRelay *relay, Buffer *keys)
-{
-    uint8_t chunk[CHUNK_SIZE];
-    for (ssize_t size; relay && is_ready(waitable_of(STDIN_FILENO)) &&
-                       (size = read(STDIN_FILENO, chunk, sizeof chunk)) > 0;)
-        buffer_add(keys, span_make(chunk, (size_t)size));
-}
-
 void key_relay_start(KeyRelay *relay)
 {
     if (!relay)

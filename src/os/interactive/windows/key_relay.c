@@ -11,11 +11,6 @@ void key_relay_destroy(KeyRelay *relay)
     (void)relay;
 }
 
-void key_relay_take_waiting(const KeyRelay *relay, Buffer *keys)
-{
-    (void)relay, (void)keys;
-}
-
 void key_relay_start(KeyRelay *relay)
 {
     (void)relay;
