@@ -20,6 +20,8 @@ CHANGES = {
     "layout": 400,
     "precompiled": 300,
     "check": 200,
+    "patch": 100,
+    "find": 300,
     "expression": 2000,
     "dap": 200,
 }
