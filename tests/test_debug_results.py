@@ -34,7 +34,9 @@ RESULTS = {
 
 
 def returned(result):
-    return dict(re.findall(r"(?m)^Results\.Make(\w+)\S* returned (.*)", result.stdout))
+    """A date has the form of the program's culture, which under Wine is American."""
+    text = result.stdout.replace("1/2/2020 12:00:00 AM", "01/02/2020 00:00:00")
+    return dict(re.findall(r"(?m)^Results\.Make(\w+)\S* returned (.*)", text))
 
 
 def in_optimised_code(*commands, tiered=0):

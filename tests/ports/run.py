@@ -17,7 +17,8 @@ SHARED = """
     test_replacing test_saved_text test_command_line test_ilasm_command test_windows_pdb
     test_debug_recipes test_debug_stepping test_debug_values test_debug_exact test_debug_attaching
     test_debug_language test_debug_views test_debug_tasks test_debug_downloads
-    test_debug_results test_find test_patch
+    test_debug_results test_find
+    test_patch.Diff test_patch.Patch
     test_debug_detaching test_dap_session test_dap_values test_dap_instructions
     test_data_stays_data.Writing.test_names_that_windows_takes_for_devices_or_streams
 """.split()

@@ -3,10 +3,10 @@
 import os
 
 from debugging import TEST_PACKAGES, TestCase, at, debug_command, write_project
-from patching import JSON_PACKAGE, JSON_PATCH, JSON_PROGRAM
+from patching import JSON_PACKAGE, JSON_PATCH, JSON_PROGRAM, copy_of_shop
 from platforms import full_path, stand_ins, testbed
 from shipping import version
-from support import dotnet, run
+from support import dotnet, ilk, run
 from sweeps import nuget
 from test_port_packages import check_round_trip_and_step, packages
 from weaving import block
@@ -67,6 +67,12 @@ class Sdk(TestCase):
             self.assertEqual(run(testbed() / "run", app).stdout, "yes 42\n")
         again = self.windows_dotnet("build", "--no-restore", "-v:n", flags[-1], cwd=project).stdout
         self.assertNotIn("%ILK_PATH%", again)
+
+    def test_an_edit_in_the_users_editor(self):
+        app = copy_of_shop(self.folder)
+        editor = {**os.environ, "VISUAL": "echo .method static void More() { ret }>>"}
+        ilk("edit", app, "--method", "Hidden", env=editor)
+        ilk("find", "Cart.More", app)
 
     def test_the_tool(self):
         self.write_feed_settings()
