@@ -262,6 +262,8 @@ bool frame_context(const TargetFrame *frame, ThreadContext *context)
 static bool returns_elsewhere(const TargetFrame *callee, const TargetFrame *caller)
 {
     uint64_t address, place = register_of(callee, REGISTER_FRAME_POINTER) + sizeof address;
+    if (register_of(callee, REGISTER_STACK_POINTER) == register_of(caller, REGISTER_STACK_POINTER))
+        return false; /* The callee's prologue has not run, and nothing lies between the two. */
     return !target_read_pointer(callee->target, place, &address) ||
            address != register_of(caller, REGISTER_INSTRUCTION_POINTER);
 }
