@@ -113,6 +113,38 @@ static Ancestor itself_or_overridden(HierarchySearch *search, Resolved method)
                : sought_overridden(search, method);
 }
 
+/* What a method must be like. */
+typedef struct MethodShape {
+    Span name;
+    ScopedSignature signature;
+    bool is_public; /* Otherwise its access does not count. */
+} MethodShape;
+
+static MethodShape shape_of(Resolved method, const Substitution *substitution)
+{
+    return (MethodShape){metadata_string(method.metadata, METHOD_NAME, method.row),
+                         {method.metadata,
+                          metadata_blob(method.metadata, METHOD_SIGNATURE, method.row),
+                          substitution},
+                         false};
+}
+
+/* `substitution` gives the type's arguments. */
+static Resolved virtual_method_in(const HierarchySearch *search, Resolved type,
+                                  const Substitution *substitution, MethodShape wanted)
+{
+    ROWS_EACH (row, metadata_list(type.metadata, TYPE_DEF_METHODS, type.row)) {
+        Resolved method = {type.metadata, row};
+        if (flags_of(method) & METHOD_VIRTUAL &&
+            (!wanted.is_public || (flags_of(method) & MEMBER_ACCESS_MASK) == MEMBER_PUBLIC) &&
+            span_equal(metadata_string(type.metadata, METHOD_NAME, row), wanted.name) &&
+            signatures_match(search->references, wanted.signature,
+                             shape_of(method, substitution).signature))
+            return method;
+    }
+    return (Resolved){0};
+}
+
 /* The virtual method of `method`'s name and signature in a supertype of `type`, or in its bases. */
 static Resolved find_alike(HierarchySearch *search, Resolved method, Resolved type, uint32_t index,
                            const Substitution *outer, unsigned depth)
@@ -122,19 +154,9 @@ static Resolved find_alike(HierarchySearch *search, Resolved method, Resolved ty
     Resolved base = token_row(token) ? resolve_base(search, type.metadata, token) : (Resolved){0};
     if (!base.row || depth > DEEPEST_BASE)
         return (Resolved){0};
-    Span name = metadata_string(method.metadata, METHOD_NAME, method.row);
-    ScopedSignature own = {method.metadata,
-                           metadata_blob(method.metadata, METHOD_SIGNATURE, method.row), NULL};
     const Substitution *inner = substitution.arguments.size ? &substitution : NULL;
-    ROWS_EACH (row, metadata_list(base.metadata, TYPE_DEF_METHODS, base.row))
-        if (flags_of((Resolved){base.metadata, row}) & METHOD_VIRTUAL &&
-            span_equal(metadata_string(base.metadata, METHOD_NAME, row), name) &&
-            signatures_match(search->references, own,
-                             (ScopedSignature){base.metadata,
-                                               metadata_blob(base.metadata, METHOD_SIGNATURE, row),
-                                               inner}))
-            return (Resolved){base.metadata, row};
-    return index ? (Resolved){0} : find_alike(search, method, base, 0, inner, depth + 1);
+    Resolved alike = virtual_method_in(search, base, inner, shape_of(method, NULL));
+    return alike.row || index ? alike : find_alike(search, method, base, 0, inner, depth + 1);
 }
 
 static Rows explicit_overrides_of(Resolved type)
@@ -198,26 +220,19 @@ static Ancestor sought_overridden(HierarchySearch *search, Resolved method)
 }
 
 /* A class can name an interface, and leave it to a method of a base class to implement it. */
-static Resolved inherited_implementation(HierarchySearch *search, Resolved type,
-                                         ScopedSignature wanted, Span name, const Substitution *own,
-                                         unsigned depth)
+static Resolved inherited_implementation(HierarchySearch *search, Resolved type, MethodShape wanted,
+                                         const Substitution *own, unsigned depth)
 {
     if (!type.row || depth > DEEPEST_BASE)
         return (Resolved){0};
-    ROWS_EACH (row, metadata_list(type.metadata, TYPE_DEF_METHODS, type.row))
-        if ((flags_of((Resolved){type.metadata, row}) & (METHOD_VIRTUAL | MEMBER_ACCESS_MASK)) ==
-                (METHOD_VIRTUAL | MEMBER_PUBLIC) &&
-            span_equal(metadata_string(type.metadata, METHOD_NAME, row), name) &&
-            signatures_match(search->references, wanted,
-                             (ScopedSignature){type.metadata,
-                                               metadata_blob(type.metadata, METHOD_SIGNATURE, row),
-                                               own}))
-            return depth ? (Resolved){type.metadata, row} : (Resolved){0};
+    Resolved method = virtual_method_in(search, type, own, wanted);
+    if (method.row)
+        return depth ? method : (Resolved){0};
     Substitution next = {type.metadata, .outer = own};
     Token base = split_instance(type.metadata, supertype(type, 0), &next.arguments);
     return inherited_implementation(
         search, token_row(base) ? resolve_base(search, type.metadata, base) : (Resolved){0}, wanted,
-        name, next.arguments.size ? &next : NULL, depth + 1);
+        next.arguments.size ? &next : NULL, depth + 1);
 }
 
 static bool has_hit(const Searcher *searcher, Token place)
@@ -242,11 +257,10 @@ static void search_inherited(HierarchySearch *search, Resolved type, uint32_t in
         if (!searcher_matches(searcher, face.metadata, declaration) ||
             is_overridden_explicitly(search, type, index, (Resolved){face.metadata, row}))
             continue;
-        ScopedSignature wanted = {face.metadata,
-                                  metadata_blob(face.metadata, METHOD_SIGNATURE, row),
-                                  arguments.arguments.size ? &arguments : NULL};
-        Resolved method = inherited_implementation(
-            search, type, wanted, metadata_string(face.metadata, METHOD_NAME, row), NULL, 0);
+        MethodShape wanted =
+            shape_of((Resolved){face.metadata, row}, arguments.arguments.size ? &arguments : NULL);
+        wanted.is_public = true;
+        Resolved method = inherited_implementation(search, type, wanted, NULL, 0);
         Token place = method.metadata == type.metadata ? token_make(TABLE_METHOD, method.row)
                                                        : token_make(TABLE_TYPE_DEF, type.row);
         if (method.row && !has_hit(searcher, place))

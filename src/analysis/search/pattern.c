@@ -84,15 +84,10 @@ Token type_of_member(const Metadata *metadata, Token member)
     }
 }
 
-static bool is_type(Token token)
-{
-    return token_table(token) == TABLE_TYPE_DEF || token_table(token) == TABLE_TYPE_REF;
-}
-
 void name_definition(Buffer *text, const Metadata *metadata, Token token)
 {
-    Token type = is_type(token) ? token : type_of_member(metadata, token);
-    if (type == token || (is_type(type) && type != token_make(TABLE_TYPE_DEF, 1))) {
+    Token type = token_is_named_type(token) ? token : type_of_member(metadata, token);
+    if (type == token || (token_is_named_type(type) && type != token_make(TABLE_TYPE_DEF, 1))) {
         name_type_token(text, metadata, type);
         buffer_text(text, type == token ? "" : ".");
     }
@@ -104,7 +99,7 @@ void name_definition(Buffer *text, const Metadata *metadata, Token token)
 static Span name_in_language(const Metadata *metadata, Token token, Span own)
 {
     static const char *const accessors[] = {"get_", "set_", "add_", "remove_"};
-    if (is_type(token) || token_table(token) == TABLE_FIELD)
+    if (token_is_named_type(token) || token_table(token) == TABLE_FIELD)
         return (Span){0};
     if (span_is(own, TOP_LEVEL_METHOD))
         return SPAN("Main");
@@ -243,7 +238,7 @@ bool pattern_matches_text(const NamePattern *pattern, const Metadata *metadata, 
     CLEANUP(buffer_deinit) Buffer of_token = {0};
     if (!pattern->token)
         return !pattern->has_parameters && has_tail(pattern, name, 0);
-    if (is_type(pattern->token) || token_table(pattern->token) == TABLE_FIELD ||
+    if (token_is_named_type(pattern->token) || token_table(pattern->token) == TABLE_FIELD ||
         token_table(pattern->token) == TABLE_PROPERTY)
         name_definition(&of_token, metadata, pattern->token);
     return span_equal(buffer_span(&of_token), name);

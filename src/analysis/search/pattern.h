@@ -30,5 +30,10 @@ bool pattern_matches_text(const NamePattern *pattern, const Metadata *metadata, 
 /* Appends the full name of a definition or a reference, from the names in the metadata. */
 void name_definition(Buffer *text, const Metadata *metadata, Token token);
 
+static inline bool token_is_named_type(Token token)
+{
+    return token_table(token) == TABLE_TYPE_DEF || token_table(token) == TABLE_TYPE_REF;
+}
+
 /* The TypeDef or TypeRef that declares a member; or zero. */
 Token type_of_member(const Metadata *metadata, Token member);

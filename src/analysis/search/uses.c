@@ -21,11 +21,6 @@ static Token found_for(const UseSearch *search, Token token)
                : 0;
 }
 
-static bool is_type(Token token)
-{
-    return token_table(token) == TABLE_TYPE_DEF || token_table(token) == TABLE_TYPE_REF;
-}
-
 /* The tables. */
 
 typedef struct SignatureSearch {
@@ -107,7 +102,7 @@ static void match_tables(UseSearch *search)
         ROWS_EACH (row, metadata_all(search->metadata, tables[i])) {
             found[row] = found_in_row(search, token_make(tables[i], row));
             search->has_any |= found[row] != 0;
-            search->has_types |= is_type(found[row]);
+            search->has_types |= token_is_named_type(found[row]);
         }
     }
 }
@@ -161,7 +156,9 @@ static void visit_token(void *context, Token method, const Instruction *instruct
     const UseSearch *search = context;
     Token found = found_for(search, (Token)instruction->operand);
     if (found)
-        add_hit(search, is_type(found) ? HIT_USE : kind_of_use(search, instruction->opcode, found),
+        add_hit(search,
+                token_is_named_type(found) ? HIT_USE
+                                           : kind_of_use(search, instruction->opcode, found),
                 method, instruction->offset, found);
 }
 
